@@ -87,8 +87,8 @@ export const PLANTED_BUGS = {
   "expiry-frees-key": {
     ...NO_BUG,
     store(store) {
-      const change = store.ledger.change.bind(store.ledger);
-      store.ledger.change = (call, rule) => change(call, (situation) => rule(freeIfExpired(situation)));
+      const change = store.effects.ledger.change.bind(store.effects.ledger);
+      store.effects.ledger.change = (call, rule) => change(call, (situation) => rule(freeIfExpired(situation)));
       return store;
     },
   },

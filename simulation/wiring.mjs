@@ -50,7 +50,7 @@ export function startParts({ configuration, engine, targetOf, clock, log, random
   const worker = new Worker({
     routes,
     queue: store.queue,
-    pauses: store.pauses,
+    pauses: store.control.pauses,
     callbacks,
     hasPeers: store.isShared,
     clock,
@@ -70,8 +70,8 @@ export function startParts({ configuration, engine, targetOf, clock, log, random
     deadLetters: new DeadLetters(store, createReprocessRoutes(configuration, { clock, originOf }), log),
     callbacks,
     pull: new Pull({ routes, worker, store, log, random }),
-    ledger: new Ledger(store.ledger),
-    pauses: store.pauses,
+    ledger: new Ledger(store.effects.ledger),
+    pauses: store.control.pauses,
     async stop(graceMs) {
       await worker.stop(graceMs);
       await store.close();

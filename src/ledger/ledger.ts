@@ -4,7 +4,7 @@ import type { Lease } from "../core/job.ts";
 import type { Reservation } from "../core/journal.ts";
 import { type Json, writeJson } from "../core/json.ts";
 import { readJson } from "../core/json-reader.ts";
-import type { LedgerRecords } from "../store/records/ledger.ts";
+import type { LedgerRecords } from "../store/effects/index.ts";
 import { resultTooLarge } from "./problems.ts";
 import * as rules from "./rules.ts";
 

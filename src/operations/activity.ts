@@ -1,4 +1,4 @@
-import { HOUR_MS, MINUTE_MS, NO_ROUTE_TALLY, NO_SOURCE_TALLY } from "../store/records/tallies.ts";
+import { HOUR_MS, MINUTE_MS, NO_ROUTE_TALLY, NO_SOURCE_TALLY } from "../store/monitoring/index.ts";
 import type { Store } from "../store/store.ts";
 import type { Layout } from "./layout.ts";
 
@@ -24,8 +24,11 @@ export async function readActivity(store: Store, layout: Layout, { range, route 
   const now = await store.now();
   const period = { step, since: now - (now % step) - (points - 1) * step };
   const feeding = layout.routes.find(({ name }) => name === route)?.sources ?? [];
-  const series = await store.tallies.series(period, route === undefined ? {} : { sources: feeding, routes: [route] });
-  const totals = await store.tallies.totals(period);
+  const series = await store.monitoring.tallies.series(
+    period,
+    route === undefined ? {} : { sources: feeding, routes: [route] },
+  );
+  const totals = await store.monitoring.tallies.totals(period);
 
   return {
     stepMs: step,

@@ -1,4 +1,4 @@
-import { MINUTE_MS, NO_ROUTE_TALLY } from "../store/records/tallies.ts";
+import { MINUTE_MS, NO_ROUTE_TALLY } from "../store/monitoring/index.ts";
 import type { Store } from "../store/store.ts";
 import { Rounds, type Surroundings } from "./rounds.ts";
 
@@ -9,7 +9,7 @@ export function backlogRounds(surroundings: Surroundings): Rounds {
 }
 
 async function tallyBacklogs(store: Store): Promise<void> {
-  const queued = (await store.routes.counts()).filter(({ state, count }) => state === "queued" && count > 0);
+  const queued = (await store.control.routes.counts()).filter(({ state, count }) => state === "queued" && count > 0);
   const routes = new Map(queued.map(({ route, count }) => [route, { ...NO_ROUTE_TALLY, max_backlog: count }]));
-  if (routes.size > 0) await store.tallies.add({ sources: new Map(), routes });
+  if (routes.size > 0) await store.monitoring.tallies.add({ sources: new Map(), routes });
 }

@@ -4,9 +4,8 @@ import type { DecisionAction } from "../core/job.ts";
 import type { Log } from "../core/log.ts";
 import type { JobsEnded, Observer } from "../core/observer.ts";
 import { Problem } from "../core/problem.ts";
-import type { DecisionItem } from "../store/records/decisions.ts";
-import type { JobRecord } from "../store/records/jobs.ts";
-import type { Requeue } from "../store/records/requeue.ts";
+import type { DecisionItem, Requeue } from "../store/decisions/index.ts";
+import type { JobRecord } from "../store/history/index.ts";
 import type { Store } from "../store/store.ts";
 import { Reprocessing, type ReprocessRoute } from "./reprocessing.ts";
 import { Selection, type SelectionRequest } from "./selection.ts";
@@ -86,7 +85,7 @@ export class DeadLetters {
 
     const selection = JSON.stringify({ ...filter, limit, blockKey });
     const correction = correctedBody && hash("sha256", correctedBody);
-    const result = await this.#store.decisions.record({
+    const result = await this.#store.decisions.deadLetters.record({
       action,
       actor,
       reason,
@@ -99,7 +98,7 @@ export class DeadLetters {
     });
     this.#log.info({ action, actor, ...result }, "dead letters decided");
     if (!result.repeated) await Promise.all([selected.usePreviewUp(), this.#count(action, result.auditId)]);
-    const skippedBecause = await this.#store.audit.skippedBecause(result.auditId, CAUSES_SHOWN);
+    const skippedBecause = await this.#store.history.audit.skippedBecause(result.auditId, CAUSES_SHOWN);
     return { ...result, skippedBecause, previewId: selected.previewId, unseen };
   }
 
@@ -117,7 +116,7 @@ export class DeadLetters {
   async #count(action: DecisionAction, auditId: number): Promise<void> {
     const as = ENDINGS[action];
     if (!as || !this.#observer) return;
-    const moved = await this.#store.audit.movedByRoute(auditId);
+    const moved = await this.#store.history.audit.movedByRoute(auditId);
     for (const { route, count } of moved) this.#observer.jobsEnded(route, { as, count });
   }
 
@@ -155,7 +154,7 @@ export class DeadLetters {
           ...(isReprocessed && (await this.#reprocessing.plan(job, filter, correctedBody))),
         });
       }
-      yield* await this.#store.decisions.preview(items, { action, force });
+      yield* await this.#store.decisions.deadLetters.preview(items, { action, force });
     }
   }
 }

@@ -1,8 +1,8 @@
 import { LIVE_STATES } from "../core/job.ts";
 import { FILE_ENDS } from "../core/watch.ts";
-import type { FileRecord, SplitFailures } from "../store/records/files.ts";
-import type { Page, PageRequest } from "../store/records/page.ts";
+import type { Page, PageRequest } from "../store/history/index.ts";
 import type { Store } from "../store/store.ts";
+import type { FileRecord, SplitFailures } from "../store/watching/index.ts";
 import { type Ending, readFates } from "./trace/endings.ts";
 
 export const FILE_STATES = ["in-progress", ...FILE_ENDS] as const;
@@ -26,8 +26,10 @@ export async function listFiles(
   source: string | undefined,
   page: PageRequest,
 ): Promise<Page<ListedFile>> {
-  const { items: records, next } = await store.files.list(source, page);
-  const failures = await store.files.splitFailures(records.filter(isSplit).map(({ correlationId }) => correlationId));
+  const { items: records, next } = await store.watching.files.list(source, page);
+  const failures = await store.watching.files.splitFailures(
+    records.filter(isSplit).map(({ correlationId }) => correlationId),
+  );
   const items: ListedFile[] = [];
   for (const record of records) {
     const changedAt = Date.parse(record.occurredAt ?? "");
@@ -44,9 +46,10 @@ export async function listFiles(
 /** A file that ended under format 1 of the store has no ending on record, and goes by its jobs. */
 async function stateOf(store: Store, record: FileRecord, byJobs: FileState) {
   // In this order, a file that ends between the two reads is not missed by both.
-  const isFollowed = await store.files.isFollowed(record);
+  const isFollowed = await store.watching.files.isFollowed(record);
   return (
-    (await store.files.endingOf(record)) ?? ({ state: isFollowed ? "in-progress" : byJobs, detail: null } as const)
+    (await store.watching.files.endingOf(record)) ??
+    ({ state: isFollowed ? "in-progress" : byJobs, detail: null } as const)
   );
 }
 
@@ -58,7 +61,7 @@ function byItsRows(split: SplitFailures) {
 }
 
 async function byItsJobs(store: Store, { seq, receivedAt }: FileRecord) {
-  const { jobs, endings } = await readFates(store, seq);
+  const { jobs, endings } = await readFates(store.history, seq);
   const state = jobs.length === 0 ? "filtered" : stateOver(endings);
   const endedAt = Math.max(receivedAt, ...jobs.map(({ updatedAt }) => updatedAt));
   const finishMs = state === "done" || state === "failed" ? endedAt - receivedAt : null;

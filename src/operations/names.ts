@@ -4,8 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type Clock, sleep } from "../core/clock.ts";
 import type { Log } from "../core/log.ts";
 import { Problem } from "../core/problem.ts";
-import type { NameKind, NameRecord } from "../store/records/names.ts";
-import type { Move } from "../store/records/renaming.ts";
+import type { Move, NameKind, NameRecord } from "../store/control/index.ts";
 import type { Store } from "../store/store.ts";
 import { EVERY_FIELD } from "./masks/masks.ts";
 
@@ -43,7 +42,7 @@ export class Naming {
 
   /** Rejects with a problem if a name may have changed and the user has not said so. It puts nothing in force. */
   static async plan(configured: Named[], options: NamingOptions): Promise<Naming> {
-    const { names, renaming } = options.store;
+    const { names, renaming } = options.store.control;
     for (const { kind, name, standing, renamedTo } of await names.all()) {
       if (standing === "moving" && renamedTo !== null) await renaming.finish({ kind, from: name, to: renamedTo });
     }
@@ -74,10 +73,12 @@ export class Naming {
     const records = [...this.#records.values()];
     if (this.#moves.length > 0) await this.#beginMoves(records, patienceMs);
     for (const move of this.#moves) {
-      await store.renaming.finish(move);
+      await store.control.renaming.finish(move);
       log.info({ [move.kind]: move.to, formerly: move.from }, "renamed");
     }
-    await store.names.save(records.filter((record) => !isDeepStrictEqual(record, this.#stored.get(idOf(record)))));
+    await store.control.names.save(
+      records.filter((record) => !isDeepStrictEqual(record, this.#stored.get(idOf(record)))),
+    );
   }
 
   async #beginMoves(records: NameRecord[], patienceMs: number): Promise<void> {
@@ -85,7 +86,7 @@ export class Naming {
     const routes = records.filter(({ kind }) => kind === "route").map(({ name }) => name);
     const giveUpAt = clock.elapsed() + patienceMs;
     while (true) {
-      const busy = await store.renaming.begin(this.#moves, records, routes);
+      const busy = await store.control.renaming.begin(this.#moves, records, routes);
       if (!busy) return;
       if (clock.elapsed() > giveUpAt) throw stillCalling(busy);
       await sleep(clock, BUSY_CHECK_MS);
@@ -118,7 +119,7 @@ export class Naming {
   async #renamedFrom(named: Named): Promise<NameRecord | undefined> {
     const { kind, name: to, formerly: from } = named;
     if (from === undefined) return undefined;
-    const { names } = this.#options.store;
+    const { names } = this.#options.store.control;
     const former = this.#stored.get(idOf({ kind, name: from })) ?? unrecorded({ kind, name: from });
     if (former.renamedTo !== null) return undefined;
 
@@ -133,7 +134,7 @@ export class Naming {
 
   /** Marks the names that have left, unless one of them may only have been renamed. */
   async #leaveOthers(configured: Named[]): Promise<void> {
-    const { names } = this.#options.store;
+    const { names } = this.#options.store.control;
     const kept = new Set(configured.map(idOf));
     const isLeaving = (one: Name) => !kept.has(idOf(one)) && !this.#records.get(idOf(one))?.renamedTo;
     const lastKnown = this.#stored.size > 0 ? [...this.#stored.values()] : (await names.inUse()).map(unrecorded);
@@ -154,7 +155,7 @@ export class Naming {
   }
 
   async #hasMemory(one: Name): Promise<boolean> {
-    return !this.#stored.get(idOf(one))?.renamedTo && this.#options.store.names.hasMemory(one.kind, one.name);
+    return !this.#stored.get(idOf(one))?.renamedTo && this.#options.store.control.names.hasMemory(one.kind, one.name);
   }
 
   /** A name can come back for something else while its first bearer lives on under another. */

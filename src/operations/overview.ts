@@ -1,5 +1,5 @@
 import type { Concern } from "../core/concern.ts";
-import type { DeadLetterGroup } from "../store/records/ages.ts";
+import type { DeadLetterGroup } from "../store/monitoring/index.ts";
 import type { Store } from "../store/store.ts";
 import { type Activity, type ActivityQuery, readActivity } from "./activity.ts";
 import type { Layout } from "./layout.ts";

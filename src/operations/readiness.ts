@@ -6,7 +6,7 @@ export function readinessCheck(store: Store, checkRoom: () => void): () => Promi
   return async () => {
     checkRoom();
     // Only a write shows a full disk or a server that has become read-only. Nobody else wants this duty.
-    underWay ??= store.duties.hold("readiness", "any node", 0).finally(() => {
+    underWay ??= store.control.duties.hold("readiness", "any node", 0).finally(() => {
       underWay = undefined;
     });
     await underWay;

@@ -40,7 +40,7 @@ export class RemovedRoutes {
   async start(): Promise<void> {
     const { store, configured, clock } = this.#options;
     if (!store.isShared) return;
-    await store.routes.serve(configured);
+    await store.control.routes.serve(configured);
     this.#inTouchSince = clock.elapsed();
     this.#planRound();
   }
@@ -59,9 +59,9 @@ export class RemovedRoutes {
   async #compareNotes(): Promise<void> {
     const { store, configured, clock, log } = this.#options;
     try {
-      await store.routes.serve(configured);
+      await store.control.routes.serve(configured);
       if (clock.elapsed() - this.#inTouchSince < UNSERVED_MS) return;
-      if (await store.duties.hold("removed-routes", this.#node, 2 * ROUND_MS)) await this.#retire();
+      if (await store.control.duties.hold("removed-routes", this.#node, 2 * ROUND_MS)) await this.#retire();
     } catch (error) {
       this.#inTouchSince = clock.elapsed();
       if (!isStoreUnavailable(error)) log.error({ err: error }, "looking for removed routes failed");
@@ -70,12 +70,12 @@ export class RemovedRoutes {
 
   async #retire(): Promise<void> {
     const { store, configured, log, observer } = this.#options;
-    const live = (await store.routes.counts()).filter(({ state }) => LIVE_STATES.includes(state));
+    const live = (await store.control.routes.counts()).filter(({ state }) => LIVE_STATES.includes(state));
     // Read second: a node says that it has a route before it makes a job for it.
-    const served = store.isShared ? await store.routes.servedWithin(UNSERVED_MS) : configured;
+    const served = store.isShared ? await store.control.routes.servedWithin(UNSERVED_MS) : configured;
     for (const route of new Set(live.map((count) => count.route))) {
       if (served.includes(route)) continue;
-      const count = await store.routes.retire(route, (ended) => observer?.jobsEnded(route, ended));
+      const count = await store.control.routes.retire(route, (ended) => observer?.jobsEnded(route, ended));
       log.warn({ route, count, reason: "route-removed" }, "jobs dead-lettered");
     }
   }

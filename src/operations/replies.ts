@@ -4,7 +4,7 @@ import type { Clock } from "../core/clock.ts";
 import { LIVE_STATES } from "../core/job.ts";
 import { Problem } from "../core/problem.ts";
 import type { HookReply, LateReply } from "../core/source.ts";
-import type { Question, ReplyRecords, Standing } from "../store/records/replies.ts";
+import type { Question, ReplyRecords, Standing } from "../store/history/index.ts";
 
 export const REPLIES_PATH = "/replies/";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { duration, oneOrMore, writeDuration } from "../core/settings.ts";
-import type { JobRecord } from "../store/records/jobs.ts";
+import type { JobRecord } from "../store/history/index.ts";
 import { type DeadLetters, type DecisionRequest, MAX_SELECTION } from "./dead-letters.ts";
 import { Rounds, type Surroundings } from "./rounds.ts";
 
@@ -59,11 +59,11 @@ export class ReprocessRules {
   async #run({ route, rule }: RuledRoute): Promise<void> {
     const { store } = this.#surroundings;
     // After a restore, some dead letters have been dealt with already, and a queued job cannot be struck off.
-    const restraints = await store.pauses.list();
+    const restraints = await store.control.pauses.list();
     if (restraints.some((each) => each.route === route && each.paused?.by === "operator")) return;
 
     const now = await store.now();
-    if (!(await store.marks.raise(`reprocess/${route}`, now - (now % rule.every)))) return;
+    if (!(await store.monitoring.marks.raise(`reprocess/${route}`, now - (now % rule.every)))) return;
 
     const request: DecisionRequest = {
       action: "reprocess",
@@ -85,7 +85,7 @@ export class ReprocessRules {
     let earlierId = job.requeuedFrom;
     for (let reprocessed = 1; earlierId !== null; reprocessed++) {
       if (reprocessed === times) return false;
-      earlierId = (await this.#surroundings.store.jobs.find(earlierId))?.requeuedFrom ?? null;
+      earlierId = (await this.#surroundings.store.history.jobs.find(earlierId))?.requeuedFrom ?? null;
     }
     return true;
   }

@@ -1,12 +1,11 @@
 import type { Trigger, Verdict } from "../core/event.ts";
 import type { KeyWindow } from "../core/identity.ts";
 import { Problem } from "../core/problem.ts";
+import type { DecisionItem, Requeue } from "../store/decisions/index.ts";
+import type { JobRecord } from "../store/history/index.ts";
+import { readTrigger } from "../store/history/index.ts";
 import { mayBeRepeat } from "../store/job-changes.ts";
-import type { DecisionItem } from "../store/records/decisions.ts";
-import type { JobRecord } from "../store/records/jobs.ts";
-import type { Requeue } from "../store/records/requeue.ts";
 import type { Store } from "../store/store.ts";
-import { readTrigger } from "../store/stored-trigger.ts";
 import type { SelectionRequest } from "./selection.ts";
 
 /** What reprocessing needs to know of a route as it is configured today. */
@@ -56,7 +55,7 @@ export class Reprocessing {
 
   /** Whether running it again may do what one of its attempts has done. */
   async mayRepeatEffect({ id, route }: JobRecord): Promise<boolean> {
-    return !this.#routes.get(route)?.repeatsSafely && !(await this.#store.jobs.hadNoEffect(id));
+    return !this.#routes.get(route)?.repeatsSafely && !(await this.#store.history.jobs.hadNoEffect(id));
   }
 
   /** A job that could have its effect twice runs only for a filter that singles such jobs out. */
@@ -86,7 +85,7 @@ export class Reprocessing {
   }
 
   async #triggerOf(job: JobRecord, correctedBody: Uint8Array | undefined): Promise<Trigger> {
-    const stored = await this.#store.jobs.trigger(job.id);
+    const stored = await this.#store.history.jobs.trigger(job.id);
     if (!stored) throw new Error(`Job ${job.id} has no event.`);
     return readTrigger({ ...stored, body: correctedBody ?? stored.body });
   }

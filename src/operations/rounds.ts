@@ -55,7 +55,7 @@ export class Rounds {
     const { name, everyMs, onOneNode, work } = this.#options;
     const { store, log } = this.#surroundings;
     try {
-      if (onOneNode && store.isShared && !(await store.duties.hold(name, this.#holder, 2 * everyMs))) return;
+      if (onOneNode && store.isShared && !(await store.control.duties.hold(name, this.#holder, 2 * everyMs))) return;
       await work(this.#stopping.signal);
     } catch (error) {
       if (!isStoreUnavailable(error)) log.error({ work: name, err: error }, "background work failed");

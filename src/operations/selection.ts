@@ -1,6 +1,6 @@
 import { type DeadLetterReason, type DecisionAction, scopeOfDecision } from "../core/job.ts";
-import type { JobFilter, JobRecord } from "../store/records/jobs.ts";
-import type { Preview, Proposal } from "../store/records/previews.ts";
+import type { Preview, Proposal } from "../store/decisions/index.ts";
+import type { JobFilter, JobRecord } from "../store/history/index.ts";
 import type { Store } from "../store/store.ts";
 
 const PAGE = { limit: 1_000, order: "asc" } as const;
@@ -34,7 +34,7 @@ export class Selection {
   readonly #preview: Preview<Seen> | undefined;
 
   static async of(store: Store, request: SelectionRequest): Promise<Selection> {
-    return new Selection(store, request, await store.previews.find(proposalOf(request)));
+    return new Selection(store, request, await store.decisions.previews.find(proposalOf(request)));
   }
 
   constructor(store: Store, request: SelectionRequest, preview?: Preview<Seen>) {
@@ -68,17 +68,17 @@ export class Selection {
   /** Gives the new preview's id. */
   keepAsPreview(items: Seen[]): Promise<string> {
     const seen = items.map(({ jobId, route, seenReason }) => ({ jobId, route, seenReason }));
-    return this.#store.previews.add(proposalOf(this.#request), seen);
+    return this.#store.decisions.previews.add(proposalOf(this.#request), seen);
   }
 
   async usePreviewUp(): Promise<void> {
-    if (this.#preview) await this.#store.previews.useUp(proposalOf(this.#request));
+    if (this.#preview) await this.#store.decisions.previews.useUp(proposalOf(this.#request));
   }
 
   async *#seen(all: Seen[]): AsyncGenerator<Selected[]> {
     for (let start = 0; start < all.length; start += PAGE.limit) {
       const seen = all.slice(start, start + PAGE.limit);
-      const { items } = await this.#store.jobs.list({ ids: seen.map(({ jobId }) => jobId) }, PAGE);
+      const { items } = await this.#store.history.jobs.list({ ids: seen.map(({ jobId }) => jobId) }, PAGE);
       const jobs = new Map(items.map((job) => [job.id, job]));
       yield seen.map((one) => {
         const job = jobs.get(one.jobId);
@@ -99,7 +99,7 @@ export class Selection {
 
   async *#list(filter: JobFilter, reason?: DeadLetterReason): AsyncGenerator<Selected[]> {
     for (let after: number | null = 0; after !== null; ) {
-      const page = await this.#store.jobs.list(filter, { ...PAGE, after });
+      const page = await this.#store.history.jobs.list(filter, { ...PAGE, after });
       yield page.items.map((job) => ({ jobId: job.id, route: job.route, seenReason: reason ?? job.reason, job }));
       after = page.next;
     }

@@ -7,7 +7,7 @@ import {
   type RouteTally,
   type SourceTally,
   type Tallies,
-} from "../store/records/tallies.ts";
+} from "../store/monitoring/index.ts";
 import type { Surroundings } from "./rounds.ts";
 
 const WRITE_AFTER_MS = 1_000;
@@ -81,10 +81,10 @@ export class Tallier implements Observer {
     for (const [route, tally] of tallies.routes) tally.max_backlog = store.queue.backlog(route);
 
     const write = async () => {
-      await store.tallies.add(tallies);
+      await store.monitoring.tallies.add(tallies);
       if (clock.elapsed() - this.#forgotAt < HOUR_MS) return;
       this.#forgotAt = clock.elapsed();
-      await store.tallies.forgetOld();
+      await store.monitoring.tallies.forgetOld();
     };
     this.#written = this.#written.then(write).catch(() => {});
     return this.#written;

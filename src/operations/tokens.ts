@@ -2,7 +2,7 @@ import { hash, randomBytes } from "node:crypto";
 import type { Deed } from "../core/audit.ts";
 import { Problem } from "../core/problem.ts";
 import { isLastAdmin, type TokenScope } from "../core/token.ts";
-import type { NewToken, TokenRecord } from "../store/records/tokens.ts";
+import type { NewToken, TokenRecord } from "../store/access/index.ts";
 import type { Store } from "../store/store.ts";
 
 const ADMIN = "admin";
@@ -28,13 +28,13 @@ export async function ensureAdminToken(
 ): Promise<string | undefined> {
   if (given === undefined) {
     const secret = newSecret();
-    return (await store.tokens.add(adminToken(secret), { beforeCommit: async () => handOver?.(secret) }))
+    return (await store.access.tokens.add(adminToken(secret), { beforeCommit: async () => handOver?.(secret) }))
       ? secret
       : undefined;
   }
   const known = await findToken(store, given);
   if (known && known.name !== ADMIN) throw notTheAdminToken(known.name);
-  await store.tokens.replace(adminToken(given));
+  await store.access.tokens.replace(adminToken(given));
   return undefined;
 }
 
@@ -43,20 +43,24 @@ export async function createToken(store: Store, name: string, scopes: TokenScope
   if (name === RULE) throw nameReserved();
   const secret = newSecret();
   const deed: Deed = { ...author, action: "create-token", selection: { token: name, scopes: scopes.join(" ") } };
-  if (!(await store.tokens.add({ name, hash: hashOf(secret), scopes }, { deed }))) throw nameTaken(name);
+  if (!(await store.access.tokens.add({ name, hash: hashOf(secret), scopes }, { deed }))) throw nameTaken(name);
   return secret;
 }
 
 /** The last admin token is revoked only by `force`. */
 export function revokeToken(store: Store, name: string, author: Author, force: boolean) {
-  return store.tokens.revoke(name, { ...author, action: "revoke-token", selection: { token: name } }, (tokens) => {
-    if (!force && isLastAdmin(name, tokens)) throw lastAdminToken();
-  });
+  return store.access.tokens.revoke(
+    name,
+    { ...author, action: "revoke-token", selection: { token: name } },
+    (tokens) => {
+      if (!force && isLastAdmin(name, tokens)) throw lastAdminToken();
+    },
+  );
 }
 
 /** Finds a revoked token too. */
 export function findToken(store: Store, secret: string): Promise<TokenRecord | undefined> {
-  return store.tokens.withHash(hashOf(secret));
+  return store.access.tokens.withHash(hashOf(secret));
 }
 
 function nameTaken(name: string): Problem {

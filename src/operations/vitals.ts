@@ -1,8 +1,8 @@
 import type { JobState } from "../core/job.ts";
-import type { DeadLetterGroup, Oldest } from "../store/records/ages.ts";
-import type { EffectsInDoubt } from "../store/records/effects.ts";
-import { lastEventMark, lastSuccessMark } from "../store/records/marks.ts";
-import type { Restraints } from "../store/records/pauses.ts";
+import type { Restraints } from "../store/control/index.ts";
+import type { EffectsInDoubt } from "../store/effects/index.ts";
+import type { DeadLetterGroup, Oldest } from "../store/monitoring/index.ts";
+import { lastEventMark, lastSuccessMark } from "../store/monitoring/index.ts";
 import type { Store } from "../store/store.ts";
 import type { Layout, RouteLayout } from "./layout.ts";
 
@@ -36,12 +36,14 @@ export interface Vitals {
 export async function readVitals(store: Store, layout: Layout): Promise<Vitals> {
   const [now, counts, restraints, marks, effectsInDoubt] = await Promise.all([
     store.now(),
-    store.routes.counts(),
-    store.pauses.list(),
-    store.marks.all(),
-    store.effects.inDoubt(),
+    store.control.routes.counts(),
+    store.control.pauses.list(),
+    store.monitoring.marks.all(),
+    store.effects.records.inDoubt(),
   ]);
-  const groups = counts.some(({ state }) => state === "dead-lettered") ? await store.ages.deadLetterGroups() : [];
+  const groups = counts.some(({ state }) => state === "dead-lettered")
+    ? await store.monitoring.holdups.deadLetterGroups()
+    : [];
 
   const routes: RouteVitals[] = [];
   for (const name of new Set([...layout.routes.map((route) => route.name), ...counts.map((count) => count.route)])) {
@@ -59,8 +61,9 @@ export async function readVitals(store: Store, layout: Layout): Promise<Vitals> 
       paused: hasLapsed ? null : paused,
       heldUntil,
       callsToday,
-      oldestQueued: (jobs.queued && (await store.ages.oldestQueued(name))) || null,
-      oldestUnderWay: ((jobs.processing || jobs.waiting) && (await store.ages.oldestUnderWay(name))) || null,
+      oldestQueued: (jobs.queued && (await store.monitoring.holdups.oldestQueued(name))) || null,
+      oldestUnderWay:
+        ((jobs.processing || jobs.waiting) && (await store.monitoring.holdups.oldestUnderWay(name))) || null,
       deadLetters: groups.filter(({ route }) => route === name),
       lastSuccessAt: marks.get(lastSuccessMark(name)) ?? null,
     });

@@ -28,11 +28,11 @@ const NO_FILES: FileCounts = {
 };
 
 export async function readWatch(store: Store, source: string, local: LocalWatch, now: number): Promise<WatchVitals> {
-  const { status = { caughtUpAt: null, concerns: [] }, heldUntil } = await store.statuses.of(source);
+  const { status = { caughtUpAt: null, concerns: [] }, heldUntil } = await store.watching.sources.status(source);
   const watched = store.isShared ? heldUntil > now : local.isWatching;
   // This node tells of its own turn at first hand, and the concerns of a turn that is over are stale.
   const concerns = watched && !local.isWatching ? status.concerns : [];
-  const question = await store.questions.of(source);
+  const question = await store.watching.sources.question(source);
   const { caughtUpAt, expiresAt = null, noticedAt = null, files } = status;
   return {
     watched,

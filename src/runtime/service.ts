@@ -72,7 +72,7 @@ export async function serve(store: Store, options: ServiceOptions): Promise<Serv
   const tallier = new Tallier({ store, clock, log });
   const metrics = new Metrics(clock);
   const observer = bothObservers(tallier, metrics);
-  const replies = new Replies(store.replies, () => reloading.parts.publicUrl, clock);
+  const replies = new Replies(store.history.replies, () => reloading.parts.publicUrl, clock);
   const tracing = configuration.tracing && (await startTracing(configuration.tracing, { clock, log }));
   let addresses = { url: "", hooksUrl: "" };
   const snapshots = snapshotStorage(configuration, dataFolder);
@@ -104,7 +104,7 @@ export async function serve(store: Store, options: ServiceOptions): Promise<Serv
       });
     log.info({ actor, ...result }, "configuration reloaded");
     // It is in force by now, so the caller must not be told otherwise.
-    await store.audit
+    await store.history.audit
       .record({ actor, action: "reload", reason: "", selection: {} })
       .catch((error) => log.error({ actor, err: error }, "reload not audited"));
     return result;

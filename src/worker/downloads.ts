@@ -3,13 +3,13 @@ import type { Clock } from "../core/clock.ts";
 import type { Download } from "../core/download.ts";
 import { type CopiedFile, isCopied } from "../core/file.ts";
 import { Problem } from "../core/problem.ts";
+import { readTrigger } from "../store/history/index.ts";
 import type { Store } from "../store/store.ts";
-import { readTrigger } from "../store/stored-trigger.ts";
 
 export const DOWNLOADS_PATH = "/downloads/";
 
 export interface DownloadsOptions {
-  store: Pick<Store, "downloads" | "jobs">;
+  store: Pick<Store, "access" | "history">;
   /** Without it, a link is a path alone. */
   publicUrl: string | undefined;
   clock: Clock;
@@ -28,16 +28,16 @@ export class Downloads {
     const { store, publicUrl = "", clock } = this.#options;
     const token = randomBytes(32).toString("base64url");
     const expiresAt = clock.now() + lifetimeMs;
-    await store.downloads.add(hash("sha256", token), { jobId, snapshotId: file.snapshot.id, expiresAt });
+    await store.access.downloads.add(hash("sha256", token), { jobId, snapshotId: file.snapshot.id, expiresAt });
     return { file, url: publicUrl + DOWNLOADS_PATH + token, token, expiresAt };
   }
 
   /** A link outlasts its job, as a flow may answer 202 first and fetch later. It does not outlast the payload. */
   async find(token: string): Promise<CopiedFile> {
     const { store, clock } = this.#options;
-    const link = await store.downloads.find(hash("sha256", token));
+    const link = await store.access.downloads.find(hash("sha256", token));
     if (!link) throw refusal("unknown");
-    const stored = link.expiresAt > clock.now() && (await store.jobs.trigger(link.jobId));
+    const stored = link.expiresAt > clock.now() && (await store.history.jobs.trigger(link.jobId));
     const file = stored ? readTrigger(stored).file : undefined;
     if (!isCopied(file) || file.snapshot.id !== link.snapshotId) throw refusal("expired");
     return file;

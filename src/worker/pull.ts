@@ -20,7 +20,7 @@ import type { Worker } from "./worker.ts";
 export interface PullOptions {
   routes: WorkerRoute[];
   worker: Pick<Worker, "take">;
-  store: Pick<Store, "locks" | "callbacks" | "pauses">;
+  store: Pick<Store, "locks" | "callbacks" | "control">;
   downloads: Pick<Downloads, "issue">;
   log: Log;
   observer?: Observer | undefined;
@@ -68,7 +68,7 @@ export class Pull {
     });
     if (jobs.length === 0) return [];
     // A new day's budget lets one job through as a probe. A consumer that asks for it is all the proof there can be.
-    if (jobs.some(({ task }) => task === "probe")) await store.pauses.resume(name);
+    if (jobs.some(({ task }) => task === "probe")) await store.control.pauses.resume(name);
 
     // Before the locks, so that no job is locked for a consumer that is then given an error.
     const links = new Map<number, Download>();

@@ -1,16 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { Problem } from "../core/problem.ts";
 import { isPulled } from "../core/target.ts";
-import type { Subscriber } from "../store/records/subscribers.ts";
+import type { Subscriber } from "../store/control/index.ts";
 import type { Store } from "../store/store.ts";
 import type { WorkerRoute } from "./route.ts";
 
 /** Lets a flow become a route's target by subscribing, as a connector's trigger does. */
 export class Subscriptions {
-  readonly #store: Pick<Store, "subscribers" | "pauses">;
+  readonly #store: Pick<Store, "control">;
   readonly #admissions = new Map<string, (url: string) => void>();
 
-  constructor(store: Pick<Store, "subscribers" | "pauses">, routes: WorkerRoute[]) {
+  constructor(store: Pick<Store, "control">, routes: WorkerRoute[]) {
     this.#store = store;
     for (const { name, target } of routes) {
       if (!isPulled(target) && target.admitSubscriber) this.#admissions.set(name, target.admitSubscriber.bind(target));
@@ -31,9 +31,9 @@ export class Subscriptions {
     if (!admit) throw noSuchRoute(this.routes);
     admit(url);
     const keeps = (present: Subscriber) => flowOf(present.url) !== flowOf(url);
-    const subscriber = await this.#store.subscribers.offer({ route, id: randomUUID(), url, actor }, keeps);
+    const subscriber = await this.#store.control.subscribers.offer({ route, id: randomUUID(), url, actor }, keeps);
     if (subscriber.url !== url) throw taken(subscriber);
-    await this.#store.pauses.resume(route);
+    await this.#store.control.pauses.resume(route);
     return subscriber;
   }
 }

@@ -2,8 +2,8 @@ import type { Clock } from "../core/clock.ts";
 import type { Outcome } from "../core/job.ts";
 import type { Log } from "../core/log.ts";
 import { isPulled } from "../core/target.ts";
+import type { Pauses } from "../store/control/index.ts";
 import type { ClaimedJob } from "../store/queue.ts";
-import type { Pauses } from "../store/records/pauses.ts";
 import { ProbeRisk } from "./probe-risk.ts";
 import type { WorkerRoute } from "./route.ts";
 

@@ -301,7 +301,7 @@ test("a restore's pause alerts, and says that it is a restore's", async () => {
   await order("resume");
   await stop(service);
   const store = await openStore({ dataFolder: join(folder, "data") });
-  await store.restores.mark({ actor: "ann", takenAt: undefined }).finally(() => store.close());
+  await store.upkeep.restores.mark({ actor: "ann", takenAt: undefined }).finally(() => store.close());
   await start();
   await pass(3_000);
   await expect

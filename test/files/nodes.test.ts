@@ -10,10 +10,10 @@ describe.each(databases)("on $name", (database) => {
     const notes = (value) => [{ kind: "cursor", key: "k", value, awaits: null }];
     const commit = (holder) =>
       queue.accept([anEvent()], { source: "crm", holder, notes: notes(holder), snapshots: [] });
-    await store.watches.begin("crm", "slow", 1_000);
+    await store.watching.sources.begin("crm", "slow", 1_000);
     await commit("slow");
     clock.advance(1_000);
-    expect(await store.watches.begin("crm", "next", 1_000)).toBe(true);
+    expect(await store.watching.sources.begin("crm", "next", 1_000)).toBe(true);
 
     const [current, late, other] = await Promise.allSettled([
       commit("next"),
@@ -21,8 +21,8 @@ describe.each(databases)("on $name", (database) => {
       queue.accept([anEvent()]),
     ]);
     expect([current.status, late.status, other.status]).toEqual(["fulfilled", "rejected", "fulfilled"]);
-    expect(await store.watches.notesAt("crm", "cursor", ["k"])).toEqual([{ key: "k", value: "next" }]);
-    expect((await store.events.list({}, { limit: 10, order: "asc" })).items).toHaveLength(3);
+    expect(await store.watching.sources.notesAt("crm", "cursor", ["k"])).toEqual([{ key: "k", value: "next" }]);
+    expect((await store.history.events.list({}, { limit: 10, order: "asc" })).items).toHaveLength(3);
   });
 });
 

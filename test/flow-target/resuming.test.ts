@@ -197,8 +197,9 @@ test("a run that is resumed again and again, and gets no further, is parked", as
   const { store } = await openTestStore({ dataFolder: join(flow.folder, "data") }, flow.clock);
   flow.clock.advance(HOUR);
   const [lease] = (await claim(store.queue, { route: "out" })).jobs;
-  for (let number = 1; number <= 10; number++) await store.journals.append(lease, number, '{"type":"resumption"}');
-  await expect(store.journals.append({ ...lease, token: "old" }, 11, "{}")).rejects.toThrow("lost its lease");
+  for (let number = 1; number <= 10; number++)
+    await store.effects.journals.append(lease, number, '{"type":"resumption"}');
+  await expect(store.effects.journals.append({ ...lease, token: "old" }, 11, "{}")).rejects.toThrow("lost its lease");
   await store.close();
 
   flow.clock.advance(HOUR);

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { NO_ROUTE_TALLY } from "../../src/store/records/tallies.ts";
+import { NO_ROUTE_TALLY } from "../../src/store/monitoring/tallies.ts";
 import { runScene } from "../flows/scene.ts";
 import { scrape } from "../signals/scrape.ts";
 import { databases, openTestStore } from "../support/stores.ts";
@@ -101,14 +101,14 @@ describe.each(databases)("on $name", (database) => {
     const { store, clock } = await openTestStore(database.place());
     const since = clock.now();
     const add = (name, tally) =>
-      store.tallies.add({ sources: new Map(), routes: new Map([[name, { ...NO_ROUTE_TALLY, ...tally }]]) });
+      store.monitoring.tallies.add({ sources: new Map(), routes: new Map([[name, { ...NO_ROUTE_TALLY, ...tally }]]) });
     await Promise.all([add("a", { jobs: 2, max_backlog: 9 }), add("a", { jobs: 3, max_backlog: 4 })]);
     await add("b", { jobs: 1, max_backlog: 1 });
-    const series = async (step) => [...(await store.tallies.series({ step, since }, {})).routes.values()];
+    const series = async (step) => [...(await store.monitoring.tallies.series({ step, since }, {})).routes.values()];
     expect(await series(60_000)).toMatchObject([{ jobs: 6, max_backlog: 10 }]);
 
     clock.advance(26 * HOUR);
-    await store.tallies.forgetOld();
+    await store.monitoring.tallies.forgetOld();
     expect([await series(60_000), await series(HOUR)]).toMatchObject([[], [{ jobs: 6 }]]);
   });
 });

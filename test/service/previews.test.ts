@@ -163,7 +163,7 @@ describe.each(databases)("a decision binds to what its author saw, on $name", ({
   });
 
   test("an actor's previews are bounded, and push out nobody else's", async () => {
-    const { previews } = (await openTestStore(place())).store;
+    const { previews } = (await openTestStore(place())).store.decisions;
     const by = (actor, previewId) => ({ actor, action: "discard", selection: {}, previewId });
     const anns = await previews.add(by("ann"), [1]);
     const bobs = [];

@@ -235,12 +235,12 @@ describe.each(databases)("names, on $name", (database) => {
 
     const { store } = await openTestStore(place);
     await store.queue.accept(Array.from({ length: 4_500 }, () => anEvent({ jobs: [] })));
-    const old = (await store.names.all()).find(({ name }) => name === "crm");
+    const old = (await store.control.names.all()).find(({ name }) => name === "crm");
     const records = [
       { ...old, standing: "moving", renamedTo: "sales" },
       { ...old, name: "sales" },
     ];
-    await store.renaming.begin([{ kind: "source", from: "crm", to: "sales" }], records, []);
+    await store.control.renaming.begin([{ kind: "source", from: "crm", to: "sales" }], records, []);
     await store.close();
 
     const service = await runService(configured(sink, ["sales", { formerly: "crm" }], ["erp"]), place);
@@ -265,12 +265,12 @@ describe.each(databases)("names, on $name", (database) => {
     clock.advance(1);
 
     const move = { kind: "route", from: "erp", to: "books" };
-    await store.renaming.begin([move], [{ kind: "route", name: "erp", renamedTo: "books" }], ["erp", "books"]);
-    const routes = await Promise.all([1, 501, 1_001, 2].map(async (id) => (await store.jobs.find(id)).route));
+    await store.control.renaming.begin([move], [{ kind: "route", name: "erp", renamedTo: "books" }], ["erp", "books"]);
+    const routes = await Promise.all([1, 501, 1_001, 2].map(async (id) => (await store.history.jobs.find(id)).route));
     expect(routes).toEqual(["books", "books", "books", "erp"]);
     expect((await claim(queue)).jobs).toEqual([]);
 
-    await store.renaming.finish(move);
+    await store.control.renaming.finish(move);
     const { jobs } = await claim(queue, { route: "books", concurrency: 1_500 });
     expect(jobs.map(({ jobId }) => jobId).sort((a, b) => a - b)).toEqual(subjects.slice(0, 500).map((_, n) => n + 1));
     expect(await allJobs(store, { route: "erp" })).toEqual([]);

@@ -25,13 +25,13 @@ describe.each(databases)("accepting on $name", ({ place }) => {
     expect(first.firstCorrelationId).toBeNull();
     for (const repeat of [second, third, fourth]) {
       expect(repeat.firstCorrelationId).toBe(original.correlationId);
-      expect(await store.events.find(repeat.seq)).toMatchObject({
+      expect(await store.history.events.find(repeat.seq)).toMatchObject({
         duplicateOf: first.seq,
         correlationId: original.correlationId,
       });
     }
     expect(await allJobs(store)).toHaveLength(1);
-    expect((await store.events.list({ eventId: "e-1" }, { limit: 9, order: "asc" })).items).toHaveLength(4);
+    expect((await store.history.events.list({ eventId: "e-1" }, { limit: 9, order: "asc" })).items).toHaveLength(4);
   });
 
   test("an id is remembered for the window from its first sight, and no longer", async () => {
@@ -58,7 +58,7 @@ describe.each(databases)("accepting on $name", ({ place }) => {
     const jobs = await allJobs(store);
     expect(jobs.map((job) => job.route)).toEqual(["erp", "mail"]);
     for (const { seq } of acceptances.slice(1)) {
-      expect(await store.events.verdicts(seq)).toMatchObject(
+      expect(await store.history.events.verdicts(seq)).toMatchObject(
         jobs.map((job) => ({ route: job.route, verdict: "duplicate", firstJobId: job.id })),
       );
     }
@@ -119,8 +119,8 @@ describe.each(databases)("accepting on $name", ({ place }) => {
       { route: "erp", state: "queued", reason: null },
       { route: "mail", state: "dead-lettered", reason: "invalid", detail: "No key." },
     ]);
-    expect(await store.events.verdicts(first.seq)).toMatchObject([{ route: "audit", verdict: "filtered" }]);
-    expect(await store.events.verdicts(repeat.seq)).toEqual([]);
+    expect(await store.history.events.verdicts(first.seq)).toMatchObject([{ route: "audit", verdict: "filtered" }]);
+    expect(await store.history.events.verdicts(repeat.seq)).toEqual([]);
   });
 
   test("any bytes and any text come back as they went in", async () => {

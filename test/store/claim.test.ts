@@ -136,7 +136,7 @@ describe.each(databases)("leases on $name", ({ place }) => {
     expect((await claim(queue)).wakeInMs).toBe(5_000);
     expect(await queue.settle(completed(slow))).toBe("lease-lost");
     expect(await queue.settle(retried(current, 1))).toBe("settled");
-    expect(await store.jobs.attempts(slow.jobId)).toMatchObject([{ number: 1, outcome: "transient" }]);
+    expect(await store.history.jobs.attempts(slow.jobId)).toMatchObject([{ number: 1, outcome: "transient" }]);
   });
 
   test("a lease settles once", async () => {

@@ -36,7 +36,7 @@ describe.each(databases)("records on $name", ({ place }) => {
       async (filter, limit, asc) => {
         const seen = [];
         for (let after; after !== null; ) {
-          const page = await store.jobs.list(filter, { limit, order: asc ? "asc" : "desc", after });
+          const page = await store.history.jobs.list(filter, { limit, order: asc ? "asc" : "desc", after });
           seen.push(...page.items);
           after = page.next;
         }
@@ -51,7 +51,7 @@ describe.each(databases)("records on $name", ({ place }) => {
 
   test("the counters agree with the jobs", async () => {
     const { store, everything } = await withJobsInManyStates();
-    const counts = await store.routes.counts();
+    const counts = await store.control.routes.counts();
     expect(counts).toHaveLength(12);
     for (const { route, state, count } of counts) {
       expect(count).toBe(everything.filter((job) => job.route === route && job.state === state).length);
@@ -60,19 +60,19 @@ describe.each(databases)("records on $name", ({ place }) => {
 
   test("a duty has one holder until its lease runs out", async () => {
     const { store, clock } = await openTestStore(place());
-    const racing = await Promise.all(["a", "b", "c"].map((node) => store.duties.hold("sweep", node, 1_000)));
+    const racing = await Promise.all(["a", "b", "c"].map((node) => store.control.duties.hold("sweep", node, 1_000)));
     expect(racing.filter(Boolean)).toHaveLength(1);
     const holder = "abc"[racing.indexOf(true)];
 
     clock.advance(999);
-    expect(await store.duties.hold("sweep", holder, 1_000)).toBe(true);
+    expect(await store.control.duties.hold("sweep", holder, 1_000)).toBe(true);
     clock.advance(999);
-    expect(await store.duties.hold("sweep", "d", 1_000)).toBe(false);
+    expect(await store.control.duties.hold("sweep", "d", 1_000)).toBe(false);
     clock.advance(1);
-    expect([await store.duties.hold("sweep", "d", 1_000), await store.duties.hold("sweep", holder, 1)]).toEqual([
-      true,
-      false,
-    ]);
+    expect([
+      await store.control.duties.hold("sweep", "d", 1_000),
+      await store.control.duties.hold("sweep", holder, 1),
+    ]).toEqual([true, false]);
   });
 
   test("an excerpt that no text column can hold does not keep an outcome from being recorded", async () => {
@@ -81,7 +81,7 @@ describe.each(databases)("records on $name", ({ place }) => {
     const [job] = (await claim(queue)).jobs;
     const outcome = { kind: "done", detail: "\\u0000", excerpt: "a\0b\ud800" };
     expect(await queue.settle({ ...completed(job), outcome })).toBe("settled");
-    expect(await store.jobs.attempts(job.jobId)).toMatchObject([{ detail: "\\u0000" }]);
+    expect(await store.history.jobs.attempts(job.jobId)).toMatchObject([{ detail: "\\u0000" }]);
   });
 
   test("racing decisions on one dead letter make one new job", async () => {
@@ -90,7 +90,12 @@ describe.each(databases)("records on $name", ({ place }) => {
     const requeue = aRequeue();
     const decision = { action: "reprocess", actor: "a", reason: "r", selection: "{}", requestDigest: "d" };
     const decide = (requestId) =>
-      store.decisions.record({ ...decision, requestId, items: [{ jobId, route, requeue }], correctedBody: null });
+      store.decisions.deadLetters.record({
+        ...decision,
+        requestId,
+        items: [{ jobId, route, requeue }],
+        correctedBody: null,
+      });
 
     const results = await Promise.all([decide("x"), decide("x"), decide(null), decide("y")]);
     expect(results.filter((result) => result.count === 1 && !result.repeated)).toHaveLength(1);

@@ -36,7 +36,7 @@ describe.each(databases)("on $name", ({ place }) => {
       "lease-lost",
       "settled",
     ]);
-    const [attempt, ...others] = await store.jobs.attempts(job.jobId);
+    const [attempt, ...others] = await store.history.jobs.attempts(job.jobId);
     expect([attempt.outcome, attempt.runId, attempt.endedAt - attempt.startedAt, others]).toEqual([
       "done",
       "r-1",
@@ -47,10 +47,10 @@ describe.each(databases)("on $name", ({ place }) => {
 
   test("a paused route probes with one job after another, less and less often, and spends no attempts", async () => {
     const { store, queue, clock, next } = await withJobs(3);
-    expect([await store.pauses.forTarget("erp", "Off."), await store.pauses.forTarget("erp", "Off.")]).toEqual([
-      true,
-      false,
-    ]);
+    expect([
+      await store.control.pauses.forTarget("erp", "Off."),
+      await store.control.pauses.forTarget("erp", "Off."),
+    ]).toEqual([true, false]);
     const probes = [];
     for (let n = 0; n < 9; n++) {
       const { wakeInMs } = await next();
@@ -60,22 +60,25 @@ describe.each(databases)("on $name", ({ place }) => {
       await queue.settle(refunded(jobs[0]));
     }
     expect(probes).toEqual([1, 1, 2, 4, 8, 16, 32, 60, 60].map((gap, n) => `${gap}: probe ${(n % 3) + 1}`));
-    expect(await store.jobs.attempts(1)).toEqual([]);
+    expect(await store.history.jobs.attempts(1)).toEqual([]);
 
-    await store.pauses.resume("erp");
+    await store.control.pauses.resume("erp");
     expect((await next()).jobs).toMatchObject(Array(3).fill({ task: "call", attempt: 1, untilDeadlineMs: 900_000 }));
   });
 
   test("a pause stops deadlines but not the time to live, and an operator's ends only by order", async () => {
     const { store, queue, clock, next } = await withJobs(2, { ttlMs: 5_000 });
     await queue.settle(retried((await next({ concurrency: 1, deadlineMs: 1_000 })).jobs[0], 10));
-    await store.pauses.byOrder("erp", ORDER);
+    await store.control.pauses.byOrder("erp", ORDER);
     clock.advance(3_600_000);
     expect(await next()).toMatchObject({ jobs: [], expired: [{ jobId: 2, reason: "expired" }], wakeInMs: null });
 
-    expect([await store.pauses.resume("erp"), await store.pauses.resume("erp", ORDER)]).toEqual([false, true]);
+    expect([await store.control.pauses.resume("erp"), await store.control.pauses.resume("erp", ORDER)]).toEqual([
+      false,
+      true,
+    ]);
     expect((await next()).jobs).toMatchObject([{ jobId: 1, untilDeadlineMs: 1_000 }]);
-    const audit = await store.audit.list({ limit: 9, order: "asc" });
+    const audit = await store.history.audit.list({ limit: 9, order: "asc" });
     expect(audit.items).toMatchObject([{ action: "pause", ...ORDER }, { action: "resume" }]);
   });
 
@@ -83,24 +86,24 @@ describe.each(databases)("on $name", ({ place }) => {
     const { store, clock, next } = await withJobs(9);
     clock.advance(86_399_000);
     expect(await next({ budget: 2 })).toMatchObject({ jobs: [{}, {}], wakeInMs: 1_000 });
-    expect(await store.pauses.list()).toMatchObject([{ paused: { by: "budget" }, callsToday: 2 }]);
+    expect(await store.control.pauses.list()).toMatchObject([{ paused: { by: "budget" }, callsToday: 2 }]);
     expect((await next({ budget: 3 })).jobs).toMatchObject([{ task: "probe" }]);
-    await store.pauses.resume("erp");
+    await store.control.pauses.resume("erp");
     expect((await next({ budget: 3 })).jobs).toEqual([]);
 
     clock.advance(1_000);
     await next({ budget: 3 });
-    await store.pauses.resume("erp");
+    await store.control.pauses.resume("erp");
     await next({ budget: 3 });
     expect(await allJobs(store, { state: "processing" })).toHaveLength(6);
   });
 
   test("a pause does not lengthen the deadline of the probe that ends it", async () => {
     const { store, queue, clock, next } = await withJobs(1);
-    await store.pauses.forTarget("erp", "Off.");
+    await store.control.pauses.forTarget("erp", "Off.");
     clock.advance(3_600_000);
     const [probe] = (await next({ deadlineMs: 1_000 })).jobs;
-    await store.pauses.resume("erp");
+    await store.control.pauses.resume("erp");
     await queue.settle(retried(probe, 0));
     expect((await next()).jobs).toMatchObject([{ untilDeadlineMs: 1_000 }]);
   });
@@ -108,21 +111,21 @@ describe.each(databases)("on $name", ({ place }) => {
   test("a target that is down takes over a budget's pause", async () => {
     const { store, next } = await withJobs(1);
     await next({ budget: 1 });
-    await store.pauses.forTarget("erp", "Off.");
-    expect(await store.pauses.list()).toMatchObject([{ paused: { by: "target" } }]);
+    await store.control.pauses.forTarget("erp", "Off.");
+    expect(await store.control.pauses.list()).toMatchObject([{ paused: { by: "target" } }]);
   });
 
   test("a removed route's backlog is dead-lettered whole, however long", async () => {
     const { store, next } = await withJobs(2_001);
     await next({ concurrency: 1 });
-    expect(await store.routes.retire("erp")).toBe(2_001);
-    expect(await store.routes.counts()).toEqual([{ route: "erp", state: "dead-lettered", count: 2_001 }]);
+    expect(await store.control.routes.retire("erp")).toBe(2_001);
+    expect(await store.control.routes.counts()).toEqual([{ route: "erp", state: "dead-lettered", count: 2_001 }]);
   });
 
   test("a hold is never shortened", async () => {
     const { store, clock, next } = await withJobs(2);
-    await store.pauses.hold("erp", 900);
-    await store.pauses.hold("erp", 100);
+    await store.control.pauses.hold("erp", 900);
+    await store.control.pauses.hold("erp", 100);
     expect(await next()).toMatchObject({ jobs: [], wakeInMs: 900 });
     clock.advance(900);
     expect((await next()).jobs).toHaveLength(2);

@@ -20,7 +20,10 @@ const about = (check, job) => anEvent({ job: { subject: { ...OFF, ...check }, ..
 async function fatesOf({ store, queue }, events) {
   const acceptances = await queue.accept(events);
   const fateOf = async ({ seq, firstCorrelationId }) => {
-    const [[verdict], [job]] = await Promise.all([store.events.verdicts(seq), allJobs(store, { eventSeq: seq })]);
+    const [[verdict], [job]] = await Promise.all([
+      store.history.events.verdicts(seq),
+      allJobs(store, { eventSeq: seq }),
+    ]);
     return firstCorrelationId ? "repeat" : (verdict?.verdict ?? job.reason ?? job.state);
   };
   return Promise.all(acceptances.map(fateOf));
@@ -133,7 +136,7 @@ describe.each(databases)("ordered jobs on $name", ({ place }) => {
     await queue.settle(rejected(first));
     await queue.settle(completed((await next())[0]));
 
-    expect(await store.jobs.find(first.jobId)).toMatchObject({ requeuedFrom: 1 });
+    expect(await store.history.jobs.find(first.jobId)).toMatchObject({ requeuedFrom: 1 });
     expect(await decide(store, "reprocess", [first.jobId], { lane: "7" })).toMatchObject({ skipped: 1 });
     const [last] = await next();
     expect(await decide(store, "reprocess", [first.jobId], { lane: "7", force: true })).toMatchObject({ count: 1 });

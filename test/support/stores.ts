@@ -78,7 +78,7 @@ export const rejected = (job) => settlement(job, "permanent", { state: "dead-let
 export const inDoubt = (job) => settlement(job, "unknown", { state: "dead-lettered", reason: "outcome-unknown" });
 
 export async function allJobs(store, filter = {}) {
-  return (await store.jobs.list(filter, { limit: 10_000, order: "asc" })).items;
+  return (await store.history.jobs.list(filter, { limit: 10_000, order: "asc" })).items;
 }
 
 /** How a dead letter is queued again. On an ordered route, it has a lane. */
@@ -91,5 +91,12 @@ export function decide(store, action, jobIds, { lane, ...overrides } = {}) {
   const requeue = action === "reprocess" ? aRequeue(lane) : undefined;
   const items = jobIds.map((jobId) => ({ jobId, route: "erp", requeue }));
   const request = { actor: "ann", reason: "Mended", selection: "{}", requestId: null, requestDigest: "" };
-  return store.decisions.record({ ...request, action, items, correctedBody: null, force: false, ...overrides });
+  return store.decisions.deadLetters.record({
+    ...request,
+    action,
+    items,
+    correctedBody: null,
+    force: false,
+    ...overrides,
+  });
 }

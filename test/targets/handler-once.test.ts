@@ -2,8 +2,8 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { systemClock } from "../../src/core/clock.ts";
 import { attemptsLedger } from "../../src/ledger/attempts-ledger.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
+import { readTrigger } from "../../src/store/history/stored-trigger.ts";
 import { storeUnavailable } from "../../src/store/problems.ts";
-import { readTrigger } from "../../src/store/stored-trigger.ts";
 import { handler } from "../../src/targets/handler/index.ts";
 import { LEASE_MS } from "../../src/worker/attempts.ts";
 import { stoppedServer } from "../clients/servers.ts";
@@ -16,7 +16,7 @@ import { COMPLETED, dead, runHandler, withHandler } from "./handler.ts";
 async function openTarget(statements, place, wrap = (ledger) => ledger) {
   const { store, queue, clock } = await openTestStore(place);
   const files = withHandler(statements);
-  const ledger = wrap(attemptsLedger(new Ledger(store.ledger)));
+  const ledger = wrap(attemptsLedger(new Ledger(store.effects.ledger)));
   const context = { route: "erp", origin: "erp", folder: files.folder, clock: systemClock, log: console, ledger };
   const target = handler.create({ path: "handler.ts", idempotent: false }, context);
   onTestFinished(() => target.close());

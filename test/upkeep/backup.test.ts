@@ -26,7 +26,7 @@ async function download({ url }) {
 }
 
 async function backUpStore(store, { dataFolder }) {
-  const { content } = await store.backups.make({ actor: "ann", reason: "", dataFolder, minFreeBytes: 0 });
+  const { content } = await store.upkeep.backups.make({ actor: "ann", reason: "", dataFolder, minFreeBytes: 0 });
   const file = join(temporaryFolder(), "onceflow.backup");
   writeFileSync(file, Buffer.concat(await content.toArray()));
   return file;
@@ -81,7 +81,7 @@ describe.each(databases)("backups on $name", ({ place }) => {
     const target = { dataFolder: temporaryFolder() };
     await restore(file, { ...target, actor: "ann" });
     const { store: copy } = await openTestStore(target);
-    const { items: events } = await copy.events.list({}, { limit: 10_000, order: "asc" });
+    const { items: events } = await copy.history.events.list({}, { limit: 10_000, order: "asc" });
     expect(acknowledged).toBeGreaterThan(601);
     expect(events.length).toBeGreaterThanOrEqual(600);
     expect((await allJobs(copy)).map(({ eventSeq }) => eventSeq)).toEqual(events.map(({ seq }) => seq));
@@ -98,7 +98,7 @@ describe.each(databases)("backups on $name", ({ place }) => {
     await restore(file, { ...target, actor: "ann", clock });
     const copy = await openTestStore(target, clock);
     expect((await claim(copy.queue)).jobs).toEqual([]);
-    await copy.store.pauses.resume("erp", { actor: "ann", ...order });
+    await copy.store.control.pauses.resume("erp", { actor: "ann", ...order });
     expect((await claim(copy.queue)).jobs).toHaveLength(1);
   });
 
@@ -175,6 +175,11 @@ test("a download that is given up leaves no copy behind, and makes way for the n
 test("a backup is refused if its copy would fill the disk", async () => {
   const dataFolder = temporaryFolder();
   const { store } = await openTestStore({ dataFolder });
-  const backup = store.backups.make({ actor: "ann", reason: "", dataFolder, minFreeBytes: Number.MAX_SAFE_INTEGER });
+  const backup = store.upkeep.backups.make({
+    actor: "ann",
+    reason: "",
+    dataFolder,
+    minFreeBytes: Number.MAX_SAFE_INTEGER,
+  });
   await expect(backup).rejects.toMatchObject({ code: "no-room-for-backup" });
 });

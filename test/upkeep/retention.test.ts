@@ -5,9 +5,9 @@ import { retentionSettings } from "../../src/operations/upkeep/settings.ts";
 import { SWEEP_EVERY_MS, Sweeper } from "../../src/operations/upkeep/sweeper.ts";
 import { TABLES } from "../../src/store/backup/copied-tables.ts";
 import { openEngine } from "../../src/store/open.ts";
-import { BATCH } from "../../src/store/records/retention/walk.ts";
 import { databaseFile } from "../../src/store/sqlite/data-folder.ts";
 import { createStore } from "../../src/store/store.ts";
+import { BATCH } from "../../src/store/upkeep/retention/walk.ts";
 import { TestClock } from "../support/clock.ts";
 import { hasPostgres, newSchemaUrl } from "../support/postgres.ts";
 import { oneRoute, runService } from "../support/service.ts";
@@ -78,8 +78,8 @@ describe.each(databases)("retention on $name", ({ name, place }) => {
     await sweepAfter(1);
     expect(await states()).toEqual(["dead-lettered", "waiting", "processing", "queued"]);
     await sweepAfter(800 * DAY);
-    expect(await store.events.find(1)).toBeUndefined();
-    for (const id of [2, 3, 4, 5]) expect((await store.jobs.trigger(id)).body).toHaveLength(2);
+    expect(await store.history.events.find(1)).toBeUndefined();
+    for (const id of [2, 3, 4, 5]) expect((await store.history.jobs.trigger(id)).body).toHaveLength(2);
   });
 
   test("an event stays whole while any of its routes is unresolved, and its periods count from the last", async () => {
@@ -92,14 +92,14 @@ describe.each(databases)("retention on $name", ({ name, place }) => {
 
     await decide(store, "discard", [], { items: [{ jobId: 2, route: "mail" }] });
     await sweepAfter(2 * DAY - 1);
-    expect(await store.events.find(1)).toMatchObject({ payloadGone: null, size: 2 });
+    expect(await store.history.events.find(1)).toMatchObject({ payloadGone: null, size: 2 });
     await sweepAfter(1);
-    expect(await store.events.find(1)).toMatchObject({ payloadGone: "expired", size: 0 });
-    await expect(store.jobs.trigger(1)).rejects.toMatchObject({ code: "payload-gone" });
+    expect(await store.history.events.find(1)).toMatchObject({ payloadGone: "expired", size: 0 });
+    await expect(store.history.jobs.trigger(1)).rejects.toMatchObject({ code: "payload-gone" });
     await sweepAfter(3 * DAY - 1);
     expect(await allJobs(store, { eventSeq: 1 })).toHaveLength(2);
     await sweepAfter(1);
-    expect(await store.events.find(1)).toBeUndefined();
+    expect(await store.history.events.find(1)).toBeUndefined();
   });
 
   test("a key outlives its job until its window closes, and then goes", async () => {
@@ -135,10 +135,10 @@ describe.each(databases)("retention on $name", ({ name, place }) => {
     await run([event]);
     await addLast();
     await sweepAfter(7 * DAY - 1);
-    expect(await store.events.find(1)).toMatchObject({ payloadGone: "expired" });
+    expect(await store.history.events.find(1)).toMatchObject({ payloadGone: "expired" });
     expect(await fateOf(event)).toBe("repeated id");
     await sweepAfter(DAY);
-    expect(await store.events.find(1)).toBeUndefined();
+    expect(await store.history.events.find(1)).toBeUndefined();
   });
 
   test("no number is given to a second event or job", async () => {
@@ -148,7 +148,7 @@ describe.each(databases)("retention on $name", ({ name, place }) => {
     await queue.accept([anEvent()]);
     await sweepAfter(DAY);
     expect(await allJobs(store)).toMatchObject([{ id: 3, eventSeq: 4 }]);
-    expect((await store.events.list({}, PAGE)).items).toHaveLength(1);
+    expect((await store.history.events.list({}, PAGE)).items).toHaveLength(1);
   });
 
   test("a dead letter stays overtaken once the job that overtook it is gone", async () => {
@@ -173,11 +173,13 @@ describe.each(databases)("retention on $name", ({ name, place }) => {
     await addLast();
     await sweepAfter(8 * DAY);
     expect(await states()).toEqual([]);
-    expect((await store.audit.jobs(1, PAGE)).items).toMatchObject([{ jobId: 1, correlationId: "invoice-4711" }]);
+    expect((await store.history.audit.jobs(1, PAGE)).items).toMatchObject([
+      { jobId: 1, correlationId: "invoice-4711" },
+    ]);
 
-    await store.pauses.byOrder("erp", { actor: "ann", reason: "Upgrade" });
+    await store.control.pauses.byOrder("erp", { actor: "ann", reason: "Upgrade" });
     await sweepAfter(DAY);
-    expect((await store.audit.list(PAGE)).items).toMatchObject([{ action: "pause" }]);
+    expect((await store.history.audit.list(PAGE)).items).toMatchObject([{ action: "pause" }]);
     expect(await rowCounts()).toMatchObject({ audit_jobs: 0 });
   });
 
@@ -202,7 +204,7 @@ describe.each(databases)("retention on $name", ({ name, place }) => {
     await run(crowd());
     await addLast();
     clock.advance(DAY);
-    expect(await store.retention.history({ now: clock.now(), cutoff: clock.now() - DAY }, () => 0)).toBe(true);
+    expect(await store.upkeep.retention.history({ now: clock.now(), cutoff: clock.now() - DAY }, () => 0)).toBe(true);
     expect(await states()).toHaveLength(2 * BATCH + 30);
     await sweepAfter(0);
     expect(await states()).toEqual(Array(BATCH + 10).fill("dead-lettered"));

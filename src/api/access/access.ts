@@ -27,7 +27,7 @@ export function createAccess({ access: { server, signIn: settings }, consoleUrl,
   const isSecure: IsSecure = ({ raw, host }) =>
     proxies.isSecure(raw) || `${consoleUrl()}/`.toLowerCase().startsWith(`https://${host}/`);
   const attempts = new Attempts(clock, log);
-  const sessions = new Sessions({ records: store.sessions, settings, proxies, isSecure, clock });
+  const sessions = new Sessions({ records: store.access.sessions, settings, proxies, isSecure, clock });
   const callers = new Callers({ store, sessions, attempts, proxies });
   const lastFailure = new LastFailure(isSecure);
   return { settings, proxies, isSecure, attempts, sessions, callers, lastFailure, consoleUrl, clock, log };

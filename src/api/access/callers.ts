@@ -1,7 +1,7 @@
 import type { FastifyRequest } from "fastify";
 import { Problem } from "../../core/problem.ts";
 import { findToken } from "../../operations/tokens.ts";
-import type { TokenRecord } from "../../store/records/tokens.ts";
+import type { TokenRecord } from "../../store/access/index.ts";
 import type { Store } from "../../store/store.ts";
 import type { Attempts } from "./attempts.ts";
 import { refuseForgery } from "./browsers.ts";

@@ -1,4 +1,4 @@
-import type { Holder } from "../../store/records/sessions.ts";
+import type { Holder } from "../../store/access/index.ts";
 import type { OidcSettings } from "./settings.ts";
 
 const MAX_NAME_LENGTH = 120;

@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import type { Clock } from "../../core/clock.ts";
 import type { TokenScope } from "../../core/token.ts";
 import { hashOf } from "../../operations/tokens.ts";
-import type { Holder, SessionRecord, SessionRecords } from "../../store/records/sessions.ts";
+import type { Holder, SessionRecord, SessionRecords } from "../../store/access/index.ts";
 import { Cookie, type IsSecure } from "./cookies.ts";
 import type { Proxies } from "./proxies.ts";
 import type { SignInSettings } from "./settings.ts";

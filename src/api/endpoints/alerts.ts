@@ -20,7 +20,7 @@ export function addAlerts(app: App, store: Store, alerts: () => Alerts): void {
     {
       schema: { summary: "List alerts with their notices", querystring: alertQuery, response: { 200: pageOf(alert) } },
     },
-    ({ query }) => store.alerts.list(query.state, query),
+    ({ query }) => store.monitoring.alerts.list(query.state, query),
   );
 
   app.get(
@@ -46,7 +46,7 @@ export function addAlerts(app: App, store: Store, alerts: () => Alerts): void {
       },
     },
     async ({ actor, params: { id }, body }) => {
-      const acknowledged = await store.alerts.acknowledge(id, { actor, reason: body?.reason ?? "" });
+      const acknowledged = await store.monitoring.alerts.acknowledge(id, { actor, reason: body?.reason ?? "" });
       if (!acknowledged) throw notFound(`alert ${id}`);
       return acknowledged;
     },

@@ -1,10 +1,10 @@
-import type { Store } from "../../store/store.ts";
+import type { HistoryStore } from "../../store/history/index.ts";
 import type { App } from "../app.ts";
 import { notFound } from "../problems.ts";
 import { auditDetail, auditEntry, auditJob, pageOf } from "../schemas/replies.ts";
 import { byId, page } from "../schemas/requests.ts";
 
-export function addAudit(app: App, { audit }: Store): void {
+export function addAudit(app: App, { audit }: HistoryStore): void {
   app.get(
     "/audit",
     { schema: { summary: "List operators' decisions", querystring: page, response: { 200: pageOf(auditEntry) } } },

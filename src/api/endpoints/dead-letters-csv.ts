@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { stringify } from "csv-stringify";
-import type { JobFilter, JobRecords } from "../../store/records/jobs.ts";
+import type { JobFilter, JobRecords } from "../../store/history/index.ts";
 
 const COLUMNS = [
   "id",

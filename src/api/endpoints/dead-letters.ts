@@ -5,7 +5,7 @@ import { Payload } from "../../core/payload.ts";
 import type { Masks } from "../../operations/masks/masks.ts";
 import { desksOf } from "../../operations/overview.ts";
 import { REASONS } from "../../operations/trace/words.ts";
-import type { JobRecords } from "../../store/records/jobs.ts";
+import type { JobRecords } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
@@ -22,7 +22,9 @@ const DECISIONS = [
 
 const SAMPLE = { jobs: 100, details: 3 };
 
-export function addDeadLetters(app: App, { jobs, ages }: Store, inForce: InForce): void {
+export function addDeadLetters(app: App, store: Store, inForce: InForce): void {
+  const { jobs } = store.history;
+  const { holdups } = store.monitoring;
   app.get(
     "/dead-letters",
     { schema: { summary: "List dead letters", querystring: deadLetterQuery, response: { 200: pageOf(job) } } },
@@ -35,7 +37,9 @@ export function addDeadLetters(app: App, { jobs, ages }: Store, inForce: InForce
     async () => {
       const desks = (await inForce().overview.vitals()).routes.flatMap(desksOf);
       const items = desks.map(async (desk) => {
-        const details = new Set((await ages.newestOf(desk, SAMPLE.jobs)).flatMap(({ detail }) => detail ?? []));
+        const details = new Set(
+          (await holdups.newestDeadLetters(desk, SAMPLE.jobs)).flatMap(({ detail }) => detail ?? []),
+        );
         return { ...desk, ...REASONS[desk.reason], details: [...details].slice(0, SAMPLE.details) };
       });
       return { items: await Promise.all(items), next: null };

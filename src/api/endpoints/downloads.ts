@@ -5,8 +5,8 @@ import { attachmentHeaders, fileHeaders } from "../../clients/http/file-headers.
 import { readSnapshot } from "../../clients/snapshots/read.ts";
 import { type CopiedFile, isCopied, type SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
+import { readTrigger } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
-import { readTrigger } from "../../store/stored-trigger.ts";
 import { DOWNLOADS_PATH } from "../../worker/downloads.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
@@ -36,7 +36,7 @@ export function addDownloadLinks(app: App, { snapshots, inForce }: DownloadsOpti
 
 /** For operators. */
 export function addStoredFiles(api: App, { store, snapshots, inForce }: DownloadsOptions): void {
-  for (const [kind, records] of Object.entries({ event: store.events, job: store.jobs })) {
+  for (const [kind, records] of Object.entries({ event: store.history.events, job: store.history.jobs })) {
     api.get(
       `/${kind}s/:id/file`,
       { schema: { summary: `Download the ${kind}'s file as it was copied`, params: byId, querystring: bodyQuery } },

@@ -2,8 +2,8 @@ import { z } from "zod";
 import type { Clock } from "../../core/clock.ts";
 import { writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Store } from "../../store/store.ts";
-import { readTrigger } from "../../store/stored-trigger.ts";
+import type { HistoryStore } from "../../store/history/index.ts";
+import { readTrigger } from "../../store/history/index.ts";
 import { compileTemplate, triggerScope, typeName } from "../../wdl/expressions/index.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
@@ -30,7 +30,7 @@ const evaluation = z.object({
 
 export type Evaluation = z.input<typeof evaluation>;
 
-export function addEvaluate(app: App, { events }: Store, inForce: InForce, clock: Clock): void {
+export function addEvaluate(app: App, { events }: HistoryStore, inForce: InForce, clock: Clock): void {
   app.post(
     "/evaluate",
     { schema: { summary: "Try an expression on a stored event", body: request, response: { 200: evaluation } } },

@@ -7,7 +7,7 @@ import { byId, eventQuery, MAX_PAGE } from "../schemas/requests.ts";
 import { bodyQuery, sendStoredBody } from "./stored-body.ts";
 
 export function addEvents(app: App, store: Store, inForce: InForce): void {
-  const { events, jobs } = store;
+  const { events, jobs } = store.history;
   app.get(
     "/events",
     {

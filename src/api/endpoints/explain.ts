@@ -2,15 +2,15 @@ import type { Trigger } from "../../core/event.ts";
 import { type Json, writeJson } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
 import type { Explainer } from "../../intake/explain.ts";
-import type { Store } from "../../store/store.ts";
-import { readTrigger } from "../../store/stored-trigger.ts";
+import type { HistoryStore } from "../../store/history/index.ts";
+import { readTrigger } from "../../store/history/index.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
 import { notFound } from "../problems.ts";
 import { explainRequest, explanation } from "../schemas/explain.ts";
 import { MAX_PAGE } from "../schemas/requests.ts";
 
-export function addExplain(app: App, store: Store, inForce: InForce): void {
+export function addExplain(app: App, history: HistoryStore, inForce: InForce): void {
   app.post(
     "/explain",
     {
@@ -25,7 +25,7 @@ export function addExplain(app: App, store: Store, inForce: InForce): void {
       const found =
         request.seq === undefined
           ? { ...(await explainer.sample(request.source, toTrigger(request.body, request.headers))), recorded: null }
-          : await explainStored(request.seq, store, explainer);
+          : await explainStored(request.seq, history, explainer);
       // A sample too is compared with stored values.
       const mask = masks.of(found.event.source);
       for (const gate of found.routes.flatMap(({ gates }) => gates)) {
@@ -36,7 +36,7 @@ export function addExplain(app: App, store: Store, inForce: InForce): void {
   );
 }
 
-async function explainStored(seq: number, { events, jobs }: Store, explainer: Explainer) {
+async function explainStored(seq: number, { events, jobs }: HistoryStore, explainer: Explainer) {
   const [record, trigger] = await Promise.all([events.find(seq), events.trigger(seq)]);
   if (!record || !trigger) throw notFound(`event ${seq}`);
   const { items } = await jobs.list({ eventSeq: seq }, { limit: MAX_PAGE, order: "asc" });

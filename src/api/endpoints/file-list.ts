@@ -30,7 +30,7 @@ export function addFileList(app: App, store: Store): void {
           response: { 200: pageOf(item) },
         },
       },
-      ({ query }) => store.files.untaken<z.output<typeof item>>(query.source, kind, query),
+      ({ query }) => store.watching.files.untaken<z.output<typeof item>>(query.source, kind, query),
     );
   }
 }

@@ -54,19 +54,19 @@ export async function addEndpoints(
   addStoredFiles(api, { store, snapshots, inForce });
   addFileList(api, store);
   addDeadLetters(api, store, inForce);
-  addAudit(api, store);
+  addAudit(api, store.history);
   addQuestions(api, store, inForce);
   addRoutes(api, store, inForce);
-  addExplain(api, store, inForce);
-  addEvaluate(api, store, inForce, clock);
+  addExplain(api, store.history, inForce);
+  addEvaluate(api, store.history, inForce, clock);
   addAlerts(api, store, () => inForce().alerts);
   addUpkeep(api, () => inForce().upkeep);
   addTokens(api, store);
   addReload(api, reload);
   addSend(api, inForce);
-  addSubscriptions(api, store.subscribers, inForce);
+  addSubscriptions(api, store.control.subscribers, inForce);
   await api.register(async (exact: App) => addPull(exact, inForce));
-  await api.register(async (exact: App) => addLedger(exact, store, new Ledger(store.ledger)));
+  await api.register(async (exact: App) => addLedger(exact, store.effects, new Ledger(store.effects.ledger)));
 }
 
 /** A form or a URL template sends `?route=&state=` for filters that were left blank. */

@@ -7,7 +7,7 @@ import { byId, jobQuery } from "../schemas/requests.ts";
 import { bodyQuery, sendStoredBody } from "./stored-body.ts";
 
 export function addJobs(app: App, store: Store, inForce: InForce): void {
-  const { jobs } = store;
+  const { jobs } = store.history;
   app.get(
     "/jobs",
     { schema: { summary: "List jobs", querystring: jobQuery, response: { 200: pageOf(job) } } },
@@ -24,7 +24,8 @@ export function addJobs(app: App, store: Store, inForce: InForce): void {
       return {
         ...found,
         history: (await jobs.attempts(id)).map((attempt) => mask?.attempt(attempt) ?? attempt),
-        resemblesEventSeq: found.reason === "conflict" ? await store.trace.resembled(found.eventSeq) : undefined,
+        resemblesEventSeq:
+          found.reason === "conflict" ? await store.history.trace.resembled(found.eventSeq) : undefined,
       };
     },
   );

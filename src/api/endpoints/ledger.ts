@@ -1,5 +1,5 @@
 import { type Ledger, readResult } from "../../ledger/ledger.ts";
-import type { Store } from "../../store/store.ts";
+import type { EffectStore } from "../../store/effects/index.ts";
 import type { App } from "../app.ts";
 import { notFound } from "../problems.ts";
 import {
@@ -17,7 +17,7 @@ import { pageOf } from "../schemas/replies.ts";
 import { exactSerializer } from "./exact-serializer.ts";
 
 /** Give it an `app` of its own: it changes how answers are written. */
-export function addLedger(app: App, { effects }: Store, ledger: Ledger): void {
+export function addLedger(app: App, { records: effects }: EffectStore, ledger: Ledger): void {
   app.setSerializerCompiler(exactSerializer);
 
   app.get(

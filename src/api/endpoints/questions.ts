@@ -20,7 +20,7 @@ export function addQuestions(app: App, store: Store, inForce: InForce): void {
       async ({ params: { name }, body, actor }) => {
         const since = body.since === undefined ? undefined : Date.parse(body.since);
         const given = { choice, since, actor, reason: body.reason };
-        const asked = inForce().sources.has(name) ? await store.questions.answer(name, given) : null;
+        const asked = inForce().sources.has(name) ? await store.watching.sources.answer(name, given) : null;
         if (!asked) throw nothingAsked();
         if (!asked.answer || (since ?? asked.since) !== asked.since) throw askedAnew(asked.count);
         if (asked.answer.choice === choice) return asked;

@@ -47,7 +47,11 @@ export function addRoutes(app: App, store: Store, inForce: InForce): void {
     "/routes/:name/pause",
     { schema: { ...schema, summary: "Start no more of a route's jobs. Events are still accepted" } },
     async ({ params, body, actor }) => {
-      await store.pauses.byOrder((await find(params.name)).name, { actor, reason: body.reason }, body.seenPause);
+      await store.control.pauses.byOrder(
+        (await find(params.name)).name,
+        { actor, reason: body.reason },
+        body.seenPause,
+      );
       return shownRoute(await find(params.name));
     },
   );
@@ -56,7 +60,7 @@ export function addRoutes(app: App, store: Store, inForce: InForce): void {
     { schema: { ...schema, summary: "End a route's pause, and say if it stays paused", response: { 200: resumed } } },
     async ({ params, body, actor }) => {
       const before = await find(params.name);
-      await store.pauses.resume(before.name, { actor, reason: body.reason }, body.seenPause);
+      await store.control.pauses.resume(before.name, { actor, reason: body.reason }, body.seenPause);
       const { route: after, caution } = await afterResume(before, () => find(before.name));
       return { ...shownRoute(after), caution };
     },

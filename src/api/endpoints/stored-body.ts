@@ -43,7 +43,12 @@ export async function sendStoredBody(store: Store, request: Request, reply: Fast
 /** Rejects unless the caller may see behind a mask, and records that they did. */
 export async function unmask(store: Store, request: Request, selection: Record<string, string>): Promise<void> {
   if (!permits(request.scopes, "admin")) throw onlyForAdmins();
-  await store.audit.record({ actor: request.actor, action: "unmask", reason: request.query.unmask ?? "", selection });
+  await store.history.audit.record({
+    actor: request.actor,
+    action: "unmask",
+    reason: request.query.unmask ?? "",
+    selection,
+  });
 }
 
 function onlyForAdmins(): Problem {

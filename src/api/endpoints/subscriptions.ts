@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Subscriber, SubscriberRecords } from "../../store/records/subscribers.ts";
+import type { Subscriber, SubscriberRecords } from "../../store/control/index.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
 import { names, pageOf, time } from "../schemas/replies.ts";

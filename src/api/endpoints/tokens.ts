@@ -9,7 +9,7 @@ export function addTokens(app: App, store: Store): void {
   app.get(
     "/tokens",
     { schema: { summary: "List tokens, revoked ones included", response: { 200: pageOf(token) } } },
-    async () => ({ items: await store.tokens.list(), next: null }),
+    async () => ({ items: await store.access.tokens.list(), next: null }),
   );
 
   app.post(

@@ -37,7 +37,7 @@ export function addTrace(app: App, store: Store, inForce: InForce): void {
     },
     async (request) => {
       const { id: seq } = request.params;
-      const event = await store.events.find(seq);
+      const event = await store.history.events.find(seq);
       if (!event) throw notFound(`event ${seq}`);
       const found = await readTrace(store, event);
       const mask = inForce().masks.of(event.source);
@@ -64,7 +64,7 @@ export function addTrace(app: App, store: Store, inForce: InForce): void {
     },
     async (request) => {
       const { id: seq } = request.params;
-      const event = await store.events.find(seq);
+      const event = await store.history.events.find(seq);
       if (!event) throw notFound(`event ${seq}`);
       const hasMask = inForce().masks.of(event.source) !== undefined;
       const isUnmasked = hasMask && request.query.unmask !== undefined;

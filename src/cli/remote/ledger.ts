@@ -10,7 +10,7 @@ import type { EffectName } from "../../core/effect.ts";
 import { type Json, type JsonObject, writeJson } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
-import type { EffectFilter } from "../../store/records/effects.ts";
+import type { EffectFilter } from "../../store/effects/index.ts";
 import { print } from "../output.ts";
 import { type Columns, fields, table } from "../table.ts";
 import { UsageProblem } from "../usage.ts";

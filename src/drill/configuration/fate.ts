@@ -1,4 +1,4 @@
-import type { Store } from "../../store/store.ts";
+import type { HistoryStore } from "../../store/history/index.ts";
 
 /**
  * What became of one delivery of an event.
@@ -19,14 +19,14 @@ export interface Fate {
 export const SAME_ID: Fate = { kind: "same-id", words: "is dropped, since its id is known" };
 
 /** Undefined unless the event was stopped before it had a job. */
-export async function fateAtGates({ events }: Store, seq: number): Promise<Fate | undefined> {
+export async function fateAtGates({ events }: HistoryStore, seq: number): Promise<Fate | undefined> {
   const [stop] = await events.verdicts(seq);
   if (!stop) return undefined;
   if (stop.verdict === "duplicate") return { kind: "same-key", words: "is dropped, since its key is known" };
   return { kind: "held", words: "is filtered", why: stop.detail };
 }
 
-export async function fateOfJob({ jobs }: Store, seq: number): Promise<Fate & { at?: number | undefined }> {
+export async function fateOfJob({ jobs }: HistoryStore, seq: number): Promise<Fate & { at?: number | undefined }> {
   const { items } = await jobs.list({ eventSeq: seq }, { limit: 1, order: "asc" });
   const { state, reason, detail, updatedAt: at } = items[0] ?? {};
   switch (state) {

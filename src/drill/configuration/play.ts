@@ -141,7 +141,7 @@ class Play {
 
     const fates: Played["fates"] = [];
     for (const [index, { label, seq = 0, fate: early }] of this.#deliveries.entries()) {
-      const fate = early ? { ...early, at: undefined } : await fateOfJob(this.#store, seq);
+      const fate = early ? { ...early, at: undefined } : await fateOfJob(this.#store.history, seq);
       if (!early) this.#tell(index + 1, "end", `It ${fate.words}`, (fate.at ?? this.#clock.now()) - startedAt);
       fates.push({ ...fate, label });
     }
@@ -156,7 +156,8 @@ class Play {
 
   #startWorker(): void {
     const store = this.#store;
-    const { queue, pauses } = store;
+    const { queue } = store;
+    const { pauses } = store.control;
     this.#life = new AbortController();
     const clock = this.#clock.during(this.#life.signal);
     const worker = new Worker({ ...this.#shared(), queue, pauses, callbacks: this.#callbacks, hasPeers: false, clock });
@@ -195,7 +196,10 @@ class Play {
     try {
       const [receipt] = await this.#intake.acceptNumbered([event]);
       assert(receipt);
-      return { seq: receipt.seq, fate: receipt.duplicate ? SAME_ID : await fateAtGates(this.#store, receipt.seq) };
+      return {
+        seq: receipt.seq,
+        fate: receipt.duplicate ? SAME_ID : await fateAtGates(this.#store.history, receipt.seq),
+      };
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       const { retryAfterMs, problem } = error.details;
@@ -206,7 +210,7 @@ class Play {
   }
 
   async #receive() {
-    const { jobs } = this.#store;
+    const { jobs } = this.#store.history;
     const live = await Promise.all(LIVE_STATES.map((state) => jobs.list({ state }, { limit: 1, order: "asc" })));
     if (live.every(({ items }) => items.length === 0)) return undefined;
 

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import type { Clock } from "../../core/clock.ts";
 import type { Snapshot, SnapshotStorage } from "../../core/file.ts";
 import { DAY_MS } from "../../store/queue.ts";
-import type { LooseSnapshots } from "../../store/records/loose-snapshots.ts";
+import type { LooseSnapshots } from "../../store/watching/index.ts";
 
 /** Ids are reserved this many at a time, which spares each small file a commit. */
 const IDS_PER_RESERVATION = 64;

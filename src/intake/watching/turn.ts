@@ -7,8 +7,8 @@ import type { Observer } from "../../core/observer.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Choice } from "../../core/question.ts";
 import type { EndedNote, FileStage, Note, SourceStatus, StoredRow, Watch } from "../../core/watch.ts";
-import { STATUS_NOTE } from "../../store/records/watches.ts";
 import type { Store } from "../../store/store.ts";
+import { STATUS_NOTE } from "../../store/watching/index.ts";
 import { Journal, type JournalOptions, storedKey } from "./journal.ts";
 import { SnapshotTaker } from "./snapshot-taker.ts";
 
@@ -46,7 +46,12 @@ export class Turn implements Watch {
     this.#options = options;
     this.#holder = holder;
     this.#journal = new Journal({ ...options, holder, turn: this.#controller });
-    this.#snapshots = new SnapshotTaker({ ...options, storage, loose: store.looseSnapshots, signal: this.signal });
+    this.#snapshots = new SnapshotTaker({
+      ...options,
+      storage,
+      loose: store.watching.looseSnapshots,
+      signal: this.signal,
+    });
   }
 
   get isWorking(): boolean {
@@ -95,7 +100,7 @@ export class Turn implements Watch {
 
   async answer(choice: Choice, reason: string): Promise<void> {
     const { store, source } = this.#options;
-    await store.questions.answer(source, { choice, reason, actor: "configuration" });
+    await store.watching.sources.answer(source, { choice, reason, actor: "configuration" });
   }
 
   async note<Value>(kind: string, key: string): Promise<Value | undefined> {
@@ -105,7 +110,7 @@ export class Turn implements Watch {
   async notesAt<Value>(kind: string, keys: string[]): Promise<Map<string, Value>> {
     const { store, source } = this.#options;
     const asked = new Map(keys.map((key) => [storedKey(key), key]));
-    const rows = await store.watches.notesAt(source, kind, [...asked.keys()]);
+    const rows = await store.watching.sources.notesAt(source, kind, [...asked.keys()]);
     return new Map(rows.map(({ key, value }) => [asked.get(key) ?? key, JSON.parse(value)]));
   }
 
@@ -115,14 +120,14 @@ export class Turn implements Watch {
 
   async *notes<Value>(kind: string): AsyncGenerator<Value> {
     const { store, source } = this.#options;
-    for await (const value of store.watches.notes(source, kind)) yield JSON.parse(value);
+    for await (const value of store.watching.sources.notes(source, kind)) yield JSON.parse(value);
   }
 
   /** Reads on while it finds any. A long backlog thus costs each call one page, and the calls take the pages in turn. */
   async *ended<Value>(kind: string): AsyncGenerator<EndedNote<Value>> {
     const { store, source } = this.#options;
     while (!this.signal.aborted) {
-      const { ended, next } = await store.watches.awaiting(source, kind, this.#lookedUpTo.get(kind) ?? 0);
+      const { ended, next } = await store.watching.sources.awaiting(source, kind, this.#lookedUpTo.get(kind) ?? 0);
       this.#lookedUpTo.set(kind, next ?? 0);
       for (const { value, results } of ended) yield { value: JSON.parse(value), results };
       if (next === null || ended.length === 0) return;
@@ -131,11 +136,11 @@ export class Turn implements Watch {
 
   rowsOf(fileEventId: string): AsyncIterable<StoredRow> {
     const { store, source } = this.#options;
-    return store.files.rowsOf(source, fileEventId);
+    return store.watching.files.rowsOf(source, fileEventId);
   }
 
   async supersede(seqs: number[]): Promise<number[]> {
-    return seqs.length > 0 ? this.#options.store.watches.supersede(seqs) : [];
+    return seqs.length > 0 ? this.#options.store.watching.sources.supersede(seqs) : [];
   }
 
   takeSnapshot(content: AsyncIterable<Uint8Array>, size: number): Promise<Snapshot> {
@@ -169,9 +174,9 @@ export class Turn implements Watch {
       if (this.signal.aborted) return;
       this.#saveStatus();
       if (!store.isShared) continue;
-      if (!(await store.watches.renew(source, this.#holder, TURN_LEASE_MS))) throw overtaken();
+      if (!(await store.watching.sources.renew(source, this.#holder, TURN_LEASE_MS))) throw overtaken();
       if (this.#hintListeners.length === 0) continue;
-      for (const hint of await store.watches.takeHints(source)) this.hear(hint);
+      for (const hint of await store.watching.sources.takeHints(source)) this.hear(hint);
     }
   }
 

@@ -45,7 +45,7 @@ export class Watcher {
   async hint(hint: string): Promise<void> {
     const { store, source } = this.#options;
     if (this.#turn) this.#turn.hear(hint);
-    else if (store.isShared) await store.watches.hint(source, hint);
+    else if (store.isShared) await store.watching.sources.hint(source, hint);
   }
 
   concerns(): Concern[] {
@@ -69,7 +69,7 @@ export class Watcher {
   async #takeTurn(): Promise<void> {
     const { store, source, watch } = this.#options;
     const holder = randomUUID();
-    if (!(await store.watches.begin(source, holder, TURN_LEASE_MS))) {
+    if (!(await store.watching.sources.begin(source, holder, TURN_LEASE_MS))) {
       this.#failure = undefined;
       return;
     }
@@ -81,7 +81,7 @@ export class Watcher {
       this.#turn = undefined;
       if (turn.isWorking) this.#failure = undefined;
       // Another node may reach what this one cannot. If the store fails here, the lease runs out instead.
-      if (store.isShared) await store.watches.renew(source, holder, 0).catch(() => {});
+      if (store.isShared) await store.watching.sources.renew(source, holder, 0).catch(() => {});
     }
   }
 

@@ -1,6 +1,6 @@
 import type { Concern } from "../../core/concern.ts";
-import type { AlertRecord } from "../../store/records/alerts.ts";
-import { HOUR_MS, MINUTE_MS } from "../../store/records/tallies.ts";
+import type { AlertRecord } from "../../store/monitoring/index.ts";
+import { HOUR_MS, MINUTE_MS } from "../../store/monitoring/index.ts";
 import { findConcerns } from "../concerns/concerns.ts";
 import type { Refusals } from "../concerns/refusals.ts";
 import { Reports, type ReportsOptions } from "../concerns/reports.ts";
@@ -82,14 +82,14 @@ export class Alerts {
 
   /** The overview's lines. */
   async concerns(vitals: FullVitals): Promise<Concern[]> {
-    const situation = await this.#situation(vitals, await this.#options.store.alerts.firing());
+    const situation = await this.#situation(vitals, await this.#options.store.monitoring.alerts.firing());
     return linesOf(causesOf(this.#options.settings.rules, situation), situation);
   }
 
   /** Those that are written, then the built-in ones. */
   async rules() {
     const { store, settings } = this.#options;
-    const firing = (await store.alerts.firing()).flatMap(({ rule, rules = [rule] }) => rules);
+    const firing = (await store.monitoring.alerts.firing()).flatMap(({ rule, rules = [rule] }) => rules);
     const shown = (name: string, rule: Rule, alerts: string[]) => ({
       name,
       type: rule.type,
@@ -121,7 +121,7 @@ export class Alerts {
   }
 
   async channels() {
-    const { notices } = this.#options.store.alerts;
+    const { notices } = this.#options.store.monitoring;
     const pending = await notices.pending();
     const items = [];
     for (const [name, { type }] of this.#channels) {
@@ -134,7 +134,7 @@ export class Alerts {
   async test(name: string): Promise<Sent | undefined> {
     const { store, consoleUrl } = this.#options;
     const sent = await this.#channels.get(name)?.channel.send(testMessage(name, consoleUrl()));
-    if (sent) await store.alerts.notices.tested(name, sent.error);
+    if (sent) await store.monitoring.notices.tested(name, sent.error);
     return sent;
   }
 
@@ -148,7 +148,7 @@ export class Alerts {
     const concerns = await findConcerns({ store, refusals, checkRoom, reports: this.#reports }, vitals);
     if (this.#channels.size === 0) concerns.push(NO_CHANNEL);
     for (const name of this.#channels.keys()) {
-      concerns.push(...aboutChannel(name, await store.alerts.notices.health(name)));
+      concerns.push(...aboutChannel(name, await store.monitoring.notices.health(name)));
     }
     const reading = await takeReading(store, Object.values(settings.rules), vitals.now, freeDiskBytes);
     return { vitals, reading, concerns, firing: new Map(firing.map((alert) => [alert.key, alert])) };
@@ -157,7 +157,7 @@ export class Alerts {
   async #round(stopping: AbortSignal): Promise<void> {
     const { store, clock, settings } = this.#options;
     // Read first, so that no alert is cleared by a reading which is older than it.
-    const firing = await store.alerts.firing();
+    const firing = await store.monitoring.alerts.firing();
     const vitals = await this.#options.vitals();
     const situation = await this.#situation(vitals, firing);
     // A reload may have put other rules in force meanwhile.
@@ -165,15 +165,15 @@ export class Alerts {
     await this.#watch.follow(causesOf(settings.rules, situation), situation);
     await this.#reports.sweep(vitals);
 
-    for (const name of (await store.alerts.notices.pending()).keys()) {
+    for (const name of (await store.monitoring.notices.pending()).keys()) {
       if (stopping.aborted) return;
       const courier = this.#channels.get(name)?.courier;
       if (courier) courier.wake();
-      else await store.alerts.notices.abandon(name, "Its channel is no longer in the configuration.");
+      else await store.monitoring.notices.abandon(name, "Its channel is no longer in the configuration.");
     }
 
     if (clock.elapsed() - this.#forgotAt < HOUR_MS) return;
-    while (await store.alerts.forget(KEEP_CLEARED_MS)) if (stopping.aborted) return;
+    while (await store.monitoring.alerts.forget(KEEP_CLEARED_MS)) if (stopping.aborted) return;
     this.#forgotAt = clock.elapsed();
   }
 }

@@ -1,6 +1,6 @@
 // Makes one list of the concerns and of what the written rules find. The overview shows it, and the alerts follow it.
 import { keyOfConcern } from "../../core/concern.ts";
-import type { AlertRecord } from "../../store/records/alerts.ts";
+import type { AlertRecord } from "../../store/monitoring/index.ts";
 import type { FoundConcern } from "../concerns/found.ts";
 import type { Vitals } from "../vitals.ts";
 import { builtInFor, builtInName } from "./built-in.ts";

@@ -1,5 +1,5 @@
 import type { DeadLetterReason, JobState } from "../../core/job.ts";
-import type { AlertContent } from "../../store/records/alerts.ts";
+import type { AlertContent } from "../../store/monitoring/index.ts";
 import type { Store } from "../../store/store.ts";
 import type { Vitals } from "../vitals.ts";
 import { type Cause, type Ground, needsAction } from "./causes.ts";
@@ -77,9 +77,9 @@ export async function contentOf(
 
 async function exampleOf(store: Store, route: string, { reason, example }: Finding) {
   let id: number | undefined;
-  if (reason) id = (await store.ages.newestOf({ route, reason }, 1))[0]?.jobId;
-  else id = example === "last-failed" ? await store.alerts.examples.lastFailed(route) : example;
-  return id === undefined ? undefined : store.alerts.examples.job(id);
+  if (reason) id = (await store.monitoring.holdups.newestDeadLetters({ route, reason }, 1))[0]?.jobId;
+  else id = example === "last-failed" ? await store.monitoring.examples.lastFailed(route) : example;
+  return id === undefined ? undefined : store.monitoring.examples.job(id);
 }
 
 function pathOf({ source, route, concern }: Cause, reason: DeadLetterReason | null): string {

@@ -1,5 +1,5 @@
+import type { ClaimedNotice, NoticeEnding } from "../../store/monitoring/index.ts";
 import { isStoreUnavailable } from "../../store/problems.ts";
-import type { ClaimedNotice, NoticeEnding } from "../../store/records/notices.ts";
 import type { Surroundings } from "../rounds.ts";
 import { type Channel, SEND_TIMEOUT_MS, type Sent } from "./channels/channel.ts";
 import { messageOf } from "./message.ts";
@@ -57,9 +57,9 @@ export class Courier {
     const { store, log } = this.#options;
     try {
       while (!this.#isStopping) {
-        const next = await store.alerts.notices.claim(this.#name, LEASE_MS);
+        const next = await store.monitoring.notices.claim(this.#name, LEASE_MS);
         if (!next || "dueInMs" in next) return next?.dueInMs;
-        await store.alerts.notices.settle(next, await this.#deliver(next));
+        await store.monitoring.notices.settle(next, await this.#deliver(next));
       }
       return undefined;
     } catch (error) {
@@ -70,7 +70,7 @@ export class Courier {
 
   async #deliver(notice: ClaimedNotice): Promise<NoticeEnding> {
     const { store, log, consoleUrl } = this.#options;
-    const alert = await store.alerts.find(notice.alert_id);
+    const alert = await store.monitoring.alerts.find(notice.alert_id);
     if (!alert) return { state: "abandoned", error: null };
     const sent = await this.#channel.send(messageOf(notice.uuid, notice.kind, alert, consoleUrl()));
     // Being cut short is no fault of the channel's.

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { HttpClient } from "../../clients/http/client.ts";
 import { Problem } from "../../core/problem.ts";
 import { duration } from "../../core/settings.ts";
-import type { Health } from "../../store/records/notices.ts";
+import type { Health } from "../../store/monitoring/index.ts";
 import { Rounds, type Surroundings } from "../rounds.ts";
 import type { Sent } from "./channels/channel.ts";
 import { call, headers, postOf, url } from "./channels/http.ts";

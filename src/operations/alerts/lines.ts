@@ -1,6 +1,6 @@
 import type { Concern } from "../../core/concern.ts";
 import { writeDuration } from "../../core/settings.ts";
-import type { AlertRecord } from "../../store/records/alerts.ts";
+import type { AlertRecord } from "../../store/monitoring/index.ts";
 import { type Cause, needsAction, type Situation } from "./causes.ts";
 
 /** The overview's lines: those that need action first, then the oldest. */

@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { writeDuration } from "../../core/settings.ts";
-import type { AlertRecord, ClearedBecause } from "../../store/records/alerts.ts";
-import type { NoticeKind } from "../../store/records/notices.ts";
+import type { AlertRecord, ClearedBecause, NoticeKind } from "../../store/monitoring/index.ts";
 import { topicOf } from "./built-in.ts";
 import { counted, roughly } from "./words.ts";
 

@@ -1,4 +1,4 @@
-import { MINUTE_MS, NO_ROUTE_TALLY, type RouteTally } from "../../store/records/tallies.ts";
+import { MINUTE_MS, NO_ROUTE_TALLY, type RouteTally } from "../../store/monitoring/index.ts";
 import type { Store } from "../../store/store.ts";
 import type { Layout } from "../layout.ts";
 import type { Reading, Rule, Span } from "./rules/rule.ts";
@@ -15,7 +15,7 @@ export function beginWatching(store: Store, layout: Layout, rules: Rule[]): Prom
         ({ name }) => watchMark(rule.check.about, name),
       ),
     );
-  return store.alerts.beginWatching([...new Set(marks)]);
+  return store.monitoring.alerts.beginWatching([...new Set(marks)]);
 }
 
 /** The one that the rule names, or else all. */
@@ -31,14 +31,14 @@ export async function takeReading(
   now: number,
   freeDiskBytes: () => number | null,
 ): Promise<Reading> {
-  const marks = rules.some(({ check }) => check.countsFromStart) ? await store.marks.all() : undefined;
+  const marks = rules.some(({ check }) => check.countsFromStart) ? await store.monitoring.marks.all() : undefined;
   const tallies = new Map<string, Map<string, RouteTally>>();
   for (const span of rules.flatMap(({ check }) => check.spans ?? [])) {
     if (tallies.has(nameOf(span))) continue;
     const end = now - (span.agoMs ?? 0);
     // The minute in which an earlier span ends belongs to the span after it.
     const until = span.agoMs ? end - (end % MINUTE_MS) : undefined;
-    const { routes } = await store.tallies.totals({ step: MINUTE_MS, since: end - span.lengthMs, until });
+    const { routes } = await store.monitoring.tallies.totals({ step: MINUTE_MS, since: end - span.lengthMs, until });
     tallies.set(nameOf(span), routes);
   }
   return {

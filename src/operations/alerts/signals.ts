@@ -1,6 +1,6 @@
 // The concerns about the ways in which Onceflow tells of trouble.
 import type { Concern } from "../../core/concern.ts";
-import type { Health } from "../../store/records/notices.ts";
+import type { Health } from "../../store/monitoring/index.ts";
 
 export const NO_CHANNEL: Concern = {
   kind: "signal",

@@ -1,4 +1,4 @@
-import type { AlertRecord, ClearedBecause } from "../../store/records/alerts.ts";
+import type { AlertRecord, ClearedBecause } from "../../store/monitoring/index.ts";
 import type { Surroundings } from "../rounds.ts";
 import type { Vitals } from "../vitals.ts";
 import { isBuiltIn } from "./built-in.ts";
@@ -63,7 +63,7 @@ export class Watch {
     const because = this.#whyOver(alert, standing, vitals);
     if (because === "recovered" && now - this.#gone.since(alert.key, now) < (alert.clearAfterMs ?? 0)) return;
     const { id: alertId, rule } = alert;
-    if (await store.alerts.clear(alertId, because)) log.info({ alertId, rule, because }, "alert cleared");
+    if (await store.monitoring.alerts.clear(alertId, because)) log.info({ alertId, rule, because }, "alert cleared");
   }
 
   #whyOver(alert: AlertRecord, standing: Cause[], vitals: Vitals): ClearedBecause {
@@ -96,10 +96,12 @@ export class Watch {
       const hasWorsened = content.needsAction && !alert.needsAction;
       const hasNews = grounds.filter((ground) => hasWorsened || isNews(ground, cause, grounds, alert));
       const untold = channels.filter((channel) => alert.told && !alert.told.includes(channel));
-      await store.alerts.revise(alert, content, [...new Set([...untold, ...this.#channelsOf(cause, hasNews)])]);
+      await store.monitoring.alerts.revise(alert, content, [
+        ...new Set([...untold, ...this.#channelsOf(cause, hasNews)]),
+      ]);
       return;
     }
-    const alertId = await store.alerts.fire(cause.key, content, channels);
+    const alertId = await store.monitoring.alerts.fire(cause.key, content, channels);
     if (alertId !== undefined) log.warn({ alertId, rule: content.rule, detail: content.summary }, "alert fired");
   }
 

@@ -1,6 +1,6 @@
 import { type Concern, ofSource } from "../../core/concern.ts";
 import { Problem } from "../../core/problem.ts";
-import type { EffectsInDoubt } from "../../store/records/effects.ts";
+import type { EffectsInDoubt } from "../../store/effects/index.ts";
 import type { Store } from "../../store/store.ts";
 import { counted } from "../alerts/words.ts";
 import type { FullVitals } from "../overview.ts";

@@ -1,7 +1,5 @@
 // The concerns about live jobs that do not get on, though their route is not paused and they are no dead letters.
-import { MOST_JOBS_READ, type RetriedJob } from "../../store/records/holdups.ts";
-import { lastVisitMark } from "../../store/records/marks.ts";
-import { MINUTE_MS } from "../../store/records/tallies.ts";
+import { lastVisitMark, MINUTE_MS, MOST_JOBS_READ, type RetriedJob } from "../../store/monitoring/index.ts";
 import type { Store } from "../../store/store.ts";
 import { counted, roughly } from "../alerts/words.ts";
 import type { RouteVitals } from "../vitals.ts";
@@ -29,7 +27,7 @@ export async function aboutHoldups(store: Store, route: RouteVitals, now: number
 async function aboutRetries(store: Store, { name: route, jobs, layout }: RouteVitals, now: number) {
   if (!jobs.queued && !jobs.processing) return undefined;
   const isPulled = layout?.target.type === "pull";
-  const failing = (await store.ages.holdups.retried(route)).filter((job) => keepsFailing(job, isPulled, now));
+  const failing = (await store.monitoring.holdups.retried(route)).filter((job) => keepsFailing(job, isPulled, now));
   const [oldest] = failing;
   if (!oldest) return undefined;
 
@@ -49,7 +47,7 @@ async function aboutRetries(store: Store, { name: route, jobs, layout }: RouteVi
 /** Those past their deadline are overdue, which is a concern of its own. */
 async function aboutDoubts(store: Store, { name: route, jobs }: RouteVitals, now: number) {
   if (!jobs.waiting && !jobs.processing) return undefined;
-  const inDoubt = await store.ages.holdups.inDoubt(route, now);
+  const inDoubt = await store.monitoring.holdups.inDoubt(route, now);
   const lasting = inDoubt.filter(({ calledAt }) => now - calledAt >= FAILING_AFTER_MS);
   const [oldest] = lasting;
   if (!oldest) return undefined;
@@ -83,7 +81,7 @@ function keepsFailing(job: RetriedJob, isPulled: boolean, now: number): boolean 
 }
 
 async function aboutOverdue(store: Store, { name: route, jobs }: RouteVitals, now: number): Promise<FoundConcern[]> {
-  const overdue = jobs.waiting && (await store.ages.holdups.overdue(route, now - OVERDUE_AFTER_MS));
+  const overdue = jobs.waiting && (await store.monitoring.holdups.overdue(route, now - OVERDUE_AFTER_MS));
   if (!overdue) return [];
   const { count, jobId, since } = overdue;
   const text = `${route} has ${counted(count, "job")} whose callback or answer is overdue. The work may have taken effect.`;
@@ -92,9 +90,9 @@ async function aboutOverdue(store: Store, { name: route, jobs }: RouteVitals, no
 
 async function aboutUnclaimed(store: Store, { name: route, jobs, layout }: RouteVitals, now: number) {
   if (layout?.target.type !== "pull" || !jobs.queued) return [];
-  const next = await store.ages.holdups.nextReady(route);
+  const next = await store.monitoring.holdups.nextReady(route);
   if (!next || now - next.since < UNCLAIMED_AFTER_MS) return [];
-  const visitedAt = (await store.marks.all()).get(lastVisitMark(route));
+  const visitedAt = (await store.monitoring.marks.all()).get(lastVisitMark(route));
   if (visitedAt !== undefined && now - visitedAt < CONSUMER_AWAY_MS) return [];
 
   const absence = visitedAt === undefined ? "yet" : `for ${roughly(now - visitedAt)}`;

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import type { Concern } from "../../core/concern.ts";
 import type { Observer } from "../../core/observer.ts";
 import type { ProblemDetails } from "../../core/problem.ts";
-import { keyOfRefusal, type Refusal, type RefusalName } from "../../store/records/refusals.ts";
+import { keyOfRefusal, type Refusal, type RefusalName } from "../../store/monitoring/index.ts";
 import type { Store } from "../../store/store.ts";
 import type { Naming } from "../names.ts";
 import type { Vitals } from "../vitals.ts";
@@ -74,7 +74,7 @@ export class Refusals {
   /** Writes what this node has seen, and learns what the others have. What cannot be written waits for the next round. */
   async share(): Promise<void> {
     const { store } = this.#options;
-    const { refusals } = store.alerts;
+    const { refusals } = store.monitoring;
     for (const [key, seen] of [...this.#seen]) {
       // Requests go on during the write, and must find the refusal that it is about to store.
       this.#seen.delete(key);
@@ -99,7 +99,7 @@ export class Refusals {
 
   async concerns({ sources, now }: Vitals): Promise<Concern[]> {
     const { store, hasHook, presentSource } = this.#options;
-    const standing = (await store.alerts.refusals.list()).filter((refusal) => stands(refusal, now));
+    const standing = (await store.monitoring.refusals.list()).filter((refusal) => stands(refusal, now));
     return standing.flatMap((refusal) => {
       const { source, reason } = refusal;
       if (source === null) return aboutRefusal(refusal);

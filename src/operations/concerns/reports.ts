@@ -1,5 +1,5 @@
 import { type Concern, keyOfConcern } from "../../core/concern.ts";
-import { HOLD_CONCERN_MS, type ReportedConcern } from "../../store/records/concerns.ts";
+import { HOLD_CONCERN_MS, type ReportedConcern } from "../../store/monitoring/index.ts";
 import type { FullVitals } from "../overview.ts";
 import type { Surroundings } from "../rounds.ts";
 import { aboutWatch, type LocalWatch } from "../watches.ts";
@@ -32,8 +32,8 @@ export class Reports {
   async report(): Promise<void> {
     const { store, localConcerns } = this.#options;
     const local = localConcerns();
-    await store.alerts.concerns.end(this.#ended(local));
-    await store.alerts.concerns.hold(local);
+    await store.monitoring.concerns.end(this.#ended(local));
+    await store.monitoring.concerns.hold(local);
     this.#reported = new Map(local.map((concern) => [keyOfConcern(concern), concern]));
   }
 
@@ -41,7 +41,7 @@ export class Reports {
   async read(vitals: FullVitals): Promise<Concern[]> {
     const local = this.#options.localConcerns();
     const ended = this.#ended(local);
-    const stored = (await this.#options.store.alerts.concerns.list())
+    const stored = (await this.#options.store.monitoring.concerns.list())
       .filter((report) => this.#stands(report, vitals) && !ended.includes(keyOfConcern(report.concern)))
       .map(({ concern }) => concern);
     const watched = vitals.sources.flatMap(({ name, watch }) => aboutWatch(name, watch));
@@ -50,7 +50,7 @@ export class Reports {
 
   /** Removes what nodes have left behind, once it no longer stands. */
   async sweep(vitals: FullVitals): Promise<void> {
-    const { concerns } = this.#options.store.alerts;
+    const { concerns } = this.#options.store.monitoring;
     const over = (await concerns.list()).filter((report) => !this.#stands(report, vitals));
     await concerns.end(over.map(({ concern }) => keyOfConcern(concern)));
   }

@@ -1,5 +1,5 @@
 import type { DeadLetterReason, PauseCause } from "../../core/job.ts";
-import { isRestorePause } from "../../store/records/restores.ts";
+import { isRestorePause } from "../../store/upkeep/index.ts";
 import { counted } from "../alerts/words.ts";
 import { type Desk, desksOf } from "../overview.ts";
 import type { RouteVitals } from "../vitals.ts";

@@ -1,5 +1,4 @@
-import { lastVisitMark } from "../../store/records/marks.ts";
-import { MINUTE_MS } from "../../store/records/tallies.ts";
+import { lastVisitMark, MINUTE_MS } from "../../store/monitoring/index.ts";
 import type { Surroundings } from "../rounds.ts";
 
 /** Notes when consumers ask for a pull route's jobs, so that a route which nobody comes for can be told from a slow one. */
@@ -17,6 +16,6 @@ export class Visits {
     const { store, clock } = this.#surroundings;
     if (clock.elapsed() - (this.#notedAt.get(route) ?? Number.NEGATIVE_INFINITY) < MINUTE_MS) return;
     this.#notedAt.set(route, clock.elapsed());
-    await store.marks.raise(lastVisitMark(route), clock.now()).catch(() => this.#notedAt.delete(route));
+    await store.monitoring.marks.raise(lastVisitMark(route), clock.now()).catch(() => this.#notedAt.delete(route));
   }
 }

@@ -1,7 +1,5 @@
 import type { DeadLetterReason, JobState } from "../../core/job.ts";
-import type { VerdictRecord } from "../../store/records/events.ts";
-import type { JobRecord } from "../../store/records/jobs.ts";
-import type { Store } from "../../store/store.ts";
+import type { HistoryStore, JobRecord, VerdictRecord } from "../../store/history/index.ts";
 
 /** Where an event stands on one route. */
 export interface Ending {
@@ -20,7 +18,7 @@ export interface Fates {
 
 const MOST_JOBS = 1_000;
 
-export async function readFates({ jobs: jobRecords, events }: Store, seq: number): Promise<Fates> {
+export async function readFates({ jobs: jobRecords, events }: HistoryStore, seq: number): Promise<Fates> {
   const { items: jobs } = await jobRecords.list({ eventSeq: seq }, { limit: MOST_JOBS, order: "asc" });
   const verdicts = await events.verdicts(seq);
   const byRoute = new Map<string, Ending>();

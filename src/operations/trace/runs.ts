@@ -23,7 +23,7 @@ export interface RouteRuns {
 
 /** An event's runs of local flows, as they stood when each last ended or was put aside. */
 export async function readRuns(store: Store, seq: number, isMasked: boolean): Promise<RouteRuns[]> {
-  return (await store.journals.notesOf(seq, RUNS_NOTE)).map(({ route, text }) => {
+  return (await store.effects.journals.notesOf(seq, RUNS_NOTE)).map(({ route, text }) => {
     const { flow: saved, count, runs }: RunsDigest = JSON.parse(text);
     const flow = restoreFlow(saved);
     const shown = runs.map((run) => {

@@ -1,6 +1,6 @@
-import type { EffectRecord } from "../../store/records/effects.ts";
-import type { EventRecord } from "../../store/records/events.ts";
-import { type Match, WHOLE_MATCHES } from "../../store/records/search.ts";
+import type { EffectRecord } from "../../store/effects/index.ts";
+import type { EventRecord } from "../../store/history/index.ts";
+import { type Match, WHOLE_MATCHES } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
 import { type Ending, readFates } from "./endings.ts";
 
@@ -24,20 +24,20 @@ export async function search(
   const matched = new Map<number, Set<Match>>();
   const effects: EffectRecord[] = [];
   for (const spelling of new Set([name, name.toLowerCase(), name.toUpperCase()])) {
-    effects.push(...(await store.effects.list({ key: spelling }, { limit: MOST_HITS, order: "desc" })).items);
-    const found = await store.search.find(spelling, MOST_HITS + 1);
+    effects.push(...(await store.effects.records.list({ key: spelling }, { limit: MOST_HITS, order: "desc" })).items);
+    const found = await store.history.search.find(spelling, MOST_HITS + 1);
     for (const match of WHOLE_MATCHES)
       for (const seq of found[match]) matched.set(seq, (matched.get(seq) ?? new Set()).add(match));
   }
   if (matched.size === 0) {
-    const found = await store.search.findBySubjectPart(name, MOST_HITS + 1);
+    const found = await store.history.search.findBySubjectPart(name, MOST_HITS + 1);
     for (const seq of found) matched.set(seq, new Set(["subjectPart"]));
   }
 
   const items: Hit[] = [];
   for (const [seq, matches] of [...matched].sort(([a], [b]) => b - a).slice(0, MOST_HITS)) {
-    const event = await store.events.find(seq);
-    if (event) items.push({ event, matched: [...matches], routes: (await readFates(store, seq)).endings });
+    const event = await store.history.events.find(seq);
+    if (event) items.push({ event, matched: [...matches], routes: (await readFates(store.history, seq)).endings });
   }
   return { items, more: matched.size > MOST_HITS, effects };
 }

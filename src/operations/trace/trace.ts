@@ -1,8 +1,7 @@
 import { ownerOfAttempt } from "../../core/effect.ts";
 import type { EventFile } from "../../core/file.ts";
 import { isStartingReason } from "../../core/observer.ts";
-import type { EventRecord, VerdictRecord } from "../../store/records/events.ts";
-import type { AttemptRecord, JobRecord } from "../../store/records/jobs.ts";
+import type { AttemptRecord, EventRecord, JobRecord, VerdictRecord } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
 import { type Ending, readFates } from "./endings.ts";
 import { DECISIONS, EFFECT_ACTIONS, REASONS, standingOf, TONE_OF_OUTCOME, type Tone } from "./words.ts";
@@ -38,8 +37,8 @@ export interface Trace {
 
 /** All that is recorded of one event, route by route and in the order in which it happened. */
 export async function readTrace(store: Store, event: EventRecord): Promise<Trace> {
-  const { jobs, verdicts, endings } = await readFates(store, event.seq);
-  const restraints = await store.pauses.list();
+  const { jobs, verdicts, endings } = await readFates(store.history, event.seq);
+  const restraints = await store.control.pauses.list();
   const routes: RouteTrace[] = [];
   for (const ending of endings) {
     const own = jobs.filter(({ route }) => route === ending.route);
@@ -55,7 +54,12 @@ export async function readTrace(store: Store, event: EventRecord): Promise<Trace
     const remedy = latest?.state === "dead-lettered" && latest.reason ? REASONS[latest.reason].remedy : null;
     routes.push({ ...ending, summary, remedy, steps });
   }
-  return { event, file: await store.files.of(event.seq), duplicates: await store.trace.duplicates(event.seq), routes };
+  return {
+    event,
+    file: await store.watching.files.of(event.seq),
+    duplicates: await store.history.trace.duplicates(event.seq),
+    routes,
+  };
 }
 
 async function verdictStep(
@@ -65,7 +69,7 @@ async function verdictStep(
 ): Promise<Step> {
   const step = { at: event.receivedAt, kind: "gate", tone: "plain" } as const;
   if (verdict === "filtered") return { ...step, text: `It was filtered, and started nothing. ${detail}` };
-  const first = firstJobId === null ? undefined : await store.jobs.find(firstJobId);
+  const first = firstJobId === null ? undefined : await store.history.jobs.find(firstJobId);
   return { ...step, text: `It is a duplicate, and started nothing. ${detail}`, eventSeq: first?.eventSeq };
 }
 
@@ -87,7 +91,7 @@ async function jobSteps(store: Store, job: JobRecord): Promise<Step[]> {
     add(job.createdAt, "queued", "plain", `It passed the route's gates, and was queued as job ${jobId}.`);
   }
 
-  const attempts = await store.jobs.attempts(jobId);
+  const attempts = await store.history.jobs.attempts(jobId);
   for (const attempt of attempts) {
     add(
       attempt.startedAt,
@@ -101,12 +105,12 @@ async function jobSteps(store: Store, job: JobRecord): Promise<Step[]> {
   if (state === "queued" && job.dueAt !== null) add(job.dueAt, "due", "plain", "It is due to be tried.");
   if (state === "superseded") add(job.updatedAt, "ended", "plain", `It was superseded. ${job.detail}`);
 
-  const decisions = await store.trace.decisions(jobId);
+  const decisions = await store.history.trace.decisions(jobId);
   if (reason && reason !== "withdrawn") {
     // A decision overwrites the time at which the job was dead-lettered.
     const at = state === "dead-lettered" ? job.updatedAt : (attempts.at(-1)?.endedAt ?? job.createdAt);
     const text = `It became a dead letter. ${attempts.length > 0 ? REASONS[reason].cause : job.detail}`;
-    const eventSeq = reason === "conflict" ? await store.trace.resembled(job.eventSeq) : undefined;
+    const eventSeq = reason === "conflict" ? await store.history.trace.resembled(job.eventSeq) : undefined;
     add(at, "ended", reason === "outcome-unknown" ? "doubt" : "bad", text, { eventSeq });
   }
   for (const { at, actor, action, reason: why } of decisions) {
@@ -127,7 +131,7 @@ async function effectSteps(store: Store, jobs: JobRecord[], steps: Step[]): Prom
   const keys = new Set(
     jobs.flatMap(({ key, idempotencyKey }) => (key === null ? [idempotencyKey] : [key, idempotencyKey])),
   );
-  return (await store.trace.effects(owners, [...keys])).map(({ scope, key, at, action }) => ({
+  return (await store.history.trace.effects(owners, [...keys])).map(({ scope, key, at, action }) => ({
     at,
     kind: "effect",
     tone: action === "completed" || action === "settled-done" ? "good" : "plain",

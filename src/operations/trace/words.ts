@@ -1,8 +1,8 @@
 // What the store's records mean, said to someone who did not build the flow.
 import type { AuditAction } from "../../core/audit.ts";
 import type { DeadLetterReason, OutcomeKind } from "../../core/job.ts";
-import type { JobRecord } from "../../store/records/jobs.ts";
-import type { Restraints } from "../../store/records/pauses.ts";
+import type { Restraints } from "../../store/control/index.ts";
+import type { JobRecord } from "../../store/history/index.ts";
 
 export const TONES = ["good", "bad", "doubt", "plain"] as const;
 export type Tone = (typeof TONES)[number];

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import pLimit from "p-limit";
 import type { SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
-import { BATCH } from "../../store/records/retention/walk.ts";
+import { BATCH } from "../../store/upkeep/index.ts";
 import { Rounds, type Surroundings } from "../rounds.ts";
 import { LONGEST_ROUND_MS } from "./sweeper.ts";
 
@@ -34,7 +34,7 @@ export class Collector {
     const { store, clock, log } = this.#options;
     const endsAt = clock.elapsed() + LONGEST_ROUND_MS;
     while (!stopping?.aborted && clock.elapsed() < endsAt) {
-      const ids = await store.looseSnapshots.due(await store.now(), BATCH);
+      const ids = await store.watching.looseSnapshots.due(await store.now(), BATCH);
       const { removed, obstacle } = await this.remove(ids);
       if (obstacle) log.warn({ detail: obstacle }, "snapshots not removed");
       if (removed === 0 || ids.length < BATCH) return;
@@ -46,7 +46,7 @@ export class Collector {
     const { store, snapshots, checkSnapshots } = this.#options;
     if (ids.length === 0) return { removed: 0 };
     // These were loose before this look, so a backup that begins after it cannot name them.
-    if (await store.looseSnapshots.areHeld(await store.now()))
+    if (await store.watching.looseSnapshots.areHeld(await store.now()))
       return { removed: 0, obstacle: "A backup is under way." };
 
     const removed: string[] = [];
@@ -60,14 +60,14 @@ export class Collector {
     if (obstacle) return { removed: 0, obstacle };
     await pLimit(REMOVALS_AT_ONCE).map(ids, (id) => snapshots.remove(id).then(() => removed.push(id), note));
     for (let start = 0; start < removed.length; start += BATCH) {
-      await store.looseSnapshots.forget(removed.slice(start, start + BATCH));
+      await store.watching.looseSnapshots.forget(removed.slice(start, start + BATCH));
     }
     return { removed: removed.length, obstacle };
   }
 
   /** Keeps every node from removing any, until the function that it gives is called. */
   async hold(): Promise<() => Promise<void>> {
-    const { looseSnapshots } = this.#options.store;
+    const { looseSnapshots } = this.#options.store.watching;
     const holder = randomUUID();
     const work = () => looseSnapshots.hold(holder, HOLD_MS);
     await work();

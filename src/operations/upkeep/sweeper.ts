@@ -1,7 +1,6 @@
 import { LEAST_ID_MS } from "../../core/identity.ts";
 import { DAY_MS } from "../../store/queue.ts";
-import type { SubjectPlace } from "../../store/records/retention/memories.ts";
-import type { Period } from "../../store/records/retention/walk.ts";
+import type { Period, SubjectPlace } from "../../store/upkeep/index.ts";
 import type { Surroundings } from "../rounds.ts";
 import type { RetentionSettings } from "./settings.ts";
 
@@ -49,11 +48,11 @@ export class Sweeper {
     const longestDedupe = Math.max(0, ...windows.values());
     const dedupeOf = (source: string) => windows.get(source) ?? longestDedupe;
     return [
-      ...after(shorter(payloads, history), (period) => store.retention.payloads(period)),
-      ...after(history, (period) => store.retention.history(period, dedupeOf)),
-      () => store.retention.keys(now),
-      ...after(retention.audit, (period) => store.retention.audit(period)),
-      ...after(retention.effects, (period) => store.retention.effects(period)),
+      ...after(shorter(payloads, history), (period) => store.upkeep.retention.payloads(period)),
+      ...after(history, (period) => store.upkeep.retention.history(period, dedupeOf)),
+      () => store.upkeep.retention.keys(now),
+      ...after(retention.audit, (period) => store.upkeep.retention.audit(period)),
+      ...after(retention.effects, (period) => store.upkeep.retention.effects(period)),
       ...after(retention.subjects, (period) => this.#passThroughSubjects(period)),
     ];
   }
@@ -62,11 +61,11 @@ export class Sweeper {
   async #passThroughSubjects(period: Period): Promise<boolean> {
     const { store } = this.#options;
     if (!this.#subjectPlace) {
-      const lastPassAt = (await store.marks.all()).get(SUBJECTS_MARK) ?? 0;
+      const lastPassAt = (await store.monitoring.marks.all()).get(SUBJECTS_MARK) ?? 0;
       if (lastPassAt > Math.max(period.cutoff, period.now - DAY_MS)) return false;
     }
-    this.#subjectPlace = await store.retention.subjects(period, this.#subjectPlace);
-    if (!this.#subjectPlace) await store.marks.raise(SUBJECTS_MARK, period.now);
+    this.#subjectPlace = await store.upkeep.retention.subjects(period, this.#subjectPlace);
+    if (!this.#subjectPlace) await store.monitoring.marks.raise(SUBJECTS_MARK, period.now);
     return this.#subjectPlace !== undefined;
   }
 }

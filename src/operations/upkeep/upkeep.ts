@@ -32,7 +32,7 @@ export class Upkeep {
   /** Awaited before any job is started. */
   async start(): Promise<void> {
     const { store, routes, log } = this.#options;
-    const detail = await store.restores.pauseAfterRestore(routes);
+    const detail = await store.upkeep.restores.pauseAfterRestore(routes);
     if (detail) log.warn({ detail }, "all routes are paused");
     for (const rounds of this.#rounds) rounds.start();
   }
@@ -45,16 +45,16 @@ export class Upkeep {
     const { store, sources, log } = this.#options;
     const { subject, source, actor, dryRun, previewId } = request;
     const proposal = { actor, action: "erase", selection: { subject, source }, previewId, dryRun } as const;
-    const preview = await store.previews.find<number>(proposal);
-    const holdings = await store.erasures.find(subject, source, preview && new Set(preview.seen));
+    const preview = await store.decisions.previews.find<number>(proposal);
+    const holdings = await store.upkeep.erasures.find(subject, source, preview && new Set(preview.seen));
     // A source that was removed can still have payloads. A misspelt one must not pass for an erasure.
     const hasPayloads = holdings.erasable.length + holdings.needed.length > 0;
     if (source !== undefined && !Object.hasOwn(sources, source) && !hasPayloads) throw unknownSource(sources);
 
     const report = await erase(store, this.#collector, holdings, request);
-    if (dryRun) return { ...report, previewId: await store.previews.add(proposal, holdings.seqs) };
+    if (dryRun) return { ...report, previewId: await store.decisions.previews.add(proposal, holdings.seqs) };
     log.info({ actor, auditId: report.auditId, ...report.erased }, "subject erased");
-    if (preview) await store.previews.useUp(proposal);
+    if (preview) await store.decisions.previews.useUp(proposal);
     return { ...report, previewId: preview?.id ?? null };
   }
 
@@ -62,11 +62,11 @@ export class Upkeep {
   async backUp(actor: string, reason: string, withSnapshots: boolean): Promise<Readable> {
     const { store, dataFolder, limits, snapshots: storage, checkSnapshots: check } = this.#options;
     const request = { actor, reason, dataFolder, minFreeBytes: limits.minFreeDisk };
-    if (!withSnapshots) return (await store.backups.make(request)).content;
+    if (!withSnapshots) return (await store.upkeep.backups.make(request)).content;
 
     const release = await this.#collector.hold();
     try {
-      const { content } = await store.backups.make({ ...request, snapshots: { storage, check } });
+      const { content } = await store.upkeep.backups.make({ ...request, snapshots: { storage, check } });
       return content.once("close", release);
     } catch (error) {
       await release();

@@ -59,7 +59,8 @@ export function createParts(configuration: Configuration, foundation: NamedFound
   const downloads = new Downloads({ store, publicUrl, clock });
   const routes = createWorkerRoutes(configuration, foundation, downloads);
   const callbacks = new Callbacks({ records: store.callbacks, routes, publicUrl, log, observer, random });
-  const { queue, pauses, isShared: hasPeers } = store;
+  const { queue, isShared: hasPeers } = store;
+  const { pauses } = store.control;
   const onReply = (correlationId: string) => replies.tell(correlationId);
   const worker = new Worker({ routes, queue, pauses, callbacks, hasPeers, clock, log, observer, random, onReply });
 
@@ -104,7 +105,7 @@ export function createParts(configuration: Configuration, foundation: NamedFound
 
   async function alignLanes(): Promise<void> {
     for (const [route, { ordered }] of Object.entries(configuration.routes)) {
-      const count = await store.routes.alignLanes(route, ordered);
+      const count = await store.control.routes.alignLanes(route, ordered);
       if (count > 0) log.info({ route, ordered, count }, "backlog follows the new order");
     }
   }

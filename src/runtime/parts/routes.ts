@@ -20,16 +20,16 @@ export function createWorkerRoutes(
   { store, clock, log, tracing, snapshots, originOf }: NamedFoundation,
   downloads: Downloads,
 ): WorkerRoute[] {
-  const ledger = new Ledger(store.ledger);
-  const durable = { ledger: attemptsLedger(ledger), runsLedger: runsLedger(ledger), journals: store.journals };
+  const ledger = new Ledger(store.effects.ledger);
+  const durable = { ledger: attemptsLedger(ledger), runsLedger: runsLedger(ledger), journals: store.effects.journals };
   const shared = { ...durable, folder, clock, log, snapshots, downloads };
   const replying = Object.values(sources).map((source) => "reply" in source && source.reply?.route);
   return Object.entries(routes).map(([name, route]) => {
     const { target, lookup } = route;
     const type: TargetType = targetTypes[target.type];
-    const subscriber = async () => (await store.subscribers.find(name))?.url;
+    const subscriber = async () => (await store.control.subscribers.find(name))?.url;
     const isPaused = async () =>
-      (await store.pauses.list()).some(({ route, paused }) => route === name && paused?.by === "operator");
+      (await store.control.pauses.list()).some(({ route, paused }) => route === name && paused?.by === "operator");
     return {
       name,
       target: type.create(target, { ...shared, route: name, origin: originOf("route", name), subscriber, isPaused }),

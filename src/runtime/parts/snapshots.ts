@@ -5,8 +5,8 @@ import { FolderSnapshots } from "../../clients/disk/snapshots.ts";
 import { systemClock } from "../../core/clock.ts";
 import type { SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
-import { PROBE, PROBE_MARK } from "../../store/records/loose-snapshots.ts";
 import type { Store } from "../../store/store.ts";
+import { PROBE, PROBE_MARK } from "../../store/watching/index.ts";
 import type { Configuration } from "../configuration/schema.ts";
 
 export function snapshotStorage({ snapshots, folder, limits }: Configuration, dataFolder: string): SnapshotStorage {
@@ -18,9 +18,9 @@ export function snapshotStorage({ snapshots, folder, limits }: Configuration, da
 /** Rejects unless this node has the snapshots that other nodes and earlier starts have taken. */
 export async function checkSnapshots(storage: SnapshotStorage, store: Store, isChosen: boolean): Promise<void> {
   if (store.isShared && !isChosen) throw notShared();
-  if (!(await store.marks.all()).has(PROBE_MARK)) {
+  if (!(await store.monitoring.marks.all()).has(PROBE_MARK)) {
     await storage.write(PROBE, Readable.from([]), 0);
-    await store.marks.raise(PROBE_MARK, 1);
+    await store.monitoring.marks.raise(PROBE_MARK, 1);
   }
   try {
     (await storage.read(PROBE)).destroy();

@@ -78,7 +78,7 @@ export class Sources {
       ownFolders: [resolve(dataFolder), snapshots.place],
       otherSources: () => [...this.byName].flatMap(([other, one]) => (other === name ? [] : one)),
       hint: async (hint) => this.#foundation.watchers.get(name)?.hint(hint),
-      eventsFrom: (eventId, subject) => store.events.ofSubjectFrom(name, eventId, subject),
+      eventsFrom: (eventId, subject) => store.history.events.ofSubjectFrom(name, eventId, subject),
       async ask(event, { route, withinMs }) {
         const [accepted] = await traced([event], (given) => intake.acceptNumbered(given));
         assert(accepted);

@@ -5,7 +5,7 @@ import { Readable } from "node:stream";
 import type { SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Engine } from "../engine.ts";
-import { recordDeed } from "../records/deeds.ts";
+import { recordDeed } from "../history/audit.ts";
 import { backupFolder, databaseFile } from "../sqlite/data-folder.ts";
 import { freeBytesIn } from "../sqlite/disk.ts";
 import { readList, writeList } from "./named-files.ts";

@@ -3,7 +3,7 @@ import { hash } from "node:crypto";
 import { appendFile, type FileHandle } from "node:fs/promises";
 import Database from "better-sqlite3";
 import type { EventFile, Snapshot } from "../../core/file.ts";
-import { PROBE, PROBE_MARK } from "../records/loose-snapshots.ts";
+import { PROBE, PROBE_MARK } from "../watching/loose-snapshots.ts";
 
 const PAGE = 500;
 

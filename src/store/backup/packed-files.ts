@@ -5,7 +5,7 @@ import { type FileHandle, open } from "node:fs/promises";
 import { Readable } from "node:stream";
 import type { Snapshot, SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
-import { PROBE } from "../records/loose-snapshots.ts";
+import { PROBE } from "../watching/loose-snapshots.ts";
 import { type Contents, damagedBackup } from "./seal.ts";
 
 const HEADER_BYTES = 192;

@@ -9,11 +9,11 @@ import type { SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import { copyToPostgres } from "../move.ts";
 import { openEngine, type StoreLocation } from "../open.ts";
-import { Restores } from "../records/restores.ts";
 import { connect } from "../sqlite/connection.ts";
 import { databaseFile } from "../sqlite/data-folder.ts";
 import { sqliteEngine } from "../sqlite/engine.ts";
 import { readFormat } from "../sqlite/file.ts";
+import { Restores } from "../upkeep/restores.ts";
 import { unpack } from "./packed-files.ts";
 import { type Contents, damagedBackup, notABackup, readSeal, unsealed } from "./seal.ts";
 

@@ -8,11 +8,11 @@ import {
   SAME_CONTENT_MS,
 } from "../../core/identity.ts";
 import { NO_MEMORY, type SubjectMemory } from "../../core/subject.ts";
+import { keyHolders } from "../decisions/keys.ts";
 import type { Engine, Sql } from "../engine.ts";
+import { withEventId } from "../history/events.ts";
 import type { NewEvent } from "../queue.ts";
 import { isUntried, readMemory } from "../remembered.ts";
-import { withEventId } from "./events.ts";
-import { keyHolders } from "./keys.ts";
 
 /** What `accept` would find for an event on one route. */
 export interface RouteMemory {

@@ -3,14 +3,14 @@
 import type { Generated } from "kysely";
 import type { AuditAction } from "../../core/audit.ts";
 import type { DeadLetterReason, JobResult, JobState, OutcomeKind, PauseCause } from "../../core/job.ts";
-import type { AlertTables } from "./alerts.ts";
-import type { DownloadTables } from "./downloads.ts";
-import type { JournalTables } from "./journals.ts";
-import type { NameTables } from "./names.ts";
-import type { PreviewTables } from "./previews.ts";
-import type { SessionTables } from "./sessions.ts";
-import type { TallyTables } from "./tallies.ts";
-import type { WatchTables } from "./watches.ts";
+import type { DownloadTables } from "../access/downloads.ts";
+import type { SessionTables } from "../access/sessions.ts";
+import type { NameTables } from "../control/names.ts";
+import type { PreviewTables } from "../decisions/previews.ts";
+import type { JournalTables } from "../effects/journals.ts";
+import type { AlertTables } from "../monitoring/alerts.ts";
+import type { TallyTables } from "../monitoring/tallies.ts";
+import type { WatchTables } from "../watching/watches.ts";
 
 /** Why a payload is no longer stored. */
 export const PAYLOAD_FATES = ["expired", "erased"] as const;

@@ -49,7 +49,7 @@ describe.each(databases)("snapshots on $name", ({ place }) => {
     await take("ended");
     await take("queued", { jobs: anEvent().jobs });
     const file = await take("rows");
-    await store.watches.begin("crm", "node", 1);
+    await store.watching.sources.begin("crm", "node", 1);
     const note = (work) => {
       const notes = [{ kind: "work", key: "rows", value: JSON.stringify(work), awaits: null }];
       return queue.accept([], { source: "crm", holder: "node", notes, snapshots: [] });
@@ -60,13 +60,13 @@ describe.each(databases)("snapshots on $name", ({ place }) => {
 
     clock.advance(2 * DAY);
     expect(await sweep()).toEqual(["queued", "rows"]);
-    expect(await store.files.of(1)).toBeNull();
+    expect(await store.watching.files.of(1)).toBeNull();
     expect((await erase("rows")).notes[0]).toContain("still being split");
 
     await note({});
     clock.advance(31 * DAY);
     expect(await sweep()).toEqual(["queued"]);
-    expect(await store.looseSnapshots.due(clock.now(), 10)).toEqual([]);
+    expect(await store.watching.looseSnapshots.due(clock.now(), 10)).toEqual([]);
   });
 
   test("go with a history that is removed before its payload", async () => {
@@ -74,16 +74,16 @@ describe.each(databases)("snapshots on $name", ({ place }) => {
     await take("older");
     await take("newest");
     clock.advance(DAY);
-    await store.retention.history({ now: clock.now(), cutoff: clock.now() - 1 }, () => 0);
+    await store.upkeep.retention.history({ now: clock.now(), cutoff: clock.now() - 1 }, () => 0);
     expect(await sweep()).toEqual(["newest"]);
   });
 
   test("one that a crash left is collected once its source has had a new turn", async () => {
     const { store, snapshots, sweep } = await setUp();
-    await store.looseSnapshots.reserve("crm", ["orphan", "unused"], DAY);
+    await store.watching.looseSnapshots.reserve("crm", ["orphan", "unused"], DAY);
     await snapshots.write("orphan", [Buffer.from("half")], 4);
     expect(await sweep()).toEqual(["orphan"]);
-    await store.watches.begin("crm", "node", 1);
+    await store.watching.sources.begin("crm", "node", 1);
     expect(await sweep()).toEqual([]);
   });
 
@@ -115,7 +115,7 @@ describe.each(databases)("snapshots on $name", ({ place }) => {
     await eventually(sweep).toEqual([]);
 
     await take("second");
-    await store.looseSnapshots.hold("dead", 1_000);
+    await store.watching.looseSnapshots.hold("dead", 1_000);
     await erase("second");
     expect(await sweep()).toEqual(["second"]);
     clock.advance(1_000);

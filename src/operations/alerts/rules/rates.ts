@@ -1,7 +1,7 @@
 // The rules that go by the totals of the last minutes.
 import { z } from "zod";
 import { duration, writeDuration } from "../../../core/settings.ts";
-import type { Oldest } from "../../../store/records/ages.ts";
+import type { Oldest } from "../../../store/monitoring/index.ts";
 import type { RouteVitals } from "../../vitals.ts";
 import { counted, inPercent, roughly } from "../words.ts";
 import { type Finding, route, ruleKeys, ruleType, tallied } from "./rule.ts";

@@ -2,7 +2,6 @@ import { type InferResult, sql as raw } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import type { JobState } from "../../core/job.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { recordDeed } from "./deeds.ts";
 import { beyond, type Page, type PageRequest, toPage } from "./page.ts";
 
 export type AuditRecord = InferResult<ReturnType<typeof selectEntries>>[number];
@@ -101,4 +100,12 @@ function selectAuditJobs(sql: Sql) {
     .select(["job_id as jobId", "skipped_because as skippedBecause"])
     .select(raw<string>`coalesce(events.correlation_id, audit_jobs.correlation_id, '')`.as("correlationId"))
     .select(["new_job_id as newJobId", "new_jobs.state as newJobState"]);
+}
+
+/** Writes the audit entry for something done to one thing. Call it in the transaction that does it. */
+export async function recordDeed(sql: Sql, now: number, { selection, ...deed }: Deed): Promise<void> {
+  await sql
+    .insertInto("audit")
+    .values({ ...deed, at: now, selection: JSON.stringify(selection), count: 1, skipped: 0, request_digest: "" })
+    .execute();
 }

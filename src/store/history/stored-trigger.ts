@@ -1,6 +1,6 @@
-import type { Trigger } from "../core/event.ts";
-import { Payload } from "../core/payload.ts";
-import type { StoredTrigger } from "./queue.ts";
+import type { Trigger } from "../../core/event.ts";
+import { Payload } from "../../core/payload.ts";
+import type { StoredTrigger } from "../queue.ts";
 
 export function readTrigger({ body, contentType, headers, queries, file }: StoredTrigger): Trigger {
   return {

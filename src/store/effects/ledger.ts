@@ -11,8 +11,8 @@ import {
 } from "../../core/effect.ts";
 import type { Lease } from "../../core/job.ts";
 import type { Engine, Sql } from "../engine.ts";
+import { recordDeed } from "../history/audit.ts";
 import { leaseLost } from "../problems.ts";
-import { recordDeed } from "./deeds.ts";
 
 export interface LedgerCall extends EffectName {
   owner?: string;

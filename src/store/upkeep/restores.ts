@@ -1,6 +1,6 @@
 import type { PauseCause } from "../../core/job.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { raiseMark } from "./marks.ts";
+import { raiseMark } from "../monitoring/marks.ts";
 
 /** Its value is the id of the latest restore's audit entry. */
 const MARK = "restore";

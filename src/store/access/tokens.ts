@@ -2,7 +2,7 @@ import type { InferResult } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import type { TokenScope } from "../../core/token.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { recordDeed } from "./deeds.ts";
+import { recordDeed } from "../history/audit.ts";
 
 /** Only a token's hash is ever stored. */
 export interface NewToken {

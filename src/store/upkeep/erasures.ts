@@ -2,7 +2,7 @@ import { sql as raw } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import { ownerOfAttempt } from "../../core/effect.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { withSubject } from "./events.ts";
+import { withSubject } from "../history/events.ts";
 import { readStandings, removePayloads, type Standing } from "./payloads.ts";
 import { BATCH } from "./retention/walk.ts";
 

@@ -3,9 +3,9 @@ import type { Deed } from "../../core/audit.ts";
 import type { Lease, PauseCause } from "../../core/job.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Engine, Sql } from "../engine.ts";
+import { recordDeed } from "../history/audit.ts";
 import { budgetDay, PROBE_GAP_MS } from "../queue.ts";
-import { recordDeed } from "./deeds.ts";
-import type { Tables } from "./tables.ts";
+import type { Tables } from "../records/tables.ts";
 
 export interface Restraints {
   route: string;

@@ -2,7 +2,7 @@ import { type Expression, type InferResult, sql as raw, type SqlBool } from "kys
 import type { EventFile } from "../../core/file.ts";
 import { FILE_NOTES, type FileEnding, type StoredRow } from "../../core/watch.ts";
 import type { Sql } from "../engine.ts";
-import { beyond, type Page, type PageRequest, toPage } from "./page.ts";
+import { beyond, type Page, type PageRequest, toPage } from "../history/page.ts";
 
 /** The type of event that stands for the rows of a file which cannot be split. The file is listed itself. */
 export const UNSPLIT = "file.unsplit";

@@ -1,11 +1,11 @@
 // Removing payloads, for retention and erasure alike.
 import { sql as raw } from "kysely";
 import { UNRESOLVED_STATES } from "../../core/job.ts";
+import { removeJournals } from "../effects/journals.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { snapshotIdOf, snapshotsBeingSplit } from "./files.ts";
-import { removeJournals } from "./journals.ts";
-import { loosenSnapshots } from "./loose-snapshots.ts";
-import type { PayloadFate } from "./tables.ts";
+import type { PayloadFate } from "../records/tables.ts";
+import { snapshotIdOf, snapshotsBeingSplit } from "../watching/files.ts";
+import { loosenSnapshots } from "../watching/loose-snapshots.ts";
 
 /** SQLite overwrites what it removes, and commits wait for that. */
 const BYTES_PER_TRANSACTION = 2 * 2 ** 20;

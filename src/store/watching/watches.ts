@@ -1,9 +1,13 @@
 import { sql as raw } from "kysely";
+import type { Deed } from "../../core/audit.ts";
+import { type Choice, QUESTION_NOTE, type Question } from "../../core/question.ts";
+import type { SourceStatus } from "../../core/watch.ts";
+import { freeUnusedKeys } from "../decisions/keys.ts";
 import type { Engine, Sql } from "../engine.ts";
+import { recordDeed } from "../history/audit.ts";
 import { WATCH_DUTY } from "../queue.ts";
 import { liveJob, readResults, resultColumns } from "./file-results.ts";
 import { mayHaveEffect } from "./files.ts";
-import { freeUnusedKeys } from "./keys.ts";
 
 export interface WatchTables {
   /** What sources remember. Each is written by the commit that holds the events it speaks of. */
@@ -23,13 +27,19 @@ export interface WatchTables {
   loose_snapshots: { id: string; source: string; due_at: number };
 }
 
+export interface GivenAnswer extends Pick<Deed, "actor" | "reason"> {
+  choice: Choice;
+  /** That of the question which its author saw. */
+  since?: number | undefined;
+}
+
 /** The kind and the key of the note that holds a source's `SourceStatus`. */
 export const STATUS_NOTE = "status";
 
 const PAGE = 500;
 const CORRECTED = "Its file came again, with another row in its place.";
 
-/** Turns at watching a source, and what the source has noted. */
+/** Turns at watching a source, and what the source has noted, reported and asked. */
 export class WatchRecords {
   readonly #engine: Engine;
 
@@ -131,6 +141,41 @@ export class WatchRecords {
     return rows.map(({ hint }) => hint);
   }
 
+  /** The last that the source reported, and the end of its turn's lease. Only a shared store has that renewed. */
+  async status(source: string): Promise<{ status: SourceStatus | undefined; heldUntil: number }> {
+    const notes = this.#engine.sql.selectFrom("notes").select("value");
+    const duties = this.#engine.sql.selectFrom("duties").select("held_until");
+    const [note, duty] = await Promise.all([
+      notes.where((row) => row.and({ source, kind: STATUS_NOTE, key: STATUS_NOTE })).executeTakeFirst(),
+      duties.where("name", "=", WATCH_DUTY + source).executeTakeFirst(),
+    ]);
+    return { status: note && JSON.parse(note.value), heldUntil: duty?.held_until ?? 0 };
+  }
+
+  /** What the source has asked about its first listing. */
+  async question(source: string): Promise<Question | null> {
+    return JSON.parse(await readQuestion(this.#engine.sql, source));
+  }
+
+  /** Only the first answer counts. Gives the question as it then stands. */
+  answer(source: string, { choice, since, actor, reason }: GivenAnswer): Promise<Question | null> {
+    return this.#engine.transact([], async (sql, now) => {
+      const stored = await readQuestion(sql, source);
+      const question: Question | null = JSON.parse(stored);
+      if (!question || question.answer || (since ?? question.since) !== question.since) return question;
+      const { numUpdatedRows } = await sql
+        .updateTable("notes")
+        .set({ value: JSON.stringify({ ...question, answer: { choice, actor, at: now } } satisfies Question) })
+        .where((row) => row.and({ source, kind: QUESTION_NOTE, key: QUESTION_NOTE, value: stored }))
+        .executeTakeFirstOrThrow();
+      if (numUpdatedRows > 0) {
+        const selection = { source, items: String(question.count) };
+        await recordDeed(sql, now, { actor, reason, action: `${choice}-listing`, selection });
+      }
+      return JSON.parse(await readQuestion(sql, source));
+    });
+  }
+
   #notesOf(source: string, kind: string) {
     return this.#engine.sql
       .selectFrom("notes")
@@ -153,4 +198,13 @@ async function close(sql: Sql, jobIds: number[], now: number): Promise<void> {
     .set({ last_values: null })
     .where(raw<boolean>`(route, subject) in ${subjects.select(["jobs.route", "events.subject"])}`)
     .execute();
+}
+
+async function readQuestion(sql: Sql, source: string): Promise<string> {
+  const note = await sql
+    .selectFrom("notes")
+    .select("value")
+    .where((row) => row.and({ source, kind: QUESTION_NOTE, key: QUESTION_NOTE }))
+    .executeTakeFirst();
+  return note?.value ?? "null";
 }

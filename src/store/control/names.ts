@@ -1,5 +1,5 @@
 import type { Engine, Sql } from "../engine.ts";
-import { lastEventMark } from "./marks.ts";
+import { lastEventMark } from "../monitoring/marks.ts";
 
 export type NameKind = "source" | "route";
 

@@ -1,14 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { Generated, Selectable } from "kysely";
 import type { DeadLetterReason } from "../../core/job.ts";
+import type { Order } from "../control/pauses.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { AlertExamples } from "./alert-examples.ts";
-import { ConcernRecords, type ConcernTable } from "./concerns.ts";
-import { recordDeed } from "./deeds.ts";
-import { type NoticeKind, type NoticeRecord, NoticeRecords, type NoticeTable, noticesOf } from "./notices.ts";
-import { beyond, type Page, type PageRequest, toPage } from "./page.ts";
-import type { Order } from "./pauses.ts";
-import { RefusalRecords } from "./refusals.ts";
+import { recordDeed } from "../history/audit.ts";
+import { beyond, type Page, type PageRequest, toPage } from "../history/page.ts";
+import type { ConcernTable } from "./concerns.ts";
+import { type NoticeKind, type NoticeRecord, type NoticeTable, noticesOf } from "./notices.ts";
 
 export type ClearedBecause = "recovered" | "superseded" | "rule-removed";
 
@@ -67,18 +65,10 @@ export type AlertDetail = AlertRecord & { notices: NoticeRecord[] };
 const FORGET_AT_ONCE = 500;
 
 export class AlertRecords {
-  readonly notices: NoticeRecords;
-  readonly concerns: ConcernRecords;
-  readonly refusals: RefusalRecords;
-  readonly examples: AlertExamples;
   readonly #engine: Engine;
 
   constructor(engine: Engine) {
     this.#engine = engine;
-    this.notices = new NoticeRecords(engine);
-    this.concerns = new ConcernRecords(engine);
-    this.refusals = new RefusalRecords(engine);
-    this.examples = new AlertExamples(engine.sql);
   }
 
   /** Stores the alert with a notice for each channel, and gives its id; unless one with its key is firing already. */

@@ -1,7 +1,7 @@
 import type { Deed } from "../../core/audit.ts";
 import type { TokenScope } from "../../core/token.ts";
 import type { Engine } from "../engine.ts";
-import { recordDeed } from "./deeds.ts";
+import { recordDeed } from "../history/audit.ts";
 
 export interface SessionTables {
   sessions: {

@@ -1,6 +1,6 @@
 import type { Engine } from "../engine.ts";
-import { recordDeed } from "./deeds.ts";
-import type { Tables } from "./tables.ts";
+import { recordDeed } from "../history/audit.ts";
+import type { Tables } from "../records/tables.ts";
 
 export type Subscriber = Tables["subscribers"];
 

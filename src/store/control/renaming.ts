@@ -3,11 +3,11 @@
 import { sql as raw } from "kysely";
 import { type Copied, comparedTo, KEYS, keyOf, type Row } from "../backup/copied-tables.ts";
 import type { Engine, Sql } from "../engine.ts";
+import { lastEventMark, lastSuccessMark } from "../monitoring/marks.ts";
 import { DAY_MS, SWEEP_BATCH, WATCH_DUTY } from "../queue.ts";
+import type { Tables } from "../records/tables.ts";
 import { jobsInLanes } from "./lanes.ts";
-import { lastEventMark, lastSuccessMark } from "./marks.ts";
 import { type NameKind, type NameRecord, saveNames } from "./names.ts";
-import type { Tables } from "./tables.ts";
 
 export interface Move {
   kind: NameKind;

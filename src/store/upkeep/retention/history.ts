@@ -1,8 +1,8 @@
 // An event goes together with all that is recorded of it, so that a trace is either whole or gone.
 import { sql as raw } from "kysely";
+import { removeJournals } from "../../effects/journals.ts";
 import type { Engine, Sql } from "../../engine.ts";
-import { removeJournals } from "../journals.ts";
-import { loosenSnapshots } from "../loose-snapshots.ts";
+import { loosenSnapshots } from "../../watching/loose-snapshots.ts";
 import { inPortions, jobsOf, readStandings, type Standing } from "../payloads.ts";
 import { type Held, newestId, type Period, shortly } from "./walk.ts";
 

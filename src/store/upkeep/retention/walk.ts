@@ -2,8 +2,8 @@
 // on the hot tables. A mark says how far it has come, and what it had to leave on the way is noted in `put_off`.
 import { sql as raw } from "kysely";
 import type { Engine, Sql } from "../../engine.ts";
+import { raiseMark } from "../../monitoring/marks.ts";
 import { DAY_MS } from "../../queue.ts";
-import { raiseMark } from "../marks.ts";
 
 /** Commits wait while one batch is removed. */
 export const BATCH = 200;

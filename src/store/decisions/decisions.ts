@@ -3,11 +3,11 @@ import { type DeadLetterReason, type DecisionAction, scopeOfDecision } from "../
 import { Problem } from "../../core/problem.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { DETAILS } from "../job-changes.ts";
+import type { Tables } from "../records/tables.ts";
 import { blockKeys, forgetUndeliveredValues, freeUnusedKeys } from "./keys.ts";
 import { skipMovedOn } from "./moved-on.ts";
 import { freeReplacedKeys, type Requeue, requeue } from "./requeue.ts";
 import { skipBlocked } from "./requeue-checks.ts";
-import type { Tables } from "./tables.ts";
 
 export interface DecisionItem {
   jobId: number;

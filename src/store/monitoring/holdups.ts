@@ -1,5 +1,23 @@
 import { sql as raw } from "kysely";
+import type { DeadLetterReason } from "../../core/job.ts";
 import type { Sql } from "../engine.ts";
+
+/** The job that has been in some state for longest. */
+export interface Oldest {
+  jobId: number;
+  attempts: number;
+  since: number;
+}
+
+/** The dead letters of one route that have one reason. */
+export interface DeadLetterGroup {
+  route: string;
+  reason: DeadLetterReason;
+  count: number;
+  /** When the first and the last of them were dead-lettered. */
+  oldestAt: number;
+  newestAt: number;
+}
 
 /** A job that has failed and is to be tried again, or is being tried again. */
 export interface RetriedJob {
@@ -29,9 +47,10 @@ const ENDS_AT = raw<number>`coalesce(deadline_at, expires_at)`;
 const CAN_END = raw<boolean>`state = 'queued' and coalesce(deadline_at, expires_at) > 0`;
 const IS_DELAYED = raw<boolean>`state = 'queued' and due_at is not null`;
 const IS_READY = raw<boolean>`state = 'queued' and due_at is null and blocked = 0`;
+const IS_DEAD = raw<boolean>`state = 'dead-lettered'`;
 const AWAITS_LOOKUP = raw<boolean>`wait like '%"for":"lookup"%'`;
 
-/** The live jobs of a route that do not get on. */
+/** The jobs that do not get on, and since when. None of this reads finished jobs or a whole backlog. */
 export class HoldupRecords {
   readonly #sql: Sql;
 
@@ -110,5 +129,63 @@ export class HoldupRecords {
       .where("deadline_at", "<", time)
       .executeTakeFirstOrThrow();
     return found.count > 0 ? found : undefined;
+  }
+
+  oldestQueued(route: string): Promise<Oldest | undefined> {
+    const place = raw`(route, state, id)`;
+    return this.#sql
+      .selectFrom("jobs")
+      .select(["id as jobId", "attempts", "created_at as since"])
+      .where(place, ">", raw`(${route}, 'queued', 0)`)
+      .where(place, "<", raw`(${route}, 'queued', ${Number.MAX_SAFE_INTEGER})`)
+      .orderBy("route")
+      .orderBy("state")
+      .orderBy("id")
+      .limit(1)
+      .executeTakeFirst();
+  }
+
+  /** Among the jobs that are processing or waiting, by the start of their attempt. */
+  oldestUnderWay(route: string): Promise<Oldest | undefined> {
+    return this.#sql
+      .selectFrom("jobs")
+      .leftJoin("attempts as attempt", (join) => join.onRef("job_id", "=", "id").onRef("number", "=", "jobs.attempts"))
+      .select((row) => ["id as jobId", "jobs.attempts", row.fn.coalesce("started_at", "updated_at").as("since")])
+      .where("route", "=", route)
+      .where("state", "in", ["processing", "waiting"])
+      .orderBy("since")
+      .limit(1)
+      .executeTakeFirst();
+  }
+
+  /** It reads one index entry for each dead letter. */
+  deadLetterGroups(): Promise<DeadLetterGroup[]> {
+    return this.#sql
+      .selectFrom("jobs")
+      .select(({ fn }) => [
+        "route",
+        "reason",
+        fn.countAll<number>().as("count"),
+        fn.min("updated_at").as("oldestAt"),
+        fn.max("updated_at").as("newestAt"),
+      ])
+      .where(IS_DEAD)
+      .$narrowType<{ reason: DeadLetterReason }>()
+      .groupBy(["route", "reason"])
+      .orderBy("route")
+      .orderBy("reason")
+      .execute();
+  }
+
+  /** A group's newest dead letters. */
+  newestDeadLetters({ route, reason }: Pick<DeadLetterGroup, "route" | "reason">, limit: number) {
+    return this.#sql
+      .selectFrom("jobs")
+      .select(["id as jobId", "attempts", "detail"])
+      .where(IS_DEAD)
+      .where((row) => row.and({ route, reason }))
+      .orderBy("updated_at", "desc")
+      .limit(limit)
+      .execute();
   }
 }

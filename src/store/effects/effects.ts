@@ -1,8 +1,8 @@
 import { expressionBuilder, type InferResult } from "kysely";
 import { type EffectAction, type EffectName, type EffectStatus, statusAt } from "../../core/effect.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { beyond, type Page, type PageRequest, toPage } from "./page.ts";
-import type { Tables } from "./tables.ts";
+import { beyond, type Page, type PageRequest, toPage } from "../history/page.ts";
+import type { Tables } from "../records/tables.ts";
 
 type EffectRow = InferResult<ReturnType<typeof selectEffects>>[number];
 export type EffectRecord = Omit<EffectRow, "status"> & { status: EffectStatus };

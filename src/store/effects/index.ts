@@ -1,0 +1,18 @@
+import type { Engine } from "../engine.ts";
+import { EffectRecords } from "./effects.ts";
+import { JournalRecords } from "./journals.ts";
+import { LedgerRecords } from "./ledger.ts";
+
+export { type EffectFilter, type EffectRecord, EffectRecords, type EffectsInDoubt } from "./effects.ts";
+export { LedgerRecords } from "./ledger.ts";
+
+/** Which effects flows have claimed or had, and what their runs have done so far. */
+export type EffectStore = ReturnType<typeof createEffectStore>;
+
+export function createEffectStore(engine: Engine) {
+  return {
+    ledger: new LedgerRecords(engine),
+    records: new EffectRecords(engine),
+    journals: new JournalRecords(engine),
+  };
+}

@@ -1,0 +1,28 @@
+import type { Engine } from "../engine.ts";
+import { AuditRecords } from "./audit.ts";
+import { EventRecords } from "./events.ts";
+import { JobRecords } from "./jobs.ts";
+import { ReplyRecords } from "./replies.ts";
+import { SearchRecords } from "./search.ts";
+import { TraceRecords } from "./trace.ts";
+
+export type { EventRecord, VerdictRecord } from "./events.ts";
+export type { AttemptRecord, JobFilter, JobRecord, JobRecords } from "./jobs.ts";
+export type { Page, PageRequest } from "./page.ts";
+export type { Question, ReplyRecords, Standing } from "./replies.ts";
+export { MATCHES, type Match, WHOLE_MATCHES } from "./search.ts";
+export { readTrigger } from "./stored-trigger.ts";
+
+/** What came in and what became of it, as lists, search, traces and the audit log show it. */
+export type HistoryStore = ReturnType<typeof createHistoryStore>;
+
+export function createHistoryStore(engine: Engine) {
+  return {
+    events: new EventRecords(engine.sql),
+    jobs: new JobRecords(engine.sql),
+    search: new SearchRecords(engine.sql),
+    trace: new TraceRecords(engine.sql),
+    replies: new ReplyRecords(engine),
+    audit: new AuditRecords(engine),
+  };
+}

@@ -1,0 +1,22 @@
+import { Backups } from "../backup/backups.ts";
+import type { Engine } from "../engine.ts";
+import { Erasures } from "./erasures.ts";
+import { Restores } from "./restores.ts";
+import { Retention } from "./retention/retention.ts";
+
+export type { Holdings } from "./erasures.ts";
+export { isRestorePause } from "./restores.ts";
+export type { SubjectPlace } from "./retention/memories.ts";
+export { BATCH, type Period } from "./retention/walk.ts";
+
+/** Removes what is old or must be erased, and makes and marks backups. */
+export type UpkeepStore = ReturnType<typeof createUpkeepStore>;
+
+export function createUpkeepStore(engine: Engine) {
+  return {
+    retention: new Retention(engine),
+    erasures: new Erasures(engine),
+    backups: new Backups(engine),
+    restores: new Restores(engine),
+  };
+}
