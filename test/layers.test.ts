@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { expect, test } from "vitest";
 import { temporaryFolder } from "./support/folder.ts";
 
@@ -18,13 +18,42 @@ const LAYERS = [
 const FOLDERS = LAYERS.flat();
 const layerOf = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
 
+const STORE_PARTS = ["access", "control", "decisions", "effects", "history", "monitoring", "upkeep", "watching"];
+/** What the rest of the source may import from the store. */
+const STORE_ENTRIES = [
+  ...STORE_PARTS.map((part) => `${part}/index.ts`),
+  ...["store.ts", "open.ts", "in-memory.ts", "problems.ts"],
+  // The queue, and what belongs with it.
+  ...["queue.ts", "job-changes.ts", "records/callbacks.ts", "records/locks.ts", "records/memory.ts"],
+  // Commands that work on files, or on a store that no service has open, load only what they need.
+  ...["move.ts", "backup/restore.ts", "backup/seal.ts"],
+];
+
 function mayImport(from, to) {
   if (from === "sources" || from === "targets") return ["clients", "wdl", "core"].includes(to);
   return layerOf(to) > layerOf(from);
 }
 
+/** The files that one imports, at its start or later. All paths are relative to `src`. */
+function importsOf(file: string): string[] {
+  const found = readFileSync(join("src", file), "utf8").matchAll(/(?:from |import ?\(?)"(\.[^"]*)"/g);
+  return Array.from(found, ([, path]) => posix.join(posix.dirname(file), path));
+}
+
 test("every folder of the source has its layer", () => {
   expect(readdirSync("src").sort()).toEqual(FOLDERS.toSorted());
+});
+
+test("code outside the store imports only its entry files, and each of them", () => {
+  const imports = readdirSync("src", { recursive: true, encoding: "utf8" })
+    .map((path) => path.replaceAll("\\", "/"))
+    .filter((file) => file.endsWith(".ts") && !file.startsWith("store/"))
+    .flatMap((file) => importsOf(file).map((target) => ({ file, target })))
+    .filter(({ target }) => target.startsWith("store/"));
+  const entries = STORE_ENTRIES.map((entry) => `store/${entry}`);
+
+  expect(imports.filter(({ target }) => !entries.includes(target))).toEqual([]);
+  expect(new Set(imports.map(({ target }) => target))).toEqual(new Set(entries));
 });
 
 test("the linter catches each forbidden import, and no other", () => {

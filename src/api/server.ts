@@ -25,6 +25,7 @@ import { answerBrokenRequest, answerError } from "./problems.ts";
 import { addReplies } from "./replies.ts";
 
 export interface ServerOptions extends EndpointsOptions, AccessOptions, Pick<HooksOptions, "reloaded"> {
+  store: EndpointsOptions["store"];
   replies: Replies;
   metrics: Metrics;
 }

@@ -19,7 +19,11 @@ export interface ActivityQuery {
 export type Activity = Awaited<ReturnType<typeof readActivity>>;
 
 /** One point for each step up to the present one, and the range's totals for each source and route. */
-export async function readActivity(store: Store, layout: Layout, { range, route }: ActivityQuery) {
+export async function readActivity(
+  store: Pick<Store, "monitoring" | "now">,
+  layout: Layout,
+  { range, route }: ActivityQuery,
+) {
   const { step, points } = RANGES[range];
   const now = await store.now();
   const period = { step, since: now - (now % step) - (points - 1) * step };

@@ -3,12 +3,12 @@ import type { Store } from "../store/store.ts";
 import { Rounds, type Surroundings } from "./rounds.ts";
 
 /** A route on which nothing happens is not tallied. This puts its backlog into every step nevertheless. */
-export function backlogRounds(surroundings: Surroundings): Rounds {
+export function backlogRounds(surroundings: Surroundings<"monitoring">): Rounds {
   const work = () => tallyBacklogs(surroundings.store);
   return new Rounds({ name: "backlogs", everyMs: MINUTE_MS / 3, onOneNode: true, work }, surroundings);
 }
 
-async function tallyBacklogs(store: Store): Promise<void> {
+async function tallyBacklogs(store: Pick<Store, "control" | "monitoring">): Promise<void> {
   const queued = (await store.control.routes.counts()).filter(({ state, count }) => state === "queued" && count > 0);
   const routes = new Map(queued.map(({ route, count }) => [route, { ...NO_ROUTE_TALLY, max_backlog: count }]));
   if (routes.size > 0) await store.monitoring.tallies.add({ sources: new Map(), routes });

@@ -46,16 +46,21 @@ export interface DecisionReport {
 
 /** Carries out what operators decide about dead letters, and about jobs that are to become ones. */
 export class DeadLetters {
-  readonly #store: Store;
+  readonly #store: Pick<Store, "decisions" | "history">;
   readonly #routes: Map<string, ReprocessRoute>;
   readonly #reprocessing: Reprocessing;
   readonly #log: Log;
   readonly #observer: Observer | undefined;
 
-  constructor(store: Store, routes: Map<string, ReprocessRoute>, log: Log, observer?: Observer) {
+  constructor(
+    store: Pick<Store, "decisions" | "history">,
+    routes: Map<string, ReprocessRoute>,
+    log: Log,
+    observer?: Observer,
+  ) {
     this.#store = store;
     this.#routes = routes;
-    this.#reprocessing = new Reprocessing(store, routes);
+    this.#reprocessing = new Reprocessing(store.history, routes);
     this.#log = log;
     this.#observer = observer;
   }

@@ -5,6 +5,8 @@ import type { Store } from "../store/store.ts";
 import type { FileRecord, SplitFailures } from "../store/watching/index.ts";
 import { type Ending, readFates } from "./trace/endings.ts";
 
+type FilesStore = Pick<Store, "history" | "watching">;
+
 export const FILE_STATES = ["in-progress", ...FILE_ENDS] as const;
 type FileState = (typeof FILE_STATES)[number];
 
@@ -22,7 +24,7 @@ const NO_FAILURES: SplitFailures = { failedRows: 0, unsplittable: false };
 
 /** Files that were taken, each with the state under which its source has counted it. */
 export async function listFiles(
-  store: Store,
+  store: FilesStore,
   source: string | undefined,
   page: PageRequest,
 ): Promise<Page<ListedFile>> {
@@ -44,7 +46,7 @@ export async function listFiles(
 }
 
 /** A file that ended under format 1 of the store has no ending on record, and goes by its jobs. */
-async function stateOf(store: Store, record: FileRecord, byJobs: FileState) {
+async function stateOf(store: FilesStore, record: FileRecord, byJobs: FileState) {
   // In this order, a file that ends between the two reads is not missed by both.
   const isFollowed = await store.watching.files.isFollowed(record);
   return (
@@ -60,7 +62,7 @@ function byItsRows(split: SplitFailures) {
   return { state, routes: [], split, finishMs: null };
 }
 
-async function byItsJobs(store: Store, { seq, receivedAt }: FileRecord) {
+async function byItsJobs(store: FilesStore, { seq, receivedAt }: FileRecord) {
   const { jobs, endings } = await readFates(store.history, seq);
   const state = jobs.length === 0 ? "filtered" : stateOver(endings);
   const endedAt = Math.max(receivedAt, ...jobs.map(({ updatedAt }) => updatedAt));

@@ -19,7 +19,7 @@ export interface Named extends Pick<NameRecord, "kind" | "name" | "mask"> {
 type Name = Pick<NameRecord, "kind" | "name">;
 
 export interface NamingOptions {
-  store: Store;
+  store: Pick<Store, "control">;
   clock: Clock;
   log: Log;
 }

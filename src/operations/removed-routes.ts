@@ -11,7 +11,7 @@ const ROUND_MS = 15_000;
 const UNSERVED_MS = 60_000;
 
 export interface RemovedRoutesOptions {
-  store: Store;
+  store: Pick<Store, "control" | "isShared">;
   configured: string[];
   clock: Clock;
   log: Log;

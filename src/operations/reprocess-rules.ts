@@ -34,10 +34,14 @@ const LOOK_EVERY_MS = 60_000;
 /** Runs each route's rule once in each of its periods, whichever node gets there first. */
 export class ReprocessRules {
   readonly #deadLetters: DeadLetters;
-  readonly #surroundings: Surroundings;
+  readonly #surroundings: Surroundings<"history" | "monitoring" | "now">;
   readonly #rounds: Rounds[] = [];
 
-  constructor(routes: RuledRoute[], deadLetters: DeadLetters, surroundings: Surroundings) {
+  constructor(
+    routes: RuledRoute[],
+    deadLetters: DeadLetters,
+    surroundings: Surroundings<"history" | "monitoring" | "now">,
+  ) {
     this.#deadLetters = deadLetters;
     this.#surroundings = surroundings;
     for (const ruled of routes) {

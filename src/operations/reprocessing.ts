@@ -2,10 +2,9 @@ import type { Trigger, Verdict } from "../core/event.ts";
 import type { KeyWindow } from "../core/identity.ts";
 import { Problem } from "../core/problem.ts";
 import type { DecisionItem, Requeue } from "../store/decisions/index.ts";
-import type { JobRecord } from "../store/history/index.ts";
+import type { HistoryStore, JobRecord } from "../store/history/index.ts";
 import { readTrigger } from "../store/history/index.ts";
 import { mayBeRepeat } from "../store/job-changes.ts";
-import type { Store } from "../store/store.ts";
 import type { SelectionRequest } from "./selection.ts";
 
 /** What reprocessing needs to know of a route as it is configured today. */
@@ -25,11 +24,11 @@ type Plan = Pick<DecisionItem, "skippedBecause" | "requeue">;
 
 /** Says whether one dead letter may run again, and as what job. */
 export class Reprocessing {
-  readonly #store: Store;
+  readonly #history: HistoryStore;
   readonly #routes: Map<string, ReprocessRoute>;
 
-  constructor(store: Store, routes: Map<string, ReprocessRoute>) {
-    this.#store = store;
+  constructor(history: HistoryStore, routes: Map<string, ReprocessRoute>) {
+    this.#history = history;
     this.#routes = routes;
   }
 
@@ -55,7 +54,7 @@ export class Reprocessing {
 
   /** Whether running it again may do what one of its attempts has done. */
   async mayRepeatEffect({ id, route }: JobRecord): Promise<boolean> {
-    return !this.#routes.get(route)?.repeatsSafely && !(await this.#store.history.jobs.hadNoEffect(id));
+    return !this.#routes.get(route)?.repeatsSafely && !(await this.#history.jobs.hadNoEffect(id));
   }
 
   /** A job that could have its effect twice runs only for a filter that singles such jobs out. */
@@ -85,7 +84,7 @@ export class Reprocessing {
   }
 
   async #triggerOf(job: JobRecord, correctedBody: Uint8Array | undefined): Promise<Trigger> {
-    const stored = await this.#store.history.jobs.trigger(job.id);
+    const stored = await this.#history.jobs.trigger(job.id);
     if (!stored) throw new Error(`Job ${job.id} has no event.`);
     return readTrigger({ ...stored, body: correctedBody ?? stored.body });
   }

@@ -4,8 +4,9 @@ import type { Log } from "../core/log.ts";
 import { isStoreUnavailable } from "../store/problems.ts";
 import type { Store } from "../store/store.ts";
 
-export interface Surroundings {
-  store: Store;
+/** `Part` names the parts of the store that the work uses. The rounds themselves use it to share duties among nodes. */
+export interface Surroundings<Part extends keyof Store = never> {
+  store: Pick<Store, Part | "control" | "isShared">;
   clock: Clock;
   log: Log;
 }

@@ -3,6 +3,8 @@ import type { Preview, Proposal } from "../store/decisions/index.ts";
 import type { JobFilter, JobRecord } from "../store/history/index.ts";
 import type { Store } from "../store/store.ts";
 
+type SelectionStore = Pick<Store, "decisions" | "history">;
+
 const PAGE = { limit: 1_000, order: "asc" } as const;
 
 export interface SelectionRequest {
@@ -29,15 +31,15 @@ type Selected = Seen & { job: JobRecord | undefined };
 
 /** The jobs that a decision is about: those of its preview, else those that it names, else those that match now. */
 export class Selection {
-  readonly #store: Store;
+  readonly #store: SelectionStore;
   readonly #request: SelectionRequest;
   readonly #preview: Preview<Seen> | undefined;
 
-  static async of(store: Store, request: SelectionRequest): Promise<Selection> {
+  static async of(store: SelectionStore, request: SelectionRequest): Promise<Selection> {
     return new Selection(store, request, await store.decisions.previews.find(proposalOf(request)));
   }
 
-  constructor(store: Store, request: SelectionRequest, preview?: Preview<Seen>) {
+  constructor(store: SelectionStore, request: SelectionRequest, preview?: Preview<Seen>) {
     this.#store = store;
     this.#request = request;
     this.#preview = preview;

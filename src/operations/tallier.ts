@@ -17,14 +17,14 @@ const WRITE_AFTER_MS = 1_000;
  * the second that a crash loses does no harm, and counting costs an event no write of its own.
  */
 export class Tallier implements Observer {
-  readonly #surroundings: Surroundings;
+  readonly #surroundings: Surroundings<"monitoring" | "queue">;
   #unwritten: Tallies<string> = { sources: new Map(), routes: new Map() };
   #cancelWrite: (() => void) | undefined;
   #written = Promise.resolve();
   #forgotAt = Number.NEGATIVE_INFINITY;
   #isStopped = false;
 
-  constructor(surroundings: Surroundings) {
+  constructor(surroundings: Surroundings<"monitoring" | "queue">) {
     this.#surroundings = surroundings;
   }
 

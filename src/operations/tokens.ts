@@ -2,8 +2,7 @@ import { hash, randomBytes } from "node:crypto";
 import type { Deed } from "../core/audit.ts";
 import { Problem } from "../core/problem.ts";
 import { isLastAdmin, type TokenScope } from "../core/token.ts";
-import type { NewToken, TokenRecord } from "../store/access/index.ts";
-import type { Store } from "../store/store.ts";
+import type { AccessStore, NewToken, TokenRecord } from "../store/access/index.ts";
 
 const ADMIN = "admin";
 /** The audit log's name for reprocessing rules. Its other names that are no token's cannot be spelt as one. */
@@ -22,45 +21,46 @@ const adminToken = (secret: string): NewToken => ({ name: ADMIN, hash: hashOf(se
  * succeeded, and otherwise the next start makes another.
  */
 export async function ensureAdminToken(
-  store: Store,
+  access: AccessStore,
   given: string | undefined,
   handOver?: (secret: string) => Promise<void>,
 ): Promise<string | undefined> {
   if (given === undefined) {
     const secret = newSecret();
-    return (await store.access.tokens.add(adminToken(secret), { beforeCommit: async () => handOver?.(secret) }))
+    return (await access.tokens.add(adminToken(secret), { beforeCommit: async () => handOver?.(secret) }))
       ? secret
       : undefined;
   }
-  const known = await findToken(store, given);
+  const known = await findToken(access, given);
   if (known && known.name !== ADMIN) throw notTheAdminToken(known.name);
-  await store.access.tokens.replace(adminToken(given));
+  await access.tokens.replace(adminToken(given));
   return undefined;
 }
 
 /** Returns the secret, which cannot be read again. */
-export async function createToken(store: Store, name: string, scopes: TokenScope[], author: Author): Promise<string> {
+export async function createToken(
+  access: AccessStore,
+  name: string,
+  scopes: TokenScope[],
+  author: Author,
+): Promise<string> {
   if (name === RULE) throw nameReserved();
   const secret = newSecret();
   const deed: Deed = { ...author, action: "create-token", selection: { token: name, scopes: scopes.join(" ") } };
-  if (!(await store.access.tokens.add({ name, hash: hashOf(secret), scopes }, { deed }))) throw nameTaken(name);
+  if (!(await access.tokens.add({ name, hash: hashOf(secret), scopes }, { deed }))) throw nameTaken(name);
   return secret;
 }
 
 /** The last admin token is revoked only by `force`. */
-export function revokeToken(store: Store, name: string, author: Author, force: boolean) {
-  return store.access.tokens.revoke(
-    name,
-    { ...author, action: "revoke-token", selection: { token: name } },
-    (tokens) => {
-      if (!force && isLastAdmin(name, tokens)) throw lastAdminToken();
-    },
-  );
+export function revokeToken(access: AccessStore, name: string, author: Author, force: boolean) {
+  return access.tokens.revoke(name, { ...author, action: "revoke-token", selection: { token: name } }, (tokens) => {
+    if (!force && isLastAdmin(name, tokens)) throw lastAdminToken();
+  });
 }
 
 /** Finds a revoked token too. */
-export function findToken(store: Store, secret: string): Promise<TokenRecord | undefined> {
-  return store.access.tokens.withHash(hashOf(secret));
+export function findToken(access: AccessStore, secret: string): Promise<TokenRecord | undefined> {
+  return access.tokens.withHash(hashOf(secret));
 }
 
 function nameTaken(name: string): Problem {

@@ -33,7 +33,10 @@ export interface Vitals {
   effectsInDoubt: EffectsInDoubt;
 }
 
-export async function readVitals(store: Store, layout: Layout): Promise<Vitals> {
+export async function readVitals(
+  store: Pick<Store, "control" | "effects" | "monitoring" | "now">,
+  layout: Layout,
+): Promise<Vitals> {
   const [now, counts, restraints, marks, effectsInDoubt] = await Promise.all([
     store.now(),
     store.control.routes.counts(),

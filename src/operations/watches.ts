@@ -27,7 +27,12 @@ const NO_FILES: FileCounts = {
   rules: [],
 };
 
-export async function readWatch(store: Store, source: string, local: LocalWatch, now: number): Promise<WatchVitals> {
+export async function readWatch(
+  store: Pick<Store, "watching" | "isShared">,
+  source: string,
+  local: LocalWatch,
+  now: number,
+): Promise<WatchVitals> {
   const { status = { caughtUpAt: null, concerns: [] }, heldUntil } = await store.watching.sources.status(source);
   const watched = store.isShared ? heldUntil > now : local.isWatching;
   // This node tells of its own turn at first hand, and the concerns of a turn that is over are stale.

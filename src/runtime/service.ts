@@ -129,7 +129,7 @@ export async function serve(store: Store, options: ServiceOptions): Promise<Serv
     // Listening comes first, so that a start which fails on its port moves no job and loses no new token.
     addresses = await server.listen(options);
     await reloading.start();
-    newAdminToken = await ensureAdminToken(store, options.adminToken, options.handOverAdminToken);
+    newAdminToken = await ensureAdminToken(store.access, options.adminToken, options.handOverAdminToken);
   } catch (error) {
     await Promise.all([server.close(0), reloading.stop(graceMs), tracing?.stop()]);
     throw error;

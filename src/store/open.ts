@@ -1,4 +1,5 @@
 import { type Clock, systemClock } from "../core/clock.ts";
+import type { ProbeResult } from "../core/probe.ts";
 import type { Engine } from "./engine.ts";
 import { createStore, type Store } from "./store.ts";
 
@@ -17,4 +18,9 @@ export async function openStore(location: StoreLocation): Promise<Store> {
 export async function openEngine({ dataFolder, databaseUrl, clock }: StoreLocation): Promise<Engine> {
   if (databaseUrl === undefined) return (await import("./sqlite/open.ts")).openSqlite(dataFolder, clock ?? systemClock);
   return (await import("./postgres/open.ts")).openPostgres(databaseUrl, clock);
+}
+
+/** Says whether a store could be opened in this PostgreSQL database, and changes nothing there. */
+export async function probeDatabase(databaseUrl: string): Promise<ProbeResult> {
+  return (await import("./postgres/probe.ts")).probePostgres(databaseUrl);
 }

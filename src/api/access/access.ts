@@ -13,7 +13,7 @@ export interface AccessOptions {
   access: AccessSettings;
   /** Where people reach the console. It is known once the server listens. */
   consoleUrl(): string;
-  store: Store;
+  store: Pick<Store, "access">;
   clock: Clock;
   log: Log;
 }

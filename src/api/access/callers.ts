@@ -9,7 +9,7 @@ import type { Proxies } from "./proxies.ts";
 import type { Caller, Sessions } from "./sessions.ts";
 
 export interface CallersOptions {
-  store: Store;
+  store: Pick<Store, "access">;
   sessions: Sessions;
   attempts: Attempts;
   proxies: Proxies;
@@ -41,7 +41,7 @@ export class Callers {
     const { store, attempts, proxies } = this.#options;
     // First: a socket that has closed no longer knows its address.
     const address = proxies.addressOf(request.raw);
-    const token = await findToken(store, secret);
+    const token = await findToken(store.access, secret);
     await attempts.judge(address, secret, token !== undefined);
     if (!token) throw unauthorized("This token is not valid.");
     if (token.revokedAt !== null) throw unauthorized("This token was revoked.");

@@ -1,5 +1,5 @@
 import type { Alerts } from "../../operations/alerts/alerts.ts";
-import type { Store } from "../../store/store.ts";
+import type { MonitoringStore } from "../../store/monitoring/index.ts";
 import type { App } from "../app.ts";
 import { notFound } from "../problems.ts";
 import {
@@ -14,13 +14,13 @@ import {
 import { pageOf } from "../schemas/replies.ts";
 import { byId } from "../schemas/requests.ts";
 
-export function addAlerts(app: App, store: Store, alerts: () => Alerts): void {
+export function addAlerts(app: App, monitoring: MonitoringStore, alerts: () => Alerts): void {
   app.get(
     "/alerts",
     {
       schema: { summary: "List alerts with their notices", querystring: alertQuery, response: { 200: pageOf(alert) } },
     },
-    ({ query }) => store.monitoring.alerts.list(query.state, query),
+    ({ query }) => monitoring.alerts.list(query.state, query),
   );
 
   app.get(
@@ -46,7 +46,7 @@ export function addAlerts(app: App, store: Store, alerts: () => Alerts): void {
       },
     },
     async ({ actor, params: { id }, body }) => {
-      const acknowledged = await store.monitoring.alerts.acknowledge(id, { actor, reason: body?.reason ?? "" });
+      const acknowledged = await monitoring.alerts.acknowledge(id, { actor, reason: body?.reason ?? "" });
       if (!acknowledged) throw notFound(`alert ${id}`);
       return acknowledged;
     },

@@ -22,7 +22,7 @@ const DECISIONS = [
 
 const SAMPLE = { jobs: 100, details: 3 };
 
-export function addDeadLetters(app: App, store: Store, inForce: InForce): void {
+export function addDeadLetters(app: App, store: Pick<Store, "history" | "monitoring">, inForce: InForce): void {
   const { jobs } = store.history;
   const { holdups } = store.monitoring;
   app.get(

@@ -16,7 +16,7 @@ import { rangeOf } from "./byte-range.ts";
 import { bodyQuery, unmask } from "./stored-body.ts";
 
 export interface DownloadsOptions {
-  store: Store;
+  store: Pick<Store, "history">;
   snapshots: Pick<SnapshotStorage, "read">;
   inForce: InForce;
 }
@@ -48,7 +48,7 @@ export function addStoredFiles(api: App, { store, snapshots, inForce }: Download
         if (!isCopied(file)) throw file ? notCopied() : noFile(kind);
         if (inForce().masks.of(found.source)) {
           if (request.query.unmask === undefined) throw masked();
-          await unmask(store, request, { [kind]: String(id), part: "file" });
+          await unmask(store.history, request, { [kind]: String(id), part: "file" });
         }
         return sendFile(file, snapshots, request, reply);
       },

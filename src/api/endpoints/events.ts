@@ -1,4 +1,4 @@
-import type { Store } from "../../store/store.ts";
+import type { HistoryStore } from "../../store/history/index.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
 import { notFound } from "../problems.ts";
@@ -6,8 +6,8 @@ import { event, eventDetail, pageOf } from "../schemas/replies.ts";
 import { byId, eventQuery, MAX_PAGE } from "../schemas/requests.ts";
 import { bodyQuery, sendStoredBody } from "./stored-body.ts";
 
-export function addEvents(app: App, store: Store, inForce: InForce): void {
-  const { events, jobs } = store.history;
+export function addEvents(app: App, history: HistoryStore, inForce: InForce): void {
+  const { events, jobs } = history;
   app.get(
     "/events",
     {
@@ -39,7 +39,7 @@ export function addEvents(app: App, store: Store, inForce: InForce): void {
       const [found, trigger] = await Promise.all([events.find(seq), events.trigger(seq)]);
       if (!found || !trigger) throw notFound(`event ${seq}`);
       const mask = inForce().masks.of(found.source);
-      return sendStoredBody(store, request, reply, { trigger, mask, selection: { event: String(seq) } });
+      return sendStoredBody(history, request, reply, { trigger, mask, selection: { event: String(seq) } });
     },
   );
 }

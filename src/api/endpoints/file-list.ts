@@ -5,7 +5,7 @@ import type { App } from "../app.ts";
 import { fileQuery, ignoredFile, listedFile, untakenQuery, waitingFile } from "../schemas/files.ts";
 import { pageOf } from "../schemas/replies.ts";
 
-export function addFileList(app: App, store: Store): void {
+export function addFileList(app: App, store: Pick<Store, "history" | "watching">): void {
   app.get(
     "/files",
     {

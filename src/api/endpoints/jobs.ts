@@ -1,4 +1,4 @@
-import type { Store } from "../../store/store.ts";
+import type { HistoryStore } from "../../store/history/index.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
 import { notFound } from "../problems.ts";
@@ -6,8 +6,8 @@ import { job, jobDetail, pageOf } from "../schemas/replies.ts";
 import { byId, jobQuery } from "../schemas/requests.ts";
 import { bodyQuery, sendStoredBody } from "./stored-body.ts";
 
-export function addJobs(app: App, store: Store, inForce: InForce): void {
-  const { jobs } = store.history;
+export function addJobs(app: App, history: HistoryStore, inForce: InForce): void {
+  const { jobs } = history;
   app.get(
     "/jobs",
     { schema: { summary: "List jobs", querystring: jobQuery, response: { 200: pageOf(job) } } },
@@ -24,8 +24,7 @@ export function addJobs(app: App, store: Store, inForce: InForce): void {
       return {
         ...found,
         history: (await jobs.attempts(id)).map((attempt) => mask?.attempt(attempt) ?? attempt),
-        resemblesEventSeq:
-          found.reason === "conflict" ? await store.history.trace.resembled(found.eventSeq) : undefined,
+        resemblesEventSeq: found.reason === "conflict" ? await history.trace.resembled(found.eventSeq) : undefined,
       };
     },
   );
@@ -38,7 +37,7 @@ export function addJobs(app: App, store: Store, inForce: InForce): void {
       const [found, trigger] = await Promise.all([jobs.find(id), jobs.trigger(id)]);
       if (!found || !trigger) throw notFound(`job ${id}`);
       const mask = inForce().masks.of(found.source);
-      return sendStoredBody(store, request, reply, { trigger, mask, selection: { job: String(id) } });
+      return sendStoredBody(history, request, reply, { trigger, mask, selection: { job: String(id) } });
     },
   );
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
 import { CHOICES, type Choice } from "../../core/question.ts";
-import type { Store } from "../../store/store.ts";
+import type { WatchingStore } from "../../store/watching/index.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
 import { answer, question } from "../schemas/questions.ts";
@@ -11,7 +11,7 @@ const SUMMARIES: Record<Choice, string> = {
   skip: "Pass over the items that a source's first listing found",
 };
 
-export function addQuestions(app: App, store: Store, inForce: InForce): void {
+export function addQuestions(app: App, watching: WatchingStore, inForce: InForce): void {
   const schema = { params: z.object({ name: z.string() }), body: answer, response: { 200: question } };
   for (const choice of CHOICES) {
     app.post(
@@ -20,7 +20,7 @@ export function addQuestions(app: App, store: Store, inForce: InForce): void {
       async ({ params: { name }, body, actor }) => {
         const since = body.since === undefined ? undefined : Date.parse(body.since);
         const given = { choice, since, actor, reason: body.reason };
-        const asked = inForce().sources.has(name) ? await store.watching.sources.answer(name, given) : null;
+        const asked = inForce().sources.has(name) ? await watching.sources.answer(name, given) : null;
         if (!asked) throw nothingAsked();
         if (!asked.answer || (since ?? asked.since) !== asked.since) throw askedAnew(asked.count);
         if (asked.answer.choice === choice) return asked;

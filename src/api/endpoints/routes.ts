@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
 import { afterResume } from "../../operations/resume.ts";
 import type { RouteVitals } from "../../operations/vitals.ts";
-import type { Store } from "../../store/store.ts";
+import type { ControlStore } from "../../store/control/index.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
 import { pageOf } from "../schemas/replies.ts";
@@ -23,7 +23,7 @@ export function shownRoute(vitals: RouteVitals): z.output<typeof route> {
   };
 }
 
-export function addRoutes(app: App, store: Store, inForce: InForce): void {
+export function addRoutes(app: App, control: ControlStore, inForce: InForce): void {
   const list = async () => (await inForce().overview.vitals()).routes;
 
   async function find(name: string): Promise<RouteVitals> {
@@ -47,11 +47,7 @@ export function addRoutes(app: App, store: Store, inForce: InForce): void {
     "/routes/:name/pause",
     { schema: { ...schema, summary: "Start no more of a route's jobs. Events are still accepted" } },
     async ({ params, body, actor }) => {
-      await store.control.pauses.byOrder(
-        (await find(params.name)).name,
-        { actor, reason: body.reason },
-        body.seenPause,
-      );
+      await control.pauses.byOrder((await find(params.name)).name, { actor, reason: body.reason }, body.seenPause);
       return shownRoute(await find(params.name));
     },
   );
@@ -60,7 +56,7 @@ export function addRoutes(app: App, store: Store, inForce: InForce): void {
     { schema: { ...schema, summary: "End a route's pause, and say if it stays paused", response: { 200: resumed } } },
     async ({ params, body, actor }) => {
       const before = await find(params.name);
-      await store.control.pauses.resume(before.name, { actor, reason: body.reason }, body.seenPause);
+      await control.pauses.resume(before.name, { actor, reason: body.reason }, body.seenPause);
       const { route: after, caution } = await afterResume(before, () => find(before.name));
       return { ...shownRoute(after), caution };
     },

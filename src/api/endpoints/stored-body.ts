@@ -4,8 +4,8 @@ import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import { permits } from "../../core/token.ts";
 import type { Mask } from "../../operations/masks/masks.ts";
+import type { HistoryStore } from "../../store/history/index.ts";
 import type { StoredTrigger } from "../../store/queue.ts";
-import type { Store } from "../../store/store.ts";
 import { reason } from "../schemas/requests.ts";
 
 export const bodyQuery = z.strictObject({
@@ -22,14 +22,14 @@ interface StoredBody {
 type Request = FastifyRequest & { query: z.output<typeof bodyQuery> };
 
 /** The bytes are a stranger's, so a browser is told to save them and never to run them. */
-export async function sendStoredBody(store: Store, request: Request, reply: FastifyReply, stored: StoredBody) {
+export async function sendStoredBody(history: HistoryStore, request: Request, reply: FastifyReply, stored: StoredBody) {
   const { trigger, mask, selection } = stored;
   let payload = new Payload(trigger.body, trigger.contentType);
   if (mask && request.query.unmask === undefined) {
     payload = mask.payload(payload);
     reply.header("x-onceflow-masked", "true");
   } else if (mask) {
-    await unmask(store, request, selection);
+    await unmask(history, request, selection);
   }
   const { bytes, contentType } = payload;
   return reply
@@ -41,9 +41,13 @@ export async function sendStoredBody(store: Store, request: Request, reply: Fast
 }
 
 /** Rejects unless the caller may see behind a mask, and records that they did. */
-export async function unmask(store: Store, request: Request, selection: Record<string, string>): Promise<void> {
+export async function unmask(
+  history: HistoryStore,
+  request: Request,
+  selection: Record<string, string>,
+): Promise<void> {
   if (!permits(request.scopes, "admin")) throw onlyForAdmins();
-  await store.history.audit.record({
+  await history.audit.record({
     actor: request.actor,
     action: "unmask",
     reason: request.query.unmask ?? "",

@@ -18,7 +18,11 @@ const query = z.strictObject({
     .describe("An entity's id, an event's id, a key, a correlation id or a flow's run id."),
 });
 
-export function addTrace(app: App, store: Store, inForce: InForce): void {
+export function addTrace(
+  app: App,
+  store: Pick<Store, "control" | "effects" | "history" | "watching">,
+  inForce: InForce,
+): void {
   app.get(
     "/search",
     { schema: { summary: "Find events by any of their names", querystring: query, response: { 200: hits } } },
@@ -42,7 +46,7 @@ export function addTrace(app: App, store: Store, inForce: InForce): void {
       const found = await readTrace(store, event);
       const mask = inForce().masks.of(event.source);
       if (mask && request.query.unmask !== undefined) {
-        await unmask(store, request, { event: String(seq) });
+        await unmask(store.history, request, { event: String(seq) });
         return found;
       }
       for (const step of found.routes.flatMap(({ steps }) => steps)) {
@@ -68,8 +72,8 @@ export function addTrace(app: App, store: Store, inForce: InForce): void {
       if (!event) throw notFound(`event ${seq}`);
       const hasMask = inForce().masks.of(event.source) !== undefined;
       const isUnmasked = hasMask && request.query.unmask !== undefined;
-      if (isUnmasked) await unmask(store, request, { event: String(seq) });
-      return { items: await readRuns(store, seq, hasMask && !isUnmasked) };
+      if (isUnmasked) await unmask(store.history, request, { event: String(seq) });
+      return { items: await readRuns(store.effects, seq, hasMask && !isUnmasked) };
     },
   );
 }

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { AUDIT_ACTIONS } from "../../core/audit.ts";
 import { DEAD_LETTER_REASONS, JOB_RESULTS, JOB_STATES, OUTCOME_KINDS } from "../../core/job.ts";
-import { PAYLOAD_FATES } from "../../store/records/tables.ts";
+import { PAYLOAD_FATES } from "../../store/history/index.ts";
 
 // These three are encoded from the store's form. The document would describe that form, unless told otherwise.
 export const time = z

@@ -6,9 +6,8 @@ import type { Log } from "../../core/log.ts";
 import { Problem } from "../../core/problem.ts";
 import { Intake } from "../../intake/intake.ts";
 import { paceOf } from "../../runtime/parts/routes.ts";
-import { connect } from "../../store/sqlite/connection.ts";
-import { sqliteEngine } from "../../store/sqlite/engine.ts";
-import { createStore, type Store } from "../../store/store.ts";
+import { openStoreInMemory } from "../../store/in-memory.ts";
+import type { Store } from "../../store/store.ts";
 import { randomFrom } from "../../wdl/interpreter/random.ts";
 import { Callbacks } from "../../worker/callbacks.ts";
 import { Pull } from "../../worker/pull.ts";
@@ -96,7 +95,7 @@ class Play {
     const { routeName, route, sourceName, source, seed } = stage;
     const clock = this.#clock;
     this.#script = script;
-    this.#store = storeInMemory(clock);
+    this.#store = openStoreInMemory(clock, () => clock.hold());
     this.#random = randomFrom(seed, routeName);
 
     const receiver = new Receiver(route, {
@@ -248,13 +247,4 @@ class Play {
   #tell(delivery: number, kind: Moment["kind"], text: string, atMs = this.#clock.elapsed()): void {
     this.#steps.push({ atMs, actor: `Delivery ${delivery}`, kind, text });
   }
-}
-
-function storeInMemory(clock: PlayClock): Store {
-  const connection = connect(":memory:");
-  const commit: typeof connection.commit = (batch, now) => {
-    clock.hold();
-    return connection.commit(batch, now);
-  };
-  return createStore(sqliteEngine({ ...connection, commit }, clock));
 }

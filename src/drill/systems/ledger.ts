@@ -8,10 +8,8 @@ import type { Json } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
 import { type Answer, Ledger } from "../../ledger/ledger.ts";
-import { EffectRecords, LedgerRecords } from "../../store/effects/index.ts";
-import type { Engine } from "../../store/engine.ts";
-import { connect } from "../../store/sqlite/connection.ts";
-import { sqliteEngine } from "../../store/sqlite/engine.ts";
+import { openStoreInMemory } from "../../store/in-memory.ts";
+import type { Store } from "../../store/store.ts";
 import { type OnceflowOperation, onceflowOperationOf } from "../../wdl/connectors/onceflow.ts";
 import { valueAt } from "../../wdl/definitions/values.ts";
 import type { Call, Reply } from "../../wdl/interpreter/index.ts";
@@ -33,8 +31,8 @@ const ENDPOINTS: Partial<Record<OnceflowOperation, Endpoint>> = {
 export class DrillLedger {
   readonly #now: () => number;
   /** Opened by the first call, so that a flow without claims pays nothing. */
-  #engine: Engine | undefined;
-  #entries = 0;
+  #store: Pick<Store, "effects" | "close"> | undefined;
+  #lastEntry = 0;
 
   constructor(now: () => number) {
     this.#now = now;
@@ -44,28 +42,24 @@ export class DrillLedger {
     const operation = onceflowOperationOf(call.step) ?? onceflowOperationOf(asSent(call));
     const endpoint = operation && ENDPOINTS[operation];
     if (!endpoint) return undefined;
-    this.#engine ??= sqliteEngine(connect(":memory:"), { ...systemClock, now: this.#now });
-    const answer = await replyOf(endpoint, new Ledger(new LedgerRecords(this.#engine)), call);
-    return { system: "ledger", reply: answer, isChanged: await this.#hasNewHistory(this.#engine), events: [] };
+    this.#store ??= openStoreInMemory({ ...systemClock, now: this.#now });
+    const { ledger, records } = this.#store.effects;
+    const answer = await replyOf(endpoint, new Ledger(ledger), call);
+    const before = this.#lastEntry;
+    this.#lastEntry = await records.lastEntry();
+    return { system: "ledger", reply: answer, isChanged: this.#lastEntry > before, events: [] };
   }
 
   async hasOpenClaims(): Promise<boolean> {
-    if (!this.#engine) return false;
-    const effects = new EffectRecords(this.#engine);
+    if (!this.#store) return false;
+    const { records } = this.#store.effects;
     const statuses = ["in-progress", "outcome-unknown"] as const;
-    const pages = await Promise.all(statuses.map((status) => effects.list({ status }, { limit: 1, order: "asc" })));
+    const pages = await Promise.all(statuses.map((status) => records.list({ status }, { limit: 1, order: "asc" })));
     return pages.some(({ items }) => items.length > 0);
   }
 
   async close(): Promise<void> {
-    await this.#engine?.close();
-  }
-
-  async #hasNewHistory({ sql }: Engine): Promise<boolean> {
-    const latest = await sql.selectFrom("effect_history").select("id").orderBy("id", "desc").limit(1).execute();
-    const before = this.#entries;
-    this.#entries = latest[0]?.id ?? 0;
-    return this.#entries > before;
+    await this.#store?.close();
   }
 }
 

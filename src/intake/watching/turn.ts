@@ -18,7 +18,7 @@ const BEAT_MS = 1_000;
 const OVER = new Error("The turn is over.");
 
 export interface TurnOptions extends Pick<JournalOptions, "source" | "accept" | "checkRoom"> {
-  store: Store;
+  store: Pick<Store, "watching" | "isShared">;
   snapshots: SnapshotStorage;
   clock: Clock;
   observer: Observer;

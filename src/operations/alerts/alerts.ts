@@ -21,6 +21,7 @@ import { aboutChannel, aboutDiskRules, aboutHeartbeat, NO_CHANNEL } from "./sign
 import { Watch, type WatchOptions } from "./watch.ts";
 
 export interface AlertsOptions extends WatchOptions, CourierOptions, HeartbeatOptions, ReportsOptions {
+  store: WatchOptions["store"];
   layout: Layout;
   refusals: Refusals;
   vitals(): Promise<FullVitals>;
@@ -67,7 +68,7 @@ export class Alerts {
 
   async start(): Promise<void> {
     const { store, layout, settings } = this.#options;
-    await beginWatching(store, layout, Object.values(settings.rules));
+    await beginWatching(store.monitoring, layout, Object.values(settings.rules));
     this.#rounds.start(0);
     this.#reporting.start(0);
     this.#heartbeat?.start();
@@ -150,7 +151,7 @@ export class Alerts {
     for (const name of this.#channels.keys()) {
       concerns.push(...aboutChannel(name, await store.monitoring.notices.health(name)));
     }
-    const reading = await takeReading(store, Object.values(settings.rules), vitals.now, freeDiskBytes);
+    const reading = await takeReading(store.monitoring, Object.values(settings.rules), vitals.now, freeDiskBytes);
     return { vitals, reading, concerns, firing: new Map(firing.map((alert) => [alert.key, alert])) };
   }
 

@@ -1,6 +1,5 @@
 import type { DeadLetterReason, JobState } from "../../core/job.ts";
-import type { AlertContent } from "../../store/monitoring/index.ts";
-import type { Store } from "../../store/store.ts";
+import type { AlertContent, MonitoringStore } from "../../store/monitoring/index.ts";
 import type { Vitals } from "../vitals.ts";
 import { type Cause, type Ground, needsAction } from "./causes.ts";
 import type { Finding, Rule } from "./rules/rule.ts";
@@ -31,7 +30,7 @@ interface Case {
 
 /** What the alert for a cause says now. */
 export async function contentOf(
-  store: Store,
+  monitoring: MonitoringStore,
   { cause, grounds, lead, since }: Case,
   vitals: Vitals,
   usualOwner: string | undefined,
@@ -43,7 +42,7 @@ export async function contentOf(
   const routes = vitals.routes.filter(({ name, layout }) =>
     route === null ? source === null || layout?.sources.includes(source) : name === route,
   );
-  const job = route === null ? undefined : await exampleOf(store, route, finding);
+  const job = route === null ? undefined : await exampleOf(monitoring, route, finding);
   const jobError = job?.reason ? (IN_GENERAL[job.reason] ?? job.detail) : job?.attemptDetail;
   const count = (...states: JobState[]) =>
     routes.flatMap(({ jobs }) => states.map((state) => jobs[state] ?? 0)).reduce((sum, jobs) => sum + jobs, 0);
@@ -75,11 +74,11 @@ export async function contentOf(
   };
 }
 
-async function exampleOf(store: Store, route: string, { reason, example }: Finding) {
+async function exampleOf(monitoring: MonitoringStore, route: string, { reason, example }: Finding) {
   let id: number | undefined;
-  if (reason) id = (await store.monitoring.holdups.newestDeadLetters({ route, reason }, 1))[0]?.jobId;
-  else id = example === "last-failed" ? await store.monitoring.examples.lastFailed(route) : example;
-  return id === undefined ? undefined : store.monitoring.examples.job(id);
+  if (reason) id = (await monitoring.holdups.newestDeadLetters({ route, reason }, 1))[0]?.jobId;
+  else id = example === "last-failed" ? await monitoring.examples.lastFailed(route) : example;
+  return id === undefined ? undefined : monitoring.examples.job(id);
 }
 
 function pathOf({ source, route, concern }: Cause, reason: DeadLetterReason | null): string {

@@ -4,7 +4,7 @@ import type { Surroundings } from "../rounds.ts";
 import { type Channel, SEND_TIMEOUT_MS, type Sent } from "./channels/channel.ts";
 import { messageOf } from "./message.ts";
 
-export interface CourierOptions extends Surroundings {
+export interface CourierOptions extends Surroundings<"monitoring"> {
   /** Where people reach the console. */
   consoleUrl(): string;
 }

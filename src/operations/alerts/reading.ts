@@ -1,5 +1,5 @@
+import type { MonitoringStore } from "../../store/monitoring/index.ts";
 import { MINUTE_MS, NO_ROUTE_TALLY, type RouteTally } from "../../store/monitoring/index.ts";
-import type { Store } from "../../store/store.ts";
 import type { Layout } from "../layout.ts";
 import type { Reading, Rule, Span } from "./rules/rule.ts";
 
@@ -7,7 +7,7 @@ const watchMark = (kind: string, name: string) => `watched-${kind}/${name}`;
 const nameOf = ({ lengthMs, agoMs = 0 }: Span) => `${lengthMs}/${agoMs}`;
 
 /** Stores when each source and route was first watched, so that a restart does not start its silence anew. */
-export function beginWatching(store: Store, layout: Layout, rules: Rule[]): Promise<void> {
+export function beginWatching(monitoring: MonitoringStore, layout: Layout, rules: Rule[]): Promise<void> {
   const marks = rules
     .filter(({ check }) => check.countsFromStart)
     .flatMap((rule) =>
@@ -15,7 +15,7 @@ export function beginWatching(store: Store, layout: Layout, rules: Rule[]): Prom
         ({ name }) => watchMark(rule.check.about, name),
       ),
     );
-  return store.monitoring.alerts.beginWatching([...new Set(marks)]);
+  return monitoring.marks.start([...new Set(marks)]);
 }
 
 /** The one that the rule names, or else all. */
@@ -26,19 +26,19 @@ export function coveredBy<Subject extends { name: string }>(rule: Rule, subjects
 
 /** Reads what these rules need besides the vitals, and no more. */
 export async function takeReading(
-  store: Store,
+  monitoring: MonitoringStore,
   rules: Rule[],
   now: number,
   freeDiskBytes: () => number | null,
 ): Promise<Reading> {
-  const marks = rules.some(({ check }) => check.countsFromStart) ? await store.monitoring.marks.all() : undefined;
+  const marks = rules.some(({ check }) => check.countsFromStart) ? await monitoring.marks.all() : undefined;
   const tallies = new Map<string, Map<string, RouteTally>>();
   for (const span of rules.flatMap(({ check }) => check.spans ?? [])) {
     if (tallies.has(nameOf(span))) continue;
     const end = now - (span.agoMs ?? 0);
     // The minute in which an earlier span ends belongs to the span after it.
     const until = span.agoMs ? end - (end % MINUTE_MS) : undefined;
-    const { routes } = await store.monitoring.tallies.totals({ step: MINUTE_MS, since: end - span.lengthMs, until });
+    const { routes } = await monitoring.tallies.totals({ step: MINUTE_MS, since: end - span.lengthMs, until });
     tallies.set(nameOf(span), routes);
   }
   return {

@@ -7,7 +7,7 @@ import { contentOf } from "./content.ts";
 import type { AlertSettings } from "./settings.ts";
 import { channelId } from "./signals.ts";
 
-export interface WatchOptions extends Surroundings {
+export interface WatchOptions extends Surroundings<"monitoring"> {
   settings: AlertSettings;
 }
 
@@ -91,7 +91,10 @@ export class Watch {
     const since = lead.finding.since ?? alert?.facts.since ?? foundAt(lead);
     const channels = this.#channelsOf(cause, grounds);
     const told = [...new Set([...(alert?.told ?? []), ...channels])];
-    const content = { ...(await contentOf(store, { cause, grounds, lead, since }, vitals, settings.owner)), told };
+    const content = {
+      ...(await contentOf(store.monitoring, { cause, grounds, lead, since }, vitals, settings.owner)),
+      told,
+    };
     if (alert) {
       const hasWorsened = content.needsAction && !alert.needsAction;
       const hasNews = grounds.filter((ground) => hasWorsened || isNews(ground, cause, grounds, alert));

@@ -11,7 +11,7 @@ import type { Reports } from "./reports.ts";
 import { aboutRoute } from "./routes.ts";
 
 export interface ConcernSources {
-  store: Store;
+  store: Pick<Store, "monitoring">;
   reports: Reports;
   refusals: Refusals;
   /** Throws a problem while events are refused for want of room. */
@@ -28,7 +28,8 @@ export async function findConcerns({ store, reports, refusals, checkRoom }: Conc
     ...aboutUnrouted(vitals),
     ...aboutEffects(vitals.effectsInDoubt),
   ];
-  for (const route of routes) concerns.push(...aboutRoute(route, now), ...(await aboutHoldups(store, route, now)));
+  for (const route of routes)
+    concerns.push(...aboutRoute(route, now), ...(await aboutHoldups(store.monitoring, route, now)));
   return concerns;
 }
 

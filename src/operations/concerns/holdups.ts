@@ -1,6 +1,7 @@
 // The concerns about live jobs that do not get on, though their route is not paused and they are no dead letters.
+
+import type { MonitoringStore } from "../../store/monitoring/index.ts";
 import { lastVisitMark, MINUTE_MS, MOST_JOBS_READ, type RetriedJob } from "../../store/monitoring/index.ts";
-import type { Store } from "../../store/store.ts";
 import { counted, roughly } from "../alerts/words.ts";
 import type { RouteVitals } from "../vitals.ts";
 import type { FoundConcern } from "./found.ts";
@@ -13,21 +14,25 @@ const UNCLAIMED_AFTER_MS = 30_000;
 /** A flow that asks for jobs on a schedule is away for minutes at a time, and nothing is wrong. */
 const CONSUMER_AWAY_MS = 15 * MINUTE_MS;
 
-export async function aboutHoldups(store: Store, route: RouteVitals, now: number): Promise<FoundConcern[]> {
+export async function aboutHoldups(
+  monitoring: MonitoringStore,
+  route: RouteVitals,
+  now: number,
+): Promise<FoundConcern[]> {
   if (!route.layout) return [];
-  const overdue = await aboutOverdue(store, route, now);
+  const overdue = await aboutOverdue(monitoring, route, now);
   // A pause is the cause of all other waiting on its route, and is a concern already.
   if (route.paused) return overdue;
   // A job goes back and forth between a retry and its lookup, so the two are one concern, which lasts through both.
-  const [retries, doubts] = [await aboutRetries(store, route, now), await aboutDoubts(store, route, now)];
+  const [retries, doubts] = [await aboutRetries(monitoring, route, now), await aboutDoubts(monitoring, route, now)];
   const failing = retries && doubts ? { ...retries, text: `${retries.text} ${doubts.text}` } : (retries ?? doubts);
-  return [...overdue, ...(failing ? [failing] : []), ...(await aboutUnclaimed(store, route, now))];
+  return [...overdue, ...(failing ? [failing] : []), ...(await aboutUnclaimed(monitoring, route, now))];
 }
 
-async function aboutRetries(store: Store, { name: route, jobs, layout }: RouteVitals, now: number) {
+async function aboutRetries(monitoring: MonitoringStore, { name: route, jobs, layout }: RouteVitals, now: number) {
   if (!jobs.queued && !jobs.processing) return undefined;
   const isPulled = layout?.target.type === "pull";
-  const failing = (await store.monitoring.holdups.retried(route)).filter((job) => keepsFailing(job, isPulled, now));
+  const failing = (await monitoring.holdups.retried(route)).filter((job) => keepsFailing(job, isPulled, now));
   const [oldest] = failing;
   if (!oldest) return undefined;
 
@@ -45,9 +50,9 @@ async function aboutRetries(store: Store, { name: route, jobs, layout }: RouteVi
 }
 
 /** Those past their deadline are overdue, which is a concern of its own. */
-async function aboutDoubts(store: Store, { name: route, jobs }: RouteVitals, now: number) {
+async function aboutDoubts(monitoring: MonitoringStore, { name: route, jobs }: RouteVitals, now: number) {
   if (!jobs.waiting && !jobs.processing) return undefined;
-  const inDoubt = await store.monitoring.holdups.inDoubt(route, now);
+  const inDoubt = await monitoring.holdups.inDoubt(route, now);
   const lasting = inDoubt.filter(({ calledAt }) => now - calledAt >= FAILING_AFTER_MS);
   const [oldest] = lasting;
   if (!oldest) return undefined;
@@ -80,19 +85,23 @@ function keepsFailing(job: RetriedJob, isPulled: boolean, now: number): boolean 
   return (job.isUnderWay ? job.updatedAt : now) - job.firstFailedAt >= FAILING_AFTER_MS;
 }
 
-async function aboutOverdue(store: Store, { name: route, jobs }: RouteVitals, now: number): Promise<FoundConcern[]> {
-  const overdue = jobs.waiting && (await store.monitoring.holdups.overdue(route, now - OVERDUE_AFTER_MS));
+async function aboutOverdue(
+  monitoring: MonitoringStore,
+  { name: route, jobs }: RouteVitals,
+  now: number,
+): Promise<FoundConcern[]> {
+  const overdue = jobs.waiting && (await monitoring.holdups.overdue(route, now - OVERDUE_AFTER_MS));
   if (!overdue) return [];
   const { count, jobId, since } = overdue;
   const text = `${route} has ${counted(count, "job")} whose callback or answer is overdue. The work may have taken effect.`;
   return [{ kind: "overdue", route, needsAction: true, text, since, jobId }];
 }
 
-async function aboutUnclaimed(store: Store, { name: route, jobs, layout }: RouteVitals, now: number) {
+async function aboutUnclaimed(monitoring: MonitoringStore, { name: route, jobs, layout }: RouteVitals, now: number) {
   if (layout?.target.type !== "pull" || !jobs.queued) return [];
-  const next = await store.monitoring.holdups.nextReady(route);
+  const next = await monitoring.holdups.nextReady(route);
   if (!next || now - next.since < UNCLAIMED_AFTER_MS) return [];
-  const visitedAt = (await store.monitoring.marks.all()).get(lastVisitMark(route));
+  const visitedAt = (await monitoring.marks.all()).get(lastVisitMark(route));
   if (visitedAt !== undefined && now - visitedAt < CONSUMER_AWAY_MS) return [];
 
   const absence = visitedAt === undefined ? "yet" : `for ${roughly(now - visitedAt)}`;

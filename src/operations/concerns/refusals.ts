@@ -22,7 +22,7 @@ import { reasonOf } from "./refusal-reasons.ts";
 type Sender = () => string;
 
 export interface RefusalsOptions extends Pick<Naming, "presentSource"> {
-  store: Store;
+  store: Pick<Store, "monitoring" | "now">;
   observer: Observer;
   /** Whether events are taken at `/hooks/` and this name. */
   hasHook(name: string): boolean;

@@ -4,7 +4,7 @@ import type { FullVitals } from "../overview.ts";
 import type { Surroundings } from "../rounds.ts";
 import { aboutWatch, type LocalWatch } from "../watches.ts";
 
-export interface ReportsOptions extends Surroundings {
+export interface ReportsOptions extends Surroundings<"monitoring"> {
   /** What this node's parts, such as its sources, have to report. */
   localConcerns(): Concern[];
   /** Undefined for a source that is sent its events. */

@@ -3,11 +3,11 @@ import type { Surroundings } from "../rounds.ts";
 
 /** Notes when consumers ask for a pull route's jobs, so that a route which nobody comes for can be told from a slow one. */
 export class Visits {
-  readonly #surroundings: Surroundings;
+  readonly #surroundings: Surroundings<"monitoring">;
   /** By route. */
   readonly #notedAt = new Map<string, number>();
 
-  constructor(surroundings: Surroundings) {
+  constructor(surroundings: Surroundings<"monitoring">) {
     this.#surroundings = surroundings;
   }
 

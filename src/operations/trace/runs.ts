@@ -1,5 +1,5 @@
 import { RUNS_NOTE } from "../../core/journal.ts";
-import type { Store } from "../../store/store.ts";
+import type { EffectStore } from "../../store/effects/index.ts";
 import { restoreFlow } from "../../wdl/definitions/saved.ts";
 import { drawFlow, type Mark } from "../../wdl/report/graph.ts";
 import type { ActionDigest, RunDigest, RunsDigest, Standing } from "../../wdl/report/run-digest.ts";
@@ -22,8 +22,8 @@ export interface RouteRuns {
 }
 
 /** An event's runs of local flows, as they stood when each last ended or was put aside. */
-export async function readRuns(store: Store, seq: number, isMasked: boolean): Promise<RouteRuns[]> {
-  return (await store.effects.journals.notesOf(seq, RUNS_NOTE)).map(({ route, text }) => {
+export async function readRuns(effects: EffectStore, seq: number, isMasked: boolean): Promise<RouteRuns[]> {
+  return (await effects.journals.notesOf(seq, RUNS_NOTE)).map(({ route, text }) => {
     const { flow: saved, count, runs }: RunsDigest = JSON.parse(text);
     const flow = restoreFlow(saved);
     const shown = runs.map((run) => {

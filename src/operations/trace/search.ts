@@ -18,7 +18,7 @@ export interface Hit {
  * Also the ledger's effects with this key.
  */
 export async function search(
-  store: Store,
+  store: Pick<Store, "effects" | "history">,
   name: string,
 ): Promise<{ items: Hit[]; more: boolean; effects: EffectRecord[] }> {
   const matched = new Map<number, Set<Match>>();

@@ -6,6 +6,8 @@ import type { Store } from "../../store/store.ts";
 import { type Ending, readFates } from "./endings.ts";
 import { DECISIONS, EFFECT_ACTIONS, REASONS, standingOf, TONE_OF_OUTCOME, type Tone } from "./words.ts";
 
+type TraceStore = Pick<Store, "control" | "history" | "watching">;
+
 export const STEP_KINDS = ["gate", "queued", "attempt", "effect", "ended", "decision", "due"] as const;
 
 const MOST_OWNERS = 200;
@@ -36,7 +38,7 @@ export interface Trace {
 }
 
 /** All that is recorded of one event, route by route and in the order in which it happened. */
-export async function readTrace(store: Store, event: EventRecord): Promise<Trace> {
+export async function readTrace(store: TraceStore, event: EventRecord): Promise<Trace> {
   const { jobs, verdicts, endings } = await readFates(store.history, event.seq);
   const restraints = await store.control.pauses.list();
   const routes: RouteTrace[] = [];
@@ -63,7 +65,7 @@ export async function readTrace(store: Store, event: EventRecord): Promise<Trace
 }
 
 async function verdictStep(
-  store: Store,
+  store: TraceStore,
   event: EventRecord,
   { verdict, detail, firstJobId }: VerdictRecord,
 ): Promise<Step> {
@@ -73,7 +75,7 @@ async function verdictStep(
   return { ...step, text: `It is a duplicate, and started nothing. ${detail}`, eventSeq: first?.eventSeq };
 }
 
-async function jobSteps(store: Store, job: JobRecord): Promise<Step[]> {
+async function jobSteps(store: TraceStore, job: JobRecord): Promise<Step[]> {
   const { id: jobId, state, reason } = job;
   const steps: Step[] = [];
   const add = (at: number, kind: Step["kind"], tone: Tone, text: string, more?: Partial<Step>) =>
@@ -120,7 +122,7 @@ async function jobSteps(store: Store, job: JobRecord): Promise<Step[]> {
 }
 
 /** An effect belongs here if one of the job's runs claimed it, or if it is under one of the job's keys. */
-async function effectSteps(store: Store, jobs: JobRecord[], steps: Step[]): Promise<Step[]> {
+async function effectSteps(store: TraceStore, jobs: JobRecord[], steps: Step[]): Promise<Step[]> {
   if (jobs.length === 0) return [];
   const owners = [
     ...steps.flatMap(({ attempt }) => attempt?.runId ?? []),

@@ -10,7 +10,7 @@ const REMOVALS_AT_ONCE = 8;
 /** A node that dies during a backup holds up the collection for this long. */
 const HOLD_MS = 300_000;
 
-export interface CollectorOptions extends Surroundings {
+export interface CollectorOptions extends Surroundings<"watching" | "now"> {
   snapshots: SnapshotStorage;
   /** Rejects unless this node's storage is the one in use. */
   checkSnapshots(): Promise<void>;

@@ -1,6 +1,5 @@
 import type { JobState } from "../../core/job.ts";
-import type { Store } from "../../store/store.ts";
-import type { Holdings } from "../../store/upkeep/index.ts";
+import type { Holdings, UpkeepStore } from "../../store/upkeep/index.ts";
 import type { Collector } from "./collector.ts";
 
 export const MOST_JOBS_SHOWN = 100;
@@ -26,7 +25,7 @@ export interface ErasureReport {
 }
 
 export async function erase(
-  store: Store,
+  upkeep: UpkeepStore,
   collector: Collector,
   holdings: Holdings,
   request: ErasureRequest,
@@ -34,7 +33,7 @@ export async function erase(
   const { subject, source, actor, reason, dryRun } = request;
   const { erasable, needed, unseen, remembering, untied, effectIds } = holdings;
   const selection = { subject, ...(source === undefined ? {} : { source }) };
-  const done = dryRun ? undefined : await store.upkeep.erasures.erase(holdings, { actor, reason, selection });
+  const done = dryRun ? undefined : await upkeep.erasures.erase(holdings, { actor, reason, selection });
   const snapshots = erasable.flatMap(({ snapshotId }) => snapshotId ?? []);
   const { removed, obstacle } = done ? await collector.remove(snapshots) : { removed: snapshots.length };
 

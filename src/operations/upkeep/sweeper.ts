@@ -9,7 +9,7 @@ export const SWEEP_EVERY_MS = 60_000;
 export const LONGEST_ROUND_MS = SWEEP_EVERY_MS / 2;
 const SUBJECTS_MARK = "retention/subjects";
 
-export interface SweeperOptions extends Surroundings {
+export interface SweeperOptions extends Surroundings<"monitoring" | "upkeep" | "now"> {
   retention: RetentionSettings;
   /** By name. */
   sources: Record<string, { dedupe?: number | undefined }>;

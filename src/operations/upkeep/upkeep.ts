@@ -1,11 +1,13 @@
 import type { Readable } from "node:stream";
 import { Problem } from "../../core/problem.ts";
+import type { Store } from "../../store/store.ts";
 import { Rounds } from "../rounds.ts";
 import { Collector, type CollectorOptions } from "./collector.ts";
 import { type ErasureReport, type ErasureRequest, erase } from "./erasure.ts";
 import { SWEEP_EVERY_MS, Sweeper, type SweeperOptions } from "./sweeper.ts";
 
 export interface UpkeepOptions extends SweeperOptions, CollectorOptions {
+  store: SweeperOptions["store"] & CollectorOptions["store"] & Pick<Store, "decisions">;
   routes: string[];
   dataFolder: string;
   limits: { minFreeDisk: number };
@@ -51,7 +53,7 @@ export class Upkeep {
     const hasPayloads = holdings.erasable.length + holdings.needed.length > 0;
     if (source !== undefined && !Object.hasOwn(sources, source) && !hasPayloads) throw unknownSource(sources);
 
-    const report = await erase(store, this.#collector, holdings, request);
+    const report = await erase(store.upkeep, this.#collector, holdings, request);
     if (dryRun) return { ...report, previewId: await store.decisions.previews.add(proposal, holdings.seqs) };
     log.info({ actor, auditId: report.auditId, ...report.erased }, "subject erased");
     if (preview) await store.decisions.previews.useUp(proposal);

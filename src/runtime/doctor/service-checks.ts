@@ -11,6 +11,7 @@ import { isJsonObject } from "../../core/json.ts";
 import { type Probe, type ProbeResult, untried } from "../../core/probe.ts";
 import type { Source } from "../../core/source.ts";
 import type { StoreLocation } from "../../store/open.ts";
+import { probeDatabase } from "../../store/open.ts";
 import type { Configuration } from "../configuration/schema.ts";
 import { notShared, snapshotStorage } from "../parts/snapshots.ts";
 import { namesWithHealth } from "../parts/sources.ts";
@@ -44,7 +45,7 @@ async function probeStore({
   configuration,
   location: { dataFolder, databaseUrl },
 }: Installation): Promise<ProbeResult> {
-  if (databaseUrl !== undefined) return (await import("../../store/postgres/probe.ts")).probePostgres(databaseUrl);
+  if (databaseUrl !== undefined) return probeDatabase(databaseUrl);
   return probeOwnFolder(resolve(dataFolder), configuration);
 }
 

@@ -13,7 +13,7 @@ import { readinessCheck } from "../../operations/readiness.ts";
 import { RemovedRoutes } from "../../operations/removed-routes.ts";
 import { ReprocessRules, type RuledRoute } from "../../operations/reprocess-rules.ts";
 import { Upkeep } from "../../operations/upkeep/upkeep.ts";
-import { diskCheck, freeBytesIn } from "../../store/sqlite/disk.ts";
+import { diskCheck, freeBytesIn } from "../../store/upkeep/index.ts";
 import { Callbacks } from "../../worker/callbacks.ts";
 import { Downloads } from "../../worker/downloads.ts";
 import { Pull } from "../../worker/pull.ts";
@@ -50,7 +50,7 @@ export function createParts(configuration: Configuration, foundation: NamedFound
   const routeNames = Object.keys(configuration.routes);
 
   const checkRoom = store.isShared ? () => {} : diskCheck(dataFolder, limits.minFreeDisk, clock);
-  const checkReady = readinessCheck(store, checkRoom);
+  const checkReady = readinessCheck(store.control, checkRoom);
   const freeDiskBytes = () => (store.isShared ? null : freeBytesIn(dataFolder));
   const sources = new Sources(configuration, foundation, checkRoom);
   const readSample = (source: string, sample: Trigger) =>

@@ -16,7 +16,11 @@ export function snapshotStorage({ snapshots, folder, limits }: Configuration, da
 }
 
 /** Rejects unless this node has the snapshots that other nodes and earlier starts have taken. */
-export async function checkSnapshots(storage: SnapshotStorage, store: Store, isChosen: boolean): Promise<void> {
+export async function checkSnapshots(
+  storage: SnapshotStorage,
+  store: Pick<Store, "monitoring" | "isShared">,
+  isChosen: boolean,
+): Promise<void> {
   if (store.isShared && !isChosen) throw notShared();
   if (!(await store.monitoring.marks.all()).has(PROBE_MARK)) {
     await storage.write(PROBE, Readable.from([]), 0);

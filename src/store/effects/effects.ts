@@ -64,6 +64,12 @@ export class EffectRecords {
     );
   }
 
+  /** The id of the newest entry in the history of all effects, or 0. It rises with each change of the ledger. */
+  async lastEntry(): Promise<number> {
+    const entries = this.#engine.sql.selectFrom("effect_history").select("id");
+    return (await entries.orderBy("id", "desc").limit(1).executeTakeFirst())?.id ?? 0;
+  }
+
   find({ scope, key }: EffectName): Promise<EffectDetail | undefined> {
     return this.#engine.transact([], async (sql, now) => {
       const row = await selectEffects(sql)

@@ -3,8 +3,8 @@ import { EffectRecords } from "./effects.ts";
 import { JournalRecords } from "./journals.ts";
 import { LedgerRecords } from "./ledger.ts";
 
-export { type EffectFilter, type EffectRecord, EffectRecords, type EffectsInDoubt } from "./effects.ts";
-export { LedgerRecords } from "./ledger.ts";
+export type { EffectFilter, EffectRecord, EffectsInDoubt } from "./effects.ts";
+export type { LedgerRecords } from "./ledger.ts";
 
 /** Which effects flows have claimed or had, and what their runs have done so far. */
 export type EffectStore = ReturnType<typeof createEffectStore>;

@@ -6,6 +6,7 @@ import { ReplyRecords } from "./replies.ts";
 import { SearchRecords } from "./search.ts";
 import { TraceRecords } from "./trace.ts";
 
+export { PAYLOAD_FATES } from "../records/tables.ts";
 export type { EventRecord, VerdictRecord } from "./events.ts";
 export type { AttemptRecord, JobFilter, JobRecord, JobRecords } from "./jobs.ts";
 export type { Page, PageRequest } from "./page.ts";

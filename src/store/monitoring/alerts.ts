@@ -154,19 +154,6 @@ export class AlertRecords {
     return toPage(await this.#withNotices(rows), page, (alert) => alert.id);
   }
 
-  /** Sets each of these marks to the present time, unless it has been set before. */
-  async beginWatching(marks: string[]): Promise<void> {
-    if (marks.length === 0) return;
-    await this.#engine.transact([], (sql, now) =>
-      sql
-        .insertInto("marks")
-        // Nodes lock the same rows in the same order.
-        .values(marks.toSorted().map((name) => ({ name, value: now })))
-        .onConflict((conflict) => conflict.doNothing())
-        .execute(),
-    );
-  }
-
   /** Removes a batch of the alerts that cleared this long ago, with their notices. Says whether there may be more. */
   forget(keepMs: number): Promise<boolean> {
     return this.#engine.transact([], async (sql, now) => {

@@ -13,6 +13,19 @@ export class Marks {
     return new Map(rows.map(({ name, value }) => [name, value]));
   }
 
+  /** Sets each of these marks to the present time, unless it has been set before. */
+  async start(marks: string[]): Promise<void> {
+    if (marks.length === 0) return;
+    await this.#engine.transact([], (sql, now) =>
+      sql
+        .insertInto("marks")
+        // Nodes lock the same rows in the same order.
+        .values(marks.toSorted().map((name) => ({ name, value: now })))
+        .onConflict((conflict) => conflict.doNothing())
+        .execute(),
+    );
+  }
+
   /** Says whether the mark rose. Of several nodes that raise it to the same value, one is told so. */
   raise(name: string, value: number): Promise<boolean> {
     return this.#engine.transact([], (sql) => raiseMark(sql, name, value));

@@ -4,6 +4,7 @@ import { Erasures } from "./erasures.ts";
 import { Restores } from "./restores.ts";
 import { Retention } from "./retention/retention.ts";
 
+export { diskCheck, freeBytesIn } from "../sqlite/disk.ts";
 export type { Holdings } from "./erasures.ts";
 export { isRestorePause } from "./restores.ts";
 export type { SubjectPlace } from "./retention/memories.ts";

@@ -1,0 +1,17 @@
+import type { Clock } from "../core/clock.ts";
+import { connect } from "./sqlite/connection.ts";
+import { sqliteEngine } from "./sqlite/engine.ts";
+import { createStore, type Store } from "./store.ts";
+
+/**
+ * A store for drills, which keeps nothing. SQLite runs on the caller's thread, so a call waits for nothing but
+ * promises. `beforeCommit` is told of each commit of the queue.
+ */
+export function openStoreInMemory(clock: Clock, beforeCommit?: () => void): Store {
+  const connection = connect(":memory:");
+  const commit: typeof connection.commit = (batch, now) => {
+    beforeCommit?.();
+    return connection.commit(batch, now);
+  };
+  return createStore(sqliteEngine({ ...connection, commit }, clock));
+}
