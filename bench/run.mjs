@@ -6,14 +6,17 @@ import { withStores } from "./stores/index.mjs";
 import { interruption } from "./waiting.mjs";
 
 const options = readOptions(Object.keys(MEASURES));
-const { rounds, scale, json } = options;
+const { rounds, scale, only, json } = options;
 const machine = { cores: availableParallelism(), cpu: cpus()[0]?.model, node: process.version };
 const sections = [];
 
 async function take(measure, bench) {
   const { title, run } = MEASURES[measure];
+  const startedAt = performance.now();
   try {
-    return { measure, title, rows: await run(bench) };
+    const rows = await run(bench);
+    if (rows.some((row) => row.failed)) process.exitCode = 1;
+    return { measure, title, rows, seconds: Math.round((performance.now() - startedAt) / 1_000) };
   } catch (error) {
     interruption.throwIfAborted();
     process.exitCode = 1;
@@ -22,7 +25,12 @@ async function take(measure, bench) {
 }
 
 async function takeAll(stores) {
-  const bench = { rounds, stores, scaled: (size) => Math.max(10, Math.round(size * scale)) };
+  const bench = {
+    rounds,
+    stores,
+    scaled: (size) => Math.max(10, Math.round(size * scale)),
+    wanted: (cases) => cases.filter(({ name }) => only.length === 0 || only.some((text) => name.includes(text))),
+  };
   for (const measure of options.measures) {
     const section = await take(measure, bench);
     sections.push(section);

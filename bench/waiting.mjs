@@ -27,11 +27,11 @@ export function within(limitMs, what, work) {
   });
 }
 
-export async function until(what, isDone, patienceMs = PATIENCE_MS) {
+export async function until(what, isDone, patienceMs = PATIENCE_MS, everyMs = POLL_MS) {
   const deadline = performance.now() + patienceMs;
   while (!(await isDone())) {
     if (performance.now() > deadline) throw tooLong(patienceMs, what);
-    await pause(POLL_MS);
+    await pause(everyMs);
   }
 }
 

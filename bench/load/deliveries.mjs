@@ -2,16 +2,18 @@ import { bodyOf, numberOf } from "./events.mjs";
 
 const STALL_MS = 30_000;
 
-/** What has reached the sink, of the `count` events numbered from `first`. */
+/** What has reached the sink, of the `count` events numbered from `first`, whose bodies have `bytes` each. */
 export class Deliveries {
   #first;
+  #bytes;
   #arrivedAt;
   #onFault;
   #arrived = 0;
   #waiter;
 
-  constructor({ first, count, onFault }) {
+  constructor({ first, count, bytes, onFault }) {
     this.#first = first;
+    this.#bytes = bytes;
     this.#arrivedAt = new Float64Array(count);
     this.#onFault = onFault;
   }
@@ -56,7 +58,9 @@ export class Deliveries {
 
   #faultOf(number, body) {
     if (this.timeOf(number) === undefined) return "The sink was sent a body that it did not expect.";
-    if (body !== bodyOf(number)) return `Event ${number} arrived altered.`;
+    const sent = bodyOf(number, this.#bytes);
+    // A source that lists items delivers the item, with our body as one of its fields.
+    if (body !== sent && !body.includes(JSON.stringify(sent))) return `Event ${number} arrived altered.`;
     if (this.timeOf(number) > 0) return `Event ${number} arrived twice.`;
     return undefined;
   }

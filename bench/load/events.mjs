@@ -16,12 +16,12 @@ export function fieldsOf(number) {
   };
 }
 
-export function bodyOf(number) {
+export function bodyOf(number, bytes = BODY_BYTES) {
   const opening = `${JSON.stringify({ number, ...fieldsOf(number) }).slice(0, -1)},"note":"`;
-  return `${opening.padEnd(BODY_BYTES - 2, "-")}"}`;
+  return `${opening.padEnd(bytes - 2, "-")}"}`;
 }
 
-/** NaN if the body is not one of ours. */
+/** NaN unless the body is one of ours, or holds one as a JSON string. */
 export function numberOf(body) {
-  return Number(/^\{"number":(\d+),/.exec(body)?.[1]);
+  return Number(/\{\\?"number\\?":(\d+),/.exec(body)?.[1]);
 }

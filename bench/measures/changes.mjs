@@ -1,7 +1,7 @@
 import { atMost, figure, under } from "../report/rows.mjs";
 import { runPoll } from "../runs/changes.mjs";
 import { interleave } from "../runs/rounds.mjs";
-import { CAN_READ_USAGE } from "../systems/usage.mjs";
+import { CAN_READ_USAGE, NO_USAGE } from "../systems/usage.mjs";
 
 const ITEMS = 100_000;
 
@@ -10,7 +10,7 @@ export const changes = {
 
   async run({ rounds, stores: { chosen: store }, scaled }) {
     if (store.skipped) return [store];
-    if (!CAN_READ_USAGE) return [{ name: "changes", skipped: "Only Linux tells what another process holds" }];
+    if (!CAN_READ_USAGE) return [NO_USAGE];
     const contenders = [
       { name: "whole", count: scaled(ITEMS) },
       { name: "quarter", count: scaled(ITEMS / 4) },

@@ -1,7 +1,7 @@
 import { figure, under } from "../report/rows.mjs";
 import { runLargeFile, runManyFiles } from "../runs/files.mjs";
 import { interleave } from "../runs/rounds.mjs";
-import { CAN_READ_USAGE } from "../systems/usage.mjs";
+import { CAN_READ_USAGE, NO_USAGE } from "../systems/usage.mjs";
 
 const LARGE_BYTES = 2 * 2 ** 30;
 const MANY = 100_000;
@@ -11,7 +11,7 @@ export const files = {
 
   async run({ rounds, stores: { chosen: store }, scaled }) {
     if (store.skipped) return [store];
-    if (!CAN_READ_USAGE) return [{ name: "files", skipped: "Only Linux tells what another process holds and reads" }];
+    if (!CAN_READ_USAGE) return [NO_USAGE];
     const contenders = [
       { name: "large", run: () => runLargeFile(store, scaled(LARGE_BYTES)) },
       { name: "many", run: () => runManyFiles(store, scaled(MANY)) },
@@ -23,7 +23,7 @@ export const files = {
       figure({ name: "Meanwhile: a small file, past settle, p99", unit: "ms", runs: large, field: "smallMs" }),
       figure({ name: "Meanwhile: a webhook to its delivery, p99", unit: "ms", runs: large, field: "hookMs" }),
       figure({ name: "Many: delivered", unit: "/s", runs: many, field: "filesPerSecond" }),
-      figure({ name: "Many: most resident memory", unit: "MB", runs: many, field: "peakMb" }),
+      figure({ name: "Many: most resident memory", unit: "MB", runs: many, field: "peakMb", must: under(350) }),
       figure({ name: "A scan: CPU time", unit: "ms", runs: many, field: "scanCpuMs" }),
       // What is read at all is the event loop's wake-ups and the store's pages.
       figure({

@@ -7,16 +7,23 @@ import { drill } from "./drill.mjs";
 import { files } from "./files.mjs";
 import { gates } from "./gates.mjs";
 import { growth } from "./growth.mjs";
+import { sources, targets } from "./integrations.mjs";
+import { jobs } from "./jobs.mjs";
 import { light } from "./light.mjs";
 import { loop } from "./loop.mjs";
 import { memory } from "./memory.mjs";
 import { peers } from "./peers.mjs";
 import { restart } from "./restart.mjs";
+import { stalls } from "./stalls.mjs";
 
-/** Each has a `title`, and a `run` that is given `{ rounds, stores, scaled }` and resolves with the rows to report. */
+/** Each has a `title`, and a `run` that is given `{ rounds, stores, scaled, wanted }` and resolves with its rows. */
 export const MEASURES = {
   burst,
   gates,
+  jobs,
+  sources,
+  targets,
+  stalls,
   light,
   restart,
   growth,

@@ -3,7 +3,7 @@ import { runIdle } from "../runs/idle.mjs";
 import { interleave } from "../runs/rounds.mjs";
 import { BURST_REQUESTS, runStream } from "../runs/stream.mjs";
 import { onceflowOn } from "../systems/onceflow.mjs";
-import { CAN_READ_USAGE } from "../systems/usage.mjs";
+import { CAN_READ_USAGE, NO_USAGE } from "../systems/usage.mjs";
 import { drainBacklogs } from "./backlog.mjs";
 
 const SETTLE_MS = 15_000;
@@ -16,7 +16,7 @@ export const memory = {
     const { rounds, stores, scaled } = bench;
     const store = stores.chosen;
     if (store.skipped) return [store];
-    if (!CAN_READ_USAGE) return [{ name: "memory", skipped: "it is read from /proc, which only Linux has" }];
+    if (!CAN_READ_USAGE) return [NO_USAGE];
 
     const system = onceflowOn(store);
     const contenders = [

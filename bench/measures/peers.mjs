@@ -24,15 +24,17 @@ export const peers = {
 
 async function burstRows(folder, { rounds, scaled }) {
   if (!findPostgres()) return [{ name: "the burst", skipped: "graphile-worker needs PostgreSQL's server programs" }];
-  const names = ["floor", "graphile-worker", "onceflow", "onceflow-pg"];
+  const names = ["graphile-worker", "lean", "lean-pg", "onceflow", "onceflow-pg"];
   const results = await runPeers({ folder, mode: "burst", rounds, names, requests: scaled(BURST_REQUESTS) });
   const field = "eventsPerSec";
   const compare = (name, other, targets) =>
     ratio({ name: `Burst, ${name} against ${other}`, runs: results[name], against: results[other], field, ...targets });
   return [
     ...names.map((name) => figure({ name: `Burst, ${name}`, unit: "/s", runs: results[name], field })),
-    compare("onceflow", "graphile-worker", { must: atLeast(1.3), aim: atLeast(2) }),
-    compare("onceflow-pg", "graphile-worker", { must: atLeast(1), aim: atLeast(1.5) }),
+    compare("onceflow", "graphile-worker", { must: atLeast(1.35), aim: atLeast(2) }),
+    compare("onceflow-pg", "graphile-worker", { must: atLeast(1.2), aim: atLeast(1.5) }),
+    compare("lean", "graphile-worker"),
+    compare("lean-pg", "graphile-worker"),
   ];
 }
 

@@ -22,3 +22,11 @@ function row(measured, { must, aim }) {
     target && { relation: target.relation, bound: target.bound, met: target.holds(measured.value) };
   return { ...measured, must: judge(must), aim: judge(aim) };
 }
+
+/** The rows that `rowsOf` makes of each case, or the one row that says why the case has none. */
+export function rowsOfCases(outcomes, rowsOf) {
+  return outcomes.flatMap((outcome) => {
+    const { name, skipped, failed } = outcome;
+    return skipped || failed ? [{ name, skipped, failed }] : rowsOf(outcome);
+  });
+}

@@ -3,11 +3,13 @@ import Table from "cli-table3";
 const wholeNumber = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const threeDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
-export function renderSection({ title, rows, failure }) {
+export function renderSection({ title, rows, seconds, failure }) {
   if (failure !== undefined) return `\n${title}\nFAILED: ${failure}`;
-  const measured = rows.filter((row) => !row.skipped);
+  const measured = rows.filter((row) => !row.skipped && !row.failed);
   const notes = rows.filter((row) => row.skipped).map(({ name, skipped }) => `Skipped ${name}: ${skipped}.`);
-  return ["", title, ...(measured.length > 0 ? [renderTable(measured)] : []), ...notes].join("\n");
+  const failures = rows.filter((row) => row.failed).map(({ name, failed }) => `FAILED ${name}: ${failed}`);
+  const table = measured.length > 0 ? [renderTable(measured)] : [];
+  return ["", `${title} (took ${seconds} s)`, ...table, ...notes, ...failures].join("\n");
 }
 
 function renderTable(rows) {

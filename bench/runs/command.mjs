@@ -1,10 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { json } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
+import { CLI } from "../systems/onceflow.mjs";
 import { interruption } from "../waiting.mjs";
 
-const CLI = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 /** Has the command tell its own usage as it ends, on a pipe of its own. */
 const TELL_USAGE = `data:text/javascript,
 import { writeSync } from "node:fs";

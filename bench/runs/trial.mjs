@@ -12,11 +12,11 @@ const timeLimitMs = (events) => 300_000 + 3 * events;
  * expects `count` events, numbered from `first`. The trial fails as soon as one of them arrives twice or altered, or
  * the system exits unasked. Whether all arrived is for `run` to check.
  */
-export function trial({ system, template, first = 0, count }, run) {
+export function trial({ system, template, first = 0, count, bytes, env }, run) {
   const faults = new EventEmitter();
   const failed = once(faults, "fault").then(([error]) => Promise.reject(error));
   const onFault = (error) => faults.emit("fault", error);
-  const deliveries = new Deliveries({ first, count, onFault });
+  const deliveries = new Deliveries({ first, count, bytes, onFault });
 
   return system.store.withCopy(template, (location) =>
     withSink(deliveries, async (sink) => {
@@ -26,13 +26,13 @@ export function trial({ system, template, first = 0, count }, run) {
       function start() {
         // A run that has lost the race below goes on for a while, and must not leave a process behind.
         if (isOver) throw new Error("The trial is over.");
-        const service = system.start({ location, port, sinkUrl: sink.url, onFault });
+        const service = system.start({ location, port, sinkUrl: sink.url, env, onFault });
         services.push(service);
         return service;
       }
 
       try {
-        const outcome = Promise.race([failed, run({ start, sink, deliveries }).catch(rethrowLater)]);
+        const outcome = Promise.race([failed, run({ start, port, sink, deliveries, onFault }).catch(rethrowLater)]);
         return await within(timeLimitMs(count), `a run of ${system.name} to end`, outcome);
       } finally {
         isOver = true;

@@ -18,6 +18,7 @@ export function postgresStore(server, keep) {
 
   return {
     name: "PostgreSQL",
+    serverPid: server.pid,
 
     async filled(contents) {
       const template = templateName("postgres", contents);

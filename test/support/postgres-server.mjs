@@ -87,6 +87,7 @@ export async function startPostgres({ settings = {}, files = {} } = {}) {
   await start();
   return {
     port,
+    pid: () => server.pid,
     url: `postgres://postgres@127.0.0.1:${port}/postgres`,
     start,
     stop,
