@@ -30,19 +30,17 @@ export function readBody(request: IncomingMessage, { maxBytes, clock, budget }: 
     const watch = () => {
       cancelWatch = clock.after(STALL_MS, () => refuse(tooSlow()));
     };
-    const stop = () => {
+    const refuse = (problem: unknown) => {
       cancelWatch();
       request.off("data", collect).off("end", finish).off("error", breakOff);
-    };
-    const refuse = (problem: unknown) => {
-      stop();
       budget?.giveBack(length);
       reject(problem);
     };
     const breakOff = () => refuse(cutOff());
     const finish = () => {
-      stop();
-      resolve(Buffer.concat(chunks));
+      cancelWatch();
+      request.off("error", breakOff);
+      resolve(chunks.length === 1 ? (chunks.pop() as Buffer) : Buffer.concat(chunks.splice(0)));
     };
     const collect = (chunk: Buffer) => {
       try {

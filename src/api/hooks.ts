@@ -95,8 +95,11 @@ export class Hooks {
     const source = renamedSources.get(name) ?? name;
     const hook = sources.get(source)?.hook;
     if (!hook) return undefined;
-    const budget = this.#budgets.get(hook) ?? new Budget(BODY_BYTES + hook.maxBodyBytes);
-    this.#budgets.set(hook, budget);
+    let budget = this.#budgets.get(hook);
+    if (!budget) {
+      budget = new Budget(BODY_BYTES + hook.maxBodyBytes);
+      this.#budgets.set(hook, budget);
+    }
     return { source, hook, budget };
   }
 
@@ -104,11 +107,11 @@ export class Hooks {
     const isText = typeof body === "string";
     const text = isText || body instanceof Uint8Array ? body : JSON.stringify(body);
     if (this.#options.isStopping()) response.setHeader("connection", "close");
-    response.writeHead(status, {
+    const usual = {
       "content-type": isText ? "text/plain; charset=utf-8" : "application/json; charset=utf-8",
-      "content-length": Buffer.byteLength(text),
-      ...headers,
-    });
+      "content-length": String(Buffer.byteLength(text)),
+    };
+    response.writeHead(status, Object.assign(usual, headers));
     response.end(text);
   }
 }

@@ -10,7 +10,47 @@ export type JsonSpans = Map<Json, string>;
 
 /** Reads JSON exactly. Throws a problem, `malformed-json` or `too-deep`, that gives the line and column. */
 export function readJson(text: string, spans?: JsonSpans): Json {
+  if (!spans && suitsNativeParser(text)) {
+    try {
+      return JSON.parse(text);
+    } catch {
+      // The reader says what is wrong, without quoting the text.
+    }
+  }
   return new JsonReader(text, spans).document();
+}
+
+/** Whether JSON.parse, which is several times as fast, would keep every number and stay within the limit on depth. */
+function suitsNativeParser(text: string): boolean {
+  let depth = 0;
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at] as string;
+    if (character === '"') at = closingQuote(text, at);
+    else if (character === "{" || character === "[") depth++;
+    else if (character === "}" || character === "]") depth--;
+    else if (character === "-" || (character >= "0" && character <= "9")) {
+      NUMBER.lastIndex = at;
+      if (!NUMBER.test(text) || !survivesAsNumber(text.slice(at, NUMBER.lastIndex))) return false;
+      at = NUMBER.lastIndex - 1;
+    }
+    if (depth > MAX_JSON_DEPTH) return false;
+  }
+  return true;
+}
+
+/** The text's length if the string that opens at `opening` never closes. */
+function closingQuote(text: string, opening: number): number {
+  for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let backslashes = 0;
+    while (text[at - 1 - backslashes] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return text.length;
+}
+
+function survivesAsNumber(text: string): boolean {
+  const number = Number(text);
+  return String(number) === text && Math.abs(number) <= Number.MAX_SAFE_INTEGER;
 }
 
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
@@ -113,9 +153,7 @@ class JsonReader {
     const start = this.#at;
     if (!this.#skip(NUMBER)) throw this.#expected("a value");
     const text = this.#text.slice(start, this.#at);
-    const number = Number(text);
-    const isExact = String(number) === text && Math.abs(number) <= Number.MAX_SAFE_INTEGER;
-    return isExact ? number : new ExactNumber(text);
+    return survivesAsNumber(text) ? Number(text) : new ExactNumber(text);
   }
 
   #word(word: string, value: Json): Json {

@@ -40,9 +40,19 @@ export function asName(value: Json | undefined): string | undefined {
 
 /** Compact JSON, with every number's digits kept. */
 export function writeJson(value: Json): string {
+  return holdsExactNumber(value) ? writeExactly(value) : JSON.stringify(value);
+}
+
+function holdsExactNumber(value: Json | undefined): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (Array.isArray(value)) return value.some(holdsExactNumber);
+  return value instanceof ExactNumber || Object.values(value).some(holdsExactNumber);
+}
+
+function writeExactly(value: Json): string {
   if (value instanceof ExactNumber) return value.text;
-  if (Array.isArray(value)) return `[${value.map(writeJson).join(",")}]`;
+  if (Array.isArray(value)) return `[${value.map(writeExactly).join(",")}]`;
   if (!isJsonObject(value)) return JSON.stringify(value);
-  const members = Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}:${writeJson(item)}`);
+  const members = Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}:${writeExactly(item)}`);
   return `{${members.join(",")}}`;
 }

@@ -10,26 +10,36 @@ const TEXT_TYPE = /^\s*text\/plain\s*(?:;|$)/i;
 const FORM_TYPE = /^\s*application\/x-www-form-urlencoded\s*(?:;|$)/i;
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
 
+/** Each route gets its own copy of an event's bytes from the store. A large body is decoded once for all of them. */
+const lastDecoded: WeakRef<Payload>[] = [];
+const SHARED_FROM_BYTES = 16 * 2 ** 10;
+const MOST_SHARED = 32;
+
 /** An event's body: the bytes as received, and what expressions see of them. */
 export class Payload {
   readonly bytes: Uint8Array;
   readonly contentType: string | null;
+  readonly isJson: boolean;
   #value: Json | undefined;
 
   /** Pass `value` when the bytes have been decoded already. */
   constructor(bytes: Uint8Array, contentType: string | null, value?: Json) {
     this.bytes = bytes;
     this.contentType = contentType;
+    this.isJson = JSON_TYPE.test(contentType ?? "");
     this.#value = value;
   }
 
-  get isJson(): boolean {
-    return JSON_TYPE.test(this.contentType ?? "");
+  get isDecoded(): boolean {
+    return this.#value !== undefined;
   }
 
-  /** What `triggerBody()` gives, decoded on first use. Throws a problem if the bytes are not of the declared type. */
+  /**
+   * What `triggerBody()` gives, decoded on first use. It must not be changed, as equal payloads may share it. Throws a
+   * problem if the bytes are not of the declared type.
+   */
   get value(): Json {
-    this.#value ??= this.decode();
+    this.#value ??= this.bytes.length < SHARED_FROM_BYTES ? this.decode() : this.#sharedValue();
     return this.#value;
   }
 
@@ -52,6 +62,17 @@ export class Payload {
   /** The bytes in their declared character set, UTF-8 by default, without a byte order mark. */
   text(): string {
     return new TextDecoder(this.#charset()).decode(this.bytes);
+  }
+
+  #sharedValue(): Json {
+    for (const reference of lastDecoded) {
+      const other = reference.deref();
+      if (other?.contentType === this.contentType && Buffer.compare(other.bytes, this.bytes) === 0) return other.#value ?? null;
+    }
+    const value = this.decode();
+    lastDecoded.unshift(new WeakRef(this));
+    lastDecoded.splice(MOST_SHARED);
+    return value;
   }
 
   /** Bad bytes are refused, not replaced: two ids that differ only in them would become one. */

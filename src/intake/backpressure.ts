@@ -2,12 +2,15 @@
 // after that status, so everything that the user did not ask for is a 503.
 import { Budget } from "../core/budget.ts";
 import type { Clock } from "../core/clock.ts";
+import type { IncomingEvent } from "../core/event.ts";
 import { Problem } from "../core/problem.ts";
 import { type Rate, writeDuration, writeSize } from "../core/settings.ts";
 import type { NewEvent, Queue } from "../store/queue.ts";
 
-/** What one source's events may weigh while they wait for their commit. */
+/** What one source's small requests may weigh while they wait for their commit, and what its large ones may. */
 const PENDING_BYTES = 32 * 2 ** 20;
+/** Large requests have a budget of their own, so that one batch does not have every other sender refused. */
+const LARGE_BYTES = PENDING_BYTES / 2;
 /** Each event of a batch is stored with the request's headers, so a small request could fill much of the disk. */
 const BATCH_HEADER_BYTES = 16 * 2 ** 20;
 /** About what an event or a job takes in memory besides its text. */
@@ -26,7 +29,7 @@ export interface BackpressureOptions {
 /** Decides whether one source's events can be taken now. */
 export class Backpressure {
   readonly #options: BackpressureOptions;
-  readonly #budget = new Budget(PENDING_BYTES);
+  readonly #budgets = { small: new Budget(PENDING_BYTES), large: new Budget(PENDING_BYTES) };
   /** When the rate's allowance will be whole again. */
   #restedAt = 0;
 
@@ -40,19 +43,30 @@ export class Backpressure {
     this.#checkRate();
   }
 
-  /** Throws the problem that refuses the events, or returns the function to call once their commit has ended. */
-  admit(events: NewEvent[]): () => void {
-    const mayRefuse = !this.#options.waitsForRoom;
-    let bytes = events.reduce((sum, { headers, queries }) => sum + headers.length + queries.length, 0);
+  /**
+   * Sets memory aside for the events and their jobs, before any is made. Throws the problem that refuses them, or
+   * returns the function to call once their commit has ended.
+   */
+  reserve(events: IncomingEvent[]): () => void {
+    let bytes = 0;
+    for (const { headers, queries } of events) bytes += lengthOf(headers) + lengthOf(queries);
     if (bytes > BATCH_HEADER_BYTES) throw headersTooLarge();
-    for (const { body, jobs, filtered } of events) {
-      bytes += body.length + RECORD_BYTES * (1 + jobs.length + filtered.length);
-      for (const job of jobs) if (mayRefuse && job.filtered === undefined) this.#checkBacklog(job.route);
+    for (const { payload } of events) bytes += payload.bytes.length;
+    bytes += events.length * RECORD_BYTES * (1 + this.#options.maxBacklogs.size);
+    const budget = bytes > LARGE_BYTES ? this.#budgets.large : this.#budgets.small;
+    budget.take(bytes);
+    return () => budget.giveBack(bytes);
+  }
+
+  /** Throws the problem that refuses the events, or counts them against the source's rate. */
+  admit(events: NewEvent[]): void {
+    if (!this.#options.waitsForRoom && events.length > 0) {
+      for (const { jobs } of events) {
+        for (const job of jobs) if (job.filtered === undefined) this.#checkBacklog(job.route);
+      }
+      this.#checkRate();
     }
-    if (mayRefuse && events.length > 0) this.#checkRate();
-    this.#budget.take(bytes);
     this.#spendRate(events.length);
-    return () => this.#budget.giveBack(bytes);
   }
 
   #checkBacklog(route: string): void {
@@ -88,6 +102,13 @@ export class Backpressure {
     const { rate, clock } = this.#options;
     if (rate) this.#restedAt = Math.max(this.#restedAt, clock.elapsed()) + count * (rate.perMs / rate.limit);
   }
+}
+
+/** About the length of the values as JSON, in which each has four quotes, a colon and a comma. */
+function lengthOf(values: Record<string, string>): number {
+  let length = 0;
+  for (const name in values) length += name.length + (values[name]?.length ?? 0) + 6;
+  return length;
 }
 
 function headersTooLarge(): Problem {

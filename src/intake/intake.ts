@@ -2,9 +2,11 @@ import assert from "node:assert";
 import type { IncomingEvent, Receipt } from "../core/event.ts";
 import type { Log } from "../core/log.ts";
 import type { Fate, Observer } from "../core/observer.ts";
-import type { NewEvent, Progress, Queue } from "../store/queue.ts";
+import { TimeSlice } from "../core/time-slice.ts";
+import type { Acceptance, NewEvent, Progress, Queue } from "../store/queue.ts";
 import { Backpressure } from "./backpressure.ts";
-import { type Feed, prepare } from "./prepare.ts";
+import { dependsOnOrder, Line } from "./line.ts";
+import { type Feed, Preparation } from "./prepare.ts";
 
 export interface IntakeOptions extends Feed {
   queue: Queue;
@@ -19,12 +21,15 @@ export interface IntakeOptions extends Feed {
 export class Intake {
   readonly #options: IntakeOptions;
   readonly #backpressure: Backpressure;
+  /** Unless no route depends on the order of events. */
+  readonly #line: Line | undefined;
 
   constructor(options: IntakeOptions) {
     const { rules, routes, queue, clock, waitsForRoom } = options;
     const maxBacklogs = new Map(routes.map(([name, route]) => [name, route.maxBacklog]));
     this.#options = options;
     this.#backpressure = new Backpressure({ rate: rules.rate, maxBacklogs, waitsForRoom, queue, clock });
+    this.#line = routes.some(([, route]) => dependsOnOrder(route)) ? new Line() : undefined;
   }
 
   /** Throws the problem that asks senders to wait, if there is one. */
@@ -50,41 +55,77 @@ export class Intake {
   ): Promise<Told[]> {
     if (incoming.length > 0) this.#options.checkRoom?.();
     else if (!progress) return [];
-    const events = incoming.map((event) => prepare(event, this.#options));
-    const leave = this.#backpressure.admit(events);
-    const acceptances = await this.#options.queue.accept(events, progress).finally(leave);
-
-    return events.map((event, index) => {
-      const acceptance = acceptances[index];
-      assert(acceptance);
-      const { seq, firstCorrelationId, fates } = acceptance;
-      const duplicate = firstCorrelationId !== null;
-      const receipt = { eventId: event.eventId, correlationId: firstCorrelationId ?? event.correlationId, duplicate };
-      this.#report(event, receipt, fates, incoming[index]?.sender);
-      return tell(receipt, seq);
-    });
+    const giveBack = this.#backpressure.reserve(incoming);
+    try {
+      const { events, committed } = await this.#handOver(incoming, progress);
+      const acceptances = await committed;
+      const slice = new TimeSlice(this.#options.clock);
+      const told: Told[] = [];
+      for (const event of events) {
+        if (slice.isOver) await slice.next();
+        const acceptance = acceptances[told.length];
+        assert(acceptance);
+        told.push(tell(this.#report(event, acceptance, incoming[told.length]?.sender), acceptance.seq));
+      }
+      return told;
+    } finally {
+      giveBack();
+    }
   }
 
-  #report(event: NewEvent, { eventId, correlationId, duplicate }: Receipt, fates: Fate[], sender?: string): void {
+  /** Prepares the events and gives them to the store. One event on one route is the longest step without a pause. */
+  async #handOver(incoming: IncomingEvent[], progress: Progress | undefined) {
+    const { routes, queue, clock } = this.#options;
+    const slice = new TimeSlice(clock);
+    const place = this.#line?.join();
+    try {
+      const preparations: Preparation[] = [];
+      for (const event of incoming) {
+        if (slice.isOver) await slice.next();
+        preparations.push(new Preparation(event, this.#options));
+      }
+      const events = preparations.map(({ event }) => event);
+      if (place) place.subjects = new Set(events.map(({ subject }) => subject));
+      for (const preparation of preparations) {
+        for (const [route, rules] of routes) {
+          if (slice.isOver) await slice.next();
+          preparation.addRoute(route, rules);
+        }
+      }
+      while (place && this.#line?.mustWait(place)) await slice.next();
+      this.#backpressure.admit(events);
+      return { events, committed: queue.accept(events, progress) };
+    } finally {
+      if (place) this.#line?.leave(place);
+    }
+  }
+
+  #report(event: NewEvent, { firstCorrelationId, fates }: Acceptance, sender: string | undefined): Receipt {
     const { log, observer } = this.#options;
-    const { source, type, subject, occurredAt } = event;
+    const { source, eventId, type, subject, occurredAt } = event;
+    const duplicate = firstCorrelationId !== null;
+    const correlationId = firstCorrelationId ?? event.correlationId;
     log.info(
       { source, eventId, correlationId, type, subject, sender },
       duplicate ? "event is a duplicate" : "event accepted",
     );
     observer?.eventStored(source, { duplicate, occurredAt });
-    if (duplicate) return;
+    if (!duplicate) {
+      for (const { route } of event.filtered) this.#reportFate(event, route, "filtered", null);
+      for (const [index, { route, defect }] of event.jobs.entries())
+        this.#reportFate(event, route, fates[index] ?? "queued", defect);
+    }
+    return { eventId, correlationId, duplicate };
+  }
 
-    const report = (route: string, fate: Fate, detail?: string) => {
-      observer?.eventJudged(route, fate);
-      if (fate === "queued") return;
-      const fields = { route, eventId, correlationId, type, subject };
-      if (fate === "filtered") log.info(fields, "event filtered");
-      else if (fate === "duplicate") log.info(fields, "key is a duplicate");
-      else log.warn({ ...fields, reason: fate, detail }, "job dead-lettered");
-    };
-    for (const { route } of event.filtered) report(route, "filtered");
-    for (const [index, { route, defect }] of event.jobs.entries())
-      report(route, fates[index] ?? "queued", defect ?? undefined);
+  #reportFate(event: NewEvent, route: string, fate: Fate, defect: string | null): void {
+    const { log, observer } = this.#options;
+    observer?.eventJudged(route, fate);
+    if (fate === "queued") return;
+    const { eventId, correlationId, type, subject } = event;
+    const fields = { route, eventId, correlationId, type, subject };
+    if (fate === "filtered") log.info(fields, "event filtered");
+    else if (fate === "duplicate") log.info(fields, "key is a duplicate");
+    else log.warn({ ...fields, reason: fate, detail: defect ?? undefined }, "job dead-lettered");
   }
 }

@@ -3,7 +3,7 @@ import type { IncomingEvent } from "../core/event.ts";
 import { idWindowMs, keyWindow } from "../core/identity.ts";
 import { DETAILS } from "../store/job-changes.ts";
 import type { JobKey, NewEvent, NewJob } from "../store/queue.ts";
-import { triggerScope } from "../wdl/expressions/index.ts";
+import { type Scope, triggerScope } from "../wdl/expressions/index.ts";
 import { type Description, describe, type SourceRules } from "./describe.ts";
 import type { RouteRules } from "./gates.ts";
 import { idFrom, newId, shortDigest } from "./ids.ts";
@@ -22,28 +22,60 @@ export interface Feed {
 
 /** All that can be decided about an event without the store. Throws a problem if it is to be refused. */
 export function prepare(incoming: IncomingEvent, feed: Feed): NewEvent {
-  const { rules, routes, clock, originOf = (_kind, name) => name } = feed;
-  const scope = triggerScope(incoming, clock);
-  // A source's expressions are written for the events that reach its routes, such as rows, and not for their file.
-  const applicable = incoming.withheld === undefined ? rules : { dedupe: rules.dedupe };
-  const description = describe(incoming, applicable, scope, clock.now());
-  const event = newEvent(incoming, description, feed);
-  // Equal fingerprints are one event only inside the window, and a target may remember keys for longer.
-  const uniqueId = description.identity === "fingerprint" ? newId(clock.now()) : event.eventId;
+  const preparation = new Preparation(incoming, feed);
+  for (const [route, rules] of feed.routes) preparation.addRoute(route, rules);
+  return preparation.event;
+}
 
-  const eventIdentity = [originOf("source", event.source), event.idScope, uniqueId];
-  for (const [route, routeRules] of routes) {
-    if (incoming.withheld !== undefined) {
-      event.filtered.push({ route, detail: incoming.withheld });
-      continue;
-    }
-    const judgement = judgeOnRoute(routeRules, description, scope);
-    const { verdict, check } = judgement;
-    if (verdict.kind === "filtered" && !check) event.filtered.push({ route, detail: verdict.detail });
-    else event.jobs.push(newJob([route, originOf("route", route)], routeRules, judgement, eventIdentity));
+/** The steps of `prepare`, for a caller that has to pause between them. */
+export class Preparation {
+  readonly event: NewEvent;
+  readonly #incoming: IncomingEvent;
+  readonly #feed: Feed;
+  readonly #scope: Scope;
+  readonly #description: Description;
+  readonly #uniqueId: string;
+
+  /** Reads the event's fields. Throws a problem if it is to be refused. */
+  constructor(incoming: IncomingEvent, feed: Feed) {
+    const { rules, clock } = feed;
+    this.#incoming = incoming;
+    this.#feed = feed;
+    this.#scope = triggerScope(incoming, clock);
+    // A source's expressions are written for the events that reach its routes, such as rows, and not for their file.
+    const applicable = incoming.withheld === undefined ? rules : { dedupe: rules.dedupe };
+    this.#description = describe(incoming, applicable, this.#scope, clock.now());
+    this.event = newEvent(incoming, this.#description, feed);
+    // Equal fingerprints are one event only inside the window, and a target may remember keys for longer.
+    this.#uniqueId = this.#description.identity === "fingerprint" ? newId(clock.now()) : this.event.eventId;
   }
-  if (incoming.doubt) for (const job of event.jobs) job.doubt = `${incoming.doubt} ${DETAILS.doubted}`;
-  return event;
+
+  /** Puts the event to one route's gates. */
+  addRoute(route: string, rules: RouteRules): void {
+    const { withheld, doubt } = this.#incoming;
+    const { jobs, filtered } = this.event;
+    if (withheld !== undefined) {
+      filtered.push({ route, detail: withheld });
+      return;
+    }
+    const judgement = judgeOnRoute(rules, this.#description, this.#scope);
+    const { verdict, check } = judgement;
+    if (verdict.kind === "filtered" && !check) {
+      filtered.push({ route, detail: verdict.detail });
+      return;
+    }
+    const key = verdict.kind === "pass" ? verdict.key : undefined;
+    const job = newJob(route, rules, judgement, this.#idempotencyKey(route, key));
+    if (doubt) job.doubt = `${doubt} ${DETAILS.doubted}`;
+    jobs.push(job);
+  }
+
+  #idempotencyKey(route: string, key: string | undefined): string {
+    const { source, originOf } = this.#feed;
+    const origin = originOf?.("route", route) ?? route;
+    if (key !== undefined) return idFrom(origin, key);
+    return idFrom(origin, originOf?.("source", source) ?? source, this.event.idScope, this.#uniqueId);
+  }
 }
 
 /** The event as it is stored, before any route has seen it. */
@@ -93,30 +125,22 @@ function contentDigest({ payload, queries }: IncomingEvent, description: Descrip
   }
 }
 
-function newJob(
-  [route, origin]: [string, string],
-  rules: RouteRules,
-  { verdict, check }: Judgement,
-  eventIdentity: string[],
-): NewJob {
-  const key = verdict.kind === "pass" ? verdict.key : undefined;
-  const job: NewJob = {
-    route,
-    key: key === undefined ? null : jobKey(key, rules),
-    idempotencyKey: key === undefined ? idFrom(origin, ...eventIdentity) : idFrom(origin, key),
-    priority: 0,
-    delayMs: null,
-    ttlMs: null,
-    defect: null,
-  };
+function newJob(route: string, rules: RouteRules, { verdict, check }: Judgement, idempotencyKey: string): NewJob {
+  const job: NewJob = { route, key: null, idempotencyKey, priority: 0, delayMs: null, ttlMs: null, defect: null };
   if (check) job.subject = check;
   switch (verdict.kind) {
     case "pass":
-      return { ...job, priority: verdict.priority, delayMs: rules.delay ?? null, ttlMs: rules.ttl ?? null };
+      job.key = verdict.key === undefined ? null : jobKey(verdict.key, rules);
+      job.priority = verdict.priority;
+      job.delayMs = rules.delay ?? null;
+      job.ttlMs = rules.ttl ?? null;
+      return job;
     case "filtered":
-      return { ...job, filtered: verdict.detail };
+      job.filtered = verdict.detail;
+      return job;
     case "invalid":
-      return { ...job, defect: verdict.detail };
+      job.defect = verdict.detail;
+      return job;
   }
 }
 

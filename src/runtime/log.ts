@@ -1,49 +1,58 @@
 import { createRequire } from "node:module";
 import type { Writable } from "node:stream";
-import { type DestinationStream, pino } from "pino";
 import type prettyPrinter from "pino-pretty";
 import type { Log } from "../core/log.ts";
 
 /** If whatever reads the log stops reading, lines past this are dropped: the work goes on, in bounded memory. */
 const MAX_BUFFERED_BYTES = 16 * 2 ** 20;
 
-/** JSON lines on standard output, or readable ones if that is a terminal. */
-export function createLog(stream: DestinationStream = standardOutput()): Log {
-  return pino(
-    {
-      base: null,
-      timestamp: timeField(),
-      formatters: { level: (level) => ({ level }) },
-      // An error's other properties can hold a request, or the values of a query.
-      serializers: { err: (error: unknown) => (error instanceof Error ? error.stack : String(error)) },
-    },
-    stream,
-  );
+interface Destination {
+  write(line: string): void;
+}
+
+/**
+ * JSON lines on standard output, or readable ones if that is a terminal. The lines are pino's, but one
+ * `JSON.stringify` writes them in half of its time, and every event has two.
+ */
+export function createLog(destination: Destination = standardOutput()): Log {
+  const time = timeText();
+  const writer = (level: keyof Log) => (fields: object, message: string) => {
+    const members = JSON.stringify("err" in fields ? { ...fields, err: describeError(fields.err) } : fields);
+    const rest = members === "{}" ? "" : `,${members.slice(1, -1)}`;
+    destination.write(`{"level":"${level}","time":"${time()}"${rest},"msg":${JSON.stringify(message)}}\n`);
+  };
+  return { info: writer("info"), warn: writer("warn"), error: writer("error") };
+}
+
+/** An error's other properties can hold a request, or the values of a query. */
+function describeError(error: unknown): string | undefined {
+  if (error === undefined) return undefined;
+  return error instanceof Error ? error.stack : String(error);
 }
 
 /** A commit answers dozens of events within a millisecond, so the text is made once for each. */
-function timeField(): () => string {
+function timeText(): () => string {
   let madeAt = 0;
-  let field = "";
+  let text = "";
   return () => {
     const now = Date.now();
-    if (now !== madeAt) field = `,"time":"${new Date(now).toISOString()}"`;
+    if (now !== madeAt) text = new Date(now).toISOString();
     madeAt = now;
-    return field;
+    return text;
   };
 }
 
-function standardOutput(): DestinationStream {
+function standardOutput(): Destination {
   if (!process.stdout.isTTY) return lossy(process.stdout);
   const pretty: typeof prettyPrinter = createRequire(import.meta.url)("pino-pretty");
   return pretty({ singleLine: true, sync: true, translateTime: "SYS:HH:MM:ss" });
 }
 
 /**
- * Writes each turn's lines at once, and drops what cannot be written. Pino's own destination retries a full disk or
- * an unread pipe for ever, which would stop the service for the sake of its log.
+ * Writes each turn's lines at once, and drops what cannot be written. To retry a full disk or an unread pipe for ever
+ * would stop the service for the sake of its log.
  */
-function lossy(stream: Writable): DestinationStream {
+function lossy(stream: Writable): Destination {
   let lines = "";
   const flush = () => {
     if (stream.writableLength < MAX_BUFFERED_BYTES) stream.write(lines);

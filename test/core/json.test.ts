@@ -61,6 +61,16 @@ describe("numbers", () => {
     );
   });
 
+  test("keep their digits whatever quotes and backslashes come before them", () => {
+    const texts = fc.array(fc.string({ unit: fc.constantFrom('"', "\\", "1", "[") }));
+    fc.assert(
+      fc.property(texts, (before) => {
+        const text = `[${JSON.stringify(before)},1.0,${JSON.stringify(before)}]`;
+        expect(writeJson(readJson(text))).toBe(text);
+      }),
+    );
+  });
+
   test("are plain where nothing is lost by it", () => {
     expect(readJson("[9007199254740991,0.25]")).toEqual([9007199254740991, 0.25]);
     expect(readJson("[9007199254740992,1.0]")).toStrictEqual([

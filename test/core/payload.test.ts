@@ -84,3 +84,20 @@ describe("decoding", () => {
     );
   });
 });
+
+describe("a large body", () => {
+  const large = (id) => JSON.stringify({ padding: "x".repeat(20_000), id });
+
+  test("is decoded once for all of its copies, and never taken for another of its size or type", () => {
+    const first = payloadOf(large(1), "application/json");
+    const second = payloadOf(large(2), "application/json");
+    expect([first.value.id, second.value.id]).toEqual([1, 2]);
+    expect(payloadOf(large(1), "application/json").value).toBe(first.value);
+    expect(payloadOf(large(1), "text/plain").value).toBe(large(1));
+  });
+
+  test("that is null can be read again and again", () => {
+    const payload = payloadOf("null".padEnd(20_000), "application/json");
+    expect([payload.value, payload.value]).toEqual([null, null]);
+  });
+});

@@ -1,5 +1,6 @@
 import { keyWindow } from "../../core/identity.ts";
 import type { TargetType } from "../../core/target.ts";
+import { TimeSlice } from "../../core/time-slice.ts";
 import { idFrom } from "../../intake/ids.ts";
 import { rejudge } from "../../intake/rejudge.ts";
 import { attemptsLedger } from "../../ledger/attempts-ledger.ts";
@@ -24,6 +25,7 @@ export function createWorkerRoutes(
   const durable = { ledger: attemptsLedger(ledger), runsLedger: runsLedger(ledger), journals: store.effects.journals };
   const shared = { ...durable, folder, clock, log, snapshots, downloads };
   const replying = Object.values(sources).map((source) => "reply" in source && source.reply?.route);
+  const around = takingTurns(new TimeSlice(clock), tracing?.delivering.bind(tracing));
   return Object.entries(routes).map(([name, route]) => {
     const { target, lookup } = route;
     const type: TargetType = targetTypes[target.type];
@@ -33,13 +35,22 @@ export function createWorkerRoutes(
     return {
       name,
       target: type.create(target, { ...shared, route: name, origin: originOf("route", name), subscriber, isPaused }),
-      around: tracing?.delivering.bind(tracing),
+      around,
       keepsReplies: replying.includes(name),
       fetcher: route.fetch && createFetcher(route.fetch, clock),
       lookup: lookup && createLookup(lookup, clock),
       ...paceOf(route),
     };
   });
+}
+
+type Around = NonNullable<WorkerRoute["around"]>;
+
+/** One commit can start hundreds of calls, and each may have a large body to make. They share one slice of time. */
+function takingTurns(slice: TimeSlice, inner: Around = (delivery, deliver) => deliver(delivery)): Around {
+  const around: Around = (delivery, deliver) =>
+    slice.isOver ? slice.next().then(() => around(delivery, deliver)) : inner(delivery, deliver);
+  return around;
 }
 
 type Pace = Pick<RouteSettings, "ordered" | "concurrency" | "rate" | "budget" | "retry" | "timeout" | "deadline">;

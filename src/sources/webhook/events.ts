@@ -48,9 +48,8 @@ function inherit(
   return { eventId: eventId && `${eventId}#${index}`, idScope, type, actor, occurredAt, correlationId };
 }
 
-function toEvent(
-  { payload, headers, queries }: Trigger,
-  { idScope, isIdGuessed, ...fields }: Description,
-): IncomingEvent {
+function toEvent({ payload, headers, queries }: Trigger, description: Description): IncomingEvent {
+  const { eventId, idScope, isIdGuessed, type, subject, version, actor, occurredAt, correlationId } = description;
+  const fields = { eventId, type, subject, version, actor, occurredAt, correlationId };
   return { payload, headers, queries, fields, idScope, isIdGuessed };
 }

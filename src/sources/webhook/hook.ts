@@ -22,7 +22,8 @@ export function createHook(settings: WebhookSettings, context: SourceContext, fo
     if (request.method === "OPTIONS") return answerOptions(request.headers, settings.handshake);
     if (request.method !== "POST") throw wrongMethod(request.method);
     refuseCompression(request);
-    await auth.verify(request, context.clock.now());
+    const verifying = auth.verify(request, context.clock.now());
+    if (verifying) await verifying;
 
     const trigger = scrub(request, readPayload(request));
     if (format) return acknowledge(await acceptAs(format, trigger, request, context));

@@ -43,8 +43,8 @@ export function scrubber(carrier: Carrier = {}): (request: HookRequest, payload:
 
 function without(values: Record<string, string>, names: Set<string | undefined>): Record<string, string> {
   const kept: Record<string, string> = {};
-  for (const [name, value] of Object.entries(values)) {
-    if (!names.has(name.toLowerCase()) && !NAMES_A_CREDENTIAL.test(name)) kept[name] = value;
+  for (const name in values) {
+    if (!names.has(name.toLowerCase()) && !NAMES_A_CREDENTIAL.test(name)) kept[name] = values[name] as string;
   }
   return kept;
 }

@@ -45,6 +45,10 @@ function remarkOn(reply: CallReply, { kind, trouble }: CallClass): string {
   return reply.status === 401 ? " from a run of the flow" : "";
 }
 
-function answered(status: number, verdict: Omit<Verdict, "detail">, remark: string): Verdict {
-  return { ...verdict, detail: `The target answered ${nameOfStatus(status)}${remark}.` };
+function answered(
+  status: number,
+  { kind, wait, trouble, isPartial }: Omit<Verdict, "detail">,
+  remark: string,
+): Verdict {
+  return { kind, wait, trouble, isPartial, detail: `The target answered ${nameOfStatus(status)}${remark}.` };
 }

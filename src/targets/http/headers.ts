@@ -14,13 +14,14 @@ const ID_HEADERS = new Set(["idempotency-key", "x-correlation-id", "x-ms-client-
 /** The headers that every call starts with. An id can be any text, and is encoded as far as a header needs. */
 export function standardHeaders({ idempotencyKey, correlationId, traceparent }: Delivery): Record<string, string> {
   const trackingId = correlationId.replace(UNSAFE_IN_ID, percentEncode);
-  return {
+  const headers: Record<string, string> = {
     "user-agent": "onceflow",
     "idempotency-key": encodeKey(idempotencyKey),
     "x-correlation-id": trackingId,
     "x-ms-client-tracking-id": trackingId,
-    ...(traceparent && { traceparent }),
   };
+  if (traceparent) headers.traceparent = traceparent;
+  return headers;
 }
 
 export function encodeKey(idempotencyKey: string): string {

@@ -46,17 +46,20 @@ export interface Comparison extends Evaluated {
 
 export type Evaluate = (scope: Scope) => Json;
 
-export function triggerScope({ headers, queries, payload }: Trigger, clock: Clock): Scope {
+export function triggerScope(trigger: Trigger, clock: Clock): Scope {
+  return { triggerOutputs: outputsOf(trigger), now: () => ticksAt(clock.now()) };
+}
+
+function outputsOf({ headers, queries, payload }: Trigger): JsonObject {
+  // An object with a getter is slow to make and to read.
+  if (payload.isDecoded) return { headers, queries, body: payload.value };
   return {
-    triggerOutputs: {
-      headers,
-      queries,
-      // An expression that reads only headers neither pays for decoding the body nor fails on a malformed one.
-      get body() {
-        return payload.value;
-      },
+    headers,
+    queries,
+    // An expression that reads only headers neither pays for decoding the body nor fails on a malformed one.
+    get body() {
+      return payload.value;
     },
-    now: () => ticksAt(clock.now()),
   };
 }
 

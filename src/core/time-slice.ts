@@ -1,0 +1,33 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Clock } from "./clock.ts";
+
+/** A request takes several turns of the event loop, and each turn may hold a slice of every long piece of work. */
+const SLICE_MS = 10;
+
+/**
+ * Lets long work share the event loop: between two steps, `if (slice.isOver) await slice.next()`. Tasks that share one
+ * slice ask with `while`, since the first to go on may use up the new slice.
+ */
+export class TimeSlice {
+  readonly #clock: Clock;
+  #startedAt: number;
+  #next: Promise<void> | undefined;
+
+  constructor(clock: Clock) {
+    this.#clock = clock;
+    this.#startedAt = clock.elapsed();
+  }
+
+  get isOver(): boolean {
+    return this.#clock.elapsed() - this.#startedAt >= SLICE_MS;
+  }
+
+  /** Resolves when a new slice begins, after the event loop has served what was waiting. */
+  next(): Promise<void> {
+    this.#next ??= nextTurn().then(() => {
+      this.#startedAt = this.#clock.elapsed();
+      this.#next = undefined;
+    });
+    return this.#next;
+  }
+}
