@@ -1,11 +1,9 @@
-import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import type { Clock } from "../core/clock.ts";
-import { Payload } from "../core/payload.ts";
 import { CALLBACKS_PATH } from "../worker/callbacks.ts";
 import type { App } from "./app.ts";
-import { readBody } from "./body.ts";
 import type { InForce } from "./configured.ts";
+import { readBodiesAsJson } from "./parsing.ts";
 import { optionalFlag, optionalText } from "./schemas/designer.ts";
 
 const MAX_BODY_BYTES = 16 * 2 ** 10;
@@ -32,10 +30,6 @@ const schema = {
 };
 
 export function addCallbacks(app: App, inForce: InForce, clock: Clock): void {
-  // A flow's HTTP action labels its body as JSON or as text, depending on how the maker wrote it.
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser("*", async (request: FastifyRequest) => {
-    return new Payload(await readBody(request.raw, { maxBytes: MAX_BODY_BYTES, clock }), "application/json").value;
-  });
+  readBodiesAsJson(app, { maxBytes: MAX_BODY_BYTES, clock });
   app.post(`${CALLBACKS_PATH}:token`, { schema }, ({ params, body }) => inForce().callbacks.report(params.token, body));
 }

@@ -1,5 +1,5 @@
 import Fastify from "fastify";
-import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
+import { serializerCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
 import { Problem } from "../core/problem.ts";
 import type { Metrics } from "../operations/metrics/metrics.ts";
 import type { Replies } from "../operations/replies.ts";
@@ -21,6 +21,7 @@ import type { HooksOptions } from "./hooks.ts";
 import { createHttpServer } from "./http-server.ts";
 import { addMetrics } from "./metrics.ts";
 import { addOpenApi } from "./openapi.ts";
+import { compilingValidator } from "./parsing.ts";
 import { answerBrokenRequest, answerError } from "./problems.ts";
 import { addReplies } from "./replies.ts";
 
@@ -52,7 +53,7 @@ export async function createServer(options: ServerOptions): Promise<Server> {
     clientErrorHandler: answerBrokenRequest,
     frameworkErrors: answerError(log),
   }).withTypeProvider<ZodTypeProvider>();
-  app.setValidatorCompiler(validatorCompiler);
+  app.setValidatorCompiler(compilingValidator);
   app.setSerializerCompiler(serializerCompiler);
   app.setErrorHandler(answerError(log));
   app.setNotFoundHandler(() => {

@@ -67,7 +67,8 @@ export class Payload {
   #sharedValue(): Json {
     for (const reference of lastDecoded) {
       const other = reference.deref();
-      if (other?.contentType === this.contentType && Buffer.compare(other.bytes, this.bytes) === 0) return other.#value ?? null;
+      if (other?.contentType === this.contentType && Buffer.compare(other.bytes, this.bytes) === 0)
+        return other.#value ?? null;
     }
     const value = this.decode();
     lastDecoded.unshift(new WeakRef(this));

@@ -31,6 +31,7 @@ describe.each(databases)("tokens on $name", ({ place }) => {
   test("a revoked token stops at once and keeps its name; revoking it again changes nothing", async () => {
     const service = await run(place());
     const { token } = await create(service, "ann", "read");
+    expect(await statusWith(service, token)).toBe(200);
     const first = await service.api("/tokens/ann/revoke", { reason: "Left" });
     const repeat = await service.call("POST", "/api/v1/tokens/ann/revoke", undefined, bearer(ADMIN_TOKEN));
 

@@ -76,6 +76,7 @@ export class Attempts {
   }
 
   #limited(address: string): Client | undefined {
+    if (this.#clients.size === 0) return undefined;
     const client = this.#remembered(networkOf(address));
     return client?.failures.size === MAX_FAILURES ? client : undefined;
   }

@@ -20,8 +20,8 @@ const FLOW_SCOPES: TokenScope[] = ["ledger", "consume", "send"];
 export function entranceForOutsiders(app: App): RequestListener {
   const fromOutside = new WeakSet<IncomingMessage>();
   // By the route that matched and not by the URL, which can be spelt in many ways.
-  app.addHook("onRequest", async (request) => {
-    if (fromOutside.has(request.raw) && !isForOutsiders(request)) throw notOnThisPort();
+  app.addHook("onRequest", (request, _reply, done) => {
+    done(fromOutside.has(request.raw) && !isForOutsiders(request) ? notOnThisPort() : undefined);
   });
   return (request, response) => {
     fromOutside.add(request);

@@ -1,11 +1,10 @@
 import type { FastifyRequest } from "fastify";
 import type { z } from "zod";
-import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import { permits, TOKEN_SCOPES } from "../../core/token.ts";
 import { hashOf } from "../../operations/tokens.ts";
 import type { App } from "../app.ts";
-import { readBody } from "../body.ts";
+import { readBodiesAsJson } from "../parsing.ts";
 import type { Access } from "./access.ts";
 import { refuseForgery } from "./browsers.ts";
 import { session, tokenSignIn } from "./session-schemas.ts";
@@ -25,10 +24,7 @@ export function addSessionRoutes(app: App, { settings, callers, sessions, lastFa
     failure: failure ? { code: failure.code, detail: failure.message } : null,
   });
 
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser("*", async (request: FastifyRequest) => {
-    return new Payload(await readBody(request.raw, { maxBytes: MAX_BODY_BYTES, clock }), "application/json").value;
-  });
+  readBodiesAsJson(app, { maxBytes: MAX_BODY_BYTES, clock });
 
   app.get(SESSION_PATH, { schema: { ...schema, summary: "Who is signed in, and how one can" } }, async (request) => {
     try {

@@ -19,7 +19,7 @@ export function requireToken(app: App, callers: Callers): void {
   });
   app.addHook("onRequest", async (request) => {
     const caller = await callers.identify(request);
-    const needed = scopeOf(request.routeOptions);
+    const needed = request.routeOptions.config.scope as TokenScope;
     if (!permits(caller.scopes, needed)) throw forbidden(caller, needed);
     request.actor = caller.actor;
     request.scopes = caller.scopes;

@@ -1,11 +1,10 @@
 import type { FastifyRequest } from "fastify";
 import type { Clock } from "../../core/clock.ts";
-import { Payload } from "../../core/payload.ts";
 import { Ledger } from "../../ledger/ledger.ts";
 import type { Store } from "../../store/store.ts";
 import type { App } from "../app.ts";
-import { readBody } from "../body.ts";
 import type { InForce } from "../configured.ts";
+import { readBodiesAsJson } from "../parsing.ts";
 import { addAlerts } from "./alerts.ts";
 import { addAudit } from "./audit.ts";
 import { addDeadLetters } from "./dead-letters.ts";
@@ -41,12 +40,11 @@ export async function addEndpoints(
   api: App,
   { store, snapshots, inForce, reload, clock }: EndpointsOptions,
 ): Promise<void> {
-  api.addHook("preValidation", async (request) => dropEmptyValues(request));
-  // Fastify's own parser would round the 64-bit numbers of a corrected body or a result.
-  api.removeAllContentTypeParsers();
-  api.addContentTypeParser("*", async (request: FastifyRequest) => {
-    return new Payload(await readBody(request.raw, { maxBytes: MAX_BODY_BYTES, clock }), "application/json").value;
+  api.addHook("preValidation", (request, _reply, done) => {
+    if (request.url.includes("?")) dropEmptyValues(request);
+    done();
   });
+  readBodiesAsJson(api, { maxBytes: MAX_BODY_BYTES, clock });
   addOverview(api, inForce);
   addTrace(api, store, inForce);
   addJobs(api, store.history, inForce);

@@ -1,5 +1,6 @@
 import type { InferResult } from "kysely";
 import type { Deed } from "../../core/audit.ts";
+import { sleep, systemClock } from "../../core/clock.ts";
 import type { TokenScope } from "../../core/token.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { recordDeed } from "../history/audit.ts";
@@ -23,8 +24,18 @@ type TokenRow = InferResult<ReturnType<typeof selectTokens>>[number];
 /** Locked as a route is, though no route can have this name, so that each revocation sees the one before. */
 const REVOCATIONS = "(revocations)";
 
+/**
+ * A flow's every call brings its token, so one that was found is not looked up again for this long. It is real time,
+ * since nodes rely on each other to keep it.
+ */
+const REMEMBERED_MS = 200;
+/** A timer can fire a little early. */
+const TIMER_SLACK_MS = 10;
+
 export class TokenRecords {
   readonly #engine: Engine;
+  /** By hash. Only tokens that exist stay, so guesses cannot fill it. */
+  readonly #lookups = new Map<string, { askedAt: number; token: Promise<TokenRecord | undefined> }>();
 
   constructor(engine: Engine) {
     this.#engine = engine;
@@ -50,7 +61,7 @@ export class TokenRecords {
 
   /** Stores the token in place of another of its name. If it is the very same token, a revocation stands. */
   replace(token: NewToken): Promise<void> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#change([], async (sql, now) => {
       const row = toRow(token, now);
       await sql
         .insertInto("tokens")
@@ -67,9 +78,12 @@ export class TokenRecords {
     });
   }
 
-  /** Returns the token, if there is one of this name. A repeat changes nothing. `check` throws to refuse. */
-  revoke(name: string, deed: Deed, check: (tokens: TokenRecord[]) => void): Promise<TokenRecord | undefined> {
-    return this.#engine.transact([REVOCATIONS], async (sql, now) => {
+  /**
+   * Returns the token, if there is one of this name, once no node takes it any more. A repeat changes nothing. `check`
+   * throws to refuse.
+   */
+  async revoke(name: string, deed: Deed, check: (tokens: TokenRecord[]) => void): Promise<TokenRecord | undefined> {
+    const token = await this.#change([REVOCATIONS], async (sql, now) => {
       check((await selectTokens(sql).execute()).map(fromRow));
       const revoked = await sql
         .updateTable("tokens")
@@ -82,15 +96,30 @@ export class TokenRecords {
       const row = await selectTokens(sql).where("name", "=", name).executeTakeFirst();
       return row && fromRow(row);
     });
+    if (token && this.#engine.isShared) await sleep(systemClock, REMEMBERED_MS + TIMER_SLACK_MS);
+    return token;
   }
 
-  async withHash(hash: string): Promise<TokenRecord | undefined> {
-    const row = await selectTokens(this.#engine.sql).where("hash", "=", hash).executeTakeFirst();
-    return row && fromRow(row);
+  withHash(hash: string): Promise<TokenRecord | undefined> {
+    const askedAt = systemClock.elapsed();
+    const earlier = this.#lookups.get(hash);
+    if (earlier && askedAt - earlier.askedAt < REMEMBERED_MS) return earlier.token;
+
+    const found = selectTokens(this.#engine.sql).where("hash", "=", hash).executeTakeFirst();
+    const token = found.then((row) => row && fromRow(row));
+    const forget = () => this.#lookups.delete(hash);
+    this.#lookups.set(hash, { askedAt, token });
+    token.then((known) => known ?? forget(), forget);
+    return token;
   }
 
   async list(): Promise<TokenRecord[]> {
     return (await selectTokens(this.#engine.sql).orderBy("created_at").orderBy("name").execute()).map(fromRow);
+  }
+
+  /** A transaction that fails may have been committed all the same, so the lookups are forgotten either way. */
+  #change<Result>(locks: string[], work: (sql: Sql, now: number) => Promise<Result>): Promise<Result> {
+    return this.#engine.transact(locks, work).finally(() => this.#lookups.clear());
   }
 }
 

@@ -21,6 +21,7 @@ import { explain } from "../http/call.ts";
 import { classifyFailure, classifyReply } from "../http/classify.ts";
 import { ping } from "../http/ping.ts";
 import { endOf, outcomeOf } from "../http/reply.ts";
+import { NO_SECRETS } from "../http/secrets.ts";
 import { type Failure, type Reply, Sender } from "../http/sender.ts";
 import { isIdempotent } from "../idempotent.ts";
 import { classifyRefusal } from "./conflicts.ts";
@@ -132,7 +133,7 @@ export class DataverseTarget implements Target {
         headers,
       };
       const leftMs = Math.max(1, Math.ceil(endsAt - this.#clock.elapsed()));
-      return this.#sender.send({ request, secrets: [], takesToken: true }, leftMs);
+      return this.#sender.send({ request, secrets: NO_SECRETS, takesToken: true }, leftMs);
     };
   }
 }

@@ -1,5 +1,6 @@
 import type { Outcome, OutcomeKind } from "../../core/job.ts";
 import { excerptOf } from "../http/excerpt.ts";
+import { NO_SECRETS } from "../http/secrets.ts";
 import type { Effects } from "./effects.ts";
 import type { Ending, LoadFailure } from "./messages.ts";
 
@@ -47,5 +48,5 @@ export function notLoaded({ cause, error }: LoadFailure): Outcome {
 
 /** An error's message can quote a payload, so it goes into the excerpt, which is never logged. */
 function failure(kind: OutcomeKind, detail: string, ...lines: (string | undefined)[]): Outcome {
-  return { kind, detail, excerpt: excerptOf(Buffer.from(lines.filter(Boolean).join("\n")), []) };
+  return { kind, detail, excerpt: excerptOf(Buffer.from(lines.filter(Boolean).join("\n")), NO_SECRETS) };
 }

@@ -8,7 +8,7 @@ import { type Scope, toText, triggerScope } from "../../wdl/expressions/index.ts
 import type { CallSettings } from "./call-settings.ts";
 import { type Content, carriesBody, contentOfEvent, contentOfValue, NO_CONTENT } from "./content.ts";
 import { sendable, standardHeaders } from "./headers.ts";
-import { joinSecrets, parametersOf, secretsOf, spellingsOf } from "./secrets.ts";
+import { joinSecrets, parametersOf, type Secrets, secretsOf, spellingsOf } from "./secrets.ts";
 
 /** These speak of the call's body or of what it changes, and a poll has neither. */
 const NOT_FOR_POLLS = /^(?:content|if)-/;
@@ -17,8 +17,7 @@ const MAX_KEPT_REPLY_BYTES = 2 ** 20;
 
 export interface Call {
   request: HttpRequest;
-  /** What to hide in the reply. */
-  secrets: string[];
+  secrets: Secrets;
   /** Whether the token of the `auth` setting may go with it. */
   takesToken: boolean;
 }
@@ -26,7 +25,7 @@ export interface Call {
 /** What the `url` and `headers` settings give. */
 interface Address extends HttpUrl {
   headers: Record<string, string>;
-  secrets: string[];
+  secrets: Secrets;
 }
 
 /** Makes the call for each delivery from the settings of a target or a lookup. */
@@ -76,7 +75,7 @@ export class CallBuilder {
     }
     return {
       request: { origin, path, method: "GET", headers, body: null, maxReplyBytes: replyLimitOf(delivery) },
-      secrets: joinSecrets(address.secrets, secretsOf(path, {})),
+      secrets: () => joinSecrets(address.secrets(), secretsOf(path, {})),
       takesToken: isOwnOrigin && !isSigned,
     };
   }
@@ -85,9 +84,10 @@ export class CallBuilder {
     if (this.#constantAddress) return this.#constantAddress;
 
     const scope = triggerScope(trigger, this.#clock);
-    const url = this.#url(scope);
+    const { origin, path } = this.#url(scope);
     const headers = this.#headers(scope);
-    const address = { ...url, headers, secrets: secretsOf(url.path, headers) };
+    let secrets: string[] | undefined;
+    const address = { origin, path, headers, secrets: () => (secrets ??= secretsOf(path, headers)) };
     if (this.#hasConstantAddress) this.#constantAddress = address;
     return address;
   }
@@ -119,9 +119,9 @@ function replyLimitOf({ keepsReply }: Delivery): number | undefined {
 /** `secrets` are the values among the new headers to hide in the reply. */
 export function withHeaders(call: Call, headers: Record<string, string>, secrets: string[] = []): Call {
   return {
-    ...call,
-    request: { ...call.request, headers: { ...call.request.headers, ...headers } },
-    secrets: joinSecrets(call.secrets, ...secrets.map(spellingsOf)),
+    request: { ...call.request, headers: Object.assign({}, call.request.headers, headers) },
+    secrets: secrets.length === 0 ? call.secrets : () => joinSecrets(call.secrets(), ...secrets.map(spellingsOf)),
+    takesToken: call.takesToken,
   };
 }
 

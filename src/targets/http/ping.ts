@@ -1,6 +1,7 @@
 import type { HttpUrl } from "../../clients/http/url.ts";
 import { classifyCall, isFlowTrigger } from "../../core/call-end.ts";
 import type { Pong } from "../../core/target.ts";
+import { NO_SECRETS } from "./secrets.ts";
 import type { Sender } from "./sender.ts";
 
 const PAGE = "onceflow-probe";
@@ -12,7 +13,10 @@ const PAGE = "onceflow-probe";
  */
 export async function ping(sender: Sender, { origin, path }: HttpUrl, timeoutMs: number): Promise<Pong> {
   const request = { origin, path: pageBeside(path), method: "OPTIONS", headers: { "user-agent": "onceflow" } };
-  const end = await sender.send({ request: { ...request, body: null }, secrets: [], takesToken: false }, timeoutMs);
+  const end = await sender.send(
+    { request: { ...request, body: null }, secrets: NO_SECRETS, takesToken: false },
+    timeoutMs,
+  );
   if (end.kind !== "reply") return { answer: end.kind, isDown: true };
 
   const { status } = end;

@@ -5,6 +5,11 @@ const CREDENTIAL_NAME = /auth|cookie|credential|key|passw|secret|sig(?:nature|\b
 /** Hiding every shorter value, such as the 1 of `api-version=1`, would leave a reply unreadable. */
 const SHORTEST_GUESSED_SECRET = 8;
 
+/** What to hide in a reply. Spelling it out takes longer than the rest of a call, and most replies have no body. */
+export type Secrets = () => string[];
+
+export const NO_SECRETS: Secrets = () => [];
+
 /** Whether a header or a query parameter holds a credential, going by its name. */
 export function isCredentialName(name: string): boolean {
   return CREDENTIAL_NAME.test(name);

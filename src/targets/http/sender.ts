@@ -5,10 +5,10 @@ import type { HttpFailure, HttpReply } from "../../clients/http/exchange.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Trouble } from "../../core/job.ts";
 import { type Call, withHeaders } from "./call.ts";
+import type { Secrets } from "./secrets.ts";
 
 export interface Reply extends HttpReply {
-  /** What to hide in it. */
-  secrets: string[];
+  secrets: Secrets;
 }
 
 export interface Failure extends HttpFailure {

@@ -124,7 +124,7 @@ export class HttpTarget implements Target {
 
     const wait = { for: "poll", url: poll.request.origin + poll.request.path } as const;
     const detail = "The target answered 202 Accepted with a Location, which is polled until the work ends.";
-    const secrets = joinSecrets(reply.secrets, poll.secrets);
+    const secrets = () => joinSecrets(reply.secrets(), poll.secrets());
     return this.#outcomeOf({ kind: "pending", detail, wait }, { ...reply, secrets });
   }
 
@@ -137,7 +137,7 @@ export class HttpTarget implements Target {
     const outcome = this.#outcomeOf(verdict, reply);
     if (!keepsReply || !isAnswer(verdict, reply)) return outcome;
     const { status, body, secrets } = reply;
-    if (credentialsAmong(secrets, request).some((credential) => body.includes(credential))) return outcome;
+    if (credentialsAmong(secrets(), request).some((credential) => body.includes(credential))) return outcome;
     return { ...outcome, reply: { status, contentType: headerOf(reply, "content-type") ?? null, body } };
   }
 }

@@ -84,7 +84,7 @@ export class SubscriberTarget implements Target {
     const body = Buffer.from(writeJson({ ...jobMessage(delivery, download), callbackToken: callbackToken ?? null }));
     const headers = { ...standardHeaders(delivery), "content-type": "application/json; charset=utf-8" };
     const tokens = [callbackToken, download?.token].filter((token) => token !== undefined);
-    const secrets = joinSecrets(secretsOf(address.path, {}), tokens);
+    const secrets = () => joinSecrets(secretsOf(address.path, {}), tokens);
     const call = { request: { ...address, method: "POST", headers, body }, secrets, takesToken: false };
 
     const result = await this.#sender.send(call, delivery.timeoutMs);
