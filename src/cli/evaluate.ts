@@ -12,7 +12,8 @@ export async function evaluateOne(expression: string, bodyFile: string | undefin
   const template = compileTemplate(expression);
   const bytes = bodyFile === undefined ? new Uint8Array() : await readInput(bodyFile);
   const body = new Payload(bytes, "application/json").value;
-  print(writeJson(template.evaluate(caseScope({ triggerOutputs: { headers: {}, queries: {}, body } }, systemClock))));
+  const scope = caseScope({ triggerOutputs: { headers: {}, queries: {}, body } }, systemClock);
+  print(writeJson(template.evaluate({ ...scope, inputBytes: bytes.length })));
   if (!expression.includes("@")) printNote("That is plain text. An expression starts with @.");
 }
 

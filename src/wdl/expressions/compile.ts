@@ -1,4 +1,5 @@
 import type { Json } from "../../core/json.ts";
+import { budgeted, spend } from "./budget.ts";
 import { ExpressionError, placed } from "./error.ts";
 import { Call, type CallSite } from "./functions/call.ts";
 import { resolveFunction } from "./functions/registry.ts";
@@ -12,6 +13,10 @@ export type Mode = "event" | "key" | "flow";
 
 /** Turns a tree into closures, so that names are resolved and arguments counted once, not for each event. */
 export function compileExpression(expression: Expression, mode: Mode): Evaluate {
+  return budgeted(compileNode(expression, mode));
+}
+
+function compileNode(expression: Expression, mode: Mode): Evaluate {
   switch (expression.kind) {
     case "literal":
       return () => expression.value;
@@ -23,16 +28,17 @@ export function compileExpression(expression: Expression, mode: Mode): Evaluate 
 }
 
 function compileCall(node: FunctionCall, mode: Mode): Evaluate {
-  const { name, needsRun, run } = resolveFunction(node);
+  const { name, needsRun, cost, run } = resolveFunction(node);
   if (needsRun && mode !== "flow") throw outsideFlow(name, node);
   const argumentMode = mode === "key" && isGuard(name) ? "event" : mode;
-  const args = node.args.map((span) => ({ span, evaluate: compileExpression(span, argumentMode) }));
-  const site: CallSite = { name, start: node.start, args, isStrict: argumentMode === "key" };
+  const args = node.args.map((span) => ({ span, evaluate: compileNode(span, argumentMode) }));
+  const site: CallSite = { name, start: node.start, args, cost, isStrict: argumentMode === "key" };
   const compares = isComparison(name);
   return (scope) => {
     try {
       const call = new Call(site, scope);
       const value = run(call);
+      spend(cost.call + cost.of(value));
       if (compares) scope.onCompare?.({ source: node.source, value, operands: call.evaluated() });
       return value;
     } catch (error) {
@@ -51,9 +57,10 @@ function outsideFlow(name: string, { start }: FunctionCall): ExpressionError {
 
 function compilePath(path: Path, mode: Mode): Evaluate {
   const root = compileCall(path.root, mode);
-  const steps = path.accessors.map((accessor) => ({ accessor, key: compileExpression(accessor.key, mode) }));
+  const steps = path.accessors.map((accessor) => ({ accessor, key: compileNode(accessor.key, mode) }));
   return (scope) => {
     try {
+      spend(steps.length);
       return steps.reduce<Json>((value, { accessor, key }) => select(value, key(scope), accessor), root(scope));
     } catch (error) {
       throw placed(error, path.start, "Reading the body");

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
+import { budgeted } from "./budget.ts";
 import type { Mode } from "./compile.ts";
 import { compile, type Template } from "./template.ts";
 import { toText } from "./values/text.ts";
@@ -26,7 +27,7 @@ function compileArray(array: Json[], mode: Mode): JsonTemplate {
   const items = array.map((item) => compileValue(item, mode));
   return {
     isConstant: items.every((item) => item.isConstant),
-    evaluate: (scope) => items.map((item) => item.evaluate(scope)),
+    evaluate: budgeted((scope) => items.map((item) => item.evaluate(scope))),
   };
 }
 
@@ -37,7 +38,8 @@ function compileObject(object: JsonObject, mode: Mode): JsonTemplate {
   }));
   return {
     isConstant: members.every(({ key, item }) => key.isConstant && item.isConstant),
-    evaluate: (scope) =>
+    evaluate: budgeted((scope) =>
       Object.fromEntries(members.map(({ key, item }) => [toText(key.evaluate(scope)), item.evaluate(scope)])),
+    ),
   };
 }

@@ -11,7 +11,6 @@ export const MAX_PIECES = 1_000_000;
 /** XML is parsed whole, on the thread that serves requests. */
 export const MAX_XML_LENGTH = 2 ** 20;
 export const MAX_XML_DEPTH = 128;
-/** The time to gather a set of nodes grows with its square. */
 export const MAX_XPATH_NODES = 50_000;
 
 export function checkTextLength(length: number): void {

@@ -17,6 +17,10 @@ export interface Scope {
   random?(): number;
   /** Is told of each comparison as it is made, to explain a result. */
   onCompare?(comparison: Comparison): void;
+  /** The size of the data that it works on. The budget of an evaluation grows with it. */
+  inputBytes?: number;
+  /** Is told how many steps of its budget each evaluation has taken. */
+  onSpent?(steps: number): void;
 }
 
 /** What the functions of the same names give. Each throws a problem where it has no answer. */
@@ -47,7 +51,11 @@ export interface Comparison extends Evaluated {
 export type Evaluate = (scope: Scope) => Json;
 
 export function triggerScope(trigger: Trigger, clock: Clock): Scope {
-  return { triggerOutputs: outputsOf(trigger), now: () => ticksAt(clock.now()) };
+  return {
+    triggerOutputs: outputsOf(trigger),
+    inputBytes: trigger.payload.bytes.length,
+    now: () => ticksAt(clock.now()),
+  };
 }
 
 function outputsOf({ headers, queries, payload }: Trigger): JsonObject {

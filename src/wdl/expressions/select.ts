@@ -1,9 +1,11 @@
 import { isJsonObject, type Json } from "../../core/json.ts";
+import { spend, stepsIn } from "./budget.ts";
 import { ExpressionError } from "./error.ts";
 import { excerpt } from "./syntax/quote.ts";
 import type { Accessor } from "./syntax/tree.ts";
 import { toNumeric } from "./values/numbers.ts";
 import { property } from "./values/properties.ts";
+import { piecesOf } from "./values/search.ts";
 import { describeType } from "./values/types.ts";
 
 /** Applies one accessor of a path to the value before it. */
@@ -29,8 +31,9 @@ class Mismatch {
 function lookUp(target: Json, key: Json): Json | undefined | Mismatch {
   if (target === null) return undefined;
   if (isJsonObject(target) && typeof key === "string") {
+    spend(stepsIn(key));
     const found = property(target, key);
-    return found === undefined && key.includes("/") ? walk(target, key.split("/")) : found;
+    return found === undefined && key.includes("/") ? walk(target, piecesOf(key, "/")) : found;
   }
   const index = toNumeric(key);
   return Array.isArray(target) && typeof index === "bigint" ? target[Number(index)] : new Mismatch(target);

@@ -1,4 +1,5 @@
 import type { Json } from "../../core/json.ts";
+import { budgeted, spend, stepsIn } from "./budget.ts";
 import { compileExpression, type Mode } from "./compile.ts";
 import { placed } from "./error.ts";
 import type { Evaluate, Scope } from "./scope.ts";
@@ -40,7 +41,7 @@ function compileTree(tree: TemplateTree, mode: Mode): Evaluate {
     case "expression":
       return compilePart(tree.expression, mode);
     case "interpolation":
-      return compileInterpolation(tree.parts, mode);
+      return budgeted(compileInterpolation(tree.parts, mode));
   }
 }
 
@@ -58,9 +59,14 @@ function compileInterpolation(parts: (string | Expression)[], mode: Mode): Evalu
   const compiled = parts.map((part): Evaluate => (typeof part === "string" ? () => part : compilePart(part, mode)));
   return (scope) => {
     try {
-      return joinTexts(compiled.map((part) => toText(part(scope))));
+      return joinTexts(compiled.map((part) => paidText(part(scope))));
     } catch (error) {
       throw placed(error, 0, "Filling in the text");
     }
   };
+}
+
+function paidText(value: Json): string {
+  spend(stepsIn(value));
+  return toText(value);
 }

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../core/json.ts";
+import { spend } from "../budget.ts";
 import { ExpressionError } from "../error.ts";
 import type { Evaluate, Evaluated, Scope } from "../scope.ts";
 import { nullKeyPart } from "../strict.ts";
@@ -6,6 +7,7 @@ import { excerpt } from "../syntax/quote.ts";
 import type { Span } from "../syntax/tree.ts";
 import { type Numeric, toNumeric } from "../values/numbers.ts";
 import { describeType } from "../values/types.ts";
+import type { Cost } from "./costs.ts";
 
 export type Implementation = (call: Call) => Json;
 
@@ -21,6 +23,7 @@ export interface CallSite {
   name: string;
   start: number;
   args: Argument[];
+  cost: Cost;
   isStrict: boolean;
 }
 
@@ -48,6 +51,8 @@ export class Call {
     let value = this.#values[index];
     if (value === undefined) {
       value = this.#argument(index).evaluate(this.scope);
+      // Paid before the function works on it, so that too much is refused while that is still cheap.
+      spend(1 + this.#site.cost.of(value));
       this.#values[index] = value;
     }
     return value;

@@ -1,7 +1,10 @@
-import { isJsonObject, type Json, member } from "../../../core/json.ts";
+import { isJsonObject, type Json, type JsonObject, setMember } from "../../../core/json.ts";
+import { spend, stepsIn } from "../budget.ts";
 import { checkPieces, tooLarge } from "../limits.ts";
-import { areEqual, compare, identity } from "../values/compare.ts";
-import { findKey, property } from "../values/properties.ts";
+import { compare, hasEqualMember } from "../values/compare.ts";
+import { distinct, includes } from "../values/membership.ts";
+import { findKey, hasProperties, property } from "../values/properties.ts";
+import { indexOf } from "../values/search.ts";
 import { joinTexts, toText } from "../values/text.ts";
 import type { Call, Family } from "./call.ts";
 
@@ -13,8 +16,8 @@ export const collections: Family = {
   "contains(collection, sought)": contains,
   "first(sequence)": (call) => call.sequence(0).at(0) ?? null,
   "last(sequence)": (call) => call.sequence(0).at(-1) ?? null,
-  "take(sequence, count)": (call) => call.sequence(0).slice(0, count(call, 1)),
-  "skip(sequence, count)": (call) => call.sequence(0).slice(count(call, 1)),
+  "take(sequence, count)": (call) => part(call.sequence(0), 0, count(call, 1)),
+  "skip(sequence, count)": (call) => part(call.sequence(0), count(call, 1)),
   "chunk(sequence, size)": chunk,
   "join(array, separator)": (call) => joinTexts(call.parts(0).map(toText), call.string(1)),
   "reverse(array)": (call) => call.array(0).toReversed(),
@@ -33,6 +36,13 @@ function count(call: Call, index: number): number {
   return integer;
 }
 
+/** A part of a text shares its characters, and a part of an array its items, so only the array itself is new. */
+function part(sequence: string | Json[], start: number, end?: number): Json {
+  const cut = sequence.slice(start, end);
+  if (Array.isArray(cut)) spend(cut.length / 8);
+  return cut;
+}
+
 function range(call: Call): number[] {
   const start = call.integer(0);
   const length = count(call, 1);
@@ -45,17 +55,19 @@ function empty(call: Call): boolean {
   const collection = call.value(0);
   if (collection === null) return true;
   if (typeof collection === "string" || Array.isArray(collection)) return collection.length === 0;
-  if (isJsonObject(collection)) return Object.keys(collection).length === 0;
+  if (isJsonObject(collection)) return !hasProperties(collection);
   throw call.wrongType(0, A_COLLECTION);
 }
 
 function contains(call: Call): boolean {
   const collection = call.value(0);
-  if (typeof collection === "string") return collection.includes(call.string(1));
-  if (isJsonObject(collection)) return findKey(collection, call.string(1)) !== undefined;
-  if (!Array.isArray(collection)) throw call.wrongType(0, A_COLLECTION);
-  const sought = identity(call.value(1));
-  return collection.some((item) => identity(item) === sought);
+  if (Array.isArray(collection)) return includes(collection, call.value(1));
+  if (typeof collection !== "string" && !isJsonObject(collection)) throw call.wrongType(0, A_COLLECTION);
+  const sought = call.string(1);
+  spend(stepsIn(sought));
+  if (isJsonObject(collection)) return findKey(collection, sought) !== undefined;
+  spend(stepsIn(collection));
+  return indexOf(collection, sought) !== -1;
 }
 
 function chunk(call: Call): Json[] {
@@ -82,25 +94,31 @@ function sort(call: Call): Json[] {
 
 /** Unlike `less`, it takes booleans: false comes first. */
 function sortOrder(left: Json, right: Json): number {
+  spend(typeof left === "number" ? 1 / 6 : stepsIn(left) / 2);
   return typeof left === "boolean" && typeof right === "boolean" ? Number(left) - Number(right) : compare(left, right);
 }
 
 function union(call: Call): Json {
-  if (holdsArrays(call)) return distinct(call.indexes.flatMap((index) => call.array(index)));
-  return Object.fromEntries(call.indexes.flatMap((index) => Object.entries(call.object(index))));
+  if (holdsArrays(call)) return distinct(call.indexes.map((index) => call.array(index)));
+  const all: JsonObject = {};
+  for (const object of call.indexes.map((index) => call.object(index))) {
+    for (const key of Object.keys(object)) setMember(all, key, object[key] ?? null);
+  }
+  return all;
 }
 
 function intersection(call: Call): Json {
-  const others = call.indexes.slice(1);
   if (holdsArrays(call)) {
-    const sets = others.map((index) => new Set(call.array(index).map(identity)));
-    return distinct(call.array(0)).filter((item) => sets.every((set) => set.has(identity(item))));
+    const arrays = call.indexes.map((index) => call.array(index));
+    const others = arrays.slice(1);
+    spend(stepsIn(call.value(0)));
+    return distinct(arrays.slice(0, 1)).filter((item) => others.every((other) => includes(other, item)));
   }
-  const objects = others.map((index) => call.object(index));
-  const shared = Object.entries(call.object(0)).filter(([key, value]) =>
-    objects.map((object) => member(object, key)).every((other) => other !== undefined && areEqual(other, value)),
+  const [first = {}, ...others] = call.indexes.map((index) => call.object(index));
+  spend(stepsIn(first) * others.length);
+  return Object.fromEntries(
+    Object.entries(first).filter(([key, value]) => others.every((other) => hasEqualMember(other, key, value))),
   );
-  return Object.fromEntries(shared);
 }
 
 /** The first argument settles whether all must be arrays or all objects. */
@@ -108,8 +126,4 @@ function holdsArrays(call: Call): boolean {
   const first = call.value(0);
   if (!Array.isArray(first) && !isJsonObject(first)) throw call.wrongType(0, "an array or an object");
   return Array.isArray(first);
-}
-
-function distinct(items: Json[]): Json[] {
-  return [...new Map(items.map((item) => [identity(item), item])).values()];
 }

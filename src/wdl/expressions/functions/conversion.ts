@@ -1,11 +1,13 @@
 import { type Json, member } from "../../../core/json.ts";
 import { readJson } from "../../../core/json-reader.ts";
 import { Problem } from "../../../core/problem.ts";
+import { spend } from "../budget.ts";
 import { invalidValue } from "../error.ts";
 import { checkTextLength } from "../limits.ts";
 import { readFloat } from "../numbers/read.ts";
 import { DecimalNumber, decimalText, readScaled, toScaled, trimmed } from "../values/decimal.ts";
 import { fitsInt64, fromNumeric, type Numeric, toNumeric } from "../values/numbers.ts";
+import { replaceEach } from "../values/search.ts";
 import { toText } from "../values/text.ts";
 import { isXmlType } from "../xml/document.ts";
 import { xmlToJson } from "../xml/to-json.ts";
@@ -53,9 +55,13 @@ function float(call: Call): Json {
 
 function decimal(call: Call): Json {
   const value = call.value(0);
-  const scaled = typeof value === "string" ? readScaled(value.trim().replace(/(?<=\d),(?=\d)/g, "")) : toScaled(value);
+  const scaled = typeof value === "string" ? readScaled(withoutGroups(value.trim())) : toScaled(value);
   if (!scaled) throw call.invalid(0, "a number or the text of one", "Test it first with isFloat().");
   return new DecimalNumber(scaled);
+}
+
+function withoutGroups(text: string): string {
+  return replaceEach(text, /(?<=\d),(?=\d)/g, () => "");
 }
 
 function numberOrRefuse(call: Call): Numeric {
@@ -65,6 +71,7 @@ function numberOrRefuse(call: Call): Numeric {
 }
 
 function readInteger(text: string): bigint | undefined {
+  spend(text.length / 2);
   const [, sign, digits] = INTEGER.exec(text.trim()) ?? [];
   if (digits === undefined) return undefined;
   const integer = BigInt(`${sign}${digits}`);
@@ -92,6 +99,8 @@ function json(call: Call): Json {
 
 /** The reader's own problems would blame the request, though the text may be the expression's. */
 export function parseJson(text: string): Json {
+  // What it gives is paid for only once it is made, and a short text can hold very many values.
+  spend(text.length / 4);
   try {
     return readJson(text);
   } catch (error) {

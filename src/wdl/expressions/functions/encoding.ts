@@ -1,6 +1,7 @@
 import type { Json } from "../../../core/json.ts";
 import { checkTextLength } from "../limits.ts";
 import { envelope, envelopeBytes } from "../values/envelope.ts";
+import { replaceEach } from "../values/search.ts";
 import { joinTexts, toText } from "../values/text.ts";
 import type { Call, Family } from "./call.ts";
 import { parseJson } from "./conversion.ts";
@@ -54,7 +55,7 @@ function base64ToString(call: Call): string {
 
 /** Node would skip over whatever is not base64, and give the wrong bytes without a word. */
 function readBase64(call: Call, text: string): Buffer {
-  const compact = text.replace(/\s/g, "");
+  const compact = replaceEach(text, /\s+/g, () => "");
   if (compact.length % 4 !== 0 || !BASE64.test(compact)) throw call.invalid(0, "valid, padded base64");
   return Buffer.from(compact, "base64");
 }
@@ -75,7 +76,7 @@ function dataUriToBinary(call: Call): Json {
 function uriComponent(call: Call, index = 0): string {
   const content = bytes(call, index);
   checkTextLength(content.length);
-  const escaped = content.toString("latin1").replace(/[^\w.~-]/g, escapeByte);
+  const escaped = replaceEach(content.toString("latin1"), /[^\w.~-]/g, ([byte]) => escapeByte(byte));
   checkTextLength(escaped.length);
   return escaped;
 }
@@ -91,7 +92,9 @@ function uriComponentToString(call: Call): string {
 /** Unlike JavaScript's decodeURIComponent, and like .NET, it leaves a stray `%` as it is. */
 function unescapeBytes(text: string): Buffer {
   const escaped = Buffer.from(text).toString("latin1");
-  const plain = escaped.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  const plain = replaceEach(escaped, /%([\da-f]{2})/gi, ([, hex = ""]) =>
+    String.fromCharCode(Number.parseInt(hex, 16)),
+  );
   return Buffer.from(plain, "latin1");
 }
 

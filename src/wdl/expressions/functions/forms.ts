@@ -1,4 +1,5 @@
 import { type Json, member } from "../../../core/json.ts";
+import { spend, stepsIn } from "../budget.ts";
 import { invalidValue } from "../error.ts";
 import { partsOfBody } from "../values/multipart.ts";
 
@@ -9,6 +10,7 @@ export function formValue(body: Json, key: string): Json {
 }
 
 export function formValues(body: Json, key: string): Json[] {
+  spend(stepsIn(body));
   const fields = member(body, "$formdata");
   if (Array.isArray(fields)) {
     return fields.filter((field) => member(field, "key") === key).map((field) => member(field, "value") ?? null);
@@ -22,6 +24,7 @@ export function formValues(body: Json, key: string): Json[] {
 }
 
 export function partBody(body: Json, index: number): Json {
+  spend(stepsIn(body));
   const parts = partsOfBody(body);
   if (!parts) throw invalidValue("The body is not multipart.", "Have it sent with a multipart/ content type.");
   const part = parts[index];

@@ -6,6 +6,7 @@ import type { Family, Implementation } from "./call.ts";
 import { collections } from "./collections.ts";
 import { comparison } from "./comparison.ts";
 import { conversion } from "./conversion.ts";
+import { type Cost, costOf } from "./costs.ts";
 import { dates } from "./dates.ts";
 import { encoding } from "./encoding.ts";
 import { formats } from "./formats.ts";
@@ -43,17 +44,17 @@ interface Definition {
   fewestArguments: number;
   mostArguments: number;
   needsRun: boolean;
+  cost: Cost;
   run: Implementation;
 }
 
 const DEFINITIONS = new Map(
-  Object.values(FAMILIES)
-    .flatMap((family) => Object.entries(family))
-    .map(([signature, implementation]) => define(signature, implementation))
+  Object.entries(FAMILIES)
+    .flatMap(([family, functions]) => Object.entries(functions).map((entry) => define(family, ...entry)))
     .map((definition) => [definition.name.toLowerCase(), definition]),
 );
 
-function define(signature: string, implementation: Implementation): Definition {
+function define(family: string, signature: string, implementation: Implementation): Definition {
   const [name = signature, ...parameters] = signature.match(/[^(), ]+/g) ?? [];
   return {
     name,
@@ -61,6 +62,7 @@ function define(signature: string, implementation: Implementation): Definition {
     fewestArguments: parameters.filter((parameter) => !parameter.endsWith("?")).length,
     mostArguments: signature.includes("…") ? Number.POSITIVE_INFINITY : parameters.length,
     needsRun: Object.hasOwn(run, signature),
+    cost: costOf(name, family),
     run: implementation,
   };
 }

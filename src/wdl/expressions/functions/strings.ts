@@ -1,5 +1,6 @@
 import { invalidValue } from "../error.ts";
-import { checkPieces, checkTextLength, MAX_PIECES } from "../limits.ts";
+import { checkPieces, MAX_PIECES } from "../limits.ts";
+import { indexOf, lastIndexOf, piecesOf } from "../values/search.ts";
 import { joinTexts, toLower, toText, toUpper } from "../values/text.ts";
 import type { Call, Family } from "./call.ts";
 
@@ -15,8 +16,8 @@ export const strings: Family = {
     call.string(0).slice(call.integer(1), call.has(2) ? call.integer(2) : undefined),
   "startsWith(text, prefix)": (call) => caseless(call, 0).startsWith(caseless(call, 1)),
   "endsWith(text, suffix)": (call) => caseless(call, 0).endsWith(caseless(call, 1)),
-  "indexOf(text, sought)": (call) => caseless(call, 0).indexOf(caseless(call, 1)),
-  "lastIndexOf(text, sought)": (call) => lastIndexOf(caseless(call, 0), caseless(call, 1)),
+  "indexOf(text, sought)": (call) => indexOf(caseless(call, 0), caseless(call, 1)),
+  "lastIndexOf(text, sought)": (call) => lastPlaceOf(caseless(call, 0), caseless(call, 1)),
   "nthIndexOf(text, sought, occurrence)": nthIndexOf,
   "utf8Length(text)": (call) => Buffer.byteLength(call.string(0)),
   "utf16Length(text)": (call) => call.string(0).length,
@@ -30,20 +31,12 @@ function replace(call: Call): string {
   const text = call.string(0);
   const old = call.string(1);
   if (old === "") throw call.invalid(1, "at least one character long");
-  const replacement = call.string(2);
-
-  let length = text.length;
-  for (let at = text.indexOf(old); at !== -1; at = text.indexOf(old, at + old.length)) {
-    length += replacement.length - old.length;
-  }
-  checkTextLength(length);
-  // Given a string, replaceAll would read `$&` and its like as patterns.
-  return text.replaceAll(old, () => replacement);
+  return joinTexts(piecesOf(text, old), call.string(2));
 }
 
 function split(text: string, separator: string): string[] {
   if (separator === "") return [text];
-  const pieces = text.split(separator, MAX_PIECES + 1);
+  const pieces = piecesOf(text, separator, MAX_PIECES);
   checkPieces(pieces.length);
   return pieces;
 }
@@ -56,8 +49,8 @@ function substring(call: Call): string {
   throw invalidValue("The start or the length lies outside the text.", "Use slice(), which stops at the text's ends.");
 }
 
-function lastIndexOf(text: string, sought: string): number {
-  return sought === "" ? Math.max(0, text.length - 1) : text.lastIndexOf(sought);
+function lastPlaceOf(text: string, sought: string): number {
+  return sought === "" ? Math.max(0, text.length - 1) : lastIndexOf(text, sought);
 }
 
 function nthIndexOf(call: Call): number {
@@ -72,7 +65,7 @@ function nthIndexOf(call: Call): number {
   for (let found = 0; found !== occurrence; found += step) {
     const from = at + step;
     if (from < 0 || from > text.length) return -1;
-    at = step > 0 ? text.indexOf(sought, from) : text.lastIndexOf(sought, from);
+    at = step > 0 ? indexOf(text, sought, from) : lastIndexOf(text, sought, from);
     if (at === -1) return -1;
   }
   return at;

@@ -1,5 +1,7 @@
+import type { Document } from "@xmldom/xmldom";
 import { isJsonObject, type Json } from "../../../core/json.ts";
 import { checkTextLength } from "../limits.ts";
+import type { Scope } from "../scope.ts";
 import { envelopeBytes } from "../values/envelope.ts";
 import { toText } from "../values/text.ts";
 import { parseXml, xmlEnvelope } from "../xml/document.ts";
@@ -17,18 +19,28 @@ export const xml: Family = {
   "decodeXmlValue(text)": (call) => decodeValue(call.string(0)),
 };
 
+/** `xpath(xml(…), …)` would otherwise parse its text twice. */
+const lastParsed = new WeakMap<Scope, { text: string; document: Document }>();
+
+function documentOf(text: string, scope: Scope): Document {
+  const last = lastParsed.get(scope);
+  const document = last?.text === text ? last.document : parseXml(text);
+  lastParsed.set(scope, { text, document });
+  return document;
+}
+
 function toXml(call: Call): Json {
   const value = call.value(0);
   if (typeof value !== "string" && !isJsonObject(value)) throw call.wrongType(0, "a string or an object");
   const text = isJsonObject(value) && !envelopeBytes(value) ? jsonToXml(value) : toText(value);
-  parseXml(text);
+  documentOf(text, call.scope);
   return xmlEnvelope(text);
 }
 
 function xpath(call: Call): Json {
   const value = call.value(0);
   if (!envelopeBytes(value)) throw call.invalid(0, "XML", "Convert it first with xml().");
-  return selectXml(parseXml(toText(value)), call.string(1));
+  return selectXml(documentOf(toText(value), call.scope), call.string(1));
 }
 
 function encoded(call: Call, encode: (text: string) => string): string {

@@ -1,3 +1,4 @@
+import { spend } from "../budget.ts";
 import type { NumberStyle } from "../cultures/culture.ts";
 
 /** .NET takes group separators anywhere before the point, and a sign at either end. */
@@ -5,6 +6,7 @@ const FLOAT = /^([+-]?)((?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)([+-]?)$/i;
 
 /** Undefined if the text is not a finite number as this culture writes them. */
 export function readFloat(text: string, style: NumberStyle): number | undefined {
+  spend(text.length);
   const american = text.trim().replace(/[^\de+-]/gi, (mark) => americanMark(mark, style));
   const [, leadingSign, digits, trailingSign] = FLOAT.exec(american) ?? [];
   if (digits === undefined || (leadingSign && trailingSign)) return undefined;

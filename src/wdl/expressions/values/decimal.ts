@@ -1,5 +1,7 @@
 // .NET's decimal: an integer of 96 bits, with the point moved left by up to 28 places.
+
 import { ExactNumber, type Json } from "../../../core/json.ts";
+import { spend } from "../budget.ts";
 import { overflow, toNumeric } from "./numbers.ts";
 
 /** The number `units` / 10^`scale`. Trailing zeros count: 1.50 is written as such. */
@@ -100,5 +102,6 @@ function magnitude(integer: bigint): bigint {
 }
 
 function power(exponent: number): bigint {
+  spend(1 + exponent / 16);
   return 10n ** BigInt(exponent);
 }

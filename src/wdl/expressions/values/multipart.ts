@@ -2,10 +2,12 @@ import { MIMEType } from "node:util";
 import { isJsonObject, type Json, member } from "../../../core/json.ts";
 import { Payload } from "../../../core/payload.ts";
 import type { Problem } from "../../../core/problem.ts";
+import { spend } from "../budget.ts";
 import { invalidValue } from "../error.ts";
 import { tooLarge } from "../limits.ts";
 import { envelopeBytes } from "./envelope.ts";
 import { property } from "./properties.ts";
+import { piecesOf } from "./search.ts";
 
 export interface Part {
   /** The form field that the part holds, if it is one. */
@@ -14,6 +16,7 @@ export interface Part {
 }
 
 const MAX_PARTS = 1_000;
+const STEPS_PER_PART = 50;
 const MULTIPART_TYPE = /^\s*multipart\//i;
 const FIELD_NAME = /;\s*name=(?:"([^"]*)"|([^;\s]+))/i;
 
@@ -52,7 +55,7 @@ function boundaryOf(contentType: string): string {
 
 /** Each piece starts with what is left of its boundary's line. The text is Latin-1, one character to a byte. */
 function split(text: string, boundary: string): string[] {
-  const pieces = `\r\n${text}`.split(`\r\n--${boundary}`, MAX_PARTS + 2).slice(1);
+  const pieces = piecesOf(`\r\n${text}`, `\r\n--${boundary}`, MAX_PARTS + 2).slice(1, MAX_PARTS + 2);
   const end = pieces.findIndex((piece) => piece.startsWith("--"));
   if (end !== -1) return pieces.slice(0, end);
   throw pieces.length > MAX_PARTS ? tooLarge(MAX_PARTS, "parts") : malformed("lacks its closing boundary");
@@ -60,13 +63,15 @@ function split(text: string, boundary: string): string[] {
 
 function readPart(piece: string): Part {
   const [head = ""] = piece.split("\r\n\r\n", 1);
-  const lines = Buffer.from(head, "latin1").toString().split("\r\n");
+  const lines = piecesOf(Buffer.from(head, "latin1").toString(), "\r\n");
+  spend(STEPS_PER_PART);
   const bytes = Buffer.from(piece.slice(head.length + "\r\n\r\n".length), "latin1");
   const payload = new Payload(bytes, header(lines, "content-type") ?? "text/plain");
   return {
     name: fieldName(header(lines, "content-disposition") ?? ""),
     // Decoded on use, so that one malformed part does not hide the others.
     get body() {
+      spend(payload.isJson ? bytes.length / 4 : 0);
       return bytes.length === 0 ? "" : payload.value;
     },
   };

@@ -4,6 +4,7 @@ import { checkTextLength } from "../limits.ts";
 import { DecimalNumber, decimalText } from "./decimal.ts";
 import { envelopeBytes } from "./envelope.ts";
 import { toNumeric } from "./numbers.ts";
+import { replaceEach } from "./search.ts";
 
 /** The value as `string()` gives it. Throws a problem for an envelope in an unknown character set. */
 export function toText(value: Json): string {
@@ -44,5 +45,5 @@ export function toLower(text: string): string {
 function changeCase(text: string, change: (text: string) => string): string {
   const changed = change(text);
   if (changed.length === text.length) return changed;
-  return text.replace(/./gsu, (letter) => (change(letter).length === letter.length ? change(letter) : letter));
+  return replaceEach(text, /[ -~]+|./gsu, ([part]) => (change(part).length === part.length ? change(part) : part));
 }

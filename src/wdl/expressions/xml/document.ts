@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import type * as xmldom from "@xmldom/xmldom";
 import type { JsonObject } from "../../../core/json.ts";
+import { spend } from "../budget.ts";
 import { invalidValue } from "../error.ts";
 import { MAX_XML_DEPTH, MAX_XML_LENGTH } from "../limits.ts";
 import { envelope } from "../values/envelope.ts";
@@ -8,6 +9,11 @@ import { envelope } from "../values/envelope.ts";
 /** Evaluation cannot wait for an `import()`, and most configurations never meet XML. */
 const load = createRequire(import.meta.url);
 
+/** What the parser takes for each tag and each attribute. */
+const STEPS_PER_NODE = 10;
+/** Comments, character data and instructions are stepped over, since they may hold what looks like a tag. */
+const MARKUP =
+  /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:]]>|$)|<\?.*?(?:\?>|$)|<!DOCTYPE|<((?:[^<>"']|"[^<"]*"|'[^<']*')*)>/gs;
 const XML_TYPE = /[/+]xml\s*(?:;|$)/i;
 
 export function isXmlType(contentType: string): boolean {
@@ -24,15 +30,21 @@ export function parseXml(text: string): xmldom.Document {
     const limit = MAX_XML_LENGTH.toLocaleString("en-US");
     throw invalidValue(`The XML has more than ${limit} characters.`, "Work on a smaller part.");
   }
-  if (declaresType(text)) throw invalidValue("The XML has a DTD, which is never read.", "Take out its <!DOCTYPE>.");
-  const document = parse(text.trimStart());
-  checkDepth(document, 0);
-  return document;
+  checkMarkup(text);
+  return parse(text.trimStart());
 }
 
-/** Comments and character data may hold the word too. */
-function declaresType(text: string): boolean {
-  return text.replace(/<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:]]>|$)/gs, "").includes("<!DOCTYPE");
+/** It comes before the parser, which takes time with the square of the depth. */
+function checkMarkup(text: string): void {
+  spend(text.length / 4);
+  let depth = 0;
+  for (const { 0: markup, 1: tag } of text.matchAll(MARKUP)) {
+    spend(STEPS_PER_NODE * (tag?.split("=").length ?? 1));
+    if (markup === "<!DOCTYPE")
+      throw invalidValue("The XML has a DTD, which is never read.", "Take out its <!DOCTYPE>.");
+    if (tag !== undefined && !tag.endsWith("/")) depth += tag.startsWith("/") ? -1 : 1;
+    if (depth > MAX_XML_DEPTH) throw invalidValue(`The XML is more than ${MAX_XML_DEPTH} levels deep.`, "Flatten it.");
+  }
 }
 
 function parse(text: string): xmldom.Document {
@@ -45,11 +57,6 @@ function parse(text: string): xmldom.Document {
     // The parser's own message quotes the text.
     throw invalidValue("The XML is not well-formed.", "Give it one root, close each tag, and write & as &amp;.");
   }
-}
-
-function checkDepth(node: xmldom.Node, depth: number): void {
-  if (depth > MAX_XML_DEPTH) throw invalidValue(`The XML is more than ${MAX_XML_DEPTH} levels deep.`, "Flatten it.");
-  for (const child of node.childNodes) checkDepth(child, depth + 1);
 }
 
 export function isElement(node: xmldom.Node): node is xmldom.Element {

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../core/json.ts";
+import { spend, stepsIn } from "../budget.ts";
 import { invalidValue } from "../error.ts";
 import { toText } from "../values/text.ts";
 import { encodeValue, toName } from "./escapes.ts";
@@ -16,6 +17,8 @@ export function jsonToXml(object: JsonObject): string {
 }
 
 function node([name, value]: Member): string {
+  // An array repeats its name for each item.
+  spend(4 * stepsIn(name));
   if (Array.isArray(value))
     return value.map((item) => node([name, Array.isArray(item) ? { [name]: item } : item])).join("");
   if (name === "#text") return characters(value);

@@ -1,4 +1,5 @@
 import type { Attr, Document, Node } from "@xmldom/xmldom";
+import { spend } from "../budget.ts";
 import { invalidValue } from "../error.ts";
 import { MAX_XPATH_NODES } from "../limits.ts";
 import { isElement } from "./document.ts";
@@ -13,6 +14,7 @@ export function numberNodes(document: Document): void {
   const numberOf = (node: Node) => numbers.get(node) ?? (numbers.get((node as Attr).ownerElement) ?? 0) + 0.5;
 
   function compareDocumentPosition(this: Node, other: Node): number {
+    spend(1);
     return numberOf(other) < numberOf(this) ? this.DOCUMENT_POSITION_PRECEDING : this.DOCUMENT_POSITION_FOLLOWING;
   }
 
@@ -21,6 +23,7 @@ export function numberNodes(document: Document): void {
       const limit = MAX_XPATH_NODES.toLocaleString("en-US");
       throw invalidValue(`The XML has more than ${limit} nodes.`, "Work on a smaller part, or read it with json().");
     }
+    spend(4);
     numbers.set(node, numbers.size);
     node.compareDocumentPosition = compareDocumentPosition;
     for (const attribute of isElement(node) ? node.attributes : []) number(attribute);

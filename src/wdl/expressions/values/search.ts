@@ -1,0 +1,53 @@
+// Searching in text, within the budget. The built-in searches can take the product of the two lengths.
+import { spend, stepsIn } from "../budget.ts";
+
+/** So short a text is found quickly whatever it is looked for in. */
+const HEAD_LENGTH = 8;
+const STEPS_PER_REPLACEMENT = 2;
+
+export function indexOf(text: string, sought: string, from = 0): number {
+  const head = sought.slice(0, HEAD_LENGTH);
+  let at = text.indexOf(head, from);
+  while (at !== -1 && !isAt(text, sought, at)) at = text.indexOf(head, at + 1);
+  return at;
+}
+
+export function lastIndexOf(text: string, sought: string, from = text.length): number {
+  const head = sought.slice(0, HEAD_LENGTH);
+  let at = text.lastIndexOf(head, from);
+  while (at !== -1 && !isAt(text, sought, at)) at = at === 0 ? -1 : text.lastIndexOf(head, at - 1);
+  // Backwards, the built-in search compares at every character.
+  spend((from - at) / HEAD_LENGTH);
+  return at;
+}
+
+/** The pieces between the separators, which must not be empty. It stops once it has more than `most`. */
+export function piecesOf(text: string, separator: string, most = Number.POSITIVE_INFINITY): string[] {
+  const pieces: string[] = [];
+  let start = 0;
+  for (let at = indexOf(text, separator); at !== -1 && pieces.length < most; at = indexOf(text, separator, start)) {
+    pieces.push(text.slice(start, at));
+    start = at + separator.length;
+  }
+  pieces.push(text.slice(start));
+  return pieces;
+}
+
+/** For a global pattern that matches no empty text. The built-in `replace` gathers all matches before it asks for one. */
+export function replaceEach(text: string, pattern: RegExp, replacement: (match: RegExpExecArray) => string): string {
+  const pieces: string[] = [];
+  let start = 0;
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    spend(STEPS_PER_REPLACEMENT);
+    pieces.push(text.slice(start, match.index), replacement(match));
+    start = match.index + match[0].length;
+  }
+  return pieces.join("") + text.slice(start);
+}
+
+function isAt(text: string, sought: string, at: number): boolean {
+  spend(stepsIn(sought));
+  // Unlike `startsWith`, this compares whole blocks of memory.
+  return text.slice(at, at + sought.length) === sought;
+}
