@@ -2,8 +2,11 @@ import assert from "node:assert";
 import { mayPointToResult } from "../../core/call-end.ts";
 import type { Lease } from "../../core/job.ts";
 import type { Journals } from "../../core/journal.ts";
-import { isSuccess } from "../../wdl/interpreter/index.ts";
+import { isSuccess, paced, type Work } from "../../wdl/interpreter/index.ts";
 import type { Beginning, Entry, SavedAnswer, Turn } from "./entries.ts";
+import { Slices } from "./slices.ts";
+
+const CHARACTERS_PER_STEP = 16;
 
 /** Offers a request to the store until that answers. */
 export type Insist = <Result>(request: () => Promise<Result>) => Promise<Result>;
@@ -46,7 +49,7 @@ export class Journal {
 
   async read(): Promise<void> {
     const { entries, notes } = await this.#insist(() => this.#store.read(this.#lease));
-    for (const text of entries) this.#take(JSON.parse(text));
+    await paced(this.#takeAll(entries), new Slices());
     this.#notes = notes;
   }
 
@@ -64,6 +67,13 @@ export class Journal {
   noted<Value>(name: string): Value | undefined {
     const text = this.#notes.get(name);
     return text === undefined ? undefined : JSON.parse(text);
+  }
+
+  *#takeAll(entries: string[]): Work<void> {
+    for (const text of entries) {
+      this.#take(JSON.parse(text));
+      yield text.length / CHARACTERS_PER_STEP;
+    }
   }
 
   #take(entry: Entry): void {

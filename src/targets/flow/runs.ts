@@ -4,11 +4,15 @@ import { countAt, runsOneAtATime } from "../../wdl/definitions/behaviour.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { restoreFlow } from "../../wdl/definitions/saved.ts";
 import { objectAt } from "../../wdl/definitions/values.ts";
-import { type Firing, firingsOf, type RunResult, runFlow } from "../../wdl/interpreter/index.ts";
+import { type Firing, findFirings, paced, type RunResult, runFlow } from "../../wdl/interpreter/index.ts";
 import type { Beginning } from "./entries.ts";
+import { outcomeOfRun } from "./run-outcome.ts";
 import type { Stage } from "./stage.ts";
 
 const RUNS_AT_ONCE = 20;
+const MOST_KEPT = 10;
+/** What a run takes that has no action to count. */
+const STEPS_PER_RUN = 500;
 
 export interface Run {
   result: RunResult;
@@ -17,8 +21,12 @@ export interface Run {
 
 /** The runs that one job starts: one, or one for each element that `splitOn` finds. */
 export class Runs {
-  readonly firings: Firing[];
-  readonly ended: Run[] = [];
+  firings: Firing[] = [];
+  /** How many have ended, and how many of those have not done their work. */
+  ended = 0;
+  failed = 0;
+  /** The first to end, with those that did not succeed before the others. A result holds all values of its run. */
+  readonly kept: Run[] = [];
   readonly #beginning: Beginning;
   readonly #flow: Flow;
   readonly #others: Flow[];
@@ -31,10 +39,12 @@ export class Runs {
     this.#flow = restoreFlow(flow);
     this.#others = [this.#flow, ...children.map(restoreFlow)];
     this.#parameters = { ...configured(this.#others), ...objectAt(readJson(beginning.parameters)) };
-    this.firings = firingsOf(this.#flow, objectAt(readJson(beginning.triggerOutputs)), beginning.at, this.#parameters);
   }
 
   async playOn(stage: Stage): Promise<void> {
+    const { triggerOutputs, at } = this.#beginning;
+    const finding = findFirings(this.#flow, objectAt(readJson(triggerOutputs)), at, this.#parameters);
+    this.firings = await paced(finding, stage.pace);
     const waiting = this.firings.entries();
     const work = async () => {
       for (const [index, { triggerOutputs, heldBack }] of waiting) {
@@ -50,7 +60,17 @@ export class Runs {
     const [id, prefix] = index === 0 ? [runId, ""] : [`${runId}.${index}`, `[${index}]/`];
     const start = { id, triggerOutputs, parameters: this.#parameters };
     const result = await runFlow(this.#flow, start, stage.worldOf(seed, prefix), this.#others);
-    this.ended.push({ result, isUnfinished: stage.isCancelled });
+    this.#note({ result, isUnfinished: stage.isCancelled });
+    stage.pace.count(STEPS_PER_RUN);
+    while (stage.pace.isDue) await stage.pace.giveWay();
+  }
+
+  #note(run: Run): void {
+    this.ended++;
+    if (outcomeOfRun(run.result).kind !== "done") this.failed++;
+    const hasSucceeded = ({ result }: Run) => Number(result.status === "Succeeded");
+    this.kept.push(run);
+    this.kept.sort((one, other) => hasSucceeded(one) - hasSucceeded(other)).splice(MOST_KEPT);
   }
 }
 

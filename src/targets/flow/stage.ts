@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import type { Answer, Call, World } from "../../wdl/interpreter/index.ts";
 import { restoreAnswer, type Turn } from "./entries.ts";
+import { ownRound, Slices } from "./slices.ts";
 
 /** Counted, not timed: a run must give way at the same points whenever it is played. */
 const ACTIONS_PER_SLICE = 50;
@@ -18,6 +19,7 @@ export interface OpenCall {
  * stands still between them. So the runs take the same course whether a turn is new or comes from the journal.
  */
 export class Stage {
+  readonly pace = new Slices(() => new Promise((goOn) => this.#givingWay.push(goOn)));
   readonly #calls = new Map<number, OpenCall & { answer(answer: Answer): void }>();
   readonly #unsent = new Map<number, OpenCall>();
   readonly #sleeps = new Map<number, { time: number; signal: AbortSignal; wake(): void }>();
@@ -59,8 +61,9 @@ export class Stage {
           this.#unsent.set(open.request, open);
         }),
       before: async () => {
-        while (++this.#actions > ACTIONS_PER_SLICE) await new Promise<void>((goOn) => this.#givingWay.push(goOn));
+        while (++this.#actions > ACTIONS_PER_SLICE) await this.pace.giveWay();
       },
+      pace: this.pace,
       callbackUrl: () => "",
     };
   }
@@ -68,10 +71,14 @@ export class Stage {
   /** Resolves once all that runs here waits for a turn, or has ended. The event loop goes round meanwhile. */
   async playOut(): Promise<void> {
     do {
+      // The first in line has used the last slice up, and would use up every later one too.
+      if (this.pace.isDue) this.#givingWay.push(...this.#givingWay.splice(0, 1));
       this.#actions = 0;
+      this.pace.beginSlice();
       for (const goOn of this.#givingWay.splice(0, ACTIONS_PER_SLICE)) goOn();
       // All promise reactions have run before an immediate does.
       await setImmediate();
+      if (this.pace.isDue) await ownRound();
     } while (this.#givingWay.length > 0);
   }
 

@@ -7,9 +7,9 @@ import { type ProbeResult, untried } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Delivery, Target, TargetContext } from "../../core/target.ts";
 import { saveFlow } from "../../wdl/definitions/saved.ts";
-import { recordOf } from "../../wdl/interpreter/index.ts";
+import { makeRecord, paced, type Work } from "../../wdl/interpreter/index.ts";
 import { secureParametersOf } from "../../wdl/interpreter/secrecy.ts";
-import { digestOf, type RunsDigest } from "../../wdl/report/run-digest.ts";
+import { digestOf, type RunDigest, type RunsDigest } from "../../wdl/report/run-digest.ts";
 import { Caller } from "./caller.ts";
 import type { Beginning } from "./entries.ts";
 import { type Insist, Journal, mayHaveHadEffects, type Play } from "./journal.ts";
@@ -17,13 +17,13 @@ import { LiveCalls } from "./live/index.ts";
 import { givenParameters, loadFlows } from "./load.ts";
 import { refuseMovedItems } from "./moved-items.ts";
 import { outcomeOf, outcomeOfError, waiting } from "./outcome.ts";
-import { type Run, Runs } from "./runs.ts";
+import { Runs } from "./runs.ts";
 import type { FlowSettings } from "./settings.ts";
 import { Sitting } from "./sitting.ts";
+import { ownRound, Slices } from "./slices.ts";
 
 const STORE_RETRY_MS = 250;
 const PAUSE_CHECK_MS = 5_000;
-const MOST_RUNS_SHOWN = 10;
 /** Resuming spends no attempt, so without this a run that brings its process down would do so for good. */
 const MOST_RESUMPTIONS = 10;
 
@@ -148,6 +148,8 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
     const mustStop = () => this.#isWindingDown || clock.elapsed() >= deadline;
     const means = { live: this.#live, idempotent: settings.idempotent, insist: this.#insist };
     const caller = new Caller({ context, delivery, closed: this.#closed.signal, ...means }, journal, play);
+    // The jobs of one claim would otherwise all read their data and do their first actions in one round.
+    await ownRound();
     const runs = new Runs(play.beginning, (flows) => givenParameters(flows, settings));
     const parting = await new Sitting({ clock, journal, play, runs, caller, mustStop }).sit(isResumed);
 
@@ -156,7 +158,7 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
     if (isOver && !play.hasEnded) await journal.append({ type: "end" });
     // After a lost lease, another worker's account is the later one.
     const wasInterrupted = parting.how === "halted" && outcome.kind === "pending";
-    if (!wasInterrupted) await journal.note(RUNS_NOTE, digestOfAll(play.beginning, runs.ended));
+    if (!wasInterrupted) await journal.note(RUNS_NOTE, await paced(digestOfAll(play.beginning, runs), new Slices()));
     return outcome;
   }
 
@@ -174,8 +176,8 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
   };
 }
 
-function digestOfAll({ flows: [flow] }: Beginning, runs: Run[]): RunsDigest {
-  const isDone = ({ result }: Run) => Number(result.status === "Succeeded");
-  const shown = runs.toSorted((a, b) => isDone(a) - isDone(b)).slice(0, MOST_RUNS_SHOWN);
-  return { flow, count: runs.length, runs: shown.map((run) => digestOf(recordOf(run.result), run.isUnfinished)) };
+function* digestOfAll({ flows: [flow] }: Beginning, { ended, kept }: Runs): Work<RunsDigest> {
+  const runs: RunDigest[] = [];
+  for (const { result, isUnfinished } of kept) runs.push(digestOf(yield* makeRecord(result), isUnfinished));
+  return { flow, count: ended, runs };
 }

@@ -75,6 +75,7 @@ export class Concealer {
 
 function entriesOnce(value: Json | undefined, seen: WeakSet<object>): [string, Json][] {
   if (!(Array.isArray(value) || isJsonObject(value)) || seen.has(value)) return [];
-  seen.add(value);
-  return Object.entries(value);
+  const entries = Array.isArray(value) ? value.map((item): [string, Json] => ["", item]) : Object.entries(value);
+  if (entries.length > 0) seen.add(value);
+  return entries;
 }

@@ -4,6 +4,7 @@ import type { Scope } from "../expressions/index.ts";
 import { ticksAt } from "../expressions/time/timestamp.ts";
 import { compiledCondition, compiledValue } from "./compiled.ts";
 import type { Frame } from "./frame.ts";
+import { paced, type Work } from "./pace.ts";
 import { randomFrom } from "./random.ts";
 import type { Ending, RunResult } from "./result.ts";
 import { ActionScope } from "./run-scope.ts";
@@ -14,6 +15,19 @@ export type RunActions = (actions: Step[], frame: Frame, run: RunState) => Promi
 
 /** Does what one type of action does. It may throw an `ActionFailure`, or an expression's problem. */
 export type Perform = (execution: Execution) => Ending | Promise<Ending>;
+
+/** For an action that goes through an array, and gives way on the way. */
+export function inSlices(perform: (execution: Execution) => Work<Ending>): Perform {
+  return (execution) => paced(untilInterrupted(perform(execution), execution.run), execution.run.family.usage.pace);
+}
+
+function* untilInterrupted(work: Work<Ending>, { signal }: RunState): Work<Ending> {
+  for (let next = work.next(); ; next = work.next()) {
+    if (next.done) return next.value;
+    yield next.value;
+    if (signal.aborted) throw new Interrupted();
+  }
+}
 
 /** One action as it runs, with all that it can do. */
 export class Execution implements Site {
@@ -103,11 +117,13 @@ export class Execution implements Site {
   }
 
   #scope(frame: Frame, element: Json | undefined): Scope {
-    const { start, parameters, variables } = this.run;
+    const { start, parameters, variables, inputBytes, family } = this.run;
     return {
       triggerOutputs: start.triggerOutputs,
       parameters,
       variables: variables.values,
+      inputBytes,
+      onSpent: (steps) => family.usage.countWork(steps),
       random: this.random,
       now: () => ticksAt(this.now()),
       run: new ActionScope(this, this.run, frame, element),

@@ -1,4 +1,5 @@
 // From what a trigger gives to the runs that start.
+
 import { asName, type Json, type JsonObject, writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { mayHoldSecret } from "../check/rules/validity/secret-shapes.ts";
@@ -11,10 +12,16 @@ import type { Scope } from "../expressions/index.ts";
 import { ticksAt } from "../expressions/time/timestamp.ts";
 import { compiledCondition, compiledValue } from "./compiled.ts";
 import { MAX_LOOP_ITEMS } from "./limits.ts";
+import { atOnce, type Work } from "./pace.ts";
 import { ActionFailure } from "./result.ts";
 import { parametersOf } from "./run-state.ts";
 import { schemaCheckOf } from "./schemas.ts";
 import { markedOn, secrecyOf } from "./secrecy.ts";
+import { Sizes } from "./sizes.ts";
+
+const STEPS_PER_FIRING = 20;
+/** Its sentence quotes the condition, which is first searched for secrets. */
+const STEPS_PER_OBJECTION = 500;
 
 export interface Firing {
   triggerOutputs: JsonObject;
@@ -28,20 +35,39 @@ export interface Firing {
  * One for each element that `splitOn` finds. Outputs in which it finds no array are taken for one element, which is
  * how a run's history shows them.
  */
-export function firingsOf(
+export function* findFirings(
   flow: Flow,
   outputs: JsonObject,
   now: number,
   parameters?: JsonObject,
   trigger: Step | undefined = flow.triggers[0],
-): Firing[] {
+): Work<Firing[]> {
   if (!trigger) return [{ triggerOutputs: outputs, heldBack: undefined }];
-  const scope = { triggerOutputs: outputs, parameters: parametersOf(flow, parameters), now: () => ticksAt(now) };
+  let spent = 0;
+  const scope: Scope = {
+    triggerOutputs: outputs,
+    parameters: parametersOf(flow, parameters),
+    now: () => ticksAt(now),
+    inputBytes: conditionsOf(trigger).length > 0 ? new Sizes().of(outputs).size : 0,
+    onSpent(steps) {
+      spent += steps;
+    },
+  };
   const elements = elementsOf(trigger, scope);
   const heldBack = failedPoll(trigger, outputs) ?? brokenSchema(trigger, scope) ?? tooMany(elements);
   if (heldBack) return [{ triggerOutputs: outputs, heldBack }];
-  const each = elements?.map((body) => ({ ...outputs, body })) ?? [outputs];
-  return each.map((triggerOutputs) => ({ triggerOutputs, ...objection(trigger, { ...scope, triggerOutputs }) }));
+  const firings: Firing[] = [];
+  for (const triggerOutputs of elements?.map((body) => ({ ...outputs, body })) ?? [outputs]) {
+    spent = 0;
+    const firing = { triggerOutputs, ...objection(trigger, { ...scope, triggerOutputs }) };
+    firings.push(firing);
+    yield spent + (firing.heldBack === undefined ? STEPS_PER_FIRING : STEPS_PER_OBJECTION);
+  }
+  return firings;
+}
+
+export function firingsOf(...args: Parameters<typeof findFirings>): Firing[] {
+  return atOnce(findFirings(...args));
 }
 
 function elementsOf(trigger: Step, scope: Scope): Json[] | undefined {

@@ -1,7 +1,8 @@
 export { callsOut } from "./actions/index.ts";
 export { CONCEALED } from "./concealer.ts";
-export { type Firing, firingsOf } from "./firing.ts";
-export { type ActionRecord, type RunRecord, recordOf } from "./record.ts";
+export { type Firing, findFirings, firingsOf } from "./firing.ts";
+export { type Pace, paced, type Work } from "./pace.ts";
+export { type ActionRecord, makeRecord, type RunRecord, recordOf } from "./record.ts";
 export type { ActionResult, ActionStatus, FlowResponse, RunResult, RunStatus } from "./result.ts";
 export { passesOf } from "./result.ts";
 export { runFlow } from "./run.ts";

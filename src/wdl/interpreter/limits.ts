@@ -1,6 +1,7 @@
 import type { Json } from "../../core/json.ts";
 import { MAX_JSON_DEPTH } from "../../core/json-reader.ts";
 import type { Origin } from "../definitions/model.ts";
+import type { Pace } from "./pace.ts";
 import { Sizes } from "./sizes.ts";
 
 const DAY_MS = 86_400_000;
@@ -21,6 +22,11 @@ export const MAX_CHILD_DEPTH = 16;
 export const MAX_REENTRIES = 1_000;
 /** That Filter array, Select and the tables go through. */
 const MAX_ELEMENTS = 50_000_000;
+/** Of all its expressions and data operations, in the steps of an expression's budget. It is some minutes' worth. */
+const MAX_WORK = 4_000_000_000;
+/** In the same steps: what an action takes beside its expressions, and what a skipped one takes. */
+const WORK_OF_ACTION = 200;
+const WORK_OF_SKIPPING = 20;
 
 /** An action wraps what it is given, so the deepest payload needs some room above it. */
 const MAX_VALUE_DEPTH = 2 * MAX_JSON_DEPTH;
@@ -33,16 +39,30 @@ export class LimitReached extends Error {
 /** What a run and its child flows have used. */
 export class Usage {
   readonly sizes = new Sizes();
+  readonly pace: Pace;
   #steps = 0;
   #elements = 0;
+  #work = 0;
+
+  constructor(pace: Pace) {
+    this.pace = pace;
+  }
 
   countStep(): void {
+    this.countWork(WORK_OF_ACTION);
     if (++this.#steps > MAX_STEPS) throw beyond("The run has taken", MAX_STEPS, "steps");
   }
 
   /** The next step that is taken finds out whether these were too many. */
   countSkipped(count: number): void {
     this.#steps += count;
+    this.pace.count(count * WORK_OF_SKIPPING);
+  }
+
+  countWork(steps: number): void {
+    this.pace.count(steps);
+    this.#work += steps;
+    if (this.#work > MAX_WORK) throw beyond("The run's expressions have taken", MAX_WORK, "steps");
   }
 
   countElements(count: number): void {
@@ -50,11 +70,15 @@ export class Usage {
     if (this.#elements > MAX_ELEMENTS) throw beyond("The run has gone through", MAX_ELEMENTS, "array items");
   }
 
-  keep(value: Json | undefined): void {
+  /** Gives the value's size. */
+  keep(value: Json | undefined): number {
+    const before = this.sizes.visited;
     const { size, depth } = this.sizes.of(value ?? null);
+    this.countWork(this.sizes.visited - before);
     if (size > MAX_VALUE_SIZE) throw beyond("A value has", MAX_VALUE_SIZE, "characters");
     if (depth > MAX_VALUE_DEPTH) throw beyond("A value has", MAX_VALUE_DEPTH, "levels");
     if (this.sizes.total > MAX_RUN_SIZE) throw beyond("The run holds", MAX_RUN_SIZE, "characters");
+    return size;
   }
 }
 

@@ -1,8 +1,11 @@
 // The only form in which a run is shown or kept: plain JSON, with secure data and credentials concealed.
+
 import { type Json, member } from "../../core/json.ts";
 import type { Flow, Step } from "../definitions/model.ts";
 import { valueAt } from "../definitions/values.ts";
+import { stepsIn } from "../expressions/budget.ts";
 import { CONCEALED, Concealer } from "./concealer.ts";
+import { atOnce, type Work } from "./pace.ts";
 import {
   type ActionResult,
   type ActionStatus,
@@ -66,8 +69,19 @@ const ALL: Secrecy = { inputs: true, outputs: true };
 /** The messages of these may name a part of the inputs: a property, or an address. */
 const TELLING_CODES = ["ValidationFailed", "ConnectionFailed"];
 
+const STEPS_PER_ACTION = 50;
+/** Concealing searches every text for credentials. */
+const CHARACTERS_PER_STEP = 4;
+
 export function recordOf(result: RunResult): RunRecord {
-  return new Recorder(withChildRuns(result)).run(result, { isSealed: false, room: { left: ROOM } });
+  return atOnce(makeRecord(result));
+}
+
+export function* makeRecord(result: RunResult): Work<RunRecord> {
+  const runs = withChildRuns(result);
+  const recorder = new Recorder([...new Set(runs.map(({ flow }) => flow))]);
+  for (const run of runs) yield* recorder.learnSecretsOf(run);
+  return yield* recorder.run(result, { isSealed: false, room: { left: ROOM } });
 }
 
 class Recorder {
@@ -76,18 +90,35 @@ class Recorder {
   readonly #sizes = new Sizes();
   readonly #roomOfPasses = { left: ROOM_OF_PASSES };
 
-  constructor(runs: RunResult[]) {
-    const flows: Flow[] = [...new Set(runs.map(({ flow }) => flow))];
+  constructor(flows: Flow[]) {
     this.#secrecies = new Map(flows.flatMap((flow) => [...secreciesOf(flow, flows)]));
-    for (const run of runs) learnSecretsOf(run, this.#concealer);
   }
 
-  run(result: RunResult, view: View): RunRecord {
+  *learnSecretsOf({ flow, parameters, triggerOutputs, actions }: RunResult): Work<void> {
+    const concealer = this.#concealer;
+    for (const { name } of secureParametersOf(flow)) concealer.learnSecret(valueAt(parameters, name));
+    if (flow.triggers.some((trigger) => markedOn(trigger).outputs))
+      concealer.learnSecret(member(triggerOutputs, "body"));
+    concealer.learnCredentialsIn(triggerOutputs);
+    for (const { step, inputs, outputs } of actions.flatMap(passesOf)) {
+      yield STEPS_PER_ACTION + stepsIn(inputs ?? null) + stepsIn(outputs ?? null);
+      const marked = markedOn(step);
+      if (marked.inputs) concealer.learnSecret(inputs);
+      if (marked.outputs) concealer.learnSecret(member(outputs, "body") ?? outputs);
+      concealer.learnCredentialsIn(inputs);
+      concealer.learnCredentialsIn(outputs);
+    }
+  }
+
+  *run(result: RunResult, view: View): Work<RunRecord> {
     const { flow, id, status, error, startedAt, endedAt, response, actions } = result;
     const hides = (step: Step) => view.isSealed || this.#secrecyOf(step).outputs;
     const hidesAny = (type: Step["type"]) =>
       actions.some(({ step, status }) => step.type === type && status === "Succeeded" && hides(step));
     const show = (value: Json) => this.#show(value, hidesAny("Response"), view);
+    const triggerOutputs = yield* this.#show(result.triggerOutputs, view.isSealed || flow.triggers.some(hides), view);
+    const records: [string, ActionRecord][] = [];
+    for (const action of actions) records.push([action.step.name, yield* this.#action(action, view)]);
     return {
       flow: flow.name,
       id,
@@ -97,26 +128,34 @@ class Recorder {
       ...(error && {
         error: hidesAny("Terminate") ? { code: "Terminated", message: CONCEALED } : this.#fault(error, false),
       }),
-      triggerOutputs: this.#show(result.triggerOutputs, view.isSealed || flow.triggers.some(hides), view),
-      actions: Object.fromEntries(actions.map((action) => [action.step.name, this.#action(action, view)])),
-      ...(response && { response: { ...response, headers: show(response.headers), body: show(response.body) } }),
+      triggerOutputs,
+      actions: Object.fromEntries(records),
+      ...(response && {
+        response: { ...response, headers: yield* show(response.headers), body: yield* show(response.body) },
+      }),
     };
   }
 
-  #action(result: ActionResult, view: View): ActionRecord {
+  *#action(result: ActionResult, view: View): Work<ActionRecord> {
+    yield STEPS_PER_ACTION;
     const { step, status, code, startedAt, endedAt, inputs, outputs, error, calls, passes, child, tracked } = result;
     const hidden = view.isSealed ? ALL : this.#secrecyOf(step);
     const marked = markedOn(step);
     const hidesError = marked.inputs || marked.outputs || (hidden.inputs && TELLING_CODES.includes(code));
     const record: ActionRecord = { type: step.writtenType, status, code, startedAt, endedAt };
-    if (inputs !== undefined) record.inputs = this.#show(inputs, hidden.inputs, view);
-    if (outputs !== undefined) record.outputs = this.#show(outputs, hidden.outputs, view);
+    if (inputs !== undefined) record.inputs = yield* this.#show(inputs, hidden.inputs, view);
+    if (outputs !== undefined) record.outputs = yield* this.#show(outputs, hidden.outputs, view);
     if (error) record.error = this.#fault(error, hidesError);
-    if (tracked !== undefined) record.trackedProperties = this.#show(tracked, hidden.inputs || hidden.outputs, view);
+    if (tracked !== undefined)
+      record.trackedProperties = yield* this.#show(tracked, hidden.inputs || hidden.outputs, view);
     if (result.isMadeUp) record.isMadeUp = true;
     if (calls) record.calls = calls;
-    if (passes) record.passes = passes.map((pass) => this.#action(pass, { ...view, room: this.#roomOfPasses }));
-    else if (child) record.child = this.run(child, { ...view, isSealed: hidden.inputs || marked.outputs });
+    if (passes) {
+      record.passes = [];
+      for (const pass of passes) record.passes.push(yield* this.#action(pass, { ...view, room: this.#roomOfPasses }));
+    } else if (child) {
+      record.child = yield* this.run(child, { ...view, isSealed: hidden.inputs || marked.outputs });
+    }
     return record;
   }
 
@@ -124,11 +163,12 @@ class Recorder {
     return this.#secrecies.get(step) ?? ALL;
   }
 
-  #show(value: Json, isHidden: boolean, { room }: View): Json {
+  *#show(value: Json, isHidden: boolean, { room }: View): Work<Json> {
     if (isHidden) return CONCEALED;
     const { size } = this.#sizes.of(value);
     if (size > Math.max(room.left, ALWAYS_SHOWN_SIZE)) return TOO_LARGE;
     room.left -= size;
+    yield size / CHARACTERS_PER_STEP;
     return this.#concealer.conceal(value);
   }
 
@@ -137,19 +177,6 @@ class Recorder {
       code: this.#concealer.concealText(code),
       message: isHidden ? CONCEALED : this.#concealer.concealText(message),
     };
-  }
-}
-
-function learnSecretsOf({ flow, parameters, triggerOutputs, actions }: RunResult, concealer: Concealer): void {
-  for (const { name } of secureParametersOf(flow)) concealer.learnSecret(valueAt(parameters, name));
-  if (flow.triggers.some((trigger) => markedOn(trigger).outputs)) concealer.learnSecret(member(triggerOutputs, "body"));
-  concealer.learnCredentialsIn(triggerOutputs);
-  for (const { step, inputs, outputs } of actions.flatMap(passesOf)) {
-    const marked = markedOn(step);
-    if (marked.inputs) concealer.learnSecret(inputs);
-    if (marked.outputs) concealer.learnSecret(member(outputs, "body") ?? outputs);
-    concealer.learnCredentialsIn(inputs);
-    concealer.learnCredentialsIn(outputs);
   }
 }
 

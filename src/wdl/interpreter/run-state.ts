@@ -53,6 +53,8 @@ export class RunState {
   /** Is aborted once no more actions may start. */
   readonly signal: AbortSignal;
   readonly answered: Promise<FlowResponse>;
+  /** The size of the largest value that its trigger or a call has given. */
+  inputBytes: number;
   response: FlowResponse | undefined;
   /** Set if it was ended before its actions were. */
   termination: { status: RunStatus; error?: Fault | undefined } | undefined;
@@ -66,6 +68,7 @@ export class RunState {
     this.above = above;
     this.startedAt = family.world.now();
     this.parameters = parametersOf(flow, start.parameters);
+    this.inputBytes = family.usage.sizes.of(start.triggerOutputs).size;
     this.signal = this.#ending.signal;
     setMaxListeners(0, this.signal);
     this.answered = new Promise((resolve) => {

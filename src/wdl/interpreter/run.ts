@@ -4,6 +4,7 @@ import { childFlowOf, withChildFlows } from "../definitions/family.ts";
 import type { Flow } from "../definitions/model.ts";
 import { Frame } from "./frame.ts";
 import { MAX_CHILD_DEPTH, MAX_REENTRIES, MAX_RUN_MS, Usage } from "./limits.ts";
+import { UNPACED } from "./pace.ts";
 import type { Fault, RunResult, RunStatus } from "./result.ts";
 import { type ChildRun, type Family, Interrupted, RunState, type Start } from "./run-state.ts";
 import { runActions } from "./sequence.ts";
@@ -29,7 +30,7 @@ export async function runFlow(flow: Flow, start: Start, world: World, others: Fl
 
 class RunFamily implements Family {
   readonly world: World;
-  readonly usage = new Usage();
+  readonly usage: Usage;
   readonly halt = new AbortController();
   readonly children: Promise<RunResult>[] = [];
   readonly #others: Flow[];
@@ -38,6 +39,7 @@ class RunFamily implements Family {
 
   constructor(world: World, others: Flow[]) {
     this.world = world;
+    this.usage = new Usage(world.pace ?? UNPACED);
     this.#others = others;
     setMaxListeners(0, this.halt.signal);
   }

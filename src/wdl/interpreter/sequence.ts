@@ -51,6 +51,8 @@ function skipRest(step: Step, frame: Frame, run: RunState): void {
 async function execute(execution: Execution): Promise<void> {
   const startedAt = execution.now();
   const ending = await attempt(execution).catch((error) => endingFor(error, execution.run));
+  const { pace } = execution.run.family.usage;
+  while (pace.isDue) await pace.giveWay();
   const { step, inputs, calls, child } = execution;
   const { status = "Succeeded", code = "OK", outputs, error, isMadeUp } = ending;
   const endedAt = execution.now();
@@ -77,11 +79,18 @@ function track(result: ActionResult, execution: Execution): void {
 }
 
 async function attempt(execution: Execution): Promise<Ending> {
-  const { usage } = execution.run.family;
+  const { run } = execution;
+  const { usage } = run.family;
   usage.countStep();
   await execution.takeTurn();
+  // Branches that have had their turn together would otherwise all do their work before the event loop goes round.
+  while (usage.pace.isDue) {
+    await usage.pace.giveWay();
+    if (run.signal.aborted) throw new Interrupted();
+  }
   const ending = await perform(execution);
-  usage.keep(ending.outputs);
+  const size = usage.keep(ending.outputs);
+  if (execution.calls > 0) run.inputBytes = Math.max(run.inputBytes, size);
   return ending;
 }
 

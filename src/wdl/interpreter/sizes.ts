@@ -2,6 +2,8 @@ import { ExactNumber, type Json } from "../../core/json.ts";
 
 /** What a number, or the place of an item, is counted as. */
 const SLOT_SIZE = 8;
+/** What an object or an array takes in memory beside its items. */
+const OVERHEAD = 64;
 
 export interface Measure {
   /** About the length of its JSON. */
@@ -13,6 +15,8 @@ export interface Measure {
 export class Sizes {
   /** Of all that was measured, with each object and array counted once. */
   total = 0;
+  /** How many values it has looked at. */
+  visited = 0;
   readonly #known = new WeakMap<object, Measure>();
   /** For an array that began as a copy: the measure of its first items. */
   readonly #starts = new WeakMap<object, Measure & { count: number }>();
@@ -25,6 +29,7 @@ export class Sizes {
   }
 
   of(value: Json): Measure {
+    this.visited++;
     if (typeof value === "object" && value !== null && !(value instanceof ExactNumber)) {
       return this.#known.get(value) ?? this.#ofItems(value);
     }
@@ -35,14 +40,15 @@ export class Sizes {
 
   #ofItems(owner: object): Measure {
     const items: Json[] = Array.isArray(owner) ? owner : [...Object.keys(owner), ...Object.values(owner)];
-    const { count, ...whole } = this.#starts.get(owner) ?? { count: 0, size: SLOT_SIZE, depth: 1 };
+    const { count, size, depth } = this.#starts.get(owner) ?? { count: 0, size: SLOT_SIZE, depth: 1 };
+    const whole = { size, depth };
     for (const item of items.slice(count)) {
       const { size, depth } = this.of(item);
       whole.size += size;
       whole.depth = Math.max(whole.depth, depth + 1);
     }
-    this.total += SLOT_SIZE * items.length;
-    this.#known.set(owner, whole);
+    this.total += OVERHEAD + SLOT_SIZE * items.length;
+    if (items.length > 0) this.#known.set(owner, whole);
     return whole;
   }
 }

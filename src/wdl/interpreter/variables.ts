@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject, setMember } from "../../core/json.ts";
-import { findKey } from "../expressions/values/properties.ts";
+import { findKey, forgetKeys } from "../expressions/values/properties.ts";
 import { describeType, type TypeName, typeName } from "../expressions/values/types.ts";
 import { ActionFailure } from "./result.ts";
 import type { Sizes } from "./sizes.ts";
@@ -74,6 +74,7 @@ export class Variables {
     variable.set(value === undefined ? BLANKS[type] : value);
     this.#byName.set(name.toLowerCase(), variable);
     setMember(this.values, name, null);
+    forgetKeys(this.values);
     Object.defineProperty(this.values, name, {
       get: () => {
         this.#read.add(variable);

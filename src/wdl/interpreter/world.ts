@@ -1,7 +1,9 @@
 // All that a running flow can reach. Given the same seed, and the same answers in the same order, a run does the
 // same: the interpreter waits for nothing else. That is what lets a run be resumed, and a drill be played again.
+
 import type { Json, JsonObject } from "../../core/json.ts";
 import type { Flow, Step } from "../definitions/model.ts";
+import type { Pace } from "./pace.ts";
 
 /** If one of its promises is rejected, the run halts where it is, and `runFlow` is rejected with the same error. */
 export interface World {
@@ -21,6 +23,8 @@ export interface World {
   cancellation?: AbortSignal;
   /** Is awaited before each action that is not skipped. */
   before?(site: Site): Promise<void>;
+  /** Without one, a run keeps the event loop until it waits for something. */
+  pace?: Pace;
 }
 
 /** One action in one pass of the loops around it. */

@@ -1,5 +1,5 @@
 // A run's record, cut down to what a trace shows of it.
-import { type Json, writeJson } from "../../core/json.ts";
+import { isJsonObject, type Json, writeJson } from "../../core/json.ts";
 import type { SavedFlow } from "../definitions/saved.ts";
 import { type ActionRecord, passesOf, type RunRecord } from "../interpreter/index.ts";
 
@@ -65,6 +65,20 @@ function digestOfAction(name: string, action: ActionRecord): ActionDigest {
 
 function startOf(value: Json | undefined): string | null {
   if (value === undefined) return null;
-  const text = writeJson(value);
+  const text = writeJson(firstPartOf(value, { left: LONGEST_VALUE }));
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
+}
+
+/** Its JSON begins as the value's does. Each value takes a character or more, so what is left out would not be shown. */
+function firstPartOf(value: Json, room: { left: number }): Json {
+  room.left -= typeof value === "string" ? value.length + 1 : 1;
+  if (typeof value === "string") return value.slice(0, LONGEST_VALUE + 1);
+  if (Array.isArray(value)) {
+    return value.slice(0, LONGEST_VALUE).flatMap((item) => (room.left < 0 ? [] : [firstPartOf(item, room)]));
+  }
+  if (!isJsonObject(value)) return value;
+  const keys = Object.keys(value).slice(0, LONGEST_VALUE);
+  return Object.fromEntries(
+    keys.flatMap((key) => (room.left < 0 ? [] : [[key, firstPartOf(value[key] ?? null, room)]])),
+  );
 }

@@ -1,9 +1,12 @@
 import type { Json } from "../../../core/json.ts";
 import { readJson } from "../../../core/json-reader.ts";
 import { valueAt } from "../../definitions/values.ts";
+import { stepsIn } from "../../expressions/budget.ts";
 import { envelopeBytes, toText } from "../../expressions/index.ts";
+import { checkTextLength } from "../../expressions/limits.ts";
 import { joinTexts } from "../../expressions/values/text.ts";
 import type { Execution } from "../execution.ts";
+import type { Work } from "../pace.ts";
 import { type Ending, failed } from "../result.ts";
 import { schemaCheckOf } from "../schemas.ts";
 import { asArray, wrongType } from "./inputs.ts";
@@ -12,26 +15,51 @@ export function compose(execution: Execution): Ending {
   return { outputs: execution.takeInputs() };
 }
 
-export function query(execution: Execution): Ending {
-  const where = valueAt(execution.step.inputs, "where");
-  return { outputs: { body: takeFrom(execution).filter((element) => execution.holds(where, { element })) } };
-}
+/** What an element takes beside its expressions. */
+export const STEPS_PER_ELEMENT = 10;
 
-export function select(execution: Execution): Ending {
-  const template = valueAt(execution.step.inputs, "select");
-  const { usage } = execution.run.family;
-  const body = takeFrom(execution).map((element) => {
-    const selected = execution.evaluate(template, element);
-    usage.keep(selected);
-    return selected;
-  });
+export function* query(execution: Execution): Work<Ending> {
+  const where = valueAt(execution.step.inputs, "where");
+  const body: Json[] = [];
+  for (const element of takeFrom(execution)) {
+    yield STEPS_PER_ELEMENT;
+    if (execution.holds(where, { element })) body.push(element);
+  }
   return { outputs: { body } };
 }
 
-export function join(execution: Execution): Ending {
+export function* select(execution: Execution): Work<Ending> {
+  const template = valueAt(execution.step.inputs, "select");
+  const body: Json[] = [];
+  for (const element of takeFrom(execution)) {
+    yield STEPS_PER_ELEMENT;
+    const selected = execution.evaluate(template, element);
+    execution.run.family.usage.keep(selected);
+    body.push(selected);
+  }
+  return { outputs: { body } };
+}
+
+export function* join(execution: Execution): Work<Ending> {
   const inputs = execution.takeInputs();
-  const texts = asArray(valueAt(inputs, "from"), "from").map(toText);
+  const texts: string[] = [];
+  const textOf = boundedTexts();
+  for (const item of asArray(valueAt(inputs, "from"), "from")) {
+    texts.push(textOf(item));
+    yield STEPS_PER_ELEMENT + stepsIn(item);
+  }
   return { outputs: { body: joinTexts(texts, toText(valueAt(inputs, "joinWith") ?? null)) } };
+}
+
+/** Makes the parts of one text, and throws as soon as they are too long together. `gap` stands between two. */
+export function boundedTexts(gap = 0): (value: Json) => string {
+  let length = 0;
+  return (value) => {
+    const text = toText(value);
+    length += text.length + gap;
+    checkTextLength(length);
+    return text;
+  };
 }
 
 export function parseJson(execution: Execution): Ending {

@@ -1,6 +1,6 @@
 import type { Step } from "../../definitions/model.ts";
 import type { StepType } from "../../definitions/step-types.ts";
-import type { Execution, Perform } from "../execution.ts";
+import { type Execution, inSlices, type Perform } from "../execution.ts";
 import type { Ending } from "../result.ts";
 import { connector, foreign, http, httpWebhook } from "./calls.ts";
 import { childFlow } from "./child-flow.ts";
@@ -23,10 +23,10 @@ const PERFORMERS: Partial<Record<StepType, Perform>> = {
   Terminate: terminate,
   Compose: compose,
   ParseJson: parseJson,
-  Query: query,
-  Select: select,
-  Join: join,
-  Table: table,
+  Query: inSlices(query),
+  Select: inSlices(select),
+  Join: inSlices(join),
+  Table: inSlices(table),
   InitializeVariable: initialize,
   SetVariable: set,
   IncrementVariable: increment,

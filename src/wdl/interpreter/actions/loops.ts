@@ -19,6 +19,7 @@ export async function forEach(execution: Execution): Promise<Ending> {
   execution.inputs = { count: items.length };
   const frames: Frame[] = [];
   const waiting = items.entries();
+  const { pace } = run.family.usage;
   let verdict: Ending = {};
 
   async function work(): Promise<void> {
@@ -27,6 +28,7 @@ export async function forEach(execution: Execution): Promise<Ending> {
       const pass = frame.enter({ loop, index, item });
       frames.push(pass);
       const ending = await runPass(execution, pass);
+      while (pace.isDue) await pace.giveWay();
       if (ending.status) verdict = ending;
     }
   }
@@ -41,12 +43,14 @@ export async function until(execution: Execution): Promise<Ending> {
   const limit = execution.evaluate(valueAt(loop.json, "limit"));
   const count = Math.min(integerAt(limit, "count") ?? DEFAULT_UNTIL.count, MAX_UNTIL_PASSES);
   const deadline = execution.now() + (durationAt(limit, "timeout") ?? DEFAULT_UNTIL.timeoutMs);
+  const { pace } = run.family.usage;
   const frames: Frame[] = [];
   try {
     for (;;) {
       const pass = frame.enter({ loop, index: frames.length });
       frames.push(pass);
       const verdict = await runPass(execution, pass);
+      while (pace.isDue) await pace.giveWay();
       if (run.signal.aborted || execution.holds(valueAt(loop.json, "expression"), { frame: pass })) return verdict;
       if (frames.length < count && execution.now() < deadline) continue;
       if (!hasOption(loop, "FailWhenLimitsReached")) return verdict;
