@@ -1,9 +1,10 @@
 // The values of `changed`, in the form that the store keeps and compares.
-import { isJsonObject, type Json } from "../core/json.ts";
+import type { Json } from "../core/json.ts";
 import { readJson } from "../core/json-reader.ts";
 import { type Scope, typeName } from "../wdl/expressions/index.ts";
+import { canonicalJson } from "../wdl/rows/canonical.ts";
 import { columnOf, rowOf } from "../wdl/rows/columns.ts";
-import { toDecimal, writeDecimal } from "../wdl/rows/decimal.ts";
+import { toDecimal } from "../wdl/rows/decimal.ts";
 import { digest } from "./ids.ts";
 
 const LONGEST_KEPT = 64;
@@ -37,19 +38,8 @@ export function readKept(kept: string): { type: string; value: string } {
 }
 
 function keptForm(value: Json): string {
-  const text = canonical(value);
+  const text = canonicalJson(value);
   if (text.length <= LONGEST_KEPT) return text;
   const type = toDecimal(value) ? "number" : typeName(value);
   return ["", type, digest(text).slice(0, DIGEST_LENGTH)].join(DIGESTED);
-}
-
-/** JSON that equal values share: keys are sorted, and a number has one spelling, with all of its digits. */
-function canonical(value: Json): string {
-  if (Array.isArray(value)) return `[${value.map(canonical)}]`;
-  if (isJsonObject(value)) {
-    const members = Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}:${canonical(item)}`);
-    return `{${members.sort()}}`;
-  }
-  const number = toDecimal(value);
-  return number ? writeDecimal(number) : JSON.stringify(value);
 }

@@ -3,7 +3,7 @@ import { isJsonObject } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
 import { asError } from "../../core/system-error.ts";
-import { compileSchema, type SchemaCheck } from "../../wdl/json-schema.ts";
+import { compileSchema, type SchemaCheck } from "../../wdl/json-schema/compile.ts";
 import { readText } from "./read-text.ts";
 
 export type ContractCheck = SchemaCheck;

@@ -3,7 +3,7 @@ import { isJsonObject, type Json, type JsonObject, member, writeJson } from "../
 import { readJson } from "../../core/json-reader.ts";
 import { asError } from "../../core/system-error.ts";
 import type { Step } from "../definitions/model.ts";
-import { compileSchema, type SchemaCheck } from "../json-schema.ts";
+import { compileSchema, type SchemaCheck } from "../json-schema/compile.ts";
 import { ActionFailure } from "./result.ts";
 
 /** Each holds a schema, or a list of them. */

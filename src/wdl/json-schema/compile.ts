@@ -1,13 +1,21 @@
 // JSON Schema as Power Automate writes it, for a source's contract and for the Parse JSON action.
 import { createRequire } from "node:module";
 import type { Ajv, ErrorObject, Options } from "ajv";
-import { ExactNumber, type Json } from "../core/json.ts";
+import type { FormatsPlugin } from "ajv-formats";
+import type { Json, JsonObject } from "../../core/json.ts";
+import { Document } from "./document.ts";
+import { boundKeywords } from "./keywords.ts";
+import { Meter, OutOfSteps } from "./meter.ts";
+import { compilePattern } from "./pattern.ts";
+import { Validation } from "./validation.ts";
 
 /** Says how a value breaks the schema, in sentences that hold no part of it. Empty if it does not. */
 export type SchemaCheck = (value: Json) => string[];
 
-const MAX_SENTENCES = 5;
 const MAX_PATH_LENGTH = 200;
+const TOO_COSTLY =
+  "Checking the body against the schema takes more steps than a body of its size is allowed (budget). " +
+  "Simplify the schema's patterns and alternatives, or send less at once.";
 
 const OPTIONS: Options = {
   // Power Automate's schemas carry `x-ms-*` keywords and `required: []`, which a strict reader refuses.
@@ -16,6 +24,7 @@ const OPTIONS: Options = {
   logger: false,
   allErrors: true,
   ownProperties: true,
+  passContext: true,
 };
 
 /** Ajv is loaded on demand, as it would slow every start. */
@@ -27,12 +36,32 @@ export function compileSchema(
   { checksFormats = false, hasLoosePatterns = false } = {},
 ): SchemaCheck {
   const Validator: typeof Ajv = load(validatorFor(String(schema.$schema)));
+  const meter = new Meter();
+  const regExp = Object.assign((source: string, flags: string) => compilePattern(source, flags, meter), { code: "" });
   // .NET allows escapes such as `\_`, which a Unicode pattern refuses.
-  const ajv = new Validator({ ...OPTIONS, unicodeRegExp: !hasLoosePatterns });
-  if (checksFormats) load("ajv-formats")(ajv);
+  const ajv = new Validator({ ...OPTIONS, unicodeRegExp: !hasLoosePatterns, code: { regExp } });
+  if (checksFormats) addFormats(ajv, meter);
   // Under Ajv's own `$async` keyword the answer would be a promise, which passes for a yes.
-  const validate = ajv.compile({ ...roundedMembers(schema), $async: false });
-  return (value) => (validate(rounded(value)) ? [] : (validate.errors ?? []).slice(0, MAX_SENTENCES).map(explain));
+  const document = new Document({ ...(schema as JsonObject), $async: false });
+  boundKeywords(ajv, document);
+  const validate = ajv.compile(document.holder[0] as object);
+  return (value) => {
+    try {
+      return [...new Set(new Validation(value, meter).breaches(validate).map(explain))];
+    } catch (error) {
+      // A schema that refers to itself without end overflows the stack before it runs out of steps.
+      if (error instanceof OutOfSteps || error instanceof RangeError) return [TOO_COSTLY];
+      throw error;
+    }
+  };
+}
+
+function addFormats(ajv: Ajv, meter: Meter): void {
+  const formats: FormatsPlugin = load("ajv-formats");
+  formats(ajv);
+  // In JavaScript's matcher, this format's pattern takes time that grows with the square of the text's length.
+  const { source, flags } = formats.get("url") as RegExp;
+  ajv.addFormat("url", compilePattern(source, flags, meter).test);
 }
 
 /** Power Automate writes draft-04, often without saying so. */
@@ -40,17 +69,6 @@ function validatorFor(dialect: string): string {
   if (dialect.includes("2020-12")) return "ajv/dist/2020.js";
   if (dialect.includes("2019-09")) return "ajv/dist/2019.js";
   return /draft-0[67]/.test(dialect) ? "ajv" : "ajv-draft-04";
-}
-
-/** Ajv knows only JavaScript's numbers. It is given a copy; the value keeps its digits. */
-function rounded(value: unknown): unknown {
-  if (value instanceof ExactNumber) return Number(value.text);
-  if (Array.isArray(value)) return value.map(rounded);
-  return typeof value === "object" && value !== null ? roundedMembers(value) : value;
-}
-
-function roundedMembers(object: object): Record<string, unknown> {
-  return Object.fromEntries(Object.entries(object).map(([key, item]) => [key, rounded(item)]));
 }
 
 function explain({ instancePath, keyword, message, params }: ErrorObject): string {

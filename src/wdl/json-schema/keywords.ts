@@ -1,0 +1,139 @@
+// Ajv turns each keyword of a schema into code. These changes to its keywords make that code's work proportional to
+// the body, and count it. The code runs with a `Validation` as `this`.
+import assert from "node:assert";
+import type { Ajv, CodeKeywordDefinition, KeywordCxt } from "ajv";
+import { _, _Code, type Code, Name } from "ajv/dist/compile/codegen/code.js";
+import { Type } from "ajv/dist/compile/util.js";
+import type { Json } from "../../core/json.ts";
+import type { Document } from "./document.ts";
+import { MAX_BREACHES } from "./validation.ts";
+
+type Generate = CodeKeywordDefinition["code"];
+
+/** These fail if any of their parts does, so the parts after a few breaches need no look. */
+const OF_EVERY_PART = [
+  "items",
+  "additionalItems",
+  "unevaluatedItems",
+  "required",
+  "properties",
+  "patternProperties",
+  "additionalProperties",
+  "unevaluatedProperties",
+  "propertyNames",
+];
+const LISTING_KEYS = ["patternProperties", "additionalProperties", "unevaluatedProperties", "propertyNames"];
+const READING_TEXT = ["minLength", "maxLength", "format"];
+/** These look for each name that they hold. */
+const NAMING = ["required", "properties", "dependencies", "dependentRequired", "dependentSchemas"];
+const STEPS = { subschema: 2, breach: 3 };
+
+/** The count of errors so far, in Ajv's code. */
+const ERRORS = new Name("errors");
+
+export function boundKeywords(ajv: Ajv, schema: Document): void {
+  const change = (keywords: string[], generate: (cxt: KeywordCxt, usual: () => void) => void) => {
+    for (const keyword of keywords) {
+      const definition = ajv.getKeyword(keyword);
+      if (typeof definition !== "object" || !("code" in definition)) continue;
+      const usual: Generate = definition.code;
+      definition.code = (cxt, type) => generate(cxt, () => usual(cxt, type));
+    }
+  };
+  const counting = (keywords: string[], steps: (cxt: KeywordCxt) => Code | number) =>
+    change(keywords, (cxt, usual) => {
+      spend(cxt, steps(cxt));
+      usual();
+    });
+
+  change(["enum"], (cxt) => oneOfValues(cxt, schema, schema.exact(cxt.parentSchema, "enum") as Json[]));
+  change(["const"], (cxt) => oneOfValues(cxt, schema, [schema.exact(cxt.parentSchema, "const")]));
+  change(["uniqueItems"], uniqueItems);
+  change(["$ref", "$dynamicRef", "$recursiveRef"], reference);
+  change(["contains"], contains);
+  change(LISTING_KEYS, listKeys);
+  change(["minProperties"], (cxt) => cxt.fail(_`this.keysOf(${cxt.data}).length < ${cxt.schemaCode}`));
+  change(["maxProperties"], (cxt) => cxt.fail(_`this.keysOf(${cxt.data}).length > ${cxt.schemaCode}`));
+  change(OF_EVERY_PART, stopAfterFewBreaches);
+  change(Object.keys(ajv.RULES.all), countSubschemas);
+  counting(NAMING, (cxt) => Object.keys(cxt.schema).length >> 1);
+  counting(READING_TEXT, ({ data }) => _`(${data}.length || 0) >> 2`);
+}
+
+function spend({ gen }: KeywordCxt, steps: Code | number): void {
+  gen.code(_`this.meter.spend(${steps})`);
+}
+
+function countSubschemas(cxt: KeywordCxt, usual: () => void): void {
+  const subschema = cxt.subschema.bind(cxt);
+  cxt.subschema = (part, valid) => {
+    spend(cxt, STEPS.subschema);
+    // Ajv would escape a key of the body again for every value beneath it. It does not escape what it takes for a number.
+    return subschema(part.dataProp instanceof Name ? { ...part, dataPropType: Type.Num } : part, valid);
+  };
+  const error = cxt.error.bind(cxt);
+  cxt.error = (...details) => {
+    spend(cxt, STEPS.breach);
+    error(...details);
+  };
+  usual();
+}
+
+function stopAfterFewBreaches(cxt: KeywordCxt, usual: () => void): void {
+  const { gen, it } = cxt;
+  // One breach tells why an alternative does not fit.
+  const enough = gen.const("enough", _`${ERRORS} + ${it.compositeRule ? 1 : MAX_BREACHES}`);
+  const untilEnough =
+    <Arguments extends unknown[], Result>(generate: (...given: Arguments) => Result) =>
+    (...given: Arguments) => {
+      gen.if(_`${ERRORS} < ${enough}`);
+      const result = generate.apply(cxt, given);
+      gen.endIf();
+      return result;
+    };
+  cxt.subschema = untilEnough(cxt.subschema);
+  cxt.error = untilEnough(cxt.error);
+  usual();
+}
+
+/** Why each of the other items does not fit is no breach, and is not kept. */
+function contains(cxt: KeywordCxt, usual: () => void): void {
+  const subschema = cxt.subschema.bind(cxt);
+  cxt.subschema = (part, valid) => {
+    const result = subschema(part, valid);
+    cxt.reset();
+    return result;
+  };
+  usual();
+}
+
+function listKeys({ gen }: KeywordCxt, usual: () => void): void {
+  gen.forIn = (name, object, body) => gen.forOf(name, _`this.keysOf(${object})`, body);
+  usual();
+}
+
+function oneOfValues(cxt: KeywordCxt, schema: Document, values: Json[]): void {
+  if (values.length === 0) throw new Error("enum must have non-empty array");
+  const { gen, data, it } = cxt;
+  const identities = gen.scopeValue("obj", { ref: new Set(values.map((value) => schema.identity(value))) });
+  cxt.pass(_`this.isAmong(${identities}, ${data}, ${it.parentData}, ${it.parentDataProperty})`);
+}
+
+function uniqueItems(cxt: KeywordCxt): void {
+  if (!cxt.schema) return;
+  const pair = cxt.gen.const("pair", _`this.equalItems(${cxt.data})`);
+  cxt.setParams({ j: _`${pair}[0]`, i: _`${pair}[1]` });
+  cxt.fail(pair);
+}
+
+/** Where Ajv writes `validate.call(this, data, context)`, this writes `this.follow(validate, data, context)`. */
+function reference(cxt: KeywordCxt, usual: () => void): void {
+  const result = cxt.result.bind(cxt);
+  cxt.result = (call, onSuccess, onFailure) => {
+    const pieces = call instanceof _Code ? call._items : [];
+    const joint = pieces.indexOf(".call(");
+    assert(String(pieces[joint + 1]) === "this", "Ajv has changed how it calls a schema.");
+    result(new _Code(["this.follow(", ...pieces.toSpliced(joint, 2)]), onSuccess, onFailure);
+  };
+  usual();
+}
