@@ -2,9 +2,9 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { readJson } from "./json-reader.ts";
+import { HOUR_MS } from "./time-units.ts";
 
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
-const HOUR_MS = 3_600_000;
 /** With no id and no key, the same content within this time may be a sender's retry. */
 export const SAME_CONTENT_MS = HOUR_MS;
 /** However short history is, a sender may go on repeating for this long. */

@@ -1,8 +1,9 @@
 // The kinds of value that recur in the configuration. A message here says what is wrong and then how to mend it;
 // the loader adds the place. It never repeats the value, which may have come from a secret.
 import { z } from "zod";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "./time-units.ts";
 
-const MS_PER_UNIT = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000, d: 86_400_000 } as const;
+const MS_PER_UNIT = { ms: 1, s: 1_000, m: MINUTE_MS, h: HOUR_MS, d: DAY_MS } as const;
 const SHORT_DURATION = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)$/i;
 const ISO_DURATION = /^P(?!$)(?:(\d+)D)?(?:T(?!$)(?:(\d+)H)?(?:(\d+)M)?(?:(\d+(?:\.\d+)?)S)?)?$/i;
 const LONGEST_DURATION_MS = 3_650 * MS_PER_UNIT.d;

@@ -1,10 +1,11 @@
+import { digest } from "../core/digest.ts";
 import type { EventFields, IncomingEvent } from "../core/event.ts";
 import { asName, type Json, member, writeJson } from "../core/json.ts";
 import type { Payload } from "../core/payload.ts";
 import { Problem } from "../core/problem.ts";
 import type { Rate } from "../core/settings.ts";
 import type { Scope, Template } from "../wdl/expressions/index.ts";
-import { digest, newId } from "./ids.ts";
+import { newId } from "./ids.ts";
 import { nameFrom, storableName } from "./names.ts";
 
 export interface Contract {

@@ -1,4 +1,5 @@
-import { hash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
+import { digest } from "../core/digest.ts";
 
 /** Writing the time takes longer than all the rest of an id, and a millisecond can see dozens of ids. */
 let latest = { now: Number.NaN, prefix: "" };
@@ -19,13 +20,4 @@ export function idFrom(...parts: string[]): string {
   return [hex.slice(0, 8), hex.slice(8, 12), `8${hex.slice(13, 16)}`, `8${hex.slice(17, 20)}`, hex.slice(20, 32)].join(
     "-",
   );
-}
-
-export function digest(content: string | Uint8Array): string {
-  return hash("sha256", content, "hex");
-}
-
-/** 132 bits, for a digest that is stored with every event. */
-export function shortDigest(content: string | Uint8Array): string {
-  return hash("sha256", content, "base64url").slice(0, 22);
 }

@@ -1,4 +1,5 @@
 import type { Clock } from "../core/clock.ts";
+import { shortDigest } from "../core/digest.ts";
 import type { IncomingEvent } from "../core/event.ts";
 import { idWindowMs, keyWindow } from "../core/identity.ts";
 import { DETAILS } from "../store/job-changes.ts";
@@ -6,7 +7,7 @@ import type { JobKey, NewEvent, NewJob } from "../store/queue.ts";
 import { type Scope, triggerScope } from "../wdl/expressions/index.ts";
 import { type Description, describe, type SourceRules } from "./describe.ts";
 import type { RouteRules } from "./gates.ts";
-import { idFrom, newId, shortDigest } from "./ids.ts";
+import { idFrom, newId } from "./ids.ts";
 import { type Judgement, judgeOnRoute } from "./judgement.ts";
 
 /** A source and the routes that it feeds. */

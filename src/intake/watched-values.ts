@@ -1,11 +1,12 @@
 // The values of `changed`, in the form that the store keeps and compares.
+
+import { digest } from "../core/digest.ts";
 import type { Json } from "../core/json.ts";
 import { readJson } from "../core/json-reader.ts";
 import { type Scope, typeName } from "../wdl/expressions/index.ts";
 import { canonicalJson } from "../wdl/rows/canonical.ts";
 import { columnOf, rowOf } from "../wdl/rows/columns.ts";
 import { toDecimal } from "../wdl/rows/decimal.ts";
-import { digest } from "./ids.ts";
 
 const LONGEST_KEPT = 64;
 const DIGEST_LENGTH = 32;

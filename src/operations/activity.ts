@@ -1,4 +1,5 @@
-import { HOUR_MS, MINUTE_MS, NO_ROUTE_TALLY, NO_SOURCE_TALLY } from "../store/monitoring/index.ts";
+import { HOUR_MS, MINUTE_MS } from "../core/time-units.ts";
+import { NO_ROUTE_TALLY, NO_SOURCE_TALLY } from "../store/monitoring/index.ts";
 import type { Store } from "../store/store.ts";
 import type { Layout } from "./layout.ts";
 

@@ -1,4 +1,5 @@
-import { MINUTE_MS, NO_ROUTE_TALLY } from "../store/monitoring/index.ts";
+import { MINUTE_MS } from "../core/time-units.ts";
+import { NO_ROUTE_TALLY } from "../store/monitoring/index.ts";
 import type { Store } from "../store/store.ts";
 import { Rounds, type Surroundings } from "./rounds.ts";
 

@@ -1,34 +1,27 @@
-import { randomUUID } from "node:crypto";
-import type { Clock } from "../core/clock.ts";
 import { LIVE_STATES } from "../core/job.ts";
-import type { Log } from "../core/log.ts";
 import type { Observer } from "../core/observer.ts";
-import { isStoreUnavailable } from "../store/problems.ts";
-import type { Store } from "../store/store.ts";
+import type { Carryover } from "./carryover.ts";
+import { Rounds, type Surroundings } from "./rounds.ts";
 
+const DUTY = "removed-routes";
 const ROUND_MS = 15_000;
 /** On a shared store, a route is removed once no node has had it for this long. */
 const UNSERVED_MS = 60_000;
 
-export interface RemovedRoutesOptions {
-  store: Pick<Store, "control" | "isShared">;
+export interface RemovedRoutesOptions extends Surroundings {
   configured: string[];
-  clock: Clock;
-  log: Log;
+  carryover: Carryover;
   observer?: Observer | undefined;
 }
 
 /** Dead-letters the live jobs of routes that are no longer configured, so that none waits unseen for ever. */
 export class RemovedRoutes {
   readonly #options: RemovedRoutesOptions;
-  readonly #node = randomUUID();
-  /** Since when this node has reached the store without a break, and so other nodes could have too. */
-  #inTouchSince = 0;
-  #round: Promise<void> | undefined;
-  #cancelNextRound: (() => void) | undefined;
+  readonly #rounds: Rounds;
 
   constructor(options: RemovedRoutesOptions) {
     this.#options = options;
+    this.#rounds = new Rounds({ name: DUTY, everyMs: ROUND_MS, work: () => this.#compareNotes() }, options);
   }
 
   /** A lone process knows every route, and has no need to wait. On a shared store this does nothing. */
@@ -38,33 +31,26 @@ export class RemovedRoutes {
 
   /** Nodes may differ while a change is rolled out, so they have to compare notes. */
   async start(): Promise<void> {
-    const { store, configured, clock } = this.#options;
+    const { store, configured, clock, carryover } = this.#options;
     if (!store.isShared) return;
     await store.control.routes.serve(configured);
-    this.#inTouchSince = clock.elapsed();
-    this.#planRound();
+    carryover.inTouchSince ??= clock.elapsed();
+    this.#rounds.start();
   }
 
-  async stop(): Promise<void> {
-    await this.#round;
-    this.#cancelNextRound?.();
-  }
-
-  #planRound(): void {
-    this.#cancelNextRound = this.#options.clock.after(ROUND_MS, () => {
-      this.#round = this.#compareNotes().then(() => this.#planRound());
-    });
+  stop(): Promise<void> {
+    return this.#rounds.stop();
   }
 
   async #compareNotes(): Promise<void> {
-    const { store, configured, clock, log } = this.#options;
+    const { store, configured, clock, carryover } = this.#options;
     try {
       await store.control.routes.serve(configured);
-      if (clock.elapsed() - this.#inTouchSince < UNSERVED_MS) return;
-      if (await store.control.duties.hold("removed-routes", this.#node, 2 * ROUND_MS)) await this.#retire();
+      if (clock.elapsed() - (carryover.inTouchSince ?? 0) < UNSERVED_MS) return;
+      if (await store.control.duties.hold(DUTY, carryover.rounds(DUTY).holder, 2 * ROUND_MS)) await this.#retire();
     } catch (error) {
-      this.#inTouchSince = clock.elapsed();
-      if (!isStoreUnavailable(error)) log.error({ err: error }, "looking for removed routes failed");
+      carryover.inTouchSince = clock.elapsed();
+      throw error;
     }
   }
 

@@ -1,14 +1,16 @@
-import { randomUUID } from "node:crypto";
 import type { Clock } from "../core/clock.ts";
 import type { Log } from "../core/log.ts";
 import { isStoreUnavailable } from "../store/problems.ts";
 import type { Store } from "../store/store.ts";
+import { Carryover, type RoundsState } from "./carryover.ts";
 
 /** `Part` names the parts of the store that the work uses. The rounds themselves use it to share duties among nodes. */
 export interface Surroundings<Part extends keyof Store = never> {
   store: Pick<Store, Part | "control" | "isShared">;
   clock: Clock;
   log: Log;
+  /** Without it, the work starts afresh. */
+  carryover?: Carryover | undefined;
 }
 
 export interface RoundsOptions {
@@ -29,7 +31,7 @@ export interface RoundsOptions {
 export class Rounds {
   readonly #options: RoundsOptions;
   readonly #surroundings: Surroundings;
-  readonly #holder = randomUUID();
+  readonly #state: RoundsState;
   readonly #stopping = new AbortController();
   #round: Promise<void> | undefined;
   #cancelNext: (() => void) | undefined;
@@ -37,12 +39,22 @@ export class Rounds {
   constructor(options: RoundsOptions, surroundings: Surroundings) {
     this.#options = options;
     this.#surroundings = surroundings;
+    this.#state = (surroundings.carryover ?? new Carryover()).rounds(options.name);
   }
 
-  start(firstInMs = this.#options.everyMs): void {
+  /** By default, the first round comes when the wait that began before a reload is over. */
+  start(firstInMs?: number): void {
     if (this.#stopping.signal.aborted) return;
-    this.#cancelNext = this.#surroundings.clock.after(firstInMs, () => {
-      this.#round = this.#run().then(() => this.start());
+    const { clock } = this.#surroundings;
+    const now = clock.elapsed();
+    this.#state.waitingSince ??= now;
+    const waitMs = firstInMs ?? Math.max(0, this.#options.everyMs - (now - this.#state.waitingSince));
+    this.#cancelNext = clock.after(waitMs, () => {
+      this.#round = this.#run().then(() => {
+        // A round that a reload has cut short is taken up again at once.
+        if (!this.#stopping.signal.aborted) this.#state.waitingSince = clock.elapsed();
+        this.start(this.#options.everyMs);
+      });
     });
   }
 
@@ -56,7 +68,8 @@ export class Rounds {
     const { name, everyMs, onOneNode, work } = this.#options;
     const { store, log } = this.#surroundings;
     try {
-      if (onOneNode && store.isShared && !(await store.control.duties.hold(name, this.#holder, 2 * everyMs))) return;
+      if (onOneNode && store.isShared && !(await store.control.duties.hold(name, this.#state.holder, 2 * everyMs)))
+        return;
       await work(this.#stopping.signal);
     } catch (error) {
       if (!isStoreUnavailable(error)) log.error({ work: name, err: error }, "background work failed");

@@ -1,7 +1,7 @@
 import type { Fate, JobsEnded, Observer, Settled, Started } from "../core/observer.ts";
 import { isFirstStart, isStartingReason } from "../core/observer.ts";
+import { HOUR_MS } from "../core/time-units.ts";
 import {
-  HOUR_MS,
   NO_ROUTE_TALLY,
   NO_SOURCE_TALLY,
   type RouteTally,

@@ -7,6 +7,7 @@ import type { Log } from "../core/log.ts";
 import { bothObservers } from "../core/observer.ts";
 import { Problem } from "../core/problem.ts";
 import type { Statement } from "../core/source.ts";
+import { Carryover } from "../operations/carryover.ts";
 import { Metrics } from "../operations/metrics/metrics.ts";
 import { Replies } from "../operations/replies.ts";
 import { Tallier } from "../operations/tallier.ts";
@@ -53,27 +54,35 @@ export interface Service {
 
 /** Resolves once the service is listening and delivering. If it rejects, nothing is left running. */
 export async function startService(options: ServiceOptions): Promise<Service> {
-  const store = await openStore({
-    dataFolder: options.dataFolder,
-    databaseUrl: options.databaseUrl,
-    clock: options.clock,
-  });
+  const { dataFolder, databaseUrl, clock } = options;
+  return serve(await openStore({ dataFolder, databaseUrl, clock }), options);
+}
+
+/** Serves from a store that is open already, and closes it on a stop or a failed start. */
+export async function serve(store: Store, options: ServiceOptions): Promise<Service> {
+  const stops: (() => Promise<void>)[] = [];
   try {
-    return await serve(store, options);
+    return await start(store, options, (stop) => stops.push(stop));
   } catch (error) {
+    await Promise.allSettled(stops.map((stop) => stop()));
     await store.close();
     throw error;
   }
 }
 
-/** Serves from a store that is open already, and closes it on a stop. */
-export async function serve(store: Store, options: ServiceOptions): Promise<Service> {
+/** Tells `onFailure` how to stop each part that it has opened. */
+async function start(
+  store: Store,
+  options: ServiceOptions,
+  onFailure: (stop: () => Promise<void>) => void,
+): Promise<Service> {
   const { configuration, reread = async () => configuration, dataFolder, graceMs, log, clock = systemClock } = options;
   const tallier = new Tallier({ store, clock, log });
   const metrics = new Metrics(clock);
   const observer = bothObservers(tallier, metrics);
   const replies = new Replies(store.history.replies, () => reloading.parts.publicUrl, clock);
   const tracing = configuration.tracing && (await startTracing(configuration.tracing, { clock, log }));
+  if (tracing) onFailure(() => tracing.stop());
   let addresses = { url: "", hooksUrl: "" };
   const snapshots = snapshotStorage(configuration, dataFolder);
   const foundation: Foundation = {
@@ -87,12 +96,11 @@ export async function serve(store: Store, options: ServiceOptions): Promise<Serv
     snapshots,
     checkSnapshots: () => checkSnapshots(snapshots, store, configuration.snapshots !== undefined),
     watchers: new Map(),
+    carryover: new Carryover(),
     url: () => addresses.url,
   };
-  const reloading: Reloading = await Reloading.open(configuration, foundation).catch(async (error) => {
-    await tracing?.stop();
-    throw error;
-  });
+  const reloading: Reloading = await Reloading.open(configuration, foundation);
+  onFailure(() => reloading.stop(graceMs));
 
   async function reload(actor: string): Promise<{ needRestart: string[] }> {
     const listening = { host: options.host, port: Number(URL.parse(addresses.hooksUrl)?.port || options.port) };
@@ -120,20 +128,12 @@ export async function serve(store: Store, options: ServiceOptions): Promise<Serv
     reloaded: () => reloading.reloaded(),
     metrics,
     reload,
-  }).catch(async (error) => {
-    await Promise.all([reloading.stop(0), tracing?.stop()]);
-    throw error;
   });
-  let newAdminToken: string | undefined;
-  try {
-    // Listening comes first, so that a start which fails on its port moves no job and loses no new token.
-    addresses = await server.listen(options);
-    await reloading.start();
-    newAdminToken = await ensureAdminToken(store.access, options.adminToken, options.handOverAdminToken);
-  } catch (error) {
-    await Promise.all([server.close(0), reloading.stop(graceMs), tracing?.stop()]);
-    throw error;
-  }
+  onFailure(() => server.close(0));
+  // Listening comes first, so that a start which fails on its port moves no job and loses no new token.
+  addresses = await server.listen(options);
+  await reloading.start();
+  const newAdminToken = await ensureAdminToken(store.access, options.adminToken, options.handOverAdminToken);
   server.markStarted();
   log.info({ url: addresses.url }, "listening");
 

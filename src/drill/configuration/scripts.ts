@@ -1,6 +1,7 @@
 // What each scenario plays against a route, or why it plays nothing.
 import { classifyCall } from "../../core/call-end.ts";
 import type { IncomingEvent } from "../../core/event.ts";
+import { MINUTE_MS } from "../../core/time-units.ts";
 import { leavesDoubt, longestWorkMs } from "../../runtime/review/doubts.ts";
 import type { ScenarioName } from "../result.ts";
 import { changed } from "./places.ts";
@@ -17,7 +18,6 @@ export interface Cast extends Stage {
 const MOST_ECHOES = 10;
 export const [OLDER, NEWER] = ["Change 1", "Change 2"];
 
-const MINUTE_MS = 60_000;
 /** As long as the most patient of the usual senders keeps trying. */
 const LATE_DAYS = 3;
 const BURST = 25;

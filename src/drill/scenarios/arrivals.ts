@@ -1,12 +1,12 @@
 // Scenarios in which events arrive too often, too close together, or out of their time.
 import { writeJson } from "../../core/json.ts";
+import { DAY_MS, MINUTE_MS } from "../../core/time-units.ts";
 import { watchOf } from "../../wdl/connectors/triggers.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { MAX_PLAY_STEPS } from "../play/play.ts";
-import { arrival, MINUTE_MS, only, type Plan, type Setting, type Trial } from "./trial.ts";
+import { arrival, only, type Plan, type Setting, type Trial } from "./trial.ts";
 import { backdated, edited, neighbourOf } from "./variants.ts";
 
-const DAY_MS = 86_400_000;
 const RACE_GAP_MS = 40;
 const RACE_INTERLEAVINGS = 12;
 const BURST = { events: 10, interleavings: 2 };

@@ -2,12 +2,13 @@
 
 import { readGuid } from "../../core/guid.ts";
 import { asName, type Json, type JsonObject } from "../../core/json.ts";
+import { MINUTE_MS } from "../../core/time-units.ts";
 import { watchOf } from "../../wdl/connectors/triggers.ts";
 import { hasOption } from "../../wdl/definitions/behaviour.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { listAt, objectAt, valueAt } from "../../wdl/definitions/values.ts";
 import { givenEvents } from "./arrivals.ts";
-import { arrival, MINUTE_MS, type Trial } from "./trial.ts";
+import { arrival, type Trial } from "./trial.ts";
 import { fieldsIn, isReadBy, neighbourOf, without } from "./variants.ts";
 
 /** What a table or a list gives with every row. */

@@ -1,8 +1,6 @@
 import type { JsonObject } from "../../core/json.ts";
 import type { Delivery, Played, Script, Stage } from "../play/script.ts";
 
-export const MINUTE_MS = 60_000;
-
 /** One way to play a scenario, and what to hold it against. */
 export interface Trial {
   /** What was done, as the start of a sentence. */

@@ -1,9 +1,9 @@
 import { type Clock, sleep } from "../../core/clock.ts";
+import { digest } from "../../core/digest.ts";
 import type { IncomingEvent } from "../../core/event.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Note } from "../../core/watch.ts";
 import type { Progress, StoredNote } from "../../store/queue.ts";
-import { digest } from "../ids.ts";
 
 const LONGEST_KEY = 400;
 const LONGEST_PATIENCE_MS = 2_000;

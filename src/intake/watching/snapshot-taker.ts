@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import type { Clock } from "../../core/clock.ts";
 import type { Snapshot, SnapshotStorage } from "../../core/file.ts";
-import { DAY_MS } from "../../store/queue.ts";
+import { DAY_MS } from "../../core/time-units.ts";
 import type { LooseSnapshots } from "../../store/watching/index.ts";
 
 /** Ids are reserved this many at a time, which spares each small file a commit. */

@@ -1,6 +1,6 @@
 import type { Concern } from "../../core/concern.ts";
+import { HOUR_MS, MINUTE_MS } from "../../core/time-units.ts";
 import type { AlertRecord } from "../../store/monitoring/index.ts";
-import { HOUR_MS, MINUTE_MS } from "../../store/monitoring/index.ts";
 import { findConcerns } from "../concerns/concerns.ts";
 import type { Refusals } from "../concerns/refusals.ts";
 import { Reports, type ReportsOptions } from "../concerns/reports.ts";

@@ -1,5 +1,6 @@
+import { MINUTE_MS } from "../../core/time-units.ts";
 import type { MonitoringStore } from "../../store/monitoring/index.ts";
-import { MINUTE_MS, NO_ROUTE_TALLY, type RouteTally } from "../../store/monitoring/index.ts";
+import { NO_ROUTE_TALLY, type RouteTally } from "../../store/monitoring/index.ts";
 import type { Layout } from "../layout.ts";
 import type { Reading, Rule, Span } from "./rules/rule.ts";
 

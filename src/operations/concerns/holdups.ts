@@ -1,7 +1,8 @@
 // The concerns about live jobs that do not get on, though their route is not paused and they are no dead letters.
 
+import { MINUTE_MS } from "../../core/time-units.ts";
 import type { MonitoringStore } from "../../store/monitoring/index.ts";
-import { lastVisitMark, MINUTE_MS, MOST_JOBS_READ, type RetriedJob } from "../../store/monitoring/index.ts";
+import { lastVisitMark, MOST_JOBS_READ, type RetriedJob } from "../../store/monitoring/index.ts";
 import { counted, roughly } from "../alerts/words.ts";
 import type { RouteVitals } from "../vitals.ts";
 import type { FoundConcern } from "./found.ts";

@@ -1,7 +1,7 @@
 // When a source counts as refusing its sender, and when that has ended.
 import type { Concern } from "../../core/concern.ts";
+import { HOUR_MS } from "../../core/time-units.ts";
 import type { Refusal, RefusalName } from "../../store/monitoring/index.ts";
-import { HOUR_MS } from "../../store/monitoring/index.ts";
 import { counted } from "../alerts/words.ts";
 import { wordsFor } from "./refusal-reasons.ts";
 

@@ -1,4 +1,5 @@
-import { lastVisitMark, MINUTE_MS } from "../../store/monitoring/index.ts";
+import { MINUTE_MS } from "../../core/time-units.ts";
+import { lastVisitMark } from "../../store/monitoring/index.ts";
 import type { Surroundings } from "../rounds.ts";
 
 /** Notes when consumers ask for a pull route's jobs, so that a route which nobody comes for can be told from a slow one. */

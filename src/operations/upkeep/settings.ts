@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { duration, readDuration } from "../../core/settings.ts";
+import { MINUTE_MS } from "../../core/time-units.ts";
 
-const MINUTE_MS = 60_000;
 const NOT_A_PERIOD =
   "This is not a retention period. Write a duration from 1m to 3650d, such as 30d, or the word forever.";
 

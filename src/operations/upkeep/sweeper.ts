@@ -1,6 +1,7 @@
 import { LEAST_ID_MS } from "../../core/identity.ts";
-import { DAY_MS } from "../../store/queue.ts";
-import type { Period, SubjectPlace } from "../../store/upkeep/index.ts";
+import { DAY_MS } from "../../core/time-units.ts";
+import type { Period } from "../../store/upkeep/index.ts";
+import { Carryover } from "../carryover.ts";
 import type { Surroundings } from "../rounds.ts";
 import type { RetentionSettings } from "./settings.ts";
 
@@ -21,11 +22,11 @@ type Chore = () => Promise<boolean>;
 /** Removes what has outlived its retention period. */
 export class Sweeper {
   readonly #options: SweeperOptions;
-  /** How far a pass through the subjects has come. */
-  #subjectPlace: SubjectPlace | undefined;
+  readonly #carryover: Carryover;
 
   constructor(options: SweeperOptions) {
     this.#options = options;
+    this.#carryover = options.carryover ?? new Carryover();
   }
 
   /** The chores take turns, so that a long one keeps no other waiting. */
@@ -60,13 +61,13 @@ export class Sweeper {
   /** A pass reads every subject, so there is one a day, unless their period is shorter. */
   async #passThroughSubjects(period: Period): Promise<boolean> {
     const { store } = this.#options;
-    if (!this.#subjectPlace) {
+    if (!this.#carryover.subjectPlace) {
       const lastPassAt = (await store.monitoring.marks.all()).get(SUBJECTS_MARK) ?? 0;
       if (lastPassAt > Math.max(period.cutoff, period.now - DAY_MS)) return false;
     }
-    this.#subjectPlace = await store.upkeep.retention.subjects(period, this.#subjectPlace);
-    if (!this.#subjectPlace) await store.monitoring.marks.raise(SUBJECTS_MARK, period.now);
-    return this.#subjectPlace !== undefined;
+    this.#carryover.subjectPlace = await store.upkeep.retention.subjects(period, this.#carryover.subjectPlace);
+    if (!this.#carryover.subjectPlace) await store.monitoring.marks.raise(SUBJECTS_MARK, period.now);
+    return this.#carryover.subjectPlace !== undefined;
   }
 }
 

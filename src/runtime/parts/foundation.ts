@@ -3,6 +3,7 @@ import type { SnapshotStorage } from "../../core/file.ts";
 import type { Log } from "../../core/log.ts";
 import type { Observer } from "../../core/observer.ts";
 import type { Watcher } from "../../intake/watching/watcher.ts";
+import type { Carryover } from "../../operations/carryover.ts";
 import type { Naming } from "../../operations/names.ts";
 import type { Replies } from "../../operations/replies.ts";
 import type { Tracing } from "../../operations/tracing/tracing.ts";
@@ -21,6 +22,7 @@ export interface Foundation {
   checkSnapshots(): Promise<void>;
   /** The latest of each source. */
   watchers: Map<string, Watcher>;
+  carryover: Carryover;
   tracing: Tracing | undefined;
   /** Where this node listens. */
   url(): string;

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { HttpUrl } from "../../clients/http/url.ts";
-import { shortDigest } from "../../intake/ids.ts";
+import { shortDigest } from "../../core/digest.ts";
 import { EVERY_FIELD } from "../../operations/masks/masks.ts";
 import type { Named } from "../../operations/names.ts";
 import { UrlTemplate } from "../../targets/http/url-template.ts";

@@ -1,5 +1,5 @@
-import { hash } from "node:crypto";
 import type { Clock } from "../../core/clock.ts";
+import { shortDigest } from "../../core/digest.ts";
 import { asName, isJsonObject, type Json, writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Scope, Template } from "../../wdl/expressions/index.ts";
@@ -59,7 +59,7 @@ export class ItemReader {
   }
 
   #hash(row: Json): string {
-    return `#${hash("sha256", writeJson(essenceOf(row, this.#ignored)), "base64url").slice(0, 22)}`;
+    return `#${shortDigest(writeJson(essenceOf(row, this.#ignored)))}`;
   }
 }
 

@@ -1,7 +1,5 @@
 import { Cron } from "croner";
-
-const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
+import { DAY_MS, HOUR_MS } from "../../core/time-units.ts";
 
 /** Gives the first of its times that is later than `after`, if there is one. Every time is a whole second. */
 export type Timetable = (after: number) => number | undefined;

@@ -1,10 +1,11 @@
 // Carries all that is stored of a source or route over to a new name. One transaction closes the old name and moves
 // the work that has begun. Backlog and history follow in short commits, which the next start finishes after a kill.
 import { sql as raw } from "kysely";
+import { DAY_MS } from "../../core/time-units.ts";
 import { type Copied, comparedTo, KEYS, keyOf, type Row } from "../backup/copied-tables.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { lastEventMark, lastSuccessMark } from "../monitoring/marks.ts";
-import { DAY_MS, SWEEP_BATCH, WATCH_DUTY } from "../queue.ts";
+import { SWEEP_BATCH, WATCH_DUTY } from "../queue.ts";
 import type { Tables } from "../records/tables.ts";
 import { jobsInLanes } from "./lanes.ts";
 import { type NameKind, type NameRecord, saveNames } from "./names.ts";

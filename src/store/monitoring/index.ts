@@ -15,8 +15,6 @@ export { lastEventMark, lastSuccessMark, lastVisitMark } from "./marks.ts";
 export type { ClaimedNotice, Health, NoticeEnding, NoticeKind } from "./notices.ts";
 export { keyOfRefusal, type Refusal, type RefusalName } from "./refusals.ts";
 export {
-  HOUR_MS,
-  MINUTE_MS,
   NO_ROUTE_TALLY,
   NO_SOURCE_TALLY,
   type RouteTally,

@@ -1,9 +1,7 @@
 import { sql as raw } from "kysely";
+import { HOUR_MS, MINUTE_MS } from "../../core/time-units.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { lastEventMark, lastSuccessMark, raiseMark } from "./marks.ts";
-
-export const MINUTE_MS = 60_000;
-export const HOUR_MS = 3_600_000;
 
 /** Each length of step, and how long it is kept. */
 const STEPS = [

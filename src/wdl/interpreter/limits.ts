@@ -1,10 +1,9 @@
 import type { Json } from "../../core/json.ts";
 import { MAX_JSON_DEPTH } from "../../core/json-reader.ts";
+import { DAY_MS } from "../../core/time-units.ts";
 import type { Origin } from "../definitions/model.ts";
 import type { Pace } from "./pace.ts";
 import { Sizes } from "./sizes.ts";
-
-const DAY_MS = 86_400_000;
 
 /** The first four are the services' own. */
 export const MAX_RUN_MS: Record<Origin, number> = { "power-automate": 30 * DAY_MS, "logic-apps": 90 * DAY_MS };

@@ -3,8 +3,8 @@ import type { Concern, ConcernName } from "../../../core/concern.ts";
 import type { DeadLetterReason } from "../../../core/job.ts";
 import { isStartingReason } from "../../../core/observer.ts";
 import { duration, writeDuration } from "../../../core/settings.ts";
-import type { AlertContent } from "../../../store/monitoring/index.ts";
-import { HOUR_MS, MINUTE_MS, type RouteTally } from "../../../store/monitoring/index.ts";
+import { HOUR_MS, MINUTE_MS } from "../../../core/time-units.ts";
+import type { AlertContent, RouteTally } from "../../../store/monitoring/index.ts";
 import type { RouteVitals, SourceVitals } from "../../vitals.ts";
 
 /** The time that ended `agoMs` ago, or else that ends now. */

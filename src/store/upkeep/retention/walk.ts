@@ -1,9 +1,9 @@
 // Retention goes through each table once, in the order of its ids, which is the order of time. That needs no index
 // on the hot tables. A mark says how far it has come, and what it had to leave on the way is noted in `put_off`.
 import { sql as raw } from "kysely";
+import { DAY_MS } from "../../../core/time-units.ts";
 import type { Engine, Sql } from "../../engine.ts";
 import { raiseMark } from "../../monitoring/marks.ts";
-import { DAY_MS } from "../../queue.ts";
 
 /** Commits wait while one batch is removed. */
 export const BATCH = 200;

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type * as windowsIana from "windows-iana";
+import { DAY_MS, MINUTE_MS } from "../../../core/time-units.ts";
 import { invalidValue } from "../error.ts";
 import { add, millisecondsAt, type Timestamp } from "./timestamp.ts";
 
@@ -11,8 +12,6 @@ export interface Zone {
 
 export const UTC: Zone = { isUtc: true, offsetAt: () => 0 };
 
-const MINUTE = 60_000;
-const DAY = 86_400_000;
 /** CLDR's territory for the zone that stands for a whole Windows zone. */
 const WORLD = "001";
 /** The library's table names Chihuahua and Almaty, which have since left these zones. */
@@ -69,8 +68,8 @@ function offsetOfLocal(time: Timestamp, zone: Zone): number {
     );
   }
   const ms = millisecondsAt(time.ticks);
-  const nearby = [zone.offsetAt(ms - DAY), zone.offsetAt(ms + DAY)];
-  const fitting = nearby.filter((offset) => zone.offsetAt(ms - offset * MINUTE) === offset);
+  const nearby = [zone.offsetAt(ms - DAY_MS), zone.offsetAt(ms + DAY_MS)];
+  const fitting = nearby.filter((offset) => zone.offsetAt(ms - offset * MINUTE_MS) === offset);
   if (fitting.length > 0) return Math.min(...fitting);
   throw invalidValue(
     "The time does not exist in the source time zone: its clocks skipped it.",

@@ -1,0 +1,10 @@
+import { hash } from "node:crypto";
+
+export function digest(content: string | Uint8Array): string {
+  return hash("sha256", content, "hex");
+}
+
+/** 132 bits, for a digest that is stored with every event or row. */
+export function shortDigest(content: string | Uint8Array): string {
+  return hash("sha256", content, "base64url").slice(0, 22);
+}
