@@ -1,0 +1,90 @@
+// Events, and what their sources remember.
+
+import { bytes, integer, nullable, type Table, text } from "./table.ts";
+
+/** Why a payload is no longer stored. */
+export const PAYLOAD_FATES = ["expired", "erased"] as const;
+export type PayloadFate = (typeof PAYLOAD_FATES)[number];
+
+export const EVENT_TABLES = {
+  events: {
+    columns: {
+      seq: integer(),
+      source: text(),
+      event_id: text(),
+      id_scope: text(),
+      type: nullable(text()),
+      subject: nullable(text()),
+      version: nullable(text()),
+      actor: nullable(text()),
+      occurred_at: nullable(text()),
+      correlation_id: text(),
+      received_at: integer(),
+      duplicate_of: nullable(integer()),
+      /** Of its content, which it outlasts. See `core/identity.ts`. */
+      digest: nullable(text()),
+      /** 1 if later events find it by its digest: it has no id, or shares one with an earlier event. */
+      by_content: nullable(integer()),
+      content_type: nullable(text()),
+      /** Once these two are set, the four below are empty. No event with an open job has them. */
+      payload_gone: nullable(text<PayloadFate>()),
+      payload_gone_at: nullable(integer()),
+      headers: text(),
+      queries: text(),
+      /** An `EventFile`, as JSON. */
+      file: nullable(text()),
+      /** It stands last, since SQLite reads through a large value to reach the columns after it. */
+      body: bytes(),
+    },
+    key: ["seq"],
+    indexes: {
+      // Ids arrive in no order, so each costs a page write. This one index serves de-duplication and search alike.
+      events_by_id: { on: "event_id", where: "duplicate_of is null" },
+      events_by_first: { on: "duplicate_of", where: "duplicate_of is not null" },
+      events_by_content: { on: "digest, received_at", where: "by_content is not null" },
+      events_by_correlation: { on: "correlation_id" },
+      // In a plain index of subjects, each event of a commit would change a page of its own. SQLite's starts with the
+      // event's stretch of 512, so a commit changes a page or two, and a search asks each stretch in turn.
+      events_by_subject: { on: "subject", onSqlite: "seq / 512, subject", where: "subject is not null" },
+      events_with_file: { on: "seq, source", where: "file is not null" },
+    },
+  },
+  /** Why an event made no job on a route. */
+  verdicts: {
+    columns: {
+      event_seq: integer(),
+      route: text(),
+      verdict: text<"filtered" | "duplicate">(),
+      detail: text(),
+      /** For a duplicate, the job that holds its key. */
+      job_id: nullable(integer()),
+    },
+    key: ["event_seq", "route"],
+    withoutRowid: true,
+  },
+  /** What sources remember. Each note is written by the commit that holds the events it speaks of. */
+  notes: {
+    columns: {
+      source: text(),
+      kind: text(),
+      key: text(),
+      /** JSON. */
+      value: text(),
+      /** The note awaits its source's events from the one to the other. */
+      first_seq: nullable(integer()),
+      last_seq: nullable(integer()),
+    },
+    key: ["source", "kind", "key"],
+    indexes: { notes_awaiting: { on: "source, kind, first_seq", where: "first_seq is not null" } },
+    withoutRowid: true,
+  },
+  /** What a hook has been told, on its way to the node that watches the source. */
+  hints: { columns: { source: text(), hint: text() }, key: ["source", "hint"], withoutRowid: true },
+  /** Snapshots that no event names, or none yet. Nothing else in their storage is ever removed. */
+  loose_snapshots: {
+    columns: { id: text(), source: text(), due_at: integer() },
+    key: ["id"],
+    indexes: { loose_snapshots_due: { on: "due_at" } },
+    withoutRowid: true,
+  },
+} satisfies Record<string, Table>;

@@ -1,0 +1,32 @@
+// The tables as both databases have them. Times are milliseconds since 1970 by the store's clock.
+// A store that was migrated has its columns in another order than a new one, so a statement always names them.
+
+import type { Selectable } from "kysely";
+import { DELIVERY_TABLES } from "./deliveries.ts";
+import { EVENT_TABLES } from "./events.ts";
+import { JOB_TABLES, type JOBS_VIEW } from "./jobs.ts";
+import { MONITORING_TABLES } from "./monitoring.ts";
+import { OPERATION_TABLES } from "./operations.ts";
+import type { Column, Table } from "./table.ts";
+
+export { PAYLOAD_FATES, type PayloadFate } from "./events.ts";
+export { IN_LANE } from "./jobs.ts";
+export type { Column, Table } from "./table.ts";
+
+/** A change to a declaration that has been released makes a new format, and needs a migration to it. */
+export const FORMAT = 2;
+
+const DECLARED = { ...EVENT_TABLES, ...JOB_TABLES, ...DELIVERY_TABLES, ...OPERATION_TABLES, ...MONITORING_TABLES };
+
+export type TableName = keyof typeof DECLARED;
+export const SCHEMA: Record<TableName, Table> = DECLARED;
+export const TABLE_NAMES = Object.keys(SCHEMA) as TableName[];
+
+type Values<Columns> = { [Name in keyof Columns]: Columns[Name] extends Column<infer Value> ? Value : never };
+
+/** The tables and the view, as Kysely takes them. */
+export type Tables = { [Name in TableName]: Values<(typeof DECLARED)[Name]["columns"]> } & {
+  jobs: Values<typeof JOBS_VIEW>;
+};
+
+export type Row<Name extends keyof Tables> = Selectable<Tables[Name]>;

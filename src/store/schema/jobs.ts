@@ -1,0 +1,167 @@
+// Jobs, and what decides which of them are made and run.
+
+import type { DeadLetterReason, JobResult, JobState, PauseCause } from "../../core/job.ts";
+import { bytes, type Index, integer, nullable, real, type Table, text, zeroByDefault } from "./table.ts";
+
+/** What a job has whether it is open or has ended. */
+const JOB_COLUMNS = {
+  id: integer(),
+  event_seq: integer(),
+  route: text(),
+  state: text<JobState>(),
+  reason: nullable(text<DeadLetterReason>()),
+  detail: nullable(text()),
+  key: nullable(text()),
+  idempotency_key: text(),
+  priority: integer(),
+  attempts: zeroByDefault(),
+  created_at: integer(),
+  /** While the job is `processing`, this is when its attempt began. */
+  updated_at: integer(),
+  /** The dead letter that this job was reprocessed from. */
+  requeued_from: nullable(integer()),
+  /** On an ordered route, the subject. Jobs of one lane run one at a time, in the order of their places. */
+  lane: nullable(text()),
+  /** The id of the job whose place in its lane a reprocessed job takes. Any other job's place is its own id. */
+  place: nullable(integer()),
+  /** 1 once retention has removed a later job of its lane that had run. */
+  overtaken: nullable(integer()),
+  /** 1 for a dead letter or discarded job at which no attempt, before or after reprocessing, can have had an effect. */
+  had_no_effect: integer(),
+};
+
+const jobIndexes = (table: string): Record<string, Index> => ({
+  [`${table}_by_state`]: { on: "route, state, id" },
+  [`${table}_by_event`]: { on: "event_seq" },
+  [`${table}_by_key`]: { on: "key", where: "key is not null" },
+  [`${table}_by_lane`]: { on: "route, lane, id", where: "lane is not null" },
+});
+
+/** The jobs that hold a place in their lane. A query repeats this word for word to be given `jobs_in_lane`. */
+export const IN_LANE = `lane is not null
+  and (state in ('queued', 'processing', 'waiting') or state = 'dead-lettered' and reason = 'outcome-unknown')`;
+
+export const JOB_TABLES = {
+  /** Exactly one row. A batch is written only if `revision` is still what the batch read. */
+  queue_head: {
+    columns: {
+      id: integer(),
+      revision: integer(),
+      /** The highest `seq` of an event, and the highest id of a job, that were ever given. */
+      last_event: integer(),
+      last_job: integer(),
+      /** A node that keeps losing the race for a revision reserves the next write with these two. */
+      turn_of: nullable(text()),
+      turn_until: nullable(integer()),
+    },
+    key: ["id"],
+  },
+  /** One row for each worker. Every job that names the holder is leased until then. */
+  leases: { columns: { holder: text(), held_until: integer() }, key: ["holder"], withoutRowid: true },
+  /** The jobs that are queued, processing, waiting or dead-lettered. */
+  open_jobs: {
+    columns: {
+      ...JOB_COLUMNS,
+      /**
+       * Null once a queued job is ready, so that delayed jobs stay out of the index that claims read. For a waiting
+       * job it is when to look again, and null while the job is leased.
+       */
+      due_at: nullable(integer()),
+      /** Ends the wait for the first attempt, which sets `deadline_at` in its place. */
+      expires_at: nullable(integer()),
+      deadline_at: nullable(integer()),
+      /** These two are null unless the job is leased. */
+      lease_token: nullable(text()),
+      holder: nullable(text()),
+      /** 1 while another job of its lane goes first. */
+      blocked: zeroByDefault(),
+      /** What a `waiting` job waits for, as JSON. */
+      wait: nullable(text()),
+      /** Of the body that it delivers, in bytes. */
+      size: integer(),
+      /** How many attempts, by this job or those that it was reprocessed from, may have had an effect. */
+      doubts: integer(),
+    },
+    key: ["id"],
+    indexes: {
+      ...jobIndexes("open_jobs"),
+      jobs_ready: { on: "route, priority desc, id", where: "state = 'queued' and due_at is null and blocked = 0" },
+      jobs_waiting: { on: "route, due_at", where: "state = 'waiting'" },
+      jobs_due: { on: "route, due_at", where: "state = 'queued' and due_at is not null" },
+      jobs_ending: {
+        on: "route, coalesce(deadline_at, expires_at)",
+        where: "state = 'queued' and coalesce(deadline_at, expires_at) is not null",
+      },
+      jobs_in_lane: { on: "route, lane, blocked, coalesce(place, id)", where: IN_LANE },
+      jobs_dead: { on: "route, reason, updated_at", where: "state = 'dead-lettered'" },
+    },
+    // Every change of state leaves a dead index entry in the way of claims.
+    vacuumAfter: 10_000,
+  },
+  /** The jobs that are completed, superseded, requeued or discarded. Each is appended once, as it ends. */
+  ended_jobs: {
+    columns: { ...JOB_COLUMNS, result: nullable(text<JobResult>()) },
+    key: ["id"],
+    indexes: jobIndexes("ended_jobs"),
+  },
+  /** An operator's correction, which the job delivers in place of its event's body. */
+  corrections: { columns: { job_id: integer(), body: bytes() }, key: ["job_id"] },
+  /** Changed by every commit that adds, changes or removes a job. */
+  job_counts: {
+    columns: { route: text(), state: text<JobState>(), count: integer() },
+    key: ["route", "state"],
+    withoutRowid: true,
+  },
+  job_keys: {
+    columns: { route: text(), key: text(), job_id: integer(), expires_at: integer() },
+    key: ["route", "key"],
+    withoutRowid: true,
+  },
+  /** The keys that have outlived their jobs, in the order in which they run out. */
+  lingering_keys: {
+    columns: { expires_at: integer(), route: text(), key: text() },
+    key: ["expires_at", "route", "key"],
+    withoutRowid: true,
+  },
+  /** A route's memory of a subject. See `core/subject.ts`. */
+  subjects: {
+    columns: {
+      route: text(),
+      subject: text(),
+      version: nullable(text()),
+      /** These two are JSON. */
+      last_values: nullable(text()),
+      job_times: text(),
+      /** Its latest job, and when the first of the events that this job stands for came. */
+      job_id: nullable(integer()),
+      waiting_since: nullable(integer()),
+    },
+    key: ["route", "subject"],
+    withoutRowid: true,
+  },
+  routes: {
+    columns: {
+      name: text(),
+      /** The earliest that a route with a rate may start its next job. */
+      next_start_at: nullable(real()),
+      /** When a node last said that it has this route. Unused on a store that is not shared. */
+      served_at: nullable(integer()),
+      /** These three are set while it is paused. */
+      paused_at: nullable(integer()),
+      paused_by: nullable(text<PauseCause>()),
+      pause_reason: nullable(text()),
+      /** When a route that will resume by itself next lets one job through. */
+      probe_at: nullable(integer()),
+      /** The target asked for no calls before this. */
+      held_until: nullable(integer()),
+      /** The calls started on that day, which counts from 1970 in UTC. */
+      budget_day: nullable(integer()),
+      budget_used: nullable(integer()),
+    },
+    key: ["name"],
+    withoutRowid: true,
+  },
+} satisfies Record<string, Table>;
+
+/** The columns of the view `jobs`, which holds every job. A column that a job's table lacks is null. */
+export const JOBS_VIEW = { ...JOB_TABLES.ended_jobs.columns, due_at: JOB_TABLES.open_jobs.columns.due_at };

@@ -1,0 +1,98 @@
+// Who may operate the service, what they have decided, and the service's own upkeep.
+
+import type { AuditAction } from "../../core/audit.ts";
+import { generatedId, integer, nullable, type Table, text } from "./table.ts";
+
+export const OPERATION_TABLES = {
+  tokens: {
+    columns: { name: text(), hash: text(), scopes: text(), created_at: integer(), revoked_at: nullable(integer()) },
+    key: ["name"],
+    unique: [["hash"]],
+  },
+  sessions: {
+    columns: {
+      /** Of the cookie's value, so that a copy of the database signs nobody in. */
+      hash: text(),
+      name: text(),
+      actor: text(),
+      /** Of the token that signed in, or null if an identity provider vouched for a person. */
+      token_hash: nullable(text()),
+      /** A person's roles, as JSON. What they allow is up to the configuration in force. */
+      roles: text(),
+      expires_at: integer(),
+    },
+    key: ["hash"],
+    withoutRowid: true,
+  },
+  audit: {
+    columns: {
+      id: generatedId(),
+      at: integer(),
+      actor: text(),
+      action: text<AuditAction>(),
+      reason: text(),
+      /** The filter, as JSON. */
+      selection: text(),
+      count: integer(),
+      skipped: integer(),
+      request_id: nullable(text()),
+      request_digest: text(),
+      /** The entry that had carried out this request already. */
+      repeat_of: nullable(integer()),
+    },
+    key: ["id"],
+    indexes: { audit_by_request: { on: "request_id", where: "repeat_of is null", isUnique: true } },
+  },
+  /** What a decision did with each dead letter that it selected. */
+  audit_jobs: {
+    columns: {
+      audit_id: integer(),
+      job_id: integer(),
+      skipped_because: nullable(text()),
+      new_job_id: nullable(integer()),
+      /** Copied from the job's event when retention removes that. */
+      correlation_id: nullable(text()),
+    },
+    key: ["audit_id", "job_id"],
+    indexes: { audit_jobs_by_job: { on: "job_id" } },
+    withoutRowid: true,
+  },
+  /** What binds a decision to what its author saw in a dry run. */
+  previews: {
+    columns: {
+      seq: generatedId(),
+      id: text(),
+      actor: text(),
+      action: text<AuditAction>(),
+      /** A hash, since a selection can name a subject that is about to be erased. */
+      selection: text(),
+      max_items: nullable(integer()),
+      created_at: integer(),
+      used_at: nullable(integer()),
+      /** A list, as JSON. */
+      seen: text(),
+    },
+    key: ["seq"],
+    unique: [["id"]],
+  },
+  /** What is remembered of a source or route, also after it has left the configuration. */
+  names: {
+    columns: {
+      kind: text<"source" | "route">(),
+      name: text(),
+      standing: text<"configured" | "removed" | "moving" | "renamed">(),
+      renamed_to: nullable(text()),
+      /** The rest of a `NameRecord`, as JSON. */
+      content: text(),
+    },
+    key: ["kind", "name"],
+  },
+  /** Which node does a task that only one may do at a time. */
+  duties: { columns: { name: text(), holder: text(), held_until: integer() }, key: ["name"] },
+  /** What retention had to leave, and from when its period counts at the earliest. */
+  put_off: {
+    columns: { walk: text(), since: integer(), id: integer() },
+    key: ["walk", "since", "id"],
+    withoutRowid: true,
+  },
+} satisfies Record<string, Table>;

@@ -1,0 +1,47 @@
+// The words in which a table is declared. `ddl.ts` turns a declaration into each database's SQL.
+
+import type { Generated } from "kysely";
+
+export interface Column<Value = unknown> {
+  type: "integer" | "real" | "text" | "bytes";
+  isNullable?: boolean;
+  /** The database numbers the rows. Such a column is its table's key. */
+  isGenerated?: boolean;
+  /** SQLite gives the number of a deleted last row again, unless this is set. PostgreSQL never does. */
+  isNeverReused?: boolean;
+  default?: number;
+  /** Never set. It carries the type that queries see. */
+  value?: Value;
+}
+
+export interface Index {
+  /** Columns or expressions, as SQL. */
+  on: string;
+  /** What SQLite indexes instead. */
+  onSqlite?: string;
+  where?: string;
+  isUnique?: boolean;
+}
+
+export interface Table {
+  columns: Record<string, Column>;
+  key: string[];
+  /** Other sets of columns that no two rows share. */
+  unique?: string[][];
+  indexes?: Record<string, Index>;
+  /** SQLite keeps the rows in the key's own index, which suits small rows with a key that is not one integer. */
+  withoutRowid?: boolean;
+  /** PostgreSQL vacuums it after this many changes, however large it is. */
+  vacuumAfter?: number;
+}
+
+export const integer = (): Column<number> => ({ type: "integer" });
+export const real = (): Column<number> => ({ type: "real" });
+export const text = <Value extends string = string>(): Column<Value> => ({ type: "text" });
+export const bytes = (): Column<Uint8Array> => ({ type: "bytes" });
+export const nullable = <Value>(column: Column<Value>): Column<Value | null> => ({ ...column, isNullable: true });
+export const zeroByDefault = (): Column<Generated<number>> => ({ type: "integer", default: 0 });
+
+export function generatedId({ isNeverReused = false } = {}): Column<Generated<number>> {
+  return { type: "integer", isGenerated: true, isNeverReused };
+}
