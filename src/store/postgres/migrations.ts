@@ -1,51 +1,9 @@
 import pg from "pg";
 import { Problem } from "../../core/problem.ts";
-import { ATTEMPTS } from "../format-2/attempts.ts";
-import { names } from "../format-2/names.ts";
 import { newerFormat } from "../problems.ts";
+import { createSchema } from "../schema/ddl.ts";
+import { FORMAT } from "../schema/index.ts";
 import type { Address } from "./address.ts";
-import { ACCEPT } from "./format-1/accept.ts";
-import { ADD_JOB } from "./format-1/add-job.ts";
-import { ALERTS } from "./format-1/alerts.ts";
-import { CLAIM } from "./format-1/claim.ts";
-import { COMMIT } from "./format-1/commit.ts";
-import { DOWNLOADS } from "./format-1/downloads.ts";
-import { JOURNALS } from "./format-1/journals.ts";
-import { LANES } from "./format-1/lanes.ts";
-import { LOOKUPS } from "./format-1/lookups.ts";
-import { SESSIONS } from "./format-1/sessions.ts";
-import { SETTLE } from "./format-1/settle.ts";
-import { TABLES } from "./format-1/tables.ts";
-import { TALLIES } from "./format-1/tallies.ts";
-import { THROTTLE } from "./format-1/throttle.ts";
-import { WATCHES } from "./format-1/watches.ts";
-import { ACCEPT as ACCEPT_2 } from "./format-2/accept.ts";
-import { ADD_JOB as ADD_JOB_2 } from "./format-2/add-job.ts";
-import { DECISIONS } from "./format-2/decisions.ts";
-import { IDENTITY } from "./format-2/identity.ts";
-import { SETTLE as SETTLE_2 } from "./format-2/settle.ts";
-
-/** Format n is what the first n of these leave. A released one is never edited. */
-const MIGRATIONS: readonly string[] = [
-  [
-    TABLES,
-    LOOKUPS,
-    TALLIES,
-    ALERTS,
-    SESSIONS,
-    DOWNLOADS,
-    WATCHES,
-    JOURNALS,
-    LANES,
-    ADD_JOB,
-    ACCEPT,
-    SETTLE,
-    THROTTLE,
-    CLAIM,
-    COMMIT,
-  ].join(""),
-  [IDENTITY, ATTEMPTS, names('collate "C"'), ADD_JOB_2, ACCEPT_2, SETTLE_2, DECISIONS].join(""),
-];
 
 /** Brings the schema to the current format in one transaction. If it throws, end the connection to roll back. */
 export async function migrate(client: pg.Client, { schema, description }: Address): Promise<void> {
@@ -65,9 +23,9 @@ export async function migrate(client: pg.Client, { schema, description }: Addres
   }
 
   const { format } = await first(`select format from ${name}.onceflow_format`);
-  if (format > MIGRATIONS.length) throw newerFormat(description, format, MIGRATIONS.length);
-  for (const migration of MIGRATIONS.slice(format)) await client.query(migration);
-  if (format < MIGRATIONS.length) await client.query("update onceflow_format set format = $1", [MIGRATIONS.length]);
+  if (format > FORMAT) throw newerFormat(description, format, FORMAT);
+  if (format === 0) await client.query(createSchema("postgres").join(";"));
+  if (format < FORMAT) await client.query("update onceflow_format set format = $1", [FORMAT]);
   await checkRights(client, schema, description);
   await client.query("commit");
 }
@@ -77,7 +35,7 @@ export async function inspect(client: pg.Client, { schema, description }: Addres
   await checkSettings(client, description);
   if (await isSetUp(client, schema)) {
     const [{ format }] = (await client.query(`select format from ${pg.escapeIdentifier(schema)}.onceflow_format`)).rows;
-    if (format > MIGRATIONS.length) throw newerFormat(description, format, MIGRATIONS.length);
+    if (format > FORMAT) throw newerFormat(description, format, FORMAT);
     await checkRights(client, schema, description);
     return true;
   }

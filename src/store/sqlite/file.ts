@@ -1,7 +1,8 @@
 import Database from "better-sqlite3";
 import { Problem } from "../../core/problem.ts";
 import { newerFormat } from "../problems.ts";
-import { MIGRATIONS } from "./migrations.ts";
+import { createSchema } from "../schema/ddl.ts";
+import { FORMAT } from "../schema/index.ts";
 
 /** "Once" in ASCII. It marks the file as ours. */
 const APPLICATION_ID = 0x4f6e6365;
@@ -26,7 +27,7 @@ export function openFile(path: string): Database.Database {
     db.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
     migrate(db, format);
     // Nobody else can have the file open, so whoever held these leases is gone.
-    db.exec("update jobs set lease_until = 0 where state = 'processing' and route in (select route from job_counts)");
+    db.exec("update leases set held_until = 0");
     return db;
   } catch (error) {
     db?.close();
@@ -44,15 +45,15 @@ export function readFormat(db: Database.Database, path: string): number {
     });
   }
   const format = Number(db.pragma("user_version", { simple: true }));
-  if (format > MIGRATIONS.length) throw newerFormat(path, format, MIGRATIONS.length);
+  if (format > FORMAT) throw newerFormat(path, format, FORMAT);
   return format;
 }
 
 function migrate(db: Database.Database, format: number): void {
   db.transaction(() => {
-    for (const migration of MIGRATIONS.slice(format)) db.exec(migration);
+    if (format === 0) for (const statement of createSchema("sqlite")) db.exec(statement);
     db.pragma(`application_id = ${APPLICATION_ID}`);
-    db.pragma(`user_version = ${MIGRATIONS.length}`);
+    db.pragma(`user_version = ${FORMAT}`);
   }).exclusive();
 }
 
