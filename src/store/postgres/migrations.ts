@@ -1,41 +1,54 @@
 import pg from "pg";
 import { Problem } from "../../core/problem.ts";
+import { isOlderFormat, type ReportMigration, statementsFrom, WAITING } from "../migrations/steps.ts";
 import { newerFormat } from "../problems.ts";
-import { createSchema } from "../schema/ddl.ts";
 import { FORMAT } from "../schema/index.ts";
 import type { Address } from "./address.ts";
 
+/** Limits that a server or a role may set for ordinary work. Not every version knows the last. */
+const LIFT_TIMEOUTS = `select set_config(name, '0', true) from pg_settings
+  where name in ('statement_timeout', 'lock_timeout', 'transaction_timeout')`;
+
 /** Brings the schema to the current format in one transaction. If it throws, end the connection to roll back. */
-export async function migrate(client: pg.Client, { schema, description }: Address): Promise<void> {
+export async function migrate(client: pg.Client, address: Address, report?: ReportMigration): Promise<void> {
+  const { schema, description } = address;
   const name = pg.escapeIdentifier(schema);
-  const first = async (sql: string, values?: unknown[]) => (await client.query(sql, values)).rows[0];
   await checkSettings(client, description);
 
+  // No statement is hurried, but a node that freezes between two of them gives up its locks.
   await client.query(`begin; set local search_path = ${name}; set local idle_in_transaction_session_timeout = '10s'`);
-  // Nodes that start together wait here, and then find the work done.
-  await client.query("select pg_advisory_xact_lock(hashtextextended($1, 0))", [`${schema}/migration`]);
-  // Creating what exists needs rights that a role which only runs the service may lack.
-  if (!(await first("select 1 from pg_namespace where nspname = $1", [schema]))) {
-    await client.query(`create schema ${name}`);
-  }
-  if (!(await isSetUp(client, schema))) {
-    await client.query(`create table ${name}.onceflow_format as select 0 as format`);
-  }
+  await client.query(LIFT_TIMEOUTS);
+  await waitForOtherNodes(client, address, report);
 
-  const { format } = await first(`select format from ${name}.onceflow_format`);
-  if (format > FORMAT) throw newerFormat(description, format, FORMAT);
-  if (format === 0) await client.query(createSchema("postgres").join(";"));
+  const format = await readFormat(client, address);
+  if (format === 0) await claimSchema(client, schema);
+  for (const statement of statementsFrom(format, "postgres", report)) await client.query(statement);
   if (format < FORMAT) await client.query("update onceflow_format set format = $1", [FORMAT]);
   await checkRights(client, schema, description);
   await client.query("commit");
 }
 
+/** Nodes that start together wait here, and then find the work done. */
+async function waitForOtherNodes(client: pg.Client, address: Address, report?: ReportMigration): Promise<void> {
+  const lock = [`${address.schema}/migration`];
+  const { rows } = await client.query("select pg_try_advisory_xact_lock(hashtextextended($1, 0)) as is_taken", lock);
+  if (rows[0].is_taken) return;
+  if (isOlderFormat(await readFormat(client, address))) report?.(WAITING);
+  await client.query("select pg_advisory_xact_lock(hashtextextended($1, 0))", lock);
+}
+
+async function claimSchema(client: pg.Client, schema: string): Promise<void> {
+  const { rowCount } = await client.query("select from pg_namespace where nspname = $1", [schema]);
+  // Creating what exists needs rights that a role which only owns the schema lacks.
+  if (rowCount === 0) await client.query(`create schema ${pg.escapeIdentifier(schema)}`);
+  await client.query(`create table ${pg.escapeIdentifier(schema)}.onceflow_format as select 0 as format`);
+}
+
 /** Throws what `migrate` would, as far as reading can tell. Says whether the schema is Onceflow's already. */
-export async function inspect(client: pg.Client, { schema, description }: Address): Promise<boolean> {
+export async function inspect(client: pg.Client, address: Address): Promise<boolean> {
+  const { schema, description } = address;
   await checkSettings(client, description);
-  if (await isSetUp(client, schema)) {
-    const [{ format }] = (await client.query(`select format from ${pg.escapeIdentifier(schema)}.onceflow_format`)).rows;
-    if (format > FORMAT) throw newerFormat(description, format, FORMAT);
+  if ((await readFormat(client, address)) > 0) {
     await checkRights(client, schema, description);
     return true;
   }
@@ -48,9 +61,13 @@ export async function inspect(client: pg.Client, { schema, description }: Addres
   return false;
 }
 
-async function isSetUp(client: pg.Client, schema: string): Promise<boolean> {
-  const sql = "select 1 from pg_tables where schemaname = $1 and tablename = 'onceflow_format'";
-  return (await client.query(sql, [schema])).rows.length > 0;
+/** Gives 0 for a schema that is not set up, and refuses a newer format. */
+async function readFormat(client: pg.Client, { schema, description }: Address): Promise<number> {
+  const sql = "select from pg_tables where schemaname = $1 and tablename = 'onceflow_format'";
+  if ((await client.query(sql, [schema])).rowCount === 0) return 0;
+  const [{ format }] = (await client.query(`select format from ${pg.escapeIdentifier(schema)}.onceflow_format`)).rows;
+  if (format > FORMAT) throw newerFormat(description, format, FORMAT);
+  return format;
 }
 
 const OLDEST_VERSION = 14;

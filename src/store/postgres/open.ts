@@ -2,6 +2,7 @@ import pg from "pg";
 import type { Clock } from "../../core/clock.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Engine } from "../engine.ts";
+import type { ReportMigration } from "../migrations/steps.ts";
 import { type Address, readAddress } from "./address.ts";
 import { causeOf, clientConfig } from "./driver.ts";
 import { postgresEngine } from "./engine.ts";
@@ -16,6 +17,10 @@ const MENDS: [cause: RegExp, mend: string][] = [
   [/^3D000/, "Create the database, or correct its name."],
   [/^42(P07|723|710)/, "The schema holds another program's objects. Choose one with ?schema=name in the URL."],
   [
+    /^(2BP01|0A000)/,
+    "A view or other object that Onceflow did not make depends on a table that the migration changes. Drop it, and make it again afterwards.",
+  ],
+  [
     /CERT|LEAF_SIGNATURE/,
     "Give the server's certificate authority with sslrootcert=FILE, and the host by its certified name. To encrypt without verifying the server, write sslmode=require.",
   ],
@@ -26,9 +31,13 @@ const MENDS: [cause: RegExp, mend: string][] = [
   [/^ENOENT|sslrootcert/, "Check the files that sslrootcert, sslcert and sslkey name."],
 ];
 
-export async function openPostgres(url: string, testClock: Clock | undefined): Promise<Engine> {
+export async function openPostgres(
+  url: string,
+  testClock: Clock | undefined,
+  report?: ReportMigration,
+): Promise<Engine> {
   const address = readAddress(url);
-  await withConnection(address, (client) => migrate(client, address));
+  await withConnection(address, (client) => migrate(client, address, report));
   return postgresEngine(address, testClock);
 }
 

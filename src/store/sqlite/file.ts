@@ -1,14 +1,14 @@
 import Database from "better-sqlite3";
 import { Problem } from "../../core/problem.ts";
+import { isOlderFormat, type ReportMigration, statementsFrom } from "../migrations/steps.ts";
 import { newerFormat } from "../problems.ts";
-import { createSchema } from "../schema/ddl.ts";
 import { FORMAT } from "../schema/index.ts";
 
 /** "Once" in ASCII. It marks the file as ours. */
 const APPLICATION_ID = 0x4f6e6365;
 
 /** Opens the file for this process alone and brings it to the current format. */
-export function openFile(path: string): Database.Database {
+export function openFile(path: string, report?: ReportMigration): Database.Database {
   let db: Database.Database | undefined;
   try {
     db = new Database(path, { timeout: 0 });
@@ -25,7 +25,7 @@ export function openFile(path: string): Database.Database {
     // Pages that many commits change are copied into the file once for every 16MB of log, not for every 4MB.
     db.pragma("wal_autocheckpoint = 4000");
     db.pragma(`journal_size_limit = ${32 * 2 ** 20}`);
-    migrate(db, format);
+    migrate(db, format, report);
     // Nobody else can have the file open, so whoever held these leases is gone.
     db.exec("update leases set held_until = 0");
     return db;
@@ -49,12 +49,14 @@ export function readFormat(db: Database.Database, path: string): number {
   return format;
 }
 
-function migrate(db: Database.Database, format: number): void {
+function migrate(db: Database.Database, format: number, report?: ReportMigration): void {
   db.transaction(() => {
-    if (format === 0) for (const statement of createSchema("sqlite")) db.exec(statement);
+    for (const statement of statementsFrom(format, "sqlite", report)) db.exec(statement);
     db.pragma(`application_id = ${APPLICATION_ID}`);
     db.pragma(`user_version = ${FORMAT}`);
   }).exclusive();
+  // The log has grown to hold all that the migration wrote.
+  if (isOlderFormat(format)) db.pragma("wal_checkpoint(truncate)");
 }
 
 function explain({ code, message }: InstanceType<Database.SqliteError>, path: string): Problem {
