@@ -77,8 +77,13 @@ export function fromFormat1(dialect: Dialect): Record<string, string[]> {
     "marking attempts that may have had an effect": [MARK_PARTIAL_ATTEMPTS],
     "copying open jobs": [COPY_OPEN_JOBS, COPY_LEASES, COPY_CORRECTIONS],
     "copying ended jobs": [COPY_ENDED_JOBS],
-    // SQLite's triggers go with their table. So do the old indexes, whose names the new ones need.
-    "removing the old table of jobs": ["drop table jobs", createJobsView(dialect)],
+    "removing the old table of jobs": [
+      // While SQLite drops a table, it keeps a copy of each page in memory. It keeps none while it empties one.
+      ...(dialect === "sqlite" ? ["delete from jobs"] : []),
+      // Its triggers go with it, and so do its indexes, whose names the new ones need.
+      "drop table jobs",
+      createJobsView(dialect),
+    ],
     "indexing open jobs": createIndexes(dialect, "open_jobs"),
     "indexing ended jobs": createIndexes(dialect, "ended_jobs"),
     "indexing events and effects": [
