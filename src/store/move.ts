@@ -5,29 +5,20 @@ import { sql as raw } from "kysely";
 import { Problem } from "../core/problem.ts";
 import {
   BYTES_PER_STATEMENT,
-  type Copied,
+  columnThat,
   comparedTo,
-  KEYS,
   keyOf,
   ROWS_PER_STATEMENT,
   type Row,
   TABLES,
 } from "./backup/copied-tables.ts";
 import type { Sql } from "./engine.ts";
+import type { ReportMigration } from "./migrations/steps.ts";
 import { readAddress } from "./postgres/address.ts";
 import { openPostgres } from "./postgres/open.ts";
+import { SCHEMA, type TableName } from "./schema/index.ts";
 import { databaseFile, markAsMoved, refuseIfMoved } from "./sqlite/data-folder.ts";
 import { openFile } from "./sqlite/file.ts";
-
-const SEQUENCES = {
-  events: "seq",
-  jobs: "id",
-  audit: "id",
-  effects: "id",
-  effect_history: "id",
-  alerts: "id",
-  notices: "id",
-};
 
 export interface MoveProgress {
   table: string;
@@ -36,34 +27,40 @@ export interface MoveProgress {
   total: number;
 }
 
+interface CopyOptions {
+  report?: (progress: MoveProgress) => void;
+  reportMigration?: ReportMigration;
+  beforeCommit?: () => void;
+}
+
 /** Copies a stopped SQLite installation to PostgreSQL, and closes the original to use. */
 export async function moveToPostgres(
   dataFolder: string,
   databaseUrl: string,
   report: (progress: MoveProgress) => void,
+  reportMigration?: ReportMigration,
 ): Promise<void> {
   refuseIfMoved(dataFolder);
   if (!existsSync(databaseFile(dataFolder))) throw nothingToMove(dataFolder);
   // Before the commit: after a crash between the two, one closed copy is safer than two open ones.
-  await copyToPostgres(databaseFile(dataFolder), databaseUrl, report, () => markAsMoved(dataFolder));
+  const beforeCommit = () => markAsMoved(dataFolder);
+  await copyToPostgres(databaseFile(dataFolder), databaseUrl, { report, reportMigration, beforeCommit });
 }
 
 /** Copies a SQLite file into an empty PostgreSQL schema, in one transaction: all of it or nothing. */
 export async function copyToPostgres(
   file: string,
   databaseUrl: string,
-  report: (progress: MoveProgress) => void,
-  beforeCommit?: () => void,
+  { report = () => {}, reportMigration, beforeCommit }: CopyOptions = {},
 ): Promise<void> {
   const { schema, description } = readAddress(databaseUrl);
-  const from = openFile(file);
+  const from = openFile(file, reportMigration);
   try {
     const engine = await openPostgres(databaseUrl, undefined);
     const moved = engine.transact([], async (sql) => {
       await takeEmpty(sql, schema, description);
       for (const table of TABLES) await copyTable(from, sql, table, report);
       await continueSequences(sql, schema);
-      await compareCounts(from, sql);
       beforeCommit?.();
     });
     await moved.finally(() => engine.close());
@@ -76,8 +73,6 @@ async function takeEmpty(sql: Sql, schema: string, description: string): Promise
   await raw`lock table ${raw.join(TABLES.map((table) => raw.id(schema, table)))} in exclusive mode`.execute(sql);
   // A large body can take longer to read and compare than a writer may usually hold its locks idle.
   await raw`set local idle_in_transaction_session_timeout = '5min'`.execute(sql);
-  // Half a lane is no reason to pass the turn on.
-  await raw`set local onceflow.moving = 'on'`.execute(sql);
   const event = await sql.selectFrom("events").select("seq").limit(1).executeTakeFirst();
   const entry = await sql.selectFrom("audit").select("id").limit(1).executeTakeFirst();
   const effect = await sql.selectFrom("effects").select("key").limit(1).executeTakeFirst();
@@ -88,17 +83,17 @@ async function takeEmpty(sql: Sql, schema: string, description: string): Promise
       mend: "Use an empty schema: name one with ?schema=name in the URL.",
     });
   }
-  // A trial start leaves tokens, routes and the like behind.
+  // A new store has the head of its queue, and a trial start leaves tokens, routes and the like behind.
   for (const table of TABLES) await sql.deleteFrom(table).execute();
 }
 
-async function copyTable(from: Database, sql: Sql, table: Copied, report: (progress: MoveProgress) => void) {
-  const key = KEYS[table];
+async function copyTable(from: Database, sql: Sql, table: TableName, report: (progress: MoveProgress) => void) {
   const total = Number(from.prepare(`select count(*) from ${table}`).pluck().get());
 
   let verified = 0;
   if (total === 0) report({ table, verified, total });
-  for (const rows of statements(from.prepare<[], Row>(`select * from ${table} order by ${key}`).iterate())) {
+  const originals = from.prepare<[], Row>(`select * from ${table} order by ${SCHEMA[table].key}`).iterate();
+  for (const rows of statements(originals, columnThat(table, "isLarge"))) {
     await sql.insertInto(table).values(rows).execute();
     const copies = await sql
       .selectFrom(table)
@@ -114,12 +109,12 @@ async function copyTable(from: Database, sql: Sql, table: Copied, report: (progr
   if (verified !== total) throw copyDiffers(table);
 }
 
-function* statements(rows: Iterable<Row>): Generator<Row[]> {
+function* statements(rows: Iterable<Row>, large: string | undefined): Generator<Row[]> {
   let run: Row[] = [];
   let bytes = 0;
   for (const row of rows) {
     run.push(row);
-    for (const value of Object.values(row)) if (value instanceof Uint8Array) bytes += value.length;
+    if (large) bytes += Buffer.byteLength((row[large] ?? "") as string | Uint8Array);
     if (run.length < ROWS_PER_STATEMENT && bytes < BYTES_PER_STATEMENT) continue;
     yield run;
     run = [];
@@ -129,16 +124,12 @@ function* statements(rows: Iterable<Row>): Generator<Row[]> {
 }
 
 async function continueSequences(sql: Sql, schema: string): Promise<void> {
-  for (const [table, column] of Object.entries(SEQUENCES)) {
+  for (const table of TABLES) {
+    const column = columnThat(table, "isGenerated");
+    if (column === undefined) continue;
     const sequence = raw`pg_get_serial_sequence(${`"${schema}".${table}`}, ${column})`;
     await raw`select setval(${sequence}, max(${raw.ref(column)})) from ${raw.id(schema, table)}`.execute(sql);
   }
-}
-
-async function compareCounts(from: Database, sql: Sql): Promise<void> {
-  const counts = from.prepare("select * from job_counts where count > 0 order by route, state").all();
-  const copies = await sql.selectFrom("job_counts").selectAll().orderBy("route").orderBy("state").execute();
-  if (!isDeepStrictEqual(copies, counts)) throw copyDiffers("job_counts");
 }
 
 function nothingToMove(dataFolder: string): Problem {

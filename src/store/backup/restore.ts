@@ -70,7 +70,7 @@ export async function restore(backup: string, options: RestoreOptions): Promise<
       await rename(file, databaseFile(dataFolder));
       if (process.platform !== "win32") await flush(dataFolder, "r");
     } else {
-      await copyToPostgres(file, databaseUrl, () => {});
+      await copyToPostgres(file, databaseUrl);
     }
     return { takenAt, contents };
   } finally {

@@ -1,11 +1,12 @@
 import { sql as raw } from "kysely";
 import { systemClock } from "../../core/clock.ts";
 import type { Sql } from "../engine.ts";
+import type { TableName } from "../schema/index.ts";
 import { sqliteEngine } from "../sqlite/engine.ts";
 import { ThreadConnection } from "../sqlite/thread-connection.ts";
 import {
   BYTES_PER_STATEMENT,
-  type Copied,
+  columnThat,
   comparedTo,
   keyOf,
   ROWS_PER_STATEMENT,
@@ -13,25 +14,14 @@ import {
   TABLES,
 } from "./copied-tables.ts";
 
-/** The column that can make a table's rows large. */
-const LARGE: Partial<Record<Copied, string>> = {
-  events: "body",
-  jobs: "corrected_body",
-  replies: "body",
-  journal_entries: "body",
-  journal_notes: "body",
-  effects: "result",
-};
-
 /** Writes what PostgreSQL holds at one moment into a new SQLite file. It takes no lock that a commit would wait for. */
 export async function writeSnapshot(postgres: Sql, file: string): Promise<void> {
   const { sql: copy, close } = sqliteEngine(await ThreadConnection.open(file), systemClock);
   try {
     // After a crash the file is of no use anyway.
     await raw`pragma synchronous = off`.execute(copy);
-    // Half a lane is no reason to pass the turn on.
-    const trigger = await raw<{ sql: string }>`select sql from sqlite_schema where name = 'enter_lane'`.execute(copy);
-    await raw`drop trigger enter_lane`.execute(copy);
+    // A new store comes with this row.
+    await copy.deleteFrom("queue_head").execute();
     await postgres.transaction().execute(async (snapshot) => {
       await raw`set transaction isolation level repeatable read, read only`.execute(snapshot);
       // The snapshot of a node that freezes would otherwise hold up vacuum for good.
@@ -40,7 +30,6 @@ export async function writeSnapshot(postgres: Sql, file: string): Promise<void> 
         for await (const rows of portionsOf(snapshot, table)) await copy.insertInto(table).values(rows).execute();
       }
     });
-    for (const { sql } of trigger.rows) await raw.raw(sql).execute(copy);
     // Closing would do this too, but would not say if it failed.
     await raw`pragma wal_checkpoint(truncate)`.execute(copy);
   } finally {
@@ -48,9 +37,9 @@ export async function writeSnapshot(postgres: Sql, file: string): Promise<void> 
   }
 }
 
-async function* portionsOf(sql: Sql, table: Copied): AsyncGenerator<Row[]> {
+async function* portionsOf(sql: Sql, table: TableName): AsyncGenerator<Row[]> {
   const all = sql.selectFrom(table).orderBy(keyOf(table)).limit(ROWS_PER_STATEMENT);
-  const large = LARGE[table];
+  const large = columnThat(table, "isLarge");
   for (let rest = all; ; ) {
     const sizes =
       large && (await rest.select(raw<number | null>`octet_length(${raw.ref(large)})`.as("bytes")).execute());

@@ -1,7 +1,7 @@
 // What the delivery of a job leaves behind, and the ledger in which flows record their effects.
 
 import type { OutcomeKind } from "../../core/job.ts";
-import { bytes, generatedId, integer, nullable, type Table, text } from "./table.ts";
+import { bytes, generatedId, integer, largeText, nullable, type Table, text } from "./table.ts";
 
 export const DELIVERY_TABLES = {
   attempts: {
@@ -74,7 +74,7 @@ export const DELIVERY_TABLES = {
       status: text<"in-progress" | "done" | "failed">(),
       owner: text(),
       /** JSON. */
-      result: nullable(text()),
+      result: nullable(largeText()),
       claimed_at: integer(),
       expires_at: integer(),
       updated_at: integer(),

@@ -9,6 +9,8 @@ export interface Column<Value = unknown> {
   isGenerated?: boolean;
   /** SQLite gives the number of a deleted last row again, unless this is set. PostgreSQL never does. */
   isNeverReused?: boolean;
+  /** A value may hold megabytes, so rows are copied by their size as well as their number. */
+  isLarge?: boolean;
   default?: number;
   /** Never set. It carries the type that queries see. */
   value?: Value;
@@ -38,7 +40,8 @@ export interface Table {
 export const integer = (): Column<number> => ({ type: "integer" });
 export const real = (): Column<number> => ({ type: "real" });
 export const text = <Value extends string = string>(): Column<Value> => ({ type: "text" });
-export const bytes = (): Column<Uint8Array> => ({ type: "bytes" });
+export const bytes = (): Column<Uint8Array> => ({ type: "bytes", isLarge: true });
+export const largeText = (): Column<string> => ({ type: "text", isLarge: true });
 export const nullable = <Value>(column: Column<Value>): Column<Value | null> => ({ ...column, isNullable: true });
 export const zeroByDefault = (): Column<Generated<number>> => ({ type: "integer", default: 0 });
 
