@@ -22,9 +22,9 @@ export const PLANTED_BUGS = {
     ...NO_BUG,
     connection: (connection) => ({
       ...connection,
-      async commit(batch, now) {
-        for (const { jobId, token } of batch.settlements) await seizeLease(connection, jobId, token);
-        return connection.commit(batch, now);
+      async commit(commands, now) {
+        for (const { verb, input } of commands) if (verb === "settle") await seizeLease(connection, input);
+        return connection.commit(commands, now);
       },
     }),
   },
@@ -47,9 +47,9 @@ export const PLANTED_BUGS = {
     target: (target) => Object.assign(target, { ping: undefined }),
   },
 
-  "failure-keeps-key": withHarmlessJobs("false"),
+  "failure-keeps-key": beforeEachCommit(() => "update open_jobs set had_no_effect = 0"),
 
-  "doubt-frees-key": withHarmlessJobs("state = 'dead-lettered'"),
+  "doubt-frees-key": beforeEachCommit(() => "update open_jobs set had_no_effect = 1 where state = 'dead-lettered'"),
 
   "content-ignored": {
     ...NO_BUG,
@@ -84,21 +84,16 @@ export const PLANTED_BUGS = {
     },
   },
 
-  "expiry-frees-key": {
-    ...NO_BUG,
-    store(store) {
-      const change = store.effects.ledger.change.bind(store.effects.ledger);
-      store.effects.ledger.change = (call, rule) => change(call, (situation) => rule(freeIfExpired(situation)));
-      return store;
-    },
-  },
+  "expiry-frees-key": beforeEachCommit(
+    (now) => `update effects set status = 'failed' where status = 'in-progress' and expires_at <= ${now}`,
+  ),
 
   "lock-shorter-than-told": {
     ...NO_BUG,
     store(store) {
-      const take = store.locks.take.bind(store.locks);
-      store.locks.take = async (route, jobs, lockMs) => {
-        const { held, until } = await take(route, jobs, 1);
+      const lock = store.queue.lock.bind(store.queue);
+      store.queue.lock = async (tokens, lockMs) => {
+        const { held, until } = await lock(tokens, 1);
         return { held, until: until + lockMs };
       };
       return store;
@@ -106,29 +101,21 @@ export const PLANTED_BUGS = {
   },
 };
 
-/** Changes which jobs the store takes to have had no effect. */
-function withHarmlessJobs(condition) {
+/** Changes what the rules find in the database. */
+function beforeEachCommit(statementAt) {
   return {
     ...NO_BUG,
-    connection(connection) {
-      void connection.query("drop view jobs_without_effect", []);
-      void connection.query(`create view jobs_without_effect as select id from jobs where ${condition}`, []);
-      return connection;
-    },
+    connection: (connection) => ({
+      ...connection,
+      async commit(commands, now) {
+        await connection.query(statementAt(now), []);
+        return connection.commit(commands, now);
+      },
+    }),
   };
 }
 
-function freeIfExpired(situation) {
-  const { effect, now } = situation;
-  const isExpired = effect?.status === "in-progress" && effect.expiresAt <= now;
-  return isExpired ? { ...situation, effect: { ...effect, status: "failed" } } : situation;
-}
-
 /** Has the store take any settlement for the current one, as if it matched on the job's id alone. */
-async function seizeLease(connection, jobId, token) {
-  await connection.query("update jobs set lease_token = ? where id = ?", [token, jobId]);
-  await connection.query(
-    "delete from attempts where (job_id, number) in (select id, attempts from jobs where id = ?)",
-    [jobId],
-  );
+async function seizeLease(connection, { jobId, token }) {
+  await connection.query("update open_jobs set lease_token = ? where id = ?", [token, jobId]);
 }

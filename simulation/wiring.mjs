@@ -36,7 +36,7 @@ export function openConnection() {
 
 /** What `connect` does at a start. A database in memory cannot be opened a second time. */
 export function voidLeases(connection) {
-  return connection.query("update jobs set lease_until = 0 where state = 'processing'", []);
+  return connection.query("update leases set held_until = 0", []);
 }
 
 export function startParts({ configuration, engine, targetOf, clock, log, random, bug }) {
@@ -46,7 +46,7 @@ export function startParts({ configuration, engine, targetOf, clock, log, random
     const target = bug.target(targetOf(route.name));
     return { ...route, target, lookup: target.lookup };
   });
-  const callbacks = new Callbacks({ records: store.callbacks, routes, publicUrl: PUBLIC_URL, log, random });
+  const callbacks = new Callbacks({ queue: store.queue, routes, publicUrl: PUBLIC_URL, log, random });
   const worker = new Worker({
     routes,
     queue: store.queue,

@@ -24,7 +24,7 @@ const STORE_ENTRIES = [
   ...STORE_PARTS.map((part) => `${part}/index.ts`),
   ...["store.ts", "open.ts", "in-memory.ts", "problems.ts"],
   // The queue, and what belongs with it.
-  ...["queue.ts", "job-changes.ts", "records/callbacks.ts", "records/locks.ts", "records/memory.ts"],
+  ...["queue.ts", "details.ts"],
   // Commands that work on files, or on a store that no service has open, load only what they need.
   ...["move.ts", "backup/restore.ts", "backup/seal.ts"],
 ];

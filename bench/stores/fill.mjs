@@ -41,7 +41,13 @@ export async function fill(location, { state, count }) {
 
 async function finish(queue, count, endingOf) {
   const routes = [{ route: ROUTE, concurrency: count, spacingMs: null, deadlineMs: DAY_MS }];
-  const [{ jobs }] = await queue.claim({ token: randomUUID(), leaseMs: DAY_MS, routes, recover: false, held: [] });
+  const [{ jobs }] = await queue.claim({
+    token: randomUUID(),
+    leaseMs: DAY_MS,
+    routes,
+    recover: false,
+    holder: "fill",
+  });
   if (jobs.length !== count) throw new Error(`A claim of ${count} jobs gave ${jobs.length}.`);
   const settle = (job) => queue.settle({ jobId: job.jobId, route: job.route, token: job.token, ...endingOf(job) });
   await Promise.all(jobs.map(settle));

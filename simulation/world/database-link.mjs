@@ -16,12 +16,16 @@ export class DatabaseLink {
     this.isShared = world.scenario.isCluster;
   }
 
-  commit(batch) {
-    return this.#write("commit", (engine) => engine.commit(batch));
+  commit(commands) {
+    return this.#write("commit", (engine) => engine.commit(commands));
   }
 
-  transact(routes, change) {
-    return this.#write("transaction", (engine) => engine.transact(routes, change));
+  transact(change) {
+    return this.#write("transaction", (engine) => engine.transact(change));
+  }
+
+  changeQueue(routes, change) {
+    return this.#write("transaction", (engine) => engine.changeQueue(routes, change));
   }
 
   watch(listener) {

@@ -17,10 +17,15 @@ export class Database {
   constructor(world) {
     this.#world = world;
     this.#connection = world.bug.connection(openConnection());
+    let isInTransaction = false;
     // Failing beneath the engine leaves it to the real code to roll back, and to wake the workers or not.
     const failingConnection = {
-      commit: (batch, now) => this.#commitOrFail(() => this.#commitBatch(batch, now)),
+      commit: (commands, now) =>
+        isInTransaction
+          ? this.#connection.commit(commands, now)
+          : this.#commitOrFail(() => this.#commit(commands, now)),
       query: (sql, parameters) => {
+        if (["begin", "commit", "rollback"].includes(sql)) isInTransaction = sql === "begin";
         const run = () => this.#connection.query(sql, parameters);
         return sql === "commit" ? this.#commitOrFail(run) : run();
       },
@@ -65,12 +70,13 @@ export class Database {
     return result;
   }
 
-  async #commitBatch(batch, now) {
+  async #commit(commands, now) {
     const { process } = this.#writer;
-    const result = await this.#connection.commit(batch, now);
-    this.#world.history.commit(process, batch, result);
-    if (batch.events.length > 0) this.#tellOthers(process);
-    return result;
+    const answers = await this.#connection.commit(commands, now);
+    const steps = commands.map((command, index) => ({ ...command, ...answers[index] }));
+    this.#world.history.commit(process, steps);
+    if (steps.some(({ verb }) => verb === "accept")) this.#tellOthers(process);
+    return answers;
   }
 
   #tellOthers(writer) {

@@ -88,16 +88,20 @@ export class History {
     this.note(process?.name ?? "world", `FAULT: ${kind}${forMs > 0 ? `, ${forMs} ms` : ""}`);
   }
 
-  commit(process, { settlements, events }, result) {
-    const leases = result.claims.flat().flatMap((claim) => claim.jobs);
+  /** Each step is a command with its answer. */
+  commit(process, steps) {
+    const all = (name) => steps.filter(({ verb }) => verb === name);
+    const settlements = all("settle").map(({ input, output }) => ({ ...input, result: output }));
+    const events = all("accept").flatMap(({ input }) => input.events);
+    const leases = all("claim").flatMap(({ output }) => output.flatMap(({ jobs }) => jobs));
     const moment = { at: this.#clock.elapsed(), time: this.#clock.now() };
     this.commits.push({ at: moment.at, settlements, leases });
 
     const note = (what) => this.note(process.name, `commits: ${what}`);
-    for (const [index, { jobId, outcome, next }] of settlements.entries()) {
-      if (result.settlements[index] === "settled" && outcome.kind === "pending") this.takenOn.add(outcome.runId);
-      this.count(`settlement: ${result.settlements[index]}`);
-      note(`job ${jobId} is to be ${next.state} (${result.settlements[index]})`);
+    for (const { jobId, outcome, next, result } of settlements) {
+      if (result === "settled" && outcome.kind === "pending") this.takenOn.add(outcome.runId);
+      this.count(`settlement: ${result}`);
+      note(`job ${jobId} is to be ${next.state} (${result})`);
     }
     for (const { body } of events) {
       const { eventId } = JSON.parse(body);

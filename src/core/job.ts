@@ -118,6 +118,8 @@ export interface Outcome {
   trouble?: Trouble | undefined;
   /** It failed on our side before any call, and so says nothing about the target. */
   isLocal?: boolean | undefined;
+  /** On `transient`: Onceflow itself could not make the call, so it spends no attempt. */
+  isUnmade?: boolean | undefined;
   /** On `permanent`, `transient` or `invalid`: some of the work took effect, or may have, before it failed. */
   isPartial?: boolean | undefined;
   /** Set if the delivery asked to keep it. */

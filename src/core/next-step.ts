@@ -8,6 +8,8 @@ export interface RetryPolicy {
   maxDelayMs: number;
 }
 
+export const NO_RETRY: RetryPolicy = { attempts: 1, delayMs: 0, maxDelayMs: 0 };
+
 export type NextStep =
   | { state: "completed"; result: JobResult }
   /** `isFree` gives the attempt back, as if it had not been made. */
@@ -53,6 +55,7 @@ export function nextStep(outcome: Outcome, circumstances: Circumstances): NextSt
     case "unknown":
       return afterDoubt(outcome, circumstances);
     case "transient":
+      if (outcome.isUnmade) return { state: "queued", delayMs: outcome.retryAfterMs ?? SHORTEST_WAIT_MS, isFree: true };
       return circumstances.isTargetDown ? { state: "queued", delayMs: 0, isFree: true } : retry(outcome, circumstances);
   }
 }

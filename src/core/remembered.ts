@@ -8,3 +8,13 @@ export function remembered<Key extends object, Rest extends unknown[], Fact>(
     return facts.get(key) as Fact;
   };
 }
+
+/** The map's value for a key, which is made and kept if there is none. */
+export function getOrMake<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make();
+    map.set(key, value);
+  }
+  return value;
+}

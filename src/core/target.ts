@@ -82,6 +82,9 @@ export interface Consumers {
   probe?: Probe;
 }
 
+/** How long a consumer holds a job, unless it or its route says otherwise. */
+export const USUAL_LOCK_MS = 300_000;
+
 export function isPulled(target: Target | Consumers): target is Consumers {
   return "lockMs" in target;
 }

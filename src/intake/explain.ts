@@ -2,7 +2,7 @@ import type { Clock } from "../core/clock.ts";
 import type { EventFields, IncomingEvent, Trigger } from "../core/event.ts";
 import type { Resemblance } from "../core/identity.ts";
 import { Problem } from "../core/problem.ts";
-import type { MemoryRecords } from "../store/records/memory.ts";
+import type { GateMemory } from "../store/queue.ts";
 import { triggerScope } from "../wdl/expressions/index.ts";
 import { describe, type SourceRules } from "./describe.ts";
 import { explainRoute, type RouteExplanation } from "./explanation/route.ts";
@@ -14,7 +14,7 @@ export interface ExplainerOptions {
   routes: Record<string, RouteRules>;
   /** The events that a source would make of a request, by its sender's conventions. */
   readSample(source: string, sample: Trigger): IncomingEvent[];
-  memory: MemoryRecords;
+  memory: GateMemory;
   clock: Clock;
 }
 

@@ -2,7 +2,7 @@ import type { Clock } from "../core/clock.ts";
 import { shortDigest } from "../core/digest.ts";
 import type { IncomingEvent } from "../core/event.ts";
 import { idWindowMs, keyWindow } from "../core/identity.ts";
-import { DETAILS } from "../store/job-changes.ts";
+import { DETAILS } from "../store/details.ts";
 import type { JobKey, NewEvent, NewJob } from "../store/queue.ts";
 import { type Scope, triggerScope } from "../wdl/expressions/index.ts";
 import { type Description, describe, type SourceRules } from "./describe.ts";

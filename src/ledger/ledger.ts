@@ -1,14 +1,16 @@
 import type { Deed } from "../core/audit.ts";
-import type { EffectName } from "../core/effect.ts";
+import { type EffectName, type EffectStatus, statusAt } from "../core/effect.ts";
 import type { Lease } from "../core/job.ts";
 import type { Reservation } from "../core/journal.ts";
 import { type Json, writeJson } from "../core/json.ts";
 import { readJson } from "../core/json-reader.ts";
-import type { LedgerRecords } from "../store/effects/index.ts";
-import { resultTooLarge } from "./problems.ts";
-import * as rules from "./rules.ts";
+import { Problem } from "../core/problem.ts";
+import { writeSize } from "../core/settings.ts";
+import type { LedgerAnswer, LedgerCall, LedgerRecords } from "../store/effects/index.ts";
 
 const MAX_RESULT_BYTES = 256 * 2 ** 10;
+
+export type ClaimStatus = "claimed" | Exclude<EffectStatus, "failed">;
 
 export interface OwnersCall extends EffectName {
   /** One run's id. */
@@ -41,37 +43,35 @@ export class Ledger {
     this.#records = records;
   }
 
-  async claim(call: OwnersCall, ttlMs: number): Promise<Answer<rules.ClaimStatus>> {
-    const { effect, now } = await this.#records.change(call, (found) => rules.claim(found, call.owner, ttlMs));
-    return { status: rules.claimStatus(effect, call.owner, now), result: readResult(effect.result) };
+  /** `claimed` means "go ahead". An owner whose claim has run out may have gone ahead already, and is not told again. */
+  async claim(call: OwnersCall, ttlMs: number): Promise<Answer<ClaimStatus>> {
+    const { effect, now } = await this.#change(call, { to: "claim", owner: call.owner, ttlMs });
+    const status = statusAt(effect, now);
+    const result = readResult(effect.result);
+    if (status === "done" || status === "outcome-unknown") return { status, result };
+    return { status: effect.owner === call.owner ? "claimed" : "in-progress", result };
   }
 
   /** As `claim`, for an owner that may have forgotten its own claim: that one is in doubt too. */
   async reserve(call: OwnersCall, ttlMs: number): Promise<Reservation> {
-    let isNew = false;
-    const { effect } = await this.#records.change(call, (found) => {
-      const change = rules.claim(found, call.owner, ttlMs);
-      isNew = change !== null;
-      return change;
-    });
+    const { effect, isChanged } = await this.#change(call, { to: "claim", owner: call.owner, ttlMs });
     const earlier = effect.status === "done" ? "done" : "in-doubt";
-    return { status: isNew ? "reserved" : earlier, result: readResult(effect.result) };
+    return { status: isChanged ? "reserved" : earlier, result: readResult(effect.result) };
   }
 
   async extend(call: OwnersCall, ttlMs: number): Promise<Answer<"claimed">> {
-    await this.#records.change(call, (found) => rules.extend(found, call.owner, ttlMs));
+    await this.#change(call, { to: "extend", owner: call.owner, ttlMs });
     return { status: "claimed", result: null };
   }
 
   /** Answers with the result that is kept, which is the first. */
   async complete(call: OwnersCall, result?: Json): Promise<Answer<"done">> {
-    const text = writeResult(result);
-    const { effect } = await this.#records.change(call, (found) => rules.complete(found, call.owner, text));
+    const { effect } = await this.#change(call, { to: "complete", owner: call.owner, result: writeResult(result) });
     return { status: "done", result: readResult(effect.result) };
   }
 
   async fail(call: OwnersCall, reason?: string): Promise<Answer<"failed">> {
-    await this.#records.change({ ...call, reason }, (found) => rules.fail(found, call.owner));
+    await this.#change(call, { to: "fail", owner: call.owner }, reason);
     return { status: "failed", result: null };
   }
 
@@ -79,10 +79,14 @@ export class Ledger {
     const { scope, key, status, owner, expiresAt, actor, reason } = call;
     const finding = { status, owner, expiresAt, result: writeResult(call.result) };
     const deed: Deed = { actor, action: "settle-effect", reason, selection: { scope, key, status } };
-    const { effect } = await this.#records.changeByPast({ ...call, deed }, (found, past) =>
-      rules.settle(found, past, finding),
-    );
+    const { effect } = await this.#records.settle({ scope, key }, finding, deed);
     return { status, result: readResult(effect.result) };
+  }
+
+  #change({ scope, key, actor, lease }: OwnersCall, step: LedgerCall["step"], reason?: string): Promise<LedgerAnswer> {
+    // A lease is often a whole job, with its event.
+    const bareLease = lease && { jobId: lease.jobId, route: lease.route, token: lease.token };
+    return this.#records.change({ scope, key, actor, reason, lease: bareLease, step });
   }
 }
 
@@ -93,6 +97,11 @@ export function readResult(text: string | null): Json {
 function writeResult(result: Json = null): string | null {
   if (result === null) return null;
   const text = writeJson(result);
-  if (Buffer.byteLength(text) > MAX_RESULT_BYTES) throw resultTooLarge(MAX_RESULT_BYTES);
-  return text;
+  if (Buffer.byteLength(text) <= MAX_RESULT_BYTES) return text;
+  throw new Problem({
+    code: "result-too-large",
+    status: 413,
+    problem: `The result is larger than the limit of ${writeSize(MAX_RESULT_BYTES)}. Nothing was changed.`,
+    mend: "Send it again with an id or a link in place of the content.",
+  });
 }

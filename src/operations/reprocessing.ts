@@ -2,9 +2,9 @@ import type { Trigger, Verdict } from "../core/event.ts";
 import type { KeyWindow } from "../core/identity.ts";
 import { Problem } from "../core/problem.ts";
 import type { DecisionItem, Requeue } from "../store/decisions/index.ts";
+import { mayBeRepeat } from "../store/details.ts";
 import type { HistoryStore, JobRecord } from "../store/history/index.ts";
 import { readTrigger } from "../store/history/index.ts";
-import { mayBeRepeat } from "../store/job-changes.ts";
 import type { SelectionRequest } from "./selection.ts";
 
 /** What reprocessing needs to know of a route as it is configured today. */

@@ -9,9 +9,9 @@ import { createStore, type Store } from "./store.ts";
  */
 export function openStoreInMemory(clock: Clock, beforeCommit?: () => void): Store {
   const connection = connect(":memory:");
-  const commit: typeof connection.commit = (batch, now) => {
+  const commit: typeof connection.commit = (commands, now) => {
     beforeCommit?.();
-    return connection.commit(batch, now);
+    return connection.commit(commands, now);
   };
   return createStore(sqliteEngine({ ...connection, commit }, clock));
 }

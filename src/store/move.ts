@@ -57,7 +57,7 @@ export async function copyToPostgres(
   const from = openFile(file, reportMigration);
   try {
     const engine = await openPostgres(databaseUrl, undefined);
-    const moved = engine.transact([], async (sql) => {
+    const moved = engine.transact(async (sql) => {
       await takeEmpty(sql, schema, description);
       for (const table of TABLES) await copyTable(from, sql, table, report);
       await continueSequences(sql, schema);

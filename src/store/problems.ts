@@ -31,6 +31,14 @@ export function leaseLost(): Problem {
   });
 }
 
+export function turnPassed(): Problem {
+  return new Problem({
+    code: "turn-passed",
+    problem: "Another turn at watching this source has begun. Nothing was stored.",
+    mend: "The node that has the turn goes on from the last commit.",
+  });
+}
+
 export function nameClosed(): Problem {
   return new Problem({
     code: "name-closed",

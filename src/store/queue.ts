@@ -1,11 +1,13 @@
-// The hot half of the store's seam. Each verb is atomic, and calls made close together share one commit, in which
-// settlements come first and claims last. Callers give durations, never times: only the store's clock counts.
+// The queue's side of the store. Each verb is atomic, and calls made close together share one commit, in which they
+// take effect in order. Callers give durations, never times: only the store's clock counts.
+
 import type { SourcedFields } from "../core/event.ts";
-import type { Identity, KeyWindow } from "../core/identity.ts";
+import type { EarlierJob, Identity, KeyWindow, Recognition } from "../core/identity.ts";
 import type { DeadLetterReason, Lease, Outcome, Wait } from "../core/job.ts";
-import type { NextStep } from "../core/next-step.ts";
+import type { NextStep, RetryPolicy } from "../core/next-step.ts";
 import type { Fate } from "../core/observer.ts";
-import type { SubjectCheck } from "../core/subject.ts";
+import type { SubjectCheck, SubjectMemory } from "../core/subject.ts";
+import { DAY_MS } from "../core/time-units.ts";
 
 /** A trigger as it is stored. `headers`, `queries` and `file` are JSON objects, as text. */
 export interface StoredTrigger {
@@ -92,8 +94,6 @@ export interface RouteLimits {
   deadlineMs: number;
 }
 
-export const DAY_MS = 86_400_000;
-
 /** The day whose budget a start uses. A clock that is set back over midnight does not renew it. */
 export function budgetDay(lastCounted: number | null, now: number): number {
   const today = Math.floor(now / DAY_MS);
@@ -112,21 +112,18 @@ export const CATCH_UP_MS = 20;
 /** The most jobs of a route that one claim expires, and the most that it finds due. */
 export const SWEEP_BATCH = 1_000;
 
-/** A claim takes no further job of a route once it has read bodies of this size. The next claim goes on at once. */
+/** A claim takes no further job of a route once their bodies come to this size. The next claim goes on at once. */
 export const CLAIM_BYTES = 8 * 2 ** 20;
-
-/** Ends the token of a recovered job, so that `release` cannot take it for one that was never started. */
-export const RECOVERED = "/recovered";
 
 export interface ClaimRequest {
   /** Never used before. The caller makes it, so that it can `release` a claim whose answer it did not get. */
   token: string;
+  /** Names the worker, whose one lease keeps all of its jobs. It never recovers its own. */
+  holder: string;
   leaseMs: number;
   routes: RouteLimits[];
   /** Whether to take over jobs whose lease has run out. */
   recover: boolean;
-  /** The jobs that the caller is still working on. They are never recovered. */
-  held: number[];
 }
 
 /** What a worker needs of a job's event. */
@@ -161,7 +158,10 @@ export interface RouteClaim<Job = ClaimedJob> {
   backlog: number;
 }
 
+export type Release = Pick<ClaimRequest, "token" | "holder">;
+
 export interface Renewal {
+  holder: string;
   leases: Lease[];
   leaseMs: number;
 }
@@ -169,27 +169,100 @@ export interface Renewal {
 export interface Settlement extends Lease {
   outcome: Outcome;
   next: NextStep;
+  /** Gives the job this long from now, in place of its deadline. */
+  deadlineInMs?: number | undefined;
 }
 
 export type SettleResult = "settled" | "lease-lost";
 
+/** With this token, of which only the hash is stored, a flow or a consumer can end the attempt under a lease. */
+export interface AttemptToken extends Lease {
+  hash: string;
+}
+
+export interface Report {
+  hash: string;
+  /** Tells a repeat of a report from another one. */
+  digest: string;
+  outcome: Outcome;
+  retry: RetryPolicy;
+  /** In [0, 1). */
+  jitter: number;
+}
+
+export type ReportResult =
+  | { result: "unknown" | "used" | "expired" }
+  | { result: "repeated"; jobId: number; next: NextStep }
+  | {
+      result: "settled";
+      jobId: number;
+      next: NextStep;
+      route: string;
+      attempt: number;
+      createdAt: number;
+      wasInDoubt: boolean;
+    };
+
+export type LockExtension =
+  { result: "unknown" | "used" | "expired" | "at-deadline" } | { result: "extended"; jobId: number; until: number };
+
+/** What `accept` would find for an event on one route. */
+export interface RouteMemory {
+  subject: SubjectMemory;
+  /** The subject's latest job, if it is queued and has not been attempted. */
+  untriedJobId: number | null;
+  /** When the first of the events that its latest job stands for came. */
+  waitingSince: number | null;
+  /** The job that holds the key. */
+  keyHolder: EarlierJob | null;
+  /** By the store's clock. */
+  now: number;
+}
+
+/** What the gates remember, for explaining a verdict. It changes nothing. */
+export interface GateMemory {
+  /** What `accept` would make of the event, by the `seq` of the earlier one. `routes` are those that it would reach. */
+  recognise(event: NewEvent, routes: string[]): Promise<Recognition<{ seq: number }>>;
+  recall(question: MemoryQuestion): Promise<RouteMemory>;
+}
+
+export interface MemoryQuestion {
+  route: string;
+  subject?: string | undefined;
+  key?: (KeyWindow & { value: string }) | undefined;
+}
+
 /** A rejection means that the change may or may not have been committed. */
-export interface Queue {
-  /** Stores the events with their jobs, all or none, and resolves once that is durable. */
+export interface Queue extends GateMemory {
+  /**
+   * Stores the events with their jobs, and resolves once that is durable. They share one commit, unless there is no
+   * `progress` and they are so many that other senders would have to wait.
+   */
   accept(events: NewEvent[], progress?: Progress): Promise<Acceptance[]>;
   /** Leases as many jobs as the limits allow: highest priority first, then oldest. */
   claim(request: ClaimRequest): Promise<RouteClaim[]>;
-  /** Gives the jobs whose leases were still held. */
+  /** Extends a worker's lease, and gives those of the jobs that are still its own. */
   renew(renewal: Renewal): Promise<number[]>;
   /** Records the attempt and the job's next state, unless the lease has passed to another worker. */
   settle(settlement: Settlement): Promise<SettleResult>;
-  /** Queues the jobs of a claim again, as if never claimed. Only for jobs that were certainly not started. */
-  release(token: string, routes: string[]): Promise<void>;
+  /** Puts the jobs of a claim back, as if never claimed. Only for jobs that were certainly not started. */
+  release(release: Release): Promise<void>;
+  /** Stores a callback's token. Says whether the lease is still good. */
+  issueToken(token: AttemptToken): Promise<boolean>;
+  /** Turns leases into consumers' locks. Gives the jobs whose lease was still good, and when the locks run out. */
+  lock(tokens: AttemptToken[], lockMs: number): Promise<{ held: number[]; until: number }>;
+  extendLock(hash: string, lockMs: number): Promise<LockExtension>;
+  /** Null if there is no such token, or its job has ended. */
+  routeOfToken(hash: string): Promise<string | null>;
+  /** Ends a token's attempt, and any worker's lease on it: a flow can report before its call has been answered. */
+  report(report: Report): Promise<ReportResult>;
   /** How many of the route's jobs were queued at its last claim. */
   backlog(route: string): number;
+  /** Has the watchers told of a route before the next commit; of every route, if null. */
+  wake(route: string | null): void;
   /**
-   * Tells of a route that may have work; of any route, if null. It tells early enough that a claim made in
-   * response shares the commit that brings the work. Returns the function that ends the watch.
+   * As each commit is put together, tells of the routes that may have work once it is through. Null stands for all.
+   * A claim that the listener makes is the last step of that commit. Returns the function that ends the watch.
    */
-  watch(listener: (route: string | null) => void): () => void;
+  watch(listener: (routes: Set<string | null>) => void): () => void;
 }

@@ -1,24 +1,18 @@
 import { type AccessStore, createAccessStore } from "./access/index.ts";
+import { EngineQueue } from "./commit/engine-queue.ts";
 import { type ControlStore, createControlStore } from "./control/index.ts";
 import { createDecisionsStore, type DecisionsStore } from "./decisions/index.ts";
 import { createEffectStore, type EffectStore } from "./effects/index.ts";
 import type { Engine } from "./engine.ts";
-import { EngineQueue } from "./engine-queue.ts";
 import { createHistoryStore, type HistoryStore } from "./history/index.ts";
 import { createMonitoringStore, type MonitoringStore } from "./monitoring/index.ts";
 import type { Queue } from "./queue.ts";
-import { CallbackRecords } from "./records/callbacks.ts";
-import { LockRecords } from "./records/locks.ts";
-import { MemoryRecords } from "./records/memory.ts";
 import { createUpkeepStore, type UpkeepStore } from "./upkeep/index.ts";
 import { createWatchingStore, type WatchingStore } from "./watching/index.ts";
 
 /** All durable state, in parts by what callers do. No SQL and no transaction crosses this seam. */
 export interface Store {
   queue: Queue;
-  callbacks: CallbackRecords;
-  locks: LockRecords;
-  memory: MemoryRecords;
   history: HistoryStore;
   decisions: DecisionsStore;
   control: ControlStore;
@@ -40,18 +34,15 @@ export function createStore(engine: Engine): Store {
   let closed: Promise<void> | undefined;
   return {
     queue,
-    callbacks: new CallbackRecords(engine),
-    locks: new LockRecords(engine),
-    memory: new MemoryRecords(engine),
-    history: createHistoryStore(engine),
-    decisions: createDecisionsStore(engine),
+    history: createHistoryStore(engine, queue.run),
+    decisions: createDecisionsStore(engine, queue.run),
     control: createControlStore(engine),
-    effects: createEffectStore(engine),
-    watching: createWatchingStore(engine),
+    effects: createEffectStore(engine, queue.run),
+    watching: createWatchingStore(engine, queue.run),
     monitoring: createMonitoringStore(engine),
-    access: createAccessStore(engine),
+    access: createAccessStore(engine, queue.run),
     upkeep: createUpkeepStore(engine),
-    now: () => engine.transact([], async (_sql, now) => now),
+    now: () => engine.transact(async (_sql, now) => now),
     isShared: engine.isShared,
     close() {
       closed ??= queue.drained().then(() => engine.close());

@@ -1,12 +1,14 @@
 import { z } from "zod";
 import { linkFor } from "../core/download.ts";
 import { untried } from "../core/probe.ts";
-import { duration } from "../core/settings.ts";
-import type { TargetType } from "../core/target.ts";
+import { duration, writeDuration } from "../core/settings.ts";
+import { type TargetType, USUAL_LOCK_MS } from "../core/target.ts";
 
 const settings = z.strictObject({
   type: z.literal("pull").describe("Keeps jobs until a consumer, such as a scheduled flow, comes for them."),
-  lock: duration.prefault("5m").describe("How long a consumer holds a job. After that, the job is in doubt."),
+  lock: duration
+    .prefault(writeDuration(USUAL_LOCK_MS))
+    .describe("How long a consumer holds a job. After that, the job is in doubt."),
   idempotent: z.boolean().default(false).describe("Whether a job whose lock has run out is offered again."),
   linkFor,
 });

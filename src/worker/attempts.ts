@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { Bag } from "../core/bag.ts";
 import { type Clock, sleep } from "../core/clock.ts";
 import type { Lease, Outcome } from "../core/job.ts";
@@ -23,7 +24,7 @@ const LOST_ORDER =
   "The target answered 202 before its work was done, so order cannot be kept. Add callback: true to the target, have the flow call back, and reload. Or end the flow with a Response action, and resume the route.";
 
 const NOT_RISKED = {
-  outcome: { kind: "transient", detail: "It waits for its route's target to work again." },
+  outcome: { kind: "transient", detail: "It waits for its route's target to work again.", isUnmade: true },
   next: { state: "queued", delayMs: 0, isFree: true },
 } as const;
 
@@ -42,6 +43,8 @@ export interface AttemptsOptions {
 
 /** The attempts under way. Each keeps its lease, makes one call and has its outcome recorded. */
 export class Attempts {
+  /** The name of this worker's lease. */
+  readonly holder = randomUUID();
   readonly #options: AttemptsOptions;
   readonly #running = new Bag<{ lease: Lease; tenure: Tenure; ended: Promise<void> }>();
   readonly #health = new Map<string, TargetHealth>();
@@ -52,10 +55,6 @@ export class Attempts {
 
   constructor(options: AttemptsOptions) {
     this.#options = options;
-  }
-
-  get jobIds(): number[] {
-    return this.#running.items.map(({ lease }) => lease.jobId);
   }
 
   start(job: ClaimedJob, route: WorkerRoute): void {
@@ -103,12 +102,17 @@ export class Attempts {
     }
     const durationMs = Math.round(tenure.spentMs);
 
-    const next = await this.#decide(job, route, outcome, job.untilDeadlineMs - durationMs);
+    const untilDeadlineMs = job.untilDeadlineMs - durationMs;
+    const next = await this.#decide(job, route, outcome, untilDeadlineMs);
     if (outcome.kind === "pending") outcome = afterWaiting(outcome, job, next);
     // Only the answer that ends a job is its reply.
     if (outcome.reply && (next.state === "queued" || next.state === "waiting"))
       outcome = { ...outcome, reply: undefined };
-    const settlement = { jobId, route: route.name, token, outcome, next };
+    const settlement: Settlement = { jobId, route: route.name, token, outcome, next };
+    // The wait for a callback uses up the whole deadline, and the repeat that the lookup allows would never start.
+    if (job.wait?.for === "lookup" && next.state === "queued" && untilDeadlineMs <= next.delayMs) {
+      settlement.deadlineInMs = next.delayMs + route.deadlineMs;
+    }
     const result = await this.#settle(settlement);
     if (route.keepsReplies) this.#options.onReply?.(job.event.correlationId);
     // A flow that calls back before it answers has settled the job itself.
@@ -131,9 +135,9 @@ export class Attempts {
 
   /** A pause is stored here, before the settlement, so that the claim which shares that commit finds the route paused. */
   async #decide(job: ClaimedJob, route: WorkerRoute, outcome: Outcome, untilDeadlineMs: number): Promise<NextStep> {
-    const { random, pauses } = this.#options;
+    const { random } = this.#options;
     if (outcome.kind === "accepted" && route.ordered) await this.#pauseForOrder(route);
-    const next = nextStep(outcome, {
+    return nextStep(outcome, {
       attempt: job.attempt,
       retry: route.retry,
       idempotent: route.target.idempotent,
@@ -143,17 +147,10 @@ export class Attempts {
       lookup: route.lookup,
       isTargetDown: !this.#isCutShort && (await this.#healthOf(route).learn(job, outcome)),
     });
-    // The wait for a callback uses up the whole deadline, and the repeat that the lookup allows would never start.
-    if (job.wait?.for === "lookup" && next.state === "queued" && untilDeadlineMs <= next.delayMs) {
-      await this.#insist(() => pauses.renewDeadline(job, next.delayMs + route.deadlineMs));
-    }
-    return next;
   }
 
   /** Returns a job that was claimed as a probe and not sent. */
   async #giveBack(job: ClaimedJob, route: WorkerRoute): Promise<void> {
-    // Tried only once: a refund that was made twice would let a call too many through.
-    if (route.budget !== undefined) await this.#options.pauses.refundStart(job).catch(() => {});
     await this.#settle({ jobId: job.jobId, route: route.name, token: job.token, ...NOT_RISKED });
   }
 
@@ -203,7 +200,9 @@ export class Attempts {
     const running = [...this.#running.items];
     if (running.length === 0) return;
     const askedAt = clock.elapsed();
-    const held = new Set(await queue.renew({ leases: running.map(({ lease }) => lease), leaseMs: LEASE_MS }));
+    const held = new Set(
+      await queue.renew({ holder: this.holder, leases: running.map(({ lease }) => lease), leaseMs: LEASE_MS }),
+    );
     for (const { lease, tenure } of running) if (held.has(lease.jobId)) tenure.renewed(askedAt);
   }
 }

@@ -1,11 +1,11 @@
 import { hash, randomBytes } from "node:crypto";
 import type { Lease, Outcome } from "../core/job.ts";
 import type { Log } from "../core/log.ts";
-import { nextStep, type RetryPolicy } from "../core/next-step.ts";
+import { NO_RETRY } from "../core/next-step.ts";
 import type { Observer } from "../core/observer.ts";
 import { Problem } from "../core/problem.ts";
 import { isStoreUnavailable } from "../store/problems.ts";
-import type { CallbackJob, CallbackRecords } from "../store/records/callbacks.ts";
+import type { Queue, ReportResult } from "../store/queue.ts";
 import type { WorkerRoute } from "./route.ts";
 
 export const CALLBACKS_PATH = "/callbacks/";
@@ -20,7 +20,7 @@ export interface Report {
 }
 
 export interface CallbacksOptions {
-  records: CallbackRecords;
+  queue: Queue;
   routes: WorkerRoute[];
   publicUrl: string | undefined;
   log: Log;
@@ -37,11 +37,12 @@ export class Callbacks {
   }
 
   /** Stored before the call goes out, so that it works whatever becomes of this node. Undefined if it cannot be. */
-  async issue(lease: Lease): Promise<string | undefined> {
-    const { records, publicUrl } = this.#options;
+  async issue({ jobId, route, token: leaseToken }: Lease): Promise<string | undefined> {
+    const { queue, publicUrl } = this.#options;
     const token = randomBytes(32).toString("base64url");
     try {
-      return (await records.issue(lease, hash("sha256", token))) ? publicUrl + CALLBACKS_PATH + token : undefined;
+      const isIssued = await queue.issueToken({ jobId, route, token: leaseToken, hash: hash("sha256", token) });
+      return isIssued ? publicUrl + CALLBACKS_PATH + token : undefined;
     } catch (error) {
       if (isStoreUnavailable(error)) return undefined;
       throw error;
@@ -50,50 +51,36 @@ export class Callbacks {
 
   /** Flows retry their own actions, so the same report again succeeds and changes nothing. */
   async report(token: string, report: Report): Promise<{ jobId: number; repeated: boolean }> {
-    const { records, routes, log } = this.#options;
-    const tokenHash = hash("sha256", token);
-    const job = await records.find(tokenHash);
-    if (!job) throw refusal("unknown");
-
-    const { jobId, route, attempt } = job;
-    const retry = routes.find(({ name }) => name === route)?.retry ?? NO_RETRY;
     const outcome = outcomeOf(report);
     const digest = hash("sha256", JSON.stringify([report.status, report.outcome, report.retry ?? false]));
-    const { result } = await settleReport({ tokenHash, job, digest, outcome, retry }, this.#options);
-    if (result === "used" || result === "expired") throw refusal(result);
-    if (result === "settled") log.info({ route, jobId, attempt, outcome: outcome.kind }, "flow called back");
-    return { jobId, repeated: result === "repeated" };
+    const reported = await settleReport({ hash: hash("sha256", token), digest, outcome }, this.#options);
+    if (!("jobId" in reported)) throw refusal(reported.result);
+    const { jobId } = reported;
+    if (reported.result === "settled") {
+      const { route, attempt } = reported;
+      this.#options.log.info({ route, jobId, attempt, outcome: outcome.kind }, "flow called back");
+    }
+    return { jobId, repeated: reported.result === "repeated" };
   }
 }
 
 /** Records how a flow or a consumer says that its attempt ended. That also settles a job which is in doubt by now. */
 export async function settleReport(
-  report: { tokenHash: string; job: CallbackJob; digest: string; outcome: Outcome; retry: RetryPolicy },
-  { records, observer, random }: Pick<CallbacksOptions, "records" | "observer" | "random">,
-) {
-  const { tokenHash, job, digest, outcome, retry } = report;
-  const circumstances = { attempt: job.attempt, idempotent: false, jitter: random(), untilDeadlineMs: 0 };
-  let next = nextStep(outcome, { ...circumstances, retry });
-  let wasInDoubt = false;
-  const result = await records.settle(tokenHash, job, {
-    digest,
-    outcome,
-    decide(isLate) {
-      wasInDoubt = isLate;
-      // Only a person sends a dead letter out again.
-      if (isLate) next = nextStep(outcome, { ...circumstances, retry: NO_RETRY });
-      return next;
-    },
-  });
-  if (result === "settled") {
+  { hash, digest, outcome }: { hash: string; digest: string; outcome: Outcome },
+  { queue, routes, observer, random }: Pick<CallbacksOptions, "queue" | "routes" | "observer" | "random">,
+): Promise<ReportResult> {
+  // Only a failure that may be retried goes by the settings of its route.
+  const name = outcome.kind === "transient" ? await queue.routeOfToken(hash) : null;
+  const retry = routes.find((route) => route.name === name)?.retry ?? NO_RETRY;
+  const reported = await queue.report({ hash, digest, outcome, retry, jitter: random() });
+  if (reported.result === "settled") {
+    const { route, next, createdAt, wasInDoubt } = reported;
     // A job in doubt has had its attempt and its dead letter counted already.
-    if (!wasInDoubt) observer?.attemptSettled(job.route, { outcome, next, createdAt: job.createdAt });
-    else if (next.state === "completed") observer?.jobsEnded(job.route, { as: "completed", count: 1 });
+    if (!wasInDoubt) observer?.attemptSettled(route, { outcome, next, createdAt });
+    else if (next.state === "completed") observer?.jobsEnded(route, { as: "completed", count: 1 });
   }
-  return { result, state: next.state };
+  return reported;
 }
-
-const NO_RETRY = { attempts: 1, delayMs: 0, maxDelayMs: 0 };
 
 function outcomeOf({ status, outcome: excerpt, retry }: Report): Outcome {
   if (status === "succeeded") return { kind: "done", detail: "The flow reported that it succeeded.", excerpt };

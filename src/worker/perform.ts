@@ -19,12 +19,14 @@ const NO_CALLBACK_URL: Outcome = {
   kind: "transient",
   detail: "No call was made: its callback could not be stored in time.",
   isLocal: true,
+  isUnmade: true,
 };
 
 const FETCHED_TOO_LATE: Outcome = {
   kind: "transient",
   detail: "No call was made: after the fetch, the attempt was out of time or no longer sure of its lease.",
   isLocal: true,
+  isUnmade: true,
 };
 
 const NOT_COPIED: Outcome = {
@@ -42,6 +44,7 @@ const LOCK_EXPIRED: Outcome = {
 const NOT_HANDED_OVER: Outcome = {
   kind: "transient",
   detail: "Onceflow stopped or lost its lease before a consumer was given the job.",
+  isUnmade: true,
   retryAfterMs: 0,
 };
 

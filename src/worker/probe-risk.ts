@@ -1,7 +1,6 @@
 import type { Outcome } from "../core/job.ts";
 import type { Pong } from "../core/target.ts";
-
-const HOUR_MS = 3_600_000;
+import { HOUR_MS } from "../core/time-units.ts";
 
 /**
  * The gap between two jobs that are risked, which doubles with each step. While a ping finds the target down, a job is

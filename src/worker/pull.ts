@@ -7,9 +7,8 @@ import type { JsonObject } from "../core/json.ts";
 import type { Log } from "../core/log.ts";
 import type { Observer } from "../core/observer.ts";
 import { Problem } from "../core/problem.ts";
-import { type Consumers, isPulled } from "../core/target.ts";
+import { type Consumers, isPulled, USUAL_LOCK_MS } from "../core/target.ts";
 import type { ClaimedJob } from "../store/queue.ts";
-import type { Lock } from "../store/records/locks.ts";
 import type { Store } from "../store/store.ts";
 import { settleReport } from "./callbacks.ts";
 import type { Downloads } from "./downloads.ts";
@@ -20,7 +19,7 @@ import type { Worker } from "./worker.ts";
 export interface PullOptions {
   routes: WorkerRoute[];
   worker: Pick<Worker, "take">;
-  store: Pick<Store, "locks" | "callbacks" | "control">;
+  store: Pick<Store, "queue" | "control">;
   downloads: Pick<Downloads, "issue">;
   log: Log;
   observer?: Observer | undefined;
@@ -77,7 +76,9 @@ export class Pull {
       if (isCopied(file)) links.set(jobId, await downloads.issue(jobId, file, Math.max(route.target.linkMs, lockMs)));
     }
 
-    const { held, until } = await store.locks.take(name, jobs, lockMs);
+    const tokens = jobs.map(({ jobId, token, hash }) => ({ jobId, route: name, token, hash }));
+    const { held: heldIds, until } = await store.queue.lock(tokens, lockMs);
+    const held = jobs.filter(({ jobId }) => heldIds.includes(jobId));
     for (const job of held) observer?.attemptStarted(name, job);
     const lockedUntil = new Date(until).toISOString();
     return held.map(({ jobId, lockToken, delivery }) => ({
@@ -88,30 +89,31 @@ export class Pull {
   }
 
   async extend(lockToken: string, lockMs?: number): Promise<{ jobId: number; lockedUntil: number }> {
-    const lock = await this.#find(lockToken);
-    const result = await this.#options.store.locks.extend(lock, lockMs ?? this.#route(lock.route).target.lockMs);
-    if (typeof result === "string") throw refusal(result);
-    return { jobId: lock.jobId, lockedUntil: result };
+    const { queue } = this.#options.store;
+    const tokenHash = hashOf(lockToken);
+    const name = lockMs === undefined ? await queue.routeOfToken(tokenHash) : null;
+    // A lock outlasts a change of its route's type.
+    const usualMs = this.routes.find((route) => route.name === name)?.target.lockMs ?? USUAL_LOCK_MS;
+    const extension = await queue.extendLock(tokenHash, lockMs ?? usualMs);
+    if (extension.result !== "extended") throw refusal(extension.result);
+    return { jobId: extension.jobId, lockedUntil: extension.until };
   }
 
   /** Flows retry their own actions, so the same verdict again succeeds and changes nothing. */
   async settle(lockToken: string, { verdict, remark, delayMs }: ConsumersVerdict) {
-    const { store, log, observer, random } = this.#options;
-    const lock = await this.#find(lockToken);
-    const { jobId, route, attempt } = lock;
+    const { store, routes, log, observer, random } = this.#options;
     const outcome: Outcome = { ...VERDICTS[verdict], excerpt: remark, retryAfterMs: delayMs };
-    const report = { tokenHash: lock.hash, job: lock, digest: verdict, outcome, retry: this.#route(route).retry };
-    const { result, state } = await settleReport(report, { records: store.callbacks, observer, random });
-    if (result === "used" || result === "expired") throw refusal(result);
-    if (result === "settled") log.info({ route, jobId, attempt, verdict, state }, "consumer settled job");
-    return { jobId, state, repeated: result === "repeated" };
-  }
-
-  async #find(lockToken: string): Promise<Lock> {
-    const tokenHash = hashOf(lockToken);
-    const job = await this.#options.store.callbacks.find(tokenHash);
-    if (!job) throw refusal("unknown");
-    return { ...job, hash: tokenHash };
+    const report = { hash: hashOf(lockToken), digest: verdict, outcome };
+    const reported = await settleReport(report, { queue: store.queue, routes, observer, random });
+    if (!("jobId" in reported)) throw refusal(reported.result);
+    const {
+      jobId,
+      next: { state },
+    } = reported;
+    if (reported.result === "settled") {
+      log.info({ route: reported.route, jobId, attempt: reported.attempt, verdict, state }, "consumer settled job");
+    }
+    return { jobId, state, repeated: reported.result === "repeated" };
   }
 
   #route(name: string): PulledRoute {

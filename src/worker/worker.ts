@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { Bag } from "../core/bag.ts";
 import { sleep } from "../core/clock.ts";
 import { Problem } from "../core/problem.ts";
-import type { ClaimedJob, RouteClaim } from "../store/queue.ts";
+import type { ClaimedJob, ClaimRequest, RouteClaim, RouteLimits } from "../store/queue.ts";
 import { Attempts, type AttemptsOptions, LEASE_MS, STORE_RETRY_MS } from "./attempts.ts";
 import { lacksItsFile } from "./perform.ts";
 import { closeTargets, isSureOfOrder, limitsOf, type WorkerRoute, windDownTargets } from "./route.ts";
@@ -15,19 +16,21 @@ export interface WorkerOptions extends AttemptsOptions {
 /** Timers do not follow the time of day when it jumps, so even a long wait is looked at again this often. */
 const LONGEST_WAIT_MS = 60_000;
 
+const NEVER = Number.POSITIVE_INFINITY;
+
 /** How long a stop waits for the store to record the calls that it cut short. */
 const LAST_COMMIT_MS = 5_000;
 
-/** Claims jobs whenever a route may have some, and starts each at once. With nothing to do, it does nothing. */
+/** Claims jobs in each commit after which a route may have some, and starts each at once. With nothing to do, it does nothing. */
 export class Worker {
   readonly #options: WorkerOptions;
   readonly #routes: Map<string, WorkerRoute>;
   readonly #attempts: Attempts;
-  readonly #woken = new Set<WorkerRoute>();
-  readonly #cancelTimers = new Map<WorkerRoute, () => void>();
-  #claiming: Promise<void> | undefined;
-  /** The routes of each claim that may have been committed and none of whose jobs was started, by its token. */
-  readonly #unstarted = new Map<string, string[]>();
+  readonly #timers = new Map<WorkerRoute, { at: number; cancel(): void }>();
+  /** The claims whose jobs are neither started nor put back yet. */
+  readonly #claims = new Bag<Promise<void>>();
+  /** How many claims are being put back. Until they are, their jobs take up room, and no other claim is made. */
+  #releases = 0;
   /** Until then, other nodes may not have been able to renew their leases either, so none is taken for lost. */
   #recoverFrom = 0;
   #endWatch: (() => void) | undefined;
@@ -42,8 +45,9 @@ export class Worker {
 
   start(): void {
     if (this.#options.hasPeers) this.#putOffRecovery();
-    this.#endWatch = this.#options.queue.watch((route) => this.#wake(route));
-    this.#wake(null);
+    const { queue } = this.#options;
+    this.#endWatch = queue.watch((routes) => this.#joinCommit(routes));
+    queue.wake(null);
   }
 
   /** Ends the pause of each route that could not keep its order, and now can or need not. */
@@ -60,13 +64,13 @@ export class Worker {
     this.#endWatch?.();
     this.#attempts.windDown();
     windDownTargets(this.#options.routes);
-    const ended = Promise.resolve(this.#claiming).then(() => this.#attempts.ended());
+    const ended = Promise.all(this.#claims.items).then(() => this.#attempts.ended());
     await this.#waitAtMost(graceMs, ended);
     this.#attempts.expectCutShort();
     await closeTargets(this.#options.routes);
     await this.#waitAtMost(LAST_COMMIT_MS, ended);
     this.#attempts.abandon();
-    for (const cancel of this.#cancelTimers.values()) cancel();
+    for (const { cancel } of this.#timers.values()) cancel();
   }
 
   /** Leases up to `most` jobs for `handOver`, which must be quick: nothing renews them. If it fails, they are released. */
@@ -75,89 +79,80 @@ export class Worker {
     most: number,
     handOver: (jobs: ClaimedJob[]) => Promise<Taken>,
   ): Promise<Taken> {
-    const token = randomUUID();
-    const routes = [{ ...limitsOf(route), most }];
+    const request = this.#request([{ ...limitsOf(route), most }], false);
     try {
-      const [claim] = await this.#options.queue.claim({ token, leaseMs: LEASE_MS, routes, recover: false, held: [] });
+      const [claim] = await this.#options.queue.claim(request);
       const { jobs = [], expired = [] } = claim ?? {};
       this.#reportExpired(route.name, expired);
       const isForConsumer = (job: ClaimedJob) => job.task !== "follow-up" && !lacksItsFile(job);
+      const taken = await handOver(jobs.filter(isForConsumer));
       for (const job of jobs) if (!isForConsumer(job)) this.#attempts.start(job, route);
-      return await handOver(jobs.filter(isForConsumer));
+      return taken;
     } catch (error) {
-      this.#unstarted.set(token, [route.name]);
-      this.#wake(route.name);
+      this.#track(this.#release(request));
       throw error;
     }
   }
 
-  #wake(name: string | null): void {
-    if (this.#isStopping) return;
-    for (const route of name === null ? this.#routes.values() : [this.#routes.get(name)]) {
-      if (route) this.#woken.add(route);
-    }
-    // Waiting for a microtask lets every route that is woken in this turn join the first claim.
-    this.#claiming ??= Promise.resolve().then(() => this.#claimWhileWoken());
+  /** The claim is part of the commit that brings the work, so a new job waits for one write to the disk, not two. */
+  #joinCommit(woken: Set<string | null>): void {
+    if (this.#releases > 0) return;
+    const routes = woken.has(null)
+      ? this.#options.routes
+      : [...woken].flatMap((name) => this.#routes.get(name ?? "") ?? []);
+    if (routes.length > 0) this.#track(this.#claim(routes));
   }
 
-  /** One claim at a time, so that the jobs it names as held are all that this worker holds. */
-  async #claimWhileWoken(): Promise<void> {
-    while (this.#woken.size > 0 && !this.#isStopping) {
-      const routes = [...this.#woken];
-      this.#woken.clear();
-      try {
-        await this.#releaseUnstarted();
-        await this.#claim(routes);
-        await this.#releaseUnstarted();
-        this.#storeAnswered();
-      } catch (error) {
-        this.#storeFailed(error);
-        for (const route of routes) this.#woken.add(route);
-        await sleep(this.#options.clock, STORE_RETRY_MS);
-      }
-    }
-    this.#claiming = undefined;
+  #track(claim: Promise<void>): void {
+    const forget = this.#claims.add(claim.then(() => forget()));
+  }
+
+  #request(routes: RouteLimits[], recover: boolean): ClaimRequest {
+    return { token: randomUUID(), holder: this.#attempts.holder, leaseMs: LEASE_MS, routes, recover };
   }
 
   async #claim(routes: WorkerRoute[]): Promise<void> {
     const { queue, clock, log } = this.#options;
-    const token = randomUUID();
     const askedAt = clock.elapsed();
-    this.#unstarted.set(
-      token,
-      routes.map((route) => route.name),
-    );
-    const held = this.#attempts.jobIds;
-    const recover = askedAt >= this.#recoverFrom;
-    const claims = await queue.claim({ token, leaseMs: LEASE_MS, routes: routes.map(limitsOf), recover, held });
-
-    // After a long pause the leases may be another node's by the time that the calls go out.
+    const request = this.#request(routes.map(limitsOf), askedAt >= this.#recoverFrom);
+    let claims: RouteClaim[];
+    try {
+      claims = await queue.claim(request);
+    } catch (error) {
+      return this.#release(request, error);
+    }
+    this.#storeAnswered();
+    for (const { route, expired } of claims) this.#reportExpired(route, expired);
+    // After a long pause the jobs may be another node's by the time that the calls go out.
     const isLate = clock.elapsed() - askedAt >= LEASE_MS / 2;
     if (isLate) {
       this.#putOffRecovery();
       log.warn({ durationMs: Math.round(clock.elapsed() - askedAt) }, "a claim came too late to be used");
     }
-    const mayStart = !isLate && !this.#isStopping;
-    if (mayStart) this.#unstarted.delete(token);
-    const untilRecovery = recover ? Number.POSITIVE_INFINITY : Math.max(0, this.#recoverFrom - clock.elapsed());
-    for (const claim of claims) this.#act(claim, mayStart, untilRecovery);
+    if (isLate || this.#isStopping) return this.#release(request);
+
+    const untilRecovery = request.recover ? NEVER : Math.max(0, this.#recoverFrom - clock.elapsed());
+    for (const [index, { jobs, wakeInMs }] of claims.entries()) {
+      const route = routes[index] as WorkerRoute;
+      for (const job of jobs) this.#attempts.start(job, route);
+      this.#wakeWithin(route, Math.min(wakeInMs ?? NEVER, untilRecovery));
+    }
   }
 
-  #act({ route: name, jobs, expired, wakeInMs }: RouteClaim, mayStart: boolean, untilRecovery: number): void {
-    const { clock } = this.#options;
-    const route = this.#routes.get(name);
-    if (!route) return;
-    for (const job of jobs)
-      if (mayStart || job.task === "recover" || job.task === "follow-up") this.#attempts.start(job, route);
-    this.#reportExpired(name, expired);
-
-    this.#cancelTimers.get(route)?.();
-    const waitMs = Math.min(wakeInMs ?? Number.POSITIVE_INFINITY, untilRecovery);
-    if (waitMs === Number.POSITIVE_INFINITY || this.#isStopping) return;
-    this.#cancelTimers.set(
-      route,
-      clock.after(Math.min(waitMs, LONGEST_WAIT_MS), () => this.#wake(name)),
-    );
+  /** A timer that is set already stays, unless it is too late. Waking early costs one claim. */
+  #wakeWithin(route: WorkerRoute, ms: number): void {
+    if (ms === NEVER) return;
+    const { clock, queue } = this.#options;
+    const waitMs = Math.min(ms, LONGEST_WAIT_MS);
+    const at = clock.elapsed() + waitMs;
+    const timer = this.#timers.get(route);
+    if (timer && timer.at <= at) return;
+    timer?.cancel();
+    const cancel = clock.after(waitMs, () => {
+      this.#timers.delete(route);
+      queue.wake(route.name);
+    });
+    this.#timers.set(route, { at, cancel });
   }
 
   #reportExpired(route: string, expired: RouteClaim["expired"]): void {
@@ -167,12 +162,20 @@ export class Worker {
     }
   }
 
-  /** Left to their leases, these jobs would end as `outcome-unknown` although no call went out. */
-  async #releaseUnstarted(): Promise<void> {
-    for (const [token, routes] of this.#unstarted) {
-      await this.#options.queue.release(token, routes);
-      this.#unstarted.delete(token);
+  /** Left to the lease, the jobs of a claim that was not used would end as `outcome-unknown` although no call went out. */
+  async #release({ token, holder }: ClaimRequest, failure?: unknown): Promise<void> {
+    const { queue, clock } = this.#options;
+    this.#releases++;
+    for (let error = failure; ; ) {
+      if (error !== undefined) {
+        this.#storeFailed(error);
+        await sleep(clock, STORE_RETRY_MS);
+      }
+      error = await queue.release({ token, holder }).catch((cause: unknown) => cause);
+      if (error === undefined || this.#isStopping) break;
     }
+    this.#releases--;
+    if (!this.#isStopping) queue.wake(null);
   }
 
   #putOffRecovery(): void {

@@ -55,7 +55,5 @@ async function endLeases(databaseUrl) {
   const client = new pg.Client(databaseUrl);
   await client.connect();
   const schema = new URL(databaseUrl).searchParams.get("schema");
-  await client
-    .query(`update ${schema}.jobs set lease_until = 0 where state = 'processing'`)
-    .finally(() => client.end());
+  await client.query(`update ${schema}.leases set held_until = 0`).finally(() => client.end());
 }

@@ -51,11 +51,11 @@ describe.skipIf(!hasPostgres)("nodes on PostgreSQL", () => {
   test("a node hears at once of work that another leaves, and looks by itself if it hears nothing", async () => {
     const [busy, idle] = await openNodes(2);
     const heard = [];
-    idle.queue.watch((route) => heard.push(route));
+    idle.queue.watch((routes) => heard.push(...routes));
     await busy.queue.accept([anEvent()]);
     await expect.poll(() => heard).toEqual(["erp"]);
     idle.clock.advance(2_000);
-    expect(heard).toEqual(["erp", null]);
+    await expect.poll(() => heard).toEqual(["erp", null]);
   });
 
   test("a node listens again after its connection is cut", async () => {
@@ -72,7 +72,7 @@ describe.skipIf(!hasPostgres)("nodes on PostgreSQL", () => {
     await expect.poll(listenersAsTimePasses).toHaveLength(1);
 
     const heard = [];
-    queue.watch((route) => heard.push(route));
+    queue.watch((routes) => heard.push(...routes));
     await (await openTestStore({ databaseUrl })).queue.accept([anEvent()]);
     await expect.poll(() => heard).toEqual(["erp"]);
   });

@@ -120,19 +120,19 @@ describe.each(databases)("leases on $name", ({ place }) => {
   async function withOneClaimed() {
     const opened = await openTestStore(place());
     await opened.queue.accept(events(1));
-    const { jobs, token } = await claim(opened.queue);
-    return { ...opened, job: jobs[0], token };
+    const { jobs, token, holder } = await claim(opened.queue);
+    return { ...opened, job: jobs[0], token, holder };
   }
 
   test("a worker that lost its lease cannot settle or renew the job", async () => {
-    const { store, queue, clock, job: slow } = await withOneClaimed();
+    const { store, queue, clock, job: slow, holder } = await withOneClaimed();
     clock.advance(4_999);
     expect(await claim(queue)).toMatchObject({ jobs: [], wakeInMs: 1 });
     clock.advance(1);
     const [current] = (await claim(queue)).jobs;
     expect(current).toMatchObject({ task: "recover", attempt: 1, event: { body: { length: 0 } } });
 
-    expect(await queue.renew({ leases: [slow], leaseMs: 60_000 })).toEqual([]);
+    expect(await queue.renew({ holder, leases: [slow], leaseMs: 6_000 })).toEqual([]);
     expect((await claim(queue)).wakeInMs).toBe(5_000);
     expect(await queue.settle(completed(slow))).toBe("lease-lost");
     expect(await queue.settle(retried(current, 1))).toBe("settled");
@@ -147,24 +147,24 @@ describe.each(databases)("leases on $name", ({ place }) => {
   });
 
   test("a renewed lease lasts", async () => {
-    const { queue, clock, job } = await withOneClaimed();
+    const { queue, clock, job, holder } = await withOneClaimed();
     clock.advance(4_000);
-    expect(await queue.renew({ leases: [job], leaseMs: 5_000 })).toEqual([job.jobId]);
+    expect(await queue.renew({ holder, leases: [job], leaseMs: 5_000 })).toEqual([job.jobId]);
     clock.advance(4_999);
     expect((await claim(queue)).jobs).toEqual([]);
   });
 
   test("a job is not recovered from the worker that asks, nor unless it asks", async () => {
-    const { queue, clock, job } = await withOneClaimed();
+    const { queue, clock, job, holder } = await withOneClaimed();
     clock.advance(60_000);
-    expect(await claim(queue, { held: [job.jobId] })).toMatchObject({ jobs: [], wakeInMs: null });
+    expect(await claim(queue, { holder })).toMatchObject({ jobs: [], wakeInMs: null });
     expect((await claim(queue, { recover: false })).jobs).toEqual([]);
     expect(await queue.settle(completed(job))).toBe("settled");
   });
 
   test("a released claim spends no attempt and starts no deadline", async () => {
-    const { queue, clock, token } = await withOneClaimed();
-    await queue.release(token, ["erp"]);
+    const { queue, clock, token, holder } = await withOneClaimed();
+    await queue.release({ token, holder });
     clock.advance(3_600_000);
     expect((await claim(queue)).jobs).toMatchObject([{ attempt: 1, task: "call" }]);
   });
@@ -172,8 +172,10 @@ describe.each(databases)("leases on $name", ({ place }) => {
   test("releasing a claim does not queue a job that it recovered", async () => {
     const { store, queue, clock } = await withOneClaimed();
     clock.advance(5_000);
-    await queue.release((await claim(queue)).token, ["erp"]);
+    const { token, holder } = await claim(queue);
+    await queue.release({ token, holder });
     expect(await allJobs(store)).toMatchObject([{ state: "processing", attempts: 1 }]);
+    expect((await claim(queue, { holder })).jobs).toMatchObject([{ task: "recover", attempt: 1 }]);
   });
 });
 

@@ -1,16 +1,76 @@
 import { expect, test } from "vitest";
-import { GroupCommit } from "../../src/store/group-commit.ts";
+import { GroupCommit } from "../../src/store/commit/group-commit.ts";
+import { storeUnavailable } from "../../src/store/problems.ts";
+import { aJob, anEvent } from "../support/stores.ts";
 
-test("a large group is spread over commits in order, and what is left waiting is announced again", async () => {
-  const history = [];
-  const commit = async ({ events }) => {
-    history.push(`committed ${events[0]} to ${events.at(-1)}`);
-    return { events: events.map((n) => -n), settlements: [], renewals: [], claims: [] };
-  };
-  const commits = new GroupCommit(commit, ({ events }) => events[0] === 40 && history.push("40 waits"));
+const accepting = (name, jobs = 1) => ({
+  verb: "accept",
+  input: { name, events: [anEvent({ jobs: Array.from({ length: jobs }, () => aJob()) })] },
+});
+const other = (name) => ({ verb: "settle", input: { name } });
+
+/** Each command is answered with its name, unless `check` throws for its commit. */
+function grouping({ lastCall = () => {}, check = () => {} } = {}) {
+  const commits = [];
+  const group = new GroupCommit(async (commands) => {
+    const names = commands.map(({ input }) => input.name);
+    commits.push(names);
+    check(names);
+    return names.map((name) => (name === "refused" ? { refusal: { code: name } } : { output: name }));
+  }, lastCall);
+  return { group, commits };
+}
+
+test("a large group of senders is spread over commits in order", async () => {
+  const { group, commits } = grouping();
   const numbers = Array.from({ length: 40 }, (_, n) => n + 1);
-  const results = await Promise.all(numbers.map((n) => commits.add({ events: [n] })));
 
-  expect(history).toEqual(["40 waits", "40 waits", "committed 1 to 20", "committed 21 to 40"]);
-  expect(results.map(({ events }) => events)).toEqual(numbers.map((n) => [-n]));
+  expect(await Promise.all(numbers.map((n) => group.add(accepting(n))))).toEqual(numbers);
+  expect(commits).toEqual([numbers.slice(0, 20), numbers.slice(20)]);
+});
+
+test("what is added at the last call ends that very commit, even while others are left waiting", async () => {
+  const { group, commits } = grouping({ lastCall: () => void group.add(other("claim")) });
+  await Promise.all([group.add(accepting("large", 10_000)), group.add(accepting("small"))]);
+
+  expect(commits).toEqual([
+    ["large", "claim"],
+    ["small", "claim"],
+  ]);
+});
+
+test("a last call can be asked for, and commits nothing if nothing is added", async () => {
+  let calls = 0;
+  const { group, commits } = grouping({ lastCall: () => calls++ });
+  group.open();
+  await group.drained();
+
+  expect([calls, commits]).toEqual([1, []]);
+});
+
+test("a command that is refused, or that breaks its commit, fails no other", async () => {
+  const check = (names) => {
+    if (names.includes("faulty")) throw new Error("faulty");
+  };
+  const { group } = grouping({ check });
+  const results = await Promise.allSettled(["one", "faulty", "refused", "two"].map((name) => group.add(other(name))));
+
+  expect(results.map(({ value, reason }) => value ?? reason.code ?? reason.message)).toEqual([
+    "one",
+    "faulty",
+    "refused",
+    "two",
+  ]);
+});
+
+test("a commit whose answer was lost is not made again", async () => {
+  const { group, commits } = grouping({
+    check() {
+      throw storeUnavailable("the answer was lost");
+    },
+  });
+  const results = await Promise.allSettled([group.add(other("one")), group.add(other("two"))]);
+
+  expect(results.map(({ reason }) => reason.code)).toEqual(["store-unavailable", "store-unavailable"]);
+  expect(commits).toEqual([["one", "two"]]);
 });

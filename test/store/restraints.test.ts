@@ -21,12 +21,12 @@ describe.each(databases)("on $name", ({ place }) => {
 
   test("a waiting job keeps its share of the concurrency, and is followed up within its one attempt", async () => {
     const { store, queue, clock, next } = await withJobs(2);
-    const one = () => next({ concurrency: 1 });
-    await queue.settle(waiting((await one()).jobs[0], 700));
+    const one = (holder = undefined) => next({ concurrency: 1, recover: true, holder });
+    await queue.settle(waiting((await one("first")).jobs[0], 700));
     expect(await one()).toMatchObject({ jobs: [], wakeInMs: 700 });
     clock.advance(700);
-    const [lost] = (await one()).jobs;
-    await queue.renew({ leases: [lost], leaseMs: 6_000 });
+    const [lost] = (await one("first")).jobs;
+    await queue.renew({ holder: "first", leases: [lost], leaseMs: 6_000 });
     expect(await one()).toMatchObject({ jobs: [], wakeInMs: 6_000 });
 
     clock.advance(6_000);

@@ -57,12 +57,13 @@ export function anEvent(overrides = {}) {
   };
 }
 
-/** Claims on one route, and gives that route's result with the claim's token. */
-export async function claim(queue, { held = [], recover = true, ...limits } = {}) {
+/** Claims on one route, and gives that route's result with the claim's token. Unless it names a holder, each claim is a new worker's. */
+export async function claim(queue, { holder = undefined, recover = true, ...limits } = {}) {
   const token = `token-${++made}`;
   const routes = [{ route: "erp", concurrency: 100, spacingMs: null, deadlineMs: 900_000, ...limits }];
-  const [result] = await queue.claim({ token, leaseMs: 5_000, routes, recover, held });
-  return { ...result, token };
+  const request = { token, holder: holder ?? token, leaseMs: 5_000, routes, recover };
+  const [result] = await queue.claim(request);
+  return { ...result, token, holder: request.holder };
 }
 
 const settlement = ({ jobId, route, token }, kind, next) => ({

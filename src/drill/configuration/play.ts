@@ -120,7 +120,7 @@ class Play {
       });
     }
     this.#route = { name: routeName, target, lookup: receiver.lookup, ...paceOf(route) };
-    this.#callbacks = new Callbacks({ ...this.#shared(), records: this.#store.callbacks, publicUrl: "" });
+    this.#callbacks = new Callbacks({ ...this.#shared(), queue: this.#store.queue, publicUrl: "" });
     this.#intake = new Intake({
       source: sourceName,
       rules: { ...source, parks: watches(source) },

@@ -1,5 +1,5 @@
 import { keyWindow, type Resemblance } from "../../core/identity.ts";
-import type { MemoryRecords, RouteMemory } from "../../store/records/memory.ts";
+import type { GateMemory, RouteMemory } from "../../store/queue.ts";
 import type { Scope } from "../../wdl/expressions/index.ts";
 import type { Description } from "../describe.ts";
 import type { RouteRules } from "../gates.ts";
@@ -26,14 +26,14 @@ export async function explainRoute(
   [route, rules]: [string, RouteRules],
   description: Description,
   scope: Scope,
-  records: MemoryRecords,
+  records: GateMemory,
   resemblance?: Resemblance,
 ): Promise<RouteExplanation> {
   const { findings, ...judgement } = traceJudgement(rules, description, scope);
   const { verdict, check } = judgement;
   const value = verdict.kind === "pass" ? verdict.key : undefined;
   const key = value === undefined ? undefined : { value, ...keyWindow(rules.keepKeys) };
-  const memory = await records.onRoute(route, check?.subject, key);
+  const memory = await records.recall({ route, subject: check?.subject, key });
 
   const gates = findings.filter(isTelling);
   for (const finding of askMemory(rules, description, judgement, memory, resemblance)) {

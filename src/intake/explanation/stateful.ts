@@ -10,8 +10,8 @@ import {
   recentJobTimes,
   type SubjectCheck,
 } from "../../core/subject.ts";
-import { DETAILS } from "../../store/job-changes.ts";
-import type { RouteMemory } from "../../store/records/memory.ts";
+import { DETAILS } from "../../store/details.ts";
+import type { RouteMemory } from "../../store/queue.ts";
 import { readSortable } from "../../wdl/rows/versions.ts";
 import type { RouteRules } from "../gates.ts";
 import { readKept } from "../watched-values.ts";

@@ -58,7 +58,7 @@ export function createParts(configuration: Configuration, foundation: NamedFound
 
   const downloads = new Downloads({ store, publicUrl, clock });
   const routes = createWorkerRoutes(configuration, foundation, downloads);
-  const callbacks = new Callbacks({ records: store.callbacks, routes, publicUrl, log, observer, random });
+  const callbacks = new Callbacks({ queue: store.queue, routes, publicUrl, log, observer, random });
   const { queue, isShared: hasPeers } = store;
   const { pauses } = store.control;
   const onReply = (correlationId: string) => replies.tell(correlationId);
@@ -115,7 +115,7 @@ export function createParts(configuration: Configuration, foundation: NamedFound
     sources: sources.byName,
     renamedSources,
     sender: new Sender(sources.byName),
-    explainer: new Explainer({ ...configuration, readSample, memory: store.memory, clock }),
+    explainer: new Explainer({ ...configuration, readSample, memory: store.queue, clock }),
     masks: new Masks(foundation.masks),
     callbacks,
     downloads,

@@ -1,18 +1,9 @@
 import type { Engine } from "../engine.ts";
+import type { Run } from "../rules/index.ts";
 
 /** For this long, a link that has expired is told from one that never was. */
 const KEPT_EXPIRED_MS = 86_400_000;
-
-export interface DownloadTables {
-  downloads: {
-    /** Of the link's token, so that a copy of the database opens no file. */
-    hash: string;
-    /** The job may be gone: retention does not wait for links. */
-    job_id: number;
-    snapshot_id: string;
-    expires_at: number;
-  };
-}
+const CLEAR_EVERY_MS = 10_000;
 
 export interface DownloadRecord {
   jobId: number;
@@ -22,23 +13,25 @@ export interface DownloadRecord {
 
 export class DownloadRecords {
   readonly #engine: Engine;
+  readonly #run: Run;
+  #clearedAt = 0;
 
-  constructor(engine: Engine) {
+  constructor(engine: Engine, run: Run) {
     this.#engine = engine;
+    this.#run = run;
   }
 
-  /** Also clears out old ones: only this makes the table grow, so no timer is needed. */
-  add(hash: string, { jobId, snapshotId, expiresAt }: DownloadRecord): Promise<void> {
-    return this.#engine.transact([], async (sql, now) => {
-      await sql
+  /** Now and then it also clears out old ones: only this makes the table grow, so no timer is needed. */
+  async add(hash: string, { jobId, snapshotId, expiresAt }: DownloadRecord): Promise<void> {
+    const now = await this.#run("addDownload", { hash, job_id: jobId, snapshot_id: snapshotId, expires_at: expiresAt });
+    if (Math.abs(now - this.#clearedAt) < CLEAR_EVERY_MS) return;
+    this.#clearedAt = now;
+    await this.#engine.transact((sql) =>
+      sql
         .deleteFrom("downloads")
         .where("expires_at", "<", now - KEPT_EXPIRED_MS)
-        .execute();
-      await sql
-        .insertInto("downloads")
-        .values({ hash, job_id: jobId, snapshot_id: snapshotId, expires_at: expiresAt })
-        .execute();
-    });
+        .execute(),
+    );
   }
 
   find(hash: string): Promise<DownloadRecord | undefined> {

@@ -1,4 +1,5 @@
 import type { Engine } from "../engine.ts";
+import type { Run } from "../rules/index.ts";
 import { DownloadRecords } from "./downloads.ts";
 import { SessionRecords } from "./sessions.ts";
 import { TokenRecords } from "./tokens.ts";
@@ -9,10 +10,10 @@ export type { NewToken, TokenRecord } from "./tokens.ts";
 /** The tokens, sessions and download links that let a caller in. */
 export type AccessStore = ReturnType<typeof createAccessStore>;
 
-export function createAccessStore(engine: Engine) {
+export function createAccessStore(engine: Engine, run: Run) {
   return {
     tokens: new TokenRecords(engine),
     sessions: new SessionRecords(engine),
-    downloads: new DownloadRecords(engine),
+    downloads: new DownloadRecords(engine, run),
   };
 }

@@ -3,20 +3,6 @@ import type { TokenScope } from "../../core/token.ts";
 import type { Engine } from "../engine.ts";
 import { recordDeed } from "../history/audit.ts";
 
-export interface SessionTables {
-  sessions: {
-    /** Of the cookie's value, so that a copy of the database signs nobody in. */
-    hash: string;
-    name: string;
-    actor: string;
-    /** Of the token that signed in, or null if an identity provider vouched for a person. */
-    token_hash: string | null;
-    /** A person's roles, as JSON. What they allow is up to the configuration in force. */
-    roles: string;
-    expires_at: number;
-  };
-}
-
 export interface Holder {
   name: string;
   actor: string;
@@ -39,7 +25,7 @@ export class SessionRecords {
 
   /** Also clears out the expired ones: only a sign-in makes the table grow, so no timer is needed. */
   add(hash: string, { tokenHash, roles, ...names }: Holder, lifetimeMs: number, deed: Deed): Promise<void> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       await sql.deleteFrom("sessions").where("expires_at", "<=", now).execute();
       await sql
         .insertInto("sessions")
@@ -69,7 +55,7 @@ export class SessionRecords {
   }
 
   remove(hash: string): Promise<void> {
-    return this.#engine.transact([], async (sql) => {
+    return this.#engine.transact(async (sql) => {
       await sql.deleteFrom("sessions").where("hash", "=", hash).execute();
     });
   }

@@ -21,9 +21,6 @@ export interface TokenRecord {
 
 type TokenRow = InferResult<ReturnType<typeof selectTokens>>[number];
 
-/** Locked as a route is, though no route can have this name, so that each revocation sees the one before. */
-const REVOCATIONS = "(revocations)";
-
 /**
  * A flow's every call brings its token, so one that was found is not looked up again for this long. It is real time,
  * since nodes rely on each other to keep it.
@@ -46,7 +43,7 @@ export class TokenRecords {
    * If `beforeCommit` rejects, it is not stored.
    */
   add(token: NewToken, { deed, beforeCommit }: { deed?: Deed; beforeCommit?: () => Promise<void> }): Promise<boolean> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       const added = await sql
         .insertInto("tokens")
         .values(toRow(token, now))
@@ -61,7 +58,7 @@ export class TokenRecords {
 
   /** Stores the token in place of another of its name. If it is the very same token, a revocation stands. */
   replace(token: NewToken): Promise<void> {
-    return this.#change([], async (sql, now) => {
+    return this.#change(async (sql, now) => {
       const row = toRow(token, now);
       await sql
         .insertInto("tokens")
@@ -83,7 +80,7 @@ export class TokenRecords {
    * throws to refuse.
    */
   async revoke(name: string, deed: Deed, check: (tokens: TokenRecord[]) => void): Promise<TokenRecord | undefined> {
-    const token = await this.#change([REVOCATIONS], async (sql, now) => {
+    const token = await this.#change(async (sql, now) => {
       check((await selectTokens(sql).execute()).map(fromRow));
       const revoked = await sql
         .updateTable("tokens")
@@ -117,9 +114,9 @@ export class TokenRecords {
     return (await selectTokens(this.#engine.sql).orderBy("created_at").orderBy("name").execute()).map(fromRow);
   }
 
-  /** A transaction that fails may have been committed all the same, so the lookups are forgotten either way. */
-  #change<Result>(locks: string[], work: (sql: Sql, now: number) => Promise<Result>): Promise<Result> {
-    return this.#engine.transact(locks, work).finally(() => this.#lookups.clear());
+  /** Each change sees the one before. One that fails may have been committed, so the lookups are forgotten either way. */
+  #change<Result>(work: (sql: Sql, now: number) => Promise<Result>): Promise<Result> {
+    return this.#engine.changeQueue([], work).finally(() => this.#lookups.clear());
   }
 }
 

@@ -59,7 +59,7 @@ export class Backups {
     const folder = this.#engine.isShared ? await mkdtemp(join(tmpdir(), "onceflow-")) : await besideTheData(room);
     try {
       // First, so that the backup holds its own entry, which tells a restore its age.
-      await this.#engine.transact([], (sql, now) =>
+      await this.#engine.transact((sql, now) =>
         recordDeed(sql, now, { actor, action: "back-up", reason, selection: {} }),
       );
       const file = databaseFile(folder);

@@ -10,7 +10,7 @@ export class Duties {
 
   /** Takes or extends the duty's lease, unless another holder's is still running. Says whether `holder` now has it. */
   hold(name: string, holder: string, leaseMs: number): Promise<boolean> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       const lease = { holder, held_until: now + leaseMs };
       const held = await sql
         .insertInto("duties")

@@ -1,5 +1,7 @@
 // Each job is put in its subject's lane, or in none, when it is made. This is for those whose route has changed since.
+
 import { sql as raw } from "kysely";
+import { UNRESOLVED_STATES } from "../../core/job.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { SWEEP_BATCH } from "../queue.ts";
 
@@ -7,25 +9,34 @@ import { SWEEP_BATCH } from "../queue.ts";
 const HOLDS_A_PLACE = raw<boolean>`(state in ('queued', 'processing', 'waiting')
   or state = 'dead-lettered' and reason = 'outcome-unknown')`;
 
+interface JobOfSubject {
+  id: number;
+  subject: string | null;
+}
+
 /** Makes a route's open jobs follow its `ordered`, a batch at a time. Says how many had to change. */
 export async function alignLanes(engine: Engine, route: string, isOrdered: boolean): Promise<number> {
   let total = 0;
   for (let after = 0; ; ) {
-    const ids = await (isOrdered ? outOfLane(engine.sql, route, after) : inLane(engine.sql, route));
-    if (ids.length === 0) return total;
-    await engine.transact([route], (sql) => (isOrdered ? enterLanes(sql, ids) : leaveLanes(sql, ids)));
-    total += ids.length;
-    after = Math.max(...ids);
+    const jobs = await (isOrdered ? outOfLane(engine.sql, route, after) : inLane(engine.sql, route));
+    if (jobs.length === 0) return total;
+    const changes = jobs.map(({ id, subject }) => ({
+      id,
+      to: isOrdered ? { lane: subject, blocked: 1 } : { lane: null, place: null, blocked: 0 },
+    }));
+    await engine.changeQueue([route], (_sql, _now, run) => run("changeJobs", changes));
+    total += jobs.length;
+    after = Math.max(...jobs.map(({ id }) => id));
   }
 }
 
 /** The oldest first. A job whose event has no subject has no order to keep. */
-async function outOfLane(sql: Sql, route: string, after: number): Promise<number[]> {
-  const ids: number[] = [];
-  for (const state of ["queued", "processing", "waiting", "dead-lettered"] as const) {
-    const jobs = await sql
-      .selectFrom("jobs")
-      .select("id")
+async function outOfLane(sql: Sql, route: string, after: number): Promise<JobOfSubject[]> {
+  const jobs: JobOfSubject[] = [];
+  for (const state of UNRESOLVED_STATES) {
+    const some = await sql
+      .selectFrom("open_jobs")
+      .select(["id", subjectOfJob(sql).as("subject")])
       .where((row) => row.and({ route, state }))
       .where("id", ">", after)
       .where("lane", "is", null)
@@ -34,32 +45,17 @@ async function outOfLane(sql: Sql, route: string, after: number): Promise<number
       .orderBy("id")
       .limit(SWEEP_BATCH)
       .execute();
-    ids.push(...jobs.map(({ id }) => id));
+    jobs.push(...some);
   }
-  return ids.sort((a, b) => a - b).slice(0, SWEEP_BATCH);
+  return jobs.sort((a, b) => a.id - b.id).slice(0, SWEEP_BATCH);
 }
 
 export function jobsInLanes(sql: Sql, route: string) {
-  return sql.selectFrom("jobs").where("route", "=", route).where("lane", "is not", null).where(HOLDS_A_PLACE);
+  return sql.selectFrom("open_jobs").where("route", "=", route).where("lane", "is not", null).where(HOLDS_A_PLACE);
 }
 
-async function inLane(sql: Sql, route: string): Promise<number[]> {
-  const some = await jobsInLanes(sql, route).select("id").orderBy("lane").limit(SWEEP_BATCH).execute();
-  return some.map(({ id }) => id);
-}
-
-/** Setting the state sets off the trigger that unblocks each lane's oldest job. */
-async function enterLanes(sql: Sql, ids: number[]): Promise<void> {
-  await sql
-    .updateTable("jobs")
-    .set(({ ref }) => ({ lane: subjectOfJob(sql), blocked: 1, state: ref("state") }))
-    .where("id", "in", ids)
-    .where("lane", "is", null)
-    .execute();
-}
-
-async function leaveLanes(sql: Sql, ids: number[]): Promise<void> {
-  await sql.updateTable("jobs").set({ lane: null, place: null, blocked: 0 }).where("id", "in", ids).execute();
+function inLane(sql: Sql, route: string): Promise<JobOfSubject[]> {
+  return jobsInLanes(sql, route).select(["id", "lane as subject"]).orderBy("lane").limit(SWEEP_BATCH).execute();
 }
 
 function subjectOfJob(sql: Sql) {

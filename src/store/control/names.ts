@@ -20,11 +20,6 @@ export interface NameRecord {
   isMaskKept: boolean;
 }
 
-export interface NameTables {
-  /** `content` is the rest of a `NameRecord`, as JSON. */
-  names: Pick<NameRecord, "kind" | "name" | "standing"> & { renamed_to: string | null; content: string };
-}
-
 /** Where a source's or a route's memory lies. Those that an index answers come first. */
 const MEMORIES = {
   source: ["notes", "events"],
@@ -45,7 +40,7 @@ export class NameRecords {
   }
 
   async save(records: NameRecord[]): Promise<void> {
-    if (records.length > 0) await this.#engine.transact([], (sql) => saveNames(sql, records));
+    if (records.length > 0) await this.#engine.changeQueue([], (sql) => saveNames(sql, records));
   }
 
   /** Whether anything is stored under the name that a renaming would have to carry over. */

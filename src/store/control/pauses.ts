@@ -1,11 +1,11 @@
 import { sql as raw, type Updateable } from "kysely";
 import type { Deed } from "../../core/audit.ts";
-import type { Lease, PauseCause } from "../../core/job.ts";
+import type { PauseCause } from "../../core/job.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { recordDeed } from "../history/audit.ts";
 import { budgetDay, PROBE_GAP_MS } from "../queue.ts";
-import type { Tables } from "../records/tables.ts";
+import type { Tables } from "../schema/index.ts";
 
 export interface Restraints {
   route: string;
@@ -35,7 +35,7 @@ export class Pauses {
 
   /** Pauses a route whose target is down, and says whether it did. An earlier pause of this kind gets the new reason. */
   forTarget(route: string, reason: string): Promise<boolean> {
-    return this.#engine.transact([route], async (sql, now) => {
+    return this.#engine.changeQueue([route], async (sql, now) => {
       const pause = await pauseOf(sql, route);
       if (pause && !pause.endsByItself) return false;
       if (pause?.by === "target") {
@@ -49,7 +49,7 @@ export class Pauses {
 
   /** Pauses a route for a fault that a probe would only repeat, and says whether it did. */
   untilMended(route: string, reason: string): Promise<boolean> {
-    return this.#engine.transact([route], async (sql, now) => {
+    return this.#engine.changeQueue([route], async (sql, now) => {
       const pause = await pauseOf(sql, route);
       if (pause && !pause.endsByItself) return false;
       await saveTargetPause(sql, route, { since: pause?.since ?? now, reason, probeAt: NO_PROBE });
@@ -62,7 +62,7 @@ export class Pauses {
     const rows = await this.#engine.sql.selectFrom("routes").select("name").where("probe_at", "=", NO_PROBE).execute();
     const mended = rows.map(({ name }) => name).filter((name) => routes.includes(name));
     for (const route of mended) {
-      await this.#engine.transact([route], async (sql, now) => {
+      await this.#engine.changeQueue([route], async (sql, now) => {
         const pause = await pauseOf(sql, route);
         if (pause?.by === "target") await end(sql, route, now, pause.since);
       });
@@ -72,7 +72,7 @@ export class Pauses {
 
   /** Takes over any other pause, so that only an operator ends it. */
   byOrder(route: string, order: Order, seen?: SeenPause): Promise<void> {
-    return this.#engine.transact([route], async (sql, now) => {
+    return this.#engine.changeQueue([route], async (sql, now) => {
       await refuseUnseenPause(sql, route, seen);
       const since = (await pauseOf(sql, route))?.since ?? now;
       await save(sql, route, { paused_at: since, paused_by: "operator", pause_reason: order.reason, probe_at: null });
@@ -82,7 +82,7 @@ export class Pauses {
 
   /** Ends a pause, and says whether it did. Without an order, it leaves one that does not end by itself. */
   resume(route: string, order?: Order, seen?: SeenPause): Promise<boolean> {
-    return this.#engine.transact([route], async (sql, now) => {
+    return this.#engine.changeQueue([route], async (sql, now) => {
       await refuseUnseenPause(sql, route, seen);
       const pause = await pauseOf(sql, route);
       if (!pause || !(order || pause.endsByItself)) return false;
@@ -92,37 +92,9 @@ export class Pauses {
     });
   }
 
-  /** Gives a leased job this long from now. Like a pause, the wait for a lookup must not cost a job its retry. */
-  renewDeadline({ jobId, route, token }: Lease, ms: number): Promise<void> {
-    return this.#engine.transact([route], async (sql, now) => {
-      await sql
-        .updateTable("jobs")
-        .set({ deadline_at: now + ms })
-        .where((job) => job.and({ id: jobId, lease_token: token }))
-        .execute();
-    });
-  }
-
-  /** Takes the start of a leased job that made no call off the budget of the day on which it was claimed. */
-  refundStart({ jobId, route, token }: Lease): Promise<void> {
-    return this.#engine.transact([route], async (sql) => {
-      const job = await sql
-        .selectFrom("jobs")
-        .select("updated_at")
-        .where((row) => row.and({ id: jobId, lease_token: token }))
-        .executeTakeFirst();
-      if (!job) return;
-      await sql
-        .updateTable("routes")
-        .set((row) => ({ budget_used: row("budget_used", "-", 1) }))
-        .where((row) => row.and({ name: route, budget_day: budgetDay(null, job.updated_at) }))
-        .execute();
-    });
-  }
-
   /** Starts no job for this long. It never shortens an earlier hold. */
   hold(route: string, ms: number): Promise<void> {
-    return this.#engine.transact([route], async (sql, now) => {
+    return this.#engine.changeQueue([route], async (sql, now) => {
       const row = await sql.selectFrom("routes").select("held_until").where("name", "=", route).executeTakeFirst();
       await save(sql, route, { held_until: Math.max(row?.held_until ?? 0, now + ms) });
     });
@@ -133,7 +105,7 @@ export class Pauses {
   }
 
   list(): Promise<Restraints[]> {
-    return this.#engine.transact([], async (sql, now) =>
+    return this.#engine.transact(async (sql, now) =>
       (await sql.selectFrom("routes").selectAll().execute()).map((row) => ({
         route: row.name,
         paused: readPause(row),
@@ -180,7 +152,7 @@ function saveTargetPause(sql: Sql, route: string, pause: { since: number; reason
 async function end(sql: Sql, route: string, now: number, since: number): Promise<void> {
   await save(sql, route, { paused_at: null, paused_by: null, pause_reason: null, probe_at: null });
   const extend = sql
-    .updateTable("jobs")
+    .updateTable("open_jobs")
     .set((job) => ({ deadline_at: job("deadline_at", "+", Math.max(0, now - since)) }))
     .where("route", "=", route)
     .where("deadline_at", "is not", null);

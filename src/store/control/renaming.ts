@@ -1,12 +1,14 @@
 // Carries all that is stored of a source or route over to a new name. One transaction closes the old name and moves
 // the work that has begun. Backlog and history follow in short commits, which the next start finishes after a kill.
+
 import { sql as raw } from "kysely";
 import { DAY_MS } from "../../core/time-units.ts";
-import { type Copied, comparedTo, KEYS, keyOf, type Row } from "../backup/copied-tables.ts";
+import { comparedTo, keyOf, type Row } from "../backup/copied-tables.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { lastEventMark, lastSuccessMark } from "../monitoring/marks.ts";
 import { SWEEP_BATCH, WATCH_DUTY } from "../queue.ts";
-import type { Tables } from "../records/tables.ts";
+import type { Run } from "../rules/index.ts";
+import { SCHEMA, type TableName, type Tables } from "../schema/index.ts";
 import { jobsInLanes } from "./lanes.ts";
 import { type NameKind, type NameRecord, saveNames } from "./names.ts";
 
@@ -16,15 +18,20 @@ export interface Move {
   to: string;
 }
 
+interface Transaction {
+  sql: Sql;
+  run: Run;
+}
+
 type TablesWith<Column extends string> = {
-  [Table in Copied]: Column extends keyof Tables[Table] ? Table : never;
-}[Copied];
+  [Table in TableName]: Column extends keyof Tables[Table] ? Table : never;
+}[TableName];
 
 /** The column that holds the name. A table with a column `source` or `route` that is missing here does not compile. */
 const HISTORY = {
   source: { events: "source", loose_snapshots: "source", source_tallies: "name" },
   route: {
-    jobs: "route",
+    ended_jobs: "route",
     verdicts: "route",
     job_keys: "route",
     lingering_keys: "route",
@@ -36,7 +43,8 @@ const HISTORY = {
     route_tallies: "name",
   },
 } as const satisfies {
-  [Kind in NameKind]: Record<Exclude<TablesWith<Kind>, "notes">, Kind> & Partial<Record<Copied, string>>;
+  [Kind in NameKind]: Record<Exclude<TablesWith<Kind>, "notes" | "hints" | "open_jobs" | "job_counts">, Kind> &
+    Partial<Record<TableName, string>>;
 };
 
 const ROWS_PER_COMMIT = 2_000;
@@ -56,7 +64,7 @@ export class Renaming {
    * `routes` are all that a source can feed: with their locks, no commit is half way through its events.
    */
   begin(moves: Move[], records: NameRecord[], routes: string[]): Promise<Move | undefined> {
-    return this.#engine.transact(routes, async (sql, now) => {
+    return this.#engine.changeQueue(routes, async (sql, now, run) => {
       const closed = await sql.selectFrom("names").selectAll().where("renamed_to", "is not", null).execute();
       // Another node may have begun them.
       const left = moves.filter((move) => !closed.some(({ kind, name }) => kind === move.kind && name === move.from));
@@ -66,7 +74,7 @@ export class Renaming {
         for (const { from } of ofRoutes) await holdRoute(sql, from, now + HOLD_MS.forCalls);
         return move;
       }
-      for (const move of left) await close(sql, move, records, now);
+      for (const move of left) await close({ sql, run }, move, records, now);
       return undefined;
     });
   }
@@ -74,14 +82,15 @@ export class Renaming {
   async finish(move: Move): Promise<void> {
     const { kind, from, to } = move;
     const locks = kind === "route" ? [from, to] : [];
-    if (kind === "route") while (await this.#engine.transact(locks, (sql) => moveSomeLanes(sql, move)));
+    if (kind === "route")
+      while (await this.#engine.changeQueue(locks, (sql, _now, run) => moveSomeJobs({ sql, run }, move)));
     for (const [table, column] of Object.entries(HISTORY[kind])) {
-      await this.#moveHistory(table as Copied, column, move, locks);
+      await this.#moveHistory(table as TableName, column, move, locks);
     }
-    await this.#engine.transact(locks, async (sql) => {
+    await this.#engine.changeQueue(locks, async (sql) => {
       if (kind === "route") {
         await sql.deleteFrom("routes").where("name", "=", from).execute();
-        await recount(sql, locks);
+        await moveCountsOfEnded(sql, move);
       }
       await sql
         .updateTable("names")
@@ -92,13 +101,13 @@ export class Renaming {
   }
 
   /** Few of these tables have an index of names, so each is gone through by its primary key. */
-  async #moveHistory(table: Copied, column: string, { from, to }: Move, locks: string[]): Promise<void> {
-    const keys = this.#engine.sql.selectFrom(table).select(KEYS[table].map((name) => raw.ref(name).as(name)));
+  async #moveHistory(table: TableName, column: string, { from, to }: Move, locks: string[]): Promise<void> {
+    const keys = this.#engine.sql.selectFrom(table).select(SCHEMA[table].key.map((name) => raw.ref(name).as(name)));
     let after: Row | undefined;
     do {
       const rest = after ? comparedTo(table, ">", after) : raw<boolean>`true`;
       const last = await keys.where(rest).orderBy(keyOf(table)).limit(1).offset(ROWS_PER_COMMIT).executeTakeFirst();
-      await this.#engine.transact(locks, (sql) =>
+      await this.#engine.changeQueue(locks, (sql) =>
         sql
           .updateTable(table)
           .set({ [column]: to })
@@ -114,11 +123,14 @@ export class Renaming {
 }
 
 async function isCalling(sql: Sql, route: string, now: number): Promise<boolean> {
-  return (await begunJobs(sql, route).select("id").where("lease_until", ">", now).executeTakeFirst()) !== undefined;
+  const holders = sql.selectFrom("leases").select("holder").where("held_until", ">", now);
+  return (
+    (await begunJobs(sql, route).select("id").where("holder", "in", holders).limit(1).executeTakeFirst()) !== undefined
+  );
 }
 
 function begunJobs(sql: Sql, route: string) {
-  return sql.selectFrom("jobs").where("route", "=", route).where("state", "in", ["processing", "waiting"]);
+  return sql.selectFrom("open_jobs").where("route", "=", route).where("state", "in", ["processing", "waiting"]);
 }
 
 async function holdRoute(sql: Sql, name: string, until: number): Promise<void> {
@@ -129,14 +141,15 @@ async function holdRoute(sql: Sql, name: string, until: number): Promise<void> {
     .execute();
 }
 
-async function close(sql: Sql, move: Move, records: NameRecord[], now: number): Promise<void> {
+async function close(transaction: Transaction, move: Move, records: NameRecord[], now: number): Promise<void> {
+  const { sql } = transaction;
   const { kind, from, to } = move;
   const pair = records.filter((record) => record.kind === kind && [from, to].includes(record.name));
   await saveNames(
     sql,
     pair.map((record) => (record.name === from ? { ...record, standing: "moving" } : record)),
   );
-  await (kind === "route" ? closeRoute(sql, move, now) : moveWatch(sql, move));
+  await (kind === "route" ? closeRoute(transaction, move, now) : moveWatch(sql, move));
   // A name can have these without having had an event.
   await sql.deleteFrom(`${kind}_tallies`).where("name", "=", to).execute();
   const markOf = kind === "route" ? lastSuccessMark : lastEventMark;
@@ -149,10 +162,12 @@ async function close(sql: Sql, move: Move, records: NameRecord[], now: number): 
 }
 
 /** Leaves a worker nothing to do under the old name. A hold keeps it only from queued jobs, so the others move now. */
-async function closeRoute(sql: Sql, move: Move, now: number): Promise<void> {
+async function closeRoute(transaction: Transaction, move: Move, now: number): Promise<void> {
+  const { sql } = transaction;
   const { from, to } = move;
   const begun = begunJobs(sql, from).select(["id", "lane"]).limit(SWEEP_BATCH);
-  for (let jobs = await begun.execute(); jobs.length > 0; jobs = await begun.execute()) await moveJobs(sql, move, jobs);
+  for (let jobs = await begun.execute(); jobs.length > 0; jobs = await begun.execute())
+    await moveJobs(transaction, move, jobs);
 
   await holdRoute(sql, from, now + HOLD_MS.whileMoving);
   const restraints = await sql.selectFrom("routes").selectAll().where("name", "=", from).executeTakeFirstOrThrow();
@@ -164,20 +179,22 @@ async function closeRoute(sql: Sql, move: Move, now: number): Promise<void> {
 }
 
 /** Says whether there were any. */
-async function moveSomeLanes(sql: Sql, move: Move): Promise<boolean> {
-  const jobs = await jobsInLanes(sql, move.from).select(["id", "lane"]).orderBy("lane").limit(SWEEP_BATCH).execute();
-  if (jobs.length > 0) await moveJobs(sql, move, jobs);
+async function moveSomeJobs(transaction: Transaction, move: Move): Promise<boolean> {
+  const open = transaction.sql.selectFrom("open_jobs").select(["id", "lane"]).where("route", "=", move.from);
+  const jobs = await open.limit(SWEEP_BATCH).execute();
+  if (jobs.length > 0) await moveJobs(transaction, move, jobs);
   return jobs.length > 0;
 }
 
 /** Each takes its whole lane along, since the jobs of one subject take turns only within a route. */
-async function moveJobs(sql: Sql, { from, to }: Move, jobs: { id: number; lane: string | null }[]): Promise<void> {
-  const moved = sql.updateTable("jobs").set({ route: to });
-  const ids = jobs.map(({ id }) => id);
-  await moved.where("id", "in", ids).execute();
+async function moveJobs({ sql, run }: Transaction, { from, to }: Move, jobs: { id: number; lane: string | null }[]) {
   const lanes = [...new Set(jobs.flatMap(({ lane }) => lane ?? []))];
-  if (lanes.length === 0) return;
-  await moved.where("id", "in", jobsInLanes(sql, from).select("id").where("lane", "in", lanes)).execute();
+  const others = lanes.length > 0 ? await jobsInLanes(sql, from).select("id").where("lane", "in", lanes).execute() : [];
+  const ids = new Set([...jobs, ...others].map(({ id }) => id));
+  await run(
+    "changeJobs",
+    Array.from(ids, (id) => ({ id, to: { route: to } })),
+  );
 }
 
 async function moveWatch(sql: Sql, { from, to }: Move): Promise<void> {
@@ -190,13 +207,16 @@ async function moveWatch(sql: Sql, { from, to }: Move): Promise<void> {
     .execute();
 }
 
-/** SQLite's triggers count only changes of state. */
-async function recount(sql: Sql, routes: string[]): Promise<void> {
-  const counts = sql
-    .selectFrom("jobs")
-    .select(({ fn }) => ["route", "state", fn.countAll().as("count")])
-    .where("route", "in", routes)
-    .groupBy(["route", "state"]);
-  await sql.deleteFrom("job_counts").where("route", "in", routes).execute();
-  await sql.insertInto("job_counts").columns(["route", "state", "count"]).expression(counts).execute();
+/** Only the rules keep the counters, and ended jobs have moved without them. */
+async function moveCountsOfEnded(sql: Sql, { from, to }: Move): Promise<void> {
+  const counts = await sql.deleteFrom("job_counts").where("route", "=", from).returningAll().execute();
+  for (const { state, count } of counts) {
+    await sql
+      .insertInto("job_counts")
+      .values({ route: to, state, count })
+      .onConflict((conflict) =>
+        conflict.columns(["route", "state"]).doUpdateSet((row) => ({ count: row("job_counts.count", "+", count) })),
+      )
+      .execute();
+  }
 }

@@ -16,6 +16,8 @@ const RETIREMENTS = [
   { state: "waiting", reason: "outcome-unknown", detail: "Its route was removed while it waited for its outcome." },
 ] as const;
 
+const RETIRED = { state: "dead-lettered", due_at: null, wait: null, lease_token: null, holder: null } as const;
+
 export class RouteRecords {
   readonly #engine: Engine;
 
@@ -31,7 +33,7 @@ export class RouteRecords {
   /** Notes that a node has these routes. */
   async serve(routes: string[]): Promise<void> {
     if (routes.length === 0) return;
-    await this.#engine.transact(routes, (sql, now) =>
+    await this.#engine.changeQueue([], (sql, now) =>
       sql
         .insertInto("routes")
         .values(routes.map((name) => ({ name, served_at: now })))
@@ -42,7 +44,7 @@ export class RouteRecords {
 
   /** The routes that some node has served within this time. */
   async servedWithin(ms: number): Promise<string[]> {
-    const routes = await this.#engine.transact([], (sql, now) =>
+    const routes = await this.#engine.transact((sql, now) =>
       sql
         .selectFrom("routes")
         .select("name")
@@ -63,18 +65,16 @@ export class RouteRecords {
     for (const { state, ...ending } of RETIREMENTS) {
       // A batch at a time, so that a long backlog holds up no other route's commits.
       for (let count = SWEEP_BATCH; count === SWEEP_BATCH; total += count) {
-        count = await this.#engine.transact([route], async (sql, now) => {
-          const some = sql
-            .selectFrom("jobs")
+        count = await this.#engine.changeQueue([route], async (sql, now, run) => {
+          const jobs = sql
+            .selectFrom("open_jobs")
             .select("id")
             .where((job) => job.and({ route, state }));
-          const { numUpdatedRows } = await sql
-            .updateTable("jobs")
-            .set({ ...ending, state: "dead-lettered", updated_at: now })
-            .set({ due_at: null, wait: null, lease_token: null, lease_until: null })
-            .where("id", "in", some.limit(SWEEP_BATCH))
-            .executeTakeFirstOrThrow();
-          return Number(numUpdatedRows);
+          const to = { ...ending, ...RETIRED, updated_at: now };
+          return run(
+            "changeJobs",
+            (await jobs.limit(SWEEP_BATCH).execute()).map(({ id }) => ({ id, to })),
+          );
         });
         if (count > 0) onBatch?.({ as: ending.reason, count });
       }

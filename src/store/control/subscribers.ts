@@ -1,6 +1,6 @@
 import type { Engine } from "../engine.ts";
 import { recordDeed } from "../history/audit.ts";
-import type { Tables } from "../records/tables.ts";
+import type { Tables } from "../schema/index.ts";
 
 export type Subscriber = Tables["subscribers"];
 
@@ -23,7 +23,7 @@ export class SubscriberRecords {
   /** Stores the subscriber, unless `keeps` prefers the route's present one. Gives the one that the route then has. */
   offer(offered: Omit<Subscriber, "since">, keeps: (present: Subscriber) => boolean): Promise<Subscriber> {
     const { route, actor } = offered;
-    return this.#engine.transact([route], async (sql, now) => {
+    return this.#engine.changeQueue([route], async (sql, now) => {
       const present = await sql.selectFrom("subscribers").selectAll().where("route", "=", route).executeTakeFirst();
       if (present && keeps(present)) return present;
       const subscriber = { ...offered, since: now };
@@ -38,7 +38,7 @@ export class SubscriberRecords {
   }
 
   remove(id: string, actor: string): Promise<void> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       const gone = await sql.deleteFrom("subscribers").where("id", "=", id).returning("route").executeTakeFirst();
       if (gone) await recordDeed(sql, now, { actor, action: "unsubscribe", reason: "", selection: gone });
     });

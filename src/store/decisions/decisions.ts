@@ -1,23 +1,16 @@
-import type { Insertable } from "kysely";
-import { type DeadLetterReason, type DecisionAction, scopeOfDecision } from "../../core/job.ts";
+import { sql as raw } from "kysely";
+import type { DeadLetterReason, DecisionAction } from "../../core/job.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { DETAILS } from "../job-changes.ts";
-import type { Tables } from "../records/tables.ts";
-import { blockKeys, forgetUndeliveredValues, freeUnusedKeys } from "./keys.ts";
+import type { DecidedJob } from "../rules/decisions.ts";
+import type { Run } from "../rules/index.ts";
 import { skipMovedOn } from "./moved-on.ts";
-import { freeReplacedKeys, type Requeue, requeue } from "./requeue.ts";
-import { skipBlocked } from "./requeue-checks.ts";
+import { skipOvertaken } from "./overtaken.ts";
 
-export interface DecisionItem {
-  jobId: number;
-  route: string;
+export interface DecisionItem extends DecidedJob {
   /** The reason that the author saw. A late report can give a dead letter another. */
   seenReason?: DeadLetterReason | null;
   skippedBecause?: string | undefined;
-  requeue?: Requeue | undefined;
-  /** For a discard: its key stays held for this long, though its job may have had no effect. */
-  blockKeyMs?: number | undefined;
 }
 
 export interface Decision {
@@ -44,95 +37,90 @@ export interface DecisionResult {
 }
 
 type Terms = Pick<Decision, "action" | "force">;
-type AuditEntry = Insertable<Tables["audit"]>;
-type Fate = Omit<Tables["audit_jobs"], "audit_id">;
 
-/** Keeps a statement well below either database's limit on parameters. */
-const ITEMS_PER_STATEMENT = 500;
+/** How far a decision has come. */
+type Entry = DecisionResult & { remaining: number };
 
-const CHANGES = {
-  reprocess: { state: "requeued" },
-  discard: { state: "discarded" },
-  confirm: { state: "completed", result: "confirmed" },
-  withdraw: { state: "dead-lettered", reason: "withdrawn", detail: DETAILS.withdrawn, due_at: null },
-} as const;
+/** The queue waits while one portion of a decision is carried out. */
+const ITEMS_PER_COMMIT = 500;
 
 /** What operators and rules decide about dead letters. */
 export class Decisions {
   readonly #engine: Engine;
+  readonly #run: Run;
 
-  constructor(engine: Engine) {
+  constructor(engine: Engine, run: Run) {
     this.#engine = engine;
+    this.#run = run;
   }
 
   /** The items, with those that `record` would skip for what is stored marked so. It changes nothing. */
-  preview(items: DecisionItem[], terms: Terms): Promise<DecisionItem[]> {
-    return this.#engine.transact([], async (sql, now) => {
-      const checked: DecisionItem[] = [];
-      for (const run of statements(items)) checked.push(...(await check(sql, now, run, terms)));
-      return checked;
-    });
-  }
-
-  /** Moves the jobs and writes the audit entry, in one transaction. */
-  record(decision: Decision): Promise<DecisionResult> {
-    const routes = [...new Set(decision.items.map((item) => item.route))];
-    return this.#engine.transact(routes, async (sql, now) => {
-      const { action, actor, reason, selection, requestId, requestDigest } = decision;
-      const entry = { at: now, actor, action, reason, selection, request_id: requestId, request_digest: requestDigest };
-      const audit = await sql
-        .insertInto("audit")
-        .values({ ...entry, count: 0, skipped: 0 })
-        .onConflict((conflict) => conflict.doNothing())
-        .returning("id")
-        .executeTakeFirst();
-      if (!audit) return recordRepeat(sql, { ...entry, count: 0, skipped: 0 });
-
-      let count = 0;
-      for (const items of statements(decision.items)) {
-        const fates = await apply(sql, now, decision, await check(sql, now, items, decision));
-        await sql
-          .insertInto("audit_jobs")
-          .values(fates.map((fate) => ({ ...fate, audit_id: audit.id })))
-          .execute();
-        count += fates.filter((fate) => fate.skipped_because === null).length;
-      }
-      const skipped = decision.items.length - count;
-      await sql.updateTable("audit").set({ count, skipped }).where("id", "=", audit.id).execute();
-      return { auditId: audit.id, count, skipped, repeated: false };
-    });
-  }
-}
-
-async function check(sql: Sql, now: number, items: DecisionItem[], { action, force }: Terms): Promise<DecisionItem[]> {
-  return skipBlocked(sql, now, await skipMovedOn(sql, action, items), force);
-}
-
-/** Splits items into runs for one statement each. No run takes a key twice, so each sees what the others took. */
-function* statements(items: DecisionItem[]): Generator<DecisionItem[]> {
-  let run: DecisionItem[] = [];
-  const keys = new Set<string>();
-  for (const item of items) {
-    const key = item.requeue?.newKey;
-    if (run.length === ITEMS_PER_STATEMENT || (key !== undefined && keys.has(key))) {
-      yield run;
-      run = [];
-      keys.clear();
+  async preview(items: DecisionItem[], terms: Terms): Promise<DecisionItem[]> {
+    const checked: DecisionItem[] = [];
+    for (const portion of inPortions(items)) {
+      const some = await check(this.#engine.sql, portion, terms);
+      const keyed = await this.#run("checkKeys", some);
+      checked.push(...some.map((item, index) => ({ ...item, skippedBecause: keyed[index] ?? item.skippedBecause })));
     }
-    run.push(item);
-    if (key !== undefined) keys.add(key);
+    return checked;
   }
-  if (run.length > 0) yield run;
+
+  /**
+   * Each commit moves a portion of the jobs and adds them to the audit entry, which the first one makes. If a decision
+   * is cut short, its entry says what was done, and a repeat of its request id does the rest.
+   */
+  async record(decision: Decision): Promise<DecisionResult> {
+    let entry: Entry | undefined;
+    for (const portion of inPortions(await inOrderOfLanes(this.#engine.sql, decision.items))) {
+      const routes = [...new Set(portion.map((item) => item.route))];
+      const before: Entry | undefined = entry;
+      entry = await this.#engine.changeQueue(routes, async (sql, now, run) => {
+        const { auditId, repeated } = before ?? (await begin(sql, now, decision));
+        return { ...(await carryOut({ sql, run, auditId }, decision, portion)), repeated };
+      });
+      if (entry.remaining === 0) break;
+    }
+    const { remaining: _remaining, ...result } = entry as Entry;
+    return result;
+  }
 }
 
-async function recordRepeat(sql: Sql, entry: AuditEntry): Promise<DecisionResult> {
+/** At least one, since a decision about nothing is audited too. */
+function* inPortions(items: DecisionItem[]): Generator<DecisionItem[]> {
+  for (let start = 0; start === 0 || start < items.length; start += ITEMS_PER_COMMIT) {
+    yield items.slice(start, start + ITEMS_PER_COMMIT);
+  }
+}
+
+/** The jobs of one portion can run before the next is queued, so an earlier place must not be in a later portion. */
+async function inOrderOfLanes(sql: Sql, items: DecisionItem[]): Promise<DecisionItem[]> {
+  if (items.length <= ITEMS_PER_COMMIT || !items.some((item) => item.requeue?.isOrdered)) return items;
+  const places = new Map<number, number | null>();
+  for (const portion of inPortions(items)) {
+    const jobs = await sql.selectFrom("open_jobs").select(["id", "place"]).where("id", "in", idsOf(portion)).execute();
+    for (const { id, place } of jobs) places.set(id, place);
+  }
+  const placeOf = ({ jobId }: DecisionItem) => places.get(jobId) ?? jobId;
+  return items.toSorted((a, b) => placeOf(a) - placeOf(b));
+}
+
+async function check(sql: Sql, items: DecisionItem[], { action, force }: Terms): Promise<DecisionItem[]> {
+  if (items.length === 0) return items;
+  const present = await skipMovedOn(sql, action, items);
+  return force ? present : skipOvertaken(sql, present);
+}
+
+/** Writes the audit entry. If the request has come before, it notes the repeat, and gives the first one's entry. */
+async function begin(sql: Sql, now: number, decision: Decision): Promise<Pick<Entry, "auditId" | "repeated">> {
+  const { action, actor, reason, selection, requestId: request_id, requestDigest: request_digest, items } = decision;
+  const entry = { at: now, actor, action, reason, selection, request_id, request_digest, count: 0, skipped: 0 };
   const first = await sql
     .selectFrom("audit")
-    .select(["id", "count", "skipped", "request_digest"])
-    .where("request_id", "=", entry.request_id ?? null)
+    .select(["id", "request_digest"])
+    .where("request_id", "=", request_id)
     .where("repeat_of", "is", null)
-    .executeTakeFirstOrThrow();
-  if (first.request_digest !== entry.request_digest) {
+    .executeTakeFirst();
+  if (first && first.request_digest !== request_digest) {
     throw new Problem({
       code: "request-id-reused",
       status: 422,
@@ -140,53 +128,107 @@ async function recordRepeat(sql: Sql, entry: AuditEntry): Promise<DecisionResult
       mend: "Give each request an id of its own.",
     });
   }
-  await sql
+  const { id } = await sql
     .insertInto("audit")
-    .values({ ...entry, repeat_of: first.id })
-    .execute();
-  return { auditId: first.id, count: first.count, skipped: first.skipped, repeated: true };
+    .values(first ? { ...entry, repeat_of: first.id } : { ...entry, remaining: items.length })
+    .returning("id")
+    .executeTakeFirstOrThrow();
+  return { auditId: first?.id ?? id, repeated: first !== undefined };
 }
 
-async function apply(sql: Sql, now: number, decision: Decision, items: DecisionItem[]): Promise<Fate[]> {
+async function carryOut(
+  { sql, run, auditId }: { sql: Sql; run: Run; auditId: number },
+  decision: Decision,
+  portion: DecisionItem[],
+): Promise<Omit<Entry, "repeated">> {
+  const { action, correctedBody } = decision;
+  const audit = sql.selectFrom("audit").select(["count", "skipped", "remaining"]).where("id", "=", auditId);
+  const before = await audit.executeTakeFirstOrThrow();
+  const left = (await withoutRecorded(sql, auditId, portion)).slice(0, before.remaining ?? 0);
+  const items = await check(sql, left, decision);
   const chosen = items.filter((item) => item.skippedBecause === undefined);
-  await freeReplacedKeys(sql, plansOf(chosen));
-  const moved = new Set(await move(sql, now, decision.action, idsOf(chosen)));
-  const done = chosen.filter((item) => moved.has(item.jobId));
-  if (decision.action === "discard") await settleKeys(sql, now, done);
-  const newJobIds = await requeue(sql, now, plansOf(done), decision.correctedBody);
-  const movedOn = `It is no longer a ${scopeOfDecision(decision.action).noun}.`;
-  return items.map(({ jobId, skippedBecause }) => ({
+  const verdicts = await run("carryOut", { action, jobs: chosen, correctedSize: correctedBody?.length });
+  const verdictOf = new Map(chosen.map(({ jobId }, index) => [jobId, verdicts[index]]));
+  const fates = items.map(({ jobId, skippedBecause }) => ({
+    audit_id: auditId,
     job_id: jobId,
-    skipped_because: moved.has(jobId) ? null : (skippedBecause ?? movedOn),
-    new_job_id: newJobIds.get(jobId) ?? null,
+    skipped_because: skippedBecause ?? verdictOf.get(jobId)?.skippedBecause ?? null,
+    new_job_id: verdictOf.get(jobId)?.newJobId ?? null,
   }));
+  if (fates.length > 0) await sql.insertInto("audit_jobs").values(fates).execute();
+
+  const done = chosen.filter(({ jobId }) => verdictOf.get(jobId)?.skippedBecause === undefined);
+  if (action === "reprocess")
+    await handOnCorrections(
+      sql,
+      verdicts.flatMap(({ newJobId }) => newJobId ?? []),
+      correctedBody,
+    );
+  if (action === "discard")
+    await forgetUndeliveredValues(sql, idsOf(done.filter((item) => item.blockKeyMs === undefined)));
+  const after = {
+    count: before.count + done.length,
+    skipped: before.skipped + items.length - done.length,
+    remaining: (before.remaining ?? 0) - items.length,
+  };
+  if (items.length > 0) await sql.updateTable("audit").set(after).where("id", "=", auditId).execute();
+  return { auditId, ...after };
 }
 
-/** A discarded job that had no effect gives up its key, unless the operator blocks that. */
-async function settleKeys(sql: Sql, now: number, discarded: DecisionItem[]): Promise<void> {
-  for (const blockMs of new Set(discarded.map((item) => item.blockKeyMs))) {
-    const ids = idsOf(discarded.filter((item) => item.blockKeyMs === blockMs));
-    if (blockMs === undefined) await forgetUndeliveredValues(sql, await freeUnusedKeys(sql, ids));
-    else await blockKeys(sql, ids, now + blockMs);
-  }
+/** Leaves out the jobs that the same request has dealt with, here or on another node, and the jobs that it made of them. */
+async function withoutRecorded(sql: Sql, auditId: number, items: DecisionItem[]): Promise<DecisionItem[]> {
+  if (items.length === 0) return items;
+  const ids = idsOf(items);
+  const predecessors = await sql
+    .selectFrom("open_jobs")
+    .select(["id", "requeued_from"])
+    .where("id", "in", ids)
+    .execute();
+  const predecessorOf = new Map(predecessors.map(({ id, requeued_from }) => [id, requeued_from ?? id]));
+  const recorded = await sql
+    .selectFrom("audit_jobs")
+    .select("job_id")
+    .where("audit_id", "=", auditId)
+    .where("job_id", "in", [...new Set([...ids, ...predecessorOf.values()])])
+    .execute();
+  const known = new Set(recorded.map(({ job_id }) => job_id));
+  return items.filter(({ jobId }) => !known.has(jobId) && !known.has(predecessorOf.get(jobId) ?? jobId));
+}
+
+/** A new job delivers the decision's correction, or else the one that its dead letter had. */
+async function handOnCorrections(sql: Sql, newJobIds: number[], body: Uint8Array | null): Promise<void> {
+  if (newJobIds.length === 0) return;
+  const inherited = sql
+    .selectFrom("open_jobs")
+    .innerJoin("corrections as earlier", "earlier.job_id", "requeued_from")
+    .select(["id", "body"])
+    .where("id", "in", newJobIds);
+  const insert = sql.insertInto("corrections");
+  if (body) await insert.values(newJobIds.map((job_id) => ({ job_id, body }))).execute();
+  else await insert.columns(["job_id", "body"]).expression(inherited).execute();
+}
+
+/**
+ * Where one of these discarded jobs has given up its key and is its subject's latest, the subject's last values never
+ * reached the target. Left in memory, they would have `changed` turn away the very event that the key was freed for.
+ */
+async function forgetUndeliveredValues(sql: Sql, jobIds: number[]): Promise<void> {
+  if (jobIds.length === 0) return;
+  // A subject names its event's first job, which may have been reprocessed since, and has ended either way.
+  const subjects = sql
+    .selectFrom("ended_jobs as job")
+    .innerJoin("events", "seq", "job.event_seq")
+    .innerJoin("ended_jobs as first", "first.event_seq", "seq")
+    .select(["job.route", "subject", "first.id"])
+    .where("job.id", "in", jobIds)
+    .where(raw<boolean>`job.key || '' is not null and job.had_no_effect = 1`);
+  await sql
+    .updateTable("subjects")
+    .set({ last_values: null })
+    .where(raw<boolean>`(route, subject, job_id) in ${subjects}`)
+    .execute();
 }
 
 function idsOf(items: DecisionItem[]): number[] {
   return items.map((item) => item.jobId);
-}
-
-function plansOf(items: DecisionItem[]): Map<number, Requeue> {
-  return new Map(items.flatMap((item) => (item.requeue ? [[item.jobId, item.requeue]] : [])));
-}
-
-async function move(sql: Sql, now: number, action: DecisionAction, ids: number[]): Promise<number[]> {
-  if (ids.length === 0) return [];
-  const moved = await sql
-    .updateTable("jobs")
-    .set({ ...CHANGES[action], updated_at: now })
-    .where("id", "in", ids)
-    .where("state", "=", scopeOfDecision(action).state)
-    .returning("id")
-    .execute();
-  return moved.map((job) => job.id);
 }

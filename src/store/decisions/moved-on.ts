@@ -24,8 +24,9 @@ export async function skipMovedOn(sql: Sql, action: DecisionAction, items: Decis
   if (movedOn.length === 0) return items;
 
   const latest = new Map((await readDecisions(sql, movedOn)).map((decided) => [decided.jobId, decided]));
+  const isMovedOn = new Set(movedOn);
   return items.map((item) => {
-    if (!movedOn.includes(item)) return item;
+    if (!isMovedOn.has(item)) return item;
     return { ...item, requeue: undefined, skippedBecause: whatBecameOf(jobs.get(item.jobId), latest.get(item.jobId)) };
   });
 }

@@ -1,5 +1,4 @@
 import { hash, randomUUID } from "node:crypto";
-import type { Generated } from "kysely";
 import type { AuditAction } from "../../core/audit.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Engine, Sql } from "../engine.ts";
@@ -7,22 +6,6 @@ import type { Engine, Sql } from "../engine.ts";
 const KEPT_MS = 3_600_000;
 const KEPT_PER_ACTOR = 100;
 const NOTHING = "[]";
-
-export interface PreviewTables {
-  previews: {
-    seq: Generated<number>;
-    id: string;
-    actor: string;
-    action: AuditAction;
-    /** A hash, since a selection can name a subject that is about to be erased. */
-    selection: string;
-    max_items: number | null;
-    created_at: number;
-    used_at: number | null;
-    /** A list, as JSON. */
-    seen: string;
-  };
-}
 
 /** What a dry run and the decision that follows it have in common. */
 export interface Proposal {
@@ -53,7 +36,7 @@ export class Previews {
   /** Gives the preview's id. Also clears out old ones: only this makes the table grow, so no timer is needed. */
   add<Item>(proposal: Proposal, seen: Item[]): Promise<string> {
     const row = { ...columnsOf(proposal), id: randomUUID(), max_items: proposal.limit, seen: JSON.stringify(seen) };
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       // Otherwise a script that makes dry runs until one finds something would be bound to one that found nothing.
       if (seen.length > 0) await markUsed(sql, now, unused(sql, now, proposal).where("seen", "=", NOTHING));
       await sql
@@ -78,7 +61,7 @@ export class Previews {
   async find<Item>(proposal: Proposal): Promise<Preview<Item> | undefined> {
     const { previewId, dryRun } = proposal;
     if (dryRun && previewId === undefined) return undefined;
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       const candidates =
         previewId === undefined ? unused(sql, now, proposal) : recent(sql, now).where("id", "=", previewId);
       const row = await candidates.select(["action", "selection", "max_items", "seen"]).limit(1).executeTakeFirst();
@@ -93,7 +76,7 @@ export class Previews {
   /** Call it once the decision is carried out, so that a request which fails is still bound when it is sent again. */
   useUp(proposal: Proposal): Promise<void> {
     const { previewId } = proposal;
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       if (previewId !== undefined) return void (await markUsed(sql, now, recent(sql, now).where("id", "=", previewId)));
       // Decisions that race were bound to the same preview, and each uses up one.
       const oldest = unused(sql, now, proposal).limit(1);

@@ -2,7 +2,7 @@ import { expressionBuilder, type InferResult } from "kysely";
 import { type EffectAction, type EffectName, type EffectStatus, statusAt } from "../../core/effect.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { beyond, type Page, type PageRequest, toPage } from "../history/page.ts";
-import type { Tables } from "../records/tables.ts";
+import type { Tables } from "../schema/index.ts";
 
 type EffectRow = InferResult<ReturnType<typeof selectEffects>>[number];
 export type EffectRecord = Omit<EffectRow, "status"> & { status: EffectStatus };
@@ -38,7 +38,7 @@ export class EffectRecords {
   }
 
   list({ scope, key, status }: EffectFilter, page: PageRequest): Promise<Page<EffectRecord>> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       let query = selectEffects(sql);
       if (scope !== undefined) query = query.where("scope", "=", scope);
       if (key !== undefined) query = query.where("key", "=", key);
@@ -55,7 +55,7 @@ export class EffectRecords {
 
   /** Reads only the claims that have not ended, however many effects the ledger holds. */
   inDoubt(): Promise<EffectsInDoubt> {
-    return this.#engine.transact([], (sql, now) =>
+    return this.#engine.transact((sql, now) =>
       sql
         .selectFrom("effects")
         .select(({ fn }) => [fn.countAll<number>().as("count"), fn.min<number | null>("expires_at").as("oldestAt")])
@@ -71,7 +71,7 @@ export class EffectRecords {
   }
 
   find({ scope, key }: EffectName): Promise<EffectDetail | undefined> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       const row = await selectEffects(sql)
         .select("result")
         .where("scope", "=", scope)

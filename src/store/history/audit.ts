@@ -18,7 +18,7 @@ export class AuditRecords {
 
   /** For a deed that changes nothing else in the store. */
   record(deed: Deed): Promise<void> {
-    return this.#engine.transact([], (sql, now) => recordDeed(sql, now, deed));
+    return this.#engine.transact((sql, now) => recordDeed(sql, now, deed));
   }
 
   async list(page: PageRequest): Promise<Page<AuditRecord>> {

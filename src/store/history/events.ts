@@ -2,7 +2,7 @@ import { type Expression, type InferResult, sql as raw, type SqlBool } from "kys
 import { Problem } from "../../core/problem.ts";
 import type { Sql } from "../engine.ts";
 import type { StoredTrigger } from "../queue.ts";
-import type { PayloadFate } from "../records/tables.ts";
+import type { PayloadFate } from "../schema/index.ts";
 import { beyond, type Page, type PageRequest, toPage } from "./page.ts";
 
 /** Every condition that is given must hold. */

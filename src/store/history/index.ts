@@ -1,4 +1,5 @@
 import type { Engine } from "../engine.ts";
+import type { Run } from "../rules/index.ts";
 import { AuditRecords } from "./audit.ts";
 import { EventRecords } from "./events.ts";
 import { JobRecords } from "./jobs.ts";
@@ -6,7 +7,7 @@ import { ReplyRecords } from "./replies.ts";
 import { SearchRecords } from "./search.ts";
 import { TraceRecords } from "./trace.ts";
 
-export { PAYLOAD_FATES } from "../records/tables.ts";
+export { PAYLOAD_FATES } from "../schema/index.ts";
 export type { EventRecord, VerdictRecord } from "./events.ts";
 export type { AttemptRecord, JobFilter, JobRecord, JobRecords } from "./jobs.ts";
 export type { Page, PageRequest } from "./page.ts";
@@ -17,13 +18,13 @@ export { readTrigger } from "./stored-trigger.ts";
 /** What came in and what became of it, as lists, search, traces and the audit log show it. */
 export type HistoryStore = ReturnType<typeof createHistoryStore>;
 
-export function createHistoryStore(engine: Engine) {
+export function createHistoryStore(engine: Engine, run: Run) {
   return {
     events: new EventRecords(engine.sql),
     jobs: new JobRecords(engine.sql),
     search: new SearchRecords(engine.sql),
     trace: new TraceRecords(engine.sql),
-    replies: new ReplyRecords(engine),
+    replies: new ReplyRecords(engine, run),
     audit: new AuditRecords(engine),
   };
 }

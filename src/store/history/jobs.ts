@@ -79,8 +79,8 @@ export class JobRecords {
 
   /** Whether it is a dead letter, or was discarded, and no attempt at its work can have taken effect. */
   async hadNoEffect(id: number): Promise<boolean> {
-    const row = await this.#sql.selectFrom("jobs_without_effect").select("id").where("id", "=", id).executeTakeFirst();
-    return row !== undefined;
+    const row = await this.#sql.selectFrom("jobs").select("had_no_effect").where("id", "=", id).executeTakeFirst();
+    return row?.had_no_effect === 1;
   }
 
   /** What the job delivers: its event, with an operator's correction if there is one. Rejects once that is gone. */
@@ -88,7 +88,8 @@ export class JobRecords {
     return this.#sql
       .selectFrom("jobs")
       .innerJoin("events", "events.seq", "jobs.event_seq")
-      .select((row) => row.fn.coalesce("corrected_body", "body").as("body"))
+      .leftJoin("corrections", "job_id", "id")
+      .select((row) => row.fn.coalesce("corrections.body", "events.body").as("body"))
       .select(["content_type as contentType", "headers", "queries", "file", ...GONE])
       .where("id", "=", id)
       .executeTakeFirst()
@@ -108,6 +109,10 @@ export class JobRecords {
 /** Applies all of the filter but its route and state. */
 function selectJobs(sql: Sql, filter: JobFilter) {
   const { ids, eventId, since, until } = filter;
+  const corrections = sql
+    .selectFrom("corrections")
+    .select(raw`count(*)`.as("count"))
+    .where(raw<boolean>`job_id = jobs.id`);
   let query = sql
     .selectFrom("jobs")
     .innerJoin("events", "events.seq", "jobs.event_seq")
@@ -116,7 +121,7 @@ function selectJobs(sql: Sql, filter: JobFilter) {
     .select(["created_at as createdAt", "updated_at as updatedAt", "due_at as dueAt"])
     .select(["event_seq as eventSeq", "event_id as eventId", "correlation_id as correlationId"])
     .select(["source", "type", "subject"])
-    .select(raw<number>`case when corrected_body is null then 0 else 1 end`.as("corrected"))
+    .select(raw<number>`${corrections}`.as("corrected"))
     .select((row) =>
       row
         .selectFrom("attempts")

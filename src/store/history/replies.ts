@@ -1,5 +1,6 @@
 import type { DeadLetterReason, JobResult, JobState, Reply } from "../../core/job.ts";
 import type { Engine, Sql } from "../engine.ts";
+import type { Run } from "../rules/index.ts";
 
 /** An event on one route. */
 export interface Question {
@@ -20,9 +21,11 @@ export interface Standing {
 /** What senders that wait for a reply are told. */
 export class ReplyRecords {
   readonly #engine: Engine;
+  readonly #run: Run;
 
-  constructor(engine: Engine) {
+  constructor(engine: Engine, run: Run) {
     this.#engine = engine;
+    this.#run = run;
   }
 
   /** A repeat of an id or a key stands as the first event does, and a reprocessed job as its successor. */
@@ -50,9 +53,7 @@ export class ReplyRecords {
   }
 
   async link(hash: string, { eventSeq, route }: Question): Promise<void> {
-    await this.#engine.transact([], (sql) =>
-      sql.insertInto("reply_links").values({ hash, event_seq: eventSeq, route }).execute(),
-    );
+    await this.#run("addReplyLink", { hash, event_seq: eventSeq, route });
   }
 
   linked(hash: string): Promise<Question | undefined> {
@@ -68,8 +69,7 @@ export class ReplyRecords {
 function duplicateVerdict(sql: Sql, seq: number, route: string) {
   return sql
     .selectFrom("verdicts")
-    .leftJoin("jobs", "jobs.id", "job_id")
-    .select("jobs.event_seq as holderSeq")
+    .select((row) => row.selectFrom("jobs").select("event_seq").whereRef("id", "=", "job_id").as("holderSeq"))
     .where("verdict", "=", "duplicate")
     .where("verdicts.event_seq", "=", seq)
     .where("verdicts.route", "=", route)

@@ -33,12 +33,13 @@ const HAD_NO_EFFECT = `case when state in ('dead-lettered', 'discarded') and rea
   then case when ${DOUBTS} = 0 then 1 else 0 end else 0 end`;
 
 const KEPT_COLUMNS = `id, event_seq, route, state, reason, detail, key, idempotency_key, priority, attempts, created_at,
-  updated_at, requeued_from, lane, place, overtaken`;
+  updated_at, requeued_from, lane, place`;
 
 const COPY_OPEN_JOBS = `
 insert into open_jobs (${KEPT_COLUMNS}, expires_at, deadline_at, blocked, wait, lease_token,
-  holder, due_at, size, doubts, had_no_effect)
+  overtaken, holder, due_at, size, doubts, had_no_effect)
 select ${KEPT_COLUMNS}, expires_at, deadline_at, blocked, wait, lease_token,
+  (select overtaken from jobs as first where first.id = coalesce(jobs.place, jobs.id)),
   case when lease_token is not null then ${HOLDER} end,
   case when lease_token is null then due_at end,
   coalesce(length(corrected_body), (select length(body) from events where seq = event_seq), 0),
@@ -71,6 +72,7 @@ export function fromFormat1(dialect: Dialect): Record<string, string[]> {
       addColumn(dialect, "events", "by_content"),
       addColumn(dialect, "attempts", "is_partial"),
       addColumn(dialect, "effect_history", "was_in_doubt"),
+      addColumn(dialect, "audit", "remaining"),
       FILL_HEAD,
       ...onPostgres(TAKE_OVER_SEQUENCES),
     ],

@@ -1,31 +1,13 @@
 import { randomUUID } from "node:crypto";
-import type { Generated, Selectable } from "kysely";
 import type { DeadLetterReason } from "../../core/job.ts";
 import type { Order } from "../control/pauses.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { recordDeed } from "../history/audit.ts";
 import { beyond, type Page, type PageRequest, toPage } from "../history/page.ts";
-import type { ConcernTable } from "./concerns.ts";
-import { type NoticeKind, type NoticeRecord, type NoticeTable, noticesOf } from "./notices.ts";
+import type { Row } from "../schema/index.ts";
+import { type NoticeKind, type NoticeRecord, noticesOf } from "./notices.ts";
 
 export type ClearedBecause = "recovered" | "superseded" | "rule-removed";
-
-export interface AlertTables {
-  alerts: {
-    id: Generated<number>;
-    /** What it is about. Of the alerts with one key, at most one is firing. */
-    key: string;
-    /** An `AlertContent`, as JSON. */
-    content: string;
-    fired_at: number;
-    cleared_at: number | null;
-    cleared_because: ClearedBecause | null;
-    acknowledged_at: number | null;
-    acknowledged_by: string | null;
-  };
-  notices: NoticeTable;
-  concerns: ConcernTable;
-}
 
 /** What an alert says. It is revised while the alert is firing, and holds no secret and no part of a payload. */
 export interface AlertContent {
@@ -73,7 +55,7 @@ export class AlertRecords {
 
   /** Stores the alert with a notice for each channel, and gives its id; unless one with its key is firing already. */
   fire(key: string, content: AlertContent, channels: string[]): Promise<number | undefined> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       const fired = await sql
         .insertInto("alerts")
         .values({ key, content: JSON.stringify(content), fired_at: now })
@@ -89,7 +71,7 @@ export class AlertRecords {
   async revise({ id, stored }: AlertRecord, content: AlertContent, channels: string[]): Promise<void> {
     const revised = JSON.stringify(content);
     if (revised === stored) return;
-    await this.#engine.transact([], async (sql, now) => {
+    await this.#engine.transact(async (sql, now) => {
       const { numUpdatedRows } = await sql
         .updateTable("alerts")
         .set({ content: revised })
@@ -102,7 +84,7 @@ export class AlertRecords {
 
   /** Says whether it was still firing. The channels that were to hear of it get a second notice. */
   clear(id: number, because: ClearedBecause): Promise<boolean> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       const cleared = await sql
         .updateTable("alerts")
         .set({ cleared_at: now, cleared_because: because })
@@ -119,7 +101,7 @@ export class AlertRecords {
 
   /** Gives the alert, if there is one. The first acknowledgement stands, and a repeat changes nothing. */
   async acknowledge(id: number, order: Order): Promise<AlertDetail | undefined> {
-    await this.#engine.transact([], async (sql, now) => {
+    await this.#engine.transact(async (sql, now) => {
       const row = await sql
         .updateTable("alerts")
         .set({ acknowledged_at: now, acknowledged_by: order.actor })
@@ -156,7 +138,7 @@ export class AlertRecords {
 
   /** Removes a batch of the alerts that cleared this long ago, with their notices. Says whether there may be more. */
   forget(keepMs: number): Promise<boolean> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       const old = sql
         .selectFrom("alerts")
         .select("id")
@@ -173,7 +155,7 @@ export class AlertRecords {
     return this.#engine.sql.selectFrom("alerts").selectAll();
   }
 
-  async #withNotices(rows: Selectable<AlertTables["alerts"]>[]): Promise<AlertDetail[]> {
+  async #withNotices(rows: Row<"alerts">[]): Promise<AlertDetail[]> {
     const ids = rows.map(({ id }) => id);
     const notices = ids.length > 0 ? await noticesOf(this.#engine.sql, ids) : [];
     return rows.map((row) => ({ ...fromRow(row), notices: notices.filter(({ alertId }) => alertId === row.id) }));
@@ -189,7 +171,7 @@ async function addNotices(sql: Sql, now: number, alertId: number, kind: NoticeKi
     .execute();
 }
 
-function fromRow(row: Selectable<AlertTables["alerts"]>) {
+function fromRow(row: Row<"alerts">) {
   return {
     id: row.id,
     key: row.key,

@@ -1,13 +1,6 @@
 import { type Concern, keyOfConcern } from "../../core/concern.ts";
 import type { Engine } from "../engine.ts";
 
-export interface ConcernTable {
-  key: string;
-  /** A `Concern`, as JSON. The rows of `RefusalRecords` have keys of another form. */
-  content: string;
-  held_until: number;
-}
-
 export interface ReportedConcern {
   concern: Concern;
   reportedAt: number;
@@ -30,7 +23,7 @@ export class ConcernRecords {
     const byKey = new Map(concerns.map((concern) => [keyOfConcern(concern), JSON.stringify(concern)]));
     // Nodes lock the same rows in the same order.
     const rows = [...byKey].sort(([a], [b]) => (a < b ? -1 : 1));
-    await this.#engine.transact([], (sql, now) =>
+    await this.#engine.transact((sql, now) =>
       sql
         .insertInto("concerns")
         .values(rows.map(([key, content]) => ({ key, content, held_until: now + HOLD_CONCERN_MS })))
@@ -45,7 +38,7 @@ export class ConcernRecords {
 
   async end(keys: string[]): Promise<void> {
     for (const key of keys) {
-      await this.#engine.transact([], (sql) => sql.deleteFrom("concerns").where("key", "=", key).execute());
+      await this.#engine.transact((sql) => sql.deleteFrom("concerns").where("key", "=", key).execute());
     }
   }
 

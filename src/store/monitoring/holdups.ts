@@ -42,7 +42,7 @@ export interface JobInDoubt {
 /** Bounds what one look reads of a backlog. */
 export const MOST_JOBS_READ = 1_000;
 
-// Each is spelt as a partial index of `jobs` is, so that the index applies.
+// Each is spelt as a partial index of `open_jobs` is, so that the index applies.
 const ENDS_AT = raw<number>`coalesce(deadline_at, expires_at)`;
 const CAN_END = raw<boolean>`state = 'queued' and coalesce(deadline_at, expires_at) > 0`;
 const IS_DELAYED = raw<boolean>`state = 'queued' and due_at is not null`;
@@ -61,7 +61,7 @@ export class HoldupRecords {
   /** Oldest first. No index holds only these jobs, so it reads the first entries of the three that lead to them. */
   async retried(route: string): Promise<RetriedJob[]> {
     const jobs = this.#sql
-      .selectFrom("jobs")
+      .selectFrom("open_jobs")
       .select(["id", "state", "attempts", "updated_at", "detail"])
       .where("route", "=", route)
       .limit(MOST_JOBS_READ);
@@ -89,9 +89,11 @@ export class HoldupRecords {
     const found: JobInDoubt[] = [];
     for (const state of ["waiting", "processing"] as const) {
       const rows = await this.#sql
-        .selectFrom("jobs")
-        .innerJoin("attempts", (join) => join.onRef("job_id", "=", "jobs.id").onRef("number", "=", "jobs.attempts"))
-        .select(["jobs.id as jobId", "started_at as calledAt", "jobs.detail"])
+        .selectFrom("open_jobs")
+        .innerJoin("attempts", (join) =>
+          join.onRef("job_id", "=", "open_jobs.id").onRef("number", "=", "open_jobs.attempts"),
+        )
+        .select(["open_jobs.id as jobId", "started_at as calledAt", "open_jobs.detail"])
         .where("route", "=", route)
         .where("state", "=", raw.lit(state))
         .where(AWAITS_LOOKUP)
@@ -106,7 +108,7 @@ export class HoldupRecords {
   /** The job whose turn it is, and since when it has been queued. */
   nextReady(route: string): Promise<{ jobId: number; since: number } | undefined> {
     return this.#sql
-      .selectFrom("jobs")
+      .selectFrom("open_jobs")
       .select(["id as jobId", "updated_at as since"])
       .where("route", "=", route)
       .where(IS_READY)
@@ -119,7 +121,7 @@ export class HoldupRecords {
   /** The jobs that still wait for their outcome, though their deadline was before `time`. */
   async overdue(route: string, time: number): Promise<{ count: number; jobId: number; since: number } | undefined> {
     const found = await this.#sql
-      .selectFrom("jobs")
+      .selectFrom("open_jobs")
       .select(({ fn }) => [
         fn.countAll<number>().as("count"),
         fn.min("id").as("jobId"),
@@ -134,7 +136,7 @@ export class HoldupRecords {
   oldestQueued(route: string): Promise<Oldest | undefined> {
     const place = raw`(route, state, id)`;
     return this.#sql
-      .selectFrom("jobs")
+      .selectFrom("open_jobs")
       .select(["id as jobId", "attempts", "created_at as since"])
       .where(place, ">", raw`(${route}, 'queued', 0)`)
       .where(place, "<", raw`(${route}, 'queued', ${Number.MAX_SAFE_INTEGER})`)
@@ -148,9 +150,11 @@ export class HoldupRecords {
   /** Among the jobs that are processing or waiting, by the start of their attempt. */
   oldestUnderWay(route: string): Promise<Oldest | undefined> {
     return this.#sql
-      .selectFrom("jobs")
-      .leftJoin("attempts as attempt", (join) => join.onRef("job_id", "=", "id").onRef("number", "=", "jobs.attempts"))
-      .select((row) => ["id as jobId", "jobs.attempts", row.fn.coalesce("started_at", "updated_at").as("since")])
+      .selectFrom("open_jobs")
+      .leftJoin("attempts as attempt", (join) =>
+        join.onRef("job_id", "=", "id").onRef("number", "=", "open_jobs.attempts"),
+      )
+      .select((row) => ["id as jobId", "open_jobs.attempts", row.fn.coalesce("started_at", "updated_at").as("since")])
       .where("route", "=", route)
       .where("state", "in", ["processing", "waiting"])
       .orderBy("since")
@@ -161,7 +165,7 @@ export class HoldupRecords {
   /** It reads one index entry for each dead letter. */
   deadLetterGroups(): Promise<DeadLetterGroup[]> {
     return this.#sql
-      .selectFrom("jobs")
+      .selectFrom("open_jobs")
       .select(({ fn }) => [
         "route",
         "reason",
@@ -180,7 +184,7 @@ export class HoldupRecords {
   /** A group's newest dead letters. */
   newestDeadLetters({ route, reason }: Pick<DeadLetterGroup, "route" | "reason">, limit: number) {
     return this.#sql
-      .selectFrom("jobs")
+      .selectFrom("open_jobs")
       .select(["id as jobId", "attempts", "detail"])
       .where(IS_DEAD)
       .where((row) => row.and({ route, reason }))

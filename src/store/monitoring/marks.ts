@@ -16,7 +16,7 @@ export class Marks {
   /** Sets each of these marks to the present time, unless it has been set before. */
   async start(marks: string[]): Promise<void> {
     if (marks.length === 0) return;
-    await this.#engine.transact([], (sql, now) =>
+    await this.#engine.transact((sql, now) =>
       sql
         .insertInto("marks")
         // Nodes lock the same rows in the same order.
@@ -28,7 +28,7 @@ export class Marks {
 
   /** Says whether the mark rose. Of several nodes that raise it to the same value, one is told so. */
   raise(name: string, value: number): Promise<boolean> {
-    return this.#engine.transact([], (sql) => raiseMark(sql, name, value));
+    return this.#engine.transact((sql) => raiseMark(sql, name, value));
   }
 }
 

@@ -1,32 +1,12 @@
 import { randomUUID } from "node:crypto";
-import type { Generated, Selectable } from "kysely";
 import type { Engine, Sql } from "../engine.ts";
+import type { Row } from "../schema/index.ts";
 import { raiseMark } from "./marks.ts";
 
 export type NoticeKind = "fired" | "cleared";
 
-/** What one channel is to be told of one alert. */
-export interface NoticeTable {
-  id: Generated<number>;
-  /** What the receiver knows it by. Unlike `id`, it is not used again after a restore, or by another installation. */
-  uuid: string;
-  alert_id: number;
-  channel: string;
-  kind: NoticeKind;
-  state: "pending" | "delivered" | "abandoned";
-  /** Those that were begun. It fences the record of an attempt that has outlasted its lease. */
-  attempts: number;
-  error: string | null;
-  created_at: number;
-  /** When it may next be tried. During an attempt, this is the end of that attempt's lease. */
-  due_at: number | null;
-  /** When it first failed. */
-  failed_at: number | null;
-  ended_at: number | null;
-}
-
 export type NoticeRecord = ReturnType<typeof fromRow>;
-export type ClaimedNotice = Selectable<NoticeTable> & { ageMs: number };
+export type ClaimedNotice = Row<"notices"> & { ageMs: number };
 
 export type NoticeEnding =
   | { state: "delivered" | "abandoned"; error: string | null }
@@ -68,7 +48,7 @@ export class NoticeRecords {
 
   /** Leases the channel's next notice, or says how long it is until that is due. */
   claim(channel: string, leaseMs: number): Promise<ClaimedNotice | { dueInMs: number } | undefined> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       const firstOfEachTrouble = sql
         .selectFrom("notices as waiting")
         .innerJoin("alerts", "alerts.id", "waiting.alert_id")
@@ -96,7 +76,7 @@ export class NoticeRecords {
 
   settle({ id, channel, attempts, failed_at }: ClaimedNotice, ending: NoticeEnding): Promise<void> {
     const { state, error } = ending;
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       const hasFailed = state !== "delivered" && error !== null;
       await sql
         .updateTable("notices")
@@ -110,7 +90,7 @@ export class NoticeRecords {
 
   /** Gives up on the pending notices of a channel. */
   async abandon(channel: string, error: string): Promise<void> {
-    await this.#engine.transact([], (sql, now) =>
+    await this.#engine.transact((sql, now) =>
       sql
         .updateTable("notices")
         .set({ state: "abandoned", error, due_at: null, failed_at: null, ended_at: now })
@@ -121,7 +101,7 @@ export class NoticeRecords {
 
   /** Notes how a test went. `error` is null if it got through. */
   tested(channel: string, error: string | null): Promise<void> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       if (error === null) return noteDelivery(sql, channel, now);
       const failedAt = (await forgetFailedTest(sql, channel)) ?? now;
       const times = { created_at: now, failed_at: failedAt, ended_at: now };
@@ -164,7 +144,7 @@ async function forgetFailedTest(sql: Sql, channel: string): Promise<number | nul
   return (await tests.returning("failed_at").executeTakeFirst())?.failed_at;
 }
 
-function inState(sql: Sql, state: NoticeTable["state"], channel: string) {
+function inState(sql: Sql, state: Row<"notices">["state"], channel: string) {
   return sql
     .selectFrom("notices")
     .selectAll()
@@ -172,7 +152,7 @@ function inState(sql: Sql, state: NoticeTable["state"], channel: string) {
     .limit(1);
 }
 
-function fromRow({ uuid, alert_id, channel, kind, state, attempts, error, due_at, ended_at }: Selectable<NoticeTable>) {
+function fromRow({ uuid, alert_id, channel, kind, state, attempts, error, due_at, ended_at }: Row<"notices">) {
   const deliveredAt = state === "delivered" ? ended_at : null;
   return { id: uuid, alertId: alert_id, channel, kind, state, attempts, error, nextAttemptAt: due_at, deliveredAt };
 }

@@ -38,8 +38,8 @@ export class RefusalRecords {
   /** Stores what `change` makes of the stored refusal. If that is undefined, the refusal is forgotten. */
   change(name: RefusalName, change: (stored: Refusal | undefined, now: number) => Refusal | undefined): Promise<void> {
     const key = keyOfRefusal(name);
-    // No route has a slash in its name, so this lock holds up only other changes of the same refusal.
-    return this.#engine.transact([key], async (sql, now) => {
+    // Alone, so that no node's refusals are lost under another's.
+    return this.#engine.changeQueue([], async (sql, now) => {
       const row = await sql.deleteFrom("concerns").where("key", "=", key).returning("content").executeTakeFirst();
       const changed = change(row && JSON.parse(row.content), now);
       if (!changed) return;

@@ -43,12 +43,6 @@ export interface Slot {
   name: string;
 }
 
-export interface TallyTables {
-  source_tallies: Slot & SourceTally;
-  route_tallies: Slot & RouteTally;
-  marks: { name: string; value: number };
-}
-
 export interface Tallies<Key> {
   sources: Map<Key, SourceTally>;
   routes: Map<Key, RouteTally>;
@@ -74,7 +68,7 @@ export class TallyRecords {
 
   /** Adds to the present minute and hour. */
   add({ sources, routes }: Tallies<string>): Promise<void> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       // Nodes lock the same rows in the same order.
       for (const [name, tally] of sorted(sources)) {
         await addTally(sql, now, "source_tallies", name, tally);
@@ -104,7 +98,7 @@ export class TallyRecords {
   }
 
   forgetOld(): Promise<void> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       for (const table of ["source_tallies", "route_tallies"] as const) {
         for (const { step, keepMs } of STEPS) {
           await sql

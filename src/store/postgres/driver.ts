@@ -1,7 +1,9 @@
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from "kysely";
 import pg from "pg";
+import { remembered } from "../../core/remembered.ts";
 import { storeUnavailable } from "../problems.ts";
 import type { Address } from "./address.ts";
+import { Prepared, RoundTrip, type Statement, type TextRow } from "./round-trip.ts";
 
 const CONNECT_TIMEOUT_MS = 5_000;
 /** A connection that stays silent for this long is taken for lost. */
@@ -12,6 +14,8 @@ const QUERY_TIMEOUT_MS = 15_000;
  * sign-in, a missing database, a deadlock, resources, a lock timeout, a shutdown, and I/O.
  */
 const UNAVAILABLE = /^(08|25|28|3D|40|53|55P03|57|58)/;
+
+const NO_SUCH_STATEMENT = "26000";
 
 export function clientConfig({ connectionString }: Address): pg.ClientConfig {
   const types = new pg.TypeOverrides();
@@ -68,7 +72,9 @@ export class PoolDriver implements Driver {
   }
 }
 
-class PooledConnection implements DatabaseConnection {
+const preparedOn = remembered((_client: pg.PoolClient) => new Prepared());
+
+export class PooledConnection implements DatabaseConnection {
   readonly #client: pg.PoolClient;
   #loss: Error | undefined;
 
@@ -76,14 +82,22 @@ class PooledConnection implements DatabaseConnection {
     this.#client = client;
   }
 
-  async query(sql: string, parameters?: unknown[]): Promise<pg.QueryResult> {
-    if (this.#loss) throw this.#loss;
+  query(sql: string, parameters?: unknown[]): Promise<pg.QueryResult> {
+    return this.#ask(() => this.#client.query(sql, parameters));
+  }
+
+  /** Runs the statements in one round trip and one transaction, and gives the first row of the last. */
+  async send(statements: Statement[], prepared = preparedOn(this.#client)): Promise<TextRow | undefined> {
+    const trip = () =>
+      new Promise<TextRow | undefined>((resolve, reject) => {
+        this.#client.query(new RoundTrip(statements, prepared, (error, row) => (error ? reject(error) : resolve(row))));
+      });
     try {
-      return await this.#client.query(sql, parameters);
+      return await this.#ask(trip);
     } catch (error) {
-      if (error instanceof pg.DatabaseError && !UNAVAILABLE.test(error.code ?? "08")) throw error;
-      this.#loss = storeUnavailable(causeOf(error));
-      throw this.#loss;
+      if (!(error instanceof pg.DatabaseError) || error.code !== NO_SUCH_STATEMENT) throw error;
+      prepared.lose();
+      return this.#ask(trip);
     }
   }
 
@@ -98,6 +112,17 @@ class PooledConnection implements DatabaseConnection {
 
   release(): void {
     this.#client.release(this.#loss);
+  }
+
+  async #ask<Result>(ask: () => Promise<Result>): Promise<Result> {
+    if (this.#loss) throw this.#loss;
+    try {
+      return await ask();
+    } catch (error) {
+      if (error instanceof pg.DatabaseError && !UNAVAILABLE.test(error.code ?? "08")) throw error;
+      this.#loss = storeUnavailable(causeOf(error));
+      throw this.#loss;
+    }
   }
 }
 

@@ -1,32 +1,53 @@
-import { Kysely, PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler } from "kysely";
+import { type Driver, DummyDriver, Kysely, PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler } from "kysely";
 import pg from "pg";
 import { type Clock, systemClock } from "../../core/clock.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { nameClosed } from "../problems.ts";
-import type { Tables } from "../records/tables.ts";
+import { runBy } from "../rules/index.ts";
+import type { Tables } from "../schema/index.ts";
 import type { Address } from "./address.ts";
-import { decodeResult, encodeBatch, routeLock } from "./batch.ts";
-import { PoolDriver } from "./driver.ts";
-import { NAME_CLOSED } from "./format-2/accept.ts";
+import { Committer } from "./commit.ts";
+import { PoolDriver, type PooledConnection } from "./driver.ts";
 import { Listener } from "./listener.ts";
+import { Prepared, type Statement } from "./round-trip.ts";
+import { NOW, takeQueueStatement } from "./statements.ts";
+
+/** Every setting lasts for one transaction, so a pooler may hand the next to another connection. */
+const setting = (name: string, value: string) => `set_config('${name}', ${value}, true)`;
+
+const WRITERS_SETTINGS = [
+  setting("search_path", "$1"),
+  `case current_setting('synchronous_commit') when 'off' then ${setting("synchronous_commit", "'on'")} end`,
+  // These two end the transaction of a node that stops talking or reading.
+  setting("idle_in_transaction_session_timeout", "'3s'"),
+  setting("tcp_user_timeout", "'3s'"),
+];
+
+/**
+ * A commit's statements are planned once, perhaps while the tables are empty, and must still be right at millions of
+ * rows. So every way of reading is ruled out but the indexes that give rows in the order asked for.
+ */
+const PLANNERS_SETTINGS = [
+  setting("plan_cache_mode", "'force_generic_plan'"),
+  ...["jit", "enable_seqscan", "enable_bitmapscan", "enable_sort", "enable_hashjoin", "enable_mergejoin"].map((name) =>
+    setting(name, "'off'"),
+  ),
+];
+
+const BEGIN = "begin isolation level read committed";
+const SET_UP = {
+  transaction: `select ${[NOW, ...WRITERS_SETTINGS]}`,
+  commit: `select ${[...WRITERS_SETTINGS, ...PLANNERS_SETTINGS]}`,
+};
 
 /** All nodes go by the database's time, unless a test gives a clock. */
 export async function postgresEngine(address: Address, testClock: Clock | undefined): Promise<Engine> {
   const { schema } = address;
-  const driver = new PoolDriver(address, 4);
+  const values = [pg.escapeIdentifier(schema)];
+  const pool = new PoolDriver(address, 4);
   // Apart from the others, so that slow lists can hold up neither senders nor the renewal of leases.
-  const committer = new PoolDriver(address, 1);
-  const sql: Sql = new Kysely<Tables>({
-    dialect: {
-      createDriver: () => driver,
-      createAdapter: () => new PostgresAdapter(),
-      createQueryCompiler: () => new PostgresQueryCompiler(),
-      createIntrospector: (db) => new PostgresIntrospector(db),
-    },
-  }).withSchema(schema);
-  const quoted = pg.escapeIdentifier(schema);
-  const commitBatch = `select ${quoted}.commit_batch($1, $2, $3) as result`;
-  const testTime = () => testClock?.now() ?? null;
+  const commitsPool = new PoolDriver(address, 1);
+  const committer = new Committer(testClock && (() => testClock.now()));
+  const sql = sqlOn(pool, schema);
 
   const watchers: ((route: string | null) => void)[] = [];
   const announce = (route: string | null) => {
@@ -35,37 +56,60 @@ export async function postgresEngine(address: Address, testClock: Clock | undefi
   const listener = new Listener(address, testClock ?? systemClock, announce);
   await listener.start();
 
+  /** `first` is sent with the transaction's beginning, and gives the time. */
+  async function transact<Result>(
+    first: Statement[],
+    change: (sql: Sql, now: number, connection: PooledConnection) => Promise<Result>,
+  ): Promise<Result> {
+    const connection = await pool.acquireConnection();
+    try {
+      const [time] =
+        (await sendUnprepared(connection, [{ text: BEGIN }, { text: SET_UP.transaction, values }, ...first])) ?? [];
+      const result = await change(
+        sqlOn(new OneConnection(connection), schema),
+        testClock?.now() ?? Number(time),
+        connection,
+      );
+      await connection.query("commit");
+      return result;
+    } catch (error) {
+      // A connection that cannot even roll back is thrown away, which does the same.
+      await connection.query("rollback").catch(() => {});
+      throw error;
+    } finally {
+      connection.release();
+    }
+  }
+
   return {
     sql,
     isShared: true,
 
-    async commit(batch) {
-      const parameters = [...encodeBatch(batch), testTime()];
-      const connection = await committer.acquireConnection();
+    async commit(commands) {
+      const connection = await commitsPool.acquireConnection();
       try {
-        const { rows } = await connection.query(commitBatch, parameters);
-        return decodeResult(batch, rows[0].result);
-      } catch (error) {
-        throw error instanceof pg.DatabaseError && error.code === NAME_CLOSED ? nameClosed() : error;
+        const setUp = { text: SET_UP.commit, values };
+        return await committer.commit((statements) => connection.send([setUp, ...statements]), commands);
       } finally {
         connection.release();
       }
     },
 
-    async transact(routes, change) {
-      const result = await sql.transaction().execute(async (transaction) => {
-        const { now } = await transaction
-          .selectNoFrom(({ fn, val }) => [
-            fn<number>(`${quoted}.begin_write`, [val(JSON.stringify(routes.map(routeLock))), val(testTime())]).as(
-              "now",
-            ),
-            fn(`${quoted}.announce`, [val(JSON.stringify(routes))]).as("announced"),
-          ])
-          .executeTakeFirstOrThrow();
-        return change(transaction, now);
-      });
-      for (const route of routes) announce(route);
-      return result;
+    transact: (change) => transact([], (transaction, now) => change(transaction, now)),
+
+    async changeQueue(routes, change) {
+      try {
+        return await transact([takeQueueStatement(routes)], (transaction, now, connection) => {
+          const send = (statements: Statement[]) => sendUnprepared(connection, statements);
+          return change(
+            transaction,
+            now,
+            runBy((commands) => new Committer(() => now).commit(send, commands)),
+          );
+        });
+      } finally {
+        for (const route of routes) announce(route);
+      }
     },
 
     watch: (watcher) => void watchers.push(watcher),
@@ -76,7 +120,37 @@ export async function postgresEngine(address: Address, testClock: Clock | undefi
     scrub: async () => false,
 
     async close() {
-      await Promise.all([listener.stop(), driver.destroy(), committer.destroy()]);
+      await Promise.all([listener.stop(), pool.destroy(), commitsPool.destroy()]);
     },
   };
+}
+
+/** Inside a transaction there is no second try, should a pooler have lost a prepared statement. */
+function sendUnprepared(connection: PooledConnection, statements: Statement[]) {
+  return connection.send(statements, new Prepared().lose());
+}
+
+function sqlOn(driver: Driver, schema: string): Sql {
+  return new Kysely<Tables>({
+    dialect: {
+      createDriver: () => driver,
+      createAdapter: () => new PostgresAdapter(),
+      createQueryCompiler: () => new PostgresQueryCompiler(),
+      createIntrospector: (db) => new PostgresIntrospector(db),
+    },
+  }).withSchema(schema);
+}
+
+/** Has all queries run in a transaction that is under way. */
+class OneConnection extends DummyDriver {
+  readonly #connection: PooledConnection;
+
+  constructor(connection: PooledConnection) {
+    super();
+    this.#connection = connection;
+  }
+
+  override async acquireConnection(): Promise<PooledConnection> {
+    return this.#connection;
+  }
 }

@@ -24,8 +24,6 @@ const JOB_COLUMNS = {
   lane: nullable(text()),
   /** The id of the job whose place in its lane a reprocessed job takes. Any other job's place is its own id. */
   place: nullable(integer()),
-  /** 1 once retention has removed a later job of its lane that had run. */
-  overtaken: nullable(integer()),
   /** 1 for a dead letter or discarded job at which no attempt, before or after reprocessing, can have had an effect. */
   had_no_effect: integer(),
 };
@@ -34,7 +32,6 @@ const jobIndexes = (table: string): Record<string, Index> => ({
   [`${table}_by_state`]: { on: "route, state, id" },
   [`${table}_by_event`]: { on: "event_seq" },
   [`${table}_by_key`]: { on: "key", where: "key is not null" },
-  [`${table}_by_lane`]: { on: "route, lane, id", where: "lane is not null" },
 });
 
 /** The jobs that hold a place in their lane. A query repeats this word for word to be given `jobs_in_lane`. */
@@ -75,11 +72,13 @@ export const JOB_TABLES = {
       holder: nullable(text()),
       /** 1 while another job of its lane goes first. */
       blocked: zeroByDefault(),
+      /** 1 once retention has removed a later job of its lane that had run. */
+      overtaken: nullable(integer()),
       /** What a `waiting` job waits for, as JSON. */
       wait: nullable(text()),
       /** Of the body that it delivers, in bytes. */
       size: integer(),
-      /** How many attempts, by this job or those that it was reprocessed from, may have had an effect. */
+      /** Above 0 if an attempt, by this job or those that it was reprocessed from, may have had an effect. */
       doubts: integer(),
     },
     key: ["id"],
@@ -92,6 +91,7 @@ export const JOB_TABLES = {
         on: "route, coalesce(deadline_at, expires_at)",
         where: "state = 'queued' and coalesce(deadline_at, expires_at) is not null",
       },
+      jobs_by_lane: { on: "route, lane", where: "lane is not null" },
       jobs_in_lane: { on: "route, lane, blocked, coalesce(place, id)", where: IN_LANE },
       jobs_dead: { on: "route, reason, updated_at", where: "state = 'dead-lettered'" },
     },
@@ -102,7 +102,10 @@ export const JOB_TABLES = {
   ended_jobs: {
     columns: { ...JOB_COLUMNS, result: nullable(text<JobResult>()) },
     key: ["id"],
-    indexes: jobIndexes("ended_jobs"),
+    indexes: {
+      ...jobIndexes("ended_jobs"),
+      jobs_run_in_lane: { on: "route, lane, coalesce(place, id)", where: "lane is not null and state = 'completed'" },
+    },
   },
   /** An operator's correction, which the job delivers in place of its event's body. */
   corrections: { columns: { job_id: integer(), body: bytes() }, key: ["job_id"] },

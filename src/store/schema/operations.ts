@@ -35,6 +35,8 @@ export const OPERATION_TABLES = {
       selection: text(),
       count: integer(),
       skipped: integer(),
+      /** How many of a decision's jobs are still to be dealt with. */
+      remaining: nullable(integer()),
       request_id: nullable(text()),
       request_digest: text(),
       /** The entry that had carried out this request already. */

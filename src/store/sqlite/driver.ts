@@ -29,7 +29,9 @@ export class SharedDriver implements Driver, DatabaseConnection {
 
   /** Runs `work` on the connection while nothing else does. */
   async alone<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
-    await this.acquireConnection();
+    // If nothing is in the way, the work begins before the caller's next step.
+    if (this.#isTaken) await this.acquireConnection();
+    this.#isTaken = true;
     try {
       return await work(this.#connection);
     } finally {

@@ -1,6 +1,7 @@
 import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from "kysely";
 import type { Clock } from "../../core/clock.ts";
 import type { Engine, Sql } from "../engine.ts";
+import { runBy } from "../rules/index.ts";
 import type { Connection } from "./connection.ts";
 import { SharedDriver } from "./driver.ts";
 
@@ -17,13 +18,23 @@ export function sqliteEngine(connection: Connection, clock: Clock): Engine {
     },
   });
 
+  const transact: Engine["transact"] = (change) =>
+    sql.transaction().execute((transaction) => change(transaction, clock.now()));
+
   return {
     sql,
     isShared: false,
-    commit: (batch) => driver.alone(() => connection.commit(batch, clock.now())),
-    async transact(routes, change) {
+    commit: (commands) => driver.alone(() => connection.commit(commands, clock.now())),
+    transact,
+    async changeQueue(routes, change) {
       try {
-        return await sql.transaction().execute((transaction) => change(transaction, clock.now()));
+        return await transact((transaction, now) =>
+          change(
+            transaction,
+            now,
+            runBy((commands) => connection.commit(commands, now)),
+          ),
+        );
       } finally {
         // A transaction whose answer was lost may have queued work all the same.
         for (const route of routes) for (const listener of listeners) listener(route);

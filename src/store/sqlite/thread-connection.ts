@@ -1,9 +1,10 @@
 import { MessageChannel, Worker } from "node:worker_threads";
 import { PACKAGE_ROOT } from "../../core/package.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Batch, BatchResult } from "../engine.ts";
 import { storeUnavailable } from "../problems.ts";
+import type { Answer, Command } from "../rules/index.ts";
 import type { Connection, QueryResult } from "./connection.ts";
+import { pack } from "./packed-commands.ts";
 import type { ThreadReply, ThreadRequest } from "./thread.ts";
 
 /** A thread can only run JavaScript, so this names the build's file even when tests run this module from source. */
@@ -31,8 +32,9 @@ export class ThreadConnection implements Connection {
     return connection;
   }
 
-  commit(batch: Batch, now: number): Promise<BatchResult> {
-    return this.#ask({ method: "commit", args: [batch, now] });
+  async commit(commands: Command[], now: number): Promise<Answer[]> {
+    const packed = pack(commands);
+    return JSON.parse(await this.#ask({ method: "commit", args: [packed, now] }, [packed.bodies.buffer]));
   }
 
   async query(sql: string, parameters: readonly unknown[]): Promise<QueryResult> {
@@ -58,9 +60,9 @@ export class ThreadConnection implements Connection {
     await this.#ask({ method: "close", args: [] }).finally(() => this.#thread?.terminate());
   }
 
-  async #ask<Result>(request: ThreadRequest): Promise<Result> {
+  async #ask<Result>(request: ThreadRequest, moved?: ArrayBuffer[]): Promise<Result> {
     const thread = this.#thread ?? (await this.#restart());
-    thread.postMessage(request);
+    thread.postMessage(request, moved);
     return (await this.#nextReply()) as Result;
   }
 

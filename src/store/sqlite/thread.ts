@@ -1,11 +1,17 @@
 // The entry point of the thread that owns the SQLite file, so that no commit blocks the event loop.
+
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { Problem, type ProblemDetails } from "../../core/problem.ts";
 import { type Connection, connect } from "./connection.ts";
+import { type PackedCommands, unpack } from "./packed-commands.ts";
 
-export type ThreadRequest = {
-  [Method in keyof Connection]: { method: Method; args: Parameters<Connection[Method]> };
-}[keyof Connection] & {
+type Plain = Exclude<keyof Connection, "commit">;
+
+/** The answers of a commit come back as JSON. */
+export type ThreadRequest = (
+  | { method: "commit"; args: [commands: PackedCommands, now: number] }
+  | { [Method in Plain]: { method: Method; args: Parameters<Connection[Method]> } }[Plain]
+) & {
   /** Takes the reply of a request that others may overtake. */
   port?: MessagePort;
 };
@@ -26,7 +32,7 @@ async function reply(work: () => unknown, port = parentPort): Promise<void> {
 function perform(connection: Connection, request: ThreadRequest): Promise<unknown> {
   switch (request.method) {
     case "commit":
-      return connection.commit(...request.args);
+      return connection.commit(unpack(request.args[0]), request.args[1]).then((answers) => JSON.stringify(answers));
     case "query":
       return connection.query(...request.args);
     case "copyTo":

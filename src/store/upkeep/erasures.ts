@@ -73,7 +73,7 @@ export class Erasures {
       count: erasable.length,
       skipped: needed.length,
     };
-    const { id: auditId } = await this.#engine.transact([], (sql, now) =>
+    const { id: auditId } = await this.#engine.transact((sql, now) =>
       sql
         .insertInto("audit")
         .values({ ...entry, at: now, action: "erase", request_digest: "" })
@@ -82,12 +82,12 @@ export class Erasures {
     );
     for (const events of batches(erasable)) await removePayloads(this.#engine, events, "erased");
     for (const ids of batches(effectIds)) {
-      await this.#engine.transact([], (sql) =>
+      await this.#engine.transact((sql) =>
         sql.updateTable("effects").set({ result: null }).where("id", "in", ids).execute(),
       );
     }
     for (const route of remembering) {
-      await this.#engine.transact([route], (sql) =>
+      await this.#engine.changeQueue([route], (sql) =>
         sql
           .updateTable("subjects")
           .set({ last_values: null })

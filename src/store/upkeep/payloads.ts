@@ -3,7 +3,7 @@ import { sql as raw } from "kysely";
 import { UNRESOLVED_STATES } from "../../core/job.ts";
 import { removeJournals } from "../effects/journals.ts";
 import type { Engine, Sql } from "../engine.ts";
-import type { PayloadFate } from "../records/tables.ts";
+import type { PayloadFate } from "../schema/index.ts";
 import { snapshotIdOf, snapshotsBeingSplit } from "../watching/files.ts";
 import { loosenSnapshots } from "../watching/loose-snapshots.ts";
 
@@ -22,11 +22,12 @@ export async function readStandings(sql: Sql, seqs: number[]) {
     .where("seq", "in", seqs)
     .orderBy("seq")
     .execute();
+  const bytesIn = (table: "corrections" | "replies") =>
+    raw`coalesce(${sql.selectFrom(table).select(raw`length(body)`.as("bytes")).where(raw<boolean>`job_id = jobs.id`)}, 0)`;
   const allJobs = await sql
     .selectFrom("jobs")
-    .leftJoin("replies", "replies.job_id", "jobs.id")
     .select(["id", "event_seq", "route", "state", "updated_at"])
-    .select(raw<number>`coalesce(length(corrected_body), 0) + coalesce(length(replies.body), 0)`.as("bytes"))
+    .select(raw<number>`${bytesIn("corrections")} + ${bytesIn("replies")}`.as("bytes"))
     .where("event_seq", "in", seqs)
     .execute();
   const sourcesOfFiles = events.filter(({ file }) => file !== null).map(({ source }) => source);
@@ -69,7 +70,7 @@ export const jobsOf = (sql: Sql, seqs: number[]) => sql.selectFrom("jobs").selec
 export async function removePayloads(engine: Engine, events: Standing[], fate: PayloadFate): Promise<void> {
   for (const portion of inPortions(events.filter(({ gone }) => gone === null))) {
     const seqs = portion.map(({ seq }) => seq);
-    await engine.transact([], async (sql, now) => {
+    await engine.changeQueue([], async (sql, now) => {
       await loosenSnapshots(sql, seqs, now);
       await sql
         .updateTable("events")
@@ -77,12 +78,7 @@ export async function removePayloads(engine: Engine, events: Standing[], fate: P
         .where("seq", "in", seqs)
         .execute();
       // Not null, so that the job still shows as corrected.
-      await sql
-        .updateTable("jobs")
-        .set({ corrected_body: NOTHING })
-        .where("event_seq", "in", seqs)
-        .where("corrected_body", "is not", null)
-        .execute();
+      await sql.updateTable("corrections").set({ body: NOTHING }).where("job_id", "in", jobsOf(sql, seqs)).execute();
       await sql
         .updateTable("attempts")
         .set({ excerpt: null })

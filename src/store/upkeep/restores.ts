@@ -42,7 +42,7 @@ export class Restores {
     const origin = takenAt === undefined ? "a backup" : `a backup of ${new Date(takenAt).toISOString()}`;
     const reason = `${RESTORED} ${origin}. Jobs that ran after it would run again: check the target, then resume.`;
 
-    await this.#engine.transact(routes, async (sql, now) => {
+    await this.#engine.changeQueue(routes, async (sql, now) => {
       const entry = { at: now, actor, reason, selection: "{}", count: 1, skipped: 0, request_digest: "" };
       const { id } = await sql
         .insertInto("audit")
@@ -64,7 +64,7 @@ export class Restores {
    */
   async pauseAfterRestore(routes: string[]): Promise<string | undefined> {
     if (!(await unansweredRestore(this.#engine.sql))) return undefined;
-    return this.#engine.transact(routes, async (sql, now) => {
+    return this.#engine.changeQueue(routes, async (sql, now) => {
       const restore = await unansweredRestore(sql);
       if (!restore) return undefined;
       const paused = await sql.selectFrom("routes").select("name").where("paused_by", "=", "operator").execute();

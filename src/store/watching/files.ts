@@ -90,7 +90,7 @@ export class FileRecords {
     const rows = this.#sql
       .selectFrom("events")
       .select(["seq", "event_id as eventId", "body"])
-      .select(anyJob(mayHaveEffect(this.#sql)).as("effect"))
+      .select(anyJob(MAY_HAVE_EFFECT).as("effect"))
       .select(anyJob(raw`reason || '' <> 'conflict'`).as("failure"))
       .select(anyJob(raw`reason || '' = 'conflict'`).as("conflict"))
       .select(anyJob(raw`key is null and state || '' <> 'requeued'`).as("keyless"))
@@ -135,11 +135,7 @@ export class FileRecords {
 }
 
 /** For a query of jobs. One that was requeued or superseded is spoken for by the job in its place. */
-export function mayHaveEffect(sql: Sql): Expression<SqlBool> {
-  const harmless = sql.selectFrom("jobs_without_effect as harmless").select("harmless.id");
-  return raw`state || '' not in ('requeued', 'superseded')
-    and not exists ${harmless.where(raw<SqlBool>`harmless.id = jobs.id`)}`;
-}
+export const MAY_HAVE_EFFECT = raw<SqlBool>`state || '' not in ('requeued', 'superseded') and had_no_effect = 0`;
 
 export function snapshotIdOf(file: string | null): string | undefined {
   return file === null ? undefined : (JSON.parse(file) as EventFile).snapshot?.id;

@@ -1,5 +1,6 @@
 import { sql as raw } from "kysely";
 import type { Engine, Sql } from "../engine.ts";
+import type { Run } from "../rules/index.ts";
 import { removeEndings, snapshotIdOf } from "./files.ts";
 
 /** An empty snapshot, by which a storage is known to be the one that has been in use. */
@@ -11,18 +12,15 @@ const HOLD_DUTY = "hold-snapshots/";
 /** The list of snapshots to remove. One is put on it before its first byte is written, so a crash leaves no orphan. */
 export class LooseSnapshots {
   readonly #engine: Engine;
+  readonly #run: Run;
 
-  constructor(engine: Engine) {
+  constructor(engine: Engine, run: Run) {
     this.#engine = engine;
+    this.#run = run;
   }
 
   async reserve(source: string, ids: string[], forMs: number): Promise<void> {
-    await this.#engine.transact([], (sql, now) =>
-      sql
-        .insertInto("loose_snapshots")
-        .values(ids.map((id) => ({ id, source, due_at: now + forMs })))
-        .execute(),
-    );
+    await this.#run("reserveSnapshots", { source, ids, forMs });
   }
 
   async due(now: number, limit: number): Promise<string[]> {
@@ -32,12 +30,12 @@ export class LooseSnapshots {
 
   /** For those that have been removed from their storage. */
   async forget(ids: string[]): Promise<void> {
-    await this.#engine.transact([], (sql) => sql.deleteFrom("loose_snapshots").where("id", "in", ids).execute());
+    await this.#engine.transact((sql) => sql.deleteFrom("loose_snapshots").where("id", "in", ids).execute());
   }
 
   /** Asks every node to remove none for this long, whatever is due. */
   async hold(holder: string, forMs: number): Promise<void> {
-    await this.#engine.transact([], (sql, now) =>
+    await this.#engine.transact((sql, now) =>
       sql
         .insertInto("duties")
         .values({ name: HOLD_DUTY + holder, holder, held_until: now + forMs })
@@ -48,7 +46,7 @@ export class LooseSnapshots {
 
   async release(holder: string): Promise<void> {
     const name = HOLD_DUTY + holder;
-    await this.#engine.transact([], (sql) => sql.deleteFrom("duties").where("name", "=", name).execute());
+    await this.#engine.transact((sql) => sql.deleteFrom("duties").where("name", "=", name).execute());
   }
 
   async areHeld(now: number): Promise<boolean> {

@@ -2,30 +2,11 @@ import { sql as raw } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import { type Choice, QUESTION_NOTE, type Question } from "../../core/question.ts";
 import type { SourceStatus } from "../../core/watch.ts";
-import { freeUnusedKeys } from "../decisions/keys.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { recordDeed } from "../history/audit.ts";
 import { WATCH_DUTY } from "../queue.ts";
 import { liveJob, readResults, resultColumns } from "./file-results.ts";
-import { mayHaveEffect } from "./files.ts";
-
-export interface WatchTables {
-  /** What sources remember. Each is written by the commit that holds the events it speaks of. */
-  notes: {
-    source: string;
-    kind: string;
-    key: string;
-    /** JSON. */
-    value: string;
-    /** The note awaits its source's events from the one to the other. */
-    first_seq: number | null;
-    last_seq: number | null;
-  };
-  /** Words on their way from a hook to the node that watches. */
-  hints: { source: string; hint: string };
-  /** Snapshots that no event names, or none yet. Nothing else in their storage is ever removed. */
-  loose_snapshots: { id: string; source: string; due_at: number };
-}
+import { MAY_HAVE_EFFECT } from "./files.ts";
 
 export interface GivenAnswer extends Pick<Deed, "actor" | "reason"> {
   choice: Choice;
@@ -50,7 +31,7 @@ export class WatchRecords {
   /** Begins a turn, unless another node's is running. The snapshots that earlier turns left loose become due. */
   begin(source: string, holder: string, leaseMs: number): Promise<boolean> {
     const { isShared } = this.#engine;
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.changeQueue([], async (sql, now) => {
       const lease = { holder, held_until: now + leaseMs };
       const begun = await sql
         .insertInto("duties")
@@ -68,7 +49,7 @@ export class WatchRecords {
 
   /** Says whether it is still this holder's turn. A lease of zero lets the next begin. */
   renew(source: string, holder: string, leaseMs: number): Promise<boolean> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       const { numUpdatedRows } = await sql
         .updateTable("duties")
         .set({ held_until: now + leaseMs })
@@ -122,11 +103,12 @@ export class WatchRecords {
   async supersede(seqs: number[]): Promise<number[]> {
     const jobsIn = (sql: Sql) => sql.selectFrom("jobs").where("event_seq", "in", seqs);
     const routes = (await jobsIn(this.#engine.sql).select("route").distinct().execute()).map(({ route }) => route);
-    return this.#engine.transact(routes, async (sql, now) => {
-      const harmless = jobsIn(sql).where(raw<boolean>`state || '' = 'dead-lettered' and not (${mayHaveEffect(sql)})`);
+    return this.#engine.changeQueue(routes, async (sql, _now, run) => {
+      const harmless = jobsIn(sql).where(raw<boolean>`state || '' = 'dead-lettered' and had_no_effect = 1`);
       const ids = (await harmless.select("id").execute()).map(({ id }) => id);
-      if (ids.length > 0) await close(sql, ids, now);
-      const others = await jobsIn(sql).select("event_seq").where(mayHaveEffect(sql)).execute();
+      await run("supersedeJobs", { ids, detail: CORRECTED });
+      await forgetValues(sql, ids);
+      const others = await jobsIn(sql).select("event_seq").where(MAY_HAVE_EFFECT).execute();
       return others.map(({ event_seq }) => event_seq);
     });
   }
@@ -159,7 +141,7 @@ export class WatchRecords {
 
   /** Only the first answer counts. Gives the question as it then stands. */
   answer(source: string, { choice, since, actor, reason }: GivenAnswer): Promise<Question | null> {
-    return this.#engine.transact([], async (sql, now) => {
+    return this.#engine.transact(async (sql, now) => {
       const stored = await readQuestion(sql, source);
       const question: Question | null = JSON.parse(stored);
       if (!question || question.answer || (since ?? question.since) !== question.since) return question;
@@ -184,19 +166,14 @@ export class WatchRecords {
   }
 }
 
-async function close(sql: Sql, jobIds: number[], now: number): Promise<void> {
-  await freeUnusedKeys(sql, jobIds);
-  await sql
-    .updateTable("jobs")
-    .set({ state: "superseded", detail: CORRECTED, updated_at: now })
-    .where("id", "in", jobIds)
-    .execute();
-  // The values of these jobs never reached the target, so `changed` must not compare their successors with them.
-  const subjects = sql.selectFrom("jobs").innerJoin("events", "seq", "event_seq").where("jobs.id", "in", jobIds);
+/** The values of these superseded jobs never reached the target, so `changed` must not compare their successors with them. */
+async function forgetValues(sql: Sql, jobIds: number[]): Promise<void> {
+  if (jobIds.length === 0) return;
+  const subjects = sql.selectFrom("ended_jobs").innerJoin("events", "seq", "event_seq").where("id", "in", jobIds);
   await sql
     .updateTable("subjects")
     .set({ last_values: null })
-    .where(raw<boolean>`(route, subject) in ${subjects.select(["jobs.route", "events.subject"])}`)
+    .where(raw<boolean>`(route, subject) in ${subjects.select(["route", "subject"])}`)
     .execute();
 }
 

@@ -4,7 +4,7 @@ import { removeJournals } from "../../effects/journals.ts";
 import type { Engine, Sql } from "../../engine.ts";
 import { loosenSnapshots } from "../../watching/loose-snapshots.ts";
 import { inPortions, jobsOf, readStandings, type Standing } from "../payloads.ts";
-import { type Held, newestId, type Period, shortly } from "./walk.ts";
+import type { Held, Period } from "./walk.ts";
 
 export async function clearHistory(
   engine: Engine,
@@ -16,18 +16,15 @@ export async function clearHistory(
   const { now, cutoff } = period;
   const events = await readStandings(sql, seqs);
   const repeatedAt = await lastDuplicates(sql, seqs);
-  const [newestEvent, newestJob] = [await newestId(sql, "events"), await newestId(sql, "jobs")];
 
   function sinceOf(event: Standing): number {
     if (event.isNeeded) return now;
-    const isNewest = event.seq === newestEvent || event.jobs.some(({ id }) => id === newestJob);
     const knownUntil = event.receivedAt + (event.duplicateOf === null ? dedupeOf(event.source) : 0);
     return Math.max(
       event.changedAt,
       // A duplicate is found, and traced, through the first event.
       repeatedAt.get(event.seq) ?? 0,
       cutoff + (knownUntil - now),
-      isNewest ? shortly(period) : 0,
     );
   }
 
@@ -47,13 +44,12 @@ async function lastDuplicates(sql: Sql, seqs: number[]): Promise<Map<number | nu
 
 function remove(engine: Engine, events: Standing[]): Promise<void> {
   const seqs = events.map(({ seq }) => seq);
-  const routes = new Set(events.flatMap(({ jobs }) => jobs.map(({ route }) => route)));
-  return engine.transact([...routes], async (sql, now) => {
+  return engine.changeQueue([], async (sql, now) => {
     await noteOvertaken(sql, seqs);
     await noteInAudit(sql, seqs);
     await releaseKeys(sql, seqs, now);
     await dropEmptyMemories(sql, seqs);
-    for (const table of ["attempts", "callbacks", "replies"] as const) {
+    for (const table of ["attempts", "callbacks", "replies", "corrections"] as const) {
       await sql.deleteFrom(table).where("job_id", "in", jobsOf(sql, seqs)).execute();
     }
     for (const table of ["verdicts", "reply_links"] as const) {
@@ -68,21 +64,21 @@ function remove(engine: Engine, events: Standing[]): Promise<void> {
 
 /** Without this, an old dead letter could be reprocessed over the newer data of a job that nobody remembers. */
 async function noteOvertaken(sql: Sql, seqs: number[]): Promise<void> {
+  const lanes = sql
+    .selectFrom("ended_jobs")
+    .select(["route", "lane", raw<number>`max(coalesce(place, id))`.as("place")])
+    .where("event_seq", "in", seqs)
+    // As expressions, these keep a planner to the index of events.
+    .where(raw<boolean>`lane || '' is not null and state || '' = 'completed' and attempts > 0`)
+    .groupBy(["route", "lane"]);
   const earlier = sql
-    .selectFrom("jobs as later")
-    .innerJoin("jobs as earlier", (join) =>
-      join
-        .onRef("earlier.route", "=", "later.route")
-        .onRef("earlier.lane", "=", "later.lane")
-        .on("earlier.id", "<", raw<number>`coalesce(later.place, later.id)`),
+    .selectFrom(lanes.as("later"))
+    .innerJoin("open_jobs as earlier", (join) =>
+      join.onRef("earlier.route", "=", "later.route").onRef("earlier.lane", "=", "later.lane"),
     )
     .select("earlier.id")
-    .where("later.event_seq", "in", seqs)
-    .where("later.attempts", ">", 0)
-    // As expressions, the states keep a planner from the index of states, which would have it read whole routes.
-    .where(raw<boolean>`later.state || '' = 'completed' and earlier.state || '' in ('dead-lettered', 'requeued')`)
-    .where("earlier.overtaken", "is", null);
-  await sql.updateTable("jobs").set({ overtaken: 1 }).where("id", "in", earlier).execute();
+    .where(raw<boolean>`coalesce(earlier.place, earlier.id) < later.place and earlier.overtaken is null`);
+  await sql.updateTable("open_jobs").set({ overtaken: 1 }).where("id", "in", earlier).execute();
 }
 
 /** The audit log outlasts the jobs, and goes on naming them. */
@@ -91,10 +87,10 @@ async function noteInAudit(sql: Sql, seqs: number[]): Promise<void> {
     .updateTable("audit_jobs")
     .set((row) => ({
       correlation_id: row
-        .selectFrom("jobs")
+        .selectFrom("ended_jobs")
         .innerJoin("events", "seq", "event_seq")
         .select("events.correlation_id")
-        .whereRef("jobs.id", "=", "audit_jobs.job_id"),
+        .whereRef("ended_jobs.id", "=", "audit_jobs.job_id"),
     }))
     .where("job_id", "in", jobsOf(sql, seqs))
     .execute();
@@ -102,7 +98,7 @@ async function noteInAudit(sql: Sql, seqs: number[]): Promise<void> {
 
 /** A key whose window is still open outlives its job. */
 async function releaseKeys(sql: Sql, seqs: number[], now: number): Promise<void> {
-  const theirs = sql.selectFrom("jobs").select(["route", "key", "id"]).where("event_seq", "in", seqs);
+  const theirs = sql.selectFrom("ended_jobs").select(["route", "key", "id"]).where("event_seq", "in", seqs);
   const isTheirs = raw<boolean>`(route, key, job_id) in ${theirs}`;
   await sql.deleteFrom("job_keys").where(isTheirs).where("expires_at", "<=", now).execute();
   await sql
@@ -115,9 +111,9 @@ async function releaseKeys(sql: Sql, seqs: number[], now: number): Promise<void>
 
 /** A memory with neither a version nor last values is of no use once the subject's latest job is gone. */
 async function dropEmptyMemories(sql: Sql, seqs: number[]): Promise<void> {
-  const on = (table: "jobs" | "verdicts") =>
+  const on = (table: "ended_jobs" | "verdicts") =>
     sql.selectFrom(table).innerJoin("events", "seq", "event_seq").select(["route", "subject"]).where("seq", "in", seqs);
-  for (const table of ["jobs", "verdicts"] as const) {
+  for (const table of ["ended_jobs", "verdicts"] as const) {
     await sql
       .deleteFrom("subjects")
       .where(raw<boolean>`(route, subject) in ${on(table)}`)
@@ -130,7 +126,11 @@ async function dropEmptyMemories(sql: Sql, seqs: number[]): Promise<void> {
 
 /** Counts what this statement removed, not what was read before: another node may have come between. */
 async function removeJobs(sql: Sql, seqs: number[]): Promise<void> {
-  let removed = await sql.deleteFrom("jobs").where("event_seq", "in", seqs).returning(["route", "state"]).execute();
+  let removed = await sql
+    .deleteFrom("ended_jobs")
+    .where("event_seq", "in", seqs)
+    .returning(["route", "state"])
+    .execute();
   for (let group = removed[0]; group; group = removed[0]) {
     const { route, state } = group;
     const others = removed.filter((job) => job.route !== route || job.state !== state);

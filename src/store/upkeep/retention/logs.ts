@@ -10,7 +10,7 @@ export async function clearAudit(engine: Engine, ids: number[], period: Period):
   const newest = await newestId(engine.sql, "audit");
   const due = ids.filter((id) => id !== newest);
   for (let isDone = due.length === 0; !isDone; ) {
-    isDone = await engine.transact([], async (sql) => {
+    isDone = await engine.transact(async (sql) => {
       const some = sql.selectFrom("audit_jobs").select(["audit_id", "job_id"]).where("audit_id", "in", due);
       const { numDeletedRows } = await sql
         .deleteFrom("audit_jobs")
@@ -45,7 +45,7 @@ export async function clearEffects(engine: Engine, ids: number[], period: Period
 
   const due = found.filter((effect) => !isNewest(effect)).map(({ id }) => id);
   if (due.length > 0) {
-    await engine.transact([], async (sql) => {
+    await engine.changeQueue([], async (sql) => {
       // The conditions are part of the write, since a failed effect can be claimed again at any moment.
       const removed = await sql
         .deleteFrom("effects")

@@ -1,6 +1,5 @@
 // What the gates remember beyond any job: keys, and subjects.
 import { sql as raw } from "kysely";
-import { UNRESOLVED_STATES } from "../../../core/job.ts";
 import type { Engine } from "../../engine.ts";
 import { BATCH, type Period } from "./walk.ts";
 
@@ -18,7 +17,7 @@ export async function clearLingeringKeys(engine: Engine, now: number): Promise<b
     keys.map(({ expires_at, route, key }) => raw`(cast(${expires_at} as bigint), ${route}, ${key})`),
   );
   const isListed = raw<boolean>`(expires_at, route, key) in (select * from (values ${rows}) as listed)`;
-  await engine.transact([...new Set(keys.map(({ route }) => route))], async (sql) => {
+  await engine.changeQueue([], async (sql) => {
     // A key that a new job has taken since runs out later, and so does not match.
     await sql.deleteFrom("job_keys").where(isListed).execute();
     await sql.deleteFrom("lingering_keys").where(isListed).execute();
@@ -50,7 +49,7 @@ export async function clearSubjects(
   for (const route of new Set(idle.map((row) => row.route))) {
     const names = idle.filter((row) => row.route === route).map((row) => row.subject);
     const isListed = raw<boolean>`route = ${route} and subject in (${raw.join(names)})`;
-    await engine.transact([route], async (sql) => {
+    await engine.changeQueue([], async (sql) => {
       // A subject that has never made a job has no time of its own, so its period begins here.
       await sql
         .updateTable("subjects")
@@ -63,11 +62,7 @@ export async function clearSubjects(
         .where(isListed)
         .where("waiting_since", "<=", cutoff)
         .where(({ not, exists, selectFrom }) =>
-          not(
-            exists(
-              selectFrom("jobs").select("id").whereRef("id", "=", "job_id").where("state", "in", UNRESOLVED_STATES),
-            ),
-          ),
+          not(exists(selectFrom("open_jobs").select("id").whereRef("id", "=", "job_id"))),
         )
         .execute();
     });

@@ -52,7 +52,7 @@ export async function takeStep(engine: Engine, walk: Walk, period: Period): Prom
   const held = fresh.filter(({ since }) => since > period.cutoff);
   if (due.length > 0) held.push(...(await walk.clear(due)));
 
-  await engine.transact([], async (sql) => {
+  await engine.transact(async (sql) => {
     const [lastPutOff, lastFresh] = [putOff.at(-1), fresh.at(-1)];
     if (lastFresh) await raiseMark(sql, mark, lastFresh.id);
     if (lastPutOff) {
@@ -88,8 +88,8 @@ async function rowsAfter(sql: Sql, mark: string, { table }: Walk, { now, cutoff 
  * SQLite numbers a row after the highest that is there, so that one stays until it has a successor. PostgreSQL keeps
  * it as well, since its backups are SQLite files.
  */
-export async function newestId(sql: Sql, table: Walk["table"] | "jobs" | "effects"): Promise<number> {
-  const newest = raw<number | null>`max(${raw.ref(table === "events" ? "seq" : "id")})`;
+export async function newestId(sql: Sql, table: "audit" | "effects" | "effect_history"): Promise<number> {
+  const newest = raw<number | null>`max(id)`;
   return (await sql.selectFrom(table).select(newest.as("id")).executeTakeFirst())?.id ?? 0;
 }
 

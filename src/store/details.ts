@@ -1,32 +1,4 @@
-import type { DeadLetterReason, JobResult } from "../core/job.ts";
-import type { NextStep } from "../core/next-step.ts";
-
-/** What a next step does to a job's columns, so that neither database's SQL has to interpret one. */
-export interface JobChanges {
-  state: NextStep["state"];
-  reason: DeadLetterReason | null;
-  result: JobResult | null;
-  /** Null leaves the job with no due time: if it is queued, it is ready. */
-  delayMs: number | null;
-  wait: string | null;
-  /** 1 if the attempt is given back, and so not recorded. */
-  refund: 0 | 1;
-}
-
-export function jobChanges(next: NextStep): JobChanges {
-  const changes: JobChanges = { state: next.state, reason: null, result: null, delayMs: null, wait: null, refund: 0 };
-  switch (next.state) {
-    case "completed":
-      changes.result = next.result;
-      return changes;
-    case "dead-lettered":
-      return { ...changes, reason: next.reason };
-    case "queued":
-      return { ...changes, delayMs: next.delayMs || null, refund: next.isFree ? 1 : 0 };
-    case "waiting":
-      return { ...changes, delayMs: next.delayMs, wait: JSON.stringify(next.wait) };
-  }
-}
+import type { DeadLetterReason } from "../core/job.ts";
 
 /** What the store says of the things that it decides itself. */
 export const DETAILS = {

@@ -1,32 +1,10 @@
 // How many jobs a route may start now, going by its rate, its budget, its pause and its target's wish for quiet.
-import type { PauseCause } from "../../core/job.ts";
-import { DETAILS } from "../job-changes.ts";
-import { budgetDay, CATCH_UP_MS, DAY_MS, PROBE_GAP_MS, type RouteLimits } from "../queue.ts";
+import { DAY_MS } from "../../core/time-units.ts";
+import type { Throttle } from "../commit/known.ts";
+import { DETAILS } from "../details.ts";
+import { budgetDay, CATCH_UP_MS, PROBE_GAP_MS, type RouteLimits } from "../queue.ts";
 
 export const NEVER = Number.MAX_SAFE_INTEGER;
-
-/** These columns of `routes`. */
-export interface Throttle {
-  next_start_at: number | null;
-  paused_at: number | null;
-  paused_by: PauseCause | null;
-  pause_reason: string | null;
-  probe_at: number | null;
-  held_until: number | null;
-  budget_day: number | null;
-  budget_used: number | null;
-}
-
-export const OPEN: Throttle = {
-  next_start_at: null,
-  paused_at: null,
-  paused_by: null,
-  pause_reason: null,
-  probe_at: null,
-  held_until: null,
-  budget_day: null,
-  budget_used: null,
-};
 
 export function allowance(throttle: Throttle, limits: RouteLimits, now: number): number {
   if (opensAt(throttle, limits, now) > now) return 0;
@@ -61,6 +39,14 @@ export function afterStarts(before: Throttle, limits: RouteLimits, started: numb
   }
   if (before.paused_at !== null || budgetLeft(after, limits, now) > 0) return after;
   return { ...after, paused_at: now, paused_by: "budget", pause_reason: DETAILS.budget };
+}
+
+/** Takes a start that led to no call off the budget of the day on which it was made. */
+export function withoutStart(throttle: Throttle, startedAt: number): Throttle {
+  const { budget_day, budget_used } = throttle;
+  return budget_used && budget_day === budgetDay(null, startedAt)
+    ? { ...throttle, budget_used: budget_used - 1 }
+    : throttle;
 }
 
 /** The moment that the next start is counted at. One more than a spacing away means that the clock was set back. */

@@ -1,7 +1,6 @@
 // Keys and results come from payloads, and an owner's name is all that guards its claim, so none is quoted here.
-import type { EffectAction, EffectPast } from "../core/effect.ts";
-import { Problem } from "../core/problem.ts";
-import { writeSize } from "../core/settings.ts";
+import type { EffectAction, EffectPast } from "../../core/effect.ts";
+import { Problem } from "../../core/problem.ts";
 
 export function neverClaimed(): Problem {
   return conflict("not-claimed", "This key has never been claimed in this scope.", "Check both: case counts.");
@@ -52,15 +51,6 @@ const DONE: Record<EffectAction, string> = {
 
 function told({ action, actor, at }: EffectPast["latest"]): string {
   return `It was ${DONE[action]} by ${actor} at ${new Date(at).toISOString()}.`;
-}
-
-export function resultTooLarge(maxBytes: number): Problem {
-  return new Problem({
-    code: "result-too-large",
-    status: 413,
-    problem: `The result is larger than the limit of ${writeSize(maxBytes)}. Nothing was changed.`,
-    mend: "Send it again with an id or a link in place of the content.",
-  });
 }
 
 function conflict(code: string, cause: string, mend: string): Problem {

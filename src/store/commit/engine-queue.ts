@@ -1,0 +1,199 @@
+import type { Recognition } from "../../core/identity.ts";
+import type { Engine } from "../engine.ts";
+import type {
+  Acceptance,
+  AttemptToken,
+  ClaimRequest,
+  LockExtension,
+  MemoryQuestion,
+  NewEvent,
+  Progress,
+  Queue,
+  Release,
+  Renewal,
+  Report,
+  ReportResult,
+  RouteClaim,
+  RouteMemory,
+  Settlement,
+  SettleResult,
+} from "../queue.ts";
+import type { Command, Output, Run } from "../rules/index.ts";
+import { ClaimedEvents } from "./claimed-events.ts";
+import { GroupCommit, ROWS_PER_COMMIT, rowsOf } from "./group-commit.ts";
+
+/** An accept that may take several commits. */
+interface SlowAccept {
+  subjects: Set<string>;
+  ended: Promise<Acceptance[]>;
+}
+
+/** The queue's verbs on either database. */
+export class EngineQueue implements Queue {
+  readonly #commits: GroupCommit;
+  readonly #events: ClaimedEvents;
+  readonly #listeners = new Set<(routes: Set<string | null>) => void>();
+  readonly #backlogs = new Map<string, number>();
+  readonly #slow = new Set<SlowAccept>();
+  #woken = new Set<string | null>();
+
+  constructor(engine: Engine) {
+    this.#events = new ClaimedEvents(engine.sql);
+    this.#commits = new GroupCommit(
+      (commands) => engine.commit(commands),
+      (commands) => this.#callForClaims(commands),
+    );
+    engine.watch((route) => {
+      // A renaming changes even events.
+      this.#events.forget();
+      this.wake(route);
+    });
+  }
+
+  /** Lets the other parts of the store share the queue's commits. */
+  readonly run: Run = (verb, input) => this.#commits.add({ verb, input } as Command) as Promise<Output<typeof verb>>;
+
+  accept(events: NewEvent[], progress?: Progress): Promise<Acceptance[]> {
+    const isLarge = !progress && events.reduce((sum, event) => sum + rowsOf(event), 0) > ROWS_PER_COMMIT;
+    return isLarge || this.#slow.size > 0
+      ? this.#acceptInTurn(events, progress, isLarge)
+      : this.#accept(events, progress);
+  }
+
+  recognise(event: NewEvent, routes: string[]): Promise<Recognition<{ seq: number }>> {
+    return this.run("recogniseEvent", { event, routes });
+  }
+
+  recall(question: MemoryQuestion): Promise<RouteMemory> {
+    return this.run("recall", question);
+  }
+
+  async claim(request: ClaimRequest): Promise<RouteClaim[]> {
+    const claims = await this.run("claim", request);
+    for (const { route, backlog } of claims) this.#backlogs.set(route, backlog);
+    const jobs = await this.#events.join(claims.flatMap((claim) => claim.jobs));
+    return claims.map((claim) => ({ ...claim, jobs: jobs.splice(0, claim.jobs.length) }));
+  }
+
+  renew(renewal: Renewal): Promise<number[]> {
+    return this.run("renew", renewal);
+  }
+
+  settle(settlement: Settlement): Promise<SettleResult> {
+    return this.run("settle", settlement);
+  }
+
+  async release(release: Release): Promise<void> {
+    await this.run("release", release);
+  }
+
+  issueToken(token: AttemptToken): Promise<boolean> {
+    return this.run("issueToken", token);
+  }
+
+  lock(tokens: AttemptToken[], lockMs: number): Promise<{ held: number[]; until: number }> {
+    return this.run("lock", { tokens, lockMs });
+  }
+
+  extendLock(hash: string, lockMs: number): Promise<LockExtension> {
+    return this.run("extendLock", { hash, lockMs });
+  }
+
+  routeOfToken(hash: string): Promise<string | null> {
+    return this.run("routeOfToken", hash);
+  }
+
+  async report(report: Report): Promise<ReportResult> {
+    try {
+      const reported = await this.run("report", report);
+      if (reported.result === "settled") this.wake(reported.route);
+      return reported;
+    } catch (error) {
+      // It may have been committed all the same, and only its answer would have told the route.
+      this.wake(null);
+      throw error;
+    }
+  }
+
+  backlog(route: string): number {
+    return this.#backlogs.get(route) ?? 0;
+  }
+
+  wake(route: string | null): void {
+    this.#woken.add(route);
+    this.#commits.open();
+  }
+
+  watch(listener: (routes: Set<string | null>) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  drained(): Promise<void> {
+    return this.#commits.drained();
+  }
+
+  /** It sees its answer before the claim in the same commit does, which then finds the events kept. */
+  #accept(events: NewEvent[], progress?: Progress): Promise<Acceptance[]> {
+    return this.run("accept", { events, progress }).then((acceptances) => {
+      for (const [index, event] of events.entries()) this.#events.keep(event, acceptances[index] as Acceptance);
+      return acceptances;
+    });
+  }
+
+  /** Other senders pass between the portions of a large accept, but not with a later event of one of its subjects. */
+  async #acceptInTurn(events: NewEvent[], progress: Progress | undefined, isLarge: boolean): Promise<Acceptance[]> {
+    const subjects = new Set(
+      events.flatMap(({ source, subject }) => (subject === null ? [] : `${source}\0${subject}`)),
+    );
+    const sharesSubject = (earlier: SlowAccept) => [...subjects].some((subject) => earlier.subjects.has(subject));
+    const ahead = [...this.#slow].filter(sharesSubject).map(({ ended }) => ended);
+    if (ahead.length === 0 && !isLarge) return this.#accept(events, progress);
+    const ended = Promise.allSettled(ahead).then(async () => {
+      const portions: Acceptance[][] = [];
+      for (const portion of isLarge ? inPortions(events) : [events])
+        portions.push(await this.#accept(portion, progress));
+      return portions.flat();
+    });
+    const slow = { subjects, ended };
+    this.#slow.add(slow);
+    return ended.finally(() => this.#slow.delete(slow));
+  }
+
+  #callForClaims(commands: Command[]): void {
+    const routes = this.#woken;
+    this.#woken = new Set();
+    for (const command of commands) addRoutesWithWork(command, routes);
+    if (routes.size > 0) for (const listener of this.#listeners) listener(routes);
+  }
+}
+
+/** A new job is work, a settled one makes room for more, and a lock needs someone to see that it runs out. */
+function addRoutesWithWork(command: Command, routes: Set<string | null>): void {
+  switch (command.verb) {
+    case "accept":
+      for (const { jobs } of command.input.events) for (const { route } of jobs) routes.add(route);
+      break;
+    case "settle":
+      routes.add(command.input.route);
+      break;
+    case "lock":
+      for (const { route } of command.input.tokens) routes.add(route);
+      break;
+  }
+}
+
+function* inPortions(events: NewEvent[]): Generator<NewEvent[]> {
+  let portion: NewEvent[] = [];
+  let rows = 0;
+  for (const event of events) {
+    if (rows >= ROWS_PER_COMMIT) {
+      yield portion;
+      portion = [];
+      rows = 0;
+    }
+    portion.push(event);
+    rows += rowsOf(event);
+  }
+  yield portion;
+}

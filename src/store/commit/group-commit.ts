@@ -1,0 +1,122 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Problem } from "../../core/problem.ts";
+import { isStoreUnavailable } from "../problems.ts";
+import type { NewEvent } from "../queue.ts";
+import type { Answer, Command } from "../rules/index.ts";
+
+/** A commit takes no further command once it has about this many rows to write, so that nobody waits long for one. */
+export const ROWS_PER_COMMIT = 10_000;
+
+/** Up to this many senders always share a commit. */
+const SMALL_GROUP = 16;
+
+interface Call {
+  command: Command;
+  resolve(output: unknown): void;
+  reject(error: unknown): void;
+}
+
+/**
+ * Merges the commands that arrive during one commit into the next. There is no timer: a lone command is committed at
+ * the end of its turn of the event loop, and commits grow by themselves as the load or the disk's delay does.
+ */
+export class GroupCommit {
+  readonly #commit: (commands: Command[]) => Promise<Answer[]>;
+  readonly #lastCall: (commands: Command[]) => void;
+  #waiting: Call[] = [];
+  #isWanted = false;
+  #lastSenders = 0;
+  #running: Promise<void> | undefined;
+
+  /** `lastCall` is shown the commands of each commit before it is closed. Those that it adds come last in that commit. */
+  constructor(commit: (commands: Command[]) => Promise<Answer[]>, lastCall: (commands: Command[]) => void) {
+    this.#commit = commit;
+    this.#lastCall = lastCall;
+  }
+
+  add(command: Command): Promise<unknown> {
+    this.#running ??= this.#run();
+    return new Promise((resolve, reject) => this.#waiting.push({ command, resolve, reject }));
+  }
+
+  /** Sees that there is a last call soon, even if no command is waiting. */
+  open(): void {
+    this.#isWanted = true;
+    this.#running ??= this.#run();
+  }
+
+  /** Resolves once no command is left. */
+  async drained(): Promise<void> {
+    await this.#running;
+  }
+
+  /** The next commit begins before the callers of the last one go on, so the database works while they do. */
+  async #run(): Promise<void> {
+    await nextTurn();
+    while (this.#waiting.length > 0 || this.#isWanted) {
+      const calls = this.#close();
+      try {
+        if (calls.length > 0) answer(calls, await this.#commit(calls.map(({ command }) => command)));
+      } catch (error) {
+        await this.#fail(calls, error);
+      }
+    }
+    this.#running = undefined;
+  }
+
+  #close(): Call[] {
+    this.#isWanted = false;
+    const calls = this.#takeShare();
+    const left = this.#waiting.length;
+    this.#lastCall(calls.map(({ command }) => command));
+    return calls.concat(this.#waiting.splice(left));
+  }
+
+  /**
+   * Senders that wait for their answers come back in the groups that they were answered in, one being committed
+   * while the other is served. Uneven groups leave each side idle in turn, so a large one hands some senders on.
+   */
+  #takeShare(): Call[] {
+    const waiting = this.#waiting;
+    const senders = waiting.reduce((count, { command }) => count + Number(command.verb === "accept"), 0);
+    const share = Math.max(SMALL_GROUP, Math.ceil((senders + this.#lastSenders) / 2));
+    const calls: Call[] = [];
+    let rows = 0;
+    this.#waiting = [];
+    this.#lastSenders = 0;
+    for (const call of waiting) {
+      const { command } = call;
+      const isSender = command.verb === "accept";
+      if (rows >= ROWS_PER_COMMIT || (isSender && this.#lastSenders === share)) this.#waiting.push(call);
+      else {
+        calls.push(call);
+        this.#lastSenders += Number(isSender);
+        rows += isSender ? command.input.events.reduce((sum, event) => sum + rowsOf(event), 0) : 1;
+      }
+    }
+    return calls;
+  }
+
+  async #fail(calls: Call[], error: unknown): Promise<void> {
+    if (calls.length === 1 || isStoreUnavailable(error)) {
+      for (const call of calls) call.reject(error);
+      return nextTurn();
+    }
+    // One command is at fault and all were rolled back, so try each alone.
+    for (const call of calls)
+      await this.#commit([call.command]).then((answers) => answer([call], answers), call.reject);
+  }
+}
+
+/** Roughly: a large body counts for as many rows as take the same time to write. */
+export function rowsOf({ jobs, filtered, body }: NewEvent): number {
+  return Math.max(1, jobs.length + filtered.length) + (body.length >> 12);
+}
+
+function answer(calls: Call[], answers: Answer[]): void {
+  for (const [index, { resolve, reject }] of calls.entries()) {
+    const given = answers[index] ?? { output: undefined };
+    if ("output" in given) resolve(given.output);
+    else reject(new Problem(given.refusal));
+  }
+}

@@ -1,0 +1,50 @@
+import { type JobState, LIVE_STATES } from "../../core/job.ts";
+import { getOrMake } from "../../core/remembered.ts";
+import type { Row } from "../schema/index.ts";
+
+export type Counts = Record<JobState, number>;
+export type Throttle = Omit<Row<"routes">, "name" | "served_at">;
+type KnownJob = Omit<Row<"open_jobs">, "state"> & { state: JobState };
+
+/** What every commit goes by, whatever its routes. */
+export interface Head {
+  lastEvent: number;
+  lastJob: number;
+  /** When each worker's lease ends, by its holder. */
+  leases: Map<string, number>;
+  /** The sources and routes that have been renamed. */
+  closedNames: Pick<Row<"names">, "kind" | "name">[];
+}
+
+/** Enough for the jobs under way and a short backlog. A long one is read from the database as it comes up. */
+const MOST_JOBS = 2_000;
+
+/**
+ * What a node's own commits have left in the database, so that the next one need not read it. It is right only until
+ * something else writes to the queue, and is then thrown away whole.
+ */
+export class Known {
+  head: Head | undefined;
+  readonly throttles = new Map<string, Throttle>();
+  readonly counts = new Map<string, Counts>();
+  /** Some of the live jobs. */
+  readonly jobs = new Map<number, KnownJob>();
+  #byRoute: Map<string, KnownJob[]> | undefined;
+
+  jobsIn(route: string, state: JobState): KnownJob[] {
+    if (!this.#byRoute) {
+      this.#byRoute = new Map();
+      for (const job of this.jobs.values()) getOrMake(this.#byRoute, job.route, () => []).push(job);
+    }
+    return this.#byRoute.get(route)?.filter((job) => job.state === state) ?? [];
+  }
+
+  learnJobs(changed: Iterable<KnownJob>): void {
+    for (const job of changed) {
+      if (LIVE_STATES.includes(job.state)) this.jobs.set(job.id, job);
+      else this.jobs.delete(job.id);
+    }
+    if (this.jobs.size > MOST_JOBS) this.jobs.clear();
+    this.#byRoute = undefined;
+  }
+}

@@ -1,0 +1,95 @@
+// All that the rules can ask of a database, in SQL that both understand. None of it decides anything.
+import { IN_LANE, type Row } from "../schema/index.ts";
+
+export type KeyPart = string | number;
+
+/** A query for the rows that one key leads to. Each `?` is the key's next part. Only SQLite reads `indexed by`. */
+export interface Lookup<Key extends KeyPart[] = KeyPart[], Found = unknown> {
+  name: string;
+  sql: string;
+  /** Never set: it carries the types. */
+  types?: (key: Key) => Found;
+}
+
+/**
+ * Answers as of the start of the commit. PostgreSQL first answers with no rows, then loads all that was asked at once
+ * and has the rules run again. So a rule must not take missing rows for a fault, and must change only its draft.
+ */
+export type Read = <Key extends KeyPart[], Found>(lookup: Lookup<Key, Found>, ...key: Key) => Found[];
+
+let count = 0;
+
+export function lookup<Key extends KeyPart[], Found>(sql: string): Lookup<Key, Found> {
+  return { name: `lookup ${++count}`, sql };
+}
+
+export type EarlierEvent = Pick<Row<"events">, "seq" | "correlation_id" | "digest">;
+export type JobStanding = Pick<Row<"jobs">, "id" | "state" | "reason" | "attempts" | "requeued_from" | "had_no_effect">;
+type OpenJob = Row<"open_jobs">;
+type ById = [eventId: string, source: string, idScope: string, since: number];
+type FirstOfRoute = [route: string, limit: number];
+
+const EARLIER_EVENT = "seq, correlation_id, digest";
+const JOB_STANDING = "id, state, reason, attempts, requeued_from, had_no_effect";
+const WITH_ID = "event_id = ? and duplicate_of is null and source = ? and id_scope = ? and received_at > ?";
+const WITH_CONTENT = `select ${EARLIER_EVENT} from events indexed by events_by_content
+  where digest = ? and by_content is not null and source = ? and received_at > ?`;
+const ENDING = `select * from open_jobs indexed by jobs_ending
+  where route = ? and state = 'queued' and coalesce(deadline_at, expires_at) is not null`;
+
+export const LOOKUPS = {
+  head: lookup<[], Row<"queue_head">>("select * from queue_head"),
+  leases: lookup<[], Row<"leases">>("select * from leases"),
+  closedNames: lookup<[], Pick<Row<"names">, "kind" | "name">>(
+    "select kind, name from names where renamed_to is not null",
+  ),
+  route: lookup<[route: string], Row<"routes">>("select * from routes where name = ?"),
+  counts: lookup<[route: string], Row<"job_counts">>("select * from job_counts where route = ?"),
+
+  firstWithId: lookup<ById, EarlierEvent>(
+    `select ${EARLIER_EVENT} from events where ${WITH_ID} and by_content is null limit 1`,
+  ),
+  // Adding 0 keeps a planner on the index of ids, and off a walk back through all events.
+  latestWithId: lookup<ById, EarlierEvent>(
+    `select ${EARLIER_EVENT} from events where ${WITH_ID} order by seq + 0 desc limit 1`,
+  ),
+  withContent: lookup<[digest: string, source: string, since: number], EarlierEvent>(`${WITH_CONTENT} limit 1`),
+  withContentAndId: lookup<[digest: string, source: string, since: number, eventId: string], EarlierEvent>(
+    `${WITH_CONTENT} and event_id || '' = ? limit 1`,
+  ),
+  payload: lookup<[seq: number, maxBytes: number], Pick<Row<"events">, "body" | "payload_gone">>(
+    "select body, payload_gone from events where seq = ? and length(body) <= ?",
+  ),
+  jobsWithId: lookup<ById, JobStanding & { route: string }>(
+    `select ${JOB_STANDING}, route from events join jobs on event_seq = seq where ${WITH_ID}`,
+  ),
+
+  openJob: lookup<[id: number], OpenJob>("select * from open_jobs where id = ?"),
+  endedJob: lookup<[id: number], JobStanding>(`select ${JOB_STANDING} from ended_jobs where id = ?`),
+  /** The event of a job whose payload is still there. */
+  eventOfJob: lookup<[id: number], { seq: number }>(
+    "select seq from jobs join events on seq = event_seq where id = ? and payload_gone is null",
+  ),
+  ready: lookup<FirstOfRoute, OpenJob>(`select * from open_jobs indexed by jobs_ready
+    where route = ? and state = 'queued' and due_at is null and blocked = 0 order by priority desc, id limit ?`),
+  delayed: lookup<FirstOfRoute, OpenJob>(`select * from open_jobs indexed by jobs_due
+    where route = ? and state = 'queued' and due_at is not null order by due_at limit ?`),
+  ending: lookup<FirstOfRoute, OpenJob>(`${ENDING} order by coalesce(deadline_at, expires_at) limit ?`),
+  expiring: lookup<FirstOfRoute, OpenJob>(
+    `${ENDING} and deadline_at is null order by coalesce(deadline_at, expires_at) limit ?`,
+  ),
+  waiting: lookup<FirstOfRoute, OpenJob>(`select * from open_jobs indexed by jobs_waiting
+    where route = ? and state = 'waiting' and due_at is not null order by due_at limit ?`),
+  lane: lookup<[route: string, lane: string, limit: number], OpenJob>(`select * from open_jobs indexed by jobs_in_lane
+    where route = ? and lane = ? and ${IN_LANE} order by blocked, coalesce(place, id) limit ?`),
+  /** No index leads from a holder to its jobs, but each route has only a few that are leased. */
+  leasedTo: lookup<[holder: string], OpenJob>(`select * from (
+      select * from open_jobs where route in (select route from job_counts) and state = 'processing'
+      union all select * from open_jobs indexed by jobs_waiting
+        where route in (select route from job_counts) and state = 'waiting' and due_at is null
+    ) as leased where holder = ?`),
+
+  lastAction: lookup<[scope: string, key: string, owner: string], Pick<Row<"effect_history">, "action">>(
+    "select action from effect_history where scope = ? and key = ? and owner || '' = ? order by id desc limit 1",
+  ),
+};

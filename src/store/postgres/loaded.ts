@@ -1,0 +1,42 @@
+import { getOrMake } from "../../core/remembered.ts";
+import type { KeyPart, Lookup, Read } from "../commit/lookups.ts";
+import type { TextRow } from "./round-trip.ts";
+
+type Wanted = [Lookup, KeyPart[][]][];
+
+/** The answers that one commit has loaded, and the questions that it has yet to load. */
+export class Loaded {
+  readonly #answers = new Map<Lookup, Map<string, unknown[]>>();
+  #wanted = new Map<Lookup, KeyPart[][]>();
+
+  readonly read = ((lookup: Lookup, ...key: KeyPart[]) => {
+    const answers = getOrMake(this.#answers, lookup, () => new Map<string, unknown[]>());
+    return getOrMake(answers, key.join("\0"), () => {
+      getOrMake(this.#wanted, lookup, () => []).push(key);
+      return [];
+    });
+  }) as Read;
+
+  get isLacking(): boolean {
+    return this.#wanted.size > 0;
+  }
+
+  /** In a fixed order, so that few statements serve all commits. */
+  takeWanted(): Wanted {
+    const wanted = [...this.#wanted].sort(([a], [b]) => (a.name < b.name ? -1 : 1));
+    this.#wanted = new Map();
+    return wanted;
+  }
+
+  /** `found` has a column for each lookup, as `loadStatement` gives them. */
+  add(wanted: Wanted, found: TextRow): void {
+    for (const [index, [lookup, keys]] of wanted.entries()) {
+      const rows: [place: number, row: Record<string, unknown>][] = JSON.parse(found[index] ?? "[]");
+      for (const [place, row] of rows) {
+        // JSON has bytes as `\x` and hexadecimal digits.
+        if (typeof row.body === "string") row.body = Buffer.from(row.body.slice(2), "hex");
+        this.read(lookup, ...(keys[place - 1] ?? [])).push(row);
+      }
+    }
+  }
+}

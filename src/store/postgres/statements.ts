@@ -1,0 +1,122 @@
+// The two statements of a commit. Both are made from the declarations of lookups and tables, and hold no rule.
+import { getOrMake } from "../../core/remembered.ts";
+import type { Writes } from "../commit/draft.ts";
+import { type Change, columnsOf, onConflict } from "../commit/draft-rows.ts";
+import type { KeyPart, Lookup } from "../commit/lookups.ts";
+import { type Column, SCHEMA } from "../schema/index.ts";
+import { ARRAY_TYPES, encodeArray, type Value } from "./arrays.ts";
+import type { Statement } from "./round-trip.ts";
+
+export const NOW = "floor(extract(epoch from clock_timestamp()) * 1000)::bigint";
+
+/** Writers of the queue take turns on this, for the length of one statement or of a short transaction. */
+export const QUEUE_LOCK = "hashtextextended(current_schema || '/queue', 0)";
+
+const TAKE_LOCK = `(select pg_advisory_xact_lock(${QUEUE_LOCK})) is not null`;
+
+/** A revision is drawn, not counted, so that none comes twice even if the database loses commits in a failover. */
+export const NEW_REVISION = "revision = floor(random() * 2 ^ 52)";
+
+/** Gives the text of a statement by what it does, since making it takes longer than running it. */
+const texts = new Map<string, string>();
+const MOST_TEXTS = 1_000;
+
+function textOf(shape: string, make: () => string): string {
+  if (texts.size >= MOST_TEXTS) texts.clear();
+  return getOrMake(texts, shape, make);
+}
+
+/** Numbers a statement's parameters as its text is put together. */
+function counter(): (type: string) => string {
+  let count = 0;
+  return (type) => `$${++count}::${type}`;
+}
+
+const typeOf = (part: KeyPart | undefined): Column["type"] => (typeof part === "number" ? "integer" : "text");
+
+/**
+ * Gives the revision, the time, whether it is another node's turn, and then one column for each lookup: its rows as
+ * JSON, each after the place of its key, from 1.
+ */
+export function loadStatement(node: string, wanted: [Lookup, KeyPart[][]][]): Statement {
+  const text = textOf(wanted.map(([{ name }]) => name).join(), () => {
+    const parameter = counter();
+    const head = `revision, ${NOW}, turn_of <> ${parameter("text")} and turn_until > ${NOW}`;
+    const columns = wanted.map(([{ sql }, [key = []]]) => columnOf(sql, key, parameter));
+    return `select ${[head, ...columns].join(",\n")} from queue_head`;
+  });
+  const arrays = wanted.flatMap(([, keys]) =>
+    (keys[0] ?? []).map((first, place) =>
+      encodeArray(
+        typeOf(first),
+        keys.map((key) => key[place]),
+      ),
+    ),
+  );
+  return { text, values: [node, ...arrays] };
+}
+
+function columnOf(sql: string, key: KeyPart[], parameter: (type: string) => string): string {
+  let part = 0;
+  const query = sql.replace(/ indexed by \w+/g, "").replaceAll("?", () => `wanted.part_${part++}`);
+  const arrays = key.map((one) => parameter(ARRAY_TYPES[typeOf(one)].name));
+  const names = [...key.map((_, place) => `part_${place}`), "nth"];
+  const keys = key.length > 0 ? `unnest(${arrays}) with ordinality` : "(values (1))";
+  // The offset keeps the planner from making a join of it: each key is looked up by itself.
+  return `(select json_agg(json_build_array(nth, found))
+    from ${keys} as wanted (${names}), lateral (select * from (${query}) as rows offset 0) as found)`;
+}
+
+/**
+ * Writes all of the changes if the queue is still at `revision`, and else none. Gives the time and the new revision if it wrote them. It
+ * tells other nodes of the routes in `announced`.
+ */
+export function writeStatement(revision: number, writes: Writes, announced: string[]): Statement {
+  const { changes, lastEvent, lastJob } = writes;
+  const text = textOf(`write ${changes.map(({ action, table }) => `${action} ${table}`)}`, () => {
+    const parameter = counter();
+    const [seen, event, job, routes] = ["bigint", "bigint", "bigint", "text[]"].map(parameter);
+    const steps = changes.map((change, place) => `step_${place} as (${stepOf(change, parameter)})`);
+    return `with head as (
+        update queue_head set ${NEW_REVISION}, last_event = ${event}, last_job = ${job}, turn_until = null
+        where revision = ${seen} and ${TAKE_LOCK} returning revision
+      ), ${steps.join(",\n")}
+      select ${NOW}, revision, ${notify(routes)} from head`;
+  });
+  const arrays = changes.flatMap((change) =>
+    columnsOf(change).map((column) =>
+      encodeArray(
+        typeOfColumn(change, column),
+        change.rows.map((row) => (row as Record<string, Value>)[column]),
+      ),
+    ),
+  );
+  return { text, values: [...[revision, lastEvent, lastJob].map(String), encodeArray("text", announced), ...arrays] };
+}
+
+/** Keeps all other writers from the queue until the transaction ends, and gives the time at which it got there. */
+export function takeQueueStatement(announced: string[]): Statement {
+  const text = `update queue_head set ${NEW_REVISION}, turn_until = null where ${TAKE_LOCK} returning ${NOW}, ${notify("$1::text[]")}`;
+  return { text, values: [encodeArray("text", announced)] };
+}
+
+function notify(routes: string | undefined): string {
+  return `(select count(pg_notify(current_schema, route)) from unnest(${routes}) as route)`;
+}
+
+function stepOf(change: Change, parameter: (type: string) => string): string {
+  const { table, action } = change;
+  const columns = columnsOf(change);
+  const arrays = columns.map(
+    (column) => `unnest(${parameter(ARRAY_TYPES[typeOfColumn(change, column)].name)}) as ${column}`,
+  );
+  const rows = `select ${arrays} from head`;
+  if (action !== "delete") return `insert into ${table} (${columns}) ${rows} ${onConflict(change)}`;
+  const isListed = columns.map((column) => `${column} = listed.${column}`).join(" and ");
+  return `delete from ${table} where ctid = any (array(
+    select (select ctid from ${table} where ${isListed}) from (${rows}) as listed))`;
+}
+
+function typeOfColumn({ table }: Change, column: string): Column["type"] {
+  return (SCHEMA[table].columns[column] as Column).type;
+}

@@ -1,0 +1,141 @@
+// Whether an event is new, and what is stored of it.
+import {
+  type EarlierJob,
+  isSameJson,
+  type Lookalikes,
+  type Recognition,
+  recognise,
+  SAME_CONTENT_MS,
+} from "../../core/identity.ts";
+import type { Draft } from "../commit/draft.ts";
+import type { EarlierEvent } from "../commit/lookups.ts";
+import { nameClosed, turnPassed } from "../problems.ts";
+import { type Acceptance, type NewEvent, type Progress, WATCH_DUTY } from "../queue.ts";
+import type { Row } from "../schema/index.ts";
+import { putToGates } from "./gates.ts";
+
+/** Spacing alone does not make a body this many times larger, so a larger one is not read to be compared. */
+const MOST_SPACING = 64;
+
+export function accept(draft: Draft, input: { events: NewEvent[]; progress?: Progress | undefined }): Acceptance[] {
+  const { events, progress } = input;
+  if (draft.closedNames.some((closed) => events.some((event) => usesName(event, closed)))) throw nameClosed();
+  if (progress && draft.rows.get("duties", WATCH_DUTY + progress.source)?.holder !== progress.holder)
+    throw turnPassed();
+  const acceptances = events.map((event) => acceptEvent(draft, event));
+  if (progress) saveProgress(draft, progress, acceptances);
+  return acceptances;
+}
+
+/** Changes nothing. `routes` are those that the event would reach. */
+export function recogniseEvent(
+  draft: Draft,
+  input: { event: NewEvent; routes: string[] },
+): Recognition<{ seq: number }> {
+  const { duplicateOf, resemblance } = recognise(
+    input.event,
+    lookalikesOf(draft, input.event, () => input.routes),
+  );
+  return { duplicateOf: duplicateOf && { seq: duplicateOf.seq }, resemblance };
+}
+
+function acceptEvent(draft: Draft, event: NewEvent): Acceptance {
+  const routes = () => event.jobs.map(({ route }) => route);
+  const recognition = recognise(event, lookalikesOf(draft, event, routes));
+  const { duplicateOf, resemblance } = recognition;
+  const row = rowOf(draft, event, recognition);
+  const { seq } = row;
+  draft.rows.write("insert", "events", row);
+  if (duplicateOf) return { seq, firstCorrelationId: duplicateOf.correlation_id, fates: [] };
+
+  for (const { route, detail } of event.filtered) {
+    draft.rows.write("insert", "verdicts", { event_seq: seq, route, verdict: "filtered", detail, job_id: null });
+  }
+  const added = draft.events.add(event, row);
+  const fates = event.jobs.map((job) => {
+    const corrected = resemblance === "correction" ? latestJob(draft, event, job.route) : undefined;
+    return putToGates(draft, { event: added, job, resemblance, corrected });
+  });
+  return { seq, firstCorrelationId: null, fates };
+}
+
+function lookalikesOf(draft: Draft, event: NewEvent, routes: () => string[]): Lookalikes<EarlierEvent> {
+  const { source, eventId, dedupeMs, digest } = event;
+  if (dedupeMs === null) {
+    const since = event.isRedelivered ? 0 : draft.now - SAME_CONTENT_MS;
+    const withContent = digest === null ? undefined : draft.events.withContent(source, digest, since);
+    return { withId: undefined, withContent, hasFailed: false };
+  }
+  const since = startOfWindow(draft, event);
+  const withId = draft.events.first(event, since);
+  if (!withId || digest === null || hasSameContent(draft, withId, event)) {
+    return { withId, withContent: withId, hasFailed: false };
+  }
+  const withContent = draft.events.withContent(source, digest, since, eventId);
+  // A guessed id can have any number of events, and their jobs make no difference.
+  if (event.isIdGuessed) return { withId, withContent, hasFailed: false };
+  return {
+    withId: draft.events.latest(event, since),
+    withContent,
+    hasFailed: routes().some((route) => latestJob(draft, event, route)?.hadNoEffect),
+  };
+}
+
+function hasSameContent(draft: Draft, earlier: EarlierEvent, { digest, body }: NewEvent): boolean {
+  if (earlier.digest === digest) return true;
+  const payload = draft.events.payloadOf(earlier, MOST_SPACING * body.length);
+  if (!payload) return false;
+  // An event of format 1 has no digest. Once its payload is gone too, nothing shows that the content differs.
+  if (payload.payload_gone !== null) return earlier.digest === null;
+  return Buffer.compare(payload.body, body) === 0 || isSameJson(payload.body, body);
+}
+
+function latestJob(draft: Draft, event: NewEvent, route: string): EarlierJob | undefined {
+  const latest = draft.events.latestJob(event, route, startOfWindow(draft, event));
+  return latest && draft.jobs.earlier(latest.id, latest.stored);
+}
+
+function startOfWindow({ now }: Draft, { dedupeMs }: NewEvent): number {
+  return Math.max(-1, now - (dedupeMs ?? 0));
+}
+
+function rowOf(draft: Draft, event: NewEvent, { duplicateOf, resemblance }: Recognition<EarlierEvent>): Row<"events"> {
+  const isFoundByContent = resemblance !== undefined || (event.dedupeMs === null && event.digest !== null);
+  return {
+    seq: draft.nextSeq(),
+    source: event.source,
+    event_id: event.eventId,
+    id_scope: event.idScope,
+    type: event.type,
+    subject: event.subject,
+    version: event.version,
+    actor: event.actor,
+    occurred_at: event.occurredAt,
+    correlation_id: duplicateOf?.correlation_id ?? event.correlationId,
+    received_at: draft.now,
+    duplicate_of: duplicateOf?.seq ?? null,
+    content_type: event.contentType,
+    headers: event.headers,
+    queries: event.queries,
+    file: event.file ?? null,
+    body: event.body,
+    payload_gone: null,
+    payload_gone_at: null,
+    digest: event.digest,
+    by_content: isFoundByContent ? 1 : null,
+  };
+}
+
+/** What is stored under a name whose memory has moved to another would be missed by that memory. */
+function usesName({ source, jobs }: NewEvent, { kind, name }: Draft["closedNames"][number]): boolean {
+  return kind === "source" ? source === name : jobs.some(({ route }) => route === name);
+}
+
+function saveProgress({ rows }: Draft, { source, notes, snapshots }: Progress, acceptances: Acceptance[]): void {
+  for (const { kind, key, value, awaits } of notes) {
+    const [first = null, last = null] = awaits?.map((place) => acceptances[place]?.seq) ?? [];
+    if (value === null) rows.delete("notes", source, kind, key);
+    else rows.put("notes", { source, kind, key, value, first_seq: first, last_seq: last });
+  }
+  for (const id of snapshots) rows.delete("loose_snapshots", id);
+}

@@ -1,0 +1,157 @@
+// Which jobs a worker is given, within each route's limits.
+
+import type { Draft } from "../commit/draft.ts";
+import { endOf, type Job, type Order } from "../commit/draft-jobs.ts";
+import { DETAILS } from "../details.ts";
+import {
+  CLAIM_BYTES,
+  type ClaimedJob,
+  type ClaimRequest,
+  PROBE_CHOICE,
+  type RouteClaim,
+  type RouteLimits,
+  SWEEP_BATCH,
+} from "../queue.ts";
+import { passTurns } from "./lanes.ts";
+import { recoverLost } from "./leases.ts";
+import { afterStarts, allowance, NEVER, opensAt } from "./throttle.ts";
+
+/** Events never change, so they need not be read in the commit. Only a reprocessed job can have a correction. */
+export type LeasedJob = Omit<ClaimedJob, "event"> & { eventSeq: number; isReprocessed: boolean };
+
+interface Taken {
+  jobs: LeasedJob[];
+  /** When time alone will let more be taken. */
+  moreAt: number;
+}
+
+/** How many jobs a first look for those that are due reads. Each further look reads this many times more. */
+const LOOK = 8;
+
+export function claim(draft: Draft, request: ClaimRequest): RouteClaim<LeasedJob>[] {
+  const { now } = draft;
+  const { lost, nextAt } = recoverLost(draft, request);
+  const claims = request.routes.map((limits) => {
+    const { route } = limits;
+    const { processing, waiting } = draft.jobs.counts(route);
+    const recovered = lost.filter((job) => job.route === route).map((job) => leased(job, "recover", now));
+    const { expired, endsAt, dueAt } = sweep(draft, route);
+    const followed = followUp(draft, route, request);
+    // While more jobs wait to be expired, none is started: it could be one of them.
+    const started = startReady(draft, limits, request, endsAt <= now ? 0 : freeSlots(draft, limits));
+    const wakeAt = Math.min(endsAt, dueAt, followed.moreAt, started.moreAt, processing + waiting > 0 ? nextAt : NEVER);
+    return {
+      route,
+      jobs: [...recovered, ...followed.jobs, ...started.jobs],
+      expired,
+      wakeInMs: wakeAt >= NEVER ? null : Math.max(0, wakeAt - now),
+      backlog: draft.jobs.counts(route).queued,
+    };
+  });
+  if (claims.some(({ jobs }) => jobs.length > 0)) draft.setLease(request.holder, now + request.leaseMs);
+  return claims;
+}
+
+/** Ends the queued jobs that are too old, and readies those that are due. A pause stops deadlines, but not the time to live. */
+function sweep(draft: Draft, route: string): Pick<RouteClaim, "expired"> & { endsAt: number; dueAt: number } {
+  const ending = reached(draft, draft.throttle(route).paused_at === null ? "ending" : "expiring", route, endOf);
+  const expired = ending.jobs.map((job) => {
+    const reason = job.deadline_at === null ? ("expired" as const) : ("deadline" as const);
+    const detail = reason === "expired" ? DETAILS.expired : DETAILS.deadline + (job.detail ?? "");
+    draft.jobs.update(job, { state: "dead-lettered", reason, detail, updated_at: draft.now, due_at: null });
+    return { jobId: job.id, reason };
+  });
+  const delayed = reached(draft, "delayed", route, dueTimeOf);
+  for (const job of delayed.jobs) draft.jobs.update(job, { due_at: null });
+  passTurns(draft);
+  return { expired, endsAt: ending.nextAt, dueAt: delayed.nextAt };
+}
+
+/** The job stays `waiting`. While it is leased it has no due time, so that no other claim takes it. */
+function followUp(draft: Draft, route: string, { token, holder }: ClaimRequest): Taken {
+  const due = reached(draft, "waiting", route, dueTimeOf);
+  const taken = withinBytes(due.jobs);
+  return {
+    jobs: taken.map((job) =>
+      leased(draft.jobs.update(job, { lease_token: token, holder, due_at: null }), "follow-up", draft.now),
+    ),
+    moreAt: taken.length < due.jobs.length ? draft.now : due.nextAt,
+  };
+}
+
+function freeSlots(draft: Draft, { route, concurrency, most = concurrency, waitsAreFree }: RouteLimits): number {
+  const { processing, waiting } = draft.jobs.counts(route);
+  return Math.max(0, Math.min(most, concurrency - processing - (waitsAreFree ? 0 : waiting)));
+}
+
+function startReady(draft: Draft, limits: RouteLimits, { token, holder }: ClaimRequest, free: number): Taken {
+  const { now } = draft;
+  const { route, deadlineMs } = limits;
+  const throttle = draft.throttle(route);
+  const task = throttle.paused_at === null ? "call" : "probe";
+  const allowed = Math.min(free, allowance(throttle, limits, now));
+  // One more than is allowed shows whether the throttle holds any job back.
+  const ready =
+    free === 0
+      ? []
+      : task === "probe" && allowed > 0
+        ? probes(draft, route)
+        : draft.jobs.first("ready", route, allowed + 1);
+  const jobs = withinBytes(ready.slice(0, allowed)).map((job) => {
+    const begun = draft.jobs.update(job, {
+      state: "processing",
+      attempts: job.attempts + 1,
+      updated_at: now,
+      deadline_at: job.deadline_at ?? now + deadlineMs,
+      lease_token: token,
+      holder,
+    });
+    return leased(begun, task, now);
+  });
+  const after = afterStarts(throttle, limits, jobs.length, now);
+  draft.setThrottle(route, after);
+  const isHeldBack = jobs.length < Math.min(ready.length, free);
+  return { jobs, moreAt: isHeldBack ? opensAt(after, limits, now) : NEVER };
+}
+
+/** The least recently tried comes first, so that one bad job cannot keep a route paused. */
+function probes(draft: Draft, route: string): Job[] {
+  return draft.jobs.first("ready", route, PROBE_CHOICE).sort((a, b) => a.updated_at - b.updated_at || a.id - b.id);
+}
+
+/** A batch of the jobs whose time has come, in an order that goes by `timeOf`; and the time of the next. */
+function reached(draft: Draft, order: Order, route: string, timeOf: (job: Job) => number | null) {
+  for (let limit = 1; ; limit = Math.min(limit * LOOK, SWEEP_BATCH + 1)) {
+    const first = draft.jobs.first(order, route, limit);
+    const jobs = first.filter((job) => (timeOf(job) ?? NEVER) <= draft.now).slice(0, SWEEP_BATCH);
+    const next = first[jobs.length];
+    if (next || first.length < limit) return { jobs, nextAt: (next && timeOf(next)) ?? NEVER };
+  }
+}
+
+const dueTimeOf = (job: Job): number | null => job.due_at;
+
+/** Up to the job that passes the bytes of one claim. */
+function withinBytes(jobs: Job[]): Job[] {
+  let bytes = 0;
+  return jobs.filter(({ size }) => {
+    bytes += size;
+    return bytes - size < CLAIM_BYTES;
+  });
+}
+
+function leased(job: Job, task: ClaimedJob["task"], now: number): LeasedJob {
+  return {
+    jobId: job.id,
+    route: job.route,
+    token: job.lease_token ?? "",
+    attempt: job.attempts,
+    task,
+    wait: job.wait === null ? null : JSON.parse(job.wait),
+    idempotencyKey: job.idempotency_key,
+    createdAt: job.created_at,
+    untilDeadlineMs: (job.deadline_at ?? now) - now,
+    eventSeq: job.event_seq,
+    isReprocessed: job.requeued_from !== null,
+  };
+}

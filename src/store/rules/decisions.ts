@@ -1,0 +1,105 @@
+// What an operator's decision, or a rule's, does to each job.
+import type { KeyWindow } from "../../core/identity.ts";
+import { type DecisionAction, scopeOfDecision } from "../../core/job.ts";
+import type { Draft } from "../commit/draft.ts";
+import type { Job } from "../commit/draft-jobs.ts";
+import { DETAILS } from "../details.ts";
+import type { NewJob } from "../queue.ts";
+import { keyHolder } from "./gates.ts";
+import { addJob, freeKey, holdsItsKey } from "./jobs.ts";
+
+/** How a reprocessed dead letter is queued. */
+export interface Requeue extends Pick<NewJob, "priority" | "delayMs" | "ttlMs"> {
+  /** Set if it had no key, because its event could not be judged, or if a correction has changed it. */
+  newKey: string | undefined;
+  /** Set if it is other work than its dead letter was taken for. The target would drop it under the old one. */
+  newIdempotencyKey: string | undefined;
+  keyWindow: KeyWindow;
+  subject: string | null;
+  /** As its route is today. */
+  isOrdered: boolean;
+}
+
+export interface DecidedJob {
+  jobId: number;
+  route: string;
+  requeue?: Requeue | undefined;
+  /** For a discard: its key stays held for this long, though its job may have had no effect. */
+  blockKeyMs?: number | undefined;
+}
+
+export interface Verdict {
+  skippedBecause?: string;
+  newJobId?: number;
+}
+
+const CHANGES = {
+  reprocess: { state: "requeued" },
+  discard: { state: "discarded" },
+  confirm: { state: "completed", result: "confirmed" },
+  withdraw: { state: "dead-lettered", reason: "withdrawn", detail: DETAILS.withdrawn, due_at: null },
+} as const;
+
+/** `correctedSize` is that of the body which the new jobs are to deliver in place of their dead letters'. */
+export function carryOut(
+  draft: Draft,
+  { action, jobs, correctedSize }: { action: DecisionAction; jobs: DecidedJob[]; correctedSize: number | undefined },
+): Verdict[] {
+  const { state, noun } = scopeOfDecision(action);
+  return jobs.map((decided) => {
+    const job = draft.jobs.find(decided.jobId);
+    const skippedBecause = whyKeyIsTaken(draft, decided);
+    if (job?.state !== state) return { skippedBecause: `It is no longer a ${noun}.` };
+    if (skippedBecause) return { skippedBecause };
+    const { requeue, blockKeyMs } = decided;
+    draft.jobs.update(job, { ...CHANGES[action], updated_at: draft.now });
+    if (action === "discard") settleKey(draft, job, blockKeyMs);
+    return requeue ? { newJobId: addSuccessor(draft, job, requeue, correctedSize ?? job.size).id } : {};
+  });
+}
+
+/** For a dry run: why `carryOut` would skip each of the jobs for its key. */
+export function checkKeys(draft: Draft, jobs: DecidedJob[]): (string | null)[] {
+  return jobs.map((job) => whyKeyIsTaken(draft, job));
+}
+
+/** A dead letter that gets its key only now is a duplicate if another job has taken that key. */
+function whyKeyIsTaken(draft: Draft, { route, requeue }: DecidedJob): string | null {
+  const holder = requeue?.newKey === undefined ? undefined : keyHolder(draft, route, requeue.newKey, requeue.keyWindow);
+  return holder ? `Job ${holder.id} has the same key.` : null;
+}
+
+/** A discarded job that had no effect gives up its key, unless the operator blocks that. */
+function settleKey(draft: Draft, job: Job, blockMs: number | undefined): void {
+  if (blockMs === undefined) {
+    if (job.had_no_effect) freeKey(draft, job);
+  } else if (job.key !== null && holdsItsKey(draft, job)) {
+    draft.rows.put("job_keys", { route: job.route, key: job.key, job_id: job.id, expires_at: draft.now + blockMs });
+  }
+}
+
+function addSuccessor(draft: Draft, predecessor: Job, plan: Requeue, size: number): Job {
+  const { route } = predecessor;
+  // A key that a correction leaves behind may be another event's.
+  if (plan.newKey !== undefined && predecessor.had_no_effect) freeKey(draft, predecessor);
+  if (predecessor.detail?.startsWith(DETAILS.incomparable)) forgetVersion(draft, route, plan.subject ?? "");
+  const key = plan.newKey ?? predecessor.key;
+  return addJob(draft, {
+    eventSeq: predecessor.event_seq,
+    route,
+    size,
+    key: key === null ? null : { value: key, keepMs: plan.keyWindow.keepMs },
+    idempotencyKey: plan.newIdempotencyKey ?? predecessor.idempotency_key,
+    priority: plan.priority,
+    dueAt: plan.delayMs ? draft.now + plan.delayMs : null,
+    ttlMs: plan.ttlMs || null,
+    lane: plan.isOrdered ? plan.subject : null,
+    predecessor,
+  });
+}
+
+/** A person has accepted the other kind of version. Otherwise each later event of the subject would need them too. */
+function forgetVersion({ rows }: Draft, route: string, subject: string): void {
+  const memory = rows.get("subjects", route, subject);
+  if (memory) rows.put("subjects", { ...memory, version: null });
+}

@@ -1,0 +1,199 @@
+// The gates that need stored state: a route's keys, and its memory of each subject.
+import { claimOnKey, conflictOf, type EarlierJob, type KeyWindow, type Resemblance } from "../../core/identity.ts";
+import { type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
+import type { Fate, StartingReason } from "../../core/observer.ts";
+import {
+  isIncomparable,
+  isLooping,
+  isStale,
+  isUnchanged,
+  mayDebounce,
+  NO_MEMORY,
+  recentJobTimes,
+  remember,
+  type SubjectCheck,
+  type SubjectMemory,
+} from "../../core/subject.ts";
+import type { Draft } from "../commit/draft.ts";
+import type { AddedEvent } from "../commit/draft-events.ts";
+import { DETAILS } from "../details.ts";
+import type { MemoryQuestion, NewJob, RouteMemory } from "../queue.ts";
+import type { Row } from "../schema/index.ts";
+import { addJob, supersede } from "./jobs.ts";
+
+/** A stored event on its way to one route. */
+export interface Arrival {
+  event: AddedEvent;
+  job: NewJob;
+  resemblance: Resemblance | undefined;
+  /** For a correction, the latest job that its id has made on the route. */
+  corrected: EarlierJob | undefined;
+}
+
+/** An arrival that is no duplicate, with the earlier jobs whose place it takes. */
+interface Entry extends Pick<Arrival, "event" | "job"> {
+  /** It has not been attempted. */
+  replaced: EarlierJob | undefined;
+  /** These failed without effect. */
+  failed: EarlierJob[];
+  conflict: Ending | undefined;
+}
+
+interface Ending {
+  reason: StartingReason;
+  detail: string;
+}
+
+const LOOP: Ending = { reason: "loop", detail: DETAILS.loop };
+const INCOMPARABLE: Ending = { reason: "invalid", detail: DETAILS.incomparable };
+
+/** Follows the stored version of a subject that is deleted. */
+const DELETED_MARK = " deleted";
+
+/** Records a job, or why there is none. */
+export function putToGates(draft: Draft, arrival: Arrival): Fate {
+  const { event, job, resemblance, corrected } = arrival;
+  if (corrected && !corrected.hadNoEffect) {
+    return turnAway(draft, arrival, "duplicate", DETAILS.duplicateId, corrected.id);
+  }
+  const holder = job.key ? keyHolder(draft, job.route, job.key.value, job.key) : undefined;
+  const claim = holder && claimOnKey(holder, job.key?.replaces === true);
+  if (claim === "duplicate") return turnAway(draft, arrival, "duplicate", DETAILS.duplicateKey, holder?.id);
+
+  const takesOverFrom = claim === "take-over" ? holder : undefined;
+  const conflict = conflictOf(resemblance, { hasKey: job.key !== null, takesOverFrom });
+  const doubt = conflict ? DETAILS[conflict] : job.doubt;
+  const entry: Entry = {
+    event,
+    job,
+    replaced: claim === "replace" ? holder : undefined,
+    failed: [takesOverFrom, corrected].filter((earlier) => earlier !== undefined),
+    conflict: doubt === undefined ? undefined : { reason: "conflict", detail: doubt },
+  };
+  if (job.subject) return putToSubjectsGates(draft, entry, job.subject);
+  if (job.defect !== null) return park(draft, entry, { reason: "invalid", detail: job.defect });
+  if (entry.conflict && !entry.replaced) return park(draft, entry, entry.conflict);
+  admit(draft, entry, job.delayMs === null ? null : draft.now + job.delayMs);
+  return "queued";
+}
+
+/** The job that holds a key: for its window, and beyond that as `KeyWindow` says. */
+export function keyHolder(draft: Draft, route: string, key: string, window: KeyWindow): EarlierJob | undefined {
+  const row = draft.rows.get("job_keys", route, key);
+  if (!row) return undefined;
+  const job = draft.jobs.earlier(row.job_id);
+  if (row.expires_at > draft.now) return job;
+  return job.state !== null && (window.lastsWithJob || UNRESOLVED_STATES.includes(job.state as JobState))
+    ? job
+    : undefined;
+}
+
+/** What the gates would find for an event on one route. It changes nothing. */
+export function recall(draft: Draft, { route, subject, key }: MemoryQuestion): RouteMemory {
+  const row = subject === undefined ? undefined : draft.rows.get("subjects", route, subject);
+  return {
+    subject: readMemory(row),
+    untriedJobId: untriedJobOf(draft, row),
+    waitingSince: row?.waiting_since ?? null,
+    keyHolder: (key && keyHolder(draft, route, key.value, key)) ?? null,
+    now: draft.now,
+  };
+}
+
+function putToSubjectsGates(draft: Draft, entry: Entry, check: SubjectCheck): Fate {
+  const { job, replaced, failed, conflict } = entry;
+  const { now } = draft;
+  const row = draft.rows.get("subjects", job.route, check.subject);
+  const before = readMemory(row);
+  if (isStale(check, before)) return turnAway(draft, entry, "filtered", DETAILS.stale);
+
+  const after = remember(check, before);
+  const waitingSince = row?.waiting_since ?? null;
+  const save = (fate: Fate, jobTimes = before.jobTimes, jobId = row?.job_id ?? null, since = waitingSince) => {
+    draft.rows.put("subjects", {
+      route: job.route,
+      subject: check.subject,
+      version: after.version !== null && after.isDeleted ? after.version + DELETED_MARK : after.version,
+      last_values: after.values && JSON.stringify(after.values),
+      job_times: JSON.stringify(jobTimes),
+      job_id: jobId,
+      waiting_since: since,
+    });
+    return fate;
+  };
+  if (job.filtered !== undefined) return save(turnAway(draft, entry, "filtered", job.filtered));
+  if (job.defect !== null) return save(park(draft, entry, { reason: "invalid", detail: job.defect }));
+  if (isIncomparable(check, before)) return save(park(draft, entry, INCOMPARABLE));
+  // The last values of a job that failed never reached the target.
+  if (failed.length === 0 && isUnchanged(check, before)) {
+    return save(turnAway(draft, entry, "filtered", DETAILS.unchanged));
+  }
+
+  // A job that takes an untried one's place is no further job.
+  const debounced = mayDebounce(check, waitingSince, now) ? untriedJobOf(draft, row) : null;
+  const isFurther = debounced === null && !replaced;
+  if (isFurther && conflict) return save(park(draft, entry, conflict));
+  if (isFurther && isLooping(check, before, now)) return save(park(draft, entry, LOOP));
+  if (debounced !== null && debounced !== replaced?.id) supersede(draft, debounced, DETAILS.debounced);
+
+  const since = debounced === null ? now : (waitingSince ?? now);
+  const quietAt = check.debounce ? Math.min(now + check.debounce.waitMs, since + check.debounce.maxWaitMs) : now;
+  const dueAt = Math.max(quietAt, since + (job.delayMs ?? 0));
+  const jobTimes = recentJobTimes(check, before, now);
+  if (check.loop && isFurther) jobTimes.push(now);
+  return save("queued", jobTimes, admit(draft, entry, dueAt > now ? dueAt : null), since);
+}
+
+/** Makes the job, and gives its id. With an ending, it starts as a dead letter. */
+function admit(draft: Draft, { event, job, replaced, failed }: Entry, dueAt: number | null, ending?: Ending): number {
+  if (replaced) supersede(draft, replaced.id, DETAILS.superseded);
+  for (const { id, state } of failed) if (state === "dead-lettered") supersede(draft, id, DETAILS.takenOver);
+  const { route, key, idempotencyKey, priority, ttlMs, subject } = job;
+  const { id } = addJob(draft, {
+    eventSeq: event.row.seq,
+    size: event.row.body.length,
+    lane: subject?.ordered ? subject.subject : null,
+    route,
+    key,
+    idempotencyKey,
+    priority,
+    ttlMs,
+    dueAt,
+    ending,
+  });
+  event.jobs.push({ id, route });
+  return id;
+}
+
+function park(draft: Draft, entry: Entry, ending: Ending): Fate {
+  // An invalid job is reprocessed once its cause is mended, and must then still be known for a possible repeat.
+  const doubt = ending.reason === "invalid" ? entry.conflict?.detail : undefined;
+  admit(draft, entry, null, doubt ? { ...ending, detail: `${ending.detail} ${doubt}` } : ending);
+  return ending.reason;
+}
+
+function turnAway(
+  draft: Draft,
+  { event, job: { route } }: Pick<Arrival, "event" | "job">,
+  verdict: "filtered" | "duplicate",
+  detail: string,
+  jobId?: number,
+): Fate {
+  draft.rows.write("insert", "verdicts", { event_seq: event.row.seq, route, verdict, detail, job_id: jobId ?? null });
+  return verdict;
+}
+
+function untriedJobOf(draft: Draft, subject: Row<"subjects"> | undefined): number | null {
+  const id = subject?.job_id ?? null;
+  return id !== null && draft.jobs.earlier(id).isUntried ? id : null;
+}
+
+function readMemory(row: Row<"subjects"> | undefined): SubjectMemory {
+  if (!row) return NO_MEMORY;
+  return {
+    version: row.version?.replace(DELETED_MARK, "") ?? null,
+    isDeleted: row.version?.endsWith(DELETED_MARK) ?? false,
+    values: JSON.parse(row.last_values ?? "null"),
+    jobTimes: JSON.parse(row.job_times),
+  };
+}

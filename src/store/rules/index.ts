@@ -1,0 +1,74 @@
+// The queue's rules, written once for every database. Each is a function of a draft and its input: it does no I/O,
+// reads no clock and draws no random number. One that refuses throws a problem before it has changed anything.
+import { Problem, type ProblemDetails } from "../../core/problem.ts";
+import type { Draft } from "../commit/draft.ts";
+import { accept, recogniseEvent } from "./accept.ts";
+import { claim } from "./claim.ts";
+import { carryOut, checkKeys } from "./decisions.ts";
+import { recall } from "./gates.ts";
+import { changeJobs, supersedeJobs } from "./jobs.ts";
+import { passTurns } from "./lanes.ts";
+import { release, renew } from "./leases.ts";
+import { changeEffect } from "./ledger.ts";
+import { addDownload, addReplyLink, appendToJournal, noteInJournal, reserveSnapshots } from "./records.ts";
+import { extendLock, issueToken, lock, report, routeOfToken } from "./reports.ts";
+import { settle } from "./settle.ts";
+
+const RULES = {
+  accept,
+  recogniseEvent,
+  recall,
+  claim,
+  renew,
+  release,
+  settle,
+  issueToken,
+  lock,
+  extendLock,
+  routeOfToken,
+  report,
+  changeEffect,
+  appendToJournal,
+  noteInJournal,
+  addDownload,
+  addReplyLink,
+  reserveSnapshots,
+  carryOut,
+  checkKeys,
+  changeJobs,
+  supersedeJobs,
+};
+
+export type Verb = keyof typeof RULES;
+export type Input<Name extends Verb> = Parameters<(typeof RULES)[Name]>[1];
+export type Output<Name extends Verb> = ReturnType<(typeof RULES)[Name]>;
+
+/** Commands and answers are plain data, so that they can pass between threads. */
+export type Command = { [Name in Verb]: { verb: Name; input: Input<Name> } }[Verb];
+export type Answer = { output: unknown } | { refusal: ProblemDetails };
+
+/** Resolves once the rule's changes are committed. Rejects with its refusal, or with the store's trouble. */
+export type Run = <Name extends Verb>(verb: Name, input: Input<Name>) => Promise<Output<Name>>;
+
+/** Applies the commands of one commit, in order. One that is refused holds up no other. */
+export function decide(draft: Draft, commands: Command[]): Answer[] {
+  const answers = commands.map(({ verb, input }): Answer => {
+    try {
+      return { output: (RULES[verb] as (draft: Draft, input: unknown) => unknown)(draft, input) };
+    } catch (error) {
+      if (error instanceof Problem) return { refusal: error.details };
+      throw error;
+    }
+  });
+  passTurns(draft);
+  return answers;
+}
+
+/** For a caller that commits each command by itself. */
+export function runBy(commit: (commands: Command[]) => Promise<Answer[]>): Run {
+  return async (verb, input) => {
+    const [answer] = await commit([{ verb, input } as Command]);
+    if (answer && "output" in answer) return answer.output as Output<typeof verb>;
+    throw answer ? new Problem(answer.refusal) : new Error("A command was not answered.");
+  };
+}

@@ -1,0 +1,44 @@
+// What a running attempt or a source writes down beside its events and jobs. It shares their commits.
+import type { Lease } from "../../core/job.ts";
+import type { Draft } from "../commit/draft.ts";
+import { LOOKUPS } from "../commit/lookups.ts";
+import { leaseLost } from "../problems.ts";
+import type { Row } from "../schema/index.ts";
+import { leasedJob } from "./leases.ts";
+
+export function appendToJournal(draft: Draft, input: { lease: Lease; number: number; entry: string }): null {
+  const job = leasedJob(draft, input.lease);
+  if (!job) throw leaseLost();
+  // Only a repeat of this very write can have the number: it was read under the same lease.
+  const { event_seq, route } = job;
+  draft.rows.put("journal_entries", { event_seq, route, number: input.number, body: Buffer.from(input.entry) });
+  return null;
+}
+
+export function noteInJournal(draft: Draft, { lease, name, text }: { lease: Lease; name: string; text: string }): null {
+  // A note that comes very late must not bring back what has been erased.
+  const seq = draft.jobs.find(lease.jobId)?.event_seq ?? draft.read(LOOKUPS.eventOfJob, lease.jobId)[0]?.seq;
+  if (seq !== undefined) {
+    draft.rows.put("journal_notes", { event_seq: seq, route: lease.route, name, body: Buffer.from(text) });
+  }
+  return null;
+}
+
+/** Gives the time. */
+export function addDownload(draft: Draft, link: Row<"downloads">): number {
+  draft.rows.add("downloads", link);
+  return draft.now;
+}
+
+export function addReplyLink(draft: Draft, link: Row<"reply_links">): null {
+  draft.rows.add("reply_links", link);
+  return null;
+}
+
+export function reserveSnapshots(
+  draft: Draft,
+  { source, ids, forMs }: { source: string; ids: string[]; forMs: number },
+): null {
+  for (const id of ids) draft.rows.add("loose_snapshots", { id, source, due_at: draft.now + forMs });
+  return null;
+}

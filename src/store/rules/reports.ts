@@ -1,0 +1,78 @@
+// Attempts whose end is told by whoever has their token: a flow that calls back, or a consumer that holds a lock.
+// A job that a consumer holds is `waiting`, and is due when its lock runs out. So a lock outlasts the node that gave it.
+import { LIVE_STATES, type Outcome } from "../../core/job.ts";
+import { type NextStep, NO_RETRY, nextStep } from "../../core/next-step.ts";
+import type { Draft } from "../commit/draft.ts";
+import type { AttemptToken, LockExtension, Report, ReportResult } from "../queue.ts";
+import { leasedJob } from "./leases.ts";
+import { endAttempt } from "./settle.ts";
+
+const RECEIVED: Outcome = { kind: "pending", detail: "A consumer has received it, and holds its lock." };
+
+/** Says whether the lease is still good. */
+export function issueToken(draft: Draft, token: AttemptToken): boolean {
+  const job = leasedJob(draft, token);
+  if (job)
+    draft.rows.add("callbacks", { hash: token.hash, job_id: job.id, attempt: job.attempts, report_digest: null });
+  return job !== undefined;
+}
+
+/** Turns leases into locks. Gives the jobs whose lease was still good, and when the locks run out. */
+export function lock(draft: Draft, { tokens, lockMs }: { tokens: AttemptToken[]; lockMs: number }) {
+  const next: NextStep = { state: "waiting", wait: { for: "consumer" }, delayMs: lockMs };
+  const held: number[] = [];
+  for (const token of tokens) {
+    const job = leasedJob(draft, token);
+    if (!job || !issueToken(draft, token)) continue;
+    endAttempt(draft, job, RECEIVED, next);
+    held.push(job.id);
+  }
+  return { held, until: draft.now + lockMs };
+}
+
+/** The route of the token's job, unless that has ended. */
+export function routeOfToken(draft: Draft, hash: string): string | null {
+  const token = draft.rows.get("callbacks", hash);
+  return (token && draft.jobs.find(token.job_id)?.route) ?? null;
+}
+
+/** It never shortens a lock, and the job's deadline bounds it. */
+export function extendLock(draft: Draft, { hash, lockMs }: { hash: string; lockMs: number }): LockExtension {
+  const { now } = draft;
+  const token = draft.rows.get("callbacks", hash);
+  if (!token) return { result: "unknown" };
+  if (token.report_digest !== null) return { result: "used" };
+  const job = draft.jobs.find(token.job_id);
+  // A lock that has run out has no due time while a worker sees to it.
+  const dueAt = job?.due_at ?? now;
+  if (job?.state !== "waiting" || job.attempts !== token.attempt || dueAt <= now) return { result: "expired" };
+  const until = Math.max(dueAt, Math.min(now + lockMs, job.deadline_at ?? now));
+  if (until === dueAt && now + lockMs > until) return { result: "at-deadline" };
+  draft.jobs.update(job, { due_at: until });
+  return { result: "extended", jobId: job.id, until };
+}
+
+/** Also settles a job that is in doubt by now, or whose call has not been answered yet. */
+export function report(draft: Draft, { hash, digest, outcome, retry, jitter }: Report): ReportResult {
+  const token = draft.rows.get("callbacks", hash);
+  if (!token) return { result: "unknown" };
+  const { job_id: jobId, attempt } = token;
+  const job = draft.jobs.find(jobId);
+  const wasInDoubt = job?.state === "dead-lettered" && job.reason === "outcome-unknown";
+  // Only a person sends a dead letter out again.
+  const circumstances = {
+    attempt,
+    retry: wasInDoubt ? NO_RETRY : retry,
+    idempotent: false,
+    jitter,
+    untilDeadlineMs: 0,
+  };
+  const next = nextStep(outcome, circumstances);
+  if (token.report_digest !== null) {
+    return token.report_digest === digest ? { result: "repeated", jobId, next } : { result: "used" };
+  }
+  if (job?.attempts !== attempt || !(wasInDoubt || LIVE_STATES.includes(job.state))) return { result: "expired" };
+  endAttempt(draft, job, outcome, next);
+  draft.rows.put("callbacks", { ...token, report_digest: digest });
+  return { result: "settled", jobId, next, route: job.route, attempt, createdAt: job.created_at, wasInDoubt };
+}
