@@ -8,6 +8,7 @@ import type { Clock } from "../core/clock.ts";
 import type { Log } from "../core/log.ts";
 import { Problem } from "../core/problem.ts";
 import type { Hook, HookReply } from "../core/source.ts";
+import { TimeSlice } from "../core/time-slice.ts";
 import type { Proxies } from "./access/proxies.ts";
 import { readBody } from "./body.ts";
 import type { InForce } from "./configured.ts";
@@ -17,6 +18,8 @@ export const HOOKS_PATH = "/hooks/";
 
 /** What the bodies of one source's requests may weigh together, besides one of the largest size. */
 const BODY_BYTES = 32 * 2 ** 20;
+/** Requests with a larger body take turns at being read, so that those which end together are not one long step. */
+const LARGE_BODY_BYTES = 64 * 2 ** 10;
 
 export interface HooksOptions {
   inForce: InForce;
@@ -40,9 +43,11 @@ interface Entry {
 export class Hooks {
   readonly #options: HooksOptions;
   readonly #budgets = new WeakMap<Hook, Budget>();
+  readonly #slice: TimeSlice;
 
   constructor(options: HooksOptions) {
     this.#options = options;
+    this.#slice = new TimeSlice(options.clock);
   }
 
   /** Never rejects. */
@@ -77,6 +82,7 @@ export class Hooks {
     const body = await readBody(request, { maxBytes: hook.maxBodyBytes, clock, budget });
     const given = { method, headers: flatten(request.headers), queries, body, address: proxies.addressOf(request) };
     try {
+      while (body.length > LARGE_BODY_BYTES && this.#slice.isOver) await this.#slice.next();
       return await hook.handle(given);
     } catch (error) {
       if (!(error instanceof Problem && error.code === "name-closed")) throw error;

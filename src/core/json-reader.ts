@@ -5,52 +5,33 @@ import { Problem } from "./problem.ts";
 
 export const MAX_JSON_DEPTH = 128;
 
-/** Filled with the text that each object and array was read from, so that a part can be passed on unchanged. */
-export type JsonSpans = Map<Json, string>;
+/** Notes the text that each object and array was read from, so that a part can be passed on unchanged. */
+export class JsonSpans {
+  // A body can have millions of them, and few are asked for. A Map of them all would take longer than the reading.
+  readonly #values: Json[] = [];
+  readonly #bounds: number[] = [];
+  #text = "";
+
+  add(value: Json, text: string, start: number, end: number): void {
+    this.#text = text;
+    this.#values.push(value);
+    this.#bounds.push(start, end);
+  }
+
+  /** The texts of those of the values that were read, by value. */
+  textsOf(values: Json[]): Map<Json, string> {
+    const wanted = new Set(values);
+    const texts = new Map<Json, string>();
+    this.#values.forEach((value, index) => {
+      if (wanted.has(value)) texts.set(value, this.#text.slice(this.#bounds[2 * index], this.#bounds[2 * index + 1]));
+    });
+    return texts;
+  }
+}
 
 /** Reads JSON exactly. Throws a problem, `malformed-json` or `too-deep`, that gives the line and column. */
 export function readJson(text: string, spans?: JsonSpans): Json {
-  if (!spans && suitsNativeParser(text)) {
-    try {
-      return JSON.parse(text);
-    } catch {
-      // The reader says what is wrong, without quoting the text.
-    }
-  }
   return new JsonReader(text, spans).document();
-}
-
-/** Whether JSON.parse, which is several times as fast, would keep every number and stay within the limit on depth. */
-function suitsNativeParser(text: string): boolean {
-  let depth = 0;
-  for (let at = 0; at < text.length; at++) {
-    const character = text[at] as string;
-    if (character === '"') at = closingQuote(text, at);
-    else if (character === "{" || character === "[") depth++;
-    else if (character === "}" || character === "]") depth--;
-    else if (character === "-" || (character >= "0" && character <= "9")) {
-      NUMBER.lastIndex = at;
-      if (!NUMBER.test(text) || !survivesAsNumber(text.slice(at, NUMBER.lastIndex))) return false;
-      at = NUMBER.lastIndex - 1;
-    }
-    if (depth > MAX_JSON_DEPTH) return false;
-  }
-  return true;
-}
-
-/** The text's length if the string that opens at `opening` never closes. */
-function closingQuote(text: string, opening: number): number {
-  for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
-    let backslashes = 0;
-    while (text[at - 1 - backslashes] === "\\") backslashes++;
-    if (backslashes % 2 === 0) return at;
-  }
-  return text.length;
-}
-
-function survivesAsNumber(text: string): boolean {
-  const number = Number(text);
-  return String(number) === text && Math.abs(number) <= Number.MAX_SAFE_INTEGER;
 }
 
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
@@ -110,7 +91,7 @@ class JsonReader {
     }
     const start = this.#at++;
     const value = this.#text[start] === "{" ? this.#members(depth) : this.#items(depth);
-    this.#spans?.set(value, this.#text.slice(start, this.#at));
+    this.#spans?.add(value, this.#text, start, this.#at);
     return value;
   }
 
@@ -153,7 +134,9 @@ class JsonReader {
     const start = this.#at;
     if (!this.#skip(NUMBER)) throw this.#expected("a value");
     const text = this.#text.slice(start, this.#at);
-    return survivesAsNumber(text) ? Number(text) : new ExactNumber(text);
+    const number = Number(text);
+    const isExact = String(number) === text && Math.abs(number) <= Number.MAX_SAFE_INTEGER;
+    return isExact ? number : new ExactNumber(text);
   }
 
   #word(word: string, value: Json): Json {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { asName, ExactNumber, isJsonObject, member, setMember, writeJson } from "../../src/core/json.ts";
-import { MAX_JSON_DEPTH, readJson } from "../../src/core/json-reader.ts";
+import { JsonSpans, MAX_JSON_DEPTH, readJson } from "../../src/core/json-reader.ts";
 
 function outcomeOf(read) {
   try {
@@ -125,9 +125,9 @@ test("__proto__ and constructor are ordinary keys", () => {
 });
 
 test("each object and array can be traced to the text it came from", () => {
-  const spans = new Map();
+  const spans = new JsonSpans();
   const [first, second] = readJson('[ {"a" : "\\u0041"} , [ 1.0 ] ]', spans);
-  expect([spans.get(first), spans.get(second)]).toEqual(['{"a" : "\\u0041"}', "[ 1.0 ]"]);
+  expect([...spans.textsOf([first, second]).values()]).toEqual(['{"a" : "\\u0041"}', "[ 1.0 ]"]);
 });
 
 test("only a number or a string with something in it names a thing", () => {

@@ -1,6 +1,6 @@
 import type { Trigger } from "../../../core/event.ts";
 import { type Json, writeJson } from "../../../core/json.ts";
-import type { JsonSpans } from "../../../core/json-reader.ts";
+import { JsonSpans } from "../../../core/json-reader.ts";
 import { Payload } from "../../../core/payload.ts";
 import { Problem } from "../../../core/problem.ts";
 import { MAX_BATCH_EVENTS } from "../../../core/source.ts";
@@ -18,7 +18,7 @@ export interface Batch {
 /** Gives each item the text that it had in the body. `whole` is the trigger again, its body now decoded. */
 export function readItems(trigger: Trigger, batch: Batch): { whole: Trigger; items: Payload[] } {
   const { bytes, contentType } = trigger.payload;
-  const spans: JsonSpans = new Map();
+  const spans = new JsonSpans();
   const whole = { ...trigger, payload: new Payload(bytes, contentType, trigger.payload.decode(spans)) };
 
   const values = batch.items(whole);
@@ -30,8 +30,9 @@ export function readItems(trigger: Trigger, batch: Batch): { whole: Trigger; ite
       mend: "Send smaller batches.",
     });
   }
+  const texts = spans.textsOf(values);
   const items = values.map((value) => {
-    const text = spans.get(value) ?? writeJson(value);
+    const text = texts.get(value) ?? writeJson(value);
     return new Payload(Buffer.from(text), batch.itemType, value);
   });
   return { whole, items };
