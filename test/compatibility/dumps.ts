@@ -7,9 +7,9 @@ import { temporaryFolder } from "../support/folder.ts";
 import { query } from "../support/postgres-server.mjs";
 
 const DUMPED_SCHEMA = "dumped_schema";
-const schemaOf = (databaseUrl) => new URL(databaseUrl).searchParams.get("schema");
+export const schemaOf = (databaseUrl) => new URL(databaseUrl).searchParams.get("schema");
 
-/** The service has its file locked, so a copy is read. Triggers come after the rows, which must not set them off. */
+/** The service has its file locked, so a copy is read. */
 export function dumpSqlite(dataFolder) {
   const copy = temporaryFolder();
   cpSync(dataFolder, copy, { recursive: true });
@@ -40,12 +40,15 @@ export function dumpPostgres(databaseUrl) {
   return dump.replace(/^(?:--(?: (?:Name|Data for|Dumped|PostgreSQL).*)?|\\.*|SET (?!check_function).*)\n+/gm, "");
 }
 
-export function loadSqlite(dump, dataFolder) {
-  new Database(databaseFile(dataFolder)).exec(`begin; ${dump} commit`).close();
+/** The SQL may turn text into bytes with `bytea(text)`, as on PostgreSQL. */
+export function changeSqlite(file, sql) {
+  const db = new Database(file).function("bytea", (text) => Buffer.from(text));
+  db.exec(`begin; ${sql} commit`).close();
 }
 
-export async function loadPostgres(dump, databaseUrl) {
-  await query(databaseUrl, dump.replaceAll(DUMPED_SCHEMA, schemaOf(databaseUrl)));
+export async function loadPostgres(dump, databaseUrl, more = "") {
+  const schema = schemaOf(databaseUrl);
+  await query(databaseUrl, `${dump.replaceAll(DUMPED_SCHEMA, schema)}; set search_path = ${schema}; ${more}`);
 }
 
 export function emptyTablesIn(dump) {
@@ -53,23 +56,38 @@ export function emptyTablesIn(dump) {
   return tables.filter((name) => !dump.includes(`INSERT INTO ${name} `)).map((name) => name.split(".").at(-1));
 }
 
-/** The definitions of a store's tables, indexes, triggers and functions. */
-export async function definitionsIn({ dataFolder, databaseUrl }) {
-  if (databaseUrl) {
-    const schema = schemaOf(databaseUrl);
-    const rows = await query(databaseUrl, POSTGRES_DEFINITIONS, [schema]);
-    return rows.map(({ definition }) => definition.replaceAll(schema, "")).sort();
-  }
+/** The rows of one statement, as the database gives them, from a store that nothing else has open. */
+export async function rowsIn({ dataFolder, databaseUrl }, sql) {
+  if (databaseUrl) return query(`${databaseUrl}&options=-csearch_path=${schemaOf(databaseUrl)}`, sql);
   const db = new Database(databaseFile(dataFolder));
-  const definitions = db.prepare("select sql from sqlite_schema where sql not null order by name").pluck().all();
+  const rows = db.prepare(sql).all();
   db.close();
-  return definitions;
+  return rows;
 }
 
+/** All that a store defines, but for the order of its tables' columns. */
+export async function definitionsIn(place) {
+  const rows = await rowsIn(place, place.databaseUrl ? POSTGRES_DEFINITIONS : SQLITE_DEFINITIONS);
+  const schema = place.databaseUrl ? `${schemaOf(place.databaseUrl)}.` : "";
+  return rows.map(({ definition }) => definition.replaceAll(schema, "").replace(/\s+/g, " ").toLowerCase()).sort();
+}
+
+const SQLITE_DEFINITIONS = `
+  select concat_ws(' ', name, 'strict', strict, 'without rowid', wr, 'autoincrement', sql like '%autoincrement%')
+    as definition from pragma_table_list join sqlite_schema using (name)
+  union all select concat_ws(' ', t.name, c.name, c.type, 'not null', "notnull", 'key', pk, dflt_value)
+    from sqlite_schema t, pragma_table_info(t.name) c
+  union all select concat_ws(' ', t.name, origin, (select group_concat(name) from pragma_index_info(i.name)))
+    from sqlite_schema t, pragma_index_list(t.name) i where origin <> 'c'
+  union all select sql from sqlite_schema where type <> 'table' and sql not null`;
+
 const POSTGRES_DEFINITIONS = `
-  select concat_ws(' ', table_name, column_name, data_type, is_nullable, column_default) as definition
-    from information_schema.columns where table_schema = $1::text
-  union all select indexdef from pg_indexes where schemaname = $1::text
-  union all select pg_get_functiondef(oid) from pg_proc where pronamespace = $1::text::regnamespace
-  union all select pg_get_triggerdef(t.oid) from pg_trigger t join pg_class c on c.oid = tgrelid
-    where relnamespace = $1::text::regnamespace`;
+  with here as (select current_schema::regnamespace::oid as id)
+  select concat_ws(' ', table_name, column_name, data_type, collation_name, is_nullable, column_default, is_identity)
+    as definition from information_schema.columns where table_schema = current_schema
+  union all select concat_ws(' ', relname, relkind, reloptions) from pg_class, here where relnamespace = id
+  union all select indexdef from pg_indexes where schemaname = current_schema
+  union all select definition from pg_views where schemaname = current_schema
+  union all select pg_get_functiondef(oid) from pg_proc, here where pronamespace = id
+  union all select pg_get_triggerdef(t.oid) from pg_trigger t join pg_class c on c.oid = tgrelid, here
+    where relnamespace = id`;

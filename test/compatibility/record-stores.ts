@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { JOB_STATES } from "../../src/core/job.ts";
-import { MIGRATIONS } from "../../src/store/sqlite/migrations.ts";
+import { FORMAT as NUMBER } from "../../src/store/schema/index.ts";
 import { ADMIN_TOKEN } from "../support/client.ts";
 import { TestClock } from "../support/clock.ts";
 import { newSchemaUrl } from "../support/postgres.ts";
@@ -13,7 +13,7 @@ import { startSink } from "../support/sink.ts";
 import { dumpPostgres, dumpSqlite, emptyTablesIn } from "./dumps.ts";
 import { answersAt, HOUR, install, runInstalled, STORES } from "./installation.ts";
 
-const FORMAT = `format-${MIGRATIONS.length}`;
+const FORMAT = `format-${NUMBER}`;
 const reason = "For the record";
 
 test.each(["sqlite", "postgres"])("%s is recorded", async (store) => {

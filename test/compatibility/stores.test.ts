@@ -1,91 +1,82 @@
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
+import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { FolderSnapshots } from "../../src/clients/disk/snapshots.ts";
 import { UNRESOLVED_STATES } from "../../src/core/job.ts";
-import { restore } from "../../src/store/backup/restore.ts";
 import { openStore } from "../../src/store/open.ts";
-import { MIGRATIONS } from "../../src/store/sqlite/migrations.ts";
-import { TestClock } from "../support/clock.ts";
-import { hasPostgres, newSchemaUrl } from "../support/postgres.ts";
-import { startSink } from "../support/sink.ts";
+import { FORMAT } from "../../src/store/schema/index.ts";
 import { databases } from "../support/stores.ts";
-import { definitionsIn, loadPostgres, loadSqlite } from "./dumps.ts";
-import { answersAt, HOUR, install, runInstalled, STORES } from "./installation.ts";
+import { definitionsIn } from "./dumps.ts";
+import { answersAt, HOUR, STORES } from "./installation.ts";
+import { factsOf, KINDS, load, runRecorded } from "./recorded.ts";
 
 const FORMATS = readdirSync(STORES);
 
-/** Each puts what is `kept` of a store in its place, and gives that place. */
-const LOADERS = {
-  SQLite(kept, folder) {
-    const dataFolder = join(folder, "data");
-    loadSqlite(dumpIn(kept), dataFolder);
-    cpSync(join(kept, "snapshots"), join(folder, "snapshots"), { recursive: true });
-    return { dataFolder };
-  },
-  async PostgreSQL(kept, folder) {
-    const databaseUrl = newSchemaUrl();
-    await loadPostgres(dumpIn(kept), databaseUrl);
-    cpSync(join(kept, "snapshots"), join(folder, "snapshots"), { recursive: true });
-    return { databaseUrl };
-  },
-  async backup(kept, folder, clock) {
-    const [file, dataFolder] = [join(folder, "backup"), join(folder, "data")];
-    writeFileSync(file, gunzipSync(readFileSync(join(kept, "backup.gz"))));
-    const storage = async () => new FolderSnapshots(join(folder, "snapshots"), 0);
-    await restore(file, { dataFolder, clock, storage, actor: "ann" });
-    return { dataFolder };
-  },
-};
-
-const dumpIn = (kept) => readFileSync(join(kept, "dump.sql"), "utf8");
-const keptOf = (format, name) => join(STORES, format, name === "PostgreSQL" ? "postgres" : "sqlite");
-
 test("the current format has its stores; if not, see CONTRIBUTING.md", () => {
-  expect(FORMATS).toContain(`format-${MIGRATIONS.length}`);
+  expect(FORMATS).toContain(`format-${FORMAT}`);
 });
 
 describe.each(FORMATS)("data in %s", (format) => {
   test.each(databases)("gets all that a new store has on $name, so no migration was edited", async (database) => {
-    const places = [await LOADERS[database.name](keptOf(format, database.name), install(format)), database.place()];
+    const places = [(await load(format, database.name)).place, database.place()];
     for (const place of places) await (await openStore(place)).close();
 
     expect(await definitionsIn(places[0])).toEqual(await definitionsIn(places[1]));
   });
 
-  test.each(["SQLite", "backup", ...(hasPostgres ? ["PostgreSQL"] : [])])(
-    "opens from %s, is whole, and has its work done once",
-    async (name) => {
-      const kept = keptOf(format, name);
-      const { now, secrets, answers } = JSON.parse(readFileSync(join(kept, "facts.json"), "utf8"));
-      const [folder, clock, sink] = [install(format), new TestClock(now), await startSink()];
-      const place = await LOADERS[name](kept, folder, clock);
-      const service = await runInstalled(format, { folder, clock, sink, ...place });
+  test.each(KINDS)("opens from %s, is whole, and has its work done once", async (kind) => {
+    const { secrets, answers } = factsOf(format, kind);
+    const service = await runRecorded(format, kind);
 
-      expect(await answersAt(service, Object.keys(answers))).toMatchObject(answers);
-      await expectMemory(service);
-      await useSecrets(service, secrets);
+    expect(await answersAt(service, Object.keys(answers))).toMatchObject(answers);
+    await expectMemory(service);
+    await useSecrets(service, secrets);
 
-      clock.jump(2 * HOUR);
-      clock.advance(60_000);
-      for (const { name, paused } of await service.list("/routes")) {
-        if (paused) await service.api(`/routes/${name}/resume`, { reason: "Checked" });
-      }
-      await service.until(() => unresolvedJobs(service)).toEqual(LEFT_FOR_AN_OPERATOR);
-      expect(deliveriesTo(sink)).toEqual(DELIVERIES);
-      expect((await service.call("GET", secrets.reply)).status).toBe(200);
-    },
-  );
+    await letTimePass(service);
+    await service.until(() => unresolvedJobs(service)).toEqual(LEFT_FOR_AN_OPERATOR);
+    expect(deliveriesTo(service.sink)).toEqual(DELIVERIES);
+    expect((await service.call("GET", secrets.reply)).status).toBe(200);
+  });
+});
+
+describe.each(KINDS)("work that format 1 left in %s", (kind) => {
+  const upgrade = (more) => runRecorded("format-1", kind, { more });
+  const deliveriesAt = ({ sink }, path) => deliveriesTo(sink).filter((delivery) => delivery.startsWith(path));
+
+  test("an ordered subject waits behind its job in doubt, and then goes on in order", async () => {
+    const service = await upgrade(inLaneOfCutOff(101) + inLaneOfCutOff(102));
+    await letTimePass(service);
+    await service.until(() => service.jobs({ reason: "outcome-unknown" })).toMatchObject([{ eventId: "cut-off" }]);
+    expect(deliveriesAt(service, "/erp")).toEqual([]);
+
+    await service.api("/dead-letters/confirm", { filter: { reason: "outcome-unknown" }, reason: "Checked" });
+    const sent = () => service.sink.calls.filter(({ url }) => url === "/erp").map(({ text }) => text);
+    await service.until(sent).toEqual([bodyOf(101), bodyOf(102)]);
+  });
+
+  test("a queued job delivers its correction", async () => {
+    const service = await upgrade(`update jobs set corrected_body = (select body from events where event_id = 'draft')
+      where route = 'paused';`);
+    await letTimePass(service);
+    await service.until(() => deliveriesAt(service, "/paused")).toEqual(["/paused draft"]);
+  });
+
+  test("a sleeping run that a node had just taken up goes on once", async () => {
+    const service = await upgrade(`update jobs set lease_token = 'old', lease_until = updated_at + 5000,
+      due_at = updated_at + 5000 where route = 'runs';`);
+    await letTimePass(service);
+    await service.until(() => service.jobs({ route: "runs" })).toMatchObject([{ state: "completed", attempts: 1 }]);
+    expect(deliveriesAt(service, "/post")).toEqual(["/post V-1 ü"]);
+  });
+
+  test("a new event and its job are numbered after the old ones, and counted with them", async () => {
+    const { send, jobs, api } = await upgrade();
+    await send("crm", { eventId: "new", eventType: "paused" });
+    expect(await jobs({ eventId: "new" })).toMatchObject([{ id: 19, eventSeq: 20 }]);
+    expect((await api("/routes/paused")).body.counts.queued).toBe(2);
+  });
 });
 
 describe.each(databases)("at the upgrade from format 1, on $name", ({ name }) => {
-  async function upgrade(edit) {
-    const kept = keptOf("format-1", name);
-    const { now } = JSON.parse(readFileSync(join(kept, "facts.json"), "utf8"));
-    const [folder, clock, sink] = [install("format-1"), new TestClock(now), await startSink()];
-    return runInstalled("format-1", { folder, clock, sink, edit, ...(await LOADERS[name](kept, folder, clock)) });
-  }
+  const upgrade = (edit) => runRecorded("format-1", name, { edit });
 
   test("a rejected job gives up its key, and one that was cut off does not", async () => {
     const { send, jobs } = await upgrade();
@@ -138,6 +129,25 @@ async function useSecrets({ api, call }, { token, download, lockToken, callback 
   ];
   expect(replies.filter(({ status }) => status >= 300)).toEqual([]);
 }
+
+/** Past every delay and lease, with no route paused. */
+async function letTimePass({ clock, list, api }) {
+  clock.jump(2 * HOUR);
+  clock.advance(60_000);
+  for (const { name, paused } of await list("/routes")) {
+    if (paused) await api(`/routes/${name}/resume`, { reason: "Checked" });
+  }
+}
+
+const bodyOf = (id) => `{"eventId":"later-${id}"}`;
+
+/** In format 1, an event and its job that waits behind the call that was cut off. */
+const inLaneOfCutOff = (id) => `
+  insert into events (seq, source, event_id, id_scope, correlation_id, received_at, headers, queries, body)
+  select ${id}, source, 'later-${id}', '', 'later-${id}', received_at, '{}', '{}', bytea('${bodyOf(id)}')
+  from events where event_id = 'cut-off';
+  insert into jobs (id, event_seq, route, state, idempotency_key, priority, created_at, updated_at, lane, blocked)
+  select ${id}, ${id}, route, 'queued', 'later-${id}', 0, created_at, created_at, lane, 1 from jobs where key = 'cut-off';`;
 
 async function unresolvedJobs({ jobs }) {
   const unresolved = (await jobs()).filter(({ state }) => UNRESOLVED_STATES.includes(state));
