@@ -184,8 +184,9 @@ describe.skipIf(!hasPostgres)("the migration of a PostgreSQL store that is share
     const oldNode = await oldNodeWrites(place, "set local deadlock_timeout = '1min'; update jobs set priority = 1");
     const migrated = migrate({ databaseUrl: `${place.databaseUrl}&options=-cdeadlock_timeout=2s` });
     await isKeptWaiting(place, oldNode);
-    await oldNode.query("update events set actor = 'old'; commit").catch(() => oldNode.query("rollback"));
-    expect(await migrated).toHaveLength(STEPS);
+    await oldNode.query("update events set actor = 'old'; commit");
+    await migrated;
+    expect(await valuesIn(place, "select distinct actor, priority from events, open_jobs")).toEqual(["old 1"]);
   });
 
   test("outlasts the timeouts of its role, while a node that starts later waits and says so", async () => {
