@@ -55,7 +55,15 @@ export interface Service {
 /** Resolves once the service is listening and delivering. If it rejects, nothing is left running. */
 export async function startService(options: ServiceOptions): Promise<Service> {
   const { dataFolder, databaseUrl, clock } = options;
-  return serve(await openStore({ dataFolder, databaseUrl, clock }), options);
+  return serve(
+    await openStore({
+      dataFolder,
+      databaseUrl,
+      clock,
+      reportMigration: (progress) => options.log.info(progress, "migrating the store"),
+    }),
+    options,
+  );
 }
 
 /** Serves from a store that is open already, and closes it on a stop or a failed start. */

@@ -1,7 +1,10 @@
 import { type Clock, systemClock } from "../core/clock.ts";
 import type { ProbeResult } from "../core/probe.ts";
 import type { Engine } from "./engine.ts";
+import type { ReportMigration } from "./migrations/steps.ts";
 import { createStore, type Store } from "./store.ts";
+
+export type { MigrationProgress } from "./migrations/steps.ts";
 
 export interface StoreLocation {
   dataFolder: string;
@@ -9,15 +12,18 @@ export interface StoreLocation {
   databaseUrl?: string | undefined;
   /** For tests. Without it, the store goes by the time of the machine that holds its data. */
   clock?: Clock | undefined;
+  /** Is told how the migration of a store in an older format goes. */
+  reportMigration?: ReportMigration | undefined;
 }
 
 export async function openStore(location: StoreLocation): Promise<Store> {
   return createStore(await openEngine(location));
 }
 
-export async function openEngine({ dataFolder, databaseUrl, clock }: StoreLocation): Promise<Engine> {
-  if (databaseUrl === undefined) return (await import("./sqlite/open.ts")).openSqlite(dataFolder, clock ?? systemClock);
-  return (await import("./postgres/open.ts")).openPostgres(databaseUrl, clock);
+export async function openEngine({ dataFolder, databaseUrl, clock, reportMigration }: StoreLocation): Promise<Engine> {
+  if (databaseUrl === undefined)
+    return (await import("./sqlite/open.ts")).openSqlite(dataFolder, clock ?? systemClock, reportMigration);
+  return (await import("./postgres/open.ts")).openPostgres(databaseUrl, clock, reportMigration);
 }
 
 /** Says whether a store could be opened in this PostgreSQL database, and changes nothing there. */

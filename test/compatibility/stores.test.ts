@@ -44,10 +44,12 @@ describe.each(KINDS)("work that format 1 left in %s", (kind) => {
   test("an ordered subject waits behind its job in doubt, and then goes on in order", async () => {
     const service = await upgrade(inLaneOfCutOff(101) + inLaneOfCutOff(102));
     await letTimePass(service);
-    await service.until(() => service.jobs({ reason: "outcome-unknown" })).toMatchObject([{ eventId: "cut-off" }]);
+    await service
+      .until(() => service.jobs({ route: "erp", reason: "outcome-unknown" }))
+      .toMatchObject([{ eventId: "cut-off" }]);
     expect(deliveriesAt(service, "/erp")).toEqual([]);
 
-    await service.api("/dead-letters/confirm", { filter: { reason: "outcome-unknown" }, reason: "Checked" });
+    await service.api("/dead-letters/confirm", { filter: { key: "cut-off" }, reason: "Checked" });
     const sent = () => service.sink.calls.filter(({ url }) => url === "/erp").map(({ text }) => text);
     await service.until(sent).toEqual([bodyOf(101), bodyOf(102)]);
   });

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import type { SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import { count } from "../../core/words.ts";
+import { printMigration } from "../migration.ts";
 import { configOption, databaseOption, dataOption, examples } from "../options.ts";
 import { print } from "../output.ts";
 import { previewOption, withService } from "./service-options.ts";
@@ -69,6 +70,7 @@ const placeOf = ({ data, database }: PlaceOptions) => ({
   dataFolder: data,
   databaseUrl: database,
   actor: "command line",
+  reportMigration: printMigration,
 });
 
 async function restore(file: string, options: RestoreOptions): Promise<void> {

@@ -46,7 +46,7 @@ export async function restore(backup: string, options: RestoreOptions): Promise<
     check(file, backup);
     const { contents } = await readSeal(backup);
 
-    const engine = sqliteEngine(connect(file), clock);
+    const engine = sqliteEngine(connect(file, options.reportMigration), clock);
     const restores = new Restores(engine);
     let takenAt: number | undefined;
     try {

@@ -1,5 +1,6 @@
 import Database from "better-sqlite3";
 import { Known } from "../commit/known.ts";
+import type { ReportMigration } from "../migrations/steps.ts";
 import { storeUnavailable } from "../problems.ts";
 import type { Answer, Command } from "../rules/index.ts";
 import { prepareCommit } from "./commit.ts";
@@ -25,8 +26,8 @@ export interface Connection {
 const UNAVAILABLE = /^SQLITE_(FULL|IOERR|NOMEM|CANTOPEN|READONLY|CORRUPT|NOTADB|BUSY)/;
 
 /** Works on the calling thread, and blocks it for each commit. */
-export function connect(path: string): Connection {
-  const db = openFile(path);
+export function connect(path: string, report?: ReportMigration): Connection {
+  const db = openFile(path, report);
   const commitWith = prepareCommit(db);
   let known = new Known();
 

@@ -1,11 +1,12 @@
 import { MessageChannel, Worker } from "node:worker_threads";
 import { PACKAGE_ROOT } from "../../core/package.ts";
 import { Problem } from "../../core/problem.ts";
+import type { ReportMigration } from "../migrations/steps.ts";
 import { storeUnavailable } from "../problems.ts";
 import type { Answer, Command } from "../rules/index.ts";
 import type { Connection, QueryResult } from "./connection.ts";
 import { pack } from "./packed-commands.ts";
-import type { ThreadReply, ThreadRequest } from "./thread.ts";
+import type { ThreadMessage, ThreadReply, ThreadRequest } from "./thread.ts";
 
 /** A thread can only run JavaScript, so this names the build's file even when tests run this module from source. */
 const THREAD_FILE = new URL("dist/store/sqlite/thread.js", PACKAGE_ROOT);
@@ -26,9 +27,9 @@ export class ThreadConnection implements Connection {
     this.#path = path;
   }
 
-  static async open(path: string): Promise<ThreadConnection> {
+  static async open(path: string, report?: ReportMigration): Promise<ThreadConnection> {
     const connection = new ThreadConnection(path);
-    await connection.#start();
+    await connection.#start(report);
     return connection;
   }
 
@@ -76,10 +77,12 @@ export class ThreadConnection implements Connection {
     }
   }
 
-  async #start(): Promise<Worker> {
+  async #start(report?: ReportMigration): Promise<Worker> {
     let cause = "its thread ended";
     const thread = new Worker(THREAD_FILE, { workerData: this.#path })
-      .on("message", (reply: ThreadReply) => answer(this.#caller, reply))
+      .on("message", (message: ThreadMessage) =>
+        "migration" in message ? report?.(message.migration) : answer(this.#caller, message),
+      )
       .on("error", (error) => {
         cause = `its thread failed: ${error.message}`;
       })

@@ -2,6 +2,7 @@
 
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { Problem, type ProblemDetails } from "../../core/problem.ts";
+import type { MigrationProgress } from "../migrations/steps.ts";
 import { type Connection, connect } from "./connection.ts";
 import { type PackedCommands, unpack } from "./packed-commands.ts";
 
@@ -18,6 +19,9 @@ export type ThreadRequest = (
 
 /** The first reply says whether the file opened; each later one answers a request. */
 export type ThreadReply = { value: unknown } | { problem: ProblemDetails } | { bug: string };
+
+/** While the file is being opened, word of its migration may come before the first reply. */
+export type ThreadMessage = ThreadReply | { migration: MigrationProgress };
 
 async function reply(work: () => unknown, port = parentPort): Promise<void> {
   let message: ThreadReply;
@@ -43,6 +47,6 @@ function perform(connection: Connection, request: ThreadRequest): Promise<unknow
 }
 
 await reply(() => {
-  const connection = connect(workerData);
+  const connection = connect(workerData, (migration) => parentPort?.postMessage({ migration } satisfies ThreadMessage));
   parentPort?.on("message", (request: ThreadRequest) => void reply(() => perform(connection, request), request.port));
 });
