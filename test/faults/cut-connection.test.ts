@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { hasPostgres, newSchemaUrl } from "../support/postgres.ts";
 import { runService } from "../support/service.ts";
-import { ANSWERS, startProxy } from "./harness/proxy.ts";
+import { COMMITS, startProxy } from "./harness/proxy.ts";
 import { startScene } from "./harness/scene.ts";
 
 async function behindProxy(settings) {
@@ -18,7 +18,7 @@ describe.skipIf(!hasPostgres)("when PostgreSQL commits but its answer is lost", 
   ])("to %s, the event is delivered once and nothing is in doubt", async (verb, replies) => {
     // The delay gives the claim a commit of its own.
     const { scene, proxy, node } = await behindProxy({ delay: "50ms" });
-    await Promise.all([proxy.atNext(ANSWERS[verb], () => "cut"), scene.send(1, [node])]);
+    await Promise.all([proxy.atNext(COMMITS[verb], () => "cut"), scene.send(1, [node])]);
 
     await scene.expectPromisesKept(node);
     expect(scene.replies).toMatchObject(replies);
@@ -28,8 +28,8 @@ describe.skipIf(!hasPostgres)("when PostgreSQL commits but its answer is lost", 
   test("again and again in a stream whose verbs share commits, nothing is in doubt", async () => {
     const { scene, proxy, node } = await behindProxy();
     let commits = 0;
-    proxy.onAnswer = (text) => {
-      if (Object.values(ANSWERS).some((answer) => answer.test(text)) && ++commits % 7 === 0) return "cut";
+    proxy.onAnswer = (request) => {
+      if (Object.values(COMMITS).some((matches) => matches(request)) && ++commits % 7 === 0) return "cut";
     };
     await scene.send(60, [node]);
 

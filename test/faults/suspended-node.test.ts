@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { hasPostgres, newSchemaUrl } from "../support/postgres.ts";
 import { spawnService } from "../support/process.ts";
-import { ANSWERS, startProxy } from "./harness/proxy.ts";
+import { COMMITS, startProxy } from "./harness/proxy.ts";
 import { startScene } from "./harness/scene.ts";
 
 const spawnNode = (scene, name, url) => spawnService(scene.configuration(name), { args: ["--database", url] });
@@ -38,7 +38,7 @@ describe.skipIf(!hasPostgres || process.platform === "win32")("a node that is su
     const url = newSchemaUrl();
     const proxy = await startProxy(url);
     const a = await spawnNode(scene, "a", proxy.url);
-    const suspended = proxy.atNext(ANSWERS.claim, () => a.child.kill("SIGSTOP"));
+    const suspended = proxy.atNext(COMMITS.claim, () => a.child.kill("SIGSTOP"));
     const sent = scene.send(1, [a]);
     await suspended;
     const b = await spawnNode(scene, "b", url);

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { runScene } from "../flows/scene.ts";
 import { hasPostgres, newSchemaUrl } from "../support/postgres.ts";
+import { oneRoute } from "../support/service.ts";
 import { startSink } from "../support/sink.ts";
 import { databases } from "../support/stores.ts";
 import { runPulled, withConsumer } from "./set-up.ts";
@@ -48,6 +50,22 @@ describe.each(databases)("a pulled route, on $name", (database) => {
     expect(again).toMatchObject({ attempt: 2 });
     await tell("abandon", again);
     expect(await job()).toMatchObject({ state: "dead-lettered", reason: "attempts-exhausted" });
+  });
+
+  test("lets a consumer extend and settle its locks after the route has changed type", async () => {
+    const place = database.place();
+    const { send, receive, stop, clock, folder } = await runPulled({}, place);
+    for (const eventId of ["e1", "e2"]) await send("in", { eventId });
+    const [done, abandoned] = await receive({ max: 2 });
+    await stop();
+    const sink = await startSink();
+    const { tell, job, inTime } = withConsumer(await runScene(oneRoute(sink), { ...place, clock, folder }));
+
+    expect((await tell("extend", done)).status).toBe(200);
+    expect((await tell("complete", done)).body).toMatchObject({ state: "completed" });
+    expect((await tell("abandon", abandoned)).body).toMatchObject({ state: "queued" });
+    await inTime(() => job(2)).toMatchObject({ state: "completed", attempts: 2 });
+    expect(sink.calls).toHaveLength(1);
   });
 
   test("dead-letters a job on the consumer's word", async () => {

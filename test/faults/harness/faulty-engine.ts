@@ -27,5 +27,6 @@ export function faultyEngine(engine, failure) {
     } while (underWay.size > 0);
   }
 
-  return { ...engine, commit: fallible(engine.commit), transact: fallible(engine.transact), writesEnded };
+  const writes = ["commit", "transact", "changeQueue"].map((name) => [name, fallible(engine[name])]);
+  return { ...engine, ...Object.fromEntries(writes), writesEnded };
 }

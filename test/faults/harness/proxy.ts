@@ -2,15 +2,18 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { onTestFinished } from "vitest";
 
-/** What the answer to a commit holds if the commit did each of these things. */
-export const ANSWERS = { accept: /"seqs" : \[\d/, claim: /"idempotencyKey"/, settle: /"settled"/ };
+/** A value, after its length, as a statement's parameters have it. Only a write has any of these. */
+const writes = (value) => (request) => request.includes(`\0\0\0${String.fromCharCode(value.length)}${value}`);
+
+/** Whether a request is the write of a commit that does each of these things. */
+export const COMMITS = { accept: writes("application/json"), claim: writes("processing"), settle: writes("done") };
 
 /** PostgreSQL ends each answer with this message, which it sends only after any commit. */
 const READY_FOR_QUERY = Buffer.from("Z\0\0\0\x05");
 
 /**
- * Stands in front of PostgreSQL and lets every statement through. `proxy.onAnswer(text)` sees each whole answer before
- * the node does, and can return "cut" to end the connection in its place.
+ * Stands in front of PostgreSQL and lets every statement through. `proxy.onAnswer(request)` is told of each whole answer
+ * before the node is, and can return "cut" to end the connection in its place.
  */
 export async function startProxy(databaseUrl) {
   const url = new URL(databaseUrl);
@@ -22,15 +25,19 @@ export async function startProxy(databaseUrl) {
       database.destroy();
     };
     for (const socket of [node, database]) socket.on("error", cut).on("close", cut);
+    let request = "";
+    node.on("data", (bytes) => {
+      request += bytes.toString("latin1");
+    });
     node.pipe(database);
 
     let answer = Buffer.alloc(0);
     database.on("data", (bytes) => {
       answer = Buffer.concat([answer, bytes]);
       if (!answer.subarray(-6, -1).equals(READY_FOR_QUERY)) return;
-      if (proxy.onAnswer(answer.toString()) === "cut") cut();
+      if (proxy.onAnswer(request) === "cut") cut();
       else node.write(answer);
-      answer = Buffer.alloc(0);
+      [request, answer] = ["", Buffer.alloc(0)];
     });
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -40,11 +47,11 @@ export async function startProxy(databaseUrl) {
   const proxy = {
     url: url.href,
     onAnswer: () => {},
-    /** Resolves once `act` has been done, to the next answer that matches. */
-    atNext: (pattern, act) =>
+    /** Resolves once `act` has been done, at the answer to the next request that matches. */
+    atNext: (matches, act) =>
       new Promise((resolve) => {
-        proxy.onAnswer = (text) => {
-          if (!pattern.test(text)) return;
+        proxy.onAnswer = (request) => {
+          if (!matches(request)) return;
           proxy.onAnswer = () => {};
           resolve();
           return act();

@@ -1,0 +1,120 @@
+import pg from "pg";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { readAddress } from "../../src/store/postgres/address.ts";
+import { encodeArray } from "../../src/store/postgres/arrays.ts";
+import { Committer } from "../../src/store/postgres/commit.ts";
+import { PoolDriver } from "../../src/store/postgres/driver.ts";
+import { hasPostgres, newSchemaUrl, postgresUrl } from "../support/postgres.ts";
+import { query } from "../support/postgres-server.mjs";
+import { allJobs, anEvent, completed, openTestStore } from "../support/stores.ts";
+
+/** A store, and a second node of which the test sees, and can hold up, each round trip. */
+async function withRival() {
+  const databaseUrl = newSchemaUrl();
+  const opened = await openTestStore({ databaseUrl });
+  const address = readAddress(databaseUrl);
+  const pool = new PoolDriver(address, 1);
+  const connection = await pool.acquireConnection();
+  onTestFinished(() => {
+    connection.release();
+    return pool.destroy();
+  });
+  await connection.query(`set search_path = ${address.schema}`);
+  const committer = new Committer(() => opened.clock.now());
+  const trips = [];
+  const commit = async (commands, before = async (_kind) => {}) => {
+    const send = async (statements) => {
+      const { text } = statements.at(-1);
+      const kind = { with: "write", select: "load", update: "turn" }[text.split(" ")[0]];
+      trips.push(kind);
+      await before(kind);
+      return connection.send(statements);
+    };
+    return (await committer.commit(send, commands)).map(({ output }) => output);
+  };
+  return { ...opened, address, commit, trips };
+}
+
+const accepting = (event) => ({ verb: "accept", input: { events: [anEvent(event)] } });
+const claiming = (token) => {
+  const routes = [{ route: "erp", concurrency: 1, spacingMs: null, deadlineMs: 60_000 }];
+  return { verb: "claim", input: { token, holder: "rival", leaseMs: 5_000, routes, recover: true } };
+};
+
+describe.skipIf(!hasPostgres)("commits on PostgreSQL", () => {
+  test("the database holds no function and no trigger", async () => {
+    const { address } = await withRival();
+    const schema = `'${address.schema}'::regnamespace`;
+    expect(await query(postgresUrl, `select proname from pg_proc where pronamespace = ${schema}`)).toEqual([]);
+    expect(
+      await query(
+        postgresUrl,
+        `select tgname from pg_trigger join pg_class c on c.oid = tgrelid where relnamespace = ${schema}`,
+      ),
+    ).toEqual([]);
+  });
+
+  test("a commit that needs only what its node wrote takes one round trip, and a new id adds one", async () => {
+    const { commit, trips } = await withRival();
+    const [, [{ jobs }]] = await commit([accepting(), claiming("first")]);
+    trips.length = 0;
+    await commit([accepting()]);
+    expect(trips.splice(0)).toEqual(["load", "write"]);
+
+    const [, [next]] = await commit([{ verb: "settle", input: completed(jobs[0]) }, claiming("second")]);
+    expect([trips, next.jobs.length]).toEqual([["write"], 1]);
+  });
+
+  test("a node that freezes between its load and its write holds up no other, and then decides again", async () => {
+    const { store, queue, commit } = await withRival();
+    let overtaking;
+    const [[late]] = await commit([accepting({ eventId: "same" })], async (kind) => {
+      if (kind !== "write") return;
+      overtaking ??= queue.accept([anEvent({ eventId: "same", correlationId: "the winner" })]);
+      await overtaking;
+    });
+
+    expect(late).toMatchObject({ firstCorrelationId: "the winner" });
+    expect(await allJobs(store)).toHaveLength(1);
+  });
+
+  test("a node that keeps losing takes a turn, and the others wait for its write", async () => {
+    const { store, queue, commit, trips } = await withRival();
+    const others = [];
+    await commit([accepting({ eventId: "slow" })], async (kind) => {
+      if (kind !== "write") return;
+      others.push(queue.accept([anEvent()]));
+      if (!trips.includes("turn")) await others.at(-1);
+    });
+    await Promise.all(others);
+
+    expect(trips).toContain("turn");
+    expect((await allJobs(store)).map(({ eventId }) => eventId).indexOf("slow")).toBeGreaterThanOrEqual(2);
+    expect(await allJobs(store)).toHaveLength(others.length + 1);
+  });
+
+  test("a turn that its node never uses runs out", async () => {
+    const { queue, commit, trips } = await withRival();
+    const frozen = commit([accepting()], async (kind) => {
+      if (kind !== "write") return;
+      const [overtaking] = await queue.accept([anEvent()]);
+      if (trips.includes("turn")) throw overtaking;
+    });
+
+    await expect(frozen).rejects.toMatchObject({ seq: 3 });
+  });
+
+  test.each([
+    ["integer", "bigint", [0, -1, 2 ** 32, -(2 ** 40) - 3, Number.MAX_SAFE_INTEGER, null], String],
+    ["real", "float8", [0.1, -1e300, null], Number],
+    ["text", "text", ["", "NULL", '{"a\\b"},', "Łódź 😀", null], String],
+    ["bytes", "bytea", [Buffer.from([0, 92, 255]), Buffer.alloc(0), null], Buffer.from],
+  ])("a column of the type %s arrives as it was sent", async (type, name, values, read) => {
+    const client = new pg.Client(postgresUrl);
+    await client.connect();
+    onTestFinished(() => client.end());
+    const { rows } = await client.query(`select unnest($1::${name}[]) as value`, [encodeArray(type, values)]);
+
+    expect(rows.map(({ value }) => value)).toEqual(values.map((value) => (value === null ? null : read(value))));
+  });
+});
