@@ -51,8 +51,14 @@ function holdsExactNumber(value: Json | undefined): boolean {
 
 function writeExactly(value: Json): string {
   if (value instanceof ExactNumber) return value.text;
-  if (Array.isArray(value)) return `[${value.map(writeExactly).join(",")}]`;
-  if (!isJsonObject(value)) return JSON.stringify(value);
-  const members = Object.entries(value).map(([key, item]) => `${JSON.stringify(key)}:${writeExactly(item)}`);
-  return `{${members.join(",")}}`;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  // Unlike `join`, adding texts does not copy them, so a deep value is not copied again at each of its levels.
+  let text = "";
+  if (Array.isArray(value)) {
+    for (const item of value) text += text === "" ? writeExactly(item) : `,${writeExactly(item)}`;
+    return `[${text}]`;
+  }
+  for (const [key, item] of Object.entries(value))
+    text += `${text === "" ? "" : ","}${JSON.stringify(key)}:${writeExactly(item)}`;
+  return `{${text}}`;
 }

@@ -1,7 +1,9 @@
+import { groupBy } from "../core/group-by.ts";
 import type { Json } from "../core/json.ts";
 import { remembered } from "../core/remembered.ts";
-import { withChildFlows } from "../wdl/definitions/family.ts";
+import { childFlowOf, childFlowsOf, startersOf } from "../wdl/definitions/family.ts";
 import type { Flow } from "../wdl/definitions/model.ts";
+import { byComponent } from "../wdl/definitions/reach.ts";
 import { checkRunnable } from "../wdl/interpreter/index.ts";
 import { madeUpStart } from "../wdl/mock/index.ts";
 import { obstacleIn } from "./baseline.ts";
@@ -60,13 +62,25 @@ export async function drill(flows: Flow[], options: DrillOptions): Promise<Drill
 /** Its caller may hold the guard, so it is drilled through that. Flows that start each other are each drilled. */
 function isChildOfAnother(flow: Flow, all: Flow[]): boolean {
   const flows = exportedWith(flow, all);
-  const own = withChildFlows(flow, flows);
-  return flows.some((other) => !own.includes(other) && withChildFlows(other, flows).includes(flow));
+  const ring = ringsAmong(flows)(flow);
+  return [...ring].some((member) =>
+    startersOf(member, flows).some((starter) => !ring.has(starter.flow) && childFlowOf(starter.step, flows) === member),
+  );
 }
 
+/** Gives the flows that all start one another, or else the flow alone. */
+const ringsAmong = remembered((flows: Flow[]) =>
+  byComponent(
+    (flow: Flow) => childFlowsOf(flow, flows),
+    (members) => new Set(members),
+  ),
+);
+
 function exportedWith(flow: Flow, all: Flow[]): Flow[] {
-  return all.filter(({ group }) => group === flow.group);
+  return groupsOf(all).get(flow.group) ?? [flow];
 }
+
+const groupsOf = remembered((flows: Flow[]) => groupBy(flows, ({ group }) => group));
 
 async function settingOf(flow: Flow, all: Flow[], { seed, event, declared }: DrillOptions): Promise<Setting> {
   const flows = exportedWith(flow, all);

@@ -3,7 +3,8 @@
 import { times } from "../core/words.ts";
 import { accessOf, isSameTable } from "../wdl/connectors/tables.ts";
 import type { Step } from "../wdl/definitions/model.ts";
-import { containersOf, predecessorsOf } from "../wdl/definitions/order.ts";
+import { containersOf, directlyBefore } from "../wdl/definitions/order.ts";
+import { anyReached } from "../wdl/definitions/reach.ts";
 import type { ActionStatus, RunResult } from "../wdl/interpreter/index.ts";
 import { countOf } from "./play/deeds.ts";
 import { MAX_PLAY_STEPS } from "./play/play.ts";
@@ -59,9 +60,12 @@ export function effectCounts(played: Played, undisturbed: Played): EffectCount[]
 
 /** Whether it, or a container of it, lies on a path that only a failure leads to. */
 export function handlesFailure(step: Step): boolean {
-  const path = [step, ...containersOf(step)].flatMap((one) => [one, ...predecessorsOf(one)]);
-  return path.some(({ runAfter }) => runAfter.some(({ statuses }) => !statuses.includes("Succeeded")));
+  return [step, ...containersOf(step)].some((one) => followsFailure(one));
 }
+
+const followsFailure = anyReached(directlyBefore, ({ runAfter }) =>
+  runAfter.some(({ statuses }) => !statuses.includes("Succeeded")),
+);
 
 function surplusOf(deed: Deed, { played, undisturbed }: Evidence): Finding[] {
   const { step, effect } = deed;

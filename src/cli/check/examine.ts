@@ -82,8 +82,7 @@ function apply<Kind extends RuleFacts>(
       const isSet = Object.hasOwn(settings.rules, rule.id);
       return find(rule).map((finding) => (isSet ? { ...finding, severity: rule.severity } : finding));
     } catch (error) {
-      const message = `The rule ${rule.id} failed on ${subject.name} (${asError(error).name}); the other rules ran. This is a fault in Onceflow: report it, and meanwhile set the rule to off.`;
-      errors.push({ place: { file: subject.file }, message });
+      errors.push({ place: { file: subject.file }, message: whyFailed(rule, subject, error) });
       return [];
     }
   });
@@ -92,6 +91,12 @@ function apply<Kind extends RuleFacts>(
   const all = { ...subject, findings, suppressed: [] };
   const excuseFor = (finding: Finding) => ownExcuse?.(finding) ?? excuseInSettings(settings, all, finding);
   return { checked: [suppress(all, excuseFor)], errors, rules };
+}
+
+function whyFailed({ id }: RuleFacts, { name }: Subject, error: unknown): string {
+  if (error instanceof Problem && error.code === "too-large")
+    return `The rule ${id} was not applied to ${name}. ${error.message}`;
+  return `The rule ${id} failed on ${name} (${asError(error).name}); the other rules ran. This is a fault in Onceflow: report it, and meanwhile set the rule to off.`;
 }
 
 function inForce<Kind extends RuleFacts>(rules: Kind[], settings: Settings): Kind[] {

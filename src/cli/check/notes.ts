@@ -1,4 +1,5 @@
 // Suppression by a step's note in the designer, which an export holds as its `description`.
+import { remembered } from "../../core/remembered.ts";
 import { nearSpelling } from "../../runtime/configuration/spelling.ts";
 import type { Finding, Rule } from "../../wdl/check/rule.ts";
 import { secretIn } from "../../wdl/check/rules/validity/secret-shapes.ts";
@@ -13,7 +14,9 @@ const WITHHELD = "The reason is not shown, as it seems to hold a secret.";
 export function excuseInNote(flow: Flow, { rule, action }: Finding): Excuse | undefined {
   const triggers = flow.triggers.filter(({ name }) => action === null || name === action);
   const steps = action === null ? triggers : [flow.action(action) ?? [], triggers].flat();
-  const directive = steps.flatMap(directivesOf).find(({ rules, reason }) => reason && rules.includes(rule));
+  const directive = steps
+    .flatMap((step) => directivesOf(step))
+    .find(({ rules, reason }) => reason && rules.includes(rule));
   return directive && { by: "note", reason: secretIn(directive.reason, "description") ? WITHHELD : directive.reason };
 }
 
@@ -50,9 +53,9 @@ export function mendRuleId(unknown: string, ruleIds: string[]): string {
   return near ? `Did you mean "${near}"?` : "Use an id from docs/reference/rules.md.";
 }
 
-function directivesOf({ json }: Step): { rules: string[]; reason: string }[] {
-  return Array.from((textAt(json, "description") ?? "").matchAll(DIRECTIVE), ([, rules = "", reason = ""]) => ({
+const directivesOf = remembered(({ json }: Step): { rules: string[]; reason: string }[] =>
+  Array.from((textAt(json, "description") ?? "").matchAll(DIRECTIVE), ([, rules = "", reason = ""]) => ({
     rules: rules.toLowerCase().match(/[^\s,]+/g) ?? [],
     reason: reason.trim(),
-  }));
-}
+  })),
+);

@@ -1,5 +1,5 @@
 // What a run of `check` has found. Every report is a function of this alone.
-import type { Finding, RuleFacts, Severity } from "../../wdl/check/rule.ts";
+import { type Finding, type RuleFacts, SEVERITIES, type Severity } from "../../wdl/check/rule.ts";
 import type { Flow, ReadError } from "../../wdl/definitions/model.ts";
 
 export interface Result {
@@ -65,8 +65,12 @@ export function talliesOf({ rules, checked }: Result): Tally[] {
 
 /** Most errors first, then most warnings, then most notes. */
 export function worstFirst<Holder extends Pick<Checked, "findings">>(holders: Holder[]): Holder[] {
-  return holders.toSorted((one, other) => {
-    const lead = (severity: Severity) => amountOf(severity, [other]) - amountOf(severity, [one]);
-    return lead("error") || lead("warning") || lead("note");
-  });
+  const counted = holders.map((holder) => ({
+    holder,
+    amounts: SEVERITIES.map((severity) => amountOf(severity, [holder])),
+  }));
+  counted.sort(
+    (one, other) => other.amounts.map((amount, index) => amount - (one.amounts[index] ?? 0)).find(Boolean) ?? 0,
+  );
+  return counted.map(({ holder }) => holder);
 }

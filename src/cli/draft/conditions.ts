@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, writeJson } from "../../core/json.ts";
+import { parameterNamed } from "../../wdl/definitions/flow.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
-import { byName } from "../../wdl/definitions/values.ts";
 import { expression } from "../../wdl/expressions/settings.ts";
 import type { Draft } from "./model.ts";
 import { literal, suggestsSecret } from "./values.ts";
@@ -15,7 +15,7 @@ const OUT_OF_REACH =
 export function carriedOver(condition: Json, flow: Flow, { hasSameBody }: Draft): string | undefined {
   if (typeof condition !== "string" || (!hasSameBody && /\btrigger/i.test(condition))) return undefined;
   const filled = condition.trim().replace(STRING_OR_PARAMETER, (written, name?: string) => {
-    return (name === undefined ? undefined : asLiteral(byName(flow.parameters)(name)?.value)) ?? written;
+    return (name === undefined ? undefined : asLiteral(parameterNamed(flow)(name)?.value)) ?? written;
   });
   return isPortable(filled) ? filled : undefined;
 }

@@ -4,7 +4,6 @@ import type { Json } from "../../core/json.ts";
 import { SHAREPOINT } from "../../wdl/connectors/tables.ts";
 import { isChunked } from "../../wdl/definitions/behaviour.ts";
 import type { Step } from "../../wdl/definitions/model.ts";
-import { siblingsOf } from "../../wdl/definitions/order.ts";
 import { objectAt, valueAt } from "../../wdl/definitions/values.ts";
 import type { Call } from "../../wdl/interpreter/index.ts";
 import { madeUpReply } from "../../wdl/mock/index.ts";
@@ -56,7 +55,7 @@ function onFile(parameter: string, act: (file: File, call: Call, siteAt: SiteAt)
 
 /** The flow asks for a file to learn whether it has made it yet. */
 function looksBeforeCreating({ step, flow }: Call): boolean {
-  const isCaught = siblingsOf(step, flow).some(({ runAfter }) =>
+  const isCaught = step.successors.some(({ runAfter }) =>
     runAfter.some((one) => one.step === step && one.statuses.includes("Failed")),
   );
   const creates = flow.allActions.some(({ operation }) => operation?.id === "CreateFile");

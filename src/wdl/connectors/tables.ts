@@ -1,5 +1,6 @@
 // Which table, list or library an action reads or writes.
 
+import { groupBy } from "../../core/group-by.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { remembered } from "../../core/remembered.ts";
 import type { Flow, Operation, Step } from "../definitions/model.ts";
@@ -72,6 +73,29 @@ export function isSameTable(one: Table, other: Table): boolean {
   return one.connector === DATAVERSE && (isSetOf(name, otherName) || isSetOf(otherName, name));
 }
 
+/** The same for tables that are written alike. */
+export function tableKey({ connector, dataset, name }: Table): string {
+  return JSON.stringify([connector, dataset, name]);
+}
+
+/** Finds what is known of a table without comparing it with every other. */
+export class TableIndex<Item extends { table: Table }, Fact> {
+  readonly #byStem: Map<string, { table: Table; fact: Fact }[]>;
+
+  /** `factOf` is given the items whose tables are written alike. */
+  constructor(items: Item[], factOf: (alike: Item[]) => Fact) {
+    const groups = [...groupBy(items, ({ table }) => tableKey(table)).values()];
+    const facts = groups.flatMap((alike) => (alike[0] ? { table: alike[0].table, fact: factOf(alike) } : []));
+    this.#byStem = groupBy(facts, ({ table }) => stemOf(table));
+  }
+
+  /** One fact for each way in which the table is written. */
+  find(table: Table): Fact[] {
+    const near = this.#byStem.get(stemOf(table)) ?? [];
+    return near.filter((one) => isSameTable(one.table, table)).map(({ fact }) => fact);
+  }
+}
+
 /** The column that a key or a path belongs to, in lower case: `_ownerid_value` and `ownerid@odata.bind` are `ownerid`. */
 export function columnNamed(path: string): string {
   return path
@@ -83,6 +107,14 @@ export function columnNamed(path: string): string {
 /** Dataverse's triggers take a table's logical name, and its actions the name of the set, which is a plural. */
 function isSetOf(set: string, logicalName: string): boolean {
   return [`${logicalName}s`, `${logicalName}es`, `${logicalName}set`, logicalName.replace(/y$/, "ies")].includes(set);
+}
+
+/** Without the letters by which a set's name can differ from its table's. */
+function stemOf(table: Table): string {
+  const name = nameKey(table);
+  let end = name.length;
+  while (end > 0 && "eisty".includes(name.charAt(end - 1))) end--;
+  return `${datasetKey(table)} ${name.slice(0, end)}`;
 }
 
 function datasetKey({ dataset }: Table): string {

@@ -1,8 +1,10 @@
 // What makes a definition impossible to run. The services refuse to save a flow that has any of these.
+
 import { ExpressionError } from "../expressions/error.ts";
 import { compileInFlow } from "../expressions/index.ts";
 import { type Dependency, type Flow, type JsonPath, STATUSES, type Step } from "./model.ts";
-import { predecessorsOf } from "./order.ts";
+import { directlyBefore } from "./order.ts";
+import { byComponent } from "./reach.ts";
 import { templatesOf } from "./templates.ts";
 import { variablesOf } from "./variables.ts";
 
@@ -78,13 +80,15 @@ function faultOfLink(step: Step, link: Dependency, flow: Flow): Pick<Defect, "me
   return { message: `${opening} on ${fault}.`, mend: `Use one or more of ${STATUSES.join(", ")}.` };
 }
 
+/** The actions that all wait for one another, or else the action alone. */
+const ringOf = byComponent(directlyBefore, (members: Step[]) => members);
+
 function cycles({ allActions }: Flow): Defect[] {
-  const told = new Set<Step>();
+  const told = new Set<Step[]>();
   return allActions.flatMap((step) => {
-    if (told.has(step)) return [];
-    const earlier = predecessorsOf(step);
-    if (!earlier.has(step)) return [];
-    for (const other of earlier) if (predecessorsOf(other).has(step)) told.add(other);
+    const ring = ringOf(step);
+    if (told.has(ring) || (ring.length === 1 && !step.successors.includes(step))) return [];
+    told.add(ring);
     return {
       step,
       path: [...step.path, "runAfter"],

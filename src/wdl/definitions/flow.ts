@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../core/json.ts";
+import { remembered } from "../../core/remembered.ts";
 import type { Flow, Parameter, Step, Wrapping } from "./model.ts";
 import { readSteps } from "./steps.ts";
 import { byName, objectAt, textAt, valueAt } from "./values.ts";
@@ -7,6 +8,7 @@ import { byName, objectAt, textAt, valueAt } from "./values.ts";
 export function readFlow(definition: JsonObject, wrapping: Wrapping): Flow {
   const actions = readSteps(definition, "action", wrapping);
   const allActions = withNested(actions);
+  for (const [index, action] of allActions.entries()) action.index = index;
   return {
     ...wrapping,
     definition,
@@ -20,8 +22,17 @@ export function readFlow(definition: JsonObject, wrapping: Wrapping): Flow {
 
 /** Each container comes before what it holds. */
 export function withNested(actions: Step[]): Step[] {
-  return actions.flatMap((action) => [action, ...action.branches.flatMap((branch) => withNested(branch.actions))]);
+  const all: Step[] = [];
+  function add(action: Step): void {
+    all.push(action);
+    for (const branch of action.branches) branch.actions.forEach(add);
+  }
+  actions.forEach(add);
+  return all;
 }
+
+/** Finds in any letter case, an exact match first. */
+export const parameterNamed = remembered((flow: Flow) => byName(flow.parameters));
 
 function readParameters(definition: JsonObject, { parameterValues }: Wrapping): Parameter[] {
   return Object.entries(objectAt(definition, "parameters")).map(([name, parameter]) => ({

@@ -1,12 +1,15 @@
 // Where a step's values come from, and which steps decide whether it runs.
+
+import { groupBy } from "../../core/group-by.ts";
 import { remembered } from "../../core/remembered.ts";
 import type { FunctionCall } from "../expressions/syntax/tree.ts";
+import { withNested } from "./flow.ts";
 import type { Flow, Step } from "./model.ts";
-import { containersOf, isForeach, predecessorsOf } from "./order.ts";
+import { containersOf, directlyBefore, isForeach, outwards } from "./order.ts";
+import { gathered, has, NO_STEPS, only, type StepSet, setOf, stepsIn, unionOf } from "./step-sets.ts";
 import { isOneOf, VARIABLE_WRITES } from "./step-types.ts";
 import { callsIn, literalText, templatesOf } from "./templates.ts";
-import { byName } from "./values.ts";
-import { variablesOf } from "./variables.ts";
+import { type Variable, variableNamed, variablesOf } from "./variables.ts";
 
 const NAMES_AN_ACTION = /^(?:body|outputs|actions|actionBody|actionOutputs|result|items|iterationIndexes)$/i;
 
@@ -16,49 +19,123 @@ const PASS_ON = [
   ...(["InitializeVariable", ...VARIABLE_WRITES] as const),
 ];
 
+/** A variable stands between its readers and its writers, so that not each of the one points to each of the other. */
+type Holder = Step | Variable;
+
 /** The actions whose values reach it, through any number of data operations and variables. */
-export const sourcesOf = remembered((step: Step, flow: Flow): Set<Step> => traceBack(readBy(step, flow), flow));
+export const sourcesOf = remembered(
+  (step: Step, flow: Flow): StepSet => unionOf(readBy(step, flow).map((holder) => withSources(holder, flow))),
+);
+
+/** Of its sources that are among these, the one whose value reaches it by the fewest steps. */
+export function nearestSourceOf(step: Step, among: StepSet, flow: Flow): Step | undefined {
+  const [first, second] = stepsIn(sourcesOf(step, flow) & among, flow);
+  if (!second) return first;
+  const found = new Set<Step>();
+  const opened = new Set<Variable>();
+  function add(holder: Holder): void {
+    if (isStep(holder)) found.add(holder);
+    else if (!opened.has(holder) && opened.add(holder)) behind(holder, flow).forEach(add);
+  }
+  readBy(step, flow).forEach(add);
+  for (const source of found) {
+    if (has(among, source)) return source;
+    behind(source, flow).forEach(add);
+  }
+  return undefined;
+}
+
+/** The actions that have it among their sources. */
+export const readersOf = gathered(
+  (holder: Holder, flow: Flow) => (usesIn(flow).passedOn.get(holder) ?? []).map(({ to }) => to),
+  (holder, flow) => setOf((usesIn(flow).read.get(holder) ?? []).map(({ to }) => to)),
+);
 
 /** The conditions and loops around it, and the earlier conditions that can end the run. */
-export function decidersOf(step: Step): Step[] {
+export const decidersOf = overDeciders<[]>(only);
+
+/** The sources of all its deciders. */
+export const decisiveSourcesOf = overDeciders(sourcesOf);
+
+/** Gives the union of the sets of a step's deciders. */
+export function overDeciders<Rest extends unknown[]>(
+  setAt: (decider: Step, ...rest: Rest) => StepSet,
+): (step: Step, ...rest: Rest) => StepSet {
+  const ofExitsUpTo = gathered<Step, Rest>(
+    (step, ..._) => directlyBefore(step),
+    (step, ...rest) => unionOf(exitsIn(step).map((exit) => setAt(exit, ...rest))),
+  );
+  return outwards<Rest>((step, ...rest) => {
+    const owner = step.within?.owner;
+    const ofOwner = owner && owner.type !== "Scope" ? setAt(owner, ...rest) : NO_STEPS;
+    return unionOf([ofOwner, ...directlyBefore(step).map((earlier) => ofExitsUpTo(earlier, ...rest))]);
+  });
+}
+
+/** The nearest of its deciders for which the test holds. Those around it come before the earlier ones. */
+export function nearestDecider(step: Step, test: (decider: Step) => boolean): Step | undefined {
   const containers = containersOf(step);
-  const earlier = [step, ...containers].flatMap((one) => [...predecessorsOf(one)]).flatMap(throughScopes);
-  const exits = earlier.filter((one) => isOneOf(one.type, ["If", "Switch"]) && withAllIn(one).some(isTerminate));
-  return [...containers.filter(({ type }) => type !== "Scope"), ...exits];
+  const around = containers.find((one) => one.type !== "Scope" && test(one));
+  if (around) return around;
+  for (const later of [step, ...containers]) {
+    const earlier = new Set(directlyBefore(later));
+    for (const one of earlier) {
+      const exit = exitsIn(one).find(test);
+      if (exit) return exit;
+      for (const next of directlyBefore(one)) earlier.add(next);
+    }
+  }
+  return undefined;
+}
+
+export function isCondition({ type }: Step): boolean {
+  return type === "If" || type === "Switch";
 }
 
 /** The step, and the actions at any depth in it. */
 export function withAllIn(step: Step): Step[] {
-  return [step, ...step.branches.flatMap(({ actions }) => actions.flatMap(withAllIn))];
+  return withNested([step]);
 }
 
-function throughScopes(step: Step): Step[] {
-  return step.type === "Scope" ? step.branches.flatMap(({ actions }) => actions.flatMap(throughScopes)) : [step];
+/** The conditions that can end the run: the step itself, or those in it if it is a scope. */
+function exitsIn(step: Step): Step[] {
+  if (step.type === "Scope") return step.branches.flatMap(({ actions }) => actions.flatMap(exitsIn));
+  return isCondition(step) && withAllIn(step).some(({ type }) => type === "Terminate") ? [step] : [];
 }
 
-function isTerminate({ type }: Step): boolean {
-  return type === "Terminate";
+const withSources = gathered(behind, (holder: Holder, _: Flow) => (isStep(holder) ? only(holder) : NO_STEPS));
+
+function behind(holder: Holder, flow: Flow): Holder[] {
+  if (!isStep(holder)) return [holder.initializer, ...holder.writers];
+  // A variable that is set under a condition tells of that condition.
+  const around = isOneOf(holder.type, VARIABLE_WRITES) ? containersOf(holder) : [];
+  return isOneOf(holder.type, PASS_ON) ? [...around, ...readBy(holder, flow)] : around;
 }
 
-function traceBack(first: Step[], flow: Flow): Set<Step> {
-  const found = new Set(first);
-  for (const source of found) {
-    // A variable that is set under a condition tells of that condition.
-    const around = isOneOf(source.type, VARIABLE_WRITES) ? containersOf(source) : [];
-    const read = isOneOf(source.type, PASS_ON) ? readBy(source, flow) : [];
-    for (const earlier of [...around, ...read]) found.add(earlier);
-  }
-  return found;
+/** The ways of `behind` and of `readBy`, from their other end. */
+const usesIn = remembered((flow: Flow) => {
+  const reversed = <To>(all: To[], ways: (to: To, flow: Flow) => Holder[]) =>
+    groupBy(
+      all.flatMap((to) => ways(to, flow).map((from) => ({ from, to }))),
+      ({ from }) => from,
+    );
+  return {
+    passedOn: reversed<Holder>([...flow.allActions, ...variablesOf(flow)], behind),
+    read: reversed(flow.allActions, readBy),
+  };
+});
+
+function isStep(holder: Holder): holder is Step {
+  return "role" in holder;
 }
 
-const readBy = remembered((step: Step, flow: Flow): Step[] =>
-  callsIn(templatesOf(step)).flatMap((call) => stepsNamedBy(call, step, flow)),
+const readBy = remembered((step: Step, flow: Flow): Holder[] =>
+  callsIn(templatesOf(step)).flatMap((call) => holderNamedBy(call, step, flow) ?? []),
 );
 
-function stepsNamedBy({ name, args }: FunctionCall, step: Step, flow: Flow): Step[] {
+function holderNamedBy({ name, args }: FunctionCall, step: Step, flow: Flow): Holder | undefined {
   const argument = literalText(args[0]) ?? "";
-  if (NAMES_AN_ACTION.test(name)) return [flow.action(argument) ?? []].flat();
-  if (/^item$/i.test(name)) return [containersOf(step).find(isForeach) ?? []].flat();
-  const variable = /^variables$/i.test(name) ? byName(variablesOf(flow))(argument) : undefined;
-  return variable ? [variable.initializer, ...variable.writers] : [];
+  if (NAMES_AN_ACTION.test(name)) return flow.action(argument);
+  if (/^item$/i.test(name)) return containersOf(step).find(isForeach);
+  return /^variables$/i.test(name) ? variableNamed(flow)(argument) : undefined;
 }

@@ -77,7 +77,11 @@ export interface Step {
   json: JsonObject;
   inputs: Json | undefined;
   path: JsonPath;
+  /** Its place in its flow's `allActions`, if it is there. */
+  index: number | undefined;
   runAfter: Dependency[];
+  /** The siblings whose `runAfter` names it, in the file's order. */
+  successors: Step[];
   /** The list of actions that it is one of, unless that is the top. */
   within: Branch | undefined;
   branches: Branch[];

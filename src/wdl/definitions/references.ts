@@ -1,9 +1,10 @@
 // The actions, loops, variables and parameters that a step names.
+import { groupBy } from "../../core/group-by.ts";
 import { remembered } from "../../core/remembered.ts";
 import type { Defect } from "./defects.ts";
-import { withNested } from "./flow.ts";
 import type { Flow, JsonPath, Step } from "./model.ts";
-import { containersOf, predecessorsOf } from "./order.ts";
+import { allIn, endedBefore, outwards } from "./order.ts";
+import { has, NO_STEPS, only, unionOf } from "./step-sets.ts";
 import { callsIn, literalText, templatesOf } from "./templates.ts";
 import { variablesOf, variableWrittenBy } from "./variables.ts";
 
@@ -43,10 +44,9 @@ export const referencesOf = remembered((step: Step): Reference[] => {
 export function earlyReferenceDefects(flow: Flow): Defect[] {
   return flow.allActions.flatMap((step) => {
     const references = referencesOf(step).filter(({ kind }) => kind === "action" || kind === "variable");
-    const readable = references.length > 0 ? readableFrom(step) : undefined;
     return references.flatMap(({ kind, name, path }) => {
       const source = kind === "action" ? flow.action(name) : initializerOf(name, flow);
-      if (!source || readable?.has(source) || path.includes("trackedProperties")) return [];
+      if (!source || has(readableFrom(step), source) || path.includes("trackedProperties")) return [];
       return {
         step,
         path,
@@ -58,13 +58,16 @@ export function earlyReferenceDefects(flow: Flow): Defect[] {
 }
 
 /** A Do until tests its condition after its body, which can also see its own last pass. */
-function readableFrom(step: Step): Set<Step> {
-  const around = [step, ...containersOf(step)];
-  const earlier = around.flatMap((one) => [...predecessorsOf(one)]);
-  const repeating = around.filter(({ type }) => type === "Until");
-  return new Set([...containersOf(step), ...withNested([...earlier, ...repeating])]);
-}
+const readableFrom = outwards((step: Step) =>
+  unionOf([
+    endedBefore(step),
+    step.type === "Until" ? allIn(step) : NO_STEPS,
+    step.within ? only(step.within.owner) : NO_STEPS,
+  ]),
+);
+
+const declarationsOf = remembered((flow: Flow) => groupBy(variablesOf(flow), ({ name }) => name.toLowerCase()));
 
 function initializerOf(name: string, flow: Flow): Step | undefined {
-  return variablesOf(flow).find((variable) => variable.name.toLowerCase() === name.toLowerCase())?.initializer;
+  return declarationsOf(flow).get(name.toLowerCase())?.[0]?.initializer;
 }

@@ -1,11 +1,13 @@
 // What can be known of a value before any run.
+
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { parseTemplate } from "../expressions/syntax/template-parser.ts";
 import type { Expression, FunctionCall } from "../expressions/syntax/tree.ts";
+import { parameterNamed } from "./flow.ts";
 import type { Flow } from "./model.ts";
 import { literalText, templatesIn } from "./templates.ts";
-import { byName, plainText, valueAt } from "./values.ts";
-import { variablesOf } from "./variables.ts";
+import { plainText, valueAt } from "./values.ts";
+import { variableNamed } from "./variables.ts";
 
 /** Names that stand for each other could otherwise be followed without end. */
 const MAX_LOOKUPS = 32;
@@ -55,12 +57,12 @@ function callText({ name, args }: FunctionCall, reading: Reading): string | unde
 
 function valueNamed(kind: string, name: string, { flow, given }: Reading): Json | undefined {
   if (kind === "parameters") {
-    const { value, environmentVariable } = byName(flow.parameters)(name) ?? {};
+    const { value, environmentVariable } = parameterNamed(flow)(name) ?? {};
     // Flows may each have a name of their own for one environment variable.
     return (valueAt(given, name) ?? value) || (environmentVariable && `@@{${environmentVariable}}`);
   }
   if (kind === "variables") {
-    const variable = byName(variablesOf(flow))(name);
+    const variable = variableNamed(flow)(name);
     return variable?.writers.length === 0 ? variable.value : undefined;
   }
   const action = kind === "outputs" ? flow.action(name) : undefined;

@@ -4,6 +4,9 @@ import { type Branch, type Dependency, type JsonPath, STATUSES, type Step, type 
 import { stepTypeOf } from "./step-types.ts";
 import { byName, objectAt, textAt, valueAt } from "./values.ts";
 
+const STATUS_BY_WORD = new Map(STATUSES.map((status) => [status.toLowerCase(), status]));
+const NO_STRAYS: string[] = [];
+
 interface Site {
   role: Step["role"];
   wrapping: Wrapping;
@@ -22,7 +25,9 @@ function readList(list: JsonObject, site: Site): Step[] {
   const sibling = byName(steps);
   for (const step of steps) {
     const dependencies = Object.entries(objectAt(step.json, "runAfter"));
-    step.runAfter = dependencies.map(([name, statuses]) => ({ name, step: sibling(name), ...readStatuses(statuses) }));
+    step.runAfter = dependencies.map(([name, statuses]) => readDependency(name, sibling(name), statuses));
+    for (const { step: earlier } of step.runAfter)
+      if (earlier && earlier.successors.at(-1) !== step) earlier.successors.push(step);
   }
   return steps;
 }
@@ -39,7 +44,9 @@ function readStep(name: string, json: JsonObject, { role, wrapping, path, within
     json,
     inputs,
     within,
+    index: undefined,
     runAfter: [],
+    successors: [],
     branches: [],
     path: [...path, name],
     operation: readOperation(type, json, wrapping.connections),
@@ -76,10 +83,14 @@ function readBranches(owner: Step, wrapping: Wrapping): Branch[] {
   }
 }
 
-function readStatuses(written: Json): Pick<Dependency, "statuses" | "strays"> {
-  const words = [written].flat().map((word) => (typeof word === "string" ? word : writeJson(word)));
-  const statusOf = (word: string) => STATUSES.find((status) => status.toLowerCase() === word.toLowerCase());
-  return { statuses: words.flatMap((word) => statusOf(word) ?? []), strays: words.filter((word) => !statusOf(word)) };
+function readDependency(name: string, step: Step | undefined, written: Json): Dependency {
+  const words = (Array.isArray(written) ? written : [written]).map((word) =>
+    typeof word === "string" ? word : writeJson(word),
+  );
+  const statuses = words.map((word) => STATUS_BY_WORD.get(word.toLowerCase()));
+  if (statuses.every((status) => status !== undefined)) return { name, step, statuses, strays: NO_STRAYS };
+  const strays = words.filter((_, index) => statuses[index] === undefined);
+  return { name, step, statuses: statuses.filter((status) => status !== undefined), strays };
 }
 
 function childFlowOf(inputs: Json | undefined): string | undefined {

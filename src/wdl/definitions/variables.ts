@@ -1,8 +1,9 @@
+import { groupBy } from "../../core/group-by.ts";
 import type { Json } from "../../core/json.ts";
 import { remembered } from "../../core/remembered.ts";
 import type { Flow, Step } from "./model.ts";
 import { isOneOf, VARIABLE_WRITES } from "./step-types.ts";
-import { listAt, textAt, valueAt } from "./values.ts";
+import { byName, listAt, textAt, valueAt } from "./values.ts";
 
 export interface Variable {
   name: string;
@@ -18,18 +19,22 @@ export interface Variable {
 /** One for each time that a variable is initialized, in the file's order. */
 export const variablesOf = remembered((flow: Flow): Variable[] => readVariables(flow.allActions));
 
+/** Finds in any letter case, an exact match first. */
+export const variableNamed = remembered((flow: Flow) => byName(variablesOf(flow)));
+
 /** The name of the variable that the action changes. */
 export function variableWrittenBy(step: Step): string | undefined {
   return isOneOf(step.type, VARIABLE_WRITES) ? textAt(step.inputs, "name") : undefined;
 }
 
 function readVariables(actions: Step[]): Variable[] {
+  const writersByName = groupBy(actions, (step) => variableWrittenBy(step)?.toLowerCase());
   return actions
     .filter(({ type }) => type === "InitializeVariable")
     .flatMap((initializer) =>
       listAt(initializer.inputs, "variables").map((declaration) => {
         const name = textAt(declaration, "name") ?? "";
-        const writers = actions.filter((step) => variableWrittenBy(step)?.toLowerCase() === name.toLowerCase());
+        const writers = writersByName.get(name.toLowerCase()) ?? [];
         const type = textAt(declaration, "type")?.toLowerCase() ?? "";
         return { name, type, value: valueAt(declaration, "value"), initializer, writers };
       }),

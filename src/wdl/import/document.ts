@@ -1,12 +1,11 @@
 // JSON as Microsoft's services accept it: with comments, trailing commas and raw line breaks in strings.
 
-import { type Node, parseTree, printParseErrorCode, visit } from "jsonc-parser";
+import { printParseErrorCode, visit } from "jsonc-parser";
 import { type Json, type JsonObject, setMember } from "../../core/json.ts";
 import { MAX_JSON_DEPTH, readJson } from "../../core/json-reader.ts";
 import { Problem, type ProblemDetails } from "../../core/problem.ts";
-import { remembered } from "../../core/remembered.ts";
 import type { JsonPath } from "../definitions/model.ts";
-import { byName } from "../definitions/values.ts";
+import { locatorFor } from "./locator.ts";
 import { type Position, positionsIn } from "./text.ts";
 
 export interface Document {
@@ -42,7 +41,7 @@ export function readDocument(text: string): Document {
   return {
     value: build(text, masked),
     positionOf(path) {
-      locate ??= locatorFor(text, masked);
+      locate ??= locatorFor(text, masked, OPTIONS);
       return locate(path);
     },
   };
@@ -102,27 +101,6 @@ function build(text: string, masked: string): Json {
   };
   visit(masked, visitor, OPTIONS);
   return top[0] ?? null;
-}
-
-function locatorFor(text: string, masked: string): Document["positionOf"] {
-  const root = parseTree(masked, [], OPTIONS);
-  const positionAt = positionsIn(text);
-  return (path) => positionAt(root ? offsetOf(root, path) : 0);
-}
-
-function offsetOf(node: Node, [key, ...rest]: JsonPath): number {
-  const value = node.type === "property" ? node.children?.[1] : node;
-  const child = key === undefined || value === undefined ? undefined : childOf(value, key);
-  return child ? offsetOf(child, rest) : node.offset;
-}
-
-const membersOf = remembered(({ children = [] }: Node) =>
-  byName(children.map((node) => ({ name: String(node.children?.[0]?.value), node }))),
-);
-
-function childOf(owner: Node, key: string | number): Node | undefined {
-  if (typeof key === "number") return owner.type === "array" ? owner.children?.[key] : undefined;
-  return owner.type === "object" ? membersOf(owner)(key)?.node : undefined;
 }
 
 function causeOf(code: string, text: string): string {

@@ -1,9 +1,12 @@
 // Which steps hold secure data: those that are marked so, and all that is made of what they give.
+
+import { groupBy } from "../../core/group-by.ts";
 import { remembered } from "../../core/remembered.ts";
-import { childFlowOf, withChildFlows } from "../definitions/family.ts";
+import { childFlowOf, childFlowsOf } from "../definitions/family.ts";
 import { withNested } from "../definitions/flow.ts";
 import type { Flow, Parameter, Step } from "../definitions/model.ts";
 import { containersOf, isForeach } from "../definitions/order.ts";
+import { anyReached } from "../definitions/reach.ts";
 import { callsIn, literalText, templatesOf, type Written } from "../definitions/templates.ts";
 import { listAt } from "../definitions/values.ts";
 import { variablesOf, variableWrittenBy } from "../definitions/variables.ts";
@@ -14,9 +17,14 @@ export interface Secrecy {
   outputs: boolean;
 }
 
-/** A side of a step, or a secure parameter. */
-type Source = [step: Step, side: keyof Secrecy] | "parameter";
+/** What an expression may read: sides of steps, or a secure parameter. All readers of one name share one. */
+interface Source {
+  inputs?: Step[];
+  outputs?: Step[];
+  isSecure?: boolean;
+}
 
+const SIDES = ["inputs", "outputs"] as const;
 const READS_OUTPUTS = /^(?:(?:action)?(?:body|outputs)|formData(?:Value|MultiValues)|multipartBody)$/i;
 
 /** With `others`, it also knows what the flow's child flows hold secure. */
@@ -27,13 +35,27 @@ export function secrecyOf(step: Step, flow: Flow, others: Flow[] = []): Secrecy 
 /** For the triggers and all actions. It follows the definition, not a run, and so errs towards hiding. */
 export function secreciesOf(flow: Flow, others: Flow[]): Map<Step, Secrecy> {
   const all = new Map([...flow.triggers, ...flow.allActions].map((step) => [step, firstGuess(step, others)]));
-  const isSecure = (source: Source) => source === "parameter" || all.get(source[0])?.[source[1]];
-  for (let hasSpread = true; hasSpread; ) {
-    hasSpread = false;
-    for (const [step, secrecy] of all) {
-      if (secrecy.inputs || !sourcesOf(step, flow).some(isSecure)) continue;
-      secrecy.inputs = hasSpread = true;
+  const readers = groupBy(
+    [...all.keys()].flatMap((step) => sourcesOf(step, flow).map((source) => ({ step, source }))),
+    ({ source }) => source,
+  );
+  const parts = [...readers.keys()].flatMap((source) =>
+    SIDES.flatMap((side) => source[side]?.map((step) => ({ source, step, side })) ?? []),
+  );
+  const partsByStep = groupBy(parts, ({ step }) => step);
+  const secure = new Set([...readers.keys()].filter(({ isSecure }) => isSecure));
+  function spreadFrom(step: Step): void {
+    for (const { source, side } of partsByStep.get(step) ?? []) if (all.get(step)?.[side]) secure.add(source);
+  }
+
+  for (const step of all.keys()) spreadFrom(step);
+  for (const source of secure) {
+    for (const { step } of readers.get(source) ?? []) {
+      const secrecy = all.get(step);
+      if (!secrecy || secrecy.inputs) continue;
+      secrecy.inputs = true;
       secrecy.outputs ||= passesOn(step);
+      spreadFrom(step);
     }
   }
   return all;
@@ -60,14 +82,18 @@ function firstGuess(step: Step, others: Flow[]): Secrecy {
   const marked = markedOn(step);
   const child = childFlowOf(step, others);
   const inputs = marked.inputs || (child?.triggers.some((trigger) => markedOn(trigger).outputs) ?? false);
-  const outputs = marked.outputs || (child !== undefined && withChildFlows(child, others).some(respondsSecurely));
+  const outputs = marked.outputs || (child !== undefined && respondsSecurelyAmong(others)(child));
   if (!passesOn(step)) return { inputs, outputs };
   return { inputs: inputs || (outputs && step.type !== "Workflow"), outputs: inputs || outputs };
 }
 
-function respondsSecurely(flow: Flow): boolean {
-  return flow.allActions.some((step) => step.type === "Response" && secrecyOf(step, flow).outputs);
-}
+/** Whether a flow, or one that it starts, does. */
+const respondsSecurelyAmong = remembered((others: Flow[]) =>
+  anyReached(
+    (flow: Flow) => childFlowsOf(flow, others),
+    (flow) => flow.allActions.some((step) => step.type === "Response" && secrecyOf(step, flow).outputs),
+  ),
+);
 
 /** Whether its outputs are made of its inputs. Those of a trigger or a call are a fresh answer. */
 function passesOn(step: Step): boolean {
@@ -90,27 +116,41 @@ function isShown({ path }: Written, step: Step): boolean {
 
 /** A name that is worked out as the flow runs may be any. */
 function sourcesOfCall(call: string, name: string | undefined, step: Step, flow: Flow): Source[] {
-  const named = <Named extends { name: string }>(all: Named[]) =>
-    all.filter((one) => name === undefined || one.name.toLowerCase() === name.toLowerCase());
-  if (call.startsWith("trigger")) return sides(flow.triggers, "outputs");
-  if (READS_OUTPUTS.test(call)) return sides(named(flow.allActions), "outputs");
-  switch (call) {
-    case "actions":
-    case "result":
-      return sides(withNested(named(flow.allActions)), "inputs", "outputs");
-    case "item":
-      return sides(containersOf(step).filter(isForeach), "inputs");
-    case "items":
-      return sides(named(containersOf(step)), "inputs");
-    case "variables":
-      return named(variablesOf(flow)).flatMap(({ initializer, writers }) => sides([initializer, ...writers], "inputs"));
-    case "parameters":
-      return named(secureParametersOf(flow)).map(() => "parameter");
-    default:
-      return [];
+  const lowerName = name?.toLowerCase();
+  if (call === "item") return [{ inputs: containersOf(step).filter(isForeach) }];
+  if (call === "items") {
+    return [
+      { inputs: containersOf(step).filter((loop) => name === undefined || loop.name.toLowerCase() === lowerName) },
+    ];
   }
+  const { triggers, outputs, results, variables, parameters } = sourcesIn(flow);
+  if (call.startsWith("trigger")) return [triggers];
+  if (READS_OUTPUTS.test(call)) return [outputs(lowerName)];
+  if (call === "actions" || call === "result") return [results(lowerName)];
+  if (call === "variables") return [variables(lowerName)];
+  return call === "parameters" ? [parameters(lowerName)] : [];
 }
 
-function sides(steps: Step[], ...wanted: (keyof Secrecy)[]): Source[] {
-  return steps.flatMap((step) => wanted.map((side): Source => [step, side]));
+const sourcesIn = remembered((flow: Flow) => ({
+  triggers: { outputs: flow.triggers },
+  outputs: byLowerName(flow.allActions, (steps) => ({ outputs: steps })),
+  results: byLowerName(flow.allActions, (steps) => {
+    const nested = [...new Set(withNested(steps))];
+    return { inputs: nested, outputs: nested };
+  }),
+  variables: byLowerName(variablesOf(flow), (variables) => ({
+    inputs: variables.flatMap(({ initializer, writers }) => [initializer, ...writers]),
+  })),
+  parameters: byLowerName(secureParametersOf(flow), ({ length }) => ({ isSecure: length > 0 })),
+}));
+
+/** Gives one source for each name, made of those that have it. Without a name, it is made of all. */
+function byLowerName<Named extends { name: string }>(all: Named[], sourceOf: (named: Named[]) => Source) {
+  const groups = groupBy(all, ({ name }) => name.toLowerCase());
+  const sources = new Map<string | undefined, Source>();
+  return (name: string | undefined): Source => {
+    const source = sources.get(name) ?? sourceOf(name === undefined ? all : (groups.get(name) ?? []));
+    sources.set(name, source);
+    return source;
+  };
 }

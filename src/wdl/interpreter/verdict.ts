@@ -1,4 +1,5 @@
 import type { Step } from "../definitions/model.ts";
+import { directlyBefore } from "../definitions/order.ts";
 import type { Frame } from "./frame.ts";
 import { type ActionResult, type Ending, failed } from "./result.ts";
 
@@ -7,18 +8,13 @@ import { type ActionResult, type Ending, failed } from "./result.ts";
  * handled does not count. A skipped end takes its verdict from the actions before it.
  */
 export function verdictOn(actions: Step[], frame: Frame): Ending {
-  const followed = new Set(actions.flatMap(directlyBefore));
-  const judged = new Set(actions.filter((step) => !followed.has(step)));
+  const judged = new Set(actions.filter(({ successors }) => successors.length === 0));
   for (const step of judged) {
     const result = frame.resultOf(step);
     if (result?.status === "Skipped") for (const earlier of directlyBefore(step)) judged.add(earlier);
     else if (result && result.status !== "Succeeded") return blame(result);
   }
   return {};
-}
-
-function directlyBefore({ runAfter }: Step): Step[] {
-  return runAfter.flatMap(({ step }) => step ?? []);
 }
 
 function blame({ step, status }: ActionResult): Ending {

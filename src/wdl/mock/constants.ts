@@ -4,8 +4,7 @@ import { remembered } from "../../core/remembered.ts";
 import { argumentsOf, call, expressionOf, literal } from "../definitions/conditions.ts";
 import type { Flow } from "../definitions/model.ts";
 import { literalText, templatesIn } from "../definitions/templates.ts";
-import { byName } from "../definitions/values.ts";
-import { variablesOf } from "../definitions/variables.ts";
+import { variableNamed } from "../definitions/variables.ts";
 import { compileExpression } from "../expressions/compile.ts";
 import type { Expression } from "../expressions/syntax/tree.ts";
 import { parametersOf } from "../interpreter/run-state.ts";
@@ -24,7 +23,7 @@ export function constantOf(expression: Expression | undefined, flow: Flow): Json
   return known.get(expression.source);
 }
 
-export const variableNamed = remembered((flow: Flow) => byName(variablesOf(flow)));
+const ownParameters = remembered((flow: Flow) => parametersOf(flow));
 
 const knownIn = remembered((_: Flow) => new Map<string, Json | undefined>());
 
@@ -34,7 +33,7 @@ function workOut(expression: Expression, flow: Flow): Json | undefined {
   if (stored !== undefined) return templatesIn(stored).length === 0 ? stored : undefined;
   const folded = withConstants(expression, flow);
   try {
-    const scope = { parameters: parametersOf(flow), triggerOutputs: {}, now: () => 0n };
+    const scope = { parameters: ownParameters(flow), triggerOutputs: {}, now: () => 0n };
     return folded && compileExpression(folded, "flow")(scope);
   } catch (error) {
     if (error instanceof Problem) return undefined;

@@ -28,15 +28,16 @@ type Declared = Pick<Parameter, "name"> & Partial<Parameter>;
 /** A flow may read them in another letter case. */
 const ENVELOPE = ["headers", "body"].map((name) => under([named(name)], needOf(ANYTHING, "schema")));
 
-const INFERRED = new WeakMap<Flow, { flows: Flow[]; shapes: Shapes }>();
+const INFERRED = new WeakMap<Flow, { others: Flow[]; flows: Flow[]; shapes: Shapes }>();
 
 /** Throws the interpreter's problem for a flow that cannot be run. */
 export function madeUpStart(flow: Flow, others: Flow[] = []): MadeUpStart {
   const shapes = shapesOf({ flow, others });
   const [trigger] = flow.triggers;
   const declared = withChildFlows(flow, others).flatMap(parametersIn);
+  const own = parametersOf(flow);
   const parameters = declared
-    .filter(({ name, value }) => value === undefined && !Object.hasOwn(parametersOf(flow), name))
+    .filter(({ name, value }) => value === undefined && !Object.hasOwn(own, name))
     .map(({ name, type }) => {
       const used = shapes.parameters.get(name.toLowerCase()) ?? [];
       return [name, sampleOf([needOf(declaredAs(type), "schema"), ...used], name)];
@@ -81,11 +82,12 @@ function outputsOf(step: Step, { outputs }: Shapes): JsonObject {
 }
 
 function shapesOf({ flow, others = [] }: Root): Shapes {
-  const flows = withChildFlows(flow, others);
   const known = INFERRED.get(flow);
-  if (known?.flows.length === flows.length && known.flows.every((one, i) => one === flows[i])) return known.shapes;
+  if (known?.others === others) return known.shapes;
+  const flows = withChildFlows(flow, others);
+  const isSame = known?.flows.length === flows.length && known.flows.every((one, i) => one === flows[i]);
   flows.forEach(checkRunnable);
-  const shapes = inferShapes(flows);
-  INFERRED.set(flow, { flows, shapes });
+  const shapes = isSame ? known.shapes : inferShapes(flows);
+  INFERRED.set(flow, { others, flows, shapes });
   return shapes;
 }

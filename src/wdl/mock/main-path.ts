@@ -13,7 +13,8 @@ export interface Turn {
 /** One for each condition and switch. Those on the main path come first. */
 export function turnsIn(actions: Step[]): Turn[] {
   const main = mainTurns(actions);
-  const rest = withNested(actions).filter((step) => !main.some(({ branch }) => branch.owner === step));
+  const onMain = new Set(main.map(({ branch }) => branch.owner));
+  const rest = withNested(actions).filter((step) => !onMain.has(step));
   return [...main, ...rest.flatMap((step) => turnAt(step) ?? [])];
 }
 

@@ -1,14 +1,15 @@
 // Infers the shape of all that enters a run, from the flow's schemas and from the way it uses each value.
+
 import type { Json } from "../../core/json.ts";
 import { conditionsOf } from "../connectors/triggers.ts";
 import { conditionOf } from "../definitions/conditions.ts";
 import type { Flow, Step } from "../definitions/model.ts";
 import { nodesOf, templatesOf } from "../definitions/templates.ts";
 import { listAt, textAt, valueAt } from "../definitions/values.ts";
-import { variableWrittenBy } from "../definitions/variables.ts";
+import { variableNamed, variableWrittenBy } from "../definitions/variables.ts";
 import type { Expression } from "../expressions/syntax/tree.ts";
 import { claimsOf, LOCAL_TIME, NUMBER, TIMESTAMP, ZONE } from "./arguments.ts";
-import { constantOf, variableNamed } from "./constants.ts";
+import { constantOf } from "./constants.ts";
 import { turnsIn } from "./main-path.ts";
 import { ANYTHING, type Demand, named, needOf, type Reason, TYPES, typed, under } from "./needs.ts";
 import { shapeOfSchema } from "./schema.ts";

@@ -1,15 +1,17 @@
 // Follows a need back from where a value is used to where it enters the run: a trigger, a call or a parameter.
+
 import { isJsonObject, type Json } from "../../core/json.ts";
 import { argumentsOf, conditionOf, expressionOf } from "../definitions/conditions.ts";
-import { childFlowOf } from "../definitions/family.ts";
+import { childFlowOf, startersOf } from "../definitions/family.ts";
 import type { Branch, Flow, Step } from "../definitions/model.ts";
 import { containersOf, isForeach } from "../definitions/order.ts";
 import { literalText } from "../definitions/templates.ts";
 import { valueAt } from "../definitions/values.ts";
+import { variableNamed } from "../definitions/variables.ts";
 import type { Expression, FunctionCall } from "../expressions/syntax/tree.ts";
 import { areEqual } from "../expressions/values/compare.ts";
 import { givesNumber } from "./arguments.ts";
-import { constantOf, variableNamed } from "./constants.ts";
+import { constantOf } from "./constants.ts";
 import { type Hop, inner, type Need, named, needOf, ofMember, type Reason, type Shape, typed, under } from "./needs.ts";
 import { claimsFor } from "./results.ts";
 import { truly } from "./truth.ts";
@@ -126,11 +128,7 @@ export class Tracer {
 
   #trigger(trigger: Step, need: Need, flow: Flow): void {
     add(this.outputs, trigger, need);
-    for (const parent of this.#flows) {
-      for (const step of parent.allActions) {
-        if (step.childFlow && step.childFlow === flow.id) this.template(step.inputs, need, { flow: parent, step });
-      }
-    }
+    for (const starter of startersOf(flow, this.#flows)) this.template(starter.step.inputs, need, starter);
   }
 
   #action(need: Need, spot: Spot): void {

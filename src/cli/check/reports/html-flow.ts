@@ -1,8 +1,8 @@
 // One flow's part of the page: its graph, and beside it the findings, whose numbers are marked on the graph.
 
+import { groupBy } from "../../../core/group-by.ts";
 import { count } from "../../../core/words.ts";
 import { type Finding, type RuleFacts, SEVERITIES, type Severity } from "../../../wdl/check/rule.ts";
-import type { Step } from "../../../wdl/definitions/model.ts";
 import { drawFlow, type Mark } from "../../../wdl/report/graph.ts";
 import { Html, html } from "../../../wdl/report/html.ts";
 import { badge, type Tone } from "../../../wdl/report/page.ts";
@@ -22,7 +22,8 @@ export function badgesOf(findings: Finding[]): Html {
 export function flowSection(checked: Checked, rules: Map<string, RuleFacts>, anchor: string, isOpen: boolean): Html {
   const { name, file, kind, actions, flow, suppressed, unsupported } = checked;
   const findings = SEVERITIES.flatMap((severity) => checked.findings.filter((one) => one.severity === severity));
-  const graph = flow && new Html(drawFlow(flow, (step) => markOf(step, findings, anchor)));
+  const byAction = groupBy(findings.entries(), ([, { action }]) => action);
+  const graph = flow && new Html(drawFlow(flow, ({ name }) => markOf(byAction.get(name) ?? [], anchor)));
   // The anchor is inside, since a browser opens the details around the target of a link.
   return html`<details class="card flow"${isOpen && html` open`}><summary><h3>${name}</h3>
 <span class="muted">${kind === "flow" ? count(actions, "action") : kind}</span>${badgesOf(findings)}</summary>
@@ -33,10 +34,10 @@ ${unsupported.length > 0 && html`<p class="muted">Of a type that Onceflow does n
 ${suppressed.map(suppressedLine)}</div></div></details>`;
 }
 
-/** `findings` has the gravest first. */
-function markOf({ name }: Step, findings: Finding[], anchor: string): Mark | undefined {
-  const gravest = findings.find(({ action }) => action === name);
-  const numbers = findings.flatMap(({ action }, index) => (action === name ? index + 1 : []));
+/** `findings` are those of one step, the gravest first, each with its index. */
+function markOf(findings: [number, Finding][], anchor: string): Mark | undefined {
+  const gravest = findings[0]?.[1];
+  const numbers = findings.map(([index]) => index + 1);
   return gravest && { tone: TONES[gravest.severity], label: numbers.join(", "), anchor: `${anchor}-${numbers[0]}` };
 }
 

@@ -72,7 +72,7 @@ function callWrite(step: Step, context: Context): Write | undefined {
   const target = targetLike(step, context);
   if (!target) return undefined;
   const [flow] = context.flows;
-  const guards = [...flow.triggers.flatMap(triggerGuards), ...guardsBefore(step)];
+  const guards = [...flow.triggers.flatMap(triggerGuards), ...guardsBefore(step, flow)];
   const isAlwaysMade = guards.length === 0 && !containersOf(step).some(isForeach) && !isOnFailurePath(step);
   // With a key of the flow's own choosing, the echo may well be taken for a repeat.
   return { target, isSure: isAlwaysMade && !keyOf(step, flow), freshColumns: [] };

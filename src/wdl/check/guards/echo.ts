@@ -1,10 +1,11 @@
 // What a flow finds in a row that a write has just changed.
+
 import { accessOf, columnNamed, isSameTable, type Table } from "../../connectors/tables.ts";
 import { argumentsOf, expressionOf, literal } from "../../definitions/conditions.ts";
+import { parameterNamed } from "../../definitions/flow.ts";
 import type { Flow } from "../../definitions/model.ts";
 import { literalText } from "../../definitions/templates.ts";
-import { byName } from "../../definitions/values.ts";
-import { variablesOf } from "../../definitions/variables.ts";
+import { variableNamed } from "../../definitions/variables.ts";
 import type { Expression } from "../../expressions/syntax/tree.ts";
 import { fieldMeantBy } from "./fields.ts";
 import { constantOf, readOf } from "./reads.ts";
@@ -55,9 +56,9 @@ export function mayChange(field: string, { values }: Echo): boolean {
 export function aliasOf(part: Expression, flow: Flow): Expression | undefined {
   const nameIn = (kind: string) => literalText(argumentsOf(part, kind)?.[0]);
   const [action, variable, parameter] = [nameIn("outputs"), nameIn("variables"), nameIn("parameters")];
-  if (parameter) return expressionOf(byName(flow.parameters)(parameter)?.value || undefined);
+  if (parameter) return expressionOf(parameterNamed(flow)(parameter)?.value || undefined);
   if (action) return flow.action(action)?.type === "Compose" ? expressionOf(flow.action(action)?.inputs) : undefined;
-  const declared = variable ? byName(variablesOf(flow))(variable) : undefined;
+  const declared = variable ? variableNamed(flow)(variable) : undefined;
   return declared?.writers.length === 0 ? expressionOf(declared.value) : undefined;
 }
 

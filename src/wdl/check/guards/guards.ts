@@ -1,11 +1,12 @@
 // The conditions that must hold for a run to start, and to reach an action.
+
 import { remembered } from "../../../core/remembered.ts";
 import { conditionsOf, type Watch } from "../../connectors/triggers.ts";
 import { call, conditionOf, expressionOf, literal, negated } from "../../definitions/conditions.ts";
-import { withNested } from "../../definitions/flow.ts";
-import type { Branch, Step } from "../../definitions/model.ts";
-import { containersOf, predecessorsOf } from "../../definitions/order.ts";
+import type { Branch, Flow, Step } from "../../definitions/model.ts";
+import { containersOf, endedBefore } from "../../definitions/order.ts";
 import { isSettled } from "../../definitions/settled.ts";
+import { setOf, stepsIn } from "../../definitions/step-sets.ts";
 import { valueAt } from "../../definitions/values.ts";
 import { ExpressionError } from "../../expressions/error.ts";
 import type { Expression } from "../../expressions/syntax/tree.ts";
@@ -27,18 +28,15 @@ export function rowFilterOf({ rowFilter }: Watch): Condition | undefined {
 }
 
 /** Those of the branches that it is in, and of earlier branches that would have ended the run. */
-export function guardsBefore(step: Step): Expression[] {
+export function guardsBefore(step: Step, flow: Flow): Expression[] {
   const around = [step, ...containersOf(step)].flatMap(({ within }) => (within && entryOf(within)) ?? []);
-  const exits = stepsBefore(step).flatMap(
-    ({ type, within }) => (type === "Terminate" && within && entryOf(within)) || [],
-  );
-  return [...around, ...exits.map(negated)];
+  const exits = Array.from(stepsIn(endedBefore(step) & endsIn(flow), flow), ({ within }) => within && entryOf(within));
+  return [...around, ...exits.filter((entry) => entry !== undefined).map(opposite)];
 }
 
-/** Every action that has ended when this one begins, the earliest first. */
-export function stepsBefore(step: Step): Step[] {
-  return withNested([step, ...containersOf(step)].flatMap((one) => [...predecessorsOf(one)]).reverse());
-}
+const endsIn = remembered(({ allActions }: Flow) => setOf(allActions.filter(({ type }) => type === "Terminate")));
+
+const opposite = remembered(negated);
 
 /** What must hold for the branch to be taken. Undefined for the body of a loop or scope. */
 export const entryOf = remembered(({ owner, kind, value }: Branch): Expression | undefined => {

@@ -1,9 +1,12 @@
 // Which way a flow goes for each answer that a claim can give.
+
 import { isJsonObject, type Json } from "../../../../core/json.ts";
+import { remembered } from "../../../../core/remembered.ts";
 import { onceflowOperationOf } from "../../../connectors/onceflow.ts";
-import { decidersOf, sourcesOf } from "../../../definitions/lineage.ts";
+import { decidersOf, readersOf, sourcesOf } from "../../../definitions/lineage.ts";
 import type { Branch, Flow, Step } from "../../../definitions/model.ts";
 import { containersOf } from "../../../definitions/order.ts";
+import { overlap, type StepSet, setOf, stepsIn } from "../../../definitions/step-sets.ts";
 import { templatesIn, templatesOf } from "../../../definitions/templates.ts";
 import { valueAt } from "../../../definitions/values.ts";
 import type { Expression } from "../../../expressions/syntax/tree.ts";
@@ -21,7 +24,7 @@ export function isClaim(step: Step): boolean {
 
 /** The conditions that read the claim and have a say in whether the step runs. */
 export function testsOf(claim: Step, step: Step, flow: Flow): Step[] {
-  return decidersOf(step).filter((decider) => sourcesOf(decider, flow).has(claim));
+  return [...stepsIn(decidersOf(step) & readersOf(claim, flow), flow)];
 }
 
 export function keepsOutLosers(claim: Step, step: Step, flow: Flow): boolean {
@@ -40,13 +43,24 @@ export function isReached(step: Step, tests: Step[], answer: string): boolean {
 
 /** The status was compared earlier, or in a child flow, and this tests the result. That is taken on trust. */
 function isIndirect(test: Step, flow: Flow): boolean {
-  const compares = (step: Step) => templatesOf(step).some(({ text }) => text.includes("'claimed'"));
-  const isSettledElsewhere = (source: Step) => compares(source) || source.type === "If" || source.type === "Workflow";
   const tellsApart = ANSWERS.some((answer) => branchesTaken(test, answer).length < test.branches.length);
-  return !tellsApart && [...sourcesOf(test, flow)].some(isSettledElsewhere);
+  return !tellsApart && overlap(sourcesOf(test, flow), settlersIn(flow));
 }
 
-function branchesTaken({ type, json, branches }: Step, answer: string): Branch[] {
+const settlersIn = remembered(({ allActions }: Flow): StepSet => {
+  const compares = (step: Step) => templatesOf(step).some(({ text }) => text.includes("'claimed'"));
+  return setOf(allActions.filter((step) => compares(step) || step.type === "If" || step.type === "Workflow"));
+});
+
+function branchesTaken(test: Step, answer: string): Branch[] {
+  return branchesByAnswer(test).get(answer) ?? test.branches;
+}
+
+const branchesByAnswer = remembered(
+  (test: Step) => new Map(ANSWERS.map((answer) => [answer, branchesFor(test, answer)])),
+);
+
+function branchesFor({ type, json, branches }: Step, answer: string): Branch[] {
   if (type === "Switch" && branches.some(({ value }) => ANSWERS.some((one) => one === value))) {
     return [branches.find(({ value }) => value === answer) ?? branches.slice(-1)].flat();
   }

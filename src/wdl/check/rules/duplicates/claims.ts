@@ -1,12 +1,14 @@
+import { remembered } from "../../../../core/remembered.ts";
 import { onceflowOperationOf } from "../../../connectors/onceflow.ts";
-import { sourcesOf } from "../../../definitions/lineage.ts";
-import type { Flow, Step } from "../../../definitions/model.ts";
-import { endsBefore } from "../../../definitions/order.ts";
+import { startersOf, withChildFlows } from "../../../definitions/family.ts";
+import { readersOf } from "../../../definitions/lineage.ts";
+import type { Flow } from "../../../definitions/model.ts";
+import { begunAfter } from "../../../definitions/order.ts";
+import { findIn, overlap, setOf } from "../../../definitions/step-sets.ts";
 import type { Rule } from "../../rule.ts";
 import { isOnFailurePath } from "../failure/catches.ts";
 import { isClaim, isReached, LOST, testsOf } from "./claim-tests.ts";
 import { unguardedEffectsOf } from "./guards.ts";
-import { reachedFrom } from "./starts.ts";
 
 export const claimNotTested: Rule = {
   id: "claim-not-tested",
@@ -15,14 +17,18 @@ export const claimNotTested: Rule = {
   title: "A claim that stops nothing",
   why: "A claim succeeds for every run. Only its status tells the winner from the others, so all of them go on.",
   *find(flow, group) {
-    for (const claim of flow.allActions.filter(isClaim)) {
-      const later = unguardedEffectsOf(flow, group).filter((one) => endsBefore(claim, one) && !isOnFailurePath(one));
-      const effect = later.find((one) => isReached(one, testsOf(claim, one, flow), "claimed"));
+    const claims = flow.allActions.filter(isClaim);
+    if (claims.length === 0) return;
+    const effects = setOf(unguardedEffectsOf(flow, group).filter((one) => !isOnFailurePath(one)));
+    const containers = setOf(flow.allActions.filter(({ branches }) => branches.length > 0));
+    for (const claim of claims) {
+      const effect = findIn(effects & begunAfter(claim), flow, (one) =>
+        isReached(one, testsOf(claim, one, flow), "claimed"),
+      );
       if (!effect) continue;
       const tests = testsOf(claim, effect, flow);
       const answers = LOST.filter((answer) => isReached(effect, tests, answer));
-      const isTestedElsewhere =
-        tests.length === 0 && readersOf(claim, flow).some(({ branches }) => branches.length > 0);
+      const isTestedElsewhere = tests.length === 0 && overlap(readersOf(claim, flow), containers);
       yield {
         step: claim,
         severity: isTestedElsewhere ? "warning" : "error",
@@ -43,13 +49,7 @@ export const claimNotCompleted: Rule = {
   *find(flow, group) {
     const claim = flow.allActions.find(isClaim);
     // A child flow that hands the status back leaves the rest to its caller.
-    if (
-      !claim ||
-      group.some(({ allActions }) => allActions.some(({ childFlow }) => childFlow && childFlow === flow.id))
-    )
-      return;
-    const reached = flow.actions.flatMap((step) => reachedFrom(step, flow, group));
-    if (reached.some(({ step }) => onceflowOperationOf(step) === "CompleteEffect")) return;
+    if (!claim || startersOf(flow, group).length > 0 || withChildFlows(flow, group).some(completesEffect)) return;
     yield {
       step: claim,
       message: `Nothing tells the ledger that the work claimed by "${claim.name}" is done.`,
@@ -58,6 +58,6 @@ export const claimNotCompleted: Rule = {
   },
 };
 
-function readersOf(claim: Step, flow: Flow): Step[] {
-  return flow.allActions.filter((step) => sourcesOf(step, flow).has(claim));
-}
+const completesEffect = remembered(({ allActions }: Flow) =>
+  allActions.some((step) => onceflowOperationOf(step) === "CompleteEffect"),
+);

@@ -1,14 +1,17 @@
 // What keeps a second run from repeating an effect.
+
 import { effectOf } from "../../../connectors/effects.ts";
 import { onceflowOperationOf } from "../../../connectors/onceflow.ts";
 import { accessOf } from "../../../connectors/tables.ts";
-import { childFlowOf } from "../../../definitions/family.ts";
+import { childFlowOf, childFlowsOf } from "../../../definitions/family.ts";
+import { decisiveSourcesOf } from "../../../definitions/lineage.ts";
 import type { Flow, Step } from "../../../definitions/model.ts";
-import { endsBefore } from "../../../definitions/order.ts";
+import { endedBefore } from "../../../definitions/order.ts";
+import { anyReached } from "../../../definitions/reach.ts";
+import { findIn, has, setOf } from "../../../definitions/step-sets.ts";
 import { followsFailureOf, handlersOf, namesDuplicateError } from "../failure/catches.ts";
 import { isClaim, keepsOutLosers } from "./claim-tests.ts";
 import { keyOf } from "./keys.ts";
-import { reachedFrom } from "./starts.ts";
 
 const UNGUARDED = new WeakMap<Flow, Step[]>();
 
@@ -18,12 +21,13 @@ export function unguardedEffectsOf(flow: Flow, group: Flow[]): Step[] {
   if (known) return known;
   // Flows can start each other in a ring.
   UNGUARDED.set(flow, []);
-  const claims = flow.allActions.filter((step) => claimsIn(step, flow, group));
-  const locks = flow.allActions.filter((step) => isLock(step, flow));
+  const claims = setOf(flow.allActions.filter((step) => claimsIn(step, group)));
+  const locks = setOf(flow.allActions.filter((step) => isLock(step, flow)));
   const isGuarded = (step: Step) =>
     keyOf(step, flow) !== undefined ||
-    claims.some((claim) => keepsOutLosers(claim, step, flow)) ||
-    locks.some((lock) => lock === step || (endsBefore(lock, step) && !followsFailureOf(lock, step)));
+    has(locks, step) ||
+    findIn(claims & decisiveSourcesOf(step, flow), flow, (claim) => keepsOutLosers(claim, step, flow)) ||
+    findIn(locks & endedBefore(step), flow, (lock) => !followsFailureOf(lock, step, flow));
   const found = flow.allActions.filter((step) => showsEffect(step, group) && !isGuarded(step));
   UNGUARDED.set(flow, found);
   return found;
@@ -32,7 +36,7 @@ export function unguardedEffectsOf(flow: Flow, group: Flow[]): Step[] {
 /** A create that a unique index refuses the second time. */
 export function isLock(step: Step, flow: Flow): boolean {
   if (accessOf(step, flow)?.verb !== "create") return false;
-  return keyOf(step, flow) !== undefined || handlersOf(step, flow).some((one) => namesDuplicateError(one, flow));
+  return keyOf(step, flow) !== undefined || namesDuplicateError(handlersOf(step), flow);
 }
 
 /** Whether the flow takes its work from Onceflow, which has dropped the duplicates. */
@@ -45,6 +49,9 @@ function showsEffect(step: Step, group: Flow[]): boolean {
   return child ? unguardedEffectsOf(child, group).length > 0 : effectOf(step).kind === "visible";
 }
 
-function claimsIn(step: Step, flow: Flow, group: Flow[]): boolean {
-  return step.branches.length === 0 && reachedFrom(step, flow, group).some((reached) => isClaim(reached.step));
+function claimsIn(step: Step, group: Flow[]): boolean {
+  const child = childFlowOf(step, group);
+  return child ? leadsToClaim(child, group) : isClaim(step);
 }
+
+const leadsToClaim = anyReached(childFlowsOf, ({ allActions }: Flow, _: Flow[]) => allActions.some(isClaim));

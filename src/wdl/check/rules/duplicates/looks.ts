@@ -1,31 +1,50 @@
 // Whether a flow looks for a row before it creates one.
-import { accessOf, isSameTable, type Table, type Verb } from "../../../connectors/tables.ts";
-import { decidersOf, sourcesOf } from "../../../definitions/lineage.ts";
+
+import { remembered } from "../../../../core/remembered.ts";
+import { accessOf, type Table, TableIndex, tableKey, type Verb } from "../../../connectors/tables.ts";
+import { childFlowOf, childFlowsOf } from "../../../definitions/family.ts";
+import { isCondition, nearestDecider, nearestSourceOf, overDeciders, sourcesOf } from "../../../definitions/lineage.ts";
 import type { Flow, Step } from "../../../definitions/model.ts";
 import { containersOf, isForeach } from "../../../definitions/order.ts";
-import { isOneOf } from "../../../definitions/step-types.ts";
-import { reachedFrom } from "./starts.ts";
+import { byComponent } from "../../../definitions/reach.ts";
+import { NO_STEPS, overlap, setOf, unionOf } from "../../../definitions/step-sets.ts";
 
 /** The action that lists the table in which the step creates a row, and on whose answer the step depends. */
 export function lookBefore(step: Step, flow: Flow, group: Flow[]): Step | undefined {
-  const created = tablesOf(step, "create", flow, group);
-  if (created.length === 0) return undefined;
-  const isCreated = (table: Table) => created.some((one) => isSameTable(one, table));
-  return decisiveFor(step, flow).find((source) => tablesOf(source, "list", flow, group).some(isCreated));
+  const tested = testedSourcesOf(step, flow);
+  if (tested === NO_STEPS) return undefined;
+  const lists = unionOf(tablesOf(step, "create", flow, group).flatMap((table) => listsIn(flow, group).find(table)));
+  // A loop over the rows found copies them. It does not ask whether one exists.
+  const copied = unionOf(containersOf(step).flatMap((loop) => (isForeach(loop) ? sourcesOf(loop, flow) : [])));
+  const looks = lists & tested & ~copied;
+  const condition =
+    looks === NO_STEPS
+      ? undefined
+      : nearestDecider(step, (one) => isCondition(one) && overlap(sourcesOf(one, flow), looks));
+  return condition && nearestSourceOf(condition, looks, flow);
 }
 
-function decisiveFor(step: Step, flow: Flow): Step[] {
-  const conditions = decidersOf(step).filter(({ type }) => isOneOf(type, ["If", "Switch"]));
-  const sources = conditions.flatMap((condition) => [...sourcesOf(condition, flow)]);
-  // A loop over the rows found copies them. It does not ask whether one exists.
-  const loops = containersOf(step).filter(isForeach);
-  const copied = new Set(loops.flatMap((loop) => [...sourcesOf(loop, flow)]));
-  return [...new Set(sources)].filter((source) => !copied.has(source));
-}
+const testedSourcesOf = overDeciders((decider, flow: Flow) =>
+  isCondition(decider) ? sourcesOf(decider, flow) : NO_STEPS,
+);
+
+const listsIn = remembered((flow: Flow, group: Flow[]) => {
+  const lists = flow.allActions.flatMap((step) =>
+    tablesOf(step, "list", flow, group).map((table) => ({ table, step })),
+  );
+  return new TableIndex(lists, (all) => setOf(all.map(({ step }) => step)));
+});
 
 /** The tables that an action, or the child flow that it starts, uses with a verb. */
 function tablesOf(step: Step, verb: Verb, flow: Flow, group: Flow[]): Table[] {
-  const reached = step.branches.length === 0 ? reachedFrom(step, flow, group) : [];
-  const accesses = reached.flatMap((one) => accessOf(one.step, one.flow) ?? []);
-  return accesses.filter((access) => access.verb === verb).map(({ table }) => table);
+  const child = childFlowOf(step, group);
+  const uses = child ? usesThrough(child, group) : [accessOf(step, flow) ?? []].flat();
+  return uses.filter((use) => use.verb === verb).map(({ table }) => table);
 }
+
+/** Of a flow and of all that it starts, each once. */
+const usesThrough = byComponent<Flow, [Flow[]], { table: Table; verb: Verb }[]>(childFlowsOf, (flows, below) => {
+  const own = flows.flatMap((flow) => flow.allActions.flatMap((step) => accessOf(step, flow) ?? []));
+  const all = [...own, ...[...new Set(below)].flat()];
+  return [...new Map(all.map((use) => [`${use.verb} ${tableKey(use.table)}`, use])).values()];
+});

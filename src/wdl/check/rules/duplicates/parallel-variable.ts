@@ -1,3 +1,5 @@
+import { groupBy } from "../../../../core/group-by.ts";
+import { remembered } from "../../../../core/remembered.ts";
 import { parallelLoopAround, statedPasses } from "../../../definitions/behaviour.ts";
 import { withAllIn } from "../../../definitions/lineage.ts";
 import type { Flow, Step } from "../../../definitions/model.ts";
@@ -22,8 +24,7 @@ export const variableInParallelLoop: Rule = {
   why: "All passes share the one variable, so a pass can read what another has just written and act on the wrong item.",
   *find(flow) {
     const races = variablesOf(flow).flatMap((variable) => racesOver(variable, flow));
-    for (const loop of new Set(races.map((race) => race.loop))) {
-      const inLoop = races.filter((race) => race.loop === loop);
+    for (const inLoop of groupBy(races, ({ loop }) => loop).values()) {
       const worst = inLoop.find(({ reader }) => reader) ?? inLoop[0];
       if (worst)
         yield faultOf(
@@ -35,14 +36,13 @@ export const variableInParallelLoop: Rule = {
 };
 
 function racesOver({ name, writers: all }: Variable, flow: Flow): Race[] {
-  const loops = new Set(all.flatMap((writer) => parallelLoopAround(writer, flow) ?? []));
-  return [...loops].flatMap((loop) => {
-    const writers = all.filter((writer) => parallelLoopAround(writer, flow) === loop);
+  return [...groupBy(all, (writer) => parallelLoopAround(writer, flow))].flatMap(([loop, writers]) => {
+    if (!loop) return [];
     const setters = writers.filter(({ type }) => type === "SetVariable");
-    const inside = withAllIn(loop).slice(1);
+    const reads = readsIn(loop).get(name.toLowerCase());
     // A pass that filters a growing array finds its own entry, whatever the others have added.
     const onlyGrows = writers.every(({ type }) => type === "AppendToArrayVariable");
-    const reader = inside.find((step) => reads(step, name) && !(onlyGrows && step.type === "Query"));
+    const reader = reads?.find(({ step }) => !(onlyGrows && step.type === "Query"))?.step;
     // Counting, collecting and raising a flag come to the same in any order, if nothing looks before the loop ends.
     const setsItsOwn = setters.some((setter) => callsIn(templatesOf(setter)).length > 0);
     const writer = setters[0] ?? writers[0];
@@ -51,11 +51,10 @@ function racesOver({ name, writers: all }: Variable, flow: Flow): Race[] {
 }
 
 /** The designer adds such a loop by itself, to take a value out of a list of one. */
-function onlyUnwraps(loop: Step): boolean {
-  return (
-    statedPasses(loop) === undefined && withAllIn(loop).every((step) => step === loop || step.type === "SetVariable")
-  );
-}
+const onlyUnwraps = remembered(
+  (loop: Step) =>
+    statedPasses(loop) === undefined && withAllIn(loop).every((step) => step === loop || step.type === "SetVariable"),
+);
 
 function faultOf({ name, loop, writer, reader }: Race, others: Race[]): Fault {
   const outcome = reader
@@ -71,7 +70,9 @@ function faultOf({ name, loop, writer, reader }: Race, others: Race[]): Fault {
   };
 }
 
-function reads(step: Step, variable: string): boolean {
-  const names = callsIn(templatesOf(step), "variables").map(({ args }) => literalText(args[0])?.toLowerCase());
-  return names.includes(variable.toLowerCase());
-}
+/** The actions in the loop that read a variable, by its name in lower case. */
+const readsIn = remembered((loop: Step) => {
+  const readsOf = (step: Step) =>
+    callsIn(templatesOf(step), "variables").map(({ args }) => ({ step, name: literalText(args[0])?.toLowerCase() }));
+  return groupBy(withAllIn(loop).slice(1).flatMap(readsOf), ({ name }) => name);
+});

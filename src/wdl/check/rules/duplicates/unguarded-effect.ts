@@ -1,8 +1,9 @@
 import { effectOf } from "../../../connectors/effects.ts";
 import { accessOf } from "../../../connectors/tables.ts";
-import { decidersOf, sourcesOf } from "../../../definitions/lineage.ts";
+import { decisiveSourcesOf } from "../../../definitions/lineage.ts";
 import type { Flow, Step } from "../../../definitions/model.ts";
-import { endsBefore } from "../../../definitions/order.ts";
+import { begunAfter } from "../../../definitions/order.ts";
+import { findIn, has, setOf } from "../../../definitions/step-sets.ts";
 import type { Rule } from "../../rule.ts";
 import { isOnFailurePath } from "../failure/catches.ts";
 import { isFedByOnceflow, unguardedEffectsOf } from "./guards.ts";
@@ -38,11 +39,11 @@ export const upsertAsLock: Rule = {
   title: "An upsert used as a lock",
   why: "An upsert succeeds for the second run as for the first. It keeps the row single, but stops nothing after it.",
   *find(flow, group) {
-    for (const step of flow.allActions.filter((one) => looksLikeLock(one, flow))) {
-      const isTested = (effect: Step) => decidersOf(effect).some((decider) => sourcesOf(decider, flow).has(step));
-      const effect = unguardedEffectsOf(flow, group).find(
-        (one) => endsBefore(step, one) && !isOnFailurePath(one) && !isTested(one),
-      );
+    const upserts = flow.allActions.filter((one) => looksLikeLock(one, flow));
+    if (upserts.length === 0) return;
+    const effects = setOf(unguardedEffectsOf(flow, group).filter((one) => !isOnFailurePath(one)));
+    for (const step of upserts) {
+      const effect = findIn(effects & begunAfter(step), flow, (one) => !has(decisiveSourcesOf(one, flow), step));
       if (!effect) continue;
       yield {
         step,

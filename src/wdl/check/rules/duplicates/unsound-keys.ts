@@ -4,7 +4,7 @@ import { listAt, valueAt } from "../../../definitions/values.ts";
 import { isGuard } from "../../../expressions/strict.ts";
 import type { Expression, FunctionCall, Path } from "../../../expressions/syntax/tree.ts";
 import type { Rule } from "../../rule.ts";
-import { partsOf } from "./key-parts.ts";
+import { partFinder } from "./key-parts.ts";
 import { keyOf } from "./keys.ts";
 import { isStartedByEvents } from "./starts.ts";
 
@@ -20,9 +20,10 @@ export const unstableKey: Rule = {
   title: "A key that is new on every run",
   why: "A repeat of the same work gets another key, so nothing is ever recognised as a duplicate.",
   *find(flow) {
+    const changingPartOf = partFinder(flow, changesEachRun, roundsTime);
     for (const step of flow.allActions) {
       const key = keyOf(step, flow);
-      const part = key && partsOf(key.template, flow, roundsTime).find(changesEachRun);
+      const part = key && changingPartOf(key.template);
       if (!key || !part) continue;
       // An action's own retries do repeat its inputs, and nothing else repeats a button press or a schedule.
       const onlyGuards = key.kind === "claim" || key.kind === "alternate";
@@ -44,10 +45,10 @@ export const nullableKey: Rule = {
   title: "A key with a part that can be null",
   why: "A missing part becomes empty text. Different events then share a key, and all but the first are dropped.",
   *find(flow) {
+    const nullablePartOf = partFinder(flow, (part) => part.kind === "path" && mayBeNull(part, flow), excusesNull);
     for (const step of flow.allActions) {
       const key = keyOf(step, flow);
-      const parts = key ? partsOf(key.template, flow, excusesNull).filter((part) => part.kind === "path") : [];
-      const part = parts.find((path) => mayBeNull(path, flow));
+      const part = key && nullablePartOf(key.template);
       if (!key || !part) continue;
       yield {
         step,

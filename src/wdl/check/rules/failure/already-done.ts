@@ -1,11 +1,13 @@
-import { sourcesOf, withAllIn } from "../../../definitions/lineage.ts";
+import { remembered } from "../../../../core/remembered.ts";
+import { decisiveSourcesOf, readersOf } from "../../../definitions/lineage.ts";
 import type { Flow, Step } from "../../../definitions/model.ts";
 import { containersOf } from "../../../definitions/order.ts";
+import { has, overlap } from "../../../definitions/step-sets.ts";
 import { textAt } from "../../../definitions/values.ts";
 import type { Fault, Rule } from "../../rule.ts";
 import { isClaim, isReached, testsOf } from "../duplicates/claim-tests.ts";
 import { keyOf } from "../duplicates/keys.ts";
-import { handlersOf, isOnFailurePath, namesDuplicateError, pathFrom } from "./catches.ts";
+import { conditionsIn, handlersOf, isOnFailurePath, namesDuplicateError, pathsFrom } from "./catches.ts";
 
 export const doneOrFailed: Rule = {
   id: "done-or-failed",
@@ -22,13 +24,11 @@ export const doneOrFailed: Rule = {
 };
 
 function* catchesAllAlike(create: Step, flow: Flow): Iterable<Fault> {
-  const handlers = handlersOf(create, flow);
-  const failing = [create, ...containersOf(create)];
-  const steps = handlers.flatMap((handler) => pathFrom(handler, flow)).flatMap(withAllIn);
-  const conditions = steps.filter(({ type }) => type === "If" || type === "Switch");
-  const looksAtError = conditions.some((test) => failing.some((one) => sourcesOf(test, flow).has(one)));
+  const handlers = handlersOf(create);
   const [step] = handlers;
-  if (!step || looksAtError || handlers.some((handler) => namesDuplicateError(handler, flow))) return;
+  if (!step || namesDuplicateError(handlers, flow)) return;
+  const conditions = pathsFrom(handlers) & conditionsIn(flow);
+  if ([create, ...containersOf(create)].some((failing) => overlap(conditions, readersOf(failing, flow)))) return;
   yield {
     step,
     message: `"${step.name}" does the same whether "${create.name}" found its key taken or failed for another reason.`,
@@ -38,8 +38,8 @@ function* catchesAllAlike(create: Step, flow: Flow): Iterable<Fault> {
 }
 
 function* failsWhenDone(claim: Step, flow: Flow): Iterable<Fault> {
-  const ends = flow.allActions.filter(({ inputs }) => textAt(inputs, "runStatus")?.toLowerCase() === "failed");
-  const step = ends.find((end) => {
+  const step = failingEndsOf(flow).find((end) => {
+    if (!has(decisiveSourcesOf(end, flow), claim)) return false;
     const tests = testsOf(claim, end, flow);
     return !isOnFailurePath(end) && isReached(end, tests, "done") && !isReached(end, tests, "claimed");
   });
@@ -50,3 +50,7 @@ function* failsWhenDone(claim: Step, flow: Flow): Iterable<Fault> {
     mend: "Switch on the claim's Status, and end as Succeeded for done.",
   };
 }
+
+const failingEndsOf = remembered(({ allActions }: Flow) =>
+  allActions.filter(({ inputs }) => textAt(inputs, "runStatus")?.toLowerCase() === "failed"),
+);

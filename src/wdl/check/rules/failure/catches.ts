@@ -1,8 +1,12 @@
 // What runs when something has failed.
-import { writeJson } from "../../../../core/json.ts";
-import { sourcesOf, withAllIn } from "../../../definitions/lineage.ts";
+import { groupBy } from "../../../../core/group-by.ts";
+import { type Json, writeJson } from "../../../../core/json.ts";
+import { remembered } from "../../../../core/remembered.ts";
+import { isCondition, sourcesOf } from "../../../definitions/lineage.ts";
 import type { Dependency, Flow, Step } from "../../../definitions/model.ts";
-import { containersOf, predecessorsOf, siblingsOf } from "../../../definitions/order.ts";
+import { containersOf, onwardsFrom, outwards } from "../../../definitions/order.ts";
+import { anyReached } from "../../../definitions/reach.ts";
+import { gathered, only, overlap, type StepSet, setOf, unionOf } from "../../../definitions/step-sets.ts";
 import { isOneOf } from "../../../definitions/step-types.ts";
 import { valueAt } from "../../../definitions/values.ts";
 
@@ -15,53 +19,68 @@ export function catches({ statuses }: Dependency): boolean {
 
 /** Whether it runs only after something has gone wrong. */
 export function isOnFailurePath(step: Step): boolean {
-  return [step, ...containersOf(step)].some((one) => [...ledBySuccess(one)].some(isCatch));
+  return [step, ...containersOf(step)].some((one) => followsCatch(one));
 }
 
-export function isCatch({ runAfter }: Step): boolean {
-  return runAfter.some((dependency) => catches(dependency) && !dependency.statuses.includes("Succeeded"));
-}
+const followsCatch = anyReached(mustSucceedFor, (step) => isCatch(step));
+
+export const isCatch = remembered(({ runAfter }: Step) =>
+  runAfter.some((dependency) => catches(dependency) && !dependency.statuses.includes("Succeeded")),
+);
 
 /** The actions that are set to run when it fails, or when the nearest container with such actions does. */
-export function handlersOf(step: Step, flow: Flow): Step[] {
-  const handlersAt = (failed: Step) =>
-    siblingsOf(failed, flow).filter(({ runAfter }) => runAfter.some((one) => one.step === failed && catches(one)));
+export function handlersOf(step: Step): Step[] {
   return [step, ...containersOf(step)].map(handlersAt).find((handlers) => handlers.length > 0) ?? [];
 }
 
-/** The handler, and the siblings that come after it. */
-export function pathFrom(handler: Step, flow: Flow): Step[] {
-  return siblingsOf(handler, flow).filter((step) => step === handler || predecessorsOf(step).has(handler));
+/** The handlers and the siblings that come after them, with all that is in these. */
+export function pathsFrom(handlers: Step[]): StepSet {
+  return unionOf(handlers.map((handler) => onwardsFrom(handler)));
 }
 
 /** Whether `step` runs though `failed` has failed, with no condition between them that could stop it. */
-export function followsFailureOf(failed: Step, step: Step): boolean {
-  const failing = [failed, ...containersOf(failed)];
-  const chain = [step, ...containersOf(step)].flatMap((one) => [...ledBySuccess(one)]);
-  const isLetThrough = ({ runAfter }: Step) =>
-    runAfter.some((one) => one.step && failing.includes(one.step) && catches(one));
-  return chain.some(isLetThrough) && !chain.some(({ type }) => type === "If" || type === "Switch");
+export function followsFailureOf(failed: Step, step: Step, flow: Flow): boolean {
+  const chain = ledBySuccess(step);
+  return overlap(chain, allHandlersOf(failed)) && !overlap(chain, conditionsIn(flow));
 }
 
-/** Whether a condition on the handler's path looks for the error that a taken key gives. */
-export function namesDuplicateError(handler: Step, flow: Flow): boolean {
-  const steps = pathFrom(handler, flow).flatMap(withAllIn);
-  const tests = steps.filter(({ type }) => isOneOf(type, ["If", "Switch"]));
-  return tests.some((test) => {
-    const filters = [...sourcesOf(test, flow)].filter(({ type }) => isOneOf(type, ["Query", "Compose"]));
-    const compared = [valueAt(test.json, "expression"), ...test.branches.map(({ value }) => value)];
-    return [...compared, ...filters.map(({ inputs }) => inputs)].some((one) =>
-      DUPLICATE_ERROR.test(writeJson(one ?? null)),
-    );
-  });
+/** Whether a condition on the handlers' paths looks for the error that a taken key gives. */
+export function namesDuplicateError(handlers: Step[], flow: Flow): boolean {
+  return handlers.length > 0 && overlap(pathsFrom(handlers), testsForDuplicates(flow));
 }
 
-/** The step, and the siblings that must all have succeeded for it to run. */
-function ledBySuccess(step: Step): Set<Step> {
-  const chain = new Set([step]);
-  for (const { runAfter } of chain) {
-    for (const { step: earlier, statuses } of runAfter)
-      if (earlier && statuses.join() === "Succeeded") chain.add(earlier);
-  }
-  return chain;
+export const conditionsIn = remembered((flow: Flow) => setOf(flow.allActions.filter(isCondition)));
+
+const testsForDuplicates = remembered((flow: Flow): StepSet => {
+  const names = (value: Json | undefined) => DUPLICATE_ERROR.test(writeJson(value ?? null));
+  const filters = setOf(
+    flow.allActions.filter(({ type, inputs }) => isOneOf(type, ["Query", "Compose"]) && names(inputs)),
+  );
+  const isTest = (test: Step) =>
+    [valueAt(test.json, "expression"), ...test.branches.map(({ value }) => value)].some(names) ||
+    overlap(sourcesOf(test, flow), filters);
+  return setOf(flow.allActions.filter((step) => isCondition(step) && isTest(step)));
+});
+
+const handlersAt = remembered((failed: Step): Step[] =>
+  failed.successors.filter((next) => linksTo(failed, next).some(catches)),
+);
+
+/** How `next` is set to run after `earlier`. */
+export function linksTo(earlier: Step, next: Step): Dependency[] {
+  return linksOf(next).get(earlier) ?? [];
+}
+
+const linksOf = remembered(({ runAfter }: Step) => groupBy(runAfter, ({ step }) => step));
+
+/** Those of the step, and those of each of its containers. */
+const allHandlersOf = outwards((step: Step) => setOf(handlersAt(step)));
+
+const ledAmongSiblings = gathered(mustSucceedFor, only);
+
+/** The step and its containers, and their siblings that must all have succeeded for it to run. */
+const ledBySuccess = outwards((step: Step) => ledAmongSiblings(step));
+
+function mustSucceedFor({ runAfter }: Step): Step[] {
+  return runAfter.flatMap(({ step, statuses }) => (step && statuses.join() === "Succeeded" ? step : []));
 }

@@ -1,7 +1,8 @@
 import { effectOf, isBookkeeping } from "../../../connectors/effects.ts";
 import { onceflowOperationOf } from "../../../connectors/onceflow.ts";
 import type { Step } from "../../../definitions/model.ts";
-import { endsBefore } from "../../../definitions/order.ts";
+import { begunAfter, endedBefore } from "../../../definitions/order.ts";
+import { findIn, NO_STEPS, overlap, setOf } from "../../../definitions/step-sets.ts";
 import type { Rule } from "../../rule.ts";
 import { isOnFailurePath } from "./catches.ts";
 
@@ -14,9 +15,10 @@ export const completesBeforeWork: Rule = {
   severity: "warning",
   title: "Completes the message before the work",
   why: "A completed message has left the queue. If the run then fails, it is neither delivered again nor dead-lettered.",
-  *find({ triggers, allActions }) {
-    const work = allActions.filter(isWork);
-    for (const step of triggers.filter((trigger) => work.length > 0 && isServiceBus(trigger, AUTO_COMPLETES))) {
+  *find(flow) {
+    const { triggers, allActions } = flow;
+    const work = setOf(allActions.filter(isWork));
+    for (const step of triggers.filter((trigger) => work !== NO_STEPS && isServiceBus(trigger, AUTO_COMPLETES))) {
       yield {
         step,
         message: `"${step.name}" completes each message by itself, whatever becomes of the run.`,
@@ -24,8 +26,8 @@ export const completesBeforeWork: Rule = {
       };
     }
     for (const step of allActions.filter((action) => completes(action) && !isOnFailurePath(action))) {
-      const later = work.find((one) => endsBefore(step, one));
-      if (!later || work.some((one) => endsBefore(one, step))) continue;
+      const later = findIn(work & begunAfter(step), flow);
+      if (!later || overlap(work, endedBefore(step))) continue;
       yield {
         step,
         message: `"${step.name}" completes the message before "${later.name}" has run.`,

@@ -1,9 +1,11 @@
+import { remembered } from "../../../../core/remembered.ts";
 import { readDuration } from "../../../../core/settings.ts";
 import { effectOf } from "../../../connectors/effects.ts";
 import { countAt, hasOption, timeoutOf } from "../../../definitions/behaviour.ts";
 import { sourcesOf, withAllIn } from "../../../definitions/lineage.ts";
 import type { Flow, Step } from "../../../definitions/model.ts";
-import { endsBefore } from "../../../definitions/order.ts";
+import { allIn, begunAfter, containersOf, endedBefore } from "../../../definitions/order.ts";
+import { gathered, overlap, setOf, unionOf } from "../../../definitions/step-sets.ts";
 import { callsIn, templatesOf } from "../../../definitions/templates.ts";
 import { valueAt } from "../../../definitions/values.ts";
 import type { Fault, Rule } from "../../rule.ts";
@@ -52,18 +54,18 @@ function faultOf(loop: Step, flow: Flow): Fault | undefined {
 
 function canEnd(loop: Step, flow: Flow): boolean {
   const readsClock = callsIn(templatesOf(loop), "utcnow", "getpasttime", "getfuturetime", "rand").length > 0;
-  const inside = new Set(withAllIn(loop));
   // A parallel branch can change a variable too.
-  return readsClock || [...sourcesOf(loop, flow)].some((one) => inside.has(one) || runsBeside(one, loop));
+  const beside = plainActionsIn(flow) & ~endedBefore(loop) & ~begunAfter(loop);
+  return readsClock || overlap(sourcesOf(loop, flow), allIn(loop) | beside);
 }
 
 function takesTime(step: Step): boolean {
   return step.type === "Wait" || effectOf(step).kind !== "none";
 }
 
-function runsBeside(step: Step, loop: Step): boolean {
-  return step.branches.length === 0 && !endsBefore(step, loop) && !endsBefore(loop, step);
-}
+const plainActionsIn = remembered(({ allActions }: Flow) =>
+  setOf(allActions.filter(({ branches }) => branches.length === 0)),
+);
 
 function hasLooseLimits(loop: Step): boolean {
   const timeout = timeoutOf(loop);
@@ -78,6 +80,13 @@ function hasDefaultLimits(loop: Step): boolean {
 
 function isCheckedAfter(loop: Step, flow: Flow): boolean {
   const tested = sourcesOf(loop, flow);
-  const conditions = flow.allActions.filter((step) => step.type === "If" && endsBefore(loop, step));
-  return conditions.some((condition) => [...sourcesOf(condition, flow)].some((source) => tested.has(source)));
+  return [loop, ...containersOf(loop)].some(({ successors }) =>
+    successors.some((later) => overlap(tested, testedFrom(later, flow))),
+  );
 }
+
+/** The sources of the conditions in a step and in the siblings after it. */
+const testedFrom = gathered<Step, [Flow]>(
+  ({ successors }: Step) => successors,
+  (step, flow: Flow) => unionOf(withAllIn(step).flatMap((one) => (one.type === "If" ? sourcesOf(one, flow) : []))),
+);

@@ -1,11 +1,13 @@
 import type { Json } from "../../../../core/json.ts";
-import { sourcesOf } from "../../../definitions/lineage.ts";
+import { remembered } from "../../../../core/remembered.ts";
+import { nearestSourceOf } from "../../../definitions/lineage.ts";
 import type { Flow, Step } from "../../../definitions/model.ts";
-import { containersOf, endsBefore } from "../../../definitions/order.ts";
+import { begunAfter, containersOf, endedBefore } from "../../../definitions/order.ts";
+import { NO_STEPS, overlap, setOf } from "../../../definitions/step-sets.ts";
 import { valueAt } from "../../../definitions/values.ts";
 import type { Expression } from "../../../expressions/syntax/tree.ts";
 import type { Rule } from "../../rule.ts";
-import { partsOf } from "../duplicates/key-parts.ts";
+import { partFinder } from "../duplicates/key-parts.ts";
 import { handlersOf } from "./catches.ts";
 
 /** Blob stores are left out: a blob has no id but its name, and appears only once it is whole. */
@@ -43,8 +45,9 @@ export const fileReadTooSoon: Rule = {
   why: "A new file can be listed while it is still being written or locked, so the read fails or gets only a part.",
   *find(flow) {
     const onArrival = flow.triggers.find((trigger) => isFileStep(trigger, ON_FILE));
+    const creations = setOf(flow.allActions.filter((one) => isFileStep(one, CREATES)));
     for (const step of flow.allActions.filter((one) => isFileStep(one, READS_CONTENT))) {
-      const created = [...sourcesOf(step, flow)].find((source) => isFileStep(source, CREATES));
+      const created = nearestSourceOf(step, creations, flow);
       const maker = created ?? (takesTriggersFile(step, flow) ? onArrival : undefined);
       if (!maker || isPatient(step, created, flow)) continue;
       if (created && !isFileStep(step, LAGS_BEHIND)) continue;
@@ -59,11 +62,14 @@ export const fileReadTooSoon: Rule = {
 };
 
 function isPatient(read: Step, created: Step | undefined, flow: Flow): boolean {
-  const pauses = flow.allActions.filter(({ type }) => type === "Wait" || type === "Until");
-  const waits = pauses.some((pause) => endsBefore(pause, read) && (!created || endsBefore(created, pause)));
-  const triesAgain = handlersOf(read, flow).some(({ type }) => type === "Wait");
+  const waits = overlap(pausesIn(flow) & endedBefore(read), created ? begunAfter(created) : ~NO_STEPS);
+  const triesAgain = handlersOf(read).some(({ type }) => type === "Wait");
   return waits || triesAgain || containersOf(read).some(({ type }) => type === "Until");
 }
+
+const pausesIn = remembered(({ allActions }: Flow) =>
+  setOf(allActions.filter(({ type }) => type === "Wait" || type === "Until")),
+);
 
 function takesTriggersFile({ operation, inputs }: Step, flow: Flow): boolean {
   const address: Json = [
@@ -71,8 +77,10 @@ function takesTriggersFile({ operation, inputs }: Step, flow: Flow): boolean {
     valueAt(inputs, "path") ?? null,
     valueAt(inputs, "queries") ?? null,
   ];
-  return partsOf(address, flow, () => false).some(isFromTrigger);
+  return triggersPartOf(flow)(address) !== undefined;
 }
+
+const triggersPartOf = remembered((flow: Flow) => partFinder(flow, isFromTrigger));
 
 function isFromTrigger(part: Expression): boolean {
   return part.kind === "path" && /^trigger/i.test(part.root.name);

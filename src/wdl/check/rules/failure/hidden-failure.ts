@@ -1,12 +1,14 @@
 import { effectOf } from "../../../connectors/effects.ts";
 import { onceflowField, onceflowOperationOf } from "../../../connectors/onceflow.ts";
 import { countAt } from "../../../definitions/behaviour.ts";
-import { decidersOf, sourcesOf, withAllIn } from "../../../definitions/lineage.ts";
+import { decisiveSourcesOf, sourcesOf, withAllIn } from "../../../definitions/lineage.ts";
 import type { Flow, Step } from "../../../definitions/model.ts";
-import { containersOf, isForeach, siblingsOf } from "../../../definitions/order.ts";
+import { containersOf, isForeach } from "../../../definitions/order.ts";
+import { anyReached } from "../../../definitions/reach.ts";
+import { only, overlap, setOf, unionOf } from "../../../definitions/step-sets.ts";
 import { textAt } from "../../../definitions/values.ts";
 import type { Rule } from "../../rule.ts";
-import { isCatch, pathFrom } from "./catches.ts";
+import { isCatch, linksTo, pathsFrom } from "./catches.ts";
 
 export const catchHidesFailure: Rule = {
   id: "catch-hides-failure",
@@ -15,12 +17,16 @@ export const catchHidesFailure: Rule = {
   title: "A catch that hides the failure",
   why: "Once a catch has succeeded, so has the run. History, alerts and the caller all take the work for done.",
   *find(flow) {
+    const reports = flow.allActions.filter((step) => reportsFailure(step, flow));
+    const reporting = setOf(reports);
+    // A catch may also leave a value, which a later reply carries or a later Terminate depends on.
+    const told = unionOf(reports.flatMap((end) => [sourcesOf(end, flow), decisiveSourcesOf(end, flow)]));
     for (const failed of flow.allActions.filter((one) => isWork(one) && !isCatch(one))) {
-      const handlers = successorsOf(failed, flow).filter((next) => runsAfter(next, failed, "Failed"));
+      const handlers = failed.successors.filter((next) => runsAfter(next, failed, "Failed"));
       const step = handlers.find((handler) => isCatch(handler) || failed.type === "Scope");
-      if (!step || stillFails(failed, flow)) continue;
-      const path = handlers.flatMap((handler) => pathFrom(handler, flow)).flatMap(withAllIn);
-      if (path.some((one) => reportsFailure(one, flow)) || isReportedLater(failed, path, flow)) continue;
+      if (!step || stillFails(failed)) continue;
+      const path = pathsFrom(handlers);
+      if (overlap(path, reporting) || overlap(path | only(failed), told)) continue;
       const handling = handlers.flatMap(withAllIn);
       const goesOn = containersOf(failed).some(isForeach);
       yield {
@@ -45,16 +51,18 @@ function isWork(step: Step): boolean {
 }
 
 /** A list of actions fails if one of its branches ends in the failure, with only skipped actions after it. */
-function stillFails(failed: Step, flow: Flow): boolean {
-  const ends = new Set([failed]);
-  for (const step of ends) {
-    const successors = successorsOf(step, flow);
-    if (successors.length === 0) return true;
-    const status = step === failed ? "Failed" : "Skipped";
-    // An action that waits for a timeout is part of the catch, and not the work that would have followed.
-    for (const next of successors) if (!runsAfter(next, step, status) && !isCatch(next)) ends.add(next);
-  }
-  return false;
+function stillFails(failed: Step): boolean {
+  return failed.successors.length === 0 || skippedAfter(failed, "Failed").some((next) => isSkippedToAnEnd(next));
+}
+
+const isSkippedToAnEnd = anyReached(
+  (step: Step) => skippedAfter(step, "Skipped"),
+  ({ successors }) => successors.length === 0,
+);
+
+/** An action that waits for a timeout is part of the catch, and not the work that would have followed. */
+function skippedAfter(step: Step, status: "Failed" | "Skipped"): Step[] {
+  return step.successors.filter((next) => !runsAfter(next, step, status) && !isCatch(next));
 }
 
 function reportsFailure(step: Step, flow: Flow): boolean {
@@ -71,18 +79,6 @@ function isFailureReply(reply: Step, { triggers }: Flow): boolean {
   return !isHttp || (countAt(reply.inputs, "statusCode") ?? 500) >= 400;
 }
 
-/** The catch leaves a value, which a later reply carries or a later Terminate depends on. */
-function isReportedLater(failed: Step, path: Step[], flow: Flow): boolean {
-  const marks = new Set([failed, ...path]);
-  const isTold = (reader: Step) => [...sourcesOf(reader, flow)].some((source) => marks.has(source));
-  const ends = flow.allActions.filter((step) => reportsFailure(step, flow));
-  return ends.some((end) => [end, ...decidersOf(end)].some(isTold));
-}
-
-function successorsOf(step: Step, flow: Flow): Step[] {
-  return siblingsOf(step, flow).filter(({ runAfter }) => runAfter.some((dependency) => dependency.step === step));
-}
-
-function runsAfter({ runAfter }: Step, earlier: Step, status: "Failed" | "Skipped"): boolean {
-  return runAfter.some(({ step, statuses }) => step === earlier && statuses.includes(status));
+function runsAfter(next: Step, earlier: Step, status: "Failed" | "Skipped"): boolean {
+  return linksTo(earlier, next).some(({ statuses }) => statuses.includes(status));
 }

@@ -2,7 +2,8 @@ import { effectOf } from "../../../connectors/effects.ts";
 import { awaitsCallback, countAt, hasOption } from "../../../definitions/behaviour.ts";
 import { withAllIn } from "../../../definitions/lineage.ts";
 import type { Step } from "../../../definitions/model.ts";
-import { containersOf, endsBefore } from "../../../definitions/order.ts";
+import { begunAfter, containersOf, endedBefore } from "../../../definitions/order.ts";
+import { overlap, setOf } from "../../../definitions/step-sets.ts";
 import { textAt } from "../../../definitions/values.ts";
 import { type Rule, SEVERITIES, type Severity } from "../../rule.ts";
 import { isOnFailurePath } from "./catches.ts";
@@ -27,11 +28,11 @@ export const slowBeforeResponse: Rule = {
   *find({ allActions }) {
     const replies = allActions.filter(({ type }) => type === "Response");
     if (replies.some((reply) => hasOption(reply, "Asynchronous"))) return;
-    const isBefore = (step: Step) => replies.some((reply) => endsBefore(step, reply) && !isOnFailurePath(reply));
-    const isAnswered = (step: Step) => replies.some((reply) => endsBefore(reply, step) && !isConditional(reply));
+    const usual = setOf(replies.filter((reply) => !isOnFailurePath(reply)));
+    const sure = setOf(replies.filter((reply) => !isConditional(reply)));
     const slow = allActions
       .flatMap((step) => slownessOf(step) ?? [])
-      .filter(({ step }) => isBefore(step) && !isAnswered(step));
+      .filter(({ step }) => overlap(usual, begunAfter(step)) && !overlap(sure, endedBefore(step)));
     const [worst] = SEVERITIES.flatMap((severity) => slow.filter((one) => one.severity === severity));
     if (!worst) return;
     yield {

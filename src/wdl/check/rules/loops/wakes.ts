@@ -1,8 +1,10 @@
 // Whether one write leads to another, through a trigger.
+import { remembered } from "../../../../core/remembered.ts";
 import { accessOf, isSameTable } from "../../../connectors/tables.ts";
 import { type Watch, watchOf } from "../../../connectors/triggers.ts";
-import { decidersOf, sourcesOf } from "../../../definitions/lineage.ts";
+import { overDeciders, sourcesOf } from "../../../definitions/lineage.ts";
 import type { Flow, Step } from "../../../definitions/model.ts";
+import { NO_STEPS, overlap, setOf } from "../../../definitions/step-sets.ts";
 import { rowFilterOf, triggerGuards } from "../../guards/guards.ts";
 import { judgeCondition, judgeFilter, strongest, type Verdict } from "../../guards/verdict.ts";
 import { approachTo, type Write } from "./writes.ts";
@@ -38,7 +40,12 @@ export function judgeRun(cause: Write, effect: Write): Verdict {
   const { guards, isUncertain, isClaimed } = approachTo(effect);
   const echo = { ...cause, flow: effect.flow };
   if (isClaimed) return "stops";
-  return strongest([isUncertain ? "unsure" : "passes", ...guards.map((guard) => judgeCondition(guard, echo))]);
+  let verdict: Verdict = isUncertain ? "unsure" : "passes";
+  for (const guard of guards) {
+    verdict = strongest([verdict, judgeCondition(guard, echo)]);
+    if (verdict === "stops") break;
+  }
+  return verdict;
 }
 
 /** Of a write that no guard stops. Another row has values of its own, which a blind guard may well refuse. */
@@ -48,9 +55,16 @@ export function isSureToRepeat({ isOwnRow, change }: Write, verdict: Verdict): b
 
 /** Whether it is made only if a listing finds more to do, as when a process moves to its next stage. */
 export function dependsOnListing({ step, flow }: Write): boolean {
-  const conditions = decidersOf(step).filter(({ type }) => type === "If");
-  return conditions.some((one) => [...sourcesOf(one, flow)].some((source) => accessOf(source, flow)?.verb === "list"));
+  return overlap(testedSourcesOf(step, flow), listsIn(flow));
 }
+
+const testedSourcesOf = overDeciders((decider, flow: Flow) =>
+  decider.type === "If" ? sourcesOf(decider, flow) : NO_STEPS,
+);
+
+const listsIn = remembered((flow: Flow) =>
+  setOf(flow.allActions.filter((step) => accessOf(step, flow)?.verb === "list")),
+);
 
 /** Dataverse looks at the columns that an update sends, whether or not their values change. */
 function judgeColumns({ change, columns }: Write, watch: Watch): Verdict {

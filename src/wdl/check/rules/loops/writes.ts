@@ -1,24 +1,33 @@
 // The rows that a run writes, by its own actions and through child flows.
+
 import { remembered } from "../../../../core/remembered.ts";
-import { type Access, accessOf, columnNamed, isSameTable, type Table } from "../../../connectors/tables.ts";
+import {
+  type Access,
+  accessOf,
+  columnNamed,
+  isSameTable,
+  type Table,
+  TableIndex,
+  tableKey,
+} from "../../../connectors/tables.ts";
 import { argumentsOf, expressionOf } from "../../../definitions/conditions.ts";
-import { childFlowOf } from "../../../definitions/family.ts";
+import { childFlowOf, withChildFlows } from "../../../definitions/family.ts";
 import type { Flow, Step } from "../../../definitions/model.ts";
-import { containersOf, isForeach } from "../../../definitions/order.ts";
+import { containersOf, endedBefore, isForeach } from "../../../definitions/order.ts";
 import { isSettled, settledText } from "../../../definitions/settled.ts";
+import { overlap, setOf } from "../../../definitions/step-sets.ts";
 import type { Expression } from "../../../expressions/syntax/tree.ts";
 import { aliasOf, type Echo, rowFieldOf } from "../../guards/echo.ts";
-import { guardsBefore, stepsBefore } from "../../guards/guards.ts";
+import { guardsBefore } from "../../guards/guards.ts";
 import { readOf } from "../../guards/reads.ts";
 import { isClaim } from "../duplicates/claim-tests.ts";
+import { RowWrites } from "./row-writes.ts";
 
 export interface Write extends Omit<Echo, "flow"> {
   /** The flow whose run it is a part of. */
   flow: Flow;
   /** That flow's action which writes, or which starts the child flow that does. */
   step: Step;
-  /** The actions that have ended before `step`, the earliest first. */
-  earlier: Set<Step>;
   /** The child flow and its action, if the write is there. */
   child: { flow: Flow; step: Step } | undefined;
   /** Every column sent, changed or not. Undefined if only a run can tell. */
@@ -35,55 +44,51 @@ export interface Approach {
   isClaimed: boolean;
 }
 
-const WRITES = new WeakMap<Flow, Write[]>();
-
 /** Each has the values that the row holds after it, those from earlier writes included. */
-export function writesOf(flow: Flow, group: Flow[]): Write[] {
-  const known = WRITES.get(flow);
-  if (known) return known;
-  const own = ownWrites(flow);
-  const throughChildren = flow.allActions.flatMap((step) =>
-    descendantsOf(step, group)
-      .flatMap(ownWrites)
-      .map((write) => ({
-        ...write,
-        flow,
-        step,
-        earlier: new Set(stepsBefore(step)),
-        child: { flow: write.flow, step: write.step },
-      })),
-  );
-  const all = [...own, ...throughChildren];
-  const byStep = new Map(all.map((write) => [write.step, write]));
-  const writes = all.map((write) => {
-    const earlier = [...write.earlier].flatMap((step) => byStep.get(step) ?? []);
-    return withValuesOf([...earlier, write], write);
+export const writesOf = remembered((flow: Flow, group: Flow[]): Write[] => {
+  const throughChildren = flow.allActions.flatMap((step) => {
+    const child = childFlowOf(step, group);
+    const writes = child ? withChildFlows(child, group).flatMap((one) => ownWrites(one)) : [];
+    return writes.map((write) => ({ ...write, flow, step, child: { flow: write.flow, step: write.step } }));
   });
-  WRITES.set(flow, writes);
-  return writes;
-}
+  const all = [...ownWrites(flow), ...throughChildren];
+  const rows = rowsWrittenBy([...new Map(all.map((write) => [write.step, write])).values()]);
+  return all.map((write) => {
+    const row = write.isOwnRow && write.values && rows(write);
+    return row ? { ...write, values: new Map([...row.valuesBefore(write.step), ...(write.values ?? [])]) } : write;
+  });
+});
 
 /** The write, with the values that the row holds once the writes after it are done too. */
 export function atEndOfRun(write: Write, all: Write[]): Write {
-  const later = all.filter((other) => other.earlier.has(write.step) && isSameRow(other, write));
-  const last = later.sort((one, other) => one.earlier.size - other.earlier.size).at(-1);
+  const last = write.isOwnRow ? rowsWrittenBy(all)(write).lastAfter(write.step) : undefined;
   return { ...write, values: last?.values ?? write.values };
 }
 
-export const approachTo = remembered((write: Write): Approach => {
-  const { flow, step, earlier, child } = write;
-  const steps = child ? [step, child.step] : [step];
-  return {
-    guards: guardsBefore(step),
-    isUncertain:
-      steps.flatMap(containersOf).some(isForeach) || (child !== undefined && guardsBefore(child.step).length > 0),
-    isClaimed:
-      claimsIn(flow).some((claim) => earlier.has(claim)) ||
-      (child !== undefined && stepsBefore(child.step).some(isClaim)),
+/** Finds the writes to the same row as a write that goes to the flow's own row. */
+const rowsWrittenBy = remembered((writes: Write[]) => {
+  const own = writes.filter(({ isOwnRow }) => isOwnRow);
+  const index = new TableIndex(own, (alike) => alike);
+  const rows = new Map<string, RowWrites<Write>>();
+  return ({ table }: Write) => {
+    const row = rows.get(tableKey(table)) ?? new RowWrites(index.find(table).flat());
+    rows.set(tableKey(table), row);
+    return row;
   };
 });
 
-const claimsIn = remembered((flow: Flow): Step[] => flow.allActions.filter(isClaim));
+export const approachTo = remembered(({ flow, step, child }: Write): Approach => {
+  const places = child ? [{ flow, step }, child] : [{ flow, step }];
+  return {
+    guards: guardsBefore(step, flow),
+    isUncertain:
+      places.some((place) => containersOf(place.step).some(isForeach)) ||
+      (child !== undefined && guardsBefore(child.step, child.flow).length > 0),
+    isClaimed: places.some((place) => overlap(claimsIn(place.flow), endedBefore(place.step))),
+  };
+});
+
+const claimsIn = remembered((flow: Flow) => setOf(flow.allActions.filter(isClaim)));
 
 export function withValuesOf(inTurn: Write[], write: Write): Write {
   if (!write.isOwnRow || !write.values) return write;
@@ -98,15 +103,8 @@ export function isSameRow(one: Write, other: Write): boolean {
   return one.isOwnRow && other.isOwnRow && isSameTable(one.table, other.table);
 }
 
-function descendantsOf(call: Step, group: Flow[]): Flow[] {
-  const childOf = (step: Step) => childFlowOf(step, group) ?? [];
-  const found = new Set([call].flatMap(childOf));
-  for (const flow of found) for (const child of flow.allActions.flatMap(childOf)) found.add(child);
-  return [...found];
-}
-
-function ownWrites(flow: Flow): Write[] {
-  return flow.allActions.flatMap((step) => {
+const ownWrites = remembered((flow: Flow): Write[] =>
+  flow.allActions.flatMap((step) => {
     const access = accessOf(step, flow);
     if (!access || !["create", "update", "upsert"].includes(access.verb)) return [];
     const { table, columns } = access;
@@ -119,14 +117,13 @@ function ownWrites(flow: Flow): Write[] {
         table,
         change,
         child: undefined,
-        earlier: new Set(stepsBefore(step)),
         values: valuesOf(access, flow),
       },
       columns: columns && Object.keys(columns).map(columnNamed),
       isOwnRow: change === "update" && isRowId(row, flow, table),
     };
-  });
-}
+  }),
+);
 
 /** A lookup, such as `_parentid_value` or `Parent/Id`, leads to another row. */
 function isRowId(row: string, flow: Flow, table: Table): boolean {

@@ -1,6 +1,7 @@
 import { negated } from "../../../definitions/conditions.ts";
 import type { Branch, Flow, Step } from "../../../definitions/model.ts";
-import { predecessorsOf } from "../../../definitions/order.ts";
+import { endedBefore } from "../../../definitions/order.ts";
+import { overlap, setOf } from "../../../definitions/step-sets.ts";
 import { textAt } from "../../../definitions/values.ts";
 import type { Expression } from "../../../expressions/syntax/tree.ts";
 import { entryOf } from "../../guards/guards.ts";
@@ -16,7 +17,8 @@ export const lateFilter: Rule = {
   why: "A run starts for each event that is then thrown away. It counts against the limits and buries the real runs in the history.",
   find(flow) {
     const work = flow.actions.filter((action) => !isDeclaration(action));
-    const [step, ...parallel] = work.filter((one) => [...predecessorsOf(one)].every(isDeclaration));
+    const all = setOf(work);
+    const [step, ...parallel] = work.filter((one) => !overlap(endedBefore(one), all));
     if (step?.type !== "If" || parallel.length > 0 || isAwaited(flow)) return [];
     const condition = conditionToGoOn(step, work.length === 1);
     if (!condition || readsRun(condition) || !calls(condition, /^trigger/i)) return [];

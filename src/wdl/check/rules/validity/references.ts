@@ -1,4 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
+import { remembered } from "../../../../core/remembered.ts";
 import type { Flow } from "../../../definitions/model.ts";
 import { containersOf } from "../../../definitions/order.ts";
 import { earlyReferenceDefects, type Reference, referencesOf } from "../../../definitions/references.ts";
@@ -12,6 +13,9 @@ const MENDS: Record<Reference["kind"], string> = {
   parameter: "Declare the parameter, or pick the environment variable again from the dynamic content.",
 };
 
+/** A near spelling is found by comparing with every name, so very many mistakes get no hint after the first ones. */
+const MOST_COMPARISONS = 100_000;
+
 export const unknownReference: Rule = {
   id: "unknown-reference",
   topic: "validity",
@@ -19,11 +23,13 @@ export const unknownReference: Rule = {
   title: "Names something that is not there",
   why: "The flow cannot be saved or imported, or the action fails when it is reached.",
   *find(flow) {
+    let comparisons = 0;
     for (const step of [...flow.triggers, ...flow.allActions]) {
       for (const reference of referencesOf(step)) {
         const names = namesFor(reference, flow);
-        const name = reference.name.toLowerCase();
-        if (names && !names.some((known) => known.toLowerCase() === name)) yield unknown(reference, names);
+        if (!names || inLowerCase(names).has(reference.name.toLowerCase())) continue;
+        comparisons += names.length;
+        yield unknown(reference, comparisons <= MOST_COMPARISONS ? names : []);
       }
     }
   },
@@ -40,20 +46,31 @@ export const earlyReference: Rule = {
 
 /** Undefined where the definition does not tell. */
 function namesFor({ kind, name, step }: Reference, flow: Flow): string[] | undefined {
-  const namesOf = (all: { name: string }[]) => all.map((one) => one.name);
   switch (kind) {
     case "action":
-      return namesOf(flow.allActions);
+      return namesIn(flow).actions;
     case "loop":
       return namesOf([step, ...containersOf(step)].filter(({ type }) => type === "Foreach" || type === "Until"));
     case "variable":
-      return namesOf(variablesOf(flow));
+      return namesIn(flow).variables;
     case "parameter": {
       // The service supplies those with a `$`, and a Standard workflow keeps its own in a file beside it.
       const isElsewhere = name.startsWith("$") || (flow.origin === "logic-apps" && flow.parameters.length === 0);
-      return isElsewhere ? undefined : [...namesOf(flow.parameters), ...Object.keys(flow.parameterValues)];
+      return isElsewhere ? undefined : namesIn(flow).parameters;
     }
   }
+}
+
+const namesIn = remembered((flow: Flow) => ({
+  actions: namesOf(flow.allActions),
+  variables: namesOf(variablesOf(flow)),
+  parameters: [...namesOf(flow.parameters), ...Object.keys(flow.parameterValues)],
+}));
+
+const inLowerCase = remembered((names: string[]) => new Set(names.map((name) => name.toLowerCase())));
+
+function namesOf(all: { name: string }[]): string[] {
+  return all.map(({ name }) => name);
 }
 
 function unknown({ kind, name, step, path }: Reference, names: string[]): Fault {

@@ -1,0 +1,62 @@
+// Sets of one flow's actions, as a bit for each. In a chain, nearly every action has nearly all others before it, and
+// a `Set` for each action would take time and memory with the square of the chain's length.
+import type { Flow, Step } from "./model.ts";
+import { byComponent } from "./reach.ts";
+
+/** Join, meet and subtract them with `|`, `&` and `& ~`. */
+export type StepSet = bigint;
+
+export const NO_STEPS: StepSet = 0n;
+
+/** What is not among the flow's actions, such as a trigger, is in no set. */
+export function only({ index }: Step): StepSet {
+  return index === undefined ? NO_STEPS : 1n << BigInt(index);
+}
+
+export function setOf(steps: Step[]): StepSet {
+  return unionOf(steps.map(only));
+}
+
+export function unionOf(sets: StepSet[]): StepSet {
+  return sets.reduce((all, set) => (all === NO_STEPS ? set : set === NO_STEPS ? all : all | set), NO_STEPS);
+}
+
+export function has(set: StepSet, { index }: Step): boolean {
+  return index !== undefined && ((set >> BigInt(index)) & 1n) === 1n;
+}
+
+export function overlap(one: StepSet, other: StepSet): boolean {
+  return (one & other) !== NO_STEPS;
+}
+
+export function sizeOf(set: StepSet): number {
+  const bits = set.toString(2);
+  let size = 0;
+  for (let at = 0; at < bits.length; at++) if (bits[at] === "1") size++;
+  return size;
+}
+
+/** In the order of `allActions`. */
+export function* stepsIn(set: StepSet, { allActions }: Flow): Generator<Step> {
+  const bits = set.toString(2);
+  for (let at = bits.lastIndexOf("1"); at !== -1; at = at === 0 ? -1 : bits.lastIndexOf("1", at - 1)) {
+    const step = allActions[bits.length - 1 - at];
+    if (step) yield step;
+  }
+}
+
+/** The first in the order of `allActions` for which the test holds. No later one is tested. */
+export function findIn(set: StepSet, flow: Flow, test: (step: Step) => boolean = () => true): Step | undefined {
+  for (const step of stepsIn(set, flow)) if (test(step)) return step;
+  return undefined;
+}
+
+/** The union of the sets of a node and of all that it leads to. */
+export function gathered<Node extends object, Rest extends unknown[]>(
+  edgesOf: (node: Node, ...rest: Rest) => Node[],
+  setAt: (node: Node, ...rest: Rest) => StepSet,
+): (node: Node, ...rest: Rest) => StepSet {
+  return byComponent<Node, Rest, StepSet>(edgesOf, (members, below, ...rest) =>
+    unionOf([...below, ...members.map((member) => setAt(member, ...rest))]),
+  );
+}
