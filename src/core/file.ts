@@ -1,4 +1,3 @@
-import type { Readable } from "node:stream";
 import { Problem } from "./problem.ts";
 
 /** A file's bytes as they were copied. */
@@ -31,14 +30,16 @@ export interface ByteRange {
   end: number;
 }
 
+export const ALL_BYTES: ByteRange = { start: 0, end: Number.POSITIVE_INFINITY };
+
 /** Where snapshots are kept. A method that fails rejects with a problem. */
 export interface SnapshotStorage {
   /** For messages, with no secret. */
   place: string;
   /** Resolves once the bytes are durable. `size` is what is expected. An error of `content` is passed on as it is. */
   write(id: string, content: AsyncIterable<Uint8Array>, size: number, signal?: AbortSignal): Promise<void>;
-  /** Rejects with the problem `snapshot-missing` if there is none. */
-  read(id: string, range?: ByteRange): Promise<Readable>;
+  /** Rejects with the problem `snapshot-missing` if there is none. The bytes can be left unread, as nothing is held open. */
+  read(id: string, range?: ByteRange): Promise<AsyncIterable<Uint8Array>>;
   /** Also what a failed write has left. One that is not there is no error. */
   remove(id: string): Promise<void>;
 }

@@ -1,5 +1,4 @@
 // For sources that look for their events, where others are sent theirs.
-import type { Readable } from "node:stream";
 import type { SourceConcern } from "./concern.ts";
 import type { IncomingEvent } from "./event.ts";
 import type { ByteRange, Snapshot } from "./file.ts";
@@ -166,7 +165,7 @@ export interface Watch {
   supersede(seqs: number[]): Promise<number[]>;
   /** A snapshot is collected after this turn, unless an event that names it is committed. */
   takeSnapshot(content: AsyncIterable<Uint8Array>, size: number): Promise<Snapshot>;
-  readSnapshot(snapshot: Snapshot, range?: ByteRange): Promise<Readable>;
+  readSnapshot(snapshot: Snapshot, range?: ByteRange): Promise<AsyncIterable<Uint8Array>>;
   dropSnapshot(snapshot: Snapshot): Promise<void>;
   /** Hears what the source's hook has passed to `hint`, on any node. */
   onHint(listener: (hint: string) => void): void;

@@ -82,7 +82,7 @@ async function sendFile(
     .headers({ ...fileHeaders(file), ...attachmentHeaders(file), etag, "accept-ranges": "bytes" })
     .header("content-length", range ? range.end - range.start + 1 : snapshot.size)
     .header("content-security-policy", "sandbox; default-src 'none'")
-    .send(content instanceof Readable ? content : Readable.from(isHead ? [] : content, { objectMode: false }));
+    .send(Readable.from(isHead ? [] : content, { objectMode: false }));
 }
 
 /** A storage's problems name its folder or its account, which an outsider has no need to know. */

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { addAbortSignal, type Readable } from "node:stream";
 import type { Clock } from "../../core/clock.ts";
+import { ALL_BYTES } from "../../core/file.ts";
 import { Connection } from "./connection.ts";
 import { ifAnswered } from "./failure.ts";
 import type { ContainerSettings } from "./settings.ts";
@@ -70,12 +71,17 @@ export class Container {
   }
 
   /** Exactly this version, a block at a time, so that a slow reader keeps no connection waiting. */
-  async *read(version: Pick<BlobVersion, "name" | "etag" | "size">, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+  async *read(
+    version: Pick<BlobVersion, "name" | "etag" | "size">,
+    signal?: AbortSignal,
+    range = ALL_BYTES,
+  ): AsyncGenerator<Uint8Array> {
     const { name, etag, size } = version;
-    for (let offset = 0; offset < size; offset += BLOCK_BYTES) {
+    const stop = Math.min(size, range.end + 1);
+    for (let offset = range.start; offset < stop; offset += BLOCK_BYTES) {
       yield* await this.#connection.send<Uint8Array[]>(signal, async (client, abortSignal) => {
         const options = { conditions: { ifMatch: etag }, abortSignal };
-        const reply = await client.getBlobClient(name).download(offset, Math.min(BLOCK_BYTES, size - offset), options);
+        const reply = await client.getBlobClient(name).download(offset, Math.min(BLOCK_BYTES, stop - offset), options);
         return addAbortSignal(abortSignal, reply.readableStreamBody as Readable).toArray();
       });
     }

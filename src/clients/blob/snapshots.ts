@@ -1,6 +1,5 @@
-import { Readable } from "node:stream";
 import type { Clock } from "../../core/clock.ts";
-import { type SnapshotStorage, snapshotMissing } from "../../core/file.ts";
+import { type ByteRange, type SnapshotStorage, snapshotMissing } from "../../core/file.ts";
 import { Container } from "./container.ts";
 import { BlobFailure, ifAnswered } from "./failure.ts";
 import type { ContainerSettings } from "./settings.ts";
@@ -22,10 +21,10 @@ export class BlobSnapshots implements SnapshotStorage {
     return this.#container.replace(this.#prefix + id, { content, size }, signal).catch(unusable);
   }
 
-  async read(id: string): Promise<Readable> {
+  async read(id: string, range?: ByteRange): Promise<AsyncIterable<Uint8Array>> {
     const version = await this.#container.look(this.#prefix + id).catch(unusable);
     if (!version) throw snapshotMissing(this.place);
-    return Readable.from(this.#bytesOf(version), { objectMode: false });
+    return this.#bytesOf(version, range);
   }
 
   remove(id: string): Promise<void> {
@@ -35,9 +34,9 @@ export class BlobSnapshots implements SnapshotStorage {
       .catch(unusable);
   }
 
-  async *#bytesOf(version: BlobVersion): AsyncGenerator<Uint8Array> {
+  async *#bytesOf(version: BlobVersion, range: ByteRange | undefined): AsyncGenerator<Uint8Array> {
     try {
-      yield* this.#container.read(version);
+      yield* this.#container.read(version, undefined, range);
     } catch (error) {
       unusable(error);
     }

@@ -1,6 +1,7 @@
 import { mkdir, open, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { codeOf } from "../../core/system-error.ts";
+import { sharedByPath } from "./shared-calls.ts";
 
 /** Writes a new file or over an old one, and resolves once its bytes are on the disk. Its name may not be yet. */
 export async function writeDurably(path: string, content: AsyncIterable<Uint8Array>, mode = 0o666): Promise<void> {
@@ -14,7 +15,7 @@ export async function writeDurably(path: string, content: AsyncIterable<Uint8Arr
 }
 
 /** Makes the names in a folder durable. Windows has no call for that, and some shares refuse it. */
-export async function syncFolder(path: string): Promise<void> {
+export const syncFolder = sharedByPath(async (path) => {
   if (process.platform === "win32") return;
   const handle = await open(path);
   try {
@@ -24,7 +25,7 @@ export async function syncFolder(path: string): Promise<void> {
   } finally {
     await handle.close();
   }
-}
+});
 
 /** Makes a folder and those above it, durably. */
 export async function makeFolder(path: string, mode = 0o777): Promise<void> {

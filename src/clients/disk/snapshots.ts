@@ -1,18 +1,25 @@
-import { open, rm, statfs } from "node:fs/promises";
+import { rm, statfs } from "node:fs/promises";
 import { join } from "node:path";
-import type { Readable } from "node:stream";
-import { type ByteRange, type SnapshotStorage, snapshotMissing } from "../../core/file.ts";
+import { ALL_BYTES, type ByteRange, type SnapshotStorage, snapshotMissing } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeSize } from "../../core/settings.ts";
 import { codeOf, systemCause } from "../../core/system-error.ts";
-import { makeFolder, syncFolder, writeDurably } from "./durable.ts";
+import { CHUNK_BYTES, Disk } from "./disk.ts";
+import { makeFolder, syncFolder } from "./durable.ts";
+import { sharedByPath } from "./shared-calls.ts";
 
-export const CHUNK_BYTES = 2 ** 18;
+/** Makes the folder if it is missing. */
+const freeBytesIn = sharedByPath(async (folder) => {
+  await makeFolder(folder, 0o700);
+  const { bavail, bsize } = await statfs(folder);
+  return bavail * bsize;
+});
 
 /** Snapshots in a folder, on this machine or on a share. */
 export class FolderSnapshots implements SnapshotStorage {
   readonly place: string;
   readonly #minFreeBytes: number;
+  readonly #disk = new Disk();
   #bytesUnderWay = 0;
 
   /** A write that would leave less than `minFreeBytes` is refused: the store may be on the same disk. */
@@ -24,11 +31,9 @@ export class FolderSnapshots implements SnapshotStorage {
   async write(id: string, content: AsyncIterable<Uint8Array>, size: number): Promise<void> {
     const folder = this.#folderOf(id);
     try {
-      await makeFolder(folder, 0o700);
-      const { bavail, bsize } = await statfs(folder);
-      if (bavail * bsize - this.#bytesUnderWay - size < this.#minFreeBytes) throw this.#noRoom();
+      if ((await freeBytesIn(folder)) - this.#bytesUnderWay - size < this.#minFreeBytes) throw this.#noRoom();
       this.#bytesUnderWay += size;
-      await writeDurably(join(folder, id), content, 0o600).finally(() => {
+      await this.#fill(join(folder, id), content).finally(() => {
         this.#bytesUnderWay -= size;
       });
       await syncFolder(folder);
@@ -37,18 +42,45 @@ export class FolderSnapshots implements SnapshotStorage {
     }
   }
 
-  async read(id: string, range?: ByteRange): Promise<Readable> {
-    try {
-      return (await open(join(this.#folderOf(id), id))).createReadStream({ ...range, highWaterMark: CHUNK_BYTES });
-    } catch (error) {
-      throw codeOf(error) === "ENOENT" ? snapshotMissing(this.place) : this.#unusable("read", error);
+  async read(id: string, { start, end }: ByteRange = ALL_BYTES): Promise<AsyncIterable<Uint8Array>> {
+    const path = join(this.#folderOf(id), id);
+    const readAt = (position: number) =>
+      this.#disk.call("read", path, position, Math.min(end + 1 - position, CHUNK_BYTES)).catch((error) => {
+        throw codeOf(error) === "ENOENT" ? snapshotMissing(this.place) : this.#unusable("read", error);
+      });
+    const first = await readAt(start);
+    const stop = Math.min(end + 1, first.status.kind === "file" ? first.status.size : 0);
+    async function* chunksFrom(position: number, bytes: Uint8Array): AsyncGenerator<Uint8Array> {
+      while (bytes.length > 0) {
+        yield bytes;
+        position += bytes.length;
+        if (position >= stop) return;
+        ({ bytes } = await readAt(position));
+      }
     }
+    return chunksFrom(start, first.bytes);
   }
 
   async remove(id: string): Promise<void> {
     await rm(join(this.#folderOf(id), id), { force: true }).catch((error) => {
       throw this.#unusable("removed", error);
     });
+  }
+
+  /** Small chunks are gathered, so that most files take one call. */
+  async #fill(path: string, content: AsyncIterable<Uint8Array>): Promise<void> {
+    let operation: "create" | "append" = "create";
+    const gathered: Uint8Array[] = [];
+    let gatheredBytes = 0;
+    for await (const chunk of content) {
+      gathered.push(chunk);
+      gatheredBytes += chunk.length;
+      if (gatheredBytes < CHUNK_BYTES) continue;
+      await this.#disk.call(operation, path, Buffer.concat(gathered.splice(0)), false);
+      operation = "append";
+      gatheredBytes = 0;
+    }
+    await this.#disk.call(operation, path, Buffer.concat(gathered), true);
   }
 
   /** Some file systems are slow with very many names in one folder. */

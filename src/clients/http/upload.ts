@@ -1,3 +1,6 @@
+/** A connection takes this much without waiting, so nothing of a shorter body can be held back. */
+const TAKEN_AT_ONCE_BYTES = 8 * 2 ** 10;
+
 /** A request's body that is read only as fast as the connection takes it. Send it with its `Content-Length`. */
 export class Upload {
   readonly length: number;
@@ -16,7 +19,7 @@ export class Upload {
     try {
       for await (const chunk of this.#chunks) {
         // The last byte goes alone, once the rest has drained. If a reply comes before that, undici drops what is left.
-        const isLast = this.sent + chunk.length === this.length;
+        const isLast = this.length > TAKEN_AT_ONCE_BYTES && this.sent + chunk.length === this.length;
         for (const part of isLast ? [chunk.subarray(0, -1), chunk.subarray(-1)] : [chunk]) {
           this.sent += part.length;
           yield part;

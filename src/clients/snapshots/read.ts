@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { addAbortSignal, type Readable } from "node:stream";
 import type { Snapshot, SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import { codeOf } from "../../core/system-error.ts";
@@ -8,16 +7,14 @@ export type Chunks = AsyncIterableIterator<Buffer>;
 
 /**
  * Resolves once the first bytes are in hand, so a snapshot that cannot be read shows before anything is sent. The last
- * bytes come only if size and hash are right, so nobody gets the whole of a damaged one. Abort `signal` to let go of it.
+ * bytes come only if size and hash are right, so nobody gets the whole of a damaged one. None come once `signal` is aborted.
  */
 export async function readSnapshot(
   storage: Pick<SnapshotStorage, "read">,
   snapshot: Snapshot,
   signal: AbortSignal,
 ): Promise<Chunks> {
-  // An error also reaches whoever is reading. Without a listener, one that comes while nobody is would end the process.
-  const stream = addAbortSignal(signal, await storage.read(snapshot.id)).on("error", () => {});
-  const chunks = checked(stream, snapshot);
+  const chunks = checked(await storage.read(snapshot.id), snapshot, signal);
   return resumed(await chunks.next(), chunks);
 }
 
@@ -26,15 +23,16 @@ async function* resumed(first: IteratorResult<Buffer>, rest: Chunks): Chunks {
   yield* rest;
 }
 
-async function* checked(stream: Readable, { size, hash }: Snapshot): Chunks {
+async function* checked(content: AsyncIterable<Uint8Array>, { size, hash }: Snapshot, signal: AbortSignal): Chunks {
   const digest = createHash("sha256");
   let left = size;
   try {
-    for await (const chunk of stream) {
+    for await (const chunk of content) {
+      signal.throwIfAborted();
       digest.update(chunk);
       left -= chunk.length;
-      if (left < 0 || (left === 0 && digest.copy().digest("hex") !== hash)) throw damaged();
-      yield chunk;
+      if (left < 0 || (left === 0 && digest.digest("hex") !== hash)) throw damaged();
+      yield Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
     }
   } catch (error) {
     throw error instanceof Problem ? error : unreadable(error);

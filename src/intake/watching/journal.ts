@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Clock, sleep } from "../../core/clock.ts";
 import { digest } from "../../core/digest.ts";
 import type { IncomingEvent } from "../../core/event.ts";
@@ -7,8 +8,9 @@ import type { Progress, StoredNote } from "../../store/queue.ts";
 
 const LONGEST_KEY = 400;
 const LONGEST_PATIENCE_MS = 2_000;
-/** Calls are merged up to this many events, so that one source's commit keeps no sender waiting for long. */
+/** Calls are merged up to this many events or notes, so that one source's commit keeps no sender waiting for long. */
 const EVENTS_PER_COMMIT = 250;
+const NOTES_PER_COMMIT = 2_000;
 
 export interface JournalOptions {
   source: string;
@@ -61,7 +63,7 @@ export class Journal {
   commit(events: IncomingEvent[], notes: Note[]): Promise<void> {
     return new Promise((resolve, reject) => {
       this.#waiting.push({ events, notes, done: { resolve, reject } });
-      this.#writing ??= Promise.resolve().then(() => this.#writeAll());
+      this.#writing ??= nextTurn().then(() => this.#writeAll());
     });
   }
 
@@ -85,8 +87,12 @@ export class Journal {
 
   #takeEntries(): Entry[] {
     let taken = 0;
-    for (let events = 0; events < EVENTS_PER_COMMIT && taken < this.#waiting.length; taken++) {
-      events += this.#waiting[taken]?.events.length ?? 0;
+    let [events, notes] = [0, 0];
+    for (const entry of this.#waiting) {
+      taken++;
+      events += entry.events.length;
+      notes += entry.notes.length;
+      if (events >= EVENTS_PER_COMMIT || notes >= NOTES_PER_COMMIT) break;
     }
     return this.#waiting.splice(0, taken);
   }
@@ -121,20 +127,18 @@ export class Journal {
 }
 
 function storedNotes(entries: Entry[]): StoredNote[] {
-  const latest = new Map<string, StoredNote>();
+  const latest = new Map<string, { note: Note; first: number; last: number }>();
   let first = 0;
   for (const { events, notes } of entries) {
-    for (const { kind, key, value, awaitsEvents } of notes) {
-      latest.set(`${kind}/${key}`, {
-        kind,
-        key: storedKey(key),
-        value: value === null ? null : JSON.stringify(value),
-        awaits: awaitsEvents ? [first, first + events.length - 1] : null,
-      });
-    }
+    for (const note of notes) latest.set(`${note.kind}/${note.key}`, { note, first, last: first + events.length - 1 });
     first += events.length;
   }
-  return [...latest.values()];
+  return Array.from(latest.values(), ({ note: { kind, key, value, awaitsEvents }, first, last }) => ({
+    kind,
+    key: storedKey(key),
+    value: value === null ? null : JSON.stringify(value),
+    awaits: awaitsEvents ? [first, last] : null,
+  }));
 }
 
 /** A key may be any text, and an index holds only some. */

@@ -1,5 +1,4 @@
 import { setMaxListeners } from "node:events";
-import type { Readable } from "node:stream";
 import { type Clock, sleep } from "../../core/clock.ts";
 import type { IncomingEvent } from "../../core/event.ts";
 import type { ByteRange, Snapshot, SnapshotStorage } from "../../core/file.ts";
@@ -147,7 +146,7 @@ export class Turn implements Watch {
     return this.#snapshots.take(content, size);
   }
 
-  readSnapshot({ id }: Snapshot, range?: ByteRange): Promise<Readable> {
+  readSnapshot({ id }: Snapshot, range?: ByteRange): Promise<AsyncIterable<Uint8Array>> {
     return this.#options.snapshots.read(id, range);
   }
 

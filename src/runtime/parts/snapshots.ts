@@ -27,7 +27,7 @@ export async function checkSnapshots(
     await store.monitoring.marks.raise(PROBE_MARK, 1);
   }
   try {
-    (await storage.read(PROBE)).destroy();
+    await storage.read(PROBE);
   } catch (error) {
     throw error instanceof Problem && error.code === "snapshot-missing" ? otherPlace(storage.place) : error;
   }

@@ -1,8 +1,8 @@
 import pLimit from "p-limit";
 import { Doorbell } from "../../core/doorbell.ts";
 import type { IncomingEvent } from "../../core/event.ts";
-import { FILE_NOTES, type FileEnding, type Note, type Results } from "../../core/watch.ts";
-import { commitNotes } from "../notes.ts";
+import { type EndedNote, FILE_NOTES, type FileEnding, type Note, type Results } from "../../core/watch.ts";
+import { commitNotes, inBatches } from "../notes.ts";
 import type { Disposer } from "./disposer.ts";
 import type { FileEvent } from "./events.ts";
 import type { KnownFile } from "./known-files.ts";
@@ -48,7 +48,7 @@ export class Endings {
   readonly #beginning = new Map<string, Promise<void>>();
   readonly #doorbell = new Doorbell();
   readonly #splitters = pLimit(4);
-  readonly #disposers = pLimit(8);
+  readonly #disposers = pLimit(32);
 
   readonly #onKept: () => void;
 
@@ -111,9 +111,19 @@ export class Endings {
   async run(): Promise<void> {
     const { watch, clock } = this.#scene;
     while (!watch.signal.aborted) {
-      if (this.#works.size > this.#ended.size) await this.#noteEndedParts();
-      const due = [...this.#ended].filter(([, notBefore]) => notBefore <= clock.elapsed());
-      await settleAll(due.map(([work]) => this.#disposers(() => this.#finish(work))));
+      if (this.#works.size > this.#ended.size) {
+        for await (const parts of inBatches(watch.ended<Part>(PART))) {
+          // Side by side, so that a file which is left where it is ends in the same commit as its last part.
+          await settleAll([
+            watch.commit(
+              [],
+              parts.flatMap((part) => this.#endPart(part)),
+            ),
+            this.#finishDue(),
+          ]);
+        }
+      }
+      await this.#finishDue();
       await this.#doorbell.sleep(clock, this.#works.size > 0 ? LOOK_EVERY_MS : IDLE_MS);
     }
   }
@@ -154,21 +164,22 @@ export class Endings {
     this.#checkEnded(work);
   }
 
-  async #noteEndedParts(): Promise<void> {
-    const { watch } = this.#scene;
-    const commits: Promise<void>[] = [];
-    for await (const { value: part, results } of watch.ended<Part>(PART)) {
-      const work = this.#works.get(part.eventId);
-      if (!work) continue;
-      work.parts--;
-      work.hasFailed ||= results.hasFailed;
-      work.isReceived ||= results.isReceived;
-      work.isInDeadLetter ||= results.isInDeadLetter;
-      // A failure ends the turn, and is reported as that.
-      commits.push(watch.commit([], [{ kind: PART, key: part.key, value: null }, noteOf(work)]).catch(() => {}));
-      this.#checkEnded(work);
-    }
-    await Promise.all(commits);
+  /** Gives the notes to commit. */
+  #endPart({ value: part, results }: EndedNote<Part>): Note[] {
+    const work = this.#works.get(part.eventId);
+    if (!work) return [];
+    work.parts--;
+    work.hasFailed ||= results.hasFailed;
+    work.isReceived ||= results.isReceived;
+    work.isInDeadLetter ||= results.isInDeadLetter;
+    this.#checkEnded(work);
+    return [{ kind: PART, key: part.key, value: null }, noteOf(work)];
+  }
+
+  #finishDue(): Promise<void> {
+    const now = this.#scene.clock.elapsed();
+    const due = [...this.#ended].filter(([, notBefore]) => notBefore <= now);
+    return settleAll(due.map(([work]) => this.#finish(work)));
   }
 
   #checkEnded(work: Work): void {
@@ -178,7 +189,6 @@ export class Endings {
   async #finish(work: Work): Promise<void> {
     const { board, watch, clock } = this.#scene;
     const { eventId, path, firstSeenAt, snapshotId } = work;
-    watch.signal.throwIfAborted();
     const ending = await this.#dispose(work);
     if ("reason" in ending) {
       board.show(path, ending, eventId);
@@ -212,7 +222,10 @@ export class Endings {
       this.#onKept();
       return endingOf(work, action, "kept");
     }
-    const disposed = await this.#disposer.dispose(work.eventId, action);
+    const disposed = await this.#disposers(() => {
+      watch.signal.throwIfAborted();
+      return this.#disposer.dispose(work.eventId, action);
+    });
     return typeof disposed === "object" ? disposed : endingOf(work, action, disposed);
   }
 

@@ -1,5 +1,4 @@
 import type { LimitFunction } from "p-limit";
-import { sleep } from "../../core/clock.ts";
 import { Doorbell } from "../../core/doorbell.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Disposer } from "./disposer.ts";
@@ -38,6 +37,8 @@ export class Follower {
   readonly #path: string;
   readonly #parts: FollowerParts;
   readonly #doorbell = new Doorbell();
+  /** Rung when the turn ends. Thousands of listeners on its signal would each cost as much as all before them. */
+  readonly #stopBell = new Doorbell();
   readonly #tries: Tries;
   /** Null while nothing is at the path. */
   #stamp: string | null | undefined;
@@ -54,6 +55,11 @@ export class Follower {
     this.#doorbell.ring();
   }
 
+  stop(): void {
+    this.#stopBell.ring();
+    this.ring();
+  }
+
   async run(): Promise<void> {
     const { watch, clock, board, settings, settling } = this.#parts;
     try {
@@ -65,7 +71,7 @@ export class Follower {
         const patienceMs = Math.min(Math.max(this.#tries.unchangedMs() / 4, SHORTEST_WAIT_MS), settings.every);
         const waitMs = (typeof wait === "object" ? wait.forMs : undefined) ?? patienceMs;
         if (typeof wait === "object" && wait.forMs !== undefined) settling.add(this);
-        if (await this.#doorbell.sleep(clock, waitMs)) await sleep(clock, LEAST_GAP_MS, watch.signal);
+        if (await this.#doorbell.sleep(clock, waitMs)) await this.#stopBell.sleep(clock, LEAST_GAP_MS);
         settling.delete(this);
       }
     } finally {

@@ -15,6 +15,8 @@ import type { Scene } from "./scene.ts";
 
 /** Larger files have copiers of their own, so they keep no small one waiting. */
 const SMALL_BYTES = 8 * 2 ** 20;
+/** Many of these can be in memory at once. */
+const TINY_BYTES = 64 * 2 ** 10;
 const COPIERS = { small: 8, large: 2 };
 
 /** What is remembered of a file between tries. */
@@ -36,17 +38,19 @@ export interface Tries {
 export class Pickup {
   readonly #scene: Scene;
   readonly #endings: Endings;
+  readonly #tiny: LimitFunction;
   readonly #small = pLimit(COPIERS.small);
   readonly #large = pLimit(COPIERS.large);
 
   constructor(scene: Scene, endings: Endings) {
     this.#scene = scene;
     this.#endings = endings;
+    this.#tiny = scene.place.atOnce ? pLimit(scene.place.atOnce) : this.#small;
   }
 
   /** How many small files wait for a copier. */
   get backlog(): number {
-    return this.#small.pendingCount;
+    return Math.max(this.#tiny.pendingCount, this.#small.pendingCount);
   }
 
   /** Gives what the file has to wait for after all, if anything. Rejects with a problem if it cannot be copied. */
@@ -114,6 +118,7 @@ export class Pickup {
   }
 
   #copiersFor(size: number): LimitFunction {
+    if (size <= TINY_BYTES) return this.#tiny;
     return size <= SMALL_BYTES ? this.#small : this.#large;
   }
 

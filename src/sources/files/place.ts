@@ -56,6 +56,8 @@ export interface Disposal {
 
 /** Where a source finds its files. A method that fails rejects with a problem. */
 export interface Place {
+  /** How many looks, and how many copies of tiny files, to have under way, if more than for a remote service. */
+  readonly atOnce?: number;
   /** Every file, in the subfolders that `enters` allows. It fails if the place itself cannot be read. */
   list(enters: (folder: string) => boolean): AsyncIterable<Entry | Gap | Oddity>;
   /** Tells this place from another that has come to stand at its address, such as an empty mount point. */

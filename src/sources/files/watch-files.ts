@@ -47,8 +47,10 @@ export async function watchFiles({ selection, ...source }: FileSource, watch: Wa
   await disposer.recover();
   const splits = await endings.load();
 
-  const looking = pLimit(LOOKS_AT_ONCE);
+  const looking = pLimit(place.atOnce ?? LOOKS_AT_ONCE);
   const following = new Map<string, Follower>();
+  const isFull = () =>
+    looking.pendingCount + parts.pickup.backlog > MOST_WAITING || parts.settling.size > MOST_SETTLING;
   const followers: Followers = {
     follow(path) {
       if (following.has(path) || watch.signal.aborted) return;
@@ -58,8 +60,6 @@ export async function watchFiles({ selection, ...source }: FileSource, watch: Wa
     },
     has: (path) => following.has(path),
     async room() {
-      const isFull = () =>
-        looking.pendingCount + parts.pickup.backlog > MOST_WAITING || parts.settling.size > MOST_SETTLING;
       while (isFull() && !watch.signal.aborted) await sleep(clock, 10, watch.signal);
     },
     haveLooked: () => parts.unlooked.size === 0,
@@ -79,10 +79,12 @@ export async function watchFiles({ selection, ...source }: FileSource, watch: Wa
     scanner.notice(path);
     if (path === null) return;
     if (following.has(path)) following.get(path)?.ring();
+    // A scan finds the file as well, and can wait for room.
+    else if (isFull()) scanner.hurry();
     else if (selection.takes(path)) followers.follow(path);
   }
   watch.signal.addEventListener("abort", () => {
-    for (const follower of following.values()) follower.ring();
+    for (const follower of following.values()) follower.stop();
   });
   watch.onHint(notice);
   place.notify?.(notice, watch.signal);

@@ -1,19 +1,21 @@
 import { type FSWatcher, watch } from "node:fs";
-import { lstat } from "node:fs/promises";
 import { join, posix } from "node:path";
+import type { Disk } from "../../clients/disk/disk.ts";
 
 /** Each folder takes one of the system's watches. Changes in the others wait for a scan. */
 const MOST_FOLDERS = 2_000;
 
 /** The system's word of changes, with one watch for each folder. Recursive watching would hold one for each file. */
 export class Notifications {
+  readonly #disk: Disk;
   readonly #root: string;
   readonly #listener: (path: string | null) => void;
   readonly #signal: AbortSignal;
   /** By folder. */
   readonly #watchers = new Map<string, { watcher: FSWatcher; ino: bigint }>();
 
-  constructor(root: string, listener: (path: string | null) => void, signal: AbortSignal) {
+  constructor(disk: Disk, root: string, listener: (path: string | null) => void, signal: AbortSignal) {
+    this.#disk = disk;
     this.#root = root;
     this.#listener = listener;
     this.#signal = signal;
@@ -40,8 +42,8 @@ export class Notifications {
     const path = posix.join(folder, name);
     this.#listener(path);
     if (kind !== "rename") return;
-    const stats = await lstat(join(this.#root, path)).catch(() => undefined);
-    if (stats?.isDirectory() || this.#watchers.has(path)) this.#listener(null);
+    const status = await this.#disk.call("look", join(this.#root, path)).catch(() => undefined);
+    if (status?.kind === "folder" || this.#watchers.has(path)) this.#listener(null);
   }
 
   #remove(folder: string): void {

@@ -1,6 +1,7 @@
-import { lstat, open, readdir, realpath, stat } from "node:fs/promises";
+import { readdir, realpath, stat } from "node:fs/promises";
 import { dirname, join, posix, resolve } from "node:path";
-import { CHUNK_BYTES } from "../../clients/disk/snapshots.ts";
+import { CHUNK_BYTES, Disk } from "../../clients/disk/disk.ts";
+import { sharedByPath } from "../../clients/disk/shared-calls.ts";
 import { Problem } from "../../core/problem.ts";
 import { codeOf, ifAbsent, systemCause } from "../../core/system-error.ts";
 import {
@@ -13,15 +14,20 @@ import {
   type Trail,
 } from "../files/place.ts";
 import { dispose } from "./dispose.ts";
-import { entryOf, fileUnusable, READ_PLAIN_FILE } from "./entries.ts";
+import { entryOf, fileUnusable } from "./entries.ts";
 import { Notifications } from "./notifications.ts";
 import { TrailOfDeleted, trailOfMoved } from "./trail.ts";
 
-/** Enough to hide a share's delay, and few enough to leave Node's threads to copies too. */
-const LOOKS_AT_ONCE = 32;
+/** The more calls the disk has at a time, the less each costs. */
+const AT_ONCE = 128;
+const NOT_UTF_8 = "its name is not UTF-8, so rename it or mount the share as UTF-8";
+
+const realPathOf = sharedByPath((path) => realpath(path));
 
 /** A folder on this machine or on a share. No link in it is followed. */
 export class FolderPlace implements Place {
+  readonly atOnce = AT_ONCE;
+  readonly #disk = new Disk();
   readonly #root: string;
   /** Where a relative `moveTo` starts. */
   readonly #base: string;
@@ -54,8 +60,8 @@ export class FolderPlace implements Place {
 
   async look(path: string): Promise<Entry | undefined> {
     try {
-      const stats = await lstat(join(this.#root, path), { bigint: true });
-      return (await this.#isInside(path)) ? entryOf(path, stats) : undefined;
+      const entry = entryOf(path, await this.#disk.call("look", join(this.#root, path)));
+      return entry && (await this.#isInside(path)) ? entry : undefined;
     } catch (error) {
       if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
       throw fileUnusable("read", error);
@@ -64,20 +70,14 @@ export class FolderPlace implements Place {
 
   async *read(entry: Entry): AsyncGenerator<Uint8Array> {
     try {
-      const handle = await open(join(this.#root, entry.path), READ_PLAIN_FILE);
-      try {
-        const isUnchanged = async () => entryOf(entry.path, await handle.stat({ bigint: true }))?.stamp === entry.stamp;
-        if (!(await isUnchanged())) throw fileChanged();
-        for (let left = entry.size; left > 0; ) {
-          const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(Math.min(left, CHUNK_BYTES)));
-          if (bytesRead === 0) throw fileChanged();
-          left -= bytesRead;
-          yield buffer.subarray(0, bytesRead);
-        }
-        if (!(await isUnchanged())) throw fileChanged();
-      } finally {
-        await handle.close();
-      }
+      let position = 0;
+      do {
+        const { bytes, status } = await this.#disk.call("read", join(this.#root, entry.path), position, CHUNK_BYTES);
+        const isCutShort = bytes.length === 0 && entry.size > 0;
+        if (status.kind !== "file" || status.stamp !== entry.stamp || isCutShort) throw fileChanged();
+        position += bytes.length;
+        yield bytes;
+      } while (position < entry.size);
     } catch (error) {
       throw codeOf(error) === "ENOENT" ? fileChanged() : fileUnusable("read", error);
     }
@@ -98,7 +98,7 @@ export class FolderPlace implements Place {
   }
 
   notify(listener: (path: string | null) => void, signal: AbortSignal): void {
-    this.#notifications = new Notifications(this.#root, listener, signal);
+    this.#notifications = new Notifications(this.#disk, this.#root, listener, signal);
   }
 
   async *#listOne(folder: string, onSubfolder: (path: string) => unknown): AsyncGenerator<Entry | Gap | Oddity> {
@@ -106,8 +106,8 @@ export class FolderPlace implements Place {
     // Watching begins before listing, so that no file comes between the two.
     this.#notifications?.add(folder, (await stat(absolute, { bigint: true })).ino);
     const names = await readdir(absolute);
-    for (let start = 0; start < names.length; start += LOOKS_AT_ONCE) {
-      const paths = names.slice(start, start + LOOKS_AT_ONCE).map((name) => posix.join(folder, name));
+    for (let start = 0; start < names.length; start += AT_ONCE) {
+      const paths = names.slice(start, start + AT_ONCE).map((name) => posix.join(folder, name));
       for (const found of await Promise.all(paths.map((path) => this.#inspect(path, onSubfolder))))
         if (found) yield found;
     }
@@ -115,23 +115,23 @@ export class FolderPlace implements Place {
 
   async #inspect(path: string, onSubfolder: (path: string) => unknown): Promise<Entry | Gap | Oddity | undefined> {
     try {
-      const stats = await lstat(join(this.#root, path), { bigint: true });
-      if (!stats.isDirectory())
-        return entryOf(path, stats) ?? { path, kind: stats.isSymbolicLink() ? "link" : "special" };
+      const status = await this.#disk.call("look", join(this.#root, path));
+      if (!status) return path.includes("\ufffd") ? { path, cause: NOT_UTF_8 } : undefined;
+      if (status.kind === "file") return entryOf(path, status);
+      if (status.kind !== "folder") return { path, kind: status.kind };
       onSubfolder(path);
       return undefined;
     } catch (error) {
-      if (codeOf(error) !== "ENOENT") return { path, cause: systemCause(error) };
-      return path.includes("\ufffd")
-        ? { path, cause: "its name is not UTF-8, so rename it or mount the share as UTF-8" }
-        : undefined;
+      return { path, cause: systemCause(error) };
     }
   }
 
   /** Whether no folder on the way to it is a link. */
   async #isInside(path: string): Promise<boolean> {
     const folder = dirname(path);
-    return folder === "." || (await realpath(join(this.#root, folder))) === join(await realpath(this.#root), folder);
+    return (
+      folder === "." || (await realPathOf(join(this.#root, folder))) === join(await realPathOf(this.#root), folder)
+    );
   }
 
   #unreadable(error: unknown): Problem {

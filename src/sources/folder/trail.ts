@@ -1,9 +1,11 @@
 import { type FileHandle, open } from "node:fs/promises";
 import { join, relative, sep } from "node:path";
-import { CHUNK_BYTES } from "../../clients/disk/snapshots.ts";
+import { CHUNK_BYTES } from "../../clients/disk/disk.ts";
+import { READ_PLAIN_FILE } from "../../clients/disk/operations.ts";
+import { statusOf } from "../../clients/disk/status.ts";
 import type { Disposal, Entry, Trail } from "../files/place.ts";
 import { freeName, namesFor } from "./dispose.ts";
-import { entryAt, entryOf, READ_PLAIN_FILE } from "./entries.ts";
+import { entryAt, entryOf } from "./entries.ts";
 
 /** A file that is moved is found again under its new name. `moveTo` is absolute. */
 export function trailOfMoved({ entry, token }: Disposal, moveTo: string): Trail {
@@ -62,7 +64,10 @@ export class TrailOfDeleted implements Trail {
       copy.size += (await copy.handle.write(buffer, 0, bytesRead)).bytesWritten;
     }
     await copy.handle.sync();
-    return entryOf(relative(this.#root, copy.path).replaceAll(sep, "/"), await copy.handle.stat({ bigint: true }));
+    return entryOf(
+      relative(this.#root, copy.path).replaceAll(sep, "/"),
+      statusOf(await copy.handle.stat({ bigint: true })),
+    );
   }
 }
 

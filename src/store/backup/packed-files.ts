@@ -27,20 +27,17 @@ export async function* packed(
   }
 }
 
-async function* pack({ id, size, hash }: Snapshot, content: Readable): AsyncGenerator<Uint8Array, boolean> {
+async function* pack(
+  { id, size, hash }: Snapshot,
+  content: AsyncIterable<Uint8Array>,
+): AsyncGenerator<Uint8Array, boolean> {
   const digest = createHash("sha256");
   let left = size;
-  try {
-    // An error may come before the loop listens for it, which then throws it.
-    content.on("error", () => {});
-    yield Buffer.from(JSON.stringify({ id, size, hash }).padEnd(HEADER_BYTES));
-    for await (const chunk of content) {
-      digest.update(chunk);
-      if (left > 0) yield chunk.subarray(0, left);
-      left -= chunk.length;
-    }
-  } finally {
-    content.destroy();
+  yield Buffer.from(JSON.stringify({ id, size, hash }).padEnd(HEADER_BYTES));
+  for await (const chunk of content) {
+    digest.update(chunk);
+    if (left > 0) yield chunk.subarray(0, left);
+    left -= chunk.length;
   }
   for (; left > 0; left -= CHUNK_BYTES) yield Buffer.alloc(Math.min(left, CHUNK_BYTES));
   const isWhole = digest.digest("hex") === hash;
@@ -83,7 +80,7 @@ async function holds(storage: SnapshotStorage, { id, hash }: Snapshot): Promise<
   return digest.digest("hex") === hash;
 }
 
-async function readIfThere(storage: SnapshotStorage, id: string): Promise<Readable | undefined> {
+async function readIfThere(storage: SnapshotStorage, id: string): Promise<AsyncIterable<Uint8Array> | undefined> {
   try {
     return await storage.read(id);
   } catch (error) {

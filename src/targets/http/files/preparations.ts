@@ -7,6 +7,7 @@ import { Problem } from "../../../core/problem.ts";
 import { writeDuration } from "../../../core/settings.ts";
 import type { Delivery, TargetContext } from "../../../core/target.ts";
 
+const ENDED = "The call has ended.";
 const STOPPING = "Onceflow was stopping.";
 
 /** What comes before a call that carries a file. Whatever fails here, nothing has been sent. */
@@ -39,7 +40,7 @@ export class Preparations {
         this.#underWay.delete(controller);
       })
       .then(call, (error) => notCalled(signal.aborted ? signal.reason : this.#explain(error)))
-      .finally(() => controller.abort());
+      .finally(() => controller.abort(ENDED));
   }
 
   /** No link is given out that is known to lead nowhere. */

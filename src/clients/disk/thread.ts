@@ -1,0 +1,28 @@
+// The program of a disk thread. It answers each batch with one message.
+import { parentPort } from "node:worker_threads";
+import { type Operations, operations } from "./operations.ts";
+
+export interface Batch {
+  operation: keyof Operations;
+  /** The arguments of each call. */
+  calls: unknown[][];
+}
+
+export interface BatchReply {
+  /** An error is sent as its parts, since a copy of it would lose its code. */
+  results: ({ value: unknown } | { failure: Pick<NodeJS.ErrnoException, "message" | "code" | "errno"> })[];
+  tookMs: number;
+}
+
+parentPort?.on("message", ({ operation, calls }: Batch) => {
+  const beganAt = performance.now();
+  const results = calls.map((args) => {
+    try {
+      return { value: Reflect.apply(operations[operation], undefined, args) };
+    } catch (error) {
+      const failure = error as NodeJS.ErrnoException;
+      return { failure: { ...failure, message: failure.message } };
+    }
+  });
+  parentPort?.postMessage({ results, tookMs: performance.now() - beganAt } satisfies BatchReply);
+});
