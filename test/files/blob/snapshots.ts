@@ -12,13 +12,15 @@ import { aContainer } from "./azurite.ts";
 import { blobConfiguration } from "./watching.ts";
 
 export function snapshotTests() {
-  test("a snapshot of several blocks reads back as written, and is missing once removed", async () => {
+  test("a snapshot of several blocks reads back as written, also in part, and is missing once removed", async () => {
     const { settings, names } = await aContainer();
     const storage = new BlobSnapshots(snapshotSchema.parse({ type: "blob", ...settings, prefix: "kept" }), systemClock);
     const chunks = [randomBytes(4 * 2 ** 20), randomBytes(3)];
     await storage.write("one", chunks, 4 * 2 ** 20 + 3);
     expect(await names()).toEqual(["kept/one"]);
     expect(sha256(await buffer(await storage.read("one")))).toBe(sha256(Buffer.concat(chunks)));
+    const range = { start: 4 * 2 ** 20 - 2, end: 4 * 2 ** 20 + 1 };
+    expect(await buffer(await storage.read("one", range))).toEqual(Buffer.concat(chunks).subarray(-5, -1));
 
     await storage.remove("one");
     await storage.remove("one");

@@ -15,7 +15,7 @@ async function withHandler(code) {
 }
 
 test("a handler reads its file as often as it likes, and a snapshot that is spoilt never passes for it", async () => {
-  const { returned, deliver, bytes, path, streams } = await withHandler(`
+  const { returned, deliver, bytes, path, untilClosed } = await withHandler(`
     import { hash } from "node:crypto";
     export default async ({ file: { stream, ...facts } }) => {
       const read = async () => hash("sha256", Buffer.from(await new Response(stream()).arrayBuffer()));
@@ -29,11 +29,11 @@ test("a handler reads its file as often as it likes, and a snapshot that is spoi
   expect(await deliver()).toMatchObject({ kind: "unknown", excerpt: expect.stringContaining("size and hash") });
   rmSync(path);
   expect(await deliver()).toMatchObject({ kind: "transient", detail: expect.stringContaining("was not started") });
-  await expect.poll(() => streams.every(({ closed }) => closed)).toBe(true);
+  await untilClosed();
 });
 
 test("only what a handler asks for is read, and a stream that it keeps does not give the next job's file", async () => {
-  const { returned, streams, bytes } = await withHandler(`
+  const { returned, streams, bytes, untilClosed } = await withHandler(`
     let kept;
     export default async ({ file }) => {
       if (kept) return kept.read().catch((error) => error.message);
@@ -41,7 +41,7 @@ test("only what a handler asks for is read, and a stream that it keeps does not 
       return (await kept.read()).value.length;
     };`);
   expect(await returned()).toBeGreaterThan(0);
-  await expect.poll(() => streams[0].closed).toBe(true);
+  await untilClosed();
   expect(streams[0].bytesRead).toBeLessThan(bytes.length / 2);
   expect(await returned()).toContain("after its handler had ended");
 });

@@ -15,14 +15,13 @@ const DECODERS = {
   multipart: async (call) => Buffer.from(await (await formOf(call)).get("file").arrayBuffer()),
   base64: ({ text }) => Buffer.from(JSON.parse(text).$content, "base64"),
 };
-const allClosed = (streams) => expect.poll(() => streams.every(({ closed }) => closed)).toBe(true);
 
 describe.each(Object.keys(DECODERS))("as %s", (as) => {
-  test.each([0, 1, 2 ** 18, 700_001])("%i bytes arrive whole, with their facts and a signature", async (size) => {
+  test.each([0, 1, 2 ** 20, 2_700_001])("%i bytes arrive whole, with their facts and a signature", async (size) => {
     const sink = await startSink();
     const key = randomBytes(32);
     const settings = { url: sink.url, file: { as }, sign: { secrets: [key.toString("base64")] } };
-    const { deliver, bytes, streams } = await withFile(settings, { bytes: randomBytes(size) });
+    const { deliver, bytes, untilClosed } = await withFile(settings, { bytes: randomBytes(size) });
     expect(await deliver()).toMatchObject({ kind: "done" });
 
     const [call] = sink.calls;
@@ -36,7 +35,7 @@ describe.each(Object.keys(DECODERS))("as %s", (as) => {
       "x-onceflow-file-size": String(size),
       "x-onceflow-file-hash": sha256(bytes),
     });
-    await allClosed(streams);
+    await untilClosed();
   });
 
   test.each([
@@ -101,9 +100,9 @@ test.each([
   const url = await startServer((_, response) => {
     response.socket.pause().write(`HTTP/1.1 ${status} Early\r\nContent-Length: 0\r\n\r\n`);
   });
-  const { deliver, streams } = await withFile({ url }, { bytes: LARGE });
+  const { deliver, untilClosed } = await withFile({ url }, { bytes: LARGE });
   expect(await deliver()).toMatchObject({ kind, status });
-  await allClosed(streams);
+  await untilClosed();
 });
 
 test("a target that stops reading stops the reading of the file, and the timeout says how far it got", async () => {
@@ -111,7 +110,7 @@ test("a target that stops reading stops the reading of the file, and the timeout
   const url = await startServer(() => {
     isCalled = true;
   });
-  const { deliver, streams, clock } = await withFile({ url, file: { as: "base64" } }, { bytes: LARGE });
+  const { deliver, streams, clock, untilClosed } = await withFile({ url, file: { as: "base64" } }, { bytes: LARGE });
   const outcome = deliver();
   let read;
   const hasStalled = () => {
@@ -124,7 +123,7 @@ test("a target that stops reading stops the reading of the file, and the timeout
 
   clock.advance(30_000);
   expect(await outcome).toMatchObject({ kind: "unknown", detail: expect.stringMatching(/At most \d+ of .+ timeout/) });
-  await allClosed(streams);
+  await untilClosed();
 });
 
 test.each([

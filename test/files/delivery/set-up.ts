@@ -1,6 +1,7 @@
 import { hash, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { readdir, readlink } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
@@ -21,8 +22,9 @@ export async function withFile(settings, { bytes = randomBytes(700_001), name = 
   const streams = [];
   const snapshots = {
     async read(id) {
-      streams.push(await storage.read(id));
-      return streams.at(-1);
+      const [chunks, stream] = [await storage.read(id), { bytesRead: 0 }];
+      streams.push(stream);
+      return counted(chunks, stream);
     },
   };
   const clock = new TestClock();
@@ -35,7 +37,22 @@ export async function withFile(settings, { bytes = randomBytes(700_001), name = 
   const file = { name, path: `in/${name}`, contentType: contentType ?? "application/pdf", snapshot };
   const plain = aDelivery({ body: { name }, lease: { jobId: 1, route: "out" }, event: {}, keepsReply: true });
   const deliver = () => target.deliver({ ...plain, trigger: { ...plain.trigger, file } });
-  return { target, deliver, bytes, clock, snapshots, streams, path: join(storage.place, "sn", "snap") };
+  const path = join(storage.place, "sn", "snap");
+  const untilClosed = () => expect.poll(openFiles).not.toContain(path);
+  return { target, deliver, bytes, clock, snapshots, streams, path, untilClosed };
+}
+
+async function* counted(chunks, stream) {
+  for await (const chunk of chunks) {
+    stream.bytesRead += chunk.length;
+    yield chunk;
+  }
+}
+
+/** Only Linux lists them. One may be closed while they are listed. */
+async function openFiles() {
+  const numbers = await readdir("/proc/self/fd").catch(() => []);
+  return Promise.all(numbers.map((number) => readlink(`/proc/self/fd/${number}`).catch(() => undefined)));
 }
 
 /** Unlike the sink, it leaves the request's body unread. Gives its URL. */
