@@ -50,14 +50,17 @@ test("those who ask in one turn share a call, and nobody joins one that has begu
   expect(await Promise.all([...early, ask("a")])).toEqual([1, 1, 2, 3]);
 });
 
-test.each([0, 1, CHUNK_BYTES, 2 * CHUNK_BYTES + 7])("a snapshot of %i bytes reads back whole and in part", async (size) => {
-  const [storage, bytes] = [new FolderSnapshots(temporaryFolder(), 0), randomBytes(size)];
-  await storage.write("snap", [bytes.subarray(0, 100), bytes.subarray(100)], size);
-  const read = async (range) => sha256(await buffer(await storage.read("snap", range)));
-  expect(await read()).toBe(sha256(bytes));
-  expect(await read({ start: 3, end: CHUNK_BYTES + 5 })).toBe(sha256(bytes.subarray(3, CHUNK_BYTES + 6)));
-  expect(statSync(join(storage.place, "sn", "snap")).mode & 0o777).toBe(0o600);
-});
+test.each([0, 1, CHUNK_BYTES, 2 * CHUNK_BYTES + 7])(
+  "a snapshot of %i bytes reads back whole and in part",
+  async (size) => {
+    const [storage, bytes] = [new FolderSnapshots(temporaryFolder(), 0), randomBytes(size)];
+    await storage.write("snap", [bytes.subarray(0, 100), bytes.subarray(100)], size);
+    const read = async (range) => sha256(await buffer(await storage.read("snap", range)));
+    expect(await read()).toBe(sha256(bytes));
+    expect(await read({ start: 3, end: CHUNK_BYTES + 5 })).toBe(sha256(bytes.subarray(3, CHUNK_BYTES + 6)));
+    expect(statSync(join(storage.place, "sn", "snap")).mode & 0o777).toBe(0o600);
+  },
+);
 
 test("a snapshot that is removed while it is written is not finished without its start", async () => {
   const storage = new FolderSnapshots(temporaryFolder(), 0);

@@ -5,7 +5,8 @@ import { DAY_MS } from "../../core/time-units.ts";
 import type { LooseSnapshots } from "../../store/watching/index.ts";
 
 /** Ids are reserved this many at a time, which spares each small file a commit. */
-const IDS_PER_RESERVATION = 64;
+const IDS_PER_RESERVATION = 256;
+const SHARED_START = 4;
 /** The next turn ends a reservation. This is for a source that never has another, and far outlasts any copy. */
 const RESERVED_MS = 30 * DAY_MS;
 const USABLE_MS = DAY_MS;
@@ -74,7 +75,9 @@ export class SnapshotTaker {
 
   async #reserve(): Promise<void> {
     const { source, loose, clock } = this.#options;
-    const ids = Array.from({ length: IDS_PER_RESERVATION }, () => randomUUID());
+    // Ids that begin alike share a folder and a page of the store's index, so one sync of each serves many files.
+    const start = randomUUID().slice(0, SHARED_START);
+    const ids = Array.from({ length: IDS_PER_RESERVATION }, () => start + randomUUID().slice(SHARED_START));
     await loose.reserve(source, ids, RESERVED_MS);
     this.#ids = ids;
     this.#reservedAt = clock.elapsed();

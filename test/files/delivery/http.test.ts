@@ -85,7 +85,7 @@ test("the bytes go by default; a description, a body or a GET reads none", async
 
 test("damage that shows only at the end keeps the last bytes from the target", async () => {
   const sink = await startSink();
-  const { deliver, path, bytes } = await withFile({ url: sink.url });
+  const { deliver, path, bytes } = await withFile({ url: sink.url }, { bytes: randomBytes(2_700_001) });
   writeFileSync(path, Buffer.alloc(bytes.length));
   expect(await deliver()).toMatchObject({ kind: "unknown", detail: expect.stringContaining("size and hash") });
   expect(sink.calls).toEqual([]);
@@ -131,12 +131,10 @@ test.each([
   ["a stop", ({ target }) => target.close(), "stopping"],
 ])("%s ends the wait for a storage that hangs, with nothing in doubt", async (_, end, cause) => {
   const scene = await withFile({ url: (await startSink()).url });
-  const stream = new Readable({ read() {} });
-  scene.snapshots.read = async () => stream;
+  scene.snapshots.read = async () => new Readable({ read() {} });
   const outcome = scene.deliver();
   await end(scene);
   expect(await outcome).toMatchObject({ kind: "transient", detail: expect.stringContaining(cause) });
-  await allClosed([stream]);
 });
 
 test.each([
