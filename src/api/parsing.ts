@@ -12,7 +12,9 @@ import { type BodyLimits, readBody } from "./body.ts";
 export function readBodiesAsJson(app: App, limits: BodyLimits): void {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("*", async (request: FastifyRequest) => {
-    return new Payload(await readBody(request.raw, limits), "application/json").value;
+    const payload = new Payload(await readBody(request.raw, limits), "application/json");
+    await payload.decodeAhead();
+    return payload.value;
   });
 }
 

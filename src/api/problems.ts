@@ -67,11 +67,19 @@ export function answerBrokenRequest(error: NodeJS.ErrnoException, socket: Socket
   socket.end(`${head}\r\nContent-Length: ${Buffer.byteLength(text)}\r\n\r\n${text}`, () => socket.destroy());
 }
 
+const MAX_FAULTS = 20;
+const LONGEST_FAULT = 500;
+
+/** A fault quotes the keys that it is about, and a body can have megabytes of them. */
+function shortened(fault: string): string {
+  return fault.length <= LONGEST_FAULT ? fault : `${fault.slice(0, LONGEST_FAULT).toWellFormed()}…`;
+}
+
 /** Undefined for an error that was not foreseen. */
 export function explain(error: FastifyError): ProblemDetails | undefined {
   if (error instanceof Problem) return error.details;
   if (error.validation) {
-    const faults = error.validation.map(({ instancePath, message = "" }) => {
+    const faults = error.validation.slice(0, MAX_FAULTS).map(({ instancePath, message = "" }) => {
       const name = instancePath.slice(1).replaceAll("/", ".");
       const part = error.validationContext === "body" ? "body" : "request";
       if (message.endsWith("received undefined") && name) return `The ${part} lacks ${name}.`;
@@ -79,7 +87,7 @@ export function explain(error: FastifyError): ProblemDetails | undefined {
       return `${name || `The ${part}`}: ${message.replace(/\.$/, "")}.`;
     });
     const mend = "The API is described at /api/v1/openapi.json.";
-    return { code: "bad-request", status: 400, problem: faults.join(" "), mend };
+    return { code: "bad-request", status: 400, problem: faults.map(shortened).join(" "), mend };
   }
   if (error.code === "FST_ERR_CTP_INVALID_MEDIA_TYPE") {
     const mend = "Send one such as application/json.";

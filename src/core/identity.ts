@@ -1,6 +1,6 @@
 // What it means when an event's id, its content or its key has been seen before.
 
-import { isDeepStrictEqual } from "node:util";
+import { isEqualJson } from "./json-equality.ts";
 import { readJson } from "./json-reader.ts";
 import { HOUR_MS } from "./time-units.ts";
 
@@ -58,7 +58,7 @@ export function recognise<Event>(identity: Identity, lookalikes: Lookalikes<Even
 /** A sender may write a repeat anew, with other spacing or another order of keys. That is the same content. */
 export function isSameJson(one: Uint8Array | undefined, other: Uint8Array): boolean {
   try {
-    return isDeepStrictEqual(readJson(UTF8.decode(one)), readJson(UTF8.decode(other)));
+    return isEqualJson(readJson(UTF8.decode(one)), readJson(UTF8.decode(other)));
   } catch {
     return false;
   }

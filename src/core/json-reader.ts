@@ -1,5 +1,6 @@
 // JSON.parse rounds 64-bit numbers and quotes the payload in its errors. The libraries that keep digits recurse
 // without a limit and take a `__proto__` key for the prototype. Payloads come from outside, so we need all four.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { ExactNumber, type Json, type JsonObject, setMember } from "./json.ts";
 import { Problem } from "./problem.ts";
 
@@ -31,9 +32,27 @@ export class JsonSpans {
 
 /** Reads JSON exactly. Throws a problem, `malformed-json` or `too-deep`, that gives the line and column. */
 export function readJson(text: string, spans?: JsonSpans): Json {
-  return new JsonReader(text, spans).document();
+  return new JsonReader(text, spans).read(Number.POSITIVE_INFINITY) ?? null;
 }
 
+/** Like `readJson`, for text so long that other work must get turns meanwhile. */
+export async function readJsonInTurns(text: string): Promise<Json> {
+  const reader = new JsonReader(text, undefined);
+  for (;;) {
+    const value = reader.read(CHARACTERS_PER_TURN);
+    if (value !== undefined) return value;
+    await nextTurn();
+  }
+}
+
+/** An array or an object whose end has not been read yet. In an object, the next value belongs under `key`. */
+interface Open {
+  value: Json[] | JsonObject;
+  start: number;
+  key: string;
+}
+
+const CHARACTERS_PER_TURN = 2 ** 18;
 const NUMBER = /-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids these characters inside a string
 const PLAIN_CHARACTERS = /[^"\\\u0000-\u001f]*/y;
@@ -49,6 +68,7 @@ const SLIPS: [start: RegExp, mend: string][] = [
 class JsonReader {
   readonly #text: string;
   readonly #spans: JsonSpans | undefined;
+  readonly #open: Open[] = [];
   #at = 0;
 
   constructor(text: string, spans: JsonSpans | undefined) {
@@ -56,19 +76,26 @@ class JsonReader {
     this.#spans = spans;
   }
 
-  document(): Json {
-    const value = this.#value(0);
-    if (this.#peek() !== undefined) throw this.#expected("nothing after the value");
-    return value;
+  /** Reads on for about this many characters. Gives the whole value once it has come to the end. */
+  read(length: number): Json | undefined {
+    for (const pauseAt = this.#at + length; this.#at <= pauseAt; ) {
+      let value = this.#value();
+      while (value !== undefined && this.#open.length > 0) value = this.#add(value);
+      if (value === undefined) continue;
+      if (this.#peek() !== undefined) throw this.#expected("nothing after the value");
+      return value;
+    }
+    return undefined;
   }
 
-  #value(depth: number): Json {
+  /** Undefined if it has opened an array or an object, whose first value comes next. */
+  #value(): Json | undefined {
     switch (this.#peek()) {
       case '"':
         return this.#string();
       case "{":
       case "[":
-        return this.#container(depth + 1);
+        return this.#begin();
       case "t":
         return this.#word("true", true);
       case "f":
@@ -80,8 +107,8 @@ class JsonReader {
     }
   }
 
-  #container(depth: number): Json {
-    if (depth > MAX_JSON_DEPTH) {
+  #begin(): Json | undefined {
+    if (this.#open.length === MAX_JSON_DEPTH) {
       throw new Problem({
         code: "too-deep",
         status: 400,
@@ -90,31 +117,39 @@ class JsonReader {
       });
     }
     const start = this.#at++;
-    const value = this.#text[start] === "{" ? this.#members(depth) : this.#items(depth);
+    const isObject = this.#text[start] === "{";
+    const value = isObject ? {} : [];
+    if (this.#take(isObject ? "}" : "]")) return this.#end(value, start);
+    this.#open.push({ value, start, key: isObject ? this.#key() : "" });
+    return undefined;
+  }
+
+  /** Adds a value to the innermost open array or object, and gives that if it ends here. */
+  #add(item: Json): Json | undefined {
+    const open = this.#open[this.#open.length - 1] as Open;
+    const { value } = open;
+    const isArray = Array.isArray(value);
+    if (isArray) value.push(item);
+    else setMember(value, open.key, item);
+    if (this.#take(",")) {
+      if (!isArray) open.key = this.#key();
+      return undefined;
+    }
+    if (!this.#take(isArray ? "]" : "}")) throw this.#expected(`a comma or a closing ${isArray ? "bracket" : "brace"}`);
+    this.#open.pop();
+    return this.#end(value, open.start);
+  }
+
+  #end(value: Json, start: number): Json {
     this.#spans?.add(value, this.#text, start, this.#at);
     return value;
   }
 
-  #members(depth: number): JsonObject {
-    const object: JsonObject = {};
-    if (this.#take("}")) return object;
-    do {
-      if (this.#peek() !== '"') throw this.#expected("a name in double quotes");
-      const key = this.#string();
-      if (!this.#take(":")) throw this.#expected("a colon");
-      setMember(object, key, this.#value(depth));
-    } while (this.#take(","));
-    if (!this.#take("}")) throw this.#expected("a comma or a closing brace");
-    return object;
-  }
-
-  #items(depth: number): Json[] {
-    const items: Json[] = [];
-    if (this.#take("]")) return items;
-    do items.push(this.#value(depth));
-    while (this.#take(","));
-    if (!this.#take("]")) throw this.#expected("a comma or a closing bracket");
-    return items;
+  #key(): string {
+    if (this.#peek() !== '"') throw this.#expected("a name in double quotes");
+    const key = this.#string();
+    if (!this.#take(":")) throw this.#expected("a colon");
+    return key;
   }
 
   #string(): string {
@@ -166,8 +201,13 @@ class JsonReader {
   }
 
   #position(): string {
-    const lines = this.#text.slice(0, this.#at).split("\n");
-    return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+    let line = 1;
+    let lineStart = 0;
+    for (let end = this.#text.indexOf("\n"); end >= 0 && end < this.#at; end = this.#text.indexOf("\n", lineStart)) {
+      line++;
+      lineStart = end + 1;
+    }
+    return `line ${line}, column ${this.#at - lineStart + 1}`;
   }
 
   #expected(what: string): Problem {

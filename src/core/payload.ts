@@ -1,6 +1,6 @@
 import { MIMEType } from "node:util";
 import type { Json } from "./json.ts";
-import { type JsonSpans, readJson } from "./json-reader.ts";
+import { type JsonSpans, readJson, readJsonInTurns } from "./json-reader.ts";
 import { Problem } from "./problem.ts";
 
 export const LARGEST_BODY_BYTES = 100 * 2 ** 20;
@@ -14,6 +14,8 @@ const UTF8 = new TextDecoder("utf-8", { fatal: true });
 const lastDecoded: WeakRef<Payload>[] = [];
 const SHARED_FROM_BYTES = 16 * 2 ** 10;
 const MOST_SHARED = 32;
+/** A smaller body is decoded too quickly to keep anybody waiting. */
+export const SLOW_TO_DECODE_BYTES = 2 ** 20;
 
 /** An event's body: the bytes as received, and what expressions see of them. */
 export class Payload {
@@ -21,6 +23,8 @@ export class Payload {
   readonly contentType: string | null;
   readonly isJson: boolean;
   #value: Json | undefined;
+  /** Why decoding ahead failed. */
+  #problem: Problem | undefined;
 
   /** Pass `value` when the bytes have been decoded already. */
   constructor(bytes: Uint8Array, contentType: string | null, value?: Json) {
@@ -41,6 +45,21 @@ export class Payload {
   get value(): Json {
     this.#value ??= this.bytes.length < SHARED_FROM_BYTES ? this.decode() : this.#sharedValue();
     return this.#value;
+  }
+
+  /**
+   * Decodes large JSON while other work gets turns, so that `value` has it at once, or throws its problem at once. That
+   * also holds for an equal payload that is made as soon as this resolves.
+   */
+  async decodeAhead(): Promise<void> {
+    if (!this.isJson || this.isDecoded || this.bytes.length < SLOW_TO_DECODE_BYTES) return;
+    try {
+      this.#value = await readJsonInTurns(this.#jsonText());
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      this.#problem = error;
+    }
+    this.#share();
   }
 
   /** Decodes as a flow's HTTP trigger does: JSON, plain text, or an envelope around any other bytes. */
@@ -67,13 +86,18 @@ export class Payload {
   #sharedValue(): Json {
     for (const reference of lastDecoded) {
       const other = reference.deref();
-      if (other?.contentType === this.contentType && Buffer.compare(other.bytes, this.bytes) === 0)
-        return other.#value ?? null;
+      if (other?.contentType !== this.contentType || Buffer.compare(other.bytes, this.bytes) !== 0) continue;
+      if (other.#problem) throw other.#problem;
+      return other.#value ?? null;
     }
     const value = this.decode();
+    this.#share();
+    return value;
+  }
+
+  #share(): void {
     lastDecoded.unshift(new WeakRef(this));
     lastDecoded.splice(MOST_SHARED);
-    return value;
   }
 
   /** Bad bytes are refused, not replaced: two ids that differ only in them would become one. */

@@ -1,8 +1,9 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as pause } from "node:timers/promises";
 import type { Clock } from "./clock.ts";
 
 /** A request takes several turns of the event loop, and each turn may hold a slice of every long piece of work. */
 const SLICE_MS = 10;
+const REST = { afterMs: 50, share: 0.25, atMostMs: 100 };
 
 /**
  * Lets long work share the event loop: between two steps, `if (slice.isOver) await slice.next()`. Tasks that share one
@@ -29,5 +30,15 @@ export class TimeSlice {
       this.#next = undefined;
     });
     return this.#next;
+  }
+
+  /**
+   * Like `next`, for a slice that one task has to itself. After a step that was far longer than a slice it waits for
+   * more than a turn. Otherwise, a request would wait for one such step at each of its own turns.
+   */
+  async rest(): Promise<void> {
+    const workedMs = this.#clock.elapsed() - this.#startedAt;
+    if (workedMs >= REST.afterMs) await pause(Math.min(workedMs * REST.share, REST.atMostMs));
+    return this.next();
   }
 }

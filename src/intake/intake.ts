@@ -81,14 +81,14 @@ export class Intake {
     try {
       const preparations: Preparation[] = [];
       for (const event of incoming) {
-        if (slice.isOver) await slice.next();
+        if (slice.isOver) await slice.rest();
         preparations.push(new Preparation(event, this.#options));
       }
       const events = preparations.map(({ event }) => event);
       if (place) place.subjects = new Set(events.map(({ subject }) => subject));
       for (const preparation of preparations) {
         for (const [route, rules] of routes) {
-          if (slice.isOver) await slice.next();
+          if (slice.isOver) await slice.rest();
           preparation.addRoute(route, rules);
         }
       }

@@ -1,7 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { asName, ExactNumber, isJsonObject, member, setMember, writeJson } from "../../src/core/json.ts";
-import { JsonSpans, MAX_JSON_DEPTH, readJson } from "../../src/core/json-reader.ts";
+import { isEqualJson } from "../../src/core/json-equality.ts";
+import { JsonSpans, MAX_JSON_DEPTH, readJson, readJsonInTurns } from "../../src/core/json-reader.ts";
+import { countTurns } from "../support/turns.ts";
 
 function outcomeOf(read) {
   try {
@@ -133,4 +136,28 @@ test("each object and array can be traced to the text it came from", () => {
 test("only a number or a string with something in it names a thing", () => {
   expect(readJson('["a",0,9007199254740993]').map(asName)).toEqual(["a", "0", "9007199254740993"]);
   expect(readJson('["",null,true,[],{}]').map(asName)).toEqual(Array(5).fill(undefined));
+});
+
+test("long text is read over many turns of the event loop, to the same value", async () => {
+  const text = `{"lines":[${Array(50_000).fill('{"id":9007199254740993,"of":[[],{"a":null}]}')}]}`;
+  const { result, turns } = await countTurns(() => readJsonInTurns(text));
+
+  expect(writeJson(result)).toBe(text);
+  expect(turns).toBeGreaterThan(5);
+});
+
+test("values are equal just when Node says so", () => {
+  const leaf = fc.constantFrom("1", "1.0", '"1"', "null", "[]", "{}");
+  const pairs = fc.array(fc.tuple(fc.constantFrom('"a"', '"b"', '"__proto__"'), leaf), { maxLength: 2 });
+  const value = fc
+    .oneof(
+      leaf,
+      pairs.map((all) => `{${all.map((pair) => pair.join(":"))}}`),
+      fc.array(leaf, { maxLength: 2 }).map((all) => `[${all}]`),
+    )
+    .map((text) => readJson(text));
+  const agrees = fc.property(value, value, (one, other) => {
+    expect(isEqualJson(one, other)).toBe(isDeepStrictEqual(one, other));
+  });
+  fc.assert(agrees, { numRuns: 3_000 });
 });

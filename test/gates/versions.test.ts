@@ -93,3 +93,9 @@ test("numbers sort as text in the order of their values", () => {
     }),
   );
 });
+
+test("a version with a very long run of zeros keeps its order", () => {
+  const zeros = "0".repeat(1_000_000);
+
+  expect(sortableVersion(`1.${zeros}1${zeros}`)).toBe(`n0011.${zeros}1`);
+});

@@ -1,7 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { ItemReader } from "../../src/sources/poll/items.ts";
+import { settings as schema } from "../../src/sources/poll/settings.ts";
 import { TestClock } from "../support/clock.ts";
-import { json, minutesAgo, pollerOf, queryOf, rowsOf, startApi, WATERMARK } from "./api.ts";
+import { countTurns } from "../support/turns.ts";
+import { json, KEYS, minutesAgo, pollerOf, queryOf, rowsOf, startApi, WATERMARK } from "./api.ts";
 
 const created = (...ids) => ids.map((id) => `created ${id}`);
 
@@ -282,4 +285,15 @@ test("whatever changes between pages, and whenever the process dies, each final 
     expect(new Set(versions).size).toBe(versions.length);
   });
   await fc.assert(property, { numRuns: 30 });
+});
+
+test("other work gets turns while the items of a long page are named and stamped", async () => {
+  const clock = new TestClock();
+  let looks = 0;
+  clock.elapsed = () => looks++;
+  const reader = new ItemReader(schema.parse({ ...KEYS, url: "https://api.example.com/rows" }), clock);
+  const { result, turns } = await countTurns(() => reader.read(rowsOf(1_000)));
+
+  expect(result).toHaveLength(1_000);
+  expect(turns).toBeGreaterThan(50);
 });

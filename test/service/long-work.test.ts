@@ -1,7 +1,8 @@
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Payload } from "../../src/core/payload.ts";
 import { TestClock } from "../support/clock.ts";
-import { runService } from "../support/service.ts";
+import { oneRoute, runService } from "../support/service.ts";
 import { startSink } from "../support/sink.ts";
 
 /** Each look at it takes a millisecond, so work is as long as it has steps. It notes the most looks in one turn. */
@@ -93,4 +94,45 @@ test("the calls that one commit starts are made over many turns of the event loo
   await service.send("in", batchOf(1));
   await expect.poll(() => sink.calls.length).toBe(60);
   expect(turnsOfCalls.size).toBeGreaterThan(6);
+});
+
+test("a batch whose items each spend their contract's budget is parked over many turns of the event loop", async () => {
+  const sink = await startSink();
+  const schema = { properties: { name: { pattern: "^(a+)+\\1$" } } };
+  const clock = new SteppingClock();
+  const source = { splitOn: "@triggerBody()", contract: { schema, onInvalid: "park" } };
+  const service = await runService(oneRoute(sink, {}, source), { clock });
+  await service.send(
+    "in",
+    batchOf(300).map((item) => ({ ...item, name: `${"a".repeat(40)}b` })),
+  );
+  const [job] = await service.jobs();
+
+  expect(job).toMatchObject({ reason: "invalid", detail: expect.stringContaining("(budget)") });
+  expect(clock.mostInOneTurn).toBeLessThan(100);
+});
+
+test.each([
+  ["a webhook's body", (service, body) => service.send("in", body), 202],
+  ["a malformed body", (service, body) => service.send("in", `${body}]`), 400],
+  ["a request to the API", (service, body) => service.api("/explain", `{"source":"none","body":${body}}`), 404],
+])("%s of several megabytes is decoded only once, and over many turns", async (_, send, status) => {
+  const service = await runService(oneRoute(await startSink()));
+  const [atOnce, ahead] = ["decode", "decodeAhead"].map((method) => vi.spyOn(Payload.prototype, method));
+  onTestFinished(() => vi.restoreAllMocks());
+
+  expect((await send(service, JSON.stringify(Array(700_000).fill({})))).status).toBe(status);
+  expect([atOnce.mock.calls.length, ahead.mock.calls.length]).toEqual([0, 1]);
+});
+
+test.each([
+  ["/explain", { source: "in", headers: { ...Array(100_000).fill(1) } }, /at most 2000/],
+  ["/explain", { source: "in", ...Array(100_000).fill(1) }, /Unrecognized keys/],
+  ["/tokens", { name: "a", scopes: Array(100_000).fill(1) }, /<=100 items/],
+])("a request to %s with very many faults is refused in a few words (%#)", async (path, request, cause) => {
+  const service = await runService(oneRoute(await startSink()));
+  const { status, body } = await service.api(path, request);
+
+  expect([status, body.detail]).toEqual([400, expect.stringMatching(cause)]);
+  expect(body.detail.length).toBeLessThan(1_000);
 });

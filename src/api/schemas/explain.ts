@@ -1,13 +1,25 @@
 import { z } from "zod";
+import { isJsonObject, type Json } from "../../core/json.ts";
 import { GATES, VERDICTS } from "../../intake/explanation/findings.ts";
 import { event, eventDetail } from "./replies.ts";
 import { anyJson } from "./requests.ts";
+
+const MOST_HEADERS = 2_000;
+
+const headers = z.preprocess(
+  (given: Json, context) => {
+    if (isJsonObject(given) && Object.keys(given).length > MOST_HEADERS)
+      context.addIssue(`Give at most ${MOST_HEADERS}`);
+    return given;
+  },
+  z.record(z.string(), z.string()),
+);
 
 export const explainRequest = z
   .strictObject({
     source: z.string().describe("The source that a sample is for."),
     body: anyJson.describe("The sample's body: its whole text as a string, or JSON."),
-    headers: z.record(z.string(), z.string()).describe("The sample's headers. It needs no signature."),
+    headers: headers.describe("The sample's headers. It needs no signature."),
     seq: z.int().min(1).describe("A stored event, in place of a sample."),
   })
   .partial()

@@ -6,10 +6,13 @@ import { reason } from "./requests.ts";
 const name = z
   .string()
   .regex(/^[a-z\d][a-z\d._-]{0,63}$/, "Write up to 64 of a-z, 0-9, '.', '_' and '-', the first a letter or a digit");
+/** It leaves room for repeats. */
+const MOST_SCOPES = 100;
+
 const scopes = z.array(z.enum(TOKEN_SCOPES));
 
 export const byName = z.object({ name });
-export const creation = z.strictObject({ name, scopes: scopes.min(1), reason: reason.optional() });
+export const creation = z.strictObject({ name, scopes: scopes.min(1).max(MOST_SCOPES), reason: reason.optional() });
 export const revocation = z
   .strictObject({
     reason: reason.optional(),

@@ -8,6 +8,7 @@ import { HttpClient, type HttpRequest } from "../http/client.ts";
 import { type HttpReply, type HttpResult, headerOf } from "../http/exchange.ts";
 import { readRetryAfter } from "../http/retry-after.ts";
 import { readUrl } from "../http/url.ts";
+import { payloadOf } from "./payload.ts";
 
 export const MAX_PAGE_BYTES = 32 * 2 ** 20;
 const DEFAULT_TIMEOUT_MS = 60_000;
@@ -75,7 +76,7 @@ export class RestClient {
       }
       const isWorthAnother = status === 429 || (isRepeatable && (status === undefined || PASSING.includes(status)));
       if (isWorthAnother && tries < TRIES) await sleep(clock, backoffMs, patience);
-      else if (result.kind === "reply") return result;
+      else if (result.kind === "reply") return decodedAhead(result);
       else throw unreachable(service, result.cause);
     }
   }
@@ -123,6 +124,11 @@ export class RestClient {
     if (result.kind === "reply" && result.status === 401) this.#tokens.drop(grant.token);
     return result;
   }
+}
+
+async function decodedAhead(reply: HttpReply): Promise<HttpReply> {
+  if (reply.isWhole && reply.status < 300) await payloadOf(reply).decodeAhead();
+  return reply;
 }
 
 function unreachable(service: string, cause: string): Problem {

@@ -1,9 +1,9 @@
 import { type Json, member } from "../../core/json.ts";
-import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeSize } from "../../core/settings.ts";
-import { type HttpReply, headerOf, jsonOf } from "../http/exchange.ts";
+import { type HttpReply, jsonOf } from "../http/exchange.ts";
 import { MAX_PAGE_BYTES } from "./client.ts";
+import { payloadOf } from "./payload.ts";
 
 /** How to mend a refusal, by its status. */
 export type Mends = Partial<Record<number, string>>;
@@ -37,11 +37,9 @@ export function bodyOf(service: string, reply: HttpReply, mends?: Mends): Json {
       );
 }
 
-/** Whatever type the reply claims, its character set counts. Bad bytes are refused: replacing them would alter data. */
 function exactJsonOf(reply: HttpReply): Json | undefined {
-  const type = (headerOf(reply, "content-type") ?? "").replace(/^[^;]*/, "application/json");
   try {
-    return reply.body.length > 0 ? new Payload(reply.body, type).value : undefined;
+    return reply.body.length > 0 ? payloadOf(reply).value : undefined;
   } catch (error) {
     if (error instanceof Problem) return undefined;
     throw error;
@@ -60,12 +58,13 @@ export function checkStatus(service: string, reply: HttpReply, mends: Mends = {}
   });
 }
 
+const MAX_ERROR_BYTES = 2 ** 20;
 /** One word, or SharePoint's number and word. A sentence in its place may quote the data, and would reach an alert. */
 const ERROR_CODE = /^(?:-?\d{1,11}, )?[\w.-]{1,100}$/;
 
 /** The code of an OData error. Its message may quote the request or the data. */
 export function errorCodeOf(reply: HttpReply): string | undefined {
-  const body = jsonOf(reply);
+  const body = reply.body.length <= MAX_ERROR_BYTES ? jsonOf(reply) : undefined;
   const code = member(member(body, "error") ?? member(body, "odata.error"), "code");
   return typeof code === "string" && ERROR_CODE.test(code) ? code : undefined;
 }

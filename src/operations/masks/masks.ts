@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from "node:util";
 import { isJsonObject, type Json, type JsonObject, member, setMember, writeJson } from "../../core/json.ts";
+import { isEqualJson } from "../../core/json-equality.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
@@ -77,7 +77,9 @@ export class Mask {
     if (!Buffer.from(correction).includes(MASKED)) return correction;
     const corrected = readJson(new TextDecoder().decode(correction));
     if (corrected === MASKED) return stored.bytes;
-    return Buffer.from(writeJson(this.#restore(corrected, jsonOf(stored), [])));
+    const value = jsonOf(stored);
+    const shown = value === undefined ? undefined : this.#hide(value, []);
+    return Buffer.from(writeJson(this.#restore(corrected, value, shown, [])));
   }
 
   #covers(path: string[]): boolean {
@@ -87,12 +89,11 @@ export class Mask {
   #hide(value: Json, path: string[]): Json {
     if (Array.isArray(value)) return value.map((item) => this.#hide(item, path));
     if (!isJsonObject(value)) return value !== null && this.#covers(path) ? MASKED : value;
-    return mapMembers(value, path, (item, inner) =>
-      item !== null && this.#covers(inner) ? MASKED : this.#hide(item, inner),
-    );
+    return mapMembers(value, path, (item) => (item !== null && this.#covers(path) ? MASKED : this.#hide(item, path)));
   }
 
-  #restore(value: Json, stored: Json | undefined, path: string[]): Json {
+  /** `shown` is `stored` as the author of the correction saw it. */
+  #restore(value: Json, stored: Json | undefined, shown: Json | undefined, path: string[]): Json {
     if (value === MASKED && stored !== MASKED) {
       if (stored === undefined || !this.#covers(path)) throw misplaced();
       return stored;
@@ -100,38 +101,49 @@ export class Mask {
     if (Array.isArray(value)) {
       // With items added or removed, there is no telling whose hidden value belongs to which.
       const items = Array.isArray(stored) && stored.length === value.length ? stored : [];
-      if (this.#mayBeReordered(value, items, path)) throw misplaced();
-      return value.map((item, index) => this.#restore(item, items[index], path));
+      const shownItems = items.length > 0 ? this.#opened(items, shown, path) : [];
+      if (mayBeReordered(value, shownItems)) throw misplaced();
+      return value.map((item, index) => this.#restore(item, items[index], shownItems[index], path));
     }
     if (!isJsonObject(value)) return value;
-    return mapMembers(value, path, (item, inner, key) => this.#restore(item, member(stored, key), inner));
+    return mapMembers(value, path, (item, key) => this.#restore(item, member(stored, key), member(shown, key), path));
   }
 
-  /**
-   * Whether an item that has a masked value may stand where another one stood. Two items that were edited cannot be
-   * told from two that were swapped and edited.
-   */
-  #mayBeReordered(items: Json[], stored: Json[], path: string[]): boolean {
-    const shown = stored.map((item) => this.#hide(item, path));
-    const changed = items.filter((item, index) => !isDeepStrictEqual(item, shown[index]));
-    return changed
-      .filter((item) => writeJson(item).includes(writeJson(MASKED)))
-      .some((item) => changed.length > 1 || shown.some((other) => isDeepStrictEqual(item, other)));
+  /** A list that was masked whole may have been written out, with single items left masked. */
+  #opened(items: Json[], shown: Json | undefined, path: string[]): Json[] {
+    return Array.isArray(shown) ? shown : items.map((item) => this.#hide(item, path));
   }
+}
+
+/**
+ * Whether an item that has a masked value may stand where another one stood. Two items that were edited cannot be
+ * told from two that were swapped and edited.
+ */
+function mayBeReordered(items: Json[], shown: Json[]): boolean {
+  if (items.length <= 1) return false;
+  const changed = items.filter((item, index) => !isEqualJson(item, shown[index]));
+  return changed.some(
+    (item) => holdsMasked(item) && (changed.length > 1 || shown.some((other) => isEqualJson(other, item))),
+  );
+}
+
+function holdsMasked(value: Json): boolean {
+  if (Array.isArray(value)) return value.some(holdsMasked);
+  return isJsonObject(value) ? Object.values(value).some(holdsMasked) : value === MASKED;
 }
 
 function pathOf(rule: string): string[] {
   return rule === EVERY_FIELD ? [] : rule.toLowerCase().split("/");
 }
 
-function mapMembers(
-  object: JsonObject,
-  path: string[],
-  change: (item: Json, path: string[], key: string) => Json,
-): Json {
+/** `path` is lent to `change` with the member's name added. Copying it for each would cost depth times size. */
+function mapMembers(object: JsonObject, path: string[], change: (item: Json, key: string) => Json): Json {
   const changed: JsonObject = {};
-  for (const [key, item] of Object.entries(object))
-    setMember(changed, key, change(item, [...path, key.toLowerCase()], key));
+  for (const key of Object.keys(object)) {
+    path.push(key.toLowerCase());
+    setMember(changed, key, change(object[key] ?? null, key));
+    path.pop();
+  }
   return changed;
 }
 

@@ -10,7 +10,7 @@ import { writeJson } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeSize } from "../../core/settings.ts";
-import { readPayload } from "../webhook/read-payload.ts";
+import { decodeAhead, readPayload } from "../webhook/read-payload.ts";
 import { NAMES_A_CREDENTIAL } from "../webhook/scrub.ts";
 import { LARGEST_EVENT_BYTES } from "./settings.ts";
 
@@ -28,14 +28,16 @@ export interface ReceivedMessage extends BrokerMessage {
 
 const PRINTABLE = /^[\t -~]*$/;
 
-/** Never throws: the broker would bring such a message back for ever, ahead of all others. */
-export function eventOf(message: ReceivedMessage): IncomingEvent {
+/** Never rejects: the broker would bring such a message back for ever, ahead of all others. */
+export async function eventOf(message: ReceivedMessage): Promise<IncomingEvent> {
   const { body, contentType = "", defect } = message;
   if (defect !== undefined) return parked(message, body, defect);
   if (!PRINTABLE.test(contentType)) return parked(message, body, "The message's content type is not ASCII text.");
   try {
     const bytes = Buffer.from(body.buffer, body.byteOffset, body.length);
-    const payload = readPayload({ body: bytes, headers: { "content-type": contentType } });
+    const request = { body: bytes, headers: { "content-type": contentType } };
+    await decodeAhead(request);
+    const payload = readPayload(request);
     const event = withPayload(message, new Payload(body, payload.contentType, payload.value));
     return { ...event, defect: message.deadLetter };
   } catch (error) {

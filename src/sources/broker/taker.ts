@@ -53,12 +53,11 @@ export class Taker {
   /** Stores the messages in order, and settles each after its commit. If it rejects, the source must stop receiving. */
   async take(held: HeldMessage[], watch: Watch, beforeSettling?: () => Promise<void>): Promise<void> {
     for (const batch of batchesOf(held, ({ message }) => message.body.length)) {
+      const events: IncomingEvent[] = [];
+      for (const one of batch) events.push(...(await this.#eventsOf(one)));
       // A crash between the commit and the settlement brings the messages back, and their ids absorb the repeat. In the
       // other order, the same crash would lose them.
-      await this.#store(
-        batch.flatMap((one) => this.#eventsOf(one)),
-        watch,
-      );
+      await this.#store(events, watch);
       await beforeSettling?.();
       await Promise.all(batch.map((one) => this.#settle(one)));
     }
@@ -73,8 +72,8 @@ export class Taker {
     watch.signal.throwIfAborted();
   }
 
-  #eventsOf({ message, refuse }: HeldMessage): IncomingEvent[] {
-    if (this.#fits(message)) return [eventOf(message)];
+  async #eventsOf({ message, refuse }: HeldMessage): Promise<IncomingEvent[]> {
+    if (this.#fits(message)) return [await eventOf(message)];
     return refuse ? [recordOfOversized(message, this.#maxSize)] : eventsOfOversized(message, this.#maxSize);
   }
 

@@ -1,5 +1,7 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { Meter } from "../../core/patterns/meter.ts";
+import { compilePattern } from "../../core/patterns/pattern.ts";
 import type { SourceContext } from "../../core/source.ts";
 import type { IgnoreReason } from "../../core/watch.ts";
 import type { FileSettings } from "./settings.ts";
@@ -20,6 +22,8 @@ const TEMPORARY = [
 
 /** The names under which Onceflow itself holds a file for a moment. */
 export const OWN_PREFIX = ".onceflow-";
+
+const MOST_NATIVE_STARS = 2;
 
 type Matcher = (path: string) => boolean;
 type Choices = Pick<FileSettings, "include" | "exclude" | "subfolders" | "temporary" | "marker" | "checksum">;
@@ -138,18 +142,23 @@ function matcherOf(written: string[]): Matcher {
       .replaceAll("\\", "/")
       .replace(/^\.?\/|\/$/g, ""),
   );
-  const options = { nocase: true, dot: true, nonegate: true };
-  const ofPath = picomatch(
-    patterns.filter((pattern) => pattern.includes("/")),
-    options,
-  );
-  const ofName = picomatch(
-    patterns.filter((pattern) => !pattern.includes("/")),
-    options,
-  );
+  const ofPath = patterns.filter((pattern) => pattern.includes("/")).map(compileGlob);
+  const ofName = patterns.filter((pattern) => !pattern.includes("/")).map(compileGlob);
   return (path) => {
     // A pattern's star passes over no line break, and a name may hold one.
     const plain = path.normalize().replace(/[\n\r\u2028\u2029]/g, " ");
-    return ofName(posix.basename(plain)) || ofPath(plain);
+    const name = posix.basename(plain);
+    return ofName.some((matches) => matches(name)) || ofPath.some((matches) => matches(plain));
   };
+}
+
+/** In JavaScript's matcher, each star multiplies the time that a near miss can take by the length of the name. */
+function compileGlob(glob: string): Matcher {
+  const options = { nocase: true, dot: true, nonegate: true };
+  if ((glob.match(/\*+|\+\(/g)?.length ?? 0) <= MOST_NATIVE_STARS) return picomatch(glob, options);
+  const { source, flags } = picomatch.makeRe(glob, options);
+  const meter = new Meter();
+  meter.start(Number.POSITIVE_INFINITY);
+  const pattern = compilePattern(source, flags, meter);
+  return (path) => path === glob || pattern.test(path);
 }

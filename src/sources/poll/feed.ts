@@ -44,8 +44,8 @@ export class PollFeed implements Feed {
     const watermark = this.#settings.watermark && new Watermark(this.#settings.watermark, cursor, this.#clock);
     const items = new ItemReader(this.#settings, this.#clock);
     for await (const rows of this.#listing.pages(watermark?.narrow(this.#url) ?? this.#url)) {
-      watermark?.pass(rows);
-      yield { changes: items.read(rows) };
+      await watermark?.pass(rows);
+      yield { changes: await items.read(rows) };
     }
     // The API may give its items in any order, so the mark moves only once all of them are stored.
     if (watermark) yield { changes: [], cursor: JSON.stringify({ ...cursor, ...watermark.end() }) };

@@ -1,7 +1,8 @@
 import type { Clock } from "../../core/clock.ts";
 import { shortDigest } from "../../core/digest.ts";
-import { asName, isJsonObject, type Json, writeJson } from "../../core/json.ts";
+import { asName, isJsonObject, type Json, type JsonObject, setMember, writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
+import { TimeSlice } from "../../core/time-slice.ts";
 import type { Scope, Template } from "../../wdl/expressions/index.ts";
 import { sortableVersion } from "../../wdl/rows/versions.ts";
 import type { Item } from "../changes/feed.ts";
@@ -24,21 +25,30 @@ export class ItemReader {
     this.#ignored = settings.ignore.map((path) => path.toLowerCase().split("/"));
   }
 
-  /** Of two states with no order, only the first is given. Otherwise they would take turns at being news for ever. */
-  read(rows: Json[]): Item[] {
+  async read(rows: Json[]): Promise<Item[]> {
     const stampsOnPage = new Map<string, string>();
-    return rows.flatMap((row) => {
-      const item = this.#itemOf(row);
-      if (sortableVersion(item.stamp) !== null) return item;
-      if (this.#met.has(item.id)) {
-        const isRival = (stampsOnPage.get(item.id) ?? item.stamp) !== item.stamp;
-        return isRival ? this.#anonymous(row, SHARED_SUBJECT) : [];
-      }
-      // The copy frees the text of the page, of which an id may be a slice.
-      this.#met.add(structuredClone(item.id));
-      stampsOnPage.set(item.id, item.stamp);
-      return item;
-    });
+    const slice = new TimeSlice(this.#clock);
+    const items: Item[] = [];
+    for (const row of rows) {
+      if (slice.isOver) await slice.rest();
+      const item = this.#unlessMet(row, stampsOnPage);
+      if (item) items.push(item);
+    }
+    return items;
+  }
+
+  /** Of two states with no order, only the first is given. Otherwise they would take turns at being news for ever. */
+  #unlessMet(row: Json, stampsOnPage: Map<string, string>): Item | undefined {
+    const item = this.#itemOf(row);
+    if (sortableVersion(item.stamp) !== null) return item;
+    if (this.#met.has(item.id)) {
+      const isRival = (stampsOnPage.get(item.id) ?? item.stamp) !== item.stamp;
+      return isRival ? this.#anonymous(row, SHARED_SUBJECT) : undefined;
+    }
+    // The copy frees the text of the page, of which an id may be a slice.
+    this.#met.add(structuredClone(item.id));
+    stampsOnPage.set(item.id, item.stamp);
+    return item;
   }
 
   #itemOf(row: Json): Item {
@@ -83,11 +93,10 @@ function readName(
 function essenceOf(value: Json, ignored: string[][]): Json {
   if (Array.isArray(value)) return value.map((item) => essenceOf(item, ignored));
   if (!isJsonObject(value)) return value;
-  const members = Object.keys(value)
-    .sort()
-    .flatMap((key): [string, Json][] => {
-      const below = ignored.filter(([first]) => first === key.toLowerCase()).map((path) => path.slice(1));
-      return below.some((path) => path.length === 0) ? [] : [[key, essenceOf(value[key] ?? null, below)]];
-    });
-  return Object.fromEntries(members);
+  const essence: JsonObject = {};
+  for (const key of Object.keys(value).sort()) {
+    const below = ignored.filter(([first]) => first === key.toLowerCase()).map((path) => path.slice(1));
+    if (below.every((path) => path.length > 0)) setMember(essence, key, essenceOf(value[key] ?? null, below));
+  }
+  return essence;
 }

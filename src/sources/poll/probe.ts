@@ -18,20 +18,20 @@ export async function probePoll(settings: PollSettings, listing: Listing, clock:
   const [rows = []] = pages;
   if (rows.length === 0) return [read, { status: "untried", text: "There is no item to try the expressions on." }];
 
-  const results = [read, judgeItems(rows, settings, clock)];
+  const results = [read, await judgeItems(rows, settings, clock)];
   const { watermark } = settings;
   if (!watermark) return results;
   const narrowed = await resultOf(async () => {
     const first = new Watermark(watermark, {}, clock);
-    first.pass(rows);
+    await first.pass(rows);
     await listing.pages(new Watermark(watermark, first.end(), clock).narrow(url)).next();
     return "The watermark can be read, and the API answers a call that has it.";
   });
   return [...results, narrowed];
 }
 
-function judgeItems(rows: Json[], settings: PollSettings, clock: Clock): ProbeResult {
-  const items = new ItemReader(settings, clock).read(rows);
+async function judgeItems(rows: Json[], settings: PollSettings, clock: Clock): Promise<ProbeResult> {
+  const items = await new ItemReader(settings, clock).read(rows);
   const defects = items.flatMap(({ defect }) => defect ?? []);
   if (defects.length > 0) {
     const status = defects.length === items.length ? "failed" : "warning";

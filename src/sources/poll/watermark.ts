@@ -2,6 +2,7 @@ import type { Clock } from "../../core/clock.ts";
 import { asName, type Json } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
+import { TimeSlice } from "../../core/time-slice.ts";
 import { toText } from "../../wdl/expressions/index.ts";
 import { TICKS_PER, ticksAt } from "../../wdl/expressions/time/timestamp.ts";
 import { readInstant, writeInstant } from "../../wdl/rows/instant.ts";
@@ -47,11 +48,15 @@ export class Watermark {
     return withParameter(url, parameter, toText(evaluate("watermark.as", as, scope)));
   }
 
-  pass(rows: Json[]): void {
+  async pass(rows: Json[]): Promise<void> {
     if (rows.length > 0) this.#filledPages++;
     // One item dated next year would otherwise hide every change until then.
     const latest = typeof this.#settings.overlap === "bigint" ? undefined : ticksAt(this.#clock.now());
-    for (const value of rows.flatMap((row) => this.#valueOf(row) ?? [])) {
+    const slice = new TimeSlice(this.#clock);
+    for (const row of rows) {
+      if (slice.isOver) await slice.rest();
+      const value = this.#valueOf(row);
+      if (value === undefined) continue;
       this.#hasReadValue = true;
       if (value <= (latest ?? value) && value > (this.#highest ?? -1n)) this.#highest = value;
     }

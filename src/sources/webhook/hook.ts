@@ -1,4 +1,5 @@
 import type { IncomingEvent, Receipt, Trigger } from "../../core/event.ts";
+import { SLOW_TO_DECODE_BYTES } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Hook, HookReply, HookRequest, LateReply, SourceContext } from "../../core/source.ts";
 import { AllowList } from "./allow-list.ts";
@@ -6,7 +7,7 @@ import { createAuth } from "./auth/index.ts";
 import { eventReader } from "./events.ts";
 import type { Format } from "./format.ts";
 import { answerOptions, answerValidation } from "./handshakes.ts";
-import { readPayload } from "./read-payload.ts";
+import { decodeAhead, readPayload } from "./read-payload.ts";
 import { scrubber } from "./scrub.ts";
 import type { WebhookSettings } from "./settings.ts";
 
@@ -25,6 +26,8 @@ export function createHook(settings: WebhookSettings, context: SourceContext, fo
     const verifying = auth.verify(request, context.clock.now());
     if (verifying) await verifying;
 
+    // A batch is decoded anew, together with the text of each item.
+    if (request.body.length >= SLOW_TO_DECODE_BYTES && !settings.splitOn) await decodeAhead(request);
     const trigger = scrub(request, readPayload(request));
     if (format) return acknowledge(await acceptAs(format, trigger, request, context));
     const validation = answerValidation(trigger, settings);

@@ -1,17 +1,21 @@
 // JSON Schema as Power Automate writes it, for a source's contract and for the Parse JSON action.
 import { createRequire } from "node:module";
-import type { Ajv, ErrorObject, Options } from "ajv";
+import type { Ajv, ErrorObject, Options, ValidateFunction } from "ajv";
 import type { FormatsPlugin } from "ajv-formats";
 import type { Json, JsonObject } from "../../core/json.ts";
+import { Meter, OutOfSteps } from "../../core/patterns/meter.ts";
+import { compilePattern } from "../../core/patterns/pattern.ts";
 import { Document } from "./document.ts";
 import { boundKeywords } from "./keywords.ts";
-import { Meter, OutOfSteps } from "./meter.ts";
-import { compilePattern } from "./pattern.ts";
 import { Validation } from "./validation.ts";
 
-/** Says how a value breaks the schema, in sentences that hold no part of it. Empty if it does not. */
-export type SchemaCheck = (value: Json) => string[];
+/**
+ * Says how a value breaks the schema, in sentences that hold no part of it. Empty if it does not. `onSpent` is told how
+ * long that took, in the steps of an expression's budget.
+ */
+export type SchemaCheck = (value: Json, onSpent?: (steps: number) => void) => string[];
 
+const STEPS_PER_EXPRESSION_STEP = 10;
 const MAX_PATH_LENGTH = 200;
 const TOO_COSTLY =
   "Checking the body against the schema takes more steps than a body of its size is allowed (budget). " +
@@ -45,15 +49,22 @@ export function compileSchema(
   const document = new Document({ ...(schema as JsonObject), $async: false });
   boundKeywords(ajv, document);
   const validate = ajv.compile(document.holder[0] as object);
-  return (value) => {
-    try {
-      return [...new Set(new Validation(value, meter).breaches(validate).map(explain))];
-    } catch (error) {
-      // A schema that refers to itself without end overflows the stack before it runs out of steps.
-      if (error instanceof OutOfSteps || error instanceof RangeError) return [TOO_COSTLY];
-      throw error;
-    }
+  return (value, onSpent) => {
+    const validation = new Validation(value, meter);
+    const sentences = sentencesOn(validation, validate);
+    onSpent?.(Math.ceil((validation.body.size + meter.spent) / STEPS_PER_EXPRESSION_STEP));
+    return sentences;
   };
+}
+
+function sentencesOn(validation: Validation, validate: ValidateFunction): string[] {
+  try {
+    return [...new Set(validation.breaches(validate).map(explain))];
+  } catch (error) {
+    // A schema that refers to itself without end overflows the stack before it runs out of steps.
+    if (error instanceof OutOfSteps || error instanceof RangeError) return [TOO_COSTLY];
+    throw error;
+  }
 }
 
 function addFormats(ajv: Ajv, meter: Meter): void {

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { ExactNumber, type Json, type JsonObject, setMember } from "../../core/json.ts";
+import type { Meter } from "../../core/patterns/meter.ts";
 import { canonicalJson } from "../rows/canonical.ts";
-import type { Meter } from "./meter.ts";
 
 /** An object with more keys than this is a hash table in V8, which has to sort them each time that they are listed. */
 const MANY_KEYS = 100;

@@ -1,13 +1,18 @@
 import type { ErrorObject, ValidateFunction } from "ajv";
 import type { Json } from "../../core/json.ts";
+import type { Meter } from "../../core/patterns/meter.ts";
 import { Document } from "./document.ts";
-import type { Meter } from "./meter.ts";
 
 /** How many breaches are reported. No more are looked for. */
 export const MAX_BREACHES = 5;
 /** A verdict that was reached in fewer steps is cheaper to reach again than to keep. */
 const STEPS_WORTH_KEEPING = 300;
 const STEPS_PER_REFERENCE = 8;
+/** Any body may take this many steps. It is small because each item of a batch is given as many. */
+const LEAST_STEPS = 100_000;
+/** A schema with many alternatives tries each on every item, so a body of modest size needs more for its size. */
+const EXTRA_STEPS = { perCharacter: 200, atMost: 10_000_000 };
+const STEPS_PER_CHARACTER = 8;
 
 type Context = Parameters<ValidateFunction>[1];
 
@@ -26,7 +31,7 @@ export class Validation {
   constructor(value: Json, meter: Meter) {
     this.meter = meter;
     this.body = new Document(value);
-    meter.start(this.body.size);
+    meter.start(budgetFor(this.body.size));
   }
 
   /** The first few breaches. Throws `OutOfSteps` if the body's steps do not suffice to tell. */
@@ -78,15 +83,19 @@ export class Validation {
       if (validate.evaluated) Object.assign(validate.evaluated, evaluated);
       return known.errors === null;
     }
-    const before = this.meter.left;
+    const before = this.meter.spent;
     const isValid = validate.call(this, data, context);
     validate.errors?.splice(MAX_BREACHES);
-    if (before - this.meter.left >= STEPS_WORTH_KEEPING) {
+    if (this.meter.spent - before >= STEPS_WORTH_KEEPING) {
       const verdicts = this.#verdicts.get(validate) ?? new Map<unknown, Verdict>();
       this.#verdicts.set(validate, verdicts.set(value, copyOf(validate)));
     }
     return isValid;
   }
+}
+
+function budgetFor(size: number): number {
+  return LEAST_STEPS + Math.min(size * EXTRA_STEPS.perCharacter, EXTRA_STEPS.atMost) + size * STEPS_PER_CHARACTER;
 }
 
 /** Ajv's code adds to the errors, and to the names of evaluated properties, that a call has given it. */

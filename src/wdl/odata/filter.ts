@@ -1,4 +1,5 @@
 import type { Json } from "../../core/json.ts";
+import { budgeted, spend, stepsIn } from "../expressions/budget.ts";
 import type { Evaluated, Scope } from "../expressions/scope.ts";
 import { quote } from "../expressions/syntax/quote.ts";
 import { columnOf, rowOf } from "../rows/columns.ts";
@@ -10,14 +11,15 @@ import type { Condition, Operand, Test } from "./tree.ts";
 export interface RowFilter {
   /** As it was written, before any reference was filled in. */
   readonly text: string;
-  /** Throws a problem if the body cannot be read, or a value is of the wrong type. */
+  /** Throws a problem if the body cannot be read, a value is of the wrong type, or an expression's budget is spent. */
   matches(scope: Scope): boolean;
 }
 
 /** Throws an `ExpressionError` for bad syntax, and for OData that is not supported. */
 export function compileFilter(text: string): RowFilter {
   const condition = parseFilter(text);
-  return { text: quote(text), matches: (scope) => holds(condition, (test) => passesIn(scope, test)) };
+  const evaluateAll = budgeted((scope) => holds(condition, (test) => passesIn(scope, test)));
+  return { text: quote(text), matches: (scope) => evaluateAll(scope) === true };
 }
 
 export function holds(condition: Condition, isMet: (test: Test) => boolean): boolean {
@@ -36,6 +38,7 @@ export function holds(condition: Condition, isMet: (test: Test) => boolean): boo
 function passesIn(scope: Scope, test: Test): boolean {
   const row = rowOf(scope);
   const [left, right] = [evaluate(test.left, row), evaluate(test.right, row)];
+  if (left.value !== null && right.value !== null) spend(stepsIn(left.value) + stepsIn(right.value));
   const value = passes(test, left.value, right.value);
   scope.onCompare?.({ source: test.source, value, operands: [left, right] });
   return value;

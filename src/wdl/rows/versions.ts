@@ -2,6 +2,8 @@
 import { readInstant, writeInstant } from "./instant.ts";
 
 const NUMBER = /^(\d+)(?:\.(\d+))?$/;
+/** Without the lookbehind, a long run of zeros in the middle would take quadratic time. */
+const TRAILING_ZEROS = /(?<!0)0+$/;
 /** Holds the number of digits in the longest version. */
 const LENGTH_DIGITS = 3;
 
@@ -12,7 +14,7 @@ const COUNTING_ETAG = /^(?:W\/)?"(?:(?:c:)?\{?[\da-f-]{36}\}?,)?(\d+)"$/i;
 export function sortableVersion(version: string | null): string | null {
   if (version === null) return null;
   const [, whole, fraction = ""] = NUMBER.exec(COUNTING_ETAG.exec(version)?.[1] ?? version) ?? [];
-  if (whole !== undefined) return sortableNumber(whole.replace(/^0+(?=\d)/, ""), fraction.replace(/0+$/, ""));
+  if (whole !== undefined) return sortableNumber(whole.replace(/^0+(?=\d)/, ""), fraction.replace(TRAILING_ZEROS, ""));
   const instant = readInstant(version);
   return instant === undefined ? null : `t${writeInstant(instant)}`;
 }

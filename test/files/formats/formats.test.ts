@@ -1,7 +1,8 @@
 import { Readable } from "node:stream";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { Content } from "../../../src/sources/files/formats/content.ts";
 import { formatOf } from "../../../src/sources/files/formats/formats.ts";
+import { countTurns } from "../../support/turns.ts";
 import { joined, SAMPLES } from "./samples.ts";
 
 async function examine(name, content) {
@@ -116,4 +117,29 @@ test.each([
   ["XML with a huge attribute", "a.svg", `<svg d="${"x".repeat(2 ** 20)}"><g>`, "unfinished"],
 ])("%s (%s)", async (_, name, content, expected) => {
   expect(await examine(name, content)).toBe(expected);
+});
+
+test("a TIFF whose pages run in a circle is read only once round", async () => {
+  const bytes = Buffer.alloc(4_000, 1);
+  bytes.write("II*\0\x08\0\0\0");
+  bytes.writeUInt16LE(300, 8);
+  bytes.writeUInt32LE(8, 10 + 300 * 12);
+  const content = new Content(bytes, bytes.length, async () => Readable.from([bytes]));
+  const reads = vi.spyOn(content, "at");
+
+  expect(await formatOf("a.tif", bytes).examine(content)).toBe("unknown");
+  expect(reads.mock.calls.length).toBeLessThan(1_000);
+});
+
+test("other work gets turns while a file of very many small parts is examined", async () => {
+  const gif = joined(Buffer.from("GIF89a\0\0\0\0\0\0\0!\0"), Buffer.alloc(200_000, 1), Buffer.from("\0;"));
+  const content = new Content(gif, gif.length, async () => Readable.from([gif]));
+  const { result, turns } = await countTurns(() => formatOf("a.gif", gif).examine(content));
+
+  expect(result).toBe("whole");
+  expect(turns).toBeGreaterThan(5);
+});
+
+test("XML is not followed into endless nesting", async () => {
+  expect(await examine("a.xml", "<a>".repeat(200_000))).toBe("unknown");
 });

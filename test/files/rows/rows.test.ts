@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readRows } from "../../../src/sources/files/rows/rows.ts";
 import { splitSettings } from "../../../src/sources/files/rows/settings.ts";
+import { countTurns } from "../../support/turns.ts";
 
 const MB = 2 ** 20;
 const latin1 = (text) => Buffer.from(text, "latin1");
@@ -232,4 +233,17 @@ test.each([
   { format: "jsonl", delimiter: ";" },
 ])("the settings %j are refused", (settings) => {
   expect(splitSettings.safeParse(settings).success).toBe(false);
+});
+
+test("a first line of JSON Lines may be padded with any amount of space", async () => {
+  const line = `${" ".repeat(400_000)}[${" ".repeat(400_000)}1]`;
+
+  expect(await texts(line, { format: "jsonl" })).toEqual([line]);
+});
+
+test("other work gets turns between short rows under a very long header", async () => {
+  const { result, turns } = await countTurns(() => read(`${"a".repeat(MB / 8)},b\n${"x,y\n".repeat(400)}`));
+
+  expect(result).toHaveLength(400);
+  expect(turns).toBeGreaterThan(50);
 });

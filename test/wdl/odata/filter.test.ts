@@ -167,3 +167,11 @@ test("any string can be written as a literal", () => {
     }),
   );
 });
+
+test("a filter has an expression's budget, which a few tests of a huge value are within", () => {
+  const body = { notes: "a".repeat(5_000_000) };
+  const anyOf = (count) => Array(count).fill("notes eq 'b'").join(" or ");
+
+  expect(matches(anyOf(10), body)).toBe(false);
+  expect(() => matches(anyOf(100), body)).toThrow(/more than its budget/);
+});

@@ -1,10 +1,13 @@
 import { buffer } from "node:stream/consumers";
+import { setImmediate } from "node:timers/promises";
 import type { ByteRange } from "../../../core/file.ts";
 
 /** Whether content has reached its own end. It is `unknown` if the content has none, or may go on after it. */
 export type Completeness = "whole" | "unfinished" | "unknown";
 
 export const WINDOW_BYTES = 2 ** 18;
+/** Reads within the window wait for nothing, so other work is given a turn after this many. */
+const READS_PER_TURN = 10_000;
 /** Zeros, white space, and the end-of-file character of DOS. */
 const PADDING = new Set(Buffer.from("\0\t\n\f\r \x1a"));
 
@@ -13,6 +16,7 @@ export class Content {
   readonly size: number;
   readonly #read: (range: ByteRange) => Promise<AsyncIterable<Uint8Array>>;
   #window: { start: number; bytes: Buffer };
+  #reads = 0;
 
   /** `head` is the start of the file, which for most files is all of it. */
   constructor(head: Buffer, size: number, read: (range: ByteRange) => Promise<AsyncIterable<Uint8Array>>) {
@@ -23,6 +27,7 @@ export class Content {
 
   /** Gives fewer bytes only at the file's end. */
   async at(start: number, length: number): Promise<Buffer> {
+    if (++this.#reads % READS_PER_TURN === 0) await setImmediate();
     const end = Math.min(start + length, this.size);
     if (start >= end) return Buffer.alloc(0);
     if (start < this.#window.start || end > this.#window.start + this.#window.bytes.length) {

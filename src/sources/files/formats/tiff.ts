@@ -5,8 +5,6 @@ const SHORT = 3;
 /** The tags of a page's strips or tiles: where each starts, and how long it is. */
 const OFFSETS = [273, 324];
 const LENGTHS = [279, 325];
-/** More than a scan has, and an end to a chain of pages that runs in a circle. */
-const MOST_PAGES = 100_000;
 
 /** It shows when a page is cut short, but never that no page will follow: a scanner adds them one by one. */
 export async function examineTiff(content: Content): Promise<Completeness> {
@@ -26,10 +24,12 @@ export async function examineTiff(content: Content): Promise<Completeness> {
 
   let page = await numberAt(4, 4);
   if (page === 0) return "unfinished";
-  for (let pages = 0; page !== 0 && pages < MOST_PAGES; pages++) {
+  // Pages with more entries than the file has room for overlap, or their chain runs in a circle.
+  for (let room = content.size; page !== 0 && room > 0; ) {
     const entries = await numberAt(page, 2);
     const linkAt = page + 2 + entries * ENTRY_BYTES;
     if (entries === 0 || linkAt + 4 > content.size) return "unfinished";
+    room -= entries * ENTRY_BYTES;
     let pixelsEnd = 0;
     for (let entry = page + 2; entry < linkAt; entry += ENTRY_BYTES) {
       const tag = await numberAt(entry, 2);

@@ -1,7 +1,8 @@
+import { setImmediate } from "node:timers/promises";
 import { readLayout } from "./layout.ts";
 import { bytesOf, type Lines } from "./lines.ts";
 import { type CsvRecord, isEmpty, peekRecord } from "./records.ts";
-import { badRow, goodRow, type Row } from "./row.ts";
+import { badRow, goodRow, MOST_ROW_BYTES, type Row } from "./row.ts";
 import type { CsvSettings } from "./settings.ts";
 
 const NEW_LINE = Buffer.from("\n");
@@ -14,6 +15,8 @@ export async function* csvRows(lines: Lines, settings: CsvSettings): AsyncGenera
   const columns = names.flatMap((name, index) => (name ? [{ key: JSON.stringify(name), index }] : []));
   const fewest = names.findLastIndex(Boolean) + 1;
   let most: number | undefined;
+  const namesLength = names.join("").length;
+  let repeatedLength = 0;
 
   for (let record = await peekRecord(lines, delimiter); record; record = await peekRecord(lines, delimiter)) {
     const { cells } = record;
@@ -28,6 +31,9 @@ export async function* csvRows(lines: Lines, settings: CsvSettings): AsyncGenera
       // Written as text, since an object would put the names that are numbers first.
       const members = columns.map(({ key, index }) => `${key}:${JSON.stringify(cells[index])}`);
       yield goodRow(record.lines[0].number, `{${members.join(",")}}`);
+      // Each row repeats the names, so under a long header the rows are far more work than the file's size suggests.
+      repeatedLength = (repeatedLength % MOST_ROW_BYTES) + namesLength;
+      if (repeatedLength >= MOST_ROW_BYTES) await setImmediate();
     }
   }
 }

@@ -3,12 +3,12 @@ import { Problem } from "../../../core/problem.ts";
 import { bytesOf, type Line, type Lines } from "./lines.ts";
 import { badRow, goodRow, type Row, unsplittable } from "./row.ts";
 
-const OPENS_A_DOCUMENT = /^\s*(?:\[|\[?\s*\{)\s*$/;
+const OPENS_A_DOCUMENT = /^(?:\[|(?:\[\s*)?\{)$/;
 
 export async function* jsonRows(lines: Lines): AsyncGenerator<Row> {
   const first = await lines.skipWhile(isBlank);
   // Some lines of such a document are JSON by themselves, and would be delivered.
-  if (first && OPENS_A_DOCUMENT.test(first.text))
+  if (first && OPENS_A_DOCUMENT.test(first.text.trim()))
     throw unsplittable(
       "It is one JSON document over many lines, not JSON Lines.",
       "Write one whole value on each line.",

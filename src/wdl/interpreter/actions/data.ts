@@ -69,7 +69,8 @@ export function parseJson(execution: Execution): Ending {
   if (content === null) throw wrongType("content", content, "JSON");
   const body = typeof content === "string" || envelopeBytes(content) ? readJson(toText(content)) : content;
   // In a schema too, a key such as `@odata.id` is written with its `@` doubled.
-  const errors = schemaCheckOf(execution.step, execution.evaluate(valueAt(inputs, "schema")))(body);
+  const check = schemaCheckOf(execution.step, execution.evaluate(valueAt(inputs, "schema")));
+  const errors = check(body, (steps) => execution.run.family.usage.countWork(steps));
   if (errors.length === 0) return { outputs: { body } };
   return {
     ...failed("ValidationFailed", errors.join(" ")),

@@ -2,7 +2,7 @@
 // backreferences, which schemas use, and cannot be interrupted either. So patterns are run here, a counted step at a time.
 import { type AST, RegExpParser, visitRegExpAST } from "@eslint-community/regexpp";
 import type { Meter } from "./meter.ts";
-import { type Instruction, Search } from "./pattern-search.ts";
+import { type Instruction, Search } from "./search.ts";
 
 export interface Pattern {
   test(text: string): boolean;

@@ -165,12 +165,12 @@ const { value, schema } = fc.letrec((tie) => {
   };
 });
 
-/** Ajv's own code fails on a few schemas. */
-function outcomeOf(judge) {
+/** Ajv's own code fails on a few pairs of schema and body. Those are passed over. */
+function verdictOf(validate, body) {
   try {
-    return judge();
-  } catch (error) {
-    return error.name;
+    return validate(body);
+  } catch {
+    return fc.pre(false);
   }
 }
 
@@ -178,7 +178,8 @@ test("a schema gives the verdicts of an unchanged Ajv", () => {
   const agrees = fc.property(schema, fc.array(value, { minLength: 10 }), (rules, bodies) => {
     const usual = new Ajv2020({ strict: false, validateSchema: false, allErrors: true }).compile(rules);
     const bounded = compileSchema({ $schema, ...rules });
-    for (const body of bodies) expect(outcomeOf(() => bounded(body).length === 0)).toBe(outcomeOf(() => usual(body)));
+    const verdicts = bodies.map((body) => verdictOf(usual, body));
+    expect(bodies.map((body) => bounded(body).length === 0)).toEqual(verdicts);
   });
   fc.assert(agrees, { numRuns: 150 });
 });
