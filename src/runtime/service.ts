@@ -13,7 +13,7 @@ import { Replies } from "../operations/replies.ts";
 import { Tallier } from "../operations/tallier.ts";
 import { ensureAdminToken } from "../operations/tokens.ts";
 import { startTracing } from "../operations/tracing/tracing.ts";
-import { openStore } from "../store/open.ts";
+import { type MigrationProgress, openStore } from "../store/open.ts";
 import type { Store } from "../store/store.ts";
 import type { Configuration } from "./configuration/schema.ts";
 import type { Foundation } from "./parts/foundation.ts";
@@ -54,16 +54,9 @@ export interface Service {
 
 /** Resolves once the service is listening and delivering. If it rejects, nothing is left running. */
 export async function startService(options: ServiceOptions): Promise<Service> {
-  const { dataFolder, databaseUrl, clock } = options;
-  return serve(
-    await openStore({
-      dataFolder,
-      databaseUrl,
-      clock,
-      reportMigration: (progress) => options.log.info(progress, "migrating the store"),
-    }),
-    options,
-  );
+  const { dataFolder, databaseUrl, clock, log } = options;
+  const reportMigration = (progress: MigrationProgress) => log.info(progress, "migrating the store");
+  return serve(await openStore({ dataFolder, databaseUrl, clock, reportMigration }), options);
 }
 
 /** Serves from a store that is open already, and closes it on a stop or a failed start. */

@@ -54,11 +54,12 @@ describe.each(KINDS)("work that format 1 left in %s", (kind) => {
     await service.until(sent).toEqual([bodyOf(101), bodyOf(102)]);
   });
 
-  test("a queued job delivers its correction", async () => {
-    const service = await upgrade(`update jobs set corrected_body = (select body from events where event_id = 'draft')
-      where route = 'paused';`);
+  test("a reprocessed job that is still queued delivers its correction", async () => {
+    const service = await upgrade(
+      `update jobs set requeued_from = 4, corrected_body = bytea('{"eventId":"mended"}') where route = 'paused';`,
+    );
     await letTimePass(service);
-    await service.until(() => deliveriesAt(service, "/paused")).toEqual(["/paused draft"]);
+    await service.until(() => deliveriesAt(service, "/paused")).toEqual(["/paused mended"]);
   });
 
   test("a sleeping run that a node had just taken up goes on once", async () => {
@@ -73,7 +74,7 @@ describe.each(KINDS)("work that format 1 left in %s", (kind) => {
     const { send, jobs, api } = await upgrade();
     await send("crm", { eventId: "new", eventType: "paused" });
     expect(await jobs({ eventId: "new" })).toMatchObject([{ id: 19, eventSeq: 20 }]);
-    expect((await api("/routes/paused")).body.counts.queued).toBe(2);
+    expect((await api("/routes/paused")).body.jobs.queued).toBe(2);
   });
 });
 
