@@ -131,7 +131,7 @@ test("given its source's reader, a sample is split and described as a request wo
   const { sources, routes } = await load(yamlWith());
   const { store, clock } = await openTestStore(sqlite.place());
   const readSample = (source, sample) => [eventReader(sources[source], clock)(sample)].flat();
-  const explainer = new Explainer({ sources, routes, readSample, memory: store.memory, clock });
+  const explainer = new Explainer({ sources, routes, readSample, memory: store.queue, clock });
 
   const type = "application/cloudevents-batch+json";
   const batch = ["a", "b"].map((id) => ({ specversion: "1.0", id, source: "/crm", type: "changed", subject: "7" }));

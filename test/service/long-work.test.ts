@@ -115,7 +115,7 @@ test("a batch whose items each spend their contract's budget is parked over many
 test.each([
   ["a webhook's body", (service, body) => service.send("in", body), 202],
   ["a malformed body", (service, body) => service.send("in", `${body}]`), 400],
-  ["a request to the API", (service, body) => service.api("/explain", `{"source":"none","body":${body}}`), 404],
+  ["a request to the API", (service, body) => service.api("/explain", `{"source":"in","spare":${body}}`), 400],
 ])("%s of several megabytes is decoded only once, and over many turns", async (_, send, status) => {
   const service = await runService(oneRoute(await startSink()));
   const [atOnce, ahead] = ["decode", "decodeAhead"].map((method) => vi.spyOn(Payload.prototype, method));

@@ -24,7 +24,10 @@ export function addExplain(app: App, history: HistoryStore, inForce: InForce): v
       const { explainer, masks } = inForce();
       const found =
         request.seq === undefined
-          ? { ...(await explainer.sample(request.source, toTrigger(request.body, request.headers))), recorded: null }
+          ? {
+              ...(await explainer.sample(request.source, await toTrigger(request.body, request.headers))),
+              recorded: null,
+            }
           : await explainStored(request.seq, history, explainer);
       // A sample too is compared with stored values.
       const mask = masks.of(found.event.source);
@@ -41,12 +44,16 @@ async function explainStored(seq: number, { events, jobs }: HistoryStore, explai
   if (!record || !trigger) throw notFound(`event ${seq}`);
   const { items } = await jobs.list({ eventSeq: seq }, { limit: MAX_PAGE, order: "asc" });
   const recorded = { jobs: items, verdicts: await events.verdicts(seq) };
-  return { ...(await explainer.stored(record, readTrigger(trigger))), recorded };
+  const stored = readTrigger(trigger);
+  await stored.payload.decodeAhead();
+  return { ...(await explainer.stored(record, stored)), recorded };
 }
 
-function toTrigger(body: Json = "", given: Record<string, string> = {}): Trigger {
+async function toTrigger(body: Json = "", given: Record<string, string> = {}): Promise<Trigger> {
   const entries = Object.entries(given).map(([name, value]) => [name.toLowerCase(), value]);
   const headers = { "content-type": "application/json", ...Object.fromEntries(entries) };
   const bytes = Buffer.from(typeof body === "string" ? body : writeJson(body));
-  return { payload: new Payload(bytes, headers["content-type"]), headers, queries: {} };
+  const payload = new Payload(bytes, headers["content-type"]);
+  await payload.decodeAhead();
+  return { payload, headers, queries: {} };
 }

@@ -26,6 +26,7 @@ export async function sendStoredBody(history: HistoryStore, request: Request, re
   const { trigger, mask, selection } = stored;
   let payload = new Payload(trigger.body, trigger.contentType);
   if (mask && request.query.unmask === undefined) {
+    await payload.decodeAhead();
     payload = mask.payload(payload);
     reply.header("x-onceflow-masked", "true");
   } else if (mask) {
