@@ -3,7 +3,7 @@ import type { IncomingEvent, Receipt } from "../core/event.ts";
 import type { Log } from "../core/log.ts";
 import type { Fate, Observer } from "../core/observer.ts";
 import { TimeSlice } from "../core/time-slice.ts";
-import type { Acceptance, NewEvent, Progress, Queue } from "../store/queue.ts";
+import { type Acceptance, type NewEvent, type Progress, type Queue, ROWS_PER_COMMIT, rowsOf } from "../store/queue.ts";
 import { Backpressure } from "./backpressure.ts";
 import { dependsOnOrder, Line } from "./line.ts";
 import { type Feed, Preparation } from "./prepare.ts";
@@ -94,7 +94,10 @@ export class Intake {
       }
       while (place && this.#line?.mustWait(place)) await slice.next();
       this.#backpressure.admit(events);
-      return { events, committed: queue.accept(events, progress) };
+      // A source's progress speaks of all its events, so those stay together.
+      const portions = progress ? [events] : inPortions(events);
+      const committed = portions.length === 1 ? queue.accept(events, progress) : await acceptInTurn(queue, portions);
+      return { events, committed };
     } finally {
       if (place) this.#line?.leave(place);
     }
@@ -128,4 +131,26 @@ export class Intake {
     else if (fate === "duplicate") log.info(fields, "key is a duplicate");
     else log.warn({ ...fields, reason: fate, detail: defect ?? undefined }, "job dead-lettered");
   }
+}
+
+/** A batch that meets many routes can be too much for one commit. */
+function inPortions(events: NewEvent[]): NewEvent[][] {
+  const portions: NewEvent[][] = [];
+  let rows = ROWS_PER_COMMIT;
+  for (const event of events) {
+    if (rows >= ROWS_PER_COMMIT) {
+      portions.push([]);
+      rows = 0;
+    }
+    portions.at(-1)?.push(event);
+    rows += rowsOf(event);
+  }
+  return portions;
+}
+
+/** Other senders get through between the portions. */
+async function acceptInTurn(queue: Queue, portions: NewEvent[][]): Promise<Acceptance[]> {
+  const acceptances: Acceptance[][] = [];
+  for (const portion of portions) acceptances.push(await queue.accept(portion));
+  return acceptances.flat();
 }

@@ -8,6 +8,7 @@ import type { DecisionItem, Requeue } from "../store/decisions/index.ts";
 import type { JobRecord } from "../store/history/index.ts";
 import type { Store } from "../store/store.ts";
 import { Reprocessing, type ReprocessRoute } from "./reprocessing.ts";
+import { Rounds, type Surroundings } from "./rounds.ts";
 import { Selection, type SelectionRequest } from "./selection.ts";
 
 /** The most jobs that one decision selects. It is one transaction, and intake waits for it. */
@@ -162,6 +163,12 @@ export class DeadLetters {
       yield* await this.#store.decisions.deadLetters.preview(items, { action, force });
     }
   }
+}
+
+/** Carries out the rest of a large decision whose node stopped, or lost the store, half way. */
+export function unfinishedDecisionRounds(surroundings: Surroundings<"decisions">): Rounds {
+  const work = () => surroundings.store.decisions.deadLetters.finish();
+  return new Rounds({ name: "decisions", everyMs: 5_000, work }, surroundings);
 }
 
 function putOff(requeue: Requeue, delayMs: number): Requeue {

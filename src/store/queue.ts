@@ -48,6 +48,14 @@ export interface NewEvent extends SourcedFields, StoredTrigger, Identity {
   filtered: { route: string; detail: string }[];
 }
 
+/** A commit takes no more once it has about this many rows to write, so that nobody waits long for one. */
+export const ROWS_PER_COMMIT = 10_000;
+
+/** Roughly: a large body counts for as many rows as take the same time to write. */
+export function rowsOf({ jobs, filtered, body }: NewEvent): number {
+  return Math.max(1, jobs.length + filtered.length) + (body.length >> 12);
+}
+
 export interface StoredNote {
   kind: string;
   key: string;
@@ -234,10 +242,7 @@ export interface MemoryQuestion {
 
 /** A rejection means that the change may or may not have been committed. */
 export interface Queue extends GateMemory {
-  /**
-   * Stores the events with their jobs, and resolves once that is durable. They share one commit, unless there is no
-   * `progress` and they are so many that other senders would have to wait.
-   */
+  /** Stores the events with their jobs, all or none, and resolves once that is durable. */
   accept(events: NewEvent[], progress?: Progress): Promise<Acceptance[]>;
   /** Leases as many jobs as the limits allow: highest priority first, then oldest. */
   claim(request: ClaimRequest): Promise<RouteClaim[]>;

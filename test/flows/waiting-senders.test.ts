@@ -27,14 +27,13 @@ describe.each(databases)("a sender that waits, on $name", (database) => {
     const sink = await startSink(() => priced);
     const configuration = waitingFor(sink, { key: "@triggerBody()?['quote']", keepKeys: "365d" });
     const { send, clock, jobs } = await runScene(configuration, database.place());
-    // The newest job always stays.
-    for (const quote of [7, 8]) await send("in", { quote });
+    await send("in", { quote: 7 });
     clock.jump(91 * 86_400_000);
     clock.advance(60_000);
-    await expect.poll(() => jobs()).toMatchObject([{ key: "8" }]);
+    await expect.poll(() => jobs()).toEqual([]);
 
     expect(await send("in", { quote: 7 })).toMatchObject({ status: 200, body: { state: "duplicate" } });
-    expect(sink.calls).toHaveLength(2);
+    expect(sink.calls).toHaveLength(1);
   });
 
   test("gets the target's bytes, as do repeats of its id or key, during the call and after a restart", async () => {

@@ -56,7 +56,7 @@ describe.each(databases)("a pulled route, on $name", (database) => {
     const place = database.place();
     const { send, receive, stop, clock, folder } = await runPulled({}, place);
     for (const eventId of ["e1", "e2"]) await send("in", { eventId });
-    const [done, abandoned] = await receive({ max: 2 });
+    const [done, abandoned] = await receive({ limit: 2 });
     await stop();
     const sink = await startSink();
     const { tell, job, inTime } = withConsumer(await runScene(oneRoute(sink), { ...place, clock, folder }));

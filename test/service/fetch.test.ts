@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { Payload } from "../../src/core/payload.ts";
 import { createFetcher, fetchSettings } from "../../src/targets/http/fetch.ts";
 import { LEASE_MS } from "../../src/worker/attempts.ts";
 import { TestClock } from "../support/clock.ts";
@@ -65,7 +66,12 @@ test.each([
   const { url } = await startSink(() => answer);
   const fetcher = createFetcher(fetchSettings.parse({ url, notFound: "gone", maxSize: "1KB" }), new TestClock());
   onTestFinished(fetcher.close);
-  const delivery = { trigger: {}, idempotencyKey: "key", correlationId: "id", timeoutMs: 1_000 };
+  const delivery = {
+    trigger: { payload: new Payload(Buffer.alloc(0), null) },
+    idempotencyKey: "key",
+    correlationId: "id",
+    timeoutMs: 1_000,
+  };
   expect(await fetcher.read(delivery)).toMatchObject({ kind });
 });
 
@@ -103,14 +109,14 @@ test("a slow fetch keeps its lease, and its time counts toward the timeout", asy
   await expect.poll(job).toMatchObject({ detail: expect.stringContaining("the timeout of 6250ms") });
 });
 
-test("a fetch that outlasts the certainty of its lease starts no call", async () => {
+test("a fetch that outlasts the certainty of its lease starts no call, and spends no attempt", async () => {
   const clock = new TestClock();
   const stalling = () => {
     clock.advance(LEASE_MS);
     return RECORD;
   };
   const { sink, job } = await notify([stalling], { clock, route: { retry: { attempts: 1 } } });
-  await expect.poll(job).toMatchObject({ reason: "attempts-exhausted", detail: expect.stringContaining("its lease") });
+  await expect.poll(job).toMatchObject({ state: "queued", attempts: 0, detail: expect.stringContaining("its lease") });
   expect(sink.calls).toEqual([]);
 });
 

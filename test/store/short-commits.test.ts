@@ -4,7 +4,7 @@ import { openEngine } from "../../src/store/open.ts";
 import { storeUnavailable } from "../../src/store/problems.ts";
 import { createStore } from "../../src/store/store.ts";
 import { TestClock } from "../support/clock.ts";
-import { aJob, allJobs, anEvent, claim, completed, databases, decide } from "../support/stores.ts";
+import { allJobs, anEvent, claim, completed, databases, decide } from "../support/stores.ts";
 
 const IN_LANE = { subject: "row", version: null, values: null, loop: null, debounce: null, ordered: true };
 
@@ -29,21 +29,6 @@ describe.each(databases)("on $name", ({ place }) => {
     return Array.from({ length: count }, (_, index) => index + 1);
   }
 
-  test("a sender passes a batch for many routes, unless it has a later event of one of the batch's subjects", async () => {
-    const { queue } = await open();
-    const jobs = () => Array.from({ length: 100 }, (_, route) => aJob({ route: `route-${route}` }));
-    const batch = Array.from({ length: 250 }, (_, index) => anEvent({ subject: `row ${index}`, jobs: jobs() }));
-    const [large, [unrelated], [related]] = await Promise.all(
-      [batch, [anEvent({ subject: "another" })], [anEvent({ subject: "row 249" })]].map((events) =>
-        queue.accept(events),
-      ),
-    );
-
-    expect(large.flatMap(({ fates }) => fates)).toEqual(Array(25_000).fill("queued"));
-    expect(unrelated.seq).toBeLessThan(large.at(-1).seq);
-    expect(related.seq).toBeGreaterThan(large.at(-1).seq);
-  });
-
   test("senders get through while a subject's dead letters are reprocessed, and those keep their order", async () => {
     const between = [];
     const { store, queue } = await open(async () => {
@@ -63,26 +48,25 @@ describe.each(databases)("on $name", ({ place }) => {
     }
   });
 
-  test("a decision that was cut short says what it did, and a repeat of its request does only the rest", async () => {
+  test.each([
+    ["by any node", (store) => store.decisions.deadLetters.finish()],
+    ["by a repeat of its request", (store, ids) => decide(store, "reprocess", ids, { requestId: "once" })],
+  ])("a decision that was cut short is finished %s, with the jobs that its author saw", async (_, finish) => {
     const { store, queue } = await open(async (number) => {
       if (number === 2) throw storeUnavailable("it was cut short");
     });
     const ids = await deadLettersOfOneSubject(queue, 700);
-    const request = { lane: "row", requestId: "once" };
-    await expect(decide(store, "reprocess", ids, request)).rejects.toMatchObject({ code: "store-unavailable" });
+    await expect(decide(store, "reprocess", ids, { requestId: "once" })).rejects.toMatchObject({
+      code: "store-unavailable",
+    });
     expect(await store.history.audit.find(1)).toMatchObject({ count: 500 });
 
     // By now a job that it made is a dead letter again, and so is one that came later.
     await decide(store, "withdraw", [701]);
     await queue.accept([anEvent({ job: { defect: "It is unfit." } })]);
     const dead = (await allJobs(store, { state: "dead-lettered" })).map(({ id }) => id);
-    expect(dead).toHaveLength(202);
-    expect(await decide(store, "reprocess", dead, request)).toEqual({
-      auditId: 1,
-      count: 700,
-      skipped: 0,
-      repeated: true,
-    });
-    expect(await allJobs(store, { state: "dead-lettered" })).toHaveLength(2);
+    await Promise.all([finish(store, dead), finish(store, dead)]);
+    expect(await store.history.audit.find(1)).toMatchObject({ count: 700, skipped: 0 });
+    expect(await allJobs(store, { state: "dead-lettered" })).toMatchObject([{ id: 701 }, { id: 1_201 }]);
   });
 });

@@ -265,7 +265,7 @@ describe.each(databases)("retention on $name", ({ name, place }) => {
     clock.jump(9 * DAY);
     await sweptTo(() => service.api("/events/1")).toMatchObject({ status: 404 });
     await sweptTo(() => service.list("/ledger")).toMatchObject([{ key: "open" }, { key: "newest" }]);
-    expect(await service.list("/routes")).toMatchObject([{ jobs: { completed: 1 } }]);
+    expect((await service.list("/routes"))[0].jobs.completed ?? 0).toBe(0);
     // This one is a duplicate of a job that is gone.
     expect((await service.api("/events/3/trace")).status).toBe(200);
     expect(sink.calls).toHaveLength(2);

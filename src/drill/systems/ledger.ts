@@ -8,7 +8,7 @@ import type { Json } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
 import { type Answer, Ledger } from "../../ledger/ledger.ts";
-import { openStoreInMemory } from "../../store/in-memory.ts";
+import { openLedgerInMemory } from "../../store/in-memory.ts";
 import type { Store } from "../../store/store.ts";
 import { type OnceflowOperation, onceflowOperationOf } from "../../wdl/connectors/onceflow.ts";
 import { valueAt } from "../../wdl/definitions/values.ts";
@@ -42,7 +42,7 @@ export class DrillLedger {
     const operation = onceflowOperationOf(call.step) ?? onceflowOperationOf(asSent(call));
     const endpoint = operation && ENDPOINTS[operation];
     if (!endpoint) return undefined;
-    this.#store ??= openStoreInMemory({ ...systemClock, now: this.#now });
+    this.#store ??= openLedgerInMemory({ ...systemClock, now: this.#now });
     const { ledger, records } = this.#store.effects;
     const answer = await replyOf(endpoint, new Ledger(ledger), call);
     const before = this.#lastEntry;

@@ -6,7 +6,7 @@ import { Alerts } from "../../operations/alerts/alerts.ts";
 import { backlogRounds } from "../../operations/backlogs.ts";
 import { Refusals } from "../../operations/concerns/refusals.ts";
 import { Visits } from "../../operations/concerns/visits.ts";
-import { DeadLetters } from "../../operations/dead-letters.ts";
+import { DeadLetters, unfinishedDecisionRounds } from "../../operations/dead-letters.ts";
 import { Masks } from "../../operations/masks/masks.ts";
 import { Overview } from "../../operations/overview.ts";
 import { readinessCheck } from "../../operations/readiness.ts";
@@ -101,6 +101,7 @@ export function createParts(configuration: Configuration, foundation: NamedFound
     new ReprocessRules(ruledRoutes(configuration), deadLetters, foundation),
     alerts,
     backlogRounds(foundation),
+    unfinishedDecisionRounds(foundation),
   ];
 
   async function alignLanes(): Promise<void> {

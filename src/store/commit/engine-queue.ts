@@ -20,13 +20,7 @@ import type {
 } from "../queue.ts";
 import type { Command, Output, Run } from "../rules/index.ts";
 import { ClaimedEvents } from "./claimed-events.ts";
-import { GroupCommit, ROWS_PER_COMMIT, rowsOf } from "./group-commit.ts";
-
-/** An accept that may take several commits. */
-interface SlowAccept {
-  subjects: Set<string>;
-  ended: Promise<Acceptance[]>;
-}
+import { GroupCommit } from "./group-commit.ts";
 
 /** The queue's verbs on either database. */
 export class EngineQueue implements Queue {
@@ -34,7 +28,6 @@ export class EngineQueue implements Queue {
   readonly #events: ClaimedEvents;
   readonly #listeners = new Set<(routes: Set<string | null>) => void>();
   readonly #backlogs = new Map<string, number>();
-  readonly #slow = new Set<SlowAccept>();
   #woken = new Set<string | null>();
 
   constructor(engine: Engine) {
@@ -53,11 +46,12 @@ export class EngineQueue implements Queue {
   /** Lets the other parts of the store share the queue's commits. */
   readonly run: Run = (verb, input) => this.#commits.add({ verb, input } as Command) as Promise<Output<typeof verb>>;
 
+  /** It sees its answer before the claim in the same commit does, which then finds the events kept. */
   accept(events: NewEvent[], progress?: Progress): Promise<Acceptance[]> {
-    const isLarge = !progress && events.reduce((sum, event) => sum + rowsOf(event), 0) > ROWS_PER_COMMIT;
-    return isLarge || this.#slow.size > 0
-      ? this.#acceptInTurn(events, progress, isLarge)
-      : this.#accept(events, progress);
+    return this.run("accept", { events, progress }).then((acceptances) => {
+      for (const [index, event] of events.entries()) this.#events.keep(event, acceptances[index] as Acceptance);
+      return acceptances;
+    });
   }
 
   recognise(event: NewEvent, routes: string[]): Promise<Recognition<{ seq: number }>> {
@@ -133,33 +127,6 @@ export class EngineQueue implements Queue {
     return this.#commits.drained();
   }
 
-  /** It sees its answer before the claim in the same commit does, which then finds the events kept. */
-  #accept(events: NewEvent[], progress?: Progress): Promise<Acceptance[]> {
-    return this.run("accept", { events, progress }).then((acceptances) => {
-      for (const [index, event] of events.entries()) this.#events.keep(event, acceptances[index] as Acceptance);
-      return acceptances;
-    });
-  }
-
-  /** Other senders pass between the portions of a large accept, but not with a later event of one of its subjects. */
-  async #acceptInTurn(events: NewEvent[], progress: Progress | undefined, isLarge: boolean): Promise<Acceptance[]> {
-    const subjects = new Set(
-      events.flatMap(({ source, subject }) => (subject === null ? [] : `${source}\0${subject}`)),
-    );
-    const sharesSubject = (earlier: SlowAccept) => [...subjects].some((subject) => earlier.subjects.has(subject));
-    const ahead = [...this.#slow].filter(sharesSubject).map(({ ended }) => ended);
-    if (ahead.length === 0 && !isLarge) return this.#accept(events, progress);
-    const ended = Promise.allSettled(ahead).then(async () => {
-      const portions: Acceptance[][] = [];
-      for (const portion of isLarge ? inPortions(events) : [events])
-        portions.push(await this.#accept(portion, progress));
-      return portions.flat();
-    });
-    const slow = { subjects, ended };
-    this.#slow.add(slow);
-    return ended.finally(() => this.#slow.delete(slow));
-  }
-
   #callForClaims(commands: Command[]): void {
     const routes = this.#woken;
     this.#woken = new Set();
@@ -181,19 +148,4 @@ function addRoutesWithWork(command: Command, routes: Set<string | null>): void {
       for (const { route } of command.input.tokens) routes.add(route);
       break;
   }
-}
-
-function* inPortions(events: NewEvent[]): Generator<NewEvent[]> {
-  let portion: NewEvent[] = [];
-  let rows = 0;
-  for (const event of events) {
-    if (rows >= ROWS_PER_COMMIT) {
-      yield portion;
-      portion = [];
-      rows = 0;
-    }
-    portion.push(event);
-    rows += rowsOf(event);
-  }
-  yield portion;
 }

@@ -1,11 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { Problem } from "../../core/problem.ts";
 import { isStoreUnavailable } from "../problems.ts";
-import type { NewEvent } from "../queue.ts";
+import { ROWS_PER_COMMIT, rowsOf } from "../queue.ts";
 import type { Answer, Command } from "../rules/index.ts";
-
-/** A commit takes no further command once it has about this many rows to write, so that nobody waits long for one. */
-export const ROWS_PER_COMMIT = 10_000;
 
 /** Up to this many senders always share a commit. */
 const SMALL_GROUP = 16;
@@ -106,11 +103,6 @@ export class GroupCommit {
     for (const call of calls)
       await this.#commit([call.command]).then((answers) => answer([call], answers), call.reject);
   }
-}
-
-/** Roughly: a large body counts for as many rows as take the same time to write. */
-export function rowsOf({ jobs, filtered, body }: NewEvent): number {
-  return Math.max(1, jobs.length + filtered.length) + (body.length >> 12);
 }
 
 function answer(calls: Call[], answers: Answer[]): void {

@@ -23,6 +23,7 @@ export interface Decision {
   requestId: string | null;
   requestDigest: string;
   items: DecisionItem[];
+  /** For a decision about one job. */
   correctedBody: Uint8Array | null;
   /** Reprocesses even a dead letter that was overtaken. */
   force: boolean;
@@ -38,8 +39,10 @@ export interface DecisionResult {
 
 type Terms = Pick<Decision, "action" | "force">;
 
-/** How far a decision has come. */
-type Entry = DecisionResult & { remaining: number };
+/** A part of a decision that is small enough for one commit. */
+interface Portion extends Terms {
+  items: DecisionItem[];
+}
 
 /** The queue waits while one portion of a decision is carried out. */
 const ITEMS_PER_COMMIT = 500;
@@ -66,30 +69,56 @@ export class Decisions {
   }
 
   /**
-   * Each commit moves a portion of the jobs and adds them to the audit entry, which the first one makes. If a decision
-   * is cut short, its entry says what was done, and a repeat of its request id does the rest.
+   * The first commit holds the whole decision, and carries out its first portion. Each further portion has a commit of
+   * its own, and if that is not made here, `finish` makes it. So a decision is carried out whole or not at all.
    */
   async record(decision: Decision): Promise<DecisionResult> {
-    let entry: Entry | undefined;
-    for (const portion of inPortions(await inOrderOfLanes(this.#engine.sql, decision.items))) {
-      const routes = [...new Set(portion.map((item) => item.route))];
-      const before: Entry | undefined = entry;
-      entry = await this.#engine.changeQueue(routes, async (sql, now, run) => {
-        const { auditId, repeated } = before ?? (await begin(sql, now, decision));
-        return { ...(await carryOut({ sql, run, auditId }, decision, portion)), repeated };
+    const { action, force, correctedBody } = decision;
+    const inOrder = await inOrderOfLanes(this.#engine.sql, decision.items);
+    const [first = [], ...others] = inPortions(inOrder);
+    const { auditId, repeated } = await this.#engine.changeQueue(routesOf(first), async (sql, now, run) => {
+      const entry = await begin(sql, now, decision);
+      if (entry.repeated) return entry;
+      for (const [number, items] of others.entries()) {
+        const content = JSON.stringify({ action, force, items } satisfies Portion);
+        await sql.insertInto("decision_portions").values({ audit_id: entry.auditId, number, content }).execute();
+      }
+      await carryOut({ sql, run }, entry.auditId, { action, force, items: first }, correctedBody);
+      return entry;
+    });
+    await this.finish(auditId);
+    const audit = this.#engine.sql.selectFrom("audit").select(["count", "skipped"]).where("id", "=", auditId);
+    return { auditId, repeated, ...(await audit.executeTakeFirstOrThrow()) };
+  }
+
+  /** Carries out what is left of one decision, or of all. Nodes that do so at once share the portions. */
+  async finish(auditId?: number): Promise<void> {
+    const left = this.#engine.sql
+      .selectFrom("decision_portions")
+      .selectAll()
+      .where((row) => row.and({ audit_id: auditId }))
+      .orderBy("audit_id")
+      .orderBy("number")
+      .limit(1);
+    for (let next = await left.executeTakeFirst(); next; next = await left.executeTakeFirst()) {
+      const { content, ...key } = next;
+      const portion: Portion = JSON.parse(content);
+      await this.#engine.changeQueue(routesOf(portion.items), async (sql, _now, run) => {
+        const taken = sql.deleteFrom("decision_portions").where((row) => row.and(key));
+        if (await taken.returning("number").executeTakeFirst())
+          await carryOut({ sql, run }, key.audit_id, portion, null);
       });
-      if (entry.remaining === 0) break;
     }
-    const { remaining: _remaining, ...result } = entry as Entry;
-    return result;
   }
 }
 
-/** At least one, since a decision about nothing is audited too. */
 function* inPortions(items: DecisionItem[]): Generator<DecisionItem[]> {
-  for (let start = 0; start === 0 || start < items.length; start += ITEMS_PER_COMMIT) {
+  for (let start = 0; start < items.length; start += ITEMS_PER_COMMIT)
     yield items.slice(start, start + ITEMS_PER_COMMIT);
-  }
+}
+
+function routesOf(items: DecisionItem[]): string[] {
+  return [...new Set(items.map(({ route }) => route))];
 }
 
 /** The jobs of one portion can run before the next is queued, so an earlier place must not be in a later portion. */
@@ -105,14 +134,13 @@ async function inOrderOfLanes(sql: Sql, items: DecisionItem[]): Promise<Decision
 }
 
 async function check(sql: Sql, items: DecisionItem[], { action, force }: Terms): Promise<DecisionItem[]> {
-  if (items.length === 0) return items;
   const present = await skipMovedOn(sql, action, items);
   return force ? present : skipOvertaken(sql, present);
 }
 
 /** Writes the audit entry. If the request has come before, it notes the repeat, and gives the first one's entry. */
-async function begin(sql: Sql, now: number, decision: Decision): Promise<Pick<Entry, "auditId" | "repeated">> {
-  const { action, actor, reason, selection, requestId: request_id, requestDigest: request_digest, items } = decision;
+async function begin(sql: Sql, now: number, decision: Decision): Promise<{ auditId: number; repeated: boolean }> {
+  const { action, actor, reason, selection, requestId: request_id, requestDigest: request_digest } = decision;
   const entry = { at: now, actor, action, reason, selection, request_id, request_digest, count: 0, skipped: 0 };
   const first = await sql
     .selectFrom("audit")
@@ -130,22 +158,22 @@ async function begin(sql: Sql, now: number, decision: Decision): Promise<Pick<En
   }
   const { id } = await sql
     .insertInto("audit")
-    .values(first ? { ...entry, repeat_of: first.id } : { ...entry, remaining: items.length })
+    .values({ ...entry, repeat_of: first?.id })
     .returning("id")
     .executeTakeFirstOrThrow();
   return { auditId: first?.id ?? id, repeated: first !== undefined };
 }
 
+/** Moves the portion's jobs, and adds what became of each to the audit entry. */
 async function carryOut(
-  { sql, run, auditId }: { sql: Sql; run: Run; auditId: number },
-  decision: Decision,
-  portion: DecisionItem[],
-): Promise<Omit<Entry, "repeated">> {
-  const { action, correctedBody } = decision;
-  const audit = sql.selectFrom("audit").select(["count", "skipped", "remaining"]).where("id", "=", auditId);
-  const before = await audit.executeTakeFirstOrThrow();
-  const left = (await withoutRecorded(sql, auditId, portion)).slice(0, before.remaining ?? 0);
-  const items = await check(sql, left, decision);
+  { sql, run }: { sql: Sql; run: Run },
+  auditId: number,
+  portion: Portion,
+  correctedBody: Uint8Array | null,
+): Promise<void> {
+  const { action } = portion;
+  if (portion.items.length === 0) return;
+  const items = await check(sql, portion.items, portion);
   const chosen = items.filter((item) => item.skippedBecause === undefined);
   const verdicts = await run("carryOut", { action, jobs: chosen, correctedSize: correctedBody?.length });
   const verdictOf = new Map(chosen.map(({ jobId }, index) => [jobId, verdicts[index]]));
@@ -155,44 +183,18 @@ async function carryOut(
     skipped_because: skippedBecause ?? verdictOf.get(jobId)?.skippedBecause ?? null,
     new_job_id: verdictOf.get(jobId)?.newJobId ?? null,
   }));
-  if (fates.length > 0) await sql.insertInto("audit_jobs").values(fates).execute();
+  await sql.insertInto("audit_jobs").values(fates).execute();
 
   const done = chosen.filter(({ jobId }) => verdictOf.get(jobId)?.skippedBecause === undefined);
-  if (action === "reprocess")
-    await handOnCorrections(
-      sql,
-      verdicts.flatMap(({ newJobId }) => newJobId ?? []),
-      correctedBody,
-    );
-  if (action === "discard")
-    await forgetUndeliveredValues(sql, idsOf(done.filter((item) => item.blockKeyMs === undefined)));
-  const after = {
-    count: before.count + done.length,
-    skipped: before.skipped + items.length - done.length,
-    remaining: (before.remaining ?? 0) - items.length,
-  };
-  if (items.length > 0) await sql.updateTable("audit").set(after).where("id", "=", auditId).execute();
-  return { auditId, ...after };
-}
-
-/** Leaves out the jobs that the same request has dealt with, here or on another node, and the jobs that it made of them. */
-async function withoutRecorded(sql: Sql, auditId: number, items: DecisionItem[]): Promise<DecisionItem[]> {
-  if (items.length === 0) return items;
-  const ids = idsOf(items);
-  const predecessors = await sql
-    .selectFrom("open_jobs")
-    .select(["id", "requeued_from"])
-    .where("id", "in", ids)
+  const newJobIds = verdicts.flatMap(({ newJobId }) => newJobId ?? []);
+  await handOnCorrections(sql, newJobIds, correctedBody);
+  const unblocked = done.filter((item) => item.blockKeyMs === undefined);
+  if (action === "discard") await forgetUndeliveredValues(sql, idsOf(unblocked));
+  await sql
+    .updateTable("audit")
+    .set((row) => ({ count: row("count", "+", done.length), skipped: row("skipped", "+", items.length - done.length) }))
+    .where("id", "=", auditId)
     .execute();
-  const predecessorOf = new Map(predecessors.map(({ id, requeued_from }) => [id, requeued_from ?? id]));
-  const recorded = await sql
-    .selectFrom("audit_jobs")
-    .select("job_id")
-    .where("audit_id", "=", auditId)
-    .where("job_id", "in", [...new Set([...ids, ...predecessorOf.values()])])
-    .execute();
-  const known = new Set(recorded.map(({ job_id }) => job_id));
-  return items.filter(({ jobId }) => !known.has(jobId) && !known.has(predecessorOf.get(jobId) ?? jobId));
 }
 
 /** A new job delivers the decision's correction, or else the one that its dead letter had. */

@@ -4,7 +4,16 @@ import { addColumn, createIndexes, createJobsView, createTable, type Dialect } f
 import type { TableName } from "../schema/index.ts";
 import { CONVERT_COLUMNS, DROP_RULES, LOCK_TABLES, TAKE_OVER_SEQUENCES } from "./postgres-format-1.ts";
 
-const NEW_TABLES: TableName[] = ["queue_head", "leases", "open_jobs", "ended_jobs", "corrections", "names", "previews"];
+const NEW_TABLES: TableName[] = [
+  "queue_head",
+  "leases",
+  "open_jobs",
+  "ended_jobs",
+  "corrections",
+  "decision_portions",
+  "names",
+  "previews",
+];
 
 const IS_OPEN = "state in ('queued', 'processing', 'waiting', 'dead-lettered')";
 
@@ -72,7 +81,6 @@ export function fromFormat1(dialect: Dialect): Record<string, string[]> {
       addColumn(dialect, "events", "by_content"),
       addColumn(dialect, "attempts", "is_partial"),
       addColumn(dialect, "effect_history", "was_in_doubt"),
-      addColumn(dialect, "audit", "remaining"),
       FILL_HEAD,
       ...onPostgres(TAKE_OVER_SEQUENCES),
     ],

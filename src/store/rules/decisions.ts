@@ -48,7 +48,7 @@ export function carryOut(
   const { state, noun } = scopeOfDecision(action);
   return jobs.map((decided) => {
     const job = draft.jobs.find(decided.jobId);
-    const skippedBecause = whyKeyIsTaken(draft, decided);
+    const skippedBecause = whyKeyIsTaken(draft, { ...decided, route: job?.route ?? decided.route });
     if (job?.state !== state) return { skippedBecause: `It is no longer a ${noun}.` };
     if (skippedBecause) return { skippedBecause };
     const { requeue, blockKeyMs } = decided;

@@ -35,8 +35,6 @@ export const OPERATION_TABLES = {
       selection: text(),
       count: integer(),
       skipped: integer(),
-      /** How many of a decision's jobs are still to be dealt with. */
-      remaining: nullable(integer()),
       request_id: nullable(text()),
       request_digest: text(),
       /** The entry that had carried out this request already. */
@@ -58,6 +56,11 @@ export const OPERATION_TABLES = {
     key: ["audit_id", "job_id"],
     indexes: { audit_jobs_by_job: { on: "job_id" } },
     withoutRowid: true,
+  },
+  /** What is still to be carried out of a decision that is too large for one commit. `content` is JSON. */
+  decision_portions: {
+    columns: { audit_id: integer(), number: integer(), content: text() },
+    key: ["audit_id", "number"],
   },
   /** What binds a decision to what its author saw in a dry run. */
   previews: {
