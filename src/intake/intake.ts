@@ -85,14 +85,14 @@ export class Intake {
         preparations.push(new Preparation(event, this.#options));
       }
       const events = preparations.map(({ event }) => event);
-      if (place) place.subjects = new Set(events.map(({ subject }) => subject));
+      if (place) this.#line?.describe(place, new Set(events.map(({ subject }) => subject)));
       for (const preparation of preparations) {
         for (const [route, rules] of routes) {
           if (slice.isOver) await slice.rest();
           preparation.addRoute(route, rules);
         }
       }
-      while (place && this.#line?.mustWait(place)) await slice.next();
+      while (place && this.#line?.mustWait(place)) await this.#line.changed();
       this.#backpressure.admit(events);
       // A source's progress speaks of all its events, so those stay together.
       const portions = progress ? [events] : inPortions(events);

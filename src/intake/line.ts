@@ -15,14 +15,27 @@ export class Line {
   /** Oldest first. */
   readonly #places: Place[] = [];
 
+  #sleepers: (() => void)[] = [];
+
   join(): Place {
     const place = {};
     this.#places.push(place);
     return place;
   }
 
+  describe(place: Place, subjects: Place["subjects"]): void {
+    place.subjects = subjects;
+    this.#wakeSleepers();
+  }
+
   leave(place: Place): void {
     this.#places.splice(this.#places.indexOf(place), 1);
+    this.#wakeSleepers();
+  }
+
+  /** Resolves when `mustWait` may have another answer. */
+  changed(): Promise<void> {
+    return new Promise((resolve) => this.#sleepers.push(resolve));
   }
 
   mustWait(place: Place): boolean {
@@ -31,6 +44,10 @@ export class Line {
       (other) => other === place || own.some((subject) => other.subjects?.has(subject) ?? true),
     );
     return first !== place;
+  }
+
+  #wakeSleepers(): void {
+    for (const wake of this.#sleepers.splice(0)) wake();
   }
 }
 

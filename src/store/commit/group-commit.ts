@@ -4,6 +4,9 @@ import { isStoreUnavailable } from "../problems.ts";
 import { ROWS_PER_COMMIT, rowsOf } from "../queue.ts";
 import type { Answer, Command } from "../rules/index.ts";
 
+/** A commit takes no further sender once its bodies come to this. Each may have to be read, to be compared with an earlier one. */
+const BYTES_PER_COMMIT = 4 * 2 ** 20;
+
 /** Up to this many senders always share a commit. */
 const SMALL_GROUP = 16;
 
@@ -78,17 +81,25 @@ export class GroupCommit {
     const senders = waiting.reduce((count, { command }) => count + Number(command.verb === "accept"), 0);
     const share = Math.max(SMALL_GROUP, Math.ceil((senders + this.#lastSenders) / 2));
     const calls: Call[] = [];
-    let rows = 0;
+    let [rows, bytes] = [0, 0];
     this.#waiting = [];
     this.#lastSenders = 0;
     for (const call of waiting) {
       const { command } = call;
       const isSender = command.verb === "accept";
-      if (rows >= ROWS_PER_COMMIT || (isSender && this.#lastSenders === share)) this.#waiting.push(call);
-      else {
-        calls.push(call);
-        this.#lastSenders += Number(isSender);
-        rows += isSender ? command.input.events.reduce((sum, event) => sum + rowsOf(event), 0) : 1;
+      if (rows >= ROWS_PER_COMMIT || (isSender && (this.#lastSenders === share || bytes >= BYTES_PER_COMMIT))) {
+        this.#waiting.push(call);
+        continue;
+      }
+      calls.push(call);
+      if (!isSender) {
+        rows++;
+        continue;
+      }
+      this.#lastSenders++;
+      for (const event of command.input.events) {
+        rows += rowsOf(event);
+        bytes += event.body.length;
       }
     }
     return calls;

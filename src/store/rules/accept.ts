@@ -1,4 +1,5 @@
 // Whether an event is new, and what is stored of it.
+
 import {
   type EarlierJob,
   isSameJson,
@@ -7,6 +8,7 @@ import {
   recognise,
   SAME_CONTENT_MS,
 } from "../../core/identity.ts";
+import { getOrMake, remembered } from "../../core/remembered.ts";
 import type { Draft } from "../commit/draft.ts";
 import type { EarlierEvent } from "../commit/lookups.ts";
 import { nameClosed, turnPassed } from "../problems.ts";
@@ -15,7 +17,10 @@ import type { Row } from "../schema/index.ts";
 import { putToGates } from "./gates.ts";
 
 /** Spacing alone does not make a body this many times larger, so a larger one is not read to be compared. */
-const MOST_SPACING = 64;
+const MOST_SPACING = 16;
+
+/** By the earlier event's digest. The rules may run several times for one commit, and reading large bodies takes a while. */
+const comparisonsOf = remembered((_event: NewEvent) => new Map<string | null, boolean>());
 
 export function accept(draft: Draft, input: { events: NewEvent[]; progress?: Progress | undefined }): Acceptance[] {
   const { events, progress } = input;
@@ -81,13 +86,15 @@ function lookalikesOf(draft: Draft, event: NewEvent, routes: () => string[]): Lo
   };
 }
 
-function hasSameContent(draft: Draft, earlier: EarlierEvent, { digest, body }: NewEvent): boolean {
+function hasSameContent(draft: Draft, earlier: EarlierEvent, event: NewEvent): boolean {
+  const { digest, body } = event;
   if (earlier.digest === digest) return true;
   const payload = draft.events.payloadOf(earlier, MOST_SPACING * body.length);
   if (!payload) return false;
   // An event of format 1 has no digest. Once its payload is gone too, nothing shows that the content differs.
   if (payload.payload_gone !== null) return earlier.digest === null;
-  return Buffer.compare(payload.body, body) === 0 || isSameJson(payload.body, body);
+  const compare = () => Buffer.compare(payload.body, body) === 0 || isSameJson(payload.body, body);
+  return getOrMake(comparisonsOf(event), earlier.digest, compare);
 }
 
 function latestJob(draft: Draft, event: NewEvent, route: string): EarlierJob | undefined {
