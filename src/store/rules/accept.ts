@@ -19,8 +19,8 @@ import { putToGates } from "./gates.ts";
 /** Spacing alone does not make a body this many times larger, so a larger one is not read to be compared. */
 const MOST_SPACING = 16;
 
-/** By the earlier event's digest. The rules may run several times for one commit, and reading large bodies takes a while. */
-const comparisonsOf = remembered((_event: NewEvent) => new Map<string | null, boolean>());
+/** By the earlier event. The rules may run several times for one commit, and reading large bodies takes a while. */
+const comparisonsOf = remembered((_event: NewEvent) => new Map<string, boolean>());
 
 export function accept(draft: Draft, input: { events: NewEvent[]; progress?: Progress | undefined }): Acceptance[] {
   const { events, progress } = input;
@@ -94,7 +94,7 @@ function hasSameContent(draft: Draft, earlier: EarlierEvent, event: NewEvent): b
   // An event of format 1 has no digest. Once its payload is gone too, nothing shows that the content differs.
   if (payload.payload_gone !== null) return earlier.digest === null;
   const compare = () => Buffer.compare(payload.body, body) === 0 || isSameJson(payload.body, body);
-  return getOrMake(comparisonsOf(event), earlier.digest, compare);
+  return getOrMake(comparisonsOf(event), `${earlier.seq} ${earlier.digest}`, compare);
 }
 
 function latestJob(draft: Draft, event: NewEvent, route: string): EarlierJob | undefined {
