@@ -71,10 +71,10 @@ describe.each(KINDS)("work that format 1 left in %s", (kind) => {
   });
 
   test("a new event and its job are numbered after the old ones, and counted with them", async () => {
-    const { send, jobs, api } = await upgrade();
+    const { send, jobs, list } = await upgrade();
     await send("crm", { eventId: "new", eventType: "paused" });
     expect(await jobs({ eventId: "new" })).toMatchObject([{ id: 19, eventSeq: 20 }]);
-    expect((await api("/routes/paused")).body.jobs.queued).toBe(2);
+    expect((await list("/routes")).find(({ name }) => name === "paused").jobs.queued).toBe(2);
   });
 });
 
