@@ -39,7 +39,8 @@ test.each(["sqlite", "postgres"])("%s is recorded", async (store) => {
   const dump = databaseUrl ? dumpPostgres(databaseUrl) : dumpSqlite(join(folder, "data"));
   writeFileSync(join(kept, "dump.sql"), dump.replaceAll(folder, "/srv/onceflow"));
   // A hint passes from one node to another within a second.
-  expect(emptyTablesIn(dump)).toEqual(["hints"]);
+  // A decision's portions last only while it is carried out.
+  expect(emptyTablesIn(dump).sort()).toEqual(["decision_portions", "hints"]);
 });
 
 /** An event says what its target answers. With `never`, the call stays under way. */
