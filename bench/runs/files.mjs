@@ -5,14 +5,16 @@ import { rename, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { freePort } from "../../test/support/postgres-server.mjs";
+import { SMALL_FILE_BYTES, withFiles } from "../cases/jobs.mjs";
 import { withFolder } from "../folder.mjs";
+import { range } from "../load/plan.mjs";
 import { percentile } from "../report/statistics.mjs";
 import { onceflowOn } from "../systems/onceflow.mjs";
 import { usageOf } from "../systems/usage.mjs";
 import { pause, until, within } from "../waiting.mjs";
+import { withScenario } from "./scenario.mjs";
 
 const SETTLE_MS = 200;
-const SMALL_BYTES = 4_096;
 const LIMIT_MS = 3_600_000;
 
 /** One large file passes, while a small file and a webhook come every tenth of a second. */
@@ -29,7 +31,7 @@ export function runLargeFile(store, bytes) {
     await rename(join(folder, "large"), join(inbox, "large"));
 
     const time = async (send) => {
-      const content = randomBytes(SMALL_BYTES);
+      const content = randomBytes(SMALL_FILE_BYTES);
       const sentAt = performance.now();
       await Promise.all([arrival([content]), send(content)]);
       return performance.now() - sentAt;
@@ -47,32 +49,32 @@ export function runLargeFile(store, bytes) {
   });
 }
 
-/** Many small files pass. Then the service is started anew, and scans them. */
+/** Many small files are there at the start, and pass. Then the service is started anew, and scans them. */
 export function runManyFiles(store, count) {
-  return withInbox(store, async ({ inbox, start, arrival }) => {
-    const arrivals = Array.from({ length: count }, (_, number) => {
-      const content = randomBytes(SMALL_BYTES);
-      writeFileSync(join(inbox, String(number)), content);
-      return arrival([content]);
-    });
-    const first = await start();
-    const startedAt = performance.now();
-    await Promise.all(arrivals);
-    const filesPerSecond = (count * 1_000) / (performance.now() - startedAt);
-    const { peakMb } = usageOf(first.pid);
-    await first.stop();
+  return withScenario(
+    { store, setUp: withFiles, count, bytes: SMALL_FILE_BYTES },
+    async ({ start, feed, deliveries }) => {
+      feed(range(0, count));
+      const first = await start();
+      const startedAt = performance.now();
+      const filesPerSecond = (count * 1_000) / ((await deliveries.reach(count)) - startedAt);
+      const done = async () => (await first.get("/overview")).sources[0].watch.files.done;
+      await until("every file to be done", async () => (await done()) === count, LIMIT_MS, 500);
+      const { peakMb } = usageOf(first.pid);
+      await first.stop();
 
-    const service = await start();
-    const scanAfter = async (time) => {
-      const caughtUpAt = async () => Date.parse((await service.get("/overview")).sources[0].watch.caughtUpAt);
-      await until("a scan", async () => (await pause(1_000).then(caughtUpAt)) > time, LIMIT_MS);
-      return usageOf(service.pid);
-    };
-    const before = await scanAfter(Date.now());
-    const after = await scanAfter(Date.now());
-    const bytesPerFile = (after.readBytes - before.readBytes) / count;
-    return { filesPerSecond, peakMb, bytesPerFile, scanCpuMs: after.cpuMs - before.cpuMs };
-  });
+      const service = await start();
+      const scanAfter = async (time) => {
+        const caughtUpAt = async () => Date.parse((await service.get("/overview")).sources[0].watch.caughtUpAt);
+        await until("a scan", async () => (await caughtUpAt()) > time, LIMIT_MS, 1_000);
+        return usageOf(service.pid);
+      };
+      const before = await scanAfter(Date.now());
+      const after = await scanAfter(Date.now());
+      const bytesPerFile = (after.readBytes - before.readBytes) / count;
+      return { filesPerSecond, peakMb, bytesPerFile, scanCpuMs: after.cpuMs - before.cpuMs };
+    },
+  );
 }
 
 /** `arrival` resolves once the sink has been sent exactly these bytes. Any others, or a repeat, fail the run. */

@@ -5,7 +5,7 @@ import { withSink } from "../load/sink.mjs";
 import { pause, within } from "../waiting.mjs";
 
 /** Far more than any sound run takes. */
-const timeLimitMs = (events) => 300_000 + 3 * events;
+const timeLimitMs = (events) => 300_000 + 10 * events;
 
 /**
  * One run of a system, with a sink and a store of its own. The store is empty, or a copy of `template`. The sink

@@ -8,7 +8,11 @@ import { until } from "../waiting.mjs";
 export function startProcess({ args, env = {}, port, onFault }) {
   // None of our own environment is passed on: a setting in it could point the service at a real database.
   const child = spawn(process.execPath, args, { env, stdio: ["ignore", "ignore", "pipe"] });
+  // If the benchmark itself crashes, no clean-up runs but this.
+  const killChild = () => child.kill("SIGKILL");
+  process.on("exit", killChild);
   const exited = Promise.all([once(child, "exit"), text(child.stderr)]).then(([[code, signal], complaint]) => {
+    process.off("exit", killChild);
     if (!child.killed) onFault(new Error(`The service exited unasked, with ${signal ?? code}. ${complaint}`));
     else if (complaint) onFault(new Error(`The service wrote to standard error: ${complaint}`));
   });

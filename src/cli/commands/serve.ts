@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import type { Address } from "../../api/access/listening.ts";
 import {
@@ -11,6 +12,8 @@ import {
 } from "../options.ts";
 import { EXIT, printNote } from "../output.ts";
 
+/** Left alone, V8 lets the heap grow to four times what is in use before it collects the garbage. */
+const HEAP_GROWTH_PERCENT = 30;
 interface Options {
   config: string;
   host: string;
@@ -64,6 +67,7 @@ async function serve(options: Options, command: Command): Promise<void> {
 
   // Before the start, since work resumes during it: from here on, a signal must not cut a call short.
   const stopRequested = firstStopSignal();
+  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
   const log = createLog();
   const starting = startService({
     configuration,

@@ -8,7 +8,8 @@ import type { Batch, BatchReply } from "./thread.ts";
 const THREAD_FILE = new URL("dist/clients/disk/thread.js", PACKAGE_ROOT);
 /** A small young generation makes a thread let go of the chunks of a large file soon. */
 const THREAD_OPTIONS = { resourceLimits: { maxYoungGenerationSizeMb: 3 } };
-const MOST_THREADS = 4;
+/** Each takes about 14 MB. */
+const MOST_THREADS = 3;
 /** One fewer, so that a share which has stopped answering leaves a thread to all else. */
 const MOST_THREADS_PER_DISK = MOST_THREADS - 1;
 /** A batch is cut to take about this long. The calls to a slow disk are thereby spread over the threads. */

@@ -77,7 +77,7 @@ export class SnapshotTaker {
     const { source, loose, clock } = this.#options;
     // Ids that begin alike share a folder and a page of the store's index, so one sync of each serves many files.
     const start = randomUUID().slice(0, SHARED_START);
-    const ids = Array.from({ length: IDS_PER_RESERVATION }, () => start + randomUUID().slice(SHARED_START));
+    const ids = Array.from({ length: IDS_PER_RESERVATION }, () => [start, randomUUID().slice(SHARED_START)].join(""));
     await loose.reserve(source, ids, RESERVED_MS);
     this.#ids = ids;
     this.#reservedAt = clock.elapsed();

@@ -34,7 +34,6 @@ const WORK = FILE_NOTES.work;
 const PART = "part";
 const LOOK_EVERY_MS = 250;
 const IDLE_MS = 3_600_000;
-const NO_RESULTS: Results = { hasFailed: false, isReceived: false, isInDeadLetter: false };
 const WITHHELD = "The file is split, and its rows are the events.";
 
 /** Follows each file that was taken to its end. */
@@ -85,7 +84,9 @@ export class Endings {
     const { file, fields } = event;
     const { eventId } = fields;
     const work: Work = {
-      ...NO_RESULTS,
+      hasFailed: false,
+      isReceived: false,
+      isInDeadLetter: false,
       eventId,
       path: file.path,
       firstSeenAt,
@@ -101,7 +102,7 @@ export class Endings {
     }
     const record = work.split ? { ...event, withheld: WITHHELD, fields: { ...fields, correlationId: eventId } } : event;
     this.#works.set(eventId, work);
-    const stored = { ...taken, corrects: work.rows?.corrects };
+    const stored = work.rows ? { ...taken, corrects: work.rows.corrects } : taken;
     const notes = [known.set(stored), board.count("taken"), ...history.rememberContent(stored, clock.now())];
     await this.#commitPart(work, eventId, [record], notes);
     watch.fileReached("taken", clock.now() - firstSeenAt);

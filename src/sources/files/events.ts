@@ -30,8 +30,8 @@ export function fileEvent(entry: Entry, snapshot: Snapshot | null, previous: Kno
   });
   const eventId = idOf(path, entry.id, entry.stamp, snapshot?.hash, previous?.eventId);
   const occurredAt = new Date(entry.changedAt).toISOString();
-  const fields = { ...event.fields, eventId, version: modifiedAt, actor, occurredAt };
-  return { ...event, fields, file: { path, name, contentType, snapshot } };
+  const fields = { eventId, version: modifiedAt, actor, occurredAt, ...event.fields };
+  return { file: { path, name, contentType, snapshot }, ...event, fields };
 }
 
 export function deletionEvent({ path, size, hash, eventId }: KnownFile): IncomingEvent {
@@ -77,5 +77,5 @@ function subjectOf(path: string): string {
 }
 
 function idOf(...parts: unknown[]): string {
-  return hash("sha256", JSON.stringify(parts)).slice(0, 32);
+  return hash("sha256", JSON.stringify(parts), "buffer").toString("hex", 0, 16);
 }

@@ -62,7 +62,8 @@ export class KnownFiles {
     return id === null ? undefined : this.#byId.get(id);
   }
 
-  set(file: KnownFile): Note {
+  set(given: KnownFile): Note {
+    const file = inOneShape(given);
     const old = this.#byPath.get(file.path);
     if (old?.id === file.id || old?.eventId === file.eventId) this.#unindex(old);
     else if (old) this.#displaced.lately.push(old);
@@ -92,6 +93,12 @@ export class KnownFiles {
     if (this.#byEvent.get(file.eventId) === file) this.#byEvent.delete(file.eventId);
     if (file.id !== null && this.#byId.get(file.id) === file) this.#byId.delete(file.id);
   }
+}
+
+/** V8 gives each object that is spread and then added to a description of its own, which is larger than the object. */
+function inOneShape({ path, id, stamp, size, modifiedAt, hash, eventId, ...rare }: KnownFile): KnownFile {
+  const file = { path, id, stamp, size, modifiedAt, hash, eventId };
+  return Object.values(rare).some((value) => value !== undefined) ? Object.assign(file, rare) : file;
 }
 
 export function noteOf(file: KnownFile): Note {

@@ -144,7 +144,7 @@ export class Pickup {
     const { place, watch } = this.#scene;
     watch.signal.throwIfAborted();
     const waitGiven = (finding: Finding) => {
-      tries.finding = { ...finding, stamp: entry.stamp };
+      tries.finding = { stamp: entry.stamp, ...finding };
       return this.knownWait(entry, undefined, tries);
     };
     return withHead(place.read(entry), async (head, chunks) => {
@@ -185,7 +185,7 @@ export class Pickup {
   #commit(entry: Entry, event: FileEvent, { firstSeenAt, growth }: Tries): Promise<void> {
     const previous = this.#scene.known.at(entry.path);
     const grown = growth?.continues && growth.eventId === previous?.eventId ? previous.grown : undefined;
-    const file = { ...knownAs(entry, event.file.snapshot, event.fields.eventId), grown };
+    const file = { grown, ...knownAs(entry, event.file.snapshot, event.fields.eventId) };
     return this.#endings.begin(event, file, firstSeenAt);
   }
 }

@@ -222,7 +222,11 @@ function settle(delivery, error) {
   if (error === "silence") return;
   const outcome = error ? rhea.message.rejected({ error }) : rhea.message.accepted();
   // rhea would fold the settlements of one tick into one frame, even if their outcomes differ.
-  setImmediate(() => delivery.update(true, outcome.described()));
+  setImmediate(() => {
+    delivery.update(true, outcome.described());
+    // Otherwise rhea keeps the delivery for an answer that never comes, and it has room for only 2,048.
+    delivery.remote_settled = true;
+  });
 }
 
 function sessionMismatch({ sessions }, wantsSession) {
