@@ -1,5 +1,15 @@
 // What a disk thread does. Each operation blocks, and leaves no file open, so any thread can do the next one.
-import { closeSync, constants, fstatSync, fsyncSync, lstatSync, openSync, readSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  fsyncSync,
+  lstatSync,
+  openSync,
+  readSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { type Status, statusOf } from "./status.ts";
 
 /** What has taken the file's name since it was looked at may be a link, or a pipe that never opens. */
@@ -30,6 +40,11 @@ export const operations = {
   /** Fails if the file has gone, where the flag "a" would begin another that lacks its start. */
   append(path: string, bytes: Uint8Array, isLast: boolean): void {
     write(openSync(path, constants.O_WRONLY | constants.O_APPEND), bytes, isLast);
+  },
+
+  /** Also all that is in a folder. What is not there is no error. */
+  remove(path: string): void {
+    rmSync(path, { recursive: true, force: true });
   },
 };
 

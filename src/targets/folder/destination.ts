@@ -1,9 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { lstat, mkdir, rename, rm, stat } from "node:fs/promises";
+import { mkdir, rename, stat } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
+import { Disk } from "../../clients/disk/disk.ts";
 import { syncFolder, writeDurably } from "../../clients/disk/durable.ts";
 import { probeFolder } from "../../clients/disk/probe.ts";
+import { sharedByPath } from "../../clients/disk/shared-calls.ts";
+import type { Status } from "../../clients/disk/status.ts";
 import { OWN_PREFIX } from "../../core/file-names.ts";
 import type { Outcome } from "../../core/job.ts";
 import type { ProbeResult } from "../../core/probe.ts";
@@ -11,7 +14,7 @@ import { Problem } from "../../core/problem.ts";
 import { codeOf, ifAbsent, systemCause } from "../../core/system-error.ts";
 import { hashOf } from "../files/content.ts";
 import type { Destination, Writing } from "../files/destination.ts";
-import { carryOutClaim, publish } from "./publish.ts";
+import { carryOutClaim, claimOf, publish } from "./publish.ts";
 
 /** The name is at fault. */
 const REFUSALS = ["EISDIR", "ENAMETOOLONG", "EILSEQ", "EFBIG"];
@@ -20,8 +23,11 @@ const LOCKS = ["EBUSY", "EPERM"];
 /** The file system's own word that it did nothing. After any other error, a share may have done it and lost the answer. */
 const DENIALS = [...LOCKS, "EACCES", "ENOENT", "ENOTDIR", "ENOSPC", "EDQUOT", "EROFS"];
 
+const requireFolder = sharedByPath((path) => stat(path));
+
 /** A folder on this machine or on a share. No link in it is followed. */
 export class FolderDestination implements Destination {
+  readonly #disk = new Disk();
   readonly #root: string;
 
   constructor(root: string) {
@@ -35,10 +41,10 @@ export class FolderDestination implements Destination {
   async compare(name: string, { content, signal }: Writing): ReturnType<Destination["compare"]> {
     if (!(await this.#enter(posix.dirname(name)))) return "absent";
     const path = join(this.#root, name);
-    await carryOutClaim(path);
-    const stats = await lstat(path).catch(ifAbsent);
-    if (!stats) return "absent";
-    if (!stats.isFile() || stats.size !== content.size) return "other";
+    if ((await this.#look(claimOf(path)))?.kind === "folder") await carryOutClaim(path);
+    const status = await this.#look(path);
+    if (!status) return "absent";
+    if (status.kind !== "file" || status.size !== content.size) return "other";
     const found = await hashOf(createReadStream(path, { signal })).catch(ifAbsent);
     if (!found) return "absent";
     return found === content.hash ? "same" : "other";
@@ -57,7 +63,7 @@ export class FolderDestination implements Destination {
   async finish(name: string, { token }: Writing): Promise<void> {
     const folder = posix.dirname(name);
     if (!(await this.#enter(folder))) return;
-    await rm(join(this.#root, folder, OWN_PREFIX + token), { recursive: true, force: true });
+    await this.#disk.call("remove", join(this.#root, folder, OWN_PREFIX + token));
     await syncFolder(join(this.#root, folder));
   }
 
@@ -83,15 +89,19 @@ export class FolderDestination implements Destination {
     return partial;
   }
 
+  #look(path: string): Promise<Status | undefined> {
+    return this.#disk.call("look", path).catch(ifAbsent);
+  }
+
   /** Whether the subfolder is there. The root is never made: it may be a share that is not mounted. */
   async #enter(folder: string, { isToMake = false } = {}): Promise<boolean> {
     let path = this.#root;
-    await stat(path);
+    await requireFolder(path);
     for (const part of folder === "." ? [] : folder.split("/")) {
       path = join(path, part);
-      const stats = await lstat(path).catch(ifAbsent);
-      if (stats && !stats.isDirectory()) throw inTheWay();
-      if (stats) continue;
+      const status = await this.#look(path);
+      if (status && status.kind !== "folder") throw inTheWay();
+      if (status) continue;
       if (!isToMake) return false;
       await mkdir(path).catch((error) => {
         if (codeOf(error) !== "EEXIST") throw error;

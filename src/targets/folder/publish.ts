@@ -34,12 +34,12 @@ async function publishByClaim(partial: string, path: string): Promise<void> {
   await rename(own, claimOf(path)).catch((error) => {
     if (!CLAIMED.includes(codeOf(error) ?? "")) throw error;
   });
-  await carryOutClaim(path);
+  if ((await lstat(claimOf(path)).catch(ifAbsent))?.isDirectory()) await carryOutClaim(path);
 }
 
+/** Call it only if the claim is a folder, and no link to one. */
 export async function carryOutClaim(path: string): Promise<void> {
   const claim = claimOf(path);
-  if (!(await lstat(claim).catch(ifAbsent))?.isDirectory()) return;
   // Each file's name is unique. If it is still in the claim at the rename, no other claim came after the look.
   for (const name of (await readdir(claim).catch(ifAbsent)) ?? []) {
     if (!name.endsWith(digest(basename(path)))) continue;
@@ -51,7 +51,7 @@ export async function carryOutClaim(path: string): Promise<void> {
 }
 
 /** Names that differ only in case or in how an accent is written may be one name to the file system. */
-function claimOf(path: string): string {
+export function claimOf(path: string): string {
   return join(dirname(path), `${OWN_PREFIX}claim-${digest(basename(path).normalize().toLowerCase())}`);
 }
 

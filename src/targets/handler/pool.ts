@@ -7,6 +7,8 @@ import { HandlerProcess } from "./process.ts";
 
 const LONGEST_LOAD_MS = 60_000;
 const LONGEST_IDLE_MS = 60_000;
+/** A start costs as much as hundreds of quick jobs, and takes longer than this itself. */
+const PATIENCE_MS = 100;
 /** Starting is all computation, so more at once would only take time from intake. */
 const MOST_STARTING = Math.max(1, availableParallelism() - 1);
 
@@ -15,7 +17,7 @@ type Taken = HandlerProcess | LoadFailure | undefined;
 
 /**
  * Lends each process to one job at a time, so that a job which blocks or crashes takes no other with it. It grows
- * only while jobs wait, and no more of those come than the route's concurrency allows.
+ * only while jobs have waited for a while, and no more of those come than the route's concurrency allows.
  */
 export class Pool {
   readonly #create: () => HandlerProcess;
@@ -24,6 +26,8 @@ export class Pool {
   /** Each with the function that cancels its retirement. */
   readonly #idle = new Map<HandlerProcess, () => void>();
   readonly #waiting = new Set<(taken: Taken) => void>();
+  /** Those of the waiting for which a process is to be started. */
+  readonly #overdue = new Set<(taken: Taken) => void>();
   #starting = 0;
 
   constructor(create: () => HandlerProcess, clock: Clock) {
@@ -41,12 +45,19 @@ export class Pool {
     }
     return new Promise((resolve) => {
       const give = (taken: Taken) => {
+        cancelPatience();
         this.#waiting.delete(give);
+        this.#overdue.delete(give);
         resolve(taken);
       };
+      const askForProcess = () => {
+        this.#overdue.add(give);
+        this.#grow();
+      };
+      const cancelPatience = this.#clock.after(PATIENCE_MS, askForProcess);
       signal?.addEventListener("abort", () => give(undefined));
       this.#waiting.add(give);
-      this.#grow();
+      if (![...this.#all].some(({ isAlive }) => isAlive)) askForProcess();
     });
   }
 
@@ -68,7 +79,7 @@ export class Pool {
   }
 
   #grow(): void {
-    while (this.#starting < Math.min(this.#waiting.size, MOST_STARTING)) {
+    while (this.#starting < Math.min(this.#overdue.size, MOST_STARTING)) {
       this.#starting++;
       void this.#start().then((started) => {
         this.#starting--;
