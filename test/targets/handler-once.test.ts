@@ -41,7 +41,7 @@ describe.each(databases)("on $name", ({ place }) => {
     for (let passedMs = 0; passedMs < 2.5 * LEASE_MS; passedMs += LEASE_MS / 4) {
       clock.advance(LEASE_MS / 4);
       expect((await send("in", {})).status).toBe(202);
-      await expect.poll(async () => (await jobs()).at(-1)).toMatchObject(COMPLETED);
+      await expect.poll(async () => clock.advance(50) ?? (await jobs()).at(-1)).toMatchObject(COMPLETED);
     }
     allow("go");
     await idle();

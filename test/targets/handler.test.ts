@@ -112,6 +112,14 @@ test("a stop leaves a running job in doubt, even if its handler returns on the s
   expect(await jobs()).toMatchObject([{ ...dead("outcome-unknown"), detail: expect.stringContaining("was stopped") }]);
 });
 
+test("jobs that do not have to wait long share one process", async () => {
+  const { send, notes, idle } = await runHandler("note(process.pid);", { clock: new TestClock() });
+  await Promise.all(Array.from({ length: 200 }, () => send("in", {})));
+  await idle();
+  expect(notes()).toHaveLength(200);
+  expect(new Set(notes()).size).toBe(1);
+});
+
 test("a crash takes no other job with it, and spare processes retire", async () => {
   const clock = new TestClock();
   const { send, notes, jobs, allow, run, idle } = await runHandler(
@@ -121,7 +129,9 @@ test("a crash takes no other job with it, and spare processes retire", async () 
   await send("in", { block: true });
   await send("in", { crash: true });
   await send("in", {});
-  await expect.poll(jobs).toMatchObject([{ state: "processing" }, dead("outcome-unknown"), COMPLETED]);
+  await expect
+    .poll(() => clock.advance(50) ?? jobs())
+    .toMatchObject([{ state: "processing" }, dead("outcome-unknown"), COMPLETED]);
   allow("go");
   await idle();
 

@@ -43,10 +43,14 @@ export class Follower {
   /** Null while nothing is at the path. */
   #stamp: string | null | undefined;
   #sameSince = 0;
+  /** Stands for the first look, which would cost a request. */
+  #listed: Entry | undefined;
 
-  constructor(path: string, parts: FollowerParts) {
+  constructor(path: string, parts: FollowerParts, listed: Entry | undefined) {
     this.#path = path;
     this.#parts = parts;
+    // A listing may be old by now, and whether a file with an id was renamed must be judged by what is there.
+    this.#listed = listed?.id === null ? listed : undefined;
     this.#tries = { firstSeenAt: parts.clock.now(), unchangedMs: () => parts.clock.elapsed() - this.#sameSince };
     parts.unlooked.add(this);
   }
@@ -98,7 +102,8 @@ export class Follower {
   async #look(): Promise<Entry | undefined> {
     const { place, clock, watch, pickup } = this.#parts;
     watch.signal.throwIfAborted();
-    const entry = await place.look(this.#path);
+    const entry = this.#listed ?? (await place.look(this.#path));
+    this.#listed = undefined;
     if (this.#stamp === (entry?.stamp ?? null)) return entry;
     this.#stamp = entry?.stamp ?? null;
     this.#sameSince = clock.elapsed();

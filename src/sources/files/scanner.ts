@@ -3,14 +3,14 @@ import { sleep } from "../../core/clock.ts";
 import { Doorbell } from "../../core/doorbell.ts";
 import { Problem } from "../../core/problem.ts";
 import { isCurrent } from "./follower.ts";
-import type { Gap } from "./place.ts";
+import type { Entry, Gap } from "./place.ts";
 import type { Scene } from "./scene.ts";
 import type { Selection } from "./selection.ts";
 import { Survey } from "./survey.ts";
 
 export interface Followers {
-  /** Has the path followed, unless it is already. */
-  follow(path: string): void;
+  /** Has the path followed, unless it is already. `listed` is what a scan has just found there. */
+  follow(path: string, listed?: Entry): void;
   has(path: string): boolean;
   /** Resolves once there is room for more. */
   room(): Promise<void>;
@@ -103,7 +103,7 @@ export class Scanner {
         unseen.delete(found.path);
         const file = known.at(found.path);
         if (!isCurrent(file, found, settings.maxSize)) {
-          this.#followers.follow(found.path);
+          this.#followers.follow(found.path, found);
           await this.#followers.room();
         } else if (file?.isUnreceived) this.#survey.addUnreceived(found.path);
       }

@@ -52,9 +52,9 @@ export async function watchFiles({ selection, ...source }: FileSource, watch: Wa
   const isFull = () =>
     looking.pendingCount + parts.pickup.backlog > MOST_WAITING || parts.settling.size > MOST_SETTLING;
   const followers: Followers = {
-    follow(path) {
+    follow(path, listed) {
       if (following.has(path) || watch.signal.aborted) return;
-      const follower = new Follower(path, parts);
+      const follower = new Follower(path, parts, listed);
       following.set(path, follower);
       watch.spawn(follower.run().finally(() => following.delete(path)));
     },
