@@ -35,6 +35,8 @@ export async function fill(location, { state, count }) {
       await store.queue.accept(events);
       if (state === "finished") await finish(store.queue, events.length, endingOf);
     }
+    // A service would have done this along the way.
+    while (await store.history.index.extend(0)) interruption.throwIfAborted();
   } finally {
     await store.close();
   }

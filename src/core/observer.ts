@@ -54,20 +54,19 @@ export interface Observer {
   fileReached?(source: string, file: { stage: FileStage; afterMs: number }): void;
 }
 
-export function bothObservers(first: Observer, second: Observer): Observer {
-  const both =
-    <Detail>(tell: (observer: Observer, name: string, detail: Detail) => void) =>
+export function allObservers(...observers: Partial<Observer>[]): Observer {
+  const all =
+    <Detail>(tell: (observer: Partial<Observer>, name: string, detail: Detail) => void) =>
     (name: string, detail: Detail) => {
-      tell(first, name, detail);
-      tell(second, name, detail);
+      for (const observer of observers) tell(observer, name, detail);
     };
   return {
-    eventStored: both((observer, source, event) => observer.eventStored(source, event)),
-    requestRefused: both((observer, source, code) => observer.requestRefused(source, code)),
-    eventJudged: both((observer, route, fate) => observer.eventJudged(route, fate)),
-    attemptStarted: both((observer, route, job) => observer.attemptStarted(route, job)),
-    attemptSettled: both((observer, route, settled) => observer.attemptSettled(route, settled)),
-    jobsEnded: both((observer, route, ended) => observer.jobsEnded(route, ended)),
-    fileReached: both((observer, source, file) => observer.fileReached?.(source, file)),
+    eventStored: all((observer, source, event) => observer.eventStored?.(source, event)),
+    requestRefused: all((observer, source, code) => observer.requestRefused?.(source, code)),
+    eventJudged: all((observer, route, fate) => observer.eventJudged?.(route, fate)),
+    attemptStarted: all((observer, route, job) => observer.attemptStarted?.(route, job)),
+    attemptSettled: all((observer, route, settled) => observer.attemptSettled?.(route, settled)),
+    jobsEnded: all((observer, route, ended) => observer.jobsEnded?.(route, ended)),
+    fileReached: all((observer, source, file) => observer.fileReached?.(source, file)),
   };
 }

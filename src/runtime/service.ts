@@ -4,7 +4,7 @@ import { createServer } from "../api/server.ts";
 import { type Clock, systemClock } from "../core/clock.ts";
 import type { Receipt } from "../core/event.ts";
 import type { Log } from "../core/log.ts";
-import { bothObservers } from "../core/observer.ts";
+import { allObservers } from "../core/observer.ts";
 import { Problem } from "../core/problem.ts";
 import type { Statement } from "../core/source.ts";
 import { Carryover } from "../operations/carryover.ts";
@@ -13,6 +13,7 @@ import { Replies } from "../operations/replies.ts";
 import { Tallier } from "../operations/tallier.ts";
 import { ensureAdminToken } from "../operations/tokens.ts";
 import { startTracing } from "../operations/tracing/tracing.ts";
+import { Indexer } from "../operations/upkeep/indexer.ts";
 import { type MigrationProgress, openStore } from "../store/open.ts";
 import type { Store } from "../store/store.ts";
 import type { Configuration } from "./configuration/schema.ts";
@@ -80,7 +81,9 @@ async function start(
   const { configuration, reread = async () => configuration, dataFolder, graceMs, log, clock = systemClock } = options;
   const tallier = new Tallier({ store, clock, log });
   const metrics = new Metrics(clock);
-  const observer = bothObservers(tallier, metrics);
+  const indexer = new Indexer({ store, clock, log });
+  onFailure(() => indexer.stop());
+  const observer = allObservers(tallier, metrics, indexer);
   const replies = new Replies(store.history.replies, () => reloading.parts.publicUrl, clock);
   const tracing = configuration.tracing && (await startTracing(configuration.tracing, { clock, log }));
   if (tracing) onFailure(() => tracing.stop());
@@ -135,6 +138,7 @@ async function start(
   addresses = await server.listen(options);
   await reloading.start();
   const newAdminToken = await ensureAdminToken(store.access, options.adminToken, options.handOverAdminToken);
+  indexer.start();
   server.markStarted();
   log.info({ url: addresses.url }, "listening");
 
@@ -142,7 +146,7 @@ async function start(
     log.info({ graceMs }, "stopping");
     replies.stop();
     await Promise.all([server.close(graceMs), reloading.stop(graceMs)]);
-    await Promise.all([tallier.stop(), tracing?.stop()]);
+    await Promise.all([tallier.stop(), indexer.stop(), tracing?.stop()]);
     await store.close();
     log.info({}, "stopped");
   }

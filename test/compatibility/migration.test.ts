@@ -13,7 +13,7 @@ import { databases } from "../support/stores.ts";
 import { definitionsIn, rowsIn, schemaOf } from "./dumps.ts";
 import { backupIn, load, runRecorded } from "./recorded.ts";
 
-const STEPS = 8;
+const STEPS = 9;
 const RECORDED_JOBS = 17;
 /** More than SQLite's cache holds, so that a migration writes to the disk before it commits. */
 const MANY = 30_000;

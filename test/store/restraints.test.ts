@@ -98,6 +98,26 @@ describe.each(databases)("on $name", ({ place }) => {
     expect(await allJobs(store, { state: "processing" })).toHaveLength(6);
   });
 
+  test("a pause's end moves each of many deadlines once, in several transactions", async () => {
+    const { store, queue, clock, next } = await withJobs(5_200);
+    const deadlines = [60_000, 61_000, 62_000];
+    for (const [nth, concurrency] of [100, 100, 5_000].entries()) {
+      const { jobs } = await next({ concurrency, deadlineMs: deadlines[nth] });
+      await Promise.all(jobs.map((job) => queue.settle(retried(job, 10))));
+    }
+    await store.control.pauses.byOrder("erp", ORDER);
+    clock.advance(3_600_000);
+    expect(await store.control.pauses.resume("erp", ORDER)).toBe(true);
+
+    const left = [];
+    while (left.length < 5_200) {
+      const { jobs, expired } = await next({ concurrency: 5_200 });
+      expect(expired).toEqual([]);
+      left.push(...jobs.map((job) => job.untilDeadlineMs));
+    }
+    expect(new Set(left)).toEqual(new Set(deadlines));
+  });
+
   test("a pause does not lengthen the deadline of the probe that ends it", async () => {
     const { store, queue, clock, next } = await withJobs(1);
     await store.control.pauses.forTarget("erp", "Off.");

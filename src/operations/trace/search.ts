@@ -23,12 +23,12 @@ export async function search(
 ): Promise<{ items: Hit[]; more: boolean; effects: EffectRecord[] }> {
   const matched = new Map<number, Set<Match>>();
   const effects: EffectRecord[] = [];
-  for (const spelling of new Set([name, name.toLowerCase(), name.toUpperCase()])) {
-    effects.push(...(await store.effects.records.list({ key: spelling }, { limit: MOST_HITS, order: "desc" })).items);
-    const found = await store.history.search.find(spelling, MOST_HITS + 1);
-    for (const match of WHOLE_MATCHES)
-      for (const seq of found[match]) matched.set(seq, (matched.get(seq) ?? new Set()).add(match));
-  }
+  const spellings = [...new Set([name, name.toLowerCase(), name.toUpperCase()])];
+  for (const key of spellings)
+    effects.push(...(await store.effects.records.list({ key }, { limit: MOST_HITS, order: "desc" })).items);
+  const whole = await store.history.search.find(spellings, MOST_HITS + 1);
+  for (const match of WHOLE_MATCHES)
+    for (const seq of whole[match]) matched.set(seq, (matched.get(seq) ?? new Set()).add(match));
   if (matched.size === 0) {
     const found = await store.history.search.findBySubjectPart(name, MOST_HITS + 1);
     for (const seq of found) matched.set(seq, new Set(["subjectPart"]));

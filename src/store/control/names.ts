@@ -1,4 +1,5 @@
 import type { Engine, Sql } from "../engine.ts";
+import { scanEvents } from "../history/events.ts";
 import { lastEventMark } from "../monitoring/marks.ts";
 
 export type NameKind = "source" | "route";
@@ -20,11 +21,8 @@ export interface NameRecord {
   isMaskKept: boolean;
 }
 
-/** Where a source's or a route's memory lies. Those that an index answers come first. */
-const MEMORIES = {
-  source: ["notes", "events"],
-  route: ["jobs", "job_keys", "subjects", "subscribers"],
-} as const;
+/** Where a route's memory lies. Each has an index that begins with the route. */
+const ROUTE_MEMORIES = ["jobs", "job_keys", "subjects", "subscribers"] as const;
 
 /** The sources and routes that configurations have had. */
 export class NameRecords {
@@ -45,10 +43,13 @@ export class NameRecords {
 
   /** Whether anything is stored under the name that a renaming would have to carry over. */
   async hasMemory(kind: NameKind, name: string): Promise<boolean> {
-    for (const table of MEMORIES[kind]) {
-      const rows = this.#engine.sql.selectFrom(table).select(kind).where(kind, "=", name);
-      if (await rows.limit(1).executeTakeFirst()) return true;
+    const { sql } = this.#engine;
+    const has = async (table: "notes" | (typeof ROUTE_MEMORIES)[number]) =>
+      (await sql.selectFrom(table).select(kind).where(kind, "=", name).limit(1).executeTakeFirst()) !== undefined;
+    if (kind === "source") {
+      return (await has("notes")) || (await scanEvents(this.#engine, name, { limit: 0, order: "desc" })).length > 0;
     }
+    for (const table of ROUTE_MEMORIES) if (await has(table)) return true;
     return false;
   }
 

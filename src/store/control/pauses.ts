@@ -25,6 +25,8 @@ type SeenPause = { reason: string; since: number } | null | undefined;
 /** As the time of the next probe, it marks a pause that only a new configuration or an operator ends. */
 const NO_PROBE = Number.MAX_SAFE_INTEGER;
 
+const DEADLINES_PER_COMMIT = 5_000;
+
 /** What keeps a route from starting jobs. Claims obey it on every node. */
 export class Pauses {
   readonly #engine: Engine;
@@ -61,12 +63,7 @@ export class Pauses {
   async resumeMended(routes: string[]): Promise<string[]> {
     const rows = await this.#engine.sql.selectFrom("routes").select("name").where("probe_at", "=", NO_PROBE).execute();
     const mended = rows.map(({ name }) => name).filter((name) => routes.includes(name));
-    for (const route of mended) {
-      await this.#engine.changeQueue([route], async (sql, now) => {
-        const pause = await pauseOf(sql, route);
-        if (pause?.by === "target") await end(sql, route, now, pause.since);
-      });
-    }
+    for (const route of mended) await this.#end(route, (pause) => pause.by === "target");
     return mended;
   }
 
@@ -82,14 +79,7 @@ export class Pauses {
 
   /** Ends a pause, and says whether it did. Without an order, it leaves one that does not end by itself. */
   resume(route: string, order?: Order, seen?: SeenPause): Promise<boolean> {
-    return this.#engine.changeQueue([route], async (sql, now) => {
-      await refuseUnseenPause(sql, route, seen);
-      const pause = await pauseOf(sql, route);
-      if (!pause || !(order || pause.endsByItself)) return false;
-      await end(sql, route, now, pause.since);
-      if (order) await recordDeed(sql, now, { ...order, action: "resume", selection: { route } });
-      return true;
-    });
+    return this.#end(route, (pause) => order !== undefined || pause.endsByItself, order, seen);
   }
 
   /** Starts no job for this long. It never shortens an earlier hold. */
@@ -114,7 +104,30 @@ export class Pauses {
       })),
     );
   }
+
+  /**
+   * Moves the deadlines that the pause has stopped, a portion in each transaction, and ends the pause with the last.
+   * If this is cut short the route stays paused, and some of its jobs gain the time twice, which loses none of them.
+   */
+  async #end(route: string, mayEnd: (pause: Pause) => boolean, order?: Order, seen?: SeenPause): Promise<boolean> {
+    for (let before = Number.MAX_SAFE_INTEGER; ; ) {
+      const reached = await this.#engine.changeQueue([route], async (sql, now) => {
+        await refuseUnseenPause(sql, route, seen);
+        const pause = await pauseOf(sql, route);
+        if (!pause || !mayEnd(pause)) return undefined;
+        const from = await moveDeadlines(sql, route, { since: pause.since, now }, before);
+        if (from > 0) return from;
+        await save(sql, route, { paused_at: null, paused_by: null, pause_reason: null, probe_at: null });
+        if (order) await recordDeed(sql, now, { ...order, action: "resume", selection: { route } });
+        return from;
+      });
+      if (!reached) return reached === 0;
+      before = reached;
+    }
+  }
 }
+
+type Pause = NonNullable<Awaited<ReturnType<typeof pauseOf>>>;
 
 async function pauseOf(sql: Sql, route: string) {
   const row = await sql.selectFrom("routes").selectAll().where("name", "=", route).executeTakeFirst();
@@ -148,21 +161,38 @@ function saveTargetPause(sql: Sql, route: string, pause: { since: number; reason
   return save(sql, route, { paused_at: since, paused_by: "target", pause_reason: reason, probe_at: probeAt });
 }
 
-/** Also moves the deadlines that the pause has stopped. */
-async function end(sql: Sql, route: string, now: number, since: number): Promise<void> {
-  await save(sql, route, { paused_at: null, paused_by: null, pause_reason: null, probe_at: null });
+/**
+ * Moves the latest deadlines that lie before `before`, so that none is met twice. Gives the time from which on all have
+ * been moved, which is 0 once none is left.
+ */
+async function moveDeadlines(sql: Sql, route: string, { since, now }: { since: number; now: number }, before: number) {
+  // Spelt as the index of jobs that can end is, so that the rest of the backlog is not read.
+  const endsAt = raw<number>`coalesce(deadline_at, expires_at)`;
+  const isQueued = raw<boolean>`state = 'queued'`;
+  const isLeft = raw<boolean>`route = ${route} and ${endsAt} < ${before}`;
+  const last = await sql
+    .selectFrom("open_jobs")
+    .select(endsAt.as("endsAt"))
+    .where(isLeft)
+    .where(isQueued)
+    .orderBy(endsAt, "desc")
+    .limit(1)
+    .offset(DEADLINES_PER_COMMIT)
+    .executeTakeFirst();
+  const from = last?.endsAt ?? 0;
   const extend = sql
     .updateTable("open_jobs")
     .set((job) => ({ deadline_at: job("deadline_at", "+", Math.max(0, now - since)) }))
-    .where("route", "=", route)
+    .where(endsAt, ">=", from)
+    .where(isLeft)
     .where("deadline_at", "is not", null);
-  // Spelt as the index of jobs that can end is, so that the untried backlog is not read.
-  await extend.where(raw<boolean>`state = 'queued' and coalesce(deadline_at, expires_at) > 0`).execute();
+  await extend.where(isQueued).execute();
   // A probe's first attempt set its deadline only now.
   await extend
     .where("state", "=", "processing")
     .where((job) => job("attempts", ">", 1).or("updated_at", "<=", since))
     .execute();
+  return from;
 }
 
 function readPause(row: Tables["routes"]): Restraints["paused"] {

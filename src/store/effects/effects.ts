@@ -1,7 +1,8 @@
-import { expressionBuilder, type InferResult } from "kysely";
+import { expressionBuilder, type InferResult, sql as raw } from "kysely";
 import { type EffectAction, type EffectName, type EffectStatus, statusAt } from "../../core/effect.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { beyond, type Page, type PageRequest, toPage } from "../history/page.ts";
+import { type Page, type PageRequest, type Range, toPage } from "../history/page.ts";
+import { scan } from "../history/scan.ts";
 import type { Tables } from "../schema/index.ts";
 
 type EffectRow = InferResult<ReturnType<typeof selectEffects>>[number];
@@ -37,20 +38,22 @@ export class EffectRecords {
     this.#engine = engine;
   }
 
-  list({ scope, key, status }: EffectFilter, page: PageRequest): Promise<Page<EffectRecord>> {
-    return this.#engine.transact(async (sql, now) => {
-      let query = selectEffects(sql);
-      if (scope !== undefined) query = query.where("scope", "=", scope);
-      if (key !== undefined) query = query.where("key", "=", key);
-      if (status !== undefined) query = query.where(hasStatus(status, now));
-      const rows = await query
-        .where("id", ...beyond(page))
-        .orderBy("id", page.order)
-        .limit(page.limit + 1)
-        .execute();
-      const effects = rows.map((row) => ({ ...row, status: statusAt(row, now) }));
-      return toPage(effects, page, (effect) => effect.id);
+  async list({ scope, key, status }: EffectFilter, page: PageRequest): Promise<Page<EffectRecord>> {
+    const now = await this.#engine.transact(async (_sql, time) => time);
+    const within = ([above, below]: Range) => raw<boolean>`id > ${above} and id < ${below}`;
+    const effects = selectEffects(this.#engine.sql)
+      .where((row) => row.and({ scope, key }))
+      .orderBy("id", page.order);
+    const matching = status === undefined ? effects : effects.where(hasStatus(status, now));
+    // Any other filter has an index.
+    const isScanned = key === undefined && scope !== undefined && status !== undefined;
+    const rows = await scan(this.#engine, page, {
+      passed: isScanned ? (range) => effects.clearSelect().select("id").where(within(range)) : undefined,
+      isSparse: true,
+      matching: (range) => matching.where(within(range)),
     });
+    const records = rows.map((row) => ({ ...row, status: statusAt(row, now) }));
+    return toPage(records, page, (effect) => effect.id);
   }
 
   /** Reads only the claims that have not ended, however many effects the ledger holds. */

@@ -2,6 +2,7 @@ import { type InferResult, sql as raw } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import type { JobState } from "../../core/job.ts";
 import type { Engine, Sql } from "../engine.ts";
+import type { Row } from "../schema/index.ts";
 import { beyond, type Page, type PageRequest, toPage } from "./page.ts";
 
 export type AuditRecord = InferResult<ReturnType<typeof selectEntries>>[number];
@@ -49,24 +50,23 @@ export class AuditRecords {
   async newJobs(auditId: number): Promise<Partial<Record<JobState, number>>> {
     const rows = await this.#sql
       .selectFrom("audit_jobs")
-      .innerJoin("jobs", "jobs.id", "new_job_id")
-      .select((row) => ["jobs.state", row.fn.countAll<number>().as("count")])
+      .select((row) => [ofJob(this.#sql, "new_job_id", "state").as("state"), row.fn.countAll<number>().as("count")])
       .where("audit_id", "=", auditId)
-      .groupBy("jobs.state")
+      .groupBy("state")
       .execute();
-    return Object.fromEntries(rows.map(({ state, count }) => [state, count]));
+    return Object.fromEntries(rows.flatMap(({ state, count }) => (state ? [[state, count]] : [])));
   }
 
   /** How many jobs of each route an entry's decision moved. */
-  movedByRoute(auditId: number): Promise<{ route: string; count: number }[]> {
-    return this.#sql
+  async movedByRoute(auditId: number): Promise<{ route: string; count: number }[]> {
+    const rows = await this.#sql
       .selectFrom("audit_jobs")
-      .innerJoin("jobs", "jobs.id", "audit_jobs.job_id")
-      .select((row) => ["jobs.route", row.fn.countAll<number>().as("count")])
+      .select((row) => [ofJob(this.#sql, "job_id", "route").as("route"), row.fn.countAll<number>().as("count")])
       .where("audit_id", "=", auditId)
       .where("skipped_because", "is", null)
-      .groupBy("jobs.route")
+      .groupBy("route")
       .execute();
+    return rows.flatMap(({ route, count }) => (route === null ? [] : { route, count }));
   }
 
   /** The commonest causes for which an entry's decision skipped dead letters. */
@@ -94,12 +94,16 @@ function selectEntries(sql: Sql) {
 function selectAuditJobs(sql: Sql) {
   return sql
     .selectFrom("audit_jobs")
-    .leftJoin("jobs", "jobs.id", "job_id")
-    .leftJoin("events", "events.seq", "jobs.event_seq")
-    .leftJoin("jobs as new_jobs", "new_jobs.id", "new_job_id")
+    .leftJoin("events", (join) => join.on("events.seq", "=", ofJob(sql, "job_id", "event_seq")))
     .select(["job_id as jobId", "skipped_because as skippedBecause"])
     .select(raw<string>`coalesce(events.correlation_id, audit_jobs.correlation_id, '')`.as("correlationId"))
-    .select(["new_job_id as newJobId", "new_jobs.state as newJobState"]);
+    .select(["new_job_id as newJobId", ofJob(sql, "new_job_id", "state").as("newJobState")]);
+}
+
+/** Null once the job has left the history. To join the view outwardly or under a count, SQLite would read every job. */
+function ofJob<Column extends keyof Row<"jobs">>(sql: Sql, id: "job_id" | "new_job_id", column: Column) {
+  const job = sql.selectFrom("jobs").select(column).where("id", "=", raw.ref<number>(id));
+  return raw<Row<"jobs">[Column] | null>`${job}`;
 }
 
 /** Writes the audit entry for something done to one thing. Call it in the transaction that does it. */

@@ -1,9 +1,11 @@
 import { type Expression, type InferResult, sql as raw, type SqlBool } from "kysely";
 import { Problem } from "../../core/problem.ts";
-import type { Sql } from "../engine.ts";
+import type { Engine, Sql } from "../engine.ts";
 import type { StoredTrigger } from "../queue.ts";
 import type { PayloadFate } from "../schema/index.ts";
-import { beyond, type Page, type PageRequest, toPage } from "./page.ts";
+import { beyond, type Page, type PageRequest, type Range, toPage } from "./page.ts";
+import { scan } from "./scan.ts";
+import { byCorrelation, bySubject, type SearchIndex, SHORT_TAIL } from "./search-index.ts";
 
 /** Every condition that is given must hold. */
 export interface EventFilter {
@@ -16,25 +18,18 @@ export type EventRecord = InferResult<ReturnType<typeof selectEvents>>[number];
 export type VerdictRecord = InferResult<ReturnType<typeof selectVerdicts>>[number];
 
 export class EventRecords {
+  readonly #engine: Engine;
   readonly #sql: Sql;
+  readonly #index: SearchIndex;
 
-  constructor(sql: Sql) {
-    this.#sql = sql;
+  constructor(engine: Engine, index: SearchIndex) {
+    this.#engine = engine;
+    this.#sql = engine.sql;
+    this.#index = index;
   }
 
-  async list({ source, eventId, correlationId }: EventFilter, page: PageRequest): Promise<Page<EventRecord>> {
-    let query = selectEvents(this.#sql).where((row) => row.and({ source, correlation_id: correlationId }));
-    if (eventId !== undefined) {
-      const firsts = this.#sql.selectFrom("events").select("seq").where(withEventId(eventId));
-      const duplicates = this.#sql.selectFrom("events").select("seq").where("duplicate_of", "in", firsts);
-      query = query.where("seq", "in", firsts.unionAll(duplicates));
-    }
-    const rows = await query
-      .where("seq", ...beyond(page))
-      .orderBy("seq", page.order)
-      .limit(page.limit + 1)
-      .execute();
-    return toPage(rows, page, (event) => event.seq);
+  async list(filter: EventFilter, page: PageRequest): Promise<Page<EventRecord>> {
+    return toPage(await this.#read(filter, page), page, (event) => event.seq);
   }
 
   find(seq: number): Promise<EventRecord | undefined> {
@@ -46,8 +41,14 @@ export class EventRecords {
     const events = selectEvents(this.#sql).where(raw`source || ''`, "=", source).orderBy(raw`seq + 0`);
     const first = (await events.where(withEventId(eventId)).execute()).at(-1);
     if (!first) return [];
-    const later = events.where(withSubject(this.#sql, subject, first.seq)).where("duplicate_of", "is", null);
-    return [first, ...(await later.where(raw`seq + 0`, ">", first.seq).execute())];
+    // A source may ask this for each of thousands of rows, and would read the same long tail each time.
+    while (await this.#index.extend(SHORT_TAIL));
+    const found = [first];
+    for await (const seqs of this.#index.portions(bySubject(subject), { order: "asc", after: first.seq })) {
+      const later = await events.where("seq", "in", seqs).execute();
+      found.push(...later.filter(({ duplicateOf }) => duplicateOf === null));
+    }
+    return found;
   }
 
   /** Why the event made no job, for each route on which it made none. */
@@ -64,6 +65,42 @@ export class EventRecords {
       .executeTakeFirst()
       .then(unlessGone);
   }
+
+  async #read({ source, eventId, correlationId }: EventFilter, page: PageRequest): Promise<EventRecord[]> {
+    const all = this.#sql.selectFrom("events").select("seq");
+    const matching = selectEvents(this.#sql).where((row) => row.and({ source, correlation_id: correlationId }));
+    // The sum keeps a planner from walking all events in the hope of an early match.
+    const firstFound = matching.orderBy(raw`seq + 0`, page.order).limit(page.limit + 1);
+    if (eventId !== undefined) {
+      const firsts = all.where(withEventId(eventId));
+      return firstFound
+        .where("seq", "in", firsts.unionAll(all.where("duplicate_of", "in", firsts)))
+        .where(raw`seq + 0`, ...beyond(page))
+        .execute();
+    }
+    if (correlationId !== undefined) {
+      const rows: EventRecord[] = [];
+      for await (const seqs of this.#index.portions(byCorrelation(correlationId), page)) {
+        rows.push(...(await firstFound.where("seq", "in", seqs).execute()));
+        if (rows.length > page.limit) break;
+      }
+      return rows;
+    }
+    return scanEvents(this.#engine, source, page);
+  }
+}
+
+/** A page of all events, or of those of one source, and the next event. */
+export function scanEvents(engine: Engine, source: string | undefined, page: PageRequest): Promise<EventRecord[]> {
+  const within = ([above, below]: Range) => raw<boolean>`seq > ${above} and seq < ${below}`;
+  const passed = engine.sql.selectFrom("events").select("seq as id").orderBy("seq", page.order);
+  const matching = selectEvents(engine.sql)
+    .where((row) => row.and({ source }))
+    .orderBy("seq", page.order);
+  return scan(engine, page, {
+    passed: source === undefined ? undefined : (range) => passed.where(within(range)),
+    matching: (range) => matching.where(within(range)),
+  });
 }
 
 export const GONE = ["payload_gone as payloadGone", "payload_gone_at as payloadGoneAt"] as const;
@@ -91,15 +128,6 @@ export function unlessGone(
 /** Finds the events with this id that are not duplicates. Only those are in the index of ids. */
 export function withEventId(eventId: string): Expression<SqlBool> {
   return raw`(event_id = ${eventId} and duplicate_of is null)`;
-}
-
-/** Names every stretch of events from `fromSeq` on, which SQLite's index of subjects begins with. */
-export function withSubject(sql: Sql, subject: string, fromSeq?: number) {
-  const end = (which: "min" | "max") => sql.selectFrom("events").select(({ fn }) => fn[which]("seq").as("seq"));
-  const start = fromSeq === undefined ? end("min") : raw`cast(${fromSeq} as bigint)`;
-  return raw<boolean>`(subject = ${subject} and seq / 512 in (
-    with recursive stretches (n) as (select ${start} / 512 union all select n + 1 from stretches where n < ${end("max")} / 512)
-    select n from stretches))`;
 }
 
 function selectEvents(sql: Sql) {

@@ -5,6 +5,7 @@ import { EventRecords } from "./events.ts";
 import { JobRecords } from "./jobs.ts";
 import { ReplyRecords } from "./replies.ts";
 import { SearchRecords } from "./search.ts";
+import { SearchIndex } from "./search-index.ts";
 import { TraceRecords } from "./trace.ts";
 
 export { PAYLOAD_FATES } from "../schema/index.ts";
@@ -13,16 +14,19 @@ export type { AttemptRecord, JobFilter, JobRecord, JobRecords } from "./jobs.ts"
 export type { Page, PageRequest } from "./page.ts";
 export type { Question, ReplyRecords, Standing } from "./replies.ts";
 export { MATCHES, type Match, WHOLE_MATCHES } from "./search.ts";
+export { SHORT_TAIL } from "./search-index.ts";
 export { readTrigger } from "./stored-trigger.ts";
 
 /** What came in and what became of it, as lists, search, traces and the audit log show it. */
 export type HistoryStore = ReturnType<typeof createHistoryStore>;
 
 export function createHistoryStore(engine: Engine, run: Run) {
+  const index = new SearchIndex(engine);
   return {
-    events: new EventRecords(engine.sql),
-    jobs: new JobRecords(engine.sql),
-    search: new SearchRecords(engine.sql),
+    events: new EventRecords(engine, index),
+    jobs: new JobRecords(engine, index),
+    search: new SearchRecords(engine.sql, index),
+    index: index as Pick<SearchIndex, "extend">,
     trace: new TraceRecords(engine.sql),
     replies: new ReplyRecords(engine, run),
     audit: new AuditRecords(engine),

@@ -1,9 +1,12 @@
 import { type InferResult, sql as raw } from "kysely";
-import type { DeadLetterReason, JobState } from "../../core/job.ts";
-import type { Sql } from "../engine.ts";
+import { type DeadLetterReason, type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
+import type { Engine, Sql } from "../engine.ts";
 import type { StoredTrigger } from "../queue.ts";
+import { type Row, SCHEMA } from "../schema/index.ts";
 import { GONE, unlessGone, withEventId } from "./events.ts";
-import { beyond, type Page, type PageRequest, toPage } from "./page.ts";
+import { beyond, type Page, type PageRequest, type Range, toPage } from "./page.ts";
+import { scan } from "./scan.ts";
+import { byCorrelation, byKey, bySubject, type SearchIndex } from "./search-index.ts";
 
 /** Every condition that is given must hold. */
 export interface JobFilter {
@@ -26,50 +29,39 @@ export interface JobFilter {
 export type JobRecord = InferResult<ReturnType<typeof selectJobs>>[number];
 export type AttemptRecord = InferResult<ReturnType<typeof selectAttempts>>[number];
 
-export class JobRecords {
-  readonly #sql: Sql;
+type JobTable = "open_jobs" | "ended_jobs";
 
-  constructor(sql: Sql) {
-    this.#sql = sql;
+/** The jobs of one table, or only those of one route in one state, which lie together in an index. */
+interface Run {
+  table: JobTable;
+  group?: { route: string; state: JobState };
+}
+
+/** The jobs of a subject with more events than this are so common that a scan fills a page sooner than the index. */
+const MOST_OF_SUBJECT = 5_000;
+
+export class JobRecords {
+  readonly #engine: Engine;
+  readonly #sql: Sql;
+  readonly #index: SearchIndex;
+
+  constructor(engine: Engine, index: SearchIndex) {
+    this.#engine = engine;
+    this.#sql = engine.sql;
+    this.#index = index;
   }
 
-  async list(filter: JobFilter, page: PageRequest): Promise<Page<JobRecord>> {
-    const matching = selectJobs(this.#sql, filter).limit(page.limit + 1);
-    const [operator, position] = beyond(page);
-    const state = filter.state ?? (filter.reason && "dead-lettered");
-    const isLookup = filter.ids ?? filter.key ?? filter.eventSeq ?? filter.eventId ?? filter.correlationId;
-    if (isLookup !== undefined || (filter.route ?? state) === undefined) {
-      const rows = await matching
-        .where((row) => row.and({ route: filter.route, state }))
-        .where("jobs.id", operator, position)
-        .orderBy("jobs.id", page.order)
-        .execute();
-      return toPage(rows, page, (job) => job.id);
-    }
-
-    // Each route and state is one stretch of an index, however few of all jobs it holds. Naming it as a range keeps
-    // a planner from walking the primary key instead, through a million jobs in other states.
-    const rows: JobRecord[] = [];
-    for (const group of await this.#groups(filter.route, state)) {
-      const place = raw`(jobs.route, jobs.state, jobs.id)`;
-      const [from, to] = page.order === "asc" ? [position, Number.MAX_SAFE_INTEGER] : [0, position];
-      const stretch = await matching
-        .where(place, ">", raw`(${group.route}, ${group.state}, ${from})`)
-        .where(place, "<", raw`(${group.route}, ${group.state}, ${to})`)
-        .orderBy("jobs.route", page.order)
-        .orderBy("jobs.state", page.order)
-        .orderBy("jobs.id", page.order)
-        .execute();
-      rows.push(...stretch);
-    }
-    rows.sort((a, b) => (page.order === "asc" ? a.id - b.id : b.id - a.id));
-    // A job that changed its state between two reads is in both.
-    const distinct = rows.filter((job, index) => job.id !== rows[index - 1]?.id);
-    return toPage(distinct, page, (job) => job.id);
+  async list(given: JobFilter, page: PageRequest): Promise<Page<JobRecord>> {
+    const filter = { ...given, state: given.state ?? (given.reason && "dead-lettered") };
+    const byId = new Map<number, JobRecord>();
+    // A job that changes its state between two reads may be in both.
+    for await (const jobs of this.#read(filter, page)) for (const job of jobs) byId.set(job.id, job);
+    const rows = [...byId.values()].sort((a, b) => (page.order === "asc" ? a.id - b.id : b.id - a.id));
+    return toPage(rows, page, (job) => job.id);
   }
 
   find(id: number): Promise<JobRecord | undefined> {
-    return selectJobs(this.#sql, { ids: [id] }).executeTakeFirst();
+    return selectJobs(this.#sql, "jobs", {}).where("job.id", "=", id).executeTakeFirst();
   }
 
   /** The attempts that have ended, oldest first. */
@@ -96,29 +88,110 @@ export class JobRecords {
       .then(unlessGone);
   }
 
-  #groups(route: string | undefined, state: JobState | undefined): Promise<{ route: string; state: JobState }[]> {
-    return this.#sql
+  /** Reads that between them hold the page's jobs and the next. */
+  async *#read(filter: JobFilter, page: PageRequest): AsyncGenerator<JobRecord[]> {
+    const { ids, eventSeq, eventId, key, correlationId, subject } = filter;
+    const among = (column: "id" | "event_seq", values: number[]) => this.#among(column, values, filter, page);
+
+    if (ids !== undefined) return yield among("id", ids);
+    if (eventSeq !== undefined) return yield among("event_seq", [eventSeq]);
+    if (eventId !== undefined) return yield among("event_seq", await this.#eventsWithId(eventId));
+    if (key !== undefined) {
+      for await (const some of this.#index.portions(byKey(key), page)) yield among("id", some);
+      return;
+    }
+    if (correlationId !== undefined) {
+      for await (const seqs of this.#index.portions(byCorrelation(correlationId))) yield among("event_seq", seqs);
+      return;
+    }
+    if (subject !== undefined) {
+      const found = await this.#index.find(bySubject(subject), { order: "desc", limit: MOST_OF_SUBJECT });
+      if (found.length < MOST_OF_SUBJECT) return yield among("event_seq", found);
+    }
+    for (const run of await this.#runs(filter)) yield this.#scan(run, filter, page);
+  }
+
+  async #eventsWithId(eventId: string): Promise<number[]> {
+    const events = await this.#sql.selectFrom("events").select("seq").where(withEventId(eventId)).execute();
+    return events.map(({ seq }) => seq);
+  }
+
+  /** As expressions, the other conditions keep a planner to the index of `column`. */
+  async #among(column: "id" | "event_seq", values: number[], filter: JobFilter, page: PageRequest) {
+    if (values.length === 0) return [];
+    // There may be more of them than a statement can have parameters.
+    const list = raw.join(values.map((value) => raw.lit(value)));
+    let query = selectJobs(this.#sql, "jobs", filter).where(raw<boolean>`${raw.ref(column)} in (${list})`);
+    if (filter.route !== undefined) query = query.where(raw`route || ''`, "=", filter.route);
+    if (filter.state !== undefined) query = query.where(raw`state || ''`, "=", filter.state);
+    return query
+      .where(raw`job.id + 0`, ...beyond(page))
+      .orderBy(raw`job.id + 0`, page.order)
+      .limit(page.limit + 1)
+      .execute();
+  }
+
+  /** Open jobs come first, so that a job which ends between two reads is not missed by both. */
+  async #runs({ route, state }: JobFilter): Promise<Run[]> {
+    if ((route ?? state) === undefined) return [{ table: "open_jobs" }, { table: "ended_jobs" }];
+    const groups = await this.#sql
       .selectFrom("job_counts")
       .select(["route", "state"])
       .where("count", ">", 0)
       .where((row) => row.and({ route, state }))
       .execute();
+    const open = groups.filter((group) => UNRESOLVED_STATES.includes(group.state));
+    const ended = groups.filter((group) => !open.includes(group));
+    return [
+      ...open.map((group): Run => ({ table: "open_jobs", group })),
+      ...ended.map((group): Run => ({ table: "ended_jobs", group })),
+    ];
+  }
+
+  #scan({ table, group }: Run, filter: JobFilter, page: PageRequest): Promise<JobRecord[]> {
+    // Naming a group as a range keeps a planner from walking the primary key, through a million jobs of other groups.
+    const place = group ? ["route", "state", "id"] : ["id"];
+    const placeOf = (id: number) => raw.join(group ? [group.route, group.state, id] : [id]);
+    const columns = raw.raw(place.join());
+    const within = ([above, below]: Range) =>
+      raw<boolean>`(${columns}) > (${placeOf(above)}) and (${columns}) < (${placeOf(below)})`;
+    const order = raw.raw(place.map((column) => `${column} ${page.order}`).join());
+    const ids = this.#sql.selectFrom(table).select("id").orderBy(order);
+    const { reason, source, type, subject, since, until } = filter;
+    const isFiltered = (reason ?? source ?? type ?? subject ?? since ?? until) !== undefined;
+    return scan(this.#engine, page, {
+      passed: isFiltered ? (range) => ids.where(within(range)) : undefined,
+      isSparse: group !== undefined || table === "open_jobs",
+      matching: (range) => selectJobs(this.#sql, table, filter).where(within(range)).orderBy(order),
+    });
   }
 }
 
-/** Applies all of the filter but its route and state. */
-function selectJobs(sql: Sql, filter: JobFilter) {
-  const { ids, eventId, since, until } = filter;
+/** Applies all of the filter but its ids, route and state. */
+function selectJobs(sql: Sql, table: JobTable | "jobs", filter: JobFilter) {
+  const { eventId, since, until } = filter;
+  const orNull = <Name extends keyof Row<"jobs">>(column: Name) =>
+    raw<Row<"jobs">[Name]>`${table === "jobs" || column in SCHEMA[table].columns ? raw.ref(column) : raw`null`}`;
   const corrections = sql
     .selectFrom("corrections")
     .select(raw`count(*)`.as("count"))
-    .where(raw<boolean>`job_id = jobs.id`);
+    .where(raw<boolean>`job_id = job.id`);
   let query = sql
-    .selectFrom("jobs")
-    .innerJoin("events", "events.seq", "jobs.event_seq")
-    .select(["jobs.id", "route", "state", "reason", "result", "detail", "attempts", "key", "priority"])
+    .selectFrom(`${table} as job` as "jobs as job")
+    .innerJoin("events", "events.seq", "job.event_seq")
+    .select([
+      "job.id",
+      "route",
+      "state",
+      "reason",
+      orNull("result").as("result"),
+      "detail",
+      "attempts",
+      "key",
+      "priority",
+    ])
     .select(["idempotency_key as idempotencyKey", "requeued_from as requeuedFrom"])
-    .select(["created_at as createdAt", "updated_at as updatedAt", "due_at as dueAt"])
+    .select(["created_at as createdAt", "updated_at as updatedAt", orNull("due_at").as("dueAt")])
     .select(["event_seq as eventSeq", "event_id as eventId", "correlation_id as correlationId"])
     .select(["source", "type", "subject"])
     .select(raw<number>`${corrections}`.as("corrected"))
@@ -126,8 +199,8 @@ function selectJobs(sql: Sql, filter: JobFilter) {
       row
         .selectFrom("attempts")
         .select("run_id")
-        .whereRef("attempts.job_id", "=", "jobs.id")
-        .whereRef("attempts.number", "=", "jobs.attempts")
+        .whereRef("attempts.job_id", "=", "job.id")
+        .whereRef("attempts.number", "=", "job.attempts")
         .as("runId"),
     )
     .where((row) =>
@@ -141,7 +214,6 @@ function selectJobs(sql: Sql, filter: JobFilter) {
         subject: filter.subject,
       }),
     );
-  if (ids !== undefined) query = query.where("jobs.id", "in", ids);
   if (eventId !== undefined) query = query.where(withEventId(eventId));
   if (since !== undefined) query = query.where("created_at", ">=", since);
   if (until !== undefined) query = query.where("created_at", "<", until);

@@ -15,6 +15,14 @@ export function beyond({ order, after }: PageRequest): [operator: ">" | "<", pos
   return order === "asc" ? [">", after ?? 0] : ["<", after ?? Number.MAX_SAFE_INTEGER];
 }
 
+/** The positions above the first and below the second. */
+export type Range = [above: number, below: number];
+
+/** What is left of a range once the pages before this one are left out. */
+export function rangeOf({ order, after }: PageRequest, above = 0, below = Number.MAX_SAFE_INTEGER): Range {
+  return order === "asc" ? [Math.max(above, after ?? above), below] : [above, Math.min(below, after ?? below)];
+}
+
 /** Makes a page of rows that were read with a limit of one more, which shows whether another page follows. */
 export function toPage<Item>(rows: Item[], { limit }: PageRequest, position: (item: Item) => number): Page<Item> {
   const items = rows.slice(0, limit);

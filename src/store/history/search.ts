@@ -1,6 +1,6 @@
 import { sql as raw } from "kysely";
 import type { Sql } from "../engine.ts";
-import { withEventId, withSubject } from "./events.ts";
+import type { SearchIndex } from "./search-index.ts";
 
 export const WHOLE_MATCHES = ["subject", "eventId", "correlationId", "key", "runId"] as const;
 export const MATCHES = [...WHOLE_MATCHES, "subjectPart"] as const;
@@ -15,38 +15,39 @@ const SEPARATORS = [":", "/", "|", "_"];
 /** Finds events by any name that a person may have been given. */
 export class SearchRecords {
   readonly #sql: Sql;
+  readonly #index: SearchIndex;
 
-  constructor(sql: Sql) {
+  constructor(sql: Sql, index: SearchIndex) {
     this.#sql = sql;
+    this.#index = index;
   }
 
-  /** The `seq` of up to `limit` events for each way of matching, the newest where an index tells. */
-  async find(name: string, limit: number): Promise<Record<(typeof WHOLE_MATCHES)[number], number[]>> {
+  /** The `seq` of up to `limit` events for each way of matching one of the names, the newest where an index tells. */
+  async find(names: string[], limit: number): Promise<Record<(typeof WHOLE_MATCHES)[number], number[]>> {
     const seqs = async (query: { limit(limit: number): { execute(): Promise<{ seq: number }[]> } }) =>
       (await query.limit(limit).execute()).map(({ seq }) => seq);
     // The sum keeps a planner from walking all events backwards in the hope of an early match.
     const events = this.#sql.selectFrom("events").select("seq").orderBy(raw`seq + 0`, "desc");
     const jobs = this.#sql.selectFrom("jobs").select("event_seq as seq");
-    const attempts = jobs.innerJoin("attempts", "job_id", "id").where("run_id", "=", name);
+    const newest = { order: "desc", limit } as const;
+    const isFirst = raw<boolean>`duplicate_of is null`;
 
-    const key = await seqs(jobs.where("key", "=", name));
-    for (const separator of SEPARATORS) {
-      const beyond = String.fromCharCode(separator.charCodeAt(0) + 1);
-      key.push(
-        ...(await seqs(
-          jobs
-            .where("key", ">=", name + separator)
-            .where("key", "<", name + beyond)
-            .orderBy("key", "desc"),
-        )),
-      );
-    }
+    const named = await this.#index.find(
+      { table: "events", columns: ["subject", "correlation_id"], names, where: isFirst },
+      newest,
+    );
+    const keyed = await this.#index.find(
+      { table: "jobs", columns: ["key"], names, ranges: names.flatMap(keysBeginningWith) },
+      newest,
+    );
+    const namedBy = (column: "subject" | "correlation_id") =>
+      named.length === 0 ? [] : seqs(events.where("seq", "in", named).where(column, "in", names));
     return {
-      subject: await seqs(events.where(withSubject(this.#sql, name)).where("duplicate_of", "is", null)),
-      eventId: await seqs(events.where(withEventId(name))),
-      correlationId: await seqs(events.where("correlation_id", "=", name).where("duplicate_of", "is", null)),
-      key,
-      runId: await seqs(attempts),
+      subject: await namedBy("subject"),
+      eventId: await seqs(events.where("event_id", "in", names).where(isFirst)),
+      correlationId: await namedBy("correlation_id"),
+      key: keyed.length === 0 ? [] : await seqs(jobs.where("id", "in", keyed)),
+      runId: await seqs(jobs.innerJoin("attempts", "job_id", "id").where("run_id", "in", names)),
     };
   }
 
@@ -65,4 +66,8 @@ export class SearchRecords {
       .execute();
     return rows.map(({ seq }) => seq);
   }
+}
+
+function keysBeginningWith(name: string): [from: string, before: string][] {
+  return SEPARATORS.map((separator) => [name + separator, name + String.fromCharCode(separator.charCodeAt(0) + 1)]);
 }

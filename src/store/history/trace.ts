@@ -65,10 +65,12 @@ export class TraceRecords {
       .where(raw<boolean>`action = 'claimed'`)
       .where((row) => row.or(owners.map((owner) => row("owner", "=", owner))));
     const keyed = this.#sql.selectFrom("effects").select(["scope", "key"]).where("key", "in", keys);
+    // Given a union directly, SQLite would read the whole history.
+    const named = this.#sql.selectFrom((owners.length > 0 ? owned.union(keyed) : keyed).as("named")).selectAll();
     return this.#sql
       .selectFrom("effect_history")
       .select(["scope", "key", "at", "action", "owner", "actor"])
-      .where(raw<boolean>`(scope, key) in ${owners.length > 0 ? owned.union(keyed) : keyed}`)
+      .where(raw<boolean>`(scope, key) in ${named}`)
       .orderBy(raw`id + 0`)
       .limit(MOST)
       .execute();

@@ -2,6 +2,7 @@
 
 import { addColumn, createIndexes, createJobsView, createTable, type Dialect } from "../schema/ddl.ts";
 import type { TableName } from "../schema/index.ts";
+import { indexedMark, indexRows, SEARCHED_TABLES } from "../schema/search.ts";
 import { CONVERT_COLUMNS, DROP_RULES, LOCK_TABLES, TAKE_OVER_SEQUENCES } from "./postgres-format-1.ts";
 
 const NEW_TABLES: TableName[] = [
@@ -13,6 +14,7 @@ const NEW_TABLES: TableName[] = [
   "decision_portions",
   "names",
   "previews",
+  "search_index",
 ];
 
 const IS_OPEN = "state in ('queued', 'processing', 'waiting', 'dead-lettered')";
@@ -70,12 +72,23 @@ const FILL_HEAD = `
 insert into queue_head (id, revision, last_event, last_job)
 values (1, 0, (select coalesce(max(seq), 0) from events), (select coalesce(max(id), 0) from jobs))`;
 
+const FILL_SEARCH_INDEX = SEARCHED_TABLES.flatMap((table) => {
+  const newest = `(select ${table === "events" ? "last_event" : "last_job"} from queue_head)`;
+  return [
+    ...indexRows(table, 0, newest),
+    `insert into marks (name, value) values ('${indexedMark(table)}', ${newest})`,
+  ];
+});
+
 /** The statements of each step, in order, by what the step does. */
 export function fromFormat1(dialect: Dialect): Record<string, string[]> {
   const onPostgres = (...statements: string[]) => (dialect === "postgres" ? statements : []);
   return {
     "preparing the tables": [
-      ...onPostgres(LOCK_TABLES, DROP_RULES, CONVERT_COLUMNS),
+      ...onPostgres(LOCK_TABLES, DROP_RULES),
+      "drop index events_by_correlation",
+      "drop index events_by_subject",
+      ...onPostgres(CONVERT_COLUMNS),
       ...NEW_TABLES.map((table) => createTable(dialect, table)),
       addColumn(dialect, "events", "digest"),
       addColumn(dialect, "events", "by_content"),
@@ -94,13 +107,14 @@ export function fromFormat1(dialect: Dialect): Record<string, string[]> {
       "drop table jobs",
       createJobsView(dialect),
     ],
-    "indexing open jobs": createIndexes(dialect, "open_jobs"),
-    "indexing ended jobs": createIndexes(dialect, "ended_jobs"),
+    "indexing open jobs": createIndexes("open_jobs"),
+    "indexing ended jobs": createIndexes("ended_jobs"),
+    "indexing names for search": FILL_SEARCH_INDEX,
     "indexing events and effects": [
-      ...createIndexes(dialect, "events", "events_by_content"),
-      ...createIndexes(dialect, "effects", "effects_by_expiry"),
+      ...createIndexes("events", "events_by_content"),
+      ...createIndexes("effects", "effects_by_expiry"),
       // Until the next vacuum, the planner would otherwise know nothing of what is new or converted.
-      ...onPostgres("analyze open_jobs, ended_jobs, events, attempts"),
+      ...onPostgres("analyze open_jobs, ended_jobs, events, attempts, search_index"),
     ],
   };
 }

@@ -15,7 +15,7 @@ const TYPES = {
 /** All that an empty store holds. */
 export function createSchema(dialect: Dialect): string[] {
   return [
-    ...TABLE_NAMES.flatMap((name) => [createTable(dialect, name), ...createIndexes(dialect, name)]),
+    ...TABLE_NAMES.flatMap((name) => [createTable(dialect, name), ...createIndexes(name)]),
     createJobsView(dialect),
     "insert into queue_head (id, revision, last_event, last_job) values (1, 0, 0, 0)",
   ];
@@ -53,11 +53,11 @@ function tableOptions(dialect: Dialect, { withoutRowid, vacuumAfter }: Table): s
 }
 
 /** All of the table's indexes, unless `only` names one. */
-export function createIndexes(dialect: Dialect, table: TableName, only?: string): string[] {
+export function createIndexes(table: TableName, only?: string): string[] {
   return Object.entries(SCHEMA[table].indexes ?? {})
     .filter(([name]) => only === undefined || name === only)
-    .map(([name, { on, onSqlite = on, where, isUnique }]) => {
-      const index = `${isUnique ? "unique " : ""}index ${name} on ${table} (${dialect === "sqlite" ? onSqlite : on})`;
+    .map(([name, { on, where, isUnique }]) => {
+      const index = `${isUnique ? "unique " : ""}index ${name} on ${table} (${on})`;
       return `create ${index}${where ? ` where ${where}` : ""}`;
     });
 }

@@ -19,6 +19,7 @@ export const DELIVERY_TABLES = {
       is_partial: nullable(integer()),
     },
     key: ["job_id", "number"],
+    // Only search reads it, but a run id may come at any time after its job, so no mark could say which are indexed.
     indexes: { attempts_by_run: { on: "run_id", where: "run_id is not null" } },
     withoutRowid: true,
   },

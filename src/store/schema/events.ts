@@ -42,10 +42,6 @@ export const EVENT_TABLES = {
       events_by_id: { on: "event_id", where: "duplicate_of is null" },
       events_by_first: { on: "duplicate_of", where: "duplicate_of is not null" },
       events_by_content: { on: "digest, received_at", where: "by_content is not null" },
-      events_by_correlation: { on: "correlation_id" },
-      // In a plain index of subjects, each event of a commit would change a page of its own. SQLite's starts with the
-      // event's stretch of 512, so a commit changes a page or two, and a search asks each stretch in turn.
-      events_by_subject: { on: "subject", onSqlite: "seq / 512, subject", where: "subject is not null" },
       events_with_file: { on: "seq, source", where: "file is not null" },
     },
   },

@@ -7,6 +7,7 @@ import { EVENT_TABLES } from "./events.ts";
 import { JOB_TABLES, type JOBS_VIEW } from "./jobs.ts";
 import { MONITORING_TABLES } from "./monitoring.ts";
 import { OPERATION_TABLES } from "./operations.ts";
+import { SEARCH_TABLES } from "./search.ts";
 import type { Column, Table } from "./table.ts";
 
 export { PAYLOAD_FATES, type PayloadFate } from "./events.ts";
@@ -16,7 +17,14 @@ export type { Column, Table } from "./table.ts";
 /** A change to a declaration that has been released makes a new format, and needs a migration to it. */
 export const FORMAT = 2;
 
-const DECLARED = { ...EVENT_TABLES, ...JOB_TABLES, ...DELIVERY_TABLES, ...OPERATION_TABLES, ...MONITORING_TABLES };
+const DECLARED = {
+  ...EVENT_TABLES,
+  ...JOB_TABLES,
+  ...DELIVERY_TABLES,
+  ...OPERATION_TABLES,
+  ...MONITORING_TABLES,
+  ...SEARCH_TABLES,
+};
 
 export type TableName = keyof typeof DECLARED;
 export const SCHEMA: Record<TableName, Table> = DECLARED;

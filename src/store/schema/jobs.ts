@@ -31,7 +31,6 @@ const JOB_COLUMNS = {
 const jobIndexes = (table: string): Record<string, Index> => ({
   [`${table}_by_state`]: { on: "route, state, id" },
   [`${table}_by_event`]: { on: "event_seq" },
-  [`${table}_by_key`]: { on: "key", where: "key is not null" },
 });
 
 /** The jobs that hold a place in their lane. A query repeats this word for word to be given `jobs_in_lane`. */

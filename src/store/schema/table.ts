@@ -19,8 +19,6 @@ export interface Column<Value = unknown> {
 export interface Index {
   /** Columns or expressions, as SQL. */
   on: string;
-  /** What SQLite indexes instead. */
-  onSqlite?: string;
   where?: string;
   isUnique?: boolean;
 }

@@ -2,7 +2,7 @@ import { sql as raw } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import { ownerOfAttempt } from "../../core/effect.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { withSubject } from "../history/events.ts";
+import { bySubject, SearchIndex } from "../history/search-index.ts";
 import { readStandings, removePayloads, type Standing } from "./payloads.ts";
 import { BATCH } from "./retention/walk.ts";
 
@@ -40,7 +40,7 @@ export class Erasures {
     const events: Standing[] = [];
     const effectIds = new Set<number>();
     const routes = new Set<string>();
-    const all = await eventsOf(sql, subject, source);
+    const all = await eventsOf(this.#engine, subject, source);
     const taken = all.filter((seq) => seen?.has(seq) ?? true);
     for (const seqs of batches(taken)) {
       const found = await readStandings(sql, seqs);
@@ -106,13 +106,12 @@ function* batches<Item>(items: Item[]): Generator<Item[]> {
 }
 
 /** With their duplicates, whose own subject may read differently. */
-async function eventsOf(sql: Sql, subject: string, source: string | undefined): Promise<number[]> {
-  const events = sql.selectFrom("events").select("seq");
-  const named = events.where(withSubject(sql, subject)).where((row) => row.and({ source }));
-  const seqs = (await named.execute()).map(({ seq }) => seq);
-  const all = new Set(seqs);
-  for (const firsts of batches(seqs)) {
-    for (const { seq } of await events.where("duplicate_of", "in", firsts).execute()) all.add(seq);
+async function eventsOf(engine: Engine, subject: string, source: string | undefined): Promise<number[]> {
+  const events = engine.sql.selectFrom("events").select("seq");
+  const all = new Set<number>();
+  for await (const some of new SearchIndex(engine).portions(bySubject(subject))) {
+    const named = events.where("seq", "in", some).where((row) => row.and({ source }));
+    for (const { seq } of await named.unionAll(events.where("duplicate_of", "in", named)).execute()) all.add(seq);
   }
   return [...all];
 }
@@ -122,7 +121,7 @@ async function effectsOf(sql: Sql, events: Standing[]): Promise<number[]> {
   const seqs = events.map(({ seq }) => seq);
   if (seqs.length === 0) return [];
   const attempts = await sql
-    .selectFrom("jobs")
+    .selectFrom("ended_jobs")
     .innerJoin("attempts", "job_id", "id")
     .select(["id", "key", "idempotency_key", "number", "run_id"])
     .where("event_seq", "in", seqs)

@@ -9,6 +9,8 @@ import { loosenSnapshots } from "../watching/loose-snapshots.ts";
 
 /** SQLite overwrites what it removes, and commits wait for that. */
 const BYTES_PER_TRANSACTION = 2 * 2 ** 20;
+/** Removing the rows of one job takes about as long as overwriting this much. */
+const BYTES_PER_JOB = 2 ** 10;
 const NOTHING = Buffer.alloc(0);
 
 export type Standing = Awaited<ReturnType<typeof readStandings>>[number];
@@ -55,7 +57,7 @@ export function* inPortions(events: Standing[]): Generator<Standing[]> {
   let bytes = 0;
   for (const event of events) {
     portion.push(event);
-    bytes += event.bytes;
+    bytes += event.bytes + event.jobs.length * BYTES_PER_JOB;
     if (bytes < BYTES_PER_TRANSACTION) continue;
     yield portion;
     portion = [];
@@ -64,7 +66,9 @@ export function* inPortions(events: Standing[]): Generator<Standing[]> {
   if (portion.length > 0) yield portion;
 }
 
-export const jobsOf = (sql: Sql, seqs: number[]) => sql.selectFrom("jobs").select("id").where("event_seq", "in", seqs);
+/** For events that are not needed, all of whose jobs have ended. */
+export const jobsOf = (sql: Sql, seqs: number[]) =>
+  sql.selectFrom("ended_jobs").select("id").where("event_seq", "in", seqs);
 
 /** The events must not be needed. */
 export async function removePayloads(engine: Engine, events: Standing[], fate: PayloadFate): Promise<void> {

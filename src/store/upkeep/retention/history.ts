@@ -2,6 +2,7 @@
 import { sql as raw } from "kysely";
 import { removeJournals } from "../../effects/journals.ts";
 import type { Engine, Sql } from "../../engine.ts";
+import { removeFromIndex } from "../../history/search-index.ts";
 import { loosenSnapshots } from "../../watching/loose-snapshots.ts";
 import { inPortions, jobsOf, readStandings, type Standing } from "../payloads.ts";
 import type { Held, Period } from "./walk.ts";
@@ -56,6 +57,7 @@ function remove(engine: Engine, events: Standing[]): Promise<void> {
       await sql.deleteFrom(table).where("event_seq", "in", seqs).execute();
     }
     await removeJournals(sql, seqs);
+    await removeFromIndex(sql, seqs);
     await removeJobs(sql, seqs);
     await loosenSnapshots(sql, seqs, now);
     await sql.deleteFrom("events").where("seq", "in", seqs).execute();

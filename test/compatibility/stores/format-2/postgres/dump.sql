@@ -484,6 +484,14 @@ CREATE TABLE dumped_schema.routes (
 );
 
 
+CREATE TABLE dumped_schema.search_index (
+    kind text NOT NULL COLLATE pg_catalog."C",
+    stretch bigint NOT NULL,
+    name text NOT NULL COLLATE pg_catalog."C",
+    id bigint NOT NULL
+);
+
+
 CREATE TABLE dumped_schema.sessions (
     hash text NOT NULL COLLATE pg_catalog."C",
     name text NOT NULL COLLATE pg_catalog."C",
@@ -543,31 +551,31 @@ CREATE TABLE dumped_schema.verdicts (
 
 
 INSERT INTO dumped_schema.alerts VALUES (1, '["source","unmounted",null,"failing"]', '{"rule":"source:unmounted","type":"unhealthy","source":"unmounted","route":null,"summary":"unmounted: The folder /srv/onceflow/unmounted cannot be read: no such file or directory. Create it or mount it, and let Onceflow''s user read it. It is tried again by itself.","facts":{"stage":"intake","since":1767225600000,"jobId":null,"eventSeq":null,"runId":null,"retries":null,"error":null,"reason":null,"queue":{"queued":0,"underWay":0,"deadLetters":0}},"path":"/sources/unmounted","needsAction":true,"owner":null,"respondWithinMs":3600000,"rules":["source:unmounted"],"clearAfterMs":15000,"told":["ops"]}', 1775865660020, NULL, NULL, NULL, NULL);
-INSERT INTO dumped_schema.alerts VALUES (2, '["dead-letters",null,"erp","rejected"]', '{"rule":"parked","type":"dead-letters","source":null,"route":"erp","summary":"erp has 1 dead letter with the reason rejected. The review is overdue.","facts":{"stage":"delivery","since":1767225600000,"jobId":2,"eventSeq":2,"runId":null,"retries":0,"error":"The target answered 400 Bad Request.","reason":"rejected","queue":{"queued":0,"underWay":0,"deadLetters":1}},"path":"/dead-letters?route=erp&reason=rejected","needsAction":true,"owner":null,"respondWithinMs":3600000,"rules":["parked"],"clearAfterMs":0,"newestAt":1767225600000,"told":["ops"]}', 1775865660040, NULL, NULL, NULL, NULL);
+INSERT INTO dumped_schema.alerts VALUES (2, '["dead-letters",null,"erp","rejected"]', '{"rule":"parked","type":"dead-letters","source":null,"route":"erp","summary":"erp has 1 dead letter with the reason rejected. The review is overdue.","facts":{"stage":"delivery","since":1767225600000,"jobId":2,"eventSeq":2,"runId":null,"retries":0,"error":"The target answered 400 Bad Request.","reason":"rejected","queue":{"queued":0,"underWay":0,"deadLetters":1}},"path":"/dead-letters?route=erp&reason=rejected","needsAction":true,"owner":null,"respondWithinMs":3600000,"rules":["parked"],"clearAfterMs":0,"newestAt":1767225600000,"told":["ops"]}', 1775865660020, NULL, NULL, NULL, NULL);
 
 
 INSERT INTO dumped_schema.attempts VALUES (2, 1, 1767225600000, 1767225600000, 'permanent', 'The target answered 400 Bad Request.', 400, NULL, '{"voucher":"V-1 ü"}', NULL);
 INSERT INTO dumped_schema.attempts VALUES (3, 1, 1775865600000, 1775865600000, 'done', 'The target answered 200 OK.', 200, NULL, '{"voucher":"V-1 ü"}', NULL);
-INSERT INTO dumped_schema.attempts VALUES (4, 1, 1775865660080, 1775865660080, 'permanent', 'The target answered 400 Bad Request.', 400, NULL, '{"voucher":"V-1 ü"}', NULL);
-INSERT INTO dumped_schema.attempts VALUES (5, 1, 1775865660080, 1775865660080, 'done', 'The target answered 200 OK.', 200, NULL, '{"voucher":"V-1 ü"}', NULL);
-INSERT INTO dumped_schema.attempts VALUES (6, 1, 1775865660080, 1775865660080, 'permanent', 'The target answered 400 Bad Request.', 400, NULL, '{"voucher":"V-1 ü"}', NULL);
-INSERT INTO dumped_schema.attempts VALUES (7, 1, 1775865660080, 1775865660080, 'permanent', 'The target answered 400 Bad Request.', 400, NULL, '{"voucher":"V-1 ü"}', NULL);
-INSERT INTO dumped_schema.attempts VALUES (8, 1, 1775865660080, 1775865660080, 'permanent', 'The target answered 400 Bad Request.', 400, NULL, '{"voucher":"V-1 ü"}', NULL);
-INSERT INTO dumped_schema.attempts VALUES (10, 1, 1775865660260, 1775865660260, 'pending', 'A consumer has received it, and holds its lock.', NULL, NULL, NULL, NULL);
-INSERT INTO dumped_schema.attempts VALUES (12, 1, 1775865660260, 1775865660260, 'unknown', 'The target answered 500 Internal Server Error, and the work may have been done all the same.', 500, NULL, '{"voucher":"V-1 ü"}', NULL);
-INSERT INTO dumped_schema.attempts VALUES (15, 1, 1775865660260, 1775865660260, 'pending', 'The run sleeps until 2026-04-11T01:01:00.260Z.', NULL, '7cf54c9c-ea22-407e-934d-e0891c9e71c4', NULL, NULL);
-INSERT INTO dumped_schema.attempts VALUES (16, 1, 1775865660260, 1775865660260, 'pending', 'The target answered 202 Accepted, and is to call back when the work ends.', 202, NULL, '{"voucher":"V-1 ü"}', NULL);
-INSERT INTO dumped_schema.attempts VALUES (17, 1, 1775865660260, 1775865660260, 'done', 'The target answered 200 OK.', 200, NULL, '{"voucher":"V-1 ü"}', NULL);
+INSERT INTO dumped_schema.attempts VALUES (4, 1, 1775865660060, 1775865660060, 'permanent', 'The target answered 400 Bad Request.', 400, NULL, '{"voucher":"V-1 ü"}', NULL);
+INSERT INTO dumped_schema.attempts VALUES (6, 1, 1775865660060, 1775865660060, 'permanent', 'The target answered 400 Bad Request.', 400, NULL, '{"voucher":"V-1 ü"}', NULL);
+INSERT INTO dumped_schema.attempts VALUES (5, 1, 1775865660060, 1775865660060, 'done', 'The target answered 200 OK.', 200, NULL, '{"voucher":"V-1 ü"}', NULL);
+INSERT INTO dumped_schema.attempts VALUES (7, 1, 1775865660060, 1775865660060, 'permanent', 'The target answered 400 Bad Request.', 400, NULL, '{"voucher":"V-1 ü"}', NULL);
+INSERT INTO dumped_schema.attempts VALUES (8, 1, 1775865660060, 1775865660060, 'permanent', 'The target answered 400 Bad Request.', 400, NULL, '{"voucher":"V-1 ü"}', NULL);
+INSERT INTO dumped_schema.attempts VALUES (10, 1, 1775865660220, 1775865660220, 'pending', 'A consumer has received it, and holds its lock.', NULL, NULL, NULL, NULL);
+INSERT INTO dumped_schema.attempts VALUES (12, 1, 1775865660220, 1775865660220, 'unknown', 'The target answered 500 Internal Server Error, and the work may have been done all the same.', 500, NULL, '{"voucher":"V-1 ü"}', NULL);
+INSERT INTO dumped_schema.attempts VALUES (15, 1, 1775865660220, 1775865660220, 'pending', 'The run sleeps until 2026-04-11T01:01:00.220Z.', NULL, '4e363791-feca-4ef5-8691-b433114b1b2d', NULL, NULL);
+INSERT INTO dumped_schema.attempts VALUES (16, 1, 1775865660220, 1775865660220, 'pending', 'The target answered 202 Accepted, and is to call back when the work ends.', 202, NULL, '{"voucher":"V-1 ü"}', NULL);
+INSERT INTO dumped_schema.attempts VALUES (17, 1, 1775865660220, 1775865660220, 'done', 'The target answered 200 OK.', 200, NULL, '{"voucher":"V-1 ü"}', NULL);
 
 
-INSERT INTO dumped_schema.audit VALUES (1, 1775865660080, 'admin', 'reprocess', 'For the record', '{"ids":[4]}', 1, 0, NULL, '1585b4cf2e1ea9132a8075dc8964c102483ca55d51cf2e0ab45b5522de372867', NULL);
-INSERT INTO dumped_schema.audit VALUES (2, 1775865660080, 'admin', 'discard', 'For the record', '{"ids":[6]}', 1, 0, NULL, '5c4f655a84477b6ae820d0355680889dd00c2d0ef3fa68b22081a61706fcdcca', NULL);
-INSERT INTO dumped_schema.audit VALUES (3, 1775865660080, 'admin', 'confirm', 'For the record', '{"ids":[7]}', 1, 0, NULL, '8660e0a1258d9796d959f0f02bc27d174484f66dba77bb746ebc0882a57fa758', NULL);
-INSERT INTO dumped_schema.audit VALUES (4, 1775865660080, 'admin', 'discard', 'For the record', '{"reason":"conflict"}', 1, 0, NULL, '264b7d22203f58fc5cb970d9bb6c30cbec7d1ea09b69252c42aff117475fd4f9', NULL);
-INSERT INTO dumped_schema.audit VALUES (5, 1775865660100, 'admin', 'subscribe', '', '{"route":"pushed"}', 1, 0, NULL, '', NULL);
-INSERT INTO dumped_schema.audit VALUES (6, 1775865660100, 'admin', 'create-token', '', '{"token":"reader","scopes":"read"}', 1, 0, NULL, '', NULL);
-INSERT INTO dumped_schema.audit VALUES (7, 1775865660100, 'reader', 'sign-in', '', '{"via":"token","address":"127.0.0.1"}', 1, 0, NULL, '', NULL);
-INSERT INTO dumped_schema.audit VALUES (8, 1775865660260, 'admin', 'pause', 'For the record', '{"route":"paused"}', 1, 0, NULL, '', NULL);
+INSERT INTO dumped_schema.audit VALUES (1, 1775865660060, 'admin', 'reprocess', 'For the record', '{"ids":[4]}', 1, 0, NULL, '1585b4cf2e1ea9132a8075dc8964c102483ca55d51cf2e0ab45b5522de372867', NULL);
+INSERT INTO dumped_schema.audit VALUES (2, 1775865660060, 'admin', 'discard', 'For the record', '{"ids":[6]}', 1, 0, NULL, '5c4f655a84477b6ae820d0355680889dd00c2d0ef3fa68b22081a61706fcdcca', NULL);
+INSERT INTO dumped_schema.audit VALUES (3, 1775865660060, 'admin', 'confirm', 'For the record', '{"ids":[7]}', 1, 0, NULL, '8660e0a1258d9796d959f0f02bc27d174484f66dba77bb746ebc0882a57fa758', NULL);
+INSERT INTO dumped_schema.audit VALUES (4, 1775865660060, 'admin', 'discard', 'For the record', '{"reason":"conflict"}', 1, 0, NULL, '264b7d22203f58fc5cb970d9bb6c30cbec7d1ea09b69252c42aff117475fd4f9', NULL);
+INSERT INTO dumped_schema.audit VALUES (5, 1775865660080, 'admin', 'subscribe', '', '{"route":"pushed"}', 1, 0, NULL, '', NULL);
+INSERT INTO dumped_schema.audit VALUES (6, 1775865660080, 'admin', 'create-token', '', '{"token":"reader","scopes":"read"}', 1, 0, NULL, '', NULL);
+INSERT INTO dumped_schema.audit VALUES (7, 1775865660080, 'reader', 'sign-in', '', '{"via":"token","address":"127.0.0.1"}', 1, 0, NULL, '', NULL);
+INSERT INTO dumped_schema.audit VALUES (8, 1775865660220, 'admin', 'pause', 'For the record', '{"route":"paused"}', 1, 0, NULL, '', NULL);
 
 
 INSERT INTO dumped_schema.audit_jobs VALUES (1, 4, NULL, 5, NULL);
@@ -576,8 +584,8 @@ INSERT INTO dumped_schema.audit_jobs VALUES (3, 7, NULL, NULL, NULL);
 INSERT INTO dumped_schema.audit_jobs VALUES (4, 9, NULL, NULL, NULL);
 
 
-INSERT INTO dumped_schema.callbacks VALUES ('lock:8f1048cfeffbb534e9fa4cbbdebc00ed1eb9636cd084dbdcc08d3bb6a93511c7', 10, 1, NULL);
-INSERT INTO dumped_schema.callbacks VALUES ('f128840492027fcc7de2053370a8b8f6fea67ac2acacd19e8cfa6926d658bcfa', 16, 1, NULL);
+INSERT INTO dumped_schema.callbacks VALUES ('lock:be2bac6833c32d8322a5563a604af7cd179bf31f68697cac20941f5735ae8cb5', 10, 1, NULL);
+INSERT INTO dumped_schema.callbacks VALUES ('99c4fd1b661831d271583b80c276e183167c466376b891ba43bf5b687892c53b', 16, 1, NULL);
 
 
 INSERT INTO dumped_schema.concerns VALUES ('["source","unmounted",null,"failing"]', '{"id":"failing","needsAction":true,"text":"unmounted: The folder /srv/onceflow/unmounted cannot be read: no such file or directory. Create it or mount it, and let Onceflow''s user read it. It is tried again by itself.","since":1767225600000,"count":1,"kind":"source","source":"unmounted"}', 1775865670020);
@@ -586,62 +594,62 @@ INSERT INTO dumped_schema.concerns VALUES ('["source","unmounted",null,"failing"
 INSERT INTO dumped_schema.corrections VALUES (5, '\x7b226576656e7454797065223a22657270222c22696e766f696365223a22726570726f63657373227d');
 
 
-INSERT INTO dumped_schema.downloads VALUES ('0fb693b70191ed18bcfed707803cc3701217591607da3da8532d0448b962f47d', 10, '8011116b-8a79-4446-b68e-98950c74ba14', 1775869260260);
+INSERT INTO dumped_schema.downloads VALUES ('e5c91be2736eda22e29e8e033e59cf9f76e5b4eba4fa5f7bfd4e9993f46c5f3f', 10, '1f7be8c8-eaad-4c00-9258-0eb7cfe01b31', 1775869260220);
 
 
-INSERT INTO dumped_schema.duties VALUES ('alerts', '1cc064a9-6ec2-493b-b34c-a9c51e344154', 1775865666020);
-INSERT INTO dumped_schema.duties VALUES ('retention', '3dce098e-0df3-4be7-a7b1-7e1d0b4d97bd', 1775865780020);
-INSERT INTO dumped_schema.duties VALUES ('backlogs', '26221480-0c8e-4e54-925f-e35f074ccfe2', 1775865700020);
-INSERT INTO dumped_schema.duties VALUES ('snapshots', 'a2bb8870-a32c-4446-9480-39e9e3a7bbe9', 1775865780020);
-INSERT INTO dumped_schema.duties VALUES ('removed-routes', '21f3019f-3137-4c37-b8f1-655f9455fcfa', 1775865690020);
-INSERT INTO dumped_schema.duties VALUES ('watch/unmounted', '8c111f1f-4989-4df5-b291-7a8e0bbf7ffc', 1775865660020);
-INSERT INTO dumped_schema.duties VALUES ('watch/inbox', '6ad8df9e-36df-4960-adab-dbefcc1c33f3', 1775865671020);
+INSERT INTO dumped_schema.duties VALUES ('alerts', '93871f50-4632-4640-831e-e5c5e91601dc', 1775865666020);
+INSERT INTO dumped_schema.duties VALUES ('backlogs', '9c4ca4dc-5923-4577-87ca-061c500e21b5', 1775865700020);
+INSERT INTO dumped_schema.duties VALUES ('retention', 'd75e64cf-906f-4e4e-8a9d-fedd72468ca0', 1775865780020);
+INSERT INTO dumped_schema.duties VALUES ('snapshots', '751f8a52-ac5d-42c7-8855-b26a2b9cea06', 1775865780020);
+INSERT INTO dumped_schema.duties VALUES ('removed-routes', '5350d9e1-ea95-4ca0-8045-160dd953632d', 1775865690020);
+INSERT INTO dumped_schema.duties VALUES ('watch/unmounted', '89395ca0-513d-4f33-ad6f-b8c86b397cd4', 1775865660020);
+INSERT INTO dumped_schema.duties VALUES ('watch/inbox', '6e729507-5d3a-4ee7-a7cf-a6da57f2bdb1', 1775865671020);
 
 
-INSERT INTO dumped_schema.effect_history VALUES (1, 'mail', 'sent', 1775865660100, 'claimed', 'run-1', 'admin', NULL, NULL);
-INSERT INTO dumped_schema.effect_history VALUES (2, 'mail', 'failed', 1775865660100, 'claimed', 'run-1', 'admin', NULL, NULL);
-INSERT INTO dumped_schema.effect_history VALUES (3, 'mail', 'begun', 1775865660100, 'claimed', 'run-1', 'admin', NULL, NULL);
-INSERT INTO dumped_schema.effect_history VALUES (4, 'mail', 'sent', 1775865660100, 'completed', 'run-1', 'admin', NULL, NULL);
-INSERT INTO dumped_schema.effect_history VALUES (5, 'mail', 'failed', 1775865660100, 'failed', 'run-1', 'admin', NULL, NULL);
-INSERT INTO dumped_schema.effect_history VALUES (6, 'flow:runs', '7cf54c9c-ea22-407e-934d-e0891c9e71c4/Reserve', 1775865660260, 'claimed', '7cf54c9c-ea22-407e-934d-e0891c9e71c4', 'route runs', NULL, NULL);
-INSERT INTO dumped_schema.effect_history VALUES (7, 'flow:runs', '7cf54c9c-ea22-407e-934d-e0891c9e71c4/Reserve', 1775865660260, 'completed', '7cf54c9c-ea22-407e-934d-e0891c9e71c4', 'route runs', NULL, NULL);
+INSERT INTO dumped_schema.effect_history VALUES (1, 'mail', 'sent', 1775865660080, 'claimed', 'run-1', 'admin', NULL, NULL);
+INSERT INTO dumped_schema.effect_history VALUES (2, 'mail', 'failed', 1775865660080, 'claimed', 'run-1', 'admin', NULL, NULL);
+INSERT INTO dumped_schema.effect_history VALUES (3, 'mail', 'begun', 1775865660080, 'claimed', 'run-1', 'admin', NULL, NULL);
+INSERT INTO dumped_schema.effect_history VALUES (4, 'mail', 'sent', 1775865660080, 'completed', 'run-1', 'admin', NULL, NULL);
+INSERT INTO dumped_schema.effect_history VALUES (5, 'mail', 'failed', 1775865660080, 'failed', 'run-1', 'admin', NULL, NULL);
+INSERT INTO dumped_schema.effect_history VALUES (6, 'flow:runs', '4e363791-feca-4ef5-8691-b433114b1b2d/Reserve', 1775865660220, 'claimed', '4e363791-feca-4ef5-8691-b433114b1b2d', 'route runs', NULL, NULL);
+INSERT INTO dumped_schema.effect_history VALUES (7, 'flow:runs', '4e363791-feca-4ef5-8691-b433114b1b2d/Reserve', 1775865660220, 'completed', '4e363791-feca-4ef5-8691-b433114b1b2d', 'route runs', NULL, NULL);
 
 
-INSERT INTO dumped_schema.effects VALUES (3, 'mail', 'begun', 'in-progress', 'run-1', NULL, 1775865660100, 1775866560100, 1775865660100);
-INSERT INTO dumped_schema.effects VALUES (1, 'mail', 'sent', 'done', 'run-1', '{"messageId":"m-1"}', 1775865660100, 1775866560100, 1775865660100);
-INSERT INTO dumped_schema.effects VALUES (2, 'mail', 'failed', 'failed', 'run-1', NULL, 1775865660100, 1775866560100, 1775865660100);
-INSERT INTO dumped_schema.effects VALUES (6, 'flow:runs', '7cf54c9c-ea22-407e-934d-e0891c9e71c4/Reserve', 'done', '7cf54c9c-ea22-407e-934d-e0891c9e71c4', NULL, 1775865660260, 1775865790260, 1775865660260);
+INSERT INTO dumped_schema.effects VALUES (3, 'mail', 'begun', 'in-progress', 'run-1', NULL, 1775865660080, 1775866560080, 1775865660080);
+INSERT INTO dumped_schema.effects VALUES (1, 'mail', 'sent', 'done', 'run-1', '{"messageId":"m-1"}', 1775865660080, 1775866560080, 1775865660080);
+INSERT INTO dumped_schema.effects VALUES (2, 'mail', 'failed', 'failed', 'run-1', NULL, 1775865660080, 1775866560080, 1775865660080);
+INSERT INTO dumped_schema.effects VALUES (6, 'flow:runs', '4e363791-feca-4ef5-8691-b433114b1b2d/Reserve', 'done', '4e363791-feca-4ef5-8691-b433114b1b2d', NULL, 1775865660220, 1775865790220, 1775865660220);
 
 
 INSERT INTO dumped_schema.ended_jobs VALUES (3, 3, 'erp', 'completed', NULL, 'The target answered 200 OK.', 'posted', '7197f173-fc5c-838b-8724-04ad0c95c0da', 0, 1, 1775865600000, 1775865600000, NULL, 'posted', NULL, 0, 'succeeded');
-INSERT INTO dumped_schema.ended_jobs VALUES (4, 6, 'erp', 'requeued', 'rejected', 'The target answered 400 Bad Request.', 'reprocess', '1179cd12-13f3-8af0-89ff-43e1af4c2ac9', 0, 1, 1775865660080, 1775865660080, NULL, 'reprocess', NULL, 0, NULL);
-INSERT INTO dumped_schema.ended_jobs VALUES (5, 6, 'erp', 'completed', NULL, 'The target answered 200 OK.', 'reprocess', '1179cd12-13f3-8af0-89ff-43e1af4c2ac9', 0, 1, 1775865660080, 1775865660080, 4, 'reprocess', 4, 0, 'succeeded');
-INSERT INTO dumped_schema.ended_jobs VALUES (6, 7, 'erp', 'discarded', 'rejected', 'The target answered 400 Bad Request.', 'discard', '829f5837-aa7c-8072-8993-c75230bcc68f', 0, 1, 1775865660080, 1775865660080, NULL, 'discard', NULL, 1, NULL);
-INSERT INTO dumped_schema.ended_jobs VALUES (7, 8, 'erp', 'completed', 'rejected', 'The target answered 400 Bad Request.', 'confirm', '4be4bd55-a7e0-8da8-86e8-3b4df11133af', 0, 1, 1775865660080, 1775865660080, NULL, 'confirm', NULL, 0, 'confirmed');
-INSERT INTO dumped_schema.ended_jobs VALUES (9, 10, 'paused', 'discarded', 'conflict', 'An earlier event has the same eventId but other content, so this may be a repeat or a new event. If eventId does not name the event, give the source an id expression.', NULL, '4dc0bc17-ddcb-887a-8c2c-4365adfa421d', 0, 0, 1775865660080, 1775865660080, NULL, NULL, NULL, 1, NULL);
-INSERT INTO dumped_schema.ended_jobs VALUES (13, 14, 'settled', 'superseded', NULL, 'A later event of the same subject replaced it.', NULL, '739927ed-8dd8-8fc7-833b-638e22fa8754', 0, 0, 1775865660260, 1775865660260, NULL, NULL, NULL, 0, NULL);
-INSERT INTO dumped_schema.ended_jobs VALUES (17, 18, 'answers', 'completed', NULL, 'The target answered 200 OK.', NULL, 'f4559e52-a0e3-879d-8aa1-6ddfb1f44118', 0, 1, 1775865660260, 1775865660260, NULL, NULL, NULL, 0, 'succeeded');
+INSERT INTO dumped_schema.ended_jobs VALUES (4, 6, 'erp', 'requeued', 'rejected', 'The target answered 400 Bad Request.', 'reprocess', '1179cd12-13f3-8af0-89ff-43e1af4c2ac9', 0, 1, 1775865660060, 1775865660060, NULL, 'reprocess', NULL, 0, NULL);
+INSERT INTO dumped_schema.ended_jobs VALUES (5, 6, 'erp', 'completed', NULL, 'The target answered 200 OK.', 'reprocess', '1179cd12-13f3-8af0-89ff-43e1af4c2ac9', 0, 1, 1775865660060, 1775865660060, 4, 'reprocess', 4, 0, 'succeeded');
+INSERT INTO dumped_schema.ended_jobs VALUES (6, 7, 'erp', 'discarded', 'rejected', 'The target answered 400 Bad Request.', 'discard', '829f5837-aa7c-8072-8993-c75230bcc68f', 0, 1, 1775865660060, 1775865660060, NULL, 'discard', NULL, 1, NULL);
+INSERT INTO dumped_schema.ended_jobs VALUES (7, 8, 'erp', 'completed', 'rejected', 'The target answered 400 Bad Request.', 'confirm', '4be4bd55-a7e0-8da8-86e8-3b4df11133af', 0, 1, 1775865660060, 1775865660060, NULL, 'confirm', NULL, 0, 'confirmed');
+INSERT INTO dumped_schema.ended_jobs VALUES (9, 10, 'paused', 'discarded', 'conflict', 'An earlier event has the same eventId but other content, so this may be a repeat or a new event. If eventId does not name the event, give the source an id expression.', NULL, '4dc0bc17-ddcb-887a-8c2c-4365adfa421d', 0, 0, 1775865660060, 1775865660060, NULL, NULL, NULL, 1, NULL);
+INSERT INTO dumped_schema.ended_jobs VALUES (13, 14, 'settled', 'superseded', NULL, 'A later event of the same subject replaced it.', NULL, '739927ed-8dd8-8fc7-833b-638e22fa8754', 0, 0, 1775865660220, 1775865660220, NULL, NULL, NULL, 0, NULL);
+INSERT INTO dumped_schema.ended_jobs VALUES (17, 18, 'answers', 'completed', NULL, 'The target answered 200 OK.', NULL, 'f4559e52-a0e3-879d-8aa1-6ddfb1f44118', 0, 1, 1775865660220, 1775865660220, NULL, NULL, NULL, 0, 'succeeded');
 
 
-INSERT INTO dumped_schema.events VALUES (2, 'crm', 'old', '', 'erp', 'old', NULL, NULL, NULL, '019b76da-a800-7758-8592-f6ca3d9f5fab', 1767225600000, NULL, 'HNl1mQRD3wxXn7dkClQ7vC', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a226f6c64222c226576656e7454797065223a22657270222c22656e746974794964223a226f6c64222c22696e766f696365223a226f6c64222c22616e73776572223a3430307d');
-INSERT INTO dumped_schema.events VALUES (3, 'crm', 'posted', '', 'erp', 'posted', NULL, NULL, NULL, '019d79d6-9800-71fa-b443-eb8ac86cca85', 1775865600000, NULL, 'dYpt8zK2aR7WvGOH7rSWKf', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a22706f73746564222c226576656e7454797065223a22657270222c22656e746974794964223a22706f73746564222c22696e766f696365223a22706f73746564222c226e6f7465223a224f274e65696c277320636166c3a95c6ee29895227d');
-INSERT INTO dumped_schema.events VALUES (4, 'crm', 'posted', '', NULL, NULL, NULL, NULL, NULL, '019d79d7-82b0-7f0c-8529-ae103513417a', 1775865660080, NULL, 'H5J7p6x5EpgocYUprXyLRy', 1, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a22706f73746564227d');
-INSERT INTO dumped_schema.events VALUES (5, 'crm', 'same-key', '', 'erp', '9007199254740993', NULL, NULL, NULL, '019d79d7-82b0-7990-9201-618f67040b5c', 1775865660080, NULL, 'Vr46aIzNB8DO6JDav0chtG', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2273616d652d6b6579222c226576656e7454797065223a22657270222c22656e746974794964223a393030373139393235343734303939332c22696e766f696365223a22706f73746564227d');
-INSERT INTO dumped_schema.events VALUES (6, 'crm', 'reprocess', '', 'erp', 'reprocess', NULL, NULL, NULL, '019d79d7-82b0-72eb-a73c-aeafde189511', 1775865660080, NULL, 'kOQfu7ESUTPo_q2IVCDosR', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a22726570726f63657373222c226576656e7454797065223a22657270222c22656e746974794964223a22726570726f63657373222c22696e766f696365223a22726570726f63657373222c22616e73776572223a3430307d');
-INSERT INTO dumped_schema.events VALUES (7, 'crm', 'discard', '', 'erp', 'discard', NULL, NULL, NULL, '019d79d7-82b0-7e98-809d-a74ed272efb2', 1775865660080, NULL, 'X7jjgcb6Q_3i_civRQLeAt', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2264697363617264222c226576656e7454797065223a22657270222c22656e746974794964223a2264697363617264222c22696e766f696365223a2264697363617264222c22616e73776572223a3430307d');
-INSERT INTO dumped_schema.events VALUES (8, 'crm', 'confirm', '', 'erp', 'confirm', NULL, NULL, NULL, '019d79d7-82b0-75f0-96bd-4719018ed24c', 1775865660080, NULL, 'WHj6YPX8IKpIUwnsiRrvio', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a22636f6e6669726d222c226576656e7454797065223a22657270222c22656e746974794964223a22636f6e6669726d222c22696e766f696365223a22636f6e6669726d222c22616e73776572223a3430307d');
-INSERT INTO dumped_schema.events VALUES (9, 'crm', 'rejected', '', 'erp', 'rejected', NULL, NULL, NULL, '019d79d7-82b0-74ba-8460-539c892ee65b', 1775865660080, NULL, 'E5fVYXo1J618H1jBeA44vC', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2272656a6563746564222c226576656e7454797065223a22657270222c22656e746974794964223a2272656a6563746564222c22696e766f696365223a2272656a6563746564222c22616e73776572223a3430307d');
-INSERT INTO dumped_schema.events VALUES (10, 'crm', 'posted', '', 'paused', NULL, NULL, NULL, NULL, '019d79d7-82b0-7276-926a-585bdcd14dca', 1775865660080, NULL, 'D1HY33-0xy3kQBZ9hAj1mr', 1, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a22706f73746564222c226576656e7454797065223a22706175736564227d');
-INSERT INTO dumped_schema.events VALUES (11, 'inbox', '99c29bc7cf9f28640ccc9c0d0a3c532a', '', 'file.created', 'scan ü.txt', '2027-01-02T18:36:54.566Z', NULL, '2027-01-02T18:36:54.566Z', '019d79d7-8350-7097-a512-0c3326ccd1f3', 1775865660240, NULL, NULL, NULL, 'application/json', NULL, NULL, '{"content-type":"application/json"}', '{}', '{"path":"scan ü.txt","name":"scan ü.txt","contentType":"text/plain","snapshot":{"id":"8011116b-8a79-4446-b68e-98950c74ba14","size":16,"hash":"0b4fbd6c76fe1ad817b0ff7617b061192503dcebba25c428da2b57ce41ac4b53"}}', '\x7b226368616e6765223a2263726561746564222c226e616d65223a227363616e20c3bc2e747874222c22657874656e73696f6e223a22747874222c2270617468223a227363616e20c3bc2e747874222c2273697a65223a31362c2268617368223a2230623466626436633736666531616438313762306666373631376230363131393235303364636562626132356334323864613262353763653431616334623533222c22636f6e74656e7454797065223a22746578742f706c61696e222c226d6f6469666965644174223a22323032372d30312d30325431383a33363a35342e3536365a222c22637265617465644174223a22323032372d30312d30325431383a33363a35342e3536365a227d');
-INSERT INTO dumped_schema.events VALUES (12, 'crm', 'held', '', 'paused', 'held', NULL, NULL, NULL, '019d79d7-8364-75ce-aca1-2ee60acffc94', 1775865660260, NULL, 'AVjmsDnimzdgLe1Vm1JkWm', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2268656c64222c226576656e7454797065223a22706175736564222c22656e746974794964223a2268656c64222c22696e766f696365223a2268656c64227d');
-INSERT INTO dumped_schema.events VALUES (13, 'crm', 'retried', '', 'flaky', 'retried', NULL, NULL, NULL, '019d79d7-8364-7837-829a-1ea8e795a0f5', 1775865660260, NULL, 'zYsZp_t8Xg1bxo-J6Ewe0b', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2272657472696564222c226576656e7454797065223a22666c616b79222c22656e746974794964223a2272657472696564222c22696e766f696365223a2272657472696564222c22616e73776572223a3530307d');
-INSERT INTO dumped_schema.events VALUES (14, 'crm', 'draft', '', 'settled', 'order', NULL, NULL, NULL, '019d79d7-8364-74bd-ac04-4d454df0efb5', 1775865660260, NULL, 'GF1feSATuEvBaemQ32ovtt', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a226472616674222c226576656e7454797065223a22736574746c6564222c22656e746974794964223a226f72646572222c22696e766f696365223a226472616674222c22737461747573223a226472616674227d');
-INSERT INTO dumped_schema.events VALUES (15, 'crm', 'final', '', 'settled', 'order', NULL, NULL, NULL, '019d79d7-8364-7ba2-a0aa-b22bafd86155', 1775865660260, NULL, 'hiwpxl8QR3acchH-oqvpoT', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2266696e616c222c226576656e7454797065223a22736574746c6564222c22656e746974794964223a226f72646572222c22696e766f696365223a2266696e616c222c22737461747573223a2266696e616c227d');
-INSERT INTO dumped_schema.events VALUES (16, 'crm', 'asleep', '', 'runs', 'asleep', NULL, NULL, NULL, '019d79d7-8364-7551-aff2-155e80f283ed', 1775865660260, NULL, 'hhQaXd1dYP5YFkMJlt3q9w', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2261736c656570222c226576656e7454797065223a2272756e73222c22656e746974794964223a2261736c656570222c22696e766f696365223a2261736c656570227d');
-INSERT INTO dumped_schema.events VALUES (17, 'crm', 'asked', '', 'approvals', 'asked', NULL, NULL, NULL, '019d79d7-8364-7f33-90b7-73a620423c9d', 1775865660260, NULL, '1l-3TkBSlrWudHI7gBfyum', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2261736b6564222c226576656e7454797065223a22617070726f76616c73222c22656e746974794964223a2261736b6564222c22696e766f696365223a2261736b6564222c22616e73776572223a3230327d');
-INSERT INTO dumped_schema.events VALUES (18, 'asks', 'answered', '', NULL, NULL, NULL, NULL, NULL, '019d79d7-8364-7e99-b6d3-15be27265fda', 1775865660260, NULL, '56q6JtSBVTOk2uSxIapQim', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a22616e737765726564227d');
-INSERT INTO dumped_schema.events VALUES (19, 'asks', 'repeatable', '', NULL, NULL, NULL, NULL, NULL, '019d79d7-8378-7169-ba99-352e7dba25a9', 1775865660280, NULL, 'T4JlmzeOUdCc3Zegsauhpe', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2272657065617461626c65222c22616e73776572223a226e65766572227d');
-INSERT INTO dumped_schema.events VALUES (20, 'crm', 'cut-off', '', 'erp', 'cut-off', NULL, NULL, NULL, '019d79d7-8774-7717-bea2-7666fa1d5255', 1775865661300, NULL, 'I6NW0e7PZ0wW-fq5SpScA_', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:45041","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a226375742d6f6666222c226576656e7454797065223a22657270222c22656e746974794964223a226375742d6f6666222c22696e766f696365223a226375742d6f6666222c22616e73776572223a226e65766572227d');
+INSERT INTO dumped_schema.events VALUES (2, 'crm', 'old', '', 'erp', 'old', NULL, NULL, NULL, '019b76da-a800-7db8-9a3a-324ad1dfe184', 1767225600000, NULL, 'HNl1mQRD3wxXn7dkClQ7vC', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a226f6c64222c226576656e7454797065223a22657270222c22656e746974794964223a226f6c64222c22696e766f696365223a226f6c64222c22616e73776572223a3430307d');
+INSERT INTO dumped_schema.events VALUES (3, 'crm', 'posted', '', 'erp', 'posted', NULL, NULL, NULL, '019d79d6-9800-7299-b9c2-184d95d992be', 1775865600000, NULL, 'dYpt8zK2aR7WvGOH7rSWKf', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a22706f73746564222c226576656e7454797065223a22657270222c22656e746974794964223a22706f73746564222c22696e766f696365223a22706f73746564222c226e6f7465223a224f274e65696c277320636166c3a95c6ee29895227d');
+INSERT INTO dumped_schema.events VALUES (4, 'crm', 'posted', '', NULL, NULL, NULL, NULL, NULL, '019d79d7-829c-78e9-84a4-88172a99cfed', 1775865660060, NULL, 'H5J7p6x5EpgocYUprXyLRy', 1, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a22706f73746564227d');
+INSERT INTO dumped_schema.events VALUES (5, 'crm', 'same-key', '', 'erp', '9007199254740993', NULL, NULL, NULL, '019d79d7-829c-7eee-9243-eb83732f0af7', 1775865660060, NULL, 'Vr46aIzNB8DO6JDav0chtG', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2273616d652d6b6579222c226576656e7454797065223a22657270222c22656e746974794964223a393030373139393235343734303939332c22696e766f696365223a22706f73746564227d');
+INSERT INTO dumped_schema.events VALUES (6, 'crm', 'reprocess', '', 'erp', 'reprocess', NULL, NULL, NULL, '019d79d7-829c-7b83-8cc5-8722b99a40b8', 1775865660060, NULL, 'kOQfu7ESUTPo_q2IVCDosR', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a22726570726f63657373222c226576656e7454797065223a22657270222c22656e746974794964223a22726570726f63657373222c22696e766f696365223a22726570726f63657373222c22616e73776572223a3430307d');
+INSERT INTO dumped_schema.events VALUES (7, 'crm', 'discard', '', 'erp', 'discard', NULL, NULL, NULL, '019d79d7-829c-76db-bf69-0eedce209349', 1775865660060, NULL, 'X7jjgcb6Q_3i_civRQLeAt', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2264697363617264222c226576656e7454797065223a22657270222c22656e746974794964223a2264697363617264222c22696e766f696365223a2264697363617264222c22616e73776572223a3430307d');
+INSERT INTO dumped_schema.events VALUES (8, 'crm', 'confirm', '', 'erp', 'confirm', NULL, NULL, NULL, '019d79d7-829c-734a-8fb5-65450032b23c', 1775865660060, NULL, 'WHj6YPX8IKpIUwnsiRrvio', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a22636f6e6669726d222c226576656e7454797065223a22657270222c22656e746974794964223a22636f6e6669726d222c22696e766f696365223a22636f6e6669726d222c22616e73776572223a3430307d');
+INSERT INTO dumped_schema.events VALUES (9, 'crm', 'rejected', '', 'erp', 'rejected', NULL, NULL, NULL, '019d79d7-829c-7ee6-839a-2a1e14eb5f5f', 1775865660060, NULL, 'E5fVYXo1J618H1jBeA44vC', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2272656a6563746564222c226576656e7454797065223a22657270222c22656e746974794964223a2272656a6563746564222c22696e766f696365223a2272656a6563746564222c22616e73776572223a3430307d');
+INSERT INTO dumped_schema.events VALUES (10, 'crm', 'posted', '', 'paused', NULL, NULL, NULL, NULL, '019d79d7-829c-7767-9dbb-b08bf0963483', 1775865660060, NULL, 'D1HY33-0xy3kQBZ9hAj1mr', 1, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a22706f73746564222c226576656e7454797065223a22706175736564227d');
+INSERT INTO dumped_schema.events VALUES (11, 'inbox', '13eeeb1aec3c257326833ea84613d25e', '', 'file.created', 'scan ü.txt', '2027-01-02T18:42:30.826Z', NULL, '2027-01-02T18:42:30.826Z', '019d79d7-8328-7fb6-837d-f919f62275ba', 1775865660200, NULL, NULL, NULL, 'application/json', NULL, NULL, '{"content-type":"application/json"}', '{}', '{"path":"scan ü.txt","name":"scan ü.txt","contentType":"text/plain","snapshot":{"id":"1f7be8c8-eaad-4c00-9258-0eb7cfe01b31","size":16,"hash":"0b4fbd6c76fe1ad817b0ff7617b061192503dcebba25c428da2b57ce41ac4b53"}}', '\x7b226368616e6765223a2263726561746564222c226e616d65223a227363616e20c3bc2e747874222c22657874656e73696f6e223a22747874222c2270617468223a227363616e20c3bc2e747874222c2273697a65223a31362c2268617368223a2230623466626436633736666531616438313762306666373631376230363131393235303364636562626132356334323864613262353763653431616334623533222c22636f6e74656e7454797065223a22746578742f706c61696e222c226d6f6469666965644174223a22323032372d30312d30325431383a34323a33302e3832365a222c22637265617465644174223a22323032372d30312d30325431383a34323a33302e3832365a227d');
+INSERT INTO dumped_schema.events VALUES (12, 'crm', 'held', '', 'paused', 'held', NULL, NULL, NULL, '019d79d7-833c-72e4-a024-414029eadca5', 1775865660220, NULL, 'AVjmsDnimzdgLe1Vm1JkWm', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2268656c64222c226576656e7454797065223a22706175736564222c22656e746974794964223a2268656c64222c22696e766f696365223a2268656c64227d');
+INSERT INTO dumped_schema.events VALUES (13, 'crm', 'retried', '', 'flaky', 'retried', NULL, NULL, NULL, '019d79d7-833c-7da0-933a-a9e09f0a84fa', 1775865660220, NULL, 'zYsZp_t8Xg1bxo-J6Ewe0b', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2272657472696564222c226576656e7454797065223a22666c616b79222c22656e746974794964223a2272657472696564222c22696e766f696365223a2272657472696564222c22616e73776572223a3530307d');
+INSERT INTO dumped_schema.events VALUES (14, 'crm', 'draft', '', 'settled', 'order', NULL, NULL, NULL, '019d79d7-833c-73d1-a71e-665f07aab84c', 1775865660220, NULL, 'GF1feSATuEvBaemQ32ovtt', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a226472616674222c226576656e7454797065223a22736574746c6564222c22656e746974794964223a226f72646572222c22696e766f696365223a226472616674222c22737461747573223a226472616674227d');
+INSERT INTO dumped_schema.events VALUES (15, 'crm', 'final', '', 'settled', 'order', NULL, NULL, NULL, '019d79d7-833c-7938-9a0d-a7b1e106fec0', 1775865660220, NULL, 'hiwpxl8QR3acchH-oqvpoT', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2266696e616c222c226576656e7454797065223a22736574746c6564222c22656e746974794964223a226f72646572222c22696e766f696365223a2266696e616c222c22737461747573223a2266696e616c227d');
+INSERT INTO dumped_schema.events VALUES (16, 'crm', 'asleep', '', 'runs', 'asleep', NULL, NULL, NULL, '019d79d7-833c-7233-a1a6-05a9ca21795c', 1775865660220, NULL, 'hhQaXd1dYP5YFkMJlt3q9w', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2261736c656570222c226576656e7454797065223a2272756e73222c22656e746974794964223a2261736c656570222c22696e766f696365223a2261736c656570227d');
+INSERT INTO dumped_schema.events VALUES (17, 'crm', 'asked', '', 'approvals', 'asked', NULL, NULL, NULL, '019d79d7-833c-78ab-8651-605c1d0822c0', 1775865660220, NULL, '1l-3TkBSlrWudHI7gBfyum', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2261736b6564222c226576656e7454797065223a22617070726f76616c73222c22656e746974794964223a2261736b6564222c22696e766f696365223a2261736b6564222c22616e73776572223a3230327d');
+INSERT INTO dumped_schema.events VALUES (18, 'asks', 'answered', '', NULL, NULL, NULL, NULL, NULL, '019d79d7-833c-7437-816d-361a08f0d155', 1775865660220, NULL, '56q6JtSBVTOk2uSxIapQim', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a22616e737765726564227d');
+INSERT INTO dumped_schema.events VALUES (19, 'asks', 'repeatable', '', NULL, NULL, NULL, NULL, NULL, '019d79d7-8350-71dd-9cc0-e6286f986573', 1775865660240, NULL, 'T4JlmzeOUdCc3Zegsauhpe', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a2272657065617461626c65222c22616e73776572223a226e65766572227d');
+INSERT INTO dumped_schema.events VALUES (20, 'crm', 'cut-off', '', 'erp', 'cut-off', NULL, NULL, NULL, '019d79d7-874c-7a83-a731-0a713d379065', 1775865661260, NULL, 'I6NW0e7PZ0wW-fq5SpScA_', NULL, 'application/json', NULL, NULL, '{"host":"127.0.0.1:42897","content-type":"application/json"}', '{}', NULL, '\x7b226576656e744964223a226375742d6f6666222c226576656e7454797065223a22657270222c22656e746974794964223a226375742d6f6666222c22696e766f696365223a226375742d6f6666222c22616e73776572223a226e65766572227d');
 
 
 INSERT INTO dumped_schema.job_counts VALUES ('erp', 'requeued', 1);
@@ -671,352 +679,354 @@ INSERT INTO dumped_schema.job_counts VALUES ('erp', 'processing', 1);
 INSERT INTO dumped_schema.job_keys VALUES ('erp', 'forgotten', 1, 1801785600000);
 INSERT INTO dumped_schema.job_keys VALUES ('erp', 'old', 2, 1801785600000);
 INSERT INTO dumped_schema.job_keys VALUES ('erp', 'posted', 3, 1810425600000);
-INSERT INTO dumped_schema.job_keys VALUES ('erp', 'reprocess', 5, 1810425660080);
-INSERT INTO dumped_schema.job_keys VALUES ('erp', 'confirm', 7, 1810425660080);
-INSERT INTO dumped_schema.job_keys VALUES ('erp', 'rejected', 8, 1810425660080);
-INSERT INTO dumped_schema.job_keys VALUES ('erp', 'cut-off', 19, 1810425661300);
+INSERT INTO dumped_schema.job_keys VALUES ('erp', 'reprocess', 5, 1810425660060);
+INSERT INTO dumped_schema.job_keys VALUES ('erp', 'confirm', 7, 1810425660060);
+INSERT INTO dumped_schema.job_keys VALUES ('erp', 'rejected', 8, 1810425660060);
+INSERT INTO dumped_schema.job_keys VALUES ('erp', 'cut-off', 19, 1810425661260);
 
 
-INSERT INTO dumped_schema.journal_entries VALUES (16, 'runs', 0, '\x7b2274797065223a22626567696e6e696e67222c226a6f624964223a31352c2272756e4964223a2237636635346339632d656132322d343037652d393334642d653038393163396537316334222c2273656564223a2231626538333636332d383161342d343133362d626336612d363236653563316237356666222c226174223a313737353836353636303236302c22747269676765724f757470757473223a227b5c22686561646572735c223a7b5c22686f73745c223a5c223132372e302e302e313a34353034315c222c5c22636f6e74656e742d747970655c223a5c226170706c69636174696f6e2f6a736f6e5c227d2c5c22717565726965735c223a7b7d2c5c22626f64795c223a7b5c226576656e7449645c223a5c2261736c6565705c222c5c226576656e74547970655c223a5c2272756e735c222c5c22656e7469747949645c223a5c2261736c6565705c222c5c22696e766f6963655c223a5c2261736c6565705c227d7d222c22666c6f7773223a5b7b2266696c65223a222f746d702f6f6e6365666c6f772d6337336554592f666c6f772e6a736f6e222c226e616d65223a22666c6f77222c226964223a22666c6f77222c226f726967696e223a226c6f6769632d61707073222c2267726f7570223a222f746d702f6f6e6365666c6f772d633733655459222c22636f6e6e656374696f6e73223a5b5d2c22646566696e6974696f6e223a227b5c22706172616d65746572735c223a7b5c224572705c223a7b5c22747970655c223a5c22536563757265537472696e675c227d7d2c5c2274726967676572735c223a7b5c224d616e75616c5c223a7b5c22747970655c223a5c22526571756573745c222c5c226b696e645c223a5c22487474705c227d7d2c5c22616374696f6e735c223a7b5c22526573657276655c223a7b5c22747970655c223a5c22487474705c222c5c22696e707574735c223a7b5c226d6574686f645c223a5c22504f53545c222c5c227572695c223a5c22407b706172616d6574657273282745727027297d2f726573657276655c222c5c22626f64795c223a5c224074726967676572426f647928295c227d7d2c5c2244656c61795c223a7b5c22747970655c223a5c22576169745c222c5c2272756e41667465725c223a7b5c22526573657276655c223a5b5c225375636365656465645c225d7d2c5c22696e707574735c223a7b5c22696e74657276616c5c223a7b5c22636f756e745c223a312c5c22756e69745c223a5c22486f75725c227d7d7d2c5c22506f73745c223a7b5c22747970655c223a5c22487474705c222c5c2272756e41667465725c223a7b5c2244656c61795c223a5b5c225375636365656465645c225d7d2c5c22696e707574735c223a7b5c226d6574686f645c223a5c22504f53545c222c5c227572695c223a5c22407b706172616d6574657273282745727027297d2f706f73745c222c5c22626f64795c223a5c2240626f647928275265736572766527295c227d7d7d7d222c22706172616d6574657256616c756573223a227b7d227d5d2c22706172616d6574657273223a227b7d227d');
-INSERT INTO dumped_schema.journal_entries VALUES (16, 'runs', 1, '\x7b2274797065223a227475726e222c226174223a313737353836353636303236302c2272657175657374223a312c2263616c6c223a7b226b6579223a2252657365727665222c22696e7075747348617368223a224f6c504864496252584349634c4d4a73676e7a4a41415a6f58335f7079636f64484a4e6a4f387235376273222c226973456666656374223a747275652c22616e73776572223a7b226b696e64223a227265706c79222c22737461747573436f6465223a3230302c2268656164657273223a7b22636f6e74656e742d74797065223a226170706c69636174696f6e2f6a736f6e222c2264617465223a225361742c203032204a616e20323032372031383a33363a353420474d54222c22636f6e6e656374696f6e223a226b6565702d616c697665222c226b6565702d616c697665223a2274696d656f75743d35222c227472616e736665722d656e636f64696e67223a226368756e6b6564227d2c22626f6479223a227b5c22766f75636865725c223a5c22562d3120c3bc5c227d227d7d7d');
+INSERT INTO dumped_schema.journal_entries VALUES (16, 'runs', 0, '\x7b2274797065223a22626567696e6e696e67222c226a6f624964223a31352c2272756e4964223a2234653336333739312d666563612d346566352d383639312d623433333131346231623264222c2273656564223a2263633263643138642d626465362d343136612d383861622d656637383933363862663739222c226174223a313737353836353636303232302c22747269676765724f757470757473223a227b5c22686561646572735c223a7b5c22686f73745c223a5c223132372e302e302e313a34323839375c222c5c22636f6e74656e742d747970655c223a5c226170706c69636174696f6e2f6a736f6e5c227d2c5c22717565726965735c223a7b7d2c5c22626f64795c223a7b5c226576656e7449645c223a5c2261736c6565705c222c5c226576656e74547970655c223a5c2272756e735c222c5c22656e7469747949645c223a5c2261736c6565705c222c5c22696e766f6963655c223a5c2261736c6565705c227d7d222c22666c6f7773223a5b7b2266696c65223a222f746d702f6f6e6365666c6f772d7375415072722f666c6f772e6a736f6e222c226e616d65223a22666c6f77222c226964223a22666c6f77222c226f726967696e223a226c6f6769632d61707073222c2267726f7570223a222f746d702f6f6e6365666c6f772d737541507272222c22636f6e6e656374696f6e73223a5b5d2c22646566696e6974696f6e223a227b5c22706172616d65746572735c223a7b5c224572705c223a7b5c22747970655c223a5c22536563757265537472696e675c227d7d2c5c2274726967676572735c223a7b5c224d616e75616c5c223a7b5c22747970655c223a5c22526571756573745c222c5c226b696e645c223a5c22487474705c227d7d2c5c22616374696f6e735c223a7b5c22526573657276655c223a7b5c22747970655c223a5c22487474705c222c5c22696e707574735c223a7b5c226d6574686f645c223a5c22504f53545c222c5c227572695c223a5c22407b706172616d6574657273282745727027297d2f726573657276655c222c5c22626f64795c223a5c224074726967676572426f647928295c227d7d2c5c2244656c61795c223a7b5c22747970655c223a5c22576169745c222c5c2272756e41667465725c223a7b5c22526573657276655c223a5b5c225375636365656465645c225d7d2c5c22696e707574735c223a7b5c22696e74657276616c5c223a7b5c22636f756e745c223a312c5c22756e69745c223a5c22486f75725c227d7d7d2c5c22506f73745c223a7b5c22747970655c223a5c22487474705c222c5c2272756e41667465725c223a7b5c2244656c61795c223a5b5c225375636365656465645c225d7d2c5c22696e707574735c223a7b5c226d6574686f645c223a5c22504f53545c222c5c227572695c223a5c22407b706172616d6574657273282745727027297d2f706f73745c222c5c22626f64795c223a5c2240626f647928275265736572766527295c227d7d7d7d222c22706172616d6574657256616c756573223a227b7d227d5d2c22706172616d6574657273223a227b7d227d');
+INSERT INTO dumped_schema.journal_entries VALUES (16, 'runs', 1, '\x7b2274797065223a227475726e222c226174223a313737353836353636303232302c2272657175657374223a312c2263616c6c223a7b226b6579223a2252657365727665222c22696e7075747348617368223a2269655a31636b634f792d7333742d4d56393534716c57314e4a485542514369314d7a5a4f6a644c50395a51222c226973456666656374223a747275652c22616e73776572223a7b226b696e64223a227265706c79222c22737461747573436f6465223a3230302c2268656164657273223a7b22636f6e74656e742d74797065223a226170706c69636174696f6e2f6a736f6e222c2264617465223a225361742c203032204a616e20323032372031383a34323a333120474d54222c22636f6e6e656374696f6e223a226b6565702d616c697665222c226b6565702d616c697665223a2274696d656f75743d35222c227472616e736665722d656e636f64696e67223a226368756e6b6564227d2c22626f6479223a227b5c22766f75636865725c223a5c22562d3120c3bc5c227d227d7d7d');
 
 
-INSERT INTO dumped_schema.journal_notes VALUES (16, 'runs', '7cf54c9c-ea22-407e-934d-e0891c9e71c4/Reserve', '\x7b226b696e64223a227265706c79222c22737461747573436f6465223a3230302c2268656164657273223a7b22636f6e74656e742d74797065223a226170706c69636174696f6e2f6a736f6e222c2264617465223a225361742c203032204a616e20323032372031383a33363a353420474d54222c22636f6e6e656374696f6e223a226b6565702d616c697665222c226b6565702d616c697665223a2274696d656f75743d35222c227472616e736665722d656e636f64696e67223a226368756e6b6564227d2c22626f6479223a227b5c22766f75636865725c223a5c22562d3120c3bc5c227d227d');
-INSERT INTO dumped_schema.journal_notes VALUES (16, 'runs', 'runs', '\x7b22666c6f77223a7b2266696c65223a222f746d702f6f6e6365666c6f772d6337336554592f666c6f772e6a736f6e222c226e616d65223a22666c6f77222c226964223a22666c6f77222c226f726967696e223a226c6f6769632d61707073222c2267726f7570223a222f746d702f6f6e6365666c6f772d633733655459222c22636f6e6e656374696f6e73223a5b5d2c22646566696e6974696f6e223a227b5c22706172616d65746572735c223a7b5c224572705c223a7b5c22747970655c223a5c22536563757265537472696e675c227d7d2c5c2274726967676572735c223a7b5c224d616e75616c5c223a7b5c22747970655c223a5c22526571756573745c222c5c226b696e645c223a5c22487474705c227d7d2c5c22616374696f6e735c223a7b5c22526573657276655c223a7b5c22747970655c223a5c22487474705c222c5c22696e707574735c223a7b5c226d6574686f645c223a5c22504f53545c222c5c227572695c223a5c22407b706172616d6574657273282745727027297d2f726573657276655c222c5c22626f64795c223a5c224074726967676572426f647928295c227d7d2c5c2244656c61795c223a7b5c22747970655c223a5c22576169745c222c5c2272756e41667465725c223a7b5c22526573657276655c223a5b5c225375636365656465645c225d7d2c5c22696e707574735c223a7b5c22696e74657276616c5c223a7b5c22636f756e745c223a312c5c22756e69745c223a5c22486f75725c227d7d7d2c5c22506f73745c223a7b5c22747970655c223a5c22487474705c222c5c2272756e41667465725c223a7b5c2244656c61795c223a5b5c225375636365656465645c225d7d2c5c22696e707574735c223a7b5c226d6574686f645c223a5c22504f53545c222c5c227572695c223a5c22407b706172616d6574657273282745727027297d2f706f73745c222c5c22626f64795c223a5c2240626f647928275265736572766527295c227d7d7d7d222c22706172616d6574657256616c756573223a227b7d227d2c22636f756e74223a312c2272756e73223a5b7b226964223a2237636635346339632d656132322d343037652d393334642d653038393163396537316334222c22737461747573223a22556e66696e6973686564222c22616374696f6e73223a5b7b226e616d65223a2252657365727665222c22737461747573223a22537563636565646564222c226475726174696f6e4d73223a302c2263616c6c73223a312c22706173736573223a6e756c6c2c22696e70757473223a225c225b636f6e6365616c65645d5c22222c226f757470757473223a227b5c22737461747573436f64655c223a3230302c5c22686561646572735c223a7b5c22636f6e74656e742d747970655c223a5c226170706c69636174696f6e2f6a736f6e5c222c5c22646174655c223a5c225361742c203032204a616e20323032372031383a33363a353420474d545c222c5c22636f6e6e656374696f6e5c223a5c226b6565702d616c6976655c222c5c226b6565702d616c6976655c223a5c2274696d656f75743d355c222c5c227472616e736665722d656e636f64696e675c223a5c226368756e6b65645c227d2c5c22626f64795c223a7b5c22766f75636865725c223a5c22562d3120c3bc5c227d7d222c226572726f72223a6e756c6c7d2c7b226e616d65223a2244656c6179222c22737461747573223a22556e66696e6973686564222c226475726174696f6e4d73223a302c2263616c6c73223a302c22706173736573223a6e756c6c2c22696e70757473223a227b5c22696e74657276616c5c223a7b5c22636f756e745c223a312c5c22756e69745c223a5c22486f75725c227d7d222c226f757470757473223a6e756c6c2c226572726f72223a6e756c6c7d5d7d5d7d');
+INSERT INTO dumped_schema.journal_notes VALUES (16, 'runs', '4e363791-feca-4ef5-8691-b433114b1b2d/Reserve', '\x7b226b696e64223a227265706c79222c22737461747573436f6465223a3230302c2268656164657273223a7b22636f6e74656e742d74797065223a226170706c69636174696f6e2f6a736f6e222c2264617465223a225361742c203032204a616e20323032372031383a34323a333120474d54222c22636f6e6e656374696f6e223a226b6565702d616c697665222c226b6565702d616c697665223a2274696d656f75743d35222c227472616e736665722d656e636f64696e67223a226368756e6b6564227d2c22626f6479223a227b5c22766f75636865725c223a5c22562d3120c3bc5c227d227d');
+INSERT INTO dumped_schema.journal_notes VALUES (16, 'runs', 'runs', '\x7b22666c6f77223a7b2266696c65223a222f746d702f6f6e6365666c6f772d7375415072722f666c6f772e6a736f6e222c226e616d65223a22666c6f77222c226964223a22666c6f77222c226f726967696e223a226c6f6769632d61707073222c2267726f7570223a222f746d702f6f6e6365666c6f772d737541507272222c22636f6e6e656374696f6e73223a5b5d2c22646566696e6974696f6e223a227b5c22706172616d65746572735c223a7b5c224572705c223a7b5c22747970655c223a5c22536563757265537472696e675c227d7d2c5c2274726967676572735c223a7b5c224d616e75616c5c223a7b5c22747970655c223a5c22526571756573745c222c5c226b696e645c223a5c22487474705c227d7d2c5c22616374696f6e735c223a7b5c22526573657276655c223a7b5c22747970655c223a5c22487474705c222c5c22696e707574735c223a7b5c226d6574686f645c223a5c22504f53545c222c5c227572695c223a5c22407b706172616d6574657273282745727027297d2f726573657276655c222c5c22626f64795c223a5c224074726967676572426f647928295c227d7d2c5c2244656c61795c223a7b5c22747970655c223a5c22576169745c222c5c2272756e41667465725c223a7b5c22526573657276655c223a5b5c225375636365656465645c225d7d2c5c22696e707574735c223a7b5c22696e74657276616c5c223a7b5c22636f756e745c223a312c5c22756e69745c223a5c22486f75725c227d7d7d2c5c22506f73745c223a7b5c22747970655c223a5c22487474705c222c5c2272756e41667465725c223a7b5c2244656c61795c223a5b5c225375636365656465645c225d7d2c5c22696e707574735c223a7b5c226d6574686f645c223a5c22504f53545c222c5c227572695c223a5c22407b706172616d6574657273282745727027297d2f706f73745c222c5c22626f64795c223a5c2240626f647928275265736572766527295c227d7d7d7d222c22706172616d6574657256616c756573223a227b7d227d2c22636f756e74223a312c2272756e73223a5b7b226964223a2234653336333739312d666563612d346566352d383639312d623433333131346231623264222c22737461747573223a22556e66696e6973686564222c22616374696f6e73223a5b7b226e616d65223a2252657365727665222c22737461747573223a22537563636565646564222c226475726174696f6e4d73223a302c2263616c6c73223a312c22706173736573223a6e756c6c2c22696e70757473223a225c225b636f6e6365616c65645d5c22222c226f757470757473223a227b5c22737461747573436f64655c223a3230302c5c22686561646572735c223a7b5c22636f6e74656e742d747970655c223a5c226170706c69636174696f6e2f6a736f6e5c222c5c22646174655c223a5c225361742c203032204a616e20323032372031383a34323a333120474d545c222c5c22636f6e6e656374696f6e5c223a5c226b6565702d616c6976655c222c5c226b6565702d616c6976655c223a5c2274696d656f75743d355c222c5c227472616e736665722d656e636f64696e675c223a5c226368756e6b65645c227d2c5c22626f64795c223a7b5c22766f75636865725c223a5c22562d3120c3bc5c227d7d222c226572726f72223a6e756c6c7d2c7b226e616d65223a2244656c6179222c22737461747573223a22556e66696e6973686564222c226475726174696f6e4d73223a302c2263616c6c73223a302c22706173736573223a6e756c6c2c22696e70757473223a227b5c22696e74657276616c5c223a7b5c22636f756e745c223a312c5c22756e69745c223a5c22486f75725c227d7d222c226f757470757473223a6e756c6c2c226572726f72223a6e756c6c7d5d7d5d7d');
 
 
-INSERT INTO dumped_schema.leases VALUES ('45e308f9-b887-4ed7-8d60-ee9ce29077ac', 1775865666300);
+INSERT INTO dumped_schema.leases VALUES ('94d967a3-2bd9-4c3b-b15e-3e5dedbd5cc7', 1775865666260);
 
 
 INSERT INTO dumped_schema.lingering_keys VALUES (1801785600000, 'erp', 'forgotten');
 
 
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80112343-8b53-40b6-91dc-c5993a38fd33', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801124ef-422e-4c06-8aa1-b5ce6b621a5e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80114247-34e5-409b-b7f0-016b1369f123', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011f552-2a68-41e5-a2b8-1deda2d6dd2c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801107a1-16a1-4a0f-af56-f3bb0911aa8e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011bbe2-83eb-4008-b8fd-8c7fe038167a', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80118a3f-33bd-4ddd-b0fb-b898c5ad84a3', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80110c20-92cb-4505-b073-f6a60280eaf6', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011a9c5-a6ed-46cb-964b-25331b1147b6', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011728e-d53d-403a-8def-6831d5b2b51a', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80117ced-b1d1-41ef-affd-b55566eeb79e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011c53e-8b35-4fd5-a986-b8a30044d936', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011b21b-ad5f-4b66-8404-ea7ca8d43543', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011c42e-df4e-42af-9bd5-289f8d3dedba', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801165f3-7ad3-4101-b884-8fd0d2266d04', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115e41-6b84-4321-ac6d-ba1de66dc55c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80110be3-a960-428e-a9cb-59437d252669', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011d774-c100-4952-b0ea-acc883d37ebc', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011bb2f-e4ff-4c76-b5c2-440e614431e9', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801199fe-5cbf-4de1-b460-9953eeb66761', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801180bc-e56a-4532-ac4a-cca1b5d3ac81', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011e7f3-59eb-4cb3-902c-8da9ba2c9fa5', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801115ca-dd96-4790-a364-95f00202f8a6', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801106fc-dd6c-4320-bc77-643417200abc', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011669f-06c3-4318-8ace-9dd81d6d751c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011b508-ccb0-41e6-a0bb-b2a8e56f503d', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011ce5d-e0e8-4e25-8946-beb933a40e4a', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011226f-15b0-4be3-a6e4-c33953d9058f', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011f911-04f7-4a47-bf6f-58f29e9ac492', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011d1d8-90f4-4da8-9e6f-2f6d71754e10', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011d547-4a3d-4867-adee-044bbaa33267', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80119499-7ea2-404e-b777-5c811324c005', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801134d4-c15f-443e-b68a-095f509b13c2', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80118f49-0d4c-43d4-b432-afe460014dc6', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011118e-6a11-43c3-9597-77a6735b5e31', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011f31c-2063-456a-9b1a-a5e2a011728c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011a7f1-2c41-4e5b-b13c-c3d5c3c634dc', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80112296-e661-4665-a5ce-fa58c829f73e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801150ea-c7c8-4045-bcac-720cd3d307bf', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011b4b5-237c-40e0-a1a6-5fa3f18552a9', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011ebc4-52b9-4445-ae65-72c27723ba4d', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011e6cb-9afa-4852-87fb-c1902c090a76', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80111e02-8187-4bf7-86a9-0aa927e08f00', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801192a7-6e54-495f-973a-3fb795c2bb16', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011775f-dbc0-4a65-a02e-ddd5bcb7d881', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011bb6c-42d8-4367-8dbb-1171f3bd1c17', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80118cfb-bd3d-4149-a6ad-ab718ac2f028', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80113fb0-80a2-4dc9-bbe1-f300412377a8', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011c38d-6ebd-42ad-b4dd-db9244fb712d', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801181ad-1159-4fe5-9455-3fd7e3be3fa0', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011ec8d-5cf1-44a9-bda5-c542de4e40a5', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80113038-0346-4a81-8e83-699081cfdf49', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80116f53-b0d8-42c7-8cbc-dc23ce43a512', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80118323-0831-4675-86a5-8f6fbcb9168c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011a4c7-60bd-427e-a6aa-8f843c1a0c30', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801120ab-df7b-4642-b122-c98e478d1157', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801123b0-2909-4e35-bcf6-ba37526fed1c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80114090-2bab-4ca2-9ab4-813cc17d206d', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011fd73-168b-47c8-9ffb-ee5b328cdceb', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011873f-de07-4c92-8587-609dd346a2c4', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011f9f7-e9d9-492e-9cd8-3dee70377a06', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011a88d-0e55-4f40-a653-24d92f8cf7d9', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011ce5f-0e99-4bf1-aaea-bb1da9c9d0a9', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80110f91-c0f0-4f59-8dd2-670f4466b749', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801150b0-b09f-42a0-adbd-3e395344c7c6', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115ed2-5ffb-4a3c-9505-86e89aa211bf', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011c165-43b7-4056-8003-c4aba43867ca', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011091a-c675-4b84-80f5-d1e0b3c5deb0', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80112bc2-21f8-46c4-a0d5-0d2944a5122f', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011c970-d2ee-417d-a940-d4b4aa4ffa85', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011ea0c-7a90-41a4-9057-4970f173b66b', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80114530-e3de-487b-9c65-87f44c63a1db', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011a3fc-09eb-4295-9942-cb317131b7d9', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011a191-6cc5-416e-b750-3c64de9bf7ca', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801121da-24b5-482a-9d42-94a790edf3fc', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80119f34-a9d8-41f0-92b3-dda0b569c12b', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011cc5f-9f6c-46b2-a2b6-2a0fcd41fb1e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011cf10-c4e3-47e5-88e5-08d7111e187f', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011480f-102c-4b13-984f-a2afcf94f6f9', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011498d-3fdc-4a6e-b90e-c8d75c0a33fe', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80117053-30d3-4fd8-a32a-726ea8d94c78', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80110300-e9b6-4d0e-b3cb-2550613e6524', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80111191-9ce3-4c0f-93d8-aa6007ad5fc8', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011cb87-c877-49a8-b824-ba228bfe9ca6', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011f6f3-bdc5-45c8-a1af-091661761ec0', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011bb13-6e2a-419e-9b96-6030ef77021c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80119fc0-b379-49fc-a339-636c51e35f15', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011f0ba-fe0f-437d-a532-ff45ac6dcb4c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011b181-aa8e-43c9-ad80-218268899189', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011e9f5-e674-492d-8f72-562f0e06aa7f', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115255-7f0c-4ffb-9fb5-2517b84732f5', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80118211-66ed-4ab3-8a11-d2cbad862e5e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801127cb-7a29-4fa4-b76d-c060fefa46d8', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011b3cb-b961-40fe-97d4-18483458ee71', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011761a-02b7-4c09-bb33-45cc61c220b9', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011ed1f-96f0-4642-b77f-b3329fb0ee2c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80119ac0-f23c-46b3-a3ba-c436a12a8cd2', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011e287-f09a-45ab-9666-dd07a5ffb75f', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011cf4d-104e-4f01-a051-794717170a4e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115cb8-ffa5-4f4c-818c-6d1c9ba26543', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011d311-8013-4338-86ca-cde607465d9b', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011062e-c716-4c31-ac0e-f9efb7a4cfe0', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80112664-5e72-48bc-a07f-21f504e3d537', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80110246-f52e-416d-88da-dd4f9fad5215', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011a064-4f69-4e41-ac6f-f22bba910892', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011e000-f3cb-47e7-ba44-51c3b7de39da', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011100d-038c-49c8-ad25-cf07881b5a6c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80113430-cff6-46e9-bb91-71a2be4fd599', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80112c78-82ff-44fc-a35f-fee689c680c1', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011cb7a-eca2-4823-9c1b-7fd17830eefb', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80113b5a-d516-46d8-b488-bcb4e883bb21', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011ad3e-93fd-48a2-a92c-11896505360e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011e0e4-148e-4bb4-b635-a395eef50c56', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011ba5a-3ab1-4373-93ee-63bb0edce9f8', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011355b-6209-4750-9674-c5727645c9a8', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011f2f5-a0da-43c0-8c60-4938dedac500', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801111e7-ab9a-4db6-b61e-3ad71ff8a914', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011b5f4-65fd-4c9c-94e4-62aadf06d6a5', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80116690-ccbf-4e4a-b3d5-7e0ce215f96e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80114691-8ef5-46be-9ca1-f39aa22fef5b', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115bff-ebab-41d9-a9fd-7df5663bff93', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80112a5a-c2bc-4cf7-a9f4-ec6505b7a2e8', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80118fa4-293e-4b49-944f-676d7fc752b9', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011a6cc-53fa-4bd6-aeaf-84b40972c965', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011330d-bf36-4116-9e14-da5b535b478e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011bcd2-507b-40f1-aabd-75465eea3052', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011c77e-fa3d-42ea-acd3-481982b932c1', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115467-94f3-429b-9016-454568e22db4', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011fd03-0f31-407f-8a77-15d86e4bcf82', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80116af2-46ad-417d-bbf9-3da84df87e3e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80113c90-7050-43d5-9e9c-b0ceb1c4db78', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80112b14-95cb-431c-acff-e7c7b89e1889', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80119625-6c12-4160-96d6-bc7d2fcac0b0', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80113c7b-defc-42ba-857f-46c58f5e43c4', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011b2e1-2d3f-4ef0-8370-041b63ee5ec3', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011c067-f3b2-4d3c-b227-1e3c0b4daf1a', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011df9c-a5b1-46f3-ada8-c57fb054aa64', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80110a72-9031-47a0-ae47-e35484ff618e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115e7b-f635-4bee-95a1-e8d2acf6fbf0', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80119d6b-d593-411e-b483-b0919b88ca90', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011c6fb-3122-4368-ba77-3f82b1f1f57e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80111f84-29a1-4420-97d3-31a5d5032fc9', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011ff5c-5eef-4521-86e4-6d75ecddd95c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80117207-fc28-47ee-890c-39f12dbfe792', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80112a9c-f027-45ed-85c0-ec5d68040bd9', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115edb-8f24-4f5d-ae31-585ac5873ee0', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011023c-9e01-49fe-9b64-7565cb5e7433', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011c162-4c3e-4305-9e95-4ab09043ab7e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011352d-6be4-4dfb-91ba-fbe41704d1e7', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011a6ad-cef4-4fb4-9773-02d2e24ce06b', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011d3df-650b-45af-b62e-dcf9ffa2759a', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011c515-64df-49f0-89b8-436339e3522e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011595e-c56f-4fee-b212-2cf34707add5', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011b879-a191-4a9d-8861-9c5829707e9c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011eb46-b8ee-4029-a6e9-258ae8dc7c3f', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80119f67-1212-481c-bdc4-887b212f73fb', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011ea49-135d-4b9d-b6cf-328c2eebc151', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80117a73-1f5b-41b1-b14b-b0e153e8fa3f', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80117c0e-592c-4c3a-9371-c4c547bee8c3', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011af2d-06b3-4ba0-a93f-5601c9bd3dec', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801180d8-cf40-4948-8a43-c72657973add', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80110ad7-9457-4192-a609-9fc6a25645fb', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011aeaf-18ce-45a1-b71b-0322d5d6a784', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80111b42-bb63-4051-867a-da8d81e5fced', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80111e1e-1a4c-4159-8273-2cbfa88bf72b', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80116ee4-5296-44b2-b0f7-d22405cf3ac9', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801139de-d8ed-4f93-afcd-109bbf2c5ab1', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011e02d-7313-45e5-ad2b-61e3b1f482b5', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011f23f-cf3c-40fd-9723-d6172c7801c1', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115a42-c146-458e-91d6-e099f4068cd7', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011ece5-2dce-4013-bca8-417975bdfd1b', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801135f1-d44b-4982-9ac0-a935a4f239ab', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80110061-9a53-4783-89a0-2deed3e6916a', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011a92c-5336-4151-bf2f-2642695ea377', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80110d57-04b4-4895-a289-f9fa86d220b3', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011f550-1e97-4460-8d01-de987795d222', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80117120-fda1-4ebd-91f0-bc298a5df8de', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011dae7-9bd3-431a-91dc-d355f19a1204', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115a3a-bffb-4748-b85d-3bddfa47eb2d', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801128f0-557a-41a7-bad3-3e842085f163', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011fcbc-9e8e-4f82-bc27-2325e5c4ef54', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80117e98-966e-4e93-a902-3bb22f9b2926', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011e1d1-77e3-4b20-8bf8-aebadf9b6776', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011837f-8c46-4e38-9666-4b96d9420bbe', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011e853-a71d-4cf5-88ea-b10c48251830', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011a5dd-2039-4a05-aa5b-6bb12e3a8673', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801126de-ca7f-48c9-ae49-2f6937dcc3a7', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801167eb-0671-4d33-bf25-fbc9ac3b19cc', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011745d-7b09-4e53-88b0-9885be26df88', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80113d6f-5f07-42d9-b396-f35c630220d2', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801150d9-db93-4776-a669-879e6b06a5c4', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80114aed-8835-4fcd-adf5-7fe8f279e133', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80112dd3-5eca-48ba-8c78-0cb7d5d3ecc7', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011265e-27b6-44b1-9d8a-80786fa1d650', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80119642-35e2-45d4-a8e6-44c80364ba6a', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011c442-7fa5-437a-8404-af5318e973dd', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011f5e2-6e75-4769-a86a-353c2cbcbb1c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80113c7d-a1e4-4b0f-a93e-ac83f5e8e35c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115d44-10da-4f50-95e9-c009b5601861', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801144b9-9073-4aef-aeca-daf0f89116c7', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115266-bcce-4984-b882-c18b942df2d0', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80112c74-a69c-4a1b-8d63-3f37fc0318c2', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80117240-c4d3-41ea-b9e3-764b8ba59d63', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011b92f-86e8-45bb-b4cb-641e3facd32c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80113cc3-7c86-434b-af75-c8286ec6055f', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80117d94-286e-410a-9a1c-eaee4438275e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115790-c0a3-4efd-af4b-b60f29d69124', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011dbab-441c-4d3d-8aef-e6023167486e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801164ab-1205-4cf2-8dd4-d93a6e087f1a', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011b0b0-aab9-48bf-8174-46fdaff4ccf7', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80113627-3a59-4b7a-a3f6-1e4e2e502db3', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011e9e0-d654-4a5a-9495-3216215499be', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80111d39-a6f1-4de6-94c4-1088e5286ddb', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80113044-16b5-42aa-b0db-cc60437014c9', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80111898-83ee-4a8d-8ba3-d6690dff2788', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80117808-51b0-4ecd-8892-80dc341499e9', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80111746-c7d4-44e1-859b-a606a641d827', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801103d2-6aaa-42ce-b66b-b1437dd76ef4', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80110174-05d8-450b-ab17-3853b2cde4a9', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115d63-8c47-4ae1-9a28-9be9df9fae53', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011ae2f-636e-4037-9922-f498b0504c6e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011a6d1-0e68-4b7f-9618-bdd5cb693760', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80114e61-80bd-44cc-be86-e36dc93220b6', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011d1bc-012e-46ef-a049-b4d9408fc999', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80114353-dca6-448d-ac63-765d90a0ee1d', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80112b4c-c0e6-4fd8-b5c3-ff5cef75beaf', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801144b1-ea3e-4c25-9726-923adbe6793f', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801177de-365a-4769-83f5-d78ee3ed2a75', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80117d1e-2a8d-4881-b948-bea0342fa59b', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80111f57-b838-4af9-812a-b6a5cd5ee9dd', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011ba85-693d-4931-914f-9b2e5411f866', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115efc-3e1b-4b45-9e23-1745d2c3178f', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80118fcf-d1a7-45f4-878a-b2624ae33665', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011462d-7a89-48a2-8025-eea2e1fec920', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011154a-91d7-4fcd-b7a7-221d7d732a1b', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80113105-184d-4cc5-b9e0-da5fa203572c', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80112b55-9d58-4296-8c15-1c52706f8cc3', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011fe23-9663-4fa1-b065-b3584e3c4f38', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011e378-451a-48fe-90d6-6e6cc807ffbf', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801162b0-97f5-40b5-b2ca-0921ff478d7f', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80112589-3b91-401d-92b0-47b650043f76', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011c0e8-cc75-4d68-954b-ba7bebe9f50e', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011471f-7065-4be0-925f-adb66855e3fe', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011f18f-40db-4ea5-b9b8-f8852ec3bbfd', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011ff7c-45f2-4570-b32f-29b3831005cd', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80114bbf-ef27-4e3d-8e7b-84f5413509d3', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011950c-1492-48ff-a183-49eaeaca9b53', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80115e3b-e637-4149-acbd-9939c8a9daf5', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011e38b-1db7-49c8-8d2d-0bb9845e171f', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('80116a73-eca8-4926-959c-b7064c1467a5', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('801130f2-9d9a-47ff-b3a1-2eaf50ec1a97', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011bb91-84a1-4e90-808a-83c95653634b', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011fe11-3e3b-43b2-ae06-e2ea4f088880', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011dce8-b478-4195-9b32-38192b5a0db7', 'inbox', 1778457660220);
-INSERT INTO dumped_schema.loose_snapshots VALUES ('8011948e-6a17-4ff3-b1bb-4a0b209187c6', 'inbox', 1778457660220);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b4cd7-454e-4895-baee-29b1278ef12d', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b4fa9-ff72-475e-9f8a-28ba95a89e3e', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b0209-719e-40db-87e3-84017c5d3475', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b0d4d-e770-4156-b9df-ff5a93b36878', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b61d3-f583-477f-8afd-7bf08f2d8157', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b21ec-4de1-4067-ae8d-d2a5b191ad18', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b5108-97a6-43ee-935d-d68f8c64e504', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b32f3-3336-48de-931c-30965c0230db', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b5401-7d82-4d16-9f1d-5c6b1e9b02fa', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bfda2-968a-4985-bcc1-c6ef3d4c1843', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7ba2d2-9f86-43a6-b24d-7ce7be51d335', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7ba5d5-6549-4bc5-961a-9fe380afab79', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bfcca-ecac-4440-892e-9f34c8a076c0', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b7035-9314-47db-91c0-cec83d267db3', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b2016-d70d-42fe-b264-088cb9b04100', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7be3ea-dd8a-4342-85d0-52d37dc8f5d0', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bbcf6-be4c-41e8-8872-27a2544849ba', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7ba837-3801-4c02-b4b7-2bfc7e890a68', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b79a7-a407-4cca-9607-28439d35f7c6', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bcd26-7464-4c24-9fa6-1166a81ebaa5', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b4909-09e4-4f22-8264-73ea9c831d0d', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b023a-90cb-40d5-a57f-a3174df8f906', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b5eaa-08e3-4142-857c-dc5db1db0fa6', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bb8a4-ec65-4997-94ae-baa9431e8fdd', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b9e98-0459-4f17-a9df-a20c95f28966', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b3f97-a7ef-482f-97fd-d4c0c6d8ca80', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bdd56-14ef-426f-bfce-59dfd3d83d83', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b182f-fbcd-4efe-bdb2-d2026370079e', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b191b-0fa9-4095-a3a8-1cb8acf916ff', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b029a-b931-4d15-8a3e-95c630b58fd4', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b1482-59e2-464f-942d-819df910f6a8', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b5959-c2c4-4e6f-b283-cea33838b67b', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bc09f-0a78-457d-84f4-dc9762aa6d03', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b44ff-aed4-4e3f-af13-742872ef9546', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bc33e-221e-47f2-a5fb-da2e85e4b0e8', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b2e99-dc32-45d9-90d9-ed7f2b980de0', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7ba387-3a30-41e2-a756-fb6dfbe593d9', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bcebf-c3ee-4a50-9a11-30d2237e6f3d', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bf8e3-c545-454c-93eb-e9c23ef11afd', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7be230-6ec2-4b53-84d7-c15240f41dfb', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bfa72-6d9d-4100-a7bf-9a5cb7b455d1', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b8ef4-1829-4b28-a491-56b863ff97da', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b2c3c-2c0d-4e5c-83d8-dbad17c74150', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bed0b-4524-41ec-8753-8de319dcb709', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b2b71-9b38-44fd-97e2-611d50312879', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bb219-8eee-4e87-abe4-f07d2f288ae2', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b6915-d7f0-4389-8cf8-f2b6a448ee80', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b62fd-7da5-408b-be24-147b369258d7', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b7a5d-aeac-46f1-b6ac-6e3ffc44dda1', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b72ca-1918-449b-9bfb-0e4178c2b9e3', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bb788-2a69-4921-ae49-6e30a9e38899', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bae3f-5d26-4077-bdae-ab394a6843d9', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b2216-fde2-4ddb-a932-2d8cc3c64747', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b0e5b-6f53-451d-a215-87028d4e2ef3', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b7ffc-2636-4eca-9e6f-94617e5d4a6b', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7baffb-e381-4863-8832-63d454321ae2', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b2876-58f0-4f3a-965b-ed186203d93d', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b7eb5-efe4-4d6b-9457-caa1c2599720', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b0d5d-315e-4dc8-ab2c-f2d4248996ea', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b37a9-120f-420d-898d-9990a4597d0c', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b7254-ac09-483a-ae20-b638fe9c14fd', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b6075-523c-4d53-b1a9-51b2d2d248c7', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bdae3-6463-4fd1-9637-06c064715f71', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7be6b1-c6e1-40ae-be5e-dca94199e495', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bf6c8-7277-47ed-af47-63cc6f82eb06', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b5165-14b9-4f08-a6a8-cff04f171b7a', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bea29-6885-4eae-af14-ba782c93c2c6', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b186f-2450-4c51-a427-c73ed6568151', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bfc2e-cdf4-4f61-baa4-5f82b7807aa1', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bb139-7479-4319-ad55-5467353300c9', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b11ab-16b9-46cc-a5f9-0485b3633188', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b9b3a-38ec-447a-9392-4fd2f2b9f8c1', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7baecb-59a8-4080-9029-ba0f5497454f', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b449c-0b0f-432d-bf8a-eef8e4a95f33', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b5f51-3871-4c5b-8f53-b68a663d49fc', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bd36f-1e69-47d0-9e3f-24114dff9ac0', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bf793-b9ab-4cf3-8dc9-d5f4dc67f1e1', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b38fc-8173-452e-818a-ce2c3c48c05a', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b3974-fe82-4cb0-8475-339875a76ba4', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bea96-f92b-41d5-97b9-74e0f3107c59', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bf42c-1343-4325-9fae-23659e3b799d', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b7d4e-4d69-467e-9221-42e3e3b9874c', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b2a4d-8a94-4f2b-a048-2d8e201f337c', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b585c-baed-4b6d-935a-b99f4c7ae098', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bbf20-4b26-44ba-acad-95f032826a27', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b5397-5852-475b-b839-fe2334564c6a', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b7b32-9c75-441f-a8e3-79448c9911dc', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b0f2f-2114-4394-8208-1e571d1444c2', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bba9c-1eed-4cf3-9b18-1c7ec168762b', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b8b52-67e5-4346-8748-427fe38ede1a', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bb279-e420-474c-b05d-4cd0246386ef', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b567f-4042-487f-b7ca-3e14bb9381b0', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b1f0b-8468-4014-9974-0362ce45f692', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b6aa1-103f-434c-b902-9be7b80614b4', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bb8f5-8eeb-46c7-841f-887c583509e4', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b8107-3f77-413d-9167-48c40d971cde', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bff92-88d1-4769-b837-30476b6cd014', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bcd57-1cf4-454e-a6a4-3cfea7c0eb62', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bed7a-7f05-42b3-b898-319f1c715dc8', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b664f-b403-49df-8e6a-c6a9c931ba1c', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b4fe7-70e6-4b58-a918-597548be7b99', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b83f6-dd39-41c8-a75b-611840507cc8', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bb2a6-92f0-421e-8dd9-097a4060881e', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bc1e9-02cd-46de-918b-a710c07f70fd', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bbd3b-ef38-43e3-8594-ec8ed79ae2cb', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7be18b-42cd-46fb-89b5-253a9fc82191', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bb73c-0f0c-4cd1-a61d-940d6fe8ceb6', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b59c0-c961-409a-ab8e-95d0ca972388', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b2c6d-a119-401c-9cc2-8f7044ed176d', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b88a7-2fd1-40cb-ada6-c993a83312d1', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b7c0a-835d-4301-9e88-ee543c359d13', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bcca1-0ef8-49bb-81e9-441e5af2bd01', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b9ef4-944d-4ca6-9978-51133fc15a41', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b325a-71b3-4f05-bf1b-80b6fe8a68df', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b8dcb-171c-4016-a6c6-9ec64459c628', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b9683-eb42-442a-a79a-c427ac8e0a15', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bdf4e-cc3f-42e7-a805-b36819b51e4e', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b62d6-6a6e-4b0c-9d4a-3ef124bf314a', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b8a72-6075-40f4-a339-53b8f04531a7', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b9109-f817-447d-9efd-9568abe50a1b', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7be129-7c75-4927-8c51-07bacba15ddb', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bfe87-2e60-4054-9af5-f1a993c2b90b', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bc268-4933-4426-b388-755e7932a21f', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b03c4-cf19-46c1-b925-7d6e6ed38d31', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b66c8-2ad6-415f-8933-18921221d86d', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b3f02-7432-46f0-ab61-eb6ecc22e1c5', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b2fd4-7cfd-4e09-a78e-a35f678af8ff', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b7b6d-9904-4852-8f10-cba3dd8f21ea', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b698e-310b-4b16-8e0c-dc625687f81d', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b6b62-1e87-4e2e-9ace-e51d5ec681c5', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b3060-9570-4de1-9d4a-f186c78f56e9', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b25a3-1a2b-43c2-a0ab-b7c91a529672', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b1b3d-4f61-4c6f-98b2-700145c2f525', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bfc9d-96a1-4bdb-bbb6-94af1c648432', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b0d39-2398-45d4-a963-cd9f22418f5b', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bae1c-ba0a-46b4-a6c1-43bbcfe2bd76', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7be72a-ab39-481f-b124-80423177fd48', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bfb7a-2221-40ee-b184-c6979b1f1aa7', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bc015-c7fa-425b-82b3-ef6d153dba35', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b694d-b262-4b24-bf0f-749f4c64545e', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bc3f0-bb75-4080-aef5-1cf7d61eb0fd', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b52ff-7b92-434b-ae89-b8781e7a3d91', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b6dec-c2a0-4986-875c-fca5342c92da', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b3161-8726-4217-a080-dd7c491069e2', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b32b0-bf91-4ca8-9a1f-c6609dc1ce11', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b4f5a-3535-4c96-b965-8eb32a901c0e', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b25f8-bcd8-4b52-bcf1-ce970a9cb4bd', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b747c-1aaf-4118-808a-e2bbc00d450d', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b69a8-62ca-4ca9-9794-9a6a7e59a93e', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b78ca-7d4e-4a88-a186-4536cd53d687', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bbde6-fdf4-4675-969f-aab4526789c8', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b2301-7a90-4c39-aea8-e11db8193ff3', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b0daf-1df4-4b0c-a167-be13719c5e0b', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b20cd-baf8-4dea-b328-a7ef694edd46', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b145d-2947-4a38-aa6b-f78211bc691c', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b7536-f12b-4eb7-b3ef-129e7c457458', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b61b5-6493-4dd4-9a8a-b8738d783990', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b87cf-6852-498b-9a4d-16a6f1d286b8', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b3697-80df-4028-a382-8a152e069e61', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b2000-adad-42b7-aeb0-3fc10dd37006', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b1a39-e11b-4f94-a097-67988d18a846', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b5805-eb12-4381-a93f-4efd2e4484c8', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bd050-8567-41c0-bd97-e13f35098f1b', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bf7ef-514f-4f3f-881a-25e3fc28d1f2', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b31bd-dc82-41b7-b540-c45b2cbc4527', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b0071-7c9c-438f-86ac-07d068bb44c6', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b417b-677f-4bb1-ba4f-93d0a9363576', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b09d7-6672-44c8-9b58-2d46fa9ee802', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b746d-008a-4227-868e-342f40ecf419', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b0f19-6569-492b-a8c9-f8b87cef91b6', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b868a-62ad-4fc6-88c9-817b4991d620', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7baa34-a462-4a49-ab02-9790cbfa27ea', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b8885-dca5-4ce5-9e8a-4be582324ba9', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b1979-ef9f-4990-8136-c078fcc1e164', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b8ad9-80e9-4874-bcb9-b1fdf7b85d00', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bf404-b1a7-4016-ad89-7b4f66dbb9e1', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bdc99-dcc8-402d-9919-a4540c7d7656', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b04c1-f662-4385-af15-d9045b5cc2d9', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b331c-6d10-41b9-ab57-33f840ab2bdb', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b39cd-2b77-467f-9304-521c614a1761', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b622c-f218-48b5-b230-c6d897aae388', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b0443-7258-4c27-a591-37f7f9f6b09d', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b3c28-5e28-41f2-834f-0fbef3a83efd', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b9593-324f-47c4-a0f6-8b3e07d1d3dd', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bc1a6-e889-4537-9651-c512aa420ace', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b44df-fbca-41c0-aadd-e54ca04904a3', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7babbb-2e26-4eaa-975c-32e20e3bb668', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b3854-88ef-4c6f-a0b2-5455e874afba', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7be021-1e3a-497b-93cf-e2de3a0a3027', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b67fa-f363-470e-8e80-018ca6ec0686', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b3028-7a1b-4778-8243-f18503c4b329', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bd5c6-07fb-4d56-8eba-da8502754c96', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b0885-0093-4200-b47c-28cbba1eca56', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b1810-af4f-4daa-88c9-8329908e6985', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bf5d2-1d61-48f2-a2d5-f750bb74e232', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bcd15-5ddb-40f2-9b86-6790e97fa3b0', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b11c7-d155-45d2-b5ed-bdd86c2bb1a3', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bff87-5232-44c5-abe0-e2727c2f151b', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b8a21-3aad-47b5-a9d7-e52b1e71c5fe', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b2ec7-e407-4b3a-9965-6f593a119e69', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b7734-f66b-495f-bc1e-258ad6999041', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7be4fb-f0f0-4212-87c8-a4833909e25e', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bb27d-b08c-4cfa-b05d-05131b05f4fa', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b498b-8b2a-4512-bad8-52beba9f48bf', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b02e1-3ca6-4d45-9551-326f14fa2500', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7be734-fe12-4055-a8e5-e7b487d669f9', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b7860-6e1e-41dd-9435-947ee7868e41', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b8594-533b-4b6d-85ae-72902b554c0b', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b3438-83d0-4c16-bc09-01c45e057beb', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7baba6-d5b0-432c-96c1-a99f3ac2643e', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7ba826-e271-4de2-876d-ee48abe85e76', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b240a-55b0-438b-b78f-fa7d5e8c76d5', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bd9ac-dc22-4eec-8f24-54fa729ad919', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b195f-ab05-47ae-a14d-7de5bef2f50f', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b620d-934c-4951-99ef-c54ae6ede8ea', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b7ff5-2820-4538-a13e-b498eb49debf', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bd94c-2e15-46a8-9da0-ec6685ebc75e', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b5c1a-79d7-422e-b0ac-510313000005', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b1b26-bddd-4cb1-8d34-58b090f2a2eb', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b11e7-accb-4cd0-aa6b-1ca550b41ac9', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b16a5-f3a1-4366-99f7-eab2ec8f2a05', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b6622-c3fc-4e87-90a5-7feedbc2bd11', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b4855-8824-4c46-9048-4a5832b4f0fe', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bd896-ef2b-47b4-86f1-0eb7311a30b5', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b0631-9751-4da3-ab66-16619e4b2133', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b73e3-8491-4c18-bd90-285f41b709db', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b62f8-c9c0-4d25-b065-6941c98e593e', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b4364-865f-4452-b5f1-069bb6f51eba', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b1ef7-dac8-4439-8f2f-51275e7b9a65', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bab71-f977-42b2-9422-e2097822e6d9', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bb250-d80b-44c1-a652-60e98c9aed99', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bc4d7-4129-4eab-a769-3674d5ce0ed0', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bb14b-d9d2-4578-80aa-44b13d52e8c9', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bc886-76d3-446f-a48b-5eeaf5f322bb', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b56b5-8903-44bb-b2f2-8057f1a414c0', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b5480-955f-480c-b14e-ab34427d0766', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b571e-af57-4a4b-84ac-12e40a62b15f', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b8cae-7837-4482-8177-e44b5dbf8076', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bf5a2-edae-44c9-a830-e9b4b369f918', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b1fa9-91a0-43c5-8897-a479b65fb998', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bcc7f-058c-4815-a265-f21a20db5a25', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bf275-a56e-49ee-93d8-7c02fb05e170', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b685f-4dc7-4350-8865-2b34d2eb146b', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bb2b3-19af-4b95-a489-60447e3255b6', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b0851-34ec-4322-908a-4f94c8640160', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bdab4-5f93-4ff7-933e-25bfe347e9a0', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bf2c7-957c-444d-b3d8-6919461cb8dd', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b5fe8-cfda-4a2a-bc79-ac2b5f84ed95', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b699d-e333-4f29-ad17-abe2b941d11b', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b6ffe-5434-4245-9ff9-903c6dcd8e1d', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b25b3-2c48-4995-9c32-5088989ccec7', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b21c0-1d4a-441c-8c5c-5e92f6f9b6de', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b9486-122b-4e0d-b5d8-436b848f452a', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7b8618-b93b-4605-a861-2b7d7028692a', 'inbox', 1778457660200);
+INSERT INTO dumped_schema.loose_snapshots VALUES ('1f7bd912-b0e6-424e-a507-d5ef2f25b61b', 'inbox', 1778457660200);
 
 
 INSERT INTO dumped_schema.marks VALUES ('snapshots/probed', 1);
 INSERT INTO dumped_schema.marks VALUES ('retention/payloads', 2);
+INSERT INTO dumped_schema.marks VALUES ('last-notice/ops', 1775865660040);
+INSERT INTO dumped_schema.marks VALUES ('indexed/events', 0);
+INSERT INTO dumped_schema.marks VALUES ('indexed/jobs', 0);
 INSERT INTO dumped_schema.marks VALUES ('retention/history', 2);
-INSERT INTO dumped_schema.marks VALUES ('last-notice/ops', 1775865660060);
-INSERT INTO dumped_schema.marks VALUES ('last-visit/scans', 1775865660260);
-INSERT INTO dumped_schema.marks VALUES ('last-event/asks', 1775865661080);
-INSERT INTO dumped_schema.marks VALUES ('last-event/crm', 1775865661080);
-INSERT INTO dumped_schema.marks VALUES ('last-event/inbox', 1775865661080);
-INSERT INTO dumped_schema.marks VALUES ('last-success/answers', 1775865661080);
-INSERT INTO dumped_schema.marks VALUES ('last-success/erp', 1775865661080);
+INSERT INTO dumped_schema.marks VALUES ('last-visit/scans', 1775865660220);
+INSERT INTO dumped_schema.marks VALUES ('last-event/asks', 1775865661060);
+INSERT INTO dumped_schema.marks VALUES ('last-event/crm', 1775865661060);
+INSERT INTO dumped_schema.marks VALUES ('last-event/inbox', 1775865661060);
+INSERT INTO dumped_schema.marks VALUES ('last-success/answers', 1775865661060);
+INSERT INTO dumped_schema.marks VALUES ('last-success/erp', 1775865661060);
 
 
-INSERT INTO dumped_schema.names VALUES ('route', 'answers', 'configured', NULL, '{"origin":"answers","traits":["UyOVIO74nKJfqf1PGEHo5g"],"mask":null,"isMaskKept":false}');
-INSERT INTO dumped_schema.names VALUES ('route', 'approvals', 'configured', NULL, '{"origin":"approvals","traits":["JWEiR5yKZVL_0DOsCDr8zp"],"mask":null,"isMaskKept":false}');
-INSERT INTO dumped_schema.names VALUES ('route', 'erp', 'configured', NULL, '{"origin":"erp","traits":["CSkVevA0bpI8BqAJQoK8LO","-CkYwRKmO_m7hpNglJH2Wf"],"mask":null,"isMaskKept":false}');
-INSERT INTO dumped_schema.names VALUES ('route', 'flaky', 'configured', NULL, '{"origin":"flaky","traits":["XNtDqPu8CMJNvUR222GOpA"],"mask":null,"isMaskKept":false}');
-INSERT INTO dumped_schema.names VALUES ('route', 'paused', 'configured', NULL, '{"origin":"paused","traits":["rxlgjl9rzV3bzrm1xd-tTS"],"mask":null,"isMaskKept":false}');
+INSERT INTO dumped_schema.names VALUES ('route', 'answers', 'configured', NULL, '{"origin":"answers","traits":["eP3R_sol5RQdDO0dKC3QNH"],"mask":null,"isMaskKept":false}');
+INSERT INTO dumped_schema.names VALUES ('route', 'approvals', 'configured', NULL, '{"origin":"approvals","traits":["JSH2thcTcYr1y_naWZVG1E"],"mask":null,"isMaskKept":false}');
+INSERT INTO dumped_schema.names VALUES ('route', 'erp', 'configured', NULL, '{"origin":"erp","traits":["hQJPw-Z-2y-PJpK7uuTCR1","-CkYwRKmO_m7hpNglJH2Wf"],"mask":null,"isMaskKept":false}');
+INSERT INTO dumped_schema.names VALUES ('route', 'flaky', 'configured', NULL, '{"origin":"flaky","traits":["PAfhNe2H-cj4Q-dVaiOTyW"],"mask":null,"isMaskKept":false}');
+INSERT INTO dumped_schema.names VALUES ('route', 'paused', 'configured', NULL, '{"origin":"paused","traits":["5GzJEDdBmAeMREurKIvNkI"],"mask":null,"isMaskKept":false}');
 INSERT INTO dumped_schema.names VALUES ('route', 'pushed', 'configured', NULL, '{"origin":"pushed","traits":["g7m_zaEfgrDhd2IdJOlUhi"],"mask":null,"isMaskKept":false}');
-INSERT INTO dumped_schema.names VALUES ('route', 'runs', 'configured', NULL, '{"origin":"runs","traits":["P93a5a2Ty8Akwf9oFnyTe1"],"mask":null,"isMaskKept":false}');
+INSERT INTO dumped_schema.names VALUES ('route', 'runs', 'configured', NULL, '{"origin":"runs","traits":["Sm0pi8atROi6QTDOv0i6t0"],"mask":null,"isMaskKept":false}');
 INSERT INTO dumped_schema.names VALUES ('route', 'scans', 'configured', NULL, '{"origin":"scans","traits":["j-TTaBr8HXT1EJ961shTxs","Ufl6E-P262kcc0_NMlGJc5"],"mask":null,"isMaskKept":false}');
-INSERT INTO dumped_schema.names VALUES ('route', 'settled', 'configured', NULL, '{"origin":"settled","traits":["m1UNyB33WLRDC9Ze7QH7Sk"],"mask":null,"isMaskKept":false}');
-INSERT INTO dumped_schema.names VALUES ('source', 'asks', 'configured', NULL, '{"origin":"asks","traits":["TheldI4thYru3_em7Hn80R","dZNJJZmL7rQQV8rhBf3wMF"],"mask":null,"isMaskKept":false}');
-INSERT INTO dumped_schema.names VALUES ('source', 'crm', 'configured', NULL, '{"origin":"crm","traits":["veQriwq_06r8aYkeUa7idy","6l9jwKNiqixEKdMNcugQDh","417HEDFYyRZsyKMDnQRdtt","jJ4LaIXuXoMyWpSNAqIgYy","3ckRYSXVRqFTfAIHAeyl_h","4BSz2Tw44a9oD9UkXM9SYL","726xmPDYcTFPI5-NhTVDDG","oYfSHkeggaBVdhYYhm6fTh","l612khZQhqTSiJixrAzzMN","Rx3VzLf_-2m0gtpBvuj6ps","ir58yxJH_jYWEnlUNVtA8m","hPUDr9yERTC7jlBhFAv1KQ"],"mask":null,"isMaskKept":false}');
+INSERT INTO dumped_schema.names VALUES ('route', 'settled', 'configured', NULL, '{"origin":"settled","traits":["bJ7OSah0b-DQjqv6otNW9H"],"mask":null,"isMaskKept":false}');
+INSERT INTO dumped_schema.names VALUES ('source', 'asks', 'configured', NULL, '{"origin":"asks","traits":["TheldI4thYru3_em7Hn80R","7ZBQwyTgpsHDWIgDGD9SPm"],"mask":null,"isMaskKept":false}');
+INSERT INTO dumped_schema.names VALUES ('source', 'crm', 'configured', NULL, '{"origin":"crm","traits":["veQriwq_06r8aYkeUa7idy","WzgTrf2ELutLC20OouhOAb","417HEDFYyRZsyKMDnQRdtt","XzU2yunjPYH8PIcnGwcGyt","3ckRYSXVRqFTfAIHAeyl_h","70cYVHWe3RXHzOKqhtYlCe","726xmPDYcTFPI5-NhTVDDG","5CgMtZied1tVGE-eHa6fL0","l612khZQhqTSiJixrAzzMN","2kgrlaKonirpSwYS7Gg78s","ir58yxJH_jYWEnlUNVtA8m","RlomyEb0h9-FlvOfisCzYl"],"mask":null,"isMaskKept":false}');
 INSERT INTO dumped_schema.names VALUES ('source', 'idle', 'configured', NULL, '{"origin":"idle","traits":["-U255dY6tTf5zR75gxZkV7","KeixLPrzUbCZR7AtzceCZp"],"mask":null,"isMaskKept":false}');
-INSERT INTO dumped_schema.names VALUES ('source', 'inbox', 'configured', NULL, '{"origin":"inbox","traits":["jq6pVK1gukFd-YdlCkBxq-","WcnFtkdBqwZlhC8G1Yb_-j","XPMOL581I-40_dZ2zlIgX0"],"mask":null,"isMaskKept":false}');
-INSERT INTO dumped_schema.names VALUES ('source', 'unmounted', 'configured', NULL, '{"origin":"unmounted","traits":["qMfED1yzpIOHnUTe8S4N8K","WcnFtkdBqwZlhC8G1Yb_-j","XPMOL581I-40_dZ2zlIgX0"],"mask":null,"isMaskKept":false}');
+INSERT INTO dumped_schema.names VALUES ('source', 'inbox', 'configured', NULL, '{"origin":"inbox","traits":["DQ-QmtYLk43jW1BygrWCXI","WcnFtkdBqwZlhC8G1Yb_-j","XPMOL581I-40_dZ2zlIgX0"],"mask":null,"isMaskKept":false}');
+INSERT INTO dumped_schema.names VALUES ('source', 'unmounted', 'configured', NULL, '{"origin":"unmounted","traits":["7IZy5wS-nBwOjd4cceLk9M","WcnFtkdBqwZlhC8G1Yb_-j","XPMOL581I-40_dZ2zlIgX0"],"mask":null,"isMaskKept":false}');
 
 
-INSERT INTO dumped_schema.notes VALUES ('inbox', 'place', 'place', '"2860828:1798915013327988210"', NULL, NULL);
-INSERT INTO dumped_schema.notes VALUES ('inbox', 'file', 'scan ü.txt', '{"path":"scan ü.txt","id":"2861165:1798915014566439804","stamp":"2861165:16:1798915014566439804@1798915014566439804","size":16,"modifiedAt":1798915014566,"hash":"0b4fbd6c76fe1ad817b0ff7617b061192503dcebba25c428da2b57ce41ac4b53","eventId":"99c29bc7cf9f28640ccc9c0d0a3c532a"}', NULL, NULL);
+INSERT INTO dumped_schema.notes VALUES ('inbox', 'place', 'place', '"2311555:1798915350112900694"', NULL, NULL);
+INSERT INTO dumped_schema.notes VALUES ('inbox', 'file', 'scan ü.txt', '{"path":"scan ü.txt","id":"2317541:1798915350826455319","stamp":"2317541:16:1798915350826455319@1798915350826455319","size":16,"modifiedAt":1798915350826,"hash":"0b4fbd6c76fe1ad817b0ff7617b061192503dcebba25c428da2b57ce41ac4b53","eventId":"13eeeb1aec3c257326833ea84613d25e"}', NULL, NULL);
 INSERT INTO dumped_schema.notes VALUES ('inbox', 'totals', 'totals', '{"taken":1,"done":0,"failed":0,"filtered":0,"left":0}', NULL, NULL);
-INSERT INTO dumped_schema.notes VALUES ('inbox', 'work', '99c29bc7cf9f28640ccc9c0d0a3c532a', '{"hasFailed":false,"isReceived":false,"isInDeadLetter":false,"eventId":"99c29bc7cf9f28640ccc9c0d0a3c532a","path":"scan ü.txt","firstSeenAt":1775865660120,"parts":1,"snapshotId":"8011116b-8a79-4446-b68e-98950c74ba14"}', NULL, NULL);
-INSERT INTO dumped_schema.notes VALUES ('inbox', 'part', '99c29bc7cf9f28640ccc9c0d0a3c532a', '{"eventId":"99c29bc7cf9f28640ccc9c0d0a3c532a","key":"99c29bc7cf9f28640ccc9c0d0a3c532a"}', 11, 11);
+INSERT INTO dumped_schema.notes VALUES ('inbox', 'work', '13eeeb1aec3c257326833ea84613d25e', '{"hasFailed":false,"isReceived":false,"isInDeadLetter":false,"eventId":"13eeeb1aec3c257326833ea84613d25e","path":"scan ü.txt","firstSeenAt":1775865660100,"parts":1,"snapshotId":"1f7be8c8-eaad-4c00-9258-0eb7cfe01b31"}', NULL, NULL);
+INSERT INTO dumped_schema.notes VALUES ('inbox', 'part', '13eeeb1aec3c257326833ea84613d25e', '{"eventId":"13eeeb1aec3c257326833ea84613d25e","key":"13eeeb1aec3c257326833ea84613d25e"}', 11, 11);
 INSERT INTO dumped_schema.notes VALUES ('inbox', 'status', 'status', '{"caughtUpAt":1775865660900,"files":{"taken":1,"done":0,"failed":0,"filtered":0,"left":0,"inProgress":1,"waiting":{},"longestWaiting":[],"ignored":{},"rules":["It takes files of any name, but not in subfolders.","It takes no links, and no hidden, temporary or lock files.","A file is taken once it has not changed for 100ms and, if its content shows an end, it has that end.","One that is done is left where it is, and one that has failed is left where it is."]},"concerns":[]}', NULL, NULL);
 
 
-INSERT INTO dumped_schema.notices VALUES (1, '4485c017-900c-4b3f-922a-92a1e5b9b615', 1, 'ops', 'fired', 'delivered', 1, NULL, 1775865660020, NULL, NULL, 1775865660040);
-INSERT INTO dumped_schema.notices VALUES (2, '79681704-f57c-4207-96d2-df8f17fea3a7', 2, 'ops', 'fired', 'delivered', 1, NULL, 1775865660040, NULL, NULL, 1775865660060);
+INSERT INTO dumped_schema.notices VALUES (1, '596b2655-8db1-42e7-ada1-a2ffaa984520', 1, 'ops', 'fired', 'delivered', 1, NULL, 1775865660020, NULL, NULL, 1775865660040);
+INSERT INTO dumped_schema.notices VALUES (2, '8962aa38-c655-484c-afc2-02672b842bb9', 2, 'ops', 'fired', 'delivered', 1, NULL, 1775865660020, NULL, NULL, 1775865660040);
 
 
 INSERT INTO dumped_schema.onceflow_format VALUES (2);
 
 
 INSERT INTO dumped_schema.open_jobs VALUES (2, 2, 'erp', 'dead-lettered', 'rejected', 'The target answered 400 Bad Request.', 'old', '080ea5dc-f6b1-858e-8d8e-72a747095cf1', 0, 1, 1767225600000, 1767225600000, NULL, 'old', NULL, 1, NULL, NULL, 1767226500000, NULL, NULL, 0, NULL, NULL, 81, 0);
-INSERT INTO dumped_schema.open_jobs VALUES (8, 9, 'erp', 'dead-lettered', 'rejected', 'The target answered 400 Bad Request.', 'rejected', 'b771d145-8b36-8240-872e-6494faa5e74d', 0, 1, 1775865660080, 1775865660080, NULL, 'rejected', NULL, 1, NULL, NULL, 1775866560080, NULL, NULL, 0, NULL, NULL, 96, 0);
-INSERT INTO dumped_schema.open_jobs VALUES (10, 11, 'scans', 'waiting', NULL, 'A consumer has received it, and holds its lock.', NULL, '0ba3e94d-8e37-87e5-8972-c6085126c8d4', 0, 1, 1775865660240, 1775865660260, NULL, NULL, NULL, 0, 1775869260260, NULL, 1776470460260, NULL, NULL, 0, NULL, '{"for":"consumer"}', 270, 1);
-INSERT INTO dumped_schema.open_jobs VALUES (11, 12, 'paused', 'queued', NULL, NULL, NULL, '934e3161-939c-83d6-802d-f1b8dbd9c162', 0, 0, 1775865660260, 1775865660260, NULL, NULL, NULL, 0, NULL, NULL, NULL, NULL, NULL, 0, NULL, NULL, 74, 0);
-INSERT INTO dumped_schema.open_jobs VALUES (12, 13, 'flaky', 'queued', NULL, 'The target answered 500 Internal Server Error, and the work may have been done all the same.', NULL, '00840f02-e7d8-8f1a-849a-490afff71efc', 0, 1, 1775865660260, 1775865660260, NULL, NULL, NULL, 0, 1775869188564, NULL, 1776124860260, NULL, NULL, 0, NULL, NULL, 95, 1);
-INSERT INTO dumped_schema.open_jobs VALUES (14, 15, 'settled', 'queued', NULL, NULL, NULL, 'b7179289-6993-8b36-8150-fdefbb63d99f', 0, 0, 1775865660260, 1775865660260, NULL, NULL, NULL, 0, 1775869260260, NULL, NULL, NULL, NULL, 0, NULL, NULL, 95, 0);
-INSERT INTO dumped_schema.open_jobs VALUES (15, 16, 'runs', 'waiting', NULL, 'The run sleeps until 2026-04-11T01:01:00.260Z.', NULL, 'b758d9b1-5d95-8d59-86b8-d2d5490e021c', 0, 1, 1775865660260, 1775865660260, NULL, NULL, NULL, 0, 1775869260260, NULL, 1783641660260, NULL, NULL, 0, NULL, '{"for":"timer"}', 78, 1);
-INSERT INTO dumped_schema.open_jobs VALUES (16, 17, 'approvals', 'waiting', NULL, 'The target answered 202 Accepted, and is to call back when the work ends.', NULL, 'a870ed10-01dc-8044-810b-f4a5165a8b10', 0, 1, 1775865660260, 1775865660260, NULL, NULL, NULL, 0, 1776124860260, NULL, 1776124860260, NULL, NULL, 0, NULL, '{"for":"callback"}', 93, 1);
-INSERT INTO dumped_schema.open_jobs VALUES (18, 19, 'answers', 'processing', NULL, NULL, NULL, '4364c9d0-cfdd-84c7-8862-562cf1b2577f', 0, 1, 1775865660280, 1775865660280, NULL, NULL, NULL, 0, NULL, NULL, 1776124860280, 'a2d6d999-12c5-45c1-a43f-39cdda1fc3e2', '45e308f9-b887-4ed7-8d60-ee9ce29077ac', 0, NULL, NULL, 41, 0);
-INSERT INTO dumped_schema.open_jobs VALUES (19, 20, 'erp', 'processing', NULL, NULL, 'cut-off', 'ac939c8c-07c8-8d28-8988-cde8822e9641', 0, 1, 1775865661300, 1775865661300, NULL, 'cut-off', NULL, 0, NULL, NULL, 1775866561300, '78ade820-a9ed-4122-8a44-e2302ed512ed', '45e308f9-b887-4ed7-8d60-ee9ce29077ac', 0, NULL, NULL, 97, 0);
+INSERT INTO dumped_schema.open_jobs VALUES (8, 9, 'erp', 'dead-lettered', 'rejected', 'The target answered 400 Bad Request.', 'rejected', 'b771d145-8b36-8240-872e-6494faa5e74d', 0, 1, 1775865660060, 1775865660060, NULL, 'rejected', NULL, 1, NULL, NULL, 1775866560060, NULL, NULL, 0, NULL, NULL, 96, 0);
+INSERT INTO dumped_schema.open_jobs VALUES (10, 11, 'scans', 'waiting', NULL, 'A consumer has received it, and holds its lock.', NULL, '4c7e1750-0712-83e1-82f6-4771620cfe52', 0, 1, 1775865660200, 1775865660220, NULL, NULL, NULL, 0, 1775869260220, NULL, 1776470460220, NULL, NULL, 0, NULL, '{"for":"consumer"}', 270, 1);
+INSERT INTO dumped_schema.open_jobs VALUES (11, 12, 'paused', 'queued', NULL, NULL, NULL, '934e3161-939c-83d6-802d-f1b8dbd9c162', 0, 0, 1775865660220, 1775865660220, NULL, NULL, NULL, 0, NULL, NULL, NULL, NULL, NULL, 0, NULL, NULL, 74, 0);
+INSERT INTO dumped_schema.open_jobs VALUES (12, 13, 'flaky', 'queued', NULL, 'The target answered 500 Internal Server Error, and the work may have been done all the same.', NULL, '00840f02-e7d8-8f1a-849a-490afff71efc', 0, 1, 1775865660220, 1775865660220, NULL, NULL, NULL, 0, 1775869226448, NULL, 1776124860220, NULL, NULL, 0, NULL, NULL, 95, 1);
+INSERT INTO dumped_schema.open_jobs VALUES (14, 15, 'settled', 'queued', NULL, NULL, NULL, 'b7179289-6993-8b36-8150-fdefbb63d99f', 0, 0, 1775865660220, 1775865660220, NULL, NULL, NULL, 0, 1775869260220, NULL, NULL, NULL, NULL, 0, NULL, NULL, 95, 0);
+INSERT INTO dumped_schema.open_jobs VALUES (15, 16, 'runs', 'waiting', NULL, 'The run sleeps until 2026-04-11T01:01:00.220Z.', NULL, 'b758d9b1-5d95-8d59-86b8-d2d5490e021c', 0, 1, 1775865660220, 1775865660220, NULL, NULL, NULL, 0, 1775869260220, NULL, 1783641660220, NULL, NULL, 0, NULL, '{"for":"timer"}', 78, 1);
+INSERT INTO dumped_schema.open_jobs VALUES (16, 17, 'approvals', 'waiting', NULL, 'The target answered 202 Accepted, and is to call back when the work ends.', NULL, 'a870ed10-01dc-8044-810b-f4a5165a8b10', 0, 1, 1775865660220, 1775865660220, NULL, NULL, NULL, 0, 1776124860220, NULL, 1776124860220, NULL, NULL, 0, NULL, '{"for":"callback"}', 93, 1);
+INSERT INTO dumped_schema.open_jobs VALUES (18, 19, 'answers', 'processing', NULL, NULL, NULL, '4364c9d0-cfdd-84c7-8862-562cf1b2577f', 0, 1, 1775865660240, 1775865660240, NULL, NULL, NULL, 0, NULL, NULL, 1776124860240, '47a00a33-80d1-478d-87f4-9ab870329c53', '94d967a3-2bd9-4c3b-b15e-3e5dedbd5cc7', 0, NULL, NULL, 41, 0);
+INSERT INTO dumped_schema.open_jobs VALUES (19, 20, 'erp', 'processing', NULL, NULL, 'cut-off', 'ac939c8c-07c8-8d28-8988-cde8822e9641', 0, 1, 1775865661260, 1775865661260, NULL, 'cut-off', NULL, 0, NULL, NULL, 1775866561260, '57ed4051-d348-427a-a203-90df5c376680', '94d967a3-2bd9-4c3b-b15e-3e5dedbd5cc7', 0, NULL, NULL, 97, 0);
 
 
-INSERT INTO dumped_schema.previews VALUES (1, '5c08d394-cc04-447a-9dff-3f927cfb7ba8', 'admin', 'discard', 'f1963c47504bcf7afb1db7ace2bfdb15b7de6e7f2fd03fabd2c20934154fc106', NULL, 1775865660080, NULL, '[{"jobId":2,"route":"erp","seenReason":"rejected"},{"jobId":8,"route":"erp","seenReason":"rejected"}]');
+INSERT INTO dumped_schema.previews VALUES (1, '59b73e2e-1f2c-49ee-bf3e-67f3c8afa2aa', 'admin', 'discard', 'f1963c47504bcf7afb1db7ace2bfdb15b7de6e7f2fd03fabd2c20934154fc106', NULL, 1775865660060, NULL, '[{"jobId":2,"route":"erp","seenReason":"rejected"},{"jobId":8,"route":"erp","seenReason":"rejected"}]');
 
 
 INSERT INTO dumped_schema.put_off VALUES ('payloads', 1775865660020, 2);
 INSERT INTO dumped_schema.put_off VALUES ('history', 1775865660020, 2);
 
 
-INSERT INTO dumped_schema.queue_head VALUES (1, 4017074237798404, 20, 19, NULL, NULL);
+INSERT INTO dumped_schema.queue_head VALUES (1, 1463936785813532, 20, 19, NULL, NULL);
 
 
 INSERT INTO dumped_schema.replies VALUES (17, 200, 'application/json', '\x7b22766f7563686572223a22562d3120c3bc227d');
 
 
-INSERT INTO dumped_schema.reply_links VALUES ('d18685df5f9d3ea8c68de5d8e961a7ffd1aa0f13349c6815d7065951b99f6936', 19, 'answers');
+INSERT INTO dumped_schema.reply_links VALUES ('e497c3578b5e7d7e94bdaa61e95acd1625cc1c490304beb2c8181417702dd917', 19, 'answers');
 
 
 INSERT INTO dumped_schema.route_tallies VALUES (60000, 1775865660000, 'answers', 2, 0, 0, 1, 0, 0, 0, 1, 0, 0, 2, 0, 0, 0);
@@ -1045,10 +1055,10 @@ INSERT INTO dumped_schema.routes VALUES ('runs', NULL, 1775865660020, NULL, NULL
 INSERT INTO dumped_schema.routes VALUES ('answers', NULL, 1775865660020, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
 INSERT INTO dumped_schema.routes VALUES ('scans', NULL, 1775865660020, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
 INSERT INTO dumped_schema.routes VALUES ('pushed', NULL, 1775865660020, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
-INSERT INTO dumped_schema.routes VALUES ('paused', NULL, 1775865660020, 1775865660260, 'operator', 'For the record', NULL, NULL, NULL, NULL);
+INSERT INTO dumped_schema.routes VALUES ('paused', NULL, 1775865660020, 1775865660220, 'operator', 'For the record', NULL, NULL, NULL, NULL);
 
 
-INSERT INTO dumped_schema.sessions VALUES ('8a52ee4657a37ba540c6cc0932db9411b0d8ad72157165c57e2a92e461af2c92', 'reader', 'reader', '570eaa0a945e4a4e4059b14aafb0e17af14053dda747c24dc35a7340cb411f7c', '[]', 1775894460100);
+INSERT INTO dumped_schema.sessions VALUES ('eda1582c72db36c662ad37820ca0c47f04e1532f66266351c00b85dae8d1c180', 'reader', 'reader', '0b1402770caffb6a4c34746d31d4afef206a50ff61eb75feddb8dba291122204', '[]', 1775894460080);
 
 
 INSERT INTO dumped_schema.source_tallies VALUES (60000, 1775865660000, 'asks', 2, 0, 0);
@@ -1065,28 +1075,28 @@ INSERT INTO dumped_schema.subjects VALUES ('settled', 'old', NULL, '{}', '[]', N
 INSERT INTO dumped_schema.subjects VALUES ('erp', 'posted', NULL, NULL, '[]', 3, 1775865600000);
 INSERT INTO dumped_schema.subjects VALUES ('settled', 'posted', NULL, '{}', '[]', NULL, NULL);
 INSERT INTO dumped_schema.subjects VALUES ('settled', '9007199254740993', NULL, '{}', '[]', NULL, NULL);
-INSERT INTO dumped_schema.subjects VALUES ('erp', 'reprocess', NULL, NULL, '[]', 4, 1775865660080);
+INSERT INTO dumped_schema.subjects VALUES ('erp', 'reprocess', NULL, NULL, '[]', 4, 1775865660060);
 INSERT INTO dumped_schema.subjects VALUES ('settled', 'reprocess', NULL, '{}', '[]', NULL, NULL);
 INSERT INTO dumped_schema.subjects VALUES ('settled', 'discard', NULL, '{}', '[]', NULL, NULL);
-INSERT INTO dumped_schema.subjects VALUES ('erp', 'discard', NULL, NULL, '[]', 6, 1775865660080);
-INSERT INTO dumped_schema.subjects VALUES ('erp', 'confirm', NULL, NULL, '[]', 7, 1775865660080);
+INSERT INTO dumped_schema.subjects VALUES ('erp', 'discard', NULL, NULL, '[]', 6, 1775865660060);
+INSERT INTO dumped_schema.subjects VALUES ('erp', 'confirm', NULL, NULL, '[]', 7, 1775865660060);
 INSERT INTO dumped_schema.subjects VALUES ('settled', 'confirm', NULL, '{}', '[]', NULL, NULL);
-INSERT INTO dumped_schema.subjects VALUES ('erp', 'rejected', NULL, NULL, '[]', 8, 1775865660080);
+INSERT INTO dumped_schema.subjects VALUES ('erp', 'rejected', NULL, NULL, '[]', 8, 1775865660060);
 INSERT INTO dumped_schema.subjects VALUES ('settled', 'rejected', NULL, '{}', '[]', NULL, NULL);
 INSERT INTO dumped_schema.subjects VALUES ('settled', 'held', NULL, '{}', '[]', NULL, NULL);
 INSERT INTO dumped_schema.subjects VALUES ('settled', 'retried', NULL, '{}', '[]', NULL, NULL);
-INSERT INTO dumped_schema.subjects VALUES ('settled', 'order', NULL, '{"status":"\"final\""}', '[]', 14, 1775865660260);
+INSERT INTO dumped_schema.subjects VALUES ('settled', 'order', NULL, '{"status":"\"final\""}', '[]', 14, 1775865660220);
 INSERT INTO dumped_schema.subjects VALUES ('settled', 'asleep', NULL, '{}', '[]', NULL, NULL);
 INSERT INTO dumped_schema.subjects VALUES ('settled', 'asked', NULL, '{}', '[]', NULL, NULL);
-INSERT INTO dumped_schema.subjects VALUES ('erp', 'cut-off', NULL, NULL, '[]', 19, 1775865661300);
+INSERT INTO dumped_schema.subjects VALUES ('erp', 'cut-off', NULL, NULL, '[]', 19, 1775865661260);
 INSERT INTO dumped_schema.subjects VALUES ('settled', 'cut-off', NULL, '{}', '[]', NULL, NULL);
 
 
-INSERT INTO dumped_schema.subscribers VALUES ('pushed', 'd1b1cfa7-116b-44fc-a812-32102ebd1fcb', 'https://flows.example.com/run', 'admin', 1775865660100);
+INSERT INTO dumped_schema.subscribers VALUES ('pushed', 'f8fbd73b-8cf9-48b6-a71e-6397be39c4f8', 'https://flows.example.com/run', 'admin', 1775865660080);
 
 
 INSERT INTO dumped_schema.tokens VALUES ('admin', 'b4d07e88a43821b9379dd9382eb4bd826f81b05dacb8c6fd303b42990148d57e', 'admin', 1767225600000, NULL);
-INSERT INTO dumped_schema.tokens VALUES ('reader', '570eaa0a945e4a4e4059b14aafb0e17af14053dda747c24dc35a7340cb411f7c', 'read', 1775865660100, NULL);
+INSERT INTO dumped_schema.tokens VALUES ('reader', '0b1402770caffb6a4c34746d31d4afef206a50ff61eb75feddb8dba291122204', 'read', 1775865660080, NULL);
 
 
 INSERT INTO dumped_schema.verdicts VALUES (2, 'flaky', 'filtered', 'This condition is false: @equals(triggerBody()?[''eventType''], ''flaky'')', NULL);
@@ -1335,6 +1345,10 @@ ALTER TABLE ONLY dumped_schema.routes
     ADD CONSTRAINT routes_pkey PRIMARY KEY (name);
 
 
+ALTER TABLE ONLY dumped_schema.search_index
+    ADD CONSTRAINT search_index_pkey PRIMARY KEY (kind, stretch, name, id);
+
+
 ALTER TABLE ONLY dumped_schema.sessions
     ADD CONSTRAINT sessions_pkey PRIMARY KEY (hash);
 
@@ -1402,25 +1416,16 @@ CREATE INDEX effects_by_status ON dumped_schema.effects USING btree (status, id)
 CREATE INDEX ended_jobs_by_event ON dumped_schema.ended_jobs USING btree (event_seq);
 
 
-CREATE INDEX ended_jobs_by_key ON dumped_schema.ended_jobs USING btree (key) WHERE (key IS NOT NULL);
-
-
 CREATE INDEX ended_jobs_by_state ON dumped_schema.ended_jobs USING btree (route, state, id);
 
 
 CREATE INDEX events_by_content ON dumped_schema.events USING btree (digest, received_at) WHERE (by_content IS NOT NULL);
 
 
-CREATE INDEX events_by_correlation ON dumped_schema.events USING btree (correlation_id);
-
-
 CREATE INDEX events_by_first ON dumped_schema.events USING btree (duplicate_of) WHERE (duplicate_of IS NOT NULL);
 
 
 CREATE INDEX events_by_id ON dumped_schema.events USING btree (event_id) WHERE (duplicate_of IS NULL);
-
-
-CREATE INDEX events_by_subject ON dumped_schema.events USING btree (subject) WHERE (subject IS NOT NULL);
 
 
 CREATE INDEX events_with_file ON dumped_schema.events USING btree (seq, source) WHERE (file IS NOT NULL);
@@ -1463,9 +1468,6 @@ CREATE INDEX notices_by_state ON dumped_schema.notices USING btree (state, chann
 
 
 CREATE INDEX open_jobs_by_event ON dumped_schema.open_jobs USING btree (event_seq);
-
-
-CREATE INDEX open_jobs_by_key ON dumped_schema.open_jobs USING btree (key) WHERE (key IS NOT NULL);
 
 
 CREATE INDEX open_jobs_by_state ON dumped_schema.open_jobs USING btree (route, state, id);
