@@ -28,9 +28,9 @@ export class Concealer {
   /** Whole texts, and the words in them. */
   readonly #secrets = new Set<string>();
   /** Values are shared between actions, and each is walked once. */
-  readonly #searched = new WeakSet<object>();
-  readonly #learnt = new WeakSet<object>();
-  readonly #concealed = new WeakMap<object, Json>();
+  readonly #searched = new Set<object>();
+  readonly #learnt = new Set<object>();
+  readonly #concealed = new Map<object, Json>();
 
   /** Words that could be anyone's, such as those of a sentence, are not taken for secrets. */
   learnSecret(value: Json | undefined): void {
@@ -73,7 +73,7 @@ export class Concealer {
   }
 }
 
-function entriesOnce(value: Json | undefined, seen: WeakSet<object>): [string, Json][] {
+function entriesOnce(value: Json | undefined, seen: Set<object>): [string, Json][] {
   if (!(Array.isArray(value) || isJsonObject(value)) || seen.has(value)) return [];
   const entries = Array.isArray(value) ? value.map((item): [string, Json] => ["", item]) : Object.entries(value);
   if (entries.length > 0) seen.add(value);

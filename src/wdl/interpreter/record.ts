@@ -1,9 +1,8 @@
 // The only form in which a run is shown or kept: plain JSON, with secure data and credentials concealed.
 
-import { type Json, member } from "../../core/json.ts";
+import { isJsonObject, type Json, member } from "../../core/json.ts";
 import type { Flow, Step } from "../definitions/model.ts";
 import { valueAt } from "../definitions/values.ts";
-import { stepsIn } from "../expressions/budget.ts";
 import { CONCEALED, Concealer } from "./concealer.ts";
 import { atOnce, type Work } from "./pace.ts";
 import {
@@ -15,7 +14,7 @@ import {
   type RunStatus,
 } from "./result.ts";
 import { markedOn, type Secrecy, secreciesOf, secureParametersOf } from "./secrecy.ts";
-import { Sizes } from "./sizes.ts";
+import type { Sizes } from "./sizes.ts";
 
 /** Write it with `writeJson`, which keeps every number's digits. Times are in milliseconds since 1970. */
 export type RunRecord = {
@@ -72,6 +71,7 @@ const TELLING_CODES = ["ValidationFailed", "ConnectionFailed"];
 const STEPS_PER_ACTION = 50;
 /** Concealing searches every text for credentials. */
 const CHARACTERS_PER_STEP = 4;
+const LARGEST_PART = 2 ** 18;
 
 export function recordOf(result: RunResult): RunRecord {
   return atOnce(makeRecord(result));
@@ -79,7 +79,7 @@ export function recordOf(result: RunResult): RunRecord {
 
 export function* makeRecord(result: RunResult): Work<RunRecord> {
   const runs = withChildRuns(result);
-  const recorder = new Recorder([...new Set(runs.map(({ flow }) => flow))]);
+  const recorder = new Recorder([...new Set(runs.map(({ flow }) => flow))], result.sizes);
   for (const run of runs) yield* recorder.learnSecretsOf(run);
   return yield* recorder.run(result, { isSealed: false, room: { left: ROOM } });
 }
@@ -87,10 +87,12 @@ export function* makeRecord(result: RunResult): Work<RunRecord> {
 class Recorder {
   readonly #concealer = new Concealer();
   readonly #secrecies: Map<Step, Secrecy>;
-  readonly #sizes = new Sizes();
+  readonly #sizes: Sizes;
   readonly #roomOfPasses = { left: ROOM_OF_PASSES };
+  readonly #concealParts = this.#inParts((part) => this.#concealer.conceal(part));
 
-  constructor(flows: Flow[]) {
+  constructor(flows: Flow[], sizes: Sizes) {
+    this.#sizes = sizes;
     this.#secrecies = new Map(flows.flatMap((flow) => [...secreciesOf(flow, flows)]));
   }
 
@@ -99,14 +101,15 @@ class Recorder {
     for (const { name } of secureParametersOf(flow)) concealer.learnSecret(valueAt(parameters, name));
     if (flow.triggers.some((trigger) => markedOn(trigger).outputs))
       concealer.learnSecret(member(triggerOutputs, "body"));
-    concealer.learnCredentialsIn(triggerOutputs);
+    const search = this.#inParts((part) => concealer.learnCredentialsIn(part));
+    yield* search(triggerOutputs);
     for (const { step, inputs, outputs } of actions.flatMap(passesOf)) {
-      yield STEPS_PER_ACTION + stepsIn(inputs ?? null) + stepsIn(outputs ?? null);
+      yield STEPS_PER_ACTION;
       const marked = markedOn(step);
       if (marked.inputs) concealer.learnSecret(inputs);
       if (marked.outputs) concealer.learnSecret(member(outputs, "body") ?? outputs);
-      concealer.learnCredentialsIn(inputs);
-      concealer.learnCredentialsIn(outputs);
+      yield* search(inputs ?? null);
+      yield* search(outputs ?? null);
     }
   }
 
@@ -168,8 +171,25 @@ class Recorder {
     const { size } = this.#sizes.of(value);
     if (size > Math.max(room.left, ALWAYS_SHOWN_SIZE)) return TOO_LARGE;
     room.left -= size;
+    yield* this.#concealParts(value);
     yield size / CHARACTERS_PER_STEP;
     return this.#concealer.conceal(value);
+  }
+
+  /** Visits a large value's parts before the whole. The concealer remembers them, so the whole then takes little. */
+  #inParts(visit: (part: Json) => void): (value: Json) => Work<void> {
+    const sizeOf = (value: Json) => this.#sizes.of(value).size;
+    const done = new Set<Json>();
+    return function* walk(value: Json): Work<void> {
+      if ((!Array.isArray(value) && !isJsonObject(value)) || done.has(value)) return;
+      const size = sizeOf(value);
+      if (size > LARGEST_PART) {
+        done.add(value);
+        for (const item of Object.values(value)) yield* walk(item);
+      }
+      visit(value);
+      yield Math.min(size, LARGEST_PART) / CHARACTERS_PER_STEP;
+    };
   }
 
   #fault({ code, message }: Fault, isHidden: boolean): Fault {

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "../../core/json.ts";
 import type { Flow, Status, Step } from "../definitions/model.ts";
+import type { Sizes } from "./sizes.ts";
 
 export type ActionStatus = Status | "Cancelled";
 export type RunStatus = Exclude<ActionStatus, "Skipped">;
@@ -53,6 +54,8 @@ export interface RunResult {
   /** One for each of `flow.allActions`, in that order. */
   actions: ActionResult[];
   response: FlowResponse | undefined;
+  /** It has measured the run's values, so its record need not. */
+  sizes: Sizes;
 }
 
 /** Thrown to fail an action. Its message names no value, since any may be secure. */

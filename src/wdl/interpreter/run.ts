@@ -92,6 +92,7 @@ class RunFamily implements Family {
       parameters: run.parameters,
       actions: flow.allActions.flatMap((step) => frame.results.get(step) ?? []),
       response: run.response,
+      sizes: this.usage.sizes,
     };
   }
 

@@ -2,8 +2,11 @@ import { ExactNumber, type Json } from "../../core/json.ts";
 
 /** What a number, or the place of an item, is counted as. */
 const SLOT_SIZE = 8;
-/** What an object or an array takes in memory beside its items. */
-const OVERHEAD = 64;
+/** What an object or an array takes in memory beside its items, with its measure here. */
+const OVERHEAD = 128;
+
+/** An empty one is not remembered, and so counts wherever it stands. */
+const SIZE_OF_EMPTY = 32;
 
 export interface Measure {
   /** About the length of its JSON. */
@@ -17,7 +20,8 @@ export class Sizes {
   total = 0;
   /** How many values it has looked at. */
   visited = 0;
-  readonly #known = new WeakMap<object, Measure>();
+  /** Not a `WeakMap`, which stalls for many seconds once it has some millions of entries. */
+  readonly #known = new Map<object, Measure>();
   /** For an array that began as a copy: the measure of its first items. */
   readonly #starts = new WeakMap<object, Measure & { count: number }>();
 
@@ -40,6 +44,10 @@ export class Sizes {
 
   #ofItems(owner: object): Measure {
     const items: Json[] = Array.isArray(owner) ? owner : [...Object.keys(owner), ...Object.values(owner)];
+    if (items.length === 0) {
+      this.total += SIZE_OF_EMPTY;
+      return { size: SLOT_SIZE, depth: 1 };
+    }
     const { count, size, depth } = this.#starts.get(owner) ?? { count: 0, size: SLOT_SIZE, depth: 1 };
     const whole = { size, depth };
     for (const item of items.slice(count)) {
@@ -48,7 +56,7 @@ export class Sizes {
       whole.depth = Math.max(whole.depth, depth + 1);
     }
     this.total += OVERHEAD + SLOT_SIZE * items.length;
-    if (items.length > 0) this.#known.set(owner, whole);
+    this.#known.set(owner, whole);
     return whole;
   }
 }
