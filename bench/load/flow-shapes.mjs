@@ -45,8 +45,8 @@ function nested(depth, name, entries) {
     : [[`${name}_${depth}`, { type: "Scope", actions: inTurn(nested(depth - 1, name, entries)) }]];
 }
 
-/** Each takes about the number of actions, and gives the JSON of one flow or of a list of them. */
-export const FLOW_SHAPES = {
+/** Each takes about the number of actions, and gives the JSON of one flow. */
+export const RUNNABLE_SHAPES = {
   "a chain of values": (size) => flow(named(size, (index) => compose(previous(index)))),
   "a chain of calls": (size) => flow(named(size, (index) => post(`${previous(index)}?['body/id']`))),
   "a chain written last first": (size) => {
@@ -106,6 +106,11 @@ export const FLOW_SHAPES = {
       named(size, (index) => update("account", index)),
       onChange("account"),
     ),
+};
+
+/** With those that only `check` has a use for: a flow that fails at once, and lists of flows. */
+export const FLOW_SHAPES = {
+  ...RUNNABLE_SHAPES,
   "many unknown names": (size) => flow(named(size, (index) => compose(`@outputs('Step_${index}')`))),
   "many flows": (size) =>
     times(size / 2, (index) =>

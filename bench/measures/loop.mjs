@@ -1,9 +1,11 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { withFolder } from "../folder.mjs";
+import { RUNNABLE_SHAPES } from "../load/flow-shapes.mjs";
 import { atMost, figure, ratio } from "../report/rows.mjs";
 import { runCommand } from "../runs/command.mjs";
 import { interleave } from "../runs/rounds.mjs";
+import { shapeRows } from "./shapes.mjs";
 
 const ITEMS = 5_000;
 const GROWTH = 4;
@@ -38,7 +40,7 @@ async function runLoop(items, folder) {
 }
 
 export const loop = {
-  title: "Loop: a mocked run with three actions for each item",
+  title: "Loop: a mocked run with three actions for each item, and of large flows of many shapes",
 
   async run({ rounds, scaled }) {
     const items = scaled(ITEMS);
@@ -55,6 +57,7 @@ export const loop = {
     ]);
     const name = `${GROWTH} times the items: CPU time beyond the empty loop's`;
     const must = atMost(GROWTH * 1.1);
-    return [...sizes, ratio({ name, runs: net(more), against: net(some), field: "cpuSeconds", must })];
+    const growth = ratio({ name, runs: net(more), against: net(some), field: "cpuSeconds", must });
+    return [...sizes, growth, ...(await shapeRows(["run", "--mock"], RUNNABLE_SHAPES, rounds))];
   },
 };

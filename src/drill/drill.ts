@@ -20,7 +20,7 @@ import {
 import { PLANS } from "./scenarios/index.ts";
 import { arrival, type Setting } from "./scenarios/trial.ts";
 import { timeOf } from "./scenarios/variants.ts";
-import { type Declared, survey } from "./systems/index.ts";
+import { type Declared, type Survey, survey } from "./systems/index.ts";
 import { type Conclusion, conclude, unplayed } from "./verdict.ts";
 
 export interface DrillOptions {
@@ -45,9 +45,10 @@ export async function drill(flows: Flow[], options: DrillOptions): Promise<Drill
   const names = scenariosAmong(options.scenarios);
   const { interleaving } = readSeed(seed);
   chosen.forEach(checkRunnable);
+  const surveyOf = remembered((some: Flow[]) => survey(some, options.declared));
   const subjects: Subject[] = [];
   for (const flow of chosen) {
-    const setting = await settingOf(flow, flows, options);
+    const setting = await settingOf(flow, flows, surveyOf, options);
     const scenarios: Scenario[] = [];
     for (const name of names) {
       const done = subjects.length * names.length + scenarios.length;
@@ -82,7 +83,12 @@ function exportedWith(flow: Flow, all: Flow[]): Flow[] {
 
 const groupsOf = remembered((flows: Flow[]) => groupBy(flows, ({ group }) => group));
 
-async function settingOf(flow: Flow, all: Flow[], { seed, event, declared }: DrillOptions): Promise<Setting> {
+async function settingOf(
+  flow: Flow,
+  all: Flow[],
+  surveyOf: (flows: Flow[]) => Survey,
+  { seed, event, declared }: DrillOptions,
+): Promise<Setting> {
   const flows = exportedWith(flow, all);
   const startOf = remembered((one: Flow) => madeUpStart(one, flows));
   const sample = { ...startOf(flow).triggerOutputs, ...(event !== undefined && { body: event }) };
@@ -91,7 +97,7 @@ async function settingOf(flow: Flow, all: Flow[], { seed, event, declared }: Dri
     flows,
     seed: readSeed(seed).root,
     // A table may be declared for the flows of any one export.
-    survey: survey(declared ? all : flows, declared),
+    survey: surveyOf(declared ? all : flows),
     parametersOf: (one: Flow) => startOf(one).parameters,
     startsAt: timeOf(sample) ?? USUAL_START,
   };

@@ -39,3 +39,9 @@ test("a flow past the limit is refused in words", () => {
   const actions = Object.fromEntries(Array.from({ length: 1_000 }, (_, n) => [`Step_${n}`, step()]));
   expect(drawn(actions)).toContain("more than 1000 steps is not drawn");
 });
+
+test("a flow in which every action waits for all before it is refused in words", () => {
+  const names = Array.from({ length: 60 }, (_, n) => `Step_${n}`);
+  const afterAll = (count) => step(Object.fromEntries(names.slice(0, count).map((name) => [name, ["Succeeded"]])));
+  expect(drawn(Object.fromEntries(names.map((name, n) => [name, afterAll(n)])))).toContain("long arrows is not drawn");
+});

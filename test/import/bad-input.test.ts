@@ -19,6 +19,7 @@ test.each([
   ["other letter case", TEXT.replace("actions", "Actions").replace("inputs", "INPUTS")],
   ["comments and trailing commas", TEXT.replace("{", '{ // say "when').replace("\n  }", ', /* " */\n  },')],
   ["no-break spaces for indents", TEXT.replace(/^ +/gm, (indent) => "\u00a0".repeat(indent.length))],
+  ["a long run of blanks", TEXT.replace("\n", `${" \t".repeat(500)}\n`)],
   ["a raw line break in a string", TEXT.replace("\\n", "\n")],
 ])("a file with %s gives the same values and places", async (_, content) => {
   const [flow] = (await imported({ "a.json": content })).flows;
@@ -35,6 +36,13 @@ test.each([
   ["Windows-1252", "x.json", Buffer.from(TEXT, "latin1"), /not UTF-8 text. Save it/, {}],
   ["UTF-16 with no mark", "x.json", Buffer.from(TEXT, "utf16le").swap16(), /not UTF-8 text. Save it/, {}],
   ["too many actions", "x.json", aDefinition({ ...Array(2_501).fill({ type: "Compose" }) }), /2,500 actions/, {}],
+  [
+    "a zip of millions of values",
+    "x.zip",
+    aZip({ "Workflows/a.json": `[${"0,".repeat(6e6)}0]` }),
+    /5,000,000 parts/,
+    { entry: "Workflows/a.json" },
+  ],
   ["an empty file", "x.json", "", /the file is empty/, {}],
   ["a saved sign-in page", "x.json", "<html>", /a web page/, { line: 1, column: 1 }],
   ["deep nesting", "x.json", "[".repeat(100_000), /deeper than 128/, { column: 129 }],

@@ -5,7 +5,7 @@ import { remembered } from "../../core/remembered.ts";
 import type { FunctionCall } from "../expressions/syntax/tree.ts";
 import { withNested } from "./flow.ts";
 import type { Flow, Step } from "./model.ts";
-import { containersOf, directlyBefore, isForeach, outwards } from "./order.ts";
+import { containersOf, directlyBefore, isForeach, onwardsFrom, outwards } from "./order.ts";
 import { gathered, has, NO_STEPS, only, type StepSet, setOf, stepsIn, unionOf } from "./step-sets.ts";
 import { isOneOf, VARIABLE_WRITES } from "./step-types.ts";
 import { callsIn, literalText, templatesOf } from "./templates.ts";
@@ -71,6 +71,14 @@ export function overDeciders<Rest extends unknown[]>(
     return unionOf([ofOwner, ...directlyBefore(step).map((earlier) => ofExitsUpTo(earlier, ...rest))]);
   });
 }
+
+/** The later actions that have it among their deciders, because it can end the run. */
+export const decidedAfter = remembered((step: Step): StepSet => {
+  if (!exitsIn(step).includes(step)) return NO_STEPS;
+  const ended = [step];
+  for (const one of ended) if (one.within?.owner.type === "Scope") ended.push(one.within.owner);
+  return unionOf(ended.flatMap(({ successors }) => successors.map((later) => onwardsFrom(later))));
+});
 
 /** The nearest of its deciders for which the test holds. Those around it come before the earlier ones. */
 export function nearestDecider(step: Step, test: (decider: Step) => boolean): Step | undefined {

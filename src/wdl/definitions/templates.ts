@@ -26,10 +26,21 @@ export const templatesOf = remembered((step: Step): Written[] => {
 });
 
 export function templatesIn(value: Json | undefined, path: JsonPath = []): Written[] {
-  if (typeof value === "string") return value.includes("@") ? [read(value, path)] : [];
-  if (Array.isArray(value)) return value.flatMap((item, index) => templatesIn(item, [...path, index]));
-  if (!isJsonObject(value)) return [];
-  return Object.entries(value).flatMap(([key, item]) => [key, item].flatMap((one) => templatesIn(one, [...path, key])));
+  const templates: Written[] = [];
+  // One path serves the whole walk, since most values have no template and need no copy of it.
+  const at = [...path];
+  function walk(one: Json | undefined): void {
+    if (typeof one === "string" && one.includes("@")) templates.push(read(one, [...at]));
+    if (!Array.isArray(one) && !isJsonObject(one)) return;
+    for (const [key, item] of Array.isArray(one) ? one.entries() : Object.entries(one)) {
+      at.push(key);
+      walk(key);
+      walk(item);
+      at.pop();
+    }
+  }
+  walk(value);
+  return templates;
 }
 
 /** The expression and all that it is made of, outermost first. */

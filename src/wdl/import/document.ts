@@ -5,6 +5,8 @@ import { type Json, type JsonObject, setMember } from "../../core/json.ts";
 import { MAX_JSON_DEPTH, readJson } from "../../core/json-reader.ts";
 import { Problem, type ProblemDetails } from "../../core/problem.ts";
 import type { JsonPath } from "../definitions/model.ts";
+import { replaceEach } from "../expressions/values/search.ts";
+import { Allotment } from "./allotment.ts";
 import { locatorFor } from "./locator.ts";
 import { type Position, positionsIn } from "./text.ts";
 
@@ -24,9 +26,9 @@ export class MalformedDocument extends Problem {
 }
 
 const OPTIONS = { allowTrailingComma: true };
-const STRING_COMMENT_OR_ODD_SPACE = /"[^"]*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[^\S\t\n\r ]/g;
+const STRING_COMMENT_OR_ODD_SPACE = /"[^"]*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[^\S\t\n\r ]+|\s{256}\s*/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids these characters inside a string
-const CONTROL = /[\u0000-\u001f]/g;
+const CONTROL = /[\u0000-\u001f]+/g;
 /** What gets saved in place of an export. */
 const NO_JSON: [sign: RegExp, cause: string][] = [
   [/^\s*$/, "the file is empty"],
@@ -35,7 +37,8 @@ const NO_JSON: [sign: RegExp, cause: string][] = [
   [/^version https:\/\/git-lfs/, "the file is a Git LFS pointer"],
 ];
 
-export function readDocument(text: string): Document {
+export function readDocument(text: string, allotment = new Allotment()): Document {
+  allotment.takeText(text);
   const masked = mask(text);
   let locate: Document["positionOf"] | undefined;
   return {
@@ -60,10 +63,16 @@ export function valueOfText(text: string): Json | undefined {
 /** Blanks what the parser would refuse: raw line breaks in strings, and the no-break spaces of a web page's indents. */
 function mask(text: string): string {
   // Escaped quotes are hidden first: a pattern that steps over escapes overflows the stack in a string with millions.
-  return text.replace(/\\["\\]/g, "__").replace(STRING_COMMENT_OR_ODD_SPACE, (token, offset: number) => {
-    if (token.startsWith('"')) return text.slice(offset, offset + token.length).replace(CONTROL, " ");
-    return token.startsWith("/") ? token : " ";
+  return replaceEach(text.replace(/\\["\\]/g, "__"), STRING_COMMENT_OR_ODD_SPACE, ({ 0: token, index }) => {
+    if (token.startsWith('"')) return text.slice(index, index + token.length).replace(CONTROL, blank);
+    if (token.startsWith("/")) return token;
+    // The parser gathers white space a character at a time, and steps over a comment at once.
+    return token.length < 4 ? blank(token) : `/*${blank(token.slice(4))}*/`;
   });
+}
+
+function blank({ length }: string): string {
+  return " ".repeat(length);
 }
 
 /** The parser reads `masked`, which has the same offsets as `text`. */

@@ -12,6 +12,10 @@ export class ReadErrors {
     return [...this.#byPlace.values()];
   }
 
+  get count(): number {
+    return this.#byPlace.size;
+  }
+
   add(error: ReadError): void {
     const key = JSON.stringify(error.place);
     if (!this.#byPlace.has(key)) this.#byPlace.set(key, error);

@@ -24,7 +24,7 @@ export interface Missing {
 /** Looks at any depth, since APIs, scripts and backup tools each put their own lists around flows. */
 export function definitionsIn(value: Json, path: JsonPath = []): (Found | Missing)[] {
   if (typeof value === "string") return path.length === 0 ? definitionsIn(objectOf(value)) : [];
-  if (Array.isArray(value)) return value.flatMap((item, index) => definitionsIn(item, [...path, index]));
+  if (Array.isArray(value)) return value.flatMap((item, index) => definitionsAt(item, path, index));
   if (!isJsonObject(value)) return [];
   const wrapped = wrappedIn(value, path) ?? inClientData(value, path);
   if (wrapped) return [wrapped];
@@ -33,7 +33,11 @@ export function definitionsIn(value: Json, path: JsonPath = []): (Found | Missin
   }
   const workflows = workflowsIn(value, path);
   if (workflows.length > 0) return workflows.map((one) => wrappedIn(one.resource, one.path) ?? { path: one.path });
-  return Object.entries(value).flatMap(([key, item]) => definitionsIn(item, [...path, key]));
+  return Object.entries(value).flatMap(([key, item]) => definitionsAt(item, path, key));
+}
+
+function definitionsAt(item: Json, path: JsonPath, key: string | number): (Found | Missing)[] {
+  return Array.isArray(item) || isJsonObject(item) ? definitionsIn(item, [...path, key]) : [];
 }
 
 function wrappedIn(resource: JsonObject, path: JsonPath): Found | Missing | undefined {

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { readFlow } from "../definitions/flow.ts";
 import type { Flow, ReadError } from "../definitions/model.ts";
+import { Allotment } from "./allotment.ts";
 import { openPath } from "./disk.ts";
 import { readDocument } from "./document.ts";
 import { ReadErrors } from "./errors.ts";
@@ -50,14 +51,14 @@ class Import {
     const total = new Set(named.flatMap(({ files }) => files.map(keyOf))).size;
     const read = new Map<string, Flow[]>();
     for (const { item, files } of named) {
-      const errorsBefore = this.#errors.all.length;
+      const errorsBefore = this.#errors.count;
       for (const file of files) {
         if (read.has(keyOf(file))) continue;
-        read.set(keyOf(file), await this.#flowsIn(file));
+        read.set(keyOf(file), await this.#flowsIn(file, new Allotment()));
         onProgress?.(read.size, total);
       }
       const isEmpty = files.every((file) => read.get(keyOf(file))?.length === 0);
-      if (isEmpty && this.#errors.all.length === errorsBefore) this.#errors.add({ place: item.at, message: NO_FLOW });
+      if (isEmpty && this.#errors.count === errorsBefore) this.#errors.add({ place: item.at, message: NO_FLOW });
     }
     return { flows: [...read.values()].flat(), errors: this.#errors.all };
   }
@@ -70,28 +71,31 @@ class Import {
     return files.flat();
   }
 
-  async #flowsIn(file: File, nesting?: Nesting): Promise<Flow[]> {
-    const read = () => (ZIP.test(file.name) ? this.#flowsInZip(file, nesting) : this.#flowsInText(file, nesting));
+  async #flowsIn(file: File, allotment: Allotment, nesting?: Nesting): Promise<Flow[]> {
+    const read = () =>
+      ZIP.test(file.name) ? this.#flowsInZip(file, allotment, nesting) : this.#flowsInText(file, allotment, nesting);
     return (await this.#errors.attempt(file, read)) ?? [];
   }
 
-  async #flowsInZip(zip: File, outer?: Nesting): Promise<Flow[]> {
+  async #flowsInZip(zip: File, allotment: Allotment, outer?: Nesting): Promise<Flow[]> {
     const { root, nesting } = await openZip(zip, outer);
     const flows: Flow[][] = [];
-    for (const file of await this.#exportsIn(root)) flows.push(await this.#flowsIn(file, nesting));
+    for (const file of await this.#exportsIn(root)) flows.push(await this.#flowsIn(file, allotment, nesting));
     return flows.flat();
   }
 
-  async #flowsInText(file: File, nesting?: Nesting): Promise<Flow[]> {
+  async #flowsInText(file: File, allotment: Allotment, nesting?: Nesting): Promise<Flow[]> {
     const bytes = await file.read(MAX_DOCUMENT_BYTES);
-    if (bytes.toString("latin1", 0, ZIP_SIGNATURE.length) === ZIP_SIGNATURE) return this.#flowsInZip(file, nesting);
+    if (bytes.toString("latin1", 0, ZIP_SIGNATURE.length) === ZIP_SIGNATURE)
+      return this.#flowsInZip(file, allotment, nesting);
     if (nesting && !mayHoldFlow(file, textOf(bytes, { fatal: false }))) return [];
-    const document = readDocument(textOf(bytes));
+    const document = readDocument(textOf(bytes), allotment);
     const flows: Flow[] = [];
     for (const found of definitionsIn(document.value)) {
       if ("definition" in found) {
         const flow = readFlow(found.definition, wrappingOf(found, document, file, await this.#neighboursOf(file)));
         requireFewActions(flow.allActions.length);
+        allotment.takeFlow(flow);
         flows.push(flow);
       } else {
         this.#errors.add({ place: { ...file.at, ...document.positionOf(found.path) }, message: NO_DEFINITION });

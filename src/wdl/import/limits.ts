@@ -10,7 +10,7 @@ export const MAX_ZIP_ENTRIES = 50_000;
 export const MAX_UNPACKED_BYTES = 128 * MB;
 export const MAX_ZIP_DEPTH = 3;
 
-/** Five times what the services allow. Finding what runs before what takes time with the square of it. */
+/** Five times what the services allow. A set of its actions takes a bit for each, and each action has a few sets. */
 const MAX_ACTIONS = 2_500;
 
 export function requireFewActions(count: number): void {

@@ -1,7 +1,9 @@
 // The names and environment variables of a solution, as exported or as `pac solution unpack` lays it out.
+
 import type { Element } from "@xmldom/xmldom";
 import { Problem } from "../../core/problem.ts";
 import { textAt, valueAt } from "../definitions/values.ts";
+import { Allotment } from "./allotment.ts";
 import { readDocument } from "./document.ts";
 import type { ReadErrors } from "./errors.ts";
 import { readText } from "./text.ts";
@@ -63,6 +65,7 @@ function variableOf({ folder }: File, value: string | null | undefined): Pair[] 
 
 /** The parser expands no entity that a document declares: one that uses any is refused. */
 async function readXml(text: string): Promise<Element | null> {
+  new Allotment().takeText(text);
   const { DOMParser, onErrorStopParsing } = await import("@xmldom/xmldom");
   try {
     return new DOMParser({ onError: onErrorStopParsing }).parseFromString(text, "text/xml").documentElement;

@@ -1,6 +1,6 @@
 // A zip as a folder. Nothing is written to disk, and an entry is unpacked only when it is read.
 import { resolve } from "node:path";
-import { buffer } from "node:stream/consumers";
+import type { Readable } from "node:stream";
 import { crc32 } from "node:zlib";
 import type { Entry, ZipFile } from "yauzl";
 import { Problem } from "../../core/problem.ts";
@@ -55,8 +55,12 @@ async function unpack(zip: ZipFile, entry: Entry, maxBytes: number, used: Nestin
     throw new Problem({ code: "zip-encrypted", problem: "The zip has a password.", mend: "Unpack it first." });
   }
   used.bytes += entry.uncompressedSize;
-  const bytes = await zip.openReadStreamPromise(entry).then(buffer).catch(asDamage);
+  const bytes = await zip.openReadStreamPromise(entry).then(bytesOf).catch(asDamage);
   return crc32(bytes) === entry.crc32 ? bytes : asDamage(new Error("a file does not match its checksum"));
+}
+
+async function bytesOf(stream: Readable): Promise<Buffer> {
+  return Buffer.concat(await stream.toArray());
 }
 
 function folderOf(packed: Packed[], { name, at }: Pick<Item, "name" | "at">, parent?: Folder): Folder {

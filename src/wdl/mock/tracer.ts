@@ -7,7 +7,7 @@ import type { Branch, Flow, Step } from "../definitions/model.ts";
 import { containersOf, isForeach } from "../definitions/order.ts";
 import { literalText } from "../definitions/templates.ts";
 import { valueAt } from "../definitions/values.ts";
-import { variableNamed } from "../definitions/variables.ts";
+import { type Variable, variableNamed } from "../definitions/variables.ts";
 import type { Expression, FunctionCall } from "../expressions/syntax/tree.ts";
 import { areEqual } from "../expressions/values/compare.ts";
 import { givesNumber } from "./arguments.ts";
@@ -45,7 +45,7 @@ export class Tracer {
   /** By name, in lower case. */
   readonly parameters = new Map<string, Shape>();
   readonly #flows: Flow[];
-  readonly #seen = new Map<Step, Set<string>>();
+  readonly #seen = new Map<Step | Variable, Set<string>>();
   readonly #expressions = new Map<string, Expression | undefined>();
   /** The steps that the need in hand has come through. */
   readonly #trail: Step[] = [];
@@ -97,13 +97,18 @@ export class Tracer {
   step(step: Step | undefined, need: Need, flow: Flow): void {
     if (!step) return;
     if (this.#trail.filter((one) => one === step).length >= MAX_RETURNS) return;
-    const [seen, key] = [this.#seen.get(step) ?? new Set<string>(), JSON.stringify(need)];
-    if (seen.has(key)) return;
-    this.#seen.set(step, seen.add(key));
+    if (!this.#isNew(step, need)) return;
     this.#trail.push(step);
     if (step.role === "trigger") this.#trigger(step, need, flow);
     else this.#action(need, { flow, step });
     this.#trail.pop();
+  }
+
+  #isNew(holder: Step | Variable, need: Need): boolean {
+    const [seen, key] = [this.#seen.get(holder) ?? new Set<string>(), JSON.stringify(need)];
+    if (seen.has(key)) return false;
+    this.#seen.set(holder, seen.add(key));
+    return true;
   }
 
   #parsed(template: string): Expression | undefined {
@@ -169,7 +174,7 @@ export class Tracer {
 
   #variable(name: string, need: Need, flow: Flow): void {
     const variable = variableNamed(flow)(name);
-    if (!variable) return;
+    if (!variable || !this.#isNew(variable, need)) return;
     this.template(variable.value, need, { flow, step: variable.initializer });
     for (const writer of variable.writers) {
       if (writer.type === "SetVariable") this.step(writer, under([named("value")], need), flow);

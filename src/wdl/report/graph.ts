@@ -2,7 +2,7 @@
 import type { Branch, Flow, Step } from "../definitions/model.ts";
 import { type Html, html } from "./html.ts";
 import { drawIcon } from "./icons.ts";
-import { type Arrow, type Box, CARD, type Lane, type List, layOut } from "./layout.ts";
+import { type Arrow, type Box, CARD, type Lane, type List, layOut, lengthOfArrows } from "./layout.ts";
 import type { Tone } from "./page.ts";
 
 export interface Mark {
@@ -17,6 +17,7 @@ type MarkOf = (step: Step) => Mark | undefined;
 
 /** Twice what the service allows. The time for a layout grows faster than the flow. */
 const MOST_STEPS = 1_000;
+const MOST_ROWS_OF_ARROWS = 2_000;
 const MARGIN = 16;
 /** A wide drawing shrinks to fit, but only so far as it stays legible. */
 const LEAST_SCALE = 0.7;
@@ -30,12 +31,16 @@ const CAPTIONS = new Map<Branch["kind"], string>([
 ]);
 
 export function drawFlow(flow: Flow, markOf: MarkOf): string {
-  if (flow.triggers.length + flow.allActions.length > MOST_STEPS) {
-    const refusal = `A flow of more than ${MOST_STEPS} steps is not drawn.`;
-    return frame(refusal, 320, 20, html`<text y="14" fill="var(--muted)">${refusal}</text>`);
-  }
+  const refusal = whyNotDrawn(flow);
+  if (refusal) return frame(refusal, 320, 20, html`<text y="14" fill="var(--muted)">${refusal}</text>`);
   const list = layOut(flow.actions, flow.triggers);
   return frame(`The steps of ${flow.name}`, list.width, list.height, drawList(list, markOf));
+}
+
+function whyNotDrawn(flow: Flow): string | undefined {
+  if (flow.triggers.length + flow.allActions.length > MOST_STEPS)
+    return `A flow of more than ${MOST_STEPS} steps is not drawn.`;
+  return lengthOfArrows(flow) > MOST_ROWS_OF_ARROWS ? "A flow with so many long arrows is not drawn." : undefined;
 }
 
 function frame(label: string, innerWidth: number, innerHeight: number, content: Html): string {

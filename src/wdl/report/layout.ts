@@ -1,6 +1,9 @@
 // Where each step stands in a drawing. Every list of actions is laid out alone, and is then a part of its container.
+
 import { Graph, layout } from "@dagrejs/dagre";
-import type { Branch, Status, Step } from "../definitions/model.ts";
+import type { Branch, Flow, Status, Step } from "../definitions/model.ts";
+import { directlyBefore } from "../definitions/order.ts";
+import { byComponent } from "../definitions/reach.ts";
 
 export const CARD = { width: 248, height: 44 };
 const PADDING = 14;
@@ -72,6 +75,23 @@ export function layOut(actions: Step[], triggers: Step[] = []): List {
   });
   return { width: graph.graph().width, height: graph.graph().height, boxes: placed, arrows };
 }
+
+/** At most how many rows the arrows pass in all, which is what the time and memory of a layout follow. */
+export function lengthOfArrows({ triggers, allActions }: Flow): number {
+  let length = 0;
+  for (const action of allActions) {
+    const { last } = rowsOf(action);
+    if (action.runAfter.length === 0 && !action.within) length += triggers.length;
+    for (const earlier of directlyBefore(action)) length += last - rowsOf(earlier).first;
+  }
+  return length;
+}
+
+/** Actions that wait for each other in a ring may each stand in any of its rows. */
+const rowsOf = byComponent(directlyBefore, (members: Step[], below: { first: number; last: number }[]) => {
+  const first = below.reduce((row, { last }) => Math.max(row, last + 1), 0);
+  return { first, last: first + members.length - 1 };
+});
 
 function causesOf({ runAfter }: Step, triggers: Step[]): { step: Step | undefined; statuses: Status[] }[] {
   return runAfter.length > 0 ? runAfter : triggers.map((step) => ({ step, statuses: ["Succeeded"] }));

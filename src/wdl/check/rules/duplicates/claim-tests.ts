@@ -3,10 +3,10 @@
 import { isJsonObject, type Json } from "../../../../core/json.ts";
 import { remembered } from "../../../../core/remembered.ts";
 import { onceflowOperationOf } from "../../../connectors/onceflow.ts";
-import { decidersOf, readersOf, sourcesOf } from "../../../definitions/lineage.ts";
+import { decidedAfter, readersOf, sourcesOf } from "../../../definitions/lineage.ts";
 import type { Branch, Flow, Step } from "../../../definitions/model.ts";
-import { containersOf } from "../../../definitions/order.ts";
-import { overlap, type StepSet, setOf, stepsIn } from "../../../definitions/step-sets.ts";
+import { allIn } from "../../../definitions/order.ts";
+import { NO_STEPS, overlap, type StepSet, setOf, stepsIn, unionOf } from "../../../definitions/step-sets.ts";
 import { templatesIn, templatesOf } from "../../../definitions/templates.ts";
 import { valueAt } from "../../../definitions/values.ts";
 import type { Expression } from "../../../expressions/syntax/tree.ts";
@@ -22,23 +22,31 @@ export function isClaim(step: Step): boolean {
   return onceflowOperationOf(step) === "ClaimEffect";
 }
 
-/** The conditions that read the claim and have a say in whether the step runs. */
-export function testsOf(claim: Step, step: Step, flow: Flow): Step[] {
-  return [...stepsIn(decidersOf(step) & readersOf(claim, flow), flow)];
+/** The actions that a run does not reach when the work is not its own. */
+export function guardedBy(claim: Step, flow: Flow): StepSet {
+  const indirect = testsOf(claim, flow).filter((test) => isIndirect(test, flow));
+  const keptFromAll = LOST.reduce((kept, answer) => kept & keptFrom(claim, answer, flow), ~NO_STEPS);
+  return unionOf([keptFromAll, ...indirect.flatMap((test) => [inside(test.branches), decidedAfter(test)])]);
 }
 
-export function keepsOutLosers(claim: Step, step: Step, flow: Flow): boolean {
-  const tests = testsOf(claim, step, flow);
-  return tests.some((test) => isIndirect(test, flow)) || LOST.every((answer) => !isReached(step, tests, answer));
+/** The actions that a run does not reach when the claim gives this answer. */
+export function keptFrom(claim: Step, answer: string, flow: Flow): StepSet {
+  const keptBy = (test: Step) => {
+    const taken = new Set(branchesTaken(test, answer));
+    const endsRun = [...taken].every(({ actions }) => actions.some(({ type }) => type === "Terminate"));
+    const passedBy = inside(test.branches.filter((branch) => !taken.has(branch)));
+    return endsRun ? passedBy | (decidedAfter(test) & ~allIn(test)) : passedBy;
+  };
+  return unionOf(testsOf(claim, flow).map(keptBy));
 }
 
-export function isReached(step: Step, tests: Step[], answer: string): boolean {
-  const around = [step, ...containersOf(step)].map(({ within }) => within);
-  return tests.every((test) => {
-    const own = around.find((branch) => branch?.owner === test);
-    const taken = branchesTaken(test, answer);
-    return own ? taken.includes(own) : taken.some(({ actions }) => actions.every(({ type }) => type !== "Terminate"));
-  });
+/** The conditions and loops that read the claim. */
+const testsOf = remembered((claim: Step, flow: Flow): Step[] =>
+  [...stepsIn(readersOf(claim, flow), flow)].filter(({ type, branches }) => branches.length > 0 && type !== "Scope"),
+);
+
+function inside(branches: Branch[]): StepSet {
+  return unionOf(branches.flatMap(({ actions }) => actions.map(allIn)));
 }
 
 /** The status was compared earlier, or in a child flow, and this tests the result. That is taken on trust. */

@@ -1,13 +1,13 @@
 import { remembered } from "../../../../core/remembered.ts";
 import { onceflowOperationOf } from "../../../connectors/onceflow.ts";
 import { startersOf, withChildFlows } from "../../../definitions/family.ts";
-import { readersOf } from "../../../definitions/lineage.ts";
+import { decidersOf, readersOf } from "../../../definitions/lineage.ts";
 import type { Flow } from "../../../definitions/model.ts";
 import { begunAfter } from "../../../definitions/order.ts";
-import { findIn, overlap, setOf } from "../../../definitions/step-sets.ts";
+import { findIn, has, overlap, setOf } from "../../../definitions/step-sets.ts";
 import type { Rule } from "../../rule.ts";
 import { isOnFailurePath } from "../failure/catches.ts";
-import { isClaim, isReached, LOST, testsOf } from "./claim-tests.ts";
+import { isClaim, keptFrom, LOST } from "./claim-tests.ts";
 import { unguardedEffectsOf } from "./guards.ts";
 
 export const claimNotTested: Rule = {
@@ -22,13 +22,11 @@ export const claimNotTested: Rule = {
     const effects = setOf(unguardedEffectsOf(flow, group).filter((one) => !isOnFailurePath(one)));
     const containers = setOf(flow.allActions.filter(({ branches }) => branches.length > 0));
     for (const claim of claims) {
-      const effect = findIn(effects & begunAfter(claim), flow, (one) =>
-        isReached(one, testsOf(claim, one, flow), "claimed"),
-      );
+      const effect = findIn(effects & begunAfter(claim) & ~keptFrom(claim, "claimed", flow), flow);
       if (!effect) continue;
-      const tests = testsOf(claim, effect, flow);
-      const answers = LOST.filter((answer) => isReached(effect, tests, answer));
-      const isTestedElsewhere = tests.length === 0 && overlap(readersOf(claim, flow), containers);
+      const answers = LOST.filter((answer) => !has(keptFrom(claim, answer, flow), effect));
+      const readers = readersOf(claim, flow);
+      const isTestedElsewhere = !overlap(readers, decidersOf(effect)) && overlap(readers, containers);
       yield {
         step: claim,
         severity: isTestedElsewhere ? "warning" : "error",

@@ -4,13 +4,12 @@ import { effectOf } from "../../../connectors/effects.ts";
 import { onceflowOperationOf } from "../../../connectors/onceflow.ts";
 import { accessOf } from "../../../connectors/tables.ts";
 import { childFlowOf, childFlowsOf } from "../../../definitions/family.ts";
-import { decisiveSourcesOf } from "../../../definitions/lineage.ts";
 import type { Flow, Step } from "../../../definitions/model.ts";
 import { endedBefore } from "../../../definitions/order.ts";
 import { anyReached } from "../../../definitions/reach.ts";
-import { findIn, has, setOf } from "../../../definitions/step-sets.ts";
+import { findIn, has, setOf, unionOf } from "../../../definitions/step-sets.ts";
 import { followsFailureOf, handlersOf, namesDuplicateError } from "../failure/catches.ts";
-import { isClaim, keepsOutLosers } from "./claim-tests.ts";
+import { guardedBy, isClaim } from "./claim-tests.ts";
 import { keyOf } from "./keys.ts";
 
 const UNGUARDED = new WeakMap<Flow, Step[]>();
@@ -21,12 +20,13 @@ export function unguardedEffectsOf(flow: Flow, group: Flow[]): Step[] {
   if (known) return known;
   // Flows can start each other in a ring.
   UNGUARDED.set(flow, []);
-  const claims = setOf(flow.allActions.filter((step) => claimsIn(step, group)));
+  const claims = flow.allActions.filter((step) => claimsIn(step, group));
+  const claimed = unionOf(claims.map((claim) => guardedBy(claim, flow)));
   const locks = setOf(flow.allActions.filter((step) => isLock(step, flow)));
   const isGuarded = (step: Step) =>
     keyOf(step, flow) !== undefined ||
     has(locks, step) ||
-    findIn(claims & decisiveSourcesOf(step, flow), flow, (claim) => keepsOutLosers(claim, step, flow)) ||
+    has(claimed, step) ||
     findIn(locks & endedBefore(step), flow, (lock) => !followsFailureOf(lock, step, flow));
   const found = flow.allActions.filter((step) => showsEffect(step, group) && !isGuarded(step));
   UNGUARDED.set(flow, found);

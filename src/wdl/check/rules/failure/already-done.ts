@@ -1,11 +1,11 @@
 import { remembered } from "../../../../core/remembered.ts";
-import { decisiveSourcesOf, readersOf } from "../../../definitions/lineage.ts";
+import { readersOf } from "../../../definitions/lineage.ts";
 import type { Flow, Step } from "../../../definitions/model.ts";
 import { containersOf } from "../../../definitions/order.ts";
-import { has, overlap } from "../../../definitions/step-sets.ts";
+import { findIn, overlap, setOf } from "../../../definitions/step-sets.ts";
 import { textAt } from "../../../definitions/values.ts";
 import type { Fault, Rule } from "../../rule.ts";
-import { isClaim, isReached, testsOf } from "../duplicates/claim-tests.ts";
+import { isClaim, keptFrom } from "../duplicates/claim-tests.ts";
 import { keyOf } from "../duplicates/keys.ts";
 import { conditionsIn, handlersOf, isOnFailurePath, namesDuplicateError, pathsFrom } from "./catches.ts";
 
@@ -38,11 +38,7 @@ function* catchesAllAlike(create: Step, flow: Flow): Iterable<Fault> {
 }
 
 function* failsWhenDone(claim: Step, flow: Flow): Iterable<Fault> {
-  const step = failingEndsOf(flow).find((end) => {
-    if (!has(decisiveSourcesOf(end, flow), claim)) return false;
-    const tests = testsOf(claim, end, flow);
-    return !isOnFailurePath(end) && isReached(end, tests, "done") && !isReached(end, tests, "claimed");
-  });
+  const step = findIn(failingEndsOf(flow) & keptFrom(claim, "claimed", flow) & ~keptFrom(claim, "done", flow), flow);
   if (!step) return;
   yield {
     step,
@@ -51,6 +47,9 @@ function* failsWhenDone(claim: Step, flow: Flow): Iterable<Fault> {
   };
 }
 
+/** But for those that follow a failure. */
 const failingEndsOf = remembered(({ allActions }: Flow) =>
-  allActions.filter(({ inputs }) => textAt(inputs, "runStatus")?.toLowerCase() === "failed"),
+  setOf(
+    allActions.filter((end) => textAt(end.inputs, "runStatus")?.toLowerCase() === "failed" && !isOnFailurePath(end)),
+  ),
 );

@@ -1,6 +1,6 @@
 import type { Rule } from "../../rule.ts";
 import { secretIn } from "./secret-shapes.ts";
-import { stringsOf } from "./strings.ts";
+import { faultsInStrings } from "./strings.ts";
 
 export const plainSecret: Rule = {
   id: "plain-text-secret",
@@ -9,12 +9,10 @@ export const plainSecret: Rule = {
   title: "A secret is in plain text",
   why: "Everyone who can open the flow, its export or its repository can use it.",
   find: (flow) =>
-    stringsOf(flow).flatMap(({ text, label, path, step, holder }) => {
+    faultsInStrings(flow, ({ text, label, holder }) => {
       const secret = secretIn(text, label);
-      if (!secret) return [];
+      if (!secret) return undefined;
       return {
-        step,
-        path,
         severity: secret.isSure ? undefined : "warning",
         message: `${holder} ${secret.isSure ? "holds" : "seems to hold"} ${secret.kind} in plain text.`,
         mend: "Replace the secret, since it has been exported. Read the new one from Azure Key Vault, and switch on Secure inputs where it is used.",

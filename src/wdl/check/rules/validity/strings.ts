@@ -1,38 +1,40 @@
 // Every text that an author has typed into a flow.
 
 import { isJsonObject, type Json } from "../../../../core/json.ts";
-import { remembered } from "../../../../core/remembered.ts";
 import type { Flow, JsonPath, Step } from "../../../definitions/model.ts";
 import { textAt } from "../../../definitions/values.ts";
+import type { Fault } from "../../rule.ts";
 
 export interface Typed {
   text: string;
   /** What it is the value of: a key, a variable, a parameter or a Compose action. */
   label: string;
-  path: JsonPath;
-  step: Step | undefined;
   /** Such as `The parameter "Region"`. */
+  holder: string;
+}
+
+interface Owner {
+  step: Step | undefined;
   holder: string;
 }
 
 /** What holds other steps, or only describes. */
 const NOT_OWN = /^(?:actions|else|cases|default|tools|metadata|runAfter)$/i;
 
-export const stringsOf = remembered((flow: Flow): Typed[] => {
-  const strings: Typed[] = [];
+/** Gives the faults that `judge` finds in them, each at its text's place. */
+export function faultsInStrings(flow: Flow, judge: (typed: Typed) => Fault | undefined): Fault[] {
+  const faults: Fault[] = [];
 
-  function collect(
-    value: Json | undefined,
-    label: string,
-    path: JsonPath,
-    owner: Pick<Typed, "step" | "holder">,
-  ): void {
-    if (typeof value === "string") strings.push({ text: value, label, path, step: owner.step, holder: owner.holder });
-    if (Array.isArray(value))
-      for (const [index, item] of value.entries()) collect(item, label, [...path, index], owner);
-    if (!isJsonObject(value)) return;
-    for (const [key, item] of Object.entries(value)) {
-      collect(item, key === "value" ? (textAt(value, "name") ?? label) : key, [...path, key], owner);
+  // One path serves a whole walk, since most texts have no fault and need no copy of it.
+  function collect(value: Json | undefined, label: string, path: JsonPath, owner: Owner): void {
+    const fault = typeof value === "string" && judge({ text: value, label, holder: owner.holder });
+    if (fault) faults.push({ ...fault, step: owner.step, path: [...path] });
+    if (!Array.isArray(value) && !isJsonObject(value)) return;
+    for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+      path.push(key);
+      const own = key === "value" ? textAt(value, "name") : key;
+      collect(item, typeof own === "string" ? own : label, path, owner);
+      path.pop();
     }
   }
 
@@ -46,5 +48,5 @@ export const stringsOf = remembered((flow: Flow): Typed[] => {
     const owner = { step: undefined, holder: `The parameter "${name}"` };
     collect(value, environmentVariable ?? name, ["parameters", name], owner);
   }
-  return strings;
-});
+  return faults;
+}
