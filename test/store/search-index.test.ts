@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Indexer, LONG_TAIL } from "../../src/operations/upkeep/indexer.ts";
+import { ROWS_PER_STEP } from "../../src/store/history/search-index.ts";
 import { openEngine } from "../../src/store/open.ts";
 import { STRETCH } from "../../src/store/schema/search.ts";
 import { createStore } from "../../src/store/store.ts";
@@ -89,9 +90,9 @@ describe.each(databases)("the search index on $name", ({ name, place }) => {
   test.runIf(name === "PostgreSQL")("nodes that index at the same time enter each name once", async () => {
     const where = place();
     const nodes = [await open(where), await open(where)];
-    await nodes[0].queue.accept(many(STRETCH + 10, () => ({ jobs: [] })));
+    await nodes[0].queue.accept(many(ROWS_PER_STEP + 10, () => ({ jobs: [] })));
     await Promise.all(nodes.map(({ indexAll }) => indexAll()));
-    expect(await nodes[0].entries()).toHaveLength(STRETCH + 10);
+    expect(await nodes[0].entries()).toHaveLength(ROWS_PER_STEP + 10);
   });
 
   test.runIf(name === "SQLite")("load is indexed only past a long tail, and the rest once it is over", async () => {
@@ -107,7 +108,7 @@ describe.each(databases)("the search index on $name", ({ name, place }) => {
     }
 
     expect(await aSecondWith(30_000)).toBe(0);
-    expect(await aSecondWith(LONG_TAIL - 29_000)).toBe(STRETCH - 1);
+    expect(await aSecondWith(LONG_TAIL - 29_000)).toBe(ROWS_PER_STEP);
     expect(await aSecondWith(0)).toBe(LONG_TAIL + 1_000);
     expect(clock.nextTimerInMs).toBeUndefined();
   });

@@ -29,13 +29,15 @@ export interface JobFilter {
 export type JobRecord = InferResult<ReturnType<typeof selectJobs>>[number];
 export type AttemptRecord = InferResult<ReturnType<typeof selectAttempts>>[number];
 
-type JobTable = "open_jobs" | "ended_jobs";
+type JobTable = "jobs" | "open_jobs" | "ended_jobs";
 
-/** The jobs of one table, or only those of one route in one state, which lie together in an index. */
-interface Run {
-  table: JobTable;
-  group?: { route: string; state: JobState };
+/** The jobs of one route in one state, which lie together in an index. */
+interface Group {
+  route: string;
+  state: JobState;
 }
+
+const isOpen = ({ state }: Group): boolean => UNRESOLVED_STATES.includes(state);
 
 /** The jobs of a subject with more events than this are so common that a scan fills a page sooner than the index. */
 const MOST_OF_SUBJECT = 5_000;
@@ -108,7 +110,8 @@ export class JobRecords {
       const found = await this.#index.find(bySubject(subject), { order: "desc", limit: MOST_OF_SUBJECT });
       if (found.length < MOST_OF_SUBJECT) return yield among("event_seq", found);
     }
-    for (const run of await this.#runs(filter)) yield this.#scan(run, filter, page);
+    if ((filter.route ?? filter.state) === undefined) return yield this.#scan(filter, page);
+    for (const group of await this.#groups(filter)) yield this.#scan(filter, page, group);
   }
 
   async #eventsWithId(eventId: string): Promise<number[]> {
@@ -132,43 +135,43 @@ export class JobRecords {
   }
 
   /** Open jobs come first, so that a job which ends between two reads is not missed by both. */
-  async #runs({ route, state }: JobFilter): Promise<Run[]> {
-    if ((route ?? state) === undefined) return [{ table: "open_jobs" }, { table: "ended_jobs" }];
+  async #groups({ route, state }: JobFilter): Promise<Group[]> {
     const groups = await this.#sql
       .selectFrom("job_counts")
       .select(["route", "state"])
       .where("count", ">", 0)
       .where((row) => row.and({ route, state }))
       .execute();
-    const open = groups.filter((group) => UNRESOLVED_STATES.includes(group.state));
-    const ended = groups.filter((group) => !open.includes(group));
-    return [
-      ...open.map((group): Run => ({ table: "open_jobs", group })),
-      ...ended.map((group): Run => ({ table: "ended_jobs", group })),
-    ];
+    return groups.sort((a, b) => Number(isOpen(b)) - Number(isOpen(a)));
   }
 
-  #scan({ table, group }: Run, filter: JobFilter, page: PageRequest): Promise<JobRecord[]> {
-    // Naming a group as a range keeps a planner from walking the primary key, through a million jobs of other groups.
-    const place = group ? ["route", "state", "id"] : ["id"];
-    const placeOf = (id: number) => raw.join(group ? [group.route, group.state, id] : [id]);
-    const columns = raw.raw(place.join());
-    const within = ([above, below]: Range) =>
-      raw<boolean>`(${columns}) > (${placeOf(above)}) and (${columns}) < (${placeOf(below)})`;
-    const order = raw.raw(place.map((column) => `${column} ${page.order}`).join());
+  #scan(filter: JobFilter, page: PageRequest, group?: Group): Promise<JobRecord[]> {
+    const table = !group ? "jobs" : isOpen(group) ? "open_jobs" : "ended_jobs";
+    const within = ([above, below]: Range) => {
+      if (!group) return raw<boolean>`id > ${above} and id < ${below}`;
+      const { route, state } = group;
+      // Unless the group is named as a range, PostgreSQL may walk the primary key through a million jobs of other groups.
+      // SQLite would not seek to the id in such a range.
+      return this.#engine.isShared
+        ? raw<boolean>`(route, state, id) > (${route}, ${state}, ${above}) and (route, state, id) < (${route}, ${state}, ${below})`
+        : raw<boolean>`route = ${route} and state = ${state} and id > ${above} and id < ${below}`;
+    };
+    const order = raw.raw(
+      (group ? ["route", "state", "id"] : ["id"]).map((column) => `${column} ${page.order}`).join(),
+    );
     const ids = this.#sql.selectFrom(table).select("id").orderBy(order);
     const { reason, source, type, subject, since, until } = filter;
     const isFiltered = (reason ?? source ?? type ?? subject ?? since ?? until) !== undefined;
     return scan(this.#engine, page, {
       passed: isFiltered ? (range) => ids.where(within(range)) : undefined,
-      isSparse: group !== undefined || table === "open_jobs",
+      isSparse: group !== undefined,
       matching: (range) => selectJobs(this.#sql, table, filter).where(within(range)).orderBy(order),
     });
   }
 }
 
 /** Applies all of the filter but its ids, route and state. */
-function selectJobs(sql: Sql, table: JobTable | "jobs", filter: JobFilter) {
+function selectJobs(sql: Sql, table: JobTable, filter: JobFilter) {
   const { eventId, since, until } = filter;
   const orNull = <Name extends keyof Row<"jobs">>(column: Name) =>
     raw<Row<"jobs">[Name]>`${table === "jobs" || column in SCHEMA[table].columns ? raw.ref(column) : raw`null`}`;

@@ -17,9 +17,12 @@ import { type PageRequest, rangeOf } from "./page.ts";
 /** A reader hardly notices a tail of this many rows, so it is not worth a transaction. */
 export const SHORT_TAIL = 500;
 
+/** On SQLite, commits wait while these are indexed. */
+export const ROWS_PER_STEP = 4_096;
+
 /** How many stretches one read of the index asks. */
-const FIRST_STRETCHES = 8;
-const MOST_STRETCHES = 64;
+const FIRST_STRETCHES = 2;
+const MOST_STRETCHES = 16;
 const IDS_PER_PORTION = 2_000;
 
 /** The rows of a table that have one of the names in one of the columns. */
@@ -46,7 +49,7 @@ export class SearchIndex {
     this.#engine = engine;
   }
 
-  /** Indexes one more stretch of each table whose tail is longer than `mostTail` rows, and says whether any was. */
+  /** Indexes some more rows of each table whose tail is longer than `mostTail` rows, and says whether any was. */
   async extend(mostTail: number): Promise<boolean> {
     const { sql } = this.#engine;
     const head = sql.selectFrom("queue_head").select(["last_event as events", "last_job as jobs"]);
@@ -54,7 +57,7 @@ export class SearchIndex {
     let wasBehind = false;
     for (const table of SEARCHED_TABLES) {
       if (newest[table] - (await readMark(sql, table)) <= mostTail) continue;
-      await this.#engine.transact((transaction) => indexStretch(transaction, table, newest[table]));
+      await this.#engine.transact((transaction) => indexSome(transaction, table, newest[table]));
       wasBehind = true;
     }
     return wasBehind;
@@ -111,12 +114,12 @@ async function lockMark(sql: Sql, table: SearchedTable): Promise<void> {
 
 const stretchOf = (id: number): number => Math.floor(id / STRETCH);
 
-async function indexStretch(sql: Sql, table: SearchedTable, newest: number): Promise<void> {
+async function indexSome(sql: Sql, table: SearchedTable, newest: number): Promise<void> {
   await lockMark(sql, table);
   const mark = await readMark(sql, table);
   // Another node may have come first.
   if (mark >= newest) return;
-  const last = Math.min(newest, (stretchOf(mark + 1) + 1) * STRETCH - 1);
+  const last = Math.min(newest, mark + ROWS_PER_STEP);
   for (const statement of indexRows(table, mark, last)) await raw.raw(statement).execute(sql);
   await raiseMark(sql, indexedMark(table), last);
 }

@@ -3,7 +3,7 @@
 import { integer, type Table, text } from "./table.ts";
 
 /** How many consecutive ids make a stretch. It is a part of the format. */
-export const STRETCH = 4_096;
+export const STRETCH = 16_384;
 
 /** The columns that are indexed, by the table that has them. None of them changes once its row is written. */
 export const SEARCHED = {
