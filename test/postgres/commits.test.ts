@@ -1,5 +1,5 @@
 import pg from "pg";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { readAddress } from "../../src/store/postgres/address.ts";
 import { encodeArray } from "../../src/store/postgres/arrays.ts";
 import { Committer } from "../../src/store/postgres/commit.ts";
@@ -32,7 +32,11 @@ async function withRival() {
     };
     return (await committer.commit(send, commands)).map(({ output }) => output);
   };
-  return { ...opened, address, commit, trips };
+  return { ...opened, address, connection, commit, trips };
+}
+
+async function severalTransactions(store) {
+  for (let count = 0; count < 30; count++) await store.now();
 }
 
 const accepting = (event) => ({ verb: "accept", input: { events: [anEvent(event)] } });
@@ -102,6 +106,57 @@ describe.skipIf(!hasPostgres)("commits on PostgreSQL", () => {
     });
 
     await expect(frozen).rejects.toMatchObject({ seq: 3 });
+  });
+
+  test("a node's turn also holds back the transactions of decisions and upkeep, which follow each other closely", async () => {
+    const { store, address, commit, trips } = await withRival();
+    const changes = [];
+    await commit([accepting()], async (kind) => {
+      if (kind !== "write" || changes.length === 10) return;
+      const hasTurn = trips.includes("turn");
+      // The turn is made to last, so that it cannot run out on a slow machine.
+      if (hasTurn) await query(postgresUrl, `update ${address.schema}.queue_head set turn_until = turn_until + 60000`);
+      changes.push(store.control.pauses.hold("other", 1));
+      // Without a turn, a transaction that began first has ended by the time that these have.
+      await Promise.race([changes.at(-1), ...(hasTurn ? [severalTransactions(store)] : [])]);
+    });
+    await Promise.all(changes);
+
+    expect(trips.filter((kind) => kind === "turn")).toHaveLength(1);
+  });
+
+  test("a turn whose commit has nothing to write is given up", async () => {
+    const { queue, address, commit, trips } = await withRival();
+    await queue.accept([anEvent({ job: { key: "held" } })]);
+    const key = { value: "held", keepMs: 60_000, lastsWithJob: false };
+    await commit([{ verb: "recall", input: { route: "erp", key } }], async () => {
+      if (!trips.includes("turn")) await queue.accept([anEvent()]);
+    });
+
+    expect(trips).toContain("turn");
+    expect(await query(postgresUrl, `select turn_until from ${address.schema}.queue_head`)).toEqual([
+      { turn_until: null },
+    ]);
+  });
+
+  test("an answer that a busy node reads late does not set its time back", async () => {
+    const { connection } = await withRival();
+    const committer = new Committer(undefined);
+    const realNow = performance.now.bind(performance);
+    let stalledMs = 0;
+    vi.spyOn(performance, "now").mockImplementation(() => realNow() + stalledMs);
+    const send = (stallMs) => async (statements) => {
+      const row = await connection.send(statements);
+      const place = statements.at(-1).text.startsWith("with") ? 0 : 1;
+      row[place] = String(Number(row[place]) + stalledMs);
+      if (place === 0) stalledMs += stallMs;
+      return row;
+    };
+    const link = (hash) => ({ verb: "addDownload", input: { hash, job_id: 1, snapshot_id: "one", expires_at: 1 } });
+    const [before] = await committer.commit(send(3_600_000), [link("before")]);
+    const [after] = await committer.commit(send(0), [link("after")]);
+
+    expect(after.output - before.output).toBeGreaterThan(3_000_000);
   });
 
   test.each([

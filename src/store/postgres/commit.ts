@@ -7,14 +7,14 @@ import { Known } from "../commit/known.ts";
 import { type Answer, type Command, decide } from "../rules/index.ts";
 import { Loaded } from "./loaded.ts";
 import type { Statement, TextRow } from "./round-trip.ts";
-import { loadStatement, NEW_REVISION, NOW, QUEUE_LOCK, writeStatement } from "./statements.ts";
+import { IS_NOBODYS_TURN, loadStatement, NEW_REVISION, NOW, QUEUE_LOCK, writeStatement } from "./statements.ts";
 
 export type Send = (statements: Statement[]) => Promise<TextRow | undefined>;
 
 /** After this many lost races a node reserves the next write, so that a slow node or a large commit gets through. */
 const LOSSES_BEFORE_TURN = 2;
-/** A turn lasts this long for each race that was lost, up to the most. That is how long a frozen node can delay others. */
-const TURN_MS = { each: 50, most: 2_000 };
+/** A turn doubles with each further race that is lost, up to the most. That is how long a frozen node can delay others. */
+const TURN_MS = { first: 100, most: 2_000 };
 /** The time of a commit is taken from the database's last answer, unless its next shows that to be this far off. */
 const MOST_DRIFT_MS = 50;
 
@@ -23,9 +23,15 @@ const AWAIT_WRITER: Statement = {
   text: `select pg_advisory_lock_shared(${QUEUE_LOCK}), pg_advisory_unlock_shared(${QUEUE_LOCK})`,
 };
 
+/** A turn need not outlast a crash of the database. */
+const WITHOUT_FLUSH = "set_config('synchronous_commit', 'off', true) is not null";
+
 /** Taking the turn changes the revision, so that no write which was decided without knowing of it goes through. */
 const TAKE_TURN = `update queue_head set ${NEW_REVISION}, turn_of = $1, turn_until = ${NOW} + $2::bigint
-  where (turn_of = $1 or coalesce(turn_until, 0) <= ${NOW}) and set_config('synchronous_commit', 'off', true) is not null`;
+  where (turn_of = $1 or ${IS_NOBODYS_TURN}) and ${WITHOUT_FLUSH}`;
+
+/** A write ends the turn by itself. This is for a commit that has nothing to write. */
+const END_TURN = `update queue_head set turn_until = null where turn_of = $1 and ${WITHOUT_FLUSH}`;
 
 /** One node's commits, one at a time. */
 export class Committer {
@@ -45,10 +51,12 @@ export class Committer {
   async commit(send: Send, commands: Command[]): Promise<Answer[]> {
     const asked = this.#now();
     for (let losses = 0; ; ) {
-      if (losses >= LOSSES_BEFORE_TURN) {
-        await send([{ text: TAKE_TURN, values: [this.#node, String(Math.min(losses * TURN_MS.each, TURN_MS.most))] }]);
+      const wantsTurn = losses >= LOSSES_BEFORE_TURN;
+      if (wantsTurn) {
+        const turnMs = Math.min(TURN_MS.first * 2 ** (losses - LOSSES_BEFORE_TURN), TURN_MS.most);
+        await send([{ text: TAKE_TURN, values: [this.#node, String(turnMs)] }]);
       }
-      const result = await this.#try(send, commands, asked);
+      const result = await this.#try(send, commands, asked, wantsTurn);
       // While other nodes are writing, what this one knows is out of date by its next commit.
       if (losses > 0 || !Array.isArray(result)) this.#forget();
       if (Array.isArray(result)) return result;
@@ -57,7 +65,12 @@ export class Committer {
     }
   }
 
-  async #try(send: Send, commands: Command[], asked: number): Promise<Answer[] | "lost" | "not our turn"> {
+  async #try(
+    send: Send,
+    commands: Command[],
+    asked: number,
+    mayHaveTurn: boolean,
+  ): Promise<Answer[] | "lost" | "not our turn"> {
     const loaded = new Loaded();
     const moment: Moment = { now: this.#now(), asked };
     let loads = 0;
@@ -65,9 +78,10 @@ export class Committer {
     // What is known must be checked by a load or by a write.
     while (!decided || (loads === 0 && decided.writes.changes.length === 0)) {
       const wanted = loaded.takeWanted();
+      const sentAt = performance.now();
       const [revision, time, isOthersTurn, ...found] =
         (await send([AWAIT_WRITER, loadStatement(this.#node, wanted)])) ?? [];
-      this.#learnTime(time);
+      this.#learnTime(time, sentAt);
       if (isOthersTurn === "t") return "not our turn";
       if (Number(revision) !== (this.#revision ?? Number(revision))) {
         if (loads > 0) return "lost";
@@ -81,10 +95,14 @@ export class Committer {
 
     const { draft, answers, writes } = decided;
     if (writes.changes.length > 0) {
-      const written = await send([writeStatement(this.#revision ?? -1, writes, leftToOthers(draft, commands))]);
+      const statement = writeStatement(this.#revision ?? -1, writes, leftToOthers(draft, commands));
+      const sentAt = performance.now();
+      const written = await send([statement]);
       if (!written) return "lost";
-      this.#learnTime(written[0]);
+      this.#learnTime(written[0], sentAt);
       this.#revision = Number(written[1]);
+    } else if (mayHaveTurn) {
+      await send([{ text: END_TURN, values: [this.#node] }]);
     }
     draft.committed();
     return answers;
@@ -106,8 +124,11 @@ export class Committer {
     return this.#givenTime?.() ?? Math.floor(performance.now() + this.#timeOffset);
   }
 
-  #learnTime(time: string | null | undefined): void {
-    this.#timeOffset = Number(time) - performance.now();
+  /** The database read its clock between `sentAt` and now. An offset that fits this stays: a busy node reads answers late. */
+  #learnTime(time: string | null | undefined, sentAt: number): void {
+    const least = Number(time) - performance.now();
+    const most = Number(time) + 1 - sentAt;
+    if (this.#timeOffset < least || this.#timeOffset > most) this.#timeOffset = least;
   }
 }
 

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from "node:timers/promises";
 import { type Driver, DummyDriver, Kysely, PostgresAdapter, PostgresIntrospector, PostgresQueryCompiler } from "kysely";
 import pg from "pg";
 import { type Clock, systemClock } from "../../core/clock.ts";
@@ -9,7 +10,7 @@ import { Committer } from "./commit.ts";
 import { PoolDriver, type PooledConnection } from "./driver.ts";
 import { Listener } from "./listener.ts";
 import { Prepared, type Statement } from "./round-trip.ts";
-import { NOW, takeQueueStatement } from "./statements.ts";
+import { NOW, takeQueueStatements } from "./statements.ts";
 
 /** Every setting lasts for one transaction, so a pooler may hand the next to another connection. */
 const setting = (name: string, value: string) => `set_config('${name}', ${value}, true)`;
@@ -56,20 +57,24 @@ export async function postgresEngine(address: Address, testClock: Clock | undefi
   const listener = new Listener(address, testClock ?? systemClock, announce);
   await listener.start();
 
-  /** `first` is sent with the transaction's beginning, and gives the time. */
+  /** Gives the time, as the last of `first` does. While that gives no row, the transaction is begun anew. */
+  async function begin(connection: PooledConnection, first: Statement[]): Promise<number> {
+    while (true) {
+      const row = await sendUnprepared(connection, [{ text: BEGIN }, { text: SET_UP.transaction, values }, ...first]);
+      if (row) return testClock?.now() ?? Number(row[0]);
+      await connection.query("rollback");
+      await delay(1);
+    }
+  }
+
   async function transact<Result>(
     first: Statement[],
     change: (sql: Sql, now: number, connection: PooledConnection) => Promise<Result>,
   ): Promise<Result> {
     const connection = await pool.acquireConnection();
     try {
-      const [time] =
-        (await sendUnprepared(connection, [{ text: BEGIN }, { text: SET_UP.transaction, values }, ...first])) ?? [];
-      const result = await change(
-        sqlOn(new OneConnection(connection), schema),
-        testClock?.now() ?? Number(time),
-        connection,
-      );
+      const now = await begin(connection, first);
+      const result = await change(sqlOn(new OneConnection(connection), schema), now, connection);
       await connection.query("commit");
       return result;
     } catch (error) {
@@ -99,7 +104,7 @@ export async function postgresEngine(address: Address, testClock: Clock | undefi
 
     async changeQueue(routes, change) {
       try {
-        return await transact([takeQueueStatement(routes)], (transaction, now, connection) => {
+        return await transact(takeQueueStatements(routes), (transaction, now, connection) => {
           const send = (statements: Statement[]) => sendUnprepared(connection, statements);
           return change(
             transaction,

@@ -17,6 +17,8 @@ const TAKE_LOCK = `(select pg_advisory_xact_lock(${QUEUE_LOCK})) is not null`;
 /** A revision is drawn, not counted, so that none comes twice even if the database loses commits in a failover. */
 export const NEW_REVISION = "revision = floor(random() * 2 ^ 52)";
 
+export const IS_NOBODYS_TURN = `coalesce(turn_until, 0) <= ${NOW}`;
+
 /** Gives the text of a statement by what it does, since making it takes longer than running it. */
 const texts = new Map<string, string>();
 const MOST_TEXTS = 1_000;
@@ -68,8 +70,8 @@ function columnOf(sql: string, key: KeyPart[], parameter: (type: string) => stri
 }
 
 /**
- * Writes all of the changes if the queue is still at `revision`, and else none. Gives the time and the new revision if it wrote them. It
- * tells other nodes of the routes in `announced`.
+ * Writes all of the changes if the queue is still at `revision`, and else none. Gives the time and the new revision if
+ * it wrote them. It tells other nodes of the routes in `announced`.
  */
 export function writeStatement(revision: number, writes: Writes, announced: string[]): Statement {
   const { changes, lastEvent, lastJob } = writes;
@@ -94,10 +96,14 @@ export function writeStatement(revision: number, writes: Writes, announced: stri
   return { text, values: [...[revision, lastEvent, lastJob].map(String), encodeArray("text", announced), ...arrays] };
 }
 
-/** Keeps all other writers from the queue until the transaction ends, and gives the time at which it got there. */
-export function takeQueueStatement(announced: string[]): Statement {
-  const text = `update queue_head set ${NEW_REVISION}, turn_until = null where ${TAKE_LOCK} returning ${NOW}, ${notify("$1::text[]")}`;
-  return { text, values: [encodeArray("text", announced)] };
+/**
+ * Keeps all other writers from the queue until the transaction ends, and gives the time at which it got there. It gives
+ * no row while a node has the turn. The lock comes first, so that a turn which ended during the wait is seen to be over.
+ */
+export function takeQueueStatements(announced: string[]): Statement[] {
+  const text = `update queue_head set ${NEW_REVISION}, turn_until = null where ${IS_NOBODYS_TURN}
+    returning ${NOW}, ${notify("$1::text[]")}`;
+  return [{ text: `select ${TAKE_LOCK}` }, { text, values: [encodeArray("text", announced)] }];
 }
 
 function notify(routes: string | undefined): string {
