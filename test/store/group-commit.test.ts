@@ -39,6 +39,14 @@ test("what is added at the last call ends that very commit, even while others ar
   ]);
 });
 
+test("renewals and settlements do not wait behind a line of large batches", async () => {
+  const { group, commits } = grouping();
+  const batches = ["first", "second", "third"].map((name) => accepting(name, 10_000));
+  await Promise.all([...batches, other("settlement")].map((command) => group.add(command)));
+
+  expect(commits).toEqual([["first", "settlement"], ["second"], ["third"]]);
+});
+
 test("a last call can be asked for, and commits nothing if nothing is added", async () => {
   let calls = 0;
   const { group, commits } = grouping({ lastCall: () => calls++ });

@@ -75,27 +75,24 @@ export class GroupCommit {
   /**
    * Senders that wait for their answers come back in the groups that they were answered in, one being committed
    * while the other is served. Uneven groups leave each side idle in turn, so a large one hands some senders on.
+   * All other commands have room of their own, since a lease that waited behind large batches would run out.
    */
   #takeShare(): Call[] {
     const waiting = this.#waiting;
     const senders = waiting.reduce((count, { command }) => count + Number(command.verb === "accept"), 0);
     const share = Math.max(SMALL_GROUP, Math.ceil((senders + this.#lastSenders) / 2));
     const calls: Call[] = [];
-    let [rows, bytes] = [0, 0];
+    let [rows, bytes, others] = [0, 0, 0];
     this.#waiting = [];
     this.#lastSenders = 0;
     for (const call of waiting) {
       const { command } = call;
       const isSender = command.verb === "accept";
-      if (rows >= ROWS_PER_COMMIT || (isSender && (this.#lastSenders === share || bytes >= BYTES_PER_COMMIT))) {
-        this.#waiting.push(call);
-        continue;
-      }
-      calls.push(call);
-      if (!isSender) {
-        rows++;
-        continue;
-      }
+      const hasRoom = isSender
+        ? this.#lastSenders < share && rows < ROWS_PER_COMMIT && bytes < BYTES_PER_COMMIT
+        : others++ < ROWS_PER_COMMIT;
+      (hasRoom ? calls : this.#waiting).push(call);
+      if (!hasRoom || !isSender) continue;
       this.#lastSenders++;
       for (const event of command.input.events) {
         rows += rowsOf(event);
