@@ -175,7 +175,8 @@ export class Worker {
       if (error === undefined || this.#isStopping) break;
     }
     this.#releases--;
-    if (!this.#isStopping) queue.wake(null);
+    // Even a worker that is stopping wakes the routes, since after a reload another one serves them.
+    queue.wake(null);
   }
 
   #putOffRecovery(): void {

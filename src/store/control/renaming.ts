@@ -61,7 +61,7 @@ export class Renaming {
   /**
    * Closes all of the old names or none, so that no sender is refused while another route is waited for. Gives a move
    * that cannot begin yet: its route has a call under way, whose worker would record the rest under the old name.
-   * `routes` are all that a source can feed: with their locks, no commit is half way through its events.
+   * `routes` are woken afterwards.
    */
   begin(moves: Move[], records: NameRecord[], routes: string[]): Promise<Move | undefined> {
     return this.#engine.changeQueue(routes, async (sql, now, run) => {
@@ -81,13 +81,13 @@ export class Renaming {
 
   async finish(move: Move): Promise<void> {
     const { kind, from, to } = move;
-    const locks = kind === "route" ? [from, to] : [];
+    const woken = kind === "route" ? [from, to] : [];
     if (kind === "route")
-      while (await this.#engine.changeQueue(locks, (sql, _now, run) => moveSomeJobs({ sql, run }, move)));
+      while (await this.#engine.changeQueue(woken, (sql, _now, run) => moveSomeJobs({ sql, run }, move)));
     for (const [table, column] of Object.entries(HISTORY[kind])) {
-      await this.#moveHistory(table as TableName, column, move, locks);
+      await this.#moveHistory(table as TableName, column, move, woken);
     }
-    await this.#engine.changeQueue(locks, async (sql) => {
+    await this.#engine.changeQueue(woken, async (sql) => {
       if (kind === "route") {
         await sql.deleteFrom("routes").where("name", "=", from).execute();
         await moveCountsOfEnded(sql, move);
@@ -101,13 +101,13 @@ export class Renaming {
   }
 
   /** Few of these tables have an index of names, so each is gone through by its primary key. */
-  async #moveHistory(table: TableName, column: string, { from, to }: Move, locks: string[]): Promise<void> {
+  async #moveHistory(table: TableName, column: string, { from, to }: Move, woken: string[]): Promise<void> {
     const keys = this.#engine.sql.selectFrom(table).select(SCHEMA[table].key.map((name) => raw.ref(name).as(name)));
     let after: Row | undefined;
     do {
       const rest = after ? comparedTo(table, ">", after) : raw<boolean>`true`;
       const last = await keys.where(rest).orderBy(keyOf(table)).limit(1).offset(ROWS_PER_COMMIT).executeTakeFirst();
-      await this.#engine.changeQueue(locks, (sql) =>
+      await this.#engine.changeQueue(woken, (sql) =>
         sql
           .updateTable(table)
           .set({ [column]: to })

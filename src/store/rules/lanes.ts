@@ -11,7 +11,7 @@ export function passTurns(draft: Draft): void {
   draft.jobs.takeStirredLanes();
 }
 
-/** A job that has not begun gives way to an earlier one that was reprocessed. If it is nobody's turn, it is the next's. */
+/** If no job of the lane is unblocked, the first is. One that has not begun gives way to an earlier one that was reprocessed. */
 function passTurn(draft: Draft, lane: Lane): void {
   const isInLane = (job: Job) => job.route === lane.route && job.lane === lane.subject && holdsAPlace(job);
   const jobs = draft.jobs.headOf(lane, isInLane).sort((a, b) => placeOf(a) - placeOf(b));
