@@ -26,7 +26,7 @@ const allInContainer = remembered(
 );
 
 /** The step and the siblings that it waits for, directly or not, with all that is in them. */
-export const upTo = gathered(directlyBefore, allIn);
+const upTo = gathered(directlyBefore, allIn);
 
 /** The step and the siblings that wait for it, directly or not, with all that is in them. */
 export const onwardsFrom = gathered(({ successors }: Step) => successors, allIn);
