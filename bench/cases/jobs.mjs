@@ -70,7 +70,7 @@ export function withFiles({ folder, sink }) {
   const path = join(folder, "inbox");
   mkdirSync(path);
   return {
-    configuration: fromSource({ type: "folder", path, settle: "200ms" }, sink),
+    configuration: fromSource({ type: "folder", path }, sink),
     feed(numbers) {
       for (const number of numbers) writeFileSync(join(path, `${number}.json`), bodyOf(number, SMALL_FILE_BYTES));
     },

@@ -13,7 +13,7 @@ import {
 import { EXIT, printNote } from "../output.ts";
 
 /** Left alone, V8 lets the heap grow to four times what is in use before it collects the garbage. */
-const HEAP_GROWTH_PERCENT = 30;
+const HEAP_GROWTH_PERCENT = 10;
 interface Options {
   config: string;
   host: string;

@@ -6,7 +6,7 @@ import { deletionEvent } from "./events.ts";
 import type { KnownFile } from "./known-files.ts";
 import type { Pickup, Tries } from "./pickup.ts";
 import type { Entry } from "./place.ts";
-import { quietMs, readiness, type Wait } from "./readiness.ts";
+import { QUIET_MS, quietMs, readiness, type Wait } from "./readiness.ts";
 import type { Scanner } from "./scanner.ts";
 import type { Scene } from "./scene.ts";
 
@@ -19,7 +19,7 @@ export interface FollowerParts extends Scene {
   /** Those that have not had their first look, by which a rename is known. */
   unlooked: Set<Follower>;
   /** Those that only wait for time to pass. */
-  settling: Set<Follower>;
+  settling: Record<"briefly" | "long", Set<Follower>>;
 }
 
 /** A file that is being written rings all the time. */
@@ -74,9 +74,10 @@ export class Follower {
         // What has waited long will hardly come in the next moment.
         const patienceMs = Math.min(Math.max(this.#tries.unchangedMs() / 4, SHORTEST_WAIT_MS), settings.every);
         const waitMs = (typeof wait === "object" ? wait.forMs : undefined) ?? patienceMs;
-        if (typeof wait === "object" && wait.forMs !== undefined) settling.add(this);
+        const others = settling[waitMs > QUIET_MS ? "long" : "briefly"];
+        if (typeof wait === "object" && wait.forMs !== undefined) others.add(this);
         if (await this.#doorbell.sleep(clock, waitMs)) await this.#stopBell.sleep(clock, LEAST_GAP_MS);
-        settling.delete(this);
+        others.delete(this);
       }
     } finally {
       board.hide(this.#path);

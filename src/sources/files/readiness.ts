@@ -28,7 +28,7 @@ export interface Finding {
 /** How long content that shows no end of its own must stay unchanged, unless the settings say. */
 const DEFAULT_SETTLE_MS = 30_000;
 /** How long a file must stay unchanged before it is read at all, and stay away before it is missed. */
-const QUIET_MS = 2_000;
+export const QUIET_MS = 2_000;
 
 /** Robocopy makes a file at its full size, and gives it this date until the copy is whole. */
 const ROBOCOPY_UNFINISHED = Date.UTC(1980, 0, 2);

@@ -18,8 +18,8 @@ import type { FileSettings } from "./settings.ts";
 const LOOKS_AT_ONCE = 16;
 /** A scan waits while this many looks or copies do, which bounds the memory that a first scan of a large place takes. */
 const MOST_WAITING = 1_000;
-/** It also waits while this many files settle. The number is large, as each may take 30 seconds. */
-const MOST_SETTLING = 15_000;
+/** It also waits while this many files settle. Those that may take 30 seconds must be many, or few would pass. */
+const MOST_SETTLING = { briefly: 2_500, long: 15_000 };
 
 export interface FileSource {
   settings: FileSettings;
@@ -50,7 +50,9 @@ export async function watchFiles({ selection, ...source }: FileSource, watch: Wa
   const looking = pLimit(place.atOnce ?? LOOKS_AT_ONCE);
   const following = new Map<string, Follower>();
   const isFull = () =>
-    looking.pendingCount + parts.pickup.backlog > MOST_WAITING || parts.settling.size > MOST_SETTLING;
+    looking.pendingCount + parts.pickup.backlog > MOST_WAITING ||
+    parts.settling.briefly.size > MOST_SETTLING.briefly ||
+    parts.settling.long.size > MOST_SETTLING.long;
   const followers: Followers = {
     follow(path, listed) {
       if (following.has(path) || watch.signal.aborted) return;
@@ -72,7 +74,7 @@ export async function watchFiles({ selection, ...source }: FileSource, watch: Wa
     scanner,
     looking,
     unlooked: new Set(),
-    settling: new Set(),
+    settling: { briefly: new Set(), long: new Set() },
   };
 
   function notice(path: string | null): void {
