@@ -1,25 +1,22 @@
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { freePort } from "../../test/support/postgres-server.mjs";
-import { withFolder } from "../folder.mjs";
-import { onceflowOn } from "../systems/onceflow.mjs";
+import { serveForRun } from "../stand-ins.mjs";
 import { usageOf } from "../systems/usage.mjs";
-import { within } from "../waiting.mjs";
+import { withScenario } from "./scenario.mjs";
 
 const PAGE_SIZE = 1_000;
 const EVERY_MS = 1_000;
 const IDLE_CALLS = 10;
-const LIMIT_MS = 600_000;
 const FILLING = "x".repeat(550);
 
 /** A list is read and delivered. Then nothing changes, and the source goes on asking. */
 export function runPoll(store, count) {
-  return withService(store, count, async (service, server) => {
+  return withScenario({ store, count, setUp: ({ onFault }) => setUp(count, onFault) }, async ({ start, server }) => {
+    const delivered = once(server, "delivered");
+    const service = await start();
     const startedAt = performance.now();
-    await once(server, "delivered");
+    await delivered;
     const itemsPerSecond = (count * 1_000) / (performance.now() - startedAt);
     await service.drained();
     await once(server, "narrow read");
@@ -33,27 +30,10 @@ export function runPoll(store, count) {
   });
 }
 
-function withService(store, count, run) {
-  return withFolder((folder) =>
-    store.withCopy(undefined, async (location) => {
-      const server = createListAndSink(count);
-      await once(server.listen(0, "127.0.0.1"), "listening");
-      const sinkUrl = `http://127.0.0.1:${server.address().port}/`;
-      const file = join(folder, "onceflow.yaml");
-      writeFileSync(file, JSON.stringify(configurationFor(sinkUrl)));
-
-      const failed = once(server, "error").then(([error]) => Promise.reject(error));
-      const onFault = (error) => server.emit("error", error);
-      const service = onceflowOn(store, file).start({ location, port: await freePort(), sinkUrl, onFault });
-      try {
-        const ran = service.listening().then(() => run(service, server));
-        return await within(LIMIT_MS, "the items", Promise.race([failed, ran]));
-      } finally {
-        await service.kill();
-        server.close().closeAllConnections();
-      }
-    }),
-  );
+async function setUp(count, onFault) {
+  const server = createListAndSink(count).on("error", onFault);
+  const url = await serveForRun(server);
+  return { server, configuration: configurationFor(url) };
 }
 
 /** A GET lists the items above `after`, and a POST delivers one. A repeat fails the run. */

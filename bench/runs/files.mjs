@@ -1,25 +1,21 @@
 import { createHash, randomBytes } from "node:crypto";
-import { once } from "node:events";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { rename, writeFile } from "node:fs/promises";
+import { mkdir, rename, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { freePort } from "../../test/support/postgres-server.mjs";
 import { SMALL_FILE_BYTES, withFiles } from "../cases/jobs.mjs";
-import { withFolder } from "../folder.mjs";
 import { range } from "../load/plan.mjs";
 import { percentile } from "../report/statistics.mjs";
-import { onceflowOn } from "../systems/onceflow.mjs";
+import { serveForRun } from "../stand-ins.mjs";
 import { usageOf } from "../systems/usage.mjs";
-import { pause, until, within } from "../waiting.mjs";
+import { pause, until } from "../waiting.mjs";
 import { withScenario } from "./scenario.mjs";
 
 const SETTLE_MS = 200;
-const LIMIT_MS = 3_600_000;
+const LIMIT_MS = 300_000;
 
 /** One large file passes, while a small file and a webhook come every tenth of a second. */
 export function runLargeFile(store, bytes) {
-  return withInbox(store, async ({ folder, inbox, start, arrival }) => {
+  return withScenario({ store, setUp: withHashingSink, count: 0 }, async ({ folder, inbox, start, arrival }) => {
     const chunks = Array(Math.ceil(bytes / 2 ** 20)).fill(randomBytes(2 ** 20));
     await writeFile(join(folder, "large"), chunks, { flush: true });
     const service = await start();
@@ -78,51 +74,28 @@ export function runManyFiles(store, count) {
 }
 
 /** `arrival` resolves once the sink has been sent exactly these bytes. Any others, or a repeat, fail the run. */
-function withInbox(store, run) {
-  return withFolder(async (folder) => {
-    const inbox = join(folder, "inbox");
-    const file = join(folder, "onceflow.yaml");
-    const awaited = new Map();
-    const sink = createServer(async (request, response) => {
-      const hash = createHash("sha256");
-      for await (const chunk of request) hash.update(chunk);
-      const digest = hash.digest("hex");
-      if (awaited.has(digest)) awaited.get(digest)();
-      else sink.emit("error", new Error("A file arrived twice, or altered."));
-      awaited.delete(digest);
-      response.end();
-    });
-    const arrival = (chunks) => {
-      const digest = chunks.reduce((hash, chunk) => hash.update(chunk), createHash("sha256")).digest("hex");
-      return new Promise((resolve) => awaited.set(digest, resolve));
-    };
-    await once(sink.listen(0, "127.0.0.1"), "listening");
-    const sinkUrl = `http://127.0.0.1:${sink.address().port}/`;
-    mkdirSync(inbox);
-    writeFileSync(file, JSON.stringify(configurationFor(sinkUrl)));
-
-    return store.withCopy(undefined, async (location) => {
-      let service;
-      async function start() {
-        const onFault = (error) => sink.emit("error", error);
-        service = onceflowOn(store, file).start({ location, port: await freePort(), sinkUrl, onFault });
-        await service.listening();
-        return service;
-      }
-      const failed = once(sink, "error").then(([error]) => Promise.reject(error));
-      try {
-        return await within(LIMIT_MS, "the files", Promise.race([failed, run({ folder, inbox, start, arrival })]));
-      } finally {
-        await service?.kill();
-        sink.close().closeAllConnections();
-      }
-    });
+async function withHashingSink({ folder, onFault }) {
+  const awaited = new Map();
+  const sink = createServer(async (request, response) => {
+    const hash = createHash("sha256");
+    for await (const chunk of request) hash.update(chunk);
+    const digest = hash.digest("hex");
+    if (awaited.has(digest)) awaited.get(digest)();
+    else onFault(new Error("A file arrived twice, or altered."));
+    awaited.delete(digest);
+    response.end();
   });
+  const arrival = (chunks) => {
+    const digest = chunks.reduce((hash, chunk) => hash.update(chunk), createHash("sha256")).digest("hex");
+    return new Promise((resolve) => awaited.set(digest, resolve));
+  };
+  const inbox = join(folder, "inbox");
+  await mkdir(inbox);
+  return { inbox, arrival, configuration: configurationFor(await serveForRun(sink)) };
 }
 
 function configurationFor(url) {
   return {
-    snapshots: { type: "folder", path: "./snapshots" },
     sources: {
       inbox: { type: "folder", path: "./inbox", settle: `${SETTLE_MS}ms` },
       hook: { type: "webhook", auth: { type: "none" } },

@@ -1,17 +1,17 @@
 import type { BigIntStats } from "node:fs";
 
 /** What the file system tells of a path, in a form that is cheap to pass between threads. */
-export type Status = FileStatus | { kind: "folder" | "link" | "special" };
+export type Status = (FileVersion & { kind: "file" }) | { kind: "folder" | "link" | "special" };
 
-export interface FileStatus {
-  kind: "file";
-  /** Stays with the file when it is renamed, where the file system numbers its files. */
+export interface FileVersion {
+  /** Stays with the file when it is renamed, where there is such a thing. */
   id: string | null;
-  /** Changes whenever the content may have. A rename changes only what follows the "@". */
+  /** Changes whenever the content may have. */
   stamp: string;
   size: number;
   createdAt: number | null;
   modifiedAt: number;
+  /** When it was last written or put here. Unlike `modifiedAt`, no tool can set it. */
   changedAt: number;
 }
 

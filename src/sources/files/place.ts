@@ -1,21 +1,13 @@
+import type { FileVersion } from "../../clients/disk/status.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { EarlierActors } from "../../core/merged-edits.ts";
 import { Problem } from "../../core/problem.ts";
 import type { KnownFile } from "./known-files.ts";
 
 /** One version of a file, as a listing shows it. */
-export interface Entry {
+export interface Entry extends FileVersion {
   /** From the top of the place, with forward slashes. */
   path: string;
-  /** Stays with the file when it is renamed, where there is such a thing. */
-  id: string | null;
-  /** Changes whenever the content may have. */
-  stamp: string;
-  size: number;
-  createdAt: number | null;
-  modifiedAt: number;
-  /** When it was last written or put here. Unlike `modifiedAt`, no tool can set it. */
-  changedAt: number;
   contentType?: string | undefined;
   /** The place's own hash of the content. It may be weak, so it only counts where there is no copy to go by. */
   fingerprint?: string | undefined;
