@@ -76,11 +76,11 @@ export class FolderSnapshots implements SnapshotStorage {
       gathered.push(chunk);
       gatheredBytes += chunk.length;
       if (gatheredBytes < CHUNK_BYTES) continue;
-      await this.#disk.call(operation, path, Buffer.concat(gathered.splice(0)), false);
+      await this.#disk.call(operation, path, joined(gathered.splice(0)), false);
       operation = "append";
       gatheredBytes = 0;
     }
-    await this.#disk.call(operation, path, Buffer.concat(gathered), true);
+    await this.#disk.call(operation, path, joined(gathered), true);
   }
 
   /** Some file systems are slow with very many names in one folder. */
@@ -105,4 +105,8 @@ export class FolderSnapshots implements SnapshotStorage {
       mend: "Make room, shorten retention.payloads, or lower limits.minFreeDisk.",
     });
   }
+}
+
+function joined(chunks: Uint8Array[]): Uint8Array {
+  return (chunks.length === 1 && chunks[0]) || Buffer.concat(chunks);
 }

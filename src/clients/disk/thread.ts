@@ -14,6 +14,8 @@ export interface BatchReply {
   tookMs: number;
 }
 
+const LARGE_BYTES = 2 ** 16;
+
 parentPort?.on("message", ({ operation, calls }: Batch) => {
   const beganAt = performance.now();
   const results = calls.map((args) => {
@@ -24,5 +26,15 @@ parentPort?.on("message", ({ operation, calls }: Batch) => {
       return { failure: { ...failure, message: failure.message } };
     }
   });
-  parentPort?.postMessage({ results, tookMs: performance.now() - beganAt } satisfies BatchReply);
+  const handled = [...calls.flat(), ...results.map(({ value }) => value?.bytes)];
+  parentPort?.postMessage(
+    { results, tookMs: performance.now() - beganAt } satisfies BatchReply,
+    largeBuffersOf(handled),
+  );
 });
+
+/** These are given away with the reply. A thread makes so little other garbage that it would be slow to collect them. */
+function largeBuffersOf(values: unknown[]): ArrayBuffer[] {
+  const buffers = values.flatMap((value) => (value instanceof Uint8Array ? [value.buffer as ArrayBuffer] : []));
+  return [...new Set(buffers)].filter(({ byteLength }) => byteLength >= LARGE_BYTES);
+}
