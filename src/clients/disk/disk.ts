@@ -15,6 +15,9 @@ const MOST_THREADS_PER_DISK = MOST_THREADS - 1;
 /** A batch is cut to take about this long. The calls to a slow disk are thereby spread over the threads. */
 const BATCH_MS = 10;
 
+/** A disk gets a thread started for it beside its first only if one call takes this long. */
+const SLOW_CALL_MS = 2;
+
 interface Call {
   args: unknown[];
   resolve(value: never): void;
@@ -68,9 +71,14 @@ function dispatchSoon(): void {
   setImmediate(() => {
     isDispatchDue = false;
     for (const queue of waiting) {
-      if (busyThreads < MOST_THREADS && queue.disk.busyThreads < MOST_THREADS_PER_DISK) void runBatch(queue);
+      if (mayHaveThread(queue)) void runBatch(queue);
     }
   });
+}
+
+function mayHaveThread({ disk, msPerCall }: Queue): boolean {
+  if (busyThreads >= MOST_THREADS || disk.busyThreads >= MOST_THREADS_PER_DISK) return false;
+  return disk.busyThreads === 0 || idleThreads.length > 0 || msPerCall >= SLOW_CALL_MS;
 }
 
 async function runBatch(queue: Queue): Promise<void> {

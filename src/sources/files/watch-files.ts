@@ -17,9 +17,9 @@ import type { FileSettings } from "./settings.ts";
 
 const LOOKS_AT_ONCE = 16;
 /** A scan waits while this many looks or copies do, which bounds the memory that a first scan of a large place takes. */
-const MOST_WAITING = 1_000;
+const MOST_WAITING = 500;
 /** It also waits while this many files settle. Those that may take 30 seconds must be many, or few would pass. */
-const MOST_SETTLING = { briefly: 2_500, long: 15_000 };
+const MOST_SETTLING = { briefly: 2_000, long: 15_000 };
 
 export interface FileSource {
   settings: FileSettings;
