@@ -1,5 +1,6 @@
 // The service's own ledger and store, in memory. SQLite runs on this thread here, so a call waits for nothing but
 // promises, and virtual time stands still until it is answered.
+import pLimit from "p-limit";
 import type { z } from "zod";
 import { problemReply } from "../../api/problems.ts";
 import { claim, completion, failure } from "../../api/schemas/ledger.ts";
@@ -33,6 +34,8 @@ export class DrillLedger {
   /** Opened by the first call, so that a flow without claims pays nothing. */
   #store: Pick<Store, "effects" | "close"> | undefined;
   #lastEntry = 0;
+  /** So that a new entry in the ledger is known to be that of the call just made. */
+  readonly #oneAtATime = pLimit(1);
 
   constructor(now: () => number) {
     this.#now = now;
@@ -42,6 +45,10 @@ export class DrillLedger {
     const operation = onceflowOperationOf(call.step) ?? onceflowOperationOf(asSent(call));
     const endpoint = operation && ENDPOINTS[operation];
     if (!endpoint) return undefined;
+    return this.#oneAtATime(() => this.#serve(endpoint, call));
+  }
+
+  async #serve(endpoint: Endpoint, call: Call): Promise<Served> {
     this.#store ??= openLedgerInMemory({ ...systemClock, now: this.#now });
     const { ledger, records } = this.#store.effects;
     const answer = await replyOf(endpoint, new Ledger(ledger), call);
