@@ -1,5 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { search } from "../../src/operations/trace/search.ts";
+import { SHORT_TAIL } from "../../src/store/history/index.ts";
+import { TestClock } from "../support/clock.ts";
+import { temporaryFolder } from "../support/folder.ts";
+import { oneRoute, runService } from "../support/service.ts";
+import { startSink } from "../support/sink.ts";
 import { anEvent, databases, openTestStore } from "../support/stores.ts";
 import { withObedientTarget } from "./scene.ts";
 
@@ -47,4 +52,20 @@ describe.each(databases)("on $name", (database) => {
     expect(items.map(({ event }) => event.seq)).toEqual(Array.from({ length: 25 }, (_, n) => 1_081 - 40 * n));
     expect(more).toBe(true);
   });
+});
+
+test("a running service indexes what it has accepted by itself", async () => {
+  const [clock, dataFolder] = [new TestClock(), temporaryFolder()];
+  const service = await runService(oneRoute(await startSink(), { when: "@false" }), { dataFolder, clock });
+  await Promise.all(Array.from({ length: SHORT_TAIL + 1 }, (_, n) => service.send("in", { eventId: `e-${n}` })));
+  for (let second = 0; second < 3; second++) {
+    clock.advance(1_000);
+    await service.api("/search?q=e-1");
+    await service.api("/search?q=e-2");
+  }
+  await service.stop();
+
+  const { store } = await openTestStore({ dataFolder });
+  expect(await store.history.index.extend(0)).toBe(false);
+  expect((await store.monitoring.marks.all()).get("indexed/events")).toBe(SHORT_TAIL + 1);
 });

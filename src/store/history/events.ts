@@ -19,12 +19,10 @@ export type VerdictRecord = InferResult<ReturnType<typeof selectVerdicts>>[numbe
 
 export class EventRecords {
   readonly #engine: Engine;
-  readonly #sql: Sql;
   readonly #index: SearchIndex;
 
   constructor(engine: Engine, index: SearchIndex) {
     this.#engine = engine;
-    this.#sql = engine.sql;
     this.#index = index;
   }
 
@@ -33,12 +31,12 @@ export class EventRecords {
   }
 
   find(seq: number): Promise<EventRecord | undefined> {
-    return selectEvents(this.#sql).where("seq", "=", seq).executeTakeFirst();
+    return selectEvents(this.#engine.sql).where("seq", "=", seq).executeTakeFirst();
   }
 
   /** The source's latest event with this id, and then the later ones of the subject that are no duplicates. */
   async ofSubjectFrom(source: string, eventId: string, subject: string): Promise<EventRecord[]> {
-    const events = selectEvents(this.#sql).where(raw`source || ''`, "=", source).orderBy(raw`seq + 0`);
+    const events = selectEvents(this.#engine.sql).where(raw`source || ''`, "=", source).orderBy(raw`seq + 0`);
     const first = (await events.where(withEventId(eventId)).execute()).at(-1);
     if (!first) return [];
     // A source may ask this for each of thousands of rows, and would read the same long tail each time.
@@ -53,12 +51,12 @@ export class EventRecords {
 
   /** Why the event made no job, for each route on which it made none. */
   verdicts(seq: number): Promise<VerdictRecord[]> {
-    return selectVerdicts(this.#sql, seq).execute();
+    return selectVerdicts(this.#engine.sql, seq).execute();
   }
 
   /** Rejects with the problem `payload-gone` once the payload has been removed. */
   trigger(seq: number): Promise<StoredTrigger | undefined> {
-    return this.#sql
+    return this.#engine.sql
       .selectFrom("events")
       .select(["body", "content_type as contentType", "headers", "queries", "file", ...GONE])
       .where("seq", "=", seq)
@@ -67,8 +65,8 @@ export class EventRecords {
   }
 
   async #read({ source, eventId, correlationId }: EventFilter, page: PageRequest): Promise<EventRecord[]> {
-    const all = this.#sql.selectFrom("events").select("seq");
-    const matching = selectEvents(this.#sql).where((row) => row.and({ source, correlation_id: correlationId }));
+    const all = this.#engine.sql.selectFrom("events").select("seq");
+    const matching = selectEvents(this.#engine.sql).where((row) => row.and({ source, correlation_id: correlationId }));
     // The sum keeps a planner from walking all events in the hope of an early match.
     const firstFound = matching.orderBy(raw`seq + 0`, page.order).limit(page.limit + 1);
     if (eventId !== undefined) {
