@@ -179,7 +179,7 @@ export class DraftJobs {
 }
 
 /** Undefined stands for a job that has left the history. */
-export function readEarlier(id: number, job: JobStanding | undefined): EarlierJob {
+function readEarlier(id: number, job: JobStanding | undefined): EarlierJob {
   if (!job) return { id, state: null, reason: null, isUntried: false, hadNoEffect: false };
   const { state, reason, attempts, requeued_from, had_no_effect } = job;
   const isUntried = state === "queued" && attempts === 0 && requeued_from === null;

@@ -40,7 +40,7 @@ const RULES = {
 };
 
 export type Verb = keyof typeof RULES;
-export type Input<Name extends Verb> = Parameters<(typeof RULES)[Name]>[1];
+type Input<Name extends Verb> = Parameters<(typeof RULES)[Name]>[1];
 export type Output<Name extends Verb> = ReturnType<(typeof RULES)[Name]>;
 
 /** Commands and answers are plain data, so that they can pass between threads. */

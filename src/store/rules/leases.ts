@@ -5,7 +5,7 @@ import type { Job } from "../commit/draft-jobs.ts";
 import type { ClaimRequest, Release, Renewal } from "../queue.ts";
 
 /** Ends the token of a recovered job, so that `release` cannot take it for one that was never started. */
-export const RECOVERED = "/recovered";
+const RECOVERED = "/recovered";
 
 /** Holds the recovered jobs that were given back. Its lease is always over. */
 const NOBODY = "nobody";
