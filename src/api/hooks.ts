@@ -82,7 +82,7 @@ export class Hooks {
     const body = await readBody(request, { maxBytes: hook.maxBodyBytes, clock, budget });
     const given = { method, headers: flatten(request.headers), queries, body, address: proxies.addressOf(request) };
     try {
-      while (body.length > LARGE_BODY_BYTES && this.#slice.isOver) await this.#slice.next();
+      while (body.length > LARGE_BODY_BYTES && this.#slice.isOverInThisTurn) await this.#slice.next();
       return await hook.handle(given);
     } catch (error) {
       if (!(error instanceof Problem && error.code === "name-closed")) throw error;

@@ -20,3 +20,8 @@ export class Bag<Item extends object> {
     return this.#slots.filter((item) => item !== undefined);
   }
 }
+
+/** Where a map is needed, taking a copy in its place after each round of changes keeps its items young as well. */
+export function renewed<Key, Value>(map: Map<Key, Value>): Map<Key, Value> {
+  return new Map(map);
+}

@@ -23,6 +23,14 @@ export class TimeSlice {
     return this.#clock.elapsed() - this.#startedAt >= SLICE_MS;
   }
 
+  /** For a slice that outlasts its tasks. Time counts from when it is first asked in a turn of the event loop. */
+  get isOverInThisTurn(): boolean {
+    if (this.#next) return this.isOver;
+    this.#startedAt = this.#clock.elapsed();
+    void this.next();
+    return false;
+  }
+
   /** Resolves when a new slice begins, after the event loop has served what was waiting. */
   next(): Promise<void> {
     this.#next ??= nextTurn().then(() => {

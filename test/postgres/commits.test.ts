@@ -1,7 +1,7 @@
 import pg from "pg";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { readAddress } from "../../src/store/postgres/address.ts";
-import { encodeArray } from "../../src/store/postgres/arrays.ts";
+import { ArrayWriter } from "../../src/store/postgres/arrays.ts";
 import { Committer } from "../../src/store/postgres/commit.ts";
 import { PoolDriver } from "../../src/store/postgres/driver.ts";
 import { hasPostgres, newSchemaUrl, postgresUrl } from "../support/postgres.ts";
@@ -162,13 +162,19 @@ describe.skipIf(!hasPostgres)("commits on PostgreSQL", () => {
   test.each([
     ["integer", "bigint", [0, -1, 2 ** 32, -(2 ** 40) - 3, Number.MAX_SAFE_INTEGER, null], String],
     ["real", "float8", [0.1, -1e300, null], Number],
-    ["text", "text", ["", "NULL", '{"a\\b"},', "Łódź 😀", null], String],
+    ["text", "text", ["", "NULL", '{"a\\b"},', "Łódź 😀", "ż".repeat(200_000), null], String],
     ["bytes", "bytea", [Buffer.from([0, 92, 255]), Buffer.alloc(0), null], Buffer.from],
   ])("a column of the type %s arrives as it was sent", async (type, name, values, read) => {
     const client = new pg.Client(postgresUrl);
     await client.connect();
     onTestFinished(() => client.end());
-    const { rows } = await client.query(`select unnest($1::${name}[]) as value`, [encodeArray(type, values)]);
+    const { rows } = await client.query(`select unnest($1::${name}[]) as value`, [
+      new ArrayWriter().write(
+        type,
+        values.map((value) => [value]),
+        0,
+      ),
+    ]);
 
     expect(rows.map(({ value }) => value)).toEqual(values.map((value) => (value === null ? null : read(value))));
   });

@@ -41,9 +41,9 @@ describe.each(databases)("on $name", ({ place }) => {
       skipped: 0,
     });
     expect(between).toHaveLength(3);
-    for (const seq of [1, 2]) {
+    for (const { eventId } of (await allJobs(store)).slice(0, 2)) {
       const { jobs } = await claim(queue);
-      expect(jobs).toMatchObject([{ eventSeq: seq }]);
+      expect(jobs).toMatchObject([{ event: { eventId } }]);
       await queue.settle(completed(jobs[0]));
     }
   });

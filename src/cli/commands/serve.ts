@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import type { Address } from "../../api/access/listening.ts";
 import {
@@ -11,6 +10,7 @@ import {
   wholeNumber,
 } from "../options.ts";
 import { EXIT, printNote } from "../output.ts";
+import { tuneV8 } from "../tune-v8.ts";
 
 /** Left alone, V8 lets the heap grow to four times what is in use before it collects the garbage. */
 const HEAP_GROWTH_PERCENT = 10;
@@ -67,7 +67,7 @@ async function serve(options: Options, command: Command): Promise<void> {
 
   // Before the start, since work resumes during it: from here on, a signal must not cut a call short.
   const stopRequested = firstStopSignal();
-  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
+  tuneV8();
   const log = createLog();
   const starting = startService({
     configuration,

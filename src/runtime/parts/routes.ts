@@ -49,7 +49,7 @@ type Around = NonNullable<WorkerRoute["around"]>;
 /** One commit can start hundreds of calls, and each may have a large body to make. They share one slice of time. */
 function takingTurns(slice: TimeSlice, inner: Around = (delivery, deliver) => deliver(delivery)): Around {
   const around: Around = (delivery, deliver) =>
-    slice.isOver ? slice.next().then(() => around(delivery, deliver)) : inner(delivery, deliver);
+    slice.isOverInThisTurn ? slice.next().then(() => around(delivery, deliver)) : inner(delivery, deliver);
   return around;
 }
 

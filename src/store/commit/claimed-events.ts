@@ -1,4 +1,5 @@
 import { sql as raw } from "kysely";
+import { renewed } from "../../core/bag.ts";
 import type { Sql } from "../engine.ts";
 import type { Acceptance, ClaimedEvent, ClaimedJob, NewEvent } from "../queue.ts";
 import type { LeasedJob } from "../rules/claim.ts";
@@ -10,7 +11,7 @@ const NO_BODY = new Uint8Array();
 /** Gives claimed jobs their events. Most were accepted by this node a moment ago, and need not be read back. */
 export class ClaimedEvents {
   readonly #sql: Sql;
-  readonly #kept = new Map<number, { event: NewEvent; unclaimed: number }>();
+  #kept = new Map<number, { event: NewEvent; unclaimed: number }>();
   #bytes = 0;
 
   constructor(sql: Sql) {
@@ -34,6 +35,7 @@ export class ClaimedEvents {
   async join(jobs: LeasedJob[]): Promise<ClaimedJob[]> {
     const events = new Map<number, ClaimedEvent>();
     for (const job of jobs) this.#take(job.eventSeq, events);
+    this.#kept = renewed(this.#kept);
     const missing = jobs.filter(({ eventSeq }) => !events.has(eventSeq));
     if (missing.length > 0) for (const event of await this.#read(missing)) events.set(event.seq, event);
     const reprocessed = jobs.filter(({ isReprocessed }) => isReprocessed);
@@ -42,7 +44,9 @@ export class ClaimedEvents {
       const event = events.get(job.eventSeq);
       if (!event) throw new Error(`Job ${job.jobId} has no event.`);
       const body = job.task === "recover" ? NO_BODY : corrections?.get(job.jobId);
-      return Object.assign(job, { event: body ? { ...event, body } : event });
+      const { jobId, route, token, attempt, task, wait, idempotencyKey, createdAt, untilDeadlineMs } = job;
+      const delivered = body ? { ...event, body } : event;
+      return { jobId, route, token, attempt, task, wait, idempotencyKey, createdAt, untilDeadlineMs, event: delivered };
     });
   }
 

@@ -1,5 +1,5 @@
-import { getOrMake } from "../../core/remembered.ts";
-import { type Row, SCHEMA, type TableName } from "../schema/index.ts";
+import { getOrMake, remembered } from "../../core/remembered.ts";
+import { type Row, SCHEMA, type Table, type TableName } from "../schema/index.ts";
 import { type KeyPart, type Lookup, lookup, type Read } from "./lookups.ts";
 
 /** The database numbers the ledger's rows, and `served_at` is not the rules' to write. */
@@ -28,11 +28,14 @@ export function keyOf(table: TableName): readonly string[] {
   return table === "effects" ? ["scope", "key"] : SCHEMA[table].key;
 }
 
+const writtenColumns = remembered(({ columns }: Table) =>
+  Object.keys(columns).filter((name) => !columns[name]?.isGenerated && name !== "served_at"),
+);
+
 /** The columns that a change writes, which are those of `Written`, or that it goes by. */
 export function columnsOf({ table, action }: Change): readonly string[] {
   if (action === "delete") return keyOf(table);
-  const columns = Object.entries(SCHEMA[table].columns);
-  return columns.filter(([name, { isGenerated }]) => !isGenerated && name !== "served_at").map(([name]) => name);
+  return writtenColumns(SCHEMA[table]);
 }
 
 /** What follows the rows of an insert, so that each replaces the row that has its key. */

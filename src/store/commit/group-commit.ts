@@ -17,8 +17,8 @@ interface Call {
 }
 
 /**
- * Merges the commands that arrive during one commit into the next. There is no timer: a lone command is committed at
- * the end of its turn of the event loop, and commits grow by themselves as the load or the disk's delay does.
+ * Merges the commands that arrive during one commit into the next. There is no timer: a commit is closed at
+ * the end of a turn of the event loop, and commits grow by themselves as the load or the disk's delay does.
  */
 export class GroupCommit {
   readonly #commit: (commands: Command[]) => Promise<Answer[]>;
@@ -50,10 +50,9 @@ export class GroupCommit {
     await this.#running;
   }
 
-  /** The next commit begins before the callers of the last one go on, so the database works while they do. */
+  /** The wait lets all that the event loop has in hand join, such as the answers to the calls that the last commit began. */
   async #run(): Promise<void> {
-    await nextTurn();
-    while (this.#waiting.length > 0 || this.#isWanted) {
+    for (await nextTurn(); this.#waiting.length > 0 || this.#isWanted; await nextTurn()) {
       const calls = this.#close();
       try {
         if (calls.length > 0) answer(calls, await this.#commit(calls.map(({ command }) => command)));
@@ -105,7 +104,7 @@ export class GroupCommit {
   async #fail(calls: Call[], error: unknown): Promise<void> {
     if (calls.length === 1 || isStoreUnavailable(error)) {
       for (const call of calls) call.reject(error);
-      return nextTurn();
+      return;
     }
     // One command is at fault and all were rolled back, so try each alone.
     for (const call of calls)

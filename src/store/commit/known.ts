@@ -1,9 +1,11 @@
+import { renewed } from "../../core/bag.ts";
 import { type JobState, LIVE_STATES } from "../../core/job.ts";
 import { getOrMake } from "../../core/remembered.ts";
 import type { Row } from "../schema/index.ts";
 
 export type Counts = Record<JobState, number>;
 export type Throttle = Omit<Row<"routes">, "name" | "served_at">;
+type Idle = "queued" | "waiting";
 type KnownJob = Omit<Row<"open_jobs">, "state"> & { state: JobState };
 
 /** What every commit goes by, whatever its routes. */
@@ -28,15 +30,18 @@ export class Known {
   readonly throttles = new Map<string, Throttle>();
   readonly counts = new Map<string, Counts>();
   /** Some of the live jobs. */
-  readonly jobs = new Map<number, KnownJob>();
-  #byRoute: Map<string, KnownJob[]> | undefined;
+  jobs = new Map<number, KnownJob>();
+  #byRoute: Map<string, Record<Idle, KnownJob[]>> | undefined;
 
-  jobsIn(route: string, state: JobState): KnownJob[] {
+  jobsIn(route: string, state: Idle): KnownJob[] {
     if (!this.#byRoute) {
       this.#byRoute = new Map();
-      for (const job of this.jobs.values()) getOrMake(this.#byRoute, job.route, () => []).push(job);
+      for (const job of this.jobs.values()) {
+        if (job.state !== "processing")
+          getOrMake(this.#byRoute, job.route, () => ({ queued: [], waiting: [] }))[job.state as Idle].push(job);
+      }
     }
-    return this.#byRoute.get(route)?.filter((job) => job.state === state) ?? [];
+    return this.#byRoute.get(route)?.[state] ?? [];
   }
 
   learnJobs(changed: Iterable<KnownJob>): void {
@@ -44,7 +49,7 @@ export class Known {
       if (LIVE_STATES.includes(job.state)) this.jobs.set(job.id, job);
       else this.jobs.delete(job.id);
     }
-    if (this.jobs.size > MOST_JOBS) this.jobs.clear();
+    this.jobs = this.jobs.size > MOST_JOBS ? new Map() : renewed(this.jobs);
     this.#byRoute = undefined;
   }
 }

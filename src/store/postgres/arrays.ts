@@ -10,43 +10,81 @@ export const ARRAY_TYPES = {
   bytes: { name: "bytea[]", element: 17 },
 } satisfies Record<Column["type"], { name: string; element: number }>;
 
-const HEADER_BYTES = 20;
 /** The most bytes of UTF-8 for one unit of a string. */
 const BYTES_PER_UNIT = 3;
+const USUAL_BYTES = 256 * 2 ** 10;
 
-export function encodeArray(type: Column["type"], values: Value[]): Buffer {
-  let size = HEADER_BYTES;
-  for (const value of values) {
-    size +=
-      4 +
-      (typeof value === "string"
-        ? value.length * BYTES_PER_UNIT
-        : typeof value === "number"
-          ? 8
-          : (value?.length ?? 0));
+/** Writes arrays one after another into one buffer, since a commit has dozens and making a buffer takes long. */
+export class ArrayWriter {
+  #buffer = Buffer.allocUnsafe(USUAL_BYTES);
+  #view = viewOf(this.#buffer);
+  #start = 0;
+  #end = 0;
+
+  /** Lets the arrays that were given so far be written over. */
+  reset(): void {
+    this.#end = 0;
+    if (this.#buffer.length > USUAL_BYTES) this.#replaceBuffer(USUAL_BYTES);
   }
-  const array = Buffer.allocUnsafe(size);
-  let end = 0;
-  // One dimension, which may hold nulls; the type of its elements; their number; and the index of the first.
-  for (const field of [1, 1, ARRAY_TYPES[type].element, values.length, 1]) end = array.writeInt32BE(field, end);
-  for (const value of values) {
-    const length = writeValue(array, end + 4, type, value);
-    end = array.writeInt32BE(length, end) + Math.max(0, length);
+
+  /** The values at `column` of each row. */
+  write(type: Column["type"], rows: readonly object[], column: string | number): Buffer {
+    this.#start = this.#end;
+    this.#makeRoom(20);
+    // One dimension, which may hold nulls; the type of its elements; their number; and the index of the first.
+    for (const field of [1, 1, ARRAY_TYPES[type].element, rows.length, 1]) this.#writeInteger(field);
+    for (const row of rows) this.#writeValue(type, (row as Record<string | number, Value>)[column]);
+    return this.#buffer.subarray(this.#start, this.#end);
   }
-  return array.subarray(0, end);
+
+  /** Each value follows its length, which is -1 for null. */
+  #writeValue(type: Column["type"], value: Value): void {
+    if (value === null || value === undefined) {
+      this.#makeRoom(4);
+      this.#writeInteger(-1);
+    } else if (typeof value === "number") {
+      this.#makeRoom(12);
+      this.#writeInteger(8);
+      if (type === "real") this.#view.setFloat64(this.#end, value);
+      else {
+        this.#view.setInt32(this.#end, Math.floor(value / 2 ** 32));
+        this.#view.setUint32(this.#end + 4, value >>> 0);
+      }
+      this.#end += 8;
+    } else if (typeof value === "string") {
+      this.#makeRoom(4 + value.length * BYTES_PER_UNIT);
+      // PostgreSQL's text holds no NUL. Names are free of it; a reply's excerpt may not be.
+      const length = this.#buffer.write(value.includes("\0") ? value.replaceAll("\0", "\ufffd") : value, this.#end + 4);
+      this.#writeInteger(length);
+      this.#end += length;
+    } else {
+      this.#makeRoom(4 + value.length);
+      this.#writeInteger(value.length);
+      this.#buffer.set(value, this.#end);
+      this.#end += value.length;
+    }
+  }
+
+  #writeInteger(value: number): void {
+    this.#view.setInt32(this.#end, value);
+    this.#end += 4;
+  }
+
+  /** The array that is being written moves to a larger buffer. Earlier ones stay in theirs. */
+  #makeRoom(bytes: number): void {
+    if (this.#end + bytes <= this.#buffer.length) return;
+    const begun = this.#buffer.subarray(this.#start, this.#end);
+    this.#replaceBuffer(Math.max(USUAL_BYTES, 2 * begun.length + bytes));
+    this.#start = 0;
+    this.#end = begun.copy(this.#buffer);
+  }
+
+  #replaceBuffer(size: number): void {
+    this.#buffer = Buffer.allocUnsafe(size);
+    this.#view = viewOf(this.#buffer);
+  }
 }
 
-/** Gives the value's length, which is -1 for null. */
-function writeValue(array: Buffer, at: number, type: Column["type"], value: Value): number {
-  if (value === null || value === undefined) return -1;
-  // PostgreSQL's text holds no NUL. Names are free of it; a reply's excerpt may not be.
-  if (typeof value === "string")
-    return array.write(value.includes("\0") ? value.replaceAll("\0", "\ufffd") : value, at);
-  if (typeof value !== "number") {
-    array.set(value, at);
-    return value.length;
-  }
-  if (type === "real") return array.writeDoubleBE(value, at) - at;
-  const high = Math.floor(value / 2 ** 32);
-  return array.writeUInt32BE(value - high * 2 ** 32, array.writeInt32BE(high, at)) - at;
+function viewOf({ buffer, byteOffset, length }: Buffer): DataView {
+  return new DataView(buffer, byteOffset, length);
 }

@@ -1,10 +1,12 @@
 // Load, decide, write. No lock is held while the rules run: the write goes through only if nobody else has written
 // since the load, and otherwise they run again. So a node that freezes at any point holds up no other.
+
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import { Draft, type Moment } from "../commit/draft.ts";
 import { Known } from "../commit/known.ts";
 import { type Answer, type Command, decide } from "../rules/index.ts";
+import { ArrayWriter } from "./arrays.ts";
 import { Loaded } from "./loaded.ts";
 import type { Statement, TextRow } from "./round-trip.ts";
 import { IS_NOBODYS_TURN, loadStatement, NEW_REVISION, NOW, QUEUE_LOCK, writeStatement } from "./statements.ts";
@@ -37,6 +39,9 @@ const END_TURN = `update queue_head set turn_until = null where turn_of = $1 and
 export class Committer {
   readonly #node = randomUUID();
   readonly #givenTime: (() => number) | undefined;
+  readonly #arrays = new ArrayWriter();
+  /** Whether settlements and claims, when they were last tried first, went by nothing but what is known. */
+  #isKnownEnough = false;
   #known = new Known();
   /** That which `#known` is true of. */
   #revision: number | undefined;
@@ -74,13 +79,13 @@ export class Committer {
     const loaded = new Loaded();
     const moment: Moment = { now: this.#now(), asked };
     let loads = 0;
-    let decided = this.#decide(commands, loaded, moment);
+    let decided = this.#decideFirst(commands, loaded, moment);
     // What is known must be checked by a load or by a write.
     while (!decided || (loads === 0 && decided.writes.changes.length === 0)) {
       const wanted = loaded.takeWanted();
       const sentAt = performance.now();
       const [revision, time, isOthersTurn, ...found] =
-        (await send([AWAIT_WRITER, loadStatement(this.#node, wanted)])) ?? [];
+        (await send([AWAIT_WRITER, loadStatement(this.#arrays, this.#node, wanted)])) ?? [];
       this.#learnTime(time, sentAt);
       if (isOthersTurn === "t") return "not our turn";
       if (Number(revision) !== (this.#revision ?? Number(revision))) {
@@ -91,11 +96,12 @@ export class Committer {
       if (loads++ === 0 && Math.abs(this.#now() - moment.now) > MOST_DRIFT_MS) moment.now = this.#now();
       loaded.add(wanted, found);
       decided = this.#decide(commands, loaded, moment);
+      if (!decided) this.#isKnownEnough = false;
     }
 
     const { draft, answers, writes } = decided;
     if (writes.changes.length > 0) {
-      const statement = writeStatement(this.#revision ?? -1, writes, leftToOthers(draft, commands));
+      const statement = writeStatement(this.#arrays, this.#revision ?? -1, writes, leftToOthers(draft, commands));
       const sentAt = performance.now();
       const written = await send([statement]);
       if (!written) return "lost";
@@ -108,16 +114,32 @@ export class Committer {
     return answers;
   }
 
+  /** A new event nearly always needs a load. Then this run only gathers lookups, and can leave out what will add none. */
+  #decideFirst(commands: Command[], loaded: Loaded, moment: Moment) {
+    const isWorkers = ({ verb }: Command) => verb === "settle" || verb === "claim";
+    const draft = new Draft(loaded.read, this.#known, moment);
+    decide(
+      draft,
+      commands.filter((command) => !isWorkers(command)),
+    );
+    const lacking = loaded.lacking;
+    if (lacking === 0) return this.#decide(commands, loaded, moment);
+    if (!this.#isKnownEnough) decide(draft, commands.filter(isWorkers));
+    this.#isKnownEnough = loaded.lacking === lacking;
+    return undefined;
+  }
+
   /** Undefined if the rules have asked for something that is not loaded yet. */
   #decide(commands: Command[], loaded: Loaded, { now, asked }: Moment) {
     const draft = new Draft(loaded.read, this.#known, { now, asked: Math.min(asked, now) });
     const answers = decide(draft, commands);
-    return loaded.isLacking ? undefined : { draft, answers, writes: draft.writes() };
+    return loaded.lacking > 0 ? undefined : { draft, answers, writes: draft.writes() };
   }
 
   #forget(): void {
     this.#known = new Known();
     this.#revision = undefined;
+    this.#isKnownEnough = false;
   }
 
   #now(): number {

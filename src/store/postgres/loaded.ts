@@ -17,8 +17,9 @@ export class Loaded {
     });
   }) as Read;
 
-  get isLacking(): boolean {
-    return this.#wanted.size > 0;
+  /** How many questions have not been loaded. */
+  get lacking(): number {
+    return [...this.#wanted.values()].reduce((count, keys) => count + keys.length, 0);
   }
 
   /** In a fixed order, so that few statements serve all commits. */

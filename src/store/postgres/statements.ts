@@ -4,7 +4,7 @@ import type { Writes } from "../commit/draft.ts";
 import { type Change, columnsOf, onConflict } from "../commit/draft-rows.ts";
 import type { KeyPart, Lookup } from "../commit/lookups.ts";
 import { type Column, SCHEMA } from "../schema/index.ts";
-import { ARRAY_TYPES, encodeArray, type Value } from "./arrays.ts";
+import { ARRAY_TYPES, type ArrayWriter } from "./arrays.ts";
 import type { Statement } from "./round-trip.ts";
 
 export const NOW = "floor(extract(epoch from clock_timestamp()) * 1000)::bigint";
@@ -40,20 +40,16 @@ const typeOf = (part: KeyPart | undefined): Column["type"] => (typeof part === "
  * Gives the revision, the time, whether it is another node's turn, and then one column for each lookup: its rows as
  * JSON, each after the place of its key, from 1.
  */
-export function loadStatement(node: string, wanted: [Lookup, KeyPart[][]][]): Statement {
+export function loadStatement(writer: ArrayWriter, node: string, wanted: [Lookup, KeyPart[][]][]): Statement {
   const text = textOf(wanted.map(([{ name }]) => name).join(), () => {
     const parameter = counter();
     const head = `revision, ${NOW}, turn_of <> ${parameter("text")} and turn_until > ${NOW}`;
     const columns = wanted.map(([{ sql }, [key = []]]) => columnOf(sql, key, parameter));
     return `select ${[head, ...columns].join(",\n")} from queue_head`;
   });
-  const arrays = wanted.flatMap(([, keys]) =>
-    (keys[0] ?? []).map((first, place) =>
-      encodeArray(
-        typeOf(first),
-        keys.map((key) => key[place]),
-      ),
-    ),
+  writer.reset();
+  const arrays = wanted.flatMap(
+    ([, keys]) => keys[0]?.map((part, place) => writer.write(typeOf(part), keys, place)) ?? [],
   );
   return { text, values: [node, ...arrays] };
 }
@@ -73,11 +69,11 @@ function columnOf(sql: string, key: KeyPart[], parameter: (type: string) => stri
  * Writes all of the changes if the queue is still at `revision`, and else none. Gives the time and the new revision if
  * it wrote them. It tells other nodes of the routes in `announced`.
  */
-export function writeStatement(revision: number, writes: Writes, announced: string[]): Statement {
+export function writeStatement(writer: ArrayWriter, revision: number, writes: Writes, announced: string[]): Statement {
   const { changes, lastEvent, lastJob } = writes;
   const text = textOf(`write ${changes.map(({ action, table }) => `${action} ${table}`)}`, () => {
     const parameter = counter();
-    const [seen, event, job, routes] = ["bigint", "bigint", "bigint", "text[]"].map(parameter);
+    const [seen, event, job, routes] = ["bigint", "bigint", "bigint", "json"].map(parameter);
     const steps = changes.map((change, place) => `step_${place} as (${stepOf(change, parameter)})`);
     return `with head as (
         update queue_head set ${NEW_REVISION}, last_event = ${event}, last_job = ${job}, turn_until = null
@@ -85,15 +81,13 @@ export function writeStatement(revision: number, writes: Writes, announced: stri
       ), ${steps.join(",\n")}
       select ${NOW}, revision, ${notify(routes)} from head`;
   });
-  const arrays = changes.flatMap((change) =>
-    columnsOf(change).map((column) =>
-      encodeArray(
-        typeOfColumn(change, column),
-        change.rows.map((row) => (row as Record<string, Value>)[column]),
-      ),
-    ),
-  );
-  return { text, values: [...[revision, lastEvent, lastJob].map(String), encodeArray("text", announced), ...arrays] };
+  writer.reset();
+  const values = [...[revision, lastEvent, lastJob].map(String), JSON.stringify(announced)] as (string | Buffer)[];
+  for (const change of changes) {
+    for (const column of columnsOf(change))
+      values.push(writer.write(typeOfColumn(change, column), change.rows, column));
+  }
+  return { text, values };
 }
 
 /**
@@ -102,12 +96,12 @@ export function writeStatement(revision: number, writes: Writes, announced: stri
  */
 export function takeQueueStatements(announced: string[]): Statement[] {
   const text = `update queue_head set ${NEW_REVISION}, turn_until = null where ${IS_NOBODYS_TURN}
-    returning ${NOW}, ${notify("$1::text[]")}`;
-  return [{ text: `select ${TAKE_LOCK}` }, { text, values: [encodeArray("text", announced)] }];
+    returning ${NOW}, ${notify("$1::json")}`;
+  return [{ text: `select ${TAKE_LOCK}` }, { text, values: [JSON.stringify(announced)] }];
 }
 
 function notify(routes: string | undefined): string {
-  return `(select count(pg_notify(current_schema, route)) from unnest(${routes}) as route)`;
+  return `(select count(pg_notify(current_schema, route)) from json_array_elements_text(${routes}) as route)`;
 }
 
 function stepOf(change: Change, parameter: (type: string) => string): string {

@@ -42,7 +42,13 @@ function prepareWriter(db: Database, change: Change): Writer {
       ? `delete from ${table} where ${columns.map((column) => `${column} = ?`).join(" and ")}`
       : `insert into ${table} (${columns}) values (${columns.map(() => "?")}) ${onConflict(change)}`,
   );
+  const values: unknown[] = [];
   return (rows) => {
-    for (const row of rows as Record<string, unknown>[]) statement.run(...columns.map((column) => row[column] ?? null));
+    for (const row of rows as Record<string, unknown>[]) {
+      for (let place = 0; place < columns.length; place++) values[place] = row[columns[place] as string] ?? null;
+      statement.run(...values);
+    }
+    // They may be large.
+    values.fill(null);
   };
 }

@@ -1,51 +1,124 @@
-// Commands on their way to the store's thread. As one text and one buffer they pass several times faster than as objects.
+// Commands on their way to the store's thread, as one text and one buffer. That is several times faster than passing
+// objects, and lists in place of the commonest objects halve it again.
+import type { NewEvent, NewJob, Settlement } from "../queue.ts";
 import type { Command } from "../rules/index.ts";
 
 export interface PackedCommands {
-  /** Each body stands here as its length. */
   json: string;
+  /** One after another. The text has the length of each in its place. */
   bodies: Uint8Array<ArrayBuffer>;
 }
 
-interface WithBody {
-  body: Uint8Array | number;
-}
+type AddBody = (body: Uint8Array) => number;
+type TakeBody = (length: number) => Uint8Array;
+type PackedCommand = ReturnType<typeof packCommand>;
 
 export function pack(commands: Command[]): PackedCommands {
-  const holders = holdersOfBodies(commands);
-  const parts = holders.map(({ body }) => body as Uint8Array);
-  const bodies = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  const addBody: AddBody = (body) => {
+    parts.push(body);
+    size += body.length;
+    return body.length;
+  };
+  const json = JSON.stringify(commands.map((command) => packCommand(command, addBody)));
+  const bodies = new Uint8Array(size);
   let end = 0;
   for (const part of parts) {
     bodies.set(part, end);
     end += part.length;
   }
-  // Lending the objects for a moment saves copying each of them.
-  try {
-    for (const [index, holder] of holders.entries()) holder.body = parts[index]?.length ?? 0;
-    return { json: JSON.stringify(commands), bodies };
-  } finally {
-    for (const [index, holder] of holders.entries()) holder.body = parts[index] ?? holder.body;
-  }
+  return { json, bodies };
 }
 
 export function unpack({ json, bodies }: PackedCommands): Command[] {
-  const commands: Command[] = JSON.parse(json);
   let end = 0;
-  for (const holder of holdersOfBodies(commands)) {
-    const start = end;
-    end += holder.body as number;
-    holder.body = bodies.subarray(start, end);
-  }
-  return commands;
+  const takeBody: TakeBody = (length) => {
+    end += length;
+    return bodies.subarray(end - length, end);
+  };
+  return (JSON.parse(json) as PackedCommand[]).map((packed) => unpackCommand(packed, takeBody));
 }
 
-function holdersOfBodies(commands: Command[]): WithBody[] {
-  const holders: WithBody[] = [];
-  for (const { verb, input } of commands) {
-    if (verb === "accept") for (const event of input.events) holders.push(event);
-    else if (verb === "recogniseEvent") holders.push(input.event);
-    else if (verb === "settle" && input.outcome.reply) holders.push(input.outcome.reply);
+function packCommand(command: Command, addBody: AddBody) {
+  const { verb, input } = command;
+  switch (verb) {
+    case "accept":
+      return [verb, input.events.map((event) => packEvent(event, addBody)), input.progress ?? null] as const;
+    case "recogniseEvent":
+      return [verb, packEvent(input.event, addBody), input.routes] as const;
+    case "settle":
+      return [verb, packSettlement(input, addBody)] as const;
+    default:
+      return ["other", command] as const;
   }
-  return holders;
+}
+
+function unpackCommand(packed: PackedCommand, takeBody: TakeBody): Command {
+  switch (packed[0]) {
+    case "accept": {
+      const events = packed[1].map((event) => unpackEvent(event, takeBody));
+      return { verb: "accept", input: { events, progress: packed[2] ?? undefined } };
+    }
+    case "recogniseEvent":
+      return { verb: "recogniseEvent", input: { event: unpackEvent(packed[1], takeBody), routes: packed[2] } };
+    case "settle":
+      return { verb: "settle", input: unpackSettlement(packed[1], takeBody) };
+    case "other":
+      return packed[1];
+  }
+}
+
+// Each `unpack…` gives every member of its type, so one that is added to the type and forgotten here does not compile.
+
+// biome-ignore format: two short lists are easier to compare than two long columns
+function packEvent(event: NewEvent, addBody: AddBody) {
+  return [
+    event.source, event.eventId, event.idScope, event.dedupeMs, event.digest, event.isIdGuessed,
+    event.isRedelivered ?? false, event.type, event.subject, event.version, event.actor, event.occurredAt,
+    event.correlationId, event.contentType, event.headers, event.queries, event.file ?? null, event.filtered,
+    addBody(event.body), event.jobs.map(packJob),
+  ] as const;
+}
+
+// biome-ignore format: as above
+function unpackEvent(list: ReturnType<typeof packEvent>, takeBody: TakeBody): Required<NewEvent> {
+  return {
+    source: list[0], eventId: list[1], idScope: list[2], dedupeMs: list[3], digest: list[4], isIdGuessed: list[5],
+    isRedelivered: list[6], type: list[7], subject: list[8], version: list[9], actor: list[10], occurredAt: list[11],
+    correlationId: list[12], contentType: list[13], headers: list[14], queries: list[15], file: list[16], filtered: list[17],
+    body: takeBody(list[18]), jobs: list[19].map(unpackJob),
+  };
+}
+
+// biome-ignore format: as above
+function packJob(job: NewJob) {
+  return [
+    job.route, job.key, job.idempotencyKey, job.priority, job.delayMs, job.ttlMs, job.defect,
+    job.doubt ?? null, job.subject ?? null, job.filtered ?? null,
+  ] as const;
+}
+
+// biome-ignore format: as above
+function unpackJob(list: ReturnType<typeof packJob>): NewJob & Record<keyof NewJob, unknown> {
+  return {
+    route: list[0], key: list[1], idempotencyKey: list[2], priority: list[3], delayMs: list[4], ttlMs: list[5], defect: list[6],
+    doubt: list[7] ?? undefined, subject: list[8] ?? undefined, filtered: list[9] ?? undefined,
+  };
+}
+
+function packSettlement({ jobId, route, token, outcome, next, deadlineInMs }: Settlement, addBody: AddBody) {
+  const { reply } = outcome;
+  const packedReply = reply ? { ...reply, body: addBody(reply.body) } : null;
+  const bare = reply ? { ...outcome, reply: undefined } : outcome;
+  return [jobId, route, token, bare, packedReply, next, deadlineInMs ?? null] as const;
+}
+
+function unpackSettlement(
+  list: ReturnType<typeof packSettlement>,
+  takeBody: TakeBody,
+): Settlement & Record<keyof Settlement, unknown> {
+  const [jobId, route, token, bare, reply, next, deadlineInMs] = list;
+  const outcome = reply ? { ...bare, reply: { ...reply, body: takeBody(reply.body) } } : bare;
+  return { jobId, route, token, outcome, next, deadlineInMs: deadlineInMs ?? undefined };
 }

@@ -11,6 +11,9 @@ import type { ThreadMessage, ThreadReply, ThreadRequest } from "./thread.ts";
 /** A thread can only run JavaScript, so this names the build's file even when tests run this module from source. */
 const THREAD_FILE = new URL("dist/store/sqlite/thread.js", PACKAGE_ROOT);
 
+/** Little outlasts a commit, so the usual room for young objects would only take 40MB more. */
+const LIMITS = { maxYoungGenerationSizeMb: 6 };
+
 interface Caller {
   resolve(value: unknown): void;
   reject(error: Error): void;
@@ -79,7 +82,7 @@ export class ThreadConnection implements Connection {
 
   async #start(report?: ReportMigration): Promise<Worker> {
     let cause = "its thread ended";
-    const thread = new Worker(THREAD_FILE, { workerData: this.#path })
+    const thread = new Worker(THREAD_FILE, { workerData: this.#path, resourceLimits: LIMITS })
       .on("message", (message: ThreadMessage) =>
         "migration" in message ? report?.(message.migration) : answer(this.#caller, message),
       )

@@ -72,8 +72,8 @@ describe.each(databases)("snapshots on $name", ({ place }) => {
   test("go with a history that is removed before its payload", async () => {
     const { store, clock, take, sweep } = await setUp();
     await take("older");
-    await take("newest");
     clock.advance(DAY);
+    await take("newest");
     await store.upkeep.retention.history({ now: clock.now(), cutoff: clock.now() - 1 }, () => 0);
     expect(await sweep()).toEqual(["newest"]);
   });
