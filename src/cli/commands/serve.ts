@@ -12,8 +12,6 @@ import {
 import { EXIT, printNote } from "../output.ts";
 import { tuneV8 } from "../tune-v8.ts";
 
-/** Left alone, V8 lets the heap grow to four times what is in use before it collects the garbage. */
-const HEAP_GROWTH_PERCENT = 10;
 interface Options {
   config: string;
   host: string;
