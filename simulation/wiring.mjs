@@ -69,7 +69,7 @@ export function startParts({ configuration, engine, targetOf, clock, log, random
     }),
     deadLetters: new DeadLetters(store, createReprocessRoutes(configuration, { clock, originOf }), log),
     callbacks,
-    pull: new Pull({ routes, worker, store, log, random }),
+    pull: new Pull({ routes, worker, store, clock, log, random }),
     ledger: new Ledger(store.effects.ledger),
     pauses: store.control.pauses,
     async stop(graceMs) {

@@ -1,4 +1,5 @@
 import { hash, randomBytes } from "node:crypto";
+import type { Clock } from "../core/clock.ts";
 import type { Download } from "../core/download.ts";
 import { isCopied } from "../core/file.ts";
 import type { Outcome } from "../core/job.ts";
@@ -21,6 +22,7 @@ export interface PullOptions {
   worker: Pick<Worker, "take">;
   store: Pick<Store, "queue" | "control">;
   downloads: Pick<Downloads, "issue">;
+  clock: Clock;
   log: Log;
   observer?: Observer | undefined;
   random(): number;
@@ -32,6 +34,12 @@ const VERDICTS = {
   abandon: { kind: "transient", detail: "The consumer abandoned it." },
   "dead-letter": { kind: "permanent", detail: "The consumer dead-lettered it." },
 } as const satisfies Record<string, Outcome>;
+
+const WITHHELD: Outcome = {
+  kind: "transient",
+  detail: "Its lock ran out before a consumer could be given the job.",
+  isUnmade: true,
+};
 
 export interface ConsumersVerdict {
   verdict: keyof typeof VERDICTS;
@@ -59,7 +67,7 @@ export class Pull {
   }
 
   async #lock(route: PulledRoute, leased: ClaimedJob[], lockMs: number): Promise<JsonObject[]> {
-    const { store, downloads, observer } = this.#options;
+    const { store, downloads, clock, observer } = this.#options;
     const { name } = route;
     const jobs = leased.map((job) => {
       const lockToken = randomBytes(32).toString("base64url");
@@ -77,8 +85,15 @@ export class Pull {
     }
 
     const tokens = jobs.map(({ jobId, token, hash }) => ({ jobId, route: name, token, hash }));
+    const askedAt = clock.elapsed();
     const { held: heldIds, until } = await store.queue.lock(tokens, lockMs);
     const held = jobs.filter(({ jobId }) => heldIds.includes(jobId));
+    // After a long pause the locks have run out, and other consumers may have the jobs.
+    if (clock.elapsed() - askedAt >= lockMs) {
+      const withheld = { digest: "withheld", outcome: WITHHELD, retry: route.retry, jitter: 0 };
+      await Promise.all(held.map(({ hash }) => store.queue.report({ ...withheld, hash })));
+      return [];
+    }
     for (const job of held) observer?.attemptStarted(name, job);
     const lockedUntil = new Date(until).toISOString();
     return held.map(({ jobId, lockToken, delivery }) => ({

@@ -1,6 +1,7 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { storeUnavailable } from "../../src/store/problems.ts";
 import { Callbacks } from "../../src/worker/callbacks.ts";
+import { Pull } from "../../src/worker/pull.ts";
 import { Worker } from "../../src/worker/worker.ts";
 import { allJobs, anEvent, databases, openTestStore } from "../support/stores.ts";
 
@@ -48,3 +49,24 @@ describe.each(databases)("a route with callbacks and one attempt, on $name", ({ 
     expect(await store.control.pauses.list()).toMatchObject([{ callsToday: 1, paused: null }]);
   });
 });
+
+test.each(databases)(
+  "a node that stalls past a lock gives its consumer nothing, and the job again, on $name",
+  async ({ place }) => {
+    const { store, queue, clock } = await openTestStore(place());
+    const retry = { attempts: 1, delayMs: 10, maxDelayMs: 10 };
+    const target = { idempotent: false, lockMs: 4_000, linkMs: 4_000 };
+    const routes = [{ name: "erp", target, retry, concurrency: 1, timeoutMs: 1_000, deadlineMs: 60_000 }];
+    const shared = { routes, clock, log: quiet, random: () => 0 };
+    const pull = new Pull({ ...shared, store, worker: new Worker({ ...shared, queue }) });
+    await queue.accept([anEvent()]);
+    queue.lock = (...request) => {
+      delete queue.lock;
+      return queue.lock(...request).finally(() => clock.advance(4_000));
+    };
+
+    expect(await pull.receive("erp", 1)).toEqual([]);
+    clock.advance(1_000);
+    expect(await pull.receive("erp", 1)).toMatchObject([{ jobId: 1 }]);
+  },
+);

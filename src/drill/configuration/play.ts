@@ -161,6 +161,7 @@ class Play {
     const clock = this.#clock.during(this.#life.signal);
     const worker = new Worker({ ...this.#shared(), queue, pauses, callbacks: this.#callbacks, hasPeers: false, clock });
     this.#pull = new Pull({
+      clock: this.#clock,
       ...this.#shared(),
       worker,
       store,

@@ -120,7 +120,7 @@ export function createParts(configuration: Configuration, foundation: NamedFound
     masks: new Masks(foundation.masks),
     callbacks,
     downloads,
-    pull: new Pull({ routes, worker, store, downloads, log, observer, random }),
+    pull: new Pull({ routes, worker, store, downloads, clock, log, observer, random }),
     subscriptions: new Subscriptions(store, routes),
     deadLetters,
     overview,
