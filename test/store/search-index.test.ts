@@ -87,29 +87,31 @@ describe.each(databases)("the search index on $name", ({ name, place }) => {
     expect(await entries()).toEqual(["correlation_id", "key", "subject"].map((kind) => ({ kind, name: "kept" })));
   });
 
-  test.runIf(name === "PostgreSQL")("nodes that index at the same time enter each name once", async () => {
-    const where = place();
-    const nodes = [await open(where), await open(where)];
-    await nodes[0].queue.accept(many(ROWS_PER_STEP + 10, () => ({ jobs: [] })));
-    await Promise.all(nodes.map(({ indexAll }) => indexAll()));
-    expect(await nodes[0].entries()).toHaveLength(ROWS_PER_STEP + 10);
-  });
+  if (name === "PostgreSQL")
+    test("nodes that index at the same time enter each name once", async () => {
+      const where = place();
+      const nodes = [await open(where), await open(where)];
+      await nodes[0].queue.accept(many(ROWS_PER_STEP + 10, () => ({ jobs: [] })));
+      await Promise.all(nodes.map(({ indexAll }) => indexAll()));
+      expect(await nodes[0].entries()).toHaveLength(ROWS_PER_STEP + 10);
+    });
 
-  test.runIf(name === "SQLite")("load is indexed only past a long tail, and the rest once it is over", async () => {
-    const { store, queue, clock, mark } = await open();
-    const indexer = new Indexer({ store, clock, log: console });
-    const extend = vi.spyOn(store.history.index, "extend");
-    async function aSecondWith(count) {
-      if (count > 0) await queue.accept(many(count, () => ({ jobs: [] })));
-      for (let nth = 0; nth < count; nth++) indexer.eventStored();
-      clock.advance(1_000);
-      await expect.poll(() => extend.mock.settledResults.at(-1)).toEqual({ type: "fulfilled", value: false });
-      return mark();
-    }
+  if (name === "SQLite")
+    test("load is indexed only past a long tail, and the rest once it is over", async () => {
+      const { store, queue, clock, mark } = await open();
+      const indexer = new Indexer({ store, clock, log: console });
+      const extend = vi.spyOn(store.history.index, "extend");
+      async function aSecondWith(count) {
+        if (count > 0) await queue.accept(many(count, () => ({ jobs: [] })));
+        for (let nth = 0; nth < count; nth++) indexer.eventStored();
+        clock.advance(1_000);
+        await expect.poll(() => extend.mock.settledResults.at(-1)).toEqual({ type: "fulfilled", value: false });
+        return mark();
+      }
 
-    expect(await aSecondWith(30_000)).toBe(0);
-    expect(await aSecondWith(LONG_TAIL - 29_000)).toBe(ROWS_PER_STEP);
-    expect(await aSecondWith(0)).toBe(LONG_TAIL + 1_000);
-    expect(clock.nextTimerInMs).toBeUndefined();
-  });
+      expect(await aSecondWith(30_000)).toBe(0);
+      expect(await aSecondWith(LONG_TAIL - 29_000)).toBe(ROWS_PER_STEP);
+      expect(await aSecondWith(0)).toBe(LONG_TAIL + 1_000);
+      expect(clock.nextTimerInMs).toBeUndefined();
+    });
 });

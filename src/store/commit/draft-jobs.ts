@@ -81,7 +81,7 @@ export class DraftJobs {
     const { state, rank } = ORDERS[order];
     const { stored, counts, jobs, outdated } = this.#route(route);
     if (counts[state] === 0) return [];
-    const known = stored[state] === 0 ? [] : this.#known.jobsIn(route, state);
+    const known = stored[state] === 0 ? [] : this.#known.jobsOf(route).byState[state];
     const before = known.length === stored[state] ? known : this.#read(LOOKUPS[order], route, limit + outdated);
     const isInOrder = (job: Job) => job.state === state && rank(job) !== null;
     return this.#merge(before, jobs, isInOrder)
@@ -91,6 +91,11 @@ export class DraftJobs {
 
   /** Among a lane's jobs that `holds` is true of, at least the one whose turn it is and the next. */
   headOf({ route, subject, jobs }: Lane, holds: (job: Job) => boolean): Job[] {
+    const { stored } = this.#route(route);
+    const { byState, byLane } = this.#known.jobsOf(route);
+    const known = byState.queued.length + byState.processing.length + byState.waiting.length;
+    const isAllKnown = known === stored.queued + stored.processing + stored.waiting + stored["dead-lettered"];
+    if (isAllKnown) return this.#merge(byLane.get(subject) ?? [], jobs, holds);
     let outdated = 0;
     for (const id of jobs.keys()) if (!this.#added.has(id)) outdated++;
     return this.#merge(this.#read(LOOKUPS.lane, route, subject, 2 + outdated), jobs, holds);

@@ -5,8 +5,15 @@ import type { Row } from "../schema/index.ts";
 
 export type Counts = Record<JobState, number>;
 export type Throttle = Omit<Row<"routes">, "name" | "served_at">;
-type Idle = "queued" | "waiting";
+type LiveState = "queued" | "processing" | "waiting";
 type KnownJob = Omit<Row<"open_jobs">, "state"> & { state: JobState };
+
+interface Groups {
+  byState: Record<LiveState, KnownJob[]>;
+  byLane: Map<string, KnownJob[]>;
+}
+
+const noGroups = (): Groups => ({ byState: { queued: [], processing: [], waiting: [] }, byLane: new Map() });
 
 /** What every commit goes by, whatever its routes. */
 export interface Head {
@@ -31,17 +38,19 @@ export class Known {
   readonly counts = new Map<string, Counts>();
   /** Some of the live jobs. */
   jobs = new Map<number, KnownJob>();
-  #byRoute: Map<string, Record<Idle, KnownJob[]>> | undefined;
+  #groups: Map<string, Groups> | undefined;
 
-  jobsIn(route: string, state: Idle): KnownJob[] {
-    if (!this.#byRoute) {
-      this.#byRoute = new Map();
+  /** The route's known jobs. They are grouped once for each commit. */
+  jobsOf(route: string): Groups {
+    if (!this.#groups) {
+      this.#groups = new Map();
       for (const job of this.jobs.values()) {
-        if (job.state !== "processing")
-          getOrMake(this.#byRoute, job.route, () => ({ queued: [], waiting: [] }))[job.state as Idle].push(job);
+        const groups = getOrMake(this.#groups, job.route, noGroups);
+        groups.byState[job.state as LiveState].push(job);
+        if (job.lane !== null) getOrMake(groups.byLane, job.lane, () => []).push(job);
       }
     }
-    return this.#byRoute.get(route)?.[state] ?? [];
+    return getOrMake(this.#groups, route, noGroups);
   }
 
   learnJobs(changed: Iterable<KnownJob>): void {
@@ -50,6 +59,6 @@ export class Known {
       else this.jobs.delete(job.id);
     }
     this.jobs = this.jobs.size > MOST_JOBS ? new Map() : renewed(this.jobs);
-    this.#byRoute = undefined;
+    this.#groups = undefined;
   }
 }

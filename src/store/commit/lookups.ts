@@ -29,6 +29,8 @@ type OpenJob = Row<"open_jobs">;
 type ById = [eventId: string, source: string, idScope: string, since: number];
 type FirstOfRoute = [route: string, limit: number];
 
+/** SQLite would plan a statement anew for each value of a bare parameter here. */
+const LIMIT = "limit ? + 0";
 const EARLIER_EVENT = "seq, correlation_id, digest";
 const JOB_STANDING = "id, state, reason, attempts, requeued_from, had_no_effect";
 const WITH_ID = "event_id = ? and duplicate_of is null and source = ? and id_scope = ? and received_at > ?";
@@ -71,17 +73,17 @@ export const LOOKUPS = {
     "select seq from jobs join events on seq = event_seq where id = ? and payload_gone is null",
   ),
   ready: lookup<FirstOfRoute, OpenJob>(`select * from open_jobs indexed by jobs_ready
-    where route = ? and state = 'queued' and due_at is null and blocked = 0 order by priority desc, id limit ?`),
+    where route = ? and state = 'queued' and due_at is null and blocked = 0 order by priority desc, id ${LIMIT}`),
   delayed: lookup<FirstOfRoute, OpenJob>(`select * from open_jobs indexed by jobs_due
-    where route = ? and state = 'queued' and due_at is not null order by due_at limit ?`),
-  ending: lookup<FirstOfRoute, OpenJob>(`${ENDING} order by coalesce(deadline_at, expires_at) limit ?`),
+    where route = ? and state = 'queued' and due_at is not null order by due_at ${LIMIT}`),
+  ending: lookup<FirstOfRoute, OpenJob>(`${ENDING} order by coalesce(deadline_at, expires_at) ${LIMIT}`),
   expiring: lookup<FirstOfRoute, OpenJob>(
-    `${ENDING} and deadline_at is null order by coalesce(deadline_at, expires_at) limit ?`,
+    `${ENDING} and deadline_at is null order by coalesce(deadline_at, expires_at) ${LIMIT}`,
   ),
   waiting: lookup<FirstOfRoute, OpenJob>(`select * from open_jobs indexed by jobs_waiting
-    where route = ? and state = 'waiting' and due_at is not null order by due_at limit ?`),
+    where route = ? and state = 'waiting' and due_at is not null order by due_at ${LIMIT}`),
   lane: lookup<[route: string, lane: string, limit: number], OpenJob>(`select * from open_jobs indexed by jobs_in_lane
-    where route = ? and lane = ? and ${IN_LANE} order by blocked, coalesce(place, id) limit ?`),
+    where route = ? and lane = ? and ${IN_LANE} order by blocked, coalesce(place, id) ${LIMIT}`),
   /** No index leads from a holder to its jobs, but each route has only a few that are leased. */
   leasedTo: lookup<[holder: string], OpenJob>(`select * from (
       select * from open_jobs where route in (select route from job_counts) and state = 'processing'
