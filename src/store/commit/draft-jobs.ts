@@ -115,8 +115,8 @@ export class DraftJobs {
     const route = this.#route(job.route);
     route.counts[job.state]--;
     if (!route.jobs.delete(job.id) && job.state !== "processing") route.outdated++;
-    // A job that leaves its lane stays among the lane's changed ones, which keeps its stored row out of the way.
     const updated = { ...job, ...changes };
+    // A job that leaves its lane stays among the lane's changed ones, which keeps its stored row out of the way.
     if (job.lane !== null) this.#stir(job.route, job.lane).jobs.set(job.id, updated);
     this.#enter(updated);
     return updated;

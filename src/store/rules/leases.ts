@@ -10,7 +10,7 @@ const RECOVERED = "/recovered";
 /** Holds the recovered jobs that were given back. Its lease is always over. */
 const NOBODY = "nobody";
 
-export const UNLEASED = { lease_token: null, holder: null } as const;
+const UNLEASED = { lease_token: null, holder: null } as const;
 
 /** The job, unless it has been settled or has passed to another claim. */
 export function leasedJob(draft: Draft, { jobId, token }: Pick<Lease, "jobId" | "token">): Job | undefined {

@@ -5,7 +5,7 @@ import type { Draft } from "../commit/draft.ts";
 import type { Job } from "../commit/draft-jobs.ts";
 import type { Settlement, SettleResult } from "../queue.ts";
 import type { Row } from "../schema/index.ts";
-import { attemptGivenBack, leasedJob, UNLEASED } from "./leases.ts";
+import { attemptGivenBack, leasedJob } from "./leases.ts";
 import { withoutStart } from "./throttle.ts";
 
 export function settle(draft: Draft, settlement: Settlement): SettleResult {
@@ -32,8 +32,8 @@ export function endAttempt(draft: Draft, job: Job, outcome: Outcome, next: NextS
     updated_at: now,
     due_at: next.state === "waiting" || (next.state === "queued" && next.delayMs > 0) ? now + next.delayMs : null,
     wait: next.state === "waiting" ? JSON.stringify(next.wait) : null,
-    lease_token: UNLEASED.lease_token,
-    holder: UNLEASED.holder,
+    lease_token: null,
+    holder: null,
     doubts: job.doubts,
   };
   if (next.state === "queued" && next.isFree && job.state === "processing") {
