@@ -19,10 +19,18 @@ export interface BodyLimits {
  * Reads a whole body, or rejects with the problem that it is too long, too slow or cut off. The rest of a refused
  * body is read and dropped: a sender whose connection is closed while it writes never sees the answer.
  */
-export function readBody(request: IncomingMessage, { maxBytes, clock, budget }: BodyLimits): Promise<Buffer> {
+export async function readBody(request: IncomingMessage, limits: BodyLimits): Promise<Buffer> {
   const declared = Number(request.headers["content-length"]);
-  if (declared > maxBytes) return Promise.reject(tooLarge(maxBytes));
+  if (declared > limits.maxBytes) throw tooLarge(limits.maxBytes);
+  // Lets the parser go on. A short body came with its headers, and then needs no listeners and no timer.
+  await undefined;
+  if (declared === 0 || request.readableLength !== declared) return collectBody(request, declared, limits);
+  limits.budget?.take(declared);
+  return request.read();
+}
 
+function collectBody(request: IncomingMessage, declared: number, limits: BodyLimits): Promise<Buffer> {
+  const { maxBytes, clock, budget } = limits;
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let length = 0;

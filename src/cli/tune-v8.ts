@@ -2,6 +2,9 @@
 import { PerformanceObserver } from "node:perf_hooks";
 import { getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
 
+/** By default a function runs 132KB of code before it counts as hot, which takes thousands of events. */
+const BYTES_UNTIL_HOT = 3_000;
+
 /** By default it is 920. Compiling that much takes a core from the first seconds of a burst, and gains little later. */
 const INLINED_BYTES = 150;
 
@@ -13,6 +16,8 @@ const GROWTH_PERCENT = { usual: 100, large: 10 };
 const LARGE_HEAP_BYTES = 80 * 2 ** 20;
 
 export function tuneV8(): void {
+  // Later versions of Node lack this flag, and have a compiler that steps in early.
+  if (process.versions.node.startsWith("20.")) setFlagsFromString(`--interrupt-budget=${BYTES_UNTIL_HOT}`);
   setFlagsFromString(`--max-inlined-bytecode-size-cumulative=${INLINED_BYTES}`);
   let inForce: number | undefined;
   function limitGrowth(): void {

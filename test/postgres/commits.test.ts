@@ -35,6 +35,15 @@ async function withRival() {
   return { ...opened, address, connection, commit, trips };
 }
 
+/** The rival has had new events one after another, since another node stored the event `old`. */
+async function inStream() {
+  const rival = await withRival();
+  await rival.queue.accept([anEvent({ eventId: "old", correlationId: "another node's" })]);
+  for (let count = 0; count < 2; count++) await rival.commit([accepting()]);
+  rival.trips.length = 0;
+  return rival;
+}
+
 async function severalTransactions(store) {
   for (let count = 0; count < 30; count++) await store.now();
 }
@@ -58,15 +67,55 @@ describe.skipIf(!hasPostgres)("commits on PostgreSQL", () => {
     ).toEqual([]);
   });
 
-  test("a commit that needs only what its node wrote takes one round trip, and a new id adds one", async () => {
+  test("a commit that needs only what its node wrote takes one round trip", async () => {
     const { commit, trips } = await withRival();
     const [, [{ jobs }]] = await commit([accepting(), claiming("first")]);
-    trips.length = 0;
     await commit([accepting()]);
-    expect(trips.splice(0)).toEqual(["load", "write"]);
+    trips.length = 0;
 
     const [, [next]] = await commit([{ verb: "settle", input: completed(jobs[0]) }, claiming("second")]);
     expect([trips, next.jobs.length]).toEqual([["write"], 1]);
+  });
+
+  test("in a stream of new events a commit takes one round trip, also with a repeat of a recent one", async () => {
+    const { commit, trips } = await inStream();
+    await commit([accepting({ eventId: "recent", correlationId: "the first" })]);
+    const [[fresh], [repeat]] = await commit([accepting(), accepting({ eventId: "recent" })]);
+
+    expect(trips).toEqual(["write", "write"]);
+    expect([fresh.firstCorrelationId, repeat.firstCorrelationId]).toEqual([null, "the first"]);
+  });
+
+  test("a repeat of an event that the node does not remember fails that write, and is then loaded", async () => {
+    const { store, commit, trips } = await inStream();
+    const before = await allJobs(store);
+    const [[fresh], [repeat]] = await commit([accepting(), accepting({ eventId: "old" })]);
+
+    expect(trips).toEqual(["write", "load", "write"]);
+    expect([fresh.firstCorrelationId, repeat.firstCorrelationId]).toEqual([null, "another node's"]);
+    expect(await allJobs(store)).toHaveLength(before.length + 1);
+  });
+
+  test("a remembered id counts only within its window", async () => {
+    const { clock, commit } = await inStream();
+    await commit([accepting({ eventId: "brief", dedupeMs: 1_000 })]);
+    await clock.advance(1_000);
+    const [[again]] = await commit([accepting({ eventId: "brief", dedupeMs: 1_000 })]);
+
+    expect(again.firstCorrelationId).toBeNull();
+  });
+
+  test("a remembered id is forgotten once something else has changed the queue", async () => {
+    const { address, commit } = await inStream();
+    await commit([accepting({ eventId: "moved" })]);
+    const { schema } = address;
+    await query(
+      postgresUrl,
+      `update ${schema}.events set source = 'new'; update ${schema}.queue_head set revision = 0`,
+    );
+    const [[again]] = await commit([accepting({ eventId: "moved" })]);
+
+    expect(again.firstCorrelationId).toBeNull();
   });
 
   test("a node that freezes between its load and its write holds up no other, and then decides again", async () => {
@@ -160,20 +209,21 @@ describe.skipIf(!hasPostgres)("commits on PostgreSQL", () => {
   });
 
   test.each([
-    ["integer", "bigint", [0, -1, 2 ** 32, -(2 ** 40) - 3, Number.MAX_SAFE_INTEGER, null], String],
+    ["integer", "bigint", [0, null, -1, 2 ** 32, -(2 ** 40) - 3, Number.MAX_SAFE_INTEGER, null], String],
     ["real", "float8", [0.1, -1e300, null], Number],
-    ["text", "text", ["", "NULL", '{"a\\b"},', "Łódź 😀", "ż".repeat(200_000), null], String],
+    ["text", "text", ["", "NULL", "naïve", '{"a\\b"},', "Łódź 😀", "ż".repeat(200_000), null], String],
     ["bytes", "bytea", [Buffer.from([0, 92, 255]), Buffer.alloc(0), null], Buffer.from],
   ])("a column of the type %s arrives as it was sent", async (type, name, values, read) => {
     const client = new pg.Client(postgresUrl);
     await client.connect();
     onTestFinished(() => client.end());
-    const { rows } = await client.query(`select unnest($1::${name}[]) as value`, [
+    const { rows } = await client.query(`select unnest($1::${name}[]) as value, generate_series(1, $2)`, [
       new ArrayWriter().write(
         type,
         values.map((value) => [value]),
         0,
       ),
+      values.length,
     ]);
 
     expect(rows.map(({ value }) => value)).toEqual(values.map((value) => (value === null ? null : read(value))));

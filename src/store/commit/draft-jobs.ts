@@ -115,7 +115,7 @@ export class DraftJobs {
     const route = this.#route(job.route);
     route.counts[job.state]--;
     if (!route.jobs.delete(job.id) && job.state !== "processing") route.outdated++;
-    const updated = { ...job, ...changes };
+    const updated = Object.assign(copyOf(job), changes);
     // A job that leaves its lane stays among the lane's changed ones, which keeps its stored row out of the way.
     if (job.lane !== null) this.#stir(job.route, job.lane).jobs.set(job.id, updated);
     this.#enter(updated);
@@ -181,6 +181,19 @@ export class DraftJobs {
       return { stored, counts: { ...stored }, jobs: new Map(), outdated: 0 };
     });
   }
+}
+
+/** A spread would give each generation of copies another shape, and every function that reads jobs would be slow. */
+// biome-ignore format: a short list is easier to take in than a long column
+function copyOf(job: Job): Job {
+  return {
+    id: job.id, event_seq: job.event_seq, route: job.route, state: job.state, reason: job.reason,
+    result: job.result ?? null, detail: job.detail, key: job.key, idempotency_key: job.idempotency_key,
+    priority: job.priority, attempts: job.attempts, created_at: job.created_at, updated_at: job.updated_at,
+    due_at: job.due_at, expires_at: job.expires_at, deadline_at: job.deadline_at, lease_token: job.lease_token,
+    holder: job.holder, requeued_from: job.requeued_from, lane: job.lane, place: job.place, blocked: job.blocked,
+    wait: job.wait, overtaken: job.overtaken, size: job.size, doubts: job.doubts, had_no_effect: job.had_no_effect,
+  };
 }
 
 /** Undefined stands for a job that has left the history. */

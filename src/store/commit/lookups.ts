@@ -26,7 +26,7 @@ export function lookup<Key extends KeyPart[], Found>(sql: string): Lookup<Key, F
 export type EarlierEvent = Pick<Row<"events">, "seq" | "correlation_id" | "digest">;
 export type JobStanding = Pick<Row<"jobs">, "id" | "state" | "reason" | "attempts" | "requeued_from" | "had_no_effect">;
 type OpenJob = Row<"open_jobs">;
-type ById = [eventId: string, source: string, idScope: string, since: number];
+export type ById = [eventId: string, source: string, idScope: string, since: number];
 type FirstOfRoute = [route: string, limit: number];
 
 /** SQLite would plan a statement anew for each value of a bare parameter here. */

@@ -12,6 +12,7 @@ export const ARRAY_TYPES = {
 
 /** The most bytes of UTF-8 for one unit of a string. */
 const BYTES_PER_UNIT = 3;
+const SHORT_TEXT = 64;
 const USUAL_BYTES = 256 * 2 ** 10;
 
 /** Writes arrays one after another into one buffer, since a commit has dozens and making a buffer takes long. */
@@ -27,13 +28,15 @@ export class ArrayWriter {
     if (this.#buffer.length > USUAL_BYTES) this.#replaceBuffer(USUAL_BYTES);
   }
 
-  /** The values at `column` of each row. */
+  /** The values at `column` of each row, without the nulls at the end: `unnest` fills a short column up with those. */
   write(type: Column["type"], rows: readonly object[], column: string | number): Buffer {
     this.#start = this.#end;
     this.#makeRoom(20);
     // One dimension, which may hold nulls; the type of its elements; their number; and the index of the first.
-    for (const field of [1, 1, ARRAY_TYPES[type].element, rows.length, 1]) this.#writeInteger(field);
-    for (const row of rows) this.#writeValue(type, (row as Record<string | number, Value>)[column]);
+    const values = rows.map((row) => (row as Record<string | number, Value>)[column] ?? null);
+    while (values.at(-1) === null) values.pop();
+    for (const field of [1, 1, ARRAY_TYPES[type].element, values.length, 1]) this.#writeInteger(field);
+    for (const value of values) this.#writeValue(type, value);
     return this.#buffer.subarray(this.#start, this.#end);
   }
 
@@ -53,8 +56,7 @@ export class ArrayWriter {
       this.#end += 8;
     } else if (typeof value === "string") {
       this.#makeRoom(4 + value.length * BYTES_PER_UNIT);
-      // PostgreSQL's text holds no NUL. Names are free of it; a reply's excerpt may not be.
-      const length = this.#buffer.write(value.includes("\0") ? value.replaceAll("\0", "\ufffd") : value, this.#end + 4);
+      const length = writeText(this.#buffer, value, this.#end + 4);
       this.#writeInteger(length);
       this.#end += length;
     } else {
@@ -83,6 +85,18 @@ export class ArrayWriter {
     this.#buffer = Buffer.allocUnsafe(size);
     this.#view = viewOf(this.#buffer);
   }
+}
+
+/** Gives the number of bytes. Most values are short names in ASCII, which a loop copies faster than a call into Node. */
+function writeText(buffer: Buffer, text: string, start: number): number {
+  let place = 0;
+  for (; place < text.length && text.length <= SHORT_TEXT; place++) {
+    const code = text.charCodeAt(place);
+    if (code === 0 || code > 127) break;
+    buffer[start + place] = code;
+  }
+  // PostgreSQL's text holds no NUL. Names are free of it; a reply's excerpt may not be.
+  return place === text.length ? place : buffer.write(text.replaceAll("\0", "\ufffd"), start);
 }
 
 function viewOf({ buffer, byteOffset, length }: Buffer): DataView {

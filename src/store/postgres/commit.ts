@@ -3,11 +3,12 @@
 
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
-import { Draft, type Moment } from "../commit/draft.ts";
+import { Draft, type Moment, type Writes } from "../commit/draft.ts";
 import { Known } from "../commit/known.ts";
 import { type Answer, type Command, decide } from "../rules/index.ts";
 import { ArrayWriter } from "./arrays.ts";
-import { Loaded } from "./loaded.ts";
+import { Loaded, type Wanted } from "./loaded.ts";
+import { RecentEvents } from "./recent-events.ts";
 import type { Statement, TextRow } from "./round-trip.ts";
 import { IS_NOBODYS_TURN, loadStatement, NEW_REVISION, NOW, QUEUE_LOCK, writeStatement } from "./statements.ts";
 
@@ -35,6 +36,12 @@ const TAKE_TURN = `update queue_head set ${NEW_REVISION}, turn_of = $1, turn_unt
 /** A write ends the turn by itself. This is for a commit that has nothing to write. */
 const END_TURN = `update queue_head set turn_until = null where turn_of = $1 and ${WITHOUT_FLUSH}`;
 
+interface Decided {
+  draft: Draft;
+  answers: Answer[];
+  writes: Writes;
+}
+
 /** One node's commits, one at a time. */
 export class Committer {
   readonly #node = randomUUID();
@@ -42,8 +49,11 @@ export class Committer {
   readonly #arrays = new ArrayWriter();
   /** Whether settlements and claims, when they were last tried first, went by nothing but what is known. */
   #isKnownEnough = false;
+  /** Whether the last commit that asked the database for rows found none, as it is with a stream of new events. */
+  #expectsNoRows = false;
   #known = new Known();
-  /** That which `#known` is true of. */
+  #recent = new RecentEvents();
+  /** That which these two are true of. */
   #revision: number | undefined;
   /** What to add to `performance.now()` to have the database's time. */
   #timeOffset = Date.now() - performance.now();
@@ -55,6 +65,8 @@ export class Committer {
 
   async commit(send: Send, commands: Command[]): Promise<Answer[]> {
     const asked = this.#now();
+    const answers = this.#expectsNoRows && (await this.#tryWithoutLoad(send, commands, asked));
+    if (answers) return answers;
     for (let losses = 0; ; ) {
       const wantsTurn = losses >= LOSSES_BEFORE_TURN;
       if (wantsTurn) {
@@ -70,6 +82,15 @@ export class Committer {
     }
   }
 
+  /** Decides as if no lookup had rows, and has the write check that. So new events take one round trip, not two. */
+  async #tryWithoutLoad(send: Send, commands: Command[], now: number): Promise<Answer[] | undefined> {
+    const loaded = new Loaded();
+    const decided = this.#decide(commands, loaded, { now, asked: now });
+    if (decided.writes.changes.length === 0) return undefined;
+    this.#expectsNoRows = await this.#write(send, commands, decided, loaded.takeWanted());
+    return this.#expectsNoRows ? decided.answers : undefined;
+  }
+
   async #try(
     send: Send,
     commands: Command[],
@@ -81,7 +102,7 @@ export class Committer {
     let loads = 0;
     let decided = this.#decideFirst(commands, loaded, moment);
     // What is known must be checked by a load or by a write.
-    while (!decided || (loads === 0 && decided.writes.changes.length === 0)) {
+    while (!decided || loaded.lacking > 0 || (loads === 0 && decided.writes.changes.length === 0)) {
       const wanted = loaded.takeWanted();
       const sentAt = performance.now();
       const [revision, time, isOthersTurn, ...found] =
@@ -96,28 +117,36 @@ export class Committer {
       if (loads++ === 0 && Math.abs(this.#now() - moment.now) > MOST_DRIFT_MS) moment.now = this.#now();
       loaded.add(wanted, found);
       decided = this.#decide(commands, loaded, moment);
-      if (!decided) this.#isKnownEnough = false;
+      if (loaded.lacking > 0) this.#isKnownEnough = false;
     }
+    if (loads > 0) this.#expectsNoRows = !loaded.hasRows;
 
-    const { draft, answers, writes } = decided;
-    if (writes.changes.length > 0) {
-      const statement = writeStatement(this.#arrays, this.#revision ?? -1, writes, leftToOthers(draft, commands));
-      const sentAt = performance.now();
-      const written = await send([statement]);
-      if (!written) return "lost";
-      this.#learnTime(written[0], sentAt);
-      this.#revision = Number(written[1]);
-    } else if (mayHaveTurn) {
-      await send([{ text: END_TURN, values: [this.#node] }]);
+    if (decided.writes.changes.length > 0) {
+      return (await this.#write(send, commands, decided, [])) ? decided.answers : "lost";
     }
-    draft.committed();
-    return answers;
+    if (mayHaveTurn) await send([{ text: END_TURN, values: [this.#node] }]);
+    decided.draft.committed();
+    return decided.answers;
   }
 
-  /** A new event nearly always needs a load. Then this run only gathers lookups, and can leave out what will add none. */
-  #decideFirst(commands: Command[], loaded: Loaded, moment: Moment) {
+  /** Says whether it was written. It is not if another writer came first, or if one of `unloaded` has rows. */
+  async #write(send: Send, commands: Command[], { draft, writes }: Decided, unloaded: Wanted): Promise<boolean> {
+    const read = { revision: this.#revision ?? -1, unloaded };
+    const statement = writeStatement(this.#arrays, read, writes, leftToOthers(draft, commands));
+    const sentAt = performance.now();
+    const written = await send([statement]);
+    if (!written) return false;
+    this.#learnTime(written[0], sentAt);
+    this.#revision = Number(written[1]);
+    draft.committed();
+    this.#recent.learn(writes.changes);
+    return true;
+  }
+
+  /** Where a load is needed, this run only gathers lookups, and can leave out what will add none. */
+  #decideFirst(commands: Command[], loaded: Loaded, moment: Moment): Decided | undefined {
     const isWorkers = ({ verb }: Command) => verb === "settle" || verb === "claim";
-    const draft = new Draft(loaded.read, this.#known, moment);
+    const draft = new Draft(this.#recent.before(loaded.read), this.#known, moment);
     decide(
       draft,
       commands.filter((command) => !isWorkers(command)),
@@ -129,16 +158,17 @@ export class Committer {
     return undefined;
   }
 
-  /** Undefined if the rules have asked for something that is not loaded yet. */
-  #decide(commands: Command[], loaded: Loaded, { now, asked }: Moment) {
-    const draft = new Draft(loaded.read, this.#known, { now, asked: Math.min(asked, now) });
-    const answers = decide(draft, commands);
-    return loaded.lacking > 0 ? undefined : { draft, answers, writes: draft.writes() };
+  /** What is not loaded yet counts as having no rows. */
+  #decide(commands: Command[], loaded: Loaded, { now, asked }: Moment): Decided {
+    const draft = new Draft(this.#recent.before(loaded.read), this.#known, { now, asked: Math.min(asked, now) });
+    return { draft, answers: decide(draft, commands), writes: draft.writes() };
   }
 
   #forget(): void {
     this.#known = new Known();
+    this.#recent = new RecentEvents();
     this.#revision = undefined;
+    this.#expectsNoRows = false;
     this.#isKnownEnough = false;
   }
 

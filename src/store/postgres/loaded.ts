@@ -2,10 +2,12 @@ import { getOrMake } from "../../core/remembered.ts";
 import type { KeyPart, Lookup, Read } from "../commit/lookups.ts";
 import type { TextRow } from "./round-trip.ts";
 
-type Wanted = [Lookup, KeyPart[][]][];
+export type Wanted = [Lookup, KeyPart[][]][];
 
 /** The answers that one commit has loaded, and the questions that it has yet to load. */
 export class Loaded {
+  /** Whether any answer has a row. */
+  hasRows = false;
   readonly #answers = new Map<Lookup, Map<string, unknown[]>>();
   #wanted = new Map<Lookup, KeyPart[][]>();
 
@@ -33,6 +35,7 @@ export class Loaded {
   add(wanted: Wanted, found: TextRow): void {
     for (const [index, [lookup, keys]] of wanted.entries()) {
       const rows: [place: number, row: Record<string, unknown>][] = JSON.parse(found[index] ?? "[]");
+      this.hasRows ||= rows.length > 0;
       for (const [place, row] of rows) {
         // JSON has bytes as `\x` and hexadecimal digits.
         if (typeof row.body === "string") row.body = Buffer.from(row.body.slice(2), "hex");

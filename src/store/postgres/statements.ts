@@ -2,9 +2,10 @@
 import { getOrMake } from "../../core/remembered.ts";
 import type { Writes } from "../commit/draft.ts";
 import { type Change, columnsOf, onConflict } from "../commit/draft-rows.ts";
-import type { KeyPart, Lookup } from "../commit/lookups.ts";
+import type { KeyPart } from "../commit/lookups.ts";
 import { type Column, SCHEMA } from "../schema/index.ts";
 import { ARRAY_TYPES, type ArrayWriter } from "./arrays.ts";
+import type { Wanted } from "./loaded.ts";
 import type { Statement } from "./round-trip.ts";
 
 export const NOW = "floor(extract(epoch from clock_timestamp()) * 1000)::bigint";
@@ -40,18 +41,26 @@ const typeOf = (part: KeyPart | undefined): Column["type"] => (typeof part === "
  * Gives the revision, the time, whether it is another node's turn, and then one column for each lookup: its rows as
  * JSON, each after the place of its key, from 1.
  */
-export function loadStatement(writer: ArrayWriter, node: string, wanted: [Lookup, KeyPart[][]][]): Statement {
-  const text = textOf(wanted.map(([{ name }]) => name).join(), () => {
+export function loadStatement(writer: ArrayWriter, node: string, wanted: Wanted): Statement {
+  const text = textOf(namesOf(wanted), () => {
     const parameter = counter();
     const head = `revision, ${NOW}, turn_of <> ${parameter("text")} and turn_until > ${NOW}`;
-    const columns = wanted.map(([{ sql }, [key = []]]) => columnOf(sql, key, parameter));
-    return `select ${[head, ...columns].join(",\n")} from queue_head`;
+    return `select ${[head, ...columnsFor(wanted, parameter)].join(",\n")} from queue_head`;
   });
   writer.reset();
-  const arrays = wanted.flatMap(
-    ([, keys]) => keys[0]?.map((part, place) => writer.write(typeOf(part), keys, place)) ?? [],
-  );
-  return { text, values: [node, ...arrays] };
+  return { text, values: [node, ...writeKeys(writer, wanted)] };
+}
+
+function namesOf(wanted: Wanted): string {
+  return wanted.map(([{ name }]) => name).join();
+}
+
+function writeKeys(writer: ArrayWriter, wanted: Wanted): Buffer[] {
+  return wanted.flatMap(([, keys]) => keys[0]?.map((part, place) => writer.write(typeOf(part), keys, place)) ?? []);
+}
+
+function columnsFor(wanted: Wanted, parameter: (type: string) => string): string[] {
+  return wanted.map(([{ sql }, [key = []]]) => columnOf(sql, key, parameter));
 }
 
 function columnOf(sql: string, key: KeyPart[], parameter: (type: string) => string): string {
@@ -66,23 +75,29 @@ function columnOf(sql: string, key: KeyPart[], parameter: (type: string) => stri
 }
 
 /**
- * Writes all of the changes if the queue is still at `revision`, and else none. Gives the time and the new revision if
- * it wrote them. It tells other nodes of the routes in `announced`.
+ * Writes all of the changes if the queue is still at `revision` and no lookup of `unloaded` has a row, and else none.
+ * Gives the time and the new revision if it wrote them. It tells other nodes of the routes in `announced`.
  */
-export function writeStatement(writer: ArrayWriter, revision: number, writes: Writes, announced: string[]): Statement {
-  const { changes, lastEvent, lastJob } = writes;
-  const text = textOf(`write ${changes.map(({ action, table }) => `${action} ${table}`)}`, () => {
+export function writeStatement(
+  writer: ArrayWriter,
+  { revision, unloaded }: { revision: number; unloaded: Wanted },
+  { changes, lastEvent, lastJob }: Writes,
+  announced: string[],
+): Statement {
+  const text = textOf(`write ${namesOf(unloaded)} ${changes.map(({ action, table }) => `${action} ${table}`)}`, () => {
     const parameter = counter();
     const [seen, event, job, routes] = ["bigint", "bigint", "bigint", "json"].map(parameter);
+    const conditions = [`revision = ${seen}`, ...columnsFor(unloaded, parameter).map((rows) => `${rows} is null`)];
     const steps = changes.map((change, place) => `step_${place} as (${stepOf(change, parameter)})`);
     return `with head as (
         update queue_head set ${NEW_REVISION}, last_event = ${event}, last_job = ${job}, turn_until = null
-        where revision = ${seen} and ${TAKE_LOCK} returning revision
+        where ${conditions.join(" and ")} and ${TAKE_LOCK} returning revision
       ), ${steps.join(",\n")}
       select ${NOW}, revision, ${notify(routes)} from head`;
   });
   writer.reset();
-  const values = [...[revision, lastEvent, lastJob].map(String), JSON.stringify(announced)] as (string | Buffer)[];
+  const head = [...[revision, lastEvent, lastJob].map(String), JSON.stringify(announced)];
+  const values = [...head, ...writeKeys(writer, unloaded)];
   for (const change of changes) {
     for (const column of columnsOf(change))
       values.push(writer.write(typeOfColumn(change, column), change.rows, column));

@@ -8,6 +8,9 @@ import { type Answer, type Command, decide } from "../rules/index.ts";
 
 type Writer = (rows: object[]) => void;
 
+/** A statement opens each index of its table, which takes about as long as writing a row. */
+const ROWS_PER_STATEMENT = 16;
+
 /** Load, decide, write. The rules run beside the file, so each lookup is answered as it is asked. */
 export function prepareCommit(db: Database): (commands: Command[], now: number, known: Known) => Answer[] {
   const lookups = new Map<Lookup, Statement>();
@@ -35,20 +38,25 @@ export function prepareCommit(db: Database): (commands: Command[], now: number, 
 }
 
 function prepareWriter(db: Database, change: Change): Writer {
-  const { table, action } = change;
   const columns = columnsOf(change);
-  const statement = db.prepare(
-    action === "delete"
-      ? `delete from ${table} where ${columns.map((column) => `${column} = ?`).join(" and ")}`
-      : `insert into ${table} (${columns}) values (${columns.map(() => "?")}) ${onConflict(change)}`,
-  );
-  const values: unknown[] = [];
+  const statements = new Map<number, Statement>();
   return (rows) => {
-    for (const row of rows as Record<string, unknown>[]) {
-      for (let place = 0; place < columns.length; place++) values[place] = row[columns[place] as string] ?? null;
+    for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
+      const some = rows.slice(start, start + ROWS_PER_STATEMENT) as Record<string, unknown>[];
+      const values: unknown[] = [];
+      for (const row of some) for (const column of columns) values.push(row[column] ?? null);
+      const statement: Statement = getOrMake(statements, some.length, () => db.prepare(textOf(change, some.length)));
       statement.run(...values);
     }
-    // They may be large.
-    values.fill(null);
   };
+}
+
+/** A failure ends the whole transaction, so `or fail` spares SQLite a journal with which to undo just the statement. */
+function textOf(change: Change, count: number): string {
+  const { table, action } = change;
+  const columns = columnsOf(change);
+  const rows = Array(count).fill(`(${columns.map(() => "?")})`);
+  return action === "delete"
+    ? `delete from ${table} where (${columns}) in (select * from (values ${rows}))`
+    : `insert or fail into ${table} (${columns}) values ${rows} ${onConflict(change)}`;
 }
