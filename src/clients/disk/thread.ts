@@ -1,5 +1,5 @@
 // The program of a disk thread. It answers each batch with one message.
-import { parentPort } from "node:worker_threads";
+import { MessageChannel, parentPort } from "node:worker_threads";
 import { type Operations, operations } from "./operations.ts";
 
 export interface Batch {
@@ -16,6 +16,10 @@ export interface BatchReply {
 
 const LARGE_BYTES = 2 ** 16;
 
+/** What is handed to a closed port is freed at once. */
+const nowhere = new MessageChannel().port1;
+nowhere.close();
+
 parentPort?.on("message", ({ operation, calls }: Batch) => {
   const beganAt = performance.now();
   const results = calls.map((args) => {
@@ -26,15 +30,16 @@ parentPort?.on("message", ({ operation, calls }: Batch) => {
       return { failure: { ...failure, message: failure.message } };
     }
   });
-  const handled = [...calls.flat(), ...results.map(({ value }) => value?.bytes)];
-  parentPort?.postMessage(
-    { results, tookMs: performance.now() - beganAt } satisfies BatchReply,
-    largeBuffersOf(handled),
-  );
+  parentPort?.postMessage({ results, tookMs: performance.now() - beganAt } satisfies BatchReply);
+  free([...calls.flat(), ...results.map(({ value }) => value?.bytes)]);
 });
 
-/** These are given away with the reply. A thread makes so little other garbage that it would be slow to collect them. */
-function largeBuffersOf(values: unknown[]): ArrayBuffer[] {
+/**
+ * A thread makes so little other garbage that it would be slow to collect large buffers. To give them away with the
+ * reply is no better: the allocator would keep a heap of them for each thread.
+ */
+function free(values: unknown[]): void {
   const buffers = values.flatMap((value) => (value instanceof Uint8Array ? [value.buffer as ArrayBuffer] : []));
-  return [...new Set(buffers)].filter(({ byteLength }) => byteLength >= LARGE_BYTES);
+  const large = [...new Set(buffers)].filter(({ byteLength }) => byteLength >= LARGE_BYTES);
+  if (large.length > 0) nowhere.postMessage(null, large);
 }
