@@ -13,7 +13,7 @@ const INLINED_BYTES = 150;
  * early costs a burst a fifth of its speed, so only a heap that is large already is held tight.
  */
 const GROWTH_PERCENT = { usual: 100, large: 10 };
-const LARGE_HEAP_BYTES = 80 * 2 ** 20;
+const LARGE_HEAP_BYTES = 50 * 2 ** 20;
 
 export function tuneV8(): void {
   // Later versions of Node lack this flag, and have a compiler that steps in early.
