@@ -48,6 +48,15 @@ test("a seed always gives the same trace, and no other seed gives it", async () 
   expect(traces.size).toBe(25);
 });
 
+test("it expects an event to pass changed once the job that had the same values is discarded", async () => {
+  const { breaches, records } = await simulate(45_020);
+  const states = records.jobs
+    .filter(({ route, event }) => route.settings.changed && event.entityId === "s2" && event.status === "open")
+    .map(({ state }) => state);
+  expect(states).toEqual(["discarded", "discarded", "dead-lettered"]);
+  expect(breaches).toEqual([]);
+});
+
 test.each([
   ["early-acknowledgement", "acknowledged means stored"],
   ["settlement-without-lease", "only the holder of the lease settles a job"],

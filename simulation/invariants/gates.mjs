@@ -3,7 +3,7 @@
 import { hasSubjectGates } from "../features.mjs";
 import { failsCondition } from "../scenario.mjs";
 import { arrivals, struck } from "./common.mjs";
-import { takerOf, wasTakenOver } from "./identity.mjs";
+import { hasBeenInDoubt, takerOf, wasTakenOver } from "./identity.mjs";
 
 function isToBeFiltered(run, { seq, route, event }) {
   if (failsCondition(route, event)) return true;
@@ -18,9 +18,24 @@ function isToBeFiltered(run, { seq, route, event }) {
   )
     return false;
 
-  const seen = earlier.filter((one, index) => !isStale(one, earlier.slice(0, index)));
+  const since = rememberedSince(run, route, event);
+  const seen = earlier
+    .filter((one, index) => !isStale(one, earlier.slice(0, index)))
+    .filter((one) => run.history.stored.get(one).place >= since);
   if (event.status === undefined) return seen.length > 0;
   return seen.findLast(({ status }) => status !== undefined)?.status === event.status;
+}
+
+/** A subject's values are forgotten when its latest job, which had a key and no effect, is discarded. */
+function rememberedSince({ history, records }, route, event) {
+  const placeOf = (one) => history.stored.get(one).place;
+  const jobs = records.jobs.filter((job) => job.route === route && job.event.entityId === event.entityId);
+  const latestBy = (place) => jobs.findLast((job) => isMade(job) && placeOf(job.event) < place);
+  const places = jobs
+    .filter((job) => route.settings.key && job.state === "discarded" && !hasBeenInDoubt(job, records))
+    .filter((job) => latestBy(history.discards.get(job.id))?.seq === job.seq)
+    .map((job) => history.discards.get(job.id));
+  return Math.max(0, ...places.filter((place) => place <= placeOf(event)));
 }
 
 /** Only an event that is no duplicate tells a route anything. */

@@ -26,8 +26,8 @@ export class Database {
           : this.#commitOrFail(() => this.#commit(commands, now)),
       query: (sql, parameters) => {
         if (["begin", "commit", "rollback"].includes(sql)) isInTransaction = sql === "begin";
-        const run = () => this.#connection.query(sql, parameters);
-        return sql === "commit" ? this.#commitOrFail(run) : run();
+        if (sql === "commit") return this.#commitOrFail(() => this.#commitTransaction());
+        return this.#connection.query(sql, parameters);
       },
     };
     this.engine = openEngine(failingConnection, world.clock);
@@ -77,6 +77,13 @@ export class Database {
     this.#world.history.commit(process, steps);
     if (steps.some(({ verb }) => verb === "accept")) this.#tellOthers(process);
     return answers;
+  }
+
+  async #commitTransaction() {
+    const discarded = await this.read("select id from ended_jobs where state = 'discarded'");
+    const result = await this.#connection.query("commit", []);
+    for (const { id } of discarded) this.#world.history.discard(id);
+    return result;
   }
 
   #tellOthers(writer) {

@@ -12,6 +12,8 @@ export class History {
   commits = [];
   /** `{ place, at, time }` by event, in the order of their first commits. `time` is the time of day. */
   stored = new Map();
+  /** By the id of each discarded job, how many events had been stored by then. */
+  discards = new Map();
   /** `{ jobId, route, attempt, isProbe, at, time }` for each start of an attempt. */
   claims = [];
   /** The names of the calls whose 202 reached the store. */
@@ -115,6 +117,10 @@ export class History {
       this.count(`claim: ${CLAIMS[task]}`);
       note(`job ${jobId} on ${route} is ${CLAIMS[task]}, attempt ${attempt}`);
     }
+  }
+
+  discard(jobId) {
+    if (!this.discards.has(jobId)) this.discards.set(jobId, this.stored.size);
   }
 
   started() {
