@@ -31,7 +31,7 @@ function project(name, settings) {
   return {
     test: {
       ...{ name, ...settings },
-      setupFiles: ["test/support/seed.ts"],
+      setupFiles: ["test/support/repeatable.ts"],
       // Tests spend a third of their time waiting for processes and disks.
       maxWorkers: Math.ceil(availableParallelism() * 1.5),
       unstubEnvs: true,

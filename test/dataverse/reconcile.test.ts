@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import "../support/seed.ts";
 import { messageOf } from "./messages.ts";
 import { A, B, reconciled, rowId, startScene } from "./scene.ts";
 

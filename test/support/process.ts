@@ -8,9 +8,6 @@ import { ADMIN_TOKEN, clientOf } from "./client.ts";
 import { temporaryFolder } from "./folder.ts";
 import { writeConfiguration } from "./service.ts";
 
-/** Without the developer's own settings for Onceflow, which would reach the service under test. */
-const INHERITED = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("ONCEFLOW_")));
-
 export const CLI = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
 /**
@@ -20,7 +17,7 @@ export const CLI = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.u
 export async function spawnService(configuration, { folder = temporaryFolder(), port = 0, args = [], env = {} } = {}) {
   const place = ["--config", writeConfiguration(folder, configuration), "--data", join(folder, "data")];
   const child = spawn(process.execPath, [CLI, "serve", ...place, "--port", String(port), ...args], {
-    env: { ...INHERITED, ONCEFLOW_ADMIN_TOKEN: ADMIN_TOKEN, ...env },
+    env: { ...process.env, ONCEFLOW_ADMIN_TOKEN: ADMIN_TOKEN, ...env },
   });
   const exited = once(child, "close").then(([code, signal]) => code ?? signal);
   const kill = (signal = "SIGKILL") => {

@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import "../../support/seed.ts";
 import { sha256 } from "../../files/inbox.ts";
 import { json, PUBLIC_URL, refusal } from "../graph-server.ts";
 import { aDrive } from "./scene.ts";
