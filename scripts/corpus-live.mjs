@@ -1,7 +1,7 @@
 // Counts the exported flows kept beside the repository whose every action can run live, given credentials:
 // `npm run build && node scripts/corpus-live.mjs`. It calls nothing.
 import { fileURLToPath } from "node:url";
-import { liveSettings, unsupportedIn } from "../dist/targets/flow/live/index.js";
+import { liveSettings, unsupportedIn } from "../dist/integrations/flow/live/index.js";
 import { importFlows } from "../dist/wdl/import/index.js";
 import { withChildFlows } from "../dist/wdl/interpreter/index.js";
 

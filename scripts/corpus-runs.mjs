@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { Problem } from "../dist/core/problem.js";
 import { importFlows } from "../dist/wdl/import/index.js";
-import { runMocked } from "../dist/wdl/mock/index.js";
+import { runMocked } from "../dist/flows/mock/index.js";
 
 const LEAST = { judged: 0.95, succeeded: 0.85 };
 

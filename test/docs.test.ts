@@ -9,7 +9,7 @@ import { ADMIN_TOKEN } from "./support/client.ts";
 import { temporaryFolder } from "./support/folder.ts";
 import { CLI, spawnService } from "./support/process.ts";
 import { writeConfiguration } from "./support/service.ts";
-import { startSink } from "./support/sink.ts";
+import { startSink } from "./stand-ins/sink.ts";
 
 const pagesIn = (folder) =>
   readdirSync(folder, { recursive: true }).flatMap((name) => (name.endsWith(".md") ? [join(folder, name)] : []));

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { shortDigest } from "../../dist/core/digest.js";
-import { idFrom, newId } from "../../dist/intake/ids.js";
+import { idFrom, newId } from "../../dist/engine/intake/ids.js";
 import { openStore } from "../../dist/store/open.js";
 import { ROUTE, SOURCE } from "../configuration.mjs";
 import { bodyOf, fieldsOf } from "../load/events.mjs";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Clock } from "../core/clock.ts";
-import { CALLBACKS_PATH } from "../worker/callbacks.ts";
+import { CALLBACKS_PATH } from "../engine/worker/callbacks.ts";
 import type { App } from "./app.ts";
 import type { InForce } from "./configured.ts";
 import { readBodiesAsJson } from "./parsing.ts";

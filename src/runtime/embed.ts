@@ -5,7 +5,7 @@ import type { Log } from "../core/log.ts";
 import { Problem } from "../core/problem.ts";
 import { readDuration, writeSize } from "../core/settings.ts";
 import type { Statement } from "../core/source.ts";
-import { writeValue } from "../targets/handler/values.ts";
+import { writeValue } from "../integrations/handler/values.ts";
 import { loadConfiguration } from "./configuration/load.ts";
 import type { NewEvent, Onceflow, StartOptions } from "./index.ts";
 import { createLog } from "./log.ts";

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { ADMIN_TOKEN } from "../support/client.ts";
 import { CLI } from "../support/process.ts";
 import { oneRoute, runService } from "../support/service.ts";
-import { startSink } from "../support/sink.ts";
+import { startSink } from "../stand-ins/sink.ts";
 import { onceflow } from "./run.ts";
 
 const saying = (text) => expect.stringContaining(text);

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { temporaryFolder } from "../support/folder.ts";
-import { startSink } from "../support/sink.ts";
+import { startSink } from "../stand-ins/sink.ts";
 
 const DEMO = fileURLToPath(new URL("../../examples/demo/start.mjs", import.meta.url));
 

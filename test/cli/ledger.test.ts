@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MINUTE, runLedger } from "../ledger/set-up.ts";
+import { MINUTE, runLedger } from "../engine/ledger/set-up.ts";
 import { ADMIN_TOKEN } from "../support/client.ts";
 import { onceflow } from "./run.ts";
 

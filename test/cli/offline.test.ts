@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { createProgram } from "../../src/cli/program.ts";
-import { folderWith, yamlWith } from "../configuration/files.ts";
+import { folderWith, yamlWith } from "../runtime/configuration/files.ts";
 import { onceflow } from "./run.ts";
 
 describe("init", () => {

@@ -5,7 +5,7 @@ import { ADMIN_TOKEN } from "../support/client.ts";
 import { temporaryFolder } from "../support/folder.ts";
 import { spawnService } from "../support/process.ts";
 import { oneRoute, runService } from "../support/service.ts";
-import { startSink } from "../support/sink.ts";
+import { startSink } from "../stand-ins/sink.ts";
 import { onceflow } from "./run.ts";
 
 const saying = (text) => expect.stringContaining(text);

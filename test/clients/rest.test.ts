@@ -3,9 +3,9 @@ import { expect, test } from "vitest";
 import { RestClient } from "../../src/clients/rest/client.ts";
 import { readODataPage } from "../../src/clients/rest/odata.ts";
 import { Allowance } from "../../src/core/allowance.ts";
-import { testSignal } from "../poll/api.ts";
+import { testSignal } from "../stand-ins/polled-api.ts";
 import { TestClock } from "../support/clock.ts";
-import { startSink } from "../support/sink.ts";
+import { startSink } from "../stand-ins/sink.ts";
 
 const TIMEOUT_MS = 86_400_000;
 

@@ -9,7 +9,7 @@ import { FORMAT as NUMBER } from "../../src/store/schema/index.ts";
 import { ADMIN_TOKEN } from "../support/client.ts";
 import { TestClock } from "../support/clock.ts";
 import { newSchemaUrl } from "../support/postgres.ts";
-import { startSink } from "../support/sink.ts";
+import { startSink } from "../stand-ins/sink.ts";
 import { dumpPostgres, dumpSqlite, emptyTablesIn } from "./dumps.ts";
 import { answersAt, HOUR, install, runInstalled, STORES } from "./installation.ts";
 

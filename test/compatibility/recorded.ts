@@ -9,7 +9,7 @@ import { readSeal, sealed } from "../../src/store/backup/seal.ts";
 import { databaseFile } from "../../src/store/sqlite/data-folder.ts";
 import { TestClock } from "../support/clock.ts";
 import { hasPostgres, newSchemaUrl } from "../support/postgres.ts";
-import { startSink } from "../support/sink.ts";
+import { startSink } from "../stand-ins/sink.ts";
 import { changeSqlite, loadPostgres } from "./dumps.ts";
 import { install, runInstalled, STORES } from "./installation.ts";
 

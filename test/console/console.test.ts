@@ -2,12 +2,12 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, inject, test } from "vitest";
-import { runInbox } from "../files/upkeep/scene.ts";
+import { runInbox } from "../integrations/shared/files/upkeep/scene.ts";
 import { ADMIN_TOKEN } from "../support/client.ts";
 import { TestClock } from "../support/clock.ts";
-import { startOidcProvider } from "../support/oidc-provider.ts";
+import { startOidcProvider } from "../stand-ins/oidc-provider.ts";
 import { oneRoute, runService } from "../support/service.ts";
-import { startSink } from "../support/sink.ts";
+import { startSink } from "../stand-ins/sink.ts";
 import { carryOut, follow, press, signInWith, textOf, useBrowser } from "./browser.ts";
 
 const INVOICE =

@@ -1,5 +1,5 @@
 import { describe, expect, inject, test } from "vitest";
-import { KEYS, rowsOf, startApi } from "../poll/api.ts";
+import { KEYS, rowsOf, startApi } from "../stand-ins/polled-api.ts";
 import { runService } from "../support/service.ts";
 import { carryOut, follow, press, textOf, useBrowser } from "./browser.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { oneRoute, runService } from "../support/service.ts";
-import { startSink } from "../support/sink.ts";
+import { startSink } from "../stand-ins/sink.ts";
 import { databases } from "../support/stores.ts";
 
 test("the console's paths and files are served without a sign-in, and no others are", async () => {

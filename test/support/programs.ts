@@ -1,6 +1,6 @@
 // Runs once before all tests: names the suites that cannot run here, and starts the shared PostgreSQL server.
 import { spawnSync } from "node:child_process";
-import { findRabbitMq, findRabbitMq4 } from "../brokers/rabbitmq-node.ts";
+import { findRabbitMq, findRabbitMq4 } from "../stand-ins/rabbitmq-node.ts";
 import { findPostgres, startPostgres } from "./postgres-server.mjs";
 
 const runs = (program, ...args) => spawnSync(program, args).status === 0;

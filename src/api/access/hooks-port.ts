@@ -3,8 +3,8 @@ import type { FastifyRequest } from "fastify";
 import { Problem } from "../../core/problem.ts";
 import type { TokenScope } from "../../core/token.ts";
 import { REPLIES_PATH } from "../../operations/replies.ts";
-import { CALLBACKS_PATH } from "../../worker/callbacks.ts";
-import { DOWNLOADS_PATH } from "../../worker/downloads.ts";
+import { CALLBACKS_PATH } from "../../engine/worker/callbacks.ts";
+import { DOWNLOADS_PATH } from "../../engine/worker/downloads.ts";
 import type { App } from "../app.ts";
 
 const OPEN_ROUTES = [

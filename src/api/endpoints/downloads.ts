@@ -7,7 +7,7 @@ import { type CopiedFile, isCopied, type SnapshotStorage } from "../../core/file
 import { Problem } from "../../core/problem.ts";
 import { readTrigger } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
-import { DOWNLOADS_PATH } from "../../worker/downloads.ts";
+import { DOWNLOADS_PATH } from "../../engine/worker/downloads.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
 import { notFound } from "../problems.ts";

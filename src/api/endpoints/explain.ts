@@ -1,7 +1,7 @@
 import type { Trigger } from "../../core/event.ts";
 import { type Json, writeJson } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
-import type { Explainer } from "../../intake/explain.ts";
+import type { Explainer } from "../../engine/intake/explain.ts";
 import type { HistoryStore } from "../../store/history/index.ts";
 import { readTrigger } from "../../store/history/index.ts";
 import type { App } from "../app.ts";

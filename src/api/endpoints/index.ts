@@ -1,6 +1,6 @@
 import type { FastifyRequest } from "fastify";
 import type { Clock } from "../../core/clock.ts";
-import { Ledger } from "../../ledger/ledger.ts";
+import { Ledger } from "../../engine/ledger/ledger.ts";
 import type { Store } from "../../store/store.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";

@@ -1,4 +1,4 @@
-import { type Ledger, readResult } from "../../ledger/ledger.ts";
+import { type Ledger, readResult } from "../../engine/ledger/ledger.ts";
 import type { EffectStore } from "../../store/effects/index.ts";
 import type { App } from "../app.ts";
 import { notFound } from "../problems.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isJsonObject, type Json } from "../../core/json.ts";
-import { GATES, VERDICTS } from "../../intake/explanation/findings.ts";
+import { GATES, VERDICTS } from "../../engine/intake/explanation/findings.ts";
 import { event, eventDetail } from "./replies.ts";
 import { anyJson } from "./requests.ts";
 

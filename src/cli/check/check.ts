@@ -3,11 +3,11 @@ import { asError } from "../../core/system-error.ts";
 import { saveText } from "../files.ts";
 import { printNote } from "../output.ts";
 import { giveReports, type ReportOptions } from "../reports.ts";
-import { applyBaseline, baselineOf, readBaseline } from "./baseline.ts";
-import { examine } from "./examine.ts";
-import { showProgress } from "./progress.ts";
-import { amountOf, type Result } from "./result.ts";
-import { readSettings } from "./settings.ts";
+import { applyBaseline, baselineOf, readBaseline } from "../../flows/check/baseline.ts";
+import { examine } from "../../flows/check/examine.ts";
+import { showProgress } from "../progress.ts";
+import { amountOf, type Result } from "../../flows/check/result.ts";
+import { readSettings } from "../../flows/check/settings.ts";
 
 export interface CheckOptions extends ReportOptions<keyof typeof REPORTS> {
   all?: boolean;
@@ -19,10 +19,10 @@ export interface CheckOptions extends ReportOptions<keyof typeof REPORTS> {
 const EXIT = { clean: 0, errorsFound: 1, incomplete: 2 } as const;
 
 const REPORTS = {
-  terminal: async (result: Result, all: boolean) => (await import("./reports/terminal.ts")).terminalReport(result, all),
-  json: async (result: Result) => (await import("./reports/json.ts")).jsonReport(result),
-  sarif: async (result: Result) => (await import("./reports/sarif.ts")).sarifReport(result),
-  html: async (result: Result) => (await import("./reports/html.ts")).htmlReport(result),
+  terminal: async (result: Result, all: boolean) => (await import("./terminal.ts")).terminalReport(result, all),
+  json: async (result: Result) => (await import("../../flows/check/reports/json.ts")).jsonReport(result),
+  sarif: async (result: Result) => (await import("../../flows/check/reports/sarif.ts")).sarifReport(result),
+  html: async (result: Result) => (await import("../../flows/check/reports/html.ts")).htmlReport(result),
 };
 
 /** Gives the exit code. */

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { scenariosAmong } from "../../drill/result.ts";
+import { scenariosAmong } from "../../flows/drill/result.ts";
 import type { DrillOptions } from "../drill/options.ts";
 import { addHeader, examples } from "../options.ts";
 import { addReportOptions } from "../reports.ts";

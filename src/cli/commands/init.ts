@@ -73,8 +73,8 @@ async function init(config: string): Promise<void> {
 }
 
 async function initFrom(config: string, path: string, name: string | undefined): Promise<void> {
-  const { chooseFlow } = await import("../draft/choose.ts");
-  const { draftFor } = await import("../draft/draft.ts");
+  const { chooseFlow } = await import("../../runtime/draft/choose.ts");
+  const { draftFor } = await import("../../runtime/draft/draft.ts");
   const { text, variables, steps } = draftFor(await chooseFlow(path, name), new Date(systemClock.now()));
   await writeNewFile(config, `${HEADER}\n${text}`);
   const width = Math.max(...variables.map((variable) => variable.name.length));

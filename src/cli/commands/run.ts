@@ -53,7 +53,7 @@ export function addRun(program: Command): void {
     .option("--out <file>", "write it to this new file instead of standard output")
     .addHelpText("after", examples("mock flow.json --out flow.mock.yaml"))
     .action(async (path: string, options: { flow?: string; out?: string }) => {
-      process.exitCode = await (await import("../run/mock-file/draft.ts")).draft(path, options);
+      process.exitCode = await (await import("../../flows/run/mock-file/draft.ts")).draft(path, options);
     });
 }
 

@@ -1,8 +1,8 @@
-import { htmlReport } from "../../drill/report/html.ts";
-import { jsonReport } from "../../drill/report/json.ts";
-import { terminalReport } from "../../drill/report/terminal.ts";
-import { overallVerdict } from "../../drill/report/words.ts";
-import { showProgress } from "../check/progress.ts";
+import { htmlReport } from "../../flows/drill/report/html.ts";
+import { jsonReport } from "../../flows/drill/report/json.ts";
+import { terminalReport } from "./terminal.ts";
+import { overallVerdict } from "../../flows/drill/report/words.ts";
+import { showProgress } from "../progress.ts";
 import { giveReports } from "../reports.ts";
 import { refuse } from "../run/refusal.ts";
 import { UsageProblem } from "../usage.ts";

@@ -1,4 +1,4 @@
-import type { DrillResult, Progress, ScenarioName } from "../../drill/result.ts";
+import type { DrillResult, Progress, ScenarioName } from "../../flows/drill/result.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import type { ReportOptions } from "../reports.ts";
 import { UsageProblem } from "../usage.ts";

@@ -6,7 +6,7 @@ import { Payload } from "../../core/payload.ts";
 import { printable } from "../../core/printable.ts";
 import { Problem } from "../../core/problem.ts";
 import { loadSource } from "../../runtime/configuration/load.ts";
-import { signSample } from "../../sources/webhook/index.ts";
+import { signSample } from "../../integrations/webhook/index.ts";
 import { readInput } from "../files.ts";
 import { EXIT, print, printJson, printNote } from "../output.ts";
 import type { ServiceOptions } from "./api.ts";

@@ -1,17 +1,17 @@
 import { printNote } from "../output.ts";
 import { giveReports, type ReportOptions } from "../reports.ts";
 import { UsageProblem } from "../usage.ts";
-import { chooseFlow } from "./choose.ts";
-import { failuresOf } from "./expectations.ts";
-import { readBody, readParameters } from "./given.ts";
-import type { Case } from "./mock-file/load.ts";
-import { hasPassed, type Outcome, type Report } from "./outcome.ts";
-import { playMocked } from "./play.ts";
-import type { LiveOptions } from "./play-live.ts";
+import { chooseFlow } from "../../flows/run/choose.ts";
+import { failuresOf } from "../../flows/run/expectations.ts";
+import { readBody, readParameters } from "../../flows/run/given.ts";
+import type { Case } from "../../flows/run/mock-file/load.ts";
+import { hasPassed, type Outcome, type Report } from "../../flows/run/outcome.ts";
+import { playMocked } from "../../flows/run/play.ts";
+import type { LiveOptions } from "../../runtime/run-live.ts";
 import { EXIT, refuse } from "./refusal.ts";
-import { jsonReport } from "./reports/json.ts";
-import { junitReport } from "./reports/junit.ts";
-import { treeReport } from "./reports/tree.ts";
+import { jsonReport } from "../../flows/run/reports/json.ts";
+import { junitReport } from "../../flows/run/reports/junit.ts";
+import { treeReport } from "./tree.ts";
 
 export interface RunOptions extends LiveOptions, ReportOptions<keyof typeof REPORTS> {
   flow?: string;
@@ -27,7 +27,7 @@ const REPORTS = {
   terminal: treeReport,
   json: jsonReport,
   junit: junitReport,
-  html: async (report: Report) => (await import("./reports/html.ts")).htmlReport(report),
+  html: async (report: Report) => (await import("../../flows/run/reports/html.ts")).htmlReport(report),
 };
 
 /** Gives the exit code. */
@@ -54,14 +54,14 @@ async function reportOn(path: string, options: RunOptions): Promise<Report> {
   const cases: Case[] =
     mockFile === undefined
       ? [{}]
-      : await (await import("./mock-file/load.ts")).loadCases(mockFile, chosen, options.case);
+      : await (await import("../../flows/run/mock-file/load.ts")).loadCases(mockFile, chosen, options.case);
 
   const outcomes: Outcome[] = [];
   for (const one of cases) {
     const startedAt = performance.now();
     const played = isMocked
       ? await playMocked(chosen, one, given)
-      : await (await import("./play-live.ts")).playLive(chosen, given, options);
+      : await (await import("../../runtime/run-live.ts")).playLive(chosen, given, options);
     outcomes.push({
       ...played,
       name: one.name,

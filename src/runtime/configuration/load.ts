@@ -9,7 +9,7 @@ import { actorObjections, loopObjections, type Objection } from "./objections.ts
 import { readText } from "./read-text.ts";
 import { type Configuration, configurationSchema, type SourceSettings } from "./schema.ts";
 import { sourceSchema } from "./source-schema.ts";
-import { suggest } from "./spelling.ts";
+import { suggest } from "../../core/spelling.ts";
 import type { Environment } from "./variables.ts";
 import { YamlFile } from "./yaml-file.ts";
 

@@ -1,6 +1,6 @@
 // What is wrong with settings that are each valid. `serve` refuses what is sure, and `check` reports the rest too.
 import type { Json } from "../../core/json.ts";
-import type { Fault } from "../../wdl/check/rule.ts";
+import type { Fault } from "../../flows/check/rule.ts";
 import type { JsonPath } from "../../wdl/definitions/model.ts";
 import { textAt } from "../../wdl/definitions/values.ts";
 import { findLoops, type Loop } from "./loops/circles.ts";

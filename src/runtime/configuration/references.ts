@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { z } from "zod";
-import { suggest } from "./spelling.ts";
+import { suggest } from "../../core/spelling.ts";
 
 interface Settings {
   publicUrl?: string | undefined;

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { duration, oneOrMore, rate } from "../../core/settings.ts";
 import { reprocessRule } from "../../operations/reprocess-rules.ts";
-import { fetchSettings } from "../../targets/http/fetch.ts";
-import { lookupSettings } from "../../targets/http/lookup.ts";
-import { targetTypes } from "../../targets/index.ts";
+import { fetchSettings } from "../../integrations/http/fetch.ts";
+import { lookupSettings } from "../../integrations/http/lookup.ts";
+import { targetTypes } from "../../integrations/targets.ts";
 import { expression, keyExpression } from "../../wdl/expressions/settings.ts";
 import { byType } from "./by-type.ts";
 import { gateSettings } from "./gate-settings.ts";
 import { namingKeys } from "./names.ts";
-import { suggest } from "./spelling.ts";
+import { suggest } from "../../core/spelling.ts";
 import { USUAL_TIMEOUT_MS } from "./timeouts.ts";
 
 const NOT_A_PRIORITY = "This is not a priority. Write a whole number, or an expression that gives one.";

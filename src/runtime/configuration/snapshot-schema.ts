@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { containerKeys } from "../../clients/blob/settings.ts";
+import { containerKeys } from "../../integrations/blob/client/settings.ts";
 import { folderPath } from "../../clients/disk/settings.ts";
 import { byType } from "./by-type.ts";
 

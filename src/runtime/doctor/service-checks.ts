@@ -1,7 +1,7 @@
 // The checks of what belongs to no one source, route or channel.
 import { resolve } from "node:path";
-import { Container } from "../../clients/blob/container.ts";
-import { probeReading, untriedChange } from "../../clients/blob/probe.ts";
+import { Container } from "../../integrations/blob/client/container.ts";
+import { probeReading, untriedChange } from "../../integrations/blob/client/probe.ts";
 import { probeFolder } from "../../clients/disk/probe.ts";
 import { jsonOf } from "../../clients/http/exchange.ts";
 import { getOnce, probeOrigin } from "../../clients/http/probe.ts";

@@ -2,7 +2,7 @@ import type { Clock } from "../../core/clock.ts";
 import type { SnapshotStorage } from "../../core/file.ts";
 import type { Log } from "../../core/log.ts";
 import type { Observer } from "../../core/observer.ts";
-import type { Watcher } from "../../intake/watching/watcher.ts";
+import type { Watcher } from "../../engine/watching/watcher.ts";
 import type { Carryover } from "../../operations/carryover.ts";
 import type { Naming } from "../../operations/names.ts";
 import type { Replies } from "../../operations/replies.ts";

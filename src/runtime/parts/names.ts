@@ -3,7 +3,7 @@ import type { HttpUrl } from "../../clients/http/url.ts";
 import { shortDigest } from "../../core/digest.ts";
 import { EVERY_FIELD } from "../../operations/masks/masks.ts";
 import type { Named } from "../../operations/names.ts";
-import { UrlTemplate } from "../../targets/http/url-template.ts";
+import { UrlTemplate } from "../../integrations/http/url-template.ts";
 import type { Configuration, RouteSettings } from "../configuration/schema.ts";
 
 /** The settings that say where a source reads or a target writes. */
@@ -43,7 +43,7 @@ async function sourcesOfSecureFlows(routes: RouteSettings[], folder: string): Pr
   for (const { source, target } of routes) {
     if (target.type !== "flow") continue;
     // A service with no flow starts without the interpreter.
-    const { hasSecureTrigger } = await import("../../targets/flow/load.ts");
+    const { hasSecureTrigger } = await import("../../integrations/flow/load.ts");
     if (await hasSecureTrigger(target, folder)) sources.push(...source);
   }
   return sources;

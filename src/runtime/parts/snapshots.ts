@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { Readable } from "node:stream";
-import { BlobSnapshots } from "../../clients/blob/snapshots.ts";
+import { BlobSnapshots } from "../../integrations/blob/client/snapshots.ts";
 import { FolderSnapshots } from "../../clients/disk/snapshots.ts";
 import { systemClock } from "../../core/clock.ts";
 import type { SnapshotStorage } from "../../core/file.ts";

@@ -2,7 +2,7 @@
 import { classifyCall } from "../../core/call-end.ts";
 import type { Json } from "../../core/json.ts";
 import { writeDuration } from "../../core/settings.ts";
-import { isIdempotent } from "../../targets/idempotent.ts";
+import { isIdempotent } from "../../integrations/shared/idempotent.ts";
 import { objectAt, textAt, valueAt } from "../../wdl/definitions/values.ts";
 import { FLOW_ANSWERS_WITHIN_MS, USUAL_TIMEOUT_MS } from "../configuration/timeouts.ts";
 import { durationAt, routesOf } from "../configuration/written.ts";

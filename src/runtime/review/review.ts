@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import type { Scalar } from "yaml";
 import type { Json } from "../../core/json.ts";
-import type { Finding } from "../../wdl/check/rule.ts";
+import type { Finding } from "../../flows/check/rule.ts";
 import { objectAt } from "../../wdl/definitions/values.ts";
 import { ConfigurationError, type Mistake, writePath } from "../configuration/error.ts";
 import { readConfiguration } from "../configuration/load.ts";

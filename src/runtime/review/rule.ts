@@ -1,6 +1,6 @@
 // Rules read a configuration as it is written, with no variable filled in, so that CI needs none of its secrets.
 import type { JsonObject } from "../../core/json.ts";
-import type { Fault, RuleFacts } from "../../wdl/check/rule.ts";
+import type { Fault, RuleFacts } from "../../flows/check/rule.ts";
 import type { JsonPath } from "../../wdl/definitions/model.ts";
 import type { Mistake } from "../configuration/error.ts";
 import type { Objection } from "../configuration/objections.ts";

@@ -1,5 +1,5 @@
 import { isJsonObject, type Json } from "../../core/json.ts";
-import { isCredentialName, parametersOf } from "../../targets/http/secrets.ts";
+import { isCredentialName, parametersOf } from "../../integrations/http/secrets.ts";
 import type { JsonPath } from "../../wdl/definitions/model.ts";
 import { textAt } from "../../wdl/definitions/values.ts";
 import { sets, sourcesOf } from "../configuration/written.ts";

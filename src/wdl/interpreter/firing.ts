@@ -2,7 +2,7 @@
 
 import { asName, type Json, type JsonObject, writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
-import { mayHoldSecret } from "../check/rules/validity/secret-shapes.ts";
+import { mayHoldSecret } from "../secret-shapes.ts";
 import { conditionsOf, polls } from "../connectors/triggers.ts";
 import { hasOption } from "../definitions/behaviour.ts";
 import { conditionOf } from "../definitions/conditions.ts";

@@ -1,7 +1,7 @@
 // Whether a source watches what a target writes to, for each type of target.
 import { hostname } from "node:os";
-import { connectionKeys } from "../../../clients/rabbitmq/settings.ts";
-import { entityKeys } from "../../../clients/service-bus/settings.ts";
+import { connectionKeys } from "../../../integrations/rabbitmq/client/settings.ts";
+import { entityKeys } from "../../../integrations/service-bus/client/settings.ts";
 import type { Json } from "../../../core/json.ts";
 import { DATAVERSE, isSameTable, SHAREPOINT } from "../../../wdl/connectors/tables.ts";
 import { textAt, valueAt } from "../../../wdl/definitions/values.ts";

@@ -2,7 +2,7 @@
 import type { z } from "zod";
 import type { Address } from "../../../api/access/listening.ts";
 import type { Json, JsonObject } from "../../../core/json.ts";
-import type { Fault } from "../../../wdl/check/rule.ts";
+import type { Fault } from "../../../flows/check/rule.ts";
 import { plainText, valueAt } from "../../../wdl/definitions/values.ts";
 
 export interface Installation {

@@ -1,8 +1,0 @@
-import { CONFIGURATION_RULES } from "../../runtime/review/rules.ts";
-import type { Rule, RuleFacts } from "../../wdl/check/rule.ts";
-import { RULES } from "../../wdl/check/rules/index.ts";
-import { unusableSuppression } from "./notes.ts";
-
-export const FLOW_RULES: Rule[] = [...RULES, unusableSuppression(RULES.map(({ id }) => id))];
-
-export const ALL_RULES: RuleFacts[] = [...FLOW_RULES, ...CONFIGURATION_RULES];

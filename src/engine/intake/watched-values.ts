@@ -1,0 +1,46 @@
+// The values of `changed`, in the form that the store keeps and compares.
+
+import { digest } from "../../core/digest.ts";
+import type { Json } from "../../core/json.ts";
+import { readJson } from "../../core/json-reader.ts";
+import { type Scope, typeName } from "../../wdl/expressions/index.ts";
+import { canonicalJson } from "../../wdl/rows/canonical.ts";
+import { columnOf, rowOf } from "../../wdl/rows/columns.ts";
+import { toDecimal } from "../../wdl/rows/decimal.ts";
+
+const LONGEST_KEPT = 64;
+const DIGEST_LENGTH = 32;
+/** No JSON begins with it. */
+const DIGESTED = "#";
+/** It is neither JSON nor a digest, so it differs from every value. */
+const DELETED = "deleted";
+
+/** A column that the event lacks is left out. Throws a problem if the body cannot be read. */
+export function watchedValues(columns: string[], scope: Scope): Record<string, string> {
+  const row = rowOf(scope);
+  const entries = columns.flatMap((column) => {
+    const value = columnOf(row, column);
+    return value === undefined ? [] : [[column, keptForm(value)]];
+  });
+  // Unlike an assignment, this makes a column named __proto__ an ordinary key.
+  return Object.fromEntries(entries);
+}
+
+/** A deletion changes every column, and so does the subject's return, even with the values that it had. */
+export function deletedValues(columns: string[]): Record<string, string> {
+  return Object.fromEntries(columns.map((column) => [column, DELETED]));
+}
+
+export function readKept(kept: string): { type: string; value: string } {
+  if (kept === DELETED) return { type: DELETED, value: "" };
+  if (!kept.startsWith(DIGESTED)) return { type: typeName(readJson(kept)), value: kept };
+  const [, type = "", hash] = kept.split(DIGESTED);
+  return { type, value: `(a long value with the digest ${hash})` };
+}
+
+function keptForm(value: Json): string {
+  const text = canonicalJson(value);
+  if (text.length <= LONGEST_KEPT) return text;
+  const type = toDecimal(value) ? "number" : typeName(value);
+  return ["", type, digest(text).slice(0, DIGEST_LENGTH)].join(DIGESTED);
+}

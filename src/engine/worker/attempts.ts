@@ -1,0 +1,217 @@
+import { randomUUID } from "node:crypto";
+import { Bag } from "../../core/bag.ts";
+import { type Clock, sleep } from "../../core/clock.ts";
+import type { Lease, Outcome } from "../../core/job.ts";
+import type { Log } from "../../core/log.ts";
+import { type NextStep, nextStep } from "../../core/next-step.ts";
+import type { Observer } from "../../core/observer.ts";
+import { isPulled } from "../../core/target.ts";
+import type { Pauses } from "../../store/control/index.ts";
+import type { ClaimedJob, Queue, Settlement, SettleResult } from "../../store/queue.ts";
+import type { Callbacks } from "./callbacks.ts";
+import { perform } from "./perform.ts";
+import { report } from "./report.ts";
+import type { WorkerRoute } from "./route.ts";
+import { TargetHealth } from "./target-health.ts";
+import { Tenure } from "./tenure.ts";
+
+/** A node that dies leaves its jobs in doubt for this long. */
+export const LEASE_MS = 5_000;
+const RENEW_EVERY_MS = LEASE_MS / 4;
+export const STORE_RETRY_MS = 250;
+
+const LOST_ORDER =
+  "The target answered 202 before its work was done, so order cannot be kept. Add callback: true to the target, have the flow call back, and reload. Or end the flow with a Response action, and resume the route.";
+
+const NOT_RISKED = {
+  outcome: { kind: "transient", detail: "It waits for its route's target to work again.", isUnmade: true },
+  next: { state: "queued", delayMs: 0, isFree: true },
+} as const;
+
+export interface AttemptsOptions {
+  queue: Queue;
+  pauses: Pauses;
+  callbacks: Callbacks;
+  clock: Clock;
+  log: Log;
+  observer?: Observer | undefined;
+  /** In [0, 1). */
+  random(): number;
+  /** Hears of each settled attempt on a route that keeps replies. */
+  onReply?(correlationId: string): void;
+}
+
+/** The attempts under way. Each keeps its lease, makes one call and has its outcome recorded. */
+export class Attempts {
+  /** The name of this worker's lease. */
+  readonly holder = randomUUID();
+  readonly #options: AttemptsOptions;
+  readonly #running = new Bag<{ lease: Lease; tenure: Tenure; ended: Promise<void> }>();
+  readonly #health = new Map<string, TargetHealth>();
+  #cancelRenewal: (() => void) | undefined;
+  #isStopping = false;
+  #isCutShort = false;
+  #isAbandoned = false;
+
+  constructor(options: AttemptsOptions) {
+    this.#options = options;
+  }
+
+  start(job: ClaimedJob, route: WorkerRoute): void {
+    const lease = { jobId: job.jobId, route: job.route, token: job.token };
+    const tenure = new Tenure(this.#options.clock, LEASE_MS);
+    const forget = this.#running.add({ lease, tenure, ended: this.#run(job, route, tenure).then(() => forget()) });
+    this.#keepLeases();
+  }
+
+  /** Resolves once the attempts now under way are settled or abandoned. */
+  async ended(): Promise<void> {
+    await Promise.all(this.#running.items.map(({ ended }) => ended));
+  }
+
+  /** From now on, a probe that has not sent its job gives it back. */
+  windDown(): void {
+    this.#isStopping = true;
+  }
+
+  /** Is told that the calls under way are about to be cut short, so that their ends are not held against the target. */
+  expectCutShort(): void {
+    this.#isCutShort = true;
+  }
+
+  /** Gives up on a store that cannot be reached. What is unsettled will be recovered as unknown. */
+  abandon(): void {
+    this.#isAbandoned = true;
+    this.#cancelRenewal?.();
+  }
+
+  async #run(job: ClaimedJob, route: WorkerRoute, tenure: Tenure): Promise<void> {
+    const { log, observer, callbacks } = this.#options;
+    const { jobId, token, attempt, createdAt } = job;
+    const mayStart = () => !tenure.isLate && !this.#isStopping;
+    if (job.task === "probe" && !(await this.#healthOf(route).admitProbe(mayStart))) return this.#giveBack(job, route);
+
+    const isCall = job.task === "call" || job.task === "probe";
+    if (isCall) observer?.attemptStarted(route.name, job);
+    let outcome: Outcome;
+    try {
+      outcome = await perform(job, route, callbacks, tenure);
+    } catch (error) {
+      log.error({ route: route.name, jobId, err: error }, "target failed unexpectedly");
+      outcome = { kind: "unknown", detail: "The call failed in a way that Onceflow did not foresee. See the log." };
+    }
+    const durationMs = Math.round(tenure.spentMs);
+
+    const untilDeadlineMs = job.untilDeadlineMs - durationMs;
+    const next = await this.#decide(job, route, outcome, untilDeadlineMs);
+    if (outcome.kind === "pending") outcome = afterWaiting(outcome, job, next);
+    // Only the answer that ends a job is its reply.
+    if (outcome.reply && (next.state === "queued" || next.state === "waiting"))
+      outcome = { ...outcome, reply: undefined };
+    const settlement: Settlement = { jobId, route: route.name, token, outcome, next };
+    // The wait for a callback uses up the whole deadline, and the repeat that the lookup allows would never start.
+    if (job.wait?.for === "lookup" && next.state === "queued" && untilDeadlineMs <= next.delayMs) {
+      settlement.deadlineInMs = next.delayMs + route.deadlineMs;
+    }
+    const result = await this.#settle(settlement);
+    if (route.keepsReplies) this.#options.onReply?.(job.event.correlationId);
+    // A flow that calls back before it answers has settled the job itself.
+    const wasCalledBack = next.state === "waiting" && !isPulled(route.target) && route.target.callsBack;
+    if (result === "settled") {
+      report(log, job, settlement, durationMs);
+      observer?.attemptSettled(route.name, { outcome, next, createdAt, callMs: isCall ? durationMs : undefined });
+    } else if (!wasCalledBack) {
+      const fields = {
+        route: route.name,
+        jobId,
+        attempt,
+        outcome: outcome.kind,
+        detail: outcome.detail,
+        cause: result,
+      };
+      log.warn(fields, "outcome not confirmed as recorded");
+    }
+  }
+
+  /** A pause is stored here, before the settlement, so that the claim which shares that commit finds the route paused. */
+  async #decide(job: ClaimedJob, route: WorkerRoute, outcome: Outcome, untilDeadlineMs: number): Promise<NextStep> {
+    const { random } = this.#options;
+    if (outcome.kind === "accepted" && route.ordered) await this.#pauseForOrder(route);
+    return nextStep(outcome, {
+      attempt: job.attempt,
+      retry: route.retry,
+      idempotent: route.target.idempotent,
+      jitter: random(),
+      untilDeadlineMs,
+      waited: job.wait ?? undefined,
+      lookup: route.lookup,
+      isTargetDown: !this.#isCutShort && (await this.#healthOf(route).learn(job, outcome)),
+    });
+  }
+
+  /** Returns a job that was claimed as a probe and not sent. */
+  async #giveBack(job: ClaimedJob, route: WorkerRoute): Promise<void> {
+    await this.#settle({ jobId: job.jobId, route: route.name, token: job.token, ...NOT_RISKED });
+  }
+
+  #healthOf(route: WorkerRoute): TargetHealth {
+    let health = this.#health.get(route.name);
+    if (!health) {
+      health = new TargetHealth(route, this.#options);
+      this.#health.set(route.name, health);
+    }
+    return health;
+  }
+
+  async #pauseForOrder({ name: route }: WorkerRoute): Promise<void> {
+    const { pauses, log } = this.#options;
+    const isNew = await this.#insist(() => pauses.untilMended(route, LOST_ORDER));
+    if (isNew === true) log.error({ route, detail: LOST_ORDER }, "route paused");
+  }
+
+  #settle(settlement: Settlement): Promise<SettleResult | "abandoned"> {
+    return this.#insist(() => this.#options.queue.settle(settlement));
+  }
+
+  /** An outcome is known to this process alone, so it is offered to the store for as long as the process runs. */
+  async #insist<Result>(write: () => Promise<Result>): Promise<Result | "abandoned"> {
+    while (true) {
+      try {
+        return await write();
+      } catch {
+        // The worker's claims report the failure, once for all jobs.
+        if (this.#isAbandoned) return "abandoned";
+        await sleep(this.#options.clock, STORE_RETRY_MS);
+      }
+    }
+  }
+
+  #keepLeases(): void {
+    this.#cancelRenewal ??= this.#options.clock.after(RENEW_EVERY_MS, async () => {
+      // A failed renewal needs no answer of its own: the next may succeed, and the settlement is fenced either way.
+      await this.#renew().catch(() => {});
+      this.#cancelRenewal = undefined;
+      if (this.#running.items.length > 0 && !this.#isAbandoned) this.#keepLeases();
+    });
+  }
+
+  async #renew(): Promise<void> {
+    const { clock, queue } = this.#options;
+    const running = [...this.#running.items];
+    if (running.length === 0) return;
+    const askedAt = clock.elapsed();
+    const held = new Set(
+      await queue.renew({ holder: this.holder, leases: running.map(({ lease }) => lease), leaseMs: LEASE_MS }),
+    );
+    for (const { lease, tenure } of running) if (held.has(lease.jobId)) tenure.renewed(askedAt);
+  }
+}
+
+/** What a `pending` outcome comes to. A wait that its deadline has ended is no longer that. */
+function afterWaiting(outcome: Outcome, { wait }: ClaimedJob, next: NextStep): Outcome {
+  if (next.state === "waiting" && (next.wait.for !== "lookup" || wait?.for === "lookup")) return outcome;
+  // Only a run that is put aside ends so, and what it did before that stays done.
+  return next.state === "dead-lettered" && next.reason === "deadline"
+    ? { ...outcome, kind: "transient", isPartial: true, detail: `Its deadline passed. ${outcome.detail}` }
+    : { ...outcome, kind: "unknown", detail: `Its deadline passed with no answer. ${outcome.detail}` };
+}

@@ -1,0 +1,64 @@
+import { hash, randomBytes } from "node:crypto";
+import type { Clock } from "../../core/clock.ts";
+import type { Download } from "../../core/download.ts";
+import { type CopiedFile, isCopied } from "../../core/file.ts";
+import { Problem } from "../../core/problem.ts";
+import { readTrigger } from "../../store/history/index.ts";
+import type { Store } from "../../store/store.ts";
+
+export const DOWNLOADS_PATH = "/downloads/";
+
+export interface DownloadsOptions {
+  store: Pick<Store, "access" | "history">;
+  /** Without it, a link is a path alone. */
+  publicUrl: string | undefined;
+  clock: Clock;
+}
+
+/** Gives out links to jobs' files, and finds the file for a link. */
+export class Downloads {
+  readonly #options: DownloadsOptions;
+
+  constructor(options: DownloadsOptions) {
+    this.#options = options;
+  }
+
+  /** Stored before it is given out, so that it works on any node, whatever becomes of this one. */
+  async issue(jobId: number, file: CopiedFile, lifetimeMs: number): Promise<Download> {
+    const { store, publicUrl = "", clock } = this.#options;
+    const token = randomBytes(32).toString("base64url");
+    const expiresAt = clock.now() + lifetimeMs;
+    await store.access.downloads.add(hash("sha256", token), { jobId, snapshotId: file.snapshot.id, expiresAt });
+    return { file, url: publicUrl + DOWNLOADS_PATH + token, token, expiresAt };
+  }
+
+  /** A link outlasts its job, as a flow may answer 202 first and fetch later. It does not outlast the payload. */
+  async find(token: string): Promise<CopiedFile> {
+    const { store, clock } = this.#options;
+    const link = await store.access.downloads.find(hash("sha256", token));
+    if (!link) throw refusal("unknown");
+    const stored = link.expiresAt > clock.now() && (await store.history.jobs.trigger(link.jobId));
+    const file = stored ? readTrigger(stored).file : undefined;
+    if (!isCopied(file) || file.snapshot.id !== link.snapshotId) throw refusal("expired");
+    return file;
+  }
+}
+
+const REFUSALS = {
+  unknown: {
+    code: "download-unknown",
+    status: 404,
+    problem: "No file has this download link.",
+    mend: "Use it exactly as it was given.",
+  },
+  expired: {
+    code: "download-expired",
+    status: 410,
+    problem: "This download link has expired.",
+    mend: "Fetch the file sooner, or give the target a longer linkFor. Each attempt has a new link.",
+  },
+};
+
+function refusal(cause: keyof typeof REFUSALS): Problem {
+  return new Problem(REFUSALS[cause]);
+}

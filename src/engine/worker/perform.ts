@@ -1,0 +1,133 @@
+import assert from "node:assert";
+import type { Outcome, Wait } from "../../core/job.ts";
+import { Payload } from "../../core/payload.ts";
+import { type Delivery, type Fetcher, isPulled, type Lookup, type Target } from "../../core/target.ts";
+import { readTrigger } from "../../store/history/index.ts";
+import type { ClaimedJob } from "../../store/queue.ts";
+import type { Callbacks } from "./callbacks.ts";
+import { timeoutOf, type WorkerRoute } from "./route.ts";
+import type { Tenure } from "./tenure.ts";
+
+const WORKER_LOST: Outcome = {
+  kind: "unknown",
+  detail: "Onceflow stopped or lost its lease during this attempt, so the call may have taken effect.",
+  // The target did nothing wrong, so there is no reason to back off from it.
+  retryAfterMs: 0,
+};
+
+const NO_CALLBACK_URL: Outcome = {
+  kind: "transient",
+  detail: "No call was made: its callback could not be stored in time.",
+  isLocal: true,
+  isUnmade: true,
+};
+
+const FETCHED_TOO_LATE: Outcome = {
+  kind: "transient",
+  detail: "No call was made: after the fetch, the attempt was out of time or no longer sure of its lease.",
+  isLocal: true,
+  isUnmade: true,
+};
+
+const NOT_COPIED: Outcome = {
+  kind: "invalid",
+  detail: "Its file was never copied, so there is nothing to deliver. Discard this job, and hand in the file again.",
+};
+
+const LOCK_EXPIRED: Outcome = {
+  kind: "unknown",
+  detail: "Its lock ran out before the consumer settled it, so the consumer may have done the work.",
+  retryAfterMs: 0,
+};
+
+/** A consumer gets a job only once its lock is stored, and that ends the lease. */
+const NOT_HANDED_OVER: Outcome = {
+  kind: "transient",
+  detail: "Onceflow stopped or lost its lease before a consumer was given the job.",
+  isUnmade: true,
+  retryAfterMs: 0,
+};
+
+/** The longest that a flow may take to answer. Work in doubt gets this long to show, unless `after` says otherwise. */
+const USUAL_RUN_MS = 120_000;
+
+const NOT_TRUSTED =
+  "The work may still be under way, so a person decides. To have it repeated, set the lookup's after to the longest that the work can take.";
+
+/** Does the task that a job was claimed for. */
+export function perform(
+  job: ClaimedJob,
+  route: WorkerRoute,
+  callbacks: Callbacks,
+  tenure: Tenure,
+): Outcome | Promise<Outcome> {
+  const { target, around, fetcher } = route;
+  const isBegun = job.task === "recover" || job.wait?.for === "timer";
+  if (isBegun && !isPulled(target) && target.resume) return target.resume(deliveryOf(job, route));
+  if (job.task === "recover") return isPulled(target) ? NOT_HANDED_OVER : WORKER_LOST;
+  if (job.wait) return followUp(job.wait, deliveryOf(job, route), route);
+  if (lacksItsFile(job)) return NOT_COPIED;
+  assert(!isPulled(target), "A worker starts no job of a route that is pulled.");
+  const deliver = (given: Delivery) => around?.(given, (traced) => target.deliver(traced)) ?? target.deliver(given);
+  const deliverWithCallback = async (given: Delivery) => {
+    const callbackUrl = await callbacks.issue(job);
+    return callbackUrl && !tenure.isLate ? deliver({ ...given, callbackUrl }) : NO_CALLBACK_URL;
+  };
+  const call = target.callsBack ? deliverWithCallback : deliver;
+  const delivery = deliveryOf(job, route);
+  return fetcher ? fetchFirst(fetcher, delivery, tenure, call) : call(delivery);
+}
+
+/** The fetch gets half of the timeout: a call that was left no time to answer would be a doubt of our own making. */
+async function fetchFirst(
+  fetcher: Fetcher,
+  delivery: Delivery,
+  tenure: Tenure,
+  call: Target["deliver"],
+): Promise<Outcome> {
+  const fetched = await fetcher.read({ ...delivery, timeoutMs: Math.ceil(delivery.timeoutMs / 2) });
+  if (!(fetched instanceof Payload)) return { ...fetched, isLocal: true };
+  const timeoutMs = Math.floor(delivery.timeoutMs - tenure.spentMs);
+  if (tenure.isLate || timeoutMs <= 0) return FETCHED_TOO_LATE;
+  return call({ ...delivery, trigger: { ...delivery.trigger, payload: fetched }, timeoutMs });
+}
+
+/** Its source parks such a job. One that was queued all the same would reach its target as an event with no file. */
+export function lacksItsFile({ event }: ClaimedJob): boolean {
+  return Boolean(event.file) && readTrigger(event).file?.snapshot === null;
+}
+
+export function deliveryOf(job: ClaimedJob, route: WorkerRoute): Delivery {
+  const { event, attempt, idempotencyKey } = job;
+  return {
+    lease: job,
+    attempt,
+    event,
+    trigger: readTrigger(event),
+    idempotencyKey,
+    correlationId: event.correlationId,
+    timeoutMs: timeoutOf(route, job),
+    untilDeadlineMs: job.untilDeadlineMs,
+    keepsReply: route.keepsReplies,
+  };
+}
+
+async function followUp(wait: Wait, delivery: Delivery, { target, lookup }: WorkerRoute): Promise<Outcome> {
+  if (wait.for === "callback") return { kind: "pending", detail: "The flow has not called back." };
+  if (wait.for === "consumer" && isPulled(target)) return LOCK_EXPIRED;
+  if (wait.for === "poll" && !isPulled(target) && target.poll) return target.poll(wait.url, delivery);
+  if (wait.for === "lookup" && lookup) return ask(lookup, wait.isEarly ?? false, delivery);
+  return { kind: "unknown", detail: `It waited for a ${wait.for}, which its route is no longer set up for.` };
+}
+
+/** A "yes" counts at any time. A "no" counts only after a wait that the user has vouched for. */
+async function ask(lookup: Lookup, isEarly: boolean, delivery: Delivery): Promise<Outcome> {
+  // The attempt keeps the status and the excerpt of the call that it made.
+  const { kind, detail, retryAfterMs } = await lookup.ask(delivery);
+  if (kind !== "transient") return { kind, detail, retryAfterMs };
+  if (isEarly && delivery.untilDeadlineMs > 0) {
+    return { kind: "pending", detail, wait: { for: "lookup" }, retryAfterMs: lookup.afterMs ?? USUAL_RUN_MS };
+  }
+  const isTrusted = !isEarly && lookup.afterMs !== undefined;
+  return isTrusted ? { kind, detail, retryAfterMs } : { kind: "unknown", detail: `${detail} ${NOT_TRUSTED}` };
+}

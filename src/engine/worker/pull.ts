@@ -1,0 +1,181 @@
+import { hash, randomBytes } from "node:crypto";
+import type { Clock } from "../../core/clock.ts";
+import type { Download } from "../../core/download.ts";
+import { isCopied } from "../../core/file.ts";
+import type { Outcome } from "../../core/job.ts";
+import { jobMessage } from "../../core/job-message.ts";
+import type { JsonObject } from "../../core/json.ts";
+import type { Log } from "../../core/log.ts";
+import type { Observer } from "../../core/observer.ts";
+import { Problem } from "../../core/problem.ts";
+import { type Consumers, isPulled, USUAL_LOCK_MS } from "../../core/target.ts";
+import type { ClaimedJob } from "../../store/queue.ts";
+import type { Store } from "../../store/store.ts";
+import { settleReport } from "./callbacks.ts";
+import type { Downloads } from "./downloads.ts";
+import { deliveryOf } from "./perform.ts";
+import type { WorkerRoute } from "./route.ts";
+import type { Worker } from "./worker.ts";
+
+export interface PullOptions {
+  routes: WorkerRoute[];
+  worker: Pick<Worker, "take">;
+  store: Pick<Store, "queue" | "control">;
+  downloads: Pick<Downloads, "issue">;
+  clock: Clock;
+  log: Log;
+  observer?: Observer | undefined;
+  random(): number;
+}
+
+/** What a consumer can do with a job that it holds. */
+const VERDICTS = {
+  complete: { kind: "done", detail: "The consumer completed it." },
+  abandon: { kind: "transient", detail: "The consumer abandoned it." },
+  "dead-letter": { kind: "permanent", detail: "The consumer dead-lettered it." },
+} as const satisfies Record<string, Outcome>;
+
+const WITHHELD: Outcome = {
+  kind: "transient",
+  detail: "Its lock ran out before a consumer could be given the job.",
+  isUnmade: true,
+};
+
+export interface ConsumersVerdict {
+  verdict: keyof typeof VERDICTS;
+  /** In the consumer's own words. It is kept with the attempt. */
+  remark?: string | undefined;
+  /** For `abandon`: how long to hold the job back, in place of the route's backoff. */
+  delayMs?: number | undefined;
+}
+
+type PulledRoute = WorkerRoute & { target: Consumers };
+
+/** Hands jobs to consumers that come for them, each under a lock, and settles them on their word. */
+export class Pull {
+  readonly routes: PulledRoute[];
+  readonly #options: PullOptions;
+
+  constructor(options: PullOptions) {
+    this.#options = options;
+    this.routes = options.routes.filter((route): route is PulledRoute => isPulled(route.target));
+  }
+
+  async receive(name: string, most: number, lockMs?: number): Promise<JsonObject[]> {
+    const route = this.#route(name);
+    return this.#options.worker.take(route, most, (jobs) => this.#lock(route, jobs, lockMs ?? route.target.lockMs));
+  }
+
+  async #lock(route: PulledRoute, leased: ClaimedJob[], lockMs: number): Promise<JsonObject[]> {
+    const { store, downloads, clock, observer } = this.#options;
+    const { name } = route;
+    const jobs = leased.map((job) => {
+      const lockToken = randomBytes(32).toString("base64url");
+      return { ...job, lockToken, hash: hashOf(lockToken), delivery: deliveryOf(job, route) };
+    });
+    if (jobs.length === 0) return [];
+    // A new day's budget lets one job through as a probe. A consumer that asks for it is all the proof there can be.
+    if (jobs.some(({ task }) => task === "probe")) await store.control.pauses.resume(name);
+
+    // Before the locks, so that no job is locked for a consumer that is then given an error.
+    const links = new Map<number, Download>();
+    for (const { jobId, delivery } of jobs) {
+      const { file } = delivery.trigger;
+      if (isCopied(file)) links.set(jobId, await downloads.issue(jobId, file, Math.max(route.target.linkMs, lockMs)));
+    }
+
+    const tokens = jobs.map(({ jobId, token, hash }) => ({ jobId, route: name, token, hash }));
+    const askedAt = clock.elapsed();
+    const { held: heldIds, until } = await store.queue.lock(tokens, lockMs);
+    const held = jobs.filter(({ jobId }) => heldIds.includes(jobId));
+    // After a long pause the locks have run out, and other consumers may have the jobs.
+    if (clock.elapsed() - askedAt >= lockMs) {
+      const withheld = { digest: "withheld", outcome: WITHHELD, retry: route.retry, jitter: 0 };
+      await Promise.all(held.map(({ hash }) => store.queue.report({ ...withheld, hash })));
+      return [];
+    }
+    for (const job of held) observer?.attemptStarted(name, job);
+    const lockedUntil = new Date(until).toISOString();
+    return held.map(({ jobId, lockToken, delivery }) => ({
+      lockToken,
+      lockedUntil,
+      ...jobMessage(delivery, links.get(jobId)),
+    }));
+  }
+
+  async extend(lockToken: string, lockMs?: number): Promise<{ jobId: number; lockedUntil: number }> {
+    const { queue } = this.#options.store;
+    const tokenHash = hashOf(lockToken);
+    const name = lockMs === undefined ? await queue.routeOfToken(tokenHash) : null;
+    // A lock outlasts a change of its route's type.
+    const usualMs = this.routes.find((route) => route.name === name)?.target.lockMs ?? USUAL_LOCK_MS;
+    const extension = await queue.extendLock(tokenHash, lockMs ?? usualMs);
+    if (extension.result !== "extended") throw refusal(extension.result);
+    return { jobId: extension.jobId, lockedUntil: extension.until };
+  }
+
+  /** Flows retry their own actions, so the same verdict again succeeds and changes nothing. */
+  async settle(lockToken: string, { verdict, remark, delayMs }: ConsumersVerdict) {
+    const { store, routes, log, observer, random } = this.#options;
+    const outcome: Outcome = { ...VERDICTS[verdict], excerpt: remark, retryAfterMs: delayMs };
+    const report = { hash: hashOf(lockToken), digest: verdict, outcome };
+    const reported = await settleReport(report, { queue: store.queue, routes, observer, random });
+    if (!("jobId" in reported)) throw refusal(reported.result);
+    const {
+      jobId,
+      next: { state },
+    } = reported;
+    if (reported.result === "settled") {
+      log.info({ route: reported.route, jobId, attempt: reported.attempt, verdict, state }, "consumer settled job");
+    }
+    return { jobId, state, repeated: reported.result === "repeated" };
+  }
+
+  #route(name: string): PulledRoute {
+    const route = this.routes.find((candidate) => candidate.name === name);
+    if (route) return route;
+    const names = this.routes.map((candidate) => candidate.name).join(", ");
+    throw new Problem({
+      code: "not-found",
+      status: 404,
+      problem: "No route of this name has the target type pull.",
+      mend: names ? `Those that have it are: ${names}.` : "Add one to the configuration.",
+    });
+  }
+}
+
+/** The prefix keeps a lock token from passing for a callback token, which needs no sign-in. */
+function hashOf(lockToken: string): string {
+  return `lock:${hash("sha256", lockToken)}`;
+}
+
+const REFUSALS = {
+  unknown: {
+    code: "lock-unknown",
+    status: 404,
+    problem: "No job has this lock token.",
+    mend: "Use it exactly as receive gave it.",
+  },
+  used: {
+    code: "lock-used",
+    status: 409,
+    problem: "This job was settled in another way already.",
+    mend: "Settle each job once.",
+  },
+  "at-deadline": {
+    code: "lock-at-deadline",
+    status: 409,
+    problem: "This lock lasts until the job's deadline already, so it was not extended.",
+    mend: "Settle the job before the lock runs out, or give the route a longer deadline.",
+  },
+  expired: {
+    code: "lock-expired",
+    status: 410,
+    problem: "This lock has run out. Nothing was changed.",
+    mend: "Ask for a longer lock or fewer jobs, or extend the lock sooner. A job can be settled until it is offered again or decided on.",
+  },
+};
+
+function refusal(cause: keyof typeof REFUSALS): Problem {
+  return new Problem(REFUSALS[cause]);
+}

@@ -1,0 +1,67 @@
+import type { Outcome } from "../../core/job.ts";
+import type { RetryPolicy } from "../../core/next-step.ts";
+import type { Rate } from "../../core/settings.ts";
+import { type Consumers, type Delivery, type Fetcher, isPulled, type Lookup, type Target } from "../../core/target.ts";
+import { CATCH_UP_MS, type ClaimedJob, type RouteLimits } from "../../store/queue.ts";
+
+/** What the worker knows of a route. */
+export interface WorkerRoute {
+  name: string;
+  target: Target | Consumers;
+  /** Whether senders wait for its replies. */
+  keepsReplies?: boolean | undefined;
+  /** Runs each call, so that it can be traced. */
+  around?: ((delivery: Delivery, deliver: Target["deliver"]) => Promise<Outcome>) | undefined;
+  fetcher?: Fetcher | undefined;
+  lookup?: Lookup | undefined;
+  ordered?: boolean | undefined;
+  concurrency: number;
+  rate?: Rate | undefined;
+  budget?: number | undefined;
+  retry: RetryPolicy;
+  timeoutMs: number;
+  deadlineMs: number;
+}
+
+export function limitsOf({ name, target, concurrency, rate, budget, deadlineMs }: WorkerRoute): RouteLimits {
+  // The spacing leaves room for catching up, so that no period ever holds more than the limit.
+  const spacingMs = rate ? (rate.perMs + CATCH_UP_MS) / rate.limit : null;
+  const limits = { route: name, concurrency, spacingMs, budget, deadlineMs };
+  return isPulled(target) ? { ...limits, most: 0 } : { ...limits, waitsAreFree: target.resume && true };
+}
+
+/**
+ * The deadline cuts a call short only if that is harmless. Otherwise a retry that starts just before it would be
+ * given no time to answer, and we would have made an unknown outcome ourselves.
+ */
+export function timeoutOf(route: WorkerRoute, job: ClaimedJob): number {
+  const isHarmless = route.target.idempotent && job.task === "call";
+  return Math.min(route.timeoutMs, isHarmless ? job.untilDeadlineMs : route.deadlineMs);
+}
+
+export function isSureOfOrder({ ordered, target }: WorkerRoute): boolean {
+  return !ordered || isPulled(target) || !target.mayOnlyAccept;
+}
+
+/** If one of them cannot be opened, none is left open. */
+export async function openTargets(routes: WorkerRoute[]): Promise<void> {
+  try {
+    for (const { target } of routes) if (!isPulled(target)) await target.open?.();
+  } catch (error) {
+    await closeTargets(routes);
+    throw error;
+  }
+}
+
+export function windDownTargets(routes: WorkerRoute[]): void {
+  for (const { target } of routes) if (!isPulled(target)) target.windDown?.();
+}
+
+export async function closeTargets(routes: WorkerRoute[]): Promise<void> {
+  const callers = routes.flatMap(({ target, fetcher, lookup }) => [
+    isPulled(target) ? undefined : target,
+    fetcher,
+    lookup,
+  ]);
+  await Promise.all(callers.map((caller) => caller?.close()));
+}

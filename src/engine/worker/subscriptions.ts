@@ -1,0 +1,63 @@
+import { randomUUID } from "node:crypto";
+import { Problem } from "../../core/problem.ts";
+import { isPulled } from "../../core/target.ts";
+import type { Subscriber } from "../../store/control/index.ts";
+import type { Store } from "../../store/store.ts";
+import type { WorkerRoute } from "./route.ts";
+
+/** Lets a flow become a route's target by subscribing, as a connector's trigger does. */
+export class Subscriptions {
+  readonly #store: Pick<Store, "control">;
+  readonly #admissions = new Map<string, (url: string) => void>();
+
+  constructor(store: Pick<Store, "control">, routes: WorkerRoute[]) {
+    this.#store = store;
+    for (const { name, target } of routes) {
+      if (!isPulled(target) && target.admitSubscriber) this.#admissions.set(name, target.admitSubscriber.bind(target));
+    }
+  }
+
+  get routes(): string[] {
+    return [...this.#admissions.keys()];
+  }
+
+  /**
+   * A flow that is saved again subscribes with a new URL, which replaces its old one. Any other flow is refused: it
+   * would take the first one's jobs without a word. The id is new even if the URL is not, as the platform may end the
+   * old subscription after it has made the new one.
+   */
+  async subscribe(route: string, url: string, actor: string): Promise<Subscriber> {
+    const admit = this.#admissions.get(route);
+    if (!admit) throw noSuchRoute(this.routes);
+    admit(url);
+    const keeps = (present: Subscriber) => flowOf(present.url) !== flowOf(url);
+    const subscriber = await this.#store.control.subscribers.offer({ route, id: randomUUID(), url, actor }, keeps);
+    if (subscriber.url !== url) throw taken(subscriber);
+    await this.#store.control.pauses.resume(route);
+    return subscriber;
+  }
+}
+
+/** A flow's URLs differ in their version and signature, but all name the flow. */
+function flowOf(url: string): string {
+  const { origin, pathname } = new URL(url);
+  return origin + (/^.*?\/workflows\/[^/]+/i.exec(pathname)?.[0] ?? pathname);
+}
+
+function noSuchRoute(routes: string[]): Problem {
+  return new Problem({
+    code: "not-found",
+    status: 404,
+    problem: "No route of this name has the target type subscriber.",
+    mend: routes.length > 0 ? `Those that have it are: ${routes.join(", ")}.` : "Add one to the configuration.",
+  });
+}
+
+function taken({ route, actor }: Subscriber): Problem {
+  return new Problem({
+    code: "route-taken",
+    status: 409,
+    problem: `Another flow has subscribed to the route ${route}, with the token "${actor}". Nothing was changed.`,
+    mend: "Give each flow a route of its own, or switch the other flow off. If it is gone, delete its subscription.",
+  });
+}

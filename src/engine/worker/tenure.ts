@@ -1,0 +1,31 @@
+import type { Clock } from "../../core/clock.ts";
+
+/** How long an attempt has run, and whether it can be sure of its lease. */
+export class Tenure {
+  readonly #clock: Clock;
+  readonly #sureForMs: number;
+  readonly #startedAt: number;
+  #leasedAt: number;
+
+  constructor(clock: Clock, leaseMs: number) {
+    this.#clock = clock;
+    // The other half is for the time that the claim took to arrive.
+    this.#sureForMs = leaseMs / 2;
+    this.#startedAt = clock.elapsed();
+    this.#leasedAt = this.#startedAt;
+  }
+
+  get spentMs(): number {
+    return this.#clock.elapsed() - this.#startedAt;
+  }
+
+  /** Whether the lease may have become another node's. */
+  get isLate(): boolean {
+    return this.#clock.elapsed() - this.#leasedAt >= this.#sureForMs;
+  }
+
+  /** A renewal counts only if it was stored in time. */
+  renewed(askedAt: number): void {
+    if (!this.isLate) this.#leasedAt = askedAt;
+  }
+}

@@ -1,0 +1,206 @@
+import { randomUUID } from "node:crypto";
+import { Bag } from "../../core/bag.ts";
+import { sleep } from "../../core/clock.ts";
+import { Problem } from "../../core/problem.ts";
+import type { ClaimedJob, ClaimRequest, RouteClaim, RouteLimits } from "../../store/queue.ts";
+import { Attempts, type AttemptsOptions, LEASE_MS, STORE_RETRY_MS } from "./attempts.ts";
+import { lacksItsFile } from "./perform.ts";
+import { closeTargets, isSureOfOrder, limitsOf, type WorkerRoute, windDownTargets } from "./route.ts";
+
+export interface WorkerOptions extends AttemptsOptions {
+  routes: WorkerRoute[];
+  /** Whether other nodes may hold leases. */
+  hasPeers: boolean;
+}
+
+/** Timers do not follow the time of day when it jumps, so even a long wait is looked at again this often. */
+const LONGEST_WAIT_MS = 60_000;
+
+const NEVER = Number.POSITIVE_INFINITY;
+
+/** How long a stop waits for the store to record the calls that it cut short. */
+const LAST_COMMIT_MS = 5_000;
+
+/** Claims jobs in each commit after which a route may have some, and starts each at once. With nothing to do, it does nothing. */
+export class Worker {
+  readonly #options: WorkerOptions;
+  readonly #routes: Map<string, WorkerRoute>;
+  readonly #attempts: Attempts;
+  readonly #timers = new Map<WorkerRoute, { at: number; cancel(): void }>();
+  /** The claims whose jobs are neither started nor put back yet. */
+  readonly #claims = new Bag<Promise<void>>();
+  /** How many claims are being put back. Until they are, their jobs take up room, and no other claim is made. */
+  #releases = 0;
+  /** Until then, other nodes may not have been able to renew their leases either, so none is taken for lost. */
+  #recoverFrom = 0;
+  #endWatch: (() => void) | undefined;
+  #isStoreDown = false;
+  #isStopping = false;
+
+  constructor(options: WorkerOptions) {
+    this.#options = options;
+    this.#routes = new Map(options.routes.map((route) => [route.name, route]));
+    this.#attempts = new Attempts(options);
+  }
+
+  start(): void {
+    if (this.#options.hasPeers) this.#putOffRecovery();
+    const { queue } = this.#options;
+    this.#endWatch = queue.watch((routes) => this.#joinCommit(routes));
+    queue.wake(null);
+  }
+
+  /** Ends the pause of each route that could not keep its order, and now can or need not. */
+  async resumeMended(): Promise<void> {
+    const { pauses, routes, log } = this.#options;
+    for (const route of await pauses.resumeMended(routes.filter(isSureOfOrder).map(({ name }) => name))) {
+      log.info({ route }, "route resumed");
+    }
+  }
+
+  /** Starts nothing more, lets the calls under way finish for `graceMs`, then cuts the rest short and records that. */
+  async stop(graceMs: number): Promise<void> {
+    this.#isStopping = true;
+    this.#endWatch?.();
+    this.#attempts.windDown();
+    windDownTargets(this.#options.routes);
+    const ended = Promise.all(this.#claims.items).then(() => this.#attempts.ended());
+    await this.#waitAtMost(graceMs, ended);
+    this.#attempts.expectCutShort();
+    await closeTargets(this.#options.routes);
+    await this.#waitAtMost(LAST_COMMIT_MS, ended);
+    this.#attempts.abandon();
+    for (const { cancel } of this.#timers.values()) cancel();
+  }
+
+  /** Leases up to `most` jobs for `handOver`, which must be quick: nothing renews them. If it fails, they are released. */
+  async take<Taken>(
+    route: WorkerRoute,
+    most: number,
+    handOver: (jobs: ClaimedJob[]) => Promise<Taken>,
+  ): Promise<Taken> {
+    const request = this.#request([{ ...limitsOf(route), most }], false);
+    try {
+      const [claim] = await this.#options.queue.claim(request);
+      const { jobs = [], expired = [] } = claim ?? {};
+      this.#reportExpired(route.name, expired);
+      const isForConsumer = (job: ClaimedJob) => job.task !== "follow-up" && !lacksItsFile(job);
+      const taken = await handOver(jobs.filter(isForConsumer));
+      for (const job of jobs) if (!isForConsumer(job)) this.#attempts.start(job, route);
+      return taken;
+    } catch (error) {
+      this.#track(this.#release(request));
+      throw error;
+    }
+  }
+
+  /** The claim is part of the commit that brings the work, so a new job waits for one write to the disk, not two. */
+  #joinCommit(woken: Set<string | null>): void {
+    if (this.#releases > 0) return;
+    const routes = woken.has(null)
+      ? this.#options.routes
+      : [...woken].flatMap((name) => this.#routes.get(name ?? "") ?? []);
+    if (routes.length > 0) this.#track(this.#claim(routes));
+  }
+
+  #track(claim: Promise<void>): void {
+    const forget = this.#claims.add(claim.then(() => forget()));
+  }
+
+  #request(routes: RouteLimits[], recover: boolean): ClaimRequest {
+    return { token: randomUUID(), holder: this.#attempts.holder, leaseMs: LEASE_MS, routes, recover };
+  }
+
+  async #claim(routes: WorkerRoute[]): Promise<void> {
+    const { queue, clock, log } = this.#options;
+    const askedAt = clock.elapsed();
+    const request = this.#request(routes.map(limitsOf), askedAt >= this.#recoverFrom);
+    let claims: RouteClaim[];
+    try {
+      claims = await queue.claim(request);
+    } catch (error) {
+      return this.#release(request, error);
+    }
+    this.#storeAnswered();
+    for (const { route, expired } of claims) this.#reportExpired(route, expired);
+    // After a long pause the jobs may be another node's by the time that the calls go out.
+    const isLate = clock.elapsed() - askedAt >= LEASE_MS / 2;
+    if (isLate) {
+      this.#putOffRecovery();
+      log.warn({ durationMs: Math.round(clock.elapsed() - askedAt) }, "a claim came too late to be used");
+    }
+    if (isLate || this.#isStopping) return this.#release(request);
+
+    const untilRecovery = request.recover ? NEVER : Math.max(0, this.#recoverFrom - clock.elapsed());
+    for (const [index, { jobs, wakeInMs }] of claims.entries()) {
+      const route = routes[index] as WorkerRoute;
+      for (const job of jobs) this.#attempts.start(job, route);
+      this.#wakeWithin(route, Math.min(wakeInMs ?? NEVER, untilRecovery));
+    }
+  }
+
+  /** A timer that is set already stays, unless it is too late. Waking early costs one claim. */
+  #wakeWithin(route: WorkerRoute, ms: number): void {
+    if (ms === NEVER) return;
+    const { clock, queue } = this.#options;
+    const waitMs = Math.min(ms, LONGEST_WAIT_MS);
+    const at = clock.elapsed() + waitMs;
+    const timer = this.#timers.get(route);
+    if (timer && timer.at <= at) return;
+    timer?.cancel();
+    const cancel = clock.after(waitMs, () => {
+      this.#timers.delete(route);
+      queue.wake(route.name);
+    });
+    this.#timers.set(route, { at, cancel });
+  }
+
+  #reportExpired(route: string, expired: RouteClaim["expired"]): void {
+    for (const { jobId, reason } of expired) {
+      this.#options.log.warn({ route, jobId, reason }, "job dead-lettered");
+      this.#options.observer?.jobsEnded(route, { as: reason, count: 1 });
+    }
+  }
+
+  /** Left to the lease, the jobs of a claim that was not used would end as `outcome-unknown` although no call went out. */
+  async #release({ token, holder }: ClaimRequest, failure?: unknown): Promise<void> {
+    const { queue, clock } = this.#options;
+    this.#releases++;
+    for (let error = failure; ; ) {
+      if (error !== undefined) {
+        this.#storeFailed(error);
+        await sleep(clock, STORE_RETRY_MS);
+      }
+      error = await queue.release({ token, holder }).catch((cause: unknown) => cause);
+      if (error === undefined || this.#isStopping) break;
+    }
+    this.#releases--;
+    // Even a worker that is stopping wakes the routes, since after a reload another one serves them.
+    queue.wake(null);
+  }
+
+  #putOffRecovery(): void {
+    this.#recoverFrom = this.#options.clock.elapsed() + LEASE_MS / 2;
+  }
+
+  #storeFailed(error: unknown): void {
+    this.#putOffRecovery();
+    if (this.#isStoreDown) return;
+    this.#isStoreDown = true;
+    const cause = error instanceof Problem ? { detail: error.details.problem } : { err: error };
+    this.#options.log.error(cause, "deliveries wait for the store");
+  }
+
+  #storeAnswered(): void {
+    if (!this.#isStoreDown) return;
+    this.#isStoreDown = false;
+    this.#options.log.info({}, "deliveries resumed");
+  }
+
+  #waitAtMost(ms: number, done: Promise<void>): Promise<void> {
+    return new Promise((resolve) => {
+      const cancel = this.#options.clock.after(ms, resolve);
+      void done.then(cancel).then(resolve);
+    });
+  }
+}

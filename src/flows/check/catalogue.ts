@@ -1,0 +1,8 @@
+import { CONFIGURATION_RULES } from "../../runtime/review/rules.ts";
+import type { Rule, RuleFacts } from "./rule.ts";
+import { RULES } from "./rules/index.ts";
+import { unusableSuppression } from "./notes.ts";
+
+export const FLOW_RULES: Rule[] = [...RULES, unusableSuppression(RULES.map(({ id }) => id))];
+
+export const ALL_RULES: RuleFacts[] = [...FLOW_RULES, ...CONFIGURATION_RULES];

@@ -1,0 +1,78 @@
+// SARIF 2.1.0, as code scanning in GitHub and Azure DevOps reads it.
+
+import { createHash } from "node:crypto";
+import { createRequire } from "node:module";
+import { isAbsolute, relative, sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import { PACKAGE_ROOT } from "../../../core/package.ts";
+import { printable } from "../../../core/printable.ts";
+import type { Finding, RuleFacts } from "../rule.ts";
+import type { ReadError } from "../../../wdl/definitions/model.ts";
+import type { Checked, Result, Suppressed } from "../result.ts";
+
+const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const { version } = createRequire(PACKAGE_ROOT)("./package.json");
+
+export function sarifReport({ checked, errors, rules }: Result): string {
+  const run = {
+    tool: { driver: { name: "Onceflow", version, rules: rules.map(describe) } },
+    invocations: [{ executionSuccessful: errors.length === 0, toolExecutionNotifications: errors.map(notification) }],
+    columnKind: "utf16CodeUnits",
+    results: checked.flatMap((one) => [
+      ...one.findings.map((finding) => ({ ...resultOf(one, finding), suppressions: [] })),
+      ...one.suppressed.map((finding) => ({ ...resultOf(one, finding), suppressions: [suppression(finding)] })),
+    ]),
+  };
+  return JSON.stringify({ $schema: SCHEMA, version: "2.1.0", runs: [run] }, null, 2);
+}
+
+function describe({ id, title, why, severity, topic }: RuleFacts): object {
+  return {
+    id,
+    shortDescription: { text: title },
+    fullDescription: { text: why },
+    help: { text: why },
+    defaultConfiguration: { level: severity },
+    properties: { tags: [topic] },
+  };
+}
+
+function resultOf({ name }: Checked, { rule, severity, action, message, mend, paste, place }: Finding): object {
+  const fullyQualifiedName = action === null ? name : `${name}/${action}`;
+  const identity = createHash("sha256").update(JSON.stringify([name, rule, action]));
+  return {
+    ruleId: rule,
+    level: severity,
+    message: plainText(`${message} ${mend}`),
+    locations: [{ ...locationOf(place), logicalLocations: [{ name: action ?? name, fullyQualifiedName }] }],
+    partialFingerprints: { "flowRuleAction/v1": identity.digest("hex") },
+    properties: { paste },
+  };
+}
+
+function suppression({ by, reason }: Suppressed): object {
+  return { kind: by === "note" ? "inSource" : "external", justification: reason };
+}
+
+function notification({ place, message }: ReadError): object {
+  return { level: "error", message: plainText(message), locations: [locationOf(place)] };
+}
+
+/** A line of an entry is no line of its zip, so it is given beside the location. */
+function locationOf({ file, entry, line, column }: ReadError["place"]): object {
+  const artifactLocation = { uri: uriOf(file) };
+  if (entry !== undefined) return { physicalLocation: { artifactLocation }, properties: { entry, line, column } };
+  return { physicalLocation: { artifactLocation, region: line && { startLine: line, startColumn: column } } };
+}
+
+/** Relative where it can be, which is how a viewer finds the file in a repository. */
+function uriOf(file: string): string {
+  const path = relative(".", file);
+  const steps = path.toWellFormed().split(sep);
+  return steps[0] === ".." || isAbsolute(path) ? pathToFileURL(file).href : steps.map(encodeURIComponent).join("/");
+}
+
+/** In a message, brackets make a link and braces a placeholder. */
+function plainText(text: string): object {
+  return { text: printable(text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&")) };
+}

@@ -1,0 +1,96 @@
+// Where Dataverse and SharePoint differ: ids, the columns that they keep themselves, and how they refuse.
+import { ERROR_CODES } from "../../../wdl/connectors/dataverse-protocol.ts";
+import type { Json, JsonObject } from "../../../core/json.ts";
+import { DATAVERSE, type Table } from "../../../wdl/connectors/tables.ts";
+import { plainText } from "../../../wdl/definitions/values.ts";
+import type { Reply } from "../../../wdl/interpreter/index.ts";
+import { reply } from "./served.ts";
+import { nested } from "./values.ts";
+
+export type Refusal = "no-such-row" | "duplicate-row" | "duplicate-key" | "stale-version" | "bad-request";
+
+export interface Stamp {
+  version: number;
+  time: string;
+  account: string | undefined;
+  isNew: boolean;
+}
+
+export interface Dialect {
+  idColumn(table: string, isFromTrigger: boolean): string;
+  newId(serial: number): Json;
+  /** The values as they are read back, given those that were written. */
+  stored(columns: JsonObject): JsonObject;
+  stamped(stamp: Stamp): JsonObject;
+  refusals: Record<Refusal, Reply>;
+}
+
+const dataverseError = (status: number, code: string, message: string) => reply(status, { error: { code, message } });
+
+const dataverse: Dialect = {
+  idColumn: (table, isFromTrigger) =>
+    `${isFromTrigger ? table : table.replace(/ies$/, "y").replace(/(?<=ss|x|ch|sh)es$|s$/, "")}id`.toLowerCase(),
+  newId: (serial) => `d0000000-0000-4000-8000-${serial.toString(16).padStart(12, "0")}`,
+  stored: (columns) => nested(Object.fromEntries(Object.entries(columns).map(asLookup))),
+  stamped: ({ version, time, account = "f0000000-0000-4000-8000-000000000001", isNew }) => ({
+    ...(isNew && { createdon: time, _createdby_value: account }),
+    "@odata.etag": `W/"${version}"`,
+    versionnumber: version,
+    modifiedon: time,
+    _modifiedby_value: account,
+  }),
+  refusals: {
+    "no-such-row": dataverseError(404, ERROR_CODES.noSuchRow, "The entity with this id or key Does Not Exist."),
+    "duplicate-row": dataverseError(412, ERROR_CODES.duplicateRow, "A record with matching key values already exists."),
+    "duplicate-key": dataverseError(
+      412,
+      ERROR_CODES.duplicateKey,
+      "A duplicate record cannot be created: the entity key requires unique values, and one already exists.",
+    ),
+    "stale-version": dataverseError(
+      412,
+      ERROR_CODES.versionMismatch,
+      "The record's version does not match the RowVersion given.",
+    ),
+    "bad-request": dataverseError(400, "0x80060888", "The id or the query is not valid."),
+  },
+};
+
+const sharePointError = (status: number, message: string) => reply(status, { status, message });
+const DUPLICATE_VALUES = sharePointError(
+  400,
+  "The list item could not be added or updated because duplicate values were found.",
+);
+
+const sharePoint: Dialect = {
+  idColumn: () => "ID",
+  newId: (serial) => serial,
+  stored: nested,
+  stamped({ version, time, account = "flows@example.com", isNew }) {
+    const person = { Claims: `i:0#.f|membership|${account.replace(/.*\|/, "")}`, DisplayName: account, Email: account };
+    return {
+      ...(isNew && { Created: time, Author: person }),
+      "@odata.etag": `"${version}"`,
+      "{VersionNumber}": `${version}.0`,
+      Modified: time,
+      Editor: person,
+    };
+  },
+  refusals: {
+    "no-such-row": sharePointError(404, "Item Not Found"),
+    "duplicate-row": DUPLICATE_VALUES,
+    "duplicate-key": DUPLICATE_VALUES,
+    "stale-version": sharePointError(412, "The request's ETag does not match the item's."),
+    "bad-request": sharePointError(400, "The id or the query is not valid."),
+  },
+};
+
+export function dialectOf({ connector }: Pick<Table, "connector">): Dialect {
+  return connector === DATAVERSE ? dataverse : sharePoint;
+}
+
+/** `ownerid@odata.bind: "/teams(1)"` is read back as `_ownerid_value: "1"`. */
+function asLookup([column, value]: [string, Json]): [string, Json] {
+  const name = /^(.+)@odata\.bind$/i.exec(column)?.[1];
+  return name ? [`_${name.toLowerCase()}_value`, /\((.*)\)$/.exec(plainText(value))?.[1] ?? value] : [column, value];
+}

@@ -1,0 +1,114 @@
+// The SharePoint connector's operations on files.
+import { posix } from "node:path";
+import type { Json } from "../../../core/json.ts";
+import { SHAREPOINT } from "../../../wdl/connectors/tables.ts";
+import { isChunked } from "../../../wdl/definitions/behaviour.ts";
+import type { Step } from "../../../wdl/definitions/model.ts";
+import { objectAt, valueAt } from "../../../wdl/definitions/values.ts";
+import type { Call } from "../../../wdl/interpreter/index.ts";
+import { madeUpReply } from "../../mock/index.ts";
+import { metadataOf, pathOf } from "./file-paths.ts";
+import { reply, type Served, unchanged } from "./served.ts";
+import { type File, type FileChange, rootOf, type Site } from "./site.ts";
+import { folded, merged } from "./values.ts";
+
+/** The site that one of the call's parameters names. */
+export type SiteAt = (parameter: string) => Site;
+
+type FileOperation = (call: Call, siteAt: SiteAt) => Served;
+
+const NOT_FOUND = unchanged("file", reply(404, { status: 404, message: "File not found" }));
+const NAME_TAKEN = unchanged("file", reply(400, { status: 400, message: "A file with this name already exists." }));
+
+const ON_CONFLICT = { replace: "1", rename: "2" };
+
+const OPERATIONS = new Map<string, FileOperation>([
+  ["GetFileContent", onFile("id", content)],
+  ["GetFileContentByPath", onFile("path", content)],
+  ["GetFileMetadata", onFile("id", metadata)],
+  ["GetFileMetadataByPath", onFile("path", metadata)],
+  ["CreateFile", create],
+  ["UpdateFile", onFile("id", ({ path }, call, siteAt) => changed(siteAt("dataset").write(path, bodyOf(call)), call))],
+  [
+    "DeleteFile",
+    onFile("id", (file, call, siteAt) => ({ ...changed(siteAt("dataset").delete(file), call), reply: reply(200) })),
+  ],
+  ["CopyFileAsync", onFile("parameters/sourceFileId", transfer)],
+  ["MoveFileAsync", onFile("parameters/sourceFileId", transfer)],
+]);
+
+export function fileOperationOf({ operation }: Step): FileOperation | undefined {
+  return operation?.connector === SHAREPOINT ? OPERATIONS.get(operation.id) : undefined;
+}
+
+/** A file that nobody put there is made up. */
+function onFile(parameter: string, act: (file: File, call: Call, siteAt: SiteAt) => Served): FileOperation {
+  return (call, siteAt) => {
+    const site = siteAt("dataset");
+    const address = valueAt(call.inputs, parameter);
+    const path = parameter === "path" ? pathOf(address) : site.pathWithId(address);
+    const known = site.at(path);
+    if (path === "" || known === null || (!known && looksBeforeCreating(call))) return NOT_FOUND;
+    return act(known ?? site.put(path), call, siteAt);
+  };
+}
+
+/** The flow asks for a file to learn whether it has made it yet. */
+function looksBeforeCreating({ step, flow }: Call): boolean {
+  const isCaught = step.successors.some(({ runAfter }) =>
+    runAfter.some((one) => one.step === step && one.statuses.includes("Failed")),
+  );
+  const creates = flow.allActions.some(({ operation }) => operation?.id === "CreateFile");
+  return isCaught && creates && step.operation?.id.endsWith("ByPath") === true;
+}
+
+function content(file: File, call: Call): Served {
+  return unchanged("file", { ...reply(200, contentOf(file, call)), isMadeUp: file.isMadeUp });
+}
+
+/** Made up once, so that every run reads the same. */
+function contentOf(file: File, call: Call): Json {
+  file.content ??= madeUpReply(call).body;
+  return file.content;
+}
+
+function metadata({ path, version, item, isMadeUp }: File, call: Call): Served {
+  const known = { ...metadataOf(path, version), ...(item && { ItemId: item.id }) };
+  return unchanged("file", { ...reply(200, merged(objectAt(madeUpReply(call).body), known)), isMadeUp });
+}
+
+/** The connector overwrites a file only where chunking is turned off. */
+function create(call: Call, siteAt: SiteAt): Served {
+  const site = siteAt("dataset");
+  const path = pathOf(valueAt(call.inputs, "folderPath"), valueAt(call.inputs, "name"));
+  return isChunked(call.step) && site.at(path) ? NAME_TAKEN : changed(site.write(path, bodyOf(call)), call);
+}
+
+function transfer(file: File, call: Call, siteAt: SiteAt): Served {
+  const [source, target] = [siteAt("dataset"), siteAt("parameters/destinationDataset")];
+  const wanted = pathOf(valueAt(call.inputs, "parameters/destinationFolderPath"), posix.basename(file.path));
+  const onConflict = folded(valueAt(call.inputs, "parameters/nameConflictBehavior"));
+  const path = onConflict === ON_CONFLICT.rename ? freePath(wanted, target) : wanted;
+  if (target.at(path) && onConflict !== ON_CONFLICT.replace) return NAME_TAKEN;
+
+  const moves = call.step.operation?.id === "MoveFileAsync";
+  if (moves && source === target && rootOf(path) === rootOf(file.path))
+    return changed(source.moveInLibrary(file, path), call);
+  const copy = target.write(path, file.content ?? file.path);
+  return changed({ ...copy, events: [...copy.events, ...(moves ? source.delete(file).events : [])] }, call);
+}
+
+function freePath(wanted: string, site: Site): string {
+  const { dir, name, ext } = posix.parse(wanted);
+  let path = wanted;
+  for (let number = 1; site.at(path); number++) path = pathOf(dir, `${name}${number}${ext}`);
+  return path;
+}
+
+function changed({ file, ...change }: FileChange, call: Call): Served {
+  return { ...metadata(file, call), ...change };
+}
+
+function bodyOf({ inputs }: Call): Json {
+  return valueAt(inputs, "body") ?? null;
+}

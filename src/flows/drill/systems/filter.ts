@@ -1,0 +1,79 @@
+// A `$filter` on simulated rows. These have no schema, so values of different types are compared as text.
+import type { Json, JsonObject } from "../../../core/json.ts";
+import { ExpressionError } from "../../../wdl/expressions/error.ts";
+import { passes } from "../../../wdl/odata/compare.ts";
+import { holds } from "../../../wdl/odata/filter.ts";
+import { parseFilter } from "../../../wdl/odata/parser.ts";
+import type { Condition, Operand, Test } from "../../../wdl/odata/tree.ts";
+import { columnOf } from "../../../wdl/rows/columns.ts";
+import { folded, nested, plain } from "./values.ts";
+
+export interface Filter {
+  matches(values: JsonObject): boolean;
+  columns: string[];
+  /** The values that it demands outright, by `eq`. */
+  demands: JsonObject;
+}
+
+/** Made-up text, where the flow expects a number or a GUID and so gives no quotes. The flow is not to blame. */
+const BARE_SAMPLE = /(?<=\s(?:eq|ne|[gl][te])\s{1,9})sample-\w*/gi;
+
+export const ANY_ROW: Filter = { matches: () => true, columns: [], demands: {} };
+
+/** `unsupported` is good OData that cannot be evaluated here. */
+export function readFilter(text: string): Filter | "invalid" | "unsupported" {
+  if (text.trim() === "") return ANY_ROW;
+  try {
+    const condition = parseFilter(inVersion4(text).replace(BARE_SAMPLE, "'$&'"));
+    return {
+      matches: (values) =>
+        holds(condition, (test) => compares(test, valueFor(test.left, values), valueFor(test.right, values))),
+      columns: columnsIn(condition),
+      demands: nested(Object.fromEntries(demandsOf(condition))),
+    };
+  } catch (error) {
+    if (!(error instanceof ExpressionError)) throw error;
+    return error.code === "syntax" ? "invalid" : "unsupported";
+  }
+}
+
+/** SharePoint speaks an older OData. */
+function inVersion4(text: string): string {
+  return text
+    .replace(/\bsubstringof\(\s*('(?:[^']|'')*')\s*,\s*([\w/]+)\s*\)/gi, "contains($2,$1)")
+    .replace(/\b(?:datetime|guid)'([\w:.+-]+)'/gi, "$1");
+}
+
+function valueFor(operand: Operand, values: JsonObject): Json {
+  return operand.kind === "column" ? plain(columnOf(values, operand.name)) : operand.value;
+}
+
+function compares(test: Test, left: Json, right: Json): boolean {
+  try {
+    return passes(test, left, right);
+  } catch (error) {
+    if (!(error instanceof ExpressionError)) throw error;
+    const column = { ...test.left, kind: "column", name: "" } as const;
+    return passes({ ...test, left: column, right: column }, asText(left), asText(right));
+  }
+}
+
+/** SharePoint compares a Yes/No column with 1 and 0. */
+function asText(value: Json): string {
+  return folded(value)
+    .replace(/^true$/, "1")
+    .replace(/^false$/, "0");
+}
+
+function columnsIn(condition: Condition): string[] {
+  if (condition.kind === "not") return columnsIn(condition.condition);
+  if (condition.kind !== "test") return condition.conditions.flatMap(columnsIn);
+  return [condition.left, condition.right].flatMap((operand) => (operand.kind === "column" ? operand.name : []));
+}
+
+function demandsOf(condition: Condition): [string, Json][] {
+  if (condition.kind === "and") return condition.conditions.flatMap(demandsOf);
+  if (condition.kind !== "test" || condition.name !== "eq") return [];
+  const { left, right } = condition;
+  return left.kind === "column" && right.kind !== "column" ? [[left.name, right.value]] : [];
+}

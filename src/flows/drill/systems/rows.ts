@@ -1,0 +1,129 @@
+import type { Json, JsonObject } from "../../../core/json.ts";
+import type { Change } from "../../../wdl/connectors/triggers.ts";
+import { plainText, valueAt } from "../../../wdl/definitions/values.ts";
+import { type Dialect, dialectOf, type Refusal } from "./dialects.ts";
+import type { TableFacts } from "./survey.ts";
+import { folded, merged, plain } from "./values.ts";
+
+export interface Row {
+  id: Json;
+  values: JsonObject;
+  version: number;
+  /** `given` by an event or by the user. */
+  origin: "given" | "made-up" | "created";
+}
+
+export interface Write {
+  change: Change;
+  row: Row;
+  /** Those that it named, whether or not their values changed. */
+  columns: string[];
+  isChanged: boolean;
+}
+
+/** Who writes, and when. */
+export interface Writer {
+  account: string | undefined;
+  now(): number;
+}
+
+/** New ids start well above those of samples and made-up rows. */
+const FIRST_SERIAL = 1_001;
+
+/** One table or list. Every write is atomic, and one that would give two rows the same key is refused. */
+export class Rows {
+  readonly facts: TableFacts;
+  readonly dialect: Dialect;
+  readonly #writer: Writer;
+  readonly #byId = new Map<string, Row>();
+  readonly #everHeld = new Set<string>();
+  #serial = FIRST_SERIAL;
+
+  constructor(facts: TableFacts, writer: Writer) {
+    this.facts = facts;
+    this.dialect = dialectOf(facts.table);
+    this.#writer = writer;
+    for (const values of facts.rows) this.put(values, "given");
+  }
+
+  all(): Row[] {
+    return [...this.#byId.values()];
+  }
+
+  withId(id: Json): Row | undefined {
+    return this.#byId.get(folded(id));
+  }
+
+  withKey(key: JsonObject): Row | undefined {
+    const wanted = Object.entries(key).map(([column, value]) => [column, folded(value)] as const);
+    return this.all().find(({ values }) => wanted.every(([column, text]) => folded(valueAt(values, column)) === text));
+  }
+
+  hasHeld(id: Json): boolean {
+    return this.#everHeld.has(folded(id));
+  }
+
+  /** As someone other than the flows: nothing is checked, and no trigger fires. */
+  put(values: JsonObject, origin: Row["origin"]): Row {
+    const id = valueAt(values, this.facts.idColumn) ?? valueAt(values, "ItemInternalId") ?? this.newId();
+    const before = this.withId(id);
+    const version = (before?.version ?? 0) + 1;
+    const { "@odata.etag": etag = null } = this.#stamp(version, false);
+    const all = merged(merged(before?.values ?? {}, values), { [this.facts.idColumn]: id, "@odata.etag": etag });
+    return this.#keep({ id, values: all, version, origin });
+  }
+
+  create(given: JsonObject): Write | Refusal {
+    const id = valueAt(given, this.facts.idColumn) ?? this.newId();
+    if (this.withId(id)) return "duplicate-row";
+    const values = merged(given, { [this.facts.idColumn]: id, ...this.#stamp(1, true) });
+    if (this.#takesKey(values, undefined)) return "duplicate-key";
+    const row = this.#keep({ id, values, version: 1, origin: "created" });
+    return { change: "create", row, columns: Object.keys(given), isChanged: true };
+  }
+
+  update(before: Row, given: JsonObject): Write | Refusal {
+    const version = before.version + 1;
+    const values = merged(merged(before.values, given), this.#stamp(version, false));
+    if (this.#takesKey(values, before)) return "duplicate-key";
+    const columns = Object.keys(given);
+    const isChanged = columns.some((column) => !isSame(valueAt(before.values, column), valueAt(values, column)));
+    return { change: "update", row: this.#keep({ ...before, values, version }), columns, isChanged };
+  }
+
+  delete(row: Row): Write {
+    this.#byId.delete(folded(row.id));
+    return { change: "delete", row, columns: [], isChanged: true };
+  }
+
+  newId(): Json {
+    const id = this.dialect.newId(this.#serial++);
+    return this.hasHeld(id) ? this.newId() : id;
+  }
+
+  #keep(row: Row): Row {
+    this.#byId.set(folded(row.id), row);
+    this.#everHeld.add(folded(row.id));
+    return row;
+  }
+
+  #stamp(version: number, isNew: boolean): JsonObject {
+    const time = new Date(this.#writer.now()).toISOString().replace(/\.\d+Z$/, "Z");
+    return this.dialect.stamped({ version, time, account: this.#writer.account, isNew });
+  }
+
+  /** A key with an empty column is not enforced. */
+  #takesKey(values: JsonObject, before: Row | undefined): boolean {
+    return this.facts.keys.some((columns) => {
+      const isKept = before && columns.every((one) => isSame(valueAt(before.values, one), valueAt(values, one)));
+      const key = Object.fromEntries(columns.map((column) => [column, valueAt(values, column) ?? null]));
+      if (isKept || Object.values(key).some((value) => folded(value) === "")) return false;
+      const holder = this.withKey(key);
+      return holder !== undefined && holder !== before;
+    });
+  }
+}
+
+function isSame(one: Json | undefined, other: Json | undefined): boolean {
+  return plainText(plain(one)) === plainText(plain(other));
+}

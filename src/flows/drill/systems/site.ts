@@ -1,0 +1,136 @@
+// The files of one SharePoint site. A file in a library that a flow watches has an item there too.
+import { posix } from "node:path";
+import type { Json, JsonObject } from "../../../core/json.ts";
+import { writeJson } from "../../../core/json.ts";
+import type { Change } from "../../../wdl/connectors/triggers.ts";
+import type { Flow } from "../../../wdl/definitions/model.ts";
+import { textAt } from "../../../wdl/definitions/values.ts";
+import { raisedBy } from "./events.ts";
+import { isInside, itemColumns, pathInIdentifier, pathOf, triggerHeaders } from "./file-paths.ts";
+import type { Row, Rows, Write } from "./rows.ts";
+import type { Served, TriggerEvent } from "./served.ts";
+
+export interface File {
+  path: string;
+  /** Undefined until it is first read, for a file that no flow wrote. */
+  content: Json | undefined;
+  isMadeUp: boolean;
+  version: number;
+  item: { library: Rows; id: Json } | undefined;
+}
+
+/** A trigger on one folder, without its subfolders, that gives a file's content. */
+export interface FolderWatcher {
+  flow: Flow;
+  folder: string;
+  changes: Change[];
+}
+
+export type FileChange = Pick<Served, "isChanged" | "events" | "caveat"> & { change: Change; file: File };
+
+export class Site {
+  readonly #watchers: FolderWatcher[];
+  /** By path in lower case. Null where one was deleted or moved away. */
+  readonly #files = new Map<string, File | null>();
+  /** An event's identifier need not be its path. */
+  readonly #pathsById = new Map<string, string>();
+  readonly #librariesByRoot = new Map<string, Rows>();
+
+  constructor(watchers: FolderWatcher[], libraries: Rows[]) {
+    this.#watchers = watchers;
+    for (const library of libraries) {
+      const { table, watchers: ofItems } = library.facts;
+      for (const path of [table.name, ...ofItems.map(({ folder }) => folder)])
+        this.#librariesByRoot.set(rootOf(path), library);
+    }
+  }
+
+  pathWithId(id: Json | undefined): string {
+    const path = pathInIdentifier(id);
+    return this.#pathsById.get(path) ?? path;
+  }
+
+  /** Null if it is gone, and undefined if nothing is known of the path. */
+  at(path: string): File | null | undefined {
+    const file = this.#files.get(path.toLowerCase());
+    return file?.item && !rowOf(file) ? null : file;
+  }
+
+  /** As someone other than the flows, so no trigger fires. */
+  put(path: string, known: Partial<File> = {}): File {
+    return this.#keep({ path, content: undefined, isMadeUp: true, version: 1, item: undefined, ...known });
+  }
+
+  putItem(library: Rows, { id, values }: Row): void {
+    const text = (column: string) => textAt(values, column);
+    const identified = pathInIdentifier(text("{Identifier}"));
+    const named = text("{FilenameWithExtension}") && pathOf(text("{Path}"), text("{FilenameWithExtension}"));
+    const path = pathOf(text("{FullPath}")) || named || identified;
+    if (path === "") return;
+    this.#pathsById.set(identified, path);
+    this.#librariesByRoot.set(rootOf(path), library);
+    this.put(path, { item: { library, id } });
+  }
+
+  write(path: string, content: Json): FileChange {
+    const before = this.at(path);
+    const change = before ? "update" : "create";
+    const written = this.#writeItem(path, before);
+    const item = written && { library: written.library, id: written.write.row.id };
+    const file = this.#keep({ path, content, isMadeUp: false, version: (before?.version ?? 0) + 1, item });
+    const raised = written && raisedBy(written.write, written.library.facts);
+    const isChanged = before?.content === undefined || writeJson(before.content) !== writeJson(content);
+    return {
+      ...raised,
+      change,
+      file,
+      isChanged,
+      events: [...(raised?.events ?? []), ...this.#folderEvents(file, change)],
+    };
+  }
+
+  delete(file: File): FileChange {
+    this.#files.set(file.path.toLowerCase(), null);
+    const row = rowOf(file);
+    const raised = file.item && row && raisedBy(file.item.library.delete(row), file.item.library.facts);
+    return { change: "delete", file, isChanged: true, events: [], ...raised };
+  }
+
+  /** Inside a library a file keeps its item and its times, so no trigger sees the move. */
+  moveInLibrary(file: File, path: string): FileChange {
+    const replaced = this.at(path);
+    if (replaced && replaced !== file) this.delete(replaced);
+    this.#files.set(file.path.toLowerCase(), null);
+    file.item?.library.put({ ...itemColumns(path), ID: file.item.id }, "given");
+    return { change: "update", file: this.#keep({ ...file, path }), isChanged: true, events: [] };
+  }
+
+  #keep(file: File): File {
+    this.#files.set(file.path.toLowerCase(), file);
+    return file;
+  }
+
+  #writeItem(path: string, before: File | null | undefined): { library: Rows; write: Write } | undefined {
+    const library = this.#librariesByRoot.get(rootOf(path));
+    const row = before && rowOf(before);
+    const write = row ? library?.update(row, {}) : library?.create(itemColumns(path));
+    return library && typeof write === "object" ? { library, write } : undefined;
+  }
+
+  #folderEvents({ path, content = null }: File, change: Change): TriggerEvent[] {
+    const parent = posix.dirname(path);
+    const outputs: JsonObject = { headers: triggerHeaders(path), body: content };
+    const sees = ({ folder, changes }: FolderWatcher) =>
+      changes.includes(change) && isInside(parent, folder) && isInside(folder, parent);
+    return this.#watchers.filter(sees).map(({ flow }) => ({ flow, outputs }));
+  }
+}
+
+/** The folder of its library. */
+export function rootOf(path: string): string {
+  return path.replace(/\/.*/s, "").toLowerCase();
+}
+
+function rowOf({ item }: File): Row | undefined {
+  return item?.library.withId(item.id);
+}

@@ -1,0 +1,133 @@
+// What the flows, and their user, tell of the systems before any play.
+import type { JsonObject } from "../../../core/json.ts";
+import { Problem } from "../../../core/problem.ts";
+import { columnNamed, DATAVERSE, isSameTable, SHAREPOINT, type Table } from "../../../wdl/connectors/tables.ts";
+import { type Change, type Watch, watchOf } from "../../../wdl/connectors/triggers.ts";
+import type { Flow, Step } from "../../../wdl/definitions/model.ts";
+import { isSettled, settledText } from "../../../wdl/definitions/settled.ts";
+import { valueAt } from "../../../wdl/definitions/values.ts";
+import { accountIn } from "./account.ts";
+import type { Declared } from "./declared.ts";
+import { dialectOf } from "./dialects.ts";
+import { pathInIdentifier, pathOf } from "./file-paths.ts";
+import { keyIn, type RowRequest, rowRequestOf } from "./requests.ts";
+import type { FolderWatcher } from "./site.ts";
+
+export interface Survey {
+  tables: TableFacts[];
+  folderWatchers: (FolderWatcher & { site: string })[];
+  /** Under which the flows write. */
+  account: string | undefined;
+}
+
+export interface TableFacts {
+  table: Table;
+  idColumn: string;
+  /** The sets of columns, in lower case, whose values no two rows share. */
+  keys: string[][];
+  rows: JsonObject[];
+  /** The columns that any flow writes, as `columnNamed` gives them. */
+  written: Set<string>;
+  /** Whether any flow adds rows. If so, finding none is an answer that the flows go by, and none is made up. */
+  isAddedTo: boolean;
+  watchers: Watcher[];
+}
+
+export interface Watcher {
+  flow: Flow;
+  watch: Watch;
+  /** Of a library, the folder that it is limited to. Empty for all. */
+  folder: string;
+}
+
+const FOLDER_TRIGGERS = new Map<string, Change[]>([
+  ["OnNewFile", ["create"]],
+  ["OnUpdatedFile", ["create", "update"]],
+]);
+
+/** Throws a problem if a table is declared that no flow uses. */
+export function survey(flows: Flow[], declared: Declared = { tables: {} }): Survey {
+  const tables: TableFacts[] = [];
+  // Triggers come first, since only they have a Dataverse table's logical name.
+  for (const flow of flows) for (const trigger of flow.triggers) noteWatcher(tables, trigger, flow);
+  for (const flow of flows) {
+    for (const request of flow.allActions.flatMap((step) => rowRequestOf(step, flow) ?? [])) {
+      learn(factsAmong(tables, request.table), request, flow);
+    }
+  }
+  for (const [name, { keys, rows }] of Object.entries(declared.tables)) {
+    for (const facts of tablesNamed(name, tables)) {
+      for (const key of keys) addKey(facts, key);
+      facts.rows.push(...rows);
+    }
+  }
+  return { tables, folderWatchers: flows.flatMap(folderWatchersIn), account: declared.account ?? accountIn(flows) };
+}
+
+export function factsOf({ tables }: Survey, table: Table): TableFacts | undefined {
+  return tables.find((known) => isSameTable(known.table, table));
+}
+
+/** The site that a step's parameter names. */
+export function siteOf(step: Step, flow: Flow, parameter = "dataset"): string {
+  return siteNamed(parameterText(step, flow, parameter));
+}
+
+export function siteNamed(address: string): string {
+  return address.toLowerCase().replace(/\/$/, "");
+}
+
+function parameterText({ operation }: Step, flow: Flow, name: string): string {
+  return settledText(valueAt(operation?.parameters, name), flow).trim();
+}
+
+function folderWatchersIn(flow: Flow): Survey["folderWatchers"] {
+  return flow.triggers.flatMap((trigger) => {
+    const changes = trigger.operation?.connector === SHAREPOINT && FOLDER_TRIGGERS.get(trigger.operation.id);
+    const folder = pathInIdentifier(parameterText(trigger, flow, "folderId"));
+    return changes ? { flow, changes, folder, site: siteOf(trigger, flow) } : [];
+  });
+}
+
+function noteWatcher(tables: TableFacts[], trigger: Step, flow: Flow): void {
+  const watch = watchOf(trigger, flow);
+  if (!watch?.table || !isSimulated(watch.table)) return;
+  const folder = pathOf(parameterText(trigger, flow, "folderPath"));
+  factsAmong(tables, watch.table, true).watchers.push({ flow, watch, folder: isSettled(folder) ? folder : "" });
+}
+
+function isSimulated({ connector }: Table): boolean {
+  return connector === DATAVERSE || connector === SHAREPOINT;
+}
+
+function factsAmong(tables: TableFacts[], table: Table, isFromTrigger = false): TableFacts {
+  const known = tables.find((one) => isSameTable(one.table, table));
+  if (known) return known;
+  const idColumn = dialectOf(table).idColumn(table.name, isFromTrigger);
+  const facts = { table, idColumn, keys: [], rows: [], written: new Set<string>(), isAddedTo: false, watchers: [] };
+  tables.push(facts);
+  return facts;
+}
+
+function learn(facts: TableFacts, { verb, row, columns = {} }: RowRequest, flow: Flow): void {
+  const key = keyIn(settledText(row, flow));
+  if (key) addKey(facts, Object.keys(key));
+  for (const path of Object.keys(columns)) facts.written.add(columnNamed(path));
+  facts.isAddedTo ||= verb === "create" || (verb === "upsert" && key !== undefined);
+}
+
+function addKey({ keys }: TableFacts, columns: string[]): void {
+  const key = columns.map((column) => column.toLowerCase()).sort();
+  if (!keys.some((known) => known.join() === key.join())) keys.push(key);
+}
+
+function tablesNamed(name: string, tables: TableFacts[]): TableFacts[] {
+  const named = tables.filter(({ table }) => isSameTable(table, { ...table, name }));
+  if (named.length > 0) return named;
+  const used = tables.map(({ table }) => table.name);
+  throw new Problem({
+    code: "unknown-table",
+    problem: `No flow uses a Dataverse table or a SharePoint list named "${name}".`,
+    mend: used.length > 0 ? `Name one of these: ${used.join(", ")}.` : "They use none, so take it out.",
+  });
+}

@@ -1,0 +1,34 @@
+// A row's values. They are never changed in place, since runs and other plays hold them too.
+import { isJsonObject, type Json, type JsonObject, setMember } from "../../../core/json.ts";
+import { objectAt, plainText, valueAt } from "../../../wdl/definitions/values.ts";
+import { findKey } from "../../../wdl/expressions/values/properties.ts";
+
+/** Makes `{"Status/Value": 1}` into `{"Status": {"Value": 1}}`. */
+export function nested(byPath: JsonObject): JsonObject {
+  const whole: JsonObject = {};
+  for (const [path, value] of Object.entries(byPath)) {
+    const [, name = path, rest] = /^([^/]+)\/(.+)$/s.exec(path) ?? [];
+    setMember(whole, name, rest === undefined ? value : merged(objectAt(whole, name), nested({ [rest]: value }), true));
+  }
+  return whole;
+}
+
+/** A column keeps the spelling that it has in `values`. */
+export function merged(values: JsonObject, changes: JsonObject, isDeep = false): JsonObject {
+  const result = { ...values };
+  for (const [name, value] of Object.entries(changes)) {
+    const joins = isDeep && isJsonObject(value);
+    setMember(result, findKey(values, name) ?? name, joins ? merged(objectAt(values, name), value, true) : value);
+  }
+  return result;
+}
+
+/** SharePoint gives a choice or a lookup as an object, and compares it by its text. */
+export function plain(value: Json | undefined): Json {
+  return (isJsonObject(value) ? (valueAt(value, "Value") ?? value) : value) ?? null;
+}
+
+/** Both systems compare ids and keys without regard to case. */
+export function folded(value: Json | undefined): string {
+  return plainText(plain(value)).toLowerCase();
+}

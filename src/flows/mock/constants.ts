@@ -1,0 +1,64 @@
+import type { Json } from "../../core/json.ts";
+import { Problem } from "../../core/problem.ts";
+import { remembered } from "../../core/remembered.ts";
+import { argumentsOf, call, expressionOf, literal } from "../../wdl/definitions/conditions.ts";
+import type { Flow } from "../../wdl/definitions/model.ts";
+import { literalText, templatesIn } from "../../wdl/definitions/templates.ts";
+import { variableNamed } from "../../wdl/definitions/variables.ts";
+import { compileExpression } from "../../wdl/expressions/compile.ts";
+import type { Expression } from "../../wdl/expressions/syntax/tree.ts";
+import { parametersOf } from "../../wdl/interpreter/run-state.ts";
+
+const VARIES = /^(?:trigger|utcNow|get\w+Time|guid|rand|action|outputs|body|item|result|workflow|variables|listCall)/i;
+
+/** The value that the expression has in every run. Undefined if there is none. */
+export function constantOf(expression: Expression | undefined, flow: Flow): Json | undefined {
+  if (!expression || expression.kind === "literal") return expression?.value;
+  const known = knownIn(flow);
+  if (!known.has(expression.source)) {
+    // One that is made from itself has none.
+    known.set(expression.source, undefined);
+    known.set(expression.source, workOut(expression, flow));
+  }
+  return known.get(expression.source);
+}
+
+const ownParameters = remembered((flow: Flow) => parametersOf(flow));
+
+const knownIn = remembered((_: Flow) => new Map<string, Json | undefined>());
+
+function workOut(expression: Expression, flow: Flow): Json | undefined {
+  const stored = storedTemplateOf(expression, flow);
+  if (typeof stored === "string") return constantOf(expressionOf(stored), flow);
+  if (stored !== undefined) return templatesIn(stored).length === 0 ? stored : undefined;
+  const folded = withConstants(expression, flow);
+  try {
+    const scope = { parameters: ownParameters(flow), triggerOutputs: {}, now: () => 0n };
+    return folded && compileExpression(folded, "flow")(scope);
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
+  }
+}
+
+/** What it reads, if that is a Compose or a variable which never changes. */
+function storedTemplateOf(expression: Expression, flow: Flow): Json | undefined {
+  const nameIn = (reader: string) => literalText(argumentsOf(expression, reader)?.[0]) ?? "";
+  const [action, variable] = [flow.action(nameIn("outputs")), variableNamed(flow)(nameIn("variables"))];
+  if (action?.type === "Compose") return action.inputs;
+  return variable?.writers.length === 0 ? variable.value : undefined;
+}
+
+/** The expression with a literal for each of its parts, if each has a constant value. */
+function withConstants(expression: Expression, flow: Flow): Expression | undefined {
+  if (expression.kind === "literal") return expression;
+  const parts =
+    expression.kind === "call" ? expression.args : [expression.root, ...expression.accessors.map(({ key }) => key)];
+  if (expression.kind === "call" && VARIES.test(expression.name)) return undefined;
+  const values = parts.map((part) => constantOf(part, flow));
+  if (!values.every((value) => value !== undefined)) return undefined;
+  if (expression.kind === "call") return { ...expression, args: values.map(literal) };
+  const [root = null, ...keys] = values;
+  const accessors = expression.accessors.map((accessor, index) => ({ ...accessor, key: literal(keys[index] ?? null) }));
+  return { ...expression, root: call("coalesce", literal(root)), accessors };
+}

@@ -1,0 +1,113 @@
+// A flow as SVG. It has no style sheet, ids or script, and takes its colours from the variables of the page around it.
+import type { Branch, Flow, Step } from "../../wdl/definitions/model.ts";
+import { type Html, html } from "./html.ts";
+import { drawIcon } from "./icons.ts";
+import { type Arrow, type Box, CARD, type Lane, type List, layOut, lengthOfArrows } from "./layout.ts";
+import type { Tone } from "./page.ts";
+
+export interface Mark {
+  tone: Tone;
+  /** A word or two. */
+  label: string;
+  /** The id of the part of the page that says more. */
+  anchor?: string;
+}
+
+type MarkOf = (step: Step) => Mark | undefined;
+
+/** Twice what the service allows. The time for a layout grows faster than the flow. */
+const MOST_STEPS = 1_000;
+const MOST_ROWS_OF_ARROWS = 2_000;
+const MARGIN = 16;
+/** A wide drawing shrinks to fit, but only so far as it stays legible. */
+const LEAST_SCALE = 0.7;
+/** No font is at hand to measure with, so widths go by an average letter. */
+const LETTER_WIDTH = 6.8;
+
+const CAPTIONS = new Map<Branch["kind"], string>([
+  ["then", "If yes"],
+  ["else", "If no"],
+  ["default", "Default"],
+]);
+
+export function drawFlow(flow: Flow, markOf: MarkOf): string {
+  const refusal = whyNotDrawn(flow);
+  if (refusal) return frame(refusal, 320, 20, html`<text y="14" fill="var(--muted)">${refusal}</text>`);
+  const list = layOut(flow.actions, flow.triggers);
+  return frame(`The steps of ${flow.name}`, list.width, list.height, drawList(list, markOf));
+}
+
+function whyNotDrawn(flow: Flow): string | undefined {
+  if (flow.triggers.length + flow.allActions.length > MOST_STEPS)
+    return `A flow of more than ${MOST_STEPS} steps is not drawn.`;
+  return lengthOfArrows(flow) > MOST_ROWS_OF_ARROWS ? "A flow with so many long arrows is not drawn." : undefined;
+}
+
+function frame(label: string, innerWidth: number, innerHeight: number, content: Html): string {
+  const [width, height] = [Math.ceil(innerWidth) + 2 * MARGIN, Math.ceil(innerHeight) + 2 * MARGIN];
+  return html`<svg xmlns="http://www.w3.org/2000/svg" role="group" aria-label="${label}" font-size="12"
+style="min-width:${Math.round(width * LEAST_SCALE)}px" width="${width}" height="${height}" viewBox="${-MARGIN} ${-MARGIN} ${width} ${height}">${content}</svg>`
+    .markup;
+}
+
+function drawList({ boxes, arrows }: List, markOf: MarkOf): Html {
+  return html`${arrows.map(drawArrow)}${boxes.map((box) => drawBox(box, markOf))}`;
+}
+
+function drawArrow({ points, label, labelAt }: Arrow): Html {
+  const bends = points.map(({ x, y }, index) => {
+    const last = points[index - 1];
+    return last ? `C${last.x} ${(last.y + y) / 2} ${x} ${(last.y + y) / 2} ${x} ${y}` : `M${x} ${y}`;
+  });
+  const dashes = label && html` stroke-dasharray="4 3"`;
+  const words =
+    label &&
+    html`<text x="${labelAt.x}" y="${labelAt.y + 4}" text-anchor="middle" font-size="11" fill="var(--muted)"
+stroke="var(--surface)" stroke-width="5" paint-order="stroke">${label}</text>`;
+  return html`<path d="${bends}m-4 -5l4 5l4 -5" fill="none" stroke="var(--muted)"${dashes}/>${words}`;
+}
+
+function drawBox({ step, x, y, width, height, lanes }: Box, markOf: MarkOf): Html {
+  const mark = markOf(step);
+  const kind = kindOf(step);
+  const isContainer = lanes.length > 0;
+  return html`<g transform="translate(${x} ${y})"><title>${step.name} (${kind})</title>
+<rect width="${width}" height="${height}" rx="${step.role === "trigger" ? CARD.height / 2 : 8}"
+fill="var(--${isContainer ? "accent" : "surface"})" fill-opacity="${isContainer ? 0.03 : 1}"
+stroke="var(--${mark?.tone ?? "edge"})" stroke-width="${mark ? 2 : 1}"/>
+<g transform="translate(8 8)">${drawIcon(step)}</g>
+<text x="44" y="19" font-weight="500" fill="var(--text)">${shorten(step.name.replaceAll("_", " "), width - 56)}</text>
+<text x="44" y="34" font-size="11" fill="var(--muted)">${shorten(kind, width - 40)}</text>
+${lanes.map((lane) => drawLane(lane, markOf))}${mark && drawMark(mark, width)}</g>`;
+}
+
+/** An operation that goes by its method and path keeps only the method, since a path can hold a secret. */
+function kindOf({ operation, writtenType }: Step): string {
+  return operation ? `${operation.connector} · ${operation.id.split(" ")[0]}` : writtenType;
+}
+
+function drawLane(lane: Lane, markOf: MarkOf): Html {
+  const caption = CAPTIONS.get(lane.branch.kind) ?? lane.branch.name;
+  const heading =
+    caption &&
+    html`<text x="${lane.width / 2}" y="-19" text-anchor="middle" font-size="11" font-weight="600"
+fill="var(--muted)">${shorten(caption, lane.width)}</text><path d="M0 -13h${lane.width}" stroke="var(--edge)"/>`;
+  return html`<g transform="translate(${lane.x} ${lane.y})">${heading}${drawList(lane, markOf)}</g>`;
+}
+
+function drawMark({ tone, label, anchor }: Mark, boxWidth: number): Html {
+  const text = shorten(label, CARD.width / 2);
+  const width = Math.round(text.length * LETTER_WIDTH) + 12;
+  const pill = html`<g transform="translate(${boxWidth + 6 - width} -9)"><rect width="${width}" height="18" rx="9"
+fill="var(--${tone})"/><text x="${width / 2}" y="13" text-anchor="middle" font-size="11" font-weight="700"
+fill="var(--surface)">${text}</text></g>`;
+  return anchor === undefined ? pill : html`<a href="#${anchor}">${pill}</a>`;
+}
+
+/** The middle goes, since steps often begin alike: "Initialize variable Total". */
+function shorten(text: string, width: number): string {
+  const [letters, room] = [[...text], Math.floor(width / LETTER_WIDTH)];
+  if (letters.length <= room) return text;
+  const half = Math.floor((room - 1) / 2);
+  return [...letters.slice(0, half), "…", ...letters.slice(-half)].join("");
+}

@@ -1,0 +1,120 @@
+// Where each step stands in a drawing. Every list of actions is laid out alone, and is then a part of its container.
+
+import { Graph, layout } from "@dagrejs/dagre";
+import type { Branch, Flow, Status, Step } from "../../wdl/definitions/model.ts";
+import { directlyBefore } from "../../wdl/definitions/order.ts";
+import { byComponent } from "../../wdl/definitions/reach.ts";
+
+export const CARD = { width: 248, height: 44 };
+const PADDING = 14;
+const CAPTION_HEIGHT = 20;
+const EMPTY_LIST = { width: 64, height: 8 };
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+interface Size {
+  width: number;
+  height: number;
+}
+
+/** A point is the top left corner, measured from that of the thing around it. */
+export interface Box extends Size, Point {
+  step: Step;
+  lanes: Lane[];
+}
+
+export interface Lane extends List, Point {
+  branch: Branch;
+}
+
+export interface List extends Size {
+  boxes: Box[];
+  arrows: Arrow[];
+}
+
+export interface Arrow {
+  /** From the foot of one box to the head of the other. */
+  points: Point[];
+  /** The statuses that it follows, unless that is success alone. */
+  label: string | undefined;
+  labelAt: Point;
+}
+
+/** Actions that wait for no other follow the `triggers`. */
+export function layOut(actions: Step[], triggers: Step[] = []): List {
+  const boxes = [...triggers, ...actions].map(boxOf);
+  if (boxes.length === 0) return { ...EMPTY_LIST, boxes, arrows: [] };
+
+  // Steps go by their number: dagre keeps its nodes in plain objects, where a name such as __proto__ would be lost.
+  const ids = new Map(boxes.map(({ step }, index) => [step, String(index)]));
+  const graph = new Graph().setGraph({ rankalign: "top", ranksep: 24, nodesep: 24, edgesep: 16 });
+  for (const [index, { width, height }] of boxes.entries()) graph.setNode(String(index), { width, height });
+  for (const action of actions) {
+    for (const { step, statuses } of causesOf(action, triggers)) {
+      const [from, to, label] = [step && ids.get(step), ids.get(action), labelOf(statuses)];
+      const room = label && { width: label.length * 6, height: 14, labelpos: "c" };
+      if (from && to && from !== to) graph.setEdge(from, to, { ...room, label });
+    }
+  }
+  layout(graph);
+
+  const arrows = graph.edges().map((edge: { v: string; w: string }): Arrow => {
+    const [from, to, { points, label, x = 0, y = 0 }] = [graph.node(edge.v), graph.node(edge.w), graph.edge(edge)];
+    const [foot, head] = [
+      { x: from.x, y: from.y + from.height / 2 },
+      { x: to.x, y: to.y - to.height / 2 },
+    ];
+    return { points: [foot, ...points.slice(1, -1), head], label, labelAt: { x, y } };
+  });
+  const placed = boxes.map((box, index) => {
+    const { x, y } = graph.node(String(index));
+    return { ...box, x: x - box.width / 2, y: y - box.height / 2 };
+  });
+  return { width: graph.graph().width, height: graph.graph().height, boxes: placed, arrows };
+}
+
+/** At most how many rows the arrows pass in all, which is what the time and memory of a layout follow. */
+export function lengthOfArrows({ triggers, allActions }: Flow): number {
+  let length = 0;
+  for (const action of allActions) {
+    const { last } = rowsOf(action);
+    if (action.runAfter.length === 0 && !action.within) length += triggers.length;
+    for (const earlier of directlyBefore(action)) length += last - rowsOf(earlier).first;
+  }
+  return length;
+}
+
+/** Actions that wait for each other in a ring may each stand in any of its rows. */
+const rowsOf = byComponent(directlyBefore, (members: Step[], below: { first: number; last: number }[]) => {
+  const first = below.reduce((row, { last }) => Math.max(row, last + 1), 0);
+  return { first, last: first + members.length - 1 };
+});
+
+function causesOf({ runAfter }: Step, triggers: Step[]): { step: Step | undefined; statuses: Status[] }[] {
+  return runAfter.length > 0 ? runAfter : triggers.map((step) => ({ step, statuses: ["Succeeded"] }));
+}
+
+function labelOf(statuses: Status[]): string | undefined {
+  const label = statuses.join(", ").replace("TimedOut", "timed out").toLowerCase();
+  return label === "succeeded" ? undefined : label;
+}
+
+/** A container has its lanes side by side, under its own card. */
+function boxOf(step: Step): Box {
+  if (step.branches.length === 0) return { step, ...CARD, x: 0, y: 0, lanes: [] };
+  const lists = step.branches.map((branch) => ({ branch, ...layOut(branch.actions) }));
+  const inner = lists.reduce((sum, list) => sum + list.width + PADDING, PADDING);
+  const width = Math.max(inner, CARD.width);
+  const y = CARD.height + PADDING + (lists.some(({ branch }) => branch.kind !== "body") ? CAPTION_HEIGHT : 0);
+
+  let x = (width - inner) / 2 + PADDING;
+  const lanes = lists.map((list) => {
+    const lane = { ...list, x, y };
+    x += list.width + PADDING;
+    return lane;
+  });
+  return { step, x: 0, y: 0, width, height: y + Math.max(...lists.map(({ height }) => height)) + PADDING, lanes };
+}

@@ -1,0 +1,84 @@
+// A run's record, cut down to what a trace shows of it.
+import { isJsonObject, type Json, writeJson } from "../../core/json.ts";
+import type { SavedFlow } from "../../wdl/definitions/saved.ts";
+import { type ActionRecord, passesOf, type RunRecord } from "../../wdl/interpreter/index.ts";
+
+const LONGEST_VALUE = 2_000;
+
+/** Of a run or an action. `Unfinished` has begun, and may yet go on. */
+export const STANDINGS = ["Succeeded", "Failed", "TimedOut", "Cancelled", "Skipped", "Unfinished"] as const;
+export type Standing = (typeof STANDINGS)[number];
+
+export interface ActionDigest {
+  name: string;
+  status: Standing;
+  durationMs: number;
+  calls: number;
+  /** For an action in a loop. The values are then those of its first pass that did not succeed, or of its last. */
+  passes: number | null;
+  /** JSON, which may be cut short. */
+  inputs: string | null;
+  outputs: string | null;
+  error: string | null;
+}
+
+export interface RunDigest {
+  id: string;
+  status: Standing;
+  actions: ActionDigest[];
+}
+
+export interface RunsDigest {
+  flow: SavedFlow;
+  /** `splitOn` can start more than are listed. */
+  count: number;
+  runs: RunDigest[];
+}
+
+/** A run that is unfinished was cancelled to get its record, so what it has not reached is left out. */
+export function digestOf({ id, status, actions }: RunRecord, isUnfinished: boolean): RunDigest {
+  const all = Object.entries(actions).map(([name, action]) => digestOfAction(name, action));
+  if (!isUnfinished) return { id, status, actions: all };
+  const reached = all.filter((action) => action.status !== "Skipped");
+  const unfinished = { status: "Unfinished", error: null } as const;
+  return {
+    id,
+    status: "Unfinished",
+    actions: reached.map((action) => (action.status === "Cancelled" ? { ...action, ...unfinished } : action)),
+  };
+}
+
+function digestOfAction(name: string, action: ActionRecord): ActionDigest {
+  const passes = passesOf(action).filter(({ status }) => status !== "Skipped");
+  const telling = passes.find(({ status }) => status !== "Succeeded") ?? passes.at(-1) ?? action;
+  return {
+    name,
+    status: telling.status,
+    durationMs: passes.reduce((sum, { startedAt, endedAt }) => sum + endedAt - startedAt, 0),
+    calls: passes.reduce((sum, { calls = 0 }) => sum + calls, 0),
+    passes: action.passes ? passes.length : null,
+    inputs: startOf(telling.inputs),
+    outputs: startOf(telling.outputs),
+    error: telling.error?.message.slice(0, LONGEST_VALUE) ?? null,
+  };
+}
+
+function startOf(value: Json | undefined): string | null {
+  if (value === undefined) return null;
+  const text = writeJson(firstPartOf(value, { left: LONGEST_VALUE }));
+  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
+}
+
+/** Its JSON begins as the value's does. Each value takes a character or more, so what is left out would not be shown. */
+function firstPartOf(value: Json, room: { left: number }): Json {
+  room.left -= typeof value === "string" ? value.length + 1 : 1;
+  if (typeof value === "string") return value.slice(0, LONGEST_VALUE + 1);
+  if (Array.isArray(value)) {
+    return value.slice(0, LONGEST_VALUE).flatMap((item) => (room.left < 0 ? [] : [firstPartOf(item, room)]));
+  }
+  if (!isJsonObject(value)) return value;
+  const keys = Object.keys(value).slice(0, LONGEST_VALUE);
+  return Object.fromEntries(
+    keys.flatMap((key) => (room.left < 0 ? [] : [[key, firstPartOf(value[key] ?? null, room)]])),
+  );
+}

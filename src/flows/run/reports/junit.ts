@@ -1,0 +1,28 @@
+import { type Html, html } from "../../report/html.ts";
+import { hasPassed, type Outcome, type Report } from "../outcome.ts";
+import { outcomeTree } from "../../../cli/run/tree.ts";
+
+/** What XML forbids and the markup's escapes leave in. */
+const NOT_XML = /[\ufffe\uffff]/g;
+
+export function junitReport(report: Report): string {
+  const { flow, outcomes } = report;
+  const totals = html`tests="${outcomes.length}" failures="${outcomes.filter((one) => !hasPassed(one)).length}" errors="0" time="${secondsOf(outcomes)}"`;
+  return html`<?xml version="1.0" encoding="UTF-8"?>
+<testsuites name="onceflow run" ${totals}>
+<testsuite name="${flow.name}" ${totals}>
+${outcomes.map((outcome) => testCase(outcome, report))}</testsuite>
+</testsuites>`.markup.replace(NOT_XML, "\ufffd");
+}
+
+function testCase(outcome: Outcome, report: Report): Html {
+  const { flow } = report;
+  const [first] = outcome.failures;
+  return html`<testcase name="${outcome.name ?? flow.name}" classname="${flow.name}" file="${flow.file}" time="${secondsOf([outcome])}">
+${first !== undefined && html`<failure message="${first}">${outcome.failures.join("\n")}</failure>\n`}<system-out>${outcomeTree(outcome, report)}</system-out>
+</testcase>\n`;
+}
+
+function secondsOf(outcomes: Outcome[]): string {
+  return (outcomes.reduce((sum, { elapsedMs }) => sum + elapsedMs, 0) / 1_000).toFixed(3);
+}

@@ -1,0 +1,27 @@
+import assert from "node:assert";
+import { z } from "zod";
+import { writeJson } from "../../core/json.ts";
+import { Payload } from "../../core/payload.ts";
+import { untried } from "../../core/probe.ts";
+import type { SourceType } from "../../core/source.ts";
+
+const settings = z.strictObject({
+  type: z.literal("api").describe("Takes events from the connector, the API, or a program that embeds Onceflow."),
+});
+
+const JSON_TYPE = "application/json";
+
+export const api: SourceType<typeof settings> = {
+  settings,
+  create: (_settings, context) => ({
+    async send({ body, sender, ...fields }) {
+      const payload = new Payload(Buffer.from(writeJson(body)), JSON_TYPE, body);
+      const [receipt] = await context.accept([
+        { payload, fields, sender, headers: { "content-type": JSON_TYPE }, queries: {} },
+      ]);
+      assert(receipt);
+      return receipt;
+    },
+    probe: async () => [untried("Whether anything sends to it. Over the API, that needs a token with the scope send.")],
+  }),
+};

@@ -1,0 +1,97 @@
+import { z } from "zod";
+import { entraSettings } from "../../clients/entra/settings.ts";
+import { objectionToName } from "../../clients/http/header-rules.ts";
+import { readUrl } from "../../clients/http/url.ts";
+import { Problem } from "../../core/problem.ts";
+import { duration, oneOrMore, rate } from "../../core/settings.ts";
+import { expression, jsonTemplate, keyExpression, template } from "../../wdl/expressions/settings.ts";
+import { changeKeys } from "../shared/changes/settings.ts";
+
+const NOT_AN_OVERLAP = "This is not an overlap. Write a duration such as 5m for times, or a whole number for numbers.";
+
+const url = z.string().transform((text, context) => {
+  try {
+    if (!text.includes("@{")) return readUrl(text.trim());
+    context.addIssue("This URL takes no expressions. Let paging or watermark set the parameters that change.");
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    context.addIssue(error.message);
+  }
+  return z.NEVER;
+});
+
+const headers = z.record(z.string(), template).transform((written, context) => {
+  for (const key of Object.keys(written)) {
+    const message = objectionToName(key.toLowerCase());
+    if (message) context.addIssue({ code: "custom", path: [key], message });
+  }
+  return new Map(Object.entries(written).map(([key, value]) => [key.toLowerCase(), value]));
+});
+
+const parameter = z.string().min(1).describe("The name of the query parameter.");
+const more = expression.optional().describe("Whether a reply says that more pages follow.");
+
+const paging = z.discriminatedUnion("type", [
+  z.strictObject({
+    type: z.literal("link").describe("Follows a link to the next page."),
+    next: expression.optional().describe("The link in a reply. By default, the Link header or @odata.nextLink."),
+  }),
+  z.strictObject({
+    type: z.literal("cursor").describe("Sends back a value from each reply."),
+    parameter,
+    next: expression.describe("The cursor in a reply. Null or empty text ends the read."),
+    more,
+  }),
+  z.strictObject({
+    type: z.literal("page").describe("Counts pages, until one is empty."),
+    parameter,
+    first: z.int().min(0).default(1).describe("The number of the first page."),
+    more,
+  }),
+  z.strictObject({
+    type: z.literal("offset").describe("Counts items, until a page is empty."),
+    parameter,
+    first: z.int().min(0).default(0).describe("The number of the first item."),
+    more,
+  }),
+  z.strictObject({ type: z.literal("none").describe("One reply holds everything, so its ETag can spare a read.") }),
+]);
+
+const watermark = z.strictObject({
+  value: expression.describe("When an item last changed, or a number that rises with every change."),
+  parameter,
+  as: expression.prefault("@variables('watermark')").describe("The parameter's value, from variables('watermark')."),
+  overlap: z
+    .union([z.int().min(1, NOT_AN_OVERLAP).transform(BigInt), duration], NOT_AN_OVERLAP)
+    .prefault("5m")
+    .describe("How far each read reaches back: a duration for times, a whole number for numbers."),
+  relist: duration.prefault("1d").describe("How often everything is read all the same."),
+});
+
+export const settings = z
+  .strictObject({
+    type: z
+      .literal("poll")
+      .describe("Reads a JSON API by the clock, and makes an event of each item that has changed."),
+    url: url.describe("The address of the list."),
+    ...changeKeys({ every: "1m", deletes: false }),
+    items: expression.prefault("@triggerBody()").describe("The list of items. triggerBody() is the reply."),
+    subject: keyExpression.describe("An item's id. triggerBody() is the item."),
+    version: expression.optional().describe("An item's version. Without one, its content is compared."),
+    ignore: oneOrMore(z.string().min(1))
+      .default([])
+      .describe("Fields, such as meta/fetchedAt, that are left out when content is compared."),
+    paging: paging.prefault({ type: "link" }).describe("How to ask for the next page."),
+    watermark: watermark.optional().describe("How to ask only for what has changed lately."),
+    body: jsonTemplate.optional().describe("A query to POST. Without it, the call is a GET."),
+    headers: headers.prefault({}).describe("More headers to send."),
+    auth: entraSettings.optional().describe("How to get a bearer token for the calls."),
+    calls: rate.optional().describe("The most calls in a period, by all the sources that poll this origin."),
+    timeout: duration.prefault("1m").describe("The time for one call, the reply's body included."),
+  })
+  .refine(({ auth, headers }) => !auth || !headers.has("authorization"), {
+    path: ["auth"],
+    error: "This sets the Authorization header, and so does headers. Remove one of them.",
+  });
+
+export type PollSettings = z.output<typeof settings>;

@@ -1,0 +1,81 @@
+import { Connection, type Dialling, loadClient } from "../client/connection.ts";
+import { Publisher } from "../client/publisher.ts";
+import { checkExchange, countMessages } from "../client/topology.ts";
+import type { Outcome } from "../../../core/job.ts";
+import { type ProbeResult, resultOf } from "../../../core/probe.ts";
+import { Problem } from "../../../core/problem.ts";
+import type { TargetContext } from "../../../core/target.ts";
+import type { Sender, Sending } from "../../shared/brokers/target/target.ts";
+import { BLOCKED, classify, neverSent } from "./classify.ts";
+import { publicationOf } from "./publication.ts";
+import type { RabbitMqTargetSettings } from "./settings.ts";
+
+/** Publishes over one connection, which it opens when a job needs it. */
+export class RabbitMqSender implements Sender {
+  readonly #settings: RabbitMqTargetSettings;
+  readonly #dialling: Dialling;
+  readonly #closing = new AbortController();
+  #connection: Connection | undefined;
+  #connecting: Promise<Connection> | undefined;
+  #idle: Publisher[] = [];
+
+  constructor(settings: RabbitMqTargetSettings, { route, clock }: TargetContext) {
+    this.#settings = settings;
+    this.#dialling = { name: `onceflow route ${route}`, clock, signal: this.#closing.signal };
+  }
+
+  async open(): Promise<void> {
+    await loadClient();
+  }
+
+  probe(signal: AbortSignal): Promise<ProbeResult[]> {
+    const { queue, exchange } = this.#settings;
+    return Connection.during(this.#settings, { ...this.#dialling, signal }, async (connection) => [
+      await resultOf(async () => {
+        if (queue) await countMessages(connection, queue);
+        if (exchange) await checkExchange(connection, exchange);
+        return queue ? `The queue ${queue} exists.` : `The exchange ${exchange} exists.`;
+      }),
+      { status: "untried", text: "Whether the user may publish there shows only when a message is sent." },
+    ]);
+  }
+
+  async send(sending: Sending): Promise<Outcome> {
+    const publication = publicationOf(sending, this.#settings);
+    const publisher = await this.#takePublisher();
+    if (!(publisher instanceof Publisher)) return publisher;
+    try {
+      sending.goingOut();
+      return classify(await publisher.publish(publication), this.#settings);
+    } finally {
+      this.#idle.push(publisher);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#connecting?.catch(() => {});
+    await this.#connection?.close();
+  }
+
+  /** Or the outcome that says why there is none. */
+  async #takePublisher(): Promise<Publisher | Outcome> {
+    try {
+      const connection = await this.#connect();
+      if (connection.isBlocked) return BLOCKED;
+      this.#idle = this.#idle.filter(({ isOpen }) => isOpen);
+      return this.#idle.pop() ?? new Publisher(await connection.channel());
+    } catch (error) {
+      if (error instanceof Problem) return neverSent(error);
+      throw error;
+    }
+  }
+
+  async #connect(): Promise<Connection> {
+    if (this.#connection?.isOpen) return this.#connection;
+    this.#connecting ??= Connection.open(this.#settings, this.#dialling)
+      .then((connection) => (this.#connection = connection))
+      .finally(() => (this.#connecting = undefined));
+    return this.#connecting;
+  }
+}

@@ -1,0 +1,9 @@
+import type { TargetType } from "../../../core/target.ts";
+import { BrokerTarget } from "../../shared/brokers/target/target.ts";
+import { BusSender } from "./sender.ts";
+import { serviceBusSettings } from "./settings.ts";
+
+export const serviceBus: TargetType<typeof serviceBusSettings> = {
+  settings: serviceBusSettings,
+  create: (settings, context) => new BrokerTarget(new BusSender(settings, context.clock), settings, context),
+};

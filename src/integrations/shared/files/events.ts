@@ -1,0 +1,81 @@
+import { hash } from "node:crypto";
+import { posix } from "node:path";
+import mime from "mime";
+import { type IncomingEvent, MAX_FIELD_LENGTH } from "../../../core/event.ts";
+import type { EventFile, Snapshot } from "../../../core/file.ts";
+import type { JsonObject } from "../../../core/json.ts";
+import { Payload } from "../../../core/payload.ts";
+import type { KnownFile } from "./known-files.ts";
+import type { Entry } from "./place.ts";
+import type { Row } from "./rows/rows.ts";
+
+export type FileEvent = IncomingEvent & { fields: { eventId: string }; file: EventFile };
+
+const JSON_TYPE = "application/json";
+
+/** `previous` is what was at the path before, so that A, B and A again are three events. */
+export function fileEvent(entry: Entry, snapshot: Snapshot | null, previous: KnownFile | undefined): FileEvent {
+  const { path, size, createdAt, actor } = entry;
+  const name = posix.basename(path);
+  const contentType = entry.contentType ?? mime.getType(name) ?? "application/octet-stream";
+  const modifiedAt = new Date(entry.modifiedAt).toISOString();
+  const change = previous ? "updated" : "created";
+  const event = describing(path, change, {
+    size,
+    hash: snapshot?.hash ?? null,
+    contentType,
+    modifiedAt,
+    createdAt: createdAt === null ? null : new Date(createdAt).toISOString(),
+    ...entry.facts,
+  });
+  const eventId = idOf(path, entry.id, entry.stamp, snapshot?.hash, previous?.eventId);
+  const occurredAt = new Date(entry.changedAt).toISOString();
+  const fields = { eventId, version: modifiedAt, actor, occurredAt, ...event.fields };
+  return { file: { path, name, contentType, snapshot }, ...event, fields };
+}
+
+export function deletionEvent({ path, size, hash, eventId }: KnownFile): IncomingEvent {
+  const event = describing(path, "deleted", { size, hash });
+  return { ...event, fields: { ...event.fields, eventId: idOf(eventId, "deleted") } };
+}
+
+export function rowEvent(fileEventId: string, { path }: EventFile, { line, payload, defect }: Row): IncomingEvent {
+  return {
+    payload,
+    headers: { "content-type": JSON_TYPE, "x-onceflow-file": path, "x-onceflow-line": String(line) },
+    queries: {},
+    fields: {
+      eventId: `${fileEventId}:${line}`,
+      type: "file.row",
+      subject: subjectOf(path),
+      correlationId: fileEventId,
+    },
+    defect: defect && `Line ${line} of ${path} cannot be read. ${defect}`,
+  };
+}
+
+/** Stands for the rows of a file that could not be read. It has no snapshot, so it can only be decided on. */
+export function unsplitEvent(fileEventId: string, file: EventFile, why: string): IncomingEvent {
+  const event = describing(file.path, "unsplit", {});
+  const fields = { ...event.fields, eventId: `${fileEventId}:unsplit`, correlationId: fileEventId };
+  return { ...event, fields, file: { ...file, snapshot: null }, defect: `${file.path} cannot be split. ${why}` };
+}
+
+function describing(path: string, change: string, facts: JsonObject): IncomingEvent {
+  const { base: name, ext } = posix.parse(path);
+  const body = { change, name, extension: ext.slice(1).toLowerCase(), path, ...facts };
+  return {
+    payload: new Payload(Buffer.from(JSON.stringify(body)), JSON_TYPE, body),
+    headers: { "content-type": JSON_TYPE },
+    queries: {},
+    fields: { type: `file.${change}`, subject: subjectOf(path) },
+  };
+}
+
+function subjectOf(path: string): string {
+  return path.length <= MAX_FIELD_LENGTH ? path : `${idOf(path)}/${posix.basename(path).slice(-255).toWellFormed()}`;
+}
+
+function idOf(...parts: unknown[]): string {
+  return hash("sha256", JSON.stringify(parts), "buffer").toString("hex", 0, 16);
+}

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { LARGEST_BODY_BYTES } from "../../core/payload.ts";
+import { duration, oneOrMore, size } from "../../core/settings.ts";
+import { expression } from "../../wdl/expressions/settings.ts";
+import { readBackSettings } from "../dataverse/source/settings.ts";
+import { addressRange } from "./allow-list.ts";
+import { authSettings } from "./auth/settings.ts";
+
+const names = oneOrMore(z.string().min(1, "This name is empty. Fill it in, or remove it."));
+
+const handshake = z.strictObject({
+  origins: names.optional().describe("The CloudEvents senders to consent to, by DNS name. Any, if left out."),
+  subscriptions: names.optional().describe("The Event Grid subscriptions to confirm, by name. Any, if left out."),
+});
+
+/** As long as a request may take. */
+const LONGEST_WAIT_MS = 120_000;
+
+const reply = z.strictObject({
+  route: z.string().describe("The route whose target gives the reply."),
+  within: duration
+    .refine((ms) => ms <= LONGEST_WAIT_MS, "This wait is too long. Make it 2m or less.")
+    .prefault("30s")
+    .describe("How long the sender waits. After that it gets 202 and a status URL."),
+});
+
+export const webhookSettings = z
+  .strictObject({
+    type: z.literal("webhook").describe("Takes events by POST at /hooks/<name>."),
+    auth: authSettings.describe("How a sender proves who it is."),
+    allow: oneOrMore(addressRange)
+      .optional()
+      .describe("The IP addresses and CIDR ranges that may send. Any, if left out."),
+    maxSize: size
+      .refine((bytes) => bytes >= 1 && bytes <= LARGEST_BODY_BYTES, "This size is out of range. Make it 1B to 100MB.")
+      .prefault("5MB")
+      .describe("The largest body accepted, up to 100MB."),
+    format: z
+      .literal("dataverse")
+      .optional()
+      .describe("Turns each of Dataverse's messages into the row that it is about."),
+    dataverse: readBackSettings
+      .optional()
+      .describe("With that format: how to read the environment's rows and changes."),
+    splitOn: expression.optional().describe("An expression that gives an array. Each item becomes an event."),
+    reply: reply.optional().describe("Keeps the sender waiting for a target's reply."),
+    handshake: handshake.prefault({}).describe("Whose requests to subscribe are agreed to."),
+  })
+  .refine(({ format, dataverse }) => format || !dataverse, {
+    path: ["dataverse"],
+    error: "This is for Dataverse's messages. Add format: dataverse, or remove it.",
+  })
+  .refine(({ format, splitOn, reply }) => !format || !(splitOn || reply), {
+    path: ["format"],
+    error: "Dataverse sends one row at a time, and reads no reply. Remove splitOn and reply.",
+  })
+  .refine((settings) => !(settings.dataverse?.reconcile && "id" in settings), {
+    path: ["id"],
+    error: "Reconciliation knows a change that came both ways by its own id for it. Remove this one.",
+  });
+
+export type WebhookSettings = z.output<typeof webhookSettings>;
+export type HandshakeSettings = z.output<typeof handshake>;

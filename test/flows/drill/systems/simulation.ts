@@ -1,0 +1,27 @@
+// Calls simulated systems directly, through the actions of a flow of the test's own.
+import { onTestFinished } from "vitest";
+import { declaredSchema, Systems, survey } from "../../../../src/flows/drill/systems/index.ts";
+import { aFlow, connector, DATAVERSE, SHAREPOINT } from "../../check/flows.ts";
+
+export const SITE = "https://contoso.sharepoint.com/sites/ops";
+
+export const dataverse = (id, parameters) => connector(DATAVERSE, id, { entityName: "cr1_orders", ...parameters });
+export const sharePoint = (id, parameters, rest) =>
+  connector(SHAREPOINT, id, { dataset: SITE, table: "Orders", ...parameters }, rest);
+
+/** `call(name, inputs)` sends the action's own inputs, with these in place of some. */
+export function simulation(definition, declared = {}) {
+  const flow = aFlow(definition);
+  const clock = { now: Date.UTC(2026, 0, 5) };
+  const surveyed = survey([flow], declaredSchema.parse(declared));
+  const systems = new Systems(surveyed, () => clock.now);
+  onTestFinished(() => systems.close());
+  async function call(name, inputs = {}) {
+    const step = flow.action(name);
+    const sent = { ...(step.operation?.parameters ?? step.inputs), ...inputs };
+    const kind = step.operation ? "connector" : "http";
+    const served = await systems.answer({ flow, step, key: name, number: 1, kind, inputs: sent });
+    return served && { ...served, status: served.reply.statusCode, body: served.reply.body };
+  }
+  return { call, clock, surveyed, systems, seed: (body, headers = {}) => systems.seed(flow, { headers, body }) };
+}

@@ -1,0 +1,76 @@
+import { writeJson } from "../../../src/core/json.ts";
+
+export const USER = "aaaaaaaa-0000-4000-8000-000000000001";
+export const KEYS = [["accountnumber"], ["sic", "numberofemployees"]];
+const WRITABLE = ["accountid", "name", "fax", "revenue", "statecode", ...KEYS.flat()];
+const LOOKUP = "primarycontactid";
+export const COLUMNS = [
+  ...WRITABLE,
+  `_${LOOKUP}_value`,
+  "_modifiedby_value",
+  "createdon",
+  "modifiedon",
+  "versionnumber",
+];
+
+export class Refusal extends Error {
+  constructor(status, code) {
+    super(code);
+    Object.assign(this, { status, code });
+  }
+}
+
+/** The state of the stand-in's table. */
+export class Accounts {
+  rows = new Map();
+  /** Past what a double can hold. */
+  version = 2n ** 53n;
+  #graves = new Map();
+  #clock;
+
+  constructor(clock) {
+    this.#clock = clock;
+  }
+
+  nextVersion() {
+    return ++this.version;
+  }
+
+  find(key) {
+    const spelling = (value) => writeJson(value ?? null).toLowerCase();
+    const matches = (row) => Object.entries(key).every(([name, value]) => spelling(row[name]) === spelling(value));
+    return [...this.rows.values()].find(matches);
+  }
+
+  /** Gives the operation, from which a message can be made. */
+  write(id, { [`${LOOKUP}@odata.bind`]: binding, ...values }, user = USER) {
+    if (!Object.keys(values).every((name) => WRITABLE.includes(name))) throw new Refusal(400, "0x80048d19");
+    const before = this.rows.get(id);
+    const modifiedon = new Date(this.#clock.now()).toISOString().replace(/\.\d+/, "");
+    const lookup = binding && { [`_${LOOKUP}_value`]: /\((.+)\)/.exec(binding)[1] };
+    const sent = { accountid: id, ...values, ...lookup, modifiedon, _modifiedby_value: user };
+    const after = { createdon: modifiedon, ...before, ...sent };
+    for (const key of KEYS.filter((columns) => columns.every((name) => after[name] != null))) {
+      const holder = this.find(Object.fromEntries(key.map((name) => [name, after[name]])));
+      if (holder && holder !== before) throw new Refusal(412, "0x80060892");
+    }
+    after.versionnumber = this.nextVersion();
+    this.rows.set(id, after);
+    this.#graves.delete(id);
+    return { name: before ? "Update" : "Create", id, user, at: this.#clock.now(), sent, before, after };
+  }
+
+  delete(id) {
+    const before = this.rows.get(id);
+    this.rows.delete(id);
+    this.#graves.set(id, { id, isGone: true, versionnumber: this.nextVersion() });
+    return { name: "Delete", id, user: USER, at: this.#clock.now(), before };
+  }
+
+  changesAfter(version, withDeletes) {
+    const changes = [...this.rows.values(), ...(withDeletes ? this.#graves.values() : [])];
+    return changes
+      .filter((row) => row.versionnumber > version)
+      .sort((a, b) => Number(a.versionnumber - b.versionnumber));
+  }
+}

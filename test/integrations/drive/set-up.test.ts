@@ -1,0 +1,80 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { Allowances } from "../../../src/core/allowance.ts";
+import { systemClock } from "../../../src/core/clock.ts";
+import { drive } from "../../../src/integrations/drive/index.ts";
+import { spawnService } from "../../support/process.ts";
+import { startSink } from "../../stand-ins/sink.ts";
+import { startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
+import { aDrive } from "./scene.ts";
+import { ADA, SITE, serveDrives } from "../../stand-ins/microsoft-365/drive-server.ts";
+
+async function probe(scene, changes) {
+  const { clock } = scene;
+  const settings = drive.settings.parse(JSON.parse(JSON.stringify(scene.configuration(changes).sources.in)));
+  const closing = new AbortController();
+  const source = drive.create(settings, { name: "in", clock, allowances: new Allowances(clock) });
+  const results = await source.probe(closing.signal).finally(() => closing.abort());
+  return results.map(({ status, text }) => `${status}: ${text}`).join("\n");
+}
+
+test("with the guide's configuration, the real command delivers a file and moves it", async () => {
+  const graph = await startGraph(systemClock, { permissions: ["Files.ReadWrite.All"] });
+  const { documents, host } = await serveDrives(graph);
+  const flow = await startSink();
+  const guide = parse(/```yaml\n(.*?)```/s.exec(readFileSync("docs/reference/drive.md", "utf8"))[1]);
+  Object.assign(guide.sources.scans, graph.settings, { site: SITE, allowOrigins: host.url, settle: "10ms" });
+  documents.write("Scans/New/a.pdf", "scanned");
+  await spawnService(guide, { env: { FLOW_URL: flow.url } });
+  await expect.poll(() => documents.paths()).toEqual(["Scans/Done/a.pdf"]);
+  expect(flow.calls.map(({ text }) => text)).toEqual(["scanned"]);
+});
+
+test.each([
+  [{ site: `${SITE}/` }, "b!docs"],
+  [{ library: "scans" }, "b!scans"],
+  [{ library: "Shared Documents" }, "b!docs"],
+  [{ library: "Shared%20Documents" }, "b!docs"],
+  [{ site: undefined, user: "Ada@contoso.test" }, "b!ada"],
+  [{ site: undefined, user: ADA }, "b!ada"],
+  [{ site: undefined, driveId: "b!scans" }, "b!scans"],
+])("%j names the drive %s", async (name, id) => {
+  const scene = await aDrive(name);
+  expect(await probe(scene)).toMatch(/^ok: .*\nuntried: There is no file/);
+  expect(scene.graph.calls.at(-1).path).toBe(`/drives/${id}/root/delta`);
+});
+
+test.each([
+  [{ site: `${SITE}2` }, "Check that site is"],
+  [{ library: "Invoices" }, 'such as "Documents", "Scans"'],
+  [{ site: undefined, user: "bob@contoso.test" }, "has opened OneDrive"],
+  [{ site: undefined, driveId: "b!none" }, "Check driveId"],
+  [{ folder: "Documents/in" }, "without the library's own name"],
+  [{ folder: "in/a" }, "has no folder"],
+  [{ allowOrigins: undefined }, "allowOrigins"],
+])("the probe says what is wrong with %j", async (changes, words) => {
+  const scene = await aDrive(changes);
+  scene.drive.write("in/a", "a");
+  expect(await probe(scene)).toMatch(new RegExp(`^failed: .*${words}`, "m"));
+});
+
+test("the probe names a missing permission, and has no effect", async () => {
+  const scene = await aDrive({ onDone: "delete" }, { permissions: [] });
+  scene.drive.write("a", "a");
+  expect(await probe(scene)).toMatch(/^failed: .*Files\.Read\.All/);
+  scene.graph.permissions.add("Files.Read.All");
+  expect(await probe(scene)).toMatch(/^ok: A file can be downloaded.$.*^untried: [^\n]*Files\.ReadWrite\.All/ms);
+  expect(new Set(scene.graph.calls.map(({ method }) => method))).toEqual(new Set(["GET"]));
+});
+
+test.each([
+  [{ site: undefined }, "exactly one of site, user and driveId"],
+  [{ user: "ada@contoso.test" }, "exactly one of site, user and driveId"],
+  [{ site: undefined, driveId: "b!docs", library: "Scans" }, "Only a site has libraries"],
+  [{ site: `${SITE}/Scans/Forms/AllItems.aspx` }, "without a library or a page"],
+  [{ folder: "in/../other" }, "not a folder of a drive"],
+  [{ folder: "in", onDone: { moveTo: "/IN/" } }, "moves files to the folder that it watches"],
+])("%j is refused at the start", async (changes, words) => {
+  await expect((await aDrive(changes)).start()).rejects.toThrow(words);
+});

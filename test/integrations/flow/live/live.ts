@@ -1,0 +1,47 @@
+// Runs flows of the tests' own against stand-ins on loopback.
+import { expect, onTestFinished } from "vitest";
+import { systemClock } from "../../../../src/core/clock.ts";
+import { checkSupported, LiveCalls, liveSettings, liveWorld } from "../../../../src/integrations/flow/live/index.ts";
+import { runFlow } from "../../../../src/wdl/interpreter/index.ts";
+import { aFlow } from "../../../flows/check/flows.ts";
+
+export const http = (inputs) => ({ type: "Http", inputs: { method: "POST", ...inputs } });
+
+/** A step through a connector, as Logic Apps writes it. */
+export function routed(connector, method, path, rest = {}) {
+  const connection = { name: `@parameters('$connections')['${connector}']['connectionId']` };
+  return { type: "ApiConnection", inputs: { host: { connection }, method, path, ...rest } };
+}
+
+export const inPath = (text) => `@{encodeURIComponent(encodeURIComponent('${text.replaceAll("'", "''")}'))}`;
+
+/** The flow's waits take no time. `sent` has what came of each call, and `of` each action's result. */
+export async function runLive(actions, written = {}, { body = null, clock = systemClock, folder = ".", ...rest } = {}) {
+  const flow = aFlow({ actions, trigger: rest.trigger }, rest.wrapping);
+  const settings = liveSettings.parse(written);
+  checkSupported([flow], settings);
+  const calls = new LiveCalls(settings, { clock, folder });
+  onTestFinished(() => calls.close());
+  await calls.open();
+
+  const sent = [];
+  const recording = {
+    async send(call, options) {
+      sent.push(await calls.send(call, options));
+      return sent.at(-1);
+    },
+  };
+  const live = liveWorld(recording, clock);
+  const sleepUntil = async (time, signal) => time - clock.now() > 86_400_000 && live.sleepUntil(time, signal);
+  const result = await runFlow(flow, { id: "run", triggerOutputs: { headers: {}, body } }, { ...live, sleepUntil });
+  const each = (read) => Object.fromEntries(result.actions.map((action) => [action.step.name, read(action)]));
+  return { status: result.status, sent, of: each((one) => one), bodies: each((one) => one.outputs?.body) };
+}
+
+/** One action that is tried once. Gives what came of its call. */
+export async function tryOnce(action, settings, options) {
+  const once = { ...action, inputs: { ...action.inputs, retryPolicy: { type: "none" } } };
+  return (await runLive({ Only: once }, settings, options)).sent.at(-1);
+}
+
+export const refused = (words) => ({ kind: "never-sent", isFinal: true, message: expect.stringContaining(words) });

@@ -1,0 +1,115 @@
+import { expect, test } from "vitest";
+import { systemClock } from "../../../../src/core/clock.ts";
+import { connector } from "../../../flows/check/flows.ts";
+import { json, startGraph } from "../../../stand-ins/microsoft-365/graph-server.ts";
+import { startSink } from "../../../stand-ins/sink.ts";
+import { refused, routed, runLive, tryOnce } from "./live.ts";
+
+const ROBOT = "robot@contoso.test";
+const to = (...addresses) => addresses.map((address) => ({ emailAddress: { address } }));
+
+async function start() {
+  const graph = await startGraph(systemClock, {
+    permissions: ["Mail.Send", "User.Read.All", "GroupMember.ReadWrite.All"],
+  });
+  graph.route("POST", /^\/users\/robot@contoso.test\/sendMail$/, ["Mail.Send"], () => 202);
+  graph.route("GET", /^\/users\/([^/]+)(\/manager|\/directReports)?$/, ["User.Read.All"], (_, id, link = "") =>
+    json({ id: id + link }),
+  );
+  graph.route("POST", /^\/groups\/g1\/members\/\$ref$/, ["GroupMember.ReadWrite.All"], () => 204);
+  const connection = { type: "graph", user: ROBOT, ...graph.settings };
+  return {
+    graph,
+    settings: { connections: { office365: connection, office365users: connection, office365groups: connection } },
+  };
+}
+
+test("mail is sent from the connection's mailbox, in both forms", async () => {
+  const { graph, settings } = await start();
+  const Attachments = [
+    { Name: "a.bin", ContentBytes: "@base64ToBinary('AP8=')" },
+    { Name: "b", ContentBytes: "AP8=" },
+  ];
+  const mail = {
+    To: "a@x.test; Bo <b@x.test>;",
+    Subject: "Hi",
+    Body: "<p>1</p>",
+    From: "c@x.test",
+    Importance: "High",
+    Attachments,
+  };
+  const parameters = Object.fromEntries(Object.entries(mail).map(([key, value]) => [`emailMessage/${key}`, value]));
+  const actions = {
+    New: connector("office365", "SendEmailV2", parameters),
+    Old: routed("office365", "post", "/v2/Mail", { body: mail }),
+  };
+  expect((await runLive(actions, settings)).of.Old.outputs).toMatchObject({ statusCode: 200, body: null });
+  expect(graph.calls[0].json.message).toMatchObject({
+    ...{ subject: "Hi", body: { contentType: "html", content: "<p>1</p>" }, importance: "high" },
+    ...{ toRecipients: to("a@x.test", "b@x.test"), from: to("c@x.test")[0] },
+    attachments: [{ name: "a.bin", contentBytes: "AP8=" }, { contentBytes: "AP8=" }],
+  });
+  expect(graph.calls[1].json).toEqual(graph.calls[0].json);
+});
+
+test("people are looked up and added to a group, and /me is the connection's user", async () => {
+  const { graph, settings } = await start();
+  const actions = {
+    Me: connector("office365users", "MyProfile_V2"),
+    Guest: connector("office365users", "UserProfile_V2", { id: "a#EXT#@x.test" }),
+    Boss: routed("office365users", "get", "/codeless/v1.0/users/ada/manager"),
+    Own: connector("office365groups", "HttpRequest", { Uri: `${graph.url}/v1.0/me/manager`, Method: "GET" }),
+    Add: connector("office365groups", "AddMemberToGroup", { groupId: "g1", userUpn: "ada" }),
+  };
+  const { bodies, status } = await runLive(actions, settings);
+  expect(Object.values(bodies).map((body) => body?.id)).toEqual([
+    ROBOT,
+    "a#EXT#@x.test",
+    "ada/manager",
+    `${ROBOT}/manager`,
+    undefined,
+  ]);
+  expect([status, graph.calls.at(-1).json]).toEqual([
+    "Succeeded",
+    { "@odata.id": `${graph.url}/v1.0/directoryObjects/ada` },
+  ]);
+});
+
+test("Graph's token goes nowhere else", async () => {
+  const { settings } = await start();
+  const other = await startSink();
+  const sent = await tryOnce(connector("office365", "HttpRequest", { Uri: other.url }), settings);
+  expect([sent, other.calls]).toEqual([refused("bound"), []]);
+});
+
+test("Teams gets a card at its recipient's webhook, and at no other", async () => {
+  const hook = await startSink(() => 202);
+  const webhooks = { "19:ops": `${hook.url}/ops?sig=a%2F`, "Ada@x.test": `${hook.url}/ada` };
+  const settings = { connections: { teams: { type: "teams", webhooks } } };
+  const card = { type: "AdaptiveCard", body: [] };
+  const html = '<p>A &amp; <b>B</b>&nbsp;<br><a href="https://x.test">C</a></p>';
+  const post = (recipient, messageBody) =>
+    connector("teams", "PostCardToConversation", { body: { recipient, messageBody } });
+  const path = "/beta/teams/conversation/message/poster/Flow bot/location/Channel";
+  const actions = {
+    Text: routed("teams", "post", path, {
+      body: { recipient: { groupId: "g", channelId: "19:ops" }, messageBody: html },
+    }),
+    Card: post("ada@x.test;", JSON.stringify(card)),
+    Older: routed("teams", "post", "/v3/beta/teams/g/channels/19:ops/messages", {
+      body: { subject: "S", body: { content: "<i>x" } },
+    }),
+    Note: connector("teams", "PostUserNotification", {
+      PostNotificationRequest: { recipient: { to: "ada@x.test" }, messageBody: "y" },
+    }),
+  };
+  expect((await runLive(actions, settings)).status).toBe("Succeeded");
+  expect(await tryOnce(post("bo@x.test", card), settings)).toEqual(refused("no webhook"));
+  expect(await tryOnce(post("ada@x.test", "{ broken"), settings)).toEqual(refused("Adaptive Card"));
+  expect(hook.calls.map(({ url, text }) => [url, JSON.parse(text).attachments[0].content])).toMatchObject([
+    ["/ops?sig=a%2F", { body: [{ text: "A & **B**\n\n[C](https://x.test)" }] }],
+    ["/ada", card],
+    ["/ops?sig=a%2F", { body: [{ text: expect.stringMatching(/^\*\*S\*\*\n\n_?x_?$/) }] }],
+    ["/ada", { body: [{ text: "y" }] }],
+  ]);
+});

@@ -1,0 +1,21 @@
+import { runScene } from "../../e2e/flow-calls/scene.ts";
+
+function pulledRoute(route = {}) {
+  return {
+    sources: { in: { type: "webhook", auth: { type: "none" } } },
+    routes: { out: { source: "in", ...route, target: { type: "pull", lock: "5s", ...route.target } } },
+  };
+}
+
+/** Adds a consumer's calls to a running scene. */
+export function withConsumer(scene) {
+  return {
+    ...scene,
+    receive: async (request = {}) => (await scene.api("/pull/receive", { route: "out", ...request })).body.items,
+    tell: (call, { lockToken }, fields = {}) => scene.api(`/pull/${call}`, { lockToken, ...fields }),
+  };
+}
+
+export async function runPulled(route, options) {
+  return withConsumer(await runScene(pulledRoute(route), options));
+}

@@ -1,0 +1,83 @@
+import { execFileSync } from "node:child_process";
+import { hash } from "node:crypto";
+import { mkdirSync, readdirSync } from "node:fs";
+import { join, relative } from "node:path";
+import { expect } from "vitest";
+import { TestClock } from "../../../support/clock.ts";
+import { temporaryFolder } from "../../../support/folder.ts";
+import { runService } from "../../../support/service.ts";
+import { startSink } from "../../../stand-ins/sink.ts";
+
+export const sha256 = (content) => hash("sha256", content);
+
+/** An answer that the target gives once the test lets it go. */
+export function held(status = 200) {
+  let release;
+  const promise = new Promise((resolve) => {
+    release = () => resolve(status);
+  });
+  return { promise, release };
+}
+
+export function inboxConfiguration(url, source = {}, route = {}) {
+  const target = { type: "http", url, body: "@triggerBody()", ...route.target };
+  return {
+    snapshots: { type: "folder", path: "./snapshots" },
+    sources: { in: { type: "folder", path: "./inbox", ...source } },
+    routes: { out: { source: "in", timeout: "1h", deadline: "10h", ...route, target } },
+  };
+}
+
+export function filesIn(folder) {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return entries.map(({ parentPath, name }) => relative(folder, join(parentPath, name))).sort();
+}
+
+/** In place of the short `settle` that the tests of other things than readiness have. */
+export const BY_DEFAULT = { settle: undefined };
+
+/** A folder source on a test clock, whose events' descriptions go to a sink. Files are written by other programs. */
+export async function anInbox(source = {}, { route, place, before, answer } = {}) {
+  const folder = temporaryFolder();
+  const path = join(folder, "inbox");
+  const clock = new TestClock(Date.now());
+  const sink = await startSink(answer);
+  const sh = (script) => execFileSync("sh", ["-ec", script], { cwd: path });
+  mkdirSync(path);
+  if (before) sh(before);
+
+  let sentinels = 0;
+  const inbox = {
+    ...{ folder, path, clock, sink, sh },
+    async start(changes) {
+      await inbox.service?.stop();
+      inbox.service = await runService(inboxConfiguration(sink.url, { settle: "2s", ...source, ...changes }, route), {
+        ...place,
+        folder,
+        clock,
+      });
+    },
+    /** Like `expect.poll`, while time passes. */
+    inTime: (read) => expect.poll(() => clock.advance(500) ?? read()),
+    bodies: () => sink.calls.map(({ text }) => JSON.parse(text)).filter(({ name }) => !name.startsWith("sentinel")),
+    changes: () => inbox.bodies().map(({ change, path }) => `${change} ${path}`),
+    counts: async () => (await inbox.service.api("/overview")).body.sources[0].watch.files,
+    list: (kind = "") => inbox.service.list(`/files${kind && "/"}${kind}`, { source: "in" }),
+    concerns: async () =>
+      (await inbox.service.api("/overview")).body.concerns
+        .filter(({ source }) => source)
+        .map(({ text }) => text)
+        .join("\n"),
+    /** Lets two later files through, one after the other. Whatever was going to happen has happened by then. */
+    async calm(sentinel = (name) => `echo ${name} > ${name}.csv`) {
+      for (const name of [`sentinel${++sentinels}`, `sentinel${++sentinels}`]) {
+        sh(sentinel(name));
+        await inbox.inTime(() => sink.calls.some(({ text }) => text.includes(`"${name}.`))).toBe(true);
+      }
+      await inbox.service.idle();
+    },
+    files: (name = "inbox") => filesIn(join(folder, name)).filter((file) => !/^(sentinel|.onceflow-)/.test(file)),
+  };
+  await inbox.start();
+  return inbox;
+}

@@ -1,0 +1,49 @@
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { sourceTypes } from "../../../src/integrations/sources.ts";
+import { aHook } from "./hook.ts";
+
+const { settings } = sourceTypes.webhook;
+const jwt = { type: "jwt", issuer: "i", audience: "a", claims: { appid: "a" } };
+
+test.each([
+  [{ auth: undefined }, "auth", "{ type: none }"],
+  [{ auth: "none" }, "auth", "{ type: ... }"],
+  [{ auth: { type: "gitlab" } }, "auth.type", "github, stripe"],
+  [{ auth: { type: "github" } }, "auth.secrets", "list of secrets"],
+  [{ auth: { type: "github", secrets: [] } }, "auth.secrets", "list is empty"],
+  [{ auth: { type: "github", secrets: ["good", " "] } }, "auth.secrets.1", "secret is empty"],
+  [{ auth: { type: "svix", secrets: [""] } }, "auth.secrets.0", "secret is empty"],
+  [{ auth: { type: "svix", secrets: ["whsec_"] } }, "auth.secrets.0", "not base64"],
+  [{ auth: { type: "token", secrets: [1234] } }, "auth.secrets.0", "in quotes"],
+  [{ auth: { type: "hmac", secrets: ["s"], header: "X-Seal:" } }, "auth.header", "no colon"],
+  [{ auth: { ...jwt, keySet: "http://issuer.test/keys" } }, "auth.keySet", "https"],
+  [{ auth: { ...jwt, keySet: "https://issuer.test/keys", claims: undefined } }, "auth.claims", "Name the sender"],
+  [{ auth: { ...jwt, keySet: "https://issuer.test/keys", claims: {} } }, "auth.claims", "Name the sender"],
+  [{ auth: { ...jwt, keySet: "keys" } }, "auth.keySet", "https"],
+  [{ allow: ["10.0.0.0/33"] }, "allow.0", "not an IP address"],
+  [{ allow: ["::1", "example.test"] }, "allow.1", "not an IP address"],
+  [{ maxSize: "101MB" }, "maxSize", "100MB"],
+])("%j is one error at %s", (given, path, message) => {
+  const { error } = settings.safeParse({ type: "webhook", auth: { type: "none" }, ...given });
+
+  expect(error.issues.map((issue) => [issue.path.join("."), issue.message])).toEqual([
+    [path, expect.stringContaining(message)],
+  ]);
+});
+
+test("a body may be 5MB unless maxSize says otherwise", () => {
+  expect(aHook().hook.maxBodyBytes).toBe(5 * 2 ** 20);
+  expect(aHook({ maxSize: "64KB" }).hook.maxBodyBytes).toBe(65_536);
+});
+
+test("an editor can explain every key", () => {
+  const undescribed = (schema) => [
+    ...Object.entries(schema.properties ?? {}).flatMap(([key, value]) =>
+      value.description ? undescribed(value) : key,
+    ),
+    ...(schema.oneOf ?? []).flatMap(undescribed),
+  ];
+
+  expect(undescribed(z.toJSONSchema(settings, { io: "input" }))).toEqual([]);
+});
