@@ -3,7 +3,11 @@ import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
 
 /** These replace a module, which would stay replaced for the files that follow them in a worker. */
-const ISOLATED = ["test/runtime/drill/planted.test.ts", "test/integrations/shared/files/cut-short.test.ts", "test/integrations/folder/target.test.ts"];
+const ISOLATED = [
+  "test/runtime/drill/planted.test.ts",
+  "test/integrations/shared/files/cut-short.test.ts",
+  "test/integrations/folder/target.test.ts",
+];
 
 /** Short files with long tests. Vitest goes by size, and would leave one of them running alone at the end. */
 const SLOW = /test\/(?:e2e\/faults\/|simulation|.*kills)/;

@@ -3,8 +3,8 @@
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { Problem } from "../dist/core/problem.js";
-import { importFlows } from "../dist/wdl/import/index.js";
 import { runMocked } from "../dist/flows/mock/index.js";
+import { importFlows } from "../dist/wdl/import/index.js";
 
 const LEAST = { judged: 0.95, succeeded: 0.85 };
 

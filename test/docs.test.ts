@@ -5,11 +5,11 @@ import { promisify } from "node:util";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { loadConfiguration } from "../src/runtime/configuration/load.ts";
+import { startSink } from "./stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "./support/client.ts";
 import { temporaryFolder } from "./support/folder.ts";
 import { CLI, spawnService } from "./support/process.ts";
 import { writeConfiguration } from "./support/service.ts";
-import { startSink } from "./stand-ins/sink.ts";
 
 const pagesIn = (folder) =>
   readdirSync(folder, { recursive: true }).flatMap((name) => (name.endsWith(".md") ? [join(folder, name)] : []));

@@ -6,7 +6,7 @@ const QUEUE = "orders";
 /** The default pace spares a tenant, and would make a run last minutes. */
 const UNTHROTTLED = { limit: 10_000, per: "1s" };
 
-const rabbitMq = await importFromTests("brokers/rabbitmq-node.ts");
+const rabbitMq = await importFromTests("stand-ins/rabbitmq-node.ts");
 export const NO_RABBITMQ = rabbitMq.findRabbitMq() ? undefined : "RabbitMQ is not installed";
 
 /** Gives the `settings` that name an empty queue, and a `channel` to it. */
@@ -22,23 +22,23 @@ export async function startQueue() {
 }
 
 export async function startServiceBus() {
-  const { startBus } = await importFromTests("brokers/service-bus/broker.ts");
+  const { startBus } = await importFromTests("stand-ins/service-bus/broker.ts");
   const bus = await startBus({ [QUEUE]: {} });
   return { queue: bus.entity(QUEUE), settings: { type: "service-bus", namespace: bus.namespace(), queue: QUEUE } };
 }
 
 export async function startContainer() {
-  const { startAzurite, aContainer } = await importFromTests("files/blob/azurite.ts");
+  const { startAzurite, aContainer } = await importFromTests("stand-ins/azurite.ts");
   afterRun(await startAzurite());
   return aContainer();
 }
 
 export async function startDataverse() {
-  return (await importFromTests("dataverse/stand-in.ts")).startDataverse(Date);
+  return (await importFromTests("stand-ins/dataverse.ts")).startDataverse(Date);
 }
 
 export async function startGraph(permission) {
-  const standIn = await importFromTests("microsoft/graph-server.ts");
+  const standIn = await importFromTests("stand-ins/microsoft-365/graph-server.ts");
   const graph = await standIn.startGraph(Date, { permissions: [permission] });
   return { graph, settings: { ...graph.settings, calls: UNTHROTTLED, notices: false } };
 }

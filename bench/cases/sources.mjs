@@ -56,7 +56,7 @@ async function dataverse({ sink }) {
 
 async function drive({ sink }) {
   const { graph, settings } = await startGraph("Files.Read.All");
-  const { SITE, serveDrives } = await importFromTests("microsoft/drive/server.ts");
+  const { SITE, serveDrives } = await importFromTests("stand-ins/microsoft-365/drive-server.ts");
   const { documents, host } = await serveDrives(graph);
   const source = { type: "drive", ...settings, ...READ_ALL, site: SITE, allowOrigins: host.url, settle: "200ms" };
   return feeding(source, sink, (number) => documents.write(`${number}.json`, bodyOf(number)));
@@ -64,14 +64,14 @@ async function drive({ sink }) {
 
 async function mailbox({ sink }) {
   const { graph, settings } = await startGraph("Mail.Read");
-  const { USER, serveMailbox } = await importFromTests("microsoft/mailbox-server.ts");
+  const { USER, serveMailbox } = await importFromTests("stand-ins/microsoft-365/mailbox-server.ts");
   const { receive } = serveMailbox(graph);
   const source = { type: "mailbox", ...settings, ...READ_ALL, user: USER };
   return feeding(source, sink, (number) => receive(`mail-${number}`, { subject: bodyOf(number) }));
 }
 
 async function poll({ sink }) {
-  const { startSink } = await importFromTests("support/sink.ts");
+  const { startSink } = await importFromTests("stand-ins/sink.ts");
   const items = [];
   const { url } = await startSink(() => ({ status: 200, body: `[${items.join()}]` }));
   const source = { type: "poll", url, ...READ_ALL, subject: "@triggerBody()['number']" };
@@ -103,8 +103,8 @@ async function serviceBus({ sink }) {
 
 async function sharePointList({ sink }) {
   const { graph, settings } = await startGraph("Sites.Read.All");
-  const site = (await importFromTests("microsoft/site.ts")).aSite(Date);
-  const { url } = (await importFromTests("microsoft/list-in-graph.ts")).serveSite(graph, site);
+  const site = (await importFromTests("stand-ins/microsoft-365/site.ts")).aSite(Date);
+  const { url } = (await importFromTests("stand-ins/microsoft-365/list-in-graph.ts")).serveSite(graph, site);
   const source = { type: "sharepoint-list", ...settings, ...READ_ALL, site: url, list: site.orders.title };
   return feeding(source, sink, (number) => site.orders.add({ Title: bodyOf(number) }));
 }

@@ -99,7 +99,7 @@ function reprocessing(size) {
         await untilJobs(service, count, "dead-lettered");
       },
       async provoke(service) {
-        const decided = await service.post("/dead-letters/reprocess", { filter: { route: ROUTE }, reason: "Mended" });
+        const decided = await service.post("/dead-letters/reprocess", { filter: { route: ROUTE }, reason: "Fixed" });
         if (decided.count !== count) throw new Error(`Only ${decided.count} of ${count} were reprocessed.`);
       },
     };

@@ -1,9 +1,9 @@
 import { systemClock } from "../core/clock.ts";
 import type { ProbeResult } from "../core/probe.ts";
 import { Problem } from "../core/problem.ts";
+import { suggest } from "../core/spelling.ts";
 import { count } from "../core/words.ts";
 import { loadConfiguration } from "../runtime/configuration/load.ts";
-import { suggest } from "../core/spelling.ts";
 import { type Check, type Checked, type Part, runCheck } from "../runtime/doctor/check.ts";
 import { checksOf } from "../runtime/doctor/checks.ts";
 import { EXIT, print, printJson, printNote } from "./output.ts";

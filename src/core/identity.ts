@@ -33,7 +33,7 @@ export type Resemblance = "reusedId" | "sameContent" | "correction";
 
 /** The earlier events that a new one may repeat, inside their windows. */
 export interface Lookalikes<Event> {
-  /** The latest, if a trusted id has had corrections: a sender that waits must not hear of a refusal that was mended. */
+  /** The latest, if a trusted id has had corrections: a sender that waits must not hear of a refusal that was fixed. */
   withId: Event | undefined;
   /** It has the same id too, if the new one has an id. */
   withContent: Event | undefined;

@@ -3,7 +3,7 @@ import { Problem } from "./problem.ts";
 /** What a try at a source, a target or a channel has shown. `untried` is for what cannot be tried without an effect. */
 export interface ProbeResult {
   status: "ok" | "untried" | "warning" | "failed";
-  /** In whole sentences, with no secret and no part of a payload. Where something is wrong, it says how to mend it. */
+  /** In whole sentences, with no secret and no part of a payload. Where something is wrong, it says how to fix it. */
   text: string;
 }
 

@@ -1,4 +1,4 @@
-// The kinds of value that recur in the configuration. A message here says what is wrong and then how to mend it;
+// The kinds of value that recur in the configuration. A message here says what is wrong and then how to fix it;
 // the loader adds the place. It never repeats the value, which may have come from a secret.
 import { z } from "zod";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "./time-units.ts";

@@ -9,7 +9,7 @@ export function nearSpelling(word: string, known: readonly string[]): string | u
   return nearest?.candidate;
 }
 
-/** A mend for a word that is not among the known ones. */
+/** A fix for a word that is not among the known ones. */
 export function suggest(word: string, known: readonly string[]): string {
   if (known.length === 0) return "Add it to the configuration.";
   const near = nearSpelling(word, known);

@@ -8,7 +8,7 @@ const reason = z.enum(["attempts-exhausted", "deadline", "expired", "rejected"],
   error: ({ input }) =>
     input === "outcome-unknown"
       ? "Such a call may have taken effect, so only a person can send it again. Remove this reason."
-      : "No rule can mend this. Use attempts-exhausted, deadline, expired or rejected.",
+      : "No rule can fix this. Use attempts-exhausted, deadline, expired or rejected.",
 });
 
 export const reprocessRule = z

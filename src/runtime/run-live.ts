@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { dirname } from "node:path";
+import { UsageProblem } from "../cli/usage.ts";
 import { originPattern } from "../clients/http/origins.ts";
 import { systemClock } from "../core/clock.ts";
 import { Problem } from "../core/problem.ts";
-import { checkSettings } from "./configuration/check.ts";
-import { readText } from "./configuration/read-text.ts";
-import { YamlFile } from "./configuration/yaml-file.ts";
+import type { Chosen } from "../flows/run/choose.ts";
+import type { Played } from "../flows/run/outcome.ts";
+import { type Given, playFirings } from "../flows/run/play.ts";
 import {
   checkSupported,
   LiveCalls,
@@ -15,10 +16,9 @@ import {
 } from "../integrations/flow/live/index.ts";
 import type { Flow } from "../wdl/definitions/model.ts";
 import { runFlow } from "../wdl/interpreter/index.ts";
-import { UsageProblem } from "../cli/usage.ts";
-import type { Chosen } from "../flows/run/choose.ts";
-import type { Played } from "../flows/run/outcome.ts";
-import { type Given, playFirings } from "../flows/run/play.ts";
+import { checkSettings } from "./configuration/check.ts";
+import { readText } from "./configuration/read-text.ts";
+import { YamlFile } from "./configuration/yaml-file.ts";
 
 export interface LiveOptions {
   connections?: string;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { oneRoute, runService } from "../support/service.ts";
 import { startSink } from "../stand-ins/sink.ts";
+import { oneRoute, runService } from "../support/service.ts";
 
 const run = async (options) => runService(oneRoute(await startSink()), options);
 

@@ -1,8 +1,8 @@
 import Fastify from "fastify";
 import { expect, test } from "vitest";
 import { requireToken } from "../../src/api/access/sign-in.ts";
-import { oneRoute, runService } from "../support/service.ts";
 import { startSink } from "../stand-ins/sink.ts";
+import { oneRoute, runService } from "../support/service.ts";
 
 const SCOPES = ["read", "operate", "ledger", "consume", "send", "admin"];
 const READERS = ["read", "operate", "admin"];

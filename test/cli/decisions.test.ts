@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
+import { startSink } from "../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../support/client.ts";
 import { CLI } from "../support/process.ts";
 import { oneRoute, runService } from "../support/service.ts";
-import { startSink } from "../stand-ins/sink.ts";
 import { onceflow } from "./run.ts";
 
 const saying = (text) => expect.stringContaining(text);

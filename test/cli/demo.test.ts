@@ -4,8 +4,8 @@ import { readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
-import { temporaryFolder } from "../support/folder.ts";
 import { startSink } from "../stand-ins/sink.ts";
+import { temporaryFolder } from "../support/folder.ts";
 
 const DEMO = fileURLToPath(new URL("../../examples/demo/start.mjs", import.meta.url));
 

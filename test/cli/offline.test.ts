@@ -30,7 +30,7 @@ describe("init", () => {
 describe("a configuration with a mistake", () => {
   const files = { "onceflow.yaml": yamlWith({ route: ["concurency: 5"] }) };
 
-  test.each(["validate", "serve"])("stops %s with its place and mend, and no stack trace", async (command) => {
+  test.each(["validate", "serve"])("stops %s with its place and fix, and no stack trace", async (command) => {
     expect(await onceflow([command], { cwd: folderWith(files) })).toEqual({
       code: 1,
       stdout: "",

@@ -1,11 +1,11 @@
 import { mkdirSync, readFileSync, rmdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { startSink } from "../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../support/client.ts";
 import { temporaryFolder } from "../support/folder.ts";
 import { spawnService } from "../support/process.ts";
 import { oneRoute, runService } from "../support/service.ts";
-import { startSink } from "../stand-ins/sink.ts";
 import { onceflow } from "./run.ts";
 
 const saying = (text) => expect.stringContaining(text);
@@ -98,9 +98,9 @@ describe("dead letters", () => {
 
     writeFileSync(file, '{"total": 9007199254740993}');
     sink.answer = () => 200;
-    expect(await run("dead-letters reprocess 1 --body fixed.json --pace 5 --reason Mended")).toMatchObject({ code: 0 });
+    expect(await run("dead-letters reprocess 1 --body fixed.json --pace 5 --reason Fixed")).toMatchObject({ code: 0 });
     await expect.poll(() => sink.calls[1]?.text).toBe('{"total": 9007199254740993}');
-    expect((await run("audit")).stdout).toMatch(/reprocess +1 +0 .*Mended/);
+    expect((await run("audit")).stdout).toMatch(/reprocess +1 +0 .*Fixed/);
   });
 
   test("a dry run changes nothing, and a decision that falls short exits with 1", async () => {

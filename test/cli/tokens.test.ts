@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { startSink } from "../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../support/client.ts";
 import { oneRoute, runService } from "../support/service.ts";
-import { startSink } from "../stand-ins/sink.ts";
 import { onceflow } from "./run.ts";
 
 const saying = (text) => expect.stringContaining(text);

@@ -11,8 +11,8 @@ import { sharedByPath } from "../../src/clients/disk/shared-calls.ts";
 import { FolderSnapshots } from "../../src/clients/disk/snapshots.ts";
 import { systemCause } from "../../src/core/system-error.ts";
 import { FolderPlace } from "../../src/integrations/folder/source/place.ts";
-import { temporaryFolder } from "../support/folder.ts";
 import { sha256 } from "../integrations/shared/files/inbox.ts";
+import { temporaryFolder } from "../support/folder.ts";
 
 test("a call that fails gives the system's error, and spoils no other call of its batch", async () => {
   const [disk, folder] = [new Disk(), temporaryFolder()];

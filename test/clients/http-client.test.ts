@@ -5,8 +5,8 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { causeOf } from "../../src/clients/http/cause.ts";
 import { HttpClient } from "../../src/clients/http/client.ts";
 import { MAX_REPLY_BYTES } from "../../src/clients/http/exchange.ts";
-import { TestClock } from "../support/clock.ts";
 import { httpServer, stoppedServer, tcpServer } from "../stand-ins/raw-servers.ts";
+import { TestClock } from "../support/clock.ts";
 
 function aClient() {
   const clock = new TestClock();

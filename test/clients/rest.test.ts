@@ -4,8 +4,8 @@ import { RestClient } from "../../src/clients/rest/client.ts";
 import { readODataPage } from "../../src/clients/rest/odata.ts";
 import { Allowance } from "../../src/core/allowance.ts";
 import { testSignal } from "../stand-ins/polled-api.ts";
-import { TestClock } from "../support/clock.ts";
 import { startSink } from "../stand-ins/sink.ts";
+import { TestClock } from "../support/clock.ts";
 
 const TIMEOUT_MS = 86_400_000;
 

@@ -211,7 +211,7 @@ describe.skipIf(!hasPostgres)("the migration of a PostgreSQL store that is share
     expect(await valuesIn(place, "select last_event, last_job from queue_head")).toEqual(["500 700"]);
   });
 
-  test("stops at a view that somebody has made on the old tables, names the mend and changes nothing", async () => {
+  test("stops at a view that somebody has made on the old tables, names the fix and changes nothing", async () => {
     const place = await formerStore("PostgreSQL", "create view report as select state from jobs");
     const before = await definitionsIn(place);
     await expect(migrate(place)).rejects.toThrow("Drop it, and make it again afterwards");

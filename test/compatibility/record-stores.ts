@@ -6,10 +6,10 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { JOB_STATES } from "../../src/core/job.ts";
 import { FORMAT as NUMBER } from "../../src/store/schema/index.ts";
+import { startSink } from "../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../support/client.ts";
 import { TestClock } from "../support/clock.ts";
 import { newSchemaUrl } from "../support/postgres.ts";
-import { startSink } from "../stand-ins/sink.ts";
 import { dumpPostgres, dumpSqlite, emptyTablesIn } from "./dumps.ts";
 import { answersAt, HOUR, install, runInstalled, STORES } from "./installation.ts";
 

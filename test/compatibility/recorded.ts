@@ -7,9 +7,9 @@ import { FolderSnapshots } from "../../src/clients/disk/snapshots.ts";
 import { restore } from "../../src/store/backup/restore.ts";
 import { readSeal, sealed } from "../../src/store/backup/seal.ts";
 import { databaseFile } from "../../src/store/sqlite/data-folder.ts";
+import { startSink } from "../stand-ins/sink.ts";
 import { TestClock } from "../support/clock.ts";
 import { hasPostgres, newSchemaUrl } from "../support/postgres.ts";
-import { startSink } from "../stand-ins/sink.ts";
 import { changeSqlite, loadPostgres } from "./dumps.ts";
 import { install, runInstalled, STORES } from "./installation.ts";
 

@@ -2,13 +2,13 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ALL_RULES } from "../../src/flows/check/catalogue.ts";
 import { createProgram } from "../../src/cli/program.ts";
+import { ALL_RULES } from "../../src/flows/check/catalogue.ts";
 import { editorSchema } from "../../src/runtime/configuration/editor-schema.ts";
 import { FAMILIES } from "../../src/wdl/expressions/functions/registry.ts";
+import { startSink } from "../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../support/client.ts";
 import { oneRoute, runService } from "../support/service.ts";
-import { startSink } from "../stand-ins/sink.ts";
 
 const read = (path) => readFileSync(path, "utf8");
 

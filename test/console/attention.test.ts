@@ -1,7 +1,7 @@
 import { describe, expect, inject, test } from "vitest";
+import { startSink } from "../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../support/client.ts";
 import { oneRoute, runService } from "../support/service.ts";
-import { startSink } from "../stand-ins/sink.ts";
 import { carryOut, follow, press, signInWith, textOf, useBrowser } from "./browser.ts";
 
 async function withChannel(route) {

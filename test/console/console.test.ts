@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, inject, test } from "vitest";
 import { runInbox } from "../integrations/shared/files/upkeep/scene.ts";
+import { startOidcProvider } from "../stand-ins/oidc-provider.ts";
+import { startSink } from "../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../support/client.ts";
 import { TestClock } from "../support/clock.ts";
-import { startOidcProvider } from "../stand-ins/oidc-provider.ts";
 import { oneRoute, runService } from "../support/service.ts";
-import { startSink } from "../stand-ins/sink.ts";
 import { carryOut, follow, press, signInWith, textOf, useBrowser } from "./browser.ts";
 
 const INVOICE =
@@ -26,7 +26,7 @@ async function withDeadLetters(count, { status = 422, more = {}, ...options } = 
 describe.skipIf(!inject("programs").chromium)("the console in a browser", () => {
   const open = useBrowser();
 
-  test("“invoice 4711 never arrived” is found, traced, mended and on record", async () => {
+  test("“invoice 4711 never arrived” is found, traced, fixed and on record", async () => {
     const sink = await startSink(({ text }) =>
       text.includes("CC-999") ? { status: 422, body: "No such centre" } : 200,
     );
@@ -85,7 +85,7 @@ describe.skipIf(!inject("programs").chromium)("the console in a browser", () => 
     await service.send("in", { entityId: "late" });
     await service.idle();
     await page.getByLabel("Pace").selectOption("50 a second");
-    await carryOut(page, "Reprocess", "The target is mended");
+    await carryOut(page, "Reprocess", "The target is fixed");
 
     const progress = page.getByRole("region", { name: "Progress" });
     await textOf(progress).toMatch(/\b[01] of 60 ended/);

@@ -1,7 +1,7 @@
 import { describe, expect, inject, test } from "vitest";
+import { startSink } from "../stand-ins/sink.ts";
 import { TestClock } from "../support/clock.ts";
 import { oneRoute, runService } from "../support/service.ts";
-import { startSink } from "../stand-ins/sink.ts";
 import { carryOut, follow, press, textOf, useBrowser } from "./browser.ts";
 
 /** Every call fails with `status`. */

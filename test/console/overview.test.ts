@@ -1,6 +1,6 @@
 import { describe, expect, inject, test } from "vitest";
-import { oneRoute, runService } from "../support/service.ts";
 import { startSink } from "../stand-ins/sink.ts";
+import { oneRoute, runService } from "../support/service.ts";
 import { follow, textOf, useBrowser } from "./browser.ts";
 
 describe.skipIf(!inject("programs").chromium)("the way from the overview to the remedy", () => {

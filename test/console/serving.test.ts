@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { oneRoute, runService } from "../support/service.ts";
 import { startSink } from "../stand-ins/sink.ts";
+import { oneRoute, runService } from "../support/service.ts";
 import { databases } from "../support/stores.ts";
 
 test("the console's paths and files are served without a sign-in, and no others are", async () => {
@@ -27,11 +27,11 @@ describe.each(databases)("on $name", (database) => {
     for (const entityId of ["good", "fine", "bad"]) await service.send("in", { entityId });
     await service.idle();
     sink.answer = ({ text }) => (text.includes("bad") ? 422 : 200);
-    const { auditId } = (await service.api("/dead-letters/reprocess", { filter: {}, reason: "Mended" })).body;
+    const { auditId } = (await service.api("/dead-letters/reprocess", { filter: {}, reason: "Fixed" })).body;
     await service.idle();
 
     const { body } = await service.api(`/audit/${auditId}`);
-    expect([body.reason, body.newJobs]).toEqual(["Mended", { completed: 2, "dead-lettered": 1 }]);
+    expect([body.reason, body.newJobs]).toEqual(["Fixed", { completed: 2, "dead-lettered": 1 }]);
     expect((await service.api(`/audit/${auditId + 1}`)).status).toBe(404);
   });
 });

@@ -55,7 +55,7 @@ describe.each(databases)("on $name", (database) => {
   test("a correction keeps the values that were masked, and cannot move them into view", async () => {
     const { play, api, sink, idle } = await withObedientTarget(database.place(), {}, MASK);
     await play(BODY);
-    const correct = (body) => api("/dead-letters/reprocess", { filter: { ids: [1] }, reason: "Mended", body });
+    const correct = (body) => api("/dead-letters/reprocess", { filter: { ids: [1] }, reason: "Fixed", body });
 
     for (const moved of [SHOWN.replace('"Shop"', '"(masked)"'), SHOWN.replace(',{"iban":null}', "")]) {
       expect(await correct(moved)).toMatchObject({ status: 422, body: { code: "masked-value-moved" } });
@@ -74,7 +74,7 @@ test("a correction that may reorder a list is refused, as its items would swap t
   const correct = (numbers) =>
     api("/dead-letters/reprocess", {
       filter: { ids: [1] },
-      reason: "Mended",
+      reason: "Fixed",
       body: { lines: linesOf(numbers, "(masked)") },
     });
 

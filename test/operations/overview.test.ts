@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { NO_ROUTE_TALLY } from "../../src/store/monitoring/tallies.ts";
 import { runScene } from "../e2e/flow-calls/scene.ts";
-import { scrape } from "./telemetry/scrape.ts";
 import { databases, openTestStore } from "../support/stores.ts";
 import { withObedientTarget } from "./scene.ts";
+import { scrape } from "./telemetry/scrape.ts";
 
 const HOUR = 3_600_000;
 const NO_CHANNEL = { kind: "signal", needsAction: true };

@@ -68,7 +68,7 @@ describe.each(databases)("on $name", (database) => {
   test("a person takes a job that may have taken effect only by its id, whatever its reason", async () => {
     const { play, api } = await withObedientTarget(database.place());
     await play({ eventId: "in part", status: 303 }, { eventId: "untouched", status: 400 });
-    const reprocess = async (filter) => (await api("/dead-letters/reprocess", { filter, reason: "Mended" })).body;
+    const reprocess = async (filter) => (await api("/dead-letters/reprocess", { filter, reason: "Fixed" })).body;
 
     expect(await reprocess({ reason: "rejected" })).toMatchObject({
       count: 1,
@@ -125,7 +125,7 @@ test.runIf(hasPostgres)("two nodes run a rule once between them", async () => {
 test.each([
   ["outcome-unknown", "only a person can send it again"],
   [["rejected", "outcome-unknown"], "only a person can send it again"],
-  ["invalid", "No rule can mend this"],
+  ["invalid", "No rule can fix this"],
 ])("a rule for %s is refused", async (reasons, message) => {
   await expect(withRule({}, { reasons })).rejects.toThrow(message);
 });

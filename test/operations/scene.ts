@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { runScene } from "../e2e/flow-calls/scene.ts";
-import { oneRoute } from "../support/service.ts";
 import { startSink } from "../stand-ins/sink.ts";
+import { oneRoute } from "../support/service.ts";
 
 /** A service whose target answers with the `status` in each body, quotes the body, and names its `run`. */
 export async function withObedientTarget(place, route = {}, source = {}) {

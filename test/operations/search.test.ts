@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { search } from "../../src/operations/trace/search.ts";
 import { SHORT_TAIL } from "../../src/store/history/index.ts";
+import { startSink } from "../stand-ins/sink.ts";
 import { TestClock } from "../support/clock.ts";
 import { temporaryFolder } from "../support/folder.ts";
 import { oneRoute, runService } from "../support/service.ts";
-import { startSink } from "../stand-ins/sink.ts";
 import { anEvent, databases, openTestStore } from "../support/stores.ts";
 import { withObedientTarget } from "./scene.ts";
 

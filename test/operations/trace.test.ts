@@ -19,7 +19,7 @@ describe.each(databases)("on $name", (database) => {
     await api("/ledger/claim", { scope: "mail", key: "m-2", owner: "another run" });
     await api("/ledger/complete", { scope: "mail", key: "m-1", owner: "run-1" });
     clock.advance(1_000);
-    await api("/dead-letters/reprocess", { filter: { ids: [1] }, reason: "Mended", body: {} });
+    await api("/dead-letters/reprocess", { filter: { ids: [1] }, reason: "Fixed", body: {} });
     await idle();
 
     const [route] = (await get("/events/1/trace")).routes;
@@ -31,7 +31,7 @@ describe.each(databases)("on $name", (database) => {
       "It became a dead letter. The target refused it.",
       "The effect m-1 of mail was reserved.",
       "The effect m-1 of mail took place.",
-      "admin reprocessed it: Mended",
+      "admin reprocessed it: Fixed",
       "It was queued again as job 2, with a corrected payload.",
       "Attempt 1: The target answered 200 OK.",
     ]);

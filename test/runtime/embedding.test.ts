@@ -3,8 +3,8 @@ import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "nod
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
-import { temporaryFolder } from "../support/folder.ts";
 import { startSink } from "../stand-ins/sink.ts";
+import { temporaryFolder } from "../support/folder.ts";
 
 const page = readFileSync("docs/reference/handlers.md", "utf8");
 const [configuration, post, program] = Array.from(page.matchAll(/^```\w+\n(.*?)^```/gms), ([, block]) => block);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { startSink } from "../stand-ins/sink.ts";
 import { TestClock } from "../support/clock.ts";
 import { oneRoute, runService, writeConfiguration } from "../support/service.ts";
-import { startSink } from "../stand-ins/sink.ts";
 import { databases } from "../support/stores.ts";
 
 /** Reads again after each reload. Five seconds pass between two, which is less than any round waits. */

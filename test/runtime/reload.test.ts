@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Alerts } from "../../src/operations/alerts/alerts.ts";
 import { runScene } from "../e2e/flow-calls/scene.ts";
+import { startSink } from "../stand-ins/sink.ts";
 import { temporaryFolder } from "../support/folder.ts";
 import { spawnService } from "../support/process.ts";
 import { oneRoute, runService, writeConfiguration } from "../support/service.ts";
-import { startSink } from "../stand-ins/sink.ts";
 import { databases } from "../support/stores.ts";
 
 function reload(service, configuration) {

@@ -20,7 +20,7 @@ export function describeRun({ scenario, history, records }) {
 }
 
 export function describeFailure(run, bugName) {
-  const replay = `node simulation/run.mjs --seed ${run.seed}${bugName ? ` --bug ${bugName}` : ""}`;
+  const replay = `node test/simulation/run.mjs --seed ${run.seed}${bugName ? ` --bug ${bugName}` : ""}`;
   const verdict = sections({
     [`Seed ${run.seed} failed`]: run.breaches.map(({ invariant, how }) => `Broken: ${invariant}. ${how}`),
     "To replay it": [replay],

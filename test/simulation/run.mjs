@@ -3,7 +3,7 @@ import { PLANTED_BUGS } from "./planted-bugs.mjs";
 import { describeFailure, describeRun, describeTally } from "./report.mjs";
 import { simulate } from "./simulate.mjs";
 
-const USAGE = `Usage: node simulation/run.mjs [--runs N] [--from SEED] [--seed SEED] [--bug NAME]
+const USAGE = `Usage: node test/simulation/run.mjs [--runs N] [--from SEED] [--seed SEED] [--bug NAME]
 
   --runs N     how many schedules to play (100000)
   --from SEED  the seed of the first; the others count up from it (1)

@@ -44,7 +44,7 @@ export async function drawScenario(random) {
     events: random.several(features.has("gates") ? 4 : 2, features.has("gates") ? 8 : 6, (index) =>
       drawEvent(random, index),
     ),
-    // With every fault in every schedule, one would often mend or hide what another broke.
+    // With every fault in every schedule, one would often fix or hide what another broke.
     faults: new Map(
       Object.entries(FAULTS).filter(([name]) => name === "flaky target" || (random.chance(0.5) && mayStrike(name))),
     ),

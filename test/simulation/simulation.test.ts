@@ -7,7 +7,7 @@ import { simulate } from "./simulate.mjs";
 const QUICK_BATCH = 250;
 
 function runCommand(...args) {
-  return spawnSync(process.execPath, ["simulation/run.mjs", ...args.map(String)], { encoding: "utf8" });
+  return spawnSync(process.execPath, ["test/simulation/run.mjs", ...args.map(String)], { encoding: "utf8" });
 }
 
 async function firstSeedThatBreaks(invariant, bug) {

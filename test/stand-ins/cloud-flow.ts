@@ -1,5 +1,5 @@
-import { startSink } from "./sink.ts";
 import { FLOW_AUDIENCE } from "./entra.ts";
+import { startSink } from "./sink.ts";
 
 const WORKFLOW = `/powerautomate/automations/direct/workflows/${"0a".repeat(16)}`;
 const TRIGGER = `${WORKFLOW}/triggers/manual/paths/invoke`;

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { ExactNumber, writeJson } from "../../src/core/json.ts";
 import { readJson } from "../../src/core/json-reader.ts";
+import { Accounts, COLUMNS, KEYS, Refusal } from "../integrations/dataverse/accounts.ts";
 import { startEntra } from "./entra.ts";
 import { startSink } from "./sink.ts";
-import { Accounts, COLUMNS, KEYS, Refusal } from "../integrations/dataverse/accounts.ts";
 
 const ROOT = "/api/data/v9.2/";
 const TOKEN_LIFE_MS = 7 * 86_400_000;

@@ -1,11 +1,11 @@
 import { onTestFinished } from "vitest";
 import { RestClient } from "../../src/clients/rest/client.ts";
 import { Allowances } from "../../src/core/allowance.ts";
-import { catchUp } from "../../src/integrations/shared/changes/catch-up.ts";
-import { Tracker } from "../../src/integrations/shared/changes/tracker.ts";
 import { PollFeed } from "../../src/integrations/poll/feed.ts";
 import { Listing, SERVICE } from "../../src/integrations/poll/listing.ts";
 import { settings as schema } from "../../src/integrations/poll/settings.ts";
+import { catchUp } from "../../src/integrations/shared/changes/catch-up.ts";
+import { Tracker } from "../../src/integrations/shared/changes/tracker.ts";
 import { TestClock } from "../support/clock.ts";
 import { startSink } from "./sink.ts";
 

@@ -91,7 +91,7 @@ export function aRequeue(lane = null) {
 export function decide(store, action, jobIds, { lane, ...overrides } = {}) {
   const requeue = action === "reprocess" ? aRequeue(lane) : undefined;
   const items = jobIds.map((jobId) => ({ jobId, route: "erp", requeue }));
-  const request = { actor: "ann", reason: "Mended", selection: "{}", requestId: null, requestDigest: "" };
+  const request = { actor: "ann", reason: "Fixed", selection: "{}", requestId: null, requestDigest: "" };
   return store.decisions.deadLetters.record({
     ...request,
     action,

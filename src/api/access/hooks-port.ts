@@ -2,9 +2,9 @@ import type { IncomingMessage, RequestListener } from "node:http";
 import type { FastifyRequest } from "fastify";
 import { Problem } from "../../core/problem.ts";
 import type { TokenScope } from "../../core/token.ts";
-import { REPLIES_PATH } from "../../operations/replies.ts";
 import { CALLBACKS_PATH } from "../../engine/worker/callbacks.ts";
 import { DOWNLOADS_PATH } from "../../engine/worker/downloads.ts";
+import { REPLIES_PATH } from "../../operations/replies.ts";
 import type { App } from "../app.ts";
 
 const OPEN_ROUTES = [

@@ -84,6 +84,6 @@ const NEEDED_SCOPES: Record<string, TokenScope> = {
 export function scopeOf({ method, url }: { method: string | string[]; url: string | undefined }): TokenScope {
   const route = `${method === "HEAD" ? "GET" : method} ${url}`;
   const scope = NEEDED_SCOPES[route];
-  if (!scope) throw new Error(`${route} has no scope. Add it to the table in src/api/scopes.ts.`);
+  if (!scope) throw new Error(`${route} has no scope. Add it to the table in src/api/access/scopes.ts.`);
   return scope;
 }

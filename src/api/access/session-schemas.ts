@@ -20,7 +20,7 @@ export const session = z.object({
       .describe("If set, a browser can be sent to `/api/v1/session/oidc?returnTo=PATH`."),
   }),
   failure: z
-    .object({ code: z.string(), detail: z.string().describe("The cause and the mend, to show as they are.") })
+    .object({ code: z.string(), detail: z.string().describe("The cause and the fix, to show as they are.") })
     .nullable()
     .describe("Why this browser's sign-in by OIDC has just failed. It is sent back to its `returnTo` all the same."),
 });

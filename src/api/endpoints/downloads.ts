@@ -5,9 +5,9 @@ import { attachmentHeaders, fileHeaders } from "../../clients/http/file-headers.
 import { readSnapshot } from "../../clients/snapshots/read.ts";
 import { type CopiedFile, isCopied, type SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
+import { DOWNLOADS_PATH } from "../../engine/worker/downloads.ts";
 import { readTrigger } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
-import { DOWNLOADS_PATH } from "../../engine/worker/downloads.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
 import { notFound } from "../problems.ts";

@@ -159,7 +159,7 @@ export const problem = z.object({
   title: z.string(),
   status: z.int(),
   code: z.string().describe("Stable; programs match on it."),
-  detail: z.string().describe("What went wrong, and how to mend it."),
+  detail: z.string().describe("What went wrong, and how to fix it."),
 });
 
 // As a client reads them.

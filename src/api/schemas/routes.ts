@@ -30,7 +30,7 @@ export const route = z.object({
       awaitsMending: z
         .boolean()
         .optional()
-        .describe("Its target works, and the pause lasts until its configuration is mended."),
+        .describe("Its target works, and the pause lasts until its configuration is fixed."),
     })
     .nullable(),
   heldUntil: time.nullable().describe("After a 429: when calls go on."),

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { DEAD_LETTER_REASONS, JOB_STATES } from "../../core/job.ts";
+import { STANDINGS } from "../../flows/report/run-digest.ts";
 import { STEP_KINDS } from "../../operations/trace/trace.ts";
 import { TONES } from "../../operations/trace/words.ts";
 import { MATCHES } from "../../store/history/index.ts";
-import { STANDINGS } from "../../flows/report/run-digest.ts";
 import { effect } from "./ledger.ts";
 import { attempt, event, time } from "./replies.ts";
 

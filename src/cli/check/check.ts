@@ -1,13 +1,13 @@
 import { Problem } from "../../core/problem.ts";
 import { asError } from "../../core/system-error.ts";
-import { saveText } from "../files.ts";
-import { printNote } from "../output.ts";
-import { giveReports, type ReportOptions } from "../reports.ts";
 import { applyBaseline, baselineOf, readBaseline } from "../../flows/check/baseline.ts";
 import { examine } from "../../flows/check/examine.ts";
-import { showProgress } from "../progress.ts";
 import { amountOf, type Result } from "../../flows/check/result.ts";
 import { readSettings } from "../../flows/check/settings.ts";
+import { saveText } from "../files.ts";
+import { printNote } from "../output.ts";
+import { showProgress } from "../progress.ts";
+import { giveReports, type ReportOptions } from "../reports.ts";
 
 export interface CheckOptions extends ReportOptions<keyof typeof REPORTS> {
   all?: boolean;

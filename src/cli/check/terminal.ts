@@ -1,9 +1,9 @@
 import { printable } from "../../core/printable.ts";
 import { count } from "../../core/words.ts";
-import { type Finding, SEVERITIES } from "../../flows/check/rule.ts";
-import { table } from "../table.ts";
 import { amountOf, type Checked, type Result, talliesOf, worstFirst } from "../../flows/check/result.ts";
+import { type Finding, SEVERITIES } from "../../flows/check/rule.ts";
 import { summaryOf, writePlace } from "../../flows/check/words.ts";
+import { table } from "../table.ts";
 
 /** Past this many findings, a count for each rule says more than the list. */
 const MOST_SHOWN = 30;
@@ -56,7 +56,7 @@ function section({ name }: Checked, findings: Finding[]): string[] {
 
 function writeFinding({ severity, rule, action, place, message, mend, paste }: Finding): string {
   const pasted = paste?.split("\n").map((line) => `    ${line}`) ?? [];
-  const details = [writePlace(place), message, `Mend: ${mend}`, ...pasted].map((line) => `           ${line}`);
+  const details = [writePlace(place), message, `Fix: ${mend}`, ...pasted].map((line) => `           ${line}`);
   const heading = `  ${severity.padEnd(7)}  ${rule}${action === null ? "" : ` at ${action}`}`;
   return [heading, ...details].map(printable).join("\n");
 }

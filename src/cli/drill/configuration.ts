@@ -1,8 +1,8 @@
 import type { Trigger } from "../../core/event.ts";
 import { writeJson } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
-import { drillConfiguration } from "../../runtime/drill/index.ts";
 import { readBody } from "../../flows/run/given.ts";
+import { drillConfiguration } from "../../runtime/drill/index.ts";
 import { type Driller, refuseOptions } from "./options.ts";
 
 export const drillRoutes: Driller = async (path, options, onProgress) => {

@@ -1,12 +1,12 @@
 import { htmlReport } from "../../flows/drill/report/html.ts";
 import { jsonReport } from "../../flows/drill/report/json.ts";
-import { terminalReport } from "./terminal.ts";
 import { overallVerdict } from "../../flows/drill/report/words.ts";
 import { showProgress } from "../progress.ts";
 import { giveReports } from "../reports.ts";
 import { refuse } from "../run/refusal.ts";
 import { UsageProblem } from "../usage.ts";
 import type { Drilled, Driller, DrillOptions } from "./options.ts";
+import { terminalReport } from "./terminal.ts";
 
 const CONFIGURATION = /\.ya?ml$/i;
 /** 2 is for what cannot be drilled, as it is for what cannot be run. */

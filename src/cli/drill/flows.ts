@@ -1,9 +1,9 @@
 import { Problem } from "../../core/problem.ts";
 import { drill } from "../../flows/drill/drill.ts";
 import { declaredSchema } from "../../flows/drill/systems/index.ts";
-import { importFlows } from "../../wdl/import/index.ts";
 import { named, writeErrors } from "../../flows/run/choose.ts";
 import { readBody } from "../../flows/run/given.ts";
+import { importFlows } from "../../wdl/import/index.ts";
 import { readYaml } from "../yaml.ts";
 import { type Driller, refuseOptions } from "./options.ts";
 

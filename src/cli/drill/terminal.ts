@@ -1,7 +1,14 @@
 import Table from "cli-table3";
 import { printable } from "../../core/printable.ts";
-import { type DrillResult, type Moment, SCENARIO_TITLES, type Scenario, type Subject, verdictOf } from "../../flows/drill/result.ts";
 import { lanesOf, notesOn, outcomeOf, summaryOf, writeTime } from "../../flows/drill/report/words.ts";
+import {
+  type DrillResult,
+  type Moment,
+  SCENARIO_TITLES,
+  type Scenario,
+  type Subject,
+  verdictOf,
+} from "../../flows/drill/result.ts";
 
 const WIDTH = 120;
 const MOST_LANES = 3;

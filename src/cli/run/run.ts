@@ -1,16 +1,16 @@
-import { printNote } from "../output.ts";
-import { giveReports, type ReportOptions } from "../reports.ts";
-import { UsageProblem } from "../usage.ts";
 import { chooseFlow } from "../../flows/run/choose.ts";
 import { failuresOf } from "../../flows/run/expectations.ts";
 import { readBody, readParameters } from "../../flows/run/given.ts";
 import type { Case } from "../../flows/run/mock-file/load.ts";
 import { hasPassed, type Outcome, type Report } from "../../flows/run/outcome.ts";
 import { playMocked } from "../../flows/run/play.ts";
-import type { LiveOptions } from "../../runtime/run-live.ts";
-import { EXIT, refuse } from "./refusal.ts";
 import { jsonReport } from "../../flows/run/reports/json.ts";
 import { junitReport } from "../../flows/run/reports/junit.ts";
+import type { LiveOptions } from "../../runtime/run-live.ts";
+import { printNote } from "../output.ts";
+import { giveReports, type ReportOptions } from "../reports.ts";
+import { UsageProblem } from "../usage.ts";
+import { EXIT, refuse } from "./refusal.ts";
 import { treeReport } from "./tree.ts";
 
 export interface RunOptions extends LiveOptions, ReportOptions<keyof typeof REPORTS> {

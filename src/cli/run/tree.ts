@@ -1,9 +1,9 @@
 import { writeJson } from "../../core/json.ts";
 import { printable } from "../../core/printable.ts";
-import type { ActionStatus, RunRecord } from "../../wdl/interpreter/index.ts";
 import { hasPassed, type Outcome, type Report } from "../../flows/run/outcome.ts";
 import { hasRun, type Row, rowsOf } from "../../flows/run/reports/rows.ts";
 import { excerpt, notesOn, remarksOn, tallyOf, timeOf, wordFor } from "../../flows/run/reports/words.ts";
+import type { ActionStatus, RunRecord } from "../../wdl/interpreter/index.ts";
 
 const SIGNS: Record<ActionStatus, string> = {
   Succeeded: "✓",

@@ -11,7 +11,7 @@ import type { HttpUrl } from "./url.ts";
 const REQUEST_TIMEOUT_MS = 10_000;
 const MAX_REPLY_BYTES = 2 ** 20;
 
-const MENDS: [cause: RegExp, mend: string][] = [
+const FIXES: [cause: RegExp, mend: string][] = [
   [/resolved/, "Correct the host's name, or this machine's DNS."],
   [/ALTNAME/, "Use a name that its certificate is for."],
   [/certificate/, "Renew it, or name its authority's file in NODE_EXTRA_CA_CERTS."],
@@ -33,7 +33,7 @@ export async function probeOrigin(origin: string, signal: AbortSignal): Promise<
     signal.throwIfAborted();
     const cause = causeOf(error);
     const [, mend = "Check the URL, the firewall, and that the server is running."] =
-      MENDS.find(([pattern]) => pattern.test(cause)) ?? [];
+      FIXES.find(([pattern]) => pattern.test(cause)) ?? [];
     return { status: "failed", text: `${origin} cannot be reached, because ${cause}. ${mend}` };
   } finally {
     socket.destroy();

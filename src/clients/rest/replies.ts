@@ -5,10 +5,10 @@ import { type HttpReply, jsonOf } from "../http/exchange.ts";
 import { MAX_PAGE_BYTES } from "./client.ts";
 import { payloadOf } from "./payload.ts";
 
-/** How to mend a refusal, by its status. */
-export type Mends = Partial<Record<number, string>>;
+/** How to fix a refusal, by its status. */
+export type Fixes = Partial<Record<number, string>>;
 
-const USUAL_MENDS: Mends = {
+const USUAL_FIXES: Fixes = {
   400: "Check the source's settings.",
   401: "Check the credentials.",
   403: "Check the permissions.",
@@ -17,8 +17,8 @@ const USUAL_MENDS: Mends = {
 };
 
 /** The JSON of a success. Throws a problem for any other reply, which quotes nothing of it but an error's code. */
-export function bodyOf(service: string, reply: HttpReply, mends?: Mends): Json {
-  checkStatus(service, reply, mends);
+export function bodyOf(service: string, reply: HttpReply, fixes?: Fixes): Json {
+  checkStatus(service, reply, fixes);
   const body = reply.isWhole ? exactJsonOf(reply) : undefined;
   if (body !== undefined) return body;
 
@@ -46,7 +46,7 @@ function exactJsonOf(reply: HttpReply): Json | undefined {
   }
 }
 
-export function checkStatus(service: string, reply: HttpReply, mends: Mends = {}): void {
+export function checkStatus(service: string, reply: HttpReply, fixes: Fixes = {}): void {
   const { status } = reply;
   if (status >= 200 && status < 300) return;
   const code = errorCodeOf(reply);
@@ -54,7 +54,7 @@ export function checkStatus(service: string, reply: HttpReply, mends: Mends = {}
   throw new Problem({
     code: "service-refused",
     problem: `${service} answered ${status}${code ? ` (${code})` : ""}.`,
-    mend: mends[status] ?? USUAL_MENDS[status] ?? usual,
+    mend: fixes[status] ?? USUAL_FIXES[status] ?? usual,
   });
 }
 

@@ -77,7 +77,7 @@ export class Backpressure {
       status: 503,
       retryAfterMs: 30_000,
       problem: `The route ${route} has ${limit} or more jobs queued. Nothing was stored.`,
-      mend: "Try again later. Its operator can mend its target, or raise its maxBacklog.",
+      mend: "Try again later. Its operator can fix its target, or raise its maxBacklog.",
     });
   }
 

@@ -3,7 +3,14 @@ import type { IncomingEvent, Receipt } from "../../core/event.ts";
 import type { Log } from "../../core/log.ts";
 import type { Fate, Observer } from "../../core/observer.ts";
 import { TimeSlice } from "../../core/time-slice.ts";
-import { type Acceptance, type NewEvent, type Progress, type Queue, ROWS_PER_COMMIT, rowsOf } from "../../store/queue.ts";
+import {
+  type Acceptance,
+  type NewEvent,
+  type Progress,
+  type Queue,
+  ROWS_PER_COMMIT,
+  rowsOf,
+} from "../../store/queue.ts";
 import { Backpressure } from "./backpressure.ts";
 import { dependsOnOrder, Line } from "./line.ts";
 import { type Feed, Preparation } from "./prepare.ts";

@@ -5,7 +5,7 @@ import { triggerScope } from "../../wdl/expressions/index.ts";
 import { breachOfContract, readField, type SourceRules } from "./describe.ts";
 import { cannotEvaluate, judge, type RouteRules } from "./gates.ts";
 
-const NO_SNAPSHOT = "Its file was never copied. Mend the cause, and the source takes the file up again.";
+const NO_SNAPSHOT = "Its file was never copied. Fix the cause, and the source takes the file up again.";
 const NO_BODY = "It does not hold its message's whole body. Send the message again, and discard this job.";
 
 /** Puts a stored event, perhaps corrected, to today's contract and stateless gates. Its source may be gone by now. */

@@ -165,7 +165,7 @@ export class Attempts {
 
   async #pauseForOrder({ name: route }: WorkerRoute): Promise<void> {
     const { pauses, log } = this.#options;
-    const isNew = await this.#insist(() => pauses.untilMended(route, LOST_ORDER));
+    const isNew = await this.#insist(() => pauses.untilFixed(route, LOST_ORDER));
     if (isNew === true) log.error({ route, detail: LOST_ORDER }, "route paused");
   }
 

@@ -51,9 +51,9 @@ export class Worker {
   }
 
   /** Ends the pause of each route that could not keep its order, and now can or need not. */
-  async resumeMended(): Promise<void> {
+  async resumeFixed(): Promise<void> {
     const { pauses, routes, log } = this.#options;
-    for (const route of await pauses.resumeMended(routes.filter(isSureOfOrder).map(({ name }) => name))) {
+    for (const route of await pauses.resumeFixed(routes.filter(isSureOfOrder).map(({ name }) => name))) {
       log.info({ route }, "route resumed");
     }
   }

@@ -1,9 +1,9 @@
 // Findings that a team has put off. They are known by names alone, so lines may move and files be renamed.
 import { z } from "zod";
-import { Problem } from "../../core/problem.ts";
-import { type Finding, SEVERITIES } from "./rule.ts";
 import { readInput } from "../../cli/files.ts";
+import { Problem } from "../../core/problem.ts";
 import { type Checked, type Excuse, type Result, suppress } from "./result.ts";
+import { type Finding, SEVERITIES } from "./rule.ts";
 
 const entry = z.object({
   flow: z.string(),

@@ -1,7 +1,7 @@
 import { CONFIGURATION_RULES } from "../../runtime/review/rules.ts";
+import { unusableSuppression } from "./notes.ts";
 import type { Rule, RuleFacts } from "./rule.ts";
 import { RULES } from "./rules/index.ts";
-import { unusableSuppression } from "./notes.ts";
 
 export const FLOW_RULES: Rule[] = [...RULES, unusableSuppression(RULES.map(({ id }) => id))];
 

@@ -1,17 +1,17 @@
 // Reads the paths, and applies each rule that is switched on.
 import { basename } from "node:path";
+import type { Progress } from "../../cli/progress.ts";
 import { Problem } from "../../core/problem.ts";
 import { asError } from "../../core/system-error.ts";
 import { ConfigurationError } from "../../runtime/configuration/error.ts";
 import { CONFIGURATION_RULES } from "../../runtime/review/rules.ts";
-import { findingsOf } from "./findings.ts";
-import type { Finding, Rule, RuleFacts } from "./rule.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { importFlows } from "../../wdl/import/index.ts";
 import { FLOW_RULES } from "./catalogue.ts";
+import { findingsOf } from "./findings.ts";
 import { excuseInNote } from "./notes.ts";
-import type { Progress } from "../../cli/progress.ts";
 import { type Checked, type Excuse, type Result, suppress } from "./result.ts";
+import type { Finding, Rule, RuleFacts } from "./rule.ts";
 import { excuseInSettings, type Settings } from "./settings.ts";
 
 const CONFIGURATION = /\.ya?ml$/i;

@@ -1,11 +1,11 @@
 // Suppression by a step's note in the designer, which an export holds as its `description`.
 import { remembered } from "../../core/remembered.ts";
 import { nearSpelling } from "../../core/spelling.ts";
-import type { Finding, Rule } from "./rule.ts";
-import { secretIn } from "../../wdl/secret-shapes.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
 import { textAt } from "../../wdl/definitions/values.ts";
+import { secretIn } from "../../wdl/secret-shapes.ts";
 import type { Excuse } from "./result.ts";
+import type { Finding, Rule } from "./rule.ts";
 
 const DIRECTIVE = /onceflow-ignore\b([^:\r\n]*):?([^\r\n]*)/gi;
 const WITHHELD = "The reason is not shown, as it seems to hold a secret.";
@@ -39,7 +39,7 @@ export function unusableSuppression(ruleIds: string[]): Rule {
             yield {
               step,
               message: `The note names "${unknown}", which is no rule.`,
-              mend: mendRuleId(unknown, ruleIds),
+              mend: fixRuleId(unknown, ruleIds),
             };
           }
         }
@@ -48,7 +48,7 @@ export function unusableSuppression(ruleIds: string[]): Rule {
   };
 }
 
-export function mendRuleId(unknown: string, ruleIds: string[]): string {
+export function fixRuleId(unknown: string, ruleIds: string[]): string {
   const near = nearSpelling(unknown, ruleIds);
   return near ? `Did you mean "${near}"?` : "Use an id from docs/reference/rules.md.";
 }

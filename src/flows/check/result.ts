@@ -1,6 +1,7 @@
 // What a run of `check` has found. Every report is a function of this alone.
-import { type Finding, type RuleFacts, SEVERITIES, type Severity } from "./rule.ts";
+
 import type { Flow, ReadError } from "../../wdl/definitions/model.ts";
+import { type Finding, type RuleFacts, SEVERITIES, type Severity } from "./rule.ts";
 
 export interface Result {
   checked: Checked[];

@@ -4,17 +4,17 @@ import { z } from "zod";
 import { checkSettings } from "../../runtime/configuration/check.ts";
 import { readText } from "../../runtime/configuration/read-text.ts";
 import { YamlFile } from "../../runtime/configuration/yaml-file.ts";
-import { type Finding, SEVERITIES } from "./rule.ts";
 import { ALL_RULES } from "./catalogue.ts";
-import { mendRuleId } from "./notes.ts";
+import { fixRuleId } from "./notes.ts";
 import type { Checked, Excuse } from "./result.ts";
+import { type Finding, SEVERITIES } from "./rule.ts";
 
 const DEFAULT_FILE = "onceflow-check.yaml";
 const NO_REASON = "A suppression needs a reason. Say why the finding does no harm here.";
 const RULE_IDS = ALL_RULES.map(({ id }) => id);
 
 const ruleId = z.string().refine((id) => RULE_IDS.includes(id), {
-  error: ({ input }) => `No rule is named "${input}". ${mendRuleId(String(input), RULE_IDS)}`,
+  error: ({ input }) => `No rule is named "${input}". ${fixRuleId(String(input), RULE_IDS)}`,
 });
 
 const suppression = z.strictObject({

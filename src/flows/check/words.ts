@@ -1,7 +1,7 @@
 import { count } from "../../core/words.ts";
-import { SEVERITIES } from "./rule.ts";
 import type { ReadError } from "../../wdl/definitions/model.ts";
 import { amountOf, type Checked, type Result } from "./result.ts";
+import { SEVERITIES } from "./rule.ts";
 
 /** As editors and terminals link it. An entry of a zip follows a `!`. */
 export function writePlace({ file, entry, line, column }: ReadError["place"]): string {

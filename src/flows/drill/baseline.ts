@@ -1,35 +1,36 @@
 // What the undisturbed run allows a drill to claim.
-import { unretriedEffectsOf } from "../check/rules/duplicates/retries.ts";
-import { selfTrigger } from "../check/rules/loops/self-trigger.ts";
+
 import { effectOf } from "../../wdl/connectors/effects.ts";
 import { withChildFlows } from "../../wdl/definitions/family.ts";
+import { unretriedEffectsOf } from "../check/rules/duplicates/retries.ts";
+import { selfTrigger } from "../check/rules/loops/self-trigger.ts";
 import { handlesFailure } from "./judge.ts";
 import { MAX_PLAY_STEPS } from "./play/play.ts";
 import type { Played } from "./play/script.ts";
 import type { Setting } from "./scenarios/trial.ts";
 
 const MAX_NAMES = 3;
-const MEND = "Give a sample event that takes the flow to its effects.";
+const FIX = "Give a sample event that takes the flow to its effects.";
 
 /** Why no scenario can be played, if none can. */
 export function obstacleIn({ baseline, stage }: Setting): string | undefined {
   if (baseline.isCutShort) return `The undisturbed run took more than ${MAX_PLAY_STEPS.toLocaleString("en-US")} steps.`;
   if (baseline.deeds.length > 0) return undefined;
-  if (baseline.runs.length === 0) return `The trigger started no run for the event. ${MEND}`;
+  if (baseline.runs.length === 0) return `The trigger started no run for the event. ${FIX}`;
   const failure = failureIn(baseline);
-  if (failure) return `The undisturbed run ${failure} before any effect. ${MEND}`;
+  if (failure) return `The undisturbed run ${failure} before any effect. ${FIX}`;
   const steps = withChildFlows(stage.flow, stage.flows).flatMap(({ allActions }) => allActions);
   const hasEffects = steps.some((step) => !["none", "read"].includes(effectOf(step).kind));
-  return hasEffects ? `The undisturbed run reached no effect. ${MEND}` : "The flow has no effect to count.";
+  return hasEffects ? `The undisturbed run reached no effect. ${FIX}` : "The flow has no effect to count.";
 }
 
 /** Why a scenario that finds no harm is not safe for all that. */
 export function reservationIn(setting: Setting): string | undefined {
   const failure = failureIn(setting.baseline);
-  if (failure) return `But the undisturbed run ${failure}. ${MEND}`;
+  if (failure) return `But the undisturbed run ${failure}. ${FIX}`;
   const unreached = unreachedIn(setting);
   if (unreached.length === 0 || setting.baseline.deeds.some(({ isAddition }) => isAddition)) return undefined;
-  return `But no run reached ${listed(unreached)}. ${MEND}`;
+  return `But no run reached ${listed(unreached)}. ${FIX}`;
 }
 
 /** Why echoes that do no harm are not safe for all that: a write that may start its own flow was never made. */
@@ -40,7 +41,7 @@ export function untriedLoopIn({ stage, baseline }: Setting): string | undefined 
     step && !reached.has(step) ? [step.name] : [],
   );
   if (untried.length === 0) return undefined;
-  return `But no run reached ${listed([...new Set(untried)])}, which may start the flow again. ${MEND}`;
+  return `But no run reached ${listed([...new Set(untried)])}, which may start the flow again. ${FIX}`;
 }
 
 export function notesOnChildren({ stage }: Setting): string[] {

@@ -2,7 +2,14 @@
 import type { JsonObject } from "../../core/json.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { findKey } from "../../wdl/expressions/values/properties.ts";
-import { type Answer, type Call, type RunResult, runFlow, VirtualTime, type World } from "../../wdl/interpreter/index.ts";
+import {
+  type Answer,
+  type Call,
+  type RunResult,
+  runFlow,
+  VirtualTime,
+  type World,
+} from "../../wdl/interpreter/index.ts";
 import { madeUpReply, madeUpStart } from "./made-up.ts";
 
 export interface MockOptions {

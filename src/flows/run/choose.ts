@@ -1,3 +1,4 @@
+import { printNote } from "../../cli/output.ts";
 import { Problem } from "../../core/problem.ts";
 import { suggest } from "../../core/spelling.ts";
 import { childFlowOf, withChildFlows } from "../../wdl/definitions/family.ts";
@@ -5,7 +6,6 @@ import type { Flow, ReadError } from "../../wdl/definitions/model.ts";
 import { importFlows } from "../../wdl/import/index.ts";
 import { checkRunnable } from "../../wdl/interpreter/index.ts";
 import { writePlace } from "../check/words.ts";
-import { printNote } from "../../cli/output.ts";
 
 export interface Chosen {
   flow: Flow;

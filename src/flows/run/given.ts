@@ -1,4 +1,6 @@
 // What the command line gives a run.
+
+import { readInput } from "../../cli/files.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Payload } from "../../core/payload.ts";
@@ -7,7 +9,6 @@ import { suggest } from "../../core/spelling.ts";
 import type { Parameter } from "../../wdl/definitions/model.ts";
 import { byName } from "../../wdl/definitions/values.ts";
 import { madeUpStart } from "../mock/index.ts";
-import { readInput } from "../../cli/files.ts";
 import type { Chosen } from "./choose.ts";
 
 const TEXT_TYPES = ["string", "securestring"];

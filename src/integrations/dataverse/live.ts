@@ -1,14 +1,14 @@
-import { API_PATH, DATAVERSE, ODATA_HEADERS } from "../../wdl/connectors/dataverse-protocol.ts";
-import { authOf } from "./client/settings.ts";
 import { RestClient } from "../../clients/rest/client.ts";
 import { GUID } from "../../core/guid.ts";
 import type { Json } from "../../core/json.ts";
 import { isSuccess, type Reply } from "../../wdl/interpreter/index.ts";
-import { CALL_TIMEOUT_MS, type Errand } from "../shared/live/errand.ts";
 import { encode, type Parameters } from "../flow/live/parameters.ts";
 import { reply } from "../flow/live/sent.ts";
 import { connector } from "../shared/live/connector.ts";
+import { CALL_TIMEOUT_MS, type Errand } from "../shared/live/errand.ts";
 import { readPages } from "../shared/live/pages.ts";
+import { API_PATH, DATAVERSE, ODATA_HEADERS } from "./client/protocol.ts";
+import { authOf } from "./client/settings.ts";
 
 const ANNOTATED = 'odata.include-annotations="*"';
 const NAME = /^[a-z_][\w.]*$/i;

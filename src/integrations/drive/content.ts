@@ -1,6 +1,6 @@
-import { QuickXor } from "./client/quick-xor.ts";
 import { Problem } from "../../core/problem.ts";
 import { fileChanged } from "../shared/files/place.ts";
+import { QuickXor } from "./client/quick-xor.ts";
 import { type Reach, stillThere } from "./reach.ts";
 import type { DriveFile } from "./tree.ts";
 

@@ -1,8 +1,8 @@
-import type { Drive, WriteResult } from "./client/drive.ts";
-import { namesOf } from "./client/settings.ts";
 import { nameBeside } from "../../core/file-names.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Disposal, Place } from "../shared/files/place.ts";
+import type { Drive, WriteResult } from "./client/drive.ts";
+import { namesOf } from "./client/settings.ts";
 import { stillThere } from "./reach.ts";
 import type { DriveFile } from "./tree.ts";
 

@@ -1,11 +1,11 @@
-import { isSameName, namesOf } from "./client/settings.ts";
-import { GraphSubscriptions } from "../shared/graph/subscriptions.ts";
 import { Problem } from "../../core/problem.ts";
 import type { SourceType } from "../../core/source.ts";
 import { keepReading } from "../shared/changes/follow.ts";
 import { Selection, sharing } from "../shared/files/selection.ts";
+import { GraphSubscriptions } from "../shared/graph/subscriptions.ts";
 import { probeNotices } from "../shared/subscriptions/probe.ts";
 import { type Connection, subscribed } from "../shared/subscriptions/subscribed.ts";
+import { isSameName, namesOf } from "./client/settings.ts";
 import { probeDrive } from "./probe.ts";
 import { connect } from "./reach.ts";
 import { DriveReader } from "./reader.ts";

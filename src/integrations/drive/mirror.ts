@@ -1,10 +1,10 @@
-import type { Drive } from "./client/drive.ts";
-import type { DriveItem } from "./client/items.ts";
-import { GRAPH } from "../shared/graph/client.ts";
 import { unreadable } from "../../clients/rest/replies.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Note, Watch } from "../../core/watch.ts";
+import { GRAPH } from "../shared/graph/client.ts";
 import { commitNotes } from "../shared/notes.ts";
+import type { Drive } from "./client/drive.ts";
+import type { DriveItem } from "./client/items.ts";
 
 const ITEM = "drive-item";
 const CURSOR = "drive-cursor";

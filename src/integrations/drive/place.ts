@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { revisionIn } from "./client/items.ts";
 import { type EarlierActors, earlierActorsIn } from "../../core/merged-edits.ts";
 import { Problem } from "../../core/problem.ts";
 import type { KnownFile } from "../shared/files/known-files.ts";
 import { type Disposal, type Entry, fileChanged, type Place } from "../shared/files/place.ts";
+import { revisionIn } from "./client/items.ts";
 import { contentOf } from "./content.ts";
 import { dispose } from "./dispose.ts";
 import type { Reach } from "./reach.ts";

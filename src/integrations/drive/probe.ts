@@ -1,7 +1,7 @@
-import type { DriveItem } from "./client/items.ts";
-import { namesOf } from "./client/settings.ts";
 import { type ProbeResult, resultOf } from "../../core/probe.ts";
 import { fileChanged } from "../shared/files/place.ts";
+import type { DriveItem } from "./client/items.ts";
+import { namesOf } from "./client/settings.ts";
 import type { DriveConnection, Reach } from "./reach.ts";
 import type { DriveSettings } from "./settings.ts";
 import { folderMissing } from "./tree.ts";

@@ -1,9 +1,9 @@
+import type { SourceContext } from "../../core/source.ts";
+import { GraphClient, tenantAllowance } from "../shared/graph/client.ts";
 import { Downloads } from "./client/downloads.ts";
 import type { Drive } from "./client/drive.ts";
 import { findDrive } from "./client/find.ts";
 import type { DriveItem } from "./client/items.ts";
-import { GraphClient, tenantAllowance } from "../shared/graph/client.ts";
-import type { SourceContext } from "../../core/source.ts";
 import type { DriveSettings } from "./settings.ts";
 
 /** What it takes to get at a drive's files. */

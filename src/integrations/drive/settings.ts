@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { checkDriveName, driveFolder, driveKeys } from "./client/settings.ts";
-import { graphKeys } from "../shared/graph/settings.ts";
 import { changeKeys } from "../shared/changes/settings.ts";
 import { fileKeys } from "../shared/files/settings.ts";
+import { graphKeys } from "../shared/graph/settings.ts";
 import { noticeKeys } from "../shared/subscriptions/subscribed.ts";
+import { checkDriveName, driveFolder, driveKeys } from "./client/settings.ts";
 
 /** A scan is of the mirror, and follows each read that finds a change, so there is no need to set how often. */
 const { every: _every, ...driveFileKeys } = fileKeys(driveFolder, { every: "30s" });

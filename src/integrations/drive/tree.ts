@@ -1,6 +1,6 @@
+import { Problem } from "../../core/problem.ts";
 import type { DriveItem, FileVersion } from "./client/items.ts";
 import { isSameName, namesOf } from "./client/settings.ts";
-import { Problem } from "../../core/problem.ts";
 
 export type DriveFile = DriveItem & { file: FileVersion };
 

@@ -13,7 +13,7 @@ export function refuseMovedItems(earlier: Play[], triggerOutputs: string): void 
   throw new Problem({
     code: "items-moved",
     problem: "The correction moves an item of a list, and the effects that have taken place go by their item's place.",
-    mend: "Nothing was run. Mend each item where it stands, and add new ones at the end.",
+    mend: "Nothing was run. Fix each item where it stands, and add new ones at the end.",
   });
 }
 

@@ -81,7 +81,7 @@ function cannotLoad(route: string, file: string, { cause, error }: LoadFailure):
     case "no-function":
       return problem("has no function as its default export.", "Add: export default async (event, context) => { … }");
     case "error":
-      return problem(`cannot be loaded.\n${error}\n`, "Mend that, then start again.");
+      return problem(`cannot be loaded.\n${error}\n`, "Fix that, then start again.");
     case "exit":
       return problem(
         `was not loaded when its process ended (${error}).`,

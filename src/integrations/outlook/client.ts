@@ -1,8 +1,8 @@
-import { asName, type Json, member } from "../../core/json.ts";
-import { Problem } from "../../core/problem.ts";
 import { MAX_PAGE_BYTES } from "../../clients/rest/client.ts";
 import { readODataPage } from "../../clients/rest/odata.ts";
-import { bodyOf, errorCodeOf, type Mends } from "../../clients/rest/replies.ts";
+import { bodyOf, errorCodeOf, type Fixes } from "../../clients/rest/replies.ts";
+import { asName, type Json, member } from "../../core/json.ts";
+import { Problem } from "../../core/problem.ts";
 import { GRAPH, type GraphClient } from "../shared/graph/client.ts";
 import { type DeltaPage, readDelta } from "../shared/graph/delta.ts";
 import { GraphSubscriptions } from "../shared/graph/subscriptions.ts";
@@ -30,7 +30,7 @@ const WHOLE = [
 ].join(",");
 const ATTACHMENTS = "attachments($select=id,name,contentType,size,isInline)";
 
-const MENDS: Mends = {
+const FIXES: Fixes = {
   403: `Give the app the application permission ${PERMISSION}, with an administrator's consent, for this mailbox.`,
   404: "Check that user names a mailbox in Exchange Online, by its sign-in name or its id.",
 };
@@ -51,7 +51,7 @@ export class Mailbox {
   async *delta(folder: string[], deltaLink: string | undefined): AsyncGenerator<DeltaPage> {
     const url = deltaLink ?? `${this.#pathOf(await this.#idOf(folder))}/messages/delta?$select=${OUTLINE}`;
     const headers = { prefer: `${IMMUTABLE_IDS}, odata.maxpagesize=${PAGE_SIZE}` };
-    yield* readDelta(this.#graph, url, { headers, mends: MENDS });
+    yield* readDelta(this.#graph, url, { headers, fixes: FIXES });
   }
 
   /** It is found in whichever folder it now lies. Its attachments come without their content. */
@@ -61,13 +61,13 @@ export class Mailbox {
     // A 404 with another code is about the mailbox, and says nothing of the message.
     if (reply.status === 404 && errorCodeOf(reply) === "ErrorItemNotFound") return { kind: "gone" };
     if (reply.status === 200 && reply.body.length >= MAX_PAGE_BYTES) return { kind: "too-large" };
-    return { kind: "found", message: bodyOf(GRAPH, reply, MENDS) };
+    return { kind: "found", message: bodyOf(GRAPH, reply, FIXES) };
   }
 
   /** Rejects with a problem unless the folder's messages can be read, with their bodies. */
   async sample(folder: string[]): Promise<void> {
     const url = `${this.#pathOf(await this.#idOf(folder))}/messages?$select=bodyPreview&$top=1`;
-    readODataPage(GRAPH, await this.#graph.get(url, { mends: MENDS }));
+    readODataPage(GRAPH, await this.#graph.get(url, { fixes: FIXES }));
   }
 
   subscriptions(folder: string[]): GraphSubscriptions {
@@ -87,7 +87,7 @@ export class Mailbox {
   }
 
   async #find(name: string, among: string): Promise<string> {
-    const read = (link: string): Promise<Json> => this.#graph.get(link, { mends: MENDS });
+    const read = (link: string): Promise<Json> => this.#graph.get(link, { fixes: FIXES });
     for await (const { rows } of this.#graph.pages(`${among}?$select=displayName&$top=100`, read)) {
       const found = rows.find((row) => asName(member(row, "displayName"))?.toLowerCase() === name.toLowerCase());
       const id = asName(member(found, "id"));

@@ -1,16 +1,17 @@
 // The connectors whose operations are calls to Microsoft Graph.
-import { GRAPH, tenantAllowance } from "../shared/graph/client.ts";
-import { GRAPH_URL } from "../shared/graph/settings.ts";
+
 import { readUrl } from "../../clients/http/url.ts";
 import { RestClient } from "../../clients/rest/client.ts";
 import { valueAt } from "../../wdl/definitions/values.ts";
 import { isSuccess, type Reply } from "../../wdl/interpreter/index.ts";
-import { CALL_TIMEOUT_MS, type Errand } from "../shared/live/errand.ts";
 import { messageOf, urlOf } from "../flow/live/http/request.ts";
 import { encode } from "../flow/live/parameters.ts";
 import { refusal, reply } from "../flow/live/sent.ts";
 import type { ConnectionSettings } from "../flow/live/settings.ts";
+import { GRAPH, tenantAllowance } from "../shared/graph/client.ts";
+import { GRAPH_URL } from "../shared/graph/settings.ts";
 import { type ConnectionContext, connector } from "../shared/live/connector.ts";
+import { CALL_TIMEOUT_MS, type Errand } from "../shared/live/errand.ts";
 import { mailOf } from "./live-mail.ts";
 
 /** Graph gives only a few of these unless it is asked, and the connector gives them all. */

@@ -3,7 +3,7 @@ import { duration } from "../../core/settings.ts";
 import { ianaNameOf } from "../../wdl/expressions/time/zones.ts";
 import { cronTimetable } from "./timetable.ts";
 
-const CRON_MEND = 'Write minute, hour, day, month and weekday, as in "30 7 * * MON-FRI".';
+const CRON_FIX = 'Write minute, hour, day, month and weekday, as in "30 7 * * MON-FRI".';
 const LOCAL_TIME = /^(2\d{3}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d)?)?$/;
 
 const cron = z
@@ -11,7 +11,7 @@ const cron = z
   .trim()
   .superRefine((pattern, context) => {
     const mistake = mistakeIn(pattern);
-    if (mistake) context.addIssue(`${mistake} ${CRON_MEND}`);
+    if (mistake) context.addIssue(`${mistake} ${CRON_FIX}`);
   });
 
 const timeZone = z

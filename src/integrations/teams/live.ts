@@ -4,12 +4,12 @@ import { readUrl } from "../../clients/http/url.ts";
 import { isJsonObject, type Json } from "../../core/json.ts";
 import { textAt } from "../../wdl/definitions/values.ts";
 import { isSuccess, type Reply } from "../../wdl/interpreter/index.ts";
-import { CALL_TIMEOUT_MS, type Errand } from "../shared/live/errand.ts";
 import { contentOf } from "../flow/live/http/reply.ts";
 import { bytesOf, urlOf } from "../flow/live/http/request.ts";
 import type { Parameters } from "../flow/live/parameters.ts";
 import { refusal, reply } from "../flow/live/sent.ts";
 import { connector } from "../shared/live/connector.ts";
+import { CALL_TIMEOUT_MS, type Errand } from "../shared/live/errand.ts";
 import { markdownOf } from "./markdown.ts";
 
 const MAX_MESSAGE_BYTES = 28 * 1024;

@@ -7,7 +7,7 @@ import { counted, roughly } from "../alerts/words.ts";
 import type { RouteVitals } from "../vitals.ts";
 import type { FoundConcern } from "./found.ts";
 
-/** An error that a retry mends within this time raises nothing. */
+/** An error that a retry fixes within this time raises nothing. */
 const FAILING_AFTER_MS = 30_000;
 /** The worker ends most jobs at their deadline, and is given this long to do so. */
 const OVERDUE_AFTER_MS = 10_000;

@@ -21,7 +21,7 @@ export const MOST_SENDERS = 16;
 const STRAY_REQUESTS = 2;
 
 /**
- * How long after its last request a refusal ends. Only the refused sender's own success shows that it is mended. But a
+ * How long after its last request a refusal ends. Only the refused sender's own success shows that it is fixed. But a
  * sender in the cloud comes back from another address, and a stray one never does.
  */
 const QUIET_MS = { senderPassed: 30_000, othersPassed: HOUR_MS, nobodyPassed: 25 * HOUR_MS };

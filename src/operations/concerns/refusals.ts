@@ -63,7 +63,7 @@ export class Refusals {
     const digest = digestOf(sender);
     for (const one of mayEnd) {
       const wasRefused = "refused" in one ? one.refused.has(digest) : one.senders?.includes(digest);
-      // A missing hook is mended when its own sender gets through anywhere. What others do elsewhere says nothing.
+      // A missing hook is fixed when its own sender gets through anywhere. What others do elsewhere says nothing.
       if (!wasRefused && (one.hasPassed || one.source !== source)) continue;
       const seen = this.#sightingOf(one);
       seen.hasPassed = true;

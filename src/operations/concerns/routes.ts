@@ -27,7 +27,7 @@ export function aboutRoute(route: RouteVitals, now: number): FoundConcern[] {
 /** Completes "It is paused …". */
 export function whyPaused(pause: NonNullable<RouteVitals["paused"]>): string {
   if (isRestorePause(pause)) return "because the data was restored from a backup";
-  return pause.awaitsMending ? "until its configuration is mended" : PAUSED_BY[pause.by];
+  return pause.awaitsMending ? "until its configuration is fixed" : PAUSED_BY[pause.by];
 }
 
 function aboutPause({ name: route, paused, jobs, oldestQueued }: RouteVitals): FoundConcern[] {

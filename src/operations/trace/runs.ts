@@ -1,8 +1,8 @@
 import { RUNS_NOTE } from "../../core/journal.ts";
-import type { EffectStore } from "../../store/effects/index.ts";
-import { restoreFlow } from "../../wdl/definitions/saved.ts";
 import { drawFlow, type Mark } from "../../flows/report/graph.ts";
 import type { ActionDigest, RunDigest, RunsDigest, Standing } from "../../flows/report/run-digest.ts";
+import type { EffectStore } from "../../store/effects/index.ts";
+import { restoreFlow } from "../../wdl/definitions/saved.ts";
 import { MASKED } from "../masks/masks.ts";
 
 const MARKS: Record<Standing, Mark> = {

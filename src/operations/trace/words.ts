@@ -22,7 +22,7 @@ export const REASONS: Record<DeadLetterReason, { cause: string; remedy: string }
   "attempts-exhausted": { cause: "Every attempt failed.", remedy: "Reprocess once the target works again." },
   rejected: {
     cause: "The target refused it.",
-    remedy: "Read its reply. Mend the target or correct the payload, then reprocess.",
+    remedy: "Read its reply. Fix the target or correct the payload, then reprocess.",
   },
   "outcome-unknown": {
     cause: "A call went out, and nobody knows whether it took effect.",

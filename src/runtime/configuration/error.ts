@@ -26,13 +26,13 @@ export class ConfigurationError extends Problem {
   constructor(mistakes: Mistake[], { code, noun } = { code: "invalid-configuration", noun: "configuration" }) {
     const errors = mistakes.toSorted((a, b) => a.line - b.line || a.column - b.column);
     const summary = `The ${noun} has ${count(errors.length, "error")}.`;
-    super({ code, problem: summary, mend: "Mend each, then try again." });
+    super({ code, problem: summary, mend: "Fix each, then try again." });
     this.errors = errors;
     this.message = [...errors.map(writeMistake), summary].join("\n\n");
   }
 }
 
-/** `message` follows the rule of all settings: its first sentence is the problem and the rest is the mend. */
+/** `message` follows the rule of all settings: its first sentence is the problem and the rest is the fix. */
 export function mistake(place: Place, path: Path, message: string): Mistake {
   const [, problem = message, mend = "Correct it."] = /^(.+?[.?]) ([A-Z].*)$/s.exec(message) ?? [];
   return { ...place, setting: writePath(path), problem, mend };

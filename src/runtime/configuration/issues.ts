@@ -1,7 +1,7 @@
 import { isScalar } from "yaml";
 import type { z } from "zod";
-import { type Mistake, mistake, type Path } from "./error.ts";
 import { nearSpelling } from "../../core/spelling.ts";
+import { type Mistake, mistake, type Path } from "./error.ts";
 import type { YamlFile } from "./yaml-file.ts";
 
 export type Issue = z.core.$ZodIssue;

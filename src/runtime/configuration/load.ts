@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import type { Address } from "../../api/access/listening.ts";
 import type { Json } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
+import { suggest } from "../../core/spelling.ts";
 import { objectAt } from "../../wdl/definitions/values.ts";
 import { checkSettings } from "./check.ts";
 import { ConfigurationError, type Mistake, writePath } from "./error.ts";
@@ -9,7 +10,6 @@ import { actorObjections, loopObjections, type Objection } from "./objections.ts
 import { readText } from "./read-text.ts";
 import { type Configuration, configurationSchema, type SourceSettings } from "./schema.ts";
 import { sourceSchema } from "./source-schema.ts";
-import { suggest } from "../../core/spelling.ts";
 import type { Environment } from "./variables.ts";
 import { YamlFile } from "./yaml-file.ts";
 

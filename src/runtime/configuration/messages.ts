@@ -1,7 +1,7 @@
 // Words for the issues that a setting has no message of its own for. None repeats a value: it may be a secret.
 import { z } from "zod";
-import { count } from "../../core/words.ts";
 import { suggest } from "../../core/spelling.ts";
+import { count } from "../../core/words.ts";
 
 const KINDS: Record<string, string> = {
   array: "a list. Write it as [first, second], or with a dash before each entry.",

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { duration, oneOrMore, rate } from "../../core/settings.ts";
-import { reprocessRule } from "../../operations/reprocess-rules.ts";
+import { suggest } from "../../core/spelling.ts";
 import { fetchSettings } from "../../integrations/http/fetch.ts";
 import { lookupSettings } from "../../integrations/http/lookup.ts";
 import { targetTypes } from "../../integrations/targets.ts";
+import { reprocessRule } from "../../operations/reprocess-rules.ts";
 import { expression, keyExpression } from "../../wdl/expressions/settings.ts";
 import { byType } from "./by-type.ts";
 import { gateSettings } from "./gate-settings.ts";
 import { namingKeys } from "./names.ts";
-import { suggest } from "../../core/spelling.ts";
 import { USUAL_TIMEOUT_MS } from "./timeouts.ts";
 
 const NOT_A_PRIORITY = "This is not a priority. Write a whole number, or an expression that gives one.";
@@ -83,7 +83,7 @@ export function routeSchema(sourceNames: readonly string[]) {
     .refine(leavesTimeToStart, {
       path: ["ttl"],
       error: "Every job would expire before its delay is over. Make ttl longer than delay and debounce.",
-      // Zod would otherwise keep this to itself until the route's other mistakes are mended.
+      // Zod would otherwise keep this to itself until the route's other mistakes are fixed.
       when: () => true,
     })
     .transform((route) => ({

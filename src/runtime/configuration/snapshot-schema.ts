@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { containerKeys } from "../../integrations/blob/client/settings.ts";
 import { folderPath } from "../../clients/disk/settings.ts";
+import { containerKeys } from "../../integrations/blob/client/settings.ts";
 import { byType } from "./by-type.ts";
 
 const folder = z.strictObject({

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
 import { duration, oneOrMore, rate } from "../../core/settings.ts";
-import { maskSettings } from "../../operations/masks/settings.ts";
 import { sourceTypes } from "../../integrations/sources.ts";
+import { maskSettings } from "../../operations/masks/settings.ts";
 import { expression, keyExpression } from "../../wdl/expressions/settings.ts";
 import { byType } from "./by-type.ts";
 import { loadContract } from "./contract.ts";

@@ -1,7 +1,5 @@
 // The checks of what belongs to no one source, route or channel.
 import { resolve } from "node:path";
-import { Container } from "../../integrations/blob/client/container.ts";
-import { probeReading, untriedChange } from "../../integrations/blob/client/probe.ts";
 import { probeFolder } from "../../clients/disk/probe.ts";
 import { jsonOf } from "../../clients/http/exchange.ts";
 import { getOnce, probeOrigin } from "../../clients/http/probe.ts";
@@ -10,6 +8,8 @@ import type { Clock } from "../../core/clock.ts";
 import { isJsonObject } from "../../core/json.ts";
 import { type Probe, type ProbeResult, untried } from "../../core/probe.ts";
 import type { Source } from "../../core/source.ts";
+import { Container } from "../../integrations/blob/client/container.ts";
+import { probeReading, untriedChange } from "../../integrations/blob/client/probe.ts";
 import type { StoreLocation } from "../../store/open.ts";
 import { probeDatabase } from "../../store/open.ts";
 import type { Configuration } from "../configuration/schema.ts";

@@ -1,13 +1,19 @@
 import type { Trigger } from "../../core/event.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeDuration } from "../../core/settings.ts";
-import { describe } from "../../engine/intake/describe.ts";
 import { suggest } from "../../core/spelling.ts";
-import type { Environment } from "../configuration/variables.ts";
-import { longestWorkMs } from "../review/doubts.ts";
+import { describe } from "../../engine/intake/describe.ts";
+import {
+  type DrillResult,
+  type Progress,
+  type Scenario,
+  type ScenarioName,
+  scenariosAmong,
+} from "../../flows/drill/result.ts";
 import { isIdempotent } from "../../integrations/shared/idempotent.ts";
 import { triggerScope } from "../../wdl/expressions/index.ts";
-import { type DrillResult, type Progress, type Scenario, type ScenarioName, scenariosAmong } from "../../flows/drill/result.ts";
+import type { Environment } from "../configuration/variables.ts";
+import { longestWorkMs } from "../review/doubts.ts";
 import { PlayClock } from "./clock.ts";
 import { judge } from "./judge.ts";
 import { play, type Stage } from "./play.ts";

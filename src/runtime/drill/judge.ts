@@ -22,7 +22,7 @@ interface Found {
   words: string;
 }
 
-const MEND_OF_RETRIES = "Only an idempotent target may be given work again whose outcome is unknown.";
+const FIX_OF_RETRIES = "Only an idempotent target may be given work again whose outcome is unknown.";
 const KNOWN_NOT_TO_HAVE_RUN: Fate["kind"][] = ["held", "kept", "waiting"];
 
 export function judge(script: Script, played: Played, calm: Played, route: Route): Judgement {
@@ -53,19 +53,19 @@ function duplicated({ fault }: Script, { effects, fates }: Played, route: Route)
   const label = effects.find((one, index) => effects.indexOf(one) < index);
   if (label === undefined) return undefined;
   const jobs = fates.filter((fate) => fate.label === label && !fate.kind.startsWith("same")).length;
-  const mend = mendOfDoubt(fault, route) ?? (jobs === 1 ? MEND_OF_RETRIES : mendOfRepeats(route));
+  const mend = fixOfDoubt(fault, route) ?? (jobs === 1 ? FIX_OF_RETRIES : fixOfRepeats(route));
   const amount = times(effects.filter((one) => one === label).length);
   return { harm: "duplicated", words: `The target did the work ${amount}. ${mend}` };
 }
 
-function mendOfDoubt(fault: Script["fault"], { target, lookup }: Route): string | undefined {
+function fixOfDoubt(fault: Script["fault"], { target, lookup }: Route): string | undefined {
   const status = fault && "status" in fault ? fault.status : undefined;
   if (status !== undefined && status in target.statuses) return `Take ${status} out of statuses.`;
   if (fault?.kind !== "slow" || lookup?.after === undefined) return undefined;
   return "Remove the lookup's after, or make it longer than the work can ever take.";
 }
 
-function mendOfRepeats({ key }: Route): string {
+function fixOfRepeats({ key }: Route): string {
   return key
     ? "Make the key the same for each repeat, and remove keepKeys."
     : "Give the route a key, or the source an id. If it has one, remove dedupe.";
@@ -74,12 +74,12 @@ function mendOfRepeats({ key }: Route): string {
 function lost(played: Played): Found | undefined {
   const [first] = lostIn(played);
   if (!first) return undefined;
-  const mends: Partial<Record<Fate["kind"], string>> = {
+  const fixes: Partial<Record<Fate["kind"], string>> = {
     "same-id": "Give the source an id that no two events share.",
     "same-key": "Give the route a key that no two business events share.",
     completed: "Let statuses count only a call that took effect as done.",
   };
-  return { harm: "lost", words: `${first.label} never reaches the target: it ${first.words}. ${mends[first.kind]}` };
+  return { harm: "lost", words: `${first.label} never reaches the target: it ${first.words}. ${fixes[first.kind]}` };
 }
 
 function lostIn({ effects, fates }: Played): Played["fates"] {

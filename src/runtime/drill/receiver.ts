@@ -1,8 +1,8 @@
 // The system behind a route's target: it reaches nothing, and counts what it is made to do.
 import type { Outcome } from "../../core/job.ts";
 import type { Delivery, Lookup } from "../../core/target.ts";
-import { isIdempotent } from "../../integrations/shared/idempotent.ts";
 import type { Moment } from "../../flows/drill/result.ts";
+import { isIdempotent } from "../../integrations/shared/idempotent.ts";
 import type { Route } from "./settings.ts";
 
 export type Fault =

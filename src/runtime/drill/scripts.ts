@@ -2,8 +2,8 @@
 import { classifyCall } from "../../core/call-end.ts";
 import type { IncomingEvent } from "../../core/event.ts";
 import { MINUTE_MS } from "../../core/time-units.ts";
-import { leavesDoubt, longestWorkMs } from "../review/doubts.ts";
 import type { ScenarioName } from "../../flows/drill/result.ts";
+import { leavesDoubt, longestWorkMs } from "../review/doubts.ts";
 import { changed } from "./places.ts";
 import type { Arrival, Script, Stage } from "./play.ts";
 import { type Fault, WORK_MS } from "./receiver.ts";

@@ -3,8 +3,8 @@ import { posix } from "node:path";
 import { type Clock, sleep } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
 import type { Delivery, Pong, Target } from "../../core/target.ts";
-import { classifyFailure, classifyReply } from "../../integrations/http/classify.ts";
 import type { Report } from "../../engine/worker/callbacks.ts";
+import { classifyFailure, classifyReply } from "../../integrations/http/classify.ts";
 import { attemptOf, type Fault, type Receiver, WORK_MS } from "./receiver.ts";
 import type { Route } from "./settings.ts";
 

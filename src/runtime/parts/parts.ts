@@ -2,6 +2,12 @@ import type { Configured } from "../../api/configured.ts";
 import type { Trigger } from "../../core/event.ts";
 import { Explainer } from "../../engine/intake/explain.ts";
 import { Sender } from "../../engine/intake/sender.ts";
+import { Callbacks } from "../../engine/worker/callbacks.ts";
+import { Downloads } from "../../engine/worker/downloads.ts";
+import { Pull } from "../../engine/worker/pull.ts";
+import { closeTargets, openTargets } from "../../engine/worker/route.ts";
+import { Subscriptions } from "../../engine/worker/subscriptions.ts";
+import { Worker } from "../../engine/worker/worker.ts";
 import { Alerts } from "../../operations/alerts/alerts.ts";
 import { backlogRounds } from "../../operations/backlogs.ts";
 import { Refusals } from "../../operations/concerns/refusals.ts";
@@ -14,12 +20,6 @@ import { RemovedRoutes } from "../../operations/removed-routes.ts";
 import { ReprocessRules, type RuledRoute } from "../../operations/reprocess-rules.ts";
 import { Upkeep } from "../../operations/upkeep/upkeep.ts";
 import { diskCheck, freeBytesIn } from "../../store/upkeep/index.ts";
-import { Callbacks } from "../../engine/worker/callbacks.ts";
-import { Downloads } from "../../engine/worker/downloads.ts";
-import { Pull } from "../../engine/worker/pull.ts";
-import { closeTargets, openTargets } from "../../engine/worker/route.ts";
-import { Subscriptions } from "../../engine/worker/subscriptions.ts";
-import { Worker } from "../../engine/worker/worker.ts";
 import type { Configuration } from "../configuration/schema.ts";
 import type { NamedFoundation } from "./foundation.ts";
 import { layoutOf } from "./layout.ts";
@@ -140,7 +140,7 @@ export function createParts(configuration: Configuration, foundation: NamedFound
       try {
         await alignLanes();
         for (const part of background) await part.start();
-        await worker.resumeMended();
+        await worker.resumeFixed();
       } catch (error) {
         await Promise.all([closeTargets(routes), ...background.map((part) => part.stop())]);
         throw error;

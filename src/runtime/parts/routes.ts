@@ -6,13 +6,13 @@ import { rejudge } from "../../engine/intake/rejudge.ts";
 import { attemptsLedger } from "../../engine/ledger/attempts-ledger.ts";
 import { Ledger } from "../../engine/ledger/ledger.ts";
 import { runsLedger } from "../../engine/ledger/runs-ledger.ts";
-import type { ReprocessRoute } from "../../operations/reprocessing.ts";
+import type { Downloads } from "../../engine/worker/downloads.ts";
+import type { WorkerRoute } from "../../engine/worker/route.ts";
 import { createFetcher } from "../../integrations/http/fetch.ts";
 import { createLookup } from "../../integrations/http/lookup.ts";
 import { isIdempotent } from "../../integrations/shared/idempotent.ts";
 import { targetTypes } from "../../integrations/targets.ts";
-import type { Downloads } from "../../engine/worker/downloads.ts";
-import type { WorkerRoute } from "../../engine/worker/route.ts";
+import type { ReprocessRoute } from "../../operations/reprocessing.ts";
 import type { Configuration, RouteSettings } from "../configuration/schema.ts";
 import type { NamedFoundation } from "./foundation.ts";
 

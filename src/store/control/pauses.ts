@@ -50,7 +50,7 @@ export class Pauses {
   }
 
   /** Pauses a route for a fault that a probe would only repeat, and says whether it did. */
-  untilMended(route: string, reason: string): Promise<boolean> {
+  untilFixed(route: string, reason: string): Promise<boolean> {
     return this.#engine.changeQueue([route], async (sql, now) => {
       const pause = await pauseOf(sql, route);
       if (pause && !pause.endsByItself) return false;
@@ -59,12 +59,12 @@ export class Pauses {
     });
   }
 
-  /** Ends the pauses that `untilMended` made on these routes, and gives the routes that had one. */
-  async resumeMended(routes: string[]): Promise<string[]> {
+  /** Ends the pauses that `untilFixed` made on these routes, and gives the routes that had one. */
+  async resumeFixed(routes: string[]): Promise<string[]> {
     const rows = await this.#engine.sql.selectFrom("routes").select("name").where("probe_at", "=", NO_PROBE).execute();
-    const mended = rows.map(({ name }) => name).filter((name) => routes.includes(name));
-    for (const route of mended) await this.#end(route, (pause) => pause.by === "target");
-    return mended;
+    const fixed = rows.map(({ name }) => name).filter((name) => routes.includes(name));
+    for (const route of fixed) await this.#end(route, (pause) => pause.by === "target");
+    return fixed;
   }
 
   /** Takes over any other pause, so that only an operator ends it. */

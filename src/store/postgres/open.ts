@@ -8,7 +8,7 @@ import { causeOf, clientConfig } from "./driver.ts";
 import { postgresEngine } from "./engine.ts";
 import { migrate, missingRights } from "./migrations.ts";
 
-const MENDS: [cause: RegExp, mend: string][] = [
+const FIXES: [cause: RegExp, mend: string][] = [
   [/^28P01|password must be/, "Check the user name and the password."],
   [
     /^28000/,
@@ -41,7 +41,7 @@ export async function openPostgres(
   return postgresEngine(address, testClock);
 }
 
-/** Whatever goes wrong is a problem that says how to mend it. */
+/** Whatever goes wrong is a problem that says how to fix it. */
 export async function withConnection<Result>(
   address: Address,
   use: (client: pg.Client) => Promise<Result>,
@@ -63,7 +63,7 @@ function explain(error: unknown, { description }: Address): Problem {
   const cause = causeOf(error);
   if (state === "42501") return missingRights(description, cause);
   const [, mend = "Check the host and the port, and that the server is running."] =
-    MENDS.find(([pattern]) => pattern.test(state + cause)) ?? [];
+    FIXES.find(([pattern]) => pattern.test(state + cause)) ?? [];
   return new Problem({
     code: "database-unusable",
     problem: `Onceflow cannot open ${description} (${cause}). Nothing was changed.`,

@@ -166,7 +166,7 @@ function admit(draft: Draft, { event, job, replaced, failed }: Entry, dueAt: num
 }
 
 function park(draft: Draft, entry: Entry, ending: Ending): Fate {
-  // An invalid job is reprocessed once its cause is mended, and must then still be known for a possible repeat.
+  // An invalid job is reprocessed once its cause is fixed, and must then still be known for a possible repeat.
   const doubt = ending.reason === "invalid" ? entry.conflict?.detail : undefined;
   admit(draft, entry, null, doubt ? { ...ending, detail: `${ending.detail} ${doubt}` } : ending);
   return ending.reason;

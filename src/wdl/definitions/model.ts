@@ -130,6 +130,6 @@ export interface Operation {
 /** A file, or a part of one, that could not be read. */
 export interface ReadError {
   place: Pick<Place, "file"> & Partial<Place>;
-  /** What is wrong, and how to mend it. */
+  /** What is wrong, and how to fix it. */
   message: string;
 }

@@ -124,7 +124,7 @@ function malformed(cause: string, position: Position): MalformedDocument {
   return new MalformedDocument(position, {
     code: "malformed-json",
     problem: `The JSON is malformed at line ${position.line}, column ${position.column}: ${cause}.`,
-    mend: "Mend it there, or export the flow again.",
+    mend: "Fix it there, or export the flow again.",
   });
 }
 

@@ -2,7 +2,6 @@
 
 import { asName, type Json, type JsonObject, writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
-import { mayHoldSecret } from "../secret-shapes.ts";
 import { conditionsOf, polls } from "../connectors/triggers.ts";
 import { hasOption } from "../definitions/behaviour.ts";
 import { conditionOf } from "../definitions/conditions.ts";
@@ -10,6 +9,7 @@ import type { Flow, Step } from "../definitions/model.ts";
 import { valueAt } from "../definitions/values.ts";
 import type { Scope } from "../expressions/index.ts";
 import { ticksAt } from "../expressions/time/timestamp.ts";
+import { mayHoldSecret } from "../secret-shapes.ts";
 import { compiledCondition, compiledValue } from "./compiled.ts";
 import { MAX_LOOP_ITEMS } from "./limits.ts";
 import { atOnce, type Work } from "./pace.ts";

@@ -1,5 +1,5 @@
-import { clientOf } from "../../support/client.ts";
 import { startOidcProvider } from "../../stand-ins/oidc-provider.ts";
+import { clientOf } from "../../support/client.ts";
 import { runService } from "../../support/service.ts";
 
 export const FROM_CONSOLE = { "x-onceflow-console": "1" };

@@ -1,11 +1,11 @@
 import { expect } from "vitest";
 import { onceflow } from "../../cli/run.ts";
-import { runScene } from "../flow-calls/scene.ts";
+import { Platform } from "../../stand-ins/power-platform.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { ADMIN_TOKEN, clientOf } from "../../support/client.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
-import { Platform } from "../../stand-ins/power-platform.ts";
+import { runScene } from "../flow-calls/scene.ts";
 
 export const SIG = "s1gnature-of_the-flow";
 

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
-import { runScene } from "../flow-calls/scene.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { writeConfiguration } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { databases } from "../../support/stores.ts";
+import { runScene } from "../flow-calls/scene.ts";
 import { awaitingSubscriber, flowUrl, SIG } from "./set-up.ts";
 
 describe.each(databases)("on $name", (database) => {

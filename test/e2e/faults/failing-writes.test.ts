@@ -5,7 +5,7 @@ import { databases } from "../../support/stores.ts";
 import { asTimePasses, runFaultyNode } from "./harness/faulty-node.ts";
 import { startScene } from "./harness/scene.ts";
 
-const REPROCESS = { filter: { reason: "rejected" }, reason: "Mended", requestId: "r-1" };
+const REPROCESS = { filter: { reason: "rejected" }, reason: "Fixed", requestId: "r-1" };
 
 /** Leaves the store as a kill does, with as many calls under way as the routes allow. */
 async function crashWithEvents(count, scene, surroundings) {

@@ -1,4 +1,4 @@
-// For a long run: KILLS=1000 npx vitest run test/faults/kills.test.ts
+// For a long run: KILLS=1000 npx vitest run test/e2e/faults/kills.test.ts
 import { expect, test, vi } from "vitest";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { spawnCluster } from "./harness/cluster.ts";

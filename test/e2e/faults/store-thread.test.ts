@@ -41,7 +41,7 @@ test("a reprocess is all or nothing, at whichever of its statements the thread d
   for (let fatal = 1; ; fatal++) {
     let statements = 0;
     threads.onRequest = (thread) => ++statements === fatal && thread.terminate() && "lose";
-    const { status } = await node.api("/dead-letters/reprocess", { filter: {}, reason: "Mended", requestId: "r-1" });
+    const { status } = await node.api("/dead-letters/reprocess", { filter: {}, reason: "Fixed", requestId: "r-1" });
     threads.onRequest = () => {};
     await node.idle();
     const [jobs, dead, audit] = [await node.jobs(), await node.list("/dead-letters"), await node.list("/audit")];

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { runs, startFlow } from "../../stand-ins/cloud-flow.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
 import { databases } from "../../support/stores.ts";
-import { runs, startFlow } from "../../stand-ins/cloud-flow.ts";
 import { inFrontOf } from "./scene.ts";
 
 const SUCCEEDED = { status: "succeeded" };

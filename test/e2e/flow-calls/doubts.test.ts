@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { runs, startFlow } from "../../stand-ins/cloud-flow.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { databases } from "../../support/stores.ts";
-import { runs, startFlow } from "../../stand-ins/cloud-flow.ts";
 import { inFrontOf } from "./scene.ts";
 
 const MINUTE = 60_000;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { databases } from "../../support/stores.ts";
 import { runs, startFlow } from "../../stand-ins/cloud-flow.ts";
+import { databases } from "../../support/stores.ts";
 import { PUBLIC_URL, runScene } from "./scene.ts";
 
 const guide = readFileSync("docs/guides/erp.md", "utf8");

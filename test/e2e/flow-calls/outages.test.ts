@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { oneRoute, writeConfiguration } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
-import { databases } from "../../support/stores.ts";
 import { flowError, runs, startFlow } from "../../stand-ins/cloud-flow.ts";
+import { startSink } from "../../stand-ins/sink.ts";
+import { oneRoute, writeConfiguration } from "../../support/service.ts";
+import { databases } from "../../support/stores.ts";
 import { inFrontOf, PUBLIC_URL } from "./scene.ts";
 
 const MINUTE = 60_000;
@@ -101,8 +101,8 @@ describe.each(databases)("on $name", (database) => {
     expect(await restarted.route()).toMatchObject(stuck);
     expect(flow.runs).toHaveLength(1);
 
-    const mended = oneRoute(flow, { ordered: true, target: { callback: true } });
-    writeConfiguration(scene.folder, { publicUrl: PUBLIC_URL, ...mended });
+    const fixed = oneRoute(flow, { ordered: true, target: { callback: true } });
+    writeConfiguration(scene.folder, { publicUrl: PUBLIC_URL, ...fixed });
     await restarted.api("/configuration/reload", {});
     await expect.poll(restarted.route).toMatchObject({ paused: null, jobs: { waiting: 1 } });
     expect(flow.runs).toHaveLength(2);

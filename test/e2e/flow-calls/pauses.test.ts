@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { databases } from "../../support/stores.ts";
 import { runs, SIG, startFlow } from "../../stand-ins/cloud-flow.ts";
+import { databases } from "../../support/stores.ts";
 import { inFrontOf } from "./scene.ts";
 
 describe.each(databases)("on $name", (database) => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { flowError, runs, SIG, startFlow } from "../../stand-ins/cloud-flow.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { databases } from "../../support/stores.ts";
-import { flowError, runs, SIG, startFlow } from "../../stand-ins/cloud-flow.ts";
 import { inFrontOf } from "./scene.ts";
 
 describe.each(databases)("a flow with an asynchronous response, on $name", (database) => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { TestClock } from "../../support/clock.ts";
-import { startEntra } from "../../stand-ins/entra.ts";
 import { runs, startFlow } from "../../stand-ins/cloud-flow.ts";
+import { startEntra } from "../../stand-ins/entra.ts";
+import { TestClock } from "../../support/clock.ts";
 import { inFrontOf } from "./scene.ts";
 
 async function behindEntra({ auth, ...fields } = {}) {

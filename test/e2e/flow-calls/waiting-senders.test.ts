@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { oneRoute, runService, writeConfiguration } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { databases } from "../../support/stores.ts";
 import { PUBLIC_URL, runScene } from "./scene.ts";
 

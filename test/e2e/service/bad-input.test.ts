@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
+import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 
 const run = async (source, options) => runService(oneRoute(await startSink(), {}, source), options);
 const HEAD = "POST /hooks/in HTTP/1.1\r\nHost: x\r\nContent-Type: application/json\r\n";

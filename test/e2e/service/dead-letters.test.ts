@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 
 async function withDeadLetters(bodies, { status = 400, route, source, ...options } = {}) {
   const sink = await startSink(() => status);
@@ -10,7 +10,7 @@ async function withDeadLetters(bodies, { status = 400, route, source, ...options
   await service.idle();
   sink.answer = () => 200;
   const decide = async (action, request, headers) =>
-    (await service.api(`/dead-letters/${action}`, { filter: {}, reason: "Mended", ...request }, headers)).body;
+    (await service.api(`/dead-letters/${action}`, { filter: {}, reason: "Fixed", ...request }, headers)).body;
   return { sink, service, decide };
 }
 
@@ -129,8 +129,8 @@ test("an invalid dead letter goes through the gates when it is reprocessed", asy
 test("invalid dead letters that turn out to share a key make one job", async () => {
   const { sink, service } = await withDeadLetters([{ k: 1 }, { k: 1 }], { route: { key: "@triggerBody()?['typo']" } });
   await service.stop();
-  const mended = await runService(oneRoute(sink, { key: "@triggerBody()?['k']" }), { folder: service.folder });
-  const { body } = await mended.api("/dead-letters/reprocess", { filter: {}, reason: "Key mended" });
+  const fixed = await runService(oneRoute(sink, { key: "@triggerBody()?['k']" }), { folder: service.folder });
+  const { body } = await fixed.api("/dead-letters/reprocess", { filter: {}, reason: "Key fixed" });
   expect(body).toMatchObject({ count: 1, skipped: 1 });
 });
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 
 const QUICK_RETRY = { attempts: 3, delay: "1ms" };
 

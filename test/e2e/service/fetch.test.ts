@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test } from "vitest";
 import { Payload } from "../../../src/core/payload.ts";
-import { createFetcher, fetchSettings } from "../../../src/integrations/http/fetch.ts";
 import { LEASE_MS } from "../../../src/engine/worker/attempts.ts";
+import { createFetcher, fetchSettings } from "../../../src/integrations/http/fetch.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 
 const JSON_TYPE = { "content-type": "application/json" };
 const HTML_TYPE = { "content-type": "text/html" };

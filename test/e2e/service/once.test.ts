@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 
 const KEY = "@concat(triggerBody()?['entityId'], ':', string(triggerBody()?['version']))";
 const HOUR = 3_600_000;

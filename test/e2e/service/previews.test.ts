@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { databases, openTestStore } from "../../support/stores.ts";
 
 const HOUR = 3_600_000;
@@ -108,7 +108,7 @@ describe.each(databases)("a decision binds to what its author saw, on $name", ({
     await service.send("in", { order: 1, centre: "wrong" });
     await service.idle();
     await discard({ dryRun: true });
-    await service.send("in", { order: 1, centre: "mended" });
+    await service.send("in", { order: 1, centre: "fixed" });
     await service.idle();
     expect(await discard()).toMatchObject({
       count: 0,

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { expect, test } from "vitest";
+import { startSink } from "../../stand-ins/sink.ts";
 import { spawnService } from "../../support/process.ts";
 import { oneRoute } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 
 /** Sends a burst, kills the service in the middle of it, and starts it again on the same data. */
 async function killInMidBurst(target) {

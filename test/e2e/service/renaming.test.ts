@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { startSink } from "../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { runService, writeConfiguration } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { allJobs, anEvent, claim, databases, openTestStore } from "../../support/stores.ts";
 
 const WEBHOOK = { type: "webhook", auth: { type: "none" } };

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { startSink } from "../../stand-ins/sink.ts";
 import { ADMIN_TOKEN, clientOf } from "../../support/client.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { freePort } from "../../support/postgres-server.mjs";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { databases } from "../../support/stores.ts";
 
 const run = async (options) => runService(oneRoute(await startSink()), options);

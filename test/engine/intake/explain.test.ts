@@ -5,9 +5,9 @@ import { Explainer } from "../../../src/engine/intake/explain.ts";
 import { eventReader } from "../../../src/integrations/webhook/events.ts";
 import { onceflow } from "../../cli/run.ts";
 import { load, yamlWith } from "../../runtime/configuration/files.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { databases, openTestStore } from "../../support/stores.ts";
 import { BY_ACTOR, runRoute } from "./route.ts";
 

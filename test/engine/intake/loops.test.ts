@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { runService } from "../../support/service.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { runService } from "../../support/service.ts";
 import { databases } from "../../support/stores.ts";
 import { runRoute } from "./route.ts";
 

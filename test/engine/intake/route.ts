@@ -1,7 +1,7 @@
 import { expect } from "vitest";
+import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 
 export const BY_ACTOR = { actor: "@triggerBody()?['by']" };
 

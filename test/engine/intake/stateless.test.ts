@@ -24,7 +24,7 @@ describe.each(databases)("on $name", (database) => {
     await fates({ total: true });
     const [{ id }] = await service.jobs();
     const correct = async (body) =>
-      (await service.api("/dead-letters/reprocess", { filter: { ids: [id] }, reason: "Mended", body })).body.count;
+      (await service.api("/dead-letters/reprocess", { filter: { ids: [id] }, reason: "Fixed", body })).body.count;
 
     expect(await correct({ total: 1 })).toBe(0);
     expect(await correct({ total: 9, by: "Robot" })).toBe(0);

@@ -1,6 +1,6 @@
+import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 
 export const MINUTE = 60_000;
 export const NAME = { scope: "welcome", key: "lead-9" };

@@ -1,8 +1,8 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { storeUnavailable } from "../../../src/store/problems.ts";
 import { Callbacks } from "../../../src/engine/worker/callbacks.ts";
 import { Pull } from "../../../src/engine/worker/pull.ts";
 import { Worker } from "../../../src/engine/worker/worker.ts";
+import { storeUnavailable } from "../../../src/store/problems.ts";
 import { allJobs, anEvent, databases, openTestStore } from "../../support/stores.ts";
 
 const quiet = { info() {}, warn() {}, error() {} };

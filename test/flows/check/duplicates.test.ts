@@ -99,11 +99,11 @@ test("Retry policy None is not taken for once-only, and a key is", () => {
   expect(judged(repeatedStep, { Order: post({ ...NO_RETRY, method: "PUT" }) })).toBe("");
 });
 
-test("the mend for a retry puts a key first, and says that the cloud may repeat a step", () => {
+test("the fix for a retry puts a key first, and says that the cloud may repeat a step", () => {
   const flow = aFlow({ trigger: ON_REQUEST, actions: { Order: post(), Send } });
-  const mends = [retriedPost, retriedEffect].flatMap((rule) => [...rule.find(flow, [flow])]).map(({ mend }) => mend);
+  const fixes = [retriedPost, retriedEffect].flatMap((rule) => [...rule.find(flow, [flow])]).map(({ mend }) => mend);
   const expected = expect.stringMatching(/receiver honours.*Retry policy None.*repeat a step by itself/);
-  expect(mends).toEqual([expected, expected]);
+  expect(fixes).toEqual([expected, expected]);
 });
 
 test("looking before creating is a race, unless runs take turns", () => {
@@ -137,7 +137,7 @@ test.each([
   expect(judged(unstableKey, through(twin))).toBe("");
 });
 
-test("a part of a key may be null, until the mend is pasted", () => {
+test("a part of a key may be null, until the fix is pasted", () => {
   const [{ paste }] = found(nullableKey, aFlow({ actions: { Claim: claim("order-@{triggerBody()?['number']}") } }));
   expect(paste).toBe("triggerBody()['number']");
   expect(judged(nullableKey, { Claim: claim(`order-@{${paste}}`) })).toBe("");

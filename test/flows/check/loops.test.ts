@@ -133,11 +133,11 @@ describe("a guard on a field that is never there", () => {
   const pasted = (trigger) => found(absentField, aFlow({ trigger })).map(({ paste }) => paste);
 
   test.each(["triggerBody()?['modifiedby']", "triggerOutputs()?['_modifiedby_value']"])(
-    "%s is given its mend",
+    "%s is given its fix",
     (read) => {
-      const [mended] = pasted(onRow({}, `@empty(${read})`));
-      expect(mended).toBe("triggerOutputs()?['body/_modifiedby_value']");
-      expect(pasted(onRow({}, `@empty(${mended})`))).toEqual([]);
+      const [fixed] = pasted(onRow({}, `@empty(${read})`));
+      expect(fixed).toBe("triggerOutputs()?['body/_modifiedby_value']");
+      expect(pasted(onRow({}, `@empty(${fixed})`))).toEqual([]);
     },
   );
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test, vi } from "vitest";
-import { ALL_RULES, FLOW_RULES } from "../../../src/flows/check/catalogue.ts";
 import { showProgress } from "../../../src/cli/progress.ts";
+import { ALL_RULES, FLOW_RULES } from "../../../src/flows/check/catalogue.ts";
 import { AREAS, areaOf } from "../../../src/flows/check/reports/go-live.ts";
 import { onceflow } from "../../cli/run.ts";
 import { aLoop, anExport, CLEAN, folderWith, ofRule, runCheck } from "./command.ts";
@@ -74,10 +74,10 @@ describe("JSON and exit codes", () => {
 });
 
 describe("the terminal", () => {
-  test("gives each finding's place and mend", async () => {
+  test("gives each finding's place and fix", async () => {
     const at = folderWith({ "a.json": aLoop() });
     const { stdout } = await runCheck([at()], { format: "terminal" });
-    expect(stdout).toMatch(/error +self-trigger at Mark_done\n.*a\.json:\d+:\d+\n.*\n +Mend: /);
+    expect(stdout).toMatch(/error +self-trigger at Mark_done\n.*a\.json:\d+:\d+\n.*\n +Fix: /);
     expect(stdout).toContain("Checked 1 flow: 1 error, ");
   });
 
@@ -123,7 +123,7 @@ test("SARIF has the rules, places, suppressions and what was not checked", async
 
 describe("the page", () => {
   test.each([
-    [{ "a.json": aLoop() }, "Mend 1 error before go-live"],
+    [{ "a.json": aLoop() }, "Fix 1 error before go-live"],
     [{ "a.json": CLEAN, "b.json": BROKEN }, "The check is not complete"],
     [{ "a.json": CLEAN }, "No errors or warnings"],
   ])("has a verdict, and links only to its own parts: %#", async (files, verdict) => {

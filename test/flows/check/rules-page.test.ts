@@ -14,7 +14,7 @@ const INTRODUCTION = `<!-- Generated from the rules by \`npx vitest run rules-pa
 # Rules
 
 What [\`onceflow check\`](check.md) looks for. A rule gives a lower severity than the one listed where its case is less
-sure or less grave. Each finding comes with a mend of its own.
+sure or less grave. Each finding comes with a fix of its own.
 `;
 
 function section([topic, heading]) {

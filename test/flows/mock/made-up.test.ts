@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { firingsOf } from "../../../src/wdl/interpreter/index.ts";
 import { madeUpStart, runMocked } from "../../../src/flows/mock/index.ts";
+import { firingsOf } from "../../../src/wdl/interpreter/index.ts";
 import { aFlow, connector, inTurn, SEND, SHAREPOINT, when } from "../check/flows.ts";
 
 const GET = { type: "Http", inputs: { method: "GET", uri: "https://erp.example/orders" } };

@@ -1,14 +1,14 @@
 import { randomBytes } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import { expect, test } from "vitest";
-import { BlobSnapshots } from "../../../src/integrations/blob/client/snapshots.ts";
 import { systemClock } from "../../../src/core/clock.ts";
+import { BlobSnapshots } from "../../../src/integrations/blob/client/snapshots.ts";
 import { snapshotSchema } from "../../../src/runtime/configuration/snapshot-schema.ts";
+import { aContainer } from "../../stand-ins/azurite.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { sha256 } from "../shared/files/inbox.ts";
-import { aContainer } from "../../stand-ins/azurite.ts";
 import { blobConfiguration } from "./watching.ts";
 
 export function snapshotTests() {
@@ -51,7 +51,7 @@ export function snapshotTests() {
       await first.stop();
 
       sink.answer = () => 200;
-      await second.api("/dead-letters/reprocess", { filter: {}, reason: "Mended" });
+      await second.api("/dead-letters/reprocess", { filter: {}, reason: "Fixed" });
       await expect.poll(() => sink.calls.map(({ text }) => text)).toEqual(["the bytes", "the bytes"]);
       expect(await second.list("/events")).toHaveLength(1);
       const elsewhere = { ...configuration, snapshots: { ...snapshots, prefix: "other" } };

@@ -3,13 +3,13 @@ import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { systemClock } from "../../../src/core/clock.ts";
 import { Container } from "../../../src/integrations/blob/client/container.ts";
 import { containerKeys } from "../../../src/integrations/blob/client/settings.ts";
-import { systemClock } from "../../../src/core/clock.ts";
 import { BlobPlace } from "../../../src/integrations/blob/source/place.ts";
+import { aContainer } from "../../stand-ins/azurite.ts";
 import { runService } from "../../support/service.ts";
 import { sha256 } from "../shared/files/inbox.ts";
-import { aContainer } from "../../stand-ins/azurite.ts";
 import { watching } from "./watching.ts";
 
 const BLOCK_BYTES = 4 * 2 ** 20;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { deliverFile, fileTargetTests } from "../shared/files/targets/contract.ts";
 import { aContainer } from "../../stand-ins/azurite.ts";
+import { deliverFile, fileTargetTests } from "../shared/files/targets/contract.ts";
 
 async function aFolder() {
   const container = await aContainer();

@@ -3,8 +3,8 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { Container } from "../../../src/integrations/blob/client/container.ts";
 import { containerKeys } from "../../../src/integrations/blob/client/settings.ts";
-import { TestClock } from "../../support/clock.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { TestClock } from "../../support/clock.ts";
 
 const VERSION = { name: "a.txt", etag: '"1"', size: 4 };
 

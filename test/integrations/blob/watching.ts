@@ -1,5 +1,5 @@
-import { runService } from "../../support/service.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { runService } from "../../support/service.ts";
 
 export function blobConfiguration(container, sink, source = {}, target = {}) {
   return {

@@ -1,14 +1,14 @@
 import { expect } from "vitest";
 import { Allowances } from "../../../src/core/allowance.ts";
-import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
 import { sourceTypes } from "../../../src/integrations/sources.ts";
 import { targetTypes } from "../../../src/integrations/targets.ts";
+import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
+import { startDataverse } from "../../stand-ins/dataverse.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { oneRoute, runService, writeConfiguration } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { messageOf } from "./messages.ts";
-import { startDataverse } from "../../stand-ins/dataverse.ts";
 
 export const rowId = (n) => `00000000-0000-4000-8000-${String(n).padStart(12, "0")}`;
 export const [A, B, C] = [1, 2, 3].map(rowId);

@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test } from "vitest";
 import { Payload } from "../../../src/core/payload.ts";
 import { dataverse as type } from "../../../src/integrations/dataverse/target/index.ts";
+import { startDataverse } from "../../stand-ins/dataverse.ts";
 import { TestClock } from "../../support/clock.ts";
 import { runService } from "../../support/service.ts";
 import { A, B, probe } from "./scene.ts";
-import { startDataverse } from "../../stand-ins/dataverse.ts";
 
 const KEY = { accountnumber: "@triggerBody()?['accountnumber']" };
 const VERSIONED = { mode: "update", version: "@triggerBody()?['v']", row: { name: "@triggerBody()?['name']" } };

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { startDataverse } from "../../stand-ins/dataverse.ts";
 import { TestClock } from "../../support/clock.ts";
 import { USER } from "./accounts.ts";
 import { A, B, C, probe, readingBack, reconciled, startScene, tracking } from "./scene.ts";
-import { startDataverse } from "../../stand-ins/dataverse.ts";
 
 function prepare(dataverse) {
   dataverse.pageRows = 2;

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { sha256 } from "../shared/files/inbox.ts";
-import { json, PUBLIC_URL, refusal } from "../../stand-ins/microsoft-365/graph-server.ts";
-import { aDrive } from "./scene.ts";
 import { ADA } from "../../stand-ins/microsoft-365/drive-server.ts";
+import { json, PUBLIC_URL, refusal } from "../../stand-ins/microsoft-365/graph-server.ts";
+import { sha256 } from "../shared/files/inbox.ts";
+import { aDrive } from "./scene.ts";
 
 test("a file of the folder is an event with its bytes, its path, its version and who wrote it", async () => {
   const scene = await aDrive({ folder: "\\inbox\\" });

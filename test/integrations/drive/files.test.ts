@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { expect, test } from "vitest";
 import { QuickXor } from "../../../src/integrations/drive/client/quick-xor.ts";
+import { quickXorHash } from "../../stand-ins/microsoft-365/drive-server.ts";
 import { sha256 } from "../shared/files/inbox.ts";
 import { aDrive } from "./scene.ts";
-import { quickXorHash } from "../../stand-ins/microsoft-365/drive-server.ts";
 
 test("the drive's hash comes out as published, however the bytes are cut", () => {
   const published = Buffer.from("T6LYJIfDh81JrAK309H2JMJTXis=", "base64");

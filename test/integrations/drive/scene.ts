@@ -1,10 +1,10 @@
 import { expect } from "vitest";
+import { SITE, serveDrives } from "../../stand-ins/microsoft-365/drive-server.ts";
+import { PUBLIC_URL, startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
-import { PUBLIC_URL, startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
-import { SITE, serveDrives } from "../../stand-ins/microsoft-365/drive-server.ts";
 
 /** A drive source on a test clock, not yet started. Descriptions go to one sink, and contents to another. */
 export async function aDrive(source = {}, { top = {}, gates = {}, permissions = ["Files.ReadWrite.All"] } = {}) {

@@ -4,11 +4,11 @@ import { parse } from "yaml";
 import { Allowances } from "../../../src/core/allowance.ts";
 import { systemClock } from "../../../src/core/clock.ts";
 import { drive } from "../../../src/integrations/drive/index.ts";
-import { spawnService } from "../../support/process.ts";
-import { startSink } from "../../stand-ins/sink.ts";
-import { startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
-import { aDrive } from "./scene.ts";
 import { ADA, SITE, serveDrives } from "../../stand-ins/microsoft-365/drive-server.ts";
+import { startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
+import { startSink } from "../../stand-ins/sink.ts";
+import { spawnService } from "../../support/process.ts";
+import { aDrive } from "./scene.ts";
 
 async function probe(scene, changes) {
   const { clock } = scene;

@@ -175,7 +175,7 @@ test.each(["UpdateRecord", "DeleteRecord"])("a connector's %s in doubt is not re
   await service.reaches(dead("outcome-unknown"));
 });
 
-test("a correction may mend an item, but not move those whose effects have taken place", async () => {
+test("a correction may fix an item, but not move those whose effects have taken place", async () => {
   const flow = await startFlow((http) => ({ Each: forEach("@triggerBody()", { Post: http("POST", "/@{item()}") }) }));
   const correct = (id, body) => flow.reprocess(undefined, { filter: { ids: [id] }, body });
   flow.sink.answer = ({ url }) => (url === "/bad" ? 400 : 200);
@@ -271,7 +271,7 @@ test.each([
   expect(flow.paths()).toEqual(paths);
 });
 
-test("reprocessing a mended flow keeps its finished effects, and the list that they came from", async () => {
+test("reprocessing a fixed flow keeps its finished effects, and the list that they came from", async () => {
   const actions = (path) => (http) => ({
     List: http("GET", "/list"),
     Each: forEach("@body('List')", { Post: http("POST", `${path}/@{item()}`) }),

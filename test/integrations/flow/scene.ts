@@ -2,10 +2,10 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { inTurn } from "../../flows/check/flows.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 
 export const HOUR = 3_600_000;
 export const delay = (count, unit = "Hour") => ({ type: "Wait", inputs: { interval: { count, unit } } });

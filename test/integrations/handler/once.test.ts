@@ -2,13 +2,13 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
 import { attemptsLedger } from "../../../src/engine/ledger/attempts-ledger.ts";
 import { Ledger } from "../../../src/engine/ledger/ledger.ts";
+import { LEASE_MS } from "../../../src/engine/worker/attempts.ts";
+import { handler } from "../../../src/integrations/handler/index.ts";
 import { readTrigger } from "../../../src/store/history/stored-trigger.ts";
 import { storeUnavailable } from "../../../src/store/problems.ts";
-import { handler } from "../../../src/integrations/handler/index.ts";
-import { LEASE_MS } from "../../../src/engine/worker/attempts.ts";
 import { stoppedServer } from "../../stand-ins/raw-servers.ts";
-import { TestClock } from "../../support/clock.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { TestClock } from "../../support/clock.ts";
 import { anEvent, claim, databases, openTestStore } from "../../support/stores.ts";
 import { COMPLETED, dead, runHandler, withHandler } from "./handler.ts";
 
@@ -69,12 +69,12 @@ describe.each(databases)("on $name", ({ place }) => {
   test("a job that crashed after an effect is reprocessed without repeating it", async () => {
     const { run, reprocess, notes, allow, list } = await runHandler(
       `const { id } = await once(body.id, () => { note("posted"); return { id: body.id + 1n }; });
-       if (!allowed("mended")) process.exit(1);
+       if (!allowed("fixed")) process.exit(1);
        await once("mail", () => note("mailed " + id), { scope: "shared" });`,
       place(),
     );
     expect(await run('{"id":9223372036854775806}')).toMatchObject(dead("outcome-unknown"));
-    allow("mended");
+    allow("fixed");
     expect(await reprocess()).toMatchObject(COMPLETED);
     expect(notes()).toEqual(["posted", "mailed 9223372036854775807"]);
     expect(await list("/ledger")).toMatchObject([

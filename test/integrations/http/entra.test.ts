@@ -1,9 +1,9 @@
 import { describe, expect, inject, test } from "vitest";
 import { aCertificate } from "../../stand-ins/certificate.ts";
-import { startEntra } from "../../stand-ins/entra.ts";
 import { startFlow } from "../../stand-ins/cloud-flow.ts";
-import { TestClock } from "../../support/clock.ts";
+import { startEntra } from "../../stand-ins/entra.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { TestClock } from "../../support/clock.ts";
 import { aDelivery, aTarget } from "./http.ts";
 
 const MINUTE = 60_000;

@@ -1,9 +1,9 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { createLookup, lookupSettings } from "../../../src/integrations/http/lookup.ts";
-import { stoppedServer } from "../../stand-ins/raw-servers.ts";
 import { flowError } from "../../stand-ins/cloud-flow.ts";
-import { TestClock } from "../../support/clock.ts";
+import { stoppedServer } from "../../stand-ins/raw-servers.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { TestClock } from "../../support/clock.ts";
 import { aDelivery } from "./http.ts";
 
 const TRIGGER = "/workflows/0a1b/triggers/manual/paths/invoke";

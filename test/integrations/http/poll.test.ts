@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { stoppedServer } from "../../stand-ins/raw-servers.ts";
 import { flowError } from "../../stand-ins/cloud-flow.ts";
+import { stoppedServer } from "../../stand-ins/raw-servers.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { aDelivery, aTarget } from "./http.ts";
 

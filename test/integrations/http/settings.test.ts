@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { flatten } from "../../../src/runtime/configuration/issues.ts";
 import { targetTypes } from "../../../src/integrations/targets.ts";
+import { flatten } from "../../../src/runtime/configuration/issues.ts";
 import { aTarget } from "./http.ts";
 
 const { settings } = targetTypes.http;
@@ -60,7 +60,7 @@ test.each([
   [{ sign: { secrets: ["hunter2!"] } }, /^sign.secrets.0: .*base64/],
   [{ sign, headers: { "Webhook-Id": "hunter2" } }, /^headers: .*With sign/],
   [{ headers: { "x-onceflow-callback-url": "hunter2" } }, /^headers.x-onceflow-callback-url: .*callback: true/],
-])("%j is refused with the mend and without the value", (written, error) => {
+])("%j is refused with the fix and without the value", (written, error) => {
   expect(errorsOf(written)).toEqual([expect.stringMatching(error)]);
   expect(errorsOf(written)[0]).not.toContain("hunter2");
 });

@@ -1,7 +1,7 @@
 import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
-import { TestClock } from "../../support/clock.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { TestClock } from "../../support/clock.ts";
 import { aDelivery, aTarget } from "./http.ts";
 
 const secretOf = (byte) => `whsec_${Buffer.alloc(24, byte).toString("base64")}`;

@@ -1,10 +1,10 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Allowances } from "../../../src/core/allowance.ts";
 import { mailbox } from "../../../src/integrations/outlook/source/index.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { json, refusal } from "../../stand-ins/microsoft-365/graph-server.ts";
-import { LONG_AGO, mailScene } from "./scene.ts";
 import { recipient, serveMailbox } from "../../stand-ins/microsoft-365/mailbox-server.ts";
+import { startSink } from "../../stand-ins/sink.ts";
+import { LONG_AGO, mailScene } from "./scene.ts";
 
 describe("events", () => {
   test("a new message comes in the connector's shape, and old mail is not even downloaded", async () => {

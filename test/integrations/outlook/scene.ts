@@ -1,9 +1,9 @@
 import { expect } from "vitest";
-import { TestClock } from "../../support/clock.ts";
-import { runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { PUBLIC_URL, startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { serveMailbox, USER } from "../../stand-ins/microsoft-365/mailbox-server.ts";
+import { startSink } from "../../stand-ins/sink.ts";
+import { TestClock } from "../../support/clock.ts";
+import { runService } from "../../support/service.ts";
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;

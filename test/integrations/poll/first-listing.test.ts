@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { onceflow } from "../../cli/run.ts";
+import { KEYS, pollerOf, rowsOf, startApi } from "../../stand-ins/polled-api.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
 import { TestClock } from "../../support/clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { runService } from "../../support/service.ts";
 import { databases } from "../../support/stores.ts";
-import { KEYS, pollerOf, rowsOf, startApi } from "../../stand-ins/polled-api.ts";
 
 /** A poll on default settings, of an API with pages of 40. */
 async function aPoll(place, count) {

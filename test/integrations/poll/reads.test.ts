@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ItemReader } from "../../../src/integrations/poll/items.ts";
 import { settings as schema } from "../../../src/integrations/poll/settings.ts";
+import { json, KEYS, minutesAgo, pollerOf, queryOf, rowsOf, startApi, WATERMARK } from "../../stand-ins/polled-api.ts";
 import { TestClock } from "../../support/clock.ts";
 import { countTurns } from "../../support/turns.ts";
-import { json, KEYS, minutesAgo, pollerOf, queryOf, rowsOf, startApi, WATERMARK } from "../../stand-ins/polled-api.ts";
 
 const created = (...ids) => ids.map((id) => `created ${id}`);
 

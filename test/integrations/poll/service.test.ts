@@ -3,9 +3,9 @@ import { Allowances } from "../../../src/core/allowance.ts";
 import { systemClock } from "../../../src/core/clock.ts";
 import { poll } from "../../../src/integrations/poll/index.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
-import { runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { json, KEYS, queryOf, rowsOf, startApi, testSignal, WATERMARK } from "../../stand-ins/polled-api.ts";
+import { startSink } from "../../stand-ins/sink.ts";
+import { runService } from "../../support/service.ts";
 
 const configurationOf = (api, sink, keys) => ({
   sources: { in: { ...KEYS, url: api.url, every: "20ms", ...keys } },
@@ -57,7 +57,7 @@ test("events have their type, subject and version, also for a delete, and an ite
   ]);
 });
 
-test("an expired secret degrades the source until it is mended, and loses nothing", async () => {
+test("an expired secret degrades the source until it is fixed, and loses nothing", async () => {
   const [api, sink, entra] = [await startApi(rowsOf(2)), await startSink(), await startEntra(systemClock)];
   api.answer = (call) => (entra.admits(call.headers.authorization?.slice(7), "api://rows") ? api.list(call) : 401);
   entra.secret = "another";

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { runScene } from "../../e2e/flow-calls/scene.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { oneRoute } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { databases } from "../../support/stores.ts";
 import { runPulled, withConsumer } from "./set-up.ts";
 

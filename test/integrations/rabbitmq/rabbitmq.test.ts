@@ -2,23 +2,29 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "amqplib";
 import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
-import { writeTable } from "../../../src/integrations/rabbitmq/client/table.ts";
 import { systemClock } from "../../../src/core/clock.ts";
 import { readJson } from "../../../src/core/json-reader.ts";
-import { eventsOfOversized } from "../../../src/integrations/shared/brokers/source/event.ts";
-import { Taker } from "../../../src/integrations/shared/brokers/source/taker.ts";
+import { writeTable } from "../../../src/integrations/rabbitmq/client/table.ts";
 import { rabbitmq as source } from "../../../src/integrations/rabbitmq/source/index.ts";
 import { rabbitmq as target } from "../../../src/integrations/rabbitmq/target/index.ts";
+import { eventsOfOversized } from "../../../src/integrations/shared/brokers/source/event.ts";
+import { Taker } from "../../../src/integrations/shared/brokers/source/taker.ts";
 import { testSignal } from "../../stand-ins/polled-api.ts";
+import {
+  findRabbitMq,
+  findRabbitMq4,
+  MAX_MESSAGE_BYTES,
+  PASSWORD,
+  startRabbitMq,
+} from "../../stand-ins/rabbitmq-node.ts";
+import { startRelay } from "../../stand-ins/relay.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { spawnService } from "../../support/process.ts";
 import { runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { databases } from "../../support/stores.ts";
-import { findRabbitMq, findRabbitMq4, MAX_MESSAGE_BYTES, PASSWORD, startRabbitMq } from "../../stand-ins/rabbitmq-node.ts";
-import { startRelay } from "../../stand-ins/relay.ts";
 
 const HOOK = { type: "webhook", auth: { type: "none" } };
 const QUORUM = { arguments: { "x-queue-type": "quorum" } };
@@ -143,12 +149,12 @@ function withBroker(installation) {
 
   test("an unfit message is parked, blocks no other, and is never passed on as it is", async () => {
     const [queue, sink] = [await newQueue(), await startSink()];
-    await publish(queue, '{"cut', { messageId: "mended later" });
+    await publish(queue, '{"cut', { messageId: "fixed later" });
     await publish(queue, JSON.stringify("x".repeat(2_000)));
     await publish(queue, '{"a":1}', { contentType: "application/json\0" });
     await publish(queue, "\x1f", { contentEncoding: "gzip" });
     await publish(queue, '{"b":1}', { messageId: "\0", timestamp: 2 ** 52, headers: { "\0": "\0" } });
-    await publish(queue, '{"cut":false}', { messageId: "mended later" });
+    await publish(queue, '{"cut":false}', { messageId: "fixed later" });
     const service = await runService(reading(queue, sink, { maxSize: "1KB" }, { concurrency: 1 }));
 
     await expect.poll(() => endsOf(service)).toEqual([...Array(4).fill("invalid"), "completed", "completed"]);

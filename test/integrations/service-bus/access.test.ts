@@ -2,14 +2,14 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
-import { entityKeys } from "../../../src/integrations/service-bus/client/settings.ts";
 import { systemClock } from "../../../src/core/clock.ts";
+import { entityKeys } from "../../../src/integrations/service-bus/client/settings.ts";
 import { serviceBus as source } from "../../../src/integrations/service-bus/source/index.ts";
 import { serviceBus as target } from "../../../src/integrations/service-bus/target/index.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
+import { startBus } from "../../stand-ins/service-bus/broker.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { spawnService } from "../../support/process.ts";
-import { startBus } from "../../stand-ins/service-bus/broker.ts";
 import { aMessage, fromBus, load } from "./helpers.ts";
 
 const HOST = "contoso.servicebus.windows.net";

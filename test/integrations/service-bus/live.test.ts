@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { startBus } from "../../stand-ins/service-bus/broker.ts";
 import { connector } from "../../flows/check/flows.ts";
+import { startBus } from "../../stand-ins/service-bus/broker.ts";
 import { TestClock } from "../../support/clock.ts";
 import { routed, runLive, tryOnce } from "../flow/live/live.ts";
 

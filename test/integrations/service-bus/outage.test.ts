@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { setTimeout } from "node:timers/promises";
 import { expect, inject, test } from "vitest";
-import { spawnService } from "../../support/process.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { startBus } from "../../stand-ins/service-bus/broker.ts";
+import { startSink } from "../../stand-ins/sink.ts";
+import { spawnService } from "../../support/process.ts";
 import { aMessage, fromBus, ordersAt } from "./helpers.ts";
 
 /** Long enough for the process, whose clock no test can move, to ask for another turn. */

@@ -1,8 +1,8 @@
 import rhea from "rhea";
 import { expect, test } from "vitest";
-import { runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { KEY, startBus } from "../../stand-ins/service-bus/broker.ts";
+import { startSink } from "../../stand-ins/sink.ts";
+import { runService } from "../../support/service.ts";
 import { aMessage, fromBus, ordersAt, overviewOf } from "./helpers.ts";
 
 async function start(entity = {}, source = {}, route = {}) {
@@ -170,7 +170,7 @@ test("the dead-letter queue comes to the desk with its reasons, and is reprocess
   ]);
   expect(JSON.stringify(service.logs)).not.toContain("MARKED");
 
-  await service.api("/dead-letters/reprocess", { filter: { route: "out" }, reason: "Mended." });
+  await service.api("/dead-letters/reprocess", { filter: { route: "out" }, reason: "Fixed." });
   await expect.poll(() => ordersAt(sink).sort()).toEqual(["a", "b"]);
   expect(sink.calls[0].headers["content-type"]).toBe("application/json");
   expect(queue.messages).toMatchObject([{ message_id: "live" }]);

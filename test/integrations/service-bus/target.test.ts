@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { startBus } from "../../stand-ins/service-bus/broker.ts";
 import { TestClock } from "../../support/clock.ts";
 import { runService } from "../../support/service.ts";
-import { startBus } from "../../stand-ins/service-bus/broker.ts";
 import { overviewOf, toBus } from "./helpers.ts";
 
 async function start(entity = {}, target = {}, route = {}, options = {}) {

@@ -2,12 +2,12 @@ import { expect, inject } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
 import { aCertificate } from "../../stand-ins/certificate.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
-import { runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { PUBLIC_URL, startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { serveSite } from "../../stand-ins/microsoft-365/list-in-graph.ts";
 import { startSharePoint } from "../../stand-ins/microsoft-365/sharepoint-server.ts";
 import { aSite } from "../../stand-ins/microsoft-365/site.ts";
+import { startSink } from "../../stand-ins/sink.ts";
+import { runService } from "../../support/service.ts";
 
 export const APIS = inject("programs").openssl ? ["graph", "sharepoint"] : ["graph"];
 /** The call with which a read of changes begins. */

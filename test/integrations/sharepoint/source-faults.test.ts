@@ -2,10 +2,10 @@ import { describe, expect, test } from "vitest";
 import { Allowances } from "../../../src/core/allowance.ts";
 import { systemClock } from "../../../src/core/clock.ts";
 import { sharePointList } from "../../../src/integrations/sharepoint/source/index.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { json, PUBLIC_URL } from "../../stand-ins/microsoft-365/graph-server.ts";
-import { APIS, READ_CHANGES, READ_ITEMS, setUpList } from "./lists.ts";
 import { ADA } from "../../stand-ins/microsoft-365/site.ts";
+import { startSink } from "../../stand-ins/sink.ts";
+import { APIS, READ_CHANGES, READ_ITEMS, setUpList } from "./lists.ts";
 
 const SIGN_IN_PAGE = { status: 200, headers: { "content-type": "text/html" }, body: "<html>Sign in</html>" };
 

@@ -5,8 +5,8 @@ import { CloudEvent, HTTP } from "cloudevents";
 import { Webhook } from "standardwebhooks";
 import Stripe from "stripe";
 import { expect, test } from "vitest";
-import { oneRoute, runService } from "../../support/service.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { oneRoute, runService } from "../../support/service.ts";
 
 const SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw";
 

@@ -197,7 +197,7 @@ describe.each(databases)("with no rule written, on $name", (database) => {
     expect(pager.calls[0].text).not.toContain("payload-secret");
   });
 
-  test("one error that a retry mends raises nothing, and one job that keeps failing alerts within a minute", async () => {
+  test("one error that a retry fixes raises nothing, and one job that keeps failing alerts within a minute", async () => {
     const { flow, service, pass, attempt, concerns, titles } = await aScene();
     const passWithCalls = async (ms) => {
       for (let left = ms; left > 0; left -= 3_000) {

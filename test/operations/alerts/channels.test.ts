@@ -8,10 +8,10 @@ import { SMTPServer } from "smtp-server";
 import { describe, expect, inject, onTestFinished, test } from "vitest";
 import { onceflow } from "../../cli/run.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
 import { TestClock } from "../../support/clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { aScene, CONSOLE } from "./scene.ts";
 
 const MARKUP = "<b>[x](https://example.com)</b> {{DATE(2026)}}\r\nBcc: eve@example.com\u202e";

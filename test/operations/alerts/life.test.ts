@@ -1,9 +1,9 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { sourceTypes } from "../../../src/integrations/sources.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { spawnService } from "../../support/process.ts";
 import { oneRoute } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { databases } from "../../support/stores.ts";
 import { aScene, BY_ROUND, concernsOf, MINUTE } from "./scene.ts";
 

@@ -21,7 +21,7 @@ describe.each(databases)("on $name", (database) => {
       "that would lose its order again",
       202,
       { ordered: true },
-      /stays paused until its configuration is mended.*callback/,
+      /stays paused until its configuration is fixed.*callback/,
     ],
   ])("resuming a route %s says that it stays paused, and why", async (_which, answer, route, why) => {
     const { order } = await aPausedRoute(answer, route);

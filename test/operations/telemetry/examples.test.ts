@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { describe, expect, inject, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { runScene } from "../../e2e/flow-calls/scene.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { oneRoute } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { scrape } from "./scrape.ts";
 
 const read = (path) => readFileSync(path, "utf8");
@@ -67,7 +67,7 @@ describe.runIf(inject("programs").promtool)("promtool accepts", () => {
   });
 
   test("that the rules fire when they should", () => {
-    expectAccepted(["test", "rules", "test/signals/rules.test.yml"]);
+    expectAccepted(["test", "rules", "test/operations/telemetry/rules.test.yml"]);
   });
 
   test("the dashboard's queries", () => {

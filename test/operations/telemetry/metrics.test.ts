@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { Metrics } from "../../../src/operations/metrics/metrics.ts";
 import { inFrontOf } from "../../e2e/flow-calls/scene.ts";
-import { TestClock } from "../../support/clock.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { TestClock } from "../../support/clock.ts";
 import { databases } from "../../support/stores.ts";
 import { samplesIn, scrape } from "./scrape.ts";
 

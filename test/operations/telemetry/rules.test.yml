@@ -1,5 +1,5 @@
 # Unit tests for `promtool test rules`.
-rule_files: [../../examples/monitoring/rules.yml]
+rule_files: [../../../examples/monitoring/rules.yml]
 tests:
   - name: two nodes that show the same dead letters raise one alert, and do not double its count
     interval: 1m

@@ -3,11 +3,11 @@ import { text as readText } from "node:stream/consumers";
 import { SMTPServer } from "smtp-server";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { PUBLIC_URL, runScene } from "../../e2e/flow-calls/scene.ts";
+import { startCollector } from "../../stand-ins/otlp-collector.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
 import { writeConfiguration } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { databases } from "../../support/stores.ts";
-import { startCollector } from "../../stand-ins/otlp-collector.ts";
 import { scrape } from "./scrape.ts";
 
 /** Every planted value has this in it, and says where it was planted. */

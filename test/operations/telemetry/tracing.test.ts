@@ -7,13 +7,13 @@ import { tracingSettings } from "../../../src/operations/tracing/settings.ts";
 import { readTraceparent } from "../../../src/operations/tracing/traceparent.ts";
 import { PACKAGES, startTracing } from "../../../src/operations/tracing/tracing.ts";
 import { runScene } from "../../e2e/flow-calls/scene.ts";
+import { startCollector } from "../../stand-ins/otlp-collector.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { spawnService } from "../../support/process.ts";
 import { oneRoute } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { databases } from "../../support/stores.ts";
-import { startCollector } from "../../stand-ins/otlp-collector.ts";
 
 const TRACE = "1234567890abcdef1234567890abcdef";
 const PARENT = "fedcba0987654321";

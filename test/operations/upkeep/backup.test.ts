@@ -5,11 +5,11 @@ import { request } from "undici";
 import { describe, expect, test } from "vitest";
 import { backUp } from "../../../src/cli/remote/backup.ts";
 import { markRestored, restore } from "../../../src/store/backup/restore.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
 import { TestClock } from "../../support/clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { allJobs, anEvent, claim, databases, openTestStore, retried } from "../../support/stores.ts";
 import { DAY, flagsOf, onceflow } from "./support.ts";
 

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { startSink } from "../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { spawnService } from "../../support/process.ts";
 import { oneRoute, writeConfiguration } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { onceflow } from "./support.ts";
 
 test("the systemd unit's commands start, reload and stop the service", async () => {

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { startSink } from "../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { databases } from "../../support/stores.ts";
 import { onceflow } from "./support.ts";
 
@@ -33,7 +33,7 @@ describe.each(databases)("erasure on $name", ({ name, place }) => {
     await service.send("in", { eventId: "e3", entityId: "bob", name: "KEPT" });
     const correction = {
       filter: { ids: [2] },
-      reason: "Mended",
+      reason: "Fixed",
       body: { eventId: "e2", entityId: "ann", name: "PLANTED correction" },
     };
     expect((await service.api("/dead-letters/reprocess", correction)).body).toMatchObject({ count: 1 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { oneRoute, runService, writeConfiguration } from "../../support/service.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { oneRoute, runService, writeConfiguration } from "../../support/service.ts";
 import { onceflow } from "./support.ts";
 
 test("the command puts a good configuration in force, and names the mistake in a bad one", async () => {

@@ -8,10 +8,10 @@ import { openEngine } from "../../../src/store/open.ts";
 import { databaseFile } from "../../../src/store/sqlite/data-folder.ts";
 import { createStore } from "../../../src/store/store.ts";
 import { BATCH } from "../../../src/store/upkeep/retention/walk.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { aJob, allJobs, anEvent, claim, completed, databases, decide, rejected } from "../../support/stores.ts";
 import { DAY } from "./support.ts";
 

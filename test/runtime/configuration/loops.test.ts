@@ -4,11 +4,11 @@ import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
 import { start } from "../../../src/runtime/index.ts";
+import { onceflow } from "../../cli/run.ts";
 import { anExport, runCheck } from "../../flows/check/command.ts";
 import { connector, DATAVERSE, ON_REQUEST, SHAREPOINT, when } from "../../flows/check/flows.ts";
-import { onceflow } from "../../cli/run.ts";
-import { oneRoute, runService, writeConfiguration } from "../../support/service.ts";
 import { startSink } from "../../stand-ins/sink.ts";
+import { oneRoute, runService, writeConfiguration } from "../../support/service.ts";
 import { folderWith } from "./files.ts";
 
 const auth = { type: "entra", tenant: "contoso.example", clientId: "app", secret: "${SECRET}" };

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { onceflow } from "../../cli/run.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { oneRoute, runService, writeConfiguration } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { OPEN } from "./run.ts";
 
 test("it runs beside a service, which notices nothing", async () => {

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
+import { scrape } from "../../operations/telemetry/scrape.ts";
+import { onceflow } from "../../operations/upkeep/support.ts";
 import { PUBLIC_URL, startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { serveMailbox, USER } from "../../stand-ins/microsoft-365/mailbox-server.ts";
-import { scrape } from "../../operations/telemetry/scrape.ts";
 import { runService } from "../../support/service.ts";
-import { onceflow } from "../../operations/upkeep/support.ts";
 import { diagnose } from "./run.ts";
 
 async function aMailbox(permissions) {

@@ -6,14 +6,14 @@ import { join } from "node:path";
 import { SMTPServer } from "smtp-server";
 import { describe, expect, inject, onTestFinished, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
-import { runCheck } from "../../../src/runtime/doctor/check.ts";
 import { aboutCredential } from "../../../src/integrations/http/probe.ts";
 import { settings as httpSettings } from "../../../src/integrations/http/settings.ts";
+import { runCheck } from "../../../src/runtime/doctor/check.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
+import { startSink } from "../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { hasPostgres, newSchemaUrl, postgresUrl } from "../../support/postgres.ts";
 import { freePort, query } from "../../support/postgres-server.mjs";
-import { startSink } from "../../stand-ins/sink.ts";
 import { openTestStore } from "../../support/stores.ts";
 import { diagnose, routesTo } from "./run.ts";
 

@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
-import { drillConfiguration } from "../../../src/runtime/drill/index.ts";
-import { loadSettings } from "../../../src/runtime/drill/settings.ts";
 import { verdictOf } from "../../../src/flows/drill/result.ts";
-import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
-import { inertContexts } from "../../../src/runtime/doctor/contexts.ts";
 import { isIdempotent } from "../../../src/integrations/shared/idempotent.ts";
 import { targetTypes } from "../../../src/integrations/targets.ts";
+import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
+import { inertContexts } from "../../../src/runtime/doctor/contexts.ts";
+import { drillConfiguration } from "../../../src/runtime/drill/index.ts";
+import { loadSettings } from "../../../src/runtime/drill/settings.ts";
 import { runCheck } from "../../flows/check/command.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { writeConfiguration } from "../../support/service.ts";
@@ -72,13 +72,13 @@ describe.each([
     { route: { loop: { limit: 3, per: "1m" } } },
     { route: { ignoreActors: "bot", changed: "status" } },
   ],
-])("%s (%#)", (scenario, harm, flawed, mended) => {
+])("%s (%#)", (scenario, harm, flawed, fixed) => {
   test(`finds work ${harm}`, async () => {
     expect(await play(scenario, flawed)).toMatchObject({ verdict: "unsafe", harm });
   });
 
-  test("is safe once mended", async () => {
-    expect(await play(scenario, mended)).toMatchObject({ verdict: "safe" });
+  test("is safe once fixed", async () => {
+    expect(await play(scenario, fixed)).toMatchObject({ verdict: "safe" });
   });
 });
 

@@ -1,12 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { startSink } from "../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { hasPostgres, newSchemaUrl, postgresUrl } from "../../support/postgres.ts";
 import { query } from "../../support/postgres-server.mjs";
 import { CLI, spawnService } from "../../support/process.ts";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { anEvent, claim, decide, inDoubt, openTestStore } from "../../support/stores.ts";
 
 const move = (folder, url) =>

@@ -1,9 +1,9 @@
 import { describe, expect, test, vi } from "vitest";
+import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { hasPostgres, newSchemaUrl, postgresUrl } from "../../support/postgres.ts";
 import { query } from "../../support/postgres-server.mjs";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { allJobs, anEvent, claim, openTestStore } from "../../support/stores.ts";
 
 function openNodes(count) {

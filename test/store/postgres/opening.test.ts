@@ -2,11 +2,11 @@ import { execFileSync, spawn } from "node:child_process";
 import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
+import { startSink } from "../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { freePort, query, startPostgres } from "../../support/postgres-server.mjs";
 import { oneRoute, runService } from "../../support/service.ts";
-import { startSink } from "../../stand-ins/sink.ts";
 import { anEvent, openTestStore } from "../../support/stores.ts";
 
 const { openssl, pgbouncer } = inject("programs");
@@ -50,7 +50,7 @@ describe.skipIf(!hasPostgres)("opening PostgreSQL", () => {
     ["a misspelt sslmode", () => urlOf("postgres:MARKED", "postgres?sslmode=requier"), "verify-full"],
     ["no TLS off loopback", () => offLoopback(urlOf("postgres:MARKED")), "sslmode=disable"],
     ["TLS that the server lacks", () => urlOf("postgres:MARKED", "postgres?sslmode=require"), "Turn TLS on"],
-  ])("%s stops the start with the mend, shows no password and changes nothing", async (_, url, mend) => {
+  ])("%s stops the start with the fix, shows no password and changes nothing", async (_, url, mend) => {
     const objects = () =>
       query(server.url, "select (select count(*) from pg_class), count(*) as schemas from pg_namespace");
     const before = await objects();
@@ -138,7 +138,7 @@ describe.skipIf(!hasPostgres)("opening PostgreSQL", () => {
     );
     await nodes[0].idle();
     sink.answer = () => 200;
-    await nodes[1].api("/dead-letters/reprocess", { filter: {}, reason: "Mended" });
+    await nodes[1].api("/dead-letters/reprocess", { filter: {}, reason: "Fixed" });
     await expect.poll(() => nodes[0].jobs({ state: "completed" })).toHaveLength(20);
     expect(sink.calls).toHaveLength(40);
   });

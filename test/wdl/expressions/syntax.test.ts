@@ -39,7 +39,7 @@ describe("a template", () => {
   });
 });
 
-describe("a mistake is refused before any event, with its place and a mend", () => {
+describe("a mistake is refused before any event, with its place and a fix", () => {
   test.each([
     ["@equals(1, 2", 12, "Expected a comma or a closing parenthesis, but found the end"],
     ["@equals(1, 2))", 13, "the end of the expression"],

@@ -78,7 +78,7 @@ export const AREAS: Area[] = [
     name: "Error path",
     topics: ["failure"],
     rules: [],
-    questions: ["Who decides on work that has failed, and how soon?", "How is it run again once the cause is mended?"],
+    questions: ["Who decides on work that has failed, and how soon?", "How is it run again once the cause is fixed?"],
   },
   {
     name: "Observability",

@@ -2,11 +2,11 @@
 
 import { groupBy } from "../../../core/group-by.ts";
 import { count } from "../../../core/words.ts";
-import { type Finding, type RuleFacts, SEVERITIES, type Severity } from "../rule.ts";
 import { drawFlow, type Mark } from "../../report/graph.ts";
 import { Html, html } from "../../report/html.ts";
 import { badge, type Tone } from "../../report/page.ts";
 import { amountOf, type Checked, type Suppressed } from "../result.ts";
+import { type Finding, type RuleFacts, SEVERITIES, type Severity } from "../rule.ts";
 import { writePlace } from "../words.ts";
 
 export const TONES: Record<Severity, Tone> = { error: "bad", warning: "warning", note: "accent" };
@@ -45,7 +45,7 @@ function findingCard(finding: Finding, number: number, anchor: string, facts: Ru
   const { severity, rule, action, place, message, mend, paste } = finding;
   return html`<article id="${anchor}-${number}" style="--tone:var(--${TONES[severity]})"><span class="number">${number}</span>
 <h4><a href="#rule-${rule}">${facts?.title}</a> ${badge(TONES[severity], severity)}</h4>
-<p>${message}</p><p><b>Mend:</b> ${mend}</p>${paste && html`<pre>${paste}</pre>`}
+<p>${message}</p><p><b>Fix:</b> ${mend}</p>${paste && html`<pre>${paste}</pre>`}
 <p><code class="muted" title="${writePlace(place)}">${rule} · ${action ?? "as a whole"} · line ${place.line}</code></p></article>`;
 }
 

@@ -1,8 +1,8 @@
 import { capitalised, count } from "../../../core/words.ts";
-import { SEVERITIES } from "../rule.ts";
 import { type Html, html } from "../../report/html.ts";
 import { figures, type Page, table, verdict, writePage } from "../../report/page.ts";
 import { amountOf, type Checked, type Result, type Tally, talliesOf, worstFirst } from "../result.ts";
+import { SEVERITIES } from "../rule.ts";
 import { contentsOf, summaryOf, writePlace } from "../words.ts";
 import { AREAS, type Area, areaOf } from "./go-live.ts";
 import { badgesOf, flowSection, TONES } from "./html-flow.ts";
@@ -33,13 +33,13 @@ export function htmlReport(result: Result): string {
 function verdictOn({ checked, errors }: Result): Html {
   const [grave, doubtful] = [amountOf("error", checked), amountOf("warning", checked)];
   if (grave > 0) {
-    return verdict("bad", `Mend ${count(grave, "error")} before go-live`, "An error is nearly always a real defect.");
+    return verdict("bad", `Fix ${count(grave, "error")} before go-live`, "An error is nearly always a real defect.");
   }
   if (errors.length > 0) {
     return verdict("warning", "The check is not complete", "What could not be checked is listed below.");
   }
   if (doubtful > 0) {
-    const detail = "Mend each, or suppress it with the reason why it does no harm.";
+    const detail = "Fix each, or suppress it with the reason why it does no harm.";
     return verdict("warning", `No errors, and ${count(doubtful, "warning")} to weigh`, detail);
   }
   return verdict("good", "No errors or warnings", "The go-live review lists what only a person can answer.");

@@ -1,5 +1,5 @@
-import type { Finding } from "../rule.ts";
 import type { Result } from "../result.ts";
+import type { Finding } from "../rule.ts";
 
 export function jsonReport({ checked, errors }: Result): string {
   const flows = checked.map((one) => ({

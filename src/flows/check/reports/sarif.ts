@@ -6,9 +6,9 @@ import { isAbsolute, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { PACKAGE_ROOT } from "../../../core/package.ts";
 import { printable } from "../../../core/printable.ts";
-import type { Finding, RuleFacts } from "../rule.ts";
 import type { ReadError } from "../../../wdl/definitions/model.ts";
 import type { Checked, Result, Suppressed } from "../result.ts";
+import type { Finding, RuleFacts } from "../rule.ts";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const { version } = createRequire(PACKAGE_ROOT)("./package.json");

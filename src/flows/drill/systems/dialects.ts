@@ -1,6 +1,7 @@
 // Where Dataverse and SharePoint differ: ids, the columns that they keep themselves, and how they refuse.
-import { ERROR_CODES } from "../../../wdl/connectors/dataverse-protocol.ts";
+
 import type { Json, JsonObject } from "../../../core/json.ts";
+import { ERROR_CODES } from "../../../wdl/connectors/dataverse-errors.ts";
 import { DATAVERSE, type Table } from "../../../wdl/connectors/tables.ts";
 import { plainText } from "../../../wdl/definitions/values.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";

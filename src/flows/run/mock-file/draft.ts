@@ -1,14 +1,14 @@
 // A mock file with what `run --mock` would make up, for the user to correct.
 import { Document, isMap, isScalar, type ScalarTag } from "yaml";
+import { writeNewFile } from "../../../cli/files.ts";
+import { print, printNote } from "../../../cli/output.ts";
+import { EXIT, refuse } from "../../../cli/run/refusal.ts";
 import { ExactNumber, type Json } from "../../../core/json.ts";
 import { childFlowOf } from "../../../wdl/definitions/family.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { callsOut } from "../../../wdl/interpreter/index.ts";
 import { madeUpReply, madeUpStart } from "../../mock/index.ts";
-import { writeNewFile } from "../../../cli/files.ts";
-import { print, printNote } from "../../../cli/output.ts";
 import { type Chosen, chooseFlow } from "../choose.ts";
-import { EXIT, refuse } from "../../../cli/run/refusal.ts";
 
 const COMMENTS: Record<string, string> = {
   trigger: " Every value here is made up. Put in your own, and remove what may stay made up.",

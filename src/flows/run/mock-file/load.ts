@@ -1,6 +1,6 @@
+import { readYaml } from "../../../cli/yaml.ts";
 import { Problem } from "../../../core/problem.ts";
 import { suggest } from "../../../core/spelling.ts";
-import { readYaml } from "../../../cli/yaml.ts";
 import type { Chosen } from "../choose.ts";
 import { type MockCase, mockFileSchema } from "./schema.ts";
 

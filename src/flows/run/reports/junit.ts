@@ -1,6 +1,6 @@
+import { outcomeTree } from "../../../cli/run/tree.ts";
 import { type Html, html } from "../../report/html.ts";
 import { hasPassed, type Outcome, type Report } from "../outcome.ts";
-import { outcomeTree } from "../../../cli/run/tree.ts";
 
 /** What XML forbids and the markup's escapes leave in. */
 const NOT_XML = /[\ufffe\uffff]/g;

@@ -1,11 +1,11 @@
 import type { ContainerClient } from "@azure/storage-blob";
+import type { EntraSettings } from "../../../clients/entra/settings.ts";
+import { EntraTokens } from "../../../clients/entra/tokens.ts";
+import { HttpClient } from "../../../clients/http/client.ts";
 import type { Clock } from "../../../core/clock.ts";
 import { withPeers } from "../../../core/peers.ts";
 import { Problem } from "../../../core/problem.ts";
 import { writeDuration } from "../../../core/settings.ts";
-import type { EntraSettings } from "../../../clients/entra/settings.ts";
-import { EntraTokens } from "../../../clients/entra/tokens.ts";
-import { HttpClient } from "../../../clients/http/client.ts";
 import { BlobFailure, factsOf } from "./failure.ts";
 import type { ContainerSettings } from "./settings.ts";
 

@@ -1,6 +1,6 @@
 import type { RestError } from "@azure/storage-blob";
-import { Problem } from "../../../core/problem.ts";
 import { causeOf } from "../../../clients/http/cause.ts";
+import { Problem } from "../../../core/problem.ts";
 
 interface Facts {
   /** A clause. */
@@ -10,7 +10,7 @@ interface Facts {
   errorCode?: string | undefined;
 }
 
-const MENDS: Record<number, string> = {
+const FIXES: Record<number, string> = {
   401: "Check the credential.",
   403: "Check the credential, its expiry and its permissions, and the account's firewall.",
   404: "Create the container, or correct its name.",
@@ -27,7 +27,7 @@ export class BlobFailure extends Problem {
       code: "blob-storage-failed",
       status: 503,
       problem: `The container ${address} cannot be used: ${facts.cause}.`,
-      mend: MENDS[facts.status ?? 0] ?? "Check the account's URL, the network and the service's health.",
+      mend: FIXES[facts.status ?? 0] ?? "Check the account's URL, the network and the service's health.",
     });
     this.facts = facts;
   }

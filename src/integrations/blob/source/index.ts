@@ -1,7 +1,4 @@
 import { z } from "zod";
-import { Container } from "../client/container.ts";
-import { probeListing, probeReading, untriedChange } from "../client/probe.ts";
-import { blobFolder, containerKeys } from "../client/settings.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { SourceType } from "../../../core/source.ts";
 import { listFirst, scopeOf } from "../../shared/files/first-listing.ts";
@@ -10,6 +7,9 @@ import { destinationsOf, fileKeys, leavesOriginals } from "../../shared/files/se
 import { watchFiles } from "../../shared/files/watch-files.ts";
 import { askingStartKey, FirstListing } from "../../shared/first-listing.ts";
 import { probeHook } from "../../webhook/probe.ts";
+import { Container } from "../client/container.ts";
+import { probeListing, probeReading, untriedChange } from "../client/probe.ts";
+import { blobFolder, containerKeys } from "../client/settings.ts";
 import { noticeHook, noticeSettings } from "./notices.ts";
 import { BlobPlace } from "./place.ts";
 

@@ -1,13 +1,13 @@
 // Event Grid tells of a change at once. A notice is only a hint: the event is made from what is then found at the path,
 // so one that is late, repeated or out of order does no harm.
 import { z } from "zod";
-import { type ContainerSettings, isAddressable } from "../client/settings.ts";
 import type { IncomingEvent, Receipt } from "../../../core/event.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Hook, SourceContext } from "../../../core/source.ts";
 import { authSettings } from "../../webhook/auth/settings.ts";
 import { createHook } from "../../webhook/hook.ts";
 import { webhookSettings } from "../../webhook/settings.ts";
+import { type ContainerSettings, isAddressable } from "../client/settings.ts";
 
 /** Event Grid sends at most 1MB at a time. */
 const MAX_BODY_BYTES = 2 * 2 ** 20;

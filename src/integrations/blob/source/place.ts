@@ -1,10 +1,10 @@
+import { nameBeside } from "../../../core/file-names.ts";
+import { Problem } from "../../../core/problem.ts";
+import { type Disposal, type Entry, fileChanged, type Gap, type Place } from "../../shared/files/place.ts";
 import { type Container, VERSION_GONE } from "../client/container.ts";
 import { BlobFailure } from "../client/failure.ts";
 import { isAddressable } from "../client/settings.ts";
 import type { BlobVersion } from "../client/version.ts";
-import { nameBeside } from "../../../core/file-names.ts";
-import { Problem } from "../../../core/problem.ts";
-import { type Disposal, type Entry, fileChanged, type Gap, type Place } from "../../shared/files/place.ts";
 
 /** The metadata by which a disposal knows the copy that it has made. */
 const MOVED_BY = "onceflow_move";

@@ -1,11 +1,11 @@
-import type { Container, Upload } from "../client/container.ts";
-import { BlobFailure } from "../client/failure.ts";
-import { probeReading, untriedChange } from "../client/probe.ts";
 import { classifyCall } from "../../../core/call-end.ts";
 import type { Outcome, Trouble } from "../../../core/job.ts";
 import type { ProbeResult } from "../../../core/probe.ts";
 import { hashOf } from "../../shared/files/target/content.ts";
 import type { Destination, Writing } from "../../shared/files/target/destination.ts";
+import type { Container, Upload } from "../client/container.ts";
+import { BlobFailure } from "../client/failure.ts";
+import { probeReading, untriedChange } from "../client/probe.ts";
 
 /** These come with a 400, and mean that another writer of the name got in between. */
 const RACES = ["InvalidBlockList", "InvalidBlobOrBlock"];

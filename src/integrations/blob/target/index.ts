@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { Container } from "../client/container.ts";
-import { containerKeys } from "../client/settings.ts";
 import type { TargetType } from "../../../core/target.ts";
 import { fileTargetKeys } from "../../shared/files/target/settings.ts";
 import { FileTarget } from "../../shared/files/target/target.ts";
+import { Container } from "../client/container.ts";
+import { containerKeys } from "../client/settings.ts";
 import { BlobDestination } from "./destination.ts";
 
 const settings = z.strictObject({

@@ -1,25 +1,25 @@
-import type { Allowances } from "../../../core/allowance.ts";
-import type { Clock } from "../../../core/clock.ts";
-import { asName, isJsonObject, type JsonObject, member } from "../../../core/json.ts";
 import type { HttpReply } from "../../../clients/http/exchange.ts";
 import { RestClient } from "../../../clients/rest/client.ts";
 import { type ODataPage, readODataPage } from "../../../clients/rest/odata.ts";
 import { bodyOf, errorCodeOf, unreadable } from "../../../clients/rest/replies.ts";
+import type { Allowances } from "../../../core/allowance.ts";
+import type { Clock } from "../../../core/clock.ts";
+import { asName, isJsonObject, type JsonObject, member } from "../../../core/json.ts";
+import { ERROR_CODES } from "../../../wdl/connectors/dataverse-errors.ts";
 import {
   API_PATH,
   DATAVERSE,
   definitionPath,
-  ERROR_CODES,
-  MENDS,
+  FIXES,
   ODATA_HEADERS,
   readTable,
   type Table,
   tablePath,
-} from "../../../wdl/connectors/dataverse-protocol.ts";
+} from "./protocol.ts";
 import { authOf, type Environment } from "./settings.ts";
 
 const PAGE_ROWS = 500;
-const READ_MENDS = { ...MENDS, 400: "Check the names under columns. A lookup is written as _name_value." };
+const READ_FIXES = { ...FIXES, 400: "Check the names under columns. A lookup is written as _name_value." };
 
 export interface DataverseOptions {
   allowances: Allowances;
@@ -106,7 +106,7 @@ function selecting(columns: string[] | undefined): string {
 }
 
 function objectOf(reply: HttpReply): JsonObject {
-  const body = bodyOf(DATAVERSE, reply, READ_MENDS);
+  const body = bodyOf(DATAVERSE, reply, READ_FIXES);
   if (isJsonObject(body)) return body;
   throw unreadable(DATAVERSE, "it is not a JSON object", "Check url.");
 }

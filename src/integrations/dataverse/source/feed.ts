@@ -1,12 +1,12 @@
-import type { DataverseClient } from "../client/client.ts";
-import { DATAVERSE, type Table } from "../../../wdl/connectors/dataverse-protocol.ts";
-import { asGuid, versionOf } from "../client/rows.ts";
 import { cursorExpired } from "../../../clients/rest/cursor.ts";
 import { unreadable } from "../../../clients/rest/replies.ts";
 import { Trail } from "../../../clients/rest/trail.ts";
 import { asName, type JsonObject, member } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Change, Feed, Item, Page } from "../../shared/changes/feed.ts";
+import type { DataverseClient } from "../client/client.ts";
+import { DATAVERSE, type Table } from "../client/protocol.ts";
+import { asGuid, versionOf } from "../client/rows.ts";
 import { SDK_MESSAGES, triggerBodyOf } from "./body.ts";
 import type { Tracking } from "./settings.ts";
 

@@ -1,7 +1,7 @@
-import { DataverseClient } from "../client/client.ts";
 import type { SourceType } from "../../../core/source.ts";
 import { followFeed } from "../../shared/changes/follow.ts";
 import { Health } from "../../shared/health.ts";
+import { DataverseClient } from "../client/client.ts";
 import { tableFeed } from "./feed.ts";
 import { tryTracking } from "./probe.ts";
 import { dataverseSettings } from "./settings.ts";

@@ -1,5 +1,5 @@
-import type { DataverseClient } from "../client/client.ts";
 import { type ProbeResult, resultOf } from "../../../core/probe.ts";
+import type { DataverseClient } from "../client/client.ts";
 import { columnsToRead, trackedTable } from "./feed.ts";
 import type { Tracking } from "./settings.ts";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { environmentKeys, logicalName, tableName } from "../client/settings.ts";
 import { oneOrMore } from "../../../core/settings.ts";
 import { changeKeys } from "../../shared/changes/settings.ts";
+import { environmentKeys, logicalName, tableName } from "../client/settings.ts";
 
 const trackingKeys = (every: string) => ({
   table: tableName,

@@ -1,5 +1,5 @@
 // Dataverse answers 412 both when the work is done already and when it clashes with another's. The row tells which.
-import { ERROR_CODES } from "../../../wdl/connectors/dataverse-protocol.ts";
+import { ERROR_CODES } from "../../../wdl/connectors/dataverse-errors.ts";
 import type { Verdict } from "../../http/reply.ts";
 import type { DataverseTargetSettings } from "./settings.ts";
 

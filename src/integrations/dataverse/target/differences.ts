@@ -1,12 +1,13 @@
 // Dataverse does not give a value back as it was written, so a repeat has to be recognised in the form that it gives.
-import { API_PATH, definitionPath } from "../../../wdl/connectors/dataverse-protocol.ts";
-import { lookupName } from "../client/rows.ts";
+
 import { percentEncode } from "../../../clients/http/url.ts";
 import { foldId, readGuid } from "../../../core/guid.ts";
 import { asName, type Json, type JsonObject, member } from "../../../core/json.ts";
 import { isStoredAlike } from "../../../wdl/rows/dataverse-values.ts";
 import { compareDecimals, type Decimal, readDecimal, roundDecimal, toDecimal } from "../../../wdl/rows/decimal.ts";
 import { readInstant, writeInstant } from "../../../wdl/rows/instant.ts";
+import { API_PATH, definitionPath } from "../client/protocol.ts";
+import { lookupName } from "../client/rows.ts";
 
 const BINDING = /@odata\.bind$/;
 const BOUND_ROW = /^\/?(\w+)\(([^/?]+)\)$/;

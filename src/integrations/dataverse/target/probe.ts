@@ -1,9 +1,9 @@
-import { type AlternateKey, DataverseClient } from "../client/client.ts";
-import { lookupName } from "../client/rows.ts";
 import { Allowances } from "../../../core/allowance.ts";
 import type { Clock } from "../../../core/clock.ts";
 import { type Probe, resultOf, untried } from "../../../core/probe.ts";
 import { Problem } from "../../../core/problem.ts";
+import { type AlternateKey, DataverseClient } from "../client/client.ts";
+import { lookupName } from "../client/rows.ts";
 import type { DataverseTargetSettings } from "./settings.ts";
 
 export function probeOf(settings: DataverseTargetSettings, clock: Clock): Probe {

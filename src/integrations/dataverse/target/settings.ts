@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { environmentKeys, logicalName, tableName } from "../client/settings.ts";
 import { jsonTemplate, keyExpression } from "../../../wdl/expressions/settings.ts";
+import { environmentKeys, logicalName, tableName } from "../client/settings.ts";
 
 const key = z
   .record(logicalName, keyExpression)

@@ -1,13 +1,3 @@
-import {
-  API_PATH,
-  DATAVERSE,
-  ERROR_CODES,
-  MENDS,
-  ODATA_HEADERS,
-  readTable,
-  tablePath,
-} from "../../../wdl/connectors/dataverse-protocol.ts";
-import { authOf } from "../client/settings.ts";
 import type { HttpRequest } from "../../../clients/http/client.ts";
 import { jsonOf } from "../../../clients/http/exchange.ts";
 import { MAX_PAGE_BYTES } from "../../../clients/rest/client.ts";
@@ -17,6 +7,7 @@ import type { Outcome } from "../../../core/job.ts";
 import { isJsonObject, type JsonObject, writeJson } from "../../../core/json.ts";
 import type { Probe } from "../../../core/probe.ts";
 import type { Delivery, Pong, Target, TargetContext } from "../../../core/target.ts";
+import { ERROR_CODES } from "../../../wdl/connectors/dataverse-errors.ts";
 import { explain } from "../../http/call.ts";
 import { classifyFailure, classifyReply } from "../../http/classify.ts";
 import { ping } from "../../http/ping.ts";
@@ -24,6 +15,8 @@ import { endOf, outcomeOf } from "../../http/reply.ts";
 import { NO_SECRETS } from "../../http/secrets.ts";
 import { type Failure, type Reply, Sender } from "../../http/sender.ts";
 import { isIdempotent } from "../../shared/idempotent.ts";
+import { API_PATH, DATAVERSE, FIXES, ODATA_HEADERS, readTable, tablePath } from "../client/protocol.ts";
+import { authOf } from "../client/settings.ts";
 import { classifyRefusal } from "./conflicts.ts";
 import { differences } from "./differences.ts";
 import { probeOf } from "./probe.ts";
@@ -141,5 +134,5 @@ export class DataverseTarget implements Target {
 function adviceOn(reply: Reply): string {
   const { status } = reply;
   if (errorCodeOf(reply) === ERROR_CODES.noSuchRow) return " The row, or one that it refers to, does not exist.";
-  return status === 401 || status === 403 ? ` ${MENDS[status]}` : "";
+  return status === 401 || status === 403 ? ` ${FIXES[status]}` : "";
 }

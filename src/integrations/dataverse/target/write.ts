@@ -1,10 +1,10 @@
-import { asGuid, asVersion } from "../client/rows.ts";
 import { percentEncode } from "../../../clients/http/url.ts";
 import type { Clock } from "../../../core/clock.ts";
 import type { Trigger } from "../../../core/event.ts";
 import { asName, isJsonObject, type Json, type JsonObject } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
 import { type Scope, triggerScope, typeName } from "../../../wdl/expressions/index.ts";
+import { asGuid, asVersion } from "../client/rows.ts";
 import type { DataverseTargetSettings } from "./settings.ts";
 
 /** The Web API cannot find a row by a key that holds one of these, even encoded. */

@@ -1,13 +1,13 @@
 // biome-ignore lint/style/noRestrictedImports: this api folder is undici's, and none of our layers.
 import request from "undici/lib/api/api-request.js";
 import Pool from "undici/lib/dispatcher/pool.js";
-import type { Allowance } from "../../../core/allowance.ts";
-import type { Clock } from "../../../core/clock.ts";
-import { Problem } from "../../../core/problem.ts";
 import { causeOf } from "../../../clients/http/cause.ts";
 import { matchesOrigin } from "../../../clients/http/origins.ts";
 import { readRetryAfter } from "../../../clients/http/retry-after.ts";
 import { readUrl } from "../../../clients/http/url.ts";
+import type { Allowance } from "../../../core/allowance.ts";
+import type { Clock } from "../../../core/clock.ts";
+import { Problem } from "../../../core/problem.ts";
 
 /** A download may take any time, as long as it is never silent for this long. */
 const LONGEST_SILENCE_MS = 60_000;

@@ -1,10 +1,10 @@
+import { type HttpReply, headerOf } from "../../../clients/http/exchange.ts";
+import { bodyOf, checkStatus, type Fixes, unreadable } from "../../../clients/rest/replies.ts";
 import type { Json } from "../../../core/json.ts";
 import type { PastVersion } from "../../../core/merged-edits.ts";
 import { GRAPH, type GraphClient } from "../../shared/graph/client.ts";
 import { readDelta } from "../../shared/graph/delta.ts";
 import { versionsAt } from "../../shared/graph/versions.ts";
-import { type HttpReply, headerOf } from "../../../clients/http/exchange.ts";
-import { bodyOf, checkStatus, type Mends, unreadable } from "../../../clients/rest/replies.ts";
 import { actorOf, type DriveChange, type DriveItem, ITEM_FIELDS, readChange, readItem } from "./items.ts";
 
 /** `changed` means that the item no longer has the eTag that was given. */
@@ -12,8 +12,8 @@ export type WriteResult = "done" | "absent" | "changed";
 
 const grant = (permission: string) =>
   `Give the app the application permission ${permission} with an administrator's consent, or grant it the site under Sites.Selected.`;
-export const READING: Mends = { 403: grant("Files.Read.All") };
-const WRITING: Mends = { 403: grant("Files.ReadWrite.All"), 423: "It is open or checked out, and is tried again." };
+export const READING: Fixes = { 403: grant("Files.Read.All") };
+const WRITING: Fixes = { 403: grant("Files.ReadWrite.All"), 423: "It is open or checked out, and is tried again." };
 const UNMET: Partial<Record<number, WriteResult>> = { 404: "absent", 412: "changed" };
 const ON_CONFLICT = "@microsoft.graph.conflictBehavior";
 
@@ -32,7 +32,7 @@ export class Drive {
   /** What has changed since the link was given or, without one, every item. Only the last page has a new link. */
   async *changes(link: string | undefined): AsyncGenerator<{ changes: DriveChange[]; link: string | undefined }> {
     const url = link ?? `${this.#url}/root/delta?$select=${ITEM_FIELDS}`;
-    for await (const { rows, deltaLink } of readDelta(this.#graph, url, { mends: READING })) {
+    for await (const { rows, deltaLink } of readDelta(this.#graph, url, { fixes: READING })) {
       yield { changes: rows.map(readChange), link: deltaLink };
     }
   }

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { unescape as percentDecode } from "node:querystring";
+import { unreadable } from "../../../clients/rest/replies.ts";
 import { asName, type Json, type JsonObject, member } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
 import { GRAPH, type GraphClient } from "../../shared/graph/client.ts";
-import { unreadable } from "../../../clients/rest/replies.ts";
 import { Drive, READING } from "./drive.ts";
 import { type DriveName, isSameName } from "./settings.ts";
 
@@ -14,7 +14,7 @@ const NO_USER = "Check that user is the sign-in name, and that this user has ope
 /** Rejects with a problem that says which setting or permission to look at. */
 export async function findDrive(graph: GraphClient, { site, library, user, driveId = "" }: DriveName): Promise<Drive> {
   const idAt = async (path: string, ifMissing: string) =>
-    idOf(await graph.get(`${path}?$select=id`, { mends: { ...READING, 400: ifMissing, 404: ifMissing } }));
+    idOf(await graph.get(`${path}?$select=id`, { fixes: { ...READING, 400: ifMissing, 404: ifMissing } }));
 
   if (user) return new Drive(graph, await idAt(`/users/${encodeURIComponent(user)}/drive`, NO_USER));
   if (!site) return new Drive(graph, await idAt(`/drives/${encodeURIComponent(driveId)}`, "Check driveId."));
@@ -28,7 +28,7 @@ export async function findDrive(graph: GraphClient, { site, library, user, drive
 /** A library has a title, and keeps its first name in its address: "Documents" is at "Shared Documents". */
 async function libraryId(graph: GraphClient, sitePath: string, name: string): Promise<string> {
   const all: JsonObject[] = [];
-  const read = (link: string) => graph.get(link, { mends: READING });
+  const read = (link: string) => graph.get(link, { fixes: READING });
   for await (const { rows } of graph.pages(`${sitePath}/drives?$select=id,name,webUrl`, read)) all.push(...rows);
 
   const titleOf = (row: JsonObject) => asName(row.name) ?? "";

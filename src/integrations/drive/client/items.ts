@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { unreadable } from "../../../clients/rest/replies.ts";
 import type { Json } from "../../../core/json.ts";
 import { GRAPH } from "../../shared/graph/client.ts";
-import { unreadable } from "../../../clients/rest/replies.ts";
 
 export interface FileVersion {
   /** Changes with the content, and also with the name or a column. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { oneOrMore } from "../../../core/settings.ts";
 import { originPattern } from "../../../clients/http/origins.ts";
+import { oneOrMore } from "../../../core/settings.ts";
 
 const SITE = /^https:\/\/[^/?#@]+(?:\/(?:sites|teams|personal)\/[^?#]+|\/)?$/i;
 const PAGE = /\.aspx$|\/_layouts\b|\/Shared(?: |%20)Documents(?:\/|$)/i;

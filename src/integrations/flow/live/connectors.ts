@@ -1,12 +1,12 @@
 import { onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
-import type { Connector } from "../../shared/live/connector.ts";
 import { dataverse } from "../../dataverse/live.ts";
 import { groups, outlook, users } from "../../outlook/live.ts";
-import { onceflow } from "./onceflow.ts";
 import { serviceBus } from "../../service-bus/live/index.ts";
+import type { Connector } from "../../shared/live/connector.ts";
 import { sharePoint } from "../../sharepoint/live/index.ts";
 import { teams } from "../../teams/live.ts";
+import { onceflow } from "./onceflow.ts";
 
 const CONNECTORS = new Map<string, Connector>([
   ["commondataserviceforapps", dataverse],

@@ -1,6 +1,6 @@
 import { RestClient } from "../../../clients/rest/client.ts";
-import { CALL_TIMEOUT_MS, type Errand } from "../../shared/live/errand.ts";
 import { connector } from "../../shared/live/connector.ts";
+import { CALL_TIMEOUT_MS, type Errand } from "../../shared/live/errand.ts";
 
 const PATHS = {
   SendEvent: "send",

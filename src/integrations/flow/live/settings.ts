@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { environmentKeys } from "../../dataverse/client/settings.ts";
 import { entraSettingsFor, privateOrigin } from "../../../clients/entra/settings.ts";
-import { graphKeys } from "../../shared/graph/settings.ts";
 import { isPrivate } from "../../../clients/http/loopback.ts";
 import { originPattern } from "../../../clients/http/origins.ts";
-import { entityKeys } from "../../service-bus/client/settings.ts";
 import { oneOrMore } from "../../../core/settings.ts";
+import { environmentKeys } from "../../dataverse/client/settings.ts";
+import { entityKeys } from "../../service-bus/client/settings.ts";
+import { graphKeys } from "../../shared/graph/settings.ts";
 
 const text = z.string().trim().min(1, "This is empty. Fill it in.");
 

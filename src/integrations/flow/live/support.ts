@@ -16,7 +16,7 @@ const MOST_NAMED = 20;
 interface Obstacle {
   /** `unconfigured`: Onceflow has the operation, and lacks a setting for it. */
   kind: "unsupported" | "unconfigured";
-  /** Whole sentences, with the mend. */
+  /** Whole sentences, with the fix. */
   why: string;
 }
 

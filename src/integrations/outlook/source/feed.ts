@@ -1,12 +1,13 @@
 // Delta is asked for outlines alone, and a message is read whole only if it is to become an event. So a first listing
 // downloads no old mail, and it does no harm that a message which was marked as read comes with hardly a field.
-import { GRAPH } from "../../shared/graph/client.ts";
-import type { Mailbox } from "../client.ts";
+
 import { MAX_PAGE_BYTES } from "../../../clients/rest/client.ts";
 import { unreadable } from "../../../clients/rest/replies.ts";
 import { asName, type Json, member } from "../../../core/json.ts";
 import { writeSize } from "../../../core/settings.ts";
 import type { Change, Feed, Item } from "../../shared/changes/feed.ts";
+import { GRAPH } from "../../shared/graph/client.ts";
+import type { Mailbox } from "../client.ts";
 import type { MailboxSettings } from "./settings.ts";
 import { connectorShape, senderOf } from "./shape.ts";
 

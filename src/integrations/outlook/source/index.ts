@@ -1,10 +1,10 @@
-import { GraphClient } from "../../shared/graph/client.ts";
-import { Mailbox } from "../client.ts";
 import { resultOf } from "../../../core/probe.ts";
 import type { SourceType } from "../../../core/source.ts";
 import { followFeed } from "../../shared/changes/follow.ts";
+import { GraphClient } from "../../shared/graph/client.ts";
 import { probeNotices } from "../../shared/subscriptions/probe.ts";
 import { subscribed } from "../../shared/subscriptions/subscribed.ts";
+import { Mailbox } from "../client.ts";
 import { mailFeed } from "./feed.ts";
 import { mailboxSettings } from "./settings.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { graphKeys } from "../../shared/graph/settings.ts";
 import { changeKeys } from "../../shared/changes/settings.ts";
+import { graphKeys } from "../../shared/graph/settings.ts";
 import { noticeKeys } from "../../shared/subscriptions/subscribed.ts";
 
 const user = z

@@ -1,13 +1,13 @@
 import type { Channel, ConsumeMessage } from "amqplib";
-import type { Connection } from "../client/connection.ts";
-import { refusal } from "../client/problems.ts";
-import { countMessages, refuseAutoDelete, subscribe } from "../client/topology.ts";
 import { Doorbell } from "../../../core/doorbell.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { SourceContext } from "../../../core/source.ts";
 import type { Watch } from "../../../core/watch.ts";
 import { type HeldMessage, ROOM_CHECK_MS, type Taker } from "../../shared/brokers/source/taker.ts";
 import { Health } from "../../shared/health.ts";
+import type { Connection } from "../client/connection.ts";
+import { refusal } from "../client/problems.ts";
+import { countMessages, refuseAutoDelete, subscribe } from "../client/topology.ts";
 import { hold } from "./message.ts";
 import type { RabbitMqSourceSettings } from "./settings.ts";
 

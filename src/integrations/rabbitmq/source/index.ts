@@ -1,6 +1,6 @@
-import { Connection, loadClient } from "../client/connection.ts";
 import type { SourceType } from "../../../core/source.ts";
 import { Taker } from "../../shared/brokers/source/taker.ts";
+import { Connection, loadClient } from "../client/connection.ts";
 import { Consumer } from "./consumer.ts";
 import { probe } from "./probe.ts";
 import { settings } from "./settings.ts";

@@ -1,7 +1,7 @@
 import type { Channel, ConsumeMessage } from "amqplib";
-import { readTable, readTime } from "../client/table.ts";
 import type { ReceivedMessage } from "../../shared/brokers/source/event.ts";
 import type { HeldMessage } from "../../shared/brokers/source/taker.ts";
+import { readTable, readTime } from "../client/table.ts";
 
 /** Many senders put a character set in the content encoding, so only these are taken for compression. */
 const COMPRESSED = /gzip|deflate|compress|bzip|zstd|^br$/i;

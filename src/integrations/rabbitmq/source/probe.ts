@@ -1,6 +1,6 @@
+import { type ProbeResult, resultOf } from "../../../core/probe.ts";
 import type { Connection } from "../client/connection.ts";
 import { checkExchange, countMessages, hasQueue, refuseAutoDelete } from "../client/topology.ts";
-import { type ProbeResult, resultOf } from "../../../core/probe.ts";
 import type { RabbitMqSourceSettings } from "./settings.ts";
 
 export async function probe(

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { checkConnection, connectionKeys, name, shortText } from "../client/settings.ts";
 import { oneOrMore } from "../../../core/settings.ts";
 import { brokerSourceKeys } from "../../shared/brokers/source/settings.ts";
+import { checkConnection, connectionKeys, name, shortText } from "../client/settings.ts";
 
 export const settings = z
   .strictObject({

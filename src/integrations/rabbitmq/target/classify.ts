@@ -1,7 +1,7 @@
-import { LOGIN_REFUSED, refusal } from "../client/problems.ts";
-import type { Confirmation } from "../client/publisher.ts";
 import type { Outcome } from "../../../core/job.ts";
 import type { Problem } from "../../../core/problem.ts";
+import { LOGIN_REFUSED, refusal } from "../client/problems.ts";
+import type { Confirmation } from "../client/publisher.ts";
 import type { RabbitMqTargetSettings } from "./settings.ts";
 
 export const BLOCKED: Outcome = {

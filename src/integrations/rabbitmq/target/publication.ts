@@ -1,9 +1,9 @@
-import type { Publication } from "../client/publisher.ts";
-import { LONGEST_NAME_BYTES } from "../client/settings.ts";
-import { writeTable } from "../client/table.ts";
 import { Problem } from "../../../core/problem.ts";
 import { evaluateName } from "../../shared/brokers/target/message.ts";
 import type { Sending } from "../../shared/brokers/target/target.ts";
+import type { Publication } from "../client/publisher.ts";
+import { LONGEST_NAME_BYTES } from "../client/settings.ts";
+import { writeTable } from "../client/table.ts";
 import { BROKERS_OWN, type RabbitMqTargetSettings } from "./settings.ts";
 
 /** Throws a problem if the message does not fit AMQP. */

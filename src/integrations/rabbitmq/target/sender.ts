@@ -1,11 +1,11 @@
-import { Connection, type Dialling, loadClient } from "../client/connection.ts";
-import { Publisher } from "../client/publisher.ts";
-import { checkExchange, countMessages } from "../client/topology.ts";
 import type { Outcome } from "../../../core/job.ts";
 import { type ProbeResult, resultOf } from "../../../core/probe.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { TargetContext } from "../../../core/target.ts";
 import type { Sender, Sending } from "../../shared/brokers/target/target.ts";
+import { Connection, type Dialling, loadClient } from "../client/connection.ts";
+import { Publisher } from "../client/publisher.ts";
+import { checkExchange, countMessages } from "../client/topology.ts";
 import { BLOCKED, classify, neverSent } from "./classify.ts";
 import { publicationOf } from "./publication.ts";
 import type { RabbitMqTargetSettings } from "./settings.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { checkConnection, connectionKeys, name } from "../client/settings.ts";
 import { template } from "../../../wdl/expressions/settings.ts";
 import { brokerTargetKeys } from "../../shared/brokers/target/settings.ts";
+import { checkConnection, connectionKeys, name } from "../client/settings.ts";
 
 /** The broker acts on these. Sent on, CC and BCC would let an event choose further queues. */
 export const BROKERS_OWN = /^(?:B?CC|x-death|x-(?:first|last)-death-\w+|x-delivery-count)$/;

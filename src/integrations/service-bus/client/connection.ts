@@ -1,9 +1,9 @@
 import type { ServiceBusClient, TokenCredential } from "@azure/service-bus";
-import type { Clock } from "../../../core/clock.ts";
-import { withPeers } from "../../../core/peers.ts";
 import type { EntraSettings } from "../../../clients/entra/settings.ts";
 import { EntraTokens } from "../../../clients/entra/tokens.ts";
 import { HttpClient } from "../../../clients/http/client.ts";
+import type { Clock } from "../../../core/clock.ts";
+import { withPeers } from "../../../core/peers.ts";
 import { BusFailure, failureOf } from "./failure.ts";
 import { type EntitySettings, pathOf } from "./settings.ts";
 

@@ -1,7 +1,7 @@
-import { Problem } from "../../../core/problem.ts";
 import { causeOf } from "../../../clients/http/cause.ts";
+import { Problem } from "../../../core/problem.ts";
 
-/** Each fault's cause, as a clause, and its mend. */
+/** Each fault's cause, as a clause, and its fix. */
 const FAULTS = {
   unauthorized: [
     "the credential was refused, or lacks a right",

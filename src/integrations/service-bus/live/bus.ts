@@ -1,13 +1,13 @@
 import type { ServiceBusReceivedMessage, ServiceBusReceiver } from "@azure/service-bus";
+import type { Clock } from "../../../core/clock.ts";
+import type { Reply } from "../../../wdl/interpreter/index.ts";
+import type { Parameters } from "../../flow/live/parameters.ts";
+import { refusal, reply } from "../../flow/live/sent.ts";
+import type { Errand } from "../../shared/live/errand.ts";
 import { Connection, loadSdk } from "../client/connection.ts";
 import { BusFailure } from "../client/failure.ts";
 import { entityName, type Namespace } from "../client/settings.ts";
-import type { Clock } from "../../../core/clock.ts";
-import type { Reply } from "../../../wdl/interpreter/index.ts";
 import { attach } from "../target/sender.ts";
-import type { Errand } from "../../shared/live/errand.ts";
-import type { Parameters } from "../../flow/live/parameters.ts";
-import { refusal, reply } from "../../flow/live/sent.ts";
 import { incoming, outgoing } from "./messages.ts";
 
 const USUAL_BATCH = 20;

@@ -1,9 +1,9 @@
-import { BusFailure, type Fault } from "../client/failure.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";
-import type { Errand } from "../../shared/live/errand.ts";
 import { errorReply, reply } from "../../flow/live/sent.ts";
 import { connector } from "../../shared/live/connector.ts";
+import type { Errand } from "../../shared/live/errand.ts";
+import { BusFailure, type Fault } from "../client/failure.ts";
 import { Bus } from "./bus.ts";
 
 type Perform = (bus: Bus, errand: Errand) => Promise<Reply>;

@@ -1,10 +1,10 @@
 // Between the connector's messages and the SDK's.
 import type { ServiceBusMessage, ServiceBusReceivedMessage } from "@azure/service-bus";
-import { jsonOf, propertyOf } from "../client/values.ts";
 import { type Json, writeJson } from "../../../core/json.ts";
 import { bytesInBase64 } from "../../flow/live/http/request.ts";
 import type { Parameters } from "../../flow/live/parameters.ts";
 import { refusal } from "../../flow/live/sent.ts";
+import { jsonOf, propertyOf } from "../client/values.ts";
 
 const TICKS_PER_MS = 10_000;
 const LONGEST_ID = 128;

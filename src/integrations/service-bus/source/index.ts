@@ -1,6 +1,6 @@
-import { loadSdk } from "../client/connection.ts";
 import type { SourceType } from "../../../core/source.ts";
 import { Taker } from "../../shared/brokers/source/taker.ts";
+import { loadSdk } from "../client/connection.ts";
 import { probeEntity } from "./probe.ts";
 import { serviceBusSettings } from "./settings.ts";
 import { watchEntity } from "./watch.ts";

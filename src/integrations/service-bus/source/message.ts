@@ -1,7 +1,7 @@
 import type { ServiceBusReceivedMessage } from "@azure/service-bus";
-import { jsonOf } from "../client/values.ts";
 import { asName, writeJson } from "../../../core/json.ts";
 import type { ReceivedMessage } from "../../shared/brokers/source/event.ts";
+import { jsonOf } from "../client/values.ts";
 
 /** An application can give any text as the reason. Only what looks like a name is fit for a log. */
 const PLAIN_REASON = /^[\w .-]{1,64}$/;

@@ -1,6 +1,6 @@
-import { Connection, loadSdk } from "../client/connection.ts";
 import type { Clock } from "../../../core/clock.ts";
 import { type ProbeResult, resultOf } from "../../../core/probe.ts";
+import { Connection, loadSdk } from "../client/connection.ts";
 import type { ServiceBusSettings } from "./settings.ts";
 
 const SESSIONS_UNTRIED: ProbeResult = {

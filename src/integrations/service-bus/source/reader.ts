@@ -1,11 +1,11 @@
 import type { ServiceBusReceivedMessage, ServiceBusReceiver } from "@azure/service-bus";
-import type { Connection } from "../client/connection.ts";
-import { BusFailure, failureOf } from "../client/failure.ts";
 import { sleep } from "../../../core/clock.ts";
 import { Doorbell } from "../../../core/doorbell.ts";
 import type { SourceContext } from "../../../core/source.ts";
 import type { Watch } from "../../../core/watch.ts";
 import type { Taker } from "../../shared/brokers/source/taker.ts";
+import type { Connection } from "../client/connection.ts";
+import { BusFailure, failureOf } from "../client/failure.ts";
 import { deadLetterOf, messageOf } from "./message.ts";
 import type { ServiceBusSettings } from "./settings.ts";
 

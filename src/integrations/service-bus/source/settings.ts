@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { checkEntity, entityKeys } from "../client/settings.ts";
 import { brokerSourceKeys } from "../../shared/brokers/source/settings.ts";
+import { checkEntity, entityKeys } from "../client/settings.ts";
 
 export const serviceBusSettings = z
   .strictObject({

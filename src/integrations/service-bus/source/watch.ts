@@ -1,10 +1,10 @@
-import { Connection, loadSdk } from "../client/connection.ts";
-import { BusFailure } from "../client/failure.ts";
 import { sleep } from "../../../core/clock.ts";
 import type { SourceContext } from "../../../core/source.ts";
 import type { Watch } from "../../../core/watch.ts";
 import { ROOM_CHECK_MS, type Taker } from "../../shared/brokers/source/taker.ts";
 import { Health } from "../../shared/health.ts";
+import { Connection, loadSdk } from "../client/connection.ts";
+import { BusFailure } from "../client/failure.ts";
 import { type Read, Reader } from "./reader.ts";
 import type { ServiceBusSettings } from "./settings.ts";
 

@@ -1,5 +1,5 @@
-import type { BusFailure, Fault } from "../client/failure.ts";
 import type { Outcome } from "../../../core/job.ts";
+import type { BusFailure, Fault } from "../client/failure.ts";
 
 type Verdict = Pick<Outcome, "kind" | "trouble">;
 

@@ -1,8 +1,8 @@
 import type { ServiceBusMessage } from "@azure/service-bus";
-import { propertyOf } from "../client/values.ts";
 import { Problem } from "../../../core/problem.ts";
 import { evaluateName } from "../../shared/brokers/target/message.ts";
 import type { Sending } from "../../shared/brokers/target/target.ts";
+import { propertyOf } from "../client/values.ts";
 import type { ServiceBusSettings } from "./settings.ts";
 
 const LONGEST_ID = 128;

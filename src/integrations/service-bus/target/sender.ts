@@ -1,11 +1,11 @@
 import type { ServiceBusMessageBatch, ServiceBusSender } from "@azure/service-bus";
-import { Connection, loadSdk } from "../client/connection.ts";
-import { BusFailure } from "../client/failure.ts";
 import type { Clock } from "../../../core/clock.ts";
 import type { Outcome } from "../../../core/job.ts";
 import { type ProbeResult, resultOf } from "../../../core/probe.ts";
 import { writeSize } from "../../../core/settings.ts";
 import type { Sender, Sending } from "../../shared/brokers/target/target.ts";
+import { Connection, loadSdk } from "../client/connection.ts";
+import { BusFailure } from "../client/failure.ts";
 import { classifyFailure } from "./classify.ts";
 import { busMessageOf } from "./message.ts";
 import type { ServiceBusSettings } from "./settings.ts";

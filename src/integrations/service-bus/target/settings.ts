@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { checkEntity, entityKeys } from "../client/settings.ts";
 import { keyExpression } from "../../../wdl/expressions/settings.ts";
 import { brokerTargetKeys } from "../../shared/brokers/target/settings.ts";
+import { checkEntity, entityKeys } from "../client/settings.ts";
 
 export const serviceBusSettings = z
   .strictObject({

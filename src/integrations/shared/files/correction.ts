@@ -1,4 +1,4 @@
-// A file that failed is often mended and dropped again, with the rows that had succeeded still in it. A route's key
+// A file that failed is often fixed and dropped again, with the rows that had succeeded still in it. A route's key
 // stops those. Where there is none, only the rows of the earlier file can.
 import type { IncomingEvent } from "../../../core/event.ts";
 import type { Watch } from "../../../core/watch.ts";
@@ -87,7 +87,7 @@ export class Correction {
     }
 
     for (const gap of gaps.values()) this.#pair(gap);
-    this.#isPlain = this.#twins.size > 0 && earlier.some(hasFailed) && [...gaps.values()].every(isMended);
+    this.#isPlain = this.#twins.size > 0 && earlier.some(hasFailed) && [...gaps.values()].every(isFixed);
   }
 
   #pair({ gone, newLines }: Gap): void {
@@ -101,7 +101,7 @@ export class Correction {
   }
 }
 
-function isMended({ gone, newLines }: Gap): boolean {
+function isFixed({ gone, newLines }: Gap): boolean {
   return newLines.length <= gone.length && gone.every(hasFailed);
 }
 

@@ -57,7 +57,7 @@ export async function likenessOf(split: Split, hasGrown: boolean, scene: Scene):
   }
 }
 
-/** Such a file has nothing to mend. If it counted as failed, a row that is in each day's file would be held for ever. */
+/** Such a file has nothing to fix. If it counted as failed, a row that is in each day's file would be held for ever. */
 async function wasOnlyHeld({ eventIds }: EarlierFile, { watch }: Scene): Promise<boolean> {
   const rows = await earlierRowsOf(eventIds.at(-1) ?? "", watch);
   return rows.some(({ isHeld }) => isHeld) && !rows.some(({ hasFailed }) => hasFailed);

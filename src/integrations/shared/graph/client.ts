@@ -1,12 +1,12 @@
-import type { Allowances } from "../../../core/allowance.ts";
-import type { Clock } from "../../../core/clock.ts";
-import type { Json } from "../../../core/json.ts";
 import type { HttpReply } from "../../../clients/http/exchange.ts";
 import { readUrl } from "../../../clients/http/url.ts";
 import { foreignLink, RestClient, type RestRequest } from "../../../clients/rest/client.ts";
 import { type ODataPage, readODataPage } from "../../../clients/rest/odata.ts";
-import { bodyOf, type Mends } from "../../../clients/rest/replies.ts";
+import { bodyOf, type Fixes } from "../../../clients/rest/replies.ts";
 import { Trail } from "../../../clients/rest/trail.ts";
+import type { Allowances } from "../../../core/allowance.ts";
+import type { Clock } from "../../../core/clock.ts";
+import type { Json } from "../../../core/json.ts";
 import type { GraphSettings } from "./settings.ts";
 
 export const GRAPH = "Microsoft Graph";
@@ -18,7 +18,7 @@ export interface GraphRequest extends RestRequest {
 
 export interface ReadOptions {
   headers?: Record<string, string> | undefined;
-  mends?: Mends | undefined;
+  fixes?: Fixes | undefined;
 }
 
 export class GraphClient {
@@ -42,8 +42,8 @@ export class GraphClient {
   }
 
   /** Rejects with a problem unless the reply is a success, and JSON. */
-  async get(url: string, { headers, mends }: ReadOptions = {}): Promise<Json> {
-    return bodyOf(GRAPH, await this.send({ url, headers }), mends);
+  async get(url: string, { headers, fixes }: ReadOptions = {}): Promise<Json> {
+    return bodyOf(GRAPH, await this.send({ url, headers }), fixes);
   }
 
   /** Throws a problem unless the link can be followed: one that is stored unchecked would stop every later read. */

@@ -1,7 +1,7 @@
-import type { Json, JsonObject } from "../../../core/json.ts";
 import type { HttpReply } from "../../../clients/http/exchange.ts";
 import { cursorExpired } from "../../../clients/rest/cursor.ts";
 import { bodyOf, errorCodeOf, unreadable } from "../../../clients/rest/replies.ts";
+import type { Json, JsonObject } from "../../../core/json.ts";
 import { GRAPH, type GraphClient, type ReadOptions } from "./client.ts";
 
 const FORGOTTEN = /^(SyncStateNotFound|SyncStateInvalid|ErrorSyncFolderNotFound)$/i;
@@ -24,7 +24,7 @@ export async function* readDelta(
   async function read(link: string): Promise<Json> {
     const reply = await graph.send({ url: link, headers: options.headers });
     if (isExpiry(reply)) throw cursorExpired();
-    return bodyOf(GRAPH, reply, options.mends);
+    return bodyOf(GRAPH, reply, options.fixes);
   }
   for await (const { rows, nextLink, deltaLink } of graph.pages(url, read)) {
     if (nextLink !== undefined) yield { rows, deltaLink: undefined };

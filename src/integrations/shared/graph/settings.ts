@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import { rate } from "../../../core/settings.ts";
 import { entraSettingsFor, privateOrigin } from "../../../clients/entra/settings.ts";
+import { rate } from "../../../core/settings.ts";
 
 export const GRAPH_URL = "https://graph.microsoft.com";
 

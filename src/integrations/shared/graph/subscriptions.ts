@@ -1,4 +1,4 @@
-import { bodyOf, checkStatus, type Mends } from "../../../clients/rest/replies.ts";
+import { bodyOf, checkStatus, type Fixes } from "../../../clients/rest/replies.ts";
 import {
   readSubscription,
   type Subscription,
@@ -21,13 +21,13 @@ export class GraphSubscriptions implements Subscriptions {
   readonly longestMs: number;
   readonly #graph: GraphClient;
   readonly #topic: Topic;
-  readonly #mends: Mends;
+  readonly #fixes: Fixes;
 
   constructor(graph: GraphClient, topic: Topic) {
     this.longestMs = topic.longestMinutes * 60_000;
     this.#graph = graph;
     this.#topic = topic;
-    this.#mends = {
+    this.#fixes = {
       400: "Check that publicUrl is https and can be reached from the internet, and that this machine's clock is right.",
       403: `Give the app the application permission ${topic.permission}, with an administrator's consent.`,
       409: "The app already subscribes to this for another address. Let one source serve all the routes, or use another app.",
@@ -55,19 +55,19 @@ export class GraphSubscriptions implements Subscriptions {
     };
     return readSubscription(
       GRAPH,
-      bodyOf(GRAPH, await this.#graph.send({ method: "POST", url: "/subscriptions", body }), this.#mends),
+      bodyOf(GRAPH, await this.#graph.send({ method: "POST", url: "/subscriptions", body }), this.#fixes),
     );
   }
 
   async renew(subscription: Subscription, expiresAt: number): Promise<number | undefined> {
     const body = { expirationDateTime: new Date(expiresAt).toISOString() };
     const reply = await this.#graph.send({ method: "PATCH", url: pathOf(subscription), body });
-    return reply.status === 404 ? undefined : readSubscription(GRAPH, bodyOf(GRAPH, reply, this.#mends)).expiresAt;
+    return reply.status === 404 ? undefined : readSubscription(GRAPH, bodyOf(GRAPH, reply, this.#fixes)).expiresAt;
   }
 
   async remove(subscription: Subscription): Promise<void> {
     const reply = await this.#graph.send({ method: "DELETE", url: pathOf(subscription) });
-    if (reply.status !== 404) checkStatus(GRAPH, reply, this.#mends);
+    if (reply.status !== 404) checkStatus(GRAPH, reply, this.#fixes);
   }
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { PastVersion } from "../../../core/merged-edits.ts";
 import { readVersions } from "../../../clients/rest/versions.ts";
+import type { PastVersion } from "../../../core/merged-edits.ts";
 import type { GraphClient } from "./client.ts";
 
 const identity = z.object({ id: z.string().nullish(), email: z.string().nullish(), displayName: z.string().nullish() });

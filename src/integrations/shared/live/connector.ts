@@ -3,8 +3,8 @@ import type { Allowances } from "../../../core/allowance.ts";
 import type { Clock } from "../../../core/clock.ts";
 import type { Flow, Operation } from "../../../wdl/definitions/model.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";
-import type { Errand } from "./errand.ts";
 import type { ConnectionSettings, ConnectionType } from "../../flow/live/settings.ts";
+import type { Errand } from "./errand.ts";
 
 export interface ConnectionContext {
   clock: Clock;

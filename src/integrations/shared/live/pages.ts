@@ -4,8 +4,8 @@ import { type Json, writeJson } from "../../../core/json.ts";
 import { writeSize } from "../../../core/settings.ts";
 import { listAt, objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { toText } from "../../../wdl/expressions/index.ts";
-import type { Errand } from "./errand.ts";
 import { refusal } from "../../flow/live/sent.ts";
+import type { Errand } from "./errand.ts";
 
 const MAX_PAGES = 1_000;
 

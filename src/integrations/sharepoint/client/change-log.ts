@@ -4,7 +4,7 @@ import { cursorExpired } from "../../../clients/rest/cursor.ts";
 import { readODataPage } from "../../../clients/rest/odata.ts";
 import { bodyOf, errorCodeOf } from "../../../clients/rest/replies.ts";
 import { Trail } from "../../../clients/rest/trail.ts";
-import { READ_MENDS, SHAREPOINT, type SharePointClient } from "./client.ts";
+import { READ_FIXES, SHAREPOINT, type SharePointClient } from "./client.ts";
 import { readRow } from "./rows.ts";
 
 const KINDS = {
@@ -44,7 +44,7 @@ export async function* readLog(sharePoint: SharePointClient, list: string, since
     const reply = await sharePoint.send({ method: "POST", url: `${list}/getchanges`, body, isRepeatable: true });
     if (isExpiry(reply)) throw cursorExpired();
 
-    const entries: LogEntry[] = readODataPage(SHAREPOINT, bodyOf(SHAREPOINT, reply, READ_MENDS))
+    const entries: LogEntry[] = readODataPage(SHAREPOINT, bodyOf(SHAREPOINT, reply, READ_FIXES))
       .rows.map((row) => readRow(SHAREPOINT, "a change", changeRow, row))
       .map((row) => ({ id: row.ItemId, isDeleted: row.ChangeType === DELETED, token: row.ChangeToken }));
     yield entries;

@@ -1,17 +1,17 @@
-import type { Allowance } from "../../../core/allowance.ts";
-import type { Clock } from "../../../core/clock.ts";
-import { asName, type Json, type JsonObject, member } from "../../../core/json.ts";
 import type { EntraSettings } from "../../../clients/entra/settings.ts";
 import type { HttpReply } from "../../../clients/http/exchange.ts";
 import { RestClient, type RestOptions, type RestRequest } from "../../../clients/rest/client.ts";
 import { readODataPage } from "../../../clients/rest/odata.ts";
-import { bodyOf, type Mends } from "../../../clients/rest/replies.ts";
+import { bodyOf, type Fixes } from "../../../clients/rest/replies.ts";
 import { Trail } from "../../../clients/rest/trail.ts";
+import type { Allowance } from "../../../core/allowance.ts";
+import type { Clock } from "../../../core/clock.ts";
+import { asName, type Json, type JsonObject, member } from "../../../core/json.ts";
 
 export const SHAREPOINT = "SharePoint";
 
 const GRANT = "SharePoint's application permission Sites.Read.All, which is not Microsoft Graph's of the same name";
-export const READ_MENDS: Mends = {
+export const READ_FIXES: Fixes = {
   401: `Check auth, and that the app has ${GRANT}.`,
   403: `Give the app ${GRANT}.`,
   404: "Check that site is the site's own address, and that the list has not been deleted.",
@@ -51,15 +51,15 @@ export class SharePointClient {
     return this.#rest.send({ ...request, url: url.startsWith("/") ? this.web + url : url });
   }
 
-  async get(url: string, mends = READ_MENDS): Promise<Json> {
-    return bodyOf(SHAREPOINT, await this.send({ url }), mends);
+  async get(url: string, fixes = READ_FIXES): Promise<Json> {
+    return bodyOf(SHAREPOINT, await this.send({ url }), fixes);
   }
 
-  async *pages(url: string, mends = READ_MENDS): AsyncGenerator<JsonObject[]> {
+  async *pages(url: string, fixes = READ_FIXES): AsyncGenerator<JsonObject[]> {
     const trail = new Trail(SHAREPOINT);
     for (let link: string | undefined = url; link !== undefined; ) {
       trail.pass(link);
-      const body: Json = await this.get(link, mends);
+      const body: Json = await this.get(link, fixes);
       const { rows, nextLink } = readODataPage(SHAREPOINT, body);
       yield rows;
       // SharePoint speaks OData 3, where the name has no @.
@@ -67,9 +67,9 @@ export class SharePointClient {
     }
   }
 
-  async all(url: string, mends = READ_MENDS): Promise<JsonObject[]> {
+  async all(url: string, fixes = READ_FIXES): Promise<JsonObject[]> {
     const all: JsonObject[] = [];
-    for await (const rows of this.pages(url, mends)) all.push(...rows);
+    for await (const rows of this.pages(url, fixes)) all.push(...rows);
     return all;
   }
 }

@@ -1,7 +1,7 @@
 import type { z } from "zod";
+import { unreadable } from "../../../clients/rest/replies.ts";
 import type { Json } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
-import { unreadable } from "../../../clients/rest/replies.ts";
 
 /** Throws a problem that names what the row lacks, and quotes none of it. `what` is such as "an item". */
 export function readRow<Shape extends z.ZodType>(

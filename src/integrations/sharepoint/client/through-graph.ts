@@ -1,18 +1,18 @@
 import { z } from "zod";
+import { bodyOf, errorCodeOf, type Fixes, unreadable } from "../../../clients/rest/replies.ts";
 import { isJsonObject, type JsonObject, member } from "../../../core/json.ts";
 import type { PastVersion } from "../../../core/merged-edits.ts";
 import { Problem } from "../../../core/problem.ts";
 import { GRAPH, type GraphClient } from "../../shared/graph/client.ts";
 import { readDelta } from "../../shared/graph/delta.ts";
 import { versionsAt } from "../../shared/graph/versions.ts";
-import { bodyOf, errorCodeOf, type Mends, unreadable } from "../../../clients/rest/replies.ts";
 import { readColumns, readItem } from "./graph-rows.ts";
 import { type Column, guidIn, type List, type ListClient, type ListPage } from "./list.ts";
 import { noSuchList, readRow } from "./rows.ts";
 
 const LIST_PERMISSION = "Sites.Read.All";
 
-const mends: Mends = {
+const fixes: Fixes = {
   401: `Check auth, and that the app has Microsoft Graph's application permission ${LIST_PERMISSION}.`,
   403: `Give the app Microsoft Graph's application permission ${LIST_PERMISSION}, with an administrator's consent.`,
   404: "Check that site is the site's own address, and that the list has not been deleted.",
@@ -44,7 +44,7 @@ export class GraphList implements ListClient {
 
   static async find(graph: GraphClient, site: string, titleOrId: string): Promise<GraphList> {
     const { hostname, pathname } = new URL(site);
-    const found = await graph.get(`/sites/${hostname}${pathname === "/" ? "" : `:${pathname}`}?$select=id`, { mends });
+    const found = await graph.get(`/sites/${hostname}${pathname === "/" ? "" : `:${pathname}`}?$select=id`, { fixes });
     const path = `/sites/${readRow(GRAPH, "the site", siteRow, found).id}/lists`;
     // Hidden lists come only when `system` is selected. The list of people is one, and its title depends on the language.
     const rows = await rowsAt(graph, `${path}?$select=id,displayName,list,system`);
@@ -65,7 +65,7 @@ export class GraphList implements ListClient {
   }
 
   async *read(cursor = `${this.path}/items/delta?$expand=fields`): AsyncGenerator<ListPage> {
-    for await (const { rows, deltaLink } of readDelta(this.#graph, cursor, { mends })) {
+    for await (const { rows, deltaLink } of readDelta(this.#graph, cursor, { fixes })) {
       yield { rows: rows.map(readItem), cursor: deltaLink };
     }
   }
@@ -80,7 +80,7 @@ export class GraphList implements ListClient {
       url: `${this.#lists}/${list}/items/${id}?$expand=fields($select=${select})`,
     });
     if (reply.status === 404 && errorCodeOf(reply) === "itemNotFound") return undefined;
-    const fields = member(bodyOf(GRAPH, reply, mends), "fields");
+    const fields = member(bodyOf(GRAPH, reply, fixes), "fields");
     if (!isJsonObject(fields)) throw unreadable(GRAPH, "an item in it has no fields", "Nothing is lost.");
     return fields;
   }
@@ -92,7 +92,7 @@ export class GraphList implements ListClient {
 
 async function rowsAt(graph: GraphClient, url: string): Promise<JsonObject[]> {
   const all: JsonObject[] = [];
-  for await (const { rows } of graph.pages(url, (link) => graph.get(link, { mends }))) all.push(...rows);
+  for await (const { rows } of graph.pages(url, (link) => graph.get(link, { fixes }))) all.push(...rows);
   return all;
 }
 

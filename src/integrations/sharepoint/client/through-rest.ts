@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { type Json, type JsonObject, member } from "../../../core/json.ts";
-import type { PastVersion } from "../../../core/merged-edits.ts";
 import { bodyOf, errorCodeOf } from "../../../clients/rest/replies.ts";
 import { readVersions } from "../../../clients/rest/versions.ts";
+import { type Json, type JsonObject, member } from "../../../core/json.ts";
+import type { PastVersion } from "../../../core/merged-edits.ts";
 import { currentToken, type LogEntry, readLog } from "./change-log.ts";
-import { READ_MENDS, SHAREPOINT, type SharePointClient } from "./client.ts";
+import { READ_FIXES, SHAREPOINT, type SharePointClient } from "./client.ts";
 import { type Column, guidIn, type List, type ListClient, type ListPage } from "./list.ts";
 import { ITEM_QUERY, propertyOf, readColumns, readItem } from "./rest-rows.ts";
 import { noSuchList, readRow } from "./rows.ts";
@@ -111,7 +111,7 @@ export class RestList implements ListClient {
   async #itemAt(url: string): Promise<Json | undefined> {
     const reply = await this.#sharePoint.send({ url });
     const isGone = reply.status === 404 && NO_SUCH_ITEM.test(errorCodeOf(reply) ?? "");
-    return isGone ? undefined : bodyOf(SHAREPOINT, reply, READ_MENDS);
+    return isGone ? undefined : bodyOf(SHAREPOINT, reply, READ_FIXES);
   }
 }
 

@@ -1,4 +1,4 @@
-import { bodyOf, checkStatus, type Mends } from "../../../clients/rest/replies.ts";
+import { bodyOf, checkStatus, type Fixes } from "../../../clients/rest/replies.ts";
 import {
   readSubscription,
   type Subscription,
@@ -9,7 +9,7 @@ import { SHAREPOINT, type SharePointClient } from "./client.ts";
 
 const GRANT =
   "For notices, give the app SharePoint's application permission Sites.ReadWrite.All. Or set notices: false.";
-const MENDS: Mends = {
+const FIXES: Fixes = {
   400: "Check that publicUrl is https, can be reached from the internet, and answers within 5 seconds.",
   401: GRANT,
   403: GRANT,
@@ -34,7 +34,7 @@ export class ListWebhooks implements Subscriptions {
   /** SharePoint takes a list's URL as the resource, and gives back its id. Here it is always the URL. */
   async list(): Promise<Subscription[]> {
     const resource = await this.resource();
-    const rows = await this.#sharePoint.all(`${resource}/subscriptions`, MENDS);
+    const rows = await this.#sharePoint.all(`${resource}/subscriptions`, FIXES);
     return rows.map((row) => ({ ...readSubscription(SHAREPOINT, row), resource }));
   }
 
@@ -42,7 +42,7 @@ export class ListWebhooks implements Subscriptions {
     const { resource } = request;
     const body = { ...request, expirationDateTime: new Date(expiresAt).toISOString() };
     const reply = await this.#sharePoint.send({ method: "POST", url: `${resource}/subscriptions`, body });
-    return { ...readSubscription(SHAREPOINT, bodyOf(SHAREPOINT, reply, MENDS)), resource };
+    return { ...readSubscription(SHAREPOINT, bodyOf(SHAREPOINT, reply, FIXES)), resource };
   }
 
   /** The reply has no body: SharePoint grants what is asked, or refuses. */
@@ -50,13 +50,13 @@ export class ListWebhooks implements Subscriptions {
     const body = { expirationDateTime: new Date(expiresAt).toISOString() };
     const reply = await this.#sharePoint.send({ method: "PATCH", url: urlOf(subscription), body });
     if (reply.status === 404) return undefined;
-    checkStatus(SHAREPOINT, reply, MENDS);
+    checkStatus(SHAREPOINT, reply, FIXES);
     return expiresAt;
   }
 
   async remove(subscription: Subscription): Promise<void> {
     const reply = await this.#sharePoint.send({ method: "DELETE", url: urlOf(subscription) });
-    if (reply.status !== 404) checkStatus(SHAREPOINT, reply, MENDS);
+    if (reply.status !== 404) checkStatus(SHAREPOINT, reply, FIXES);
   }
 }
 

@@ -1,15 +1,15 @@
 // From an item as a flow writes it to the fields that SharePoint's own API takes.
 
 import { unreadable } from "../../../clients/rest/replies.ts";
+import { isJsonObject, type Json, type JsonObject, member } from "../../../core/json.ts";
+import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
+import { toText } from "../../../wdl/expressions/index.ts";
+import { refusal } from "../../flow/live/sent.ts";
 import { SHAREPOINT } from "../client/client.ts";
 import type { Column } from "../client/list.ts";
 import { propertyOf, readColumns } from "../client/rest-rows.ts";
 import { valuesIn } from "../client/shape.ts";
 import type { RestList } from "../client/through-rest.ts";
-import { isJsonObject, type Json, type JsonObject, member } from "../../../core/json.ts";
-import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
-import { toText } from "../../../wdl/expressions/index.ts";
-import { refusal } from "../../flow/live/sent.ts";
 import type { Site } from "./site.ts";
 
 /** What an item that was read has beside its columns. A flow may pass one on whole. */

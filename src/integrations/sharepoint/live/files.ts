@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import { unescape as decode } from "node:querystring";
 import mime from "mime";
-import { identifierOf } from "../client/shape.ts";
 import type { Json } from "../../../core/json.ts";
 import { isChunked } from "../../../wdl/definitions/behaviour.ts";
 import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
@@ -10,6 +9,7 @@ import { isSuccess, type Reply } from "../../../wdl/interpreter/index.ts";
 import { bytesOf } from "../../flow/live/http/request.ts";
 import { encode } from "../../flow/live/parameters.ts";
 import { refusal, reply } from "../../flow/live/sent.ts";
+import { identifierOf } from "../client/shape.ts";
 import type { Site } from "./site.ts";
 
 const BYTES = "application/octet-stream";

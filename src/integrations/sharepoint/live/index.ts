@@ -1,11 +1,11 @@
-import { authOf } from "../../dataverse/client/settings.ts";
-import { tenantAllowance } from "../../shared/graph/client.ts";
-import { sharePointAt } from "../client/client.ts";
 import type { Operation } from "../../../wdl/definitions/model.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";
-import { CALL_TIMEOUT_MS, type Errand } from "../../shared/live/errand.ts";
+import { authOf } from "../../dataverse/client/settings.ts";
 import { messageOf, urlOf } from "../../flow/live/http/request.ts";
+import { tenantAllowance } from "../../shared/graph/client.ts";
 import { connector } from "../../shared/live/connector.ts";
+import { CALL_TIMEOUT_MS, type Errand } from "../../shared/live/errand.ts";
+import { sharePointAt } from "../client/client.ts";
 import { createFile, getContent, getMetadata, pathInIdentifier } from "./files.ts";
 import { deleteItem, getItem, getItems, patchItem, postItem } from "./items.ts";
 import { Site, type Tenant } from "./site.ts";

@@ -1,12 +1,12 @@
-import { ITEM_QUERY, readItem } from "../client/rest-rows.ts";
-import { Shaper } from "../client/shaper.ts";
-import { RestList } from "../client/through-rest.ts";
 import { asName, member } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
 import { listAt } from "../../../wdl/definitions/values.ts";
 import { isSuccess, type Reply } from "../../../wdl/interpreter/index.ts";
 import { EarlyReply, errorReply, reply } from "../../flow/live/sent.ts";
 import { nextLinkOf, readPages } from "../../shared/live/pages.ts";
+import { ITEM_QUERY, readItem } from "../client/rest-rows.ts";
+import { Shaper } from "../client/shaper.ts";
+import { RestList } from "../client/through-rest.ts";
 import { fieldsOf } from "./fields.ts";
 import type { Site } from "./site.ts";
 

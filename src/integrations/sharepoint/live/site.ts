@@ -1,13 +1,13 @@
 import type { HttpReply } from "../../../clients/http/exchange.ts";
 import { readUrl } from "../../../clients/http/url.ts";
 import type { RestClient, RestRequest } from "../../../clients/rest/client.ts";
-import { SharePointClient } from "../client/client.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";
-import type { Errand } from "../../shared/live/errand.ts";
 import { replyOf } from "../../flow/live/http/reply.ts";
 import { urlOf } from "../../flow/live/http/request.ts";
 import type { Parameters } from "../../flow/live/parameters.ts";
 import { EarlyReply, refusal } from "../../flow/live/sent.ts";
+import type { Errand } from "../../shared/live/errand.ts";
+import { SharePointClient } from "../client/client.ts";
 
 export interface Tenant {
   origin: string;

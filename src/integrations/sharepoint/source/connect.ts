@@ -1,13 +1,13 @@
+import type { Subscriptions } from "../../../clients/rest/subscriptions.ts";
+import type { SourceContext } from "../../../core/source.ts";
 import { GraphClient, tenantAllowance } from "../../shared/graph/client.ts";
 import { GRAPH_URL } from "../../shared/graph/settings.ts";
 import { GraphSubscriptions } from "../../shared/graph/subscriptions.ts";
-import type { Subscriptions } from "../../../clients/rest/subscriptions.ts";
 import { SharePointClient } from "../client/client.ts";
 import type { ListClient } from "../client/list.ts";
 import { GraphList } from "../client/through-graph.ts";
 import { RestList } from "../client/through-rest.ts";
 import { ListWebhooks } from "../client/webhooks.ts";
-import type { SourceContext } from "../../../core/source.ts";
 import type { ListSettings } from "./settings.ts";
 
 const LONGEST_GRAPH_MINUTES = 42_300;

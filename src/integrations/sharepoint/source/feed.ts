@@ -1,9 +1,9 @@
 import { cursorExpired } from "../../../clients/rest/cursor.ts";
+import { type EarlierActors, earlierActorsIn } from "../../../core/merged-edits.ts";
+import type { Change, Feed, Item, Known, Page } from "../../shared/changes/feed.ts";
 import type { DeletedItem, ListClient, ListItem } from "../client/list.ts";
 import { actorIn, shapeDeleted } from "../client/shape.ts";
 import { Shaper } from "../client/shaper.ts";
-import { type EarlierActors, earlierActorsIn } from "../../../core/merged-edits.ts";
-import type { Change, Feed, Item, Known, Page } from "../../shared/changes/feed.ts";
 
 /** A cursor begins with the name of its API. Under the other one it has expired, and what is known still holds. */
 export function listFeed(client: ListClient, api: string): Feed {

@@ -1,8 +1,8 @@
-import type { ListClient } from "../client/list.ts";
-import { Shaper } from "../client/shaper.ts";
 import { type ProbeResult, resultOf } from "../../../core/probe.ts";
 import type { SourceContext } from "../../../core/source.ts";
 import { probeNotices } from "../../shared/subscriptions/probe.ts";
+import type { ListClient } from "../client/list.ts";
+import { Shaper } from "../client/shaper.ts";
 import type { ListConnection } from "./connect.ts";
 import type { ListSettings } from "./settings.ts";
 

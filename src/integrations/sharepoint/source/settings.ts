@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { privateOrigin } from "../../../clients/entra/settings.ts";
-import { graphKeys } from "../../shared/graph/settings.ts";
 import { changeKeys } from "../../shared/changes/settings.ts";
+import { graphKeys } from "../../shared/graph/settings.ts";
 import { noticeKeys } from "../../shared/subscriptions/subscribed.ts";
 
 const EXAMPLE = "https://contoso.sharepoint.com/sites/ops";

@@ -1,8 +1,8 @@
 // Whether a source of files takes the file that a target writes.
 import { realpathSync } from "node:fs";
 import { posix, resolve, sep } from "node:path";
-import { accountSettings } from "../../../integrations/blob/client/account.ts";
 import type { Json } from "../../../core/json.ts";
+import { accountSettings } from "../../../integrations/blob/client/account.ts";
 import { Selection } from "../../../integrations/shared/files/selection.ts";
 import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { sets, textsAt } from "../written.ts";

@@ -1,14 +1,14 @@
 // What a local flow writes to, by the same reasoning as `check` applies to a flow that triggers itself.
 import type { Json, JsonObject } from "../../../core/json.ts";
-import type { LiveSettings } from "../../../integrations/flow/live/settings.ts";
-import { meansOf } from "../../../integrations/flow/live/support.ts";
-import { type Flows, givenParameters, tryReadingFlows } from "../../../integrations/flow/load.ts";
 import { guardsBefore, triggerGuards } from "../../../flows/check/guards/guards.ts";
 import { judgeCondition, strongest } from "../../../flows/check/guards/verdict.ts";
 import { keyOf } from "../../../flows/check/rules/duplicates/keys.ts";
 import { isOnFailurePath } from "../../../flows/check/rules/failure/catches.ts";
 import { isSureToRepeat, judgeRun } from "../../../flows/check/rules/loops/wakes.ts";
 import { atEndOfRun, type Write as RowWrite, writesOf } from "../../../flows/check/rules/loops/writes.ts";
+import type { LiveSettings } from "../../../integrations/flow/live/settings.ts";
+import { meansOf } from "../../../integrations/flow/live/support.ts";
+import { type Flows, givenParameters, tryReadingFlows } from "../../../integrations/flow/load.ts";
 import { requestOf } from "../../../wdl/connectors/request.ts";
 import { DATAVERSE, SHAREPOINT, tableOf } from "../../../wdl/connectors/tables.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";

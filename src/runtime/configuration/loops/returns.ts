@@ -1,8 +1,8 @@
 // Whether a source watches what a target writes to, for each type of target.
 import { hostname } from "node:os";
+import type { Json } from "../../../core/json.ts";
 import { connectionKeys } from "../../../integrations/rabbitmq/client/settings.ts";
 import { entityKeys } from "../../../integrations/service-bus/client/settings.ts";
-import type { Json } from "../../../core/json.ts";
 import { DATAVERSE, isSameTable, SHAREPOINT } from "../../../wdl/connectors/tables.ts";
 import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { sets, textsAt } from "../written.ts";

@@ -16,8 +16,8 @@ export function syntaxError(template: string, start: number, position: number, e
   const quoted = quote(template, position, position + 1);
   const found = quoted === rest.charAt(0) ? describeFirst(rest) : `text from ${quoted}`;
   const problem = `Expected ${expected}, but found ${found}.`;
-  const mend = curlyQuoteMend(template, start, position) ?? HABITS.find(([pattern]) => pattern.test(rest))?.[1];
-  return new ExpressionError(position, { code: "syntax", problem, mend: mend ?? generalMend(start, position) });
+  const mend = curlyQuoteFix(template, start, position) ?? HABITS.find(([pattern]) => pattern.test(rest))?.[1];
+  return new ExpressionError(position, { code: "syntax", problem, mend: mend ?? generalFix(start, position) });
 }
 
 function describeFirst(text: string): string {
@@ -30,7 +30,7 @@ function describeFirst(text: string): string {
 }
 
 /** A curly quote that should have closed a string shows its effect only later, so earlier ones are suspects too. */
-function curlyQuoteMend(template: string, start: number, position: number): string | undefined {
+function curlyQuoteFix(template: string, start: number, position: number): string | undefined {
   const offset = template.slice(start, position + 1).search(CURLY_QUOTE);
   if (offset === -1) return undefined;
   return (
@@ -39,7 +39,7 @@ function curlyQuoteMend(template: string, start: number, position: number): stri
   );
 }
 
-function generalMend(start: number, position: number): string {
+function generalFix(start: number, position: number): string {
   const mayBePlainText = position === start;
   return mayBePlainText
     ? "Write a call such as triggerBody() there, or double the @ to have it as plain text."

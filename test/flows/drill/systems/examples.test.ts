@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { readJson } from "../../../../src/core/json-reader.ts";
-import { Systems, survey } from "../../../../src/flows/drill/systems/index.ts";
 import { findingsOf } from "../../../../src/flows/check/findings.ts";
 import { RULES } from "../../../../src/flows/check/rules/index.ts";
+import { Systems, survey } from "../../../../src/flows/drill/systems/index.ts";
 import { importFlows } from "../../../../src/wdl/import/index.ts";
 import { runFlow, VirtualTime } from "../../../../src/wdl/interpreter/index.ts";
 import { reply, START } from "../../../wdl/interpreter/worlds.ts";

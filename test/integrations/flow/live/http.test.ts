@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { systemClock } from "../../../../src/core/clock.ts";
 import { writeJson } from "../../../../src/core/json.ts";
 import { startEntra } from "../../../stand-ins/entra.ts";
-import { TestClock } from "../../../support/clock.ts";
 import { startSink } from "../../../stand-ins/sink.ts";
+import { TestClock } from "../../../support/clock.ts";
 import { http, refused, runLive, tryOnce } from "./live.ts";
 
 const typed = (type, body) => ({ status: 200, headers: { "content-type": type }, body });

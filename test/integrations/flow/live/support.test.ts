@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { checkSupported, liveSettings, unsupportedIn } from "../../../../src/integrations/flow/live/index.ts";
 import { aFlow, connector, SEND, SHAREPOINT, when } from "../../../flows/check/flows.ts";
+import { startSink } from "../../../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../../../support/client.ts";
 import { temporaryFolder } from "../../../support/folder.ts";
 import { oneRoute, runService } from "../../../support/service.ts";
-import { startSink } from "../../../stand-ins/sink.ts";
 import { runLive, tryOnce } from "./live.ts";
 
 const SAP = connector("saperp", "ReadTable", { "input/table": "T001" });

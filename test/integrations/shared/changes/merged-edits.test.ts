@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { aDrive } from "../../drive/scene.ts";
 import { ADA as ADA_ID } from "../../../stand-ins/microsoft-365/drive-server.ts";
-import { APIS, setUpList } from "../../sharepoint/lists.ts";
 import { ADA, APP, ROBOT } from "../../../stand-ins/microsoft-365/site.ts";
+import { aDrive } from "../../drive/scene.ts";
+import { APIS, setUpList } from "../../sharepoint/lists.ts";
 
 describe.each(APIS)("edits that one read merges, through api: %s", (api) => {
   /** `edit` has these people edit item 1 between two reads, and gives how many calls that led to. */

@@ -13,7 +13,7 @@ test.each(databases)("on $name, done and failed files have one count everywhere"
   inbox.sh("cp ../done/good.json copy.json; cp ../failed/doubt.json again.json");
   await inbox.inTime(inbox.counts).toMatchObject({ taken: 7, inProgress: 0 });
   inbox.sink.answer = () => 200;
-  await inbox.service.api("/dead-letters/reprocess", { filter: { reason: "rejected" }, reason: "Mended" });
+  await inbox.service.api("/dead-letters/reprocess", { filter: { reason: "rejected" }, reason: "Fixed" });
   await inbox.service.idle();
   await inbox.start();
 

@@ -1,11 +1,11 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { onceflow } from "../../../operations/upkeep/support.ts";
 import { TestClock } from "../../../support/clock.ts";
 import { temporaryFolder } from "../../../support/folder.ts";
 import { runService } from "../../../support/service.ts";
 import { databases } from "../../../support/stores.ts";
-import { onceflow } from "../../../operations/upkeep/support.ts";
 import { anInbox, BY_DEFAULT } from "./inbox.ts";
 
 const PDFS = { ...BY_DEFAULT, include: "*.pdf" };

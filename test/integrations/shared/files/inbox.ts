@@ -3,10 +3,10 @@ import { hash } from "node:crypto";
 import { mkdirSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect } from "vitest";
+import { startSink } from "../../../stand-ins/sink.ts";
 import { TestClock } from "../../../support/clock.ts";
 import { temporaryFolder } from "../../../support/folder.ts";
 import { runService } from "../../../support/service.ts";
-import { startSink } from "../../../stand-ins/sink.ts";
 
 export const sha256 = (content) => hash("sha256", content);
 

@@ -3,9 +3,9 @@ import { mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
+import { startSink } from "../../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../../support/folder.ts";
 import { spawnService } from "../../../support/process.ts";
-import { startSink } from "../../../stand-ins/sink.ts";
 import { databases } from "../../../support/stores.ts";
 import { filesIn, inboxConfiguration, sha256 } from "./inbox.ts";
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { systemClock } from "../../../../src/core/clock.ts";
+import { PUBLIC_URL, refusal } from "../../../stand-ins/microsoft-365/graph-server.ts";
 import { hasPostgres, newSchemaUrl } from "../../../support/postgres.ts";
 import { runService } from "../../../support/service.ts";
-import { PUBLIC_URL, refusal } from "../../../stand-ins/microsoft-365/graph-server.ts";
 import { DAY, HOUR, MINUTE, mailScene } from "../../outlook/scene.ts";
 
 const idsOf = (graph) => graph.subscriptions().map(({ id }) => id);

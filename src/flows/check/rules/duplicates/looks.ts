@@ -3,7 +3,13 @@
 import { remembered } from "../../../../core/remembered.ts";
 import { accessOf, type Table, TableIndex, tableKey, type Verb } from "../../../../wdl/connectors/tables.ts";
 import { childFlowOf, childFlowsOf } from "../../../../wdl/definitions/family.ts";
-import { isCondition, nearestDecider, nearestSourceOf, overDeciders, sourcesOf } from "../../../../wdl/definitions/lineage.ts";
+import {
+  isCondition,
+  nearestDecider,
+  nearestSourceOf,
+  overDeciders,
+  sourcesOf,
+} from "../../../../wdl/definitions/lineage.ts";
 import type { Flow, Step } from "../../../../wdl/definitions/model.ts";
 import { containersOf, isForeach } from "../../../../wdl/definitions/order.ts";
 import { byComponent } from "../../../../wdl/definitions/reach.ts";

@@ -22,7 +22,7 @@ export const selfTrigger: Rule = {
         const verdict = judge(write, watcher);
         if (verdict === "stops") continue;
         const endsLater = judge(atEndOfRun(write, writes), watcher) === "stops";
-        yield { step: write.step, ...describe(write, verdict, endsLater), ...mendFor(write, watcher) };
+        yield { step: write.step, ...describe(write, verdict, endsLater), ...fixFor(write, watcher) };
       }
     }
   },
@@ -50,7 +50,7 @@ function describe(write: Write, verdict: Verdict, endsLater: boolean): Pick<Faul
   return { message: `${act}, and ${reason}. The flow starts itself again and again.` };
 }
 
-function mendFor({ table, change, columns = [] }: Write, { watch }: Watcher): Pick<Fault, "mend" | "paste"> {
+function fixFor({ table, change, columns = [] }: Write, { watch }: Watcher): Pick<Fault, "mend" | "paste"> {
   const shared = columns.filter((column) => watch.columns.includes(column));
   const byColumns =
     shared.length > 0

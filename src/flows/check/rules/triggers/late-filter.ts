@@ -4,10 +4,10 @@ import { endedBefore } from "../../../../wdl/definitions/order.ts";
 import { overlap, setOf } from "../../../../wdl/definitions/step-sets.ts";
 import { textAt } from "../../../../wdl/definitions/values.ts";
 import type { Expression } from "../../../../wdl/expressions/syntax/tree.ts";
+import { mayHoldSecret } from "../../../../wdl/secret-shapes.ts";
 import { entryOf } from "../../guards/guards.ts";
 import { calls, readsRun } from "../../guards/reads.ts";
 import type { Rule } from "../../rule.ts";
-import { mayHoldSecret } from "../../../../wdl/secret-shapes.ts";
 
 export const lateFilter: Rule = {
   id: "first-action-filters",

@@ -6,7 +6,7 @@ import { earlyReferenceDefects, type Reference, referencesOf } from "../../../..
 import { variablesOf } from "../../../../wdl/definitions/variables.ts";
 import type { Fault, Rule } from "../../rule.ts";
 
-const MENDS: Record<Reference["kind"], string> = {
+const FIXES: Record<Reference["kind"], string> = {
   action: "Pick the value again from the dynamic content. Spaces in an action's name are written as underscores.",
   loop: "Name an Apply to each or Do until that this action is inside.",
   variable: "Add an Initialize variable action for it at the top of the flow.",
@@ -77,5 +77,5 @@ function unknown({ kind, name, step, path }: Reference, names: string[]): Fault 
   const nearest = names.length > 0 ? closest(name, names) : undefined;
   const hint = nearest && distance(name, nearest) <= name.length / 3 ? `Did you mean "${nearest}"? ` : "";
   const fault = kind === "loop" ? "which it is not inside" : "which the flow does not have";
-  return { step, path, message: `"${step.name}" names the ${kind} "${name}", ${fault}.`, mend: hint + MENDS[kind] };
+  return { step, path, message: `"${step.name}" names the ${kind} "${name}", ${fault}.`, mend: hint + FIXES[kind] };
 }

@@ -1,5 +1,5 @@
-import type { Rule } from "../../rule.ts";
 import { secretIn } from "../../../../wdl/secret-shapes.ts";
+import type { Rule } from "../../rule.ts";
 import { faultsInStrings } from "./strings.ts";
 
 export const plainSecret: Rule = {

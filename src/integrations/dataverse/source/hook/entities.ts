@@ -1,6 +1,7 @@
 // An entity as .NET writes it in a message, and the same in the Web API's names and values.
-import { lookupName } from "../../client/rows.ts";
+
 import { asName, isJsonObject, type Json, type JsonObject, member } from "../../../../core/json.ts";
+import { lookupName } from "../../client/rows.ts";
 
 /** The number is in UTC already: the offset only says where the writer was. */
 const DOT_NET_DATE = /^\/Date\((-?\d{1,15})(?:[+-]\d{4})?\)\/$/;

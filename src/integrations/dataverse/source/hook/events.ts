@@ -1,9 +1,10 @@
 // Decides what events a message makes, given what a read of its row has shown.
-import { lookupName, versionOf } from "../../client/rows.ts";
+
 import type { IncomingEvent, Trigger } from "../../../../core/event.ts";
 import { asName, type JsonObject, member, writeJson } from "../../../../core/json.ts";
 import { Payload } from "../../../../core/payload.ts";
 import { isStoredAlike } from "../../../../wdl/rows/dataverse-values.ts";
+import { lookupName, versionOf } from "../../client/rows.ts";
 import { SDK_MESSAGES, sharedIds, triggerBodyOf } from "../body.ts";
 import type { Message } from "./message.ts";
 

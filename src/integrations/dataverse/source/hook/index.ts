@@ -1,4 +1,3 @@
-import { DataverseClient } from "../../client/client.ts";
 import type { IncomingEvent, Trigger } from "../../../../core/event.ts";
 import { Problem } from "../../../../core/problem.ts";
 import type { Source, SourceContext } from "../../../../core/source.ts";
@@ -6,6 +5,7 @@ import type { Watch } from "../../../../core/watch.ts";
 import { followFeed } from "../../../shared/changes/follow.ts";
 import { Health } from "../../../shared/health.ts";
 import type { Format } from "../../../webhook/format.ts";
+import { DataverseClient } from "../../client/client.ts";
 import { SDK_MESSAGES } from "../body.ts";
 import { tableFeed } from "../feed.ts";
 import { trySigningIn, tryTracking } from "../probe.ts";

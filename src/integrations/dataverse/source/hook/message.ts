@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
-import { asGuid, asVersion, LOGICAL_NAME } from "../../client/rows.ts";
 import type { Trigger } from "../../../../core/event.ts";
 import { asName, type Json, type JsonObject, member } from "../../../../core/json.ts";
 import { Problem } from "../../../../core/problem.ts";
+import { asGuid, asVersion, LOGICAL_NAME } from "../../client/rows.ts";
 import { columnsOf, pairsOf, plainValue } from "./entities.ts";
 
 const CUT_DOWN_HEADER = "x-ms-dynamics-msg-size-exceeded";

@@ -1,7 +1,7 @@
-import { DataverseClient } from "../../client/client.ts";
 import type { Concern } from "../../../../core/concern.ts";
 import { Problem } from "../../../../core/problem.ts";
 import type { SourceContext } from "../../../../core/source.ts";
+import { DataverseClient } from "../../client/client.ts";
 import { columnsToRead } from "../feed.ts";
 import type { ReadBackSettings } from "../settings.ts";
 import type { Reading } from "./events.ts";

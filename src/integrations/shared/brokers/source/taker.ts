@@ -64,7 +64,7 @@ export class Taker {
   }
 
   async #pause(ms: number, watch: Watch): Promise<void> {
-    const text = `The store keeps failing to take its messages, so they are left on the broker for ${writeDuration(ms)}. Mend the store, and reload to try at once.`;
+    const text = `The store keeps failing to take its messages, so they are left on the broker for ${writeDuration(ms)}. Fix the store, and reload to try at once.`;
     const concerns = [{ id: "unstored", needsAction: true, text, since: this.#clock.now() }];
     const status = { caughtUpAt: null, ...(await watch.lastStatus()), concerns };
     watch.report(() => status);

@@ -23,7 +23,7 @@ export async function readLayout(lines: Lines, settings: CsvSettings): Promise<L
   if (declared) lines.skip();
   const first = await lines.skipWhile((line) => line.number < (headerLine ?? 0) || isBlank(line));
   if (headerLine && first?.number !== headerLine)
-    throw unsplittable(`It has no header on line ${headerLine}.`, "Mend the file, or split.headerLine.");
+    throw unsplittable(`It has no header on line ${headerLine}.`, "Fix the file, or split.headerLine.");
   if (!first) return undefined;
 
   const stated = declared ?? settings.delimiter;

@@ -33,7 +33,7 @@ export function flawOf(name: string): string | undefined {
   return undefined;
 }
 
-/** A name that stays inside the target's folder. Throws a problem rather than mend one: two might become the same. */
+/** A name that stays inside the target's folder. Throws a problem rather than fix one: two might become the same. */
 export function nameOf(template: Template | undefined, delivery: Delivery, clock: Clock): string {
   const name = template ? evaluate(template, delivery, clock) : defaultName(delivery);
   const flaw = flawOf(name);

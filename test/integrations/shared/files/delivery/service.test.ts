@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { systemClock } from "../../../../../src/core/clock.ts";
 import { onceflow } from "../../../../cli/run.ts";
+import { startSink } from "../../../../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../../../../support/client.ts";
 import { hasPostgres, newSchemaUrl } from "../../../../support/postgres.ts";
 import { runService } from "../../../../support/service.ts";
-import { startSink } from "../../../../stand-ins/sink.ts";
 import { databases } from "../../../../support/stores.ts";
 import { download, sha256, withInbox } from "./set-up.ts";
 

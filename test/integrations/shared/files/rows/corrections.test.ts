@@ -50,21 +50,18 @@ describe.each(databases)("on $name", (database) => {
   test.each([
     ["a key", KEYED],
     ["no key", {}],
-  ])(
-    "with %s, a file that is mended and dropped again delivers only the mended rows, and is done",
-    async (_, route) => {
-      const inbox = await start(route, undefined, BY_DEFAULT);
-      expect(await inbox.drop("orders.csv", "1,tea 2,bad 3,tea,torn 4,tea")).toBe("failed");
-      await inbox.start();
-      expect(await inbox.drop("orders.csv", "1,tea 2,milk 3,tea,torn 4,tea")).toBe("failed");
-      expect(await inbox.drop("orders.csv", "1,tea 2,milk 3,tea 4,tea")).toBe("done");
-      expect(inbox.sent()).toBe("1,tea 2,bad 2,milk 3,tea 4,tea");
-      expect([await inbox.deadLetters(), inbox.files("done")]).toEqual([[], ["orders.csv"]]);
-    },
-  );
+  ])("with %s, a file that is fixed and dropped again delivers only the fixed rows, and is done", async (_, route) => {
+    const inbox = await start(route, undefined, BY_DEFAULT);
+    expect(await inbox.drop("orders.csv", "1,tea 2,bad 3,tea,torn 4,tea")).toBe("failed");
+    await inbox.start();
+    expect(await inbox.drop("orders.csv", "1,tea 2,milk 3,tea,torn 4,tea")).toBe("failed");
+    expect(await inbox.drop("orders.csv", "1,tea 2,milk 3,tea 4,tea")).toBe("done");
+    expect(inbox.sent()).toBe("1,tea 2,bad 2,milk 3,tea 4,tea");
+    expect([await inbox.deadLetters(), inbox.files("done")]).toEqual([[], ["orders.csv"]]);
+  });
 
   test.each(["before", "after"])(
-    "a crash just %s a mended row's dead letter is closed leaves it to run once",
+    "a crash just %s a fixed row's dead letter is closed leaves it to run once",
     async (when) => {
       const inbox = await start();
       await inbox.drop("orders.csv", "1,tea 2,bad");
@@ -77,7 +74,7 @@ describe.each(databases)("on $name", (database) => {
     },
   );
 
-  test("with no key, a mended row is held if its dead letter is reprocessed while the file is split", async () => {
+  test("with no key, a fixed row is held if its dead letter is reprocessed while the file is split", async () => {
     const inbox = await start();
     await inbox.drop("orders.csv", "1,tea 2,bad");
     inbox.sink.answer = () => 200;
@@ -93,7 +90,7 @@ describe.each(databases)("on $name", (database) => {
   test.each([
     ["a key", KEYED],
     ["no key", {}],
-  ])("with %s, changed does not compare a mended row with the one that failed", async (_, route) => {
+  ])("with %s, changed does not compare a fixed row with the one that failed", async (_, route) => {
     const inbox = await start({ ...route, changed: "order" });
     await inbox.start({ subject: KEYED.key });
     await inbox.drop("orders.csv", "1,tea 2,bad");
@@ -118,7 +115,7 @@ describe.each(databases)("on $name", (database) => {
   test("a correction may have rows that the route leaves out, and rows whose dead letters were discarded", async () => {
     const inbox = await start({ when: "@not(equals(triggerBody()?['order'], 'total'))" });
     await inbox.drop("orders.csv", "1,tea 2,bad total,2");
-    await inbox.service.api("/dead-letters/discard", { filter: {}, reason: "It is mended in the file" });
+    await inbox.service.api("/dead-letters/discard", { filter: {}, reason: "It is fixed in the file" });
     expect(await inbox.drop("orders.csv", "1,tea 2,milk total,2")).toBe("done");
     expect(inbox.sent()).toBe("1,tea 2,bad 2,milk");
   });
@@ -131,7 +128,7 @@ describe.each(databases)("on $name", (database) => {
     expect([inbox.sent(), await inbox.reasons()]).toEqual(["1,tea 2,bad 2,bad", []]);
   });
 
-  test("with no key, a mended row whose call is in doubt is held, however often it is dropped", async () => {
+  test("with no key, a fixed row whose call is in doubt is held, however often it is dropped", async () => {
     const inbox = await start({}, ({ text }) => (text.includes("bad") ? 504 : 200));
     await inbox.drop("orders.csv", "1,tea 2,bad");
     await inbox.drop("orders.csv", "1,tea 2,milk");
@@ -167,7 +164,7 @@ describe.each(databases)("on $name", (database) => {
     expect([inbox.sent(), await inbox.reasons()]).toEqual([sent, reasons]);
   });
 
-  test("a mended file whose numbers and dates a spreadsheet has written anew has its delivered rows held", async () => {
+  test("a fixed file whose numbers and dates a spreadsheet has written anew has its delivered rows held", async () => {
     const inbox = await start();
     const save = (text) => writeFileSync(join(inbox.path, "orders.csv"), text);
     save("order,item,net,day\n007,tea,1.50,2026-03-14\n008,bad,2.00,2026-03-14\n");

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { describe, expect, inject, test } from "vitest";
 import { carryOut, press, textOf, useBrowser } from "../../../../console/browser.ts";
+import { startSink } from "../../../../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../../../../support/client.ts";
 import { temporaryFolder } from "../../../../support/folder.ts";
 import { CLI, spawnService } from "../../../../support/process.ts";
 import { runService } from "../../../../support/service.ts";
-import { startSink } from "../../../../stand-ins/sink.ts";
 import { databases } from "../../../../support/stores.ts";
 
 const numbered = (count) => `id,name\n${Array.from({ length: count }, (_, n) => `${n + 2},a\n`).join("")}`;
@@ -77,7 +77,7 @@ describe.each(databases)("on $name", (database) => {
       { reason: "invalid", detail: expect.stringMatching(/^Line 3 of rows\.csv .*1 cell/) },
     ]);
 
-    const reprocess = (request) => service.api("/dead-letters/reprocess", { reason: "Mended", ...request });
+    const reprocess = (request) => service.api("/dead-letters/reprocess", { reason: "Fixed", ...request });
     for (const { id } of dead) await reprocess({ filter: { ids: [id] } });
     expect((await reprocess({ filter: { ids: [dead[0].id] }, body: "1;Ann" })).body.code).toBe("malformed-json");
     expect(await service.jobs({ state: "dead-lettered" })).toEqual(dead);
@@ -88,7 +88,7 @@ describe.each(databases)("on $name", (database) => {
     expect((await cli("show", String(dead[0].id), "--save-body", saved)).stdout).toContain("Line 2 of rows.csv");
     expect(readFileSync(saved, "utf8")).toBe('1;"Ann');
     writeFileSync(saved, '{"id":"1","name":"Ann"}');
-    await cli("reprocess", String(dead[0].id), "--body", saved, "--reason", "Mended");
+    await cli("reprocess", String(dead[0].id), "--body", saved, "--reason", "Fixed");
     await service.idle();
     expect(inbox.sink.calls.map(({ text }) => text)).toEqual(['{"id":"3","name":"Cy"}', '{"id":"1","name":"Ann"}']);
   });

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FolderSnapshots } from "../../../../../src/clients/disk/snapshots.ts";
 import { restore } from "../../../../../src/store/backup/restore.ts";
+import { flagsOf, onceflow } from "../../../../operations/upkeep/support.ts";
 import { temporaryFolder } from "../../../../support/folder.ts";
 import { runService, writeConfiguration } from "../../../../support/service.ts";
 import { databases } from "../../../../support/stores.ts";
-import { flagsOf, onceflow } from "../../../../operations/upkeep/support.ts";
 import { eventually, runInbox, snapshotsIn } from "./scene.ts";
 
 const pathOf = (storage, id) => join(storage, id.slice(0, 2), id);
@@ -29,7 +29,7 @@ test.each(databases)("on $name, a file that failed is delivered from a restored 
   const restored = await runService(anew, { ...target, folder });
   sink.answer = () => 200;
   await restored.api("/routes/out/resume", { reason: "Checked" });
-  await restored.api("/dead-letters/reprocess", { filter: {}, reason: "Mended" });
+  await restored.api("/dead-letters/reprocess", { filter: {}, reason: "Fixed" });
   await eventually(() => sink.calls.length).toBe(3);
   expect(sink.calls[2].body.equals(content)).toBe(true);
 

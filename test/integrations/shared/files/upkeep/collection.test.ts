@@ -7,9 +7,9 @@ import { retentionSettings } from "../../../../../src/operations/upkeep/settings
 import { Sweeper } from "../../../../../src/operations/upkeep/sweeper.ts";
 import { Upkeep } from "../../../../../src/operations/upkeep/upkeep.ts";
 import { checkSnapshots } from "../../../../../src/runtime/parts/snapshots.ts";
+import { DAY } from "../../../../operations/upkeep/support.ts";
 import { temporaryFolder } from "../../../../support/folder.ts";
 import { anEvent, databases, openTestStore } from "../../../../support/stores.ts";
-import { DAY } from "../../../../operations/upkeep/support.ts";
 import { eventually, snapshotsIn } from "./scene.ts";
 
 describe.each(databases)("snapshots on $name", ({ place }) => {

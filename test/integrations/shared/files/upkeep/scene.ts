@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { startSink } from "../../../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../../../support/folder.ts";
 import { runService } from "../../../../support/service.ts";
-import { startSink } from "../../../../stand-ins/sink.ts";
 
 export const eventually = (read) => expect.poll(read, { timeout: 10_000, interval: 25 });
 

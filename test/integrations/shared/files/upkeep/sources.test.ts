@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { inFrontOf } from "../../../../e2e/flow-calls/scene.ts";
 import { scrape } from "../../../../operations/telemetry/scrape.ts";
+import { onceflow } from "../../../../operations/upkeep/support.ts";
+import { startSink } from "../../../../stand-ins/sink.ts";
 import { TestClock } from "../../../../support/clock.ts";
 import { runService } from "../../../../support/service.ts";
-import { startSink } from "../../../../stand-ins/sink.ts";
 import { databases } from "../../../../support/stores.ts";
-import { onceflow } from "../../../../operations/upkeep/support.ts";
 import { eventually, runInbox } from "./scene.ts";
 
 const overviewOf = async (service) => (await service.api("/overview")).body;

@@ -1,24 +1,17 @@
 // The Web API's addresses, headers and codes.
-import { asName, type Json, member } from "../../core/json.ts";
-import { type Mends, unreadable } from "../../clients/rest/replies.ts";
+
+import { type Fixes, unreadable } from "../../../clients/rest/replies.ts";
+import { asName, type Json, member } from "../../../core/json.ts";
 
 export const DATAVERSE = "Dataverse";
 export const API_PATH = "/api/data/v9.2/";
 export const ODATA_HEADERS = { accept: "application/json", "odata-version": "4.0", "odata-maxversion": "4.0" };
 
-export const ERROR_CODES = {
-  noSuchRow: "0x80040217",
-  duplicateRow: "0x80040237",
-  duplicateKey: "0x80060892",
-  versionMismatch: "0x80060882",
-  expiredToken: "0x80044352",
-};
-
-export const MENDS = {
+export const FIXES = {
   401: "Check that url is the environment's own address, and that auth.audience is not set to another.",
   403: "Add the app to the environment as an application user, with a security role that has the table's privileges.",
   404: "Check url, and that table is the logical name, as in account and not accounts.",
-} satisfies Mends;
+} satisfies Fixes;
 
 export interface Table {
   /** The logical name, as in `account`. */
