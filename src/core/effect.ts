@@ -24,15 +24,6 @@ export interface Effect {
   expiresAt: number;
 }
 
-/** All that a rule of the ledger goes by. */
-export interface Situation {
-  /** Undefined if the key has never been claimed. */
-  effect: Effect | undefined;
-  /** What last happened to a claim of the owner who is calling, even if another has claimed since. */
-  callersLastAction: EffectAction | null;
-  now: number;
-}
-
 /** What an effect's history tells about the claims that an operator may have looked at. */
 export interface EffectPast {
   /** How often the named owner has claimed it or extended a claim. */
@@ -40,11 +31,6 @@ export interface EffectPast {
   /** Whether it has been in doubt before, under the named owner if there is one. */
   wasInDoubt: boolean;
   latest: { action: EffectAction; actor: string; at: number };
-}
-
-export interface EffectChange {
-  action: EffectAction;
-  effect: Effect;
 }
 
 /** One attempt at a job, as the owner of an effect. */

@@ -1,3 +1,4 @@
+import { backoffMs } from "./backoff.ts";
 import type { DeadLetterReason, JobResult, Outcome, Wait } from "./job.ts";
 import type { Lookup } from "./target.ts";
 
@@ -95,6 +96,6 @@ function retry(outcome: Outcome, { attempt, retry: policy, jitter }: Circumstanc
     const leastMs = Math.min(policy.delayMs, SHORTEST_WAIT_MS);
     return { state: "queued", delayMs: Math.max(Math.ceil(outcome.retryAfterMs), leastMs) };
   }
-  const ceilingMs = Math.min(policy.maxDelayMs, policy.delayMs * 2 ** (attempt - 1));
+  const ceilingMs = backoffMs({ firstMs: policy.delayMs, maxMs: policy.maxDelayMs }, attempt);
   return { state: "queued", delayMs: Math.ceil((ceilingMs * (1 + jitter)) / 2) };
 }

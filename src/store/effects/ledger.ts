@@ -1,9 +1,10 @@
 import type { Deed } from "../../core/audit.ts";
 import type { EffectAction, EffectName, EffectPast } from "../../core/effect.ts";
+import type { OperatorVerdict } from "../../core/ledger/rules.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { recordDeed } from "../history/audit.ts";
 import type { Run } from "../rules/index.ts";
-import type { Finding, LedgerAnswer, LedgerCall } from "../rules/ledger.ts";
+import type { LedgerAnswer, LedgerCall } from "../rules/ledger.ts";
 
 /** The only writer of effects. */
 export class LedgerRecords {
@@ -20,10 +21,10 @@ export class LedgerRecords {
     return this.#run("changeEffect", call);
   }
 
-  /** An operator's finding, which also goes by the effect's past. If it changes anything, it is audited. */
-  settle(name: EffectName, finding: Finding, deed: Deed): Promise<LedgerAnswer> {
+  /** An operator's verdict, which also goes by the effect's past. If it changes anything, it is audited. */
+  settle(name: EffectName, verdict: OperatorVerdict, deed: Deed): Promise<LedgerAnswer> {
     return this.#engine.changeQueue([], async (sql, now, run) => {
-      const step = { to: "settle", finding, past: await readPast(sql, name, finding.owner) } as const;
+      const step = { to: "settle", verdict, past: await readPast(sql, name, verdict.owner) } as const;
       const answer = await run("changeEffect", { ...name, actor: deed.actor, reason: deed.reason, step });
       if (answer.isChanged) await recordDeed(sql, now, deed);
       return answer;

@@ -1,46 +1,37 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { VirtualClock } from "../../../dist/core/virtual-clock.js";
 
+/** Just before midnight, so that the renewal of daily budgets happens among the faults. */
+const START = Date.UTC(2026, 0, 1, 23, 59, 52);
 /**
  * Group commit is the only real part that waits for the event loop instead of a clock. It needs two turns to reach
  * the database, where a simulated delay takes over.
  */
 const TURNS_PER_STEP = 3;
 
-/** The time of the whole world. It passes only between steps, straight from one timer to the next. */
-export class SimulatedClock {
-  #elapsed = 0;
-  /** Midnight, when a budget is renewed, falls among the faults. */
-  #timeAtStart = Date.UTC(2026, 0, 1, 23, 59, 52);
-  /** `{ from, timeAtStart }` for each stretch in which the time of day ran evenly. */
-  #stretches = [{ from: 0, timeAtStart: this.#timeAtStart }];
-  /** The earliest is last. */
-  #timers = [];
+/** The one clock of a simulation. Time passes only between steps, straight from one timer to the next. */
+export class SimulatedClock extends VirtualClock {
+  /** `{ from, timeAtStart }` for each stretch between two jumps of the time of day. */
+  #stretches = [{ from: 0, timeAtStart: START }];
+  #urgentTimers = 0;
 
-  now() {
-    return this.#timeAtStart + this.#elapsed;
+  constructor() {
+    super(START);
   }
 
-  elapsed() {
-    return this.#elapsed;
-  }
-
+  /** Every wait takes time, so that a loop of waits cannot hold the clock still. */
   after(delayMs, callback) {
-    const timer = { at: this.#elapsed + Math.max(1, Math.ceil(delayMs)), callback };
-    this.#timers.splice(this.#timers.findLastIndex(({ at }) => at > timer.at) + 1, 0, timer);
-    return () => {
-      this.#timers = this.#timers.filter((other) => other !== timer);
-    };
+    return super.after(Math.max(1, delayMs), callback);
   }
 
   /** Calls back in the very next step, ahead of every timer. */
   next(callback) {
-    this.#timers.push({ at: this.#elapsed, callback });
+    this.setTimer(-++this.#urgentTimers, callback);
   }
 
-  /** Sets the time of day forward or back. No time passes. */
   jump(ms) {
-    this.#timeAtStart += ms;
-    this.#stretches.push({ from: this.#elapsed, timeAtStart: this.#timeAtStart });
+    super.jump(ms);
+    this.#stretches.push({ from: this.elapsed(), timeAtStart: this.now() - this.elapsed() });
   }
 
   /** The latest time of day that had been shown when `elapsed` had passed. */
@@ -50,14 +41,12 @@ export class SimulatedClock {
   }
 
   get isIdle() {
-    return this.#timers.length === 0;
+    return this.nextTimerInMs === undefined;
   }
 
   /** Runs the next timer, and all that follows from it without time passing. */
   async step() {
-    const { at, callback } = this.#timers.pop();
-    this.#elapsed = at;
-    callback();
+    this.runNextTimer();
     for (let turn = 0; turn < TURNS_PER_STEP; turn++) await nextTurn();
   }
 }

@@ -1,16 +1,13 @@
-// The service's own ledger and store, in memory. SQLite runs on this thread here, so a call waits for nothing but
-// promises, and virtual time stands still until it is answered.
-import pLimit from "p-limit";
+// The ledger's endpoints for a drilled flow: the service's own request schemas and rules, on effects kept in memory.
 import type { z } from "zod";
 import { problemReply } from "../../../api/problems.ts";
 import { claim, completion, failure } from "../../../api/schemas/ledger.ts";
-import { systemClock } from "../../../core/clock.ts";
+import type { Effect, EffectAction } from "../../../core/effect.ts";
 import type { Json } from "../../../core/json.ts";
 import { readJson } from "../../../core/json-reader.ts";
+import { EffectClaims, type LedgerAnswer, type LedgerCall, type LedgerReply } from "../../../core/ledger/claims.ts";
+import { applyStep } from "../../../core/ledger/rules.ts";
 import { Problem } from "../../../core/problem.ts";
-import { type Answer, Ledger } from "../../../engine/ledger/ledger.ts";
-import { openLedgerInMemory } from "../../../store/in-memory.ts";
-import type { Store } from "../../../store/store.ts";
 import { type OnceflowOperation, onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
 import type { Call, Reply } from "../../../wdl/interpreter/index.ts";
@@ -18,7 +15,7 @@ import { asSent } from "./requests.ts";
 import { reply, type Served } from "./served.ts";
 import { nested } from "./values.ts";
 
-type Endpoint = (ledger: Ledger, body: Json) => Promise<Answer<string>>;
+type Endpoint = (ledger: EffectClaims, body: Json) => Promise<LedgerReply<string>>;
 
 const actor = "drill";
 
@@ -31,46 +28,44 @@ const ENDPOINTS: Partial<Record<OnceflowOperation, Endpoint>> = {
 
 export class DrillLedger {
   readonly #now: () => number;
-  /** Opened by the first call, so that a flow without claims pays nothing. */
-  #store: Pick<Store, "effects" | "close"> | undefined;
-  #lastEntry = 0;
-  /** So that a new entry in the ledger is known to be that of the call just made. */
-  readonly #oneAtATime = pLimit(1);
+  readonly #effects = new Map<string, { effect: Effect; lastActions: Map<string, EffectAction> }>();
 
   constructor(now: () => number) {
     this.#now = now;
   }
 
+  /** Undefined unless the call is to one of the ledger's endpoints. */
   async answer(call: Call): Promise<Served | undefined> {
     const operation = onceflowOperationOf(call.step) ?? onceflowOperationOf(asSent(call));
     const endpoint = operation && ENDPOINTS[operation];
     if (!endpoint) return undefined;
-    return this.#oneAtATime(() => this.#serve(endpoint, call));
-  }
-
-  async #serve(endpoint: Endpoint, call: Call): Promise<Served> {
-    this.#store ??= openLedgerInMemory({ ...systemClock, now: this.#now });
-    const { ledger, records } = this.#store.effects;
-    const answer = await replyOf(endpoint, new Ledger(ledger), call);
-    const before = this.#lastEntry;
-    this.#lastEntry = await records.lastEntry();
-    return { system: "ledger", reply: answer, isChanged: this.#lastEntry > before, events: [] };
+    let isChanged = false;
+    const change = async (ledgerCall: LedgerCall) => {
+      const answer = this.#change(ledgerCall);
+      isChanged = answer.isChanged;
+      return answer;
+    };
+    const answer = await replyOf(endpoint, new EffectClaims({ change }), call);
+    return { system: "ledger", reply: answer, isChanged, events: [] };
   }
 
   async hasOpenClaims(): Promise<boolean> {
-    if (!this.#store) return false;
-    const { records } = this.#store.effects;
-    const statuses = ["in-progress", "outcome-unknown"] as const;
-    const pages = await Promise.all(statuses.map((status) => records.list({ status }, { limit: 1, order: "asc" })));
-    return pages.some(({ items }) => items.length > 0);
+    return [...this.#effects.values()].some(({ effect }) => effect.status === "in-progress");
   }
 
-  async close(): Promise<void> {
-    await this.#store?.close();
+  async close(): Promise<void> {}
+
+  #change({ scope, key, step }: LedgerCall): LedgerAnswer {
+    const [id, now] = [JSON.stringify([scope, key]), this.#now()];
+    const { effect: before, lastActions = new Map<string, EffectAction>() } = this.#effects.get(id) ?? {};
+    const lastActionOf = (owner: string) => lastActions.get(owner) ?? null;
+    const { effect, action } = applyStep({ effect: before, lastActionOf, now }, step);
+    if (action) this.#effects.set(id, { effect, lastActions: lastActions.set(effect.owner, action) });
+    return { effect, isChanged: action !== undefined, now };
   }
 }
 
-async function replyOf(endpoint: Endpoint, ledger: Ledger, { inputs }: Call): Promise<Reply> {
+async function replyOf(endpoint: Endpoint, ledger: EffectClaims, { inputs }: Call): Promise<Reply> {
   try {
     const body = valueAt(nested(inputs), "body") ?? null;
     return reply(200, { ...(await endpoint(ledger, typeof body === "string" ? readJson(body) : body)) });
@@ -81,7 +76,10 @@ async function replyOf(endpoint: Endpoint, ledger: Ledger, { inputs }: Call): Pr
   }
 }
 
-function taking<Body>(schema: z.ZodType<Body>, act: (ledger: Ledger, body: Body) => Promise<Answer<string>>): Endpoint {
+function taking<Body>(
+  schema: z.ZodType<Body>,
+  act: (ledger: EffectClaims, body: Body) => Promise<LedgerReply<string>>,
+): Endpoint {
   return (ledger, body) => {
     const { data, error } = schema.safeParse(body);
     if (!error) return act(ledger, data);

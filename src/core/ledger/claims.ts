@@ -1,0 +1,109 @@
+import { type Effect, type EffectName, type EffectStatus, statusAt } from "../effect.ts";
+import type { Lease } from "../job.ts";
+import type { Reservation } from "../journal.ts";
+import { type Json, writeJson } from "../json.ts";
+import { readJson } from "../json-reader.ts";
+import { Problem } from "../problem.ts";
+import { writeSize } from "../settings.ts";
+import type { LedgerStep } from "./rules.ts";
+
+const MAX_RESULT_BYTES = 256 * 2 ** 10;
+
+type ClaimStatus = "claimed" | Exclude<EffectStatus, "failed">;
+
+export interface OwnerCall extends EffectName {
+  /** The id of one run. */
+  owner: string;
+  /** The name of the token that was used. */
+  actor: string;
+  lease?: Lease;
+}
+
+export interface LedgerReply<Status> {
+  status: Status;
+  /** Null unless the effect is done. */
+  result: Json;
+}
+
+export interface LedgerCall extends EffectName {
+  actor: string;
+  reason?: string | undefined;
+  /** If set, the call is refused once this lease is lost. */
+  lease?: Lease | undefined;
+  step: LedgerStep;
+}
+
+export interface LedgerAnswer {
+  /** The effect after the call. */
+  effect: Effect;
+  isChanged: boolean;
+  now: number;
+}
+
+/** Where effects are kept: in the store or, for a drill, in memory. */
+export interface EffectWriter {
+  change(call: LedgerCall): Promise<LedgerAnswer>;
+}
+
+/** Reserves side effects and records how they ended. Flows retry their own actions, so every call can be repeated. */
+export class EffectClaims {
+  readonly #writer: EffectWriter;
+
+  constructor(writer: EffectWriter) {
+    this.#writer = writer;
+  }
+
+  /** `claimed` means "go ahead". An owner whose claim has run out may have gone ahead already, and is not told again. */
+  async claim(call: OwnerCall, ttlMs: number): Promise<LedgerReply<ClaimStatus>> {
+    const { effect, now } = await this.#change(call, { to: "claim", owner: call.owner, ttlMs });
+    const status = statusAt(effect, now);
+    const result = readResult(effect.result);
+    if (status === "done" || status === "outcome-unknown") return { status, result };
+    return { status: effect.owner === call.owner ? "claimed" : "in-progress", result };
+  }
+
+  /** As `claim`, for an owner that may have forgotten its own claim: that one is in doubt too. */
+  async reserve(call: OwnerCall, ttlMs: number): Promise<Reservation> {
+    const { effect, isChanged } = await this.#change(call, { to: "claim", owner: call.owner, ttlMs });
+    const earlier = effect.status === "done" ? "done" : "in-doubt";
+    return { status: isChanged ? "reserved" : earlier, result: readResult(effect.result) };
+  }
+
+  async extend(call: OwnerCall, ttlMs: number): Promise<LedgerReply<"claimed">> {
+    await this.#change(call, { to: "extend", owner: call.owner, ttlMs });
+    return { status: "claimed", result: null };
+  }
+
+  /** Answers with the result that is kept, which is the first. */
+  async complete(call: OwnerCall, result?: Json): Promise<LedgerReply<"done">> {
+    const { effect } = await this.#change(call, { to: "complete", owner: call.owner, result: writeResult(result) });
+    return { status: "done", result: readResult(effect.result) };
+  }
+
+  async fail(call: OwnerCall, reason?: string): Promise<LedgerReply<"failed">> {
+    await this.#change(call, { to: "fail", owner: call.owner }, reason);
+    return { status: "failed", result: null };
+  }
+
+  #change({ scope, key, actor, lease }: OwnerCall, step: LedgerStep, reason?: string): Promise<LedgerAnswer> {
+    // A lease is often a whole job, with its event.
+    const bareLease = lease && { jobId: lease.jobId, route: lease.route, token: lease.token };
+    return this.#writer.change({ scope, key, actor, reason, lease: bareLease, step });
+  }
+}
+
+export function readResult(text: string | null): Json {
+  return text === null ? null : readJson(text);
+}
+
+export function writeResult(result: Json = null): string | null {
+  if (result === null) return null;
+  const text = writeJson(result);
+  if (Buffer.byteLength(text) <= MAX_RESULT_BYTES) return text;
+  throw new Problem({
+    code: "result-too-large",
+    status: 413,
+    problem: `The result is larger than the limit of ${writeSize(MAX_RESULT_BYTES)}. Nothing was changed.`,
+    mend: "Send it again with an id or a link in place of the content.",
+  });
+}

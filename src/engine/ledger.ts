@@ -1,0 +1,59 @@
+// The ledger as the service uses it: claims kept in the store, operators' settlements, and the views that targets get.
+import type { Deed } from "../core/audit.ts";
+import { type AttemptsEffect, type AttemptsLedger, type EffectName, ownerOfAttempt } from "../core/effect.ts";
+import type { RunsEffect, RunsLedger } from "../core/journal.ts";
+import type { Json } from "../core/json.ts";
+import { EffectClaims, type LedgerReply, type OwnerCall, readResult, writeResult } from "../core/ledger/claims.ts";
+import type { LedgerRecords } from "../store/effects/index.ts";
+
+export { readResult };
+
+interface OperatorCall extends EffectName {
+  status: "done" | "failed";
+  result?: Json;
+  owner?: string;
+  expiresAt?: number;
+  actor: string;
+  reason: string;
+}
+
+export class Ledger extends EffectClaims {
+  readonly #records: LedgerRecords;
+
+  constructor(records: LedgerRecords) {
+    super(records);
+    this.#records = records;
+  }
+
+  async settle(call: OperatorCall): Promise<LedgerReply<"done" | "failed">> {
+    const { scope, key, status, owner, expiresAt, actor, reason } = call;
+    const verdict = { status, owner, expiresAt, result: writeResult(call.result) };
+    const deed: Deed = { actor, action: "settle-effect", reason, selection: { scope, key, status } };
+    const { effect } = await this.#records.settle({ scope, key }, verdict, deed);
+    return { status, result: readResult(effect.result) };
+  }
+}
+
+/** Each attempt is an owner of its own, so a retry is stopped by an effect that an earlier attempt left in doubt. */
+export function attemptsLedger(claims: EffectClaims): AttemptsLedger {
+  const callOf = (effect: AttemptsEffect) =>
+    ownerCall({ ...effect, owner: ownerOfAttempt(effect.lease.jobId, effect.attempt) });
+  return {
+    claim: (effect, ttlMs) => claims.claim({ ...callOf(effect), lease: effect.lease }, ttlMs),
+    complete: async (effect, result) => void (await claims.complete(callOf(effect), result)),
+    fail: async (effect, reason) => void (await claims.fail(callOf(effect), reason)),
+  };
+}
+
+/** Keeps no result: an action's reply may be secure, and the ledger is shown to operators. */
+export function runsLedger(claims: EffectClaims): RunsLedger {
+  return {
+    reserve: (effect, ttlMs) => claims.reserve({ ...ownerCall(effect), lease: effect.lease }, ttlMs),
+    complete: async (effect) => void (await claims.complete(ownerCall(effect))),
+    fail: async (effect, reason) => void (await claims.fail(ownerCall(effect), reason)),
+  };
+}
+
+function ownerCall({ scope, key, owner, lease }: RunsEffect): OwnerCall {
+  return { scope, key, owner, actor: `route ${lease.route}` };
+}
