@@ -1,4 +1,5 @@
-// What counting costs for one event that makes one job, which succeeds at once. Run it after `npm run build`.
+// Measures what the metrics cost for one event that makes one job, which succeeds at once. Run it after `npm run
+// build`.
 import { systemClock } from "../dist/core/clock.js";
 import { Metrics } from "../dist/operations/metrics/metrics.js";
 

@@ -34,6 +34,6 @@ try {
   await withStores(command.opts(), soakChosen);
 } catch (error) {
   if (!interruption.aborted) console.error(error.message);
-  // After a fault the feeds are still at work.
+  // After a failure the feeds are still running, and would keep the process alive.
   process.exit(interruption.aborted ? 130 : 1);
 }

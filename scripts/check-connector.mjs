@@ -19,7 +19,7 @@ const VARIANTS = [
   ["--url", "http://onceflow.corp.example:8080", "--gateway"],
 ];
 
-/** The check must catch each of these, or its passing means nothing. */
+/** Deliberate mistakes. The check must catch each of them, or its passing means nothing. */
 const FAULTS = {
   "a host with a scheme": ({ definition }) => Object.assign(definition, { host: "https://example.com" }),
   "OpenAPI 3's oneOf": ({ definition }) => Object.assign(definition.definitions.Effect, { oneOf: [] }),

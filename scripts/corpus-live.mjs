@@ -10,7 +10,7 @@ const MOST_LISTED = 10;
 
 const { flows } = await importFlows([FOLDER]);
 
-/** What stands in the way of a flow and the child flows that were exported with it. */
+/** What keeps a flow, or a child flow that was exported with it, from running live. */
 function lacksOf(flow) {
   const others = flows.filter(({ group }) => group === flow.group);
   const lacks = unsupportedIn(withChildFlows(flow, others), liveSettings.parse({}))

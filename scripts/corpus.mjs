@@ -8,7 +8,7 @@ import { readJson } from "../dist/core/json-reader.js";
 import { caseScope, compileTemplate, ExpressionError } from "../dist/wdl/expressions/index.js";
 
 const FOLDER = new URL("../../shared/corpus/expressions/", import.meta.url);
-/** Demanded, so that a missing or shortened file cannot pass. */
+/** The expected number of cases, so that a missing or shortened file cannot pass. */
 const CASES = 673;
 
 function readCases() {

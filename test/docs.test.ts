@@ -31,7 +31,7 @@ const source = { type: "webhook", auth: { type: "none" } };
 const route = { source: "crm", target: { type: "http", url: "http://127.0.0.1/flow" } };
 const around = (crm, erp) => ({ sources: { crm: { ...source, ...crm } }, routes: { erp: { ...route, ...erp } } });
 
-/** The configuration that a sample is, or is a part of, as its first key tells. Other YAML gives none. */
+/** The whole configuration that a YAML sample stands for, judged by its first key. Undefined for other YAML. */
 function configurationOf(yaml) {
   const sample = parse(yaml) ?? {};
   const [key] = Object.keys(sample);

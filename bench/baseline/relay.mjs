@@ -1,5 +1,5 @@
-// The least that a durable relay can do: commit, acknowledge, drop repeats and forward. It has no leases, retries,
-// history or log, so the distance from it to Onceflow is what those cost.
+// The smallest durable relay: it commits, acknowledges, drops repeats and forwards. It has no leases, retries, history
+// or log, so the difference between its speed and Onceflow's is what those features cost.
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { Pool } from "undici";

@@ -4,7 +4,7 @@ const SCHEMA = `
   create table events (seq integer primary key, id text not null unique, body blob not null, delivered_at integer);
   create index undelivered on events (seq) where delivered_at is null`;
 
-/** As durable as Onceflow's: each commit is on the disk before it returns. */
+/** This store is as durable as Onceflow's: each commit is on the disk before the call returns. */
 export function createStore(file) {
   const db = new Database(file);
   db.pragma("locking_mode = exclusive");

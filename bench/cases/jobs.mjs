@@ -35,7 +35,7 @@ function withCallback({ sink, onFault }) {
   };
 }
 
-/** One run claims and completes an effect, and a second is told that it is done. */
+/** For each item, one run claims and completes an effect, and a second run is told that the effect is done. */
 function withLedger(parts) {
   async function actOnce(service, number) {
     const ask = (verb, owner) => service.post(`/ledger/${verb}`, { scope: "mail", key: `order-${number}`, owner });

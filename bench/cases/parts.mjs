@@ -1,4 +1,4 @@
-// What the tables of cases are built from.
+// Building blocks for the benchmark's cases.
 import { CONCURRENCY, ROUTE, SOURCE } from "../configuration.mjs";
 import { withSender } from "../load/sender.mjs";
 
@@ -21,7 +21,7 @@ export function toTarget(target) {
   };
 }
 
-/** Calls `work` for each item, with as many under way at once as a burst has. */
+/** Calls `work` for each item, with the same concurrency as the burst benchmark. */
 export async function inParallel(items, work) {
   const remaining = items.values();
   async function keepWorking() {

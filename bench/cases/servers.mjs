@@ -3,7 +3,7 @@ import { connect } from "amqplib";
 import { afterRun, importFromTests } from "../stand-ins.mjs";
 
 const QUEUE = "orders";
-/** The default pace spares a tenant, and would make a run last minutes. */
+/** The default rate limit protects a real tenant, and would make a run last minutes. */
 const UNTHROTTLED = { limit: 10_000, per: "1s" };
 
 const rabbitMq = await importFromTests("stand-ins/rabbitmq-node.ts");

@@ -86,7 +86,7 @@ async function rabbitMq({ sink }) {
   });
 }
 
-/** Nobody feeds a schedule. Many of them come due in each second, and a batch is the next so many times. */
+/** A schedule makes its own events, many in each second here. A batch of N is its next N events. */
 function schedule({ sink }) {
   const names = range(0, SCHEDULES).map((number) => `schedule-${number}`);
   const sources = Object.fromEntries(names.map((name) => [name, { type: "schedule", every: "1s" }]));

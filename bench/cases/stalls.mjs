@@ -6,14 +6,14 @@ import { range } from "../load/plan.mjs";
 import { until } from "../waiting.mjs";
 import { HOOK, routeTo } from "./parts.mjs";
 
-/** What is past a budget may be refused. */
+/** The service may refuse input that exceeds one of its budgets. */
 const REFUSALS = [400, 413, 422];
 const PATIENCE_MS = 240_000;
-const MOST_IN_A_BATCH = 5_000;
+const MAX_IN_A_BATCH = 5_000;
 const ROUTES = 100;
 const BATCHES = { ...HOOK, splitOn: "@triggerBody()" };
 
-/** A case with a `store` is run on that one, whichever is chosen. */
+/** A case that names a `store` always runs on that store, whichever store the command line chose. */
 export const STALLS = [
   { name: "contract: 20 required fields, 4.8 MB of empty items", setUp: emptyItems },
   { name: "contract: uniqueItems, 20,000 order lines", setUp: uniqueLines },
@@ -93,8 +93,8 @@ function reprocessing(size) {
     return {
       ...oneRoute(BATCHES, { ...routeTo(sink.refusingUrl), ordered: true }),
       async prepare(service) {
-        for (let first = 0; first < count; first += MOST_IN_A_BATCH) {
-          await service.send(SOURCE, itemsOf(range(first, Math.min(MOST_IN_A_BATCH, count - first))));
+        for (let first = 0; first < count; first += MAX_IN_A_BATCH) {
+          await service.send(SOURCE, itemsOf(range(first, Math.min(MAX_IN_A_BATCH, count - first))));
         }
         await untilJobs(service, count, "dead-lettered");
       },
@@ -111,9 +111,9 @@ function manyRoutes(source, route) {
   return { sources: { [SOURCE]: source }, routes };
 }
 
-/** The calls are put off, as half a million of them would take minutes. */
+/** The jobs are delayed, as half a million calls would take minutes. */
 function batchToManyRoutes({ sink, scaled }) {
-  const items = itemsOf(range(0, Math.min(MOST_IN_A_BATCH, scaled(MOST_IN_A_BATCH))));
+  const items = itemsOf(range(0, Math.min(MAX_IN_A_BATCH, scaled(MAX_IN_A_BATCH))));
   return { ...manyRoutes(BATCHES, { ...routeTo(sink.anythingUrl), delay: "1h" }), provoke: sending(items) };
 }
 
@@ -131,7 +131,7 @@ function largeEventToManyRoutes({ sink, scaled }) {
 }
 
 function manyCallbacks({ sink, scaled }) {
-  const count = Math.min(MOST_IN_A_BATCH, scaled(4_000));
+  const count = Math.min(MAX_IN_A_BATCH, scaled(4_000));
   const route = { ...routeTo(sink.anythingUrl, { callback: true }), concurrency: count, retry: { attempts: 1 } };
   return {
     ...oneRoute(BATCHES, route),

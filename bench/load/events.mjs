@@ -7,7 +7,7 @@ const SUBJECTS = 1_000;
 
 export function fieldsOf(number) {
   return {
-    // Senders' ids come in no order, which is the costly case for an index.
+    // Real senders' ids are unordered, which is the costly case for an index, so these are too.
     eventId: hash("md5", String(number)),
     eventType: "order.changed",
     entityId: `order-${number % SUBJECTS}`,
@@ -21,7 +21,7 @@ export function bodyOf(number, bytes = BODY_BYTES) {
   return `${opening.padEnd(bytes - 2, "-")}"}`;
 }
 
-/** NaN unless the body is one of ours, or holds one as a JSON string. */
+/** NaN unless the body is a benchmark event, or holds one as a JSON string. */
 export function numberOf(body) {
   return Number(/\{\\?"number\\?":(\d+),/.exec(body)?.[1]);
 }

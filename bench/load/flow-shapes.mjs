@@ -1,4 +1,4 @@
-// Exports whose size can be turned up, each in a way that a careless analysis pays for with the square of it.
+// Generated flow exports of any size. Each shape would take a careless analysis quadratic time.
 const TRIGGER = { type: "Request", kind: "Http" };
 const SUCCEEDED = ["Succeeded"];
 const DATAVERSE = "commondataserviceforapps";
@@ -29,7 +29,7 @@ function update(table, value) {
   return connector(DATAVERSE, "UpdateRecord", { entityName: `${table}s`, recordId, "item/stage": value });
 }
 
-/** Each runs after the one before it, unless it has a `runAfter`. */
+/** Each action runs after the previous action, unless it has its own `runAfter`. */
 function inTurn(entries) {
   const after = (index) => (index === 0 ? {} : { [entries[index - 1][0]]: SUCCEEDED });
   return Object.fromEntries(entries.map(([name, action], index) => [name, { runAfter: after(index), ...action }]));
@@ -45,7 +45,7 @@ function nested(depth, name, entries) {
     : [[`${name}_${depth}`, { type: "Scope", actions: inTurn(nested(depth - 1, name, entries)) }]];
 }
 
-/** Each takes about the number of actions, and gives the JSON of one flow. */
+/** Each shape is a function from the approximate number of actions to the JSON of one flow. */
 export const RUNNABLE_SHAPES = {
   "a chain of values": (size) => flow(named(size, (index) => compose(previous(index)))),
   "a chain of calls": (size) => flow(named(size, (index) => post(`${previous(index)}?['body/id']`))),
@@ -108,7 +108,7 @@ export const RUNNABLE_SHAPES = {
     ),
 };
 
-/** With those that only `check` has a use for: a flow that fails at once, and lists of flows. */
+/** All shapes, including those that only `check` can use: a flow that fails at once, and lists of flows. */
 export const FLOW_SHAPES = {
   ...RUNNABLE_SHAPES,
   "many unknown names": (size) => flow(named(size, (index) => compose(`@outputs('Step_${index}')`))),

@@ -5,7 +5,7 @@ import { interleave } from "../runs/rounds.mjs";
 import { onceflowOn } from "../systems/onceflow.mjs";
 
 const SIZES = [100_000, 1_000_000];
-/** With fewer, all jobs could arrive in one go, leaving nothing to time. */
+/** With a smaller backlog, all jobs could arrive at once, leaving nothing to time. */
 const LEAST_SIZE = 10 * CONCURRENCY;
 
 export const backlog = {

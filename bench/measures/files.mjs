@@ -25,7 +25,7 @@ export const files = {
       figure({ name: "Many: delivered", unit: "/s", runs: many, field: "filesPerSecond" }),
       figure({ name: "Many: most resident memory", unit: "MB", runs: many, field: "peakMb", must: under(350) }),
       figure({ name: "A scan: CPU time", unit: "ms", runs: many, field: "scanCpuMs" }),
-      // What is read at all is the event loop's wake-ups and the store's pages.
+      // The only bytes read should be the event loop's wake-ups and the store's pages.
       figure({
         name: "A scan: read for each file of 4,096",
         unit: "B",

@@ -16,7 +16,10 @@ import { peers } from "./peers.mjs";
 import { restart } from "./restart.mjs";
 import { stalls } from "./stalls.mjs";
 
-/** Each has a `title`, and a `run` that is given `{ rounds, stores, scaled, wanted }` and resolves with its rows. */
+/**
+ * Each measure has a `title`, and a `run` that is given `{ rounds, stores, scaled, wanted }` and resolves with the rows
+ * of its report.
+ */
 export const MEASURES = {
   burst,
   gates,

@@ -5,7 +5,7 @@ import { interleave } from "../runs/rounds.mjs";
 import { onceflowOn } from "../systems/onceflow.mjs";
 
 const BACKLOG = 30_000;
-/** With fewer, the last job could be delivered before the kill. */
+/** With a smaller backlog, the last job could be delivered before the kill. */
 const LEAST_BACKLOG = 10 * CONCURRENCY;
 
 export const restart = {

@@ -4,7 +4,9 @@ export const atLeast = (bound) => ({ relation: "≥", bound, holds: (value) => v
 export const atMost = (bound) => ({ relation: "≤", bound, holds: (value) => value <= bound });
 export const under = (bound) => ({ relation: "<", bound, holds: (value) => value < bound });
 
-/** The median of one field over the runs. The targets are what it `must` reach, and the `aim`. */
+/**
+ * A report row with the median of one field over the runs. `must` is the required value, and `aim` the hoped-for value.
+ */
 export function figure({ name, unit, runs, field, ...targets }) {
   const rounds = runs.map((run) => run[field]);
   return row({ name, unit, value: median(rounds), rounds }, targets);

@@ -4,12 +4,12 @@ import { json } from "node:stream/consumers";
 import { CLI } from "../systems/onceflow.mjs";
 import { interruption } from "../waiting.mjs";
 
-/** Has the command tell its own usage as it ends, on a pipe of its own. */
+/** Makes the command report its own CPU time and memory as it exits, on a separate pipe. */
 const TELL_USAGE = `data:text/javascript,
 import { writeSync } from "node:fs";
 process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
 
-/** One command that prints JSON, from the start of its process to the end. */
+/** Times one command that prints JSON, from the start of its process to the end. */
 export async function runCommand(...words) {
   const args = ["--import", TELL_USAGE, CLI, ...words];
   const startedAt = performance.now();

@@ -6,7 +6,7 @@ const OVERVIEW = ["/overview", "/activity?range=1h"];
 /** More often than any page of the console asks. */
 const REFRESH_MS = 1_000;
 
-/** Asks what an open overview page does, until `work` has ended. */
+/** Makes the requests of an open overview page, until `work` has ended. */
 export async function withConsoleOpen(service, work) {
   let isOpen = true;
   async function refresh() {
@@ -19,7 +19,7 @@ export async function withConsoleOpen(service, work) {
   return result;
 }
 
-/** The milliseconds that each step from a complaint to its cause takes, on a store of `count` finished jobs. */
+/** Times each request that an operator makes to trace a missing event, on a store of `count` finished jobs. */
 export async function timeConsole(service, count) {
   const { eventId, entityId } = fieldsOf(Math.floor(count / 2));
   const [{ seq, correlationId }] = (await service.get(`/events?eventId=${eventId}`)).items;

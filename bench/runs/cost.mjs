@@ -4,7 +4,7 @@ import { until } from "../waiting.mjs";
 import { withScenario } from "./scenario.mjs";
 
 const PATIENCE_MS = 300_000;
-/** Each question costs the service CPU time, which is counted with the items'. */
+/** Each poll for progress costs the service CPU time, which is counted as part of the items' cost. */
 const ASK_EVERY_MS = 250;
 
 /**
@@ -34,7 +34,7 @@ export function runCost({ store, warmUp, sizes }, { setUp, bytes, hasJobs = true
       fed += size;
       if (hasJobs) await until("every job to be completed", areAllCompleted, PATIENCE_MS, ASK_EVERY_MS);
       const micros = (cpuMs() - before) * 1_000;
-      // A schedule makes more than it was asked for.
+      // A schedule can make more events than the batch asked for.
       const surplus = Math.max(0, (await service.countJobs("completed")) - fed);
       fed += surplus;
       return micros / (size + surplus);

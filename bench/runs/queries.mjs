@@ -6,7 +6,7 @@ const REPEATS = 5;
 
 /** The milliseconds that the API takes for each of its usual questions, on a store of `count` finished jobs. */
 export async function timeQueries(service, count) {
-  // From the middle, so that a scan from neither end finds it soon.
+  // An event from the middle of the table, so that a scan from either end is slow to find it.
   const { eventId } = fieldsOf(Math.floor(count / 2));
   const [{ correlationId }] = (await service.get(`/jobs?eventId=${eventId}`)).items;
   const paths = {

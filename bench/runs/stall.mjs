@@ -4,9 +4,9 @@ import { pause, until } from "../waiting.mjs";
 import { withScenario } from "./scenario.mjs";
 
 const SEND_EVERY_MS = 20;
-/** More than are sent within a trial's time limit. */
-const MOST_EVENTS = 20_000;
-/** A service that runs away then fails its run, and not the machine. */
+/** More events than can be sent within a trial's time limit. */
+const MAX_EVENTS = 20_000;
+/** With this limit, a service whose memory runs away fails its run, and does not bring down the machine. */
 const SMALL_HEAP = { NODE_OPTIONS: "--max-old-space-size=1024" };
 
 /**
@@ -23,7 +23,7 @@ export function runStall(store, stall, scaled) {
     return { configuration, ...steps };
   }
 
-  const scenario = { store, setUp, count: MOST_EVENTS, env: SMALL_HEAP };
+  const scenario = { store, setUp, count: MAX_EVENTS, env: SMALL_HEAP };
   return withScenario(scenario, async ({ start, prepare, provoke, deliveries }) => {
     const service = await start();
     await prepare?.(service);

@@ -24,7 +24,7 @@ export function trial({ system, template, first = 0, count, bytes, env }, run) {
       const services = [];
       let isOver = false;
       function start() {
-        // A run that has lost the race below goes on for a while, and must not leave a process behind.
+        // A run that has timed out or failed goes on for a while, and must not leave a process behind.
         if (isOver) throw new Error("The trial is over.");
         const service = system.start({ location, port, sinkUrl: sink.url, env, onFault });
         services.push(service);

@@ -1,4 +1,5 @@
-// The three ways in. Every event is JSON with a `name` of its own, and a file is called by that name too.
+// The soak's three sources: a webhook, a polled API and a folder. Every event is JSON with a unique `name`, which is
+// also the name of its file.
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fieldsOf } from "../load/events.mjs";
@@ -7,7 +8,7 @@ import { pause } from "../waiting.mjs";
 const REPEAT_EVERY = 10;
 const RESEND_AFTER_MS = 1_000;
 const FILE_BYTES = 20_000;
-/** So many that an item changes again only long after any outage. A poll sees just the last of two changes. */
+/** Enough items that no item changes twice within an outage: a poll would see only the second change. */
 const ITEMS = 100;
 
 /** Sends each event until it is acknowledged, and every tenth twice at once. */

@@ -7,7 +7,7 @@ import { usageOf } from "../systems/usage.mjs";
 const LEVELS = { memory: "MB of memory", handles: "handles", disk: "MB on disk" };
 const ALLOWED_RISE = 0.1;
 /** A folder source keeps this many deleted files open, to see if they grow. The soak takes long to get there. */
-const MOST_FOLLOWED = 500;
+const MAX_FOLLOWED = 500;
 
 /** The disk is the data folder, with the inbox and the snapshots, and the database without its write-ahead log. */
 export async function readLevels(pid, { dataFolder, databaseUrl }) {
@@ -21,11 +21,11 @@ function followedFiles(pid) {
     try {
       return /\/inbox\/.* \(deleted\)$/.test(readlinkSync(`/proc/${pid}/fd/${handle}`));
     } catch {
-      // It has been closed since the listing.
+      // The file descriptor has been closed since it was listed.
       return false;
     }
   };
-  return Math.min(readdirSync(`/proc/${pid}/fd`).filter(isFollowed).length, MOST_FOLLOWED);
+  return Math.min(readdirSync(`/proc/${pid}/fd`).filter(isFollowed).length, MAX_FOLLOWED);
 }
 
 function bytesIn(folder) {

@@ -60,7 +60,7 @@ async function soakAmong({ store, location, target, sinkUrl, items, listUrl }, m
     await until("the service to be ready", async () => (await fetch(`http://127.0.0.1:${port}/readyz`)).ok);
   }
 
-  /** Takes one thing at a time, so that the service is up whenever it is asked or measured. */
+  /** Kills, queries and measurements take turns, so that the service is up whenever it is queried or measured. */
   async function tend() {
     const startedAt = performance.now();
     for (let round = 1, progress = 0; progress < 1; round++) {

@@ -7,7 +7,7 @@ import { bodyOf, fieldsOf } from "../load/events.mjs";
 import { range } from "../load/plan.mjs";
 import { interruption } from "../waiting.mjs";
 
-/** Fewer than a page, so that a list of them which lacks an index has to read every job. */
+/** Fewer than a page of results, so that a query for them that lacks an index has to read every job. */
 const DEAD_LETTERS = 10;
 const BATCH = 5_000;
 const DAY_MS = 86_400_000;
@@ -35,7 +35,7 @@ export async function fill(location, { state, count }) {
       await store.queue.accept(events);
       if (state === "finished") await finish(store.queue, events.length, endingOf);
     }
-    // A service would have done this along the way.
+    // A running service would have built the search index as it went.
     while (await store.history.index.extend(0)) interruption.throwIfAborted();
   } finally {
     await store.close();

@@ -11,7 +11,10 @@ import { templateName } from "./template-name.mjs";
 
 const runProgram = (program, ...args) => promisify(execFile)(program, args, { signal: interruption });
 
-/** Templates are databases. The server lasts for one invocation, so what is to be kept is dumped into `keep`. */
+/**
+ * A template, a filled store to copy from, is a database. The server lasts for one invocation, so templates to be kept
+ * are dumped into `keep`.
+ */
 export function postgresStore(server, keep) {
   const templates = new Set();
   const urlOf = (database) => new URL(database, server.url).href;

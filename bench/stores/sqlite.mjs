@@ -5,7 +5,7 @@ import { withFolder } from "../folder.mjs";
 import { fill } from "./fill.mjs";
 import { templateName } from "./template-name.mjs";
 
-/** Templates are data folders inside `shelf`. */
+/** A template, a filled store to copy from, is a data folder inside `shelf`. */
 export function sqliteStore(shelf) {
   return {
     name: "SQLite",

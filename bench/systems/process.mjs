@@ -8,7 +8,7 @@ import { until } from "../waiting.mjs";
 export function startProcess({ args, env = {}, port, onFault }) {
   // None of our own environment is passed on: a setting in it could point the service at a real database.
   const child = spawn(process.execPath, args, { env, stdio: ["ignore", "ignore", "pipe"] });
-  // If the benchmark itself crashes, no clean-up runs but this.
+  // If the benchmark itself crashes, this is the only clean-up that runs.
   const killChild = () => child.kill("SIGKILL");
   process.on("exit", killChild);
   const exited = Promise.all([once(child, "exit"), text(child.stderr)]).then(([[code, signal], complaint]) => {

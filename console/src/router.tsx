@@ -4,7 +4,7 @@ import { Empty } from "./components/states.tsx";
 import { AlertsPage } from "./pages/alerts/alerts-page.tsx";
 import { AuditPage } from "./pages/audit/audit-page.tsx";
 import { EntryPage } from "./pages/audit/entry-page.tsx";
-import { DeskPage } from "./pages/dead-letters/desk-page.tsx";
+import { DeadLettersPage } from "./pages/dead-letters/dead-letters-page.tsx";
 import { EventsPage } from "./pages/events/events-page.tsx";
 import { SearchPage } from "./pages/events/search-page.tsx";
 import { EffectPage } from "./pages/ledger/effect-page.tsx";
@@ -21,7 +21,10 @@ import { Shell } from "./shell/shell.tsx";
 
 const root = createRootRoute({ component: Shell });
 
-/** `parameters` are those of its URL's query. Its path lies under that of a section: see shell/sections.ts. */
+/**
+ * Declares a page. `parameters` are the names in its URL's query. Its path lies under a section's path: see
+ * shell/sections.ts.
+ */
 function page<Path extends string, Name extends string = never>(
   path: Path,
   component: RouteComponent,
@@ -38,7 +41,7 @@ export const router = createRouter({
     page("/search", SearchPage, ["q"]),
     page("/events", EventsPage, ["source", "after"]),
     page("/events/$seq", TracePage),
-    page("/dead-letters", DeskPage, ["route", "reason", "type", "subject", "key", "since", "until", "after"]),
+    page("/dead-letters", DeadLettersPage, ["route", "reason", "type", "subject", "key", "since", "until", "after"]),
     page("/sources", SourcesPage),
     page("/sources/$name", SourcePage, ["after", "waitingAfter", "ignoredAfter"]),
     page("/routes", RoutesPage),
@@ -51,7 +54,7 @@ export const router = createRouter({
     page("/playground", PlaygroundPage, ["seq", "expression"]),
     page("/tokens", TokensPage),
   ]),
-  // The router's own way reads each value as JSON, which would round a long id.
+  // The router's default parser reads each value as JSON, which would round a long id.
   parseSearch: (query) => Object.fromEntries(new URLSearchParams(query)),
   stringifySearch: toQueryString,
   defaultNotFoundComponent: () => <Empty icon="search" title="There is no such page" />,

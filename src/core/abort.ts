@@ -1,4 +1,7 @@
-/** Rejects with the signal's reason as soon as it is aborted, for work that may never return. */
+/**
+ * Gives the result of `work`, or rejects with the signal's reason as soon as the signal is aborted. For work that may
+ * never return.
+ */
 export function unlessAborted<Result>(signal: AbortSignal, work: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
     const abort = () => reject(signal.reason);

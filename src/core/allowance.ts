@@ -4,7 +4,10 @@ import type { Rate } from "./settings.ts";
 /** One wild `Retry-After` must not silence a source for days. */
 const LONGEST_PAUSE_MS = 3_600_000;
 
-/** What all the callers of one service may ask of it together. When it tells one of them to wait, they all do. */
+/**
+ * A rate limit that all the callers of one outside service share. When the service tells one caller to wait, they all
+ * wait.
+ */
 export class Allowance {
   readonly #clock: Clock;
   /** When the latest calls began, oldest first. */
@@ -17,7 +20,7 @@ export class Allowance {
     this.#clock = clock;
   }
 
-  /** Every rate that its callers ask for holds: one for a minute does not excuse a burst within a second. */
+  /** Adds a rate. All rates apply at once: a limit for each minute does not excuse a burst within a second. */
   limit({ limit, perMs }: Rate): void {
     this.#limits.set(perMs, Math.min(limit, this.#limits.get(perMs) ?? limit));
   }
@@ -40,7 +43,7 @@ export class Allowance {
   }
 }
 
-/** The allowances of one configuration on one node. */
+/** The rate limits of one configuration on one node, by the name of the outside service. */
 export class Allowances {
   readonly #clock: Clock;
   readonly #byName = new Map<string, Allowance>();
@@ -49,7 +52,7 @@ export class Allowances {
     this.#clock = clock;
   }
 
-  /** `name` is of whatever the service counts by, such as a tenant or an origin. */
+  /** `name` is whatever the outside service counts calls by, such as a tenant or an origin. */
   of(name: string, rate?: Rate): Allowance {
     const allowance = this.#byName.get(name) ?? new Allowance(this.#clock);
     this.#byName.set(name, allowance);

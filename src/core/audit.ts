@@ -1,6 +1,6 @@
 import { DECISION_ACTIONS } from "./job.ts";
 
-/** What people do that the audit log keeps. */
+/** The actions of operators that the audit log records. */
 export const AUDIT_ACTIONS = [
   ...DECISION_ACTIONS,
   "pause",
@@ -26,6 +26,6 @@ export interface Deed {
   actor: string;
   action: AuditAction;
   reason: string;
-  /** What it was done to, such as `{ route: "erp" }`. */
+  /** What the action was done to, such as `{ route: "erp" }`. */
   selection: Record<string, string>;
 }

@@ -21,7 +21,10 @@ export class Bag<Item extends object> {
   }
 }
 
-/** Where a map is needed, taking a copy in its place after each round of changes keeps its items young as well. */
+/**
+ * A copy to replace a busy map with after each round of changes. As with `Bag`, this keeps its items out of the old
+ * heap.
+ */
 export function renewed<Key, Value>(map: Map<Key, Value>): Map<Key, Value> {
   return new Map(map);
 }

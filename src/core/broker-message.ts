@@ -7,20 +7,25 @@ export interface BrokerMessage {
   contentType: string | undefined;
   messageId: string | undefined;
   correlationId: string | undefined;
-  /** The application's own, with their names as written. A time is ISO text, and bytes are Base64. */
+  /** The message's application properties, with their names as written. A time is ISO text, and bytes are Base64. */
   properties: JsonObject;
 }
 
-/** Begins the headers that only a broker source can set: no header of an HTTP request has it in its name. */
+/** The prefix of headers that only a broker source can set: no HTTP header can have a colon in its name. */
 export const BROKER_HEADER_PREFIX = ":";
 
-/** Holds the properties as JSON, since a header of its own keeps neither a name's case nor a value's type. */
+/**
+ * The header that holds all of a message's properties, as JSON. One header for each would keep neither a name's case
+ * nor a value's type.
+ */
 export const PROPERTIES_HEADER = `${BROKER_HEADER_PREFIX}properties`;
 
-/** Marks an event that lacks some or all of its message's body. It holds how many bytes. */
+/**
+ * The header that marks an event whose message was too large to store whole. Its value is the number of bytes left out.
+ */
 export const UNSTORED_HEADER = `${BROKER_HEADER_PREFIX}unstored-bytes`;
 
-/** None, unless the event came from a broker. */
+/** The message's properties. Empty unless the event came from a broker. */
 export function propertiesIn(headers: Record<string, string>): JsonObject {
   const properties = readJson(headers[PROPERTIES_HEADER] ?? "{}");
   return isJsonObject(properties) ? properties : {};

@@ -9,7 +9,10 @@ export class Budget {
     this.#limit = limit;
   }
 
-  /** Throws the problem `busy` unless the bytes fit. A request that is alone always fits: it has a limit of its own. */
+  /**
+   * Throws the problem `busy` unless the bytes fit. A request that is alone always fits, since the source's body limit
+   * bounds it.
+   */
   take(bytes: number): void {
     if (this.#used > 0 && this.#used + bytes > this.#limit) {
       throw new Problem({

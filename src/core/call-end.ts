@@ -31,7 +31,7 @@ export interface CallReply {
 export type CallEnd = CallReply | { kind: "unsent" } | { kind: "unanswered" };
 
 export interface CallClass {
-  /** Only `unknown` leaves open whether the call took effect. */
+  /** Of these kinds, only `unknown` leaves open whether the call took effect. */
   kind: "done" | "accepted" | "transient" | "unknown" | "permanent";
   /** Set if a `transient` end is a sign that the target is down. */
   trouble?: Trouble | undefined;
@@ -49,7 +49,8 @@ export function classifyCall(end: CallEnd): CallClass {
   if (end.errorCode === SWITCHED_OFF && !(hasRun && status >= 500)) {
     return { kind: "transient", trouble: "switched-off" };
   }
-  // A run chose this status itself, after whatever it did first. Its other 4xx are its word that it refused the work.
+  // The flow's run chose this status, perhaps after doing some work. Only a 4xx that is not "try later" says that the
+  // run refused the work.
   if (hasRun) return { kind: status >= 500 || TRY_LATER_STATUSES.has(status) ? "unknown" : "permanent" };
 
   if (isRefusedByPlatform(end)) return { kind: "transient", trouble: "unauthorized" };
@@ -60,7 +61,7 @@ export function classifyCall(end: CallEnd): CallClass {
   return { kind: status < 500 || REFUSING_SERVER_STATUSES.has(status) ? "permanent" : "unknown" };
 }
 
-/** Whether the same question may get another answer later. Only a request that has no effect may go by this. */
+/** Whether the same request may get another answer later. Use this only for requests that have no effect. */
 export function mayPass(reply: CallReply): boolean {
   return reply.status >= 500 || reply.status === 401 || ["transient", "unknown"].includes(classifyCall(reply).kind);
 }

@@ -1,8 +1,8 @@
 /** All time is read through a clock, so that a test can move it instead of waiting. */
 export interface Clock {
-  /** Milliseconds since 1970. It can jump either way. */
+  /** Milliseconds since 1970. This time of day can jump forward or back. */
   now(): number;
-  /** Milliseconds since some fixed moment. It never jumps, so it is the one to measure waits with. */
+  /** Milliseconds since some fixed moment. This time never jumps, so measure waits with it. */
   elapsed(): number;
   /** Calls back once after `delayMs`, and returns the function that cancels the call. */
   after(delayMs: number, callback: () => void): () => void;

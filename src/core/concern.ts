@@ -19,7 +19,10 @@ export const CONCERN_KINDS = [
  */
 export interface Concern {
   kind: (typeof CONCERN_KINDS)[number];
-  /** Tells it from others of its kind, source and route. Unlike the text, it stays the same for as long as it lasts. */
+  /**
+   * Tells this concern from others of the same kind, source and route. Unlike the text, the id stays the same for as
+   * long as the concern lasts.
+   */
   id?: string | undefined;
   needsAction: boolean;
   /** In whole sentences, with no secret and no part of a payload. */
@@ -31,12 +34,12 @@ export interface Concern {
 
 export type ConcernName = Pick<Concern, "kind" | "id" | "source" | "route">;
 
-/** The same on every node, for as long as the concern lasts. */
+/** A key for the concern that is the same on every node, for as long as the concern lasts. */
 export function keyOfConcern({ kind, source, route, id }: ConcernName): string {
   return JSON.stringify([kind, source, route, id]);
 }
 
-/** A concern as a source reports it, without its own name. */
+/** A concern as a source reports it, before the source's name is added. */
 export type SourceConcern = Omit<Concern, "kind" | "source" | "route">;
 
 export function ofSource(source: string, concern: SourceConcern): Concern {

@@ -1,6 +1,9 @@
 import type { Clock } from "./clock.ts";
 
-/** Wakes one sleeper. A ring while nobody sleeps is kept for the next sleep, so none is missed. */
+/**
+ * Wakes one sleeping task. A wake-up that comes while the task is not asleep is kept for its next sleep, so none is
+ * missed.
+ */
 export class Doorbell {
   #hasRung = false;
   #wake: (() => void) | undefined;
@@ -14,7 +17,7 @@ export class Doorbell {
     this.#wake?.();
   }
 
-  /** Says whether it was woken by a ring. */
+  /** Resolves with true if the sleep was ended by a wake-up, and with false if the time ran out. */
   async sleep(clock: Clock, atMostMs: number): Promise<boolean> {
     if (!this.#hasRung) {
       await new Promise<void>((resolve) => {

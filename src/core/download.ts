@@ -2,18 +2,18 @@ import type { CopiedFile } from "./file.ts";
 import type { JsonObject } from "./json.ts";
 import { duration } from "./settings.ts";
 
-/** A link to a job's file. It needs no token, so it is a secret. */
+/** A link to a job's file. The link works without signing in, so it is a secret. */
 export interface Download {
   file: CopiedFile;
   url: string;
-  /** The end of the URL. */
+  /** The secret last segment of the URL. */
   token: string;
   expiresAt: number;
 }
 
 export const linkFor = duration.prefault("1h").describe("How long a file's download link works.");
 
-/** As a flow or a consumer is given it. */
+/** The download as JSON, for a flow or a consumer. */
 export function downloadMessage({ file, url, token, expiresAt }: Download): JsonObject {
   const { name, path, contentType, snapshot } = file;
   const { size, hash } = snapshot;

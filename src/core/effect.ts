@@ -15,7 +15,7 @@ export interface EffectName {
 
 /** A side effect, as its latest claim left it. */
 export interface Effect {
-  /** Nothing is written when a claim runs out, so read this through `statusAt`. */
+  /** Nothing is written when a claim expires, so read the status through `statusAt`. */
   status: Exclude<EffectStatus, "outcome-unknown">;
   owner: string;
   /** JSON, as text. */
@@ -26,9 +26,9 @@ export interface Effect {
 
 /** What an effect's history tells about the claims that an operator may have looked at. */
 export interface EffectPast {
-  /** How often the named owner has claimed it or extended a claim. */
+  /** How often the owner that the operator named has claimed the effect or extended a claim. */
   ownersClaims: number;
-  /** Whether it has been in doubt before, under the named owner if there is one. */
+  /** Whether the effect has been in doubt before, under the named owner if the operator named one. */
   wasInDoubt: boolean;
   latest: { action: EffectAction; actor: string; at: number };
 }
@@ -46,7 +46,7 @@ export interface AttemptsLedger {
     effect: AttemptsEffect,
     ttlMs: number,
   ): Promise<{ status: "claimed" | Exclude<EffectStatus, "failed">; result: Json }>;
-  /** These two need no lease: what has happened is recorded in any case. */
+  /** `complete` and `fail` need no lease: what has happened must be recorded in any case. */
   complete(effect: AttemptsEffect, result: Json): Promise<void>;
   fail(effect: AttemptsEffect, reason: string): Promise<void>;
 }

@@ -22,38 +22,44 @@ export interface SourcedFields extends EventFields {
   source: string;
 }
 
-/** What expressions see of an event, and what a target is given. */
+/** An event's content: what expressions see as the trigger's outputs, and what a target is given. */
 export interface Trigger {
   payload: Payload;
   /** Lower-case names. The source has taken out every credential, so none is stored or forwarded. */
   headers: Record<string, string>;
   /** The URL's query, without credentials too. */
   queries: Record<string, string>;
-  /** For a file, the payload only describes it. */
+  /** Set if the event stands for a file. The payload then only describes the file. */
   file?: EventFile | undefined;
 }
 
 /** An event as its source hands it over. */
 export interface IncomingEvent extends Trigger {
-  /** What the sender's convention gives. The user's expressions come before it, and the body's usual names after. */
+  /**
+   * The fields that the sender's convention gives. The user's expressions override them, and usual names in the body
+   * fill the gaps.
+   */
   fields: { [Name in keyof EventFields]?: string | undefined };
   /** Set when ids are unique only together with this, as with the `source` of a CloudEvent. */
   idScope?: string | undefined;
   /** Set if the source took `fields.eventId` from the body by its name alone. */
   isIdGuessed?: boolean | undefined;
-  /** Its index among the items of one request. */
+  /** The event's index among the items of one request. */
   placeInBatch?: number | undefined;
   /** Set if a broker says that it has handed this message out before. */
   isRedelivered?: boolean | undefined;
-  /** Why the source itself finds it unfit. It is parked as `invalid` on every route. */
+  /** Why the source finds the event invalid. It becomes a dead letter `invalid` on every route. */
   defect?: string | undefined;
-  /** Why its change will come again under another id. It is parked too, except where `changed` drops the second one. */
+  /**
+   * Why the same change will arrive again under another id. The event becomes a dead letter, except on routes whose
+   * `changed` gate will drop the second event.
+   */
   comesAgain?: string | undefined;
-  /** Why the source takes it for a possible repeat. It is parked as a `conflict` on every route. */
+  /** Why the source takes the event for a possible repeat. It becomes a dead letter `conflict` on every route. */
   doubt?: string | undefined;
-  /** Why it is only kept on record, and shown as filtered on every route. */
+  /** Why the event is only recorded. It is shown as filtered on every route. */
   withheld?: string | undefined;
-  /** Who handed it in, for the log: an IP address, or the name of a token. */
+  /** Who sent the event, for the log: an IP address, or the name of a token. */
   sender?: string | undefined;
 }
 
@@ -66,7 +72,7 @@ export type Verdict =
 /** What a sender is told once its event is stored. */
 export interface Receipt {
   eventId: string;
-  /** For a duplicate, that of the first event. */
+  /** For a duplicate, the correlation id of the first event. */
   correlationId: string;
   duplicate: boolean;
 }

@@ -1,6 +1,6 @@
 import { Problem } from "./problem.ts";
 
-/** A file's bytes as they were copied. */
+/** The copy of a file's bytes that Onceflow keeps. Targets read the copy, never the original. */
 export interface Snapshot {
   id: string;
   size: number;
@@ -34,13 +34,13 @@ export const ALL_BYTES: ByteRange = { start: 0, end: Number.POSITIVE_INFINITY };
 
 /** Where snapshots are kept. A method that fails rejects with a problem. */
 export interface SnapshotStorage {
-  /** For messages, with no secret. */
+  /** Where the storage is, in words for a message. It holds no secret. */
   place: string;
   /** Resolves once the bytes are durable. `size` is what is expected. An error of `content` is passed on as it is. */
   write(id: string, content: AsyncIterable<Uint8Array>, size: number, signal?: AbortSignal): Promise<void>;
   /** Rejects with the problem `snapshot-missing` if there is none. The bytes can be left unread, as nothing is held open. */
   read(id: string, range?: ByteRange): Promise<AsyncIterable<Uint8Array>>;
-  /** Also what a failed write has left. One that is not there is no error. */
+  /** Removes a snapshot, or what a failed write has left of it. A snapshot that is not there is no error. */
   remove(id: string): Promise<void>;
 }
 

@@ -1,11 +1,12 @@
-// All of this is published by the package's entry point, so it imports nothing and nothing in it can be taken back.
+// The types that users' handlers are written against. The package's entry point publishes all of them, so this file
+// imports nothing, and nothing can be removed from it.
 
 /** A whole number that a `number` cannot hold exactly is a `bigint`. */
 export type Json = null | boolean | number | bigint | string | readonly Json[] | { [key: string]: Json | undefined };
 
 /** A file as it was copied, whatever has become of the original. */
 export interface HandlerFile {
-  /** A stranger's text: check it before it becomes part of a path. */
+  /** The file's name comes from outside: check it before it becomes part of a path. */
   readonly name: string;
   /** From the source's folder, with forward slashes. */
   readonly path: string;
@@ -13,7 +14,7 @@ export interface HandlerFile {
   /** SHA-256, in hex. */
   readonly hash: string;
   readonly contentType: string;
-  /** Its bytes, from the start each time. They can be read until the handler ends. */
+  /** Opens the file's bytes, from the start at each call. They can be read until the handler ends. */
   readonly stream: () => ReadableStream<Uint8Array<ArrayBuffer>>;
 }
 
@@ -49,7 +50,7 @@ export interface HandlerContext {
   readonly attempt: number;
   /** The same on every attempt, and after reprocessing. */
   readonly idempotencyKey: string;
-  /** Aborted when the attempt must end. Its process is killed a second later. */
+  /** Aborted when the attempt must end. The handler's process is killed a second later. */
   readonly signal: AbortSignal;
   /**
    * Runs `effect` unless the ledger has it under this key, and gives its result as stored: `undefined` as `null`.

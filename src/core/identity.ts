@@ -7,15 +7,17 @@ import { HOUR_MS } from "./time-units.ts";
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
 /** With no id and no key, the same content within this time may be a sender's retry. */
 export const SAME_CONTENT_MS = HOUR_MS;
-/** However short history is, a sender may go on repeating for this long. */
+/**
+ * Ids are remembered at least this long, however short history is, since a sender may go on repeating for this long.
+ */
 export const LEAST_ID_MS = 7 * 24 * HOUR_MS;
 const LEAST_KEY_MS = 30 * 24 * HOUR_MS;
 
 /** How an event is compared with the earlier ones of its source. */
 export interface Identity {
-  /** An earlier event with its id counts if it is no older than this. Null if Onceflow made the id. */
+  /** An earlier event with the same id counts if it is no older than this. Null if Onceflow made the id. */
   dedupeMs: number | null;
-  /** Of its content. Null if content plays no part. */
+  /** The digest of the event's content. Null if content plays no part. */
   digest: string | null;
   /** The id was taken from the body by its name alone, so it may name something other than the event. */
   isIdGuessed: boolean;
@@ -33,9 +35,12 @@ export type Resemblance = "reusedId" | "sameContent" | "correction";
 
 /** The earlier events that a new one may repeat, inside their windows. */
 export interface Lookalikes<Event> {
-  /** The latest, if a trusted id has had corrections: a sender that waits must not hear of a refusal that was fixed. */
+  /**
+   * The earlier event with the same id. If there have been corrections, the latest: a waiting sender must not be told
+   * of a refusal that has since been fixed.
+   */
   withId: Event | undefined;
-  /** It has the same id too, if the new one has an id. */
+  /** The earlier event with the same content and, if the new event has an id, the same id. */
   withContent: Event | undefined;
   /** Whether, on one of the new event's routes, the latest job under its id had no effect. */
   hasFailed: boolean;
@@ -55,7 +60,7 @@ export function recognise<Event>(identity: Identity, lookalikes: Lookalikes<Even
   return hasFailed ? { resemblance: "correction" } : { duplicateOf: withId };
 }
 
-/** A sender may write a repeat anew, with other spacing or another order of keys. That is the same content. */
+/** Whether two bodies are the same JSON. A sender may write a repeat with other spacing or another order of keys. */
 export function isSameJson(one: Uint8Array | undefined, other: Uint8Array): boolean {
   try {
     return isEqualJson(readJson(UTF8.decode(one)), readJson(UTF8.decode(other)));
@@ -64,10 +69,10 @@ export function isSameJson(one: Uint8Array | undefined, other: Uint8Array): bool
   }
 }
 
-/** A key is held for `keepMs` from its job's making, and beyond that while the job is unresolved. */
+/** A key is held for `keepMs` from the creation of its job, and beyond that while the job is unresolved. */
 export interface KeyWindow {
   keepMs: number;
-  /** It is also held for as long as its job is in the history. */
+  /** Whether the key is also held for as long as its job is in the history. */
   lastsWithJob: boolean;
 }
 
@@ -83,25 +88,29 @@ export function keyWindow(keepKeys?: number): KeyWindow {
 /** A job that a new event may collide with, as far as the rules of identity care. */
 export interface EarlierJob {
   id: number;
-  /** Null once it has left the history. */
+  /** Null once the job has been removed from the history. */
   state: string | null;
   reason: string | null;
-  /** It is queued, has not been attempted, and no operator has reprocessed it. */
+  /** The job is queued, has not been attempted, and no operator has reprocessed it. */
   isUntried: boolean;
-  /** It is a dead letter, or was discarded, and no attempt at it can have taken effect. */
+  /** The job is a dead letter or was discarded, and none of its attempts can have taken effect. */
   hadNoEffect: boolean;
 }
 
 /**
- * What a new job does about the one that holds its key. A key guards an effect, so a dead letter that had none gives
- * it up. A discarded job that had none has given it up already, unless an operator blocked the key.
+ * What a new job does about the earlier job that holds its key. A key guards an effect, so a dead letter that had no
+ * effect gives the key up. A discarded job that had no effect has given it up already, unless an operator blocked the
+ * key.
  */
 export function claimOnKey(holder: EarlierJob, replaces: boolean): "duplicate" | "replace" | "take-over" {
   if (holder.state === "dead-lettered" && holder.hadNoEffect) return "take-over";
   return replaces && holder.isUntried ? "replace" : "duplicate";
 }
 
-/** What leaves it open whether a job that passed the gates is new work. A person decides that. */
+/**
+ * Why a job that passed the gates may not be new work, if there is such a reason. The job then waits for a person to
+ * decide.
+ */
 export function conflictOf(
   resemblance: Resemblance | undefined,
   { hasKey, takesOverFrom }: { hasKey: boolean; takesOverFrom: EarlierJob | undefined },

@@ -16,11 +16,14 @@ export const LIVE_STATES: readonly JobState[] = ["queued", "processing", "waitin
 /** A job in one of these states holds its key, however old that is. */
 export const UNRESOLVED_STATES: readonly JobState[] = [...LIVE_STATES, "dead-lettered"];
 
-/** How a job came to be `completed`. Only `succeeded` is the target's own word that the work was done. */
+/** How a job came to be `completed`. Only with `succeeded` did the target itself say that the work was done. */
 export const JOB_RESULTS = ["succeeded", "accepted", "confirmed", "gone"] as const;
 export type JobResult = (typeof JOB_RESULTS)[number];
 
-/** What an operator can decide about a job. `withdraw` makes a dead letter of a queued one; the others end that. */
+/**
+ * What an operator can decide about a job. `withdraw` turns a queued job into a dead letter; the other actions close a
+ * dead letter.
+ */
 export const DECISION_ACTIONS = ["reprocess", "discard", "confirm", "withdraw"] as const;
 export type DecisionAction = (typeof DECISION_ACTIONS)[number];
 
@@ -68,8 +71,8 @@ export const OUTCOME_KINDS = [
 export type OutcomeKind = (typeof OUTCOME_KINDS)[number];
 
 /**
- * What a `waiting` job waits for. A URL to poll may hold a secret. With `timer`, its own work is asleep. A lookup
- * `isEarly` if it is asked before the work has had time to end, in the hope of a "yes".
+ * What a `waiting` job waits for. A URL to poll may hold a secret. `timer` means that a local flow is asleep. A lookup
+ * `isEarly` if it is asked before the work has had time to end, so that only a "yes" can be trusted.
  */
 export type Wait =
   | { for: "poll"; url: string }
@@ -109,23 +112,26 @@ export interface Outcome {
   status?: number | undefined;
   /** The id of the flow's run. */
   runId?: string | undefined;
-  /** The start of the reply. It is kept with the attempt and never logged. */
+  /** The start of the target's reply, which is kept with the attempt and never logged. */
   excerpt?: string | undefined;
   /** How long the target asked to be left alone. */
   retryAfterMs?: number | undefined;
   /** Set when the kind is `pending`. */
   wait?: Wait | undefined;
   trouble?: Trouble | undefined;
-  /** It failed on our side before any call, and so says nothing about the target. */
+  /** The attempt failed inside Onceflow before any call, and so says nothing about the target's health. */
   isLocal?: boolean | undefined;
-  /** On `transient`: Onceflow itself could not make the call, so it spends no attempt. */
+  /** On `transient`: Onceflow itself could not make the call, so the attempt is not counted. */
   isUnmade?: boolean | undefined;
   /** On `permanent`, `transient` or `invalid`: some of the work took effect, or may have, before it failed. */
   isPartial?: boolean | undefined;
-  /** Set if the delivery asked to keep it. */
+  /** The target's whole reply. Set if the delivery has `keepsReply`. */
   reply?: Reply | undefined;
 }
 
-/** Why a route starts no jobs. An operator's pause does not end by itself, nor does a target's for lost order. */
+/**
+ * Why a route is paused. An operator's pause does not end by itself, nor does a pause for a target that lost the order
+ * of jobs.
+ */
 export const PAUSE_CAUSES = ["operator", "target", "budget"] as const;
 export type PauseCause = (typeof PAUSE_CAUSES)[number];

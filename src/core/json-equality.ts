@@ -1,6 +1,9 @@
 import { ExactNumber, isJsonObject, type Json, member } from "./json.ts";
 
-/** The order of keys does not count, and the spelling of numbers does. Node's own comparison is many times slower. */
+/**
+ * Deep equality, in which the order of keys does not count and the spelling of numbers does. Node's own comparison is
+ * many times slower.
+ */
 export function isEqualJson(one: Json | undefined, other: Json | undefined): boolean {
   if (one === other) return true;
   if (one instanceof ExactNumber) return other instanceof ExactNumber && one.text === other.text;

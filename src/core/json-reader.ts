@@ -1,5 +1,5 @@
-// JSON.parse rounds 64-bit numbers and quotes the payload in its errors. The libraries that keep digits recurse
-// without a limit and take a `__proto__` key for the prototype. Payloads come from outside, so we need all four.
+// A JSON reader for payloads from outside. JSON.parse rounds 64-bit numbers and quotes the payload in its errors. The
+// libraries that keep digits recurse without a limit, and take a `__proto__` key for the prototype.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { ExactNumber, type Json, type JsonObject, setMember } from "./json.ts";
 import { Problem } from "./problem.ts";
@@ -8,7 +8,8 @@ export const MAX_JSON_DEPTH = 128;
 
 /** Notes the text that each object and array was read from, so that a part can be passed on unchanged. */
 export class JsonSpans {
-  // A body can have millions of them, and few are asked for. A Map of them all would take longer than the reading.
+  // A body can have millions of objects, and few are asked for. A Map of them all would take longer to build than the
+  // JSON takes to read.
   readonly #values: Json[] = [];
   readonly #bounds: number[] = [];
   #text = "";
@@ -19,7 +20,7 @@ export class JsonSpans {
     this.#bounds.push(start, end);
   }
 
-  /** The texts of those of the values that were read, by value. */
+  /** The original text of each of these values that was read. */
   textsOf(values: Json[]): Map<Json, string> {
     const wanted = new Set(values);
     const texts = new Map<Json, string>();
@@ -35,7 +36,7 @@ export function readJson(text: string, spans?: JsonSpans): Json {
   return new JsonReader(text, spans).read(Number.POSITIVE_INFINITY) ?? null;
 }
 
-/** Like `readJson`, for text so long that other work must get turns meanwhile. */
+/** Like `readJson`, but yields to the event loop as it goes. For very long text. */
 export async function readJsonInTurns(text: string): Promise<Json> {
   const reader = new JsonReader(text, undefined);
   for (;;) {
@@ -88,7 +89,10 @@ class JsonReader {
     return undefined;
   }
 
-  /** Undefined if it has opened an array or an object, whose first value comes next. */
+  /**
+   * Reads the next value. Undefined if that is an array or an object, which is now open and whose first value comes
+   * next.
+   */
   #value(): Json | undefined {
     switch (this.#peek()) {
       case '"':
@@ -124,7 +128,7 @@ class JsonReader {
     return undefined;
   }
 
-  /** Adds a value to the innermost open array or object, and gives that if it ends here. */
+  /** Adds a value to the innermost open array or object. Gives that array or object if it ends here. */
   #add(item: Json): Json | undefined {
     const open = this.#open[this.#open.length - 1] as Open;
     const { value } = open;

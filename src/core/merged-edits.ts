@@ -1,6 +1,6 @@
 // A feed gives an item's latest state, so one event can stand for several edits, and its actor made only the last.
 
-/** Lists who else made them, as JSON. The colon keeps an HTTP sender from setting it. */
+/** The header that lists the actors of the earlier edits, as JSON. The colon keeps an HTTP sender from setting it. */
 export const EARLIER_ACTORS_HEADER = ":earlier-actors";
 
 /** Null stands for edits whose actor the service does not tell. */
@@ -16,11 +16,14 @@ export interface PastVersion {
 
 /** What is known of the edits that an event stands for. */
 export interface Edits {
-  /** How far the item's counter has risen. It also counts some changes that make no version. */
+  /**
+   * The most edits that there can have been: how far the item's version counter has risen. The counter also counts some
+   * changes that make no version.
+   */
   most: number;
-  /** The time of the version that was seen before them, if that is known. */
+  /** The time of the version that was last seen before these edits, if that is known. */
   after: number | undefined;
-  /** The time of the last of them. */
+  /** The time of the last edit. */
   until: number;
 }
 
@@ -28,7 +31,10 @@ export function earlierActorsHeader(actors: EarlierActors = []): Record<string, 
   return actors.length === 0 ? {} : { [EARLIER_ACTORS_HEADER]: JSON.stringify([...new Set(actors)]) };
 }
 
-/** `history` is newest first. It is empty, or has the latest version alone, where the service keeps none. */
+/**
+ * Who made the edits before the last one. `history` is newest first. Where the service keeps no versions, it is empty
+ * or has only the latest.
+ */
 export function earlierActorsIn(history: PastVersion[], { most, after, until }: Edits): EarlierActors {
   const versions = history.filter(({ at }) => secondOf(at) <= secondOf(until));
   const seen = after === undefined ? most : indexOfSeen(versions, secondOf(after));
@@ -38,7 +44,10 @@ export function earlierActorsIn(history: PastVersion[], { most, after, until }: 
   return reachesBack ? actors : [...actors, null];
 }
 
-/** Of several versions in that second it takes the oldest, so that no edit is overlooked. */
+/**
+ * The index of the version that was last seen. Of several versions in that second it takes the oldest, so that no edit
+ * is overlooked.
+ */
 function indexOfSeen(versions: PastVersion[], second: number): number {
   const same = versions.findLastIndex(({ at }) => secondOf(at) === second);
   return same >= 0 ? same : versions.filter(({ at }) => secondOf(at) > second).length;

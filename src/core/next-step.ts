@@ -3,7 +3,7 @@ import type { DeadLetterReason, JobResult, Outcome, Wait } from "./job.ts";
 import type { Lookup } from "./target.ts";
 
 export interface RetryPolicy {
-  /** Counts the first. */
+  /** The most attempts, including the first. */
   attempts: number;
   delayMs: number;
   maxDelayMs: number;
@@ -26,11 +26,11 @@ export interface Circumstances {
   /** In [0, 1), drawn by the caller so that a seed can replay it. */
   jitter: number;
   untilDeadlineMs: number;
-  /** Set if the outcome is not the call's own, but what came of waiting for this. */
+  /** What the job was waiting for, if the outcome comes from a wait and not from a call. */
   waited?: Wait | undefined;
   /** Set if the route has a lookup. */
   lookup?: Pick<Lookup, "afterMs"> | undefined;
-  /** The route is paused over this outcome. */
+  /** Whether this outcome has paused the route. */
   isTargetDown?: boolean | undefined;
 }
 
@@ -80,7 +80,10 @@ function afterDoubt(outcome: Outcome, circumstances: Circumstances): NextStep {
   return idempotent && !isTakenOn && !isLastChance ? retry(outcome, circumstances) : lookUp(circumstances);
 }
 
-/** A doubt goes to the lookup, and to a person if there is none or it has been asked. */
+/**
+ * A job in doubt goes to the route's lookup. If there is no lookup, or it has been asked already, the job waits for a
+ * person.
+ */
 function lookUp({ waited, lookup }: Pick<Circumstances, "waited" | "lookup">): NextStep {
   if (!lookup || waited?.for === "lookup") return IN_DOUBT;
   return lookup.afterMs === undefined

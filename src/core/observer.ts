@@ -21,7 +21,10 @@ export interface Started {
   task?: string;
 }
 
-/** A paused route's probes use up no attempt, so each of them would count as its job's first. */
+/**
+ * Whether this is a job's first attempt. A paused route's probes use up no attempt, so each probe would otherwise count
+ * as a first.
+ */
 export function isFirstStart({ attempt, task }: Started): boolean {
   return attempt === 1 && task !== "probe";
 }
@@ -35,16 +38,19 @@ export interface Settled {
   callMs?: number | undefined;
 }
 
-/** Jobs that no attempt ended, but their age, a decision, a late report or the removal of their route. */
+/** Jobs that ended without an attempt: by their age, a decision, a late report or the removal of their route. */
 export interface JobsEnded {
   as: "completed" | DeadLetterReason;
   count: number;
 }
 
-/** Hears what this node does, once it is committed. It is called for every event, so it must be quick and never throw. */
+/**
+ * Is told what this node does, once it is committed. The methods are called for every event, so they must be quick and
+ * never throw.
+ */
 export interface Observer {
   eventStored(source: string, event: { duplicate: boolean; occurredAt: string | null }): void;
-  /** `code` is a problem's. */
+  /** `code` is the code of the problem that the sender was given. */
   requestRefused(source: string, code: string): void;
   eventJudged(route: string, fate: Fate): void;
   attemptStarted(route: string, job: Started): void;

@@ -10,7 +10,10 @@ const TEXT_TYPE = /^\s*text\/plain\s*(?:;|$)/i;
 const FORM_TYPE = /^\s*application\/x-www-form-urlencoded\s*(?:;|$)/i;
 const UTF8 = new TextDecoder("utf-8", { fatal: true });
 
-/** Each route gets its own copy of an event's bytes from the store. A large body is decoded once for all of them. */
+/**
+ * The large payloads that were decoded last. Each route gets its own copy of an event's bytes from the store, and this
+ * lets them share one decoded value.
+ */
 const lastDecoded: WeakRef<Payload>[] = [];
 const SHARED_FROM_BYTES = 16 * 2 ** 10;
 const MOST_SHARED = 32;

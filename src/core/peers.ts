@@ -4,13 +4,16 @@ import { codeOf } from "./system-error.ts";
 /** Packages that only one feature needs, and that are installed only where it is used. */
 export interface OptionalPeers {
   code: string;
-  /** Says what needs them, and that they are not installed. */
+  /** Says which feature needs the packages, and that they are not installed. */
   problem: string;
-  /** At the versions that are tested. */
+  /** The packages, each with the version that is tested. */
   packages: string[];
 }
 
-/** Gives what `importing` does, or rejects with the problem that names the command to add the packages. */
+/**
+ * Awaits the import of optional packages. If they are not installed, rejects with a problem that gives the command to
+ * install them.
+ */
 export function withPeers<Module>(importing: Promise<Module>, { packages, ...peers }: OptionalPeers): Promise<Module> {
   return importing.catch((cause) => {
     if (!codeOf(cause)?.endsWith("MODULE_NOT_FOUND")) throw cause;

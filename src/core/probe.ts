@@ -1,6 +1,8 @@
 import { Problem } from "./problem.ts";
 
-/** What a try at a source, a target or a channel has shown. `untried` is for what cannot be tried without an effect. */
+/**
+ * The result of one test of a source, a target or a channel. `untried` is for what cannot be tested without an effect.
+ */
 export interface ProbeResult {
   status: "ok" | "untried" | "warning" | "failed";
   /** In whole sentences, with no secret and no part of a payload. Where something is wrong, it says how to fix it. */
@@ -10,7 +12,7 @@ export interface ProbeResult {
 /** Tries something without causing an effect, and gives up once `signal` is aborted. It may reject with a problem. */
 export type Probe = (signal: AbortSignal) => Promise<ProbeResult[]>;
 
-/** `attempt` gives the words for its success, or rejects with a problem. */
+/** Runs `attempt`, which resolves with a sentence that describes its success, or rejects with a problem. */
 export async function resultOf(attempt: () => Promise<string>): Promise<ProbeResult> {
   try {
     return { status: "ok", text: await attempt() };

@@ -1,4 +1,5 @@
-// A source that finds many items at its first start cannot know whether they are work or history, so it asks.
+// A source that finds many items at its first start cannot know whether they are new work or history, so it asks an
+// operator.
 
 export const CHOICES = ["deliver", "skip"] as const;
 export type Choice = (typeof CHOICES)[number];
@@ -9,7 +10,7 @@ export const QUESTION_NOTE = "question";
 export interface Question {
   /** How many items the listing found. */
   count: number;
-  /** When the listing was first tried. It tells this question from an earlier one of the same source. */
+  /** When the listing was first tried. This time tells the question from an earlier question of the same source. */
   since: number;
   answer: Answer | null;
 }

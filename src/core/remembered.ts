@@ -1,4 +1,7 @@
-/** Works out a fact once for each key, and keeps it as long as the key lives. Further arguments must follow from the key. */
+/**
+ * Memoises a function by its first argument, for as long as that object lives. Further arguments must follow from the
+ * first.
+ */
 export function remembered<Key extends object, Rest extends unknown[], Fact>(
   workOut: (key: Key, ...rest: Rest) => Fact,
 ): (key: Key, ...rest: Rest) => Fact {

@@ -1,8 +1,8 @@
-// How a route stands, in one word. The console's badge and the command line both go by this.
+// A route's status in one word, for both the console's badge and the command line.
 import type { Concern } from "./concern.ts";
 import type { PauseCause } from "./job.ts";
 
-/** The kinds of concern that say why a route's jobs do not get on. */
+/** The kinds of concern that say why a route's jobs make no progress. */
 const HOLDUPS = ["failing", "overdue", "stalled"] as const;
 
 const PAUSES = { operator: "paused", target: "target-down", budget: "budget-spent" } as const;

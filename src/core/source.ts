@@ -16,9 +16,9 @@ export interface SourceContext {
   name: string;
   /** Where relative paths start. */
   folder: string;
-  /** Where Onceflow keeps its own files. They are absolute. */
+  /** The absolute paths of the folders in which Onceflow keeps its own files. */
   ownFolders: string[];
-  /** They are all there once any source has begun to work. */
+  /** The configuration's other sources. The list is complete once any source has begun to work. */
   otherSources(): Source[];
   clock: Clock;
   log: Log;
@@ -30,11 +30,17 @@ export interface SourceContext {
    * Rejects with a problem if one of them is refused or the store cannot commit.
    */
   accept(events: IncomingEvent[]): Promise<Receipt[]>;
-  /** Accepts one event. Its reply is what becomes of it on a route or, past the limit, where to ask later. */
+  /**
+   * Accepts one event for a sender that waits. The reply is the event's result on the route or, after `withinMs`, where
+   * to ask for it later.
+   */
   ask(event: IncomingEvent, wait: { route: string; withinMs: number }): Promise<LateReply>;
-  /** Passes a word to the node that watches this source. One that is lost must cost nothing but time. */
+  /**
+   * Passes a hint, such as "something has changed", to the node that watches this source. A hint may be lost, which
+   * must cost nothing but time.
+   */
   hint(hint: string): Promise<void>;
-  /** The stored event with this id, and then the later ones of that subject. Empty if no event has the id. */
+  /** The stored event with this id, and then the later events of that subject. Empty if no event has the id. */
   eventsFrom(eventId: string, subject: string): Promise<PastEvent[]>;
 }
 
@@ -61,10 +67,10 @@ export interface HookReply {
   body?: string | Uint8Array | object;
 }
 
-/** A reply that is waited for after the request's body has been let go. `hungUp` ends the wait. */
+/** A reply that is awaited after the request's body has been released from memory. `hungUp` ends the wait. */
 export type LateReply = (hungUp: AbortSignal) => Promise<HookReply>;
 
-/** A source's end of `/hooks/<name>`. */
+/** How a source handles requests to `/hooks/<name>`. */
 export interface Hook {
   /** A longer body is refused before `handle` is called. */
   maxBodyBytes: number;
@@ -81,25 +87,40 @@ export interface Source {
   hook?: Hook;
   /** Takes an event from the API, or from the program that embeds Onceflow. */
   send?(statement: Statement): Promise<Receipt>;
-  /** Looks for events until the turn is over. If it rejects, that is shown, and a new turn begins after a wait. */
+  /**
+   * Looks for events until `watch.signal` is aborted. If it rejects, the error is shown, and it is called again after a
+   * wait.
+   */
   watch?(watch: Watch): Promise<void>;
-  /** What is wrong with it now, as far as this node knows. One that watches reports that through its turn. */
+  /**
+   * What is wrong with the source now, as far as this node knows. A source that watches reports through `watch.report`
+   * instead.
+   */
   concerns?(): Concern[];
-  /** Whether it applies the `subject` and `version` settings itself, so that they are not evaluated again. */
+  /**
+   * Whether the source applies the `subject` and `version` settings itself, so that intake does not evaluate them
+   * again.
+   */
   readsSubjects?: boolean;
-  /** Whether it takes the file at this address, or puts files there. A folder's address ends with a slash. */
+  /** Whether the source takes the file at this address, or moves files there. A folder's address ends with a slash. */
   covers?(address: string): boolean;
-  /** Whether it asks `hasRoom` before it receives. What it has received is then stored past a backlog's limit or its rate. */
+  /**
+   * Whether the source asks `hasRoom` before it receives. Events that it has received are then stored even past a
+   * backlog's limit or the source's rate.
+   */
   waitsForRoom?: boolean;
-  /** Whether its events have snapshots. */
+  /** Whether the source's events have snapshots of files. */
   takesSnapshots?: boolean;
-  /** Gets ready, without reaching anything. Rejects with a problem that stops the start. */
+  /** Prepares the source, without calling any other system. Rejects with a problem that stops the service's start. */
   open?(): Promise<void>;
   probe?: Probe;
 }
 
 export interface SourceType<Settings extends z.ZodObject = z.ZodObject> {
-  /** Its own keys of the configuration, with `type` as a literal. The keys that all sources share are added, unless it has them. */
+  /**
+   * The source's own keys in the configuration, with `type` as a literal. The keys that all sources share are added,
+   * unless this schema has them.
+   */
   settings: Settings;
   create(settings: z.output<Settings>, context: SourceContext): Source;
 }

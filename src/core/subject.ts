@@ -1,13 +1,16 @@
-// The gates that remember something of each subject. The store applies them inside the commit that accepts the event,
-// so no two events of a subject are ever judged against the same memory.
+// The gates that remember something about each subject. The store applies them inside the commit that accepts the
+// event, so each event sees what the subject's previous event left.
 import type { Rate } from "./settings.ts";
 
-/** What one event brings to these gates on one route. A gate that is off has null. */
+/** One event's input to these gates on one route. The field of a gate that is off is null. */
 export interface SubjectCheck {
   subject: string;
-  /** A letter for its kind, then ASCII that sorts as versions of that kind do. Versions of two kinds are not compared. */
+  /**
+   * The event's version: a letter for its kind (number, time…), then ASCII that sorts as versions of that kind do.
+   * Versions of two kinds are not compared.
+   */
   version: string | null;
-  /** Set if it says that the subject is gone. */
+  /** Set if the event says that the subject has been deleted. */
   isDeletion?: boolean | undefined;
   /** The watched columns that the event has, each as text that is equal only for equal values. */
   values: Record<string, string> | null;
@@ -18,13 +21,13 @@ export interface SubjectCheck {
 }
 
 export interface SubjectMemory {
-  /** The highest seen. */
+  /** The highest version seen. */
   version: string | null;
   /** Whether the subject has been deleted, and has not come back with a version since. */
   isDeleted: boolean;
-  /** The last seen of each column. Null before first sight. */
+  /** The last value seen in each watched column. Null before the subject's first event. */
   values: Record<string, string> | null;
-  /** When its recent jobs were made, oldest first. */
+  /** When the subject's recent jobs were made, oldest first. */
   jobTimes: number[];
 }
 
@@ -36,13 +39,16 @@ export function isStale(check: SubjectCheck, memory: SubjectMemory): boolean {
   return version !== null && memory.version !== null && version < memory.version && !isIncomparable(check, memory);
 }
 
-/** A number and a time have no order. After a deletion, a lower version may be late, or a new subject's with that id. */
+/**
+ * Whether the event's version cannot be ordered against the remembered version. A number and a time have no order.
+ * After a deletion, a lower version may be a late event, or belong to a new subject with the same id.
+ */
 export function isIncomparable({ version, isDeletion }: SubjectCheck, memory: SubjectMemory): boolean {
   if (version === null || memory.version === null) return false;
   return version[0] !== memory.version[0] || (memory.isDeleted && !isDeletion && version < memory.version);
 }
 
-/** First sight is a change. After that, a column that is absent is unchanged. */
+/** A subject's first event always counts as a change. After that, a column that is absent counts as unchanged. */
 export function isUnchanged({ values }: SubjectCheck, { values: last }: SubjectMemory): boolean {
   return values !== null && last !== null && Object.entries(values).every(([column, value]) => last[column] === value);
 }
@@ -56,8 +62,8 @@ export function isLooping(check: SubjectCheck, memory: SubjectMemory, now: numbe
 }
 
 /**
- * Whether the subject's untried job, whose first event came at `since`, gives way to this event. Past the longest wait
- * it does not: its successor would join the back of the queue, and a busy subject would never reach the front.
+ * Whether this event replaces the subject's untried job, whose first event came at `since`. Past `maxWaitMs` it does
+ * not: the new job would join the back of the queue, and a busy subject would never reach the front.
  */
 export function mayDebounce({ debounce }: SubjectCheck, since: number | null, now: number): boolean {
   return debounce !== null && since !== null && now < since + debounce.maxWaitMs;

@@ -9,7 +9,7 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;
 }
 
-/** As in "permission denied". Throws anything that is no error of the system. */
+/** The operating system's words for an error, such as "permission denied". Any other error is thrown again. */
 export function systemCause(error: unknown): string {
   if (!(error instanceof Error && "errno" in error)) throw error;
   return getSystemErrorMap().get(Number(error.errno))?.[1] ?? String(codeOf(error));

@@ -16,7 +16,7 @@ export interface Delivery {
   /** Counts from 1. */
   attempt: number;
   event: SourcedFields;
-  /** If it has a file, that has a snapshot. */
+  /** If the trigger has a file, the file has a snapshot. */
   trigger: Trigger;
   /** The same on every attempt, and after reprocessing. */
   idempotencyKey: string;
@@ -32,9 +32,9 @@ export interface Delivery {
   traceparent?: string | undefined;
 }
 
-/** What a ping was answered. */
+/** The target's answer to a ping. */
 export interface Pong {
-  /** Only compared with the one before. */
+  /** An opaque summary of the answer, which is only compared with the previous ping's. */
   answer: string;
   isDown: boolean;
 }
@@ -44,17 +44,23 @@ export interface Target {
   idempotent: boolean;
   /** Gets ready, before the first call. Rejects with a problem that stops the start. */
   open?(): Promise<void>;
-  /** It is called without `open`, which may run the user's code, and is followed by `close`. */
+  /**
+   * Tests the target for `doctor`. It is called without `open`, which may run the user's code, and is followed by
+   * `close`.
+   */
   probe?: Probe;
   /** Throws a problem unless a flow may subscribe with this URL. Only a target that delivers to a subscriber has it. */
   admitSubscriber?(url: string): void;
   /** Makes one call and never repeats it. Every failure is an outcome: the promise does not reject. */
   deliver(delivery: Delivery): Promise<Outcome>;
-  /** Whether it reports the end of its work to a callback URL. */
+  /** Whether the target reports the end of its work to a callback URL. */
   callsBack?: boolean;
-  /** Whether it may give `accepted`, after which nobody knows when the work ends. */
+  /** Whether a call may end as `accepted`, after which nobody knows when the work ends. */
   mayOnlyAccept?: boolean;
-  /** Asks whether it is there, with a request that cannot start its work. Undefined if it cannot ask. Never rejects. */
+  /**
+   * Asks whether the target is up, with a request that cannot start its work. Undefined if there is no such request.
+   * Never rejects.
+   */
   ping?(timeoutMs: number): Promise<Pong | undefined>;
   /**
    * Asks once how work that was `pending` has ended, and never starts it again. Gives `pending` while that is not
@@ -62,11 +68,11 @@ export interface Target {
    */
   poll?(url: string, delivery: Delivery): Promise<Outcome>;
   /**
-   * Goes on with work that waited for a timer, or whose worker was lost. Only a target that keeps a journal has it, and
-   * the delivery may come without its body.
+   * Resumes work that waited for a timer, or whose worker was lost. Only a target that keeps a journal has this method,
+   * and the delivery may come without its body.
    */
   resume?(delivery: Delivery): Promise<Outcome>;
-  /** Is told that `close` will follow. Work of many calls starts no more of them. */
+  /** Warns that `close` will follow. Work that is made of many calls should start no further call. */
   windDown?(): void;
   /** Cuts short the calls under way, which then resolve as `unknown`, or as `transient` if they had not gone out. */
   close(): Promise<void>;
@@ -82,7 +88,7 @@ export interface Consumers {
   probe?: Probe;
 }
 
-/** How long a consumer holds a job, unless it or its route says otherwise. */
+/** How long a consumer holds a job, unless the consumer or the route says otherwise. */
 export const USUAL_LOCK_MS = 300_000;
 
 export function isPulled(target: Target | Consumers): target is Consumers {
@@ -91,11 +97,13 @@ export function isPulled(target: Target | Consumers): target is Consumers {
 
 /** Asks a target whether a call in doubt took effect. */
 export interface Lookup {
-  /** How long the work can take, by the user's word. Without that, a "no" may have come too early to be trusted. */
+  /**
+   * How long the user says that the work can take. Without this setting, a "no" may have come too early to be trusted.
+   */
   afterMs: number | undefined;
   /**
-   * Gives `done` if it took effect, `transient` if it has not, `pending` if the question may get an answer
-   * later, and `unknown` if a person must decide. The promise does not reject.
+   * Gives `done` if the call took effect, `transient` if it has not, `pending` if the lookup may get an answer later,
+   * and `unknown` if a person must decide. The promise does not reject.
    */
   ask(delivery: Delivery): Promise<Outcome>;
   close(): Promise<void>;
@@ -111,7 +119,7 @@ export interface Fetcher {
 /** All that a target sees of the rest of Onceflow. */
 export interface TargetContext {
   route: string;
-  /** The name that the route first had. Its scopes in the ledger go by that, and so outlast a renaming. */
+  /** The name that the route first had. The route's scopes in the ledger use this name, and so outlast a renaming. */
   origin: string;
   /** Where relative paths start. */
   folder: string;
@@ -129,7 +137,7 @@ export interface TargetContext {
 }
 
 export interface TargetType<Settings extends z.ZodObject = z.ZodObject> {
-  /** Its keys of the configuration, with `type` as a literal. */
+  /** The target's keys in the configuration, with `type` as a literal. */
   settings: Settings;
   create(settings: z.output<Settings>, context: TargetContext): Target | Consumers;
 }

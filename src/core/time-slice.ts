@@ -1,7 +1,9 @@
 import { setImmediate as nextTurn, setTimeout as pause } from "node:timers/promises";
 import type { Clock } from "./clock.ts";
 
-/** A request takes several turns of the event loop, and each turn may hold a slice of every long piece of work. */
+/**
+ * Short, because a request takes several turns of the event loop, and may wait in each for a slice of every long task.
+ */
 const SLICE_MS = 10;
 const REST = { afterMs: 50, share: 0.25, atMostMs: 100 };
 
@@ -23,7 +25,10 @@ export class TimeSlice {
     return this.#clock.elapsed() - this.#startedAt >= SLICE_MS;
   }
 
-  /** For a slice that outlasts its tasks. Time counts from when it is first asked in a turn of the event loop. */
+  /**
+   * As `isOver`, for a slice that is kept between tasks. Time counts from the first call in each turn of the event
+   * loop.
+   */
   get isOverInThisTurn(): boolean {
     if (this.#next) return this.isOver;
     this.#startedAt = this.#clock.elapsed();
@@ -41,8 +46,8 @@ export class TimeSlice {
   }
 
   /**
-   * Like `next`, for a slice that one task has to itself. After a step that was far longer than a slice it waits for
-   * more than a turn. Otherwise, a request would wait for one such step at each of its own turns.
+   * Like `next`, for a slice that one task has to itself. After a step that took far longer than a slice, it pauses for
+   * some milliseconds. Otherwise a request would wait for one such step in each turn of the event loop that it needs.
    */
   async rest(): Promise<void> {
     const workedMs = this.#clock.elapsed() - this.#startedAt;

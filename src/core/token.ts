@@ -1,7 +1,7 @@
 export const TOKEN_SCOPES = ["read", "operate", "ledger", "consume", "send", "admin"] as const;
 export type TokenScope = (typeof TOKEN_SCOPES)[number];
 
-/** Nobody can decide well on what they cannot see, so `operate` includes `read`. */
+/** The scopes that each scope includes. An operator must see what they decide on, so `operate` includes `read`. */
 const GRANTS: Record<TokenScope, readonly TokenScope[]> = {
   read: ["read"],
   operate: ["operate", "read"],

@@ -1,4 +1,4 @@
-// For sources that look for their events, where others are sent theirs.
+// The interface for sources that have to look for their events, such as a folder or a polled API.
 import type { SourceConcern } from "./concern.ts";
 import type { IncomingEvent } from "./event.ts";
 import type { ByteRange, Snapshot } from "./file.ts";
@@ -10,17 +10,20 @@ export interface Note {
   key: string;
   /** Stored as `JSON.stringify` writes it. Null removes the note. */
   value: unknown;
-  /** Has `ended` tell when the events of this commit have ended. */
+  /** If set, `Watch.ended` lists this note once all the jobs of this commit's events have ended. */
   awaitsEvents?: boolean | undefined;
 }
 
-/** What has come of some events. One that repeats another's id or key counts with the jobs of that one. */
+/**
+ * How the jobs of some events ended. An event that repeats another's id or key counts with the jobs of that other
+ * event.
+ */
 export interface Results {
-  /** Whether a job is a dead letter, or was one and was not done after all. */
+  /** Whether any job is a dead letter, or was a dead letter and was never completed. */
   hasFailed: boolean;
-  /** Whether a target has taken one of them, or the same content before. */
+  /** Whether a target has taken any of the events, or the same content before. */
   isReceived: boolean;
-  /** Whether one of them is a dead letter that keeps its content. */
+  /** Whether any of the events is in a dead letter, which keeps its content. */
   isInDeadLetter: boolean;
 }
 
@@ -36,11 +39,11 @@ export interface StoredRow {
   line: number;
   body: Uint8Array;
   mayHaveEffect: boolean;
-  /** Whether it is or was a dead letter, other than as a possible repeat. */
+  /** Whether the row is or was a dead letter, other than as a possible repeat. */
   hasFailed: boolean;
-  /** Whether it was parked as a possible repeat, and has not run since. */
+  /** Whether the row was dead-lettered as a possible repeat, and has not run since. */
   isHeld: boolean;
-  /** Whether each of its jobs has a key. */
+  /** Whether each of the row's jobs has a key. */
   isGuardedByKey: boolean;
 }
 
@@ -82,7 +85,7 @@ export const IGNORE_REASONS = [
 export type IgnoreReason = (typeof IGNORE_REASONS)[number];
 
 export interface UntakenFile<Reason extends string> {
-  /** It ends with a slash if it stands for all the files of a folder. */
+  /** The path ends with a slash if the entry stands for all the files of a folder. */
   path: string;
   reason: Reason;
   /** In whole sentences. */
@@ -107,63 +110,72 @@ export interface FileEnding {
   detail: string;
 }
 
-/** They count from the source's first start. */
+/** The numbers of files since the source's first start. */
 export type FileTotals = Record<"taken" | FileEnding["state"], number>;
 export const NO_FILE_TOTALS: FileTotals = { taken: 0, done: 0, failed: 0, filtered: 0, left: 0 };
 
 export interface FileCounts extends FileTotals {
   inProgress: number;
   waiting: Partial<Record<WaitReason, number>>;
-  /** Those that have waited longest. */
+  /** The files that have waited longest. */
   longestWaiting: WaitingFile[];
   ignored: Partial<Record<IgnoreReason, number>>;
   /** Which files the source takes, when, and what becomes of them, in whole sentences. */
   rules: string[];
 }
 
-/** How a source stands, for the console on any node. */
+/** A source's status, which is stored so that the console can show it on any node. */
 export interface SourceStatus {
-  /** When it last looked at everything, and found all that there was. */
+  /** When the source last finished a complete read. */
   caughtUpAt: number | null;
   concerns: SourceConcern[];
-  /** When its subscription ends, if it has one. */
+  /** When the source's subscription ends, if it has one. */
   expiresAt?: number | null | undefined;
-  /** When a notice last came. */
+  /** When a change notification last came. */
   noticedAt?: number | null | undefined;
   files?: FileCounts | undefined;
 }
 
 export type FileStage = "taken" | "ended";
 
-/** One turn at watching. Only one node has a turn at a time, and what an earlier turn commits late is refused. */
+/**
+ * What a source is given for one turn at watching. A turn lasts until an error, a stop or a lost lease. Only one node
+ * has the turn at a time, and the store refuses a late commit from an earlier turn.
+ */
 export interface Watch {
   /** Aborted when the turn is over. */
   signal: AbortSignal;
-  /** Makes a task part of the turn, which waits for it at its end, and ends if it fails. */
+  /** Makes a task part of the turn. The turn waits for the task before it ends, and ends if the task fails. */
   spawn(task: Promise<void>): void;
   /**
-   * Stores the events and the notes together. Commits take effect in the order of their calls, and none does after
-   * one has failed, which ends the turn. While the store asks for patience, they wait.
+   * Stores the events and the notes together. Commits take effect in the order of their calls. A failed commit ends the
+   * turn, and no later commit takes effect. While the store is busy or a limit is reached, commits wait.
    */
   commit(events: IncomingEvent[], notes: Note[]): Promise<void>;
-  /** Whether events are wanted now: no backlog or disk is full, and the rate is not used up. If not, that is shown. */
+  /**
+   * Whether events are wanted now: no backlog or disk is full, and the source's rate is not used up. If not, the
+   * overview says why.
+   */
   hasRoom(): boolean;
-  /** Answers the source's own question on behalf of the configuration, unless someone has answered it. */
+  /**
+   * Answers the question about the source's first listing with the choice in the configuration, unless an operator has
+   * answered it.
+   */
   answer(choice: Choice, reason: string): Promise<void>;
   note<Value>(kind: string, key: string): Promise<Value | undefined>;
-  /** Those of the keys that have a note. Give a few hundred at most. */
+  /** The notes under these keys, where there are any. Give a few hundred keys at most. */
   notesAt<Value>(kind: string, keys: string[]): Promise<Map<string, Value>>;
   notes<Value>(kind: string): AsyncIterable<Value>;
-  /** The notes that await events none of whose jobs is live any more. */
+  /** The notes with `awaitsEvents` whose events have no live job left. */
   ended<Value>(kind: string): AsyncIterable<EndedNote<Value>>;
   /** The rows that were split from the file with this event, and that have not lost their payloads. */
   rowsOf(fileEventId: string): AsyncIterable<StoredRow>;
   /**
-   * Closes the dead letters of these rows that surely had no effect, and gives the rows that may have one all the same.
-   * Give a few hundred at most.
+   * Closes the dead letters of these rows that surely had no effect, and gives the rows that may have had an effect.
+   * Give a few hundred rows at most.
    */
   supersede(seqs: number[]): Promise<number[]>;
-  /** A snapshot is collected after this turn, unless an event that names it is committed. */
+  /** Copies a file's content. The snapshot is deleted after this turn, unless an event that names it is committed. */
   takeSnapshot(content: AsyncIterable<Uint8Array>, size: number): Promise<Snapshot>;
   readSnapshot(snapshot: Snapshot, range?: ByteRange): Promise<AsyncIterable<Uint8Array>>;
   dropSnapshot(snapshot: Snapshot): Promise<void>;
@@ -171,7 +183,10 @@ export interface Watch {
   onHint(listener: (hint: string) => void): void;
   /** What an earlier turn last reported. */
   lastStatus(): Promise<SourceStatus | undefined>;
-  /** `status` is asked about once a second. Give it once the source has shown that it works. */
+  /**
+   * Registers the function that gives the source's status, which is called about once a second. Register it once the
+   * source has shown that it works.
+   */
   report(status: () => SourceStatus): void;
   /** `afterMs` counts from when the file was first seen. */
   fileReached(stage: FileStage, afterMs: number): void;

@@ -25,7 +25,7 @@ const MANY_JOBS = `
 
 const formerStore = async (kind, more) => (await load("format-1", kind, more)).place;
 
-/** Gives what was reported. */
+/** Gives the progress messages that the migration reported. */
 async function migrate(place) {
   const reports = [];
   await (await openStore({ ...place, reportMigration: (progress) => reports.push(progress) })).close();
@@ -180,7 +180,7 @@ describe.skipIf(!hasPostgres)("the migration of a PostgreSQL store that is share
 
   test("comes through a deadlock with an old node", async () => {
     const place = await formerStore("PostgreSQL");
-    // So it is the migration that finds the deadlock, and whose side the server ends.
+    // With this delay the migration finds the deadlock first, so the server ends the migration's transaction.
     const oldNode = await oldNodeWrites(place, "set local deadlock_timeout = '1min'; update jobs set priority = 1");
     const migrated = migrate({ databaseUrl: `${place.databaseUrl}&options=-cdeadlock_timeout=2s` });
     await isKeptWaiting(place, oldNode);

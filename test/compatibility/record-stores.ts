@@ -43,7 +43,7 @@ test.each(["sqlite", "postgres"])("%s is recorded", async (store) => {
   expect(emptyTablesIn(dump).sort()).toEqual(["decision_portions", "hints", "search_index"]);
 });
 
-/** An event says what its target answers. With `never`, the call stays under way. */
+/** Each event's body says what the target answers. With `never`, the call stays under way. */
 function answerAsAsked({ text }) {
   const { answer = 200 } = JSON.parse(text);
   if (answer === "never") return undefined;

@@ -12,7 +12,7 @@ import { oneRoute, runService } from "../support/service.ts";
 
 const read = (path) => readFileSync(path, "utf8");
 
-/** These have no registry, so they are read from the source. */
+/** These names have no registry, so they are read from the source. */
 const IN_SOURCE = [
   ["error", /(?:\bcode:|\bcode =|_REFUSED =) "(?!custom")([a-z][a-z-]*)"/g],
   ["error", /\b(?:unauthorized|conflict)\(\s*"([a-z-]+)"/g],

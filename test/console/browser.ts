@@ -44,7 +44,7 @@ export const follow = (within, name) => within.getByRole("link", { name, exact: 
 /** The text of a part of the page, read until it matches. */
 export const textOf = (locator) => expect.poll(() => locator.innerText(), { interval: 50 });
 
-/** Gives the open dialog its reason, carries it out, and waits for it to close. */
+/** Types a reason into the open dialog, confirms it, and waits for it to close. */
 export async function carryOut(page, verb, reason) {
   const dialog = page.getByRole("dialog");
   await dialog.getByLabel(/^Reason/).fill(reason);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { toEditable } from "../../console/src/text/editable.ts";
+import { toEditable } from "../../console/src/pages/dead-letters/correction-dialog.tsx";
 import { compact, indent, memberText, piecesOf } from "../../console/src/text/json.ts";
 
 test("laying JSON out changes nothing but the space between its tokens", () => {

@@ -1,6 +1,7 @@
-// What a schedule may have besides plain calls. Each is drawn by itself, so that they meet in every combination.
+// The features that a schedule, one seeded run of the simulation, may have besides plain calls. Each is drawn
+// independently, so that every combination occurs.
 
-/** How likely a schedule is to have each. */
+/** How likely a schedule is to have each feature. */
 const FEATURES = {
   gates: 0.35,
   "switched-off target": 0.12,
@@ -39,7 +40,8 @@ export function withFeatures(route, features, random) {
       ...(features.has("budget") && { budget: random.between(2, 4) }),
       // A flow that never reports would otherwise be waited for during a quarter of an hour.
       ...((mode === "poll" || mode === "callback") && { deadline: random.pick(["3s", "12s"]) }),
-      // These two have a transaction between claim and call, so the time of an arrival says little about the rate.
+      // These two kinds of target commit between claim and call, so the time of a call's arrival says little about the
+      // rate.
       ...((mode === "callback" || mode === "pull") && { rate: undefined }),
       ...(!isCalled && {
         target: { type: "pull", idempotent: route.idempotent, lock: random.pick(["1s", "4s", "12s"]) },

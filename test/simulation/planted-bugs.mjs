@@ -11,7 +11,8 @@ export const PLANTED_BUGS = {
       const accept = queue.accept.bind(queue);
       queue.accept = async (events) => {
         accept(events).catch(() => {});
-        // "Stored already" acknowledges too, and unlike "new" it is not given away by a mere repeat.
+        // The answer "stored already" is also an acknowledgement, and unlike a false "new", a sender's repeat does not
+        // expose it.
         return events.map((event) => ({ firstCorrelationId: event.correlationId }));
       };
       return queue;

@@ -1,6 +1,6 @@
 import { workOf } from "./scenario.mjs";
 
-/** From the body, since the store makes an id of its own for an event that has none. */
+/** Reads the event's id from its body, since the store makes an id of its own for an event that has none. */
 export const EVENT_ID = "cast(body as text) ->> 'eventId' as eventId";
 
 /** What the database says at the end, with each row tied to the scenario's own event and route. */

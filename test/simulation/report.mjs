@@ -1,7 +1,7 @@
 import { endingOf } from "./records.mjs";
 
 /** A schedule that never comes to rest repeats itself long before this. */
-const MOST_TRACE_LINES = 1_000;
+const MAX_TRACE_LINES = 1_000;
 
 /** The whole story of a schedule: what it was played with, what happened and what was recorded. */
 export function describeRun({ scenario, history, records }) {
@@ -9,7 +9,7 @@ export function describeRun({ scenario, history, records }) {
     return `${name}, ${idempotent ? "idempotent" : "plain"}: ${JSON.stringify(rest)}`;
   });
   const events = scenario.events.map((event) => JSON.stringify(event));
-  const trace = history.trace.slice(0, MOST_TRACE_LINES).map(({ at, who, what }) => {
+  const trace = history.trace.slice(0, MAX_TRACE_LINES).map(({ at, who, what }) => {
     return `${(at / 1_000).toFixed(3).padStart(8)}s  ${who.padEnd(8)}  ${what}`.trimEnd();
   });
   const endings = [

@@ -30,7 +30,8 @@ export async function drawScenario(random) {
   const routes = drawRoutes(random).map((route) => {
     return route.health === "healthy" ? route : withFeatures(route, features, random);
   });
-  // A copy would teach the gates what its original did, and a day's wait would make it new.
+  // No copies here: a copy would update the gates' memory as its original did, and after a day's wait it would count as
+  // new.
   const mayHaveCopies = !features.has("gates") && !features.has("budget");
   const repeats = mayHaveCopies ? random.pick(REPEATS) : "same id";
   const mayStrike = (fault) => fault !== "clock jump" || repeats !== "no id";
@@ -44,7 +45,7 @@ export async function drawScenario(random) {
     events: random.several(features.has("gates") ? 4 : 2, features.has("gates") ? 8 : 6, (index) =>
       drawEvent(random, index),
     ),
-    // With every fault in every schedule, one would often fix or hide what another broke.
+    // Each schedule draws only some faults: with all of them at once, one fault would often hide what another broke.
     faults: new Map(
       Object.entries(FAULTS).filter(([name]) => name === "flaky target" || (random.chance(0.5) && mayStrike(name))),
     ),
@@ -91,12 +92,12 @@ function drawRoutes(random) {
   }));
 }
 
-/** A healthy route has none of these, so that nothing of its own explains a wait. */
+/** A healthy route has none of these limits, so that nothing in its own settings explains a wait. */
 function drawSettings(random) {
   const sometimes = (probability, settings) => random.chance(probability) && settings;
   return {
     retry: { attempts: random.between(1, 3), delay: random.pick(["50ms", "1s"]) },
-    // The longer one outlasts a lease, which must then be renewed.
+    // The longer timeout outlasts a lease, which must then be renewed.
     timeout: random.pick(["1s", "7s"]),
     ...sometimes(0.3, { when: "@triggerBody()?['approved']" }),
     ...sometimes(0.5, { key: "@triggerBody()?['invoice']", onDuplicate: random.pick(["skip", "replace"]) }),

@@ -16,7 +16,7 @@ export { sqliteEngine as openEngine } from "../../dist/store/sqlite/engine.js";
 const SOURCE = "sender";
 const PUBLIC_URL = "https://onceflow.invalid";
 const SCHEMA = configurationSchema({ folder: ".", sourceNames: [SOURCE] });
-/** The schema asks for one. A simulated target takes its place before any call is made. */
+/** The schema demands a target. A simulated target replaces this one before any call is made. */
 const UNUSED_TARGET = { type: "http", url: "https://target.invalid/" };
 
 const NO_ID = { id: "@triggerBody()?['absent']" };

@@ -17,7 +17,7 @@ export function findRabbitMq() {
   return program && { program, path: process.env.PATH };
 }
 
-/** Where `.ci/run` installs it from conda-forge, with an Erlang of its own. */
+/** Where `.ci/run` installs RabbitMQ 4 from conda-forge, with an Erlang of its own. */
 export function findRabbitMq4() {
   const prefix = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "onceflow", "rabbitmq-4");
   const program = join(prefix, "lib", "rabbitmq", "sbin", "rabbitmq-server");
@@ -45,7 +45,7 @@ export async function startRabbitMq({ program, path }) {
     RABBITMQ_MNESIA_BASE: join(folder, "data"),
     RABBITMQ_LOG_BASE: folder,
     RABBITMQ_LOGS: "-",
-    // The script then becomes the node, which can so be ended by its id.
+    // The start script then replaces itself with the node, which can be ended by the script's process id.
     RABBITMQ_ALLOW_INPUT: "true",
     RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS: "-noinput",
   };

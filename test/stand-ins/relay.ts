@@ -2,7 +2,10 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { onTestFinished } from "vitest";
 
-/** A wire to a port on loopback. `loses` is "requests" or "replies" to drop those; while `isDown`, nothing connects. */
+/**
+ * A TCP relay to a port on loopback. Set `loses` to "requests" or "replies" to drop those. While `isDown`, nothing
+ * connects.
+ */
 export async function startRelay(port) {
   const sockets = new Set();
   const relay = {

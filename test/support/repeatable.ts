@@ -1,4 +1,4 @@
-// Runs before each test file, so that it does the same on every machine.
+// Runs before each test file, so that tests do the same on every machine.
 import fc from "fast-check";
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 1) });

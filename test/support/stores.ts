@@ -4,7 +4,7 @@ import { TestClock } from "./clock.ts";
 import { temporaryFolder } from "./folder.ts";
 import { hasPostgres, newSchemaUrl } from "./postgres.ts";
 
-/** Each database that the contract holds for. `place()` gives the options that name a new, empty store. */
+/** The databases that the store's contract tests run on. `place()` gives the options that name a new, empty store. */
 export const databases = [
   { name: "SQLite", place: () => ({ dataFolder: temporaryFolder() }) },
   ...(hasPostgres ? [{ name: "PostgreSQL", place: () => ({ databaseUrl: newSchemaUrl() }) }] : []),

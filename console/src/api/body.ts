@@ -1,8 +1,8 @@
 import { queryOptions } from "@tanstack/react-query";
 import { request } from "./client.ts";
 
-/** The most of a payload that is put on a page. */
-export const MOST_SHOWN_BYTES = 128 * 1_024;
+/** The most bytes of a payload that a page shows. */
+export const MAX_SHOWN_BYTES = 128 * 1_024;
 
 export interface Body {
   /** Null if the bytes are not UTF-8. */
@@ -12,7 +12,7 @@ export interface Body {
   isMasked: boolean;
 }
 
-/** It is never read again by itself: an editor may be working on it, and each unmasking is audited. */
+/** The body is never refetched automatically: someone may be editing it, and each unmasking is audited. */
 export function bodyQuery(path: string) {
   return queryOptions({ queryKey: [path], queryFn: () => readBody(path), staleTime: "static", gcTime: 0 });
 }
@@ -20,9 +20,9 @@ export function bodyQuery(path: string) {
 export async function readBody(path: string, unmask?: string): Promise<Body> {
   const response = await request(path, { unmask });
   const bytes = await readStart(response);
-  const isCut = bytes.length > MOST_SHOWN_BYTES;
+  const isCut = bytes.length > MAX_SHOWN_BYTES;
   return {
-    text: decode(bytes.subarray(0, MOST_SHOWN_BYTES), isCut),
+    text: decode(bytes.subarray(0, MAX_SHOWN_BYTES), isCut),
     isJson: /json/i.test(response.headers.get("content-type") ?? ""),
     isCut,
     isMasked: response.headers.has("x-onceflow-masked"),
@@ -32,7 +32,7 @@ export async function readBody(path: string, unmask?: string): Promise<Body> {
 async function readStart({ body }: Response): Promise<Uint8Array> {
   const chunks: BlobPart[] = [];
   const reader = body?.getReader();
-  for (let size = 0; reader && size <= MOST_SHOWN_BYTES; ) {
+  for (let size = 0; reader && size <= MAX_SHOWN_BYTES; ) {
     const { value } = await reader.read();
     if (!value) break;
     chunks.push(value);
@@ -44,7 +44,7 @@ async function readStart({ body }: Response): Promise<Uint8Array> {
 
 function decode(bytes: Uint8Array, isCut: boolean): string | null {
   try {
-    // As a stream, a character that the cut divides is left out instead of refused.
+    // With `stream`, a character that was cut in half at the limit is left out instead of refused.
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes, { stream: isCut });
   } catch {
     return null;

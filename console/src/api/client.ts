@@ -2,7 +2,7 @@ import type { ProblemBody } from "./types.ts";
 
 export type Query = Record<string, string | number | undefined>;
 
-/** A refusal in the API's own words. `status` is 0 if no answer came. */
+/** An error from the API, with the API's own message. `status` is 0 if no answer came. */
 export class ApiError extends Error {
   readonly status: number;
 
@@ -26,7 +26,7 @@ function unanswered(error: unknown, isChange = false): never {
   throw new ApiError(0, `Onceflow does not answer.${isChange ? " The change may have been made all the same." : ""}`);
 }
 
-/** It waits for the answer's headers with a limit, and for its body without one, since that may be a large file. */
+/** The timeout covers the answer's headers but not its body, which may be a large file. */
 export async function request(path: string, query: Query = {}, init: RequestInit = {}): Promise<Response> {
   // Another site cannot make a browser send this header, so it shows that the cookie was meant to be used.
   const headers = { "x-onceflow-console": "1", ...(init.body && { "content-type": "application/json" }) };
@@ -53,10 +53,10 @@ export async function post<Answer>(path: string, body: object | string = {}): Pr
   return (await request(path, {}, { method: "POST", body: text })).json();
 }
 
-/** A plain link would lack the console's header. */
+/** Downloads through `fetch`, because a plain link would lack the header that the API demands of the console. */
 export async function download(path: string, query: Query, fileName: string): Promise<void> {
   const blob = await (await request(path, query)).blob();
-  // Whatever its type says, it is only ever saved.
+  // Whatever the content's type, the browser must save it and never render it.
   const url = URL.createObjectURL(new Blob([blob], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href: url, download: fileName }).click();
   URL.revokeObjectURL(url);

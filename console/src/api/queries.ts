@@ -2,14 +2,14 @@ import { MutationCache, QueryCache, QueryClient, queryOptions, useQuery } from "
 import { ApiError, get, type Query } from "./client.ts";
 import type { Overview, Page, Session } from "./types.ts";
 
-/** How often a page asks again. Nothing is asked while its tab is hidden. */
+/** How often a page refetches its data. Nothing is fetched while the tab is hidden. */
 export const POLL_MS = { moving: 2_000, usual: 10_000, slow: 30_000 };
 const PAGE_SIZE = 50;
 
 export const sessionQuery = queryOptions({
   queryKey: ["/session"],
   queryFn: () => get<Session>("/session"),
-  // It says only once why a sign-in failed.
+  // The server gives the reason for a failed sign-in only once, so this query is not refetched.
   refetchOnWindowFocus: ({ state }) => Boolean(state.data?.user),
 });
 
@@ -34,12 +34,12 @@ export function paged<Item>(path: string, query: Query = {}) {
 
 export const overviewQuery = polled<Overview>("/overview");
 
-/** After a change, all that is on the screen and keeps itself up to date does so at once. */
+/** After a change, refetches at once every query on the screen that polls. */
 export function refresh(): Promise<void> {
   return queryClient.invalidateQueries();
 }
 
-/** Nothing that one person saw is left for the next. */
+/** Clears the cache, so that the next person to sign in sees none of the last person's data. */
 export function changeSession(session: Session): void {
   queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[0] !== sessionQuery.queryKey[0] });
   queryClient.setQueryData(sessionQuery.queryKey, session);
@@ -50,7 +50,17 @@ function noticeSignOut(error: Error): void {
   if (error instanceof ApiError && error.status === 401 && session?.user) changeSession({ ...session, user: null });
 }
 
-/** The overview's concerns that need action. Every badge goes by these. */
+/** The overview's concerns that need action. Every badge in the console is computed from this list. */
 export function useUrgentConcerns() {
   return (useQuery(overviewQuery).data?.concerns ?? []).filter(({ needsAction }) => needsAction);
+}
+
+/**
+ * Whether the console has lost touch with the service. Every page polls the overview, so the age of that query decides.
+ */
+export function useStaleness() {
+  const { data, error, dataUpdatedAt, isFetching } = useQuery(overviewQuery);
+  // A tab that was hidden has asked for nothing, and is out of date until its first answer.
+  const isOld = isFetching && Date.now() - dataUpdatedAt > POLL_MS.slow;
+  return { isStale: data !== undefined && (error !== null || isOld), error, updatedAt: dataUpdatedAt };
 }

@@ -14,7 +14,7 @@ export function RangeChoice() {
   return <Segments name="range" label="Period" options={RANGES.map((range) => [range, range])} />;
 }
 
-/** Over the period that `RangeChoice` keeps in the URL. */
+/** Activity over the period that `RangeChoice` keeps in the URL. */
 export function useActivity(route?: string) {
   const [range] = useParameter("range");
   return useQuery({ ...polled<Activity>("/activity", { range, route }), placeholderData: keepPreviousData });
@@ -72,8 +72,8 @@ function highest(values: Series["values"]): number | null {
 }
 
 /**
- * A step records its peak, which may have drained, so it says nothing of the quiet steps after it. Those stay gaps,
- * but for the last ones: nothing has happened since, so the backlog was what it is now.
+ * A step records its peak backlog, which may have drained since, so the quiet steps after it are drawn as gaps. Only
+ * the quiet steps at the end are known: nothing has happened since, so their backlog is the current backlog.
  */
 function backlogOf(points: Point[], queuedNow: number): Series["values"] {
   const lastBusy = points.findLastIndex(({ backlog }) => backlog !== null);

@@ -5,7 +5,7 @@ import { formatTime } from "../text/format.ts";
 export interface Series {
   name: string;
   tone: Tone;
-  /** One for each time. Null leaves a gap. */
+  /** One value for each time on the axis. Null leaves a gap. */
   values: (number | null)[];
   /** What the legend shows while no time is pointed at. */
   overall: number | null;
@@ -93,7 +93,7 @@ export function Chart({ title, kind, times, series, format }: ChartProps) {
   );
 }
 
-/** To a round number whose half is whole. */
+/** Rounds the axis up to a round number whose half is a whole number. */
 function roundUp(value: number): number {
   const unit = 10 ** Math.floor(Math.log10(Math.max(value / 2, 1)));
   return Math.max(1, Math.ceil(value / 2 / unit)) * 2 * unit;

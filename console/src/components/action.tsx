@@ -2,14 +2,15 @@ import { type ReactNode, use } from "react";
 import type { TokenScope } from "../api/types.ts";
 import { useUser } from "../shell/user.ts";
 import { Button, type ButtonProps } from "./button.tsx";
-import { Dialog } from "./dialog.tsx";
-import { ShowDialog } from "./dialogs.tsx";
+import { Dialog, ShowDialog } from "./dialog.tsx";
 import { Text } from "./text.tsx";
 
 interface ActionProps extends Omit<ButtonProps, "children"> {
   label: string;
   needs: TokenScope;
-  /** The dialog that the button opens. It is made once, at the click. */
+  /**
+   * The dialog that the button opens. It is created once, at the click, so later updates of the page do not change it.
+   */
   children(close: () => void): ReactNode;
 }
 

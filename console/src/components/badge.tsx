@@ -6,7 +6,7 @@ import type { DeadLetterReason, Effect, ListedFile, Route, Trace } from "../api/
 import { titled } from "../text/format.ts";
 import { Icon, type IconName } from "./icon.tsx";
 
-/** Each has an icon of its own, so that none is told by its colour alone. */
+/** Each tone has its own icon, so that no status is shown by colour alone. */
 export type Tone = "good" | "bad" | "warning" | "doubt" | "busy" | "info" | "plain";
 
 export function Badge({ tone, icon = tone, children }: { tone: Tone; icon?: IconName; children: ReactNode }) {
@@ -38,10 +38,10 @@ const TONE_OF_STATE: Record<State, Tone> = {
   left: "warning",
 };
 
-/** Whether it moves on by itself. */
+/** Whether a job in this state moves on by itself. */
 export const isLive = (state: State) => TONE_OF_STATE[state] === "busy";
 
-/** Of a job or an effect. A dead letter is better known by its reason. */
+/** The badge for the state of a job or an effect. For a dead letter it shows the reason, which says more. */
 export function StateBadge({ state, reason }: { state: State; reason?: DeadLetterReason | null }) {
   const word = state === "dead-lettered" && reason ? reason : state;
   return <Badge tone={TONE_OF_STATE[word === "outcome-unknown" ? word : state]}>{titled(word)}</Badge>;

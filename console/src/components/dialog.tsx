@@ -1,5 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import { useRouter } from "@tanstack/react-router";
+import { createContext, type ReactNode, useEffect, useId, useLayoutEffect, useRef, useState } from "react";
 import { createPortal } from "react-dom";
 import { refresh } from "../api/queries.ts";
 import { visible } from "../text/visible.ts";
@@ -25,7 +26,7 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
     dialog?.querySelector<HTMLElement>("textarea, input:not([type=number], [type=checkbox])")?.focus();
     return () => queueMicrotask(() => opener?.focus());
   }, []);
-  // Outside the page, it takes no style from the cell or notice that holds its button.
+  // Rendered in a portal, the dialog inherits no style from the cell or notice that holds its button.
   return createPortal(
     <dialog
       ref={ref}
@@ -44,7 +45,7 @@ export function Dialog({ title, wide, onClose, children }: DialogProps) {
 }
 
 interface OrderDialogProps<Result> extends DialogProps {
-  /** The label of the button that carries it out. */
+  /** The label of the button that confirms the change. */
   verb: string;
   isDangerous?: boolean;
   isReady?: boolean;
@@ -53,7 +54,7 @@ interface OrderDialogProps<Result> extends DialogProps {
   onDone?(result: Result): void;
 }
 
-/** Asks why, for the audit log, and then makes a change. */
+/** A dialog that asks for a reason, for the audit log, and then makes a change. */
 export function OrderDialog<Result>(props: OrderDialogProps<Result>) {
   const { verb, isDangerous, isReady = true, isReasonOptional, carryOut, onDone, children, ...dialog } = props;
   const order = useMutation({
@@ -91,5 +92,24 @@ export function OrderDialog<Result>(props: OrderDialogProps<Result>) {
         </footer>
       </form>
     </Dialog>
+  );
+}
+
+/** Opens a dialog, or closes it if given null. */
+export const ShowDialog = createContext<(dialog: ReactNode) => void>(() => {});
+
+/**
+ * Keeps the open dialog apart from the page, which goes on updating behind it. So a dialog keeps the data that it
+ * opened with, and does not vanish when someone else decides first.
+ */
+export function Dialogs({ children }: { children: ReactNode }) {
+  const [dialog, show] = useState<ReactNode>(null);
+  const router = useRouter();
+  useEffect(() => router.subscribe("onBeforeNavigate", () => show(null)), [router]);
+  return (
+    <ShowDialog value={show}>
+      {children}
+      {dialog}
+    </ShowDialog>
   );
 }

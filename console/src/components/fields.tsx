@@ -60,7 +60,7 @@ interface ChoiceProps<Value> {
   onChoose(value: NoInfer<Value>): void;
 }
 
-/** One of a few answers, each with what follows from it. None is chosen at first. */
+/** Radio buttons, each with a line about its consequence. None is chosen at first. */
 export function Choice<Value extends string>({ label, options, onChoose }: ChoiceProps<Value>) {
   const name = useId();
   return (
@@ -105,14 +105,14 @@ export function Segments({ name, label, options }: { name: string; label: string
 interface SelectFilterProps {
   name: string;
   label: string;
-  /** What it says without a parameter. */
+  /** The label to show while the URL has no such parameter. */
   unset?: string;
   options: Options;
 }
 
 export function SelectFilter({ name, label, unset = "All", options }: SelectFilterProps) {
   const [chosen = "", choose] = useParameter(name);
-  // A link may name one that no longer exists, and the list is filtered by it all the same.
+  // A link may name an option that no longer exists, and the list is still filtered by that option.
   const unlisted: Options = chosen && !options.some(([value]) => value === chosen) ? [[chosen, visible(chosen)]] : [];
   return (
     <Select
@@ -124,7 +124,7 @@ export function SelectFilter({ name, label, unset = "All", options }: SelectFilt
   );
 }
 
-/** It takes effect on Enter, or when the field is left. */
+/** A text filter, which takes effect on Enter or when the field loses focus. */
 export function TextFilter({ name, ...rest }: Labelled & ComponentProps<"input"> & { name: string }) {
   const [given = "", set] = useParameter(name);
   const apply = ({ value }: HTMLInputElement) => value.trim() !== given && set(value.trim());

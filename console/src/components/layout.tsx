@@ -55,7 +55,7 @@ export function Card({ title, actions, flush, children }: CardProps) {
   );
 }
 
-/** Names and values. One whose value is missing is left out. */
+/** A list of names and values. A name whose value is missing is left out. */
 export function Facts({ across, children }: { across?: boolean; children: Record<string, ReactNode> }) {
   const given = Object.entries(children).filter(([, value]) => value || value === 0);
   return (
@@ -70,7 +70,7 @@ export function Facts({ across, children }: { across?: boolean; children: Record
   );
 }
 
-/** What is inside is not rendered, and so asks for nothing, until it is opened. */
+/** A collapsed section. Its content is not rendered, and so fetches nothing, until it is opened. */
 export function Disclosure({ label, children }: { label: string; children: ReactNode }) {
   const [isOpen, setOpen] = useState(false);
   return (

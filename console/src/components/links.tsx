@@ -27,7 +27,7 @@ export function TraceLink({ seq, children }: { seq: number; children: ReactNode 
   );
 }
 
-/** An event as people know it: by the thing that it is about, and by what happened to that. */
+/** A link to an event, labelled with its subject and type, which people know better than its id. */
 export function EventName({ seq, event }: { seq: number; event: Pick<Event, "subject" | "eventId" | "type"> }) {
   return (
     <div className="named">

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { type Body, bodyQuery, MOST_SHOWN_BYTES, readBody } from "../api/body.ts";
+import { type Body, bodyQuery, MAX_SHOWN_BYTES, readBody } from "../api/body.ts";
 import { formatBytes } from "../text/format.ts";
 import { Action } from "./action.tsx";
 import { Code } from "./code.tsx";
@@ -47,7 +47,7 @@ function BodyText({ text, isJson, isCut }: Body) {
   return (
     <>
       {isCut && (
-        <Notice tone="info">These are the first {formatBytes(MOST_SHOWN_BYTES)}. Download it for the rest.</Notice>
+        <Notice tone="info">These are the first {formatBytes(MAX_SHOWN_BYTES)}. Download it for the rest.</Notice>
       )}
       <Code isJson={isJson}>{text}</Code>
     </>

@@ -1,7 +1,7 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { ApiError } from "../api/client.ts";
-import { useStaleness } from "../api/staleness.ts";
+import { useStaleness } from "../api/queries.ts";
 import { Button } from "./button.tsx";
 import { Icon, type IconName } from "./icon.tsx";
 import { Notice } from "./layout.tsx";
@@ -56,7 +56,7 @@ export function Loaded<Data>({ query, children }: { query: UseQueryResult<Data>;
   );
 }
 
-/** If the whole page is out of date, the frame says so once. */
+/** If the whole page is out of date, the shell says so once, and no single query is marked. */
 function OutOfDate({ error }: { error: Error }) {
   if (useStaleness().isStale) return null;
   return (
@@ -66,7 +66,7 @@ function OutOfDate({ error }: { error: Error }) {
   );
 }
 
-/** Asking again would change none of these. */
+/** A retry would not change an answer with one of these statuses. */
 const REFUSALS: Record<number, { icon: IconName; title: string }> = {
   400: { icon: "warning", title: "This address is not valid" },
   403: { icon: "lock", title: "You may not see this" },

@@ -7,7 +7,7 @@ import { Loaded } from "./states.tsx";
 
 export interface Column<Row> {
   name: string;
-  /** In place of the name. */
+  /** Shown in the column's header in place of its name. */
   header?: ReactNode;
   /** A `main` cell heads its row on a phone, and a `wide` one takes the room that is left. */
   kind?: "main" | "wide" | "number" | "tick" | "control";
@@ -52,7 +52,7 @@ export function Table<Row>({ rows, columns, keyOf, children }: TableProps<Row>) 
   );
 }
 
-/** A page with several lists has one for each. */
+/** The URL parameter for the cursor. A page with several lists gives each list its own. */
 type PageParameter = "after" | "waitingAfter" | "ignoredAfter";
 
 export function PagedTable<Row>({
@@ -72,7 +72,7 @@ export function PagedTable<Row>({
   );
 }
 
-/** The place in a list is part of the URL, so that it can be shared and gone back to. */
+/** The position in a list is part of the URL, so that it can be shared and gone back to. */
 export function Pager({ next, parameter = "after" }: { next: number | null; parameter?: PageParameter | undefined }) {
   const after = useSearch({ strict: false })[parameter];
   if (!after && next === null) return null;

@@ -7,12 +7,12 @@ const AGE_STEP_MS = 5_000;
 
 const None = () => <span className="faint">—</span>;
 
-/** For every text that a sender, a target or a person wrote. */
+/** Shows text that a sender, a target or a person wrote, with invisible characters spelt out. */
 export function Text({ children, mono }: { children: string | null | undefined; mono?: boolean }) {
   return children ? <bdi className={mono ? "mono" : undefined}>{visible(children)}</bdi> : <None />;
 }
 
-/** An id that people take to another system. */
+/** An id with a button that copies it. */
 export function Copyable({ children, what }: { children: string | null; what: string }) {
   const [isCopied, setCopied] = useState(false);
   if (!children) return <None />;

@@ -8,7 +8,10 @@ let current: { message: ReactNode; tone: "good" | "warning" } | null = null;
 let timer: number | undefined;
 const listeners = new Set<() => void>();
 
-/** Says that a change was made. It outlives the part of the page that made it. A warning stays until it is dismissed. */
+/**
+ * Shows a toast that confirms a change, even after the component that made the change has gone. A warning stays until
+ * it is dismissed.
+ */
 export function toast(message: ReactNode, tone: "good" | "warning" = "good"): void {
   current = message ? { message, tone } : null;
   clearTimeout(timer);

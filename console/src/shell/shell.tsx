@@ -1,10 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link, Outlet } from "@tanstack/react-router";
 import { useState } from "react";
-import { sessionQuery, useUrgentConcerns } from "../api/queries.ts";
-import { useStaleness } from "../api/staleness.ts";
+import { sessionQuery, useStaleness, useUrgentConcerns } from "../api/queries.ts";
 import { IconButton } from "../components/button.tsx";
-import { Dialogs } from "../components/dialogs.tsx";
+import { Dialogs } from "../components/dialog.tsx";
 import { Icon } from "../components/icon.tsx";
 import { Notice } from "../components/layout.tsx";
 import { Loaded } from "../components/states.tsx";

@@ -1,7 +1,7 @@
 const KEY = "onceflow-theme";
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
-/** The system's theme, unless the other one was chosen in this browser. */
+/** The operating system's theme, light or dark, unless the user chose one in this browser. */
 export function applyTheme(): void {
   document.documentElement.dataset.theme = localStorage.getItem(KEY) ?? "system";
 }

@@ -1,6 +1,6 @@
 // JSON is handled as text throughout. Parsed, a 64-bit number would lose its last digits.
 
-/** A string, which may be cut short; a mark; or a number or word. */
+/** A JSON token: a string, which may be cut short; a punctuation mark; or a number or word. */
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|[{}[\],:]|[^\s"{}[\],:]+/gs;
 const DEEPEST_INDENT = 16;
 
@@ -11,8 +11,8 @@ function tokensOf(json: string): string[] {
   return json.match(TOKEN) ?? [];
 }
 
-/** Why it is not JSON, if it is not. The parsed value is thrown away. */
-export function jsonFault(text: string): string | undefined {
+/** The parser's message if the text is not JSON. The parsed value is thrown away. */
+export function jsonError(text: string): string | undefined {
   try {
     JSON.parse(text);
     return undefined;

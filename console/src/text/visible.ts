@@ -8,7 +8,7 @@ export function visible(text: string): string {
   return text.replace(UNSEEN, spellOut);
 }
 
-/** The same, for a text whose lines and tabs are shown as such. */
+/** As `visible`, but keeps line breaks and tabs. */
 export function visibleLines(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(UNSEEN, (found) => ("\n\t".includes(found) ? found : spellOut(found)));
 }

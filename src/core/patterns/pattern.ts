@@ -6,7 +6,7 @@ import { type Instruction, Search } from "./search.ts";
 
 export interface Pattern {
   test(text: string): boolean;
-  /** Ajv tells patterns apart by this. */
+  /** Ajv caches compiled patterns under this text. */
   toString(): string;
 }
 
@@ -109,7 +109,7 @@ class Compiler {
     };
   }
 
-  /** JavaScript's matcher says what a class holds. It is safe on one character. */
+  /** Asks JavaScript's own matcher whether a character is in a class. On a single character it cannot take long. */
   #characterTest(element: AST.Element): (code: number) => boolean {
     if (element.type === "Character" && !this.#flags.includes("i")) return (code) => code === element.value;
     const known = this.#characterTests.get(element);
@@ -163,7 +163,7 @@ class Compiler {
   #repetition(quantifier: AST.Quantifier, next: Instruction, direction: Direction, isOptional: boolean): Instruction {
     const { element } = quantifier;
     if (!this.needsMarks) return this.#element(element, next, direction);
-    // No bracket has this offset, so the mark is the quantifier's own.
+    // Marks are indexed by offsets in the pattern. No group's bracket has this offset, so the quantifier can use it.
     const began = quantifier.end - 1;
     const inner = [...this.#referenced].filter(({ start, end }) => start >= element.start && end <= element.end);
     const body = this.#element(element, ({ at, marks }) => !(isOptional && marks?.[began] === at) && next, direction);

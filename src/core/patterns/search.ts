@@ -3,7 +3,7 @@ import { type Meter, OutOfSteps } from "./meter.ts";
 /** One instruction of a pattern. It gives the next one, or true if the pattern has matched, or false at a dead end. */
 export type Instruction = (search: Search) => Instruction | boolean;
 
-/** Most searches are over by this many forks, and need not pay for remembering them. */
+/** Most searches end within this many forks, and need not pay for remembering which forks were taken. */
 const FORKS_BEFORE_REMEMBERING = 100;
 /** This bounds the memory of a search. */
 const MAX_OPEN_CHOICES = 4_000_000;

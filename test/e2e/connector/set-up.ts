@@ -9,7 +9,7 @@ import { runScene } from "../flow-calls/scene.ts";
 
 export const SIG = "s1gnature-of_the-flow";
 
-/** As the platform makes them: saving a flow changes the version and the signature. */
+/** A trigger's URL as the platform makes it: saving a flow changes the version and the signature. */
 export function flowUrl({ url }, { flow = "a", version = 1 } = {}) {
   return `${url}/workflows/${flow.repeat(32)}/versions/${version}/triggers/job/run?api-version=1&sig=${SIG}${version}`;
 }

@@ -130,7 +130,7 @@ describe.each(databases)("on $name", (database) => {
   });
 });
 
-// No event is sent in these, so no URL is ever called.
+// No event is sent in these tests, so no URL is ever called.
 test("a star admits the hosts under its domain, and nothing that only looks like one", async () => {
   const { subscribe, list } = await awaitingSubscriber({ target: { allowOrigins: "https://*.flows.test" } });
   for (const origin of [

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { TestClock } from "../../support/clock.ts";
 import { databases } from "../../support/stores.ts";
 import { asTimePasses, passTime, runFaultyNode } from "./harness/faulty-node.ts";
-import { startScene } from "./harness/scene.ts";
+import { startScene } from "./harness/set-up.ts";
 
 describe.each(databases)("on $name", ({ place }) => {
   async function start(settings) {

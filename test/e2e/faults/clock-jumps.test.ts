@@ -3,7 +3,7 @@ import { TestClock } from "../../support/clock.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { databases } from "../../support/stores.ts";
 import { passTime, runFaultyNode } from "./harness/faulty-node.ts";
-import { startScene } from "./harness/scene.ts";
+import { startScene } from "./harness/set-up.ts";
 
 const DAY_MS = 24 * 3_600_000;
 

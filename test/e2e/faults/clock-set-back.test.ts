@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { TestClock } from "../../support/clock.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { passTime, runFaultyNode } from "./harness/faulty-node.ts";
-import { startScene } from "./harness/scene.ts";
+import { startScene } from "./harness/set-up.ts";
 
 test.skipIf(!hasPostgres)("a dead node's jobs do not wait for a clock that was set back to catch up", async () => {
   const scene = await startScene({ concurrency: 1 });

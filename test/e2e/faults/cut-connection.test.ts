@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { runService } from "../../support/service.ts";
 import { COMMITS, startProxy } from "./harness/proxy.ts";
-import { startScene } from "./harness/scene.ts";
+import { startScene } from "./harness/set-up.ts";
 
 async function behindProxy(settings) {
   const scene = await startScene(settings);

@@ -3,7 +3,7 @@ import { isStoreUnavailable } from "../../../src/store/problems.ts";
 import { TestClock } from "../../support/clock.ts";
 import { databases } from "../../support/stores.ts";
 import { asTimePasses, runFaultyNode } from "./harness/faulty-node.ts";
-import { startScene } from "./harness/scene.ts";
+import { startScene } from "./harness/set-up.ts";
 
 const REPROCESS = { filter: { reason: "rejected" }, reason: "Fixed", requestId: "r-1" };
 
@@ -15,7 +15,10 @@ async function crashWithEvents(count, scene, surroundings) {
   scene.recoverTargets();
 }
 
-/** Runs a node whose write with this `number` fails. It is started again if it cannot start, or fails for good. */
+/**
+ * Runs a node whose write with this `number` fails. The node is started again if it cannot start, or if the failure is
+ * lasting.
+ */
 async function superviseNode(scene, surroundings, { number, moment, lasting }) {
   let writes = 0;
   const hasFailed = () => writes >= number;

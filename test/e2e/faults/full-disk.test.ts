@@ -3,7 +3,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, inject, test } from "vitest";
 import { spawnCluster } from "./harness/cluster.ts";
-import { startScene } from "./harness/scene.ts";
+import { startScene } from "./harness/set-up.ts";
 import { expectUnavailable } from "./harness/unavailable.ts";
 
 /** A write past this size fails as it does on a full disk, in part if some of it fits. */
@@ -25,7 +25,7 @@ async function fillDisk() {
   limitFileSize(node, largestFile(node) + 100_000);
   const sent = scene.send(200, cluster.nodes);
   await expect.poll(() => scene.replies.at(-1).status).toBe(503);
-  // Small writes, as these are, can still fit for a while.
+  // Small writes such as these can still fit for a while.
   await expect.poll(() => node.call("GET", "/readyz")).toMatchObject({ status: 503 });
   scene.recoverTargets();
   await expectUnavailable(node);

@@ -4,11 +4,11 @@ import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { spawnCluster } from "./harness/cluster.ts";
 import { killInMidBurst } from "./harness/kills.ts";
 import { doubtsOf } from "./harness/promises.ts";
-import { startScene } from "./harness/scene.ts";
+import { startScene } from "./harness/set-up.ts";
 
 const installations = [
   { name: "one node on SQLite", size: 1, concurrency: 10 },
-  // A dead node's jobs keep their places until their leases end. The spare places let work go on meanwhile.
+  // A dead node's jobs keep their slots until their leases end. The spare slots let work go on meanwhile.
   ...(hasPostgres ? [{ name: "three nodes on PostgreSQL", size: 3, concurrency: 100, newUrl: newSchemaUrl }] : []),
 ];
 const kills = Math.ceil(Number(process.env.KILLS ?? 10) / installations.length);

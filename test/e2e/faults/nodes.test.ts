@@ -4,7 +4,7 @@ import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { spawnCluster } from "./harness/cluster.ts";
 import { passTime, runFaultyNode } from "./harness/faulty-node.ts";
 import { killInMidBurst } from "./harness/kills.ts";
-import { startScene } from "./harness/scene.ts";
+import { startScene } from "./harness/set-up.ts";
 
 async function runThreeNodes(scene) {
   const shared = { place: { databaseUrl: newSchemaUrl() }, clock: new TestClock() };

@@ -4,7 +4,7 @@ import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { startPostgres } from "../../support/postgres-server.mjs";
 import { spawnCluster } from "./harness/cluster.ts";
 import { passTime, runFaultyNode } from "./harness/faulty-node.ts";
-import { startScene } from "./harness/scene.ts";
+import { startScene } from "./harness/set-up.ts";
 import { expectUnavailable } from "./harness/unavailable.ts";
 
 describe.skipIf(!hasPostgres).each([
@@ -39,13 +39,13 @@ describe.skipIf(!hasPostgres).each([
     let failure;
     const caller = await runFaultyNode(scene.configuration("caller"), { ...shared, failure: () => failure });
     await scene.sendAndHang(4, [caller]);
-    const nodes = [await runFaultyNode(scene.configuration("onlooker"), shared), caller];
+    const nodes = [await runFaultyNode(scene.configuration("bystander"), shared), caller];
 
     await server.stop(signal);
     scene.recoverTargets();
     await passTime(clock, nodes, 20_000);
     await server.start();
-    // The onlooker reconnects a second before the caller does.
+    // The node that is only watching reconnects a second before the node that made the call.
     failure = "before";
     await passTime(clock, nodes, 1_000);
     failure = undefined;

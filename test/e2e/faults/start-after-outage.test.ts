@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { TestClock } from "../../support/clock.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { passTime, runFaultyNode } from "./harness/faulty-node.ts";
-import { startScene } from "./harness/scene.ts";
+import { startScene } from "./harness/set-up.ts";
 
 test.skipIf(!hasPostgres)("a node that starts as an outage ends gives the others time to record theirs", async () => {
   const scene = await startScene();

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { runService } from "../../support/service.ts";
-import { startScene } from "./harness/scene.ts";
+import { startScene } from "./harness/set-up.ts";
 
 /** Calls `onRequest(thread)` as each request goes to SQLite's thread. If it returns "lose", the request never arrives. */
 function watchThreads() {

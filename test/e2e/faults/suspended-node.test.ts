@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { spawnService } from "../../support/process.ts";
 import { COMMITS, startProxy } from "./harness/proxy.ts";
-import { startScene } from "./harness/scene.ts";
+import { startScene } from "./harness/set-up.ts";
 
 const spawnNode = (scene, name, url) => spawnService(scene.configuration(name), { args: ["--database", url] });
 

@@ -2,7 +2,7 @@ import { expect } from "vitest";
 import { TestClock } from "../../support/clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 
-/** Only the path of a callback URL is used, so nothing calls this. */
+/** Tests use only the path of a callback URL, so nothing calls this host. */
 export const PUBLIC_URL = "https://onceflow.test";
 
 /** A running service with one route, `out`, to the flow. */
@@ -18,7 +18,10 @@ export async function runScene(configuration, { clock = new TestClock(), ...opti
     clock,
     route,
     job: async (id = 1) => (await service.api(`/jobs/${id}`)).body,
-    /** Like `expect.poll`, while time passes. It stands still during a call, which would otherwise time out. */
+    /**
+     * Like `expect.poll`, while the test's clock advances. The clock stands still during a call, which would otherwise
+     * time out.
+     */
     inTime: (read) =>
       expect.poll(async () => {
         if (!(await route()).jobs.processing) clock.advance(500);

@@ -70,7 +70,7 @@ test("a source whose requests fill its memory is refused more, starves no other,
   const head = `POST /hooks/in HTTP/1.1\r\nHost: x\r\nContent-Length: ${almostAll.length + 1}\r\n\r\n`;
   for (const socket of sockets) socket.write(Buffer.concat([Buffer.from(head), almostAll]));
 
-  // Those leave five bytes of the source's 40MB.
+  // The requests above leave five bytes of the source's 40MB.
   const codeOf = async (source) => (await service.send(source, "not JSON")).body.code;
   await expect.poll(() => codeOf("in")).toBe("busy");
   expect(await codeOf("other")).toBe("malformed-json");

@@ -5,7 +5,10 @@ import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 
-/** Each look at it takes a millisecond, so work is as long as it has steps. It notes the most looks in one turn. */
+/**
+ * A clock that advances a millisecond at each reading, so work takes as long as it has steps. It records the most
+ * readings in one turn of the event loop.
+ */
 class SteppingClock extends TestClock {
   mostInOneTurn = 0;
   #looks = 0;

@@ -8,7 +8,7 @@ export function groupBy(items, keyOf) {
   return groups;
 }
 
-/** Whether a fault whose name has this in it began in the period. */
+/** Whether a fault whose name contains this text began in the period. */
 export function struck({ disturbances }, fault, from, until) {
   return disturbances.some((other) => other.kind.includes(fault) && from <= other.from && other.from <= until);
 }

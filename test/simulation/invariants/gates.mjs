@@ -1,4 +1,5 @@
-// The store keeps a summary of each subject. These keep none, and go back over all that was committed before.
+// The store keeps a summary of each subject. To check it, these invariants keep no summary, and go back over all
+// earlier commits.
 
 import { hasSubjectGates } from "../features.mjs";
 import { failsCondition } from "../scenario.mjs";
@@ -38,7 +39,7 @@ function rememberedSince({ history, records }, route, event) {
   return Math.max(0, ...places.filter((place) => place <= placeOf(event)));
 }
 
-/** Only an event that is no duplicate tells a route anything. */
+/** A duplicate changes nothing that a route remembers. */
 function earlierOfSubject({ history, records }, route, event) {
   const duplicates = records.verdicts.filter((fate) => fate.route === route && fate.verdict === "duplicate");
   return [...history.stored.keys()]
@@ -136,7 +137,7 @@ function earlierJobs({ id, route, event }, { jobs }) {
   );
 }
 
-/** Whether it came as far as the loop breaker. A reprocessed job does not pass that way. */
+/** Whether the event came as far as the loop breaker. A reprocessed job does not pass the gates. */
 function isJudged({ requeuedFrom, reason }) {
   return requeuedFrom === null && reason !== "invalid";
 }

@@ -23,7 +23,7 @@ export function* wrongTakeovers({ history, records }) {
   }
 }
 
-/** Only a copy can be a conflict, and one that nothing else stops must be. */
+/** Only a copy can be a conflict, and a copy that no other gate stops must be a conflict. */
 export function* wrongConflicts({ records }) {
   for (const job of records.jobs.filter(({ requeuedFrom }) => requeuedFrom === null)) {
     if (job.reason === "conflict" && !job.isCopy) yield `Job ${job.id} is a conflict, but its event is the first.`;

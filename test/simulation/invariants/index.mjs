@@ -13,8 +13,8 @@ import { attemptsSpentOnPauses, callsDuringPauses, callsOverBudget, jobsRiskedIn
 import { lostReports, repostedRuns } from "./waiting.mjs";
 
 /**
- * What must hold after every schedule, each with the function that finds its breaches. That is given the run,
- * `{ scenario, history, records, isAtRest }`, and yields one sentence for each.
+ * What must hold after every schedule. Each invariant has a function that is given the run, `{ scenario, history,
+ * records, isAtRest }`, and yields one sentence for each breach.
  */
 export const INVARIANTS = [
   ["nothing fails unforeseen", ({ history }) => history.surprises.map((error) => error?.stack ?? String(error))],

@@ -5,7 +5,7 @@ import { LOOK_AGAIN_MS } from "../world/database.mjs";
 /** Enough for every event of a schedule to take its turn, and less than the shortest timeout of a bad route. */
 const PROMPT_MS = 500;
 
-/** How long after a fault its leases may still take up a route's places. */
+/** How long after a fault the dead leases may still take up a route's slots. */
 const AFTERMATH_MS = LEASE_MS + LOOK_AGAIN_MS;
 
 /** A fault of a node, the database or the clock excuses a wait on a healthy route. No other route's trouble does. */
@@ -25,7 +25,10 @@ export function* heldUpEvents({ scenario, history }) {
   }
 }
 
-/** A node that joins a cluster takes no lease for lost at first, so a fault's leases can outlast its aftermath. */
+/**
+ * A node that joins a cluster waits before it treats any lease as lost, so dead leases can last longer than the fault's
+ * usual aftermath.
+ */
 function isRecoveryPutOff({ starts, disturbances }, at, dueAt) {
   const followsFault = (start) => disturbances.some(({ from }) => from <= start);
   return starts.some((start) => start <= dueAt && at <= start + LEASE_MS / 2 && followsFault(start));

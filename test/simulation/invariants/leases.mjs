@@ -5,7 +5,7 @@ import { struck } from "./common.mjs";
 export function* callsOnLostClaims({ history }) {
   for (const { name, jobId, claim, madeAt, lock } of history.calls) {
     if (lock || madeAt - claim.at < LEASE_MS / 2) continue;
-    // That ends a lease early, and its holder trusts its last renewal for half a lease.
+    // A forward jump of the clock ends a lease early, while the holder still trusts its last renewal for half a lease.
     const knownBy = struck(history, "clock set forward", claim.at, madeAt) ? madeAt - LEASE_MS / 2 : madeAt;
     const since = history.commits.filter(({ at }) => claim.at < at && at < knownBy).flatMap(({ leases }) => leases);
     if (since.some((lease) => lease.jobId === jobId && lease.task === "recover")) {

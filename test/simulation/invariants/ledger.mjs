@@ -1,7 +1,7 @@
-// These go by nothing but what the owners asked and were told.
+// These invariants use only what the owners asked of the ledger and what they were told.
 import { differ, groupBy, struck } from "./common.mjs";
 
-/** A claim that merely ran out is no excuse. */
+/** A claim that merely expired does not allow a second owner to go ahead. */
 export function* secondOwners({ history }) {
   for (const [key, calls] of byKey(history)) {
     const claims = calls.filter(({ verb, told }) => verb === "claim" && told === "claimed");
@@ -29,7 +29,10 @@ export function* changedResults({ history }) {
   }
 }
 
-/** Whoever holds a claim may end it, however late, and nobody else may. It is told to go ahead only while that runs. */
+/**
+ * The owner of a claim may end it, however late, and nobody else may. The owner is told to go ahead only before the
+ * claim expires.
+ */
 export function* wrongRights({ history }) {
   for (const [key, calls] of byKey(history)) {
     for (const call of calls) {

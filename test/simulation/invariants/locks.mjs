@@ -1,4 +1,4 @@
-// These go by the ends of the locks as the consumers were told them.
+// These invariants use the expiry times of the locks as the consumers were told them.
 import { endingOf } from "../records.mjs";
 import { groupBy, jobOf } from "./common.mjs";
 import { isUnderWay } from "./under-way.mjs";
@@ -13,7 +13,7 @@ export function* sharedJobs(run) {
   }
 }
 
-/** No crash or other fault is an excuse. */
+/** This must hold through crashes and every other fault. */
 export function* brokenLocks(run) {
   for (const { name, lock } of held(run)) {
     const early = lock.answers.find(({ refusal, at }) => refusal && run.history.latestTimeBy(at) < lock.until);

@@ -5,7 +5,7 @@ export function* callsOutOfOrder(run) {
   for (const route of run.scenario.routes.filter(({ settings }) => settings.ordered)) {
     const withSubject = arrivals(run.history, route).filter(({ event }) => event.entityId !== null);
     for (const calls of groupBy(withSubject, ({ event }) => event.entityId).values()) {
-      // A call that its node held back until its place was lost may arrive at any time.
+      // A call that its node held back until its lease was lost may arrive at any time.
       for (const call of calls.filter((one) => isUnderWay(run, one, one.arrivedAt))) {
         yield* breachesOf(call, calls.slice(0, calls.indexOf(call)), run);
       }
@@ -23,7 +23,8 @@ function* breachesOf(call, before, run) {
     if (isUnderWay(run, other, call.arrivedAt)) yield `${call.name} came while ${other.name} was under way.`;
     // A job that has only met a switched-off flow has not begun, and gives way to an earlier one that is reprocessed.
     if (isReprocessed && other.metSwitchedOff) continue;
-    // A dead letter gave up its place. It may get it back unless a later job has been done since.
+    // A dead letter has given up its place in the subject's order. It may get the place back unless a later job has
+    // been done since.
     if (isLater(other, call) && (!isReprocessed || state === "completed")) {
       yield `${call.name} came after ${other.name}, whose event was committed later.`;
     }
@@ -33,7 +34,10 @@ function* breachesOf(call, before, run) {
   }
 }
 
-/** By the flow's late report, or by a person. To reprocess a whole route leaves unknown outcomes as they are. */
+/**
+ * The doubt is resolved by the flow's late report, or by a person. Reprocessing a whole route leaves unknown outcomes
+ * as they are.
+ */
 function mayBeResolved({ jobId, route }, by, { calls, requests }) {
   const hasReported =
     route.mode === "callback" && calls.some((call) => call.jobId === jobId && call.run?.endedAt <= by);

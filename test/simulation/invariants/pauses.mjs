@@ -25,7 +25,10 @@ export function* attemptsSpentOnPauses({ history, records }) {
   }
 }
 
-/** No outage here lasts until a job is risked regardless. A switched-off flow and a budget are probed with real jobs. */
+/**
+ * No simulated outage lasts so long that the worker risks a job as a probe. Only a switched-off flow and a budget are
+ * probed with real jobs.
+ */
 export function* jobsRiskedInOutages({ history }) {
   for (const { name, route, claim } of history.calls.filter(({ metOutage, claim }) => metOutage && claim.isProbe)) {
     const isExcused = route.switchedOff || route.settings.budget || claim.at < route.outage.from;

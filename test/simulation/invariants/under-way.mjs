@@ -1,14 +1,14 @@
 import { LEASE_MS } from "../wiring.mjs";
 import { struck } from "./common.mjs";
 
-/** Whether the target or consumer is at work on a call, and Onceflow has to keep its place for it. */
+/** Whether the target or consumer is at work on a call, so that the call counts against the route's concurrency. */
 export function isUnderWay(run, call, at) {
   if (at < call.arrivedAt || at >= call.run?.endedAt) return false;
   if (call.lock) return !(at >= call.closedAt) && run.history.latestTimeBy(at) < call.lock.until;
   return isAwaited(run, call, at) || isOpen(run, call, at);
 }
 
-/** A run holds its place from its 202 to its job's deadline, which a jump of the clock can move. */
+/** A flow's run holds its slot from its 202 to its job's deadline, which a jump of the clock can move. */
 function isAwaited({ scenario, history }, call, at) {
   if (!history.takenOn.has(call.name)) return false;
   const since = history.claims.find(({ jobId }) => jobId === call.jobId).at;
@@ -24,7 +24,7 @@ function isOpen({ scenario, history }, call, at) {
   return !scenario.isCluster || timeLost(history, call, at) < LEASE_MS / 2;
 }
 
-/** What faults have taken from a call's lease. A worker starts no call on a claim older than half a lease. */
+/** How much of a call's lease faults have used up. A worker starts no call on a claim older than half a lease. */
 function timeLost(history, call, at) {
   const claimedAt = call.madeAt - LEASE_MS / 2;
   return history.disturbances

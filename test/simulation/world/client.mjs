@@ -4,7 +4,7 @@ import { Problem } from "../../../dist/core/problem.js";
 const PATIENCE_MS = 3_000;
 
 /** Makes a request of one node after another until one answers it in time. Resolves with the number of tries. */
-export async function insist(world, who, handle) {
+export async function retryUntilAnswered(world, who, handle) {
   const { clock, history, nodes, random } = world;
   let tries = 1;
   for (; !(await inTime(clock, random.pick(nodes).request(handle))); tries++) {
@@ -14,22 +14,25 @@ export async function insist(world, who, handle) {
   return tries;
 }
 
-/** Insists on a request that may make jobs. Until it is answered, those who wait for jobs do not go home. */
+/**
+ * Repeats a request that may make jobs until it is answered. Meanwhile, consumers and the operator keep waiting for
+ * jobs.
+ */
 export async function bringWork(world, who, handle) {
   world.openRequests++;
-  await insist(world, who, handle);
+  await retryUntilAnswered(world, who, handle);
   world.openRequests--;
 }
 
 /**
- * Insists on a request that may be refused, and resolves with the last answer:
- * `{ askedAt, at, tries }` with either `value` or `refusal`, which is a problem's code.
+ * Repeats a request that may be refused, and resolves with the last answer: `{ askedAt, at, tries }` with either
+ * `value` or `refusal`, which is a problem's code.
  */
 export async function ask(world, who, act) {
   const { clock } = world;
   const askedAt = clock.elapsed();
   let answer;
-  const tries = await insist(world, who, async (parts) => {
+  const tries = await retryUntilAnswered(world, who, async (parts) => {
     const told = await act(parts).then((value) => ({ value }), asRefusal);
     answer = { ...told, askedAt, at: clock.elapsed() };
   });

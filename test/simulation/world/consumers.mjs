@@ -1,5 +1,5 @@
 import { sleep } from "../../../dist/core/clock.js";
-import { ask, insist } from "./client.mjs";
+import { ask, retryUntilAnswered } from "./client.mjs";
 
 const VERDICTS = ["complete", "complete", "complete", "abandon", "dead-letter", "vanish"];
 
@@ -14,7 +14,7 @@ async function consume(world, route, name) {
   const { clock, random } = world;
   do {
     await sleep(clock, random.between(200, 5_000));
-    await insist(world, "consumer", async ({ pull }) => {
+    await retryUntilAnswered(world, "consumer", async ({ pull }) => {
       for (const message of await pull.receive(route.name, random.between(1, 3))) {
         void hold(world, route, name, message);
       }
@@ -22,7 +22,7 @@ async function consume(world, route, name) {
   } while (await world.mayHaveWork());
 }
 
-/** A job in a consumer's hands is a call like any other, with a `lock`. */
+/** A job that a consumer holds is recorded as a call like any other, with a `lock`. */
 async function hold(world, route, name, { lockToken, lockedUntil, jobId, attempt, body, idempotencyKey }) {
   const { clock, history, random } = world;
   const call = history.call({ route, eventId: body.eventId, jobId, attempt, idempotencyKey });

@@ -11,7 +11,7 @@ export class Database {
   #world;
   #connection;
   #links = [];
-  /** `{ process, failure }` for the write in hand. Each is over within its step, so there is only ever one. */
+  /** `{ process, failure }` for the current write. Each write ends within its step, so there is never more than one. */
   #writer;
 
   constructor(world) {

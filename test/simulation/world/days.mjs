@@ -3,7 +3,10 @@ import { sleep } from "../../../dist/core/clock.js";
 const DAY_MS = 86_400_000;
 const LOOK_EVERY_MS = 10_000;
 
-/** Skips to the next day while jobs wait for a budget and none is under way. To sit through one takes too many steps. */
+/**
+ * Skips to the next day while jobs wait for a budget and none is under way. Simulating a whole day would take too many
+ * steps.
+ */
 export async function passDays(world) {
   const { clock, database, history, scenario } = world;
   if (!scenario.features.has("budget")) return;

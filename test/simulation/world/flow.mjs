@@ -8,8 +8,8 @@ const REPORTS = {
   "asks for a retry": { status: "failed", retry: true },
 };
 
-/** The shortest ends before its call is answered, and the longest after any deadline. */
-const LONGEST_RUNS_MS = [5, 500, 500, 4_000, 15_000];
+/** The shortest run ends before its call is answered, and the longest after any deadline. */
+const RUN_DURATIONS_MS = [5, 500, 500, 4_000, 15_000];
 
 /** Starts work that goes on by itself, whatever becomes of the call that brought it. */
 export function startRun(world, call, callbackUrl) {
@@ -18,7 +18,7 @@ export function startRun(world, call, callbackUrl) {
   call.run = { report: REPORTS[ending], endedAt: undefined, answers: [] };
   call.tookEffect = ending === "succeeds";
 
-  clock.after(random.between(1, random.pick(LONGEST_RUNS_MS)), () => {
+  clock.after(random.between(1, random.pick(RUN_DURATIONS_MS)), () => {
     call.run.endedAt = clock.elapsed();
     history.note("flow", `ends the run of ${call.name}, and ${ending}`);
     if (callbackUrl) void callBack(world, call, callbackUrl.split("/").at(-1));
@@ -34,7 +34,10 @@ export function answerPoll(world, call) {
   return "permanent";
 }
 
-/** With `trustsNo` it never says no too early, which is what a route's `after` vouches for. Without, it does. */
+/**
+ * With `trustsNo` the lookup never says no too early, as a route's `after` promises. Without it, the lookup sometimes
+ * does.
+ */
 export function answerLookup(world, work, { trustsNo }) {
   const calls = world.history.calls.filter((call) => call.work === work);
   if (world.strikes("flaky target") && world.random.chance(0.5)) return world.random.pick(["pending", "unknown"]);

@@ -51,7 +51,7 @@ export class History {
     return this.#clock.latestTimeBy(at);
   }
 
-  /** Records a call, which its maker then fills in. */
+  /** Records a call. The caller fills in its fields as the call proceeds. */
   call({ eventId, ...given }) {
     const { route, jobId, attempt } = given;
     const event = this.#events.get(eventId);

@@ -1,7 +1,7 @@
 import { sleep } from "../../../dist/core/clock.js";
 import { EVENT_ID } from "../records.mjs";
 import { workOf } from "../scenario.mjs";
-import { bringWork, insist } from "./client.mjs";
+import { bringWork, retryUntilAnswered } from "./client.mjs";
 
 const ORDER = { actor: "operator", reason: "A simulated decision." };
 const ROUND_EVERY_MS = 6_000;
@@ -18,7 +18,7 @@ export function startOperator(world) {
 async function pauseForAWhile(world, route) {
   const { clock, history } = world;
   await sleep(clock, route.paused.from);
-  await insist(world, "operator", ({ pauses }) => pauses.byOrder(route.name, ORDER));
+  await retryUntilAnswered(world, "operator", ({ pauses }) => pauses.byOrder(route.name, ORDER));
   const from = clock.elapsed();
   history.note("operator", `has paused ${route.name}`);
   await sleep(clock, route.paused.until - route.paused.from);
@@ -28,12 +28,12 @@ async function pauseForAWhile(world, route) {
 
 function resume(world, route) {
   world.history.note("operator", `asks to resume ${route.name}`);
-  return insist(world, "operator", ({ pauses }) => pauses.resume(route.name, ORDER));
+  return retryUntilAnswered(world, "operator", ({ pauses }) => pauses.resume(route.name, ORDER));
 }
 
 /**
- * After the faults, ends the two waits that only a person can: that of a subject for an unknown outcome, and a pause
- * that was given up on and came through after all. Everything else has to drain unaided.
+ * After the faults, ends the two waits that only a person can end: a subject blocked by an unknown outcome, and a pause
+ * whose request timed out but took effect. Everything else has to drain unaided.
  */
 async function clearTheWay(world) {
   const { clock, database, history, scenario } = world;
@@ -72,7 +72,7 @@ async function visit(world, requestId) {
   const choice = job.reason === "outcome-unknown" ? checkTarget(world, job) : chooseForRoute(world, job);
   const request = { ...choice, ...ORDER, requestId };
   void decide(world, request);
-  // A double click repeats the request. A colleague makes one of their own.
+  // A double click repeats the same request. A colleague sends a separate request for the same decision.
   if (random.chance(0.4)) void decide(world, { ...request, requestId: random.pick([requestId, `${requestId} too`]) });
 }
 

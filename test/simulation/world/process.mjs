@@ -1,6 +1,6 @@
 /**
- * One life of a node, and the clock that the real parts are given. Whatever reaches them, be it a timer, a request or
- * an answer, comes through `after`: so a frozen process hears everything late, and one that has ended hears nothing.
+ * One process of a node, from its start to its end, and the clock that the real parts are given. Every timer, request
+ * and answer reaches them through `after`, so a frozen process gets everything late, and an ended process gets nothing.
  */
 export class Process {
   name;
@@ -50,7 +50,7 @@ export class Process {
     this.#frozenUntil = this.elapsed() + forMs;
   }
 
-  /** From the database alone: senders and targets are still in reach. */
+  /** Cuts the process off from the database alone: senders and targets are still in reach. */
   cutOff(forMs) {
     this.#cutOffUntil = this.elapsed() + forMs;
   }

@@ -25,7 +25,7 @@ export class Random {
     return choices[this.between(0, choices.length - 1)];
   }
 
-  /** A list of `least` to `most` things. */
+  /** A list of between `least` and `most` items. */
   several(least, most, make) {
     return Array.from({ length: this.between(least, most) }, (_, index) => make(index));
   }

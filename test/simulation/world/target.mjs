@@ -7,7 +7,7 @@ export const SEND_DELAY_MS = 3;
 /** Longer than a worker keeps a claim before it calls. */
 const LOOKUP_AFTER_MS = 3_000;
 
-/** What a target can do with a call. One with no `outcome` never answers. */
+/** What a target can do with a call. A behaviour with no `outcome` never answers. */
 const BEHAVIOURS = {
   succeeds: { takesEffect: true, outcome: "done" },
   "answers slowly": { takesEffect: true, outcome: "done", longestMs: 9_000 },
@@ -30,7 +30,7 @@ const HEALTHS = {
   hanging: () => "hangs before taking effect",
 };
 
-/** One process's way to the target of one route, with the network between them. */
+/** One process's connection to the target of one route, including the network between them. */
 export class SimulatedTarget {
   idempotent;
   callsBack;

@@ -3,14 +3,14 @@ import { startConsumers } from "./consumers.mjs";
 import { Database } from "./database.mjs";
 import { passDays } from "./days.mjs";
 import { History } from "./history.mjs";
-import { riskMishap } from "./mishaps.mjs";
 import { Node } from "./node.mjs";
+import { riskNodeFault } from "./node-faults.mjs";
 import { startOperator } from "./operator.mjs";
 import { startOwners } from "./owners.mjs";
 import { startSenders } from "./senders.mjs";
 
-/** Far more than any schedule needs that does come to rest. */
-const MOST_STEPS = 20_000;
+/** Far more steps than any schedule needs if it comes to rest at all. */
+const MAX_STEPS = 20_000;
 
 /** Everything around the real parts: time, nodes, their database, and those who talk to them. */
 export class World {
@@ -49,9 +49,9 @@ export class World {
     startConsumers(this);
     startOwners(this);
     void passDays(this);
-    for (let step = 0; step < MOST_STEPS && !this.clock.isIdle; step++) {
+    for (let step = 0; step < MAX_STEPS && !this.clock.isIdle; step++) {
       await this.clock.step().catch((error) => this.history.surprise("world", error));
-      riskMishap(this);
+      riskNodeFault(this);
     }
     return this.clock.isIdle;
   }

@@ -11,7 +11,7 @@ const CONFLICT = "@microsoft.graph.conflictBehavior";
 export const SITE = "https://contoso.sharepoint.test/sites/ops";
 export const ADA = "48d31887-5fad-4d73-a9f5-3c356e68a038";
 
-/** As its description has it, a byte at a time. */
+/** QuickXorHash as Microsoft describes it, a byte at a time. */
 export function quickXorHash(bytes) {
   let ring = BigInt(bytes.length) << 96n;
   for (const [index, byte] of bytes.entries()) {
@@ -31,7 +31,7 @@ export async function serveDrives(graph) {
     { id: scans.id, name: "Scans", webUrl: `${SITE}/Scans` },
   ];
 
-  /** A link gives what the file holds when it is used, not when it was made. */
+  /** A download link gives what the file holds when the link is used, not when it was made. */
   function download({ url, headers }) {
     const link = links.get(url);
     if (headers.authorization || !link || link.expiresAt < graph.now()) return 401;
@@ -142,7 +142,10 @@ class StandInDrive {
     return item;
   }
 
-  /** Of a folder, delta then tells that folder alone. Moved to where it is, a file is as if a column had been set. */
+  /**
+   * After a folder is moved, delta lists that folder alone. A file that is moved to its own path changes as if a column
+   * had been set.
+   */
   move(from, to) {
     this.save(this.at(from), ...this.#placeFor(to));
   }

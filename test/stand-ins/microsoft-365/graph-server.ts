@@ -7,7 +7,10 @@ export { DeltaCollection } from "./delta-collection.ts";
 export { json, refusal } from "./replies.ts";
 
 const GRAPH_AUDIENCE = "https://graph.microsoft.com";
-/** A publicUrl for a service whose port is not yet known. Lead it there with `graph.tunnels.set(PUBLIC_URL, service.url)`. */
+/**
+ * A publicUrl for a service whose port is not yet known. Route it to the service with `graph.tunnels.set(PUBLIC_URL,
+ * service.url)`.
+ */
 export const PUBLIC_URL = "https://onceflow.test";
 
 /**
@@ -29,13 +32,13 @@ export async function startGraph(clock, { permissions = [], entra, ...entraOptio
     permissions: new Set(permissions),
     /** Each call under /v1.0: `{ method, path, query, headers, json, at }`. */
     calls: [],
-    /** Those that came although a 429 had asked for a wait. */
+    /** The calls that came although a 429 had asked for a wait. */
     impatientCalls: [],
-    /** How far its clock is ahead of the test's. */
+    /** How far the stand-in's clock is ahead of the test's. */
     skewMs: 0,
-    /** It grants no subscription a longer life, whatever is asked. */
+    /** The longest life that the stand-in grants a subscription, whatever is asked. */
     longestGrantMs: Infinity,
-    /** Where a public origin leads. Notices go nowhere else but to loopback. */
+    /** Maps public origins to loopback URLs. Notifications are sent only to loopback. */
     tunnels: new Map(),
     now: () => clock.now() + graph.skewMs,
     permits: (anyOf) => anyOf.length === 0 || anyOf.some((permission) => graph.permissions.has(permission)),

@@ -92,9 +92,9 @@ export function serveSubscriptions(graph) {
   return {
     /** Lets resources that match be subscribed to: `{ pattern, changeTypes, longestMinutes, permissions }`. */
     topic: (topic) => topics.push(topic),
-    /** Those that have not lapsed. */
+    /** The subscriptions that have not expired. */
     subscriptions: live,
-    /** Removes one without a word, as Graph may. */
+    /** Removes a subscription with no notification, as Graph may. */
     dropSubscription: (id) => all.delete(id),
     /** Sends a notice to each subscription whose resource matches, and gives the statuses of the replies. */
     notify(pattern = /./, changeType = "updated", more = {}) {

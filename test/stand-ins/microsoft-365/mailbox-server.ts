@@ -15,7 +15,7 @@ export const recipient = (address) => ({ emailAddress: { name: "Somebody", addre
 export function serveMailbox(graph, user = USER) {
   const folders = new Map();
   const messages = new Map();
-  /** Delta tells of these with hardly a field. */
+  /** Delta lists these messages with hardly any field. */
   const onlyMarked = new Set();
   let changes = 0;
 

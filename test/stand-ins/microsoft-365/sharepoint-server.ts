@@ -182,7 +182,7 @@ function fieldOf({ id, name, type, isHidden = false, choices, list, shows, prima
   };
 }
 
-/** It has only what was selected, and an ETag only with metadata. */
+/** A row has only the selected fields, and an ETag only if metadata was asked for. */
 function rowOf(list, { id, path, revision, values }, { query, headers }) {
   const selected = (query.get("$select") ?? "*").split(",");
   const row = Object.fromEntries(selected.filter((name) => name in values).map((name) => [name, values[name]]));

@@ -11,7 +11,7 @@ const PEOPLE = [
   [APP, { Name: "i:0i.t|00000003-0000-0ff1-ce00-000000000000|app@sharepoint", Title: "SharePoint App" }],
 ];
 
-/** Its list of people has a German title, as on a German site. */
+/** The site's list of users has a German title, as on a German site. */
 export function aSite(clock) {
   const people = new List(clock, "Benutzerinformationsliste", { template: "userInformation" });
   const customers = new List(clock, "Customers", { columns: [{ name: "City", type: "Text" }] });
@@ -79,7 +79,7 @@ class List {
     this.#changed(id, "DeleteObject");
   }
 
-  /** It comes back from the recycle bin as it was, version and all. */
+  /** Restores an item from the recycle bin as it was, with its version. */
   restore(id) {
     this.items.set(id, this.#bin.get(id));
     this.#changed(id, "Restore");

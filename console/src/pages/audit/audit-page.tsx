@@ -6,7 +6,7 @@ import { Page } from "../../components/layout.tsx";
 import { Empty } from "../../components/states.tsx";
 import { type Column, PagedTable } from "../../components/table.tsx";
 import { Text, Time } from "../../components/text.tsx";
-import { deedOf, Selection } from "./deed.tsx";
+import { Selection, summaryOf } from "./summary.tsx";
 
 const COLUMNS: Column<AuditEntry>[] = [
   {
@@ -15,7 +15,7 @@ const COLUMNS: Column<AuditEntry>[] = [
     cell: (entry) => (
       <div className="named">
         <Link to="/audit/$id" params={{ id: String(entry.id) }}>
-          {deedOf(entry)}
+          {summaryOf(entry)}
         </Link>
         <small>
           <Selection entry={entry} />

@@ -8,7 +8,7 @@ import { Empty, Loaded } from "../../components/states.tsx";
 import { type Column, PagedTable } from "../../components/table.tsx";
 import { Text, Time } from "../../components/text.tsx";
 import { formatNumber, sum, titled } from "../../text/format.ts";
-import { deedOf, isDecision, Selection } from "./deed.tsx";
+import { isDecision, Selection, summaryOf } from "./summary.tsx";
 
 const countsOf = ({ newJobs }: AuditDetail) => Object.entries(newJobs) as [Job["state"], number][];
 const liveOf = (entry: AuditDetail) => sum(countsOf(entry), ([state, count]) => (isLive(state) ? count : 0));
@@ -22,7 +22,7 @@ export function EntryPage() {
   return (
     <Loaded query={query}>
       {(entry) => (
-        <Page title={deedOf(entry)} parent={<Link to="/audit">Audit log</Link>}>
+        <Page title={summaryOf(entry)} parent={<Link to="/audit">Audit log</Link>}>
           <div className="halves">
             <Card title="Record">
               <Facts>

@@ -110,7 +110,10 @@ export function DecisionDialog({ action, filter, hasConflicts, onClose }: Decisi
   );
 }
 
-/** Other terms are tried on the jobs of the first preview, so that they bring in none that came since. */
+/**
+ * A preview with other options is limited to the jobs of the first preview, so that no job that arrived since is
+ * included.
+ */
 function usePreview(action: DecisionAction, filter: Filter, terms: { force?: boolean; limit?: number }) {
   const once = { staleTime: "static", gcTime: 0 } as const;
   const first = useQuery({

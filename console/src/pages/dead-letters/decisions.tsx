@@ -43,7 +43,7 @@ export function preview(action: DecisionAction, decision: Omit<Decision, "reason
   return post(scopeOfDecision(action).path, { ...decision, reason: "Preview", dryRun: true });
 }
 
-/** One dialog is one request: sent again after a lost answer, it is still carried out once. */
+/** One dialog has one request id, so a decision that is sent again after a lost answer is still carried out once. */
 export function useDecide() {
   // `randomUUID` is missing over plain HTTP.
   const [requestId] = useState(() => `console-${crypto.getRandomValues(new Uint32Array(4)).join("-")}`);
@@ -67,7 +67,7 @@ export function useDecide() {
     return report;
   }
 
-  /** If it would be skipped, this fails with the cause, and the operator keeps what they typed. */
+  /** If the job would be skipped, this fails with the cause, and the operator keeps what they typed. */
   async function decideOne(action: DecisionAction, decision: Decision): Promise<DecisionReport> {
     const report = wasSent ? undefined : await preview(action, decision);
     if (report?.count === 0) throw nothingChanged(report);
@@ -81,7 +81,7 @@ function nothingChanged({ skippedBecause }: DecisionReport): Error {
   return new Error(["Nothing was changed.", ...skippedBecause.map(({ cause }) => cause)].join(" "));
 }
 
-/** It is shown only where a later job can have overtaken a dead letter. */
+/** This checkbox is shown only where a later job can have overtaken a dead letter. */
 export function ForceCheck({ route, ...rest }: { route: string | undefined } & ComponentProps<"input">) {
   const routes = useQuery(overviewQuery).data?.routes ?? [];
   if (!routes.some(({ name, settings }) => name === (route ?? name) && settings?.gates.includes("ordered")))

@@ -2,7 +2,7 @@ import { Action } from "../../components/action.tsx";
 import { CorrectionDialog } from "./correction-dialog.tsx";
 import { DecisionDialog } from "./decision-dialog.tsx";
 import { type DeadLetter, type Filter, WORDS } from "./decisions.tsx";
-import { DoubtDialog } from "./doubt-dialog.tsx";
+import { UnknownOutcomeDialog } from "./unknown-outcome-dialog.tsx";
 
 const BUTTONS = [
   { action: "reprocess", icon: "again", look: "primary" },
@@ -10,12 +10,12 @@ const BUTTONS = [
   { action: "discard", icon: "bin", look: undefined },
 ] as const;
 
-/** All that can be decided about one dead letter. */
+/** The buttons for every decision that one dead letter allows. */
 export function JobActions({ job }: { job: DeadLetter }) {
   if (job.reason === "outcome-unknown") {
     return (
       <Action label="Decide what happened" icon="doubt" look="primary" needs="operate">
-        {(close) => <DoubtDialog job={job} onClose={close} />}
+        {(close) => <UnknownOutcomeDialog job={job} onClose={close} />}
       </Action>
     );
   }

@@ -6,7 +6,7 @@ import { OrderDialog } from "../../components/dialog.tsx";
 import { Choice, CodeInput } from "../../components/fields.tsx";
 import { Notice } from "../../components/layout.tsx";
 import { toast } from "../../components/toasts.tsx";
-import { jsonFault } from "../../text/json.ts";
+import { jsonError } from "../../text/json.ts";
 
 const FINDINGS = [
   { value: "done", label: "It took place", hint: "Every later run is told that it is done." },
@@ -22,13 +22,14 @@ export function SettleAction({ effect }: { effect: Effect }) {
 }
 
 function SettleDialog({ effect, onClose }: { effect: Effect; onClose(): void }) {
-  // With these, a claim that is extended or retaken while the operator looks is left alone.
+  // With the owner and the expiry in the request, the API leaves alone a claim that was extended or retaken while the
+  // operator looked.
   const { scope, key, owner, expiresAt } = effect;
   const [status, setStatus] = useState<"done" | "failed">();
 
   async function settle(reason: string, form: FormData) {
     const result = String(form.get("result") ?? "").trim() || "null";
-    const fault = jsonFault(result);
+    const fault = jsonError(result);
     if (fault) throw new Error(`The result is not JSON. ${fault}`);
     // Joined as text, so that the result's numbers keep their digits.
     return post(

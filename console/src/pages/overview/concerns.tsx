@@ -1,5 +1,5 @@
 import { Link, linkOptions } from "@tanstack/react-router";
-import { useStaleness } from "../../api/staleness.ts";
+import { useStaleness } from "../../api/queries.ts";
 import type { Overview } from "../../api/types.ts";
 import { Icon } from "../../components/icon.tsx";
 import { Card, Notice } from "../../components/layout.tsx";
@@ -37,7 +37,7 @@ export function Concerns({ concerns }: { concerns: Concern[] }) {
   );
 }
 
-/** For the page of the source or route that they are about. */
+/** The concerns of one source or route, for its own page. */
 export function ConcernNotices({ concerns }: { concerns: Concern[] }) {
   return concerns.map(({ text, needsAction }) => (
     <Notice key={text} tone={needsAction ? "bad" : "info"}>

@@ -6,11 +6,11 @@ import { Age, Text } from "../../components/text.tsx";
 import { counted, formatNumber } from "../../text/format.ts";
 import { SourceBadge } from "../sources/watch.tsx";
 
-/** A wire moves for this long after something went along it. */
+/** A line of the map is animated for this long after an event went along it. */
 const BUSY_MS = 60_000;
 
 interface Wire {
-  /** The places of its ends, as shares of the map's height. */
+  /** The heights of the line's two ends, as shares of the map's height. */
   from: number;
   to: number;
   state: "busy" | "idle" | "cut";

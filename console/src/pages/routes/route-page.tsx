@@ -1,16 +1,18 @@
 import { useQuery } from "@tanstack/react-query";
-import { Link, useParams } from "@tanstack/react-router";
-import { overviewQuery } from "../../api/queries.ts";
-import type { Activity, Overview, Route } from "../../api/types.ts";
+import { Link, useParams, useSearch } from "@tanstack/react-router";
+import { overviewQuery, paged } from "../../api/queries.ts";
+import type { Activity, Job, Overview, Route } from "../../api/types.ts";
 import { ActivityCharts, RangeChoice, useActivity, usePeriod } from "../../charts/activity.tsx";
-import { RouteBadge } from "../../components/badge.tsx";
+import { RouteBadge, StateBadge } from "../../components/badge.tsx";
+import { Segments } from "../../components/fields.tsx";
 import { Card, Facts, Notice, Page, Stat } from "../../components/layout.tsx";
+import { EventName } from "../../components/links.tsx";
 import { Empty, Loaded } from "../../components/states.tsx";
+import { type Column, PagedTable } from "../../components/table.tsx";
 import { Age, Text } from "../../components/text.tsx";
-import { counted, formatDuration, formatNumber, sum } from "../../text/format.ts";
+import { counted, formatDuration, formatNumber, sum, titled } from "../../text/format.ts";
 import { ConcernNotices } from "../overview/concerns.tsx";
 import { Budget } from "./budget.tsx";
-import { Jobs } from "./jobs.tsx";
 import { PauseAction } from "./pause-action.tsx";
 
 export function RoutePage() {
@@ -119,5 +121,28 @@ function Settings({ settings, budget }: Pick<Route, "budget"> & { settings: NonN
         </Facts>
       </Card>
     </div>
+  );
+}
+
+const STATES = ["", "queued", "processing", "waiting", "completed", "dead-lettered"] satisfies (Job["state"] | "")[];
+
+const COLUMNS: Column<Job>[] = [
+  { name: "Event", kind: "main", cell: (job) => <EventName seq={job.eventSeq} event={job} /> },
+  { name: "State", cell: ({ state, reason }) => <StateBadge state={state} reason={reason} /> },
+  { name: "What last happened", kind: "wide", cell: ({ detail }) => <Text>{detail}</Text> },
+  { name: "Attempts", kind: "number", cell: ({ attempts }) => attempts },
+  { name: "Changed", cell: ({ updatedAt }) => <Age>{updatedAt}</Age> },
+];
+
+export function Jobs({ route }: { route: string }) {
+  const { state, after } = useSearch({ from: "/routes/$name" });
+  const jobs = useQuery(paged<Job>("/jobs", { route, state, after }));
+  const states = <Segments name="state" label="State" options={STATES.map((one) => [one, titled(one || "all")])} />;
+  return (
+    <Card title="Jobs" actions={states} flush>
+      <PagedTable query={jobs} columns={COLUMNS} keyOf={({ id }) => id}>
+        <Empty icon="route" title={state ? "No job is in this state" : "No jobs yet"} />
+      </PagedTable>
+    </Card>
   );
 }

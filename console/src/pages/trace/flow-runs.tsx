@@ -8,7 +8,7 @@ import { counted, formatDuration } from "../../text/format.ts";
 
 type Run = Runs["items"][number]["runs"][number];
 
-/** Nothing, unless the route's target is a local flow. */
+/** Renders nothing unless the route's target is a local flow. */
 export function FlowRuns({ seq, route, isMoving }: { seq: number; route: string; isMoving: boolean }) {
   const { data } = useQuery(polled<Runs>(`/events/${seq}/runs`, {}, isMoving ? POLL_MS.moving : POLL_MS.usual));
   const found = data?.items.find((item) => item.route === route);
@@ -37,7 +37,7 @@ export function FlowRuns({ seq, route, isMoving }: { seq: number; route: string;
 function Drawing({ svg }: { svg: string }) {
   // The page's content security policy allows no style attribute, and the drawing's root has one.
   const markup = svg.replace(/style="[^"]*"/, "");
-  // The service draws it, and escapes every name in it.
+  // The service draws the SVG, and escapes every name in it.
   return <div className="drawing" dangerouslySetInnerHTML={{ __html: markup }} />;
 }
 

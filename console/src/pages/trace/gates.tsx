@@ -46,7 +46,7 @@ export function Gates({ seq, route }: { seq: number; route: string }) {
 }
 
 function Gate({ gate, verdict, detail, comparisons, hasPassed }: Finding & { hasPassed: boolean | undefined }) {
-  // A gate with a memory has learnt from this very event, and would stop it a second time.
+  // A stateful gate already remembers this very event, and would stop it if asked again.
   const wouldStopNow = hasPassed && verdict !== "pass";
   return (
     <li>

@@ -1,7 +1,7 @@
 import { temporaryFolder } from "../../../support/folder.ts";
 import { spawnService } from "../../../support/process.ts";
 
-/** Runs nodes as processes, named "0", "1" and so on. One that is down leaves a gap in `nodes`. */
+/** Runs nodes as processes, named "0", "1" and so on. A node that is down leaves a gap in `nodes`. */
 export async function spawnCluster(scene, { size, databaseUrl }) {
   const args = databaseUrl ? ["--database", databaseUrl] : [];
   const folders = Array.from({ length: size }, temporaryFolder);

@@ -21,7 +21,7 @@ export function faultyEngine(engine, failure) {
   async function writesEnded() {
     do {
       await Promise.allSettled(underWay);
-      // One turn of the event loop for its callers to ask for more, and one for the next commit to begin.
+      // One turn of the event loop for the engine's callers to ask for more, and one for the next commit to begin.
       await nextTurn();
       await nextTurn();
     } while (underWay.size > 0);

@@ -21,7 +21,7 @@ export async function runFaultyNode(configuration, { place, clock, failure = () 
     return moment;
   });
   const store = createStore(engine);
-  // A start that fails gives its worker a while to end, by its clock.
+  // A start that fails waits for its worker to end, and that wait is on the test's clock.
   const unwinding = setInterval(() => hasFailed && clock.advance(STEP_MS), 20);
   const service = await serve(store, {
     dataFolder: temporaryFolder(),
@@ -45,7 +45,9 @@ export async function runFaultyNode(configuration, { place, clock, failure = () 
     isDead = true;
   }
 
-  /** Dies, and gives up its port, its calls and its store. That takes a while by its clock. */
+  /**
+   * Stops the node as a kill would, and frees its port, its calls and its store. That takes time on the test's clock.
+   */
   function crash() {
     die();
     const ticking = setInterval(() => clock.advance(1_000));

@@ -1,8 +1,8 @@
 // Judges a run by what can be seen from outside: what senders were told, what targets saw and what the API shows.
 
 /**
- * Describes each broken promise. Each route is `{ name, idempotent, concurrency, calls, mostAtOnce, hanging, jobs }`.
- * Only two things excuse doubt: `kills` of a node, and calls that a route's target left `unanswered`.
+ * Describes each broken promise. Each route is `{ name, idempotent, concurrency, calls, mostAtOnce, hanging, jobs }`. A
+ * job may be in doubt for only two reasons: `kills` of a node, and calls that a route's target left `unanswered`.
  */
 export function brokenPromises({ replies, routes, kills = 0, unanswered = 0 }) {
   const acknowledgements = byEvent(replies.filter(({ status }) => status === 202));

@@ -2,7 +2,9 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { onTestFinished } from "vitest";
 
-/** A value, after its length, as a statement's parameters have it. Only a write has any of these. */
+/**
+ * A value preceded by its length, as PostgreSQL's protocol sends a parameter. Only a commit's write has these values.
+ */
 const writes = (value) => (request) => request.includes(`\0\0\0${String.fromCharCode(value.length)}${value}`);
 
 /** Whether a request is the write of a commit that does each of these things. */

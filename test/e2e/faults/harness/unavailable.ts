@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 
-/** The node lives, says that it is not ready, and asks a sender to come back. */
+/** Expects that the node is alive, says that it is not ready, and asks senders to come back. */
 export async function expectUnavailable(node) {
   expect(await node.call("GET", "/readyz")).toMatchObject({ status: 503 });
   expect(await node.call("GET", "/healthz")).toMatchObject({ status: 200 });

@@ -22,15 +22,15 @@ const COLUMNS: Column<Job>[] = [
   { name: "Stopped", cell: ({ updatedAt }) => <Age>{updatedAt}</Age> },
 ];
 
-interface LettersProps {
+interface DeadLetterListProps {
   filter: Omit<Filter, "ids">;
   after: string | undefined;
-  /** How many match, if that is known without asking. */
+  /** How many dead letters match, if that is known without a request. */
   total: number | undefined;
 }
 
 /** The dead letters that match, oldest first, to select and decide on. */
-export function Letters({ filter, after, total }: LettersProps) {
+export function DeadLetterList({ filter, after, total }: DeadLetterListProps) {
   const query = useQuery(paged<Job>("/dead-letters", { ...filter, after, order: "asc" }));
   const [selection, select] = useState<number[] | "all">([]);
   const jobs = query.data?.items ?? [];

@@ -4,19 +4,19 @@ import { Text } from "../../components/text.tsx";
 import { counted, titled } from "../../text/format.ts";
 import { countedFor, WORDS } from "../dead-letters/decisions.tsx";
 
-const MOST_IDS_SHOWN = 5;
+const MAX_IDS_SHOWN = 5;
 
 export function isDecision(action: AuditEntry["action"]): action is keyof typeof WORDS {
   return action in WORDS;
 }
 
-export function deedOf({ action, count, repeatOf }: AuditEntry): string {
+export function summaryOf({ action, count, repeatOf }: AuditEntry): string {
   if (repeatOf !== null) return `Repeated request to ${action}`;
   if (isDecision(action)) return `${countedFor(action, count)} ${WORDS[action].done}`;
   return action === "erase" ? `${counted(count, "payload")} erased` : titled(action);
 }
 
-/** What a deed was done to. */
+/** What an audited action was done to, such as a route or a set of jobs. */
 export function Selection({ entry: { action, selection } }: { entry: AuditEntry }) {
   const parts = Object.entries(selection).map(([name, value]) => `${name} ${shown(name, value)}`);
   return <Text>{parts.join(" · ") || (isDecision(action) ? `all ${scopeOfDecision(action).noun}s` : null)}</Text>;
@@ -24,8 +24,8 @@ export function Selection({ entry: { action, selection } }: { entry: AuditEntry 
 
 function shown(name: string, value: unknown): string {
   if (Array.isArray(value)) {
-    const more = value.length - MOST_IDS_SHOWN;
-    return value.slice(0, MOST_IDS_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
+    const more = value.length - MAX_IDS_SHOWN;
+    return value.slice(0, MAX_IDS_SHOWN).join(", ") + (more > 0 ? ` and ${more} more` : "");
   }
   const isTime = typeof value === "number" && (name === "since" || name === "until");
   return isTime ? new Date(value).toISOString() : String(value);

@@ -1,6 +1,6 @@
 import { LEASE_MS } from "../wiring.mjs";
 
-const MISHAPS = {
+const NODE_FAULTS = {
   crash(world, node) {
     world.history.disturb("crash", node.process);
     node.crash();
@@ -34,14 +34,14 @@ const MISHAPS = {
     clock.jump(isForward ? ms : -ms);
   },
 };
-const NAMES = Object.keys(MISHAPS);
+const NAMES = Object.keys(NODE_FAULTS);
 
-/** Called between steps and not at set times, so that mishaps fall where most is going on. */
-export function riskMishap(world) {
+/** Called between steps and not at set times, so that faults fall where most is going on. */
+export function riskNodeFault(world) {
   const name = NAMES.find((mishap) => world.strikes(mishap));
   if (!name) return;
   const node = world.random.pick(world.nodes);
-  world.clock.next(() => node.isServing && !node.process.isFrozen && MISHAPS[name](world, node));
+  world.clock.next(() => node.isServing && !node.process.isFrozen && NODE_FAULTS[name](world, node));
 }
 
 /** The first node always comes back. The others may leave their jobs to it for good. */

@@ -44,7 +44,7 @@ test("a flow that takes its full 120 seconds is waited for", async () => {
 });
 
 describe.each(databases)("a lookup on $name", (database) => {
-  /** A job whose flow has taken it on, and is silent until the deadline. */
+  /** Makes a job that its flow accepts, and then says nothing about until the deadline. */
   async function overdue(status, settings = {}) {
     const [flow, lookup] = [await startFlow(), await startSink(() => status)];
     const route = { target: { callback: true }, lookup: { url: lookup.url, ...settings } };

@@ -15,8 +15,8 @@ const FINDINGS = [
   { value: "discard", label: "It no longer matters", hint: "It is given up. Nothing is sent, and its key stays held." },
 ] as const;
 
-/** Leads through the one decision that can make work happen twice. No answer is chosen in advance. */
-export function DoubtDialog({ job: { id, route }, onClose }: { job: DeadLetter; onClose(): void }) {
+/** The dialog for a job in doubt: the one decision that can make work happen twice. No answer is chosen in advance. */
+export function UnknownOutcomeDialog({ job: { id, route }, onClose }: { job: DeadLetter; onClose(): void }) {
   const job = useQuery(polled<JobDetail>(`/jobs/${id}`));
   const [action, setAction] = useState<DecisionAction>();
   const { decideOne } = useDecide();

@@ -7,8 +7,8 @@ import { startTarget } from "./target.ts";
 const PATIENT = { timeout: "1h", deadline: "30d", retry: { attempts: 1_000, delay: "1ms", maxDelay: "1ms" } };
 
 /**
- * All that surrounds Onceflow while it meets a fault: senders, and the targets of two routes that each take every
- * event, `plain` and `idempotent`. `settings` are those of both routes.
+ * The senders and targets around Onceflow in a fault test. Two routes, `plain` and `idempotent`, each take every event.
+ * `settings` apply to both.
  */
 export async function startScene({ concurrency = 4, ...settings } = {}) {
   const senders = createSenders();

@@ -8,9 +8,9 @@ import { Page } from "../../components/layout.tsx";
 import { Empty, Loaded } from "../../components/states.tsx";
 import { sum, titled } from "../../text/format.ts";
 import { Causes } from "./causes.tsx";
-import { Letters } from "./letters.tsx";
+import { DeadLetterList } from "./list.tsx";
 
-export function DeskPage() {
+export function DeadLettersPage() {
   const { after, ...filter } = useSearch({ from: "/dead-letters" });
   const { route, reason, ...finer } = filter;
   const query = useQuery(polled<List<DeadLetterGroup>>("/dead-letters/groups"));
@@ -44,7 +44,7 @@ export function DeskPage() {
               <div className="card">
                 <Filters groups={items} />
                 {/* Another filter or page begins with nothing selected. */}
-                <Letters key={JSON.stringify([filter, after])} filter={filter} after={after} total={total} />
+                <DeadLetterList key={JSON.stringify([filter, after])} filter={filter} after={after} total={total} />
               </div>
             </>
           );
