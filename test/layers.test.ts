@@ -1,22 +1,20 @@
 import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, posix } from "node:path";
 import { expect, test } from "vitest";
 import { temporaryFolder } from "./support/folder.ts";
 
+/** A folder of `src` imports only from the rows below its own. See docs/architecture.md. */
 const LAYERS = [
   ["cli"],
-  ["drill"],
   ["runtime"],
-  ["api", "sources", "targets"],
-  ["intake", "worker", "operations"],
-  ["ledger"],
-  ["store", "clients", "wdl"],
+  ["api"],
+  ["engine", "operations", "integrations"],
+  ["flows", "store", "clients"],
+  ["wdl"],
   ["core"],
 ];
-const FOLDERS = LAYERS.flat();
-const layerOf = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
 
 const STORE_PARTS = ["access", "control", "decisions", "effects", "history", "monitoring", "upkeep", "watching"];
 /** What the rest of the source may import from the store. */
@@ -29,48 +27,75 @@ const STORE_ENTRIES = [
   ...["move.ts", "backup/restore.ts", "backup/seal.ts"],
 ];
 
-function mayImport(from, to) {
-  if (from === "sources" || from === "targets") return ["clients", "wdl", "core"].includes(to);
-  return layerOf(to) > layerOf(from);
-}
+const NETWORK_AND_PROCESSES = /"node:(?:net|https?|tls|dns|child_process|worker_threads)"/;
+const TERMINAL = /\bprocess\.(?:std|exit|argv)|\bconsole\.(?:log|error|warn)/;
 
-/** The files that one imports, at its start or later. All paths are relative to `src`. */
-function importsOf(file: string): string[] {
-  const found = readFileSync(join("src", file), "utf8").matchAll(/(?:from |import ?\(?)"(\.[^"]*)"/g);
-  return Array.from(found, ([, path]) => posix.join(posix.dirname(file), path));
+const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true, encoding: "utf8" }).map((path) => path.replaceAll("\\", "/"));
+
+/** Each source file's text, by its path from `src`. */
+const sources = new Map(
+  filesIn("src")
+    .filter((file) => file.endsWith(".ts"))
+    .map((file) => [file, readFileSync(join("src", file), "utf8")]),
+);
+
+/** Every import of one source file by another, static or dynamic. */
+const imports = [...sources].flatMap(([file, text]) =>
+  Array.from(text.matchAll(/(?:from |import ?\(?)"(\.[^"]*)"/g), ([, path]) => ({
+    file,
+    target: posix.join(posix.dirname(file), path),
+  })),
+);
+
+const folderOf = (file) => file.split("/")[0];
+const layerOf = (file) => LAYERS.findIndex((layer) => layer.includes(folderOf(file)));
+const between = imports.filter(({ file, target }) => folderOf(file) !== folderOf(target));
+
+function filesMatching(folder, pattern) {
+  return [...sources].filter(([file, text]) => folderOf(file) === folder && pattern.test(text)).map(([file]) => file);
 }
 
 test("every folder of the source has its layer", () => {
-  expect(readdirSync("src").sort()).toEqual(FOLDERS.toSorted());
+  expect(readdirSync("src").sort()).toEqual(LAYERS.flat().sort());
+});
+
+test("a folder imports only from the layers below it", () => {
+  expect(new Set(between.map(({ file }) => folderOf(file))).size).toBe(LAYERS.flat().length - 1);
+  expect(between.filter(({ file, target }) => layerOf(target) <= layerOf(file))).toEqual([]);
+});
+
+test("an integration sees the store only through the interfaces in core", () => {
+  expect(
+    between.filter(({ file, target }) => folderOf(file) === "integrations" && folderOf(target) === "store"),
+  ).toEqual([]);
+});
+
+test("core does no I/O, and the flow tools need no server or terminal", () => {
+  expect(filesMatching("core", /"node:fs/)).toEqual([]);
+  for (const pattern of [NETWORK_AND_PROCESSES, TERMINAL]) {
+    expect([...filesMatching("core", pattern), ...filesMatching("flows", pattern)]).toEqual([]);
+  }
+  expect(filesMatching("api", NETWORK_AND_PROCESSES)).not.toEqual([]);
+  expect(filesMatching("cli", TERMINAL)).not.toEqual([]);
 });
 
 test("code outside the store imports only its entry files, and each of them", () => {
-  const imports = readdirSync("src", { recursive: true, encoding: "utf8" })
-    .map((path) => path.replaceAll("\\", "/"))
-    .filter((file) => file.endsWith(".ts") && !file.startsWith("store/"))
-    .flatMap((file) => importsOf(file).map((target) => ({ file, target })))
-    .filter(({ target }) => target.startsWith("store/"));
+  const intoStore = between.filter(({ target }) => folderOf(target) === "store");
   const entries = STORE_ENTRIES.map((entry) => `store/${entry}`);
 
-  expect(imports.filter(({ target }) => !entries.includes(target))).toEqual([]);
-  expect(new Set(imports.map(({ target }) => target))).toEqual(new Set(entries));
+  expect(intoStore.filter(({ target }) => !entries.includes(target))).toEqual([]);
+  expect(new Set(intoStore.map(({ target }) => target))).toEqual(new Set(entries));
 });
 
-test("the linter catches each forbidden import, and no other", () => {
+test("the linter refuses an import circle, even of types alone", () => {
   const root = temporaryFolder();
   copyFileSync("biome.json", join(root, "biome.json"));
-  const forbidden = [];
-  for (const from of FOLDERS) {
-    mkdirSync(join(root, "src", from, "deep"), { recursive: true });
-    for (const to of FOLDERS.filter((folder) => folder !== from)) {
-      writeFileSync(join(root, "src", from, "deep", `${to}.ts`), `export { x } from "../../${to}/inner/x.ts";\n`);
-      if (!mayImport(from, to)) forbidden.push(`${from} imports ${to}`);
-    }
-  }
+  writeFileSync(join(root, "one.ts"), 'import type { Other } from "./other.ts";\nexport type One = Other[];\n');
+  writeFileSync(join(root, "other.ts"), 'import type { One } from "./one.ts";\nexport type Other = { one: One };\n');
 
   const biome = createRequire(import.meta.url).resolve("@biomejs/biome/bin/biome");
-  const flags = ["--vcs-enabled=false", "--reporter=github", "--max-diagnostics=none"];
+  const flags = ["--vcs-enabled=false", "--reporter=github"];
   const { stdout } = spawnSync(process.execPath, [biome, "lint", ...flags], { cwd: root, encoding: "utf8" });
-  const caught = stdout.matchAll(/noRestrictedImports,file=\S*?(\w+)[\\/]deep[\\/](\w+)\.ts/g);
-  expect(Array.from(caught, ([, from, to]) => `${from} imports ${to}`).sort()).toEqual(forbidden.sort());
+  expect(stdout).toMatch(/::error title=lint\/suspicious\/noImportCycles,file=\S*one\.ts/);
 });

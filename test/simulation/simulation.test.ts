@@ -66,7 +66,7 @@ test.each([
   expect(failure.status).toBe(1);
   expect(failure.stdout).toContain(`Broken: ${invariant}.`);
 
-  const [, replay] = /node simulation\/run\.mjs (.+)/.exec(failure.stdout);
+  const [, replay] = /node test\/simulation\/run\.mjs (.+)/.exec(failure.stdout);
   expect(runCommand(...replay.split(" ")).stdout).toBe(failure.stdout);
 });
 
