@@ -17,7 +17,7 @@ const SHAPES: [pattern: RegExp, kind: string][] = [
   [/(?:hooks\.slack\.com\/services|\/IncomingWebhook)\/([\w/-]{24,})/g, "a webhook URL"],
 ];
 
-const SHORTEST = 8;
+const MIN_SECRET_LENGTH = 8;
 const SECRET_LABEL =
   /(?:password|passwd|pwd|secret|(?:api|access|subscription|functions?|account)[-_ ]?key|token|pfx|authorization|authentication)$/i;
 const NOT_A_CREDENTIAL = /(?:skip|page|continuation|next|delta|lock|sync)[-_ $]?token$/i;
@@ -26,7 +26,7 @@ const PLACEHOLDER =
 
 /** What kind of secret the text holds, in words that give none of it away. */
 export function secretIn(text: string, label: string): { kind: string; isSure: boolean } | undefined {
-  if (text.length < SHORTEST) return undefined;
+  if (text.length < MIN_SECRET_LENGTH) return undefined;
   const present = SHAPES.filter(([pattern]) => text.search(pattern) >= 0);
   const shape = present.find(([pattern]) => [...text.matchAll(pattern)].some(([, secret = ""]) => isReal(secret)));
   if (shape) return { kind: shape[1], isSure: true };

@@ -7,10 +7,10 @@
  * - `visible`: happens again each time.
  * - `unknown`: the definition does not tell. Whoever must be safe takes it as `visible`.
  */
-export type EffectKind = "none" | "read" | "repeatable" | "visible" | "unknown";
+export type StepEffectKind = "none" | "read" | "repeatable" | "visible" | "unknown";
 
 export interface Effect {
-  kind: EffectKind;
+  kind: StepEffectKind;
   /** Follows the action's name in a sentence, as in "sends an e-mail". */
   words: string;
 }
@@ -60,7 +60,7 @@ const CATALOGUE: [connector: RegExp, operation: RegExp, effect: Effect][] = [
   [/^(?:jira|github|zendesk|service-?now)$/, /^CreateIssue|^POST .*\/issues?$/i, visible("opens a ticket")],
 ];
 
-const VERBS: [verbs: string, effect: Effect][] = [
+const EFFECTS_OF_VERBS: [verbs: string, effect: Effect][] = [
   ["get list read find search query check export download peek receive convert parse analyze detect exists", READS],
   ["profile manager decode encode", READS],
   ["update patch put set edit modify replace merge move rename mark flag assign associate disassociate", UPDATES],
@@ -70,7 +70,9 @@ const VERBS: [verbs: string, effect: Effect][] = [
   ["create add insert append new submit start charge pay", visible("creates something")],
 ];
 
-const BY_VERB = new Map(VERBS.flatMap(([verbs, effect]) => verbs.split(" ").map((verb) => [verb, effect] as const)));
+const BY_VERB = new Map(
+  EFFECTS_OF_VERBS.flatMap(([verbs, effect]) => verbs.split(" ").map((verb) => [verb, effect] as const)),
+);
 
 export function cataloguedEffect(connector: string, id: string): Effect | undefined {
   return CATALOGUE.find(([connectors, operations]) => connectors.test(connector) && operations.test(id))?.[2];

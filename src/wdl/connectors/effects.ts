@@ -15,7 +15,7 @@ const BY_METHOD = new Map([
 ]);
 
 /** Addresses that take a POST only because the question needs a body. */
-const ASKS = [
+const READING_POSTS = [
   /\/oauth2?\b|\/tokens?(?:[/?]|$)|\/contextinfo\b/i,
   /[/.](?:query|search|postquery|advancedqueries|runHuntingQuery|RenderListData\w*)(?:[/?(]|$)|ResourceGraph\//i,
   /[/.](?:get|list|check|find)[a-z]*(?:\?|$)/i,
@@ -23,10 +23,11 @@ const ASKS = [
 ];
 
 /** Addresses at which a second POST finds its work done. */
-const SETS = /\/\$ref$|\/(?:ensureuser|(?:break|reset)roleinheritance|(?:add|remove)roleassignment|recycle|dismiss)\b/i;
+const REPEATABLE_POSTS =
+  /\/\$ref$|\/(?:ensureuser|(?:break|reset)roleinheritance|(?:add|remove)roleassignment|recycle|dismiss)\b/i;
 
 /** A name is only its author's word, so it makes a POST unknown and not a read. */
-const NAMED_AS_QUESTION = /^(?:HTTP[_-]*)?(?:[Gg]et|[Ll]ist|[Ff]ind|[Ss]earch|[Qq]uery)(?![a-z]|_or_|Or[A-Z])/;
+const NAMED_AS_READ = /^(?:HTTP[_-]*)?(?:[Gg]et|[Ll]ist|[Ff]ind|[Ss]earch|[Qq]uery)(?![a-z]|_or_|Or[A-Z])/;
 
 /** Types outside the model that run code or reach another system. The others only transform data. */
 const CALLS_OUT = /^(?:Function|InvokeFunction|ApiManagement|SendToBatch|Agent|(?:CSharp|PowerShell)\w*Code)$/i;
@@ -52,9 +53,9 @@ export function isBookkeeping(step: Step): boolean {
 }
 
 function effectOfPost(uri: string, name: string): Effect {
-  if (ASKS.some((address) => address.test(uri))) return READS;
-  if (SETS.test(uri)) return UPDATES;
-  return NAMED_AS_QUESTION.test(name) ? UNKNOWN : POSTS;
+  if (READING_POSTS.some((address) => address.test(uri))) return READS;
+  if (REPEATABLE_POSTS.test(uri)) return UPDATES;
+  return NAMED_AS_READ.test(name) ? UNKNOWN : POSTS;
 }
 
 function effectOfOperation({ connector, id }: Operation): Effect {

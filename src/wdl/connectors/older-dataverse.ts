@@ -3,40 +3,47 @@ import type { Json, JsonObject } from "../../core/json.ts";
 import type { Operation } from "../definitions/model.ts";
 import { valueAt } from "../definitions/values.ts";
 
-const OLDER = ["commondataservice", "dynamicscrmonline"];
+const OLDER_DATAVERSE_CONNECTORS = ["commondataservice", "dynamicscrmonline"];
 
-const ACTIONS = new Map([
+const CURRENT_ACTION_IDS = new Map([
   ["GetItems", "ListRecords"],
   ["GetItem", "GetItem"],
   ["PostItem", "CreateRecord"],
   ["PatchItem", "UpdateRecord"],
   ["DeleteItem", "DeleteRecord"],
 ]);
-const PARAMETERS = new Map([
+const CURRENT_PARAMETER_NAMES = new Map([
   ["table", "entityName"],
   ["id", "recordId"],
 ]);
-const TRIGGER = /^(?:Get|Subscribe)On(New|Deleted|Updated|Changed)Items$/;
-const MESSAGES = ["New", "Deleted", "Updated", "Changed"];
+const OLDER_TRIGGER = /^(?:Get|Subscribe)On(New|Deleted|Updated|Changed)Items$/;
+const DATAVERSE_MESSAGES = ["New", "Deleted", "Updated", "Changed"];
 
-export function inCurrentTerms(operation: Operation): Operation {
-  if (!OLDER.includes(operation.connector)) return operation;
+export function upgradeDataverseOperation(operation: Operation): Operation {
+  if (!OLDER_DATAVERSE_CONNECTORS.includes(operation.connector)) return operation;
   const current = { ...operation, connector: "commondataserviceforapps" };
   const id = operation.id.replace(/_?V\d$/, "");
-  const change = TRIGGER.exec(id)?.[1];
+  const change = OLDER_TRIGGER.exec(id)?.[1];
   if (change)
-    return { ...current, id: "SubscribeWebhookTrigger", parameters: subscription(change, operation.parameters) };
-  const action = ACTIONS.get(id);
+    return {
+      ...current,
+      id: "SubscribeWebhookTrigger",
+      parameters: subscriptionParameters(change, operation.parameters),
+    };
+  const action = CURRENT_ACTION_IDS.get(id);
   if (action === undefined) return current;
-  const renamed = Object.entries(operation.parameters).map(([name, value]) => [PARAMETERS.get(name) ?? name, value]);
+  const renamed = Object.entries(operation.parameters).map(([name, value]) => [
+    CURRENT_PARAMETER_NAMES.get(name) ?? name,
+    value,
+  ]);
   return { ...current, id: action, parameters: Object.fromEntries(renamed) };
 }
 
-function subscription(change: string, { table = "", ...rest }: JsonObject): JsonObject {
+function subscriptionParameters(change: string, { table = "", ...rest }: JsonObject): JsonObject {
   const columns = valueAt(rest, "subscriptionRequest/AttributeFilters");
   return {
     ...rest,
-    "subscriptionRequest/message": MESSAGES.indexOf(change) + 1,
+    "subscriptionRequest/message": DATAVERSE_MESSAGES.indexOf(change) + 1,
     "subscriptionRequest/entityname": singular(table),
     ...(Array.isArray(columns) &&
       columns.length > 0 && { "subscriptionRequest/filteringattributes": columns.join(",") }),

@@ -7,7 +7,7 @@ import { textAt, valueAt } from "../definitions/values.ts";
 import { requestOf } from "./request.ts";
 
 /** The path of each operation of the connector. */
-const PATHS = {
+const ONCEFLOW_PATHS = {
   WhenJobIsReady: /\/api\/v1\/subscriptions$/,
   ReportOutcome: /^\/callbacks\/|callback-?url'\]\}?$/i,
   SendEvent: /\/api\/v1\/send$/,
@@ -22,14 +22,14 @@ const PATHS = {
   DeadLetterJob: /\/pull\/dead-letter\b/,
 };
 
-export type OnceflowOperation = keyof typeof PATHS;
+export type OnceflowOperation = keyof typeof ONCEFLOW_PATHS;
 
-const OPERATIONS = Object.keys(PATHS) as OnceflowOperation[];
+const ONCEFLOW_OPERATIONS = Object.keys(ONCEFLOW_PATHS) as OnceflowOperation[];
 
 /** Through the connector, or by an HTTP action. */
 export const onceflowOperationOf = remembered((step: Step): OnceflowOperation | undefined => {
   const address = requestOf(step)?.uri ?? textAt(step.inputs, "path") ?? "";
-  const named = OPERATIONS.find((id) => id === step.operation?.id || PATHS[id].test(address));
+  const named = ONCEFLOW_OPERATIONS.find((id) => id === step.operation?.id || ONCEFLOW_PATHS[id].test(address));
   // Event Hubs has an operation of this name too.
   return named === "SendEvent" && onceflowField(step, "source") === undefined ? undefined : named;
 });

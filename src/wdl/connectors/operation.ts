@@ -1,9 +1,9 @@
 import type { JsonObject } from "../../core/json.ts";
-import type { Connection, Operation } from "../definitions/model.ts";
+import type { FlowConnection, Operation } from "../definitions/model.ts";
 import { CONNECTOR_TYPES, isOneOf, type StepType } from "../definitions/step-types.ts";
 import { objectAt, textAt } from "../definitions/values.ts";
 import { connectorNamed } from "./names.ts";
-import { inCurrentTerms } from "./older-dataverse.ts";
+import { upgradeDataverseOperation } from "./older-dataverse.ts";
 import { readRouteCall } from "./route-call.ts";
 
 const CONNECTION_KEY = /\[\s*'([^']+)'\s*\]\s*\??\[\s*'connectionId'\s*\]/i;
@@ -11,7 +11,7 @@ const CONNECTION_KEY = /\[\s*'([^']+)'\s*\]\s*\??\[\s*'connectionId'\s*\]/i;
 export function readOperation(
   type: StepType,
   step: JsonObject,
-  connections: Map<string, Connection>,
+  connections: Map<string, FlowConnection>,
 ): Operation | undefined {
   if (!isOneOf(type, CONNECTOR_TYPES)) return undefined;
   const inputs = objectAt(step, "inputs");
@@ -20,11 +20,16 @@ export function readOperation(
   const connector = connectorOf(host, connection, connections);
   const named = textAt(host, "operationId");
   if (named !== undefined || !type.startsWith("ApiConnection")) {
-    return inCurrentTerms({ connector, connection, id: named ?? "", parameters: objectAt(inputs, "parameters") });
+    return upgradeDataverseOperation({
+      connector,
+      connection,
+      id: named ?? "",
+      parameters: objectAt(inputs, "parameters"),
+    });
   }
   const { id, parameters } = readRouteCall(connector, inputs, type === "ApiConnectionWebhook");
   const noted = textAt(step, "metadata", "flowSystemMetadata", "swaggerOperationId");
-  return inCurrentTerms({ connector, connection, id: noted ?? id, parameters });
+  return upgradeDataverseOperation({ connector, connection, id: noted ?? id, parameters });
 }
 
 function connectionKeyOf(host: JsonObject): string | undefined {
@@ -38,7 +43,7 @@ function connectionKeyOf(host: JsonObject): string | undefined {
 }
 
 /** Where nothing names the connector, the connection's key does: the designer derives one from the other. */
-function connectorOf(host: JsonObject, key: string | undefined, connections: Map<string, Connection>): string {
+function connectorOf(host: JsonObject, key: string | undefined, connections: Map<string, FlowConnection>): string {
   const provider = textAt(host, "serviceProviderId");
   if (provider) return `builtin:${connectorNamed(provider)}`;
   return connectorNamed(textAt(host, "apiId") ?? connections.get(key ?? "")?.connector ?? key ?? "");

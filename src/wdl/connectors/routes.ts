@@ -1,12 +1,12 @@
 // The method and path by which Logic Apps, and older flows, write the operations that Power Automate names by id.
 
 /** `{name}` is a parameter. `body` is the name under which the members of the request's body are parameters. */
-export type Route = readonly [call: string, id: string, body?: string];
+export type OperationRoute = readonly [call: string, id: string, body?: string];
 
 const SITE = "/datasets/{dataset}";
 const LIST = `${SITE}/tables/{table}`;
 
-const SHAREPOINT: Route[] = [
+const SHAREPOINT: OperationRoute[] = [
   [`GET ${LIST}/items`, "GetItems"],
   [`POST ${LIST}/items`, "PostItem", "item"],
   [`GET ${LIST}/items/{id}`, "GetItem"],
@@ -42,7 +42,7 @@ const SHAREPOINT: Route[] = [
 
 const ROWS = "/api/data/v9.1/{entityName}";
 
-const DATAVERSE: Route[] = [
+const DATAVERSE: OperationRoute[] = [
   ["SUBSCRIBE /api/data/v9.1/callbackregistrations", "SubscribeWebhookTrigger", "subscriptionRequest"],
   [`GET ${ROWS}({recordId})`, "GetItem"],
   [`PATCH ${ROWS}({recordId})`, "UpdateRecord", "item"],
@@ -50,13 +50,13 @@ const DATAVERSE: Route[] = [
   [`GET ${ROWS}`, "ListRecords"],
   [`POST ${ROWS}`, "CreateRecord", "item"],
   // The older connectors.
-  ...["", "/v2"].flatMap((version): Route[] => [
+  ...["", "/v2"].flatMap((version): OperationRoute[] => [
     [`GET ${version}${LIST}/items`, "GetItems"],
     [`POST ${version}${LIST}/items`, "PostItem", "item"],
     [`GET ${version}${LIST}/items/{id}`, "GetItem"],
     [`PATCH ${version}${LIST}/items/{id}`, "PatchItem", "item"],
     [`DELETE ${version}${LIST}/items/{id}`, "DeleteItem"],
-    ...["New", "Updated", "Changed", "Deleted"].flatMap((change): Route[] => [
+    ...["New", "Updated", "Changed", "Deleted"].flatMap((change): OperationRoute[] => [
       [`GET ${version}${LIST}/on${change}items`, `GetOn${change}Items`],
       [
         `SUBSCRIBE ${version}${LIST}/on${change}itemswebhook/$subscriptions`,
@@ -67,7 +67,7 @@ const DATAVERSE: Route[] = [
   ]),
 ];
 
-const OUTLOOK: Route[] = [
+const OUTLOOK: OperationRoute[] = [
   ["POST /Mail", "SendEmail", "emailMessage"],
   ["POST /v2/Mail", "SendEmailV2", "emailMessage"],
   ["POST /v2/SharedMailbox/Mail", "SharedMailboxSendEmailV2", "emailMessage"],
@@ -88,7 +88,7 @@ const OUTLOOK: Route[] = [
   ["GET /v2/SharedMailbox/Mail/OnNewEmail", "SharedMailboxOnNewEmailV2"],
 ];
 
-const USERS: Route[] = [
+const USERS: OperationRoute[] = [
   ["GET /codeless/v1.0/me", "MyProfile_V2"],
   ["GET /codeless/v1.0/users/{id}", "UserProfile_V2"],
   ["GET /codeless/v1.0/users/{id}/manager", "Manager_V2"],
@@ -98,14 +98,14 @@ const USERS: Route[] = [
 const POSTED = "poster/{poster}/location/{location}";
 const CHANNEL = "teams/{groupId}/channels/{channelId}/messages";
 
-const TEAMS: Route[] = [
+const TEAMS: OperationRoute[] = [
   [`POST /beta/teams/conversation/message/${POSTED}`, "PostMessageToConversation"],
   [`POST /v1.0/teams/conversation/adaptivecard/${POSTED}`, "PostCardToConversation"],
   [`POST /v1.0/teams/conversation/replyWithMessage/${POSTED}`, "ReplyWithMessageToConversation"],
   [`SUBSCRIBE /v1.0/teams/conversation/gatherinput/${POSTED}/$subscriptions`, "PostCardAndWaitForResponse"],
   [`POST /beta/${CHANNEL}`, "PostMessageToChannel"],
   [`POST /v3/beta/${CHANNEL}`, "PostMessageToChannelV3"],
-  ...["User", "Channel"].flatMap((to): Route[] => [
+  ...["User", "Channel"].flatMap((to): OperationRoute[] => [
     [`POST /flowbot/actions/notification/recipienttypes/${to}`, `Post${to}Notification`, "PostNotificationRequest"],
     [`POST /flowbot/actions/adaptivecard/recipienttypes/${to}`, `Post${to}AdaptiveCard`, "PostAdaptiveCardRequest"],
     [
@@ -118,10 +118,10 @@ const TEAMS: Route[] = [
 
 const ENTITIES = { Queue: "/{queueName}", Topic: "/{topicName}/subscriptions/{subscriptionName}" };
 
-const SERVICE_BUS: Route[] = [
+const SERVICE_BUS: OperationRoute[] = [
   ["POST /{entityName}/messages", "SendMessage", "message"],
   ["POST /{entityName}/messages/batch", "SendMessages", "messages"],
-  ...Object.entries(ENTITIES).flatMap(([kind, entity]): Route[] => [
+  ...Object.entries(ENTITIES).flatMap(([kind, entity]): OperationRoute[] => [
     [`GET ${entity}/messages/head`, `GetMessageFrom${kind}`],
     [`GET ${entity}/messages/batch/head`, `GetMessagesFrom${kind}`],
     [`GET ${entity}/messages/head/peek`, `GetNewMessageFrom${kind}WithPeekLock`],
@@ -137,7 +137,7 @@ const SERVICE_BUS: Route[] = [
   ]),
 ];
 
-export const ROUTES = new Map<string, Route[]>([
+export const ROUTES = new Map<string, OperationRoute[]>([
   ["sharepointonline", SHAREPOINT],
   ["commondataservice", DATAVERSE],
   ["commondataserviceforapps", DATAVERSE],

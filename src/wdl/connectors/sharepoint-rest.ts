@@ -7,34 +7,34 @@ import { settledText } from "../definitions/settled.ts";
 import { listAt, textAt, valueAt } from "../definitions/values.ts";
 import type { Access, Verb } from "./tables.ts";
 
-const LIST = /\blists(?:\/getBy(?:Title|Id))?\((?:guid)?'(.+?)'\)\//i;
+const REST_LIST = /\blists(?:\/getBy(?:Title|Id))?\((?:guid)?'(.+?)'\)\//i;
 /** What else may follow an item, such as its permissions or attachments, is not the item. */
-const ITEMS =
+const REST_ITEMS =
   /^(?:(?:items|getItemById)(?:\(((?:@\{[^}]*\}|[^)@])+)\))?)?\/?(\w*(?:UpdateListItem|UpdateItemUsingPath)|recycle)?(?:\(\))?(?:\?.*)?$/is;
 
 export function restAccessOf({ connector, parameters }: Operation, flow: Flow): Access | undefined {
   const text = (...keys: string[]) => settledText(valueAt(parameters, ...keys), flow).trim();
   const uri = text("parameters/uri").replaceAll("%20", " ");
-  const list = LIST.exec(uri);
+  const list = REST_LIST.exec(uri);
   const rest = list && uri.slice(list.index + list[0].length);
-  const items = rest ? ITEMS.exec(rest) : null;
+  const items = rest ? REST_ITEMS.exec(rest) : null;
   if (!list?.[1] || !items) return undefined;
 
   const [, row, call = ""] = items;
   const method = text("parameters/headers", "X-HTTP-Method") || text("parameters/method");
   const table = { connector, dataset: text("dataset"), name: list[1] };
-  const verb = verbOf(method.toUpperCase(), call.toLowerCase(), row !== undefined);
-  return { table, verb, row, columns: columnsOf(valueAt(parameters, "parameters/body")) };
+  const verb = restVerbOf(method.toUpperCase(), call.toLowerCase(), row !== undefined);
+  return { table, verb, row, columns: restColumnsOf(valueAt(parameters, "parameters/body")) };
 }
 
-function verbOf(method: string, call: string, hasRow: boolean): Verb {
+function restVerbOf(method: string, call: string, hasRow: boolean): Verb {
   if (method === "GET" || method === "") return hasRow ? "get" : "list";
   if (method === "DELETE" || call === "recycle") return "delete";
   return hasRow ? "update" : "create";
 }
 
-function columnsOf(written: Json | undefined): JsonObject | undefined {
-  const body = typeof written === "string" ? parsed(written) : written;
+function restColumnsOf(written: Json | undefined): JsonObject | undefined {
+  const body = typeof written === "string" ? tryReadJson(written) : written;
   if (!isJsonObject(body)) return undefined;
   const fields = listAt(body, "formValues").map((one) => [textAt(one, "FieldName"), valueAt(one, "FieldValue")]);
   const columns = fields.length > 0 ? fields : Object.entries(body);
@@ -42,7 +42,7 @@ function columnsOf(written: Json | undefined): JsonObject | undefined {
 }
 
 /** Undefined where expressions outside strings keep the text from being JSON until a run. */
-function parsed(text: string): Json | undefined {
+function tryReadJson(text: string): Json | undefined {
   try {
     return readJson(text);
   } catch (error) {

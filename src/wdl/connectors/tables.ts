@@ -49,7 +49,7 @@ export const accessOf = remembered(({ operation }: Step, flow: Flow): Access | u
   const verb = VERBS.find(([id]) => id.test(operation.id.replace(VARIANT, "")))?.[1];
   const table = verb && tableOf(operation, flow);
   if (!verb || !table) return undefined;
-  return { table, verb, row: firstOf(operation, "recordId", "id"), columns: columnsOf(operation.parameters) };
+  return { table, verb, row: firstParameter(operation, "recordId", "id"), columns: columnsOf(operation.parameters) };
 });
 
 export function isWrite({ verb }: Access): boolean {
@@ -58,7 +58,7 @@ export function isWrite({ verb }: Access): boolean {
 
 /** Undefined if the operation names none, or the name was left blank. `given` overrides the flow's parameters. */
 export function tableOf(operation: Operation, flow: Flow, given?: JsonObject): Table | undefined {
-  const text = (...keys: string[]) => settledText(firstOf(operation, ...keys), flow, given).trim();
+  const text = (...keys: string[]) => settledText(firstParameter(operation, ...keys), flow, given).trim();
   const name = text("table", "tableName", "entityName", "subscriptionRequest/entityname");
   const dataset = text("dataset", "organization", "database", "file");
   return name === "" ? undefined : { connector: operation.connector, dataset, name };
@@ -125,7 +125,7 @@ function nameKey({ name }: Table): string {
   return name.toLowerCase().replace(/^\{(.*)\}$/, "$1");
 }
 
-function firstOf({ parameters }: Operation, ...keys: string[]): Json | undefined {
+function firstParameter({ parameters }: Operation, ...keys: string[]): Json | undefined {
   return keys.map((key) => valueAt(parameters, key)).find((value) => value !== undefined);
 }
 

@@ -8,14 +8,14 @@ import { byComponent } from "./reach.ts";
 import { templatesOf } from "./templates.ts";
 import { variablesOf } from "./variables.ts";
 
-export interface Defect {
+export interface DefinitionDefect {
   step: Step;
   path: JsonPath;
   message: string;
   mend: string;
 }
 
-export function syntaxDefects(flow: Flow): Defect[] {
+export function syntaxDefects(flow: Flow): DefinitionDefect[] {
   return [...flow.triggers, ...flow.allActions].flatMap((step) =>
     templatesOf(step).flatMap(({ text, path }) => {
       const details = compileError(text)?.details;
@@ -30,24 +30,24 @@ export function syntaxDefects(flow: Flow): Defect[] {
   );
 }
 
-export function runAfterDefects(flow: Flow): Defect[] {
+export function runAfterDefects(flow: Flow): DefinitionDefect[] {
   const links = flow.allActions.flatMap((step) =>
     step.runAfter.flatMap((dependency) => {
-      const words = faultOfLink(step, dependency, flow);
+      const words = linkProblem(step, dependency, flow);
       return words ? { step, path: [...step.path, "runAfter", dependency.name], ...words } : [];
     }),
   );
-  return [...links, ...cycles(flow)];
+  return [...links, ...cycleDefects(flow)];
 }
 
-export function nameDefects(flow: Flow): Defect[] {
-  const actions = repeated(flow.allActions).map((step) => ({
+export function nameDefects(flow: Flow): DefinitionDefect[] {
+  const actions = duplicatesByName(flow.allActions).map((step) => ({
     step,
     path: step.path,
     message: `Another action is named "${step.name}" as well.`,
     mend: "Rename one of them. A name must be unique in the whole flow, also across scopes and branches.",
   }));
-  const variables = repeated(variablesOf(flow)).map(({ name, initializer }) => ({
+  const variables = duplicatesByName(variablesOf(flow)).map(({ name, initializer }) => ({
     step: initializer,
     path: initializer.path,
     message: `The variable "${name}" is initialized a second time.`,
@@ -66,7 +66,7 @@ function compileError(text: string): ExpressionError | undefined {
   }
 }
 
-function faultOfLink(step: Step, link: Dependency, flow: Flow): Pick<Defect, "message" | "mend"> | undefined {
+function linkProblem(step: Step, link: Dependency, flow: Flow): Pick<DefinitionDefect, "message" | "mend"> | undefined {
   const opening = `"${step.name}" runs after "${link.name}"`;
   if (!link.step) {
     const reason = flow.action(link.name) ? "is in another scope or branch" : "does not exist";
@@ -75,18 +75,19 @@ function faultOfLink(step: Step, link: Dependency, flow: Flow): Pick<Defect, "me
       mend: "Under Settings, Run after, choose an action beside this one.",
     };
   }
-  if (link.strays.length === 0 && link.statuses.length > 0) return undefined;
-  const fault = link.strays.length > 0 ? `"${link.strays[0]}", which is not a status` : "no status at all";
+  if (link.invalidStatuses.length === 0 && link.statuses.length > 0) return undefined;
+  const fault =
+    link.invalidStatuses.length > 0 ? `"${link.invalidStatuses[0]}", which is not a status` : "no status at all";
   return { message: `${opening} on ${fault}.`, mend: `Use one or more of ${STATUSES.join(", ")}.` };
 }
 
 /** The actions that all wait for one another, or else the action alone. */
-const ringOf = byComponent(directlyBefore, (members: Step[]) => members);
+const cycleOf = byComponent(directlyBefore, (members: Step[]) => members);
 
-function cycles({ allActions }: Flow): Defect[] {
+function cycleDefects({ allActions }: Flow): DefinitionDefect[] {
   const told = new Set<Step[]>();
   return allActions.flatMap((step) => {
-    const ring = ringOf(step);
+    const ring = cycleOf(step);
     if (told.has(ring) || (ring.length === 1 && !step.successors.includes(step))) return [];
     told.add(ring);
     return {
@@ -98,7 +99,7 @@ function cycles({ allActions }: Flow): Defect[] {
   });
 }
 
-function repeated<Named extends { name: string }>(all: Named[]): Named[] {
+function duplicatesByName<Named extends { name: string }>(all: Named[]): Named[] {
   const first = new Map(all.toReversed().map((one) => [one.name.toLowerCase(), one]));
   return all.filter((one) => first.get(one.name.toLowerCase()) !== one);
 }

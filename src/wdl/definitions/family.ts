@@ -12,7 +12,7 @@ export function withChildFlows(flow: Flow, others: Flow[]): Flow[] {
 
 /** Those that its own actions start. */
 export function childFlowsOf(flow: Flow, others: Flow[]): Flow[] {
-  return startersIn(flow).flatMap((step) => childFlowOf(step, others) ?? []);
+  return childFlowStepsIn(flow).flatMap((step) => childFlowOf(step, others) ?? []);
 }
 
 export function childFlowOf({ childFlow }: Step, others: Flow[]): Flow | undefined {
@@ -21,17 +21,19 @@ export function childFlowOf({ childFlow }: Step, others: Flow[]): Flow | undefin
 
 /** The actions of `others` that start the flow. */
 export function startersOf({ id }: Flow, others: Flow[]): { flow: Flow; step: Step }[] {
-  return (id && startersById(others).get(id)) || [];
+  return (id && callersById(others).get(id)) || [];
 }
 
-const startersIn = remembered(({ allActions }: Flow) => allActions.filter(({ childFlow }) => childFlow !== undefined));
+const childFlowStepsIn = remembered(({ allActions }: Flow) =>
+  allActions.filter(({ childFlow }) => childFlow !== undefined),
+);
 
 /** Of two with one id, the first counts. */
 const byId = remembered((flows: Flow[]) => new Map(flows.toReversed().map((flow) => [flow.id, flow])));
 
-const startersById = remembered((flows: Flow[]) =>
+const callersById = remembered((flows: Flow[]) =>
   groupBy(
-    flows.flatMap((flow) => startersIn(flow).map((step) => ({ flow, step }))),
+    flows.flatMap((flow) => childFlowStepsIn(flow).map((step) => ({ flow, step }))),
     ({ step }) => step.childFlow,
   ),
 );

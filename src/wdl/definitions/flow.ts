@@ -1,11 +1,11 @@
 import type { JsonObject } from "../../core/json.ts";
 import { remembered } from "../../core/remembered.ts";
-import type { Flow, Parameter, Step, Wrapping } from "./model.ts";
+import type { Flow, FlowMetadata, Parameter, Step } from "./model.ts";
 import { readSteps } from "./steps.ts";
 import { byName, objectAt, textAt, valueAt } from "./values.ts";
 
 /** It takes whatever is there. What is wrong with a definition is for the rules to say. */
-export function readFlow(definition: JsonObject, wrapping: Wrapping): Flow {
+export function readFlow(definition: JsonObject, wrapping: FlowMetadata): Flow {
   const actions = readSteps(definition, "action", wrapping);
   const allActions = withNested(actions);
   for (const [index, action] of allActions.entries()) action.index = index;
@@ -34,7 +34,7 @@ export function withNested(actions: Step[]): Step[] {
 /** Finds in any letter case, an exact match first. */
 export const parameterNamed = remembered((flow: Flow) => byName(flow.parameters));
 
-function readParameters(definition: JsonObject, { parameterValues }: Wrapping): Parameter[] {
+function readParameters(definition: JsonObject, { parameterValues }: FlowMetadata): Parameter[] {
   return Object.entries(objectAt(definition, "parameters")).map(([name, parameter]) => ({
     name,
     type: textAt(parameter, "type")?.toLowerCase() ?? "",

@@ -14,13 +14,13 @@ import { type Variable, variableNamed, variablesOf } from "./variables.ts";
 const NAMES_AN_ACTION = /^(?:body|outputs|actions|actionBody|actionOutputs|result|items|iterationIndexes)$/i;
 
 /** What these give is made of their inputs. Any other action gives a fresh answer. */
-const PASS_ON = [
+const DERIVED_TYPES = [
   ...(["Compose", "ParseJson", "Query", "Select", "Join", "Table", "Foreach", "If", "Switch"] as const),
   ...(["InitializeVariable", ...VARIABLE_WRITES] as const),
 ];
 
 /** A variable stands between its readers and its writers, so that not each of the one points to each of the other. */
-type Holder = Step | Variable;
+type ValueHolder = Step | Variable;
 
 /** The actions whose values reach it, through any number of data operations and variables. */
 export const sourcesOf = remembered(
@@ -33,21 +33,21 @@ export function nearestSourceOf(step: Step, among: StepSet, flow: Flow): Step | 
   if (!second) return first;
   const found = new Set<Step>();
   const opened = new Set<Variable>();
-  function add(holder: Holder): void {
+  function add(holder: ValueHolder): void {
     if (isStep(holder)) found.add(holder);
-    else if (!opened.has(holder) && opened.add(holder)) behind(holder, flow).forEach(add);
+    else if (!opened.has(holder) && opened.add(holder)) upstreamOf(holder, flow).forEach(add);
   }
   readBy(step, flow).forEach(add);
   for (const source of found) {
     if (has(among, source)) return source;
-    behind(source, flow).forEach(add);
+    upstreamOf(source, flow).forEach(add);
   }
   return undefined;
 }
 
 /** The actions that have it among their sources. */
 export const readersOf = gathered(
-  (holder: Holder, flow: Flow) => (usesIn(flow).passedOn.get(holder) ?? []).map(({ to }) => to),
+  (holder: ValueHolder, flow: Flow) => (usesIn(flow).passedOn.get(holder) ?? []).map(({ to }) => to),
   (holder, flow) => setOf((usesIn(flow).read.get(holder) ?? []).map(({ to }) => to)),
 );
 
@@ -111,37 +111,37 @@ function exitsIn(step: Step): Step[] {
   return isCondition(step) && withAllIn(step).some(({ type }) => type === "Terminate") ? [step] : [];
 }
 
-const withSources = gathered(behind, (holder: Holder, _: Flow) => (isStep(holder) ? only(holder) : NO_STEPS));
+const withSources = gathered(upstreamOf, (holder: ValueHolder, _: Flow) => (isStep(holder) ? only(holder) : NO_STEPS));
 
-function behind(holder: Holder, flow: Flow): Holder[] {
+function upstreamOf(holder: ValueHolder, flow: Flow): ValueHolder[] {
   if (!isStep(holder)) return [holder.initializer, ...holder.writers];
   // A variable that is set under a condition tells of that condition.
   const around = isOneOf(holder.type, VARIABLE_WRITES) ? containersOf(holder) : [];
-  return isOneOf(holder.type, PASS_ON) ? [...around, ...readBy(holder, flow)] : around;
+  return isOneOf(holder.type, DERIVED_TYPES) ? [...around, ...readBy(holder, flow)] : around;
 }
 
 /** The ways of `behind` and of `readBy`, from their other end. */
 const usesIn = remembered((flow: Flow) => {
-  const reversed = <To>(all: To[], ways: (to: To, flow: Flow) => Holder[]) =>
+  const reversed = <To>(all: To[], ways: (to: To, flow: Flow) => ValueHolder[]) =>
     groupBy(
       all.flatMap((to) => ways(to, flow).map((from) => ({ from, to }))),
       ({ from }) => from,
     );
   return {
-    passedOn: reversed<Holder>([...flow.allActions, ...variablesOf(flow)], behind),
+    passedOn: reversed<ValueHolder>([...flow.allActions, ...variablesOf(flow)], upstreamOf),
     read: reversed(flow.allActions, readBy),
   };
 });
 
-function isStep(holder: Holder): holder is Step {
+function isStep(holder: ValueHolder): holder is Step {
   return "role" in holder;
 }
 
-const readBy = remembered((step: Step, flow: Flow): Holder[] =>
+const readBy = remembered((step: Step, flow: Flow): ValueHolder[] =>
   callsIn(templatesOf(step)).flatMap((call) => holderNamedBy(call, step, flow) ?? []),
 );
 
-function holderNamedBy({ name, args }: FunctionCall, step: Step, flow: Flow): Holder | undefined {
+function holderNamedBy({ name, args }: FunctionCall, step: Step, flow: Flow): ValueHolder | undefined {
   const argument = literalText(args[0]) ?? "";
   if (NAMES_AN_ACTION.test(name)) return flow.action(argument);
   if (/^item$/i.test(name)) return containersOf(step).find(isForeach);

@@ -3,7 +3,7 @@ import type { Json, JsonObject } from "../../core/json.ts";
 import type { StepType } from "./step-types.ts";
 
 /** The two products differ in their defaults, such as how many passes of a loop run at once. */
-export type Origin = "power-automate" | "logic-apps";
+export type FlowOrigin = "power-automate" | "logic-apps";
 
 /** The keys and indexes that lead from a definition to one of its values. */
 export type JsonPath = (string | number)[];
@@ -18,31 +18,31 @@ export interface Place {
 }
 
 /** What the container says of a definition. */
-export interface Wrapping {
+export interface FlowMetadata {
   file: string;
   /** As people know it. */
   name: string;
   /** What other flows call it by, in lower case. */
   id?: string | undefined;
-  origin: Origin;
+  origin: FlowOrigin;
   /** The same for flows that were exported together, and so may start each other. */
   group: string;
   /** By the key that steps use. */
-  connections: Map<string, Connection>;
+  connections: Map<string, FlowConnection>;
   /** Values that the container gives for the definition's parameters, environment variables included. */
   parameterValues: JsonObject;
   /** The place of the value, or of the nearest one around it that has a place. */
   placeOf(path: JsonPath): Place;
 }
 
-export interface Connection {
+export interface FlowConnection {
   /** In lower case, without `shared_`, as in `sharepointonline`. */
   connector: string;
   /** The logical name of a solution's connection reference. */
   reference?: string | undefined;
 }
 
-export interface Flow extends Wrapping {
+export interface Flow extends FlowMetadata {
   /** As it would be deployed: a template's own expressions have been worked out. */
   definition: JsonObject;
   parameters: Parameter[];
@@ -101,7 +101,7 @@ export interface Dependency {
   step: Step | undefined;
   statuses: Status[];
   /** What is written in place of a status, and is none. */
-  strays: string[];
+  invalidStatuses: string[];
 }
 
 /** One list of actions in a container. */

@@ -1,7 +1,7 @@
 // The actions, loops, variables and parameters that a step names.
 import { groupBy } from "../../core/group-by.ts";
 import { remembered } from "../../core/remembered.ts";
-import type { Defect } from "./defects.ts";
+import type { DefinitionDefect } from "./defects.ts";
 import type { Flow, JsonPath, Step } from "./model.ts";
 import { allIn, endedBefore, outwards } from "./order.ts";
 import { has, NO_STEPS, only, unionOf } from "./step-sets.ts";
@@ -9,17 +9,17 @@ import { callsIn, literalText, templatesOf } from "./templates.ts";
 import { variablesOf, variableWrittenBy } from "./variables.ts";
 
 /** The functions whose first argument names each kind of thing. */
-const NAMING = {
+const NAMING_FUNCTIONS = {
   action: ["actions", "outputs", "body", "result", "actionbody", "actionoutputs", "formdatavalue", "multipartbody"],
   loop: ["items", "iterationindexes"],
   variable: ["variables"],
   parameter: ["parameters"],
 };
 
-type Kind = keyof typeof NAMING;
+type ReferenceKind = keyof typeof NAMING_FUNCTIONS;
 
 export interface Reference {
-  kind: Kind;
+  kind: ReferenceKind;
   name: string;
   step: Step;
   path: JsonPath;
@@ -29,7 +29,9 @@ export interface Reference {
 export const referencesOf = remembered((step: Step): Reference[] => {
   const inTemplates = templatesOf(step).flatMap((template) =>
     callsIn([template]).flatMap((call) => {
-      const kind = (Object.keys(NAMING) as Kind[]).find((one) => NAMING[one].includes(call.name.toLowerCase()));
+      const kind = (Object.keys(NAMING_FUNCTIONS) as ReferenceKind[]).find((one) =>
+        NAMING_FUNCTIONS[one].includes(call.name.toLowerCase()),
+      );
       const name = literalText(call.args[0]);
       return kind && name ? { kind, name, step, path: template.path } : [];
     }),
@@ -41,7 +43,7 @@ export const referencesOf = remembered((step: Step): Reference[] => {
   return [...new Map(all.map((one) => [`${one.kind} ${one.name}`, one])).values()];
 });
 
-export function earlyReferenceDefects(flow: Flow): Defect[] {
+export function earlyReferenceDefects(flow: Flow): DefinitionDefect[] {
   return flow.allActions.flatMap((step) => {
     const references = referencesOf(step).filter(({ kind }) => kind === "action" || kind === "variable");
     return references.flatMap(({ kind, name, path }) => {

@@ -2,12 +2,12 @@
 import { writeJson } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { readFlow } from "./flow.ts";
-import type { Connection, Flow } from "./model.ts";
+import type { Flow, FlowConnection } from "./model.ts";
 import { objectAt } from "./values.ts";
 
 /** Plain data. What holds numbers of the user's is JSON text, which keeps their digits. */
 export interface SavedFlow extends Pick<Flow, "file" | "name" | "id" | "origin" | "group"> {
-  connections: [string, Connection][];
+  connections: [string, FlowConnection][];
   definition: string;
   parameterValues: string;
 }

@@ -12,7 +12,7 @@ import { variableNamed } from "./variables.ts";
 /** Names that stand for each other could otherwise be followed without end. */
 const MAX_LOOKUPS = 32;
 
-interface Reading {
+interface Resolution {
   flow: Flow;
   given: JsonObject;
   lookupsLeft: number;
@@ -31,7 +31,7 @@ export function isSettled(text: string): boolean {
   return !text.includes("@{");
 }
 
-function textOf(value: Json | undefined, reading: Reading): string {
+function textOf(value: Json | undefined, reading: Resolution): string {
   if (typeof value !== "string") return plainText(value);
   if (templatesIn(value)[0]?.error) return value;
   const tree = parseTemplate(value);
@@ -40,13 +40,13 @@ function textOf(value: Json | undefined, reading: Reading): string {
   return parts.map((part) => (typeof part === "string" ? part : expressionText(part, reading))).join("");
 }
 
-function expressionText(expression: Expression, reading: Reading): string {
+function expressionText(expression: Expression, reading: Resolution): string {
   if (expression.kind === "literal") return plainText(expression.value);
   const known = expression.kind === "call" ? callText(expression, reading) : undefined;
   return known ?? `@{${expression.source}}`;
 }
 
-function callText({ name, args }: FunctionCall, reading: Reading): string | undefined {
+function callText({ name, args }: FunctionCall, reading: Resolution): string | undefined {
   if (/^(?:concat|string|encodeUriComponent|uriComponent)$/i.test(name)) {
     return args.map((argument) => expressionText(argument, reading)).join("");
   }
@@ -55,7 +55,7 @@ function callText({ name, args }: FunctionCall, reading: Reading): string | unde
   return textOf(value, reading) || undefined;
 }
 
-function valueNamed(kind: string, name: string, { flow, given }: Reading): Json | undefined {
+function valueNamed(kind: string, name: string, { flow, given }: Resolution): Json | undefined {
   if (kind === "parameters") {
     const { value, environmentVariable } = parameterNamed(flow)(name) ?? {};
     // Flows may each have a name of their own for one environment variable.

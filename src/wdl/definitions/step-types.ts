@@ -1,7 +1,7 @@
-const CONTROL = ["If", "Switch", "Foreach", "Until", "Scope", "Wait", "Terminate"] as const;
-const DATA = ["Compose", "ParseJson", "Query", "Select", "Join", "Table", "Expression"] as const;
-const CALLS = ["Http", "HttpWebhook", "Response", "Workflow"] as const;
-const TRIGGERS = ["Request", "Recurrence", "SlidingWindow"] as const;
+const CONTROL_TYPES = ["If", "Switch", "Foreach", "Until", "Scope", "Wait", "Terminate"] as const;
+const DATA_TYPES = ["Compose", "ParseJson", "Query", "Select", "Join", "Table", "Expression"] as const;
+const CALL_TYPES = ["Http", "HttpWebhook", "Response", "Workflow"] as const;
+const TRIGGER_TYPES = ["Request", "Recurrence", "SlidingWindow"] as const;
 
 /** Those that change a variable which exists. */
 export const VARIABLE_WRITES = [
@@ -22,20 +22,20 @@ export const CONNECTOR_TYPES = [
   "ServiceProvider",
 ] as const;
 
-const KNOWN = [
-  ...CONTROL,
-  ...DATA,
-  ...CALLS,
-  ...TRIGGERS,
+const KNOWN_TYPES = [
+  ...CONTROL_TYPES,
+  ...DATA_TYPES,
+  ...CALL_TYPES,
+  ...TRIGGER_TYPES,
   ...VARIABLE_WRITES,
   ...CONNECTOR_TYPES,
   "InitializeVariable",
 ] as const;
 
-export type StepType = (typeof KNOWN)[number] | "Unknown";
+export type StepType = (typeof KNOWN_TYPES)[number] | "Unknown";
 
 const BY_LOWER_NAME = new Map<string, StepType>([
-  ...KNOWN.map((type): [string, StepType] => [type.toLowerCase(), type]),
+  ...KNOWN_TYPES.map((type): [string, StepType] => [type.toLowerCase(), type]),
   // The oldest definitions call a request trigger this.
   ["manual", "Request"],
 ]);

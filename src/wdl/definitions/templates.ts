@@ -11,7 +11,7 @@ import type { JsonPath, Step } from "./model.ts";
 const EVALUATED = /^(?:inputs|expression|foreach|conditions|splitOn|limit|recurrence|trackedProperties|correlation)$/i;
 
 /** A string or a key with an `@` in it. */
-export interface Written {
+export interface StepTemplate {
   text: string;
   path: JsonPath;
   /** None if it is plain text after all, or does not parse. */
@@ -20,17 +20,17 @@ export interface Written {
 }
 
 /** Its own, without those of the actions in it. */
-export const templatesOf = remembered((step: Step): Written[] => {
+export const templatesOf = remembered((step: Step): StepTemplate[] => {
   const members = Object.entries(step.json).filter(([key]) => EVALUATED.test(key));
   return members.flatMap(([key, value]) => templatesIn(value, [...step.path, key]));
 });
 
-export function templatesIn(value: Json | undefined, path: JsonPath = []): Written[] {
-  const templates: Written[] = [];
+export function templatesIn(value: Json | undefined, path: JsonPath = []): StepTemplate[] {
+  const templates: StepTemplate[] = [];
   // One path serves the whole walk, since most values have no template and need no copy of it.
   const at = [...path];
   function walk(one: Json | undefined): void {
-    if (typeof one === "string" && one.includes("@")) templates.push(read(one, [...at]));
+    if (typeof one === "string" && one.includes("@")) templates.push(readTemplate(one, [...at]));
     if (!Array.isArray(one) && !isJsonObject(one)) return;
     for (const [key, item] of Array.isArray(one) ? one.entries() : Object.entries(one)) {
       at.push(key);
@@ -56,7 +56,7 @@ export function nodesOf(expression: Expression): Expression[] {
 }
 
 /** Every call in the templates or, given names in lower case, those of these functions. */
-export function callsIn(templates: Written[], ...names: string[]): FunctionCall[] {
+export function callsIn(templates: StepTemplate[], ...names: string[]): FunctionCall[] {
   const calls = templates.flatMap(({ expressions }) => expressions.flatMap(nodesOf)).filter((n) => n.kind === "call");
   return names.length === 0 ? calls : calls.filter(({ name }) => names.includes(name.toLowerCase()));
 }
@@ -70,7 +70,7 @@ function keyOf({ key }: { key: Expression }): Expression {
   return key;
 }
 
-function read(text: string, path: JsonPath): Written {
+function readTemplate(text: string, path: JsonPath): StepTemplate {
   try {
     return { text, path, expressions: expressionsOf(parseTemplate(text)), error: undefined };
   } catch (error) {

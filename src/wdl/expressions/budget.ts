@@ -12,7 +12,7 @@ const BASE_STEPS = 3_000_000;
 /** Enough to go through a large body a few times. */
 const STEPS_PER_INPUT_BYTE = 0.3;
 /** A smaller value is measured again sooner than it is looked up. */
-const WORTH_REMEMBERING = 256;
+const MIN_STEPS_TO_CACHE = 256;
 
 let limit = Number.POSITIVE_INFINITY;
 let spent = 0;
@@ -56,7 +56,7 @@ export function stepsIn(value: Json): number {
   const known = measured.get(value);
   if (known?.length === length) return known.steps;
   const steps = 2 + (Array.isArray(value) ? stepsInItems(value) : stepsInProperties(value));
-  if (steps >= WORTH_REMEMBERING) measured.set(value, { steps, length });
+  if (steps >= MIN_STEPS_TO_CACHE) measured.set(value, { steps, length });
   return steps;
 }
 

@@ -1,7 +1,7 @@
 import type { Json } from "../../core/json.ts";
 import { budgeted, spend } from "./budget.ts";
-import { ExpressionError, placed } from "./error.ts";
-import { Call, type CallSite } from "./functions/call.ts";
+import { ExpressionError, withPosition } from "./error.ts";
+import { type CallSite, Invocation } from "./functions/call.ts";
 import { resolveFunction } from "./functions/registry.ts";
 import type { Evaluate } from "./scope.ts";
 import { select } from "./select.ts";
@@ -9,14 +9,14 @@ import { isComparison, isGuard } from "./strict.ts";
 import type { Expression, FunctionCall, Path } from "./syntax/tree.ts";
 
 /** What a template is for: reading an event, making a key of one (see strict.ts), or a step of a flow. */
-export type Mode = "event" | "key" | "flow";
+export type CompileMode = "event" | "key" | "flow";
 
 /** Turns a tree into closures, so that names are resolved and arguments counted once, not for each event. */
-export function compileExpression(expression: Expression, mode: Mode): Evaluate {
+export function compileExpression(expression: Expression, mode: CompileMode): Evaluate {
   return budgeted(compileNode(expression, mode));
 }
 
-function compileNode(expression: Expression, mode: Mode): Evaluate {
+function compileNode(expression: Expression, mode: CompileMode): Evaluate {
   switch (expression.kind) {
     case "literal":
       return () => expression.value;
@@ -27,7 +27,7 @@ function compileNode(expression: Expression, mode: Mode): Evaluate {
   }
 }
 
-function compileCall(node: FunctionCall, mode: Mode): Evaluate {
+function compileCall(node: FunctionCall, mode: CompileMode): Evaluate {
   const { name, needsRun, cost, run } = resolveFunction(node);
   if (needsRun && mode !== "flow") throw outsideFlow(name, node);
   const argumentMode = mode === "key" && isGuard(name) ? "event" : mode;
@@ -36,13 +36,13 @@ function compileCall(node: FunctionCall, mode: Mode): Evaluate {
   const compares = isComparison(name);
   return (scope) => {
     try {
-      const call = new Call(site, scope);
+      const call = new Invocation(site, scope);
       const value = run(call);
       spend(cost.call + cost.of(value));
       if (compares) scope.onCompare?.({ source: node.source, value, operands: call.evaluated() });
       return value;
     } catch (error) {
-      throw placed(error, node.start, `${name}()`);
+      throw withPosition(error, node.start, `${name}()`);
     }
   };
 }
@@ -55,7 +55,7 @@ function outsideFlow(name: string, { start }: FunctionCall): ExpressionError {
   });
 }
 
-function compilePath(path: Path, mode: Mode): Evaluate {
+function compilePath(path: Path, mode: CompileMode): Evaluate {
   const root = compileCall(path.root, mode);
   const steps = path.accessors.map((accessor) => ({ accessor, key: compileNode(accessor.key, mode) }));
   return (scope) => {
@@ -63,7 +63,7 @@ function compilePath(path: Path, mode: Mode): Evaluate {
       spend(steps.length);
       return steps.reduce<Json>((value, { accessor, key }) => select(value, key(scope), accessor), root(scope));
     } catch (error) {
-      throw placed(error, path.start, "Reading the body");
+      throw withPosition(error, path.start, "Reading the body");
     }
   };
 }

@@ -16,7 +16,7 @@ export class ExpressionError extends Problem {
 }
 
 /** Code that works on values throws plain problems. This gives one its place, and returns any other error as it is. */
-export function placed(error: unknown, position: number, subject: string): unknown {
+export function withPosition(error: unknown, position: number, subject: string): unknown {
   if (error instanceof ExpressionError || !(error instanceof Problem)) return error;
   return new ExpressionError(position, { ...error.details, problem: `${subject} failed. ${error.details.problem}` });
 }

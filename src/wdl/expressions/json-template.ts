@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { budgeted } from "./budget.ts";
-import type { Mode } from "./compile.ts";
+import type { CompileMode } from "./compile.ts";
 import { compile, type Template } from "./template.ts";
 import { toText } from "./values/text.ts";
 
@@ -16,14 +16,14 @@ export function compileInFlow(value: Json): JsonTemplate {
   return compileValue(value, "flow");
 }
 
-function compileValue(value: Json, mode: Mode): JsonTemplate {
+function compileValue(value: Json, mode: CompileMode): JsonTemplate {
   if (typeof value === "string") return compile(value, mode);
   if (Array.isArray(value)) return compileArray(value, mode);
   if (isJsonObject(value)) return compileObject(value, mode);
   return { isConstant: true, evaluate: () => value };
 }
 
-function compileArray(array: Json[], mode: Mode): JsonTemplate {
+function compileArray(array: Json[], mode: CompileMode): JsonTemplate {
   const items = array.map((item) => compileValue(item, mode));
   return {
     isConstant: items.every((item) => item.isConstant),
@@ -31,7 +31,7 @@ function compileArray(array: Json[], mode: Mode): JsonTemplate {
   };
 }
 
-function compileObject(object: JsonObject, mode: Mode): JsonTemplate {
+function compileObject(object: JsonObject, mode: CompileMode): JsonTemplate {
   const members = Object.entries(object).map(([key, item]) => ({
     key: compile(key, mode),
     item: compileValue(item, mode),

@@ -12,13 +12,13 @@ export function partsOf({ tree }: Template): TemplatePart[] {
     case "text":
       return [tree.text];
     case "expression":
-      return [compilePart(tree.expression)];
+      return [toTemplatePart(tree.expression)];
     case "interpolation":
-      return tree.parts.map((part) => (typeof part === "string" ? part : compilePart(part)));
+      return tree.parts.map((part) => (typeof part === "string" ? part : toTemplatePart(part)));
   }
 }
 
-function compilePart(expression: Expression): TemplatePart {
+function toTemplatePart(expression: Expression): TemplatePart {
   return { functions: functionsIn(expression), evaluate: compileExpression(expression, "event") };
 }
 

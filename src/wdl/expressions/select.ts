@@ -11,14 +11,14 @@ import { describeType } from "./values/types.ts";
 /** Applies one accessor of a path to the value before it. */
 export function select(target: Json, key: Json, accessor: Accessor): Json {
   const found = lookUp(target, key);
-  if (found instanceof Mismatch) throw wrongType(found, key, accessor);
+  if (found instanceof TypeMismatch) throw wrongType(found, key, accessor);
   if (found !== undefined) return found;
   if (accessor.isOptional) return null;
   throw missing(target, accessor);
 }
 
 /** A value that cannot have such a key at all, which `?` does not excuse. */
-class Mismatch {
+class TypeMismatch {
   readonly value: Json;
   readonly isInsideSlashPath: boolean;
 
@@ -28,29 +28,29 @@ class Mismatch {
   }
 }
 
-function lookUp(target: Json, key: Json): Json | undefined | Mismatch {
+function lookUp(target: Json, key: Json): Json | undefined | TypeMismatch {
   if (target === null) return undefined;
   if (isJsonObject(target) && typeof key === "string") {
     spend(stepsIn(key));
     const found = property(target, key);
-    return found === undefined && key.includes("/") ? walk(target, piecesOf(key, "/")) : found;
+    return found === undefined && key.includes("/") ? walkSlashPath(target, piecesOf(key, "/")) : found;
   }
   const index = toNumeric(key);
-  return Array.isArray(target) && typeof index === "bigint" ? target[Number(index)] : new Mismatch(target);
+  return Array.isArray(target) && typeof index === "bigint" ? target[Number(index)] : new TypeMismatch(target);
 }
 
-function walk(target: Json, names: string[]): Json | undefined | Mismatch {
+function walkSlashPath(target: Json, names: string[]): Json | undefined | TypeMismatch {
   let value: Json | undefined = target;
   for (const name of names) {
     if (value === null || value === undefined) return undefined;
-    if (!isJsonObject(value)) return new Mismatch(value, true);
+    if (!isJsonObject(value)) return new TypeMismatch(value, true);
     value = property(value, name);
   }
   return value;
 }
 
 function missing(target: Json, accessor: Accessor): ExpressionError {
-  const { owner, key } = describe(accessor);
+  const { owner, key } = describeAccessor(accessor);
   const kind = Array.isArray(target) ? "item" : "property";
   return new ExpressionError(accessor.start, {
     code: "not-found",
@@ -60,8 +60,8 @@ function missing(target: Json, accessor: Accessor): ExpressionError {
   });
 }
 
-function wrongType(mismatch: Mismatch, keyValue: Json, accessor: Accessor): ExpressionError {
-  const { owner, key } = describe(accessor);
+function wrongType(mismatch: TypeMismatch, keyValue: Json, accessor: Accessor): ExpressionError {
+  const { owner, key } = describeAccessor(accessor);
   const type = describeType(mismatch.value);
   return new ExpressionError(accessor.start, {
     code: "wrong-type",
@@ -76,7 +76,7 @@ function wrongType(mismatch: Mismatch, keyValue: Json, accessor: Accessor): Expr
 }
 
 /** Both as they were written: the value of a computed key may have come from the payload. */
-function describe(accessor: Accessor): { owner: string; key: string } {
+function describeAccessor(accessor: Accessor): { owner: string; key: string } {
   const { kind, source } = accessor.key;
   return {
     owner: excerpt(accessor.owner),

@@ -7,8 +7,8 @@ import { compileJsonTemplate } from "./json-template.ts";
 import { CURLY_QUOTE } from "./syntax/syntax-error.ts";
 import { compileKey, compileTemplate, type Template } from "./template.ts";
 
-type Context = z.core.$RefinementCtx;
-type Place = (string | number)[];
+type RefinementContext = z.core.$RefinementCtx;
+type SettingPath = (string | number)[];
 
 // A YAML block ends in a line break, and a space before the @ would silently make an expression plain text.
 const trimmed = z
@@ -46,7 +46,12 @@ function whyConstant(text: string): string {
   return "This is plain text, the same for every event. Write an expression, such as \"@triggerBody()?['id']\".";
 }
 
-function tryCompile(compile: (text: string) => Template, text: string, context: Context, place: Place = []) {
+function tryCompile(
+  compile: (text: string) => Template,
+  text: string,
+  context: RefinementContext,
+  place: SettingPath = [],
+) {
   try {
     return compile(text);
   } catch (error) {
@@ -56,7 +61,7 @@ function tryCompile(compile: (text: string) => Template, text: string, context: 
 }
 
 /** Tries each template on its own, so that every mistake is reported, and at its own line. */
-function checkedJson(value: unknown, place: Place, context: Context): Json {
+function checkedJson(value: unknown, place: SettingPath, context: RefinementContext): Json {
   if (place.length > MAX_JSON_DEPTH) return report(context, "This nests too deeply. Flatten it.", place);
   if (value === null || typeof value === "boolean" || value instanceof ExactNumber) return value;
   if (typeof value === "number" && Number.isFinite(value)) return value;
@@ -72,12 +77,12 @@ function checkedJson(value: unknown, place: Place, context: Context): Json {
   return Object.fromEntries(members);
 }
 
-function checkedText(text: string, place: Place, context: Context): string {
+function checkedText(text: string, place: SettingPath, context: RefinementContext): string {
   tryCompile(compileTemplate, text, context, place);
   return text;
 }
 
-function report(context: Context, message: string, path: Place = []): null {
+function report(context: RefinementContext, message: string, path: SettingPath = []): null {
   context.addIssue({ code: "custom", message, path });
   return null;
 }

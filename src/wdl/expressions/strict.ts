@@ -2,7 +2,7 @@
 // all but the first as duplicates. So keys are evaluated strictly: a null may be tested or replaced, but not used.
 import { ExpressionError } from "./error.ts";
 import { excerpt } from "./syntax/quote.ts";
-import type { Span } from "./syntax/tree.ts";
+import type { SourceSpan } from "./syntax/tree.ts";
 
 const CONNECTIVES = new Set(["and", "or", "not"]);
 const COMPARISONS = new Set([
@@ -29,7 +29,10 @@ export function isComparison(functionName: string): boolean {
   return COMPARISONS.has(functionName);
 }
 
-export function nullKeyPart({ start, source }: Span, finding: "is null" | "holds a null" = "is null"): ExpressionError {
+export function nullKeyPart(
+  { start, source }: SourceSpan,
+  finding: "is null" | "holds a null" = "is null",
+): ExpressionError {
   return new ExpressionError(start, {
     code: "null-key-part",
     problem: `${excerpt(source)} ${finding}, so different events could get the same key.`,

@@ -1,7 +1,7 @@
 import type { Json } from "../../core/json.ts";
 import { budgeted, spend, stepsIn } from "./budget.ts";
-import { compileExpression, type Mode } from "./compile.ts";
-import { placed } from "./error.ts";
+import { type CompileMode, compileExpression } from "./compile.ts";
+import { withPosition } from "./error.ts";
 import type { Evaluate, Scope } from "./scope.ts";
 import { nullKeyPart } from "./strict.ts";
 import { quote } from "./syntax/quote.ts";
@@ -29,12 +29,12 @@ export function compileKey(text: string): Template {
   return compile(text, "key");
 }
 
-export function compile(text: string, mode: Mode): Template {
+export function compile(text: string, mode: CompileMode): Template {
   const tree = parseTemplate(text);
   return { text: quote(text), tree, isConstant: tree.kind === "text", evaluate: compileTree(tree, mode) };
 }
 
-function compileTree(tree: TemplateTree, mode: Mode): Evaluate {
+function compileTree(tree: TemplateTree, mode: CompileMode): Evaluate {
   switch (tree.kind) {
     case "text":
       return () => tree.text;
@@ -45,7 +45,7 @@ function compileTree(tree: TemplateTree, mode: Mode): Evaluate {
   }
 }
 
-function compilePart(expression: Expression, mode: Mode): Evaluate {
+function compilePart(expression: Expression, mode: CompileMode): Evaluate {
   const evaluate = compileExpression(expression, mode);
   if (mode !== "key") return evaluate;
   return (scope) => {
@@ -55,18 +55,18 @@ function compilePart(expression: Expression, mode: Mode): Evaluate {
   };
 }
 
-function compileInterpolation(parts: (string | Expression)[], mode: Mode): Evaluate {
+function compileInterpolation(parts: (string | Expression)[], mode: CompileMode): Evaluate {
   const compiled = parts.map((part): Evaluate => (typeof part === "string" ? () => part : compilePart(part, mode)));
   return (scope) => {
     try {
-      return joinTexts(compiled.map((part) => paidText(part(scope))));
+      return joinTexts(compiled.map((part) => meteredText(part(scope))));
     } catch (error) {
-      throw placed(error, 0, "Filling in the text");
+      throw withPosition(error, 0, "Filling in the text");
     }
   };
 }
 
-function paidText(value: Json): string {
+function meteredText(value: Json): string {
   spend(stepsIn(value));
   return toText(value);
 }

@@ -4,7 +4,7 @@ import { Problem } from "../../core/problem.ts";
 import type { Flow } from "../definitions/model.ts";
 
 /** A part is what a plain value costs. This is some thousands of ordinary flows. */
-const MOST_PARTS = 5_000_000;
+const MAX_PARTS = 5_000_000;
 const PARTS_PER_FLOW = 100;
 const PARTS_PER_STEP = 20;
 
@@ -24,13 +24,13 @@ for (const [characters, parts] of SIGNS)
   for (const character of characters) PARTS_BY_CODE[character.charCodeAt(0)] = parts;
 
 /** What does not fit is refused and not counted, so the smaller files of a zip are still read. */
-export class Allotment {
+export class ImportBudget {
   #used = 0;
 
   /** Before the text is parsed. */
   takeText(text: string): void {
     let parts = 0;
-    for (let at = 0; at < text.length && parts <= MOST_PARTS; at++) {
+    for (let at = 0; at < text.length && parts <= MAX_PARTS; at++) {
       const code = text.charCodeAt(at);
       if (code < PARTS_BY_CODE.length) parts += PARTS_BY_CODE[code] ?? 0;
     }
@@ -42,10 +42,10 @@ export class Allotment {
   }
 
   #take(parts: number): void {
-    if (this.#used + parts > MOST_PARTS) {
+    if (this.#used + parts > MAX_PARTS) {
       throw new Problem({
         code: "too-large",
-        problem: `It holds too many values, expressions and actions: one file or zip may have ${MOST_PARTS.toLocaleString("en-US")} parts.`,
+        problem: `It holds too many values, expressions and actions: one file or zip may have ${MAX_PARTS.toLocaleString("en-US")} parts.`,
         mend: "Export fewer flows at a time, or unpack the zip and name its folder.",
       });
     }

@@ -6,20 +6,20 @@ import { MAX_JSON_DEPTH, readJson } from "../../core/json-reader.ts";
 import { Problem, type ProblemDetails } from "../../core/problem.ts";
 import type { JsonPath } from "../definitions/model.ts";
 import { replaceEach } from "../expressions/values/search.ts";
-import { Allotment } from "./allotment.ts";
+import { ImportBudget } from "./allotment.ts";
 import { locatorFor } from "./locator.ts";
-import { type Position, positionsIn } from "./text.ts";
+import { positionsIn, type TextPosition } from "./text.ts";
 
-export interface Document {
+export interface JsonDocument {
   value: Json;
   /** Of the value's key, or of the nearest one around it that the text has. Keys match in any letter case. */
-  positionOf(path: JsonPath): Position;
+  positionOf(path: JsonPath): TextPosition;
 }
 
 export class MalformedDocument extends Problem {
-  readonly position: Position;
+  readonly position: TextPosition;
 
-  constructor(position: Position, details: ProblemDetails) {
+  constructor(position: TextPosition, details: ProblemDetails) {
     super(details);
     this.position = position;
   }
@@ -30,17 +30,17 @@ const STRING_COMMENT_OR_ODD_SPACE = /"[^"]*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[^\S
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids these characters inside a string
 const CONTROL = /[\u0000-\u001f]+/g;
 /** What gets saved in place of an export. */
-const NO_JSON: [sign: RegExp, cause: string][] = [
+const NOT_JSON_SIGNS: [sign: RegExp, cause: string][] = [
   [/^\s*$/, "the file is empty"],
   [/^\s*</, "the file is a web page or XML"],
   [/^\s*```/, "a Markdown code fence is around it"],
   [/^version https:\/\/git-lfs/, "the file is a Git LFS pointer"],
 ];
 
-export function readDocument(text: string, allotment = new Allotment()): Document {
+export function readDocument(text: string, allotment = new ImportBudget()): JsonDocument {
   allotment.takeText(text);
   const masked = mask(text);
-  let locate: Document["positionOf"] | undefined;
+  let locate: JsonDocument["positionOf"] | undefined;
   return {
     value: build(text, masked),
     positionOf(path) {
@@ -113,14 +113,14 @@ function build(text: string, masked: string): Json {
 }
 
 function causeOf(code: string, text: string): string {
-  const mistake = NO_JSON.find(([sign]) => sign.test(text));
+  const mistake = NOT_JSON_SIGNS.find(([sign]) => sign.test(text));
   if (mistake) return mistake[1];
   return code === "InvalidSymbol"
     ? "a word or sign outside double quotes"
     : code.replace(/\B[A-Z]/g, " $&").toLowerCase();
 }
 
-function malformed(cause: string, position: Position): MalformedDocument {
+function malformed(cause: string, position: TextPosition): MalformedDocument {
   return new MalformedDocument(position, {
     code: "malformed-json",
     problem: `The JSON is malformed at line ${position.line}, column ${position.column}: ${cause}.`,
@@ -128,7 +128,7 @@ function malformed(cause: string, position: Position): MalformedDocument {
   });
 }
 
-function tooDeep(position: Position): MalformedDocument {
+function tooDeep(position: TextPosition): MalformedDocument {
   const problem = `The JSON nests deeper than ${MAX_JSON_DEPTH} levels.`;
   return new MalformedDocument(position, { code: "too-deep", problem, mend: "Flatten it." });
 }

@@ -2,7 +2,7 @@ import { Problem } from "../../core/problem.ts";
 import { systemCause } from "../../core/system-error.ts";
 import type { ReadError } from "../definitions/model.ts";
 import { MalformedDocument } from "./document.ts";
-import type { Item } from "./tree.ts";
+import type { ExportItem } from "./tree.ts";
 
 /** Collects what cannot be read, so that one file stops no other. A place is reported once. */
 export class ReadErrors {
@@ -21,7 +21,7 @@ export class ReadErrors {
     if (!this.#byPlace.has(key)) this.#byPlace.set(key, error);
   }
 
-  async attempt<Result>({ at }: Pick<Item, "at">, read: () => Promise<Result>): Promise<Result | undefined> {
+  async attempt<Result>({ at }: Pick<ExportItem, "at">, read: () => Promise<Result>): Promise<Result | undefined> {
     try {
       return await read();
     } catch (error) {

@@ -6,7 +6,7 @@ import { objectAt, textAt, valueAt } from "../definitions/values.ts";
 import { workflowsIn } from "./arm/template.ts";
 import { valueOfText } from "./document.ts";
 
-export interface Found {
+export interface FoundDefinition {
   definition: JsonObject;
   /** From the top of the file to the definition. */
   path: JsonPath;
@@ -17,12 +17,12 @@ export interface Found {
 }
 
 /** A part of a file that stands for a flow, and does not give its definition. */
-export interface Missing {
+export interface MissingDefinition {
   path: JsonPath;
 }
 
 /** Looks at any depth, since APIs, scripts and backup tools each put their own lists around flows. */
-export function definitionsIn(value: Json, path: JsonPath = []): (Found | Missing)[] {
+export function definitionsIn(value: Json, path: JsonPath = []): (FoundDefinition | MissingDefinition)[] {
   if (typeof value === "string") return path.length === 0 ? definitionsIn(objectOf(value)) : [];
   if (Array.isArray(value)) return value.flatMap((item, index) => definitionsAt(item, path, index));
   if (!isJsonObject(value)) return [];
@@ -36,11 +36,11 @@ export function definitionsIn(value: Json, path: JsonPath = []): (Found | Missin
   return Object.entries(value).flatMap(([key, item]) => definitionsAt(item, path, key));
 }
 
-function definitionsAt(item: Json, path: JsonPath, key: string | number): (Found | Missing)[] {
+function definitionsAt(item: Json, path: JsonPath, key: string | number): (FoundDefinition | MissingDefinition)[] {
   return Array.isArray(item) || isJsonObject(item) ? definitionsIn(item, [...path, key]) : [];
 }
 
-function wrappedIn(resource: JsonObject, path: JsonPath): Found | Missing | undefined {
+function wrappedIn(resource: JsonObject, path: JsonPath): FoundDefinition | MissingDefinition | undefined {
   for (const keys of [["properties"], []]) {
     const holder = objectAt(resource, ...keys);
     const definition = objectOf(valueAt(holder, "definition"));
@@ -56,14 +56,14 @@ function objectOf(value: Json | undefined): JsonObject {
 }
 
 /** Text or a list in place of the steps, as a template or too shallow a `ConvertTo-Json` leaves, must not pass for no steps. */
-function ifWhole(found: Found): Found | Missing {
+function ifWhole(found: FoundDefinition): FoundDefinition | MissingDefinition {
   const isAmiss = (steps: Json | undefined) => (typeof steps === "string" || Array.isArray(steps)) && steps.length > 0;
   const key = ["triggers", "actions"].find((key) => isAmiss(valueAt(found.definition, key)));
   return key === undefined ? found : { path: [...found.path, key] };
 }
 
 /** A row of Dataverse's `workflow` table has a solution's flow as text. */
-function inClientData(row: JsonObject, path: JsonPath): Found | Missing | undefined {
+function inClientData(row: JsonObject, path: JsonPath): FoundDefinition | MissingDefinition | undefined {
   const text = textAt(row, "clientdata");
   if (!text?.includes('"definition"')) return undefined;
   const within = [...path, "clientdata"];

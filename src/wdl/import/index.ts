@@ -1,30 +1,30 @@
 import { resolve } from "node:path";
 import { readFlow } from "../definitions/flow.ts";
 import type { Flow, ReadError } from "../definitions/model.ts";
-import { Allotment } from "./allotment.ts";
+import { ImportBudget } from "./allotment.ts";
 import { openPath } from "./disk.ts";
 import { readDocument } from "./document.ts";
 import { ReadErrors } from "./errors.ts";
 import { definitionsIn } from "./forms.ts";
 import { MAX_DOCUMENT_BYTES, requireFewActions } from "./limits.ts";
-import { neighbourhood, OWN_FOLDER } from "./neighbours.ts";
+import { NAMED_BY_FOLDER, projectContextReader } from "./neighbours.ts";
 import { textOf } from "./text.ts";
-import type { File, Item } from "./tree.ts";
-import { wrappingOf } from "./wrapping.ts";
-import { type Nesting, openZip } from "./zip.ts";
+import type { ExportFile, ExportItem } from "./tree.ts";
+import { metadataOf } from "./wrapping.ts";
+import { openZip, type ZipNesting } from "./zip.ts";
 
-export interface Imported {
+export interface ImportedFlows {
   flows: Flow[];
   errors: ReadError[];
 }
 
 /** Counts files on the disk: a zip is one. */
-export type OnProgress = (done: number, total: number) => void;
+export type OnImportProgress = (done: number, total: number) => void;
 
 const EXPORT = /\.(?:jsonc?|zip)$/i;
 const ZIP = /\.zip$/i;
 /** What tools and archivers leave about. */
-const LITTER = /^(?:\.git|node_modules|__MACOSX|\._.*)$/;
+const IGNORED_NAMES = /^(?:\.git|node_modules|__MACOSX|\._.*)$/;
 const ZIP_SIGNATURE = "PK\x03\x04";
 const SIGN_OF_A_FLOW = /"(?:triggers|actions|definition|clientdata)\\?"|workflowdefinition|Microsoft\.Logic/i;
 const NO_DEFINITION =
@@ -33,28 +33,28 @@ const NO_FLOW =
   "It holds no flow. Name a solution or package zip, a flow's JSON, an ARM template with a workflow, or a folder of them.";
 
 /** Reads every flow in these files and folders. What cannot be read is in `errors`, and stops nothing else. */
-export async function importFlows(paths: string[], onProgress?: OnProgress): Promise<Imported> {
-  return new Import().run(paths, onProgress);
+export async function importFlows(paths: string[], onProgress?: OnImportProgress): Promise<ImportedFlows> {
+  return new Importer().run(paths, onProgress);
 }
 
-class Import {
+class Importer {
   readonly #errors = new ReadErrors();
-  readonly #neighboursOf = neighbourhood(this.#errors);
+  readonly #neighboursOf = projectContextReader(this.#errors);
 
-  async run(paths: string[], onProgress?: OnProgress): Promise<Imported> {
-    const named: { item: Item; files: File[] }[] = [];
+  async run(paths: string[], onProgress?: OnImportProgress): Promise<ImportedFlows> {
+    const named: { item: ExportItem; files: ExportFile[] }[] = [];
     for (const path of paths) {
       const item = await this.#errors.attempt({ at: { file: path } }, () => openPath(path));
       if (item) named.push({ item, files: item.kind === "file" ? [item] : await this.#exportsIn(item) });
     }
-    const keyOf = (file: File) => resolve(file.at.file);
+    const keyOf = (file: ExportFile) => resolve(file.at.file);
     const total = new Set(named.flatMap(({ files }) => files.map(keyOf))).size;
     const read = new Map<string, Flow[]>();
     for (const { item, files } of named) {
       const errorsBefore = this.#errors.count;
       for (const file of files) {
         if (read.has(keyOf(file))) continue;
-        read.set(keyOf(file), await this.#flowsIn(file, new Allotment()));
+        read.set(keyOf(file), await this.#flowsIn(file, new ImportBudget()));
         onProgress?.(read.size, total);
       }
       const isEmpty = files.every((file) => read.get(keyOf(file))?.length === 0);
@@ -63,28 +63,28 @@ class Import {
     return { flows: [...read.values()].flat(), errors: this.#errors.all };
   }
 
-  async #exportsIn(item: Item): Promise<File[]> {
+  async #exportsIn(item: ExportItem): Promise<ExportFile[]> {
     if (item.kind === "file") return EXPORT.test(item.name) ? [item] : [];
     const items = (await this.#errors.attempt(item, () => item.list())) ?? [];
-    const files: File[][] = [];
-    for (const inner of items) if (!LITTER.test(inner.name)) files.push(await this.#exportsIn(inner));
+    const files: ExportFile[][] = [];
+    for (const inner of items) if (!IGNORED_NAMES.test(inner.name)) files.push(await this.#exportsIn(inner));
     return files.flat();
   }
 
-  async #flowsIn(file: File, allotment: Allotment, nesting?: Nesting): Promise<Flow[]> {
+  async #flowsIn(file: ExportFile, allotment: ImportBudget, nesting?: ZipNesting): Promise<Flow[]> {
     const read = () =>
       ZIP.test(file.name) ? this.#flowsInZip(file, allotment, nesting) : this.#flowsInText(file, allotment, nesting);
     return (await this.#errors.attempt(file, read)) ?? [];
   }
 
-  async #flowsInZip(zip: File, allotment: Allotment, outer?: Nesting): Promise<Flow[]> {
+  async #flowsInZip(zip: ExportFile, allotment: ImportBudget, outer?: ZipNesting): Promise<Flow[]> {
     const { root, nesting } = await openZip(zip, outer);
     const flows: Flow[][] = [];
     for (const file of await this.#exportsIn(root)) flows.push(await this.#flowsIn(file, allotment, nesting));
     return flows.flat();
   }
 
-  async #flowsInText(file: File, allotment: Allotment, nesting?: Nesting): Promise<Flow[]> {
+  async #flowsInText(file: ExportFile, allotment: ImportBudget, nesting?: ZipNesting): Promise<Flow[]> {
     const bytes = await file.read(MAX_DOCUMENT_BYTES);
     if (bytes.toString("latin1", 0, ZIP_SIGNATURE.length) === ZIP_SIGNATURE)
       return this.#flowsInZip(file, allotment, nesting);
@@ -93,7 +93,7 @@ class Import {
     const flows: Flow[] = [];
     for (const found of definitionsIn(document.value)) {
       if ("definition" in found) {
-        const flow = readFlow(found.definition, wrappingOf(found, document, file, await this.#neighboursOf(file)));
+        const flow = readFlow(found.definition, metadataOf(found, document, file, await this.#neighboursOf(file)));
         requireFewActions(flow.allActions.length);
         allotment.takeFlow(flow);
         flows.push(flow);
@@ -106,6 +106,6 @@ class Import {
 }
 
 /** A solution also carries apps and web resources. Whether their JSON is sound is not our concern. */
-function mayHoldFlow({ name, folder }: File, text: string): boolean {
-  return /^workflows$/i.test(folder.name) || OWN_FOLDER.test(name) || SIGN_OF_A_FLOW.test(text);
+function mayHoldFlow({ name, folder }: ExportFile, text: string): boolean {
+  return /^workflows$/i.test(folder.name) || NAMED_BY_FOLDER.test(name) || SIGN_OF_A_FLOW.test(text);
 }

@@ -2,7 +2,7 @@
 import { type ParseOptions, visit } from "jsonc-parser";
 import type { JsonPath } from "../definitions/model.ts";
 import { byName } from "../definitions/values.ts";
-import { type Position, positionsIn } from "./text.ts";
+import { positionsIn, type TextPosition } from "./text.ts";
 
 /** The values in the order of the text, by their numbers. */
 interface Outline {
@@ -16,7 +16,7 @@ interface Outline {
 type FindChild = (key: string | number) => number | undefined;
 
 /** `masked` is what the parser reads. It has the same offsets as `text`. */
-export function locatorFor(text: string, masked: string, options: ParseOptions): (path: JsonPath) => Position {
+export function locatorFor(text: string, masked: string, options: ParseOptions): (path: JsonPath) => TextPosition {
   const outline = outlineOf(masked, options);
   const positionAt = positionsIn(text);
   const finders = new Map<number, FindChild>();

@@ -5,11 +5,11 @@ import { remembered } from "../../core/remembered.ts";
 import { objectAt } from "../definitions/values.ts";
 import { readDocument } from "./document.ts";
 import type { ReadErrors } from "./errors.ts";
-import { readSolution, type Solution } from "./solution.ts";
+import { readSolution, type SolutionContext } from "./solution.ts";
 import { readText } from "./text.ts";
-import { type File, type Folder, find } from "./tree.ts";
+import { type ExportFile, type ExportFolder, find } from "./tree.ts";
 
-export interface Neighbours extends Solution {
+export interface ProjectContext extends SolutionContext {
   group: string;
   /** The connections.json and parameters.json of a Logic Apps Standard project. */
   connections: JsonObject;
@@ -17,14 +17,16 @@ export interface Neighbours extends Solution {
 }
 
 /** Standard projects and packages give each flow a folder, which has its name. */
-export const OWN_FOLDER = /^(?:workflow|definition)\.json$/i;
+export const NAMED_BY_FOLDER = /^(?:workflow|definition)\.json$/i;
 
 /** A neighbour that cannot be read is reported, and the flow is read without it. */
-export function neighbourhood(errors: ReadErrors): (file: File) => Promise<Neighbours> {
-  const solutionIn = remembered((root: Folder) => readSolution(root, errors));
-  const jsonOf = remembered((file: File) => errors.attempt(file, async () => readDocument(await readText(file)).value));
+export function projectContextReader(errors: ReadErrors): (file: ExportFile) => Promise<ProjectContext> {
+  const solutionIn = remembered((root: ExportFolder) => readSolution(root, errors));
+  const jsonOf = remembered((file: ExportFile) =>
+    errors.attempt(file, async () => readDocument(await readText(file)).value),
+  );
 
-  async function nearest(name: string, folders: Folder[]): Promise<JsonObject> {
+  async function nearest(name: string, folders: ExportFolder[]): Promise<JsonObject> {
     for (const folder of folders) {
       const file = await errors.attempt(folder, () => find(folder, name));
       if (file?.kind === "file") return objectAt(await jsonOf(file));
@@ -36,7 +38,7 @@ export function neighbourhood(errors: ReadErrors): (file: File) => Promise<Neigh
     const flows = flowsFolderOf(file);
     const root = flows?.parent() ?? flows;
     if (root) return { group: root.id, connections: {}, parameters: {}, ...(await solutionIn(root)) };
-    const project = (OWN_FOLDER.test(file.name) && file.folder.parent()) || file.folder;
+    const project = (NAMED_BY_FOLDER.test(file.name) && file.folder.parent()) || file.folder;
     const folders = [file.folder, project];
     return {
       group: project.id,
@@ -49,7 +51,7 @@ export function neighbourhood(errors: ReadErrors): (file: File) => Promise<Neigh
 }
 
 /** A solution has its flows in `Workflows`. Dataverse's Git integration gives each a folder in `modernflows`. */
-function flowsFolderOf({ name, folder }: File): Folder | undefined {
-  if (/^workflows$/i.test(folder.name) && !OWN_FOLDER.test(name)) return folder;
+function flowsFolderOf({ name, folder }: ExportFile): ExportFolder | undefined {
+  if (/^workflows$/i.test(folder.name) && !NAMED_BY_FOLDER.test(name)) return folder;
   return [folder, folder.parent()].find((one) => one?.name.toLowerCase() === "modernflows");
 }

@@ -3,13 +3,13 @@
 import type { Element } from "@xmldom/xmldom";
 import { Problem } from "../../core/problem.ts";
 import { textAt, valueAt } from "../definitions/values.ts";
-import { Allotment } from "./allotment.ts";
+import { ImportBudget } from "./allotment.ts";
 import { readDocument } from "./document.ts";
 import type { ReadErrors } from "./errors.ts";
 import { readText } from "./text.ts";
-import { type File, type Folder, find, type Item, itemsOf } from "./tree.ts";
+import { type ExportFile, type ExportFolder, type ExportItem, find, itemsOf } from "./tree.ts";
 
-export interface Solution {
+export interface SolutionContext {
   /** Display names by the flow's id, in lower case. */
   names: Map<string, string>;
   /** Values by the environment variable's schema name, in lower case. */
@@ -18,14 +18,17 @@ export interface Solution {
 
 type Pair = [key: string, value: string];
 
-export async function readSolution(root: Folder, errors: ReadErrors): Promise<Solution> {
-  async function pairsIn(items: (Item | undefined)[], read: (file: File) => Promise<Pair[]>): Promise<Pair[]> {
+export async function readSolution(root: ExportFolder, errors: ReadErrors): Promise<SolutionContext> {
+  async function pairsIn(
+    items: (ExportItem | undefined)[],
+    read: (file: ExportFile) => Promise<Pair[]>,
+  ): Promise<Pair[]> {
     const pairs: Pair[][] = [];
     for (const item of items)
       if (item?.kind === "file") pairs.push((await errors.attempt(item, () => read(item))) ?? []);
     return pairs.flat();
   }
-  const inEach = (folders: Item[], name: string) => Promise.all(folders.map((folder) => find(folder, name)));
+  const inEach = (folders: ExportItem[], name: string) => Promise.all(folders.map((folder) => find(folder, name)));
 
   const solution = await errors.attempt(root, async () => {
     const unpacked = (await itemsOf(await find(root, "Workflows"))).filter(({ name }) => /\.data\.xml$/i.test(name));
@@ -38,7 +41,7 @@ export async function readSolution(root: Folder, errors: ReadErrors): Promise<So
   return solution ?? { names: new Map(), environment: new Map() };
 }
 
-async function namesIn(file: File): Promise<Pair[]> {
+async function namesIn(file: ExportFile): Promise<Pair[]> {
   // Forms and views make up nearly all of a customizations.xml, so only these opening tags are parsed.
   const tags = (await readText(file)).match(/<Workflow\s(?:[^<>"]|"[^<"]*")*>/g) ?? [];
   const list = await readXml(`<Workflows>${tags.map((tag) => tag.replace(/\/?>$/, "/>")).join("")}</Workflows>`);
@@ -48,24 +51,24 @@ async function namesIn(file: File): Promise<Pair[]> {
   });
 }
 
-async function defaultIn(file: File): Promise<Pair[]> {
+async function defaultIn(file: ExportFile): Promise<Pair[]> {
   const definition = await readXml(await readText(file));
   return variableOf(file, definition?.getElementsByTagName("defaultvalue")[0]?.textContent);
 }
 
-async function valueIn(file: File): Promise<Pair[]> {
+async function valueIn(file: ExportFile): Promise<Pair[]> {
   const { value } = readDocument(await readText(file));
   const [current] = [valueAt(value, "environmentvariablevalues", "environmentvariablevalue")].flat();
   return variableOf(file, textAt(current, "value"));
 }
 
-function variableOf({ folder }: File, value: string | null | undefined): Pair[] {
+function variableOf({ folder }: ExportFile, value: string | null | undefined): Pair[] {
   return value ? [[folder.name.toLowerCase(), value]] : [];
 }
 
 /** The parser expands no entity that a document declares: one that uses any is refused. */
 async function readXml(text: string): Promise<Element | null> {
-  new Allotment().takeText(text);
+  new ImportBudget().takeText(text);
   const { DOMParser, onErrorStopParsing } = await import("@xmldom/xmldom");
   try {
     return new DOMParser({ onError: onErrorStopParsing }).parseFromString(text, "text/xml").documentElement;

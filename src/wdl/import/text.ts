@@ -1,20 +1,20 @@
 import { Problem } from "../../core/problem.ts";
 import type { Place } from "../definitions/model.ts";
 import { MAX_DOCUMENT_BYTES } from "./limits.ts";
-import type { File } from "./tree.ts";
+import type { ExportFile } from "./tree.ts";
 
-export type Position = Pick<Place, "line" | "column">;
+export type TextPosition = Pick<Place, "line" | "column">;
 
 /** What Windows PowerShell puts before a definition that it saves, in UTF-16. */
-const POWERSHELL_MARK = "fffe";
+const UTF16_LE_MARK = "fffe";
 
-export async function readText(file: File): Promise<string> {
+export async function readText(file: ExportFile): Promise<string> {
   return textOf(await file.read(MAX_DOCUMENT_BYTES));
 }
 
 /** Unless `fatal`, what is not text is replaced instead of refused. */
 export function textOf(bytes: Buffer, { fatal = true } = {}): string {
-  const encoding = bytes.toString("hex", 0, 2) === POWERSHELL_MARK ? "utf-16le" : "utf-8";
+  const encoding = bytes.toString("hex", 0, 2) === UTF16_LE_MARK ? "utf-16le" : "utf-8";
   try {
     return new TextDecoder(encoding, { fatal }).decode(bytes);
   } catch {
@@ -24,7 +24,7 @@ export function textOf(bytes: Buffer, { fatal = true } = {}): string {
 }
 
 /** Gives the position of an offset in the text. */
-export function positionsIn(text: string): (offset: number) => Position {
+export function positionsIn(text: string): (offset: number) => TextPosition {
   const starts = [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
   return (offset) => {
     const index = lastAtOrBefore(starts, offset);

@@ -2,42 +2,42 @@
 import { remembered } from "../../core/remembered.ts";
 import type { Place } from "../definitions/model.ts";
 
-interface Named {
+interface Located {
   name: string;
   at: Pick<Place, "file" | "entry">;
 }
 
-export interface File extends Named {
+export interface ExportFile extends Located {
   kind: "file";
-  folder: Folder;
+  folder: ExportFolder;
   /** Refuses a larger file without reading it. */
   read(maxBytes: number): Promise<Buffer>;
 }
 
-export interface Folder extends Named {
+export interface ExportFolder extends Located {
   kind: "folder";
   /** The same however the folder was reached. */
   id: string;
-  parent(): Folder | undefined;
-  list(): Promise<Item[]>;
+  parent(): ExportFolder | undefined;
+  list(): Promise<ExportItem[]>;
 }
 
-export type Item = File | Folder;
+export type ExportItem = ExportFile | ExportFolder;
 
-const byLowerName = remembered(async (folder: Item) => {
+const byLowerName = remembered(async (folder: ExportItem) => {
   const items = await itemsOf(folder);
   return new Map(items.map((item) => [item.name.toLowerCase(), item]));
 });
 
 /** In any letter case. */
-export async function find(folder: Item, name: string): Promise<Item | undefined> {
+export async function find(folder: ExportItem, name: string): Promise<ExportItem | undefined> {
   return (await byLowerName(folder)).get(name.toLowerCase());
 }
 
-export async function itemsOf(item: Item | undefined): Promise<Item[]> {
+export async function itemsOf(item: ExportItem | undefined): Promise<ExportItem[]> {
   return item?.kind === "folder" ? item.list() : [];
 }
 
-export function inOrder(items: Item[]): Item[] {
+export function sortedByName(items: ExportItem[]): ExportItem[] {
   return items.toSorted((one, other) => (one.name < other.name ? -1 : 1));
 }

@@ -1,17 +1,22 @@
 import { GUID } from "../../core/guid.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { connectorNamed } from "../connectors/names.ts";
-import type { Connection, Origin, Wrapping } from "../definitions/model.ts";
-import { hasStandIn } from "../definitions/stand-ins.ts";
+import type { FlowConnection, FlowMetadata, FlowOrigin } from "../definitions/model.ts";
+import { hasPlaceholder } from "../definitions/stand-ins.ts";
 import { objectAt, textAt, valueAt } from "../definitions/values.ts";
-import { type Document, valueOfText } from "./document.ts";
-import type { Found } from "./forms.ts";
-import { type Neighbours, OWN_FOLDER } from "./neighbours.ts";
-import type { File } from "./tree.ts";
+import { type JsonDocument, valueOfText } from "./document.ts";
+import type { FoundDefinition } from "./forms.ts";
+import { NAMED_BY_FOLDER, type ProjectContext } from "./neighbours.ts";
+import type { ExportFile } from "./tree.ts";
 
 const GUID_AFTER_NAME = new RegExp(`(?<=.)-?(${GUID.source})$`, "i");
 
-export function wrappingOf(found: Found, document: Document, file: File, neighbours: Neighbours): Wrapping {
+export function metadataOf(
+  found: FoundDefinition,
+  document: JsonDocument,
+  file: ExportFile,
+  neighbours: ProjectContext,
+): FlowMetadata {
   const given = { ...valuesOf(neighbours.parameters), ...valuesOf(objectAt(found.holder, "parameters")) };
   const { id, name } = identityOf(found, file);
   return {
@@ -26,8 +31,8 @@ export function wrappingOf(found: Found, document: Document, file: File, neighbo
   };
 }
 
-function identityOf({ definition, holder, resource }: Found, file: File): { id: string; name: string } {
-  const label = OWN_FOLDER.test(file.name) ? file.folder.name : file.name.replace(/\.\w+$/, "");
+function identityOf({ definition, holder, resource }: FoundDefinition, file: ExportFile): { id: string; name: string } {
+  const label = NAMED_BY_FOLDER.test(file.name) ? file.folder.name : file.name.replace(/\.\w+$/, "");
   const own = textAt(resource, "name");
   const written = [textAt(holder, "displayName"), own].find((name) => name && isDisplayName(name));
   const entity =
@@ -40,10 +45,10 @@ function identityOf({ definition, holder, resource }: Found, file: File): { id: 
 
 /** Neither an id, nor a name that a deployment or the gallery has yet to fill in. */
 function isDisplayName(name: string): boolean {
-  return !/^[\da-f]{32}$/i.test(name.replaceAll("-", "")) && !hasStandIn(name) && !name.includes("${");
+  return !/^[\da-f]{32}$/i.test(name.replaceAll("-", "")) && !hasPlaceholder(name) && !name.includes("${");
 }
 
-function originOf({ definition, holder, resource }: Found): Origin {
+function originOf({ definition, holder, resource }: FoundDefinition): FlowOrigin {
   const type = textAt(resource, "type") ?? "";
   if (/^Microsoft\.Logic\//i.test(type)) return "logic-apps";
   const steps = ["triggers", "actions"].flatMap((key) => Object.values(objectAt(definition, key)));
@@ -55,7 +60,11 @@ function originOf({ definition, holder, resource }: Found): Origin {
   return isPowerAutomate ? "power-automate" : "logic-apps";
 }
 
-function connectionsOf({ definition, holder }: Found, given: JsonObject, near: Neighbours): Map<string, Connection> {
+function connectionsOf(
+  { definition, holder }: FoundDefinition,
+  given: JsonObject,
+  near: ProjectContext,
+): Map<string, FlowConnection> {
   const lists = [
     objectAt(definition, "parameters", "$connections", "defaultValue"),
     objectAt(near.connections, "managedApiConnections"),
@@ -66,7 +75,7 @@ function connectionsOf({ definition, holder }: Found, given: JsonObject, near: N
   return new Map(lists.flatMap((list) => Object.entries(list)).map(([key, json]) => [key, connectionOf(key, json)]));
 }
 
-function connectionOf(key: string, json: Json): Connection {
+function connectionOf(key: string, json: Json): FlowConnection {
   const ids = [textAt(json, "api", "name"), textAt(json, "api", "id"), textAt(json, "id")];
   // An id that ends in an expression or a blank names no connector.
   const named = ids.find((id) => id && !/[\]})/]$/.test(id));
@@ -82,7 +91,7 @@ function valuesOf(parameters: JsonObject): JsonObject {
   return defined(Object.entries(parameters).map(([name, parameter]) => [name, valueAt(parameter, "value")]));
 }
 
-function environmentOf(definition: JsonObject, { environment }: Neighbours): JsonObject {
+function environmentOf(definition: JsonObject, { environment }: ProjectContext): JsonObject {
   const schemaNameOf = (parameter: Json) => textAt(parameter, "metadata", "schemaName")?.toLowerCase() ?? "";
   const parameters = Object.entries(objectAt(definition, "parameters"));
   return defined(parameters.map(([name, json]) => [name, typed(environment.get(schemaNameOf(json)), json)]));

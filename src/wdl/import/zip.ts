@@ -5,31 +5,34 @@ import { crc32 } from "node:zlib";
 import type { Entry, ZipFile } from "yauzl";
 import { Problem } from "../../core/problem.ts";
 import { MAX_UNPACKED_BYTES, MAX_ZIP_BYTES, MAX_ZIP_DEPTH, MAX_ZIP_ENTRIES, requireAtMost } from "./limits.ts";
-import { type File, type Folder, type Item, inOrder } from "./tree.ts";
+import { type ExportFile, type ExportFolder, type ExportItem, sortedByName } from "./tree.ts";
 
 const MAX_FOLDER_DEPTH = 64;
 
 /** A zip that another lies in. `used` is shared with the outermost, so that nesting multiplies no limit. */
-export interface Nesting {
+export interface ZipNesting {
   depth: number;
   used: { entries: number; bytes: number };
 }
 
-interface Packed {
+interface PackedEntry {
   /** What is left of its path, from the folder that is being listed. */
   names: string[];
-  read: File["read"];
+  read: ExportFile["read"];
 }
 
-export async function openZip(file: File, outer?: Nesting): Promise<{ root: Folder; nesting: Nesting }> {
+export async function openZip(
+  file: ExportFile,
+  outer?: ZipNesting,
+): Promise<{ root: ExportFolder; nesting: ZipNesting }> {
   const nesting = { depth: (outer?.depth ?? 0) + 1, used: outer?.used ?? { entries: 0, bytes: 0 } };
   if (nesting.depth > MAX_ZIP_DEPTH) throw tooMuch(`Zips lie in each other more than ${MAX_ZIP_DEPTH} deep.`);
   const bytes = await file.read(MAX_ZIP_BYTES);
-  const packed = await listEntries(bytes, nesting).catch(asDamage);
+  const packed = await listEntries(bytes, nesting).catch(throwDamaged);
   return { root: folderOf(packed, file), nesting };
 }
 
-async function listEntries(bytes: Buffer, { used }: Nesting): Promise<Packed[]> {
+async function listEntries(bytes: Buffer, { used }: ZipNesting): Promise<PackedEntry[]> {
   const { fromBufferPromise, getFileNameLowLevel } = await import("yauzl");
   // Decoding names itself, yauzl refuses a whole zip for one that begins with a slash. Here a name is only a label.
   const zip = await fromBufferPromise(bytes, { decodeStrings: false });
@@ -37,7 +40,7 @@ async function listEntries(bytes: Buffer, { used }: Nesting): Promise<Packed[]> 
     throw tooMuch(`The zip has more than ${MAX_ZIP_ENTRIES.toLocaleString("en-US")} entries.`);
   }
   used.entries += zip.entryCount;
-  const packed: Packed[] = [];
+  const packed: PackedEntry[] = [];
   for await (const entry of zip.eachEntry()) {
     const path = getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false);
     const names = path.split("/").filter((name) => name !== "" && name !== ".");
@@ -48,24 +51,28 @@ async function listEntries(bytes: Buffer, { used }: Nesting): Promise<Packed[]> 
 }
 
 /** The stated size can be relied on: yauzl stops an entry that grows past it. */
-async function unpack(zip: ZipFile, entry: Entry, maxBytes: number, used: Nesting["used"]): Promise<Buffer> {
+async function unpack(zip: ZipFile, entry: Entry, maxBytes: number, used: ZipNesting["used"]): Promise<Buffer> {
   requireAtMost(maxBytes, entry.uncompressedSize, "Unpacked, the file");
   requireAtMost(MAX_UNPACKED_BYTES, used.bytes + entry.uncompressedSize, "Unpacked, the zip");
   if (entry.isEncrypted()) {
     throw new Problem({ code: "zip-encrypted", problem: "The zip has a password.", mend: "Unpack it first." });
   }
   used.bytes += entry.uncompressedSize;
-  const bytes = await zip.openReadStreamPromise(entry).then(bytesOf).catch(asDamage);
-  return crc32(bytes) === entry.crc32 ? bytes : asDamage(new Error("a file does not match its checksum"));
+  const bytes = await zip.openReadStreamPromise(entry).then(bytesOf).catch(throwDamaged);
+  return crc32(bytes) === entry.crc32 ? bytes : throwDamaged(new Error("a file does not match its checksum"));
 }
 
 async function bytesOf(stream: Readable): Promise<Buffer> {
   return Buffer.concat(await stream.toArray());
 }
 
-function folderOf(packed: Packed[], { name, at }: Pick<Item, "name" | "at">, parent?: Folder): Folder {
-  let items: Item[] | undefined;
-  const folder: Folder = {
+function folderOf(
+  packed: PackedEntry[],
+  { name, at }: Pick<ExportItem, "name" | "at">,
+  parent?: ExportFolder,
+): ExportFolder {
+  let items: ExportItem[] | undefined;
+  const folder: ExportFolder = {
     kind: "folder",
     name,
     at,
@@ -76,25 +83,25 @@ function folderOf(packed: Packed[], { name, at }: Pick<Item, "name" | "at">, par
   return folder;
 }
 
-function itemsIn(folder: Folder, packed: Packed[]): Item[] {
+function itemsIn(folder: ExportFolder, packed: PackedEntry[]): ExportItem[] {
   const { file, entry } = folder.at;
   const named = (name: string) => ({ name, at: { file, entry: entry ? `${entry}/${name}` : name } });
-  const files: File[] = [];
-  const deeper = new Map<string, Packed[]>();
+  const files: ExportFile[] = [];
+  const deeper = new Map<string, PackedEntry[]>();
   for (const { names, read } of packed) {
     const [name = "", ...rest] = names;
     if (rest.length === 0) files.push({ kind: "file", ...named(name), folder, read });
     else if (deeper.has(name)) deeper.get(name)?.push({ names: rest, read });
     else deeper.set(name, [{ names: rest, read }]);
   }
-  return inOrder([...files, ...[...deeper].map(([name, inside]) => folderOf(inside, named(name), folder))]);
+  return sortedByName([...files, ...[...deeper].map(([name, inside]) => folderOf(inside, named(name), folder))]);
 }
 
 function tooMuch(problem: string): Problem {
   return new Problem({ code: "too-large", problem, mend: "Unpack it, and name the folders that hold flows." });
 }
 
-function asDamage(cause: unknown): never {
+function throwDamaged(cause: unknown): never {
   if (cause instanceof Problem || !(cause instanceof Error)) throw cause;
   const problem = `The zip cannot be read: ${cause.message.replace(/\.$/, "")}.`;
   throw new Problem({ code: "zip-damaged", problem, mend: "Export or download it again." }, { cause });

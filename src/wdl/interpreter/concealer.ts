@@ -17,8 +17,8 @@ const CREDENTIAL_IN_TEXT = new RegExp(
     .join("|"),
   "gi",
 );
-const SHORTEST = 6;
-const WORD = new RegExp(`[\\p{L}\\p{N}_-]{${SHORTEST},}`, "gu");
+const MIN_SECRET_LENGTH = 6;
+const WORD = new RegExp(`[\\p{L}\\p{N}_-]{${MIN_SECRET_LENGTH},}`, "gu");
 const ONLY_LETTERS = /^\p{L}+$/u;
 /** What stands beside a credential, and says only what kind it is. */
 const LABEL_KEY = /^(?:type|method|content-type|accept|audience|tenant|authority)$/i;
@@ -34,7 +34,7 @@ export class Concealer {
 
   /** Words that could be anyone's, such as those of a sentence, are not taken for secrets. */
   learnSecret(value: Json | undefined): void {
-    if (typeof value === "string" && value.length >= SHORTEST) {
+    if (typeof value === "string" && value.length >= MIN_SECRET_LENGTH) {
       this.#secrets.add(value);
       for (const [word] of value.matchAll(WORD)) {
         if (!ONLY_LETTERS.test(word)) this.#secrets.add(word);

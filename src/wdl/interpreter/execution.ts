@@ -6,22 +6,22 @@ import { compiledCondition, compiledValue } from "./compiled.ts";
 import type { Frame } from "./frame.ts";
 import { paced, type Work } from "./pace.ts";
 import { randomFrom } from "./random.ts";
-import type { Ending, RunResult } from "./result.ts";
+import type { ActionOutcome, RunResult } from "./result.ts";
 import { ActionScope } from "./run-scope.ts";
 import { Interrupted, type RunState, unlessInterrupted } from "./run-state.ts";
 import type { Answer, Call, Site } from "./world.ts";
 
-export type RunActions = (actions: Step[], frame: Frame, run: RunState) => Promise<Ending>;
+export type RunActions = (actions: Step[], frame: Frame, run: RunState) => Promise<ActionOutcome>;
 
 /** Does what one type of action does. It may throw an `ActionFailure`, or an expression's problem. */
-export type Perform = (execution: Execution) => Ending | Promise<Ending>;
+export type ActionHandler = (execution: Execution) => ActionOutcome | Promise<ActionOutcome>;
 
 /** For an action that goes through an array, and gives way on the way. */
-export function inSlices(perform: (execution: Execution) => Work<Ending>): Perform {
+export function inSlices(perform: (execution: Execution) => Work<ActionOutcome>): ActionHandler {
   return (execution) => paced(untilInterrupted(perform(execution), execution.run), execution.run.family.usage.pace);
 }
 
-function* untilInterrupted(work: Work<Ending>, { signal }: RunState): Work<Ending> {
+function* untilInterrupted(work: Work<ActionOutcome>, { signal }: RunState): Work<ActionOutcome> {
   for (let next = work.next(); ; next = work.next()) {
     if (next.done) return next.value;
     yield next.value;
@@ -78,12 +78,12 @@ export class Execution implements Site {
     return value === true;
   }
 
-  runActions(actions: Step[], frame = this.frame): Promise<Ending> {
+  runActions(actions: Step[], frame = this.frame): Promise<ActionOutcome> {
     return this.#runActions(actions, frame, this.run);
   }
 
   /** Lets the world say when the action starts. */
-  takeTurn(): Promise<void> | undefined {
+  waitForStart(): Promise<void> | undefined {
     const { world } = this.run.family;
     const before = world.before?.bind(world);
     return before && this.#ask(this.run.signal, () => before(this));

@@ -12,16 +12,16 @@ import { ticksAt } from "../expressions/time/timestamp.ts";
 import { mayHoldSecret } from "../secret-shapes.ts";
 import { compiledCondition, compiledValue } from "./compiled.ts";
 import { MAX_LOOP_ITEMS } from "./limits.ts";
-import { atOnce, type Work } from "./pace.ts";
+import { runUnpaced, type Work } from "./pace.ts";
 import { ActionFailure } from "./result.ts";
 import { parametersOf } from "./run-state.ts";
 import { schemaCheckOf } from "./schemas.ts";
 import { markedOn, secrecyOf } from "./secrecy.ts";
-import { Sizes } from "./sizes.ts";
+import { SizeMeter } from "./sizes.ts";
 
 const STEPS_PER_FIRING = 20;
 /** Its sentence quotes the condition, which is first searched for secrets. */
-const STEPS_PER_OBJECTION = 500;
+const STEPS_PER_HELD_BACK_FIRING = 500;
 
 export interface Firing {
   triggerOutputs: JsonObject;
@@ -48,7 +48,7 @@ export function* findFirings(
     triggerOutputs: outputs,
     parameters: parametersOf(flow, parameters),
     now: () => ticksAt(now),
-    inputBytes: conditionsOf(trigger).length > 0 ? new Sizes().of(outputs).size : 0,
+    inputBytes: conditionsOf(trigger).length > 0 ? new SizeMeter().of(outputs).size : 0,
     onSpent(steps) {
       spent += steps;
     },
@@ -59,15 +59,15 @@ export function* findFirings(
   const firings: Firing[] = [];
   for (const triggerOutputs of elements?.map((body) => ({ ...outputs, body })) ?? [outputs]) {
     spent = 0;
-    const firing = { triggerOutputs, ...objection(trigger, { ...scope, triggerOutputs }) };
+    const firing = { triggerOutputs, ...testConditions(trigger, { ...scope, triggerOutputs }) };
     firings.push(firing);
-    yield spent + (firing.heldBack === undefined ? STEPS_PER_FIRING : STEPS_PER_OBJECTION);
+    yield spent + (firing.heldBack === undefined ? STEPS_PER_FIRING : STEPS_PER_HELD_BACK_FIRING);
   }
   return firings;
 }
 
 export function firingsOf(...args: Parameters<typeof findFirings>): Firing[] {
-  return atOnce(findFirings(...args));
+  return runUnpaced(findFirings(...args));
 }
 
 function elementsOf(trigger: Step, scope: Scope): Json[] | undefined {
@@ -99,7 +99,7 @@ function tooMany(elements: Json[] = []): string | undefined {
   return `Split on takes at most ${MAX_LOOP_ITEMS.toLocaleString("en-US")} items.`;
 }
 
-function objection(trigger: Step, scope: Scope): Omit<Firing, "triggerOutputs"> {
+function testConditions(trigger: Step, scope: Scope): Omit<Firing, "triggerOutputs"> {
   for (const [index, condition] of conditionsOf(trigger).entries()) {
     const verdict = orFailure(() => compiledCondition(trigger, condition)(scope));
     if (verdict === true) continue;

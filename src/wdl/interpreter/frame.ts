@@ -2,7 +2,7 @@ import type { Json } from "../../core/json.ts";
 import type { Step } from "../definitions/model.ts";
 import type { ActionResult } from "./result.ts";
 
-export interface Pass {
+export interface LoopPass {
   loop: Step;
   index: number;
   /** Only in a Foreach. */
@@ -15,16 +15,16 @@ export class Frame {
   /** What the keys of its actions begin with. */
   readonly prefix: string;
   /** Its own and those around it, innermost first. */
-  readonly passes: Pass[];
+  readonly passes: LoopPass[];
   readonly #outer: Frame | undefined;
 
-  constructor(prefix: string, passes: Pass[] = [], outer?: Frame) {
+  constructor(prefix: string, passes: LoopPass[] = [], outer?: Frame) {
     this.prefix = prefix;
     this.passes = passes;
     this.#outer = outer;
   }
 
-  enter(pass: Pass): Frame {
+  enter(pass: LoopPass): Frame {
     return new Frame(`${this.prefix}${pass.loop.name}[${pass.index}]/`, [pass, ...this.passes], this);
   }
 
@@ -33,7 +33,7 @@ export class Frame {
   }
 
   /** Gives each action of a loop that has ended one result for all of its passes. */
-  sumUp(loop: Step, frames: Frame[]): void {
+  summarizeLoop(loop: Step, frames: Frame[]): void {
     const all = new Map<Step, ActionResult[]>();
     for (const { results } of frames) {
       for (const [step, result] of results) all.get(step)?.push(result) ?? all.set(step, [result]);

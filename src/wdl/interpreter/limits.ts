@@ -1,12 +1,12 @@
 import type { Json } from "../../core/json.ts";
 import { MAX_JSON_DEPTH } from "../../core/json-reader.ts";
 import { DAY_MS } from "../../core/time-units.ts";
-import type { Origin } from "../definitions/model.ts";
+import type { FlowOrigin } from "../definitions/model.ts";
 import type { Pace } from "./pace.ts";
-import { Sizes } from "./sizes.ts";
+import { SizeMeter } from "./sizes.ts";
 
 /** The first four are the services' own. */
-export const MAX_RUN_MS: Record<Origin, number> = { "power-automate": 30 * DAY_MS, "logic-apps": 90 * DAY_MS };
+export const MAX_RUN_MS: Record<FlowOrigin, number> = { "power-automate": 30 * DAY_MS, "logic-apps": 90 * DAY_MS };
 export const MAX_LOOP_ITEMS = 100_000;
 export const MAX_UNTIL_PASSES = 5_000;
 /** Of one action's inputs or outputs, in characters. */
@@ -36,8 +36,8 @@ export class LimitReached extends Error {
 }
 
 /** What a run and its child flows have used. */
-export class Usage {
-  readonly sizes = new Sizes();
+export class RunUsage {
+  readonly sizes = new SizeMeter();
   readonly pace: Pace;
   #steps = 0;
   #elements = 0;
@@ -49,7 +49,7 @@ export class Usage {
 
   countStep(): void {
     this.countWork(WORK_OF_ACTION);
-    if (++this.#steps > MAX_STEPS) throw beyond("The run has taken", MAX_STEPS, "steps");
+    if (++this.#steps > MAX_STEPS) throw limitReached("The run has taken", MAX_STEPS, "steps");
   }
 
   /** The next step that is taken finds out whether these were too many. */
@@ -61,12 +61,12 @@ export class Usage {
   countWork(steps: number): void {
     this.pace.count(steps);
     this.#work += steps;
-    if (this.#work > MAX_WORK) throw beyond("The run's expressions have taken", MAX_WORK, "steps");
+    if (this.#work > MAX_WORK) throw limitReached("The run's expressions have taken", MAX_WORK, "steps");
   }
 
   countElements(count: number): void {
     this.#elements += count;
-    if (this.#elements > MAX_ELEMENTS) throw beyond("The run has gone through", MAX_ELEMENTS, "array items");
+    if (this.#elements > MAX_ELEMENTS) throw limitReached("The run has gone through", MAX_ELEMENTS, "array items");
   }
 
   /** Gives the value's size. */
@@ -74,13 +74,13 @@ export class Usage {
     const before = this.sizes.visited;
     const { size, depth } = this.sizes.of(value ?? null);
     this.countWork(this.sizes.visited - before);
-    if (size > MAX_VALUE_SIZE) throw beyond("A value has", MAX_VALUE_SIZE, "characters");
-    if (depth > MAX_VALUE_DEPTH) throw beyond("A value has", MAX_VALUE_DEPTH, "levels");
-    if (this.sizes.total > MAX_RUN_SIZE) throw beyond("The run holds", MAX_RUN_SIZE, "characters");
+    if (size > MAX_VALUE_SIZE) throw limitReached("A value has", MAX_VALUE_SIZE, "characters");
+    if (depth > MAX_VALUE_DEPTH) throw limitReached("A value has", MAX_VALUE_DEPTH, "levels");
+    if (this.sizes.total > MAX_RUN_SIZE) throw limitReached("The run holds", MAX_RUN_SIZE, "characters");
     return size;
   }
 }
 
-function beyond(subject: string, limit: number, unit: string): LimitReached {
+function limitReached(subject: string, limit: number, unit: string): LimitReached {
   return new LimitReached(`${subject} more than ${limit.toLocaleString("en-US")} ${unit}. Give it less to do at once.`);
 }

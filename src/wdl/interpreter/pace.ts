@@ -24,7 +24,7 @@ export function paced<Result>(work: Work<Result>, pace: Pace): Result | Promise<
   return pace.giveWay().then(() => paced(work, pace));
 }
 
-export function atOnce<Result>(work: Work<Result>): Result {
+export function runUnpaced<Result>(work: Work<Result>): Result {
   let next = work.next();
   while (!next.done) next = work.next();
   return next.value;

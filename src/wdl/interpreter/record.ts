@@ -4,17 +4,17 @@ import { isJsonObject, type Json, member } from "../../core/json.ts";
 import type { Flow, Step } from "../definitions/model.ts";
 import { valueAt } from "../definitions/values.ts";
 import { CONCEALED, Concealer } from "./concealer.ts";
-import { atOnce, type Work } from "./pace.ts";
+import { runUnpaced, type Work } from "./pace.ts";
 import {
   type ActionResult,
   type ActionStatus,
-  type Fault,
   passesOf,
+  type RunError,
   type RunResult,
   type RunStatus,
 } from "./result.ts";
 import { markedOn, type Secrecy, secreciesOf, secureParametersOf } from "./secrecy.ts";
-import type { Sizes } from "./sizes.ts";
+import type { SizeMeter } from "./sizes.ts";
 
 /** Write it with `writeJson`, which keeps every number's digits. Times are in milliseconds since 1970. */
 export type RunRecord = {
@@ -22,7 +22,7 @@ export type RunRecord = {
   flow: string;
   id: string;
   status: RunStatus;
-  error?: Fault;
+  error?: RunError;
   startedAt: number;
   endedAt: number;
   triggerOutputs: Json;
@@ -40,7 +40,7 @@ export type ActionRecord = {
   endedAt: number;
   inputs?: Json;
   outputs?: Json;
-  error?: Fault;
+  error?: RunError;
   trackedProperties?: Json;
   isMadeUp?: true;
   /** How many calls it made, if any. */
@@ -51,47 +51,47 @@ export type ActionRecord = {
 };
 
 /** How a part of a run is shown. */
-interface View {
+interface RecordView {
   /** A child flow that is given secure data, or asked for it, is sealed: none of its values is shown. */
   isSealed: boolean;
   /** In characters. A run holds a value once, but its record repeats it for each action and pass that has it. */
   room: { left: number };
 }
 
-const ROOM = 128 * 2 ** 20;
+const MAX_RECORD_SIZE = 128 * 2 ** 20;
 /** Passes have their own, so that they leave the rest of the run its room. */
-const ROOM_OF_PASSES = 16 * 2 ** 20;
+const MAX_PASSES_SIZE = 16 * 2 ** 20;
 const ALWAYS_SHOWN_SIZE = 200;
 const TOO_LARGE = "[too large to show]";
 
-const ALL: Secrecy = { inputs: true, outputs: true };
+const ALL_HIDDEN: Secrecy = { inputs: true, outputs: true };
 /** The messages of these may name a part of the inputs: a property, or an address. */
-const TELLING_CODES = ["ValidationFailed", "ConnectionFailed"];
+const REVEALING_CODES = ["ValidationFailed", "ConnectionFailed"];
 
 const STEPS_PER_ACTION = 50;
 /** Concealing searches every text for credentials. */
 const CHARACTERS_PER_STEP = 4;
-const LARGEST_PART = 2 ** 18;
+const MAX_PART_SIZE = 2 ** 18;
 
 export function recordOf(result: RunResult): RunRecord {
-  return atOnce(makeRecord(result));
+  return runUnpaced(makeRecord(result));
 }
 
 export function* makeRecord(result: RunResult): Work<RunRecord> {
   const runs = withChildRuns(result);
   const recorder = new Recorder([...new Set(runs.map(({ flow }) => flow))], result.sizes);
   for (const run of runs) yield* recorder.learnSecretsOf(run);
-  return yield* recorder.run(result, { isSealed: false, room: { left: ROOM } });
+  return yield* recorder.run(result, { isSealed: false, room: { left: MAX_RECORD_SIZE } });
 }
 
 class Recorder {
   readonly #concealer = new Concealer();
   readonly #secrecies: Map<Step, Secrecy>;
-  readonly #sizes: Sizes;
-  readonly #roomOfPasses = { left: ROOM_OF_PASSES };
+  readonly #sizes: SizeMeter;
+  readonly #roomOfPasses = { left: MAX_PASSES_SIZE };
   readonly #concealParts = this.#inParts((part) => this.#concealer.conceal(part));
 
-  constructor(flows: Flow[], sizes: Sizes) {
+  constructor(flows: Flow[], sizes: SizeMeter) {
     this.#sizes = sizes;
     this.#secrecies = new Map(flows.flatMap((flow) => [...secreciesOf(flow, flows)]));
   }
@@ -113,7 +113,7 @@ class Recorder {
     }
   }
 
-  *run(result: RunResult, view: View): Work<RunRecord> {
+  *run(result: RunResult, view: RecordView): Work<RunRecord> {
     const { flow, id, status, error, startedAt, endedAt, response, actions } = result;
     const hides = (step: Step) => view.isSealed || this.#secrecyOf(step).outputs;
     const hidesAny = (type: Step["type"]) =>
@@ -139,12 +139,12 @@ class Recorder {
     };
   }
 
-  *#action(result: ActionResult, view: View): Work<ActionRecord> {
+  *#action(result: ActionResult, view: RecordView): Work<ActionRecord> {
     yield STEPS_PER_ACTION;
     const { step, status, code, startedAt, endedAt, inputs, outputs, error, calls, passes, child, tracked } = result;
-    const hidden = view.isSealed ? ALL : this.#secrecyOf(step);
+    const hidden = view.isSealed ? ALL_HIDDEN : this.#secrecyOf(step);
     const marked = markedOn(step);
-    const hidesError = marked.inputs || marked.outputs || (hidden.inputs && TELLING_CODES.includes(code));
+    const hidesError = marked.inputs || marked.outputs || (hidden.inputs && REVEALING_CODES.includes(code));
     const record: ActionRecord = { type: step.writtenType, status, code, startedAt, endedAt };
     if (inputs !== undefined) record.inputs = yield* this.#show(inputs, hidden.inputs, view);
     if (outputs !== undefined) record.outputs = yield* this.#show(outputs, hidden.outputs, view);
@@ -163,10 +163,10 @@ class Recorder {
   }
 
   #secrecyOf(step: Step): Secrecy {
-    return this.#secrecies.get(step) ?? ALL;
+    return this.#secrecies.get(step) ?? ALL_HIDDEN;
   }
 
-  *#show(value: Json, isHidden: boolean, { room }: View): Work<Json> {
+  *#show(value: Json, isHidden: boolean, { room }: RecordView): Work<Json> {
     if (isHidden) return CONCEALED;
     const { size } = this.#sizes.of(value);
     if (size > Math.max(room.left, ALWAYS_SHOWN_SIZE)) return TOO_LARGE;
@@ -183,16 +183,16 @@ class Recorder {
     return function* walk(value: Json): Work<void> {
       if ((!Array.isArray(value) && !isJsonObject(value)) || done.has(value)) return;
       const size = sizeOf(value);
-      if (size > LARGEST_PART) {
+      if (size > MAX_PART_SIZE) {
         done.add(value);
         for (const item of Object.values(value)) yield* walk(item);
       }
       visit(value);
-      yield Math.min(size, LARGEST_PART) / CHARACTERS_PER_STEP;
+      yield Math.min(size, MAX_PART_SIZE) / CHARACTERS_PER_STEP;
     };
   }
 
-  #fault({ code, message }: Fault, isHidden: boolean): Fault {
+  #fault({ code, message }: RunError, isHidden: boolean): RunError {
     return {
       code: this.#concealer.concealText(code),
       message: isHidden ? CONCEALED : this.#concealer.concealText(message),

@@ -1,23 +1,23 @@
 import type { Json, JsonObject } from "../../core/json.ts";
 import type { Flow, Status, Step } from "../definitions/model.ts";
-import type { Sizes } from "./sizes.ts";
+import type { SizeMeter } from "./sizes.ts";
 
 export type ActionStatus = Status | "Cancelled";
 export type RunStatus = Exclude<ActionStatus, "Skipped">;
 
-export type Fault = { code: string; message: string };
+export type RunError = { code: string; message: string };
 
 /** How an action ended. Left out, the status is `Succeeded` and the code is `OK`. */
-export interface Ending {
+export interface ActionOutcome {
   status?: ActionStatus;
   code?: string;
   outputs?: Json | undefined;
-  error?: Fault | undefined;
+  error?: RunError | undefined;
   /** Its outputs came from no system and no user. */
   isMadeUp?: boolean | undefined;
 }
 
-export interface ActionResult extends Ending {
+export interface ActionResult extends ActionOutcome {
   step: Step;
   status: ActionStatus;
   code: string;
@@ -46,7 +46,7 @@ export interface RunResult {
   flow: Flow;
   id: string;
   status: RunStatus;
-  error: Fault | undefined;
+  error: RunError | undefined;
   startedAt: number;
   endedAt: number;
   triggerOutputs: JsonObject;
@@ -55,7 +55,7 @@ export interface RunResult {
   actions: ActionResult[];
   response: FlowResponse | undefined;
   /** It has measured the run's values, so its record need not. */
-  sizes: Sizes;
+  sizes: SizeMeter;
 }
 
 /** Thrown to fail an action. Its message names no value, since any may be secure. */
@@ -69,7 +69,7 @@ export class ActionFailure extends Error {
   }
 }
 
-export function failed(code: string, message: string): Ending {
+export function failed(code: string, message: string): ActionOutcome {
   return { status: "Failed", code, error: { code, message } };
 }
 

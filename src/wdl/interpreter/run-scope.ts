@@ -6,7 +6,7 @@ import type { RunScope } from "../expressions/index.ts";
 import { ticksAt } from "../expressions/time/timestamp.ts";
 import { findKey } from "../expressions/values/properties.ts";
 import { triggerInputsOf } from "./firing.ts";
-import type { Frame, Pass } from "./frame.ts";
+import type { Frame, LoopPass } from "./frame.ts";
 import type { ActionResult } from "./result.ts";
 import type { RunState } from "./run-state.ts";
 import { isCall } from "./secrecy.ts";
@@ -115,7 +115,7 @@ export class ActionScope implements RunScope {
     throw invalidValue(`"${step.name}" has not ended yet.`, "Have this action run after it.");
   }
 
-  #passOf(name: string): Pass {
+  #passOf(name: string): LoopPass {
     const loop = this.#run.flow.action(name);
     const pass = this.#frame.passes.find((one) => one.loop === loop);
     if (pass) return pass;
@@ -157,7 +157,7 @@ function sanitized(inputs: Json): Json {
   return key === undefined ? inputs : { ...inputs, [key]: "*sanitized*" };
 }
 
-function isForeach({ loop }: Pass): boolean {
+function isForeach({ loop }: LoopPass): boolean {
   return loop.type === "Foreach";
 }
 

@@ -1,12 +1,12 @@
 import { setMaxListeners } from "node:events";
 import type { JsonObject } from "../../core/json.ts";
 import type { Flow, Step } from "../definitions/model.ts";
-import type { Usage } from "./limits.ts";
-import type { Fault, FlowResponse, RunResult, RunStatus } from "./result.ts";
-import { Variables } from "./variables.ts";
+import type { RunUsage } from "./limits.ts";
+import type { FlowResponse, RunError, RunResult, RunStatus } from "./result.ts";
+import { RunVariables } from "./variables.ts";
 import type { Site, World } from "./world.ts";
 
-export interface Start {
+export interface RunStart {
   /** What `workflow().run.name` gives. */
   id: string;
   /** As the run sees them: after `splitOn`. */
@@ -18,13 +18,13 @@ export interface Start {
 }
 
 /** What a run shares with its child flows. */
-export interface Family {
+export interface RunFamily {
   world: World;
-  usage: Usage;
+  usage: RunUsage;
   /** Is aborted, with the error as its reason, when all of them must stop as if the machine had. */
   halt: AbortController;
   /** Terminates each of them that has not ended. */
-  terminateAll(status: RunStatus, error?: Fault): void;
+  terminateAll(status: RunStatus, error?: RunError): void;
   /** Undefined if the flow that this action starts was not given. */
   startChild(caller: Site, parent: RunState, triggerOutputs: JsonObject): ChildRun | undefined;
 }
@@ -43,13 +43,13 @@ export class Interrupted extends Error {
 
 export class RunState {
   readonly flow: Flow;
-  readonly start: Start;
-  readonly family: Family;
+  readonly start: RunStart;
+  readonly family: RunFamily;
   /** The flows whose runs started it. */
-  readonly above: Flow[];
+  readonly ancestors: Flow[];
   readonly startedAt: number;
   readonly parameters: JsonObject;
-  readonly variables = new Variables();
+  readonly variables = new RunVariables();
   /** Is aborted once no more actions may start. */
   readonly signal: AbortSignal;
   readonly answered: Promise<FlowResponse>;
@@ -57,15 +57,15 @@ export class RunState {
   inputBytes: number;
   response: FlowResponse | undefined;
   /** Set if it was ended before its actions were. */
-  termination: { status: RunStatus; error?: Fault | undefined } | undefined;
+  termination: { status: RunStatus; error?: RunError | undefined } | undefined;
   readonly #ending = new AbortController();
   #onResponse: (response: FlowResponse) => void = () => {};
 
-  constructor(flow: Flow, start: Start, family: Family, above: Flow[] = []) {
+  constructor(flow: Flow, start: RunStart, family: RunFamily, above: Flow[] = []) {
     this.flow = flow;
     this.start = start;
     this.family = family;
-    this.above = above;
+    this.ancestors = above;
     this.startedAt = family.world.now();
     this.parameters = parametersOf(flow, start.parameters);
     this.inputBytes = family.usage.sizes.of(start.triggerOutputs).size;
@@ -82,7 +82,7 @@ export class RunState {
   }
 
   /** Cancels the actions that are running, and skips the rest. The first call counts. */
-  terminate(status: RunStatus, error?: Fault): void {
+  terminate(status: RunStatus, error?: RunError): void {
     this.termination ??= { status, error };
     this.#ending.abort();
   }

@@ -3,10 +3,10 @@ import type { JsonObject } from "../../core/json.ts";
 import { childFlowOf, withChildFlows } from "../definitions/family.ts";
 import type { Flow } from "../definitions/model.ts";
 import { Frame } from "./frame.ts";
-import { MAX_CHILD_DEPTH, MAX_REENTRIES, MAX_RUN_MS, Usage } from "./limits.ts";
+import { MAX_CHILD_DEPTH, MAX_REENTRIES, MAX_RUN_MS, RunUsage } from "./limits.ts";
 import { UNPACED } from "./pace.ts";
-import type { Fault, RunResult, RunStatus } from "./result.ts";
-import { type ChildRun, type Family, Interrupted, RunState, type Start } from "./run-state.ts";
+import type { RunError, RunResult, RunStatus } from "./result.ts";
+import { type ChildRun, Interrupted, type RunFamily, type RunStart, RunState } from "./run-state.ts";
 import { runActions } from "./sequence.ts";
 import { checkRunnable, unrunnable } from "./unrunnable.ts";
 import type { Site, World } from "./world.ts";
@@ -15,9 +15,9 @@ import type { Site, World } from "./world.ts";
  * Runs a flow whose trigger has fired, until it and its child flows have ended. Those are looked for among `others`.
  * It is rejected with a problem if a definition cannot be run, and with the world's error if the world fails.
  */
-export async function runFlow(flow: Flow, start: Start, world: World, others: Flow[] = []): Promise<RunResult> {
+export async function runFlow(flow: Flow, start: RunStart, world: World, others: Flow[] = []): Promise<RunResult> {
   for (const one of withChildFlows(flow, others)) checkRunnable(one);
-  const family = new RunFamily(world, others);
+  const family = new FamilyRunner(world, others);
   const cancel = () => family.terminateAll("Cancelled");
   for (const signal of [family.halt.signal, world.cancellation]) signal?.addEventListener("abort", cancel);
   const result = await family.play(new RunState(flow, start, family), "");
@@ -28,9 +28,9 @@ export async function runFlow(flow: Flow, start: Start, world: World, others: Fl
   return result;
 }
 
-class RunFamily implements Family {
+class FamilyRunner implements RunFamily {
   readonly world: World;
-  readonly usage: Usage;
+  readonly usage: RunUsage;
   readonly halt = new AbortController();
   readonly children: Promise<RunResult>[] = [];
   readonly #others: Flow[];
@@ -39,12 +39,12 @@ class RunFamily implements Family {
 
   constructor(world: World, others: Flow[]) {
     this.world = world;
-    this.usage = new Usage(world.pace ?? UNPACED);
+    this.usage = new RunUsage(world.pace ?? UNPACED);
     this.#others = others;
     setMaxListeners(0, this.halt.signal);
   }
 
-  terminateAll(status: RunStatus, error?: Fault): void {
+  terminateAll(status: RunStatus, error?: RunError): void {
     for (const run of this.#running) run.terminate(status, error);
   }
 
@@ -52,7 +52,7 @@ class RunFamily implements Family {
     const child = childFlowOf(step, this.#others);
     if (!child) return undefined;
     if (parent.signal.aborted) throw new Interrupted();
-    const above = [...parent.above, flow];
+    const above = [...parent.ancestors, flow];
     if (above.includes(child)) this.#reentries++;
     if (above.length > MAX_CHILD_DEPTH || this.#reentries > MAX_REENTRIES) {
       const limits = `${MAX_CHILD_DEPTH} levels, or ${MAX_REENTRIES} runs of flows that start themselves`;

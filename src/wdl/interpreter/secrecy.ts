@@ -7,7 +7,7 @@ import { withNested } from "../definitions/flow.ts";
 import type { Flow, Parameter, Step } from "../definitions/model.ts";
 import { containersOf, isForeach } from "../definitions/order.ts";
 import { anyReached } from "../definitions/reach.ts";
-import { callsIn, literalText, templatesOf, type Written } from "../definitions/templates.ts";
+import { callsIn, literalText, type StepTemplate, templatesOf } from "../definitions/templates.ts";
 import { listAt } from "../definitions/values.ts";
 import { variablesOf, variableWrittenBy } from "../definitions/variables.ts";
 
@@ -18,7 +18,7 @@ export interface Secrecy {
 }
 
 /** What an expression may read: sides of steps, or a secure parameter. All readers of one name share one. */
-interface Source {
+interface DataSource {
   inputs?: Step[];
   outputs?: Step[];
   isSecure?: boolean;
@@ -34,7 +34,7 @@ export function secrecyOf(step: Step, flow: Flow, others: Flow[] = []): Secrecy 
 
 /** For the triggers and all actions. It follows the definition, not a run, and so errs towards hiding. */
 export function secreciesOf(flow: Flow, others: Flow[]): Map<Step, Secrecy> {
-  const all = new Map([...flow.triggers, ...flow.allActions].map((step) => [step, firstGuess(step, others)]));
+  const all = new Map([...flow.triggers, ...flow.allActions].map((step) => [step, initialSecrecy(step, others)]));
   const readers = groupBy(
     [...all.keys()].flatMap((step) => sourcesOf(step, flow).map((source) => ({ step, source }))),
     ({ source }) => source,
@@ -78,7 +78,7 @@ export function isCall({ type, operation }: Step): boolean {
 
 const ownSecrecies = remembered((flow: Flow) => secreciesOf(flow, []));
 
-function firstGuess(step: Step, others: Flow[]): Secrecy {
+function initialSecrecy(step: Step, others: Flow[]): Secrecy {
   const marked = markedOn(step);
   const child = childFlowOf(step, others);
   const inputs = marked.inputs || (child?.triggers.some((trigger) => markedOn(trigger).outputs) ?? false);
@@ -100,7 +100,7 @@ function passesOn(step: Step): boolean {
   return step.role === "action" && !isCall(step);
 }
 
-const sourcesOf = remembered((step: Step, flow: Flow): Source[] => {
+const sourcesOf = remembered((step: Step, flow: Flow): DataSource[] => {
   const calls = callsIn(templatesOf(step).filter((template) => isShown(template, step)));
   const written = variableWrittenBy(step);
   return [
@@ -110,12 +110,12 @@ const sourcesOf = remembered((step: Step, flow: Flow): Source[] => {
 });
 
 /** Every connector action reads a secure parameter for its `authentication`, which is hidden on its own. */
-function isShown({ path }: Written, step: Step): boolean {
+function isShown({ path }: StepTemplate, step: Step): boolean {
   return passesOn(step) || String(path[step.path.length + 1]).toLowerCase() !== "authentication";
 }
 
 /** A name that is worked out as the flow runs may be any. */
-function sourcesOfCall(call: string, name: string | undefined, step: Step, flow: Flow): Source[] {
+function sourcesOfCall(call: string, name: string | undefined, step: Step, flow: Flow): DataSource[] {
   const lowerName = name?.toLowerCase();
   if (call === "item") return [{ inputs: containersOf(step).filter(isForeach) }];
   if (call === "items") {
@@ -145,10 +145,10 @@ const sourcesIn = remembered((flow: Flow) => ({
 }));
 
 /** Gives one source for each name, made of those that have it. Without a name, it is made of all. */
-function byLowerName<Named extends { name: string }>(all: Named[], sourceOf: (named: Named[]) => Source) {
+function byLowerName<Named extends { name: string }>(all: Named[], sourceOf: (named: Named[]) => DataSource) {
   const groups = groupBy(all, ({ name }) => name.toLowerCase());
-  const sources = new Map<string | undefined, Source>();
-  return (name: string | undefined): Source => {
+  const sources = new Map<string | undefined, DataSource>();
+  return (name: string | undefined): DataSource => {
     const source = sources.get(name) ?? sourceOf(name === undefined ? all : (groups.get(name) ?? []));
     sources.set(name, source);
     return source;

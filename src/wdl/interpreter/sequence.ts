@@ -7,14 +7,14 @@ import { perform } from "./actions/index.ts";
 import { Execution } from "./execution.ts";
 import type { Frame } from "./frame.ts";
 import { LimitReached } from "./limits.ts";
-import { ActionFailure, type ActionResult, type Ending, failed, skipped } from "./result.ts";
+import { ActionFailure, type ActionOutcome, type ActionResult, failed, skipped } from "./result.ts";
 import { Interrupted, type RunState } from "./run-state.ts";
-import { verdictOn } from "./verdict.ts";
+import { outcomeOfActions } from "./verdict.ts";
 
-const CANCELLED: Ending = { status: "Cancelled", code: "Terminated" };
+const CANCELLED: ActionOutcome = { status: "Cancelled", code: "Terminated" };
 
 /** Afterwards `frame` has a result for each of the actions, and for all that they hold. */
-export async function runActions(actions: Step[], frame: Frame, run: RunState): Promise<Ending> {
+export async function runActions(actions: Step[], frame: Frame, run: RunState): Promise<ActionOutcome> {
   const ends = new Map<Step, Promise<void>>();
 
   function endOf(step: Step): Promise<void> {
@@ -31,7 +31,7 @@ export async function runActions(actions: Step[], frame: Frame, run: RunState): 
   }
 
   await Promise.all(actions.map(endOf));
-  return run.signal.aborted ? CANCELLED : verdictOn(actions, frame);
+  return run.signal.aborted ? CANCELLED : outcomeOfActions(actions, frame);
 }
 
 function isDue({ runAfter }: Step, frame: Frame): boolean {
@@ -50,7 +50,7 @@ function skipRest(step: Step, frame: Frame, run: RunState): void {
 
 async function execute(execution: Execution): Promise<void> {
   const startedAt = execution.now();
-  const ending = await attempt(execution).catch((error) => endingFor(error, execution.run));
+  const ending = await attempt(execution).catch((error) => outcomeOfError(error, execution.run));
   const { pace } = execution.run.family.usage;
   while (pace.isDue) await pace.giveWay();
   const { step, inputs, calls, child } = execution;
@@ -72,17 +72,17 @@ function track(result: ActionResult, execution: Execution): void {
     execution.run.family.usage.keep(tracked);
     result.tracked = tracked;
   } catch (cause) {
-    const { error } = endingFor(cause, execution.run);
+    const { error } = outcomeOfError(cause, execution.run);
     if (!error || result.status !== "Succeeded") return;
     Object.assign(result, failed("TrackedPropertiesEvaluationFailed", error.message));
   }
 }
 
-async function attempt(execution: Execution): Promise<Ending> {
+async function attempt(execution: Execution): Promise<ActionOutcome> {
   const { run } = execution;
   const { usage } = run.family;
   usage.countStep();
-  await execution.takeTurn();
+  await execution.waitForStart();
   // Branches that have had their turn together would otherwise all do their work before the event loop goes round.
   while (usage.pace.isDue) {
     await usage.pace.giveWay();
@@ -94,7 +94,7 @@ async function attempt(execution: Execution): Promise<Ending> {
   return ending;
 }
 
-function endingFor(error: unknown, run: RunState): Ending {
+function outcomeOfError(error: unknown, run: RunState): ActionOutcome {
   if (error instanceof ActionFailure) return failed(error.code, error.message);
   if (error instanceof Problem) return failed("InvalidTemplate", error.message);
   if (error instanceof LimitReached) {

@@ -8,22 +8,22 @@ const OVERHEAD = 128;
 /** An empty one is not remembered, and so counts wherever it stands. */
 const SIZE_OF_EMPTY = 32;
 
-export interface Measure {
+export interface ValueSize {
   /** About the length of its JSON. */
   size: number;
   depth: number;
 }
 
 /** Measures values that share their parts, each part once. */
-export class Sizes {
+export class SizeMeter {
   /** Of all that was measured, with each object and array counted once. */
   total = 0;
   /** How many values it has looked at. */
   visited = 0;
   /** Not a `WeakMap`, which stalls for many seconds once it has some millions of entries. */
-  readonly #known = new Map<object, Measure>();
+  readonly #known = new Map<object, ValueSize>();
   /** For an array that began as a copy: the measure of its first items. */
-  readonly #starts = new WeakMap<object, Measure & { count: number }>();
+  readonly #starts = new WeakMap<object, ValueSize & { count: number }>();
 
   /** `copy` will only grow. The items that it shares with `original` are not counted again. */
   noteCopy(copy: Json[], original: Json[]): void {
@@ -32,7 +32,7 @@ export class Sizes {
     if (start) this.#starts.set(copy, start);
   }
 
-  of(value: Json): Measure {
+  of(value: Json): ValueSize {
     this.visited++;
     if (typeof value === "object" && value !== null && !(value instanceof ExactNumber)) {
       return this.#known.get(value) ?? this.#ofItems(value);
@@ -42,7 +42,7 @@ export class Sizes {
     return { size, depth: 0 };
   }
 
-  #ofItems(owner: object): Measure {
+  #ofItems(owner: object): ValueSize {
     const items: Json[] = Array.isArray(owner) ? owner : [...Object.keys(owner), ...Object.values(owner)];
     if (items.length === 0) {
       this.total += SIZE_OF_EMPTY;

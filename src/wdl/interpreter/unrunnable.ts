@@ -1,21 +1,21 @@
 import { Problem } from "../../core/problem.ts";
-import { type Defect, nameDefects, runAfterDefects, syntaxDefects } from "../definitions/defects.ts";
+import { type DefinitionDefect, nameDefects, runAfterDefects, syntaxDefects } from "../definitions/defects.ts";
 import { unrunnableMisuses } from "../definitions/misuse.ts";
 import type { Flow } from "../definitions/model.ts";
 import { earlyReferenceDefects } from "../definitions/references.ts";
 
-const SEARCHES = [runAfterDefects, nameDefects, syntaxDefects, unrunnableMisuses, earlyReferenceDefects];
-const SOUND = new WeakSet<Flow>();
+const DEFECT_FINDERS = [runAfterDefects, nameDefects, syntaxDefects, unrunnableMisuses, earlyReferenceDefects];
+const RUNNABLE = new WeakSet<Flow>();
 
 /** Throws a problem, with its place, for a definition that the services would refuse to save. */
 export function checkRunnable(flow: Flow): void {
-  if (SOUND.has(flow)) return;
-  const [defect] = SEARCHES.flatMap((search) => search(flow));
+  if (RUNNABLE.has(flow)) return;
+  const [defect] = DEFECT_FINDERS.flatMap((search) => search(flow));
   if (defect) throw unrunnable(flow, defect);
-  SOUND.add(flow);
+  RUNNABLE.add(flow);
 }
 
-export function unrunnable(flow: Flow, { path, message, mend }: Omit<Defect, "step">): Problem {
+export function unrunnable(flow: Flow, { path, message, mend }: Omit<DefinitionDefect, "step">): Problem {
   const { file, entry, line, column } = flow.placeOf(path);
   const place = `${file}${entry ? ` (${entry})` : ""}:${line}:${column}`;
   return new Problem({ code: "cannot-run", problem: `${place}: ${message}`, mend });

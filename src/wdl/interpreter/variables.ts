@@ -2,16 +2,16 @@ import { isJsonObject, type Json, type JsonObject, setMember } from "../../core/
 import { findKey, forgetKeys } from "../expressions/values/properties.ts";
 import { describeType, type TypeName, typeName } from "../expressions/values/types.ts";
 import { ActionFailure } from "./result.ts";
-import type { Sizes } from "./sizes.ts";
+import type { SizeMeter } from "./sizes.ts";
 
-const BLANKS = { string: "", integer: 0, float: 0, boolean: false, array: [], object: {} } satisfies JsonObject;
+const DEFAULT_VALUES = { string: "", integer: 0, float: 0, boolean: false, array: [], object: {} } satisfies JsonObject;
 
 /** Past this many values, a search costs more than a copy would. */
 const MAX_SEARCHED = 1_000;
 
-type VariableType = keyof typeof BLANKS;
+type VariableType = keyof typeof DEFAULT_VALUES;
 
-export class Variable {
+export class RunVariable {
   readonly name: string;
   readonly type: VariableType;
   #value: Json = null;
@@ -36,7 +36,7 @@ export class Variable {
     this.#own = undefined;
   }
 
-  append(item: Json, sizes: Sizes): void {
+  append(item: Json, sizes: SizeMeter): void {
     if (this.#own) {
       this.#own.push(item);
     } else {
@@ -48,7 +48,7 @@ export class Variable {
   }
 
   /** Stops changing its array in place, if that may be a part of what an expression gave. */
-  yieldTo(given: Json): void {
+  releaseIfShared(given: Json): void {
     if (this.#own && mayHold(given, this.#own)) this.#own = undefined;
   }
 
@@ -58,20 +58,20 @@ export class Variable {
 }
 
 /** The variables of one run. */
-export class Variables {
+export class RunVariables {
   /** For expressions to read. */
   readonly values: JsonObject = {};
-  readonly #byName = new Map<string, Variable>();
-  readonly #read = new Set<Variable>();
+  readonly #byName = new Map<string, RunVariable>();
+  readonly #read = new Set<RunVariable>();
 
   declare(name: string, writtenType: string, value: Json | undefined): void {
-    const type = findKey(BLANKS, writtenType) as VariableType | undefined;
+    const type = findKey(DEFAULT_VALUES, writtenType) as VariableType | undefined;
     if (!type) {
-      const message = `The variable "${name}" needs one of the types ${Object.keys(BLANKS).join(", ")}.`;
+      const message = `The variable "${name}" needs one of the types ${Object.keys(DEFAULT_VALUES).join(", ")}.`;
       throw new ActionFailure("BadRequest", message);
     }
-    const variable = new Variable(name, type);
-    variable.set(value === undefined ? BLANKS[type] : value);
+    const variable = new RunVariable(name, type);
+    variable.set(value === undefined ? DEFAULT_VALUES[type] : value);
     this.#byName.set(name.toLowerCase(), variable);
     setMember(this.values, name, null);
     forgetKeys(this.values);
@@ -85,12 +85,12 @@ export class Variables {
 
   /** Must be told what each template gave, so that a later append does not change it. */
   afterEvaluating(given: Json): void {
-    for (const variable of this.#read) variable.yieldTo(given);
+    for (const variable of this.#read) variable.releaseIfShared(given);
     this.#read.clear();
   }
 
   /** Fails the action unless there is one of this name and, if any are given, of one of these types. */
-  named(name: string, ...types: VariableType[]): Variable {
+  named(name: string, ...types: VariableType[]): RunVariable {
     const variable = this.#byName.get(name.toLowerCase());
     if (!variable) throw new ActionFailure("BadRequest", `No variable "${name}" has been initialized.`);
     if (types.length === 0 || types.includes(variable.type)) return variable;

@@ -5,7 +5,7 @@ import type { FormatsPlugin } from "ajv-formats";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { Meter, OutOfSteps } from "../../core/patterns/meter.ts";
 import { compilePattern } from "../../core/patterns/pattern.ts";
-import { Document } from "./document.ts";
+import { AjvDocument } from "./document.ts";
 import { boundKeywords } from "./keywords.ts";
 import { Validation } from "./validation.ts";
 
@@ -46,20 +46,20 @@ export function compileSchema(
   const ajv = new Validator({ ...OPTIONS, unicodeRegExp: !hasLoosePatterns, code: { regExp } });
   if (checksFormats) addFormats(ajv, meter);
   // Under Ajv's own `$async` keyword the answer would be a promise, which passes for a yes.
-  const document = new Document({ ...(schema as JsonObject), $async: false });
+  const document = new AjvDocument({ ...(schema as JsonObject), $async: false });
   boundKeywords(ajv, document);
   const validate = ajv.compile(document.holder[0] as object);
   return (value, onSpent) => {
     const validation = new Validation(value, meter);
-    const sentences = sentencesOn(validation, validate);
+    const sentences = violationMessages(validation, validate);
     onSpent?.(Math.ceil((validation.body.size + meter.spent) / STEPS_PER_EXPRESSION_STEP));
     return sentences;
   };
 }
 
-function sentencesOn(validation: Validation, validate: ValidateFunction): string[] {
+function violationMessages(validation: Validation, validate: ValidateFunction): string[] {
   try {
-    return [...new Set(validation.breaches(validate).map(explain))];
+    return [...new Set(validation.violations(validate).map(explain))];
   } catch (error) {
     // A schema that refers to itself without end overflows the stack before it runs out of steps.
     if (error instanceof OutOfSteps || error instanceof RangeError) return [TOO_COSTLY];

@@ -6,11 +6,11 @@ import { canonicalJson } from "../rows/canonical.ts";
 /** An object with more keys than this is a hash table in V8, which has to sort them each time that they are listed. */
 const MANY_KEYS = 100;
 /** Longer text is replaced by its digest, so that a nested value is written once, and not again for each level above. */
-const LONGEST_IDENTITY = 512;
+const MAX_IDENTITY_LENGTH = 512;
 const STEPS_PER_IDENTITY = 12;
 
 /** A body or a schema in the form that Ajv reads, which has only JavaScript's numbers. The exact values stay at hand. */
-export class Document {
+export class AjvDocument {
   /** An array of one item, so that the whole value has a parent as each of its parts does. */
   readonly holder: unknown[];
   /** About its length as compact JSON. */
@@ -39,7 +39,7 @@ export class Document {
     if (known) return known;
     const text = canonicalJson(value, (part) => this.identity(part, meter));
     meter?.spend(STEPS_PER_IDENTITY + (text.length >> 3));
-    if (text.length <= LONGEST_IDENTITY) return text;
+    if (text.length <= MAX_IDENTITY_LENGTH) return text;
     const digest = `#${hash("sha256", text, "base64")}`;
     if (isNested) this.#digests.set(value, digest);
     return digest;

@@ -5,8 +5,8 @@ import type { Ajv, CodeKeywordDefinition, KeywordCxt } from "ajv";
 import { _, _Code, type Code, Name } from "ajv/dist/compile/codegen/code.js";
 import { Type } from "ajv/dist/compile/util.js";
 import type { Json } from "../../core/json.ts";
-import type { Document } from "./document.ts";
-import { MAX_BREACHES } from "./validation.ts";
+import type { AjvDocument } from "./document.ts";
+import { MAX_VIOLATIONS } from "./validation.ts";
 
 type Generate = CodeKeywordDefinition["code"];
 
@@ -31,7 +31,7 @@ const STEPS = { subschema: 2, breach: 3 };
 /** The count of errors so far, in Ajv's code. */
 const ERRORS = new Name("errors");
 
-export function boundKeywords(ajv: Ajv, schema: Document): void {
+export function boundKeywords(ajv: Ajv, schema: AjvDocument): void {
   const change = (keywords: string[], generate: (cxt: KeywordCxt, usual: () => void) => void) => {
     for (const keyword of keywords) {
       const definition = ajv.getKeyword(keyword);
@@ -54,7 +54,7 @@ export function boundKeywords(ajv: Ajv, schema: Document): void {
   change(LISTING_KEYS, listKeys);
   change(["minProperties"], (cxt) => cxt.fail(_`this.keysOf(${cxt.data}).length < ${cxt.schemaCode}`));
   change(["maxProperties"], (cxt) => cxt.fail(_`this.keysOf(${cxt.data}).length > ${cxt.schemaCode}`));
-  change(OF_EVERY_PART, stopAfterFewBreaches);
+  change(OF_EVERY_PART, stopAfterFewViolations);
   change(Object.keys(ajv.RULES.all), countSubschemas);
   counting(NAMING, (cxt) => Object.keys(cxt.schema).length >> 1);
   counting(READING_TEXT, ({ data }) => _`(${data}.length || 0) >> 2`);
@@ -79,10 +79,10 @@ function countSubschemas(cxt: KeywordCxt, usual: () => void): void {
   usual();
 }
 
-function stopAfterFewBreaches(cxt: KeywordCxt, usual: () => void): void {
+function stopAfterFewViolations(cxt: KeywordCxt, usual: () => void): void {
   const { gen, it } = cxt;
   // One breach tells why an alternative does not fit.
-  const enough = gen.const("enough", _`${ERRORS} + ${it.compositeRule ? 1 : MAX_BREACHES}`);
+  const enough = gen.const("enough", _`${ERRORS} + ${it.compositeRule ? 1 : MAX_VIOLATIONS}`);
   const untilEnough =
     <Arguments extends unknown[], Result>(generate: (...given: Arguments) => Result) =>
     (...given: Arguments) => {
@@ -112,7 +112,7 @@ function listKeys({ gen }: KeywordCxt, usual: () => void): void {
   usual();
 }
 
-function oneOfValues(cxt: KeywordCxt, schema: Document, values: Json[]): void {
+function oneOfValues(cxt: KeywordCxt, schema: AjvDocument, values: Json[]): void {
   if (values.length === 0) throw new Error("enum must have non-empty array");
   const { gen, data, it } = cxt;
   const identities = gen.scopeValue("obj", { ref: new Set(values.map((value) => schema.identity(value))) });

@@ -1,23 +1,23 @@
 import type { ErrorObject, ValidateFunction } from "ajv";
 import type { Json } from "../../core/json.ts";
 import type { Meter } from "../../core/patterns/meter.ts";
-import { Document } from "./document.ts";
+import { AjvDocument } from "./document.ts";
 
 /** How many breaches are reported. No more are looked for. */
-export const MAX_BREACHES = 5;
+export const MAX_VIOLATIONS = 5;
 /** A verdict that was reached in fewer steps is cheaper to reach again than to keep. */
 const STEPS_WORTH_KEEPING = 300;
 const STEPS_PER_REFERENCE = 8;
 /** Any body may take this many steps. It is small because each item of a batch is given as many. */
-const LEAST_STEPS = 100_000;
+const BASE_STEPS = 100_000;
 /** A schema with many alternatives tries each on every item, so a body of modest size needs more for its size. */
 const EXTRA_STEPS = { perCharacter: 200, atMost: 10_000_000 };
 const STEPS_PER_CHARACTER = 8;
 
-type Context = Parameters<ValidateFunction>[1];
+type AjvContext = Parameters<ValidateFunction>[1];
 
 /** Has the members that Ajv's code reads from a function which it has called. */
-interface Verdict {
+interface CachedResult {
   errors: ErrorObject[] | null;
   evaluated: ValidateFunction["evaluated"];
 }
@@ -25,20 +25,20 @@ interface Verdict {
 /** The check of one body. The code that Ajv generates has it as `this`, and the keywords call its methods. */
 export class Validation {
   readonly meter: Meter;
-  readonly body: Document;
-  readonly #verdicts = new Map<ValidateFunction, Map<unknown, Verdict>>();
+  readonly body: AjvDocument;
+  readonly #verdicts = new Map<ValidateFunction, Map<unknown, CachedResult>>();
 
   constructor(value: Json, meter: Meter) {
     this.meter = meter;
-    this.body = new Document(value);
+    this.body = new AjvDocument(value);
     meter.start(budgetFor(this.body.size));
   }
 
   /** The first few breaches. Throws `OutOfSteps` if the body's steps do not suffice to tell. */
-  breaches(validate: ValidateFunction): ErrorObject[] {
+  violations(validate: ValidateFunction): ErrorObject[] {
     const { holder } = this.body;
     const context = { parentData: holder, parentDataProperty: 0 };
-    this.follow(validate, holder[0], context as unknown as Context);
+    this.follow(validate, holder[0], context as unknown as AjvContext);
     return validate.errors ?? [];
   }
 
@@ -71,7 +71,7 @@ export class Validation {
    * Alternatives that refer to the same schema would each apply it to the same value, and the work would double with
    * each level of nesting. So a costly verdict is kept.
    */
-  follow(validate: ValidateFunction, data: unknown, context: Context): boolean {
+  follow(validate: ValidateFunction, data: unknown, context: AjvContext): boolean {
     this.meter.spend(STEPS_PER_REFERENCE);
     // Two numbers that are rounded alike may differ.
     const value =
@@ -85,9 +85,9 @@ export class Validation {
     }
     const before = this.meter.spent;
     const isValid = validate.call(this, data, context);
-    validate.errors?.splice(MAX_BREACHES);
+    validate.errors?.splice(MAX_VIOLATIONS);
     if (this.meter.spent - before >= STEPS_WORTH_KEEPING) {
-      const verdicts = this.#verdicts.get(validate) ?? new Map<unknown, Verdict>();
+      const verdicts = this.#verdicts.get(validate) ?? new Map<unknown, CachedResult>();
       this.#verdicts.set(validate, verdicts.set(value, copyOf(validate)));
     }
     return isValid;
@@ -95,11 +95,11 @@ export class Validation {
 }
 
 function budgetFor(size: number): number {
-  return LEAST_STEPS + Math.min(size * EXTRA_STEPS.perCharacter, EXTRA_STEPS.atMost) + size * STEPS_PER_CHARACTER;
+  return BASE_STEPS + Math.min(size * EXTRA_STEPS.perCharacter, EXTRA_STEPS.atMost) + size * STEPS_PER_CHARACTER;
 }
 
 /** Ajv's code adds to the errors, and to the names of evaluated properties, that a call has given it. */
-function copyOf({ errors, evaluated }: Partial<Verdict>): Verdict {
+function copyOf({ errors, evaluated }: Partial<CachedResult>): CachedResult {
   const props = typeof evaluated?.props === "object" ? { props: { ...evaluated.props } } : undefined;
   return { errors: errors?.slice() ?? null, evaluated: evaluated && { ...evaluated, ...props } };
 }

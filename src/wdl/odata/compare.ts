@@ -6,9 +6,9 @@ import { toLower } from "../expressions/values/text.ts";
 import { describeType } from "../expressions/values/types.ts";
 import { compareDecimals, type Decimal, readDecimal, toDecimal } from "../rows/decimal.ts";
 import { readInstant } from "../rows/instant.ts";
-import type { FunctionName, Operand, Operator, Test } from "./tree.ts";
+import type { FilterFunction, FilterOperator, Operand, Test } from "./tree.ts";
 
-const HOLDS: Record<Operator, (order: number) => boolean> = {
+const HOLDS: Record<FilterOperator, (order: number) => boolean> = {
   eq: (order) => order === 0,
   ne: (order) => order !== 0,
   gt: (order) => order > 0,
@@ -17,7 +17,7 @@ const HOLDS: Record<Operator, (order: number) => boolean> = {
   le: (order) => order <= 0,
 };
 
-const FINDS: Record<FunctionName, (text: string, part: string) => boolean> = {
+const FINDS: Record<FilterFunction, (text: string, part: string) => boolean> = {
   contains: (text, part) => text.includes(part),
   startswith: (text, part) => text.startsWith(part),
   endswith: (text, part) => text.endsWith(part),
@@ -41,7 +41,7 @@ export function passes(test: Test, left: Json, right: Json): boolean {
   });
 }
 
-function isFunction(name: Test["name"]): name is FunctionName {
+function isFunction(name: Test["name"]): name is FilterFunction {
   return name in FINDS;
 }
 

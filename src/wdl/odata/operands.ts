@@ -4,8 +4,8 @@ import { excerpt } from "../expressions/syntax/quote.ts";
 import { readDecimal, writeDecimal } from "../rows/decimal.ts";
 import { readInstant } from "../rows/instant.ts";
 import { notSupported } from "./errors.ts";
-import type { Scanner } from "./scanner.ts";
-import type { Literal, Operand } from "./tree.ts";
+import type { FilterScanner } from "./scanner.ts";
+import type { FilterLiteral, Operand } from "./tree.ts";
 
 const BARE_GUID = new RegExp(`${GUID.source}(?!\\w)`, "iy");
 const TIME = /\d{4}-\d[\w:.+-]*/y;
@@ -18,9 +18,13 @@ const CONSTANTS = new Map([
   ["false", false],
 ]);
 
-export function readOperand(scanner: Scanner): Operand {
+export function readOperand(scanner: FilterScanner): Operand {
   const start = scanner.at;
-  const literal = (kind: Literal["kind"], value: Json): Literal => ({ kind, value, ...scanner.spanFrom(start) });
+  const literal = (kind: FilterLiteral["kind"], value: Json): FilterLiteral => ({
+    kind,
+    value,
+    ...scanner.spanFrom(start),
+  });
 
   const guid = scanner.match(BARE_GUID);
   if (guid) return literal("guid", guid);

@@ -1,8 +1,8 @@
 import { MAX_EXPRESSION_LENGTH, MAX_NESTING } from "../expressions/limits.ts";
 import { notSupported, tooLarge } from "./errors.ts";
 import { readOperand } from "./operands.ts";
-import { Scanner } from "./scanner.ts";
-import { type Condition, FUNCTIONS, type FunctionName, OPERATORS, type Operand, type Test } from "./tree.ts";
+import { FilterScanner } from "./scanner.ts";
+import { type Condition, type FilterFunction, FUNCTIONS, OPERATORS, type Operand, type Test } from "./tree.ts";
 
 const CALL = /\w+\s*\(/y;
 const WILDCARD = /[%[]/;
@@ -12,24 +12,24 @@ export function parseFilter(text: string): Condition {
   if (text.length > MAX_EXPRESSION_LENGTH) {
     throw tooLarge(MAX_EXPRESSION_LENGTH, `The filter is longer than ${MAX_EXPRESSION_LENGTH} characters.`);
   }
-  const scanner = new Scanner(text);
+  const scanner = new FilterScanner(text);
   const condition = readOr(scanner, 0);
   if (!scanner.isAtEnd) throw scanner.expected('"and", "or" or the end of the filter');
   return condition;
 }
 
-function readOr(scanner: Scanner, depth: number): Condition {
+function readOr(scanner: FilterScanner, depth: number): Condition {
   return readList(scanner, "or", () => readList(scanner, "and", () => readTerm(scanner, depth)));
 }
 
-function readList(scanner: Scanner, kind: "and" | "or", readItem: () => Condition): Condition {
+function readList(scanner: FilterScanner, kind: "and" | "or", readItem: () => Condition): Condition {
   const first = readItem();
   const conditions = [first];
   while (scanner.keyword(kind)) conditions.push(readItem());
   return conditions.length === 1 ? first : { kind, conditions };
 }
 
-function readTerm(scanner: Scanner, depth: number): Condition {
+function readTerm(scanner: FilterScanner, depth: number): Condition {
   if (depth > MAX_NESTING) throw tooLarge(scanner.at, `The filter nests more than ${MAX_NESTING} deep.`);
   if (scanner.keyword("not")) return { kind: "not", condition: readTerm(scanner, depth + 1) };
   if (scanner.take("(")) {
@@ -42,7 +42,7 @@ function readTerm(scanner: Scanner, depth: number): Condition {
   return name ? readCall(scanner, name, start) : readComparison(scanner, start);
 }
 
-function readComparison(scanner: Scanner, start: number): Test {
+function readComparison(scanner: FilterScanner, start: number): Test {
   const left = readOperand(scanner);
   const name = scanner.keyword(...OPERATORS);
   if (!name) throw scanner.expected(`one of ${OPERATORS.join(", ")}`);
@@ -50,7 +50,7 @@ function readComparison(scanner: Scanner, start: number): Test {
   return { kind: "test", name, left, right, ...scanner.spanFrom(start) };
 }
 
-function readCall(scanner: Scanner, name: FunctionName, start: number): Condition {
+function readCall(scanner: FilterScanner, name: FilterFunction, start: number): Condition {
   scanner.take("(");
   const left = readText(scanner);
   if (!scanner.take(",")) throw scanner.expected("a comma");
@@ -69,7 +69,7 @@ function readCall(scanner: Scanner, name: FunctionName, start: number): Conditio
   return (operator === "eq") === (wanted === "true") ? test : { kind: "not", condition: test };
 }
 
-function readText(scanner: Scanner): Operand {
+function readText(scanner: FilterScanner): Operand {
   const operand = readOperand(scanner);
   if (operand.kind === "column" || operand.kind === "string") return operand;
   throw scanner.expected("a column or a string in single quotes", operand.start);

@@ -1,13 +1,13 @@
 import type { ExpressionError } from "../expressions/error.ts";
 import { quote } from "../expressions/syntax/quote.ts";
-import type { Span } from "../expressions/syntax/tree.ts";
+import type { SourceSpan } from "../expressions/syntax/tree.ts";
 import { syntaxError } from "./errors.ts";
 
 const SPACE = /\s*/y;
 const WORD = /[\p{L}\d_]+/uy;
 
 /** A place in a filter's text. It never rests on white space. */
-export class Scanner {
+export class FilterScanner {
   readonly #text: string;
   #at = 0;
 
@@ -50,7 +50,7 @@ export class Scanner {
     return isNext;
   }
 
-  spanFrom(start: number): Span {
+  spanFrom(start: number): SourceSpan {
     return { start, source: quote(this.#text, start, this.#at).trimEnd() };
   }
 

@@ -14,10 +14,12 @@ export function rowOf(scope: Scope): Json {
 export function columnOf(row: Json, name: string): Json | undefined {
   if (!isJsonObject(row)) return undefined;
   const value = property(row, name);
-  return value === undefined && name.includes("/") ? name.split("/").reduce<Json | undefined>(step, row) : value;
+  return value === undefined && name.includes("/")
+    ? name.split("/").reduce<Json | undefined>(memberOnPath, row)
+    : value;
 }
 
-function step(value: Json | undefined, name: string): Json | undefined {
+function memberOnPath(value: Json | undefined, name: string): Json | undefined {
   if (value === null) return null;
   return isJsonObject(value) ? property(value, name) : undefined;
 }

@@ -1,10 +1,10 @@
 /** How a culture writes dates. Patterns are .NET custom formats. */
 export interface DateStyle {
-  months: Names;
+  months: CalendarNames;
   /** The forms used beside a day's number: Polish has "maj", but "5 maja". */
-  genitiveMonths: Names;
+  genitiveMonths: CalendarNames;
   /** From Sunday. */
-  weekdays: Names;
+  weekdays: CalendarNames;
   am: string;
   pm: string;
   era: string;
@@ -18,7 +18,7 @@ export interface DateStyle {
   yearMonth: string;
 }
 
-export interface Names {
+export interface CalendarNames {
   full: string[];
   short: string[];
 }
@@ -31,13 +31,13 @@ export interface NumberStyle {
   groupSizes: [number, number];
   minus: string;
   percentSign: string;
-  percent: Layout;
-  currency: Layout;
+  percent: NumberLayout;
+  currency: NumberLayout;
   currencyDigits: number;
 }
 
 /** Texts in which `#` stands for the digits. */
-export interface Layout {
+export interface NumberLayout {
   positive: string;
   negative: string;
 }
@@ -47,7 +47,7 @@ export interface Culture {
   numbers: NumberStyle;
 }
 
-function english(names: string): Names {
+function english(names: string): CalendarNames {
   const full = names.split(" ");
   return { full, short: full.map((name) => name.slice(0, 3)) };
 }

@@ -1,8 +1,8 @@
 // .NET takes its patterns from ICU. Intl hides them, so they are read back from how it writes a known moment.
-import type { DateStyle, Names } from "./culture.ts";
+import type { CalendarNames, DateStyle } from "./culture.ts";
 
-type Options = Intl.DateTimeFormatOptions;
-type Part = Intl.DateTimeFormatPart;
+type DateOptions = Intl.DateTimeFormatOptions;
+type DatePart = Intl.DateTimeFormatPart;
 
 /** Each field has one digit, so that padding shows. */
 const MORNING = Date.UTC(2009, 0, 5, 3, 4, 6);
@@ -11,15 +11,15 @@ const EACH_MONTH = Array.from({ length: 12 }, (_, month) => Date.UTC(2009, month
 const EACH_WEEKDAY = Array.from({ length: 7 }, (_, day) => Date.UTC(2009, 0, 4 + day));
 
 export function dateStyleOf(locale: string): DateStyle {
-  const parts = (options: Options): Part[] => formatter(locale, options).formatToParts(MORNING);
+  const parts = (options: DateOptions): DatePart[] => dateFormatter(locale, options).formatToParts(MORNING);
   const shortDate = parts({ dateStyle: "short" });
   const longTime = parts({ timeStyle: "medium" });
-  const clock = formatter(locale, { hour: "numeric", hour12: true });
-  const months = names((month) => EACH_MONTH.map(formatter(locale, { month }).format));
+  const clock = dateFormatter(locale, { hour: "numeric", hour12: true });
+  const months = names((month) => EACH_MONTH.map(dateFormatter(locale, { month }).format));
   return {
     months,
     genitiveMonths: names((width) => genitiveMonths(locale, width, width === "long" ? months.full : months.short)),
-    weekdays: names((weekday) => EACH_WEEKDAY.map(formatter(locale, { weekday }).format)),
+    weekdays: names((weekday) => EACH_WEEKDAY.map(dateFormatter(locale, { weekday }).format)),
     am: textOf(clock.formatToParts(MORNING), "dayPeriod"),
     pm: textOf(clock.formatToParts(AFTERNOON), "dayPeriod"),
     era: textOf(parts({ era: "short" }), "era"),
@@ -34,26 +34,26 @@ export function dateStyleOf(locale: string): DateStyle {
   };
 }
 
-function formatter(locale: string, options: Options): Intl.DateTimeFormat {
+function dateFormatter(locale: string, options: DateOptions): Intl.DateTimeFormat {
   return new Intl.DateTimeFormat(locale, { ...options, timeZone: "UTC", calendar: "gregory", numberingSystem: "latn" });
 }
 
-function names(list: (width: "long" | "short") => string[]): Names {
+function names(list: (width: "long" | "short") => string[]): CalendarNames {
   return { full: list("long"), short: list("short") };
 }
 
 /** Where a culture puts the month's number beside a day, as Japanese does, the plain names serve. */
 function genitiveMonths(locale: string, month: "long" | "short", plain: string[]): string[] {
-  const format = formatter(locale, { month, day: "numeric" });
+  const format = dateFormatter(locale, { month, day: "numeric" });
   const found = EACH_MONTH.map((moment) => textOf(format.formatToParts(moment), "month"));
   return found.some(isNumber) ? plain : found;
 }
 
-function textOf(parts: Part[], type: Part["type"]): string {
+function textOf(parts: DatePart[], type: DatePart["type"]): string {
   return parts.find((part) => part.type === type)?.value ?? "";
 }
 
-function textAfter(parts: Part[], types: Part["type"][]): string {
+function textAfter(parts: DatePart[], types: DatePart["type"][]): string {
   return parts[parts.findIndex((part) => types.includes(part.type)) + 1]?.value ?? "";
 }
 
@@ -61,12 +61,12 @@ function isNumber(text: string): boolean {
   return /^\d+$/.test(text);
 }
 
-function patternOf(parts: Part[]): string {
+function patternOf(parts: DatePart[]): string {
   const hour = parts.some((part) => part.type === "dayPeriod") ? "h" : "H";
   return parts.map((part) => specifierOf(part, hour)).join("");
 }
 
-function specifierOf({ type, value }: Part, hour: string): string {
+function specifierOf({ type, value }: DatePart, hour: string): string {
   switch (type) {
     case "year":
       return "yyyy";

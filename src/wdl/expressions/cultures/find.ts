@@ -5,7 +5,7 @@ import { numberStyleOf } from "./number-style.ts";
 /** A language, then a script and a region if any. */
 const LANGUAGE_TAG = /^[a-z]{2,3}(?:-[a-z]{4})?(?:-(?:[a-z]{2}|\d{3}))?$/;
 /** Names may come from payloads, so the cache has a bound. */
-const MOST_CACHED = 500;
+const MAX_CACHED_CULTURES = 500;
 
 const cache = new Map<string, Culture>();
 
@@ -14,13 +14,13 @@ export function findCulture(name: string): Culture | undefined {
   const tag = name.toLowerCase();
   if (tag === "en-us") return EN_US;
   if (tag === "") return INVARIANT;
-  return cache.get(tag) ?? load(tag);
+  return cache.get(tag) ?? loadCulture(tag);
 }
 
-function load(tag: string): Culture | undefined {
+function loadCulture(tag: string): Culture | undefined {
   if (!LANGUAGE_TAG.test(tag) || Intl.DateTimeFormat.supportedLocalesOf(tag).length === 0) return undefined;
   const culture = { dates: dateStyleOf(tag), numbers: numberStyleOf(tag) };
-  if (cache.size >= MOST_CACHED) cache.clear();
+  if (cache.size >= MAX_CACHED_CULTURES) cache.clear();
   cache.set(tag, culture);
   return culture;
 }

@@ -1,16 +1,16 @@
-import type { Layout, NumberStyle } from "./culture.ts";
+import type { NumberLayout, NumberStyle } from "./culture.ts";
 import { currencyOf, NO_CURRENCY } from "./currencies.ts";
 
-type Part = Intl.NumberFormatPart;
+type NumberPart = Intl.NumberFormatPart;
 
 /** Where Microsoft's function reference shows another symbol than ICU has. */
 const DOCUMENTED_SYMBOLS: Partial<Record<string, string>> = { ISK: "kr", [NO_CURRENCY]: "¤" };
 
 export function numberStyleOf(locale: string): NumberStyle {
   const code = currencyOf(new Intl.Locale(locale).region);
-  const plain = formatter(locale, {}).formatToParts(-1_234_567_890.5);
-  const percent = formatter(locale, { style: "percent" });
-  const currency = formatter(locale, { style: "currency", currency: code });
+  const plain = numberFormatter(locale, {}).formatToParts(-1_234_567_890.5);
+  const percent = numberFormatter(locale, { style: "percent" });
+  const currency = numberFormatter(locale, { style: "currency", currency: code });
   const [last = 3, earlier = last] = plain
     .filter((part) => part.type === "integer")
     .map((part) => part.value.length)
@@ -27,24 +27,24 @@ export function numberStyleOf(locale: string): NumberStyle {
   };
 }
 
-function formatter(locale: string, options: Intl.NumberFormatOptions): Intl.NumberFormat {
+function numberFormatter(locale: string, options: Intl.NumberFormatOptions): Intl.NumberFormat {
   return new Intl.NumberFormat(locale, { ...options, numberingSystem: "latn" });
 }
 
-function textOf(parts: Part[], type: Part["type"]): string {
+function textOf(parts: NumberPart[], type: NumberPart["type"]): string {
   return parts.find((part) => part.type === type)?.value ?? "";
 }
 
-function layoutOf(format: Intl.NumberFormat, symbol?: string): Layout {
+function layoutOf(format: Intl.NumberFormat, symbol?: string): NumberLayout {
   const layout = (sample: number): string =>
     format
       .formatToParts(sample)
-      .map((part) => placeOf(part, symbol))
+      .map((part) => layoutTextOf(part, symbol))
       .join("");
   return { positive: layout(1), negative: layout(-1) };
 }
 
-function placeOf({ type, value }: Part, symbol: string | undefined): string {
+function layoutTextOf({ type, value }: NumberPart, symbol: string | undefined): string {
   if (type === "integer") return "#";
   if (type === "decimal" || type === "fraction") return "";
   if (type === "currency") return symbol ?? value;

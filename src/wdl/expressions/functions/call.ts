@@ -4,18 +4,18 @@ import { ExpressionError } from "../error.ts";
 import type { Evaluate, Evaluated, Scope } from "../scope.ts";
 import { nullKeyPart } from "../strict.ts";
 import { excerpt } from "../syntax/quote.ts";
-import type { Span } from "../syntax/tree.ts";
+import type { SourceSpan } from "../syntax/tree.ts";
 import { type Numeric, toNumeric } from "../values/numbers.ts";
 import { describeType } from "../values/types.ts";
-import type { Cost } from "./costs.ts";
+import type { FunctionCost } from "./costs.ts";
 
-export type Implementation = (call: Call) => Json;
+export type FunctionBody = (call: Invocation) => Json;
 
 /** Functions by their signatures, in which `name?` may be left out and `names…` stands for one or more. */
-export type Family = Record<string, Implementation>;
+export type FunctionFamily = Record<string, FunctionBody>;
 
 interface Argument {
-  span: Span;
+  span: SourceSpan;
   evaluate: Evaluate;
 }
 
@@ -23,12 +23,12 @@ export interface CallSite {
   name: string;
   start: number;
   args: Argument[];
-  cost: Cost;
+  cost: FunctionCost;
   isStrict: boolean;
 }
 
 /** A function's view of one call. Each argument is evaluated when it is first asked for, which lets `if` skip one. */
-export class Call {
+export class Invocation {
   readonly scope: Scope;
   readonly #site: CallSite;
   readonly #values: Json[] = [];

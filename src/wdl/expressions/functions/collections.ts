@@ -6,9 +6,9 @@ import { distinct, includes } from "../values/membership.ts";
 import { findKey, hasProperties, property } from "../values/properties.ts";
 import { indexOf } from "../values/search.ts";
 import { joinTexts, toText } from "../values/text.ts";
-import type { Call, Family } from "./call.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
 
-export const collections: Family = {
+export const collections: FunctionFamily = {
   "createArray(items…)": (call) => call.indexes.map((index) => call.part(index)),
   "range(start, count)": range,
   "length(sequence)": (call) => call.sequence(0).length,
@@ -26,11 +26,11 @@ export const collections: Family = {
   "intersection(first, others…)": intersection,
 };
 
-const LONGEST_RANGE = 100_000;
+const MAX_RANGE_LENGTH = 100_000;
 const INT32_MAX = 2 ** 31 - 1;
 const A_COLLECTION = "a string, an array or an object";
 
-function count(call: Call, index: number): number {
+function count(call: Invocation, index: number): number {
   const integer = call.integer(index);
   if (integer < 0) throw call.invalid(index, "zero or more");
   return integer;
@@ -43,15 +43,15 @@ function part(sequence: string | Json[], start: number, end?: number): Json {
   return cut;
 }
 
-function range(call: Call): number[] {
+function range(call: Invocation): number[] {
   const start = call.integer(0);
   const length = count(call, 1);
-  if (length > LONGEST_RANGE) throw tooLarge(LONGEST_RANGE, "items");
+  if (length > MAX_RANGE_LENGTH) throw tooLarge(MAX_RANGE_LENGTH, "items");
   if (start < -INT32_MAX - 1 || start + length > INT32_MAX) throw call.invalid(0, "such that the range fits 32 bits");
   return Array.from({ length }, (_, index) => start + index);
 }
 
-function empty(call: Call): boolean {
+function empty(call: Invocation): boolean {
   const collection = call.value(0);
   if (collection === null) return true;
   if (typeof collection === "string" || Array.isArray(collection)) return collection.length === 0;
@@ -59,7 +59,7 @@ function empty(call: Call): boolean {
   throw call.wrongType(0, A_COLLECTION);
 }
 
-function contains(call: Call): boolean {
+function contains(call: Invocation): boolean {
   const collection = call.value(0);
   if (Array.isArray(collection)) return includes(collection, call.value(1));
   if (typeof collection !== "string" && !isJsonObject(collection)) throw call.wrongType(0, A_COLLECTION);
@@ -70,7 +70,7 @@ function contains(call: Call): boolean {
   return indexOf(collection, sought) !== -1;
 }
 
-function chunk(call: Call): Json[] {
+function chunk(call: Invocation): Json[] {
   const sequence = call.sequence(0);
   const size = call.integer(1);
   if (size < 1) throw call.invalid(1, "one or more");
@@ -79,7 +79,7 @@ function chunk(call: Call): Json[] {
   return Array.from({ length }, (_, index) => sequence.slice(index * size, (index + 1) * size));
 }
 
-function sort(call: Call): Json[] {
+function sort(call: Invocation): Json[] {
   const items = call.array(0);
   if (!call.has(1)) return items.toSorted(sortOrder);
 
@@ -98,7 +98,7 @@ function sortOrder(left: Json, right: Json): number {
   return typeof left === "boolean" && typeof right === "boolean" ? Number(left) - Number(right) : compare(left, right);
 }
 
-function union(call: Call): Json {
+function union(call: Invocation): Json {
   if (holdsArrays(call)) return distinct(call.indexes.map((index) => call.array(index)));
   const all: JsonObject = {};
   for (const object of call.indexes.map((index) => call.object(index))) {
@@ -107,7 +107,7 @@ function union(call: Call): Json {
   return all;
 }
 
-function intersection(call: Call): Json {
+function intersection(call: Invocation): Json {
   if (holdsArrays(call)) {
     const arrays = call.indexes.map((index) => call.array(index));
     const others = arrays.slice(1);
@@ -122,7 +122,7 @@ function intersection(call: Call): Json {
 }
 
 /** The first argument settles whether all must be arrays or all objects. */
-function holdsArrays(call: Call): boolean {
+function holdsArrays(call: Invocation): boolean {
   const first = call.value(0);
   if (!Array.isArray(first) && !isJsonObject(first)) throw call.wrongType(0, "an array or an object");
   return Array.isArray(first);

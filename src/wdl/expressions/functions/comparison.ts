@@ -2,9 +2,9 @@ import type { Json } from "../../../core/json.ts";
 import { areEqual, compare } from "../values/compare.ts";
 import { toNumeric } from "../values/numbers.ts";
 import { describeType } from "../values/types.ts";
-import type { Call, Family } from "./call.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
 
-export const comparison: Family = {
+export const comparison: FunctionFamily = {
   "equals(left, right)": (call) => equals(call.value(0), call.value(1)),
   "strongEquals(first, others…)": strongEquals,
   "greater(left, right)": (call) => order(call) > 0,
@@ -22,7 +22,7 @@ function booleanAsNumber(value: Json): Json {
   return typeof value === "boolean" ? Number(value) : value;
 }
 
-function strongEquals(call: Call): boolean {
+function strongEquals(call: Invocation): boolean {
   const values = call.values();
   const [expected, ...kinds] = values.filter((value) => value !== null).map(describeKind);
   if (expected !== undefined && kinds.some((kind) => kind !== expected)) {
@@ -36,6 +36,6 @@ function describeKind(value: Json): string {
   return toNumeric(value) === undefined ? describeType(value) : "a number";
 }
 
-function order(call: Call): number {
+function order(call: Invocation): number {
   return compare(call.value(0), call.value(1));
 }

@@ -11,10 +11,10 @@ import { replaceEach } from "../values/search.ts";
 import { toText } from "../values/text.ts";
 import { isXmlType } from "../xml/document.ts";
 import { xmlToJson } from "../xml/to-json.ts";
-import type { Call, Family } from "./call.ts";
-import { culture } from "./locale.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
+import { cultureArgument } from "./locale.ts";
 
-export const conversion: Family = {
+export const conversion: FunctionFamily = {
   "string(value)": string,
   "int(value)": int,
   "float(value, locale?)": float,
@@ -24,18 +24,18 @@ export const conversion: Family = {
   "json(text)": json,
   "parse(text)": json,
   "isInt(text)": (call) => readInteger(call.string(0)) !== undefined,
-  "isFloat(text, locale?)": (call) => readFloat(call.string(0), culture(call, 1).numbers) !== undefined,
+  "isFloat(text, locale?)": (call) => readFloat(call.string(0), cultureArgument(call, 1).numbers) !== undefined,
 };
 
 const INTEGER = /^([+-]?)0*(\d{1,19})$/;
 
-function string(call: Call): string {
+function string(call: Invocation): string {
   const text = toText(call.part(0));
   checkTextLength(text.length);
   return text;
 }
 
-function int(call: Call): Json {
+function int(call: Invocation): Json {
   const given = call.value(0);
   const value = given instanceof DecimalNumber ? decimalText(trimmed(given.exact)) : given;
   const number = typeof value === "string" ? readInteger(value) : numberOrRefuse(call);
@@ -45,15 +45,15 @@ function int(call: Call): Json {
   return fromNumeric(BigInt(number));
 }
 
-function float(call: Call): Json {
+function float(call: Invocation): Json {
   const value = call.value(0);
-  const { numbers } = culture(call, 1);
+  const { numbers } = cultureArgument(call, 1);
   const number = typeof value === "string" ? readFloat(value, numbers) : numberOrRefuse(call);
   if (number === undefined) throw call.invalid(0, "the text of a number", "Test it first with isFloat().");
   return fromNumeric(Number(number));
 }
 
-function decimal(call: Call): Json {
+function decimal(call: Invocation): Json {
   const value = call.value(0);
   const scaled = typeof value === "string" ? readScaled(withoutGroups(value.trim())) : toScaled(value);
   if (!scaled) throw call.invalid(0, "a number or the text of one", "Test it first with isFloat().");
@@ -64,7 +64,7 @@ function withoutGroups(text: string): string {
   return replaceEach(text, /(?<=\d),(?=\d)/g, () => "");
 }
 
-function numberOrRefuse(call: Call): Numeric {
+function numberOrRefuse(call: Invocation): Numeric {
   const number = toNumeric(call.value(0));
   if (number === undefined) throw call.wrongType(0, "a string or a number");
   return number;
@@ -78,7 +78,7 @@ function readInteger(text: string): bigint | undefined {
   return fitsInt64(integer) ? integer : undefined;
 }
 
-function bool(call: Call): boolean {
+function bool(call: Invocation): boolean {
   const value = call.value(0);
   if (typeof value === "boolean") return value;
   if (typeof value !== "string") return Number(numberOrRefuse(call)) !== 0;
@@ -87,7 +87,7 @@ function bool(call: Call): boolean {
   return word === "true";
 }
 
-function json(call: Call): Json {
+function json(call: Invocation): Json {
   const value = call.part(0);
   if (value === null) return {};
   if (typeof value === "string") return parseJson(value);

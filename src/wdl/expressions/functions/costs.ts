@@ -3,18 +3,21 @@
 import type { Json } from "../../../core/json.ts";
 import { stepsIn } from "../budget.ts";
 
-export interface Cost {
+export interface FunctionCost {
   /** In steps, for the call itself. */
   call: number;
   /** In steps, for an argument or the result. */
   of(value: Json): number;
 }
 
-const WHOLE: Cost = { call: 4, of: stepsIn };
-const FLAT: Cost = { call: 4, of: () => 0 };
-const ARITHMETIC: Cost = { call: 20, of: stepsIn };
+const BY_SIZE: FunctionCost = { call: 4, of: stepsIn };
+const FLAT: FunctionCost = { call: 4, of: () => 0 };
+const ARITHMETIC: FunctionCost = { call: 20, of: stepsIn };
 /** Timestamps and formats are taken apart with patterns, a character at a time. */
-const FORMATTING: Cost = { call: 200, of: (value) => (typeof value === "string" ? 8 * value.length : stepsIn(value)) };
+const FORMATTING: FunctionCost = {
+  call: 200,
+  of: (value) => (typeof value === "string" ? 8 * value.length : stepsIn(value)),
+};
 
 /** These hand a value on, or look at a part of it and spend for that themselves. */
 const SIZE_DOES_NOT_COUNT = new Set([
@@ -23,8 +26,8 @@ const SIZE_DOES_NOT_COUNT = new Set([
   ...["if", "coalesce", "length", "empty", "first", "last", "take", "skip", "equals", "contains", "intersection"],
 ]);
 
-const OF_FAMILY: Record<string, Cost> = { math: ARITHMETIC, dates: FORMATTING, formats: FORMATTING };
+const OF_FAMILY: Record<string, FunctionCost> = { math: ARITHMETIC, dates: FORMATTING, formats: FORMATTING };
 
-export function costOf(name: string, family: string): Cost {
-  return SIZE_DOES_NOT_COUNT.has(name) ? FLAT : (OF_FAMILY[family] ?? WHOLE);
+export function costOf(name: string, family: string): FunctionCost {
+  return SIZE_DOES_NOT_COUNT.has(name) ? FLAT : (OF_FAMILY[family] ?? BY_SIZE);
 }

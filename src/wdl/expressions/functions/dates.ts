@@ -3,13 +3,13 @@ import { formatDuration } from "../time/duration.ts";
 import { formatTimestamp } from "../time/format.ts";
 import { readTimestamp } from "../time/read.ts";
 import { readExactTimestamp } from "../time/read-exact.ts";
-import { add, fieldsOf, startOf, type Timestamp, UNITS, type Unit } from "../time/timestamp.ts";
-import { convertZone, findZone, UTC, type Zone } from "../time/zones.ts";
+import { add, fieldsOf, startOf, type Timestamp, type TimeUnit, UNITS } from "../time/timestamp.ts";
+import { convertZone, findZone, UTC, type WindowsTimeZone } from "../time/zones.ts";
 import { fromNumeric } from "../values/numbers.ts";
-import type { Call, Family, Implementation } from "./call.ts";
-import { culture } from "./locale.ts";
+import type { FunctionBody, FunctionFamily, Invocation } from "./call.ts";
+import { cultureArgument } from "./locale.ts";
 
-export const dates: Family = {
+export const dates: FunctionFamily = {
   "utcNow(format?)": (call) => formatted(now(call), call, 0),
   "getFutureTime(count, unit, format?)": (call) => formatted(add(now(call), call.integer(0), unit(call, 1)), call, 2),
   "getPastTime(count, unit, format?)": (call) => formatted(add(now(call), -call.integer(0), unit(call, 1)), call, 2),
@@ -37,54 +37,54 @@ export const dates: Family = {
     formatted(convertZone(timestamp(call), zone(call, 1), zone(call, 2)), call, 3),
 };
 
-function adding(step: Unit): Implementation {
+function adding(step: TimeUnit): FunctionBody {
   return (call) => formatted(add(timestamp(call), call.integer(1), step), call, 2);
 }
 
-function shifting(direction: 1 | -1): Implementation {
+function shifting(direction: 1 | -1): FunctionBody {
   return (call) => formatted(add(timestamp(call), direction * call.integer(1), unit(call, 2)), call, 3);
 }
 
-function dateDifference(call: Call): string {
+function dateDifference(call: Invocation): string {
   const start = timestamp(call, 0);
   const end = timestamp(call, 1);
   return formatDuration(end.ticks - start.ticks);
 }
 
-function formatDateTime(call: Call): string {
-  return formatTimestamp(timestamp(call), call.has(1) ? call.string(1) : "o", culture(call, 2).dates);
+function formatDateTime(call: Invocation): string {
+  return formatTimestamp(timestamp(call), call.has(1) ? call.string(1) : "o", cultureArgument(call, 2).dates);
 }
 
-function parseDateTime(call: Call): string {
+function parseDateTime(call: Invocation): string {
   const text = call.string(0);
-  const style = culture(call, 1).dates;
+  const style = cultureArgument(call, 1).dates;
   const time = call.has(2)
     ? readExactTimestamp(text, call.string(2), style, now(call))
     : readTimestamp(text, style, now(call));
   return formatTimestamp(time, "o");
 }
 
-function now(call: Call): Timestamp {
+function now(call: Invocation): Timestamp {
   return { ticks: call.scope.now(), zone: "Z" };
 }
 
-function timestamp(call: Call, index = 0): Timestamp {
+function timestamp(call: Invocation, index = 0): Timestamp {
   return readTimestamp(call.string(index), EN_US.dates, now(call));
 }
 
-function zone(call: Call, index: number): Zone {
+function zone(call: Invocation, index: number): WindowsTimeZone {
   const found = findZone(call.string(index));
   if (!found) throw call.invalid(index, "a Windows time zone", "Use an id such as 'W. Europe Standard Time' or 'UTC'.");
   return found;
 }
 
-function unit(call: Call, index: number): Unit {
+function unit(call: Invocation, index: number): TimeUnit {
   const name = call.string(index).toLowerCase();
   const found = UNITS.find((candidate) => candidate === name);
   if (!found) throw call.invalid(index, "'Second', 'Minute', 'Hour', 'Day', 'Week', 'Month' or 'Year'");
   return found;
 }
 
-function formatted(time: Timestamp, call: Call, formatIndex: number): string {
+function formatted(time: Timestamp, call: Invocation, formatIndex: number): string {
   return formatTimestamp(time, call.has(formatIndex) ? call.string(formatIndex) : "o");
 }

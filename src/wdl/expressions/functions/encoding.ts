@@ -3,10 +3,10 @@ import { checkTextLength } from "../limits.ts";
 import { envelope, envelopeBytes } from "../values/envelope.ts";
 import { replaceEach } from "../values/search.ts";
 import { joinTexts, toText } from "../values/text.ts";
-import type { Call, Family } from "./call.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
 import { parseJson } from "./conversion.ts";
 
-export const encoding: Family = {
+export const encoding: FunctionFamily = {
   "binary(value)": (call) => envelope(bytes(call)),
   "base64(value)": base64,
   "encodeBase64(value)": base64,
@@ -36,36 +36,36 @@ const DATA_URI = /^data:([^,]*?)(;base64)?,/i;
 const BYTE_ORDER_MARK = "\uFEFF";
 
 /** What an envelope carries, or any other value's text in UTF-8. Null is refused, or a URL would silently lose it. */
-function bytes(call: Call, index = 0): Buffer {
+function bytes(call: Invocation, index = 0): Buffer {
   const value = call.value(index);
   if (value === null) throw call.wrongType(index, "a string or binary content");
   const content = envelopeBytes(value);
   return content ? Buffer.from(content.bytes) : Buffer.from(toText(value));
 }
 
-function base64(call: Call): string {
+function base64(call: Invocation): string {
   const content = bytes(call);
   checkTextLength(Math.ceil(content.length / 3) * 4);
   return content.toString("base64");
 }
 
-function base64ToString(call: Call): string {
+function base64ToString(call: Invocation): string {
   return readBase64(call, call.string(0)).toString();
 }
 
 /** Node would skip over whatever is not base64, and give the wrong bytes without a word. */
-function readBase64(call: Call, text: string): Buffer {
+function readBase64(call: Invocation, text: string): Buffer {
   const compact = replaceEach(text, /\s+/g, () => "");
   if (compact.length % 4 !== 0 || !BASE64.test(compact)) throw call.invalid(0, "valid, padded base64");
   return Buffer.from(compact, "base64");
 }
 
-function dataUri(call: Call): string {
+function dataUri(call: Invocation): string {
   const contentType = envelopeBytes(call.value(0))?.contentType ?? "text/plain;charset=utf-8";
   return `data:${contentType};base64,${base64(call)}`;
 }
 
-function dataUriToBinary(call: Call): Json {
+function dataUriToBinary(call: Invocation): Json {
   const uri = call.string(0);
   const [header, contentType, isBase64] = DATA_URI.exec(uri) ?? [];
   if (header === undefined) throw call.invalid(0, "a data: URI");
@@ -73,7 +73,7 @@ function dataUriToBinary(call: Call): Json {
   return envelope(isBase64 ? readBase64(call, data) : unescapeBytes(data), contentType || "text/plain");
 }
 
-function uriComponent(call: Call, index = 0): string {
+function uriComponent(call: Invocation, index = 0): string {
   const content = bytes(call, index);
   checkTextLength(content.length);
   const escaped = replaceEach(content.toString("latin1"), /[^\w.~-]/g, ([byte]) => escapeByte(byte));
@@ -85,7 +85,7 @@ function escapeByte(byte: string): string {
   return `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
 }
 
-function uriComponentToString(call: Call): string {
+function uriComponentToString(call: Invocation): string {
   return unescapeBytes(call.string(0)).toString();
 }
 
@@ -98,7 +98,7 @@ function unescapeBytes(text: string): Buffer {
   return Buffer.from(plain, "latin1");
 }
 
-function trimByteOrderMark(call: Call): Json {
+function trimByteOrderMark(call: Invocation): Json {
   const value = call.part(0) ?? "";
   if (typeof value === "string") return value.startsWith(BYTE_ORDER_MARK) ? value.slice(1) : value;
 

@@ -1,17 +1,17 @@
 import { formatNumber, type TypedNumber } from "../numbers/format.ts";
 import { formatDuration, readDuration } from "../time/duration.ts";
 import { DecimalNumber, decimalText } from "../values/decimal.ts";
-import type { Call, Family } from "./call.ts";
-import { culture } from "./locale.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
+import { cultureArgument } from "./locale.ts";
 
-export const formats: Family = {
+export const formats: FunctionFamily = {
   "formatNumber(number, format, locale?)": (call) =>
-    formatNumber(typedNumber(call), call.string(1), culture(call, 2).numbers),
+    formatNumber(typedNumber(call), call.string(1), cultureArgument(call, 2).numbers),
   "formatTimeSpan(timespan, format, locale?)": (call) =>
-    formatDuration(readDuration(call.string(0)), call.string(1), culture(call, 2).numbers.point),
+    formatDuration(readDuration(call.string(0)), call.string(1), cultureArgument(call, 2).numbers.point),
 };
 
-function typedNumber(call: Call): TypedNumber {
+function typedNumber(call: Invocation): TypedNumber {
   const value = call.value(0);
   if (value instanceof DecimalNumber) return { type: "decimal", text: decimalText(value.exact) };
   const number = call.number(0);

@@ -1,6 +1,6 @@
-import type { Family } from "./call.ts";
+import type { FunctionFamily } from "./call.ts";
 
-export const logic: Family = {
+export const logic: FunctionFamily = {
   "and(conditions…)": (call) => call.indexes.every((index) => call.boolean(index)),
   "or(conditions…)": (call) => call.indexes.some((index) => call.boolean(index)),
   "not(condition)": (call) => !call.boolean(0),

@@ -2,16 +2,16 @@ import type { Json } from "../../../core/json.ts";
 import { compare } from "../values/compare.ts";
 import { aligned, DecimalNumber, decimalPair, product, quotient, remainder, type Scaled } from "../values/decimal.ts";
 import { fromNumeric, toNumeric } from "../values/numbers.ts";
-import type { Call, Family } from "./call.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
 
-interface Operation {
+interface Arithmetic {
   integers(left: bigint, right: bigint): bigint;
   floats(left: number, right: number): number;
   /** Left out where the integers' operation does, once the points are aligned. */
   decimals?(left: Scaled, right: Scaled): Scaled;
 }
 
-export const math: Family = {
+export const math: FunctionFamily = {
   "add(left, right)": (call) => calculate(call, { integers: (a, b) => a + b, floats: (a, b) => a + b }),
   "sub(left, right)": (call) => calculate(call, { integers: (a, b) => a - b, floats: (a, b) => a - b }),
   "mul(left, right)": (call) =>
@@ -26,7 +26,7 @@ export const math: Family = {
 };
 
 /** Two integers give an integer. One decimal makes the result a decimal, and otherwise one float a float. */
-function calculate(call: Call, { integers, floats, decimals }: Operation): Json {
+function calculate(call: Invocation, { integers, floats, decimals }: Arithmetic): Json {
   const left = call.number(0);
   const right = call.number(1);
   const pair = decimalPair(call.value(0), call.value(1));
@@ -35,13 +35,13 @@ function calculate(call: Call, { integers, floats, decimals }: Operation): Json 
   return fromNumeric(areIntegers ? integers(left, right) : floats(Number(left), Number(right)));
 }
 
-function divide(call: Call, operation: Operation): Json {
+function divide(call: Invocation, operation: Arithmetic): Json {
   if (Number(call.number(1)) === 0) throw call.invalid(1, "a number other than zero");
   return calculate(call, operation);
 }
 
 /** The arguments, or the items of a lone array. */
-function numbers(call: Call): Json[] {
+function numbers(call: Invocation): Json[] {
   const first = call.value(0);
   if (Array.isArray(first) && !call.has(1)) {
     if (first.length > 0 && first.every(isNumber)) return first;

@@ -1,28 +1,28 @@
 import { isJsonObject, type Json, type JsonObject, member, setMember } from "../../../core/json.ts";
 import { findKey } from "../values/properties.ts";
-import type { Call, Family } from "./call.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
 
-export const objects: Family = {
+export const objects: FunctionFamily = {
   "addProperty(object, name, value)": addProperty,
   "setProperty(object, name, value)": setProperty,
   "removeProperty(object, name)": removeProperty,
   "mergeObjects(base, overlay)": (call) => mergeObjects(call.object(0), call.object(1)),
 };
 
-function existingKey(call: Call): string | undefined {
+function existingKey(call: Invocation): string | undefined {
   return findKey(call.object(0), call.string(1));
 }
 
-function addProperty(call: Call): JsonObject {
+function addProperty(call: Invocation): JsonObject {
   if (existingKey(call) === undefined) return setProperty(call);
   throw call.invalid(1, "a name that the object lacks", "Use setProperty() to replace a value.");
 }
 
-function setProperty(call: Call): JsonObject {
+function setProperty(call: Invocation): JsonObject {
   return { ...call.object(0), [existingKey(call) ?? call.string(1)]: call.part(2) };
 }
 
-function removeProperty(call: Call): JsonObject {
+function removeProperty(call: Invocation): JsonObject {
   const removed = existingKey(call);
   return Object.fromEntries(Object.entries(call.object(0)).filter(([key]) => key !== removed));
 }

@@ -1,9 +1,9 @@
 import type { Json } from "../../../core/json.ts";
 import type { Scope } from "../scope.ts";
 import { fromNumeric } from "../values/numbers.ts";
-import type { Call, Family } from "./call.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
 
-export const random: Family = {
+export const random: FunctionFamily = {
   "guid(format?)": guid,
   "rand(min, max)": rand,
 };
@@ -17,7 +17,7 @@ const GUID_LAYOUTS = new Map([
   ["X", "{0x########,0x####,0x####,{0x##,0x##,0x##,0x##,0x##,0x##,0x##,0x##}}"],
 ]);
 
-function guid(call: Call): string {
+function guid(call: Invocation): string {
   const layout = GUID_LAYOUTS.get(call.has(0) ? call.string(0).toUpperCase() : "D");
   if (!layout) throw call.invalid(0, "'N', 'D', 'B', 'P' or 'X'");
   const digits = uuid(call.scope).replaceAll("-", "");
@@ -34,7 +34,7 @@ function uuid(scope: Scope): string {
   );
 }
 
-function rand(call: Call): Json {
+function rand(call: Invocation): Json {
   const min = call.integer(0);
   const max = call.integer(1);
   if (max <= min) throw call.invalid(1, "above the minimum");

@@ -2,11 +2,11 @@ import { closest, distance } from "fastest-levenshtein";
 import { ExpressionError } from "../error.ts";
 import { excerpt } from "../syntax/quote.ts";
 import type { FunctionCall } from "../syntax/tree.ts";
-import type { Family, Implementation } from "./call.ts";
+import type { FunctionBody, FunctionFamily } from "./call.ts";
 import { collections } from "./collections.ts";
 import { comparison } from "./comparison.ts";
 import { conversion } from "./conversion.ts";
-import { type Cost, costOf } from "./costs.ts";
+import { costOf, type FunctionCost } from "./costs.ts";
 import { dates } from "./dates.ts";
 import { encoding } from "./encoding.ts";
 import { formats } from "./formats.ts";
@@ -20,7 +20,7 @@ import { uris } from "./uris.ts";
 import { workflow } from "./workflow.ts";
 import { xml } from "./xml.ts";
 
-export const FAMILIES: Record<string, Family> = {
+export const FAMILIES: Record<string, FunctionFamily> = {
   workflow,
   run,
   logic,
@@ -38,14 +38,14 @@ export const FAMILIES: Record<string, Family> = {
   formats,
 };
 
-interface Definition {
+interface FunctionDefinition {
   name: string;
   signature: string;
-  fewestArguments: number;
-  mostArguments: number;
+  minArguments: number;
+  maxArguments: number;
   needsRun: boolean;
-  cost: Cost;
-  run: Implementation;
+  cost: FunctionCost;
+  run: FunctionBody;
 }
 
 const DEFINITIONS = new Map(
@@ -54,13 +54,13 @@ const DEFINITIONS = new Map(
     .map((definition) => [definition.name.toLowerCase(), definition]),
 );
 
-function define(family: string, signature: string, implementation: Implementation): Definition {
+function define(family: string, signature: string, implementation: FunctionBody): FunctionDefinition {
   const [name = signature, ...parameters] = signature.match(/[^(), ]+/g) ?? [];
   return {
     name,
     signature,
-    fewestArguments: parameters.filter((parameter) => !parameter.endsWith("?")).length,
-    mostArguments: signature.includes("…") ? Number.POSITIVE_INFINITY : parameters.length,
+    minArguments: parameters.filter((parameter) => !parameter.endsWith("?")).length,
+    maxArguments: signature.includes("…") ? Number.POSITIVE_INFINITY : parameters.length,
     needsRun: Object.hasOwn(run, signature),
     cost: costOf(name, family),
     run: implementation,
@@ -68,12 +68,12 @@ function define(family: string, signature: string, implementation: Implementatio
 }
 
 /** The function that a call names, in any letter case. Throws if there is none, or if the call does not fit it. */
-export function resolveFunction(call: FunctionCall): Definition {
+export function resolveFunction(call: FunctionCall): FunctionDefinition {
   const definition = DEFINITIONS.get(call.name.toLowerCase());
   if (!definition) throw unknownFunction(call);
 
   const count = call.args.length;
-  if (count >= definition.fewestArguments && count <= definition.mostArguments) return definition;
+  if (count >= definition.minArguments && count <= definition.maxArguments) return definition;
   throw new ExpressionError(call.start, {
     code: "argument-count",
     problem: `${definition.name}() takes ${describeCount(definition)}, but is given ${count}.`,
@@ -81,7 +81,7 @@ export function resolveFunction(call: FunctionCall): Definition {
   });
 }
 
-function describeCount({ fewestArguments: fewest, mostArguments: most }: Definition): string {
+function describeCount({ minArguments: fewest, maxArguments: most }: FunctionDefinition): string {
   if (most === Number.POSITIVE_INFINITY) return `${fewest} or more arguments`;
   if (fewest < most) return `${fewest} to ${most} arguments`;
   return most === 1 ? "1 argument" : `${most} arguments`;

@@ -3,11 +3,11 @@ import { Problem } from "../../../core/problem.ts";
 import { invalidValue } from "../error.ts";
 import type { RunScope } from "../scope.ts";
 import { property } from "../values/properties.ts";
-import type { Call, Family } from "./call.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
 import { formValue, formValues, partBody } from "./forms.ts";
 
 /** The functions that read a running flow. Only `compileInFlow` allows them. */
-export const run: Family = {
+export const run: FunctionFamily = {
   "actions(name)": (call) => flow(call).actions(call.string(0)),
   "action()": (call) => flow(call).action(),
   "outputs(action)": outputs,
@@ -36,15 +36,15 @@ function onlyInStandard(): never {
   });
 }
 
-function flow({ scope }: Call): RunScope {
+function flow({ scope }: Invocation): RunScope {
   if (scope.run) return scope.run;
   throw invalidValue("No run has started yet.", "Read the event with triggerBody() or triggerOutputs().");
 }
 
-function outputs(call: Call): Json {
+function outputs(call: Invocation): Json {
   return flow(call).outputs(call.string(0));
 }
 
-function body(call: Call): Json {
+function body(call: Invocation): Json {
   return flow(call).body(call.string(0));
 }

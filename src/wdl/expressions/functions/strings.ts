@@ -2,9 +2,9 @@ import { invalidValue } from "../error.ts";
 import { checkPieces, MAX_PIECES } from "../limits.ts";
 import { indexOf, lastIndexOf, piecesOf } from "../values/search.ts";
 import { joinTexts, toLower, toText, toUpper } from "../values/text.ts";
-import type { Call, Family } from "./call.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
 
-export const strings: Family = {
+export const strings: FunctionFamily = {
   "concat(values…)": (call) => joinTexts(call.indexes.map((index) => toText(call.part(index)))),
   "toLower(text)": (call) => toLower(call.string(0)),
   "toUpper(text)": (call) => toUpper(call.string(0)),
@@ -23,11 +23,11 @@ export const strings: Family = {
   "utf16Length(text)": (call) => call.string(0).length,
 };
 
-function caseless(call: Call, index: number): string {
+function caseless(call: Invocation, index: number): string {
   return toUpper(call.string(index));
 }
 
-function replace(call: Call): string {
+function replace(call: Invocation): string {
   const text = call.string(0);
   const old = call.string(1);
   if (old === "") throw call.invalid(1, "at least one character long");
@@ -41,7 +41,7 @@ function split(text: string, separator: string): string[] {
   return pieces;
 }
 
-function substring(call: Call): string {
+function substring(call: Invocation): string {
   const text = call.string(0);
   const start = call.integer(1);
   const end = call.has(2) ? start + call.integer(2) : text.length;
@@ -53,7 +53,7 @@ function lastPlaceOf(text: string, sought: string): number {
   return sought === "" ? Math.max(0, text.length - 1) : lastIndexOf(text, sought);
 }
 
-function nthIndexOf(call: Call): number {
+function nthIndexOf(call: Invocation): number {
   const text = caseless(call, 0);
   const sought = caseless(call, 1);
   const occurrence = call.integer(2);

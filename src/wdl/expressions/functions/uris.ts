@@ -1,6 +1,6 @@
-import type { Call, Family } from "./call.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
 
-export const uris: Family = {
+export const uris: FunctionFamily = {
   "uriScheme(uri)": (call) => uri(call).protocol.slice(0, -1),
   "uriHost(uri)": (call) => uri(call).hostname,
   "uriPort(uri)": (call) => port(uri(call)),
@@ -11,7 +11,7 @@ export const uris: Family = {
 
 const DEFAULT_PORTS: Record<string, number> = { "http:": 80, "https:": 443, "ws:": 80, "wss:": 443, "ftp:": 21 };
 
-function uri(call: Call): URL {
+function uri(call: Invocation): URL {
   const text = call.string(0);
   if (!URL.canParse(text)) throw call.invalid(0, "an absolute URI");
   return new URL(text);

@@ -1,9 +1,9 @@
 import { type Json, type JsonObject, member } from "../../../core/json.ts";
 import { property } from "../values/properties.ts";
-import type { Call, Family } from "./call.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
 import { formValue, formValues, partBody } from "./forms.ts";
 
-export const workflow: Family = {
+export const workflow: FunctionFamily = {
   "trigger()": trigger,
   "triggers()": trigger,
   "triggerOutputs()": (call) => call.scope.triggerOutputs,
@@ -15,15 +15,15 @@ export const workflow: Family = {
   "variables(name)": (call) => named(call, call.scope.variables, "variable"),
 };
 
-function trigger(call: Call): Json {
+function trigger(call: Invocation): Json {
   return call.scope.run?.trigger() ?? { outputs: call.scope.triggerOutputs };
 }
 
-function triggerBody(call: Call): Json {
+function triggerBody(call: Invocation): Json {
   return member(call.scope.triggerOutputs, "body") ?? null;
 }
 
-function named(call: Call, values: JsonObject | undefined, kind: string): Json {
+function named(call: Invocation, values: JsonObject | undefined, kind: string): Json {
   const value = property(values ?? {}, call.string(0));
   if (value !== undefined) return value;
   throw call.invalid(0, `the name of a ${kind}`, `A flow's own ${kind}s are out of reach: write the value itself.`);

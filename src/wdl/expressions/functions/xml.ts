@@ -8,9 +8,9 @@ import { parseXml, xmlEnvelope } from "../xml/document.ts";
 import { decodeName, decodeValue, encodeName, encodeValue } from "../xml/escapes.ts";
 import { jsonToXml } from "../xml/from-json.ts";
 import { selectXml } from "../xml/select.ts";
-import type { Call, Family } from "./call.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
 
-export const xml: Family = {
+export const xml: FunctionFamily = {
   "xml(value)": toXml,
   "xpath(xml, path)": xpath,
   "encodeXmlName(text)": (call) => encoded(call, encodeName),
@@ -29,7 +29,7 @@ function documentOf(text: string, scope: Scope): Document {
   return document;
 }
 
-function toXml(call: Call): Json {
+function toXml(call: Invocation): Json {
   const value = call.value(0);
   if (typeof value !== "string" && !isJsonObject(value)) throw call.wrongType(0, "a string or an object");
   const text = isJsonObject(value) && !envelopeBytes(value) ? jsonToXml(value) : toText(value);
@@ -37,13 +37,13 @@ function toXml(call: Call): Json {
   return xmlEnvelope(text);
 }
 
-function xpath(call: Call): Json {
+function xpath(call: Invocation): Json {
   const value = call.value(0);
   if (!envelopeBytes(value)) throw call.invalid(0, "XML", "Convert it first with xml().");
   return selectXml(documentOf(toText(value), call.scope), call.string(1));
 }
 
-function encoded(call: Call, encode: (text: string) => string): string {
+function encoded(call: Invocation, encode: (text: string) => string): string {
   const text = encode(call.string(0));
   checkTextLength(text.length);
   return text;

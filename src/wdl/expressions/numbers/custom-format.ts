@@ -10,13 +10,13 @@ import {
   shift,
   wholePart,
 } from "./digits.ts";
-import { isExponent, type Picture, readPictures } from "./picture.ts";
+import { type FormatSection, isExponent, readSections } from "./picture.ts";
 
-const WIDEST_EXPONENT = 10;
+const MAX_EXPONENT_WIDTH = 10;
 
 /** .NET's custom formats, in which any text is valid. A number that rounds to zero is written as zero is. */
 export function formatCustom(number: Digits, format: string, style: NumberStyle): string {
-  const [positive, negative, zero] = readPictures(format);
+  const [positive, negative, zero] = readSections(format);
   const picture = (number.isNegative && negative) || positive;
   const rounded = roundFor(picture, number);
   if (isZero(rounded)) return fill(zero ?? positive, rounded, style);
@@ -24,13 +24,13 @@ export function formatCustom(number: Digits, format: string, style: NumberStyle)
   return sign + fill(picture, rounded, style);
 }
 
-function roundFor(picture: Picture, number: Digits): Digits {
+function roundFor(picture: FormatSection, number: Digits): Digits {
   const scaled = shift(number, picture.shift);
   const places = picture.fraction.length;
   return picture.isScientific ? roundToDigits(scaled, picture.whole.length + places) : roundToPlaces(scaled, places);
 }
 
-function fill(picture: Picture, number: Digits, style: NumberStyle): string {
+function fill(picture: FormatSection, number: Digits, style: NumberStyle): string {
   const exponent = picture.isScientific && !isZero(number) ? number.scale - picture.whole.length : 0;
   const mantissa = shift(number, -exponent);
   const required = picture.isScientific ? picture.whole : picture.whole.replace(/^#+/, "");
@@ -57,7 +57,7 @@ function spread(digits: string[], count: number): string[] {
 }
 
 function writeExponent(token: string, exponent: number, style: NumberStyle): string {
-  const width = Math.min(token.length - token.indexOf("0"), WIDEST_EXPONENT);
+  const width = Math.min(token.length - token.indexOf("0"), MAX_EXPONENT_WIDTH);
   return token.charAt(0) + exponentText(exponent, width, token.includes("+") ? "+" : "", style);
 }
 

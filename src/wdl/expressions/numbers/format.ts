@@ -1,5 +1,5 @@
 // .NET's standard formats for numbers: a letter and a precision.
-import type { Layout, NumberStyle } from "../cultures/culture.ts";
+import type { NumberLayout, NumberStyle } from "../cultures/culture.ts";
 import { invalidValue } from "../error.ts";
 import { formatCustom } from "./custom-format.ts";
 import {
@@ -21,18 +21,18 @@ export interface TypedNumber {
   text: string;
 }
 
-const LONGEST_FORMAT = 1_000;
-const HIGHEST_PRECISION = 99;
+const MAX_FORMAT_LENGTH = 1_000;
+const MAX_PRECISION = 99;
 /** A float is first cut to the digits that it is sure to hold, which makes 2.675 round up as written. */
 const FLOAT_DIGITS = 15;
 
 /** Throws a problem if the format is not valid, or not for this type of number. */
 export function formatNumber(number: TypedNumber, format: string, style: NumberStyle): string {
-  if (format.length > LONGEST_FORMAT) throw badFormat(`Keep it to ${LONGEST_FORMAT} characters.`);
+  if (format.length > MAX_FORMAT_LENGTH) throw badFormat(`Keep it to ${MAX_FORMAT_LENGTH} characters.`);
   const [, letter, digits] = /^([a-z])(\d+)?$/i.exec(format || "G") ?? [];
-  if (letter === undefined) return formatCustom(sureDigits(number), format, style);
+  if (letter === undefined) return formatCustom(reliableValue(number), format, style);
   const precision = digits === undefined ? undefined : Number(digits);
-  if (Number(precision) > HIGHEST_PRECISION) throw badFormat(`Ask for at most ${HIGHEST_PRECISION} digits.`);
+  if (Number(precision) > MAX_PRECISION) throw badFormat(`Ask for at most ${MAX_PRECISION} digits.`);
   return formatStandard(number, letter, precision, style);
 }
 
@@ -46,13 +46,13 @@ function formatStandard(
   const e = isUpper ? "E" : "e";
   switch (letter.toUpperCase()) {
     case "C":
-      return fixed(sureDigits(number), precision ?? style.currencyDigits, style.currency, style);
+      return fixed(reliableValue(number), precision ?? style.currencyDigits, style.currency, style);
     case "P":
-      return fixed(shift(sureDigits(number), 2), precision ?? 2, style.percent, style);
+      return fixed(shift(reliableValue(number), 2), precision ?? 2, style.percent, style);
     case "N":
-      return fixed(sureDigits(number), precision ?? 2, signed(style), style);
+      return fixed(reliableValue(number), precision ?? 2, signed(style), style);
     case "F":
-      return fixed(sureDigits(number), precision ?? 2, signed(style), { ...style, group: "" });
+      return fixed(reliableValue(number), precision ?? 2, signed(style), { ...style, group: "" });
     case "E":
       return scientific(significantDigits(number, (precision ?? 6) + 1), precision ?? 6, e, 3, style);
     case "G":
@@ -78,13 +78,13 @@ function formatStandard(
   }
 }
 
-function sureDigits({ type, text }: TypedNumber): Digits {
+function reliableValue({ type, text }: TypedNumber): Digits {
   return digitsOf(type === "float" ? Number(text).toPrecision(FLOAT_DIGITS) : text);
 }
 
 function significantDigits(number: TypedNumber, count: number): Digits {
   if (number.type === "float" && count > FLOAT_DIGITS) return digitsOf(Number(number.text).toPrecision(count));
-  return roundToDigits(sureDigits(number), count);
+  return roundToDigits(reliableValue(number), count);
 }
 
 function integerOf({ type, text }: TypedNumber, letter: string): bigint {
@@ -98,11 +98,11 @@ function bitsOf(number: TypedNumber, letter: string): bigint {
   return integer < 0n ? BigInt.asUintN(64, integer) : integer;
 }
 
-function signed(style: NumberStyle): Layout {
+function signed(style: NumberStyle): NumberLayout {
   return { positive: "#", negative: `${style.minus}#` };
 }
 
-function fixed(number: Digits, places: number, layout: Layout, style: NumberStyle): string {
+function fixed(number: Digits, places: number, layout: NumberLayout, style: NumberStyle): string {
   const rounded = roundToPlaces(number, places);
   const whole = grouped(wholePart(rounded) || "0", style).join("");
   const fraction = places > 0 ? style.point + fractionPart(rounded).padEnd(places, "0") : "";

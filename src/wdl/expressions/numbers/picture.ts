@@ -1,5 +1,5 @@
 /** One section of a custom number format, such as `#,##0.00`. */
-export interface Picture {
+export interface FormatSection {
   tokens: string[];
   /** The placeholders before the point, and after it. */
   whole: string;
@@ -18,17 +18,17 @@ export function isExponent(token: string): boolean {
 }
 
 /** The sections for positive numbers, negative ones and zero. One that is missing or empty is undefined. */
-export function readPictures(format: string): [Picture, Picture | undefined, Picture | undefined] {
+export function readSections(format: string): [FormatSection, FormatSection | undefined, FormatSection | undefined] {
   const sections: string[][] = [[]];
   for (const token of format.match(TOKEN) ?? []) {
     if (token === ";") sections.push([]);
     else sections.at(-1)?.push(token);
   }
-  const [negative, zero] = sections.slice(1).map((tokens) => (tokens.length > 0 ? readPicture(tokens) : undefined));
-  return [readPicture(sections[0] ?? []), negative, zero];
+  const [negative, zero] = sections.slice(1).map((tokens) => (tokens.length > 0 ? readSection(tokens) : undefined));
+  return [readSection(sections[0] ?? []), negative, zero];
 }
 
-function readPicture(tokens: string[]): Picture {
+function readSection(tokens: string[]): FormatSection {
   const skeleton = tokens.filter((token) => /^[0#.,]$/.test(token)).join("");
   const [beforePoint = "", ...afterPoint] = skeleton.split(".");
   const whole = beforePoint.replace(/^,+/, "");

@@ -7,14 +7,14 @@ const FLOAT = /^([+-]?)((?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)([+-]?)$/i;
 /** Undefined if the text is not a finite number as this culture writes them. */
 export function readFloat(text: string, style: NumberStyle): number | undefined {
   spend(text.length);
-  const american = text.trim().replace(/[^\de+-]/gi, (mark) => americanMark(mark, style));
+  const american = text.trim().replace(/[^\de+-]/gi, (mark) => toEnUsMark(mark, style));
   const [, leadingSign, digits, trailingSign] = FLOAT.exec(american) ?? [];
   if (digits === undefined || (leadingSign && trailingSign)) return undefined;
   const number = Number(`${leadingSign}${trailingSign}${digits.replaceAll(",", "")}`);
   return Number.isFinite(number) ? number : undefined;
 }
 
-function americanMark(mark: string, { point, group, minus }: NumberStyle): string {
+function toEnUsMark(mark: string, { point, group, minus }: NumberStyle): string {
   if (mark === point) return ".";
   if (mark === minus) return "-";
   // Nobody types the no-break space by which French and Polish group digits.

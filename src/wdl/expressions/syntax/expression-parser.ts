@@ -1,10 +1,10 @@
 import type { Json } from "../../../core/json.ts";
-import { ExpressionError, placed } from "../error.ts";
+import { ExpressionError, withPosition } from "../error.ts";
 import { MAX_EXPRESSION_LENGTH, MAX_NESTING } from "../limits.ts";
 import { fromNumeric } from "../values/numbers.ts";
 import { quote } from "./quote.ts";
 import { syntaxError } from "./syntax-error.ts";
-import type { Accessor, Expression, FunctionCall, Literal, Span } from "./tree.ts";
+import type { Accessor, Expression, FunctionCall, Literal, SourceSpan } from "./tree.ts";
 
 const SPACE = /\s*/y;
 const NAME = /[^\s.,(){}[\]?@']+/y;
@@ -82,7 +82,7 @@ export class ExpressionParser {
     try {
       return this.#literal(fromNumeric(/[.e]/i.test(digits) ? Number(digits) : BigInt(digits)), start);
     } catch (error) {
-      throw placed(error, start, "Reading the number");
+      throw withPosition(error, start, "Reading the number");
     }
   }
 
@@ -126,7 +126,7 @@ export class ExpressionParser {
     return { kind: "literal", value, ...this.#spanFrom(start) };
   }
 
-  #spanFrom(start: number): Span {
+  #spanFrom(start: number): SourceSpan {
     return { start, source: quote(this.#template, start, this.#at).trimEnd() };
   }
 

@@ -7,7 +7,7 @@ export interface Piece {
   filled: string;
 }
 
-interface Filling {
+interface Substitution {
   start: number;
   end: number;
   reference: string;
@@ -17,21 +17,21 @@ interface Filling {
  * By the whole filled text, trimmed as settings trim it. It is kept for the process, as a schema can hand a template
  * nothing but a string, and a secret stays one wherever that string is compiled.
  */
-const FILLINGS = new Map<string, Filling[]>();
+const SUBSTITUTIONS = new Map<string, Substitution[]>();
 
-const LONGEST_EXCERPT = 120;
+const MAX_EXCERPT_LENGTH = 120;
 
 /** From now on, a template made of these pieces is quoted as they were written. */
 export function quoteAsWritten(pieces: Piece[]): void {
   const text = pieces.map(({ filled }) => filled).join("");
-  const fillings: Filling[] = [];
+  const fillings: Substitution[] = [];
   let start = -indentOf(text);
   for (const { written, filled } of pieces) {
     const end = start + filled.length;
     if (filled !== written) fillings.push({ start, end, reference: written });
     start = end;
   }
-  FILLINGS.set(text.trim(), fillings);
+  SUBSTITUTIONS.set(text.trim(), fillings);
 }
 
 /** A stretch of a template, fit to be shown. A reference stands for its whole value, and for any part of it. */
@@ -39,7 +39,7 @@ export function quote(template: string, start = 0, end = template.length): strin
   const indent = indentOf(template);
   let quoted = "";
   let at = start;
-  for (const filling of FILLINGS.get(template.trim()) ?? []) {
+  for (const filling of SUBSTITUTIONS.get(template.trim()) ?? []) {
     const [from, to] = [filling.start + indent, filling.end + indent];
     if (to <= start || from >= end) continue;
     quoted += template.slice(at, Math.max(at, from)) + filling.reference;
@@ -51,8 +51,8 @@ export function quote(template: string, start = 0, end = template.length): strin
 /** A quotation made fit for a one-line message. */
 export function excerpt(quoted: string): string {
   const line = quoted.replace(/\s+/g, " ");
-  if (line.length <= LONGEST_EXCERPT) return line;
-  return `${line.slice(0, LONGEST_EXCERPT / 2)}…${line.slice(-LONGEST_EXCERPT / 2)}`;
+  if (line.length <= MAX_EXCERPT_LENGTH) return line;
+  return `${line.slice(0, MAX_EXCERPT_LENGTH / 2)}…${line.slice(-MAX_EXCERPT_LENGTH / 2)}`;
 }
 
 function indentOf(text: string): number {

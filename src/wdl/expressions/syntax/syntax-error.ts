@@ -4,7 +4,7 @@ import { quote } from "./quote.ts";
 export const CURLY_QUOTE = /[‘’‚‛“”„]/;
 
 /** Habits from other languages, known by the text at which the parser stopped. */
-const HABITS: [pattern: RegExp, mend: string][] = [
+const COMMON_MISTAKES: [pattern: RegExp, mend: string][] = [
   [/^["`]/, "Put strings in single quotes."],
   [/^@/, "Write @ only once, before the whole expression. A name with @ in it goes in brackets: ['a@b']."],
   [/^(?:[=!<>&|+*/-]|(?:and|or|eq|ne)\s)/i, "There are no operators: use functions such as equals(), and() and add()."],
@@ -16,7 +16,7 @@ export function syntaxError(template: string, start: number, position: number, e
   const quoted = quote(template, position, position + 1);
   const found = quoted === rest.charAt(0) ? describeFirst(rest) : `text from ${quoted}`;
   const problem = `Expected ${expected}, but found ${found}.`;
-  const mend = curlyQuoteFix(template, start, position) ?? HABITS.find(([pattern]) => pattern.test(rest))?.[1];
+  const mend = curlyQuoteFix(template, start, position) ?? COMMON_MISTAKES.find(([pattern]) => pattern.test(rest))?.[1];
   return new ExpressionError(position, { code: "syntax", problem, mend: mend ?? generalFix(start, position) });
 }
 

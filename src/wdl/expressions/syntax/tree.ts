@@ -1,6 +1,6 @@
 import type { Json } from "../../../core/json.ts";
 
-export interface Span {
+export interface SourceSpan {
   /** Where it begins in the template, counted from 0. */
   start: number;
   /** As it was written, and so fit to be shown. */
@@ -9,19 +9,19 @@ export interface Span {
 
 export type Expression = Literal | FunctionCall | Path;
 
-export interface Literal extends Span {
+export interface Literal extends SourceSpan {
   kind: "literal";
   value: Json;
 }
 
-export interface FunctionCall extends Span {
+export interface FunctionCall extends SourceSpan {
   kind: "call";
   name: string;
   args: Expression[];
 }
 
 /** A call and the accessors after it, as in `triggerBody()?.lines[0]`. */
-export interface Path extends Span {
+export interface Path extends SourceSpan {
   kind: "path";
   root: FunctionCall;
   accessors: Accessor[];

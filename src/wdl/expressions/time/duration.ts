@@ -1,10 +1,10 @@
 // .NET's TimeSpan, as a count of ticks.
 import { invalidValue } from "../error.ts";
 import { fitsInt64 } from "../values/numbers.ts";
-import { FRACTION_DIGITS, pad, type Token, tokenize } from "./pattern.ts";
+import { type FormatToken, FRACTION_DIGITS, pad, tokenize } from "./pattern.ts";
 import { TICKS_PER } from "./timestamp.ts";
 
-interface Parts {
+interface DurationParts {
   d: bigint;
   h: bigint;
   m: bigint;
@@ -12,7 +12,7 @@ interface Parts {
   fraction: string;
 }
 
-const MOST_DAY_DIGITS = 8;
+const MAX_DAY_DIGITS = 8;
 /** The first whose hours are below 24 is meant: to .NET, 36:00:00 is 36 days. */
 const LAYOUTS = [
   /^(?<d>\d{1,8})$/,
@@ -43,7 +43,7 @@ export function formatDuration(ticks: bigint, format = "c", point = "."): string
     .join("");
 }
 
-function partsOf(ticks: bigint): Parts {
+function partsOf(ticks: bigint): DurationParts {
   return {
     d: ticks / TICKS_PER.day,
     h: (ticks / TICKS_PER.hour) % 24n,
@@ -53,7 +53,7 @@ function partsOf(ticks: bigint): Parts {
   };
 }
 
-function formatStandard({ d, h, m, s, fraction }: Parts, letter: string, point: string): string {
+function formatStandard({ d, h, m, s, fraction }: DurationParts, letter: string, point: string): string {
   const rest = `${pad(m, 2)}:${pad(s, 2)}`;
   const shortFraction = fraction.replace(/0+$/, "");
   if (letter === "G") return `${d}:${pad(h, 2)}:${rest}${point}${fraction}`;
@@ -62,11 +62,11 @@ function formatStandard({ d, h, m, s, fraction }: Parts, letter: string, point: 
   throw badFormat("Use c, g or G, or put % before a custom letter.");
 }
 
-function formatToken(token: Token, parts: Parts): string {
+function formatToken(token: FormatToken, parts: DurationParts): string {
   if (token.kind === "quoted") return token.text;
   if (token.kind === "field") {
     const { letter, width } = token;
-    if (letter === "d" && width <= MOST_DAY_DIGITS) return pad(parts.d, width);
+    if (letter === "d" && width <= MAX_DAY_DIGITS) return pad(parts.d, width);
     if ((letter === "h" || letter === "m" || letter === "s") && width <= 2) return pad(parts[letter], width);
     if (letter === "f") return parts.fraction.slice(0, width);
     if (letter === "F") return parts.fraction.slice(0, width).replace(/0+$/, "");

@@ -1,8 +1,8 @@
-import { type DateStyle, EN_US, type Names } from "../cultures/culture.ts";
-import { localText, type Pattern, pad, readPattern, type Token } from "./pattern.ts";
-import { type Fields, fieldsOf, type Timestamp } from "./timestamp.ts";
+import { type CalendarNames, type DateStyle, EN_US } from "../cultures/culture.ts";
+import { type DatePattern, type FormatToken, localText, pad, readPattern } from "./pattern.ts";
+import { fieldsOf, type TimeFields, type Timestamp } from "./timestamp.ts";
 
-type Field = Extract<Token, { kind: "field" }>;
+type FieldToken = Extract<FormatToken, { kind: "field" }>;
 
 /** Throws a problem if the format is not valid. */
 export function formatTimestamp(time: Timestamp, format: string, style: DateStyle = EN_US.dates): string {
@@ -16,7 +16,7 @@ export function formatTimestamp(time: Timestamp, format: string, style: DateStyl
   }, "");
 }
 
-function formatField({ letter, width, start }: Field, fields: Fields, { source, style }: Pattern): string {
+function formatField({ letter, width, start }: FieldToken, fields: TimeFields, { source, style }: DatePattern): string {
   const upToTwo = Math.min(width, 2);
   switch (letter) {
     case "y":
@@ -54,6 +54,6 @@ function isBesideDay(format: string, position: number): boolean {
   return [before, after].some((run) => run === "d" || run === "dd");
 }
 
-function name(names: Names, index: number, width: number): string {
+function name(names: CalendarNames, index: number, width: number): string {
   return (width === 3 ? names.short : names.full)[index] ?? "";
 }

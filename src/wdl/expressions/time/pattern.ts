@@ -3,17 +3,17 @@ import { type DateStyle, EN_US } from "../cultures/culture.ts";
 import { invalidValue } from "../error.ts";
 
 /** A run of one specifier letter; or quoted or escaped text; or a character that is neither. */
-export type Token =
+export type FormatToken =
   { kind: "field"; letter: string; width: number; start: number } | { kind: "quoted" | "plain"; text: string };
 
-export interface Pattern {
+export interface DatePattern {
   source: string;
-  tokens: Token[];
+  tokens: FormatToken[];
   style: DateStyle;
 }
 
 export const FRACTION_DIGITS = 7;
-const LONGEST_FORMAT = 1_000;
+const MAX_FORMAT_LENGTH = 1_000;
 const TOKEN = /([yMdhHmsfFtzg])\1*|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\\.|%[^%]|./gs;
 
 /** The standard formats that are the same in every culture. */
@@ -27,7 +27,7 @@ const FIXED_FORMATS: Partial<Record<string, string>> = {
 };
 
 /** Throws a problem if the format is not valid. */
-export function readPattern(format: string, style: DateStyle): Pattern {
+export function readPattern(format: string, style: DateStyle): DatePattern {
   const fixed = format.length === 1 ? FIXED_FORMATS[format] : undefined;
   const source = fixed ?? (format.length > 1 ? format : standardFormat(format || "G", style));
   return { source, tokens: tokenize(source, badFormat), style: fixed ? EN_US.dates : style };
@@ -54,9 +54,9 @@ function standardFormat(letter: string, style: DateStyle): string {
   return parts.join(" ");
 }
 
-export function tokenize(format: string, refuse: (mend: string) => Error): Token[] {
-  if (format.length > LONGEST_FORMAT) throw refuse(`Keep it to ${LONGEST_FORMAT} characters.`);
-  return Array.from(format.matchAll(TOKEN), ({ 0: match, index: start }): Token => {
+export function tokenize(format: string, refuse: (mend: string) => Error): FormatToken[] {
+  if (format.length > MAX_FORMAT_LENGTH) throw refuse(`Keep it to ${MAX_FORMAT_LENGTH} characters.`);
+  return Array.from(format.matchAll(TOKEN), ({ 0: match, index: start }): FormatToken => {
     const text = match.replace(/^%(?=.)/s, "");
     if (/^['"\\%]$/.test(text)) throw refuse("Close each quote, and put a character after each \\ and %.");
     if (/^f{8}/i.test(text)) throw refuse("Ask for at most seven digits of a second.");
@@ -67,7 +67,7 @@ export function tokenize(format: string, refuse: (mend: string) => Error): Token
 }
 
 /** `/` and `:` stand for the culture's separators. */
-export function localText(token: Token & { text: string }, style: DateStyle): string {
+export function localText(token: FormatToken & { text: string }, style: DateStyle): string {
   if (token.kind === "quoted") return token.text;
   if (token.text === "/") return style.dateSeparator;
   return token.text === ":" ? style.timeSeparator : token.text;

@@ -1,14 +1,14 @@
 // Reads a timestamp by a format, as .NET's DateTime.ParseExact does.
-import type { DateStyle, Names } from "../cultures/culture.ts";
+import type { CalendarNames, DateStyle } from "../cultures/culture.ts";
 import { invalidValue } from "../error.ts";
-import { localText, type Pattern, readPattern, type Token } from "./pattern.ts";
-import { fullYear, type Reading, timestampOf } from "./reading.ts";
+import { type DatePattern, type FormatToken, localText, readPattern } from "./pattern.ts";
+import { fullYear, type ParsedTime, timestampOf } from "./reading.ts";
 import type { Timestamp } from "./timestamp.ts";
 
 /** How much of the text a token takes, and what that says. */
-type Step = [length: number, says: Reading];
+type TokenMatch = [length: number, says: ParsedTime];
 
-const NUMERIC_FIELDS: Partial<Record<string, keyof Reading>> = {
+const NUMERIC_FIELDS: Partial<Record<string, keyof ParsedTime>> = {
   M: "month",
   d: "day",
   h: "hour",
@@ -20,8 +20,8 @@ const NUMERIC_FIELDS: Partial<Record<string, keyof Reading>> = {
 /** Throws a problem if the format is not valid, or if the text does not follow it to the letter. */
 export function readExactTimestamp(text: string, format: string, style: DateStyle, now: Timestamp): Timestamp {
   const pattern = readPattern(format, style);
-  const reading = format === "" ? undefined : follow(text, pattern);
-  const settled = reading && settleHalf(reading, pattern.tokens);
+  const reading = format === "" ? undefined : matchPattern(text, pattern);
+  const settled = reading && resolveHalfOfDay(reading, pattern.tokens);
   const time = settled && timestampOf(settled, now);
   if (time) return time;
   throw invalidValue(
@@ -30,8 +30,8 @@ export function readExactTimestamp(text: string, format: string, style: DateStyl
   );
 }
 
-function follow(text: string, { tokens, style }: Pattern): Reading | undefined {
-  const reading: Reading = {};
+function matchPattern(text: string, { tokens, style }: DatePattern): ParsedTime | undefined {
+  const reading: ParsedTime = {};
   let rest = text;
   for (const [index, token] of tokens.entries()) {
     const step =
@@ -45,35 +45,35 @@ function follow(text: string, { tokens, style }: Pattern): Reading | undefined {
   return rest === "" ? reading : undefined;
 }
 
-function contradicts(earlier: Reading, later: Reading): boolean {
+function contradicts(earlier: ParsedTime, later: ParsedTime): boolean {
   const known = new Map(Object.entries(earlier));
   return Object.entries(later).some(([field, value]) => known.has(field) && known.get(field) !== value);
 }
 
 /** `h` without `tt` means the morning, and `H` must agree with `tt`. */
-function settleHalf(reading: Reading, tokens: Token[]): Reading | undefined {
+function resolveHalfOfDay(reading: ParsedTime, tokens: FormatToken[]): ParsedTime | undefined {
   const { hour, half } = reading;
   if (hour === undefined) return reading;
   if (tokens.some((token) => isField(token, "h"))) return hour > 12 ? undefined : { ...reading, half: half ?? "am" };
   return half === (hour < 12 ? "pm" : "am") ? undefined : reading;
 }
 
-function isField(token: Token | undefined, letter: string): boolean {
+function isField(token: FormatToken | undefined, letter: string): boolean {
   return token?.kind === "field" && token.letter === letter;
 }
 
 function takeLiteral(
   rest: string,
-  token: Token & { text: string },
-  next: Token | undefined,
+  token: FormatToken & { text: string },
+  next: FormatToken | undefined,
   style: DateStyle,
-): Step | undefined {
+): TokenMatch | undefined {
   const found = [localText(token, style), token.text].find((text) => rest.startsWith(text));
   if (found !== undefined) return [found.length, found === "Z" || found === "GMT" ? { zone: found } : {}];
   return token.text === "." && isField(next, "F") ? [0, {}] : undefined;
 }
 
-function takeField(rest: string, letter: string, width: number, style: DateStyle): Step | undefined {
+function takeField(rest: string, letter: string, width: number, style: DateStyle): TokenMatch | undefined {
   if (letter === "M" && width > 2) {
     return takeName(rest, [style.months, style.genitiveMonths], width, (index) => ({ month: index + 1 }));
   }
@@ -103,18 +103,23 @@ function digits(width: number): string {
   return width === 1 ? "\\d\\d?" : `\\d{${width}}`;
 }
 
-function take(rest: string, source: string, meaning: (text: string) => Reading): Step | undefined {
+function take(rest: string, source: string, meaning: (text: string) => ParsedTime): TokenMatch | undefined {
   const text = new RegExp(`^(?:${source})`).exec(rest)?.[0];
   return text === undefined ? undefined : [text.length, meaning(text)];
 }
 
-function takeName(rest: string, forms: Names[], width: number, meaning: (index: number) => Reading): Step | undefined {
+function takeName(
+  rest: string,
+  forms: CalendarNames[],
+  width: number,
+  meaning: (index: number) => ParsedTime,
+): TokenMatch | undefined {
   const lists = forms.map((names) => (width === 3 ? names.short : names.full));
   return takeWord(rest, lists, meaning);
 }
 
 /** The longest word that fits, in any letter case: Czech has both "červen" and "červenec". */
-function takeWord(rest: string, lists: string[][], meaning: (index: number) => Reading): Step | undefined {
+function takeWord(rest: string, lists: string[][], meaning: (index: number) => ParsedTime): TokenMatch | undefined {
   const [longest] = lists
     .flatMap((words) => [...words.entries()])
     .filter(([, word]) => rest.slice(0, word.length).toLowerCase() === word.toLowerCase())

@@ -1,11 +1,11 @@
 // Reads a timestamp without a format, as .NET's DateTime.Parse does: the time, then the words, then the numbers.
 import { type DateStyle, EN_US } from "../cultures/culture.ts";
 import { invalidValue } from "../error.ts";
-import { fullYear, type Reading, timestampOf } from "./reading.ts";
+import { fullYear, type ParsedTime, timestampOf } from "./reading.ts";
 import type { Timestamp } from "./timestamp.ts";
-import { type Vocabulary, vocabularyOf } from "./vocabulary.ts";
+import { type DateVocabulary, vocabularyOf } from "./vocabulary.ts";
 
-const LONGEST_TIMESTAMP = 100;
+const MAX_TIMESTAMP_LENGTH = 100;
 
 const CLOCK = /(?:(?<=\d)t|(?<!\d))(\d\d?):(\d\d?)(?::(\d\d?)(?:[.,](\d+))?)?(?!\d)/;
 /** In Finnish and Danish, only its place after the date tells 14.30 from a day and a month. */
@@ -23,7 +23,8 @@ const NUMBERS = /^[ ,.]*(?:\d{1,4}(?:[ ,.]*[-/][ ,.]*(?=\d)|[ ,.]+|$))*$/;
  */
 export function readTimestamp(text: string, style: DateStyle = EN_US.dates, now?: Timestamp): Timestamp {
   const trimmed = text.trim();
-  const reading = trimmed.length <= LONGEST_TIMESTAMP && read(trimmed.toLowerCase().replace(/\s+/g, " "), style);
+  const reading =
+    trimmed.length <= MAX_TIMESTAMP_LENGTH && parseFields(trimmed.toLowerCase().replace(/\s+/g, " "), style);
   const time = reading && timestampOf(reading, now);
   if (time) return time;
   throw invalidValue(
@@ -32,7 +33,7 @@ export function readTimestamp(text: string, style: DateStyle = EN_US.dates, now?
   );
 }
 
-function read(text: string, style: DateStyle): Reading | undefined {
+function parseFields(text: string, style: DateStyle): ParsedTime | undefined {
   const vocabulary = vocabularyOf(style);
   const zone = ZONE.exec(text)?.[0];
   const [clock, withoutClock] = takeClock(text.slice(0, text.length - (zone?.length ?? 0)), style);
@@ -48,7 +49,7 @@ function read(text: string, style: DateStyle): Reading | undefined {
   return markedMonth && Number(markedMonth) !== date.month ? undefined : { ...date, ...words, ...clock, zone };
 }
 
-function takeClock(text: string, style: DateStyle): [Reading | undefined, string] {
+function takeClock(text: string, style: DateStyle): [ParsedTime | undefined, string] {
   const match =
     CLOCK.exec(text) ?? (style.timeSeparator === "." ? DOTTED_CLOCK.exec(text) : null) ?? BARE_HOUR.exec(text);
   if (!match) return [undefined, text];
@@ -58,9 +59,9 @@ function takeClock(text: string, style: DateStyle): [Reading | undefined, string
 }
 
 /** The reading is undefined if two words say the same thing, such as two months. */
-function takeWords(text: string, { word, meanings }: Vocabulary): [Reading | undefined, string] {
+function takeWords(text: string, { word, meanings }: DateVocabulary): [ParsedTime | undefined, string] {
   const said = (text.match(word) ?? []).flatMap((found) => Object.entries(meanings.get(found) ?? {}));
-  const reading: Reading = Object.fromEntries(said);
+  const reading: ParsedTime = Object.fromEntries(said);
   const rest = text.replace(word, "\n").replace(/[-/]?\n\.?[-/]?/g, " ");
   return [Object.keys(reading).length === said.length ? reading : undefined, rest];
 }
@@ -75,7 +76,7 @@ function layoutOf(numbers: string[], hasMonthName: boolean, order: string): stri
   return layouts[shape];
 }
 
-function dateOf(numbers: string[], layout: string): Reading {
+function dateOf(numbers: string[], layout: string): ParsedTime {
   const [year, month, day] = Array.from("yMd", (letter) => numbers[layout.indexOf(letter)]);
   return {
     year: year === undefined ? undefined : fullYear(year),

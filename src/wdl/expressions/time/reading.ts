@@ -2,7 +2,7 @@
 import { FRACTION_DIGITS } from "./pattern.ts";
 import { add, daysInMonth, fieldsOf, TICKS_PER, type Timestamp, ticksOn } from "./timestamp.ts";
 
-export interface Reading {
+export interface ParsedTime {
   year?: number;
   month?: number;
   day?: number;
@@ -18,7 +18,7 @@ export interface Reading {
   zone?: string;
 }
 
-const WIDEST_OFFSET_MINUTES = 14 * 60;
+const MAX_OFFSET_MINUTES = 14 * 60;
 
 /** Two digits mean 1950 to 2049, as in .NET 8. */
 export function fullYear(digits: string): number {
@@ -28,7 +28,7 @@ export function fullYear(digits: string): number {
 }
 
 /** Undefined if there is no such day or time, or if the year is left out and the present is not given. */
-export function timestampOf(reading: Reading, now: Timestamp | undefined): Timestamp | undefined {
+export function timestampOf(reading: ParsedTime, now: Timestamp | undefined): Timestamp | undefined {
   const day = dayOf(reading, now);
   const timeOfDay = timeOfDayOf(reading);
   if (day === undefined || timeOfDay === undefined) return undefined;
@@ -37,7 +37,7 @@ export function timestampOf(reading: Reading, now: Timestamp | undefined): Times
   return inZone(day + timeOfDay, reading.zone);
 }
 
-function dayOf(reading: Reading, now: Timestamp | undefined): bigint | undefined {
+function dayOf(reading: ParsedTime, now: Timestamp | undefined): bigint | undefined {
   const today = now && fieldsOf(now);
   const hasDate = (reading.year ?? reading.month ?? reading.day) !== undefined;
   const { year = today?.year ?? 0, month = 1, day = 1 } = hasDate ? reading : (today ?? reading);
@@ -45,7 +45,7 @@ function dayOf(reading: Reading, now: Timestamp | undefined): bigint | undefined
   return exists ? ticksOn(year, month, day) : undefined;
 }
 
-function timeOfDayOf({ hour = 0, minute = 0, second = 0, fraction = "", half }: Reading): bigint | undefined {
+function timeOfDayOf({ hour = 0, minute = 0, second = 0, fraction = "", half }: ParsedTime): bigint | undefined {
   if (hour > (half === "am" ? 12 : 23) || minute > 59 || second > 59) return undefined;
   const hours = half ? (hour % 12) + (half === "pm" ? 12 : 0) : hour;
   const tenthsOfTicks = BigInt(fraction.slice(0, FRACTION_DIGITS + 1).padEnd(FRACTION_DIGITS + 1, "0"));
@@ -55,7 +55,7 @@ function timeOfDayOf({ hour = 0, minute = 0, second = 0, fraction = "", half }: 
 function inZone(ticks: bigint, zone: string | undefined): Timestamp | undefined {
   const [, sign, hours = "0", minutes = "0"] = /^([+-])(\d\d??):?(\d\d)?$/.exec(zone ?? "") ?? [];
   const offset = Number(hours) * 60 + Number(minutes);
-  if (offset > WIDEST_OFFSET_MINUTES || Number(minutes) > 59) return undefined;
+  if (offset > MAX_OFFSET_MINUTES || Number(minutes) > 59) return undefined;
   const mark = zone ? "Z" : "";
   return add({ ticks, zone: sign ? "+00:00" : mark }, sign === "+" ? -offset : offset, "minute");
 }

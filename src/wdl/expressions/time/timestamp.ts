@@ -8,7 +8,7 @@ export interface Timestamp {
   zone: "Z" | "+00:00" | "";
 }
 
-export interface Fields {
+export interface TimeFields {
   year: number;
   /** January is 1. */
   month: number;
@@ -24,7 +24,7 @@ export interface Fields {
 }
 
 export const UNITS = ["second", "minute", "hour", "day", "week", "month", "year"] as const;
-export type Unit = (typeof UNITS)[number];
+export type TimeUnit = (typeof UNITS)[number];
 
 export const TICKS_PER = {
   millisecond: 10_000n,
@@ -56,7 +56,7 @@ export function daysInMonth(year: number, month: number): number {
   return Number((ticksOn(year, month + 1, 1) - ticksOn(year, month, 1)) / TICKS_PER.day);
 }
 
-export function fieldsOf({ ticks }: Timestamp): Fields {
+export function fieldsOf({ ticks }: Timestamp): TimeFields {
   const date = new Date(millisecondsAt(ticks));
   const year = date.getUTCFullYear();
   return {
@@ -73,7 +73,7 @@ export function fieldsOf({ ticks }: Timestamp): Fields {
 }
 
 /** Throws a problem if the result falls outside the calendar. */
-export function add(time: Timestamp, count: number, unit: Unit): Timestamp {
+export function add(time: Timestamp, count: number, unit: TimeUnit): Timestamp {
   if (unit === "year") return addMonths(time, count * 12);
   if (unit === "month") return addMonths(time, count);
   const ticks = time.ticks + BigInt(count) * TICKS_PER[unit];

@@ -4,13 +4,13 @@ import { DAY_MS, MINUTE_MS } from "../../../core/time-units.ts";
 import { invalidValue } from "../error.ts";
 import { add, millisecondsAt, type Timestamp } from "./timestamp.ts";
 
-export interface Zone {
+export interface WindowsTimeZone {
   isUtc: boolean;
   /** Minutes ahead of UTC, at so many milliseconds since 1970. */
   offsetAt(ms: number): number;
 }
 
-export const UTC: Zone = { isUtc: true, offsetAt: () => 0 };
+export const UTC: WindowsTimeZone = { isUtc: true, offsetAt: () => 0 };
 
 /** CLDR's territory for the zone that stands for a whole Windows zone. */
 const WORLD = "001";
@@ -23,7 +23,7 @@ const REMAPPED = new Map([
 const cache = new Map([["utc", UTC]]);
 
 /** The zone of a Windows id in any letter case. */
-export function findZone(id: string): Zone | undefined {
+export function findZone(id: string): WindowsTimeZone | undefined {
   const key = id.toLowerCase();
   const zone = cache.get(key) ?? load(key);
   if (zone) cache.set(key, zone);
@@ -39,7 +39,7 @@ export function ianaNameOf(id: string): string | undefined {
   return REMAPPED.get(key) ?? listed?.iana[0];
 }
 
-function load(id: string): Zone | undefined {
+function load(id: string): WindowsTimeZone | undefined {
   const timeZone = ianaNameOf(id);
   if (!timeZone) return undefined;
   const format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });
@@ -52,14 +52,14 @@ function readOffset(text: string): number {
 }
 
 /** Throws a problem if the time was never shown by clocks in the source zone. */
-export function convertZone(time: Timestamp, source: Zone, destination: Zone): Timestamp {
+export function convertZone(time: Timestamp, source: WindowsTimeZone, destination: WindowsTimeZone): Timestamp {
   const utc = add(time, -offsetOfLocal(time, source), "minute");
   const local = add(utc, destination.offsetAt(millisecondsAt(utc.ticks)), "minute");
   return { ticks: local.ticks, zone: destination.isUtc ? "Z" : "" };
 }
 
 /** A time that the clocks showed twice is taken as standard time, which has the lower offset. */
-function offsetOfLocal(time: Timestamp, zone: Zone): number {
+function offsetOfLocal(time: Timestamp, zone: WindowsTimeZone): number {
   if (zone.isUtc || time.zone === "+00:00") return 0;
   if (time.zone === "Z") {
     throw invalidValue(

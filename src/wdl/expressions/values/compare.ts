@@ -6,7 +6,7 @@ import { type Numeric, toNumeric } from "./numbers.ts";
 import { describeType } from "./types.ts";
 
 /** A float or a number of many digits is compared by way of its decimal digits. */
-const STEPS_PER_ODD_NUMBER = 10;
+const STEPS_PER_SLOW_NUMBER = 10;
 const SMALLEST_WITHOUT_EXPONENT = 1e-6;
 
 /** Deep equality, in which `1` equals `1.0`, the order of keys does not count, and text is never coerced. */
@@ -49,7 +49,7 @@ export function identity(value: Json): string {
   if (Number.isInteger(number) && !(value instanceof DecimalNumber)) return String(BigInt(number));
   // These are the digits that the decimal would have, found sooner.
   if (typeof value === "number" && Math.abs(value) >= SMALLEST_WITHOUT_EXPONENT) return String(value);
-  spend(STEPS_PER_ODD_NUMBER);
+  spend(STEPS_PER_SLOW_NUMBER);
   const scaled = toScaled(value);
   return scaled ? decimalText(trimmed(scaled)) : String(number);
 }
@@ -65,7 +65,7 @@ function joined(identities: string[]): string {
 export function compare(left: Json, right: Json): number {
   if (typeof left === "number" && typeof right === "number") return order(left, right);
   if (typeof left === "string" && typeof right === "string") return order(left, right);
-  spend(STEPS_PER_ODD_NUMBER);
+  spend(STEPS_PER_SLOW_NUMBER);
   const decimals = decimalPair(left, right);
   if (decimals) return order(aligned(...decimals, (a, b) => a - b).units, 0n);
   const leftNumber = toNumeric(left);

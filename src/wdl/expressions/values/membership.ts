@@ -3,7 +3,7 @@ import { spend, stepsIn } from "../budget.ts";
 import { areEqual, identity } from "./compare.ts";
 
 /** So few items are compared sooner than they are indexed. */
-const FEW = 16;
+const MAX_UNINDEXED_ITEMS = 16;
 
 /** Of the first `count` items. An array never changes, except that a flow's variable grows at its end. */
 const indexes = new WeakMap<Json[], { identities: Set<string>; count: number }>();
@@ -12,7 +12,7 @@ const indexes = new WeakMap<Json[], { identities: Set<string>; count: number }>(
 export function includes(items: Json[], sought: Json): boolean {
   const index = indexes.get(items);
   if (!index) {
-    if (items.length > FEW) indexes.set(items, { identities: new Set(), count: 0 });
+    if (items.length > MAX_UNINDEXED_ITEMS) indexes.set(items, { identities: new Set(), count: 0 });
     return items.some((item) => areEqual(item, sought));
   }
   for (; index.count < items.length; index.count++) {

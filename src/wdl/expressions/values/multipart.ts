@@ -9,7 +9,7 @@ import { envelopeBytes } from "./envelope.ts";
 import { property } from "./properties.ts";
 import { piecesOf } from "./search.ts";
 
-export interface Part {
+export interface MultipartPart {
   /** The form field that the part holds, if it is one. */
   name: string | undefined;
   readonly body: Json;
@@ -21,7 +21,7 @@ const MULTIPART_TYPE = /^\s*multipart\//i;
 const FIELD_NAME = /;\s*name=(?:"([^"]*)"|([^;\s]+))/i;
 
 /** The parts of a multipart body, whether it lists them in `$multipart` or only carries its bytes. */
-export function partsOfBody(body: Json): Part[] | undefined {
+export function partsOfBody(body: Json): MultipartPart[] | undefined {
   const listed = member(body, "$multipart");
   if (Array.isArray(listed)) return listed.map(listedPart);
   const content = envelopeBytes(body);
@@ -29,7 +29,7 @@ export function partsOfBody(body: Json): Part[] | undefined {
   return split(Buffer.from(content.bytes).toString("latin1"), boundaryOf(content.contentType)).map(readPart);
 }
 
-function listedPart(part: Json): Part {
+function listedPart(part: Json): MultipartPart {
   const headers = member(part, "headers");
   const disposition = isJsonObject(headers) ? property(headers, "Content-Disposition") : undefined;
   return {
@@ -61,7 +61,7 @@ function split(text: string, boundary: string): string[] {
   throw pieces.length > MAX_PARTS ? tooLarge(MAX_PARTS, "parts") : malformed("lacks its closing boundary");
 }
 
-function readPart(piece: string): Part {
+function readPart(piece: string): MultipartPart {
   const [head = ""] = piece.split("\r\n\r\n", 1);
   const lines = piecesOf(Buffer.from(head, "latin1").toString(), "\r\n");
   spend(STEPS_PER_PART);

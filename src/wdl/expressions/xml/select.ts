@@ -7,7 +7,7 @@ import { checkTextLength } from "../limits.ts";
 import { fromNumeric } from "../values/numbers.ts";
 import { xmlEnvelope } from "./document.ts";
 import { numberNodes } from "./order.ts";
-import { type Selected, xpathLibrary } from "./xpath.ts";
+import { type XPathResult, xpathLibrary } from "./xpath.ts";
 
 /** What it takes to set the library up, and to parse a character of the path. */
 const STEPS_PER_PATH = 500;
@@ -30,7 +30,7 @@ export function selectXml(document: Document, path: string): Json {
   });
 }
 
-function evaluate(document: Document, path: string): Selected {
+function evaluate(document: Document, path: string): XPathResult {
   const xpath = xpathLibrary();
   spend(STEPS_PER_PATH + STEPS_PER_CHARACTER * path.length);
   try {

@@ -6,13 +6,13 @@ import { isElement, parseXml } from "./document.ts";
 const DECLARED = /(\w+)\s*=\s*["']([^"']*)["']/g;
 
 export function xmlToJson(text: string): JsonObject {
-  return children(parseXml(text));
+  return readChildren(parseXml(text));
 }
 
 /** By name. A name that repeats has an array. */
-function children(parent: Node): JsonObject {
+function readChildren(parent: Node): JsonObject {
   const groups = new Map<string, Json[]>();
-  for (const [name, value] of [...parent.childNodes].flatMap(entries)) {
+  for (const [name, value] of [...parent.childNodes].flatMap(readNode)) {
     const group = groups.get(name);
     if (group) group.push(value);
     else groups.set(name, [value]);
@@ -20,12 +20,12 @@ function children(parent: Node): JsonObject {
   return Object.fromEntries([...groups].map(([name, all]) => [name, all.length > 1 ? all : (all[0] ?? null)]));
 }
 
-function entries(node: Node): [string, Json][] {
-  if (isElement(node)) return [[node.nodeName, content(node)]];
+function readNode(node: Node): [string, Json][] {
+  if (isElement(node)) return [[node.nodeName, readElement(node)]];
   const text = node.nodeValue ?? "";
   switch (node.nodeType) {
     case node.PROCESSING_INSTRUCTION_NODE:
-      return [[`?${node.nodeName}`, node.nodeName === "xml" ? declaration(text) : text]];
+      return [[`?${node.nodeName}`, node.nodeName === "xml" ? readDeclaration(text) : text]];
     case node.CDATA_SECTION_NODE:
       return [["#cdata-section", text]];
     case node.TEXT_NODE:
@@ -35,13 +35,13 @@ function entries(node: Node): [string, Json][] {
   }
 }
 
-function declaration(text: string): JsonObject {
+function readDeclaration(text: string): JsonObject {
   return Object.fromEntries(Array.from(text.matchAll(DECLARED), ([, name, value = ""]) => [`@${name}`, value]));
 }
 
-function content(element: Element): Json {
+function readElement(element: Element): Json {
   const attributes = Array.from(element.attributes, ({ name, value }) => [`@${name}`, value]);
-  const members: JsonObject = { ...Object.fromEntries(attributes), ...children(element) };
+  const members: JsonObject = { ...Object.fromEntries(attributes), ...readChildren(element) };
   const names = Object.keys(members);
   if (names.length === 0) return null;
   const text = members["#text"];

@@ -4,7 +4,7 @@ import type { Node } from "@xmldom/xmldom";
 import { spend } from "../budget.ts";
 import { isElement } from "./document.ts";
 
-export type Selected = string | number | boolean | Node[];
+export type XPathResult = string | number | boolean | Node[];
 
 type Method = (this: never, ...args: never[]) => unknown;
 type Methods = Record<string, Method>;
@@ -17,31 +17,31 @@ interface NodeSet {
   members?: Set<Node>;
 }
 
-interface Step {
+interface AxisStep {
   axis: number;
   nodeTest: { matches(node: Node, context: unknown): boolean };
 }
 
 /** The package's own types would bring in those of a browser, and leave these classes out. */
-interface Library {
-  select(path: string, node: Node): Selected;
+interface XPathLibrary {
+  select(path: string, node: Node): XPathResult;
   Step: { PRECEDING: number; NAMESPACE: number };
-  PathExpr: Class & { applyStep(step: Step, context: unknown, node: Node): Node[] };
+  PathExpr: Class & { applyStep(step: AxisStep, context: unknown, node: Node): Node[] };
   XNodeSet: Class;
   XString: Class;
   XNumber: Class;
   XBoolean: Class;
 }
 
-let library: Library | undefined;
+let library: XPathLibrary | undefined;
 
 /** Loaded on use, since most configurations never meet XML. */
-export function xpathLibrary(): Library {
+export function xpathLibrary(): XPathLibrary {
   library ??= metered(createRequire(import.meta.url)("xpath"));
   return library;
 }
 
-function metered(xpath: Library): Library {
+function metered(xpath: XPathLibrary): XPathLibrary {
   const { PathExpr, XNodeSet, XString, XNumber, XBoolean, Step } = xpath;
   // Every operator and function makes a value, and string functions go through theirs a character at a time.
   charge(XString.prototype, "init", (text) => 2 + String(text).length / 4);

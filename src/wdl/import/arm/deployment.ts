@@ -2,7 +2,7 @@
 import { isJsonObject, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
 import { MAX_JSON_DEPTH } from "../../../core/json-reader.ts";
 import { Problem } from "../../../core/problem.ts";
-import { hasStandIn, standIn } from "../../definitions/stand-ins.ts";
+import { hasPlaceholder, placeholderFor } from "../../definitions/stand-ins.ts";
 import { templatesIn } from "../../definitions/templates.ts";
 import { textAt, valueAt } from "../../definitions/values.ts";
 import { ExpressionError } from "../../expressions/error.ts";
@@ -11,33 +11,37 @@ import type { Expression, FunctionCall } from "../../expressions/syntax/tree.ts"
 import { applyFunction, MAX_TEMPLATE_CHARACTERS } from "./functions.ts";
 
 /** Shared with nested deployments. Variables that double each other would otherwise fill the memory. */
-interface Effort {
+interface EvaluationCost {
   characters: number;
   depth: number;
 }
 
 /** The values that an outer template passes in. */
-type Given = (name: string) => Json | undefined;
+type PassedParameters = (name: string) => Json | undefined;
 
-export class Deployment {
+export class ArmEvaluator {
   readonly #template: JsonObject;
-  readonly #given: Given;
-  readonly #effort: Effort;
+  readonly #given: PassedParameters;
+  readonly #effort: EvaluationCost;
   /** The parameters and variables being worked out, so that one which names itself ends. */
   readonly #open = new Set<string>();
 
-  constructor(template: JsonObject, given: Given = () => undefined, effort: Effort = { characters: 0, depth: 0 }) {
+  constructor(
+    template: JsonObject,
+    given: PassedParameters = () => undefined,
+    effort: EvaluationCost = { characters: 0, depth: 0 },
+  ) {
     this.#template = template;
     this.#given = given;
     this.#effort = effort;
   }
 
-  nested(template: JsonObject, parameters: JsonObject): Deployment {
+  nested(template: JsonObject, parameters: JsonObject): ArmEvaluator {
     const given = (name: string) => {
       if (valueAt(parameters, name) === undefined) return undefined;
-      return this.resolve(valueAt(parameters, name, "value") ?? standIn(`parameters('${name}')`));
+      return this.resolve(valueAt(parameters, name, "value") ?? placeholderFor(`parameters('${name}')`));
     };
-    return new Deployment(template, given, this.#effort);
+    return new ArmEvaluator(template, given, this.#effort);
   }
 
   resolve(value: Json): Json {
@@ -61,7 +65,7 @@ export class Deployment {
     const expression = parse(source);
     if (expression === undefined && !/^\s*[\w.]+\s*\(/.test(source)) return text;
     const value = expression && this.#evaluate(expression);
-    return value === undefined || isBrokenByStandIn(value) ? standIn(source) : value;
+    return value === undefined || isBrokenByPlaceholder(value) ? placeholderFor(source) : value;
   }
 
   /** Undefined for what only a deployment knows. */
@@ -81,7 +85,7 @@ export class Deployment {
     return applyFunction(
       section,
       values,
-      args.map((arg, index) => (values[index] === undefined ? standIn(arg.source) : values[index])),
+      args.map((arg, index) => (values[index] === undefined ? placeholderFor(arg.source) : values[index])),
     );
   }
 
@@ -129,8 +133,8 @@ function memberOf(owner: Json | undefined, key: Json | undefined): Json | undefi
 }
 
 /** As in `@add(1, [parameters(count)])`, which would parse once deployed. */
-function isBrokenByStandIn(value: Json): boolean {
-  return typeof value === "string" && hasStandIn(value) && templatesIn(value).some(({ error }) => error);
+function isBrokenByPlaceholder(value: Json): boolean {
+  return typeof value === "string" && hasPlaceholder(value) && templatesIn(value).some(({ error }) => error);
 }
 
 function tooMuch(): Problem {

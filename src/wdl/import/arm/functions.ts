@@ -1,6 +1,6 @@
 // The template functions that workflows are put together with. Any other has a value only in a deployment.
 import { isJsonObject, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
-import { hasStandIn } from "../../definitions/stand-ins.ts";
+import { hasPlaceholder } from "../../definitions/stand-ins.ts";
 import { valueOfText } from "../document.ts";
 
 export const MAX_TEMPLATE_CHARACTERS = 32_000_000;
@@ -40,7 +40,7 @@ const EXACT = new Map<string, TemplateFunction>([
 /** `values` has undefined, and `readable` a stand-in, for each argument that is not known. */
 export function applyFunction(name: string, values: (Json | undefined)[], readable: Json[]): Json | undefined {
   if (name === "if") return typeof values[0] === "boolean" ? values[values[0] ? 1 : 2] : undefined;
-  const isKnown = !readable.some((value) => hasStandIn(text(value)));
+  const isKnown = !readable.some((value) => hasPlaceholder(text(value)));
   return (JOINING.get(name) ?? (isKnown ? EXACT.get(name) : undefined))?.(...readable);
 }
 

@@ -2,14 +2,18 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../core/json.ts";
 import type { JsonPath } from "../../definitions/model.ts";
 import { objectAt, textAt, valueAt } from "../../definitions/values.ts";
-import { Deployment } from "./deployment.ts";
+import { ArmEvaluator } from "./deployment.ts";
 
-export interface Resource {
+export interface ArmResource {
   resource: JsonObject;
   path: JsonPath;
 }
 
-export function workflowsIn(template: JsonObject, path: JsonPath, deployment = new Deployment(template)): Resource[] {
+export function workflowsIn(
+  template: JsonObject,
+  path: JsonPath,
+  deployment = new ArmEvaluator(template),
+): ArmResource[] {
   return resourcesOf(template, path).flatMap(({ resource, path }) => {
     if (isWorkflow(resource)) return [{ resource: objectAt(deployment.resolve(resource)), path }];
     // Microsoft Sentinel's solutions and template specs call it `mainTemplate`.
@@ -32,7 +36,7 @@ function isWorkflow(resource: JsonObject): boolean {
 }
 
 /** A list or, from language version 2.0 on, an object with symbolic names. */
-function resourcesOf(owner: JsonObject, path: JsonPath): Resource[] {
+function resourcesOf(owner: JsonObject, path: JsonPath): ArmResource[] {
   const all = valueAt(owner, "resources");
   const members: [string | number, Json][] = Array.isArray(all) ? [...all.entries()] : Object.entries(objectAt(all));
   return members.flatMap(([key, resource]) =>

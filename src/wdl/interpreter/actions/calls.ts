@@ -1,31 +1,31 @@
 import { isJsonObject } from "../../../core/json.ts";
 import { objectAt, valueAt } from "../../definitions/values.ts";
 import type { Execution } from "../execution.ts";
-import type { Ending } from "../result.ts";
+import type { ActionOutcome } from "../result.ts";
 import { isSuccess } from "../world.ts";
 import { exchange, withTimeout } from "./exchange.ts";
 import { asObject } from "./inputs.ts";
 import { withRetries } from "./retry.ts";
 
-export function http(execution: Execution): Promise<Ending> {
+export function http(execution: Execution): Promise<ActionOutcome> {
   const inputs = asObject(execution.takeInputs(), "inputs");
   return withTimeout(execution, (signal) => exchange(execution, "http", inputs, signal));
 }
 
 /** The connection and its credential are the world's to find, so their templates are not evaluated. */
-export function connector(execution: Execution): Promise<Ending> {
+export function connector(execution: Execution): Promise<ActionOutcome> {
   const parameters = objectAt(execution.takeInputs(execution.step.operation?.parameters));
   execution.inputs = { parameters };
   return withTimeout(execution, (signal) => exchange(execution, "connector", parameters, signal));
 }
 
-export function foreign(execution: Execution): Promise<Ending> {
+export function foreign(execution: Execution): Promise<ActionOutcome> {
   const value = execution.takeInputs();
   const inputs = isJsonObject(value) ? value : { value };
   return withTimeout(execution, (signal) => exchange(execution, "foreign", inputs, signal));
 }
 
-export async function httpWebhook(execution: Execution): Promise<Ending> {
+export async function httpWebhook(execution: Execution): Promise<ActionOutcome> {
   const { step, run } = execution;
   const subscribe = asObject(execution.takeInputs(valueAt(step.inputs, "subscribe") ?? null), "subscribe");
   execution.inputs = { subscribe };

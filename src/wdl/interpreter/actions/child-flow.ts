@@ -1,7 +1,7 @@
 import type { Flow } from "../../definitions/model.ts";
 import { objectAt, valueAt } from "../../definitions/values.ts";
 import type { Execution } from "../execution.ts";
-import type { Ending } from "../result.ts";
+import type { ActionOutcome } from "../result.ts";
 import { type ChildRun, unlessInterrupted } from "../run-state.ts";
 import type { Answer, Reply } from "../world.ts";
 import { withTimeout } from "./exchange.ts";
@@ -16,7 +16,7 @@ const NO_RESPONSE: Reply = {
 };
 
 /** As in the cloud, a child flow that fails without a response is started again under the retry policy. */
-export function childFlow(execution: Execution): Promise<Ending> {
+export function childFlow(execution: Execution): Promise<ActionOutcome> {
   const { flow, step, run } = execution;
   const written = execution.takeInputs();
   const request = { headers: objectAt(written, "headers"), body: valueAt(written, "body") ?? null };

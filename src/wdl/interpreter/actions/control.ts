@@ -5,23 +5,23 @@ import { add, TICKS_PER, ticksAt, UNITS } from "../../expressions/time/timestamp
 import { areEqual } from "../../expressions/values/compare.ts";
 import type { Execution } from "../execution.ts";
 import { integerAt } from "../options.ts";
-import { ActionFailure, type Ending } from "../result.ts";
+import { ActionFailure, type ActionOutcome } from "../result.ts";
 import { wrongType } from "./inputs.ts";
 
 const RUN_STATUSES = ["Succeeded", "Failed", "Cancelled"] as const;
 
-export function scope(execution: Execution): Promise<Ending> {
+export function scope(execution: Execution): Promise<ActionOutcome> {
   return execution.runActions(execution.step.branches[0]?.actions ?? []);
 }
 
-export function decide(execution: Execution): Promise<Ending> {
+export function ifAction(execution: Execution): Promise<ActionOutcome> {
   const { json, branches } = execution.step;
   const expressionResult = execution.holds(valueAt(json, "expression"));
   execution.inputs = { expressionResult };
   return execution.runActions(branches[expressionResult ? 0 : 1]?.actions ?? []);
 }
 
-export function choose(execution: Execution): Promise<Ending> {
+export function switchAction(execution: Execution): Promise<ActionOutcome> {
   const { json, branches } = execution.step;
   const value = execution.evaluate(valueAt(json, "expression"));
   if (value === null) throw wrongType("expression", value, "a string or a number");
@@ -32,7 +32,7 @@ export function choose(execution: Execution): Promise<Ending> {
   return execution.runActions(chosen?.actions ?? []);
 }
 
-export async function wait(execution: Execution): Promise<Ending> {
+export async function wait(execution: Execution): Promise<ActionOutcome> {
   const inputs = execution.takeInputs();
   const timestamp = valueAt(inputs, "until", "timestamp");
   const now = execution.now();
@@ -49,7 +49,7 @@ export async function wait(execution: Execution): Promise<Ending> {
   return {};
 }
 
-export function terminate(execution: Execution): Ending {
+export function terminate(execution: Execution): ActionOutcome {
   const inputs = execution.takeInputs();
   const status = RUN_STATUSES.find((name) => name.toLowerCase() === textAt(inputs, "runStatus")?.toLowerCase());
   if (!status) throw new ActionFailure("BadRequest", `"runStatus" must be one of ${RUN_STATUSES.join(", ")}.`);

@@ -7,18 +7,18 @@ import { checkTextLength } from "../../expressions/limits.ts";
 import { joinTexts } from "../../expressions/values/text.ts";
 import type { Execution } from "../execution.ts";
 import type { Work } from "../pace.ts";
-import { type Ending, failed } from "../result.ts";
+import { type ActionOutcome, failed } from "../result.ts";
 import { schemaCheckOf } from "../schemas.ts";
 import { asArray, wrongType } from "./inputs.ts";
 
-export function compose(execution: Execution): Ending {
+export function compose(execution: Execution): ActionOutcome {
   return { outputs: execution.takeInputs() };
 }
 
 /** What an element takes beside its expressions. */
 export const STEPS_PER_ELEMENT = 10;
 
-export function* query(execution: Execution): Work<Ending> {
+export function* query(execution: Execution): Work<ActionOutcome> {
   const where = valueAt(execution.step.inputs, "where");
   const body: Json[] = [];
   for (const element of takeFrom(execution)) {
@@ -28,7 +28,7 @@ export function* query(execution: Execution): Work<Ending> {
   return { outputs: { body } };
 }
 
-export function* select(execution: Execution): Work<Ending> {
+export function* select(execution: Execution): Work<ActionOutcome> {
   const template = valueAt(execution.step.inputs, "select");
   const body: Json[] = [];
   for (const element of takeFrom(execution)) {
@@ -40,7 +40,7 @@ export function* select(execution: Execution): Work<Ending> {
   return { outputs: { body } };
 }
 
-export function* join(execution: Execution): Work<Ending> {
+export function* join(execution: Execution): Work<ActionOutcome> {
   const inputs = execution.takeInputs();
   const texts: string[] = [];
   const textOf = boundedTexts();
@@ -62,7 +62,7 @@ export function boundedTexts(gap = 0): (value: Json) => string {
   };
 }
 
-export function parseJson(execution: Execution): Ending {
+export function parseJson(execution: Execution): ActionOutcome {
   const { inputs } = execution.step;
   const content = execution.takeInputs(valueAt(inputs, "content") ?? null);
   execution.inputs = { content };

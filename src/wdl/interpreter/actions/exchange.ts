@@ -4,15 +4,15 @@ import { hasOption } from "../../definitions/behaviour.ts";
 import { textAt, valueAt } from "../../definitions/values.ts";
 import type { Execution } from "../execution.ts";
 import { durationAt } from "../options.ts";
-import { type Ending, failed } from "../result.ts";
+import { type ActionOutcome, failed } from "../result.ts";
 import { type Answer, type Call, isSuccess } from "../world.ts";
 import { retryAfterOf, withRetries } from "./retry.ts";
-import { wordFor } from "./status-words.ts";
+import { statusName } from "./status-words.ts";
 
 const POLL_INTERVAL_MS = 20_000;
 const MIN_POLL_INTERVAL_MS = 1_000;
 
-const TIMED_OUT: Ending = {
+const TIMED_OUT: ActionOutcome = {
   ...failed("ActionTimedOut", "The action did not end within its timeout."),
   status: "TimedOut",
 };
@@ -20,17 +20,17 @@ const TIMED_OUT: Ending = {
 export async function withTimeout(
   execution: Execution,
   work: (signal: AbortSignal) => Promise<Answer>,
-): Promise<Ending> {
+): Promise<ActionOutcome> {
   const { step, run } = execution;
   const timeout = durationAt(execution.evaluate(valueAt(step.json, "limit")), "timeout");
-  if (timeout === undefined) return endingOf(await work(run.signal));
+  if (timeout === undefined) return outcomeOfAnswer(await work(run.signal));
 
   const wanted = new AbortController();
   const giveUp = () => wanted.abort();
   run.signal.addEventListener("abort", giveUp);
   try {
     const expiry = execution.sleepUntil(execution.now() + timeout, wanted.signal);
-    return await Promise.race([work(wanted.signal).then(endingOf), expiry.then(() => TIMED_OUT)]);
+    return await Promise.race([work(wanted.signal).then(outcomeOfAnswer), expiry.then(() => TIMED_OUT)]);
   } finally {
     run.signal.removeEventListener("abort", giveUp);
     giveUp();
@@ -64,10 +64,10 @@ function resolved(location: string, base: string | undefined): string {
   return !URL.canParse(location) && URL.canParse(location, base) ? new URL(location, base).href : location;
 }
 
-function endingOf(answer: Answer): Ending {
+function outcomeOfAnswer(answer: Answer): ActionOutcome {
   if (answer.kind === "no-reply") return failed("ConnectionFailed", answer.message);
   const { statusCode, headers, body, isMadeUp } = answer;
-  const code = wordFor(statusCode);
+  const code = statusName(statusCode);
   const ending = isSuccess(answer) ? { code } : failed(code, `The answer had the status ${statusCode}.`);
   return { ...ending, outputs: { ...answer.beside, statusCode, headers, body }, isMadeUp };
 }

@@ -1,10 +1,10 @@
 import type { Step } from "../../definitions/model.ts";
 import type { StepType } from "../../definitions/step-types.ts";
-import { type Execution, inSlices, type Perform } from "../execution.ts";
-import type { Ending } from "../result.ts";
+import { type ActionHandler, type Execution, inSlices } from "../execution.ts";
+import type { ActionOutcome } from "../result.ts";
 import { connector, foreign, http, httpWebhook } from "./calls.ts";
 import { childFlow } from "./child-flow.ts";
-import { choose, decide, scope, terminate, wait } from "./control.ts";
+import { ifAction, scope, switchAction, terminate, wait } from "./control.ts";
 import { compose, join, parseJson, query, select } from "./data.ts";
 import { forEach, until } from "./loops.ts";
 import { response } from "./response.ts";
@@ -13,9 +13,9 @@ import { table } from "./table.ts";
 import { timeExpression } from "./time.ts";
 import { appendToArray, appendToString, decrement, increment, initialize, set } from "./variables.ts";
 
-const PERFORMERS: Partial<Record<StepType, Perform>> = {
-  If: decide,
-  Switch: choose,
+const HANDLERS: Partial<Record<StepType, ActionHandler>> = {
+  If: ifAction,
+  Switch: switchAction,
   Scope: scope,
   Foreach: forEach,
   Until: until,
@@ -40,12 +40,12 @@ const PERFORMERS: Partial<Record<StepType, Perform>> = {
   Workflow: childFlow,
 };
 
-export function perform(execution: Execution): Ending | Promise<Ending> {
+export function perform(execution: Execution): ActionOutcome | Promise<ActionOutcome> {
   const { type, operation } = execution.step;
-  return staticResultOf(execution) ?? (PERFORMERS[type] ?? (operation ? connector : foreign))(execution);
+  return staticResultOf(execution) ?? (HANDLERS[type] ?? (operation ? connector : foreign))(execution);
 }
 
 /** Whether the action may ask the world for an answer. */
 export function callsOut({ type }: Step): boolean {
-  return [undefined, http, httpWebhook, childFlow].some((caller) => caller === PERFORMERS[type]);
+  return [undefined, http, httpWebhook, childFlow].some((caller) => caller === HANDLERS[type]);
 }

@@ -4,13 +4,13 @@ import type { Execution } from "../execution.ts";
 import type { Frame } from "../frame.ts";
 import { MAX_LOOP_ITEMS, MAX_UNTIL_PASSES } from "../limits.ts";
 import { durationAt, integerAt } from "../options.ts";
-import { type Ending, failed } from "../result.ts";
+import { type ActionOutcome, failed } from "../result.ts";
 import { asArray } from "./inputs.ts";
 
 const MAX_CONCURRENCY = 50;
 const DEFAULT_UNTIL = { count: 60, timeoutMs: 3_600_000 };
 
-export async function forEach(execution: Execution): Promise<Ending> {
+export async function forEach(execution: Execution): Promise<ActionOutcome> {
   const { step: loop, frame, run } = execution;
   const items = asArray(execution.evaluate(valueAt(loop.json, "foreach")), "foreach");
   if (items.length > MAX_LOOP_ITEMS) {
@@ -20,7 +20,7 @@ export async function forEach(execution: Execution): Promise<Ending> {
   const frames: Frame[] = [];
   const waiting = items.entries();
   const { pace } = run.family.usage;
-  let verdict: Ending = {};
+  let verdict: ActionOutcome = {};
 
   async function work(): Promise<void> {
     for (const [index, item] of waiting) {
@@ -34,11 +34,11 @@ export async function forEach(execution: Execution): Promise<Ending> {
   }
 
   await Promise.all(Array.from({ length: Math.min(concurrencyOf(execution), items.length) }, work));
-  frame.sumUp(loop, frames);
+  frame.summarizeLoop(loop, frames);
   return verdict;
 }
 
-export async function until(execution: Execution): Promise<Ending> {
+export async function until(execution: Execution): Promise<ActionOutcome> {
   const { step: loop, frame, run } = execution;
   const limit = execution.evaluate(valueAt(loop.json, "limit"));
   const count = Math.min(integerAt(limit, "count") ?? DEFAULT_UNTIL.count, MAX_UNTIL_PASSES);
@@ -58,11 +58,11 @@ export async function until(execution: Execution): Promise<Ending> {
     }
   } finally {
     execution.inputs = { count: frames.length };
-    frame.sumUp(loop, frames);
+    frame.summarizeLoop(loop, frames);
   }
 }
 
-function runPass(execution: Execution, pass: Frame): Promise<Ending> {
+function runPass(execution: Execution, pass: Frame): Promise<ActionOutcome> {
   const actions = execution.step.branches[0]?.actions ?? [];
   // Empty loops inside one another would otherwise reach no limit.
   if (actions.length === 0) execution.run.family.usage.countStep();

@@ -1,9 +1,9 @@
 import { objectAt, valueAt } from "../../definitions/values.ts";
 import type { Execution } from "../execution.ts";
 import { integerAt } from "../options.ts";
-import { type Ending, failed } from "../result.ts";
+import { type ActionOutcome, failed } from "../result.ts";
 
-export function response(execution: Execution): Ending {
+export function response(execution: Execution): ActionOutcome {
   const { run } = execution;
   const inputs = execution.takeInputs();
   const statusCode = integerAt(inputs, "statusCode") ?? 200;

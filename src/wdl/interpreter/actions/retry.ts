@@ -1,6 +1,6 @@
 import type { Json } from "../../../core/json.ts";
 import { retryPolicyOf } from "../../definitions/behaviour.ts";
-import type { Origin } from "../../definitions/model.ts";
+import type { FlowOrigin } from "../../definitions/model.ts";
 import { textAt, valueAt } from "../../definitions/values.ts";
 import { toText } from "../../expressions/index.ts";
 import type { Execution } from "../execution.ts";
@@ -19,7 +19,7 @@ interface RetryPolicy {
 const MAX_RETRIES = 90;
 
 /** Power Automate's is that of its Medium and High profiles, which every premium licence has. */
-const DEFAULTS: Record<Origin, RetryPolicy> = {
+const DEFAULTS: Record<FlowOrigin, RetryPolicy> = {
   "power-automate": { count: 12, interval: 7_000, minimum: 5_000, maximum: 3_600_000 },
   "logic-apps": { count: 4, interval: 7_500, minimum: 5_000, maximum: 45_000 },
 };
@@ -50,7 +50,7 @@ function isRetried(answer: Answer): boolean {
   return answer.kind === "no-reply" || answer.statusCode >= 500 || [408, 429].includes(answer.statusCode);
 }
 
-function policyOf(written: Json, origin: Origin): RetryPolicy {
+function policyOf(written: Json, origin: FlowOrigin): RetryPolicy {
   const type = textAt(written, "type")?.toLowerCase();
   const usual = DEFAULTS[origin];
   if (type === "none") return { ...usual, count: 0 };

@@ -5,7 +5,7 @@ import { stepsIn } from "../../expressions/budget.ts";
 import { toText } from "../../expressions/index.ts";
 import type { Execution } from "../execution.ts";
 import type { Work } from "../pace.ts";
-import { ActionFailure, type Ending } from "../result.ts";
+import { ActionFailure, type ActionOutcome } from "../result.ts";
 import { boundedTexts, STEPS_PER_ELEMENT, takeFrom } from "./data.ts";
 import { asObject } from "./inputs.ts";
 
@@ -19,7 +19,7 @@ const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;
 /** The CSV library takes long to set up, so it is given rows of about this many steps at a time. */
 const STEPS_PER_BATCH = 10_000;
 
-export function* table(execution: Execution): Work<Ending> {
+export function* table(execution: Execution): Work<ActionOutcome> {
   const format = textAt(execution.step.inputs, "format")?.toUpperCase();
   if (format !== "CSV" && format !== "HTML") throw new ActionFailure("BadRequest", '"format" must be CSV or HTML.');
   const grid = yield* gridOf(execution);

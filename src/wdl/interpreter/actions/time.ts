@@ -5,12 +5,12 @@ import { compileInFlow } from "../../expressions/index.ts";
 import { ticksAt } from "../../expressions/time/timestamp.ts";
 import { property } from "../../expressions/values/properties.ts";
 import type { Execution } from "../execution.ts";
-import { ActionFailure, type Ending } from "../result.ts";
+import { ActionFailure, type ActionOutcome } from "../result.ts";
 
 const INTERVAL = "int(parameters('interval')), parameters('timeUnit')";
 const ZONES = "parameters('sourceTimeZone'), parameters('destinationTimeZone')";
 
-const BY_KIND: JsonObject = {
+const TIME_TEMPLATES: JsonObject = {
   CurrentTime: "@utcNow()",
   AddToTime: `@addToTime(parameters('baseTime'), ${INTERVAL})`,
   SubtractFromTime: `@subtractFromTime(parameters('baseTime'), ${INTERVAL})`,
@@ -19,9 +19,10 @@ const BY_KIND: JsonObject = {
   ConvertTimeZone: `@convertTimeZone(parameters('baseTime'), ${ZONES}, parameters('formatString'))`,
 };
 
-export function timeExpression(execution: Execution): Ending {
-  const template = property(BY_KIND, textAt(execution.step.json, "kind") ?? "");
-  if (!template) throw new ActionFailure("BadRequest", `"kind" must be one of ${Object.keys(BY_KIND).join(", ")}.`);
+export function timeExpression(execution: Execution): ActionOutcome {
+  const template = property(TIME_TEMPLATES, textAt(execution.step.json, "kind") ?? "");
+  if (!template)
+    throw new ActionFailure("BadRequest", `"kind" must be one of ${Object.keys(TIME_TEMPLATES).join(", ")}.`);
   const inputs = execution.takeInputs();
   const parameters = { ...objectAt(inputs), formatString: valueAt(inputs, "formatString") || "o" };
   const scope = { triggerOutputs: {}, parameters, now: () => ticksAt(execution.now()) };

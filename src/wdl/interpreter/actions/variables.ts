@@ -4,38 +4,38 @@ import { toText } from "../../expressions/index.ts";
 import { checkTextLength } from "../../expressions/limits.ts";
 import { fromNumeric, toNumeric } from "../../expressions/values/numbers.ts";
 import type { Execution } from "../execution.ts";
-import type { Ending } from "../result.ts";
-import type { Variable } from "../variables.ts";
+import type { ActionOutcome } from "../result.ts";
+import type { RunVariable } from "../variables.ts";
 import { wrongType } from "./inputs.ts";
 
-export function initialize(execution: Execution): Ending {
+export function initialize(execution: Execution): ActionOutcome {
   for (const one of listAt(execution.takeInputs(), "variables")) {
     execution.run.variables.declare(textAt(one, "name") ?? "", textAt(one, "type") ?? "", valueAt(one, "value"));
   }
   return {};
 }
 
-export function set(execution: Execution): Ending {
+export function set(execution: Execution): ActionOutcome {
   const { variable, value = null } = read(execution);
   return changed(variable, value);
 }
 
-export function increment(execution: Execution): Ending {
+export function increment(execution: Execution): ActionOutcome {
   return move(execution, 1);
 }
 
-export function decrement(execution: Execution): Ending {
+export function decrement(execution: Execution): ActionOutcome {
   return move(execution, -1);
 }
 
-export function appendToArray(execution: Execution): Ending {
+export function appendToArray(execution: Execution): ActionOutcome {
   const { variable, value = null } = read(execution, "array");
   if (value === null || Array.isArray(value)) throw wrongType("value", value, "a string, number, boolean or object");
   variable.append(value, execution.run.family.usage.sizes);
   return {};
 }
 
-export function appendToString(execution: Execution): Ending {
+export function appendToString(execution: Execution): ActionOutcome {
   const { variable, value = null } = read(execution, "string");
   const [text, more] = [toText(variable.value), toText(value)];
   // Joining would copy the text, and make a loop quadratic.
@@ -44,7 +44,7 @@ export function appendToString(execution: Execution): Ending {
   return {};
 }
 
-function move(execution: Execution, sign: 1 | -1): Ending {
+function move(execution: Execution, sign: 1 | -1): ActionOutcome {
   const { variable, value = 1 } = read(execution, "integer", "float");
   const [start, step] = [toNumeric(variable.value) ?? 0n, toNumeric(value)];
   if (step === undefined) throw wrongType("value", value, "a number");
@@ -52,13 +52,16 @@ function move(execution: Execution, sign: 1 | -1): Ending {
   return changed(variable, fromNumeric(areWhole ? start + BigInt(sign) * step : Number(start) + sign * Number(step)));
 }
 
-function read(execution: Execution, ...types: Variable["type"][]): { variable: Variable; value: Json | undefined } {
+function read(
+  execution: Execution,
+  ...types: RunVariable["type"][]
+): { variable: RunVariable; value: Json | undefined } {
   const inputs = execution.takeInputs();
   const variable = execution.run.variables.named(textAt(inputs, "name") ?? "", ...types);
   return { variable, value: valueAt(inputs, "value") };
 }
 
-function changed(variable: Variable, value: Json): Ending {
+function changed(variable: RunVariable, value: Json): ActionOutcome {
   variable.set(value);
   return { outputs: { body: { name: variable.name, value } } };
 }
