@@ -1,6 +1,6 @@
 // How a secret is told from other text.
 import { literalText, nodesOf } from "./definitions/templates.ts";
-import type { Expression } from "./expressions/syntax/tree.ts";
+import type { Expression } from "./expressions/parser.ts";
 
 /** The first group of each is the secret itself. */
 const SHAPES: [pattern: RegExp, kind: string][] = [

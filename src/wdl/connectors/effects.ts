@@ -1,18 +1,89 @@
-// What an action does to the world, and so whether it may be done twice.
+// What an action does outside its run, and so whether running the action twice is safe.
 import { remembered } from "../../core/remembered.ts";
 import type { Operation, Step } from "../definitions/model.ts";
-import { cataloguedEffect, DELETES, type Effect, effectOfVerb, READS, UNKNOWN, UPDATES } from "./effect-catalogue.ts";
-import { onceflowField, onceflowOperationOf } from "./onceflow.ts";
-import { requestOf } from "./request.ts";
+import { onceflowField, onceflowOperationOf, requestOf } from "./requests.ts";
+
+/**
+ * - `none`: stays inside the run.
+ * - `read`: asks, and changes nothing.
+ * - `repeatable`: changes something, and a second time changes nothing more.
+ * - `visible`: happens again each time.
+ * - `unknown`: the definition does not tell. Whoever must be safe takes it as `visible`.
+ */
+type StepEffectKind = "none" | "read" | "repeatable" | "visible" | "unknown";
+
+export interface Effect {
+  kind: StepEffectKind;
+  /** Follows the action's name in a sentence, as in "sends an e-mail". */
+  words: string;
+}
 
 const NONE: Effect = { kind: "none", words: "stays inside the run" };
-const POSTS: Effect = { kind: "visible", words: "sends an HTTP POST" };
+const READS: Effect = { kind: "read", words: "reads data" };
+const UNKNOWN: Effect = { kind: "unknown", words: "calls another system" };
+const UPDATES = repeatable("updates something");
+const DELETES = repeatable("deletes something");
+const UPSERTS = repeatable("creates or updates a row");
+const SETTLES = repeatable("settles a message");
+const CREATES_ROW = visible("creates a row");
+
+const ANY = /^/;
+const MAIL = /^(?:office365|outlook|gmail|smtp|sendgrid|sendmail)$/;
+const FILES = /sharepoint|onedrive|blob|azurefile|filesystem|ftp|dropbox|^box$|googledrive|amazons3/;
+const QUEUES = /servicebus|queue|eventhub|eventgrid|rabbitmq|^mq$/;
+
+/** The first row that matches both connector and operation holds. */
+const CATALOGUE: [connector: RegExp, operation: RegExp, effect: Effect][] = [
+  [ANY, /^GET /, READS],
+  [/openai|formrecognizer|cognitive|conversionservice|azuremonitorlogs|^(?:as2|x12|edifact)$/, ANY, READS],
+  [/^approvals$/, /^WaitFor|^\w+ \/approvals\//i, READS],
+  [/^approvals$/, /^(?:Start|Create)|\/types\//i, visible("starts an approval")],
+  [MAIL, /approvalmail|MailWithOptions/i, visible("asks for a decision by e-mail")],
+  [MAIL, /^(?:SharedMailbox)?(?:Send|Reply|Forward)|^POST .*\/(?:Mail|SendEmail\w*)$/i, visible("sends an e-mail")],
+  [MAIL, /CalendarPostItem|^POST .*\/calendars\/.*items$/i, visible("creates a calendar event")],
+  [/^(?:teams|slack)$/, /^(?:Post|Reply|Subscribe\w+Continuation)[a-z]/i, visible("posts a message")],
+  [/^(?:teams|slack)$/, /flowbot|\/poster\/|messages$|postMessage/i, visible("posts a message")],
+  [/^cardsforpowerapps$/, /^CreateCardInstance$/i, READS],
+  [/^office365users$/, /^DirectReports/i, READS],
+  [/^(?:builtin:)?sap/, /^CreateSession$|^respondTo|^sendExceptionTo/i, repeatable("keeps up a session with SAP")],
+  [QUEUES, /complete|abandon|dead-?letter|defer|renew|close|^delete/i, SETTLES],
+  [QUEUES, /^(?:send|put|publish)|^POST .*\/(?:messages|events)(?:\/batch)?$/i, visible("sends a message")],
+  [/^commondataservice/, /^aibuilderpredict/i, READS],
+  [/^commondataservice/, /^(?:UpdateRecord|UpsertRecord)(?:WithOrganization)?$/i, UPSERTS],
+  [/azuretables/, /^Insert(?:Merge|Replace)|^(?:PUT|PATCH) .*\/entities\(/i, UPSERTS],
+  [/aisearch/, /indexDocument/i, repeatable("indexes documents")],
+  [FILES, /^(?:Create(?:New)?Folder|(?:Create|Upload|Copy)(?:File|Blob|BlockBlob))/i, repeatable("writes a file")],
+  [FILES, /^POST .*\/(?:files|copyFile)$/i, repeatable("writes a file")],
+  [ANY, /^(?:PostItem|CreateRecord|CreateEntity|AddRow|InsertRow)|^POST .*\/(?:items|rows|entities)$/i, CREATES_ROW],
+  [ANY, /upsert|CreateOrUpdate/i, UPSERTS],
+  [ANY, /^Add-?\w*(?:Member|User|Owner)/, repeatable("adds a member")],
+  [/^planner$/, /^CreateTask|^POST .*\/tasks$/i, visible("creates a task")],
+  [/^(?:jira|github|zendesk|service-?now)$/, /^CreateIssue|^POST .*\/issues?$/i, visible("opens a ticket")],
+];
+
+const EFFECTS_OF_VERBS: [verbs: string, effect: Effect][] = [
+  ["get list read find search query check export download peek receive convert parse analyze detect exists", READS],
+  ["profile manager decode encode", READS],
+  ["update patch put set edit modify replace merge move rename mark flag assign associate disassociate", UPDATES],
+  ["enable disable grant revoke", UPDATES],
+  ["delete remove", DELETES],
+  ["send post publish notify reply forward invite tweet comment", visible("sends something")],
+  ["create add insert append new submit start charge pay", visible("creates something")],
+];
+
+const BY_VERB = new Map(
+  EFFECTS_OF_VERBS.flatMap(([verbs, effect]) => verbs.split(" ").map((verb) => [verb, effect] as const)),
+);
 
 const BY_METHOD = new Map([
   ...["GET", "HEAD", "OPTIONS"].map((method) => [method, READS] as const),
   ...["PUT", "PATCH", "MERGE"].map((method) => [method, UPDATES] as const),
   ["DELETE", DELETES],
 ]);
+
+/** Addresses at which a second POST finds its work done. */
+const REPEATABLE_POSTS =
+  /\/\$ref$|\/(?:ensureuser|(?:break|reset)roleinheritance|(?:add|remove)roleassignment|recycle|dismiss)\b/i;
 
 /** Addresses that take a POST only because the question needs a body. */
 const READING_POSTS = [
@@ -22,27 +93,23 @@ const READING_POSTS = [
   /\/(?:completions|embeddings)\b/i,
 ];
 
-/** Addresses at which a second POST finds its work done. */
-const REPEATABLE_POSTS =
-  /\/\$ref$|\/(?:ensureuser|(?:break|reset)roleinheritance|(?:add|remove)roleassignment|recycle|dismiss)\b/i;
+/** Types outside the model that run code or reach another system. The others only transform data. */
+const CALLS_OUT = /^(?:Function|InvokeFunction|ApiManagement|SendToBatch|Agent|(?:CSharp|PowerShell)\w*Code)$/i;
 
 /** A name is only its author's word, so it makes a POST unknown and not a read. */
 const NAMED_AS_READ = /^(?:HTTP[_-]*)?(?:[Gg]et|[Ll]ist|[Ff]ind|[Ss]earch|[Qq]uery)(?![a-z]|_or_|Or[A-Z])/;
 
-/** Types outside the model that run code or reach another system. The others only transform data. */
-const CALLS_OUT = /^(?:Function|InvokeFunction|ApiManagement|SendToBatch|Agent|(?:CSharp|PowerShell)\w*Code)$/i;
-
 /** Its own, without those of the actions in it or of the flow that it starts. */
 export const effectOf = remembered((step: Step): Effect => {
   const ours = onceflowOperationOf(step);
-  if (ours === "SendEvent" && !onceflowField(step, "eventId")) return { kind: "visible", words: "sends an event" };
-  if (ours) return { kind: "repeatable", words: "calls Onceflow" };
+  if (ours === "SendEvent" && !onceflowField(step, "eventId")) return visible("sends an event");
+  if (ours) return repeatable("calls Onceflow");
   const request = requestOf(step);
   if (request?.method === "POST") return effectOfPost(request.uri, step.name);
   if (request) return BY_METHOD.get(request.method) ?? UNKNOWN;
   if (step.operation) return effectOfOperation(step.operation);
   if (step.type === "Workflow") return { kind: "unknown", words: "runs a child flow" };
-  if (step.type === "HttpWebhook") return { kind: "visible", words: "starts work in another system" };
+  if (step.type === "HttpWebhook") return visible("starts work in another system");
   return CALLS_OUT.test(step.writtenType) ? UNKNOWN : NONE;
 });
 
@@ -52,14 +119,32 @@ export function isBookkeeping(step: Step): boolean {
   return isToQueue && effectOf(step).kind === "repeatable";
 }
 
+export function cataloguedEffect(connector: string, id: string): Effect | undefined {
+  return CATALOGUE.find(([connectors, operations]) => connectors.test(connector) && operations.test(id))?.[2];
+}
+
 function effectOfPost(uri: string, name: string): Effect {
   if (READING_POSTS.some((address) => address.test(uri))) return READS;
   if (REPEATABLE_POSTS.test(uri)) return UPDATES;
-  return NAMED_AS_READ.test(name) ? UNKNOWN : POSTS;
+  return NAMED_AS_READ.test(name) ? UNKNOWN : visible("sends an HTTP POST");
 }
 
 function effectOfOperation({ connector, id }: Operation): Effect {
   const [, method = "", path] = /^(\w+) (.*)$/s.exec(id) ?? [];
   const name = path?.split("/").at(-1) ?? id;
   return cataloguedEffect(connector, id) ?? BY_METHOD.get(method) ?? effectOfVerb(name) ?? UNKNOWN;
+}
+
+/** By the first verb in a name such as `V4CalendarGetItems`. */
+function effectOfVerb(name: string): Effect | undefined {
+  const words = name.match(/[A-Z]?[a-z]+/g) ?? [];
+  return words.map((word) => BY_VERB.get(word.toLowerCase())).find((effect) => effect !== undefined);
+}
+
+function visible(words: string): Effect {
+  return { kind: "visible", words };
+}
+
+function repeatable(words: string): Effect {
+  return { kind: "repeatable", words };
 }

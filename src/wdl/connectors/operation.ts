@@ -1,12 +1,43 @@
-import type { JsonObject } from "../../core/json.ts";
-import type { FlowConnection, Operation } from "../definitions/model.ts";
-import { CONNECTOR_TYPES, isOneOf, type StepType } from "../definitions/step-types.ts";
-import { objectAt, textAt } from "../definitions/values.ts";
-import { connectorNamed } from "./names.ts";
-import { upgradeDataverseOperation } from "./older-dataverse.ts";
-import { readRouteCall } from "./route-call.ts";
+// Reads a connector's operation into one form, whichever way the definition writes it: by operation id, by method and
+// path, or for one of Dataverse's two older connectors.
+import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
+import { CONNECTOR_TYPES, type FlowConnection, isOneOf, type Operation, type StepType } from "../definitions/model.ts";
+import { leavesOf, objectAt, textAt, valueAt } from "../definitions/values.ts";
+import { ROUTES } from "./routes.ts";
 
 const CONNECTION_KEY = /\[\s*'([^']+)'\s*\]\s*\??\[\s*'connectionId'\s*\]/i;
+
+/** An `@{…}`, in whose strings a brace ends nothing. */
+const INTERPOLATION = /@\{((?:[^'{}]|'[^']*')*)\}/g;
+const ENCODED = /^encodeURIComponent\((.*)\)$/is;
+const STRING = /^'((?:[^']|'')*)'$/;
+/** Takes an expression's place while the path is matched, as an expression may hold a slash. */
+const SLOT = /\{(\d+)\}/g;
+/** The service's limit on an expression. A longer path is left as it is. */
+const MAX_PATH_LENGTH = 8192;
+
+const MATCHERS = new Map(
+  [...ROUTES].map(([connector, routes]) => [
+    connector,
+    routes.map(([call, id, body]) => ({ pattern: patternOf(call), id, body })),
+  ]),
+);
+
+const OLDER_DATAVERSE_CONNECTORS = ["commondataservice", "dynamicscrmonline"];
+
+const CURRENT_ACTION_IDS = new Map([
+  ["GetItems", "ListRecords"],
+  ["GetItem", "GetItem"],
+  ["PostItem", "CreateRecord"],
+  ["PatchItem", "UpdateRecord"],
+  ["DeleteItem", "DeleteRecord"],
+]);
+const CURRENT_PARAMETER_NAMES = new Map([
+  ["table", "entityName"],
+  ["id", "recordId"],
+]);
+const OLDER_TRIGGER = /^(?:Get|Subscribe)On(New|Deleted|Updated|Changed)Items$/;
+const DATAVERSE_MESSAGES = ["New", "Deleted", "Updated", "Changed"];
 
 export function readOperation(
   type: StepType,
@@ -47,4 +78,100 @@ function connectorOf(host: JsonObject, key: string | undefined, connections: Map
   const provider = textAt(host, "serviceProviderId");
   if (provider) return `builtin:${connectorNamed(provider)}`;
   return connectorNamed(textAt(host, "apiId") ?? connections.get(key ?? "")?.connector ?? key ?? "");
+}
+
+function readRouteCall(
+  connector: string,
+  inputs: JsonObject,
+  isWebhook: boolean,
+): Pick<Operation, "id" | "parameters"> {
+  // A notification trigger is woken by one request and fetches with another.
+  const request = isJsonObject(valueAt(inputs, "fetch")) ? objectAt(inputs, "fetch") : inputs;
+  const path = textAt(request, "path") ?? textAt(request, "pathTemplate", "template") ?? "";
+  const expressions: string[] = [];
+  const slotted = path
+    .slice(0, MAX_PATH_LENGTH)
+    .replace(INTERPOLATION, (_, source) => `{${expressions.push(source) - 1}}`);
+  const method = isWebhook ? "SUBSCRIBE" : (textAt(request, "method")?.toUpperCase() ?? "GET");
+  const call = `${method} ${slotted}`;
+
+  const route = MATCHERS.get(connector)?.find(({ pattern }) => pattern.test(call));
+  const segments = Object.entries(route?.pattern.exec(call)?.groups ?? {});
+  return {
+    id: route?.id ?? call.replace(SLOT, "{}"),
+    parameters: Object.fromEntries([
+      ...segments.map(([name, segment]) => [name, templateOf(segment, expressions)]),
+      ...Object.entries(objectAt(request, "pathTemplate", "parameters")),
+      ...Object.entries(objectAt(request, "queries")),
+      ...leavesOf(valueAt(request, "body"), route?.body ?? "body"),
+    ]),
+  };
+}
+
+function patternOf(call: string): RegExp {
+  return new RegExp(`^${call.replace(/[$.()]/g, "\\$&").replace(/\{(\w+)\}/g, "(?<$1>[^/()]*)")}/?$`, "i");
+}
+
+/** What the designer shows for a part of the path: the value without the encoding around it. */
+function templateOf(segment: string, expressions: string[]): string {
+  const isOneSlot = /^\{\d+\}$/.test(segment);
+  return segment.replace(SLOT, (slot, index) => {
+    const source = withoutEncoding(expressions[Number(index)] ?? `'${slot}'`);
+    return (
+      STRING.exec(source)?.[1]?.replaceAll("''", "'").replace(/^@/, "@@") ?? (isOneSlot ? `@${source}` : `@{${source}}`)
+    );
+  });
+}
+
+function withoutEncoding(source: string): string {
+  const inner = ENCODED.exec(source.trim())?.[1];
+  return inner === undefined ? source.trim() : withoutEncoding(inner);
+}
+
+function upgradeDataverseOperation(operation: Operation): Operation {
+  if (!OLDER_DATAVERSE_CONNECTORS.includes(operation.connector)) return operation;
+  const current = { ...operation, connector: "commondataserviceforapps" };
+  const id = operation.id.replace(/_?V\d$/, "");
+  const change = OLDER_TRIGGER.exec(id)?.[1];
+  if (change)
+    return {
+      ...current,
+      id: "SubscribeWebhookTrigger",
+      parameters: subscriptionParameters(change, operation.parameters),
+    };
+  const action = CURRENT_ACTION_IDS.get(id);
+  if (action === undefined) return current;
+  const renamed = Object.entries(operation.parameters).map(([name, value]) => [
+    CURRENT_PARAMETER_NAMES.get(name) ?? name,
+    value,
+  ]);
+  return { ...current, id: action, parameters: Object.fromEntries(renamed) };
+}
+
+function subscriptionParameters(change: string, { table = "", ...rest }: JsonObject): JsonObject {
+  const columns = valueAt(rest, "subscriptionRequest/AttributeFilters");
+  return {
+    ...rest,
+    "subscriptionRequest/message": DATAVERSE_MESSAGES.indexOf(change) + 1,
+    "subscriptionRequest/entityname": singular(table),
+    ...(Array.isArray(columns) &&
+      columns.length > 0 && { "subscriptionRequest/filteringattributes": columns.join(",") }),
+  };
+}
+
+/** The older triggers name the entity set, and the current one the table. */
+function singular(set: Json): Json {
+  return typeof set === "string" ? set.replace(/ies$/, "y").replace(/(?<=ss|x|ch|sh)es$|s$/, "") : set;
+}
+
+/**
+ * From an id such as `/providers/Microsoft.PowerApps/apis/shared_office365`, or from a connection's key, such as
+ * `shared_teams_1` or a Standard template's `teams_#workflowname#`.
+ */
+export function connectorNamed(apiId: string): string {
+  return apiId
+    .slice(apiId.lastIndexOf("/") + 1)
+    .toLowerCase()
+    .replace(/^shared_|_#workflowname#$/g, "")
+    .replace(/(?:[_-]\d{1,2}){1,2}$/, "");
 }

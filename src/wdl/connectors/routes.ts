@@ -1,7 +1,7 @@
 // The method and path by which Logic Apps, and older flows, write the operations that Power Automate names by id.
 
 /** `{name}` is a parameter. `body` is the name under which the members of the request's body are parameters. */
-export type OperationRoute = readonly [call: string, id: string, body?: string];
+type OperationRoute = readonly [call: string, id: string, body?: string];
 
 const SITE = "/datasets/{dataset}";
 const LIST = `${SITE}/tables/{table}`;

@@ -2,14 +2,13 @@
 
 import { groupBy } from "../../core/group-by.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
+import { readJson } from "../../core/json-reader.ts";
+import { Problem } from "../../core/problem.ts";
 import { remembered } from "../../core/remembered.ts";
 import type { Flow, Operation, Step } from "../definitions/model.ts";
-import { settledText } from "../definitions/settled.ts";
-import { valueAt } from "../definitions/values.ts";
-import { restAccessOf } from "./sharepoint-rest.ts";
-
-export const DATAVERSE = "commondataserviceforapps";
-export const SHAREPOINT = "sharepointonline";
+import { settledText } from "../definitions/static-text.ts";
+import { leavesOf, listAt, textAt, valueAt } from "../definitions/values.ts";
+import { undefinedOn } from "../expressions/error.ts";
 
 /** Both texts are as `settledText` gives them. Compare with `isSameTable`. */
 export interface Table {
@@ -30,6 +29,9 @@ export interface Access {
   columns: JsonObject | undefined;
 }
 
+export const DATAVERSE = "commondataserviceforapps";
+export const SHAREPOINT = "sharepointonline";
+
 /** Connectors of tables share their operation ids, give or take a version. */
 const VERBS: [id: RegExp, verb: Verb][] = [
   [/^(?:ListRecords|GetItems|GetFileItems|getRows)$/i, "list"],
@@ -42,6 +44,11 @@ const VERBS: [id: RegExp, verb: Verb][] = [
 
 const VARIANT = /(?:_?V\d+|WithOrganization)$/i;
 const ITEM = /^item\//i;
+
+const REST_LIST = /\blists(?:\/getBy(?:Title|Id))?\((?:guid)?'(.+?)'\)\//i;
+/** What else may follow an item, such as its permissions or attachments, is not the item. */
+const REST_ITEMS =
+  /^(?:(?:items|getItemById)(?:\(((?:@\{[^}]*\}|[^)@])+)\))?)?\/?(\w*(?:UpdateListItem|UpdateItemUsingPath)|recycle)?(?:\(\))?(?:\?.*)?$/is;
 
 export const accessOf = remembered(({ operation }: Step, flow: Flow): Access | undefined => {
   if (!operation) return undefined;
@@ -133,11 +140,37 @@ function columnsOf(parameters: JsonObject): JsonObject | undefined {
   const whole = valueAt(parameters, "item") ?? valueAt(parameters, "setColumns") ?? {};
   if (!isJsonObject(whole)) return undefined;
   const single = Object.entries(parameters).filter(([key]) => ITEM.test(key));
-  return Object.fromEntries([...leavesOf(whole), ...single.map(([key, value]) => [key.replace(ITEM, ""), value])]);
+  return Object.fromEntries(
+    [...leavesOf(whole, "item"), ...single].map(([key, value]) => [key.replace(ITEM, ""), value]),
+  );
 }
 
-function leavesOf(object: JsonObject, prefix = ""): [string, Json][] {
-  return Object.entries(object).flatMap(([key, value]): [string, Json][] =>
-    isJsonObject(value) ? leavesOf(value, `${prefix}${key}/`) : [[prefix + key, value]],
-  );
+function restAccessOf({ connector, parameters }: Operation, flow: Flow): Access | undefined {
+  const text = (...keys: string[]) => settledText(valueAt(parameters, ...keys), flow).trim();
+  const uri = text("parameters/uri").replaceAll("%20", " ");
+  const list = REST_LIST.exec(uri);
+  const rest = list && uri.slice(list.index + list[0].length);
+  const items = rest ? REST_ITEMS.exec(rest) : null;
+  if (!list?.[1] || !items) return undefined;
+
+  const [, row, call = ""] = items;
+  const method = text("parameters/headers", "X-HTTP-Method") || text("parameters/method");
+  const table = { connector, dataset: text("dataset"), name: list[1] };
+  const verb = restVerbOf(method.toUpperCase(), call.toLowerCase(), row !== undefined);
+  return { table, verb, row, columns: restColumnsOf(valueAt(parameters, "parameters/body")) };
+}
+
+function restVerbOf(method: string, call: string, hasRow: boolean): Verb {
+  if (method === "GET" || method === "") return hasRow ? "get" : "list";
+  if (method === "DELETE" || call === "recycle") return "delete";
+  return hasRow ? "update" : "create";
+}
+
+function restColumnsOf(written: Json | undefined): JsonObject | undefined {
+  // A body with expressions outside its strings becomes JSON only in a run.
+  const body = typeof written === "string" ? undefinedOn(Problem, () => readJson(written)) : written;
+  if (!isJsonObject(body)) return undefined;
+  const fields = listAt(body, "formValues").map((one) => [textAt(one, "FieldName"), valueAt(one, "FieldValue")]);
+  const columns = fields.length > 0 ? fields : Object.entries(body);
+  return Object.fromEntries(columns.filter(([name]) => name !== undefined && name !== "__metadata"));
 }

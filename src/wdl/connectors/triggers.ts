@@ -1,8 +1,7 @@
 // What a trigger watches.
 import type { Json } from "../../core/json.ts";
-import type { Flow, Operation, Step } from "../definitions/model.ts";
-import { settledText } from "../definitions/settled.ts";
-import { isOneOf } from "../definitions/step-types.ts";
+import { type Flow, isOneOf, type Operation, type Step } from "../definitions/model.ts";
+import { settledText } from "../definitions/static-text.ts";
 import { listAt, valueAt } from "../definitions/values.ts";
 import { type Table, tableOf } from "./tables.ts";
 

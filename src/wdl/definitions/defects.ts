@@ -1,12 +1,17 @@
-// What makes a definition impossible to run. The services refuse to save a flow that has any of these.
+// Finds what is wrong with a definition. Power Automate and Logic Apps refuse to save a flow that has any of these
+// defects.
 
+import { groupBy } from "../../core/group-by.ts";
+import { remembered } from "../../core/remembered.ts";
 import { ExpressionError } from "../expressions/error.ts";
 import { compileInFlow } from "../expressions/index.ts";
-import { type Dependency, type Flow, type JsonPath, STATUSES, type Step } from "./model.ts";
-import { directlyBefore } from "./order.ts";
-import { byComponent } from "./reach.ts";
-import { templatesOf } from "./templates.ts";
-import { variablesOf } from "./variables.ts";
+import { byComponent } from "./graph.ts";
+import { type Dependency, type Flow, isOneOf, type JsonPath, STATUSES, type Step } from "./model.ts";
+import { allIn, containersOf, directlyBefore, endedBefore, outwards } from "./order.ts";
+import { has, NO_STEPS, only, unionOf } from "./step-sets.ts";
+import { callsIn, literalText, templatesOf } from "./templates.ts";
+import { valueAt } from "./values.ts";
+import { variablesOf, variableWrittenBy } from "./variables.ts";
 
 export interface DefinitionDefect {
   step: Step;
@@ -14,6 +19,66 @@ export interface DefinitionDefect {
   message: string;
   mend: string;
 }
+
+interface Misuse {
+  appliesTo(step: Step, flow: Flow): boolean;
+  /** Follows the action's name. */
+  problem: string;
+  mend: string;
+  /** Whether a run here, which always has a caller, can go ahead all the same. */
+  canRun?: boolean;
+}
+
+type ReferenceKind = keyof typeof NAMING_FUNCTIONS;
+
+export interface Reference {
+  kind: ReferenceKind;
+  name: string;
+  step: Step;
+  path: JsonPath;
+}
+
+const MISUSES: Misuse[] = [
+  {
+    appliesTo: ({ writtenType }) => writtenType === "",
+    problem: "has no type.",
+    mend: 'Give it a "type", such as Compose or Http.',
+  },
+  {
+    appliesTo: (step) => step.type === "Terminate" && isInLoop(step),
+    problem: "ends the run from inside a loop.",
+    mend: "Set a variable here, and terminate after the loop.",
+  },
+  {
+    appliesTo: (step) => step.type === "Response" && isInLoop(step),
+    problem: "responds from inside a loop.",
+    mend: "Collect the answer in a variable, and respond after the loop.",
+  },
+  {
+    appliesTo: ({ type }, { triggers }) => type === "Response" && triggers.some(recurs),
+    problem: "responds, but a flow that starts on a schedule or by polling has no caller.",
+    mend: "Remove it, or start the flow with a request trigger.",
+    canRun: true,
+  },
+  {
+    appliesTo: ({ type, within }) => type === "InitializeVariable" && within !== undefined,
+    problem: "initializes a variable inside a scope, a condition or a loop.",
+    mend: "Move it to the top level of the flow, and use Set variable here.",
+  },
+  {
+    appliesTo: (step) => step.type === "SetVariable" && readsOwnVariable(step),
+    problem: "reads the variable that it sets.",
+    mend: "Work out the value in a Compose before it, or use Increment or Append.",
+  },
+];
+
+/** The functions whose first argument names each kind of thing. */
+const NAMING_FUNCTIONS = {
+  action: ["actions", "outputs", "body", "result", "actionbody", "actionoutputs", "formdatavalue", "multipartbody"],
+  loop: ["items", "iterationindexes"],
+  variable: ["variables"],
+  parameter: ["parameters"],
+};
 
 export function syntaxDefects(flow: Flow): DefinitionDefect[] {
   return [...flow.triggers, ...flow.allActions].flatMap((step) =>
@@ -32,9 +97,9 @@ export function syntaxDefects(flow: Flow): DefinitionDefect[] {
 
 export function runAfterDefects(flow: Flow): DefinitionDefect[] {
   const links = flow.allActions.flatMap((step) =>
-    step.runAfter.flatMap((dependency) => {
-      const words = linkProblem(step, dependency, flow);
-      return words ? { step, path: [...step.path, "runAfter", dependency.name], ...words } : [];
+    step.runAfter.flatMap((link) => {
+      const words = linkProblem(step, link, flow);
+      return words ? { step, path: [...step.path, "runAfter", link.name], ...words } : [];
     }),
   );
   return [...links, ...cycleDefects(flow)];
@@ -76,20 +141,20 @@ function linkProblem(step: Step, link: Dependency, flow: Flow): Pick<DefinitionD
     };
   }
   if (link.invalidStatuses.length === 0 && link.statuses.length > 0) return undefined;
-  const fault =
+  const wrong =
     link.invalidStatuses.length > 0 ? `"${link.invalidStatuses[0]}", which is not a status` : "no status at all";
-  return { message: `${opening} on ${fault}.`, mend: `Use one or more of ${STATUSES.join(", ")}.` };
+  return { message: `${opening} on ${wrong}.`, mend: `Use one or more of ${STATUSES.join(", ")}.` };
 }
 
 /** The actions that all wait for one another, or else the action alone. */
 const cycleOf = byComponent(directlyBefore, (members: Step[]) => members);
 
 function cycleDefects({ allActions }: Flow): DefinitionDefect[] {
-  const told = new Set<Step[]>();
+  const reported = new Set<Step[]>();
   return allActions.flatMap((step) => {
-    const ring = cycleOf(step);
-    if (told.has(ring) || (ring.length === 1 && !step.successors.includes(step))) return [];
-    told.add(ring);
+    const cycle = cycleOf(step);
+    if (reported.has(cycle) || (cycle.length === 1 && !step.successors.includes(step))) return [];
+    reported.add(cycle);
     return {
       step,
       path: [...step.path, "runAfter"],
@@ -102,4 +167,85 @@ function cycleDefects({ allActions }: Flow): DefinitionDefect[] {
 function duplicatesByName<Named extends { name: string }>(all: Named[]): Named[] {
   const first = new Map(all.toReversed().map((one) => [one.name.toLowerCase(), one]));
   return all.filter((one) => first.get(one.name.toLowerCase()) !== one);
+}
+
+export function misuseDefects(flow: Flow): DefinitionDefect[] {
+  return defectsOf(flow, MISUSES);
+}
+
+export function unrunnableMisuses(flow: Flow): DefinitionDefect[] {
+  return defectsOf(
+    flow,
+    MISUSES.filter(({ canRun }) => !canRun),
+  );
+}
+
+function defectsOf(flow: Flow, misuses: Misuse[]): DefinitionDefect[] {
+  return flow.allActions.flatMap((step) =>
+    misuses
+      .filter(({ appliesTo: isIn }) => isIn(step, flow))
+      .map(({ problem: wrong, mend }) => ({ step, path: step.path, message: `"${step.name}" ${wrong}`, mend })),
+  );
+}
+
+function isInLoop(step: Step): boolean {
+  return containersOf(step).some(({ type }) => isOneOf(type, ["Foreach", "Until"]));
+}
+
+function recurs({ type, json }: Step): boolean {
+  return type === "Recurrence" || valueAt(json, "recurrence") !== undefined;
+}
+
+function readsOwnVariable(step: Step): boolean {
+  const read = callsIn(templatesOf(step), "variables").flatMap(({ args }) => literalText(args[0])?.toLowerCase() ?? []);
+  return read.includes(variableWrittenBy(step)?.toLowerCase() ?? "");
+}
+
+/** Each thing that the step names, once. */
+export const referencesOf = remembered((step: Step): Reference[] => {
+  const inTemplates = templatesOf(step).flatMap((template) =>
+    callsIn([template]).flatMap((call) => {
+      const kind = (Object.keys(NAMING_FUNCTIONS) as ReferenceKind[]).find((one) =>
+        NAMING_FUNCTIONS[one].includes(call.name.toLowerCase()),
+      );
+      const name = literalText(call.args[0]);
+      return kind && name ? { kind, name, step, path: template.path } : [];
+    }),
+  );
+  const written = variableWrittenBy(step);
+  const all: Reference[] = written
+    ? [...inTemplates, { kind: "variable", name: written, step, path: step.path }]
+    : inTemplates;
+  return [...new Map(all.map((one) => [`${one.kind} ${one.name}`, one])).values()];
+});
+
+export function earlyReferenceDefects(flow: Flow): DefinitionDefect[] {
+  return flow.allActions.flatMap((step) => {
+    const references = referencesOf(step).filter(({ kind }) => kind === "action" || kind === "variable");
+    return references.flatMap(({ kind, name, path }) => {
+      const source = kind === "action" ? flow.action(name) : initializerOf(name, flow);
+      if (!source || has(readableFrom(step), source) || path.includes("trackedProperties")) return [];
+      return {
+        step,
+        path,
+        message: `"${step.name}" needs "${source.name}", but does not run after it.`,
+        mend: `Move it below "${source.name}", or add that action under Settings, Run after.`,
+      };
+    });
+  });
+}
+
+/** A Do until tests its condition after its body, which can also see its own last pass. */
+const readableFrom = outwards((step: Step) =>
+  unionOf([
+    endedBefore(step),
+    step.type === "Until" ? allIn(step) : NO_STEPS,
+    step.within ? only(step.within.owner) : NO_STEPS,
+  ]),
+);
+
+const declarationsOf = remembered((flow: Flow) => groupBy(variablesOf(flow), ({ name }) => name.toLowerCase()));
+
+function initializerOf(name: string, flow: Flow): Step | undefined {
+  return declarationsOf(flow).get(name.toLowerCase())?.[0]?.initializer;
 }

@@ -2,12 +2,11 @@
 
 import { groupBy } from "../../core/group-by.ts";
 import { remembered } from "../../core/remembered.ts";
-import type { FunctionCall } from "../expressions/syntax/tree.ts";
+import type { FunctionCall } from "../expressions/parser.ts";
 import { withNested } from "./flow.ts";
-import type { Flow, Step } from "./model.ts";
+import { type Flow, isOneOf, type Step, VARIABLE_WRITES } from "./model.ts";
 import { containersOf, directlyBefore, isForeach, onwardsFrom, outwards } from "./order.ts";
 import { gathered, has, NO_STEPS, only, type StepSet, setOf, stepsIn, unionOf } from "./step-sets.ts";
-import { isOneOf, VARIABLE_WRITES } from "./step-types.ts";
 import { callsIn, literalText, templatesOf } from "./templates.ts";
 import { type Variable, variableNamed, variablesOf } from "./variables.ts";
 

@@ -1,7 +1,8 @@
 // Sets of one flow's actions, as a bit for each. In a chain, nearly every action has nearly all others before it, and
 // a `Set` for each action would take time and memory with the square of the chain's length.
+
+import { byComponent } from "./graph.ts";
 import type { Flow, Step } from "./model.ts";
-import { byComponent } from "./reach.ts";
 
 /** Join, meet and subtract them with `|`, `&` and `& ~`. */
 export type StepSet = bigint;

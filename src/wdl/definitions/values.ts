@@ -33,3 +33,10 @@ export function plainText(value: Json | undefined): string {
   if (value === undefined || value === null) return "";
   return typeof value === "string" ? value : writeJson(value);
 }
+
+/** The values at any depth of an object that are no objects themselves, each under a path such as `Status/Value`. */
+export function leavesOf(value: Json | undefined, path: string): [string, Json][] {
+  if (value === undefined) return [];
+  if (!isJsonObject(value)) return [[path, value]];
+  return Object.entries(value).flatMap(([key, item]) => leavesOf(item, `${path}/${key}`));
+}

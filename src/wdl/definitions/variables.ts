@@ -1,8 +1,7 @@
 import { groupBy } from "../../core/group-by.ts";
 import type { Json } from "../../core/json.ts";
 import { remembered } from "../../core/remembered.ts";
-import type { Flow, Step } from "./model.ts";
-import { isOneOf, VARIABLE_WRITES } from "./step-types.ts";
+import { type Flow, isOneOf, type Step, VARIABLE_WRITES } from "./model.ts";
 import { byName, listAt, textAt, valueAt } from "./values.ts";
 
 export interface Variable {

@@ -24,3 +24,13 @@ export function withPosition(error: unknown, position: number, subject: string):
 export function invalidValue(problem: string, mend: string): Problem {
   return new Problem({ code: "invalid-value", problem, mend });
 }
+
+/** Gives undefined if `read` throws an error of this class. Any other error is thrown on. */
+export function undefinedOn<Value>(kind: new (...args: never[]) => Error, read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof kind) return undefined;
+    throw error;
+  }
+}

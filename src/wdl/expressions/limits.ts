@@ -1,4 +1,10 @@
+// The limits on one evaluation: the sizes of what it makes, and a budget for its time and memory. The budget is counted
+// in steps, so an expression passes or fails alike on every machine. Evaluation never waits, so one counter serves the
+// whole process, and code that works on values need not be handed a budget.
+
+import { ExactNumber, type Json, type JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
+import type { Evaluate, Scope } from "./scope.ts";
 
 /** In characters, as in a flow. The plain text of a template does not count. */
 export const MAX_EXPRESSION_LENGTH = 8_192;
@@ -12,6 +18,22 @@ export const MAX_PIECES = 1_000_000;
 export const MAX_XML_LENGTH = 2 ** 20;
 export const MAX_XML_DEPTH = 128;
 export const MAX_XPATH_NODES = 50_000;
+
+/** A step is about a tenth of a microsecond, or 64 bytes: one item of an array, or this many characters. */
+const CHARACTERS_PER_STEP = 64;
+/** An object with more properties is slower to go through, for each of them. */
+const MANY_PROPERTIES = 1_000;
+const BASE_STEPS = 3_000_000;
+/** Enough to go through a large body a few times. */
+const STEPS_PER_INPUT_BYTE = 0.3;
+/** A smaller value is measured again sooner than it is looked up. */
+const MIN_STEPS_TO_CACHE = 256;
+
+let limit = Number.POSITIVE_INFINITY;
+let spent = 0;
+
+/** With its length, because a flow's array variable grows in place. */
+const measured = new WeakMap<object, { steps: number; length: number }>();
 
 export function checkTextLength(length: number): void {
   if (length > MAX_TEXT_LENGTH) throw tooLarge(MAX_TEXT_LENGTH, "characters");
@@ -27,4 +49,57 @@ export function tooLarge(limit: number, unit: string): Problem {
     problem: `The result would have more than ${limit.toLocaleString("en-US")} ${unit}.`,
     mend: "Work on a smaller part.",
   });
+}
+
+/** Gives each evaluation a budget. One that is a part of another shares that one's. */
+export function budgeted(evaluate: Evaluate): Evaluate {
+  return (scope: Scope) => {
+    if (limit !== Number.POSITIVE_INFINITY) return evaluate(scope);
+    limit = BASE_STEPS + Math.floor(STEPS_PER_INPUT_BYTE * (scope.inputBytes ?? 0));
+    spent = 0;
+    try {
+      return evaluate(scope);
+    } finally {
+      limit = Number.POSITIVE_INFINITY;
+      scope.onSpent?.(spent);
+    }
+  };
+}
+
+/** Throws the problem `too-costly` once the budget is used up. Outside an evaluation it does nothing. */
+export function spend(steps: number): void {
+  spent += steps;
+  if (spent <= limit) return;
+  throw new Problem({
+    code: "too-costly",
+    problem: `The expression takes more than its budget of ${limit.toLocaleString("en-US")} steps.`,
+    mend: "Work on smaller arrays and texts, or go through each of them fewer times.",
+  });
+}
+
+/** What it takes to go through the whole value once, or to make it. */
+export function stepsIn(value: Json): number {
+  if (typeof value === "string") return 1 + value.length / CHARACTERS_PER_STEP;
+  if (typeof value !== "object" || value === null) return 1;
+  if (value instanceof ExactNumber) return 2 + stepsIn(value.text);
+
+  const length = Array.isArray(value) ? value.length : 0;
+  const known = measured.get(value);
+  if (known?.length === length) return known.steps;
+  const steps = 2 + (Array.isArray(value) ? stepsInItems(value) : stepsInProperties(value));
+  if (steps >= MIN_STEPS_TO_CACHE) measured.set(value, { steps, length });
+  return steps;
+}
+
+function stepsInItems(items: Json[]): number {
+  let steps = 0;
+  for (const item of items) steps += stepsIn(item);
+  return steps;
+}
+
+function stepsInProperties(object: JsonObject): number {
+  const keys = Object.keys(object);
+  let steps = keys.length > MANY_PROPERTIES ? 3 * keys.length : 0;
+  for (const key of keys) steps += stepsIn(key) + stepsIn(object[key] ?? null);
+  return steps;
 }

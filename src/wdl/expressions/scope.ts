@@ -1,7 +1,7 @@
 import type { Clock } from "../../core/clock.ts";
 import type { Trigger } from "../../core/event.ts";
 import { isJsonObject, type Json, type JsonObject, member } from "../../core/json.ts";
-import { readTimestamp } from "./time/read.ts";
+import { readTimestamp } from "./time/parse.ts";
 import { ticksAt } from "./time/timestamp.ts";
 
 /** All that an expression can see. */

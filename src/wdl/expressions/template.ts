@@ -1,12 +1,12 @@
-import type { Json } from "../../core/json.ts";
-import { budgeted, spend, stepsIn } from "./budget.ts";
+// Compiles templates: texts, or JSON values, that may hold expressions.
+import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { type CompileMode, compileExpression } from "./compile.ts";
 import { withPosition } from "./error.ts";
+import { nullKeyPart } from "./functions/call.ts";
+import { budgeted, spend, stepsIn } from "./limits.ts";
+import { type Expression, parseTemplate, type TemplateTree } from "./parser.ts";
+import { quote } from "./quote.ts";
 import type { Evaluate, Scope } from "./scope.ts";
-import { nullKeyPart } from "./strict.ts";
-import { quote } from "./syntax/quote.ts";
-import { parseTemplate } from "./syntax/template-parser.ts";
-import type { Expression, TemplateTree } from "./syntax/tree.ts";
 import { joinTexts, toText } from "./values/text.ts";
 
 export interface Template {
@@ -19,6 +19,11 @@ export interface Template {
   evaluate(scope: Scope): Json;
 }
 
+type JsonTemplate = Pick<Template, "isConstant" | "evaluate">;
+
+/** Plain text with its escapes undone, or one expression with the lower-case names of the functions in it. */
+export type TemplatePart = string | { functions: string[]; evaluate: Evaluate };
+
 /** Throws an `ExpressionError` for bad syntax, an unknown function or a wrong number of arguments. */
 export function compileTemplate(text: string): Template {
   return compile(text, "event");
@@ -29,7 +34,7 @@ export function compileKey(text: string): Template {
   return compile(text, "key");
 }
 
-export function compile(text: string, mode: CompileMode): Template {
+function compile(text: string, mode: CompileMode): Template {
   const tree = parseTemplate(text);
   return { text: quote(text), tree, isConstant: tree.kind === "text", evaluate: compileTree(tree, mode) };
 }
@@ -69,4 +74,69 @@ function compileInterpolation(parts: (string | Expression)[], mode: CompileMode)
 function meteredText(value: Json): string {
   spend(stepsIn(value));
   return toText(value);
+}
+
+/** Every string and key inside the value is a template. An error's position is within the string that failed. */
+export function compileJsonTemplate(value: Json): JsonTemplate {
+  return compileValue(value, "event");
+}
+
+/** The same for a step of a flow, where the functions that read `Scope.run` are allowed. */
+export function compileInFlow(value: Json): JsonTemplate {
+  return compileValue(value, "flow");
+}
+
+function compileValue(value: Json, mode: CompileMode): JsonTemplate {
+  if (typeof value === "string") return compile(value, mode);
+  if (Array.isArray(value)) return compileArray(value, mode);
+  if (isJsonObject(value)) return compileObject(value, mode);
+  return { isConstant: true, evaluate: () => value };
+}
+
+function compileArray(array: Json[], mode: CompileMode): JsonTemplate {
+  const items = array.map((item) => compileValue(item, mode));
+  return {
+    isConstant: items.every((item) => item.isConstant),
+    evaluate: budgeted((scope) => items.map((item) => item.evaluate(scope))),
+  };
+}
+
+function compileObject(object: JsonObject, mode: CompileMode): JsonTemplate {
+  const members = Object.entries(object).map(([key, item]) => ({
+    key: compile(key, mode),
+    item: compileValue(item, mode),
+  }));
+  return {
+    isConstant: members.every(({ key, item }) => key.isConstant && item.isConstant),
+    evaluate: budgeted((scope) =>
+      Object.fromEntries(members.map(({ key, item }) => [toText(key.evaluate(scope)), item.evaluate(scope)])),
+    ),
+  };
+}
+
+/** For a caller that must tell what the user wrote from what an event fills in, as when it builds a URL. */
+export function partsOf({ tree }: Template): TemplatePart[] {
+  switch (tree.kind) {
+    case "text":
+      return [tree.text];
+    case "expression":
+      return [toTemplatePart(tree.expression)];
+    case "interpolation":
+      return tree.parts.map((part) => (typeof part === "string" ? part : toTemplatePart(part)));
+  }
+}
+
+function toTemplatePart(expression: Expression): TemplatePart {
+  return { functions: functionsIn(expression), evaluate: compileExpression(expression, "event") };
+}
+
+function functionsIn(expression: Expression): string[] {
+  switch (expression.kind) {
+    case "literal":
+      return [];
+    case "call":
+      return [expression.name.toLowerCase(), ...expression.args.flatMap(functionsIn)];
+    case "path":
+      return [expression.root, ...expression.accessors.map(({ key }) => key)].flatMap(functionsIn);
+  }
 }

@@ -1,25 +1,21 @@
 import { resolve } from "node:path";
 import { readFlow } from "../definitions/flow.ts";
 import type { Flow, ReadError } from "../definitions/model.ts";
-import { ImportBudget } from "./allotment.ts";
-import { openPath } from "./disk.ts";
-import { readDocument } from "./document.ts";
-import { ReadErrors } from "./errors.ts";
-import { definitionsIn } from "./forms.ts";
-import { MAX_DOCUMENT_BYTES, requireFewActions } from "./limits.ts";
-import { NAMED_BY_FOLDER, projectContextReader } from "./neighbours.ts";
-import { textOf } from "./text.ts";
-import type { ExportFile, ExportItem } from "./tree.ts";
-import { metadataOf } from "./wrapping.ts";
+import { definitionsIn } from "./definitions.ts";
+import { type ExportFile, type ExportItem, openPath, ReadErrors, textOf } from "./files.ts";
+import { readDocument } from "./json-document.ts";
+import { ImportBudget, MAX_DOCUMENT_BYTES, requireFewActions } from "./limits.ts";
+import { metadataOf } from "./metadata.ts";
+import { NAMED_BY_FOLDER, projectContextReader } from "./project.ts";
 import { openZip, type ZipNesting } from "./zip.ts";
 
-export interface ImportedFlows {
+interface ImportedFlows {
   flows: Flow[];
   errors: ReadError[];
 }
 
 /** Counts files on the disk: a zip is one. */
-export type OnImportProgress = (done: number, total: number) => void;
+type OnImportProgress = (done: number, total: number) => void;
 
 const EXPORT = /\.(?:jsonc?|zip)$/i;
 const ZIP = /\.zip$/i;
@@ -39,7 +35,7 @@ export async function importFlows(paths: string[], onProgress?: OnImportProgress
 
 class Importer {
   readonly #errors = new ReadErrors();
-  readonly #neighboursOf = projectContextReader(this.#errors);
+  readonly #projectOf = projectContextReader(this.#errors);
 
   async run(paths: string[], onProgress?: OnImportProgress): Promise<ImportedFlows> {
     const named: { item: ExportItem; files: ExportFile[] }[] = [];
@@ -71,31 +67,31 @@ class Importer {
     return files.flat();
   }
 
-  async #flowsIn(file: ExportFile, allotment: ImportBudget, nesting?: ZipNesting): Promise<Flow[]> {
+  async #flowsIn(file: ExportFile, budget: ImportBudget, nesting?: ZipNesting): Promise<Flow[]> {
     const read = () =>
-      ZIP.test(file.name) ? this.#flowsInZip(file, allotment, nesting) : this.#flowsInText(file, allotment, nesting);
+      ZIP.test(file.name) ? this.#flowsInZip(file, budget, nesting) : this.#flowsInText(file, budget, nesting);
     return (await this.#errors.attempt(file, read)) ?? [];
   }
 
-  async #flowsInZip(zip: ExportFile, allotment: ImportBudget, outer?: ZipNesting): Promise<Flow[]> {
+  async #flowsInZip(zip: ExportFile, budget: ImportBudget, outer?: ZipNesting): Promise<Flow[]> {
     const { root, nesting } = await openZip(zip, outer);
     const flows: Flow[][] = [];
-    for (const file of await this.#exportsIn(root)) flows.push(await this.#flowsIn(file, allotment, nesting));
+    for (const file of await this.#exportsIn(root)) flows.push(await this.#flowsIn(file, budget, nesting));
     return flows.flat();
   }
 
-  async #flowsInText(file: ExportFile, allotment: ImportBudget, nesting?: ZipNesting): Promise<Flow[]> {
+  async #flowsInText(file: ExportFile, budget: ImportBudget, nesting?: ZipNesting): Promise<Flow[]> {
     const bytes = await file.read(MAX_DOCUMENT_BYTES);
     if (bytes.toString("latin1", 0, ZIP_SIGNATURE.length) === ZIP_SIGNATURE)
-      return this.#flowsInZip(file, allotment, nesting);
+      return this.#flowsInZip(file, budget, nesting);
     if (nesting && !mayHoldFlow(file, textOf(bytes, { fatal: false }))) return [];
-    const document = readDocument(textOf(bytes), allotment);
+    const document = readDocument(textOf(bytes), budget);
     const flows: Flow[] = [];
     for (const found of definitionsIn(document.value)) {
       if ("definition" in found) {
-        const flow = readFlow(found.definition, metadataOf(found, document, file, await this.#neighboursOf(file)));
+        const flow = readFlow(found.definition, metadataOf(found, document, file, await this.#projectOf(file)));
         requireFewActions(flow.allActions.length);
-        allotment.takeFlow(flow);
+        budget.takeFlow(flow);
         flows.push(flow);
       } else {
         this.#errors.add({ place: { ...file.at, ...document.positionOf(found.path) }, message: NO_DEFINITION });

@@ -1,11 +1,13 @@
 // A zip as a folder. Nothing is written to disk, and an entry is unpacked only when it is read.
+
 import { resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { crc32 } from "node:zlib";
 import type { Entry, ZipFile } from "yauzl";
+import { groupBy } from "../../core/group-by.ts";
 import { Problem } from "../../core/problem.ts";
+import { type ExportFile, type ExportFolder, type ExportItem, sortedByName } from "./files.ts";
 import { MAX_UNPACKED_BYTES, MAX_ZIP_BYTES, MAX_ZIP_DEPTH, MAX_ZIP_ENTRIES, requireAtMost } from "./limits.ts";
-import { type ExportFile, type ExportFolder, type ExportItem, sortedByName } from "./tree.ts";
 
 const MAX_FOLDER_DEPTH = 64;
 
@@ -86,15 +88,15 @@ function folderOf(
 function itemsIn(folder: ExportFolder, packed: PackedEntry[]): ExportItem[] {
   const { file, entry } = folder.at;
   const named = (name: string) => ({ name, at: { file, entry: entry ? `${entry}/${name}` : name } });
-  const files: ExportFile[] = [];
-  const deeper = new Map<string, PackedEntry[]>();
-  for (const { names, read } of packed) {
-    const [name = "", ...rest] = names;
-    if (rest.length === 0) files.push({ kind: "file", ...named(name), folder, read });
-    else if (deeper.has(name)) deeper.get(name)?.push({ names: rest, read });
-    else deeper.set(name, [{ names: rest, read }]);
-  }
-  return sortedByName([...files, ...[...deeper].map(([name, inside]) => folderOf(inside, named(name), folder))]);
+  const parts = packed.map(({ names: [name = "", ...rest], read }) => ({ name, names: rest, read }));
+  const files = parts
+    .filter(({ names }) => names.length === 0)
+    .map(({ name, read }): ExportFile => ({ kind: "file", ...named(name), folder, read }));
+  const deeper = parts.filter(({ names }) => names.length > 0);
+  const folders = [...groupBy(deeper, ({ name }) => name)].map(([name, inside]) =>
+    folderOf(inside, named(name), folder),
+  );
+  return sortedByName([...files, ...folders]);
 }
 
 function tooMuch(problem: string): Problem {

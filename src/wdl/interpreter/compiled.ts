@@ -1,12 +1,35 @@
-// A step's templates, each compiled once however many passes and runs evaluate it.
-import type { Json } from "../../core/json.ts";
-import { conditionOf } from "../definitions/conditions.ts";
+// A step's templates, conditions and JSON schemas, each compiled once however many passes and runs use it.
+
+import { isJsonObject, type Json, type JsonObject, member, writeJson } from "../../core/json.ts";
+import { readJson } from "../../core/json-reader.ts";
+import { getOrMake, remembered } from "../../core/remembered.ts";
+import { asError } from "../../core/system-error.ts";
 import type { Step } from "../definitions/model.ts";
+import { conditionOf } from "../definitions/templates.ts";
 import { compileExpression } from "../expressions/compile.ts";
 import { compileInFlow } from "../expressions/index.ts";
 import type { Evaluate } from "../expressions/scope.ts";
 import { describeType } from "../expressions/values/types.ts";
+import { compileSchema, type SchemaCheck } from "../json-schema/compile.ts";
 import { ActionFailure } from "./result.ts";
+
+/** Each holds a schema, or a list of them. */
+const SUBSCHEMA_KEYWORDS = [
+  "items",
+  "additionalItems",
+  "additionalProperties",
+  "allOf",
+  "anyOf",
+  "oneOf",
+  "not",
+  "if",
+  "then",
+  "else",
+];
+/** Each holds schemas by name. */
+const SCHEMA_MAP_KEYWORDS = ["properties", "patternProperties", "definitions", "$defs"];
+
+const LAST_CHECKS = new WeakMap<Step, { text: string; check: SchemaCheck }>();
 
 export const compiledValue = cached((template) => compileInFlow(template).evaluate);
 
@@ -23,11 +46,51 @@ export const compiledCondition = cached((written) => {
 });
 
 function cached(compile: (template: Json) => Evaluate): (step: Step, template: Json) => Evaluate {
-  const ofStep = new WeakMap<Step, Map<Json, Evaluate>>();
-  return (step, template) => {
-    const known = ofStep.get(step) ?? new Map<Json, Evaluate>();
-    const evaluate = known.get(template) ?? compile(template);
-    ofStep.set(step, known.set(template, evaluate));
-    return evaluate;
+  const cacheOf = remembered((_: Step) => new Map<Json, Evaluate>());
+  return (step, template) => getOrMake(cacheOf(step), template, () => compile(template));
+}
+
+/** A step that has no schema takes anything. */
+export function schemaCheckOf(step: Step, written: Json | undefined): SchemaCheck {
+  if (!written) return () => [];
+  const text = typeof written === "string" ? written : writeJson(written);
+  const last = LAST_CHECKS.get(step);
+  const check = last?.text === text ? last.check : compileLooseSchema(readJson(text));
+  LAST_CHECKS.set(step, { text, check });
+  return check;
+}
+
+function compileLooseSchema(schema: Json): SchemaCheck {
+  if (!isJsonObject(schema)) throw new ActionFailure("InvalidJsonSchema", "The schema must be an object.");
+  try {
+    return compileSchema(normalizeSchema(schema), { hasLoosePatterns: !writeJson(schema).includes("\\p{") });
+  } catch (error) {
+    throw new ActionFailure("InvalidJsonSchema", `The schema cannot be used: ${asError(error).message}.`);
+  }
+}
+
+/** The services know no `nullable`, read types in any letter case, and take draft 3's `any` and `required: true`. */
+function normalizeSchema({ type, required, nullable: _, ...rest }: JsonObject): JsonObject {
+  const types = [type ?? []].flat().map((one) => String(one).toLowerCase());
+  const properties = isJsonObject(rest.properties) ? Object.entries(rest.properties) : [];
+  const marked = properties.filter(([, schema]) => member(schema, "required") === true).map(([name]) => name);
+  return {
+    ...mapMembers(rest, normalizeKeyword),
+    ...(types.length > 0 && !types.includes("any") && { type: types }),
+    required: [...(Array.isArray(required) ? required : []), ...marked],
   };
+}
+
+function normalizeKeyword(value: Json, keyword: string): Json {
+  if (SUBSCHEMA_KEYWORDS.includes(keyword)) return normalizeEach(value);
+  return SCHEMA_MAP_KEYWORDS.includes(keyword) && isJsonObject(value) ? mapMembers(value, normalizeEach) : value;
+}
+
+function normalizeEach(value: Json): Json {
+  if (Array.isArray(value)) return value.map(normalizeEach);
+  return isJsonObject(value) ? normalizeSchema(value) : value;
+}
+
+function mapMembers(object: JsonObject, change: (value: Json, key: string) => Json): JsonObject {
+  return Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 }

@@ -3,15 +3,13 @@ import type { Flow, Step } from "../definitions/model.ts";
 import type { Scope } from "../expressions/index.ts";
 import { ticksAt } from "../expressions/time/timestamp.ts";
 import { compiledCondition, compiledValue } from "./compiled.ts";
-import type { Frame } from "./frame.ts";
 import { paced, type Work } from "./pace.ts";
-import { randomFrom } from "./random.ts";
-import type { ActionOutcome, RunResult } from "./result.ts";
+import type { ActionOutcome, Frame, RunResult } from "./result.ts";
 import { ActionScope } from "./run-scope.ts";
 import { Interrupted, type RunState, unlessInterrupted } from "./run-state.ts";
-import type { Answer, Call, Site } from "./world.ts";
+import { type Answer, type Call, randomFrom, type Site } from "./world.ts";
 
-export type RunActions = (actions: Step[], frame: Frame, run: RunState) => Promise<ActionOutcome>;
+type RunActions = (actions: Step[], frame: Frame, run: RunState) => Promise<ActionOutcome>;
 
 /** Does what one type of action does. It may throw an `ActionFailure`, or an expression's problem. */
 export type ActionHandler = (execution: Execution) => ActionOutcome | Promise<ActionOutcome>;

@@ -3,21 +3,19 @@
 import { asName, type Json, type JsonObject, writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { conditionsOf, polls } from "../connectors/triggers.ts";
-import { hasOption } from "../definitions/behaviour.ts";
-import { conditionOf } from "../definitions/conditions.ts";
 import type { Flow, Step } from "../definitions/model.ts";
+import { hasOption } from "../definitions/step-settings.ts";
+import { conditionOf } from "../definitions/templates.ts";
 import { valueAt } from "../definitions/values.ts";
 import type { Scope } from "../expressions/index.ts";
 import { ticksAt } from "../expressions/time/timestamp.ts";
 import { mayHoldSecret } from "../secret-shapes.ts";
-import { compiledCondition, compiledValue } from "./compiled.ts";
-import { MAX_LOOP_ITEMS } from "./limits.ts";
+import { compiledCondition, compiledValue, schemaCheckOf } from "./compiled.ts";
+import { MAX_LOOP_ITEMS, SizeMeter } from "./limits.ts";
 import { runUnpaced, type Work } from "./pace.ts";
 import { ActionFailure } from "./result.ts";
 import { parametersOf } from "./run-state.ts";
-import { schemaCheckOf } from "./schemas.ts";
 import { markedOn, secrecyOf } from "./secrecy.ts";
-import { SizeMeter } from "./sizes.ts";
 
 const STEPS_PER_FIRING = 20;
 /** Its sentence quotes the condition, which is first searched for secrets. */
@@ -101,15 +99,15 @@ function tooMany(elements: Json[] = []): string | undefined {
 
 function testConditions(trigger: Step, scope: Scope): Omit<Firing, "triggerOutputs"> {
   for (const [index, condition] of conditionsOf(trigger).entries()) {
-    const verdict = orFailure(() => compiledCondition(trigger, condition)(scope));
-    if (verdict === true) continue;
-    const fault = verdict instanceof Error ? "could not be evaluated." : "is false.";
+    const result = orFailure(() => compiledCondition(trigger, condition)(scope));
+    if (result === true) continue;
+    const reason = result instanceof Error ? "could not be evaluated." : "is false.";
     const expression = conditionOf(condition);
-    const isFiltered = !(verdict instanceof Error);
+    const isFiltered = !(result instanceof Error);
     if (expression && mayHoldSecret(expression))
-      return { heldBack: `The trigger condition number ${index + 1} ${fault}`, isFiltered };
-    const sentence = `The trigger condition ${typeof condition === "string" ? condition : writeJson(condition)} ${fault}`;
-    return { heldBack: verdict instanceof Error ? `${sentence} ${verdict.message}` : sentence, isFiltered };
+      return { heldBack: `The trigger condition number ${index + 1} ${reason}`, isFiltered };
+    const sentence = `The trigger condition ${typeof condition === "string" ? condition : writeJson(condition)} ${reason}`;
+    return { heldBack: result instanceof Error ? `${sentence} ${result.message}` : sentence, isFiltered };
   }
   return { heldBack: undefined };
 }

@@ -1,9 +1,8 @@
-// The only form in which a run is shown or kept: plain JSON, with secure data and credentials concealed.
-
+// The only form in which a run is shown or stored: plain JSON, with secure data and credentials concealed.
 import { isJsonObject, type Json, member } from "../../core/json.ts";
 import type { Flow, Step } from "../definitions/model.ts";
 import { valueAt } from "../definitions/values.ts";
-import { CONCEALED, Concealer } from "./concealer.ts";
+import type { SizeMeter } from "./limits.ts";
 import { runUnpaced, type Work } from "./pace.ts";
 import {
   type ActionResult,
@@ -14,7 +13,6 @@ import {
   type RunStatus,
 } from "./result.ts";
 import { markedOn, type Secrecy, secreciesOf, secureParametersOf } from "./secrecy.ts";
-import type { SizeMeter } from "./sizes.ts";
 
 /** Write it with `writeJson`, which keeps every number's digits. Times are in milliseconds since 1970. */
 export type RunRecord = {
@@ -73,6 +71,28 @@ const STEPS_PER_ACTION = 50;
 const CHARACTERS_PER_STEP = 4;
 const MAX_PART_SIZE = 2 ** 18;
 
+export const CONCEALED = "[concealed]";
+
+const CREDENTIAL_KEY =
+  /(?:authentication|authorization|cookie|password|secret|(?:api|access|subscription|functions|account|sas)[-_]?key|(?:access|refresh|auth|id|security|private)[-_]?token)$/i;
+const CREDENTIAL_IN_TEXT = new RegExp(
+  [
+    /(?<=[?&](?:amp;)?(?:sig|api[_-]?key|subscription-key|access_token|token)=)[^\s&"'<>\\]+/,
+    /(?<=[?&](?:code|key)=)[^\s&"'<>\\]{20,}/,
+    /(?<=\b(?:client_secret|password|AccountKey|SharedAccessKey)=)[^\s&;"'<>\\]+/,
+    /(?<=\bBearer )[\w+/=.~-]{16,}/,
+    /(?<=:\/\/[^\s/:@]{1,99}:)[^\s/@]{1,99}(?=@)/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "gi",
+);
+const MIN_SECRET_LENGTH = 6;
+const WORD = new RegExp(`[\\p{L}\\p{N}_-]{${MIN_SECRET_LENGTH},}`, "gu");
+const ONLY_LETTERS = /^\p{L}+$/u;
+/** What stands beside a credential, and says only what kind it is. */
+const LABEL_KEY = /^(?:type|method|content-type|accept|audience|tenant|authority)$/i;
+
 export function recordOf(result: RunResult): RunRecord {
   return runUnpaced(makeRecord(result));
 }
@@ -88,7 +108,7 @@ class Recorder {
   readonly #concealer = new Concealer();
   readonly #secrecies: Map<Step, Secrecy>;
   readonly #sizes: SizeMeter;
-  readonly #roomOfPasses = { left: MAX_PASSES_SIZE };
+  readonly #roomForPasses = { left: MAX_PASSES_SIZE };
   readonly #concealParts = this.#inParts((part) => this.#concealer.conceal(part));
 
   constructor(flows: Flow[], sizes: SizeMeter) {
@@ -129,7 +149,7 @@ class Recorder {
       startedAt,
       endedAt,
       ...(error && {
-        error: hidesAny("Terminate") ? { code: "Terminated", message: CONCEALED } : this.#fault(error, false),
+        error: hidesAny("Terminate") ? { code: "Terminated", message: CONCEALED } : this.#error(error, false),
       }),
       triggerOutputs,
       actions: Object.fromEntries(records),
@@ -148,14 +168,14 @@ class Recorder {
     const record: ActionRecord = { type: step.writtenType, status, code, startedAt, endedAt };
     if (inputs !== undefined) record.inputs = yield* this.#show(inputs, hidden.inputs, view);
     if (outputs !== undefined) record.outputs = yield* this.#show(outputs, hidden.outputs, view);
-    if (error) record.error = this.#fault(error, hidesError);
+    if (error) record.error = this.#error(error, hidesError);
     if (tracked !== undefined)
       record.trackedProperties = yield* this.#show(tracked, hidden.inputs || hidden.outputs, view);
     if (result.isMadeUp) record.isMadeUp = true;
     if (calls) record.calls = calls;
     if (passes) {
       record.passes = [];
-      for (const pass of passes) record.passes.push(yield* this.#action(pass, { ...view, room: this.#roomOfPasses }));
+      for (const pass of passes) record.passes.push(yield* this.#action(pass, { ...view, room: this.#roomForPasses }));
     } else if (child) {
       record.child = yield* this.run(child, { ...view, isSealed: hidden.inputs || marked.outputs });
     }
@@ -192,7 +212,7 @@ class Recorder {
     };
   }
 
-  #fault({ code, message }: RunError, isHidden: boolean): RunError {
+  #error({ code, message }: RunError, isHidden: boolean): RunError {
     return {
       code: this.#concealer.concealText(code),
       message: isHidden ? CONCEALED : this.#concealer.concealText(message),
@@ -202,4 +222,61 @@ class Recorder {
 
 function withChildRuns(run: RunResult): RunResult[] {
   return [run, ...run.actions.flatMap(passesOf).flatMap(({ child }) => (child ? withChildRuns(child) : []))];
+}
+
+/** It must learn all that it will be told before it conceals anything. */
+class Concealer {
+  /** Whole texts, and the words in them. */
+  readonly #secrets = new Set<string>();
+  /** Values are shared between actions, and each is walked once. */
+  readonly #searched = new Set<object>();
+  readonly #learnt = new Set<object>();
+  readonly #concealed = new Map<object, Json>();
+
+  /** Words that could be anyone's, such as those of a sentence, are not taken for secrets. */
+  learnSecret(value: Json | undefined): void {
+    if (typeof value === "string" && value.length >= MIN_SECRET_LENGTH) {
+      this.#secrets.add(value);
+      for (const [word] of value.matchAll(WORD)) {
+        if (!ONLY_LETTERS.test(word)) this.#secrets.add(word);
+      }
+    }
+    for (const [key, item] of entriesOnce(value, this.#learnt)) if (!LABEL_KEY.test(key)) this.learnSecret(item);
+  }
+
+  learnCredentialsIn(value: Json | undefined): void {
+    for (const [key, item] of entriesOnce(value, this.#searched)) {
+      if (CREDENTIAL_KEY.test(key)) this.learnSecret(item);
+      else this.learnCredentialsIn(item);
+    }
+  }
+
+  conceal(value: Json): Json {
+    if (typeof value === "string") return this.concealText(value);
+    if (!Array.isArray(value) && !isJsonObject(value)) return value;
+    const concealed = this.#concealed.get(value) ?? this.#concealItems(value);
+    this.#concealed.set(value, concealed);
+    return concealed;
+  }
+
+  concealText(text: string): string {
+    if (this.#secrets.has(text)) return CONCEALED;
+    const rest = text.replace(CREDENTIAL_IN_TEXT, CONCEALED);
+    if (this.#secrets.size === 0) return rest;
+    return rest.replace(WORD, (word) => (this.#secrets.has(word) ? CONCEALED : word));
+  }
+
+  #concealItems(owner: Json[] | Record<string, Json>): Json {
+    if (Array.isArray(owner)) return owner.map((item) => this.conceal(item));
+    return Object.fromEntries(
+      Object.entries(owner).map(([key, item]) => [key, CREDENTIAL_KEY.test(key) ? CONCEALED : this.conceal(item)]),
+    );
+  }
+}
+
+function entriesOnce(value: Json | undefined, seen: Set<object>): [string, Json][] {
+  if (!(Array.isArray(value) || isJsonObject(value)) || seen.has(value)) return [];
+  const entries = Array.isArray(value) ? value.map((item): [string, Json] => ["", item]) : Object.entries(value);
+  if (entries.length > 0) seen.add(value);
+  return entries;
 }

@@ -1,6 +1,8 @@
+// The results of actions and of runs, and the frames that hold the results while a flow runs.
+import { groupBy } from "../../core/group-by.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import type { Flow, Status, Step } from "../definitions/model.ts";
-import type { SizeMeter } from "./sizes.ts";
+import type { SizeMeter } from "./limits.ts";
 
 export type ActionStatus = Status | "Cancelled";
 export type RunStatus = Exclude<ActionStatus, "Skipped">;
@@ -58,6 +60,13 @@ export interface RunResult {
   sizes: SizeMeter;
 }
 
+export interface LoopPass {
+  loop: Step;
+  index: number;
+  /** Only in a Foreach. */
+  item?: Json;
+}
+
 /** Thrown to fail an action. Its message names no value, since any may be secure. */
 export class ActionFailure extends Error {
   override readonly name = "ActionFailure";
@@ -80,4 +89,52 @@ export function skipped(step: Step, time: number): ActionResult {
 /** Each pass of an action in loops, however deep they are, or else the action itself. */
 export function passesOf<Action extends { passes?: Action[] | undefined }>(action: Action): Action[] {
   return action.passes?.flatMap(passesOf) ?? [action];
+}
+
+/** The results of the actions that have ended, at the top of a run or in one pass of a loop. */
+export class Frame {
+  readonly results = new Map<Step, ActionResult>();
+  /** What the keys of its actions begin with. */
+  readonly prefix: string;
+  /** Its own and those around it, innermost first. */
+  readonly passes: LoopPass[];
+  readonly #outer: Frame | undefined;
+
+  constructor(prefix: string, passes: LoopPass[] = [], outer?: Frame) {
+    this.prefix = prefix;
+    this.passes = passes;
+    this.#outer = outer;
+  }
+
+  enter(pass: LoopPass): Frame {
+    return new Frame(`${this.prefix}${pass.loop.name}[${pass.index}]/`, [pass, ...this.passes], this);
+  }
+
+  resultOf(step: Step): ActionResult | undefined {
+    return this.results.get(step) ?? this.#outer?.resultOf(step);
+  }
+
+  /** Gives each action of a loop that has ended one result for all of its passes. */
+  summarizeLoop(loop: Step, frames: Frame[]): void {
+    const all = frames.flatMap(({ results }) => [...results.values()]);
+    for (const [step, passes] of groupBy(all, ({ step }) => step)) {
+      const representative = loop.type === "Until" ? passes.at(-1) : worstOf(passes);
+      if (!representative) continue;
+      const outputs = loop.type === "Until" ? representative.outputs : passes.map((pass) => pass.outputs ?? null);
+      this.results.set(step, { ...representative, ...spanOf(passes), outputs, passes });
+    }
+  }
+}
+
+function worstOf(passes: ActionResult[]): ActionResult | undefined {
+  const ran = passes.filter(({ status }) => status !== "Skipped");
+  return ran.find(({ status }) => status !== "Succeeded") ?? ran[0] ?? passes[0];
+}
+
+function spanOf(passes: ActionResult[]): Pick<ActionResult, "startedAt" | "endedAt" | "isMadeUp"> {
+  return {
+    startedAt: passes.reduce((first, { startedAt }) => Math.min(first, startedAt), Infinity),
+    endedAt: passes.reduce((last, { endedAt }) => Math.max(last, endedAt), 0),
+    isMadeUp: passes.some(({ isMadeUp }) => isMadeUp),
+  };
 }

@@ -6,8 +6,7 @@ import type { RunScope } from "../expressions/index.ts";
 import { ticksAt } from "../expressions/time/timestamp.ts";
 import { findKey } from "../expressions/values/properties.ts";
 import { triggerInputsOf } from "./firing.ts";
-import type { Frame, LoopPass } from "./frame.ts";
-import type { ActionResult } from "./result.ts";
+import type { ActionResult, Frame, LoopPass } from "./result.ts";
 import type { RunState } from "./run-state.ts";
 import { isCall } from "./secrecy.ts";
 import type { Site } from "./world.ts";
@@ -74,13 +73,11 @@ export class ActionScope implements RunScope {
     const trigger = start.trigger ?? flow.triggers[0];
     const scope = { triggerOutputs: {}, parameters, now: () => ticksAt(startedAt) };
     return {
-      ...{
-        name: trigger?.name ?? "",
-        inputs: trigger ? triggerInputsOf(trigger, flow, scope) : {},
-        outputs: start.triggerOutputs,
-        startTime: time,
-        endTime: time,
-      },
+      name: trigger?.name ?? "",
+      inputs: trigger ? triggerInputsOf(trigger, flow, scope) : {},
+      outputs: start.triggerOutputs,
+      startTime: time,
+      endTime: time,
       trackingId: start.id,
       clientTrackingId: start.id,
       originHistoryName: start.id,

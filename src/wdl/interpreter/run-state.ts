@@ -58,18 +58,18 @@ export class RunState {
   response: FlowResponse | undefined;
   /** Set if it was ended before its actions were. */
   termination: { status: RunStatus; error?: RunError | undefined } | undefined;
-  readonly #ending = new AbortController();
+  readonly #stop = new AbortController();
   #onResponse: (response: FlowResponse) => void = () => {};
 
-  constructor(flow: Flow, start: RunStart, family: RunFamily, above: Flow[] = []) {
+  constructor(flow: Flow, start: RunStart, family: RunFamily, ancestors: Flow[] = []) {
     this.flow = flow;
     this.start = start;
     this.family = family;
-    this.ancestors = above;
+    this.ancestors = ancestors;
     this.startedAt = family.world.now();
     this.parameters = parametersOf(flow, start.parameters);
     this.inputBytes = family.usage.sizes.of(start.triggerOutputs).size;
-    this.signal = this.#ending.signal;
+    this.signal = this.#stop.signal;
     setMaxListeners(0, this.signal);
     this.answered = new Promise((resolve) => {
       this.#onResponse = resolve;
@@ -84,7 +84,7 @@ export class RunState {
   /** Cancels the actions that are running, and skips the rest. The first call counts. */
   terminate(status: RunStatus, error?: RunError): void {
     this.termination ??= { status, error };
-    this.#ending.abort();
+    this.#stop.abort();
   }
 }
 

@@ -1,15 +1,26 @@
 import { setMaxListeners } from "node:events";
 import type { JsonObject } from "../../core/json.ts";
-import { childFlowOf, withChildFlows } from "../definitions/family.ts";
+import { Problem } from "../../core/problem.ts";
+import { DAY_MS } from "../../core/time-units.ts";
+import { childFlowOf, withChildFlows } from "../definitions/child-flows.ts";
+import {
+  type DefinitionDefect,
+  earlyReferenceDefects,
+  nameDefects,
+  runAfterDefects,
+  syntaxDefects,
+  unrunnableMisuses,
+} from "../definitions/defects.ts";
 import type { Flow } from "../definitions/model.ts";
-import { Frame } from "./frame.ts";
 import { MAX_CHILD_DEPTH, MAX_REENTRIES, MAX_RUN_MS, RunUsage } from "./limits.ts";
 import { UNPACED } from "./pace.ts";
-import type { RunError, RunResult, RunStatus } from "./result.ts";
+import { Frame, type RunError, type RunResult, type RunStatus } from "./result.ts";
 import { type ChildRun, Interrupted, type RunFamily, type RunStart, RunState } from "./run-state.ts";
 import { runActions } from "./sequence.ts";
-import { checkRunnable, unrunnable } from "./unrunnable.ts";
 import type { Site, World } from "./world.ts";
+
+const DEFECT_FINDERS = [runAfterDefects, nameDefects, syntaxDefects, unrunnableMisuses, earlyReferenceDefects];
+const RUNNABLE = new WeakSet<Flow>();
 
 /**
  * Runs a flow whose trigger has fired, until it and its child flows have ended. Those are looked for among `others`.
@@ -52,9 +63,9 @@ class FamilyRunner implements RunFamily {
     const child = childFlowOf(step, this.#others);
     if (!child) return undefined;
     if (parent.signal.aborted) throw new Interrupted();
-    const above = [...parent.ancestors, flow];
-    if (above.includes(child)) this.#reentries++;
-    if (above.length > MAX_CHILD_DEPTH || this.#reentries > MAX_REENTRIES) {
+    const ancestors = [...parent.ancestors, flow];
+    if (ancestors.includes(child)) this.#reentries++;
+    if (ancestors.length > MAX_CHILD_DEPTH || this.#reentries > MAX_REENTRIES) {
       const limits = `${MAX_CHILD_DEPTH} levels, or ${MAX_REENTRIES} runs of flows that start themselves`;
       const message = `"${step.name}" starts a child flow beyond the limit of ${limits}.`;
       const mend = "Give the flows that start each other a condition that ends it.";
@@ -62,7 +73,7 @@ class FamilyRunner implements RunFamily {
       throw new Interrupted();
     }
     const start = { id: `${parent.start.id}-${this.children.length + 1}`, triggerOutputs };
-    const run = new RunState(child, { ...start, parameters: parent.start.parameters }, this, above);
+    const run = new RunState(child, { ...start, parameters: parent.start.parameters }, this, ancestors);
     const result = this.play(run, `${key}/`);
     this.children.push(result);
     return { flow: child, result, response: Promise.race([run.answered, result.then(({ response }) => response)]) };
@@ -73,10 +84,10 @@ class FamilyRunner implements RunFamily {
     const frame = new Frame(prefix);
     this.#running.add(run);
     this.#limitDuration(run);
-    const verdict = await runActions(flow.actions, frame, run);
+    const outcome = await runActions(flow.actions, frame, run);
     const { status, error } = run.termination ?? {
-      status: verdict.error ? "Failed" : "Succeeded",
-      error: verdict.error,
+      status: outcome.error ? "Failed" : "Succeeded",
+      error: outcome.error,
     };
     this.#running.delete(run);
     // This lets go of the run's deadline.
@@ -98,10 +109,24 @@ class FamilyRunner implements RunFamily {
 
   #limitDuration(run: RunState): void {
     const limit = MAX_RUN_MS[run.flow.origin];
-    const error = { code: "WorkflowRunTimedOut", message: `The run did not end within ${limit / 86_400_000} days.` };
+    const error = { code: "WorkflowRunTimedOut", message: `The run did not end within ${limit / DAY_MS} days.` };
     this.world.sleepUntil(run.startedAt + limit, run.signal).then(
       () => run.terminate("TimedOut", error),
       (cause) => run.signal.aborted || this.halt.abort(cause),
     );
   }
+}
+
+/** Throws a problem, with its place, for a definition that the services would refuse to save. */
+export function checkRunnable(flow: Flow): void {
+  if (RUNNABLE.has(flow)) return;
+  const [defect] = DEFECT_FINDERS.flatMap((find) => find(flow));
+  if (defect) throw unrunnable(flow, defect);
+  RUNNABLE.add(flow);
+}
+
+function unrunnable(flow: Flow, { path, message, mend }: Omit<DefinitionDefect, "step">): Problem {
+  const { file, entry, line, column } = flow.placeOf(path);
+  const place = `${file}${entry ? ` (${entry})` : ""}:${line}:${column}`;
+  return new Problem({ code: "cannot-run", problem: `${place}: ${message}`, mend });
 }

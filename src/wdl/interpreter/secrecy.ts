@@ -1,12 +1,12 @@
 // Which steps hold secure data: those that are marked so, and all that is made of what they give.
 
 import { groupBy } from "../../core/group-by.ts";
-import { remembered } from "../../core/remembered.ts";
-import { childFlowOf, childFlowsOf } from "../definitions/family.ts";
+import { getOrMake, remembered } from "../../core/remembered.ts";
+import { childFlowOf, childFlowsOf } from "../definitions/child-flows.ts";
 import { withNested } from "../definitions/flow.ts";
+import { anyReached } from "../definitions/graph.ts";
 import type { Flow, Parameter, Step } from "../definitions/model.ts";
 import { containersOf, isForeach } from "../definitions/order.ts";
-import { anyReached } from "../definitions/reach.ts";
 import { callsIn, literalText, type StepTemplate, templatesOf } from "../definitions/templates.ts";
 import { listAt } from "../definitions/values.ts";
 import { variablesOf, variableWrittenBy } from "../definitions/variables.ts";
@@ -148,9 +148,6 @@ const sourcesIn = remembered((flow: Flow) => ({
 function byLowerName<Named extends { name: string }>(all: Named[], sourceOf: (named: Named[]) => DataSource) {
   const groups = groupBy(all, ({ name }) => name.toLowerCase());
   const sources = new Map<string | undefined, DataSource>();
-  return (name: string | undefined): DataSource => {
-    const source = sources.get(name) ?? sourceOf(name === undefined ? all : (groups.get(name) ?? []));
-    sources.set(name, source);
-    return source;
-  };
+  return (name: string | undefined) =>
+    getOrMake(sources, name, () => sourceOf(name === undefined ? all : (groups.get(name) ?? [])));
 }

@@ -1,15 +1,14 @@
-// Runs a list of actions in the order that `runAfter` gives, and its branches side by side.
+// Runs a list of actions in the order that `runAfter` gives, with parallel branches side by side.
 import { Problem } from "../../core/problem.ts";
 import { withNested } from "../definitions/flow.ts";
 import type { Step } from "../definitions/model.ts";
+import { directlyBefore } from "../definitions/order.ts";
 import { valueAt } from "../definitions/values.ts";
-import { perform } from "./actions/index.ts";
+import { perform } from "./actions/perform.ts";
 import { Execution } from "./execution.ts";
-import type { Frame } from "./frame.ts";
 import { LimitReached } from "./limits.ts";
-import { ActionFailure, type ActionOutcome, type ActionResult, failed, skipped } from "./result.ts";
+import { ActionFailure, type ActionOutcome, type ActionResult, type Frame, failed, skipped } from "./result.ts";
 import { Interrupted, type RunState } from "./run-state.ts";
-import { outcomeOfActions } from "./verdict.ts";
 
 const CANCELLED: ActionOutcome = { status: "Cancelled", code: "Terminated" };
 
@@ -50,11 +49,11 @@ function skipRest(step: Step, frame: Frame, run: RunState): void {
 
 async function execute(execution: Execution): Promise<void> {
   const startedAt = execution.now();
-  const ending = await attempt(execution).catch((error) => outcomeOfError(error, execution.run));
+  const outcome = await attempt(execution).catch((error) => outcomeOfError(error, execution.run));
   const { pace } = execution.run.family.usage;
   while (pace.isDue) await pace.giveWay();
   const { step, inputs, calls, child } = execution;
-  const { status = "Succeeded", code = "OK", outputs, error, isMadeUp } = ending;
+  const { status = "Succeeded", code = "OK", outputs, error, isMadeUp } = outcome;
   const endedAt = execution.now();
   const result: ActionResult = { step, status, code, inputs, outputs, error, isMadeUp, calls, startedAt, endedAt };
   execution.frame.results.set(step, result);
@@ -88,20 +87,39 @@ async function attempt(execution: Execution): Promise<ActionOutcome> {
     await usage.pace.giveWay();
     if (run.signal.aborted) throw new Interrupted();
   }
-  const ending = await perform(execution);
-  const size = usage.keep(ending.outputs);
+  const outcome = await perform(execution);
+  const size = usage.keep(outcome.outputs);
   if (execution.calls > 0) run.inputBytes = Math.max(run.inputBytes, size);
-  return ending;
+  return outcome;
 }
 
 function outcomeOfError(error: unknown, run: RunState): ActionOutcome {
   if (error instanceof ActionFailure) return failed(error.code, error.message);
   if (error instanceof Problem) return failed("InvalidTemplate", error.message);
   if (error instanceof LimitReached) {
-    const ending = failed("LimitExceeded", error.message);
-    run.family.terminateAll("Failed", ending.error);
-    return ending;
+    const outcome = failed("LimitExceeded", error.message);
+    run.family.terminateAll("Failed", outcome.error);
+    return outcome;
   }
   if (!(error instanceof Interrupted)) run.family.halt.abort(error);
   return CANCELLED;
+}
+
+/**
+ * Judges a list of actions by the ends of its branches, not by whether anything failed: a failure that a later action
+ * handled does not count. A skipped end takes its verdict from the actions before it.
+ */
+function outcomeOfActions(actions: Step[], frame: Frame): ActionOutcome {
+  const ends = new Set(actions.filter(({ successors }) => successors.length === 0));
+  for (const step of ends) {
+    const result = frame.resultOf(step);
+    if (result?.status === "Skipped") for (const earlier of directlyBefore(step)) ends.add(earlier);
+    else if (result && result.status !== "Succeeded") return unhandledFailure(result);
+  }
+  return {};
+}
+
+function unhandledFailure({ step, status }: ActionResult): ActionOutcome {
+  const what = status === "TimedOut" ? "timed out" : "failed";
+  return failed("ActionFailed", `"${step.name}" ${what}, and no later action handled that.`);
 }

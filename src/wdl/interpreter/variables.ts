@@ -1,8 +1,8 @@
 import { isJsonObject, type Json, type JsonObject, setMember } from "../../core/json.ts";
 import { findKey, forgetKeys } from "../expressions/values/properties.ts";
 import { describeType, type TypeName, typeName } from "../expressions/values/types.ts";
+import type { SizeMeter } from "./limits.ts";
 import { ActionFailure } from "./result.ts";
-import type { SizeMeter } from "./sizes.ts";
 
 const DEFAULT_VALUES = { string: "", integer: 0, float: 0, boolean: false, array: [], object: {} } satisfies JsonObject;
 

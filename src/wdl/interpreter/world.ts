@@ -1,6 +1,7 @@
 // All that a running flow can reach. Given the same seed, and the same answers in the same order, a run does the
 // same: the interpreter waits for nothing else. That is what lets a run be resumed, and a drill be played again.
 
+import { createHash } from "node:crypto";
 import type { Json, JsonObject } from "../../core/json.ts";
 import type { Flow, Step } from "../definitions/model.ts";
 import type { Pace } from "./pace.ts";
@@ -73,6 +74,22 @@ export interface NoReply {
   isFinal?: boolean;
 }
 
+const NO_BYTES = Buffer.alloc(0);
+
 export function isSuccess(answer: Pick<Reply, "kind" | "statusCode"> | NoReply): boolean {
   return answer.kind === "reply" && answer.statusCode < 300;
+}
+
+/** Numbers in [0, 1) that follow from the names alone, so that no action's draws depend on another's. */
+export function randomFrom(...names: string[]): () => number {
+  let digest = NO_BYTES;
+  let offset = 0;
+  return () => {
+    if (offset === digest.length) {
+      digest = createHash("sha512").update(JSON.stringify(names)).update(digest).digest();
+      offset = 0;
+    }
+    offset += 4;
+    return digest.readUInt32BE(offset - 4) / 2 ** 32;
+  };
 }

@@ -5,9 +5,8 @@ import type { FormatsPlugin } from "ajv-formats";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { Meter, OutOfSteps } from "../../core/patterns/meter.ts";
 import { compilePattern } from "../../core/patterns/pattern.ts";
-import { AjvDocument } from "./document.ts";
 import { boundKeywords } from "./keywords.ts";
-import { Validation } from "./validation.ts";
+import { AjvDocument, Validation } from "./validation.ts";
 
 /**
  * Says how a value breaks the schema, in sentences that hold no part of it. Empty if it does not. `onSpent` is told how
@@ -51,9 +50,9 @@ export function compileSchema(
   const validate = ajv.compile(document.holder[0] as object);
   return (value, onSpent) => {
     const validation = new Validation(value, meter);
-    const sentences = violationMessages(validation, validate);
+    const messages = violationMessages(validation, validate);
     onSpent?.(Math.ceil((validation.body.size + meter.spent) / STEPS_PER_EXPRESSION_STEP));
-    return sentences;
+    return messages;
   };
 }
 

@@ -5,8 +5,7 @@ import type { Ajv, CodeKeywordDefinition, KeywordCxt } from "ajv";
 import { _, _Code, type Code, Name } from "ajv/dist/compile/codegen/code.js";
 import { Type } from "ajv/dist/compile/util.js";
 import type { Json } from "../../core/json.ts";
-import type { AjvDocument } from "./document.ts";
-import { MAX_VIOLATIONS } from "./validation.ts";
+import { type AjvDocument, MAX_VIOLATIONS } from "./validation.ts";
 
 type Generate = CodeKeywordDefinition["code"];
 
@@ -26,24 +25,24 @@ const LISTING_KEYS = ["patternProperties", "additionalProperties", "unevaluatedP
 const READING_TEXT = ["minLength", "maxLength", "format"];
 /** These look for each name that they hold. */
 const NAMING = ["required", "properties", "dependencies", "dependentRequired", "dependentSchemas"];
-const STEPS = { subschema: 2, breach: 3 };
+const STEPS = { subschema: 2, violation: 3 };
 
 /** The count of errors so far, in Ajv's code. */
 const ERRORS = new Name("errors");
 
 export function boundKeywords(ajv: Ajv, schema: AjvDocument): void {
-  const change = (keywords: string[], generate: (cxt: KeywordCxt, usual: () => void) => void) => {
+  const change = (keywords: string[], generate: (cxt: KeywordCxt, original: () => void) => void) => {
     for (const keyword of keywords) {
       const definition = ajv.getKeyword(keyword);
       if (typeof definition !== "object" || !("code" in definition)) continue;
-      const usual: Generate = definition.code;
-      definition.code = (cxt, type) => generate(cxt, () => usual(cxt, type));
+      const original: Generate = definition.code;
+      definition.code = (cxt, type) => generate(cxt, () => original(cxt, type));
     }
   };
   const counting = (keywords: string[], steps: (cxt: KeywordCxt) => Code | number) =>
-    change(keywords, (cxt, usual) => {
+    change(keywords, (cxt, original) => {
       spend(cxt, steps(cxt));
-      usual();
+      original();
     });
 
   change(["enum"], (cxt) => oneOfValues(cxt, schema, schema.exact(cxt.parentSchema, "enum") as Json[]));
@@ -64,7 +63,7 @@ function spend({ gen }: KeywordCxt, steps: Code | number): void {
   gen.code(_`this.meter.spend(${steps})`);
 }
 
-function countSubschemas(cxt: KeywordCxt, usual: () => void): void {
+function countSubschemas(cxt: KeywordCxt, original: () => void): void {
   const subschema = cxt.subschema.bind(cxt);
   cxt.subschema = (part, valid) => {
     spend(cxt, STEPS.subschema);
@@ -73,13 +72,13 @@ function countSubschemas(cxt: KeywordCxt, usual: () => void): void {
   };
   const error = cxt.error.bind(cxt);
   cxt.error = (...details) => {
-    spend(cxt, STEPS.breach);
+    spend(cxt, STEPS.violation);
     error(...details);
   };
-  usual();
+  original();
 }
 
-function stopAfterFewViolations(cxt: KeywordCxt, usual: () => void): void {
+function stopAfterFewViolations(cxt: KeywordCxt, original: () => void): void {
   const { gen, it } = cxt;
   // One breach tells why an alternative does not fit.
   const enough = gen.const("enough", _`${ERRORS} + ${it.compositeRule ? 1 : MAX_VIOLATIONS}`);
@@ -93,23 +92,23 @@ function stopAfterFewViolations(cxt: KeywordCxt, usual: () => void): void {
     };
   cxt.subschema = untilEnough(cxt.subschema);
   cxt.error = untilEnough(cxt.error);
-  usual();
+  original();
 }
 
 /** Why each of the other items does not fit is no breach, and is not kept. */
-function contains(cxt: KeywordCxt, usual: () => void): void {
+function contains(cxt: KeywordCxt, original: () => void): void {
   const subschema = cxt.subschema.bind(cxt);
   cxt.subschema = (part, valid) => {
     const result = subschema(part, valid);
     cxt.reset();
     return result;
   };
-  usual();
+  original();
 }
 
-function listKeys({ gen }: KeywordCxt, usual: () => void): void {
+function listKeys({ gen }: KeywordCxt, original: () => void): void {
   gen.forIn = (name, object, body) => gen.forOf(name, _`this.keysOf(${object})`, body);
-  usual();
+  original();
 }
 
 function oneOfValues(cxt: KeywordCxt, schema: AjvDocument, values: Json[]): void {
@@ -127,7 +126,7 @@ function uniqueItems(cxt: KeywordCxt): void {
 }
 
 /** Where Ajv writes `validate.call(this, data, context)`, this writes `this.follow(validate, data, context)`. */
-function reference(cxt: KeywordCxt, usual: () => void): void {
+function reference(cxt: KeywordCxt, original: () => void): void {
   const result = cxt.result.bind(cxt);
   cxt.result = (call, onSuccess, onFailure) => {
     const pieces = call instanceof _Code ? call._items : [];
@@ -135,5 +134,5 @@ function reference(cxt: KeywordCxt, usual: () => void): void {
     assert(String(pieces[joint + 1]) === "this", "Ajv has changed how it calls a schema.");
     result(new _Code(["this.follow(", ...pieces.toSpliced(joint, 2)]), onSuccess, onFailure);
   };
-  usual();
+  original();
 }

@@ -1,7 +1,17 @@
+import { hash } from "node:crypto";
 import type { ErrorObject, ValidateFunction } from "ajv";
-import type { Json } from "../../core/json.ts";
+import { ExactNumber, type Json, type JsonObject, setMember } from "../../core/json.ts";
 import type { Meter } from "../../core/patterns/meter.ts";
-import { AjvDocument } from "./document.ts";
+import { getOrMake } from "../../core/remembered.ts";
+import { canonicalJson } from "../rows/columns.ts";
+
+type AjvContext = Parameters<ValidateFunction>[1];
+
+/** Has the members that Ajv's code reads from a function which it has called. */
+interface CachedResult {
+  errors: ErrorObject[] | null;
+  evaluated: ValidateFunction["evaluated"];
+}
 
 /** How many breaches are reported. No more are looked for. */
 export const MAX_VIOLATIONS = 5;
@@ -14,19 +24,17 @@ const BASE_STEPS = 100_000;
 const EXTRA_STEPS = { perCharacter: 200, atMost: 10_000_000 };
 const STEPS_PER_CHARACTER = 8;
 
-type AjvContext = Parameters<ValidateFunction>[1];
-
-/** Has the members that Ajv's code reads from a function which it has called. */
-interface CachedResult {
-  errors: ErrorObject[] | null;
-  evaluated: ValidateFunction["evaluated"];
-}
+/** An object with more keys than this is a hash table in V8, which has to sort them each time that they are listed. */
+const MANY_KEYS = 100;
+/** Longer text is replaced by its digest, so that a nested value is written once, and not again for each level above. */
+const MAX_IDENTITY_LENGTH = 512;
+const STEPS_PER_IDENTITY = 12;
 
 /** The check of one body. The code that Ajv generates has it as `this`, and the keywords call its methods. */
 export class Validation {
   readonly meter: Meter;
   readonly body: AjvDocument;
-  readonly #verdicts = new Map<ValidateFunction, Map<unknown, CachedResult>>();
+  readonly #results = new Map<ValidateFunction, Map<unknown, CachedResult>>();
 
   constructor(value: Json, meter: Meter) {
     this.meter = meter;
@@ -76,7 +84,7 @@ export class Validation {
     // Two numbers that are rounded alike may differ.
     const value =
       typeof data === "number" && context ? this.body.exact(context.parentData, context.parentDataProperty) : data;
-    const known = this.#verdicts.get(validate)?.get(value);
+    const known = this.#results.get(validate)?.get(value);
     if (known) {
       const { errors, evaluated } = copyOf(known);
       validate.errors = errors;
@@ -87,8 +95,7 @@ export class Validation {
     const isValid = validate.call(this, data, context);
     validate.errors?.splice(MAX_VIOLATIONS);
     if (this.meter.spent - before >= STEPS_WORTH_KEEPING) {
-      const verdicts = this.#verdicts.get(validate) ?? new Map<unknown, CachedResult>();
-      this.#verdicts.set(validate, verdicts.set(value, copyOf(validate)));
+      getOrMake(this.#results, validate, () => new Map()).set(value, copyOf(validate));
     }
     return isValid;
   }
@@ -102,4 +109,80 @@ function budgetFor(size: number): number {
 function copyOf({ errors, evaluated }: Partial<CachedResult>): CachedResult {
   const props = typeof evaluated?.props === "object" ? { props: { ...evaluated.props } } : undefined;
   return { errors: errors?.slice() ?? null, evaluated: evaluated && { ...evaluated, ...props } };
+}
+
+/** A body or a schema in the form that Ajv reads, which has only JavaScript's numbers. The exact values stay at hand. */
+export class AjvDocument {
+  /** An array of one item, so that the whole value has a parent as each of its parts does. */
+  readonly holder: unknown[];
+  /** About its length as compact JSON. */
+  size = 0;
+  readonly #originals = new Map<unknown, Json>();
+  readonly #manyKeys = new Map<object, string[]>();
+  readonly #digests = new Map<Json, string>();
+
+  constructor(value: Json) {
+    this.holder = this.#rounded([value]) as unknown[];
+  }
+
+  /** What `parent[key]` was before its numbers were rounded. */
+  exact(parent: unknown, key: string | number): Json {
+    return ((this.#originals.get(parent) ?? parent) as JsonObject)[key] ?? null;
+  }
+
+  keysOf(object: object): string[] {
+    return this.#manyKeys.get(object) ?? Object.keys(object);
+  }
+
+  /** Text that only equal values share. */
+  identity(value: Json, meter?: Meter): string {
+    const isNested = typeof value === "object";
+    const known = isNested ? this.#digests.get(value) : undefined;
+    if (known) return known;
+    const text = canonicalJson(value, (part) => this.identity(part, meter));
+    meter?.spend(STEPS_PER_IDENTITY + (text.length >> 3));
+    if (text.length <= MAX_IDENTITY_LENGTH) return text;
+    const digest = `#${hash("sha256", text, "base64")}`;
+    if (isNested) this.#digests.set(value, digest);
+    return digest;
+  }
+
+  /** Only an array or an object that holds an exact number is copied. */
+  #rounded(value: Json): Json {
+    if (value instanceof ExactNumber) {
+      this.size += value.text.length;
+      return Number(value.text);
+    }
+    this.size += typeof value === "string" ? value.length + 3 : 3;
+    if (typeof value !== "object" || value === null) return value;
+    const copy = Array.isArray(value) ? this.#roundedItems(value) : this.#roundedMembers(value);
+    if (copy !== value) this.#originals.set(copy, value);
+    return copy;
+  }
+
+  #roundedItems(items: Json[]): Json[] {
+    let copy = items;
+    items.forEach((item, index) => {
+      const rounded = this.#rounded(item);
+      if (rounded === item) return;
+      if (copy === items) copy = [...items];
+      copy[index] = rounded;
+    });
+    return copy;
+  }
+
+  #roundedMembers(object: JsonObject): JsonObject {
+    const keys = Object.keys(object);
+    let copy = object;
+    for (const key of keys) {
+      this.size += key.length + 3;
+      const value = object[key] ?? null;
+      const rounded = this.#rounded(value);
+      if (rounded === value) continue;
+      if (copy === object) copy = { ...object };
+      setMember(copy, key, rounded);
+    }
+    if (keys.length > MANY_KEYS) this.#manyKeys.set(copy, keys);
+    return copy;
+  }
 }

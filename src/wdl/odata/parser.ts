@@ -1,11 +1,49 @@
+// The syntax tree of an OData `$filter`, and the parser that builds the tree.
+
+import { GUID } from "../../core/guid.ts";
+import { ExactNumber, type Json } from "../../core/json.ts";
+import { readDecimal, writeDecimal } from "../decimal.ts";
 import { MAX_EXPRESSION_LENGTH, MAX_NESTING } from "../expressions/limits.ts";
-import { notSupported, tooLarge } from "./errors.ts";
-import { readOperand } from "./operands.ts";
-import { FilterScanner } from "./scanner.ts";
-import { type Condition, type FilterFunction, FUNCTIONS, OPERATORS, type Operand, type Test } from "./tree.ts";
+import { KEYWORDS, type SourceSpan, STRING } from "../expressions/parser.ts";
+import { excerpt } from "../expressions/quote.ts";
+import { readInstant } from "../rows/versions.ts";
+import { FilterScanner, notSupported, tooLarge } from "./scanner.ts";
+
+const OPERATORS = ["eq", "ne", "gt", "ge", "lt", "le"] as const;
+export type FilterOperator = (typeof OPERATORS)[number];
+
+const FUNCTIONS = ["contains", "startswith", "endswith"] as const;
+export type FilterFunction = (typeof FUNCTIONS)[number];
+
+export type Condition = Test | { kind: "and" | "or"; conditions: Condition[] } | { kind: "not"; condition: Condition };
+
+export interface Test extends SourceSpan {
+  kind: "test";
+  name: FilterOperator | FilterFunction;
+  left: Operand;
+  right: Operand;
+}
+
+export type Operand = FilterColumn | FilterLiteral;
+
+interface FilterColumn extends SourceSpan {
+  kind: "column";
+  name: string;
+}
+
+/** JSON has no GUIDs and no times, so the value of either is its text. */
+interface FilterLiteral extends SourceSpan {
+  kind: "null" | "boolean" | "number" | "string" | "guid" | "time";
+  value: Json;
+}
 
 const CALL = /\w+\s*\(/y;
 const WILDCARD = /[%[]/;
+
+const BARE_GUID = new RegExp(`${GUID.source}(?!\\w)`, "iy");
+const TIME = /\d{4}-\d[\w:.+-]*/y;
+const NUMBER = /[+-]?\d[\w.+-]*/y;
+const NAME = /[\p{L}_][\p{L}\d_.@]*(?:\/[\p{L}_][\p{L}\d_.@]*)*/uy;
 
 /** Throws an `ExpressionError` that says where the text stops being a filter that we can evaluate. */
 export function parseFilter(text: string): Condition {
@@ -73,4 +111,45 @@ function readText(scanner: FilterScanner): Operand {
   const operand = readOperand(scanner);
   if (operand.kind === "column" || operand.kind === "string") return operand;
   throw scanner.expected("a column or a string in single quotes", operand.start);
+}
+
+function readOperand(scanner: FilterScanner): Operand {
+  const start = scanner.at;
+  const literal = (kind: FilterLiteral["kind"], value: Json): FilterLiteral => ({
+    kind,
+    value,
+    ...scanner.spanFrom(start),
+  });
+
+  const guid = scanner.match(BARE_GUID);
+  if (guid) return literal("guid", guid);
+
+  const time = scanner.match(TIME);
+  if (time) {
+    if (readInstant(time) === undefined) throw scanner.expected("a time such as 2030-12-31T23:59:00Z", start);
+    return literal("time", time);
+  }
+
+  const number = scanner.match(NUMBER);
+  if (number) {
+    const decimal = readDecimal(number);
+    if (!decimal) throw scanner.expected("a number or a GUID", start);
+    return literal("number", new ExactNumber(writeDecimal(decimal)));
+  }
+
+  const string = scanner.match(STRING);
+  if (string) return literal("string", string.slice(1, -1).replaceAll("''", "'"));
+  if (scanner.peek(/'/y)) throw scanner.expected("this string to have a closing quote");
+
+  const name = scanner.match(NAME);
+  if (!name) throw scanner.expected("a column or a value");
+  const constant = KEYWORDS.get(name.toLowerCase());
+  if (constant !== undefined) return literal(constant === null ? "null" : "boolean", constant);
+
+  const span = scanner.spanFrom(start);
+  if (scanner.peek(/\(/y)) throw notSupported(start, `${excerpt(span.source.replace(/.*\/(?=a(?:ny|ll)$)/, ""))}()`);
+  if (/^(?:datetime|datetimeoffset|guid|duration|binary)$/i.test(name) && scanner.peek(/'/y)) {
+    throw notSupported(start, `${span.source}'…'`, "Write a time or a GUID bare, with no prefix and no quotes.");
+  }
+  return { kind: "column", name, ...span };
 }

@@ -1,4 +1,6 @@
+// Reads the columns of a row, and gives their values a spelling by which they can be compared.
 import { isJsonObject, type Json, member } from "../../core/json.ts";
+import { toDecimal, writeDecimal } from "../decimal.ts";
 import type { Scope } from "../expressions/scope.ts";
 import { property } from "../expressions/values/properties.ts";
 
@@ -22,4 +24,18 @@ export function columnOf(row: Json, name: string): Json | undefined {
 function memberOnPath(value: Json | undefined, name: string): Json | undefined {
   if (value === null) return null;
   return isJsonObject(value) ? property(value, name) : undefined;
+}
+
+/**
+ * JSON that equal values share: keys are sorted, and a number has one spelling, with all of its digits.
+ * `writePart` writes each item of an array and each value of an object.
+ */
+export function canonicalJson(value: Json, writePart: (part: Json) => string = canonicalJson): string {
+  if (Array.isArray(value)) return `[${value.map((item) => writePart(item)).join()}]`;
+  if (isJsonObject(value)) {
+    const members = Object.keys(value).map((key) => `${JSON.stringify(key)}:${writePart(value[key] ?? null)}`);
+    return `{${members.sort().join()}}`;
+  }
+  const number = Number.isSafeInteger(value) ? undefined : toDecimal(value);
+  return number ? writeDecimal(number) : JSON.stringify(value);
 }

@@ -1,5 +1,9 @@
-// Versions in the form that the store compares: a letter for the kind, then text that sorts as the versions do.
-import { readInstant, writeInstant } from "./instant.ts";
+// Puts the versions of a row in order, whether they are numbers, ETags or times.
+
+import { Problem } from "../../core/problem.ts";
+import { undefinedOn } from "../expressions/error.ts";
+import { formatTimestamp } from "../expressions/time/format.ts";
+import { readTimestamp } from "../expressions/time/parse.ts";
 
 const NUMBER = /^(\d+)(?:\.(\d+))?$/;
 /** Without the lookbehind, a long run of zeros in the middle would take quadratic time. */
@@ -9,6 +13,9 @@ const LENGTH_DIGITS = 3;
 
 /** Dataverse's `W/"41"`, and SharePoint's `"{GUID},41"` and `"c:{GUID},41"`. Any other ETag is opaque. */
 const COUNTING_ETAG = /^(?:W\/)?"(?:(?:c:)?\{?[\da-f-]{36}\}?,)?(\d+)"$/i;
+
+/** ISO 8601 or an HTTP date. Expressions read more, but 03/04/2030 names two days, and 1.2.30 may be a release. */
+const UNAMBIGUOUS = /^(?:\d{4}-\d\d-\d\d|[A-Z][a-z]{2}, )/;
 
 /** Null for what has no order. An opaque ETag that happens to sort lower says nothing about which change came first. */
 export function sortableVersion(version: string | null): string | null {
@@ -26,4 +33,16 @@ export function readSortable(sortable: string): { type: "number" | "time"; value
 
 function sortableNumber(whole: string, fraction: string): string {
   return `n${String(whole.length).padStart(LENGTH_DIGITS, "0")}${whole}${fraction && `.${fraction}`}`;
+}
+
+/** In ticks; undefined if the text is no time. One without a zone is taken to be UTC. */
+export function readInstant(text: string): bigint | undefined {
+  if (!UNAMBIGUOUS.test(text)) return undefined;
+  // Digits beyond the seventh are cut, not rounded as in expressions: a watermark that was rounded up could skip a row.
+  return undefinedOn(Problem, () => readTimestamp(text.replace(/(\.\d{7})\d+/, "$1")).ticks);
+}
+
+/** ISO 8601 of a fixed width, which sorts as the times do. */
+export function writeInstant(ticks: bigint): string {
+  return formatTimestamp({ ticks, zone: "Z" }, "o");
 }

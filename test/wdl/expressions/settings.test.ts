@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { writeJson } from "../../../src/core/json.ts";
-import { expression, jsonTemplate, keyExpression, template } from "../../../src/wdl/expressions/settings.ts";
+import { expression, jsonTemplate, keyExpression, template } from "../../../src/wdl/settings.ts";
 import { errorFrom, scopeOf } from "./evaluate.ts";
 
 const messagesOf = (schema, value) => schema.safeParse(value).error.issues.map((issue) => issue.message);

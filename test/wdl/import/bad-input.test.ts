@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { writeJson } from "../../../src/core/json.ts";
-import { MalformedDocument, readDocument } from "../../../src/wdl/import/document.ts";
+import { MalformedDocument, readDocument } from "../../../src/wdl/import/json-document.ts";
 import { aDefinition, aZip, imported } from "./exports.ts";
 
 const INPUTS = '{"big":9007199254740993,"float":2.0,"__proto__":"é // \\"x\\",]","lines":"a\\nb"}';

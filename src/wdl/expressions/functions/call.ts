@@ -1,18 +1,24 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../core/json.ts";
-import { spend } from "../budget.ts";
 import { ExpressionError } from "../error.ts";
+import { type Culture, EN_US } from "../formats/culture.ts";
+import { findCulture } from "../formats/intl-culture.ts";
+import { spend } from "../limits.ts";
+import type { SourceSpan } from "../parser.ts";
+import { excerpt } from "../quote.ts";
 import type { Evaluate, Evaluated, Scope } from "../scope.ts";
-import { nullKeyPart } from "../strict.ts";
-import { excerpt } from "../syntax/quote.ts";
-import type { SourceSpan } from "../syntax/tree.ts";
-import { type Numeric, toNumeric } from "../values/numbers.ts";
-import { describeType } from "../values/types.ts";
-import type { FunctionCost } from "./costs.ts";
+import { describeType, type Numeric, toNumeric } from "../values/types.ts";
 
 export type FunctionBody = (call: Invocation) => Json;
 
 /** Functions by their signatures, in which `name?` may be left out and `names…` stands for one or more. */
 export type FunctionFamily = Record<string, FunctionBody>;
+
+export interface FunctionCost {
+  /** In steps, for the call itself. */
+  call: number;
+  /** In steps, for an argument or the result. */
+  of(value: Json): number;
+}
 
 interface Argument {
   span: SourceSpan;
@@ -26,6 +32,9 @@ export interface CallSite {
   cost: FunctionCost;
   isStrict: boolean;
 }
+
+/** What it takes to load one. It is spent at each use, so that the steps do not depend on what has been cached. */
+const STEPS_PER_CULTURE = 10_000;
 
 /** A function's view of one call. Each argument is evaluated when it is first asked for, which lets `if` skip one. */
 export class Invocation {
@@ -149,4 +158,24 @@ export class Invocation {
     if (!argument) throw new Error(`${this.#site.name}() read argument ${index + 1} without checking that it has one.`);
     return argument;
   }
+}
+
+export function nullKeyPart(
+  { start, source }: SourceSpan,
+  finding: "is null" | "holds a null" = "is null",
+): ExpressionError {
+  return new ExpressionError(start, {
+    code: "null-key-part",
+    problem: `${excerpt(source)} ${finding}, so different events could get the same key.`,
+    mend: "Check the name against the event. If the value may be absent, give it a default with coalesce().",
+  });
+}
+
+/** The culture that an optional locale argument names. */
+export function cultureArgument(call: Invocation, index: number): Culture {
+  if (!call.has(index)) return EN_US;
+  const found = findCulture(call.string(index));
+  if (!found) throw call.invalid(index, "a known locale", "Name a language and a region, as in 'en-US' or 'pt-BR'.");
+  if (found !== EN_US) spend(STEPS_PER_CULTURE);
+  return found;
 }

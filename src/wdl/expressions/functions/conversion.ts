@@ -1,18 +1,19 @@
 import { type Json, member } from "../../../core/json.ts";
 import { readJson } from "../../../core/json-reader.ts";
 import { Problem } from "../../../core/problem.ts";
-import { spend } from "../budget.ts";
+import { writePlain } from "../../decimal.ts";
 import { invalidValue } from "../error.ts";
-import { checkTextLength } from "../limits.ts";
-import { readFloat } from "../numbers/read.ts";
-import { DecimalNumber, decimalText, readScaled, toScaled, trimmed } from "../values/decimal.ts";
-import { fitsInt64, fromNumeric, type Numeric, toNumeric } from "../values/numbers.ts";
+import type { NumberStyle } from "../formats/culture.ts";
+import { formatNumber, type TypedNumber } from "../formats/numbers.ts";
+import { checkTextLength, spend } from "../limits.ts";
+import { formatDuration, readDuration } from "../time/duration.ts";
+import { DecimalNumber, readScaled, toScaled } from "../values/decimal.ts";
 import { replaceEach } from "../values/search.ts";
 import { toText } from "../values/text.ts";
+import { fitsInt64, fromNumeric, type Numeric, toNumeric } from "../values/types.ts";
 import { isXmlType } from "../xml/document.ts";
-import { xmlToJson } from "../xml/to-json.ts";
-import type { FunctionFamily, Invocation } from "./call.ts";
-import { cultureArgument } from "./locale.ts";
+import { xmlToJson } from "../xml/json.ts";
+import { cultureArgument, type FunctionFamily, type Invocation } from "./call.ts";
 
 export const conversion: FunctionFamily = {
   "string(value)": string,
@@ -27,7 +28,17 @@ export const conversion: FunctionFamily = {
   "isFloat(text, locale?)": (call) => readFloat(call.string(0), cultureArgument(call, 1).numbers) !== undefined,
 };
 
+export const formats: FunctionFamily = {
+  "formatNumber(number, format, locale?)": (call) =>
+    formatNumber(typedNumber(call), call.string(1), cultureArgument(call, 2).numbers),
+  "formatTimeSpan(timespan, format, locale?)": (call) =>
+    formatDuration(readDuration(call.string(0)), call.string(1), cultureArgument(call, 2).numbers.point),
+};
+
 const INTEGER = /^([+-]?)0*(\d{1,19})$/;
+
+/** .NET takes group separators anywhere before the point, and a sign at either end. */
+const FLOAT = /^([+-]?)((?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)([+-]?)$/i;
 
 function string(call: Invocation): string {
   const text = toText(call.part(0));
@@ -37,7 +48,7 @@ function string(call: Invocation): string {
 
 function int(call: Invocation): Json {
   const given = call.value(0);
-  const value = given instanceof DecimalNumber ? decimalText(trimmed(given.exact)) : given;
+  const value = given instanceof DecimalNumber ? writePlain(given.exact.value) : given;
   const number = typeof value === "string" ? readInteger(value) : numberOrRefuse(call);
   if (number === undefined || !Number.isInteger(Number(number))) {
     throw call.invalid(0, "a whole number of at most 64 bits", "Use float(), or test it first with isInt().");
@@ -78,6 +89,23 @@ function readInteger(text: string): bigint | undefined {
   return fitsInt64(integer) ? integer : undefined;
 }
 
+/** Undefined if the text is not a finite number as this culture writes them. */
+function readFloat(text: string, style: NumberStyle): number | undefined {
+  spend(text.length);
+  const enUs = text.trim().replace(/[^\de+-]/gi, (mark) => toEnUsMark(mark, style));
+  const [, leadingSign, digits, trailingSign] = FLOAT.exec(enUs) ?? [];
+  if (digits === undefined || (leadingSign && trailingSign)) return undefined;
+  const number = Number(`${leadingSign}${trailingSign}${digits.replaceAll(",", "")}`);
+  return Number.isFinite(number) ? number : undefined;
+}
+
+function toEnUsMark(mark: string, { point, group, minus }: NumberStyle): string {
+  if (mark === point) return ".";
+  if (mark === minus) return "-";
+  // Nobody types the no-break space by which French and Polish group digits.
+  return mark === group || (mark === " " && group.trim() === "") ? "," : "?";
+}
+
 function bool(call: Invocation): boolean {
   const value = call.value(0);
   if (typeof value === "boolean") return value;
@@ -106,4 +134,13 @@ export function parseJson(text: string): Json {
   } catch (error) {
     throw error instanceof Problem ? invalidValue(error.details.problem, error.details.mend) : error;
   }
+}
+
+function typedNumber(call: Invocation): TypedNumber {
+  const value = call.value(0);
+  if (value instanceof DecimalNumber) return { type: "decimal", text: value.exactText };
+  const number = call.number(0);
+  if (typeof number === "bigint") return { type: "integer", text: String(number) };
+  if (!Number.isFinite(number)) throw call.invalid(0, "within the range of a float");
+  return { type: "float", text: String(number) };
 }

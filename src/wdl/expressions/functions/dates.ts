@@ -1,13 +1,12 @@
-import { EN_US } from "../cultures/culture.ts";
+import { EN_US } from "../formats/culture.ts";
 import { formatDuration } from "../time/duration.ts";
 import { formatTimestamp } from "../time/format.ts";
-import { readTimestamp } from "../time/read.ts";
-import { readExactTimestamp } from "../time/read-exact.ts";
+import { readTimestamp } from "../time/parse.ts";
+import { readExactTimestamp } from "../time/parse-exact.ts";
 import { add, fieldsOf, startOf, type Timestamp, type TimeUnit, UNITS } from "../time/timestamp.ts";
 import { convertZone, findZone, UTC, type WindowsTimeZone } from "../time/zones.ts";
-import { fromNumeric } from "../values/numbers.ts";
-import type { FunctionBody, FunctionFamily, Invocation } from "./call.ts";
-import { cultureArgument } from "./locale.ts";
+import { fromNumeric } from "../values/types.ts";
+import { cultureArgument, type FunctionBody, type FunctionFamily, type Invocation } from "./call.ts";
 
 export const dates: FunctionFamily = {
   "utcNow(format?)": (call) => formatted(now(call), call, 0),

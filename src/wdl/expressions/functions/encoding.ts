@@ -1,8 +1,7 @@
 import type { Json } from "../../../core/json.ts";
 import { checkTextLength } from "../limits.ts";
-import { envelope, envelopeBytes } from "../values/envelope.ts";
 import { replaceEach } from "../values/search.ts";
-import { joinTexts, toText } from "../values/text.ts";
+import { envelope, envelopeBytes, joinTexts, toText } from "../values/text.ts";
 import type { FunctionFamily, Invocation } from "./call.ts";
 import { parseJson } from "./conversion.ts";
 
@@ -31,9 +30,20 @@ export const encoding: FunctionFamily = {
   "trimByteOrderMark(value)": trimByteOrderMark,
 };
 
+export const uris: FunctionFamily = {
+  "uriScheme(uri)": (call) => uri(call).protocol.slice(0, -1),
+  "uriHost(uri)": (call) => uri(call).hostname,
+  "uriPort(uri)": (call) => port(uri(call)),
+  "uriPath(uri)": (call) => path(uri(call)),
+  "uriQuery(uri)": (call) => uri(call).search,
+  "uriPathAndQuery(uri)": (call) => path(uri(call)) + uri(call).search,
+};
+
 const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
 const DATA_URI = /^data:([^,]*?)(;base64)?,/i;
 const BYTE_ORDER_MARK = "\uFEFF";
+
+const DEFAULT_PORTS: Record<string, number> = { "http:": 80, "https:": 443, "ws:": 80, "wss:": 443, "ftp:": 21 };
 
 /** What an envelope carries, or any other value's text in UTF-8. Null is refused, or a URL would silently lose it. */
 function bytes(call: Invocation, index = 0): Buffer {
@@ -107,4 +117,18 @@ function trimByteOrderMark(call: Invocation): Json {
   const mark = Buffer.from(BYTE_ORDER_MARK);
   const isMarked = mark.equals(content.bytes.subarray(0, mark.length));
   return isMarked ? envelope(Buffer.from(content.bytes.subarray(mark.length)), content.contentType) : value;
+}
+
+function uri(call: Invocation): URL {
+  const text = call.string(0);
+  if (!URL.canParse(text)) throw call.invalid(0, "an absolute URI");
+  return new URL(text);
+}
+
+function port(url: URL): number {
+  return url.port === "" ? (DEFAULT_PORTS[url.protocol] ?? -1) : Number(url.port);
+}
+
+function path(url: URL): string {
+  return url.pathname || "/";
 }

@@ -1,14 +1,23 @@
 import type { Json } from "../../../core/json.ts";
+import type { Scope } from "../scope.ts";
 import { compare } from "../values/compare.ts";
-import { aligned, DecimalNumber, decimalPair, product, quotient, remainder, type Scaled } from "../values/decimal.ts";
-import { fromNumeric, toNumeric } from "../values/numbers.ts";
+import {
+  aligned,
+  DecimalNumber,
+  decimalPair,
+  product,
+  quotient,
+  remainder,
+  type ScaledDecimal,
+} from "../values/decimal.ts";
+import { fromNumeric, toNumeric } from "../values/types.ts";
 import type { FunctionFamily, Invocation } from "./call.ts";
 
 interface Arithmetic {
   integers(left: bigint, right: bigint): bigint;
   floats(left: number, right: number): number;
-  /** Left out where the integers' operation does, once the points are aligned. */
-  decimals?(left: Scaled, right: Scaled): Scaled;
+  /** Left out where the operation on integers serves, once the points are aligned. */
+  decimals?(left: ScaledDecimal, right: ScaledDecimal): ScaledDecimal;
 }
 
 export const math: FunctionFamily = {
@@ -24,6 +33,20 @@ export const math: FunctionFamily = {
   "min(numbers…)": (call) => numbers(call).reduce((least, next) => (compare(next, least) < 0 ? next : least)),
   "max(numbers…)": (call) => numbers(call).reduce((most, next) => (compare(next, most) > 0 ? next : most)),
 };
+
+export const random: FunctionFamily = {
+  "guid(format?)": guid,
+  "rand(min, max)": rand,
+};
+
+/** Each `#` takes the next hexadecimal digit. */
+const GUID_LAYOUTS = new Map([
+  ["N", "################################"],
+  ["D", "########-####-####-####-############"],
+  ["B", "{########-####-####-####-############}"],
+  ["P", "(########-####-####-####-############)"],
+  ["X", "{0x########,0x####,0x####,{0x##,0x##,0x##,0x##,0x##,0x##,0x##,0x##}}"],
+]);
 
 /** Two integers give an integer. One decimal makes the result a decimal, and otherwise one float a float. */
 function calculate(call: Invocation, { integers, floats, decimals }: Arithmetic): Json {
@@ -55,4 +78,28 @@ function numbers(call: Invocation): Json[] {
 
 function isNumber(value: Json): boolean {
   return toNumeric(value) !== undefined;
+}
+
+function guid(call: Invocation): string {
+  const layout = GUID_LAYOUTS.get(call.has(0) ? call.string(0).toUpperCase() : "D");
+  if (!layout) throw call.invalid(0, "'N', 'D', 'B', 'P' or 'X'");
+  const digits = uuid(call.scope).replaceAll("-", "");
+  let next = 0;
+  return layout.replaceAll("#", () => digits.charAt(next++));
+}
+
+/** Version 4: `x` is any digit, and `y` one that marks the variant. */
+function uuid(scope: Scope): string {
+  const draw = scope.random?.bind(scope);
+  if (!draw) return crypto.randomUUID();
+  return "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, (place) =>
+    Math.floor(place === "x" ? draw() * 16 : 8 + draw() * 4).toString(16),
+  );
+}
+
+function rand(call: Invocation): Json {
+  const min = call.integer(0);
+  const max = call.integer(1);
+  if (max <= min) throw call.invalid(1, "above the minimum");
+  return fromNumeric(BigInt(min) + BigInt(Math.floor((call.scope.random?.() ?? Math.random()) * (max - min))));
 }

@@ -1,24 +1,29 @@
+// Every function of the language by name, with the number of its arguments and its cost.
 import { closest, distance } from "fastest-levenshtein";
 import { ExpressionError } from "../error.ts";
-import { excerpt } from "../syntax/quote.ts";
-import type { FunctionCall } from "../syntax/tree.ts";
-import type { FunctionBody, FunctionFamily } from "./call.ts";
-import { collections } from "./collections.ts";
-import { comparison } from "./comparison.ts";
-import { conversion } from "./conversion.ts";
-import { costOf, type FunctionCost } from "./costs.ts";
+import { stepsIn } from "../limits.ts";
+import type { FunctionCall } from "../parser.ts";
+import { excerpt } from "../quote.ts";
+import type { FunctionBody, FunctionCost, FunctionFamily } from "./call.ts";
+import { collections, objects } from "./collections.ts";
+import { conversion, formats } from "./conversion.ts";
 import { dates } from "./dates.ts";
-import { encoding } from "./encoding.ts";
-import { formats } from "./formats.ts";
-import { logic } from "./logic.ts";
-import { math } from "./math.ts";
-import { objects } from "./objects.ts";
-import { random } from "./random.ts";
-import { run } from "./run.ts";
+import { encoding, uris } from "./encoding.ts";
+import { comparison, logic } from "./logic.ts";
+import { math, random } from "./math.ts";
 import { strings } from "./strings.ts";
-import { uris } from "./uris.ts";
-import { workflow } from "./workflow.ts";
+import { run, workflow } from "./workflow.ts";
 import { xml } from "./xml.ts";
+
+interface FunctionDefinition {
+  name: string;
+  signature: string;
+  minArguments: number;
+  maxArguments: number;
+  needsRun: boolean;
+  cost: FunctionCost;
+  run: FunctionBody;
+}
 
 export const FAMILIES: Record<string, FunctionFamily> = {
   workflow,
@@ -38,34 +43,30 @@ export const FAMILIES: Record<string, FunctionFamily> = {
   formats,
 };
 
-interface FunctionDefinition {
-  name: string;
-  signature: string;
-  minArguments: number;
-  maxArguments: number;
-  needsRun: boolean;
-  cost: FunctionCost;
-  run: FunctionBody;
-}
+/** The default cost. A new function is thereby bounded, and spends for any further work where it does that work. */
+const BY_SIZE: FunctionCost = { call: 4, of: stepsIn };
+const FLAT: FunctionCost = { call: 4, of: () => 0 };
+const ARITHMETIC: FunctionCost = { call: 20, of: stepsIn };
+/** Timestamps and formats are taken apart with patterns, a character at a time. */
+const FORMATTING: FunctionCost = {
+  call: 200,
+  of: (value) => (typeof value === "string" ? 8 * value.length : stepsIn(value)),
+};
+
+/** These hand a value on, or look at a part of it and spend for that themselves. */
+const SIZE_DOES_NOT_COUNT = new Set([
+  ...["trigger", "triggers", "triggerOutputs", "triggerBody", "parameters", "variables", "appsetting"],
+  ...["actions", "action", "outputs", "actionOutputs", "body", "actionBody", "item", "items"],
+  ...["if", "coalesce", "length", "empty", "first", "last", "take", "skip", "equals", "contains", "intersection"],
+]);
+
+const OF_FAMILY: Record<string, FunctionCost> = { math: ARITHMETIC, dates: FORMATTING, formats: FORMATTING };
 
 const DEFINITIONS = new Map(
   Object.entries(FAMILIES)
     .flatMap(([family, functions]) => Object.entries(functions).map((entry) => define(family, ...entry)))
     .map((definition) => [definition.name.toLowerCase(), definition]),
 );
-
-function define(family: string, signature: string, implementation: FunctionBody): FunctionDefinition {
-  const [name = signature, ...parameters] = signature.match(/[^(), ]+/g) ?? [];
-  return {
-    name,
-    signature,
-    minArguments: parameters.filter((parameter) => !parameter.endsWith("?")).length,
-    maxArguments: signature.includes("…") ? Number.POSITIVE_INFINITY : parameters.length,
-    needsRun: Object.hasOwn(run, signature),
-    cost: costOf(name, family),
-    run: implementation,
-  };
-}
 
 /** The function that a call names, in any letter case. Throws if there is none, or if the call does not fit it. */
 export function resolveFunction(call: FunctionCall): FunctionDefinition {
@@ -79,6 +80,19 @@ export function resolveFunction(call: FunctionCall): FunctionDefinition {
     problem: `${definition.name}() takes ${describeCount(definition)}, but is given ${count}.`,
     mend: `Call it as ${definition.signature}.`,
   });
+}
+
+function define(family: string, signature: string, implementation: FunctionBody): FunctionDefinition {
+  const [name = signature, ...parameters] = signature.match(/[^(), ]+/g) ?? [];
+  return {
+    name,
+    signature,
+    minArguments: parameters.filter((parameter) => !parameter.endsWith("?")).length,
+    maxArguments: signature.includes("…") ? Number.POSITIVE_INFINITY : parameters.length,
+    needsRun: Object.hasOwn(run, signature),
+    cost: SIZE_DOES_NOT_COUNT.has(name) ? FLAT : (OF_FAMILY[family] ?? BY_SIZE),
+    run: implementation,
+  };
 }
 
 function describeCount({ minArguments: fewest, maxArguments: most }: FunctionDefinition): string {

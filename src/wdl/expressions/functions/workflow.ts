@@ -1,7 +1,10 @@
 import { type Json, type JsonObject, member } from "../../../core/json.ts";
+import { Problem } from "../../../core/problem.ts";
+import { invalidValue } from "../error.ts";
+import type { RunScope } from "../scope.ts";
+import { formValue, formValues, partBody } from "../values/forms.ts";
 import { property } from "../values/properties.ts";
 import type { FunctionFamily, Invocation } from "./call.ts";
-import { formValue, formValues, partBody } from "./forms.ts";
 
 export const workflow: FunctionFamily = {
   "trigger()": trigger,
@@ -13,6 +16,27 @@ export const workflow: FunctionFamily = {
   "triggerMultipartBody(index)": (call) => partBody(triggerBody(call), call.integer(0)),
   "parameters(name)": (call) => named(call, call.scope.parameters, "parameter"),
   "variables(name)": (call) => named(call, call.scope.variables, "variable"),
+};
+
+/** The functions that read a running flow. Only `compileInFlow` allows them. */
+export const run: FunctionFamily = {
+  "actions(name)": (call) => flow(call).actions(call.string(0)),
+  "action()": (call) => flow(call).action(),
+  "outputs(action)": outputs,
+  "actionOutputs(action)": outputs,
+  "body(action)": body,
+  "actionBody(action)": body,
+  "result(scope)": (call) => flow(call).result(call.string(0)),
+  "item()": (call) => flow(call).item(),
+  "items(loop)": (call) => flow(call).items(call.string(0)),
+  "iterationIndexes(loop)": (call) => flow(call).iterationIndexes(call.string(0)),
+  "workflow()": (call) => flow(call).workflow(),
+  "listCallbackUrl()": (call) => flow(call).listCallbackUrl(),
+  "formDataValue(action, key)": (call) => formValue(body(call), call.string(1)),
+  "formDataMultiValues(action, key)": (call) => formValues(body(call), call.string(1)),
+  "multipartBody(action, index)": (call) => partBody(body(call), call.integer(1)),
+  "appsetting(name)": (call) => property(call.scope.parameters ?? {}, call.string(0)) ?? onlyInStandard(),
+  "agentParameters(name)": onlyInStandard,
 };
 
 function trigger(call: Invocation): Json {
@@ -27,4 +51,26 @@ function named(call: Invocation, values: JsonObject | undefined, kind: string): 
   const value = property(values ?? {}, call.string(0));
   if (value !== undefined) return value;
   throw call.invalid(0, `the name of a ${kind}`, `A flow's own ${kind}s are out of reach: write the value itself.`);
+}
+
+/** These read their host. They are known, so that a workflow which calls them is not taken for misspelt. */
+function onlyInStandard(): never {
+  throw new Problem({
+    code: "not-supported",
+    problem: "Only Logic Apps Standard has its value.",
+    mend: "Write the value itself, or read it from a parameter.",
+  });
+}
+
+function flow({ scope }: Invocation): RunScope {
+  if (scope.run) return scope.run;
+  throw invalidValue("No run has started yet.", "Read the event with triggerBody() or triggerOutputs().");
+}
+
+function outputs(call: Invocation): Json {
+  return flow(call).outputs(call.string(0));
+}
+
+function body(call: Invocation): Json {
+  return flow(call).body(call.string(0));
 }

@@ -2,12 +2,10 @@ import type { Document } from "@xmldom/xmldom";
 import { isJsonObject, type Json } from "../../../core/json.ts";
 import { checkTextLength } from "../limits.ts";
 import type { Scope } from "../scope.ts";
-import { envelopeBytes } from "../values/envelope.ts";
-import { toText } from "../values/text.ts";
-import { parseXml, xmlEnvelope } from "../xml/document.ts";
-import { decodeName, decodeValue, encodeName, encodeValue } from "../xml/escapes.ts";
-import { jsonToXml } from "../xml/from-json.ts";
-import { selectXml } from "../xml/select.ts";
+import { envelopeBytes, toText } from "../values/text.ts";
+import { decodeName, decodeValue, encodeName, encodeValue, parseXml, xmlEnvelope } from "../xml/document.ts";
+import { jsonToXml } from "../xml/json.ts";
+import { selectXml } from "../xml/xpath.ts";
 import type { FunctionFamily, Invocation } from "./call.ts";
 
 export const xml: FunctionFamily = {

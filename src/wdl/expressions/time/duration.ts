@@ -1,7 +1,7 @@
 // .NET's TimeSpan, as a count of ticks.
 import { invalidValue } from "../error.ts";
-import { fitsInt64 } from "../values/numbers.ts";
-import { type FormatToken, FRACTION_DIGITS, pad, tokenize } from "./pattern.ts";
+import { fitsInt64 } from "../values/types.ts";
+import { type FormatToken, FRACTION_DIGITS, pad, tokenize } from "./format.ts";
 import { TICKS_PER } from "./timestamp.ts";
 
 interface DurationParts {

@@ -1,13 +1,21 @@
+// Equality and order of values, and the searches in arrays that rest on equality.
+
 import { ExactNumber, isJsonObject, type Json, type JsonObject, member } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
-import { spend, stepsIn } from "../budget.ts";
-import { aligned, DecimalNumber, decimalPair, decimalText, toScaled, trimmed } from "./decimal.ts";
-import { type Numeric, toNumeric } from "./numbers.ts";
-import { describeType } from "./types.ts";
+import { compareDecimals, writePlain } from "../../decimal.ts";
+import { spend, stepsIn } from "../limits.ts";
+import { DecimalNumber, decimalPair, toScaled } from "./decimal.ts";
+import { describeType, type Numeric, toNumeric } from "./types.ts";
 
 /** A float or a number of many digits is compared by way of its decimal digits. */
 const STEPS_PER_SLOW_NUMBER = 10;
 const SMALLEST_WITHOUT_EXPONENT = 1e-6;
+
+/** So few items are compared sooner than they are indexed. */
+const MAX_UNINDEXED_ITEMS = 16;
+
+/** Of the first `count` items. An array never changes, except that a flow's variable grows at its end. */
+const indexes = new WeakMap<Json[], { identities: Set<string>; count: number }>();
 
 /** Deep equality, in which `1` equals `1.0`, the order of keys does not count, and text is never coerced. */
 export function areEqual(left: Json, right: Json): boolean {
@@ -51,7 +59,7 @@ export function identity(value: Json): string {
   if (typeof value === "number" && Math.abs(value) >= SMALLEST_WITHOUT_EXPONENT) return String(value);
   spend(STEPS_PER_SLOW_NUMBER);
   const scaled = toScaled(value);
-  return scaled ? decimalText(trimmed(scaled)) : String(number);
+  return scaled ? writePlain(scaled.value) : String(number);
 }
 
 /** Each level of a value copies the text of those below it. */
@@ -63,14 +71,14 @@ function joined(identities: string[]): string {
 
 /** Negative, zero or positive. Only two numbers or two strings have an order; anything else throws a problem. */
 export function compare(left: Json, right: Json): number {
-  if (typeof left === "number" && typeof right === "number") return order(left, right);
-  if (typeof left === "string" && typeof right === "string") return order(left, right);
+  if (typeof left === "number" && typeof right === "number") return naturalOrder(left, right);
+  if (typeof left === "string" && typeof right === "string") return naturalOrder(left, right);
   spend(STEPS_PER_SLOW_NUMBER);
   const decimals = decimalPair(left, right);
-  if (decimals) return order(aligned(...decimals, (a, b) => a - b).units, 0n);
+  if (decimals) return compareDecimals(decimals[0].value, decimals[1].value);
   const leftNumber = toNumeric(left);
   const rightNumber = toNumeric(right);
-  if (leftNumber !== undefined && rightNumber !== undefined) return order(leftNumber, rightNumber);
+  if (leftNumber !== undefined && rightNumber !== undefined) return naturalOrder(leftNumber, rightNumber);
   throw new Problem({
     code: "wrong-type",
     problem: `It cannot compare ${describeType(left)} with ${describeType(right)}.`,
@@ -78,6 +86,30 @@ export function compare(left: Json, right: Json): number {
   });
 }
 
-function order<Value extends string | Numeric>(left: Value, right: Value): number {
+export function naturalOrder<Value extends string | Numeric>(left: Value, right: Value): number {
   return Number(left > right) - Number(left < right);
+}
+
+/** An array that is searched again is indexed, so that a search for each item of another array is linear in all. */
+export function includes(items: Json[], sought: Json): boolean {
+  const index = indexes.get(items);
+  if (!index) {
+    if (items.length > MAX_UNINDEXED_ITEMS) indexes.set(items, { identities: new Set(), count: 0 });
+    return items.some((item) => areEqual(item, sought));
+  }
+  for (; index.count < items.length; index.count++) {
+    const item = items[index.count] ?? null;
+    spend(1 + stepsIn(item));
+    index.identities.add(identity(item));
+  }
+  spend(stepsIn(sought));
+  return index.identities.has(identity(sought));
+}
+
+/** Equal items stand once, in the place of the first of them and in the form of the last. */
+export function distinct(arrays: Json[][]): Json[] {
+  const byIdentity = new Map<string, Json>();
+  spend(arrays.reduce((count, { length }) => count + length, 0));
+  for (const items of arrays) for (const item of items) byIdentity.set(identity(item), item);
+  return [...byIdentity.values()];
 }

@@ -1,107 +1,103 @@
-// .NET's decimal: an integer of 96 bits, with the point moved left by up to 28 places.
-
+// What the function decimal() gives: .NET's decimal, an integer of 96 bits with the point moved left by up to 28 places.
 import { ExactNumber, type Json } from "../../../core/json.ts";
-import { spend } from "../budget.ts";
-import { overflow, toNumeric } from "./numbers.ts";
+import { type Decimal, decimalOf, fractionPart, roundDecimal, writePlain } from "../../decimal.ts";
+import { spend } from "../limits.ts";
+import { overflow, toNumeric } from "./types.ts";
 
-/** The number `units` / 10^`scale`. Trailing zeros count: 1.50 is written as such. */
-export interface Scaled {
-  units: bigint;
+/** .NET keeps trailing zeros: 1.50 is the value 1.5 with a scale of 2. */
+export interface ScaledDecimal {
+  value: Decimal;
+  /** How many places are written after the point. */
   scale: number;
 }
 
-/** A flow emits a decimal as a double, so `text` is that. Only expressions see `exact`. */
+const MAX_SCALE = 28;
+const UNITS_LIMIT = String(2n ** 96n);
+const NUMBER = /^([+-]?)(?=\.?\d)(\d{0,100})(?:\.(\d{0,100}))?(?:e([+-]?\d{1,3}))?$/i;
+
+/** A flow writes a decimal into JSON as a double, so `text` is that double. Only expressions see `exact`. */
 export class DecimalNumber extends ExactNumber {
-  readonly exact: Scaled;
+  readonly exact: ScaledDecimal;
 
   /** Rounds to what 96 bits hold. Throws a problem if the whole part alone is too large. */
-  constructor(scaled: Scaled) {
+  constructor(scaled: ScaledDecimal) {
     const exact = fit(scaled);
-    const double = String(Number(decimalText(exact)));
+    const double = String(Number(writePlain(exact.value)));
     super(/[.e]/.test(double) ? double : `${double}.0`);
     this.exact = exact;
   }
+
+  /** Every digit, trailing zeros included. */
+  get exactText(): string {
+    return writePlain(this.exact.value, this.exact.scale);
+  }
 }
 
-const MAX_SCALE = 28;
-const UNITS_LIMIT = 2n ** 96n;
-/** Far enough past the last place that a quotient rounds as its endless digits would. */
-const QUOTIENT_SCALE = 400;
-const NUMBER = /^([+-]?)(?=\.?\d)(\d{0,100})(?:\.(\d{0,100}))?(?:e([+-]?\d{1,3}))?$/i;
-
-export function readScaled(text: string): Scaled | undefined {
+export function readScaled(text: string): ScaledDecimal | undefined {
   const [, sign, whole, fraction = "", exponent = "0"] = NUMBER.exec(text) ?? [];
   if (whole === undefined) return undefined;
-  const units = BigInt(`${sign}${whole}${fraction}`);
-  const scale = fraction.length - Number(exponent);
-  return scale < 0 ? { units: units * power(-scale), scale: 0 } : { units, scale };
+  const value = decimalOf(sign === "-" ? -1 : 1, whole + fraction, whole.length + Number(exponent));
+  return { value, scale: Math.max(0, fraction.length - Number(exponent)) };
 }
 
-/** Any finite number, a float by its shortest digits. */
-export function toScaled(value: Json): Scaled | undefined {
+/** Takes any finite number. A float is taken by its shortest digits. */
+export function toScaled(value: Json): ScaledDecimal | undefined {
   return value instanceof DecimalNumber ? value.exact : readScaled(String(toNumeric(value)));
 }
 
-/** Both exactly, if they are numbers and either is a decimal. */
-export function decimalPair(left: Json, right: Json): [Scaled, Scaled] | undefined {
+/** Undefined unless both values are numbers and at least one is a decimal. */
+export function decimalPair(left: Json, right: Json): [ScaledDecimal, ScaledDecimal] | undefined {
   if (!(left instanceof DecimalNumber || right instanceof DecimalNumber)) return undefined;
   const [first, second] = [left, right].map(toScaled);
   return first && second && [first, second];
 }
 
-export function decimalText({ units, scale }: Scaled): string {
-  const digits = String(magnitude(units)).padStart(scale + 1, "0");
-  const unsigned = scale === 0 ? digits : `${digits.slice(0, -scale)}.${digits.slice(-scale)}`;
-  return units < 0n ? `-${unsigned}` : unsigned;
-}
-
-/** For sums, differences and the like, which need the two points in one place. */
-export function aligned(left: Scaled, right: Scaled, operate: (left: bigint, right: bigint) => bigint): Scaled {
+/** Aligns the points of two decimals and applies an operation on integers, as a sum or a difference needs. */
+export function aligned(left: ScaledDecimal, right: ScaledDecimal, operate: (left: bigint, right: bigint) => bigint) {
   const scale = Math.max(left.scale, right.scale);
-  return { units: operate(left.units * power(scale - left.scale), right.units * power(scale - right.scale)), scale };
+  return fromUnits(operate(unitsOf(left, scale), unitsOf(right, scale)), scale);
 }
 
-export function product(left: Scaled, right: Scaled): Scaled {
-  return { units: left.units * right.units, scale: left.scale + right.scale };
+export function product(left: ScaledDecimal, right: ScaledDecimal): ScaledDecimal {
+  return fromUnits(unitsOf(left) * unitsOf(right), left.scale + right.scale);
 }
 
-export function quotient(left: Scaled, right: Scaled): Scaled {
-  const { units } = aligned(left, right, (dividend, divisor) => (dividend * power(QUOTIENT_SCALE)) / divisor);
-  return trimmed(fit({ units, scale: QUOTIENT_SCALE }), Math.max(0, left.scale - right.scale));
+/** A quotient has the places that it needs, and at least as many as the dividend has more than the divisor. */
+export function quotient(left: ScaledDecimal, right: ScaledDecimal): ScaledDecimal {
+  const scale = Math.max(left.scale, right.scale);
+  const [dividend, divisor] = [unitsOf(left, scale + MAX_SCALE + 1), unitsOf(right, scale)];
+  // One more digit, which is not zero if anything remains, keeps an endless quotient from rounding as an exact half.
+  const lastDigit = dividend % divisor === 0n ? 0n : BigInt(left.value.sign * right.value.sign);
+  const { value } = fit(fromUnits((dividend / divisor) * 10n + lastDigit, MAX_SCALE + 2));
+  return { value, scale: Math.max(fractionPart(value).length, left.scale - right.scale) };
 }
 
-/** A dividend that is smaller than its divisor comes back as it was, with no zeros added. */
-export function remainder(left: Scaled, right: Scaled): Scaled {
-  const isSmaller = aligned(left, right, (a, b) => magnitude(a) - magnitude(b)).units < 0n;
+/** A dividend that is smaller than its divisor comes back unchanged, with no zeros added. */
+export function remainder(left: ScaledDecimal, right: ScaledDecimal): ScaledDecimal {
+  const isSmaller = aligned(left, right, (a, b) => a / b).value.sign === 0;
   return isSmaller ? left : aligned(left, right, (a, b) => a % b);
 }
 
-/** Without trailing zeros, down to `fewestPlaces`. */
-export function trimmed({ units, scale }: Scaled, fewestPlaces = 0): Scaled {
-  if (scale <= fewestPlaces || units % 10n !== 0n) return { units, scale };
-  return trimmed({ units: units / 10n, scale: scale - 1 }, fewestPlaces);
-}
-
-function fit(scaled: Scaled): Scaled {
-  for (let scale = Math.min(scaled.scale, MAX_SCALE); scale >= 0; scale--) {
-    const units = divideToEven(scaled.units, power(scaled.scale - scale));
-    if (magnitude(units) < UNITS_LIMIT) return { units, scale };
+/** Drops places until the digits fit in 96 bits. */
+function fit(scaled: ScaledDecimal): ScaledDecimal {
+  const room = UNITS_LIMIT.length - scaled.value.magnitude;
+  for (let scale = Math.min(scaled.scale, MAX_SCALE, room); scale >= 0; scale--) {
+    const value = roundDecimal(scaled.value, scale, "to-even");
+    const length = value.magnitude + scale;
+    const fits = length < UNITS_LIMIT.length || (length === UNITS_LIMIT.length && value.digits < UNITS_LIMIT);
+    if (fits) return { value, scale };
   }
   throw overflow("The decimal does not fit in 96 bits.", "Use a float.");
 }
 
-function divideToEven(dividend: bigint, divisor: bigint): bigint {
-  const cut = dividend / divisor;
-  const twiceTheRest = magnitude(dividend % divisor) * 2n;
-  const roundsAway = twiceTheRest > divisor || (twiceTheRest === divisor && cut % 2n !== 0n);
-  return roundsAway ? cut + (dividend < 0n ? -1n : 1n) : cut;
+/** The value × 10^`places`, as an integer. `places` must be at least the decimal's scale. */
+function unitsOf({ value: { sign, digits, magnitude }, scale }: ScaledDecimal, places = scale): bigint {
+  const length = magnitude + places;
+  spend(1 + length / 16);
+  return BigInt(sign) * BigInt(digits.padEnd(length, "0"));
 }
 
-function magnitude(integer: bigint): bigint {
-  return integer < 0n ? -integer : integer;
-}
-
-function power(exponent: number): bigint {
-  spend(1 + exponent / 16);
-  return 10n ** BigInt(exponent);
+function fromUnits(units: bigint, scale: number): ScaledDecimal {
+  const digits = String(units < 0n ? -units : units);
+  return { value: decimalOf(units < 0n ? -1 : 1, digits, digits.length - scale), scale };
 }

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "../../../core/json.ts";
-import { spend } from "../budget.ts";
+import { spend } from "../limits.ts";
 
 /** An object with more keys is indexed, so that a look-up for each item of an array is linear in all. */
 const MANY_KEYS = 256;

@@ -1,5 +1,5 @@
 // Searching in text, within the budget. The built-in searches can take the product of the two lengths.
-import { spend, stepsIn } from "../budget.ts";
+import { spend, stepsIn } from "../limits.ts";
 
 /** So short a text is found quickly whatever it is looked for in. */
 const HEAD_LENGTH = 8;

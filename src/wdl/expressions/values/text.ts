@@ -1,17 +1,17 @@
-import { type Json, writeJson } from "../../../core/json.ts";
+// A value as text, or as bytes in an envelope.
+import { type Json, type JsonObject, member, writeJson } from "../../../core/json.ts";
 import { Payload } from "../../../core/payload.ts";
 import { checkTextLength } from "../limits.ts";
-import { DecimalNumber, decimalText } from "./decimal.ts";
-import { envelopeBytes } from "./envelope.ts";
-import { toNumeric } from "./numbers.ts";
+import { DecimalNumber } from "./decimal.ts";
 import { replaceEach } from "./search.ts";
+import { toNumeric } from "./types.ts";
 
 /** The value as `string()` gives it. Throws a problem for an envelope in an unknown character set. */
 export function toText(value: Json): string {
   if (typeof value === "string") return value;
   if (value === null) return "";
   if (typeof value === "boolean") return value ? "True" : "False";
-  if (value instanceof DecimalNumber) return decimalText(value.exact);
+  if (value instanceof DecimalNumber) return value.exactText;
 
   const number = toNumeric(value);
   if (typeof number === "bigint") return String(number);
@@ -46,4 +46,17 @@ function changeCase(text: string, change: (text: string) => string): string {
   const changed = change(text);
   if (changed.length === text.length) return changed;
   return replaceEach(text, /[ -~]+|./gsu, ([part]) => (change(part).length === part.length ? change(part) : part));
+}
+
+/** How WDL carries bytes: in base64, beside their content type. */
+export function envelope(bytes: Buffer, contentType = "application/octet-stream"): JsonObject {
+  return { "$content-type": contentType, $content: bytes.toString("base64") };
+}
+
+/** What the value carries, if it is an envelope. */
+export function envelopeBytes(value: Json): { bytes: Uint8Array; contentType: string } | undefined {
+  const contentType = member(value, "$content-type");
+  const content = member(value, "$content");
+  if (typeof contentType !== "string" || typeof content !== "string") return undefined;
+  return { bytes: Buffer.from(content, "base64"), contentType };
 }

@@ -1,10 +1,16 @@
-// The XPath library, made to spend from the budget. A short path can visit every node for every node, many times over.
-import { createRequire } from "node:module";
-import type { Node } from "@xmldom/xmldom";
-import { spend } from "../budget.ts";
-import { isElement } from "./document.ts";
+// Evaluates XPath within the budget. A short path can visit every node once for every node, many times over, so the
+// XPath library is patched to count its steps.
 
-export type XPathResult = string | number | boolean | Node[];
+import { createRequire } from "node:module";
+import type { Attr, Document, Node } from "@xmldom/xmldom";
+import type { Json } from "../../../core/json.ts";
+import { Problem } from "../../../core/problem.ts";
+import { invalidValue } from "../error.ts";
+import { checkTextLength, MAX_XPATH_NODES, spend } from "../limits.ts";
+import { fromNumeric } from "../values/types.ts";
+import { isElement, xmlEnvelope } from "./document.ts";
+
+type XPathResult = string | number | boolean | Node[];
 
 type Method = (this: never, ...args: never[]) => unknown;
 type Methods = Record<string, Method>;
@@ -33,10 +39,70 @@ interface XPathLibrary {
   XBoolean: Class;
 }
 
+/** What it takes to set the library up, and to parse a character of the path. */
+const STEPS_PER_PATH = 500;
+const STEPS_PER_CHARACTER = 10;
+
 let library: XPathLibrary | undefined;
 
+/** XPath 1.0. A set of nodes is an array, also of one: XML for each element, and text for the rest. */
+export function selectXml(document: Document, path: string): Json {
+  numberNodes(document);
+  const selected = evaluate(document, path);
+  if (typeof selected === "number") return Number.isSafeInteger(selected) ? selected : fromNumeric(selected);
+  if (!Array.isArray(selected)) return selected;
+
+  let length = 0;
+  return selected.map((node) => {
+    const text = node.nodeValue ?? node.toString();
+    spend(10 + text.length / 2);
+    length += text.length;
+    checkTextLength(length);
+    return node.nodeValue ?? xmlEnvelope(text);
+  });
+}
+
+function evaluate(document: Document, path: string): XPathResult {
+  const xpath = xpathLibrary();
+  spend(STEPS_PER_PATH + STEPS_PER_CHARACTER * path.length);
+  try {
+    return xpath.select(path, document);
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    throw invalidValue("The path is not valid XPath 1.0.", 'Match a name in a namespace with *[local-name()="name"].');
+  }
+}
+
+/**
+ * XPath sorts what it selects, and the DOM searches all siblings for each comparison: a few thousand take minutes.
+ * So the nodes of this document are made to compare by number.
+ */
+function numberNodes(document: Document): void {
+  const numbers = new Map<Node | null, number>();
+  // The nodes that XPath makes for namespaces come right after their element.
+  const numberOf = (node: Node) => numbers.get(node) ?? (numbers.get((node as Attr).ownerElement) ?? 0) + 0.5;
+
+  function compareDocumentPosition(this: Node, other: Node): number {
+    spend(1);
+    return numberOf(other) < numberOf(this) ? this.DOCUMENT_POSITION_PRECEDING : this.DOCUMENT_POSITION_FOLLOWING;
+  }
+
+  function number(node: Node): void {
+    if (numbers.size === MAX_XPATH_NODES) {
+      const limit = MAX_XPATH_NODES.toLocaleString("en-US");
+      throw invalidValue(`The XML has more than ${limit} nodes.`, "Work on a smaller part, or read it with json().");
+    }
+    spend(4);
+    numbers.set(node, numbers.size);
+    node.compareDocumentPosition = compareDocumentPosition;
+    for (const attribute of isElement(node) ? node.attributes : []) number(attribute);
+    for (const child of node.childNodes) number(child);
+  }
+  number(document);
+}
+
 /** Loaded on use, since most configurations never meet XML. */
-export function xpathLibrary(): XPathLibrary {
+function xpathLibrary(): XPathLibrary {
   library ??= metered(createRequire(import.meta.url)("xpath"));
   return library;
 }

@@ -1,11 +1,21 @@
+// The actions that call another system or a child flow, and the action that answers the flow's own caller.
 import { isJsonObject } from "../../../core/json.ts";
+import type { Flow } from "../../definitions/model.ts";
 import { objectAt, valueAt } from "../../definitions/values.ts";
 import type { Execution } from "../execution.ts";
-import type { ActionOutcome } from "../result.ts";
-import { isSuccess } from "../world.ts";
-import { exchange, withTimeout } from "./exchange.ts";
-import { asObject } from "./inputs.ts";
-import { withRetries } from "./retry.ts";
+import { type ActionOutcome, failed } from "../result.ts";
+import { type ChildRun, unlessInterrupted } from "../run-state.ts";
+import { type Answer, isSuccess, type Reply } from "../world.ts";
+import { exchange, withRetries, withTimeout } from "./exchange.ts";
+import { asObject, integerAt } from "./inputs.ts";
+
+const ACCEPTED: Reply = { kind: "reply", statusCode: 202, headers: {}, body: null };
+const NO_RESPONSE: Reply = {
+  kind: "reply",
+  statusCode: 502,
+  headers: {},
+  body: { error: { code: "NoResponse", message: "The child flow ended without a response." } },
+};
 
 export function http(execution: Execution): Promise<ActionOutcome> {
   const inputs = asObject(execution.takeInputs(), "inputs");
@@ -41,4 +51,46 @@ export async function httpWebhook(execution: Execution): Promise<ActionOutcome> 
     // It is sent also when the run has been cancelled.
     if (valueAt(unsubscribe, "uri")) await execution.call("http", unsubscribe, run.family.halt.signal);
   }
+}
+
+/** As in the cloud, a child flow that fails without a response is started again under the retry policy. */
+export function childFlow(execution: Execution): Promise<ActionOutcome> {
+  const { flow, step, run } = execution;
+  const written = execution.takeInputs();
+  const request = { headers: objectAt(written, "headers"), body: valueAt(written, "body") ?? null };
+
+  function send(signal: AbortSignal): Promise<Answer> {
+    const key = `${execution.key}#${execution.calls + 1}`;
+    const child = run.family.startChild({ flow, step, key }, run, request);
+    if (!child) return execution.call("foreign", request, signal);
+    execution.countCall();
+    execution.child = child.result;
+    return unlessInterrupted(signal, () => answerOf(child));
+  }
+
+  if (run.family.world.startsChildOnce) return withTimeout(execution, send);
+  return withTimeout(execution, (signal) => withRetries(execution, signal, () => send(signal)));
+}
+
+async function answerOf(child: ChildRun): Promise<Answer> {
+  if (!responds(child.flow)) return ACCEPTED;
+  const response = await child.response;
+  return response ? { kind: "reply", ...response } : NO_RESPONSE;
+}
+
+function responds({ allActions }: Flow): boolean {
+  return allActions.some(({ type }) => type === "Response");
+}
+
+export function response(execution: Execution): ActionOutcome {
+  const { run } = execution;
+  const inputs = execution.takeInputs();
+  const statusCode = integerAt(inputs, "statusCode") ?? 200;
+  if (![2, 4, 5].includes(Math.floor(statusCode / 100))) {
+    return failed("InvalidResponseStatusCode", "A response's status code must be 2xx, 4xx or 5xx.");
+  }
+  if (run.response) return failed("ActionResponseAlreadyDefined", "The caller has been answered already.");
+  const outputs = { statusCode, headers: objectAt(inputs, "headers"), body: valueAt(inputs, "body") ?? null };
+  run.respond(outputs);
+  return { outputs };
 }

@@ -1,14 +1,21 @@
+// The control actions: Scope, Condition, Switch, Delay, Terminate and the two loops.
+
+import { HOUR_MS } from "../../../core/time-units.ts";
+import { hasOption, passesAtOnce } from "../../definitions/step-settings.ts";
 import { textAt, valueAt } from "../../definitions/values.ts";
 import { toText } from "../../expressions/index.ts";
-import { readTimestamp } from "../../expressions/time/read.ts";
+import { readTimestamp } from "../../expressions/time/parse.ts";
 import { add, TICKS_PER, ticksAt, UNITS } from "../../expressions/time/timestamp.ts";
 import { areEqual } from "../../expressions/values/compare.ts";
 import type { Execution } from "../execution.ts";
-import { integerAt } from "../options.ts";
-import { ActionFailure, type ActionOutcome } from "../result.ts";
-import { wrongType } from "./inputs.ts";
+import { MAX_LOOP_ITEMS, MAX_UNTIL_PASSES } from "../limits.ts";
+import { ActionFailure, type ActionOutcome, type Frame, failed } from "../result.ts";
+import { asArray, durationAt, integerAt, wrongType } from "./inputs.ts";
 
 const RUN_STATUSES = ["Succeeded", "Failed", "Cancelled"] as const;
+
+const MAX_CONCURRENCY = 50;
+const DEFAULT_UNTIL = { count: 60, timeoutMs: HOUR_MS };
 
 export function scope(execution: Execution): Promise<ActionOutcome> {
   return execution.runActions(execution.step.branches[0]?.actions ?? []);
@@ -60,4 +67,68 @@ export function terminate(execution: Execution): ActionOutcome {
   };
   execution.run.terminate(status, status === "Failed" ? error : undefined);
   return {};
+}
+
+export async function forEach(execution: Execution): Promise<ActionOutcome> {
+  const { step: loop, frame, run } = execution;
+  const items = asArray(execution.evaluate(valueAt(loop.json, "foreach")), "foreach");
+  if (items.length > MAX_LOOP_ITEMS) {
+    return failed("InvalidTemplate", `A loop takes at most ${MAX_LOOP_ITEMS.toLocaleString("en-US")} items.`);
+  }
+  execution.inputs = { count: items.length };
+  const frames: Frame[] = [];
+  const waiting = items.entries();
+  const { pace } = run.family.usage;
+  let outcome: ActionOutcome = {};
+
+  async function work(): Promise<void> {
+    for (const [index, item] of waiting) {
+      if (run.signal.aborted) return;
+      const pass = frame.enter({ loop, index, item });
+      frames.push(pass);
+      const ofPass = await runPass(execution, pass);
+      while (pace.isDue) await pace.giveWay();
+      if (ofPass.status) outcome = ofPass;
+    }
+  }
+
+  await Promise.all(Array.from({ length: Math.min(concurrencyOf(execution), items.length) }, work));
+  frame.summarizeLoop(loop, frames);
+  return outcome;
+}
+
+export async function until(execution: Execution): Promise<ActionOutcome> {
+  const { step: loop, frame, run } = execution;
+  const limit = execution.evaluate(valueAt(loop.json, "limit"));
+  const count = Math.min(integerAt(limit, "count") ?? DEFAULT_UNTIL.count, MAX_UNTIL_PASSES);
+  const deadline = execution.now() + (durationAt(limit, "timeout") ?? DEFAULT_UNTIL.timeoutMs);
+  const { pace } = run.family.usage;
+  const frames: Frame[] = [];
+  try {
+    for (;;) {
+      const pass = frame.enter({ loop, index: frames.length });
+      frames.push(pass);
+      const outcome = await runPass(execution, pass);
+      while (pace.isDue) await pace.giveWay();
+      if (run.signal.aborted || execution.holds(valueAt(loop.json, "expression"), { frame: pass })) return outcome;
+      if (frames.length < count && execution.now() < deadline) continue;
+      if (!hasOption(loop, "FailWhenLimitsReached")) return outcome;
+      return failed("ActionLimitReached", "The loop reached its limit before its condition held.");
+    }
+  } finally {
+    execution.inputs = { count: frames.length };
+    frame.summarizeLoop(loop, frames);
+  }
+}
+
+function runPass(execution: Execution, pass: Frame): Promise<ActionOutcome> {
+  const actions = execution.step.branches[0]?.actions ?? [];
+  // Empty loops inside one another would otherwise reach no limit.
+  if (actions.length === 0) execution.run.family.usage.countStep();
+  return execution.runActions(actions, pass);
+}
+
+function concurrencyOf({ step, flow, frame }: Execution): number {
+  if (frame.passes.some(({ loop }) => loop.type === "Foreach")) return 1;
+  return Math.max(1, Math.min(passesAtOnce(step, flow), MAX_CONCURRENCY));
 }

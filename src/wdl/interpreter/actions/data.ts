@@ -1,22 +1,48 @@
-import type { Json } from "../../../core/json.ts";
+// The data operations, such as Compose, Select and Create CSV table, and the date and time actions.
+
+import { stringify } from "csv-stringify/sync";
+import { type Json, type JsonObject, member } from "../../../core/json.ts";
 import { readJson } from "../../../core/json-reader.ts";
-import { valueAt } from "../../definitions/values.ts";
-import { stepsIn } from "../../expressions/budget.ts";
-import { envelopeBytes, toText } from "../../expressions/index.ts";
-import { checkTextLength } from "../../expressions/limits.ts";
+import { listAt, objectAt, textAt, valueAt } from "../../definitions/values.ts";
+import { compileInFlow, envelopeBytes, toText } from "../../expressions/index.ts";
+import { checkTextLength, stepsIn } from "../../expressions/limits.ts";
+import { ticksAt } from "../../expressions/time/timestamp.ts";
+import { property } from "../../expressions/values/properties.ts";
 import { joinTexts } from "../../expressions/values/text.ts";
+import { schemaCheckOf } from "../compiled.ts";
 import type { Execution } from "../execution.ts";
 import type { Work } from "../pace.ts";
-import { type ActionOutcome, failed } from "../result.ts";
-import { schemaCheckOf } from "../schemas.ts";
-import { asArray, wrongType } from "./inputs.ts";
+import { ActionFailure, type ActionOutcome, failed } from "../result.ts";
+import { asArray, asObject, wrongType } from "./inputs.ts";
+
+interface Grid {
+  headers: string[];
+  rows: string[][];
+}
+
+/** What an element takes beside its expressions. */
+const STEPS_PER_ELEMENT = 10;
+
+const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;" };
+
+/** The CSV library takes long to set up, so it is given rows of about this many steps at a time. */
+const STEPS_PER_BATCH = 10_000;
+
+const INTERVAL = "int(parameters('interval')), parameters('timeUnit')";
+const ZONES = "parameters('sourceTimeZone'), parameters('destinationTimeZone')";
+
+const TIME_TEMPLATES: JsonObject = {
+  CurrentTime: "@utcNow()",
+  AddToTime: `@addToTime(parameters('baseTime'), ${INTERVAL})`,
+  SubtractFromTime: `@subtractFromTime(parameters('baseTime'), ${INTERVAL})`,
+  GetFutureTime: `@getFutureTime(${INTERVAL})`,
+  GetPastTime: `@getPastTime(${INTERVAL})`,
+  ConvertTimeZone: `@convertTimeZone(parameters('baseTime'), ${ZONES}, parameters('formatString'))`,
+};
 
 export function compose(execution: Execution): ActionOutcome {
   return { outputs: execution.takeInputs() };
 }
-
-/** What an element takes beside its expressions. */
-export const STEPS_PER_ELEMENT = 10;
 
 export function* query(execution: Execution): Work<ActionOutcome> {
   const where = valueAt(execution.step.inputs, "where");
@@ -52,7 +78,7 @@ export function* join(execution: Execution): Work<ActionOutcome> {
 }
 
 /** Makes the parts of one text, and throws as soon as they are too long together. `gap` stands between two. */
-export function boundedTexts(gap = 0): (value: Json) => string {
+function boundedTexts(gap = 0): (value: Json) => string {
   let length = 0;
   return (value) => {
     const text = toText(value);
@@ -79,9 +105,92 @@ export function parseJson(execution: Execution): ActionOutcome {
 }
 
 /** The array that a data operation works on. Its other inputs are evaluated for each element. */
-export function takeFrom(execution: Execution): Json[] {
+function takeFrom(execution: Execution): Json[] {
   const from = asArray(execution.takeInputs(valueAt(execution.step.inputs, "from") ?? null), "from");
   execution.inputs = { from };
   execution.run.family.usage.countElements(from.length);
   return from;
+}
+
+export function* table(execution: Execution): Work<ActionOutcome> {
+  const format = textAt(execution.step.inputs, "format")?.toUpperCase();
+  if (format !== "CSV" && format !== "HTML") throw new ActionFailure("BadRequest", '"format" must be CSV or HTML.');
+  const grid = yield* gridOf(execution);
+  return { outputs: { body: yield* format === "CSV" ? csv(grid) : html(grid) } };
+}
+
+function* gridOf(execution: Execution): Work<Grid> {
+  const from = takeFrom(execution);
+  const columns = listAt(execution.step.inputs, "columns");
+  const headers =
+    columns.length > 0
+      ? columns.map((column) => toText(execution.evaluate(valueAt(column, "header"))))
+      : yield* keysOfAll(from);
+  const textOf = boundedTexts(1);
+  const rows: string[][] = [];
+  for (const row of from) {
+    const cells: string[] = [];
+    for (const [index, header] of headers.entries()) {
+      const column = columns[index];
+      const value = column === undefined ? member(row, header) : execution.evaluate(valueAt(column, "value"), row);
+      cells.push(textOf(value ?? null));
+      yield STEPS_PER_ELEMENT + stepsIn(value ?? null);
+    }
+    rows.push(cells);
+  }
+  return { headers, rows };
+}
+
+function* keysOfAll(rows: Json[]): Work<string[]> {
+  const all = new Set<string>();
+  for (const row of rows) {
+    const keys = Object.keys(asObject(row, "an item of from"));
+    for (const key of keys) all.add(key);
+    yield STEPS_PER_ELEMENT + keys.length;
+  }
+  return [...all];
+}
+
+function* csv({ headers, rows }: Grid): Work<string> {
+  if (headers.length === 0) return "";
+  const written = (batch: string[][]) => stringify(batch, { record_delimiter: "windows", quoted_match: /[\r\n]/ });
+  let [text, batch, steps] = ["", [headers], 0];
+  for (const row of rows) {
+    batch.push(row);
+    steps += stepsToWrite(row);
+    if (steps < STEPS_PER_BATCH) continue;
+    text += written(batch);
+    yield steps;
+    [batch, steps] = [[], 0];
+  }
+  return text + written(batch);
+}
+
+function* html({ headers, rows }: Grid): Work<string> {
+  const head = headers.length === 0 ? "" : `<thead>${htmlRow("th", headers)}</thead>`;
+  const lines: string[] = [];
+  for (const row of rows) {
+    lines.push(htmlRow("td", row));
+    yield stepsToWrite(row);
+  }
+  return `<table>${head}<tbody>${lines.join("")}</tbody></table>`;
+}
+
+function stepsToWrite(cells: string[]): number {
+  return cells.reduce((steps, cell) => steps + STEPS_PER_ELEMENT + cell.length / 4, STEPS_PER_ELEMENT);
+}
+
+function htmlRow(tag: string, cells: string[]): string {
+  const escaped = cells.map((cell) => cell.replace(/[&<>"']/g, (character) => ENTITIES[character] ?? character));
+  return `<tr>${escaped.map((cell) => `<${tag}>${cell}</${tag}>`).join("")}</tr>`;
+}
+
+export function timeExpression(execution: Execution): ActionOutcome {
+  const template = property(TIME_TEMPLATES, textAt(execution.step.json, "kind") ?? "");
+  if (!template)
+    throw new ActionFailure("BadRequest", `"kind" must be one of ${Object.keys(TIME_TEMPLATES).join(", ")}.`);
+  const inputs = execution.takeInputs();
+  const parameters = { ...objectAt(inputs), formatString: valueAt(inputs, "formatString") || "o" };
+  const scope = { triggerOutputs: {}, parameters, now: () => ticksAt(execution.now()) };
+  return { outputs: { body: compileInFlow(template).evaluate(scope) } };
 }

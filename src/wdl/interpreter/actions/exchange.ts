@@ -1,13 +1,24 @@
-// What all actions that call out share: retries, the 202 pattern, a timeout, and how an answer ends the action.
-import type { JsonObject } from "../../../core/json.ts";
-import { hasOption } from "../../definitions/behaviour.ts";
+// What all calling actions share: the timeout, the retry policy, polling after a 202, and the outcome of an answer.
+
+import { STATUS_CODES } from "node:http";
+import { type Backoff, backoffMs } from "../../../core/backoff.ts";
+import type { Json, JsonObject } from "../../../core/json.ts";
+import { DAY_MS, HOUR_MS } from "../../../core/time-units.ts";
+import type { FlowOrigin } from "../../definitions/model.ts";
+import { hasOption, retryPolicyOf } from "../../definitions/step-settings.ts";
 import { textAt, valueAt } from "../../definitions/values.ts";
+import { toText } from "../../expressions/index.ts";
 import type { Execution } from "../execution.ts";
-import { durationAt } from "../options.ts";
 import { type ActionOutcome, failed } from "../result.ts";
 import { type Answer, type Call, isSuccess } from "../world.ts";
-import { retryAfterOf, withRetries } from "./retry.ts";
-import { statusName } from "./status-words.ts";
+import { durationAt, integerAt } from "./inputs.ts";
+
+/** `firstMs` is the policy's `interval`: the whole wait of a fixed policy, and the first of an exponential one. */
+interface RetryPolicy extends Backoff {
+  count: number;
+  minMs: number;
+  isFixed?: boolean;
+}
 
 const POLL_INTERVAL_MS = 20_000;
 const MIN_POLL_INTERVAL_MS = 1_000;
@@ -15,6 +26,14 @@ const MIN_POLL_INTERVAL_MS = 1_000;
 const TIMED_OUT: ActionOutcome = {
   ...failed("ActionTimedOut", "The action did not end within its timeout."),
   status: "TimedOut",
+};
+
+const MAX_RETRIES = 90;
+
+/** Power Automate's is that of its Medium and High profiles, which every premium licence has. */
+const DEFAULT_POLICIES: Record<FlowOrigin, RetryPolicy> = {
+  "power-automate": { count: 12, firstMs: 7_000, minMs: 5_000, maxMs: HOUR_MS },
+  "logic-apps": { count: 4, firstMs: 7_500, minMs: 5_000, maxMs: 45_000 },
 };
 
 export async function withTimeout(
@@ -25,12 +44,12 @@ export async function withTimeout(
   const timeout = durationAt(execution.evaluate(valueAt(step.json, "limit")), "timeout");
   if (timeout === undefined) return outcomeOfAnswer(await work(run.signal));
 
-  const wanted = new AbortController();
-  const giveUp = () => wanted.abort();
+  const stop = new AbortController();
+  const giveUp = () => stop.abort();
   run.signal.addEventListener("abort", giveUp);
   try {
-    const expiry = execution.sleepUntil(execution.now() + timeout, wanted.signal);
-    return await Promise.race([work(wanted.signal).then(outcomeOfAnswer), expiry.then(() => TIMED_OUT)]);
+    const expiry = execution.sleepUntil(execution.now() + timeout, stop.signal);
+    return await Promise.race([work(stop.signal).then(outcomeOfAnswer), expiry.then(() => TIMED_OUT)]);
   } finally {
     run.signal.removeEventListener("abort", giveUp);
     giveUp();
@@ -68,6 +87,66 @@ function outcomeOfAnswer(answer: Answer): ActionOutcome {
   if (answer.kind === "no-reply") return failed("ConnectionFailed", answer.message);
   const { statusCode, headers, body, isMadeUp } = answer;
   const code = statusName(statusCode);
-  const ending = isSuccess(answer) ? { code } : failed(code, `The answer had the status ${statusCode}.`);
-  return { ...ending, outputs: { ...answer.beside, statusCode, headers, body }, isMadeUp };
+  const outcome = isSuccess(answer) ? { code } : failed(code, `The answer had the status ${statusCode}.`);
+  return { ...outcome, outputs: { ...answer.beside, statusCode, headers, body }, isMadeUp };
+}
+
+/** Sends until the answer is final, or the action's retry policy is spent. */
+export async function withRetries(
+  execution: Execution,
+  signal: AbortSignal,
+  send: () => Promise<Answer>,
+): Promise<Answer> {
+  const policy = policyOf(execution.evaluate(retryPolicyOf(execution.step)), execution.flow.origin);
+  for (let retry = 1; ; retry++) {
+    const answer = await send();
+    if (retry > policy.count || !isRetryable(answer)) return answer;
+    const delay = retryAfterOf(answer) ?? delayBefore(retry, policy, execution.random());
+    await execution.sleepUntil(execution.now() + delay, signal);
+  }
+}
+
+/** In milliseconds. */
+function retryAfterOf(answer: Answer): number | undefined {
+  const seconds = answer.kind === "reply" ? toText(valueAt(answer.headers, "Retry-After") ?? null) : "";
+  return /^\d{1,9}$/.test(seconds) ? Number(seconds) * 1000 : undefined;
+}
+
+function isRetryable(answer: Answer): boolean {
+  if (answer.isFinal) return false;
+  return answer.kind === "no-reply" || answer.statusCode >= 500 || [408, 429].includes(answer.statusCode);
+}
+
+function policyOf(written: Json, origin: FlowOrigin): RetryPolicy {
+  const type = textAt(written, "type")?.toLowerCase();
+  const defaults = DEFAULT_POLICIES[origin];
+  if (type === "none") return { ...defaults, count: 0 };
+  if (type !== "fixed" && type !== "exponential") return defaults;
+  return {
+    count: Math.min(integerAt(written, "count") ?? defaults.count, MAX_RETRIES),
+    firstMs: durationAt(written, "interval") ?? defaults.firstMs,
+    minMs: durationAt(written, "minimumInterval") ?? 5_000,
+    maxMs: durationAt(written, "maximumInterval") ?? DAY_MS,
+    isFixed: type === "fixed",
+  };
+}
+
+/** Logic Apps' formula: an exponential policy waits a random time between the previous retry's backoff and this one's. */
+function delayBefore(retry: number, policy: RetryPolicy, draw: number): number {
+  if (policy.isFixed) return policy.firstMs;
+  const floor = Math.min(policy.minMs, policy.maxMs);
+  const shortest = Math.max(floor, retry === 1 ? 0 : backoffMs(policy, retry - 1));
+  const longest = Math.max(floor, backoffMs(policy, retry));
+  return Math.round(shortest + draw * (longest - shortest));
+}
+
+/** The word by which an action's `code` names an HTTP status, such as `NotFound`. */
+function statusName(statusCode: number): string {
+  return STATUS_CODES[statusCode]?.replace(/\W/g, "") ?? String(statusCode);
+}
+
+export function statusCodeNamed(word: string): number | undefined {
+  return Object.keys(STATUS_CODES)
+    .map(Number)
+    .find((statusCode) => statusName(statusCode).toLowerCase() === word.toLowerCase());
 }

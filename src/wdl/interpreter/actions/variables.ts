@@ -2,7 +2,7 @@ import type { Json } from "../../../core/json.ts";
 import { listAt, textAt, valueAt } from "../../definitions/values.ts";
 import { toText } from "../../expressions/index.ts";
 import { checkTextLength } from "../../expressions/limits.ts";
-import { fromNumeric, toNumeric } from "../../expressions/values/numbers.ts";
+import { fromNumeric, toNumeric } from "../../expressions/values/types.ts";
 import type { Execution } from "../execution.ts";
 import type { ActionOutcome } from "../result.ts";
 import type { RunVariable } from "../variables.ts";

@@ -1,0 +1,65 @@
+// The HTTP requests that a flow's steps write out, and which steps call Onceflow.
+import type { Json, JsonObject } from "../../core/json.ts";
+import { remembered } from "../../core/remembered.ts";
+import type { Step } from "../definitions/model.ts";
+import { objectAt, textAt, valueAt } from "../definitions/values.ts";
+
+/** An HTTP request that a flow's author has written out. Its parts are templates. */
+export interface WrittenRequest {
+  /** In upper case. */
+  method: string;
+  uri: string;
+  headers: JsonObject;
+  body: Json | undefined;
+}
+
+export type OnceflowOperation = keyof typeof ONCEFLOW_PATHS;
+
+/** The operations by which a connector lends its sign-in to any request, such as "Send an HTTP request to SharePoint". */
+const PASSES_THROUGH = /^(?:HttpRequest(?:V\d)?|InvokeHttp)$|\/httprequest$/i;
+
+/** The path of each operation of the connector. */
+const ONCEFLOW_PATHS = {
+  WhenJobIsReady: /\/api\/v1\/subscriptions$/,
+  ReportOutcome: /^\/callbacks\/|callback-?url'\]\}?$/i,
+  SendEvent: /\/api\/v1\/send$/,
+  ClaimEffect: /\/ledger\/claim\b/,
+  ExtendClaim: /\/ledger\/extend\b/,
+  CompleteEffect: /\/ledger\/complete\b/,
+  FailEffect: /\/ledger\/fail\b/,
+  ReceiveJobs: /\/pull\/receive\b/,
+  ExtendLock: /\/pull\/extend\b/,
+  CompleteJob: /\/pull\/complete\b/,
+  AbandonJob: /\/pull\/abandon\b/,
+  DeadLetterJob: /\/pull\/dead-letter\b/,
+};
+
+const ONCEFLOW_OPERATIONS = Object.keys(ONCEFLOW_PATHS) as OnceflowOperation[];
+
+export const requestOf = remembered(({ type, inputs, operation }: Step): WrittenRequest | undefined => {
+  if (type === "Http") return readRequest(objectAt(inputs));
+  if (!operation || !PASSES_THROUGH.test(operation.id)) return undefined;
+  const unnested = Object.entries(operation.parameters).map(([key, value]) => [key.replace(/^\w+\//, ""), value]);
+  return readRequest({ ...objectAt(inputs, "body"), ...Object.fromEntries(unnested) });
+});
+
+function readRequest(parts: JsonObject): WrittenRequest {
+  const headers = objectAt(parts, "headers");
+  // SharePoint takes an update or a deletion as a POST that names its real method in a header.
+  const method = textAt(headers, "X-HTTP-Method") ?? textAt(parts, "method") ?? "GET";
+  const uri = textAt(parts, "uri") ?? textAt(parts, "url") ?? "";
+  return { method: method.toUpperCase(), uri, headers, body: valueAt(parts, "body") };
+}
+
+/** Through the connector, or by an HTTP action. */
+export const onceflowOperationOf = remembered((step: Step): OnceflowOperation | undefined => {
+  const address = requestOf(step)?.uri ?? textAt(step.inputs, "path") ?? "";
+  const named = ONCEFLOW_OPERATIONS.find((id) => id === step.operation?.id || ONCEFLOW_PATHS[id].test(address));
+  // Event Hubs has an operation of this name too.
+  return named === "SendEvent" && onceflowField(step, "source") === undefined ? undefined : named;
+});
+
+/** The template for one field of the call's body, such as `key`. */
+export function onceflowField({ operation, inputs }: Step, name: string): Json | undefined {
+  return valueAt(operation?.parameters, `body/${name}`) ?? valueAt(inputs, "body", name);
+}

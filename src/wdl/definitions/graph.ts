@@ -1,0 +1,77 @@
+// Facts about all that a node of a graph leads to, found in time that is linear in the graph, rings included.
+
+/** A node whose edges are being followed. */
+interface Visit<Node> {
+  edges: Node[];
+  followed: number;
+  /** Its place among the open nodes, and the lowest place that it is known to lead back to. */
+  index: number;
+  lowest: number;
+}
+
+/**
+ * Gives each node the summary of its component: the nodes that all lead to one another, or else the node alone.
+ * `below` has the summaries of the other components that these point to. Each summary is made once, and is kept as
+ * long as its nodes live. Further arguments must follow from the node. This is Tarjan's algorithm, without recursion.
+ */
+export function byComponent<Node extends object, Rest extends unknown[], Summary>(
+  edgesOf: (node: Node, ...rest: Rest) => Node[],
+  summarize: (members: Node[], below: Summary[], ...rest: Rest) => Summary,
+): (node: Node, ...rest: Rest) => Summary {
+  const summaries = new WeakMap<Node, Summary>();
+  const summaryOf = (node: Node) => summaries.get(node) as Summary;
+
+  function search(start: Node, rest: Rest): void {
+    const open: Node[] = [];
+    const visits = new Map<Node, Visit<Node>>();
+    const path: Visit<Node>[] = [];
+
+    function enter(node: Node): void {
+      const visit = { edges: edgesOf(node, ...rest), followed: 0, index: open.length, lowest: open.length };
+      open.push(node);
+      visits.set(node, visit);
+      path.push(visit);
+    }
+
+    function close(members: Node[]): void {
+      const below: Summary[] = [];
+      for (const member of members) {
+        for (const node of visits.get(member)?.edges ?? []) if (summaries.has(node)) below.push(summaryOf(node));
+        visits.delete(member);
+      }
+      const summary = summarize(members, below, ...rest);
+      for (const member of members) summaries.set(member, summary);
+    }
+
+    enter(start);
+    for (let visit = path.at(-1); visit; visit = path.at(-1)) {
+      const next = visit.edges[visit.followed++];
+      if (next) {
+        const known = visits.get(next);
+        if (known) visit.lowest = Math.min(visit.lowest, known.index);
+        else if (!summaries.has(next)) enter(next);
+        continue;
+      }
+      path.pop();
+      const before = path.at(-1);
+      if (visit.lowest === visit.index) close(open.splice(visit.index));
+      else if (before) before.lowest = Math.min(before.lowest, visit.lowest);
+    }
+  }
+
+  return (node, ...rest) => {
+    if (!summaries.has(node)) search(node, rest);
+    return summaryOf(node);
+  };
+}
+
+/** Whether the test holds for a node, or for any that it leads to. */
+export function anyReached<Node extends object, Rest extends unknown[]>(
+  edgesOf: (node: Node, ...rest: Rest) => Node[],
+  test: (node: Node, ...rest: Rest) => boolean,
+): (node: Node, ...rest: Rest) => boolean {
+  return byComponent<Node, Rest, boolean>(
+    edgesOf,
+    (members, below, ...rest) => below.includes(true) || members.some((member) => test(member, ...rest)),
+  );
+}

@@ -1,0 +1,69 @@
+// What can be known of a value before any run.
+
+import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
+import { type Expression, type FunctionCall, parseTemplate } from "../expressions/parser.ts";
+import { parameterNamed } from "./flow.ts";
+import type { Flow } from "./model.ts";
+import { literalText, templatesIn } from "./templates.ts";
+import { plainText, valueAt } from "./values.ts";
+import { variableNamed } from "./variables.ts";
+
+/** Names that stand for each other could otherwise be followed without end. */
+const MAX_LOOKUPS = 32;
+
+interface Resolution {
+  flow: Flow;
+  given: JsonObject;
+  lookupsLeft: number;
+}
+
+/**
+ * The template's text, with parameters, Compose actions and variables that never change filled in, and without URI
+ * encoding. What only a run can tell stays as `@{expression}`, so that equal texts still name the same thing.
+ * `given` has values for parameters, in place of those exported.
+ */
+export function settledText(value: Json | undefined, flow: Flow, given: JsonObject = {}): string {
+  return textOf(value, { flow, given, lookupsLeft: MAX_LOOKUPS });
+}
+
+export function isSettled(text: string): boolean {
+  return !text.includes("@{");
+}
+
+function textOf(value: Json | undefined, resolution: Resolution): string {
+  if (typeof value !== "string") return plainText(value);
+  if (templatesIn(value)[0]?.error) return value;
+  const tree = parseTemplate(value);
+  if (tree.kind === "text") return tree.text;
+  const parts = tree.kind === "expression" ? [tree.expression] : tree.parts;
+  return parts.map((part) => (typeof part === "string" ? part : expressionText(part, resolution))).join("");
+}
+
+function expressionText(expression: Expression, resolution: Resolution): string {
+  if (expression.kind === "literal") return plainText(expression.value);
+  const known = expression.kind === "call" ? callText(expression, resolution) : undefined;
+  return known ?? `@{${expression.source}}`;
+}
+
+function callText({ name, args }: FunctionCall, resolution: Resolution): string | undefined {
+  if (/^(?:concat|string|encodeUriComponent|uriComponent)$/i.test(name)) {
+    return args.map((argument) => expressionText(argument, resolution)).join("");
+  }
+  const value = valueNamed(name.toLowerCase(), literalText(args[0]) ?? "", resolution);
+  if (value === undefined || isJsonObject(value) || resolution.lookupsLeft-- <= 0) return undefined;
+  return textOf(value, resolution) || undefined;
+}
+
+function valueNamed(kind: string, name: string, { flow, given }: Resolution): Json | undefined {
+  if (kind === "parameters") {
+    const { value, environmentVariable } = parameterNamed(flow)(name) ?? {};
+    // Flows may each have a name of their own for one environment variable.
+    return (valueAt(given, name) ?? value) || (environmentVariable && `@@{${environmentVariable}}`);
+  }
+  if (kind === "variables") {
+    const variable = variableNamed(flow)(name);
+    return variable?.writers.length === 0 ? variable.value : undefined;
+  }
+  const action = kind === "outputs" ? flow.action(name) : undefined;
+  return action?.type === "Compose" ? action.inputs : undefined;
+}

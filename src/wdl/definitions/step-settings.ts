@@ -1,0 +1,60 @@
+// The settings that say how a step runs: how many at once, how often again, and for how long.
+import { type Json, writeJson } from "../../core/json.ts";
+import type { Flow, Step } from "./model.ts";
+import { containersOf, isForeach } from "./order.ts";
+import { textAt, valueAt } from "./values.ts";
+
+const DEFAULT_PASSES = { "power-automate": 1, "logic-apps": 20 };
+
+export function hasOption({ json }: Step, option: string): boolean {
+  const options = textAt(json, "operationOptions")?.toLowerCase().split(",") ?? [];
+  return options.some((one) => one.trim() === option.toLowerCase());
+}
+
+/** Undefined unless it is written as a number, or as the digits of one. */
+export function countAt(value: Json | undefined, ...keys: string[]): number | undefined {
+  const found = valueAt(value, ...keys) ?? null;
+  const text = typeof found === "string" ? found : writeJson(found);
+  return /^\d+$/.test(text) ? Number(text) : undefined;
+}
+
+export function statedPasses(loop: Step): number | undefined {
+  return hasOption(loop, "Sequential") ? 1 : countAt(loop.json, "runtimeConfiguration", "concurrency", "repetitions");
+}
+
+export function passesAtOnce(loop: Step, { origin }: Flow): number {
+  return statedPasses(loop) ?? DEFAULT_PASSES[origin];
+}
+
+/** The Apply to each around the step whose passes run side by side. One inside another always runs in turn. */
+export function parallelLoopAround(step: Step, flow: Flow): Step | undefined {
+  const loop = containersOf(step).findLast(isForeach);
+  return loop && passesAtOnce(loop, flow) > 1 ? loop : undefined;
+}
+
+export function runsOneAtATime({ triggers }: Flow): boolean {
+  const runs = ({ json }: Step) => countAt(json, "runtimeConfiguration", "concurrency", "runs");
+  return triggers.length === 1 && triggers.every((one) => hasOption(one, "SingleInstance") || runs(one) === 1);
+}
+
+/** Whether the service sends the call again after a timeout or a 5xx, as it does unless told otherwise. */
+export function isRetried(step: Step): boolean {
+  return textAt(retryPolicyOf(step), "type")?.toLowerCase() !== "none";
+}
+
+export function retryPolicyOf({ inputs }: Step): Json | undefined {
+  return valueAt(inputs, "retryPolicy") ?? valueAt(inputs, "subscribe", "retryPolicy");
+}
+
+export function isChunked({ json }: Step): boolean {
+  return textAt(json, "runtimeConfiguration", "contentTransfer", "transferMode")?.toLowerCase() === "chunked";
+}
+
+export function timeoutOf({ json }: Step): string | undefined {
+  return textAt(json, "limit", "timeout") || undefined;
+}
+
+/** Whether it sleeps until someone or something calls back, as an approval does. */
+export function awaitsCallback({ type }: Step): boolean {
+  return type.endsWith("Webhook");
+}

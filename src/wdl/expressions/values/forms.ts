@@ -1,0 +1,117 @@
+// Reads the fields of a form and the parts of a multipart body.
+
+import { MIMEType } from "node:util";
+import { isJsonObject, type Json, member } from "../../../core/json.ts";
+import { Payload } from "../../../core/payload.ts";
+import type { Problem } from "../../../core/problem.ts";
+import { invalidValue } from "../error.ts";
+import { spend, stepsIn, tooLarge } from "../limits.ts";
+import { property } from "./properties.ts";
+import { piecesOf } from "./search.ts";
+import { envelopeBytes } from "./text.ts";
+
+interface MultipartPart {
+  /** The form field that the part holds, if it is one. */
+  name: string | undefined;
+  readonly body: Json;
+}
+
+const MAX_PARTS = 1_000;
+const STEPS_PER_PART = 50;
+const MULTIPART_TYPE = /^\s*multipart\//i;
+const FIELD_NAME = /;\s*name=(?:"([^"]*)"|([^;\s]+))/i;
+
+export function formValue(body: Json, key: string): Json {
+  const [value = null, ...others] = formValues(body, key);
+  if (others.length === 0) return value;
+  throw invalidValue("The form has that key more than once.", "Use the function that ends in MultiValues.");
+}
+
+export function formValues(body: Json, key: string): Json[] {
+  spend(stepsIn(body));
+  const fields = member(body, "$formdata");
+  if (Array.isArray(fields)) {
+    return fields.filter((field) => member(field, "key") === key).map((field) => member(field, "value") ?? null);
+  }
+  const parts = partsOfBody(body);
+  if (parts) return parts.filter((part) => part.name === key).map((part) => part.body);
+  throw invalidValue(
+    "The body is not a form.",
+    "Have it sent as application/x-www-form-urlencoded or multipart/form-data.",
+  );
+}
+
+export function partBody(body: Json, index: number): Json {
+  spend(stepsIn(body));
+  const parts = partsOfBody(body);
+  if (!parts) throw invalidValue("The body is not multipart.", "Have it sent with a multipart/ content type.");
+  const part = parts[index];
+  if (!part) throw invalidValue("The body has no part with that index.", "Count the parts from 0.");
+  return part.body;
+}
+
+/** The parts of a multipart body, whether it lists them in `$multipart` or only carries its bytes. */
+function partsOfBody(body: Json): MultipartPart[] | undefined {
+  const listed = member(body, "$multipart");
+  if (Array.isArray(listed)) return listed.map(listedPart);
+  const content = envelopeBytes(body);
+  if (!content || !MULTIPART_TYPE.test(content.contentType)) return undefined;
+  return split(Buffer.from(content.bytes).toString("latin1"), boundaryOf(content.contentType)).map(readPart);
+}
+
+function listedPart(part: Json): MultipartPart {
+  const headers = member(part, "headers");
+  const disposition = isJsonObject(headers) ? property(headers, "Content-Disposition") : undefined;
+  return {
+    name: typeof disposition === "string" ? fieldName(disposition) : undefined,
+    body: member(part, "body") ?? null,
+  };
+}
+
+function fieldName(disposition: string): string | undefined {
+  const [, quoted, bare] = FIELD_NAME.exec(disposition) ?? [];
+  return quoted ?? bare;
+}
+
+function boundaryOf(contentType: string): string {
+  try {
+    const boundary = new MIMEType(contentType).params.get("boundary");
+    if (boundary) return boundary;
+  } catch {
+    throw malformed("has a malformed Content-Type");
+  }
+  throw malformed("names no boundary in its Content-Type");
+}
+
+/** Each piece starts with what is left of its boundary's line. The text is Latin-1, one character to a byte. */
+function split(text: string, boundary: string): string[] {
+  const pieces = piecesOf(`\r\n${text}`, `\r\n--${boundary}`, MAX_PARTS + 2).slice(1, MAX_PARTS + 2);
+  const end = pieces.findIndex((piece) => piece.startsWith("--"));
+  if (end !== -1) return pieces.slice(0, end);
+  throw pieces.length > MAX_PARTS ? tooLarge(MAX_PARTS, "parts") : malformed("lacks its closing boundary");
+}
+
+function readPart(piece: string): MultipartPart {
+  const [head = ""] = piece.split("\r\n\r\n", 1);
+  const lines = piecesOf(Buffer.from(head, "latin1").toString(), "\r\n");
+  spend(STEPS_PER_PART);
+  const bytes = Buffer.from(piece.slice(head.length + "\r\n\r\n".length), "latin1");
+  const payload = new Payload(bytes, header(lines, "content-type") ?? "text/plain");
+  return {
+    name: fieldName(header(lines, "content-disposition") ?? ""),
+    // Decoded on use, so that one malformed part does not hide the others.
+    get body() {
+      spend(payload.isJson ? bytes.length / 4 : 0);
+      return bytes.length === 0 ? "" : payload.value;
+    },
+  };
+}
+
+function header(lines: string[], name: string): string | undefined {
+  const line = lines.find((candidate) => candidate.toLowerCase().startsWith(`${name}:`));
+  return line?.slice(name.length + 1).trim();
+}
+
+function malformed(fault: string): Problem {
+  return invalidValue(`The multipart body ${fault}.`, "Have it sent whole, with CRLF around each boundary.");
+}

@@ -1,0 +1,93 @@
+// Finds the definitions in a JSON file, and what the JSON around each says of it.
+import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
+import { type JsonPath, stepTypeOf } from "../definitions/model.ts";
+import { objectAt, textAt, valueAt } from "../definitions/values.ts";
+import { workflowsIn } from "./arm-template.ts";
+import { valueOfText } from "./json-document.ts";
+
+export interface FoundDefinition {
+  definition: JsonObject;
+  /** From the top of the file to the definition. */
+  path: JsonPath;
+  /** The object that has the definition as a member, beside its connections and parameter values. */
+  holder: JsonObject;
+  /** The object that has the holder as its `properties`, beside its name and type. */
+  resource: JsonObject;
+}
+
+/** A part of a file that stands for a flow, and does not give its definition. */
+interface MissingDefinition {
+  path: JsonPath;
+}
+
+/** Looks at any depth, since APIs, scripts and backup tools each put their own lists around flows. */
+export function definitionsIn(value: Json, path: JsonPath = []): (FoundDefinition | MissingDefinition)[] {
+  if (typeof value === "string") return path.length === 0 ? definitionsIn(objectOf(value)) : [];
+  if (Array.isArray(value)) return value.flatMap((item, index) => definitionsAt(item, path, index));
+  if (!isJsonObject(value)) return [];
+  const wrapped = wrappedIn(value, path) ?? inClientData(value, path);
+  if (wrapped) return [wrapped];
+  if (path.length === 0 ? isDefinition(value) : isSurelyDefinition(value)) {
+    return [ifWhole({ definition: value, path, holder: {}, resource: {} })];
+  }
+  const workflows = workflowsIn(value, path);
+  if (workflows.length > 0) return workflows.map((one) => wrappedIn(one.resource, one.path) ?? { path: one.path });
+  return Object.entries(value).flatMap(([key, item]) => definitionsAt(item, path, key));
+}
+
+function definitionsAt(item: Json, path: JsonPath, key: string | number): (FoundDefinition | MissingDefinition)[] {
+  return Array.isArray(item) || isJsonObject(item) ? definitionsIn(item, [...path, key]) : [];
+}
+
+function wrappedIn(resource: JsonObject, path: JsonPath): FoundDefinition | MissingDefinition | undefined {
+  for (const keys of [["properties"], []]) {
+    const holder = objectAt(resource, ...keys);
+    const definition = objectOf(valueAt(holder, "definition"));
+    if (isDefinition(definition))
+      return ifWhole({ definition, path: [...path, ...keys, "definition"], holder, resource });
+  }
+  return undefined;
+}
+
+/** Scripts often save JSON as a string of JSON. */
+function objectOf(value: Json | undefined): JsonObject {
+  return objectAt(typeof value === "string" ? valueOfText(value) : value);
+}
+
+/** Text or a list in place of the steps, as a template or too shallow a `ConvertTo-Json` leaves, must not pass for no steps. */
+function ifWhole(found: FoundDefinition): FoundDefinition | MissingDefinition {
+  const isAmiss = (steps: Json | undefined) => (typeof steps === "string" || Array.isArray(steps)) && steps.length > 0;
+  const key = ["triggers", "actions"].find((key) => isAmiss(valueAt(found.definition, key)));
+  return key === undefined ? found : { path: [...found.path, key] };
+}
+
+/** A row of Dataverse's `workflow` table has a solution's flow as text. */
+function inClientData(row: JsonObject, path: JsonPath): FoundDefinition | MissingDefinition | undefined {
+  const text = textAt(row, "clientdata");
+  if (!text?.includes('"definition"')) return undefined;
+  const within = [...path, "clientdata"];
+  return wrappedIn({ ...row, ...objectOf(text) }, within) ?? { path: within };
+}
+
+/** Other JSON has `actions` or `triggers` too, so without the schema's name they must look like steps. */
+function isDefinition(value: JsonObject): boolean {
+  if (hasSchema(value)) return true;
+  const lists = listsOf(value);
+  const steps = lists.flatMap((list) => Object.values(list));
+  if (lists.length === 2 && steps.length === 0) return true;
+  const isTyped = (step: Json) => stepTypeOf(textAt(step, "type") ?? "") !== "Unknown";
+  const hasParts = (step: Json) => ["inputs", "runAfter", "actions"].some((key) => valueAt(step, key) !== undefined);
+  return steps.some((step) => (lists.length === 2 && isTyped(step)) || (textAt(step, "type") && hasParts(step)));
+}
+
+function isSurelyDefinition(value: JsonObject): boolean {
+  return listsOf(value).length >= (hasSchema(value) ? 1 : 2) && isDefinition(value);
+}
+
+function hasSchema(value: JsonObject): boolean {
+  return /workflowdefinition\.json/i.test(textAt(value, "$schema") ?? "");
+}
+
+function listsOf(value: JsonObject): JsonObject[] {
+  return [valueAt(value, "triggers"), valueAt(value, "actions")].filter(isJsonObject);
+}

@@ -1,0 +1,141 @@
+// The files and folders of an export, which look alike on a disk and in a zip, and the errors of reading them.
+
+import { readdir, readFile, stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { Problem } from "../../core/problem.ts";
+import { remembered } from "../../core/remembered.ts";
+import { systemCause } from "../../core/system-error.ts";
+import type { Place, ReadError } from "../definitions/model.ts";
+import { MalformedDocument } from "./json-document.ts";
+import { MAX_DOCUMENT_BYTES, requireAtMost } from "./limits.ts";
+
+interface Located {
+  name: string;
+  at: Pick<Place, "file" | "entry">;
+}
+
+export interface ExportFile extends Located {
+  kind: "file";
+  folder: ExportFolder;
+  /** Refuses a larger file without reading it. */
+  read(maxBytes: number): Promise<Buffer>;
+}
+
+export interface ExportFolder extends Located {
+  kind: "folder";
+  /** The same however the folder was reached. */
+  id: string;
+  parent(): ExportFolder | undefined;
+  list(): Promise<ExportItem[]>;
+}
+
+export type ExportItem = ExportFile | ExportFolder;
+
+/** What Windows PowerShell puts before a definition that it saves, in UTF-16. */
+const UTF16_LE_MARK = "fffe";
+
+const byLowerName = remembered(async (folder: ExportItem) => {
+  const items = await itemsOf(folder);
+  return new Map(items.map((item) => [item.name.toLowerCase(), item]));
+});
+
+/** In any letter case. */
+export async function find(folder: ExportItem, name: string): Promise<ExportItem | undefined> {
+  return (await byLowerName(folder)).get(name.toLowerCase());
+}
+
+export async function itemsOf(item: ExportItem | undefined): Promise<ExportItem[]> {
+  return item?.kind === "folder" ? item.list() : [];
+}
+
+export function sortedByName(items: ExportItem[]): ExportItem[] {
+  return items.toSorted((one, other) => (one.name < other.name ? -1 : 1));
+}
+
+export async function openPath(path: string): Promise<ExportItem> {
+  return (await stat(path)).isDirectory() ? folderAt(path) : fileAt(path, folderAt(dirname(path)));
+}
+
+function folderAt(path: string, knownParent?: ExportFolder): ExportFolder {
+  const id = resolve(path);
+  let parent = knownParent;
+  let items: Promise<ExportItem[]> | undefined;
+  const folder: ExportFolder = {
+    kind: "folder",
+    id,
+    name: basename(id),
+    at: { file: path },
+    parent: () => (parent ??= dirname(id) === id ? undefined : folderAt(join(path, ".."))),
+    list: () => (items ??= itemsIn(folder)),
+  };
+  return folder;
+}
+
+/** A link counts as a file, so that one which leads to a folder above cannot make the walk endless. */
+async function itemsIn(folder: ExportFolder): Promise<ExportItem[]> {
+  const entries = await readdir(folder.at.file, { withFileTypes: true });
+  const items = entries
+    .filter((entry) => entry.isDirectory() || entry.isFile() || entry.isSymbolicLink())
+    .map((entry) => (entry.isDirectory() ? folderAt : fileAt)(join(folder.at.file, entry.name), folder));
+  return sortedByName(items);
+}
+
+function fileAt(path: string, folder: ExportFolder): ExportFile {
+  return {
+    kind: "file",
+    folder,
+    name: basename(path),
+    at: { file: path },
+    async read(maxBytes) {
+      requireAtMost(maxBytes, (await stat(path)).size, "The file");
+      return readFile(path);
+    },
+  };
+}
+
+export async function readText(file: ExportFile): Promise<string> {
+  return textOf(await file.read(MAX_DOCUMENT_BYTES));
+}
+
+/** Unless `fatal`, what is not text is replaced instead of refused. */
+export function textOf(bytes: Buffer, { fatal = true } = {}): string {
+  const encoding = bytes.toString("hex", 0, 2) === UTF16_LE_MARK ? "utf-16le" : "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal }).decode(bytes);
+  } catch {
+    const problem = `It is not ${encoding.toUpperCase()} text.`;
+    throw new Problem({ code: "file-unusable", problem, mend: "Save it with the encoding UTF-8." });
+  }
+}
+
+/** Collects what cannot be read, so that one file stops no other. A place is reported once. */
+export class ReadErrors {
+  readonly #byPlace = new Map<string, ReadError>();
+
+  get all(): ReadError[] {
+    return [...this.#byPlace.values()];
+  }
+
+  get count(): number {
+    return this.#byPlace.size;
+  }
+
+  add(error: ReadError): void {
+    const key = JSON.stringify(error.place);
+    if (!this.#byPlace.has(key)) this.#byPlace.set(key, error);
+  }
+
+  async attempt<Result>({ at }: Pick<ExportItem, "at">, read: () => Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await read();
+    } catch (error) {
+      const place = { ...at, ...(error instanceof MalformedDocument && error.position) };
+      const message =
+        error instanceof Problem
+          ? error.message
+          : `It cannot be read: ${systemCause(error)}. Check the path and its permissions.`;
+      this.add({ place, message });
+      return undefined;
+    }
+  }
+}
