@@ -1,8 +1,8 @@
-// How a secret is told from other text.
+// Recognises secrets by their shape, such as signed URLs and API tokens.
 import { literalText, nodesOf } from "./definitions/templates.ts";
 import type { Expression } from "./expressions/parser.ts";
 
-/** The first group of each is the secret itself. */
+/** The first group of each pattern is the secret itself. */
 const SHAPES: [pattern: RegExp, kind: string][] = [
   [/[?&](?:amp;)?sig=([\w%+/-]{20,})/gi, "a signed URL"],
   [/[?&](?:code|api[_-]?key|key|access_token|token)=([\w%+/=.-]{20,})/gi, "a URL with a key"],
@@ -24,7 +24,10 @@ const NOT_A_CREDENTIAL = /(?:skip|page|continuation|next|delta|lock|sync)[-_ $]?
 const PLACEHOLDER =
   /^[<[{(#$%@]\S*[>\]})#%]$|^@|@\{|^__|^https?:|your|enter|insert|replace|change.?me|placeholder|example|sample|dummy|redacted|sanitized|todo|here$|xxxx|\*\*\*|\.\.\.|0{8}/i;
 
-/** What kind of secret the text holds, in words that give none of it away. */
+/**
+ * The kind of secret that the text holds, in words that reveal none of the secret. `label` is the name under which the
+ * text stands.
+ */
 export function secretIn(text: string, label: string): { kind: string; isSure: boolean } | undefined {
   if (text.length < MIN_SECRET_LENGTH) return undefined;
   const present = SHAPES.filter(([pattern]) => text.search(pattern) >= 0);
@@ -34,7 +37,7 @@ export function secretIn(text: string, label: string): { kind: string; isSure: b
   return { kind: "a password, key or token", isSure: /\d/.test(text) && /[a-z]/i.test(text) };
 }
 
-/** Errs on the side of caution, for callers that would quote the expression. */
+/** Whether quoting the expression might reveal a secret. Errs on the side of caution. */
 export function mayHoldSecret(expression: Expression): boolean {
   const texts = nodesOf(expression).flatMap((node) => literalText(node) ?? []);
   const isAboutSecrets = /headers|queries|secret|password|token|key|signature/i.test(expression.source);

@@ -11,7 +11,8 @@ import { compileFilter } from "./odata/filter.ts";
 type RefinementContext = z.core.$RefinementCtx;
 type SettingPath = (string | number)[];
 
-// A YAML block ends in a line break, and a space before the @ would silently make an expression plain text.
+// Templates are trimmed: a YAML block ends in a line break, and a space before the @ would silently make an expression
+// plain text.
 const trimmed = z
   .string({ error: "This is not text. Put it in double quotes, as in \"@triggerBody()?['id']\"." })
   .trim();
@@ -19,7 +20,7 @@ const trimmed = z
 /** Plain text, an expression, or text with `@{…}` parts. */
 export const template = trimmed.transform((text, context) => tryCompile(compileTemplate, text, context) ?? z.NEVER);
 
-/** A template with at least one expression in it. */
+/** A template that holds at least one expression. */
 export const expression = expressionSchema(compileTemplate);
 
 /** An expression that is evaluated strictly, as a business key must be. */
@@ -67,7 +68,7 @@ function tryCompile<Compiled>(
   }
 }
 
-/** Tries each template on its own, so that every mistake is reported, and at its own line. */
+/** Compiles each template in the value separately, so that every mistake is reported, each at its own line. */
 function checkedJson(value: unknown, path: SettingPath, context: RefinementContext): Json {
   if (path.length > MAX_JSON_DEPTH) return report(context, "This nests too deeply. Flatten it.", path);
   if (value === null || typeof value === "boolean" || value instanceof ExactNumber) return value;

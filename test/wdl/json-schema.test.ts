@@ -165,7 +165,7 @@ const { value, schema } = fc.letrec((tie) => {
   };
 });
 
-/** Ajv's own code fails on a few pairs of schema and body. Those are passed over. */
+/** Unpatched Ajv throws on a few pairs of schema and body. Those pairs are skipped. */
 function verdictOf(validate, body) {
   try {
     return validate(body);

@@ -4,11 +4,11 @@ import type { Operation, Step } from "../definitions/model.ts";
 import { onceflowField, onceflowOperationOf, requestOf } from "./requests.ts";
 
 /**
- * - `none`: stays inside the run.
- * - `read`: asks, and changes nothing.
- * - `repeatable`: changes something, and a second time changes nothing more.
- * - `visible`: happens again each time.
- * - `unknown`: the definition does not tell. Whoever must be safe takes it as `visible`.
+ * - `none`: does nothing outside the run.
+ * - `read`: reads, and changes nothing.
+ * - `repeatable`: changes something, but a second run changes nothing more.
+ * - `visible`: takes effect again at each run, as sending an e-mail does.
+ * - `unknown`: the definition does not tell. Code that must be safe treats this as `visible`.
  */
 type StepEffectKind = "none" | "read" | "repeatable" | "visible" | "unknown";
 
@@ -32,7 +32,10 @@ const MAIL = /^(?:office365|outlook|gmail|smtp|sendgrid|sendmail)$/;
 const FILES = /sharepoint|onedrive|blob|azurefile|filesystem|ftp|dropbox|^box$|googledrive|amazons3/;
 const QUEUES = /servicebus|queue|eventhub|eventgrid|rabbitmq|^mq$/;
 
-/** The first row that matches both connector and operation holds. */
+/**
+ * The first row that matches both the connector and the operation applies. An operation is known by its id or, in Logic
+ * Apps, by its method and path.
+ */
 const CATALOGUE: [connector: RegExp, operation: RegExp, effect: Effect][] = [
   [ANY, /^GET /, READS],
   [/openai|formrecognizer|cognitive|conversionservice|azuremonitorlogs|^(?:as2|x12|edifact)$/, ANY, READS],
@@ -81,11 +84,11 @@ const BY_METHOD = new Map([
   ["DELETE", DELETES],
 ]);
 
-/** Addresses at which a second POST finds its work done. */
+/** URLs at which a second POST changes nothing more. */
 const REPEATABLE_POSTS =
   /\/\$ref$|\/(?:ensureuser|(?:break|reset)roleinheritance|(?:add|remove)roleassignment|recycle|dismiss)\b/i;
 
-/** Addresses that take a POST only because the question needs a body. */
+/** URLs that only read, and take a POST because the query needs a body. */
 const READING_POSTS = [
   /\/oauth2?\b|\/tokens?(?:[/?]|$)|\/contextinfo\b/i,
   /[/.](?:query|search|postquery|advancedqueries|runHuntingQuery|RenderListData\w*)(?:[/?(]|$)|ResourceGraph\//i,
@@ -93,13 +96,15 @@ const READING_POSTS = [
   /\/(?:completions|embeddings)\b/i,
 ];
 
-/** Types outside the model that run code or reach another system. The others only transform data. */
+/**
+ * Step types that `StepType` lacks and that run code or reach another system. Other unknown types only transform data.
+ */
 const CALLS_OUT = /^(?:Function|InvokeFunction|ApiManagement|SendToBatch|Agent|(?:CSharp|PowerShell)\w*Code)$/i;
 
-/** A name is only its author's word, so it makes a POST unknown and not a read. */
+/** Action names such as "Get user". A name proves nothing, so such a POST counts as `unknown` and not as a read. */
 const NAMED_AS_READ = /^(?:HTTP[_-]*)?(?:[Gg]et|[Ll]ist|[Ff]ind|[Ss]earch|[Qq]uery)(?![a-z]|_or_|Or[A-Z])/;
 
-/** Its own, without those of the actions in it or of the flow that it starts. */
+/** The step's own effect, without those of nested actions or of a child flow that the step starts. */
 export const effectOf = remembered((step: Step): Effect => {
   const ours = onceflowOperationOf(step);
   if (ours === "SendEvent" && !onceflowField(step, "eventId")) return visible("sends an event");
@@ -113,7 +118,9 @@ export const effectOf = remembered((step: Step): Effect => {
   return CALLS_OUT.test(step.writtenType) ? UNKNOWN : NONE;
 });
 
-/** Whether it settles a message or reports to Onceflow. Both are made to be repeated, and start no work. */
+/**
+ * Whether the step settles a Service Bus message or reports to Onceflow. Both are safe to repeat, and start no work.
+ */
 export function isBookkeeping(step: Step): boolean {
   const isToQueue = step.operation?.connector.includes("servicebus") || onceflowOperationOf(step) !== undefined;
   return isToQueue && effectOf(step).kind === "repeatable";
@@ -135,7 +142,7 @@ function effectOfOperation({ connector, id }: Operation): Effect {
   return cataloguedEffect(connector, id) ?? BY_METHOD.get(method) ?? effectOfVerb(name) ?? UNKNOWN;
 }
 
-/** By the first verb in a name such as `V4CalendarGetItems`. */
+/** Guesses the effect from the first known verb in an operation's name, such as `V4CalendarGetItems`. */
 function effectOfVerb(name: string): Effect | undefined {
   const words = name.match(/[A-Z]?[a-z]+/g) ?? [];
   return words.map((word) => BY_VERB.get(word.toLowerCase())).find((effect) => effect !== undefined);

@@ -7,13 +7,15 @@ import { ROUTES } from "./routes.ts";
 
 const CONNECTION_KEY = /\[\s*'([^']+)'\s*\]\s*\??\[\s*'connectionId'\s*\]/i;
 
-/** An `@{…}`, in whose strings a brace ends nothing. */
+/** An `@{…}` part. A brace inside one of its quoted strings does not end it. */
 const INTERPOLATION = /@\{((?:[^'{}]|'[^']*')*)\}/g;
 const ENCODED = /^encodeURIComponent\((.*)\)$/is;
 const STRING = /^'((?:[^']|'')*)'$/;
-/** Takes an expression's place while the path is matched, as an expression may hold a slash. */
+/**
+ * A numbered slot such as `{0}` replaces each expression while a path is matched, since an expression may hold a slash.
+ */
 const SLOT = /\{(\d+)\}/g;
-/** The service's limit on an expression. A longer path is left as it is. */
+/** Microsoft's limit on the length of an expression. A longer path is cut to this length before it is matched. */
 const MAX_PATH_LENGTH = 8192;
 
 const MATCHERS = new Map(
@@ -73,7 +75,10 @@ function connectionKeyOf(host: JsonObject): string | undefined {
   );
 }
 
-/** Where nothing names the connector, the connection's key does: the designer derives one from the other. */
+/**
+ * If nothing else names the connector, the connection's key is used: the designer derives the key from the connector's
+ * name.
+ */
 function connectorOf(host: JsonObject, key: string | undefined, connections: Map<string, FlowConnection>): string {
   const provider = textAt(host, "serviceProviderId");
   if (provider) return `builtin:${connectorNamed(provider)}`;
@@ -112,7 +117,7 @@ function patternOf(call: string): RegExp {
   return new RegExp(`^${call.replace(/[$.()]/g, "\\$&").replace(/\{(\w+)\}/g, "(?<$1>[^/()]*)")}/?$`, "i");
 }
 
-/** What the designer shows for a part of the path: the value without the encoding around it. */
+/** The template for one segment of a path as the designer shows it, without the `encodeURIComponent()` around it. */
 function templateOf(segment: string, expressions: string[]): string {
   const isOneSlot = /^\{\d+\}$/.test(segment);
   return segment.replace(SLOT, (slot, index) => {
@@ -159,14 +164,16 @@ function subscriptionParameters(change: string, { table = "", ...rest }: JsonObj
   };
 }
 
-/** The older triggers name the entity set, and the current one the table. */
+/**
+ * The older connectors' triggers name the entity set (`accounts`), and the current trigger names the table (`account`).
+ */
 function singular(set: Json): Json {
   return typeof set === "string" ? set.replace(/ies$/, "y").replace(/(?<=ss|x|ch|sh)es$|s$/, "") : set;
 }
 
 /**
- * From an id such as `/providers/Microsoft.PowerApps/apis/shared_office365`, or from a connection's key, such as
- * `shared_teams_1` or a Standard template's `teams_#workflowname#`.
+ * The connector's name, from an id such as `/providers/Microsoft.PowerApps/apis/shared_office365` or from a
+ * connection's key, such as `shared_teams_1` or a Standard template's `teams_#workflowname#`.
  */
 export function connectorNamed(apiId: string): string {
   return apiId

@@ -4,9 +4,9 @@ import { remembered } from "../../core/remembered.ts";
 import type { Step } from "../definitions/model.ts";
 import { objectAt, textAt, valueAt } from "../definitions/values.ts";
 
-/** An HTTP request that a flow's author has written out. Its parts are templates. */
+/** An HTTP request that a flow's author has written out. Each part is a template. */
 export interface WrittenRequest {
-  /** In upper case. */
+  /** In upper case, such as `POST`. */
   method: string;
   uri: string;
   headers: JsonObject;
@@ -15,10 +15,16 @@ export interface WrittenRequest {
 
 export type OnceflowOperation = keyof typeof ONCEFLOW_PATHS;
 
-/** The operations by which a connector lends its sign-in to any request, such as "Send an HTTP request to SharePoint". */
+/**
+ * Connector operations that send any request under the connection's sign-in, such as "Send an HTTP request to
+ * SharePoint".
+ */
 const PASSES_THROUGH = /^(?:HttpRequest(?:V\d)?|InvokeHttp)$|\/httprequest$/i;
 
-/** The path of each operation of the connector. */
+/**
+ * The path of each operation of Onceflow's connector. Each tenant names that connector as it likes, so calls are
+ * recognised by operation id or path.
+ */
 const ONCEFLOW_PATHS = {
   WhenJobIsReady: /\/api\/v1\/subscriptions$/,
   ReportOutcome: /^\/callbacks\/|callback-?url'\]\}?$/i,
@@ -51,15 +57,15 @@ function readRequest(parts: JsonObject): WrittenRequest {
   return { method: method.toUpperCase(), uri, headers, body: valueAt(parts, "body") };
 }
 
-/** Through the connector, or by an HTTP action. */
+/** The Onceflow operation that a step calls, through Onceflow's connector or by an HTTP action. */
 export const onceflowOperationOf = remembered((step: Step): OnceflowOperation | undefined => {
   const address = requestOf(step)?.uri ?? textAt(step.inputs, "path") ?? "";
   const named = ONCEFLOW_OPERATIONS.find((id) => id === step.operation?.id || ONCEFLOW_PATHS[id].test(address));
-  // Event Hubs has an operation of this name too.
+  // The Event Hubs connector also has an operation named SendEvent, but without a `source`.
   return named === "SendEvent" && onceflowField(step, "source") === undefined ? undefined : named;
 });
 
-/** The template for one field of the call's body, such as `key`. */
+/** The template for one field in the body of a call to Onceflow, such as `key`. */
 export function onceflowField({ operation, inputs }: Step, name: string): Json | undefined {
   return valueAt(operation?.parameters, `body/${name}`) ?? valueAt(inputs, "body", name);
 }

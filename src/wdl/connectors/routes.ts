@@ -1,6 +1,9 @@
 // The method and path by which Logic Apps, and older flows, write the operations that Power Automate names by id.
 
-/** `{name}` is a parameter. `body` is the name under which the members of the request's body are parameters. */
+/**
+ * In `call`, `{name}` is a parameter. The members of the request's body become parameters under the prefix `body`, as
+ * in `item/Title`.
+ */
 type OperationRoute = readonly [call: string, id: string, body?: string];
 
 const SITE = "/datasets/{dataset}";
@@ -49,7 +52,7 @@ const DATAVERSE: OperationRoute[] = [
   [`DELETE ${ROWS}({recordId})`, "DeleteRecord"],
   [`GET ${ROWS}`, "ListRecords"],
   [`POST ${ROWS}`, "CreateRecord", "item"],
-  // The older connectors.
+  // Dataverse's two older connectors.
   ...["", "/v2"].flatMap((version): OperationRoute[] => [
     [`GET ${version}${LIST}/items`, "GetItems"],
     [`POST ${version}${LIST}/items`, "PostItem", "item"],

@@ -10,10 +10,10 @@ import { settledText } from "../definitions/static-text.ts";
 import { leavesOf, listAt, textAt, valueAt } from "../definitions/values.ts";
 import { undefinedOn } from "../expressions/error.ts";
 
-/** Both texts are as `settledText` gives them. Compare with `isSameTable`. */
+/** `dataset` and `name` are as `staticText` gives them. Compare two tables with `isSameTable`. */
 export interface Table {
   connector: string;
-  /** The site, database, workbook or environment. Empty for the connection's own. */
+  /** The site, database, workbook or environment. Empty for the connection's default. */
   dataset: string;
   name: string;
 }
@@ -23,16 +23,19 @@ export type Verb = "list" | "get" | "create" | "update" | "upsert" | "delete";
 export interface Access {
   table: Table;
   verb: Verb;
-  /** The template that picks the row, where the verb takes one. */
+  /** The template for the row's id, if the verb works on one row. */
   row: Json | undefined;
-  /** The templates written, by column or path, as in `Status/Value`. Undefined if only a run can tell the columns. */
+  /**
+   * The templates that are written, by column or by a path such as `Status/Value`. Undefined if only a run can tell the
+   * columns.
+   */
   columns: JsonObject | undefined;
 }
 
 export const DATAVERSE = "commondataserviceforapps";
 export const SHAREPOINT = "sharepointonline";
 
-/** Connectors of tables share their operation ids, give or take a version. */
+/** Connectors for tables use the same operation ids, apart from the suffixes in `VARIANT`. */
 const VERBS: [id: RegExp, verb: Verb][] = [
   [/^(?:ListRecords|GetItems|GetFileItems|getRows)$/i, "list"],
   [/^(?:GetItem|GetFileItem)$/i, "get"],
@@ -46,7 +49,10 @@ const VARIANT = /(?:_?V\d+|WithOrganization)$/i;
 const ITEM = /^item\//i;
 
 const REST_LIST = /\blists(?:\/getBy(?:Title|Id))?\((?:guid)?'(.+?)'\)\//i;
-/** What else may follow an item, such as its permissions or attachments, is not the item. */
+/**
+ * The rest of a SharePoint REST URL that addresses a list's items. A URL for an item's permissions or attachments does
+ * not match.
+ */
 const REST_ITEMS =
   /^(?:(?:items|getItemById)(?:\(((?:@\{[^}]*\}|[^)@])+)\))?)?\/?(\w*(?:UpdateListItem|UpdateItemUsingPath)|recycle)?(?:\(\))?(?:\?.*)?$/is;
 
@@ -63,7 +69,10 @@ export function isWrite({ verb }: Access): boolean {
   return verb !== "list" && verb !== "get";
 }
 
-/** Undefined if the operation names none, or the name was left blank. `given` overrides the flow's parameters. */
+/**
+ * The table that an operation names. Undefined if the name is missing or blank. `given` overrides the flow's
+ * parameters.
+ */
 export function tableOf(operation: Operation, flow: Flow, given?: JsonObject): Table | undefined {
   const text = (...keys: string[]) => settledText(firstParameter(operation, ...keys), flow, given).trim();
   const name = text("table", "tableName", "entityName", "subscriptionRequest/entityname");
@@ -80,23 +89,23 @@ export function isSameTable(one: Table, other: Table): boolean {
   return one.connector === DATAVERSE && (isSetOf(name, otherName) || isSetOf(otherName, name));
 }
 
-/** The same for tables that are written alike. */
+/** A key that is equal for two tables only if they are spelt exactly alike. */
 export function tableKey({ connector, dataset, name }: Table): string {
   return JSON.stringify([connector, dataset, name]);
 }
 
-/** Finds what is known of a table without comparing it with every other. */
+/** Looks up facts by table, without comparing the table with every other. */
 export class TableIndex<Item extends { table: Table }, Fact> {
   readonly #byStem: Map<string, { table: Table; fact: Fact }[]>;
 
-  /** `factOf` is given the items whose tables are written alike. */
+  /** `factOf` makes one fact from each group of items whose tables are spelt exactly alike. */
   constructor(items: Item[], factOf: (alike: Item[]) => Fact) {
     const groups = [...groupBy(items, ({ table }) => tableKey(table)).values()];
     const facts = groups.flatMap((alike) => (alike[0] ? { table: alike[0].table, fact: factOf(alike) } : []));
     this.#byStem = groupBy(facts, ({ table }) => stemOf(table));
   }
 
-  /** One fact for each way in which the table is written. */
+  /** One fact for each spelling of this table. */
   find(table: Table): Fact[] {
     const near = this.#byStem.get(stemOf(table)) ?? [];
     return near.filter((one) => isSameTable(one.table, table)).map(({ fact }) => fact);
@@ -111,12 +120,14 @@ export function columnNamed(path: string): string {
     .replace(/^_(.+)_value$/, "$1");
 }
 
-/** Dataverse's triggers take a table's logical name, and its actions the name of the set, which is a plural. */
+/**
+ * Dataverse's triggers take a table's logical name, and its actions take the entity set's name, which is the plural.
+ */
 function isSetOf(set: string, logicalName: string): boolean {
   return [`${logicalName}s`, `${logicalName}es`, `${logicalName}set`, logicalName.replace(/y$/, "ies")].includes(set);
 }
 
-/** Without the letters by which a set's name can differ from its table's. */
+/** An index key without the last letters, in which an entity set's name can differ from its table's. */
 function stemOf(table: Table): string {
   const name = nameKey(table);
   let end = name.length;

@@ -1,4 +1,4 @@
-// What a trigger watches.
+// Which table a trigger watches, and which changes fire the trigger.
 import type { Json } from "../../core/json.ts";
 import { type Flow, isOneOf, type Operation, type Step } from "../definitions/model.ts";
 import { settledText } from "../definitions/static-text.ts";
@@ -9,12 +9,12 @@ export type Change = "create" | "update" | "delete";
 
 /** The changes to rows that fire a trigger. */
 export interface Watch {
-  /** Undefined if it was left blank. */
+  /** Undefined if the table's name was left blank. */
   table: Table | undefined;
   changes: Change[];
-  /** In lower case. An update fires only if it writes one of them. Empty for any column. */
+  /** In lower case. An update fires the trigger only if it writes one of these columns. If empty, any column does. */
   columns: string[];
-  /** OData, as `settledText` gives it. */
+  /** An OData filter, as `staticText` gives it. */
   rowFilter: string | undefined;
 }
 
@@ -28,7 +28,7 @@ const BY_DATAVERSE_MESSAGE = new Map<string, Change[]>([
   ["7", ["create", "update", "delete"]],
 ]);
 
-/** By operation id, or by the end of the path where no id is known. */
+/** The changes that a polling trigger fires on, by its operation id or, if no id is known, by the end of its path. */
 const POLLED: [id: RegExp, changes: Change[]][] = [
   [/OnNew(?:File)?Items|whenARowIsInserted/i, ["create"]],
   [/On(?:Updated|Changed)(?:File)?Items/i, ["create", "update"]],
@@ -50,12 +50,15 @@ export function watchOf({ operation }: Step, flow: Flow): Watch | undefined {
   };
 }
 
-/** The templates of its trigger conditions, which must all hold. Blank ones are left out. */
+/** The templates of a trigger's conditions, which must all hold. Blank conditions are left out. */
 export function conditionsOf(trigger: Step): Json[] {
   return listAt(trigger.json, "conditions").flatMap((condition) => valueAt(condition, "expression") || []);
 }
 
-/** Whether it asks its source at intervals. A notification trigger has a recurrence too, but only to renew itself. */
+/**
+ * Whether a trigger polls at intervals. A notification trigger has a recurrence too, but only to renew its
+ * subscription.
+ */
 export function polls({ type, json }: Step): boolean {
   const asks = isOneOf(type, ["OpenApiConnection", "ApiConnection", "ServiceProvider", "Http"]);
   return asks && valueAt(json, "recurrence") !== undefined;

@@ -1,16 +1,16 @@
-// Flows that start one another. A list of `others` is indexed when it is first searched, so it must not change.
+// Which flows start which. A list of `others` is indexed when first searched, so the list must not change afterwards.
 import { groupBy } from "../../core/group-by.ts";
 import { remembered } from "../../core/remembered.ts";
 import type { Flow, Step } from "./model.ts";
 
-/** The flow, and those among `others` that it starts, directly or not. */
+/** The flow, and every flow among `others` that it starts, directly or through another child flow. */
 export function withChildFlows(flow: Flow, others: Flow[]): Flow[] {
   const found = new Set([flow]);
   for (const parent of found) for (const child of childFlowsOf(parent, others)) found.add(child);
   return [...found];
 }
 
-/** Those that its own actions start. */
+/** The flows among `others` that this flow's own actions start. */
 export function childFlowsOf(flow: Flow, others: Flow[]): Flow[] {
   return childFlowStepsIn(flow).flatMap((step) => childFlowOf(step, others) ?? []);
 }
@@ -28,7 +28,7 @@ const childFlowStepsIn = remembered(({ allActions }: Flow) =>
   allActions.filter(({ childFlow }) => childFlow !== undefined),
 );
 
-/** Of two with one id, the first counts. */
+/** If two flows have the same id, the first wins. */
 const byId = remembered((flows: Flow[]) => new Map(flows.toReversed().map((flow) => [flow.id, flow])));
 
 const callersById = remembered((flows: Flow[]) =>

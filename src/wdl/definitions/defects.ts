@@ -22,10 +22,10 @@ export interface DefinitionDefect {
 
 interface Misuse {
   appliesTo(step: Step, flow: Flow): boolean;
-  /** Follows the action's name. */
+  /** What is wrong. Follows the action's name in a sentence. */
   problem: string;
   mend: string;
-  /** Whether a run here, which always has a caller, can go ahead all the same. */
+  /** Whether Onceflow can run the flow anyway, since its runs always have a caller. */
   canRun?: boolean;
 }
 
@@ -72,7 +72,7 @@ const MISUSES: Misuse[] = [
   },
 ];
 
-/** The functions whose first argument names each kind of thing. */
+/** For each kind of thing, the functions whose first argument is its name. */
 const NAMING_FUNCTIONS = {
   action: ["actions", "outputs", "body", "result", "actionbody", "actionoutputs", "formdatavalue", "multipartbody"],
   loop: ["items", "iterationindexes"],
@@ -146,7 +146,7 @@ function linkProblem(step: Step, link: Dependency, flow: Flow): Pick<DefinitionD
   return { message: `${opening} on ${wrong}.`, mend: `Use one or more of ${STATUSES.join(", ")}.` };
 }
 
-/** The actions that all wait for one another, or else the action alone. */
+/** The cycle of actions that all wait for one another, or the action alone if it is in no cycle. */
 const cycleOf = byComponent(directlyBefore, (members: Step[]) => members);
 
 function cycleDefects({ allActions }: Flow): DefinitionDefect[] {
@@ -201,7 +201,7 @@ function readsOwnVariable(step: Step): boolean {
   return read.includes(variableWrittenBy(step)?.toLowerCase() ?? "");
 }
 
-/** Each thing that the step names, once. */
+/** Each action, loop, variable and parameter that the step names, once. */
 export const referencesOf = remembered((step: Step): Reference[] => {
   const inTemplates = templatesOf(step).flatMap((template) =>
     callsIn([template]).flatMap((call) => {
@@ -235,7 +235,10 @@ export function earlyReferenceDefects(flow: Flow): DefinitionDefect[] {
   });
 }
 
-/** A Do until tests its condition after its body, which can also see its own last pass. */
+/**
+ * The actions whose outputs a step may read. A Do until tests its condition after its body, and the body can read the
+ * previous pass.
+ */
 const readableFrom = outwards((step: Step) =>
   unionOf([
     endedBefore(step),

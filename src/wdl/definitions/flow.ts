@@ -20,12 +20,15 @@ import { byName, objectAt, textAt, valueAt } from "./values.ts";
 interface StepListContext {
   role: Step["role"];
   metadata: FlowMetadata;
-  /** Of the object that holds the steps. */
+  /** The path of the object that holds the steps. */
   path: JsonPath;
   within?: Branch;
 }
 
-/** Plain data. What holds numbers of the user's is JSON text, which keeps their digits. */
+/**
+ * A flow as plain data, from which it can be restored even if its file is gone. Fields that may hold the user's numbers
+ * are JSON text, which keeps every digit.
+ */
 export interface SavedFlow extends Pick<Flow, "file" | "name" | "id" | "origin" | "group"> {
   connections: [string, FlowConnection][];
   definition: string;
@@ -35,7 +38,7 @@ export interface SavedFlow extends Pick<Flow, "file" | "name" | "id" | "origin" 
 const STATUS_BY_WORD = new Map(STATUSES.map((status) => [status.toLowerCase(), status]));
 const NO_INVALID_STATUSES: string[] = [];
 
-/** It takes whatever is there. What is wrong with a definition is for the rules to say. */
+/** Accepts any definition, however broken. Reporting what is wrong is left to `defects.ts` and the check's rules. */
 export function readFlow(definition: JsonObject, metadata: FlowMetadata): Flow {
   const actions = readSteps(definition, "action", metadata);
   const allActions = withNested(actions);
@@ -51,7 +54,7 @@ export function readFlow(definition: JsonObject, metadata: FlowMetadata): Flow {
   };
 }
 
-/** Each container comes before what it holds. */
+/** The actions and all actions nested in them, each container before its contents. */
 export function withNested(actions: Step[]): Step[] {
   const all: Step[] = [];
   function add(action: Step): void {
@@ -62,7 +65,7 @@ export function withNested(actions: Step[]): Step[] {
   return all;
 }
 
-/** Finds in any letter case, an exact match first. */
+/** Finds a flow's parameter by name in any letter case. An exact match wins. */
 export const parameterNamed = remembered((flow: Flow) => byName(flow.parameters));
 
 function readParameters(definition: JsonObject, { parameterValues }: FlowMetadata): Parameter[] {

@@ -1,18 +1,19 @@
-// Facts about all that a node of a graph leads to, found in time that is linear in the graph, rings included.
+// Works out facts about everything that a node of a graph leads to, in linear time, even if the graph has cycles.
 
 /** A node whose edges are being followed. */
 interface Visit<Node> {
   edges: Node[];
   followed: number;
-  /** Its place among the open nodes, and the lowest place that it is known to lead back to. */
+  /** The node's index among the open nodes, and the lowest index that the node is known to lead back to. */
   index: number;
   lowest: number;
 }
 
 /**
- * Gives each node the summary of its component: the nodes that all lead to one another, or else the node alone.
- * `below` has the summaries of the other components that these point to. Each summary is made once, and is kept as
- * long as its nodes live. Further arguments must follow from the node. This is Tarjan's algorithm, without recursion.
+ * Gives each node the summary of its strongly connected component: the nodes that all lead to one another, or else the
+ * node alone. `below` has the summaries of the components that this one points to. Each summary is made once and cached
+ * by node, so any further arguments must always be the same for a given node. This is Tarjan's algorithm, without
+ * recursion.
  */
 export function byComponent<Node extends object, Rest extends unknown[], Summary>(
   edgesOf: (node: Node, ...rest: Rest) => Node[],
@@ -65,7 +66,7 @@ export function byComponent<Node extends object, Rest extends unknown[], Summary
   };
 }
 
-/** Whether the test holds for a node, or for any that it leads to. */
+/** Whether `test` holds for a node, or for any node that can be reached from it. */
 export function anyReached<Node extends object, Rest extends unknown[]>(
   edgesOf: (node: Node, ...rest: Rest) => Node[],
   test: (node: Node, ...rest: Rest) => boolean,

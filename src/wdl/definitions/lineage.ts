@@ -1,4 +1,5 @@
-// Where a step's values come from, and which steps decide whether it runs.
+// Data and control flow. A step's sources are the actions that its values come from. Its deciders are the steps that
+// decide whether it runs.
 
 import { groupBy } from "../../core/group-by.ts";
 import { remembered } from "../../core/remembered.ts";
@@ -12,21 +13,21 @@ import { type Variable, variableNamed, variablesOf } from "./variables.ts";
 
 const NAMES_AN_ACTION = /^(?:body|outputs|actions|actionBody|actionOutputs|result|items|iterationIndexes)$/i;
 
-/** What these give is made of their inputs. Any other action gives a fresh answer. */
+/** The outputs of these types are derived from their inputs. Any other action gives a fresh answer. */
 const DERIVED_TYPES = [
   ...(["Compose", "ParseJson", "Query", "Select", "Join", "Table", "Foreach", "If", "Switch"] as const),
   ...(["InitializeVariable", ...VARIABLE_WRITES] as const),
 ];
 
-/** A variable stands between its readers and its writers, so that not each of the one points to each of the other. */
+/** A variable is a node between its writers and its readers, which saves an edge from every reader to every writer. */
 type ValueHolder = Step | Variable;
 
-/** The actions whose values reach it, through any number of data operations and variables. */
+/** The actions whose values reach the step, through any number of data operations and variables. */
 export const sourcesOf = remembered(
   (step: Step, flow: Flow): StepSet => unionOf(readBy(step, flow).map((holder) => withSources(holder, flow))),
 );
 
-/** Of its sources that are among these, the one whose value reaches it by the fewest steps. */
+/** The source of the step that is in `among` and whose value reaches the step in the fewest hops. */
 export function nearestSourceOf(step: Step, among: StepSet, flow: Flow): Step | undefined {
   const [first, second] = stepsIn(sourcesOf(step, flow) & among, flow);
   if (!second) return first;
@@ -44,19 +45,19 @@ export function nearestSourceOf(step: Step, among: StepSet, flow: Flow): Step | 
   return undefined;
 }
 
-/** The actions that have it among their sources. */
+/** The reverse of `sourcesOf`: the actions that the value of a step or variable reaches. */
 export const readersOf = gathered(
   (holder: ValueHolder, flow: Flow) => (usesIn(flow).passedOn.get(holder) ?? []).map(({ to }) => to),
   (holder, flow) => setOf((usesIn(flow).read.get(holder) ?? []).map(({ to }) => to)),
 );
 
-/** The conditions and loops around it, and the earlier conditions that can end the run. */
+/** The conditions and loops around a step, and the earlier conditions that can end the run. */
 export const decidersOf = overDeciders<[]>(only);
 
-/** The sources of all its deciders. */
+/** The actions whose values reach any of a step's deciders. */
 export const decisiveSourcesOf = overDeciders(sourcesOf);
 
-/** Gives the union of the sets of a step's deciders. */
+/** Makes a function that gives the union of `setAt` over all of a step's deciders. */
 export function overDeciders<Rest extends unknown[]>(
   setAt: (decider: Step, ...rest: Rest) => StepSet,
 ): (step: Step, ...rest: Rest) => StepSet {
@@ -71,7 +72,7 @@ export function overDeciders<Rest extends unknown[]>(
   });
 }
 
-/** The later actions that have it among their deciders, because it can end the run. */
+/** If the step is a condition that can end the run: the later actions, which then would not run. */
 export const decidedAfter = remembered((step: Step): StepSet => {
   if (!exitsIn(step).includes(step)) return NO_STEPS;
   const ended = [step];
@@ -79,7 +80,7 @@ export const decidedAfter = remembered((step: Step): StepSet => {
   return unionOf(ended.flatMap(({ successors }) => successors.map((later) => onwardsFrom(later))));
 });
 
-/** The nearest of its deciders for which the test holds. Those around it come before the earlier ones. */
+/** The step's nearest decider that passes `test`. Deciders around the step come before earlier ones. */
 export function nearestDecider(step: Step, test: (decider: Step) => boolean): Step | undefined {
   const containers = containersOf(step);
   const around = containers.find((one) => one.type !== "Scope" && test(one));
@@ -99,12 +100,12 @@ export function isCondition({ type }: Step): boolean {
   return type === "If" || type === "Switch";
 }
 
-/** The step, and the actions at any depth in it. */
+/** The step, and the actions nested in it at any depth. */
 export function withAllIn(step: Step): Step[] {
   return withNested([step]);
 }
 
-/** The conditions that can end the run: the step itself, or those in it if it is a scope. */
+/** The conditions that can end the run: the step itself or, if the step is a scope, the conditions inside it. */
 function exitsIn(step: Step): Step[] {
   if (step.type === "Scope") return step.branches.flatMap(({ actions }) => actions.flatMap(exitsIn));
   return isCondition(step) && withAllIn(step).some(({ type }) => type === "Terminate") ? [step] : [];
@@ -114,12 +115,12 @@ const withSources = gathered(upstreamOf, (holder: ValueHolder, _: Flow) => (isSt
 
 function upstreamOf(holder: ValueHolder, flow: Flow): ValueHolder[] {
   if (!isStep(holder)) return [holder.initializer, ...holder.writers];
-  // A variable that is set under a condition tells of that condition.
+  // The value of a variable that is set under a condition also depends on that condition.
   const around = isOneOf(holder.type, VARIABLE_WRITES) ? containersOf(holder) : [];
   return isOneOf(holder.type, DERIVED_TYPES) ? [...around, ...readBy(holder, flow)] : around;
 }
 
-/** The ways of `behind` and of `readBy`, from their other end. */
+/** The edges of `upstreamOf` and of `readBy`, reversed. */
 const usesIn = remembered((flow: Flow) => {
   const reversed = <To>(all: To[], ways: (to: To, flow: Flow) => ValueHolder[]) =>
     groupBy(

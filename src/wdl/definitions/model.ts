@@ -9,28 +9,28 @@ export type JsonPath = (string | number)[];
 
 export interface Place {
   file: string;
-  /** The file inside a zip. */
+  /** The path inside the zip, if `file` is a zip. */
   entry?: string | undefined;
-  /** Both count from 1. */
+  /** Lines and columns count from 1. */
   line: number;
   column: number;
 }
 
-/** What the container says of a definition. */
+/** What an export says about a flow, beside the flow's definition. */
 export interface FlowMetadata {
   file: string;
-  /** As people know it. */
+  /** The display name. */
   name: string;
-  /** What other flows call it by, in lower case. */
+  /** The id by which other flows start this one, in lower case. */
   id?: string | undefined;
   origin: FlowOrigin;
   /** The same for flows that were exported together, and so may start each other. */
   group: string;
-  /** By the key that steps use. */
+  /** By the key with which steps name a connection. */
   connections: Map<string, FlowConnection>;
-  /** Values that the container gives for the definition's parameters, environment variables included. */
+  /** Values that the export gives for the definition's parameters, environment variables included. */
   parameterValues: JsonObject;
-  /** The place of the value, or of the nearest one around it that has a place. */
+  /** Where the value at this path is written, or else the nearest value around it that the file has. */
   placeOf(path: JsonPath): Place;
 }
 
@@ -42,15 +42,15 @@ export interface FlowConnection {
 }
 
 export interface Flow extends FlowMetadata {
-  /** As it would be deployed: a template's own expressions have been worked out. */
+  /** The definition as it would be deployed: an ARM template's own expressions have been evaluated. */
   definition: JsonObject;
   parameters: Parameter[];
   triggers: Step[];
-  /** Those at the top, in the file's order. */
+  /** The top-level actions, in the file's order. */
   actions: Step[];
-  /** Nested ones too, each container before what it holds. */
+  /** Every action at any depth, each container before its contents. */
   allActions: Step[];
-  /** In any letter case, an exact match first. */
+  /** Finds an action by name in any letter case. An exact match wins. */
   action(name: string): Step | undefined;
 }
 
@@ -58,35 +58,35 @@ export interface Parameter {
   name: string;
   /** In lower case. */
   type: string;
-  /** The container's value, else the default. */
+  /** The value that the export gives, or else the definition's default. */
   value: Json | undefined;
-  /** The schema name of the environment variable that it stands for. */
+  /** The schema name of the environment variable that the parameter stands for. */
   environmentVariable: string | undefined;
 }
 
 /** A trigger or an action. */
 export interface Step {
-  /** Its key, by which expressions name it. */
+  /** The step's key in the definition, by which expressions name the step. */
   name: string;
   role: "trigger" | "action";
   /** `Unknown` for a type that Onceflow does not know. */
   type: StepType;
   writtenType: string;
-  /** All of it, as it stands in the definition. */
+  /** The whole step, as written in the definition. */
   json: JsonObject;
   inputs: Json | undefined;
   path: JsonPath;
-  /** Its place in its flow's `allActions`, if it is there. */
+  /** The step's index in its flow's `allActions`. Undefined for a trigger. */
   index: number | undefined;
   runAfter: Dependency[];
-  /** The siblings whose `runAfter` names it, in the file's order. */
+  /** The siblings whose `runAfter` names this step, in the file's order. */
   successors: Step[];
-  /** The list of actions that it is one of, unless that is the top. */
+  /** The branch that holds this step. Undefined at the top level. */
   within: Branch | undefined;
   branches: Branch[];
-  /** Set if it goes through a connector. */
+  /** Set if the step calls a connector. */
   operation: Operation | undefined;
-  /** The `id` of the flow that it starts. */
+  /** The `id` of the child flow that the step starts. */
   childFlow: string | undefined;
 }
 
@@ -94,12 +94,12 @@ export const STATUSES = ["Succeeded", "Failed", "Skipped", "TimedOut"] as const;
 export type Status = (typeof STATUSES)[number];
 
 export interface Dependency {
-  /** As written. */
+  /** The name of the earlier action, as written. */
   name: string;
-  /** Undefined if it names no action beside this one. */
+  /** Undefined if no sibling has that name. */
   step: Step | undefined;
   statuses: Status[];
-  /** What is written in place of a status, and is none. */
+  /** Words in the list of statuses that are not statuses. */
   invalidStatuses: string[];
 }
 
@@ -109,14 +109,14 @@ export interface Branch {
   kind: "body" | "then" | "else" | "case" | "default" | "tool";
   /** The key of a case or a tool. */
   name?: string | undefined;
-  /** What a case matches. */
+  /** The value that a Switch's case matches. */
   value?: Json | undefined;
   actions: Step[];
 }
 
 /** A connector's operation, in one form whichever way the definition writes it. */
 export interface Operation {
-  /** As in `Connection`. A built-in connector of Logic Apps Standard begins with `builtin:`. */
+  /** Spelt as in `FlowConnection`. A built-in connector of Logic Apps Standard begins with `builtin:`. */
   connector: string;
   /** The operation id. Where none is written and none is known, the method and path, as in `POST /{}/messages`. */
   id: string;
@@ -138,7 +138,7 @@ const DATA_TYPES = ["Compose", "ParseJson", "Query", "Select", "Join", "Table", 
 const CALL_TYPES = ["Http", "HttpWebhook", "Response", "Workflow"] as const;
 const TRIGGER_TYPES = ["Request", "Recurrence", "SlidingWindow"] as const;
 
-/** Those that change a variable which exists. */
+/** The types that change an existing variable. */
 export const VARIABLE_WRITES = [
   "SetVariable",
   "IncrementVariable",
@@ -171,7 +171,7 @@ export type StepType = (typeof KNOWN_TYPES)[number] | "Unknown";
 
 const BY_LOWER_NAME = new Map<string, StepType>([
   ...KNOWN_TYPES.map((type): [string, StepType] => [type.toLowerCase(), type]),
-  // The oldest definitions call a request trigger this.
+  // The oldest definitions call a request trigger "manual".
   ["manual", "Request"],
 ]);
 

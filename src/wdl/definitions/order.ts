@@ -1,22 +1,22 @@
-// Where a step stands in its flow, what has ended before it begins, and what begins after it has ended.
+// The order of a flow's steps: which contain a step, which end before it begins, and which begin after it has ended.
 
 import { remembered } from "../../core/remembered.ts";
 import type { Step } from "./model.ts";
 import { gathered, has, only, type StepSet, setOf, sizeOf, unionOf } from "./step-sets.ts";
 
-/** Innermost first. */
+/** The scopes, conditions and loops around the step, innermost first. */
 export function containersOf(step: Step): Step[] {
   const containers: Step[] = [];
   for (let owner = step.within?.owner; owner; owner = owner.within?.owner) containers.push(owner);
   return containers;
 }
 
-/** The siblings that its `runAfter` names. */
+/** The siblings that the step's `runAfter` names. */
 export function directlyBefore({ runAfter }: Step): Step[] {
   return runAfter.map(({ step }) => step).filter((step) => step !== undefined);
 }
 
-/** The step, and the actions at any depth in it. */
+/** The step, and the actions nested in it at any depth. */
 export function allIn(step: Step): StepSet {
   return step.branches.length === 0 ? only(step) : allInContainer(step);
 }
@@ -25,10 +25,10 @@ const allInContainer = remembered(
   (step: Step): StepSet => unionOf([only(step), ...step.branches.flatMap(({ actions }) => actions.map(allIn))]),
 );
 
-/** The step and the siblings that it waits for, directly or not, with all that is in them. */
+/** The step and the siblings that it waits for, directly or not, with their nested actions. */
 const upTo = gathered(directlyBefore, allIn);
 
-/** The step and the siblings that wait for it, directly or not, with all that is in them. */
+/** The step and the siblings that wait for it, directly or not, with their nested actions. */
 export const onwardsFrom = gathered(({ successors }: Step) => successors, allIn);
 
 /** The actions that have ended or been skipped, in the same pass of any loop around both, when the step begins. */
@@ -41,14 +41,14 @@ export function endsBefore(first: Step, second: Step): boolean {
   return has(endedBefore(second), first);
 }
 
-/** By how many of the others each waits for, and then in their own order. */
+/** Sorts siblings by how many of the others each waits for. Ties keep their order. */
 export function inRunOrder(siblings: Step[]): Step[] {
   const among = setOf(siblings);
   const ranked = siblings.map((step) => ({ step, rank: sizeOf(endedBefore(step) & among) }));
   return ranked.sort((one, other) => one.rank - other.rank).map(({ step }) => step);
 }
 
-/** The union of the sets of a step and of its containers. */
+/** Makes a function that gives the union of `setAt` over a step and all of its containers. */
 export function outwards<Rest extends unknown[]>(
   setAt: (step: Step, ...rest: Rest) => StepSet,
 ): (step: Step, ...rest: Rest) => StepSet {

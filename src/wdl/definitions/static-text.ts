@@ -1,4 +1,4 @@
-// What can be known of a value before any run.
+// Works out as much of a template's text as can be known without running the flow.
 
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { type Expression, type FunctionCall, parseTemplate } from "../expressions/parser.ts";
@@ -8,7 +8,7 @@ import { literalText, templatesIn } from "./templates.ts";
 import { plainText, valueAt } from "./values.ts";
 import { variableNamed } from "./variables.ts";
 
-/** Names that stand for each other could otherwise be followed without end. */
+/** Bounds the lookups, since two variables or Compose actions may refer to each other. */
 const MAX_LOOKUPS = 32;
 
 interface Resolution {
@@ -18,9 +18,9 @@ interface Resolution {
 }
 
 /**
- * The template's text, with parameters, Compose actions and variables that never change filled in, and without URI
- * encoding. What only a run can tell stays as `@{expression}`, so that equal texts still name the same thing.
- * `given` has values for parameters, in place of those exported.
+ * The template's text without URI encoding, and with parameters, Compose actions and unchanging variables filled in. A
+ * part that only a run can tell stays as `@{expression}`, so equal texts still name the same thing. `given` overrides
+ * the exported values of parameters.
  */
 export function settledText(value: Json | undefined, flow: Flow, given: JsonObject = {}): string {
   return textOf(value, { flow, given, lookupsLeft: MAX_LOOKUPS });
@@ -57,7 +57,7 @@ function callText({ name, args }: FunctionCall, resolution: Resolution): string 
 function valueNamed(kind: string, name: string, { flow, given }: Resolution): Json | undefined {
   if (kind === "parameters") {
     const { value, environmentVariable } = parameterNamed(flow)(name) ?? {};
-    // Flows may each have a name of their own for one environment variable.
+    // Two flows may use different parameter names for one environment variable, so the variable's own name is used.
     return (valueAt(given, name) ?? value) || (environmentVariable && `@@{${environmentVariable}}`);
   }
   if (kind === "variables") {

@@ -1,15 +1,15 @@
-// Sets of one flow's actions, as a bit for each. In a chain, nearly every action has nearly all others before it, and
-// a `Set` for each action would take time and memory with the square of the chain's length.
+// Sets of one flow's actions, with one bit for each action. In a long chain nearly every action has most others before
+// it, so a `Set` for each action would take quadratic time and memory.
 
 import { byComponent } from "./graph.ts";
 import type { Flow, Step } from "./model.ts";
 
-/** Join, meet and subtract them with `|`, `&` and `& ~`. */
+/** Use `|` for a union, `&` for an intersection and `& ~` for a difference. */
 export type StepSet = bigint;
 
 export const NO_STEPS: StepSet = 0n;
 
-/** What is not among the flow's actions, such as a trigger, is in no set. */
+/** The set of one action. For a trigger, the set is empty. */
 export function only({ index }: Step): StepSet {
   return index === undefined ? NO_STEPS : 1n << BigInt(index);
 }
@@ -37,7 +37,7 @@ export function sizeOf(set: StepSet): number {
   return size;
 }
 
-/** In the order of `allActions`. */
+/** The actions of a set, in the order of `allActions`. */
 export function* stepsIn(set: StepSet, { allActions }: Flow): Generator<Step> {
   const bits = set.toString(2);
   for (let at = bits.lastIndexOf("1"); at !== -1; at = at === 0 ? -1 : bits.lastIndexOf("1", at - 1)) {
@@ -46,13 +46,13 @@ export function* stepsIn(set: StepSet, { allActions }: Flow): Generator<Step> {
   }
 }
 
-/** The first in the order of `allActions` for which the test holds. No later one is tested. */
+/** The first action of the set that passes `test`, in the order of `allActions`. Later actions are not tested. */
 export function findIn(set: StepSet, flow: Flow, test: (step: Step) => boolean = () => true): Step | undefined {
   for (const step of stepsIn(set, flow)) if (test(step)) return step;
   return undefined;
 }
 
-/** The union of the sets of a node and of all that it leads to. */
+/** Makes a function that gives the union of `setAt` over a node and all nodes that can be reached from it. */
 export function gathered<Node extends object, Rest extends unknown[]>(
   edgesOf: (node: Node, ...rest: Rest) => Node[],
   setAt: (node: Node, ...rest: Rest) => StepSet,

@@ -11,7 +11,7 @@ export function hasOption({ json }: Step, option: string): boolean {
   return options.some((one) => one.trim() === option.toLowerCase());
 }
 
-/** Undefined unless it is written as a number, or as the digits of one. */
+/** The whole number under these keys, written as a number or as text. Undefined for anything else. */
 export function countAt(value: Json | undefined, ...keys: string[]): number | undefined {
   const found = valueAt(value, ...keys) ?? null;
   const text = typeof found === "string" ? found : writeJson(found);
@@ -26,7 +26,10 @@ export function passesAtOnce(loop: Step, { origin }: Flow): number {
   return statedPasses(loop) ?? DEFAULT_PASSES[origin];
 }
 
-/** The Apply to each around the step whose passes run side by side. One inside another always runs in turn. */
+/**
+ * The Apply to each around the step, if its passes run in parallel. Only the outermost counts: a nested Apply to each
+ * always runs sequentially.
+ */
 export function parallelLoopAround(step: Step, flow: Flow): Step | undefined {
   const loop = containersOf(step).findLast(isForeach);
   return loop && passesAtOnce(loop, flow) > 1 ? loop : undefined;
@@ -37,7 +40,7 @@ export function runsOneAtATime({ triggers }: Flow): boolean {
   return triggers.length === 1 && triggers.every((one) => hasOption(one, "SingleInstance") || runs(one) === 1);
 }
 
-/** Whether the service sends the call again after a timeout or a 5xx, as it does unless told otherwise. */
+/** Whether the cloud sends the step's call again after a timeout or a 5xx, which is the default. */
 export function isRetried(step: Step): boolean {
   return textAt(retryPolicyOf(step), "type")?.toLowerCase() !== "none";
 }
@@ -54,7 +57,7 @@ export function timeoutOf({ json }: Step): string | undefined {
   return textAt(json, "limit", "timeout") || undefined;
 }
 
-/** Whether it sleeps until someone or something calls back, as an approval does. */
+/** Whether the step waits for a callback, as an approval does. */
 export function awaitsCallback({ type }: Step): boolean {
   return type.endsWith("Webhook");
 }

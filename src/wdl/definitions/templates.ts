@@ -11,19 +11,19 @@ import {
 } from "../expressions/parser.ts";
 import type { JsonPath, Step } from "./model.ts";
 
-/** A string or a key with an `@` in it. */
+/** A string value or a key that holds an `@`. */
 export interface StepTemplate {
   text: string;
   path: JsonPath;
-  /** None if it is plain text after all, or does not parse. */
+  /** Empty if the text is plain after all, or does not parse. */
   expressions: Expression[];
   error: ExpressionError | undefined;
 }
 
-/** The keys of a step under which the service evaluates strings. */
+/** The keys of a step under which strings are evaluated as templates. */
 const EVALUATED = /^(?:inputs|expression|foreach|conditions|splitOn|limit|recurrence|trackedProperties|correlation)$/i;
 
-/** Its own, without those of the actions in it. */
+/** The step's own templates, without those of nested actions. */
 export const templatesOf = remembered((step: Step): StepTemplate[] => {
   const members = Object.entries(step.json).filter(([key]) => EVALUATED.test(key));
   return members.flatMap(([key, value]) => templatesIn(value, [...step.path, key]));
@@ -31,7 +31,7 @@ export const templatesOf = remembered((step: Step): StepTemplate[] => {
 
 export function templatesIn(value: Json | undefined, path: JsonPath = []): StepTemplate[] {
   const templates: StepTemplate[] = [];
-  // One path serves the whole walk, since most values have no template and need no copy of it.
+  // The walk reuses one path array, since most values have no template and so need no copy of the path.
   const at = [...path];
   function walk(one: Json | undefined): void {
     if (typeof one === "string" && one.includes("@")) templates.push(readTemplate(one, [...at]));
@@ -47,7 +47,7 @@ export function templatesIn(value: Json | undefined, path: JsonPath = []): StepT
   return templates;
 }
 
-/** The expression and all that it is made of, outermost first. */
+/** The expression and all of its subexpressions, outermost first. */
 export function nodesOf(expression: Expression): Expression[] {
   const nodes: Expression[] = [];
   const visit = (node: Expression) => {
@@ -59,7 +59,7 @@ export function nodesOf(expression: Expression): Expression[] {
   return nodes;
 }
 
-/** Every call in the templates or, given names in lower case, those of these functions. */
+/** The function calls in the templates. If `names` are given, in lower case, only calls of those functions. */
 export function callsIn(templates: StepTemplate[], ...names: string[]): FunctionCall[] {
   const calls = templates.flatMap(({ expressions }) => expressions.flatMap(nodesOf)).filter((n) => n.kind === "call");
   return names.length === 0 ? calls : calls.filter(({ name }) => names.includes(name.toLowerCase()));
@@ -88,7 +88,10 @@ function expressionsOf(tree: TemplateTree): Expression[] {
   return tree.kind === "expression" ? [tree.expression] : tree.parts.filter((part) => typeof part !== "string");
 }
 
-/** Undefined if a part of it does not parse. */
+/**
+ * A condition as one expression, whether written as text or as the designer's tree. Undefined if any part does not
+ * parse.
+ */
 export function conditionOf(written: Json | undefined): Expression | undefined {
   if (!isJsonObject(written)) return expressionOf(written);
   const [[name, operands] = ["and", []]] = Object.entries(written);
@@ -98,7 +101,7 @@ export function conditionOf(written: Json | undefined): Expression | undefined {
   return args.length === 1 && /^(?:and|or)$/i.test(name) ? args[0] : call(name, ...args);
 }
 
-/** The expression that gives what the template gives. Undefined if it does not parse. */
+/** One expression with the same value as the template. Undefined if the template does not parse. */
 export function expressionOf(template: Json | undefined): Expression | undefined {
   if (typeof template !== "string") return template === undefined ? undefined : literal(template);
   if (templatesIn(template)[0]?.error) return undefined;
@@ -121,7 +124,7 @@ export function negated(condition: Expression): Expression {
   return argumentsOf(condition, "not")?.[0] ?? call("not", condition);
 }
 
-/** Undefined unless it is a call of that function, whose name is given in lower case. */
+/** The arguments, if the expression is a call of the function `name`, which must be in lower case. */
 export function argumentsOf(expression: Expression | undefined, name: string): Expression[] | undefined {
   return expression?.kind === "call" && expression.name.toLowerCase() === name ? expression.args : undefined;
 }

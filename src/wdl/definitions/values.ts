@@ -1,4 +1,5 @@
-// Reading a definition as the service does: keys in any letter case, and a value of the wrong type as none.
+// Reads a definition as Power Automate does: keys match in any letter case, and a value of the wrong type counts as
+// absent.
 import { isJsonObject, type Json, type JsonObject, writeJson } from "../../core/json.ts";
 import { property } from "../expressions/values/properties.ts";
 
@@ -21,20 +22,22 @@ export function listAt(value: Json | undefined, ...keys: string[]): Json[] {
   return Array.isArray(found) ? found : [];
 }
 
-/** Finds by name in any letter case, an exact match first. */
+/** Makes a function that finds an item by name in any letter case. An exact match wins. */
 export function byName<Named extends { name: string }>(all: Named[]): (name: string) => Named | undefined {
   const exact = new Map(all.map((one) => [one.name, one]));
   const folded = new Map(all.map((one) => [one.name.toLowerCase(), one]));
   return (name) => exact.get(name) ?? folded.get(name.toLowerCase());
 }
 
-/** Text as it is, nothing for null, and any other value as JSON. */
+/** A string unchanged, the empty string for null, and any other value as JSON. */
 export function plainText(value: Json | undefined): string {
   if (value === undefined || value === null) return "";
   return typeof value === "string" ? value : writeJson(value);
 }
 
-/** The values at any depth of an object that are no objects themselves, each under a path such as `Status/Value`. */
+/**
+ * Flattens nested objects into pairs of a path and a value, as in `item/Status/Value`. Each path begins with `path`.
+ */
 export function leavesOf(value: Json | undefined, path: string): [string, Json][] {
   if (value === undefined) return [];
   if (!isJsonObject(value)) return [[path, value]];

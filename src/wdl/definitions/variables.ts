@@ -8,17 +8,17 @@ export interface Variable {
   name: string;
   /** In lower case. */
   type: string;
-  /** The template of its first value. */
+  /** The template of the initial value. */
   value: Json | undefined;
   initializer: Step;
-  /** The actions that change it later. */
+  /** The actions that change the variable after it is initialized. */
   writers: Step[];
 }
 
-/** One for each time that a variable is initialized, in the file's order. */
+/** The flow's variables, in the file's order. A variable that is initialized twice appears twice. */
 export const variablesOf = remembered((flow: Flow): Variable[] => readVariables(flow.allActions));
 
-/** Finds in any letter case, an exact match first. */
+/** Finds a flow's variable by name in any letter case. An exact match wins. */
 export const variableNamed = remembered((flow: Flow) => byName(variablesOf(flow)));
 
 /** The name of the variable that the action changes. */

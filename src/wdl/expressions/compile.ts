@@ -11,7 +11,11 @@ import { property } from "./values/properties.ts";
 import { piecesOf } from "./values/search.ts";
 import { describeType, toNumeric } from "./values/types.ts";
 
-/** What a template is for: reading an event, making a key of one (see strict.ts), or a step of a flow. */
+/**
+ * What a template is for: reading an event, making a business key, or a step of a flow. A key is evaluated strictly: a
+ * null may be tested or replaced, but not used. Otherwise `concat(id, ':', version)` would turn a missing version into
+ * "", give every version of a record the same key, and drop all but the first as duplicates.
+ */
 export type CompileMode = "event" | "key" | "flow";
 
 const CONNECTIVES = new Set(["and", "or", "not"]);
@@ -87,7 +91,7 @@ function compilePath(path: Path, mode: CompileMode): Evaluate {
   };
 }
 
-/** Functions that answer yes or no. Nothing of their arguments reaches the key, so those are evaluated as usual. */
+/** Whether the function gives a boolean. Its arguments never become part of a key, so they may be null even there. */
 export function isGuard(functionName: string): boolean {
   return CONNECTIVES.has(functionName) || isComparison(functionName);
 }
@@ -96,7 +100,7 @@ function isComparison(functionName: string): boolean {
   return COMPARISONS.has(functionName);
 }
 
-/** Applies one accessor of a path to the value before it. */
+/** Applies one accessor of a path, such as `?['id']`, to the value before the accessor. */
 function select(target: Json, key: Json, accessor: Accessor): Json {
   const found = lookUp(target, key);
   if (found instanceof TypeMismatch) throw wrongType(found, key, accessor);
@@ -105,7 +109,7 @@ function select(target: Json, key: Json, accessor: Accessor): Json {
   throw missing(target, accessor);
 }
 
-/** A value that cannot have such a key at all, which `?` does not excuse. */
+/** A value whose type cannot have such a key at all. Unlike a missing key, this is an error even after `?`. */
 class TypeMismatch {
   readonly value: Json;
   readonly isInsideSlashPath: boolean;
@@ -163,7 +167,7 @@ function wrongType(mismatch: TypeMismatch, keyValue: Json, accessor: Accessor): 
   });
 }
 
-/** Both as they were written: the value of a computed key may have come from the payload. */
+/** Quotes the owner and the key as written, since a computed key's value may have come from the payload. */
 function describeAccessor(accessor: Accessor): { owner: string; key: string } {
   const { kind, source } = accessor.key;
   return {

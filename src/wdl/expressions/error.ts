@@ -6,7 +6,7 @@ import { Problem, type ProblemDetails } from "../../core/problem.ts";
  */
 export class ExpressionError extends Problem {
   override readonly name: string = "ExpressionError";
-  /** Where in the template's text, counted from 0. The message counts from 1. */
+  /** The offset in the template's text, counted from 0. The message counts from 1. */
   readonly position: number;
 
   constructor(position: number, details: ProblemDetails) {
@@ -15,7 +15,10 @@ export class ExpressionError extends Problem {
   }
 }
 
-/** Code that works on values throws plain problems. This gives one its place, and returns any other error as it is. */
+/**
+ * Code that works on values throws plain problems. This adds the position in the template to such a problem, and
+ * returns any other error unchanged.
+ */
 export function withPosition(error: unknown, position: number, subject: string): unknown {
   if (error instanceof ExpressionError || !(error instanceof Problem)) return error;
   return new ExpressionError(position, { ...error.details, problem: `${subject} failed. ${error.details.problem}` });

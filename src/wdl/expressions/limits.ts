@@ -1,38 +1,38 @@
-// The limits on one evaluation: the sizes of what it makes, and a budget for its time and memory. The budget is counted
-// in steps, so an expression passes or fails alike on every machine. Evaluation never waits, so one counter serves the
-// whole process, and code that works on values need not be handed a budget.
+// The limits on one evaluation: on the sizes of its results, and a budget for its time and memory. The budget is
+// counted in steps, so an expression passes or fails alike on every machine. Evaluation is synchronous, so one counter
+// serves the whole process and need not be passed around.
 
 import { ExactNumber, type Json, type JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Evaluate, Scope } from "./scope.ts";
 
-/** In characters, as in a flow. The plain text of a template does not count. */
+/** In characters, as in Power Automate. The plain text around an expression does not count. */
 export const MAX_EXPRESSION_LENGTH = 8_192;
-/** Calls and indexes inside one another. */
+/** How deeply calls and indexes may nest. */
 export const MAX_NESTING = 64;
-/** The longest text that an expression may make. It may pass on a longer one. */
+/** The longest text that an expression may build. A longer text from the payload may still be passed on unchanged. */
 const MAX_TEXT_LENGTH = 2 ** 24;
 /** The most pieces that `split` and `chunk` may make. */
 export const MAX_PIECES = 1_000_000;
-/** XML is parsed whole, on the thread that serves requests. */
+/** In characters. The limit is low because XML is parsed in one go, on the thread that serves requests. */
 export const MAX_XML_LENGTH = 2 ** 20;
 export const MAX_XML_DEPTH = 128;
 export const MAX_XPATH_NODES = 50_000;
 
 /** A step is about a tenth of a microsecond, or 64 bytes: one item of an array, or this many characters. */
 const CHARACTERS_PER_STEP = 64;
-/** An object with more properties is slower to go through, for each of them. */
+/** In an object with more properties than this, each property is slower to read, and so costs more steps. */
 const MANY_PROPERTIES = 1_000;
 const BASE_STEPS = 3_000_000;
 /** Enough to go through a large body a few times. */
 const STEPS_PER_INPUT_BYTE = 0.3;
-/** A smaller value is measured again sooner than it is looked up. */
+/** Measuring a smaller value again is quicker than looking its size up. */
 const MIN_STEPS_TO_CACHE = 256;
 
 let limit = Number.POSITIVE_INFINITY;
 let spent = 0;
 
-/** With its length, because a flow's array variable grows in place. */
+/** The cached sizes of large values. An array's length is kept too, because a flow's array variable grows in place. */
 const measured = new WeakMap<object, { steps: number; length: number }>();
 
 export function checkTextLength(length: number): void {
@@ -51,7 +51,7 @@ export function tooLarge(limit: number, unit: string): Problem {
   });
 }
 
-/** Gives each evaluation a budget. One that is a part of another shares that one's. */
+/** Gives each evaluation a budget. A nested evaluation shares the budget of the outer one. */
 export function budgeted(evaluate: Evaluate): Evaluate {
   return (scope: Scope) => {
     if (limit !== Number.POSITIVE_INFINITY) return evaluate(scope);
@@ -66,7 +66,7 @@ export function budgeted(evaluate: Evaluate): Evaluate {
   };
 }
 
-/** Throws the problem `too-costly` once the budget is used up. Outside an evaluation it does nothing. */
+/** Throws the problem `too-costly` once the budget is used up. Outside an evaluation there is no limit. */
 export function spend(steps: number): void {
   spent += steps;
   if (spent <= limit) return;
@@ -77,7 +77,7 @@ export function spend(steps: number): void {
   });
 }
 
-/** What it takes to go through the whole value once, or to make it. */
+/** The steps needed to read the whole value once, or to build it. */
 export function stepsIn(value: Json): number {
   if (typeof value === "string") return 1 + value.length / CHARACTERS_PER_STEP;
   if (typeof value !== "object" || value === null) return 1;

@@ -6,9 +6,9 @@ import { quote } from "./quote.ts";
 import { fromNumeric } from "./values/types.ts";
 
 export interface SourceSpan {
-  /** Where it begins in the template, counted from 0. */
+  /** The offset in the template, counted from 0. */
   start: number;
-  /** As it was written, and so fit to be shown. */
+  /** The text as written, before any `${NAME}` was filled in, and so safe to show. */
   source: string;
 }
 
@@ -34,11 +34,11 @@ export interface Path extends SourceSpan {
 
 export interface Accessor {
   start: number;
-  /** The path up to here, as it was written. */
+  /** The text of the path before this accessor, as written. */
   owner: string;
   /** For `.name`, the name as a literal. */
   key: Expression;
-  /** Whether `?` comes before it. */
+  /** Whether `?` comes before the accessor. */
   isOptional: boolean;
 }
 
@@ -59,7 +59,7 @@ export const KEYWORDS = new Map<string, Json>([
 
 export const CURLY_QUOTE = /[‘’‚‛“”„]/;
 
-/** Habits from other languages, known by the text at which the parser stopped. */
+/** Habits from other languages, recognised by the text at which the parser stopped, each with its fix. */
 const COMMON_MISTAKES: [pattern: RegExp, mend: string][] = [
   [/^["`]/, "Put strings in single quotes."],
   [/^@/, "Write @ only once, before the whole expression. A name with @ in it goes in brackets: ['a@b']."],
@@ -272,7 +272,10 @@ function describeFirst(text: string): string {
   return isPrintableAscii ? `"${text[0]}"` : `the character U+${code.toString(16).toUpperCase().padStart(4, "0")}`;
 }
 
-/** A curly quote that should have closed a string shows its effect only later, so earlier ones are suspects too. */
+/**
+ * A curly quote that was meant to close a string causes an error only later, so the whole expression so far is
+ * searched.
+ */
 function curlyQuoteFix(template: string, start: number, position: number): string | undefined {
   const offset = template.slice(start, position + 1).search(CURLY_QUOTE);
   if (offset === -1) return undefined;

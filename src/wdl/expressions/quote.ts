@@ -1,7 +1,7 @@
-// Templates are quoted in verdicts, errors and the log, and what a `${NAME}` filled into one may be a secret.
-// Every quotation is made here, and shows the reference in place of its value.
+// Templates are quoted in errors, in the gates' explanations and in the log, but a value that `${NAME}` filled into a
+// template may be a secret. So every quotation is made here, and shows `${NAME}` in place of the value.
 
-/** A stretch of a text: as its author wrote it, and as it is compiled. */
+/** A piece of a template: as the author wrote it, and with any `${NAME}` filled in. */
 export interface Piece {
   written: string;
   filled: string;
@@ -14,14 +14,14 @@ interface Substitution {
 }
 
 /**
- * By the whole filled text, trimmed as settings trim it. It is kept for the process, as a schema can hand a template
- * nothing but a string, and a secret stays one wherever that string is compiled.
+ * Keyed by the template's whole filled-in text, trimmed as the settings trim it. The map is global, because a settings
+ * schema can pass only a string to the compiler, and a secret must stay hidden wherever that string is compiled.
  */
 const SUBSTITUTIONS = new Map<string, Substitution[]>();
 
 const MAX_EXCERPT_LENGTH = 120;
 
-/** From now on, a template made of these pieces is quoted as they were written. */
+/** Registers the pieces of a template, so that later quotations of the template show the pieces as written. */
 export function quoteAsWritten(pieces: Piece[]): void {
   const text = pieces.map(({ filled }) => filled).join("");
   const substitutions: Substitution[] = [];
@@ -34,7 +34,10 @@ export function quoteAsWritten(pieces: Piece[]): void {
   SUBSTITUTIONS.set(text.trim(), substitutions);
 }
 
-/** A stretch of a template, fit to be shown. A reference stands for its whole value, and for any part of it. */
+/**
+ * A part of a template that is safe to show. If the part overlaps a filled-in value, the whole `${NAME}` is shown for
+ * it.
+ */
 export function quote(template: string, start = 0, end = template.length): string {
   const indent = indentOf(template);
   let quoted = "";
@@ -48,7 +51,7 @@ export function quote(template: string, start = 0, end = template.length): strin
   return quoted + template.slice(at, end);
 }
 
-/** A quotation made fit for a one-line message. */
+/** Shortens a quotation to fit a one-line message. */
 export function excerpt(quoted: string): string {
   const line = quoted.replace(/\s+/g, " ");
   if (line.length <= MAX_EXCERPT_LENGTH) return line;

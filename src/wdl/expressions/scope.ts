@@ -7,23 +7,23 @@ import { ticksAt } from "./time/timestamp.ts";
 /** All that an expression can see. */
 export interface Scope {
   triggerOutputs: JsonObject;
-  /** In ticks: steps of 100 ns since 0001-01-01, UTC. */
+  /** In ticks: units of 100 ns since 0001-01-01, UTC. */
   now(): bigint;
   parameters?: JsonObject;
   variables?: JsonObject;
-  /** Only inside a running flow. */
+  /** Set only inside a running flow. */
   run?: RunScope;
-  /** In [0, 1). A run that may be played again gives the same numbers each time. */
+  /** A number in [0, 1). A run that may be replayed gives the same numbers each time. */
   random?(): number;
-  /** Is told of each comparison as it is made, to explain a result. */
+  /** Called for each comparison as it is made, so that a result can be explained. */
   onCompare?(comparison: Comparison): void;
-  /** The size of the data that it works on. The budget of an evaluation grows with it. */
+  /** The size of the data that the expression works on. The budget of an evaluation grows with this size. */
   inputBytes?: number;
-  /** Is told how many steps of its budget each evaluation has taken. */
+  /** Called after each evaluation with the number of steps spent. */
   onSpent?(steps: number): void;
 }
 
-/** What the functions of the same names give. Each throws a problem where it has no answer. */
+/** Each method answers the expression function of the same name, and throws a problem if there is no answer. */
 export interface RunScope {
   actions(name: string): Json;
   outputs(name: string): Json;
@@ -38,7 +38,7 @@ export interface RunScope {
   listCallbackUrl(): Json;
 }
 
-/** A part of an expression as it was written, and what it gave. */
+/** A part of an expression as written, and its value. */
 export interface Evaluated {
   source: string;
   value: Json;

@@ -10,12 +10,14 @@ import type { Evaluate, Scope } from "./scope.ts";
 import { joinTexts, toText } from "./values/text.ts";
 
 export interface Template {
-  /** As it was written, before any reference was filled in. It is for showing, not for compiling. */
+  /** The template as written, before any `${NAME}` was filled in. For showing, not for compiling. */
   readonly text: string;
   readonly tree: TemplateTree;
-  /** Whether it is plain text, with no expression in it. */
+  /** Whether the template is plain text, without any expression. */
   readonly isConstant: boolean;
-  /** Throws an `ExpressionError`. The result may share parts with the scope or the template: do not change it. */
+  /**
+   * Throws an `ExpressionError`. The result may share parts with the scope or the template, so it must not be changed.
+   */
   evaluate(scope: Scope): Json;
 }
 
@@ -81,7 +83,7 @@ export function compileJsonTemplate(value: Json): JsonTemplate {
   return compileValue(value, "event");
 }
 
-/** The same for a step of a flow, where the functions that read `Scope.run` are allowed. */
+/** Like `compileJsonTemplate`, for a step of a flow: the functions that read the running flow are allowed. */
 export function compileInFlow(value: Json): JsonTemplate {
   return compileValue(value, "flow");
 }
@@ -114,7 +116,7 @@ function compileObject(object: JsonObject, mode: CompileMode): JsonTemplate {
   };
 }
 
-/** For a caller that must tell what the user wrote from what an event fills in, as when it builds a URL. */
+/** Splits a template into text and expressions, for a caller that treats them differently, as when building a URL. */
 export function partsOf({ tree }: Template): TemplatePart[] {
   switch (tree.kind) {
     case "text":

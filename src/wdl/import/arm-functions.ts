@@ -9,7 +9,7 @@ type TemplateFunction = (...args: Json[]) => Json | undefined;
 
 export const MAX_TEMPLATE_CHARACTERS = 32_000_000;
 
-/** These give readable text even where an argument is a stand-in. */
+/** Functions whose result is still readable if an argument is a placeholder. */
 const JOINING = new Map<string, TemplateFunction>([
   ["concat", (...parts) => (parts.some(Array.isArray) ? parts.flat() : parts.map(plainText).join(""))],
   ["format", (pattern, ...args) => format(plainText(pattern), args)],
@@ -41,7 +41,7 @@ const EXACT = new Map<string, TemplateFunction>([
 
 const PLACEHOLDER = /\[[a-z][\w.]*\(.{0,200}\]/i;
 
-/** `values` has undefined, and `readable` a stand-in, for each argument that is not known. */
+/** For each argument that is unknown, `values` has undefined and `readable` has a placeholder. */
 export function applyFunction(name: string, values: (Json | undefined)[], readable: Json[]): Json | undefined {
   if (name === "if") return typeof values[0] === "boolean" ? values[values[0] ? 1 : 2] : undefined;
   const isKnown = !readable.some((value) => hasPlaceholder(plainText(value)));
@@ -76,7 +76,7 @@ function replace(whole: string, old: string, fresh: string): string | undefined 
   return old === "" || parts.length * fresh.length > MAX_TEMPLATE_CHARACTERS ? undefined : parts.join(fresh);
 }
 
-/** From the provider on, which is enough to name a connector or a child workflow. */
+/** The resource id from `/providers` on, which is enough to name a connector or a child workflow. */
 function resourceId(...args: Json[]): string | undefined {
   const parts = args.map(plainText);
   const typeAt = parts.findIndex((part) => /^\w+\.\w+\//.test(part));
@@ -85,7 +85,10 @@ function resourceId(...args: Json[]): string | undefined {
   return ["/providers", provider, ...types.flatMap((type, index) => [type, parts[typeAt + 1 + index]])].join("/");
 }
 
-/** As in `[parameters(siteUrl)]`. It has no quote and no `@`, so it can lie in the string of an expression. */
+/**
+ * Text such as `[parameters(siteUrl)]`. It has no quote and no `@`, so it is safe inside the string of a flow's
+ * expression.
+ */
 export function placeholderFor(source: string): string {
   const plain = source.replace(/['@]/g, "").replace(/\s+/g, " ").replaceAll(" (", "(").trim();
   return `[${plain.length > 160 ? `${plain.slice(0, 160)}…` : plain}]`;

@@ -15,13 +15,16 @@ interface ArmResource {
   path: JsonPath;
 }
 
-/** Shared with nested deployments. Variables that double each other would otherwise fill the memory. */
+/**
+ * What evaluation has used, nested deployments included. Without a limit, variables that double each other would fill
+ * the memory.
+ */
 interface EvaluationCost {
   characters: number;
   depth: number;
 }
 
-/** The values that an outer template passes in. */
+/** The parameter values that an outer template passes to a nested one. */
 type PassedParameters = (name: string) => Json | undefined;
 
 export function workflowsIn(
@@ -31,10 +34,10 @@ export function workflowsIn(
 ): ArmResource[] {
   return resourcesOf(template, path).flatMap(({ resource, path }) => {
     if (isWorkflow(resource)) return [{ resource: objectAt(evaluator.resolve(resource)), path }];
-    // Microsoft Sentinel's solutions and template specs call it `mainTemplate`.
+    // Microsoft Sentinel's solutions and template specs keep a nested template under `mainTemplate`.
     const key = ["template", "mainTemplate"].find((key) => valueAt(resource, "properties", key) !== undefined);
     if (key === undefined) return workflowsIn(resource, path, evaluator);
-    // Without a scope of its own it is worked out twice, which is why its own expressions begin with `[[`.
+    // A nested template without its own scope is evaluated twice, which is why its own expressions begin with `[[`.
     const written = valueAt(resource, "properties", key) ?? null;
     const isAsWritten = key === "template" && isJsonObject(written) && hasOwnScope(resource, template);
     const nested = objectAt(isAsWritten ? written : evaluator.resolve(written));
@@ -43,14 +46,16 @@ export function workflowsIn(
   });
 }
 
-/** A template may also refer to a workflow that exists, or only set its state or tags. */
+/**
+ * A resource without a definition does not count: it refers to an existing workflow, or only sets its state or tags.
+ */
 function isWorkflow(resource: JsonObject): boolean {
   const isOfType = textAt(resource, "type")?.toLowerCase() === "microsoft.logic/workflows";
   const properties = valueAt(resource, "properties");
   return isOfType && (typeof properties === "string" || valueAt(properties, "definition") !== undefined);
 }
 
-/** A list or, from language version 2.0 on, an object with symbolic names. */
+/** `resources` is a list or, from language version 2.0 on, an object with symbolic names. */
 function resourcesOf(owner: JsonObject, path: JsonPath): ArmResource[] {
   const all = valueAt(owner, "resources");
   const members: [string | number, Json][] = Array.isArray(all) ? [...all.entries()] : Object.entries(objectAt(all));
@@ -68,7 +73,7 @@ class ArmEvaluator {
   readonly #template: JsonObject;
   readonly #passed: PassedParameters;
   readonly #cost: EvaluationCost;
-  /** The parameters and variables being worked out, so that one which names itself ends. */
+  /** The parameters and variables being evaluated, so that one which refers to itself does not loop forever. */
   readonly #open = new Set<string>();
 
   constructor(
@@ -113,7 +118,7 @@ class ArmEvaluator {
     return value === undefined || isBrokenByPlaceholder(value) ? placeholderFor(source) : value;
   }
 
-  /** Undefined for what only a deployment knows. */
+  /** Undefined for a value that only a real deployment knows. */
   #evaluate(expression: Expression): Json | undefined {
     if (expression.kind === "literal") return expression.value;
     return this.#deeper(() => {
@@ -156,13 +161,15 @@ class ArmEvaluator {
   }
 }
 
-/** An empty default is a blank to be filled in, and a secure one must not find its way into a report. */
+/**
+ * Ignores an empty default, which is meant to be filled in, and a secure default, which must not appear in a report.
+ */
 function defaultOf(parameter: Json | undefined): Json | undefined {
   const value = valueAt(parameter, "defaultValue");
   return value === "" || /^secure/i.test(textAt(parameter, "type") ?? "") ? undefined : value;
 }
 
-/** A template's expressions have the grammar of a flow's, except that they write `true()` for `true`. */
+/** ARM expressions have the grammar of a flow's expressions, except that they write `true()` for `true`. */
 function parse(source: string): Expression | undefined {
   const text = source.replace(/('[^']*')|\b(true|false|null)\(\s*\)/gi, "$1$2");
   return undefinedOn(ExpressionError, () => new ExpressionParser(text, 0).toEnd());
@@ -173,7 +180,10 @@ function memberOf(owner: Json | undefined, key: Json | undefined): Json | undefi
   return typeof key === "string" ? valueAt(owner, key) : undefined;
 }
 
-/** As in `@add(1, [parameters(count)])`, which would parse once deployed. */
+/**
+ * Whether a placeholder breaks a flow's expression that would parse once deployed, as in `@add(1,
+ * [parameters(count)])`.
+ */
 function isBrokenByPlaceholder(value: Json): boolean {
   return typeof value === "string" && hasPlaceholder(value) && templatesIn(value).some(({ error }) => error);
 }

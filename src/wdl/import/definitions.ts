@@ -1,4 +1,4 @@
-// Finds the definitions in a JSON file, and what the JSON around each says of it.
+// Finds the flow definitions in a JSON file, each with the objects around it.
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { type JsonPath, stepTypeOf } from "../definitions/model.ts";
 import { objectAt, textAt, valueAt } from "../definitions/values.ts";
@@ -7,20 +7,20 @@ import { valueOfText } from "./json-document.ts";
 
 export interface FoundDefinition {
   definition: JsonObject;
-  /** From the top of the file to the definition. */
+  /** The path from the top of the file to the definition. */
   path: JsonPath;
-  /** The object that has the definition as a member, beside its connections and parameter values. */
+  /** The object that holds the definition, beside the flow's connections and parameter values. */
   holder: JsonObject;
-  /** The object that has the holder as its `properties`, beside its name and type. */
+  /** The object that has `holder` as its `properties`, beside the flow's name and type. */
   resource: JsonObject;
 }
 
-/** A part of a file that stands for a flow, and does not give its definition. */
+/** A part of a file that stands for a flow but has no usable definition. */
 interface MissingDefinition {
   path: JsonPath;
 }
 
-/** Looks at any depth, since APIs, scripts and backup tools each put their own lists around flows. */
+/** Searches at any depth, since APIs, scripts and backup tools each wrap flows in their own lists. */
 export function definitionsIn(value: Json, path: JsonPath = []): (FoundDefinition | MissingDefinition)[] {
   if (typeof value === "string") return path.length === 0 ? definitionsIn(objectOf(value)) : [];
   if (Array.isArray(value)) return value.flatMap((item, index) => definitionsAt(item, path, index));
@@ -54,14 +54,17 @@ function objectOf(value: Json | undefined): JsonObject {
   return objectAt(typeof value === "string" ? valueOfText(value) : value);
 }
 
-/** Text or a list in place of the steps, as a template or too shallow a `ConvertTo-Json` leaves, must not pass for no steps. */
+/**
+ * A template, or too shallow a `ConvertTo-Json`, leaves text or a list in place of the steps. That must not be read as
+ * a flow without steps.
+ */
 function ifWhole(found: FoundDefinition): FoundDefinition | MissingDefinition {
   const isAmiss = (steps: Json | undefined) => (typeof steps === "string" || Array.isArray(steps)) && steps.length > 0;
   const key = ["triggers", "actions"].find((key) => isAmiss(valueAt(found.definition, key)));
   return key === undefined ? found : { path: [...found.path, key] };
 }
 
-/** A row of Dataverse's `workflow` table has a solution's flow as text. */
+/** A row of Dataverse's `workflow` table holds a solution's flow as JSON text, in the column `clientdata`. */
 function inClientData(row: JsonObject, path: JsonPath): FoundDefinition | MissingDefinition | undefined {
   const text = textAt(row, "clientdata");
   if (!text?.includes('"definition"')) return undefined;
@@ -69,7 +72,7 @@ function inClientData(row: JsonObject, path: JsonPath): FoundDefinition | Missin
   return wrappedIn({ ...row, ...objectOf(text) }, within) ?? { path: within };
 }
 
-/** Other JSON has `actions` or `triggers` too, so without the schema's name they must look like steps. */
+/** Other JSON has `actions` or `triggers` too, so without WDL's `$schema` their members must look like steps. */
 function isDefinition(value: JsonObject): boolean {
   if (hasSchema(value)) return true;
   const lists = listsOf(value);

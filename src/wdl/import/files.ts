@@ -17,13 +17,13 @@ interface Located {
 export interface ExportFile extends Located {
   kind: "file";
   folder: ExportFolder;
-  /** Refuses a larger file without reading it. */
+  /** Refuses a file larger than `maxBytes` without reading it. */
   read(maxBytes: number): Promise<Buffer>;
 }
 
 export interface ExportFolder extends Located {
   kind: "folder";
-  /** The same however the folder was reached. */
+  /** The same for every path that leads to this folder. */
   id: string;
   parent(): ExportFolder | undefined;
   list(): Promise<ExportItem[]>;
@@ -31,7 +31,10 @@ export interface ExportFolder extends Located {
 
 export type ExportItem = ExportFile | ExportFolder;
 
-/** What Windows PowerShell puts before a definition that it saves, in UTF-16. */
+/**
+ * The byte order mark of UTF-16, in which Windows PowerShell saves files. `TextDecoder` drops a mark, but does not
+ * choose the encoding by it.
+ */
 const UTF16_LE_MARK = "fffe";
 
 const byLowerName = remembered(async (folder: ExportItem) => {
@@ -39,7 +42,7 @@ const byLowerName = remembered(async (folder: ExportItem) => {
   return new Map(items.map((item) => [item.name.toLowerCase(), item]));
 });
 
-/** In any letter case. */
+/** Finds a folder's item by name in any letter case. */
 export async function find(folder: ExportItem, name: string): Promise<ExportItem | undefined> {
   return (await byLowerName(folder)).get(name.toLowerCase());
 }
@@ -71,7 +74,7 @@ function folderAt(path: string, knownParent?: ExportFolder): ExportFolder {
   return folder;
 }
 
-/** A link counts as a file, so that one which leads to a folder above cannot make the walk endless. */
+/** A symbolic link counts as a file, so that a link to a parent folder cannot make the walk endless. */
 async function itemsIn(folder: ExportFolder): Promise<ExportItem[]> {
   const entries = await readdir(folder.at.file, { withFileTypes: true });
   const items = entries
@@ -97,7 +100,7 @@ export async function readText(file: ExportFile): Promise<string> {
   return textOf(await file.read(MAX_DOCUMENT_BYTES));
 }
 
-/** Unless `fatal`, what is not text is replaced instead of refused. */
+/** Invalid bytes are refused or, if `fatal` is false, replaced. */
 export function textOf(bytes: Buffer, { fatal = true } = {}): string {
   const encoding = bytes.toString("hex", 0, 2) === UTF16_LE_MARK ? "utf-16le" : "utf-8";
   try {
@@ -108,7 +111,7 @@ export function textOf(bytes: Buffer, { fatal = true } = {}): string {
   }
 }
 
-/** Collects what cannot be read, so that one file stops no other. A place is reported once. */
+/** Collects read errors, so that one bad file stops no other. Each location is reported once. */
 export class ReadErrors {
   readonly #byPlace = new Map<string, ReadError>();
 

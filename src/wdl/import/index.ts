@@ -14,12 +14,12 @@ interface ImportedFlows {
   errors: ReadError[];
 }
 
-/** Counts files on the disk: a zip is one. */
+/** Counts files on the disk: a zip counts as one. */
 type OnImportProgress = (done: number, total: number) => void;
 
 const EXPORT = /\.(?:jsonc?|zip)$/i;
 const ZIP = /\.zip$/i;
-/** What tools and archivers leave about. */
+/** Folders and files that tools and archivers leave behind. */
 const IGNORED_NAMES = /^(?:\.git|node_modules|__MACOSX|\._.*)$/;
 const ZIP_SIGNATURE = "PK\x03\x04";
 const SIGN_OF_A_FLOW = /"(?:triggers|actions|definition|clientdata)\\?"|workflowdefinition|Microsoft\.Logic/i;
@@ -28,7 +28,10 @@ const NO_DEFINITION =
 const NO_FLOW =
   "It holds no flow. Name a solution or package zip, a flow's JSON, an ARM template with a workflow, or a folder of them.";
 
-/** Reads every flow in these files and folders. What cannot be read is in `errors`, and stops nothing else. */
+/**
+ * Reads every flow in these files and folders. A file that cannot be read is listed in `errors`, and the rest are still
+ * read.
+ */
 export async function importFlows(paths: string[], onProgress?: OnImportProgress): Promise<ImportedFlows> {
   return new Importer().run(paths, onProgress);
 }
@@ -101,7 +104,7 @@ class Importer {
   }
 }
 
-/** A solution also carries apps and web resources. Whether their JSON is sound is not our concern. */
+/** A solution's zip also holds apps and web resources. Their JSON is skipped, so errors in it are not reported. */
 function mayHoldFlow({ name, folder }: ExportFile, text: string): boolean {
   return /^workflows$/i.test(folder.name) || NAMED_BY_FOLDER.test(name) || SIGN_OF_A_FLOW.test(text);
 }

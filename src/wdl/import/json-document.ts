@@ -14,18 +14,24 @@ import { ImportBudget } from "./limits.ts";
 
 export interface JsonDocument {
   value: Json;
-  /** Of the value's key, or of the nearest one around it that the text has. Keys match in any letter case. */
+  /**
+   * The position of the value's key, or else of the nearest value around it that the text has. Keys match in any letter
+   * case.
+   */
   positionOf(path: JsonPath): TextPosition;
 }
 
 type TextPosition = Pick<Place, "line" | "column">;
 
-/** The values in the order of the text, by their numbers. */
+/**
+ * Every value of the text in order, as three arrays indexed by the value's number. A tree of objects would take many
+ * times the memory of the text.
+ */
 interface Outline {
-  /** Of the value's key, if it has one. */
+  /** The offset of each value's key, or of the value itself if it has no key. */
   offsets: number[];
   keys: (string | undefined)[];
-  /** The number of the first value that is not inside it. */
+  /** For each value, the number of the first later value that is not inside it. */
   ends: number[];
 }
 
@@ -35,7 +41,7 @@ const OPTIONS = { allowTrailingComma: true };
 const STRING_COMMENT_OR_ODD_SPACE = /"[^"]*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|[^\S\t\n\r ]+|\s{256}\s*/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: JSON forbids these characters inside a string
 const CONTROL = /[\u0000-\u001f]+/g;
-/** What gets saved in place of an export. */
+/** Things that people save by mistake in place of an export, and how to recognise each. */
 const NOT_JSON_SIGNS: [sign: RegExp, cause: string][] = [
   [/^\s*$/, "the file is empty"],
   [/^\s*</, "the file is a web page or XML"],
@@ -65,18 +71,22 @@ export function readDocument(text: string, budget = new ImportBudget()): JsonDoc
   };
 }
 
-/** For JSON that is kept in a string. Undefined if it is none. */
+/** Reads JSON that is kept in a string. Undefined if the string is not JSON. */
 export function valueOfText(text: string): Json | undefined {
   return undefinedOn(MalformedDocument, () => readDocument(text).value);
 }
 
-/** Blanks what the parser would refuse: raw line breaks in strings, and the no-break spaces of a web page's indents. */
+/**
+ * Replaces with spaces what the parser would refuse: raw line breaks in strings, and no-break spaces copied from a web
+ * page.
+ */
 function mask(text: string): string {
   // Escaped quotes are hidden first: a pattern that steps over escapes overflows the stack in a string with millions.
   return replaceEach(text.replace(/\\["\\]/g, "__"), STRING_COMMENT_OR_ODD_SPACE, ({ 0: token, index }) => {
     if (token.startsWith('"')) return text.slice(index, index + token.length).replace(CONTROL, blank);
     if (token.startsWith("/")) return token;
-    // The parser gathers white space a character at a time, and steps over a comment at once.
+    // Long white space becomes a comment: the parser collects white space a character at a time, but skips a comment at
+    // once.
     return token.length < 4 ? blank(token) : `/*${blank(token.slice(4))}*/`;
   });
 }
@@ -199,7 +209,7 @@ function finderIn(owner: number, { keys, ends }: Outline): FindChild {
   return (key) => (typeof key === "string" ? named(key)?.child : undefined);
 }
 
-/** Gives the position of an offset in the text. */
+/** Makes a function that gives the line and column of an offset in the text. */
 function positionsIn(text: string): (offset: number) => TextPosition {
   const starts = [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (end) => end.index + end[0].length)];
   return (offset) => {

@@ -4,25 +4,33 @@ import type { Flow } from "../definitions/model.ts";
 
 const MB = 2 ** 20;
 
-/** Of one JSON or XML file, unpacked. */
+/** The size of one JSON or XML file, unpacked. */
 export const MAX_DOCUMENT_BYTES = 64 * MB;
 export const MAX_ZIP_BYTES = 512 * MB;
-/** These two count for a zip together with the zips in it. Entries that are never read take no bytes. */
+/**
+ * This limit and the next count a zip together with the zips inside it. An entry that is never read counts no bytes.
+ */
 export const MAX_ZIP_ENTRIES = 50_000;
 export const MAX_UNPACKED_BYTES = 128 * MB;
 export const MAX_ZIP_DEPTH = 3;
 
-/** Five times what the services allow. A set of its actions takes a bit for each, and each action has a few sets. */
+/**
+ * Five times what Power Automate allows. Each action has a few sets with one bit for every action, so memory grows with
+ * the square.
+ */
 const MAX_ACTIONS = 2_500;
 
-/** A part is what a plain value costs. This is some thousands of ordinary flows. */
+/**
+ * Memory is counted in parts, and a plain JSON value costs one part. This limit allows some thousands of ordinary
+ * flows.
+ */
 const MAX_PARTS = 5_000_000;
 const PARTS_PER_FLOW = 100;
 const PARTS_PER_STEP = 20;
 
 /**
- * By the code of a character, with a little for line breaks and other controls. They are counted wherever they stand,
- * since a string may hold JSON or expressions.
+ * The parts that each character costs, by its code. Control characters cost a little. Characters count inside strings
+ * too, since a string may hold JSON or expressions.
  */
 const PARTS_BY_CODE = new Float64Array(128).fill(0.2, 0, " ".charCodeAt(0));
 const SIGNS: [characters: string, parts: number][] = [
@@ -53,11 +61,15 @@ export function requireAtMost(limit: number, bytes: number, what: string): void 
   });
 }
 
-/** What does not fit is refused and not counted, so the smaller files of a zip are still read. */
+/**
+ * Limits the memory that one file or zip may take to read and check. Size in bytes is a poor guide: `[0,0,0]` takes a
+ * hundred times the memory of a text as long, and packs a thousand to one. A refused file is not counted, so the
+ * smaller files of a zip are still read.
+ */
 export class ImportBudget {
   #used = 0;
 
-  /** Before the text is parsed. */
+  /** Call this before the text is parsed. */
   takeText(text: string): void {
     let parts = 0;
     for (let at = 0; at < text.length && parts <= MAX_PARTS; at++) {

@@ -43,7 +43,7 @@ function identityOf({ definition, holder, resource }: FoundDefinition, file: Exp
   return { id: id.toLowerCase(), name: written ?? label.replace(GUID_AFTER_NAME, "") };
 }
 
-/** Neither an id, nor a name that a deployment or the gallery has yet to fill in. */
+/** False for an id, and for a name that a deployment or the template gallery has yet to fill in. */
 function isDisplayName(name: string): boolean {
   return !/^[\da-f]{32}$/i.test(name.replaceAll("-", "")) && !hasPlaceholder(name) && !name.includes("${");
 }
@@ -77,7 +77,7 @@ function connectionsOf(
 
 function connectionOf(key: string, json: Json): FlowConnection {
   const ids = [textAt(json, "api", "name"), textAt(json, "api", "id"), textAt(json, "id")];
-  // An id that ends in an expression or a blank names no connector.
+  // An id that ends in an expression or a placeholder names no connector.
   const named = ids.find((id) => id && !/[\]})/]$/.test(id));
   return {
     connector: connectorNamed(named ?? key),
@@ -86,7 +86,7 @@ function connectionOf(key: string, json: Json): FlowConnection {
   };
 }
 
-/** From `{ name: { value } }`. */
+/** Turns `{ name: { value } }` into `{ name: value }`. */
 function valuesOf(parameters: JsonObject): JsonObject {
   return defined(Object.entries(parameters).map(([name, parameter]) => [name, valueAt(parameter, "value")]));
 }
@@ -97,7 +97,10 @@ function environmentOf(definition: JsonObject, { environment }: ProjectContext):
   return defined(parameters.map(([name, json]) => [name, typed(environment.get(schemaNameOf(json)), json)]));
 }
 
-/** A solution holds every value as text. One that does not fit its parameter's type gives way to the default. */
+/**
+ * A solution holds every value as text. Undefined if the text does not fit the parameter's type, so that the default
+ * applies.
+ */
 function typed(text: string | undefined, parameter: Json): Json | undefined {
   const type = textAt(parameter, "type")?.toLowerCase() ?? "string";
   if (text === undefined || type.endsWith("string")) return text;

@@ -34,10 +34,12 @@ interface SolutionContext {
 
 type Pair = [key: string, value: string];
 
-/** Standard projects and packages give each flow a folder, which has its name. */
+/**
+ * Standard projects and packages give each flow's file one of these names, in a folder that is named after the flow.
+ */
 export const NAMED_BY_FOLDER = /^(?:workflow|definition)\.json$/i;
 
-/** A neighbour that cannot be read is reported, and the flow is read without it. */
+/** If a file beside the flow cannot be read, the error is reported and the flow is read without that file. */
 export function projectContextReader(errors: ReadErrors): (file: ExportFile) => Promise<ProjectContext> {
   const solutionIn = remembered((root: ExportFolder) => readSolution(root, errors));
   const jsonOf = remembered((file: ExportFile) =>
@@ -68,7 +70,7 @@ export function projectContextReader(errors: ReadErrors): (file: ExportFile) => 
   };
 }
 
-/** A solution has its flows in `Workflows`. Dataverse's Git integration gives each a folder in `modernflows`. */
+/** A solution has its flows in `Workflows`. Dataverse's Git integration gives each flow a folder in `modernflows`. */
 function flowsFolderOf({ name, folder }: ExportFile): ExportFolder | undefined {
   if (/^workflows$/i.test(folder.name) && !NAMED_BY_FOLDER.test(name)) return folder;
   return [folder, folder.parent()].find((one) => one?.name.toLowerCase() === "modernflows");
@@ -98,7 +100,7 @@ async function readSolution(root: ExportFolder, errors: ReadErrors): Promise<Sol
 }
 
 async function namesIn(file: ExportFile): Promise<Pair[]> {
-  // Forms and views make up nearly all of a customizations.xml, so only these opening tags are parsed.
+  // Forms and views make up nearly all of a customizations.xml, so only the opening `<Workflow>` tags are parsed.
   const tags = (await readText(file)).match(/<Workflow\s(?:[^<>"]|"[^<"]*")*>/g) ?? [];
   const list = await readXml(`<Workflows>${tags.map((tag) => tag.replace(/\/?>$/, "/>")).join("")}</Workflows>`);
   return Array.from(list?.getElementsByTagName("Workflow") ?? []).flatMap((workflow): Pair[] => {
@@ -122,7 +124,7 @@ function variableOf({ folder }: ExportFile, value: string | null | undefined): P
   return value ? [[folder.name.toLowerCase(), value]] : [];
 }
 
-/** The parser expands no entity that a document declares: one that uses any is refused. */
+/** The parser does not expand entities that a document declares, so a document that uses one is refused. */
 async function readXml(text: string): Promise<Element | null> {
   new ImportBudget().takeText(text);
   const { DOMParser, onErrorStopParsing } = await import("@xmldom/xmldom");

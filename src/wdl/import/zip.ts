@@ -11,14 +11,14 @@ import { MAX_UNPACKED_BYTES, MAX_ZIP_BYTES, MAX_ZIP_DEPTH, MAX_ZIP_ENTRIES, requ
 
 const MAX_FOLDER_DEPTH = 64;
 
-/** A zip that another lies in. `used` is shared with the outermost, so that nesting multiplies no limit. */
+/** How deep a zip lies in other zips. All of them share `used`, so nesting cannot multiply a limit. */
 export interface ZipNesting {
   depth: number;
   used: { entries: number; bytes: number };
 }
 
 interface PackedEntry {
-  /** What is left of its path, from the folder that is being listed. */
+  /** The rest of the entry's path, below the folder that is being listed. */
   names: string[];
   read: ExportFile["read"];
 }
@@ -36,7 +36,8 @@ export async function openZip(
 
 async function listEntries(bytes: Buffer, { used }: ZipNesting): Promise<PackedEntry[]> {
   const { fromBufferPromise, getFileNameLowLevel } = await import("yauzl");
-  // Decoding names itself, yauzl refuses a whole zip for one that begins with a slash. Here a name is only a label.
+  // If yauzl decodes the names, it refuses a whole zip for one name that begins with a slash. Nothing is written to
+  // disk here, so such a name is harmless.
   const zip = await fromBufferPromise(bytes, { decodeStrings: false });
   if (used.entries + zip.entryCount > MAX_ZIP_ENTRIES) {
     throw tooMuch(`The zip has more than ${MAX_ZIP_ENTRIES.toLocaleString("en-US")} entries.`);
@@ -52,7 +53,7 @@ async function listEntries(bytes: Buffer, { used }: ZipNesting): Promise<PackedE
   return packed;
 }
 
-/** The stated size can be relied on: yauzl stops an entry that grows past it. */
+/** The entry's stated size can be relied on: yauzl stops reading an entry that grows past that size. */
 async function unpack(zip: ZipFile, entry: Entry, maxBytes: number, used: ZipNesting["used"]): Promise<Buffer> {
   requireAtMost(maxBytes, entry.uncompressedSize, "Unpacked, the file");
   requireAtMost(MAX_UNPACKED_BYTES, used.bytes + entry.uncompressedSize, "Unpacked, the zip");

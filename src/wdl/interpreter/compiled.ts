@@ -13,7 +13,7 @@ import { describeType } from "../expressions/values/types.ts";
 import { compileSchema, type SchemaCheck } from "../json-schema/compile.ts";
 import { ActionFailure } from "./result.ts";
 
-/** Each holds a schema, or a list of them. */
+/** Keywords that hold a schema, or a list of schemas. */
 const SUBSCHEMA_KEYWORDS = [
   "items",
   "additionalItems",
@@ -26,14 +26,17 @@ const SUBSCHEMA_KEYWORDS = [
   "then",
   "else",
 ];
-/** Each holds schemas by name. */
+/** Keywords that hold schemas by name. */
 const SCHEMA_MAP_KEYWORDS = ["properties", "patternProperties", "definitions", "$defs"];
 
 const LAST_CHECKS = new WeakMap<Step, { text: string; check: SchemaCheck }>();
 
 export const compiledValue = cached((template) => compileInFlow(template).evaluate);
 
-/** It takes a condition as text or as the designer's tree, and gives a boolean. */
+/**
+ * Compiles a condition that is written as text or as the designer's tree. The evaluation gives a boolean or fails the
+ * action.
+ */
 export const compiledCondition = cached((written) => {
   const condition = conditionOf(written);
   if (!condition) throw new ActionFailure("InvalidTemplate", "The condition is incomplete.");
@@ -50,7 +53,7 @@ function cached(compile: (template: Json) => Evaluate): (step: Step, template: J
   return (step, template) => getOrMake(cacheOf(step), template, () => compile(template));
 }
 
-/** A step that has no schema takes anything. */
+/** Without a schema, every value passes. */
 export function schemaCheckOf(step: Step, written: Json | undefined): SchemaCheck {
   if (!written) return () => [];
   const text = typeof written === "string" ? written : writeJson(written);
@@ -69,7 +72,10 @@ function compileLooseSchema(schema: Json): SchemaCheck {
   }
 }
 
-/** The services know no `nullable`, read types in any letter case, and take draft 3's `any` and `required: true`. */
+/**
+ * Power Automate accepts looser schemas than any draft: it ignores `nullable`, reads types in any letter case, and
+ * takes draft 3's `any` and `required: true`.
+ */
 function normalizeSchema({ type, required, nullable: _, ...rest }: JsonObject): JsonObject {
   const types = [type ?? []].flat().map((one) => String(one).toLowerCase());
   const properties = isJsonObject(rest.properties) ? Object.entries(rest.properties) : [];

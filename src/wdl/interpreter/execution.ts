@@ -11,10 +11,13 @@ import { type Answer, type Call, randomFrom, type Site } from "./world.ts";
 
 type RunActions = (actions: Step[], frame: Frame, run: RunState) => Promise<ActionOutcome>;
 
-/** Does what one type of action does. It may throw an `ActionFailure`, or an expression's problem. */
+/** Runs one type of action. May throw an `ActionFailure`, or an expression's problem. */
 export type ActionHandler = (execution: Execution) => ActionOutcome | Promise<ActionOutcome>;
 
-/** For an action that goes through an array, and gives way on the way. */
+/**
+ * Makes a handler from a generator, so that an action which works through a large array lets the event loop run in
+ * between.
+ */
 export function inSlices(perform: (execution: Execution) => Work<ActionOutcome>): ActionHandler {
   return (execution) => paced(untilInterrupted(perform(execution), execution.run), execution.run.family.usage.pace);
 }
@@ -27,7 +30,7 @@ function* untilInterrupted(work: Work<ActionOutcome>, { signal }: RunState): Wor
   }
 }
 
-/** One action as it runs, with all that it can do. */
+/** One action while it runs. A handler evaluates templates, sleeps and makes calls through this. */
 export class Execution implements Site {
   readonly flow: Flow;
   readonly step: Step;
@@ -35,7 +38,7 @@ export class Execution implements Site {
   readonly frame: Frame;
   readonly run: RunState;
   readonly random: () => number;
-  /** These three are for its result. */
+  /** `inputs`, `calls` and `child` are collected for the action's result. */
   inputs: Json | undefined;
   calls = 0;
   child: Promise<RunResult> | undefined;
@@ -62,7 +65,7 @@ export class Execution implements Site {
     return value;
   }
 
-  /** Evaluates the template, and keeps what it gives as the action's inputs. */
+  /** Evaluates the template, and records the value as the action's inputs. */
   takeInputs(template = this.step.inputs): Json {
     const inputs = this.evaluate(template);
     this.run.family.usage.keep(inputs);
@@ -80,7 +83,7 @@ export class Execution implements Site {
     return this.#runActions(actions, frame, this.run);
   }
 
-  /** Lets the world say when the action starts. */
+  /** Lets the world decide when the action starts. */
   waitForStart(): Promise<void> | undefined {
     const { world } = this.run.family;
     const before = world.before?.bind(world);
@@ -102,7 +105,7 @@ export class Execution implements Site {
     return ++this.calls;
   }
 
-  /** No error of the world is the action's to handle. */
+  /** An error of the world halts the whole run: the action must not handle it as a failure. */
   #ask<Value>(signal: AbortSignal, request: () => Promise<Value>): Promise<Value> {
     return unlessInterrupted(signal, async () => {
       try {

@@ -1,4 +1,5 @@
-// From what a trigger gives to the runs that start.
+// Turns a trigger's outputs into the runs that start: splits the outputs, and checks the schema and the trigger
+// conditions.
 
 import { asName, type Json, type JsonObject, writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
@@ -18,20 +19,20 @@ import { parametersOf } from "./run-state.ts";
 import { markedOn, secrecyOf } from "./secrecy.ts";
 
 const STEPS_PER_FIRING = 20;
-/** Its sentence quotes the condition, which is first searched for secrets. */
+/** A held-back firing costs more, because its message quotes the condition, which is first searched for secrets. */
 const STEPS_PER_HELD_BACK_FIRING = 500;
 
 export interface Firing {
   triggerOutputs: JsonObject;
-  /** Why no run starts for it, if none does. */
+  /** Why no run starts for these outputs. Undefined if a run starts. */
   heldBack: string | undefined;
-  /** Whether that is a condition which is false, and so no fault. */
+  /** Whether the reason is a trigger condition that is false, which is not an error. */
   isFiltered?: boolean;
 }
 
 /**
- * One for each element that `splitOn` finds. Outputs in which it finds no array are taken for one element, which is
- * how a run's history shows them.
+ * One firing for each element that `splitOn` finds. If `splitOn` finds no array, the outputs are taken as one element,
+ * which is how a run's history shows them.
  */
 export function* findFirings(
   flow: Flow,
@@ -88,7 +89,7 @@ function brokenSchema(trigger: Step, scope: Scope): string | undefined {
   });
   if (errors instanceof Error) return errors.message;
   if (errors.length === 0) return undefined;
-  // A path holds the body's own keys.
+  // The errors name keys of the body, so they are left out if the trigger's outputs are secure.
   return ["The body does not fit the trigger's schema.", ...(markedOn(trigger).outputs ? [] : errors)].join(" ");
 }
 
@@ -112,7 +113,7 @@ function testConditions(trigger: Step, scope: Scope): Omit<Firing, "triggerOutpu
   return { heldBack: undefined };
 }
 
-/** What the trigger asks for, without its connection and credential. A part that is secure or has no value is left out. */
+/** The trigger's inputs, without its connection and credential. Parts that are secure or have no value are left out. */
 export function triggerInputsOf(trigger: Step, flow: Flow, scope: Scope): JsonObject {
   const keys = secrecyOf(trigger, flow).inputs ? [] : ["method", "path", "queries", "parameters"];
   const parts = keys.map((key) => [

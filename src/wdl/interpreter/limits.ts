@@ -6,45 +6,51 @@ import type { FlowOrigin } from "../definitions/model.ts";
 import type { Pace } from "./pace.ts";
 
 interface ValueSize {
-  /** About the length of its JSON. */
+  /** About the length of the value as JSON. */
   size: number;
   depth: number;
 }
 
-/** The first four are the services' own. */
+/** This limit and the next three are Power Automate's and Logic Apps' own. */
 export const MAX_RUN_MS: Record<FlowOrigin, number> = { "power-automate": 30 * DAY_MS, "logic-apps": 90 * DAY_MS };
 export const MAX_LOOP_ITEMS = 100_000;
 export const MAX_UNTIL_PASSES = 5_000;
-/** Of one action's inputs or outputs, in characters. */
+/** The size of one action's inputs or outputs, in characters. */
 const MAX_VALUE_SIZE = 100 * 2 ** 20;
-/** Actions in all passes and child flows, skipped ones too, and the calls that they make. */
+/** Counts actions, skipped ones too, and their calls, over all loop passes and child flows. */
 const MAX_STEPS = 500_000;
-/** Of all that a run and its child flows keep, in characters. */
+/** The size of all values that a run and its child flows keep, in characters. */
 const MAX_RUN_SIZE = 512 * 2 ** 20;
-/** Flows that start one another. */
+/** How deeply child flows may nest. */
 export const MAX_CHILD_DEPTH = 16;
-/** Runs of a flow that lies above itself. One that starts itself many times over would never get deep. */
+/**
+ * Runs of a flow that is its own ancestor. A flow that starts itself many times over would run for very long before it
+ * got deep.
+ */
 export const MAX_REENTRIES = 1_000;
-/** That Filter array, Select and the tables go through. */
+/** The array elements that Filter array, Select and the table actions may work through in one run. */
 const MAX_ELEMENTS = 50_000_000;
-/** Of all its expressions and data operations, in the steps of an expression's budget. It is some minutes' worth. */
+/**
+ * The work of all of a run's expressions and data operations, in the steps of an expression's budget: some minutes'
+ * worth.
+ */
 const MAX_WORK = 4_000_000_000;
-/** In the same steps: what an action takes beside its expressions, and what a skipped one takes. */
+/** In the same steps: the cost of an action beside its expressions, and the cost of a skipped action. */
 const WORK_OF_ACTION = 200;
 const WORK_OF_SKIPPING = 20;
 
-/** An action wraps what it is given, so the deepest payload needs some room above it. */
+/** An action wraps its inputs in further objects, so values may nest deeper than the deepest payload. */
 const MAX_VALUE_DEPTH = 2 * MAX_JSON_DEPTH;
 
-/** What a number, or the place of an item, is counted as. */
+/** The size counted for a number, or for one slot of an array or object. */
 const SLOT_SIZE = 8;
-/** What an object or an array takes in memory beside its items, with its measure here. */
+/** The memory that an object or array takes beside its items, including its entry in `SizeMeter`. */
 const OVERHEAD = 128;
 
-/** An empty one is not remembered, and so counts wherever it stands. */
+/** An empty array or object is not cached, and so is counted each time it appears. */
 const SIZE_OF_EMPTY = 32;
 
-/** Ends the whole run: no action can handle it. */
+/** Ends the whole run: no action can handle this error. */
 export class LimitReached extends Error {
   override readonly name = "LimitReached";
 }
@@ -66,7 +72,7 @@ export class RunUsage {
     if (++this.#steps > MAX_STEPS) throw limitReached("The run has taken", MAX_STEPS, "steps");
   }
 
-  /** The next step that is taken finds out whether these were too many. */
+  /** Does not throw: the next `countStep` notices if the limit was passed. */
   countSkipped(count: number): void {
     this.#steps += count;
     this.pace.count(count * WORK_OF_SKIPPING);
@@ -83,7 +89,7 @@ export class RunUsage {
     if (this.#elements > MAX_ELEMENTS) throw limitReached("The run has gone through", MAX_ELEMENTS, "array items");
   }
 
-  /** Gives the value's size. */
+  /** Counts a value that the run keeps, checks the limits on sizes, and returns the value's size. */
   keep(value: Json | undefined): number {
     const before = this.sizes.visited;
     const { size, depth } = this.sizes.of(value ?? null);
@@ -99,18 +105,18 @@ function limitReached(subject: string, limit: number, unit: string): LimitReache
   return new LimitReached(`${subject} more than ${limit.toLocaleString("en-US")} ${unit}. Give it less to do at once.`);
 }
 
-/** Measures values that share their parts, each part once. */
+/** Measures values. A part that several values share is measured only once. */
 export class SizeMeter {
-  /** Of all that was measured, with each object and array counted once. */
+  /** The size of everything measured so far, with each object and array counted once. */
   total = 0;
-  /** How many values it has looked at. */
+  /** How many values have been looked at. */
   visited = 0;
   /** Not a `WeakMap`, which stalls for many seconds once it has some millions of entries. */
   readonly #known = new Map<object, ValueSize>();
-  /** For an array that began as a copy: the measure of its first items. */
+  /** For an array that began as a copy of another: the size of the items that were copied. */
   readonly #starts = new WeakMap<object, ValueSize & { count: number }>();
 
-  /** `copy` will only grow. The items that it shares with `original` are not counted again. */
+  /** `copy` must only grow at its end. The items that it shares with `original` are not counted again. */
   noteCopy(copy: Json[], original: Json[]): void {
     const known = this.#known.get(original);
     const start = known ? { ...known, count: original.length } : this.#starts.get(original);

@@ -1,20 +1,20 @@
-// Long work that gives way to the event loop. Its length is counted in the steps of an expression's budget and not
-// timed, since a run must give way at the same points whenever it is played.
+// Lets long work pause for the event loop. Work is counted in the steps of an expression's budget and not timed, since
+// a replayed run must pause at the same points.
 
 export interface Pace {
   count(steps: number): void;
-  /** Whether so much has been done that the work must give way. Ask again afterwards: other work may have come first. */
+  /** Whether the work must call `giveWay` now. Check again afterwards: other work may have used up the new slice. */
   readonly isDue: boolean;
   giveWay(): Promise<void>;
 }
 
-/** It yields, wherever it may give way, the steps that it has taken since it last did. */
+/** A generator that yields wherever it may pause. Each yield gives the steps taken since the previous one. */
 export type Work<Result> = Generator<number, Result>;
 
-/** For a process that serves nobody else. */
+/** Never pauses. For a process that serves no requests, such as a command. */
 export const UNPACED: Pace = { count() {}, isDue: false, giveWay: async () => {} };
 
-/** Work that is short ends in this call, so the branches beside it keep their order. */
+/** Short work finishes synchronously, so that parallel branches keep their order. */
 export function paced<Result>(work: Work<Result>, pace: Pace): Result | Promise<Result> {
   while (!pace.isDue) {
     const next = work.next();

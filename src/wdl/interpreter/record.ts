@@ -14,7 +14,7 @@ import {
 } from "./result.ts";
 import { markedOn, type Secrecy, secreciesOf, secureParametersOf } from "./secrecy.ts";
 
-/** Write it with `writeJson`, which keeps every number's digits. Times are in milliseconds since 1970. */
+/** Write a record with `writeJson`, which keeps every number's digits. Times are in milliseconds since 1970. */
 export type RunRecord = {
   /** The flow's name. */
   flow: string;
@@ -30,7 +30,7 @@ export type RunRecord = {
 };
 
 export type ActionRecord = {
-  /** As the definition writes it. */
+  /** The action's type, as the definition writes it. */
   type: string;
   status: ActionStatus;
   code: string;
@@ -41,7 +41,7 @@ export type ActionRecord = {
   error?: RunError;
   trackedProperties?: Json;
   isMadeUp?: true;
-  /** How many calls it made, if any. */
+  /** How many calls the action made, if any. */
   calls?: number;
   /** For an action in a loop: its record in each pass. */
   passes?: ActionRecord[];
@@ -50,24 +50,27 @@ export type ActionRecord = {
 
 /** How a part of a run is shown. */
 interface RecordView {
-  /** A child flow that is given secure data, or asked for it, is sealed: none of its values is shown. */
+  /** No value of a sealed run is shown. A child run is sealed if its parent's action has secure inputs or outputs. */
   isSealed: boolean;
-  /** In characters. A run holds a value once, but its record repeats it for each action and pass that has it. */
+  /**
+   * The characters that may still be shown. A run holds a value once, but the record repeats it for each action and
+   * pass.
+   */
   room: { left: number };
 }
 
 const MAX_RECORD_SIZE = 128 * 2 ** 20;
-/** Passes have their own, so that they leave the rest of the run its room. */
+/** Loop passes have a limit of their own, so that they cannot crowd out the rest of the run. */
 const MAX_PASSES_SIZE = 16 * 2 ** 20;
 const ALWAYS_SHOWN_SIZE = 200;
 const TOO_LARGE = "[too large to show]";
 
 const ALL_HIDDEN: Secrecy = { inputs: true, outputs: true };
-/** The messages of these may name a part of the inputs: a property, or an address. */
+/** Error codes whose messages may reveal a part of the inputs: a property's name, or a URL. */
 const REVEALING_CODES = ["ValidationFailed", "ConnectionFailed"];
 
 const STEPS_PER_ACTION = 50;
-/** Concealing searches every text for credentials. */
+/** A step covers few characters, because concealing searches every text for credentials. */
 const CHARACTERS_PER_STEP = 4;
 const MAX_PART_SIZE = 2 ** 18;
 
@@ -90,7 +93,7 @@ const CREDENTIAL_IN_TEXT = new RegExp(
 const MIN_SECRET_LENGTH = 6;
 const WORD = new RegExp(`[\\p{L}\\p{N}_-]{${MIN_SECRET_LENGTH},}`, "gu");
 const ONLY_LETTERS = /^\p{L}+$/u;
-/** What stands beside a credential, and says only what kind it is. */
+/** Keys that stand beside a credential and only say what kind it is. Their values are no secrets. */
 const LABEL_KEY = /^(?:type|method|content-type|accept|audience|tenant|authority)$/i;
 
 export function recordOf(result: RunResult): RunRecord {
@@ -196,7 +199,10 @@ class Recorder {
     return this.#concealer.conceal(value);
   }
 
-  /** Visits a large value's parts before the whole. The concealer remembers them, so the whole then takes little. */
+  /**
+   * Visits a large value's parts one by one, with pauses, before the whole. The concealer caches the parts, so the
+   * whole is then quick.
+   */
   #inParts(visit: (part: Json) => void): (value: Json) => Work<void> {
     const sizeOf = (value: Json) => this.#sizes.of(value).size;
     const done = new Set<Json>();
@@ -224,16 +230,19 @@ function withChildRuns(run: RunResult): RunResult[] {
   return [run, ...run.actions.flatMap(passesOf).flatMap(({ child }) => (child ? withChildRuns(child) : []))];
 }
 
-/** It must learn all that it will be told before it conceals anything. */
+/**
+ * Hides what no setting marks as secure: credentials, and secrets that a system repeats in its answer. All secrets must
+ * be learnt before anything is concealed.
+ */
 class Concealer {
-  /** Whole texts, and the words in them. */
+  /** The secret texts, and the words in them. */
   readonly #secrets = new Set<string>();
-  /** Values are shared between actions, and each is walked once. */
+  /** Actions share values, so these caches make sure that each value is walked once. */
   readonly #searched = new Set<object>();
   readonly #learnt = new Set<object>();
   readonly #concealed = new Map<object, Json>();
 
-  /** Words that could be anyone's, such as those of a sentence, are not taken for secrets. */
+  /** Words of letters only, such as those of a sentence, are not taken for secrets on their own. */
   learnSecret(value: Json | undefined): void {
     if (typeof value === "string" && value.length >= MIN_SECRET_LENGTH) {
       this.#secrets.add(value);

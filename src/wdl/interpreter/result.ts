@@ -9,13 +9,13 @@ export type RunStatus = Exclude<ActionStatus, "Skipped">;
 
 export type RunError = { code: string; message: string };
 
-/** How an action ended. Left out, the status is `Succeeded` and the code is `OK`. */
+/** How an action ended. The status defaults to `Succeeded`, and the code to `OK`. */
 export interface ActionOutcome {
   status?: ActionStatus;
   code?: string;
   outputs?: Json | undefined;
   error?: RunError | undefined;
-  /** Its outputs came from no system and no user. */
+  /** Whether a mock invented the outputs, so that they came from neither a real system nor the user. */
   isMadeUp?: boolean | undefined;
 }
 
@@ -24,16 +24,16 @@ export interface ActionResult extends ActionOutcome {
   status: ActionStatus;
   code: string;
   inputs?: Json | undefined;
-  /** Both in milliseconds since 1970. */
+  /** Both times are in milliseconds since 1970. */
   startedAt: number;
   endedAt: number;
-  /** What its `trackedProperties` gave. */
+  /** The value of the action's `trackedProperties`. */
   tracked?: Json;
-  /** How many calls it made, retries and polls included. */
+  /** How many calls the action made, retries and polls included. */
   calls?: number;
   /** For an action in a loop, seen from outside that loop: its result in each pass. */
   passes?: ActionResult[];
-  /** The run of the flow that it started. */
+  /** The run of the child flow that the action started. */
   child?: RunResult | undefined;
 }
 
@@ -43,7 +43,7 @@ export interface FlowResponse {
   body: Json;
 }
 
-/** It holds secure data too. Show or keep only what `recordOf` makes of it. */
+/** Holds secure data too. Show or store only the record that `recordOf` makes of a result. */
 export interface RunResult {
   flow: Flow;
   id: string;
@@ -56,18 +56,18 @@ export interface RunResult {
   /** One for each of `flow.allActions`, in that order. */
   actions: ActionResult[];
   response: FlowResponse | undefined;
-  /** It has measured the run's values, so its record need not. */
+  /** Has already measured the run's values, so making the record need not measure them again. */
   sizes: SizeMeter;
 }
 
 export interface LoopPass {
   loop: Step;
   index: number;
-  /** Only in a Foreach. */
+  /** The current item. Set only in a Foreach. */
   item?: Json;
 }
 
-/** Thrown to fail an action. Its message names no value, since any may be secure. */
+/** Thrown to fail an action. The message must not quote a value, since any value may be secure. */
 export class ActionFailure extends Error {
   override readonly name = "ActionFailure";
   readonly code: string;
@@ -86,7 +86,7 @@ export function skipped(step: Step, time: number): ActionResult {
   return { step, status: "Skipped", code: "ActionSkipped", startedAt: time, endedAt: time };
 }
 
-/** Each pass of an action in loops, however deep they are, or else the action itself. */
+/** An action's result in every pass of the loops around it, or the action's only result if it is in no loop. */
 export function passesOf<Action extends { passes?: Action[] | undefined }>(action: Action): Action[] {
   return action.passes?.flatMap(passesOf) ?? [action];
 }
@@ -94,9 +94,9 @@ export function passesOf<Action extends { passes?: Action[] | undefined }>(actio
 /** The results of the actions that have ended, at the top of a run or in one pass of a loop. */
 export class Frame {
   readonly results = new Map<Step, ActionResult>();
-  /** What the keys of its actions begin with. */
+  /** What the keys of this frame's actions begin with, such as `Each_line[3]/`. */
   readonly prefix: string;
-  /** Its own and those around it, innermost first. */
+  /** This frame's loop pass and the passes around it, innermost first. */
   readonly passes: LoopPass[];
   readonly #outer: Frame | undefined;
 
@@ -114,7 +114,7 @@ export class Frame {
     return this.results.get(step) ?? this.#outer?.resultOf(step);
   }
 
-  /** Gives each action of a loop that has ended one result for all of its passes. */
+  /** After a loop has ended, gives each action in the loop one result that sums up all passes. */
   summarizeLoop(loop: Step, frames: Frame[]): void {
     const all = frames.flatMap(({ results }) => [...results.values()]);
     for (const [step, passes] of groupBy(all, ({ step }) => step)) {

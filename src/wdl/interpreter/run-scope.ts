@@ -15,7 +15,7 @@ export class ActionScope implements RunScope {
   readonly #site: Site;
   readonly #run: RunState;
   readonly #frame: Frame;
-  /** The element that a data operation is looking at. */
+  /** The array element that a data operation, such as Select, is working on. */
   readonly #element: Json | undefined;
 
   constructor(site: Site, run: RunState, frame: Frame, element?: Json) {

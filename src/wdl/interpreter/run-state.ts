@@ -9,11 +9,11 @@ import type { Site, World } from "./world.ts";
 export interface RunStart {
   /** What `workflow().run.name` gives. */
   id: string;
-  /** As the run sees them: after `splitOn`. */
+  /** The trigger's outputs as the run sees them, after `splitOn`. */
   triggerOutputs: JsonObject;
-  /** The one that fired. Left out, it is the flow's first. */
+  /** The trigger that fired. Defaults to the flow's first. */
   trigger?: Step | undefined;
-  /** They take the place of the flow's own values. */
+  /** These override the flow's own parameter values. */
   parameters?: JsonObject | undefined;
 }
 
@@ -21,22 +21,22 @@ export interface RunStart {
 export interface RunFamily {
   world: World;
   usage: RunUsage;
-  /** Is aborted, with the error as its reason, when all of them must stop as if the machine had. */
+  /** Aborted, with the error as its reason, when the run and its child flows must all stop at once, as in a crash. */
   halt: AbortController;
-  /** Terminates each of them that has not ended. */
+  /** Terminates the run and every child flow that has not ended. */
   terminateAll(status: RunStatus, error?: RunError): void;
-  /** Undefined if the flow that this action starts was not given. */
+  /** Undefined if the child flow that this action starts is not among the flows given to `runFlow`. */
   startChild(caller: Site, parent: RunState, triggerOutputs: JsonObject): ChildRun | undefined;
 }
 
 export interface ChildRun {
   flow: Flow;
-  /** Undefined if it ended without one. */
+  /** Undefined if the child flow ended without a response. */
   response: Promise<FlowResponse | undefined>;
   result: Promise<RunResult>;
 }
 
-/** Rejects what an action waits for, once that is no longer wanted. */
+/** Ends an action's wait when the run is terminated or the action has timed out. */
 export class Interrupted extends Error {
   override readonly name = "Interrupted";
 }
@@ -45,18 +45,20 @@ export class RunState {
   readonly flow: Flow;
   readonly start: RunStart;
   readonly family: RunFamily;
-  /** The flows whose runs started it. */
+  /** The flows whose runs led to this one, outermost first. */
   readonly ancestors: Flow[];
   readonly startedAt: number;
   readonly parameters: JsonObject;
   readonly variables = new RunVariables();
-  /** Is aborted once no more actions may start. */
+  /** Aborted once no more actions may start. */
   readonly signal: AbortSignal;
   readonly answered: Promise<FlowResponse>;
-  /** The size of the largest value that its trigger or a call has given. */
+  /**
+   * The size of the largest value that the trigger or a call has given. The budget of each expression grows with it.
+   */
   inputBytes: number;
   response: FlowResponse | undefined;
-  /** Set if it was ended before its actions were. */
+  /** Set if the run was terminated before its actions had ended. */
   termination: { status: RunStatus; error?: RunError | undefined } | undefined;
   readonly #stop = new AbortController();
   #onResponse: (response: FlowResponse) => void = () => {};
@@ -81,7 +83,7 @@ export class RunState {
     this.#onResponse(response);
   }
 
-  /** Cancels the actions that are running, and skips the rest. The first call counts. */
+  /** Cancels the running actions, and skips the rest. Only the first call sets the status. */
   terminate(status: RunStatus, error?: RunError): void {
     this.termination ??= { status, error };
     this.#stop.abort();

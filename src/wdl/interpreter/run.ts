@@ -23,8 +23,8 @@ const DEFECT_FINDERS = [runAfterDefects, nameDefects, syntaxDefects, unrunnableM
 const RUNNABLE = new WeakSet<Flow>();
 
 /**
- * Runs a flow whose trigger has fired, until it and its child flows have ended. Those are looked for among `others`.
- * It is rejected with a problem if a definition cannot be run, and with the world's error if the world fails.
+ * Runs a flow whose trigger has fired, until the flow and its child flows have ended. Child flows are looked for in
+ * `others`. Rejects with a problem if a definition cannot be run, and with the world's error if the world fails.
  */
 export async function runFlow(flow: Flow, start: RunStart, world: World, others: Flow[] = []): Promise<RunResult> {
   for (const one of withChildFlows(flow, others)) checkRunnable(one);
@@ -32,7 +32,7 @@ export async function runFlow(flow: Flow, start: RunStart, world: World, others:
   const cancel = () => family.terminateAll("Cancelled");
   for (const signal of [family.halt.signal, world.cancellation]) signal?.addEventListener("abort", cancel);
   const result = await family.play(new RunState(flow, start, family), "");
-  // A child flow may add its own while this waits.
+  // The list may grow during this loop, since a child flow may start further ones.
   for (const child of family.children) await child;
   world.cancellation?.removeEventListener("abort", cancel);
   family.halt.signal.throwIfAborted();
@@ -90,7 +90,7 @@ class FamilyRunner implements RunFamily {
       error: outcome.error,
     };
     this.#running.delete(run);
-    // This lets go of the run's deadline.
+    // Terminating aborts the run's signal, which cancels the sleep until the run's deadline.
     run.terminate(status);
     return {
       flow,
@@ -117,7 +117,7 @@ class FamilyRunner implements RunFamily {
   }
 }
 
-/** Throws a problem, with its place, for a definition that the services would refuse to save. */
+/** Throws a problem, with the file and line, for a definition that Power Automate would refuse to save. */
 export function checkRunnable(flow: Flow): void {
   if (RUNNABLE.has(flow)) return;
   const [defect] = DEFECT_FINDERS.flatMap((find) => find(flow));

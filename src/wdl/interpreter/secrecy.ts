@@ -1,4 +1,4 @@
-// Which steps hold secure data: those that are marked so, and all that is made of what they give.
+// Which steps hold secure data: those marked as secure, and every step whose values are derived from theirs.
 
 import { groupBy } from "../../core/group-by.ts";
 import { getOrMake, remembered } from "../../core/remembered.ts";
@@ -11,13 +11,16 @@ import { callsIn, literalText, type StepTemplate, templatesOf } from "../definit
 import { listAt } from "../definitions/values.ts";
 import { variablesOf, variableWrittenBy } from "../definitions/variables.ts";
 
-/** Whether each side of a step is to be hidden. */
+/** Whether a step's inputs, and its outputs, must be hidden. */
 export interface Secrecy {
   inputs: boolean;
   outputs: boolean;
 }
 
-/** What an expression may read: sides of steps, or a secure parameter. All readers of one name share one. */
+/**
+ * What an expression may read: the inputs or outputs of steps, or a secure parameter. All readers of one name share one
+ * source.
+ */
 interface DataSource {
   inputs?: Step[];
   outputs?: Step[];
@@ -27,12 +30,15 @@ interface DataSource {
 const SIDES = ["inputs", "outputs"] as const;
 const READS_OUTPUTS = /^(?:(?:action)?(?:body|outputs)|formData(?:Value|MultiValues)|multipartBody)$/i;
 
-/** With `others`, it also knows what the flow's child flows hold secure. */
+/** If `others` is given, what the flow's child flows hold secure counts too. */
 export function secrecyOf(step: Step, flow: Flow, others: Flow[] = []): Secrecy {
   return (others.length === 0 ? ownSecrecies(flow) : secreciesOf(flow, others)).get(step) ?? markedOn(step);
 }
 
-/** For the triggers and all actions. It follows the definition, not a run, and so errs towards hiding. */
+/**
+ * The secrecy of every trigger and action. It is worked out from the definition, not from a run, and so errs towards
+ * hiding.
+ */
 export function secreciesOf(flow: Flow, others: Flow[]): Map<Step, Secrecy> {
   const all = new Map([...flow.triggers, ...flow.allActions].map((step) => [step, initialSecrecy(step, others)]));
   const readers = groupBy(
@@ -61,7 +67,7 @@ export function secreciesOf(flow: Flow, others: Flow[]): Map<Step, Secrecy> {
   return all;
 }
 
-/** What its own settings say. */
+/** What the step's own "Secure inputs" and "Secure outputs" settings say. */
 export const markedOn = remembered(({ json }: Step): Readonly<Secrecy> => {
   const sides = listAt(json, "runtimeConfiguration", "secureData", "properties");
   const has = (side: string) => sides.some((written) => String(written).toLowerCase() === side);
@@ -87,7 +93,7 @@ function initialSecrecy(step: Step, others: Flow[]): Secrecy {
   return { inputs: inputs || (outputs && step.type !== "Workflow"), outputs: inputs || outputs };
 }
 
-/** Whether a flow, or one that it starts, does. */
+/** Whether a flow, or any flow that it starts, responds with secure data. */
 const respondsSecurelyAmong = remembered((others: Flow[]) =>
   anyReached(
     (flow: Flow) => childFlowsOf(flow, others),
@@ -95,7 +101,7 @@ const respondsSecurelyAmong = remembered((others: Flow[]) =>
   ),
 );
 
-/** Whether its outputs are made of its inputs. Those of a trigger or a call are a fresh answer. */
+/** Whether a step's outputs are derived from its inputs. The outputs of a trigger or a call are a fresh answer. */
 function passesOn(step: Step): boolean {
   return step.role === "action" && !isCall(step);
 }
@@ -109,12 +115,15 @@ const sourcesOf = remembered((step: Step, flow: Flow): DataSource[] => {
   ];
 });
 
-/** Every connector action reads a secure parameter for its `authentication`, which is hidden on its own. */
+/**
+ * A call's `authentication` does not make the step secure: every connector action reads a secure parameter there, and
+ * the record conceals that key anyway.
+ */
 function isShown({ path }: StepTemplate, step: Step): boolean {
   return passesOn(step) || String(path[step.path.length + 1]).toLowerCase() !== "authentication";
 }
 
-/** A name that is worked out as the flow runs may be any. */
+/** `name` is undefined if it is computed during the run. The call may then read anything of its kind. */
 function sourcesOfCall(call: string, name: string | undefined, step: Step, flow: Flow): DataSource[] {
   const lowerName = name?.toLowerCase();
   if (call === "item") return [{ inputs: containersOf(step).filter(isForeach) }];
@@ -144,7 +153,10 @@ const sourcesIn = remembered((flow: Flow) => ({
   parameters: byLowerName(secureParametersOf(flow), ({ length }) => ({ isSecure: length > 0 })),
 }));
 
-/** Gives one source for each name, made of those that have it. Without a name, it is made of all. */
+/**
+ * Makes a function that gives one source for each name, built from the items of that name, or from all items if the
+ * name is undefined.
+ */
 function byLowerName<Named extends { name: string }>(all: Named[], sourceOf: (named: Named[]) => DataSource) {
   const groups = groupBy(all, ({ name }) => name.toLowerCase());
   const sources = new Map<string | undefined, DataSource>();

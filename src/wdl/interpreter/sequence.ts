@@ -12,7 +12,7 @@ import { Interrupted, type RunState } from "./run-state.ts";
 
 const CANCELLED: ActionOutcome = { status: "Cancelled", code: "Terminated" };
 
-/** Afterwards `frame` has a result for each of the actions, and for all that they hold. */
+/** Afterwards `frame` has a result for each of the actions, and for every action nested in them. */
 export async function runActions(actions: Step[], frame: Frame, run: RunState): Promise<ActionOutcome> {
   const ends = new Map<Step, Promise<void>>();
 
@@ -58,11 +58,13 @@ async function execute(execution: Execution): Promise<void> {
   const result: ActionResult = { step, status, code, inputs, outputs, error, isMadeUp, calls, startedAt, endedAt };
   execution.frame.results.set(step, result);
   track(result, execution);
-  // A child flow goes on after its response.
+  // A child flow may go on running after it has responded, so its result is attached later.
   child?.then((run) => Object.assign(result, { child: run }));
 }
 
-/** Its tracked properties read the action's own result, and fail it if they cannot. */
+/**
+ * Evaluates an action's tracked properties, which may read the action's own result. An error in them fails the action.
+ */
 function track(result: ActionResult, execution: Execution): void {
   const template = valueAt(result.step.json, "trackedProperties");
   if (!template) return;
@@ -82,7 +84,7 @@ async function attempt(execution: Execution): Promise<ActionOutcome> {
   const { usage } = run.family;
   usage.countStep();
   await execution.waitForStart();
-  // Branches that have had their turn together would otherwise all do their work before the event loop goes round.
+  // Without this pause, parallel branches that start together would all do their work in one turn of the event loop.
   while (usage.pace.isDue) {
     await usage.pace.giveWay();
     if (run.signal.aborted) throw new Interrupted();
@@ -106,8 +108,8 @@ function outcomeOfError(error: unknown, run: RunState): ActionOutcome {
 }
 
 /**
- * Judges a list of actions by the ends of its branches, not by whether anything failed: a failure that a later action
- * handled does not count. A skipped end takes its verdict from the actions before it.
+ * The outcome of a list of actions is that of the last action of each branch, so a failure that a later action handled
+ * does not count. If a last action was skipped, the actions before it decide.
  */
 function outcomeOfActions(actions: Step[], frame: Frame): ActionOutcome {
   const ends = new Set(actions.filter(({ successors }) => successors.length === 0));

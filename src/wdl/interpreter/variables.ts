@@ -6,7 +6,7 @@ import { ActionFailure } from "./result.ts";
 
 const DEFAULT_VALUES = { string: "", integer: 0, float: 0, boolean: false, array: [], object: {} } satisfies JsonObject;
 
-/** Past this many values, a search costs more than a copy would. */
+/** If a result holds more values than this, copying the array is cheaper than searching the result for it. */
 const MAX_SEARCHED = 1_000;
 
 type VariableType = keyof typeof DEFAULT_VALUES;
@@ -15,7 +15,10 @@ export class RunVariable {
   readonly name: string;
   readonly type: VariableType;
   #value: Json = null;
-  /** Its array, while nothing else holds that. Copying it for each item would make a loop quadratic. */
+  /**
+   * The variable's array while nothing else refers to it, so that `append` can push in place. A copy for each item
+   * would make a loop quadratic.
+   */
   #own: Json[] | undefined;
 
   constructor(name: string, type: VariableType) {
@@ -47,7 +50,7 @@ export class RunVariable {
     this.#value = this.#own;
   }
 
-  /** Stops changing its array in place, if that may be a part of what an expression gave. */
+  /** Stops appending in place if the array may have become a part of `given`, the value of an expression. */
   releaseIfShared(given: Json): void {
     if (this.#own && mayHold(given, this.#own)) this.#own = undefined;
   }
@@ -59,7 +62,7 @@ export class RunVariable {
 
 /** The variables of one run. */
 export class RunVariables {
-  /** For expressions to read. */
+  /** The values by name, for expressions to read. */
   readonly values: JsonObject = {};
   readonly #byName = new Map<string, RunVariable>();
   readonly #read = new Set<RunVariable>();
@@ -83,13 +86,13 @@ export class RunVariables {
     });
   }
 
-  /** Must be told what each template gave, so that a later append does not change it. */
+  /** Must be called with the value of every evaluated template, so that a later append does not change that value. */
   afterEvaluating(given: Json): void {
     for (const variable of this.#read) variable.releaseIfShared(given);
     this.#read.clear();
   }
 
-  /** Fails the action unless there is one of this name and, if any are given, of one of these types. */
+  /** Fails the action unless a variable of this name exists and, if `types` are given, has one of those types. */
   named(name: string, ...types: VariableType[]): RunVariable {
     const variable = this.#byName.get(name.toLowerCase());
     if (!variable) throw new ActionFailure("BadRequest", `No variable "${name}" has been initialized.`);

@@ -1,30 +1,30 @@
-// All that a running flow can reach. Given the same seed, and the same answers in the same order, a run does the
-// same: the interpreter waits for nothing else. That is what lets a run be resumed, and a drill be played again.
+// The `World` is all that a running flow can reach. The interpreter waits for nothing else, so the same seed and the
+// same answers in the same order give the same run. That lets a run be resumed, and a drill be replayed.
 
 import { createHash } from "node:crypto";
 import type { Json, JsonObject } from "../../core/json.ts";
 import type { Flow, Step } from "../definitions/model.ts";
 import type { Pace } from "./pace.ts";
 
-/** If one of its promises is rejected, the run halts where it is, and `runFlow` is rejected with the same error. */
+/** If a method's promise is rejected, the run halts where it is, and `runFlow` rejects with the same error. */
 export interface World {
-  /** `guid()`, `rand()` and the delays of retries follow from it. */
+  /** Seeds `guid()`, `rand()` and the delays of retries. */
   seed: string;
   /** Milliseconds since 1970. */
   now(): number;
   /** Once `signal` is aborted, the run no longer listens, and the promise need not settle. */
   sleepUntil(time: number, signal: AbortSignal): Promise<void>;
-  /** The same holds for `signal` here. */
+  /** As with `sleepUntil`, the promise need not settle once `signal` is aborted. */
   call(call: Call, signal: AbortSignal): Promise<Answer>;
-  /** Where the `callback` call of this action will be answered from. */
+  /** The URL to which another system posts the answer to this action's `callback` call. */
   callbackUrl(site: Site): string;
-  /** Keeps a retry policy from starting a child flow again, and so from repeating the effects that it has had. */
+  /** If set, a retry policy never starts a child flow again, which would repeat the child's effects. */
   startsChildOnce?: boolean;
-  /** Once it is aborted, the run and its child flows end as `Cancelled`, with what they have done so far. */
+  /** Once this is aborted, the run and its child flows end as `Cancelled`, with the results that they have so far. */
   cancellation?: AbortSignal;
-  /** Is awaited before each action that is not skipped. */
+  /** Awaited before each action that is not skipped. */
   before?(site: Site): Promise<void>;
-  /** Without one, a run keeps the event loop until it waits for something. */
+  /** Without a pace, a run blocks the event loop until the run waits for something. */
   pace?: Pace;
 }
 
@@ -32,7 +32,7 @@ export interface World {
 export interface Site {
   flow: Flow;
   step: Step;
-  /** Unique in the run and its child flows, and the same when it is played again: `Each_line[3]/Post`. */
+  /** Unique in the run and its child flows, and the same in a replay: `Each_line[3]/Post`. */
   key: string;
 }
 
@@ -46,9 +46,9 @@ export interface Call extends Site {
    */
   kind: "http" | "poll" | "connector" | "callback" | "foreign";
   inputs: JsonObject;
-  /** Those of its run. */
+  /** The parameters of the run that makes the call. */
   parameters: JsonObject;
-  /** Counts the calls of this site from 1, retries and polls included. */
+  /** Counts this action's calls in this pass from 1, retries and polls included. */
   number: number;
 }
 
@@ -62,7 +62,7 @@ export interface Reply {
   /** Further outputs, which some `foreign` actions have beside their body. */
   beside?: JsonObject;
   isMadeUp?: boolean;
-  /** Keeps the retry policy from making the call again. */
+  /** If set, the retry policy does not make the call again. */
   isFinal?: boolean;
 }
 
@@ -70,7 +70,7 @@ export interface Reply {
 export interface NoReply {
   kind: "no-reply";
   message: string;
-  /** Another try would end in the same way, so none is made. */
+  /** If set, a retry would fail in the same way, so none is made. */
   isFinal?: boolean;
 }
 
@@ -80,7 +80,9 @@ export function isSuccess(answer: Pick<Reply, "kind" | "statusCode"> | NoReply):
   return answer.kind === "reply" && answer.statusCode < 300;
 }
 
-/** Numbers in [0, 1) that follow from the names alone, so that no action's draws depend on another's. */
+/**
+ * Random numbers in [0, 1), seeded by the names alone, so that one action's numbers never depend on another action's.
+ */
 export function randomFrom(...names: string[]): () => number {
   let digest = NO_BYTES;
   let offset = 0;

@@ -9,8 +9,8 @@ import { boundKeywords } from "./keywords.ts";
 import { AjvDocument, Validation } from "./validation.ts";
 
 /**
- * Says how a value breaks the schema, in sentences that hold no part of it. Empty if it does not. `onSpent` is told how
- * long that took, in the steps of an expression's budget.
+ * Lists how a value breaks the schema, in sentences that quote none of the value. Empty for a valid value. `onSpent` is
+ * called with the work done, in the steps of an expression's budget.
  */
 export type SchemaCheck = (value: Json, onSpent?: (steps: number) => void) => string[];
 
@@ -44,7 +44,7 @@ export function compileSchema(
   // .NET allows escapes such as `\_`, which a Unicode pattern refuses.
   const ajv = new Validator({ ...OPTIONS, unicodeRegExp: !hasLoosePatterns, code: { regExp } });
   if (checksFormats) addFormats(ajv, meter);
-  // Under Ajv's own `$async` keyword the answer would be a promise, which passes for a yes.
+  // With Ajv's `$async` keyword, validation would return a promise, which would be mistaken for success.
   const document = new AjvDocument({ ...(schema as JsonObject), $async: false });
   boundKeywords(ajv, document);
   const validate = ajv.compile(document.holder[0] as object);
@@ -69,7 +69,8 @@ function violationMessages(validation: Validation, validate: ValidateFunction): 
 function addFormats(ajv: Ajv, meter: Meter): void {
   const formats: FormatsPlugin = load("ajv-formats");
   formats(ajv);
-  // In JavaScript's matcher, this format's pattern takes time that grows with the square of the text's length.
+  // In JavaScript's own regular expressions, the `url` format takes time that grows with the square of the text's
+  // length.
   const { source, flags } = formats.get("url") as RegExp;
   ajv.addFormat("url", compilePattern(source, flags, meter).test);
 }

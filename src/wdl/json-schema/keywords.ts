@@ -1,5 +1,5 @@
-// Ajv turns each keyword of a schema into code. These changes to its keywords make that code's work proportional to
-// the body, and count it. The code runs with a `Validation` as `this`.
+// Ajv turns each keyword of a schema into code. This file patches the keywords, so that the code counts its steps and
+// does work proportional to the body. The generated code runs with a `Validation` as `this`.
 import assert from "node:assert";
 import type { Ajv, CodeKeywordDefinition, KeywordCxt } from "ajv";
 import { _, _Code, type Code, Name } from "ajv/dist/compile/codegen/code.js";
@@ -9,7 +9,7 @@ import { type AjvDocument, MAX_VIOLATIONS } from "./validation.ts";
 
 type Generate = CodeKeywordDefinition["code"];
 
-/** These fail if any of their parts does, so the parts after a few breaches need no look. */
+/** These keywords fail if any part fails, so after a few violations the remaining parts need not be checked. */
 const OF_EVERY_PART = [
   "items",
   "additionalItems",
@@ -23,7 +23,7 @@ const OF_EVERY_PART = [
 ];
 const LISTING_KEYS = ["patternProperties", "additionalProperties", "unevaluatedProperties", "propertyNames"];
 const READING_TEXT = ["minLength", "maxLength", "format"];
-/** These look for each name that they hold. */
+/** These keywords look up every property name that they list. */
 const NAMING = ["required", "properties", "dependencies", "dependentRequired", "dependentSchemas"];
 const STEPS = { subschema: 2, violation: 3 };
 
@@ -67,7 +67,8 @@ function countSubschemas(cxt: KeywordCxt, original: () => void): void {
   const subschema = cxt.subschema.bind(cxt);
   cxt.subschema = (part, valid) => {
     spend(cxt, STEPS.subschema);
-    // Ajv would escape a key of the body again for every value beneath it. It does not escape what it takes for a number.
+    // Ajv would escape a key of the body again for every value beneath the key. Declaring the key a number prevents
+    // that.
     return subschema(part.dataProp instanceof Name ? { ...part, dataPropType: Type.Num } : part, valid);
   };
   const error = cxt.error.bind(cxt);
@@ -80,7 +81,7 @@ function countSubschemas(cxt: KeywordCxt, original: () => void): void {
 
 function stopAfterFewViolations(cxt: KeywordCxt, original: () => void): void {
   const { gen, it } = cxt;
-  // One breach tells why an alternative does not fit.
+  // Inside `anyOf` and the like, one violation is enough to rule an alternative out.
   const enough = gen.const("enough", _`${ERRORS} + ${it.compositeRule ? 1 : MAX_VIOLATIONS}`);
   const untilEnough =
     <Arguments extends unknown[], Result>(generate: (...given: Arguments) => Result) =>
@@ -95,7 +96,7 @@ function stopAfterFewViolations(cxt: KeywordCxt, original: () => void): void {
   original();
 }
 
-/** Why each of the other items does not fit is no breach, and is not kept. */
+/** Items that do not match `contains` are no violations, so their errors are dropped. */
 function contains(cxt: KeywordCxt, original: () => void): void {
   const subschema = cxt.subschema.bind(cxt);
   cxt.subschema = (part, valid) => {

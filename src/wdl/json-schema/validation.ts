@@ -7,30 +7,39 @@ import { canonicalJson } from "../rows/columns.ts";
 
 type AjvContext = Parameters<ValidateFunction>[1];
 
-/** Has the members that Ajv's code reads from a function which it has called. */
+/** The members that Ajv's code reads from a validating function after calling it. */
 interface CachedResult {
   errors: ErrorObject[] | null;
   evaluated: ValidateFunction["evaluated"];
 }
 
-/** How many breaches are reported. No more are looked for. */
+/** How many violations are reported. Validation stops looking after this many. */
 export const MAX_VIOLATIONS = 5;
-/** A verdict that was reached in fewer steps is cheaper to reach again than to keep. */
+/** A result that took fewer steps is cheaper to work out again than to cache. */
 const STEPS_WORTH_KEEPING = 300;
 const STEPS_PER_REFERENCE = 8;
-/** Any body may take this many steps. It is small because each item of a batch is given as many. */
+/** The steps that any body may take. The number is small, because each item of a batch gets as many. */
 const BASE_STEPS = 100_000;
-/** A schema with many alternatives tries each on every item, so a body of modest size needs more for its size. */
+/** A schema with many alternatives tries each on every item, so a small body gets extra steps for each character. */
 const EXTRA_STEPS = { perCharacter: 200, atMost: 10_000_000 };
 const STEPS_PER_CHARACTER = 8;
 
-/** An object with more keys than this is a hash table in V8, which has to sort them each time that they are listed. */
+/**
+ * V8 keeps an object with more keys than this as a hash table, and sorts the keys each time they are listed. So the
+ * list is cached.
+ */
 const MANY_KEYS = 100;
-/** Longer text is replaced by its digest, so that a nested value is written once, and not again for each level above. */
+/**
+ * A longer identity is replaced by its digest, so that a nested value's text is not copied again for each level above
+ * it.
+ */
 const MAX_IDENTITY_LENGTH = 512;
 const STEPS_PER_IDENTITY = 12;
 
-/** The check of one body. The code that Ajv generates has it as `this`, and the keywords call its methods. */
+/**
+ * The validation of one body. Ajv's generated code has this object as `this`, and the patched keywords call its
+ * methods.
+ */
 export class Validation {
   readonly meter: Meter;
   readonly body: AjvDocument;
@@ -42,7 +51,7 @@ export class Validation {
     meter.start(budgetFor(this.body.size));
   }
 
-  /** The first few breaches. Throws `OutOfSteps` if the body's steps do not suffice to tell. */
+  /** The first few violations. Throws `OutOfSteps` if the body's budget runs out first. */
   violations(validate: ValidateFunction): ErrorObject[] {
     const { holder } = this.body;
     const context = { parentData: holder, parentDataProperty: 0 };
@@ -75,13 +84,13 @@ export class Validation {
   }
 
   /**
-   * Applies a schema that is referred to, and leaves its errors on `validate` as a direct call would.
-   * Alternatives that refer to the same schema would each apply it to the same value, and the work would double with
-   * each level of nesting. So a costly verdict is kept.
+   * Applies the schema that a `$ref` points to, and leaves the errors on `validate` as a direct call would.
+   * Alternatives that refer to the same schema would each apply it to the same value, doubling the work at each level
+   * of nesting. So costly results are cached.
    */
   follow(validate: ValidateFunction, data: unknown, context: AjvContext): boolean {
     this.meter.spend(STEPS_PER_REFERENCE);
-    // Two numbers that are rounded alike may differ.
+    // The exact number is the cache key, since two different numbers may round to the same double.
     const value =
       typeof data === "number" && context ? this.body.exact(context.parentData, context.parentDataProperty) : data;
     const known = this.#results.get(validate)?.get(value);
@@ -105,17 +114,23 @@ function budgetFor(size: number): number {
   return BASE_STEPS + Math.min(size * EXTRA_STEPS.perCharacter, EXTRA_STEPS.atMost) + size * STEPS_PER_CHARACTER;
 }
 
-/** Ajv's code adds to the errors, and to the names of evaluated properties, that a call has given it. */
+/**
+ * A cached result is copied, because Ajv's code appends to the errors and to the evaluated properties that a call
+ * returns.
+ */
 function copyOf({ errors, evaluated }: Partial<CachedResult>): CachedResult {
   const props = typeof evaluated?.props === "object" ? { props: { ...evaluated.props } } : undefined;
   return { errors: errors?.slice() ?? null, evaluated: evaluated && { ...evaluated, ...props } };
 }
 
-/** A body or a schema in the form that Ajv reads, which has only JavaScript's numbers. The exact values stay at hand. */
+/**
+ * A body or a schema as Ajv reads it, with exact numbers rounded to JavaScript's. The exact values can still be looked
+ * up.
+ */
 export class AjvDocument {
   /** An array of one item, so that the whole value has a parent as each of its parts does. */
   readonly holder: unknown[];
-  /** About its length as compact JSON. */
+  /** About the length of the value as compact JSON. */
   size = 0;
   readonly #originals = new Map<unknown, Json>();
   readonly #manyKeys = new Map<object, string[]>();
@@ -134,7 +149,7 @@ export class AjvDocument {
     return this.#manyKeys.get(object) ?? Object.keys(object);
   }
 
-  /** Text that only equal values share. */
+  /** A text that two values share only if they are equal. */
   identity(value: Json, meter?: Meter): string {
     const isNested = typeof value === "object";
     const known = isNested ? this.#digests.get(value) : undefined;
@@ -147,7 +162,7 @@ export class AjvDocument {
     return digest;
   }
 
-  /** Only an array or an object that holds an exact number is copied. */
+  /** Rounds the exact numbers in a value. An array or object is copied only if it holds one. */
   #rounded(value: Json): Json {
     if (value instanceof ExactNumber) {
       this.size += value.text.length;

@@ -23,7 +23,7 @@ import {
 
 /** An OData `$filter` on an event's body. */
 export interface RowFilter {
-  /** As it was written, before any reference was filled in. */
+  /** The filter as written, before any `${NAME}` was filled in. */
   readonly text: string;
   /** Throws a problem if the body cannot be read, a value is of the wrong type, or an expression's budget is spent. */
   matches(scope: Scope): boolean;
@@ -78,7 +78,10 @@ function evaluate(operand: Operand, row: Json): Evaluated {
   return { source: operand.source, value };
 }
 
-/** Throws an `ExpressionError` for values that cannot be compared. Called false, they would drop events unnoticed. */
+/**
+ * Throws an `ExpressionError` for values that cannot be compared. Treating the test as false would silently drop
+ * events.
+ */
 export function passes(test: Test, left: Json, right: Json): boolean {
   const { name } = test;
   if (left === null || right === null) return (name === "eq" && left === right) || (name === "ne" && left !== right);
@@ -100,7 +103,9 @@ function isFunction(name: Test["name"]): name is FilterFunction {
   return name in FINDS;
 }
 
-/** JSON carries GUIDs, times and often Int64s as strings, so a literal says what the other side is to be read as. */
+/**
+ * JSON carries GUIDs, times and often Int64s as strings, so the kind of the literal decides how the other side is read.
+ */
 function orderOf(test: Test, left: Json, right: Json): number | undefined {
   const has = (kind: Operand["kind"]) => test.left.kind === kind || test.right.kind === kind;
   const by = <Value>(read: (value: Json) => Value | undefined, order: (left: Value, right: Value) => number) => {

@@ -31,7 +31,7 @@ interface FilterColumn extends SourceSpan {
   name: string;
 }
 
-/** JSON has no GUIDs and no times, so the value of either is its text. */
+/** JSON has no GUIDs and no times, so the `value` of such a literal is its text. */
 interface FilterLiteral extends SourceSpan {
   kind: "null" | "boolean" | "number" | "string" | "guid" | "time";
   value: Json;
@@ -94,7 +94,8 @@ function readCall(scanner: FilterScanner, name: FilterFunction, start: number): 
   if (!scanner.take(",")) throw scanner.expected("a comma");
   const right = readText(scanner);
   if (!scanner.take(")")) throw scanner.expected("a closing bracket");
-  // Taken as plain characters, they would silently match other rows here than in Dataverse.
+  // Dataverse treats these as wildcards. As plain characters they would silently match different rows, so they are
+  // refused.
   if (right.kind === "string" && WILDCARD.test(String(right.value))) {
     throw notSupported(right.start, "the wildcards % and [ ]");
   }

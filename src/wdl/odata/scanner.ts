@@ -7,7 +7,7 @@ const WORD = /[\p{L}\d_]+/uy;
 
 const USE_WHEN = "Write that part as a when condition.";
 
-/** Good OData that Onceflow lacks, known by the text at which the parser stopped. */
+/** Valid OData that Onceflow does not support, recognised by the text at which the parser stopped. */
 const UNSUPPORTED: [pattern: RegExp, feature: string, mend: string][] = [
   [/^in\b/i, "the operator in", "Join eq comparisons with or."],
   [/^(has|add|sub|mul|div|divby|mod)\b/i, "the operator $1", USE_WHEN],
@@ -16,7 +16,7 @@ const UNSUPPORTED: [pattern: RegExp, feature: string, mend: string][] = [
   [/^\/\$count\b/i, "$$count", USE_WHEN],
 ];
 
-/** Habits from other languages. */
+/** Habits from other languages, each with its fix. */
 const COMMON_MISTAKES: [pattern: RegExp, mend: string][] = [
   [CURLY_QUOTE, "Retype the curly quotes as straight ones (')."],
   [/^"/, "Put strings in single quotes."],
@@ -26,7 +26,7 @@ const COMMON_MISTAKES: [pattern: RegExp, mend: string][] = [
   [/^\$filter\b/i, "Leave out $filter=."],
 ];
 
-/** A place in a filter's text. It never rests on white space. */
+/** A cursor in a filter's text. It always skips white space. */
 export class FilterScanner {
   readonly #text: string;
   #at = 0;
@@ -56,7 +56,7 @@ export class FilterScanner {
     return found;
   }
 
-  /** Takes the next word if it is one of these, in any case. */
+  /** Consumes the next word if it is one of `words`, in any letter case. */
   keyword<Word extends string>(...words: Word[]): Word | undefined {
     const next = this.peek(WORD)?.toLowerCase();
     const word = words.find((word) => word === next);
@@ -84,7 +84,7 @@ export class FilterScanner {
   }
 }
 
-/** Explains why the filter cannot go on at `position`. What stands there is not quoted: it may be a secret. */
+/** Explains why the filter cannot go on at `position`. The text there is not quoted, since it may be a secret. */
 function syntaxError(filter: string, position: number, expected: string): ExpressionError {
   const rest = filter.slice(position);
   for (const [pattern, feature, mend] of UNSUPPORTED) {

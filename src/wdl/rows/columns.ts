@@ -4,14 +4,14 @@ import { toDecimal, writeDecimal } from "../decimal.ts";
 import type { Scope } from "../expressions/scope.ts";
 import { property } from "../expressions/values/properties.ts";
 
-/** The event's body. Throws a problem if that cannot be read. */
+/** The row is the event's body. Throws a problem if the body cannot be read. */
 export function rowOf(scope: Scope): Json {
   return member(scope.triggerOutputs, "body") ?? null;
 }
 
 /**
- * Finds a column as `?['owner/id']` does: in any case, and by its whole name before its path. A path through a null,
- * such as a lookup that was cleared, gives null. Undefined means that the row does not have the column.
+ * Finds a column as `?['owner/id']` does: in any letter case, first as one name and then as a path. A path through a
+ * null, such as a cleared lookup, gives null. Undefined means that the row does not have the column.
  */
 export function columnOf(row: Json, name: string): Json | undefined {
   if (!isJsonObject(row)) return undefined;
@@ -27,8 +27,8 @@ function memberOnPath(value: Json | undefined, name: string): Json | undefined {
 }
 
 /**
- * JSON that equal values share: keys are sorted, and a number has one spelling, with all of its digits.
- * `writePart` writes each item of an array and each value of an object.
+ * JSON text that is the same for equal values: keys are sorted, and each number has one spelling, with all of its
+ * digits. `writePart` writes each item of an array and each value of an object.
  */
 export function canonicalJson(value: Json, writePart: (part: Json) => string = canonicalJson): string {
   if (Array.isArray(value)) return `[${value.map((item) => writePart(item)).join()}]`;

@@ -13,7 +13,10 @@ export const ERROR_CODES = {
   expiredToken: "0x80044352",
 };
 
-/** Whether Dataverse stores the two alike: it keeps no empty text, no trailing zeros and no part of a second. */
+/**
+ * Whether Dataverse would store two values alike: it keeps no empty text, no trailing zeros and no fraction of a
+ * second.
+ */
 export function isStoredAlike(one: Json, other: Json): boolean {
   const [left, right] = [toDecimal(one), toDecimal(other)];
   if (left && right) return compareDecimals(left, right) === 0;

@@ -8,16 +8,25 @@ import { readTimestamp } from "../expressions/time/parse.ts";
 const NUMBER = /^(\d+)(?:\.(\d+))?$/;
 /** Without the lookbehind, a long run of zeros in the middle would take quadratic time. */
 const TRAILING_ZEROS = /(?<!0)0+$/;
-/** Holds the number of digits in the longest version. */
+/** The width of the prefix that gives a number's length, so that a longer number sorts after a shorter one. */
 const LENGTH_DIGITS = 3;
 
-/** Dataverse's `W/"41"`, and SharePoint's `"{GUID},41"` and `"c:{GUID},41"`. Any other ETag is opaque. */
+/**
+ * ETags that hold a counter: Dataverse's `W/"41"`, and SharePoint's `"{GUID},41"` and `"c:{GUID},41"`. Any other ETag
+ * is opaque.
+ */
 const COUNTING_ETAG = /^(?:W\/)?"(?:(?:c:)?\{?[\da-f-]{36}\}?,)?(\d+)"$/i;
 
-/** ISO 8601 or an HTTP date. Expressions read more, but 03/04/2030 names two days, and 1.2.30 may be a release. */
+/**
+ * Only ISO 8601 and HTTP dates count as times. Expressions read more forms, but 03/04/2030 could be two days, and
+ * 1.2.30 a release number.
+ */
 const UNAMBIGUOUS = /^(?:\d{4}-\d\d-\d\d|[A-Z][a-z]{2}, )/;
 
-/** Null for what has no order. An opaque ETag that happens to sort lower says nothing about which change came first. */
+/**
+ * A version in the form that the store compares: a letter for its kind, then text that sorts as the versions do. Null
+ * for a version without order, such as an opaque ETag, whose sorting says nothing about which change came first.
+ */
 export function sortableVersion(version: string | null): string | null {
   if (version === null) return null;
   const [, whole, fraction = ""] = NUMBER.exec(COUNTING_ETAG.exec(version)?.[1] ?? version) ?? [];
@@ -35,14 +44,14 @@ function sortableNumber(whole: string, fraction: string): string {
   return `n${String(whole.length).padStart(LENGTH_DIGITS, "0")}${whole}${fraction && `.${fraction}`}`;
 }
 
-/** In ticks; undefined if the text is no time. One without a zone is taken to be UTC. */
+/** The time in ticks, or undefined if the text is no time. A time without a zone is taken to be UTC. */
 export function readInstant(text: string): bigint | undefined {
   if (!UNAMBIGUOUS.test(text)) return undefined;
   // Digits beyond the seventh are cut, not rounded as in expressions: a watermark that was rounded up could skip a row.
   return undefinedOn(Problem, () => readTimestamp(text.replace(/(\.\d{7})\d+/, "$1")).ticks);
 }
 
-/** ISO 8601 of a fixed width, which sorts as the times do. */
+/** Writes ISO 8601 of a fixed width, so that the texts sort as the times do. */
 export function writeInstant(ticks: bigint): string {
   return formatTimestamp({ ticks, zone: "Z" }, "o");
 }

@@ -3,7 +3,7 @@ import { Payload } from "../../../src/core/payload.ts";
 import { compileTemplate, ExpressionError, triggerScope } from "../../../src/wdl/expressions/index.ts";
 import { TestClock } from "../../support/clock.ts";
 
-/** A body given as a string is sent as it is, so that a test can spell out its numbers. */
+/** A body given as a string is used unparsed, so that a test can spell out the digits of its numbers. */
 export function scopeOf({ body = {}, contentType = "application/json", headers = {}, queries = {}, clock } = {}) {
   const payload = new Payload(Buffer.from(typeof body === "string" ? body : JSON.stringify(body)), contentType);
   return triggerScope({ payload, headers, queries }, clock ?? new TestClock());

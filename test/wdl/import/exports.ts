@@ -16,7 +16,7 @@ function bytesOf(content) {
   );
 }
 
-/** Imports the named paths, or else the whole folder. */
+/** Imports the named paths, or the whole folder if none is named. */
 export async function imported(files, ...paths) {
   const folder = mkdtempSync(join(tmpdir(), "onceflow-import-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
@@ -27,7 +27,7 @@ export async function imported(files, ...paths) {
   return importFlows(paths.length > 0 ? paths.map((path) => join(folder, path)) : [folder]);
 }
 
-/** `claims` overrides what the zip says of each entry's size or checksum, or of how many there are. */
+/** `claims` falsifies the zip's headers: each entry's size or checksum, or the number of entries. */
 export function aZip(files, claims = {}) {
   const entries = [];
   const directory = [];

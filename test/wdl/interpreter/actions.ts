@@ -22,7 +22,7 @@ export const declare = (name, type, value = undefined) => ({
   type: "InitializeVariable",
   inputs: { variables: [{ name, type, value }] },
 });
-/** `verb` is such as `Set` or `AppendToArray`. */
+/** `verb` is the start of a variable action's type, such as `Set` or `AppendToArray`. */
 export const change = (verb, name, value = undefined) => ({ type: `${verb}Variable`, inputs: { name, value } });
 export const start = (id, rest = {}) => ({
   type: "Workflow",

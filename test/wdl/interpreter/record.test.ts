@@ -5,7 +5,9 @@ import { aFlow, connector } from "../../flows/check/flows.ts";
 import { BROKEN, change, childFlow, compose, declare, each, NO_RETRY, post, respond, scope, start } from "./actions.ts";
 import { play, reply, run, START } from "./worlds.ts";
 
-/** Too short to be known by its looks: only following it through the flow can hide it. */
+/**
+ * This secret is too short to be recognised by its shape, so it is hidden only if its path through the flow is traced.
+ */
 const PIN = "zq7";
 const KEY = "zq7-long-key";
 const secure = (step, ...properties) => ({ ...step, runtimeConfiguration: { secureData: { properties } } });
@@ -15,7 +17,7 @@ const vault = ({ step }) =>
   reply(200, step.name === "Vault" ? { pin: PIN, list: [PIN], byPin: { [PIN]: 1 } } : "plain");
 const echo = ({ inputs }) => reply(200, `You sent ${writeJson(inputs)}`);
 
-/** It also makes sure that the secret was there to be found. */
+/** Also checks that the raw result holds the secret, so that a test cannot pass for want of one. */
 function expectConcealed({ result }) {
   const isFound = (value) =>
     /zq7/i.test(JSON.stringify(value, (key, item) => (/^(?:flow|step)$/.test(key) ? undefined : item)));

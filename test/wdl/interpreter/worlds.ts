@@ -1,4 +1,4 @@
-// Runs flows of the tests' own on virtual time, against answers that a test gives.
+// Runs a test's flow on virtual time, with the answers that the test gives to its calls.
 import { runFlow, VirtualTime } from "../../../src/wdl/interpreter/index.ts";
 import { aFlow } from "../../flows/check/flows.ts";
 
@@ -34,12 +34,12 @@ export async function play(flow, { body = null, answer = () => reply(), others =
   };
 }
 
-/** Plays these actions, each after the one before it. */
+/** Runs a flow of these actions, each after the one before it. */
 export function run(actions, { origin = "power-automate", ...options } = {}) {
   return play(aFlow({ actions }, { origin }), options);
 }
 
-/** Gives these answers in turn, and the last one from then on. */
+/** Gives these answers in order, and then keeps giving the last. */
 export function inOrder(...answers) {
   return () => (answers.length > 1 ? answers.shift() : answers[0]);
 }

@@ -3,7 +3,7 @@ export interface DateStyle {
   months: CalendarNames;
   /** The forms used beside a day's number: Polish has "maj", but "5 maja". */
   genitiveMonths: CalendarNames;
-  /** From Sunday. */
+  /** Sunday first. */
   weekdays: CalendarNames;
   am: string;
   pm: string;
@@ -27,7 +27,7 @@ export interface CalendarNames {
 export interface NumberStyle {
   point: string;
   group: string;
-  /** The digits in the last group and in each before it: 3 and 2 in India. */
+  /** How many digits the last group has, and how many each earlier group has: 3 and 2 in India. */
   groupSizes: [number, number];
   minus: string;
   percentSign: string;
@@ -36,7 +36,7 @@ export interface NumberStyle {
   currencyDigits: number;
 }
 
-/** Texts in which `#` stands for the digits. */
+/** How a positive and a negative amount are laid out. `#` stands for the digits. */
 export interface NumberLayout {
   positive: string;
   negative: string;
@@ -54,7 +54,10 @@ function english(names: string): CalendarNames {
 
 const MONTHS = english("January February March April May June July August September October November December");
 
-/** The default. It is written out, so that it costs nothing at start and no upgrade of Node can change a key. */
+/**
+ * The default culture. It is written out, not read from Intl, so it costs nothing at start and no upgrade of Node can
+ * change a business key.
+ */
 export const EN_US: Culture = {
   dates: {
     months: MONTHS,
@@ -84,7 +87,7 @@ export const EN_US: Culture = {
   },
 };
 
-/** What the empty locale names in .NET. */
+/** .NET's invariant culture, which the empty locale names. */
 export const INVARIANT: Culture = {
   dates: {
     ...EN_US.dates,

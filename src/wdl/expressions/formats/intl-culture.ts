@@ -14,14 +14,14 @@ type DateOptions = Intl.DateTimeFormatOptions;
 type DatePart = Intl.DateTimeFormatPart;
 type NumberPart = Intl.NumberFormatPart;
 
-/** A language, then a script and a region if any. */
+/** A language, with an optional script and region. */
 const LANGUAGE_TAG = /^[a-z]{2,3}(?:-[a-z]{4})?(?:-(?:[a-z]{2}|\d{3}))?$/;
-/** Names may come from payloads, so the cache has a bound. */
+/** Locale names may come from payloads, so the cache is bounded. */
 const MAX_CACHED_CULTURES = 500;
 
 const cache = new Map<string, Culture>();
 
-/** Each field has one digit, so that padding shows. */
+/** A sample time in which day, month, hour, minute and second have one digit each, so that padding shows. */
 const MORNING = Date.UTC(2009, 0, 5, 3, 4, 6);
 const AFTERNOON = Date.UTC(2009, 0, 5, 15);
 const EACH_MONTH = Array.from({ length: 12 }, (_, month) => Date.UTC(2009, month, 5));
@@ -30,10 +30,10 @@ const EACH_WEEKDAY = Array.from({ length: 7 }, (_, day) => Date.UTC(2009, 0, 4 +
 /** ISO 4217's code for "no currency". */
 const NO_CURRENCY = "XXX";
 
-/** Where Microsoft's function reference shows another symbol than ICU has. */
+/** Currencies for which Microsoft's function reference shows a different symbol than ICU. */
 const DOCUMENTED_SYMBOLS: Partial<Record<string, string>> = { ISK: "kr", [NO_CURRENCY]: "¤" };
 
-/** Each begins with the code of its region. */
+/** Intl does not know which currency a region uses. Each of these codes begins with the code of its region. */
 const NATIONAL_CURRENCIES = `
   AED AFN ALL AMD AOA ARS AUD AWG AZN BAM BBD BDT BHD BIF BMD BND BOB BRL BSD BTN BWP BYN BZD CAD CDF CHF CLP CNY COP
   CRC CUP CVE CZK DJF DKK DOP DZD EGP ERN ETB FJD FKP GBP GEL GHS GIP GMD GNF GTQ GYD HKD HNL HTG HUF IDR ILS INR IQD
@@ -105,7 +105,10 @@ function names(list: (width: "long" | "short") => string[]): CalendarNames {
   return { full: list("long"), short: list("short") };
 }
 
-/** Where a culture puts the month's number beside a day, as Japanese does, the plain names serve. */
+/**
+ * The names of months beside a day's number. A culture that writes the month as a number there, as Japanese does, gets
+ * the plain names.
+ */
 function genitiveMonths(locale: string, month: "long" | "short", plain: string[]): string[] {
   const format = dateFormatter(locale, { month, day: "numeric" });
   const found = EACH_MONTH.map((moment) => textOf(format.formatToParts(moment), "month"));

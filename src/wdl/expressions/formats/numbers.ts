@@ -6,14 +6,14 @@ import type { NumberLayout, NumberStyle } from "./culture.ts";
 
 export interface TypedNumber {
   type: "integer" | "float" | "decimal";
-  /** As JSON would write it. */
+  /** The number as JSON would write it. */
   text: string;
 }
 
 /** One section of a custom number format, such as `#,##0.00`. */
 interface FormatSection {
   tokens: string[];
-  /** The placeholders before the point, and after it. */
+  /** The digit placeholders before the point. `fraction` has those after the point. */
   whole: string;
   fraction: string;
   isGrouped: boolean;
@@ -24,11 +24,14 @@ interface FormatSection {
 
 const MAX_FORMAT_LENGTH = 1_000;
 const MAX_PRECISION = 99;
-/** A float is first cut to the digits that it is sure to hold, which makes 2.675 round up as written. */
+/** A float is first rounded to the digits that a double surely holds, so that 2.675 rounds up as it is written. */
 const FLOAT_DIGITS = 15;
 const MAX_EXPONENT_WIDTH = 10;
 
-/** A quotation, which need not be closed; an escape; an exponent; or any single character. */
+/**
+ * One token of a custom format: a quotation (which need not be closed), an escape, an exponent, or any single
+ * character.
+ */
 const TOKEN = /'[^']*'?|"[^"]*"?|\\.?|e[+-]?0+|./gis;
 
 /** Throws a problem if the format is not valid, or not for this type of number. */
@@ -141,7 +144,7 @@ function badFormat(mend: string): Error {
   return invalidValue("The number format is not valid.", mend);
 }
 
-/** .NET's custom formats, in which any text is valid. A number that rounds to zero is written as zero is. */
+/** Any text is a valid custom format. A number that rounds to zero uses the section for zero. */
 function formatCustom(number: Decimal, format: string, style: NumberStyle): string {
   const [positive, negative, zero] = readSections(format);
   const section = (number.sign < 0 && negative) || positive;
@@ -175,7 +178,7 @@ function fill(section: FormatSection, number: Decimal, style: NumberStyle): stri
   return section.tokens.map(write).join("");
 }
 
-/** Deals digits to so many placeholders from the right. The first takes all that are left over. */
+/** Distributes digits over `count` placeholders, from the right. The first placeholder takes any digits left over. */
 function spread(digits: string[], count: number): string[] {
   return Array.from({ length: count }, (_, place) => {
     const index = digits.length - count + place;
@@ -200,7 +203,7 @@ function isExponent(token: string): boolean {
   return /^e./i.test(token);
 }
 
-/** The sections for positive numbers, negative ones and zero. One that is missing or empty is undefined. */
+/** The sections for positive numbers, negative numbers and zero. A missing or empty later section is undefined. */
 function readSections(format: string): [FormatSection, FormatSection | undefined, FormatSection | undefined] {
   const sections: string[][] = [[]];
   for (const token of format.match(TOKEN) ?? []) {
@@ -232,7 +235,7 @@ function roundToDigits(number: Decimal, count: number): Decimal {
   return roundDecimal(number, count - number.magnitude);
 }
 
-/** Each digit of a whole part, with the group separator that follows it, if one does. */
+/** The digits of a whole part. A digit that ends a group has the group separator after it. */
 function grouped(whole: string, { group, groupSizes: [last, earlier] }: NumberStyle): string[] {
   return Array.from(whole, (digit, index) => {
     const following = whole.length - 1 - index;

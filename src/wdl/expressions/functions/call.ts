@@ -10,13 +10,13 @@ import { describeType, type Numeric, toNumeric } from "../values/types.ts";
 
 export type FunctionBody = (call: Invocation) => Json;
 
-/** Functions by their signatures, in which `name?` may be left out and `names…` stands for one or more. */
+/** Functions by their signatures. In a signature, `name?` is optional and `names…` stands for one or more arguments. */
 export type FunctionFamily = Record<string, FunctionBody>;
 
 export interface FunctionCost {
-  /** In steps, for the call itself. */
+  /** The steps that the call itself spends of the budget. */
   call: number;
-  /** In steps, for an argument or the result. */
+  /** The steps that an argument or the result spends. */
   of(value: Json): number;
 }
 
@@ -33,10 +33,13 @@ export interface CallSite {
   isStrict: boolean;
 }
 
-/** What it takes to load one. It is spent at each use, so that the steps do not depend on what has been cached. */
+/** The cost of loading a culture. It is spent at each use, so that the step count does not depend on what is cached. */
 const STEPS_PER_CULTURE = 10_000;
 
-/** A function's view of one call. Each argument is evaluated when it is first asked for, which lets `if` skip one. */
+/**
+ * One call of a function, as the function's body sees it. Each argument is evaluated when first asked for, which lets
+ * `if` skip one.
+ */
 export class Invocation {
   readonly scope: Scope;
   readonly #site: CallSite;
@@ -60,7 +63,7 @@ export class Invocation {
     let value = this.#values[index];
     if (value === undefined) {
       value = this.#argument(index).evaluate(this.scope);
-      // Paid before the function works on it, so that too much is refused while that is still cheap.
+      // Spent before the function works on the value, so that too large a value is refused before the work is done.
       spend(1 + this.#site.cost.of(value));
       this.#values[index] = value;
     }
@@ -76,14 +79,14 @@ export class Invocation {
     return this.#values.flatMap((value, index) => ({ source: this.#argument(index).span.source, value }));
   }
 
-  /** A value that goes into the result even if it is null, which a key forbids. */
+  /** An argument that becomes part of the result. In a business key, a null is refused. */
   part(index: number): Json {
     const value = this.value(index);
     if (value === null && this.#site.isStrict) throw nullKeyPart(this.#argument(index).span);
     return value;
   }
 
-  /** An array whose items go into the result even if they are null, which a key forbids. */
+  /** An array whose items become part of the result. In a business key, a null item is refused. */
   parts(index: number): Json[] {
     const items = this.array(index);
     if (this.#site.isStrict && items.includes(null)) throw nullKeyPart(this.#argument(index).span, "holds a null");
@@ -108,7 +111,10 @@ export class Invocation {
     return number;
   }
 
-  /** For counts and positions, where anything beyond 2^53 is out of range whatever its last digits. */
+  /**
+   * An integer for a count or a position. Digits lost beyond 2^53 do not matter, since such a value is out of range
+   * anyway.
+   */
   integer(index: number): number {
     const number = toNumeric(this.value(index));
     if (typeof number !== "bigint") throw this.wrongType(index, "an integer");
@@ -142,7 +148,7 @@ export class Invocation {
     return this.#refuse("wrong-type", index, expected, describeType(value), mend);
   }
 
-  /** For an argument of the right type that still will not do. */
+  /** The error for an argument that has the right type but an unusable value. */
   invalid(index: number, expected: string, mend = "Correct it, or test it first with if()."): ExpressionError {
     return this.#refuse("invalid-value", index, expected, "not", mend);
   }

@@ -41,7 +41,7 @@ function count(call: Invocation, index: number): number {
   return integer;
 }
 
-/** A part of a text shares its characters, and a part of an array its items, so only the array itself is new. */
+/** A slice shares its characters or items with the original, so only a new array's slots are charged. */
 function part(sequence: string | Json[], start: number, end?: number): Json {
   const cut = sequence.slice(start, end);
   if (Array.isArray(cut)) spend(cut.length / 8);
@@ -97,7 +97,7 @@ function sort(call: Invocation): Json[] {
   return keyed.sort((left, right) => sortOrder(left.key, right.key)).map(({ item }) => item);
 }
 
-/** Unlike `less`, it takes booleans: false comes first. */
+/** Unlike `less()`, sorting accepts booleans: false comes first. */
 function sortOrder(left: Json, right: Json): number {
   spend(typeof left === "number" ? 1 / 6 : stepsIn(left) / 2);
   return typeof left === "boolean" && typeof right === "boolean" ? Number(left) - Number(right) : compare(left, right);
@@ -126,7 +126,7 @@ function intersection(call: Invocation): Json {
   );
 }
 
-/** The first argument settles whether all must be arrays or all objects. */
+/** The first argument decides whether all arguments must be arrays or all must be objects. */
 function holdsArrays(call: Invocation): boolean {
   const first = call.value(0);
   if (!Array.isArray(first) && !isJsonObject(first)) throw call.wrongType(0, "an array or an object");
@@ -152,7 +152,7 @@ function removeProperty(call: Invocation): JsonObject {
 }
 
 function mergeObjects(base: JsonObject, overlay: JsonObject): JsonObject {
-  // findKey for each name would be quadratic, and both objects may come from a payload.
+  // Calling `findKey` for each name would take quadratic time, and both objects may come from a payload.
   const spellings = new Map(Object.keys(base).map((key) => [key.toLowerCase(), key]));
   const merged = { ...base };
   for (const [name, value] of Object.entries(overlay)) {

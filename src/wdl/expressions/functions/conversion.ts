@@ -102,7 +102,7 @@ function readFloat(text: string, style: NumberStyle): number | undefined {
 function toEnUsMark(mark: string, { point, group, minus }: NumberStyle): string {
   if (mark === point) return ".";
   if (mark === minus) return "-";
-  // Nobody types the no-break space by which French and Polish group digits.
+  // French and Polish group digits with a no-break space, but people type a plain one.
   return mark === group || (mark === " " && group.trim() === "") ? "," : "?";
 }
 
@@ -125,9 +125,12 @@ function json(call: Invocation): Json {
   return isXmlType(contentType) ? xmlToJson(toText(value)) : parseJson(toText(value));
 }
 
-/** The reader's own problems would blame the request, though the text may be the expression's. */
+/**
+ * Rethrows the JSON reader's problem as an invalid value: the original would blame the request, though the expression
+ * may have made the text.
+ */
 export function parseJson(text: string): Json {
-  // What it gives is paid for only once it is made, and a short text can hold very many values.
+  // Charged in advance: a result is charged only once it is built, and a short text can hold very many values.
   spend(text.length / 4);
   try {
     return readJson(text);

@@ -18,7 +18,7 @@ export const encoding: FunctionFamily = {
   "dataUriToBinary(uri)": dataUriToBinary,
   "decodeDataUri(uri)": dataUriToBinary,
   "uriComponent(value)": uriComponent,
-  // Microsoft's own templates give it several values, to be joined.
+  // Microsoft's own templates pass this function several values, which are joined.
   "encodeUriComponent(values…)": (call) =>
     joinTexts(
       call.indexes.map((index) => uriComponent(call, index)),
@@ -45,7 +45,10 @@ const BYTE_ORDER_MARK = "\uFEFF";
 
 const DEFAULT_PORTS: Record<string, number> = { "http:": 80, "https:": 443, "ws:": 80, "wss:": 443, "ftp:": 21 };
 
-/** What an envelope carries, or any other value's text in UTF-8. Null is refused, or a URL would silently lose it. */
+/**
+ * The bytes of an envelope, or any other value's text in UTF-8. Null is refused, since it would silently vanish from a
+ * URL.
+ */
 function bytes(call: Invocation, index = 0): Buffer {
   const value = call.value(index);
   if (value === null) throw call.wrongType(index, "a string or binary content");
@@ -63,7 +66,7 @@ function base64ToString(call: Invocation): string {
   return readBase64(call, call.string(0)).toString();
 }
 
-/** Node would skip over whatever is not base64, and give the wrong bytes without a word. */
+/** Checks the text first, since Node silently skips what is not base64 and so gives the wrong bytes. */
 function readBase64(call: Invocation, text: string): Buffer {
   const compact = replaceEach(text, /\s+/g, () => "");
   if (compact.length % 4 !== 0 || !BASE64.test(compact)) throw call.invalid(0, "valid, padded base64");
@@ -99,7 +102,7 @@ function uriComponentToString(call: Invocation): string {
   return unescapeBytes(call.string(0)).toString();
 }
 
-/** Unlike JavaScript's decodeURIComponent, and like .NET, it leaves a stray `%` as it is. */
+/** Leaves a stray `%` unchanged, as .NET does. JavaScript's decodeURIComponent would throw. */
 function unescapeBytes(text: string): Buffer {
   const escaped = Buffer.from(text).toString("latin1");
   const plain = replaceEach(escaped, /%([\da-f]{2})/gi, ([, hex = ""]) =>

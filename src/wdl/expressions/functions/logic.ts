@@ -20,7 +20,7 @@ export const comparison: FunctionFamily = {
   "lessOrEquals(left, right)": (call) => order(call) <= 0,
 };
 
-/** Microsoft documents `equals(true, 1)` as true, though nothing else is coerced. */
+/** Microsoft documents `equals(true, 1)` as true. No other values are coerced. */
 function equals(left: Json, right: Json): boolean {
   return areEqual(booleanAsNumber(left), booleanAsNumber(right));
 }

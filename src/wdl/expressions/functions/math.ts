@@ -48,7 +48,7 @@ const GUID_LAYOUTS = new Map([
   ["X", "{0x########,0x####,0x####,{0x##,0x##,0x##,0x##,0x##,0x##,0x##,0x##}}"],
 ]);
 
-/** Two integers give an integer. One decimal makes the result a decimal, and otherwise one float a float. */
+/** Two integers give an integer. If either operand is a decimal, so is the result. Otherwise the result is a float. */
 function calculate(call: Invocation, { integers, floats, decimals }: Arithmetic): Json {
   const left = call.number(0);
   const right = call.number(1);
@@ -63,7 +63,7 @@ function divide(call: Invocation, operation: Arithmetic): Json {
   return calculate(call, operation);
 }
 
-/** The arguments, or the items of a lone array. */
+/** The arguments or, if the only argument is an array, its items. */
 function numbers(call: Invocation): Json[] {
   const first = call.value(0);
   if (Array.isArray(first) && !call.has(1)) {
@@ -88,7 +88,9 @@ function guid(call: Invocation): string {
   return layout.replaceAll("#", () => digits.charAt(next++));
 }
 
-/** Version 4: `x` is any digit, and `y` one that marks the variant. */
+/**
+ * A version 4 UUID, drawn from the scope's seeded numbers if it has any. `x` is any digit, and `y` marks the variant.
+ */
 function uuid(scope: Scope): string {
   const draw = scope.random?.bind(scope);
   if (!draw) return crypto.randomUUID();

@@ -43,17 +43,17 @@ export const FAMILIES: Record<string, FunctionFamily> = {
   formats,
 };
 
-/** The default cost. A new function is thereby bounded, and spends for any further work where it does that work. */
+/** The default: a function pays for the size of every argument and of its result, so a new function is bounded too. */
 const BY_SIZE: FunctionCost = { call: 4, of: stepsIn };
 const FLAT: FunctionCost = { call: 4, of: () => 0 };
 const ARITHMETIC: FunctionCost = { call: 20, of: stepsIn };
-/** Timestamps and formats are taken apart with patterns, a character at a time. */
+/** Timestamps and formats are parsed with regular expressions, so each character costs more. */
 const FORMATTING: FunctionCost = {
   call: 200,
   of: (value) => (typeof value === "string" ? 8 * value.length : stepsIn(value)),
 };
 
-/** These hand a value on, or look at a part of it and spend for that themselves. */
+/** These functions pass a value on unread, or spend for the part that they read themselves. */
 const SIZE_DOES_NOT_COUNT = new Set([
   ...["trigger", "triggers", "triggerOutputs", "triggerBody", "parameters", "variables", "appsetting"],
   ...["actions", "action", "outputs", "actionOutputs", "body", "actionBody", "item", "items"],
@@ -68,7 +68,9 @@ const DEFINITIONS = new Map(
     .map((definition) => [definition.name.toLowerCase(), definition]),
 );
 
-/** The function that a call names, in any letter case. Throws if there is none, or if the call does not fit it. */
+/**
+ * The function that a call names, in any letter case. Throws if there is none, or if the number of arguments is wrong.
+ */
 export function resolveFunction(call: FunctionCall): FunctionDefinition {
   const definition = DEFINITIONS.get(call.name.toLowerCase());
   if (!definition) throw unknownFunction(call);

@@ -18,7 +18,7 @@ export const workflow: FunctionFamily = {
   "variables(name)": (call) => named(call, call.scope.variables, "variable"),
 };
 
-/** The functions that read a running flow. Only `compileInFlow` allows them. */
+/** The functions that read a running flow. They are allowed only in a flow's own templates. */
 export const run: FunctionFamily = {
   "actions(name)": (call) => flow(call).actions(call.string(0)),
   "action()": (call) => flow(call).action(),
@@ -53,7 +53,10 @@ function named(call: Invocation, values: JsonObject | undefined, kind: string): 
   throw call.invalid(0, `the name of a ${kind}`, `A flow's own ${kind}s are out of reach: write the value itself.`);
 }
 
-/** These read their host. They are known, so that a workflow which calls them is not taken for misspelt. */
+/**
+ * For functions that only Logic Apps Standard can answer. They are registered so that a call is not reported as a
+ * misspelling.
+ */
 function onlyInStandard(): never {
   throw new Problem({
     code: "not-supported",

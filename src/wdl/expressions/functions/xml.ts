@@ -17,7 +17,7 @@ export const xml: FunctionFamily = {
   "decodeXmlValue(text)": (call) => decodeValue(call.string(0)),
 };
 
-/** `xpath(xml(…), …)` would otherwise parse its text twice. */
+/** The last document that each scope parsed. Without this, `xpath(xml(…), …)` would parse the same text twice. */
 const lastParsed = new WeakMap<Scope, { text: string; document: Document }>();
 
 function documentOf(text: string, scope: Scope): Document {

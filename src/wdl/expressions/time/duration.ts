@@ -13,7 +13,7 @@ interface DurationParts {
 }
 
 const MAX_DAY_DIGITS = 8;
-/** The first whose hours are below 24 is meant: to .NET, 36:00:00 is 36 days. */
+/** The ways to write a time span. The first match with fewer than 24 hours applies: to .NET, 36:00:00 is 36 days. */
 const LAYOUTS = [
   /^(?<d>\d{1,8})$/,
   /^(?:(?<d>\d{1,8})\.)?(?<h>\d\d?):(?<m>\d\d?)(?::(?<s>\d\d?)(?:\.(?<fraction>\d{1,7}))?)?$/,

@@ -6,7 +6,7 @@ import { fieldsOf, type TimeFields, type Timestamp } from "./timestamp.ts";
 
 type FieldToken = Extract<FormatToken, { kind: "field" }>;
 
-/** A run of one specifier letter; or quoted or escaped text; or a character that is neither. */
+/** A run of one specifier letter such as `yyyy`, a quoted or escaped text, or any other single character. */
 export type FormatToken =
   { kind: "field"; letter: string; width: number; start: number } | { kind: "quoted" | "plain"; text: string };
 
@@ -37,7 +37,7 @@ export function formatTimestamp(time: Timestamp, format: string, style: DateStyl
   return pattern.tokens.reduce((written, token) => {
     if (token.kind !== "field") return written + localText(token, pattern.style);
     const text = token.letter === "K" ? time.zone : formatField(token, fields, pattern);
-    // A fraction that vanishes takes its point with it.
+    // If `F` writes no digits, the point before it is dropped too.
     return token.letter === "F" && text === "" ? written.replace(/\.$/, "") : written + text;
   }, "");
 }

@@ -6,7 +6,7 @@ import { type DatePattern, type FormatToken, localText, readPattern } from "./fo
 import { fullYear, type ParsedTime, timestampOf } from "./parse.ts";
 import type { Timestamp } from "./timestamp.ts";
 
-/** How much of the text a token takes, and what that says. */
+/** How many characters one token of the format matched, and the fields that those characters give. */
 type TokenMatch = [length: number, fields: ParsedTime];
 
 const NUMERIC_FIELDS: Partial<Record<string, keyof ParsedTime>> = {
@@ -119,7 +119,7 @@ function takeName(
   return takeWord(rest, lists, meaning);
 }
 
-/** The longest word that fits, in any letter case: Czech has both "červen" and "červenec". */
+/** Matches the longest word that fits, in any letter case: Czech has both "červen" and "červenec". */
 function takeWord(rest: string, lists: string[][], meaning: (index: number) => ParsedTime): TokenMatch | undefined {
   const [longest] = lists
     .flatMap((words) => [...words.entries()])

@@ -9,9 +9,9 @@ import { add, daysInMonth, fieldsOf, TICKS_PER, type Timestamp, ticksOn } from "
 
 /** What is needed to read a culture's dates without a format. */
 interface DateVocabulary {
-  /** What each word says, in lower case. Fillers, such as the "de" of "5 de maio", say nothing. */
+  /** The fields that each lower-case word gives. Fillers, such as the "de" of "5 de maio", give none. */
   meanings: Map<string, ParsedTime>;
-  /** Finds any of the words, the longest first. */
+  /** Matches any word of `meanings`, the longest first. */
   word: RegExp;
   /** The order of the fields in a short date, such as "dMy". */
   order: string;
@@ -36,20 +36,23 @@ export interface ParsedTime {
 const MAX_TIMESTAMP_LENGTH = 100;
 
 const CLOCK = /(?:(?<=\d)t|(?<!\d))(\d\d?):(\d\d?)(?::(\d\d?)(?:[.,](\d+))?)?(?!\d)/;
-/** In Finnish and Danish, only its place after the date tells 14.30 from a day and a month. */
+/** Finnish and Danish write a time as 14.30. Only its position after the date tells it from a day and a month. */
 const DOTTED_CLOCK = /(?<=\d{4}\.? (?:\p{L}+\.? )?)(\d\d?)\.(\d\d)(?:\.(\d\d))?(?!\d)/u;
 const BARE_HOUR = /(?<![^ ])(\d\d?)(?= ?[ap]m\b)/;
-/** An offset must follow a time or a space, or the end of 2030-12-31 would be one. */
+/** An offset must follow a time or a space. Otherwise the "-31" of 2030-12-31 would be read as an offset. */
 const ZONE = /(?<![a-z])(?:z|gmt)$|(?:(?<=:\d\d?(?:[.,]\d+)?|[ap]m| )|(?=\+)|(?=-\d\d:))[+-]\d\d?(?::?\d\d)?$/;
-/** Chinese, Japanese and Korean mark the month's number, which must then stand in the month's place. */
+/**
+ * Chinese, Japanese and Korean put a sign after the month's number. The number so marked must be the one read as the
+ * month.
+ */
 const MARKED_MONTH = /\d+(?=[月월])/;
 const NUMBERS = /^[ ,.]*(?:\d{1,4}(?:[ ,.]*[-/][ ,.]*(?=\d)|[ ,.]+|$))*$/;
 
 const MAX_OFFSET_MINUTES = 14 * 60;
 
 /**
- * Throws a problem if the text is no timestamp, or names a day that never was. A year or a whole date that is left
- * out is taken from `now`, if that is given.
+ * Throws a problem if the text is no timestamp, or names a day that does not exist. A missing year or date is taken
+ * from `now`, if `now` is given.
  */
 export function readTimestamp(text: string, style: DateStyle = EN_US.dates, now?: Timestamp): Timestamp {
   const trimmed = text.trim();
@@ -88,7 +91,10 @@ function takeClock(text: string, style: DateStyle): [ParsedTime | undefined, str
   return [clock, `${text.slice(0, match.index)} ${text.slice(match.index + whole.length)}`];
 }
 
-/** The reading is undefined if two words say the same thing, such as two months. */
+/**
+ * Gives the fields that the text's words name, and the text without those words. The fields are undefined if two words
+ * name the same field, such as two months.
+ */
 function takeWords(text: string, { word, meanings }: DateVocabulary): [ParsedTime | undefined, string] {
   const said = (text.match(word) ?? []).flatMap((found) => Object.entries(meanings.get(found) ?? {}));
   const parsed: ParsedTime = Object.fromEntries(said);
@@ -96,7 +102,10 @@ function takeWords(text: string, { word, meanings }: DateVocabulary): [ParsedTim
   return [Object.keys(parsed).length === said.length ? parsed : undefined, rest];
 }
 
-/** Which field each number is. One of three or more digits is the year; the culture's order settles the others. */
+/**
+ * Which field each number is, as in "dMy". A number of three or more digits is the year, and the culture's order
+ * decides the rest.
+ */
 function layoutOf(numbers: string[], hasMonthName: boolean, order: string): string | undefined {
   const shape = numbers.map((digits) => (digits.length > 2 ? "Y" : "n")).join("");
   const dayAndMonth = order.replace("y", "");
@@ -117,7 +126,10 @@ function dateOf(numbers: string[], layout: string): ParsedTime {
 
 const vocabularyOf = remembered(collectVocabulary);
 
-/** English is understood in every culture. Of two meanings, the later wins: the 月 of 7月 is no Monday. */
+/**
+ * English words are understood in every culture. If a word has two meanings, the later entry wins: the 月 of 7月 does not
+ * mean Monday.
+ */
 function collectVocabulary(style: DateStyle): DateVocabulary {
   const entries = [...words(EN_US.dates), ...words(style), ...fillers(style)]
     .map(([word, meaning]): [string, ParsedTime] => [
@@ -164,7 +176,7 @@ export function fullYear(digits: string): number {
   return year + (year < 50 ? 2000 : 1900);
 }
 
-/** Undefined if there is no such day or time, or if the year is left out and the present is not given. */
+/** Undefined if there is no such day or time, or if the year is missing and `now` is not given. */
 export function timestampOf(parsed: ParsedTime, now: Timestamp | undefined): Timestamp | undefined {
   const day = dayOf(parsed, now);
   const timeOfDay = timeOfDayOf(parsed);

@@ -1,10 +1,10 @@
 import { invalidValue } from "../error.ts";
 
-/** A .NET DateTime. A JavaScript date would lose its last four digits. */
+/** A .NET DateTime. A JavaScript Date would lose the last four of its seven digits after the second. */
 export interface Timestamp {
-  /** Steps of 100 ns since 0001-01-01. */
+  /** Units of 100 ns since 0001-01-01. */
   ticks: bigint;
-  /** What is written after the time. One that came with an offset has been moved to UTC. */
+  /** The suffix that is written after the time. A time that was read with an offset has been converted to UTC. */
   zone: "Z" | "+00:00" | "";
 }
 
@@ -37,7 +37,7 @@ export const TICKS_PER = {
 const TICKS_AT_1970 = 621_355_968_000_000_000n;
 const TICKS_AT_10000 = 3_155_378_976_000_000_000n;
 
-/** From milliseconds since 1970. */
+/** The ticks at a time given in milliseconds since 1970. */
 export function ticksAt(ms: number): bigint {
   return TICKS_AT_1970 + BigInt(Math.floor(ms)) * TICKS_PER.millisecond;
 }
@@ -81,7 +81,7 @@ export function add(time: Timestamp, count: number, unit: TimeUnit): Timestamp {
   return { ...time, ticks };
 }
 
-/** A day that the new month lacks becomes its last. */
+/** If the new month is too short for the day, the month's last day is used. */
 function addMonths(time: Timestamp, count: number): Timestamp {
   const from = fieldsOf(time);
   const months = from.year * 12 + (from.month - 1) + count;

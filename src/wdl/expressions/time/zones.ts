@@ -6,15 +6,15 @@ import { add, millisecondsAt, type Timestamp } from "./timestamp.ts";
 
 export interface WindowsTimeZone {
   isUtc: boolean;
-  /** Minutes ahead of UTC, at so many milliseconds since 1970. */
+  /** Minutes ahead of UTC, at a time given in milliseconds since 1970. */
   offsetAt(ms: number): number;
 }
 
 export const UTC: WindowsTimeZone = { isUtc: true, offsetAt: () => 0 };
 
-/** CLDR's territory for the zone that stands for a whole Windows zone. */
+/** In CLDR's table, this territory marks the IANA zone that represents a whole Windows zone. */
 const WORLD = "001";
-/** The library's table names Chihuahua and Almaty, which have since left these zones. */
+/** windows-iana maps these zones to Chihuahua and Almaty, which no longer follow them. */
 const REMAPPED = new Map([
   ["mountain standard time (mexico)", "America/Mazatlan"],
   ["central asia standard time", "Asia/Bishkek"],
@@ -51,14 +51,16 @@ function readOffset(text: string): number {
   return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
 }
 
-/** Throws a problem if the time was never shown by clocks in the source zone. */
+/** Throws a problem if the source zone skipped this time, as at the start of daylight saving time. */
 export function convertZone(time: Timestamp, source: WindowsTimeZone, destination: WindowsTimeZone): Timestamp {
   const utc = add(time, -offsetOfLocal(time, source), "minute");
   const local = add(utc, destination.offsetAt(millisecondsAt(utc.ticks)), "minute");
   return { ticks: local.ticks, zone: destination.isUtc ? "Z" : "" };
 }
 
-/** A time that the clocks showed twice is taken as standard time, which has the lower offset. */
+/**
+ * A time that occurs twice, at the end of daylight saving time, is taken as standard time, which has the lower offset.
+ */
 function offsetOfLocal(time: Timestamp, zone: WindowsTimeZone): number {
   if (zone.isUtc || time.zone === "+00:00") return 0;
   if (time.zone === "Z") {

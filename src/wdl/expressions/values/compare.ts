@@ -7,14 +7,17 @@ import { spend, stepsIn } from "../limits.ts";
 import { DecimalNumber, decimalPair, toScaled } from "./decimal.ts";
 import { describeType, type Numeric, toNumeric } from "./types.ts";
 
-/** A float or a number of many digits is compared by way of its decimal digits. */
+/** The extra cost of a float or a very long number, which is compared by its decimal digits. */
 const STEPS_PER_SLOW_NUMBER = 10;
 const SMALLEST_WITHOUT_EXPONENT = 1e-6;
 
-/** So few items are compared sooner than they are indexed. */
+/** Comparing this few items is quicker than indexing them. */
 const MAX_UNINDEXED_ITEMS = 16;
 
-/** Of the first `count` items. An array never changes, except that a flow's variable grows at its end. */
+/**
+ * The identities of each array's first `count` items. Arrays never change, except that a flow's variable grows at its
+ * end.
+ */
 const indexes = new WeakMap<Json[], { identities: Set<string>; count: number }>();
 
 /** Deep equality, in which `1` equals `1.0`, the order of keys does not count, and text is never coerced. */
@@ -42,7 +45,7 @@ export function hasEqualMember(object: JsonObject, key: string, value: Json): bo
   return own !== undefined && areEqual(own, value);
 }
 
-/** Text that two values share exactly when they are equal. It keeps searches and set operations linear. */
+/** A text that two values share exactly when they are equal. With it, searches and set operations take linear time. */
 export function identity(value: Json): string {
   if (typeof value === "string") return `"${value.length}:${value}`;
   if (Number.isSafeInteger(value)) return String(value);
@@ -55,21 +58,23 @@ export function identity(value: Json): string {
   if (number === undefined) return String(value);
   if (typeof number === "bigint") return String(number);
   if (Number.isInteger(number) && !(value instanceof DecimalNumber)) return String(BigInt(number));
-  // These are the digits that the decimal would have, found sooner.
+  // A shortcut: JavaScript writes such a float with the same digits as the decimal below would have.
   if (typeof value === "number" && Math.abs(value) >= SMALLEST_WITHOUT_EXPONENT) return String(value);
   spend(STEPS_PER_SLOW_NUMBER);
   const scaled = toScaled(value);
   return scaled ? writePlain(scaled.value) : String(number);
 }
 
-/** Each level of a value copies the text of those below it. */
+/** Charges for the text, since each level of a nested value copies the text of the levels below. */
 function joined(identities: string[]): string {
   const text = identities.join();
   spend(stepsIn(text));
   return text;
 }
 
-/** Negative, zero or positive. Only two numbers or two strings have an order; anything else throws a problem. */
+/**
+ * Negative if `left` is less, zero if equal, else positive. Throws a problem unless given two numbers or two strings.
+ */
 export function compare(left: Json, right: Json): number {
   if (typeof left === "number" && typeof right === "number") return naturalOrder(left, right);
   if (typeof left === "string" && typeof right === "string") return naturalOrder(left, right);
@@ -90,7 +95,10 @@ export function naturalOrder<Value extends string | Numeric>(left: Value, right:
   return Number(left > right) - Number(left < right);
 }
 
-/** An array that is searched again is indexed, so that a search for each item of another array is linear in all. */
+/**
+ * An array is indexed at its second search, so that searching it for each item of another array takes linear time
+ * overall.
+ */
 export function includes(items: Json[], sought: Json): boolean {
   const index = indexes.get(items);
   if (!index) {
@@ -106,7 +114,9 @@ export function includes(items: Json[], sought: Json): boolean {
   return index.identities.has(identity(sought));
 }
 
-/** Equal items stand once, in the place of the first of them and in the form of the last. */
+/**
+ * The items of all arrays without repeats. Of equal items, the first gives the position and the last gives the value.
+ */
 export function distinct(arrays: Json[][]): Json[] {
   const byIdentity = new Map<string, Json>();
   spend(arrays.reduce((count, { length }) => count + length, 0));

@@ -11,7 +11,7 @@ import { piecesOf } from "./search.ts";
 import { envelopeBytes } from "./text.ts";
 
 interface MultipartPart {
-  /** The form field that the part holds, if it is one. */
+  /** The name of the form field that the part holds, if any. */
   name: string | undefined;
   readonly body: Json;
 }
@@ -50,7 +50,7 @@ export function partBody(body: Json, index: number): Json {
   return part.body;
 }
 
-/** The parts of a multipart body, whether it lists them in `$multipart` or only carries its bytes. */
+/** The parts of a multipart body, which either lists them in `$multipart` or carries only its raw bytes. */
 function partsOfBody(body: Json): MultipartPart[] | undefined {
   const listed = member(body, "$multipart");
   if (Array.isArray(listed)) return listed.map(listedPart);
@@ -83,7 +83,10 @@ function boundaryOf(contentType: string): string {
   throw malformed("names no boundary in its Content-Type");
 }
 
-/** Each piece starts with what is left of its boundary's line. The text is Latin-1, one character to a byte. */
+/**
+ * Cuts the body at its boundaries. Each piece starts with the rest of the boundary's line. The text is Latin-1, one
+ * character for each byte.
+ */
 function split(text: string, boundary: string): string[] {
   const pieces = piecesOf(`\r\n${text}`, `\r\n--${boundary}`, MAX_PARTS + 2).slice(1, MAX_PARTS + 2);
   const end = pieces.findIndex((piece) => piece.startsWith("--"));

@@ -1,11 +1,14 @@
 import type { Json, JsonObject } from "../../../core/json.ts";
 import { spend } from "../limits.ts";
 
-/** An object with more keys is indexed, so that a look-up for each item of an array is linear in all. */
+/**
+ * An object with more keys than this is indexed, so that one lookup for each item of an array takes linear time
+ * overall.
+ */
 const MANY_KEYS = 256;
 const STEPS_PER_INDEXED_KEY = 4;
 
-/** By key in lower case. */
+/** For each indexed object, its keys by their lower-case form. */
 const spellings = new WeakMap<JsonObject, Map<string, string>>();
 
 /** The object's own spelling of a name. Case is ignored, but an exact match comes first. */

@@ -1,7 +1,8 @@
-// Searching in text, within the budget. The built-in searches can take the product of the two lengths.
+// Searches in text that spend from the budget. A built-in search can take time proportional to the product of the two
+// lengths.
 import { spend, stepsIn } from "../limits.ts";
 
-/** So short a text is found quickly whatever it is looked for in. */
+/** The built-in search is given only this many characters of the sought text, which it finds quickly in any text. */
 const HEAD_LENGTH = 8;
 const STEPS_PER_REPLACEMENT = 2;
 
@@ -21,7 +22,9 @@ export function lastIndexOf(text: string, sought: string, from = text.length): n
   return at;
 }
 
-/** The pieces between the separators, which must not be empty. It stops once it has more than `most`. */
+/**
+ * Splits the text at a separator, which must not be empty. After `most` pieces, the rest of the text is one last piece.
+ */
 export function piecesOf(text: string, separator: string, most = Number.POSITIVE_INFINITY): string[] {
   const pieces: string[] = [];
   let start = 0;
@@ -33,7 +36,10 @@ export function piecesOf(text: string, separator: string, most = Number.POSITIVE
   return pieces;
 }
 
-/** For a global pattern that matches no empty text. The built-in `replace` gathers all matches before it asks for one. */
+/**
+ * Replaces each match of a global pattern, which must not match empty text. The built-in `replace` collects all matches
+ * first, so the budget could not stop it.
+ */
 export function replaceEach(text: string, pattern: RegExp, replacement: (match: RegExpExecArray) => string): string {
   const pieces: string[] = [];
   let start = 0;

@@ -20,14 +20,16 @@ export function toText(value: Json): string {
   return content ? new Payload(content.bytes, content.contentType).text() : writeJson(value);
 }
 
-/** As .NET writes a double: the shortest digits that read back the same, with an exponent at either extreme. */
+/**
+ * As .NET writes a double: the shortest digits that read back the same, with an exponent if very large or very small.
+ */
 function floatText(float: number): string {
   const size = Math.abs(float);
   if (size === 0 || (size >= 1e-4 && size < 1e15)) return String(float);
   return float.toExponential().replace(/e([+-])(\d+)/, (_, sign, digits) => `E${sign}${digits.padStart(2, "0")}`);
 }
 
-/** Measures before it builds, so that a result past the limit is refused at no cost. */
+/** Checks the length before joining, so that too long a result is never built. */
 export function joinTexts(texts: string[], separator = ""): string {
   checkTextLength(texts.reduce((sum, text) => sum + text.length, separator.length * (texts.length - 1)));
   return texts.join(separator);
@@ -41,19 +43,19 @@ export function toLower(text: string): string {
   return changeCase(text, (part) => part.toLowerCase());
 }
 
-/** .NET maps one character to one, so "ß" stays as it is, and a position in the result is one in the original. */
+/** .NET maps each character to exactly one, so "ß" stays unchanged and every position in the text stays the same. */
 function changeCase(text: string, change: (text: string) => string): string {
   const changed = change(text);
   if (changed.length === text.length) return changed;
   return replaceEach(text, /[ -~]+|./gsu, ([part]) => (change(part).length === part.length ? change(part) : part));
 }
 
-/** How WDL carries bytes: in base64, beside their content type. */
+/** An envelope is how WDL carries bytes: in base64, beside their content type. */
 export function envelope(bytes: Buffer, contentType = "application/octet-stream"): JsonObject {
   return { "$content-type": contentType, $content: bytes.toString("base64") };
 }
 
-/** What the value carries, if it is an envelope. */
+/** The bytes and content type of an envelope. Undefined for any other value. */
 export function envelopeBytes(value: Json): { bytes: Uint8Array; contentType: string } | undefined {
   const contentType = member(value, "$content-type");
   const content = member(value, "$content");

@@ -7,14 +7,17 @@ import { MAX_XML_DEPTH, MAX_XML_LENGTH, spend } from "../limits.ts";
 import { replaceEach } from "../values/search.ts";
 import { envelope } from "../values/text.ts";
 
-/** What the parser takes for each tag and each attribute. */
+/** The cost of parsing one tag or one attribute. */
 const STEPS_PER_NODE = 10;
-/** Comments, character data and instructions are stepped over, since they may hold what looks like a tag. */
+/**
+ * Matches tags. Comments, CDATA sections and processing instructions are matched whole, since they may hold what looks
+ * like a tag.
+ */
 const MARKUP =
   /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:]]>|$)|<\?.*?(?:\?>|$)|<!DOCTYPE|<((?:[^<>"']|"[^<"]*"|'[^<']*')*)>/gs;
 const XML_TYPE = /[/+]xml\s*(?:;|$)/i;
 
-/** What a name may not start with, and what it may not hold at all. */
+/** The characters that an XML name may not start with, and those that it may not hold anywhere. */
 const NOT_IN_NAME = /^[^\p{L}_:]|[^\p{L}\p{M}\p{Nd}_:.\u00B7-]/gu;
 const NAME_ESCAPE = /_x([\da-f]{8}|[\da-f]{4})_/gi;
 const REFERENCE = /&(?:#(\d{1,7})|#x([\da-fA-F]{1,6})|[a-z]+);/g;
@@ -29,7 +32,10 @@ const ENTITIES = new Map([
 ]);
 const CHARACTERS = new Map([...ENTITIES].map(([character, entity]) => [entity, character]));
 
-/** Evaluation cannot wait for an `import()`, and most configurations never meet XML. */
+/**
+ * The parser is loaded on first use, since most configurations never meet XML. Evaluation is synchronous, so `import()`
+ * will not do.
+ */
 const load = createRequire(import.meta.url);
 
 export function isXmlType(contentType: string): boolean {
@@ -50,7 +56,7 @@ export function parseXml(text: string): xmldom.Document {
   return parse(text.trimStart());
 }
 
-/** It comes before the parser, which takes time with the square of the depth. */
+/** Checks the depth before parsing, because the parser's time grows with the square of the depth. */
 function checkMarkup(text: string): void {
   spend(text.length / 4);
   let depth = 0;
@@ -70,7 +76,7 @@ function parse(text: string): xmldom.Document {
   try {
     return new DOMParser({ onError: onWarningStopParsing, normalizeLineEndings }).parseFromString(text, "text/xml");
   } catch {
-    // The parser's own message quotes the text.
+    // The parser's own message is dropped, since it quotes the text, which may be a payload.
     throw invalidValue("The XML is not well-formed.", "Give it one root, close each tag, and write & as &amp;.");
   }
 }
@@ -79,12 +85,12 @@ export function isElement(node: xmldom.Node): node is xmldom.Element {
   return node.nodeType === node.ELEMENT_NODE;
 }
 
-/** As .NET's XmlConvert: an underscore that would read as the start of an escape is escaped itself. */
+/** As in .NET's XmlConvert, an underscore that would read as the start of an escape is itself escaped. */
 export function encodeName(text: string): string {
   return toName(replaceEach(text, /_(?=x(?:[\da-f]{4}){1,2}(?![\da-z]))/gi, () => "_x005F_"));
 }
 
-/** Escapes only what no name may hold. */
+/** Escapes only the characters that an XML name may not hold. */
 export function toName(text: string): string {
   return replaceEach(text, NOT_IN_NAME, ([character]) => {
     const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();

@@ -16,7 +16,7 @@ export function xmlToJson(text: string): JsonObject {
   return readChildren(parseXml(text));
 }
 
-/** By name. A name that repeats has an array. */
+/** The child nodes by name. Nodes that share a name become an array. */
 function readChildren(parent: Node): JsonObject {
   const groups = groupBy([...parent.childNodes].flatMap(readNode), ([name]) => name);
   const members = [...groups].map(([name, group]) => {
@@ -65,7 +65,7 @@ export function jsonToXml(object: JsonObject): string {
 }
 
 function writeNode([name, value]: JsonMember): string {
-  // An array repeats its name for each item.
+  // The name is charged here, because an array repeats the name for each of its items.
   spend(4 * stepsIn(name));
   if (Array.isArray(value))
     return value.map((item) => writeNode([name, Array.isArray(item) ? { [name]: item } : item])).join("");

@@ -28,7 +28,7 @@ interface AxisStep {
   nodeTest: { matches(node: Node, context: unknown): boolean };
 }
 
-/** The package's own types would bring in those of a browser, and leave these classes out. */
+/** Declared here, because the package's own types pull in the browser's types and lack these internal classes. */
 interface XPathLibrary {
   select(path: string, node: Node): XPathResult;
   Step: { PRECEDING: number; NAMESPACE: number };
@@ -39,13 +39,16 @@ interface XPathLibrary {
   XBoolean: Class;
 }
 
-/** What it takes to set the library up, and to parse a character of the path. */
+/** The fixed cost of one path, and the cost of parsing each of its characters. */
 const STEPS_PER_PATH = 500;
 const STEPS_PER_CHARACTER = 10;
 
 let library: XPathLibrary | undefined;
 
-/** XPath 1.0. A set of nodes is an array, also of one: XML for each element, and text for the rest. */
+/**
+ * Evaluates XPath 1.0. A set of nodes, even of one node, gives an array: XML for each element, and text for other
+ * nodes.
+ */
 export function selectXml(document: Document, path: string): Json {
   numberNodes(document);
   const selected = evaluate(document, path);
@@ -74,8 +77,8 @@ function evaluate(document: Document, path: string): XPathResult {
 }
 
 /**
- * XPath sorts what it selects, and the DOM searches all siblings for each comparison: a few thousand take minutes.
- * So the nodes of this document are made to compare by number.
+ * XPath sorts the nodes that it selects, and the DOM compares two nodes by searching all their siblings, so a few
+ * thousand nodes take minutes. This numbers the document's nodes, and makes them compare by number.
  */
 function numberNodes(document: Document): void {
   const numbers = new Map<Node | null, number>();
@@ -109,7 +112,7 @@ function xpathLibrary(): XPathLibrary {
 
 function metered(xpath: XPathLibrary): XPathLibrary {
   const { PathExpr, XNodeSet, XString, XNumber, XBoolean, Step } = xpath;
-  // Every operator and function makes a value, and string functions go through theirs a character at a time.
+  // Every operator and function creates one of these values, and string functions read a character at a time.
   charge(XString.prototype, "init", (text) => 2 + String(text).length / 4);
   charge(XNumber.prototype, "init", (text) => 2 + String(text).length / 4);
   charge(XBoolean.prototype, "init", () => 2);
@@ -122,7 +125,8 @@ function metered(xpath: XPathLibrary): XPathLibrary {
     spend(axis === Step.NAMESPACE ? 4 + attributesAround(from) : 4);
     let matched = 0;
     function matches(node: Node): boolean {
-      // On this axis the library puts each match before all the others.
+      // On the preceding axis the library inserts each match at the front of its array, which gets slower as the array
+      // grows.
       spend(axis === Step.PRECEDING ? 1 + matched / 256 : 1);
       const isMatch = nodeTest.matches(node, context);
       if (isMatch) matched++;
@@ -142,7 +146,7 @@ function charge(methods: Methods, name: string, steps: (first: unknown) => numbe
   };
 }
 
-/** The library's own looks for a repeat by going through the whole set. */
+/** Replaces the library's `add`, which searches the whole set for a duplicate. */
 function addToSet(this: NodeSet, node: Node): void {
   spend(2);
   this.members ??= new Set();

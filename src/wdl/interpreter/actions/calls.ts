@@ -22,7 +22,7 @@ export function http(execution: Execution): Promise<ActionOutcome> {
   return withTimeout(execution, (signal) => exchange(execution, "http", inputs, signal));
 }
 
-/** The connection and its credential are the world's to find, so their templates are not evaluated. */
+/** Only the parameters are evaluated. The world finds the connection and its credential. */
 export function connector(execution: Execution): Promise<ActionOutcome> {
   const parameters = objectAt(execution.takeInputs(execution.step.operation?.parameters));
   execution.inputs = { parameters };
@@ -48,7 +48,7 @@ export async function httpWebhook(execution: Execution): Promise<ActionOutcome> 
     });
   } finally {
     const unsubscribe = isSubscribed ? objectAt(execution.evaluate(valueAt(step.inputs, "unsubscribe"))) : {};
-    // It is sent also when the run has been cancelled.
+    // The unsubscribe request is sent even if the run was cancelled.
     if (valueAt(unsubscribe, "uri")) await execution.call("http", unsubscribe, run.family.halt.signal);
   }
 }

@@ -123,7 +123,7 @@ export async function until(execution: Execution): Promise<ActionOutcome> {
 
 function runPass(execution: Execution, pass: Frame): Promise<ActionOutcome> {
   const actions = execution.step.branches[0]?.actions ?? [];
-  // Empty loops inside one another would otherwise reach no limit.
+  // An empty pass counts as a step, or nested empty loops would never reach a limit.
   if (actions.length === 0) execution.run.family.usage.countStep();
   return execution.runActions(actions, pass);
 }

@@ -20,12 +20,12 @@ interface Grid {
   rows: string[][];
 }
 
-/** What an element takes beside its expressions. */
+/** The cost of one array element, beside the cost of its expressions. */
 const STEPS_PER_ELEMENT = 10;
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;" };
 
-/** The CSV library takes long to set up, so it is given rows of about this many steps at a time. */
+/** Each call of the CSV library has a high fixed cost, so rows are written in batches of about this many steps. */
 const STEPS_PER_BATCH = 10_000;
 
 const INTERVAL = "int(parameters('interval')), parameters('timeUnit')";
@@ -77,7 +77,10 @@ export function* join(execution: Execution): Work<ActionOutcome> {
   return { outputs: { body: joinTexts(texts, toText(valueAt(inputs, "joinWith") ?? null)) } };
 }
 
-/** Makes the parts of one text, and throws as soon as they are too long together. `gap` stands between two. */
+/**
+ * Makes a function that turns values into the parts of one text, and throws once the parts are too long together. `gap`
+ * is the separator's length.
+ */
 function boundedTexts(gap = 0): (value: Json) => string {
   let length = 0;
   return (value) => {
@@ -94,7 +97,7 @@ export function parseJson(execution: Execution): ActionOutcome {
   execution.inputs = { content };
   if (content === null) throw wrongType("content", content, "JSON");
   const body = typeof content === "string" || envelopeBytes(content) ? readJson(toText(content)) : content;
-  // In a schema too, a key such as `@odata.id` is written with its `@` doubled.
+  // The schema is evaluated as a template, since a key such as `@odata.id` is written there with its `@` doubled.
   const check = schemaCheckOf(execution.step, execution.evaluate(valueAt(inputs, "schema")));
   const errors = check(body, (steps) => execution.run.family.usage.countWork(steps));
   if (errors.length === 0) return { outputs: { body } };
@@ -104,7 +107,7 @@ export function parseJson(execution: Execution): ActionOutcome {
   };
 }
 
-/** The array that a data operation works on. Its other inputs are evaluated for each element. */
+/** Evaluates `from`, the array that a data operation works on. The other inputs are evaluated for each element. */
 function takeFrom(execution: Execution): Json[] {
   const from = asArray(execution.takeInputs(valueAt(execution.step.inputs, "from") ?? null), "from");
   execution.inputs = { from };

@@ -30,7 +30,7 @@ const TIMED_OUT: ActionOutcome = {
 
 const MAX_RETRIES = 90;
 
-/** Power Automate's is that of its Medium and High profiles, which every premium licence has. */
+/** Power Automate's default is that of its Medium and High performance profiles, which every premium licence has. */
 const DEFAULT_POLICIES: Record<FlowOrigin, RetryPolicy> = {
   "power-automate": { count: 12, firstMs: 7_000, minMs: 5_000, maxMs: HOUR_MS },
   "logic-apps": { count: 4, firstMs: 7_500, minMs: 5_000, maxMs: 45_000 },
@@ -91,7 +91,7 @@ function outcomeOfAnswer(answer: Answer): ActionOutcome {
   return { ...outcome, outputs: { ...answer.beside, statusCode, headers, body }, isMadeUp };
 }
 
-/** Sends until the answer is final, or the action's retry policy is spent. */
+/** Calls `send` until the answer is final or the action's retries are used up. */
 export async function withRetries(
   execution: Execution,
   signal: AbortSignal,
@@ -106,7 +106,7 @@ export async function withRetries(
   }
 }
 
-/** In milliseconds. */
+/** The answer's `Retry-After`, in milliseconds. */
 function retryAfterOf(answer: Answer): number | undefined {
   const seconds = answer.kind === "reply" ? toText(valueAt(answer.headers, "Retry-After") ?? null) : "";
   return /^\d{1,9}$/.test(seconds) ? Number(seconds) * 1000 : undefined;
@@ -140,7 +140,7 @@ function delayBefore(retry: number, policy: RetryPolicy, draw: number): number {
   return Math.round(shortest + draw * (longest - shortest));
 }
 
-/** The word by which an action's `code` names an HTTP status, such as `NotFound`. */
+/** The name that an action's `code` gives an HTTP status, such as `NotFound`. */
 function statusName(statusCode: number): string {
   return STATUS_CODES[statusCode]?.replace(/\W/g, "") ?? String(statusCode);
 }

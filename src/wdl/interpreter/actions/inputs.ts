@@ -26,7 +26,7 @@ export function integerAt(owner: Json | undefined, ...keys: string[]): number | 
   throw new ActionFailure("InvalidTemplate", `${keys.join(".")} must be a whole number.`);
 }
 
-/** In milliseconds. */
+/** An ISO 8601 duration, in milliseconds. */
 export function durationAt(owner: Json | undefined, ...keys: string[]): number | undefined {
   const written = textAt(owner, ...keys)?.trim();
   if (!written) return undefined;

@@ -46,7 +46,9 @@ export function callsOut({ type }: Step): boolean {
   return [undefined, http, httpWebhook, childFlow].some((caller) => caller === HANDLERS[type]);
 }
 
-/** What the definition gives in place of running the action, if it does. */
+/**
+ * The action's static result, if one is enabled: an outcome that the definition gives in place of running the action.
+ */
 function staticResultOf({ flow, step }: Execution): ActionOutcome | undefined {
   const setting = valueAt(step.json, "runtimeConfiguration", "staticResult");
   if (textAt(setting, "staticResultOptions")?.toLowerCase() !== "enabled") return undefined;

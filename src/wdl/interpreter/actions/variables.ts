@@ -38,7 +38,7 @@ export function appendToArray(execution: Execution): ActionOutcome {
 export function appendToString(execution: Execution): ActionOutcome {
   const { variable, value = null } = read(execution, "string");
   const [text, more] = [toText(variable.value), toText(value)];
-  // Joining would copy the text, and make a loop quadratic.
+  // `+` is used because `joinTexts` would copy the whole text, which makes appending in a loop quadratic.
   checkTextLength(text.length + more.length);
   variable.set(text + more);
   return {};
