@@ -12,7 +12,7 @@ const line = (index) => ({ sku: `S${index}`, quantity: index % 7, price: index /
 const TWENTY = times(20, (index) => `field${index}`);
 const OVER_BUDGET = [expect.stringMatching(/more steps than .* \(budget\)/)];
 
-test("of millions of breaches, the first few are reported", () => {
+test("of millions of violations, the first few are reported", () => {
   const body = times(1_600_000, () => ({}));
 
   expect(check({ items: { required: TWENTY } }, body)).toEqual(
@@ -28,7 +28,7 @@ test.each([
   ["additionalProperties", { additionalProperties: false }, { ...times(200_000, () => 1) }, 5],
   ["patternProperties", { patternProperties: { "^\\d": { type: "string" } } }, { ...times(200_000, () => 1) }, 5],
   ["propertyNames", { propertyNames: { pattern: "^a" } }, { ...times(200_000, () => 1) }, 2],
-])("many breaches of %s are told as breaches, within the budget", (_, schema, body, count) => {
+])("many violations of %s are reported as violations, within the budget", (_, schema, body, count) => {
   const sentences = check(schema, body);
 
   expect(sentences).toHaveLength(count);
@@ -62,7 +62,7 @@ test.each([
   expect(check({ items: { const: readJson(one) } }, readJson(`[${other}]`))).toHaveLength(areEqual ? 0 : 1);
 });
 
-test("a pattern that backtracks gives its verdict", () => {
+test("a pattern that backtracks gives its result", () => {
   const schema = { pattern: "^([A-Za-z]+ ?)+$" };
 
   expect(check(schema, "Maria del Carmen Fernandez de la Pena")).toEqual([]);
@@ -106,12 +106,12 @@ test.each([
     { additionalProperties: { items: { anyOf: [{ type: "null" }, { minimum: 0 }] } } },
     (last) => ({ ["k".repeat(1_000_000)]: [...times(300_000, () => 1), last] }),
   ],
-])("%s: a large body gets its verdict within the budget", (_, schema, endingIn) => {
-  const breaches = check(schema, endingIn(-1));
+])("%s: a large body gets its result within the budget", (_, schema, endingIn) => {
+  const violations = check(schema, endingIn(-1));
 
   expect(check(schema, endingIn(1))).toEqual([]);
-  expect(breaches.length).toBeGreaterThan(0);
-  expect(breaches).not.toEqual(OVER_BUDGET);
+  expect(violations.length).toBeGreaterThan(0);
+  expect(violations).not.toEqual(OVER_BUDGET);
 });
 
 test.each([
@@ -166,7 +166,7 @@ const { value, schema } = fc.letrec((tie) => {
 });
 
 /** Unpatched Ajv throws on a few pairs of schema and body. Those pairs are skipped. */
-function verdictOf(validate, body) {
+function resultOf(validate, body) {
   try {
     return validate(body);
   } catch {
@@ -174,12 +174,12 @@ function verdictOf(validate, body) {
   }
 }
 
-test("a schema gives the verdicts of an unchanged Ajv", () => {
+test("a schema gives the results of an unchanged Ajv", () => {
   const agrees = fc.property(schema, fc.array(value, { minLength: 10 }), (rules, bodies) => {
     const usual = new Ajv2020({ strict: false, validateSchema: false, allErrors: true }).compile(rules);
     const bounded = compileSchema({ $schema, ...rules });
-    const verdicts = bodies.map((body) => verdictOf(usual, body));
-    expect(bodies.map((body) => bounded(body).length === 0)).toEqual(verdicts);
+    const results = bodies.map((body) => resultOf(usual, body));
+    expect(bodies.map((body) => bounded(body).length === 0)).toEqual(results);
   });
   fc.assert(agrees, { numRuns: 150 });
 });

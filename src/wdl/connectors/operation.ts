@@ -65,6 +65,18 @@ export function readOperation(
   return upgradeDataverseOperation({ connector, connection, id: noted ?? id, parameters });
 }
 
+/**
+ * The connector's name, from an id such as `/providers/Microsoft.PowerApps/apis/shared_office365` or from a
+ * connection's key, such as `shared_teams_1` or a Standard template's `teams_#workflowname#`.
+ */
+export function connectorNamed(apiId: string): string {
+  return apiId
+    .slice(apiId.lastIndexOf("/") + 1)
+    .toLowerCase()
+    .replace(/^shared_|_#workflowname#$/g, "")
+    .replace(/(?:[_-]\d{1,2}){1,2}$/, "");
+}
+
 function connectionKeyOf(host: JsonObject): string | undefined {
   return (
     textAt(host, "connectionName") ??
@@ -169,16 +181,4 @@ function subscriptionParameters(change: string, { table = "", ...rest }: JsonObj
  */
 function singular(set: Json): Json {
   return typeof set === "string" ? set.replace(/ies$/, "y").replace(/(?<=ss|x|ch|sh)es$|s$/, "") : set;
-}
-
-/**
- * The connector's name, from an id such as `/providers/Microsoft.PowerApps/apis/shared_office365` or from a
- * connection's key, such as `shared_teams_1` or a Standard template's `teams_#workflowname#`.
- */
-export function connectorNamed(apiId: string): string {
-  return apiId
-    .slice(apiId.lastIndexOf("/") + 1)
-    .toLowerCase()
-    .replace(/^shared_|_#workflowname#$/g, "")
-    .replace(/(?:[_-]\d{1,2}){1,2}$/, "");
 }

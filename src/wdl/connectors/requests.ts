@@ -49,14 +49,6 @@ export const requestOf = remembered(({ type, inputs, operation }: Step): Written
   return readRequest({ ...objectAt(inputs, "body"), ...Object.fromEntries(unnested) });
 });
 
-function readRequest(parts: JsonObject): WrittenRequest {
-  const headers = objectAt(parts, "headers");
-  // SharePoint takes an update or a deletion as a POST that names its real method in a header.
-  const method = textAt(headers, "X-HTTP-Method") ?? textAt(parts, "method") ?? "GET";
-  const uri = textAt(parts, "uri") ?? textAt(parts, "url") ?? "";
-  return { method: method.toUpperCase(), uri, headers, body: valueAt(parts, "body") };
-}
-
 /** The Onceflow operation that a step calls, through Onceflow's connector or by an HTTP action. */
 export const onceflowOperationOf = remembered((step: Step): OnceflowOperation | undefined => {
   const address = requestOf(step)?.uri ?? textAt(step.inputs, "path") ?? "";
@@ -68,4 +60,12 @@ export const onceflowOperationOf = remembered((step: Step): OnceflowOperation | 
 /** The template for one field in the body of a call to Onceflow, such as `key`. */
 export function onceflowField({ operation, inputs }: Step, name: string): Json | undefined {
   return valueAt(operation?.parameters, `body/${name}`) ?? valueAt(inputs, "body", name);
+}
+
+function readRequest(parts: JsonObject): WrittenRequest {
+  const headers = objectAt(parts, "headers");
+  // SharePoint takes an update or a deletion as a POST that names its real method in a header.
+  const method = textAt(headers, "X-HTTP-Method") ?? textAt(parts, "method") ?? "GET";
+  const uri = textAt(parts, "uri") ?? textAt(parts, "url") ?? "";
+  return { method: method.toUpperCase(), uri, headers, body: valueAt(parts, "body") };
 }

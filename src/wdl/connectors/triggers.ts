@@ -29,7 +29,7 @@ const BY_DATAVERSE_MESSAGE = new Map<string, Change[]>([
 ]);
 
 /** The changes that a polling trigger fires on, by its operation id or, if no id is known, by the end of its path. */
-const POLLED: [id: RegExp, changes: Change[]][] = [
+const POLLING_TRIGGERS: [id: RegExp, changes: Change[]][] = [
   [/OnNew(?:File)?Items|whenARowIsInserted/i, ["create"]],
   [/On(?:Updated|Changed)(?:File)?Items/i, ["create", "update"]],
   [/whenARowIsUpdated/i, ["update"]],
@@ -67,5 +67,5 @@ export function polls({ type, json }: Step): boolean {
 function changesOf({ id, parameters }: Operation, flow: Flow): Change[] | undefined {
   const message = valueAt(parameters, "subscriptionRequest/message");
   if (message !== undefined) return BY_DATAVERSE_MESSAGE.get(settledText(message, flow));
-  return POLLED.find(([pattern]) => pattern.test(id))?.[1];
+  return POLLING_TRIGGERS.find(([pattern]) => pattern.test(id))?.[1];
 }

@@ -98,8 +98,8 @@ export function syntaxDefects(flow: Flow): DefinitionDefect[] {
 export function runAfterDefects(flow: Flow): DefinitionDefect[] {
   const links = flow.allActions.flatMap((step) =>
     step.runAfter.flatMap((link) => {
-      const words = linkProblem(step, link, flow);
-      return words ? { step, path: [...step.path, "runAfter", link.name], ...words } : [];
+      const problem = linkProblem(step, link, flow);
+      return problem ? { step, path: [...step.path, "runAfter", link.name], ...problem } : [];
     }),
   );
   return [...links, ...cycleDefects(flow)];
@@ -119,6 +119,51 @@ export function nameDefects(flow: Flow): DefinitionDefect[] {
     mend: "Use Set variable here, or give this variable a name of its own.",
   }));
   return [...actions, ...variables];
+}
+
+/** Actions that stand where they are not allowed, or lack a type. */
+export function misuseDefects(flow: Flow): DefinitionDefect[] {
+  return defectsOf(flow, MISUSES);
+}
+
+export function unrunnableMisuses(flow: Flow): DefinitionDefect[] {
+  const fatal = MISUSES.filter(({ canRun }) => !canRun);
+  return defectsOf(flow, fatal);
+}
+
+/** Each action, loop, variable and parameter that the step names, once. */
+export const referencesOf = remembered((step: Step): Reference[] => {
+  const inTemplates = templatesOf(step).flatMap((template) =>
+    callsIn([template]).flatMap((call) => {
+      const kind = (Object.keys(NAMING_FUNCTIONS) as ReferenceKind[]).find((one) =>
+        NAMING_FUNCTIONS[one].includes(call.name.toLowerCase()),
+      );
+      const name = literalText(call.args[0]);
+      return kind && name ? { kind, name, step, path: template.path } : [];
+    }),
+  );
+  const written = variableWrittenBy(step);
+  const all: Reference[] = written
+    ? [...inTemplates, { kind: "variable", name: written, step, path: step.path }]
+    : inTemplates;
+  return [...new Map(all.map((one) => [`${one.kind} ${one.name}`, one])).values()];
+});
+
+/** Actions that read an action or a variable which is not sure to have ended or been initialized by then. */
+export function earlyReferenceDefects(flow: Flow): DefinitionDefect[] {
+  return flow.allActions.flatMap((step) => {
+    const references = referencesOf(step).filter(({ kind }) => kind === "action" || kind === "variable");
+    return references.flatMap(({ kind, name, path }) => {
+      const source = kind === "action" ? flow.action(name) : initializerOf(name, flow);
+      if (!source || has(readableFrom(step), source) || path.includes("trackedProperties")) return [];
+      return {
+        step,
+        path,
+        message: `"${step.name}" needs "${source.name}", but does not run after it.`,
+        mend: `Move it below "${source.name}", or add that action under Settings, Run after.`,
+      };
+    });
+  });
 }
 
 function compileError(text: string): ExpressionError | undefined {
@@ -169,22 +214,11 @@ function duplicatesByName<Named extends { name: string }>(all: Named[]): Named[]
   return all.filter((one) => first.get(one.name.toLowerCase()) !== one);
 }
 
-export function misuseDefects(flow: Flow): DefinitionDefect[] {
-  return defectsOf(flow, MISUSES);
-}
-
-export function unrunnableMisuses(flow: Flow): DefinitionDefect[] {
-  return defectsOf(
-    flow,
-    MISUSES.filter(({ canRun }) => !canRun),
-  );
-}
-
 function defectsOf(flow: Flow, misuses: Misuse[]): DefinitionDefect[] {
   return flow.allActions.flatMap((step) =>
     misuses
-      .filter(({ appliesTo: isIn }) => isIn(step, flow))
-      .map(({ problem: wrong, mend }) => ({ step, path: step.path, message: `"${step.name}" ${wrong}`, mend })),
+      .filter(({ appliesTo }) => appliesTo(step, flow))
+      .map(({ problem, mend }) => ({ step, path: step.path, message: `"${step.name}" ${problem}`, mend })),
   );
 }
 
@@ -199,40 +233,6 @@ function recurs({ type, json }: Step): boolean {
 function readsOwnVariable(step: Step): boolean {
   const read = callsIn(templatesOf(step), "variables").flatMap(({ args }) => literalText(args[0])?.toLowerCase() ?? []);
   return read.includes(variableWrittenBy(step)?.toLowerCase() ?? "");
-}
-
-/** Each action, loop, variable and parameter that the step names, once. */
-export const referencesOf = remembered((step: Step): Reference[] => {
-  const inTemplates = templatesOf(step).flatMap((template) =>
-    callsIn([template]).flatMap((call) => {
-      const kind = (Object.keys(NAMING_FUNCTIONS) as ReferenceKind[]).find((one) =>
-        NAMING_FUNCTIONS[one].includes(call.name.toLowerCase()),
-      );
-      const name = literalText(call.args[0]);
-      return kind && name ? { kind, name, step, path: template.path } : [];
-    }),
-  );
-  const written = variableWrittenBy(step);
-  const all: Reference[] = written
-    ? [...inTemplates, { kind: "variable", name: written, step, path: step.path }]
-    : inTemplates;
-  return [...new Map(all.map((one) => [`${one.kind} ${one.name}`, one])).values()];
-});
-
-export function earlyReferenceDefects(flow: Flow): DefinitionDefect[] {
-  return flow.allActions.flatMap((step) => {
-    const references = referencesOf(step).filter(({ kind }) => kind === "action" || kind === "variable");
-    return references.flatMap(({ kind, name, path }) => {
-      const source = kind === "action" ? flow.action(name) : initializerOf(name, flow);
-      if (!source || has(readableFrom(step), source) || path.includes("trackedProperties")) return [];
-      return {
-        step,
-        path,
-        message: `"${step.name}" needs "${source.name}", but does not run after it.`,
-        mend: `Move it below "${source.name}", or add that action under Settings, Run after.`,
-      };
-    });
-  });
 }
 
 /**

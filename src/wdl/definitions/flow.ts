@@ -68,6 +68,28 @@ export function withNested(actions: Step[]): Step[] {
 /** Finds a flow's parameter by name in any letter case. An exact match wins. */
 export const parameterNamed = remembered((flow: Flow) => byName(flow.parameters));
 
+export function saveFlow({ file, name, id, origin, group, ...flow }: Flow): SavedFlow {
+  return {
+    file,
+    name,
+    id,
+    origin,
+    group,
+    connections: [...flow.connections],
+    definition: writeJson(flow.definition),
+    parameterValues: writeJson(flow.parameterValues),
+  };
+}
+
+export function restoreFlow({ definition, connections, parameterValues, ...metadata }: SavedFlow): Flow {
+  return readFlow(objectAt(readJson(definition)), {
+    ...metadata,
+    connections: new Map(connections),
+    parameterValues: objectAt(readJson(parameterValues)),
+    placeOf: () => ({ file: metadata.file, line: 1, column: 1 }),
+  });
+}
+
 function readParameters(definition: JsonObject, { parameterValues }: FlowMetadata): Parameter[] {
   return Object.entries(objectAt(definition, "parameters")).map(([name, parameter]) => ({
     name,
@@ -159,26 +181,4 @@ function readRunAfterLink(name: string, step: Step | undefined, written: Json): 
 function childFlowIdOf(inputs: Json | undefined): string | undefined {
   const id = textAt(inputs, "host", "workflowReferenceName") ?? textAt(inputs, "host", "workflow", "id");
   return id?.split("/").at(-1)?.toLowerCase();
-}
-
-export function saveFlow({ file, name, id, origin, group, ...flow }: Flow): SavedFlow {
-  return {
-    file,
-    name,
-    id,
-    origin,
-    group,
-    connections: [...flow.connections],
-    definition: writeJson(flow.definition),
-    parameterValues: writeJson(flow.parameterValues),
-  };
-}
-
-export function restoreFlow({ definition, connections, parameterValues, ...metadata }: SavedFlow): Flow {
-  return readFlow(objectAt(readJson(definition)), {
-    ...metadata,
-    connections: new Map(connections),
-    parameterValues: objectAt(readJson(parameterValues)),
-    placeOf: () => ({ file: metadata.file, line: 1, column: 1 }),
-  });
 }

@@ -18,10 +18,10 @@ export function directlyBefore({ runAfter }: Step): Step[] {
 
 /** The step, and the actions nested in it at any depth. */
 export function allIn(step: Step): StepSet {
-  return step.branches.length === 0 ? only(step) : allInContainer(step);
+  return step.branches.length === 0 ? only(step) : containerAndNested(step);
 }
 
-const allInContainer = remembered(
+const containerAndNested = remembered(
   (step: Step): StepSet => unionOf([only(step), ...step.branches.flatMap(({ actions }) => actions.map(allIn))]),
 );
 

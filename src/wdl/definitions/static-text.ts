@@ -26,6 +26,7 @@ export function settledText(value: Json | undefined, flow: Flow, given: JsonObje
   return textOf(value, { flow, given, lookupsLeft: MAX_LOOKUPS });
 }
 
+/** Whether a text from `staticText` is fully known, with no part left to a run. */
 export function isSettled(text: string): boolean {
   return !text.includes("@{");
 }

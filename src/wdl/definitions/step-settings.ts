@@ -4,7 +4,7 @@ import type { Flow, Step } from "./model.ts";
 import { containersOf, isForeach } from "./order.ts";
 import { textAt, valueAt } from "./values.ts";
 
-const DEFAULT_PASSES = { "power-automate": 1, "logic-apps": 20 };
+const DEFAULT_LOOP_CONCURRENCY = { "power-automate": 1, "logic-apps": 20 };
 
 export function hasOption({ json }: Step, option: string): boolean {
   const options = textAt(json, "operationOptions")?.toLowerCase().split(",") ?? [];
@@ -18,12 +18,13 @@ export function countAt(value: Json | undefined, ...keys: string[]): number | un
   return /^\d+$/.test(text) ? Number(text) : undefined;
 }
 
+/** How many passes of an Apply to each run at once, if its settings say so. */
 export function statedPasses(loop: Step): number | undefined {
   return hasOption(loop, "Sequential") ? 1 : countAt(loop.json, "runtimeConfiguration", "concurrency", "repetitions");
 }
 
-export function passesAtOnce(loop: Step, { origin }: Flow): number {
-  return statedPasses(loop) ?? DEFAULT_PASSES[origin];
+export function loopConcurrency(loop: Step, { origin }: Flow): number {
+  return statedPasses(loop) ?? DEFAULT_LOOP_CONCURRENCY[origin];
 }
 
 /**
@@ -32,7 +33,7 @@ export function passesAtOnce(loop: Step, { origin }: Flow): number {
  */
 export function parallelLoopAround(step: Step, flow: Flow): Step | undefined {
   const loop = containersOf(step).findLast(isForeach);
-  return loop && passesAtOnce(loop, flow) > 1 ? loop : undefined;
+  return loop && loopConcurrency(loop, flow) > 1 ? loop : undefined;
 }
 
 export function runsOneAtATime({ triggers }: Flow): boolean {

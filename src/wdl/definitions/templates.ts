@@ -70,24 +70,6 @@ export function literalText(expression: Expression | undefined): string | undefi
   return expression?.kind === "literal" && typeof expression.value === "string" ? expression.value : undefined;
 }
 
-function keyOf({ key }: { key: Expression }): Expression {
-  return key;
-}
-
-function readTemplate(text: string, path: JsonPath): StepTemplate {
-  try {
-    return { text, path, expressions: expressionsOf(parseTemplate(text)), error: undefined };
-  } catch (error) {
-    if (!(error instanceof ExpressionError)) throw error;
-    return { text, path, expressions: [], error };
-  }
-}
-
-function expressionsOf(tree: TemplateTree): Expression[] {
-  if (tree.kind === "text") return [];
-  return tree.kind === "expression" ? [tree.expression] : tree.parts.filter((part) => typeof part !== "string");
-}
-
 /**
  * A condition as one expression, whether written as text or as the designer's tree. Undefined if any part does not
  * parse.
@@ -127,4 +109,22 @@ export function negated(condition: Expression): Expression {
 /** The arguments, if the expression is a call of the function `name`, which must be in lower case. */
 export function argumentsOf(expression: Expression | undefined, name: string): Expression[] | undefined {
   return expression?.kind === "call" && expression.name.toLowerCase() === name ? expression.args : undefined;
+}
+
+function keyOf({ key }: { key: Expression }): Expression {
+  return key;
+}
+
+function readTemplate(text: string, path: JsonPath): StepTemplate {
+  try {
+    return { text, path, expressions: expressionsOf(parseTemplate(text)), error: undefined };
+  } catch (error) {
+    if (!(error instanceof ExpressionError)) throw error;
+    return { text, path, expressions: [], error };
+  }
+}
+
+function expressionsOf(tree: TemplateTree): Expression[] {
+  if (tree.kind === "text") return [];
+  return tree.kind === "expression" ? [tree.expression] : tree.parts.filter((part) => typeof part !== "string");
 }

@@ -8,7 +8,7 @@ import type { Accessor, Expression, FunctionCall, Path } from "./parser.ts";
 import { excerpt } from "./quote.ts";
 import type { Evaluate } from "./scope.ts";
 import { property } from "./values/properties.ts";
-import { piecesOf } from "./values/search.ts";
+import { splitText } from "./values/search.ts";
 import { describeType, toNumeric } from "./values/types.ts";
 
 /**
@@ -37,6 +37,11 @@ const COMPARISONS = new Set([
 /** Turns a tree into closures, so that names are resolved and arguments counted once, not for each event. */
 export function compileExpression(expression: Expression, mode: CompileMode): Evaluate {
   return budgeted(compileNode(expression, mode));
+}
+
+/** Whether the function gives a boolean. Its arguments never become part of a key, so they may be null even there. */
+export function isGuard(functionName: string): boolean {
+  return CONNECTIVES.has(functionName) || isComparison(functionName);
 }
 
 function compileNode(expression: Expression, mode: CompileMode): Evaluate {
@@ -84,16 +89,11 @@ function compilePath(path: Path, mode: CompileMode): Evaluate {
   return (scope) => {
     try {
       spend(steps.length);
-      return steps.reduce<Json>((value, { accessor, key }) => select(value, key(scope), accessor), root(scope));
+      return steps.reduce<Json>((value, { accessor, key }) => applyAccessor(value, key(scope), accessor), root(scope));
     } catch (error) {
       throw withPosition(error, path.start, "Reading the body");
     }
   };
-}
-
-/** Whether the function gives a boolean. Its arguments never become part of a key, so they may be null even there. */
-export function isGuard(functionName: string): boolean {
-  return CONNECTIVES.has(functionName) || isComparison(functionName);
 }
 
 function isComparison(functionName: string): boolean {
@@ -101,7 +101,7 @@ function isComparison(functionName: string): boolean {
 }
 
 /** Applies one accessor of a path, such as `?['id']`, to the value before the accessor. */
-function select(target: Json, key: Json, accessor: Accessor): Json {
+function applyAccessor(target: Json, key: Json, accessor: Accessor): Json {
   const found = lookUp(target, key);
   if (found instanceof TypeMismatch) throw wrongType(found, key, accessor);
   if (found !== undefined) return found;
@@ -125,7 +125,7 @@ function lookUp(target: Json, key: Json): Json | undefined | TypeMismatch {
   if (isJsonObject(target) && typeof key === "string") {
     spend(stepsIn(key));
     const found = property(target, key);
-    return found === undefined && key.includes("/") ? walkSlashPath(target, piecesOf(key, "/")) : found;
+    return found === undefined && key.includes("/") ? walkSlashPath(target, splitText(key, "/")) : found;
   }
   const index = toNumeric(key);
   return Array.isArray(target) && typeof index === "bigint" ? target[Number(index)] : new TypeMismatch(target);

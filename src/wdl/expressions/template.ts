@@ -36,6 +36,28 @@ export function compileKey(text: string): Template {
   return compile(text, "key");
 }
 
+/** Every string and key inside the value is a template. An error's position is within the string that failed. */
+export function compileJsonTemplate(value: Json): JsonTemplate {
+  return compileValue(value, "event");
+}
+
+/** Like `compileJsonTemplate`, for a step of a flow: the functions that read the running flow are allowed. */
+export function compileInFlow(value: Json): JsonTemplate {
+  return compileValue(value, "flow");
+}
+
+/** Splits a template into text and expressions, for a caller that treats them differently, as when building a URL. */
+export function partsOf({ tree }: Template): TemplatePart[] {
+  switch (tree.kind) {
+    case "text":
+      return [tree.text];
+    case "expression":
+      return [toTemplatePart(tree.expression)];
+    case "interpolation":
+      return tree.parts.map((part) => (typeof part === "string" ? part : toTemplatePart(part)));
+  }
+}
+
 function compile(text: string, mode: CompileMode): Template {
   const tree = parseTemplate(text);
   return { text: quote(text), tree, isConstant: tree.kind === "text", evaluate: compileTree(tree, mode) };
@@ -78,16 +100,6 @@ function meteredText(value: Json): string {
   return toText(value);
 }
 
-/** Every string and key inside the value is a template. An error's position is within the string that failed. */
-export function compileJsonTemplate(value: Json): JsonTemplate {
-  return compileValue(value, "event");
-}
-
-/** Like `compileJsonTemplate`, for a step of a flow: the functions that read the running flow are allowed. */
-export function compileInFlow(value: Json): JsonTemplate {
-  return compileValue(value, "flow");
-}
-
 function compileValue(value: Json, mode: CompileMode): JsonTemplate {
   if (typeof value === "string") return compile(value, mode);
   if (Array.isArray(value)) return compileArray(value, mode);
@@ -114,18 +126,6 @@ function compileObject(object: JsonObject, mode: CompileMode): JsonTemplate {
       Object.fromEntries(members.map(({ key, item }) => [toText(key.evaluate(scope)), item.evaluate(scope)])),
     ),
   };
-}
-
-/** Splits a template into text and expressions, for a caller that treats them differently, as when building a URL. */
-export function partsOf({ tree }: Template): TemplatePart[] {
-  switch (tree.kind) {
-    case "text":
-      return [tree.text];
-    case "expression":
-      return [toTemplatePart(tree.expression)];
-    case "interpolation":
-      return tree.parts.map((part) => (typeof part === "string" ? part : toTemplatePart(part)));
-  }
 }
 
 function toTemplatePart(expression: Expression): TemplatePart {

@@ -3,14 +3,14 @@
 
 import { isJsonObject, type Json, type JsonObject, member, writeJson } from "../../core/json.ts";
 import { plainText } from "../definitions/values.ts";
-import { valueOfText } from "./json-document.ts";
+import { tryParseJson } from "./json-document.ts";
 
 type TemplateFunction = (...args: Json[]) => Json | undefined;
 
 export const MAX_TEMPLATE_CHARACTERS = 32_000_000;
 
 /** Functions whose result is still readable if an argument is a placeholder. */
-const JOINING = new Map<string, TemplateFunction>([
+const PLACEHOLDER_SAFE_FUNCTIONS = new Map<string, TemplateFunction>([
   ["concat", (...parts) => (parts.some(Array.isArray) ? parts.flat() : parts.map(plainText).join(""))],
   ["format", (pattern, ...args) => format(plainText(pattern), args)],
   ["resourceid", resourceId],
@@ -20,7 +20,7 @@ const JOINING = new Map<string, TemplateFunction>([
   ["union", (...parts) => (parts.every(isJsonObject) ? parts.reduce(merge, {}) : undefined)],
 ]);
 
-const EXACT = new Map<string, TemplateFunction>([
+const EXACT_FUNCTIONS = new Map<string, TemplateFunction>([
   ["tolower", (value) => plainText(value).toLowerCase()],
   ["toupper", (value) => plainText(value).toUpperCase()],
   ["trim", (value) => plainText(value).trim()],
@@ -34,7 +34,7 @@ const EXACT = new Map<string, TemplateFunction>([
   ["or", (...values) => values.includes(true)],
   ["equals", (one = null, other = null) => writeJson(one) === writeJson(other)],
   ["empty", (value) => ["", "[]", "{}"].includes(plainText(value))],
-  ["json", (value) => valueOfText(plainText(value))],
+  ["json", (value) => tryParseJson(plainText(value))],
   ["base64tostring", (value) => Buffer.from(plainText(value), "base64").toString()],
   ["createarray", (...items) => items],
 ]);
@@ -45,7 +45,20 @@ const PLACEHOLDER = /\[[a-z][\w.]*\(.{0,200}\]/i;
 export function applyFunction(name: string, values: (Json | undefined)[], readable: Json[]): Json | undefined {
   if (name === "if") return typeof values[0] === "boolean" ? values[values[0] ? 1 : 2] : undefined;
   const isKnown = !readable.some((value) => hasPlaceholder(plainText(value)));
-  return (JOINING.get(name) ?? (isKnown ? EXACT.get(name) : undefined))?.(...readable);
+  return (PLACEHOLDER_SAFE_FUNCTIONS.get(name) ?? (isKnown ? EXACT_FUNCTIONS.get(name) : undefined))?.(...readable);
+}
+
+/**
+ * Text such as `[parameters(siteUrl)]`. It has no quote and no `@`, so it is safe inside the string of a flow's
+ * expression.
+ */
+export function placeholderFor(source: string): string {
+  const plain = source.replace(/['@]/g, "").replace(/\s+/g, " ").replaceAll(" (", "(").trim();
+  return `[${plain.length > 160 ? `${plain.slice(0, 160)}…` : plain}]`;
+}
+
+export function hasPlaceholder(text: string): boolean {
+  return PLACEHOLDER.test(text);
 }
 
 function createObject(...args: Json[]): JsonObject {
@@ -83,17 +96,4 @@ function resourceId(...args: Json[]): string | undefined {
   if (typeAt === -1) return undefined;
   const [provider, ...types] = (parts[typeAt] ?? "").split("/").filter(Boolean);
   return ["/providers", provider, ...types.flatMap((type, index) => [type, parts[typeAt + 1 + index]])].join("/");
-}
-
-/**
- * Text such as `[parameters(siteUrl)]`. It has no quote and no `@`, so it is safe inside the string of a flow's
- * expression.
- */
-export function placeholderFor(source: string): string {
-  const plain = source.replace(/['@]/g, "").replace(/\s+/g, " ").replaceAll(" (", "(").trim();
-  return `[${plain.length > 160 ? `${plain.slice(0, 160)}…` : plain}]`;
-}
-
-export function hasPlaceholder(text: string): boolean {
-  return PLACEHOLDER.test(text);
 }

@@ -152,11 +152,11 @@ class ArmEvaluator {
   }
 
   #deeper<Value extends Json | undefined>(work: () => Value): Value {
-    if (++this.#cost.depth > 2 * MAX_JSON_DEPTH) throw tooMuch();
+    if (++this.#cost.depth > 2 * MAX_JSON_DEPTH) throw templateTooLarge();
     const value = work();
     this.#cost.depth--;
     this.#cost.characters += typeof value === "string" ? value.length + 16 : 16;
-    if (this.#cost.characters > MAX_TEMPLATE_CHARACTERS) throw tooMuch();
+    if (this.#cost.characters > MAX_TEMPLATE_CHARACTERS) throw templateTooLarge();
     return value;
   }
 }
@@ -188,7 +188,7 @@ function isBrokenByPlaceholder(value: Json): boolean {
   return typeof value === "string" && hasPlaceholder(value) && templatesIn(value).some(({ error }) => error);
 }
 
-function tooMuch(): Problem {
+function templateTooLarge(): Problem {
   return new Problem({
     code: "too-large",
     problem: "The template's expressions grow too large or nest too deep to be worked out.",

@@ -3,7 +3,7 @@ import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { type JsonPath, stepTypeOf } from "../definitions/model.ts";
 import { objectAt, textAt, valueAt } from "../definitions/values.ts";
 import { workflowsIn } from "./arm-template.ts";
-import { valueOfText } from "./json-document.ts";
+import { tryParseJson } from "./json-document.ts";
 
 export interface FoundDefinition {
   definition: JsonObject;
@@ -28,7 +28,7 @@ export function definitionsIn(value: Json, path: JsonPath = []): (FoundDefinitio
   const wrapped = wrappedIn(value, path) ?? inClientData(value, path);
   if (wrapped) return [wrapped];
   if (path.length === 0 ? isDefinition(value) : isSurelyDefinition(value)) {
-    return [ifWhole({ definition: value, path, holder: {}, resource: {} })];
+    return [checkStepLists({ definition: value, path, holder: {}, resource: {} })];
   }
   const workflows = workflowsIn(value, path);
   if (workflows.length > 0) return workflows.map((one) => wrappedIn(one.resource, one.path) ?? { path: one.path });
@@ -44,21 +44,21 @@ function wrappedIn(resource: JsonObject, path: JsonPath): FoundDefinition | Miss
     const holder = objectAt(resource, ...keys);
     const definition = objectOf(valueAt(holder, "definition"));
     if (isDefinition(definition))
-      return ifWhole({ definition, path: [...path, ...keys, "definition"], holder, resource });
+      return checkStepLists({ definition, path: [...path, ...keys, "definition"], holder, resource });
   }
   return undefined;
 }
 
 /** Scripts often save JSON as a string of JSON. */
 function objectOf(value: Json | undefined): JsonObject {
-  return objectAt(typeof value === "string" ? valueOfText(value) : value);
+  return objectAt(typeof value === "string" ? tryParseJson(value) : value);
 }
 
 /**
  * A template, or too shallow a `ConvertTo-Json`, leaves text or a list in place of the steps. That must not be read as
  * a flow without steps.
  */
-function ifWhole(found: FoundDefinition): FoundDefinition | MissingDefinition {
+function checkStepLists(found: FoundDefinition): FoundDefinition | MissingDefinition {
   const isAmiss = (steps: Json | undefined) => (typeof steps === "string" || Array.isArray(steps)) && steps.length > 0;
   const key = ["triggers", "actions"].find((key) => isAmiss(valueAt(found.definition, key)));
   return key === undefined ? found : { path: [...found.path, key] };

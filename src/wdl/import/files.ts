@@ -37,13 +37,8 @@ export type ExportItem = ExportFile | ExportFolder;
  */
 const UTF16_LE_MARK = "fffe";
 
-const byLowerName = remembered(async (folder: ExportItem) => {
-  const items = await itemsOf(folder);
-  return new Map(items.map((item) => [item.name.toLowerCase(), item]));
-});
-
 /** Finds a folder's item by name in any letter case. */
-export async function find(folder: ExportItem, name: string): Promise<ExportItem | undefined> {
+export async function findItem(folder: ExportItem, name: string): Promise<ExportItem | undefined> {
   return (await byLowerName(folder)).get(name.toLowerCase());
 }
 
@@ -59,49 +54,12 @@ export async function openPath(path: string): Promise<ExportItem> {
   return (await stat(path)).isDirectory() ? folderAt(path) : fileAt(path, folderAt(dirname(path)));
 }
 
-function folderAt(path: string, knownParent?: ExportFolder): ExportFolder {
-  const id = resolve(path);
-  let parent = knownParent;
-  let items: Promise<ExportItem[]> | undefined;
-  const folder: ExportFolder = {
-    kind: "folder",
-    id,
-    name: basename(id),
-    at: { file: path },
-    parent: () => (parent ??= dirname(id) === id ? undefined : folderAt(join(path, ".."))),
-    list: () => (items ??= itemsIn(folder)),
-  };
-  return folder;
-}
-
-/** A symbolic link counts as a file, so that a link to a parent folder cannot make the walk endless. */
-async function itemsIn(folder: ExportFolder): Promise<ExportItem[]> {
-  const entries = await readdir(folder.at.file, { withFileTypes: true });
-  const items = entries
-    .filter((entry) => entry.isDirectory() || entry.isFile() || entry.isSymbolicLink())
-    .map((entry) => (entry.isDirectory() ? folderAt : fileAt)(join(folder.at.file, entry.name), folder));
-  return sortedByName(items);
-}
-
-function fileAt(path: string, folder: ExportFolder): ExportFile {
-  return {
-    kind: "file",
-    folder,
-    name: basename(path),
-    at: { file: path },
-    async read(maxBytes) {
-      requireAtMost(maxBytes, (await stat(path)).size, "The file");
-      return readFile(path);
-    },
-  };
-}
-
 export async function readText(file: ExportFile): Promise<string> {
-  return textOf(await file.read(MAX_DOCUMENT_BYTES));
+  return decodeText(await file.read(MAX_DOCUMENT_BYTES));
 }
 
 /** Invalid bytes are refused or, if `fatal` is false, replaced. */
-export function textOf(bytes: Buffer, { fatal = true } = {}): string {
+export function decodeText(bytes: Buffer, { fatal = true } = {}): string {
   const encoding = bytes.toString("hex", 0, 2) === UTF16_LE_MARK ? "utf-16le" : "utf-8";
   try {
     return new TextDecoder(encoding, { fatal }).decode(bytes);
@@ -141,4 +99,46 @@ export class ReadErrors {
       return undefined;
     }
   }
+}
+
+const byLowerName = remembered(async (folder: ExportItem) => {
+  const items = await itemsOf(folder);
+  return new Map(items.map((item) => [item.name.toLowerCase(), item]));
+});
+
+function folderAt(path: string, knownParent?: ExportFolder): ExportFolder {
+  const id = resolve(path);
+  let parent = knownParent;
+  let items: Promise<ExportItem[]> | undefined;
+  const folder: ExportFolder = {
+    kind: "folder",
+    id,
+    name: basename(id),
+    at: { file: path },
+    parent: () => (parent ??= dirname(id) === id ? undefined : folderAt(join(path, ".."))),
+    list: () => (items ??= itemsIn(folder)),
+  };
+  return folder;
+}
+
+/** A symbolic link counts as a file, so that a link to a parent folder cannot make the walk endless. */
+async function itemsIn(folder: ExportFolder): Promise<ExportItem[]> {
+  const entries = await readdir(folder.at.file, { withFileTypes: true });
+  const items = entries
+    .filter((entry) => entry.isDirectory() || entry.isFile() || entry.isSymbolicLink())
+    .map((entry) => (entry.isDirectory() ? folderAt : fileAt)(join(folder.at.file, entry.name), folder));
+  return sortedByName(items);
+}
+
+function fileAt(path: string, folder: ExportFolder): ExportFile {
+  return {
+    kind: "file",
+    folder,
+    name: basename(path),
+    at: { file: path },
+    async read(maxBytes) {
+      requireAtMost(maxBytes, (await stat(path)).size, "The file");
+      return readFile(path);
+    },
+  };
 }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { readFlow } from "../definitions/flow.ts";
 import type { Flow, ReadError } from "../definitions/model.ts";
 import { definitionsIn } from "./definitions.ts";
-import { type ExportFile, type ExportItem, openPath, ReadErrors, textOf } from "./files.ts";
+import { decodeText, type ExportFile, type ExportItem, openPath, ReadErrors } from "./files.ts";
 import { readDocument } from "./json-document.ts";
 import { ImportBudget, MAX_DOCUMENT_BYTES, requireFewActions } from "./limits.ts";
 import { metadataOf } from "./metadata.ts";
@@ -87,8 +87,8 @@ class Importer {
     const bytes = await file.read(MAX_DOCUMENT_BYTES);
     if (bytes.toString("latin1", 0, ZIP_SIGNATURE.length) === ZIP_SIGNATURE)
       return this.#flowsInZip(file, budget, nesting);
-    if (nesting && !mayHoldFlow(file, textOf(bytes, { fatal: false }))) return [];
-    const document = readDocument(textOf(bytes), budget);
+    if (nesting && !mayHoldFlow(file, decodeText(bytes, { fatal: false }))) return [];
+    const document = readDocument(decodeText(bytes), budget);
     const flows: Flow[] = [];
     for (const found of definitionsIn(document.value)) {
       if ("definition" in found) {

@@ -72,7 +72,7 @@ export function readDocument(text: string, budget = new ImportBudget()): JsonDoc
 }
 
 /** Reads JSON that is kept in a string. Undefined if the string is not JSON. */
-export function valueOfText(text: string): Json | undefined {
+export function tryParseJson(text: string): Json | undefined {
   return undefinedOn(MalformedDocument, () => readDocument(text).value);
 }
 

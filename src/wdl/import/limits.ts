@@ -33,14 +33,14 @@ const PARTS_PER_STEP = 20;
  * too, since a string may hold JSON or expressions.
  */
 const PARTS_BY_CODE = new Float64Array(128).fill(0.2, 0, " ".charCodeAt(0));
-const SIGNS: [characters: string, parts: number][] = [
+const PARTS_OF_CHARACTERS: [characters: string, parts: number][] = [
   ["@", 12],
   ["(<", 4],
   ["{[.", 2],
   [",=", 1],
   ['"\\*', 0.25],
 ];
-for (const [characters, parts] of SIGNS)
+for (const [characters, parts] of PARTS_OF_CHARACTERS)
   for (const character of characters) PARTS_BY_CODE[character.charCodeAt(0)] = parts;
 
 export function requireFewActions(count: number): void {

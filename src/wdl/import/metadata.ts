@@ -1,3 +1,4 @@
+// Works out a flow's name, id, origin, connections and parameter values from the JSON and the files around it.
 import { GUID } from "../../core/guid.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { connectorNamed } from "../connectors/operation.ts";
@@ -6,7 +7,7 @@ import { objectAt, textAt, valueAt } from "../definitions/values.ts";
 import { hasPlaceholder } from "./arm-functions.ts";
 import type { FoundDefinition } from "./definitions.ts";
 import type { ExportFile } from "./files.ts";
-import { type JsonDocument, valueOfText } from "./json-document.ts";
+import { type JsonDocument, tryParseJson } from "./json-document.ts";
 import { NAMED_BY_FOLDER, type ProjectContext } from "./project.ts";
 
 const GUID_AFTER_NAME = new RegExp(`(?<=.)-?(${GUID.source})$`, "i");
@@ -94,18 +95,18 @@ function valuesOf(parameters: JsonObject): JsonObject {
 function environmentOf(definition: JsonObject, { environment }: ProjectContext): JsonObject {
   const schemaNameOf = (parameter: Json) => textAt(parameter, "metadata", "schemaName")?.toLowerCase() ?? "";
   const parameters = Object.entries(objectAt(definition, "parameters"));
-  return defined(parameters.map(([name, json]) => [name, typed(environment.get(schemaNameOf(json)), json)]));
+  return defined(parameters.map(([name, json]) => [name, asParameterType(environment.get(schemaNameOf(json)), json)]));
 }
 
 /**
  * A solution holds every value as text. Undefined if the text does not fit the parameter's type, so that the default
  * applies.
  */
-function typed(text: string | undefined, parameter: Json): Json | undefined {
+function asParameterType(text: string | undefined, parameter: Json): Json | undefined {
   const type = textAt(parameter, "type")?.toLowerCase() ?? "string";
   if (text === undefined || type.endsWith("string")) return text;
   if (type === "bool") return /^(?:yes|true)$/i.test(text);
-  return valueOfText(text);
+  return tryParseJson(text);
 }
 
 function defined(members: [string, Json | undefined][]): JsonObject {

@@ -10,7 +10,7 @@ import {
   type ExportFile,
   type ExportFolder,
   type ExportItem,
-  find,
+  findItem,
   itemsOf,
   type ReadErrors,
   readText,
@@ -48,7 +48,7 @@ export function projectContextReader(errors: ReadErrors): (file: ExportFile) => 
 
   async function nearest(name: string, folders: ExportFolder[]): Promise<JsonObject> {
     for (const folder of folders) {
-      const file = await errors.attempt(folder, () => find(folder, name));
+      const file = await errors.attempt(folder, () => findItem(folder, name));
       if (file?.kind === "file") return objectAt(await jsonOf(file));
     }
     return {};
@@ -86,12 +86,14 @@ async function readSolution(root: ExportFolder, errors: ReadErrors): Promise<Sol
       if (item?.kind === "file") pairs.push((await errors.attempt(item, () => read(item))) ?? []);
     return pairs.flat();
   }
-  const inEach = (folders: ExportItem[], name: string) => Promise.all(folders.map((folder) => find(folder, name)));
+  const inEach = (folders: ExportItem[], name: string) => Promise.all(folders.map((folder) => findItem(folder, name)));
 
   const solution = await errors.attempt(root, async () => {
-    const unpacked = (await itemsOf(await find(root, "Workflows"))).filter(({ name }) => /\.data\.xml$/i.test(name));
-    const variables = await itemsOf(await find(root, "environmentvariabledefinitions"));
-    const names = await pairsIn([await find(root, "customizations.xml"), ...unpacked], namesIn);
+    const unpacked = (await itemsOf(await findItem(root, "Workflows"))).filter(({ name }) =>
+      /\.data\.xml$/i.test(name),
+    );
+    const variables = await itemsOf(await findItem(root, "environmentvariabledefinitions"));
+    const names = await pairsIn([await findItem(root, "customizations.xml"), ...unpacked], namesIn);
     const defaults = await pairsIn(await inEach(variables, "environmentvariabledefinition.xml"), defaultIn);
     const values = await pairsIn(await inEach(variables, "environmentvariablevalues.json"), valueIn);
     return { names: new Map(names), environment: new Map([...defaults, ...values]) };

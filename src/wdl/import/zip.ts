@@ -28,7 +28,7 @@ export async function openZip(
   outer?: ZipNesting,
 ): Promise<{ root: ExportFolder; nesting: ZipNesting }> {
   const nesting = { depth: (outer?.depth ?? 0) + 1, used: outer?.used ?? { entries: 0, bytes: 0 } };
-  if (nesting.depth > MAX_ZIP_DEPTH) throw tooMuch(`Zips lie in each other more than ${MAX_ZIP_DEPTH} deep.`);
+  if (nesting.depth > MAX_ZIP_DEPTH) throw zipTooLarge(`Zips lie in each other more than ${MAX_ZIP_DEPTH} deep.`);
   const bytes = await file.read(MAX_ZIP_BYTES);
   const packed = await listEntries(bytes, nesting).catch(throwDamaged);
   return { root: folderOf(packed, file), nesting };
@@ -40,14 +40,15 @@ async function listEntries(bytes: Buffer, { used }: ZipNesting): Promise<PackedE
   // disk here, so such a name is harmless.
   const zip = await fromBufferPromise(bytes, { decodeStrings: false });
   if (used.entries + zip.entryCount > MAX_ZIP_ENTRIES) {
-    throw tooMuch(`The zip has more than ${MAX_ZIP_ENTRIES.toLocaleString("en-US")} entries.`);
+    throw zipTooLarge(`The zip has more than ${MAX_ZIP_ENTRIES.toLocaleString("en-US")} entries.`);
   }
   used.entries += zip.entryCount;
   const packed: PackedEntry[] = [];
   for await (const entry of zip.eachEntry()) {
     const path = getFileNameLowLevel(entry.generalPurposeBitFlag, entry.fileNameRaw, entry.extraFields, false);
     const names = path.split("/").filter((name) => name !== "" && name !== ".");
-    if (names.length > MAX_FOLDER_DEPTH) throw tooMuch(`The zip's folders nest more than ${MAX_FOLDER_DEPTH} deep.`);
+    if (names.length > MAX_FOLDER_DEPTH)
+      throw zipTooLarge(`The zip's folders nest more than ${MAX_FOLDER_DEPTH} deep.`);
     if (!path.endsWith("/")) packed.push({ names, read: (limit) => unpack(zip, entry, limit, used) });
   }
   return packed;
@@ -100,7 +101,7 @@ function itemsIn(folder: ExportFolder, packed: PackedEntry[]): ExportItem[] {
   return sortedByName([...files, ...folders]);
 }
 
-function tooMuch(problem: string): Problem {
+function zipTooLarge(problem: string): Problem {
   return new Problem({ code: "too-large", problem, mend: "Unpack it, and name the folders that hold flows." });
 }
 

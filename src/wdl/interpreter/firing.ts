@@ -53,7 +53,7 @@ export function* findFirings(
     },
   };
   const elements = elementsOf(trigger, scope);
-  const heldBack = failedPoll(trigger, outputs) ?? brokenSchema(trigger, scope) ?? tooMany(elements);
+  const heldBack = failedPoll(trigger, outputs) ?? schemaViolation(trigger, scope) ?? tooMany(elements);
   if (heldBack) return [{ triggerOutputs: outputs, heldBack }];
   const firings: Firing[] = [];
   for (const triggerOutputs of elements?.map((body) => ({ ...outputs, body })) ?? [outputs]) {
@@ -81,7 +81,7 @@ function failedPoll(trigger: Step, outputs: JsonObject): string | undefined {
   return polls(trigger) && status !== "200" && !isAskedAbout ? "The poll was not answered with 200." : undefined;
 }
 
-function brokenSchema(trigger: Step, scope: Scope): string | undefined {
+function schemaViolation(trigger: Step, scope: Scope): string | undefined {
   if (!hasOption(trigger, "EnableSchemaValidation")) return undefined;
   const errors = orFailure(() => {
     const schema = compiledValue(trigger, valueAt(trigger.inputs, "schema") ?? null)(scope);

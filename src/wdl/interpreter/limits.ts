@@ -36,8 +36,8 @@ const MAX_ELEMENTS = 50_000_000;
  */
 const MAX_WORK = 4_000_000_000;
 /** In the same steps: the cost of an action beside its expressions, and the cost of a skipped action. */
-const WORK_OF_ACTION = 200;
-const WORK_OF_SKIPPING = 20;
+const WORK_PER_ACTION = 200;
+const WORK_PER_SKIPPED_ACTION = 20;
 
 /** An action wraps its inputs in further objects, so values may nest deeper than the deepest payload. */
 const MAX_VALUE_DEPTH = 2 * MAX_JSON_DEPTH;
@@ -68,14 +68,14 @@ export class RunUsage {
   }
 
   countStep(): void {
-    this.countWork(WORK_OF_ACTION);
+    this.countWork(WORK_PER_ACTION);
     if (++this.#steps > MAX_STEPS) throw limitReached("The run has taken", MAX_STEPS, "steps");
   }
 
   /** Does not throw: the next `countStep` notices if the limit was passed. */
   countSkipped(count: number): void {
     this.#steps += count;
-    this.pace.count(count * WORK_OF_SKIPPING);
+    this.pace.count(count * WORK_PER_SKIPPED_ACTION);
   }
 
   countWork(steps: number): void {

@@ -1,3 +1,4 @@
+// The interpreter's entry: runs a flow and its child flows from start to end.
 import { setMaxListeners } from "node:events";
 import type { JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";

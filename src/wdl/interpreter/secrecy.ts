@@ -60,7 +60,7 @@ export function secreciesOf(flow: Flow, others: Flow[]): Map<Step, Secrecy> {
       const secrecy = all.get(step);
       if (!secrecy || secrecy.inputs) continue;
       secrecy.inputs = true;
-      secrecy.outputs ||= passesOn(step);
+      secrecy.outputs ||= derivesOutputs(step);
       spreadFrom(step);
     }
   }
@@ -89,7 +89,7 @@ function initialSecrecy(step: Step, others: Flow[]): Secrecy {
   const child = childFlowOf(step, others);
   const inputs = marked.inputs || (child?.triggers.some((trigger) => markedOn(trigger).outputs) ?? false);
   const outputs = marked.outputs || (child !== undefined && respondsSecurelyAmong(others)(child));
-  if (!passesOn(step)) return { inputs, outputs };
+  if (!derivesOutputs(step)) return { inputs, outputs };
   return { inputs: inputs || (outputs && step.type !== "Workflow"), outputs: inputs || outputs };
 }
 
@@ -102,7 +102,7 @@ const respondsSecurelyAmong = remembered((others: Flow[]) =>
 );
 
 /** Whether a step's outputs are derived from its inputs. The outputs of a trigger or a call are a fresh answer. */
-function passesOn(step: Step): boolean {
+function derivesOutputs(step: Step): boolean {
   return step.role === "action" && !isCall(step);
 }
 
@@ -120,7 +120,7 @@ const sourcesOf = remembered((step: Step, flow: Flow): DataSource[] => {
  * the record conceals that key anyway.
  */
 function isShown({ path }: StepTemplate, step: Step): boolean {
-  return passesOn(step) || String(path[step.path.length + 1]).toLowerCase() !== "authentication";
+  return derivesOutputs(step) || String(path[step.path.length + 1]).toLowerCase() !== "authentication";
 }
 
 /** `name` is undefined if it is computed during the run. The call may then read anything of its kind. */

@@ -10,7 +10,7 @@ import { type AjvDocument, MAX_VIOLATIONS } from "./validation.ts";
 type Generate = CodeKeywordDefinition["code"];
 
 /** These keywords fail if any part fails, so after a few violations the remaining parts need not be checked. */
-const OF_EVERY_PART = [
+const ALL_PARTS_KEYWORDS = [
   "items",
   "additionalItems",
   "unevaluatedItems",
@@ -21,10 +21,10 @@ const OF_EVERY_PART = [
   "unevaluatedProperties",
   "propertyNames",
 ];
-const LISTING_KEYS = ["patternProperties", "additionalProperties", "unevaluatedProperties", "propertyNames"];
-const READING_TEXT = ["minLength", "maxLength", "format"];
+const KEY_LISTING_KEYWORDS = ["patternProperties", "additionalProperties", "unevaluatedProperties", "propertyNames"];
+const TEXT_KEYWORDS = ["minLength", "maxLength", "format"];
 /** These keywords look up every property name that they list. */
-const NAMING = ["required", "properties", "dependencies", "dependentRequired", "dependentSchemas"];
+const NAME_LIST_KEYWORDS = ["required", "properties", "dependencies", "dependentRequired", "dependentSchemas"];
 const STEPS = { subschema: 2, violation: 3 };
 
 /** The count of errors so far, in Ajv's code. */
@@ -50,13 +50,13 @@ export function boundKeywords(ajv: Ajv, schema: AjvDocument): void {
   change(["uniqueItems"], uniqueItems);
   change(["$ref", "$dynamicRef", "$recursiveRef"], reference);
   change(["contains"], contains);
-  change(LISTING_KEYS, listKeys);
+  change(KEY_LISTING_KEYWORDS, listKeys);
   change(["minProperties"], (cxt) => cxt.fail(_`this.keysOf(${cxt.data}).length < ${cxt.schemaCode}`));
   change(["maxProperties"], (cxt) => cxt.fail(_`this.keysOf(${cxt.data}).length > ${cxt.schemaCode}`));
-  change(OF_EVERY_PART, stopAfterFewViolations);
+  change(ALL_PARTS_KEYWORDS, stopAfterFewViolations);
   change(Object.keys(ajv.RULES.all), countSubschemas);
-  counting(NAMING, (cxt) => Object.keys(cxt.schema).length >> 1);
-  counting(READING_TEXT, ({ data }) => _`(${data}.length || 0) >> 2`);
+  counting(NAME_LIST_KEYWORDS, (cxt) => Object.keys(cxt.schema).length >> 1);
+  counting(TEXT_KEYWORDS, ({ data }) => _`(${data}.length || 0) >> 2`);
 }
 
 function spend({ gen }: KeywordCxt, steps: Code | number): void {

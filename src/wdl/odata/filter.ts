@@ -64,20 +64,6 @@ export function holds(condition: Condition, isMet: (test: Test) => boolean): boo
   }
 }
 
-function passesIn(scope: Scope, test: Test): boolean {
-  const row = rowOf(scope);
-  const [left, right] = [evaluate(test.left, row), evaluate(test.right, row)];
-  if (left.value !== null && right.value !== null) spend(stepsIn(left.value) + stepsIn(right.value));
-  const value = passes(test, left.value, right.value);
-  scope.onCompare?.({ source: test.source, value, operands: [left, right] });
-  return value;
-}
-
-function evaluate(operand: Operand, row: Json): Evaluated {
-  const value = operand.kind === "column" ? (columnOf(row, operand.name) ?? null) : operand.value;
-  return { source: operand.source, value };
-}
-
 /**
  * Throws an `ExpressionError` for values that cannot be compared. Treating the test as false would silently drop
  * events.
@@ -97,6 +83,20 @@ export function passes(test: Test, left: Json, right: Json): boolean {
     problem: `${excerpt(test.source)} cannot compare ${kindOf(test.left, left)} with ${kindOf(test.right, right)}.`,
     mend: "Put only text in quotes, and compare GUIDs and booleans only by eq and ne.",
   });
+}
+
+function passesIn(scope: Scope, test: Test): boolean {
+  const row = rowOf(scope);
+  const [left, right] = [evaluate(test.left, row), evaluate(test.right, row)];
+  if (left.value !== null && right.value !== null) spend(stepsIn(left.value) + stepsIn(right.value));
+  const value = passes(test, left.value, right.value);
+  scope.onCompare?.({ source: test.source, value, operands: [left, right] });
+  return value;
+}
+
+function evaluate(operand: Operand, row: Json): Evaluated {
+  const value = operand.kind === "column" ? (columnOf(row, operand.name) ?? null) : operand.value;
+  return { source: operand.source, value };
 }
 
 function isFunction(name: Test["name"]): name is FilterFunction {

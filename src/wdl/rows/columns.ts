@@ -21,11 +21,6 @@ export function columnOf(row: Json, name: string): Json | undefined {
     : value;
 }
 
-function memberOnPath(value: Json | undefined, name: string): Json | undefined {
-  if (value === null) return null;
-  return isJsonObject(value) ? property(value, name) : undefined;
-}
-
 /**
  * JSON text that is the same for equal values: keys are sorted, and each number has one spelling, with all of its
  * digits. `writePart` writes each item of an array and each value of an object.
@@ -38,4 +33,9 @@ export function canonicalJson(value: Json, writePart: (part: Json) => string = c
   }
   const number = Number.isSafeInteger(value) ? undefined : toDecimal(value);
   return number ? writeDecimal(number) : JSON.stringify(value);
+}
+
+function memberOnPath(value: Json | undefined, name: string): Json | undefined {
+  if (value === null) return null;
+  return isJsonObject(value) ? property(value, name) : undefined;
 }

@@ -40,10 +40,6 @@ export function readSortable(sortable: string): { type: "number" | "time"; value
   return { type: "number", value: sortable.slice(1 + LENGTH_DIGITS) };
 }
 
-function sortableNumber(whole: string, fraction: string): string {
-  return `n${String(whole.length).padStart(LENGTH_DIGITS, "0")}${whole}${fraction && `.${fraction}`}`;
-}
-
 /** The time in ticks, or undefined if the text is no time. A time without a zone is taken to be UTC. */
 export function readInstant(text: string): bigint | undefined {
   if (!UNAMBIGUOUS.test(text)) return undefined;
@@ -54,4 +50,8 @@ export function readInstant(text: string): bigint | undefined {
 /** Writes ISO 8601 of a fixed width, so that the texts sort as the times do. */
 export function writeInstant(ticks: bigint): string {
   return formatTimestamp({ ticks, zone: "Z" }, "o");
+}
+
+function sortableNumber(whole: string, fraction: string): string {
+  return `n${String(whole.length).padStart(LENGTH_DIGITS, "0")}${whole}${fraction && `.${fraction}`}`;
 }

@@ -5,7 +5,7 @@ import { readJson } from "../../../src/core/json-reader.ts";
 import { FAMILIES } from "../../../src/wdl/expressions/functions/registry.ts";
 import { compileJsonTemplate, compileTemplate } from "../../../src/wdl/expressions/index.ts";
 import { areEqual, identity } from "../../../src/wdl/expressions/values/compare.ts";
-import { indexOf, lastIndexOf, piecesOf } from "../../../src/wdl/expressions/values/search.ts";
+import { indexOf, lastIndexOf, splitText } from "../../../src/wdl/expressions/values/search.ts";
 import { errorFrom, evaluate, failure, scopeOf } from "./evaluate.ts";
 
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -123,7 +123,7 @@ test("searches within the budget find what the built-in ones do", () => {
   const property = fc.property(texts(0, 30), texts(1, 5), (text, sought) => {
     expect(indexOf(text, sought)).toBe(text.indexOf(sought));
     expect(lastIndexOf(text, sought)).toBe(text.lastIndexOf(sought));
-    expect(piecesOf(text, sought)).toEqual(text.split(sought));
+    expect(splitText(text, sought)).toEqual(text.split(sought));
   });
   fc.assert(property, { seed: 1, numRuns: 1_000 });
 });

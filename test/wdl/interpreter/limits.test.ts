@@ -18,8 +18,8 @@ test.each([
   ["initializes a variable inside", { In: scope({ V: declare("v", "String") }) }],
   ["reads the variable that it sets", { V: declare("v", "String"), Set: change("Set", "v", "@{variables('V')}!") }],
   ["does not run after it", { A: compose(), B: compose("@outputs('A')", {}) }],
-])("a definition is refused with the place: %s", async (fault, actions) => {
-  await expect(play(aFlow({ actions }))).rejects.toThrow(new RegExp(`^flow.json:1:1: .*${fault}`));
+])("a definition is refused with the place: %s", async (problem, actions) => {
+  await expect(play(aFlow({ actions }))).rejects.toThrow(new RegExp(`^flow.json:1:1: .*${problem}`));
 });
 
 test("a Response is run under any trigger", async () => {

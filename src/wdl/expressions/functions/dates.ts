@@ -3,15 +3,17 @@ import { formatDuration } from "../time/duration.ts";
 import { formatTimestamp } from "../time/format.ts";
 import { readTimestamp } from "../time/parse.ts";
 import { readExactTimestamp } from "../time/parse-exact.ts";
-import { add, fieldsOf, startOf, type Timestamp, type TimeUnit, UNITS } from "../time/timestamp.ts";
+import { addTime, fieldsOf, startOf, TIME_UNITS, type Timestamp, type TimeUnit } from "../time/timestamp.ts";
 import { convertZone, findZone, UTC, type WindowsTimeZone } from "../time/zones.ts";
 import { fromNumeric } from "../values/types.ts";
 import { cultureArgument, type FunctionBody, type FunctionFamily, type Invocation } from "./call.ts";
 
 export const dates: FunctionFamily = {
   "utcNow(format?)": (call) => formatted(now(call), call, 0),
-  "getFutureTime(count, unit, format?)": (call) => formatted(add(now(call), call.integer(0), unit(call, 1)), call, 2),
-  "getPastTime(count, unit, format?)": (call) => formatted(add(now(call), -call.integer(0), unit(call, 1)), call, 2),
+  "getFutureTime(count, unit, format?)": (call) =>
+    formatted(addTime(now(call), call.integer(0), unit(call, 1)), call, 2),
+  "getPastTime(count, unit, format?)": (call) =>
+    formatted(addTime(now(call), -call.integer(0), unit(call, 1)), call, 2),
   "addSeconds(timestamp, count, format?)": adding("second"),
   "addMinutes(timestamp, count, format?)": adding("minute"),
   "addHours(timestamp, count, format?)": adding("hour"),
@@ -37,11 +39,11 @@ export const dates: FunctionFamily = {
 };
 
 function adding(step: TimeUnit): FunctionBody {
-  return (call) => formatted(add(timestamp(call), call.integer(1), step), call, 2);
+  return (call) => formatted(addTime(timestamp(call), call.integer(1), step), call, 2);
 }
 
 function shifting(direction: 1 | -1): FunctionBody {
-  return (call) => formatted(add(timestamp(call), direction * call.integer(1), unit(call, 2)), call, 3);
+  return (call) => formatted(addTime(timestamp(call), direction * call.integer(1), unit(call, 2)), call, 3);
 }
 
 function dateDifference(call: Invocation): string {
@@ -79,7 +81,7 @@ function zone(call: Invocation, index: number): WindowsTimeZone {
 
 function unit(call: Invocation, index: number): TimeUnit {
   const name = call.string(index).toLowerCase();
-  const found = UNITS.find((candidate) => candidate === name);
+  const found = TIME_UNITS.find((candidate) => candidate === name);
   if (!found) throw call.invalid(index, "'Second', 'Minute', 'Hour', 'Day', 'Week', 'Month' or 'Year'");
   return found;
 }

@@ -97,10 +97,10 @@ function define(family: string, signature: string, implementation: FunctionBody)
   };
 }
 
-function describeCount({ minArguments: fewest, maxArguments: most }: FunctionDefinition): string {
-  if (most === Number.POSITIVE_INFINITY) return `${fewest} or more arguments`;
-  if (fewest < most) return `${fewest} to ${most} arguments`;
-  return most === 1 ? "1 argument" : `${most} arguments`;
+function describeCount({ minArguments: min, maxArguments: max }: FunctionDefinition): string {
+  if (max === Number.POSITIVE_INFINITY) return `${min} or more arguments`;
+  if (min < max) return `${min} to ${max} arguments`;
+  return max === 1 ? "1 argument" : `${max} arguments`;
 }
 
 function unknownFunction({ name, start, source }: FunctionCall): ExpressionError {

@@ -1,6 +1,6 @@
 import { invalidValue } from "../error.ts";
 import { checkPieces, MAX_PIECES } from "../limits.ts";
-import { indexOf, lastIndexOf, piecesOf } from "../values/search.ts";
+import { indexOf, lastIndexOf, splitText } from "../values/search.ts";
 import { joinTexts, toLower, toText, toUpper } from "../values/text.ts";
 import type { FunctionFamily, Invocation } from "./call.ts";
 
@@ -31,12 +31,12 @@ function replace(call: Invocation): string {
   const text = call.string(0);
   const old = call.string(1);
   if (old === "") throw call.invalid(1, "at least one character long");
-  return joinTexts(piecesOf(text, old), call.string(2));
+  return joinTexts(splitText(text, old), call.string(2));
 }
 
 function split(text: string, separator: string): string[] {
   if (separator === "") return [text];
-  const pieces = piecesOf(text, separator, MAX_PIECES);
+  const pieces = splitText(text, separator, MAX_PIECES);
   checkPieces(pieces.length);
   return pieces;
 }

@@ -5,7 +5,7 @@ import { remembered } from "../../../core/remembered.ts";
 import { invalidValue } from "../error.ts";
 import { type CalendarNames, type DateStyle, EN_US } from "../formats/culture.ts";
 import { FRACTION_DIGITS, readPattern } from "./format.ts";
-import { add, daysInMonth, fieldsOf, TICKS_PER, type Timestamp, ticksOn } from "./timestamp.ts";
+import { addTime, daysInMonth, fieldsOf, TICKS_PER, type Timestamp, ticksOn } from "./timestamp.ts";
 
 /** What is needed to read a culture's dates without a format. */
 interface DateVocabulary {
@@ -205,5 +205,5 @@ function inZone(ticks: bigint, zone: string | undefined): Timestamp | undefined 
   const offset = Number(hours) * 60 + Number(minutes);
   if (offset > MAX_OFFSET_MINUTES || Number(minutes) > 59) return undefined;
   const mark = zone ? "Z" : "";
-  return add({ ticks, zone: sign ? "+00:00" : mark }, sign === "+" ? -offset : offset, "minute");
+  return addTime({ ticks, zone: sign ? "+00:00" : mark }, sign === "+" ? -offset : offset, "minute");
 }

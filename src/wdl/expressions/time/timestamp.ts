@@ -23,8 +23,8 @@ export interface TimeFields {
   dayOfYear: number;
 }
 
-export const UNITS = ["second", "minute", "hour", "day", "week", "month", "year"] as const;
-export type TimeUnit = (typeof UNITS)[number];
+export const TIME_UNITS = ["second", "minute", "hour", "day", "week", "month", "year"] as const;
+export type TimeUnit = (typeof TIME_UNITS)[number];
 
 export const TICKS_PER = {
   millisecond: 10_000n,
@@ -73,7 +73,7 @@ export function fieldsOf({ ticks }: Timestamp): TimeFields {
 }
 
 /** Throws a problem if the result falls outside the calendar. */
-export function add(time: Timestamp, count: number, unit: TimeUnit): Timestamp {
+export function addTime(time: Timestamp, count: number, unit: TimeUnit): Timestamp {
   if (unit === "year") return addMonths(time, count * 12);
   if (unit === "month") return addMonths(time, count);
   const ticks = time.ticks + BigInt(count) * TICKS_PER[unit];

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import type * as windowsIana from "windows-iana";
 import { DAY_MS, MINUTE_MS } from "../../../core/time-units.ts";
 import { invalidValue } from "../error.ts";
-import { add, millisecondsAt, type Timestamp } from "./timestamp.ts";
+import { addTime, millisecondsAt, type Timestamp } from "./timestamp.ts";
 
 export interface WindowsTimeZone {
   isUtc: boolean;
@@ -53,8 +53,8 @@ function readOffset(text: string): number {
 
 /** Throws a problem if the source zone skipped this time, as at the start of daylight saving time. */
 export function convertZone(time: Timestamp, source: WindowsTimeZone, destination: WindowsTimeZone): Timestamp {
-  const utc = add(time, -offsetOfLocal(time, source), "minute");
-  const local = add(utc, destination.offsetAt(millisecondsAt(utc.ticks)), "minute");
+  const utc = addTime(time, -offsetOfLocal(time, source), "minute");
+  const local = addTime(utc, destination.offsetAt(millisecondsAt(utc.ticks)), "minute");
   return { ticks: local.ticks, zone: destination.isUtc ? "Z" : "" };
 }
 

@@ -7,7 +7,7 @@ import type { Problem } from "../../../core/problem.ts";
 import { invalidValue } from "../error.ts";
 import { spend, stepsIn, tooLarge } from "../limits.ts";
 import { property } from "./properties.ts";
-import { piecesOf } from "./search.ts";
+import { splitText } from "./search.ts";
 import { envelopeBytes } from "./text.ts";
 
 interface MultipartPart {
@@ -88,7 +88,7 @@ function boundaryOf(contentType: string): string {
  * character for each byte.
  */
 function split(text: string, boundary: string): string[] {
-  const pieces = piecesOf(`\r\n${text}`, `\r\n--${boundary}`, MAX_PARTS + 2).slice(1, MAX_PARTS + 2);
+  const pieces = splitText(`\r\n${text}`, `\r\n--${boundary}`, MAX_PARTS + 2).slice(1, MAX_PARTS + 2);
   const end = pieces.findIndex((piece) => piece.startsWith("--"));
   if (end !== -1) return pieces.slice(0, end);
   throw pieces.length > MAX_PARTS ? tooLarge(MAX_PARTS, "parts") : malformed("lacks its closing boundary");
@@ -96,7 +96,7 @@ function split(text: string, boundary: string): string[] {
 
 function readPart(piece: string): MultipartPart {
   const [head = ""] = piece.split("\r\n\r\n", 1);
-  const lines = piecesOf(Buffer.from(head, "latin1").toString(), "\r\n");
+  const lines = splitText(Buffer.from(head, "latin1").toString(), "\r\n");
   spend(STEPS_PER_PART);
   const bytes = Buffer.from(piece.slice(head.length + "\r\n\r\n".length), "latin1");
   const payload = new Payload(bytes, header(lines, "content-type") ?? "text/plain");
@@ -115,6 +115,6 @@ function header(lines: string[], name: string): string | undefined {
   return line?.slice(name.length + 1).trim();
 }
 
-function malformed(fault: string): Problem {
-  return invalidValue(`The multipart body ${fault}.`, "Have it sent whole, with CRLF around each boundary.");
+function malformed(reason: string): Problem {
+  return invalidValue(`The multipart body ${reason}.`, "Have it sent whole, with CRLF around each boundary.");
 }

@@ -25,7 +25,7 @@ export function lastIndexOf(text: string, sought: string, from = text.length): n
 /**
  * Splits the text at a separator, which must not be empty. After `most` pieces, the rest of the text is one last piece.
  */
-export function piecesOf(text: string, separator: string, most = Number.POSITIVE_INFINITY): string[] {
+export function splitText(text: string, separator: string, most = Number.POSITIVE_INFINITY): string[] {
   const pieces: string[] = [];
   let start = 0;
   for (let at = indexOf(text, separator); at !== -1 && pieces.length < most; at = indexOf(text, separator, start)) {

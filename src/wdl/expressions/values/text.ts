@@ -20,15 +20,6 @@ export function toText(value: Json): string {
   return content ? new Payload(content.bytes, content.contentType).text() : writeJson(value);
 }
 
-/**
- * As .NET writes a double: the shortest digits that read back the same, with an exponent if very large or very small.
- */
-function floatText(float: number): string {
-  const size = Math.abs(float);
-  if (size === 0 || (size >= 1e-4 && size < 1e15)) return String(float);
-  return float.toExponential().replace(/e([+-])(\d+)/, (_, sign, digits) => `E${sign}${digits.padStart(2, "0")}`);
-}
-
 /** Checks the length before joining, so that too long a result is never built. */
 export function joinTexts(texts: string[], separator = ""): string {
   checkTextLength(texts.reduce((sum, text) => sum + text.length, separator.length * (texts.length - 1)));
@@ -43,13 +34,6 @@ export function toLower(text: string): string {
   return changeCase(text, (part) => part.toLowerCase());
 }
 
-/** .NET maps each character to exactly one, so "ß" stays unchanged and every position in the text stays the same. */
-function changeCase(text: string, change: (text: string) => string): string {
-  const changed = change(text);
-  if (changed.length === text.length) return changed;
-  return replaceEach(text, /[ -~]+|./gsu, ([part]) => (change(part).length === part.length ? change(part) : part));
-}
-
 /** An envelope is how WDL carries bytes: in base64, beside their content type. */
 export function envelope(bytes: Buffer, contentType = "application/octet-stream"): JsonObject {
   return { "$content-type": contentType, $content: bytes.toString("base64") };
@@ -61,4 +45,20 @@ export function envelopeBytes(value: Json): { bytes: Uint8Array; contentType: st
   const content = member(value, "$content");
   if (typeof contentType !== "string" || typeof content !== "string") return undefined;
   return { bytes: Buffer.from(content, "base64"), contentType };
+}
+
+/**
+ * As .NET writes a double: the shortest digits that read back the same, with an exponent if very large or very small.
+ */
+function floatText(float: number): string {
+  const size = Math.abs(float);
+  if (size === 0 || (size >= 1e-4 && size < 1e15)) return String(float);
+  return float.toExponential().replace(/e([+-])(\d+)/, (_, sign, digits) => `E${sign}${digits.padStart(2, "0")}`);
+}
+
+/** .NET maps each character to exactly one, so "ß" stays unchanged and every position in the text stays the same. */
+function changeCase(text: string, change: (text: string) => string): string {
+  const changed = change(text);
+  if (changed.length === text.length) return changed;
+  return replaceEach(text, /[ -~]+|./gsu, ([part]) => (change(part).length === part.length ? change(part) : part));
 }

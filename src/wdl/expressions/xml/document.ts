@@ -56,31 +56,6 @@ export function parseXml(text: string): xmldom.Document {
   return parse(text.trimStart());
 }
 
-/** Checks the depth before parsing, because the parser's time grows with the square of the depth. */
-function checkMarkup(text: string): void {
-  spend(text.length / 4);
-  let depth = 0;
-  for (const { 0: markup, 1: tag } of text.matchAll(MARKUP)) {
-    spend(STEPS_PER_NODE * (tag?.split("=").length ?? 1));
-    if (markup === "<!DOCTYPE")
-      throw invalidValue("The XML has a DTD, which is never read.", "Take out its <!DOCTYPE>.");
-    if (tag !== undefined && !tag.endsWith("/")) depth += tag.startsWith("/") ? -1 : 1;
-    if (depth > MAX_XML_DEPTH) throw invalidValue(`The XML is more than ${MAX_XML_DEPTH} levels deep.`, "Flatten it.");
-  }
-}
-
-function parse(text: string): xmldom.Document {
-  const { DOMParser, onWarningStopParsing }: typeof xmldom = load("@xmldom/xmldom");
-  // The default follows XML 1.1, which would also turn U+0085 and U+2028 into line feeds.
-  const normalizeLineEndings = (source: string): string => source.replace(/\r\n?/g, "\n");
-  try {
-    return new DOMParser({ onError: onWarningStopParsing, normalizeLineEndings }).parseFromString(text, "text/xml");
-  } catch {
-    // The parser's own message is dropped, since it quotes the text, which may be a payload.
-    throw invalidValue("The XML is not well-formed.", "Give it one root, close each tag, and write & as &amp;.");
-  }
-}
-
 export function isElement(node: xmldom.Node): node is xmldom.Element {
   return node.nodeType === node.ELEMENT_NODE;
 }
@@ -110,6 +85,31 @@ export function decodeValue(text: string): string {
   return replaceEach(text, REFERENCE, ([written, decimal, hex]) => {
     return CHARACTERS.get(written) ?? characterAt(Number(decimal ?? `0x${hex}`)) ?? written;
   });
+}
+
+/** Checks the depth before parsing, because the parser's time grows with the square of the depth. */
+function checkMarkup(text: string): void {
+  spend(text.length / 4);
+  let depth = 0;
+  for (const { 0: markup, 1: tag } of text.matchAll(MARKUP)) {
+    spend(STEPS_PER_NODE * (tag?.split("=").length ?? 1));
+    if (markup === "<!DOCTYPE")
+      throw invalidValue("The XML has a DTD, which is never read.", "Take out its <!DOCTYPE>.");
+    if (tag !== undefined && !tag.endsWith("/")) depth += tag.startsWith("/") ? -1 : 1;
+    if (depth > MAX_XML_DEPTH) throw invalidValue(`The XML is more than ${MAX_XML_DEPTH} levels deep.`, "Flatten it.");
+  }
+}
+
+function parse(text: string): xmldom.Document {
+  const { DOMParser, onWarningStopParsing }: typeof xmldom = load("@xmldom/xmldom");
+  // The default follows XML 1.1, which would also turn U+0085 and U+2028 into line feeds.
+  const normalizeLineEndings = (source: string): string => source.replace(/\r\n?/g, "\n");
+  try {
+    return new DOMParser({ onError: onWarningStopParsing, normalizeLineEndings }).parseFromString(text, "text/xml");
+  } catch {
+    // The parser's own message is dropped, since it quotes the text, which may be a payload.
+    throw invalidValue("The XML is not well-formed.", "Give it one root, close each tag, and write & as &amp;.");
+  }
 }
 
 function characterAt(codePoint: number): string | undefined {

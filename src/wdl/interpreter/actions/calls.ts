@@ -29,6 +29,7 @@ export function connector(execution: Execution): Promise<ActionOutcome> {
   return withTimeout(execution, (signal) => exchange(execution, "connector", parameters, signal));
 }
 
+/** An action that the interpreter cannot run itself, such as inline code. The world gives its outcome. */
 export function foreign(execution: Execution): Promise<ActionOutcome> {
   const value = execution.takeInputs();
   const inputs = isJsonObject(value) ? value : { value };
@@ -72,16 +73,6 @@ export function childFlow(execution: Execution): Promise<ActionOutcome> {
   return withTimeout(execution, (signal) => withRetries(execution, signal, () => send(signal)));
 }
 
-async function answerOf(child: ChildRun): Promise<Answer> {
-  if (!responds(child.flow)) return ACCEPTED;
-  const response = await child.response;
-  return response ? { kind: "reply", ...response } : NO_RESPONSE;
-}
-
-function responds({ allActions }: Flow): boolean {
-  return allActions.some(({ type }) => type === "Response");
-}
-
 export function response(execution: Execution): ActionOutcome {
   const { run } = execution;
   const inputs = execution.takeInputs();
@@ -93,4 +84,14 @@ export function response(execution: Execution): ActionOutcome {
   const outputs = { statusCode, headers: objectAt(inputs, "headers"), body: valueAt(inputs, "body") ?? null };
   run.respond(outputs);
   return { outputs };
+}
+
+async function answerOf(child: ChildRun): Promise<Answer> {
+  if (!responds(child.flow)) return ACCEPTED;
+  const response = await child.response;
+  return response ? { kind: "reply", ...response } : NO_RESPONSE;
+}
+
+function responds({ allActions }: Flow): boolean {
+  return allActions.some(({ type }) => type === "Response");
 }

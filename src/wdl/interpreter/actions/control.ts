@@ -1,11 +1,11 @@
 // The control actions: Scope, Condition, Switch, Delay, Terminate and the two loops.
 
 import { HOUR_MS } from "../../../core/time-units.ts";
-import { hasOption, passesAtOnce } from "../../definitions/step-settings.ts";
+import { hasOption, loopConcurrency } from "../../definitions/step-settings.ts";
 import { textAt, valueAt } from "../../definitions/values.ts";
 import { toText } from "../../expressions/index.ts";
 import { readTimestamp } from "../../expressions/time/parse.ts";
-import { add, TICKS_PER, ticksAt, UNITS } from "../../expressions/time/timestamp.ts";
+import { addTime, TICKS_PER, TIME_UNITS, ticksAt } from "../../expressions/time/timestamp.ts";
 import { areEqual } from "../../expressions/values/compare.ts";
 import type { Execution } from "../execution.ts";
 import { MAX_LOOP_ITEMS, MAX_UNTIL_PASSES } from "../limits.ts";
@@ -45,10 +45,10 @@ export async function wait(execution: Execution): Promise<ActionOutcome> {
   const now = execution.now();
   let end: bigint;
   if (timestamp === undefined) {
-    const unit = UNITS.find((name) => name === textAt(inputs, "interval", "unit")?.toLowerCase());
+    const unit = TIME_UNITS.find((name) => name === textAt(inputs, "interval", "unit")?.toLowerCase());
     const count = integerAt(inputs, "interval", "count");
     if (!unit || count === undefined) throw new ActionFailure("BadRequest", "The delay needs a count and a unit.");
-    end = add({ ticks: ticksAt(now), zone: "Z" }, count, unit).ticks;
+    end = addTime({ ticks: ticksAt(now), zone: "Z" }, count, unit).ticks;
   } else {
     end = readTimestamp(toText(timestamp)).ticks;
   }
@@ -130,5 +130,5 @@ function runPass(execution: Execution, pass: Frame): Promise<ActionOutcome> {
 
 function concurrencyOf({ step, flow, frame }: Execution): number {
   if (frame.passes.some(({ loop }) => loop.type === "Foreach")) return 1;
-  return Math.max(1, Math.min(passesAtOnce(step, flow), MAX_CONCURRENCY));
+  return Math.max(1, Math.min(loopConcurrency(step, flow), MAX_CONCURRENCY));
 }

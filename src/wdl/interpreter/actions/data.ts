@@ -31,6 +31,7 @@ const STEPS_PER_BATCH = 10_000;
 const INTERVAL = "int(parameters('interval')), parameters('timeUnit')";
 const ZONES = "parameters('sourceTimeZone'), parameters('destinationTimeZone')";
 
+/** Each date and time action is one of the expression functions, with the action's inputs as parameters. */
 const TIME_TEMPLATES: JsonObject = {
   CurrentTime: "@utcNow()",
   AddToTime: `@addToTime(parameters('baseTime'), ${INTERVAL})`,

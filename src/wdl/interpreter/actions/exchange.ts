@@ -79,18 +79,6 @@ export async function exchange(
   return answer;
 }
 
-function resolved(location: string, base: string | undefined): string {
-  return !URL.canParse(location) && URL.canParse(location, base) ? new URL(location, base).href : location;
-}
-
-function outcomeOfAnswer(answer: Answer): ActionOutcome {
-  if (answer.kind === "no-reply") return failed("ConnectionFailed", answer.message);
-  const { statusCode, headers, body, isMadeUp } = answer;
-  const code = statusName(statusCode);
-  const outcome = isSuccess(answer) ? { code } : failed(code, `The answer had the status ${statusCode}.`);
-  return { ...outcome, outputs: { ...answer.beside, statusCode, headers, body }, isMadeUp };
-}
-
 /** Calls `send` until the answer is final or the action's retries are used up. */
 export async function withRetries(
   execution: Execution,
@@ -104,6 +92,25 @@ export async function withRetries(
     const delay = retryAfterOf(answer) ?? delayBefore(retry, policy, execution.random());
     await execution.sleepUntil(execution.now() + delay, signal);
   }
+}
+
+/** The reverse of `statusName`, in any letter case. */
+export function statusCodeNamed(name: string): number | undefined {
+  return Object.keys(STATUS_CODES)
+    .map(Number)
+    .find((statusCode) => statusName(statusCode).toLowerCase() === name.toLowerCase());
+}
+
+function resolved(location: string, base: string | undefined): string {
+  return !URL.canParse(location) && URL.canParse(location, base) ? new URL(location, base).href : location;
+}
+
+function outcomeOfAnswer(answer: Answer): ActionOutcome {
+  if (answer.kind === "no-reply") return failed("ConnectionFailed", answer.message);
+  const { statusCode, headers, body, isMadeUp } = answer;
+  const code = statusName(statusCode);
+  const outcome = isSuccess(answer) ? { code } : failed(code, `The answer had the status ${statusCode}.`);
+  return { ...outcome, outputs: { ...answer.beside, statusCode, headers, body }, isMadeUp };
 }
 
 /** The answer's `Retry-After`, in milliseconds. */
@@ -143,10 +150,4 @@ function delayBefore(retry: number, policy: RetryPolicy, draw: number): number {
 /** The name that an action's `code` gives an HTTP status, such as `NotFound`. */
 function statusName(statusCode: number): string {
   return STATUS_CODES[statusCode]?.replace(/\W/g, "") ?? String(statusCode);
-}
-
-export function statusCodeNamed(word: string): number | undefined {
-  return Object.keys(STATUS_CODES)
-    .map(Number)
-    .find((statusCode) => statusName(statusCode).toLowerCase() === word.toLowerCase());
 }

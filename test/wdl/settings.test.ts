@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { writeJson } from "../../../src/core/json.ts";
-import { expression, jsonTemplate, keyExpression, template } from "../../../src/wdl/settings.ts";
-import { errorFrom, scopeOf } from "./evaluate.ts";
+import { writeJson } from "../../src/core/json.ts";
+import { expression, jsonTemplate, keyExpression, template } from "../../src/wdl/settings.ts";
+import { errorFrom, scopeOf } from "./expressions/evaluate.ts";
 
 const messagesOf = (schema, value) => schema.safeParse(value).error.issues.map((issue) => issue.message);
 
