@@ -175,7 +175,7 @@ function readRunAfterLink(name: string, step: Step | undefined, written: Json): 
   if (statuses.every((status) => status !== undefined))
     return { name, step, statuses, invalidStatuses: NO_INVALID_STATUSES };
   const invalidStatuses = words.filter((_, index) => statuses[index] === undefined);
-  return { name, step, statuses: statuses.filter((status) => status !== undefined), invalidStatuses: invalidStatuses };
+  return { name, step, statuses: statuses.filter((status) => status !== undefined), invalidStatuses };
 }
 
 function childFlowIdOf(inputs: Json | undefined): string | undefined {
