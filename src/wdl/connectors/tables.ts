@@ -2,19 +2,18 @@
 
 import { groupBy } from "../../core/group-by.ts";
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
+import { readJson } from "../../core/json-reader.ts";
+import { Problem } from "../../core/problem.ts";
 import { remembered } from "../../core/remembered.ts";
 import type { Flow, Operation, Step } from "../definitions/model.ts";
-import { settledText } from "../definitions/settled.ts";
-import { valueAt } from "../definitions/values.ts";
-import { restAccessOf } from "./sharepoint-rest.ts";
+import { settledText } from "../definitions/static-text.ts";
+import { leavesOf, listAt, textAt, valueAt } from "../definitions/values.ts";
+import { undefinedOn } from "../expressions/error.ts";
 
-export const DATAVERSE = "commondataserviceforapps";
-export const SHAREPOINT = "sharepointonline";
-
-/** Both texts are as `settledText` gives them. Compare with `isSameTable`. */
+/** `dataset` and `name` are as `staticText` gives them. Compare two tables with `isSameTable`. */
 export interface Table {
   connector: string;
-  /** The site, database, workbook or environment. Empty for the connection's own. */
+  /** The site, database, workbook or environment. Empty for the connection's default. */
   dataset: string;
   name: string;
 }
@@ -24,13 +23,19 @@ export type Verb = "list" | "get" | "create" | "update" | "upsert" | "delete";
 export interface Access {
   table: Table;
   verb: Verb;
-  /** The template that picks the row, where the verb takes one. */
+  /** The template for the row's id, if the verb works on one row. */
   row: Json | undefined;
-  /** The templates written, by column or path, as in `Status/Value`. Undefined if only a run can tell the columns. */
+  /**
+   * The templates that are written, by column or by a path such as `Status/Value`. Undefined if only a run can tell the
+   * columns.
+   */
   columns: JsonObject | undefined;
 }
 
-/** Connectors of tables share their operation ids, give or take a version. */
+export const DATAVERSE = "commondataserviceforapps";
+export const SHAREPOINT = "sharepointonline";
+
+/** Connectors for tables use the same operation ids, apart from the suffixes in `VARIANT`. */
 const VERBS: [id: RegExp, verb: Verb][] = [
   [/^(?:ListRecords|GetItems|GetFileItems|getRows)$/i, "list"],
   [/^(?:GetItem|GetFileItem)$/i, "get"],
@@ -43,22 +48,33 @@ const VERBS: [id: RegExp, verb: Verb][] = [
 const VARIANT = /(?:_?V\d+|WithOrganization)$/i;
 const ITEM = /^item\//i;
 
+const REST_LIST = /\blists(?:\/getBy(?:Title|Id))?\((?:guid)?'(.+?)'\)\//i;
+/**
+ * The rest of a SharePoint REST URL that addresses a list's items. A URL for an item's permissions or attachments does
+ * not match.
+ */
+const REST_ITEMS =
+  /^(?:(?:items|getItemById)(?:\(((?:@\{[^}]*\}|[^)@])+)\))?)?\/?(\w*(?:UpdateListItem|UpdateItemUsingPath)|recycle)?(?:\(\))?(?:\?.*)?$/is;
+
 export const accessOf = remembered(({ operation }: Step, flow: Flow): Access | undefined => {
   if (!operation) return undefined;
   if (operation.connector === SHAREPOINT && operation.id === "HttpRequest") return restAccessOf(operation, flow);
   const verb = VERBS.find(([id]) => id.test(operation.id.replace(VARIANT, "")))?.[1];
   const table = verb && tableOf(operation, flow);
   if (!verb || !table) return undefined;
-  return { table, verb, row: firstOf(operation, "recordId", "id"), columns: columnsOf(operation.parameters) };
+  return { table, verb, row: firstParameter(operation, "recordId", "id"), columns: columnsOf(operation.parameters) };
 });
 
 export function isWrite({ verb }: Access): boolean {
   return verb !== "list" && verb !== "get";
 }
 
-/** Undefined if the operation names none, or the name was left blank. `given` overrides the flow's parameters. */
+/**
+ * The table that an operation names. Undefined if the name is missing or blank. `given` overrides the flow's
+ * parameters.
+ */
 export function tableOf(operation: Operation, flow: Flow, given?: JsonObject): Table | undefined {
-  const text = (...keys: string[]) => settledText(firstOf(operation, ...keys), flow, given).trim();
+  const text = (...keys: string[]) => settledText(firstParameter(operation, ...keys), flow, given).trim();
   const name = text("table", "tableName", "entityName", "subscriptionRequest/entityname");
   const dataset = text("dataset", "organization", "database", "file");
   return name === "" ? undefined : { connector: operation.connector, dataset, name };
@@ -73,23 +89,23 @@ export function isSameTable(one: Table, other: Table): boolean {
   return one.connector === DATAVERSE && (isSetOf(name, otherName) || isSetOf(otherName, name));
 }
 
-/** The same for tables that are written alike. */
+/** A key that is equal for two tables only if they are spelt exactly alike. */
 export function tableKey({ connector, dataset, name }: Table): string {
   return JSON.stringify([connector, dataset, name]);
 }
 
-/** Finds what is known of a table without comparing it with every other. */
+/** Looks up facts by table, without comparing the table with every other. */
 export class TableIndex<Item extends { table: Table }, Fact> {
   readonly #byStem: Map<string, { table: Table; fact: Fact }[]>;
 
-  /** `factOf` is given the items whose tables are written alike. */
+  /** `factOf` makes one fact from each group of items whose tables are spelt exactly alike. */
   constructor(items: Item[], factOf: (alike: Item[]) => Fact) {
     const groups = [...groupBy(items, ({ table }) => tableKey(table)).values()];
     const facts = groups.flatMap((alike) => (alike[0] ? { table: alike[0].table, fact: factOf(alike) } : []));
     this.#byStem = groupBy(facts, ({ table }) => stemOf(table));
   }
 
-  /** One fact for each way in which the table is written. */
+  /** One fact for each spelling of this table. */
   find(table: Table): Fact[] {
     const near = this.#byStem.get(stemOf(table)) ?? [];
     return near.filter((one) => isSameTable(one.table, table)).map(({ fact }) => fact);
@@ -104,12 +120,14 @@ export function columnNamed(path: string): string {
     .replace(/^_(.+)_value$/, "$1");
 }
 
-/** Dataverse's triggers take a table's logical name, and its actions the name of the set, which is a plural. */
+/**
+ * Dataverse's triggers take a table's logical name, and its actions take the entity set's name, which is the plural.
+ */
 function isSetOf(set: string, logicalName: string): boolean {
   return [`${logicalName}s`, `${logicalName}es`, `${logicalName}set`, logicalName.replace(/y$/, "ies")].includes(set);
 }
 
-/** Without the letters by which a set's name can differ from its table's. */
+/** An index key without the last letters, in which an entity set's name can differ from its table's. */
 function stemOf(table: Table): string {
   const name = nameKey(table);
   let end = name.length;
@@ -125,7 +143,7 @@ function nameKey({ name }: Table): string {
   return name.toLowerCase().replace(/^\{(.*)\}$/, "$1");
 }
 
-function firstOf({ parameters }: Operation, ...keys: string[]): Json | undefined {
+function firstParameter({ parameters }: Operation, ...keys: string[]): Json | undefined {
   return keys.map((key) => valueAt(parameters, key)).find((value) => value !== undefined);
 }
 
@@ -133,11 +151,37 @@ function columnsOf(parameters: JsonObject): JsonObject | undefined {
   const whole = valueAt(parameters, "item") ?? valueAt(parameters, "setColumns") ?? {};
   if (!isJsonObject(whole)) return undefined;
   const single = Object.entries(parameters).filter(([key]) => ITEM.test(key));
-  return Object.fromEntries([...leavesOf(whole), ...single.map(([key, value]) => [key.replace(ITEM, ""), value])]);
+  return Object.fromEntries(
+    [...leavesOf(whole, "item"), ...single].map(([key, value]) => [key.replace(ITEM, ""), value]),
+  );
 }
 
-function leavesOf(object: JsonObject, prefix = ""): [string, Json][] {
-  return Object.entries(object).flatMap(([key, value]): [string, Json][] =>
-    isJsonObject(value) ? leavesOf(value, `${prefix}${key}/`) : [[prefix + key, value]],
-  );
+function restAccessOf({ connector, parameters }: Operation, flow: Flow): Access | undefined {
+  const text = (...keys: string[]) => settledText(valueAt(parameters, ...keys), flow).trim();
+  const uri = text("parameters/uri").replaceAll("%20", " ");
+  const list = REST_LIST.exec(uri);
+  const rest = list && uri.slice(list.index + list[0].length);
+  const items = rest ? REST_ITEMS.exec(rest) : null;
+  if (!list?.[1] || !items) return undefined;
+
+  const [, row, call = ""] = items;
+  const method = text("parameters/headers", "X-HTTP-Method") || text("parameters/method");
+  const table = { connector, dataset: text("dataset"), name: list[1] };
+  const verb = restVerbOf(method.toUpperCase(), call.toLowerCase(), row !== undefined);
+  return { table, verb, row, columns: restColumnsOf(valueAt(parameters, "parameters/body")) };
+}
+
+function restVerbOf(method: string, call: string, hasRow: boolean): Verb {
+  if (method === "GET" || method === "") return hasRow ? "get" : "list";
+  if (method === "DELETE" || call === "recycle") return "delete";
+  return hasRow ? "update" : "create";
+}
+
+function restColumnsOf(written: Json | undefined): JsonObject | undefined {
+  // A body with expressions outside its strings becomes JSON only in a run.
+  const body = typeof written === "string" ? undefinedOn(Problem, () => readJson(written)) : written;
+  if (!isJsonObject(body)) return undefined;
+  const fields = listAt(body, "formValues").map((one) => [textAt(one, "FieldName"), valueAt(one, "FieldValue")]);
+  const columns = fields.length > 0 ? fields : Object.entries(body);
+  return Object.fromEntries(columns.filter(([name]) => name !== undefined && name !== "__metadata"));
 }

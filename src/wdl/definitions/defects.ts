@@ -1,21 +1,86 @@
-// What makes a definition impossible to run. The services refuse to save a flow that has any of these.
+// Finds what is wrong with a definition. Power Automate and Logic Apps refuse to save a flow that has any of these
+// defects.
 
+import { groupBy } from "../../core/group-by.ts";
+import { remembered } from "../../core/remembered.ts";
 import { ExpressionError } from "../expressions/error.ts";
 import { compileInFlow } from "../expressions/index.ts";
-import { type Dependency, type Flow, type JsonPath, STATUSES, type Step } from "./model.ts";
-import { directlyBefore } from "./order.ts";
-import { byComponent } from "./reach.ts";
-import { templatesOf } from "./templates.ts";
-import { variablesOf } from "./variables.ts";
+import { byComponent } from "./graph.ts";
+import { type Dependency, type Flow, isOneOf, type JsonPath, STATUSES, type Step } from "./model.ts";
+import { allIn, containersOf, directlyBefore, endedBefore, outwards } from "./order.ts";
+import { has, NO_STEPS, only, unionOf } from "./step-sets.ts";
+import { callsIn, literalText, templatesOf } from "./templates.ts";
+import { valueAt } from "./values.ts";
+import { variablesOf, variableWrittenBy } from "./variables.ts";
 
-export interface Defect {
+export interface DefinitionDefect {
   step: Step;
   path: JsonPath;
   message: string;
   mend: string;
 }
 
-export function syntaxDefects(flow: Flow): Defect[] {
+interface Misuse {
+  appliesTo(step: Step, flow: Flow): boolean;
+  /** What is wrong. Follows the action's name in a sentence. */
+  problem: string;
+  mend: string;
+  /** Whether Onceflow can run the flow anyway, since its runs always have a caller. */
+  canRun?: boolean;
+}
+
+type ReferenceKind = keyof typeof NAMING_FUNCTIONS;
+
+export interface Reference {
+  kind: ReferenceKind;
+  name: string;
+  step: Step;
+  path: JsonPath;
+}
+
+const MISUSES: Misuse[] = [
+  {
+    appliesTo: ({ writtenType }) => writtenType === "",
+    problem: "has no type.",
+    mend: 'Give it a "type", such as Compose or Http.',
+  },
+  {
+    appliesTo: (step) => step.type === "Terminate" && isInLoop(step),
+    problem: "ends the run from inside a loop.",
+    mend: "Set a variable here, and terminate after the loop.",
+  },
+  {
+    appliesTo: (step) => step.type === "Response" && isInLoop(step),
+    problem: "responds from inside a loop.",
+    mend: "Collect the answer in a variable, and respond after the loop.",
+  },
+  {
+    appliesTo: ({ type }, { triggers }) => type === "Response" && triggers.some(recurs),
+    problem: "responds, but a flow that starts on a schedule or by polling has no caller.",
+    mend: "Remove it, or start the flow with a request trigger.",
+    canRun: true,
+  },
+  {
+    appliesTo: ({ type, within }) => type === "InitializeVariable" && within !== undefined,
+    problem: "initializes a variable inside a scope, a condition or a loop.",
+    mend: "Move it to the top level of the flow, and use Set variable here.",
+  },
+  {
+    appliesTo: (step) => step.type === "SetVariable" && readsOwnVariable(step),
+    problem: "reads the variable that it sets.",
+    mend: "Work out the value in a Compose before it, or use Increment or Append.",
+  },
+];
+
+/** For each kind of thing, the functions whose first argument is its name. */
+const NAMING_FUNCTIONS = {
+  action: ["actions", "outputs", "body", "result", "actionbody", "actionoutputs", "formdatavalue", "multipartbody"],
+  loop: ["items", "iterationindexes"],
+  variable: ["variables"],
+  parameter: ["parameters"],
+};
+
+export function syntaxDefects(flow: Flow): DefinitionDefect[] {
   return [...flow.triggers, ...flow.allActions].flatMap((step) =>
     templatesOf(step).flatMap(({ text, path }) => {
       const details = compileError(text)?.details;
@@ -30,30 +95,75 @@ export function syntaxDefects(flow: Flow): Defect[] {
   );
 }
 
-export function runAfterDefects(flow: Flow): Defect[] {
+export function runAfterDefects(flow: Flow): DefinitionDefect[] {
   const links = flow.allActions.flatMap((step) =>
-    step.runAfter.flatMap((dependency) => {
-      const words = faultOfLink(step, dependency, flow);
-      return words ? { step, path: [...step.path, "runAfter", dependency.name], ...words } : [];
+    step.runAfter.flatMap((link) => {
+      const problem = linkProblem(step, link, flow);
+      return problem ? { step, path: [...step.path, "runAfter", link.name], ...problem } : [];
     }),
   );
-  return [...links, ...cycles(flow)];
+  return [...links, ...cycleDefects(flow)];
 }
 
-export function nameDefects(flow: Flow): Defect[] {
-  const actions = repeated(flow.allActions).map((step) => ({
+export function nameDefects(flow: Flow): DefinitionDefect[] {
+  const actions = duplicatesByName(flow.allActions).map((step) => ({
     step,
     path: step.path,
     message: `Another action is named "${step.name}" as well.`,
     mend: "Rename one of them. A name must be unique in the whole flow, also across scopes and branches.",
   }));
-  const variables = repeated(variablesOf(flow)).map(({ name, initializer }) => ({
+  const variables = duplicatesByName(variablesOf(flow)).map(({ name, initializer }) => ({
     step: initializer,
     path: initializer.path,
     message: `The variable "${name}" is initialized a second time.`,
     mend: "Use Set variable here, or give this variable a name of its own.",
   }));
   return [...actions, ...variables];
+}
+
+/** Actions that stand where they are not allowed, or lack a type. */
+export function misuseDefects(flow: Flow): DefinitionDefect[] {
+  return defectsOf(flow, MISUSES);
+}
+
+export function unrunnableMisuses(flow: Flow): DefinitionDefect[] {
+  const fatal = MISUSES.filter(({ canRun }) => !canRun);
+  return defectsOf(flow, fatal);
+}
+
+/** Each action, loop, variable and parameter that the step names, once. */
+export const referencesOf = remembered((step: Step): Reference[] => {
+  const inTemplates = templatesOf(step).flatMap((template) =>
+    callsIn([template]).flatMap((call) => {
+      const kind = (Object.keys(NAMING_FUNCTIONS) as ReferenceKind[]).find((one) =>
+        NAMING_FUNCTIONS[one].includes(call.name.toLowerCase()),
+      );
+      const name = literalText(call.args[0]);
+      return kind && name ? { kind, name, step, path: template.path } : [];
+    }),
+  );
+  const written = variableWrittenBy(step);
+  const all: Reference[] = written
+    ? [...inTemplates, { kind: "variable", name: written, step, path: step.path }]
+    : inTemplates;
+  return [...new Map(all.map((one) => [`${one.kind} ${one.name}`, one])).values()];
+});
+
+/** Actions that read an action or a variable which is not sure to have ended or been initialized by then. */
+export function earlyReferenceDefects(flow: Flow): DefinitionDefect[] {
+  return flow.allActions.flatMap((step) => {
+    const references = referencesOf(step).filter(({ kind }) => kind === "action" || kind === "variable");
+    return references.flatMap(({ kind, name, path }) => {
+      const source = kind === "action" ? flow.action(name) : initializerOf(name, flow);
+      if (!source || has(readableFrom(step), source) || path.includes("trackedProperties")) return [];
+      return {
+        step,
+        path,
+        message: `"${step.name}" needs "${source.name}", but does not run after it.`,
+        mend: `Move it below "${source.name}", or add that action under Settings, Run after.`,
+      };
+    });
+  });
 }
 
 function compileError(text: string): ExpressionError | undefined {
@@ -66,7 +176,7 @@ function compileError(text: string): ExpressionError | undefined {
   }
 }
 
-function faultOfLink(step: Step, link: Dependency, flow: Flow): Pick<Defect, "message" | "mend"> | undefined {
+function linkProblem(step: Step, link: Dependency, flow: Flow): Pick<DefinitionDefect, "message" | "mend"> | undefined {
   const opening = `"${step.name}" runs after "${link.name}"`;
   if (!link.step) {
     const reason = flow.action(link.name) ? "is in another scope or branch" : "does not exist";
@@ -75,20 +185,21 @@ function faultOfLink(step: Step, link: Dependency, flow: Flow): Pick<Defect, "me
       mend: "Under Settings, Run after, choose an action beside this one.",
     };
   }
-  if (link.strays.length === 0 && link.statuses.length > 0) return undefined;
-  const fault = link.strays.length > 0 ? `"${link.strays[0]}", which is not a status` : "no status at all";
-  return { message: `${opening} on ${fault}.`, mend: `Use one or more of ${STATUSES.join(", ")}.` };
+  if (link.invalidStatuses.length === 0 && link.statuses.length > 0) return undefined;
+  const wrong =
+    link.invalidStatuses.length > 0 ? `"${link.invalidStatuses[0]}", which is not a status` : "no status at all";
+  return { message: `${opening} on ${wrong}.`, mend: `Use one or more of ${STATUSES.join(", ")}.` };
 }
 
-/** The actions that all wait for one another, or else the action alone. */
-const ringOf = byComponent(directlyBefore, (members: Step[]) => members);
+/** The cycle of actions that all wait for one another, or the action alone if it is in no cycle. */
+const cycleOf = byComponent(directlyBefore, (members: Step[]) => members);
 
-function cycles({ allActions }: Flow): Defect[] {
-  const told = new Set<Step[]>();
+function cycleDefects({ allActions }: Flow): DefinitionDefect[] {
+  const reported = new Set<Step[]>();
   return allActions.flatMap((step) => {
-    const ring = ringOf(step);
-    if (told.has(ring) || (ring.length === 1 && !step.successors.includes(step))) return [];
-    told.add(ring);
+    const cycle = cycleOf(step);
+    if (reported.has(cycle) || (cycle.length === 1 && !step.successors.includes(step))) return [];
+    reported.add(cycle);
     return {
       step,
       path: [...step.path, "runAfter"],
@@ -98,7 +209,46 @@ function cycles({ allActions }: Flow): Defect[] {
   });
 }
 
-function repeated<Named extends { name: string }>(all: Named[]): Named[] {
+function duplicatesByName<Named extends { name: string }>(all: Named[]): Named[] {
   const first = new Map(all.toReversed().map((one) => [one.name.toLowerCase(), one]));
   return all.filter((one) => first.get(one.name.toLowerCase()) !== one);
+}
+
+function defectsOf(flow: Flow, misuses: Misuse[]): DefinitionDefect[] {
+  return flow.allActions.flatMap((step) =>
+    misuses
+      .filter(({ appliesTo }) => appliesTo(step, flow))
+      .map(({ problem, mend }) => ({ step, path: step.path, message: `"${step.name}" ${problem}`, mend })),
+  );
+}
+
+function isInLoop(step: Step): boolean {
+  return containersOf(step).some(({ type }) => isOneOf(type, ["Foreach", "Until"]));
+}
+
+function recurs({ type, json }: Step): boolean {
+  return type === "Recurrence" || valueAt(json, "recurrence") !== undefined;
+}
+
+function readsOwnVariable(step: Step): boolean {
+  const read = callsIn(templatesOf(step), "variables").flatMap(({ args }) => literalText(args[0])?.toLowerCase() ?? []);
+  return read.includes(variableWrittenBy(step)?.toLowerCase() ?? "");
+}
+
+/**
+ * The actions whose outputs a step may read. A Do until tests its condition after its body, and the body can read the
+ * previous pass.
+ */
+const readableFrom = outwards((step: Step) =>
+  unionOf([
+    endedBefore(step),
+    step.type === "Until" ? allIn(step) : NO_STEPS,
+    step.within ? only(step.within.owner) : NO_STEPS,
+  ]),
+);
+
+const declarationsOf = remembered((flow: Flow) => groupBy(variablesOf(flow), ({ name }) => name.toLowerCase()));
+
+function initializerOf(name: string, flow: Flow): Step | undefined {
+  return declarationsOf(flow).get(name.toLowerCase())?.[0]?.initializer;
 }

@@ -1,63 +1,63 @@
-// Where a step's values come from, and which steps decide whether it runs.
+// Data and control flow. A step's sources are the actions that its values come from. Its deciders are the steps that
+// decide whether it runs.
 
 import { groupBy } from "../../core/group-by.ts";
 import { remembered } from "../../core/remembered.ts";
-import type { FunctionCall } from "../expressions/syntax/tree.ts";
+import type { FunctionCall } from "../expressions/parser.ts";
 import { withNested } from "./flow.ts";
-import type { Flow, Step } from "./model.ts";
+import { type Flow, isOneOf, type Step, VARIABLE_WRITES } from "./model.ts";
 import { containersOf, directlyBefore, isForeach, onwardsFrom, outwards } from "./order.ts";
 import { gathered, has, NO_STEPS, only, type StepSet, setOf, stepsIn, unionOf } from "./step-sets.ts";
-import { isOneOf, VARIABLE_WRITES } from "./step-types.ts";
 import { callsIn, literalText, templatesOf } from "./templates.ts";
 import { type Variable, variableNamed, variablesOf } from "./variables.ts";
 
 const NAMES_AN_ACTION = /^(?:body|outputs|actions|actionBody|actionOutputs|result|items|iterationIndexes)$/i;
 
-/** What these give is made of their inputs. Any other action gives a fresh answer. */
-const PASS_ON = [
+/** The outputs of these types are derived from their inputs. Any other action gives a fresh answer. */
+const DERIVED_TYPES = [
   ...(["Compose", "ParseJson", "Query", "Select", "Join", "Table", "Foreach", "If", "Switch"] as const),
   ...(["InitializeVariable", ...VARIABLE_WRITES] as const),
 ];
 
-/** A variable stands between its readers and its writers, so that not each of the one points to each of the other. */
-type Holder = Step | Variable;
+/** A variable is a node between its writers and its readers, which saves an edge from every reader to every writer. */
+type ValueHolder = Step | Variable;
 
-/** The actions whose values reach it, through any number of data operations and variables. */
+/** The actions whose values reach the step, through any number of data operations and variables. */
 export const sourcesOf = remembered(
   (step: Step, flow: Flow): StepSet => unionOf(readBy(step, flow).map((holder) => withSources(holder, flow))),
 );
 
-/** Of its sources that are among these, the one whose value reaches it by the fewest steps. */
+/** The source of the step that is in `among` and whose value reaches the step in the fewest hops. */
 export function nearestSourceOf(step: Step, among: StepSet, flow: Flow): Step | undefined {
   const [first, second] = stepsIn(sourcesOf(step, flow) & among, flow);
   if (!second) return first;
   const found = new Set<Step>();
   const opened = new Set<Variable>();
-  function add(holder: Holder): void {
+  function add(holder: ValueHolder): void {
     if (isStep(holder)) found.add(holder);
-    else if (!opened.has(holder) && opened.add(holder)) behind(holder, flow).forEach(add);
+    else if (!opened.has(holder) && opened.add(holder)) upstreamOf(holder, flow).forEach(add);
   }
   readBy(step, flow).forEach(add);
   for (const source of found) {
     if (has(among, source)) return source;
-    behind(source, flow).forEach(add);
+    upstreamOf(source, flow).forEach(add);
   }
   return undefined;
 }
 
-/** The actions that have it among their sources. */
+/** The reverse of `sourcesOf`: the actions that the value of a step or variable reaches. */
 export const readersOf = gathered(
-  (holder: Holder, flow: Flow) => (usesIn(flow).passedOn.get(holder) ?? []).map(({ to }) => to),
+  (holder: ValueHolder, flow: Flow) => (usesIn(flow).passedOn.get(holder) ?? []).map(({ to }) => to),
   (holder, flow) => setOf((usesIn(flow).read.get(holder) ?? []).map(({ to }) => to)),
 );
 
-/** The conditions and loops around it, and the earlier conditions that can end the run. */
+/** The conditions and loops around a step, and the earlier conditions that can end the run. */
 export const decidersOf = overDeciders<[]>(only);
 
-/** The sources of all its deciders. */
+/** The actions whose values reach any of a step's deciders. */
 export const decisiveSourcesOf = overDeciders(sourcesOf);
 
-/** Gives the union of the sets of a step's deciders. */
+/** Makes a function that gives the union of `setAt` over all of a step's deciders. */
 export function overDeciders<Rest extends unknown[]>(
   setAt: (decider: Step, ...rest: Rest) => StepSet,
 ): (step: Step, ...rest: Rest) => StepSet {
@@ -72,7 +72,7 @@ export function overDeciders<Rest extends unknown[]>(
   });
 }
 
-/** The later actions that have it among their deciders, because it can end the run. */
+/** If the step is a condition that can end the run: the later actions, which then would not run. */
 export const decidedAfter = remembered((step: Step): StepSet => {
   if (!exitsIn(step).includes(step)) return NO_STEPS;
   const ended = [step];
@@ -80,7 +80,7 @@ export const decidedAfter = remembered((step: Step): StepSet => {
   return unionOf(ended.flatMap(({ successors }) => successors.map((later) => onwardsFrom(later))));
 });
 
-/** The nearest of its deciders for which the test holds. Those around it come before the earlier ones. */
+/** The step's nearest decider that passes `test`. Deciders around the step come before earlier ones. */
 export function nearestDecider(step: Step, test: (decider: Step) => boolean): Step | undefined {
   const containers = containersOf(step);
   const around = containers.find((one) => one.type !== "Scope" && test(one));
@@ -100,48 +100,48 @@ export function isCondition({ type }: Step): boolean {
   return type === "If" || type === "Switch";
 }
 
-/** The step, and the actions at any depth in it. */
+/** The step, and the actions nested in it at any depth. */
 export function withAllIn(step: Step): Step[] {
   return withNested([step]);
 }
 
-/** The conditions that can end the run: the step itself, or those in it if it is a scope. */
+/** The conditions that can end the run: the step itself or, if the step is a scope, the conditions inside it. */
 function exitsIn(step: Step): Step[] {
   if (step.type === "Scope") return step.branches.flatMap(({ actions }) => actions.flatMap(exitsIn));
   return isCondition(step) && withAllIn(step).some(({ type }) => type === "Terminate") ? [step] : [];
 }
 
-const withSources = gathered(behind, (holder: Holder, _: Flow) => (isStep(holder) ? only(holder) : NO_STEPS));
+const withSources = gathered(upstreamOf, (holder: ValueHolder, _: Flow) => (isStep(holder) ? only(holder) : NO_STEPS));
 
-function behind(holder: Holder, flow: Flow): Holder[] {
+function upstreamOf(holder: ValueHolder, flow: Flow): ValueHolder[] {
   if (!isStep(holder)) return [holder.initializer, ...holder.writers];
-  // A variable that is set under a condition tells of that condition.
+  // The value of a variable that is set under a condition also depends on that condition.
   const around = isOneOf(holder.type, VARIABLE_WRITES) ? containersOf(holder) : [];
-  return isOneOf(holder.type, PASS_ON) ? [...around, ...readBy(holder, flow)] : around;
+  return isOneOf(holder.type, DERIVED_TYPES) ? [...around, ...readBy(holder, flow)] : around;
 }
 
-/** The ways of `behind` and of `readBy`, from their other end. */
+/** The edges of `upstreamOf` and of `readBy`, reversed. */
 const usesIn = remembered((flow: Flow) => {
-  const reversed = <To>(all: To[], ways: (to: To, flow: Flow) => Holder[]) =>
+  const reversed = <To>(all: To[], ways: (to: To, flow: Flow) => ValueHolder[]) =>
     groupBy(
       all.flatMap((to) => ways(to, flow).map((from) => ({ from, to }))),
       ({ from }) => from,
     );
   return {
-    passedOn: reversed<Holder>([...flow.allActions, ...variablesOf(flow)], behind),
+    passedOn: reversed<ValueHolder>([...flow.allActions, ...variablesOf(flow)], upstreamOf),
     read: reversed(flow.allActions, readBy),
   };
 });
 
-function isStep(holder: Holder): holder is Step {
+function isStep(holder: ValueHolder): holder is Step {
   return "role" in holder;
 }
 
-const readBy = remembered((step: Step, flow: Flow): Holder[] =>
+const readBy = remembered((step: Step, flow: Flow): ValueHolder[] =>
   callsIn(templatesOf(step)).flatMap((call) => holderNamedBy(call, step, flow) ?? []),
 );
 
-function holderNamedBy({ name, args }: FunctionCall, step: Step, flow: Flow): Holder | undefined {
+function holderNamedBy({ name, args }: FunctionCall, step: Step, flow: Flow): ValueHolder | undefined {
   const argument = literalText(args[0]) ?? "";
   if (NAMES_AN_ACTION.test(name)) return flow.action(argument);
   if (/^item$/i.test(name)) return containersOf(step).find(isForeach);

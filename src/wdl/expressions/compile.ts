@@ -1,22 +1,50 @@
-import type { Json } from "../../core/json.ts";
-import { budgeted, spend } from "./budget.ts";
-import { ExpressionError, placed } from "./error.ts";
-import { Call, type CallSite } from "./functions/call.ts";
+// Turns the syntax tree of one expression into a function that evaluates it.
+import { isJsonObject, type Json } from "../../core/json.ts";
+import { ExpressionError, withPosition } from "./error.ts";
+import { type CallSite, Invocation } from "./functions/call.ts";
 import { resolveFunction } from "./functions/registry.ts";
+import { budgeted, spend, stepsIn } from "./limits.ts";
+import type { Accessor, Expression, FunctionCall, Path } from "./parser.ts";
+import { excerpt } from "./quote.ts";
 import type { Evaluate } from "./scope.ts";
-import { select } from "./select.ts";
-import { isComparison, isGuard } from "./strict.ts";
-import type { Expression, FunctionCall, Path } from "./syntax/tree.ts";
+import { property } from "./values/properties.ts";
+import { splitText } from "./values/search.ts";
+import { describeType, toNumeric } from "./values/types.ts";
 
-/** What a template is for: reading an event, making a key of one (see strict.ts), or a step of a flow. */
-export type Mode = "event" | "key" | "flow";
+/**
+ * What a template is for: reading an event, making a business key, or a step of a flow. A key is evaluated strictly: a
+ * null may be tested or replaced, but not used. Otherwise `concat(id, ':', version)` would turn a missing version into
+ * "", give every version of a record the same key, and drop all but the first as duplicates.
+ */
+export type CompileMode = "event" | "key" | "flow";
+
+const CONNECTIVES = new Set(["and", "or", "not"]);
+const COMPARISONS = new Set([
+  "equals",
+  "strongEquals",
+  "greater",
+  "greaterOrEquals",
+  "less",
+  "lessOrEquals",
+  "empty",
+  "contains",
+  "startsWith",
+  "endsWith",
+  "isInt",
+  "isFloat",
+]);
 
 /** Turns a tree into closures, so that names are resolved and arguments counted once, not for each event. */
-export function compileExpression(expression: Expression, mode: Mode): Evaluate {
+export function compileExpression(expression: Expression, mode: CompileMode): Evaluate {
   return budgeted(compileNode(expression, mode));
 }
 
-function compileNode(expression: Expression, mode: Mode): Evaluate {
+/** Whether the function gives a boolean. Its arguments never become part of a key, so they may be null even there. */
+export function isGuard(functionName: string): boolean {
+  return CONNECTIVES.has(functionName) || isComparison(functionName);
+}
+
+function compileNode(expression: Expression, mode: CompileMode): Evaluate {
   switch (expression.kind) {
     case "literal":
       return () => expression.value;
@@ -27,7 +55,7 @@ function compileNode(expression: Expression, mode: Mode): Evaluate {
   }
 }
 
-function compileCall(node: FunctionCall, mode: Mode): Evaluate {
+function compileCall(node: FunctionCall, mode: CompileMode): Evaluate {
   const { name, needsRun, cost, run } = resolveFunction(node);
   if (needsRun && mode !== "flow") throw outsideFlow(name, node);
   const argumentMode = mode === "key" && isGuard(name) ? "event" : mode;
@@ -36,13 +64,13 @@ function compileCall(node: FunctionCall, mode: Mode): Evaluate {
   const compares = isComparison(name);
   return (scope) => {
     try {
-      const call = new Call(site, scope);
+      const call = new Invocation(site, scope);
       const value = run(call);
       spend(cost.call + cost.of(value));
       if (compares) scope.onCompare?.({ source: node.source, value, operands: call.evaluated() });
       return value;
     } catch (error) {
-      throw placed(error, node.start, `${name}()`);
+      throw withPosition(error, node.start, `${name}()`);
     }
   };
 }
@@ -55,15 +83,95 @@ function outsideFlow(name: string, { start }: FunctionCall): ExpressionError {
   });
 }
 
-function compilePath(path: Path, mode: Mode): Evaluate {
+function compilePath(path: Path, mode: CompileMode): Evaluate {
   const root = compileCall(path.root, mode);
   const steps = path.accessors.map((accessor) => ({ accessor, key: compileNode(accessor.key, mode) }));
   return (scope) => {
     try {
       spend(steps.length);
-      return steps.reduce<Json>((value, { accessor, key }) => select(value, key(scope), accessor), root(scope));
+      return steps.reduce<Json>((value, { accessor, key }) => applyAccessor(value, key(scope), accessor), root(scope));
     } catch (error) {
-      throw placed(error, path.start, "Reading the body");
+      throw withPosition(error, path.start, "Reading the body");
     }
+  };
+}
+
+function isComparison(functionName: string): boolean {
+  return COMPARISONS.has(functionName);
+}
+
+/** Applies one accessor of a path, such as `?['id']`, to the value before the accessor. */
+function applyAccessor(target: Json, key: Json, accessor: Accessor): Json {
+  const found = lookUp(target, key);
+  if (found instanceof TypeMismatch) throw wrongType(found, key, accessor);
+  if (found !== undefined) return found;
+  if (accessor.isOptional) return null;
+  throw missing(target, accessor);
+}
+
+/** A value whose type cannot have such a key at all. Unlike a missing key, this is an error even after `?`. */
+class TypeMismatch {
+  readonly value: Json;
+  readonly isInsideSlashPath: boolean;
+
+  constructor(value: Json, isInsideSlashPath = false) {
+    this.value = value;
+    this.isInsideSlashPath = isInsideSlashPath;
+  }
+}
+
+function lookUp(target: Json, key: Json): Json | undefined | TypeMismatch {
+  if (target === null) return undefined;
+  if (isJsonObject(target) && typeof key === "string") {
+    spend(stepsIn(key));
+    const found = property(target, key);
+    return found === undefined && key.includes("/") ? walkSlashPath(target, splitText(key, "/")) : found;
+  }
+  const index = toNumeric(key);
+  return Array.isArray(target) && typeof index === "bigint" ? target[Number(index)] : new TypeMismatch(target);
+}
+
+function walkSlashPath(target: Json, names: string[]): Json | undefined | TypeMismatch {
+  let value: Json | undefined = target;
+  for (const name of names) {
+    if (value === null || value === undefined) return undefined;
+    if (!isJsonObject(value)) return new TypeMismatch(value, true);
+    value = property(value, name);
+  }
+  return value;
+}
+
+function missing(target: Json, accessor: Accessor): ExpressionError {
+  const { owner, key } = describeAccessor(accessor);
+  const kind = Array.isArray(target) ? "item" : "property";
+  return new ExpressionError(accessor.start, {
+    code: "not-found",
+    problem:
+      target === null ? `${owner} is null, so ${key} cannot be read from it.` : `${owner} has no ${kind} ${key}.`,
+    mend: "If it may be absent, put ? before the dot or bracket to get null instead.",
+  });
+}
+
+function wrongType(mismatch: TypeMismatch, keyValue: Json, accessor: Accessor): ExpressionError {
+  const { owner, key } = describeAccessor(accessor);
+  const type = describeType(mismatch.value);
+  return new ExpressionError(accessor.start, {
+    code: "wrong-type",
+    problem: mismatch.isInsideSlashPath
+      ? `The path ${key} meets ${type} before its end.`
+      : `${owner} is ${type}, so ${key}, ${describeType(keyValue)}, selects nothing from it.`,
+    mend:
+      typeof mismatch.value === "string"
+        ? "If the string holds JSON, read it with json() first."
+        : "Select from an object by name, and from an array by an integer.",
+  });
+}
+
+/** Quotes the owner and the key as written, since a computed key's value may have come from the payload. */
+function describeAccessor(accessor: Accessor): { owner: string; key: string } {
+  const { kind, source } = accessor.key;
+  return {
+    owner: excerpt(accessor.owner),
+    key: kind === "literal" ? excerpt(source) : `[${excerpt(source)}]`,
   };
 }

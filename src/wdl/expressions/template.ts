@@ -1,23 +1,30 @@
-import type { Json } from "../../core/json.ts";
-import { budgeted, spend, stepsIn } from "./budget.ts";
-import { compileExpression, type Mode } from "./compile.ts";
-import { placed } from "./error.ts";
+// Compiles templates: texts, or JSON values, that may hold expressions.
+import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
+import { type CompileMode, compileExpression } from "./compile.ts";
+import { withPosition } from "./error.ts";
+import { nullKeyPart } from "./functions/call.ts";
+import { budgeted, spend, stepsIn } from "./limits.ts";
+import { type Expression, parseTemplate, type TemplateTree } from "./parser.ts";
+import { quote } from "./quote.ts";
 import type { Evaluate, Scope } from "./scope.ts";
-import { nullKeyPart } from "./strict.ts";
-import { quote } from "./syntax/quote.ts";
-import { parseTemplate } from "./syntax/template-parser.ts";
-import type { Expression, TemplateTree } from "./syntax/tree.ts";
 import { joinTexts, toText } from "./values/text.ts";
 
 export interface Template {
-  /** As it was written, before any reference was filled in. It is for showing, not for compiling. */
+  /** The template as written, before any `${NAME}` was filled in. For showing, not for compiling. */
   readonly text: string;
   readonly tree: TemplateTree;
-  /** Whether it is plain text, with no expression in it. */
+  /** Whether the template is plain text, without any expression. */
   readonly isConstant: boolean;
-  /** Throws an `ExpressionError`. The result may share parts with the scope or the template: do not change it. */
+  /**
+   * Throws an `ExpressionError`. The result may share parts with the scope or the template, so it must not be changed.
+   */
   evaluate(scope: Scope): Json;
 }
+
+type JsonTemplate = Pick<Template, "isConstant" | "evaluate">;
+
+/** Plain text with its escapes undone, or one expression with the lower-case names of the functions in it. */
+export type TemplatePart = string | { functions: string[]; evaluate: Evaluate };
 
 /** Throws an `ExpressionError` for bad syntax, an unknown function or a wrong number of arguments. */
 export function compileTemplate(text: string): Template {
@@ -29,12 +36,34 @@ export function compileKey(text: string): Template {
   return compile(text, "key");
 }
 
-export function compile(text: string, mode: Mode): Template {
+/** Every string and key inside the value is a template. An error's position is within the string that failed. */
+export function compileJsonTemplate(value: Json): JsonTemplate {
+  return compileValue(value, "event");
+}
+
+/** Like `compileJsonTemplate`, for a step of a flow: the functions that read the running flow are allowed. */
+export function compileInFlow(value: Json): JsonTemplate {
+  return compileValue(value, "flow");
+}
+
+/** Splits a template into text and expressions, for a caller that treats them differently, as when building a URL. */
+export function partsOf({ tree }: Template): TemplatePart[] {
+  switch (tree.kind) {
+    case "text":
+      return [tree.text];
+    case "expression":
+      return [toTemplatePart(tree.expression)];
+    case "interpolation":
+      return tree.parts.map((part) => (typeof part === "string" ? part : toTemplatePart(part)));
+  }
+}
+
+function compile(text: string, mode: CompileMode): Template {
   const tree = parseTemplate(text);
   return { text: quote(text), tree, isConstant: tree.kind === "text", evaluate: compileTree(tree, mode) };
 }
 
-function compileTree(tree: TemplateTree, mode: Mode): Evaluate {
+function compileTree(tree: TemplateTree, mode: CompileMode): Evaluate {
   switch (tree.kind) {
     case "text":
       return () => tree.text;
@@ -45,7 +74,7 @@ function compileTree(tree: TemplateTree, mode: Mode): Evaluate {
   }
 }
 
-function compilePart(expression: Expression, mode: Mode): Evaluate {
+function compilePart(expression: Expression, mode: CompileMode): Evaluate {
   const evaluate = compileExpression(expression, mode);
   if (mode !== "key") return evaluate;
   return (scope) => {
@@ -55,18 +84,61 @@ function compilePart(expression: Expression, mode: Mode): Evaluate {
   };
 }
 
-function compileInterpolation(parts: (string | Expression)[], mode: Mode): Evaluate {
+function compileInterpolation(parts: (string | Expression)[], mode: CompileMode): Evaluate {
   const compiled = parts.map((part): Evaluate => (typeof part === "string" ? () => part : compilePart(part, mode)));
   return (scope) => {
     try {
-      return joinTexts(compiled.map((part) => paidText(part(scope))));
+      return joinTexts(compiled.map((part) => meteredText(part(scope))));
     } catch (error) {
-      throw placed(error, 0, "Filling in the text");
+      throw withPosition(error, 0, "Filling in the text");
     }
   };
 }
 
-function paidText(value: Json): string {
+function meteredText(value: Json): string {
   spend(stepsIn(value));
   return toText(value);
+}
+
+function compileValue(value: Json, mode: CompileMode): JsonTemplate {
+  if (typeof value === "string") return compile(value, mode);
+  if (Array.isArray(value)) return compileArray(value, mode);
+  if (isJsonObject(value)) return compileObject(value, mode);
+  return { isConstant: true, evaluate: () => value };
+}
+
+function compileArray(array: Json[], mode: CompileMode): JsonTemplate {
+  const items = array.map((item) => compileValue(item, mode));
+  return {
+    isConstant: items.every((item) => item.isConstant),
+    evaluate: budgeted((scope) => items.map((item) => item.evaluate(scope))),
+  };
+}
+
+function compileObject(object: JsonObject, mode: CompileMode): JsonTemplate {
+  const members = Object.entries(object).map(([key, item]) => ({
+    key: compile(key, mode),
+    item: compileValue(item, mode),
+  }));
+  return {
+    isConstant: members.every(({ key, item }) => key.isConstant && item.isConstant),
+    evaluate: budgeted((scope) =>
+      Object.fromEntries(members.map(({ key, item }) => [toText(key.evaluate(scope)), item.evaluate(scope)])),
+    ),
+  };
+}
+
+function toTemplatePart(expression: Expression): TemplatePart {
+  return { functions: functionsIn(expression), evaluate: compileExpression(expression, "event") };
+}
+
+function functionsIn(expression: Expression): string[] {
+  switch (expression.kind) {
+    case "literal":
+      return [];
+    case "call":
+      return [expression.name.toLowerCase(), ...expression.args.flatMap(functionsIn)];
+    case "path":
+      return [expression.root, ...expression.accessors.map(({ key }) => key)].flatMap(functionsIn);
+  }
 }

@@ -3,25 +3,26 @@ import type { Flow, Step } from "../definitions/model.ts";
 import type { Scope } from "../expressions/index.ts";
 import { ticksAt } from "../expressions/time/timestamp.ts";
 import { compiledCondition, compiledValue } from "./compiled.ts";
-import type { Frame } from "./frame.ts";
 import { paced, type Work } from "./pace.ts";
-import { randomFrom } from "./random.ts";
-import type { Ending, RunResult } from "./result.ts";
+import type { ActionOutcome, Frame, RunResult } from "./result.ts";
 import { ActionScope } from "./run-scope.ts";
 import { Interrupted, type RunState, unlessInterrupted } from "./run-state.ts";
-import type { Answer, Call, Site } from "./world.ts";
+import { type Answer, type Call, randomFrom, type Site } from "./world.ts";
 
-export type RunActions = (actions: Step[], frame: Frame, run: RunState) => Promise<Ending>;
+type RunActions = (actions: Step[], frame: Frame, run: RunState) => Promise<ActionOutcome>;
 
-/** Does what one type of action does. It may throw an `ActionFailure`, or an expression's problem. */
-export type Perform = (execution: Execution) => Ending | Promise<Ending>;
+/** Runs one type of action. May throw an `ActionFailure`, or an expression's problem. */
+export type ActionHandler = (execution: Execution) => ActionOutcome | Promise<ActionOutcome>;
 
-/** For an action that goes through an array, and gives way on the way. */
-export function inSlices(perform: (execution: Execution) => Work<Ending>): Perform {
+/**
+ * Makes a handler from a generator, so that an action which works through a large array lets the event loop run in
+ * between.
+ */
+export function inSlices(perform: (execution: Execution) => Work<ActionOutcome>): ActionHandler {
   return (execution) => paced(untilInterrupted(perform(execution), execution.run), execution.run.family.usage.pace);
 }
 
-function* untilInterrupted(work: Work<Ending>, { signal }: RunState): Work<Ending> {
+function* untilInterrupted(work: Work<ActionOutcome>, { signal }: RunState): Work<ActionOutcome> {
   for (let next = work.next(); ; next = work.next()) {
     if (next.done) return next.value;
     yield next.value;
@@ -29,7 +30,7 @@ function* untilInterrupted(work: Work<Ending>, { signal }: RunState): Work<Endin
   }
 }
 
-/** One action as it runs, with all that it can do. */
+/** One action while it runs. A handler evaluates templates, sleeps and makes calls through this. */
 export class Execution implements Site {
   readonly flow: Flow;
   readonly step: Step;
@@ -37,7 +38,7 @@ export class Execution implements Site {
   readonly frame: Frame;
   readonly run: RunState;
   readonly random: () => number;
-  /** These three are for its result. */
+  /** `inputs`, `calls` and `child` are collected for the action's result. */
   inputs: Json | undefined;
   calls = 0;
   child: Promise<RunResult> | undefined;
@@ -64,7 +65,7 @@ export class Execution implements Site {
     return value;
   }
 
-  /** Evaluates the template, and keeps what it gives as the action's inputs. */
+  /** Evaluates the template, and records the value as the action's inputs. */
   takeInputs(template = this.step.inputs): Json {
     const inputs = this.evaluate(template);
     this.run.family.usage.keep(inputs);
@@ -78,12 +79,12 @@ export class Execution implements Site {
     return value === true;
   }
 
-  runActions(actions: Step[], frame = this.frame): Promise<Ending> {
+  runActions(actions: Step[], frame = this.frame): Promise<ActionOutcome> {
     return this.#runActions(actions, frame, this.run);
   }
 
-  /** Lets the world say when the action starts. */
-  takeTurn(): Promise<void> | undefined {
+  /** Lets the world decide when the action starts. */
+  waitForStart(): Promise<void> | undefined {
     const { world } = this.run.family;
     const before = world.before?.bind(world);
     return before && this.#ask(this.run.signal, () => before(this));
@@ -104,7 +105,7 @@ export class Execution implements Site {
     return ++this.calls;
   }
 
-  /** No error of the world is the action's to handle. */
+  /** An error of the world halts the whole run: the action must not handle it as a failure. */
   #ask<Value>(signal: AbortSignal, request: () => Promise<Value>): Promise<Value> {
     return unlessInterrupted(signal, async () => {
       try {

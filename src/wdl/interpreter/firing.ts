@@ -1,39 +1,38 @@
-// From what a trigger gives to the runs that start.
+// Turns a trigger's outputs into the runs that start: splits the outputs, and checks the schema and the trigger
+// conditions.
 
 import { asName, type Json, type JsonObject, writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { conditionsOf, polls } from "../connectors/triggers.ts";
-import { hasOption } from "../definitions/behaviour.ts";
-import { conditionOf } from "../definitions/conditions.ts";
 import type { Flow, Step } from "../definitions/model.ts";
+import { hasOption } from "../definitions/step-settings.ts";
+import { conditionOf } from "../definitions/templates.ts";
 import { valueAt } from "../definitions/values.ts";
 import type { Scope } from "../expressions/index.ts";
 import { ticksAt } from "../expressions/time/timestamp.ts";
 import { mayHoldSecret } from "../secret-shapes.ts";
-import { compiledCondition, compiledValue } from "./compiled.ts";
-import { MAX_LOOP_ITEMS } from "./limits.ts";
-import { atOnce, type Work } from "./pace.ts";
+import { compiledCondition, compiledValue, schemaCheckOf } from "./compiled.ts";
+import { MAX_LOOP_ITEMS, SizeMeter } from "./limits.ts";
+import { runUnpaced, type Work } from "./pace.ts";
 import { ActionFailure } from "./result.ts";
 import { parametersOf } from "./run-state.ts";
-import { schemaCheckOf } from "./schemas.ts";
 import { markedOn, secrecyOf } from "./secrecy.ts";
-import { Sizes } from "./sizes.ts";
 
 const STEPS_PER_FIRING = 20;
-/** Its sentence quotes the condition, which is first searched for secrets. */
-const STEPS_PER_OBJECTION = 500;
+/** A held-back firing costs more, because its message quotes the condition, which is first searched for secrets. */
+const STEPS_PER_HELD_BACK_FIRING = 500;
 
 export interface Firing {
   triggerOutputs: JsonObject;
-  /** Why no run starts for it, if none does. */
+  /** Why no run starts for these outputs. Undefined if a run starts. */
   heldBack: string | undefined;
-  /** Whether that is a condition which is false, and so no fault. */
+  /** Whether the reason is a trigger condition that is false, which is not an error. */
   isFiltered?: boolean;
 }
 
 /**
- * One for each element that `splitOn` finds. Outputs in which it finds no array are taken for one element, which is
- * how a run's history shows them.
+ * One firing for each element that `splitOn` finds. If `splitOn` finds no array, the outputs are taken as one element,
+ * which is how a run's history shows them.
  */
 export function* findFirings(
   flow: Flow,
@@ -48,26 +47,26 @@ export function* findFirings(
     triggerOutputs: outputs,
     parameters: parametersOf(flow, parameters),
     now: () => ticksAt(now),
-    inputBytes: conditionsOf(trigger).length > 0 ? new Sizes().of(outputs).size : 0,
+    inputBytes: conditionsOf(trigger).length > 0 ? new SizeMeter().of(outputs).size : 0,
     onSpent(steps) {
       spent += steps;
     },
   };
   const elements = elementsOf(trigger, scope);
-  const heldBack = failedPoll(trigger, outputs) ?? brokenSchema(trigger, scope) ?? tooMany(elements);
+  const heldBack = failedPoll(trigger, outputs) ?? schemaViolation(trigger, scope) ?? tooMany(elements);
   if (heldBack) return [{ triggerOutputs: outputs, heldBack }];
   const firings: Firing[] = [];
   for (const triggerOutputs of elements?.map((body) => ({ ...outputs, body })) ?? [outputs]) {
     spent = 0;
-    const firing = { triggerOutputs, ...objection(trigger, { ...scope, triggerOutputs }) };
+    const firing = { triggerOutputs, ...testConditions(trigger, { ...scope, triggerOutputs }) };
     firings.push(firing);
-    yield spent + (firing.heldBack === undefined ? STEPS_PER_FIRING : STEPS_PER_OBJECTION);
+    yield spent + (firing.heldBack === undefined ? STEPS_PER_FIRING : STEPS_PER_HELD_BACK_FIRING);
   }
   return firings;
 }
 
 export function firingsOf(...args: Parameters<typeof findFirings>): Firing[] {
-  return atOnce(findFirings(...args));
+  return runUnpaced(findFirings(...args));
 }
 
 function elementsOf(trigger: Step, scope: Scope): Json[] | undefined {
@@ -82,7 +81,7 @@ function failedPoll(trigger: Step, outputs: JsonObject): string | undefined {
   return polls(trigger) && status !== "200" && !isAskedAbout ? "The poll was not answered with 200." : undefined;
 }
 
-function brokenSchema(trigger: Step, scope: Scope): string | undefined {
+function schemaViolation(trigger: Step, scope: Scope): string | undefined {
   if (!hasOption(trigger, "EnableSchemaValidation")) return undefined;
   const errors = orFailure(() => {
     const schema = compiledValue(trigger, valueAt(trigger.inputs, "schema") ?? null)(scope);
@@ -90,7 +89,7 @@ function brokenSchema(trigger: Step, scope: Scope): string | undefined {
   });
   if (errors instanceof Error) return errors.message;
   if (errors.length === 0) return undefined;
-  // A path holds the body's own keys.
+  // The errors name keys of the body, so they are left out if the trigger's outputs are secure.
   return ["The body does not fit the trigger's schema.", ...(markedOn(trigger).outputs ? [] : errors)].join(" ");
 }
 
@@ -99,22 +98,22 @@ function tooMany(elements: Json[] = []): string | undefined {
   return `Split on takes at most ${MAX_LOOP_ITEMS.toLocaleString("en-US")} items.`;
 }
 
-function objection(trigger: Step, scope: Scope): Omit<Firing, "triggerOutputs"> {
+function testConditions(trigger: Step, scope: Scope): Omit<Firing, "triggerOutputs"> {
   for (const [index, condition] of conditionsOf(trigger).entries()) {
-    const verdict = orFailure(() => compiledCondition(trigger, condition)(scope));
-    if (verdict === true) continue;
-    const fault = verdict instanceof Error ? "could not be evaluated." : "is false.";
+    const result = orFailure(() => compiledCondition(trigger, condition)(scope));
+    if (result === true) continue;
+    const reason = result instanceof Error ? "could not be evaluated." : "is false.";
     const expression = conditionOf(condition);
-    const isFiltered = !(verdict instanceof Error);
+    const isFiltered = !(result instanceof Error);
     if (expression && mayHoldSecret(expression))
-      return { heldBack: `The trigger condition number ${index + 1} ${fault}`, isFiltered };
-    const sentence = `The trigger condition ${typeof condition === "string" ? condition : writeJson(condition)} ${fault}`;
-    return { heldBack: verdict instanceof Error ? `${sentence} ${verdict.message}` : sentence, isFiltered };
+      return { heldBack: `The trigger condition number ${index + 1} ${reason}`, isFiltered };
+    const sentence = `The trigger condition ${typeof condition === "string" ? condition : writeJson(condition)} ${reason}`;
+    return { heldBack: result instanceof Error ? `${sentence} ${result.message}` : sentence, isFiltered };
   }
   return { heldBack: undefined };
 }
 
-/** What the trigger asks for, without its connection and credential. A part that is secure or has no value is left out. */
+/** The trigger's inputs, without its connection and credential. Parts that are secure or have no value are left out. */
 export function triggerInputsOf(trigger: Step, flow: Flow, scope: Scope): JsonObject {
   const keys = secrecyOf(trigger, flow).inputs ? [] : ["method", "path", "queries", "parameters"];
   const parts = keys.map((key) => [

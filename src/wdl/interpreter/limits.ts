@@ -1,43 +1,63 @@
-import type { Json } from "../../core/json.ts";
+// The limits on a run, and the counters that enforce them.
+import { ExactNumber, type Json } from "../../core/json.ts";
 import { MAX_JSON_DEPTH } from "../../core/json-reader.ts";
 import { DAY_MS } from "../../core/time-units.ts";
-import type { Origin } from "../definitions/model.ts";
+import type { FlowOrigin } from "../definitions/model.ts";
 import type { Pace } from "./pace.ts";
-import { Sizes } from "./sizes.ts";
 
-/** The first four are the services' own. */
-export const MAX_RUN_MS: Record<Origin, number> = { "power-automate": 30 * DAY_MS, "logic-apps": 90 * DAY_MS };
+interface ValueSize {
+  /** About the length of the value as JSON. */
+  size: number;
+  depth: number;
+}
+
+/** This limit and the next three are Power Automate's and Logic Apps' own. */
+export const MAX_RUN_MS: Record<FlowOrigin, number> = { "power-automate": 30 * DAY_MS, "logic-apps": 90 * DAY_MS };
 export const MAX_LOOP_ITEMS = 100_000;
 export const MAX_UNTIL_PASSES = 5_000;
-/** Of one action's inputs or outputs, in characters. */
+/** The size of one action's inputs or outputs, in characters. */
 const MAX_VALUE_SIZE = 100 * 2 ** 20;
-/** Actions in all passes and child flows, skipped ones too, and the calls that they make. */
+/** Counts actions, skipped ones too, and their calls, over all loop passes and child flows. */
 const MAX_STEPS = 500_000;
-/** Of all that a run and its child flows keep, in characters. */
+/** The size of all values that a run and its child flows keep, in characters. */
 const MAX_RUN_SIZE = 512 * 2 ** 20;
-/** Flows that start one another. */
+/** How deeply child flows may nest. */
 export const MAX_CHILD_DEPTH = 16;
-/** Runs of a flow that lies above itself. One that starts itself many times over would never get deep. */
+/**
+ * Runs of a flow that is its own ancestor. A flow that starts itself many times over would run for very long before it
+ * got deep.
+ */
 export const MAX_REENTRIES = 1_000;
-/** That Filter array, Select and the tables go through. */
+/** The array elements that Filter array, Select and the table actions may work through in one run. */
 const MAX_ELEMENTS = 50_000_000;
-/** Of all its expressions and data operations, in the steps of an expression's budget. It is some minutes' worth. */
+/**
+ * The work of all of a run's expressions and data operations, in the steps of an expression's budget: some minutes'
+ * worth.
+ */
 const MAX_WORK = 4_000_000_000;
-/** In the same steps: what an action takes beside its expressions, and what a skipped one takes. */
-const WORK_OF_ACTION = 200;
-const WORK_OF_SKIPPING = 20;
+/** In the same steps: the cost of an action beside its expressions, and the cost of a skipped action. */
+const WORK_PER_ACTION = 200;
+const WORK_PER_SKIPPED_ACTION = 20;
 
-/** An action wraps what it is given, so the deepest payload needs some room above it. */
+/** An action wraps its inputs in further objects, so values may nest deeper than the deepest payload. */
 const MAX_VALUE_DEPTH = 2 * MAX_JSON_DEPTH;
 
-/** Ends the whole run: no action can handle it. */
+/** The size counted for a number, or for one slot of an array or object. */
+const SLOT_SIZE = 8;
+/** The memory that an object or array takes beside its items, including its entry in `SizeMeter`. */
+const OVERHEAD = 128;
+
+/** An empty array or object is not cached, and so is counted each time it appears. */
+const SIZE_OF_EMPTY = 32;
+
+/** Ends the whole run: no action can handle this error. */
 export class LimitReached extends Error {
   override readonly name = "LimitReached";
 }
 
 /** What a run and its child flows have used. */
-export class Usage {
-  readonly sizes = new Sizes();
+export class RunUsage {
+  readonly sizes = new SizeMeter();
   readonly pace: Pace;
   #steps = 0;
   #elements = 0;
@@ -48,39 +68,86 @@ export class Usage {
   }
 
   countStep(): void {
-    this.countWork(WORK_OF_ACTION);
-    if (++this.#steps > MAX_STEPS) throw beyond("The run has taken", MAX_STEPS, "steps");
+    this.countWork(WORK_PER_ACTION);
+    if (++this.#steps > MAX_STEPS) throw limitReached("The run has taken", MAX_STEPS, "steps");
   }
 
-  /** The next step that is taken finds out whether these were too many. */
+  /** Does not throw: the next `countStep` notices if the limit was passed. */
   countSkipped(count: number): void {
     this.#steps += count;
-    this.pace.count(count * WORK_OF_SKIPPING);
+    this.pace.count(count * WORK_PER_SKIPPED_ACTION);
   }
 
   countWork(steps: number): void {
     this.pace.count(steps);
     this.#work += steps;
-    if (this.#work > MAX_WORK) throw beyond("The run's expressions have taken", MAX_WORK, "steps");
+    if (this.#work > MAX_WORK) throw limitReached("The run's expressions have taken", MAX_WORK, "steps");
   }
 
   countElements(count: number): void {
     this.#elements += count;
-    if (this.#elements > MAX_ELEMENTS) throw beyond("The run has gone through", MAX_ELEMENTS, "array items");
+    if (this.#elements > MAX_ELEMENTS) throw limitReached("The run has gone through", MAX_ELEMENTS, "array items");
   }
 
-  /** Gives the value's size. */
+  /** Counts a value that the run keeps, checks the limits on sizes, and returns the value's size. */
   keep(value: Json | undefined): number {
     const before = this.sizes.visited;
     const { size, depth } = this.sizes.of(value ?? null);
     this.countWork(this.sizes.visited - before);
-    if (size > MAX_VALUE_SIZE) throw beyond("A value has", MAX_VALUE_SIZE, "characters");
-    if (depth > MAX_VALUE_DEPTH) throw beyond("A value has", MAX_VALUE_DEPTH, "levels");
-    if (this.sizes.total > MAX_RUN_SIZE) throw beyond("The run holds", MAX_RUN_SIZE, "characters");
+    if (size > MAX_VALUE_SIZE) throw limitReached("A value has", MAX_VALUE_SIZE, "characters");
+    if (depth > MAX_VALUE_DEPTH) throw limitReached("A value has", MAX_VALUE_DEPTH, "levels");
+    if (this.sizes.total > MAX_RUN_SIZE) throw limitReached("The run holds", MAX_RUN_SIZE, "characters");
     return size;
   }
 }
 
-function beyond(subject: string, limit: number, unit: string): LimitReached {
+function limitReached(subject: string, limit: number, unit: string): LimitReached {
   return new LimitReached(`${subject} more than ${limit.toLocaleString("en-US")} ${unit}. Give it less to do at once.`);
+}
+
+/** Measures values. A part that several values share is measured only once. */
+export class SizeMeter {
+  /** The size of everything measured so far, with each object and array counted once. */
+  total = 0;
+  /** How many values have been looked at. */
+  visited = 0;
+  /** Not a `WeakMap`, which stalls for many seconds once it has some millions of entries. */
+  readonly #known = new Map<object, ValueSize>();
+  /** For an array that began as a copy of another: the size of the items that were copied. */
+  readonly #starts = new WeakMap<object, ValueSize & { count: number }>();
+
+  /** `copy` must only grow at its end. The items that it shares with `original` are not counted again. */
+  noteCopy(copy: Json[], original: Json[]): void {
+    const known = this.#known.get(original);
+    const start = known ? { ...known, count: original.length } : this.#starts.get(original);
+    if (start) this.#starts.set(copy, start);
+  }
+
+  of(value: Json): ValueSize {
+    this.visited++;
+    if (typeof value === "object" && value !== null && !(value instanceof ExactNumber)) {
+      return this.#known.get(value) ?? this.#ofItems(value);
+    }
+    const size = typeof value === "string" ? Math.max(value.length, SLOT_SIZE) : SLOT_SIZE;
+    this.total += size;
+    return { size, depth: 0 };
+  }
+
+  #ofItems(owner: object): ValueSize {
+    const items: Json[] = Array.isArray(owner) ? owner : [...Object.keys(owner), ...Object.values(owner)];
+    if (items.length === 0) {
+      this.total += SIZE_OF_EMPTY;
+      return { size: SLOT_SIZE, depth: 1 };
+    }
+    const { count, size, depth } = this.#starts.get(owner) ?? { count: 0, size: SLOT_SIZE, depth: 1 };
+    const whole = { size, depth };
+    for (const item of items.slice(count)) {
+      const { size, depth } = this.of(item);
+      whole.size += size;
+      whole.depth = Math.max(whole.depth, depth + 1);
+    }
+    this.total += OVERHEAD + SLOT_SIZE * items.length;
+    this.#known.set(owner, whole);
+    return whole;
+  }
 }

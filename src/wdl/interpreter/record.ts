@@ -1,28 +1,26 @@
-// The only form in which a run is shown or kept: plain JSON, with secure data and credentials concealed.
-
+// The only form in which a run is shown or stored: plain JSON, with secure data and credentials concealed.
 import { isJsonObject, type Json, member } from "../../core/json.ts";
 import type { Flow, Step } from "../definitions/model.ts";
 import { valueAt } from "../definitions/values.ts";
-import { CONCEALED, Concealer } from "./concealer.ts";
-import { atOnce, type Work } from "./pace.ts";
+import type { SizeMeter } from "./limits.ts";
+import { runUnpaced, type Work } from "./pace.ts";
 import {
   type ActionResult,
   type ActionStatus,
-  type Fault,
   passesOf,
+  type RunError,
   type RunResult,
   type RunStatus,
 } from "./result.ts";
 import { markedOn, type Secrecy, secreciesOf, secureParametersOf } from "./secrecy.ts";
-import type { Sizes } from "./sizes.ts";
 
-/** Write it with `writeJson`, which keeps every number's digits. Times are in milliseconds since 1970. */
+/** Write a record with `writeJson`, which keeps every number's digits. Times are in milliseconds since 1970. */
 export type RunRecord = {
   /** The flow's name. */
   flow: string;
   id: string;
   status: RunStatus;
-  error?: Fault;
+  error?: RunError;
   startedAt: number;
   endedAt: number;
   triggerOutputs: Json;
@@ -32,7 +30,7 @@ export type RunRecord = {
 };
 
 export type ActionRecord = {
-  /** As the definition writes it. */
+  /** The action's type, as the definition writes it. */
   type: string;
   status: ActionStatus;
   code: string;
@@ -40,10 +38,10 @@ export type ActionRecord = {
   endedAt: number;
   inputs?: Json;
   outputs?: Json;
-  error?: Fault;
+  error?: RunError;
   trackedProperties?: Json;
   isMadeUp?: true;
-  /** How many calls it made, if any. */
+  /** How many calls the action made, if any. */
   calls?: number;
   /** For an action in a loop: its record in each pass. */
   passes?: ActionRecord[];
@@ -51,47 +49,72 @@ export type ActionRecord = {
 };
 
 /** How a part of a run is shown. */
-interface View {
-  /** A child flow that is given secure data, or asked for it, is sealed: none of its values is shown. */
+interface RecordView {
+  /** No value of a sealed run is shown. A child run is sealed if its parent's action has secure inputs or outputs. */
   isSealed: boolean;
-  /** In characters. A run holds a value once, but its record repeats it for each action and pass that has it. */
+  /**
+   * The characters that may still be shown. A run holds a value once, but the record repeats it for each action and
+   * pass.
+   */
   room: { left: number };
 }
 
-const ROOM = 128 * 2 ** 20;
-/** Passes have their own, so that they leave the rest of the run its room. */
-const ROOM_OF_PASSES = 16 * 2 ** 20;
+const MAX_RECORD_SIZE = 128 * 2 ** 20;
+/** Loop passes have a limit of their own, so that they cannot crowd out the rest of the run. */
+const MAX_PASSES_SIZE = 16 * 2 ** 20;
 const ALWAYS_SHOWN_SIZE = 200;
 const TOO_LARGE = "[too large to show]";
 
-const ALL: Secrecy = { inputs: true, outputs: true };
-/** The messages of these may name a part of the inputs: a property, or an address. */
-const TELLING_CODES = ["ValidationFailed", "ConnectionFailed"];
+const ALL_HIDDEN: Secrecy = { inputs: true, outputs: true };
+/** Error codes whose messages may reveal a part of the inputs: a property's name, or a URL. */
+const REVEALING_CODES = ["ValidationFailed", "ConnectionFailed"];
 
 const STEPS_PER_ACTION = 50;
-/** Concealing searches every text for credentials. */
+/** A step covers few characters, because concealing searches every text for credentials. */
 const CHARACTERS_PER_STEP = 4;
-const LARGEST_PART = 2 ** 18;
+const MAX_PART_SIZE = 2 ** 18;
+
+export const CONCEALED = "[concealed]";
+
+const CREDENTIAL_KEY =
+  /(?:authentication|authorization|cookie|password|secret|(?:api|access|subscription|functions|account|sas)[-_]?key|(?:access|refresh|auth|id|security|private)[-_]?token)$/i;
+const CREDENTIAL_IN_TEXT = new RegExp(
+  [
+    /(?<=[?&](?:amp;)?(?:sig|api[_-]?key|subscription-key|access_token|token)=)[^\s&"'<>\\]+/,
+    /(?<=[?&](?:code|key)=)[^\s&"'<>\\]{20,}/,
+    /(?<=\b(?:client_secret|password|AccountKey|SharedAccessKey)=)[^\s&;"'<>\\]+/,
+    /(?<=\bBearer )[\w+/=.~-]{16,}/,
+    /(?<=:\/\/[^\s/:@]{1,99}:)[^\s/@]{1,99}(?=@)/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "gi",
+);
+const MIN_SECRET_LENGTH = 6;
+const WORD = new RegExp(`[\\p{L}\\p{N}_-]{${MIN_SECRET_LENGTH},}`, "gu");
+const ONLY_LETTERS = /^\p{L}+$/u;
+/** Keys that stand beside a credential and only say what kind it is. Their values are no secrets. */
+const LABEL_KEY = /^(?:type|method|content-type|accept|audience|tenant|authority)$/i;
 
 export function recordOf(result: RunResult): RunRecord {
-  return atOnce(makeRecord(result));
+  return runUnpaced(makeRecord(result));
 }
 
 export function* makeRecord(result: RunResult): Work<RunRecord> {
   const runs = withChildRuns(result);
   const recorder = new Recorder([...new Set(runs.map(({ flow }) => flow))], result.sizes);
   for (const run of runs) yield* recorder.learnSecretsOf(run);
-  return yield* recorder.run(result, { isSealed: false, room: { left: ROOM } });
+  return yield* recorder.run(result, { isSealed: false, room: { left: MAX_RECORD_SIZE } });
 }
 
 class Recorder {
   readonly #concealer = new Concealer();
   readonly #secrecies: Map<Step, Secrecy>;
-  readonly #sizes: Sizes;
-  readonly #roomOfPasses = { left: ROOM_OF_PASSES };
+  readonly #sizes: SizeMeter;
+  readonly #roomForPasses = { left: MAX_PASSES_SIZE };
   readonly #concealParts = this.#inParts((part) => this.#concealer.conceal(part));
 
-  constructor(flows: Flow[], sizes: Sizes) {
+  constructor(flows: Flow[], sizes: SizeMeter) {
     this.#sizes = sizes;
     this.#secrecies = new Map(flows.flatMap((flow) => [...secreciesOf(flow, flows)]));
   }
@@ -113,7 +136,7 @@ class Recorder {
     }
   }
 
-  *run(result: RunResult, view: View): Work<RunRecord> {
+  *run(result: RunResult, view: RecordView): Work<RunRecord> {
     const { flow, id, status, error, startedAt, endedAt, response, actions } = result;
     const hides = (step: Step) => view.isSealed || this.#secrecyOf(step).outputs;
     const hidesAny = (type: Step["type"]) =>
@@ -129,7 +152,7 @@ class Recorder {
       startedAt,
       endedAt,
       ...(error && {
-        error: hidesAny("Terminate") ? { code: "Terminated", message: CONCEALED } : this.#fault(error, false),
+        error: hidesAny("Terminate") ? { code: "Terminated", message: CONCEALED } : this.#error(error, false),
       }),
       triggerOutputs,
       actions: Object.fromEntries(records),
@@ -139,23 +162,23 @@ class Recorder {
     };
   }
 
-  *#action(result: ActionResult, view: View): Work<ActionRecord> {
+  *#action(result: ActionResult, view: RecordView): Work<ActionRecord> {
     yield STEPS_PER_ACTION;
     const { step, status, code, startedAt, endedAt, inputs, outputs, error, calls, passes, child, tracked } = result;
-    const hidden = view.isSealed ? ALL : this.#secrecyOf(step);
+    const hidden = view.isSealed ? ALL_HIDDEN : this.#secrecyOf(step);
     const marked = markedOn(step);
-    const hidesError = marked.inputs || marked.outputs || (hidden.inputs && TELLING_CODES.includes(code));
+    const hidesError = marked.inputs || marked.outputs || (hidden.inputs && REVEALING_CODES.includes(code));
     const record: ActionRecord = { type: step.writtenType, status, code, startedAt, endedAt };
     if (inputs !== undefined) record.inputs = yield* this.#show(inputs, hidden.inputs, view);
     if (outputs !== undefined) record.outputs = yield* this.#show(outputs, hidden.outputs, view);
-    if (error) record.error = this.#fault(error, hidesError);
+    if (error) record.error = this.#error(error, hidesError);
     if (tracked !== undefined)
       record.trackedProperties = yield* this.#show(tracked, hidden.inputs || hidden.outputs, view);
     if (result.isMadeUp) record.isMadeUp = true;
     if (calls) record.calls = calls;
     if (passes) {
       record.passes = [];
-      for (const pass of passes) record.passes.push(yield* this.#action(pass, { ...view, room: this.#roomOfPasses }));
+      for (const pass of passes) record.passes.push(yield* this.#action(pass, { ...view, room: this.#roomForPasses }));
     } else if (child) {
       record.child = yield* this.run(child, { ...view, isSealed: hidden.inputs || marked.outputs });
     }
@@ -163,10 +186,10 @@ class Recorder {
   }
 
   #secrecyOf(step: Step): Secrecy {
-    return this.#secrecies.get(step) ?? ALL;
+    return this.#secrecies.get(step) ?? ALL_HIDDEN;
   }
 
-  *#show(value: Json, isHidden: boolean, { room }: View): Work<Json> {
+  *#show(value: Json, isHidden: boolean, { room }: RecordView): Work<Json> {
     if (isHidden) return CONCEALED;
     const { size } = this.#sizes.of(value);
     if (size > Math.max(room.left, ALWAYS_SHOWN_SIZE)) return TOO_LARGE;
@@ -176,23 +199,26 @@ class Recorder {
     return this.#concealer.conceal(value);
   }
 
-  /** Visits a large value's parts before the whole. The concealer remembers them, so the whole then takes little. */
+  /**
+   * Visits a large value's parts one by one, with pauses, before the whole. The concealer caches the parts, so the
+   * whole is then quick.
+   */
   #inParts(visit: (part: Json) => void): (value: Json) => Work<void> {
     const sizeOf = (value: Json) => this.#sizes.of(value).size;
     const done = new Set<Json>();
     return function* walk(value: Json): Work<void> {
       if ((!Array.isArray(value) && !isJsonObject(value)) || done.has(value)) return;
       const size = sizeOf(value);
-      if (size > LARGEST_PART) {
+      if (size > MAX_PART_SIZE) {
         done.add(value);
         for (const item of Object.values(value)) yield* walk(item);
       }
       visit(value);
-      yield Math.min(size, LARGEST_PART) / CHARACTERS_PER_STEP;
+      yield Math.min(size, MAX_PART_SIZE) / CHARACTERS_PER_STEP;
     };
   }
 
-  #fault({ code, message }: Fault, isHidden: boolean): Fault {
+  #error({ code, message }: RunError, isHidden: boolean): RunError {
     return {
       code: this.#concealer.concealText(code),
       message: isHidden ? CONCEALED : this.#concealer.concealText(message),
@@ -202,4 +228,64 @@ class Recorder {
 
 function withChildRuns(run: RunResult): RunResult[] {
   return [run, ...run.actions.flatMap(passesOf).flatMap(({ child }) => (child ? withChildRuns(child) : []))];
+}
+
+/**
+ * Hides what no setting marks as secure: credentials, and secrets that a system repeats in its answer. All secrets must
+ * be learnt before anything is concealed.
+ */
+class Concealer {
+  /** The secret texts, and the words in them. */
+  readonly #secrets = new Set<string>();
+  /** Actions share values, so these caches make sure that each value is walked once. */
+  readonly #searched = new Set<object>();
+  readonly #learnt = new Set<object>();
+  readonly #concealed = new Map<object, Json>();
+
+  /** Words of letters only, such as those of a sentence, are not taken for secrets on their own. */
+  learnSecret(value: Json | undefined): void {
+    if (typeof value === "string" && value.length >= MIN_SECRET_LENGTH) {
+      this.#secrets.add(value);
+      for (const [word] of value.matchAll(WORD)) {
+        if (!ONLY_LETTERS.test(word)) this.#secrets.add(word);
+      }
+    }
+    for (const [key, item] of entriesOnce(value, this.#learnt)) if (!LABEL_KEY.test(key)) this.learnSecret(item);
+  }
+
+  learnCredentialsIn(value: Json | undefined): void {
+    for (const [key, item] of entriesOnce(value, this.#searched)) {
+      if (CREDENTIAL_KEY.test(key)) this.learnSecret(item);
+      else this.learnCredentialsIn(item);
+    }
+  }
+
+  conceal(value: Json): Json {
+    if (typeof value === "string") return this.concealText(value);
+    if (!Array.isArray(value) && !isJsonObject(value)) return value;
+    const concealed = this.#concealed.get(value) ?? this.#concealItems(value);
+    this.#concealed.set(value, concealed);
+    return concealed;
+  }
+
+  concealText(text: string): string {
+    if (this.#secrets.has(text)) return CONCEALED;
+    const rest = text.replace(CREDENTIAL_IN_TEXT, CONCEALED);
+    if (this.#secrets.size === 0) return rest;
+    return rest.replace(WORD, (word) => (this.#secrets.has(word) ? CONCEALED : word));
+  }
+
+  #concealItems(owner: Json[] | Record<string, Json>): Json {
+    if (Array.isArray(owner)) return owner.map((item) => this.conceal(item));
+    return Object.fromEntries(
+      Object.entries(owner).map(([key, item]) => [key, CREDENTIAL_KEY.test(key) ? CONCEALED : this.conceal(item)]),
+    );
+  }
+}
+
+function entriesOnce(value: Json | undefined, seen: Set<object>): [string, Json][] {
+  if (!(Array.isArray(value) || isJsonObject(value)) || seen.has(value)) return [];
+  const entries = Array.isArray(value) ? value.map((item): [string, Json] => ["", item]) : Object.entries(value);
+  if (entries.length > 0) seen.add(value);
+  return entries;
 }

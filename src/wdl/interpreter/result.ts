@@ -1,37 +1,39 @@
+// The results of actions and of runs, and the frames that hold the results while a flow runs.
+import { groupBy } from "../../core/group-by.ts";
 import type { Json, JsonObject } from "../../core/json.ts";
 import type { Flow, Status, Step } from "../definitions/model.ts";
-import type { Sizes } from "./sizes.ts";
+import type { SizeMeter } from "./limits.ts";
 
 export type ActionStatus = Status | "Cancelled";
 export type RunStatus = Exclude<ActionStatus, "Skipped">;
 
-export type Fault = { code: string; message: string };
+export type RunError = { code: string; message: string };
 
-/** How an action ended. Left out, the status is `Succeeded` and the code is `OK`. */
-export interface Ending {
+/** How an action ended. The status defaults to `Succeeded`, and the code to `OK`. */
+export interface ActionOutcome {
   status?: ActionStatus;
   code?: string;
   outputs?: Json | undefined;
-  error?: Fault | undefined;
-  /** Its outputs came from no system and no user. */
+  error?: RunError | undefined;
+  /** Whether a mock invented the outputs, so that they came from neither a real system nor the user. */
   isMadeUp?: boolean | undefined;
 }
 
-export interface ActionResult extends Ending {
+export interface ActionResult extends ActionOutcome {
   step: Step;
   status: ActionStatus;
   code: string;
   inputs?: Json | undefined;
-  /** Both in milliseconds since 1970. */
+  /** Both times are in milliseconds since 1970. */
   startedAt: number;
   endedAt: number;
-  /** What its `trackedProperties` gave. */
+  /** The value of the action's `trackedProperties`. */
   tracked?: Json;
-  /** How many calls it made, retries and polls included. */
+  /** How many calls the action made, retries and polls included. */
   calls?: number;
   /** For an action in a loop, seen from outside that loop: its result in each pass. */
   passes?: ActionResult[];
-  /** The run of the flow that it started. */
+  /** The run of the child flow that the action started. */
   child?: RunResult | undefined;
 }
 
@@ -41,12 +43,12 @@ export interface FlowResponse {
   body: Json;
 }
 
-/** It holds secure data too. Show or keep only what `recordOf` makes of it. */
+/** Holds secure data too. Show or store only the record that `recordOf` makes of a result. */
 export interface RunResult {
   flow: Flow;
   id: string;
   status: RunStatus;
-  error: Fault | undefined;
+  error: RunError | undefined;
   startedAt: number;
   endedAt: number;
   triggerOutputs: JsonObject;
@@ -54,11 +56,18 @@ export interface RunResult {
   /** One for each of `flow.allActions`, in that order. */
   actions: ActionResult[];
   response: FlowResponse | undefined;
-  /** It has measured the run's values, so its record need not. */
-  sizes: Sizes;
+  /** Has already measured the run's values, so making the record need not measure them again. */
+  sizes: SizeMeter;
 }
 
-/** Thrown to fail an action. Its message names no value, since any may be secure. */
+export interface LoopPass {
+  loop: Step;
+  index: number;
+  /** The current item. Set only in a Foreach. */
+  item?: Json;
+}
+
+/** Thrown to fail an action. The message must not quote a value, since any value may be secure. */
 export class ActionFailure extends Error {
   override readonly name = "ActionFailure";
   readonly code: string;
@@ -69,7 +78,7 @@ export class ActionFailure extends Error {
   }
 }
 
-export function failed(code: string, message: string): Ending {
+export function failed(code: string, message: string): ActionOutcome {
   return { status: "Failed", code, error: { code, message } };
 }
 
@@ -77,7 +86,55 @@ export function skipped(step: Step, time: number): ActionResult {
   return { step, status: "Skipped", code: "ActionSkipped", startedAt: time, endedAt: time };
 }
 
-/** Each pass of an action in loops, however deep they are, or else the action itself. */
+/** An action's result in every pass of the loops around it, or the action's only result if it is in no loop. */
 export function passesOf<Action extends { passes?: Action[] | undefined }>(action: Action): Action[] {
   return action.passes?.flatMap(passesOf) ?? [action];
+}
+
+/** The results of the actions that have ended, at the top of a run or in one pass of a loop. */
+export class Frame {
+  readonly results = new Map<Step, ActionResult>();
+  /** What the keys of this frame's actions begin with, such as `Each_line[3]/`. */
+  readonly prefix: string;
+  /** This frame's loop pass and the passes around it, innermost first. */
+  readonly passes: LoopPass[];
+  readonly #outer: Frame | undefined;
+
+  constructor(prefix: string, passes: LoopPass[] = [], outer?: Frame) {
+    this.prefix = prefix;
+    this.passes = passes;
+    this.#outer = outer;
+  }
+
+  enter(pass: LoopPass): Frame {
+    return new Frame(`${this.prefix}${pass.loop.name}[${pass.index}]/`, [pass, ...this.passes], this);
+  }
+
+  resultOf(step: Step): ActionResult | undefined {
+    return this.results.get(step) ?? this.#outer?.resultOf(step);
+  }
+
+  /** After a loop has ended, gives each action in the loop one result that sums up all passes. */
+  summarizeLoop(loop: Step, frames: Frame[]): void {
+    const all = frames.flatMap(({ results }) => [...results.values()]);
+    for (const [step, passes] of groupBy(all, ({ step }) => step)) {
+      const representative = loop.type === "Until" ? passes.at(-1) : worstOf(passes);
+      if (!representative) continue;
+      const outputs = loop.type === "Until" ? representative.outputs : passes.map((pass) => pass.outputs ?? null);
+      this.results.set(step, { ...representative, ...spanOf(passes), outputs, passes });
+    }
+  }
+}
+
+function worstOf(passes: ActionResult[]): ActionResult | undefined {
+  const ran = passes.filter(({ status }) => status !== "Skipped");
+  return ran.find(({ status }) => status !== "Succeeded") ?? ran[0] ?? passes[0];
+}
+
+function spanOf(passes: ActionResult[]): Pick<ActionResult, "startedAt" | "endedAt" | "isMadeUp"> {
+  return {
+    startedAt: passes.reduce((first, { startedAt }) => Math.min(first, startedAt), Infinity),
+    endedAt: passes.reduce((last, { endedAt }) => Math.max(last, endedAt), 0),
+    isMadeUp: passes.some(({ isMadeUp }) => isMadeUp),
+  };
 }

@@ -6,8 +6,7 @@ import type { RunScope } from "../expressions/index.ts";
 import { ticksAt } from "../expressions/time/timestamp.ts";
 import { findKey } from "../expressions/values/properties.ts";
 import { triggerInputsOf } from "./firing.ts";
-import type { Frame, Pass } from "./frame.ts";
-import type { ActionResult } from "./result.ts";
+import type { ActionResult, Frame, LoopPass } from "./result.ts";
 import type { RunState } from "./run-state.ts";
 import { isCall } from "./secrecy.ts";
 import type { Site } from "./world.ts";
@@ -16,7 +15,7 @@ export class ActionScope implements RunScope {
   readonly #site: Site;
   readonly #run: RunState;
   readonly #frame: Frame;
-  /** The element that a data operation is looking at. */
+  /** The array element that a data operation, such as Select, is working on. */
   readonly #element: Json | undefined;
 
   constructor(site: Site, run: RunState, frame: Frame, element?: Json) {
@@ -74,13 +73,11 @@ export class ActionScope implements RunScope {
     const trigger = start.trigger ?? flow.triggers[0];
     const scope = { triggerOutputs: {}, parameters, now: () => ticksAt(startedAt) };
     return {
-      ...{
-        name: trigger?.name ?? "",
-        inputs: trigger ? triggerInputsOf(trigger, flow, scope) : {},
-        outputs: start.triggerOutputs,
-        startTime: time,
-        endTime: time,
-      },
+      name: trigger?.name ?? "",
+      inputs: trigger ? triggerInputsOf(trigger, flow, scope) : {},
+      outputs: start.triggerOutputs,
+      startTime: time,
+      endTime: time,
       trackingId: start.id,
       clientTrackingId: start.id,
       originHistoryName: start.id,
@@ -115,7 +112,7 @@ export class ActionScope implements RunScope {
     throw invalidValue(`"${step.name}" has not ended yet.`, "Have this action run after it.");
   }
 
-  #passOf(name: string): Pass {
+  #passOf(name: string): LoopPass {
     const loop = this.#run.flow.action(name);
     const pass = this.#frame.passes.find((one) => one.loop === loop);
     if (pass) return pass;
@@ -157,7 +154,7 @@ function sanitized(inputs: Json): Json {
   return key === undefined ? inputs : { ...inputs, [key]: "*sanitized*" };
 }
 
-function isForeach({ loop }: Pass): boolean {
+function isForeach({ loop }: LoopPass): boolean {
   return loop.type === "Foreach";
 }
 

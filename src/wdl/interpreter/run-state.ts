@@ -1,75 +1,77 @@
 import { setMaxListeners } from "node:events";
 import type { JsonObject } from "../../core/json.ts";
 import type { Flow, Step } from "../definitions/model.ts";
-import type { Usage } from "./limits.ts";
-import type { Fault, FlowResponse, RunResult, RunStatus } from "./result.ts";
-import { Variables } from "./variables.ts";
+import type { RunUsage } from "./limits.ts";
+import type { FlowResponse, RunError, RunResult, RunStatus } from "./result.ts";
+import { RunVariables } from "./variables.ts";
 import type { Site, World } from "./world.ts";
 
-export interface Start {
+export interface RunStart {
   /** What `workflow().run.name` gives. */
   id: string;
-  /** As the run sees them: after `splitOn`. */
+  /** The trigger's outputs as the run sees them, after `splitOn`. */
   triggerOutputs: JsonObject;
-  /** The one that fired. Left out, it is the flow's first. */
+  /** The trigger that fired. Defaults to the flow's first. */
   trigger?: Step | undefined;
-  /** They take the place of the flow's own values. */
+  /** These override the flow's own parameter values. */
   parameters?: JsonObject | undefined;
 }
 
 /** What a run shares with its child flows. */
-export interface Family {
+export interface RunFamily {
   world: World;
-  usage: Usage;
-  /** Is aborted, with the error as its reason, when all of them must stop as if the machine had. */
+  usage: RunUsage;
+  /** Aborted, with the error as its reason, when the run and its child flows must all stop at once, as in a crash. */
   halt: AbortController;
-  /** Terminates each of them that has not ended. */
-  terminateAll(status: RunStatus, error?: Fault): void;
-  /** Undefined if the flow that this action starts was not given. */
+  /** Terminates the run and every child flow that has not ended. */
+  terminateAll(status: RunStatus, error?: RunError): void;
+  /** Undefined if the child flow that this action starts is not among the flows given to `runFlow`. */
   startChild(caller: Site, parent: RunState, triggerOutputs: JsonObject): ChildRun | undefined;
 }
 
 export interface ChildRun {
   flow: Flow;
-  /** Undefined if it ended without one. */
+  /** Undefined if the child flow ended without a response. */
   response: Promise<FlowResponse | undefined>;
   result: Promise<RunResult>;
 }
 
-/** Rejects what an action waits for, once that is no longer wanted. */
+/** Ends an action's wait when the run is terminated or the action has timed out. */
 export class Interrupted extends Error {
   override readonly name = "Interrupted";
 }
 
 export class RunState {
   readonly flow: Flow;
-  readonly start: Start;
-  readonly family: Family;
-  /** The flows whose runs started it. */
-  readonly above: Flow[];
+  readonly start: RunStart;
+  readonly family: RunFamily;
+  /** The flows whose runs led to this one, outermost first. */
+  readonly ancestors: Flow[];
   readonly startedAt: number;
   readonly parameters: JsonObject;
-  readonly variables = new Variables();
-  /** Is aborted once no more actions may start. */
+  readonly variables = new RunVariables();
+  /** Aborted once no more actions may start. */
   readonly signal: AbortSignal;
   readonly answered: Promise<FlowResponse>;
-  /** The size of the largest value that its trigger or a call has given. */
+  /**
+   * The size of the largest value that the trigger or a call has given. The budget of each expression grows with it.
+   */
   inputBytes: number;
   response: FlowResponse | undefined;
-  /** Set if it was ended before its actions were. */
-  termination: { status: RunStatus; error?: Fault | undefined } | undefined;
-  readonly #ending = new AbortController();
+  /** Set if the run was terminated before its actions had ended. */
+  termination: { status: RunStatus; error?: RunError | undefined } | undefined;
+  readonly #stop = new AbortController();
   #onResponse: (response: FlowResponse) => void = () => {};
 
-  constructor(flow: Flow, start: Start, family: Family, above: Flow[] = []) {
+  constructor(flow: Flow, start: RunStart, family: RunFamily, ancestors: Flow[] = []) {
     this.flow = flow;
     this.start = start;
     this.family = family;
-    this.above = above;
+    this.ancestors = ancestors;
     this.startedAt = family.world.now();
     this.parameters = parametersOf(flow, start.parameters);
     this.inputBytes = family.usage.sizes.of(start.triggerOutputs).size;
-    this.signal = this.#ending.signal;
+    this.signal = this.#stop.signal;
     setMaxListeners(0, this.signal);
     this.answered = new Promise((resolve) => {
       this.#onResponse = resolve;
@@ -81,10 +83,10 @@ export class RunState {
     this.#onResponse(response);
   }
 
-  /** Cancels the actions that are running, and skips the rest. The first call counts. */
-  terminate(status: RunStatus, error?: Fault): void {
+  /** Cancels the running actions, and skips the rest. Only the first call sets the status. */
+  terminate(status: RunStatus, error?: RunError): void {
     this.termination ??= { status, error };
-    this.#ending.abort();
+    this.#stop.abort();
   }
 }
 

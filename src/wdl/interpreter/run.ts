@@ -1,36 +1,48 @@
+// The interpreter's entry: runs a flow and its child flows from start to end.
 import { setMaxListeners } from "node:events";
 import type { JsonObject } from "../../core/json.ts";
-import { childFlowOf, withChildFlows } from "../definitions/family.ts";
+import { Problem } from "../../core/problem.ts";
+import { DAY_MS } from "../../core/time-units.ts";
+import { childFlowOf, withChildFlows } from "../definitions/child-flows.ts";
+import {
+  type DefinitionDefect,
+  earlyReferenceDefects,
+  nameDefects,
+  runAfterDefects,
+  syntaxDefects,
+  unrunnableMisuses,
+} from "../definitions/defects.ts";
 import type { Flow } from "../definitions/model.ts";
-import { Frame } from "./frame.ts";
-import { MAX_CHILD_DEPTH, MAX_REENTRIES, MAX_RUN_MS, Usage } from "./limits.ts";
+import { MAX_CHILD_DEPTH, MAX_REENTRIES, MAX_RUN_MS, RunUsage } from "./limits.ts";
 import { UNPACED } from "./pace.ts";
-import type { Fault, RunResult, RunStatus } from "./result.ts";
-import { type ChildRun, type Family, Interrupted, RunState, type Start } from "./run-state.ts";
+import { Frame, type RunError, type RunResult, type RunStatus } from "./result.ts";
+import { type ChildRun, Interrupted, type RunFamily, type RunStart, RunState } from "./run-state.ts";
 import { runActions } from "./sequence.ts";
-import { checkRunnable, unrunnable } from "./unrunnable.ts";
 import type { Site, World } from "./world.ts";
 
+const DEFECT_FINDERS = [runAfterDefects, nameDefects, syntaxDefects, unrunnableMisuses, earlyReferenceDefects];
+const RUNNABLE = new WeakSet<Flow>();
+
 /**
- * Runs a flow whose trigger has fired, until it and its child flows have ended. Those are looked for among `others`.
- * It is rejected with a problem if a definition cannot be run, and with the world's error if the world fails.
+ * Runs a flow whose trigger has fired, until the flow and its child flows have ended. Child flows are looked for in
+ * `others`. Rejects with a problem if a definition cannot be run, and with the world's error if the world fails.
  */
-export async function runFlow(flow: Flow, start: Start, world: World, others: Flow[] = []): Promise<RunResult> {
+export async function runFlow(flow: Flow, start: RunStart, world: World, others: Flow[] = []): Promise<RunResult> {
   for (const one of withChildFlows(flow, others)) checkRunnable(one);
-  const family = new RunFamily(world, others);
+  const family = new FamilyRunner(world, others);
   const cancel = () => family.terminateAll("Cancelled");
   for (const signal of [family.halt.signal, world.cancellation]) signal?.addEventListener("abort", cancel);
   const result = await family.play(new RunState(flow, start, family), "");
-  // A child flow may add its own while this waits.
+  // The list may grow during this loop, since a child flow may start further ones.
   for (const child of family.children) await child;
   world.cancellation?.removeEventListener("abort", cancel);
   family.halt.signal.throwIfAborted();
   return result;
 }
 
-class RunFamily implements Family {
+class FamilyRunner implements RunFamily {
   readonly world: World;
-  readonly usage: Usage;
+  readonly usage: RunUsage;
   readonly halt = new AbortController();
   readonly children: Promise<RunResult>[] = [];
   readonly #others: Flow[];
@@ -39,12 +51,12 @@ class RunFamily implements Family {
 
   constructor(world: World, others: Flow[]) {
     this.world = world;
-    this.usage = new Usage(world.pace ?? UNPACED);
+    this.usage = new RunUsage(world.pace ?? UNPACED);
     this.#others = others;
     setMaxListeners(0, this.halt.signal);
   }
 
-  terminateAll(status: RunStatus, error?: Fault): void {
+  terminateAll(status: RunStatus, error?: RunError): void {
     for (const run of this.#running) run.terminate(status, error);
   }
 
@@ -52,9 +64,9 @@ class RunFamily implements Family {
     const child = childFlowOf(step, this.#others);
     if (!child) return undefined;
     if (parent.signal.aborted) throw new Interrupted();
-    const above = [...parent.above, flow];
-    if (above.includes(child)) this.#reentries++;
-    if (above.length > MAX_CHILD_DEPTH || this.#reentries > MAX_REENTRIES) {
+    const ancestors = [...parent.ancestors, flow];
+    if (ancestors.includes(child)) this.#reentries++;
+    if (ancestors.length > MAX_CHILD_DEPTH || this.#reentries > MAX_REENTRIES) {
       const limits = `${MAX_CHILD_DEPTH} levels, or ${MAX_REENTRIES} runs of flows that start themselves`;
       const message = `"${step.name}" starts a child flow beyond the limit of ${limits}.`;
       const mend = "Give the flows that start each other a condition that ends it.";
@@ -62,7 +74,7 @@ class RunFamily implements Family {
       throw new Interrupted();
     }
     const start = { id: `${parent.start.id}-${this.children.length + 1}`, triggerOutputs };
-    const run = new RunState(child, { ...start, parameters: parent.start.parameters }, this, above);
+    const run = new RunState(child, { ...start, parameters: parent.start.parameters }, this, ancestors);
     const result = this.play(run, `${key}/`);
     this.children.push(result);
     return { flow: child, result, response: Promise.race([run.answered, result.then(({ response }) => response)]) };
@@ -73,13 +85,13 @@ class RunFamily implements Family {
     const frame = new Frame(prefix);
     this.#running.add(run);
     this.#limitDuration(run);
-    const verdict = await runActions(flow.actions, frame, run);
+    const outcome = await runActions(flow.actions, frame, run);
     const { status, error } = run.termination ?? {
-      status: verdict.error ? "Failed" : "Succeeded",
-      error: verdict.error,
+      status: outcome.error ? "Failed" : "Succeeded",
+      error: outcome.error,
     };
     this.#running.delete(run);
-    // This lets go of the run's deadline.
+    // Terminating aborts the run's signal, which cancels the sleep until the run's deadline.
     run.terminate(status);
     return {
       flow,
@@ -98,10 +110,24 @@ class RunFamily implements Family {
 
   #limitDuration(run: RunState): void {
     const limit = MAX_RUN_MS[run.flow.origin];
-    const error = { code: "WorkflowRunTimedOut", message: `The run did not end within ${limit / 86_400_000} days.` };
+    const error = { code: "WorkflowRunTimedOut", message: `The run did not end within ${limit / DAY_MS} days.` };
     this.world.sleepUntil(run.startedAt + limit, run.signal).then(
       () => run.terminate("TimedOut", error),
       (cause) => run.signal.aborted || this.halt.abort(cause),
     );
   }
+}
+
+/** Throws a problem, with the file and line, for a definition that Power Automate would refuse to save. */
+export function checkRunnable(flow: Flow): void {
+  if (RUNNABLE.has(flow)) return;
+  const [defect] = DEFECT_FINDERS.flatMap((find) => find(flow));
+  if (defect) throw unrunnable(flow, defect);
+  RUNNABLE.add(flow);
+}
+
+function unrunnable(flow: Flow, { path, message, mend }: Omit<DefinitionDefect, "step">): Problem {
+  const { file, entry, line, column } = flow.placeOf(path);
+  const place = `${file}${entry ? ` (${entry})` : ""}:${line}:${column}`;
+  return new Problem({ code: "cannot-run", problem: `${place}: ${message}`, mend });
 }

@@ -1,24 +1,27 @@
-// Which steps hold secure data: those that are marked so, and all that is made of what they give.
+// Which steps hold secure data: those marked as secure, and every step whose values are derived from theirs.
 
 import { groupBy } from "../../core/group-by.ts";
-import { remembered } from "../../core/remembered.ts";
-import { childFlowOf, childFlowsOf } from "../definitions/family.ts";
+import { getOrMake, remembered } from "../../core/remembered.ts";
+import { childFlowOf, childFlowsOf } from "../definitions/child-flows.ts";
 import { withNested } from "../definitions/flow.ts";
+import { anyReached } from "../definitions/graph.ts";
 import type { Flow, Parameter, Step } from "../definitions/model.ts";
 import { containersOf, isForeach } from "../definitions/order.ts";
-import { anyReached } from "../definitions/reach.ts";
-import { callsIn, literalText, templatesOf, type Written } from "../definitions/templates.ts";
+import { callsIn, literalText, type StepTemplate, templatesOf } from "../definitions/templates.ts";
 import { listAt } from "../definitions/values.ts";
 import { variablesOf, variableWrittenBy } from "../definitions/variables.ts";
 
-/** Whether each side of a step is to be hidden. */
+/** Whether a step's inputs, and its outputs, must be hidden. */
 export interface Secrecy {
   inputs: boolean;
   outputs: boolean;
 }
 
-/** What an expression may read: sides of steps, or a secure parameter. All readers of one name share one. */
-interface Source {
+/**
+ * What an expression may read: the inputs or outputs of steps, or a secure parameter. All readers of one name share one
+ * source.
+ */
+interface DataSource {
   inputs?: Step[];
   outputs?: Step[];
   isSecure?: boolean;
@@ -27,14 +30,17 @@ interface Source {
 const SIDES = ["inputs", "outputs"] as const;
 const READS_OUTPUTS = /^(?:(?:action)?(?:body|outputs)|formData(?:Value|MultiValues)|multipartBody)$/i;
 
-/** With `others`, it also knows what the flow's child flows hold secure. */
+/** If `others` is given, what the flow's child flows hold secure counts too. */
 export function secrecyOf(step: Step, flow: Flow, others: Flow[] = []): Secrecy {
   return (others.length === 0 ? ownSecrecies(flow) : secreciesOf(flow, others)).get(step) ?? markedOn(step);
 }
 
-/** For the triggers and all actions. It follows the definition, not a run, and so errs towards hiding. */
+/**
+ * The secrecy of every trigger and action. It is worked out from the definition, not from a run, and so errs towards
+ * hiding.
+ */
 export function secreciesOf(flow: Flow, others: Flow[]): Map<Step, Secrecy> {
-  const all = new Map([...flow.triggers, ...flow.allActions].map((step) => [step, firstGuess(step, others)]));
+  const all = new Map([...flow.triggers, ...flow.allActions].map((step) => [step, initialSecrecy(step, others)]));
   const readers = groupBy(
     [...all.keys()].flatMap((step) => sourcesOf(step, flow).map((source) => ({ step, source }))),
     ({ source }) => source,
@@ -54,14 +60,14 @@ export function secreciesOf(flow: Flow, others: Flow[]): Map<Step, Secrecy> {
       const secrecy = all.get(step);
       if (!secrecy || secrecy.inputs) continue;
       secrecy.inputs = true;
-      secrecy.outputs ||= passesOn(step);
+      secrecy.outputs ||= derivesOutputs(step);
       spreadFrom(step);
     }
   }
   return all;
 }
 
-/** What its own settings say. */
+/** What the step's own "Secure inputs" and "Secure outputs" settings say. */
 export const markedOn = remembered(({ json }: Step): Readonly<Secrecy> => {
   const sides = listAt(json, "runtimeConfiguration", "secureData", "properties");
   const has = (side: string) => sides.some((written) => String(written).toLowerCase() === side);
@@ -78,16 +84,16 @@ export function isCall({ type, operation }: Step): boolean {
 
 const ownSecrecies = remembered((flow: Flow) => secreciesOf(flow, []));
 
-function firstGuess(step: Step, others: Flow[]): Secrecy {
+function initialSecrecy(step: Step, others: Flow[]): Secrecy {
   const marked = markedOn(step);
   const child = childFlowOf(step, others);
   const inputs = marked.inputs || (child?.triggers.some((trigger) => markedOn(trigger).outputs) ?? false);
   const outputs = marked.outputs || (child !== undefined && respondsSecurelyAmong(others)(child));
-  if (!passesOn(step)) return { inputs, outputs };
+  if (!derivesOutputs(step)) return { inputs, outputs };
   return { inputs: inputs || (outputs && step.type !== "Workflow"), outputs: inputs || outputs };
 }
 
-/** Whether a flow, or one that it starts, does. */
+/** Whether a flow, or any flow that it starts, responds with secure data. */
 const respondsSecurelyAmong = remembered((others: Flow[]) =>
   anyReached(
     (flow: Flow) => childFlowsOf(flow, others),
@@ -95,12 +101,12 @@ const respondsSecurelyAmong = remembered((others: Flow[]) =>
   ),
 );
 
-/** Whether its outputs are made of its inputs. Those of a trigger or a call are a fresh answer. */
-function passesOn(step: Step): boolean {
+/** Whether a step's outputs are derived from its inputs. The outputs of a trigger or a call are a fresh answer. */
+function derivesOutputs(step: Step): boolean {
   return step.role === "action" && !isCall(step);
 }
 
-const sourcesOf = remembered((step: Step, flow: Flow): Source[] => {
+const sourcesOf = remembered((step: Step, flow: Flow): DataSource[] => {
   const calls = callsIn(templatesOf(step).filter((template) => isShown(template, step)));
   const written = variableWrittenBy(step);
   return [
@@ -109,13 +115,16 @@ const sourcesOf = remembered((step: Step, flow: Flow): Source[] => {
   ];
 });
 
-/** Every connector action reads a secure parameter for its `authentication`, which is hidden on its own. */
-function isShown({ path }: Written, step: Step): boolean {
-  return passesOn(step) || String(path[step.path.length + 1]).toLowerCase() !== "authentication";
+/**
+ * A call's `authentication` does not make the step secure: every connector action reads a secure parameter there, and
+ * the record conceals that key anyway.
+ */
+function isShown({ path }: StepTemplate, step: Step): boolean {
+  return derivesOutputs(step) || String(path[step.path.length + 1]).toLowerCase() !== "authentication";
 }
 
-/** A name that is worked out as the flow runs may be any. */
-function sourcesOfCall(call: string, name: string | undefined, step: Step, flow: Flow): Source[] {
+/** `name` is undefined if it is computed during the run. The call may then read anything of its kind. */
+function sourcesOfCall(call: string, name: string | undefined, step: Step, flow: Flow): DataSource[] {
   const lowerName = name?.toLowerCase();
   if (call === "item") return [{ inputs: containersOf(step).filter(isForeach) }];
   if (call === "items") {
@@ -144,13 +153,13 @@ const sourcesIn = remembered((flow: Flow) => ({
   parameters: byLowerName(secureParametersOf(flow), ({ length }) => ({ isSecure: length > 0 })),
 }));
 
-/** Gives one source for each name, made of those that have it. Without a name, it is made of all. */
-function byLowerName<Named extends { name: string }>(all: Named[], sourceOf: (named: Named[]) => Source) {
+/**
+ * Makes a function that gives one source for each name, built from the items of that name, or from all items if the
+ * name is undefined.
+ */
+function byLowerName<Named extends { name: string }>(all: Named[], sourceOf: (named: Named[]) => DataSource) {
   const groups = groupBy(all, ({ name }) => name.toLowerCase());
-  const sources = new Map<string | undefined, Source>();
-  return (name: string | undefined): Source => {
-    const source = sources.get(name) ?? sourceOf(name === undefined ? all : (groups.get(name) ?? []));
-    sources.set(name, source);
-    return source;
-  };
+  const sources = new Map<string | undefined, DataSource>();
+  return (name: string | undefined) =>
+    getOrMake(sources, name, () => sourceOf(name === undefined ? all : (groups.get(name) ?? [])));
 }

@@ -1,20 +1,19 @@
-// Runs a list of actions in the order that `runAfter` gives, and its branches side by side.
+// Runs a list of actions in the order that `runAfter` gives, with parallel branches side by side.
 import { Problem } from "../../core/problem.ts";
 import { withNested } from "../definitions/flow.ts";
 import type { Step } from "../definitions/model.ts";
+import { directlyBefore } from "../definitions/order.ts";
 import { valueAt } from "../definitions/values.ts";
-import { perform } from "./actions/index.ts";
+import { perform } from "./actions/perform.ts";
 import { Execution } from "./execution.ts";
-import type { Frame } from "./frame.ts";
 import { LimitReached } from "./limits.ts";
-import { ActionFailure, type ActionResult, type Ending, failed, skipped } from "./result.ts";
+import { ActionFailure, type ActionOutcome, type ActionResult, type Frame, failed, skipped } from "./result.ts";
 import { Interrupted, type RunState } from "./run-state.ts";
-import { verdictOn } from "./verdict.ts";
 
-const CANCELLED: Ending = { status: "Cancelled", code: "Terminated" };
+const CANCELLED: ActionOutcome = { status: "Cancelled", code: "Terminated" };
 
-/** Afterwards `frame` has a result for each of the actions, and for all that they hold. */
-export async function runActions(actions: Step[], frame: Frame, run: RunState): Promise<Ending> {
+/** Afterwards `frame` has a result for each of the actions, and for every action nested in them. */
+export async function runActions(actions: Step[], frame: Frame, run: RunState): Promise<ActionOutcome> {
   const ends = new Map<Step, Promise<void>>();
 
   function endOf(step: Step): Promise<void> {
@@ -31,7 +30,7 @@ export async function runActions(actions: Step[], frame: Frame, run: RunState): 
   }
 
   await Promise.all(actions.map(endOf));
-  return run.signal.aborted ? CANCELLED : verdictOn(actions, frame);
+  return run.signal.aborted ? CANCELLED : outcomeOfActions(actions, frame);
 }
 
 function isDue({ runAfter }: Step, frame: Frame): boolean {
@@ -50,20 +49,22 @@ function skipRest(step: Step, frame: Frame, run: RunState): void {
 
 async function execute(execution: Execution): Promise<void> {
   const startedAt = execution.now();
-  const ending = await attempt(execution).catch((error) => endingFor(error, execution.run));
+  const outcome = await attempt(execution).catch((error) => outcomeOfError(error, execution.run));
   const { pace } = execution.run.family.usage;
   while (pace.isDue) await pace.giveWay();
   const { step, inputs, calls, child } = execution;
-  const { status = "Succeeded", code = "OK", outputs, error, isMadeUp } = ending;
+  const { status = "Succeeded", code = "OK", outputs, error, isMadeUp } = outcome;
   const endedAt = execution.now();
   const result: ActionResult = { step, status, code, inputs, outputs, error, isMadeUp, calls, startedAt, endedAt };
   execution.frame.results.set(step, result);
   track(result, execution);
-  // A child flow goes on after its response.
+  // A child flow may go on running after it has responded, so its result is attached later.
   child?.then((run) => Object.assign(result, { child: run }));
 }
 
-/** Its tracked properties read the action's own result, and fail it if they cannot. */
+/**
+ * Evaluates an action's tracked properties, which may read the action's own result. An error in them fails the action.
+ */
 function track(result: ActionResult, execution: Execution): void {
   const template = valueAt(result.step.json, "trackedProperties");
   if (!template) return;
@@ -72,36 +73,55 @@ function track(result: ActionResult, execution: Execution): void {
     execution.run.family.usage.keep(tracked);
     result.tracked = tracked;
   } catch (cause) {
-    const { error } = endingFor(cause, execution.run);
+    const { error } = outcomeOfError(cause, execution.run);
     if (!error || result.status !== "Succeeded") return;
     Object.assign(result, failed("TrackedPropertiesEvaluationFailed", error.message));
   }
 }
 
-async function attempt(execution: Execution): Promise<Ending> {
+async function attempt(execution: Execution): Promise<ActionOutcome> {
   const { run } = execution;
   const { usage } = run.family;
   usage.countStep();
-  await execution.takeTurn();
-  // Branches that have had their turn together would otherwise all do their work before the event loop goes round.
+  await execution.waitForStart();
+  // Without this pause, parallel branches that start together would all do their work in one turn of the event loop.
   while (usage.pace.isDue) {
     await usage.pace.giveWay();
     if (run.signal.aborted) throw new Interrupted();
   }
-  const ending = await perform(execution);
-  const size = usage.keep(ending.outputs);
+  const outcome = await perform(execution);
+  const size = usage.keep(outcome.outputs);
   if (execution.calls > 0) run.inputBytes = Math.max(run.inputBytes, size);
-  return ending;
+  return outcome;
 }
 
-function endingFor(error: unknown, run: RunState): Ending {
+function outcomeOfError(error: unknown, run: RunState): ActionOutcome {
   if (error instanceof ActionFailure) return failed(error.code, error.message);
   if (error instanceof Problem) return failed("InvalidTemplate", error.message);
   if (error instanceof LimitReached) {
-    const ending = failed("LimitExceeded", error.message);
-    run.family.terminateAll("Failed", ending.error);
-    return ending;
+    const outcome = failed("LimitExceeded", error.message);
+    run.family.terminateAll("Failed", outcome.error);
+    return outcome;
   }
   if (!(error instanceof Interrupted)) run.family.halt.abort(error);
   return CANCELLED;
+}
+
+/**
+ * The outcome of a list of actions is that of the last action of each branch, so a failure that a later action handled
+ * does not count. If a last action was skipped, the actions before it decide.
+ */
+function outcomeOfActions(actions: Step[], frame: Frame): ActionOutcome {
+  const ends = new Set(actions.filter(({ successors }) => successors.length === 0));
+  for (const step of ends) {
+    const result = frame.resultOf(step);
+    if (result?.status === "Skipped") for (const earlier of directlyBefore(step)) ends.add(earlier);
+    else if (result && result.status !== "Succeeded") return unhandledFailure(result);
+  }
+  return {};
+}
+
+function unhandledFailure({ step, status }: ActionResult): ActionOutcome {
+  const what = status === "TimedOut" ? "timed out" : "failed";
+  return failed("ActionFailed", `"${step.name}" ${what}, and no later action handled that.`);
 }

@@ -1,21 +1,24 @@
 import { isJsonObject, type Json, type JsonObject, setMember } from "../../core/json.ts";
 import { findKey, forgetKeys } from "../expressions/values/properties.ts";
 import { describeType, type TypeName, typeName } from "../expressions/values/types.ts";
+import type { SizeMeter } from "./limits.ts";
 import { ActionFailure } from "./result.ts";
-import type { Sizes } from "./sizes.ts";
 
-const BLANKS = { string: "", integer: 0, float: 0, boolean: false, array: [], object: {} } satisfies JsonObject;
+const DEFAULT_VALUES = { string: "", integer: 0, float: 0, boolean: false, array: [], object: {} } satisfies JsonObject;
 
-/** Past this many values, a search costs more than a copy would. */
+/** If a result holds more values than this, copying the array is cheaper than searching the result for it. */
 const MAX_SEARCHED = 1_000;
 
-type VariableType = keyof typeof BLANKS;
+type VariableType = keyof typeof DEFAULT_VALUES;
 
-export class Variable {
+export class RunVariable {
   readonly name: string;
   readonly type: VariableType;
   #value: Json = null;
-  /** Its array, while nothing else holds that. Copying it for each item would make a loop quadratic. */
+  /**
+   * The variable's array while nothing else refers to it, so that `append` can push in place. A copy for each item
+   * would make a loop quadratic.
+   */
   #own: Json[] | undefined;
 
   constructor(name: string, type: VariableType) {
@@ -36,7 +39,7 @@ export class Variable {
     this.#own = undefined;
   }
 
-  append(item: Json, sizes: Sizes): void {
+  append(item: Json, sizes: SizeMeter): void {
     if (this.#own) {
       this.#own.push(item);
     } else {
@@ -47,8 +50,8 @@ export class Variable {
     this.#value = this.#own;
   }
 
-  /** Stops changing its array in place, if that may be a part of what an expression gave. */
-  yieldTo(given: Json): void {
+  /** Stops appending in place if the array may have become a part of `given`, the value of an expression. */
+  releaseIfShared(given: Json): void {
     if (this.#own && mayHold(given, this.#own)) this.#own = undefined;
   }
 
@@ -58,20 +61,20 @@ export class Variable {
 }
 
 /** The variables of one run. */
-export class Variables {
-  /** For expressions to read. */
+export class RunVariables {
+  /** The values by name, for expressions to read. */
   readonly values: JsonObject = {};
-  readonly #byName = new Map<string, Variable>();
-  readonly #read = new Set<Variable>();
+  readonly #byName = new Map<string, RunVariable>();
+  readonly #read = new Set<RunVariable>();
 
   declare(name: string, writtenType: string, value: Json | undefined): void {
-    const type = findKey(BLANKS, writtenType) as VariableType | undefined;
+    const type = findKey(DEFAULT_VALUES, writtenType) as VariableType | undefined;
     if (!type) {
-      const message = `The variable "${name}" needs one of the types ${Object.keys(BLANKS).join(", ")}.`;
+      const message = `The variable "${name}" needs one of the types ${Object.keys(DEFAULT_VALUES).join(", ")}.`;
       throw new ActionFailure("BadRequest", message);
     }
-    const variable = new Variable(name, type);
-    variable.set(value === undefined ? BLANKS[type] : value);
+    const variable = new RunVariable(name, type);
+    variable.set(value === undefined ? DEFAULT_VALUES[type] : value);
     this.#byName.set(name.toLowerCase(), variable);
     setMember(this.values, name, null);
     forgetKeys(this.values);
@@ -83,14 +86,14 @@ export class Variables {
     });
   }
 
-  /** Must be told what each template gave, so that a later append does not change it. */
+  /** Must be called with the value of every evaluated template, so that a later append does not change that value. */
   afterEvaluating(given: Json): void {
-    for (const variable of this.#read) variable.yieldTo(given);
+    for (const variable of this.#read) variable.releaseIfShared(given);
     this.#read.clear();
   }
 
-  /** Fails the action unless there is one of this name and, if any are given, of one of these types. */
-  named(name: string, ...types: VariableType[]): Variable {
+  /** Fails the action unless a variable of this name exists and, if `types` are given, has one of those types. */
+  named(name: string, ...types: VariableType[]): RunVariable {
     const variable = this.#byName.get(name.toLowerCase());
     if (!variable) throw new ActionFailure("BadRequest", `No variable "${name}" has been initialized.`);
     if (types.length === 0 || types.includes(variable.type)) return variable;

@@ -5,13 +5,12 @@ import type { FormatsPlugin } from "ajv-formats";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { Meter, OutOfSteps } from "../../core/patterns/meter.ts";
 import { compilePattern } from "../../core/patterns/pattern.ts";
-import { Document } from "./document.ts";
 import { boundKeywords } from "./keywords.ts";
-import { Validation } from "./validation.ts";
+import { AjvDocument, Validation } from "./validation.ts";
 
 /**
- * Says how a value breaks the schema, in sentences that hold no part of it. Empty if it does not. `onSpent` is told how
- * long that took, in the steps of an expression's budget.
+ * Lists how a value breaks the schema, in sentences that quote none of the value. Empty for a valid value. `onSpent` is
+ * called with the work done, in the steps of an expression's budget.
  */
 export type SchemaCheck = (value: Json, onSpent?: (steps: number) => void) => string[];
 
@@ -45,21 +44,21 @@ export function compileSchema(
   // .NET allows escapes such as `\_`, which a Unicode pattern refuses.
   const ajv = new Validator({ ...OPTIONS, unicodeRegExp: !hasLoosePatterns, code: { regExp } });
   if (checksFormats) addFormats(ajv, meter);
-  // Under Ajv's own `$async` keyword the answer would be a promise, which passes for a yes.
-  const document = new Document({ ...(schema as JsonObject), $async: false });
+  // With Ajv's `$async` keyword, validation would return a promise, which would be mistaken for success.
+  const document = new AjvDocument({ ...(schema as JsonObject), $async: false });
   boundKeywords(ajv, document);
   const validate = ajv.compile(document.holder[0] as object);
   return (value, onSpent) => {
     const validation = new Validation(value, meter);
-    const sentences = sentencesOn(validation, validate);
+    const messages = violationMessages(validation, validate);
     onSpent?.(Math.ceil((validation.body.size + meter.spent) / STEPS_PER_EXPRESSION_STEP));
-    return sentences;
+    return messages;
   };
 }
 
-function sentencesOn(validation: Validation, validate: ValidateFunction): string[] {
+function violationMessages(validation: Validation, validate: ValidateFunction): string[] {
   try {
-    return [...new Set(validation.breaches(validate).map(explain))];
+    return [...new Set(validation.violations(validate).map(explain))];
   } catch (error) {
     // A schema that refers to itself without end overflows the stack before it runs out of steps.
     if (error instanceof OutOfSteps || error instanceof RangeError) return [TOO_COSTLY];
@@ -70,7 +69,8 @@ function sentencesOn(validation: Validation, validate: ValidateFunction): string
 function addFormats(ajv: Ajv, meter: Meter): void {
   const formats: FormatsPlugin = load("ajv-formats");
   formats(ajv);
-  // In JavaScript's matcher, this format's pattern takes time that grows with the square of the text's length.
+  // In JavaScript's own regular expressions, the `url` format takes time that grows with the square of the text's
+  // length.
   const { source, flags } = formats.get("url") as RegExp;
   ajv.addFormat("url", compilePattern(source, flags, meter).test);
 }

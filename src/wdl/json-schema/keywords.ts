@@ -1,17 +1,16 @@
-// Ajv turns each keyword of a schema into code. These changes to its keywords make that code's work proportional to
-// the body, and count it. The code runs with a `Validation` as `this`.
+// Ajv turns each keyword of a schema into code. This file patches the keywords, so that the code counts its steps and
+// does work proportional to the body. The generated code runs with a `Validation` as `this`.
 import assert from "node:assert";
 import type { Ajv, CodeKeywordDefinition, KeywordCxt } from "ajv";
 import { _, _Code, type Code, Name } from "ajv/dist/compile/codegen/code.js";
 import { Type } from "ajv/dist/compile/util.js";
 import type { Json } from "../../core/json.ts";
-import type { Document } from "./document.ts";
-import { MAX_BREACHES } from "./validation.ts";
+import { type AjvDocument, MAX_VIOLATIONS } from "./validation.ts";
 
 type Generate = CodeKeywordDefinition["code"];
 
-/** These fail if any of their parts does, so the parts after a few breaches need no look. */
-const OF_EVERY_PART = [
+/** These keywords fail if any part fails, so after a few violations the remaining parts need not be checked. */
+const ALL_PARTS_KEYWORDS = [
   "items",
   "additionalItems",
   "unevaluatedItems",
@@ -22,28 +21,28 @@ const OF_EVERY_PART = [
   "unevaluatedProperties",
   "propertyNames",
 ];
-const LISTING_KEYS = ["patternProperties", "additionalProperties", "unevaluatedProperties", "propertyNames"];
-const READING_TEXT = ["minLength", "maxLength", "format"];
-/** These look for each name that they hold. */
-const NAMING = ["required", "properties", "dependencies", "dependentRequired", "dependentSchemas"];
-const STEPS = { subschema: 2, breach: 3 };
+const KEY_LISTING_KEYWORDS = ["patternProperties", "additionalProperties", "unevaluatedProperties", "propertyNames"];
+const TEXT_KEYWORDS = ["minLength", "maxLength", "format"];
+/** These keywords look up every property name that they list. */
+const NAME_LIST_KEYWORDS = ["required", "properties", "dependencies", "dependentRequired", "dependentSchemas"];
+const STEPS = { subschema: 2, violation: 3 };
 
 /** The count of errors so far, in Ajv's code. */
 const ERRORS = new Name("errors");
 
-export function boundKeywords(ajv: Ajv, schema: Document): void {
-  const change = (keywords: string[], generate: (cxt: KeywordCxt, usual: () => void) => void) => {
+export function boundKeywords(ajv: Ajv, schema: AjvDocument): void {
+  const change = (keywords: string[], generate: (cxt: KeywordCxt, original: () => void) => void) => {
     for (const keyword of keywords) {
       const definition = ajv.getKeyword(keyword);
       if (typeof definition !== "object" || !("code" in definition)) continue;
-      const usual: Generate = definition.code;
-      definition.code = (cxt, type) => generate(cxt, () => usual(cxt, type));
+      const original: Generate = definition.code;
+      definition.code = (cxt, type) => generate(cxt, () => original(cxt, type));
     }
   };
   const counting = (keywords: string[], steps: (cxt: KeywordCxt) => Code | number) =>
-    change(keywords, (cxt, usual) => {
+    change(keywords, (cxt, original) => {
       spend(cxt, steps(cxt));
-      usual();
+      original();
     });
 
   change(["enum"], (cxt) => oneOfValues(cxt, schema, schema.exact(cxt.parentSchema, "enum") as Json[]));
@@ -51,38 +50,39 @@ export function boundKeywords(ajv: Ajv, schema: Document): void {
   change(["uniqueItems"], uniqueItems);
   change(["$ref", "$dynamicRef", "$recursiveRef"], reference);
   change(["contains"], contains);
-  change(LISTING_KEYS, listKeys);
+  change(KEY_LISTING_KEYWORDS, listKeys);
   change(["minProperties"], (cxt) => cxt.fail(_`this.keysOf(${cxt.data}).length < ${cxt.schemaCode}`));
   change(["maxProperties"], (cxt) => cxt.fail(_`this.keysOf(${cxt.data}).length > ${cxt.schemaCode}`));
-  change(OF_EVERY_PART, stopAfterFewBreaches);
+  change(ALL_PARTS_KEYWORDS, stopAfterFewViolations);
   change(Object.keys(ajv.RULES.all), countSubschemas);
-  counting(NAMING, (cxt) => Object.keys(cxt.schema).length >> 1);
-  counting(READING_TEXT, ({ data }) => _`(${data}.length || 0) >> 2`);
+  counting(NAME_LIST_KEYWORDS, (cxt) => Object.keys(cxt.schema).length >> 1);
+  counting(TEXT_KEYWORDS, ({ data }) => _`(${data}.length || 0) >> 2`);
 }
 
 function spend({ gen }: KeywordCxt, steps: Code | number): void {
   gen.code(_`this.meter.spend(${steps})`);
 }
 
-function countSubschemas(cxt: KeywordCxt, usual: () => void): void {
+function countSubschemas(cxt: KeywordCxt, original: () => void): void {
   const subschema = cxt.subschema.bind(cxt);
   cxt.subschema = (part, valid) => {
     spend(cxt, STEPS.subschema);
-    // Ajv would escape a key of the body again for every value beneath it. It does not escape what it takes for a number.
+    // Ajv would escape a key of the body again for every value beneath the key. Declaring the key a number prevents
+    // that.
     return subschema(part.dataProp instanceof Name ? { ...part, dataPropType: Type.Num } : part, valid);
   };
   const error = cxt.error.bind(cxt);
   cxt.error = (...details) => {
-    spend(cxt, STEPS.breach);
+    spend(cxt, STEPS.violation);
     error(...details);
   };
-  usual();
+  original();
 }
 
-function stopAfterFewBreaches(cxt: KeywordCxt, usual: () => void): void {
+function stopAfterFewViolations(cxt: KeywordCxt, original: () => void): void {
   const { gen, it } = cxt;
-  // One breach tells why an alternative does not fit.
-  const enough = gen.const("enough", _`${ERRORS} + ${it.compositeRule ? 1 : MAX_BREACHES}`);
+  // Inside `anyOf` and the like, one violation is enough to rule an alternative out.
+  const enough = gen.const("enough", _`${ERRORS} + ${it.compositeRule ? 1 : MAX_VIOLATIONS}`);
   const untilEnough =
     <Arguments extends unknown[], Result>(generate: (...given: Arguments) => Result) =>
     (...given: Arguments) => {
@@ -93,26 +93,26 @@ function stopAfterFewBreaches(cxt: KeywordCxt, usual: () => void): void {
     };
   cxt.subschema = untilEnough(cxt.subschema);
   cxt.error = untilEnough(cxt.error);
-  usual();
+  original();
 }
 
-/** Why each of the other items does not fit is no breach, and is not kept. */
-function contains(cxt: KeywordCxt, usual: () => void): void {
+/** Items that do not match `contains` are no violations, so their errors are dropped. */
+function contains(cxt: KeywordCxt, original: () => void): void {
   const subschema = cxt.subschema.bind(cxt);
   cxt.subschema = (part, valid) => {
     const result = subschema(part, valid);
     cxt.reset();
     return result;
   };
-  usual();
+  original();
 }
 
-function listKeys({ gen }: KeywordCxt, usual: () => void): void {
+function listKeys({ gen }: KeywordCxt, original: () => void): void {
   gen.forIn = (name, object, body) => gen.forOf(name, _`this.keysOf(${object})`, body);
-  usual();
+  original();
 }
 
-function oneOfValues(cxt: KeywordCxt, schema: Document, values: Json[]): void {
+function oneOfValues(cxt: KeywordCxt, schema: AjvDocument, values: Json[]): void {
   if (values.length === 0) throw new Error("enum must have non-empty array");
   const { gen, data, it } = cxt;
   const identities = gen.scopeValue("obj", { ref: new Set(values.map((value) => schema.identity(value))) });
@@ -127,7 +127,7 @@ function uniqueItems(cxt: KeywordCxt): void {
 }
 
 /** Where Ajv writes `validate.call(this, data, context)`, this writes `this.follow(validate, data, context)`. */
-function reference(cxt: KeywordCxt, usual: () => void): void {
+function reference(cxt: KeywordCxt, original: () => void): void {
   const result = cxt.result.bind(cxt);
   cxt.result = (call, onSuccess, onFailure) => {
     const pieces = call instanceof _Code ? call._items : [];
@@ -135,5 +135,5 @@ function reference(cxt: KeywordCxt, usual: () => void): void {
     assert(String(pieces[joint + 1]) === "this", "Ajv has changed how it calls a schema.");
     result(new _Code(["this.follow(", ...pieces.toSpliced(joint, 2)]), onSuccess, onFailure);
   };
-  usual();
+  original();
 }

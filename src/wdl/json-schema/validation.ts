@@ -1,44 +1,61 @@
+import { hash } from "node:crypto";
 import type { ErrorObject, ValidateFunction } from "ajv";
-import type { Json } from "../../core/json.ts";
+import { ExactNumber, type Json, type JsonObject, setMember } from "../../core/json.ts";
 import type { Meter } from "../../core/patterns/meter.ts";
-import { Document } from "./document.ts";
+import { getOrMake } from "../../core/remembered.ts";
+import { canonicalJson } from "../rows/columns.ts";
 
-/** How many breaches are reported. No more are looked for. */
-export const MAX_BREACHES = 5;
-/** A verdict that was reached in fewer steps is cheaper to reach again than to keep. */
-const STEPS_WORTH_KEEPING = 300;
-const STEPS_PER_REFERENCE = 8;
-/** Any body may take this many steps. It is small because each item of a batch is given as many. */
-const LEAST_STEPS = 100_000;
-/** A schema with many alternatives tries each on every item, so a body of modest size needs more for its size. */
-const EXTRA_STEPS = { perCharacter: 200, atMost: 10_000_000 };
-const STEPS_PER_CHARACTER = 8;
+type AjvContext = Parameters<ValidateFunction>[1];
 
-type Context = Parameters<ValidateFunction>[1];
-
-/** Has the members that Ajv's code reads from a function which it has called. */
-interface Verdict {
+/** The members that Ajv's code reads from a validating function after calling it. */
+interface CachedResult {
   errors: ErrorObject[] | null;
   evaluated: ValidateFunction["evaluated"];
 }
 
-/** The check of one body. The code that Ajv generates has it as `this`, and the keywords call its methods. */
+/** How many violations are reported. Validation stops looking after this many. */
+export const MAX_VIOLATIONS = 5;
+/** A result that took fewer steps is cheaper to work out again than to cache. */
+const STEPS_WORTH_KEEPING = 300;
+const STEPS_PER_REFERENCE = 8;
+/** The steps that any body may take. The number is small, because each item of a batch gets as many. */
+const BASE_STEPS = 100_000;
+/** A schema with many alternatives tries each on every item, so a small body gets extra steps for each character. */
+const EXTRA_STEPS = { perCharacter: 200, atMost: 10_000_000 };
+const STEPS_PER_CHARACTER = 8;
+
+/**
+ * V8 keeps an object with more keys than this as a hash table, and sorts the keys each time they are listed. So the
+ * list is cached.
+ */
+const MANY_KEYS = 100;
+/**
+ * A longer identity is replaced by its digest, so that a nested value's text is not copied again for each level above
+ * it.
+ */
+const MAX_IDENTITY_LENGTH = 512;
+const STEPS_PER_IDENTITY = 12;
+
+/**
+ * The validation of one body. Ajv's generated code has this object as `this`, and the patched keywords call its
+ * methods.
+ */
 export class Validation {
   readonly meter: Meter;
-  readonly body: Document;
-  readonly #verdicts = new Map<ValidateFunction, Map<unknown, Verdict>>();
+  readonly body: AjvDocument;
+  readonly #results = new Map<ValidateFunction, Map<unknown, CachedResult>>();
 
   constructor(value: Json, meter: Meter) {
     this.meter = meter;
-    this.body = new Document(value);
+    this.body = new AjvDocument(value);
     meter.start(budgetFor(this.body.size));
   }
 
-  /** The first few breaches. Throws `OutOfSteps` if the body's steps do not suffice to tell. */
-  breaches(validate: ValidateFunction): ErrorObject[] {
+  /** The first few violations. Throws `OutOfSteps` if the body's budget runs out first. */
+  violations(validate: ValidateFunction): ErrorObject[] {
     const { holder } = this.body;
     const context = { parentData: holder, parentDataProperty: 0 };
-    this.follow(validate, holder[0], context as unknown as Context);
+    this.follow(validate, holder[0], context as unknown as AjvContext);
     return validate.errors ?? [];
   }
 
@@ -67,16 +84,16 @@ export class Validation {
   }
 
   /**
-   * Applies a schema that is referred to, and leaves its errors on `validate` as a direct call would.
-   * Alternatives that refer to the same schema would each apply it to the same value, and the work would double with
-   * each level of nesting. So a costly verdict is kept.
+   * Applies the schema that a `$ref` points to, and leaves the errors on `validate` as a direct call would.
+   * Alternatives that refer to the same schema would each apply it to the same value, doubling the work at each level
+   * of nesting. So costly results are cached.
    */
-  follow(validate: ValidateFunction, data: unknown, context: Context): boolean {
+  follow(validate: ValidateFunction, data: unknown, context: AjvContext): boolean {
     this.meter.spend(STEPS_PER_REFERENCE);
-    // Two numbers that are rounded alike may differ.
+    // The exact number is the cache key, since two different numbers may round to the same double.
     const value =
       typeof data === "number" && context ? this.body.exact(context.parentData, context.parentDataProperty) : data;
-    const known = this.#verdicts.get(validate)?.get(value);
+    const known = this.#results.get(validate)?.get(value);
     if (known) {
       const { errors, evaluated } = copyOf(known);
       validate.errors = errors;
@@ -85,21 +102,102 @@ export class Validation {
     }
     const before = this.meter.spent;
     const isValid = validate.call(this, data, context);
-    validate.errors?.splice(MAX_BREACHES);
+    validate.errors?.splice(MAX_VIOLATIONS);
     if (this.meter.spent - before >= STEPS_WORTH_KEEPING) {
-      const verdicts = this.#verdicts.get(validate) ?? new Map<unknown, Verdict>();
-      this.#verdicts.set(validate, verdicts.set(value, copyOf(validate)));
+      getOrMake(this.#results, validate, () => new Map()).set(value, copyOf(validate));
     }
     return isValid;
   }
 }
 
 function budgetFor(size: number): number {
-  return LEAST_STEPS + Math.min(size * EXTRA_STEPS.perCharacter, EXTRA_STEPS.atMost) + size * STEPS_PER_CHARACTER;
+  return BASE_STEPS + Math.min(size * EXTRA_STEPS.perCharacter, EXTRA_STEPS.atMost) + size * STEPS_PER_CHARACTER;
 }
 
-/** Ajv's code adds to the errors, and to the names of evaluated properties, that a call has given it. */
-function copyOf({ errors, evaluated }: Partial<Verdict>): Verdict {
+/**
+ * A cached result is copied, because Ajv's code appends to the errors and to the evaluated properties that a call
+ * returns.
+ */
+function copyOf({ errors, evaluated }: Partial<CachedResult>): CachedResult {
   const props = typeof evaluated?.props === "object" ? { props: { ...evaluated.props } } : undefined;
   return { errors: errors?.slice() ?? null, evaluated: evaluated && { ...evaluated, ...props } };
+}
+
+/**
+ * A body or a schema as Ajv reads it, with exact numbers rounded to JavaScript's. The exact values can still be looked
+ * up.
+ */
+export class AjvDocument {
+  /** An array of one item, so that the whole value has a parent as each of its parts does. */
+  readonly holder: unknown[];
+  /** About the length of the value as compact JSON. */
+  size = 0;
+  readonly #originals = new Map<unknown, Json>();
+  readonly #manyKeys = new Map<object, string[]>();
+  readonly #digests = new Map<Json, string>();
+
+  constructor(value: Json) {
+    this.holder = this.#rounded([value]) as unknown[];
+  }
+
+  /** What `parent[key]` was before its numbers were rounded. */
+  exact(parent: unknown, key: string | number): Json {
+    return ((this.#originals.get(parent) ?? parent) as JsonObject)[key] ?? null;
+  }
+
+  keysOf(object: object): string[] {
+    return this.#manyKeys.get(object) ?? Object.keys(object);
+  }
+
+  /** A text that two values share only if they are equal. */
+  identity(value: Json, meter?: Meter): string {
+    const isNested = typeof value === "object";
+    const known = isNested ? this.#digests.get(value) : undefined;
+    if (known) return known;
+    const text = canonicalJson(value, (part) => this.identity(part, meter));
+    meter?.spend(STEPS_PER_IDENTITY + (text.length >> 3));
+    if (text.length <= MAX_IDENTITY_LENGTH) return text;
+    const digest = `#${hash("sha256", text, "base64")}`;
+    if (isNested) this.#digests.set(value, digest);
+    return digest;
+  }
+
+  /** Rounds the exact numbers in a value. An array or object is copied only if it holds one. */
+  #rounded(value: Json): Json {
+    if (value instanceof ExactNumber) {
+      this.size += value.text.length;
+      return Number(value.text);
+    }
+    this.size += typeof value === "string" ? value.length + 3 : 3;
+    if (typeof value !== "object" || value === null) return value;
+    const copy = Array.isArray(value) ? this.#roundedItems(value) : this.#roundedMembers(value);
+    if (copy !== value) this.#originals.set(copy, value);
+    return copy;
+  }
+
+  #roundedItems(items: Json[]): Json[] {
+    let copy = items;
+    items.forEach((item, index) => {
+      const rounded = this.#rounded(item);
+      if (rounded === item) return;
+      if (copy === items) copy = [...items];
+      copy[index] = rounded;
+    });
+    return copy;
+  }
+
+  #roundedMembers(object: JsonObject): JsonObject {
+    const keys = Object.keys(object);
+    let copy = object;
+    for (const key of keys) {
+      this.size += key.length + 3;
+      const value = object[key] ?? null;
+      const rounded = this.#rounded(value);
+      if (rounded === value) continue;
+      if (copy === object) copy = { ...object };
+      setMember(copy, key, rounded);
+    }
+    if (keys.length > MANY_KEYS) this.#manyKeys.set(copy, keys);
+    return copy;
+  }
 }

@@ -1,35 +1,73 @@
+// The syntax tree of an OData `$filter`, and the parser that builds the tree.
+
+import { GUID } from "../../core/guid.ts";
+import { ExactNumber, type Json } from "../../core/json.ts";
+import { readDecimal, writeDecimal } from "../decimal.ts";
 import { MAX_EXPRESSION_LENGTH, MAX_NESTING } from "../expressions/limits.ts";
-import { notSupported, tooLarge } from "./errors.ts";
-import { readOperand } from "./operands.ts";
-import { Scanner } from "./scanner.ts";
-import { type Condition, FUNCTIONS, type FunctionName, OPERATORS, type Operand, type Test } from "./tree.ts";
+import { KEYWORDS, type SourceSpan, STRING } from "../expressions/parser.ts";
+import { excerpt } from "../expressions/quote.ts";
+import { readInstant } from "../rows/versions.ts";
+import { FilterScanner, notSupported, tooLarge } from "./scanner.ts";
+
+const OPERATORS = ["eq", "ne", "gt", "ge", "lt", "le"] as const;
+export type FilterOperator = (typeof OPERATORS)[number];
+
+const FUNCTIONS = ["contains", "startswith", "endswith"] as const;
+export type FilterFunction = (typeof FUNCTIONS)[number];
+
+export type Condition = Test | { kind: "and" | "or"; conditions: Condition[] } | { kind: "not"; condition: Condition };
+
+export interface Test extends SourceSpan {
+  kind: "test";
+  name: FilterOperator | FilterFunction;
+  left: Operand;
+  right: Operand;
+}
+
+export type Operand = FilterColumn | FilterLiteral;
+
+interface FilterColumn extends SourceSpan {
+  kind: "column";
+  name: string;
+}
+
+/** JSON has no GUIDs and no times, so the `value` of such a literal is its text. */
+interface FilterLiteral extends SourceSpan {
+  kind: "null" | "boolean" | "number" | "string" | "guid" | "time";
+  value: Json;
+}
 
 const CALL = /\w+\s*\(/y;
 const WILDCARD = /[%[]/;
+
+const BARE_GUID = new RegExp(`${GUID.source}(?!\\w)`, "iy");
+const TIME = /\d{4}-\d[\w:.+-]*/y;
+const NUMBER = /[+-]?\d[\w.+-]*/y;
+const NAME = /[\p{L}_][\p{L}\d_.@]*(?:\/[\p{L}_][\p{L}\d_.@]*)*/uy;
 
 /** Throws an `ExpressionError` that says where the text stops being a filter that we can evaluate. */
 export function parseFilter(text: string): Condition {
   if (text.length > MAX_EXPRESSION_LENGTH) {
     throw tooLarge(MAX_EXPRESSION_LENGTH, `The filter is longer than ${MAX_EXPRESSION_LENGTH} characters.`);
   }
-  const scanner = new Scanner(text);
+  const scanner = new FilterScanner(text);
   const condition = readOr(scanner, 0);
   if (!scanner.isAtEnd) throw scanner.expected('"and", "or" or the end of the filter');
   return condition;
 }
 
-function readOr(scanner: Scanner, depth: number): Condition {
+function readOr(scanner: FilterScanner, depth: number): Condition {
   return readList(scanner, "or", () => readList(scanner, "and", () => readTerm(scanner, depth)));
 }
 
-function readList(scanner: Scanner, kind: "and" | "or", readItem: () => Condition): Condition {
+function readList(scanner: FilterScanner, kind: "and" | "or", readItem: () => Condition): Condition {
   const first = readItem();
   const conditions = [first];
   while (scanner.keyword(kind)) conditions.push(readItem());
   return conditions.length === 1 ? first : { kind, conditions };
 }
 
-function readTerm(scanner: Scanner, depth: number): Condition {
+function readTerm(scanner: FilterScanner, depth: number): Condition {
   if (depth > MAX_NESTING) throw tooLarge(scanner.at, `The filter nests more than ${MAX_NESTING} deep.`);
   if (scanner.keyword("not")) return { kind: "not", condition: readTerm(scanner, depth + 1) };
   if (scanner.take("(")) {
@@ -42,7 +80,7 @@ function readTerm(scanner: Scanner, depth: number): Condition {
   return name ? readCall(scanner, name, start) : readComparison(scanner, start);
 }
 
-function readComparison(scanner: Scanner, start: number): Test {
+function readComparison(scanner: FilterScanner, start: number): Test {
   const left = readOperand(scanner);
   const name = scanner.keyword(...OPERATORS);
   if (!name) throw scanner.expected(`one of ${OPERATORS.join(", ")}`);
@@ -50,13 +88,14 @@ function readComparison(scanner: Scanner, start: number): Test {
   return { kind: "test", name, left, right, ...scanner.spanFrom(start) };
 }
 
-function readCall(scanner: Scanner, name: FunctionName, start: number): Condition {
+function readCall(scanner: FilterScanner, name: FilterFunction, start: number): Condition {
   scanner.take("(");
   const left = readText(scanner);
   if (!scanner.take(",")) throw scanner.expected("a comma");
   const right = readText(scanner);
   if (!scanner.take(")")) throw scanner.expected("a closing bracket");
-  // Taken as plain characters, they would silently match other rows here than in Dataverse.
+  // Dataverse treats these as wildcards. As plain characters they would silently match different rows, so they are
+  // refused.
   if (right.kind === "string" && WILDCARD.test(String(right.value))) {
     throw notSupported(right.start, "the wildcards % and [ ]");
   }
@@ -69,8 +108,49 @@ function readCall(scanner: Scanner, name: FunctionName, start: number): Conditio
   return (operator === "eq") === (wanted === "true") ? test : { kind: "not", condition: test };
 }
 
-function readText(scanner: Scanner): Operand {
+function readText(scanner: FilterScanner): Operand {
   const operand = readOperand(scanner);
   if (operand.kind === "column" || operand.kind === "string") return operand;
   throw scanner.expected("a column or a string in single quotes", operand.start);
+}
+
+function readOperand(scanner: FilterScanner): Operand {
+  const start = scanner.at;
+  const literal = (kind: FilterLiteral["kind"], value: Json): FilterLiteral => ({
+    kind,
+    value,
+    ...scanner.spanFrom(start),
+  });
+
+  const guid = scanner.match(BARE_GUID);
+  if (guid) return literal("guid", guid);
+
+  const time = scanner.match(TIME);
+  if (time) {
+    if (readInstant(time) === undefined) throw scanner.expected("a time such as 2030-12-31T23:59:00Z", start);
+    return literal("time", time);
+  }
+
+  const number = scanner.match(NUMBER);
+  if (number) {
+    const decimal = readDecimal(number);
+    if (!decimal) throw scanner.expected("a number or a GUID", start);
+    return literal("number", new ExactNumber(writeDecimal(decimal)));
+  }
+
+  const string = scanner.match(STRING);
+  if (string) return literal("string", string.slice(1, -1).replaceAll("''", "'"));
+  if (scanner.peek(/'/y)) throw scanner.expected("this string to have a closing quote");
+
+  const name = scanner.match(NAME);
+  if (!name) throw scanner.expected("a column or a value");
+  const constant = KEYWORDS.get(name.toLowerCase());
+  if (constant !== undefined) return literal(constant === null ? "null" : "boolean", constant);
+
+  const span = scanner.spanFrom(start);
+  if (scanner.peek(/\(/y)) throw notSupported(start, `${excerpt(span.source.replace(/.*\/(?=a(?:ny|ll)$)/, ""))}()`);
+  if (/^(?:datetime|datetimeoffset|guid|duration|binary)$/i.test(name) && scanner.peek(/'/y)) {
+    throw notSupported(start, `${span.source}'…'`, "Write a time or a GUID bare, with no prefix and no quotes.");
+  }
+  return { kind: "column", name, ...span };
 }

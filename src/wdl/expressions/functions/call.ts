@@ -1,21 +1,27 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../core/json.ts";
-import { spend } from "../budget.ts";
 import { ExpressionError } from "../error.ts";
+import { type Culture, EN_US } from "../formats/culture.ts";
+import { findCulture } from "../formats/intl-culture.ts";
+import { spend } from "../limits.ts";
+import type { SourceSpan } from "../parser.ts";
+import { excerpt } from "../quote.ts";
 import type { Evaluate, Evaluated, Scope } from "../scope.ts";
-import { nullKeyPart } from "../strict.ts";
-import { excerpt } from "../syntax/quote.ts";
-import type { Span } from "../syntax/tree.ts";
-import { type Numeric, toNumeric } from "../values/numbers.ts";
-import { describeType } from "../values/types.ts";
-import type { Cost } from "./costs.ts";
+import { describeType, type Numeric, toNumeric } from "../values/types.ts";
 
-export type Implementation = (call: Call) => Json;
+export type FunctionBody = (call: Invocation) => Json;
 
-/** Functions by their signatures, in which `name?` may be left out and `names…` stands for one or more. */
-export type Family = Record<string, Implementation>;
+/** Functions by their signatures. In a signature, `name?` is optional and `names…` stands for one or more arguments. */
+export type FunctionFamily = Record<string, FunctionBody>;
+
+export interface FunctionCost {
+  /** The steps that the call itself spends of the budget. */
+  call: number;
+  /** The steps that an argument or the result spends. */
+  of(value: Json): number;
+}
 
 interface Argument {
-  span: Span;
+  span: SourceSpan;
   evaluate: Evaluate;
 }
 
@@ -23,12 +29,18 @@ export interface CallSite {
   name: string;
   start: number;
   args: Argument[];
-  cost: Cost;
+  cost: FunctionCost;
   isStrict: boolean;
 }
 
-/** A function's view of one call. Each argument is evaluated when it is first asked for, which lets `if` skip one. */
-export class Call {
+/** The cost of loading a culture. It is spent at each use, so that the step count does not depend on what is cached. */
+const STEPS_PER_CULTURE = 10_000;
+
+/**
+ * One call of a function, as the function's body sees it. Each argument is evaluated when first asked for, which lets
+ * `if` skip one.
+ */
+export class Invocation {
   readonly scope: Scope;
   readonly #site: CallSite;
   readonly #values: Json[] = [];
@@ -51,7 +63,7 @@ export class Call {
     let value = this.#values[index];
     if (value === undefined) {
       value = this.#argument(index).evaluate(this.scope);
-      // Paid before the function works on it, so that too much is refused while that is still cheap.
+      // Spent before the function works on the value, so that too large a value is refused before the work is done.
       spend(1 + this.#site.cost.of(value));
       this.#values[index] = value;
     }
@@ -67,14 +79,14 @@ export class Call {
     return this.#values.flatMap((value, index) => ({ source: this.#argument(index).span.source, value }));
   }
 
-  /** A value that goes into the result even if it is null, which a key forbids. */
+  /** An argument that becomes part of the result. In a business key, a null is refused. */
   part(index: number): Json {
     const value = this.value(index);
     if (value === null && this.#site.isStrict) throw nullKeyPart(this.#argument(index).span);
     return value;
   }
 
-  /** An array whose items go into the result even if they are null, which a key forbids. */
+  /** An array whose items become part of the result. In a business key, a null item is refused. */
   parts(index: number): Json[] {
     const items = this.array(index);
     if (this.#site.isStrict && items.includes(null)) throw nullKeyPart(this.#argument(index).span, "holds a null");
@@ -99,7 +111,10 @@ export class Call {
     return number;
   }
 
-  /** For counts and positions, where anything beyond 2^53 is out of range whatever its last digits. */
+  /**
+   * An integer for a count or a position. Digits lost beyond 2^53 do not matter, since such a value is out of range
+   * anyway.
+   */
   integer(index: number): number {
     const number = toNumeric(this.value(index));
     if (typeof number !== "bigint") throw this.wrongType(index, "an integer");
@@ -133,7 +148,7 @@ export class Call {
     return this.#refuse("wrong-type", index, expected, describeType(value), mend);
   }
 
-  /** For an argument of the right type that still will not do. */
+  /** The error for an argument that has the right type but an unusable value. */
   invalid(index: number, expected: string, mend = "Correct it, or test it first with if()."): ExpressionError {
     return this.#refuse("invalid-value", index, expected, "not", mend);
   }
@@ -149,4 +164,24 @@ export class Call {
     if (!argument) throw new Error(`${this.#site.name}() read argument ${index + 1} without checking that it has one.`);
     return argument;
   }
+}
+
+export function nullKeyPart(
+  { start, source }: SourceSpan,
+  finding: "is null" | "holds a null" = "is null",
+): ExpressionError {
+  return new ExpressionError(start, {
+    code: "null-key-part",
+    problem: `${excerpt(source)} ${finding}, so different events could get the same key.`,
+    mend: "Check the name against the event. If the value may be absent, give it a default with coalesce().",
+  });
+}
+
+/** The culture that an optional locale argument names. */
+export function cultureArgument(call: Invocation, index: number): Culture {
+  if (!call.has(index)) return EN_US;
+  const found = findCulture(call.string(index));
+  if (!found) throw call.invalid(index, "a known locale", "Name a language and a region, as in 'en-US' or 'pt-BR'.");
+  if (found !== EN_US) spend(STEPS_PER_CULTURE);
+  return found;
 }

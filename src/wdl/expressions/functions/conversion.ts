@@ -1,20 +1,21 @@
 import { type Json, member } from "../../../core/json.ts";
 import { readJson } from "../../../core/json-reader.ts";
 import { Problem } from "../../../core/problem.ts";
-import { spend } from "../budget.ts";
+import { writePlain } from "../../decimal.ts";
 import { invalidValue } from "../error.ts";
-import { checkTextLength } from "../limits.ts";
-import { readFloat } from "../numbers/read.ts";
-import { DecimalNumber, decimalText, readScaled, toScaled, trimmed } from "../values/decimal.ts";
-import { fitsInt64, fromNumeric, type Numeric, toNumeric } from "../values/numbers.ts";
+import type { NumberStyle } from "../formats/culture.ts";
+import { formatNumber, type TypedNumber } from "../formats/numbers.ts";
+import { checkTextLength, spend } from "../limits.ts";
+import { formatDuration, readDuration } from "../time/duration.ts";
+import { DecimalNumber, readScaled, toScaled } from "../values/decimal.ts";
 import { replaceEach } from "../values/search.ts";
 import { toText } from "../values/text.ts";
+import { fitsInt64, fromNumeric, type Numeric, toNumeric } from "../values/types.ts";
 import { isXmlType } from "../xml/document.ts";
-import { xmlToJson } from "../xml/to-json.ts";
-import type { Call, Family } from "./call.ts";
-import { culture } from "./locale.ts";
+import { xmlToJson } from "../xml/json.ts";
+import { cultureArgument, type FunctionFamily, type Invocation } from "./call.ts";
 
-export const conversion: Family = {
+export const conversion: FunctionFamily = {
   "string(value)": string,
   "int(value)": int,
   "float(value, locale?)": float,
@@ -24,20 +25,30 @@ export const conversion: Family = {
   "json(text)": json,
   "parse(text)": json,
   "isInt(text)": (call) => readInteger(call.string(0)) !== undefined,
-  "isFloat(text, locale?)": (call) => readFloat(call.string(0), culture(call, 1).numbers) !== undefined,
+  "isFloat(text, locale?)": (call) => readFloat(call.string(0), cultureArgument(call, 1).numbers) !== undefined,
+};
+
+export const formats: FunctionFamily = {
+  "formatNumber(number, format, locale?)": (call) =>
+    formatNumber(typedNumber(call), call.string(1), cultureArgument(call, 2).numbers),
+  "formatTimeSpan(timespan, format, locale?)": (call) =>
+    formatDuration(readDuration(call.string(0)), call.string(1), cultureArgument(call, 2).numbers.point),
 };
 
 const INTEGER = /^([+-]?)0*(\d{1,19})$/;
 
-function string(call: Call): string {
+/** .NET takes group separators anywhere before the point, and a sign at either end. */
+const FLOAT = /^([+-]?)((?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)([+-]?)$/i;
+
+function string(call: Invocation): string {
   const text = toText(call.part(0));
   checkTextLength(text.length);
   return text;
 }
 
-function int(call: Call): Json {
+function int(call: Invocation): Json {
   const given = call.value(0);
-  const value = given instanceof DecimalNumber ? decimalText(trimmed(given.exact)) : given;
+  const value = given instanceof DecimalNumber ? writePlain(given.exact.value) : given;
   const number = typeof value === "string" ? readInteger(value) : numberOrRefuse(call);
   if (number === undefined || !Number.isInteger(Number(number))) {
     throw call.invalid(0, "a whole number of at most 64 bits", "Use float(), or test it first with isInt().");
@@ -45,15 +56,15 @@ function int(call: Call): Json {
   return fromNumeric(BigInt(number));
 }
 
-function float(call: Call): Json {
+function float(call: Invocation): Json {
   const value = call.value(0);
-  const { numbers } = culture(call, 1);
+  const { numbers } = cultureArgument(call, 1);
   const number = typeof value === "string" ? readFloat(value, numbers) : numberOrRefuse(call);
   if (number === undefined) throw call.invalid(0, "the text of a number", "Test it first with isFloat().");
   return fromNumeric(Number(number));
 }
 
-function decimal(call: Call): Json {
+function decimal(call: Invocation): Json {
   const value = call.value(0);
   const scaled = typeof value === "string" ? readScaled(withoutGroups(value.trim())) : toScaled(value);
   if (!scaled) throw call.invalid(0, "a number or the text of one", "Test it first with isFloat().");
@@ -64,7 +75,7 @@ function withoutGroups(text: string): string {
   return replaceEach(text, /(?<=\d),(?=\d)/g, () => "");
 }
 
-function numberOrRefuse(call: Call): Numeric {
+function numberOrRefuse(call: Invocation): Numeric {
   const number = toNumeric(call.value(0));
   if (number === undefined) throw call.wrongType(0, "a string or a number");
   return number;
@@ -78,7 +89,24 @@ function readInteger(text: string): bigint | undefined {
   return fitsInt64(integer) ? integer : undefined;
 }
 
-function bool(call: Call): boolean {
+/** Undefined if the text is not a finite number as this culture writes them. */
+function readFloat(text: string, style: NumberStyle): number | undefined {
+  spend(text.length);
+  const enUs = text.trim().replace(/[^\de+-]/gi, (mark) => toEnUsMark(mark, style));
+  const [, leadingSign, digits, trailingSign] = FLOAT.exec(enUs) ?? [];
+  if (digits === undefined || (leadingSign && trailingSign)) return undefined;
+  const number = Number(`${leadingSign}${trailingSign}${digits.replaceAll(",", "")}`);
+  return Number.isFinite(number) ? number : undefined;
+}
+
+function toEnUsMark(mark: string, { point, group, minus }: NumberStyle): string {
+  if (mark === point) return ".";
+  if (mark === minus) return "-";
+  // French and Polish group digits with a no-break space, but people type a plain one.
+  return mark === group || (mark === " " && group.trim() === "") ? "," : "?";
+}
+
+function bool(call: Invocation): boolean {
   const value = call.value(0);
   if (typeof value === "boolean") return value;
   if (typeof value !== "string") return Number(numberOrRefuse(call)) !== 0;
@@ -87,7 +115,7 @@ function bool(call: Call): boolean {
   return word === "true";
 }
 
-function json(call: Call): Json {
+function json(call: Invocation): Json {
   const value = call.part(0);
   if (value === null) return {};
   if (typeof value === "string") return parseJson(value);
@@ -97,13 +125,25 @@ function json(call: Call): Json {
   return isXmlType(contentType) ? xmlToJson(toText(value)) : parseJson(toText(value));
 }
 
-/** The reader's own problems would blame the request, though the text may be the expression's. */
+/**
+ * Rethrows the JSON reader's problem as an invalid value: the original would blame the request, though the expression
+ * may have made the text.
+ */
 export function parseJson(text: string): Json {
-  // What it gives is paid for only once it is made, and a short text can hold very many values.
+  // Charged in advance: a result is charged only once it is built, and a short text can hold very many values.
   spend(text.length / 4);
   try {
     return readJson(text);
   } catch (error) {
     throw error instanceof Problem ? invalidValue(error.details.problem, error.details.mend) : error;
   }
+}
+
+function typedNumber(call: Invocation): TypedNumber {
+  const value = call.value(0);
+  if (value instanceof DecimalNumber) return { type: "decimal", text: value.exactText };
+  const number = call.number(0);
+  if (typeof number === "bigint") return { type: "integer", text: String(number) };
+  if (!Number.isFinite(number)) throw call.invalid(0, "within the range of a float");
+  return { type: "float", text: String(number) };
 }

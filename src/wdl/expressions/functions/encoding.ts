@@ -1,12 +1,11 @@
 import type { Json } from "../../../core/json.ts";
 import { checkTextLength } from "../limits.ts";
-import { envelope, envelopeBytes } from "../values/envelope.ts";
 import { replaceEach } from "../values/search.ts";
-import { joinTexts, toText } from "../values/text.ts";
-import type { Call, Family } from "./call.ts";
+import { envelope, envelopeBytes, joinTexts, toText } from "../values/text.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
 import { parseJson } from "./conversion.ts";
 
-export const encoding: Family = {
+export const encoding: FunctionFamily = {
   "binary(value)": (call) => envelope(bytes(call)),
   "base64(value)": base64,
   "encodeBase64(value)": base64,
@@ -19,7 +18,7 @@ export const encoding: Family = {
   "dataUriToBinary(uri)": dataUriToBinary,
   "decodeDataUri(uri)": dataUriToBinary,
   "uriComponent(value)": uriComponent,
-  // Microsoft's own templates give it several values, to be joined.
+  // Microsoft's own templates pass this function several values, which are joined.
   "encodeUriComponent(values…)": (call) =>
     joinTexts(
       call.indexes.map((index) => uriComponent(call, index)),
@@ -31,41 +30,55 @@ export const encoding: Family = {
   "trimByteOrderMark(value)": trimByteOrderMark,
 };
 
+export const uris: FunctionFamily = {
+  "uriScheme(uri)": (call) => uri(call).protocol.slice(0, -1),
+  "uriHost(uri)": (call) => uri(call).hostname,
+  "uriPort(uri)": (call) => port(uri(call)),
+  "uriPath(uri)": (call) => path(uri(call)),
+  "uriQuery(uri)": (call) => uri(call).search,
+  "uriPathAndQuery(uri)": (call) => path(uri(call)) + uri(call).search,
+};
+
 const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
 const DATA_URI = /^data:([^,]*?)(;base64)?,/i;
 const BYTE_ORDER_MARK = "\uFEFF";
 
-/** What an envelope carries, or any other value's text in UTF-8. Null is refused, or a URL would silently lose it. */
-function bytes(call: Call, index = 0): Buffer {
+const DEFAULT_PORTS: Record<string, number> = { "http:": 80, "https:": 443, "ws:": 80, "wss:": 443, "ftp:": 21 };
+
+/**
+ * The bytes of an envelope, or any other value's text in UTF-8. Null is refused, since it would silently vanish from a
+ * URL.
+ */
+function bytes(call: Invocation, index = 0): Buffer {
   const value = call.value(index);
   if (value === null) throw call.wrongType(index, "a string or binary content");
   const content = envelopeBytes(value);
   return content ? Buffer.from(content.bytes) : Buffer.from(toText(value));
 }
 
-function base64(call: Call): string {
+function base64(call: Invocation): string {
   const content = bytes(call);
   checkTextLength(Math.ceil(content.length / 3) * 4);
   return content.toString("base64");
 }
 
-function base64ToString(call: Call): string {
+function base64ToString(call: Invocation): string {
   return readBase64(call, call.string(0)).toString();
 }
 
-/** Node would skip over whatever is not base64, and give the wrong bytes without a word. */
-function readBase64(call: Call, text: string): Buffer {
+/** Checks the text first, since Node silently skips what is not base64 and so gives the wrong bytes. */
+function readBase64(call: Invocation, text: string): Buffer {
   const compact = replaceEach(text, /\s+/g, () => "");
   if (compact.length % 4 !== 0 || !BASE64.test(compact)) throw call.invalid(0, "valid, padded base64");
   return Buffer.from(compact, "base64");
 }
 
-function dataUri(call: Call): string {
+function dataUri(call: Invocation): string {
   const contentType = envelopeBytes(call.value(0))?.contentType ?? "text/plain;charset=utf-8";
   return `data:${contentType};base64,${base64(call)}`;
 }
 
-function dataUriToBinary(call: Call): Json {
+function dataUriToBinary(call: Invocation): Json {
   const uri = call.string(0);
   const [header, contentType, isBase64] = DATA_URI.exec(uri) ?? [];
   if (header === undefined) throw call.invalid(0, "a data: URI");
@@ -73,7 +86,7 @@ function dataUriToBinary(call: Call): Json {
   return envelope(isBase64 ? readBase64(call, data) : unescapeBytes(data), contentType || "text/plain");
 }
 
-function uriComponent(call: Call, index = 0): string {
+function uriComponent(call: Invocation, index = 0): string {
   const content = bytes(call, index);
   checkTextLength(content.length);
   const escaped = replaceEach(content.toString("latin1"), /[^\w.~-]/g, ([byte]) => escapeByte(byte));
@@ -85,11 +98,11 @@ function escapeByte(byte: string): string {
   return `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
 }
 
-function uriComponentToString(call: Call): string {
+function uriComponentToString(call: Invocation): string {
   return unescapeBytes(call.string(0)).toString();
 }
 
-/** Unlike JavaScript's decodeURIComponent, and like .NET, it leaves a stray `%` as it is. */
+/** Leaves a stray `%` unchanged, as .NET does. JavaScript's decodeURIComponent would throw. */
 function unescapeBytes(text: string): Buffer {
   const escaped = Buffer.from(text).toString("latin1");
   const plain = replaceEach(escaped, /%([\da-f]{2})/gi, ([, hex = ""]) =>
@@ -98,7 +111,7 @@ function unescapeBytes(text: string): Buffer {
   return Buffer.from(plain, "latin1");
 }
 
-function trimByteOrderMark(call: Call): Json {
+function trimByteOrderMark(call: Invocation): Json {
   const value = call.part(0) ?? "";
   if (typeof value === "string") return value.startsWith(BYTE_ORDER_MARK) ? value.slice(1) : value;
 
@@ -107,4 +120,18 @@ function trimByteOrderMark(call: Call): Json {
   const mark = Buffer.from(BYTE_ORDER_MARK);
   const isMarked = mark.equals(content.bytes.subarray(0, mark.length));
   return isMarked ? envelope(Buffer.from(content.bytes.subarray(mark.length)), content.contentType) : value;
+}
+
+function uri(call: Invocation): URL {
+  const text = call.string(0);
+  if (!URL.canParse(text)) throw call.invalid(0, "an absolute URI");
+  return new URL(text);
+}
+
+function port(url: URL): number {
+  return url.port === "" ? (DEFAULT_PORTS[url.protocol] ?? -1) : Number(url.port);
+}
+
+function path(url: URL): string {
+  return url.pathname || "/";
 }

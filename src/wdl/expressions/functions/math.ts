@@ -1,17 +1,26 @@
 import type { Json } from "../../../core/json.ts";
+import type { Scope } from "../scope.ts";
 import { compare } from "../values/compare.ts";
-import { aligned, DecimalNumber, decimalPair, product, quotient, remainder, type Scaled } from "../values/decimal.ts";
-import { fromNumeric, toNumeric } from "../values/numbers.ts";
-import type { Call, Family } from "./call.ts";
+import {
+  aligned,
+  DecimalNumber,
+  decimalPair,
+  product,
+  quotient,
+  remainder,
+  type ScaledDecimal,
+} from "../values/decimal.ts";
+import { fromNumeric, toNumeric } from "../values/types.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
 
-interface Operation {
+interface Arithmetic {
   integers(left: bigint, right: bigint): bigint;
   floats(left: number, right: number): number;
-  /** Left out where the integers' operation does, once the points are aligned. */
-  decimals?(left: Scaled, right: Scaled): Scaled;
+  /** Left out where the operation on integers serves, once the points are aligned. */
+  decimals?(left: ScaledDecimal, right: ScaledDecimal): ScaledDecimal;
 }
 
-export const math: Family = {
+export const math: FunctionFamily = {
   "add(left, right)": (call) => calculate(call, { integers: (a, b) => a + b, floats: (a, b) => a + b }),
   "sub(left, right)": (call) => calculate(call, { integers: (a, b) => a - b, floats: (a, b) => a - b }),
   "mul(left, right)": (call) =>
@@ -25,8 +34,22 @@ export const math: Family = {
   "max(numbers…)": (call) => numbers(call).reduce((most, next) => (compare(next, most) > 0 ? next : most)),
 };
 
-/** Two integers give an integer. One decimal makes the result a decimal, and otherwise one float a float. */
-function calculate(call: Call, { integers, floats, decimals }: Operation): Json {
+export const random: FunctionFamily = {
+  "guid(format?)": guid,
+  "rand(min, max)": rand,
+};
+
+/** Each `#` takes the next hexadecimal digit. */
+const GUID_LAYOUTS = new Map([
+  ["N", "################################"],
+  ["D", "########-####-####-####-############"],
+  ["B", "{########-####-####-####-############}"],
+  ["P", "(########-####-####-####-############)"],
+  ["X", "{0x########,0x####,0x####,{0x##,0x##,0x##,0x##,0x##,0x##,0x##,0x##}}"],
+]);
+
+/** Two integers give an integer. If either operand is a decimal, so is the result. Otherwise the result is a float. */
+function calculate(call: Invocation, { integers, floats, decimals }: Arithmetic): Json {
   const left = call.number(0);
   const right = call.number(1);
   const pair = decimalPair(call.value(0), call.value(1));
@@ -35,13 +58,13 @@ function calculate(call: Call, { integers, floats, decimals }: Operation): Json 
   return fromNumeric(areIntegers ? integers(left, right) : floats(Number(left), Number(right)));
 }
 
-function divide(call: Call, operation: Operation): Json {
+function divide(call: Invocation, operation: Arithmetic): Json {
   if (Number(call.number(1)) === 0) throw call.invalid(1, "a number other than zero");
   return calculate(call, operation);
 }
 
-/** The arguments, or the items of a lone array. */
-function numbers(call: Call): Json[] {
+/** The arguments or, if the only argument is an array, its items. */
+function numbers(call: Invocation): Json[] {
   const first = call.value(0);
   if (Array.isArray(first) && !call.has(1)) {
     if (first.length > 0 && first.every(isNumber)) return first;
@@ -55,4 +78,30 @@ function numbers(call: Call): Json[] {
 
 function isNumber(value: Json): boolean {
   return toNumeric(value) !== undefined;
+}
+
+function guid(call: Invocation): string {
+  const layout = GUID_LAYOUTS.get(call.has(0) ? call.string(0).toUpperCase() : "D");
+  if (!layout) throw call.invalid(0, "'N', 'D', 'B', 'P' or 'X'");
+  const digits = uuid(call.scope).replaceAll("-", "");
+  let next = 0;
+  return layout.replaceAll("#", () => digits.charAt(next++));
+}
+
+/**
+ * A version 4 UUID, drawn from the scope's seeded numbers if it has any. `x` is any digit, and `y` marks the variant.
+ */
+function uuid(scope: Scope): string {
+  const draw = scope.random?.bind(scope);
+  if (!draw) return crypto.randomUUID();
+  return "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, (place) =>
+    Math.floor(place === "x" ? draw() * 16 : 8 + draw() * 4).toString(16),
+  );
+}
+
+function rand(call: Invocation): Json {
+  const min = call.integer(0);
+  const max = call.integer(1);
+  if (max <= min) throw call.invalid(1, "above the minimum");
+  return fromNumeric(BigInt(min) + BigInt(Math.floor((call.scope.random?.() ?? Math.random()) * (max - min))));
 }

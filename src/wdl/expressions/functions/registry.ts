@@ -1,26 +1,31 @@
+// Every function of the language by name, with the number of its arguments and its cost.
 import { closest, distance } from "fastest-levenshtein";
 import { ExpressionError } from "../error.ts";
-import { excerpt } from "../syntax/quote.ts";
-import type { FunctionCall } from "../syntax/tree.ts";
-import type { Family, Implementation } from "./call.ts";
-import { collections } from "./collections.ts";
-import { comparison } from "./comparison.ts";
-import { conversion } from "./conversion.ts";
-import { type Cost, costOf } from "./costs.ts";
+import { stepsIn } from "../limits.ts";
+import type { FunctionCall } from "../parser.ts";
+import { excerpt } from "../quote.ts";
+import type { FunctionBody, FunctionCost, FunctionFamily } from "./call.ts";
+import { collections, objects } from "./collections.ts";
+import { conversion, formats } from "./conversion.ts";
 import { dates } from "./dates.ts";
-import { encoding } from "./encoding.ts";
-import { formats } from "./formats.ts";
-import { logic } from "./logic.ts";
-import { math } from "./math.ts";
-import { objects } from "./objects.ts";
-import { random } from "./random.ts";
-import { run } from "./run.ts";
+import { encoding, uris } from "./encoding.ts";
+import { comparison, logic } from "./logic.ts";
+import { math, random } from "./math.ts";
 import { strings } from "./strings.ts";
-import { uris } from "./uris.ts";
-import { workflow } from "./workflow.ts";
+import { run, workflow } from "./workflow.ts";
 import { xml } from "./xml.ts";
 
-export const FAMILIES: Record<string, Family> = {
+interface FunctionDefinition {
+  name: string;
+  signature: string;
+  minArguments: number;
+  maxArguments: number;
+  needsRun: boolean;
+  cost: FunctionCost;
+  run: FunctionBody;
+}
+
+export const FAMILIES: Record<string, FunctionFamily> = {
   workflow,
   run,
   logic,
@@ -38,15 +43,24 @@ export const FAMILIES: Record<string, Family> = {
   formats,
 };
 
-interface Definition {
-  name: string;
-  signature: string;
-  fewestArguments: number;
-  mostArguments: number;
-  needsRun: boolean;
-  cost: Cost;
-  run: Implementation;
-}
+/** The default: a function pays for the size of every argument and of its result, so a new function is bounded too. */
+const BY_SIZE: FunctionCost = { call: 4, of: stepsIn };
+const FLAT: FunctionCost = { call: 4, of: () => 0 };
+const ARITHMETIC: FunctionCost = { call: 20, of: stepsIn };
+/** Timestamps and formats are parsed with regular expressions, so each character costs more. */
+const FORMATTING: FunctionCost = {
+  call: 200,
+  of: (value) => (typeof value === "string" ? 8 * value.length : stepsIn(value)),
+};
+
+/** These functions pass a value on unread, or spend for the part that they read themselves. */
+const SIZE_DOES_NOT_COUNT = new Set([
+  ...["trigger", "triggers", "triggerOutputs", "triggerBody", "parameters", "variables", "appsetting"],
+  ...["actions", "action", "outputs", "actionOutputs", "body", "actionBody", "item", "items"],
+  ...["if", "coalesce", "length", "empty", "first", "last", "take", "skip", "equals", "contains", "intersection"],
+]);
+
+const OF_FAMILY: Record<string, FunctionCost> = { math: ARITHMETIC, dates: FORMATTING, formats: FORMATTING };
 
 const DEFINITIONS = new Map(
   Object.entries(FAMILIES)
@@ -54,26 +68,15 @@ const DEFINITIONS = new Map(
     .map((definition) => [definition.name.toLowerCase(), definition]),
 );
 
-function define(family: string, signature: string, implementation: Implementation): Definition {
-  const [name = signature, ...parameters] = signature.match(/[^(), ]+/g) ?? [];
-  return {
-    name,
-    signature,
-    fewestArguments: parameters.filter((parameter) => !parameter.endsWith("?")).length,
-    mostArguments: signature.includes("…") ? Number.POSITIVE_INFINITY : parameters.length,
-    needsRun: Object.hasOwn(run, signature),
-    cost: costOf(name, family),
-    run: implementation,
-  };
-}
-
-/** The function that a call names, in any letter case. Throws if there is none, or if the call does not fit it. */
-export function resolveFunction(call: FunctionCall): Definition {
+/**
+ * The function that a call names, in any letter case. Throws if there is none, or if the number of arguments is wrong.
+ */
+export function resolveFunction(call: FunctionCall): FunctionDefinition {
   const definition = DEFINITIONS.get(call.name.toLowerCase());
   if (!definition) throw unknownFunction(call);
 
   const count = call.args.length;
-  if (count >= definition.fewestArguments && count <= definition.mostArguments) return definition;
+  if (count >= definition.minArguments && count <= definition.maxArguments) return definition;
   throw new ExpressionError(call.start, {
     code: "argument-count",
     problem: `${definition.name}() takes ${describeCount(definition)}, but is given ${count}.`,
@@ -81,10 +84,23 @@ export function resolveFunction(call: FunctionCall): Definition {
   });
 }
 
-function describeCount({ fewestArguments: fewest, mostArguments: most }: Definition): string {
-  if (most === Number.POSITIVE_INFINITY) return `${fewest} or more arguments`;
-  if (fewest < most) return `${fewest} to ${most} arguments`;
-  return most === 1 ? "1 argument" : `${most} arguments`;
+function define(family: string, signature: string, implementation: FunctionBody): FunctionDefinition {
+  const [name = signature, ...parameters] = signature.match(/[^(), ]+/g) ?? [];
+  return {
+    name,
+    signature,
+    minArguments: parameters.filter((parameter) => !parameter.endsWith("?")).length,
+    maxArguments: signature.includes("…") ? Number.POSITIVE_INFINITY : parameters.length,
+    needsRun: Object.hasOwn(run, signature),
+    cost: SIZE_DOES_NOT_COUNT.has(name) ? FLAT : (OF_FAMILY[family] ?? BY_SIZE),
+    run: implementation,
+  };
+}
+
+function describeCount({ minArguments: min, maxArguments: max }: FunctionDefinition): string {
+  if (max === Number.POSITIVE_INFINITY) return `${min} or more arguments`;
+  if (min < max) return `${min} to ${max} arguments`;
+  return max === 1 ? "1 argument" : `${max} arguments`;
 }
 
 function unknownFunction({ name, start, source }: FunctionCall): ExpressionError {

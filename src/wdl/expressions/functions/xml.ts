@@ -2,15 +2,13 @@ import type { Document } from "@xmldom/xmldom";
 import { isJsonObject, type Json } from "../../../core/json.ts";
 import { checkTextLength } from "../limits.ts";
 import type { Scope } from "../scope.ts";
-import { envelopeBytes } from "../values/envelope.ts";
-import { toText } from "../values/text.ts";
-import { parseXml, xmlEnvelope } from "../xml/document.ts";
-import { decodeName, decodeValue, encodeName, encodeValue } from "../xml/escapes.ts";
-import { jsonToXml } from "../xml/from-json.ts";
-import { selectXml } from "../xml/select.ts";
-import type { Call, Family } from "./call.ts";
+import { envelopeBytes, toText } from "../values/text.ts";
+import { decodeName, decodeValue, encodeName, encodeValue, parseXml, xmlEnvelope } from "../xml/document.ts";
+import { jsonToXml } from "../xml/json.ts";
+import { selectXml } from "../xml/xpath.ts";
+import type { FunctionFamily, Invocation } from "./call.ts";
 
-export const xml: Family = {
+export const xml: FunctionFamily = {
   "xml(value)": toXml,
   "xpath(xml, path)": xpath,
   "encodeXmlName(text)": (call) => encoded(call, encodeName),
@@ -19,7 +17,7 @@ export const xml: Family = {
   "decodeXmlValue(text)": (call) => decodeValue(call.string(0)),
 };
 
-/** `xpath(xml(…), …)` would otherwise parse its text twice. */
+/** The last document that each scope parsed. Without this, `xpath(xml(…), …)` would parse the same text twice. */
 const lastParsed = new WeakMap<Scope, { text: string; document: Document }>();
 
 function documentOf(text: string, scope: Scope): Document {
@@ -29,7 +27,7 @@ function documentOf(text: string, scope: Scope): Document {
   return document;
 }
 
-function toXml(call: Call): Json {
+function toXml(call: Invocation): Json {
   const value = call.value(0);
   if (typeof value !== "string" && !isJsonObject(value)) throw call.wrongType(0, "a string or an object");
   const text = isJsonObject(value) && !envelopeBytes(value) ? jsonToXml(value) : toText(value);
@@ -37,13 +35,13 @@ function toXml(call: Call): Json {
   return xmlEnvelope(text);
 }
 
-function xpath(call: Call): Json {
+function xpath(call: Invocation): Json {
   const value = call.value(0);
   if (!envelopeBytes(value)) throw call.invalid(0, "XML", "Convert it first with xml().");
   return selectXml(documentOf(toText(value), call.scope), call.string(1));
 }
 
-function encoded(call: Call, encode: (text: string) => string): string {
+function encoded(call: Invocation, encode: (text: string) => string): string {
   const text = encode(call.string(0));
   checkTextLength(text.length);
   return text;

@@ -2,19 +2,19 @@ import { createRequire } from "node:module";
 import type * as windowsIana from "windows-iana";
 import { DAY_MS, MINUTE_MS } from "../../../core/time-units.ts";
 import { invalidValue } from "../error.ts";
-import { add, millisecondsAt, type Timestamp } from "./timestamp.ts";
+import { addTime, millisecondsAt, type Timestamp } from "./timestamp.ts";
 
-export interface Zone {
+export interface WindowsTimeZone {
   isUtc: boolean;
-  /** Minutes ahead of UTC, at so many milliseconds since 1970. */
+  /** Minutes ahead of UTC, at a time given in milliseconds since 1970. */
   offsetAt(ms: number): number;
 }
 
-export const UTC: Zone = { isUtc: true, offsetAt: () => 0 };
+export const UTC: WindowsTimeZone = { isUtc: true, offsetAt: () => 0 };
 
-/** CLDR's territory for the zone that stands for a whole Windows zone. */
+/** In CLDR's table, this territory marks the IANA zone that represents a whole Windows zone. */
 const WORLD = "001";
-/** The library's table names Chihuahua and Almaty, which have since left these zones. */
+/** windows-iana maps these zones to Chihuahua and Almaty, which no longer follow them. */
 const REMAPPED = new Map([
   ["mountain standard time (mexico)", "America/Mazatlan"],
   ["central asia standard time", "Asia/Bishkek"],
@@ -23,7 +23,7 @@ const REMAPPED = new Map([
 const cache = new Map([["utc", UTC]]);
 
 /** The zone of a Windows id in any letter case. */
-export function findZone(id: string): Zone | undefined {
+export function findZone(id: string): WindowsTimeZone | undefined {
   const key = id.toLowerCase();
   const zone = cache.get(key) ?? load(key);
   if (zone) cache.set(key, zone);
@@ -39,7 +39,7 @@ export function ianaNameOf(id: string): string | undefined {
   return REMAPPED.get(key) ?? listed?.iana[0];
 }
 
-function load(id: string): Zone | undefined {
+function load(id: string): WindowsTimeZone | undefined {
   const timeZone = ianaNameOf(id);
   if (!timeZone) return undefined;
   const format = new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });
@@ -51,15 +51,17 @@ function readOffset(text: string): number {
   return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
 }
 
-/** Throws a problem if the time was never shown by clocks in the source zone. */
-export function convertZone(time: Timestamp, source: Zone, destination: Zone): Timestamp {
-  const utc = add(time, -offsetOfLocal(time, source), "minute");
-  const local = add(utc, destination.offsetAt(millisecondsAt(utc.ticks)), "minute");
+/** Throws a problem if the source zone skipped this time, as at the start of daylight saving time. */
+export function convertZone(time: Timestamp, source: WindowsTimeZone, destination: WindowsTimeZone): Timestamp {
+  const utc = addTime(time, -offsetOfLocal(time, source), "minute");
+  const local = addTime(utc, destination.offsetAt(millisecondsAt(utc.ticks)), "minute");
   return { ticks: local.ticks, zone: destination.isUtc ? "Z" : "" };
 }
 
-/** A time that the clocks showed twice is taken as standard time, which has the lower offset. */
-function offsetOfLocal(time: Timestamp, zone: Zone): number {
+/**
+ * A time that occurs twice, at the end of daylight saving time, is taken as standard time, which has the lower offset.
+ */
+function offsetOfLocal(time: Timestamp, zone: WindowsTimeZone): number {
   if (zone.isUtc || time.zone === "+00:00") return 0;
   if (time.zone === "Z") {
     throw invalidValue(

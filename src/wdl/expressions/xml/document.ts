@@ -1,20 +1,42 @@
+// Parses XML within the limits of an evaluation, and escapes XML's names and values.
 import { createRequire } from "node:module";
 import type * as xmldom from "@xmldom/xmldom";
 import type { JsonObject } from "../../../core/json.ts";
-import { spend } from "../budget.ts";
 import { invalidValue } from "../error.ts";
-import { MAX_XML_DEPTH, MAX_XML_LENGTH } from "../limits.ts";
-import { envelope } from "../values/envelope.ts";
+import { MAX_XML_DEPTH, MAX_XML_LENGTH, spend } from "../limits.ts";
+import { replaceEach } from "../values/search.ts";
+import { envelope } from "../values/text.ts";
 
-/** Evaluation cannot wait for an `import()`, and most configurations never meet XML. */
-const load = createRequire(import.meta.url);
-
-/** What the parser takes for each tag and each attribute. */
+/** The cost of parsing one tag or one attribute. */
 const STEPS_PER_NODE = 10;
-/** Comments, character data and instructions are stepped over, since they may hold what looks like a tag. */
+/**
+ * Matches tags. Comments, CDATA sections and processing instructions are matched whole, since they may hold what looks
+ * like a tag.
+ */
 const MARKUP =
   /<!--.*?(?:-->|$)|<!\[CDATA\[.*?(?:]]>|$)|<\?.*?(?:\?>|$)|<!DOCTYPE|<((?:[^<>"']|"[^<"]*"|'[^<']*')*)>/gs;
 const XML_TYPE = /[/+]xml\s*(?:;|$)/i;
+
+/** The characters that an XML name may not start with, and those that it may not hold anywhere. */
+const NOT_IN_NAME = /^[^\p{L}_:]|[^\p{L}\p{M}\p{Nd}_:.\u00B7-]/gu;
+const NAME_ESCAPE = /_x([\da-f]{8}|[\da-f]{4})_/gi;
+const REFERENCE = /&(?:#(\d{1,7})|#x([\da-fA-F]{1,6})|[a-z]+);/g;
+const LAST_CODE_POINT = 0x10ffff;
+
+const ENTITIES = new Map([
+  ["&", "&amp;"],
+  ["<", "&lt;"],
+  [">", "&gt;"],
+  ['"', "&quot;"],
+  ["'", "&apos;"],
+]);
+const CHARACTERS = new Map([...ENTITIES].map(([character, entity]) => [entity, character]));
+
+/**
+ * The parser is loaded on first use, since most configurations never meet XML. Evaluation is synchronous, so `import()`
+ * will not do.
+ */
+const load = createRequire(import.meta.url);
 
 export function isXmlType(contentType: string): boolean {
   return XML_TYPE.test(contentType);
@@ -34,7 +56,38 @@ export function parseXml(text: string): xmldom.Document {
   return parse(text.trimStart());
 }
 
-/** It comes before the parser, which takes time with the square of the depth. */
+export function isElement(node: xmldom.Node): node is xmldom.Element {
+  return node.nodeType === node.ELEMENT_NODE;
+}
+
+/** As in .NET's XmlConvert, an underscore that would read as the start of an escape is itself escaped. */
+export function encodeName(text: string): string {
+  return toName(replaceEach(text, /_(?=x(?:[\da-f]{4}){1,2}(?![\da-z]))/gi, () => "_x005F_"));
+}
+
+/** Escapes only the characters that an XML name may not hold. */
+export function toName(text: string): string {
+  return replaceEach(text, NOT_IN_NAME, ([character]) => {
+    const code = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
+    return `_x${code.padStart(character.length * 4, "0")}_`;
+  });
+}
+
+export function decodeName(name: string): string {
+  return replaceEach(name, NAME_ESCAPE, ([written, hex = ""]) => characterAt(Number.parseInt(hex, 16)) ?? written);
+}
+
+export function encodeValue(text: string, special = /[&<>"']/g): string {
+  return replaceEach(text, special, ([character]) => ENTITIES.get(character) ?? character);
+}
+
+export function decodeValue(text: string): string {
+  return replaceEach(text, REFERENCE, ([written, decimal, hex]) => {
+    return CHARACTERS.get(written) ?? characterAt(Number(decimal ?? `0x${hex}`)) ?? written;
+  });
+}
+
+/** Checks the depth before parsing, because the parser's time grows with the square of the depth. */
 function checkMarkup(text: string): void {
   spend(text.length / 4);
   let depth = 0;
@@ -54,11 +107,11 @@ function parse(text: string): xmldom.Document {
   try {
     return new DOMParser({ onError: onWarningStopParsing, normalizeLineEndings }).parseFromString(text, "text/xml");
   } catch {
-    // The parser's own message quotes the text.
+    // The parser's own message is dropped, since it quotes the text, which may be a payload.
     throw invalidValue("The XML is not well-formed.", "Give it one root, close each tag, and write & as &amp;.");
   }
 }
 
-export function isElement(node: xmldom.Node): node is xmldom.Element {
-  return node.nodeType === node.ELEMENT_NODE;
+function characterAt(codePoint: number): string | undefined {
+  return codePoint <= LAST_CODE_POINT ? String.fromCodePoint(codePoint) : undefined;
 }

@@ -1,10 +1,16 @@
-// The XPath library, made to spend from the budget. A short path can visit every node for every node, many times over.
-import { createRequire } from "node:module";
-import type { Node } from "@xmldom/xmldom";
-import { spend } from "../budget.ts";
-import { isElement } from "./document.ts";
+// Evaluates XPath within the budget. A short path can visit every node once for every node, many times over, so the
+// XPath library is patched to count its steps.
 
-export type Selected = string | number | boolean | Node[];
+import { createRequire } from "node:module";
+import type { Attr, Document, Node } from "@xmldom/xmldom";
+import type { Json } from "../../../core/json.ts";
+import { Problem } from "../../../core/problem.ts";
+import { invalidValue } from "../error.ts";
+import { checkTextLength, MAX_XPATH_NODES, spend } from "../limits.ts";
+import { fromNumeric } from "../values/types.ts";
+import { isElement, xmlEnvelope } from "./document.ts";
+
+type XPathResult = string | number | boolean | Node[];
 
 type Method = (this: never, ...args: never[]) => unknown;
 type Methods = Record<string, Method>;
@@ -17,33 +23,96 @@ interface NodeSet {
   members?: Set<Node>;
 }
 
-interface Step {
+interface AxisStep {
   axis: number;
   nodeTest: { matches(node: Node, context: unknown): boolean };
 }
 
-/** The package's own types would bring in those of a browser, and leave these classes out. */
-interface Library {
-  select(path: string, node: Node): Selected;
+/** Declared here, because the package's own types pull in the browser's types and lack these internal classes. */
+interface XPathLibrary {
+  select(path: string, node: Node): XPathResult;
   Step: { PRECEDING: number; NAMESPACE: number };
-  PathExpr: Class & { applyStep(step: Step, context: unknown, node: Node): Node[] };
+  PathExpr: Class & { applyStep(step: AxisStep, context: unknown, node: Node): Node[] };
   XNodeSet: Class;
   XString: Class;
   XNumber: Class;
   XBoolean: Class;
 }
 
-let library: Library | undefined;
+/** The fixed cost of one path, and the cost of parsing each of its characters. */
+const STEPS_PER_PATH = 500;
+const STEPS_PER_CHARACTER = 10;
+
+let library: XPathLibrary | undefined;
+
+/**
+ * Evaluates XPath 1.0. A set of nodes, even of one node, gives an array: XML for each element, and text for other
+ * nodes.
+ */
+export function selectXml(document: Document, path: string): Json {
+  numberNodes(document);
+  const selected = evaluate(document, path);
+  if (typeof selected === "number") return Number.isSafeInteger(selected) ? selected : fromNumeric(selected);
+  if (!Array.isArray(selected)) return selected;
+
+  let length = 0;
+  return selected.map((node) => {
+    const text = node.nodeValue ?? node.toString();
+    spend(10 + text.length / 2);
+    length += text.length;
+    checkTextLength(length);
+    return node.nodeValue ?? xmlEnvelope(text);
+  });
+}
+
+function evaluate(document: Document, path: string): XPathResult {
+  const xpath = xpathLibrary();
+  spend(STEPS_PER_PATH + STEPS_PER_CHARACTER * path.length);
+  try {
+    return xpath.select(path, document);
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    throw invalidValue("The path is not valid XPath 1.0.", 'Match a name in a namespace with *[local-name()="name"].');
+  }
+}
+
+/**
+ * XPath sorts the nodes that it selects, and the DOM compares two nodes by searching all their siblings, so a few
+ * thousand nodes take minutes. This numbers the document's nodes, and makes them compare by number.
+ */
+function numberNodes(document: Document): void {
+  const numbers = new Map<Node | null, number>();
+  // The nodes that XPath makes for namespaces come right after their element.
+  const numberOf = (node: Node) => numbers.get(node) ?? (numbers.get((node as Attr).ownerElement) ?? 0) + 0.5;
+
+  function compareDocumentPosition(this: Node, other: Node): number {
+    spend(1);
+    return numberOf(other) < numberOf(this) ? this.DOCUMENT_POSITION_PRECEDING : this.DOCUMENT_POSITION_FOLLOWING;
+  }
+
+  function number(node: Node): void {
+    if (numbers.size === MAX_XPATH_NODES) {
+      const limit = MAX_XPATH_NODES.toLocaleString("en-US");
+      throw invalidValue(`The XML has more than ${limit} nodes.`, "Work on a smaller part, or read it with json().");
+    }
+    spend(4);
+    numbers.set(node, numbers.size);
+    node.compareDocumentPosition = compareDocumentPosition;
+    for (const attribute of isElement(node) ? node.attributes : []) number(attribute);
+    for (const child of node.childNodes) number(child);
+  }
+  number(document);
+}
 
 /** Loaded on use, since most configurations never meet XML. */
-export function xpathLibrary(): Library {
+function xpathLibrary(): XPathLibrary {
   library ??= metered(createRequire(import.meta.url)("xpath"));
   return library;
 }
 
-function metered(xpath: Library): Library {
+function metered(xpath: XPathLibrary): XPathLibrary {
   const { PathExpr, XNodeSet, XString, XNumber, XBoolean, Step } = xpath;
-  // Every operator and function makes a value, and string functions go through theirs a character at a time.
+  // Every operator and function creates one of these values, and string functions read a character at a time.
   charge(XString.prototype, "init", (text) => 2 + String(text).length / 4);
   charge(XNumber.prototype, "init", (text) => 2 + String(text).length / 4);
   charge(XBoolean.prototype, "init", () => 2);
@@ -56,7 +125,8 @@ function metered(xpath: Library): Library {
     spend(axis === Step.NAMESPACE ? 4 + attributesAround(from) : 4);
     let matched = 0;
     function matches(node: Node): boolean {
-      // On this axis the library puts each match before all the others.
+      // On the preceding axis the library inserts each match at the front of its array, which gets slower as the array
+      // grows.
       spend(axis === Step.PRECEDING ? 1 + matched / 256 : 1);
       const isMatch = nodeTest.matches(node, context);
       if (isMatch) matched++;
@@ -76,7 +146,7 @@ function charge(methods: Methods, name: string, steps: (first: unknown) => numbe
   };
 }
 
-/** The library's own looks for a repeat by going through the whole set. */
+/** Replaces the library's `add`, which searches the whole set for a duplicate. */
 function addToSet(this: NodeSet, node: Node): void {
   spend(2);
   this.members ??= new Set();

@@ -1,31 +1,42 @@
+// The actions that call another system or a child flow, and the action that answers the flow's own caller.
 import { isJsonObject } from "../../../core/json.ts";
+import type { Flow } from "../../definitions/model.ts";
 import { objectAt, valueAt } from "../../definitions/values.ts";
 import type { Execution } from "../execution.ts";
-import type { Ending } from "../result.ts";
-import { isSuccess } from "../world.ts";
-import { exchange, withTimeout } from "./exchange.ts";
-import { asObject } from "./inputs.ts";
-import { withRetries } from "./retry.ts";
+import { type ActionOutcome, failed } from "../result.ts";
+import { type ChildRun, unlessInterrupted } from "../run-state.ts";
+import { type Answer, isSuccess, type Reply } from "../world.ts";
+import { exchange, withRetries, withTimeout } from "./exchange.ts";
+import { asObject, integerAt } from "./inputs.ts";
 
-export function http(execution: Execution): Promise<Ending> {
+const ACCEPTED: Reply = { kind: "reply", statusCode: 202, headers: {}, body: null };
+const NO_RESPONSE: Reply = {
+  kind: "reply",
+  statusCode: 502,
+  headers: {},
+  body: { error: { code: "NoResponse", message: "The child flow ended without a response." } },
+};
+
+export function http(execution: Execution): Promise<ActionOutcome> {
   const inputs = asObject(execution.takeInputs(), "inputs");
   return withTimeout(execution, (signal) => exchange(execution, "http", inputs, signal));
 }
 
-/** The connection and its credential are the world's to find, so their templates are not evaluated. */
-export function connector(execution: Execution): Promise<Ending> {
+/** Only the parameters are evaluated. The world finds the connection and its credential. */
+export function connector(execution: Execution): Promise<ActionOutcome> {
   const parameters = objectAt(execution.takeInputs(execution.step.operation?.parameters));
   execution.inputs = { parameters };
   return withTimeout(execution, (signal) => exchange(execution, "connector", parameters, signal));
 }
 
-export function foreign(execution: Execution): Promise<Ending> {
+/** An action that the interpreter cannot run itself, such as inline code. The world gives its outcome. */
+export function foreign(execution: Execution): Promise<ActionOutcome> {
   const value = execution.takeInputs();
   const inputs = isJsonObject(value) ? value : { value };
   return withTimeout(execution, (signal) => exchange(execution, "foreign", inputs, signal));
 }
 
-export async function httpWebhook(execution: Execution): Promise<Ending> {
+export async function httpWebhook(execution: Execution): Promise<ActionOutcome> {
   const { step, run } = execution;
   const subscribe = asObject(execution.takeInputs(valueAt(step.inputs, "subscribe") ?? null), "subscribe");
   execution.inputs = { subscribe };
@@ -38,7 +49,49 @@ export async function httpWebhook(execution: Execution): Promise<Ending> {
     });
   } finally {
     const unsubscribe = isSubscribed ? objectAt(execution.evaluate(valueAt(step.inputs, "unsubscribe"))) : {};
-    // It is sent also when the run has been cancelled.
+    // The unsubscribe request is sent even if the run was cancelled.
     if (valueAt(unsubscribe, "uri")) await execution.call("http", unsubscribe, run.family.halt.signal);
   }
+}
+
+/** As in the cloud, a child flow that fails without a response is started again under the retry policy. */
+export function childFlow(execution: Execution): Promise<ActionOutcome> {
+  const { flow, step, run } = execution;
+  const written = execution.takeInputs();
+  const request = { headers: objectAt(written, "headers"), body: valueAt(written, "body") ?? null };
+
+  function send(signal: AbortSignal): Promise<Answer> {
+    const key = `${execution.key}#${execution.calls + 1}`;
+    const child = run.family.startChild({ flow, step, key }, run, request);
+    if (!child) return execution.call("foreign", request, signal);
+    execution.countCall();
+    execution.child = child.result;
+    return unlessInterrupted(signal, () => answerOf(child));
+  }
+
+  if (run.family.world.startsChildOnce) return withTimeout(execution, send);
+  return withTimeout(execution, (signal) => withRetries(execution, signal, () => send(signal)));
+}
+
+export function response(execution: Execution): ActionOutcome {
+  const { run } = execution;
+  const inputs = execution.takeInputs();
+  const statusCode = integerAt(inputs, "statusCode") ?? 200;
+  if (![2, 4, 5].includes(Math.floor(statusCode / 100))) {
+    return failed("InvalidResponseStatusCode", "A response's status code must be 2xx, 4xx or 5xx.");
+  }
+  if (run.response) return failed("ActionResponseAlreadyDefined", "The caller has been answered already.");
+  const outputs = { statusCode, headers: objectAt(inputs, "headers"), body: valueAt(inputs, "body") ?? null };
+  run.respond(outputs);
+  return { outputs };
+}
+
+async function answerOf(child: ChildRun): Promise<Answer> {
+  if (!responds(child.flow)) return ACCEPTED;
+  const response = await child.response;
+  return response ? { kind: "reply", ...response } : NO_RESPONSE;
+}
+
+function responds({ allActions }: Flow): boolean {
+  return allActions.some(({ type }) => type === "Response");
 }

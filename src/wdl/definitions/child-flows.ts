@@ -1,0 +1,39 @@
+// Which flows start which. A list of `others` is indexed when first searched, so the list must not change afterwards.
+import { groupBy } from "../../core/group-by.ts";
+import { remembered } from "../../core/remembered.ts";
+import type { Flow, Step } from "./model.ts";
+
+/** The flow, and every flow among `others` that it starts, directly or through another child flow. */
+export function withChildFlows(flow: Flow, others: Flow[]): Flow[] {
+  const found = new Set([flow]);
+  for (const parent of found) for (const child of childFlowsOf(parent, others)) found.add(child);
+  return [...found];
+}
+
+/** The flows among `others` that this flow's own actions start. */
+export function childFlowsOf(flow: Flow, others: Flow[]): Flow[] {
+  return childFlowStepsIn(flow).flatMap((step) => childFlowOf(step, others) ?? []);
+}
+
+export function childFlowOf({ childFlow }: Step, others: Flow[]): Flow | undefined {
+  return childFlow === undefined ? undefined : byId(others).get(childFlow);
+}
+
+/** The actions of `others` that start the flow. */
+export function startersOf({ id }: Flow, others: Flow[]): { flow: Flow; step: Step }[] {
+  return (id && callersById(others).get(id)) || [];
+}
+
+const childFlowStepsIn = remembered(({ allActions }: Flow) =>
+  allActions.filter(({ childFlow }) => childFlow !== undefined),
+);
+
+/** If two flows have the same id, the first wins. */
+const byId = remembered((flows: Flow[]) => new Map(flows.toReversed().map((flow) => [flow.id, flow])));
+
+const callersById = remembered((flows: Flow[]) =>
+  groupBy(
+    flows.flatMap((flow) => childFlowStepsIn(flow).map((step) => ({ flow, step }))),
+    ({ step }) => step.childFlow,
+  ),
+);
