@@ -2,9 +2,8 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { once } from "node:events";
 import { Readable } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { causeOf } from "../../src/clients/http/cause.ts";
-import { HttpClient } from "../../src/clients/http/client.ts";
-import { MAX_REPLY_BYTES } from "../../src/clients/http/exchange.ts";
+import { HttpClient, MAX_REPLY_BYTES } from "../../src/clients/http/client.ts";
+import { causeOf } from "../../src/clients/http/result.ts";
 import { httpServer, stoppedServer, tcpServer } from "../stand-ins/raw-servers.ts";
 import { TestClock } from "../support/clock.ts";
 

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { RestClient } from "../../src/clients/rest/client.ts";
-import { readODataPage } from "../../src/clients/rest/odata.ts";
+import { readODataPage } from "../../src/clients/rest/paging.ts";
 import { Allowance } from "../../src/core/allowance.ts";
 import { testSignal } from "../stand-ins/polled-api.ts";
 import { startSink } from "../stand-ins/sink.ts";

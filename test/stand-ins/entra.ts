@@ -7,6 +7,7 @@ export const FLOW_AUDIENCE = "https://service.flow.microsoft.com/";
 const TENANT = "contoso.test";
 const CLIENT_ID = "11111111-2222-3333-4444-555555555555";
 const TOKEN_PATH = `/${TENANT}/oauth2/v2.0/token`;
+const FORM_TYPE = /^application\/x-www-form-urlencoded(?:;charset=utf-8)?$/;
 const LIFETIME_SECONDS = 3_600;
 
 /** A stand-in for Entra ID's token endpoint, with one app. `certificate` is the PEM text registered for that app. */
@@ -15,7 +16,7 @@ export async function startEntra(clock, { certificate } = {}) {
   const entra = {
     server,
     secret: "s3cret~of+the/app",
-    /** What each token was issued for. Clear it to revoke them all. */
+    /** Each token's audience and expiry. Clear the map to revoke every token. */
     issued: new Map(),
     admits(token, audience) {
       const grant = entra.issued.get(token);
@@ -26,8 +27,8 @@ export async function startEntra(clock, { certificate } = {}) {
 
   async function answer({ method, url, headers, text }) {
     const form = Object.fromEntries(new URLSearchParams(text));
-    if (url !== TOKEN_PATH) return refusal(400, 90002, text);
-    if (method !== "POST" || headers["content-type"] !== "application/x-www-form-urlencoded") return 400;
+    if (new URL(url, server.url).pathname !== TOKEN_PATH) return refusal(400, 90002, text);
+    if (method !== "POST" || !FORM_TYPE.test(headers["content-type"])) return 400;
     if (form.grant_type !== "client_credentials") return refusal(400, 70003, text);
     if (form.client_id !== CLIENT_ID) return refusal(400, 700016, text);
     if (!form.scope?.endsWith("/.default")) return refusal(400, 1002012, text);
@@ -51,7 +52,8 @@ export async function startEntra(clock, { certificate } = {}) {
       issuer: CLIENT_ID,
       subject: CLIENT_ID,
       requiredClaims: ["jti", "nbf", "exp"],
-      currentDate: new Date(clock.now()),
+      // MSAL dates an assertion by the system's time, rounded to the nearest second, and not by the test's clock.
+      clockTolerance: 1,
     }).catch(() => undefined);
     return verified?.protectedHeader["x5t#S256"] === createHash("sha256").update(raw).digest("base64url");
   }
@@ -59,7 +61,7 @@ export async function startEntra(clock, { certificate } = {}) {
   return entra;
 }
 
-/** It quotes the request, secret and all, so that a test can tell if its words are passed on. */
+/** The error quotes the request, secret included, so that a test can tell if the product repeats an error's text. */
 function refusal(status, code, request) {
   const error = { error: "invalid_request", error_description: `AADSTS${code}: ${request}`, error_codes: [code] };
   return { status, body: JSON.stringify(error) };

@@ -1,6 +1,38 @@
+// The `auth` setting: which identity signs in to Microsoft Entra ID, with what credential, and for which audience.
+import { createPrivateKey, type KeyObject, X509Certificate } from "node:crypto";
 import { z } from "zod";
-import { isPrivate } from "../http/loopback.ts";
-import { type Certificate, readCertificate } from "./certificate.ts";
+import { digest } from "../../core/digest.ts";
+import { privateOrigin } from "../http/addresses.ts";
+
+const MIN_KEY_BITS = 2_048;
+/** The default audience of a service whose own URL is its audience. `authOf` replaces it. */
+const URL_PLACEHOLDER = "{url}";
+
+export type EntraSettings = EntraApp | ManagedIdentity;
+
+interface EntraIdentity {
+  tenant: string;
+  audience: string;
+  authority: string;
+}
+
+export interface EntraApp extends EntraIdentity {
+  clientId: string;
+  /** A string is a client secret. */
+  credential: string | AppCertificate;
+}
+
+export interface ManagedIdentity extends EntraIdentity {
+  /** Undefined for a system-assigned identity. */
+  clientId: string | undefined;
+  credential: undefined;
+}
+
+export interface AppCertificate {
+  /** The certificate's SHA-256 in hex, by which Entra ID finds it among the app's certificates. */
+  thumbprint: string;
+  key: KeyObject;
+}
 
 const text = z.string().regex(/\S/, "This is empty. Fill it in.");
 
@@ -18,20 +50,15 @@ const certificate = z.string().transform((pem, context) => {
   return z.NEVER;
 });
 
-/** Where a secret or a token may be sent. `example` is for the message. */
-export function privateOrigin(example: string) {
-  return z.string().transform((text, context) => {
-    const url = URL.canParse(text) ? new URL(text) : undefined;
-    if (url && isPrivate(url) && url.href === `${url.origin}/`) return url.origin;
-    context.addIssue(`This is not an https origin. Write one such as ${example}; plain http is for localhost only.`);
-    return z.NEVER;
-  });
-}
-
 const authority = privateOrigin("https://login.microsoftonline.us");
 
-/** `usualAudience` is that of the service which is called. */
-export function entraSettingsFor(usualAudience: string) {
+/** The `auth` setting for calls to a flow's trigger. */
+export const entraSettings = entraSettingsFor("https://service.flow.microsoft.com/");
+
+/** The `auth` setting beside a `url` that is its default audience, as for Dataverse. Read it with `authOf`. */
+export const entraSettingsForUrl = entraSettingsFor(URL_PLACEHOLDER);
+
+export function entraSettingsFor(defaultAudience: string) {
   return z
     .strictObject({
       type: z.literal("entra").describe("A bearer token from Microsoft Entra ID, for an app or a managed identity."),
@@ -44,7 +71,7 @@ export function entraSettingsFor(usualAudience: string) {
         .optional()
         .describe("In place of a secret: sign in as the Azure resource that Onceflow runs on."),
       audience: text
-        .default(usualAudience)
+        .default(defaultAudience)
         .describe("Whom the token is for. It is used exactly as written: a final slash counts."),
       authority: authority.prefault("https://login.microsoftonline.com").describe("The sign-in service of your cloud."),
     })
@@ -54,31 +81,29 @@ export function entraSettingsFor(usualAudience: string) {
         return z.NEVER;
       }
       const credential = secret ?? certificate;
-      if (credential === undefined)
+      if (credential === undefined) {
         return { tenant, clientId, audience, authority, credential } satisfies ManagedIdentity;
+      }
       if (clientId) return { tenant, clientId, audience, authority, credential } satisfies EntraApp;
       context.addIssue({ code: "custom", path: ["clientId"], message: "This is missing. Give the app's client id." });
       return z.NEVER;
     });
 }
 
-export const entraSettings = entraSettingsFor("https://service.flow.microsoft.com/");
-
-interface Identity {
-  tenant: string;
-  audience: string;
-  authority: string;
+/** The `auth` setting, with `url` as its audience unless the user has set another. */
+export function authOf({ url, auth }: { url: string; auth: EntraSettings }): EntraSettings {
+  return auth.audience === URL_PLACEHOLDER ? { ...auth, audience: url } : auth;
 }
 
-export interface EntraApp extends Identity {
-  clientId: string;
-  credential: string | Certificate;
+/** Undefined unless the text holds a certificate and the RSA key that belongs to it. */
+function readCertificate(pem: string): AppCertificate | undefined {
+  try {
+    const certificate = new X509Certificate(pem);
+    const key = createPrivateKey(pem);
+    const bits = key.asymmetricKeyDetails?.modulusLength ?? 0;
+    if (key.asymmetricKeyType !== "rsa" || bits < MIN_KEY_BITS || !certificate.checkPrivateKey(key)) return undefined;
+    return { thumbprint: digest(certificate.raw), key };
+  } catch {
+    return undefined;
+  }
 }
-
-export interface ManagedIdentity extends Identity {
-  /** Left out for the one that the system has assigned. */
-  clientId: string | undefined;
-  credential: undefined;
-}
-
-export type EntraSettings = EntraApp | ManagedIdentity;

@@ -1,28 +1,38 @@
+import { unlessAborted } from "../../core/abort.ts";
 import type { Clock } from "../../core/clock.ts";
-import { writeDuration } from "../../core/settings.ts";
+import type { ProbeResult } from "../../core/probe.ts";
+import { Problem } from "../../core/problem.ts";
 import type { HttpClient } from "../http/client.ts";
-import { managedGrant } from "./managed-identity.ts";
+import { withProbeClient } from "../http/probe.ts";
+import { type HttpResult, timeoutCause } from "../http/result.ts";
 import type { EntraSettings } from "./settings.ts";
-import { type Grant, readGrant, tokenRequest } from "./token-endpoint.ts";
+import {
+  type GrantedToken,
+  signInAsApp,
+  signInAsManagedIdentity,
+  type TokenFailure,
+  type TokenResult,
+} from "./sign-in.ts";
 
 const RENEW_EARLY_MS = 300_000;
+/** The wait before a renewal that failed is tried again. */
 const RENEW_AGAIN_MS = 30_000;
-/** A token must still be good when the call that carries it arrives. */
+/** A token is given up this long before it expires, so that it is still valid when a call that carries it arrives. */
 const RETIRE_EARLY_MS = 30_000;
 
-interface Held {
-  grant: Extract<Grant, { kind: "granted" }>;
+interface CachedToken {
+  grant: GrantedToken;
   renewAt: number;
   retireAt: number;
 }
 
-/** Keeps one app's token for one audience. Calls go on with the old token while the next is fetched. */
+/** Caches one identity's token for one audience. Calls go on with the old token while the next one is fetched. */
 export class EntraTokens {
   readonly #settings: EntraSettings;
   readonly #client: HttpClient;
   readonly #clock: Clock;
-  #held: Held | undefined;
-  #fetching: Promise<Grant> | undefined;
+  #cached: CachedToken | undefined;
+  #fetching: Promise<TokenResult> | undefined;
 
   constructor(settings: EntraSettings, client: HttpClient, clock: Clock) {
     this.#settings = settings;
@@ -31,58 +41,88 @@ export class EntraTokens {
   }
 
   /** Callers share one fetch, and each waits for it no longer than its own timeout. Never rejects. */
-  async get(timeoutMs: number): Promise<Grant> {
-    const held = this.#held;
+  async get(timeoutMs: number): Promise<TokenResult> {
+    const cached = this.#cached;
     const now = this.#clock.elapsed();
-    if (!held || now >= held.retireAt) return this.#within(timeoutMs, this.#fetchShared(timeoutMs));
+    if (!cached || now >= cached.retireAt) return this.#within(timeoutMs, this.#fetchShared(timeoutMs));
 
-    if (now >= held.renewAt) {
-      held.renewAt = now + RENEW_AGAIN_MS;
+    if (now >= cached.renewAt) {
+      cached.renewAt = now + RENEW_AGAIN_MS;
       void this.#fetchShared(timeoutMs);
     }
-    return held.grant;
+    return cached.grant;
   }
 
-  /** Forgets a token that was refused. A refusal that arrives late leaves its successor alone. */
+  /**
+   * Calls `send` with a bearer token, and forgets the token if the reply is a 401. The request is not repeated.
+   * `timeoutMs` and `signal` limit only the wait for the token.
+   */
+  async withToken<Result extends HttpResult>(
+    timeoutMs: number,
+    send: (token: string) => Promise<Result> | Result,
+    signal?: AbortSignal,
+  ): Promise<Result | TokenFailure> {
+    const grant = await (signal ? unlessAborted(signal, this.get(timeoutMs)) : this.get(timeoutMs));
+    if (grant.kind === "failed") return grant;
+
+    const result = await send(grant.token);
+    if (result.kind === "reply" && result.status === 401) this.drop(grant.token);
+    return result;
+  }
+
+  /** Forgets a token that a service has refused. If a newer token is cached by now, that one is kept. */
   drop(token: string): void {
-    if (this.#held?.grant.token === token) this.#held = undefined;
+    if (this.#cached?.grant.token === token) this.#cached = undefined;
   }
 
-  #within(timeoutMs: number, fetching: Promise<Grant>): Promise<Grant> {
+  #within(timeoutMs: number, fetching: Promise<TokenResult>): Promise<TokenResult> {
     return new Promise((resolve) => {
-      const cancel = this.#clock.after(timeoutMs, () => {
-        resolve({ kind: "failed", cause: `the timeout of ${writeDuration(timeoutMs)} ran out` });
-      });
+      const cancel = this.#clock.after(timeoutMs, () => resolve({ kind: "failed", cause: timeoutCause(timeoutMs) }));
       void fetching.then(resolve).then(cancel);
     });
   }
 
-  #fetchShared(timeoutMs: number): Promise<Grant> {
+  #fetchShared(timeoutMs: number): Promise<TokenResult> {
     this.#fetching ??= this.#fetch(timeoutMs).finally(() => {
       this.#fetching = undefined;
     });
     return this.#fetching;
   }
 
-  async #fetch(timeoutMs: number): Promise<Grant> {
+  async #fetch(timeoutMs: number): Promise<TokenResult> {
+    const settings = this.#settings;
     const askedAt = this.#clock.elapsed();
-    const grant = await this.#ask(timeoutMs);
+    const grant = await (settings.credential === undefined
+      ? signInAsManagedIdentity(settings, this.#clock, timeoutMs)
+      : signInAsApp(settings, this.#client, timeoutMs));
     if (grant.kind === "granted") {
-      const endsAt = askedAt + grant.lifetimeMs;
-      this.#held = {
+      const expiresAt = askedAt + grant.lifetimeMs;
+      this.#cached = {
         grant,
-        renewAt: endsAt - Math.min(RENEW_EARLY_MS, grant.lifetimeMs / 2),
-        retireAt: endsAt - Math.min(RETIRE_EARLY_MS, grant.lifetimeMs / 10),
+        renewAt: expiresAt - Math.min(RENEW_EARLY_MS, grant.lifetimeMs / 2),
+        retireAt: expiresAt - Math.min(RETIRE_EARLY_MS, grant.lifetimeMs / 10),
       };
     }
     return grant;
   }
+}
 
-  async #ask(timeoutMs: number): Promise<Grant> {
-    const settings = this.#settings;
-    if (settings.credential === undefined) return managedGrant(settings, this.#clock.now(), timeoutMs);
-    const request = await tokenRequest(settings, this.#clock.now()).catch(() => undefined);
-    if (!request) return { kind: "failed", cause: "the certificate's key could not sign the request" };
-    return readGrant(await this.#client.send(request, timeoutMs));
-  }
+export function tokenRefused({ cause }: TokenFailure): Problem {
+  return new Problem({
+    code: "token-refused",
+    problem: `Entra ID gave no token: ${cause}.`,
+    mend: "Check the tenant, the client id and the credential under auth.",
+  });
+}
+
+/** Checks that Entra ID gives a token. The token is sent nowhere. */
+export async function probeToken(app: EntraSettings, clock: Clock, signal: AbortSignal): Promise<ProbeResult> {
+  const grant = await withProbeClient(clock, signal, (client, timeoutMs) =>
+    new EntraTokens(app, client, clock).get(timeoutMs),
+  );
+  if (grant.kind === "granted") return { status: "ok", text: `Entra ID gives a token for ${app.audience}.` };
+  return {
+    status: "failed",
+    text: `Entra ID gives no token for ${app.audience}, because ${grant.cause}. Compare auth with the app registration.`,
+  };
 }

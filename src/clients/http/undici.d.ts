@@ -1,10 +1,10 @@
-// undici's entry point takes over twice as long to load as these files, and installs its own dispatcher for the
-// global fetch. They are not its public interface, so its version is pinned.
+// Types for the files of undici that are imported directly. Its entry point takes over twice as long to load, and
+// replaces the dispatcher of the global fetch. These files are not public, so undici's version is pinned.
 declare module "undici/lib/dispatcher/pool.js" {
   export { Pool as default } from "undici";
 }
 
-// Only the entry point makes this a method of pools.
+// Pools get their `request` method only from undici's entry point, so it is imported here as a function.
 declare module "undici/lib/api/api-request.js" {
   import type { Dispatcher } from "undici";
 

@@ -1,13 +1,13 @@
 import { Problem } from "../../core/problem.ts";
 
 export interface HttpUrl {
-  /** In its normal form, so that two can be compared. */
+  /** Normalised, so that two origins can be compared. */
   origin: string;
-  /** With the query, exactly as written. */
+  /** The path and the query, exactly as written. */
   path: string;
 }
 
-/** The most that a flow's trigger takes. */
+/** The longest URL that a flow's trigger accepts. */
 const MAX_URL_LENGTH = 16_384;
 const ORIGIN_AND_PATH = /^(https?:\/\/[^/?\\]+)([/?].*)?$/i;
 
@@ -45,11 +45,16 @@ export function readUrl(text: string): HttpUrl {
   return { origin: new URL(origin).origin, path: path.startsWith("/") ? path : `/${path}` };
 }
 
-export function invalidUrl(problem: string, mend: string): Problem {
-  return new Problem({ code: "invalid-url", status: 400, problem, mend });
+export function invalidUrl(problem: string, fix: string): Problem {
+  return new Problem({ code: "invalid-url", status: 400, problem, mend: fix });
 }
 
 /** Every UTF-8 byte of the text as `%XX`. Unlike `encodeURIComponent`, it does not throw on half a surrogate pair. */
 export function percentEncode(text: string): string {
   return Buffer.from(text).toString("hex").toUpperCase().replace(/../g, "%$&");
+}
+
+/** Like `encodeURIComponent`, but half a surrogate pair becomes U+FFFD instead of throwing. */
+export function encodeComponent(text: string): string {
+  return encodeURIComponent(Buffer.from(text).toString());
 }

@@ -1,101 +1,101 @@
 import type { Allowance } from "../../core/allowance.ts";
+import { type Backoff, backoffMs } from "../../core/backoff.ts";
 import { type Clock, sleep } from "../../core/clock.ts";
 import { type Json, writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import type { EntraSettings } from "../entra/settings.ts";
-import { EntraTokens } from "../entra/tokens.ts";
+import { EntraTokens, tokenRefused } from "../entra/tokens.ts";
 import { HttpClient, type HttpRequest } from "../http/client.ts";
-import { type HttpReply, type HttpResult, headerOf } from "../http/exchange.ts";
-import { readRetryAfter } from "../http/retry-after.ts";
+import { type HttpReply, type HttpResult, headerOf, readRetryAfter } from "../http/result.ts";
 import { readUrl } from "../http/url.ts";
-import { payloadOf } from "./payload.ts";
+import { MAX_PAGE_BYTES, payloadOf } from "./replies.ts";
 
-export const MAX_PAGE_BYTES = 32 * 2 ** 20;
 const DEFAULT_TIMEOUT_MS = 60_000;
-const TRIES = 3;
-const FIRST_BACKOFF_MS = 1_000;
-const THROTTLED = [429, 503];
-const PASSING = [...THROTTLED, 408, 500, 502, 504];
+const MAX_TRIES = 3;
+const BACKOFF: Backoff = { firstMs: 1_000, maxMs: 4_000 };
+const THROTTLING_STATUSES = [429, 503];
+const TRANSIENT_STATUSES = [...THROTTLING_STATUSES, 408, 500, 502, 504];
 
-export interface RestOptions {
-  /** What messages call it, such as "Microsoft Graph". */
-  service: string;
-  /** No call goes anywhere else. */
-  origin: string;
-  auth: EntraSettings | undefined;
-  /** Sent with every call. Lower-case names. */
-  headers?: Record<string, string> | undefined;
-  timeoutMs?: number | undefined;
-  allowance: Allowance;
+/** What a client is given by the source, target or connection that owns it. */
+export interface ClientContext {
   clock: Clock;
   /** Closes the client, and makes the calls under way reject. */
   signal: AbortSignal;
+  /** The limit for each request. */
+  timeoutMs?: number | undefined;
+}
+
+export interface RestOptions extends ClientContext {
+  /** The service's name in error messages, such as "Microsoft Graph". */
+  service: string;
+  /** A request to any other origin is refused. */
+  origin: string;
+  auth?: EntraSettings | undefined;
+  /** Sent with every request. Lower-case names. */
+  headers?: Record<string, string> | undefined;
+  allowance: Allowance;
 }
 
 export interface RestRequest {
   method?: string | undefined;
-  /** Whole, and ready to be sent. */
+  /** Absolute, and already percent-encoded. */
   url: string;
   headers?: Record<string, string> | undefined;
-  /** Bytes go out as they are. */
+  /** Bytes are sent unchanged, and any other value as JSON. */
   body?: Json | Uint8Array | undefined;
-  /** Whether it is sent again after a passing failure. A GET is, unless this says otherwise. */
+  /** Whether the request is retried after a transient failure. By default, only a GET is. */
   isRepeatable?: boolean | undefined;
-  /** For a caller in a hurry: once it is aborted, no further try begins. */
+  /** Once this is aborted, no further try begins. A try that is under way goes on. */
   signal?: AbortSignal | undefined;
 }
 
-/** Calls one JSON service with its token, and within its allowance. */
+/** Calls one JSON service, with a bearer token if `auth` is set, and within the rate that its allowance sets. */
 export class RestClient {
+  readonly origin: string;
   readonly #options: RestOptions;
   readonly #http: HttpClient;
   readonly #tokens: EntraTokens | undefined;
 
   constructor(options: RestOptions) {
-    const { auth, clock, signal } = options;
+    const { origin, auth, clock, signal } = options;
+    this.origin = origin;
     this.#options = options;
     this.#http = new HttpClient(clock);
     this.#tokens = auth && new EntraTokens(auth, this.#http, clock);
     signal.addEventListener("abort", () => void this.#http.close());
   }
 
-  /** Gives the reply, whatever its status. Rejects with a problem if none came. */
+  /** Sends with retries, and gives the last reply, whatever its status. Rejects with a problem if no reply came. */
   async send({ method = "GET", isRepeatable = method === "GET", ...request }: RestRequest): Promise<HttpReply> {
     const { service, allowance, clock, signal } = this.#options;
-    const patience = request.signal ? AbortSignal.any([signal, request.signal]) : signal;
+    const stopTrying = request.signal ? AbortSignal.any([signal, request.signal]) : signal;
     const prepared = this.#prepare(method, request);
+
     for (let tries = 1; ; tries++) {
-      await allowance.take(patience);
-      const result = await this.#sendOnce(prepared);
+      await allowance.take(stopTrying);
+      const result = await this.#sendWithToken(prepared);
       signal.throwIfAborted();
 
-      const backoffMs = FIRST_BACKOFF_MS * 2 ** (tries - 1);
-      const status = result.kind === "reply" ? result.status : undefined;
-      if (result.kind === "reply" && THROTTLED.includes(result.status)) {
-        allowance.pause(readRetryAfter(headerOf(result, "retry-after") ?? "", clock.now()) ?? backoffMs);
-      }
-      const isWorthAnother = status === 429 || (isRepeatable && (status === undefined || PASSING.includes(status)));
-      if (isWorthAnother && tries < TRIES) await sleep(clock, backoffMs, patience);
-      else if (result.kind === "reply") return decodedAhead(result);
+      const waitMs = backoffMs(BACKOFF, tries);
+      this.#pauseIfThrottled(result, waitMs);
+      if (tries < MAX_TRIES && mayRetry(result, isRepeatable)) await sleep(clock, waitMs, stopTrying);
+      else if (result.kind === "reply") return withDecodedBody(result);
       else throw unreachable(service, result.cause);
     }
   }
 
-  /** One try, for a caller that decides by itself what may be repeated. `signal` cuts it short. */
-  async attempt({ method = "GET", ...request }: RestRequest, signal: AbortSignal): Promise<HttpResult> {
-    const { allowance, clock } = this.#options;
+  /** Sends with no retry, for a caller that decides by itself what may be repeated. `signal` aborts the request. */
+  async sendOnce({ method = "GET", ...request }: RestRequest, signal: AbortSignal): Promise<HttpResult> {
     const prepared = this.#prepare(method, request);
-    await allowance.take(signal);
-    const result = await this.#sendOnce(prepared, signal);
-    if (result.kind === "reply" && THROTTLED.includes(result.status)) {
-      allowance.pause(readRetryAfter(headerOf(result, "retry-after") ?? "", clock.now()) ?? 0);
-    }
+    await this.#options.allowance.take(signal);
+    const result = await this.#sendWithToken(prepared, signal);
+    this.#pauseIfThrottled(result, 0);
     return result;
   }
 
   #prepare(method: string, { url, headers, body }: RestRequest): HttpRequest {
     const { origin, path } = readUrl(url);
-    if (origin !== this.#options.origin) throw foreignLink(this.#options.service);
+    if (origin !== this.origin) throw foreignLink(this.#options.service);
     return {
       origin,
       path,
@@ -112,21 +112,36 @@ export class RestClient {
     };
   }
 
-  async #sendOnce(request: HttpRequest, wanted?: AbortSignal): Promise<HttpResult> {
-    const { timeoutMs = DEFAULT_TIMEOUT_MS, signal } = this.#options;
-    if (!this.#tokens) return this.#http.send(request, timeoutMs, wanted);
+  async #sendWithToken(request: HttpRequest, signal?: AbortSignal): Promise<HttpResult> {
+    const { timeoutMs = DEFAULT_TIMEOUT_MS, signal: closed } = this.#options;
+    if (!this.#tokens) return this.#http.send(request, timeoutMs, signal);
 
-    const grant = await this.#tokens.get(timeoutMs);
-    signal.throwIfAborted();
-    if (grant.kind === "failed") throw noToken(grant.cause);
-    const headers = { ...request.headers, authorization: `Bearer ${grant.token}` };
-    const result = await this.#http.send({ ...request, headers }, timeoutMs, wanted);
-    if (result.kind === "reply" && result.status === 401) this.#tokens.drop(grant.token);
-    return result;
+    const result = await this.#tokens.withToken(timeoutMs, (token) => {
+      closed.throwIfAborted();
+      const headers = { ...request.headers, authorization: `Bearer ${token}` };
+      return this.#http.send({ ...request, headers }, timeoutMs, signal);
+    });
+    if (result.kind !== "failed") return result;
+    closed.throwIfAborted();
+    throw tokenRefused(result);
+  }
+
+  /** Makes every user of the allowance wait for the reply's `Retry-After` or, without one, for `defaultMs`. */
+  #pauseIfThrottled(result: HttpResult, defaultMs: number): void {
+    if (result.kind !== "reply" || !THROTTLING_STATUSES.includes(result.status)) return;
+    const { allowance, clock } = this.#options;
+    allowance.pause(readRetryAfter(headerOf(result, "retry-after") ?? "", clock.now()) ?? defaultMs);
   }
 }
 
-async function decodedAhead(reply: HttpReply): Promise<HttpReply> {
+/** A 429 says that the request had no effect, so any request may be retried after it. */
+function mayRetry(result: HttpResult, isRepeatable: boolean): boolean {
+  if (result.kind !== "reply") return isRepeatable;
+  return result.status === 429 || (isRepeatable && TRANSIENT_STATUSES.includes(result.status));
+}
+
+/** Parses a large body in slices, so that `bodyOf` does not block the event loop later. */
+async function withDecodedBody(reply: HttpReply): Promise<HttpReply> {
   if (reply.isWhole && reply.status < 300) await payloadOf(reply).decodeAhead();
   return reply;
 }
@@ -144,13 +159,5 @@ export function foreignLink(service: string): Problem {
     code: "foreign-link",
     problem: `${service} gave a link to another origin, which was not followed.`,
     mend: "Check that the configured address is the service's own, and not that of a proxy.",
-  });
-}
-
-export function noToken(cause: string): Problem {
-  return new Problem({
-    code: "token-refused",
-    problem: `Entra ID gave no token: ${cause}.`,
-    mend: "Check the tenant, the client id and the credential under auth.",
   });
 }

@@ -1,14 +1,21 @@
-import { type Json, member } from "../../core/json.ts";
-import { Problem } from "../../core/problem.ts";
-import { writeSize } from "../../core/settings.ts";
-import { type HttpReply, jsonOf } from "../http/exchange.ts";
-import { MAX_PAGE_BYTES } from "./client.ts";
-import { payloadOf } from "./payload.ts";
+// Reads a JSON service's replies, and turns a bad one into a problem that quotes no data.
 
-/** How to fix a refusal, by its status. */
+import { type Json, member } from "../../core/json.ts";
+import { Payload } from "../../core/payload.ts";
+import { Problem } from "../../core/problem.ts";
+import { remembered } from "../../core/remembered.ts";
+import { writeSize } from "../../core/settings.ts";
+import { type HttpReply, headerOf, jsonOf } from "../http/result.ts";
+
+export const MAX_PAGE_BYTES = 32 * 2 ** 20;
+const MAX_ERROR_BYTES = 2 ** 20;
+/** One word, or SharePoint's number and word. Anything longer may quote the data, and would end up in an alert. */
+const ERROR_CODE = /^(?:-?\d{1,11}, )?[\w.-]{1,100}$/;
+
+/** What to tell the user to do, for each status that a service may refuse a request with. */
 export type Fixes = Partial<Record<number, string>>;
 
-const USUAL_FIXES: Fixes = {
+const DEFAULT_FIXES: Fixes = {
   400: "Check the source's settings.",
   401: "Check the credentials.",
   403: "Check the permissions.",
@@ -16,10 +23,16 @@ const USUAL_FIXES: Fixes = {
   429: "Nothing is lost. If it lasts, call it less often.",
 };
 
-/** The JSON of a success. Throws a problem for any other reply, which quotes nothing of it but an error's code. */
+/** The body is read as JSON whatever media type it claims, but in its own charset. Invalid bytes are refused. */
+export const payloadOf = remembered((reply: HttpReply) => {
+  const type = (headerOf(reply, "content-type") ?? "").replace(/^[^;]*/, "application/json");
+  return new Payload(reply.body, type);
+});
+
+/** The JSON of a successful reply. Throws a problem for any other reply. */
 export function bodyOf(service: string, reply: HttpReply, fixes?: Fixes): Json {
   checkStatus(service, reply, fixes);
-  const body = reply.isWhole ? exactJsonOf(reply) : undefined;
+  const body = reply.isWhole ? parsedBodyOf(reply) : undefined;
   if (body !== undefined) return body;
 
   if (reply.body.length >= MAX_PAGE_BYTES) {
@@ -27,17 +40,15 @@ export function bodyOf(service: string, reply: HttpReply, fixes?: Fixes): Json {
   }
   if (!reply.isWhole) throw unreadable(service, "it broke off", "Nothing is lost.");
   if (reply.body.length === 0) throw unreadable(service, "it is empty", "Check the address.");
-  const isPage = /^\s*</.test(reply.body.toString("utf8", 0, 100));
-  throw isPage
-    ? unreadable(service, "it is HTML or XML, not JSON", "Check the address, and that no sign-in page is in the way.")
-    : unreadable(
-        service,
-        "it is not valid JSON",
-        "Check the address, and that the reply is UTF-8 or names its charset.",
-      );
+  if (/^\s*</.test(reply.body.toString("utf8", 0, 100))) {
+    const fix = "Check the address, and that no sign-in page is in the way.";
+    throw unreadable(service, "it is HTML or XML, not JSON", fix);
+  }
+  const fix = "Check the address, and that the reply is UTF-8 or names its charset.";
+  throw unreadable(service, "it is not valid JSON", fix);
 }
 
-function exactJsonOf(reply: HttpReply): Json | undefined {
+function parsedBodyOf(reply: HttpReply): Json | undefined {
   try {
     return reply.body.length > 0 ? payloadOf(reply).value : undefined;
   } catch (error) {
@@ -46,34 +57,32 @@ function exactJsonOf(reply: HttpReply): Json | undefined {
   }
 }
 
+/** Throws a problem unless the status is 2xx. */
 export function checkStatus(service: string, reply: HttpReply, fixes: Fixes = {}): void {
   const { status } = reply;
   if (status >= 200 && status < 300) return;
+
   const code = errorCodeOf(reply);
-  const usual = status < 400 ? "No redirect is followed: use the final address." : "Nothing is lost.";
+  const generalFix = status < 400 ? "No redirect is followed: use the final address." : "Nothing is lost.";
   throw new Problem({
     code: "service-refused",
     problem: `${service} answered ${status}${code ? ` (${code})` : ""}.`,
-    mend: fixes[status] ?? USUAL_FIXES[status] ?? usual,
+    mend: fixes[status] ?? DEFAULT_FIXES[status] ?? generalFix,
   });
 }
 
-const MAX_ERROR_BYTES = 2 ** 20;
-/** One word, or SharePoint's number and word. A sentence in its place may quote the data, and would reach an alert. */
-const ERROR_CODE = /^(?:-?\d{1,11}, )?[\w.-]{1,100}$/;
-
-/** The code of an OData error. Its message may quote the request or the data. */
+/** The code of an OData error. The error's message is never read, because it may quote the request or the data. */
 export function errorCodeOf(reply: HttpReply): string | undefined {
   const body = reply.body.length <= MAX_ERROR_BYTES ? jsonOf(reply) : undefined;
   const code = member(member(body, "error") ?? member(body, "odata.error"), "code");
   return typeof code === "string" && ERROR_CODE.test(code) ? code : undefined;
 }
 
-/** `why` is a clause about the reply. */
-export function unreadable(service: string, why: string, mend: string): Problem {
+/** `why` is a clause about the reply, such as "it is empty". */
+export function unreadable(service: string, why: string, fix: string): Problem {
   return new Problem({
     code: "reply-unreadable",
     problem: `${service} gave a reply that cannot be read: ${why}.`,
-    mend,
+    mend: fix,
   });
 }

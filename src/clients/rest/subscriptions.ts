@@ -1,7 +1,8 @@
+// Subscriptions to change notices, in the form that Microsoft Graph and SharePoint's own API have in common.
 import { type Json, member } from "../../core/json.ts";
 import { unreadable } from "./replies.ts";
 
-/** A service's promise to send notices about a resource to an address, for a time. */
+/** Until it expires, the service posts a notice to `notificationUrl` whenever `resource` changes. */
 export interface Subscription {
   id: string;
   resource: string;
@@ -14,22 +15,21 @@ export interface SubscriptionRequest extends Omit<Subscription, "id"> {
   clientState: string;
 }
 
-/** One app's subscriptions at a service. Each call rejects with a problem if the service refuses it. */
+/** Manages one app's subscriptions at a service. Each call rejects with a problem if the service refuses it. */
 export interface Subscriptions {
-  /** The longest life that the service grants. */
+  /** The longest lifetime to ask for. */
   longestMs: number;
-  /** What is to be subscribed to. It may have to be looked up. */
+  /** The resource that the source subscribes to. Finding it may take a request. */
   resource(): Promise<string>;
-  /** At least those to the resource. */
+  /** The app's subscriptions to the resource, and perhaps its other subscriptions too. */
   list(): Promise<Subscription[]>;
   create(request: SubscriptionRequest): Promise<Subscription>;
   /** Gives the expiry that was granted, or undefined if the subscription is gone. */
   renew(subscription: Subscription, expiresAt: number): Promise<number | undefined>;
-  /** It may be to an earlier resource. That it is gone already is no failure. */
+  /** Also works for a subscription to another resource. Succeeds if the subscription is already gone. */
   remove(subscription: Subscription): Promise<void>;
 }
 
-/** Graph and SharePoint write one alike. */
 export function readSubscription(service: string, body: Json): Subscription {
   const text = (name: string): string => {
     const value = member(body, name);

@@ -1,21 +1,24 @@
 import type { EntraSettings } from "../../clients/entra/settings.ts";
 import { EntraTokens } from "../../clients/entra/tokens.ts";
 import { HttpClient } from "../../clients/http/client.ts";
-import type { HttpFailure, HttpReply } from "../../clients/http/exchange.ts";
+import type { HttpFailure, HttpReply } from "../../clients/http/result.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Trouble } from "../../core/job.ts";
-import { type Call, withHeaders } from "./call.ts";
+import type { Call } from "./call.ts";
+import { withHeaders } from "./call.ts";
 import type { Secrets } from "./secrets.ts";
 
 export interface Reply extends HttpReply {
+  /** The secrets that the request carried, which must be hidden if the reply echoes them. */
   secrets: Secrets;
 }
 
 export interface Failure extends HttpFailure {
+  /** Set if the failure is a sign that the target is down. */
   trouble?: Trouble | undefined;
 }
 
-/** Sends calls, each with a token if there is an `auth` setting. */
+/** Sends a target's calls, each with a bearer token if the target has an `auth` setting. */
 export class Sender {
   readonly #clock: Clock;
   readonly #client: HttpClient;
@@ -42,32 +45,22 @@ export class Sender {
 
   async #sendWithToken(call: Call, timeoutMs: number, tokens: EntraTokens): Promise<Reply | Failure> {
     const endsAt = this.#clock.elapsed() + timeoutMs;
-    const grant = await tokens.get(timeoutMs);
-    if (grant.kind === "failed") return this.#unsent(`Entra ID gave no token: ${grant.cause}`, "unauthorized");
-
-    const leftMs = Math.ceil(endsAt - this.#clock.elapsed());
-    if (leftMs <= 0) return this.#unsent("getting a token took all of the timeout", "unauthorized");
-
-    const { token } = grant;
-    const result = await this.#send(withHeaders(call, { authorization: `Bearer ${token}` }, [token]), leftMs);
-    if (result.kind === "reply" && result.status === 401) tokens.drop(token);
-    return result;
+    const result = await tokens.withToken<Reply | Failure>(timeoutMs, (token) => {
+      const leftMs = Math.ceil(endsAt - this.#clock.elapsed());
+      if (leftMs <= 0) return this.#unsent("getting a token took all of the timeout", "unauthorized");
+      return this.#send(withHeaders(call, { authorization: `Bearer ${token}` }, [token]), leftMs);
+    });
+    return result.kind === "failed" ? this.#unsent(`Entra ID gave no token: ${result.cause}`, "unauthorized") : result;
   }
 
   async #send({ request, secrets }: Call, timeoutMs: number): Promise<Reply | Failure> {
     const result = await this.#client.send(request, timeoutMs);
     if (result.kind !== "reply") return result.kind === "unsent" ? this.#unsent(result.cause, "unreachable") : result;
-    return {
-      kind: "reply",
-      status: result.status,
-      headers: result.headers,
-      body: result.body,
-      isWhole: result.isWhole,
-      secrets,
-    };
+    const { status, headers, body, isWhole } = result;
+    return { kind: "reply", status, headers, body, isWhole, secrets };
   }
 
-  /** Our own stop says nothing about the target. */
+  /** A call that fails because Onceflow is stopping is no sign that the target is down. */
   #unsent(cause: string, trouble: Trouble): Failure {
     return { kind: "unsent", cause, trouble: this.#isClosed ? undefined : trouble };
   }

@@ -1,130 +1,154 @@
-// The connectors whose operations are calls to Microsoft Graph.
+// The Outlook, Office 365 Users and Office 365 Groups connectors for local flows. All three call Microsoft Graph.
 
-import { readUrl } from "../../clients/http/url.ts";
-import { RestClient } from "../../clients/rest/client.ts";
-import { valueAt } from "../../wdl/definitions/values.ts";
+import { z } from "zod";
+import { encodeComponent, readUrl } from "../../clients/http/url.ts";
+import type { RestClient } from "../../clients/rest/client.ts";
+import type { Json, JsonObject } from "../../core/json.ts";
+import { listAt, valueAt } from "../../wdl/definitions/values.ts";
+import { toText } from "../../wdl/expressions/index.ts";
 import { isSuccess, type Reply } from "../../wdl/interpreter/index.ts";
-import { messageOf, urlOf } from "../flow/live/http/request.ts";
-import { encode } from "../flow/live/parameters.ts";
-import { refusal, reply } from "../flow/live/sent.ts";
-import type { ConnectionSettings } from "../flow/live/settings.ts";
-import { GRAPH, tenantAllowance } from "../shared/graph/client.ts";
-import { GRAPH_URL } from "../shared/graph/settings.ts";
-import { type ConnectionContext, connector } from "../shared/live/connector.ts";
-import { CALL_TIMEOUT_MS, type Errand } from "../shared/live/errand.ts";
-import { mailOf } from "./live-mail.ts";
+import { GRAPH_URL, GraphClient, graphKeys } from "../shared/graph.ts";
+import { type ConnectionContext, defineConnector, nonEmptyText } from "../shared/live/connector.ts";
+import type { ActionParameters, Invocation } from "../shared/live/invocation.ts";
+import { callRefused, flowReply } from "../shared/live/replies.ts";
+import { bytesOfBase64Parameter, encodeRequest, encodeUrlBelow } from "../shared/live/requests.ts";
 
-/** Graph gives only a few of these unless it is asked, and the connector gives them all. */
-const PROFILE = [
-  "id",
-  "accountEnabled",
-  "businessPhones",
-  "city",
-  "companyName",
-  "country",
-  "department",
-  "displayName",
-  "givenName",
-  "jobTitle",
-  "mail",
-  "mailNickname",
-  "mobilePhone",
-  "officeLocation",
-  "postalCode",
-  "preferredLanguage",
-  "state",
-  "streetAddress",
-  "surname",
-  "userPrincipalName",
-  "userType",
-];
+/** Power Automate's connector gives all of these for a user. Graph gives only a few unless they are selected. */
+const PROFILE_FIELDS =
+  "id,accountEnabled,businessPhones,city,companyName,country,department,displayName,givenName,jobTitle,mail," +
+  "mailNickname,mobilePhone,officeLocation,postalCode,preferredLanguage,state,streetAddress,surname," +
+  "userPrincipalName,userType";
+/** The extended property in which Outlook keeps a mail's sensitivity, as an index into `SENSITIVITIES`. */
+const SENSITIVITY_PROPERTY = "Integer 0x0036";
+const SENSITIVITIES = ["normal", "personal", "private", "confidential"];
 
-interface Graph {
+interface GraphConnection {
   rest: RestClient;
-  origin: string;
-  /** The path of the user whom the connection stands for. An app has no `/me`. */
+  /** The path of the connection's user, which is used in place of `/me`: an app has no `/me`. */
   me: string;
 }
 
-export const outlook = connector({
-  type: "graph",
-  link,
+const settings = z.strictObject({
+  type: z.literal("graph").describe("Outlook, Office 365 Users and Office 365 Groups, through Microsoft Graph."),
+  user: nonEmptyText.describe(
+    "The address or id of the user whom the connection stands for. Mail is sent as this user.",
+  ),
+  ...graphKeys,
+});
+
+export const outlookConnector = defineConnector({
+  settings,
+  connect,
   operations: {
-    SendEmail: (graph, errand) => sendMail(graph, errand, errand.parameters.value("emailMessage/IsHtml") === true),
-    SendEmailV2: (graph, errand) => sendMail(graph, errand, true),
-    SharedMailboxSendEmailV2: (graph, errand) => sendMail(graph, errand, true),
-    HttpRequest: passThrough,
+    SendEmail: (graph, invocation) =>
+      sendMail(graph, invocation, invocation.parameters.value("emailMessage/IsHtml") === true),
+    SendEmailV2: (graph, invocation) => sendMail(graph, invocation, true),
+    SharedMailboxSendEmailV2: (graph, invocation) => sendMail(graph, invocation, true),
+    HttpRequest: httpRequest,
   },
 });
 
-export const users = connector({
-  type: "graph",
-  link,
+export const usersConnector = defineConnector({
+  settings,
+  connect,
   operations: {
-    MyProfile_V2: (graph, errand) => profile(graph, errand, graph.me),
-    UserProfile_V2: (graph, errand) => profile(graph, errand, userIn(errand)),
-    Manager_V2: (graph, errand) => profile(graph, errand, `${userIn(errand)}/manager`),
-    DirectReports_V2: (graph, errand) => profile(graph, errand, `${userIn(errand)}/directReports`),
-    HttpRequest: passThrough,
+    MyProfile_V2: (graph, invocation) => getProfile(graph, invocation, graph.me),
+    UserProfile_V2: (graph, invocation) => getProfile(graph, invocation, userIn(invocation)),
+    Manager_V2: (graph, invocation) => getProfile(graph, invocation, `${userIn(invocation)}/manager`),
+    DirectReports_V2: (graph, invocation) => getProfile(graph, invocation, `${userIn(invocation)}/directReports`),
+    HttpRequest: httpRequest,
   },
 });
 
-export const groups = connector({
-  type: "graph",
-  link,
-  operations: {
-    async AddMemberToGroup({ rest, origin }, errand) {
-      const url = `${origin}/v1.0/groups/${errand.parameters.segment("groupId")}/members/$ref`;
-      const user = await errand.read(rest, { url: `${origin}/v1.0${userIn(errand, "userUpn")}?$select=id` });
-      const body = { "@odata.id": `${origin}/v1.0/directoryObjects/${valueAt(user, "id")}` };
-      return errand.send(rest, { method: "POST", url, body });
-    },
-    HttpRequest: passThrough,
-    HttpRequestV2: passThrough,
-  },
+export const groupsConnector = defineConnector({
+  settings,
+  connect,
+  operations: { AddMemberToGroup: addMemberToGroup, HttpRequest: httpRequest, HttpRequestV2: httpRequest },
 });
 
-function link({ auth, graphUrl: origin, calls, user }: ConnectionSettings<"graph">, context: ConnectionContext): Graph {
-  const { clock, signal, allowances } = context;
-  const allowance = allowances.of(tenantAllowance(auth.tenant), calls);
-  const rest = new RestClient({ service: GRAPH, origin, auth, allowance, clock, signal, timeoutMs: CALL_TIMEOUT_MS });
-  return { rest, origin, me: `/users/${encode(user)}` };
+function connect(connection: z.output<typeof settings>, context: ConnectionContext): GraphConnection {
+  const { rest } = new GraphClient(connection, context, context.signal);
+  return { rest, me: `/users/${encodeComponent(connection.user)}` };
 }
 
-/** Always from the connection's mailbox, so that Exchange decides in whose name a flow may write. */
-async function sendMail({ rest, origin, me }: Graph, errand: Errand, isHtml: boolean): Promise<Reply> {
-  const body = { message: mailOf(errand.parameters, isHtml) };
-  const answer = await errand.send(rest, { method: "POST", url: `${origin}/v1.0${me}/sendMail`, body });
-  return isSuccess(answer) ? reply(200) : answer;
+/** Sends from the connection's mailbox even if the mail names another sender, so that Exchange checks the right to. */
+async function sendMail({ rest, me }: GraphConnection, invocation: Invocation, isHtml: boolean): Promise<Reply> {
+  const body = { message: graphMessageOf(invocation.parameters, isHtml) };
+  const reply = await invocation.send(rest, { method: "POST", url: `${rest.origin}/v1.0${me}/sendMail`, body });
+  return isSuccess(reply) ? flowReply(200) : reply;
 }
 
-function userIn({ parameters }: Errand, name = "id"): string {
+function graphMessageOf(parameters: ActionParameters, isHtml: boolean): JsonObject {
+  const text = (name: string) => parameters.optional(`emailMessage/${name}`);
+  const [from] = recipientsIn(text("From") ?? text("MailboxAddress"));
+  const sensitivity = SENSITIVITIES.indexOf(text("Sensitivity")?.toLowerCase() ?? "normal");
+  if (sensitivity < 0) {
+    throw callRefused("The mail's sensitivity is not known.", `Use one of ${SENSITIVITIES.join(", ")}.`);
+  }
+  return {
+    subject: text("Subject") ?? "",
+    body: { contentType: isHtml ? "html" : "text", content: text("Body") ?? "" },
+    importance: text("Importance")?.toLowerCase() ?? "normal",
+    toRecipients: recipientsIn(parameters.text("emailMessage/To")),
+    ccRecipients: recipientsIn(text("Cc")),
+    bccRecipients: recipientsIn(text("Bcc")),
+    replyTo: recipientsIn(text("ReplyTo")),
+    attachments: listAt(parameters.value("emailMessage/Attachments")).map(attachmentOf),
+    ...(from && { from }),
+    ...(sensitivity > 0 && { singleValueExtendedProperties: [{ id: SENSITIVITY_PROPERTY, value: `${sensitivity}` }] }),
+  };
+}
+
+/** Reads a list such as `ada@example.com; Bo <bo@example.com>`. */
+function recipientsIn(list = ""): JsonObject[] {
+  const addresses = list.split(";").map((one) => (/<([^<>]+)>/.exec(one)?.[1] ?? one).trim());
+  return addresses.filter(Boolean).map((address) => ({ emailAddress: { address } }));
+}
+
+function attachmentOf(attachment: Json): JsonObject {
+  return {
+    "@odata.type": "#microsoft.graph.fileAttachment",
+    name: toText(valueAt(attachment, "Name") ?? null),
+    contentBytes: bytesOfBase64Parameter(valueAt(attachment, "ContentBytes") ?? "").toString("base64"),
+  };
+}
+
+function getProfile({ rest }: GraphConnection, invocation: Invocation, path: string): Promise<Reply> {
+  const { parameters } = invocation;
+  const select = `$select=${encodeComponent(parameters.optional("$select") ?? PROFILE_FIELDS)}`;
+  return invocation.send(rest, { url: `${rest.origin}/v1.0${path}${parameters.query(["$top"], select)}` });
+}
+
+async function addMemberToGroup({ rest }: GraphConnection, invocation: Invocation): Promise<Reply> {
+  const root = `${rest.origin}/v1.0`;
+  const url = `${root}/groups/${invocation.parameters.segment("groupId")}/members/$ref`;
+  const user = await invocation.read(rest, { url: `${root}${userIn(invocation, "userUpn")}?$select=id` });
+  const body = { "@odata.id": `${root}/directoryObjects/${valueAt(user, "id")}` };
+  return invocation.send(rest, { method: "POST", url, body });
+}
+
+function userIn({ parameters }: Invocation, name = "id"): string {
   return `/users/${parameters.segment(name)}`;
 }
 
-function profile({ rest, origin }: Graph, errand: Errand, path: string): Promise<Reply> {
-  const fields = errand.parameters.optional("$select") ?? PROFILE.join();
-  return errand.send(rest, {
-    url: `${origin}/v1.0${path}${errand.parameters.query(["$top"], `$select=${encode(fields)}`)}`,
-  });
-}
-
-function passThrough({ rest, origin, me }: Graph, errand: Errand): Promise<Reply> {
-  const { parameters } = errand;
-  const uri = parameters.text("Uri").trim();
-  const asked = readUrl(urlOf(/^https?:\/\//i.test(uri) ? uri : `${origin}/${uri.replace(/^\/+/, "")}`));
-  if (asked.origin !== origin && asked.origin !== GRAPH_URL) {
-    throw refusal("The action's Uri is not Microsoft Graph's, to which its connection is bound.", "Correct it.");
+/** "Send an HTTP request". A URL at Graph's public address goes to the connection's own `graphUrl`. */
+function httpRequest({ rest, me }: GraphConnection, invocation: Invocation): Promise<Reply> {
+  const { parameters } = invocation;
+  const asked = readUrl(encodeUrlBelow(rest.origin, parameters.text("Uri")));
+  if (asked.origin !== rest.origin && asked.origin !== GRAPH_URL) {
+    throw callRefused("The action's Uri is not Microsoft Graph's, to which its connection is bound.", "Correct it.");
   }
   const [, version = "/v1.0", path = ""] = /^(\/(?:v1\.0|beta))?(.*)$/i.exec(asked.path) ?? [];
-  const custom = [1, 2, 3, 4, 5].flatMap((number) => {
+  const url = rest.origin + version + path.replace(/^\/me(?![^/?])/i, () => me);
+
+  const customHeaders = [1, 2, 3, 4, 5].flatMap((number) => {
     const header = /^([^:]+):(.*)$/s.exec(parameters.optional(`CustomHeader${number}`) ?? "");
     return header ? [header.slice(1)] : [];
   });
   const headers = {
     "content-type": parameters.optional("ContentType") ?? "application/json",
-    ...Object.fromEntries(custom),
+    ...Object.fromEntries(customHeaders),
   };
-  const message = messageOf(parameters.optional("Method") ?? "GET", headers, parameters.value("Body"));
-  return errand.send(rest, { url: origin + version + path.replace(/^\/me(?![^/?])/i, () => me), ...message });
+  const request = encodeRequest(parameters.optional("Method") ?? "GET", headers, parameters.value("Body"));
+  return invocation.send(rest, { url, ...request });
 }

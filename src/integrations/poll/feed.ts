@@ -1,53 +1,63 @@
-import { hash } from "node:crypto";
-import { cursorExpired } from "../../clients/rest/cursor.ts";
-import type { Clock } from "../../core/clock.ts";
-import type { Json } from "../../core/json.ts";
-import type { Feed, Page } from "../shared/changes/feed.ts";
-import { ItemReader } from "./items.ts";
-import type { Listing } from "./listing.ts";
-import type { PollSettings } from "./settings.ts";
-import { type Marks, Watermark } from "./watermark.ts";
+// Turns the rows of a polled list into a feed of items, each with an id and a stamp that changes when the item does.
 
-interface Cursor extends Marks {
-  /** Tells the question that the marks belong to from any other. */
+import { cursorExpired } from "../../clients/rest/paging.ts";
+import type { Clock } from "../../core/clock.ts";
+import { digest, shortDigest } from "../../core/digest.ts";
+import { asName, isJsonObject, type Json, type JsonObject, setMember, writeJson } from "../../core/json.ts";
+import { Problem } from "../../core/problem.ts";
+import { TimeSlice } from "../../core/time-slice.ts";
+import type { Scope, Template } from "../../wdl/expressions/index.ts";
+import { sortableVersion } from "../../wdl/rows/versions.ts";
+import type { Feed, Item, Page } from "../shared/changes/feed.ts";
+import type { Listing } from "./list.ts";
+import { evaluateSetting, type PollSettings, scopeOf, wrongValue } from "./settings.ts";
+import { Watermark, type WatermarkState } from "./watermark.ts";
+
+const SHARED_SUBJECT = "Another item on its page has the same subject. Make the subject setting tell them apart.";
+
+/** Stored as JSON. */
+interface PollCursor extends WatermarkState {
+  /** A digest of the URL and the watermark's settings. If they change, the cursor expires. */
   question: string;
-  /** When everything was last read. */
+  /** When the whole list was last read. */
   listedAt: number;
 }
 
-/** Without a watermark it gives no cursor, and every read is a whole listing. */
+/** Without a `watermark` setting the feed gives no cursor, so every read lists all of the items. */
 export class PollFeed implements Feed {
   readonly address: string;
   readonly scope: unknown;
   readonly mayOverlook = true;
   readonly #settings: PollSettings;
-  readonly #listing: Listing;
+  readonly #list: Listing;
   readonly #clock: Clock;
   readonly #url: string;
-  readonly #question: string;
+  readonly #queryDigest: string;
 
-  constructor(settings: PollSettings, listing: Listing, clock: Clock) {
+  constructor(settings: PollSettings, list: Listing, clock: Clock) {
     const { url, watermark, body, items, subject, version, ignore } = settings;
     this.#settings = settings;
-    this.#listing = listing;
+    this.#list = list;
     this.#clock = clock;
     this.#url = url.origin + url.path;
-    // The query is left out, so that a new API key or page size does not make every item new. A path may be a secret.
-    this.address = hash("sha256", this.#url.replace(/\?.*/, ""));
+    // The query is left out, so that a new API key or page size does not make every item new. The rest is hashed,
+    // because a path may hold a secret.
+    this.address = digest(this.#url.replace(/\?.*/, ""));
     this.scope = [this.#url, body?.text, items.text, subject.text, version?.text, ignore];
-    this.#question = hash("sha256", JSON.stringify([this.#url, watermark?.value.text, typeof watermark?.overlap]));
+    this.#queryDigest = digest(JSON.stringify([this.#url, watermark?.value.text, typeof watermark?.overlap]));
   }
 
   async *read(stored: string | undefined): AsyncGenerator<Page> {
     const cursor =
-      stored === undefined ? { question: this.#question, listedAt: this.#clock.now() } : this.#resume(stored);
+      stored === undefined ? { question: this.#queryDigest, listedAt: this.#clock.now() } : this.#resume(stored);
     const watermark = this.#settings.watermark && new Watermark(this.#settings.watermark, cursor, this.#clock);
     const items = new ItemReader(this.#settings, this.#clock);
-    for await (const rows of this.#listing.pages(watermark?.narrow(this.#url) ?? this.#url)) {
-      await watermark?.pass(rows);
+
+    for await (const rows of this.#list.pages(watermark?.narrow(this.#url) ?? this.#url)) {
+      await watermark?.addPage(rows);
       yield { changes: await items.read(rows) };
     }
-    // The API may give its items in any order, so the mark moves only once all of them are stored.
+    // The API may give its items in any order, so the watermark moves only once all of them are stored.
     if (watermark) yield { changes: [], cursor: JSON.stringify({ ...cursor, ...watermark.end() }) };
   }
 
@@ -55,10 +65,105 @@ export class PollFeed implements Feed {
     return { body: { id, deleted: true } };
   }
 
-  #resume(stored: string): Cursor {
-    const cursor: Cursor = JSON.parse(stored);
-    const isDue = Math.abs(this.#clock.now() - cursor.listedAt) >= (this.#settings.watermark?.relist ?? 0);
-    if (isDue || cursor.question !== this.#question) throw cursorExpired();
+  #resume(stored: string): PollCursor {
+    const cursor: PollCursor = JSON.parse(stored);
+    const isRelistDue = Math.abs(this.#clock.now() - cursor.listedAt) >= (this.#settings.watermark?.relist ?? 0);
+    if (isRelistDue || cursor.question !== this.#queryDigest) throw cursorExpired();
     return cursor;
   }
+}
+
+/** Makes items of the rows of one read. An item's stamp is its version or, without one, a digest of its content. */
+export class ItemReader {
+  readonly #settings: PollSettings;
+  readonly #clock: Clock;
+  readonly #ignoredPaths: string[][];
+  /** The subjects that this read has met with a stamp that cannot be ordered, such as a digest. */
+  readonly #seenUnordered = new Set<string>();
+
+  constructor(settings: PollSettings, clock: Clock) {
+    this.#settings = settings;
+    this.#clock = clock;
+    this.#ignoredPaths = settings.ignore.map((path) => path.toLowerCase().split("/"));
+  }
+
+  async read(rows: Json[]): Promise<Item[]> {
+    const stampsOnPage = new Map<string, string>();
+    const slice = new TimeSlice(this.#clock);
+    const items: Item[] = [];
+    for (const row of rows) {
+      if (slice.isOver) await slice.rest();
+      const item = this.#itemUnlessRepeated(row, stampsOnPage);
+      if (item) items.push(item);
+    }
+    return items;
+  }
+
+  /**
+   * If a subject comes twice in one read with stamps that cannot be ordered, only the first row counts. Otherwise each
+   * row would look like a change from the other, and make an event at every read.
+   */
+  #itemUnlessRepeated(row: Json, stampsOnPage: Map<string, string>): Item | undefined {
+    const item = this.#itemOf(row);
+    if (sortableVersion(item.stamp) !== null) return item;
+    if (this.#seenUnordered.has(item.id)) {
+      const differsOnSamePage = (stampsOnPage.get(item.id) ?? item.stamp) !== item.stamp;
+      return differsOnSamePage ? this.#anonymousItem(row, SHARED_SUBJECT) : undefined;
+    }
+    // The id may be a slice of the page's whole text, which keeping the id uncopied would keep in memory.
+    this.#seenUnordered.add(structuredClone(item.id));
+    stampsOnPage.set(item.id, item.stamp);
+    return item;
+  }
+
+  #itemOf(row: Json): Item {
+    const scope = scopeOf(row, this.#clock);
+    const subject = evaluateName("subject", this.#settings.subject, scope);
+    if (subject.name === undefined) {
+      return this.#anonymousItem(row, `The item has no subject. ${subject.defect ?? "Check the subject setting."}`);
+    }
+    const { name: version, defect } = evaluateName("version", this.#settings.version, scope);
+    const stamp = version ?? this.#contentStamp(row);
+    return { kind: "item", id: subject.name, stamp, version, readAt: this.#clock.now(), defect, body: () => row };
+  }
+
+  /** A row without a usable subject gets its content's digest as its id, so it becomes a dead letter only once. */
+  #anonymousItem(row: Json, defect: string): Item {
+    const stamp = this.#contentStamp(row);
+    return { kind: "item", id: stamp, stamp, isAnonymous: true, defect, body: () => row };
+  }
+
+  #contentStamp(row: Json): string {
+    return `#${shortDigest(writeJson(normalised(row, this.#ignoredPaths)))}`;
+  }
+}
+
+/** Evaluates the `subject` or `version` setting. `defect` says why it gave no name, unless it gave null or "". */
+function evaluateName(
+  key: string,
+  template: Template | undefined,
+  scope: Scope,
+): { name?: string | undefined; defect?: string } {
+  try {
+    const value = template ? evaluateSetting(key, template, scope) : null;
+    const name = asName(value);
+    if (name !== undefined || value === null || value === "") return { name };
+    return { defect: wrongValue(key, value, "text or a number").message };
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return { defect: error.message };
+  }
+}
+
+/** The value with its keys sorted, and without the fields at the ignored paths. A path applies to each item of a list. */
+function normalised(value: Json, ignoredPaths: string[][]): Json {
+  if (Array.isArray(value)) return value.map((item) => normalised(item, ignoredPaths));
+  if (!isJsonObject(value)) return value;
+
+  const result: JsonObject = {};
+  for (const key of Object.keys(value).sort()) {
+    const below = ignoredPaths.filter(([first]) => first === key.toLowerCase()).map((path) => path.slice(1));
+    if (below.every((path) => path.length > 0)) setMember(result, key, normalised(value[key] ?? null, below));
+  }
+  return result;
 }

@@ -1,28 +1,73 @@
+// The `poll` source, which reads a list from any JSON API at intervals, and makes an event of each item that changed.
+
 import { RestClient } from "../../clients/rest/client.ts";
+import type { Clock } from "../../core/clock.ts";
+import type { Json } from "../../core/json.ts";
+import { type ProbeResult, resultOf, untried } from "../../core/probe.ts";
 import type { SourceType } from "../../core/source.ts";
 import { followFeed } from "../shared/changes/follow.ts";
 import { Health } from "../shared/health.ts";
-import { PollFeed } from "./feed.ts";
-import { Listing, SERVICE } from "./listing.ts";
-import { probePoll } from "./probe.ts";
-import { settings } from "./settings.ts";
+import { ItemReader, PollFeed } from "./feed.ts";
+import { Listing, SERVICE } from "./list.ts";
+import { type PollSettings, settings as pollSettings } from "./settings.ts";
+import { Watermark } from "./watermark.ts";
 
-export const poll: SourceType<typeof settings> = {
-  settings,
+const pollSource: SourceType<typeof pollSettings> = {
+  settings: pollSettings,
   create(settings, context) {
     const { url, auth, calls, timeout } = settings;
     const { clock } = context;
     const allowance = context.allowances.of(url.origin, calls);
-    const connection = { service: SERVICE, origin: url.origin, auth, timeoutMs: timeout, allowance, clock };
-    const listingUntil = (signal: AbortSignal) =>
-      new Listing(settings, new RestClient({ ...connection, signal }), clock);
+    const options = { service: SERVICE, origin: url.origin, auth, timeoutMs: timeout, allowance, clock };
+    const openList = (signal: AbortSignal) => new Listing(settings, new RestClient({ ...options, signal }), clock);
     return {
       readsSubjects: true,
       async watch(watch) {
-        const feed = new PollFeed(settings, listingUntil(watch.signal), clock);
+        const feed = new PollFeed(settings, openList(watch.signal), clock);
         await followFeed(feed, settings, { watch, clock, health: await Health.begin(context, watch) });
       },
-      probe: (signal) => probePoll(settings, listingUntil(signal), clock),
+      probe: (signal) => probeList(settings, openList(signal), clock),
     };
   },
 };
+
+export const poll = { ...pollSource, sources: { poll: pollSource } };
+
+/** Reads the list's first two pages, and tries the settings on the items of the first. Nothing is stored. */
+async function probeList(settings: PollSettings, list: Listing, clock: Clock): Promise<ProbeResult[]> {
+  const url = settings.url.origin + settings.url.path;
+  const pages: Json[][] = [];
+  const read = await resultOf(async () => {
+    for await (const rows of list.pages(url)) if (pages.push(rows) === 2) break;
+    return `The list can be read. Items on its first page: ${pages[0]?.length}.`;
+  });
+  if (read.status !== "ok") return [read];
+
+  const [rows = []] = pages;
+  if (rows.length === 0) return [read, untried("There is no item to try the expressions on.")];
+  const results = [read, await probeItems(rows, settings, clock)];
+  const { watermark } = settings;
+  if (!watermark) return results;
+
+  const narrowed = await resultOf(async () => {
+    const first = new Watermark(watermark, {}, clock);
+    await first.addPage(rows);
+    await list.pages(new Watermark(watermark, first.end(), clock).narrow(url)).next();
+    return "The watermark can be read, and the API answers a call that has it.";
+  });
+  return [...results, narrowed];
+}
+
+async function probeItems(rows: Json[], settings: PollSettings, clock: Clock): Promise<ProbeResult> {
+  const items = await new ItemReader(settings, clock).read(rows);
+  const defects = items.flatMap(({ defect }) => defect ?? []);
+  if (defects.length > 0) {
+    const status = defects.length === items.length ? "failed" : "warning";
+    return { status, text: `${defects.length} of them would be parked. ${defects[0]}` };
+  }
+  if (settings.version && items.some(({ version }) => version === undefined)) {
+    const text = "Some items have no version, so their content is compared. Check the version setting.";
+    return { status: "warning", text };
+  }
+  return { status: "ok", text: "Each of them has a subject." };
+}

@@ -1,10 +1,15 @@
+// The settings of the `poll` source, and the evaluation of those that are expressions.
 import { z } from "zod";
 import { entraSettings } from "../../clients/entra/settings.ts";
-import { objectionToName } from "../../clients/http/header-rules.ts";
+import { objectionToName } from "../../clients/http/headers.ts";
 import { readUrl } from "../../clients/http/url.ts";
+import type { Clock } from "../../core/clock.ts";
+import type { Json, JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { duration, oneOrMore, rate } from "../../core/settings.ts";
+import { type Scope, type Template, typeName } from "../../wdl/expressions/index.ts";
 import { expression, jsonTemplate, keyExpression, template } from "../../wdl/expressions/settings.ts";
+import { ticksAt } from "../../wdl/expressions/time/timestamp.ts";
 import { changeKeys } from "../shared/changes/settings.ts";
 
 const NOT_AN_OVERLAP = "This is not an overlap. Write a duration such as 5m for times, or a whole number for numbers.";
@@ -95,3 +100,27 @@ export const settings = z
   });
 
 export type PollSettings = z.output<typeof settings>;
+
+/** The scope in which `triggerBody()` gives `body`, which is a reply's body or one item. */
+export function scopeOf(body: Json, clock: Clock, headers: JsonObject = {}): Scope {
+  return { triggerOutputs: { headers, queries: {}, body }, now: () => ticksAt(clock.now()) };
+}
+
+/** If the expression fails, throws a problem that names the setting by its `key`. */
+export function evaluateSetting(key: string, template: Pick<Template, "evaluate">, scope: Scope): Json {
+  try {
+    return template.evaluate(scope);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    const { code, problem, mend } = error.details;
+    throw new Problem({ code, problem: `The ${key} setting cannot be evaluated. ${problem}`, mend });
+  }
+}
+
+export function wrongValue(key: string, value: Json, wanted: string, fix = "Check its expression."): Problem {
+  return new Problem({
+    code: "wrong-value",
+    problem: `The ${key} setting gave a value of type ${typeName(value)}, where ${wanted} is needed.`,
+    mend: fix,
+  });
+}

@@ -6,52 +6,58 @@ import { TimeSlice } from "../../core/time-slice.ts";
 import { toText } from "../../wdl/expressions/index.ts";
 import { TICKS_PER, ticksAt } from "../../wdl/expressions/time/timestamp.ts";
 import { readInstant, writeInstant } from "../../wdl/rows/instant.ts";
-import { evaluate, scopeOf } from "./evaluate.ts";
-import { withParameter } from "./paging.ts";
-import type { PollSettings } from "./settings.ts";
+import { withParameter } from "./list.ts";
+import { evaluateSetting, type PollSettings, scopeOf } from "./settings.ts";
 
-type Settings = NonNullable<PollSettings["watermark"]>;
+type WatermarkSettings = NonNullable<PollSettings["watermark"]>;
 
-/** Both are digits: ticks, or the API's own numbers. */
-export interface Marks {
-  /** Everything up to here has been stored. */
+/** Stored in the cursor. Each value is a whole number in digits: a time in .NET ticks, or the API's own number. */
+export interface WatermarkState {
+  /** Every item up to this value has been stored. */
   settled?: string | undefined;
   /** The highest value that any read has met. */
   reached?: string | undefined;
 }
 
-/** The watermark during one read. It moves by what the items say, since the API's clock need not agree with ours. */
+/**
+ * Lets one read ask only for the items that changed lately. The watermark moves by the values in the items, and not by
+ * our clock, which need not agree with the API's.
+ */
 export class Watermark {
-  readonly #settings: Settings;
-  readonly #before: Marks;
+  readonly #settings: WatermarkSettings;
+  readonly #before: WatermarkState;
   readonly #clock: Clock;
+  /** Whether the values are times, and not the API's own numbers. */
+  readonly #isTime: boolean;
   #highest: bigint | undefined;
-  #filledPages = 0;
+  #nonEmptyPages = 0;
   #hasReadValue = false;
 
-  constructor(settings: Settings, before: Marks, clock: Clock) {
+  constructor(settings: WatermarkSettings, before: WatermarkState, clock: Clock) {
     this.#settings = settings;
     this.#before = before;
     this.#clock = clock;
+    this.#isTime = typeof settings.overlap !== "bigint";
     this.#highest = before.reached === undefined ? undefined : BigInt(before.reached);
   }
 
-  /** Makes the URL ask only for what lies above the mark, less the overlap. */
+  /** Makes the URL ask only for the items above the watermark, less the overlap. */
   narrow(url: string): string {
     const { parameter, as, overlap } = this.#settings;
     if (this.#before.settled === undefined) return url;
-    const back = typeof overlap === "bigint" ? overlap : BigInt(overlap) * TICKS_PER.millisecond;
-    const mark = BigInt(this.#before.settled);
-    const from = mark > back ? mark - back : 0n;
-    const watermark = typeof overlap === "bigint" ? readJson(String(from)) : writeInstant(from).replace(/\.\d+/, "");
+
+    const back = this.#isTime ? BigInt(overlap) * TICKS_PER.millisecond : BigInt(overlap);
+    const settled = BigInt(this.#before.settled);
+    const from = settled > back ? settled - back : 0n;
+    const watermark = this.#isTime ? writeInstant(from).replace(/\.\d+/, "") : readJson(String(from));
     const scope = { ...scopeOf(null, this.#clock), variables: { watermark } };
-    return withParameter(url, parameter, toText(evaluate("watermark.as", as, scope)));
+    return withParameter(url, parameter, toText(evaluateSetting("watermark.as", as, scope)));
   }
 
-  async pass(rows: Json[]): Promise<void> {
-    if (rows.length > 0) this.#filledPages++;
-    // One item dated next year would otherwise hide every change until then.
-    const latest = typeof this.#settings.overlap === "bigint" ? undefined : ticksAt(this.#clock.now());
+  async addPage(rows: Json[]): Promise<void> {
+    if (rows.length > 0) this.#nonEmptyPages++;
+    // A time in the future is ignored: one item dated next year would otherwise hide every change until then.
+    const latest = this.#isTime ? ticksAt(this.#clock.now()) : undefined;
     const slice = new TimeSlice(this.#clock);
     for (const row of rows) {
       if (slice.isOver) await slice.rest();
@@ -62,19 +68,20 @@ export class Watermark {
     }
   }
 
-  /** The marks after a whole read. Throws a problem if it met items, and none had a value. */
-  end(): Marks {
-    if (this.#filledPages > 0 && !this.#hasReadValue) throw noValue();
+  /** The state to store once every page has been read. Throws a problem if there were items, and none had a value. */
+  end(): WatermarkState {
+    if (this.#nonEmptyPages > 0 && !this.#hasReadValue) throw noUsableValue();
     const reached = this.#highest?.toString();
-    // Items can slip between pages as others change. So the mark passes them only once a second read has covered them.
-    return { settled: this.#filledPages > 1 ? this.#before.reached : reached, reached };
+    // A read of several pages can miss an item that moves between pages meanwhile. So the watermark then advances only
+    // to what the previous read reached, and the next read covers this one's items again.
+    return { settled: this.#nonEmptyPages > 1 ? this.#before.reached : reached, reached };
   }
 
-  /** An item without one is still an event. It only does not move the mark. */
+  /** A row without a usable value still becomes an event, but does not move the watermark. */
   #valueOf(row: Json): bigint | undefined {
     try {
       const text = asName(this.#settings.value.evaluate(scopeOf(row, this.#clock))) ?? "";
-      if (typeof this.#settings.overlap !== "bigint") return readInstant(text);
+      if (this.#isTime) return readInstant(text);
       return /^\d{1,40}$/.test(text) ? BigInt(text) : undefined;
     } catch (error) {
       if (error instanceof Problem) return undefined;
@@ -83,7 +90,7 @@ export class Watermark {
   }
 }
 
-function noValue(): Problem {
+function noUsableValue(): Problem {
   return new Problem({
     code: "watermark-unreadable",
     problem: "The watermark.value setting gave nothing usable for any item, so the watermark cannot move.",

@@ -1,34 +1,30 @@
-import type { Element, Node } from "@xmldom/xmldom";
-import { refusal } from "../flow/live/sent.ts";
+import type TurndownService from "turndown";
+import { callRefused } from "../shared/live/replies.ts";
 
 const MAX_HTML_LENGTH = 100_000;
-const BLOCK = /^(?:p|div|br|tr|ul|ol|table|blockquote|h\d)$/;
+/** A card's Markdown has no headings, quotes, code blocks, rules or hard line breaks, so these become paragraphs. */
+const AS_PARAGRAPHS: TurndownService.Filter = ["h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "hr", "br"];
 
-/** A card shows no HTML. Paragraphs, lists, links and emphasis are kept, and of the rest its text. */
+/** A message's HTML as the Markdown of an Adaptive Card: paragraphs, lists, links and emphasis, and else plain text. */
 export async function markdownOf(html: string): Promise<string> {
-  if (html.length > MAX_HTML_LENGTH) throw refusal("The message is too long for Teams.", "Shorten it.");
-  const { DOMParser } = await import("@xmldom/xmldom");
+  if (html.length > MAX_HTML_LENGTH) throw callRefused("The message is too long for Teams.", "Shorten it.");
+
+  const { default: Turndown } = await import("turndown");
+  const turndown = new Turndown({ bulletListMarker: "-" })
+    .remove(["style", "script"])
+    .addRule("paragraphs", { filter: AS_PARAGRAPHS, replacement: (text) => `\n\n${text}\n\n` })
+    .addRule("cells", { filter: ["td", "th"], replacement: (text) => `${text} ` })
+    .addRule("plain text", { filter: ["code", "img"], replacement: (text) => text });
+  // Markdown that the flow's author has written into the message is passed on unescaped.
+  turndown.escape = (text) => text;
+
   try {
-    const document = new DOMParser({ onError() {} }).parseFromString(`<div>${html}</div>`, "text/html");
-    return textOf(document)
-      .replace(/ ?\n\n[\n ]*/g, "\n\n")
-      .trim();
+    return turndown
+      .turndown(html)
+      .replace(/(?<=\S)[^\S\n]+/g, " ")
+      .replace(/ ?\n\n\s*/g, "\n\n");
   } catch {
-    // Its tags do not nest, as they need not in a message.
+    // Tags that are nested thousands deep overflow the stack.
     return html.replace(/<\/?[a-z][^<>]*>/gi, " ").trim();
   }
-}
-
-function textOf(node: Node): string {
-  if (node.nodeType === node.TEXT_NODE) return (node.nodeValue ?? "").replace(/\s+/g, " ");
-  const tag = node.nodeName.toLowerCase();
-  const text = Array.from(node.childNodes, textOf).join("");
-  const href = tag === "a" && (node as Element).getAttribute("href");
-  if (href) return `[${text}](${href})`;
-  if (tag === "b" || tag === "strong") return `**${text}**`;
-  if (tag === "i" || tag === "em") return `_${text}_`;
-  if (tag === "li") return `- ${text}\n`;
-  if (tag === "td" || tag === "th") return `${text} `;
-  if (tag === "style" || tag === "script") return "";
-  return BLOCK.test(tag) ? `\n\n${text}\n\n` : text;
 }

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { Payload } from "../../../src/core/payload.ts";
-import { dataverse as type } from "../../../src/integrations/dataverse/target/index.ts";
+import { dataverseTarget as type } from "../../../src/integrations/dataverse/target.ts";
 import { startDataverse } from "../../stand-ins/dataverse.ts";
 import { TestClock } from "../../support/clock.ts";
 import { runService } from "../../support/service.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Allowances } from "../../../src/core/allowance.ts";
-import { mailbox } from "../../../src/integrations/outlook/source/index.ts";
+import { mailboxSource } from "../../../src/integrations/outlook/source.ts";
 import { json, refusal } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { recipient, serveMailbox } from "../../stand-ins/microsoft-365/mailbox-server.ts";
 import { startSink } from "../../stand-ins/sink.ts";
@@ -220,7 +220,9 @@ describe("the probe", () => {
     const ending = new AbortController();
     onTestFinished(() => ending.abort());
     const context = { name: "mail", clock, hookUrl, allowances: new Allowances(clock) };
-    const results = await mailbox.create(mailbox.settings.parse(source(settings)), context).probe(ending.signal);
+    const results = await mailboxSource
+      .create(mailboxSource.settings.parse(source(settings)), context)
+      .probe(ending.signal);
     return results.map(({ status, text }) => `${status}: ${text}`).join("\n");
   }
 

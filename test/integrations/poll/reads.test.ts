@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { ItemReader } from "../../../src/integrations/poll/items.ts";
+import { ItemReader } from "../../../src/integrations/poll/feed.ts";
 import { settings as schema } from "../../../src/integrations/poll/settings.ts";
 import { json, KEYS, minutesAgo, pollerOf, queryOf, rowsOf, startApi, WATERMARK } from "../../stand-ins/polled-api.ts";
 import { TestClock } from "../../support/clock.ts";

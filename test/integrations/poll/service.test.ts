@@ -105,8 +105,10 @@ test.each([
 });
 
 function probe(api, keys) {
-  const settings = poll.settings.parse({ ...KEYS, url: api.url, ...keys });
-  return poll.create(settings, { clock: systemClock, allowances: new Allowances(systemClock) }).probe(testSignal());
+  const settings = poll.sources.poll.settings.parse({ ...KEYS, url: api.url, ...keys });
+  return poll.sources.poll
+    .create(settings, { clock: systemClock, allowances: new Allowances(systemClock) })
+    .probe(testSignal());
 }
 
 test.each([

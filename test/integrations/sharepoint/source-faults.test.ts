@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Allowances } from "../../../src/core/allowance.ts";
 import { systemClock } from "../../../src/core/clock.ts";
-import { sharePointList } from "../../../src/integrations/sharepoint/source/index.ts";
+import { sharePointListSource } from "../../../src/integrations/sharepoint/source.ts";
 import { json, PUBLIC_URL } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { ADA } from "../../stand-ins/microsoft-365/site.ts";
 import { startSink } from "../../stand-ins/sink.ts";
@@ -113,7 +113,7 @@ describe.each(APIS)("a list through api: %s", (api) => {
         allowances: new Allowances(systemClock),
         hookUrl: PUBLIC_URL,
       };
-      const source = sharePointList.create(sharePointList.settings.parse(sourceWith(keys)), context);
+      const source = sharePointListSource.create(sharePointListSource.settings.parse(sourceWith(keys)), context);
       return source.probe(AbortSignal.timeout(30_000));
     };
     const failure = (words) => ({ status: "failed", text: expect.stringContaining(words) });
@@ -144,7 +144,7 @@ describe("the settings", () => {
     await expect(run({ source })).rejects.toThrow(/auth\.secret.*refuses an app that signs in with a secret/s);
   });
 
-  const { site } = sharePointList.settings.shape;
+  const { site } = sharePointListSource.settings.shape;
 
   test.each([
     ["https://Contoso.sharepoint.com/", "https://contoso.sharepoint.com"],

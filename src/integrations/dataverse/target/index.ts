@@ -1,8 +1,2 @@
-import type { TargetType } from "../../../core/target.ts";
-import { settings } from "./settings.ts";
-import { DataverseTarget } from "./target.ts";
-
-export const dataverse: TargetType<typeof settings> = {
-  settings,
-  create: (settings, context) => new DataverseTarget(settings, context),
-};
+// MOVED
+export { dataverseTarget as dataverse } from "../target.ts";

@@ -1,32 +1,44 @@
+import { hash, randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { HttpClient } from "../../../clients/http/client.ts";
+import { timeoutCause } from "../../../clients/http/result.ts";
 import { Allowances } from "../../../core/allowance.ts";
 import { classifyCall, errorCodeIn, RUN_ID_HEADER } from "../../../core/call-end.ts";
-import type { Clock } from "../../../core/clock.ts";
+import { type Clock, sleep } from "../../../core/clock.ts";
 import { Problem } from "../../../core/problem.ts";
-import { writeDuration } from "../../../core/settings.ts";
+import { getOrMake } from "../../../core/remembered.ts";
 import { textAt } from "../../../wdl/definitions/values.ts";
-import type { Call, Reply } from "../../../wdl/interpreter/index.ts";
-import type { ConnectionContext, Connector } from "../../shared/live/connector.ts";
-import { CALL_TIMEOUT_MS, Errand, givenUp } from "../../shared/live/errand.ts";
-import { HttpActions } from "./http/action.ts";
-import { EarlyReply, refusal, type Sent } from "./sent.ts";
+import type { Answer, Call, Reply, World } from "../../../wdl/interpreter/index.ts";
+import type { ConnectionContext } from "../../shared/live/connector.ts";
+import { CALL_TIMEOUT_MS, Invocation } from "../../shared/live/invocation.ts";
+import { callRefused, EarlyReply } from "../../shared/live/replies.ts";
+import { natureOf } from "../repeats.ts";
+import { HttpActions } from "./http-actions.ts";
 import type { LiveSettings } from "./settings.ts";
-import { callSupplied, loadSupplied, type Supplied } from "./supplied.ts";
+import { callSupplied, loadSupplied, type SuppliedOperation } from "./supplied.ts";
 import { meansOf } from "./support.ts";
 
-/** Makes a flow's calls to real systems. It repeats no write: that is for the flow's retry policy and the caller. */
+/** What came of one live call. A `message` holds no secret, and nothing of the request or the reply. */
+export type Sent =
+  | { kind: "replied"; reply: Reply }
+  /** The call had no effect. With `isFinal`, another try would end in the same way. */
+  | { kind: "never-sent"; message: string; isFinal: boolean }
+  /** The call may have taken effect. `reply` is set if a reply came that leaves this open, such as a gateway's 504. */
+  | { kind: "in-doubt"; message: string; reply?: Reply; isFinal?: boolean };
+
+/** Makes a flow's calls to real systems. It never retries a write: the action's retry policy and the caller decide. */
 export class LiveCalls {
   readonly #settings: LiveSettings;
   readonly #folder: string;
   readonly #context: ConnectionContext;
-  readonly #http: HttpActions;
+  readonly #httpActions: HttpActions;
   readonly #closing = new AbortController();
   readonly #closers: (() => Promise<void>)[] = [];
-  readonly #connections = new Map<string, ReturnType<Connector["connect"]>>();
-  readonly #supplied = new Map<string, Promise<Supplied>>();
+  /** What `Connector.connect` gave, for each connector and connection that has been used. */
+  readonly #clients = new Map<string, unknown>();
+  readonly #supplied = new Map<string, Promise<SuppliedOperation>>();
 
-  /** `folder` is where the paths of supplied operations start. */
+  /** The module paths under `operations` are relative to `folder`. */
   constructor(settings: LiveSettings, { clock, folder }: { clock: Clock; folder: string }) {
     const { signal } = this.#closing;
     const http = new HttpClient(clock);
@@ -34,73 +46,102 @@ export class LiveCalls {
     setMaxListeners(0, signal);
     this.#settings = settings;
     this.#folder = folder;
-    this.#context = { clock, http, signal, onClose, allowances: new Allowances(clock) };
-    this.#http = new HttpActions(settings, http, clock);
+    this.#context = { clock, http, signal, onClose, timeoutMs: CALL_TIMEOUT_MS, allowances: new Allowances(clock) };
+    this.#httpActions = new HttpActions(settings, http, clock);
   }
 
-  /** Rejects with a problem if a supplied operation cannot be loaded. It makes no request. */
+  /** Loads the operations that the user supplies, and rejects with a problem if one fails to load. */
   async open(): Promise<void> {
     for (const name of Object.keys(this.#settings.operations)) await this.#load(name);
   }
 
   /** Ends soon after `signal` is aborted, and still tells whether the call went out. Rejects only for a bug. */
   async send(call: Call, { signal, idempotencyKey }: { signal: AbortSignal; idempotencyKey: string }): Promise<Sent> {
-    const wanted = new AbortController();
-    const giveUp = () => wanted.abort(givenUp("its run ended or was stopped"));
-    const cancelTimeout = this.#context.clock.after(CALL_TIMEOUT_MS, () => {
-      wanted.abort(givenUp(`the timeout of ${writeDuration(CALL_TIMEOUT_MS)} ran out`));
-    });
-    const signals = [signal, this.#closing.signal];
-    for (const one of signals) one.aborted ? giveUp() : one.addEventListener("abort", giveUp);
-    const errand = new Errand(call, wanted.signal, idempotencyKey);
+    const aborter = new AbortController();
+    const stop = () => aborter.abort(givenUp("its run ended or was stopped"));
+    const timeOut = () => aborter.abort(givenUp(timeoutCause(CALL_TIMEOUT_MS)));
+    const cancelTimeout = this.#context.clock.after(CALL_TIMEOUT_MS, timeOut);
+    const stopSignals = [signal, this.#closing.signal];
+    for (const one of stopSignals) one.aborted ? stop() : one.addEventListener("abort", stop);
+
+    const invocation = new Invocation(call, aborter.signal, idempotencyKey);
     try {
-      return judgeReply(await this.#perform(errand));
+      return resultOfReply(await this.#perform(invocation));
     } catch (error) {
-      return judgeFailure(wanted.signal.aborted ? wanted.signal.reason : error, errand);
+      return resultOfError(aborter.signal.aborted ? aborter.signal.reason : error, invocation);
     } finally {
       cancelTimeout();
-      for (const one of signals) one.removeEventListener("abort", giveUp);
+      for (const one of stopSignals) one.removeEventListener("abort", stop);
     }
   }
 
-  /** Cuts short the calls under way. */
+  /** Aborts the calls under way. */
   async close(): Promise<void> {
     this.#closing.abort();
     await Promise.all([this.#context.http.close(), ...this.#closers.map((close) => close())]);
   }
 
-  async #perform(errand: Errand): Promise<Reply> {
-    const { kind, flow, step } = errand.call;
-    errand.signal.throwIfAborted();
-    if (kind === "http") return this.#http.request(errand);
-    if (kind === "poll") return this.#http.poll(errand);
-    if (kind === "callback") throw refusal("Nothing listens for the action's callback.", "Mock the action.");
+  async #perform(invocation: Invocation): Promise<Reply> {
+    const { kind, flow, step } = invocation.call;
+    invocation.signal.throwIfAborted();
+    if (kind === "http") return this.#httpActions.request(invocation);
+    if (kind === "poll") return this.#httpActions.poll(invocation);
+    if (kind === "callback") throw callRefused("Nothing listens for the action's callback.", "Mock the action.");
 
-    const means = meansOf(flow, step, this.#settings);
-    if ("why" in means) throw refusal("The action cannot run live.", means.why);
-    if (means.kind === "supplied") return callSupplied(await this.#load(means.name), errand);
-    const key = `${step.operation?.connector} ${means.name}`;
-    const perform = this.#connections.get(key) ?? means.connector.connect(means.connection, this.#context);
-    this.#connections.set(key, perform);
-    return withoutPolling(await perform(means.id, errand));
+    const found = meansOf(flow, step, this.#settings);
+    if ("why" in found) throw callRefused("The action cannot run live.", found.why);
+    if (found.kind === "supplied") return callSupplied(await this.#load(found.name), invocation);
+
+    const connect = () => found.connector.connect(found.connection, this.#context);
+    const client = getOrMake(this.#clients, `${step.operation?.connector} ${found.name}`, connect);
+    return withoutPolling(await found.perform(client, invocation));
   }
 
-  #load(name: string): Promise<Supplied> {
-    const loading = this.#supplied.get(name) ?? loadSupplied(name, this.#settings.operations[name] ?? "", this.#folder);
-    this.#supplied.set(name, loading);
-    return loading;
+  #load(name: string): Promise<SuppliedOperation> {
+    const path = this.#settings.operations[name] ?? "";
+    return getOrMake(this.#supplied, name, () => loadSupplied(name, path, this.#folder));
   }
 }
 
-/** A connector's 202 ends its action: the `Location` is the service's own, and a poll would go without credential. */
+/** The result as the interpreter takes it. As in Power Automate, the retry policy then applies to a call in doubt. */
+export function answerOf(sent: Sent): Answer {
+  if (sent.kind === "replied") return sent.reply;
+  if (sent.kind === "in-doubt" && sent.reply) return sent.reply;
+  return { kind: "no-reply", message: sent.message, isFinal: sent.isFinal ?? false };
+}
+
+/** The world for a single run that has no journal. Unlike in Power Automate, a write in doubt is never retried. */
+export function liveWorld(calls: LiveCalls, clock: Clock): World {
+  const seed = randomUUID();
+  return {
+    seed,
+    now: () => clock.now(),
+    async sleepUntil(time, signal) {
+      while (!signal.aborted && clock.now() < time) await sleep(clock, time - clock.now(), signal);
+      // An aborted sleep never resolves, or the run would go on as if the time had come.
+      if (signal.aborted) await new Promise(() => {});
+    },
+    async call(call, signal) {
+      const idempotencyKey = hash("sha256", `${seed} ${call.key}`, "base64url");
+      const sent = await calls.send(call, { signal, idempotencyKey });
+      const answer = answerOf(sent);
+      return sent.kind === "in-doubt" && natureOf(call, []) === "once" ? { ...answer, isFinal: true } : answer;
+    },
+    callbackUrl() {
+      throw callRefused("Nothing listens for a callback in a single run.", "Mock the action.");
+    },
+  };
+}
+
+/** Renames the `Location` of a connector's 202, or the interpreter would poll it without the connection's token. */
 function withoutPolling(reply: Reply): Reply {
   if (reply.statusCode !== 202) return reply;
   const { location, ...headers } = reply.headers;
   return { ...reply, headers: { ...headers, ...(location && { "content-location": location }) } };
 }
 
-/** A gateway that gave up, or a server or flow that failed on its way, does not say how far the work got. */
-function judgeReply(reply: Reply): Sent {
+/** A reply such as a 500 or a gateway's 504 does not say how far the work got, so it leaves the call in doubt. */
+function resultOfReply(reply: Reply): Sent {
   const { statusCode, headers, body } = reply;
   const runId = textAt(headers, RUN_ID_HEADER);
   const { kind } = classifyCall({ kind: "reply", status: statusCode, errorCode: errorCodeIn(body), runId });
@@ -108,11 +149,15 @@ function judgeReply(reply: Reply): Sent {
   return { kind: "in-doubt", message: `The reply, a ${statusCode}, does not say whether the work was done.`, reply };
 }
 
-function judgeFailure(error: unknown, { mayHaveTakenEffect, hasTakenEffect }: Errand): Sent {
+function resultOfError(error: unknown, { mayHaveTakenEffect, hasTakenEffect }: Invocation): Sent {
   if (error instanceof EarlyReply && !mayHaveTakenEffect) return { kind: "replied", reply: error.reply };
   if (!(error instanceof Problem || error instanceof EarlyReply)) throw error;
-  const message = error.message.trim();
+
   const isFinal = hasTakenEffect || (error instanceof Problem && error.details.status === 400);
   const preface = hasTakenEffect ? "The work was done, but its result could not be read. " : "";
-  return { kind: mayHaveTakenEffect ? "in-doubt" : "never-sent", message: preface + message, isFinal };
+  return { kind: mayHaveTakenEffect ? "in-doubt" : "never-sent", message: preface + error.message.trim(), isFinal };
+}
+
+function givenUp(why: string): Problem {
+  return new Problem({ code: "call-given-up", problem: `The call was given up: ${why}.`, mend: "" });
 }

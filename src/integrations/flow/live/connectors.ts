@@ -1,28 +1,49 @@
+// The connectors that are built in.
+
+import { z } from "zod";
 import { onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
-import { dataverse } from "../../dataverse/live.ts";
-import { groups, outlook, users } from "../../outlook/live.ts";
-import { serviceBus } from "../../service-bus/live/index.ts";
-import type { Connector } from "../../shared/live/connector.ts";
-import { sharePoint } from "../../sharepoint/live/index.ts";
-import { teams } from "../../teams/live.ts";
-import { onceflow } from "./onceflow.ts";
+import { dataverse } from "../../dataverse/index.ts";
+import { outlook } from "../../outlook/index.ts";
+import { serviceBusConnector } from "../../service-bus/live.ts";
+import type { Connector, PerformOperation } from "../../shared/live/connector.ts";
+import { sharepoint } from "../../sharepoint/index.ts";
+import { teams } from "../../teams/index.ts";
+import { onceflowConnector } from "./onceflow.ts";
 
-const CONNECTORS = new Map<string, Connector>([
-  ["commondataserviceforapps", dataverse],
-  ["sharepointonline", sharePoint],
-  ["office365", outlook],
-  ["office365users", users],
-  ["office365groups", groups],
-  ["teams", teams],
-  ["servicebus", serviceBus],
-]);
+/** By the connector's id in a flow's definition. */
+const CONNECTORS = {
+  ...dataverse.connectors,
+  ...sharepoint.connectors,
+  ...outlook.connectors,
+  ...teams.connectors,
+  servicebus: serviceBusConnector,
+};
 
-/** The connector that has the step's operation, and its id there. */
-export function builtInFor(step: Step): { connector: Connector; id: string } | undefined {
+const connectorsById = new Map<string, Connector>(Object.entries(CONNECTORS));
+
+/** Several connectors can share one type of connection, which must stand in the union only once. */
+const schemas = [...new Set([...Object.values(CONNECTORS), onceflowConnector].map(({ settings }) => settings))];
+
+type Schema = (typeof schemas)[number];
+
+/** An entry under `connections`. */
+export const connectionSettings = z.discriminatedUnion("type", schemas as [Schema, ...Schema[]]);
+
+export type ConnectionSettings = z.output<typeof connectionSettings>;
+
+export interface BuiltInOperation {
+  connector: Connector;
+  perform: PerformOperation<unknown>;
+}
+
+/** Undefined if Onceflow does not have the step's operation. */
+export function builtInFor(step: Step): BuiltInOperation | undefined {
   if (!step.operation) return undefined;
-  const known = CONNECTORS.get(step.operation.connector);
-  const [connector, written] = known ? [known, step.operation.id] : [onceflow, onceflowOperationOf(step)];
-  const id = connector.ids.find((one) => one.toLowerCase() === written?.toLowerCase());
-  return id === undefined ? undefined : { connector, id };
+  const known = connectorsById.get(step.operation.connector);
+  // Onceflow's own connector is a custom one, with another id in each environment, so its operations identify it.
+  const connector: Connector = known ?? onceflowConnector;
+  const wanted = (known ? step.operation.id : onceflowOperationOf(step))?.toLowerCase();
+  const perform = Object.entries(connector.operations).find(([id]) => id.toLowerCase() === wanted)?.[1];
+  return perform && { connector, perform };
 }

@@ -1,6 +1,9 @@
+// Onceflow's own connector, whose operations call the API of this or another Onceflow.
+
+import { z } from "zod";
+import { privateOrigin } from "../../../clients/http/addresses.ts";
 import { RestClient } from "../../../clients/rest/client.ts";
-import { connector } from "../../shared/live/connector.ts";
-import { CALL_TIMEOUT_MS, type Errand } from "../../shared/live/errand.ts";
+import { defineConnector, nonEmptyText, type PerformOperation } from "../../shared/live/connector.ts";
 
 const PATHS = {
   SendEvent: "send",
@@ -15,30 +18,25 @@ const PATHS = {
   DeadLetterJob: "pull/dead-letter",
 };
 
-interface Service {
-  rest: RestClient;
-  origin: string;
-}
-
-export const onceflow = connector({
-  type: "onceflow",
-  link({ url: origin, token }, { clock, signal, allowances }): Service {
-    const rest = new RestClient({
-      service: "Onceflow",
-      origin,
-      clock,
-      signal,
-      timeoutMs: CALL_TIMEOUT_MS,
-      auth: undefined,
-      allowance: allowances.of(origin),
-      headers: { authorization: `Bearer ${token}` },
-    });
-    return { rest, origin };
+export const onceflowConnector = defineConnector({
+  settings: z.strictObject({
+    type: z.literal("onceflow").describe("Onceflow's own connector."),
+    url: privateOrigin("https://onceflow.example.com").describe("Where that Onceflow listens, with no path."),
+    token: nonEmptyText
+      .regex(/^[!-~]+$/, "This is not a token. Copy it whole.")
+      .describe("A token with the scopes needed."),
+  }),
+  connect({ url: origin, token }, context) {
+    const headers = { authorization: `Bearer ${token}` };
+    const allowance = context.allowances.of(origin);
+    return new RestClient({ ...context, service: "Onceflow", origin, headers, allowance });
   },
-  operations: Object.fromEntries(Object.entries(PATHS).map(([id, path]) => [id, posting(path)])),
+  operations: Object.fromEntries(Object.entries(PATHS).map(([id, path]) => [id, postTo(path)])),
 });
 
-function posting(path: string) {
-  return ({ rest, origin }: Service, errand: Errand) =>
-    errand.send(rest, { method: "POST", url: `${origin}/api/v1/${path}`, body: errand.parameters.object("body") });
+function postTo(path: string): PerformOperation<RestClient> {
+  return (rest, invocation) => {
+    const body = invocation.parameters.object("body");
+    return invocation.send(rest, { method: "POST", url: `${rest.origin}/api/v1/${path}`, body });
+  };
 }

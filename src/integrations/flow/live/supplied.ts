@@ -1,18 +1,20 @@
-// Operations that the user has written as functions.
+// Loads and calls the operations that the user supplies as functions, under the `operations` setting.
+
 import { resolve } from "node:path";
 import { z } from "zod";
+import { unlessAborted } from "../../../core/abort.ts";
 import type { FlowOperation } from "../../../core/handler.ts";
 import { readJson } from "../../../core/json-reader.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";
 import { describeError, isRejection, showsNoEffect } from "../../handler/child/errors.ts";
 import { toValue, writeValue } from "../../handler/values.ts";
-import type { Errand } from "../../shared/live/errand.ts";
-import { errorReply, refusal } from "./sent.ts";
+import type { Invocation } from "../../shared/live/invocation.ts";
+import { callRefused, errorReply } from "../../shared/live/replies.ts";
 
-export type Supplied = FlowOperation<unknown>;
+export type SuppliedOperation = FlowOperation<unknown>;
 
-const returned = z
+const returnedReply = z
   .strictObject({
     statusCode: z.int().min(200).max(599).default(200),
     headers: z.record(z.string(), z.string()).default({}),
@@ -20,49 +22,54 @@ const returned = z
   })
   .prefault({});
 
-const CAUSES = { missing: "is not a file", "no-function": "has no function as its default export" };
+const LOAD_FAILURES: Record<string, string> = {
+  missing: "is not a file.",
+  "no-function": "has no function as its default export.",
+};
 
-export async function loadSupplied(name: string, path: string, folder: string): Promise<Supplied> {
-  // Loaded here, so that a flow which needs no compiler starts without one.
+export async function loadSupplied(name: string, path: string, folder: string): Promise<SuppliedOperation> {
+  // The loader brings a TypeScript compiler, which only a flow with supplied operations should wait for.
   const { load } = await import("../../handler/child/load.ts");
   const file = resolve(folder, path);
-  const loaded = await load<Supplied>(file);
+  const loaded = await load<SuppliedOperation>(file);
   if (typeof loaded === "function") return loaded;
-  const what = loaded.cause === "missing" || loaded.cause === "no-function" ? CAUSES[loaded.cause] : undefined;
+
   throw new Problem({
     code: "operation-not-loaded",
-    problem: `operations.${name}: ${file} ${what ? `${what}.` : `cannot be loaded.\n${loaded.error}\n`}`,
+    problem: `operations.${name}: ${file} ${LOAD_FAILURES[loaded.cause] ?? `cannot be loaded.\n${loaded.error}\n`}`,
     mend: "Name a module, from the configuration's folder, that has: export default async (inputs) => ({ body })",
   });
 }
 
-export async function callSupplied(operation: Supplied, errand: Errand): Promise<Reply> {
-  const { call, signal, idempotencyKey } = errand;
+export async function callSupplied(operation: SuppliedOperation, invocation: Invocation): Promise<Reply> {
+  const { call, signal, idempotencyKey } = invocation;
   const context = { flow: call.flow.name, action: call.step.name, idempotencyKey, signal };
   let result: unknown;
+
   signal.throwIfAborted();
-  errand.mayHaveTakenEffect = true;
+  invocation.mayHaveTakenEffect = true;
   try {
-    result = await errand.unlessGivenUp(Promise.resolve(operation(toValue(call.inputs), context)));
+    result = await unlessAborted(signal, Promise.resolve(operation(toValue(call.inputs), context)));
   } catch (error) {
     signal.throwIfAborted();
-    // The error's words go into the body, which is hidden if the action's outputs are secure.
+    // The error's message goes into the reply's body, which is hidden if the action's outputs are secure.
     return errorReply(statusOf(error), "OperationFailed", describeError(error));
   }
-  return replyIn(result);
+  return readReturnedReply(result);
 }
 
-/** As a server would say it: a 500 leaves open whether the work was done. */
+/** The status that a server would answer with for this error. A 500 leaves open whether the work was done. */
 function statusOf(error: unknown): number {
   if (!showsNoEffect(error)) return 500;
   return isRejection(error) ? 400 : 503;
 }
 
-function replyIn(result: unknown): Reply {
+function readReturnedReply(result: unknown): Reply {
   try {
-    const { statusCode, headers, body } = returned.parse(result);
+    const { statusCode, headers, body } = returnedReply.parse(result);
     return { kind: "reply", statusCode, headers, body: readJson(writeValue(body)) };
   } catch {
-    throw refusal("The supplied function did not return a reply.", "Return nothing, or { statusCode, headers, body }.");
+    const fix = "Return nothing, or { statusCode, headers, body }.";
+    throw callRefused("The supplied function did not return a reply.", fix);
   }
 }

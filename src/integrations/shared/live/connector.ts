@@ -1,54 +1,41 @@
+// A connector carries out the operations of one Power Automate connector against the real system, for local flows.
+
+import { z } from "zod";
 import type { HttpClient } from "../../../clients/http/client.ts";
+import type { ClientContext } from "../../../clients/rest/client.ts";
 import type { Allowances } from "../../../core/allowance.ts";
-import type { Clock } from "../../../core/clock.ts";
 import type { Flow, Operation } from "../../../wdl/definitions/model.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";
-import type { ConnectionSettings, ConnectionType } from "../../flow/live/settings.ts";
-import type { Errand } from "./errand.ts";
+import type { Invocation } from "./invocation.ts";
 
-export interface ConnectionContext {
-  clock: Clock;
+/** What every connection of one flow target shares. Its `signal` is aborted when the target closes. */
+export interface ConnectionContext extends ClientContext {
   allowances: Allowances;
   http: HttpClient;
-  /** Aborted at the close. */
-  signal: AbortSignal;
-  /** For what the close must wait for. */
+  /** Registers a clean-up that closing the target waits for. */
   onClose(close: () => Promise<void>): void;
 }
 
-/** By their ids. */
-type Operations<Link> = Record<string, (link: Link, errand: Errand) => Promise<Reply>>;
+/** The schema of an entry under `connections`. */
+type ConnectionSchema = z.ZodObject<{ type: z.ZodLiteral<string> }>;
 
-interface Definition<Type extends ConnectionType, Link> {
-  type: Type;
-  /** Makes no request. */
-  link(settings: ConnectionSettings<Type>, context: ConnectionContext): Link;
-  operations: Operations<Link>;
-  /** Why an operation that it has cannot run with these templates, if it cannot. */
-  objection?(operation: Operation, flow: Flow): string | undefined;
+export type PerformOperation<Client> = (client: Client, invocation: Invocation) => Promise<Reply>;
+
+export interface Connector<Schema extends ConnectionSchema = ConnectionSchema, Client = unknown> {
+  settings: Schema;
+  /** Makes the client that the operations of one connection share. It makes no request. */
+  connect(settings: z.output<Schema>, context: ConnectionContext): Client;
+  /** By operation id. */
+  operations: Record<string, PerformOperation<Client>>;
+  /** The reason, in whole sentences, if one of the operations cannot run in the way that the flow uses it. */
+  whyUnsupported?(operation: Operation, flow: Flow): string | undefined;
 }
 
-export interface Connector {
-  type: ConnectionType;
-  ids: string[];
-  objection(operation: Operation, flow: Flow): string | undefined;
-  /** `settings` are of its `type`, and `id` is one of its `ids`. */
-  connect(settings: ConnectionSettings, context: ConnectionContext): (id: string, errand: Errand) => Promise<Reply>;
+/** Checks that the operations take the client that `connect` makes, and then hides the client's type. */
+export function defineConnector<Schema extends ConnectionSchema, Client>(
+  connector: Connector<Schema, Client>,
+): Connector<Schema> {
+  return connector as Connector<Schema>;
 }
 
-export function connector<Type extends ConnectionType, Link>(definition: Definition<Type, Link>): Connector {
-  const { type, operations, objection = () => undefined } = definition;
-  return {
-    type,
-    ids: Object.keys(operations),
-    objection,
-    connect(settings, context) {
-      const link = definition.link(settings as ConnectionSettings<Type>, context);
-      return (id, errand) => {
-        const perform = operations[id];
-        if (!perform) throw new Error(`A connection of type ${type} has no operation ${id}.`);
-        return perform(link, errand);
-      };
-    },
-  };
-}
+export const nonEmptyText = z.string().trim().min(1, "This is empty. Fill it in.");

@@ -1,0 +1,129 @@
+// Gets one new token from Entra ID through Microsoft's libraries, which are loaded on first use.
+
+import type { INetworkModule, NodeAuthOptions } from "@azure/msal-node";
+import { z } from "zod";
+import type { Clock } from "../../core/clock.ts";
+import { withPeers } from "../../core/peers.ts";
+import { Problem } from "../../core/problem.ts";
+import type { HttpClient } from "../http/client.ts";
+import { type HttpResult, jsonOf } from "../http/result.ts";
+import { readUrl } from "../http/url.ts";
+import type { EntraApp, EntraSettings, ManagedIdentity } from "./settings.ts";
+
+export interface GrantedToken {
+  kind: "granted";
+  token: string;
+  lifetimeMs: number;
+}
+
+export interface TokenFailure {
+  kind: "failed";
+  /** A clause that completes "because …", with no secret in it. */
+  cause: string;
+}
+
+export type TokenResult = GrantedToken | TokenFailure;
+
+/** The token must be fit to stand in a header. */
+const tokenReply = z.object({ access_token: z.string().regex(/^[!-~]+$/), expires_in: z.coerce.number().positive() });
+
+const ERROR_MEANINGS: Record<string, string> = {
+  AADSTS90002: "the tenant was not found",
+  AADSTS500011: "the audience was not found in the tenant",
+  AADSTS700016: "the client id was not found in the tenant",
+  AADSTS700027: "the certificate is not one of the app's",
+  AADSTS7000215: "the secret is wrong",
+  AADSTS7000222: "the secret has expired",
+};
+
+/** Signs in with an app's secret or certificate. Never rejects. */
+export async function signInAsApp(app: EntraApp, http: HttpClient, timeoutMs: number): Promise<TokenResult> {
+  let result: HttpResult | undefined;
+  const networkClient: INetworkModule = {
+    sendGetRequestAsync: () => Promise.reject(new Error("The authority's metadata is given, so nothing is fetched.")),
+    async sendPostRequestAsync(url, { headers, body = "" } = {}) {
+      const request = { ...readUrl(url), method: "POST", headers: { ...headers, "user-agent": "onceflow" } };
+      result = await http.send({ ...request, body: Buffer.from(body) }, timeoutMs);
+      if (result.kind !== "reply") throw new Error(result.cause);
+      return { status: result.status, headers: {}, body: JSON.parse(new TextDecoder().decode(result.body)) };
+    },
+  };
+
+  try {
+    const { ConfidentialClientApplication } = await import("@azure/msal-node");
+    // A new client has an empty cache, so MSAL cannot hand out a token again that a service has refused.
+    const msal = new ConfidentialClientApplication({ auth: msalOptionsOf(app), system: { networkClient } });
+    // Without this region, an environment variable could make MSAL choose another endpoint.
+    await msal.acquireTokenByClientCredential({ scopes: [scopeOf(app)], azureRegion: "DisableMsalForceRegion" });
+  } catch {
+    // MSAL's error may quote the request, secret and all. If there was a request, its result tells what went wrong.
+  }
+  if (result) return readTokenReply(result);
+  return { kind: "failed", cause: "no request could be made from the tenant and the credential" };
+}
+
+/** Each Azure service hands out these tokens in its own way, and `@azure/identity` knows them all. Never rejects. */
+export async function signInAsManagedIdentity(
+  identity: ManagedIdentity,
+  clock: Clock,
+  timeoutMs: number,
+): Promise<TokenResult> {
+  const askedAt = clock.now();
+  try {
+    const { ManagedIdentityCredential } = await withPeers(import("@azure/identity"), {
+      code: "identity-not-installed",
+      problem: "The package for managed identities is not installed.",
+      packages: ["@azure/identity@4.13.1"],
+    });
+    const credential = new ManagedIdentityCredential(identity.clientId ? { clientId: identity.clientId } : {});
+    const granted = await credential.getToken(scopeOf(identity), { abortSignal: AbortSignal.timeout(timeoutMs) });
+    return { kind: "granted", token: granted.token, lifetimeMs: granted.expiresOnTimestamp - askedAt };
+  } catch (error) {
+    // The package's error is not shown, because it may quote the request.
+    const detail = error instanceof Problem ? error.message : "Is it assigned to the resource that Onceflow runs on?";
+    return { kind: "failed", cause: `the managed identity could not sign in (${detail})` };
+  }
+}
+
+/** An audience that ends in a slash gives two in a row, rightly: a flow refuses a token whose audience lacks it. */
+function scopeOf({ audience }: EntraSettings): string {
+  return `${audience}/.default`;
+}
+
+/** The authority is declared known and its endpoints are given, so that MSAL makes no discovery call. */
+function msalOptionsOf({ authority, tenant, clientId, credential }: EntraApp): NodeAuthOptions {
+  const { host } = new URL(authority);
+  const endpoints = `${authority}/${tenant}/oauth2/v2.0`;
+  return {
+    clientId,
+    // MSAL accepts only https here, but calls `token_endpoint`, which may be plain http on loopback.
+    authority: `https://${host}/${tenant}`,
+    knownAuthorities: [host],
+    authorityMetadata: JSON.stringify({
+      authorization_endpoint: `${endpoints}/authorize`,
+      token_endpoint: `${endpoints}/token`,
+    }),
+    ...(typeof credential === "string"
+      ? { clientSecret: credential }
+      : {
+          clientCertificate: {
+            thumbprintSha256: credential.thumbprint,
+            privateKey: credential.key.export({ type: "pkcs8", format: "pem" }).toString(),
+          },
+        }),
+  };
+}
+
+/** The lifetime is read from the reply, because MSAL gives only a date by the system's time, and not by our clock. */
+function readTokenReply(result: HttpResult): TokenResult {
+  if (result.kind !== "reply") return { kind: "failed", cause: result.cause };
+
+  const { data } = tokenReply.safeParse(jsonOf(result));
+  if (data) return { kind: "granted", token: data.access_token, lifetimeMs: data.expires_in * 1_000 };
+
+  // Only the error's code is kept: its description may quote the request.
+  const [code] = /AADSTS\d{1,10}/.exec(result.body.toString()) ?? [];
+  const meaning = code && ERROR_MEANINGS[code];
+  const cause = `it answered ${result.status} with ${code ?? "no token"}${meaning ? ` (${meaning})` : ""}`;
+  return { kind: "failed", cause };
+}

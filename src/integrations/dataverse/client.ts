@@ -1,0 +1,176 @@
+// Dataverse's Web API: the settings that reach an environment, a client that reads it, and the values in its rows.
+
+import { z } from "zod";
+import { authOf, entraSettingsForUrl } from "../../clients/entra/settings.ts";
+import { privateOrigin } from "../../clients/http/addresses.ts";
+import type { HttpReply } from "../../clients/http/result.ts";
+import { type ClientContext, RestClient } from "../../clients/rest/client.ts";
+import { cursorExpired, type ODataPage, odataPages, readODataPage } from "../../clients/rest/paging.ts";
+import { bodyOf, errorCodeOf, type Fixes, unreadable } from "../../clients/rest/replies.ts";
+import type { Allowances } from "../../core/allowance.ts";
+import { isBareGuid } from "../../core/guid.ts";
+import { asName, isJsonObject, type Json, type JsonObject, member } from "../../core/json.ts";
+import { ERROR_CODES } from "../../wdl/connectors/dataverse-errors.ts";
+
+export const DATAVERSE = "Dataverse";
+export const API_PATH = "/api/data/v9.2/";
+export const ODATA_HEADERS = { accept: "application/json", "odata-version": "4.0", "odata-maxversion": "4.0" };
+export const LOGICAL_NAME = /^[a-z_][a-z\d_]*$/;
+
+const PAGE_ROWS = 500;
+const EMPTY_GUID = "00000000-0000-0000-0000-000000000000";
+const VERSION = /^(?:W\/)?"?(\d+)"?$/;
+const NOT_A_NAME = "This is not a logical name. Write it as Power Apps shows it under Logical name, as in cr123_order.";
+
+export const DATAVERSE_FIXES = {
+  400: "Check the names under columns. A lookup is written as _name_value.",
+  401: "Check that url is the environment's own address, and that auth.audience is not set to another.",
+  403: "Add the app to the environment as an application user, with a security role that has the table's privileges.",
+  404: "Check url, and that table is the logical name, as in account and not accounts.",
+} satisfies Fixes;
+
+/** A schema name is accepted too, since it differs from the logical name only by its capitals. */
+export const logicalName = z.string(NOT_A_NAME).trim().toLowerCase().regex(LOGICAL_NAME, NOT_A_NAME);
+export const tableName = logicalName.describe("The table's logical name, as in account.");
+
+export const environmentKeys = {
+  url: privateOrigin("https://contoso.crm.dynamics.com").describe("The environment's URL, with no path."),
+  auth: entraSettingsForUrl.describe("The app registration, which is an application user of the environment."),
+};
+
+export type DataverseEnvironment = z.output<z.ZodObject<typeof environmentKeys>>;
+type DataverseContext = ClientContext & { allowances: Allowances };
+
+export interface DataverseTable {
+  /** The logical name, as in `account`. */
+  name: string;
+  /** The table's name in URLs, as in `accounts`. */
+  setName: string;
+  idColumn: string;
+  tracksChanges: boolean;
+}
+
+export interface AlternateKey {
+  columns: string[];
+  /** False until Dataverse has built the key's index. No row can be found by the key before that. */
+  isActive: boolean;
+}
+
+/** Reads one environment. Each method rejects with a problem if its request fails. */
+export class DataverseClient {
+  readonly #root: string;
+  readonly #rest: RestClient;
+  readonly #tables = new Map<string, DataverseTable>();
+
+  constructor(environment: DataverseEnvironment, context: DataverseContext) {
+    this.#root = environment.url + API_PATH;
+    this.#rest = dataverseRestClient(environment, context);
+  }
+
+  /** A table is cached only once its changes are tracked: tracking can be switched on later, but never off. */
+  async table(name: string, signal?: AbortSignal): Promise<DataverseTable> {
+    const cached = this.#tables.get(name);
+    if (cached?.tracksChanges) return cached;
+    const table = readTable(name, objectOf(await this.#get(tablePath(name), signal)));
+    this.#tables.set(name, table);
+    return table;
+  }
+
+  async keys(table: DataverseTable): Promise<AlternateKey[]> {
+    const reply = await this.#get(`${definitionPath(table.name)}/Keys?$select=KeyAttributes,EntityKeyIndexStatus`);
+    return readODataPage(DATAVERSE, objectOf(reply)).rows.map((key) => ({
+      columns: [member(key, "KeyAttributes") ?? []].flat().flatMap((column) => asName(column) ?? []),
+      isActive: member(key, "EntityKeyIndexStatus") === "Active",
+    }));
+  }
+
+  /** Undefined if there is no such row. Without `columns`, every column is read. */
+  async row(table: DataverseTable, id: string, columns?: string[], signal?: AbortSignal) {
+    const reply = await this.#get(`${table.setName}(${id})${selectQuery(columns)}`, signal);
+    return errorCodeOf(reply) === ERROR_CODES.noSuchRow ? undefined : objectOf(reply);
+  }
+
+  /** Rejects unless the app may read these columns. */
+  async checkReadable(table: DataverseTable, columns: string[]): Promise<void> {
+    readODataPage(DATAVERSE, objectOf(await this.#get(`${table.setName}${selectQuery(columns)}&$top=1`)));
+  }
+
+  /** The changes since a delta link or, without one, every row. Rejects with `cursorExpired()` for an old link. */
+  changes(table: DataverseTable, columns: string[] | undefined, deltaLink?: string): AsyncGenerator<ODataPage> {
+    const headers = { prefer: `odata.track-changes,odata.maxpagesize=${PAGE_ROWS}` };
+    return odataPages(DATAVERSE, deltaLink ?? this.#root + table.setName + selectQuery(columns), async (url) => {
+      const reply = await this.#rest.send({ url, headers });
+      if (reply.status === 410 || errorCodeOf(reply) === ERROR_CODES.expiredToken) throw cursorExpired();
+      return objectOf(reply);
+    });
+  }
+
+  #get(path: string, signal?: AbortSignal): Promise<HttpReply> {
+    return this.#rest.send({ url: this.#root + path, signal });
+  }
+}
+
+/** `headers` are sent with every request, beside OData's own. */
+export function dataverseRestClient(
+  environment: DataverseEnvironment,
+  { allowances, clock, signal, timeoutMs }: DataverseContext,
+  headers?: Record<string, string>,
+): RestClient {
+  return new RestClient({
+    service: DATAVERSE,
+    origin: environment.url,
+    auth: authOf(environment),
+    headers: { ...ODATA_HEADERS, ...headers },
+    allowance: allowances.of(environment.url),
+    clock,
+    signal,
+    timeoutMs,
+  });
+}
+
+function selectQuery(columns: string[] | undefined): string {
+  return columns ? `?$select=${columns.join(",")}` : "";
+}
+
+function objectOf(reply: HttpReply): JsonObject {
+  const body = bodyOf(DATAVERSE, reply, DATAVERSE_FIXES);
+  if (isJsonObject(body)) return body;
+  throw unreadable(DATAVERSE, "it is not a JSON object", "Check url.");
+}
+
+export function definitionPath(table: string): string {
+  return `EntityDefinitions(LogicalName='${table}')`;
+}
+
+export function tablePath(table: string): string {
+  return `${definitionPath(table)}?$select=EntitySetName,PrimaryIdAttribute,ChangeTrackingEnabled`;
+}
+
+/** Reads the reply to a request for `tablePath`. Throws a problem if it does not describe a table. */
+export function readTable(name: string, body: Json): DataverseTable {
+  const setName = asName(member(body, "EntitySetName"));
+  const idColumn = asName(member(body, "PrimaryIdAttribute"));
+  if (!setName || !idColumn || !/^\w+$/.test(setName)) {
+    throw unreadable(DATAVERSE, "it does not describe a table", "Check url.");
+  }
+  return { name, setName, idColumn, tracksChanges: member(body, "ChangeTrackingEnabled") === true };
+}
+
+/** The GUID in lower case. Undefined for any other value, and for the GUID of zeros, which means "none" in .NET. */
+export function asGuid(value: Json | undefined): string | undefined {
+  return typeof value === "string" && isBareGuid(value) && value !== EMPTY_GUID ? value.toLowerCase() : undefined;
+}
+
+/** The digits of a version number, or of an ETag such as `W/"42"`. */
+export function asVersion(value: Json | undefined): string | undefined {
+  return VERSION.exec(asName(value) ?? "")?.[1];
+}
+
+export function versionOf(row: JsonObject): string | undefined {
+  return asVersion(member(row, "versionnumber")) ?? asVersion(member(row, "@odata.etag"));
+}
+
+/** The name under which the Web API gives a lookup column's value. */
+export function lookupName(column: string): string {
+  return `_${column}_value`;
+}

@@ -1,0 +1,166 @@
+// The `dataverse` source, which reads a table's changes through change tracking.
+
+import { z } from "zod";
+import { cursorExpired, type ODataPage } from "../../clients/rest/paging.ts";
+import { unreadable } from "../../clients/rest/replies.ts";
+import { asName, type JsonObject, member } from "../../core/json.ts";
+import { type ProbeResult, resultOf } from "../../core/probe.ts";
+import { Problem } from "../../core/problem.ts";
+import { oneOrMore } from "../../core/settings.ts";
+import type { Source, SourceContext, SourceType } from "../../core/source.ts";
+import type { Change, Feed, Item, Page } from "../shared/changes/feed.ts";
+import { followFeed } from "../shared/changes/follow.ts";
+import { changeKeys } from "../shared/changes/settings.ts";
+import { Health } from "../shared/health.ts";
+import {
+  asGuid,
+  DATAVERSE,
+  DataverseClient,
+  type DataverseEnvironment,
+  type DataverseTable,
+  environmentKeys,
+  logicalName,
+  tableName,
+  versionOf,
+} from "./client.ts";
+
+/** Dataverse's name for the operation behind each type of event. */
+export const SDK_MESSAGES = { created: "Create", updated: "Update", deleted: "Delete" } as const;
+/** An event's version, time and actor come from these, so they are always read. */
+const SYSTEM_COLUMNS = ["versionnumber", "createdon", "modifiedon", "_modifiedby_value"];
+
+const trackingKeys = (every: string) => ({
+  table: tableName,
+  columns: oneOrMore(logicalName)
+    .optional()
+    .describe("The columns to read, a lookup as _name_value. All, if left out."),
+  ...changeKeys({ every, start: "now", deletes: true }),
+});
+
+const sourceSettings = z.strictObject({
+  type: z.literal("dataverse").describe("Reads the changes of a Dataverse table."),
+  ...environmentKeys,
+  ...trackingKeys("1m"),
+});
+
+const reconcileSettings = z.strictObject(trackingKeys("5m"));
+
+/** The `dataverse` setting of a webhook source, with which it can read the environment that calls it. */
+export const readBackSettings = z.strictObject({
+  ...environmentKeys,
+  reconcile: reconcileSettings
+    .optional()
+    .describe("Also reads a table's changes, to find those whose message never came."),
+});
+
+export type ReadBackSettings = z.output<typeof readBackSettings>;
+type TrackingSettings = z.output<typeof reconcileSettings>;
+
+export const dataverseSource: SourceType<typeof sourceSettings> = {
+  settings: sourceSettings,
+  create: (settings, context) => trackTable(settings, settings, context),
+};
+
+/** A source that follows one table's changes. `adaptFeed` lets a webhook source give the changes its own event ids. */
+export function trackTable(
+  environment: DataverseEnvironment,
+  tracking: TrackingSettings,
+  context: SourceContext,
+  adaptFeed = (feed: Feed) => feed,
+): Pick<Source, "watch" | "probe"> {
+  const connect = (signal: AbortSignal) => new DataverseClient(environment, { ...context, signal });
+  return {
+    async watch(watch) {
+      const health = await Health.begin(context, watch);
+      const feed = adaptFeed(tableFeed(connect(watch.signal), environment.url, tracking));
+      await followFeed(feed, tracking, { watch, health, clock: context.clock });
+    },
+    probe: async (signal) => [await probeTracking(connect(signal), tracking)],
+  };
+}
+
+/** Undefined stands for all columns. */
+export function columnsToRead({ columns }: TrackingSettings): string[] | undefined {
+  return columns && [...new Set([...columns, ...SYSTEM_COLUMNS])];
+}
+
+/** An event's body: the flat row that a flow's Dataverse trigger gives. */
+export function triggerBodyOf(id: string, columns: JsonObject, sdkMessage: string): JsonObject {
+  const { "@odata.context": _, ...row } = columns;
+  return { ...row, ItemInternalId: id, SdkMessage: sdkMessage };
+}
+
+function tableFeed(client: DataverseClient, origin: string, tracking: TrackingSettings): Feed {
+  const columns = columnsToRead(tracking);
+  // A delta link keeps the columns of its first request. So a cursor starts with them, and expires if they change.
+  const cursorPrefix = `${columns ?? "*"} `;
+  let table: DataverseTable | undefined;
+
+  async function* read(cursor: string | undefined): AsyncGenerator<Page> {
+    table = await trackedTable(client, tracking.table);
+    const { idColumn } = table;
+    if (cursor !== undefined && !cursor.startsWith(cursorPrefix)) throw cursorExpired();
+
+    for await (const page of client.changes(table, columns, cursor?.slice(cursorPrefix.length))) {
+      const changes = page.rows.map((row) => changeOf(row, idColumn));
+      yield page.nextLink ? { changes } : { changes, cursor: cursorPrefix + deltaLinkOf(page, origin) };
+    }
+  }
+
+  return {
+    address: `${origin}/${tracking.table}`,
+    read,
+    removal: (id) => ({ body: triggerBodyOf(id, table ? { [table.idColumn]: id } : {}, SDK_MESSAGES.deleted) }),
+  };
+}
+
+/** Rejects with a problem if the table's changes are not tracked. */
+async function trackedTable(client: DataverseClient, name: string): Promise<DataverseTable> {
+  const table = await client.table(name);
+  if (table.tracksChanges) return table;
+  throw new Problem({
+    code: "changes-not-tracked",
+    problem: `Dataverse does not track the changes of the table ${name}.`,
+    mend: "In Power Apps, switch on Track changes among the table's advanced options.",
+  });
+}
+
+/** A link to another origin is never followed, so it must not replace the stored cursor. */
+function deltaLinkOf({ deltaLink }: ODataPage, origin: string): string {
+  if (deltaLink !== undefined && URL.canParse(deltaLink) && new URL(deltaLink).origin === origin) return deltaLink;
+  throw unreadable(DATAVERSE, "its last page has no delta link on the same origin", "Check url. Nothing is lost.");
+}
+
+function changeOf(row: JsonObject, idColumn: string): Change {
+  const isRemoval = asName(member(row, "@odata.context"))?.endsWith("$deletedEntity");
+  const id = asGuid(member(row, isRemoval ? "id" : idColumn));
+  const version = versionOf(row);
+  if (id && isRemoval) return { kind: "removal", id };
+  if (id && version) return itemOf(row, id, version);
+  throw unreadable(DATAVERSE, "a row has no id or no version", "Check url. Nothing is lost.");
+}
+
+function itemOf(row: JsonObject, id: string, version: string): Item {
+  const occurredAt = asName(member(row, "modifiedon"));
+  const actor = asName(member(row, "_modifiedby_value"));
+  const creator = asName(member(row, "_createdby_value"));
+  return {
+    kind: "item",
+    id,
+    stamp: version,
+    version,
+    occurredAt,
+    actor,
+    earlierActors: (type) => (type === "created" && creator && creator !== actor ? [creator] : []),
+    modifiedAt: occurredAt === undefined ? undefined : Date.parse(occurredAt),
+    body: (type) => triggerBodyOf(id, row, SDK_MESSAGES[type]),
+  };
+}
+
+function probeTracking(client: DataverseClient, tracking: TrackingSettings): Promise<ProbeResult> {
+  return resultOf(async () => {
+    const table = await trackedTable(client, tracking.table);
+    await client.checkReadable(table, columnsToRead(tracking) ?? [table.idColumn]);
+    return `The app can read the table ${table.name}, and its changes are tracked.`;
+  });
+}

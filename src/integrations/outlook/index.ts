@@ -1,0 +1,9 @@
+// Outlook, with the Office 365 Users and Groups connectors, which share its type of connection.
+
+import { groupsConnector, outlookConnector, usersConnector } from "./live.ts";
+import { mailboxSource } from "./source.ts";
+
+export const outlook = {
+  sources: { mailbox: mailboxSource },
+  connectors: { office365: outlookConnector, office365users: usersConnector, office365groups: groupsConnector },
+};

@@ -1,0 +1,95 @@
+import { readODataPage } from "../../clients/rest/paging.ts";
+import { bodyOf, errorCodeOf, type Fixes, MAX_PAGE_BYTES } from "../../clients/rest/replies.ts";
+import { asName, type Json, member } from "../../core/json.ts";
+import { Problem } from "../../core/problem.ts";
+import { type DeltaPage, GRAPH, type GraphClient, GraphSubscriptions, readDelta } from "../shared/graph.ts";
+
+const PERMISSION = "Mail.Read";
+const MAX_SUBSCRIPTION_MINUTES = 10_080;
+const PAGE_SIZE = 50;
+/** Graph knows these folders by name, whatever the mailbox's language. */
+const WELL_KNOWN_FOLDERS = ["inbox", "archive", "sentitems", "drafts", "deleteditems", "junkemail"];
+/** Without this preference, a message's id changes when the message is moved. */
+const IMMUTABLE_IDS = 'IdType="ImmutableId"';
+
+/** Enough to tell whether a message is new or has changed. */
+const OUTLINE_FIELDS = "changeKey,isRead,receivedDateTime";
+const MESSAGE_FIELDS =
+  `${OUTLINE_FIELDS},lastModifiedDateTime,internetMessageId,conversationId,subject,bodyPreview,body,` +
+  "from,toRecipients,ccRecipients,bccRecipients,replyTo,importance,categories,flag,hasAttachments";
+const ATTACHMENTS = "attachments($select=id,name,contentType,size,isInline)";
+
+const FIXES: Fixes = {
+  403: `Give the app the application permission ${PERMISSION}, with an administrator's consent, for this mailbox.`,
+  404: "Check that user names a mailbox in Exchange Online, by its sign-in name or its id.",
+};
+
+type MailReadResult = { kind: "found"; message: Json } | { kind: "gone" } | { kind: "too-large" };
+
+/** One user's mail, through Microsoft Graph. Each `folder` is a path as a list of names, from the top down. */
+export class Mailbox {
+  readonly #graph: GraphClient;
+  readonly #path: string;
+
+  constructor(graph: GraphClient, user: string) {
+    this.#graph = graph;
+    this.#path = `/users/${encodeURIComponent(user).replace("%40", "@")}`;
+  }
+
+  /** The outlines of the messages that have changed since the delta link or, without one, of all in the folder. */
+  async *delta(folder: string[], deltaLink: string | undefined): AsyncGenerator<DeltaPage> {
+    const url = deltaLink ?? `${this.#folderPath(await this.#idOf(folder))}/messages/delta?$select=${OUTLINE_FIELDS}`;
+    const headers = { prefer: `${IMMUTABLE_IDS}, odata.maxpagesize=${PAGE_SIZE}` };
+    yield* readDelta(this.#graph, url, { headers, fixes: FIXES });
+  }
+
+  /** Reads a message, in whichever folder it is now. Its attachments are listed without their content. */
+  async message(id: string): Promise<MailReadResult> {
+    const url = `${this.#path}/messages/${encodeURIComponent(id)}?$select=${MESSAGE_FIELDS}&$expand=${ATTACHMENTS}`;
+    const reply = await this.#graph.send({ url, headers: { prefer: IMMUTABLE_IDS } });
+    // A 404 with another code is about the mailbox, and does not show that the message is gone.
+    if (reply.status === 404 && errorCodeOf(reply) === "ErrorItemNotFound") return { kind: "gone" };
+    if (reply.status === 200 && reply.body.length >= MAX_PAGE_BYTES) return { kind: "too-large" };
+    return { kind: "found", message: bodyOf(GRAPH, reply, FIXES) };
+  }
+
+  /** Rejects with a problem unless the app may read the folder's messages, with their bodies. */
+  async checkReadable(folder: string[]): Promise<void> {
+    const url = `${this.#folderPath(await this.#idOf(folder))}/messages?$select=bodyPreview&$top=1`;
+    readODataPage(GRAPH, await this.#graph.get(url, { fixes: FIXES }));
+  }
+
+  subscriptions(folder: string[]): GraphSubscriptions {
+    return new GraphSubscriptions(this.#graph, {
+      resource: async () => `${this.#path}/mailFolders('${await this.#idOf(folder)}')/messages`,
+      changeType: "created,updated,deleted",
+      longestMinutes: MAX_SUBSCRIPTION_MINUTES,
+      permission: PERMISSION,
+    });
+  }
+
+  async #idOf([top = "", ...below]: string[]): Promise<string> {
+    const wellKnown = WELL_KNOWN_FOLDERS.find((name) => name === top.replaceAll(" ", "").toLowerCase());
+    let id = wellKnown ?? (await this.#findFolderId(top, `${this.#path}/mailFolders`));
+    for (const name of below) id = await this.#findFolderId(name, `${this.#folderPath(id)}/childFolders`);
+    return id;
+  }
+
+  async #findFolderId(name: string, collection: string): Promise<string> {
+    const read = (link: string) => this.#graph.get(link, { fixes: FIXES });
+    for await (const { rows } of this.#graph.pages(`${collection}?$select=displayName&$top=100`, read)) {
+      const found = rows.find((row) => asName(member(row, "displayName"))?.toLowerCase() === name.toLowerCase());
+      const id = asName(member(found, "id"));
+      if (id) return id;
+    }
+    throw new Problem({
+      code: "folder-missing",
+      problem: `The mailbox has no folder "${name}" in that place.`,
+      mend: "Write the folder's path from the top, as in Inbox/Invoices.",
+    });
+  }
+
+  #folderPath(folderId: string): string {
+    return `${this.#path}/mailFolders/${encodeURIComponent(folderId)}`;
+  }
+}

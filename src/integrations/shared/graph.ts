@@ -1,0 +1,192 @@
+// Microsoft Graph, as the Outlook, SharePoint and drive integrations use it: requests, delta queries, version
+// histories and subscriptions.
+
+import { z } from "zod";
+import { entraSettingsFor } from "../../clients/entra/settings.ts";
+import { privateOrigin } from "../../clients/http/addresses.ts";
+import { type HttpReply, jsonOf } from "../../clients/http/result.ts";
+import { readUrl } from "../../clients/http/url.ts";
+import { type ClientContext, foreignLink, RestClient, type RestRequest } from "../../clients/rest/client.ts";
+import { allRows, cursorExpired, type ODataPage, odataPages } from "../../clients/rest/paging.ts";
+import { bodyOf, checkStatus, errorCodeOf, type Fixes, unreadable } from "../../clients/rest/replies.ts";
+import {
+  readSubscription,
+  type Subscription,
+  type SubscriptionRequest,
+  type Subscriptions,
+} from "../../clients/rest/subscriptions.ts";
+import type { Allowances } from "../../core/allowance.ts";
+import type { Json } from "../../core/json.ts";
+import type { PastVersion } from "../../core/merged-edits.ts";
+import { rate } from "../../core/settings.ts";
+import { MINUTE_MS } from "../../core/time-units.ts";
+
+export const GRAPH = "Microsoft Graph";
+export const GRAPH_URL = "https://graph.microsoft.com";
+/** The error codes with which Outlook says that it no longer knows a delta link. Their status varies. */
+const EXPIRED_LINK_CODE = /^(SyncStateNotFound|SyncStateInvalid|ErrorSyncFolderNotFound)$/i;
+
+/** The settings of every source and connection that calls Graph. */
+export const graphKeys = {
+  auth: entraSettingsFor(GRAPH_URL).describe("The app registration that calls Microsoft Graph."),
+  graphUrl: privateOrigin("https://graph.microsoft.us")
+    .prefault(GRAPH_URL)
+    .describe("Microsoft Graph in your cloud. If you change it, give auth the same audience."),
+  calls: rate
+    .prefault({ limit: 600, per: "1m" })
+    .describe("The most calls to the tenant. Its sources share them, and the lowest limit among them holds."),
+};
+
+type GraphSettings = z.output<z.ZodObject<typeof graphKeys>>;
+type GraphContext = Omit<ClientContext, "signal"> & { allowances: Allowances };
+
+/** Each `url` is a path below Graph's version, such as `/users/ada`, or an absolute link that Graph gave. */
+export class GraphClient {
+  readonly rest: RestClient;
+
+  /** `signal` closes the client. */
+  constructor({ auth, graphUrl, calls }: GraphSettings, context: GraphContext, signal: AbortSignal) {
+    const { clock, timeoutMs, allowances } = context;
+    const allowance = allowances.of(tenantAllowance(auth.tenant), calls);
+    this.rest = new RestClient({ service: GRAPH, origin: graphUrl, auth, allowance, clock, signal, timeoutMs });
+  }
+
+  /** Gives the reply, whatever its status. */
+  send({ url, ...request }: RestRequest): Promise<HttpReply> {
+    return this.rest.send({ ...request, url: url.startsWith("/") ? `${this.rest.origin}/v1.0${url}` : url });
+  }
+
+  /** Rejects with a problem unless the reply is a success, and JSON. */
+  async get(url: string, { fixes }: { fixes?: Fixes } = {}): Promise<Json> {
+    return bodyOf(GRAPH, await this.send({ url }), fixes);
+  }
+
+  /** Every page of a collection. `read` fetches the body of one page. */
+  pages(url: string, read = (link: string): Promise<Json> => this.get(link)): AsyncGenerator<ODataPage> {
+    return odataPages(GRAPH, url, read);
+  }
+}
+
+/** The name of a tenant's allowance. SharePoint counts calls to its own API and calls through Graph together. */
+export function tenantAllowance(tenant: string): string {
+  return `microsoft-365 ${tenant.toLowerCase()}`;
+}
+
+export type DeltaPage = Omit<ODataPage, "nextLink">;
+
+/**
+ * The pages of one delta query, which starts from a path or from the delta link that the last query ended with.
+ * The last page always has a delta link. Rejects with `cursorExpired()` if Graph no longer knows the link.
+ */
+export async function* readDelta(
+  graph: GraphClient,
+  url: string,
+  { headers, fixes }: { headers?: Record<string, string>; fixes?: Fixes } = {},
+): AsyncGenerator<DeltaPage> {
+  async function read(link: string): Promise<Json> {
+    const reply = await graph.send({ url: link, headers });
+    const isExpired = reply.status === 410 || (reply.status >= 400 && EXPIRED_LINK_CODE.test(errorCodeOf(reply) ?? ""));
+    if (isExpired) throw cursorExpired();
+    return bodyOf(GRAPH, reply, fixes);
+  }
+
+  for await (const { rows, nextLink, deltaLink } of graph.pages(url, read)) {
+    if (nextLink !== undefined) yield { rows, deltaLink: undefined };
+    else if (deltaLink === undefined) throw unreadable(GRAPH, "it has no link to go on from", "Nothing is lost.");
+    // A link to another origin is never followed, so storing it as the cursor would stop every later read.
+    else if (readUrl(deltaLink).origin !== graph.rest.origin) throw foreignLink(GRAPH);
+    else yield { rows, deltaLink };
+  }
+}
+
+const identity = z.object({ id: z.string().nullish(), email: z.string().nullish(), displayName: z.string().nullish() });
+const editor = z.object({ user: identity.nullish(), application: identity.nullish() });
+
+/** The version history of the list item or file at `path`. `actorOf` gives an editor's name as events show it. */
+export async function versionsAt(
+  graph: GraphClient,
+  path: string,
+  actorOf: (by: z.output<typeof editor>) => string | null | undefined,
+): Promise<PastVersion[]> {
+  const version = z
+    .object({ lastModifiedDateTime: z.string().transform(Date.parse), lastModifiedBy: editor })
+    .transform(({ lastModifiedDateTime: at, lastModifiedBy: by }) => ({
+      at,
+      editor: JSON.stringify(by),
+      actor: actorOf(by) || null,
+    }));
+  return readVersions(await graph.send({ url: `${path}/versions` }), version);
+}
+
+/** Newest first, as Microsoft lists them. An unreadable history counts as empty, so that it holds up no event. */
+export function readVersions(reply: HttpReply, version: z.ZodType<PastVersion>): PastVersion[] {
+  return z.object({ value: z.array(version) }).safeParse(jsonOf(reply)).data?.value ?? [];
+}
+
+/** What a source subscribes to. */
+interface GraphTopic {
+  /** A path such as `/drives/{id}/root`. */
+  resource(): Promise<string>;
+  /** Some of `created`, `updated` and `deleted`, with commas between. */
+  changeType: string;
+  /** The longest lifetime that Graph grants for this kind of resource. */
+  longestMinutes: number;
+  /** The application permission that the app needs to subscribe. */
+  permission: string;
+}
+
+export class GraphSubscriptions implements Subscriptions {
+  readonly longestMs: number;
+  readonly #graph: GraphClient;
+  readonly #topic: GraphTopic;
+  readonly #fixes: Fixes;
+
+  constructor(graph: GraphClient, topic: GraphTopic) {
+    this.longestMs = topic.longestMinutes * MINUTE_MS;
+    this.#graph = graph;
+    this.#topic = topic;
+    this.#fixes = {
+      400: "Check that publicUrl is https and can be reached from the internet, and that this machine's clock is right.",
+      403: `Give the app the application permission ${topic.permission}, with an administrator's consent.`,
+      409: "The app already subscribes to this for another address. Let one source serve all the routes, or use another app.",
+    };
+  }
+
+  resource(): Promise<string> {
+    return this.#topic.resource();
+  }
+
+  async list(): Promise<Subscription[]> {
+    const rows = await allRows(this.#graph.pages("/subscriptions"));
+    return rows.map((row) => readSubscription(GRAPH, row));
+  }
+
+  async create({ expiresAt, ...request }: SubscriptionRequest): Promise<Subscription> {
+    const body = {
+      ...request,
+      changeType: this.#topic.changeType,
+      lifecycleNotificationUrl: request.notificationUrl,
+      expirationDateTime: new Date(expiresAt).toISOString(),
+    };
+    return this.#read(await this.#graph.send({ method: "POST", url: "/subscriptions", body }));
+  }
+
+  async renew(subscription: Subscription, expiresAt: number): Promise<number | undefined> {
+    const body = { expirationDateTime: new Date(expiresAt).toISOString() };
+    const reply = await this.#graph.send({ method: "PATCH", url: subscriptionPath(subscription), body });
+    return reply.status === 404 ? undefined : this.#read(reply).expiresAt;
+  }
+
+  async remove(subscription: Subscription): Promise<void> {
+    const reply = await this.#graph.send({ method: "DELETE", url: subscriptionPath(subscription) });
+    if (reply.status !== 404) checkStatus(GRAPH, reply, this.#fixes);
+  }
+
+  #read(reply: HttpReply): Subscription {
+    return readSubscription(GRAPH, bodyOf(GRAPH, reply, this.#fixes));
+  }
+}
+
+function subscriptionPath({ id }: Subscription): string {
+  return `/subscriptions/${encodeURIComponent(id)}`;
+}

@@ -1,0 +1,124 @@
+// SharePoint's own REST API: a client for one site, and the webhook subscriptions of a list.
+
+import type { EntraSettings } from "../../clients/entra/settings.ts";
+import type { HttpReply } from "../../clients/http/result.ts";
+import { type ClientContext, RestClient, type RestRequest } from "../../clients/rest/client.ts";
+import { allRows, type ODataPage, odataPages } from "../../clients/rest/paging.ts";
+import { bodyOf, checkStatus, type Fixes } from "../../clients/rest/replies.ts";
+import {
+  readSubscription,
+  type Subscription,
+  type SubscriptionRequest,
+  type Subscriptions,
+} from "../../clients/rest/subscriptions.ts";
+import type { Allowances } from "../../core/allowance.ts";
+import type { Json } from "../../core/json.ts";
+import type { Rate } from "../../core/settings.ts";
+import { DAY_MS } from "../../core/time-units.ts";
+import { tenantAllowance } from "../shared/graph.ts";
+
+export const SHAREPOINT = "SharePoint";
+
+const READ_PERMISSION =
+  "SharePoint's application permission Sites.Read.All, which is not Microsoft Graph's of the same name";
+export const SHAREPOINT_READ_FIXES: Fixes = {
+  401: `Check auth, and that the app has ${READ_PERMISSION}.`,
+  403: `Give the app ${READ_PERMISSION}.`,
+  404: "Check that site is the site's own address, and that the list has not been deleted.",
+};
+
+const WEBHOOK_PERMISSION_FIX =
+  "For notices, give the app SharePoint's application permission Sites.ReadWrite.All. Or set notices: false.";
+const WEBHOOK_FIXES: Fixes = {
+  400: "Check that publicUrl is https, can be reached from the internet, and answers within 5 seconds.",
+  401: WEBHOOK_PERMISSION_FIX,
+  403: WEBHOOK_PERMISSION_FIX,
+};
+
+/** A client for all of the sites at one origin. */
+export function sharePointRestClient(
+  { origin, auth, calls }: { origin: string; auth: EntraSettings; calls: Rate },
+  { allowances, clock, signal, timeoutMs }: ClientContext & { allowances: Allowances },
+): RestClient {
+  const allowance = allowances.of(tenantAllowance(auth.tenant), calls);
+  // With less metadata than this, an item has no ETag.
+  const headers = { accept: "application/json;odata=minimalmetadata" };
+  return new RestClient({ service: SHAREPOINT, origin, auth, headers, allowance, clock, signal, timeoutMs });
+}
+
+/** Calls one site. Each `url` is a path below `/_api/web`, or an absolute link that SharePoint gave. */
+export class SiteClient {
+  /** The site's URL, without a final slash. */
+  readonly site: string;
+  /** The URL of the site's `/_api/web`. */
+  readonly web: string;
+  readonly #rest: Pick<RestClient, "send">;
+
+  constructor(site: string, rest: Pick<RestClient, "send">) {
+    this.site = site;
+    this.web = `${site}/_api/web`;
+    this.#rest = rest;
+  }
+
+  /** Gives the reply, whatever its status. */
+  send({ url, ...request }: RestRequest): Promise<HttpReply> {
+    return this.#rest.send({ ...request, url: url.startsWith("/") ? this.web + url : url });
+  }
+
+  /** Rejects with a problem unless the reply is a success, and JSON. */
+  async get(url: string, fixes = SHAREPOINT_READ_FIXES): Promise<Json> {
+    return bodyOf(SHAREPOINT, await this.send({ url }), fixes);
+  }
+
+  pages(url: string, fixes?: Fixes): AsyncGenerator<ODataPage> {
+    return odataPages(SHAREPOINT, url, (link) => this.get(link, fixes));
+  }
+}
+
+export class ListWebhooks implements Subscriptions {
+  /** SharePoint grants up to 180 days, but an abandoned subscription should stop sending notices sooner. */
+  readonly longestMs = 30 * DAY_MS;
+  readonly #client: SiteClient;
+  readonly #findListPath: () => Promise<string>;
+
+  constructor(client: SiteClient, findListPath: () => Promise<string>) {
+    this.#client = client;
+    this.#findListPath = findListPath;
+  }
+
+  async resource(): Promise<string> {
+    return this.#client.web + (await this.#findListPath());
+  }
+
+  /** SharePoint is given the list's URL as the resource, but reports the list's id. The URL is put back. */
+  async list(): Promise<Subscription[]> {
+    const resource = await this.resource();
+    const rows = await allRows(this.#client.pages(`${resource}/subscriptions`, WEBHOOK_FIXES));
+    return rows.map((row) => ({ ...readSubscription(SHAREPOINT, row), resource }));
+  }
+
+  async create({ expiresAt, ...request }: SubscriptionRequest): Promise<Subscription> {
+    const { resource } = request;
+    const body = { ...request, expirationDateTime: new Date(expiresAt).toISOString() };
+    const reply = await this.#client.send({ method: "POST", url: `${resource}/subscriptions`, body });
+    return { ...readSubscription(SHAREPOINT, bodyOf(SHAREPOINT, reply, WEBHOOK_FIXES)), resource };
+  }
+
+  /** The reply has no body: SharePoint grants the expiry that is asked for, or refuses. */
+  async renew(subscription: Subscription, expiresAt: number): Promise<number | undefined> {
+    const body = { expirationDateTime: new Date(expiresAt).toISOString() };
+    const reply = await this.#client.send({ method: "PATCH", url: subscriptionUrl(subscription), body });
+    if (reply.status === 404) return undefined;
+    checkStatus(SHAREPOINT, reply, WEBHOOK_FIXES);
+    return expiresAt;
+  }
+
+  async remove(subscription: Subscription): Promise<void> {
+    const reply = await this.#client.send({ method: "DELETE", url: subscriptionUrl(subscription) });
+    if (reply.status !== 404) checkStatus(SHAREPOINT, reply, WEBHOOK_FIXES);
+  }
+}
+
+function subscriptionUrl({ resource, id }: Subscription): string {
+  return `${resource}/subscriptions('${encodeURIComponent(id)}')`;
+}

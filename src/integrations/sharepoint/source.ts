@@ -1,0 +1,205 @@
+// The `sharepoint-list` source, which makes an event of each change to a list's items.
+import { z } from "zod";
+import { isPrivate } from "../../clients/http/addresses.ts";
+import { cursorExpired } from "../../clients/rest/paging.ts";
+import type { Subscriptions } from "../../clients/rest/subscriptions.ts";
+import { type EarlierActors, earlierActorsIn } from "../../core/merged-edits.ts";
+import { type ProbeResult, resultOf } from "../../core/probe.ts";
+import type { SourceContext, SourceType } from "../../core/source.ts";
+import { catchUp } from "../shared/changes/catch-up.ts";
+import type { Change, Feed, Item, Known, Page } from "../shared/changes/feed.ts";
+import { type Following, keepReading } from "../shared/changes/follow.ts";
+import { changeKeys } from "../shared/changes/settings.ts";
+import { Tracker } from "../shared/changes/tracker.ts";
+import { GRAPH_URL, GraphClient, GraphSubscriptions, graphKeys } from "../shared/graph.ts";
+import { probeNotices } from "../shared/subscriptions/probe.ts";
+import { noticeKeys, subscribed } from "../shared/subscriptions/subscribed.ts";
+import { ListWebhooks, SiteClient, sharePointRestClient } from "./client.ts";
+import { GraphList } from "./graph-list.ts";
+import { actorIn, formatDeletedItem, ItemFormatter } from "./item-format.ts";
+import type { DeletedListItem, ListClient, ListItem } from "./list.ts";
+import { RestList } from "./rest-list.ts";
+
+const MAX_GRAPH_SUBSCRIPTION_MINUTES = 42_300;
+const EXAMPLE_SITE = "https://contoso.sharepoint.com/sites/ops";
+/** Matches the path of a page, list or sharing link, which users copy from the browser in place of the site's. */
+const PATH_WITHIN_SITE =
+  /^\/:\w:\/|\.aspx$|(?<!^\/sites|^\/teams)\/(Lists|SitePages|_layouts|_api|Shared%20Documents)(\/|$)/i;
+
+const site = z.string().transform((text, context) => {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || url.username || url.password || !isPrivate(url)) {
+    context.addIssue(`This is not the https address of a site. Write one such as ${EXAMPLE_SITE}.`);
+    return z.NEVER;
+  }
+  if (PATH_WITHIN_SITE.test(url.pathname)) {
+    context.addIssue(`This is the address of a page or a list. Write only the site's part, as in ${EXAMPLE_SITE}.`);
+    return z.NEVER;
+  }
+  return url.origin + url.pathname.replace(/\/+$/, "");
+});
+
+const listSettings = z
+  .strictObject({
+    type: z.literal("sharepoint-list").describe("Makes an event of each change to the items of a SharePoint list."),
+    site: site.describe("The site's address."),
+    list: z.string().trim().min(1, "This is empty. Write the list's title or id.").describe("The list's title or id."),
+    api: z
+      .enum(["graph", "sharepoint"])
+      .default("graph")
+      .describe("Microsoft Graph, or SharePoint's own REST API, which takes a certificate."),
+    ...graphKeys,
+    auth: graphKeys.auth.describe("The app registration. With api: sharepoint, its audience is the site's origin."),
+    ...noticeKeys,
+    ...changeKeys({ every: "5m", start: "now", deletes: true }),
+  })
+  .refine(({ api, auth }) => api === "graph" || typeof auth.credential !== "string", {
+    path: ["auth", "secret"],
+    error: "SharePoint's own API refuses an app that signs in with a secret. Set certificate, or use api: graph.",
+  });
+
+type ListSettings = z.output<typeof listSettings>;
+
+interface ListConnection {
+  /** Looks the list up on first use, and again after a failure. */
+  findList(): Promise<ListClient>;
+  subscriptions: Subscriptions;
+}
+
+export const sharePointListSource: SourceType<typeof listSettings> = {
+  settings: listSettings,
+  create(settings, context) {
+    const connect = settings.api === "graph" ? connectThroughGraph : connectThroughRest;
+    return {
+      ...subscribed(settings, context, (signal) => {
+        const { findList, subscriptions } = connect(settings, context, signal);
+        return { subscriptions, follow: (following) => followList(findList, settings, following) };
+      }),
+      probe: (signal) => probeList(connect(settings, context, signal), settings, context),
+    };
+  },
+};
+
+function connectThroughGraph(settings: ListSettings, context: SourceContext, signal: AbortSignal): ListConnection {
+  const graph = new GraphClient(settings, context, signal);
+  const findList = cachedOnSuccess(() => GraphList.find(graph, settings.site, settings.list));
+  const subscriptions = new GraphSubscriptions(graph, {
+    resource: async () => (await findList()).path,
+    changeType: "updated",
+    longestMinutes: MAX_GRAPH_SUBSCRIPTION_MINUTES,
+    permission: "Sites.ReadWrite.All",
+  });
+  return { findList, subscriptions };
+}
+
+function connectThroughRest(settings: ListSettings, context: SourceContext, signal: AbortSignal): ListConnection {
+  const { origin } = new URL(settings.site);
+  const auth = settings.auth.audience === GRAPH_URL ? { ...settings.auth, audience: origin } : settings.auth;
+  const rest = sharePointRestClient({ origin, auth, calls: settings.calls }, { ...context, signal });
+  const client = new SiteClient(settings.site, rest);
+  const findList = cachedOnSuccess(() => RestList.find(client, settings.list));
+  return { findList, subscriptions: new ListWebhooks(client, async () => (await findList()).path) };
+}
+
+function cachedOnSuccess<Found>(find: () => Promise<Found>): () => Promise<Found> {
+  let finding: Promise<Found> | undefined;
+  return () => {
+    finding ??= find().catch((error: unknown) => {
+      finding = undefined;
+      throw error;
+    });
+    return finding;
+  };
+}
+
+/** The list is looked up inside each read, so that a failure to find it is shown and retried like any other. */
+function followList(findList: ListConnection["findList"], settings: ListSettings, following: Following): Promise<void> {
+  const startedAt = following.clock.now();
+  async function read(): Promise<void> {
+    const feed = listFeed(await findList(), settings.api);
+    await catchUp(feed, await Tracker.load(feed, following.watch, settings, startedAt), settings.deletes);
+  }
+  return keepReading(read, settings.every, following);
+}
+
+function listFeed(client: ListClient, api: string): Feed {
+  // Every list has an item 1. Without the list's id, a route with two lists would mix up the versions of their items.
+  const subjectPrefix = `${client.list.id}/`;
+  // A cursor starts with its API's name, so that it expires when the `api` setting changes. The known items are kept.
+  const cursorPrefix = `${api} `;
+
+  async function* read(cursor: string | undefined): AsyncGenerator<Page> {
+    if (cursor !== undefined && !cursor.startsWith(cursorPrefix)) throw cursorExpired();
+    const formatter = new ItemFormatter(client);
+
+    /** Takes requests, so it is called only for an item that becomes an event. */
+    async function detailsOf(item: ListItem, known: Known | undefined): Promise<Partial<Item>> {
+      const body = await formatter.format(item);
+      const [actor, author] = [actorIn(body, "Editor"), actorIn(body, "Author")];
+      // A full listing may bring thousands of new items, so their version histories are not read.
+      const others = known || cursor !== undefined ? await editorsSince(known, item, client) : [];
+      if (!known && author !== undefined && author !== actor) others.push(author);
+      return { actor, earlierActors: () => others, body: () => body };
+    }
+
+    function changeOf(row: ListItem | DeletedListItem): Change {
+      const id = subjectPrefix + row.id;
+      if (row.kind === "deleted") return { kind: "removal", id };
+      const outline = outlineOf(row, id);
+      return { ...outline, complete: async (known) => ({ ...outline, ...(await detailsOf(row, known)) }) };
+    }
+
+    for await (const page of client.read(cursor?.slice(cursorPrefix.length))) {
+      yield { changes: page.rows.map(changeOf), cursor: page.cursor && cursorPrefix + page.cursor };
+    }
+  }
+
+  return {
+    address: client.list.id,
+    read,
+    removal: (id) => ({ body: formatDeletedItem(Number(id.slice(subjectPrefix.length))) }),
+  };
+}
+
+function outlineOf({ revision, modified }: ListItem, id: string): Item {
+  const modifiedAt = Date.parse(modified);
+  return { kind: "item", id, stamp: revision, version: revision, occurredAt: modified, modifiedAt, body: () => null };
+}
+
+/** Who edited the item before its last editor, since the source last saw the item or since it was created. */
+async function editorsSince(known: Known | undefined, item: ListItem, client: ListClient): Promise<EarlierActors> {
+  const most = Number(item.revision) - Number(known?.stamp ?? 0);
+  if (most <= 1) return [];
+  const edits = { most, after: known?.modifiedAt, until: Date.parse(item.modified) };
+  const actors = earlierActorsIn(await client.versions(item.id), edits);
+  // Unknown editors (null) are left out for a new item. Otherwise a flow that creates items and then edits them would
+  // trigger itself, each time on a new subject, so that no limit for one subject could end the loop.
+  return known ? actors : actors.filter((actor) => actor !== null);
+}
+
+async function probeList(
+  { findList, subscriptions }: ListConnection,
+  settings: ListSettings,
+  context: SourceContext,
+): Promise<ProbeResult[]> {
+  const readable = await resultOf(async () => readFirstItem(await findList()));
+  const notices = probeNotices(settings, context);
+  if (readable.status === "failed" || notices.status !== "untried") return [readable, notices];
+
+  // Through SharePoint's own API, subscriptions need a permission that reading does not.
+  const subscribable = await resultOf(async () => {
+    await subscriptions.list();
+    return "The app can see its subscriptions.";
+  });
+  return [readable, subscribable, notices];
+}
+
+/** Formatting an item also shows that the app can read the list of people, and the lists behind lookup columns. */
+async function readFirstItem(client: ListClient): Promise<string> {
+  for await (const { rows } of client.read(undefined)) {
+    const item = rows.find((row) => row.kind === "item");
+    if (item) await new ItemFormatter(client).format(item);
+    break;
+  }
+  return `The app can read the list, whose id is ${client.list.id}.`;
+}
