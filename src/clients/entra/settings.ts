@@ -28,11 +28,11 @@ export interface ManagedIdentity extends EntraIdentity {
   credential: undefined;
 }
 
-export interface AppCertificate {
+type AppCertificate = {
   /** The certificate's SHA-256 in hex, by which Entra ID finds it among the app's certificates. */
   thumbprint: string;
   key: KeyObject;
-}
+};
 
 const text = z.string().regex(/\S/, "This is empty. Fill it in.");
 

@@ -25,7 +25,7 @@ export interface ClientContext {
   timeoutMs?: number | undefined;
 }
 
-export interface RestOptions extends ClientContext {
+interface RestOptions extends ClientContext {
   /** The service's name in error messages, such as "Microsoft Graph". */
   service: string;
   /** A request to any other origin is refused. */

@@ -99,7 +99,7 @@ async function isSameLookup(binding: Json, storedId: Json, { read }: RowComparis
   const id = readGuid(address);
   if (id) return id === storedId;
 
-  // The binding uses an alternate key, so its row is read. Of that row's GUIDs, only its own id is not in a lookup.
+  // The binding uses an alternate key, so its row is read. That row's id is in a column that is not a lookup (`_…`).
   const bound = await read(`${setName}(${address.replace(/[^\w'.,=%-]+/g, percentEncode)})`);
   return Object.entries(bound ?? {}).some(([column, value]) => value === storedId && !column.startsWith("_"));
 }

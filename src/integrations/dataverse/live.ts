@@ -6,7 +6,7 @@ import type { RestClient } from "../../clients/rest/client.ts";
 import { GUID } from "../../core/guid.ts";
 import { isSuccess } from "../../wdl/interpreter/index.ts";
 import { defineConnector } from "../shared/live/connector.ts";
-import type { Invocation } from "../shared/live/invocation.ts";
+import type { LiveInvocation } from "../shared/live/invocation.ts";
 import { flowReply } from "../shared/live/replies.ts";
 import { API_PATH, dataverseRestClient, environmentKeys } from "./client.ts";
 
@@ -49,7 +49,7 @@ export const dataverseConnector = defineConnector({
 });
 
 /** Asks for the row in the write's own reply, so that no second request can fail after the write. */
-async function write(rest: RestClient, invocation: Invocation, method: string, path: string, conditions = {}) {
+async function write(rest: RestClient, invocation: LiveInvocation, method: string, path: string, conditions = {}) {
   const headers = { ...conditions, prefer: `return=representation,${WITH_ANNOTATIONS}` };
   const body = invocation.parameters.object("item");
   const reply = await invocation.send(rest, { method, url: apiUrl(rest, path), headers, body });
@@ -57,7 +57,7 @@ async function write(rest: RestClient, invocation: Invocation, method: string, p
   return method === "PATCH" && isSuccess(reply) ? { ...reply, statusCode: 200 } : reply;
 }
 
-function post(rest: RestClient, invocation: Invocation, path: string, body = invocation.parameters.object("item")) {
+function post(rest: RestClient, invocation: LiveInvocation, path: string, body = invocation.parameters.object("item")) {
   return invocation.send(rest, { method: "POST", url: apiUrl(rest, path), body });
 }
 
@@ -65,15 +65,15 @@ function apiUrl(rest: RestClient, path: string): string {
   return rest.origin + API_PATH + path;
 }
 
-function nameIn({ parameters }: Invocation, name: string): string {
+function nameIn({ parameters }: LiveInvocation, name: string): string {
   return parameters.matching(name, NAME, "a name in Dataverse");
 }
 
-function tableIn(invocation: Invocation): string {
+function tableIn(invocation: LiveInvocation): string {
   return nameIn(invocation, "entityName");
 }
 
-function rowIn(invocation: Invocation): string {
+function rowIn(invocation: LiveInvocation): string {
   const id = invocation.parameters.matching("recordId", ROW_ID, "a row's id, or an alternate key such as code='A1'");
   return `${tableIn(invocation)}(${id.replace(/[^=,]+/g, encodeComponent)})`;
 }

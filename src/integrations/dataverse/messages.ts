@@ -64,7 +64,7 @@ export function readMessage({ payload, headers }: Trigger): DataverseMessage {
   };
 }
 
-/** The message's event, with the operation's id as its id. `read` supplies the row in place of the message's columns. */
+/** The message's event, whose id is the operation's. A row in `read` replaces the message's columns. */
 export function eventOf(trigger: Trigger, message: DataverseMessage, read?: RowReadResult): IncomingEvent {
   const row = read?.kind === "row" ? read.row : undefined;
   const { name, rowId, table, actor, occurredAt, correlationId } = message;

@@ -9,7 +9,7 @@ import { toText } from "../../wdl/expressions/index.ts";
 import { isSuccess, type Reply } from "../../wdl/interpreter/index.ts";
 import { GRAPH_URL, GraphClient, graphKeys } from "../shared/graph.ts";
 import { type ConnectionContext, defineConnector, nonEmptyText } from "../shared/live/connector.ts";
-import type { ActionParameters, Invocation } from "../shared/live/invocation.ts";
+import type { ActionParameters, LiveInvocation } from "../shared/live/invocation.ts";
 import { callRefused, flowReply } from "../shared/live/replies.ts";
 import { bytesOfBase64Parameter, encodeRequest, encodeUrlBelow } from "../shared/live/requests.ts";
 
@@ -71,8 +71,8 @@ function connect(connection: z.output<typeof settings>, context: ConnectionConte
   return { rest, me: `/users/${encodeComponent(connection.user)}` };
 }
 
-/** Sends from the connection's mailbox even if the mail names another sender, so that Exchange checks the right to. */
-async function sendMail({ rest, me }: GraphConnection, invocation: Invocation, isHtml: boolean): Promise<Reply> {
+/** Always sends through the connection's mailbox, so that Exchange decides in whose name a flow may write. */
+async function sendMail({ rest, me }: GraphConnection, invocation: LiveInvocation, isHtml: boolean): Promise<Reply> {
   const body = { message: graphMessageOf(invocation.parameters, isHtml) };
   const reply = await invocation.send(rest, { method: "POST", url: `${rest.origin}/v1.0${me}/sendMail`, body });
   return isSuccess(reply) ? flowReply(200) : reply;
@@ -113,13 +113,13 @@ function attachmentOf(attachment: Json): JsonObject {
   };
 }
 
-function getProfile({ rest }: GraphConnection, invocation: Invocation, path: string): Promise<Reply> {
+function getProfile({ rest }: GraphConnection, invocation: LiveInvocation, path: string): Promise<Reply> {
   const { parameters } = invocation;
   const select = `$select=${encodeComponent(parameters.optional("$select") ?? PROFILE_FIELDS)}`;
   return invocation.send(rest, { url: `${rest.origin}/v1.0${path}${parameters.query(["$top"], select)}` });
 }
 
-async function addMemberToGroup({ rest }: GraphConnection, invocation: Invocation): Promise<Reply> {
+async function addMemberToGroup({ rest }: GraphConnection, invocation: LiveInvocation): Promise<Reply> {
   const root = `${rest.origin}/v1.0`;
   const url = `${root}/groups/${invocation.parameters.segment("groupId")}/members/$ref`;
   const user = await invocation.read(rest, { url: `${root}${userIn(invocation, "userUpn")}?$select=id` });
@@ -127,12 +127,12 @@ async function addMemberToGroup({ rest }: GraphConnection, invocation: Invocatio
   return invocation.send(rest, { method: "POST", url, body });
 }
 
-function userIn({ parameters }: Invocation, name = "id"): string {
+function userIn({ parameters }: LiveInvocation, name = "id"): string {
   return `/users/${parameters.segment(name)}`;
 }
 
 /** "Send an HTTP request". A URL at Graph's public address goes to the connection's own `graphUrl`. */
-function httpRequest({ rest, me }: GraphConnection, invocation: Invocation): Promise<Reply> {
+function httpRequest({ rest, me }: GraphConnection, invocation: LiveInvocation): Promise<Reply> {
   const { parameters } = invocation;
   const asked = readUrl(encodeUrlBelow(rest.origin, parameters.text("Uri")));
   if (asked.origin !== rest.origin && asked.origin !== GRAPH_URL) {

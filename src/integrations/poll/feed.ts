@@ -110,7 +110,7 @@ export class ItemReader {
       const differsOnSamePage = (stampsOnPage.get(item.id) ?? item.stamp) !== item.stamp;
       return differsOnSamePage ? this.#anonymousItem(row, SHARED_SUBJECT) : undefined;
     }
-    // The id may be a slice of the page's whole text, which keeping the id uncopied would keep in memory.
+    // The id is copied because it may be a slice of the page's text, and would then keep all of that in memory.
     this.#seenUnordered.add(structuredClone(item.id));
     stampsOnPage.set(item.id, item.stamp);
     return item;
@@ -155,7 +155,7 @@ function evaluateName(
   }
 }
 
-/** The value with its keys sorted, and without the fields at the ignored paths. A path applies to each item of a list. */
+/** The value with its keys sorted, and without the ignored fields. A path applies to each item of a list. */
 function normalised(value: Json, ignoredPaths: string[][]): Json {
   if (Array.isArray(value)) return value.map((item) => normalised(item, ignoredPaths));
   if (!isJsonObject(value)) return value;

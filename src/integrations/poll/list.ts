@@ -24,7 +24,7 @@ interface PolledPage {
   /** The scope for expressions about this page's reply. */
   scope: Scope;
   items: Json[];
-  /** This count and the next include this page. */
+  /** `pagesSoFar` and `itemsSoFar` include this page. */
   pagesSoFar: number;
   itemsSoFar: number;
 }
@@ -41,7 +41,7 @@ export class Listing {
     this.#clock = clock;
   }
 
-  /** The items of each page. Rejects with a problem if any page cannot be read, so a list is never silently cut short. */
+  /** The items of each page. Rejects with a problem if a page cannot be read, so no list is silently cut short. */
   async *pages(start: string): AsyncGenerator<Json[]> {
     const { paging } = this.#settings;
     const isNumbered = "first" in paging;

@@ -7,7 +7,7 @@ import { getOrMake } from "../../core/remembered.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
 import type { Reply } from "../../wdl/interpreter/index.ts";
 import { defineConnector, type PerformOperation } from "../shared/live/connector.ts";
-import type { ActionParameters, Invocation } from "../shared/live/invocation.ts";
+import type { ActionParameters, LiveInvocation } from "../shared/live/invocation.ts";
 import { callRefused, errorReply, flowReply } from "../shared/live/replies.ts";
 import { bytesOfBase64Parameter } from "../shared/live/requests.ts";
 import { Connection, loadSdk } from "./client/connection.ts";
@@ -93,17 +93,17 @@ function withFailuresAsReplies(perform: PerformOperation<LiveBus>): PerformOpera
     });
 }
 
-async function complete(bus: LiveBus, invocation: Invocation): Promise<Reply> {
+async function complete(bus: LiveBus, invocation: LiveInvocation): Promise<Reply> {
   // The source completed the trigger's message when it stored the event, before the run started.
   if (locksOnlyInTrigger(invocation.call.flow)) return flowReply(200);
   return bus.settle(invocation, ({ receiver, message }) => receiver.completeMessage(message));
 }
 
-function abandon(bus: LiveBus, invocation: Invocation): Promise<Reply> {
+function abandon(bus: LiveBus, invocation: LiveInvocation): Promise<Reply> {
   return bus.settle(invocation, ({ receiver, message }) => receiver.abandonMessage(message));
 }
 
-function deadLetter(bus: LiveBus, invocation: Invocation): Promise<Reply> {
+function deadLetter(bus: LiveBus, invocation: LiveInvocation): Promise<Reply> {
   const options = {
     deadLetterReason: invocation.parameters.optional("deadLetterReason") ?? "",
     deadLetterErrorDescription: invocation.parameters.optional("deadLetterErrorDescription") ?? "",
@@ -131,7 +131,7 @@ class LiveBus {
     this.#clock = clock;
   }
 
-  async send(invocation: Invocation): Promise<Reply> {
+  async send(invocation: LiveInvocation): Promise<Reply> {
     const { parameters, idempotencyKey, signal } = invocation;
     const message = toSdkMessage(parameters, idempotencyKey);
     const connection = await this.#connect();
@@ -148,7 +148,7 @@ class LiveBus {
     }
   }
 
-  async receive({ parameters, signal }: Invocation): Promise<Reply> {
+  async receive({ parameters, signal }: LiveInvocation): Promise<Reply> {
     const count = parameters.optional("maxMessageCount")
       ? Number(parameters.matching("maxMessageCount", /^[1-9]\d{0,2}$/, "1 to 999"))
       : DEFAULT_BATCH_SIZE;
@@ -165,7 +165,7 @@ class LiveBus {
     return flowReply(200, messages.map(toConnectorMessage));
   }
 
-  async settle(invocation: Invocation, settle: (locked: LockedMessage) => Promise<void>): Promise<Reply> {
+  async settle(invocation: LiveInvocation, settle: (locked: LockedMessage) => Promise<void>): Promise<Reply> {
     const token = invocation.parameters.text("lockToken").toLowerCase();
     const connection = await this.#connect();
     const locked = this.#locked.get(token);

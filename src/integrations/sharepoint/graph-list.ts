@@ -167,7 +167,7 @@ function readItem(row: JsonObject): ListItem | DeletedListItem {
   };
 }
 
-/** Graph gives one person or lookup as an id under `<name>LookupId`, and several as a list of objects under `<name>`. */
+/** Graph gives one person or lookup as an id under `<name>LookupId`, and several as objects under `<name>`. */
 function cellOf(fields: Json | undefined, column: ListColumn): Json | undefined {
   if (column.kind === "plain" || column.kind === "choice") return member(fields, column.name);
   const name = column.kind === "lookup" ? column.idColumn : column.name;

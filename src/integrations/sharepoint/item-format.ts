@@ -24,7 +24,7 @@ export class ItemFormatter {
     this.#client = client;
   }
 
-  /** The connector leaves an empty column out. Here it is null, or the `changed` gate could not see it being cleared. */
+  /** An empty column is null, though the connector leaves it out, so that the `changed` gate sees it cleared. */
   async format(item: ListItem): Promise<JsonObject> {
     this.#columns ??= await this.#client.columns();
     const entries: [string, Json][] = [];

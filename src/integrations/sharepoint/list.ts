@@ -102,7 +102,7 @@ export function guidIn(text: string): string | undefined {
   return readGuid(text.replace(/^%7B/i, "{").replace(/%7D$/i, "}"));
 }
 
-/** Picks a list from those of a site by its id or else by its title, in any letter case. Throws a problem if none fits. */
+/** Picks a site's list by its id or else by its title, in any letter case. Throws a problem if none fits. */
 export function pickList<Found extends { id: string; title: string }>(lists: Found[], titleOrId: string): Found {
   const found =
     lists.find(({ id }) => id.toLowerCase() === guidIn(titleOrId)) ??

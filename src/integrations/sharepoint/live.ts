@@ -20,7 +20,7 @@ import { toText } from "../../wdl/expressions/index.ts";
 import { isSuccess, type Reply } from "../../wdl/interpreter/index.ts";
 import { graphKeys } from "../shared/graph.ts";
 import { defineConnector, type PerformOperation } from "../shared/live/connector.ts";
-import type { ActionParameters, Invocation } from "../shared/live/invocation.ts";
+import type { ActionParameters, LiveInvocation } from "../shared/live/invocation.ts";
 import { callRefused, EarlyReply, errorReply, flowReply, flowReplyOf } from "../shared/live/replies.ts";
 import { encodeBody, encodeRequest, encodeUrl, encodeUrlBelow } from "../shared/live/requests.ts";
 import { SHAREPOINT, SiteClient, sharePointRestClient } from "./client.ts";
@@ -74,7 +74,7 @@ function atSite(perform: (site: SiteInvocation) => Promise<Reply>): PerformOpera
 /** An invocation, with the site that its `dataset` parameter names. */
 class SiteInvocation {
   readonly rest: RestClient;
-  readonly invocation: Invocation;
+  readonly invocation: LiveInvocation;
   readonly parameters: ActionParameters;
   /** The site's URL, without a final slash. */
   readonly url: string;
@@ -83,7 +83,7 @@ class SiteInvocation {
   /** Makes an operation's supporting reads: of lists, columns and people, and of an item after its write. */
   readonly reader: SiteClient;
 
-  constructor(rest: RestClient, invocation: Invocation) {
+  constructor(rest: RestClient, invocation: LiveInvocation) {
     this.rest = rest;
     this.invocation = invocation;
     this.parameters = invocation.parameters;

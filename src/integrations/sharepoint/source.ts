@@ -132,7 +132,7 @@ function listFeed(client: ListClient, api: string): Feed {
     if (cursor !== undefined && !cursor.startsWith(cursorPrefix)) throw cursorExpired();
     const formatter = new ItemFormatter(client);
 
-    /** Takes requests, so it is called only for an item that becomes an event. */
+    /** The item's body and actors. They cost requests, so they are fetched only for an item that becomes an event. */
     async function detailsOf(item: ListItem, known: Known | undefined): Promise<Partial<Item>> {
       const body = await formatter.format(item);
       const [actor, author] = [actorIn(body, "Editor"), actorIn(body, "Author")];

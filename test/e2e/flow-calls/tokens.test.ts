@@ -9,10 +9,10 @@ async function behindEntra({ auth, ...fields } = {}) {
   const entra = await startEntra(clock);
   const flow = await startFlow({ entra, ...fields });
   const route = { retry: { delay: "1s" }, deadline: "3h", target: { auth: { ...entra.auth, ...auth } } };
-  const scene = await inFrontOf(flow, route, { clock });
+  const service = await inFrontOf(flow, route, { clock });
   let sent = 0;
-  const sendMany = (count) => Promise.all(Array.from({ length: count }, () => scene.send("in", { eventId: ++sent })));
-  return { ...scene, entra, flow, sendMany };
+  const sendMany = (count) => Promise.all(Array.from({ length: count }, () => service.send("in", { eventId: ++sent })));
+  return { ...service, entra, flow, sendMany };
 }
 
 test("one token serves every call until it expires, and no call is refused", async () => {

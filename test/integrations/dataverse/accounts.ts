@@ -20,12 +20,12 @@ export class Refusal extends Error {
   }
 }
 
-/** The state of the stand-in's table. */
+/** The rows of the Dataverse stand-in's `account` table. */
 export class Accounts {
   rows = new Map();
-  /** Past what a double can hold. */
+  /** Versions start above the integers that a double holds exactly, so that a test fails if digits are lost. */
   version = 2n ** 53n;
-  #graves = new Map();
+  #deleted = new Map();
   #clock;
 
   constructor(clock) {
@@ -42,7 +42,7 @@ export class Accounts {
     return [...this.rows.values()].find(matches);
   }
 
-  /** Gives the operation, from which a message can be made. */
+  /** Gives a record of the operation, from which `messageOf` makes a webhook's message. */
   write(id, { [`${LOOKUP}@odata.bind`]: binding, ...values }, user = USER) {
     if (!Object.keys(values).every((name) => WRITABLE.includes(name))) throw new Refusal(400, "0x80048d19");
     const before = this.rows.get(id);
@@ -56,19 +56,19 @@ export class Accounts {
     }
     after.versionnumber = this.nextVersion();
     this.rows.set(id, after);
-    this.#graves.delete(id);
+    this.#deleted.delete(id);
     return { name: before ? "Update" : "Create", id, user, at: this.#clock.now(), sent, before, after };
   }
 
   delete(id) {
     const before = this.rows.get(id);
     this.rows.delete(id);
-    this.#graves.set(id, { id, isGone: true, versionnumber: this.nextVersion() });
+    this.#deleted.set(id, { id, isGone: true, versionnumber: this.nextVersion() });
     return { name: "Delete", id, user: USER, at: this.#clock.now(), before };
   }
 
   changesAfter(version, withDeletes) {
-    const changes = [...this.rows.values(), ...(withDeletes ? this.#graves.values() : [])];
+    const changes = [...this.rows.values(), ...(withDeletes ? this.#deleted.values() : [])];
     return changes
       .filter((row) => row.versionnumber > version)
       .sort((a, b) => Number(a.versionnumber - b.versionnumber));

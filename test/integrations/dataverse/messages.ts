@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { ExactNumber, writeJson } from "../../../src/core/json.ts";
 
 const RUN_AS = "aaaaaaaa-0000-4000-8000-00000000ffff";
-/** One for all, as when a plug-in makes many changes. */
+/** Every message has this correlation id, as when one plug-in makes many changes. */
 export const CORRELATION = "cccccccc-0000-4000-8000-000000000001";
 
 export const typed = (type, members) => ({
@@ -12,7 +12,7 @@ export const typed = (type, members) => ({
 export const pairs = (object) => Object.entries(object).map(([key, value]) => ({ key, value }));
 
 /** What Dataverse posts for an operation of `Accounts`: `{ body, headers }`. */
-export function messageOf({ name, id, user, at, sent, before, after }, { pre, post, isCutDown, ...overrides } = {}) {
+export function messageOf({ name, id, user, at, sent, before, after }, { pre, post, isTruncated, ...overrides } = {}) {
   const entity = (row) => ({ Attributes: attributesOf(row), Id: id, LogicalName: "account", RowVersion: null });
   const target = sent ? typed("Entity", entity(sent)) : typed("EntityReference", { Id: id, LogicalName: "account" });
   const ownImage = after && { AsynchronousStepPrimaryName: entity({ accountid: id, name: after.name }) };
@@ -26,7 +26,7 @@ export function messageOf({ name, id, user, at, sent, before, after }, { pre, po
     ...{ MessageName: name, PrimaryEntityName: "account", PrimaryEntityId: id, Stage: 40, Mode: 1, Depth: 1 },
     ...{ UserId: RUN_AS, InitiatingUserId: user, CorrelationId: CORRELATION, OperationId: randomUUID() },
     OperationCreatedOn: `/Date(${at}-0700)/`,
-    ...(isCutDown ? {} : bulk),
+    ...(isTruncated ? {} : bulk),
     ...overrides,
   };
   return {
@@ -34,7 +34,7 @@ export function messageOf({ name, id, user, at, sent, before, after }, { pre, po
     headers: {
       "x-ms-dynamics-entity-name": context.PrimaryEntityName,
       "x-ms-dynamics-request-name": context.MessageName,
-      ...(isCutDown && { "x-ms-dynamics-msg-size-exceeded": "true" }),
+      ...(isTruncated && { "x-ms-dynamics-msg-size-exceeded": "true" }),
     },
   };
 }

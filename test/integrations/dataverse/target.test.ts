@@ -4,7 +4,7 @@ import { dataverseTarget as type } from "../../../src/integrations/dataverse/tar
 import { startDataverse } from "../../stand-ins/dataverse.ts";
 import { TestClock } from "../../support/clock.ts";
 import { runService } from "../../support/service.ts";
-import { A, B, probe } from "./scene.ts";
+import { A, B, probe } from "./fixture.ts";
 
 const KEY = { accountnumber: "@triggerBody()?['accountnumber']" };
 const VERSIONED = { mode: "update", version: "@triggerBody()?['v']", row: { name: "@triggerBody()?['name']" } };

@@ -8,7 +8,7 @@ import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { runService } from "../../support/service.ts";
 import { databases } from "../../support/stores.ts";
 
-/** A poll on default settings, of an API with pages of 40. */
+/** Runs a poll source with default settings, against an API that gives `count` rows in pages of 40. */
 async function aPoll(place, count) {
   const [clock, api, folder] = [new TestClock(), await startApi(rowsOf(count), 40), temporaryFolder()];
   const inTime = (read) => expect.poll(() => clock.advance(1_000) ?? read(), { interval: 5 });
@@ -30,14 +30,14 @@ async function aPoll(place, count) {
         { source: "in", needsAction: true, text: expect.stringContaining(`${items} items`) },
       ]),
     answer: (choice, more) => poll.service.api(`/sources/in/${choice}`, { reason: "Decided", ...more }),
-    told: async () =>
+    events: async () =>
       (await poll.service.api("/events?limit=1000")).body.items.map((one) => `${one.type} ${one.subject}`),
     /** Every event, once two more reads have begun. */
-    async toldAfterReads() {
+    async eventsAfterReads() {
       const reads = () => api.calls.filter(({ url }) => !url.includes("skip")).length;
       const wanted = reads() + 2;
       await expect.poll(() => clock.advance(4_000) ?? reads(), { interval: 20 }).toBeGreaterThanOrEqual(wanted);
-      return poll.told();
+      return poll.events();
     },
   };
   return poll;
@@ -45,8 +45,8 @@ async function aPoll(place, count) {
 
 describe.each(databases)("a first listing, on $name", (database) => {
   test("of 100 is delivered unasked", async () => {
-    const { told, inTime, questions } = await aPoll(database.place(), 100);
-    await inTime(told).toHaveLength(100);
+    const { events, inTime, questions } = await aPoll(database.place(), 100);
+    await inTime(events).toHaveLength(100);
     expect(await questions()).toEqual([]);
   });
 
@@ -54,11 +54,11 @@ describe.each(databases)("a first listing, on $name", (database) => {
     const poll = await aPoll(database.place(), 101);
     await poll.asked(101);
     await poll.restart();
-    expect([await poll.questions(), await poll.told()]).toMatchObject([[{}], []]);
+    expect([await poll.questions(), await poll.events()]).toMatchObject([[{}], []]);
 
     expect(await poll.answer("deliver")).toMatchObject({ status: 200, body: { count: 101 } });
     expect(await poll.questions()).toEqual([]);
-    expect(await poll.toldAfterReads()).toHaveLength(101);
+    expect(await poll.eventsAfterReads()).toHaveLength(101);
   });
 
   test("that is skipped loses nothing that was made or changed while it waited", async () => {
@@ -67,7 +67,7 @@ describe.each(databases)("a first listing, on $name", (database) => {
     poll.api.rows[6].version++;
     poll.api.rows.push({ id: 601, version: 1 });
     await poll.answer("skip");
-    expect((await poll.toldAfterReads()).sort()).toEqual(["created 601", "updated 7"]);
+    expect((await poll.eventsAfterReads()).sort()).toEqual(["created 601", "updated 7"]);
   });
 
   test("takes one answer, from someone who may operate, and tells a contrary one who gave it", async () => {
@@ -99,23 +99,23 @@ describe.each(databases)("a first listing, on $name", (database) => {
     await poll.asked(150);
     poll.api.rows.push({ id: 151, version: 1 });
     await poll.restart({ start });
-    expect(await poll.toldAfterReads()).toHaveLength(events);
+    expect(await poll.eventsAfterReads()).toHaveLength(events);
     expect(await poll.questions()).toEqual([]);
   });
 
   test("is asked about again if a new query finds more than 100 unknown items, and not for a few", async () => {
     const poll = await aPoll(database.place(), 90);
-    await poll.inTime(poll.told).toHaveLength(90);
+    await poll.inTime(poll.events).toHaveLength(90);
     await poll.service.stop();
     poll.api.rows = rowsOf(120);
     await poll.restart({ url: `${poll.api.url}/rows?key=new` });
-    await poll.inTime(poll.told).toHaveLength(120);
+    await poll.inTime(poll.events).toHaveLength(120);
 
     await poll.service.stop();
     poll.api.rows = rowsOf(250);
     await poll.restart({ url: `${poll.api.url}/rows?status=all` });
     await poll.asked(130);
-    expect(await poll.told()).toHaveLength(120);
+    expect(await poll.events()).toHaveLength(120);
   });
 
   test("is no longer asked about once a new query finds few", async () => {
@@ -123,7 +123,7 @@ describe.each(databases)("a first listing, on $name", (database) => {
     await poll.asked(150);
     poll.api.rows = rowsOf(20);
     await poll.restart({ url: `${poll.api.url}/rows?status=open` });
-    await poll.inTime(poll.told).toHaveLength(20);
+    await poll.inTime(poll.events).toHaveLength(20);
     expect([await poll.questions(), (await poll.answer("skip")).status]).toEqual([[], 404]);
   });
 });
@@ -134,7 +134,7 @@ test.skipIf(!hasPostgres)("any node shows the question, and takes its answer", a
   poll.service = await poll.run();
   await poll.asked(150);
   await poll.answer("deliver");
-  await poll.inTime(poll.told).toHaveLength(150);
+  await poll.inTime(poll.events).toHaveLength(150);
 });
 
 test("a first listing that breaks off delivers nothing, since its size is not known", async () => {

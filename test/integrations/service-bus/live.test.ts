@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { connector } from "../../flows/check/flows.ts";
 import { startBus } from "../../stand-ins/service-bus/broker.ts";
 import { TestClock } from "../../support/clock.ts";
-import { routed, runLive, tryOnce } from "../flow/live/live.ts";
+import { routed, runLive, tryOnce } from "../flow/live/fixture.ts";
 
 const step = (id, parameters) => connector("servicebus", id, { queueName: "orders", ...parameters });
 const send = (parameters) =>

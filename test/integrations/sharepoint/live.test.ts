@@ -5,7 +5,7 @@ import { startEntra } from "../../stand-ins/entra.ts";
 import { sharePointRefusal, startSharePoint } from "../../stand-ins/microsoft-365/sharepoint-server.ts";
 import { aSite } from "../../stand-ins/microsoft-365/site.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { inPath, refused, routed, runLive, tryOnce } from "../flow/live/live.ts";
+import { inPath, refused, routed, runLive, tryOnce } from "../flow/live/fixture.ts";
 
 async function start() {
   const site = aSite(systemClock);

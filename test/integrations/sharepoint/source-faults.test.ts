@@ -5,18 +5,20 @@ import { sharePointListSource } from "../../../src/integrations/sharepoint/sourc
 import { json, PUBLIC_URL } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { ADA } from "../../stand-ins/microsoft-365/site.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { APIS, READ_CHANGES, READ_ITEMS, setUpList } from "./lists.ts";
+import { APIS, READ_CHANGES, READ_ITEMS, setUpList } from "./fixture.ts";
 
 const SIGN_IN_PAGE = { status: 200, headers: { "content-type": "text/html" }, body: "<html>Sign in</html>" };
 
-/** A fault that changes the true page. */
+/** A fault that lets the stand-in answer, and then alters the page in its reply. */
 const altering = (alter) => (proceed, call) => {
   const reply = proceed();
   return reply.status === 200 ? json(alter(JSON.parse(reply.body), call)) : reply;
 };
 
-/** Under each fault in turn, one of three known items changes. That must be one event, and only once the fault is over. */
-async function expectToOutlast({ orders, run }, faults) {
+/**
+ * Under each fault in turn, changes one of three known items. That must make one event, and only after the fault ends.
+ */
+async function expectToSurvive({ orders, run }, faults) {
   for (let count = 0; count < 3; count++) orders.add({});
   const service = await run({ source: { start: "now" } });
   await service.caughtUp();
@@ -24,11 +26,11 @@ async function expectToOutlast({ orders, run }, faults) {
   const told = [];
   for (const [complaint, breakIt] of faults) {
     service.logs.length = 0;
-    const mend = breakIt();
+    const repair = breakIt();
     orders.update(2, {});
     await expect.poll(service.complaints).toMatch(complaint);
     expect(await service.told(), complaint).toEqual(told);
-    mend();
+    repair();
     await service.caughtUp();
     told.push("updated 2");
     expect(await service.told(), complaint).toEqual(told);
@@ -50,7 +52,7 @@ describe.each(APIS)("a list through api: %s", (api) => {
       return () => Object.assign(entra.server, { answer });
     }
     const withoutIds = altering((page) => ({ ...page, value: [{}] }));
-    await expectToOutlast(list, [
+    await expectToSurvive(list, [
       ["HTML", failing(READ_CHANGES, SIGN_IN_PAGE)],
       ["HTML", failing(new RegExp(`items[/(]${ADA}`), SIGN_IN_PAGE)],
       ["answered 404", failing(/items[/(]\d/, { status: 404, body: "Not found, says a proxy" })],
@@ -67,7 +69,7 @@ describe.each(APIS)("a list through api: %s", (api) => {
       expire();
       return server.fail(READ_ITEMS, (proceed, { query }) => (query.has("token") ? proceed() : reply), Infinity);
     };
-    await expectToOutlast(list, [
+    await expectToSurvive(list, [
       ["HTML", listing(SIGN_IN_PAGE)],
       ["no list of rows", listing(json({}))],
       ["another origin", listing(json({ value: [], [NEXT]: `${other.url}/next` }))],
@@ -134,7 +136,7 @@ test.skipIf(APIS.length < 2)("a change log that gives the same token again is no
   const list = await setUpList("sharepoint");
   const stuck = (_proceed, call) =>
     json({ value: [{ ItemId: 1, ChangeType: 2, ChangeToken: call.json.query.ChangeTokenStart }] });
-  await expectToOutlast(list, [["circle", () => list.server.fail(READ_CHANGES, stuck, Infinity)]]);
+  await expectToSurvive(list, [["circle", () => list.server.fail(READ_CHANGES, stuck, Infinity)]]);
 });
 
 describe("the settings", () => {

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { PUBLIC_URL } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { ADA, APP, ROBOT } from "../../stand-ins/microsoft-365/site.ts";
 import { TestClock } from "../../support/clock.ts";
-import { APIS, READ_CHANGES, setUpList } from "./lists.ts";
+import { APIS, READ_CHANGES, setUpList } from "./fixture.ts";
 
 const TYPES = "#Microsoft.Azure.Connectors.SharePoint";
 const reference = (Id, Value) => ({ "@odata.type": `${TYPES}.SPListExpandedReference`, Id, Value });

@@ -10,7 +10,7 @@ import { getOrMake } from "../../../core/remembered.ts";
 import { textAt } from "../../../wdl/definitions/values.ts";
 import type { Answer, Call, Reply, World } from "../../../wdl/interpreter/index.ts";
 import type { ConnectionContext } from "../../shared/live/connector.ts";
-import { CALL_TIMEOUT_MS, Invocation } from "../../shared/live/invocation.ts";
+import { CALL_TIMEOUT_MS, LiveInvocation } from "../../shared/live/invocation.ts";
 import { callRefused, EarlyReply } from "../../shared/live/replies.ts";
 import { natureOf } from "../repeats.ts";
 import { HttpActions } from "./http-actions.ts";
@@ -64,7 +64,7 @@ export class LiveCalls {
     const stopSignals = [signal, this.#closing.signal];
     for (const one of stopSignals) one.aborted ? stop() : one.addEventListener("abort", stop);
 
-    const invocation = new Invocation(call, aborter.signal, idempotencyKey);
+    const invocation = new LiveInvocation(call, aborter.signal, idempotencyKey);
     try {
       return resultOfReply(await this.#perform(invocation));
     } catch (error) {
@@ -81,7 +81,7 @@ export class LiveCalls {
     await Promise.all([this.#context.http.close(), ...this.#closers.map((close) => close())]);
   }
 
-  async #perform(invocation: Invocation): Promise<Reply> {
+  async #perform(invocation: LiveInvocation): Promise<Reply> {
     const { kind, flow, step } = invocation.call;
     invocation.signal.throwIfAborted();
     if (kind === "http") return this.#httpActions.request(invocation);
@@ -149,7 +149,7 @@ function resultOfReply(reply: Reply): Sent {
   return { kind: "in-doubt", message: `The reply, a ${statusCode}, does not say whether the work was done.`, reply };
 }
 
-function resultOfError(error: unknown, { mayHaveTakenEffect, hasTakenEffect }: Invocation): Sent {
+function resultOfError(error: unknown, { mayHaveTakenEffect, hasTakenEffect }: LiveInvocation): Sent {
   if (error instanceof EarlyReply && !mayHaveTakenEffect) return { kind: "replied", reply: error.reply };
   if (!(error instanceof Problem || error instanceof EarlyReply)) throw error;
 

@@ -30,7 +30,7 @@ type Schema = (typeof schemas)[number];
 /** An entry under `connections`. */
 export const connectionSettings = z.discriminatedUnion("type", schemas as [Schema, ...Schema[]]);
 
-export type ConnectionSettings = z.output<typeof connectionSettings>;
+export type LiveConnectionSettings = z.output<typeof connectionSettings>;
 
 export interface BuiltInOperation {
   connector: Connector;

@@ -15,7 +15,7 @@ import type { Flow } from "../../../wdl/definitions/model.ts";
 import { settledText } from "../../../wdl/definitions/settled.ts";
 import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import type { Call, Reply } from "../../../wdl/interpreter/index.ts";
-import { ActionParameters, CALL_TIMEOUT_MS, type Invocation } from "../../shared/live/invocation.ts";
+import { ActionParameters, CALL_TIMEOUT_MS, type LiveInvocation } from "../../shared/live/invocation.ts";
 import { callRefused } from "../../shared/live/replies.ts";
 import { encodeHeaders, encodeRequest, encodeUrl } from "../../shared/live/requests.ts";
 import type { LiveSettings } from "./settings.ts";
@@ -49,7 +49,7 @@ export class HttpActions {
     this.#clock = clock;
   }
 
-  request(invocation: Invocation): Promise<Reply> {
+  request(invocation: LiveInvocation): Promise<Reply> {
     const { parameters, call } = invocation;
     const url = readUrl(encodeUrl(parameters.text("uri"), parameters.value("queries")));
     this.#checkOrigin(url.origin, call, ["uri"], []);
@@ -57,7 +57,7 @@ export class HttpActions {
   }
 
   /** A poll carries the action's credential only if it goes to the origin of the first request. */
-  poll(invocation: Invocation): Promise<Reply> {
+  poll(invocation: LiveInvocation): Promise<Reply> {
     const { parameters, call } = invocation;
     const firstUrl = parameters.optional("referrer");
     const firstOrigin = firstUrl && readUrl(encodeUrl(firstUrl)).origin;
@@ -81,7 +81,7 @@ export class HttpActions {
     );
   }
 
-  async #send(invocation: Invocation, url: HttpUrl, authentication: Json | undefined): Promise<Reply> {
+  async #send(invocation: LiveInvocation, url: HttpUrl, authentication: Json | undefined): Promise<Reply> {
     const { parameters, idempotencyKey, signal } = invocation;
     const verb = parameters.optional("method") ?? "GET";
     const { method, headers: given, body } = encodeRequest(verb, parameters.value("headers"), parameters.value("body"));
@@ -104,7 +104,7 @@ export class HttpActions {
   async #authenticate(
     authentication: Json | undefined,
     origin: string,
-    { call, signal }: Invocation,
+    { call, signal }: LiveInvocation,
     send: SendRequest,
   ): Promise<HttpResult> {
     const type = typeOf(authentication);

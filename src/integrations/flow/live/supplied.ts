@@ -9,7 +9,7 @@ import { Problem } from "../../../core/problem.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";
 import { describeError, isRejection, showsNoEffect } from "../../handler/child/errors.ts";
 import { toValue, writeValue } from "../../handler/values.ts";
-import type { Invocation } from "../../shared/live/invocation.ts";
+import type { LiveInvocation } from "../../shared/live/invocation.ts";
 import { callRefused, errorReply } from "../../shared/live/replies.ts";
 
 export type SuppliedOperation = FlowOperation<unknown>;
@@ -41,7 +41,7 @@ export async function loadSupplied(name: string, path: string, folder: string): 
   });
 }
 
-export async function callSupplied(operation: SuppliedOperation, invocation: Invocation): Promise<Reply> {
+export async function callSupplied(operation: SuppliedOperation, invocation: LiveInvocation): Promise<Reply> {
   const { call, signal, idempotencyKey } = invocation;
   const context = { flow: call.flow.name, action: call.step.name, idempotencyKey, signal };
   let result: unknown;

@@ -6,7 +6,7 @@ import { connectorNamed } from "../../../wdl/connectors/names.ts";
 import { childFlowOf } from "../../../wdl/definitions/family.ts";
 import type { Flow, Operation, Step } from "../../../wdl/definitions/model.ts";
 import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
-import { type BuiltInOperation, builtInFor, type ConnectionSettings } from "./connectors.ts";
+import { type BuiltInOperation, builtInFor, type LiveConnectionSettings } from "./connectors.ts";
 import { fixedOrigin, matchesAnyOrigin, needsIdentity } from "./http-actions.ts";
 import type { LiveSettings } from "./settings.ts";
 
@@ -27,7 +27,7 @@ interface UnsupportedAction extends CannotRun {
 /** `name` is the key under the `operations` or the `connections` setting. */
 type Implementation =
   | { kind: "supplied"; name: string }
-  | ({ kind: "built-in"; name: string; connection: ConnectionSettings } & BuiltInOperation);
+  | ({ kind: "built-in"; name: string; connection: LiveConnectionSettings } & BuiltInOperation);
 
 /** Throws a problem that lists the actions which cannot run, each with its file and line. */
 export function checkSupported(flows: Flow[], settings: LiveSettings, parameters?: JsonObject): void {

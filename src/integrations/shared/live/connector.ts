@@ -6,7 +6,7 @@ import type { ClientContext } from "../../../clients/rest/client.ts";
 import type { Allowances } from "../../../core/allowance.ts";
 import type { Flow, Operation } from "../../../wdl/definitions/model.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";
-import type { Invocation } from "./invocation.ts";
+import type { LiveInvocation } from "./invocation.ts";
 
 /** What every connection of one flow target shares. Its `signal` is aborted when the target closes. */
 export interface ConnectionContext extends ClientContext {
@@ -19,7 +19,7 @@ export interface ConnectionContext extends ClientContext {
 /** The schema of an entry under `connections`. */
 type ConnectionSchema = z.ZodObject<{ type: z.ZodLiteral<string> }>;
 
-export type PerformOperation<Client> = (client: Client, invocation: Invocation) => Promise<Reply>;
+export type PerformOperation<Client> = (client: Client, invocation: LiveInvocation) => Promise<Reply>;
 
 export interface Connector<Schema extends ConnectionSchema = ConnectionSchema, Client = unknown> {
   settings: Schema;

@@ -22,7 +22,7 @@ const SENDABLE_KEY = /^[!-~]{1,128}$/;
  * One call of a flow's action while it is being carried out. It may take several requests, of which only one has an
  * effect, and it records how far that request got.
  */
-export class Invocation {
+export class LiveInvocation {
   readonly call: Call;
   readonly parameters: ActionParameters;
   readonly signal: AbortSignal;

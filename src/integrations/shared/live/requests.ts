@@ -11,7 +11,7 @@ import { envelopeBytes, toText } from "../../../wdl/expressions/index.ts";
 import { callRefused } from "./replies.ts";
 
 const METHOD = /^(?:GET|HEAD|OPTIONS|POST|PUT|PATCH|MERGE|DELETE)$/;
-/** These describe the connection, or ask for a reply that a flow could not read. Power Automate drops them too. */
+/** Headers about the connection, or that ask for a reply which a flow could not read. Power Automate drops them too. */
 const DROPPED_HEADER = /^(?:accept-encoding|connection|content-length|expect|host|keep-alive|transfer-encoding)$/;
 
 interface EncodedBody {

@@ -8,9 +8,9 @@ import { expect, inject, onTestFinished, test } from "vitest";
 import { aCertificate } from "../../../stand-ins/certificate.ts";
 import { temporaryFolder } from "../../../support/folder.ts";
 import { CLI } from "../../../support/process.ts";
-import { http } from "./live.ts";
+import { http } from "./fixture.ts";
 
-// Only a new process can be told to trust the server.
+// This runs the CLI, because Node reads the extra certificates that it trusts only when a process starts.
 test.skipIf(!inject("programs").openssl)("a client certificate is shown to the server", async () => {
   const cwd = temporaryFolder();
   const { certificate: cert, key } = aCertificate("localhost");

@@ -7,7 +7,7 @@ import { startSink } from "../../../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../../../support/client.ts";
 import { temporaryFolder } from "../../../support/folder.ts";
 import { oneRoute, runService } from "../../../support/service.ts";
-import { runLive, tryOnce } from "./live.ts";
+import { runLive, tryOnce } from "./fixture.ts";
 
 const SAP = connector("saperp", "ReadTable", { "input/table": "T001" });
 

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { readRetryAfter } from "../../src/clients/http/result.ts";
+import { readRetryAfter } from "../../../src/clients/http/result.ts";
 
 const NOW = Date.UTC(2026, 2, 1, 10);
 

@@ -2,10 +2,10 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { once } from "node:events";
 import { Readable } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { HttpClient, MAX_REPLY_BYTES } from "../../src/clients/http/client.ts";
-import { causeOf } from "../../src/clients/http/result.ts";
-import { httpServer, stoppedServer, tcpServer } from "../stand-ins/raw-servers.ts";
-import { TestClock } from "../support/clock.ts";
+import { HttpClient, MAX_REPLY_BYTES } from "../../../src/clients/http/client.ts";
+import { causeOf } from "../../../src/clients/http/result.ts";
+import { httpServer, stoppedServer, tcpServer } from "../../stand-ins/raw-servers.ts";
+import { TestClock } from "../../support/clock.ts";
 
 function aClient() {
   const clock = new TestClock();
@@ -16,7 +16,7 @@ function aClient() {
   return { clock, client, send };
 }
 
-/** Resolves when the client has read the head of a reply, which no server can see. */
+/** Resolves when the client has read a reply's status and headers. A server cannot tell when that is. */
 function statusArrives() {
   return new Promise((resolve) => {
     subscribe("undici:request:headers", resolve);

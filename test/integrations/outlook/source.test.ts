@@ -4,13 +4,13 @@ import { mailboxSource } from "../../../src/integrations/outlook/source.ts";
 import { json, refusal } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { recipient, serveMailbox } from "../../stand-ins/microsoft-365/mailbox-server.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { LONG_AGO, mailScene } from "./scene.ts";
+import { LONG_AGO, mailScene } from "./fixture.ts";
 
 describe("events", () => {
   test("a new message comes in the connector's shape, and old mail is not even downloaded", async () => {
-    const { graph, mail, until, ...scene } = await mailScene();
+    const { graph, mail, until, ...fixture } = await mailScene();
     mail.receive("old", LONG_AGO);
-    const service = await scene.subscribe();
+    const service = await fixture.subscribe();
     const attachment = { id: "x", name: "4711.pdf", contentType: "application/pdf", size: 9, isInline: false };
     mail.receive("AAk=", {
       from: recipient("Ada@Fabrikam.test"),
@@ -19,37 +19,37 @@ describe("events", () => {
     });
     await graph.notify();
 
-    await until(scene.delivered).toMatchObject([
+    await until(fixture.delivered).toMatchObject([
       {
         ...{ id: "AAk=", subject: "About AAk=", body: "<p>Hello</p>", isHtml: true, from: "Ada@Fabrikam.test" },
         ...{ ccRecipients: "a@contoso.test;b@contoso.test", bccRecipients: null },
       },
     ]);
-    expect(scene.delivered()[0].attachments).toEqual([attachment]);
+    expect(fixture.delivered()[0].attachments).toEqual([attachment]);
     expect(await service.list("/events")).toMatchObject([
       { type: "created", subject: "AAk=", version: "CQAA2:unread", actor: "ada@fabrikam.test" },
     ]);
-    expect(scene.callsLike(/messages\/old/)).toEqual([]);
+    expect(fixture.callsLike(/messages\/old/)).toEqual([]);
   });
 
   test.each([
     { settings: {}, more: [] },
     { settings: { updates: true, deletes: true }, more: ["updated read", "updated flagged", "deleted moved"] },
   ])("with $settings, reading, flagging and moving make the events $more", async ({ settings, more }) => {
-    const { graph, mail, until, ...scene } = await mailScene();
+    const { graph, mail, until, ...fixture } = await mailScene();
     for (const id of ["read", "flagged", "moved"]) mail.receive(id, LONG_AGO);
-    await scene.subscribe(settings);
+    await fixture.subscribe(settings);
     mail.markRead("read");
     mail.edit("flagged", { flag: { flagStatus: "flagged" } });
     mail.move("moved", mail.addFolder("Done"));
     mail.receive("last");
     await graph.notify();
-    await until(scene.events).toEqual([...more, "created last"]);
+    await until(fixture.events).toEqual([...more, "created last"]);
   });
 
   test("a message that is read or moved before it is seen still comes whole, and one that is purged does not", async () => {
-    const { graph, mail, until, ...scene } = await mailScene();
-    await scene.subscribe();
+    const { graph, mail, until, ...fixture } = await mailScene();
+    await fixture.subscribe();
     for (const id of ["purged", "moved", "read"]) mail.receive(id);
     mail.markRead("read");
     graph.fail(/messages\/purged/, (proceed) => {
@@ -58,20 +58,20 @@ describe("events", () => {
       return proceed();
     });
     await graph.notify();
-    await until(scene.events).toEqual(["created moved", "created read"]);
-    await until(scene.delivered).toContainEqual(expect.objectContaining({ subject: "About read", isRead: true }));
+    await until(fixture.events).toEqual(["created moved", "created read"]);
+    await until(fixture.delivered).toContainEqual(expect.objectContaining({ subject: "About read", isRead: true }));
   });
 
   test.each([
     { settings: {}, jobs: ["a", "b", "c"] },
     { settings: { deletes: true }, jobs: ["a", "a", "b", "a", "c"] },
   ])("with $settings, a message that is moved out and back makes jobs for $jobs", async ({ settings, jobs }) => {
-    const { graph, mail, until, ...scene } = await mailScene();
-    const service = await scene.subscribe(settings);
+    const { graph, mail, until, ...fixture } = await mailScene();
+    const service = await fixture.subscribe(settings);
     const receive = async (id) => {
       mail.receive(id);
       await graph.notify();
-      await until(scene.events).toContain(`created ${id}`);
+      await until(fixture.events).toContain(`created ${id}`);
     };
     await receive("a");
     mail.move("a", mail.addFolder("Done"));
@@ -82,8 +82,8 @@ describe("events", () => {
   });
 
   test("a message that is too large is parked, and holds up no other", async () => {
-    const { graph, mail, until, ...scene } = await mailScene();
-    const service = await scene.subscribe();
+    const { graph, mail, until, ...fixture } = await mailScene();
+    const service = await fixture.subscribe();
     mail.receive("huge", { body: { contentType: "text", content: "x".repeat(33 * 2 ** 20) } });
     mail.receive("small");
     await graph.notify();
@@ -91,23 +91,23 @@ describe("events", () => {
   });
 
   test("a folder is found by its path, in any letter case, and its mail counts from the beginning", async () => {
-    const { mail, until, ...scene } = await mailScene();
+    const { mail, until, ...fixture } = await mailScene();
     mail.receive("invoice", LONG_AGO, mail.addFolder("Invoices", mail.inbox));
     mail.receive("other", LONG_AGO, mail.addFolder("Invoices"));
-    await scene.subscribe({ folder: "/INBOX / invoices/", start: "beginning" });
-    await until(scene.events).toEqual(["created invoice"]);
+    await fixture.subscribe({ folder: "/INBOX / invoices/", start: "beginning" });
+    await until(fixture.events).toEqual(["created invoice"]);
   });
 
   test("after an expired cursor, 1,000 known messages give only their differences", async () => {
-    const { graph, mail, until, ...scene } = await mailScene();
+    const { graph, mail, until, ...fixture } = await mailScene();
     for (let number = 0; number < 1_000; number++) mail.receive(`m${number}`, LONG_AGO);
-    await scene.subscribe({ updates: true, deletes: true });
+    await fixture.subscribe({ updates: true, deletes: true });
     mail.edit("m1", { categories: ["Red"] });
     mail.markRead("m700");
     mail.purge("m5");
     mail.inbox.expire();
     await graph.notify();
-    await until(scene.events).toEqual(["updated m1", "updated m700", "deleted m5"]);
+    await until(fixture.events).toEqual(["updated m1", "updated m700", "deleted m5"]);
     expect(mail.inbox.listings).toBe(2);
   });
 });
@@ -128,10 +128,10 @@ describe("bad replies lose nothing, and delete nothing", () => {
   ];
 
   test.each(["a round", "a listing"])("in %s", async (read) => {
-    const { graph, mail, until, ...scene } = await mailScene();
+    const { graph, mail, until, ...fixture } = await mailScene();
     const elsewhere = await startSink();
     mail.receive("old", LONG_AGO);
-    const service = await scene.subscribe({ deletes: true, every: "1s" });
+    const service = await fixture.subscribe({ deletes: true, every: "1s" });
     const expected = [];
     for (const [reply, words] of replies(elsewhere)) {
       if (read === "a listing") mail.inbox.expire();
@@ -142,69 +142,69 @@ describe("bad replies lose nothing, and delete nothing", () => {
         (proceed, call) => (passes(call) ? proceed() : answer(proceed, call)),
         Infinity,
       );
-      await until(scene.troubles).toMatch(words);
+      await until(fixture.troubles).toMatch(words);
       mail.receive(`m${expected.length}`);
       expected.push(`created m${expected.length}`);
-      await scene.pass(2);
+      await fixture.pass(2);
       mend();
-      await until(scene.events).toEqual(expected);
-      await until(scene.troubles).toBe("");
+      await until(fixture.events).toEqual(expected);
+      await until(fixture.troubles).toBe("");
     }
     expect(elsewhere.calls).toEqual([]);
     expect(JSON.stringify(service.logs)).not.toContain("words-of-the-service");
   });
 
   test("in reading a message", async () => {
-    const { graph, mail, until, ...scene } = await mailScene();
-    await scene.subscribe();
+    const { graph, mail, until, ...fixture } = await mailScene();
+    await fixture.subscribe();
     graph.fail(/messages\/a$/, HTML);
     graph.fail(/messages\/a$/, refusal(404, "MailboxNotEnabledForRESTAPI"));
     mail.receive("a");
     await graph.notify();
-    await until(scene.events).toEqual(["created a"]);
+    await until(fixture.events).toEqual(["created a"]);
   });
 
   test("with empty pages and repeated items", async () => {
-    const { mail, until, ...scene } = await mailScene();
+    const { mail, until, ...fixture } = await mailScene();
     Object.assign(mail.inbox, { pageSize: 2, hasEmptyPages: true, hasRepeats: true });
     for (const id of ["a", "b", "c"]) mail.receive(id);
-    await scene.subscribe({ start: "beginning", updates: true });
-    await until(scene.events).toEqual(["created a", "created b", "created c"]);
+    await fixture.subscribe({ start: "beginning", updates: true });
+    await until(fixture.events).toEqual(["created a", "created b", "created c"]);
   });
 
   test("with an expired secret", async () => {
-    const { graph, mail, until, ...scene } = await mailScene();
+    const { graph, mail, until, ...fixture } = await mailScene();
     mail.receive("old", LONG_AGO);
-    const service = await scene.subscribe({ deletes: true });
+    const service = await fixture.subscribe({ deletes: true });
     graph.entra.secret = "the next secret";
     graph.entra.issued.clear();
     mail.receive("a");
     await graph.notify();
-    await until(scene.troubles).toMatch(/Entra ID gave no token.*7000215/);
+    await until(fixture.troubles).toMatch(/Entra ID gave no token.*7000215/);
     expect(JSON.stringify(service.logs)).not.toContain("s3cret");
 
-    await scene.start({ deletes: true, auth: { ...graph.entra.auth, secret: graph.entra.secret } });
-    await until(scene.events).toEqual(["created a"]);
+    await fixture.start({ deletes: true, auth: { ...graph.entra.auth, secret: graph.entra.secret } });
+    await until(fixture.events).toEqual(["created a"]);
   });
 });
 
 describe("the sources of a tenant have one budget", () => {
   async function twoMailboxes(settings) {
-    const scene = await mailScene();
-    serveMailbox(scene.graph, "sales@contoso.test");
-    const sales = scene.source({ user: "sales@contoso.test", every: "1s" });
-    await scene.start({}, { publicUrl: undefined, sources: { mail: scene.source(settings), sales } });
-    return scene;
+    const fixture = await mailScene();
+    serveMailbox(fixture.graph, "sales@contoso.test");
+    const sales = fixture.source({ user: "sales@contoso.test", every: "1s" });
+    await fixture.start({}, { publicUrl: undefined, sources: { mail: fixture.source(settings), sales } });
+    return fixture;
   }
 
   test("when Graph tells one to wait, both do", async () => {
-    const { graph, clock, until, ...scene } = await twoMailboxes({ every: "1s" });
+    const { graph, clock, until, ...fixture } = await twoMailboxes({ every: "1s" });
     await until(() => graph.calls.length).toBeGreaterThan(3);
     graph.throttle(40);
     const throttledAt = clock.now();
-    await until(() => scene.callsLike(/orders/).at(-1).at).toBeGreaterThanOrEqual(throttledAt + 40_000);
-    await until(() => scene.callsLike(/sales/).at(-1).at).toBeGreaterThanOrEqual(throttledAt + 40_000);
-    // The other may have had a call under way.
+    await until(() => fixture.callsLike(/orders/).at(-1).at).toBeGreaterThanOrEqual(throttledAt + 40_000);
+    await until(() => fixture.callsLike(/sales/).at(-1).at).toBeGreaterThanOrEqual(throttledAt + 40_000);
+    // The other source may have had one call under way when Graph began to throttle.
     expect(graph.impatientCalls.length).toBeLessThanOrEqual(1);
   });
 
@@ -227,20 +227,20 @@ describe("the probe", () => {
   }
 
   test("only reads, and says what it cannot try", async () => {
-    const scene = await mailScene();
-    expect(await probe(scene, {}, "https://b.test/hooks/mail")).toMatch(/^ok: .*\nuntried: /);
-    expect(await probe(scene, {}, "http://b.test/hooks/mail")).toMatch(/\nwarning: .*https/);
-    expect(await probe(scene, { every: "1m" })).toMatch(/\nok: Without a publicUrl.*every 1m/);
-    expect(scene.callsLike(/^GET/)).toEqual(scene.graph.calls);
+    const fixture = await mailScene();
+    expect(await probe(fixture, {}, "https://b.test/hooks/mail")).toMatch(/^ok: .*\nuntried: /);
+    expect(await probe(fixture, {}, "http://b.test/hooks/mail")).toMatch(/\nwarning: .*https/);
+    expect(await probe(fixture, { every: "1m" })).toMatch(/\nok: Without a publicUrl.*every 1m/);
+    expect(fixture.callsLike(/^GET/)).toEqual(fixture.graph.calls);
   });
 
   test("names what is missing", async () => {
-    const scene = await mailScene();
-    const { auth } = scene.graph.settings;
-    expect(await probe(scene, { user: "nobody@contoso.test" })).toMatch(/^failed: .*Check that user/);
-    expect(await probe(scene, { folder: "Inbox/Bills" })).toMatch(/^failed: .*no folder "Bills"/);
-    expect(await probe(scene, { auth: { ...auth, secret: "old" } })).toMatch(/^failed: Entra ID gave no token/);
-    scene.graph.permissions = new Set(["Mail.ReadBasic.All"]);
-    expect(await probe(scene, {})).toMatch(/^failed: .*permission Mail\.Read,/);
+    const fixture = await mailScene();
+    const { auth } = fixture.graph.settings;
+    expect(await probe(fixture, { user: "nobody@contoso.test" })).toMatch(/^failed: .*Check that user/);
+    expect(await probe(fixture, { folder: "Inbox/Bills" })).toMatch(/^failed: .*no folder "Bills"/);
+    expect(await probe(fixture, { auth: { ...auth, secret: "old" } })).toMatch(/^failed: Entra ID gave no token/);
+    fixture.graph.permissions = new Set(["Mail.ReadBasic.All"]);
+    expect(await probe(fixture, {})).toMatch(/^failed: .*permission Mail\.Read,/);
   });
 });

@@ -24,28 +24,31 @@ export const readingBack = (settings) => ({ format: "dataverse", dataverse: sett
 export const reconciled = (keys) => (settings) =>
   readingBack({ ...settings, reconcile: { table: "account", every: "3s", ...keys } });
 
-/** An environment, a flow, and a service between them. `sourceOf` is given the environment's `url` and `auth`. */
-export async function startScene(sourceOf, { route, prepare, graceMs = 0 } = {}) {
+/**
+ * Starts a Dataverse stand-in, a sink as the flow, and the service between them. `sourceOf` makes the source's settings
+ * from the environment's `url` and `auth`.
+ */
+export async function setUpDataverse(sourceOf, { route, prepare, graceMs = 0 } = {}) {
   const clock = new TestClock();
   const dataverse = await startDataverse(clock);
   const flow = await startSink();
   await prepare?.(dataverse);
   clock.advance(1_000);
 
-  const scene = {
+  const fixture = {
     ...{ clock, dataverse, flow, accounts: dataverse.accounts },
     async start(makeSource = sourceOf) {
-      await scene.service?.stop();
+      await fixture.service?.stop();
       const configuration = oneRoute(flow, { ordered: true, ...route }, makeSource(dataverse.settings));
-      scene.service = await runService(configuration, { clock, graceMs, folder: scene.service?.folder });
+      fixture.service = await runService(configuration, { clock, graceMs, folder: fixture.service?.folder });
     },
-    /** Changes a row a second after the change before. */
+    /** Changes a row, one second after the previous change. */
     write(...change) {
       clock.jump(1_000);
       return dataverse.accounts.write(...change);
     },
-    post: ({ body, headers }) => scene.service.send("in", body, headers),
-    tell: (operation, options) => scene.post(messageOf(operation, options)),
+    post: ({ body, headers }) => fixture.service.send("in", body, headers),
+    sendMessage: (operation, options) => fixture.post(messageOf(operation, options)),
     /** Lets time pass until the check holds. */
     until(check) {
       const step = () => {
@@ -54,26 +57,28 @@ export async function startScene(sourceOf, { route, prepare, graceMs = 0 } = {})
       };
       return expect.poll(step, { interval: 2, timeout: 10_000 }).toBeTruthy();
     },
-    /** Resolves once the source has stored every change so far: only then does it ask for those after them. */
+    /**
+     * Resolves once the source has stored every change so far, which shows in its asking for the changes after them.
+     */
     catchUp() {
       const mark = `deltatoken=${dataverse.accounts.nextVersion()}`;
-      return scene.until(() => dataverse.calls.at(-1)?.url.includes(mark));
+      return fixture.until(() => dataverse.calls.at(-1)?.url.includes(mark));
     },
     async delivered() {
-      await scene.service.idle();
+      await fixture.service.idle();
       return flow.calls.map(({ text }) => JSON.parse(text));
     },
-    /** What the flow got, as in "Update Contoso". */
-    story: async () => (await scene.delivered()).map((row) => `${row.SdkMessage} ${row.name ?? ""}`.trim()),
-    concerns: async () => (await scene.service.api("/overview")).body.concerns.map(({ text }) => text).join("\n"),
+    /** Each delivered event as its operation and its row's name, such as "Update Contoso". */
+    summaries: async () => (await fixture.delivered()).map((row) => `${row.SdkMessage} ${row.name ?? ""}`.trim()),
+    concerns: async () => (await fixture.service.api("/overview")).body.concerns.map(({ text }) => text).join("\n"),
   };
-  await scene.start();
-  return scene;
+  await fixture.start();
+  return fixture;
 }
 
 export const load = (configuration) => loadConfiguration(writeConfiguration(temporaryFolder(), configuration), {});
 
-/** What the probe of this source, or else of this target, says. */
+/** Runs the probe of `target` if one is given, and else that of `source`. Gives a line for each result. */
 export async function probe(clock, { source, target }) {
   const { sources } = await load(oneRoute({ url: "http://127.0.0.1/" }, {}, source));
   const context = { clock, allowances: new Allowances(clock) };

@@ -4,7 +4,7 @@ import { writeJson } from "../../../../src/core/json.ts";
 import { startEntra } from "../../../stand-ins/entra.ts";
 import { startSink } from "../../../stand-ins/sink.ts";
 import { TestClock } from "../../../support/clock.ts";
-import { http, refused, runLive, tryOnce } from "./live.ts";
+import { http, refused, runLive, tryOnce } from "./fixture.ts";
 
 const typed = (type, body) => ({ status: 200, headers: { "content-type": type }, body });
 const BASIC = { type: "Basic", username: "ada", password: "pä:ss" };

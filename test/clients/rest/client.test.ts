@@ -1,16 +1,16 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { RestClient } from "../../src/clients/rest/client.ts";
-import { readODataPage } from "../../src/clients/rest/paging.ts";
-import { Allowance } from "../../src/core/allowance.ts";
-import { testSignal } from "../stand-ins/polled-api.ts";
-import { startSink } from "../stand-ins/sink.ts";
-import { TestClock } from "../support/clock.ts";
+import { RestClient } from "../../../src/clients/rest/client.ts";
+import { readODataPage } from "../../../src/clients/rest/paging.ts";
+import { Allowance } from "../../../src/core/allowance.ts";
+import { testSignal } from "../../stand-ins/polled-api.ts";
+import { startSink } from "../../stand-ins/sink.ts";
+import { TestClock } from "../../support/clock.ts";
 
 const TIMEOUT_MS = 86_400_000;
 
-/** Skips every wait but that for a reply. */
-async function hurried(clock, task) {
+/** Runs the task, and moves the clock past each backoff and pause, but never as far as a request's timeout. */
+async function skippingWaits(clock, task) {
   let hasEnded = false;
   const ended = Promise.allSettled([task]).then(() => (hasEnded = true));
   while (!hasEnded) {
@@ -32,7 +32,7 @@ test.each([
   const { url } = await startSink(() => answers[calledAt.push(clock.elapsed()) - 1]);
   const options = { service: "It", origin: url, timeoutMs: TIMEOUT_MS, clock, signal: testSignal() };
   const client = new RestClient({ ...options, allowance: new Allowance(clock) });
-  expect(await hurried(clock, client.send({ method, url }))).toMatchObject({ status });
+  expect(await skippingWaits(clock, client.send({ method, url }))).toMatchObject({ status });
   expect(calledAt).toEqual(times);
 });
 
@@ -42,7 +42,7 @@ test("an allowance keeps every rate that it was given", async () => {
   allowance.limit({ limit: 2, perMs: 1_000 });
   allowance.limit({ limit: 3, perMs: 60_000 });
   const takenAt = Array.from({ length: 6 }, () => allowance.take(signal).then(() => clock.elapsed()));
-  const times = await hurried(clock, Promise.all(takenAt));
+  const times = await skippingWaits(clock, Promise.all(takenAt));
   expect(times.sort((a, b) => a - b)).toEqual([0, 0, 1_000, 60_000, 60_000, 61_000]);
 });
 

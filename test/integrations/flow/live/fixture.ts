@@ -1,4 +1,4 @@
-// Runs flows of the tests' own against stand-ins on loopback.
+// Runs a test's own flow with live calls, against stand-ins on loopback.
 import { expect, onTestFinished } from "vitest";
 import { systemClock } from "../../../../src/core/clock.ts";
 import { checkSupported, LiveCalls, liveSettings, liveWorld } from "../../../../src/integrations/flow/live/index.ts";
@@ -15,7 +15,7 @@ export function routed(connector, method, path, rest = {}) {
 
 export const inPath = (text) => `@{encodeURIComponent(encodeURIComponent('${text.replaceAll("'", "''")}'))}`;
 
-/** The flow's waits take no time. `sent` has what came of each call, and `of` each action's result. */
+/** Runs the actions as a flow, skipping its waits. `sent` has each call's result, and `of` each action's, by name. */
 export async function runLive(actions, written = {}, { body = null, clock = systemClock, folder = ".", ...rest } = {}) {
   const flow = aFlow({ actions, trigger: rest.trigger }, rest.wrapping);
   const settings = liveSettings.parse(written);
@@ -38,7 +38,7 @@ export async function runLive(actions, written = {}, { body = null, clock = syst
   return { status: result.status, sent, of: each((one) => one), bodies: each((one) => one.outputs?.body) };
 }
 
-/** One action that is tried once. Gives what came of its call. */
+/** Runs one action with no retries, and gives the result of its call. */
 export async function tryOnce(action, settings, options) {
   const once = { ...action, inputs: { ...action.inputs, retryPolicy: { type: "none" } } };
   return (await runLive({ Only: once }, settings, options)).sent.at(-1);

@@ -1,10 +1,10 @@
 import { describe, expect, inject, test } from "vitest";
+import { aDelivery, aTarget } from "../../integrations/http/http.ts";
 import { aCertificate } from "../../stand-ins/certificate.ts";
 import { startFlow } from "../../stand-ins/cloud-flow.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
-import { aDelivery, aTarget } from "./http.ts";
 
 const MINUTE = 60_000;
 
@@ -59,6 +59,21 @@ test.each([
   const detail = `The call was not sent, because Entra ID gave no token: it answered ${cause}.`;
   expect(await deliver()).toEqual({ kind: "transient", trouble: "unauthorized", detail });
   expect(flow.calls).toEqual([]);
+});
+
+test("a tenant that stands for any directory gets no request", async () => {
+  const { entra, deliver } = await setUp({ tenant: "common" });
+  expect(await deliver()).toMatchObject({ trouble: "unauthorized", detail: expect.stringContaining("the tenant") });
+  expect(entra.server.calls).toEqual([]);
+});
+
+test("once Entra ID has recovered from an outage, the next call gets a token", async () => {
+  const { entra, deliver } = await setUp();
+  const { answer } = entra.server;
+  entra.server.answer = () => ({ status: 503, body: "{}" });
+  expect(await deliver()).toMatchObject({ detail: expect.stringContaining("503 with no token") });
+  entra.server.answer = answer;
+  expect(await deliver()).toMatchObject({ kind: "accepted" });
 });
 
 test.each(["<p>Sign in</p>", '{"access_token": "a\\nb", "expires_in": 60}', '{"access_token": "a"}'])(

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { startDataverse } from "../../stand-ins/dataverse.ts";
 import { TestClock } from "../../support/clock.ts";
 import { USER } from "./accounts.ts";
-import { A, B, C, probe, readingBack, reconciled, startScene, tracking } from "./scene.ts";
+import { A, B, C, probe, readingBack, reconciled, setUpDataverse, tracking } from "./fixture.ts";
 
 function prepare(dataverse) {
   dataverse.pageRows = 2;
@@ -10,43 +10,43 @@ function prepare(dataverse) {
 }
 
 async function startTracking(keys) {
-  const scene = await startScene(tracking(keys), { prepare, route: { concurrency: 1 } });
-  await scene.catchUp();
-  return scene;
+  const fixture = await setUpDataverse(tracking(keys), { prepare, route: { concurrency: 1 } });
+  await fixture.catchUp();
+  return fixture;
 }
 
 test("from the beginning, every row and then every change comes once, across pages and a restart", async () => {
-  const scene = await startTracking({ start: "beginning" });
-  await scene.service.idle();
-  await scene.service.stop();
-  const { after } = scene.write(A, { name: "d" });
-  scene.accounts.delete(B);
-  await scene.start();
-  await scene.catchUp();
+  const fixture = await startTracking({ start: "beginning" });
+  await fixture.service.idle();
+  await fixture.service.stop();
+  const { after } = fixture.write(A, { name: "d" });
+  fixture.accounts.delete(B);
+  await fixture.start();
+  await fixture.catchUp();
 
-  expect(await scene.story()).toEqual(["Create a", "Create b", "Create c", "Update d", "Delete"]);
-  expect(scene.flow.calls[3].text).toContain(`"versionnumber":${after.versionnumber}`);
-  expect((await scene.delivered())[4]).toEqual({ accountid: B, ItemInternalId: B, SdkMessage: "Delete" });
-  const events = await scene.service.list("/events");
+  expect(await fixture.summaries()).toEqual(["Create a", "Create b", "Create c", "Update d", "Delete"]);
+  expect(fixture.flow.calls[3].text).toContain(`"versionnumber":${after.versionnumber}`);
+  expect((await fixture.delivered())[4]).toEqual({ accountid: B, ItemInternalId: B, SdkMessage: "Delete" });
+  const events = await fixture.service.list("/events");
   expect(events[3]).toMatchObject({ type: "updated", subject: A, version: `${after.versionnumber}`, actor: USER });
 });
 
 test("after its token has expired, only real differences come", async () => {
-  const scene = await startTracking();
-  scene.write(A, { name: "d" });
-  scene.accounts.delete(B);
-  scene.dataverse.expireTokens();
-  await scene.catchUp();
-  expect(await scene.story()).toEqual(["Update d", "Delete"]);
+  const fixture = await startTracking();
+  fixture.write(A, { name: "d" });
+  fixture.accounts.delete(B);
+  fixture.dataverse.expireTokens();
+  await fixture.catchUp();
+  expect(await fixture.summaries()).toEqual(["Update d", "Delete"]);
 });
 
 test("a column that is added to the settings is read from then on, and repeats nothing", async () => {
-  const scene = await startTracking({ columns: "name" });
-  await scene.start(tracking({ columns: ["name", "Fax"] }));
-  scene.write(A, { fax: "1", revenue: 5 });
-  await scene.catchUp();
-  expect(await scene.delivered()).toMatchObject([{ name: "a", fax: "1" }]);
-  expect(scene.flow.calls[0].text).not.toContain("revenue");
+  const fixture = await startTracking({ columns: "name" });
+  await fixture.start(tracking({ columns: ["name", "Fax"] }));
+  fixture.write(A, { fax: "1", revenue: 5 });
+  await fixture.catchUp();
+  expect(await fixture.delivered()).toMatchObject([{ name: "a", fax: "1" }]);
+  expect(fixture.flow.calls[0].text).not.toContain("revenue");
 });
 
 const page = (members) => ({ status: 200, body: JSON.stringify({ value: [], ...members }) });
@@ -59,15 +59,15 @@ test.each([
   ["a delta link elsewhere", () => page({ "@odata.deltaLink": "http://127.0.0.1:1/x" }), "same origin"],
   ["a circle", ({ url, headers }) => page({ "@odata.nextLink": `http://${headers.host}${url}` }), "circle"],
 ])("a listing that gives %s is shown, deletes nothing and loses nothing", async (_, reply, concern) => {
-  const scene = await startTracking();
-  scene.dataverse.expireTokens();
-  scene.dataverse.intercept = (call) => (call.url.endsWith("/accounts") ? reply(call) : undefined);
-  scene.write(A, { name: "d" });
-  await scene.until(async () => (await scene.concerns()).includes(concern));
+  const fixture = await startTracking();
+  fixture.dataverse.expireTokens();
+  fixture.dataverse.intercept = (call) => (call.url.endsWith("/accounts") ? reply(call) : undefined);
+  fixture.write(A, { name: "d" });
+  await fixture.until(async () => (await fixture.concerns()).includes(concern));
 
-  scene.dataverse.intercept = () => undefined;
-  await scene.catchUp();
-  expect(await scene.story()).toEqual(["Update d"]);
+  fixture.dataverse.intercept = () => undefined;
+  await fixture.catchUp();
+  expect(await fixture.summaries()).toEqual(["Update d"]);
 });
 
 test.each([
