@@ -1,34 +1,48 @@
-import type { Element, Node } from "@xmldom/xmldom";
-import { refusal } from "../flow/live/sent.ts";
+// Turns the HTML of a Teams message into the Markdown of an Adaptive Card, which shows no HTML.
+import type TurndownService from "turndown";
+import { callRefused } from "../shared/live/replies.ts";
 
 const MAX_HTML_LENGTH = 100_000;
-const BLOCK = /^(?:p|div|br|tr|ul|ol|table|blockquote|h\d)$/;
+/** Turndown blocks the event loop for seconds on tags that are nested thousands deep. */
+const MAX_DEPTH = 200;
+/** An opening or closing tag, other than the common ones that are never closed. */
+const PAIRED_TAG = /<(\/?)(?!(?:br|hr|img)[\s/>])([a-z][^\s/>]*)/g;
+/** A card's Markdown has no headings, quotes, code blocks, rules or hard line breaks, so these become paragraphs. */
+const AS_PARAGRAPHS: TurndownService.Filter = ["h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre", "hr", "br"];
 
-/** A card shows no HTML. Paragraphs, lists, links and emphasis are kept, and of the rest its text. */
+/** Keeps paragraphs, lists, links and emphasis. Of any other element, only the text is kept. */
 export async function markdownOf(html: string): Promise<string> {
-  if (html.length > MAX_HTML_LENGTH) throw refusal("The message is too long for Teams.", "Shorten it.");
-  const { DOMParser } = await import("@xmldom/xmldom");
+  if (html.length > MAX_HTML_LENGTH) throw callRefused("The message is too long for Teams.", "Shorten it.");
+  if (isTooDeep(html)) return withoutTags(html);
+
+  const { default: Turndown } = await import("turndown");
+  const turndown = new Turndown({ bulletListMarker: "-" })
+    .remove(["style", "script"])
+    .addRule("paragraphs", { filter: AS_PARAGRAPHS, replacement: (text) => `\n\n${text}\n\n` })
+    .addRule("cells", { filter: ["td", "th"], replacement: (text) => `${text} ` })
+    .addRule("plain text", { filter: ["code", "img"], replacement: (text) => text });
+  // Markdown that the flow's author has written into the message is passed on unescaped.
+  turndown.escape = (text) => text;
+
   try {
-    const document = new DOMParser({ onError() {} }).parseFromString(`<div>${html}</div>`, "text/html");
-    return textOf(document)
-      .replace(/ ?\n\n[\n ]*/g, "\n\n")
-      .trim();
+    const markdown = turndown.turndown(html);
+    return markdown.replace(/(?<=\S)[^\S\n]+/g, " ").replace(/ ?\n\n\s*/g, "\n\n");
   } catch {
-    // Its tags do not nest, as they need not in a message.
-    return html.replace(/<\/?[a-z][^<>]*>/gi, " ").trim();
+    // HTML that cannot be converted must not keep the message from being posted.
+    return withoutTags(html);
   }
 }
 
-function textOf(node: Node): string {
-  if (node.nodeType === node.TEXT_NODE) return (node.nodeValue ?? "").replace(/\s+/g, " ");
-  const tag = node.nodeName.toLowerCase();
-  const text = Array.from(node.childNodes, textOf).join("");
-  const href = tag === "a" && (node as Element).getAttribute("href");
-  if (href) return `[${text}](${href})`;
-  if (tag === "b" || tag === "strong") return `**${text}**`;
-  if (tag === "i" || tag === "em") return `_${text}_`;
-  if (tag === "li") return `- ${text}\n`;
-  if (tag === "td" || tag === "th") return `${text} `;
-  if (tag === "style" || tag === "script") return "";
-  return BLOCK.test(tag) ? `\n\n${text}\n\n` : text;
+function isTooDeep(html: string): boolean {
+  const open: string[] = [];
+  for (const [, slash, name = ""] of html.toLowerCase().matchAll(PAIRED_TAG)) {
+    if (!slash) open.push(name);
+    else if (open.at(-1) === name) open.pop();
+    if (open.length > MAX_DEPTH) return true;
+  }
+  return false;
+}
+
+function withoutTags(html: string): string {
+  return html.replace(/<\/?[a-z][^<>]*>/gi, " ").trim();
 }
