@@ -9,10 +9,10 @@ import type { Log } from "../core/log.ts";
 import { Problem } from "../core/problem.ts";
 import type { Hook, HookReply } from "../core/source.ts";
 import { TimeSlice } from "../core/time-slice.ts";
-import type { Proxies } from "./access/proxies.ts";
+import type { TrustedProxies } from "./access/proxies.ts";
 import { readBody } from "./body.ts";
 import type { InForce } from "./configured.ts";
-import { problemReply, unforeseen } from "./problems.ts";
+import { internalError, problemReply } from "./problems.ts";
 
 export const HOOKS_PATH = "/hooks/";
 
@@ -21,31 +21,31 @@ const BODY_BYTES = 32 * 2 ** 20;
 /** Requests with a larger body take turns at being read, so that those which end together are not one long step. */
 const LARGE_BODY_BYTES = 64 * 2 ** 10;
 
-export interface HooksOptions {
+export interface HookHandlerOptions {
   inForce: InForce;
   /** Resolves once no reload is under way. */
   reloaded(): Promise<unknown>;
   clock: Clock;
   log: Log;
-  proxies: Proxies;
+  proxies: TrustedProxies;
   /** Throws the problem, if there is one, for which this connection may carry no event. */
   admit(socket: Socket): void;
   /** While it is, each answer closes its connection. */
   isStopping(): boolean;
 }
 
-interface Entry {
+interface ResolvedHook {
   source: string;
   hook: Hook;
   budget: Budget;
 }
 
-export class Hooks {
-  readonly #options: HooksOptions;
+export class HookHandler {
+  readonly #options: HookHandlerOptions;
   readonly #budgets = new WeakMap<Hook, Budget>();
   readonly #slice: TimeSlice;
 
-  constructor(options: HooksOptions) {
+  constructor(options: HookHandlerOptions) {
     this.#options = options;
     this.#slice = new TimeSlice(options.clock);
   }
@@ -68,7 +68,7 @@ export class Hooks {
       this.#send(response, typeof reply === "function" ? await reply(hangUpOf(response)) : reply);
     } catch (error) {
       const source = entry?.source;
-      const { details } = error instanceof Problem ? error : unforeseen(error, { source }, log);
+      const { details } = error instanceof Problem ? error : internalError(error, { source }, log);
       log.warn({ source, code: details.code, detail: details.problem }, "request refused");
       if (source) inForce().refusals.refused(source, details, sender);
       else if (request.method === "POST") inForce().refusals.misaddressed(name, sender);
@@ -76,7 +76,7 @@ export class Hooks {
     }
   }
 
-  async #handle({ source, hook, budget }: Entry, request: IncomingMessage, queries: Record<string, string>) {
+  async #handle({ source, hook, budget }: ResolvedHook, request: IncomingMessage, queries: Record<string, string>) {
     const { clock, proxies, reloaded } = this.#options;
     const { method = "" } = request;
     const body = await readBody(request, { maxBytes: hook.maxBodyBytes, clock, budget });
@@ -96,7 +96,7 @@ export class Hooks {
     }
   }
 
-  #find(name: string): Entry | undefined {
+  #find(name: string): ResolvedHook | undefined {
     const { sources, renamedSources } = this.#options.inForce();
     const source = renamedSources.get(name) ?? name;
     const hook = sources.get(source)?.hook;

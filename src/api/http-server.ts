@@ -2,7 +2,7 @@ import { createServer, type RequestListener, type Server } from "node:http";
 import type { Socket } from "node:net";
 import { refuseHooks } from "./access/hooks-port.ts";
 import type { Tls } from "./access/tls.ts";
-import { HOOKS_PATH, Hooks, type HooksOptions } from "./hooks.ts";
+import { HOOKS_PATH, HookHandler, type HookHandlerOptions } from "./hooks.ts";
 
 const LIMITS = {
   headersTimeout: 5_000,
@@ -13,7 +13,7 @@ const LIMITS = {
 };
 const MAX_CONNECTIONS = 10_000;
 
-export interface HttpServerOptions extends Omit<HooksOptions, "admit" | "isStopping"> {
+export interface HttpServerOptions extends Omit<HookHandlerOptions, "admit" | "isStopping"> {
   tls: Tls | undefined;
   servesHooks: boolean;
 }
@@ -22,7 +22,7 @@ export interface HttpServerOptions extends Omit<HooksOptions, "admit" | "isStopp
 export function createHttpServer(serveApi: RequestListener, options: HttpServerOptions): Server {
   const { tls, servesHooks } = options;
   const admit = servesHooks ? (socket: Socket) => tls?.admit(socket) : refuseHooks;
-  const hooks = new Hooks({ ...options, admit, isStopping: () => !server.listening });
+  const hooks = new HookHandler({ ...options, admit, isStopping: () => !server.listening });
   const server: Server = tls?.createServer(LIMITS, options) ?? createServer(LIMITS);
   server.on("request", (request, response) => {
     if (request.url?.startsWith(HOOKS_PATH)) void hooks.serve(request, response);

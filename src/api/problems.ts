@@ -22,7 +22,7 @@ export function tooSlow(): Problem {
 }
 
 /** Logs a bug, and gives the problem to answer with. A sender takes 503 as a reason to try again, which is harmless. */
-export function unforeseen(error: unknown, where: object, log: Log): Problem {
+export function internalError(error: unknown, where: object, log: Log): Problem {
   log.error({ ...where, err: error }, "request failed unexpectedly");
   return new Problem({
     code: "internal-error",
@@ -45,9 +45,9 @@ export function problemReply(details: ProblemDetails): {
 }
 
 /** Answers any error of the API as a problem. */
-export function answerError(log: Log): (error: FastifyError, request: FastifyRequest, reply: FastifyReply) => void {
+export function errorHandler(log: Log): (error: FastifyError, request: FastifyRequest, reply: FastifyReply) => void {
   return (error, request, reply) => {
-    const details = explain(error) ?? unforeseen(error, { path: request.routeOptions.url }, log).details;
+    const details = problemDetailsOf(error) ?? internalError(error, { path: request.routeOptions.url }, log).details;
     const { status, headers, body } = problemReply(details);
     // Fastify closes the connection after a body that it could not take, and a caller still writing would see no answer.
     if (details.code === "body-too-large") reply.removeHeader("connection");
@@ -56,7 +56,7 @@ export function answerError(log: Log): (error: FastifyError, request: FastifyReq
 }
 
 /** Answers what Node's HTTP parser could not make a request of. */
-export function answerBrokenRequest(error: NodeJS.ErrnoException, socket: Socket): void {
+export function answerClientError(error: NodeJS.ErrnoException, socket: Socket): void {
   if (error.code === "ECONNRESET" || !socket.writable) {
     socket.destroy();
     return;
@@ -76,7 +76,7 @@ function shortened(fault: string): string {
 }
 
 /** Undefined for an error that was not foreseen. */
-export function explain(error: FastifyError): ProblemDetails | undefined {
+export function problemDetailsOf(error: FastifyError): ProblemDetails | undefined {
   if (error instanceof Problem) return error.details;
   if (error.validation) {
     const faults = error.validation.slice(0, MAX_FAULTS).map(({ instancePath, message = "" }) => {

@@ -4,12 +4,12 @@ import { Problem } from "../core/problem.ts";
 import type { Metrics } from "../operations/metrics/metrics.ts";
 import type { Replies } from "../operations/replies.ts";
 import { type AccessOptions, createAccess } from "./access/access.ts";
-import { addSafeHeaders } from "./access/browsers.ts";
-import { entranceForOutsiders } from "./access/hooks-port.ts";
+import { addSecurityHeaders } from "./access/browsers.ts";
+import { hooksPortListener } from "./access/hooks-port.ts";
 import { type Address, listenForApi, listenForHooks } from "./access/listening.ts";
 import { addOidcRoutes } from "./access/oidc-routes.ts";
 import { addSessionRoutes } from "./access/session-routes.ts";
-import { requireToken } from "./access/sign-in.ts";
+import { requireScopes } from "./access/sign-in.ts";
 import { Tls } from "./access/tls.ts";
 import type { App } from "./app.ts";
 import { addCallbacks } from "./callbacks.ts";
@@ -17,21 +17,21 @@ import { addConsole } from "./console.ts";
 import { addDownloadLinks } from "./endpoints/downloads.ts";
 import { addEndpoints, type EndpointsOptions } from "./endpoints/index.ts";
 import { addHealth, stillStarting } from "./health.ts";
-import type { HooksOptions } from "./hooks.ts";
+import type { HookHandlerOptions } from "./hooks.ts";
 import { createHttpServer } from "./http-server.ts";
 import { addMetrics } from "./metrics.ts";
 import { addOpenApi } from "./openapi.ts";
 import { compilingValidator } from "./parsing.ts";
-import { answerBrokenRequest, answerError } from "./problems.ts";
+import { answerClientError, errorHandler } from "./problems.ts";
 import { addReplies } from "./replies.ts";
 
-export interface ServerOptions extends EndpointsOptions, AccessOptions, Pick<HooksOptions, "reloaded"> {
+export interface ApiServerOptions extends EndpointsOptions, AccessOptions, Pick<HookHandlerOptions, "reloaded"> {
   store: EndpointsOptions["store"];
   replies: Replies;
   metrics: Metrics;
 }
 
-export interface Server {
+export interface ApiServer {
   listen(address: Address): Promise<{ url: string; hooksUrl: string }>;
   /** Until this is called, `/readyz` answers 503. */
   markStarted(): void;
@@ -39,7 +39,7 @@ export interface Server {
   close(graceMs: number): Promise<void>;
 }
 
-export async function createServer(options: ServerOptions): Promise<Server> {
+export async function createServer(options: ApiServerOptions): Promise<ApiServer> {
   const { inForce, clock, log } = options;
   const { tls: settings, hooks: hooksAddress } = options.access.server;
   const tls = settings && (await Tls.open({ settings, clock, log }));
@@ -50,12 +50,12 @@ export async function createServer(options: ServerOptions): Promise<Server> {
     routerOptions: { ignoreTrailingSlash: true },
     // While stopping, a request on an open connection is still stored or refused by the usual rules.
     return503OnClosing: false,
-    clientErrorHandler: answerBrokenRequest,
-    frameworkErrors: answerError(log),
+    clientErrorHandler: answerClientError,
+    frameworkErrors: errorHandler(log),
   }).withTypeProvider<ZodTypeProvider>();
   app.setValidatorCompiler(compilingValidator);
   app.setSerializerCompiler(serializerCompiler);
-  app.setErrorHandler(answerError(log));
+  app.setErrorHandler(errorHandler(log));
   app.setNotFoundHandler(() => {
     throw new Problem({
       code: "not-found",
@@ -65,9 +65,9 @@ export async function createServer(options: ServerOptions): Promise<Server> {
     });
   });
 
-  addSafeHeaders(app, access.isSecure);
-  const hooksServer = hooksAddress && createHttpServer(entranceForOutsiders(app), { ...http, servesHooks: true });
-  hooksServer?.on("clientError", answerBrokenRequest);
+  addSecurityHeaders(app, access.isSecure);
+  const hooksServer = hooksAddress && createHttpServer(hooksPortListener(app), { ...http, servesHooks: true });
+  hooksServer?.on("clientError", answerClientError);
 
   await addOpenApi(app);
   let isStarted = false;
@@ -82,7 +82,7 @@ export async function createServer(options: ServerOptions): Promise<Server> {
   await app.register(async (open: App) => addSessionRoutes(open, access));
   addOidcRoutes(app, access);
   await app.register(async (guarded: App) => {
-    requireToken(guarded, access.callers);
+    requireScopes(guarded, access.callers);
     addMetrics(guarded, options.metrics, () => inForce().overview);
     await guarded.register((api: App) => addEndpoints(api, options), { prefix: "/api/v1" });
   });

@@ -17,7 +17,7 @@ export interface ActivityQuery {
   route?: string | undefined;
 }
 
-export type Activity = Awaited<ReturnType<typeof readActivity>>;
+export type ActivitySeries = Awaited<ReturnType<typeof readActivity>>;
 
 /** One point for each step up to the present one, and the range's totals for each source and route. */
 export async function readActivity(
@@ -39,14 +39,14 @@ export async function readActivity(
     stepMs: step,
     points: Array.from({ length: points }, (_, index) => {
       const at = period.since + index * step;
-      return { at, ...(series.sources.get(at) ?? NO_SOURCE_TALLY), ...shown(series.routes.get(at)) };
+      return { at, ...(series.sources.get(at) ?? NO_SOURCE_TALLY), ...routeActivityOf(series.routes.get(at)) };
     }),
     sources: Array.from(totals.sources, ([name, tally]) => ({ name, ...tally })),
-    routes: Array.from(totals.routes, ([name, tally]) => ({ name, ...shown(tally) })),
+    routes: Array.from(totals.routes, ([name, tally]) => ({ name, ...routeActivityOf(tally) })),
   };
 }
 
-function shown(tally = NO_ROUTE_TALLY) {
+function routeActivityOf(tally = NO_ROUTE_TALLY) {
   const { jobs, filtered, completed, retries, throttled, starts } = tally;
   return {
     jobs,

@@ -1,12 +1,12 @@
 import { MINUTE_MS } from "../core/time-units.ts";
 import { NO_ROUTE_TALLY } from "../store/monitoring/index.ts";
 import type { Store } from "../store/store.ts";
-import { Rounds, type Surroundings } from "./rounds.ts";
+import { PeriodicTask, type TaskContext } from "./rounds.ts";
 
 /** A route on which nothing happens is not tallied. This puts its backlog into every step nevertheless. */
-export function backlogRounds(surroundings: Surroundings<"monitoring">): Rounds {
+export function backlogRounds(surroundings: TaskContext<"monitoring">): PeriodicTask {
   const work = () => tallyBacklogs(surroundings.store);
-  return new Rounds({ name: "backlogs", everyMs: MINUTE_MS / 3, onOneNode: true, work }, surroundings);
+  return new PeriodicTask({ name: "backlogs", everyMs: MINUTE_MS / 3, onOneNode: true, work }, surroundings);
 }
 
 async function tallyBacklogs(store: Pick<Store, "control" | "monitoring">): Promise<void> {

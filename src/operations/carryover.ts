@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { SubjectPlace } from "../store/upkeep/index.ts";
 
-export interface RoundsState {
+export interface PeriodicTaskState {
   /** The name under which this node holds the duty. */
   holder: string;
   /** By the clock's `elapsed`: when the wait for the next round began. */
@@ -14,9 +14,9 @@ export class Carryover {
   subjectPlace: SubjectPlace | undefined;
   /** Since when this node has reached the store without a break, and so other nodes could have too. */
   inTouchSince: number | undefined;
-  readonly #rounds = new Map<string, RoundsState>();
+  readonly #rounds = new Map<string, PeriodicTaskState>();
 
-  rounds(name: string): RoundsState {
+  rounds(name: string): PeriodicTaskState {
     const state = this.#rounds.get(name) ?? { holder: randomUUID() };
     this.#rounds.set(name, state);
     return state;

@@ -7,14 +7,14 @@ import { Problem } from "../core/problem.ts";
 import type { DecisionItem, Requeue } from "../store/decisions/index.ts";
 import type { JobRecord } from "../store/history/index.ts";
 import type { Store } from "../store/store.ts";
-import { Reprocessing, type ReprocessRoute } from "./reprocessing.ts";
-import { Rounds, type Surroundings } from "./rounds.ts";
-import { Selection, type SelectionRequest } from "./selection.ts";
+import { ReprocessPlanner, type ReprocessRoute } from "./reprocessing.ts";
+import { PeriodicTask, type TaskContext } from "./rounds.ts";
+import { JobSelection, type SelectionRequest } from "./selection.ts";
 
 /** The most jobs that one decision selects. It is one transaction, and intake waits for it. */
 export const MAX_SELECTION = 20_000;
 const CAUSES_SHOWN = 10;
-const ENDINGS: Partial<Record<DecisionAction, JobsEnded["as"]>> = { confirm: "completed", withdraw: "withdrawn" };
+const OBSERVED_ENDS: Partial<Record<DecisionAction, JobsEnded["as"]>> = { confirm: "completed", withdraw: "withdrawn" };
 
 export interface DecisionRequest extends SelectionRequest {
   reason: string;
@@ -49,7 +49,7 @@ export interface DecisionReport {
 export class DeadLetters {
   readonly #store: Pick<Store, "decisions" | "history">;
   readonly #routes: Map<string, ReprocessRoute>;
-  readonly #reprocessing: Reprocessing;
+  readonly #reprocessing: ReprocessPlanner;
   readonly #log: Log;
   readonly #observer: Observer | undefined;
 
@@ -61,7 +61,7 @@ export class DeadLetters {
   ) {
     this.#store = store;
     this.#routes = routes;
-    this.#reprocessing = new Reprocessing(store.history, routes);
+    this.#reprocessing = new ReprocessPlanner(store.history, routes);
     this.#log = log;
     this.#observer = observer;
   }
@@ -70,14 +70,14 @@ export class DeadLetters {
     const { action, actor, reason, filter, limit, pace, correctedBody, blockKey, force = false } = request;
     if (correctedBody && filter.ids?.length !== 1) throw correctionOfMany();
 
-    const selected = await Selection.of(this.#store, request);
+    const selected = await JobSelection.of(this.#store, request);
     const items = await this.#plan(request, selected);
     const unseen = await selected.countUnseen(MAX_SELECTION);
     if (request.dryRun) {
       const previewId = await selected.keepAsPreview(items);
       const causes = items.flatMap((item) => item.skippedBecause ?? []);
       const skipped = causes.length;
-      const skippedBecause = tally(causes).slice(0, CAUSES_SHOWN);
+      const skippedBecause = countByCause(causes).slice(0, CAUSES_SHOWN);
       return {
         count: items.length - skipped,
         skipped,
@@ -110,7 +110,7 @@ export class DeadLetters {
 
   /** Whether the decision would move any job. Unlike a dry run, this leaves no preview behind. */
   async wouldMoveAny(request: DecisionRequest): Promise<boolean> {
-    const items = await this.#plan({ ...request, limit: 1 }, new Selection(this.#store, request));
+    const items = await this.#plan({ ...request, limit: 1 }, new JobSelection(this.#store, request));
     return items.some((item) => item.skippedBecause === undefined);
   }
 
@@ -120,14 +120,14 @@ export class DeadLetters {
   }
 
   async #count(action: DecisionAction, auditId: number): Promise<void> {
-    const as = ENDINGS[action];
+    const as = OBSERVED_ENDS[action];
     if (!as || !this.#observer) return;
     const moved = await this.#store.history.audit.movedByRoute(auditId);
     for (const { route, count } of moved) this.#observer.jobsEnded(route, { as, count });
   }
 
   /** A snapshot: a job that is dead-lettered after this, a reprocessed one included, is not touched. */
-  async #plan(request: DecisionRequest, selected: Selection): Promise<DecisionItem[]> {
+  async #plan(request: DecisionRequest, selected: JobSelection): Promise<DecisionItem[]> {
     const { limit, pace } = request;
     const items: DecisionItem[] = [];
     let taken = 0;
@@ -135,7 +135,7 @@ export class DeadLetters {
       items.push(item);
       // Skipped ones stay the oldest. If they counted, the same request would never get past them.
       if (item.skippedBecause === undefined) {
-        if (item.requeue && pace) item.requeue = putOff(item.requeue, Math.round((taken * 1_000) / pace));
+        if (item.requeue && pace) item.requeue = delayed(item.requeue, Math.round((taken * 1_000) / pace));
         taken++;
       }
       if (taken === limit) break;
@@ -144,7 +144,7 @@ export class DeadLetters {
     return items;
   }
 
-  async *#itemsOf(request: DecisionRequest, selected: Selection): AsyncGenerator<DecisionItem> {
+  async *#itemsOf(request: DecisionRequest, selected: JobSelection): AsyncGenerator<DecisionItem> {
     const { action, filter, correctedBody, force = false } = request;
     for await (const page of selected.pages()) {
       const items: DecisionItem[] = [];
@@ -166,16 +166,16 @@ export class DeadLetters {
 }
 
 /** Carries out the rest of a large decision whose node stopped, or lost the store, half way. */
-export function unfinishedDecisionRounds(surroundings: Surroundings<"decisions">): Rounds {
+export function unfinishedDecisionRounds(surroundings: TaskContext<"decisions">): PeriodicTask {
   const work = () => surroundings.store.decisions.deadLetters.finish();
-  return new Rounds({ name: "decisions", everyMs: 5_000, work }, surroundings);
+  return new PeriodicTask({ name: "decisions", everyMs: 5_000, work }, surroundings);
 }
 
-function putOff(requeue: Requeue, delayMs: number): Requeue {
+function delayed(requeue: Requeue, delayMs: number): Requeue {
   return { ...requeue, delayMs, ttlMs: requeue.ttlMs === null ? null : requeue.ttlMs + delayMs };
 }
 
-function tally(causes: string[]): DecisionReport["skippedBecause"] {
+function countByCause(causes: string[]): DecisionReport["skippedBecause"] {
   const counts = new Map<string, number>();
   for (const cause of causes) counts.set(cause, (counts.get(cause) ?? 0) + 1);
   return Array.from(counts, ([cause, count]) => ({ cause, count })).sort((a, b) => b.count - a.count);

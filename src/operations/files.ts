@@ -3,7 +3,7 @@ import { FILE_ENDS } from "../core/watch.ts";
 import type { Page, PageRequest } from "../store/history/index.ts";
 import type { Store } from "../store/store.ts";
 import type { FileRecord, SplitFailures } from "../store/watching/index.ts";
-import { type Ending, readFates } from "./trace/endings.ts";
+import { type RouteResult, readRouteResults } from "./trace/endings.ts";
 
 type FilesStore = Pick<Store, "history" | "watching">;
 
@@ -14,7 +14,7 @@ export interface ListedFile extends FileRecord {
   state: FileState;
   /** What became of the original. */
   detail: string | null;
-  routes: Ending[];
+  routes: RouteResult[];
   split: SplitFailures | null;
   pickupMs: number | null;
   finishMs: number | null;
@@ -63,15 +63,15 @@ function byItsRows(split: SplitFailures) {
 }
 
 async function byItsJobs(store: FilesStore, { seq, receivedAt }: FileRecord) {
-  const { jobs, endings } = await readFates(store.history, seq);
+  const { jobs, endings } = await readRouteResults(store.history, seq);
   const state = jobs.length === 0 ? "filtered" : stateOver(endings);
   const endedAt = Math.max(receivedAt, ...jobs.map(({ updatedAt }) => updatedAt));
   const finishMs = state === "done" || state === "failed" ? endedAt - receivedAt : null;
   return { state, routes: endings, split: null, finishMs } as const;
 }
 
-function stateOver(endings: Ending[]): FileState {
-  const isAny = (states: readonly Ending["state"][]) => endings.some(({ state }) => states.includes(state));
+function stateOver(endings: RouteResult[]): FileState {
+  const isAny = (states: readonly RouteResult["state"][]) => endings.some(({ state }) => states.includes(state));
   if (isAny(LIVE_STATES)) return "in-progress";
   return isAny(["dead-lettered", "discarded"]) ? "failed" : "done";
 }

@@ -18,7 +18,7 @@ export interface Named extends Pick<NameRecord, "kind" | "name" | "mask"> {
 
 type Name = Pick<NameRecord, "kind" | "name">;
 
-export interface NamingOptions {
+export interface NamePlanOptions {
   store: Pick<Store, "control">;
   clock: Clock;
   log: Log;
@@ -28,20 +28,20 @@ const BUSY_CHECK_MS = 100;
 
 /** What a configuration's names mean for what is stored. */
 export class Naming {
-  readonly #options: NamingOptions;
+  readonly #options: NamePlanOptions;
   readonly #stored: Map<string, NameRecord>;
   /** As they are to be once the configuration is in force. */
   readonly #records: Map<string, NameRecord>;
   readonly #moves: Move[] = [];
 
-  private constructor(options: NamingOptions, stored: NameRecord[]) {
+  private constructor(options: NamePlanOptions, stored: NameRecord[]) {
     this.#options = options;
     this.#stored = new Map(stored.map((record) => [idOf(record), record]));
     this.#records = new Map(this.#stored);
   }
 
   /** Rejects with a problem if a name may have changed and the user has not said so. It puts nothing in force. */
-  static async plan(configured: Named[], options: NamingOptions): Promise<Naming> {
+  static async plan(configured: Named[], options: NamePlanOptions): Promise<Naming> {
     const { names, renaming } = options.store.control;
     for (const { kind, name, standing, renamedTo } of await names.all()) {
       if (standing === "moving" && renamedTo !== null) await renaming.finish({ kind, from: name, to: renamedTo });

@@ -1,10 +1,10 @@
 import type { Concern } from "../core/concern.ts";
 import type { DeadLetterGroup } from "../store/monitoring/index.ts";
 import type { Store } from "../store/store.ts";
-import { type Activity, type ActivityQuery, readActivity } from "./activity.ts";
+import { type ActivityQuery, type ActivitySeries, readActivity } from "./activity.ts";
 import type { Layout } from "./layout.ts";
-import { type RouteVitals, readVitals, type SourceVitals, type Vitals } from "./vitals.ts";
-import { type LocalWatch, readWatch, type WatchVitals } from "./watches.ts";
+import { type RouteStats, readStats, type ServiceStats, type SourceStats } from "./vitals.ts";
+import { type LocalWatch, readWatchStats, type WatchStats } from "./watches.ts";
 
 export interface OverviewOptions {
   store: Store;
@@ -16,12 +16,12 @@ export interface OverviewOptions {
   watchOf(source: string): LocalWatch | undefined;
 }
 
-export interface FullVitals extends Vitals {
-  sources: (SourceVitals & { watch: WatchVitals | null })[];
+export interface FullVitals extends ServiceStats {
+  sources: (SourceStats & { watch: WatchStats | null })[];
 }
 
 /** A group of dead letters as a piece of work. */
-export interface Desk extends DeadLetterGroup {
+export interface DeadLetterReview extends DeadLetterGroup {
   owner: string | null;
   /** When its oldest should have been decided on. */
   reviewBy: number;
@@ -39,15 +39,15 @@ export class Overview {
 
   async vitals(): Promise<FullVitals> {
     const { store, layout, watchOf } = this.#options;
-    const vitals = await readVitals(store, layout);
+    const vitals = await readStats(store, layout);
     const sources = vitals.sources.map(async (source) => {
       const local = watchOf(source.name);
-      return { ...source, watch: local ? await readWatch(store, source.name, local, vitals.now) : null };
+      return { ...source, watch: local ? await readWatchStats(store, source.name, local, vitals.now) : null };
     });
     return { ...vitals, sources: await Promise.all(sources) };
   }
 
-  activity(query: ActivityQuery): Promise<Activity> {
+  activity(query: ActivityQuery): Promise<ActivitySeries> {
     return readActivity(this.#options.store, this.#options.layout, query);
   }
 
@@ -61,7 +61,7 @@ export class Overview {
   }
 }
 
-export function desksOf({ layout, deadLetters }: RouteVitals): Desk[] {
+export function reviewsOf({ layout, deadLetters }: RouteStats): DeadLetterReview[] {
   const { owner = null, reviewMs = DEFAULT_REVIEW_MS } = layout ?? {};
   return deadLetters.map((group) => ({ ...group, owner, reviewBy: group.oldestAt + reviewMs }));
 }

@@ -1,14 +1,14 @@
 import { LIVE_STATES } from "../core/job.ts";
 import type { Observer } from "../core/observer.ts";
 import type { Carryover } from "./carryover.ts";
-import { Rounds, type Surroundings } from "./rounds.ts";
+import { PeriodicTask, type TaskContext } from "./rounds.ts";
 
 const DUTY = "removed-routes";
 const ROUND_MS = 15_000;
 /** On a shared store, a route is removed once no node has had it for this long. */
 const UNSERVED_MS = 60_000;
 
-export interface RemovedRoutesOptions extends Surroundings {
+export interface RemovedRoutesOptions extends TaskContext {
   configured: string[];
   carryover: Carryover;
   observer?: Observer | undefined;
@@ -17,11 +17,11 @@ export interface RemovedRoutesOptions extends Surroundings {
 /** Dead-letters the live jobs of routes that are no longer configured, so that none waits unseen for ever. */
 export class RemovedRoutes {
   readonly #options: RemovedRoutesOptions;
-  readonly #rounds: Rounds;
+  readonly #rounds: PeriodicTask;
 
   constructor(options: RemovedRoutesOptions) {
     this.#options = options;
-    this.#rounds = new Rounds({ name: DUTY, everyMs: ROUND_MS, work: () => this.#compareNotes() }, options);
+    this.#rounds = new PeriodicTask({ name: DUTY, everyMs: ROUND_MS, work: () => this.#compareNotes() }, options);
   }
 
   /** A lone process knows every route, and has no need to wait. On a shared store this does nothing. */

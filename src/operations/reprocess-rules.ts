@@ -2,7 +2,7 @@ import { z } from "zod";
 import { duration, oneOrMore, writeDuration } from "../core/settings.ts";
 import type { JobRecord } from "../store/history/index.ts";
 import { type DeadLetters, type DecisionRequest, MAX_SELECTION } from "./dead-letters.ts";
-import { Rounds, type Surroundings } from "./rounds.ts";
+import { PeriodicTask, type TaskContext } from "./rounds.ts";
 
 const reason = z.enum(["attempts-exhausted", "deadline", "expired", "rejected"], {
   error: ({ input }) =>
@@ -22,11 +22,11 @@ export const reprocessRule = z
   })
   .describe("Reprocesses dead letters on a schedule.");
 
-type Rule = z.output<typeof reprocessRule>;
+type ReprocessRule = z.output<typeof reprocessRule>;
 
 export interface RuledRoute {
   route: string;
-  rule: Rule;
+  rule: ReprocessRule;
 }
 
 const LOOK_EVERY_MS = 60_000;
@@ -34,20 +34,20 @@ const LOOK_EVERY_MS = 60_000;
 /** Runs each route's rule once in each of its periods, whichever node gets there first. */
 export class ReprocessRules {
   readonly #deadLetters: DeadLetters;
-  readonly #surroundings: Surroundings<"history" | "monitoring" | "now">;
-  readonly #rounds: Rounds[] = [];
+  readonly #surroundings: TaskContext<"history" | "monitoring" | "now">;
+  readonly #rounds: PeriodicTask[] = [];
 
   constructor(
     routes: RuledRoute[],
     deadLetters: DeadLetters,
-    surroundings: Surroundings<"history" | "monitoring" | "now">,
+    surroundings: TaskContext<"history" | "monitoring" | "now">,
   ) {
     this.#deadLetters = deadLetters;
     this.#surroundings = surroundings;
     for (const ruled of routes) {
       const everyMs = Math.min(ruled.rule.every, LOOK_EVERY_MS);
       this.#rounds.push(
-        new Rounds({ name: `reprocess/${ruled.route}`, everyMs, work: () => this.#run(ruled) }, surroundings),
+        new PeriodicTask({ name: `reprocess/${ruled.route}`, everyMs, work: () => this.#run(ruled) }, surroundings),
       );
     }
   }
@@ -84,7 +84,7 @@ export class ReprocessRules {
     if (await this.#deadLetters.wouldMoveAny(request)) await this.#deadLetters.decide(request);
   }
 
-  async #matches(job: JobRecord, { reasons, maxAge, times }: Rule, now: number): Promise<boolean> {
+  async #matches(job: JobRecord, { reasons, maxAge, times }: ReprocessRule, now: number): Promise<boolean> {
     if (!reasons.some((reason) => reason === job.reason) || job.updatedAt < now - maxAge) return false;
     let earlierId = job.requeuedFrom;
     for (let reprocessed = 1; earlierId !== null; reprocessed++) {

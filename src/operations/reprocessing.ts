@@ -3,8 +3,7 @@ import type { KeyWindow } from "../core/identity.ts";
 import { Problem } from "../core/problem.ts";
 import type { DecisionItem, Requeue } from "../store/decisions/index.ts";
 import { mayBeRepeat } from "../store/details.ts";
-import type { HistoryStore, JobRecord } from "../store/history/index.ts";
-import { readTrigger } from "../store/history/index.ts";
+import { type HistoryStore, type JobRecord, readTrigger } from "../store/history/index.ts";
 import type { SelectionRequest } from "./selection.ts";
 
 /** What reprocessing needs to know of a route as it is configured today. */
@@ -23,7 +22,7 @@ type Filter = SelectionRequest["filter"];
 type Plan = Pick<DecisionItem, "skippedBecause" | "requeue">;
 
 /** Says whether one dead letter may run again, and as what job. */
-export class Reprocessing {
+export class ReprocessPlanner {
   readonly #history: HistoryStore;
   readonly #routes: Map<string, ReprocessRoute>;
 

@@ -1,12 +1,12 @@
 import { sleep, systemClock } from "../core/clock.ts";
 import { whyPaused } from "./concerns/routes.ts";
-import type { RouteVitals } from "./vitals.ts";
+import type { RouteStats } from "./vitals.ts";
 
 /** These are real time on any clock, as the wait is for a call on the network. */
 const WATCH = { looks: 20, everyMs: 100 };
 
-export interface Resumed {
-  route: RouteVitals;
+export interface ResumeResult {
+  route: RouteStats;
   /** Why the route stays paused, or may not run. Null if nothing is known to hold it back. */
   caution: string | null;
 }
@@ -15,7 +15,7 @@ export interface Resumed {
  * What has come of an order to resume. An order does not end the cause of a pause, so it watches the route's first
  * calls for a moment, and does not say "running" of a route that pauses again at once.
  */
-export async function afterResume(before: RouteVitals, read: () => Promise<RouteVitals>): Promise<Resumed> {
+export async function afterResume(before: RouteStats, read: () => Promise<RouteStats>): Promise<ResumeResult> {
   let route = await read();
   const isOpen = () => !route.paused && !hasSucceeded(before, route) && (route.jobs.queued || route.jobs.processing);
   const mayPauseAgain = before.paused?.by === "target" || isBudgetSpent(route);
@@ -26,7 +26,7 @@ export async function afterResume(before: RouteVitals, read: () => Promise<Route
   return { route, caution: cautionAbout(before, route) };
 }
 
-function cautionAbout(before: RouteVitals, route: RouteVitals): string | null {
+function cautionAbout(before: RouteStats, route: RouteStats): string | null {
   const { name, paused, heldUntil } = route;
   if (isBudgetSpent(route)) {
     const state = paused ? "stays paused" : "can start no job";
@@ -39,10 +39,10 @@ function cautionAbout(before: RouteVitals, route: RouteVitals): string | null {
   return `No job of ${name} has succeeded yet, and it pauses again if the cause remains. ${before.paused.reason}`;
 }
 
-function isBudgetSpent({ layout, callsToday }: RouteVitals): boolean {
+function isBudgetSpent({ layout, callsToday }: RouteStats): boolean {
   return callsToday >= (layout?.budget ?? Number.POSITIVE_INFINITY);
 }
 
-function hasSucceeded(before: RouteVitals, after: RouteVitals): boolean {
+function hasSucceeded(before: RouteStats, after: RouteStats): boolean {
   return (after.jobs.completed ?? 0) > (before.jobs.completed ?? 0);
 }

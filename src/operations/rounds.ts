@@ -2,10 +2,10 @@ import type { Clock } from "../core/clock.ts";
 import type { Log } from "../core/log.ts";
 import { isStoreUnavailable } from "../store/problems.ts";
 import type { Store } from "../store/store.ts";
-import { Carryover, type RoundsState } from "./carryover.ts";
+import { Carryover, type PeriodicTaskState } from "./carryover.ts";
 
 /** `Part` names the parts of the store that the work uses. The rounds themselves use it to share duties among nodes. */
-export interface Surroundings<Part extends keyof Store = never> {
+export interface TaskContext<Part extends keyof Store = never> {
   store: Pick<Store, Part | "control" | "isShared">;
   clock: Clock;
   log: Log;
@@ -13,7 +13,7 @@ export interface Surroundings<Part extends keyof Store = never> {
   carryover?: Carryover | undefined;
 }
 
-export interface RoundsOptions {
+export interface PeriodicTaskOptions {
   /** For the log, and the name of the duty. */
   name: string;
   /** From the end of one round to the start of the next. */
@@ -28,15 +28,15 @@ export interface RoundsOptions {
 }
 
 /** Work that comes round again and again. A round that fails is followed by the next as usual. */
-export class Rounds {
-  readonly #options: RoundsOptions;
-  readonly #surroundings: Surroundings;
-  readonly #state: RoundsState;
+export class PeriodicTask {
+  readonly #options: PeriodicTaskOptions;
+  readonly #surroundings: TaskContext;
+  readonly #state: PeriodicTaskState;
   readonly #stopping = new AbortController();
   #round: Promise<void> | undefined;
   #cancelNext: (() => void) | undefined;
 
-  constructor(options: RoundsOptions, surroundings: Surroundings) {
+  constructor(options: PeriodicTaskOptions, surroundings: TaskContext) {
     this.#options = options;
     this.#surroundings = surroundings;
     this.#state = (surroundings.carryover ?? new Carryover()).rounds(options.name);

@@ -20,26 +20,26 @@ export interface SelectionRequest {
 }
 
 /** A job as a decision's author saw it. Its state follows from the action. */
-interface Seen {
+interface SeenJob {
   jobId: number;
   route: string;
   seenReason?: DeadLetterReason | null;
 }
 
 /** `job` is the job as it is now, unless retention has removed it. */
-type Selected = Seen & { job: JobRecord | undefined };
+type SelectedJob = SeenJob & { job: JobRecord | undefined };
 
 /** The jobs that a decision is about: those of its preview, else those that it names, else those that match now. */
-export class Selection {
+export class JobSelection {
   readonly #store: SelectionStore;
   readonly #request: SelectionRequest;
-  readonly #preview: Preview<Seen> | undefined;
+  readonly #preview: Preview<SeenJob> | undefined;
 
-  static async of(store: SelectionStore, request: SelectionRequest): Promise<Selection> {
-    return new Selection(store, request, await store.decisions.previews.find(proposalOf(request)));
+  static async of(store: SelectionStore, request: SelectionRequest): Promise<JobSelection> {
+    return new JobSelection(store, request, await store.decisions.previews.find(proposalOf(request)));
   }
 
-  constructor(store: SelectionStore, request: SelectionRequest, preview?: Preview<Seen>) {
+  constructor(store: SelectionStore, request: SelectionRequest, preview?: Preview<SeenJob>) {
     this.#store = store;
     this.#request = request;
     this.#preview = preview;
@@ -50,7 +50,7 @@ export class Selection {
   }
 
   /** Oldest first. Jobs that were seen or named are among them even if they have moved on, so that this can be told. */
-  pages(): AsyncGenerator<Selected[]> {
+  pages(): AsyncGenerator<SelectedJob[]> {
     if (this.#preview) return this.#seen(this.#preview.seen);
     return this.#request.filter.ids ? this.#named() : this.#matching();
   }
@@ -68,7 +68,7 @@ export class Selection {
   }
 
   /** Gives the new preview's id. */
-  keepAsPreview(items: Seen[]): Promise<string> {
+  keepAsPreview(items: SeenJob[]): Promise<string> {
     const seen = items.map(({ jobId, route, seenReason }) => ({ jobId, route, seenReason }));
     return this.#store.decisions.previews.add(proposalOf(this.#request), seen);
   }
@@ -77,7 +77,7 @@ export class Selection {
     if (this.#preview) await this.#store.decisions.previews.useUp(proposalOf(this.#request));
   }
 
-  async *#seen(all: Seen[]): AsyncGenerator<Selected[]> {
+  async *#seen(all: SeenJob[]): AsyncGenerator<SelectedJob[]> {
     for (let start = 0; start < all.length; start += PAGE.limit) {
       const seen = all.slice(start, start + PAGE.limit);
       const { items } = await this.#store.history.jobs.list({ ids: seen.map(({ jobId }) => jobId) }, PAGE);
@@ -89,17 +89,17 @@ export class Selection {
     }
   }
 
-  #named(): AsyncGenerator<Selected[]> {
+  #named(): AsyncGenerator<SelectedJob[]> {
     const { reason, ...filter } = this.#request.filter;
     return this.#list(filter, reason);
   }
 
-  #matching(): AsyncGenerator<Selected[]> {
+  #matching(): AsyncGenerator<SelectedJob[]> {
     const { action, filter } = this.#request;
     return this.#list({ ...filter, state: scopeOfDecision(action).state });
   }
 
-  async *#list(filter: JobFilter, reason?: DeadLetterReason): AsyncGenerator<Selected[]> {
+  async *#list(filter: JobFilter, reason?: DeadLetterReason): AsyncGenerator<SelectedJob[]> {
     for (let after: number | null = 0; after !== null; ) {
       const page = await this.#store.history.jobs.list(filter, { ...PAGE, after });
       yield page.items.map((job) => ({ jobId: job.id, route: job.route, seenReason: reason ?? job.reason, job }));

@@ -1,5 +1,12 @@
-import type { Fate, JobsEnded, Observer, Settled, Started } from "../core/observer.ts";
-import { isFirstStart, isStartingReason } from "../core/observer.ts";
+import {
+  type Fate,
+  isFirstStart,
+  isStartingReason,
+  type JobsEnded,
+  type Observer,
+  type Settled,
+  type Started,
+} from "../core/observer.ts";
 import { HOUR_MS } from "../core/time-units.ts";
 import {
   NO_ROUTE_TALLY,
@@ -8,7 +15,7 @@ import {
   type SourceTally,
   type Tallies,
 } from "../store/monitoring/index.ts";
-import type { Surroundings } from "./rounds.ts";
+import type { TaskContext } from "./rounds.ts";
 
 const WRITE_AFTER_MS = 1_000;
 
@@ -17,14 +24,14 @@ const WRITE_AFTER_MS = 1_000;
  * the second that a crash loses does no harm, and counting costs an event no write of its own.
  */
 export class Tallier implements Observer {
-  readonly #surroundings: Surroundings<"monitoring" | "queue">;
+  readonly #surroundings: TaskContext<"monitoring" | "queue">;
   #unwritten: Tallies<string> = { sources: new Map(), routes: new Map() };
   #cancelWrite: (() => void) | undefined;
   #written = Promise.resolve();
   #forgotAt = Number.NEGATIVE_INFINITY;
   #isStopped = false;
 
-  constructor(surroundings: Surroundings<"monitoring" | "queue">) {
+  constructor(surroundings: TaskContext<"monitoring" | "queue">) {
     this.#surroundings = surroundings;
   }
 

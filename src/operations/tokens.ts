@@ -11,9 +11,9 @@ const RULE = "rule";
 type Author = Pick<Deed, "actor" | "reason">;
 
 /** Looking a token up by its hash leaks nothing through timing, and a copy of the database holds no token. */
-export const hashOf = (secret: string): string => hash("sha256", secret);
+export const tokenHashOf = (secret: string): string => hash("sha256", secret);
 const newSecret = (): string => `of_${randomBytes(32).toString("base64url")}`;
-const adminToken = (secret: string): NewToken => ({ name: ADMIN, hash: hashOf(secret), scopes: ["admin"] });
+const adminToken = (secret: string): NewToken => ({ name: ADMIN, hash: tokenHashOf(secret), scopes: ["admin"] });
 
 /**
  * Makes sure that there is an admin token. A given one replaces the stored one, which is how a lost or revoked token
@@ -47,7 +47,7 @@ export async function createToken(
   if (name === RULE) throw nameReserved();
   const secret = newSecret();
   const deed: Deed = { ...author, action: "create-token", selection: { token: name, scopes: scopes.join(" ") } };
-  if (!(await access.tokens.add({ name, hash: hashOf(secret), scopes }, { deed }))) throw nameTaken(name);
+  if (!(await access.tokens.add({ name, hash: tokenHashOf(secret), scopes }, { deed }))) throw nameTaken(name);
   return secret;
 }
 
@@ -60,7 +60,7 @@ export function revokeToken(access: AccessStore, name: string, author: Author, f
 
 /** Finds a revoked token too. */
 export function findToken(access: AccessStore, secret: string): Promise<TokenRecord | undefined> {
-  return access.tokens.withHash(hashOf(secret));
+  return access.tokens.withHash(tokenHashOf(secret));
 }
 
 function nameTaken(name: string): Problem {

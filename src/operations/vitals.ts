@@ -1,19 +1,18 @@
 import type { JobState } from "../core/job.ts";
 import type { Restraints } from "../store/control/index.ts";
 import type { EffectsInDoubt } from "../store/effects/index.ts";
-import type { DeadLetterGroup, Oldest } from "../store/monitoring/index.ts";
-import { lastEventMark, lastSuccessMark } from "../store/monitoring/index.ts";
+import { type DeadLetterGroup, lastEventMark, lastSuccessMark, type Oldest } from "../store/monitoring/index.ts";
 import type { Store } from "../store/store.ts";
 import type { Layout, RouteLayout } from "./layout.ts";
 
-export interface SourceVitals {
+export interface SourceStats {
   name: string;
   type: string;
   /** Of the last one that was no duplicate. */
   lastEventAt: number | null;
 }
 
-export interface RouteVitals extends Omit<Restraints, "route"> {
+export interface RouteStats extends Omit<Restraints, "route"> {
   name: string;
   /** Undefined for a removed route whose jobs are still stored. */
   layout: RouteLayout | undefined;
@@ -25,18 +24,18 @@ export interface RouteVitals extends Omit<Restraints, "route"> {
 }
 
 /** How everything stands at one time, over all nodes. The overview, the metrics and the alerts all go by it. */
-export interface Vitals {
+export interface ServiceStats {
   /** By the store's clock. */
   now: number;
-  sources: SourceVitals[];
-  routes: RouteVitals[];
+  sources: SourceStats[];
+  routes: RouteStats[];
   effectsInDoubt: EffectsInDoubt;
 }
 
-export async function readVitals(
+export async function readStats(
   store: Pick<Store, "control" | "effects" | "monitoring" | "now">,
   layout: Layout,
-): Promise<Vitals> {
+): Promise<ServiceStats> {
   const [now, counts, restraints, marks, effectsInDoubt] = await Promise.all([
     store.now(),
     store.control.routes.counts(),
@@ -48,10 +47,10 @@ export async function readVitals(
     ? await store.monitoring.holdups.deadLetterGroups()
     : [];
 
-  const routes: RouteVitals[] = [];
+  const routes: RouteStats[] = [];
   for (const name of new Set([...layout.routes.map((route) => route.name), ...counts.map((count) => count.route)])) {
     const own = layout.routes.find((route) => route.name === name);
-    const jobs: RouteVitals["jobs"] = Object.fromEntries(
+    const jobs: RouteStats["jobs"] = Object.fromEntries(
       counts.filter(({ route }) => route === name).map((row) => [row.state, row.count]),
     );
     const { paused = null, heldUntil = null, callsToday = 0 } = restraints.find(({ route }) => route === name) ?? {};

@@ -11,7 +11,7 @@ export interface LocalWatch {
 }
 
 /** How a source that watches stands. While no node watches it, this is what was last reported. */
-export interface WatchVitals extends SourceStatus {
+export interface WatchStats extends SourceStatus {
   watched: boolean;
   expiresAt: number | null;
   noticedAt: number | null;
@@ -27,12 +27,12 @@ const NO_FILES: FileCounts = {
   rules: [],
 };
 
-export async function readWatch(
+export async function readWatchStats(
   store: Pick<Store, "watching" | "isShared">,
   source: string,
   local: LocalWatch,
   now: number,
-): Promise<WatchVitals> {
+): Promise<WatchStats> {
   const { status = { caughtUpAt: null, concerns: [] }, heldUntil } = await store.watching.sources.status(source);
   const watched = store.isShared ? heldUntil > now : local.isWatching;
   // This node tells of its own turn at first hand, and the concerns of a turn that is over are stale.
@@ -45,19 +45,19 @@ export async function readWatch(
     expiresAt,
     noticedAt,
     question,
-    concerns: [...aboutQuestion(question), ...concerns],
+    concerns: [...questionConcerns(question), ...concerns],
     files: local.hasFiles ? { ...NO_FILES, ...files } : undefined,
   };
 }
 
 /** It is read from the store, so it stands while no node watches, and ends with the answer on every node. */
-function aboutQuestion(question: Question | null): SourceStatus["concerns"] {
+function questionConcerns(question: Question | null): SourceStatus["concerns"] {
   if (!question || question.answer) return [];
   const found = `It found ${question.count.toLocaleString("en")} items that were already there`;
   const text = `${found}, and delivers nothing until you say whether to deliver or skip them. Answer on its page, or with onceflow sources deliver or skip.`;
   return [{ id: "first-listing", needsAction: true, text, since: question.since }];
 }
 
-export function aboutWatch(source: string, watch: WatchVitals | null): Concern[] {
+export function aboutWatch(source: string, watch: WatchStats | null): Concern[] {
   return (watch?.concerns ?? []).map((one) => ofSource(source, one));
 }

@@ -1,6 +1,6 @@
 import Fastify from "fastify";
 import { expect, test } from "vitest";
-import { requireToken } from "../../src/api/access/sign-in.ts";
+import { requireScopes } from "../../src/api/access/sign-in.ts";
 import { startSink } from "../stand-ins/sink.ts";
 import { oneRoute, runService } from "../support/service.ts";
 
@@ -141,6 +141,6 @@ test("HEAD and a trailing slash need the scope of their route", async () => {
 
 test("a route that has no scope cannot be added", () => {
   const app = Fastify();
-  requireToken(app, {});
+  requireScopes(app, {});
   expect(() => app.get("/api/v1/forgotten", () => ({}))).toThrow("GET /api/v1/forgotten has no scope");
 });

@@ -24,7 +24,7 @@ interface Client {
 }
 
 /** Limits the failed sign-ins of each client address, on this node. */
-export class Attempts {
+export class SignInThrottle {
   readonly #clock: Clock;
   readonly #log: Log;
   /** In the order of their last failures. */

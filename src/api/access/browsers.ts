@@ -15,7 +15,7 @@ const HEADERS = {
 };
 
 /** A route may put its own in their place, as stored bodies and the console's files do. */
-export function addSafeHeaders(app: App, isSecure: IsSecure): void {
+export function addSecurityHeaders(app: App, isSecure: IsSecure): void {
   app.addHook("onRequest", (request, reply, done) => {
     reply.headers(HEADERS);
     if (isSecure(request)) reply.header("strict-transport-security", "max-age=31536000");
@@ -27,7 +27,7 @@ export function addSafeHeaders(app: App, isSecure: IsSecure): void {
  * For a request that uses or sets the cookie. Another origin can add a header only with our consent, which we never
  * give. Reads need it too: some, such as a backup, do work in the person's name.
  */
-export function refuseForgery({ headers }: FastifyRequest): void {
+export function refuseCrossSiteRequest({ headers }: FastifyRequest): void {
   const site = headers["sec-fetch-site"] ?? "same-origin";
   if (site === "same-origin" && headers["x-onceflow-console"] === "1") return;
   throw new Problem({

@@ -3,27 +3,27 @@ import { Problem } from "../../core/problem.ts";
 import { findToken } from "../../operations/tokens.ts";
 import type { TokenRecord } from "../../store/access/index.ts";
 import type { Store } from "../../store/store.ts";
-import type { Attempts } from "./attempts.ts";
-import { refuseForgery } from "./browsers.ts";
-import type { Proxies } from "./proxies.ts";
-import type { Caller, Sessions } from "./sessions.ts";
+import type { SignInThrottle } from "./attempts.ts";
+import { refuseCrossSiteRequest } from "./browsers.ts";
+import type { TrustedProxies } from "./proxies.ts";
+import type { ApiCaller, Sessions } from "./sessions.ts";
 
-export interface CallersOptions {
+export interface AuthenticatorOptions {
   store: Pick<Store, "access">;
   sessions: Sessions;
-  attempts: Attempts;
-  proxies: Proxies;
+  attempts: SignInThrottle;
+  proxies: TrustedProxies;
 }
 
 /** Tells who made a request, by its token or else by its cookie. Each method rejects with the reason why it cannot. */
-export class Callers {
-  readonly #options: CallersOptions;
+export class Authenticator {
+  readonly #options: AuthenticatorOptions;
 
-  constructor(options: CallersOptions) {
+  constructor(options: AuthenticatorOptions) {
     this.#options = options;
   }
 
-  async identify(request: FastifyRequest): Promise<Caller> {
+  async identify(request: FastifyRequest): Promise<ApiCaller> {
     const { sessions } = this.#options;
     const secret = secretOf(request.headers.authorization);
     if (secret) {
@@ -31,7 +31,7 @@ export class Callers {
       return { name, actor: name, via: "token", scopes, expiresAt: null };
     }
     if (!sessions.isClaimed(request)) throw unauthorized("The request has no bearer token.");
-    refuseForgery(request);
+    refuseCrossSiteRequest(request);
     const caller = await sessions.callerOf(request);
     if (!caller) throw unauthorized("This session has ended.", "Sign in again.");
     return caller;

@@ -12,7 +12,7 @@ interface CookieKind {
 }
 
 /** A cookie that no script can read. Over HTTPS it is Secure, and its prefix keeps other hosts from setting it. */
-export class Cookie {
+export class HttpOnlyCookie {
   readonly #kind: CookieKind;
   readonly #isSecure: IsSecure;
 

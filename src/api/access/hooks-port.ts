@@ -17,7 +17,7 @@ const OPEN_ROUTES = [
 const FLOW_SCOPES: TokenScope[] = ["ledger", "consume", "send"];
 
 /** Gives the hooks port its way into `app`, which leads only to what outsiders need. Call it before adding routes. */
-export function entranceForOutsiders(app: App): RequestListener {
+export function hooksPortListener(app: App): RequestListener {
   const fromOutside = new WeakSet<IncomingMessage>();
   // By the route that matched and not by the URL, which can be spelt in many ways.
   app.addHook("onRequest", (request, _reply, done) => {

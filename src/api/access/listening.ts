@@ -14,21 +14,21 @@ export interface Address {
 /** Like `listenForHooks`, gives the host and port of a URL that reaches the server. */
 export async function listenForApi(app: App, { host, port }: Address): Promise<string> {
   const url = await app.listen({ host, port, backlog: BACKLOG }).catch((error) => {
-    throw explain(error, { host, port }, "Choose another with --port or --host.");
+    throw listenProblem(error, { host, port }, "Choose another with --port or --host.");
   });
   return url.slice("http://".length);
 }
 
 export async function listenForHooks(server: Server, { host, port }: Address): Promise<string> {
   await once(server.listen({ host, port, backlog: BACKLOG }), "listening").catch((error) => {
-    throw explain(error, { host, port }, "Choose another under server.hooks in the configuration.");
+    throw listenProblem(error, { host, port }, "Choose another under server.hooks in the configuration.");
   });
   const bound = server.address() as AddressInfo;
   const address = bound.address === "0.0.0.0" ? "127.0.0.1" : bound.address;
   return `${isIPv6(address) ? `[${address}]` : address}:${bound.port}`;
 }
 
-function explain(error: NodeJS.ErrnoException, { host, port }: Address, mend: string): Error {
+function listenProblem(error: NodeJS.ErrnoException, { host, port }: Address, mend: string): Error {
   const { code } = error;
   if (code === undefined) return error;
   return new Problem({

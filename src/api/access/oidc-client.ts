@@ -1,13 +1,13 @@
 import * as openid from "openid-client";
 import { causeOf } from "../../clients/http/cause.ts";
 import { Problem } from "../../core/problem.ts";
-import { type FailureCode, failure } from "./oidc-failures.ts";
+import { type OidcFailureCode, oidcFailure } from "./oidc-failures.ts";
 import type { OidcSettings } from "./settings.ts";
 
 const TIMEOUT_SECONDS = 10;
 
 /** Random values that tie the provider's answer to the browser that asked for it. */
-export interface Challenge {
+export interface OidcChallenge {
   state: string;
   nonce: string;
   verifier: string;
@@ -22,7 +22,7 @@ export class OidcClient {
     this.#settings = settings;
   }
 
-  async signInUrl(redirectUri: string, { state, nonce, verifier }: Challenge): Promise<string> {
+  async signInUrl(redirectUri: string, { state, nonce, verifier }: OidcChallenge): Promise<string> {
     const url = openid.buildAuthorizationUrl(await this.#discover(), {
       redirect_uri: redirectUri,
       // Without `profile`, Entra ID leaves out the person's names and object id.
@@ -36,13 +36,13 @@ export class OidcClient {
   }
 
   /** Gives the verified claims of the ID token. `answer` is the redirect URI with the query that the provider added. */
-  async redeem(answer: URL, { state, nonce, verifier }: Challenge): Promise<openid.IDToken> {
+  async redeem(answer: URL, { state, nonce, verifier }: OidcChallenge): Promise<openid.IDToken> {
     const checks = { expectedState: state, expectedNonce: nonce, pkceCodeVerifier: verifier };
     const tokens = await openid.authorizationCodeGrant(await this.#discover(), answer, checks).catch((error) => {
       throw explain(error, codeOf(error));
     });
     const claims = tokens.claims();
-    if (!claims) throw failure("answer-invalid", "no ID token");
+    if (!claims) throw oidcFailure("answer-invalid", "no ID token");
     return claims;
   }
 
@@ -64,28 +64,28 @@ export class OidcClient {
 /** Tells a provider that is down from one that says no. */
 const reach: openid.CustomFetch = async (url, options) => {
   const response = await fetch(url, options as RequestInit).catch((error) => {
-    throw failure("provider-unreachable", causeOf(error.cause instanceof Error ? error.cause : error));
+    throw oidcFailure("provider-unreachable", causeOf(error.cause instanceof Error ? error.cause : error));
   });
   if (response.status < 500 && response.status !== 429) return response;
   await response.body?.cancel();
-  throw failure("provider-unreachable", `it answered ${response.status}`);
+  throw oidcFailure("provider-unreachable", `it answered ${response.status}`);
 };
 
-function codeOf(error: Error): FailureCode {
+function codeOf(error: Error): OidcFailureCode {
   if (error instanceof openid.AuthorizationResponseError) return "sign-in-refused";
   if (error instanceof openid.WWWAuthenticateChallengeError) return "client-refused";
   if (!(error instanceof openid.ResponseBodyError)) return "answer-invalid";
   return error.error === "invalid_grant" ? "sign-in-expired" : "client-refused";
 }
 
-function explain(error: Error, code: FailureCode): Problem {
+function explain(error: Error, code: OidcFailureCode): Problem {
   if (error.cause instanceof Problem) return error.cause;
   if (error instanceof openid.AuthorizationResponseError || error instanceof openid.ResponseBodyError) {
     const codes = [/^\w{1,50}$/.exec(error.error), /AADSTS\d{1,10}/.exec(error.error_description ?? "")];
-    return failure(code, codes.flatMap((match) => match ?? []).join(", "));
+    return oidcFailure(code, codes.flatMap((match) => match ?? []).join(", "));
   }
   // The library's own messages name the claim or the check that failed, and quote no value.
   const { message } =
     error.cause instanceof Error && error.cause.name === "OperationProcessingError" ? error.cause : error;
-  return failure(code, message);
+  return oidcFailure(code, message);
 }

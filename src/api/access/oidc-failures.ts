@@ -1,6 +1,6 @@
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { Problem } from "../../core/problem.ts";
-import { Cookie, type IsSecure } from "./cookies.ts";
+import { HttpOnlyCookie, type IsSecure } from "./cookies.ts";
 
 const FAILURES = {
   "oidc-off": {
@@ -44,29 +44,29 @@ const FAILURES = {
     mend: "Try again in a moment. Onceflow's log has the cause.",
   },
 };
-export type FailureCode = keyof typeof FAILURES;
+export type OidcFailureCode = keyof typeof FAILURES;
 
-export const isFailureCode = (code: string): code is FailureCode => Object.hasOwn(FAILURES, code);
+export const isOidcFailureCode = (code: string): code is OidcFailureCode => Object.hasOwn(FAILURES, code);
 
 /** `cause` is for the log, so it holds codes and never the provider's own text. */
-export function failure(code: FailureCode, cause?: string): Problem {
+export function oidcFailure(code: OidcFailureCode, cause?: string): Problem {
   return new Problem({ code, ...FAILURES[code] }, { cause });
 }
 
 /** Carries a failure to the console. As a code in a cookie, not as text in a URL, which anybody could write. */
-export class LastFailure {
-  readonly #cookie: Cookie;
+export class FailureCookie {
+  readonly #cookie: HttpOnlyCookie;
 
   constructor(isSecure: IsSecure) {
-    this.#cookie = new Cookie({ name: "onceflow-failure", lifetimeMs: 30_000, sameSite: "strict" }, isSecure);
+    this.#cookie = new HttpOnlyCookie({ name: "onceflow-failure", lifetimeMs: 30_000, sameSite: "strict" }, isSecure);
   }
 
   read(request: FastifyRequest): Problem | undefined {
     const code = this.#cookie.read(request) ?? "";
-    return isFailureCode(code) ? failure(code) : undefined;
+    return isOidcFailureCode(code) ? oidcFailure(code) : undefined;
   }
 
-  set(reply: FastifyReply, code: FailureCode): void {
+  set(reply: FastifyReply, code: OidcFailureCode): void {
     this.#cookie.set(reply, code);
   }
 

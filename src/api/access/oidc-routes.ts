@@ -4,9 +4,9 @@ import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
 import type { App } from "../app.ts";
 import type { Access } from "./access.ts";
-import { Cookie } from "./cookies.ts";
-import type { Challenge, OidcClient } from "./oidc-client.ts";
-import { failure, isFailureCode } from "./oidc-failures.ts";
+import { HttpOnlyCookie } from "./cookies.ts";
+import type { OidcChallenge, OidcClient } from "./oidc-client.ts";
+import { isOidcFailureCode, oidcFailure } from "./oidc-failures.ts";
 import { personOf } from "./person.ts";
 import { oidcStart } from "./session-schemas.ts";
 import type { OidcSettings } from "./settings.ts";
@@ -28,12 +28,12 @@ const startSchema = {
 export function addOidcRoutes(app: App, access: Access): void {
   const { settings, sessions, attempts, lastFailure, proxies, isSecure, consoleUrl, log } = access;
   // The browser keeps the sign-in under way, so any node can finish it, and beginning one stores nothing.
-  const underWay = new Cookie({ name: "onceflow-sign-in", lifetimeMs: 15 * 60_000, sameSite: "lax" }, isSecure);
+  const underWay = new HttpOnlyCookie({ name: "onceflow-sign-in", lifetimeMs: 15 * 60_000, sameSite: "lax" }, isSecure);
   let client: OidcClient | undefined;
 
   async function provider(): Promise<{ client: OidcClient; oidc: OidcSettings }> {
     const { oidc } = settings;
-    if (!oidc) throw failure("oidc-off");
+    if (!oidc) throw oidcFailure("oidc-off");
     // Loaded here, so that a service where nobody signs in this way runs without the library.
     const { OidcClient } = await import("./oidc-client.ts");
     client ??= new OidcClient(oidc);
@@ -47,10 +47,10 @@ export function addOidcRoutes(app: App, access: Access): void {
     return url;
   }
 
-  async function finish(request: FastifyRequest, reply: FastifyReply, challenge: Challenge): Promise<void> {
+  async function finish(request: FastifyRequest, reply: FastifyReply, challenge: OidcChallenge): Promise<void> {
     const { client, oidc } = await provider();
     const answer = new URL(consoleUrl() + CALLBACK_PATH + request.url.replace(/^[^?]*/, ""));
-    if (!challenge.state || answer.searchParams.get("state") !== challenge.state) throw failure("sign-in-expired");
+    if (!challenge.state || answer.searchParams.get("state") !== challenge.state) throw oidcFailure("sign-in-expired");
     underWay.clear(reply);
     const address = proxies.addressOf(request.raw);
     await attempts.takeTurn(address);
@@ -60,14 +60,14 @@ export function addOidcRoutes(app: App, access: Access): void {
     });
     const { id, ...holder } = personOf(claims, oidc);
     if (holder.roles.length === 0)
-      throw failure("no-role", `the account ${id} has none in the claim ${oidc.rolesClaim}`);
+      throw oidcFailure("no-role", `the account ${id} has none in the claim ${oidc.rolesClaim}`);
     await sessions.begin(reply, holder, { via: "oidc", id, roles: holder.roles.join(" ") });
     lastFailure.clear(reply);
   }
 
   /** A person is looking at the browser, so a failure leads back to the console and not to a page of JSON. */
   function report(reply: FastifyReply, error: unknown): void {
-    if (!(error instanceof Problem && isFailureCode(error.code))) throw error;
+    if (!(error instanceof Problem && isOidcFailureCode(error.code))) throw error;
     log.warn({ code: error.code, cause: typeof error.cause === "string" ? error.cause : undefined }, "sign-in failed");
     lastFailure.set(reply, error.code);
   }
@@ -91,11 +91,11 @@ export function addOidcRoutes(app: App, access: Access): void {
 
 const random = (): string => randomBytes(32).toString("base64url");
 
-function pack({ state, nonce, verifier }: Challenge, returnTo: string): string {
+function pack({ state, nonce, verifier }: OidcChallenge, returnTo: string): string {
   return [state, nonce, verifier, Buffer.from(returnTo).toString("base64url")].join(".");
 }
 
-function unpack(cookie: string): Challenge & { returnTo: string } {
+function unpack(cookie: string): OidcChallenge & { returnTo: string } {
   const [state = "", nonce = "", verifier = "", returnTo = ""] = cookie.split(".");
   return { state, nonce, verifier, returnTo: localPath(Buffer.from(returnTo, "base64url").toString()) };
 }

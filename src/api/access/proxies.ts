@@ -7,7 +7,7 @@ const MAX_VERDICTS = 1_000;
 const WITH_PORT = /^\[(.+)\](?::\d+)?$|^([\d.]+):\d+$/;
 
 /** Tells where a request came from. Anyone can send `X-Forwarded-…`, so only a trusted proxy's counts. */
-export class Proxies {
+export class TrustedProxies {
   readonly #ranges: AddressRanges | undefined;
   /** Asking the ranges takes microseconds, and the same few addresses come again and again. */
   readonly #verdicts = new Map<string, boolean>();

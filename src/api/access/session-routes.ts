@@ -2,13 +2,13 @@ import type { FastifyRequest } from "fastify";
 import type { z } from "zod";
 import { Problem } from "../../core/problem.ts";
 import { permits, TOKEN_SCOPES } from "../../core/token.ts";
-import { hashOf } from "../../operations/tokens.ts";
+import { tokenHashOf } from "../../operations/tokens.ts";
 import type { App } from "../app.ts";
 import { readBodiesAsJson } from "../parsing.ts";
 import type { Access } from "./access.ts";
-import { refuseForgery } from "./browsers.ts";
+import { refuseCrossSiteRequest } from "./browsers.ts";
 import { session, tokenSignIn } from "./session-schemas.ts";
-import type { Caller } from "./sessions.ts";
+import type { ApiCaller } from "./sessions.ts";
 import { forbidden } from "./sign-in.ts";
 
 const SESSION_PATH = "/api/v1/session";
@@ -16,9 +16,9 @@ const MAX_BODY_BYTES = 4 * 2 ** 10;
 
 export function addSessionRoutes(app: App, { settings, callers, sessions, lastFailure, clock }: Access): void {
   const schema = { security: [], response: { 200: session } };
-  const onRequest = async (request: FastifyRequest) => refuseForgery(request);
+  const onRequest = async (request: FastifyRequest) => refuseCrossSiteRequest(request);
   const ways = { token: settings.token, oidc: settings.oidc ? { name: settings.oidc.name } : null };
-  const answer = (caller?: Caller, failure?: Problem): z.output<typeof session> => ({
+  const answer = (caller?: ApiCaller, failure?: Problem): z.output<typeof session> => ({
     user: caller ? { ...caller, scopes: TOKEN_SCOPES.filter((scope) => permits(caller.scopes, scope)) } : null,
     ways,
     failure: failure ? { code: failure.code, detail: failure.message } : null,
@@ -44,7 +44,7 @@ export function addSessionRoutes(app: App, { settings, callers, sessions, lastFa
       const { name, scopes } = await callers.checkToken(request, request.body.token);
       // The console has nothing to show to a flow's token.
       if (!permits(scopes, "read")) throw forbidden({ name, via: "token", scopes }, "read");
-      const holder = { name, actor: name, tokenHash: hashOf(request.body.token), roles: [] };
+      const holder = { name, actor: name, tokenHash: tokenHashOf(request.body.token), roles: [] };
       lastFailure.clear(reply);
       return answer(await sessions.begin(reply, holder, { via: "token" }));
     },

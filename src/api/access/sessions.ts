@@ -2,13 +2,13 @@ import { randomBytes } from "node:crypto";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import type { Clock } from "../../core/clock.ts";
 import type { TokenScope } from "../../core/token.ts";
-import { hashOf } from "../../operations/tokens.ts";
+import { tokenHashOf } from "../../operations/tokens.ts";
 import type { Holder, SessionRecord, SessionRecords } from "../../store/access/index.ts";
-import { Cookie, type IsSecure } from "./cookies.ts";
-import type { Proxies } from "./proxies.ts";
+import { HttpOnlyCookie, type IsSecure } from "./cookies.ts";
+import type { TrustedProxies } from "./proxies.ts";
 import type { SignInSettings } from "./settings.ts";
 
-export interface Caller {
+export interface ApiCaller {
   name: string;
   actor: string;
   via: "token" | "oidc";
@@ -20,7 +20,7 @@ export interface Caller {
 export interface SessionsOptions {
   records: SessionRecords;
   settings: SignInSettings;
-  proxies: Proxies;
+  proxies: TrustedProxies;
   isSecure: IsSecure;
   clock: Clock;
 }
@@ -28,22 +28,27 @@ export interface SessionsOptions {
 /** Ties a browser's cookie to whoever signed in. The store is asked each time, so an end holds at once on all nodes. */
 export class Sessions {
   readonly #options: SessionsOptions;
-  readonly #cookie: Cookie;
+  readonly #cookie: HttpOnlyCookie;
 
   constructor(options: SessionsOptions) {
     this.#options = options;
     const lifetimeMs = options.settings.lifetime;
-    this.#cookie = new Cookie({ name: "onceflow-session", lifetimeMs, sameSite: "strict" }, options.isSecure);
+    this.#cookie = new HttpOnlyCookie({ name: "onceflow-session", lifetimeMs, sameSite: "strict" }, options.isSecure);
   }
 
   /** Takes the place of the browser's present session. `details` are for the audit log. */
-  async begin(reply: FastifyReply, holder: Holder, details: Record<string, string>): Promise<Caller | undefined> {
+  async begin(reply: FastifyReply, holder: Holder, details: Record<string, string>): Promise<ApiCaller | undefined> {
     const { records, settings, proxies } = this.#options;
     const { actor } = holder;
     const secret = randomBytes(32).toString("base64url");
     const selection = { ...details, address: proxies.addressOf(reply.request.raw) };
     await this.#forget(reply.request);
-    await records.add(hashOf(secret), holder, settings.lifetime, { actor, action: "sign-in", reason: "", selection });
+    await records.add(tokenHashOf(secret), holder, settings.lifetime, {
+      actor,
+      action: "sign-in",
+      reason: "",
+      selection,
+    });
     this.#cookie.set(reply, secret);
     return this.#callerWith(secret);
   }
@@ -57,13 +62,13 @@ export class Sessions {
     return Boolean(this.#cookie.read(request));
   }
 
-  async callerOf(request: FastifyRequest): Promise<Caller | undefined> {
+  async callerOf(request: FastifyRequest): Promise<ApiCaller | undefined> {
     const secret = this.#cookie.read(request);
     return secret ? this.#callerWith(secret) : undefined;
   }
 
-  async #callerWith(secret: string): Promise<Caller | undefined> {
-    const session = await this.#options.records.find(hashOf(secret), this.#options.clock.now());
+  async #callerWith(secret: string): Promise<ApiCaller | undefined> {
+    const session = await this.#options.records.find(tokenHashOf(secret), this.#options.clock.now());
     const scopes = session ? this.#scopesOf(session) : [];
     if (!session || scopes.length === 0) return undefined;
     const { name, actor, tokenScopes, expiresAt } = session;
@@ -82,6 +87,6 @@ export class Sessions {
     const secret = this.#cookie.read(request);
     // Anyone can send a made-up cookie, and that should cost no commit.
     const { records, clock } = this.#options;
-    if (secret && (await records.find(hashOf(secret), clock.now()))) await records.remove(hashOf(secret));
+    if (secret && (await records.find(tokenHashOf(secret), clock.now()))) await records.remove(tokenHashOf(secret));
   }
 }

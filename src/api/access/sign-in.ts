@@ -1,15 +1,15 @@
 import { Problem } from "../../core/problem.ts";
 import { permits, type TokenScope } from "../../core/token.ts";
 import type { App } from "../app.ts";
-import type { Callers } from "./callers.ts";
+import type { Authenticator } from "./callers.ts";
 import { scopeOf } from "./scopes.ts";
-import type { Caller } from "./sessions.ts";
+import type { ApiCaller } from "./sessions.ts";
 
 /**
  * Puts every route of `app` behind a token or a session with that route's scope, which is checked before any body is
  * read. A route that has no scope cannot be added.
  */
-export function requireToken(app: App, callers: Callers): void {
+export function requireScopes(app: App, callers: Authenticator): void {
   app.decorateRequest("actor", "");
   app.decorateRequest("scopes");
   app.addHook("onRoute", (route) => {
@@ -26,7 +26,10 @@ export function requireToken(app: App, callers: Callers): void {
   });
 }
 
-export function forbidden({ name, via, scopes }: Pick<Caller, "name" | "via" | "scopes">, needed: TokenScope): Problem {
+export function forbidden(
+  { name, via, scopes }: Pick<ApiCaller, "name" | "via" | "scopes">,
+  needed: TokenScope,
+): Problem {
   const isToken = via === "token";
   const who = isToken ? `the token "${name}"` : name;
   return new Problem({

@@ -3,8 +3,8 @@ import { scopeOfDecision } from "../../core/job.ts";
 import { writeJson } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
 import type { Masks } from "../../operations/masks/masks.ts";
-import { desksOf } from "../../operations/overview.ts";
-import { REASONS } from "../../operations/trace/words.ts";
+import { reviewsOf } from "../../operations/overview.ts";
+import { DEAD_LETTER_ADVICE } from "../../operations/trace/words.ts";
 import type { JobRecords } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
 import type { App } from "../app.ts";
@@ -35,12 +35,12 @@ export function addDeadLetters(app: App, store: Pick<Store, "history" | "monitor
     "/dead-letters/groups",
     { schema: { summary: "List dead letters by route and reason", response: { 200: pageOf(deadLetterGroup) } } },
     async () => {
-      const desks = (await inForce().overview.vitals()).routes.flatMap(desksOf);
+      const desks = (await inForce().overview.vitals()).routes.flatMap(reviewsOf);
       const items = desks.map(async (desk) => {
         const details = new Set(
           (await holdups.newestDeadLetters(desk, SAMPLE.jobs)).flatMap(({ detail }) => detail ?? []),
         );
-        return { ...desk, ...REASONS[desk.reason], details: [...details].slice(0, SAMPLE.details) };
+        return { ...desk, ...DEAD_LETTER_ADVICE[desk.reason], details: [...details].slice(0, SAMPLE.details) };
       });
       return { items: await Promise.all(items), next: null };
     },

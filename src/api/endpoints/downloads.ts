@@ -15,14 +15,14 @@ import { byId } from "../schemas/requests.ts";
 import { rangeOf } from "./byte-range.ts";
 import { bodyQuery, unmask } from "./stored-body.ts";
 
-export interface DownloadsOptions {
+export interface DownloadEndpointOptions {
   store: Pick<Store, "history">;
   snapshots: Pick<SnapshotStorage, "read">;
   inForce: InForce;
 }
 
 /** For flows and consumers. */
-export function addDownloadLinks(app: App, { snapshots, inForce }: DownloadsOptions): void {
+export function addDownloadLinks(app: App, { snapshots, inForce }: DownloadEndpointOptions): void {
   const params = z.object({ token: z.string() });
   app.get(
     `${DOWNLOADS_PATH}:token`,
@@ -35,7 +35,7 @@ export function addDownloadLinks(app: App, { snapshots, inForce }: DownloadsOpti
 }
 
 /** For operators. */
-export function addStoredFiles(api: App, { store, snapshots, inForce }: DownloadsOptions): void {
+export function addStoredFiles(api: App, { store, snapshots, inForce }: DownloadEndpointOptions): void {
   for (const [kind, records] of Object.entries({ event: store.history.events, job: store.history.jobs })) {
     api.get(
       `/${kind}s/:id/file`,
@@ -59,7 +59,7 @@ export function addStoredFiles(api: App, { store, snapshots, inForce }: Download
 /** The bytes are a stranger's, so a browser is told to save them and never to run them. */
 async function sendFile(
   file: CopiedFile,
-  snapshots: DownloadsOptions["snapshots"],
+  snapshots: DownloadEndpointOptions["snapshots"],
   request: FastifyRequest,
   reply: FastifyReply,
 ): Promise<FastifyReply> {

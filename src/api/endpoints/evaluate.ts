@@ -2,8 +2,7 @@ import { z } from "zod";
 import type { Clock } from "../../core/clock.ts";
 import { writeJson } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
-import type { HistoryStore } from "../../store/history/index.ts";
-import { readTrigger } from "../../store/history/index.ts";
+import { type HistoryStore, readTrigger } from "../../store/history/index.ts";
 import { compileTemplate, triggerScope, typeName } from "../../wdl/expressions/index.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
@@ -12,7 +11,7 @@ import { textUpTo } from "../schemas/requests.ts";
 
 const LONGEST_SHOWN = 100_000;
 
-const request = z.strictObject({
+const evaluateRequest = z.strictObject({
   expression: textUpTo(8_192).describe("As in the configuration, with its @."),
   seq: z.int().min(1).describe("The stored event to evaluate it on. Masked fields read as masked."),
 });
@@ -33,7 +32,9 @@ export type Evaluation = z.input<typeof evaluation>;
 export function addEvaluate(app: App, { events }: HistoryStore, inForce: InForce, clock: Clock): void {
   app.post(
     "/evaluate",
-    { schema: { summary: "Try an expression on a stored event", body: request, response: { 200: evaluation } } },
+    {
+      schema: { summary: "Try an expression on a stored event", body: evaluateRequest, response: { 200: evaluation } },
+    },
     async ({ body: { expression, seq } }) => {
       const [event, stored] = await Promise.all([events.find(seq), events.trigger(seq)]);
       if (!event || !stored) throw notFound(`event ${seq}`);

@@ -8,7 +8,7 @@ import { readBodiesAsJson } from "../parsing.ts";
 import { addAlerts } from "./alerts.ts";
 import { addAudit } from "./audit.ts";
 import { addDeadLetters } from "./dead-letters.ts";
-import { addStoredFiles, type DownloadsOptions } from "./downloads.ts";
+import { addStoredFiles, type DownloadEndpointOptions } from "./downloads.ts";
 import { addEvaluate } from "./evaluate.ts";
 import { addEvents } from "./events.ts";
 import { addExplain } from "./explain.ts";
@@ -18,7 +18,7 @@ import { addLedger } from "./ledger.ts";
 import { addOverview } from "./overview.ts";
 import { addPull } from "./pull.ts";
 import { addQuestions } from "./questions.ts";
-import { addReload, type Reload } from "./reload.ts";
+import { addReload, type ReloadConfiguration } from "./reload.ts";
 import { addRoutes } from "./routes.ts";
 import { addSend } from "./send.ts";
 import { addSubscriptions } from "./subscriptions.ts";
@@ -26,10 +26,10 @@ import { addTokens } from "./tokens.ts";
 import { addTrace } from "./trace.ts";
 import { addUpkeep } from "./upkeep.ts";
 
-export interface EndpointsOptions extends DownloadsOptions {
+export interface EndpointsOptions extends DownloadEndpointOptions {
   store: Store;
   inForce: InForce;
-  reload: Reload;
+  reload: ReloadConfiguration;
   clock: Clock;
 }
 

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { JOB_STATES } from "../../core/job.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
-import { blankable, count, optionalText } from "../schemas/designer.ts";
-import { names, time } from "../schemas/replies.ts";
+import { blankable, numeric, optionalText } from "../schemas/designer.ts";
+import { namePage, time } from "../schemas/replies.ts";
 import { anyJson, lifetime, text } from "../schemas/requests.ts";
 import { exactSerializer } from "./exact-serializer.ts";
 
@@ -17,7 +17,7 @@ const remark = optionalText(1_000).describe("It is kept with the attempt.");
 
 const receive = z.strictObject({
   route: text,
-  limit: count(z.int().min(1).max(MOST_JOBS).default(1)).describe("The most jobs to take."),
+  limit: numeric(z.int().min(1).max(MOST_JOBS).default(1)).describe("The most jobs to take."),
   lock,
 });
 const received = z.object({
@@ -30,10 +30,14 @@ export function addPull(app: App, inForce: InForce): void {
   app.setSerializerCompiler(exactSerializer);
   const settling = <Body>(summary: string, body: Body) => ({ schema: { summary, body, response: { 200: settled } } });
 
-  app.get("/pull/routes", { schema: { summary: "List the routes that are pulled", response: { 200: names } } }, () => ({
-    items: inForce().pull.routes.map(({ name }) => ({ name })),
-    next: null,
-  }));
+  app.get(
+    "/pull/routes",
+    { schema: { summary: "List the routes that are pulled", response: { 200: namePage } } },
+    () => ({
+      items: inForce().pull.routes.map(({ name }) => ({ name })),
+      next: null,
+    }),
+  );
 
   app.post(
     "/pull/receive",
@@ -41,7 +45,7 @@ export function addPull(app: App, inForce: InForce): void {
     async ({ body }) => {
       const { pull, visits } = inForce();
       const items = await pull.receive(body.route, body.limit, body.lock);
-      await visits.note(body.route);
+      await visits.record(body.route);
       return { items };
     },
   );

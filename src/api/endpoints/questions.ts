@@ -4,7 +4,7 @@ import { CHOICES, type Choice } from "../../core/question.ts";
 import type { WatchingStore } from "../../store/watching/index.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
-import { answer, question } from "../schemas/questions.ts";
+import { answerRequest, question } from "../schemas/questions.ts";
 
 const SUMMARIES: Record<Choice, string> = {
   deliver: "Make events of the items that a source's first listing found",
@@ -12,7 +12,7 @@ const SUMMARIES: Record<Choice, string> = {
 };
 
 export function addQuestions(app: App, watching: WatchingStore, inForce: InForce): void {
-  const schema = { params: z.object({ name: z.string() }), body: answer, response: { 200: question } };
+  const schema = { params: z.object({ name: z.string() }), body: answerRequest, response: { 200: question } };
   for (const choice of CHOICES) {
     app.post(
       `/sources/:name/${choice}`,

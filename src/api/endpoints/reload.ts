@@ -2,13 +2,13 @@ import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
 import type { App } from "../app.ts";
 
-export type Reload = (actor: string) => Promise<{ needRestart: string[] }>;
+export type ReloadConfiguration = (actor: string) => Promise<{ needRestart: string[] }>;
 
 export const reloaded = z.object({
   needRestart: z.array(z.string()).describe("Changed sections that are not in force until a restart."),
 });
 
-export function addReload(app: App, reload: Reload): void {
+export function addReload(app: App, reload: ReloadConfiguration): void {
   app.post(
     "/configuration/reload",
     { schema: { summary: "Have this node read its configuration again", response: { 200: reloaded } } },

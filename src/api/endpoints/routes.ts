@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
 import { afterResume } from "../../operations/resume.ts";
-import type { RouteVitals } from "../../operations/vitals.ts";
+import type { RouteStats } from "../../operations/vitals.ts";
 import type { ControlStore } from "../../store/control/index.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
 import { pageOf } from "../schemas/replies.ts";
-import { order, resumed, route } from "../schemas/routes.ts";
+import { pauseRequest, resumed, route } from "../schemas/routes.ts";
 
-export function shownRoute(vitals: RouteVitals): z.output<typeof route> {
+export function shownRoute(vitals: RouteStats): z.output<typeof route> {
   const { name, layout, jobs, paused, heldUntil, lastSuccessAt } = vitals;
   return {
     name,
@@ -26,7 +26,7 @@ export function shownRoute(vitals: RouteVitals): z.output<typeof route> {
 export function addRoutes(app: App, control: ControlStore, inForce: InForce): void {
   const list = async () => (await inForce().overview.vitals()).routes;
 
-  async function find(name: string): Promise<RouteVitals> {
+  async function find(name: string): Promise<RouteStats> {
     const configured = (await list()).filter((candidate) => candidate.layout);
     const found = configured.find((candidate) => candidate.name === name);
     if (found) return found;
@@ -42,7 +42,7 @@ export function addRoutes(app: App, control: ControlStore, inForce: InForce): vo
     async () => ({ items: (await list()).map(shownRoute), next: null }),
   );
 
-  const schema = { params: z.object({ name: z.string() }), body: order, response: { 200: route } };
+  const schema = { params: z.object({ name: z.string() }), body: pauseRequest, response: { 200: route } };
   app.post(
     "/routes/:name/pause",
     { schema: { ...schema, summary: "Start no more of a route's jobs. Events are still accepted" } },

@@ -3,9 +3,9 @@ import { z } from "zod";
 import { MAX_FIELD_LENGTH } from "../../core/event.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
-import { explain } from "../problems.ts";
+import { problemDetailsOf } from "../problems.ts";
 import { optionalText } from "../schemas/designer.ts";
-import { names } from "../schemas/replies.ts";
+import { namePage } from "../schemas/replies.ts";
 import { anyJson, text } from "../schemas/requests.ts";
 
 const field = optionalText(MAX_FIELD_LENGTH);
@@ -27,7 +27,7 @@ const receipt = z.object({ eventId: z.string(), correlationId: z.string(), dupli
 export function addSend(app: App, inForce: InForce): void {
   app.get(
     "/send/sources",
-    { schema: { summary: "List the sources that take events from the API", response: { 200: names } } },
+    { schema: { summary: "List the sources that take events from the API", response: { 200: namePage } } },
     () => ({ items: inForce().sender.sources.map((name) => ({ name })), next: null }),
   );
 
@@ -38,7 +38,7 @@ export function addSend(app: App, inForce: InForce): void {
       schema: { summary: "Store an event", body: statement, response: { 200: receipt } },
       async onError(request, _reply, error) {
         const { sender, refusals } = inForce();
-        const problem = explain(error);
+        const problem = problemDetailsOf(error);
         // With no such source, only a request that has a token and names one is taken for a sender's.
         if (!problem || (sender.sources.length === 0 && problem.code !== "unknown-source")) return;
         refusals.refused(sourceOf(request, sender.sources), problem, senderOf(request));

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Subscriber, SubscriberRecords } from "../../store/control/index.ts";
 import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
-import { names, pageOf, time } from "../schemas/replies.ts";
+import { namePage, pageOf, time } from "../schemas/replies.ts";
 import { text } from "../schemas/requests.ts";
 
 const subscription = z.object({
@@ -20,7 +20,7 @@ function shown({ url, ...subscriber }: Subscriber): z.output<typeof subscription
 export function addSubscriptions(app: App, records: SubscriberRecords, inForce: InForce): void {
   app.get(
     "/subscriptions/routes",
-    { schema: { summary: "List the routes that a flow can subscribe to", response: { 200: names } } },
+    { schema: { summary: "List the routes that a flow can subscribe to", response: { 200: namePage } } },
     () => ({ items: inForce().subscriptions.routes.map((name) => ({ name })), next: null }),
   );
 

@@ -7,10 +7,10 @@ import type { App } from "../app.ts";
 import type { InForce } from "../configured.ts";
 import { notFound } from "../problems.ts";
 import { byId, text } from "../schemas/requests.ts";
-import { hits, runs, trace } from "../schemas/trace.ts";
+import { runs, searchResults, trace } from "../schemas/trace.ts";
 import { bodyQuery, unmask } from "./stored-body.ts";
 
-const query = z.strictObject({
+const searchQuery = z.strictObject({
   q: z
     .string()
     .trim()
@@ -25,7 +25,13 @@ export function addTrace(
 ): void {
   app.get(
     "/search",
-    { schema: { summary: "Find events by any of their names", querystring: query, response: { 200: hits } } },
+    {
+      schema: {
+        summary: "Find events by any of their names",
+        querystring: searchQuery,
+        response: { 200: searchResults },
+      },
+    },
     ({ query }) => search(store, query.q),
   );
 

@@ -3,7 +3,7 @@ import { DEAD_LETTER_REASONS } from "../../core/job.ts";
 import { time } from "./replies.ts";
 import { page, reason } from "./requests.ts";
 
-const text = z.string().nullable();
+const nullableText = z.string().nullable();
 const ruleType = z.string().describe("Such as `silence` or `backlog`.");
 const needsAction = z.boolean().describe("False if it is for information.");
 const respondWithinMs = z.int().nullable().describe("How soon someone should acknowledge it.");
@@ -17,9 +17,9 @@ const facts = z.object({
   since: time.describe("When it began, which can be well before the alert fired."),
   jobId: z.int().nullable().describe("A job that shows it. The next four are this job's."),
   eventSeq: z.int().nullable(),
-  runId: text,
+  runId: nullableText,
   retries: z.int().nullable(),
-  error: text.describe("Never a part of a payload or of a reply."),
+  error: nullableText.describe("Never a part of a payload or of a reply."),
   reason: z.enum(DEAD_LETTER_REASONS).nullable().describe("Of the dead letters that it is about."),
   queue: z
     .object({ queued: z.int(), underWay: z.int(), deadLetters: z.int() })
@@ -32,7 +32,7 @@ const notice = z.object({
   kind: z.enum(["fired", "cleared"]),
   state: z.enum(["pending", "delivered", "abandoned"]),
   attempts: z.int(),
-  error: text.describe("Why the last attempt failed, or why it was abandoned."),
+  error: nullableText.describe("Why the last attempt failed, or why it was abandoned."),
   nextAttemptAt: time.nullable(),
   deliveredAt: time.nullable(),
 });
@@ -42,13 +42,13 @@ export const alert = z.object({
   state: z.enum(["firing", "cleared"]),
   rule: z.string(),
   type: ruleType,
-  source: text,
-  route: text,
+  source: nullableText,
+  route: nullableText,
   summary: z.string().describe("In whole sentences, as things stand, or as they last stood if it has cleared."),
   facts,
   path: z.string().describe("The console's page for it, such as `/routes/erp`."),
   needsAction,
-  owner: text,
+  owner: nullableText,
   respondWithinMs,
   firedAt: time,
   clearedAt: time.nullable(),
@@ -57,18 +57,18 @@ export const alert = z.object({
     .nullable()
     .describe("`superseded`: it has turned into a pause or dead letters, which have their own alert."),
   acknowledgedAt: time.nullable(),
-  acknowledgedBy: text,
+  acknowledgedBy: nullableText,
   notices: z.array(notice).describe("Oldest first."),
 });
 
 export const alertRule = z.object({
   name: z.string(),
   type: ruleType,
-  source: text,
-  route: text,
+  source: nullableText,
+  route: nullableText,
   condition: z.string().describe("What it watches, with its threshold, in a sentence."),
   needsAction,
-  owner: text.describe("If null, each alert has its route's owner."),
+  owner: nullableText.describe("If null, each alert has its route's owner."),
   respondWithinMs,
   notify: z.array(z.string()).describe("The names of its channels."),
   firing: z.int().describe("How many of its alerts are firing."),
@@ -78,7 +78,7 @@ const health = z.object({
   state: z.enum(["unused", "working", "failing"]),
   lastDeliveredAt: time.nullable(),
   failingSince: time.nullable(),
-  error: text,
+  error: nullableText,
 });
 
 export const alertChannel = health.extend({
@@ -93,7 +93,7 @@ export const alertChannels = z.object({
   heartbeat: health.extend({ everyMs: z.int() }).nullable().describe("This node's. Null if none is configured."),
 });
 
-export const channelTest = z.object({ delivered: z.boolean(), error: text });
+export const channelTest = z.object({ delivered: z.boolean(), error: nullableText });
 
 export type Alert = z.input<typeof alert>;
 export type AlertRule = z.input<typeof alertRule>;

@@ -19,7 +19,7 @@ export function optionalText(maxLength: number) {
 }
 
 /** An expression that is set into text gives text, whatever its own type. */
-export function count<Schema extends z.ZodType>(schema: Schema) {
+export function numeric<Schema extends z.ZodType>(schema: Schema) {
   return z.preprocess((value: Json | undefined) => {
     const digits = asName(value) ?? "";
     return /^\d+$/.test(digits) ? Number(digits) : unlessBlank(value);

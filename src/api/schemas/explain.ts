@@ -36,7 +36,7 @@ const value = z.object({
   value: z.string().describe("As text, so that a number keeps its digits. A long one is cut."),
 });
 
-const finding = z.object({
+const gateResult = z.object({
   gate: z.enum(GATES),
   verdict: z.enum(VERDICTS),
   detail: z.string(),
@@ -46,7 +46,7 @@ const finding = z.object({
 const route = z.object({
   route: z.string(),
   verdict: z.enum(VERDICTS).describe("`pass` makes a job. `invalid` and `loop` make a dead letter."),
-  gates: z.array(finding).describe("In the order in which they apply."),
+  gates: z.array(gateResult).describe("In the order in which they apply."),
 });
 
 export const explanation = z.object({

@@ -3,7 +3,7 @@ import { IGNORE_REASONS, WAIT_REASONS } from "../../core/watch.ts";
 import { FILE_STATES } from "../../operations/files.ts";
 import { time } from "./replies.ts";
 import { page, text } from "./requests.ts";
-import { ending, eventFile } from "./trace.ts";
+import { eventFile, routeResult } from "./trace.ts";
 
 export const fileQuery = page.extend({
   source: text.optional(),
@@ -22,7 +22,7 @@ export const listedFile = z.object({
       "As it was counted. `filtered` reached no target and is still there. `left` could not be moved or deleted.",
     ),
   detail: z.string().nullable().describe("What became of the original."),
-  routes: z.array(ending).describe("Empty for a file that is split."),
+  routes: z.array(routeResult).describe("Empty for a file that is split."),
   split: z.object({ failedRows: z.int(), unsplittable: z.boolean() }).nullable(),
   pickupMs: z.number().nullable().describe("From its last change until it was taken."),
   finishMs: z.int().nullable().describe("From then until its last job ended. Null for a file that is split."),

@@ -45,13 +45,13 @@ export const overview = z.object({
   effectsInDoubt: z.int().describe("The ledger's effects whose outcome is unknown."),
 });
 
-const ofSources = z.object({
+const sourceActivity = z.object({
   accepted: z.int().describe("Events stored that were no duplicates."),
   duplicates: z.int(),
   refused: z.int().describe("Requests."),
 });
 
-const ofRoutes = z.object({
+const routeActivity = z.object({
   jobs: z.int().describe("Events that made a job."),
   filtered: z.int(),
   duplicateKeys: z.int(),
@@ -67,9 +67,11 @@ const ofRoutes = z.object({
 
 export const activity = z.object({
   stepMs: z.int(),
-  points: z.array(z.object({ at: time, ...ofSources.shape, ...ofRoutes.shape })).describe("The last is still filling."),
-  sources: z.array(ofSources.extend({ name: z.string() })).describe("Totals over the range, for those with any."),
-  routes: z.array(ofRoutes.extend({ name: z.string() })),
+  points: z
+    .array(z.object({ at: time, ...sourceActivity.shape, ...routeActivity.shape }))
+    .describe("The last is still filling."),
+  sources: z.array(sourceActivity.extend({ name: z.string() })).describe("Totals over the range, for those with any."),
+  routes: z.array(routeActivity.extend({ name: z.string() })),
 });
 
 export type Source = z.input<typeof source>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { CHOICES } from "../../core/question.ts";
 import { time } from "./replies.ts";
-import { order } from "./routes.ts";
+import { pauseRequest } from "./routes.ts";
 
 export const question = z.object({
   count: z.int().describe("How many items its first listing found."),
@@ -9,7 +9,7 @@ export const question = z.object({
   answer: z.object({ choice: z.enum(CHOICES), actor: z.string(), at: time }).nullable(),
 });
 
-export const answer = order.extend({
+export const answerRequest = pauseRequest.extend({
   since: z.iso
     .datetime()
     .optional()

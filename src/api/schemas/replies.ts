@@ -18,7 +18,7 @@ const jsonText = z
     encode: (text) => JSON.parse(text),
   })
   .meta({ type: "object" });
-const text = z.string().nullable();
+const nullableText = z.string().nullable();
 const id = z.int();
 
 export function pageOf<Item extends z.ZodType>(item: Item) {
@@ -29,7 +29,7 @@ export function pageOf<Item extends z.ZodType>(item: Item) {
 }
 
 /** For the drop-downs of a designer. */
-export const names = pageOf(z.object({ name: z.string() }));
+export const namePage = pageOf(z.object({ name: z.string() }));
 
 export const job = z.object({
   id,
@@ -40,12 +40,12 @@ export const job = z.object({
     .enum(JOB_RESULTS)
     .nullable()
     .describe("How it was completed. `accepted` is a bare 202, which proves nothing. If `gone`, nothing was sent."),
-  detail: text.describe("What last happened to it, in a sentence."),
+  detail: nullableText.describe("What last happened to it, in a sentence."),
   attempts: z.int(),
-  key: text,
+  key: nullableText,
   idempotencyKey: z.string(),
   priority: z.int(),
-  runId: text.describe("The flow run of its latest attempt."),
+  runId: nullableText.describe("The flow run of its latest attempt."),
   requeuedFrom: id.nullable().describe("The dead letter that it was reprocessed from."),
   corrected: flag.describe("Whether it delivers an operator's correction in place of the event's body."),
   createdAt: time,
@@ -55,8 +55,8 @@ export const job = z.object({
   eventId: z.string(),
   correlationId: z.string(),
   source: z.string(),
-  type: text,
-  subject: text,
+  type: nullableText,
+  subject: nullableText,
 });
 
 export const attempt = z.object({
@@ -66,8 +66,8 @@ export const attempt = z.object({
   outcome: z.enum(OUTCOME_KINDS),
   detail: z.string(),
   status: z.int().nullable(),
-  runId: text,
-  excerpt: text.describe("The start of the target's reply."),
+  runId: nullableText,
+  excerpt: nullableText.describe("The start of the target's reply."),
 });
 
 export const jobDetail = job.extend({
@@ -79,15 +79,15 @@ export const event = z.object({
   seq: id.describe("Its number in this installation."),
   source: z.string(),
   eventId: z.string().describe("The sender's id for it."),
-  type: text,
-  subject: text,
-  version: text,
-  actor: text,
-  occurredAt: text.describe("As the sender wrote it."),
+  type: nullableText,
+  subject: nullableText,
+  version: nullableText,
+  actor: nullableText,
+  occurredAt: nullableText.describe("As the sender wrote it."),
   correlationId: z.string(),
   receivedAt: time,
   duplicateOf: id.nullable().describe("The `seq` of the first event with this id."),
-  contentType: text,
+  contentType: nullableText,
   size: z.int().describe("Of the body, in bytes. Zero once the payload is gone."),
   payloadGone: z.enum(PAYLOAD_FATES).nullable().describe("Why its body, headers and query are no longer stored."),
   payloadGoneAt: time.nullable(),
@@ -114,7 +114,7 @@ export const deadLetterGroup = z.object({
   count: z.int(),
   oldestAt: time.describe("When the first of them was dead-lettered."),
   newestAt: time,
-  owner: text,
+  owner: nullableText,
   reviewBy: time.describe("When the first of them should have been decided on."),
 });
 
@@ -124,7 +124,7 @@ export const decisionReport = z.object({
   skippedBecause: z.array(z.object({ cause: z.string(), count: z.int() })).describe("The commonest causes."),
   auditId: id.nullable().describe("Null for a dry run."),
   repeated: z.boolean().describe("The request had been carried out before; these are the figures of that time."),
-  previewId: text.describe("The preview that a dry run made, or that a decision was bound to."),
+  previewId: nullableText.describe("The preview that a dry run made, or that a decision was bound to."),
   unseen: z.int().describe("The jobs that match but were left alone, because that preview did not hold them."),
 });
 
@@ -137,7 +137,7 @@ export const auditEntry = z.object({
   selection: jsonText,
   count: z.int(),
   skipped: z.int(),
-  requestId: text,
+  requestId: nullableText,
   repeatOf: id.nullable().describe("The entry that had carried out this request already."),
 });
 
@@ -150,7 +150,7 @@ export const auditDetail = auditEntry.extend({
 export const auditJob = z.object({
   jobId: id,
   correlationId: z.string(),
-  skippedBecause: text,
+  skippedBecause: nullableText,
   newJobId: id.nullable(),
   newJobState: z.enum(JOB_STATES).nullable(),
 });

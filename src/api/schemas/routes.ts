@@ -2,7 +2,7 @@ import { z } from "zod";
 import { JOB_STATES, PAUSE_CAUSES } from "../../core/job.ts";
 import { time } from "./replies.ts";
 
-const settings = z.object({
+const routeSettings = z.object({
   sources: z.array(z.string()),
   target: z.object({ type: z.string(), origin: z.string().nullable().describe("Of a fixed URL.") }),
   gates: z.array(z.string()).describe("The names of the gate settings that it has."),
@@ -37,7 +37,7 @@ export const route = z.object({
   budget: z.object({ limit: z.int(), used: z.int() }).nullable().describe("Calls today, from midnight UTC."),
   oldestQueuedAt: time.nullable().describe("When its oldest queued job was made."),
   lastSuccessAt: time.nullable(),
-  settings: settings.nullable().describe("Null for a removed route."),
+  settings: routeSettings.nullable().describe("Null for a removed route."),
 });
 
 export const resumed = route.extend({
@@ -47,7 +47,7 @@ export const resumed = route.extend({
     .describe("Why it stays paused, or may not run. Null if nothing is known to hold it back."),
 });
 
-export const order = z.strictObject({
+export const pauseRequest = z.strictObject({
   reason: z
     .string()
     .trim()

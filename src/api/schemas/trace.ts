@@ -17,16 +17,16 @@ export const eventFile = z.object({
     .describe("Null if the file was not copied."),
 });
 
-export const ending = z.object({
+export const routeResult = z.object({
   route: z.string(),
   state: z.enum([...JOB_STATES, "filtered", "duplicate"]),
   reason: z.enum(DEAD_LETTER_REASONS).nullable(),
   jobId: z.int().nullable().describe("Its latest job on this route. For a duplicate, the job that has its key."),
 });
 
-export const hits = z.object({
+export const searchResults = z.object({
   items: z
-    .array(z.object({ event, matched: z.array(z.enum(MATCHES)), routes: z.array(ending) }))
+    .array(z.object({ event, matched: z.array(z.enum(MATCHES)), routes: z.array(routeResult) }))
     .describe("Newest first."),
   more: z.boolean().describe("Whether further events match."),
   effects: z.array(effect).describe("The ledger's effects with this key."),
@@ -48,7 +48,7 @@ export const trace = z.object({
   file: eventFile.nullable().describe("The file that it stands for, until its payload is gone."),
   duplicates: z.object({ count: z.int(), lastAt: time.nullable() }).describe("Later events with its id."),
   routes: z.array(
-    ending.extend({
+    routeResult.extend({
       summary: z.string().describe("Where it stands, in plain words."),
       remedy: z.string().nullable(),
       steps: z.array(step),
@@ -88,5 +88,5 @@ export const runs = z.object({
 });
 
 export type Runs = z.input<typeof runs>;
-export type Hits = z.input<typeof hits>;
+export type Hits = z.input<typeof searchResults>;
 export type Trace = z.input<typeof trace>;

@@ -37,7 +37,7 @@ export interface MailResult {
   error: string | null;
 }
 
-type Ended<Result> = { result: Result } | { cause: string };
+type ExchangeResult<Result> = { result: Result } | { cause: string };
 
 const CLOSED = "Onceflow was stopping";
 const CAUSES: Record<string, string> = {
@@ -100,7 +100,7 @@ export class MailClient {
   async #converse<Result>(
     timeoutMs: number,
     talk: (transport: Transporter) => Promise<Result>,
-  ): Promise<Ended<Result>> {
+  ): Promise<ExchangeResult<Result>> {
     const endsAt = this.#clock.elapsed() + timeoutMs;
     const grant = await this.#tokens?.get(timeoutMs);
     if (grant?.kind === "failed") return { cause: `Entra ID gave no token, as ${grant.cause}` };
@@ -110,7 +110,7 @@ export class MailClient {
     // The socket is ours, since nodemailer offers no way to cut a call short. Its errors also reach `talk`.
     const socket = connect(this.#server.port, this.#server.host).on("error", () => {});
     return new Promise((resolve) => {
-      const end = (ended: Ended<Result>) => {
+      const end = (ended: ExchangeResult<Result>) => {
         cancelTimeout();
         this.#underWay.delete(cutShort);
         socket.destroy();

@@ -3,25 +3,29 @@ import { HOUR_MS, MINUTE_MS } from "../../core/time-units.ts";
 import type { AlertRecord } from "../../store/monitoring/index.ts";
 import { findConcerns } from "../concerns/concerns.ts";
 import type { Refusals } from "../concerns/refusals.ts";
-import { Reports, type ReportsOptions } from "../concerns/reports.ts";
+import { ConcernReporter, type ConcernReporterOptions } from "../concerns/reports.ts";
 import type { Layout } from "../layout.ts";
 import type { FullVitals } from "../overview.ts";
-import { Rounds } from "../rounds.ts";
-import { BUILT_IN } from "./built-in.ts";
-import { causesOf, type Situation } from "./causes.ts";
-import type { Channel, Sent } from "./channels/channel.ts";
+import { PeriodicTask } from "../rounds.ts";
+import { BUILT_IN_RULES } from "./built-in.ts";
+import { type AlertInputs, causesOf } from "./causes.ts";
+import type { AlertChannel, ChannelResult } from "./channels/channel.ts";
 import { responseMsOf } from "./content.ts";
-import { Courier, type CourierOptions } from "./courier.ts";
+import { NoticeSender, type NoticeSenderOptions } from "./courier.ts";
 import { Heartbeat, type HeartbeatOptions } from "./heartbeat.ts";
-import { linesOf } from "./lines.ts";
+import { overviewConcernsOf } from "./lines.ts";
 import { testMessage } from "./message.ts";
-import { beginWatching, takeReading } from "./reading.ts";
-import { conditionOf, type Rule } from "./rules/rule.ts";
-import { aboutChannel, aboutDiskRules, aboutHeartbeat, NO_CHANNEL } from "./signals.ts";
-import { Watch, type WatchOptions } from "./watch.ts";
+import { markWatchStart, measure } from "./reading.ts";
+import { type AlertRule, conditionOf } from "./rules/rule.ts";
+import { channelConcerns, diskRuleConcerns, heartbeatConcerns, NO_CHANNEL } from "./signals.ts";
+import { AlertLifecycle, type AlertLifecycleOptions } from "./watch.ts";
 
-export interface AlertsOptions extends WatchOptions, CourierOptions, HeartbeatOptions, ReportsOptions {
-  store: WatchOptions["store"];
+export interface AlertsOptions
+  extends AlertLifecycleOptions,
+    NoticeSenderOptions,
+    HeartbeatOptions,
+    ConcernReporterOptions {
+  store: AlertLifecycleOptions["store"];
   layout: Layout;
   refusals: Refusals;
   vitals(): Promise<FullVitals>;
@@ -38,37 +42,40 @@ const KEEP_CLEARED_MS = 90 * 24 * HOUR_MS;
 /** Makes alerts of the concerns, and runs each channel's courier and the heartbeat. None of them waits for another. */
 export class Alerts {
   readonly #options: AlertsOptions;
-  readonly #watch: Watch;
-  readonly #rounds: Rounds;
-  readonly #reports: Reports;
+  readonly #watch: AlertLifecycle;
+  readonly #rounds: PeriodicTask;
+  readonly #reports: ConcernReporter;
   /** On every node, since the one that sees a trouble need not be the one that fires the alerts. */
-  readonly #reporting: Rounds;
-  readonly #channels = new Map<string, { type: string; channel: Channel; courier: Courier }>();
+  readonly #reporting: PeriodicTask;
+  readonly #channels = new Map<string, { type: string; channel: AlertChannel; courier: NoticeSender }>();
   readonly #heartbeat: Heartbeat | undefined;
   #forgotAt = Number.NEGATIVE_INFINITY;
 
   constructor(options: AlertsOptions) {
     const { rules, channels, heartbeat } = options.settings;
     this.#options = options;
-    this.#watch = new Watch(options);
+    this.#watch = new AlertLifecycle(options);
     const isQuick = Object.values(rules).some(({ check }) => (check.afterMs ?? MINUTE_MS) < MINUTE_MS);
     const everyMs = isQuick ? EVERY_MS.quick : EVERY_MS.usual;
     const work = (stopping: AbortSignal) => this.#round(stopping);
-    this.#rounds = new Rounds({ name: "alerts", everyMs, onOneNode: true, work }, options);
-    const blind = options.store.isShared ? aboutDiskRules(rules) : [];
-    const ownConcerns = () => [...blind, ...(this.#heartbeat ? aboutHeartbeat(this.#heartbeat.health) : [])];
-    this.#reports = new Reports({ ...options, localConcerns: () => [...ownConcerns(), ...options.localConcerns()] });
-    this.#reporting = new Rounds({ name: "concerns", everyMs, work: () => this.#report() }, options);
+    this.#rounds = new PeriodicTask({ name: "alerts", everyMs, onOneNode: true, work }, options);
+    const blind = options.store.isShared ? diskRuleConcerns(rules) : [];
+    const ownConcerns = () => [...blind, ...(this.#heartbeat ? heartbeatConcerns(this.#heartbeat.health) : [])];
+    this.#reports = new ConcernReporter({
+      ...options,
+      localConcerns: () => [...ownConcerns(), ...options.localConcerns()],
+    });
+    this.#reporting = new PeriodicTask({ name: "concerns", everyMs, work: () => this.#report() }, options);
     for (const [name, { type, open }] of Object.entries(channels)) {
       const channel = open(options.clock);
-      this.#channels.set(name, { type, channel, courier: new Courier(name, channel, options) });
+      this.#channels.set(name, { type, channel, courier: new NoticeSender(name, channel, options) });
     }
     this.#heartbeat = heartbeat && new Heartbeat(heartbeat, options);
   }
 
   async start(): Promise<void> {
     const { store, layout, settings } = this.#options;
-    await beginWatching(store.monitoring, layout, Object.values(settings.rules));
+    await markWatchStart(store.monitoring, layout, Object.values(settings.rules));
     this.#rounds.start(0);
     this.#reporting.start(0);
     this.#heartbeat?.start();
@@ -78,20 +85,20 @@ export class Alerts {
     const couriers = Array.from(this.#channels.values(), ({ courier }) => courier.stop());
     await Promise.all([this.#rounds.stop(), this.#reporting.stop(), this.#heartbeat?.stop(), ...couriers]);
     // A store that is out of reach is no reason for a stop to fail.
-    await this.#options.refusals.share().catch(() => {});
+    await this.#options.refusals.sync().catch(() => {});
   }
 
   /** The overview's lines. */
   async concerns(vitals: FullVitals): Promise<Concern[]> {
     const situation = await this.#situation(vitals, await this.#options.store.monitoring.alerts.firing());
-    return linesOf(causesOf(this.#options.settings.rules, situation), situation);
+    return overviewConcernsOf(causesOf(this.#options.settings.rules, situation), situation);
   }
 
   /** Those that are written, then the built-in ones. */
   async rules() {
     const { store, settings } = this.#options;
     const firing = (await store.monitoring.alerts.firing()).flatMap(({ rule, rules = [rule] }) => rules);
-    const shown = (name: string, rule: Rule, alerts: string[]) => ({
+    const shown = (name: string, rule: AlertRule, alerts: string[]) => ({
       name,
       type: rule.type,
       source: rule.source ?? null,
@@ -111,7 +118,7 @@ export class Alerts {
           firing.filter((one) => one === name),
         ),
       ),
-      ...Object.entries(BUILT_IN).map(([kind, rule]) =>
+      ...Object.entries(BUILT_IN_RULES).map(([kind, rule]) =>
         shown(
           `${kind}:*`,
           rule,
@@ -132,7 +139,7 @@ export class Alerts {
   }
 
   /** Sends one message past the channel's queue, and waits for the result. Undefined if there is no such channel. */
-  async test(name: string): Promise<Sent | undefined> {
+  async test(name: string): Promise<ChannelResult | undefined> {
     const { store, consoleUrl } = this.#options;
     const sent = await this.#channels.get(name)?.channel.send(testMessage(name, consoleUrl()));
     if (sent) await store.monitoring.notices.tested(name, sent.error);
@@ -141,17 +148,17 @@ export class Alerts {
 
   async #report(): Promise<void> {
     await this.#reports.report();
-    await this.#options.refusals.share();
+    await this.#options.refusals.sync();
   }
 
-  async #situation(vitals: FullVitals, firing: AlertRecord[]): Promise<Situation> {
+  async #situation(vitals: FullVitals, firing: AlertRecord[]): Promise<AlertInputs> {
     const { store, settings, refusals, checkRoom, freeDiskBytes } = this.#options;
     const concerns = await findConcerns({ store, refusals, checkRoom, reports: this.#reports }, vitals);
     if (this.#channels.size === 0) concerns.push(NO_CHANNEL);
     for (const name of this.#channels.keys()) {
-      concerns.push(...aboutChannel(name, await store.monitoring.notices.health(name)));
+      concerns.push(...channelConcerns(name, await store.monitoring.notices.health(name)));
     }
-    const reading = await takeReading(store.monitoring, Object.values(settings.rules), vitals.now, freeDiskBytes);
+    const reading = await measure(store.monitoring, Object.values(settings.rules), vitals.now, freeDiskBytes);
     return { vitals, reading, concerns, firing: new Map(firing.map((alert) => [alert.key, alert])) };
   }
 
@@ -179,6 +186,6 @@ export class Alerts {
   }
 }
 
-function isAboutRoutes({ type, check }: Rule): boolean {
+function isAboutRoutes({ type, check }: AlertRule): boolean {
   return check.about === "route" || ["dead-letters", "loop", "paused", "failing", "stuck", "stalled"].includes(type);
 }

@@ -1,6 +1,6 @@
 import type { Concern } from "../../core/concern.ts";
 import { deadLetters } from "./rules/dead-letters.ts";
-import type { Rule } from "./rules/rule.ts";
+import type { AlertRule } from "./rules/rule.ts";
 
 /** A trouble that can come and go has to last this long, and to stay away this long, so that it does not flood. */
 const STEADY_MS = 15_000;
@@ -8,12 +8,12 @@ const STEADY = { for: STEADY_MS, clearAfter: STEADY_MS };
 
 type Kind = Exclude<Concern["kind"], "alert" | "throttled">;
 
-function builtIn(type: string, condition: string, waits: { for?: number; clearAfter?: number } = {}): Rule {
+function builtIn(type: string, condition: string, waits: { for?: number; clearAfter?: number } = {}): AlertRule {
   return { type, needsAction: true, for: 0, clearAfter: 0, ...waits, check: { about: "concerns", condition } };
 }
 
 /** What makes an alert of a concern that needs action, unless a written rule tunes it. */
-export const BUILT_IN: Record<Kind, Rule> = {
+export const BUILT_IN_RULES: Record<Kind, AlertRule> = {
   "dead-letters": deadLetters.parse({ type: "dead-letters" }),
   paused: builtIn("paused", "A route is paused, for any cause.", { clearAfter: STEADY_MS }),
   failing: builtIn("failing", "A job is still failing, or in doubt, 30s after its first failure.", {
@@ -33,8 +33,8 @@ export function builtInName({ kind, source, route }: Concern): string {
   return `${kind}:${source ?? route ?? "service"}`;
 }
 
-export function builtInFor({ kind, needsAction }: Concern): Rule | undefined {
-  return needsAction && kind !== "alert" && kind !== "throttled" ? BUILT_IN[kind] : undefined;
+export function builtInFor({ kind, needsAction }: Concern): AlertRule | undefined {
+  return needsAction && kind !== "alert" && kind !== "throttled" ? BUILT_IN_RULES[kind] : undefined;
 }
 
 /** Words for an alert's title, where the name of its type would tell its reader little. */

@@ -1,17 +1,17 @@
 // Makes one list of the concerns and of what the written rules find. The overview shows it, and the alerts follow it.
 import { keyOfConcern } from "../../core/concern.ts";
 import type { AlertRecord } from "../../store/monitoring/index.ts";
-import type { FoundConcern } from "../concerns/found.ts";
-import type { Vitals } from "../vitals.ts";
+import type { DetailedConcern } from "../concerns/found.ts";
+import type { ServiceStats } from "../vitals.ts";
 import { builtInFor, builtInName } from "./built-in.ts";
 import { coveredBy } from "./reading.ts";
-import { type Finding, type Reading, type Rule, stageOf } from "./rules/rule.ts";
+import { type AlertRule, type RuleMeasurements, type RuleViolation, stageOf } from "./rules/rule.ts";
 
 /** One rule's ground for an alert. */
-export interface Ground {
+export interface RuleMatch {
   name: string;
-  rule: Rule;
-  finding: Finding;
+  rule: AlertRule;
+  finding: RuleViolation;
   /** It keeps an alert firing, and fires none. */
   isBelowThreshold?: boolean | undefined;
   /** When the rule's `for` began to count, if the cause itself says so. */
@@ -19,27 +19,27 @@ export interface Ground {
 }
 
 /** One thing that is wrong. However many rules it meets, it is one line on the overview and one alert. */
-export interface Cause {
+export interface AlertCause {
   key: string;
   source: string | null;
   route: string | null;
   /** Undefined if only written rules have found it. */
-  concern?: FoundConcern;
-  grounds: Ground[];
+  concern?: DetailedConcern;
+  grounds: RuleMatch[];
 }
 
 /** How everything stands at one time. */
-export interface Situation {
-  vitals: Vitals;
-  reading: Reading;
-  concerns: FoundConcern[];
+export interface AlertInputs {
+  vitals: ServiceStats;
+  reading: RuleMeasurements;
+  concerns: DetailedConcern[];
   /** By key. */
   firing: Map<string, AlertRecord>;
 }
 
-export function causesOf(rules: Record<string, Rule>, situation: Situation): Cause[] {
+export function causesOf(rules: Record<string, AlertRule>, situation: AlertInputs): AlertCause[] {
   const written = Object.entries(rules);
-  const causes = new Map<string, Cause>();
+  const causes = new Map<string, AlertCause>();
   for (const concern of situation.concerns) {
     const applying = written.filter(([, rule]) => appliesTo(rule, concern));
     if (applying.some(([, { check }]) => check.replaces === concern.kind)) continue;
@@ -62,12 +62,12 @@ export function causesOf(rules: Record<string, Rule>, situation: Situation): Cau
   return [...causes.values()];
 }
 
-function appliesTo({ source, route }: Rule, concern: FoundConcern): boolean {
+function appliesTo({ source, route }: AlertRule, concern: DetailedConcern): boolean {
   return (source === undefined || source === concern.source) && (route === undefined || route === concern.route);
 }
 
 /** The written rules that tune it, or else the built-in one. */
-function groundsOf(concern: FoundConcern, written: [string, Rule][]): Ground[] {
+function groundsOf(concern: DetailedConcern, written: [string, AlertRule][]): RuleMatch[] {
   const { text: summary, since, letters, jobId: example, error } = concern;
   const finding = { summary, stage: stageOf(concern), since, reason: letters?.reason, example, error };
   const tuned = written
@@ -80,9 +80,9 @@ function groundsOf(concern: FoundConcern, written: [string, Rule][]): Ground[] {
   return tuned.length > 0 || !rule ? tuned : [{ name: builtInName(concern), rule, finding, heldSince: since }];
 }
 
-function judge(rule: Rule, { vitals, reading }: Situation) {
+function judge(rule: AlertRule, { vitals, reading }: AlertInputs) {
   const { check } = rule;
-  const listed = (found: Finding | Finding[] | undefined, source: string | null, route: string | null) =>
+  const listed = (found: RuleViolation | RuleViolation[] | undefined, source: string | null, route: string | null) =>
     [found ?? []].flat().map((finding) => ({ source, route, finding }));
   switch (check.about) {
     case "source":
@@ -96,7 +96,7 @@ function judge(rule: Rule, { vitals, reading }: Situation) {
   }
 }
 
-export function needsAction({ concern }: Cause, grounds: Ground[]): boolean {
+export function needsAction({ concern }: AlertCause, grounds: RuleMatch[]): boolean {
   const isWanted = grounds.length === 0 || grounds.some(({ rule }) => rule.needsAction);
   return isWanted && (concern?.needsAction ?? true);
 }

@@ -1,8 +1,8 @@
 import type { DeadLetterReason, JobState } from "../../core/job.ts";
 import type { AlertContent, MonitoringStore } from "../../store/monitoring/index.ts";
-import type { Vitals } from "../vitals.ts";
-import { type Cause, type Ground, needsAction } from "./causes.ts";
-import type { Finding, Rule } from "./rules/rule.ts";
+import type { ServiceStats } from "../vitals.ts";
+import { type AlertCause, needsAction, type RuleMatch } from "./causes.ts";
+import type { AlertRule, RuleViolation } from "./rules/rule.ts";
 import { oneLine } from "./words.ts";
 
 const USUAL_RESPONSE_MS = 3_600_000;
@@ -15,16 +15,16 @@ const IN_GENERAL: Partial<Record<DeadLetterReason, string>> = {
   loop: "Its subject made too many jobs in a short time.",
 };
 
-export function responseMsOf({ respondWithin, needsAction }: Rule): number | null {
+export function responseMsOf({ respondWithin, needsAction }: AlertRule): number | null {
   return respondWithin ?? (needsAction ? USUAL_RESPONSE_MS : null);
 }
 
 /** A cause, with the grounds for its alert that hold now. */
 interface Case {
-  cause: Cause;
-  grounds: Ground[];
+  cause: AlertCause;
+  grounds: RuleMatch[];
   /** The one that gives the alert its name and its words. */
-  lead: Ground;
+  lead: RuleMatch;
   since: number;
 }
 
@@ -32,7 +32,7 @@ interface Case {
 export async function contentOf(
   monitoring: MonitoringStore,
   { cause, grounds, lead, since }: Case,
-  vitals: Vitals,
+  vitals: ServiceStats,
   usualOwner: string | undefined,
 ): Promise<AlertContent> {
   const { source, route } = cause;
@@ -74,14 +74,14 @@ export async function contentOf(
   };
 }
 
-async function exampleOf(monitoring: MonitoringStore, route: string, { reason, example }: Finding) {
+async function exampleOf(monitoring: MonitoringStore, route: string, { reason, example }: RuleViolation) {
   let id: number | undefined;
   if (reason) id = (await monitoring.holdups.newestDeadLetters({ route, reason }, 1))[0]?.jobId;
   else id = example === "last-failed" ? await monitoring.examples.lastFailed(route) : example;
   return id === undefined ? undefined : monitoring.examples.job(id);
 }
 
-function pathOf({ source, route, concern }: Cause, reason: DeadLetterReason | null): string {
+function pathOf({ source, route, concern }: AlertCause, reason: DeadLetterReason | null): string {
   if (concern?.kind === "effects") return "/ledger?status=outcome-unknown";
   if (route === null) return source === null ? "/alerts" : `/sources/${encodeURIComponent(source)}`;
   return reason ? `/dead-letters?${new URLSearchParams({ route, reason })}` : `/routes/${encodeURIComponent(route)}`;

@@ -1,10 +1,10 @@
 import type { ClaimedNotice, NoticeEnding } from "../../store/monitoring/index.ts";
 import { isStoreUnavailable } from "../../store/problems.ts";
-import type { Surroundings } from "../rounds.ts";
-import { type Channel, SEND_TIMEOUT_MS, type Sent } from "./channels/channel.ts";
+import type { TaskContext } from "../rounds.ts";
+import { type AlertChannel, type ChannelResult, SEND_TIMEOUT_MS } from "./channels/channel.ts";
 import { messageOf } from "./message.ts";
 
-export interface CourierOptions extends Surroundings<"monitoring"> {
+export interface NoticeSenderOptions extends TaskContext<"monitoring"> {
   /** Where people reach the console. */
   consoleUrl(): string;
 }
@@ -18,15 +18,15 @@ const STORE_RETRY_MS = 5_000;
 const GRACE_MS = 2_000;
 
 /** Delivers one channel's notices, one at a time. With none to deliver, it has no timer. */
-export class Courier {
+export class NoticeSender {
   readonly #name: string;
-  readonly #channel: Channel;
-  readonly #options: CourierOptions;
+  readonly #channel: AlertChannel;
+  readonly #options: NoticeSenderOptions;
   #running: Promise<void> | undefined;
   #cancelWait: (() => void) | undefined;
   #isStopping = false;
 
-  constructor(name: string, channel: Channel, options: CourierOptions) {
+  constructor(name: string, channel: AlertChannel, options: NoticeSenderOptions) {
     this.#name = name;
     this.#channel = channel;
     this.#options = options;
@@ -84,7 +84,10 @@ export class Courier {
   }
 }
 
-function endingOf({ attempts, ageMs }: ClaimedNotice, { delivered, error, retryAfterMs = 0 }: Sent): NoticeEnding {
+function endingOf(
+  { attempts, ageMs }: ClaimedNotice,
+  { delivered, error, retryAfterMs = 0 }: ChannelResult,
+): NoticeEnding {
   if (delivered) return { state: "delivered", error };
   if (ageMs >= GIVE_UP_AFTER_MS) return { state: "abandoned", error };
   const backoffMs = Math.min(RETRY_MS.first * 2 ** (attempts - 1), RETRY_MS.most);

@@ -3,9 +3,9 @@ import { HttpClient } from "../../clients/http/client.ts";
 import { Problem } from "../../core/problem.ts";
 import { duration } from "../../core/settings.ts";
 import type { Health } from "../../store/monitoring/index.ts";
-import { Rounds, type Surroundings } from "../rounds.ts";
-import type { Sent } from "./channels/channel.ts";
-import { call, headers, postOf, url } from "./channels/http.ts";
+import { PeriodicTask, type TaskContext } from "../rounds.ts";
+import type { ChannelResult } from "./channels/channel.ts";
+import { headers, jsonPost, sendRequest, url } from "./channels/http.ts";
 
 export const heartbeatSettings = z.strictObject({
   url: url.describe("The URL of a monitor that raises the alarm when the calls stop. It is treated as a secret."),
@@ -19,7 +19,7 @@ export const heartbeatSettings = z.strictObject({
 
 type HeartbeatSettings = z.output<typeof heartbeatSettings>;
 
-export interface HeartbeatOptions extends Surroundings {
+export interface HeartbeatOptions extends TaskContext {
   /** Throws the problem that an event would meet now. */
   checkReady(): Promise<void>;
 }
@@ -29,7 +29,7 @@ export class Heartbeat {
   readonly #settings: HeartbeatSettings;
   readonly #options: HeartbeatOptions;
   readonly #client: HttpClient;
-  readonly #rounds: Rounds;
+  readonly #rounds: PeriodicTask;
   #health: Health = { state: "unused", lastDeliveredAt: null, failingSince: null, error: null };
 
   constructor(settings: HeartbeatSettings, options: HeartbeatOptions) {
@@ -37,7 +37,7 @@ export class Heartbeat {
     this.#options = options;
     this.#client = new HttpClient(options.clock);
     const work = (stopping: AbortSignal) => this.#beat(stopping);
-    this.#rounds = new Rounds({ name: "heartbeat", everyMs: settings.every, work }, options);
+    this.#rounds = new PeriodicTask({ name: "heartbeat", everyMs: settings.every, work }, options);
   }
 
   get health(): Health & { everyMs: number } {
@@ -64,7 +64,7 @@ export class Heartbeat {
     this.#health = { ...this.#health, state: "failing", failingSince: this.#health.failingSince ?? clock.now(), error };
   }
 
-  async #send(): Promise<Sent> {
+  async #send(): Promise<ChannelResult> {
     const { clock, checkReady } = this.#options;
     const { url, method, headers } = this.#settings;
     try {
@@ -74,7 +74,7 @@ export class Heartbeat {
       return { delivered: false, error: `It is held back. ${error.details.problem}` };
     }
     const beat = { state: "alive", at: new Date(clock.now()).toISOString() };
-    const request = method === "GET" ? { ...url, method, headers, body: null } : postOf(url, headers, beat);
-    return call(this.#client, clock, request);
+    const request = method === "GET" ? { ...url, method, headers, body: null } : jsonPost(url, headers, beat);
+    return sendRequest(this.#client, clock, request);
   }
 }

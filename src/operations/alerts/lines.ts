@@ -1,16 +1,16 @@
 import type { Concern } from "../../core/concern.ts";
 import { writeDuration } from "../../core/settings.ts";
 import type { AlertRecord } from "../../store/monitoring/index.ts";
-import { type Cause, needsAction, type Situation } from "./causes.ts";
+import { type AlertCause, type AlertInputs, needsAction } from "./causes.ts";
 
 /** The overview's lines: those that need action first, then the oldest. */
-export function linesOf(causes: Cause[], { firing, vitals }: Situation): Concern[] {
+export function overviewConcernsOf(causes: AlertCause[], { firing, vitals }: AlertInputs): Concern[] {
   return causes
-    .flatMap((cause) => lineOf(cause, firing.get(cause.key), vitals.now) ?? [])
+    .flatMap((cause) => overviewConcernOf(cause, firing.get(cause.key), vitals.now) ?? [])
     .sort((a, b) => Number(b.needsAction) - Number(a.needsAction) || (a.since ?? 0) - (b.since ?? 0));
 }
 
-function lineOf(cause: Cause, alert: AlertRecord | undefined, now: number): Concern | undefined {
+function overviewConcernOf(cause: AlertCause, alert: AlertRecord | undefined, now: number): Concern | undefined {
   const { concern, grounds } = cause;
   const subject = { source: cause.source ?? undefined, route: cause.route ?? undefined };
   const inWords = (...sentences: (string | undefined)[]) => ({

@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import { writeDuration } from "../../core/settings.ts";
 import type { AlertRecord, ClearedBecause, NoticeKind } from "../../store/monitoring/index.ts";
 import { topicOf } from "./built-in.ts";
-import { counted, roughly } from "./words.ts";
+import { formatCount, formatElapsed } from "./words.ts";
 
 /** A notice in words, for each channel to lay out in its own way. Every text is one plain line. */
-export interface Message {
+export interface AlertMessage {
   id: string;
   state: "firing" | "cleared" | "test";
   title: string;
@@ -22,14 +22,14 @@ export interface Message {
 const iso = (ms: number) => new Date(ms).toISOString();
 const inUtc = (ms: number) => `${iso(ms).slice(0, 19).replace("T", " ")} UTC`;
 
-const ENDINGS: Record<ClearedBecause, string> = {
+const CLEAR_REASONS: Record<ClearedBecause, string> = {
   recovered: "The condition has ended",
   superseded: "Another alert about the same route has taken its place",
   "rule-removed": "Its rule was removed or changed",
 };
 
 /** It says what the alert says when the notice is sent, which may be long after the notice was made. */
-export function messageOf(id: string, kind: NoticeKind, alert: AlertRecord, consoleUrl: string): Message {
+export function messageOf(id: string, kind: NoticeKind, alert: AlertRecord, consoleUrl: string): AlertMessage {
   const { rule, type, source, route, summary, facts, needsAction, owner, respondWithinMs, firedAt } = alert;
   const subject = source ?? route;
   const topic = topicOf(rule, type);
@@ -56,12 +56,12 @@ export function messageOf(id: string, kind: NoticeKind, alert: AlertRecord, cons
   }
 
   const { clearedAt, clearedBecause } = alert;
-  const ending = ENDINGS[clearedBecause ?? "recovered"];
+  const ending = CLEAR_REASONS[clearedBecause ?? "recovered"];
   return {
     id,
     state: "cleared",
     title: `Cleared: ${name}`,
-    text: `${ending}, ${roughly(clearedAt - firedAt)} after the alert fired. It last said: ${summary}`,
+    text: `${ending}, ${formatElapsed(clearedAt - firedAt)} after the alert fired. It last said: ${summary}`,
     isUrgent: false,
     facts: known({ Alert: alert.id, Owner: owner, Fired: inUtc(firedAt), Cleared: inUtc(clearedAt) }),
     link,
@@ -69,7 +69,7 @@ export function messageOf(id: string, kind: NoticeKind, alert: AlertRecord, cons
   };
 }
 
-export function testMessage(channel: string, consoleUrl: string): Message {
+export function testMessage(channel: string, consoleUrl: string): AlertMessage {
   return {
     id: randomUUID(),
     state: "test",
@@ -82,13 +82,13 @@ export function testMessage(channel: string, consoleUrl: string): Message {
 }
 
 /** All that it says below its title. */
-export function plainTextOf({ text, facts, link, traceLink }: Message): string {
+export function plainTextOf({ text, facts, link, traceLink }: AlertMessage): string {
   const lines = facts.map(([label, value]) => `${label}: ${value}`);
   const links = [`Open in Onceflow: ${link}`, ...(traceLink ? [`The event's trace: ${traceLink}`] : [])];
   return [text, lines.join("\n"), links.join("\n")].filter(Boolean).join("\n\n");
 }
 
-function factsOf({ id, source, route, facts, owner, respondWithinMs, clearedAt }: AlertRecord): Message["facts"] {
+function factsOf({ id, source, route, facts, owner, respondWithinMs, clearedAt }: AlertRecord): AlertMessage["facts"] {
   const { queued, underWay, deadLetters } = facts.queue;
   return known({
     Alert: id,
@@ -101,12 +101,12 @@ function factsOf({ id, source, route, facts, owner, respondWithinMs, clearedAt }
     "Flow run": facts.runId,
     Error: facts.error,
     Retries: facts.retries,
-    Queue: `${counted(queued, "job")} queued, ${underWay.toLocaleString("en")} under way, ${counted(deadLetters, "dead letter")}`,
+    Queue: `${formatCount(queued, "job")} queued, ${underWay.toLocaleString("en")} under way, ${formatCount(deadLetters, "dead letter")}`,
     Owner: owner,
     "Respond within": respondWithinMs && writeDuration(respondWithinMs),
   });
 }
 
-function known(facts: Record<string, string | number | null>): Message["facts"] {
+function known(facts: Record<string, string | number | null>): AlertMessage["facts"] {
   return Object.entries(facts).flatMap(([label, value]) => (value === null ? [] : [[label, String(value)]]));
 }

@@ -1,14 +1,13 @@
 import { MINUTE_MS } from "../../core/time-units.ts";
-import type { MonitoringStore } from "../../store/monitoring/index.ts";
-import { NO_ROUTE_TALLY, type RouteTally } from "../../store/monitoring/index.ts";
+import { type MonitoringStore, NO_ROUTE_TALLY, type RouteTally } from "../../store/monitoring/index.ts";
 import type { Layout } from "../layout.ts";
-import type { Reading, Rule, Span } from "./rules/rule.ts";
+import type { AlertRule, RuleMeasurements, TallyWindow } from "./rules/rule.ts";
 
 const watchMark = (kind: string, name: string) => `watched-${kind}/${name}`;
-const nameOf = ({ lengthMs, agoMs = 0 }: Span) => `${lengthMs}/${agoMs}`;
+const nameOf = ({ lengthMs, agoMs = 0 }: TallyWindow) => `${lengthMs}/${agoMs}`;
 
 /** Stores when each source and route was first watched, so that a restart does not start its silence anew. */
-export function beginWatching(monitoring: MonitoringStore, layout: Layout, rules: Rule[]): Promise<void> {
+export function markWatchStart(monitoring: MonitoringStore, layout: Layout, rules: AlertRule[]): Promise<void> {
   const marks = rules
     .filter(({ check }) => check.countsFromStart)
     .flatMap((rule) =>
@@ -20,18 +19,18 @@ export function beginWatching(monitoring: MonitoringStore, layout: Layout, rules
 }
 
 /** The one that the rule names, or else all. */
-export function coveredBy<Subject extends { name: string }>(rule: Rule, subjects: Subject[]): Subject[] {
+export function coveredBy<Subject extends { name: string }>(rule: AlertRule, subjects: Subject[]): Subject[] {
   const named = rule.source ?? rule.route;
   return subjects.filter(({ name }) => named === undefined || name === named);
 }
 
 /** Reads what these rules need besides the vitals, and no more. */
-export async function takeReading(
+export async function measure(
   monitoring: MonitoringStore,
-  rules: Rule[],
+  rules: AlertRule[],
   now: number,
   freeDiskBytes: () => number | null,
-): Promise<Reading> {
+): Promise<RuleMeasurements> {
   const marks = rules.some(({ check }) => check.countsFromStart) ? await monitoring.marks.all() : undefined;
   const tallies = new Map<string, Map<string, RouteTally>>();
   for (const span of rules.flatMap(({ check }) => check.spans ?? [])) {

@@ -12,23 +12,23 @@ export const NO_CHANNEL: Concern = {
 
 export const channelId = (name: string) => `channel/${name}`;
 
-export function aboutChannel(name: string, health: Health): Concern[] {
-  return aboutSignal(channelId(name), `The alert channel ${name}`, health);
+export function channelConcerns(name: string, health: Health): Concern[] {
+  return healthConcerns(channelId(name), `The alert channel ${name}`, health);
 }
 
-export function aboutHeartbeat(health: Health): Concern[] {
-  return aboutSignal("heartbeat", "The heartbeat", health);
+export function heartbeatConcerns(health: Health): Concern[] {
+  return healthConcerns("heartbeat", "The heartbeat", health);
 }
 
 /** For a store whose disk cannot be seen. Whoever wrote such a rule takes the disk to be watched. */
-export function aboutDiskRules(rules: Record<string, { type: string }>): Concern[] {
+export function diskRuleConcerns(rules: Record<string, { type: string }>): Concern[] {
   return Object.entries(rules).flatMap(([name, { type }]) => {
     const text = `The alert rule ${name} never fires, as Onceflow cannot see PostgreSQL's disk. Watch that by other means, and remove the rule.`;
     return type === "disk" ? { kind: "signal", id: `rule/${name}`, needsAction: true, text, since: null } : [];
   });
 }
 
-function aboutSignal(id: string, what: string, { state, error, failingSince }: Health): Concern[] {
+function healthConcerns(id: string, what: string, { state, error, failingSince }: Health): Concern[] {
   if (state !== "failing") return [];
   return [{ kind: "signal", id, needsAction: true, text: `${what} is failing. ${error}`, since: failingSince }];
 }

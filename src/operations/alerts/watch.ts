@@ -1,13 +1,13 @@
 import type { AlertRecord, ClearedBecause } from "../../store/monitoring/index.ts";
-import type { Surroundings } from "../rounds.ts";
-import type { Vitals } from "../vitals.ts";
+import type { TaskContext } from "../rounds.ts";
+import type { ServiceStats } from "../vitals.ts";
 import { isBuiltIn } from "./built-in.ts";
-import type { Cause, Ground, Situation } from "./causes.ts";
+import type { AlertCause, AlertInputs, RuleMatch } from "./causes.ts";
 import { contentOf } from "./content.ts";
 import type { AlertSettings } from "./settings.ts";
 import { channelId } from "./signals.ts";
 
-export interface WatchOptions extends Surroundings<"monitoring"> {
+export interface AlertLifecycleOptions extends TaskContext<"monitoring"> {
   settings: AlertSettings;
 }
 
@@ -33,17 +33,17 @@ class Streaks {
 }
 
 /** Keeps the alerts in step with their causes: it fires the new, revises those that last, and clears those that ended. */
-export class Watch {
-  readonly #options: WatchOptions;
+export class AlertLifecycle {
+  readonly #options: AlertLifecycleOptions;
   readonly #found = new Streaks();
   readonly #gone = new Streaks();
   #lookedAt = Number.NEGATIVE_INFINITY;
 
-  constructor(options: WatchOptions) {
+  constructor(options: AlertLifecycleOptions) {
     this.#options = options;
   }
 
-  async follow(causes: Cause[], situation: Situation): Promise<void> {
+  async follow(causes: AlertCause[], situation: AlertInputs): Promise<void> {
     const { clock } = this.#options;
     const isAfterGap = clock.elapsed() - this.#lookedAt > LONGEST_GAP_MS;
     this.#lookedAt = clock.elapsed();
@@ -57,7 +57,7 @@ export class Watch {
     for (const cause of standing) await this.#raise(cause, firing.get(cause.key), situation);
   }
 
-  async #clear(alert: AlertRecord, standing: Cause[], vitals: Vitals): Promise<void> {
+  async #clear(alert: AlertRecord, standing: AlertCause[], vitals: ServiceStats): Promise<void> {
     const { store, log } = this.#options;
     const { now } = vitals;
     const because = this.#whyOver(alert, standing, vitals);
@@ -66,7 +66,7 @@ export class Watch {
     if (await store.monitoring.alerts.clear(alertId, because)) log.info({ alertId, rule, because }, "alert cleared");
   }
 
-  #whyOver(alert: AlertRecord, standing: Cause[], vitals: Vitals): ClearedBecause {
+  #whyOver(alert: AlertRecord, standing: AlertCause[], vitals: ServiceStats): ClearedBecause {
     const rule = this.#options.settings.rules[alert.rule];
     const watched = rule?.source ?? rule?.route;
     const isInForce = rule?.type === alert.type && (watched === undefined || watched === (alert.source ?? alert.route));
@@ -74,12 +74,12 @@ export class Watch {
     return standing.some((cause) => takesOver(cause, alert, vitals)) ? "superseded" : "recovered";
   }
 
-  async #raise(cause: Cause, alert: AlertRecord | undefined, { vitals }: Situation): Promise<void> {
+  async #raise(cause: AlertCause, alert: AlertRecord | undefined, { vitals }: AlertInputs): Promise<void> {
     const { store, log, settings } = this.#options;
     const { now } = vitals;
-    const foundAt = ({ name, heldSince }: Ground) =>
+    const foundAt = ({ name, heldSince }: RuleMatch) =>
       Math.min(heldSince ?? now, this.#found.since(`${name} ${cause.key}`, now));
-    const isDue = (ground: Ground) =>
+    const isDue = (ground: RuleMatch) =>
       alert?.rules?.includes(ground.name) ||
       (now - foundAt(ground) >= (ground.rule.for ?? 0) && !ground.isBelowThreshold);
     const due = cause.grounds.filter(isDue);
@@ -109,7 +109,7 @@ export class Watch {
   }
 
   /** A channel that is failing is not told so itself. */
-  #channelsOf({ concern }: Cause, grounds: Ground[]): string[] {
+  #channelsOf({ concern }: AlertCause, grounds: RuleMatch[]): string[] {
     const all = Object.keys(this.#options.settings.channels);
     const wanted = new Set(grounds.flatMap(({ rule }) => rule.notify ?? all));
     return [...wanted].filter((name) => concern?.id !== channelId(name));
@@ -117,7 +117,7 @@ export class Watch {
 }
 
 /** The ground that gives the alert its name and its words: the last to arise, among those that need action if any do. */
-function leadOf(grounds: Ground[], alert: AlertRecord | undefined): Ground | undefined {
+function leadOf(grounds: RuleMatch[], alert: AlertRecord | undefined): RuleMatch | undefined {
   const urgent = grounds.filter(({ rule }) => rule.needsAction);
   const candidates = urgent.length > 0 ? urgent : grounds;
   const arisen = candidates.findLast(({ name }) => !alert?.rules?.includes(name));
@@ -125,14 +125,23 @@ function leadOf(grounds: Ground[], alert: AlertRecord | undefined): Ground | und
 }
 
 /** Whether channels that know of the alert are told again: a further rule now holds, or dead letters have begun anew. */
-function isNews({ name, rule }: Ground, { concern }: Cause, grounds: Ground[], { rules = [], newestAt }: AlertRecord) {
+function isNews(
+  { name, rule }: RuleMatch,
+  { concern }: AlertCause,
+  grounds: RuleMatch[],
+  { rules = [], newestAt }: AlertRecord,
+) {
   if (!rules.includes(name)) return grounds.some((other) => rules.includes(other.name));
   if (!concern?.letters || newestAt === undefined || !rule.check.letters) return false;
   return concern.letters.newestAt - newestAt >= rule.check.letters.newAfterMs;
 }
 
 /** A route's trouble has not ended if it has only turned into a pause, or its jobs into overdue ones or dead letters. */
-function takesOver({ concern }: Cause, { route, type, facts, firedAt }: AlertRecord, { routes }: Vitals): boolean {
+function takesOver(
+  { concern }: AlertCause,
+  { route, type, facts, firedAt }: AlertRecord,
+  { routes }: ServiceStats,
+): boolean {
   if (!concern || concern.route !== route || facts.reason !== null || facts.stage !== "delivery") return false;
   if (concern.kind === "overdue") return type === "failing";
   const succeededAt = routes.find(({ name }) => name === route)?.lastSuccessAt ?? 0;

@@ -6,7 +6,7 @@ const UNITS = [
 ] as const;
 
 /** A measured time in its two largest units, such as `2h 5m`. */
-export function roughly(ms: number): string {
+export function formatElapsed(ms: number): string {
   const parts = UNITS.map(([unit, size], at) => ({
     unit,
     amount: Math.floor((ms % (UNITS[at - 1]?.[1] ?? Number.POSITIVE_INFINITY)) / size),
@@ -17,11 +17,11 @@ export function roughly(ms: number): string {
   return shown.map(({ unit, amount }) => `${amount}${unit}`).join(" ");
 }
 
-export function counted(count: number, noun: string): string {
+export function formatCount(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-export function inPercent(share: number): string {
+export function formatPercent(share: number): string {
   return `${Number((100 * share).toFixed(1))}%`;
 }
 

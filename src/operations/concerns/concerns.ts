@@ -2,17 +2,17 @@ import { type Concern, ofSource } from "../../core/concern.ts";
 import { Problem } from "../../core/problem.ts";
 import type { EffectsInDoubt } from "../../store/effects/index.ts";
 import type { Store } from "../../store/store.ts";
-import { counted } from "../alerts/words.ts";
+import { formatCount } from "../alerts/words.ts";
 import type { FullVitals } from "../overview.ts";
-import type { FoundConcern } from "./found.ts";
-import { aboutHoldups } from "./holdups.ts";
+import type { DetailedConcern } from "./found.ts";
+import { stuckJobConcerns } from "./holdups.ts";
 import type { Refusals } from "./refusals.ts";
-import type { Reports } from "./reports.ts";
-import { aboutRoute } from "./routes.ts";
+import type { ConcernReporter } from "./reports.ts";
+import { routeConcerns } from "./routes.ts";
 
 export interface ConcernSources {
   store: Pick<Store, "monitoring">;
-  reports: Reports;
+  reports: ConcernReporter;
   refusals: Refusals;
   /** Throws a problem while events are refused for want of room. */
   checkRoom(): void;
@@ -21,19 +21,19 @@ export interface ConcernSources {
 /** All that is wrong with the work, before any alert rule has had its say. Every node finds the same. */
 export async function findConcerns({ store, reports, refusals, checkRoom }: ConcernSources, vitals: FullVitals) {
   const { routes, now } = vitals;
-  const concerns: FoundConcern[] = [
-    ...aboutDisk(checkRoom),
+  const concerns: DetailedConcern[] = [
+    ...diskConcerns(checkRoom),
     ...(await reports.read(vitals)),
     ...(await refusals.concerns(vitals)),
-    ...aboutUnrouted(vitals),
-    ...aboutEffects(vitals.effectsInDoubt),
+    ...unroutedConcerns(vitals),
+    ...effectConcerns(vitals.effectsInDoubt),
   ];
   for (const route of routes)
-    concerns.push(...aboutRoute(route, now), ...(await aboutHoldups(store.monitoring, route, now)));
+    concerns.push(...routeConcerns(route, now), ...(await stuckJobConcerns(store.monitoring, route, now)));
   return concerns;
 }
 
-function aboutDisk(checkRoom: () => void): Concern[] {
+function diskConcerns(checkRoom: () => void): Concern[] {
   try {
     checkRoom();
     return [];
@@ -44,7 +44,7 @@ function aboutDisk(checkRoom: () => void): Concern[] {
 }
 
 /** A source without a route acknowledges its events all the same, so its sender cannot tell either. */
-function aboutUnrouted({ sources, routes }: FullVitals): Concern[] {
+function unroutedConcerns({ sources, routes }: FullVitals): Concern[] {
   const isRouted = (source: string) => routes.some(({ layout }) => layout?.sources.includes(source));
   return sources
     .filter(({ name, lastEventAt }) => lastEventAt !== null && !isRouted(name))
@@ -54,8 +54,8 @@ function aboutUnrouted({ sources, routes }: FullVitals): Concern[] {
     });
 }
 
-function aboutEffects({ count, oldestAt }: EffectsInDoubt): Concern[] {
+function effectConcerns({ count, oldestAt }: EffectsInDoubt): Concern[] {
   if (count === 0) return [];
-  const text = `The ledger has ${counted(count, "effect")} in doubt. Find out whether the work was done, and settle it.`;
+  const text = `The ledger has ${formatCount(count, "effect")} in doubt. Find out whether the work was done, and settle it.`;
   return [{ kind: "effects", needsAction: true, text, since: oldestAt }];
 }

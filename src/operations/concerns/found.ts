@@ -2,7 +2,7 @@ import type { Concern } from "../../core/concern.ts";
 import type { DeadLetterReason } from "../../core/job.ts";
 
 /** A concern, with what its alert and the rules that tune it need to know besides. */
-export interface FoundConcern extends Concern {
+export interface DetailedConcern extends Concern {
   /** Of the dead letters that it is about: their reason, their number, and when the newest was made. */
   letters?: { reason: DeadLetterReason; count: number; newestAt: number };
   /** The job that shows it. */

@@ -1,11 +1,10 @@
 // The concerns about live jobs that do not get on, though their route is not paused and they are no dead letters.
 
 import { MINUTE_MS } from "../../core/time-units.ts";
-import type { MonitoringStore } from "../../store/monitoring/index.ts";
-import { lastVisitMark, MOST_JOBS_READ, type RetriedJob } from "../../store/monitoring/index.ts";
-import { counted, roughly } from "../alerts/words.ts";
-import type { RouteVitals } from "../vitals.ts";
-import type { FoundConcern } from "./found.ts";
+import { lastVisitMark, MOST_JOBS_READ, type MonitoringStore, type RetriedJob } from "../../store/monitoring/index.ts";
+import { formatCount, formatElapsed } from "../alerts/words.ts";
+import type { RouteStats } from "../vitals.ts";
+import type { DetailedConcern } from "./found.ts";
 
 /** An error that a retry fixes within this time raises nothing. */
 const FAILING_AFTER_MS = 30_000;
@@ -15,22 +14,22 @@ const UNCLAIMED_AFTER_MS = 30_000;
 /** A flow that asks for jobs on a schedule is away for minutes at a time, and nothing is wrong. */
 const CONSUMER_AWAY_MS = 15 * MINUTE_MS;
 
-export async function aboutHoldups(
+export async function stuckJobConcerns(
   monitoring: MonitoringStore,
-  route: RouteVitals,
+  route: RouteStats,
   now: number,
-): Promise<FoundConcern[]> {
+): Promise<DetailedConcern[]> {
   if (!route.layout) return [];
-  const overdue = await aboutOverdue(monitoring, route, now);
+  const overdue = await overdueConcerns(monitoring, route, now);
   // A pause is the cause of all other waiting on its route, and is a concern already.
   if (route.paused) return overdue;
   // A job goes back and forth between a retry and its lookup, so the two are one concern, which lasts through both.
-  const [retries, doubts] = [await aboutRetries(monitoring, route, now), await aboutDoubts(monitoring, route, now)];
+  const [retries, doubts] = [await retryConcern(monitoring, route, now), await inDoubtConcern(monitoring, route, now)];
   const failing = retries && doubts ? { ...retries, text: `${retries.text} ${doubts.text}` } : (retries ?? doubts);
-  return [...overdue, ...(failing ? [failing] : []), ...(await aboutUnclaimed(monitoring, route, now))];
+  return [...overdue, ...(failing ? [failing] : []), ...(await unclaimedConcerns(monitoring, route, now))];
 }
 
-async function aboutRetries(monitoring: MonitoringStore, { name: route, jobs, layout }: RouteVitals, now: number) {
+async function retryConcern(monitoring: MonitoringStore, { name: route, jobs, layout }: RouteStats, now: number) {
   if (!jobs.queued && !jobs.processing) return undefined;
   const isPulled = layout?.target.type === "pull";
   const failing = (await monitoring.holdups.retried(route)).filter((job) => keepsFailing(job, isPulled, now));
@@ -38,11 +37,11 @@ async function aboutRetries(monitoring: MonitoringStore, { name: route, jobs, la
   if (!oldest) return undefined;
 
   const spent = `${failuresOf(oldest)} of its ${layout?.limits.attempts} attempts`;
-  const concern: FoundConcern = {
+  const concern: DetailedConcern = {
     kind: "failing",
     route,
     needsAction: true,
-    text: `The target of ${route} is failing, with ${countedJobs(failing)} to retry. The oldest has used ${spent}.`,
+    text: `The target of ${route} is failing, with ${formatJobCount(failing)} to retry. The oldest has used ${spent}.`,
     since: oldest.firstFailedAt,
     jobId: oldest.jobId,
     error: oldest.detail ?? undefined,
@@ -51,18 +50,18 @@ async function aboutRetries(monitoring: MonitoringStore, { name: route, jobs, la
 }
 
 /** Those past their deadline are overdue, which is a concern of its own. */
-async function aboutDoubts(monitoring: MonitoringStore, { name: route, jobs }: RouteVitals, now: number) {
+async function inDoubtConcern(monitoring: MonitoringStore, { name: route, jobs }: RouteStats, now: number) {
   if (!jobs.waiting && !jobs.processing) return undefined;
   const inDoubt = await monitoring.holdups.inDoubt(route, now);
   const lasting = inDoubt.filter(({ calledAt }) => now - calledAt >= FAILING_AFTER_MS);
   const [oldest] = lasting;
   if (!oldest) return undefined;
 
-  const concern: FoundConcern = {
+  const concern: DetailedConcern = {
     kind: "failing",
     route,
     needsAction: true,
-    text: `${route} has ${countedJobs(lasting)} in doubt, waiting for the lookup to say whether the work was done.`,
+    text: `${route} has ${formatJobCount(lasting)} in doubt, waiting for the lookup to say whether the work was done.`,
     since: oldest.calledAt,
     jobId: oldest.jobId,
     error: oldest.detail ?? undefined,
@@ -70,8 +69,8 @@ async function aboutDoubts(monitoring: MonitoringStore, { name: route, jobs }: R
   return concern;
 }
 
-function countedJobs({ length }: unknown[]): string {
-  return `${length >= MOST_JOBS_READ ? "at least " : ""}${counted(length, "job")}`;
+function formatJobCount({ length }: unknown[]): string {
+  return `${length >= MOST_JOBS_READ ? "at least " : ""}${formatCount(length, "job")}`;
 }
 
 function failuresOf({ attempts, isUnderWay }: RetriedJob): number {
@@ -86,27 +85,27 @@ function keepsFailing(job: RetriedJob, isPulled: boolean, now: number): boolean 
   return (job.isUnderWay ? job.updatedAt : now) - job.firstFailedAt >= FAILING_AFTER_MS;
 }
 
-async function aboutOverdue(
+async function overdueConcerns(
   monitoring: MonitoringStore,
-  { name: route, jobs }: RouteVitals,
+  { name: route, jobs }: RouteStats,
   now: number,
-): Promise<FoundConcern[]> {
+): Promise<DetailedConcern[]> {
   const overdue = jobs.waiting && (await monitoring.holdups.overdue(route, now - OVERDUE_AFTER_MS));
   if (!overdue) return [];
   const { count, jobId, since } = overdue;
-  const text = `${route} has ${counted(count, "job")} whose callback or answer is overdue. The work may have taken effect.`;
+  const text = `${route} has ${formatCount(count, "job")} whose callback or answer is overdue. The work may have taken effect.`;
   return [{ kind: "overdue", route, needsAction: true, text, since, jobId }];
 }
 
-async function aboutUnclaimed(monitoring: MonitoringStore, { name: route, jobs, layout }: RouteVitals, now: number) {
+async function unclaimedConcerns(monitoring: MonitoringStore, { name: route, jobs, layout }: RouteStats, now: number) {
   if (layout?.target.type !== "pull" || !jobs.queued) return [];
   const next = await monitoring.holdups.nextReady(route);
   if (!next || now - next.since < UNCLAIMED_AFTER_MS) return [];
   const visitedAt = (await monitoring.marks.all()).get(lastVisitMark(route));
   if (visitedAt !== undefined && now - visitedAt < CONSUMER_AWAY_MS) return [];
 
-  const absence = visitedAt === undefined ? "yet" : `for ${roughly(now - visitedAt)}`;
-  const text = `${route} has ${counted(jobs.queued, "job")} queued, and no consumer has asked for any ${absence}.`;
-  const concern: FoundConcern = { kind: "stalled", route, needsAction: true, text, ...next };
+  const absence = visitedAt === undefined ? "yet" : `for ${formatElapsed(now - visitedAt)}`;
+  const text = `${route} has ${formatCount(jobs.queued, "job")} queued, and no consumer has asked for any ${absence}.`;
+  const concern: DetailedConcern = { kind: "stalled", route, needsAction: true, text, ...next };
   return [concern];
 }

@@ -1,7 +1,7 @@
 // Why a source refuses a request, in words of our own. A problem's text may quote the request, so it is never used.
 import type { ProblemDetails } from "../../core/problem.ts";
 
-interface Reason {
+interface ReasonDescription {
   /** Completes "It refuses its sender, as …". */
   why: string;
   mend: string;
@@ -89,7 +89,7 @@ export const REASONS = {
     mend: "The log says why.",
     signs: [503],
   },
-} satisfies Record<string, Reason>;
+} satisfies Record<string, ReasonDescription>;
 
 export type RefusalReason = keyof typeof REASONS;
 
@@ -103,6 +103,6 @@ export function reasonOf({ code, status }: ProblemDetails): RefusalReason | unde
   return BY_SIGN.get(code) ?? BY_SIGN.get(status) ?? "malformed";
 }
 
-export function wordsFor(reason: string): Reason {
+export function describeReason(reason: string): ReasonDescription {
   return REASONS[reason as RefusalReason] ?? REASONS.malformed;
 }

@@ -2,11 +2,11 @@
 import type { Concern } from "../../core/concern.ts";
 import { HOUR_MS } from "../../core/time-units.ts";
 import type { Refusal, RefusalName } from "../../store/monitoring/index.ts";
-import { counted } from "../alerts/words.ts";
-import { wordsFor } from "./refusal-reasons.ts";
+import { formatCount } from "../alerts/words.ts";
+import { describeReason } from "./refusal-reasons.ts";
 
 /** What one node has seen of a refusal since it last wrote to the store. */
-export interface Sighting extends RefusalName {
+export interface RefusalUpdate extends RefusalName {
   count: number;
   /** The senders whose last request was refused, and those whose last got through. */
   refused: Set<string>;
@@ -32,7 +32,7 @@ function endOf({ lastAt, senders, hasPassed, relapseMs }: Refusal): number {
   return lastAt + Math.max(senders?.length === 0 ? QUIET_MS.senderPassed : QUIET_MS.othersPassed, 2 * relapseMs);
 }
 
-export function stands(refusal: Refusal, now: number): boolean {
+export function isActive(refusal: Refusal, now: number): boolean {
   return now < endOf(refusal);
 }
 
@@ -41,15 +41,19 @@ export function isForgotten(refusal: Refusal, now: number): boolean {
   return now >= endOf(refusal) + HOUR_MS;
 }
 
-export function withSighting(stored: Refusal | undefined, seen: Sighting, now: number): Refusal | undefined {
+export function applyUpdate(stored: Refusal | undefined, seen: RefusalUpdate, now: number): Refusal | undefined {
   const refusal = seen.count > 0 ? withRefused(stored, seen, now) : stored;
   if (!refusal) return undefined;
   const senders = refusal.senders?.filter((sender) => !seen.passed.has(sender)) ?? null;
   return { ...refusal, senders, hasPassed: refusal.hasPassed || seen.hasPassed };
 }
 
-function withRefused(stored: Refusal | undefined, { source, reason, count, refused }: Sighting, now: number): Refusal {
-  const earlier = stored && stands(stored, now) ? stored : { count: 0, since: now, senders: [] };
+function withRefused(
+  stored: Refusal | undefined,
+  { source, reason, count, refused }: RefusalUpdate,
+  now: number,
+): Refusal {
+  const earlier = stored && isActive(stored, now) ? stored : { count: 0, since: now, senders: [] };
   const senders = earlier.senders && [...new Set([...earlier.senders, ...refused])];
   const gapMs = now - (stored?.lastAt ?? now);
   const relapseMs = Math.max(stored?.relapseMs ?? 0, stored?.hasPassed ? gapMs : 0);
@@ -66,7 +70,7 @@ function withRefused(stored: Refusal | undefined, { source, reason, count, refus
 }
 
 /** `present` is what the source is called now, and null if it has been removed. */
-export function aboutMissingHook({ source: name, count, since }: Refusal, present: string | null): Concern {
+export function missingHookConcern({ source: name, count, since }: Refusal, present: string | null): Concern {
   let [why, mend] = ["has been removed", "Stop the sender, give it another address, or put the source back."];
   if (present === name) [why, mend] = ["has no hook", "Give the sender another address, or the source another type."];
   else if (present) [why, mend] = [`is now ${present}`, `Give the sender the new address, or add "formerly: ${name}".`];
@@ -75,20 +79,20 @@ export function aboutMissingHook({ source: name, count, since }: Refusal, presen
     id: `${NO_HOOK}/${name}`,
     source: present ?? undefined,
     needsAction: true,
-    text: `A sender posts to /hooks/${name}, but that source ${why}. Onceflow has refused ${counted(count, "request")} there. ${mend}`,
+    text: `A sender posts to /hooks/${name}, but that source ${why}. Onceflow has refused ${formatCount(count, "request")} there. ${mend}`,
     since,
   };
 }
 
-export function aboutRefusal({ source, reason, count, since }: Refusal): Concern {
-  const { why, mend, isOftenStray } = wordsFor(reason);
+export function refusalConcern({ source, reason, count, since }: Refusal): Concern {
+  const { why, mend, isOftenStray } = describeReason(reason);
   const who = source === null ? "The API refuses a sender of events" : `${source} refuses a sender`;
   return {
     kind: "refusals",
     id: reason,
     source: source ?? undefined,
     needsAction: !isOftenStray || count > STRAY_REQUESTS,
-    text: `${who}, as ${why}. It has refused ${counted(count, "request")} for this reason. ${mend}`,
+    text: `${who}, as ${why}. It has refused ${formatCount(count, "request")} for this reason. ${mend}`,
     since,
   };
 }

@@ -1,10 +1,10 @@
 import { type Concern, keyOfConcern } from "../../core/concern.ts";
 import { HOLD_CONCERN_MS, type ReportedConcern } from "../../store/monitoring/index.ts";
 import type { FullVitals } from "../overview.ts";
-import type { Surroundings } from "../rounds.ts";
+import type { TaskContext } from "../rounds.ts";
 import { aboutWatch, type LocalWatch } from "../watches.ts";
 
-export interface ReportsOptions extends Surroundings<"monitoring"> {
+export interface ConcernReporterOptions extends TaskContext<"monitoring"> {
   /** What this node's parts, such as its sources, have to report. */
   localConcerns(): Concern[];
   /** Undefined for a source that is sent its events. */
@@ -18,13 +18,13 @@ const FIRST_TRY_MS = 20_000;
  * Shares the concerns that parts hold in memory. One ends when the node that reported it sees it end. If that node
  * stops or reloads first, the concern stands until its source is seen to work.
  */
-export class Reports {
-  readonly #options: ReportsOptions;
+export class ConcernReporter {
+  readonly #options: ConcernReporterOptions;
   readonly #startedAt: number;
   /** What this node reported last, by key. */
   #reported = new Map<string, Concern>();
 
-  constructor(options: ReportsOptions) {
+  constructor(options: ConcernReporterOptions) {
     this.#options = options;
     this.#startedAt = options.clock.elapsed();
   }

@@ -1,9 +1,9 @@
 import type { DeadLetterReason, PauseCause } from "../../core/job.ts";
 import { isRestorePause } from "../../store/upkeep/index.ts";
-import { counted } from "../alerts/words.ts";
-import { type Desk, desksOf } from "../overview.ts";
-import type { RouteVitals } from "../vitals.ts";
-import type { FoundConcern } from "./found.ts";
+import { formatCount } from "../alerts/words.ts";
+import { type DeadLetterReview, reviewsOf } from "../overview.ts";
+import type { RouteStats } from "../vitals.ts";
+import type { DetailedConcern } from "./found.ts";
 
 export const PAUSED_BY: Record<PauseCause, string> = {
   operator: "by an operator",
@@ -19,34 +19,37 @@ const MEANINGS: Partial<Record<DeadLetterReason, string>> = {
 };
 
 /** Its pause, its throttle and its dead letters. Each reason is a concern of its own, as each has its own remedy. */
-export function aboutRoute(route: RouteVitals, now: number): FoundConcern[] {
-  const letters = desksOf(route).map((desk) => aboutDesk(desk, now));
-  return route.layout ? [...aboutPause(route), ...aboutThrottle(route), ...letters] : letters;
+export function routeConcerns(route: RouteStats, now: number): DetailedConcern[] {
+  const letters = reviewsOf(route).map((desk) => deadLetterConcern(desk, now));
+  return route.layout ? [...pauseConcerns(route), ...throttleConcerns(route), ...letters] : letters;
 }
 
 /** Completes "It is paused …". */
-export function whyPaused(pause: NonNullable<RouteVitals["paused"]>): string {
+export function whyPaused(pause: NonNullable<RouteStats["paused"]>): string {
   if (isRestorePause(pause)) return "because the data was restored from a backup";
   return pause.awaitsMending ? "until its configuration is fixed" : PAUSED_BY[pause.by];
 }
 
-function aboutPause({ name: route, paused, jobs, oldestQueued }: RouteVitals): FoundConcern[] {
+function pauseConcerns({ name: route, paused, jobs, oldestQueued }: RouteStats): DetailedConcern[] {
   if (!paused) return [];
   const { by, reason, since } = paused;
-  const text = `${route} is paused ${whyPaused(paused)}, with ${counted(jobs.queued ?? 0, "job")} queued.`;
+  const text = `${route} is paused ${whyPaused(paused)}, with ${formatCount(jobs.queued ?? 0, "job")} queued.`;
   const words = by === "operator" ? { remark: reason } : { error: reason };
   return [{ kind: "paused", id: by, route, needsAction: true, text, since, jobId: oldestQueued?.jobId, ...words }];
 }
 
-function aboutThrottle({ name: route, heldUntil }: RouteVitals): FoundConcern[] {
+function throttleConcerns({ name: route, heldUntil }: RouteStats): DetailedConcern[] {
   if (heldUntil === null) return [];
   const text = `${route} is holding back, as its target answered 429.`;
   return [{ kind: "throttled", route, needsAction: false, text, since: null }];
 }
 
-function aboutDesk({ route, reason, count, oldestAt, newestAt, reviewBy }: Desk, now: number): FoundConcern {
+function deadLetterConcern(
+  { route, reason, count, oldestAt, newestAt, reviewBy }: DeadLetterReview,
+  now: number,
+): DetailedConcern {
   const sentences = [
-    `${route} has ${counted(count, "dead letter")} with the reason ${reason}.`,
+    `${route} has ${formatCount(count, "dead letter")} with the reason ${reason}.`,
     MEANINGS[reason],
     reviewBy <= now && "The review is overdue.",
   ];

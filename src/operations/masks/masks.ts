@@ -12,10 +12,10 @@ export const EVERY_FIELD = "";
 const WHOLE_BODY = /trigger(?:body|outputs)?\(\s*\)(?!\s*[?.[])|['.](?:body|outputs)'?\]?(?!\s*[\w'\]?.[/])/i;
 
 /** Any other function may make text of an object, and so of the masked fields inside it. */
-const TELLING_CALL =
+const REVEALING_CALL =
   /\b(?!(?:trigger(?:body|outputs)?|tolower|toupper|trim|coalesce|int|float|length|utcnow)\s*\()\w+\s*\(/i;
 
-interface Comparison {
+interface ShownComparison {
   test: string;
   values: { name: string; type: string; value: string }[];
 }
@@ -59,13 +59,13 @@ export class Mask {
   }
 
   /** Hides each value that may be, hold or be made from a masked field. */
-  comparison<Shown extends Comparison>(comparison: Shown): Shown {
+  comparison<Shown extends ShownComparison>(comparison: Shown): Shown {
     const values = comparison.values.map((shown) => {
       const said = `${comparison.test} ${shown.name}`.toLowerCase();
       const isHidden =
         /object|array/i.test(shown.type) ||
         WHOLE_BODY.test(said) ||
-        (!/boolean/i.test(shown.type) && TELLING_CALL.test(shown.name)) ||
+        (!/boolean/i.test(shown.type) && REVEALING_CALL.test(shown.name)) ||
         this.#rules.some((rule) => rule.length === 0 || rule.some((name) => said.includes(name)));
       return isHidden ? { ...shown, value: MASKED } : shown;
     });

@@ -1,6 +1,6 @@
 export type Labels = Record<string, string>;
 
-export interface Sample {
+export interface MetricSample {
   /** Set where it is not the family's name, as for a histogram's buckets. */
   metricName?: string;
   labels: Labels;
@@ -8,22 +8,22 @@ export interface Sample {
 }
 
 /** One metric as a scrape shows it. */
-export interface Family {
+export interface MetricFamily {
   name: string;
   type: "counter" | "gauge" | "histogram";
   help: string;
-  values: Sample[];
+  values: MetricSample[];
 }
 
 /** One value, one for each value of a label, or none. */
-export type Measure = number | Sample[] | null | undefined;
+export type MetricValue = number | MetricSample[] | null | undefined;
 
-function samplesOf(measure: Measure, labels: Labels = {}): Sample[] {
+function samplesOf(measure: MetricValue, labels: Labels = {}): MetricSample[] {
   if (typeof measure === "number") return [{ labels, value: measure }];
   return (measure ?? []).map((sample) => ({ ...sample, labels: { ...labels, ...sample.labels } }));
 }
 
-export function by(label: string, values: Record<string, number>): Sample[] {
+export function byLabel(label: string, values: Record<string, number>): MetricSample[] {
   return Object.entries(values).map(([name, value]) => ({ labels: { [label]: name }, value }));
 }
 
@@ -33,12 +33,17 @@ export function tabulate<Key extends string>(keys: readonly Key[], value: (key: 
 
 /** Makes the function that describes a metric with a series for each of these sources or routes. */
 export function familiesOver<Item extends { name: string }>(label: "source" | "route", items: Item[]) {
-  return (type: Family["type"], name: string, help: string, measure: (item: Item, name: string) => Measure): Family => {
+  return (
+    type: MetricFamily["type"],
+    name: string,
+    help: string,
+    measure: (item: Item, name: string) => MetricValue,
+  ): MetricFamily => {
     const values = items.flatMap((item) => samplesOf(measure(item, name), { [label]: item.name }));
     return { name, type, help, values };
   };
 }
 
-export function family(type: Family["type"], name: string, help: string, measure: Measure): Family {
+export function family(type: MetricFamily["type"], name: string, help: string, measure: MetricValue): MetricFamily {
   return { name, type, help, values: samplesOf(measure) };
 }

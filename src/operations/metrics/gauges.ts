@@ -1,12 +1,12 @@
 import { CONCERN_KINDS, type Concern } from "../../core/concern.ts";
 import { DEAD_LETTER_REASONS, PAUSE_CAUSES, UNRESOLVED_STATES } from "../../core/job.ts";
 import { type FileTotals, IGNORE_REASONS, WAIT_REASONS } from "../../core/watch.ts";
-import { desksOf, type FullVitals } from "../overview.ts";
-import type { RouteVitals, Vitals } from "../vitals.ts";
-import { by, type Family, familiesOver, family, tabulate } from "./family.ts";
+import { type FullVitals, reviewsOf } from "../overview.ts";
+import type { RouteStats, ServiceStats } from "../vitals.ts";
+import { byLabel, familiesOver, family, type MetricFamily, tabulate } from "./family.ts";
 
 /** These are read from the store, so every node gives the same. */
-export function vitalGauges({ now, sources, routes, effectsInDoubt }: Vitals): Family[] {
+export function queueGauges({ now, sources, routes, effectsInDoubt }: ServiceStats): MetricFamily[] {
   const ofSources = familiesOver("source", sources).bind(null, "gauge");
   const ofRoutes = familiesOver("route", routes).bind(null, "gauge");
   const ageOf = (since = now) => Math.max(0, now - since) / 1_000;
@@ -35,7 +35,7 @@ export function vitalGauges({ now, sources, routes, effectsInDoubt }: Vitals): F
       ageOf(Math.min(now, ...route.deadLetters.map(({ oldestAt }) => oldestAt))),
     ),
     ofRoutes("onceflow_review_overdue", "1 if a dead letter is past its review time.", (route) =>
-      Number(desksOf(route).some(({ reviewBy }) => reviewBy <= now)),
+      Number(reviewsOf(route).some(({ reviewBy }) => reviewBy <= now)),
     ),
     ofRoutes("onceflow_route_paused", "1 while the route is paused.", pauseByCause),
     ofRoutes("onceflow_route_throttled", "1 while the route holds back after a 429.", (route) =>
@@ -54,7 +54,7 @@ export function vitalGauges({ now, sources, routes, effectsInDoubt }: Vitals): F
   ];
 }
 
-export function watchGauges({ sources }: FullVitals): Family[] {
+export function watchGauges({ sources }: FullVitals): MetricFamily[] {
   const each = familiesOver("source", sources);
   const gauge = each.bind(null, "gauge");
   // From the store, so that they agree with the overview on every node and after a restart.
@@ -81,43 +81,43 @@ export function watchGauges({ sources }: FullVitals): Family[] {
     gauge("onceflow_files_in_progress", "Files taken, and not yet ended.", ({ watch }) => watch?.files?.inProgress),
     gauge("onceflow_files_waiting", "Files that wait.", ({ watch }) => {
       const waiting = watch?.files?.waiting;
-      return waiting && by("reason", { ...tabulate(WAIT_REASONS, () => 0), ...waiting });
+      return waiting && byLabel("reason", { ...tabulate(WAIT_REASONS, () => 0), ...waiting });
     }),
     gauge("onceflow_files_ignored", "Files that are not taken.", ({ watch }) => {
       const ignored = watch?.files?.ignored;
-      return ignored && by("reason", { ...tabulate(IGNORE_REASONS, () => 0), ...ignored });
+      return ignored && byLabel("reason", { ...tabulate(IGNORE_REASONS, () => 0), ...ignored });
     }),
   ];
 }
 
-export function concernGauge(concerns: Concern[]): Family {
+export function concernGauge(concerns: Concern[]): MetricFamily {
   const counts = tabulate(CONCERN_KINDS, (kind) => concerns.filter((concern) => concern.kind === kind).length);
-  return family("gauge", "onceflow_concerns", "What the overview says needs attention.", by("kind", counts));
+  return family("gauge", "onceflow_concerns", "What the overview says needs attention.", byLabel("kind", counts));
 }
 
-export function diskGauge(freeBytes: number): Family {
+export function diskGauge(freeBytes: number): MetricFamily {
   return family("gauge", "onceflow_disk_free_bytes", "The room left for the data folder.", freeBytes);
 }
 
-export function readingGauge(failures: Record<string, number>): Family {
-  return family("gauge", "onceflow_reading_failed", "1 if this scrape lacks a reading.", by("reading", failures));
+export function readingGauge(failures: Record<string, number>): MetricFamily {
+  return family("gauge", "onceflow_reading_failed", "1 if this scrape lacks a reading.", byLabel("reading", failures));
 }
 
 function timestampOf(at: number | null): number {
   return (at ?? 0) / 1_000;
 }
 
-function jobsByState({ jobs }: RouteVitals) {
+function jobsByState({ jobs }: RouteStats) {
   const counts = tabulate(UNRESOLVED_STATES, (state) => jobs[state] ?? 0);
-  return by("state", counts);
+  return byLabel("state", counts);
 }
 
-function deadLettersByReason({ deadLetters }: RouteVitals) {
+function deadLettersByReason({ deadLetters }: RouteStats) {
   const countOf = (reason: string) => deadLetters.find((group) => group.reason === reason)?.count ?? 0;
-  return by("reason", tabulate(DEAD_LETTER_REASONS, countOf));
+  return byLabel("reason", tabulate(DEAD_LETTER_REASONS, countOf));
 }
 
-function pauseByCause({ paused }: RouteVitals) {
+function pauseByCause({ paused }: RouteStats) {
   const flags = tabulate(PAUSE_CAUSES, (cause) => Number(paused?.by === cause));
-  return by("cause", flags);
+  return byLabel("cause", flags);
 }

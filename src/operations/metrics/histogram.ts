@@ -1,4 +1,4 @@
-import type { Sample } from "./family.ts";
+import type { MetricSample } from "./family.ts";
 
 /** Durations, taken in milliseconds and shown in seconds. */
 export class Histogram {
@@ -21,7 +21,7 @@ export class Histogram {
     this.#sumMs += ms;
   }
 
-  samples(name: string): Sample[] {
+  samples(name: string): MetricSample[] {
     let count = 0;
     const buckets = this.#bounds.map((bound, bucket) => {
       count += this.#counts[bucket] ?? 0;

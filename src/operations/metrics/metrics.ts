@@ -1,26 +1,33 @@
 import type { Clock } from "../../core/clock.ts";
 import type { Concern } from "../../core/concern.ts";
 import type { Outcome } from "../../core/job.ts";
-import type { Fate, JobsEnded, Observer, Settled, Started } from "../../core/observer.ts";
-import { isFirstStart, isStartingReason } from "../../core/observer.ts";
+import {
+  type Fate,
+  isFirstStart,
+  isStartingReason,
+  type JobsEnded,
+  type Observer,
+  type Settled,
+  type Started,
+} from "../../core/observer.ts";
 import type { FileStage } from "../../core/watch.ts";
 import type { FullVitals } from "../overview.ts";
 import {
-  type FileCounts,
-  fileCounters,
-  newFileCounts,
-  newRouteCounts,
-  newSourceCounts,
-  type RouteCounts,
-  routeCounters,
-  type SourceCounts,
-  sourceCounters,
+  type FileCounters,
+  fileFamilies,
+  newFileCounters,
+  newRouteCounters,
+  newSourceCounters,
+  type RouteCounters,
+  routeFamilies,
+  type SourceCounters,
+  sourceFamilies,
 } from "./counts.ts";
-import { concernGauge, diskGauge, readingGauge, vitalGauges, watchGauges } from "./gauges.ts";
+import { concernGauge, diskGauge, queueGauges, readingGauge, watchGauges } from "./gauges.ts";
 import { processMetrics } from "./process.ts";
 
 /** What a scrape reads afresh. */
-export interface Readings {
+export interface ScrapeSources {
   vitals(): Promise<FullVitals>;
   concerns(vitals?: FullVitals): Promise<Concern[]>;
   freeDiskBytes(): number | null;
@@ -31,7 +38,7 @@ const READING_MS = 3_000;
 const FAILED = Symbol("failed");
 
 /** By a problem's code. Any other is the sender's fault. */
-const REFUSALS = new Map<string, keyof SourceCounts["refusals"]>([
+const REFUSALS = new Map<string, keyof SourceCounters["refusals"]>([
   ["rate-exceeded", "rate"],
   ["backlog-full", "overload"],
   ["busy", "overload"],
@@ -47,9 +54,9 @@ const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?
 /** Counts in plain numbers, and hands them to prom-client only for a scrape: its lookups by label are slow. */
 export class Metrics implements Observer {
   readonly #clock: Clock;
-  readonly #sources = new Map<string, SourceCounts>();
-  readonly #files = new Map<string, FileCounts>();
-  readonly #routes = new Map<string, RouteCounts>();
+  readonly #sources = new Map<string, SourceCounters>();
+  readonly #files = new Map<string, FileCounters>();
+  readonly #routes = new Map<string, RouteCounters>();
 
   constructor(clock: Clock) {
     this.#clock = clock;
@@ -113,7 +120,7 @@ export class Metrics implements Observer {
   }
 
   /** In Prometheus's text format. The gauges of a reading that fails are left out, since a zero would be believed. */
-  async scrape(readings: Readings): Promise<{ contentType: string; text: string }> {
+  async scrape(readings: ScrapeSources): Promise<{ contentType: string; text: string }> {
     const vitals = await this.#read(() => readings.vitals());
     const concerns = vitals === FAILED ? FAILED : await this.#read(() => readings.concerns(vitals));
     const disk = await this.#read(async () => readings.freeDiskBytes());
@@ -125,10 +132,10 @@ export class Metrics implements Observer {
 
     const failed = (reading: unknown) => Number(reading === FAILED);
     const families = [
-      ...sourceCounters([...this.#sources.values()]),
-      ...fileCounters([...this.#files.values()]),
-      ...routeCounters([...this.#routes.values()]),
-      ...(vitals === FAILED ? [] : [...vitalGauges(vitals), ...watchGauges(vitals)]),
+      ...sourceFamilies([...this.#sources.values()]),
+      ...fileFamilies([...this.#files.values()]),
+      ...routeFamilies([...this.#routes.values()]),
+      ...(vitals === FAILED ? [] : [...queueGauges(vitals), ...watchGauges(vitals)]),
       ...(concerns === FAILED ? [] : [concernGauge(concerns)]),
       ...(typeof disk === "number" ? [diskGauge(disk)] : []),
       readingGauge({ vitals: failed(vitals), concerns: failed(concerns), disk: failed(disk) }),
@@ -148,16 +155,16 @@ export class Metrics implements Observer {
     });
   }
 
-  #source(name: string): SourceCounts {
-    return this.#sources.get(name) ?? add(this.#sources, newSourceCounts(name));
+  #source(name: string): SourceCounters {
+    return this.#sources.get(name) ?? add(this.#sources, newSourceCounters(name));
   }
 
-  #filesOf(name: string): FileCounts {
-    return this.#files.get(name) ?? add(this.#files, newFileCounts(name));
+  #filesOf(name: string): FileCounters {
+    return this.#files.get(name) ?? add(this.#files, newFileCounters(name));
   }
 
-  #route(name: string): RouteCounts {
-    return this.#routes.get(name) ?? add(this.#routes, newRouteCounts(name));
+  #route(name: string): RouteCounters {
+    return this.#routes.get(name) ?? add(this.#routes, newRouteCounters(name));
   }
 }
 

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
-import { type Family, family } from "./family.ts";
+import { family, type MetricFamily } from "./family.ts";
 
 /** Under their usual names. prom-client's own set would wake an idle process every 10 ms to watch the event loop. */
-export function processMetrics(): Family[] {
+export function processMetrics(): MetricFamily[] {
   const { user, system } = process.cpuUsage();
   const { rss, heapTotal, heapUsed, external } = process.memoryUsage();
   const busyMs = performance.eventLoopUtilization().active;

@@ -1,15 +1,14 @@
 import type { EffectRecord } from "../../store/effects/index.ts";
-import type { EventRecord } from "../../store/history/index.ts";
-import { type Match, WHOLE_MATCHES } from "../../store/history/index.ts";
+import { type EventRecord, type Match, WHOLE_MATCHES } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
-import { type Ending, readFates } from "./endings.ts";
+import { type RouteResult, readRouteResults } from "./endings.ts";
 
 const MOST_HITS = 25;
 
-export interface Hit {
+export interface SearchHit {
   event: EventRecord;
   matched: Match[];
-  routes: Ending[];
+  routes: RouteResult[];
 }
 
 /**
@@ -20,7 +19,7 @@ export interface Hit {
 export async function search(
   store: Pick<Store, "effects" | "history">,
   name: string,
-): Promise<{ items: Hit[]; more: boolean; effects: EffectRecord[] }> {
+): Promise<{ items: SearchHit[]; more: boolean; effects: EffectRecord[] }> {
   const matched = new Map<number, Set<Match>>();
   const effects: EffectRecord[] = [];
   const spellings = [...new Set([name, name.toLowerCase(), name.toUpperCase()])];
@@ -34,10 +33,11 @@ export async function search(
     for (const seq of found) matched.set(seq, new Set(["subjectPart"]));
   }
 
-  const items: Hit[] = [];
+  const items: SearchHit[] = [];
   for (const [seq, matches] of [...matched].sort(([a], [b]) => b - a).slice(0, MOST_HITS)) {
     const event = await store.history.events.find(seq);
-    if (event) items.push({ event, matched: [...matches], routes: (await readFates(store.history, seq)).endings });
+    if (event)
+      items.push({ event, matched: [...matches], routes: (await readRouteResults(store.history, seq)).endings });
   }
   return { items, more: matched.size > MOST_HITS, effects };
 }

@@ -3,8 +3,15 @@ import type { EventFile } from "../../core/file.ts";
 import { isStartingReason } from "../../core/observer.ts";
 import type { AttemptRecord, EventRecord, JobRecord, VerdictRecord } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
-import { type Ending, readFates } from "./endings.ts";
-import { DECISIONS, EFFECT_ACTIONS, REASONS, standingOf, TONE_OF_OUTCOME, type Tone } from "./words.ts";
+import { type RouteResult, readRouteResults } from "./endings.ts";
+import {
+  DEAD_LETTER_ADVICE,
+  DECISION_PHRASES,
+  describeJobState,
+  EFFECT_PHRASES,
+  type StepTone,
+  TONE_OF_OUTCOME,
+} from "./words.ts";
 
 type TraceStore = Pick<Store, "control" | "history" | "watching">;
 
@@ -12,10 +19,10 @@ export const STEP_KINDS = ["gate", "queued", "attempt", "effect", "ended", "deci
 
 const MOST_OWNERS = 200;
 
-export interface Step {
+export interface TraceStep {
   at: number;
   kind: (typeof STEP_KINDS)[number];
-  tone: Tone;
+  tone: StepTone;
   text: string;
   jobId?: number | undefined;
   attempt?: AttemptRecord;
@@ -24,13 +31,13 @@ export interface Step {
   eventSeq?: number | undefined;
 }
 
-export interface RouteTrace extends Ending {
+export interface RouteTrace extends RouteResult {
   summary: string;
   remedy: string | null;
-  steps: Step[];
+  steps: TraceStep[];
 }
 
-export interface Trace {
+export interface EventTrace {
   event: EventRecord;
   file: EventFile | null;
   duplicates: { count: number; lastAt: number | null };
@@ -38,8 +45,8 @@ export interface Trace {
 }
 
 /** All that is recorded of one event, route by route and in the order in which it happened. */
-export async function readTrace(store: TraceStore, event: EventRecord): Promise<Trace> {
-  const { jobs, verdicts, endings } = await readFates(store.history, event.seq);
+export async function readTrace(store: TraceStore, event: EventRecord): Promise<EventTrace> {
+  const { jobs, verdicts, endings } = await readRouteResults(store.history, event.seq);
   const restraints = await store.control.pauses.list();
   const routes: RouteTrace[] = [];
   for (const ending of endings) {
@@ -52,8 +59,8 @@ export async function readTrace(store: TraceStore, event: EventRecord): Promise<
 
     const latest = own.at(-1);
     const paused = restraints.find(({ route }) => route === ending.route)?.paused ?? null;
-    const summary = latest ? standingOf(latest, paused) : (steps[0]?.text ?? "");
-    const remedy = latest?.state === "dead-lettered" && latest.reason ? REASONS[latest.reason].remedy : null;
+    const summary = latest ? describeJobState(latest, paused) : (steps[0]?.text ?? "");
+    const remedy = latest?.state === "dead-lettered" && latest.reason ? DEAD_LETTER_ADVICE[latest.reason].remedy : null;
     routes.push({ ...ending, summary, remedy, steps });
   }
   return {
@@ -68,17 +75,17 @@ async function verdictStep(
   store: TraceStore,
   event: EventRecord,
   { verdict, detail, firstJobId }: VerdictRecord,
-): Promise<Step> {
+): Promise<TraceStep> {
   const step = { at: event.receivedAt, kind: "gate", tone: "plain" } as const;
   if (verdict === "filtered") return { ...step, text: `It was filtered, and started nothing. ${detail}` };
   const first = firstJobId === null ? undefined : await store.history.jobs.find(firstJobId);
   return { ...step, text: `It is a duplicate, and started nothing. ${detail}`, eventSeq: first?.eventSeq };
 }
 
-async function jobSteps(store: TraceStore, job: JobRecord): Promise<Step[]> {
+async function jobSteps(store: TraceStore, job: JobRecord): Promise<TraceStep[]> {
   const { id: jobId, state, reason } = job;
-  const steps: Step[] = [];
-  const add = (at: number, kind: Step["kind"], tone: Tone, text: string, more?: Partial<Step>) =>
+  const steps: TraceStep[] = [];
+  const add = (at: number, kind: TraceStep["kind"], tone: StepTone, text: string, more?: Partial<TraceStep>) =>
     steps.push({ at, kind, tone, text, jobId, ...more });
 
   const wasTurnedAway = job.attempts === 0 && isStartingReason(reason);
@@ -111,18 +118,18 @@ async function jobSteps(store: TraceStore, job: JobRecord): Promise<Step[]> {
   if (reason && reason !== "withdrawn") {
     // A decision overwrites the time at which the job was dead-lettered.
     const at = state === "dead-lettered" ? job.updatedAt : (attempts.at(-1)?.endedAt ?? job.createdAt);
-    const text = `It became a dead letter. ${attempts.length > 0 ? REASONS[reason].cause : job.detail}`;
+    const text = `It became a dead letter. ${attempts.length > 0 ? DEAD_LETTER_ADVICE[reason].cause : job.detail}`;
     const eventSeq = reason === "conflict" ? await store.history.trace.resembled(job.eventSeq) : undefined;
     add(at, "ended", reason === "outcome-unknown" ? "doubt" : "bad", text, { eventSeq });
   }
   for (const { at, actor, action, reason: why } of decisions) {
-    add(at, "decision", action === "confirm" ? "good" : "plain", `${actor} ${DECISIONS[action]}: ${why}`);
+    add(at, "decision", action === "confirm" ? "good" : "plain", `${actor} ${DECISION_PHRASES[action]}: ${why}`);
   }
   return steps;
 }
 
 /** An effect belongs here if one of the job's runs claimed it, or if it is under one of the job's keys. */
-async function effectSteps(store: TraceStore, jobs: JobRecord[], steps: Step[]): Promise<Step[]> {
+async function effectSteps(store: TraceStore, jobs: JobRecord[], steps: TraceStep[]): Promise<TraceStep[]> {
   if (jobs.length === 0) return [];
   const owners = [
     ...steps.flatMap(({ attempt }) => attempt?.runId ?? []),
@@ -137,7 +144,7 @@ async function effectSteps(store: TraceStore, jobs: JobRecord[], steps: Step[]):
     at,
     kind: "effect",
     tone: action === "completed" || action === "settled-done" ? "good" : "plain",
-    text: `The effect ${key} of ${scope} ${EFFECT_ACTIONS[action]}.`,
+    text: `The effect ${key} of ${scope} ${EFFECT_PHRASES[action]}.`,
     effect: { scope, key },
   }));
 }

@@ -5,9 +5,9 @@ import type { Restraints } from "../../store/control/index.ts";
 import type { JobRecord } from "../../store/history/index.ts";
 
 export const TONES = ["good", "bad", "doubt", "plain"] as const;
-export type Tone = (typeof TONES)[number];
+export type StepTone = (typeof TONES)[number];
 
-export const TONE_OF_OUTCOME: Record<OutcomeKind, Tone> = {
+export const TONE_OF_OUTCOME: Record<OutcomeKind, StepTone> = {
   done: "good",
   accepted: "good",
   pending: "plain",
@@ -18,7 +18,7 @@ export const TONE_OF_OUTCOME: Record<OutcomeKind, Tone> = {
   gone: "plain",
 };
 
-export const REASONS: Record<DeadLetterReason, { cause: string; remedy: string }> = {
+export const DEAD_LETTER_ADVICE: Record<DeadLetterReason, { cause: string; remedy: string }> = {
   "attempts-exhausted": { cause: "Every attempt failed.", remedy: "Reprocess once the target works again." },
   rejected: {
     cause: "The target refused it.",
@@ -49,14 +49,14 @@ export const REASONS: Record<DeadLetterReason, { cause: string; remedy: string }
   },
 };
 
-export const DECISIONS: Partial<Record<AuditAction, string>> = {
+export const DECISION_PHRASES: Partial<Record<AuditAction, string>> = {
   reprocess: "reprocessed it",
   discard: "discarded it",
   confirm: "confirmed that its work was done",
   withdraw: "took it out of the queue, as a dead letter",
 };
 
-export const EFFECT_ACTIONS: Record<string, string> = {
+export const EFFECT_PHRASES: Record<string, string> = {
   claimed: "was reserved",
   extended: "was reserved for longer",
   completed: "took place",
@@ -65,7 +65,7 @@ export const EFFECT_ACTIONS: Record<string, string> = {
   "settled-failed": "did not take place, as an operator found",
 };
 
-const RESULTS = {
+const RESULT_SENTENCES = {
   succeeded: "It was delivered, and the target said that the work is done.",
   accepted: "It was delivered. The target took it on, but does not say how the work ended: see its run history.",
   confirmed: "An operator confirmed that its work was done.",
@@ -73,7 +73,7 @@ const RESULTS = {
 };
 
 /** Where a job stands now. */
-export function standingOf(job: JobRecord, paused: Restraints["paused"]): string {
+export function describeJobState(job: JobRecord, paused: Restraints["paused"]): string {
   const detail = job.detail ?? "";
   switch (job.state) {
     case "queued":
@@ -85,7 +85,7 @@ export function standingOf(job: JobRecord, paused: Restraints["paused"]): string
     case "waiting":
       return `It waits for its outcome. ${detail}`;
     case "completed":
-      return RESULTS[job.result ?? "succeeded"];
+      return RESULT_SENTENCES[job.result ?? "succeeded"];
     case "superseded":
       return detail;
     case "dead-lettered":

@@ -19,7 +19,7 @@ const RETRIED_STATUSES = [429, 502, 503, 504];
  * Sends ended spans to the collector, one batch at a time. The SDK's own exporter will not do: its retries cannot be
  * cut short, so a dead collector would hold up a stop, and it does not tell when it drops spans.
  */
-export class Exporter implements SpanProcessor {
+export class SpanExporter implements SpanProcessor {
   readonly #settings: TracingSettings;
   readonly #clock: Clock;
   readonly #log: Log;

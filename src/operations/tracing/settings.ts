@@ -21,12 +21,12 @@ const url = z.string().transform((text, context) => {
 
 const headers = z.record(z.string(), z.string()).superRefine((written, context) => {
   for (const [name, value] of Object.entries(written)) {
-    const message = objectionTo(name, value);
+    const message = headerError(name, value);
     if (message) context.addIssue({ code: "custom", path: [name], message });
   }
 });
 
-function objectionTo(name: string, value: string): string | undefined {
+function headerError(name: string, value: string): string | undefined {
   if (!HEADER_NAME.test(name)) return "This is not a header's name. Use letters, digits and hyphens.";
   if (OWN_HEADER.test(name)) return "Only Onceflow may set this header. Remove it.";
   if (/[^\t -~]/.test(value)) return "This value holds a line break or a character outside ASCII. Remove that.";

@@ -25,7 +25,7 @@ import type { Outcome, OutcomeKind } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Delivery } from "../../core/target.ts";
-import { Exporter } from "./exporter.ts";
+import { SpanExporter } from "./exporter.ts";
 import type { TracingSettings } from "./settings.ts";
 import { readTraceparent, writeTraceparent } from "./traceparent.ts";
 import type { Tracing } from "./tracing.ts";
@@ -37,13 +37,13 @@ const SUCCESSES: readonly OutcomeKind[] = ["done", "accepted", "pending"];
 /** Registers nothing globally and reads no active context: both belong to a program that embeds Onceflow. */
 export class Spans implements Tracing {
   readonly #clock: Clock;
-  readonly #exporter: Exporter;
+  readonly #exporter: SpanExporter;
   readonly #sampler: TraceIdRatioBasedSampler;
   readonly #tracer: Tracer;
 
   constructor(settings: TracingSettings, around: { clock: Clock; log: Log }) {
     this.#clock = around.clock;
-    this.#exporter = new Exporter(settings, around);
+    this.#exporter = new SpanExporter(settings, around);
     this.#sampler = new TraceIdRatioBasedSampler(settings.sample);
     this.#tracer = new TracerProvider({
       resource: resourceFromAttributes({ "service.name": settings.serviceName, "host.name": hostname() }),

@@ -3,20 +3,20 @@ import pLimit from "p-limit";
 import type { SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import { BATCH } from "../../store/upkeep/index.ts";
-import { Rounds, type Surroundings } from "../rounds.ts";
-import { LONGEST_ROUND_MS } from "./sweeper.ts";
+import { PeriodicTask, type TaskContext } from "../rounds.ts";
+import { MAX_SWEEP_MS } from "./sweeper.ts";
 
 const REMOVALS_AT_ONCE = 8;
 /** A node that dies during a backup holds up the collection for this long. */
 const HOLD_MS = 300_000;
 
-export interface CollectorOptions extends Surroundings<"watching" | "now"> {
+export interface SnapshotCollectorOptions extends TaskContext<"watching" | "now"> {
   snapshots: SnapshotStorage;
   /** Rejects unless this node's storage is the one in use. */
   checkSnapshots(): Promise<void>;
 }
 
-export interface Removal {
+export interface SnapshotRemoval {
   removed: number;
   /** Why the others are still there, in whole sentences. */
   obstacle?: string | undefined;
@@ -24,15 +24,15 @@ export interface Removal {
 
 /** Removes from their storage the snapshots that no event names. */
 export class Collector {
-  readonly #options: CollectorOptions;
+  readonly #options: SnapshotCollectorOptions;
 
-  constructor(options: CollectorOptions) {
+  constructor(options: SnapshotCollectorOptions) {
     this.#options = options;
   }
 
   async collect(stopping?: AbortSignal): Promise<void> {
     const { store, clock, log } = this.#options;
-    const endsAt = clock.elapsed() + LONGEST_ROUND_MS;
+    const endsAt = clock.elapsed() + MAX_SWEEP_MS;
     while (!stopping?.aborted && clock.elapsed() < endsAt) {
       const ids = await store.watching.looseSnapshots.due(await store.now(), BATCH);
       const { removed, obstacle } = await this.remove(ids);
@@ -42,7 +42,7 @@ export class Collector {
   }
 
   /** The snapshots must be loose and due. What cannot be removed now stays on the list. */
-  async remove(ids: string[]): Promise<Removal> {
+  async remove(ids: string[]): Promise<SnapshotRemoval> {
     const { store, snapshots, checkSnapshots } = this.#options;
     if (ids.length === 0) return { removed: 0 };
     // These were loose before this look, so a backup that begins after it cannot name them.
@@ -71,7 +71,7 @@ export class Collector {
     const holder = randomUUID();
     const work = () => looseSnapshots.hold(holder, HOLD_MS);
     await work();
-    const renewals = new Rounds({ name: "backup", everyMs: HOLD_MS / 5, work }, this.#options);
+    const renewals = new PeriodicTask({ name: "backup", everyMs: HOLD_MS / 5, work }, this.#options);
     renewals.start();
     return async () => {
       await renewals.stop();

@@ -1,7 +1,7 @@
 import type { Observer } from "../../core/observer.ts";
 import { SHORT_TAIL } from "../../store/history/index.ts";
 import { isStoreUnavailable } from "../../store/problems.ts";
-import type { Surroundings } from "../rounds.ts";
+import type { TaskContext } from "../rounds.ts";
 
 const LOOK_AFTER_MS = 1_000;
 /** A node is quiet while it has no more events and attempts than this between two looks. */
@@ -11,13 +11,13 @@ export const LONG_TAIL = 32_768;
 
 /** Keeps the search index up: wholly while the node is quiet, and under load only so far that the tail stays bounded. */
 export class Indexer implements Partial<Observer> {
-  readonly #surroundings: Surroundings<"history">;
+  readonly #surroundings: TaskContext<"history">;
   #load = 0;
   #cancelLook: (() => void) | undefined;
   #looking: Promise<void> | undefined;
   #isStopped = false;
 
-  constructor(surroundings: Surroundings<"history">) {
+  constructor(surroundings: TaskContext<"history">) {
     this.#surroundings = surroundings;
   }
 

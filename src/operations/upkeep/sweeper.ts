@@ -2,29 +2,29 @@ import { LEAST_ID_MS } from "../../core/identity.ts";
 import { DAY_MS } from "../../core/time-units.ts";
 import type { Period } from "../../store/upkeep/index.ts";
 import { Carryover } from "../carryover.ts";
-import type { Surroundings } from "../rounds.ts";
+import type { TaskContext } from "../rounds.ts";
 import type { RetentionSettings } from "./settings.ts";
 
 export const SWEEP_EVERY_MS = 60_000;
 /** A round ends well inside its lease, and a large arrear leaves the store to others for two thirds of the time. */
-export const LONGEST_ROUND_MS = SWEEP_EVERY_MS / 2;
+export const MAX_SWEEP_MS = SWEEP_EVERY_MS / 2;
 const SUBJECTS_MARK = "retention/subjects";
 
-export interface SweeperOptions extends Surroundings<"monitoring" | "upkeep" | "now"> {
+export interface RetentionSweeperOptions extends TaskContext<"monitoring" | "upkeep" | "now"> {
   retention: RetentionSettings;
   /** By name. */
   sources: Record<string, { dedupe?: number | undefined }>;
 }
 
 /** Removes one batch, and says whether there may be more. */
-type Chore = () => Promise<boolean>;
+type SweepStep = () => Promise<boolean>;
 
 /** Removes what has outlived its retention period. */
 export class Sweeper {
-  readonly #options: SweeperOptions;
+  readonly #options: RetentionSweeperOptions;
   readonly #carryover: Carryover;
 
-  constructor(options: SweeperOptions) {
+  constructor(options: RetentionSweeperOptions) {
     this.#options = options;
     this.#carryover = options.carryover ?? new Carryover();
   }
@@ -32,16 +32,16 @@ export class Sweeper {
   /** The chores take turns, so that a long one keeps no other waiting. */
   async sweep(stopping?: AbortSignal): Promise<void> {
     const { store, clock } = this.#options;
-    const endsAt = clock.elapsed() + LONGEST_ROUND_MS;
+    const endsAt = clock.elapsed() + MAX_SWEEP_MS;
     const chores = this.#chores(await store.now());
     for (let chore = chores.shift(); chore && !stopping?.aborted && clock.elapsed() < endsAt; chore = chores.shift()) {
       if (await chore()) chores.push(chore);
     }
   }
 
-  #chores(now: number): Chore[] {
+  #chores(now: number): SweepStep[] {
     const { store, retention, sources } = this.#options;
-    const after = (keepMs: number | null, clear: (period: Period) => Promise<boolean>): Chore[] =>
+    const after = (keepMs: number | null, clear: (period: Period) => Promise<boolean>): SweepStep[] =>
       keepMs === null ? [] : [() => clear({ now, cutoff: now - keepMs })];
     const { payloads, history } = retention;
     // A source that is not configured here may be on another node, or come back.

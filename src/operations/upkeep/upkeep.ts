@@ -1,13 +1,13 @@
 import type { Readable } from "node:stream";
 import { Problem } from "../../core/problem.ts";
 import type { Store } from "../../store/store.ts";
-import { Rounds } from "../rounds.ts";
-import { Collector, type CollectorOptions } from "./collector.ts";
+import { PeriodicTask } from "../rounds.ts";
+import { Collector, type SnapshotCollectorOptions } from "./collector.ts";
 import { type ErasureReport, type ErasureRequest, erase } from "./erasure.ts";
-import { SWEEP_EVERY_MS, Sweeper, type SweeperOptions } from "./sweeper.ts";
+import { type RetentionSweeperOptions, SWEEP_EVERY_MS, Sweeper } from "./sweeper.ts";
 
-export interface UpkeepOptions extends SweeperOptions, CollectorOptions {
-  store: SweeperOptions["store"] & CollectorOptions["store"] & Pick<Store, "decisions">;
+export interface UpkeepOptions extends RetentionSweeperOptions, SnapshotCollectorOptions {
+  store: RetentionSweeperOptions["store"] & SnapshotCollectorOptions["store"] & Pick<Store, "decisions">;
   routes: string[];
   dataFolder: string;
   limits: { minFreeDisk: number };
@@ -18,7 +18,7 @@ export class Upkeep {
   readonly #options: UpkeepOptions;
   readonly #collector: Collector;
   /** Snapshots have rounds of their own, so that a storage which hangs holds up no other chore. */
-  readonly #rounds: Rounds[];
+  readonly #rounds: PeriodicTask[];
 
   constructor(options: UpkeepOptions) {
     this.#options = options;
@@ -26,8 +26,8 @@ export class Upkeep {
     this.#collector = new Collector(options);
     const pace = { everyMs: SWEEP_EVERY_MS, onOneNode: true };
     this.#rounds = [
-      new Rounds({ name: "retention", ...pace, work: (stopping) => sweeper.sweep(stopping) }, options),
-      new Rounds({ name: "snapshots", ...pace, work: (stopping) => this.#collector.collect(stopping) }, options),
+      new PeriodicTask({ name: "retention", ...pace, work: (stopping) => sweeper.sweep(stopping) }, options),
+      new PeriodicTask({ name: "snapshots", ...pace, work: (stopping) => this.#collector.collect(stopping) }, options),
     ];
   }
 

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { Attempts, MAX_CLIENTS } from "../../../src/api/access/attempts.ts";
+import { MAX_CLIENTS, SignInThrottle } from "../../../src/api/access/attempts.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
 import { TestClock } from "../../support/clock.ts";
 import { browserAt, runWith } from "./browser.ts";
@@ -9,7 +9,7 @@ const times = (count, make) => Array.from({ length: count }, (_, index) => make(
 
 function pastTheLimit(address) {
   const clock = new TestClock();
-  const attempts = new Attempts(clock, { warn() {} });
+  const attempts = new SignInThrottle(clock, { warn() {} });
   times(10, (index) => attempts.countFailure(address, `wrong-${index}`));
   const isLimited = (from) =>
     attempts.judge(from, "one more".repeat(4), false).then(

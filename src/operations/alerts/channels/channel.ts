@@ -1,19 +1,19 @@
 import type { Clock } from "../../../core/clock.ts";
 import type { ProbeResult } from "../../../core/probe.ts";
-import type { Message } from "../message.ts";
+import type { AlertMessage } from "../message.ts";
 
 /** The time for one attempt on any channel. */
 export const SEND_TIMEOUT_MS = 12_000;
 
-export interface Sent {
+export interface ChannelResult {
   delivered: boolean;
   /** A sentence with no secret in it. Beside `delivered`, it tells of recipients who were left out. */
   error: string | null;
   retryAfterMs?: number | undefined;
 }
 
-export interface Channel {
-  send(message: Message): Promise<Sent>;
+export interface AlertChannel {
+  send(message: AlertMessage): Promise<ChannelResult>;
   /** Cuts short what is under way. */
   close(): Promise<void>;
 }
@@ -21,7 +21,7 @@ export interface Channel {
 /** What a channel's settings are read as. Its secrets stay inside its functions. */
 export interface ChannelSettings {
   type: string;
-  open(clock: Clock): Channel;
+  open(clock: Clock): AlertChannel;
   /** Goes as far as it can without sending anything. */
   probe(clock: Clock, signal: AbortSignal): Promise<ProbeResult>;
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { entraSettingsFor } from "../../../clients/entra/settings.ts";
 import { MailClient } from "../../../clients/mail/client.ts";
 import { oneOrMore } from "../../../core/settings.ts";
-import { type Message, plainTextOf } from "../message.ts";
+import { type AlertMessage, plainTextOf } from "../message.ts";
 import { type ChannelSettings, SEND_TIMEOUT_MS } from "./channel.ts";
 
 const PORTS = { starttls: 587, implicit: 465, none: 25 };
@@ -59,6 +59,6 @@ export const email = z
     };
   });
 
-function mailOf(message: Message) {
+function mailOf(message: AlertMessage) {
   return { id: message.id, subject: `[Onceflow] ${message.title}`, text: `${plainTextOf(message)}\n` };
 }

@@ -6,8 +6,8 @@ import { readRetryAfter } from "../../../clients/http/retry-after.ts";
 import { type HttpUrl, readUrl } from "../../../clients/http/url.ts";
 import type { Clock } from "../../../core/clock.ts";
 import { Problem } from "../../../core/problem.ts";
-import type { Message } from "../message.ts";
-import { type Channel, SEND_TIMEOUT_MS, type Sent } from "./channel.ts";
+import type { AlertMessage } from "../message.ts";
+import { type AlertChannel, type ChannelResult, SEND_TIMEOUT_MS } from "./channel.ts";
 
 const OWN_HEADERS = /^(?:host|connection|keep-alive|upgrade|expect|transfer-encoding|content-.*|idempotency-key)$/i;
 
@@ -32,13 +32,13 @@ export const headers = z
   .default({})
   .describe("More headers to send, such as Authorization.");
 
-export function postOf(url: HttpUrl, headers: Record<string, string>, content: object): HttpRequest {
+export function jsonPost(url: HttpUrl, headers: Record<string, string>, content: object): HttpRequest {
   const body = Buffer.from(JSON.stringify(content));
   return { ...url, method: "POST", headers: { ...headers, "content-type": "application/json" }, body };
 }
 
 /** Of a reply it tells only the status, since a body may repeat the URL. */
-export async function call(client: HttpClient, clock: Clock, request: HttpRequest): Promise<Sent> {
+export async function sendRequest(client: HttpClient, clock: Clock, request: HttpRequest): Promise<ChannelResult> {
   const result = await client.send(request, SEND_TIMEOUT_MS);
   if (result.kind !== "reply") return { delivered: false, error: `The call failed, because ${result.cause}.` };
   if (result.status < 300) return { delivered: true, error: null };
@@ -49,7 +49,7 @@ export async function call(client: HttpClient, clock: Clock, request: HttpReques
   };
 }
 
-export function httpChannel(clock: Clock, requestOf: (message: Message) => HttpRequest): Channel {
+export function httpChannel(clock: Clock, requestOf: (message: AlertMessage) => HttpRequest): AlertChannel {
   const client = new HttpClient(clock);
-  return { send: (message) => call(client, clock, requestOf(message)), close: () => client.close() };
+  return { send: (message) => sendRequest(client, clock, requestOf(message)), close: () => client.close() };
 }

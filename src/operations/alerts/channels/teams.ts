@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { probeOrigin } from "../../../clients/http/probe.ts";
-import type { Message } from "../message.ts";
+import type { AlertMessage } from "../message.ts";
 import type { ChannelSettings } from "./channel.ts";
-import { httpChannel, postOf, url } from "./http.ts";
+import { httpChannel, jsonPost, url } from "./http.ts";
 
 const WORD_JOINER = "\u2060";
 /** The places inside what a client would act on even in plain text: an address, and the `{{DATE(…)}}` of cards. */
@@ -17,12 +17,13 @@ export const teams = z
     ({ type, url }): ChannelSettings => ({
       type,
       probe: (_clock, signal) => probeOrigin(url.origin, signal),
-      open: (clock) => httpChannel(clock, (message) => postOf(url, { "idempotency-key": message.id }, cardOf(message))),
+      open: (clock) =>
+        httpChannel(clock, (message) => jsonPost(url, { "idempotency-key": message.id }, cardOf(message))),
     }),
   );
 
 /** Teams reads a `TextBlock` and a `FactSet` as Markdown, so all text goes into runs, which it does not. */
-function cardOf({ state, title, text, isUrgent, facts, link, traceLink }: Message) {
+function cardOf({ state, title, text, isUrgent, facts, link, traceLink }: AlertMessage) {
   const color = isUrgent ? "Attention" : state === "cleared" ? "Good" : "Default";
   const content = {
     $schema: "http://adaptivecards.io/schemas/adaptive-card.json",

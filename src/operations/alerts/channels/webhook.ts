@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { probeOrigin } from "../../../clients/http/probe.ts";
-import { type Message, plainTextOf } from "../message.ts";
+import { type AlertMessage, plainTextOf } from "../message.ts";
 import type { ChannelSettings } from "./channel.ts";
-import { headers, httpChannel, postOf, url } from "./http.ts";
+import { headers, httpChannel, jsonPost, url } from "./http.ts";
 
 export const webhook = z
   .strictObject({
@@ -15,12 +15,12 @@ export const webhook = z
       type,
       probe: (_clock, signal) => probeOrigin(url.origin, signal),
       open: (clock) =>
-        httpChannel(clock, (message) => postOf(url, { ...headers, "idempotency-key": message.id }, bodyOf(message))),
+        httpChannel(clock, (message) => jsonPost(url, { ...headers, "idempotency-key": message.id }, bodyOf(message))),
     }),
   );
 
 /** `text` stands alone, for a receiver that shows nothing else. */
-function bodyOf(message: Message) {
+function bodyOf(message: AlertMessage) {
   const { id, state, title, link, alert } = message;
   return { id, state, title, text: `${title}\n\n${plainTextOf(message)}`, link, alert };
 }

@@ -2,8 +2,8 @@
 import { z } from "zod";
 import { DEAD_LETTER_REASONS, type DeadLetterReason } from "../../../core/job.ts";
 import { duration, oneOrMore, writeDuration } from "../../../core/settings.ts";
-import { desksOf } from "../../overview.ts";
-import { counted, roughly } from "../words.ts";
+import { reviewsOf } from "../../overview.ts";
+import { formatCount, formatElapsed } from "../words.ts";
 import { route, ruleKeys, ruleType } from "./rule.ts";
 
 const keys = { route, ...ruleKeys() };
@@ -48,12 +48,12 @@ export const overdue = ruleType(
     condition: `A dead letter${withReasons(reasons)} waits for longer than ${after ? writeDuration(after) : "its route's review"}.`,
     afterMs: after,
     judge: (vitals, { now }) =>
-      desksOf(vitals)
+      reviewsOf(vitals)
         .filter(
           ({ reason, oldestAt, reviewBy }) => isAmong(reasons, reason) && now >= (after ? oldestAt + after : reviewBy),
         )
         .map(({ reason, count, oldestAt }) => ({
-          summary: `${vitals.name} has ${counted(count, "dead letter")} with the reason ${reason}. The oldest has waited ${roughly(now - oldestAt)} for a decision.`,
+          summary: `${vitals.name} has ${formatCount(count, "dead letter")} with the reason ${reason}. The oldest has waited ${formatElapsed(now - oldestAt)} for a decision.`,
           stage: "review",
           since: oldestAt,
           cause: { kind: "dead-letters", route: vitals.name, id: reason },

@@ -2,19 +2,19 @@
 import { z } from "zod";
 import { duration, writeDuration } from "../../../core/settings.ts";
 import type { Oldest } from "../../../store/monitoring/index.ts";
-import type { RouteVitals } from "../../vitals.ts";
-import { counted, inPercent, roughly } from "../words.ts";
-import { type Finding, route, ruleKeys, ruleType, tallied } from "./rule.ts";
+import type { RouteStats } from "../../vitals.ts";
+import { formatCount, formatElapsed, formatPercent } from "../words.ts";
+import { type RuleViolation, route, ruleKeys, ruleType, tallyDuration } from "./rule.ts";
 
 const keys = { route, ...ruleKeys({ clearAfter: "1m" }) };
-const window = (usual: string) => tallied.prefault(usual).describe("How far back to look.");
+const window = (usual: string) => tallyDuration.prefault(usual).describe("How far back to look.");
 
-function aboutFailures(route: string, summary: string): Finding {
+function aboutFailures(route: string, summary: string): RuleViolation {
   return { summary, stage: "delivery", example: "last-failed", cause: { kind: "failing", route } };
 }
 
 /** Failures leave the window while nothing is tried, so a route has recovered only once a job of it has succeeded. */
-function untilSuccess({ name, lastSuccessAt, deadLetters }: RouteVitals): Finding | undefined {
+function untilSuccess({ name, lastSuccessAt, deadLetters }: RouteStats): RuleViolation | undefined {
   if (!deadLetters.some(({ newestAt }) => newestAt > (lastSuccessAt ?? 0))) return undefined;
   return {
     ...aboutFailures(name, `No job of ${name} has succeeded since the last one failed.`),
@@ -39,7 +39,7 @@ export const failureShare = ruleType(
       const { name } = vitals;
       const { attempts, failures } = tally(name, { lengthMs });
       if (failures < minimum || 100 * failures < percent * attempts) return untilSuccess(vitals);
-      const share = `${inPercent(failures / attempts)} of ${counted(attempts, "attempt")}`;
+      const share = `${formatPercent(failures / attempts)} of ${formatCount(attempts, "attempt")}`;
       return aboutFailures(name, `On ${name}, ${share} failed in the last ${writeDuration(lengthMs)}.`);
     },
   }),
@@ -51,7 +51,7 @@ export const retryTrend = ruleType(
     factor: z.number().gt(1).default(2).describe("How many times its earlier share of retries makes it fire."),
     minimum: z.int().min(1).default(10).describe("Fewer retries than this raise nothing."),
     window: window("15m"),
-    baseline: tallied.prefault("2h").describe("The time before the window, to compare it with."),
+    baseline: tallyDuration.prefault("2h").describe("The time before the window, to compare it with."),
     ...keys,
   }),
   ({ factor, minimum, window: lengthMs, baseline }) => {
@@ -66,8 +66,8 @@ export const retryTrend = ruleType(
         const [present, past] = [tally(name, spans.present), tally(name, spans.past)];
         const [share, pastShare] = [present.retries / present.attempts, past.retries / (past.attempts || 1)];
         if (present.retries < minimum || share < factor * pastShare) return untilSuccess(vitals);
-        const now = `${inPercent(share)} of ${counted(present.attempts, "attempt")} led to a retry in the last ${lately}`;
-        return aboutFailures(name, `On ${name}, ${now}, against ${inPercent(pastShare)} in the ${earlier} before.`);
+        const now = `${formatPercent(share)} of ${formatCount(present.attempts, "attempt")} led to a retry in the last ${lately}`;
+        return aboutFailures(name, `On ${name}, ${now}, against ${formatPercent(pastShare)} in the ${earlier} before.`);
       },
     };
   },
@@ -89,7 +89,7 @@ export const delay = ruleType(
       const { starts, delay_ms, max_delay_ms } = tally(name, { lengthMs });
       const waitMs = measure === "mean" ? delay_ms / (starts || 1) : max_delay_ms;
       if (waitMs <= above) return whileWaiting(name, oldestQueued, above, now);
-      const wait = `the ${measure} wait for a first attempt was ${roughly(waitMs)}`;
+      const wait = `the ${measure} wait for a first attempt was ${formatElapsed(waitMs)}`;
       const summary = `On ${name}, ${wait} in the last ${writeDuration(lengthMs)}. The limit is ${writeDuration(above)}.`;
       return { summary, stage: "queue", example: oldestQueued?.jobId };
     },
@@ -97,8 +97,8 @@ export const delay = ruleType(
 );
 
 /** A job that has not started is in no total, and its wait has not ended. */
-function whileWaiting(route: string, job: Oldest | null, aboveMs: number, now: number): Finding | undefined {
+function whileWaiting(route: string, job: Oldest | null, aboveMs: number, now: number): RuleViolation | undefined {
   if (!job || job.attempts > 0 || now - job.since <= aboveMs) return undefined;
-  const summary = `A job of ${route} has waited ${roughly(now - job.since)} for its first attempt.`;
+  const summary = `A job of ${route} has waited ${formatElapsed(now - job.since)} for its first attempt.`;
   return { summary, stage: "queue", example: job.jobId, isBelowThreshold: true };
 }

@@ -5,26 +5,26 @@ import { isStartingReason } from "../../../core/observer.ts";
 import { duration, writeDuration } from "../../../core/settings.ts";
 import { HOUR_MS, MINUTE_MS } from "../../../core/time-units.ts";
 import type { AlertContent, RouteTally } from "../../../store/monitoring/index.ts";
-import type { RouteVitals, SourceVitals } from "../../vitals.ts";
+import type { RouteStats, SourceStats } from "../../vitals.ts";
 
 /** The time that ended `agoMs` ago, or else that ends now. */
-export interface Span {
+export interface TallyWindow {
   lengthMs: number;
   agoMs?: number;
 }
 
 /** How things stand at one time. It is all that a rule sees. */
-export interface Reading {
+export interface RuleMeasurements {
   now: number;
   freeDiskBytes: number | null;
   /** The totals of a span that the rule has listed. */
-  tally(route: string, span: Span): RouteTally;
+  tally(route: string, span: TallyWindow): RouteTally;
   /** When a rule that `countsFromStart` first watched this source or route. */
   watchedSince(kind: "source" | "route", name: string): number;
 }
 
 /** What a rule has found wrong. */
-export interface Finding {
+export interface RuleViolation {
   summary: string;
   stage: AlertContent["facts"]["stage"];
   /** If it is left out, the trouble began when it was first seen. */
@@ -40,13 +40,13 @@ export interface Finding {
   example?: number | "last-failed" | undefined;
 }
 
-type Found = Finding | Finding[] | undefined;
+type Violations = RuleViolation | RuleViolation[] | undefined;
 
 /** The pure part of a rule. */
-export type Check = {
+export type RuleCheck = {
   /** What it looks for, in a sentence. */
   condition: string;
-  spans?: Span[];
+  spans?: TallyWindow[];
   countsFromStart?: boolean;
   /** Whether the rule's keys, and not the built-in rule's, say who is told of this concern and when. */
   tunes?(concern: Concern): boolean;
@@ -57,9 +57,9 @@ export type Check = {
   /** The age at which it fires. A short one makes the rounds come faster. */
   afterMs?: number | undefined;
 } & (
-  | { about: "source"; judge(source: SourceVitals, reading: Reading): Found }
-  | { about: "route"; judge(route: RouteVitals, reading: Reading): Found }
-  | { about: "service"; judge(reading: Reading): Found }
+  | { about: "source"; judge(source: SourceStats, reading: RuleMeasurements): Violations }
+  | { about: "route"; judge(route: RouteStats, reading: RuleMeasurements): Violations }
+  | { about: "service"; judge(reading: RuleMeasurements): Violations }
   | { about: "concerns" }
 );
 
@@ -84,32 +84,32 @@ export function ruleKeys(waits: { for?: string; clearAfter?: string } = {}) {
 export const route = z.string().optional().describe("The route to watch. By default, each of them separately.");
 
 /** Tallies are by the minute, and are kept for a day. */
-export const tallied = duration.refine(
+export const tallyDuration = duration.refine(
   (ms) => ms >= MINUTE_MS && ms <= 12 * HOUR_MS,
   "Counts are kept by the minute, for a day. Make this between 1m and 12h.",
 );
 
-type Common = z.output<z.ZodObject<ReturnType<typeof ruleKeys>>> & {
+type CommonSettings = z.output<z.ZodObject<ReturnType<typeof ruleKeys>>> & {
   type: string;
   source?: string | undefined;
   route?: string | undefined;
 };
 
-export type Rule = Common & { check: Check };
+export type AlertRule = CommonSettings & { check: RuleCheck };
 
 /** Makes a type of rule from its settings, and the function that says what they mean. */
-export function ruleType<Settings extends z.ZodType<Common>>(
+export function ruleType<Settings extends z.ZodType<CommonSettings>>(
   settings: Settings,
-  checkOf: (settings: z.output<Settings>) => Check,
+  checkOf: (settings: z.output<Settings>) => RuleCheck,
 ) {
-  return settings.transform((given): Rule => ({ ...given, check: checkOf(given) }));
+  return settings.transform((given): AlertRule => ({ ...given, check: checkOf(given) }));
 }
 
-export function conditionOf(rule: Rule): string {
+export function conditionOf(rule: AlertRule): string {
   return rule.for ? `${rule.check.condition} It must last for ${writeDuration(rule.for)}.` : rule.check.condition;
 }
 
-export function stageOf({ kind, id, source, route }: ConcernName): Finding["stage"] {
+export function stageOf({ kind, id, source, route }: ConcernName): RuleViolation["stage"] {
   if (kind === "effects") return "review";
   if (kind === "disk") return "storage";
   if (kind === "stalled") return "queue";

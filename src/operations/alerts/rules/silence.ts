@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { duration, writeDuration } from "../../../core/settings.ts";
-import { roughly } from "../words.ts";
+import { formatElapsed } from "../words.ts";
 import { route, ruleKeys, ruleType } from "./rule.ts";
 
 /** The mark of an event or a success is written a second after it. Until then, it would pass for silence. */
@@ -32,7 +32,7 @@ export const silence = ruleType(settings, ({ route, of, after }) => {
       judge({ name, layout, lastSuccessAt }, { now, watchedSince }) {
         const since = lastSuccessAt ?? watchedSince("route", name);
         if (!layout || !isTooLong(now - since)) return undefined;
-        const summary = `No job of ${name} has succeeded for ${roughly(now - since)}. ${limit}`;
+        const summary = `No job of ${name} has succeeded for ${formatElapsed(now - since)}. ${limit}`;
         return { summary, stage: "delivery", since, example: "last-failed" };
       },
     };
@@ -45,7 +45,7 @@ export const silence = ruleType(settings, ({ route, of, after }) => {
       const since = lastEventAt ?? watchedSince("source", name);
       if (!isTooLong(now - since)) return undefined;
       return {
-        summary: `No event has come from ${name} for ${roughly(now - since)}. ${limit}`,
+        summary: `No event has come from ${name} for ${formatElapsed(now - since)}. ${limit}`,
         stage: "intake",
         since,
       };

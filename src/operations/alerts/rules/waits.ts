@@ -3,7 +3,7 @@ import { z } from "zod";
 import { PAUSE_CAUSES } from "../../../core/job.ts";
 import { duration, oneOrMore, writeDuration } from "../../../core/settings.ts";
 import { PAUSED_BY } from "../../concerns/routes.ts";
-import { counted, roughly } from "../words.ts";
+import { formatCount, formatElapsed } from "../words.ts";
 import { route, ruleKeys, ruleType } from "./rule.ts";
 
 const keys = { route, ...ruleKeys({ clearAfter: "1m" }) };
@@ -17,10 +17,10 @@ export const backlog = ruleType(
   }),
   ({ above }) => ({
     about: "route",
-    condition: `The backlog is above ${counted(above, "job")}.`,
+    condition: `The backlog is above ${formatCount(above, "job")}.`,
     judge({ name, jobs: { queued = 0 }, oldestQueued }) {
       if (queued <= above) return undefined;
-      const summary = `${name} has ${counted(queued, "job")} queued. The limit is ${above.toLocaleString("en")}.`;
+      const summary = `${name} has ${formatCount(queued, "job")} queued. The limit is ${above.toLocaleString("en")}.`;
       return { summary, stage: "queue", example: oldestQueued?.jobId };
     },
   }),
@@ -39,7 +39,7 @@ export const oldestJob = ruleType(
     afterMs: after,
     judge({ name, oldestQueued: job }, { now }) {
       if (!job || now - job.since <= after) return undefined;
-      const summary = `The oldest queued job of ${name} is ${roughly(now - job.since)} old. The limit is ${writeDuration(after)}.`;
+      const summary = `The oldest queued job of ${name} is ${formatElapsed(now - job.since)} old. The limit is ${writeDuration(after)}.`;
       return { summary, stage: "queue", since: job.since, example: job.jobId };
     },
   }),
@@ -58,7 +58,7 @@ export const stuck = ruleType(
     afterMs: after,
     judge({ name, oldestUnderWay: job }, { now }) {
       if (!job || now - job.since <= after) return undefined;
-      const summary = `A job of ${name} has been under way for ${roughly(now - job.since)}. The limit is ${writeDuration(after)}.`;
+      const summary = `A job of ${name} has been under way for ${formatElapsed(now - job.since)}. The limit is ${writeDuration(after)}.`;
       return {
         summary,
         stage: "delivery",
