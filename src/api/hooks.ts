@@ -10,8 +10,8 @@ import { Problem } from "../core/problem.ts";
 import type { Hook, HookReply } from "../core/source.ts";
 import { TimeSlice } from "../core/time-slice.ts";
 import type { TrustedProxies } from "./access/proxies.ts";
+import type { InForce } from "./app.ts";
 import { readBody } from "./body.ts";
-import type { InForce } from "./configured.ts";
 import { internalError, problemReply } from "./problems.ts";
 
 export const HOOKS_PATH = "/hooks/";

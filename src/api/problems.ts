@@ -3,7 +3,7 @@ import type { Socket } from "node:net";
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
 import type { Log } from "../core/log.ts";
 import { Problem, type ProblemDetails } from "../core/problem.ts";
-import type { ProblemBody } from "./schemas/replies.ts";
+import type { ProblemBody } from "./schemas/responses.ts";
 
 const PROBLEM_TYPE = "application/problem+json; charset=utf-8";
 

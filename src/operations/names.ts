@@ -6,7 +6,7 @@ import type { Log } from "../core/log.ts";
 import { Problem } from "../core/problem.ts";
 import type { Move, NameKind, NameRecord } from "../store/control/index.ts";
 import type { Store } from "../store/store.ts";
-import { EVERY_FIELD } from "./masks/masks.ts";
+import { EVERY_FIELD } from "./masks.ts";
 
 /** A source or route as the configuration has it. */
 export interface Named extends Pick<NameRecord, "kind" | "name" | "mask"> {

@@ -1,6 +1,6 @@
 import { sleep, systemClock } from "../core/clock.ts";
-import { whyPaused } from "./concerns/routes.ts";
-import type { RouteStats } from "./vitals.ts";
+import { whyPaused } from "./concerns/route-concerns.ts";
+import type { RouteStats } from "./stats.ts";
 
 /** These are real time on any clock, as the wait is for a call on the network. */
 const WATCH = { looks: 20, everyMs: 100 };

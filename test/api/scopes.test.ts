@@ -1,6 +1,6 @@
 import Fastify from "fastify";
 import { expect, test } from "vitest";
-import { requireScopes } from "../../src/api/access/sign-in.ts";
+import { requireScopes } from "../../src/api/access/scopes.ts";
 import { startSink } from "../stand-ins/sink.ts";
 import { oneRoute, runService } from "../support/service.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { search } from "../../src/operations/trace/search.ts";
+import { search } from "../../src/operations/history/search.ts";
 import { SHORT_TAIL } from "../../src/store/history/index.ts";
 import { startSink } from "../stand-ins/sink.ts";
 import { TestClock } from "../support/clock.ts";

@@ -1,13 +1,16 @@
+import type { FastifyRequest } from "fastify";
 import type { Clock } from "../../core/clock.ts";
 import type { Log } from "../../core/log.ts";
+import { Problem } from "../../core/problem.ts";
+import { findToken } from "../../operations/tokens.ts";
+import type { TokenRecord } from "../../store/access/index.ts";
 import type { Store } from "../../store/store.ts";
-import { SignInThrottle } from "./attempts.ts";
-import { Authenticator } from "./callers.ts";
-import type { IsSecure } from "./cookies.ts";
+import { type IsSecure, refuseCrossSiteRequest } from "./browsers.ts";
 import { FailureCookie } from "./oidc-failures.ts";
 import { TrustedProxies } from "./proxies.ts";
-import { Sessions } from "./sessions.ts";
+import { type ApiCaller, Sessions } from "./sessions.ts";
 import type { AccessSettings } from "./settings.ts";
+import { SignInThrottle } from "./throttle.ts";
 
 export interface AccessOptions {
   access: AccessSettings;
@@ -31,4 +34,62 @@ export function createAccess({ access: { server, signIn: settings }, consoleUrl,
   const callers = new Authenticator({ store, sessions, attempts, proxies });
   const lastFailure = new FailureCookie(isSecure);
   return { settings, proxies, isSecure, attempts, sessions, callers, lastFailure, consoleUrl, clock, log };
+}
+
+export interface AuthenticatorOptions {
+  store: Pick<Store, "access">;
+  sessions: Sessions;
+  attempts: SignInThrottle;
+  proxies: TrustedProxies;
+}
+
+/** Tells who made a request, by its token or else by its cookie. Each method rejects with the reason why it cannot. */
+export class Authenticator {
+  readonly #options: AuthenticatorOptions;
+
+  constructor(options: AuthenticatorOptions) {
+    this.#options = options;
+  }
+
+  async identify(request: FastifyRequest): Promise<ApiCaller> {
+    const { sessions } = this.#options;
+    const secret = secretOf(request.headers.authorization);
+    if (secret) {
+      const { name, scopes } = await this.checkToken(request, secret);
+      return { name, actor: name, via: "token", scopes, expiresAt: null };
+    }
+    if (!sessions.isClaimed(request)) throw unauthorized("The request has no bearer token.");
+    refuseCrossSiteRequest(request);
+    const caller = await sessions.callerOf(request);
+    if (!caller) throw unauthorized("This session has ended.", "Sign in again.");
+    return caller;
+  }
+
+  async checkToken(request: FastifyRequest, secret: string): Promise<TokenRecord> {
+    const { store, attempts, proxies } = this.#options;
+    // First: a socket that has closed no longer knows its address.
+    const address = proxies.addressOf(request.raw);
+    const token = await findToken(store.access, secret);
+    await attempts.judge(address, secret, token !== undefined);
+    if (!token) throw unauthorized("This token is not valid.");
+    if (token.revokedAt !== null) throw unauthorized("This token was revoked.");
+    return token;
+  }
+}
+
+/**
+ * A connector sends its key just as it was pasted, with no scheme. Through an on-premises gateway it can send only
+ * Basic, so there the token is the password and the user name means nothing.
+ */
+function secretOf(authorization = ""): string | undefined {
+  const [, scheme = "", credentials = authorization] = /^(Bearer|Basic)(?: +|$)(.*)$/i.exec(authorization) ?? [];
+  if (scheme.toLowerCase() !== "basic") return credentials;
+  return /:(.*)/s.exec(Buffer.from(credentials, "base64").toString())?.[1];
+}
+
+function unauthorized(
+  problem: string,
+  mend = 'Send one from "onceflow tokens create". To reset the admin token, restart with a new ONCEFLOW_ADMIN_TOKEN.',
+): Problem {
+  return new Problem({ code: "unauthorized", status: 401, headers: { "www-authenticate": "Bearer" }, problem, mend });
 }

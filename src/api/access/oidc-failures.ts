@@ -1,6 +1,6 @@
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { Problem } from "../../core/problem.ts";
-import { HttpOnlyCookie, type IsSecure } from "./cookies.ts";
+import { HttpOnlyCookie, type IsSecure } from "./browsers.ts";
 
 const FAILURES = {
   "oidc-off": {

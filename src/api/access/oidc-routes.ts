@@ -2,13 +2,13 @@ import { randomBytes } from "node:crypto";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
+import type { Holder } from "../../store/access/index.ts";
 import type { App } from "../app.ts";
 import type { Access } from "./access.ts";
-import { HttpOnlyCookie } from "./cookies.ts";
+import { HttpOnlyCookie } from "./browsers.ts";
 import type { OidcChallenge, OidcClient } from "./oidc-client.ts";
 import { isOidcFailureCode, oidcFailure } from "./oidc-failures.ts";
-import { personOf } from "./person.ts";
-import { oidcStart } from "./session-schemas.ts";
+import { oidcStart } from "./session-routes.ts";
 import type { OidcSettings } from "./settings.ts";
 
 const START_PATH = "/api/v1/session/oidc";
@@ -107,4 +107,30 @@ function localPath(text = "/"): string {
   if (url?.origin !== origin) return "/";
   const path = url.pathname + url.search + url.hash;
   return NOT_A_PAGE.test(path) || path.length > MAX_RETURN_LENGTH ? "/" : path;
+}
+
+const MAX_NAME_LENGTH = 120;
+
+export interface Person extends Holder {
+  /** Unlike the names, it never changes and is never given to anybody else. */
+  id: string;
+}
+
+/**
+ * The actor reads `Ann Lee <ann@example.com>`. People can often choose their own display name, so it never stands
+ * alone: no token and no part of Onceflow has angle brackets in its name, and a display name cannot bring its own.
+ */
+export function personOf(claims: Record<string, unknown>, { roles, rolesClaim }: OidcSettings): Person {
+  const id = plain(claims.oid) || plain(claims.sub);
+  const account = plain(claims.preferred_username) || id;
+  const name = plain(claims.name) || account;
+  const claimed = [claims[rolesClaim]].flat();
+  const held = Object.keys(roles).filter((role) => claimed.includes(role));
+  return { id, name, actor: `${name} <${account}>`, tokenHash: null, roles: held };
+}
+
+function plain(claim: unknown): string {
+  if (typeof claim !== "string") return "";
+  const words = claim.replace(/[<>\s\p{Cc}\p{Bidi_Control}]+/gu, " ");
+  return words.slice(0, MAX_NAME_LENGTH).trim().toWellFormed();
 }

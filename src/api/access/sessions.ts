@@ -4,7 +4,7 @@ import type { Clock } from "../../core/clock.ts";
 import type { TokenScope } from "../../core/token.ts";
 import { tokenHashOf } from "../../operations/tokens.ts";
 import type { Holder, SessionRecord, SessionRecords } from "../../store/access/index.ts";
-import { HttpOnlyCookie, type IsSecure } from "./cookies.ts";
+import { HttpOnlyCookie, type IsSecure } from "./browsers.ts";
 import type { TrustedProxies } from "./proxies.ts";
 import type { SignInSettings } from "./settings.ts";
 

@@ -1,18 +1,109 @@
+import { z } from "zod";
+import { DEAD_LETTER_REASONS } from "../../core/job.ts";
 import type { Alerts } from "../../operations/alerts/alerts.ts";
 import type { MonitoringStore } from "../../store/monitoring/index.ts";
 import type { App } from "../app.ts";
 import { notFound } from "../problems.ts";
-import {
-  acknowledgement,
-  alert,
-  alertChannels,
-  alertQuery,
-  alertRule,
-  byChannel,
-  channelTest,
-} from "../schemas/alerts.ts";
-import { pageOf } from "../schemas/replies.ts";
-import { byId } from "../schemas/requests.ts";
+import { byId, page, reason } from "../schemas/requests.ts";
+import { pageOf, time } from "../schemas/responses.ts";
+
+const nullableText = z.string().nullable();
+const ruleType = z.string().describe("Such as `silence` or `backlog`.");
+const needsAction = z.boolean().describe("False if it is for information.");
+const respondWithinMs = z.int().nullable().describe("How soon someone should acknowledge it.");
+
+export const alertQuery = page.extend({ state: z.enum(["firing", "cleared"]).optional() });
+export const acknowledgement = z.strictObject({ reason: reason.optional() }).nullish();
+export const byChannel = z.object({ name: z.string().regex(/^[\w.-]{1,64}$/, "This is not a channel's name") });
+
+const facts = z.object({
+  stage: z.enum(["intake", "queue", "delivery", "review", "storage", "monitoring"]).describe("Where the trouble is."),
+  since: time.describe("When it began, which can be well before the alert fired."),
+  jobId: z.int().nullable().describe("A job that shows it. The next four are this job's."),
+  eventSeq: z.int().nullable(),
+  runId: nullableText,
+  retries: z.int().nullable(),
+  error: nullableText.describe("Never a part of a payload or of a reply."),
+  reason: z.enum(DEAD_LETTER_REASONS).nullable().describe("Of the dead letters that it is about."),
+  queue: z
+    .object({ queued: z.int(), underWay: z.int(), deadLetters: z.int() })
+    .describe("The jobs of the routes concerned."),
+});
+
+const notice = z.object({
+  id: z.string().describe("The same in every attempt, so that a receiver can tell a repeat."),
+  channel: z.string(),
+  kind: z.enum(["fired", "cleared"]),
+  state: z.enum(["pending", "delivered", "abandoned"]),
+  attempts: z.int(),
+  error: nullableText.describe("Why the last attempt failed, or why it was abandoned."),
+  nextAttemptAt: time.nullable(),
+  deliveredAt: time.nullable(),
+});
+
+export const alert = z.object({
+  id: z.int(),
+  state: z.enum(["firing", "cleared"]),
+  rule: z.string(),
+  type: ruleType,
+  source: nullableText,
+  route: nullableText,
+  summary: z.string().describe("In whole sentences, as things stand, or as they last stood if it has cleared."),
+  facts,
+  path: z.string().describe("The console's page for it, such as `/routes/erp`."),
+  needsAction,
+  owner: nullableText,
+  respondWithinMs,
+  firedAt: time,
+  clearedAt: time.nullable(),
+  clearedBecause: z
+    .enum(["recovered", "superseded", "rule-removed"])
+    .nullable()
+    .describe("`superseded`: it has turned into a pause or dead letters, which have their own alert."),
+  acknowledgedAt: time.nullable(),
+  acknowledgedBy: nullableText,
+  notices: z.array(notice).describe("Oldest first."),
+});
+
+export const alertRule = z.object({
+  name: z.string(),
+  type: ruleType,
+  source: nullableText,
+  route: nullableText,
+  condition: z.string().describe("What it watches, with its threshold, in a sentence."),
+  needsAction,
+  owner: nullableText.describe("If null, each alert has its route's owner."),
+  respondWithinMs,
+  notify: z.array(z.string()).describe("The names of its channels."),
+  firing: z.int().describe("How many of its alerts are firing."),
+});
+
+const health = z.object({
+  state: z.enum(["unused", "working", "failing"]),
+  lastDeliveredAt: time.nullable(),
+  failingSince: time.nullable(),
+  error: nullableText,
+});
+
+export const alertChannel = health.extend({
+  name: z.string(),
+  type: z.string().describe("`webhook`, `teams` or `email`."),
+  pending: z.int().describe("Notices that wait to be delivered."),
+});
+
+export const alertChannels = z.object({
+  items: z.array(alertChannel),
+  next: z.null(),
+  heartbeat: health.extend({ everyMs: z.int() }).nullable().describe("This node's. Null if none is configured."),
+});
+
+export const channelTest = z.object({ delivered: z.boolean(), error: nullableText });
+
+export type Alert = z.input<typeof alert>;
+export type AlertRule = z.input<typeof alertRule>;
+export type AlertChannel = z.input<typeof alertChannel>;
+export type AlertChannels = z.input<typeof alertChannels>;
+export type ChannelTest = z.input<typeof channelTest>;
 
 export function addAlerts(app: App, monitoring: MonitoringStore, alerts: () => Alerts): void {
   app.get(

@@ -1,17 +1,17 @@
+import { Readable } from "node:stream";
+import { stringify } from "csv-stringify";
 import type { z } from "zod";
 import { scopeOfDecision } from "../../core/job.ts";
 import { writeJson } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
-import type { Masks } from "../../operations/masks/masks.ts";
+import { DEAD_LETTER_ADVICE } from "../../operations/history/trace.ts";
+import type { Masks } from "../../operations/masks.ts";
 import { reviewsOf } from "../../operations/overview.ts";
-import { DEAD_LETTER_ADVICE } from "../../operations/trace/words.ts";
-import type { JobRecords } from "../../store/history/index.ts";
+import type { JobFilter, JobRecords } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
-import type { App } from "../app.ts";
-import type { InForce } from "../configured.ts";
-import { deadLetterGroup, decisionReport, job, pageOf } from "../schemas/replies.ts";
+import type { App, InForce } from "../app.ts";
 import { deadLetterQuery, decision, decisionHeaders, discard, jobFilter, reprocess } from "../schemas/requests.ts";
-import { deadLettersCsv } from "./dead-letters-csv.ts";
+import { deadLetterGroup, decisionReport, job, pageOf } from "../schemas/responses.ts";
 
 const DECISIONS = [
   { action: "reprocess", request: reprocess, summary: "Queue dead letters again, as new jobs" },
@@ -81,4 +81,49 @@ async function unmasked(correction: Buffer | undefined, id: number | undefined, 
   const mask = masks.of((await jobs.find(id))?.source ?? "");
   const stored = mask && (await jobs.trigger(id));
   return stored ? mask.restore(correction, new Payload(stored.body, stored.contentType)) : correction;
+}
+
+const COLUMNS = [
+  "id",
+  "route",
+  "reason",
+  "detail",
+  "attempts",
+  "createdAt",
+  "deadLetteredAt",
+  "source",
+  "type",
+  "subject",
+  "eventId",
+  "key",
+  "idempotencyKey",
+  "correlationId",
+  "runId",
+];
+
+/** Reads a page at a time, as the download proceeds. The byte order mark makes Excel read it as UTF-8. */
+export function deadLettersCsv(jobs: JobRecords, filter: JobFilter): Readable {
+  async function* rows() {
+    for (let after: number | null = 0; after !== null; ) {
+      const page = await jobs.list({ ...filter, state: "dead-lettered" }, { limit: 1_000, order: "asc", after });
+      for (const job of page.items)
+        yield { ...job, createdAt: new Date(job.createdAt), deadLetteredAt: new Date(job.updatedAt) };
+      after = page.next;
+    }
+  }
+  const csv = stringify({
+    columns: COLUMNS,
+    header: true,
+    bom: true,
+    record_delimiter: "windows",
+    // Where the list separator is a semicolon, an unquoted field could start a cell, and so a formula, of its own.
+    quoted_string: true,
+    escape_formulas: true,
+    cast: { date: (date) => date.toISOString(), string: visible },
+  });
+  return Readable.from(rows()).compose(csv);
+}
+
+function visible(text: string): string {
+  return text.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

@@ -1,19 +1,23 @@
+// The endpoints that send stored bytes: the body or the file of an event or a job.
+
+import type { IncomingHttpHeaders } from "node:http";
 import { Readable } from "node:stream";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { attachmentHeaders, fileHeaders } from "../../clients/http/file-headers.ts";
 import { readSnapshot } from "../../clients/snapshots/read.ts";
-import { type CopiedFile, isCopied, type SnapshotStorage } from "../../core/file.ts";
+import { type ByteRange, type CopiedFile, isCopied, type SnapshotStorage } from "../../core/file.ts";
+import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
+import { permits } from "../../core/token.ts";
 import { DOWNLOADS_PATH } from "../../engine/worker/downloads.ts";
-import { readTrigger } from "../../store/history/index.ts";
+import type { Mask } from "../../operations/masks.ts";
+import { type HistoryStore, readTrigger } from "../../store/history/index.ts";
+import type { StoredTrigger } from "../../store/queue.ts";
 import type { Store } from "../../store/store.ts";
-import type { App } from "../app.ts";
-import type { InForce } from "../configured.ts";
+import type { App, InForce } from "../app.ts";
 import { notFound } from "../problems.ts";
-import { byId } from "../schemas/requests.ts";
-import { rangeOf } from "./byte-range.ts";
-import { bodyQuery, unmask } from "./stored-body.ts";
+import { byId, reason } from "../schemas/requests.ts";
 
 export interface DownloadEndpointOptions {
   store: Pick<Store, "history">;
@@ -110,5 +114,82 @@ function masked(): Problem {
     status: 403,
     problem: "This source has a mask, and a file cannot be masked in part.",
     mend: "With the scope admin, give a reason as unmask. It is kept in the audit log.",
+  });
+}
+
+export const bodyQuery = z.strictObject({
+  unmask: reason.optional().describe("Why the masked fields are needed, for the audit log. It takes the scope admin."),
+});
+
+interface StoredBody {
+  trigger: StoredTrigger;
+  mask: Mask | undefined;
+  /** Which one it is, for the audit log. */
+  selection: Record<string, string>;
+}
+
+type Request = FastifyRequest & { query: z.output<typeof bodyQuery> };
+
+/** The bytes are a stranger's, so a browser is told to save them and never to run them. */
+export async function sendStoredBody(history: HistoryStore, request: Request, reply: FastifyReply, stored: StoredBody) {
+  const { trigger, mask, selection } = stored;
+  let payload = new Payload(trigger.body, trigger.contentType);
+  if (mask && request.query.unmask === undefined) {
+    await payload.decodeAhead();
+    payload = mask.payload(payload);
+    reply.header("x-onceflow-masked", "true");
+  } else if (mask) {
+    await unmask(history, request, selection);
+  }
+  const { bytes, contentType } = payload;
+  return reply
+    .header("content-type", contentType && /^[ -~]+$/.test(contentType) ? contentType : "application/octet-stream")
+    .header("content-disposition", "attachment")
+    .header("content-security-policy", "sandbox")
+    .header("x-content-type-options", "nosniff")
+    .send(Buffer.from(bytes));
+}
+
+/** Rejects unless the caller may see behind a mask, and records that they did. */
+export async function unmask(
+  history: HistoryStore,
+  request: Request,
+  selection: Record<string, string>,
+): Promise<void> {
+  if (!permits(request.scopes, "admin")) throw onlyForAdmins();
+  await history.audit.record({
+    actor: request.actor,
+    action: "unmask",
+    reason: request.query.unmask ?? "",
+    selection,
+  });
+}
+
+function onlyForAdmins(): Problem {
+  return new Problem({
+    code: "forbidden",
+    status: 403,
+    problem: "Masked fields are shown only with the scope admin.",
+    mend: "Leave unmask out.",
+  });
+}
+
+const ONE_RANGE = /^bytes=(?=.*\d)(\d*)-(\d*)$/i;
+
+/** The part that a request asks for. As HTTP allows, several ranges or a malformed one get the whole. */
+export function rangeOf(headers: IncomingHttpHeaders, size: number, etag: string): ByteRange | undefined {
+  const [, first, last] = ONE_RANGE.exec(headers.range ?? "") ?? [];
+  // A client that always asks for a first chunk must be able to fetch an empty file.
+  if (first === undefined || size === 0 || (headers["if-range"] ?? etag) !== etag) return undefined;
+  if (first && last && Number(last) < Number(first)) return undefined;
+
+  const start = first ? Number(first) : Math.max(0, size - Number(last));
+  if (start < size) return { start, end: first && last ? Math.min(Number(last), size - 1) : size - 1 };
+  throw new Problem({
+    code: "range-not-satisfiable",
+    status: 416,
+    headers: { "content-range": `bytes */${size}` },
+    problem: `The range lies past the end of the file, which has ${size} bytes.`,
+    mend: "Count bytes from 0.",
   });
 }

@@ -13,8 +13,7 @@ import {
   failure,
   settlement,
 } from "../schemas/ledger.ts";
-import { pageOf } from "../schemas/replies.ts";
-import { exactSerializer } from "./exact-serializer.ts";
+import { exactSerializer, pageOf } from "../schemas/responses.ts";
 
 /** Give it an `app` of its own: it changes how answers are written. */
 export function addLedger(app: App, { records: effects }: EffectStore, ledger: Ledger): void {

@@ -1,11 +1,8 @@
 import { z } from "zod";
 import { JOB_STATES } from "../../core/job.ts";
-import type { App } from "../app.ts";
-import type { InForce } from "../configured.ts";
-import { blankable, numeric, optionalText } from "../schemas/designer.ts";
-import { namePage, time } from "../schemas/replies.ts";
-import { anyJson, lifetime, text } from "../schemas/requests.ts";
-import { exactSerializer } from "./exact-serializer.ts";
+import type { App, InForce } from "../app.ts";
+import { anyJson, blankable, lifetime, numeric, optionalText, text } from "../schemas/requests.ts";
+import { exactSerializer, namePage, time } from "../schemas/responses.ts";
 
 const MOST_JOBS = 100;
 

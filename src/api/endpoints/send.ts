@@ -1,12 +1,10 @@
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { MAX_FIELD_LENGTH } from "../../core/event.ts";
-import type { App } from "../app.ts";
-import type { InForce } from "../configured.ts";
+import type { App, InForce } from "../app.ts";
 import { problemDetailsOf } from "../problems.ts";
-import { optionalText } from "../schemas/designer.ts";
-import { namePage } from "../schemas/replies.ts";
-import { anyJson, text } from "../schemas/requests.ts";
+import { anyJson, optionalText, text } from "../schemas/requests.ts";
+import { namePage } from "../schemas/responses.ts";
 
 const field = optionalText(MAX_FIELD_LENGTH);
 

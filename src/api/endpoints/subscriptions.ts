@@ -1,9 +1,8 @@
 import { z } from "zod";
 import type { Subscriber, SubscriberRecords } from "../../store/control/index.ts";
-import type { App } from "../app.ts";
-import type { InForce } from "../configured.ts";
-import { namePage, pageOf, time } from "../schemas/replies.ts";
+import type { App, InForce } from "../app.ts";
 import { text } from "../schemas/requests.ts";
+import { namePage, pageOf, time } from "../schemas/responses.ts";
 
 const subscription = z.object({
   id: z.string(),

@@ -1,7 +1,8 @@
+// The endpoints for administrators: erasure, backup and reload.
 import { z } from "zod";
 import { JOB_STATES } from "../../core/job.ts";
-import { MOST_JOBS_SHOWN } from "../../operations/upkeep/erasure.ts";
-import type { Upkeep } from "../../operations/upkeep/upkeep.ts";
+import { Problem } from "../../core/problem.ts";
+import { MOST_JOBS_SHOWN, type Upkeep } from "../../operations/upkeep/upkeep.ts";
 import type { App } from "../app.ts";
 import { previewId, reason, text } from "../schemas/requests.ts";
 
@@ -63,5 +64,24 @@ export function addUpkeep(app: App, upkeep: () => Upkeep): void {
         .header("cache-control", "no-store")
         .send(content);
     },
+  );
+}
+
+export type ReloadConfiguration = (actor: string) => Promise<{ needRestart: string[] }>;
+
+export const reloaded = z.object({
+  needRestart: z.array(z.string()).describe("Changed sections that are not in force until a restart."),
+});
+
+export function addReload(app: App, reload: ReloadConfiguration): void {
+  app.post(
+    "/configuration/reload",
+    { schema: { summary: "Have this node read its configuration again", response: { 200: reloaded } } },
+    ({ actor }) =>
+      reload(actor).catch((error) => {
+        if (!(error instanceof Problem) || error.details.status !== undefined) throw error;
+        const mend = "The old configuration stays in force.";
+        throw new Problem({ code: error.code, status: 422, problem: error.message, mend });
+      }),
   );
 }

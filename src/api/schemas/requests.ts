@@ -1,9 +1,9 @@
-// The shapes of the API's requests. Unknown keys are refused: a misspelt filter must not select everything.
+// The schemas that requests share. Unknown keys are refused: a misspelt filter must not select everything.
 import { z } from "zod";
 import { DEAD_LETTER_REASONS, JOB_STATES } from "../../core/job.ts";
 import { asName, type Json } from "../../core/json.ts";
 import { duration } from "../../core/settings.ts";
-import { MAX_SELECTION } from "../../operations/dead-letters.ts";
+import { MAX_SELECTION } from "../../operations/dead-letters/decisions.ts";
 
 export const MAX_PAGE = 1_000;
 
@@ -103,3 +103,32 @@ export const reprocess = decision
     ({ body, bodyBase64 }) => body === undefined || bodyBase64 === undefined,
     "Give body or bodyBase64, not both",
   );
+
+/** A field that was cleared, or whose expression found nothing, arrives as null or as empty text. */
+function unlessBlank(value: Json | undefined): Json | undefined {
+  return value === null || value === "" ? undefined : value;
+}
+
+/** Takes a blank field as one that was left out, so `schema` must be optional or have a default. */
+export function blankable<Schema extends z.ZodType>(schema: Schema) {
+  return z.preprocess(unlessBlank, schema);
+}
+
+/** Optional text, for which a number stands by its digits. */
+export function optionalText(maxLength: number) {
+  return blankable(name(maxLength).optional());
+}
+
+/** An expression that is set into text gives text, whatever its own type. */
+export function numeric<Schema extends z.ZodType>(schema: Schema) {
+  return z.preprocess((value: Json | undefined) => {
+    const digits = asName(value) ?? "";
+    return /^\d+$/.test(digits) ? Number(digits) : unlessBlank(value);
+  }, schema);
+}
+
+/** As text, a flow writes a boolean as `True` or `False`. */
+export const optionalFlag = z.preprocess((value: Json | undefined) => {
+  const isWord = typeof value === "string" && /^(?:true|false)$/i.test(value);
+  return isWord ? value.toLowerCase() === "true" : unlessBlank(value);
+}, z.boolean().optional());

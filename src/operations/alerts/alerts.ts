@@ -1,24 +1,20 @@
+// Runs alerting: evaluates the rules at intervals, fires and clears alerts, and sends their notices.
 import type { Concern } from "../../core/concern.ts";
 import { HOUR_MS, MINUTE_MS } from "../../core/time-units.ts";
-import type { AlertRecord } from "../../store/monitoring/index.ts";
-import { findConcerns } from "../concerns/concerns.ts";
+import type { AlertRecord, Health } from "../../store/monitoring/index.ts";
+import { ConcernReporter, type ConcernReporterOptions, findConcerns } from "../concerns/concerns.ts";
 import type { Refusals } from "../concerns/refusals.ts";
-import { ConcernReporter, type ConcernReporterOptions } from "../concerns/reports.ts";
-import type { Layout } from "../layout.ts";
 import type { FullVitals } from "../overview.ts";
-import { PeriodicTask } from "../rounds.ts";
+import { PeriodicTask } from "../periodic-task.ts";
+import type { Layout } from "../stats.ts";
 import { BUILT_IN_RULES } from "./built-in.ts";
-import { type AlertInputs, causesOf } from "./causes.ts";
-import type { AlertChannel, ChannelResult } from "./channels/channel.ts";
-import { responseMsOf } from "./content.ts";
-import { NoticeSender, type NoticeSenderOptions } from "./courier.ts";
+import { type AlertInputs, causesOf, overviewConcernsOf } from "./causes.ts";
+import type { AlertChannel, ChannelResult } from "./channels.ts";
 import { Heartbeat, type HeartbeatOptions } from "./heartbeat.ts";
-import { overviewConcernsOf } from "./lines.ts";
+import { AlertLifecycle, type AlertLifecycleOptions, responseMsOf } from "./lifecycle.ts";
 import { testMessage } from "./message.ts";
-import { markWatchStart, measure } from "./reading.ts";
-import { type AlertRule, conditionOf } from "./rules/rule.ts";
-import { channelConcerns, diskRuleConcerns, heartbeatConcerns, NO_CHANNEL } from "./signals.ts";
-import { AlertLifecycle, type AlertLifecycleOptions } from "./watch.ts";
+import { NoticeSender, type NoticeSenderOptions } from "./notice-sender.ts";
+import { type AlertRule, conditionOf, markWatchStart, measure } from "./rule.ts";
 
 export interface AlertsOptions
   extends AlertLifecycleOptions,
@@ -188,4 +184,35 @@ export class Alerts {
 
 function isAboutRoutes({ type, check }: AlertRule): boolean {
   return check.about === "route" || ["dead-letters", "loop", "paused", "failing", "stuck", "stalled"].includes(type);
+}
+
+export const NO_CHANNEL: Concern = {
+  kind: "signal",
+  id: "no-channel",
+  needsAction: true,
+  text: "There is no alert channel, so nobody is told when something goes wrong. Add one under alerts.channels.",
+  since: null,
+};
+
+export const channelId = (name: string) => `channel/${name}`;
+
+export function channelConcerns(name: string, health: Health): Concern[] {
+  return healthConcerns(channelId(name), `The alert channel ${name}`, health);
+}
+
+export function heartbeatConcerns(health: Health): Concern[] {
+  return healthConcerns("heartbeat", "The heartbeat", health);
+}
+
+/** For a store whose disk cannot be seen. Whoever wrote such a rule takes the disk to be watched. */
+export function diskRuleConcerns(rules: Record<string, { type: string }>): Concern[] {
+  return Object.entries(rules).flatMap(([name, { type }]) => {
+    const text = `The alert rule ${name} never fires, as Onceflow cannot see PostgreSQL's disk. Watch that by other means, and remove the rule.`;
+    return type === "disk" ? { kind: "signal", id: `rule/${name}`, needsAction: true, text, since: null } : [];
+  });
+}
+
+function healthConcerns(id: string, what: string, { state, error, failingSince }: Health): Concern[] {
+  if (state !== "failing") return [];
+  return [{ kind: "signal", id, needsAction: true, text: `${what} is failing. ${error}`, since: failingSince }];
 }

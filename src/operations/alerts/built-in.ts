@@ -1,6 +1,6 @@
 import type { Concern } from "../../core/concern.ts";
-import { deadLetters } from "./rules/dead-letters.ts";
-import type { AlertRule } from "./rules/rule.ts";
+import type { AlertRule } from "./rule.ts";
+import { deadLetters } from "./rule-types.ts";
 
 /** A trouble that can come and go has to last this long, and to stay away this long, so that it does not flood. */
 const STEADY_MS = 15_000;

@@ -3,9 +3,8 @@ import { HttpClient } from "../../clients/http/client.ts";
 import { Problem } from "../../core/problem.ts";
 import { duration } from "../../core/settings.ts";
 import type { Health } from "../../store/monitoring/index.ts";
-import { PeriodicTask, type TaskContext } from "../rounds.ts";
-import type { ChannelResult } from "./channels/channel.ts";
-import { headers, jsonPost, sendRequest, url } from "./channels/http.ts";
+import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
+import { type ChannelResult, headers, jsonPost, sendRequest, url } from "./channels.ts";
 
 export const heartbeatSettings = z.strictObject({
   url: url.describe("The URL of a monitor that raises the alarm when the calls stop. It is treated as a secret."),

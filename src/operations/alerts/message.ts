@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { writeDuration } from "../../core/settings.ts";
 import type { AlertRecord, ClearedBecause, NoticeKind } from "../../store/monitoring/index.ts";
+import { formatCount, formatElapsed } from "../format.ts";
 import { topicOf } from "./built-in.ts";
-import { formatCount, formatElapsed } from "./words.ts";
 
 /** A notice in words, for each channel to lay out in its own way. Every text is one plain line. */
 export interface AlertMessage {

@@ -1,10 +1,8 @@
 import { z } from "zod";
-import { email } from "./channels/email.ts";
-import { teams } from "./channels/teams.ts";
-import { webhook } from "./channels/webhook.ts";
+import { email, teams, webhook } from "./channels.ts";
 import { heartbeatSettings } from "./heartbeat.ts";
-import { ruleSettings } from "./rules/index.ts";
-import { owner } from "./rules/rule.ts";
+import { owner } from "./rule.ts";
+import { ruleSettings } from "./rule-types.ts";
 
 const name = z
   .string()

@@ -22,9 +22,8 @@ import {
   routeFamilies,
   type SourceCounters,
   sourceFamilies,
-} from "./counts.ts";
-import { concernGauge, diskGauge, queueGauges, readingGauge, watchGauges } from "./gauges.ts";
-import { processMetrics } from "./process.ts";
+} from "./counters.ts";
+import { concernGauge, diskGauge, processMetrics, queueGauges, readingGauge, watchGauges } from "./gauges.ts";
 
 /** What a scrape reads afresh. */
 export interface ScrapeSources {

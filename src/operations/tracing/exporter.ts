@@ -4,7 +4,7 @@ import { HttpClient } from "../../clients/http/client.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Concern } from "../../core/concern.ts";
 import type { Log } from "../../core/log.ts";
-import type { TracingSettings } from "./settings.ts";
+import type { TracingSettings } from "./tracing.ts";
 
 export const MAX_WAITING_SPANS = 8_192;
 const BATCH_SPANS = 512;

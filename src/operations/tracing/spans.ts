@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { hostname } from "node:os";
 import {
   type Attributes,
+  isSpanContextValid,
   ROOT_CONTEXT,
   type Span,
   type SpanContext,
@@ -26,9 +27,7 @@ import type { Log } from "../../core/log.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Delivery } from "../../core/target.ts";
 import { SpanExporter } from "./exporter.ts";
-import type { TracingSettings } from "./settings.ts";
-import { readTraceparent, writeTraceparent } from "./traceparent.ts";
-import type { Tracing } from "./tracing.ts";
+import type { Tracing, TracingSettings } from "./tracing.ts";
 
 /** The stored header that names the span of acceptance. The sender's own is left as it came, for expressions to read. */
 const CARRIER = "x-onceflow-traceparent";
@@ -138,4 +137,19 @@ function markFailed(span: Span, type: string): void {
 /** An error's message may quote a payload. */
 function codeOf(error: unknown): string {
   return error instanceof Problem ? error.code : "internal-error";
+}
+
+const TRACEPARENT = /^(?!ff)([\da-f]{2})-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})(-.*)?$/;
+
+/** Reads a header of W3C Trace Context. One that is malformed counts as none. */
+export function readTraceparent(header = ""): SpanContext | undefined {
+  const [, version, traceId = "", spanId = "", flags = "", more] = TRACEPARENT.exec(header) ?? [];
+  // Only a later version may have more fields.
+  if (version === "00" && more !== undefined) return undefined;
+  const context = { traceId, spanId, traceFlags: Number.parseInt(flags, 16) & TraceFlags.SAMPLED, isRemote: true };
+  return isSpanContextValid(context) ? context : undefined;
+}
+
+export function writeTraceparent({ traceId, spanId, traceFlags }: SpanContext): string {
+  return `00-${traceId}-${spanId}-${traceFlags & TraceFlags.SAMPLED ? "01" : "00"}`;
 }

@@ -1,11 +1,59 @@
+import { z } from "zod";
+import { HEADER_NAME } from "../../clients/http/header-rules.ts";
+import { readUrl } from "../../clients/http/url.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Concern } from "../../core/concern.ts";
 import type { IncomingEvent, Receipt } from "../../core/event.ts";
 import type { Outcome } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";
 import { withPeers } from "../../core/peers.ts";
+import { Problem } from "../../core/problem.ts";
 import type { Delivery } from "../../core/target.ts";
-import type { TracingSettings } from "./settings.ts";
+
+const TRACES_PATH = "/v1/traces";
+const OWN_HEADER =
+  /^(?:connection|content-(?:encoding|length|type)|expect|host|keep-alive|transfer-encoding|upgrade)$/i;
+const NOT_A_SHARE = "This is not a share. Write a number from 0 to 1, such as 0.1 for one trace in ten.";
+
+const url = z.string().transform((text, context) => {
+  try {
+    const { origin, path } = readUrl(text);
+    return { origin, path: path === "/" ? TRACES_PATH : path };
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    context.addIssue(error.message);
+    return z.NEVER;
+  }
+});
+
+const headers = z.record(z.string(), z.string()).superRefine((written, context) => {
+  for (const [name, value] of Object.entries(written)) {
+    const message = headerError(name, value);
+    if (message) context.addIssue({ code: "custom", path: [name], message });
+  }
+});
+
+function headerError(name: string, value: string): string | undefined {
+  if (!HEADER_NAME.test(name)) return "This is not a header's name. Use letters, digits and hyphens.";
+  if (OWN_HEADER.test(name)) return "Only Onceflow may set this header. Remove it.";
+  if (/[^\t -~]/.test(value)) return "This value holds a line break or a character outside ASCII. Remove that.";
+  return undefined;
+}
+
+export const tracingSettings = z
+  .strictObject({
+    url: url.describe(`The collector's OTLP/HTTP address. One with no path gets ${TRACES_PATH}.`),
+    headers: headers.default({}).describe("Headers for the collector, such as its API key."),
+    sample: z
+      .number({ error: NOT_A_SHARE })
+      .min(0, NOT_A_SHARE)
+      .max(1, NOT_A_SHARE)
+      .default(1)
+      .describe("The share of events to trace, among those whose sender has not decided by a traceparent."),
+    serviceName: z.string().min(1).default("onceflow").describe("The service.name of the spans."),
+  })
+  .describe("Where to send OpenTelemetry traces.");
+export type TracingSettings = z.output<typeof tracingSettings>;
 
 export interface Tracing {
   /** Runs `accept`, which stores these events. */

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { MAX_CLIENTS, SignInThrottle } from "../../../src/api/access/attempts.ts";
+import { MAX_CLIENTS, SignInThrottle } from "../../../src/api/access/throttle.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
 import { TestClock } from "../../support/clock.ts";
 import { browserAt, runWith } from "./browser.ts";

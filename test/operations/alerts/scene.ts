@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
-import { SEND_TIMEOUT_MS } from "../../../src/operations/alerts/channels/channel.ts";
+import { SEND_TIMEOUT_MS } from "../../../src/operations/alerts/channels.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";

@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { retentionSettings } from "../../../src/operations/upkeep/settings.ts";
-import { SWEEP_EVERY_MS, Sweeper } from "../../../src/operations/upkeep/sweeper.ts";
+import { retentionSettings, SWEEP_EVERY_MS, Sweeper } from "../../../src/operations/upkeep/retention.ts";
 import { TABLES } from "../../../src/store/backup/copied-tables.ts";
 import { openEngine } from "../../../src/store/open.ts";
 import { databaseFile } from "../../../src/store/sqlite/data-folder.ts";

@@ -1,0 +1,123 @@
+// The ports that the service listens on: the API's, and the optional hooks port for senders and flows.
+
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type RequestListener, type Server } from "node:http";
+import { type AddressInfo, isIPv6, type Socket } from "node:net";
+import type { FastifyRequest } from "fastify";
+import { Problem } from "../core/problem.ts";
+import type { TokenScope } from "../core/token.ts";
+import { CALLBACKS_PATH } from "../engine/worker/callbacks.ts";
+import { DOWNLOADS_PATH } from "../engine/worker/downloads.ts";
+import { REPLIES_PATH } from "../operations/replies.ts";
+import type { Tls } from "./access/tls.ts";
+import type { App } from "./app.ts";
+import { HOOKS_PATH, HookHandler, type HookHandlerOptions } from "./hooks.ts";
+
+const LIMITS = {
+  headersTimeout: 5_000,
+  requestTimeout: 120_000,
+  connectionsCheckingInterval: 1_000,
+  // Longer than the minute for which most load balancers keep an idle connection, so that they close it first.
+  keepAliveTimeout: 72_000,
+};
+const MAX_CONNECTIONS = 10_000;
+
+export interface HttpServerOptions extends Omit<HookHandlerOptions, "admit" | "isStopping"> {
+  tls: Tls | undefined;
+  servesHooks: boolean;
+}
+
+/** One port. Whatever is not for `/hooks/` goes to `serveApi`. */
+export function createHttpServer(serveApi: RequestListener, options: HttpServerOptions): Server {
+  const { tls, servesHooks } = options;
+  const admit = servesHooks ? (socket: Socket) => tls?.admit(socket) : refuseHooks;
+  const hooks = new HookHandler({ ...options, admit, isStopping: () => !server.listening });
+  const server: Server = tls?.createServer(LIMITS, options) ?? createServer(LIMITS);
+  server.on("request", (request, response) => {
+    if (request.url?.startsWith(HOOKS_PATH)) void hooks.serve(request, response);
+    else serveApi(request, response);
+  });
+  // Node would otherwise hang up on a sender that closes its own half once it has sent the request.
+  return Object.assign(server, { httpAllowHalfOpen: true, maxConnections: MAX_CONNECTIONS });
+}
+
+const BACKLOG = 4_096;
+
+export interface Address {
+  host: string;
+  port: number;
+}
+
+/** Like `listenForHooks`, gives the host and port of a URL that reaches the server. */
+export async function listenForApi(app: App, { host, port }: Address): Promise<string> {
+  const url = await app.listen({ host, port, backlog: BACKLOG }).catch((error) => {
+    throw listenProblem(error, { host, port }, "Choose another with --port or --host.");
+  });
+  return url.slice("http://".length);
+}
+
+export async function listenForHooks(server: Server, { host, port }: Address): Promise<string> {
+  await once(server.listen({ host, port, backlog: BACKLOG }), "listening").catch((error) => {
+    throw listenProblem(error, { host, port }, "Choose another under server.hooks in the configuration.");
+  });
+  const bound = server.address() as AddressInfo;
+  const address = bound.address === "0.0.0.0" ? "127.0.0.1" : bound.address;
+  return `${isIPv6(address) ? `[${address}]` : address}:${bound.port}`;
+}
+
+function listenProblem(error: NodeJS.ErrnoException, { host, port }: Address, mend: string): Error {
+  const { code } = error;
+  if (code === undefined) return error;
+  return new Problem({
+    code: "cannot-listen",
+    problem: code === "EADDRINUSE" ? `Port ${port} is in use.` : `Cannot listen on ${host}, port ${port} (${code}).`,
+    mend,
+  });
+}
+
+const OPEN_ROUTES = [
+  "/healthz",
+  "/readyz",
+  `${CALLBACKS_PATH}:token`,
+  `${REPLIES_PATH}:token`,
+  `${DOWNLOADS_PATH}:token`,
+];
+const FLOW_SCOPES: TokenScope[] = ["ledger", "consume", "send"];
+
+/** Gives the hooks port its way into `app`, which leads only to what outsiders need. Call it before adding routes. */
+export function hooksPortListener(app: App): RequestListener {
+  const fromOutside = new WeakSet<IncomingMessage>();
+  // By the route that matched and not by the URL, which can be spelt in many ways.
+  app.addHook("onRequest", (request, _reply, done) => {
+    done(fromOutside.has(request.raw) && !isForOutsiders(request) ? notOnThisPort() : undefined);
+  });
+  return (request, response) => {
+    fromOutside.add(request);
+    // A browser sends a host's cookies to all of its ports, and a session belongs to the console's.
+    request.headers.cookie = undefined;
+    app.routing(request, response);
+  };
+}
+
+function isForOutsiders({ routeOptions: { url = "", config } }: FastifyRequest): boolean {
+  return config.scope ? FLOW_SCOPES.includes(config.scope) : OPEN_ROUTES.includes(url);
+}
+
+function notOnThisPort(): Problem {
+  return new Problem({
+    code: "not-found",
+    status: 404,
+    problem: "Nothing is served at this path on this port, which is for senders and flows.",
+    mend: "Senders post to /hooks/<source>. The console and the rest of the API have another port.",
+  });
+}
+
+export function refuseHooks(): never {
+  throw new Problem({
+    code: "wrong-port",
+    status: 404,
+    headers: { connection: "close" },
+    problem: "Hooks are not served on this port.",
+    mend: "Post to the one that server.hooks.port names.",
+  });
+}

@@ -1,0 +1,166 @@
+import { once } from "node:events";
+import { connect, type Socket } from "node:net";
+import type { Transporter } from "nodemailer";
+import type { Clock } from "../core/clock.ts";
+import type { ProbeResult } from "../core/probe.ts";
+import { writeDuration } from "../core/settings.ts";
+import type { EntraSettings } from "./entra/settings.ts";
+import { EntraTokens } from "./entra/tokens.ts";
+import { causeOf } from "./http/cause.ts";
+import { HttpClient } from "./http/client.ts";
+
+export interface MailServer {
+  host: string;
+  port: number;
+  /** With `starttls`, a server that does not offer it is sent nothing. */
+  tls: "starttls" | "implicit" | "none";
+  ca?: string | undefined;
+  username?: string | undefined;
+  password?: string | undefined;
+  /** An app whose token stands for the password. */
+  auth?: EntraSettings | undefined;
+}
+
+export interface Mail {
+  /** Makes the `Message-ID`, by which a repeat can be told. */
+  id: string;
+  from: string;
+  to: string[];
+  subject: string;
+  text: string;
+}
+
+export interface MailResult {
+  /** To at least one recipient. */
+  delivered: boolean;
+  /** A sentence with none of the server's own words, which may repeat a credential. */
+  error: string | null;
+}
+
+type ExchangeResult<Result> = { result: Result } | { cause: string };
+
+const CLOSED = "Onceflow was stopping";
+const CAUSES: Record<string, string> = {
+  EAUTH: "the server refused the user or its credential",
+  EENVELOPE: "the server refused the sender or every recipient",
+  EMESSAGE: "the server refused the message",
+  ETLS: "the server could not start TLS",
+  ESOCKET: "the connection broke, or the server's certificate is not trusted",
+  EPROTOCOL: "the server's answer could not be read as SMTP",
+};
+
+/** Sends each mail over a connection of its own. */
+export class MailClient {
+  readonly #server: MailServer;
+  readonly #clock: Clock;
+  readonly #http: HttpClient;
+  readonly #tokens: EntraTokens | undefined;
+  readonly #underWay = new Set<(cause: string) => void>();
+  #isClosed = false;
+
+  constructor(server: MailServer, clock: Clock) {
+    this.#server = server;
+    this.#clock = clock;
+    this.#http = new HttpClient(clock);
+    this.#tokens = server.auth && new EntraTokens(server.auth, this.#http, clock);
+  }
+
+  /** `timeoutMs` covers the whole exchange. */
+  async send(mail: Mail, timeoutMs: number): Promise<MailResult> {
+    const ended = await this.#converse(timeoutMs, (transport) => transfer(transport, mail));
+    return "cause" in ended
+      ? { delivered: false, error: `The mail was not sent, because ${ended.cause}.` }
+      : ended.result;
+  }
+
+  /** Connects and signs in, and names no sender or recipient. It leaves the client closed. */
+  async probe(timeoutMs: number, signal: AbortSignal): Promise<ProbeResult> {
+    const { host, port, username } = this.#server;
+    signal.addEventListener("abort", () => this.close());
+    const ended = await this.#converse(timeoutMs, (transport) => transport.verify());
+    await this.close();
+    if ("result" in ended)
+      return {
+        status: "ok",
+        text: `${host}:${port} answers as a mail server${username ? ", and refuses neither user nor credential" : ""}.`,
+      };
+    return {
+      status: "failed",
+      text: `${host}:${port} cannot be used, because ${ended.cause}. Check host, port, tls, ca, username, and password or auth.`,
+    };
+  }
+
+  /** Cuts short the mails under way. */
+  close(): Promise<void> {
+    this.#isClosed = true;
+    for (const cutShort of this.#underWay) cutShort(CLOSED);
+    return this.#http.close();
+  }
+
+  async #converse<Result>(
+    timeoutMs: number,
+    talk: (transport: Transporter) => Promise<Result>,
+  ): Promise<ExchangeResult<Result>> {
+    const endsAt = this.#clock.elapsed() + timeoutMs;
+    const grant = await this.#tokens?.get(timeoutMs);
+    if (grant?.kind === "failed") return { cause: `Entra ID gave no token, as ${grant.cause}` };
+    const { createTransport } = await import("nodemailer");
+    if (this.#isClosed) return { cause: CLOSED };
+
+    // The socket is ours, since nodemailer offers no way to cut a call short. Its errors also reach `talk`.
+    const socket = connect(this.#server.port, this.#server.host).on("error", () => {});
+    return new Promise((resolve) => {
+      const end = (ended: ExchangeResult<Result>) => {
+        cancelTimeout();
+        this.#underWay.delete(cutShort);
+        socket.destroy();
+        // A token keeps the permissions that the app had when it was issued.
+        if (grant && "cause" in ended) this.#tokens?.drop(grant.token);
+        resolve(ended);
+      };
+      const cutShort = (cause: string) => end({ cause });
+      const cancelTimeout = this.#clock.after(endsAt - this.#clock.elapsed(), () => {
+        cutShort(`the timeout of ${writeDuration(timeoutMs)} ran out`);
+      });
+      this.#underWay.add(cutShort);
+      once(socket, "connect")
+        .then(() => talk(createTransport(optionsOf(this.#server, socket, grant?.token))))
+        .then(
+          (result) => end({ result }),
+          (error) => cutShort(explain(error)),
+        );
+    });
+  }
+}
+
+function optionsOf({ host, port, tls, ca, username, password }: MailServer, connection: Socket, accessToken?: string) {
+  const credential = accessToken ? { type: "OAuth2" as const, accessToken } : { pass: password };
+  return {
+    connection,
+    host,
+    port,
+    secure: tls === "implicit",
+    requireTLS: tls === "starttls",
+    ignoreTLS: tls === "none",
+    ...(ca && { tls: { ca } }),
+    ...(username && { auth: { user: username, ...credential } }),
+  };
+}
+
+async function transfer(transport: Transporter, { id, from, to, subject, text }: Mail): Promise<MailResult> {
+  const { rejected = [] } = await transport.sendMail({
+    from: { name: "Onceflow", address: from },
+    to,
+    subject,
+    text,
+    messageId: `<${id}@${from.split("@")[1]}>`,
+    headers: { "Auto-Submitted": "auto-generated" },
+  });
+  const error = `The server refused ${rejected.length} of the ${to.length} recipients.`;
+  return { delivered: true, error: rejected.length > 0 ? error : null };
+}
+
+function explain(error: Error & { code?: string; responseCode?: number }): string {
+  const cause = CAUSES[error.code ?? ""] ?? causeOf(error);
+  return error.responseCode ? `${cause} (${error.responseCode})` : cause;
+}

@@ -1,0 +1,132 @@
+import {
+  type Fate,
+  isFirstStart,
+  isStartingReason,
+  type JobsEnded,
+  type Observer,
+  type Settled,
+  type Started,
+} from "../core/observer.ts";
+import { HOUR_MS, MINUTE_MS } from "../core/time-units.ts";
+import {
+  NO_ROUTE_TALLY,
+  NO_SOURCE_TALLY,
+  type RouteTally,
+  type SourceTally,
+  type Tallies,
+} from "../store/monitoring/index.ts";
+import type { Store } from "../store/store.ts";
+import { PeriodicTask, type TaskContext } from "./periodic-task.ts";
+
+const WRITE_AFTER_MS = 1_000;
+
+/**
+ * Counts what this node does, and adds that to the store's tallies a second later. They feed charts and alerts, so
+ * the second that a crash loses does no harm, and counting costs an event no write of its own.
+ */
+export class Tallier implements Observer {
+  readonly #surroundings: TaskContext<"monitoring" | "queue">;
+  #unwritten: Tallies<string> = { sources: new Map(), routes: new Map() };
+  #cancelWrite: (() => void) | undefined;
+  #written = Promise.resolve();
+  #forgotAt = Number.NEGATIVE_INFINITY;
+  #isStopped = false;
+
+  constructor(surroundings: TaskContext<"monitoring" | "queue">) {
+    this.#surroundings = surroundings;
+  }
+
+  eventStored(source: string, { duplicate }: { duplicate: boolean }): void {
+    this.#source(source)[duplicate ? "duplicates" : "accepted"]++;
+  }
+
+  requestRefused(source: string): void {
+    this.#source(source).refused++;
+  }
+
+  eventJudged(route: string, fate: Fate): void {
+    const tally = this.#route(route);
+    if (fate === "filtered") tally.filtered++;
+    else if (fate === "duplicate") tally.duplicates++;
+    else tally.jobs++;
+    if (isStartingReason(fate)) tally.dead_lettered++;
+    if (fate === "loop") tally.loops++;
+  }
+
+  attemptStarted(route: string, job: Started): void {
+    if (!isFirstStart(job)) return;
+    const tally = this.#route(route);
+    const delayMs = Math.max(0, this.#surroundings.clock.now() - job.createdAt);
+    tally.starts++;
+    tally.delay_ms += delayMs;
+    tally.max_delay_ms = Math.max(tally.max_delay_ms, delayMs);
+  }
+
+  attemptSettled(route: string, { outcome, next }: Settled): void {
+    // A pause is the target's trouble and has its own alert, so its probes are no failures of the route.
+    if (next.state === "waiting" || (next.state === "queued" && next.isFree)) return;
+    const tally = this.#route(route);
+    tally.attempts++;
+    if (outcome.trouble === "throttled") tally.throttled++;
+    if (next.state === "completed") tally.completed++;
+    else tally.failures++;
+    if (next.state === "queued") tally.retries++;
+    if (next.state === "dead-lettered") tally.dead_lettered++;
+  }
+
+  jobsEnded(route: string, { as, count }: JobsEnded): void {
+    this.#route(route)[as === "completed" ? as : "dead_lettered"] += count;
+  }
+
+  /** Writes what has been counted so far. If the store is out of reach, those counts are dropped. */
+  flush(): Promise<void> {
+    const { store, clock } = this.#surroundings;
+    const tallies = this.#unwritten;
+    if (tallies.sources.size + tallies.routes.size === 0) return this.#written;
+    this.#unwritten = { sources: new Map(), routes: new Map() };
+    this.#cancelWrite?.();
+    this.#cancelWrite = undefined;
+    for (const [route, tally] of tallies.routes) tally.max_backlog = store.queue.backlog(route);
+
+    const write = async () => {
+      await store.monitoring.tallies.add(tallies);
+      if (clock.elapsed() - this.#forgotAt < HOUR_MS) return;
+      this.#forgotAt = clock.elapsed();
+      await store.monitoring.tallies.forgetOld();
+    };
+    this.#written = this.#written.then(write).catch(() => {});
+    return this.#written;
+  }
+
+  stop(): Promise<void> {
+    this.#isStopped = true;
+    return this.flush();
+  }
+
+  #source(name: string): SourceTally {
+    return this.#unwritten.sources.get(name) ?? this.#begin(this.#unwritten.sources, name, NO_SOURCE_TALLY);
+  }
+
+  #route(name: string): RouteTally {
+    return this.#unwritten.routes.get(name) ?? this.#begin(this.#unwritten.routes, name, NO_ROUTE_TALLY);
+  }
+
+  #begin<Tally>(tallies: Map<string, Tally>, name: string, none: Tally): Tally {
+    const tally = { ...none };
+    tallies.set(name, tally);
+    if (!this.#isStopped) this.#cancelWrite ??= this.#surroundings.clock.after(WRITE_AFTER_MS, () => void this.flush());
+    return tally;
+  }
+}
+
+/** A route on which nothing happens is not tallied. This puts its backlog into every step nevertheless. */
+export function backlogRounds(surroundings: TaskContext<"monitoring">): PeriodicTask {
+  const work = () => tallyBacklogs(surroundings.store);
+  return new PeriodicTask({ name: "backlogs", everyMs: MINUTE_MS / 3, onOneNode: true, work }, surroundings);
+}
+
+async function tallyBacklogs(store: Pick<Store, "control" | "monitoring">): Promise<void> {
+  const queued = (await store.control.routes.counts()).filter(({ state, count }) => state === "queued" && count > 0);
+  const routes = new Map(queued.map(({ route, count }) => [route, { ...NO_ROUTE_TALLY, max_backlog: count }]));
+  if (routes.size > 0) await store.monitoring.tallies.add({ sources: new Map(), routes });
+}

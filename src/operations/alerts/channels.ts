@@ -1,0 +1,213 @@
+// The types of alert channel (webhook, Teams and email): the settings of each, and how each sends a message.
+
+import { z } from "zod";
+import { entraSettingsFor } from "../../clients/entra/settings.ts";
+import { HttpClient, type HttpRequest } from "../../clients/http/client.ts";
+import { headerOf } from "../../clients/http/exchange.ts";
+import { probeOrigin } from "../../clients/http/probe.ts";
+import { readRetryAfter } from "../../clients/http/retry-after.ts";
+import { type HttpUrl, readUrl } from "../../clients/http/url.ts";
+import { MailClient } from "../../clients/mail.ts";
+import type { Clock } from "../../core/clock.ts";
+import type { ProbeResult } from "../../core/probe.ts";
+import { Problem } from "../../core/problem.ts";
+import { oneOrMore } from "../../core/settings.ts";
+import { type AlertMessage, plainTextOf } from "./message.ts";
+
+/** The time for one attempt on any channel. */
+export const SEND_TIMEOUT_MS = 12_000;
+
+export interface ChannelResult {
+  delivered: boolean;
+  /** A sentence with no secret in it. Beside `delivered`, it tells of recipients who were left out. */
+  error: string | null;
+  retryAfterMs?: number | undefined;
+}
+
+export interface AlertChannel {
+  send(message: AlertMessage): Promise<ChannelResult>;
+  /** Cuts short what is under way. */
+  close(): Promise<void>;
+}
+
+/** What a channel's settings are read as. Its secrets stay inside its functions. */
+export interface ChannelSettings {
+  type: string;
+  open(clock: Clock): AlertChannel;
+  /** Goes as far as it can without sending anything. */
+  probe(clock: Clock, signal: AbortSignal): Promise<ProbeResult>;
+}
+
+const OWN_HEADERS = /^(?:host|connection|keep-alive|upgrade|expect|transfer-encoding|content-.*|idempotency-key)$/i;
+
+export const url = z.string().transform((text, context) => {
+  try {
+    return readUrl(text);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    context.issues.push({ code: "custom", message: error.message, input: undefined });
+    return z.NEVER;
+  }
+});
+
+export const headers = z
+  .record(
+    z
+      .string()
+      .regex(/^[\w-]+$/, "This is not a header's name. Write letters, digits and dashes.")
+      .refine((name) => !OWN_HEADERS.test(name), "Onceflow sets this header itself. Remove it."),
+    z.string().regex(/^[ -~]*$/, "A header cannot carry a line break or a character outside ASCII. Remove it."),
+  )
+  .default({})
+  .describe("More headers to send, such as Authorization.");
+
+export function jsonPost(url: HttpUrl, headers: Record<string, string>, content: object): HttpRequest {
+  const body = Buffer.from(JSON.stringify(content));
+  return { ...url, method: "POST", headers: { ...headers, "content-type": "application/json" }, body };
+}
+
+/** Of a reply it tells only the status, since a body may repeat the URL. */
+export async function sendRequest(client: HttpClient, clock: Clock, request: HttpRequest): Promise<ChannelResult> {
+  const result = await client.send(request, SEND_TIMEOUT_MS);
+  if (result.kind !== "reply") return { delivered: false, error: `The call failed, because ${result.cause}.` };
+  if (result.status < 300) return { delivered: true, error: null };
+  return {
+    delivered: false,
+    error: `The receiver answered ${result.status}${result.status < 400 ? ", and redirects are not followed" : ""}.`,
+    retryAfterMs: readRetryAfter(headerOf(result, "retry-after") ?? "", clock.now()),
+  };
+}
+
+export function httpChannel(clock: Clock, requestOf: (message: AlertMessage) => HttpRequest): AlertChannel {
+  const client = new HttpClient(clock);
+  return { send: (message) => sendRequest(client, clock, requestOf(message)), close: () => client.close() };
+}
+
+export const webhook = z
+  .strictObject({
+    type: z.literal("webhook").describe("Posts each notice as JSON."),
+    url: url.describe("Where to post. It is treated as a secret."),
+    headers,
+  })
+  .transform(
+    ({ type, url, headers }): ChannelSettings => ({
+      type,
+      probe: (_clock, signal) => probeOrigin(url.origin, signal),
+      open: (clock) =>
+        httpChannel(clock, (message) => jsonPost(url, { ...headers, "idempotency-key": message.id }, bodyOf(message))),
+    }),
+  );
+
+/** `text` stands alone, for a receiver that shows nothing else. */
+function bodyOf(message: AlertMessage) {
+  const { id, state, title, link, alert } = message;
+  return { id, state, title, text: `${title}\n\n${plainTextOf(message)}`, link, alert };
+}
+
+const WORD_JOINER = "\u2060";
+/** The places inside what a client would act on even in plain text: an address, and the `{{DATE(…)}}` of cards. */
+const LIVE_TEXT = /(?<=:)(?=\/\/)|(?<=www)(?=\.)|(?<=\{)(?=\{)/gi;
+
+export const teams = z
+  .strictObject({
+    type: z.literal("teams").describe("Posts each notice as an Adaptive Card, through a Teams workflow."),
+    url: url.describe("The URL of the workflow's trigger. It is treated as a secret."),
+  })
+  .transform(
+    ({ type, url }): ChannelSettings => ({
+      type,
+      probe: (_clock, signal) => probeOrigin(url.origin, signal),
+      open: (clock) =>
+        httpChannel(clock, (message) => jsonPost(url, { "idempotency-key": message.id }, cardOf(message))),
+    }),
+  );
+
+/** Teams reads a `TextBlock` and a `FactSet` as Markdown, so all text goes into runs, which it does not. */
+function cardOf({ state, title, text, isUrgent, facts, link, traceLink }: AlertMessage) {
+  const color = isUrgent ? "Attention" : state === "cleared" ? "Good" : "Default";
+  const content = {
+    $schema: "http://adaptivecards.io/schemas/adaptive-card.json",
+    type: "AdaptiveCard",
+    version: "1.4",
+    body: [
+      line([run(title, { weight: "Bolder", size: "Medium", color })]),
+      line([run(text)]),
+      ...facts.map(([label, value], at) =>
+        line([run(`${label}: `, { weight: "Bolder" }), run(value)], at === 0 ? "Medium" : "None"),
+      ),
+    ],
+    actions: [button("Open in Onceflow", link), ...(traceLink ? [button("The event's trace", traceLink)] : [])],
+  };
+  const contentType = "application/vnd.microsoft.card.adaptive";
+  return { type: "message", attachments: [{ contentType, contentUrl: null, content }] };
+}
+
+function button(title: string, url: string) {
+  return { type: "Action.OpenUrl", title, url };
+}
+
+function line(inlines: object[], spacing = "Default") {
+  return { type: "RichTextBlock", spacing, inlines };
+}
+
+function run(text: string, style = {}) {
+  return { type: "TextRun", text: text.replace(LIVE_TEXT, WORD_JOINER), ...style };
+}
+
+const PORTS = { starttls: 587, implicit: 465, none: 25 };
+
+const address = z
+  .string()
+  .max(254)
+  .regex(/^[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]+$/, "This is not one address. Write it bare, as in ops@example.com.");
+
+export const email = z
+  .strictObject({
+    type: z.literal("email").describe("Sends each notice as plain text, over SMTP."),
+    host: z
+      .string()
+      .regex(/^(?:[\w.-]+|[\da-f]*:[\da-f:.]*:[\da-f.]*)$/i, "This is not a host. Write it with no scheme and no port.")
+      .describe("The mail server."),
+    port: z.int().min(1).max(65_535).optional().describe("By default 587, 465 or 25, to suit tls."),
+    tls: z
+      .enum(["starttls", "implicit", "none"])
+      .optional()
+      .describe("How the connection is encrypted. By default starttls, or implicit on port 465."),
+    ca: z
+      .string()
+      .regex(/-----BEGIN CERTIFICATE-----/, "This is not a certificate. Give its text, in PEM.")
+      .optional()
+      .describe("The certificate of a private authority to trust in place of the usual ones, in PEM."),
+    username: z.string().min(1).optional().describe("Whom to sign in as."),
+    password: z.string().min(1).optional().describe("That user's password."),
+    auth: entraSettingsFor("https://outlook.office365.com")
+      .optional()
+      .describe("In place of a password: an app that may send as that user, for Exchange Online."),
+    from: address.describe("The sender's address."),
+    to: oneOrMore(address).describe("The address, or the list of addresses, to send to."),
+  })
+  .refine(({ username, password, auth }) => [password, auth].filter(Boolean).length === (username ? 1 : 0), {
+    error: "Signing in takes a username, and either a password or auth. Give both, or neither.",
+  })
+  .refine(({ tls, username }) => tls !== "none" || username === undefined, {
+    path: ["tls"],
+    error: "The credential would be sent unencrypted. Use starttls or implicit, or do not sign in.",
+  })
+  .transform(({ type, from, to, ...server }): ChannelSettings => {
+    const { tls = server.port === PORTS.implicit ? "implicit" : "starttls", port = PORTS[tls] } = server;
+    return {
+      type,
+      probe: (clock, signal) => new MailClient({ ...server, tls, port }, clock).probe(SEND_TIMEOUT_MS, signal),
+      open(clock) {
+        const client = new MailClient({ ...server, tls, port }, clock);
+        return {
+          send: (message) => client.send({ from, to, ...mailOf(message) }, SEND_TIMEOUT_MS),
+          close: () => client.close(),
+        };
+      },
+    };
+  });
+
+function mailOf(message: AlertMessage) {
+  return { id: message.id, subject: `[Onceflow] ${message.title}`, text: `${plainTextOf(message)}\n` };
+}

@@ -1,0 +1,95 @@
+import type { ClaimedNotice, NoticeEnding } from "../../store/monitoring/index.ts";
+import { isStoreUnavailable } from "../../store/problems.ts";
+import type { TaskContext } from "../periodic-task.ts";
+import { type AlertChannel, type ChannelResult, SEND_TIMEOUT_MS } from "./channels.ts";
+import { messageOf } from "./message.ts";
+
+export interface NoticeSenderOptions extends TaskContext<"monitoring"> {
+  /** Where people reach the console. */
+  consoleUrl(): string;
+}
+
+const LEASE_MS = 2 * SEND_TIMEOUT_MS;
+const RETRY_MS = { first: 1_000, most: 120_000, mostIfAsked: 900_000 };
+/** Long enough for a channel that breaks on a Friday. */
+const GIVE_UP_AFTER_MS = 4 * 86_400_000;
+const STORE_RETRY_MS = 5_000;
+/** A stop waits this long for the notice under way, which would otherwise be sent again. */
+const GRACE_MS = 2_000;
+
+/** Delivers one channel's notices, one at a time. With none to deliver, it has no timer. */
+export class NoticeSender {
+  readonly #name: string;
+  readonly #channel: AlertChannel;
+  readonly #options: NoticeSenderOptions;
+  #running: Promise<void> | undefined;
+  #cancelWait: (() => void) | undefined;
+  #isStopping = false;
+
+  constructor(name: string, channel: AlertChannel, options: NoticeSenderOptions) {
+    this.#name = name;
+    this.#channel = channel;
+    this.#options = options;
+  }
+
+  /** Delivers whatever is due, in the background. */
+  wake(): void {
+    if (this.#running || this.#isStopping) return;
+    this.#cancelWait?.();
+    this.#running = this.#deliverDue().then((againInMs) => {
+      this.#running = undefined;
+      if (againInMs === undefined || this.#isStopping) return;
+      this.#cancelWait = this.#options.clock.after(againInMs, () => this.wake());
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopping = true;
+    this.#cancelWait?.();
+    const cancelCut = this.#options.clock.after(GRACE_MS, () => void this.#channel.close());
+    await this.#running;
+    cancelCut();
+    await this.#channel.close();
+  }
+
+  /** Gives the time until there is more to do. */
+  async #deliverDue(): Promise<number | undefined> {
+    const { store, log } = this.#options;
+    try {
+      while (!this.#isStopping) {
+        const next = await store.monitoring.notices.claim(this.#name, LEASE_MS);
+        if (!next || "dueInMs" in next) return next?.dueInMs;
+        await store.monitoring.notices.settle(next, await this.#deliver(next));
+      }
+      return undefined;
+    } catch (error) {
+      if (!isStoreUnavailable(error)) log.error({ work: "notices", err: error }, "background work failed");
+      return STORE_RETRY_MS;
+    }
+  }
+
+  async #deliver(notice: ClaimedNotice): Promise<NoticeEnding> {
+    const { store, log, consoleUrl } = this.#options;
+    const alert = await store.monitoring.alerts.find(notice.alert_id);
+    if (!alert) return { state: "abandoned", error: null };
+    const sent = await this.#channel.send(messageOf(notice.uuid, notice.kind, alert, consoleUrl()));
+    // Being cut short is no fault of the channel's.
+    if (!sent.delivered && this.#isStopping) return { state: "pending", error: notice.error, retryInMs: 0 };
+
+    const ending = endingOf(notice, sent);
+    const fields = { channel: this.#name, alertId: alert.id, detail: sent.error };
+    if (ending.state === "abandoned") log.error(fields, "notice abandoned");
+    else if (sent.error !== null && sent.error !== notice.error) log.warn(fields, "notice failed");
+    return ending;
+  }
+}
+
+function endingOf(
+  { attempts, ageMs }: ClaimedNotice,
+  { delivered, error, retryAfterMs = 0 }: ChannelResult,
+): NoticeEnding {
+  if (delivered) return { state: "delivered", error };
+  if (ageMs >= GIVE_UP_AFTER_MS) return { state: "abandoned", error };
+  const backoffMs = Math.min(RETRY_MS.first * 2 ** (attempts - 1), RETRY_MS.most);
+  return { state: "pending", error, retryInMs: Math.max(backoffMs, Math.min(retryAfterMs, RETRY_MS.mostIfAsked)) };
+}

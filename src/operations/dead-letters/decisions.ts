@@ -1,0 +1,311 @@
+import { hash } from "node:crypto";
+import { keyWindow } from "../../core/identity.ts";
+import { type DeadLetterReason, type DecisionAction, scopeOfDecision } from "../../core/job.ts";
+import type { Log } from "../../core/log.ts";
+import type { JobsEnded, Observer } from "../../core/observer.ts";
+import { Problem } from "../../core/problem.ts";
+import type { DecisionItem, Preview, Proposal, Requeue } from "../../store/decisions/index.ts";
+import type { JobFilter, JobRecord } from "../../store/history/index.ts";
+import type { Store } from "../../store/store.ts";
+import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
+import { ReprocessPlanner, type ReprocessRoute } from "./reprocess-planner.ts";
+
+/** The most jobs that one decision selects. It is one transaction, and intake waits for it. */
+export const MAX_SELECTION = 20_000;
+const CAUSES_SHOWN = 10;
+const OBSERVED_ENDS: Partial<Record<DecisionAction, JobsEnded["as"]>> = { confirm: "completed", withdraw: "withdrawn" };
+
+export interface DecisionRequest extends SelectionRequest {
+  reason: string;
+  /** Narrows the selection further. */
+  isEligible?: ((job: JobRecord) => Promise<boolean>) | undefined;
+  requestId?: string | undefined;
+  /** For reprocessing: how many jobs become due in each second. */
+  pace?: number | undefined;
+  /** For reprocessing: includes dead letters that later jobs have overtaken on an ordered route. */
+  force?: boolean | undefined;
+  /** For discarding: keeps the keys held, so that later events with them are duplicates. */
+  blockKey?: boolean | undefined;
+  /** For reprocessing one dead letter: the bytes to deliver in place of the event's. */
+  correctedBody?: Uint8Array | undefined;
+}
+
+export interface DecisionReport {
+  count: number;
+  skipped: number;
+  /** Why dead letters were skipped, the commonest cause first. */
+  skippedBecause: { cause: string; count: number }[];
+  /** Null for a dry run. */
+  auditId: number | null;
+  repeated: boolean;
+  /** The preview that a dry run made, or that a decision was bound to. */
+  previewId: string | null;
+  /** How many jobs match but were left alone, because that preview did not hold them. */
+  unseen: number;
+}
+
+/** Carries out what operators decide about dead letters, and about jobs that are to become ones. */
+export class DeadLetters {
+  readonly #store: Pick<Store, "decisions" | "history">;
+  readonly #routes: Map<string, ReprocessRoute>;
+  readonly #reprocessing: ReprocessPlanner;
+  readonly #log: Log;
+  readonly #observer: Observer | undefined;
+
+  constructor(
+    store: Pick<Store, "decisions" | "history">,
+    routes: Map<string, ReprocessRoute>,
+    log: Log,
+    observer?: Observer,
+  ) {
+    this.#store = store;
+    this.#routes = routes;
+    this.#reprocessing = new ReprocessPlanner(store.history, routes);
+    this.#log = log;
+    this.#observer = observer;
+  }
+
+  async decide(request: DecisionRequest): Promise<DecisionReport> {
+    const { action, actor, reason, filter, limit, pace, correctedBody, blockKey, force = false } = request;
+    if (correctedBody && filter.ids?.length !== 1) throw correctionOfMany();
+
+    const selected = await JobSelection.of(this.#store, request);
+    const items = await this.#plan(request, selected);
+    const unseen = await selected.countUnseen(MAX_SELECTION);
+    if (request.dryRun) {
+      const previewId = await selected.keepAsPreview(items);
+      const causes = items.flatMap((item) => item.skippedBecause ?? []);
+      const skipped = causes.length;
+      const skippedBecause = countByCause(causes).slice(0, CAUSES_SHOWN);
+      return {
+        count: items.length - skipped,
+        skipped,
+        skippedBecause,
+        auditId: null,
+        repeated: false,
+        previewId,
+        unseen,
+      };
+    }
+
+    const selection = JSON.stringify({ ...filter, limit, blockKey });
+    const correction = correctedBody && hash("sha256", correctedBody);
+    const result = await this.#store.decisions.deadLetters.record({
+      action,
+      actor,
+      reason,
+      selection,
+      requestId: request.requestId ?? null,
+      requestDigest: hash("sha256", JSON.stringify([action, selection, pace, correction, force])),
+      items,
+      correctedBody: correctedBody ?? null,
+      force,
+    });
+    this.#log.info({ action, actor, ...result }, "dead letters decided");
+    if (!result.repeated) await Promise.all([selected.usePreviewUp(), this.#count(action, result.auditId)]);
+    const skippedBecause = await this.#store.history.audit.skippedBecause(result.auditId, CAUSES_SHOWN);
+    return { ...result, skippedBecause, previewId: selected.previewId, unseen };
+  }
+
+  /** Whether the decision would move any job. Unlike a dry run, this leaves no preview behind. */
+  async wouldMoveAny(request: DecisionRequest): Promise<boolean> {
+    const items = await this.#plan({ ...request, limit: 1 }, new JobSelection(this.#store, request));
+    return items.some((item) => item.skippedBecause === undefined);
+  }
+
+  /** Whether reprocessing a dead letter may do again what one of its attempts has done. */
+  mayRepeatEffect(job: JobRecord): Promise<boolean> {
+    return this.#reprocessing.mayRepeatEffect(job);
+  }
+
+  async #count(action: DecisionAction, auditId: number): Promise<void> {
+    const as = OBSERVED_ENDS[action];
+    if (!as || !this.#observer) return;
+    const moved = await this.#store.history.audit.movedByRoute(auditId);
+    for (const { route, count } of moved) this.#observer.jobsEnded(route, { as, count });
+  }
+
+  /** A snapshot: a job that is dead-lettered after this, a reprocessed one included, is not touched. */
+  async #plan(request: DecisionRequest, selected: JobSelection): Promise<DecisionItem[]> {
+    const { limit, pace } = request;
+    const items: DecisionItem[] = [];
+    let taken = 0;
+    for await (const item of this.#itemsOf(request, selected)) {
+      items.push(item);
+      // Skipped ones stay the oldest. If they counted, the same request would never get past them.
+      if (item.skippedBecause === undefined) {
+        if (item.requeue && pace) item.requeue = delayed(item.requeue, Math.round((taken * 1_000) / pace));
+        taken++;
+      }
+      if (taken === limit) break;
+      if (Math.max(taken, items.length - taken) > MAX_SELECTION) throw selectionTooLarge();
+    }
+    return items;
+  }
+
+  async *#itemsOf(request: DecisionRequest, selected: JobSelection): AsyncGenerator<DecisionItem> {
+    const { action, filter, correctedBody, force = false } = request;
+    for await (const page of selected.pages()) {
+      const items: DecisionItem[] = [];
+      for (const { job, ...seen } of page) {
+        if (job && request.isEligible && !(await request.isEligible(job))) continue;
+        const isReprocessed = action === "reprocess" && job?.state === "dead-lettered";
+        const blockKeyMs = request.blockKey
+          ? (this.#routes.get(seen.route)?.keyWindow ?? keyWindow()).keepMs
+          : undefined;
+        items.push({
+          ...seen,
+          blockKeyMs,
+          ...(isReprocessed && (await this.#reprocessing.plan(job, filter, correctedBody))),
+        });
+      }
+      yield* await this.#store.decisions.deadLetters.preview(items, { action, force });
+    }
+  }
+}
+
+/** Carries out the rest of a large decision whose node stopped, or lost the store, half way. */
+export function unfinishedDecisionRounds(surroundings: TaskContext<"decisions">): PeriodicTask {
+  const work = () => surroundings.store.decisions.deadLetters.finish();
+  return new PeriodicTask({ name: "decisions", everyMs: 5_000, work }, surroundings);
+}
+
+function delayed(requeue: Requeue, delayMs: number): Requeue {
+  return { ...requeue, delayMs, ttlMs: requeue.ttlMs === null ? null : requeue.ttlMs + delayMs };
+}
+
+function countByCause(causes: string[]): DecisionReport["skippedBecause"] {
+  const counts = new Map<string, number>();
+  for (const cause of causes) counts.set(cause, (counts.get(cause) ?? 0) + 1);
+  return Array.from(counts, ([cause, count]) => ({ cause, count })).sort((a, b) => b.count - a.count);
+}
+
+function correctionOfMany(): Problem {
+  return new Problem({
+    code: "correction-of-many",
+    status: 400,
+    problem: "A corrected body belongs to one dead letter.",
+    mend: "Select exactly one, by its id.",
+  });
+}
+
+function selectionTooLarge(): Problem {
+  return new Problem({
+    code: "selection-too-large",
+    status: 422,
+    problem: `More than ${MAX_SELECTION} jobs match. Nothing was changed.`,
+    mend: `Narrow the filter, or set a limit of up to ${MAX_SELECTION} and repeat.`,
+  });
+}
+
+type SelectionStore = Pick<Store, "decisions" | "history">;
+
+const PAGE = { limit: 1_000, order: "asc" } as const;
+
+export interface SelectionRequest {
+  action: DecisionAction;
+  actor: string;
+  filter: Omit<JobFilter, "state">;
+  /** Takes only this many, the oldest that are not skipped. */
+  limit?: number | undefined;
+  /** Says what would be done, and does nothing but keep a preview. */
+  dryRun?: boolean | undefined;
+  /** Takes only the jobs that this dry run selected. */
+  previewId?: string | undefined;
+}
+
+/** A job as a decision's author saw it. Its state follows from the action. */
+interface SeenJob {
+  jobId: number;
+  route: string;
+  seenReason?: DeadLetterReason | null;
+}
+
+/** `job` is the job as it is now, unless retention has removed it. */
+type SelectedJob = SeenJob & { job: JobRecord | undefined };
+
+/** The jobs that a decision is about: those of its preview, else those that it names, else those that match now. */
+export class JobSelection {
+  readonly #store: SelectionStore;
+  readonly #request: SelectionRequest;
+  readonly #preview: Preview<SeenJob> | undefined;
+
+  static async of(store: SelectionStore, request: SelectionRequest): Promise<JobSelection> {
+    return new JobSelection(store, request, await store.decisions.previews.find(proposalOf(request)));
+  }
+
+  constructor(store: SelectionStore, request: SelectionRequest, preview?: Preview<SeenJob>) {
+    this.#store = store;
+    this.#request = request;
+    this.#preview = preview;
+  }
+
+  get previewId(): string | null {
+    return this.#preview?.id ?? null;
+  }
+
+  /** Oldest first. Jobs that were seen or named are among them even if they have moved on, so that this can be told. */
+  pages(): AsyncGenerator<SelectedJob[]> {
+    if (this.#preview) return this.#seen(this.#preview.seen);
+    return this.#request.filter.ids ? this.#named() : this.#matching();
+  }
+
+  /** How many jobs match now that the preview does not hold. It stops counting once it is past `most`. */
+  async countUnseen(most: number): Promise<number> {
+    if (!this.#preview || this.#preview.isLimited) return 0;
+    const seen = new Set(this.#preview.seen.map(({ jobId }) => jobId));
+    let unseen = 0;
+    for await (const page of this.#matching()) {
+      unseen += page.filter(({ jobId }) => !seen.has(jobId)).length;
+      if (unseen > most) break;
+    }
+    return unseen;
+  }
+
+  /** Gives the new preview's id. */
+  keepAsPreview(items: SeenJob[]): Promise<string> {
+    const seen = items.map(({ jobId, route, seenReason }) => ({ jobId, route, seenReason }));
+    return this.#store.decisions.previews.add(proposalOf(this.#request), seen);
+  }
+
+  async usePreviewUp(): Promise<void> {
+    if (this.#preview) await this.#store.decisions.previews.useUp(proposalOf(this.#request));
+  }
+
+  async *#seen(all: SeenJob[]): AsyncGenerator<SelectedJob[]> {
+    for (let start = 0; start < all.length; start += PAGE.limit) {
+      const seen = all.slice(start, start + PAGE.limit);
+      const { items } = await this.#store.history.jobs.list({ ids: seen.map(({ jobId }) => jobId) }, PAGE);
+      const jobs = new Map(items.map((job) => [job.id, job]));
+      yield seen.map((one) => {
+        const job = jobs.get(one.jobId);
+        return { ...one, route: job?.route ?? one.route, job };
+      });
+    }
+  }
+
+  #named(): AsyncGenerator<SelectedJob[]> {
+    const { reason, ...filter } = this.#request.filter;
+    return this.#list(filter, reason);
+  }
+
+  #matching(): AsyncGenerator<SelectedJob[]> {
+    const { action, filter } = this.#request;
+    return this.#list({ ...filter, state: scopeOfDecision(action).state });
+  }
+
+  async *#list(filter: JobFilter, reason?: DeadLetterReason): AsyncGenerator<SelectedJob[]> {
+    for (let after: number | null = 0; after !== null; ) {
+      const page = await this.#store.history.jobs.list(filter, { ...PAGE, after });
+      yield page.items.map((job) => ({ jobId: job.id, route: job.route, seenReason: reason ?? job.reason, job }));
+      after = page.next;
+    }
+  }
+}
+
+/** The order of a filter's keys and ids makes no difference. */
+function proposalOf({ action, actor, filter, limit, dryRun, previewId }: SelectionRequest): Proposal {
+  const conditions = Object.entries({ ...filter, ids: filter.ids?.toSorted((a, b) => a - b) });
+  const selection = conditions.filter(([, value]) => value !== undefined).sort(([a], [b]) => a.localeCompare(b));
+  return { action, actor, selection, limit, dryRun, previewId };
+}

@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { duration, oneOrMore, writeDuration } from "../../core/settings.ts";
+import type { JobRecord } from "../../store/history/index.ts";
+import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
+import { type DeadLetters, type DecisionRequest, MAX_SELECTION } from "./decisions.ts";
+
+const reason = z.enum(["attempts-exhausted", "deadline", "expired", "rejected"], {
+  error: ({ input }) =>
+    input === "outcome-unknown"
+      ? "Such a call may have taken effect, so only a person can send it again. Remove this reason."
+      : "No rule can fix this. Use attempts-exhausted, deadline, expired or rejected.",
+});
+
+export const reprocessRule = z
+  .strictObject({
+    every: duration.describe("How often the rule runs."),
+    reasons: oneOrMore(reason).default(["attempts-exhausted", "deadline"]).describe("The dead letters that it takes."),
+    maxAge: duration.prefault("7d").describe("It leaves those that were dead-lettered longer ago."),
+    times: z.int().min(1).max(100).default(3).describe("It leaves those that have been reprocessed this often."),
+    limit: z.int().min(1).max(MAX_SELECTION).default(100).describe("The most that one run takes, the oldest."),
+    pace: z.number().min(0.001).optional().describe("How many of the new jobs become due in each second."),
+  })
+  .describe("Reprocesses dead letters on a schedule.");
+
+type ReprocessRule = z.output<typeof reprocessRule>;
+
+export interface RuledRoute {
+  route: string;
+  rule: ReprocessRule;
+}
+
+const LOOK_EVERY_MS = 60_000;
+
+/** Runs each route's rule once in each of its periods, whichever node gets there first. */
+export class ReprocessRules {
+  readonly #deadLetters: DeadLetters;
+  readonly #surroundings: TaskContext<"history" | "monitoring" | "now">;
+  readonly #rounds: PeriodicTask[] = [];
+
+  constructor(
+    routes: RuledRoute[],
+    deadLetters: DeadLetters,
+    surroundings: TaskContext<"history" | "monitoring" | "now">,
+  ) {
+    this.#deadLetters = deadLetters;
+    this.#surroundings = surroundings;
+    for (const ruled of routes) {
+      const everyMs = Math.min(ruled.rule.every, LOOK_EVERY_MS);
+      this.#rounds.push(
+        new PeriodicTask({ name: `reprocess/${ruled.route}`, everyMs, work: () => this.#run(ruled) }, surroundings),
+      );
+    }
+  }
+
+  start(): void {
+    for (const rounds of this.#rounds) rounds.start();
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.#rounds.map((rounds) => rounds.stop()));
+  }
+
+  async #run({ route, rule }: RuledRoute): Promise<void> {
+    const { store } = this.#surroundings;
+    // After a restore, some dead letters have been dealt with already, and a queued job cannot be struck off.
+    const restraints = await store.control.pauses.list();
+    if (restraints.some((each) => each.route === route && each.paused?.by === "operator")) return;
+
+    const now = await store.now();
+    if (!(await store.monitoring.marks.raise(`reprocess/${route}`, now - (now % rule.every)))) return;
+
+    const request: DecisionRequest = {
+      action: "reprocess",
+      actor: "rule",
+      reason: `The route's rule, which runs every ${writeDuration(rule.every)}.`,
+      filter: { route },
+      // The decision would skip those that may have had an effect, but would list them in the audit log at every run.
+      isEligible: async (job) =>
+        (await this.#matches(job, rule, now)) && !(await this.#deadLetters.mayRepeatEffect(job)),
+      limit: rule.limit,
+      pace: rule.pace,
+    };
+    // A run that would move nothing leaves no audit entry.
+    if (await this.#deadLetters.wouldMoveAny(request)) await this.#deadLetters.decide(request);
+  }
+
+  async #matches(job: JobRecord, { reasons, maxAge, times }: ReprocessRule, now: number): Promise<boolean> {
+    if (!reasons.some((reason) => reason === job.reason) || job.updatedAt < now - maxAge) return false;
+    let earlierId = job.requeuedFrom;
+    for (let reprocessed = 1; earlierId !== null; reprocessed++) {
+      if (reprocessed === times) return false;
+      earlierId = (await this.#surroundings.store.history.jobs.find(earlierId))?.requeuedFrom ?? null;
+    }
+    return true;
+  }
+}

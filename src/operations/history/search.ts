@@ -1,0 +1,77 @@
+import type { DeadLetterReason, JobState } from "../../core/job.ts";
+import type { EffectRecord } from "../../store/effects/index.ts";
+import {
+  type EventRecord,
+  type HistoryStore,
+  type JobRecord,
+  type Match,
+  type VerdictRecord,
+  WHOLE_MATCHES,
+} from "../../store/history/index.ts";
+import type { Store } from "../../store/store.ts";
+
+/** Where an event stands on one route. */
+export interface RouteResult {
+  route: string;
+  state: JobState | "filtered" | "duplicate";
+  reason: DeadLetterReason | null;
+  /** Its latest job. For a duplicate, the job that has its key. */
+  jobId: number | null;
+}
+
+export interface Fates {
+  jobs: JobRecord[];
+  verdicts: VerdictRecord[];
+  endings: RouteResult[];
+}
+
+const MOST_JOBS = 1_000;
+
+export async function readRouteResults({ jobs: jobRecords, events }: HistoryStore, seq: number): Promise<Fates> {
+  const { items: jobs } = await jobRecords.list({ eventSeq: seq }, { limit: MOST_JOBS, order: "asc" });
+  const verdicts = await events.verdicts(seq);
+  const byRoute = new Map<string, RouteResult>();
+  for (const { route, verdict, firstJobId } of verdicts)
+    byRoute.set(route, { route, state: verdict, reason: null, jobId: firstJobId });
+  for (const { route, state, reason, id } of jobs) byRoute.set(route, { route, state, reason, jobId: id });
+  return { jobs, verdicts, endings: [...byRoute.values()].sort((a, b) => a.route.localeCompare(b.route)) };
+}
+
+const MOST_HITS = 25;
+
+export interface SearchHit {
+  event: EventRecord;
+  matched: Match[];
+  routes: RouteResult[];
+}
+
+/**
+ * The newest events that go by this name, as it is or in one letter case throughout, as a GUID may be.
+ * If none does, those with it in their subject: people know a file by a part of its path.
+ * Also the ledger's effects with this key.
+ */
+export async function search(
+  store: Pick<Store, "effects" | "history">,
+  name: string,
+): Promise<{ items: SearchHit[]; more: boolean; effects: EffectRecord[] }> {
+  const matched = new Map<number, Set<Match>>();
+  const effects: EffectRecord[] = [];
+  const spellings = [...new Set([name, name.toLowerCase(), name.toUpperCase()])];
+  for (const key of spellings)
+    effects.push(...(await store.effects.records.list({ key }, { limit: MOST_HITS, order: "desc" })).items);
+  const whole = await store.history.search.find(spellings, MOST_HITS + 1);
+  for (const match of WHOLE_MATCHES)
+    for (const seq of whole[match]) matched.set(seq, (matched.get(seq) ?? new Set()).add(match));
+  if (matched.size === 0) {
+    const found = await store.history.search.findBySubjectPart(name, MOST_HITS + 1);
+    for (const seq of found) matched.set(seq, new Set(["subjectPart"]));
+  }
+
+  const items: SearchHit[] = [];
+  for (const [seq, matches] of [...matched].sort(([a], [b]) => b - a).slice(0, MOST_HITS)) {
+    const event = await store.history.events.find(seq);
+    if (event)
+      items.push({ event, matched: [...matches], routes: (await readRouteResults(store.history, seq)).endings });
+  }
+  return { items, more: matched.size > MOST_HITS, effects };
+}

@@ -1,0 +1,175 @@
+import { z } from "zod";
+import { isJsonObject, type Json, type JsonObject, member, setMember, writeJson } from "../core/json.ts";
+import { isEqualJson } from "../core/json-equality.ts";
+import { readJson } from "../core/json-reader.ts";
+import { Payload } from "../core/payload.ts";
+import { Problem } from "../core/problem.ts";
+import { oneOrMore } from "../core/settings.ts";
+
+const field = z
+  .string("This is not a field. Write its name, in double quotes if it is a number.")
+  .trim()
+  .regex(/^[^/@][^/]*(?:\/[^/]+)*$/, "This is not a field. Write a name such as iban, or a path such as payer/iban.");
+
+export const maskSettings = oneOrMore(field).describe("Fields of the body that the console and the API do not show.");
+
+export const MASKED = "(masked)";
+/** The rule that covers every value. No setting can hold it. */
+export const EVERY_FIELD = "";
+
+/** An expression that takes the body or the outputs whole, in place of selecting from them. */
+const WHOLE_BODY = /trigger(?:body|outputs)?\(\s*\)(?!\s*[?.[])|['.](?:body|outputs)'?\]?(?!\s*[\w'\]?.[/])/i;
+
+/** Any other function may make text of an object, and so of the masked fields inside it. */
+const REVEALING_CALL =
+  /\b(?!(?:trigger(?:body|outputs)?|tolower|toupper|trim|coalesce|int|float|length|utcnow)\s*\()\w+\s*\(/i;
+
+interface ShownComparison {
+  test: string;
+  values: { name: string; type: string; value: string }[];
+}
+
+/** Each source's rules for what operators do not see. Stored events and deliveries are never changed. */
+export class Masks {
+  readonly #bySource = new Map<string, Mask | undefined>();
+
+  constructor(rules: Map<string, string[] | null>) {
+    for (const [source, mask] of rules) {
+      this.#bySource.set(source, mask ? new Mask(mask.map(pathOf)) : undefined);
+    }
+  }
+
+  /** Nobody can say what the mask of a source that is not on record was, so it covers everything. */
+  of(source: string): Mask | undefined {
+    return this.#bySource.has(source) ? this.#bySource.get(source) : new Mask([pathOf(EVERY_FIELD)]);
+  }
+}
+
+/** A rule matches at any depth and in any letter case, by the last names on the way to a value. Arrays add no name. */
+export class Mask {
+  readonly #rules: string[][];
+
+  /** Each rule is a path of lower-case names. */
+  constructor(rules: string[][]) {
+    this.#rules = rules;
+  }
+
+  /** A body that is not JSON has no fields to go by, so all of it is masked. */
+  payload(payload: Payload): Payload {
+    if (payload.bytes.length === 0) return payload;
+    const value = jsonOf(payload);
+    const masked = value === undefined ? MASKED : this.#hide(value, []);
+    return new Payload(Buffer.from(writeJson(masked)), "application/json", masked);
+  }
+
+  /** A target may quote any part of what it was sent, in any spelling, and the excerpt may end in the middle of it. */
+  attempt<Attempt extends { excerpt: string | null }>(attempt: Attempt): Attempt {
+    return attempt.excerpt === null ? attempt : { ...attempt, excerpt: MASKED };
+  }
+
+  /** Hides each value that may be, hold or be made from a masked field. */
+  comparison<Shown extends ShownComparison>(comparison: Shown): Shown {
+    const values = comparison.values.map((shown) => {
+      const said = `${comparison.test} ${shown.name}`.toLowerCase();
+      const isHidden =
+        /object|array/i.test(shown.type) ||
+        WHOLE_BODY.test(said) ||
+        (!/boolean/i.test(shown.type) && REVEALING_CALL.test(shown.name)) ||
+        this.#rules.some((rule) => rule.length === 0 || rule.some((name) => said.includes(name)));
+      return isHidden ? { ...shown, value: MASKED } : shown;
+    });
+    return { ...comparison, values };
+  }
+
+  /** A correction is made from the masked body. Wherever it still says so, the stored value takes that place. */
+  restore(correction: Uint8Array, stored: Payload): Uint8Array {
+    if (!Buffer.from(correction).includes(MASKED)) return correction;
+    const corrected = readJson(new TextDecoder().decode(correction));
+    if (corrected === MASKED) return stored.bytes;
+    const value = jsonOf(stored);
+    const shown = value === undefined ? undefined : this.#hide(value, []);
+    return Buffer.from(writeJson(this.#restore(corrected, value, shown, [])));
+  }
+
+  #covers(path: string[]): boolean {
+    return this.#rules.some((rule) => rule.every((name, index) => name === path.at(index - rule.length)));
+  }
+
+  #hide(value: Json, path: string[]): Json {
+    if (Array.isArray(value)) return value.map((item) => this.#hide(item, path));
+    if (!isJsonObject(value)) return value !== null && this.#covers(path) ? MASKED : value;
+    return mapMembers(value, path, (item) => (item !== null && this.#covers(path) ? MASKED : this.#hide(item, path)));
+  }
+
+  /** `shown` is `stored` as the author of the correction saw it. */
+  #restore(value: Json, stored: Json | undefined, shown: Json | undefined, path: string[]): Json {
+    if (value === MASKED && stored !== MASKED) {
+      if (stored === undefined || !this.#covers(path)) throw misplaced();
+      return stored;
+    }
+    if (Array.isArray(value)) {
+      // With items added or removed, there is no telling whose hidden value belongs to which.
+      const items = Array.isArray(stored) && stored.length === value.length ? stored : [];
+      const shownItems = items.length > 0 ? this.#opened(items, shown, path) : [];
+      if (mayBeReordered(value, shownItems)) throw misplaced();
+      return value.map((item, index) => this.#restore(item, items[index], shownItems[index], path));
+    }
+    if (!isJsonObject(value)) return value;
+    return mapMembers(value, path, (item, key) => this.#restore(item, member(stored, key), member(shown, key), path));
+  }
+
+  /** A list that was masked whole may have been written out, with single items left masked. */
+  #opened(items: Json[], shown: Json | undefined, path: string[]): Json[] {
+    return Array.isArray(shown) ? shown : items.map((item) => this.#hide(item, path));
+  }
+}
+
+/**
+ * Whether an item that has a masked value may stand where another one stood. Two items that were edited cannot be
+ * told from two that were swapped and edited.
+ */
+function mayBeReordered(items: Json[], shown: Json[]): boolean {
+  if (items.length <= 1) return false;
+  const changed = items.filter((item, index) => !isEqualJson(item, shown[index]));
+  return changed.some(
+    (item) => holdsMasked(item) && (changed.length > 1 || shown.some((other) => isEqualJson(other, item))),
+  );
+}
+
+function holdsMasked(value: Json): boolean {
+  if (Array.isArray(value)) return value.some(holdsMasked);
+  return isJsonObject(value) ? Object.values(value).some(holdsMasked) : value === MASKED;
+}
+
+function pathOf(rule: string): string[] {
+  return rule === EVERY_FIELD ? [] : rule.toLowerCase().split("/");
+}
+
+/** `path` is lent to `change` with the member's name added. Copying it for each would cost depth times size. */
+function mapMembers(object: JsonObject, path: string[], change: (item: Json, key: string) => Json): Json {
+  const changed: JsonObject = {};
+  for (const key of Object.keys(object)) {
+    path.push(key.toLowerCase());
+    setMember(changed, key, change(object[key] ?? null, key));
+    path.pop();
+  }
+  return changed;
+}
+
+function jsonOf(payload: Payload): Json | undefined {
+  try {
+    return payload.isJson ? payload.value : undefined;
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
+  }
+}
+
+function misplaced(): Problem {
+  return new Problem({
+    code: "masked-value-moved",
+    status: 422,
+    problem: `The correction has "${MASKED}" where the stored body has no masked value, or in a list whose length or order may have changed.`,
+    mend: "Leave masked values in their places and edit only one item of a list, or write the real values.",
+  });
+}

@@ -1,0 +1,170 @@
+// The current state of every source and route, read from the store. The overview, the metrics and the alerts all use
+// it.
+
+import { type Concern, ofSource } from "../core/concern.ts";
+import type { JobState } from "../core/job.ts";
+import type { Question } from "../core/question.ts";
+import type { Rate } from "../core/settings.ts";
+import { type FileCounts, NO_FILE_TOTALS, type SourceStatus } from "../core/watch.ts";
+import type { Restraints } from "../store/control/index.ts";
+import type { EffectsInDoubt } from "../store/effects/index.ts";
+import { type DeadLetterGroup, lastEventMark, lastSuccessMark, type Oldest } from "../store/monitoring/index.ts";
+import type { Store } from "../store/store.ts";
+
+/** What operators are shown of the configuration. It holds no secret. */
+export interface Layout {
+  sources: { name: string; type: string }[];
+  routes: RouteLayout[];
+}
+
+export interface RouteLayout {
+  name: string;
+  sources: string[];
+  /** `origin` is that of a fixed URL. */
+  target: { type: string; origin: string | null };
+  /** The names of the gate settings that it has. */
+  gates: string[];
+  owner: string | null;
+  /** How long a dead letter may wait for a decision. */
+  reviewMs: number;
+  limits: {
+    concurrency: number;
+    rate: Rate | null;
+    attempts: number;
+    timeoutMs: number;
+    deadlineMs: number;
+    maxBacklog: number;
+  };
+  budget: number | undefined;
+}
+
+export interface SourceStats {
+  name: string;
+  type: string;
+  /** Of the last one that was no duplicate. */
+  lastEventAt: number | null;
+}
+
+export interface RouteStats extends Omit<Restraints, "route"> {
+  name: string;
+  /** Undefined for a removed route whose jobs are still stored. */
+  layout: RouteLayout | undefined;
+  jobs: Partial<Record<JobState, number>>;
+  oldestQueued: Oldest | null;
+  oldestUnderWay: Oldest | null;
+  deadLetters: DeadLetterGroup[];
+  lastSuccessAt: number | null;
+}
+
+/** How everything stands at one time, over all nodes. The overview, the metrics and the alerts all go by it. */
+export interface ServiceStats {
+  /** By the store's clock. */
+  now: number;
+  sources: SourceStats[];
+  routes: RouteStats[];
+  effectsInDoubt: EffectsInDoubt;
+}
+
+export async function readStats(
+  store: Pick<Store, "control" | "effects" | "monitoring" | "now">,
+  layout: Layout,
+): Promise<ServiceStats> {
+  const [now, counts, restraints, marks, effectsInDoubt] = await Promise.all([
+    store.now(),
+    store.control.routes.counts(),
+    store.control.pauses.list(),
+    store.monitoring.marks.all(),
+    store.effects.records.inDoubt(),
+  ]);
+  const groups = counts.some(({ state }) => state === "dead-lettered")
+    ? await store.monitoring.holdups.deadLetterGroups()
+    : [];
+
+  const routes: RouteStats[] = [];
+  for (const name of new Set([...layout.routes.map((route) => route.name), ...counts.map((count) => count.route)])) {
+    const own = layout.routes.find((route) => route.name === name);
+    const jobs: RouteStats["jobs"] = Object.fromEntries(
+      counts.filter(({ route }) => route === name).map((row) => [row.state, row.count]),
+    );
+    const { paused = null, heldUntil = null, callsToday = 0 } = restraints.find(({ route }) => route === name) ?? {};
+    // Once there is budget again, the next job goes out and ends the pause.
+    const hasLapsed = paused?.by === "budget" && callsToday < (own?.budget ?? Number.POSITIVE_INFINITY);
+    routes.push({
+      name,
+      layout: own,
+      jobs,
+      paused: hasLapsed ? null : paused,
+      heldUntil,
+      callsToday,
+      oldestQueued: (jobs.queued && (await store.monitoring.holdups.oldestQueued(name))) || null,
+      oldestUnderWay:
+        ((jobs.processing || jobs.waiting) && (await store.monitoring.holdups.oldestUnderWay(name))) || null,
+      deadLetters: groups.filter(({ route }) => route === name),
+      lastSuccessAt: marks.get(lastSuccessMark(name)) ?? null,
+    });
+  }
+  const sources = layout.sources.map((source) => ({
+    ...source,
+    lastEventAt: marks.get(lastEventMark(source.name)) ?? null,
+  }));
+  return { now, sources, routes, effectsInDoubt };
+}
+
+/** What this node knows of a source that watches. */
+export interface LocalWatch {
+  /** Whether it is this node's turn. */
+  isWatching: boolean;
+  hasFiles: boolean;
+}
+
+/** How a source that watches stands. While no node watches it, this is what was last reported. */
+export interface WatchStats extends SourceStatus {
+  watched: boolean;
+  expiresAt: number | null;
+  noticedAt: number | null;
+  question: Question | null;
+}
+
+const NO_FILES: FileCounts = {
+  ...NO_FILE_TOTALS,
+  inProgress: 0,
+  waiting: {},
+  longestWaiting: [],
+  ignored: {},
+  rules: [],
+};
+
+export async function readWatchStats(
+  store: Pick<Store, "watching" | "isShared">,
+  source: string,
+  local: LocalWatch,
+  now: number,
+): Promise<WatchStats> {
+  const { status = { caughtUpAt: null, concerns: [] }, heldUntil } = await store.watching.sources.status(source);
+  const watched = store.isShared ? heldUntil > now : local.isWatching;
+  // This node tells of its own turn at first hand, and the concerns of a turn that is over are stale.
+  const concerns = watched && !local.isWatching ? status.concerns : [];
+  const question = await store.watching.sources.question(source);
+  const { caughtUpAt, expiresAt = null, noticedAt = null, files } = status;
+  return {
+    watched,
+    caughtUpAt,
+    expiresAt,
+    noticedAt,
+    question,
+    concerns: [...questionConcerns(question), ...concerns],
+    files: local.hasFiles ? { ...NO_FILES, ...files } : undefined,
+  };
+}
+
+/** It is read from the store, so it stands while no node watches, and ends with the answer on every node. */
+function questionConcerns(question: Question | null): SourceStatus["concerns"] {
+  if (!question || question.answer) return [];
+  const found = `It found ${question.count.toLocaleString("en")} items that were already there`;
+  const text = `${found}, and delivers nothing until you say whether to deliver or skip them. Answer on its page, or with onceflow sources deliver or skip.`;
+  return [{ id: "first-listing", needsAction: true, text, since: question.since }];
+}
+
+export function aboutWatch(source: string, watch: WatchStats | null): Concern[] {
+  return (watch?.concerns ?? []).map((one) => ofSource(source, one));
+}

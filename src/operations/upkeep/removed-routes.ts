@@ -1,0 +1,67 @@
+import { LIVE_STATES } from "../../core/job.ts";
+import type { Observer } from "../../core/observer.ts";
+import { type Carryover, PeriodicTask, type TaskContext } from "../periodic-task.ts";
+
+const DUTY = "removed-routes";
+const ROUND_MS = 15_000;
+/** On a shared store, a route is removed once no node has had it for this long. */
+const UNSERVED_MS = 60_000;
+
+export interface RemovedRoutesOptions extends TaskContext {
+  configured: string[];
+  carryover: Carryover;
+  observer?: Observer | undefined;
+}
+
+/** Dead-letters the live jobs of routes that are no longer configured, so that none waits unseen for ever. */
+export class RemovedRoutes {
+  readonly #options: RemovedRoutesOptions;
+  readonly #rounds: PeriodicTask;
+
+  constructor(options: RemovedRoutesOptions) {
+    this.#options = options;
+    this.#rounds = new PeriodicTask({ name: DUTY, everyMs: ROUND_MS, work: () => this.#compareNotes() }, options);
+  }
+
+  /** A lone process knows every route, and has no need to wait. On a shared store this does nothing. */
+  async retireIfAlone(): Promise<void> {
+    if (!this.#options.store.isShared) await this.#retire();
+  }
+
+  /** Nodes may differ while a change is rolled out, so they have to compare notes. */
+  async start(): Promise<void> {
+    const { store, configured, clock, carryover } = this.#options;
+    if (!store.isShared) return;
+    await store.control.routes.serve(configured);
+    carryover.inTouchSince ??= clock.elapsed();
+    this.#rounds.start();
+  }
+
+  stop(): Promise<void> {
+    return this.#rounds.stop();
+  }
+
+  async #compareNotes(): Promise<void> {
+    const { store, configured, clock, carryover } = this.#options;
+    try {
+      await store.control.routes.serve(configured);
+      if (clock.elapsed() - (carryover.inTouchSince ?? 0) < UNSERVED_MS) return;
+      if (await store.control.duties.hold(DUTY, carryover.rounds(DUTY).holder, 2 * ROUND_MS)) await this.#retire();
+    } catch (error) {
+      carryover.inTouchSince = clock.elapsed();
+      throw error;
+    }
+  }
+
+  async #retire(): Promise<void> {
+    const { store, configured, log, observer } = this.#options;
+    const live = (await store.control.routes.counts()).filter(({ state }) => LIVE_STATES.includes(state));
+    // Read second: a node says that it has a route before it makes a job for it.
+    const served = store.isShared ? await store.control.routes.servedWithin(UNSERVED_MS) : configured;
+    for (const route of new Set(live.map((count) => count.route))) {
+      if (served.includes(route)) continue;
+      const count = await store.control.routes.retire(route, (ended) => observer?.jobsEnded(route, ended));
+      log.warn({ route, count, reason: "route-removed" }, "jobs dead-lettered");
+    }
+  }
+}

@@ -1,0 +1,109 @@
+import { z } from "zod";
+import { LEAST_ID_MS } from "../../core/identity.ts";
+import { duration, readDuration } from "../../core/settings.ts";
+import { DAY_MS, MINUTE_MS } from "../../core/time-units.ts";
+import type { Period } from "../../store/upkeep/index.ts";
+import { Carryover, type TaskContext } from "../periodic-task.ts";
+
+const NOT_A_PERIOD =
+  "This is not a retention period. Write a duration from 1m to 3650d, such as 30d, or the word forever.";
+
+/** In milliseconds, and null for ever. */
+const period = z.string({ error: NOT_A_PERIOD }).transform((text, context) => {
+  if (text.trim() === "forever") return null;
+  const ms = readDuration(text.trim()) ?? 0;
+  if (ms < MINUTE_MS || !duration.safeParse(text).success) context.addIssue({ code: "custom", message: NOT_A_PERIOD });
+  return ms;
+});
+
+export const retentionSettings = z
+  .strictObject({
+    payloads: period
+      .prefault("30d")
+      .describe("Bodies, headers, queries, corrections, replies and snapshots, from the end of an event's last job."),
+    history: period
+      .prefault("90d")
+      .describe("Events, verdicts, jobs and attempts, from the end of an event's last job. Payloads last no longer."),
+    audit: period.prefault("400d").describe("Entries of the audit log."),
+    effects: period
+      .prefault("forever")
+      .describe("Finished effects in the ledger. One that is forgotten can be claimed, and so take place, again."),
+    subjects: period
+      .prefault("forever")
+      .describe(
+        "A subject's version and last values, from its last job. Once they are forgotten, its next event fires.",
+      ),
+  })
+  .prefault({})
+  .describe("How long things are kept: a duration, or forever. Unresolved jobs and open effects are always kept.");
+export type RetentionSettings = z.output<typeof retentionSettings>;
+
+export const SWEEP_EVERY_MS = 60_000;
+/** A round ends well inside its lease, and a large arrear leaves the store to others for two thirds of the time. */
+export const MAX_SWEEP_MS = SWEEP_EVERY_MS / 2;
+const SUBJECTS_MARK = "retention/subjects";
+
+export interface RetentionSweeperOptions extends TaskContext<"monitoring" | "upkeep" | "now"> {
+  retention: RetentionSettings;
+  /** By name. */
+  sources: Record<string, { dedupe?: number | undefined }>;
+}
+
+/** Removes one batch, and says whether there may be more. */
+type SweepStep = () => Promise<boolean>;
+
+/** Removes what has outlived its retention period. */
+export class Sweeper {
+  readonly #options: RetentionSweeperOptions;
+  readonly #carryover: Carryover;
+
+  constructor(options: RetentionSweeperOptions) {
+    this.#options = options;
+    this.#carryover = options.carryover ?? new Carryover();
+  }
+
+  /** The chores take turns, so that a long one keeps no other waiting. */
+  async sweep(stopping?: AbortSignal): Promise<void> {
+    const { store, clock } = this.#options;
+    const endsAt = clock.elapsed() + MAX_SWEEP_MS;
+    const chores = this.#chores(await store.now());
+    for (let chore = chores.shift(); chore && !stopping?.aborted && clock.elapsed() < endsAt; chore = chores.shift()) {
+      if (await chore()) chores.push(chore);
+    }
+  }
+
+  #chores(now: number): SweepStep[] {
+    const { store, retention, sources } = this.#options;
+    const after = (keepMs: number | null, clear: (period: Period) => Promise<boolean>): SweepStep[] =>
+      keepMs === null ? [] : [() => clear({ now, cutoff: now - keepMs })];
+    const { payloads, history } = retention;
+    // A source that is not configured here may be on another node, or come back.
+    const windows = new Map(Object.entries(sources).map(([name, { dedupe = LEAST_ID_MS }]) => [name, dedupe]));
+    const longestDedupe = Math.max(0, ...windows.values());
+    const dedupeOf = (source: string) => windows.get(source) ?? longestDedupe;
+    return [
+      ...after(shorter(payloads, history), (period) => store.upkeep.retention.payloads(period)),
+      ...after(history, (period) => store.upkeep.retention.history(period, dedupeOf)),
+      () => store.upkeep.retention.keys(now),
+      ...after(retention.audit, (period) => store.upkeep.retention.audit(period)),
+      ...after(retention.effects, (period) => store.upkeep.retention.effects(period)),
+      ...after(retention.subjects, (period) => this.#passThroughSubjects(period)),
+    ];
+  }
+
+  /** A pass reads every subject, so there is one a day, unless their period is shorter. */
+  async #passThroughSubjects(period: Period): Promise<boolean> {
+    const { store } = this.#options;
+    if (!this.#carryover.subjectPlace) {
+      const lastPassAt = (await store.monitoring.marks.all()).get(SUBJECTS_MARK) ?? 0;
+      if (lastPassAt > Math.max(period.cutoff, period.now - DAY_MS)) return false;
+    }
+    this.#carryover.subjectPlace = await store.upkeep.retention.subjects(period, this.#carryover.subjectPlace);
+    if (!this.#carryover.subjectPlace) await store.monitoring.marks.raise(SUBJECTS_MARK, period.now);
+    return this.#carryover.subjectPlace !== undefined;
+  }
+}
+
+function shorter(a: number | null, b: number | null): number | null {
+  return a === null || b === null ? (a ?? b) : Math.min(a, b);
+}

@@ -1,0 +1,82 @@
+import { randomUUID } from "node:crypto";
+import pLimit from "p-limit";
+import type { SnapshotStorage } from "../../core/file.ts";
+import { Problem } from "../../core/problem.ts";
+import { BATCH } from "../../store/upkeep/index.ts";
+import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
+import { MAX_SWEEP_MS } from "./retention.ts";
+
+const REMOVALS_AT_ONCE = 8;
+/** A node that dies during a backup holds up the collection for this long. */
+const HOLD_MS = 300_000;
+
+export interface SnapshotCollectorOptions extends TaskContext<"watching" | "now"> {
+  snapshots: SnapshotStorage;
+  /** Rejects unless this node's storage is the one in use. */
+  checkSnapshots(): Promise<void>;
+}
+
+export interface SnapshotRemoval {
+  removed: number;
+  /** Why the others are still there, in whole sentences. */
+  obstacle?: string | undefined;
+}
+
+/** Removes from their storage the snapshots that no event names. */
+export class Collector {
+  readonly #options: SnapshotCollectorOptions;
+
+  constructor(options: SnapshotCollectorOptions) {
+    this.#options = options;
+  }
+
+  async collect(stopping?: AbortSignal): Promise<void> {
+    const { store, clock, log } = this.#options;
+    const endsAt = clock.elapsed() + MAX_SWEEP_MS;
+    while (!stopping?.aborted && clock.elapsed() < endsAt) {
+      const ids = await store.watching.looseSnapshots.due(await store.now(), BATCH);
+      const { removed, obstacle } = await this.remove(ids);
+      if (obstacle) log.warn({ detail: obstacle }, "snapshots not removed");
+      if (removed === 0 || ids.length < BATCH) return;
+    }
+  }
+
+  /** The snapshots must be loose and due. What cannot be removed now stays on the list. */
+  async remove(ids: string[]): Promise<SnapshotRemoval> {
+    const { store, snapshots, checkSnapshots } = this.#options;
+    if (ids.length === 0) return { removed: 0 };
+    // These were loose before this look, so a backup that begins after it cannot name them.
+    if (await store.watching.looseSnapshots.areHeld(await store.now()))
+      return { removed: 0, obstacle: "A backup is under way." };
+
+    const removed: string[] = [];
+    let obstacle: string | undefined;
+    const note = (error: unknown) => {
+      if (!(error instanceof Problem)) throw error;
+      obstacle ??= error.details.problem;
+    };
+    // In a share that is not mounted, every removal would seem to succeed.
+    await checkSnapshots().catch(note);
+    if (obstacle) return { removed: 0, obstacle };
+    await pLimit(REMOVALS_AT_ONCE).map(ids, (id) => snapshots.remove(id).then(() => removed.push(id), note));
+    for (let start = 0; start < removed.length; start += BATCH) {
+      await store.watching.looseSnapshots.forget(removed.slice(start, start + BATCH));
+    }
+    return { removed: removed.length, obstacle };
+  }
+
+  /** Keeps every node from removing any, until the function that it gives is called. */
+  async hold(): Promise<() => Promise<void>> {
+    const { looseSnapshots } = this.#options.store.watching;
+    const holder = randomUUID();
+    const work = () => looseSnapshots.hold(holder, HOLD_MS);
+    await work();
+    const renewals = new PeriodicTask({ name: "backup", everyMs: HOLD_MS / 5, work }, this.#options);
+    renewals.start();
+    return async () => {
+      await renewals.stop();
+      // If the store fails here, the hold runs out instead.
+      await looseSnapshots.release(holder).catch(() => {});
+    };
+  }
+}
