@@ -1,11 +1,16 @@
+// What every endpoint is built from: the typed Fastify instance, and the parts of the service that endpoints call.
 import type {
   FastifyBaseLogger,
   FastifyInstance,
+  FastifySchema,
   RawReplyDefaultExpression,
   RawRequestDefaultExpression,
   RawServerDefault,
 } from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
+import type { z } from "zod";
+import type { Clock } from "../core/clock.ts";
+import type { SnapshotStorage } from "../core/file.ts";
 import type { Source } from "../core/source.ts";
 import type { TokenScope } from "../core/token.ts";
 import type { Explainer } from "../engine/intake/explain.ts";
@@ -21,6 +26,7 @@ import type { DeadLetters } from "../operations/dead-letters/decisions.ts";
 import type { Masks } from "../operations/masks.ts";
 import type { Overview } from "../operations/overview.ts";
 import type { Upkeep } from "../operations/upkeep/upkeep.ts";
+import type { Store } from "../store/store.ts";
 
 /** Fastify, with requests and replies typed by their schemas. */
 export type App = FastifyInstance<
@@ -68,3 +74,24 @@ export interface Configured {
 }
 
 export type InForce = () => Configured;
+
+export interface EndpointContext {
+  store: Store;
+  snapshots: Pick<SnapshotStorage, "read">;
+  clock: Clock;
+  inForce: InForce;
+  /** Reads the configuration again, and gives the changed sections that only a restart puts in force. */
+  reload(actor: string): Promise<{ needRestart: string[] }>;
+}
+
+/**
+ * The route options of an endpoint that answers 200 with `response`. `request` holds the schemas of its params, query,
+ * headers and body. Fastify validates with these schemas, and the OpenAPI document is made from them.
+ */
+export function spec<Response extends z.ZodType, Request extends FastifySchema = Record<never, never>>(
+  summary: string,
+  response: Response,
+  request = {} as Request,
+) {
+  return { schema: { summary, ...request, response: { 200: response } } };
+}

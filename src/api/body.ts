@@ -1,9 +1,11 @@
+// Reads request bodies within limits of size and time, and validates and writes the API's JSON.
 import type { IncomingMessage } from "node:http";
-import type { FastifyRequest, FastifySchemaCompiler } from "fastify";
+import type { FastifyRequest, FastifySchemaCompiler, FastifySerializerCompiler } from "fastify";
 import { validatorCompiler } from "fastify-type-provider-zod";
 import { z } from "zod";
 import type { Budget } from "../core/budget.ts";
 import type { Clock } from "../core/clock.ts";
+import { type Json, writeJson } from "../core/json.ts";
 import { Payload } from "../core/payload.ts";
 import { Problem } from "../core/problem.ts";
 import { writeSize } from "../core/settings.ts";
@@ -13,7 +15,7 @@ import { tooSlow } from "./problems.ts";
 /** A request whose body stands still for this long is refused. */
 const STALL_MS = 5_000;
 
-export interface BodyLimits {
+interface BodyLimits {
   maxBytes: number;
   clock: Clock;
   /** The body's bytes are taken from it as they come. The caller gives them back once it is done with them. */
@@ -32,63 +34,6 @@ export async function readBody(request: IncomingMessage, limits: BodyLimits): Pr
   if (declared === 0 || request.readableLength !== declared) return collectBody(request, declared, limits);
   limits.budget?.take(declared);
   return request.read();
-}
-
-function collectBody(request: IncomingMessage, declared: number, limits: BodyLimits): Promise<Buffer> {
-  const { maxBytes, clock, budget } = limits;
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    let length = 0;
-    let cancelWatch: () => void;
-    const watch = () => {
-      cancelWatch = clock.after(STALL_MS, () => refuse(tooSlow()));
-    };
-    const refuse = (problem: unknown) => {
-      cancelWatch();
-      request.off("data", collect).off("end", finish).off("error", breakOff);
-      budget?.giveBack(length);
-      reject(problem);
-    };
-    const breakOff = () => refuse(cutOff());
-    const finish = () => {
-      cancelWatch();
-      request.off("error", breakOff);
-      resolve(chunks.length === 1 ? (chunks.pop() as Buffer) : Buffer.concat(chunks.splice(0)));
-    };
-    const collect = (chunk: Buffer) => {
-      try {
-        if (length + chunk.length > maxBytes) throw tooLarge(maxBytes);
-        budget?.take(chunk.length);
-        length += chunk.length;
-        chunks.push(chunk);
-        cancelWatch();
-        if (length !== declared) watch();
-      } catch (problem) {
-        refuse(problem);
-      }
-    };
-
-    watch();
-    request.on("data", collect).on("end", finish).on("error", breakOff);
-  });
-}
-
-function tooLarge(maxBytes: number): Problem {
-  return new Problem({
-    code: "body-too-large",
-    status: 413,
-    problem: `The body is larger than the limit of ${writeSize(maxBytes)}. Nothing was stored.`,
-    mend: "Send less. A source's limit is its maxSize setting.",
-  });
-}
-
-function cutOff(): Problem {
-  return new Problem({
-    code: "bad-request",
-    status: 400,
-    problem: "The request ended early.",
-    mend: "Nothing was stored; send it again.",
-  });
 }
 
 /**
@@ -112,3 +57,65 @@ export const compilingValidator: FastifySchemaCompiler<z.ZodType> = (route) => {
     return validate(data);
   };
 };
+
+/** For answers that hold users' JSON: JSON.stringify cannot write its 64-bit numbers. */
+export const exactSerializer: FastifySerializerCompiler<z.ZodType<unknown, Json>> = ({ schema }) => {
+  return (answer) => writeJson(schema.encode(answer));
+};
+
+function collectBody(request: IncomingMessage, declared: number, limits: BodyLimits): Promise<Buffer> {
+  const { maxBytes, clock, budget } = limits;
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let length = 0;
+    let cancelStallTimer: () => void;
+    const startStallTimer = () => {
+      cancelStallTimer = clock.after(STALL_MS, () => refuse(tooSlow()));
+    };
+    const refuse = (problem: unknown) => {
+      cancelStallTimer();
+      request.off("data", onData).off("end", onEnd).off("error", onError);
+      budget?.giveBack(length);
+      reject(problem);
+    };
+    const onError = () => refuse(endedEarly());
+    const onEnd = () => {
+      cancelStallTimer();
+      request.off("error", onError);
+      resolve(chunks.length === 1 ? (chunks.pop() as Buffer) : Buffer.concat(chunks.splice(0)));
+    };
+    const onData = (chunk: Buffer) => {
+      try {
+        if (length + chunk.length > maxBytes) throw tooLarge(maxBytes);
+        budget?.take(chunk.length);
+        length += chunk.length;
+        chunks.push(chunk);
+        cancelStallTimer();
+        if (length !== declared) startStallTimer();
+      } catch (problem) {
+        refuse(problem);
+      }
+    };
+
+    startStallTimer();
+    request.on("data", onData).on("end", onEnd).on("error", onError);
+  });
+}
+
+function tooLarge(maxBytes: number): Problem {
+  return new Problem({
+    code: "body-too-large",
+    status: 413,
+    problem: `The body is larger than the limit of ${writeSize(maxBytes)}. Nothing was stored.`,
+    mend: "Send less. A source's limit is its maxSize setting.",
+  });
+}
+
+function endedEarly(): Problem {
+  return new Problem({
+    code: "bad-request",
+    status: 400,
+    problem: "The request ended early.",
+    mend: "Nothing was stored; send it again.",
+  });
+}

@@ -17,7 +17,7 @@ import { internalError, problemReply } from "./problems.ts";
 export const HOOKS_PATH = "/hooks/";
 
 /** What the bodies of one source's requests may weigh together, besides one of the largest size. */
-const BODY_BYTES = 32 * 2 ** 20;
+const MAX_PENDING_BODY_BYTES = 32 * 2 ** 20;
 /** Requests with a larger body take turns at being read, so that those which end together are not one long step. */
 const LARGE_BODY_BYTES = 64 * 2 ** 10;
 
@@ -57,17 +57,21 @@ export class HookHandler {
     const queryAt = url.indexOf("?");
     const path = url.slice(HOOKS_PATH.length, queryAt < 0 ? undefined : queryAt);
     const name = path.endsWith("/") ? path.slice(0, -1) : path;
-    const entry = this.#find(name);
+    const resolved = this.#find(name);
     const sender = () => `${proxies.addressOf(request)} ${request.headers["user-agent"]}`;
     try {
       admit(request.socket);
-      if (!entry) throw unknownSource();
-      const reply = await this.#handle(entry, request, queryAt < 0 ? {} : flatten(parseQuery(url.slice(queryAt + 1))));
+      if (!resolved) throw unknownSource();
+      const reply = await this.#handle(
+        resolved,
+        request,
+        queryAt < 0 ? {} : joinRepeated(parseQuery(url.slice(queryAt + 1))),
+      );
       // A handshake by another method needs no credential, so it shows nothing about the sender's events.
-      if (request.method === "POST") inForce().refusals.passed(entry.source, sender);
-      this.#send(response, typeof reply === "function" ? await reply(hangUpOf(response)) : reply);
+      if (request.method === "POST") inForce().refusals.passed(resolved.source, sender);
+      this.#send(response, typeof reply === "function" ? await reply(disconnectSignalOf(response)) : reply);
     } catch (error) {
-      const source = entry?.source;
+      const source = resolved?.source;
       const { details } = error instanceof Problem ? error : internalError(error, { source }, log);
       log.warn({ source, code: details.code, detail: details.problem }, "request refused");
       if (source) inForce().refusals.refused(source, details, sender);
@@ -80,17 +84,23 @@ export class HookHandler {
     const { clock, proxies, reloaded } = this.#options;
     const { method = "" } = request;
     const body = await readBody(request, { maxBytes: hook.maxBodyBytes, clock, budget });
-    const given = { method, headers: flatten(request.headers), queries, body, address: proxies.addressOf(request) };
+    const hookRequest = {
+      method,
+      headers: joinRepeated(request.headers),
+      queries,
+      body,
+      address: proxies.addressOf(request),
+    };
     try {
       while (body.length > LARGE_BODY_BYTES && this.#slice.isOverInThisTurn) await this.#slice.next();
-      return await hook.handle(given);
+      return await hook.handle(hookRequest);
     } catch (error) {
       if (!(error instanceof Problem && error.code === "name-closed")) throw error;
       // A renaming is under way. Some senders never repeat a request, so this one waits for the new names.
       await reloaded();
       const successor = this.#find(source)?.hook;
       if (!successor || successor === hook) throw error;
-      return await successor.handle(given);
+      return await successor.handle(hookRequest);
     } finally {
       budget.giveBack(body.length);
     }
@@ -103,7 +113,7 @@ export class HookHandler {
     if (!hook) return undefined;
     let budget = this.#budgets.get(hook);
     if (!budget) {
-      budget = new Budget(BODY_BYTES + hook.maxBodyBytes);
+      budget = new Budget(MAX_PENDING_BODY_BYTES + hook.maxBodyBytes);
       this.#budgets.set(hook, budget);
     }
     return { source, hook, budget };
@@ -113,16 +123,16 @@ export class HookHandler {
     const isText = typeof body === "string";
     const text = isText || body instanceof Uint8Array ? body : JSON.stringify(body);
     if (this.#options.isStopping()) response.setHeader("connection", "close");
-    const usual = {
+    const defaults = {
       "content-type": isText ? "text/plain; charset=utf-8" : "application/json; charset=utf-8",
       "content-length": String(Buffer.byteLength(text)),
     };
-    response.writeHead(status, Object.assign(usual, headers));
+    response.writeHead(status, Object.assign(defaults, headers));
     response.end(text);
   }
 }
 
-function hangUpOf(response: ServerResponse): AbortSignal {
+function disconnectSignalOf(response: ServerResponse): AbortSignal {
   if (response.destroyed) return AbortSignal.abort();
   const controller = new AbortController();
   response.once("close", () => controller.abort());
@@ -139,7 +149,7 @@ function unknownSource(): Problem {
   });
 }
 
-function flatten(values: IncomingHttpHeaders): Record<string, string> {
+function joinRepeated(values: IncomingHttpHeaders): Record<string, string> {
   for (const name in values) {
     const value = values[name];
     if (Array.isArray(value)) values[name] = value.join(", ");

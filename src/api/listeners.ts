@@ -21,10 +21,25 @@ const LIMITS = {
   keepAliveTimeout: 72_000,
 };
 const MAX_CONNECTIONS = 10_000;
+const BACKLOG = 4_096;
 
-export interface HttpServerOptions extends Omit<HookHandlerOptions, "admit" | "isStopping"> {
+const PUBLIC_PATHS = [
+  "/healthz",
+  "/readyz",
+  `${CALLBACKS_PATH}:token`,
+  `${REPLIES_PATH}:token`,
+  `${DOWNLOADS_PATH}:token`,
+];
+const FLOW_SCOPES: TokenScope[] = ["ledger", "consume", "send"];
+
+interface HttpServerOptions extends Omit<HookHandlerOptions, "admit" | "isStopping"> {
   tls: Tls | undefined;
   servesHooks: boolean;
+}
+
+export interface Address {
+  host: string;
+  port: number;
 }
 
 /** One port. Whatever is not for `/hooks/` goes to `serveApi`. */
@@ -41,11 +56,19 @@ export function createHttpServer(serveApi: RequestListener, options: HttpServerO
   return Object.assign(server, { httpAllowHalfOpen: true, maxConnections: MAX_CONNECTIONS });
 }
 
-const BACKLOG = 4_096;
-
-export interface Address {
-  host: string;
-  port: number;
+/** Gives the hooks port its way into `app`, which leads only to what outsiders need. Call it before adding routes. */
+export function hooksPortListener(app: App): RequestListener {
+  const onHooksPort = new WeakSet<IncomingMessage>();
+  // By the route that matched and not by the URL, which can be spelt in many ways.
+  app.addHook("onRequest", (request, _reply, done) => {
+    done(onHooksPort.has(request.raw) && !isServedOnHooksPort(request) ? notOnThisPort() : undefined);
+  });
+  return (request, response) => {
+    onHooksPort.add(request);
+    // A browser sends a host's cookies to all of its ports, and a session belongs to the console's.
+    request.headers.cookie = undefined;
+    app.routing(request, response);
+  };
 }
 
 /** Like `listenForHooks`, gives the host and port of a URL that reaches the server. */
@@ -75,32 +98,8 @@ function listenProblem(error: NodeJS.ErrnoException, { host, port }: Address, me
   });
 }
 
-const OPEN_ROUTES = [
-  "/healthz",
-  "/readyz",
-  `${CALLBACKS_PATH}:token`,
-  `${REPLIES_PATH}:token`,
-  `${DOWNLOADS_PATH}:token`,
-];
-const FLOW_SCOPES: TokenScope[] = ["ledger", "consume", "send"];
-
-/** Gives the hooks port its way into `app`, which leads only to what outsiders need. Call it before adding routes. */
-export function hooksPortListener(app: App): RequestListener {
-  const fromOutside = new WeakSet<IncomingMessage>();
-  // By the route that matched and not by the URL, which can be spelt in many ways.
-  app.addHook("onRequest", (request, _reply, done) => {
-    done(fromOutside.has(request.raw) && !isForOutsiders(request) ? notOnThisPort() : undefined);
-  });
-  return (request, response) => {
-    fromOutside.add(request);
-    // A browser sends a host's cookies to all of its ports, and a session belongs to the console's.
-    request.headers.cookie = undefined;
-    app.routing(request, response);
-  };
-}
-
-function isForOutsiders({ routeOptions: { url = "", config } }: FastifyRequest): boolean {
-  return config.scope ? FLOW_SCOPES.includes(config.scope) : OPEN_ROUTES.includes(url);
+function isServedOnHooksPort({ routeOptions: { url = "", config } }: FastifyRequest): boolean {
+  return config.scope ? FLOW_SCOPES.includes(config.scope) : PUBLIC_PATHS.includes(url);
 }
 
 function notOnThisPort(): Problem {
@@ -112,7 +111,7 @@ function notOnThisPort(): Problem {
   });
 }
 
-export function refuseHooks(): never {
+function refuseHooks(): never {
   throw new Problem({
     code: "wrong-port",
     status: 404,

@@ -6,9 +6,17 @@ import { Problem, type ProblemDetails } from "../core/problem.ts";
 import type { ProblemBody } from "./schemas/responses.ts";
 
 const PROBLEM_TYPE = "application/problem+json; charset=utf-8";
+const MAX_VALIDATION_ERRORS = 20;
+const MAX_VALIDATION_ERROR_LENGTH = 500;
 
 export function notFound(what: string, mend = "Check the id."): Problem {
   return new Problem({ code: "not-found", status: 404, problem: `There is no ${what}.`, mend });
+}
+
+/** Gives the value, or throws a 404 that names `what` was looked for. */
+export function orNotFound<Value>(value: Value | undefined, what: string, mend?: string): Value {
+  if (value === undefined) throw notFound(what, mend);
+  return value;
 }
 
 export function tooSlow(): Problem {
@@ -61,25 +69,17 @@ export function answerClientError(error: NodeJS.ErrnoException, socket: Socket):
     socket.destroy();
     return;
   }
-  const body = toBody(explainBroken(error.code));
+  const body = toBody(clientErrorDetails(error.code));
   const text = JSON.stringify(body);
   const head = `HTTP/1.1 ${body.status} ${body.title}\r\nConnection: close\r\nContent-Type: ${PROBLEM_TYPE}`;
   socket.end(`${head}\r\nContent-Length: ${Buffer.byteLength(text)}\r\n\r\n${text}`, () => socket.destroy());
-}
-
-const MAX_FAULTS = 20;
-const LONGEST_FAULT = 500;
-
-/** A fault quotes the keys that it is about, and a body can have megabytes of them. */
-function shortened(fault: string): string {
-  return fault.length <= LONGEST_FAULT ? fault : `${fault.slice(0, LONGEST_FAULT).toWellFormed()}…`;
 }
 
 /** Undefined for an error that was not foreseen. */
 export function problemDetailsOf(error: FastifyError): ProblemDetails | undefined {
   if (error instanceof Problem) return error.details;
   if (error.validation) {
-    const faults = error.validation.slice(0, MAX_FAULTS).map(({ instancePath, message = "" }) => {
+    const messages = error.validation.slice(0, MAX_VALIDATION_ERRORS).map(({ instancePath, message = "" }) => {
       const name = instancePath.slice(1).replaceAll("/", ".");
       const part = error.validationContext === "body" ? "body" : "request";
       if (message.endsWith("received undefined") && name) return `The ${part} lacks ${name}.`;
@@ -87,7 +87,7 @@ export function problemDetailsOf(error: FastifyError): ProblemDetails | undefine
       return `${name || `The ${part}`}: ${message.replace(/\.$/, "")}.`;
     });
     const mend = "The API is described at /api/v1/openapi.json.";
-    return { code: "bad-request", status: 400, problem: faults.map(shortened).join(" "), mend };
+    return { code: "bad-request", status: 400, problem: messages.map(shortened).join(" "), mend };
   }
   if (error.code === "FST_ERR_CTP_INVALID_MEDIA_TYPE") {
     const mend = "Send one such as application/json.";
@@ -104,7 +104,14 @@ export function problemDetailsOf(error: FastifyError): ProblemDetails | undefine
   return { code: "bad-request", status: error.statusCode, problem, mend: "Check its URL and its headers." };
 }
 
-function explainBroken(code: string | undefined): ProblemDetails {
+/** A fault quotes the keys that it is about, and a body can have megabytes of them. */
+function shortened(message: string): string {
+  return message.length <= MAX_VALIDATION_ERROR_LENGTH
+    ? message
+    : `${message.slice(0, MAX_VALIDATION_ERROR_LENGTH).toWellFormed()}…`;
+}
+
+function clientErrorDetails(code: string | undefined): ProblemDetails {
   if (code === "ERR_HTTP_REQUEST_TIMEOUT") return tooSlow().details;
   if (code === "HPE_HEADER_OVERFLOW") {
     return {

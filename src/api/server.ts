@@ -3,9 +3,7 @@ import type { FastifyRequest } from "fastify";
 import Fastify from "fastify";
 import { jsonSchemaTransform, serializerCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
 import { z } from "zod";
-import type { Clock } from "../core/clock.ts";
 import { Problem } from "../core/problem.ts";
-import { Ledger } from "../engine/ledger/ledger.ts";
 import type { Metrics } from "../operations/metrics/metrics.ts";
 import type { Replies } from "../operations/replies.ts";
 import type { Store } from "../store/store.ts";
@@ -15,14 +13,14 @@ import { addOidcRoutes } from "./access/oidc-routes.ts";
 import { requireScopes } from "./access/scopes.ts";
 import { addSessionRoutes } from "./access/session-routes.ts";
 import { Tls } from "./access/tls.ts";
-import type { App, InForce } from "./app.ts";
-import { compilingValidator, readBodiesAsJson } from "./body.ts";
+import type { App, EndpointContext } from "./app.ts";
+import { compilingValidator, exactSerializer, readBodiesAsJson } from "./body.ts";
 import { addConsole } from "./console.ts";
 import { addAlerts } from "./endpoints/alerts.ts";
 import { addDeadLetters } from "./endpoints/dead-letters.ts";
-import { addDownloadLinks, addStoredFiles, type DownloadEndpointOptions } from "./endpoints/downloads.ts";
+import { addDownloadLinks, addStoredFiles } from "./endpoints/downloads.ts";
 import { addEvaluate, addExplain } from "./endpoints/explain.ts";
-import { addHealth, addMetrics, stillStarting } from "./endpoints/health.ts";
+import { addHealth, addMetrics } from "./endpoints/health.ts";
 import { addAudit, addEvents, addJobs } from "./endpoints/history.ts";
 import { addLedger } from "./endpoints/ledger.ts";
 import { addOverview, addRoutes } from "./endpoints/overview.ts";
@@ -33,19 +31,21 @@ import { addFileList, addQuestions } from "./endpoints/sources.ts";
 import { addSubscriptions } from "./endpoints/subscriptions.ts";
 import { addTokens } from "./endpoints/tokens.ts";
 import { addTrace } from "./endpoints/trace.ts";
-import { addReload, addUpkeep, type ReloadConfiguration } from "./endpoints/upkeep.ts";
+import { addReload, addUpkeep } from "./endpoints/upkeep.ts";
 import type { HookHandlerOptions } from "./hooks.ts";
 import { type Address, createHttpServer, hooksPortListener, listenForApi, listenForHooks } from "./listeners.ts";
 import { answerClientError, errorHandler } from "./problems.ts";
 import { problem } from "./schemas/responses.ts";
 
-export interface ApiServerOptions extends EndpointsOptions, AccessOptions, Pick<HookHandlerOptions, "reloaded"> {
-  store: EndpointsOptions["store"];
+const MAX_BODY_BYTES = 16 * 2 ** 20;
+
+interface ApiServerOptions extends EndpointContext, AccessOptions, Pick<HookHandlerOptions, "reloaded"> {
+  store: Store;
   replies: Replies;
   metrics: Metrics;
 }
 
-export interface ApiServer {
+interface ApiServer {
   listen(address: Address): Promise<{ url: string; hooksUrl: string }>;
   /** Until this is called, `/readyz` answers 503. */
   markStarted(): void;
@@ -85,19 +85,16 @@ export async function createServer(options: ApiServerOptions): Promise<ApiServer
 
   await addOpenApi(app);
   let isStarted = false;
-  addHealth(app, async () => {
-    if (!isStarted) throw stillStarting();
-    await inForce().checkReady();
-  });
+  addHealth(app, inForce, () => isStarted);
   addReplies(app, options.replies);
   addDownloadLinks(app, options);
   await addConsole(app);
-  await app.register(async (open: App) => addCallbacks(open, inForce, clock));
+  await app.register(async (open: App) => addCallbacks(open, options));
   await app.register(async (open: App) => addSessionRoutes(open, access));
   addOidcRoutes(app, access);
   await app.register(async (guarded: App) => {
-    requireScopes(guarded, access.callers);
-    addMetrics(guarded, options.metrics, () => inForce().overview);
+    requireScopes(guarded, access.authenticator);
+    addMetrics(guarded, options.metrics, inForce);
     await guarded.register((api: App) => addEndpoints(api, options), { prefix: "/api/v1" });
   });
 
@@ -117,21 +114,20 @@ export async function createServer(options: ApiServerOptions): Promise<ApiServer
     },
     async close(graceMs) {
       tls?.stop();
-      const cancelCutOff = clock.after(graceMs, () => {
+      const cancelForcedClose = clock.after(graceMs, () => {
         app.server.closeAllConnections();
         hooksServer?.closeAllConnections();
       });
       const hooksClosed = hooksServer && new Promise((resolve) => hooksServer.close(resolve));
-      await Promise.all([app.close(), hooksClosed]).finally(cancelCutOff);
+      await Promise.all([app.close(), hooksClosed]).finally(cancelForcedClose);
     },
   };
 }
 
-const bytes = { description: "The bytes", content: { "*/*": { schema: z.string() } } };
-const anyProblem = { description: "A problem", content: { "application/problem+json": { schema: problem } } };
-
 /** Describes the routes that are added after this. */
-export async function addOpenApi(app: App): Promise<void> {
+async function addOpenApi(app: App): Promise<void> {
+  const bytes = { description: "The bytes", content: { "*/*": { schema: z.string() } } };
+  const anyProblem = { description: "A problem", content: { "application/problem+json": { schema: problem } } };
   await app.register(swagger, {
     openapi: {
       openapi: "3.1.0",
@@ -147,48 +143,40 @@ export async function addOpenApi(app: App): Promise<void> {
   app.get("/api/v1/openapi.json", { schema: { hide: true } }, () => app.swagger());
 }
 
-export interface EndpointsOptions extends DownloadEndpointOptions {
-  store: Store;
-  inForce: InForce;
-  reload: ReloadConfiguration;
-  clock: Clock;
-}
-
-const MAX_BODY_BYTES = 16 * 2 ** 20;
-
-/** Everything under `/api/v1` that needs a scope. */
-export async function addEndpoints(
-  api: App,
-  { store, snapshots, inForce, reload, clock }: EndpointsOptions,
-): Promise<void> {
+/** Adds every endpoint under `/api/v1` that needs a scope. The OpenAPI document lists them in this order. */
+async function addEndpoints(api: App, context: EndpointContext): Promise<void> {
   api.addHook("preValidation", (request, _reply, done) => {
-    if (request.url.includes("?")) dropEmptyValues(request);
+    if (request.url.includes("?")) dropEmptyQueryValues(request);
     done();
   });
-  readBodiesAsJson(api, { maxBytes: MAX_BODY_BYTES, clock });
-  addOverview(api, inForce);
-  addTrace(api, store, inForce);
-  addJobs(api, store.history, inForce);
-  addEvents(api, store.history, inForce);
-  addStoredFiles(api, { store, snapshots, inForce });
-  addFileList(api, store);
-  addDeadLetters(api, store, inForce);
-  addAudit(api, store.history);
-  addQuestions(api, store.watching, inForce);
-  addRoutes(api, store.control, inForce);
-  addExplain(api, store.history, inForce);
-  addEvaluate(api, store.history, inForce, clock);
-  addAlerts(api, store.monitoring, () => inForce().alerts);
-  addUpkeep(api, () => inForce().upkeep);
-  addTokens(api, store.access);
-  addReload(api, reload);
-  addSend(api, inForce);
-  addSubscriptions(api, store.control.subscribers, inForce);
-  await api.register(async (exact: App) => addPull(exact, inForce));
-  await api.register(async (exact: App) => addLedger(exact, store.effects, new Ledger(store.effects.ledger)));
+  readBodiesAsJson(api, { maxBytes: MAX_BODY_BYTES, clock: context.clock });
+  addOverview(api, context);
+  addTrace(api, context);
+  addJobs(api, context);
+  addEvents(api, context);
+  addStoredFiles(api, context);
+  addFileList(api, context);
+  addDeadLetters(api, context);
+  addAudit(api, context);
+  addQuestions(api, context);
+  addRoutes(api, context);
+  addExplain(api, context);
+  addEvaluate(api, context);
+  addAlerts(api, context);
+  addUpkeep(api, context);
+  addTokens(api, context);
+  addReload(api, context);
+  addSend(api, context);
+  addSubscriptions(api, context);
+  // These responses hold users' JSON, so they get a Fastify scope with a serializer of its own.
+  await api.register(async (exact: App) => {
+    exact.setSerializerCompiler(exactSerializer);
+    addPull(exact, context);
+    addLedger(exact, context);
+  });
 }
 
 /** A form or a URL template sends `?route=&state=` for filters that were left blank. */
-function dropEmptyValues(request: FastifyRequest): void {
+function dropEmptyQueryValues(request: FastifyRequest): void {
   request.query = Object.fromEntries(Object.entries(request.query ?? {}).filter(([, value]) => value !== ""));
 }

@@ -9,7 +9,7 @@ import { EntraTokens } from "./entra/tokens.ts";
 import { causeOf } from "./http/cause.ts";
 import { HttpClient } from "./http/client.ts";
 
-export interface MailServer {
+interface MailServer {
   host: string;
   port: number;
   /** With `starttls`, a server that does not offer it is sent nothing. */
@@ -21,7 +21,7 @@ export interface MailServer {
   auth?: EntraSettings | undefined;
 }
 
-export interface Mail {
+interface Mail {
   /** Makes the `Message-ID`, by which a repeat can be told. */
   id: string;
   from: string;
@@ -30,7 +30,7 @@ export interface Mail {
   text: string;
 }
 
-export interface MailResult {
+interface MailResult {
   /** To at least one recipient. */
   delivered: boolean;
   /** A sentence with none of the server's own words, which may repeat a credential. */
@@ -67,7 +67,7 @@ export class MailClient {
 
   /** `timeoutMs` covers the whole exchange. */
   async send(mail: Mail, timeoutMs: number): Promise<MailResult> {
-    const ended = await this.#converse(timeoutMs, (transport) => transfer(transport, mail));
+    const ended = await this.#exchange(timeoutMs, (transport) => transfer(transport, mail));
     return "cause" in ended
       ? { delivered: false, error: `The mail was not sent, because ${ended.cause}.` }
       : ended.result;
@@ -77,7 +77,7 @@ export class MailClient {
   async probe(timeoutMs: number, signal: AbortSignal): Promise<ProbeResult> {
     const { host, port, username } = this.#server;
     signal.addEventListener("abort", () => this.close());
-    const ended = await this.#converse(timeoutMs, (transport) => transport.verify());
+    const ended = await this.#exchange(timeoutMs, (transport) => transport.verify());
     await this.close();
     if ("result" in ended)
       return {
@@ -93,13 +93,13 @@ export class MailClient {
   /** Cuts short the mails under way. */
   close(): Promise<void> {
     this.#isClosed = true;
-    for (const cutShort of this.#underWay) cutShort(CLOSED);
+    for (const abort of this.#underWay) abort(CLOSED);
     return this.#http.close();
   }
 
-  async #converse<Result>(
+  async #exchange<Result>(
     timeoutMs: number,
-    talk: (transport: Transporter) => Promise<Result>,
+    use: (transport: Transporter) => Promise<Result>,
   ): Promise<ExchangeResult<Result>> {
     const endsAt = this.#clock.elapsed() + timeoutMs;
     const grant = await this.#tokens?.get(timeoutMs);
@@ -112,22 +112,22 @@ export class MailClient {
     return new Promise((resolve) => {
       const end = (ended: ExchangeResult<Result>) => {
         cancelTimeout();
-        this.#underWay.delete(cutShort);
+        this.#underWay.delete(abort);
         socket.destroy();
         // A token keeps the permissions that the app had when it was issued.
         if (grant && "cause" in ended) this.#tokens?.drop(grant.token);
         resolve(ended);
       };
-      const cutShort = (cause: string) => end({ cause });
+      const abort = (cause: string) => end({ cause });
       const cancelTimeout = this.#clock.after(endsAt - this.#clock.elapsed(), () => {
-        cutShort(`the timeout of ${writeDuration(timeoutMs)} ran out`);
+        abort(`the timeout of ${writeDuration(timeoutMs)} ran out`);
       });
-      this.#underWay.add(cutShort);
+      this.#underWay.add(abort);
       once(socket, "connect")
-        .then(() => talk(createTransport(optionsOf(this.#server, socket, grant?.token))))
+        .then(() => use(createTransport(optionsOf(this.#server, socket, grant?.token))))
         .then(
           (result) => end({ result }),
-          (error) => cutShort(explain(error)),
+          (error) => abort(describeError(error)),
         );
     });
   }
@@ -160,7 +160,7 @@ async function transfer(transport: Transporter, { id, from, to, subject, text }:
   return { delivered: true, error: rejected.length > 0 ? error : null };
 }
 
-function explain(error: Error & { code?: string; responseCode?: number }): string {
+function describeError(error: Error & { code?: string; responseCode?: number }): string {
   const cause = CAUSES[error.code ?? ""] ?? causeOf(error);
   return error.responseCode ? `${cause} (${error.responseCode})` : cause;
 }

@@ -15,7 +15,6 @@ import {
   type SourceTally,
   type Tallies,
 } from "../store/monitoring/index.ts";
-import type { Store } from "../store/store.ts";
 import { PeriodicTask, type TaskContext } from "./periodic-task.ts";
 
 const WRITE_AFTER_MS = 1_000;
@@ -25,15 +24,15 @@ const WRITE_AFTER_MS = 1_000;
  * the second that a crash loses does no harm, and counting costs an event no write of its own.
  */
 export class Tallier implements Observer {
-  readonly #surroundings: TaskContext<"monitoring" | "queue">;
+  readonly #context: TaskContext<"monitoring" | "queue">;
   #unwritten: Tallies<string> = { sources: new Map(), routes: new Map() };
   #cancelWrite: (() => void) | undefined;
   #written = Promise.resolve();
-  #forgotAt = Number.NEGATIVE_INFINITY;
+  #prunedAt = Number.NEGATIVE_INFINITY;
   #isStopped = false;
 
-  constructor(surroundings: TaskContext<"monitoring" | "queue">) {
-    this.#surroundings = surroundings;
+  constructor(context: TaskContext<"monitoring" | "queue">) {
+    this.#context = context;
   }
 
   eventStored(source: string, { duplicate }: { duplicate: boolean }): void {
@@ -56,7 +55,7 @@ export class Tallier implements Observer {
   attemptStarted(route: string, job: Started): void {
     if (!isFirstStart(job)) return;
     const tally = this.#route(route);
-    const delayMs = Math.max(0, this.#surroundings.clock.now() - job.createdAt);
+    const delayMs = Math.max(0, this.#context.clock.now() - job.createdAt);
     tally.starts++;
     tally.delay_ms += delayMs;
     tally.max_delay_ms = Math.max(tally.max_delay_ms, delayMs);
@@ -80,7 +79,7 @@ export class Tallier implements Observer {
 
   /** Writes what has been counted so far. If the store is out of reach, those counts are dropped. */
   flush(): Promise<void> {
-    const { store, clock } = this.#surroundings;
+    const { store, clock } = this.#context;
     const tallies = this.#unwritten;
     if (tallies.sources.size + tallies.routes.size === 0) return this.#written;
     this.#unwritten = { sources: new Map(), routes: new Map() };
@@ -90,8 +89,8 @@ export class Tallier implements Observer {
 
     const write = async () => {
       await store.monitoring.tallies.add(tallies);
-      if (clock.elapsed() - this.#forgotAt < HOUR_MS) return;
-      this.#forgotAt = clock.elapsed();
+      if (clock.elapsed() - this.#prunedAt < HOUR_MS) return;
+      this.#prunedAt = clock.elapsed();
       await store.monitoring.tallies.forgetOld();
     };
     this.#written = this.#written.then(write).catch(() => {});
@@ -104,29 +103,28 @@ export class Tallier implements Observer {
   }
 
   #source(name: string): SourceTally {
-    return this.#unwritten.sources.get(name) ?? this.#begin(this.#unwritten.sources, name, NO_SOURCE_TALLY);
+    return this.#unwritten.sources.get(name) ?? this.#newTally(this.#unwritten.sources, name, NO_SOURCE_TALLY);
   }
 
   #route(name: string): RouteTally {
-    return this.#unwritten.routes.get(name) ?? this.#begin(this.#unwritten.routes, name, NO_ROUTE_TALLY);
+    return this.#unwritten.routes.get(name) ?? this.#newTally(this.#unwritten.routes, name, NO_ROUTE_TALLY);
   }
 
-  #begin<Tally>(tallies: Map<string, Tally>, name: string, none: Tally): Tally {
+  #newTally<Tally>(tallies: Map<string, Tally>, name: string, none: Tally): Tally {
     const tally = { ...none };
     tallies.set(name, tally);
-    if (!this.#isStopped) this.#cancelWrite ??= this.#surroundings.clock.after(WRITE_AFTER_MS, () => void this.flush());
+    if (!this.#isStopped) this.#cancelWrite ??= this.#context.clock.after(WRITE_AFTER_MS, () => void this.flush());
     return tally;
   }
 }
 
-/** A route on which nothing happens is not tallied. This puts its backlog into every step nevertheless. */
-export function backlogRounds(surroundings: TaskContext<"monitoring">): PeriodicTask {
-  const work = () => tallyBacklogs(surroundings.store);
-  return new PeriodicTask({ name: "backlogs", everyMs: MINUTE_MS / 3, onOneNode: true, work }, surroundings);
-}
-
-async function tallyBacklogs(store: Pick<Store, "control" | "monitoring">): Promise<void> {
-  const queued = (await store.control.routes.counts()).filter(({ state, count }) => state === "queued" && count > 0);
-  const routes = new Map(queued.map(({ route, count }) => [route, { ...NO_ROUTE_TALLY, max_backlog: count }]));
-  if (routes.size > 0) await store.monitoring.tallies.add({ sources: new Map(), routes });
+/** A route on which nothing happens gets no tally. This task records the backlog of such a route for the charts. */
+export function backlogRounds(context: TaskContext<"monitoring">): PeriodicTask {
+  const { store } = context;
+  async function work(): Promise<void> {
+    const queued = (await store.control.routes.counts()).filter(({ state, count }) => state === "queued" && count > 0);
+    const routes = new Map(queued.map(({ route, count }) => [route, { ...NO_ROUTE_TALLY, max_backlog: count }]));
+    if (routes.size > 0) await store.monitoring.tallies.add({ sources: new Map(), routes });
+  }
+  return new PeriodicTask({ name: "backlogs", everyMs: MINUTE_MS / 3, onOneNode: true, work }, context);
 }

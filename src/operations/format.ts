@@ -1,7 +1,10 @@
+// Formats durations, counts and outside text for the sentences of concerns and alerts.
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../core/time-units.ts";
+
 const UNITS = [
-  ["d", 86_400_000],
-  ["h", 3_600_000],
-  ["m", 60_000],
+  ["d", DAY_MS],
+  ["h", HOUR_MS],
+  ["m", MINUTE_MS],
   ["s", 1_000],
 ] as const;
 

@@ -1,3 +1,4 @@
+// Masks hide chosen fields of a source's payloads from operators. Stored events and deliveries keep the real values.
 import { z } from "zod";
 import { isJsonObject, type Json, type JsonObject, member, setMember, writeJson } from "../core/json.ts";
 import { isEqualJson } from "../core/json-equality.ts";
@@ -5,13 +6,6 @@ import { readJson } from "../core/json-reader.ts";
 import { Payload } from "../core/payload.ts";
 import { Problem } from "../core/problem.ts";
 import { oneOrMore } from "../core/settings.ts";
-
-const field = z
-  .string("This is not a field. Write its name, in double quotes if it is a number.")
-  .trim()
-  .regex(/^[^/@][^/]*(?:\/[^/]+)*$/, "This is not a field. Write a name such as iban, or a path such as payer/iban.");
-
-export const maskSettings = oneOrMore(field).describe("Fields of the body that the console and the API do not show.");
 
 export const MASKED = "(masked)";
 /** The rule that covers every value. No setting can hold it. */
@@ -23,6 +17,13 @@ const WHOLE_BODY = /trigger(?:body|outputs)?\(\s*\)(?!\s*[?.[])|['.](?:body|outp
 /** Any other function may make text of an object, and so of the masked fields inside it. */
 const REVEALING_CALL =
   /\b(?!(?:trigger(?:body|outputs)?|tolower|toupper|trim|coalesce|int|float|length|utcnow)\s*\()\w+\s*\(/i;
+
+const field = z
+  .string("This is not a field. Write its name, in double quotes if it is a number.")
+  .trim()
+  .regex(/^[^/@][^/]*(?:\/[^/]+)*$/, "This is not a field. Write a name such as iban, or a path such as payer/iban.");
+
+export const maskSettings = oneOrMore(field).describe("Fields of the body that the console and the API do not show.");
 
 interface ShownComparison {
   test: string;
@@ -70,12 +71,12 @@ export class Mask {
   /** Hides each value that may be, hold or be made from a masked field. */
   comparison<Shown extends ShownComparison>(comparison: Shown): Shown {
     const values = comparison.values.map((shown) => {
-      const said = `${comparison.test} ${shown.name}`.toLowerCase();
+      const expression = `${comparison.test} ${shown.name}`.toLowerCase();
       const isHidden =
         /object|array/i.test(shown.type) ||
-        WHOLE_BODY.test(said) ||
+        WHOLE_BODY.test(expression) ||
         (!/boolean/i.test(shown.type) && REVEALING_CALL.test(shown.name)) ||
-        this.#rules.some((rule) => rule.length === 0 || rule.some((name) => said.includes(name)));
+        this.#rules.some((rule) => rule.length === 0 || rule.some((name) => expression.includes(name)));
       return isHidden ? { ...shown, value: MASKED } : shown;
     });
     return { ...comparison, values };
@@ -110,7 +111,7 @@ export class Mask {
     if (Array.isArray(value)) {
       // With items added or removed, there is no telling whose hidden value belongs to which.
       const items = Array.isArray(stored) && stored.length === value.length ? stored : [];
-      const shownItems = items.length > 0 ? this.#opened(items, shown, path) : [];
+      const shownItems = items.length > 0 ? this.#shownItems(items, shown, path) : [];
       if (mayBeReordered(value, shownItems)) throw misplaced();
       return value.map((item, index) => this.#restore(item, items[index], shownItems[index], path));
     }
@@ -119,7 +120,7 @@ export class Mask {
   }
 
   /** A list that was masked whole may have been written out, with single items left masked. */
-  #opened(items: Json[], shown: Json | undefined, path: string[]): Json[] {
+  #shownItems(items: Json[], shown: Json | undefined, path: string[]): Json[] {
     return Array.isArray(shown) ? shown : items.map((item) => this.#hide(item, path));
   }
 }

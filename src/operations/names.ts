@@ -8,6 +8,8 @@ import type { Move, NameKind, NameRecord } from "../store/control/index.ts";
 import type { Store } from "../store/store.ts";
 import { EVERY_FIELD } from "./masks.ts";
 
+const BUSY_CHECK_MS = 100;
+
 /** A source or route as the configuration has it. */
 export interface Named extends Pick<NameRecord, "kind" | "name" | "mask"> {
   traits: string[];
@@ -16,15 +18,13 @@ export interface Named extends Pick<NameRecord, "kind" | "name" | "mask"> {
   isNew: boolean;
 }
 
-type Name = Pick<NameRecord, "kind" | "name">;
+type NameKey = Pick<NameRecord, "kind" | "name">;
 
-export interface NamePlanOptions {
+interface NamePlanOptions {
   store: Pick<Store, "control">;
   clock: Clock;
   log: Log;
 }
-
-const BUSY_CHECK_MS = 100;
 
 /** What a configuration's names mean for what is stored. */
 export class Naming {
@@ -47,8 +47,8 @@ export class Naming {
       if (standing === "moving" && renamedTo !== null) await renaming.finish({ kind, from: name, to: renamedTo });
     }
     const naming = new Naming(options, await names.all());
-    for (const named of configured) await naming.#take(named);
-    await naming.#leaveOthers(configured);
+    for (const entry of configured) await naming.#planName(entry);
+    await naming.#planRemovals(configured);
     return naming;
   }
 
@@ -68,10 +68,10 @@ export class Naming {
   };
 
   /** A renamed route's calls under way are given `patienceMs` to end. */
-  async apply(patienceMs: number): Promise<void> {
+  async apply(timeoutMs: number): Promise<void> {
     const { store, log } = this.#options;
     const records = [...this.#records.values()];
-    if (this.#moves.length > 0) await this.#beginMoves(records, patienceMs);
+    if (this.#moves.length > 0) await this.#beginMoves(records, timeoutMs);
     for (const move of this.#moves) {
       await store.control.renaming.finish(move);
       log.info({ [move.kind]: move.to, formerly: move.from }, "renamed");
@@ -81,22 +81,22 @@ export class Naming {
     );
   }
 
-  async #beginMoves(records: NameRecord[], patienceMs: number): Promise<void> {
+  async #beginMoves(records: NameRecord[], timeoutMs: number): Promise<void> {
     const { store, clock } = this.#options;
     const routes = records.filter(({ kind }) => kind === "route").map(({ name }) => name);
-    const giveUpAt = clock.elapsed() + patienceMs;
+    const giveUpAt = clock.elapsed() + timeoutMs;
     while (true) {
       const busy = await store.control.renaming.begin(this.#moves, records, routes);
       if (!busy) return;
-      if (clock.elapsed() > giveUpAt) throw stillCalling(busy);
+      if (clock.elapsed() > giveUpAt) throw routeBusy(busy);
       await sleep(clock, BUSY_CHECK_MS);
     }
   }
 
-  async #take(named: Named): Promise<void> {
-    const { kind, name, traits, mask } = named;
-    const own = this.#stored.get(idOf(named));
-    const former = await this.#renamedFrom(named);
+  async #planName(entry: Named): Promise<void> {
+    const { kind, name, traits, mask } = entry;
+    const own = this.#stored.get(idOf(entry));
+    const former = await this.#renamedFrom(entry);
     const before = former ?? (own?.renamedTo === null ? own : undefined);
     // Taking the mask out of a source that stays is a wish to see its payloads. Leaving it out elsewhere is no such
     // thing, and nor is taking away the secure flow that had every field masked.
@@ -108,7 +108,7 @@ export class Naming {
       name,
       standing: "configured",
       renamedTo: null,
-      origin: before?.origin ?? this.#unusedOrigin(named),
+      origin: before?.origin ?? this.#unusedOrigin(entry),
       traits,
       mask: mask ?? kept,
       isMaskKept: mask === null && kept !== null,
@@ -116,16 +116,16 @@ export class Naming {
   }
 
   /** The record of its former name, if that has yet to be carried over. */
-  async #renamedFrom(named: Named): Promise<NameRecord | undefined> {
-    const { kind, name: to, formerly: from } = named;
+  async #renamedFrom(entry: Named): Promise<NameRecord | undefined> {
+    const { kind, name: to, formerly: from } = entry;
     if (from === undefined) return undefined;
     const { names } = this.#options.store.control;
     const former = this.#stored.get(idOf({ kind, name: from })) ?? unrecorded({ kind, name: from });
     if (former.renamedTo !== null) return undefined;
 
     this.#set({ ...former, standing: "renamed", renamedTo: to });
-    if (await this.#hasMemory(named)) {
-      if (await names.hasMemory(kind, from)) throw bothRemember({ kind, from, to });
+    if (await this.#hasHistory(entry)) {
+      if (await names.hasMemory(kind, from)) throw bothHaveHistory({ kind, from, to });
       return undefined;
     }
     this.#moves.push({ kind, from, to });
@@ -133,33 +133,33 @@ export class Naming {
   }
 
   /** Marks the names that have left, unless one of them may only have been renamed. */
-  async #leaveOthers(configured: Named[]): Promise<void> {
+  async #planRemovals(configured: Named[]): Promise<void> {
     const { names } = this.#options.store.control;
     const kept = new Set(configured.map(idOf));
-    const isLeaving = (one: Name) => !kept.has(idOf(one)) && !this.#records.get(idOf(one))?.renamedTo;
+    const isRemoved = (one: NameKey) => !kept.has(idOf(one)) && !this.#records.get(idOf(one))?.renamedTo;
     const lastKnown = this.#stored.size > 0 ? [...this.#stored.values()] : (await names.inUse()).map(unrecorded);
-    const leaving = lastKnown.filter((record) => record.standing === "configured" && isLeaving(record));
-    const appearing = configured.filter(
-      (named) =>
-        !named.isNew &&
-        this.#stored.get(idOf(named))?.standing !== "configured" &&
-        !this.#moves.some(({ kind, to }) => kind === named.kind && to === named.name),
+    const removed = lastKnown.filter((record) => record.standing === "configured" && isRemoved(record));
+    const added = configured.filter(
+      (entry) =>
+        !entry.isNew &&
+        this.#stored.get(idOf(entry))?.standing !== "configured" &&
+        !this.#moves.some(({ kind, to }) => kind === entry.kind && to === entry.name),
     );
 
-    for (const old of leaving) {
-      for (const named of appearing.filter((one) => mayBeSame(old, one))) {
-        if ((await this.#hasMemory(old)) && !(await this.#hasMemory(named))) throw renamedOrNew(old, named);
+    for (const old of removed) {
+      for (const entry of added.filter((one) => mayBeSame(old, one))) {
+        if ((await this.#hasHistory(old)) && !(await this.#hasHistory(entry))) throw renamedOrNew(old, entry);
       }
       if (this.#stored.has(idOf(old))) this.#set({ ...old, standing: "removed" });
     }
   }
 
-  async #hasMemory(one: Name): Promise<boolean> {
+  async #hasHistory(one: NameKey): Promise<boolean> {
     return !this.#stored.get(idOf(one))?.renamedTo && this.#options.store.control.names.hasMemory(one.kind, one.name);
   }
 
   /** A name can come back for something else while its first bearer lives on under another. */
-  #unusedOrigin({ kind, name }: Name): string {
+  #unusedOrigin({ kind, name }: NameKey): string {
     const others = [...this.#records.values()].filter((record) => record.kind === kind && record.renamedTo === null);
     let origin = name;
     while (others.some((record) => record.origin === origin)) origin += "+";
@@ -171,29 +171,21 @@ export class Naming {
   }
 }
 
-function idOf({ kind, name }: Name): string {
+function idOf({ kind, name }: NameKey): string {
   return `${kind}/${name}`;
 }
 
 /** For a name of format 1, which kept no records. */
-function unrecorded({ kind, name }: Name): NameRecord {
-  return {
-    kind,
-    name,
-    standing: "configured",
-    renamedTo: null,
-    origin: name,
-    traits: null,
-    mask: null,
-    isMaskKept: false,
-  };
+function unrecorded({ kind, name }: NameKey): NameRecord {
+  const nothingKnown = { renamedTo: null, traits: null, mask: null, isMaskKept: false };
+  return { kind, name, standing: "configured", origin: name, ...nothingKnown };
 }
 
-function mayBeSame(old: NameRecord, named: Named): boolean {
-  return old.kind === named.kind && (old.traits?.some((one) => named.traits.includes(one)) ?? true);
+function mayBeSame(old: NameRecord, entry: Named): boolean {
+  return old.kind === entry.kind && (old.traits?.some((one) => entry.traits.includes(one)) ?? true);
 }
 
-function renamedOrNew({ kind, name: old }: Name, { name }: Name): Problem {
+function renamedOrNew({ kind, name: old }: NameKey, { name }: NameKey): Problem {
   const risk =
     kind === "source"
       ? "take again what that one has taken"
@@ -206,7 +198,7 @@ function renamedOrNew({ kind, name: old }: Name, { name }: Name): Problem {
   });
 }
 
-function bothRemember({ kind, from, to }: Move): Problem {
+function bothHaveHistory({ kind, from, to }: Move): Problem {
   return new Problem({
     code: "name-in-use",
     status: 422,
@@ -215,7 +207,7 @@ function bothRemember({ kind, from, to }: Move): Problem {
   });
 }
 
-function stillCalling({ from }: Move): Problem {
+function routeBusy({ from }: Move): Problem {
   return new Problem({
     code: "route-busy",
     status: 409,

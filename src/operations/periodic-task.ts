@@ -1,6 +1,8 @@
+// Background work that runs at intervals, such as alert rules and retention.
 import { randomUUID } from "node:crypto";
 import type { Clock } from "../core/clock.ts";
 import type { Log } from "../core/log.ts";
+import { getOrMake } from "../core/remembered.ts";
 import { isStoreUnavailable } from "../store/problems.ts";
 import type { Store } from "../store/store.ts";
 import type { SubjectPlace } from "../store/upkeep/index.ts";
@@ -14,7 +16,7 @@ export interface TaskContext<Part extends keyof Store = never> {
   carryover?: Carryover | undefined;
 }
 
-export interface PeriodicTaskOptions {
+interface PeriodicTaskOptions {
   /** For the log, and the name of the duty. */
   name: string;
   /** From the end of one round to the start of the next. */
@@ -28,30 +30,37 @@ export interface PeriodicTaskOptions {
   work(stopping: AbortSignal): Promise<void>;
 }
 
+interface PeriodicTaskState {
+  /** The name under which this node holds the duty. */
+  holder: string;
+  /** By the clock's `elapsed`: when the wait for the next round began. */
+  waitingSince?: number;
+}
+
 /** Work that comes round again and again. A round that fails is followed by the next as usual. */
 export class PeriodicTask {
   readonly #options: PeriodicTaskOptions;
-  readonly #surroundings: TaskContext;
+  readonly #context: TaskContext;
   readonly #state: PeriodicTaskState;
   readonly #stopping = new AbortController();
-  #round: Promise<void> | undefined;
+  #currentRun: Promise<void> | undefined;
   #cancelNext: (() => void) | undefined;
 
-  constructor(options: PeriodicTaskOptions, surroundings: TaskContext) {
+  constructor(options: PeriodicTaskOptions, context: TaskContext) {
     this.#options = options;
-    this.#surroundings = surroundings;
-    this.#state = (surroundings.carryover ?? new Carryover()).rounds(options.name);
+    this.#context = context;
+    this.#state = (context.carryover ?? new Carryover()).task(options.name);
   }
 
   /** By default, the first round comes when the wait that began before a reload is over. */
   start(firstInMs?: number): void {
     if (this.#stopping.signal.aborted) return;
-    const { clock } = this.#surroundings;
+    const { clock } = this.#context;
     const now = clock.elapsed();
     this.#state.waitingSince ??= now;
     const waitMs = firstInMs ?? Math.max(0, this.#options.everyMs - (now - this.#state.waitingSince));
     this.#cancelNext = clock.after(waitMs, () => {
-      this.#round = this.#run().then(() => {
+      this.#currentRun = this.#run().then(() => {
         // A round that a reload has cut short is taken up again at once.
         if (!this.#stopping.signal.aborted) this.#state.waitingSince = clock.elapsed();
         this.start(this.#options.everyMs);
@@ -62,40 +71,36 @@ export class PeriodicTask {
   async stop(): Promise<void> {
     this.#stopping.abort();
     this.#cancelNext?.();
-    await this.#round;
+    await this.#currentRun;
   }
 
   async #run(): Promise<void> {
     const { name, everyMs, onOneNode, work } = this.#options;
-    const { store, log } = this.#surroundings;
+    const { store, log } = this.#context;
     try {
       if (onOneNode && store.isShared && !(await store.control.duties.hold(name, this.#state.holder, 2 * everyMs)))
         return;
       await work(this.#stopping.signal);
     } catch (error) {
-      if (!isStoreUnavailable(error)) log.error({ work: name, err: error }, "background work failed");
+      logBackgroundFailure(log, name, error);
     }
   }
-}
-
-export interface PeriodicTaskState {
-  /** The name under which this node holds the duty. */
-  holder: string;
-  /** By the clock's `elapsed`: when the wait for the next round began. */
-  waitingSince?: number;
 }
 
 /** What background work keeps across reloads. Otherwise, frequent reloads would put it off for ever. */
 export class Carryover {
   /** How far retention's pass through the subjects has come. */
-  subjectPlace: SubjectPlace | undefined;
+  subjectCursor: SubjectPlace | undefined;
   /** Since when this node has reached the store without a break, and so other nodes could have too. */
-  inTouchSince: number | undefined;
-  readonly #rounds = new Map<string, PeriodicTaskState>();
+  connectedSince: number | undefined;
+  readonly #tasks = new Map<string, PeriodicTaskState>();
 
-  rounds(name: string): PeriodicTaskState {
-    const state = this.#rounds.get(name) ?? { holder: randomUUID() };
-    this.#rounds.set(name, state);
-    return state;
+  task(name: string): PeriodicTaskState {
+    return getOrMake(this.#tasks, name, () => ({ holder: randomUUID() }));
   }
+}
+
+/** An outage of the store is left out: the work runs again, and would log the same outage each time. */
+export function logBackgroundFailure(log: Log, work: string, error: unknown): void {
+  if (!isStoreUnavailable(error)) log.error({ work, err: error }, "background work failed");
 }

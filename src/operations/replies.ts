@@ -1,17 +1,18 @@
-import { hash, randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import type { Clock } from "../core/clock.ts";
+import { digest } from "../core/digest.ts";
 import { LIVE_STATES } from "../core/job.ts";
 import { Problem } from "../core/problem.ts";
 import type { HookReply, LateReply } from "../core/source.ts";
 import type { Question, ReplyRecords, Standing } from "../store/history/index.ts";
+import { randomSecret } from "./tokens.ts";
 
 export const REPLIES_PATH = "/replies/";
 
 /** This node's worker says when it has a reply. Another node's does not, nor does a callback or a consumer. */
-const LOOK_AGAIN_MS = 250;
+const POLL_EVERY_MS = 250;
 /** Each waiting sender reads the store, so those beyond this many get their status URL at once. */
-const MOST_WAITING = 1_000;
+const MAX_WAITING_SENDERS = 1_000;
 const STOPPING = Symbol("stopping");
 
 /** Answers senders that wait for what becomes of their event. */
@@ -19,7 +20,7 @@ export class Replies {
   readonly #records: ReplyRecords;
   readonly #publicUrl: () => string | undefined;
   readonly #clock: Clock;
-  readonly #news = new EventEmitter().setMaxListeners(0);
+  readonly #signals = new EventEmitter().setMaxListeners(0);
   #waiting = 0;
   #isStopping = false;
 
@@ -30,98 +31,111 @@ export class Replies {
   }
 
   expect(question: Question, correlationId: string, withinMs: number): LateReply {
-    return (hungUp) => {
-      const mayWait = this.#waiting++ < MOST_WAITING;
-      return this.#await(question, correlationId, mayWait ? withinMs : 0, hungUp).finally(() => this.#waiting--);
+    return (disconnected) => {
+      const mayWait = this.#waiting++ < MAX_WAITING_SENDERS;
+      return this.#waitForReply(question, correlationId, mayWait ? withinMs : 0, disconnected).finally(
+        () => this.#waiting--,
+      );
     };
   }
 
-  async #await(question: Question, correlationId: string, withinMs: number, hungUp: AbortSignal): Promise<HookReply> {
+  async #waitForReply(
+    question: Question,
+    correlationId: string,
+    withinMs: number,
+    disconnected: AbortSignal,
+  ): Promise<HookReply> {
     const endsAt = this.#clock.elapsed() + withinMs;
     while (true) {
       const leftMs = endsAt - this.#clock.elapsed();
       // Listening starts before reading, or news that came in between would be missed.
-      const news = this.#listen(correlationId, Math.min(leftMs, LOOK_AGAIN_MS));
+      const listener = this.#listen(correlationId, Math.min(leftMs, POLL_EVERY_MS));
       try {
-        const standing = await this.#standing(question);
-        if (!isLive(standing)) return finalAnswer(standing);
-        if (hungUp.aborted) return { status: 202 };
-        if (leftMs <= 0 || this.#isStopping) return this.#askLater(standing, await this.#link(question));
-        await news.heard;
+        const progress = await this.#readProgress(question);
+        if (!isLive(progress)) return finalReply(progress);
+        if (disconnected.aborted) return { status: 202 };
+        if (leftMs <= 0 || this.#isStopping) return this.#pendingReply(progress, await this.#newStatusToken(question));
+        await listener.woken;
       } finally {
-        news.stop();
+        listener.stop();
       }
     }
   }
 
   /** What a status URL gives. */
   async status(token: string): Promise<HookReply> {
-    const question = await this.#records.linked(hash("sha256", token));
-    if (!question) throw unknown();
-    const standing = await this.#standing(question);
-    return isLive(standing) ? this.#askLater(standing, token) : finalAnswer(standing);
+    const question = await this.#records.linked(digest(token));
+    if (!question) throw unknownStatusUrl();
+    const progress = await this.#readProgress(question);
+    return isLive(progress) ? this.#pendingReply(progress, token) : finalReply(progress);
   }
 
   tell(correlationId: string): void {
-    this.#news.emit(`reply to ${correlationId}`);
+    this.#signals.emit(`reply to ${correlationId}`);
   }
 
   /** Gives every waiting sender its status URL now. */
   stop(): void {
     this.#isStopping = true;
-    this.#news.emit(STOPPING);
+    this.#signals.emit(STOPPING);
   }
 
-  #listen(correlationId: string, atMostMs: number): { heard: Promise<void>; stop(): void } {
+  #listen(correlationId: string, atMostMs: number): { woken: Promise<void>; stop(): void } {
     const name = `reply to ${correlationId}`;
     let stop = () => {};
-    const heard = new Promise<void>((hear) => {
-      const cancel = this.#clock.after(Math.max(0, atMostMs), hear);
-      this.#news.on(name, hear).on(STOPPING, hear);
+    const woken = new Promise<void>((wake) => {
+      const cancel = this.#clock.after(Math.max(0, atMostMs), wake);
+      this.#signals.on(name, wake).on(STOPPING, wake);
       stop = () => {
         cancel();
-        this.#news.off(name, hear).off(STOPPING, hear);
+        this.#signals.off(name, wake).off(STOPPING, wake);
       };
     });
-    return { heard, stop };
+    return { woken, stop };
   }
 
-  async #standing(question: Question): Promise<Standing> {
-    const standing = await this.#records.standing(question);
-    if (!standing) throw unknown();
-    return standing;
+  async #readProgress(question: Question): Promise<Standing> {
+    const progress = await this.#records.standing(question);
+    if (!progress) throw unknownStatusUrl();
+    return progress;
   }
 
-  async #link(question: Question): Promise<string> {
-    const token = randomBytes(32).toString("base64url");
-    await this.#records.link(hash("sha256", token), question);
+  async #newStatusToken(question: Question): Promise<string> {
+    const token = randomSecret();
+    await this.#records.link(digest(token), question);
     return token;
   }
 
-  #askLater(standing: Standing, token: string): HookReply {
+  #pendingReply(progress: Standing, token: string): HookReply {
     const statusUrl = (this.#publicUrl() ?? "") + REPLIES_PATH + token;
-    const headers = { ...headersOf(standing), location: statusUrl, "retry-after": "2" };
-    return { status: 202, headers, body: { ...summaryOf(standing), statusUrl } };
+    const headers = { ...headersOf(progress), location: statusUrl, "retry-after": "2" };
+    return { status: 202, headers, body: { ...summaryOf(progress), statusUrl } };
   }
+}
+
+/** The headers for bytes that came from outside and are served from the API's origin, so that no browser runs them. */
+export function untrustedContentHeaders(contentType: string | null | undefined): Record<string, string> {
+  return {
+    "content-security-policy": "sandbox",
+    "x-content-type-options": "nosniff",
+    "content-type": contentType && /^[ -~]+$/.test(contentType) ? contentType : "application/octet-stream",
+  };
 }
 
 function isLive({ job }: Standing): boolean {
   return job !== null && LIVE_STATES.includes(job.state);
 }
 
-function finalAnswer(standing: Standing): HookReply {
-  const { job, reply } = standing;
-  const headers = headersOf(standing);
+function finalReply(progress: Standing): HookReply {
+  const { job, reply } = progress;
+  const headers = headersOf(progress);
   // An operator who confirms a rejected job has overruled the target's answer.
   if (reply && job?.result !== "confirmed") {
-    const type = reply.contentType && /^[ -~]+$/.test(reply.contentType) ? reply.contentType : undefined;
-    // The bytes are a stranger's, and are served from the address of the API.
-    const inert = { "content-security-policy": "sandbox", "x-content-type-options": "nosniff" };
-    const labels = { ...headers, ...inert, "content-type": type ?? "application/octet-stream" };
-    return { status: reply.status, headers: labels, body: reply.body };
+    const { status, contentType, body } = reply;
+    return { status, headers: { ...headers, ...untrustedContentHeaders(contentType) }, body };
   }
   const hasFailed = job?.state === "dead-lettered" || job?.state === "discarded";
-  return { status: hasFailed ? 502 : 200, headers, body: summaryOf(standing) };
+  return { status: hasFailed ? 502 : 200, headers, body: summaryOf(progress) };
 }
 
 function summaryOf({ eventId, correlationId, isDuplicate, job }: Standing) {
@@ -129,11 +143,11 @@ function summaryOf({ eventId, correlationId, isDuplicate, job }: Standing) {
   return { eventId, correlationId, state, reason, result };
 }
 
-function headersOf(standing: Standing): Record<string, string> {
-  return { "x-correlation-id": standing.correlationId, "x-onceflow-state": summaryOf(standing).state };
+function headersOf(progress: Standing): Record<string, string> {
+  return { "x-correlation-id": progress.correlationId, "x-onceflow-state": summaryOf(progress).state };
 }
 
-function unknown(): Problem {
+function unknownStatusUrl(): Problem {
   return new Problem({
     code: "reply-unknown",
     status: 404,

@@ -1,11 +1,12 @@
 import { sleep, systemClock } from "../core/clock.ts";
 import { whyPaused } from "./concerns/route-concerns.ts";
-import type { RouteStats } from "./stats.ts";
+import { isBudgetSpent, type RouteStats } from "./stats.ts";
 
-/** These are real time on any clock, as the wait is for a call on the network. */
-const WATCH = { looks: 20, everyMs: 100 };
+/** The polls use the system clock even in tests, because they wait for a real call on the network. */
+const MAX_POLLS = 20;
+const POLL_EVERY_MS = 100;
 
-export interface ResumeResult {
+interface ResumeResult {
   route: RouteStats;
   /** Why the route stays paused, or may not run. Null if nothing is known to hold it back. */
   caution: string | null;
@@ -17,10 +18,11 @@ export interface ResumeResult {
  */
 export async function afterResume(before: RouteStats, read: () => Promise<RouteStats>): Promise<ResumeResult> {
   let route = await read();
-  const isOpen = () => !route.paused && !hasSucceeded(before, route) && (route.jobs.queued || route.jobs.processing);
+  const isUndecided = () =>
+    !route.paused && !hasSucceeded(before, route) && (route.jobs.queued || route.jobs.processing);
   const mayPauseAgain = before.paused?.by === "target" || isBudgetSpent(route);
-  for (let look = 0; look < WATCH.looks && mayPauseAgain && isOpen(); look++) {
-    await sleep(systemClock, WATCH.everyMs);
+  for (let poll = 0; poll < MAX_POLLS && mayPauseAgain && isUndecided(); poll++) {
+    await sleep(systemClock, POLL_EVERY_MS);
     route = await read();
   }
   return { route, caution: cautionAbout(before, route) };
@@ -37,10 +39,6 @@ function cautionAbout(before: RouteStats, route: RouteStats): string | null {
     return `${name} starts no job before ${new Date(heldUntil).toISOString()}, as its target answered 429.`;
   if (before.paused?.by !== "target" || hasSucceeded(before, route)) return null;
   return `No job of ${name} has succeeded yet, and it pauses again if the cause remains. ${before.paused.reason}`;
-}
-
-function isBudgetSpent({ layout, callsToday }: RouteStats): boolean {
-  return callsToday >= (layout?.budget ?? Number.POSITIVE_INFINITY);
 }
 
 function hasSucceeded(before: RouteStats, after: RouteStats): boolean {

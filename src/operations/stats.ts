@@ -1,15 +1,26 @@
 // The current state of every source and route, read from the store. The overview, the metrics and the alerts all use
 // it.
 
-import { type Concern, ofSource } from "../core/concern.ts";
 import type { JobState } from "../core/job.ts";
 import type { Question } from "../core/question.ts";
 import type { Rate } from "../core/settings.ts";
+import { DAY_MS } from "../core/time-units.ts";
 import { type FileCounts, NO_FILE_TOTALS, type SourceStatus } from "../core/watch.ts";
 import type { Restraints } from "../store/control/index.ts";
 import type { EffectsInDoubt } from "../store/effects/index.ts";
 import { type DeadLetterGroup, lastEventMark, lastSuccessMark, type Oldest } from "../store/monitoring/index.ts";
 import type { Store } from "../store/store.ts";
+
+const NO_FILES: FileCounts = {
+  ...NO_FILE_TOTALS,
+  inProgress: 0,
+  waiting: {},
+  longestWaiting: [],
+  ignored: {},
+  rules: [],
+};
+
+const DEFAULT_REVIEW_MS = DAY_MS;
 
 /** What operators are shown of the configuration. It holds no secret. */
 export interface Layout {
@@ -41,14 +52,16 @@ export interface RouteLayout {
 export interface SourceStats {
   name: string;
   type: string;
-  /** Of the last one that was no duplicate. */
+  /** When the last event arrived that was not a duplicate. */
   lastEventAt: number | null;
+  /** Null for a source that does not watch, because senders post to it. */
+  watch: WatchStats | null;
 }
 
 export interface RouteStats extends Omit<Restraints, "route"> {
   name: string;
   /** Undefined for a removed route whose jobs are still stored. */
-  layout: RouteLayout | undefined;
+  settings: RouteLayout | undefined;
   jobs: Partial<Record<JobState, number>>;
   oldestQueued: Oldest | null;
   oldestUnderWay: Oldest | null;
@@ -65,51 +78,6 @@ export interface ServiceStats {
   effectsInDoubt: EffectsInDoubt;
 }
 
-export async function readStats(
-  store: Pick<Store, "control" | "effects" | "monitoring" | "now">,
-  layout: Layout,
-): Promise<ServiceStats> {
-  const [now, counts, restraints, marks, effectsInDoubt] = await Promise.all([
-    store.now(),
-    store.control.routes.counts(),
-    store.control.pauses.list(),
-    store.monitoring.marks.all(),
-    store.effects.records.inDoubt(),
-  ]);
-  const groups = counts.some(({ state }) => state === "dead-lettered")
-    ? await store.monitoring.holdups.deadLetterGroups()
-    : [];
-
-  const routes: RouteStats[] = [];
-  for (const name of new Set([...layout.routes.map((route) => route.name), ...counts.map((count) => count.route)])) {
-    const own = layout.routes.find((route) => route.name === name);
-    const jobs: RouteStats["jobs"] = Object.fromEntries(
-      counts.filter(({ route }) => route === name).map((row) => [row.state, row.count]),
-    );
-    const { paused = null, heldUntil = null, callsToday = 0 } = restraints.find(({ route }) => route === name) ?? {};
-    // Once there is budget again, the next job goes out and ends the pause.
-    const hasLapsed = paused?.by === "budget" && callsToday < (own?.budget ?? Number.POSITIVE_INFINITY);
-    routes.push({
-      name,
-      layout: own,
-      jobs,
-      paused: hasLapsed ? null : paused,
-      heldUntil,
-      callsToday,
-      oldestQueued: (jobs.queued && (await store.monitoring.holdups.oldestQueued(name))) || null,
-      oldestUnderWay:
-        ((jobs.processing || jobs.waiting) && (await store.monitoring.holdups.oldestUnderWay(name))) || null,
-      deadLetters: groups.filter(({ route }) => route === name),
-      lastSuccessAt: marks.get(lastSuccessMark(name)) ?? null,
-    });
-  }
-  const sources = layout.sources.map((source) => ({
-    ...source,
-    lastEventAt: marks.get(lastEventMark(source.name)) ?? null,
-  }));
-  return { now, sources, routes, effectsInDoubt };
-}
-
 /** What this node knows of a source that watches. */
 export interface LocalWatch {
   /** Whether it is this node's turn. */
@@ -118,28 +86,76 @@ export interface LocalWatch {
 }
 
 /** How a source that watches stands. While no node watches it, this is what was last reported. */
-export interface WatchStats extends SourceStatus {
+interface WatchStats extends SourceStatus {
   watched: boolean;
   expiresAt: number | null;
   noticedAt: number | null;
   question: Question | null;
 }
 
-const NO_FILES: FileCounts = {
-  ...NO_FILE_TOTALS,
-  inProgress: 0,
-  waiting: {},
-  longestWaiting: [],
-  ignored: {},
-  rules: [],
-};
+/** A group of dead letters as a piece of work. */
+export interface DeadLetterReview extends DeadLetterGroup {
+  owner: string | null;
+  /** When its oldest should have been decided on. */
+  reviewBy: number;
+}
 
-export async function readWatchStats(
-  store: Pick<Store, "watching" | "isShared">,
-  source: string,
-  local: LocalWatch,
-  now: number,
-): Promise<WatchStats> {
+export async function readStats(
+  store: Store,
+  layout: Layout,
+  watchOf: (source: string) => LocalWatch | undefined,
+): Promise<ServiceStats> {
+  const { holdups } = store.monitoring;
+  const [now, counts, pauses, marks, effectsInDoubt] = await Promise.all([
+    store.now(),
+    store.control.routes.counts(),
+    store.control.pauses.list(),
+    store.monitoring.marks.all(),
+    store.effects.records.inDoubt(),
+  ]);
+  const groups = counts.some(({ state }) => state === "dead-lettered") ? await holdups.deadLetterGroups() : [];
+
+  const routes: RouteStats[] = [];
+  for (const name of new Set([...layout.routes.map((route) => route.name), ...counts.map((count) => count.route)])) {
+    const settings = layout.routes.find((route) => route.name === name);
+    const jobs: RouteStats["jobs"] = Object.fromEntries(
+      counts.filter(({ route }) => route === name).map((row) => [row.state, row.count]),
+    );
+    const { paused = null, heldUntil = null, callsToday = 0 } = pauses.find(({ route }) => route === name) ?? {};
+    // A budget pause stays stored until the next job starts, but is over as soon as there is budget again.
+    const hasLapsed = paused?.by === "budget" && !isBudgetSpent({ settings, callsToday });
+    routes.push({
+      name,
+      settings,
+      jobs,
+      paused: hasLapsed ? null : paused,
+      heldUntil,
+      callsToday,
+      oldestQueued: (jobs.queued && (await holdups.oldestQueued(name))) || null,
+      oldestUnderWay: ((jobs.processing || jobs.waiting) && (await holdups.oldestUnderWay(name))) || null,
+      deadLetters: groups.filter(({ route }) => route === name),
+      lastSuccessAt: marks.get(lastSuccessMark(name)) ?? null,
+    });
+  }
+
+  const sources = layout.sources.map(async (source) => {
+    const local = watchOf(source.name);
+    const watch = local ? await readWatchStats(store, source.name, local, now) : null;
+    return { ...source, lastEventAt: marks.get(lastEventMark(source.name)) ?? null, watch };
+  });
+  return { now, sources: await Promise.all(sources), routes, effectsInDoubt };
+}
+
+export function reviewsOf({ settings, deadLetters }: RouteStats): DeadLetterReview[] {
+  const { owner = null, reviewMs = DEFAULT_REVIEW_MS } = settings ?? {};
+  return deadLetters.map((group) => ({ ...group, owner, reviewBy: group.oldestAt + reviewMs }));
+}
+
+export function isBudgetSpent({ settings, callsToday }: Pick<RouteStats, "settings" | "callsToday">): boolean {
+  return callsToday >= (settings?.budget ?? Number.POSITIVE_INFINITY);
+}
+
+async function readWatchStats(store: Store, source: string, local: LocalWatch, now: number): Promise<WatchStats> {
   const { status = { caughtUpAt: null, concerns: [] }, heldUntil } = await store.watching.sources.status(source);
   const watched = store.isShared ? heldUntil > now : local.isWatching;
   // This node tells of its own turn at first hand, and the concerns of a turn that is over are stale.
@@ -163,8 +179,4 @@ function questionConcerns(question: Question | null): SourceStatus["concerns"] {
   const found = `It found ${question.count.toLocaleString("en")} items that were already there`;
   const text = `${found}, and delivers nothing until you say whether to deliver or skip them. Answer on its page, or with onceflow sources deliver or skip.`;
   return [{ id: "first-listing", needsAction: true, text, since: question.since }];
-}
-
-export function aboutWatch(source: string, watch: WatchStats | null): Concern[] {
-  return (watch?.concerns ?? []).map((one) => ofSource(source, one));
 }

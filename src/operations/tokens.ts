@@ -1,19 +1,20 @@
-import { hash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import type { Deed } from "../core/audit.ts";
+import { digest } from "../core/digest.ts";
 import { Problem } from "../core/problem.ts";
 import { isLastAdmin, type TokenScope } from "../core/token.ts";
 import type { AccessStore, NewToken, TokenRecord } from "../store/access/index.ts";
 
-const ADMIN = "admin";
+const ADMIN_NAME = "admin";
 /** The audit log's name for reprocessing rules. Its other names that are no token's cannot be spelt as one. */
-const RULE = "rule";
+const RULE_ACTOR = "rule";
 
 type Author = Pick<Deed, "actor" | "reason">;
 
-/** Looking a token up by its hash leaks nothing through timing, and a copy of the database holds no token. */
-export const tokenHashOf = (secret: string): string => hash("sha256", secret);
-const newSecret = (): string => `of_${randomBytes(32).toString("base64url")}`;
-const adminToken = (secret: string): NewToken => ({ name: ADMIN, hash: tokenHashOf(secret), scopes: ["admin"] });
+/** 256 random bits, as text that is safe in a URL and in a cookie. */
+export const randomSecret = (): string => randomBytes(32).toString("base64url");
+const newTokenSecret = (): string => `of_${randomSecret()}`;
+const adminToken = (secret: string): NewToken => ({ name: ADMIN_NAME, hash: digest(secret), scopes: ["admin"] });
 
 /**
  * Makes sure that there is an admin token. A given one replaces the stored one, which is how a lost or revoked token
@@ -26,13 +27,12 @@ export async function ensureAdminToken(
   handOver?: (secret: string) => Promise<void>,
 ): Promise<string | undefined> {
   if (given === undefined) {
-    const secret = newSecret();
-    return (await access.tokens.add(adminToken(secret), { beforeCommit: async () => handOver?.(secret) }))
-      ? secret
-      : undefined;
+    const secret = newTokenSecret();
+    const isAdded = await access.tokens.add(adminToken(secret), { beforeCommit: async () => handOver?.(secret) });
+    return isAdded ? secret : undefined;
   }
   const known = await findToken(access, given);
-  if (known && known.name !== ADMIN) throw notTheAdminToken(known.name);
+  if (known && known.name !== ADMIN_NAME) throw notTheAdminToken(known.name);
   await access.tokens.replace(adminToken(given));
   return undefined;
 }
@@ -44,10 +44,10 @@ export async function createToken(
   scopes: TokenScope[],
   author: Author,
 ): Promise<string> {
-  if (name === RULE) throw nameReserved();
-  const secret = newSecret();
+  if (name === RULE_ACTOR) throw nameReserved();
+  const secret = newTokenSecret();
   const deed: Deed = { ...author, action: "create-token", selection: { token: name, scopes: scopes.join(" ") } };
-  if (!(await access.tokens.add({ name, hash: tokenHashOf(secret), scopes }, { deed }))) throw nameTaken(name);
+  if (!(await access.tokens.add({ name, hash: digest(secret), scopes }, { deed }))) throw nameTaken(name);
   return secret;
 }
 
@@ -58,9 +58,9 @@ export function revokeToken(access: AccessStore, name: string, author: Author, f
   });
 }
 
-/** Finds a revoked token too. */
+/** Also finds a revoked token. Looking up by digest leaks nothing through timing, and the database holds no secret. */
 export function findToken(access: AccessStore, secret: string): Promise<TokenRecord | undefined> {
-  return access.tokens.withHash(tokenHashOf(secret));
+  return access.tokens.withHash(digest(secret));
 }
 
 function nameTaken(name: string): Problem {
@@ -85,7 +85,7 @@ function nameReserved(): Problem {
   return new Problem({
     code: "name-taken",
     status: 409,
-    problem: `In the audit log, "${RULE}" stands for a reprocessing rule.`,
+    problem: `In the audit log, "${RULE_ACTOR}" stands for a reprocessing rule.`,
     mend: "Choose another name.",
   });
 }
@@ -93,7 +93,7 @@ function nameReserved(): Problem {
 function notTheAdminToken(name: string): Problem {
   return new Problem({
     code: "token-in-use",
-    problem: `ONCEFLOW_ADMIN_TOKEN holds the token named "${name}", which cannot also be the one named "${ADMIN}".`,
+    problem: `ONCEFLOW_ADMIN_TOKEN holds the token named "${name}", which cannot also be the one named "${ADMIN_NAME}".`,
     mend: "Set it to a new value, or unset it. Commands read their token from ONCEFLOW_TOKEN.",
   });
 }

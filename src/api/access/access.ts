@@ -1,3 +1,4 @@
+// Authentication: finds out who made a request, from a bearer token or a session cookie.
 import type { FastifyRequest } from "fastify";
 import type { Clock } from "../../core/clock.ts";
 import type { Log } from "../../core/log.ts";
@@ -23,24 +24,24 @@ export interface AccessOptions {
 
 export type Access = ReturnType<typeof createAccess>;
 
+interface AuthenticatorOptions {
+  store: Pick<Store, "access">;
+  sessions: Sessions;
+  throttle: SignInThrottle;
+  proxies: TrustedProxies;
+}
+
 /** The parts that together tell who is calling. */
 export function createAccess({ access: { server, signIn: settings }, consoleUrl, store, clock, log }: AccessOptions) {
   const proxies = new TrustedProxies(server.trustedProxies);
   // The console's own address counts too, so that a proxy which was left out of the list costs no cookie its safety.
   const isSecure: IsSecure = ({ raw, host }) =>
     proxies.isSecure(raw) || `${consoleUrl()}/`.toLowerCase().startsWith(`https://${host}/`);
-  const attempts = new SignInThrottle(clock, log);
+  const throttle = new SignInThrottle(clock, log);
   const sessions = new Sessions({ records: store.access.sessions, settings, proxies, isSecure, clock });
-  const callers = new Authenticator({ store, sessions, attempts, proxies });
-  const lastFailure = new FailureCookie(isSecure);
-  return { settings, proxies, isSecure, attempts, sessions, callers, lastFailure, consoleUrl, clock, log };
-}
-
-export interface AuthenticatorOptions {
-  store: Pick<Store, "access">;
-  sessions: Sessions;
-  attempts: SignInThrottle;
-  proxies: TrustedProxies;
+  const authenticator = new Authenticator({ store, sessions, throttle, proxies });
+  const failureCookie = new FailureCookie(isSecure);
+  return { settings, proxies, isSecure, throttle, sessions, authenticator, failureCookie, consoleUrl, clock, log };
 }
 
 /** Tells who made a request, by its token or else by its cookie. Each method rejects with the reason why it cannot. */
@@ -58,7 +59,7 @@ export class Authenticator {
       const { name, scopes } = await this.checkToken(request, secret);
       return { name, actor: name, via: "token", scopes, expiresAt: null };
     }
-    if (!sessions.isClaimed(request)) throw unauthorized("The request has no bearer token.");
+    if (!sessions.hasCookie(request)) throw unauthorized("The request has no bearer token.");
     refuseCrossSiteRequest(request);
     const caller = await sessions.callerOf(request);
     if (!caller) throw unauthorized("This session has ended.", "Sign in again.");
@@ -66,11 +67,11 @@ export class Authenticator {
   }
 
   async checkToken(request: FastifyRequest, secret: string): Promise<TokenRecord> {
-    const { store, attempts, proxies } = this.#options;
+    const { store, throttle, proxies } = this.#options;
     // First: a socket that has closed no longer knows its address.
     const address = proxies.addressOf(request.raw);
     const token = await findToken(store.access, secret);
-    await attempts.judge(address, secret, token !== undefined);
+    await throttle.check(address, secret, token !== undefined);
     if (!token) throw unauthorized("This token is not valid.");
     if (token.revokedAt !== null) throw unauthorized("This token was revoked.");
     return token;

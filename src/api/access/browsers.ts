@@ -5,7 +5,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import { Problem } from "../../core/problem.ts";
 import type { App } from "../app.ts";
 
-const HEADERS = {
+const SECURITY_HEADERS = {
   "content-security-policy":
     "default-src 'self'; base-uri 'none'; object-src 'none'; frame-src 'none'; frame-ancestors 'none'; form-action 'self'",
   "cross-origin-opener-policy": "same-origin",
@@ -15,10 +15,20 @@ const HEADERS = {
   "cache-control": "no-store",
 };
 
+/** Whether the browser speaks HTTPS, to us or to a proxy. */
+export type IsSecure = (request: FastifyRequest) => boolean;
+
+interface CookieOptions {
+  name: string;
+  lifetimeMs: number;
+  /** `lax` is for one that has to arrive with a browser that another site sends here. */
+  sameSite: "strict" | "lax";
+}
+
 /** A route may put its own in their place, as stored bodies and the console's files do. */
 export function addSecurityHeaders(app: App, isSecure: IsSecure): void {
   app.addHook("onRequest", (request, reply, done) => {
-    reply.headers(HEADERS);
+    reply.headers(SECURITY_HEADERS);
     if (isSecure(request)) reply.header("strict-transport-security", "max-age=31536000");
     done();
   });
@@ -39,23 +49,13 @@ export function refuseCrossSiteRequest({ headers }: FastifyRequest): void {
   });
 }
 
-/** Whether the browser speaks HTTPS, to us or to a proxy. */
-export type IsSecure = (request: FastifyRequest) => boolean;
-
-interface CookieKind {
-  name: string;
-  lifetimeMs: number;
-  /** `lax` is for one that has to arrive with a browser that another site sends here. */
-  sameSite: "strict" | "lax";
-}
-
 /** A cookie that no script can read. Over HTTPS it is Secure, and its prefix keeps other hosts from setting it. */
 export class HttpOnlyCookie {
-  readonly #kind: CookieKind;
+  readonly #options: CookieOptions;
   readonly #isSecure: IsSecure;
 
-  constructor(kind: CookieKind, isSecure: IsSecure) {
-    this.#kind = kind;
+  constructor(options: CookieOptions, isSecure: IsSecure) {
+    this.#options = options;
     this.#isSecure = isSecure;
   }
 
@@ -65,7 +65,7 @@ export class HttpOnlyCookie {
   }
 
   set(reply: FastifyReply, value: string): void {
-    this.#write(reply, value, Math.ceil(this.#kind.lifetimeMs / 1_000));
+    this.#write(reply, value, Math.ceil(this.#options.lifetimeMs / 1_000));
   }
 
   clear(reply: FastifyReply): void {
@@ -74,11 +74,11 @@ export class HttpOnlyCookie {
 
   #write(reply: FastifyReply, value: string, maxAge: number): void {
     const secure = this.#isSecure(reply.request);
-    const attributes = { path: "/", httpOnly: true, sameSite: this.#kind.sameSite, secure, maxAge };
+    const attributes = { path: "/", httpOnly: true, sameSite: this.#options.sameSite, secure, maxAge };
     reply.header("set-cookie", fastifyCookie.serialize(this.#name(secure), value, attributes));
   }
 
   #name(isSecure: boolean): string {
-    return isSecure ? `__Host-${this.#kind.name}` : this.#kind.name;
+    return isSecure ? `__Host-${this.#options.name}` : this.#options.name;
   }
 }

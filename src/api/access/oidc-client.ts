@@ -36,10 +36,10 @@ export class OidcClient {
   }
 
   /** Gives the verified claims of the ID token. `answer` is the redirect URI with the query that the provider added. */
-  async redeem(answer: URL, { state, nonce, verifier }: OidcChallenge): Promise<openid.IDToken> {
+  async redeem(callbackUrl: URL, { state, nonce, verifier }: OidcChallenge): Promise<openid.IDToken> {
     const checks = { expectedState: state, expectedNonce: nonce, pkceCodeVerifier: verifier };
-    const tokens = await openid.authorizationCodeGrant(await this.#discover(), answer, checks).catch((error) => {
-      throw explain(error, codeOf(error));
+    const tokens = await openid.authorizationCodeGrant(await this.#discover(), callbackUrl, checks).catch((error) => {
+      throw toProblem(error, failureCodeOf(error));
     });
     const claims = tokens.claims();
     if (!claims) throw oidcFailure("answer-invalid", "no ID token");
@@ -52,17 +52,17 @@ export class OidcClient {
     const issuer = new URL(this.#settings.issuer);
     const execute = [openid.enableNonRepudiationChecks];
     if (issuer.protocol === "http:") execute.push(openid.allowInsecureRequests);
-    const options = { execute, timeout: TIMEOUT_SECONDS, [openid.customFetch]: reach };
+    const options = { execute, timeout: TIMEOUT_SECONDS, [openid.customFetch]: fetchFromProvider };
     this.#provider ??= openid.discovery(issuer, clientId, secret, undefined, options).catch((error) => {
       this.#provider = undefined;
-      throw explain(error, "issuer-wrong");
+      throw toProblem(error, "issuer-wrong");
     });
     return this.#provider;
   }
 }
 
 /** Tells a provider that is down from one that says no. */
-const reach: openid.CustomFetch = async (url, options) => {
+const fetchFromProvider: openid.CustomFetch = async (url, options) => {
   const response = await fetch(url, options as RequestInit).catch((error) => {
     throw oidcFailure("provider-unreachable", causeOf(error.cause instanceof Error ? error.cause : error));
   });
@@ -71,14 +71,14 @@ const reach: openid.CustomFetch = async (url, options) => {
   throw oidcFailure("provider-unreachable", `it answered ${response.status}`);
 };
 
-function codeOf(error: Error): OidcFailureCode {
+function failureCodeOf(error: Error): OidcFailureCode {
   if (error instanceof openid.AuthorizationResponseError) return "sign-in-refused";
   if (error instanceof openid.WWWAuthenticateChallengeError) return "client-refused";
   if (!(error instanceof openid.ResponseBodyError)) return "answer-invalid";
   return error.error === "invalid_grant" ? "sign-in-expired" : "client-refused";
 }
 
-function explain(error: Error, code: OidcFailureCode): Problem {
+function toProblem(error: Error, code: OidcFailureCode): Problem {
   if (error.cause instanceof Problem) return error.cause;
   if (error instanceof openid.AuthorizationResponseError || error instanceof openid.ResponseBodyError) {
     const codes = [/^\w{1,50}$/.exec(error.error), /AADSTS\d{1,10}/.exec(error.error_description ?? "")];

@@ -1,14 +1,14 @@
-import { randomBytes } from "node:crypto";
+// Sign-in through an OpenID Connect provider: one endpoint sends the browser there, and one takes the browser back.
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
+import { randomSecret } from "../../operations/tokens.ts";
 import type { Holder } from "../../store/access/index.ts";
 import type { App } from "../app.ts";
 import type { Access } from "./access.ts";
 import { HttpOnlyCookie } from "./browsers.ts";
 import type { OidcChallenge, OidcClient } from "./oidc-client.ts";
 import { isOidcFailureCode, oidcFailure } from "./oidc-failures.ts";
-import { oidcStart } from "./session-routes.ts";
 import type { OidcSettings } from "./settings.ts";
 
 const START_PATH = "/api/v1/session/oidc";
@@ -17,18 +17,27 @@ const CALLBACK_PATH = `${START_PATH}/callback`;
 const MAX_RETURN_LENGTH = 2_000;
 /** Another host, or the API however it is spelt. */
 const NOT_A_PAGE = /^\/(?:\/|api\/|[^/?#]*%)/;
+const MAX_NAME_LENGTH = 120;
+
+const startQuery = z.object({
+  returnTo: z.string().optional().describe("A path of the console, with its query. Anything else counts as `/`."),
+  moved: z.string().optional().describe("Set by Onceflow once it has sent the browser to the console's own address."),
+});
 
 const startSchema = {
   summary: "Send a browser to the identity provider to sign in",
   security: [],
-  querystring: oidcStart,
+  querystring: startQuery,
   response: { 302: z.null().describe("To the provider, or back to the console if that fails") },
 };
 
 export function addOidcRoutes(app: App, access: Access): void {
-  const { settings, sessions, attempts, lastFailure, proxies, isSecure, consoleUrl, log } = access;
+  const { settings, sessions, throttle, failureCookie, proxies, isSecure, consoleUrl, log } = access;
   // The browser keeps the sign-in under way, so any node can finish it, and beginning one stores nothing.
-  const underWay = new HttpOnlyCookie({ name: "onceflow-sign-in", lifetimeMs: 15 * 60_000, sameSite: "lax" }, isSecure);
+  const challengeCookie = new HttpOnlyCookie(
+    { name: "onceflow-sign-in", lifetimeMs: 15 * 60_000, sameSite: "lax" },
+    isSecure,
+  );
   let client: OidcClient | undefined;
 
   async function provider(): Promise<{ client: OidcClient; oidc: OidcSettings }> {
@@ -41,35 +50,36 @@ export function addOidcRoutes(app: App, access: Access): void {
   }
 
   async function start(reply: FastifyReply, returnTo: string): Promise<string> {
-    const challenge = { state: random(), nonce: random(), verifier: random() };
+    const challenge = { state: randomSecret(), nonce: randomSecret(), verifier: randomSecret() };
     const url = await (await provider()).client.signInUrl(consoleUrl() + CALLBACK_PATH, challenge);
-    underWay.set(reply, pack(challenge, returnTo));
+    challengeCookie.set(reply, encodeChallenge(challenge, returnTo));
     return url;
   }
 
   async function finish(request: FastifyRequest, reply: FastifyReply, challenge: OidcChallenge): Promise<void> {
     const { client, oidc } = await provider();
-    const answer = new URL(consoleUrl() + CALLBACK_PATH + request.url.replace(/^[^?]*/, ""));
-    if (!challenge.state || answer.searchParams.get("state") !== challenge.state) throw oidcFailure("sign-in-expired");
-    underWay.clear(reply);
+    const callbackUrl = new URL(consoleUrl() + CALLBACK_PATH + request.url.replace(/^[^?]*/, ""));
+    if (!challenge.state || callbackUrl.searchParams.get("state") !== challenge.state)
+      throw oidcFailure("sign-in-expired");
+    challengeCookie.clear(reply);
     const address = proxies.addressOf(request.raw);
-    await attempts.takeTurn(address);
-    const claims = await client.redeem(answer, challenge).catch((error) => {
-      attempts.countFailure(address, random());
+    await throttle.waitForSlot(address);
+    const claims = await client.redeem(callbackUrl, challenge).catch((error) => {
+      throttle.countFailure(address, randomSecret());
       throw error;
     });
     const { id, ...holder } = personOf(claims, oidc);
     if (holder.roles.length === 0)
       throw oidcFailure("no-role", `the account ${id} has none in the claim ${oidc.rolesClaim}`);
     await sessions.begin(reply, holder, { via: "oidc", id, roles: holder.roles.join(" ") });
-    lastFailure.clear(reply);
+    failureCookie.clear(reply);
   }
 
   /** A person is looking at the browser, so a failure leads back to the console and not to a page of JSON. */
-  function report(reply: FastifyReply, error: unknown): void {
+  function recordFailure(reply: FastifyReply, error: unknown): void {
     if (!(error instanceof Problem && isOidcFailureCode(error.code))) throw error;
     log.warn({ code: error.code, cause: typeof error.cause === "string" ? error.cause : undefined }, "sign-in failed");
-    lastFailure.set(reply, error.code);
+    failureCookie.set(reply, error.code);
   }
 
   app.get(START_PATH, { schema: startSchema }, async ({ query, host }, reply) => {
@@ -78,24 +88,22 @@ export function addOidcRoutes(app: App, access: Access): void {
     if (settings.oidc && !query.moved && host !== new URL(consoleUrl()).host) {
       return reply.redirect(`${consoleUrl()}${START_PATH}?${new URLSearchParams({ returnTo, moved: "1" })}`);
     }
-    const url = await start(reply, returnTo).catch((error) => report(reply, error));
+    const url = await start(reply, returnTo).catch((error) => recordFailure(reply, error));
     return reply.redirect(url ?? returnTo);
   });
 
   app.get(CALLBACK_PATH, { schema: { hide: true } }, async (request, reply) => {
-    const { returnTo, ...challenge } = unpack(underWay.read(request) ?? "");
-    await finish(request, reply, challenge).catch((error) => report(reply, error));
+    const { returnTo, ...challenge } = decodeChallenge(challengeCookie.read(request) ?? "");
+    await finish(request, reply, challenge).catch((error) => recordFailure(reply, error));
     return reply.redirect(returnTo);
   });
 }
 
-const random = (): string => randomBytes(32).toString("base64url");
-
-function pack({ state, nonce, verifier }: OidcChallenge, returnTo: string): string {
+function encodeChallenge({ state, nonce, verifier }: OidcChallenge, returnTo: string): string {
   return [state, nonce, verifier, Buffer.from(returnTo).toString("base64url")].join(".");
 }
 
-function unpack(cookie: string): OidcChallenge & { returnTo: string } {
+function decodeChallenge(cookie: string): OidcChallenge & { returnTo: string } {
   const [state = "", nonce = "", verifier = "", returnTo = ""] = cookie.split(".");
   return { state, nonce, verifier, returnTo: localPath(Buffer.from(returnTo, "base64url").toString()) };
 }
@@ -109,27 +117,21 @@ function localPath(text = "/"): string {
   return NOT_A_PAGE.test(path) || path.length > MAX_RETURN_LENGTH ? "/" : path;
 }
 
-const MAX_NAME_LENGTH = 120;
-
-export interface Person extends Holder {
-  /** Unlike the names, it never changes and is never given to anybody else. */
-  id: string;
-}
-
 /**
  * The actor reads `Ann Lee <ann@example.com>`. People can often choose their own display name, so it never stands
  * alone: no token and no part of Onceflow has angle brackets in its name, and a display name cannot bring its own.
  */
-export function personOf(claims: Record<string, unknown>, { roles, rolesClaim }: OidcSettings): Person {
-  const id = plain(claims.oid) || plain(claims.sub);
-  const account = plain(claims.preferred_username) || id;
-  const name = plain(claims.name) || account;
+function personOf(claims: Record<string, unknown>, { roles, rolesClaim }: OidcSettings): Holder & { id: string } {
+  // Unlike the names, this id never changes and is never given to another person.
+  const id = sanitise(claims.oid) || sanitise(claims.sub);
+  const account = sanitise(claims.preferred_username) || id;
+  const name = sanitise(claims.name) || account;
   const claimed = [claims[rolesClaim]].flat();
   const held = Object.keys(roles).filter((role) => claimed.includes(role));
   return { id, name, actor: `${name} <${account}>`, tokenHash: null, roles: held };
 }
 
-function plain(claim: unknown): string {
+function sanitise(claim: unknown): string {
   if (typeof claim !== "string") return "";
   const words = claim.replace(/[<>\s\p{Cc}\p{Bidi_Control}]+/gu, " ");
   return words.slice(0, MAX_NAME_LENGTH).trim().toWellFormed();

@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
 import { AddressRanges } from "../../clients/http/address-ranges.ts";
 
-const MAX_VERDICTS = 1_000;
+const MAX_CACHED_ADDRESSES = 1_000;
 /** Azure's gateways add the client's port. */
 const WITH_PORT = /^\[(.+)\](?::\d+)?$|^([\d.]+):\d+$/;
 
@@ -10,7 +10,7 @@ const WITH_PORT = /^\[(.+)\](?::\d+)?$|^([\d.]+):\d+$/;
 export class TrustedProxies {
   readonly #ranges: AddressRanges | undefined;
   /** Asking the ranges takes microseconds, and the same few addresses come again and again. */
-  readonly #verdicts = new Map<string, boolean>();
+  readonly #cache = new Map<string, boolean>();
 
   constructor(trusted: string[] | undefined) {
     this.#ranges = trusted && new AddressRanges(trusted);
@@ -36,13 +36,13 @@ export class TrustedProxies {
 
   #trusts(address: string): boolean {
     if (!this.#ranges) return false;
-    let verdict = this.#verdicts.get(address);
-    if (verdict === undefined) {
-      verdict = this.#ranges.has(address);
-      if (this.#verdicts.size === MAX_VERDICTS) this.#verdicts.clear();
-      this.#verdicts.set(address, verdict);
+    let isTrusted = this.#cache.get(address);
+    if (isTrusted === undefined) {
+      isTrusted = this.#ranges.has(address);
+      if (this.#cache.size === MAX_CACHED_ADDRESSES) this.#cache.clear();
+      this.#cache.set(address, isTrusted);
     }
-    return verdict;
+    return isTrusted;
   }
 }
 

@@ -86,19 +86,11 @@ const NEEDED_SCOPES: Record<string, TokenScope> = {
   "POST /api/v1/tokens/:name/revoke": "admin",
 };
 
-/** Throws for a route that is not in the table: no default would suit them all. */
-export function scopeOf({ method, url }: { method: string | string[]; url: string | undefined }): TokenScope {
-  const route = `${method === "HEAD" ? "GET" : method} ${url}`;
-  const scope = NEEDED_SCOPES[route];
-  if (!scope) throw new Error(`${route} has no scope. Add it to the table in src/api/access/scopes.ts.`);
-  return scope;
-}
-
 /**
  * Puts every route of `app` behind a token or a session with that route's scope, which is checked before any body is
  * read. A route that has no scope cannot be added.
  */
-export function requireScopes(app: App, callers: Authenticator): void {
+export function requireScopes(app: App, authenticator: Authenticator): void {
   app.decorateRequest("actor", "");
   app.decorateRequest("scopes");
   app.addHook("onRoute", (route) => {
@@ -107,7 +99,7 @@ export function requireScopes(app: App, callers: Authenticator): void {
     route.schema = { ...route.schema, security: [{ token: [scope] }] };
   });
   app.addHook("onRequest", async (request) => {
-    const caller = await callers.identify(request);
+    const caller = await authenticator.identify(request);
     const needed = request.routeOptions.config.scope as TokenScope;
     if (!permits(caller.scopes, needed)) throw forbidden(caller, needed);
     request.actor = caller.actor;
@@ -130,4 +122,12 @@ export function forbidden(
       ? `Send one from "onceflow tokens create NAME --scope ${needed}".`
       : "Ask an administrator for a role that gives it, and then sign in again.",
   });
+}
+
+/** Throws for a route that is not in the table: no default would suit them all. */
+function scopeOf({ method, url }: { method: string | string[]; url: string | undefined }): TokenScope {
+  const route = `${method === "HEAD" ? "GET" : method} ${url}`;
+  const scope = NEEDED_SCOPES[route];
+  if (!scope) throw new Error(`${route} has no scope. Add it to the table in src/api/access/scopes.ts.`);
+  return scope;
 }

@@ -1,15 +1,19 @@
+// The endpoints with which the console signs in by token, signs out, and asks who is signed in.
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
+import { digest } from "../../core/digest.ts";
 import { Problem } from "../../core/problem.ts";
 import { permits, TOKEN_SCOPES } from "../../core/token.ts";
-import { tokenHashOf } from "../../operations/tokens.ts";
-import type { App } from "../app.ts";
+import { type App, spec } from "../app.ts";
 import { readBodiesAsJson } from "../body.ts";
 import { time } from "../schemas/responses.ts";
 import type { Access } from "./access.ts";
 import { refuseCrossSiteRequest } from "./browsers.ts";
 import { forbidden } from "./scopes.ts";
 import type { ApiCaller } from "./sessions.ts";
+
+const SESSION_PATH = "/api/v1/session";
+const MAX_BODY_BYTES = 4 * 2 ** 10;
 
 const user = z.object({
   name: z.string().describe("To show: a person's name, or a token's."),
@@ -19,7 +23,7 @@ const user = z.object({
   expiresAt: time.nullable().describe("When the session ends. Null for a bearer token."),
 });
 
-export const session = z.object({
+const session = z.object({
   user: user.nullable().describe("Null if nobody is signed in."),
   ways: z.object({
     token: z.boolean().describe("Whether `POST /session` takes a token."),
@@ -34,24 +38,16 @@ export const session = z.object({
     .describe("Why this browser's sign-in by OIDC has just failed. It is sent back to its `returnTo` all the same."),
 });
 
-export const tokenSignIn = z.strictObject({ token: z.string().trim().min(1).max(1_000) });
-
-export const oidcStart = z.object({
-  returnTo: z.string().optional().describe("A path of the console, with its query. Anything else counts as `/`."),
-  moved: z.string().optional().describe("Set by Onceflow once it has sent the browser to the console's own address."),
-});
+const tokenSignIn = z.strictObject({ token: z.string().trim().min(1).max(1_000) });
 
 /** As it is sent: `GET`, `POST` and `DELETE /api/v1/session` all answer with it. */
 export type Session = z.input<typeof session>;
 
-const SESSION_PATH = "/api/v1/session";
-const MAX_BODY_BYTES = 4 * 2 ** 10;
-
-export function addSessionRoutes(app: App, { settings, callers, sessions, lastFailure, clock }: Access): void {
-  const schema = { security: [], response: { 200: session } };
+export function addSessionRoutes(app: App, { settings, authenticator, sessions, failureCookie, clock }: Access): void {
+  const open = { security: [] };
   const onRequest = async (request: FastifyRequest) => refuseCrossSiteRequest(request);
   const ways = { token: settings.token, oidc: settings.oidc ? { name: settings.oidc.name } : null };
-  const answer = (caller?: ApiCaller, failure?: Problem): z.output<typeof session> => ({
+  const toSession = (caller?: ApiCaller, failure?: Problem): z.output<typeof session> => ({
     user: caller ? { ...caller, scopes: TOKEN_SCOPES.filter((scope) => permits(caller.scopes, scope)) } : null,
     ways,
     failure: failure ? { code: failure.code, detail: failure.message } : null,
@@ -59,33 +55,33 @@ export function addSessionRoutes(app: App, { settings, callers, sessions, lastFa
 
   readBodiesAsJson(app, { maxBytes: MAX_BODY_BYTES, clock });
 
-  app.get(SESSION_PATH, { schema: { ...schema, summary: "Who is signed in, and how one can" } }, async (request) => {
+  app.get(SESSION_PATH, spec("Who is signed in, and how one can", session, open), async (request) => {
     try {
-      return answer(await callers.identify(request));
+      return toSession(await authenticator.identify(request));
     } catch (error) {
       // A store that is down must not look like a session that has ended.
       if (!(error instanceof Problem && error.code === "unauthorized")) throw error;
-      return answer(undefined, lastFailure.read(request));
+      return toSession(undefined, failureCookie.read(request));
     }
   });
 
   app.post(
     SESSION_PATH,
-    { onRequest, schema: { ...schema, summary: "Sign a browser in with a token", body: tokenSignIn } },
+    { onRequest, ...spec("Sign a browser in with a token", session, { ...open, body: tokenSignIn }) },
     async (request, reply) => {
       if (!settings.token) throw noTokens();
-      const { name, scopes } = await callers.checkToken(request, request.body.token);
+      const { name, scopes } = await authenticator.checkToken(request, request.body.token);
       // The console has nothing to show to a flow's token.
       if (!permits(scopes, "read")) throw forbidden({ name, via: "token", scopes }, "read");
-      const holder = { name, actor: name, tokenHash: tokenHashOf(request.body.token), roles: [] };
-      lastFailure.clear(reply);
-      return answer(await sessions.begin(reply, holder, { via: "token" }));
+      const holder = { name, actor: name, tokenHash: digest(request.body.token), roles: [] };
+      failureCookie.clear(reply);
+      return toSession(await sessions.begin(reply, holder, { via: "token" }));
     },
   );
 
-  app.delete(SESSION_PATH, { onRequest, schema: { ...schema, summary: "Sign a browser out" } }, async (_, reply) => {
+  app.delete(SESSION_PATH, { onRequest, ...spec("Sign a browser out", session, open) }, async (_, reply) => {
     await sessions.end(reply);
-    return answer();
+    return toSession();
   });
 }
 

@@ -1,8 +1,8 @@
-import { randomBytes } from "node:crypto";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import type { Clock } from "../../core/clock.ts";
+import { digest } from "../../core/digest.ts";
 import type { TokenScope } from "../../core/token.ts";
-import { tokenHashOf } from "../../operations/tokens.ts";
+import { randomSecret } from "../../operations/tokens.ts";
 import type { Holder, SessionRecord, SessionRecords } from "../../store/access/index.ts";
 import { HttpOnlyCookie, type IsSecure } from "./browsers.ts";
 import type { TrustedProxies } from "./proxies.ts";
@@ -17,7 +17,7 @@ export interface ApiCaller {
   expiresAt: number | null;
 }
 
-export interface SessionsOptions {
+interface SessionsOptions {
   records: SessionRecords;
   settings: SignInSettings;
   proxies: TrustedProxies;
@@ -40,35 +40,35 @@ export class Sessions {
   async begin(reply: FastifyReply, holder: Holder, details: Record<string, string>): Promise<ApiCaller | undefined> {
     const { records, settings, proxies } = this.#options;
     const { actor } = holder;
-    const secret = randomBytes(32).toString("base64url");
+    const secret = randomSecret();
     const selection = { ...details, address: proxies.addressOf(reply.request.raw) };
-    await this.#forget(reply.request);
-    await records.add(tokenHashOf(secret), holder, settings.lifetime, {
+    await this.#removeSession(reply.request);
+    await records.add(digest(secret), holder, settings.lifetime, {
       actor,
       action: "sign-in",
       reason: "",
       selection,
     });
     this.#cookie.set(reply, secret);
-    return this.#callerWith(secret);
+    return this.#findCaller(secret);
   }
 
   async end(reply: FastifyReply): Promise<void> {
-    await this.#forget(reply.request);
+    await this.#removeSession(reply.request);
     this.#cookie.clear(reply);
   }
 
-  isClaimed(request: FastifyRequest): boolean {
+  hasCookie(request: FastifyRequest): boolean {
     return Boolean(this.#cookie.read(request));
   }
 
   async callerOf(request: FastifyRequest): Promise<ApiCaller | undefined> {
     const secret = this.#cookie.read(request);
-    return secret ? this.#callerWith(secret) : undefined;
+    return secret ? this.#findCaller(secret) : undefined;
   }
 
-  async #callerWith(secret: string): Promise<ApiCaller | undefined> {
-    const session = await this.#options.records.find(tokenHashOf(secret), this.#options.clock.now());
+  async #findCaller(secret: string): Promise<ApiCaller | undefined> {
+    const session = await this.#options.records.find(digest(secret), this.#options.clock.now());
     const scopes = session ? this.#scopesOf(session) : [];
     if (!session || scopes.length === 0) return undefined;
     const { name, actor, tokenScopes, expiresAt } = session;
@@ -83,10 +83,10 @@ export class Sessions {
     return [...new Set(held.flatMap(([, scopes]) => scopes))];
   }
 
-  async #forget(request: FastifyRequest): Promise<void> {
+  async #removeSession(request: FastifyRequest): Promise<void> {
     const secret = this.#cookie.read(request);
     // Anyone can send a made-up cookie, and that should cost no commit.
     const { records, clock } = this.#options;
-    if (secret && (await records.find(tokenHashOf(secret), clock.now()))) await records.remove(tokenHashOf(secret));
+    if (secret && (await records.find(digest(secret), clock.now()))) await records.remove(digest(secret));
   }
 }

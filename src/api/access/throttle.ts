@@ -9,18 +9,18 @@ import { Problem } from "../../core/problem.ts";
 
 const MAX_FAILURES = 10;
 /** An address starts afresh this long after its last new failure. */
-const MEMORY_MS = 5 * 60_000;
-const TURN_MS = 250;
-const LONGEST_WAIT_MS = 2_000;
+const RESET_AFTER_MS = 5 * 60_000;
+const SLOT_MS = 250;
+const MAX_WAIT_MS = 2_000;
 export const MAX_CLIENTS = 10_000;
 /** Every token that Onceflow makes is longer. Only an admin token of somebody's own choice can be shorter. */
 const UNGUESSABLE_LENGTH = 32;
 
-interface Client {
+interface ClientRecord {
   /** Fingerprints of what it tried. The same wrong token again is no new guess. */
   failures: Set<number>;
   lastFailureAt: number;
-  nextTurnAt: number;
+  nextSlotAt: number;
 }
 
 /** Limits the failed sign-ins of each client address, on this node. */
@@ -28,7 +28,7 @@ export class SignInThrottle {
   readonly #clock: Clock;
   readonly #log: Log;
   /** In the order of their last failures. */
-  readonly #clients = new Map<string, Client>();
+  readonly #clients = new Map<string, ClientRecord>();
 
   constructor(clock: Clock, log: Log) {
     this.#clock = clock;
@@ -39,29 +39,29 @@ export class SignInThrottle {
    * Resolves once the client may learn whether its token is right, or rejects with 429. Call it after the look-up:
    * before it, any number of guesses sent at once would all find the count at zero.
    */
-  async judge(address: string, secret: string, isKnown: boolean): Promise<void> {
-    const client = this.#limited(address);
-    if (!isKnown && client?.failures.has(fingerprintOf(secret))) return;
-    if (!isKnown) this.countFailure(address, secret);
+  async check(address: string, secret: string, isValid: boolean): Promise<void> {
+    const client = this.#findThrottled(address);
+    if (!isValid && client?.failures.has(fingerprintOf(secret))) return;
+    if (!isValid) this.countFailure(address, secret);
     if (!client) return;
-    if (secret.length < UNGUESSABLE_LENGTH) await this.takeTurn(address);
-    if (!isKnown) throw tooManyAttempts();
+    if (secret.length < UNGUESSABLE_LENGTH) await this.waitForSlot(address);
+    if (!isValid) throw tooManyAttempts();
   }
 
   /** Resolves at once unless the address is past its limit. Rejects with 429 if too many are waiting. */
-  async takeTurn(address: string): Promise<void> {
-    const client = this.#limited(address);
+  async waitForSlot(address: string): Promise<void> {
+    const client = this.#findThrottled(address);
     if (!client) return;
     const now = this.#clock.elapsed();
-    const waitMs = Math.max(0, client.nextTurnAt - now);
-    if (waitMs > LONGEST_WAIT_MS) throw tooManyAttempts();
-    client.nextTurnAt = now + waitMs + TURN_MS;
+    const waitMs = Math.max(0, client.nextSlotAt - now);
+    if (waitMs > MAX_WAIT_MS) throw tooManyAttempts();
+    client.nextSlotAt = now + waitMs + SLOT_MS;
     if (waitMs > 0) await sleep(this.#clock, waitMs);
   }
 
   countFailure(address: string, tried: string): void {
     const key = networkOf(address);
-    const client = this.#remembered(key) ?? { failures: new Set(), lastFailureAt: 0, nextTurnAt: 0 };
+    const client = this.#find(key) ?? { failures: new Set(), lastFailureAt: 0, nextSlotAt: 0 };
     const fingerprint = fingerprintOf(tried);
     if (client.failures.has(fingerprint)) return;
     if (client.failures.size < MAX_FAILURES) {
@@ -75,15 +75,15 @@ export class SignInThrottle {
     if (this.#clients.size > MAX_CLIENTS) this.#clients.delete(oldest);
   }
 
-  #limited(address: string): Client | undefined {
+  #findThrottled(address: string): ClientRecord | undefined {
     if (this.#clients.size === 0) return undefined;
-    const client = this.#remembered(networkOf(address));
+    const client = this.#find(networkOf(address));
     return client?.failures.size === MAX_FAILURES ? client : undefined;
   }
 
-  #remembered(key: string): Client | undefined {
+  #find(key: string): ClientRecord | undefined {
     const client = this.#clients.get(key);
-    return client && this.#clock.elapsed() - client.lastFailureAt < MEMORY_MS ? client : undefined;
+    return client && this.#clock.elapsed() - client.lastFailureAt < RESET_AFTER_MS ? client : undefined;
   }
 }
 
@@ -104,7 +104,7 @@ function tooManyAttempts(): Problem {
   return new Problem({
     code: "too-many-attempts",
     status: 429,
-    retryAfterMs: LONGEST_WAIT_MS,
+    retryAfterMs: MAX_WAIT_MS,
     problem: "Too many sign-ins from this address have failed.",
     mend: "Check the token, wait a moment and try again.",
   });

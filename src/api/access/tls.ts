@@ -14,11 +14,28 @@ import type { TlsSettings } from "./settings.ts";
 
 const RENEWAL_CHECK_MS = 60_000;
 const HANDSHAKE_MS = 5_000;
+const MAX_FILE_BYTES = 2 ** 20;
+const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]*(?:-----END CERTIFICATE-----)?/g;
+const AS_PEM = 'Give a PEM file in UTF-8. "openssl pkcs12 -in FILE -nodes" turns a .pfx file into one.';
 
-export interface TlsOptions {
+interface TlsOptions {
   settings: TlsSettings;
   clock: Clock;
   log: Log;
+}
+
+/** As Node's TLS takes them. */
+interface TlsFiles {
+  cert: string;
+  key: string;
+  passphrase: string | undefined;
+  ca: string | undefined;
+}
+
+interface PemFile {
+  setting: string;
+  path: string;
+  pem: string;
 }
 
 /** Makes HTTPS servers, and keeps their certificate as new as its files. */
@@ -28,7 +45,7 @@ export class Tls {
   /** The connections whose client showed a certificate from one of the authorities. */
   readonly #certified = new WeakSet<Socket>();
   #files: TlsFiles;
-  #lastComplaint = "";
+  #lastError = "";
   #isStopped = false;
   #cancelCheck = () => {};
 
@@ -83,61 +100,33 @@ export class Tls {
     const { settings, clock, log } = this.#options;
     try {
       const files = await readTlsFiles(settings, clock.now());
-      this.#lastComplaint = "";
+      this.#lastError = "";
       if (isDeepStrictEqual(files, this.#files)) return;
       for (const server of this.#servers) server.setSecureContext(files);
       this.#files = files;
       log.info({}, "certificate renewed");
     } catch (error) {
       const detail = asError(error).message;
-      if (detail !== this.#lastComplaint) log.error({ detail }, "certificate not renewed");
-      this.#lastComplaint = detail;
+      if (detail !== this.#lastError) log.error({ detail }, "certificate not renewed");
+      this.#lastError = detail;
     }
   }
 }
 
-function noCertificate(): Problem {
-  return new Problem({
-    code: "client-certificate-required",
-    status: 403,
-    headers: { connection: "close" },
-    problem: "Hooks need a client certificate, and this connection has none that is valid.",
-    mend: "Connect with an unexpired one from an authority in server.tls.clientCertificates.ca.",
-  });
-}
-
-const MAX_FILE_BYTES = 2 ** 20;
-const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]*(?:-----END CERTIFICATE-----)?/g;
-const AS_PEM = 'Give a PEM file in UTF-8. "openssl pkcs12 -in FILE -nodes" turns a .pfx file into one.';
-
-/** As Node's TLS takes them. */
-export interface TlsFiles {
-  cert: string;
-  key: string;
-  passphrase: string | undefined;
-  ca: string | undefined;
-}
-
-interface File {
-  setting: string;
-  path: string;
-  pem: string;
-}
-
 /** Throws a problem that names the setting, the file and the mistake, where OpenSSL would give a code or nothing. */
-export async function readTlsFiles(settings: TlsSettings, now: number): Promise<TlsFiles> {
+async function readTlsFiles(settings: TlsSettings, now: number): Promise<TlsFiles> {
   const { passphrase, clientCertificates } = settings;
-  const chain = await read("certificate", settings.certificate);
-  const key = await read("key", settings.key);
-  const authorities = clientCertificates && (await read("clientCertificates.ca", clientCertificates.ca));
+  const chain = await readPem("certificate", settings.certificate);
+  const key = await readPem("key", settings.key);
+  const authorities = clientCertificates && (await readPem("clientCertificates.ca", clientCertificates.ca));
 
-  const [own] = certificatesIn(chain);
-  if (!own.checkPrivateKey(keyIn(key, passphrase))) {
+  const [serverCertificate] = certificatesIn(chain);
+  if (!serverCertificate.checkPrivateKey(keyIn(key, passphrase))) {
     const mend =
       "Give the key that it was made with, and put the server's own certificate before those of its issuers.";
     throw unusable(key, `is not the key of the first certificate in ${chain.path}`, mend);
   }
-  const expiry = new Date(own.validTo);
+  const expiry = new Date(serverCertificate.validTo);
   if (expiry.getTime() < now)
     throw unusable(chain, `holds a certificate that expired at ${expiry.toISOString()}`, "Renew it.");
   if (authorities && !certificatesIn(authorities).some(({ subject, issuer }) => subject === issuer)) {
@@ -154,7 +143,17 @@ export async function readTlsFiles(settings: TlsSettings, now: number): Promise<
   return files;
 }
 
-async function read(setting: string, path: string): Promise<File> {
+function noCertificate(): Problem {
+  return new Problem({
+    code: "client-certificate-required",
+    status: 403,
+    headers: { connection: "close" },
+    problem: "Hooks need a client certificate, and this connection has none that is valid.",
+    mend: "Connect with an unexpired one from an authority in server.tls.clientCertificates.ca.",
+  });
+}
+
+async function readPem(setting: string, path: string): Promise<PemFile> {
   // Decoding drops a byte order mark.
   const pem = await text(createReadStream(path, { end: MAX_FILE_BYTES })).catch((error: NodeJS.ErrnoException) => {
     const [, cause = error.code] = getSystemErrorMap().get(error.errno ?? 0) ?? [];
@@ -166,7 +165,7 @@ async function read(setting: string, path: string): Promise<File> {
   return { setting, path, pem };
 }
 
-function certificatesIn(file: File): [X509Certificate, ...X509Certificate[]] {
+function certificatesIn(file: PemFile): [X509Certificate, ...X509Certificate[]] {
   const [first, ...rest] = file.pem.match(CERTIFICATE) ?? [];
   if (!first) throw unusable(file, "holds no certificate", AS_PEM);
   try {
@@ -176,7 +175,7 @@ function certificatesIn(file: File): [X509Certificate, ...X509Certificate[]] {
   }
 }
 
-function keyIn(file: File, passphrase: string | undefined): KeyObject {
+function keyIn(file: PemFile, passphrase: string | undefined): KeyObject {
   try {
     return createPrivateKey({ key: file.pem, passphrase });
   } catch {
@@ -185,6 +184,6 @@ function keyIn(file: File, passphrase: string | undefined): KeyObject {
   }
 }
 
-function unusable({ setting, path }: Omit<File, "pem">, fault: string, mend: string): Problem {
-  return new Problem({ code: "tls-unusable", problem: `server.tls.${setting}: ${path} ${fault}.`, mend });
+function unusable({ setting, path }: Omit<PemFile, "pem">, mistake: string, mend: string): Problem {
+  return new Problem({ code: "tls-unusable", problem: `server.tls.${setting}: ${path} ${mistake}.`, mend });
 }

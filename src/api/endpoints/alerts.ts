@@ -1,20 +1,17 @@
 import { z } from "zod";
 import { DEAD_LETTER_REASONS } from "../../core/job.ts";
-import type { Alerts } from "../../operations/alerts/alerts.ts";
-import type { MonitoringStore } from "../../store/monitoring/index.ts";
-import type { App } from "../app.ts";
-import { notFound } from "../problems.ts";
+import { type App, type EndpointContext, spec } from "../app.ts";
+import { orNotFound } from "../problems.ts";
 import { byId, page, reason } from "../schemas/requests.ts";
-import { pageOf, time } from "../schemas/responses.ts";
+import { nullableText, onlyPage, pageOf, time } from "../schemas/responses.ts";
 
-const nullableText = z.string().nullable();
 const ruleType = z.string().describe("Such as `silence` or `backlog`.");
 const needsAction = z.boolean().describe("False if it is for information.");
 const respondWithinMs = z.int().nullable().describe("How soon someone should acknowledge it.");
 
 export const alertQuery = page.extend({ state: z.enum(["firing", "cleared"]).optional() });
-export const acknowledgement = z.strictObject({ reason: reason.optional() }).nullish();
-export const byChannel = z.object({ name: z.string().regex(/^[\w.-]{1,64}$/, "This is not a channel's name") });
+const acknowledgement = z.strictObject({ reason: reason.optional() }).nullish();
+const byChannel = z.object({ name: z.string().regex(/^[\w.-]{1,64}$/, "This is not a channel's name") });
 
 const facts = z.object({
   stage: z.enum(["intake", "queue", "delivery", "review", "storage", "monitoring"]).describe("Where the trouble is."),
@@ -65,7 +62,7 @@ export const alert = z.object({
   notices: z.array(notice).describe("Oldest first."),
 });
 
-export const alertRule = z.object({
+const alertRule = z.object({
   name: z.string(),
   type: ruleType,
   source: nullableText,
@@ -85,7 +82,7 @@ const health = z.object({
   error: nullableText,
 });
 
-export const alertChannel = health.extend({
+const alertChannel = health.extend({
   name: z.string(),
   type: z.string().describe("`webhook`, `teams` or `email`."),
   pending: z.int().describe("Notices that wait to be delivered."),
@@ -105,51 +102,34 @@ export type AlertChannel = z.input<typeof alertChannel>;
 export type AlertChannels = z.input<typeof alertChannels>;
 export type ChannelTest = z.input<typeof channelTest>;
 
-export function addAlerts(app: App, monitoring: MonitoringStore, alerts: () => Alerts): void {
-  app.get(
-    "/alerts",
-    {
-      schema: { summary: "List alerts with their notices", querystring: alertQuery, response: { 200: pageOf(alert) } },
-    },
-    ({ query }) => monitoring.alerts.list(query.state, query),
+export function addAlerts(app: App, { store, inForce }: EndpointContext): void {
+  const records = store.monitoring.alerts;
+  app.get("/alerts", spec("List alerts with their notices", pageOf(alert), { querystring: alertQuery }), ({ query }) =>
+    records.list(query.state, query),
   );
 
-  app.get(
-    "/alerts/rules",
-    { schema: { summary: "List the alert rules in force", response: { 200: pageOf(alertRule) } } },
-    async () => ({ items: await alerts().rules(), next: null }),
+  app.get("/alerts/rules", spec("List the alert rules in force", pageOf(alertRule)), async () =>
+    onlyPage(await inForce().alerts.rules()),
   );
 
-  app.get(
-    "/alerts/channels",
-    { schema: { summary: "Show how the alert channels and the heartbeat fare", response: { 200: alertChannels } } },
-    async () => ({ ...(await alerts().channels()), next: null }),
-  );
+  app.get("/alerts/channels", spec("Show how the alert channels and the heartbeat fare", alertChannels), async () => ({
+    ...(await inForce().alerts.channels()),
+    next: null,
+  }));
 
   app.post(
     "/alerts/:id/acknowledge",
-    {
-      schema: {
-        summary: "Record that someone has taken an alert on",
-        params: byId,
-        body: acknowledgement,
-        response: { 200: alert },
-      },
-    },
-    async ({ actor, params: { id }, body }) => {
-      const acknowledged = await monitoring.alerts.acknowledge(id, { actor, reason: body?.reason ?? "" });
-      if (!acknowledged) throw notFound(`alert ${id}`);
-      return acknowledged;
-    },
+    spec("Record that someone has taken an alert on", alert, { params: byId, body: acknowledgement }),
+    async ({ actor, params: { id }, body }) =>
+      orNotFound(await records.acknowledge(id, { actor, reason: body?.reason ?? "" }), `alert ${id}`),
   );
 
   app.post(
     "/alerts/channels/:name/test",
-    { schema: { summary: "Send a test through an alert channel", params: byChannel, response: { 200: channelTest } } },
+    spec("Send a test through an alert channel", channelTest, { params: byChannel }),
     async ({ params: { name } }) => {
-      const sent = await alerts().test(name);
-      if (!sent) throw notFound(`alert channel named "${name}"`, 'Use one that "onceflow alerts channels" lists.');
-      return sent;
+      const mend = 'Use one that "onceflow alerts channels" lists.';
+      return orNotFound(await inForce().alerts.test(name), `alert channel named "${name}"`, mend);
     },
   );
 }

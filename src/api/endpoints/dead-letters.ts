@@ -4,14 +4,14 @@ import type { z } from "zod";
 import { scopeOfDecision } from "../../core/job.ts";
 import { writeJson } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
+import { jobPages } from "../../operations/dead-letters/decisions.ts";
 import { DEAD_LETTER_ADVICE } from "../../operations/history/trace.ts";
 import type { Masks } from "../../operations/masks.ts";
-import { reviewsOf } from "../../operations/overview.ts";
+import { reviewsOf } from "../../operations/stats.ts";
 import type { JobFilter, JobRecords } from "../../store/history/index.ts";
-import type { Store } from "../../store/store.ts";
-import type { App, InForce } from "../app.ts";
+import { type App, type EndpointContext, spec } from "../app.ts";
 import { deadLetterQuery, decision, decisionHeaders, discard, jobFilter, reprocess } from "../schemas/requests.ts";
-import { deadLetterGroup, decisionReport, job, pageOf } from "../schemas/responses.ts";
+import { deadLetterGroup, decisionReport, job, onlyPage, pageOf } from "../schemas/responses.ts";
 
 const DECISIONS = [
   { action: "reprocess", request: reprocess, summary: "Queue dead letters again, as new jobs" },
@@ -20,70 +20,10 @@ const DECISIONS = [
   { action: "withdraw", request: decision, summary: "Take queued jobs out of the queue, as dead letters" },
 ] as const;
 
+/** A group's `details` are the first few distinct sentences among its newest dead letters. */
 const SAMPLE = { jobs: 100, details: 3 };
 
-export function addDeadLetters(app: App, store: Pick<Store, "history" | "monitoring">, inForce: InForce): void {
-  const { jobs } = store.history;
-  const { holdups } = store.monitoring;
-  app.get(
-    "/dead-letters",
-    { schema: { summary: "List dead letters", querystring: deadLetterQuery, response: { 200: pageOf(job) } } },
-    ({ query }) => jobs.list({ ...query, state: "dead-lettered" }, query),
-  );
-
-  app.get(
-    "/dead-letters/groups",
-    { schema: { summary: "List dead letters by route and reason", response: { 200: pageOf(deadLetterGroup) } } },
-    async () => {
-      const desks = (await inForce().overview.vitals()).routes.flatMap(reviewsOf);
-      const items = desks.map(async (desk) => {
-        const details = new Set(
-          (await holdups.newestDeadLetters(desk, SAMPLE.jobs)).flatMap(({ detail }) => detail ?? []),
-        );
-        return { ...desk, ...DEAD_LETTER_ADVICE[desk.reason], details: [...details].slice(0, SAMPLE.details) };
-      });
-      return { items: await Promise.all(items), next: null };
-    },
-  );
-
-  app.get(
-    "/dead-letters/export",
-    { schema: { summary: "Download dead letters as CSV, without their payloads", querystring: jobFilter } },
-    ({ query }, reply) =>
-      reply
-        .type("text/csv; charset=utf-8")
-        .header("content-disposition", 'attachment; filename="dead-letters.csv"')
-        .send(deadLettersCsv(jobs, query)),
-  );
-
-  for (const { action, request, summary } of DECISIONS) {
-    app.post(
-      scopeOfDecision(action).path,
-      { schema: { summary, headers: decisionHeaders, body: request, response: { 200: decisionReport } } },
-      async ({ actor, headers, body }) => {
-        const requestId = body.requestId ?? headers["idempotency-key"]?.replace(/^"(.*)"$/, "$1");
-        const { deadLetters, masks } = inForce();
-        const correctedBody = await unmasked(correctionOf(body), body.filter.ids?.[0], jobs, masks);
-        return deadLetters.decide({ ...body, action, actor, requestId, correctedBody });
-      },
-    );
-  }
-}
-
-function correctionOf({ body, bodyBase64 }: z.output<typeof reprocess>): Buffer | undefined {
-  if (bodyBase64 !== undefined) return Buffer.from(bodyBase64, "base64");
-  if (body === undefined) return undefined;
-  return Buffer.from(typeof body === "string" ? body : writeJson(body));
-}
-
-async function unmasked(correction: Buffer | undefined, id: number | undefined, jobs: JobRecords, masks: Masks) {
-  if (!correction || id === undefined) return correction;
-  const mask = masks.of((await jobs.find(id))?.source ?? "");
-  const stored = mask && (await jobs.trigger(id));
-  return stored ? mask.restore(correction, new Payload(stored.body, stored.contentType)) : correction;
-}
-
-const COLUMNS = [
+const CSV_COLUMNS = [
   "id",
   "route",
   "reason",
@@ -101,29 +41,81 @@ const COLUMNS = [
   "runId",
 ];
 
+export function addDeadLetters(app: App, { store, inForce }: EndpointContext): void {
+  const { jobs } = store.history;
+  app.get("/dead-letters", spec("List dead letters", pageOf(job), { querystring: deadLetterQuery }), ({ query }) =>
+    jobs.list({ ...query, state: "dead-lettered" }, query),
+  );
+
+  app.get("/dead-letters/groups", spec("List dead letters by route and reason", pageOf(deadLetterGroup)), async () => {
+    const reviews = (await inForce().overview.vitals()).routes.flatMap(reviewsOf);
+    const groups = reviews.map(async (review) => {
+      const newest = await store.monitoring.holdups.newestDeadLetters(review, SAMPLE.jobs);
+      const details = new Set(newest.flatMap(({ detail }) => detail ?? []));
+      return { ...review, ...DEAD_LETTER_ADVICE[review.reason], details: [...details].slice(0, SAMPLE.details) };
+    });
+    return onlyPage(await Promise.all(groups));
+  });
+
+  app.get(
+    "/dead-letters/export",
+    { schema: { summary: "Download dead letters as CSV, without their payloads", querystring: jobFilter } },
+    ({ query }, reply) =>
+      reply
+        .type("text/csv; charset=utf-8")
+        .header("content-disposition", 'attachment; filename="dead-letters.csv"')
+        .send(deadLettersCsv(jobs, query)),
+  );
+
+  for (const { action, request, summary } of DECISIONS) {
+    app.post(
+      scopeOfDecision(action).path,
+      spec(summary, decisionReport, { headers: decisionHeaders, body: request }),
+      async ({ actor, headers, body }) => {
+        const requestId = body.requestId ?? headers["idempotency-key"]?.replace(/^"(.*)"$/, "$1");
+        const { deadLetters, masks } = inForce();
+        const correctedBody = await unmasked(correctionOf(body), body.filter.ids?.[0], jobs, masks);
+        return deadLetters.decide({ ...body, action, actor, requestId, correctedBody });
+      },
+    );
+  }
+}
+
+function correctionOf({ body, bodyBase64 }: z.output<typeof reprocess>): Buffer | undefined {
+  if (bodyBase64 !== undefined) return Buffer.from(bodyBase64, "base64");
+  if (body === undefined) return undefined;
+  return Buffer.from(typeof body === "string" ? body : writeJson(body));
+}
+
+/** An operator edits the masked body, so each value that is still masked in the correction gets its stored value back. */
+async function unmasked(correction: Buffer | undefined, id: number | undefined, jobs: JobRecords, masks: Masks) {
+  if (!correction || id === undefined) return correction;
+  const mask = masks.of((await jobs.find(id))?.source ?? "");
+  const stored = mask && (await jobs.trigger(id));
+  return stored ? mask.restore(correction, new Payload(stored.body, stored.contentType)) : correction;
+}
+
 /** Reads a page at a time, as the download proceeds. The byte order mark makes Excel read it as UTF-8. */
-export function deadLettersCsv(jobs: JobRecords, filter: JobFilter): Readable {
+function deadLettersCsv(jobs: JobRecords, filter: JobFilter): Readable {
   async function* rows() {
-    for (let after: number | null = 0; after !== null; ) {
-      const page = await jobs.list({ ...filter, state: "dead-lettered" }, { limit: 1_000, order: "asc", after });
-      for (const job of page.items)
+    for await (const page of jobPages(jobs, { ...filter, state: "dead-lettered" })) {
+      for (const job of page)
         yield { ...job, createdAt: new Date(job.createdAt), deadLetteredAt: new Date(job.updatedAt) };
-      after = page.next;
     }
   }
   const csv = stringify({
-    columns: COLUMNS,
+    columns: CSV_COLUMNS,
     header: true,
     bom: true,
     record_delimiter: "windows",
     // Where the list separator is a semicolon, an unquoted field could start a cell, and so a formula, of its own.
     quoted_string: true,
     escape_formulas: true,
-    cast: { date: (date) => date.toISOString(), string: visible },
+    cast: { date: (date) => date.toISOString(), string: escapeControls },
   });
   return Readable.from(rows()).compose(csv);
 }
 
-function visible(text: string): string {
+function escapeControls(text: string): string {
   return text.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

@@ -1,31 +1,30 @@
 // The endpoints that try a route's gates, or one expression, on an event and change nothing.
 import { z } from "zod";
-import type { Clock } from "../../core/clock.ts";
-import type { Trigger } from "../../core/event.ts";
 import { isJsonObject, type Json, writeJson } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Explainer } from "../../engine/intake/explain.ts";
 import { GATES, VERDICTS } from "../../engine/intake/explanation/findings.ts";
+import { readJobsAndVerdicts } from "../../operations/history/search.ts";
 import { type HistoryStore, readTrigger } from "../../store/history/index.ts";
 import { compileTemplate, triggerScope, typeName } from "../../wdl/expressions/index.ts";
-import type { App, InForce } from "../app.ts";
-import { notFound } from "../problems.ts";
-import { anyJson, MAX_PAGE, textUpTo } from "../schemas/requests.ts";
+import { type App, type EndpointContext, spec } from "../app.ts";
+import { anyJson, textUpTo } from "../schemas/requests.ts";
 import { event, eventDetail } from "../schemas/responses.ts";
+import { findWithTrigger } from "./history.ts";
 
-const MOST_HEADERS = 2_000;
+const MAX_HEADERS = 2_000;
+const MAX_RESULT_LENGTH = 100_000;
 
 const headers = z.preprocess(
   (given: Json, context) => {
-    if (isJsonObject(given) && Object.keys(given).length > MOST_HEADERS)
-      context.addIssue(`Give at most ${MOST_HEADERS}`);
+    if (isJsonObject(given) && Object.keys(given).length > MAX_HEADERS) context.addIssue(`Give at most ${MAX_HEADERS}`);
     return given;
   },
   z.record(z.string(), z.string()),
 );
 
-export const explainRequest = z
+const explainRequest = z
   .strictObject({
     source: z.string().describe("The source that a sample is for."),
     body: anyJson.describe("The sample's body: its whole text as a string, or JSON."),
@@ -69,58 +68,6 @@ export const explanation = z.object({
   notes: z.array(z.string()),
 });
 
-export type Explanation = z.input<typeof explanation>;
-
-export function addExplain(app: App, history: HistoryStore, inForce: InForce): void {
-  app.post(
-    "/explain",
-    {
-      schema: {
-        summary: "Show what each gate makes of a sample or a stored event, and change nothing",
-        body: explainRequest,
-        response: { 200: explanation },
-      },
-    },
-    async ({ body: request }) => {
-      const { explainer, masks } = inForce();
-      const found =
-        request.seq === undefined
-          ? {
-              ...(await explainer.sample(request.source, await toTrigger(request.body, request.headers))),
-              recorded: null,
-            }
-          : await explainStored(request.seq, history, explainer);
-      // A sample too is compared with stored values.
-      const mask = masks.of(found.event.source);
-      for (const gate of found.routes.flatMap(({ gates }) => gates)) {
-        if (mask) gate.comparisons = gate.comparisons.map((comparison) => mask.comparison(comparison));
-      }
-      return found;
-    },
-  );
-}
-
-async function explainStored(seq: number, { events, jobs }: HistoryStore, explainer: Explainer) {
-  const [record, trigger] = await Promise.all([events.find(seq), events.trigger(seq)]);
-  if (!record || !trigger) throw notFound(`event ${seq}`);
-  const { items } = await jobs.list({ eventSeq: seq }, { limit: MAX_PAGE, order: "asc" });
-  const recorded = { jobs: items, verdicts: await events.verdicts(seq) };
-  const stored = readTrigger(trigger);
-  await stored.payload.decodeAhead();
-  return { ...(await explainer.stored(record, stored)), recorded };
-}
-
-async function toTrigger(body: Json = "", given: Record<string, string> = {}): Promise<Trigger> {
-  const entries = Object.entries(given).map(([name, value]) => [name.toLowerCase(), value]);
-  const headers = { "content-type": "application/json", ...Object.fromEntries(entries) };
-  const bytes = Buffer.from(typeof body === "string" ? body : writeJson(body));
-  const payload = new Payload(bytes, headers["content-type"]);
-  await payload.decodeAhead();
-  return { payload, headers, queries: {} };
-}
-
-const LONGEST_SHOWN = 100_000;
-
 const evaluateRequest = z.strictObject({
   expression: textUpTo(8_192).describe("As in the configuration, with its @."),
   seq: z.int().min(1).describe("The stored event to evaluate it on. Masked fields read as masked."),
@@ -137,32 +84,61 @@ const evaluation = z.object({
   error: z.object({ code: z.string(), message: z.string() }).nullable(),
 });
 
+export type Explanation = z.input<typeof explanation>;
 export type Evaluation = z.input<typeof evaluation>;
 
-export function addEvaluate(app: App, { events }: HistoryStore, inForce: InForce, clock: Clock): void {
-  app.post(
-    "/evaluate",
-    {
-      schema: { summary: "Try an expression on a stored event", body: evaluateRequest, response: { 200: evaluation } },
-    },
-    async ({ body: { expression, seq } }) => {
-      const [event, stored] = await Promise.all([events.find(seq), events.trigger(seq)]);
-      if (!event || !stored) throw notFound(`event ${seq}`);
-      const trigger = readTrigger(stored);
-      const payload = inForce().masks.of(event.source)?.payload(trigger.payload) ?? trigger.payload;
-      try {
-        const value = compileTemplate(expression).evaluate(triggerScope({ ...trigger, payload }, clock));
-        const json = writeJson(value);
-        const result = {
-          type: typeName(value),
-          json: json.slice(0, LONGEST_SHOWN).toWellFormed(),
-          isCut: json.length > LONGEST_SHOWN,
-        };
-        return { result, error: null };
-      } catch (error) {
-        if (!(error instanceof Problem)) throw error;
-        return { result: null, error: { code: error.code, message: error.message } };
-      }
-    },
-  );
+export function addExplain(app: App, { store, inForce }: EndpointContext): void {
+  const summary = "Show what each gate makes of a sample or a stored event, and change nothing";
+  app.post("/explain", spec(summary, explanation, { body: explainRequest }), async ({ body: request }) => {
+    const { explainer, masks } = inForce();
+    const explained =
+      request.seq === undefined
+        ? await explainSample(explainer, request.source, request.body, request.headers)
+        : await explainStored(explainer, store.history, request.seq);
+    // A sample is masked too, because gates compare it with stored values and show both.
+    const mask = masks.of(explained.event.source);
+    for (const gate of explained.routes.flatMap(({ gates }) => gates)) {
+      if (mask) gate.comparisons = gate.comparisons.map((comparison) => mask.comparison(comparison));
+    }
+    return explained;
+  });
+}
+
+export function addEvaluate(app: App, { store, inForce, clock }: EndpointContext): void {
+  const summary = "Try an expression on a stored event";
+  app.post("/evaluate", spec(summary, evaluation, { body: evaluateRequest }), async ({ body: { expression, seq } }) => {
+    const { found, trigger: stored } = await findWithTrigger(store.history.events, "event", seq);
+    const trigger = readTrigger(stored);
+    const payload = inForce().masks.of(found.source)?.payload(trigger.payload) ?? trigger.payload;
+    try {
+      const value = compileTemplate(expression).evaluate(triggerScope({ ...trigger, payload }, clock));
+      const json = writeJson(value);
+      const shown = json.slice(0, MAX_RESULT_LENGTH).toWellFormed();
+      return { result: { type: typeName(value), json: shown, isCut: json.length > MAX_RESULT_LENGTH }, error: null };
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      return { result: null, error: { code: error.code, message: error.message } };
+    }
+  });
+}
+
+async function explainStored(explainer: Explainer, history: HistoryStore, seq: number) {
+  const { found, trigger } = await findWithTrigger(history.events, "event", seq);
+  const recorded = await readJobsAndVerdicts(history, seq);
+  const stored = readTrigger(trigger);
+  await stored.payload.decodeAhead();
+  return { ...(await explainer.stored(found, stored)), recorded };
+}
+
+async function explainSample(
+  explainer: Explainer,
+  source: string,
+  body: Json = "",
+  given: Record<string, string> = {},
+) {
+  const entries = Object.entries(given).map(([name, value]) => [name.toLowerCase(), value]);
+  const headers = { "content-type": "application/json", ...Object.fromEntries(entries) };
+  const payload = new Payload(Buffer.from(typeof body === "string" ? body : writeJson(body)), headers["content-type"]);
+  await payload.decodeAhead();
+  return { ...(await explainer.sample(source, { payload, headers, queries: {} })), recorded: null };
 }

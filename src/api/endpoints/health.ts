@@ -1,31 +1,31 @@
 // The endpoints for probes and monitoring: /healthz, /readyz and /metrics.
 import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
-import type { Metrics, ScrapeSources } from "../../operations/metrics/metrics.ts";
+import type { Metrics } from "../../operations/metrics/metrics.ts";
 import type { ControlStore } from "../../store/control/index.ts";
-import type { App } from "../app.ts";
+import { type App, type InForce, spec } from "../app.ts";
 
-const health = z.object({ status: z.literal("ok") });
-
-/** `checkReady` throws the problem that an event would meet now. */
-export function addHealth(app: App, checkReady: () => Promise<void>): void {
-  const schema = { security: [], response: { 200: health } };
-  app.get("/healthz", { schema: { ...schema, summary: "Whether the process answers" } }, () => ({
-    status: "ok" as const,
-  }));
-  app.get("/readyz", { schema: { ...schema, summary: "Whether events can be stored now" } }, async () => {
-    await checkReady();
-    return { status: "ok" as const };
+export function addHealth(app: App, inForce: InForce, isStarted: () => boolean): void {
+  const health = z.object({ status: z.literal("ok") });
+  const ok = { status: "ok" } as const;
+  app.get("/healthz", spec("Whether the process answers", health, { security: [] }), () => ok);
+  app.get("/readyz", spec("Whether events can be stored now", health, { security: [] }), async () => {
+    if (!isStarted()) {
+      throw new Problem({ code: "starting", status: 503, problem: "Onceflow is still starting.", mend: "Ask again." });
+    }
+    await inForce().checkReady();
+    return ok;
   });
 }
 
-export function stillStarting(): Problem {
-  return new Problem({ code: "starting", status: 503, problem: "Onceflow is still starting.", mend: "Ask again." });
-}
-
-export function addMetrics(app: App, metrics: Metrics, readings: () => ScrapeSources): void {
+export function addMetrics(app: App, metrics: Metrics, inForce: InForce): void {
   app.get("/metrics", { schema: { summary: "Metrics, in Prometheus's text format" } }, async (_request, reply) => {
-    const { contentType, text } = await metrics.scrape(readings());
+    const { overview } = inForce();
+    const { contentType, text } = await metrics.scrape({
+      stats: () => overview.vitals(),
+      concerns: (stats) => overview.concerns(stats),
+      freeDiskBytes: () => overview.freeDiskBytes(),
+    });
     return reply.type(contentType).send(text);
   });
 }

@@ -1,121 +1,138 @@
 // The endpoints that list and show stored jobs, events and audit entries.
-import type { HistoryStore } from "../../store/history/index.ts";
-import type { App, InForce } from "../app.ts";
-import { notFound } from "../problems.ts";
-import { byId, eventQuery, jobQuery, MAX_PAGE, page } from "../schemas/requests.ts";
-import { auditDetail, auditEntry, auditJob, event, eventDetail, job, jobDetail, pageOf } from "../schemas/responses.ts";
-import { bodyQuery, sendStoredBody } from "./downloads.ts";
 
-export function addJobs(app: App, history: HistoryStore, inForce: InForce): void {
-  const { jobs } = history;
-  app.get(
-    "/jobs",
-    { schema: { summary: "List jobs", querystring: jobQuery, response: { 200: pageOf(job) } } },
-    ({ query }) => jobs.list(query, query),
-  );
+import type { FastifyRequest } from "fastify";
+import { z } from "zod";
+import { Payload } from "../../core/payload.ts";
+import { Problem } from "../../core/problem.ts";
+import { permits } from "../../core/token.ts";
+import { readJobsAndVerdicts } from "../../operations/history/search.ts";
+import type { Mask } from "../../operations/masks.ts";
+import { untrustedContentHeaders } from "../../operations/replies.ts";
+import type { StoredTrigger } from "../../store/queue.ts";
+import { type App, type EndpointContext, spec } from "../app.ts";
+import { notFound, orNotFound } from "../problems.ts";
+import { byId, eventQuery, jobQuery, page, reason } from "../schemas/requests.ts";
+import { auditDetail, auditEntry, auditJob, event, eventDetail, job, jobDetail, pageOf } from "../schemas/responses.ts";
+
+export const unmaskQuery = z.strictObject({
+  unmask: reason.optional().describe("Why the masked fields are needed, for the audit log. It takes the scope admin."),
+});
+
+type UnmaskRequest = FastifyRequest & { query: z.output<typeof unmaskQuery> };
+
+/** The store's events or its jobs. A trigger is the body, headers and query that an event came with. */
+interface TriggerRecords<Found> {
+  find(id: number): Promise<Found | undefined>;
+  trigger(id: number): Promise<StoredTrigger | undefined>;
+}
+
+export function addJobs(app: App, context: EndpointContext): void {
+  const { jobs, trace } = context.store.history;
+  app.get("/jobs", spec("List jobs", pageOf(job), { querystring: jobQuery }), ({ query }) => jobs.list(query, query));
 
   app.get(
     "/jobs/:id",
-    { schema: { summary: "Show a job with its attempts", params: byId, response: { 200: jobDetail } } },
+    spec("Show a job with its attempts", jobDetail, { params: byId }),
     async ({ params: { id } }) => {
-      const found = await jobs.find(id);
-      if (!found) throw notFound(`job ${id}`);
-      const mask = inForce().masks.of(found.source);
+      const found = orNotFound(await jobs.find(id), `job ${id}`);
+      const mask = context.inForce().masks.of(found.source);
       return {
         ...found,
         history: (await jobs.attempts(id)).map((attempt) => mask?.attempt(attempt) ?? attempt),
-        resemblesEventSeq: found.reason === "conflict" ? await history.trace.resembled(found.eventSeq) : undefined,
+        resemblesEventSeq: found.reason === "conflict" ? await trace.resembled(found.eventSeq) : undefined,
       };
     },
   );
 
-  app.get(
-    "/jobs/:id/body",
-    { schema: { summary: "Download the bytes that a job delivers", params: byId, querystring: bodyQuery } },
-    async (request, reply) => {
-      const { id } = request.params;
-      const [found, trigger] = await Promise.all([jobs.find(id), jobs.trigger(id)]);
-      if (!found || !trigger) throw notFound(`job ${id}`);
-      const mask = inForce().masks.of(found.source);
-      return sendStoredBody(history, request, reply, { trigger, mask, selection: { job: String(id) } });
-    },
-  );
+  addBodyDownload(app, context, "job", "Download the bytes that a job delivers");
 }
 
-export function addEvents(app: App, history: HistoryStore, inForce: InForce): void {
-  const { events, jobs } = history;
+export function addEvents(app: App, context: EndpointContext): void {
+  const { history } = context.store;
   app.get(
     "/events",
-    {
-      schema: {
-        summary: "List events, duplicates included",
-        querystring: eventQuery,
-        response: { 200: pageOf(event) },
-      },
-    },
-    ({ query }) => events.list(query, query),
+    spec("List events, duplicates included", pageOf(event), { querystring: eventQuery }),
+    ({ query }) => history.events.list(query, query),
   );
 
   app.get(
     "/events/:id",
-    { schema: { summary: "Show what became of an event, by its seq", params: byId, response: { 200: eventDetail } } },
+    spec("Show what became of an event, by its seq", eventDetail, { params: byId }),
     async ({ params: { id: seq } }) => {
-      const found = await events.find(seq);
-      if (!found) throw notFound(`event ${seq}`);
-      const { items } = await jobs.list({ eventSeq: seq }, { limit: MAX_PAGE, order: "asc" });
-      return { ...found, jobs: items, verdicts: await events.verdicts(seq) };
+      const found = orNotFound(await history.events.find(seq), `event ${seq}`);
+      return { ...found, ...(await readJobsAndVerdicts(history, seq)) };
     },
   );
 
-  app.get(
-    "/events/:id/body",
-    { schema: { summary: "Download an event's bytes as they were received", params: byId, querystring: bodyQuery } },
-    async (request, reply) => {
-      const { id: seq } = request.params;
-      const [found, trigger] = await Promise.all([events.find(seq), events.trigger(seq)]);
-      if (!found || !trigger) throw notFound(`event ${seq}`);
-      const mask = inForce().masks.of(found.source);
-      return sendStoredBody(history, request, reply, { trigger, mask, selection: { event: String(seq) } });
-    },
-  );
+  addBodyDownload(app, context, "event", "Download an event's bytes as they were received");
 }
 
-export function addAudit(app: App, { audit }: HistoryStore): void {
-  app.get(
-    "/audit",
-    { schema: { summary: "List operators' decisions", querystring: page, response: { 200: pageOf(auditEntry) } } },
-    ({ query }) => audit.list(query),
+export function addAudit(app: App, { store }: EndpointContext): void {
+  const { audit } = store.history;
+  const findEntry = async (id: number) => orNotFound(await audit.find(id), `audit entry ${id}`);
+  app.get("/audit", spec("List operators' decisions", pageOf(auditEntry), { querystring: page }), ({ query }) =>
+    audit.list(query),
   );
 
   app.get(
     "/audit/:id",
-    {
-      schema: {
-        summary: "Show an entry, and how far its reprocessing is",
-        params: byId,
-        response: { 200: auditDetail },
-      },
-    },
-    async ({ params: { id } }) => {
-      const entry = await audit.find(id);
-      if (!entry) throw notFound(`audit entry ${id}`);
-      return { ...entry, newJobs: await audit.newJobs(id) };
-    },
+    spec("Show an entry, and how far its reprocessing is", auditDetail, { params: byId }),
+    async ({ params: { id } }) => ({ ...(await findEntry(id)), newJobs: await audit.newJobs(id) }),
   );
 
+  const request = { params: byId, querystring: page };
   app.get(
     "/audit/:id/jobs",
-    {
-      schema: {
-        summary: "List what became of each dead letter that a decision selected",
-        params: byId,
-        querystring: page,
-        response: { 200: pageOf(auditJob) },
-      },
-    },
+    spec("List what became of each dead letter that a decision selected", pageOf(auditJob), request),
     async ({ params: { id }, query }) => {
-      if (!(await audit.find(id))) throw notFound(`audit entry ${id}`);
+      await findEntry(id);
       return audit.jobs(id, query);
     },
   );
+}
+
+/** Finds an event or a job together with its trigger, or throws a 404. */
+export async function findWithTrigger<Found>(records: TriggerRecords<Found>, kind: "event" | "job", id: number) {
+  const [found, trigger] = await Promise.all([records.find(id), records.trigger(id)]);
+  if (!found || !trigger) throw notFound(`${kind} ${id}`);
+  return { found, trigger };
+}
+
+/**
+ * Gives the mask to apply to the response: the source's mask, unless the request asks to unmask. Only an admin may
+ * unmask, and the audit log then records `selection` as what was shown.
+ */
+export async function maskFor(
+  { store, inForce }: EndpointContext,
+  { query, scopes, actor }: UnmaskRequest,
+  source: string,
+  selection: Record<string, string>,
+): Promise<Mask | undefined> {
+  const mask = inForce().masks.of(source);
+  if (!mask || query.unmask === undefined) return mask;
+  if (!permits(scopes, "admin")) {
+    const problem = "Masked fields are shown only with the scope admin.";
+    throw new Problem({ code: "forbidden", status: 403, problem, mend: "Leave unmask out." });
+  }
+  await store.history.audit.record({ actor, action: "unmask", reason: query.unmask, selection });
+  return undefined;
+}
+
+function addBodyDownload(app: App, context: EndpointContext, kind: "event" | "job", summary: string): void {
+  const records: TriggerRecords<{ source: string }> = context.store.history[`${kind}s`];
+  const schema = { summary, params: byId, querystring: unmaskQuery };
+  app.get(`/${kind}s/:id/body`, { schema }, async (request, reply) => {
+    const { id } = request.params;
+    const { found, trigger } = await findWithTrigger(records, kind, id);
+    const mask = await maskFor(context, request, found.source, { [kind]: String(id) });
+    let payload = new Payload(trigger.body, trigger.contentType);
+    if (mask) {
+      await payload.decodeAhead();
+      payload = mask.payload(payload);
+      reply.header("x-onceflow-masked", "true");
+    }
+    return reply
+      .headers({ ...untrustedContentHeaders(payload.contentType), "content-disposition": "attachment" })
+      .send(Buffer.from(payload.bytes));
+  });
 }

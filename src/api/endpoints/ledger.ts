@@ -1,7 +1,7 @@
-import { type Ledger, readResult } from "../../engine/ledger/ledger.ts";
-import type { EffectStore } from "../../store/effects/index.ts";
-import type { App } from "../app.ts";
-import { notFound } from "../problems.ts";
+// The ledger's endpoints. A flow claims an effect before it acts, and then completes or fails the claim.
+import { Ledger, readResult } from "../../engine/ledger/ledger.ts";
+import { type App, type EndpointContext, spec } from "../app.ts";
+import { orNotFound } from "../problems.ts";
 import {
   answerOf,
   claim,
@@ -13,75 +13,53 @@ import {
   failure,
   settlement,
 } from "../schemas/ledger.ts";
-import { exactSerializer, pageOf } from "../schemas/responses.ts";
+import { pageOf } from "../schemas/responses.ts";
 
-/** Give it an `app` of its own: it changes how answers are written. */
-export function addLedger(app: App, { records: effects }: EffectStore, ledger: Ledger): void {
-  app.setSerializerCompiler(exactSerializer);
+export function addLedger(app: App, { store }: EndpointContext): void {
+  const effects = store.effects.records;
+  const ledger = new Ledger(store.effects.ledger);
 
-  app.get(
-    "/ledger",
-    { schema: { summary: "List effects", querystring: effectQuery, response: { 200: pageOf(effect) } } },
-    ({ query }) => effects.list(query, query),
+  app.get("/ledger", spec("List effects", pageOf(effect), { querystring: effectQuery }), ({ query }) =>
+    effects.list(query, query),
   );
 
   app.get(
     "/ledger/effect",
-    {
-      schema: { summary: "Show an effect with its history", querystring: effectName, response: { 200: effectDetail } },
-    },
+    spec("Show an effect with its history", effectDetail, { querystring: effectName }),
     async ({ query }) => {
-      const found = await effects.find(query);
-      if (!found) throw notFound("effect with this scope and key");
+      const found = orNotFound(await effects.find(query), "effect with this scope and key");
       return { ...found, result: readResult(found.result) };
     },
   );
 
+  const claimAnswer = answerOf("claimed", "in-progress", "done", "outcome-unknown");
   app.post(
     "/ledger/claim",
-    {
-      schema: {
-        summary: "Reserve an effect; go ahead only if the status is claimed",
-        body: claim,
-        response: { 200: answerOf("claimed", "in-progress", "done", "outcome-unknown") },
-      },
-    },
+    spec("Reserve an effect; go ahead only if the status is claimed", claimAnswer, { body: claim }),
     ({ actor, body: { ttl, ...call } }) => ledger.claim({ ...call, actor }, ttl),
   );
 
   app.post(
     "/ledger/extend",
-    { schema: { summary: "Keep a claim for longer", body: claim, response: { 200: answerOf("claimed") } } },
+    spec("Keep a claim for longer", answerOf("claimed"), { body: claim }),
     ({ actor, body: { ttl, ...call } }) => ledger.extend({ ...call, actor }, ttl),
   );
 
   app.post(
     "/ledger/complete",
-    { schema: { summary: "Record that an effect took place", body: completion, response: { 200: answerOf("done") } } },
+    spec("Record that an effect took place", answerOf("done"), { body: completion }),
     ({ actor, body: { result, ...call } }) => ledger.complete({ ...call, actor }, result),
   );
 
   app.post(
     "/ledger/fail",
-    {
-      schema: {
-        summary: "Record that an effect did not take place, which frees its key",
-        body: failure,
-        response: { 200: answerOf("failed") },
-      },
-    },
+    spec("Record that an effect did not take place, which frees its key", answerOf("failed"), { body: failure }),
     ({ actor, body: { reason, ...call } }) => ledger.fail({ ...call, actor }, reason),
   );
 
   app.post(
     "/ledger/settle",
-    {
-      schema: {
-        summary: "Decide, as an operator, whether an effect took place",
-        body: settlement,
-        response: { 200: answerOf("done", "failed") },
-      },
-    },
+    spec("Decide, as an operator, whether an effect took place", answerOf("done", "failed"), { body: settlement }),
     ({ actor, body }) => ledger.settle({ ...body, actor }),
   );
 }

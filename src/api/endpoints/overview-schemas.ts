@@ -51,22 +51,6 @@ export const resumed = route.extend({
     .describe("Why it stays paused, or may not run. Null if nothing is known to hold it back."),
 });
 
-export const pauseRequest = z.strictObject({
-  reason: z
-    .string()
-    .trim()
-    .min(1)
-    .max(2_000)
-    .regex(/^[^\0]*$/)
-    .describe("Why, for the audit log."),
-  seenPause: z
-    .object({ reason: z.string(), since: time })
-    .nullish()
-    .describe("The route's `paused`, as you saw it. If an operator has paused it since, nothing is changed."),
-});
-
-export type Route = z.input<typeof route>;
-
 const concern = z.object({
   kind: z
     .enum(CONCERN_KINDS)
@@ -136,6 +120,7 @@ export const activity = z.object({
   routes: z.array(routeActivity.extend({ name: z.string() })),
 });
 
+export type Route = z.input<typeof route>;
 export type Source = z.input<typeof source>;
 export type Overview = z.input<typeof overview>;
 export type Activity = z.input<typeof activity>;

@@ -1,14 +1,15 @@
+// The endpoints through which a flow sends an event to a source of the type `api`.
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { MAX_FIELD_LENGTH } from "../../core/event.ts";
-import type { App, InForce } from "../app.ts";
+import { type App, type EndpointContext, spec } from "../app.ts";
 import { problemDetailsOf } from "../problems.ts";
 import { anyJson, optionalText, text } from "../schemas/requests.ts";
-import { namePage } from "../schemas/responses.ts";
+import { namePage, onlyPage } from "../schemas/responses.ts";
 
 const field = optionalText(MAX_FIELD_LENGTH);
 
-const statement = z.strictObject({
+const eventToSend = z.strictObject({
   source: text,
   eventId: field.describe("A repeat of it starts nothing. Flows retry their own actions, so always give one."),
   type: field,
@@ -22,18 +23,16 @@ const statement = z.strictObject({
 
 const receipt = z.object({ eventId: z.string(), correlationId: z.string(), duplicate: z.boolean() });
 
-export function addSend(app: App, inForce: InForce): void {
-  app.get(
-    "/send/sources",
-    { schema: { summary: "List the sources that take events from the API", response: { 200: namePage } } },
-    () => ({ items: inForce().sender.sources.map((name) => ({ name })), next: null }),
+export function addSend(app: App, { inForce }: EndpointContext): void {
+  app.get("/send/sources", spec("List the sources that take events from the API", namePage), () =>
+    onlyPage(inForce().sender.sources.map((name) => ({ name }))),
   );
 
   // Not 202, which a flow takes as a reason to poll.
   app.post(
     "/send",
     {
-      schema: { summary: "Store an event", body: statement, response: { 200: receipt } },
+      ...spec("Store an event", receipt, { body: eventToSend }),
       async onError(request, _reply, error) {
         const { sender, refusals } = inForce();
         const problem = problemDetailsOf(error);
@@ -45,9 +44,9 @@ export function addSend(app: App, inForce: InForce): void {
     async (request) => {
       const { sender, refusals } = inForce();
       const { source, body = null, ...fields } = request.body;
-      const told = await sender.send(source, { ...fields, body, sender: request.actor });
+      const stored = await sender.send(source, { ...fields, body, sender: request.actor });
       for (const name of [source, null]) refusals.passed(name, senderOf(request));
-      return told;
+      return stored;
     },
   );
 }

@@ -4,13 +4,14 @@ import { Problem } from "../../core/problem.ts";
 import { CHOICES, type Choice } from "../../core/question.ts";
 import { IGNORE_REASONS, WAIT_REASONS } from "../../core/watch.ts";
 import { FILE_STATES, listFiles } from "../../operations/history/files.ts";
-import type { Store } from "../../store/store.ts";
-import type { WatchingStore } from "../../store/watching/index.ts";
-import type { App, InForce } from "../app.ts";
-import { page, text } from "../schemas/requests.ts";
-import { pageOf, time } from "../schemas/responses.ts";
-import { pauseRequest } from "./overview-schemas.ts";
-import { eventFile, routeResult } from "./trace.ts";
+import { type App, type EndpointContext, spec } from "../app.ts";
+import { byName, page, pauseRequest, text } from "../schemas/requests.ts";
+import { eventFile, pageOf, routeResult, time } from "../schemas/responses.ts";
+
+const CHOICE_SUMMARIES: Record<Choice, string> = {
+  deliver: "Make events of the items that a source's first listing found",
+  skip: "Pass over the items that a source's first listing found",
+};
 
 export const fileQuery = page.extend({
   source: text.optional(),
@@ -62,82 +63,60 @@ export const fileCounts = z.object({
   rules: z.array(z.string()).describe("Which files it takes, when, and what becomes of them."),
 });
 
-export type ListedFile = z.input<typeof listedFile>;
-export type WaitingFile = z.input<typeof waitingFile>;
-export type IgnoredFile = z.input<typeof ignoredFile>;
-export type FileCounts = z.input<typeof fileCounts>;
-
 export const question = z.object({
   count: z.int().describe("How many items its first listing found."),
   since: time,
   answer: z.object({ choice: z.enum(CHOICES), actor: z.string(), at: time }).nullable(),
 });
 
-export const answerRequest = pauseRequest.extend({
+const answerRequest = pauseRequest.extend({
   since: z.iso
     .datetime()
     .optional()
     .describe("That of the question which you saw. If the source has asked anew, nothing is changed."),
 });
 
+export type ListedFile = z.input<typeof listedFile>;
+export type WaitingFile = z.input<typeof waitingFile>;
+export type IgnoredFile = z.input<typeof ignoredFile>;
+export type FileCounts = z.input<typeof fileCounts>;
 export type Question = z.input<typeof question>;
 
-export function addFileList(app: App, store: Pick<Store, "history" | "watching">): void {
+export function addFileList(app: App, { store }: EndpointContext): void {
   app.get(
     "/files",
-    {
-      schema: {
-        summary: "List the files that were taken, newest first",
-        querystring: fileQuery,
-        response: { 200: pageOf(listedFile) },
-      },
-    },
+    spec("List the files that were taken, newest first", pageOf(listedFile), { querystring: fileQuery }),
     ({ query }) => listFiles(store, query.source, query),
   );
-  for (const [kind, item] of [
-    ["waiting", waitingFile],
-    ["ignored", ignoredFile],
-  ] as const) {
+
+  for (const kind of ["waiting", "ignored"] as const) {
+    const item = kind === "waiting" ? waitingFile : ignoredFile;
     app.get(
       `/files/${kind}`,
-      {
-        schema: {
-          summary: `List a source's ${kind} files, by path`,
-          querystring: untakenQuery,
-          response: { 200: pageOf(item) },
-        },
-      },
+      spec(`List a source's ${kind} files, by path`, pageOf(item), { querystring: untakenQuery }),
       ({ query }) => store.watching.files.untaken<z.output<typeof item>>(query.source, kind, query),
     );
   }
 }
 
-const SUMMARIES: Record<Choice, string> = {
-  deliver: "Make events of the items that a source's first listing found",
-  skip: "Pass over the items that a source's first listing found",
-};
-
-export function addQuestions(app: App, watching: WatchingStore, inForce: InForce): void {
-  const schema = { params: z.object({ name: z.string() }), body: answerRequest, response: { 200: question } };
+/** A source whose first listing finds existing items asks what to do with them. These endpoints take the answer. */
+export function addQuestions(app: App, { store, inForce }: EndpointContext): void {
   for (const choice of CHOICES) {
-    app.post(
-      `/sources/:name/${choice}`,
-      { schema: { ...schema, summary: SUMMARIES[choice] } },
-      async ({ params: { name }, body, actor }) => {
-        const since = body.since === undefined ? undefined : Date.parse(body.since);
-        const given = { choice, since, actor, reason: body.reason };
-        const asked = inForce().sources.has(name) ? await watching.sources.answer(name, given) : null;
-        if (!asked) throw nothingAsked();
-        if (!asked.answer || (since ?? asked.since) !== asked.since) throw askedAnew(asked.count);
-        if (asked.answer.choice === choice) return asked;
-        throw new Problem({
-          code: "already-answered",
-          status: 409,
-          problem: `${asked.answer.actor} answered "${asked.answer.choice}" at ${new Date(asked.answer.at).toISOString()}. Nothing was changed.`,
-          mend: "The audit log has the reason.",
-        });
-      },
-    );
+    const options = spec(CHOICE_SUMMARIES[choice], question, { params: byName, body: answerRequest });
+    app.post(`/sources/:name/${choice}`, options, async ({ params: { name }, body, actor }) => {
+      const since = body.since === undefined ? undefined : Date.parse(body.since);
+      const answer = { choice, since, actor, reason: body.reason };
+      const asked = inForce().sources.has(name) ? await store.watching.sources.answer(name, answer) : null;
+      if (!asked) throw nothingAsked();
+      if (!asked.answer || (since ?? asked.since) !== asked.since) throw askedAnew(asked.count);
+      if (asked.answer.choice === choice) return asked;
+      throw new Problem({
+        code: "already-answered",
+        status: 409,
+        problem: `${asked.answer.actor} answered "${asked.answer.choice}" at ${new Date(asked.answer.at).toISOString()}. Nothing was changed.`,
+        mend: "The audit log has the reason.",
+      });
+    });
   }
 }
 

@@ -1,37 +1,26 @@
 // The endpoints that search for events and show what happened to one event.
 import { z } from "zod";
-import { DEAD_LETTER_REASONS, JOB_STATES } from "../../core/job.ts";
 import { STANDINGS } from "../../flows/report/run-digest.ts";
 import { readRuns } from "../../operations/history/flow-runs.ts";
 import { search } from "../../operations/history/search.ts";
 import { readTrace, STEP_KINDS, TONES } from "../../operations/history/trace.ts";
 import { MATCHES } from "../../store/history/index.ts";
-import type { Store } from "../../store/store.ts";
-import type { App, InForce } from "../app.ts";
-import { notFound } from "../problems.ts";
+import { type App, type EndpointContext, spec } from "../app.ts";
+import { orNotFound } from "../problems.ts";
 import { effect } from "../schemas/ledger.ts";
 import { byId, text } from "../schemas/requests.ts";
-import { attempt, event, time } from "../schemas/responses.ts";
-import { bodyQuery, unmask } from "./downloads.ts";
+import { attempt, event, eventFile, routeResult, time } from "../schemas/responses.ts";
+import { maskFor, unmaskQuery } from "./history.ts";
 
-export const eventFile = z.object({
-  path: z.string(),
-  name: z.string(),
-  contentType: z.string(),
-  snapshot: z
-    .object({ size: z.int(), hash: z.string().describe("SHA-256, in hex.") })
-    .nullable()
-    .describe("Null if the file was not copied."),
+const searchQuery = z.strictObject({
+  q: z
+    .string()
+    .trim()
+    .pipe(text)
+    .describe("An entity's id, an event's id, a key, a correlation id or a flow's run id."),
 });
 
-export const routeResult = z.object({
-  route: z.string(),
-  state: z.enum([...JOB_STATES, "filtered", "duplicate"]),
-  reason: z.enum(DEAD_LETTER_REASONS).nullable(),
-  jobId: z.int().nullable().describe("Its latest job on this route. For a duplicate, the job that has its key."),
-});
-
-export const searchResults = z.object({
+const searchResults = z.object({
   items: z
     .array(z.object({ event, matched: z.array(z.enum(MATCHES)), routes: z.array(routeResult) }))
     .describe("Newest first."),
@@ -50,7 +39,7 @@ const step = z.object({
   eventSeq: z.int().optional().describe("Another event that this step speaks of."),
 });
 
-export const trace = z.object({
+const trace = z.object({
   event: event.describe("If it is a duplicate, no route saw it: see the event that `duplicateOf` names."),
   file: eventFile.nullable().describe("The file that it stands for, until its payload is gone."),
   duplicates: z.object({ count: z.int(), lastAt: time.nullable() }).describe("Later events with its id."),
@@ -83,7 +72,7 @@ const run = z.object({
   drawing: z.string().describe("The flow as SVG, with each action's status."),
 });
 
-export const runs = z.object({
+const runs = z.object({
   items: z.array(
     z.object({
       route: z.string(),
@@ -98,76 +87,30 @@ export type Runs = z.input<typeof runs>;
 export type Hits = z.input<typeof searchResults>;
 export type Trace = z.input<typeof trace>;
 
-const searchQuery = z.strictObject({
-  q: z
-    .string()
-    .trim()
-    .pipe(text)
-    .describe("An entity's id, an event's id, a key, a correlation id or a flow's run id."),
-});
+export function addTrace(app: App, context: EndpointContext): void {
+  const { store } = context;
+  const findEvent = async (seq: number) => orNotFound(await store.history.events.find(seq), `event ${seq}`);
+  const ofEvent = { params: byId, querystring: unmaskQuery };
 
-export function addTrace(
-  app: App,
-  store: Pick<Store, "control" | "effects" | "history" | "watching">,
-  inForce: InForce,
-): void {
   app.get(
     "/search",
-    {
-      schema: {
-        summary: "Find events by any of their names",
-        querystring: searchQuery,
-        response: { 200: searchResults },
-      },
-    },
+    spec("Find events by any of their names", searchResults, { querystring: searchQuery }),
     ({ query }) => search(store, query.q),
   );
 
-  app.get(
-    "/events/:id/trace",
-    {
-      schema: {
-        summary: "Show an event's way through every route",
-        params: byId,
-        querystring: bodyQuery,
-        response: { 200: trace },
-      },
-    },
-    async (request) => {
-      const { id: seq } = request.params;
-      const event = await store.history.events.find(seq);
-      if (!event) throw notFound(`event ${seq}`);
-      const found = await readTrace(store, event);
-      const mask = inForce().masks.of(event.source);
-      if (mask && request.query.unmask !== undefined) {
-        await unmask(store.history, request, { event: String(seq) });
-        return found;
-      }
-      for (const step of found.routes.flatMap(({ steps }) => steps)) {
-        if (mask && step.attempt) step.attempt = mask.attempt(step.attempt);
-      }
-      return found;
-    },
-  );
+  app.get("/events/:id/trace", spec("Show an event's way through every route", trace, ofEvent), async (request) => {
+    const event = await findEvent(request.params.id);
+    const found = await readTrace(store, event);
+    const mask = await maskFor(context, request, event.source, { event: String(event.seq) });
+    for (const step of found.routes.flatMap(({ steps }) => steps)) {
+      if (mask && step.attempt) step.attempt = mask.attempt(step.attempt);
+    }
+    return found;
+  });
 
-  app.get(
-    "/events/:id/runs",
-    {
-      schema: {
-        summary: "Show an event's runs of local flows",
-        params: byId,
-        querystring: bodyQuery,
-        response: { 200: runs },
-      },
-    },
-    async (request) => {
-      const { id: seq } = request.params;
-      const event = await store.history.events.find(seq);
-      if (!event) throw notFound(`event ${seq}`);
-      const hasMask = inForce().masks.of(event.source) !== undefined;
-      const isUnmasked = hasMask && request.query.unmask !== undefined;
-      if (isUnmasked) await unmask(store.history, request, { event: String(seq) });
-      return { items: await readRuns(store.effects, seq, hasMask && !isUnmasked) };
-    },
-  );
+  app.get("/events/:id/runs", spec("Show an event's runs of local flows", runs, ofEvent), async (request) => {
+    const { seq, source } = await findEvent(request.params.id);
+    const mask = await maskFor(context, request, source, { event: String(seq) });
+    return { items: await readRuns(store.effects, seq, mask !== undefined) };
+  });
 }

@@ -2,8 +2,8 @@
 import { z } from "zod";
 import { JOB_STATES } from "../../core/job.ts";
 import { Problem } from "../../core/problem.ts";
-import { MOST_JOBS_SHOWN, type Upkeep } from "../../operations/upkeep/upkeep.ts";
-import type { App } from "../app.ts";
+import { MAX_JOBS_SHOWN } from "../../operations/upkeep/upkeep.ts";
+import { type App, type EndpointContext, spec } from "../app.ts";
 import { previewId, reason, text } from "../schemas/requests.ts";
 
 const erasure = z.strictObject({
@@ -28,7 +28,7 @@ export const erasureReport = z.object({
     snapshots: z.int().describe("Copies of erased files that could not be removed yet."),
     jobs: z
       .array(z.object({ id: z.int(), route: z.string(), state: z.enum(JOB_STATES) }))
-      .describe(`Up to ${MOST_JOBS_SHOWN} of those jobs.`),
+      .describe(`Up to ${MAX_JOBS_SHOWN} of those jobs.`),
   }),
   notes: z.array(z.string()).describe("What remains, and why."),
   auditId: z.int().nullable().describe("Null for a dry run."),
@@ -40,11 +40,13 @@ const backupQuery = z.strictObject({
   snapshots: z.enum(["true", "false"]).default("true").describe("Whether it holds the snapshots of files."),
 });
 
-export function addUpkeep(app: App, upkeep: () => Upkeep): void {
-  app.post(
-    "/erase",
-    { schema: { summary: "Erase the payloads of one subject", body: erasure, response: { 200: erasureReport } } },
-    ({ actor, body }) => upkeep().erase({ ...body, actor }),
+export const reloaded = z.object({
+  needRestart: z.array(z.string()).describe("Changed sections that are not in force until a restart."),
+});
+
+export function addUpkeep(app: App, { inForce }: EndpointContext): void {
+  app.post("/erase", spec("Erase the payloads of one subject", erasureReport, { body: erasure }), ({ actor, body }) =>
+    inForce().upkeep.erase({ ...body, actor }),
   );
 
   app.get(
@@ -55,7 +57,7 @@ export function addUpkeep(app: App, upkeep: () => Upkeep): void {
       schema: { summary: "Download a backup of all data", querystring: backupQuery },
     },
     async ({ actor, query }, reply) => {
-      const content = await upkeep().backUp(actor, query.reason ?? "", query.snapshots === "true");
+      const content = await inForce().upkeep.backUp(actor, query.reason ?? "", query.snapshots === "true");
       // Nobody would read or close it for a client that has given up waiting.
       if (reply.raw.destroyed) content.destroy();
       return reply
@@ -67,21 +69,13 @@ export function addUpkeep(app: App, upkeep: () => Upkeep): void {
   );
 }
 
-export type ReloadConfiguration = (actor: string) => Promise<{ needRestart: string[] }>;
-
-export const reloaded = z.object({
-  needRestart: z.array(z.string()).describe("Changed sections that are not in force until a restart."),
-});
-
-export function addReload(app: App, reload: ReloadConfiguration): void {
-  app.post(
-    "/configuration/reload",
-    { schema: { summary: "Have this node read its configuration again", response: { 200: reloaded } } },
-    ({ actor }) =>
-      reload(actor).catch((error) => {
-        if (!(error instanceof Problem) || error.details.status !== undefined) throw error;
-        const mend = "The old configuration stays in force.";
-        throw new Problem({ code: error.code, status: 422, problem: error.message, mend });
-      }),
+export function addReload(app: App, { reload }: EndpointContext): void {
+  app.post("/configuration/reload", spec("Have this node read its configuration again", reloaded), ({ actor }) =>
+    reload(actor).catch((error) => {
+      // A mistake in the configuration is a problem that has no HTTP status yet.
+      if (!(error instanceof Problem) || error.details.status !== undefined) throw error;
+      const mend = "The old configuration stays in force.";
+      throw new Problem({ code: error.code, status: 422, problem: error.message, mend });
+    }),
   );
 }

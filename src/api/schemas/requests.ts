@@ -3,9 +3,13 @@ import { z } from "zod";
 import { DEAD_LETTER_REASONS, JOB_STATES } from "../../core/job.ts";
 import { asName, type Json } from "../../core/json.ts";
 import { duration } from "../../core/settings.ts";
+import { DAY_MS } from "../../core/time-units.ts";
 import { MAX_SELECTION } from "../../operations/dead-letters/decisions.ts";
+import { time } from "./responses.ts";
 
-export const MAX_PAGE = 1_000;
+const MAX_PAGE = 1_000;
+/** As long as a cloud flow's run can last. */
+const MAX_FLOW_RUN_MS = 30 * DAY_MS;
 
 export function textUpTo(maxLength: number) {
   return z
@@ -23,19 +27,46 @@ export function name(maxLength: number) {
   );
 }
 
-/** As long as a cloud flow's run can last. */
-const LONGEST_RUN_MS = 30 * 86_400_000;
+/** A field that was cleared, or whose expression found nothing, arrives as null or as empty text. */
+function unlessBlank(value: Json | undefined): Json | undefined {
+  return value === null || value === "" ? undefined : value;
+}
 
-export const lifetime = duration.refine((ms) => ms <= LONGEST_RUN_MS, "Make it 30d or less");
+/** Takes a blank field as one that was left out, so `schema` must be optional or have a default. */
+export function blankable<Schema extends z.ZodType>(schema: Schema) {
+  return z.preprocess(unlessBlank, schema);
+}
+
+/** Optional text, for which a number stands by its digits. */
+export function optionalText(maxLength: number) {
+  return blankable(name(maxLength).optional());
+}
+
+/** An expression that is set into text gives text, whatever its own type. */
+export function numeric<Schema extends z.ZodType>(schema: Schema) {
+  return z.preprocess((value: Json | undefined) => {
+    const digits = asName(value) ?? "";
+    return /^\d+$/.test(digits) ? Number(digits) : unlessBlank(value);
+  }, schema);
+}
+
+/** As text, a flow writes a boolean as `True` or `False`. */
+export const optionalFlag = z.preprocess((value: Json | undefined) => {
+  const isWord = typeof value === "string" && /^(?:true|false)$/i.test(value);
+  return isWord ? value.toLowerCase() === "true" : unlessBlank(value);
+}, z.boolean().optional());
+
+export const lifetime = duration.refine((ms) => ms <= MAX_FLOW_RUN_MS, "Make it 30d or less");
 export const anyJson = (z.unknown() as z.ZodType<Json, Json>).describe("Any JSON. Numbers keep their digits.");
 export const text = textUpTo(2_000);
 export const reason = text.refine((value) => value.trim() !== "", "Say why").describe("Why, for the audit log.");
 const id = z.coerce.number().int().min(1);
-const time = z
+const timeBound = z
   .union([z.iso.datetime({ offset: true }), z.iso.date()], "Write a time such as 2026-03-01T10:00:00Z, or a date")
   .transform((value) => Date.parse(value));
 
 export const byId = z.object({ id });
+export const byName = z.object({ name: z.string() });
 
 export const page = z.strictObject({
   limit: z.coerce
@@ -59,8 +90,8 @@ export const jobFilter = z
     source: text,
     type: text,
     subject: text,
-    since: time.describe("Jobs made at or after this time."),
-    until: time.describe("Jobs made before this time."),
+    since: timeBound.describe("Jobs made at or after this time."),
+    until: timeBound.describe("Jobs made before this time."),
   })
   .partial();
 
@@ -104,31 +135,16 @@ export const reprocess = decision
     "Give body or bodyBase64, not both",
   );
 
-/** A field that was cleared, or whose expression found nothing, arrives as null or as empty text. */
-function unlessBlank(value: Json | undefined): Json | undefined {
-  return value === null || value === "" ? undefined : value;
-}
-
-/** Takes a blank field as one that was left out, so `schema` must be optional or have a default. */
-export function blankable<Schema extends z.ZodType>(schema: Schema) {
-  return z.preprocess(unlessBlank, schema);
-}
-
-/** Optional text, for which a number stands by its digits. */
-export function optionalText(maxLength: number) {
-  return blankable(name(maxLength).optional());
-}
-
-/** An expression that is set into text gives text, whatever its own type. */
-export function numeric<Schema extends z.ZodType>(schema: Schema) {
-  return z.preprocess((value: Json | undefined) => {
-    const digits = asName(value) ?? "";
-    return /^\d+$/.test(digits) ? Number(digits) : unlessBlank(value);
-  }, schema);
-}
-
-/** As text, a flow writes a boolean as `True` or `False`. */
-export const optionalFlag = z.preprocess((value: Json | undefined) => {
-  const isWord = typeof value === "string" && /^(?:true|false)$/i.test(value);
-  return isWord ? value.toLowerCase() === "true" : unlessBlank(value);
-}, z.boolean().optional());
+export const pauseRequest = z.strictObject({
+  reason: z
+    .string()
+    .trim()
+    .min(1)
+    .max(2_000)
+    .regex(/^[^\0]*$/)
+    .describe("Why, for the audit log."),
+  seenPause: z
+    .object({ reason: z.string(), since: time })
+    .nullish()
+    .describe("The route's `paused`, as you saw it. If an operator has paused it since, nothing is changed."),
+});

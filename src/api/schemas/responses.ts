@@ -1,10 +1,8 @@
 // The schemas that responses share. The OpenAPI document and the types of the CLI and the console are made from them.
 
-import type { FastifySerializerCompiler } from "fastify";
 import { z } from "zod";
 import { AUDIT_ACTIONS } from "../../core/audit.ts";
 import { DEAD_LETTER_REASONS, JOB_RESULTS, JOB_STATES, OUTCOME_KINDS } from "../../core/job.ts";
-import { type Json, writeJson } from "../../core/json.ts";
 import { PAYLOAD_FATES } from "../../store/history/index.ts";
 
 // These three are encoded from the store's form. The document would describe that form, unless told otherwise.
@@ -21,7 +19,7 @@ const jsonText = z
     encode: (text) => JSON.parse(text),
   })
   .meta({ type: "object" });
-const nullableText = z.string().nullable();
+export const nullableText = z.string().nullable();
 const id = z.int();
 
 export function pageOf<Item extends z.ZodType>(item: Item) {
@@ -29,6 +27,11 @@ export function pageOf<Item extends z.ZodType>(item: Item) {
     items: z.array(item),
     next: id.nullable().describe("Pass it as `after` for the next page. Null on the last page."),
   });
+}
+
+/** A list that is short enough to be sent whole, in the shape of a page. */
+export function onlyPage<Item>(items: Item[]) {
+  return { items, next: null };
 }
 
 /** For the drop-downs of a designer. */
@@ -165,6 +168,23 @@ export const problem = z.object({
   detail: z.string().describe("What went wrong, and how to fix it."),
 });
 
+export const eventFile = z.object({
+  path: z.string(),
+  name: z.string(),
+  contentType: z.string(),
+  snapshot: z
+    .object({ size: z.int(), hash: z.string().describe("SHA-256, in hex.") })
+    .nullable()
+    .describe("Null if the file was not copied."),
+});
+
+export const routeResult = z.object({
+  route: z.string(),
+  state: z.enum([...JOB_STATES, "filtered", "duplicate"]),
+  reason: z.enum(DEAD_LETTER_REASONS).nullable(),
+  jobId: z.int().nullable().describe("Its latest job on this route. For a duplicate, the job that has its key."),
+});
+
 // As a client reads them.
 export type Job = z.input<typeof job>;
 export type JobDetail = z.input<typeof jobDetail>;
@@ -177,8 +197,3 @@ export type AuditDetail = z.input<typeof auditDetail>;
 export type AuditJob = z.input<typeof auditJob>;
 export type ProblemBody = z.input<typeof problem>;
 export type Page<Item> = { items: Item[]; next: number | null };
-
-/** For answers that hold users' JSON: JSON.stringify cannot write its 64-bit numbers. */
-export const exactSerializer: FastifySerializerCompiler<z.ZodType<unknown, Json>> = ({ schema }) => {
-  return (answer) => writeJson(schema.encode(answer));
-};

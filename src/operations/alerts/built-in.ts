@@ -1,20 +1,17 @@
+// The built-in alert rules. They make an alert of each concern that needs action, with no rule configured.
 import type { Concern } from "../../core/concern.ts";
 import type { AlertRule } from "./rule.ts";
-import { deadLetters } from "./rule-types.ts";
+import { deadLetterRule } from "./rule-types.ts";
 
 /** A trouble that can come and go has to last this long, and to stay away this long, so that it does not flood. */
 const STEADY_MS = 15_000;
 const STEADY = { for: STEADY_MS, clearAfter: STEADY_MS };
 
-type Kind = Exclude<Concern["kind"], "alert" | "throttled">;
-
-function builtIn(type: string, condition: string, waits: { for?: number; clearAfter?: number } = {}): AlertRule {
-  return { type, needsAction: true, for: 0, clearAfter: 0, ...waits, check: { about: "concerns", condition } };
-}
+type AlertableKind = Exclude<Concern["kind"], "alert" | "throttled">;
 
 /** What makes an alert of a concern that needs action, unless a written rule tunes it. */
-export const BUILT_IN_RULES: Record<Kind, AlertRule> = {
-  "dead-letters": deadLetters.parse({ type: "dead-letters" }),
+export const BUILT_IN_RULES: Record<AlertableKind, AlertRule> = {
+  "dead-letters": deadLetterRule.parse({ type: "dead-letters" }),
   paused: builtIn("paused", "A route is paused, for any cause.", { clearAfter: STEADY_MS }),
   failing: builtIn("failing", "A job is still failing, or in doubt, 30s after its first failure.", {
     clearAfter: STEADY_MS,
@@ -28,15 +25,6 @@ export const BUILT_IN_RULES: Record<Kind, AlertRule> = {
   signal: builtIn("unhealthy", "An alert channel or the heartbeat is failing, or there is no channel.", STEADY),
 };
 
-/** No written name holds a colon. */
-export function builtInName({ kind, source, route }: Concern): string {
-  return `${kind}:${source ?? route ?? "service"}`;
-}
-
-export function builtInFor({ kind, needsAction }: Concern): AlertRule | undefined {
-  return needsAction && kind !== "alert" && kind !== "throttled" ? BUILT_IN_RULES[kind] : undefined;
-}
-
 /** Words for an alert's title, where the name of its type would tell its reader little. */
 const TOPICS: Record<string, string> = {
   overdue: "outcome overdue",
@@ -45,7 +33,20 @@ const TOPICS: Record<string, string> = {
   source: "source in trouble",
   refusals: "sender refused",
   signal: "monitoring in trouble",
-} satisfies Partial<Record<Kind, string>>;
+} satisfies Partial<Record<AlertableKind, string>>;
+
+export function builtInFor({ kind, needsAction }: Concern): AlertRule | undefined {
+  return needsAction && kind !== "alert" && kind !== "throttled" ? BUILT_IN_RULES[kind] : undefined;
+}
+
+/** No written name holds a colon. */
+export function builtInName({ kind, source, route }: Concern): string {
+  return `${kind}:${source ?? route ?? "service"}`;
+}
+
+export function isBuiltIn(ruleName: string): boolean {
+  return ruleName.includes(":");
+}
 
 /** What an alert's title calls it. A written rule goes by its own name. */
 export function topicOf(ruleName: string, type: string): string {
@@ -53,6 +54,8 @@ export function topicOf(ruleName: string, type: string): string {
   return TOPICS[ruleName.slice(0, ruleName.indexOf(":"))] ?? type;
 }
 
-export function isBuiltIn(ruleName: string): boolean {
-  return ruleName.includes(":");
+export const channelId = (name: string) => `channel/${name}`;
+
+function builtIn(type: string, condition: string, waits: { for?: number; clearAfter?: number } = {}): AlertRule {
+  return { type, needsAction: true, for: 0, clearAfter: 0, ...waits, check: { about: "concerns", condition } };
 }

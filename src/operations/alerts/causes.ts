@@ -12,7 +12,7 @@ import { type AlertRule, coveredBy, type RuleMeasurements, type RuleViolation, s
 export interface RuleMatch {
   name: string;
   rule: AlertRule;
-  finding: RuleViolation;
+  violation: RuleViolation;
   /** It keeps an alert firing, and fires none. */
   isBelowThreshold?: boolean | undefined;
   /** When the rule's `for` began to count, if the cause itself says so. */
@@ -26,41 +26,55 @@ export interface AlertCause {
   route: string | null;
   /** Undefined if only written rules have found it. */
   concern?: DetailedConcern;
-  grounds: RuleMatch[];
+  matches: RuleMatch[];
 }
 
 /** How everything stands at one time. */
 export interface AlertInputs {
-  vitals: ServiceStats;
-  reading: RuleMeasurements;
+  stats: ServiceStats;
+  measurements: RuleMeasurements;
   concerns: DetailedConcern[];
   /** By key. */
   firing: Map<string, AlertRecord>;
 }
 
-export function causesOf(rules: Record<string, AlertRule>, situation: AlertInputs): AlertCause[] {
-  const written = Object.entries(rules);
+export function causesOf(rules: Record<string, AlertRule>, inputs: AlertInputs): AlertCause[] {
+  const configured = Object.entries(rules);
   const causes = new Map<string, AlertCause>();
-  for (const concern of situation.concerns) {
-    const applying = written.filter(([, rule]) => appliesTo(rule, concern));
+  for (const concern of inputs.concerns) {
+    const applying = configured.filter(([, rule]) => appliesTo(rule, concern));
     if (applying.some(([, { check }]) => check.replaces === concern.kind)) continue;
     const { source = null, route = null } = concern;
     const key = keyOfConcern(concern);
-    causes.set(key, { key, source, route, concern, grounds: groundsOf(concern, applying) });
+    causes.set(key, { key, source, route, concern, matches: matchesOf(concern, applying) });
   }
 
-  for (const [name, rule] of written) {
-    for (const { source, route, finding } of judge(rule, situation)) {
+  for (const [name, rule] of configured) {
+    for (const { source, route, violation } of evaluate(rule, inputs)) {
       // No name holds a slash. A rule that is given another type or subject is a new rule.
-      const key = finding.cause ? keyOfConcern(finding.cause) : `${name}/${rule.type}/${source ?? ""}/${route ?? ""}/`;
-      const cause = causes.get(key) ?? { key, source, route, grounds: [] };
-      const others = cause.grounds.filter((ground) => ground.name !== name);
-      const { isBelowThreshold } = finding;
-      if (isBelowThreshold && (cause.concern || !situation.firing.get(key)?.rules?.includes(name))) continue;
-      causes.set(key, { ...cause, grounds: [...others, { name, rule, finding, isBelowThreshold }] });
+      const key = violation.cause
+        ? keyOfConcern(violation.cause)
+        : `${name}/${rule.type}/${source ?? ""}/${route ?? ""}/`;
+      const cause = causes.get(key) ?? { key, source, route, matches: [] };
+      const others = cause.matches.filter((match) => match.name !== name);
+      const { isBelowThreshold } = violation;
+      if (isBelowThreshold && (cause.concern || !inputs.firing.get(key)?.rules?.includes(name))) continue;
+      causes.set(key, { ...cause, matches: [...others, { name, rule, violation, isBelowThreshold }] });
     }
   }
   return [...causes.values()];
+}
+
+/** The overview's lines: those that need action first, then the oldest. */
+export function overviewConcernsOf(causes: AlertCause[], { firing, stats }: AlertInputs): Concern[] {
+  return causes
+    .flatMap((cause) => overviewConcernOf(cause, firing.get(cause.key), stats.now) ?? [])
+    .sort((a, b) => Number(b.needsAction) - Number(a.needsAction) || (a.since ?? 0) - (b.since ?? 0));
+}
+
+export function needsAction({ concern }: AlertCause, matches: RuleMatch[]): boolean {
+  const isWanted = matches.length === 0 || matches.some(({ rule }) => rule.needsAction);
+  return isWanted && (concern?.needsAction ?? true);
 }
 
 function appliesTo({ source, route }: AlertRule, concern: DetailedConcern): boolean {
@@ -68,66 +82,57 @@ function appliesTo({ source, route }: AlertRule, concern: DetailedConcern): bool
 }
 
 /** The written rules that tune it, or else the built-in one. */
-function groundsOf(concern: DetailedConcern, written: [string, AlertRule][]): RuleMatch[] {
-  const { text: summary, since, letters, jobId: example, error } = concern;
-  const finding = { summary, stage: stageOf(concern), since, reason: letters?.reason, example, error };
-  const tuned = written
+function matchesOf(concern: DetailedConcern, configured: [string, AlertRule][]): RuleMatch[] {
+  const { text: summary, since, deadLetters, jobId: example, error } = concern;
+  const violation = { summary, stage: stageOf(concern), since, reason: deadLetters?.reason, example, error };
+  const tuned = configured
     .filter(([, { check }]) => check.tunes?.(concern))
     .map(([name, rule]) => {
-      const isBelowThreshold = letters && letters.count < (rule.check.letters?.minimum ?? 1);
-      return { name, rule, finding, isBelowThreshold, heldSince: since };
+      const isBelowThreshold = deadLetters && deadLetters.count < (rule.check.deadLetters?.minimum ?? 1);
+      return { name, rule, violation, isBelowThreshold, heldSince: since };
     });
   const rule = builtInFor(concern);
-  return tuned.length > 0 || !rule ? tuned : [{ name: builtInName(concern), rule, finding, heldSince: since }];
+  return tuned.length > 0 || !rule ? tuned : [{ name: builtInName(concern), rule, violation, heldSince: since }];
 }
 
-function judge(rule: AlertRule, { vitals, reading }: AlertInputs) {
+function evaluate(rule: AlertRule, { stats, measurements }: AlertInputs) {
   const { check } = rule;
-  const listed = (found: RuleViolation | RuleViolation[] | undefined, source: string | null, route: string | null) =>
-    [found ?? []].flat().map((finding) => ({ source, route, finding }));
+  const locate = (found: RuleViolation | RuleViolation[] | undefined, source: string | null, route: string | null) =>
+    [found ?? []].flat().map((violation) => ({ source, route, violation }));
   switch (check.about) {
     case "source":
-      return coveredBy(rule, vitals.sources).flatMap((one) => listed(check.judge(one, reading), one.name, null));
+      return coveredBy(rule, stats.sources).flatMap((one) => locate(check.evaluate(one, measurements), one.name, null));
     case "route":
-      return coveredBy(rule, vitals.routes).flatMap((one) => listed(check.judge(one, reading), null, one.name));
+      return coveredBy(rule, stats.routes).flatMap((one) => locate(check.evaluate(one, measurements), null, one.name));
     case "service":
-      return listed(check.judge(reading), null, null);
+      return locate(check.evaluate(measurements), null, null);
     case "concerns":
       return [];
   }
 }
 
-export function needsAction({ concern }: AlertCause, grounds: RuleMatch[]): boolean {
-  const isWanted = grounds.length === 0 || grounds.some(({ rule }) => rule.needsAction);
-  return isWanted && (concern?.needsAction ?? true);
-}
-
-/** The overview's lines: those that need action first, then the oldest. */
-export function overviewConcernsOf(causes: AlertCause[], { firing, vitals }: AlertInputs): Concern[] {
-  return causes
-    .flatMap((cause) => overviewConcernOf(cause, firing.get(cause.key), vitals.now) ?? [])
-    .sort((a, b) => Number(b.needsAction) - Number(a.needsAction) || (a.since ?? 0) - (b.since ?? 0));
-}
-
 function overviewConcernOf(cause: AlertCause, alert: AlertRecord | undefined, now: number): Concern | undefined {
-  const { concern, grounds } = cause;
+  const { concern, matches } = cause;
   const subject = { source: cause.source ?? undefined, route: cause.route ?? undefined };
-  const inWords = (...sentences: (string | undefined)[]) => ({
-    needsAction: needsAction(cause, grounds),
-    text: [...sentences, alert && responseTo(alert, now)].filter(Boolean).join(" "),
+  const describe = (...sentences: (string | undefined)[]) => ({
+    needsAction: needsAction(cause, matches),
+    text: [...sentences, alert && acknowledgementNote(alert, now)].filter(Boolean).join(" "),
   });
   if (concern) {
     const { kind, id, since, text, error, remark } = concern;
-    return { kind, id, since, ...subject, ...inWords(text, error, remark) };
+    return { kind, id, since, ...subject, ...describe(text, error, remark) };
   }
   // What a rule measures is no concern until it has lasted for the rule's `for`.
-  const ground = grounds.find(({ name }) => name === alert?.rule) ?? grounds[0];
-  if (!alert || !ground) return undefined;
-  const words = inWords(`The alert ${ground.name} is firing.`, ground.finding.summary);
-  return { kind: "alert", since: alert.firedAt, ...subject, ...words };
+  const match = matches.find(({ name }) => name === alert?.rule) ?? matches[0];
+  if (!alert || !match) return undefined;
+  const description = describe(`The alert ${match.name} is firing.`, match.violation.summary);
+  return { kind: "alert", since: alert.firedAt, ...subject, ...description };
 }
 
-function responseTo({ acknowledgedBy, respondWithinMs, firedAt, told }: AlertRecord, now: number): string | undefined {
+function acknowledgementNote(
+  { acknowledgedBy, respondWithinMs, firedAt, told }: AlertRecord,
+  now: number,
+): string | undefined {
   if (acknowledgedBy !== null) return `It was acknowledged by ${acknowledgedBy}.`;
   if (respondWithinMs === null || now < firedAt + respondWithinMs || told?.length === 0) return undefined;
   return `Nobody has acknowledged it within ${writeDuration(respondWithinMs)}.`;

@@ -16,6 +16,11 @@ import { type AlertMessage, plainTextOf } from "./message.ts";
 
 /** The time for one attempt on any channel. */
 export const SEND_TIMEOUT_MS = 12_000;
+const OWN_HEADERS = /^(?:host|connection|keep-alive|upgrade|expect|transfer-encoding|content-.*|idempotency-key)$/i;
+const WORD_JOINER = "\u2060";
+/** The places inside what a client would act on even in plain text: an address, and the `{{DATE(…)}}` of cards. */
+const LIVE_TEXT = /(?<=:)(?=\/\/)|(?<=www)(?=\.)|(?<=\{)(?=\{)/gi;
+const SMTP_PORTS = { starttls: 587, implicit: 465, none: 25 };
 
 export interface ChannelResult {
   delivered: boolean;
@@ -31,16 +36,14 @@ export interface AlertChannel {
 }
 
 /** What a channel's settings are read as. Its secrets stay inside its functions. */
-export interface ChannelSettings {
+interface ChannelSettings {
   type: string;
   open(clock: Clock): AlertChannel;
   /** Goes as far as it can without sending anything. */
   probe(clock: Clock, signal: AbortSignal): Promise<ProbeResult>;
 }
 
-const OWN_HEADERS = /^(?:host|connection|keep-alive|upgrade|expect|transfer-encoding|content-.*|idempotency-key)$/i;
-
-export const url = z.string().transform((text, context) => {
+export const httpUrl = z.string().transform((text, context) => {
   try {
     return readUrl(text);
   } catch (error) {
@@ -50,7 +53,7 @@ export const url = z.string().transform((text, context) => {
   }
 });
 
-export const headers = z
+export const extraHeaders = z
   .record(
     z
       .string()
@@ -61,107 +64,27 @@ export const headers = z
   .default({})
   .describe("More headers to send, such as Authorization.");
 
-export function jsonPost(url: HttpUrl, headers: Record<string, string>, content: object): HttpRequest {
-  const body = Buffer.from(JSON.stringify(content));
-  return { ...url, method: "POST", headers: { ...headers, "content-type": "application/json" }, body };
-}
-
-/** Of a reply it tells only the status, since a body may repeat the URL. */
-export async function sendRequest(client: HttpClient, clock: Clock, request: HttpRequest): Promise<ChannelResult> {
-  const result = await client.send(request, SEND_TIMEOUT_MS);
-  if (result.kind !== "reply") return { delivered: false, error: `The call failed, because ${result.cause}.` };
-  if (result.status < 300) return { delivered: true, error: null };
-  return {
-    delivered: false,
-    error: `The receiver answered ${result.status}${result.status < 400 ? ", and redirects are not followed" : ""}.`,
-    retryAfterMs: readRetryAfter(headerOf(result, "retry-after") ?? "", clock.now()),
-  };
-}
-
-export function httpChannel(clock: Clock, requestOf: (message: AlertMessage) => HttpRequest): AlertChannel {
-  const client = new HttpClient(clock);
-  return { send: (message) => sendRequest(client, clock, requestOf(message)), close: () => client.close() };
-}
-
-export const webhook = z
-  .strictObject({
-    type: z.literal("webhook").describe("Posts each notice as JSON."),
-    url: url.describe("Where to post. It is treated as a secret."),
-    headers,
-  })
-  .transform(
-    ({ type, url, headers }): ChannelSettings => ({
-      type,
-      probe: (_clock, signal) => probeOrigin(url.origin, signal),
-      open: (clock) =>
-        httpChannel(clock, (message) => jsonPost(url, { ...headers, "idempotency-key": message.id }, bodyOf(message))),
-    }),
-  );
-
-/** `text` stands alone, for a receiver that shows nothing else. */
-function bodyOf(message: AlertMessage) {
-  const { id, state, title, link, alert } = message;
-  return { id, state, title, text: `${title}\n\n${plainTextOf(message)}`, link, alert };
-}
-
-const WORD_JOINER = "\u2060";
-/** The places inside what a client would act on even in plain text: an address, and the `{{DATE(…)}}` of cards. */
-const LIVE_TEXT = /(?<=:)(?=\/\/)|(?<=www)(?=\.)|(?<=\{)(?=\{)/gi;
-
-export const teams = z
-  .strictObject({
-    type: z.literal("teams").describe("Posts each notice as an Adaptive Card, through a Teams workflow."),
-    url: url.describe("The URL of the workflow's trigger. It is treated as a secret."),
-  })
-  .transform(
-    ({ type, url }): ChannelSettings => ({
-      type,
-      probe: (_clock, signal) => probeOrigin(url.origin, signal),
-      open: (clock) =>
-        httpChannel(clock, (message) => jsonPost(url, { "idempotency-key": message.id }, cardOf(message))),
-    }),
-  );
-
-/** Teams reads a `TextBlock` and a `FactSet` as Markdown, so all text goes into runs, which it does not. */
-function cardOf({ state, title, text, isUrgent, facts, link, traceLink }: AlertMessage) {
-  const color = isUrgent ? "Attention" : state === "cleared" ? "Good" : "Default";
-  const content = {
-    $schema: "http://adaptivecards.io/schemas/adaptive-card.json",
-    type: "AdaptiveCard",
-    version: "1.4",
-    body: [
-      line([run(title, { weight: "Bolder", size: "Medium", color })]),
-      line([run(text)]),
-      ...facts.map(([label, value], at) =>
-        line([run(`${label}: `, { weight: "Bolder" }), run(value)], at === 0 ? "Medium" : "None"),
-      ),
-    ],
-    actions: [button("Open in Onceflow", link), ...(traceLink ? [button("The event's trace", traceLink)] : [])],
-  };
-  const contentType = "application/vnd.microsoft.card.adaptive";
-  return { type: "message", attachments: [{ contentType, contentUrl: null, content }] };
-}
-
-function button(title: string, url: string) {
-  return { type: "Action.OpenUrl", title, url };
-}
-
-function line(inlines: object[], spacing = "Default") {
-  return { type: "RichTextBlock", spacing, inlines };
-}
-
-function run(text: string, style = {}) {
-  return { type: "TextRun", text: text.replace(LIVE_TEXT, WORD_JOINER), ...style };
-}
-
-const PORTS = { starttls: 587, implicit: 465, none: 25 };
-
-const address = z
+const mailAddress = z
   .string()
   .max(254)
   .regex(/^[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]+$/, "This is not one address. Write it bare, as in ops@example.com.");
 
-export const email = z
+const webhook = z
+  .strictObject({
+    type: z.literal("webhook").describe("Posts each notice as JSON."),
+    url: httpUrl.describe("Where to post. It is treated as a secret."),
+    headers: extraHeaders,
+  })
+  .transform(({ type, url, headers }) => httpChannel(type, url, headers, webhookBodyOf));
+
+const teams = z
+  .strictObject({
+    type: z.literal("teams").describe("Posts each notice as an Adaptive Card, through a Teams workflow."),
+    url: httpUrl.describe("The URL of the workflow's trigger. It is treated as a secret."),
+  })
+  .transform(({ type, url }) => httpChannel(type, url, {}, teamsCardOf));
+
+const email = z
   .strictObject({
     type: z.literal("email").describe("Sends each notice as plain text, over SMTP."),
     host: z
@@ -183,8 +106,8 @@ export const email = z
     auth: entraSettingsFor("https://outlook.office365.com")
       .optional()
       .describe("In place of a password: an app that may send as that user, for Exchange Online."),
-    from: address.describe("The sender's address."),
-    to: oneOrMore(address).describe("The address, or the list of addresses, to send to."),
+    from: mailAddress.describe("The sender's address."),
+    to: oneOrMore(mailAddress).describe("The address, or the list of addresses, to send to."),
   })
   .refine(({ username, password, auth }) => [password, auth].filter(Boolean).length === (username ? 1 : 0), {
     error: "Signing in takes a username, and either a password or auth. Give both, or neither.",
@@ -194,7 +117,7 @@ export const email = z
     error: "The credential would be sent unencrypted. Use starttls or implicit, or do not sign in.",
   })
   .transform(({ type, from, to, ...server }): ChannelSettings => {
-    const { tls = server.port === PORTS.implicit ? "implicit" : "starttls", port = PORTS[tls] } = server;
+    const { tls = server.port === SMTP_PORTS.implicit ? "implicit" : "starttls", port = SMTP_PORTS[tls] } = server;
     return {
       type,
       probe: (clock, signal) => new MailClient({ ...server, tls, port }, clock).probe(SEND_TIMEOUT_MS, signal),
@@ -207,6 +130,82 @@ export const email = z
       },
     };
   });
+
+export const channelSettings = z.discriminatedUnion("type", [webhook, teams, email]);
+
+export function jsonPost(url: HttpUrl, headers: Record<string, string>, content: object): HttpRequest {
+  const body = Buffer.from(JSON.stringify(content));
+  return { ...url, method: "POST", headers: { ...headers, "content-type": "application/json" }, body };
+}
+
+/** Of a reply it tells only the status, since a body may repeat the URL. */
+export async function sendRequest(client: HttpClient, clock: Clock, request: HttpRequest): Promise<ChannelResult> {
+  const result = await client.send(request, SEND_TIMEOUT_MS);
+  if (result.kind !== "reply") return { delivered: false, error: `The call failed, because ${result.cause}.` };
+  if (result.status < 300) return { delivered: true, error: null };
+  return {
+    delivered: false,
+    error: `The receiver answered ${result.status}${result.status < 400 ? ", and redirects are not followed" : ""}.`,
+    retryAfterMs: readRetryAfter(headerOf(result, "retry-after") ?? "", clock.now()),
+  };
+}
+
+/** A channel that posts each message to `url`, as the JSON that `render` makes of the message. */
+function httpChannel(
+  type: string,
+  url: HttpUrl,
+  headers: Record<string, string>,
+  render: (message: AlertMessage) => object,
+): ChannelSettings {
+  return {
+    type,
+    probe: (_clock, signal) => probeOrigin(url.origin, signal),
+    open(clock) {
+      const client = new HttpClient(clock);
+      const requestOf = (message: AlertMessage) =>
+        jsonPost(url, { ...headers, "idempotency-key": message.id }, render(message));
+      return { send: (message) => sendRequest(client, clock, requestOf(message)), close: () => client.close() };
+    },
+  };
+}
+
+/** `text` stands alone, for a receiver that shows nothing else. */
+function webhookBodyOf(message: AlertMessage) {
+  const { id, state, title, link, alert } = message;
+  return { id, state, title, text: `${title}\n\n${plainTextOf(message)}`, link, alert };
+}
+
+/** Teams reads a `TextBlock` and a `FactSet` as Markdown, so all text goes into runs, which it does not. */
+function teamsCardOf({ state, title, text, isUrgent, facts, link, traceLink }: AlertMessage) {
+  const color = isUrgent ? "Attention" : state === "cleared" ? "Good" : "Default";
+  const content = {
+    $schema: "http://adaptivecards.io/schemas/adaptive-card.json",
+    type: "AdaptiveCard",
+    version: "1.4",
+    body: [
+      textLine([textRun(title, { weight: "Bolder", size: "Medium", color })]),
+      textLine([textRun(text)]),
+      ...facts.map(([label, value], at) =>
+        textLine([textRun(`${label}: `, { weight: "Bolder" }), textRun(value)], at === 0 ? "Medium" : "None"),
+      ),
+    ],
+    actions: [button("Open in Onceflow", link), ...(traceLink ? [button("The event's trace", traceLink)] : [])],
+  };
+  const contentType = "application/vnd.microsoft.card.adaptive";
+  return { type: "message", attachments: [{ contentType, contentUrl: null, content }] };
+}
+
+function button(title: string, url: string) {
+  return { type: "Action.OpenUrl", title, url };
+}
+
+function textLine(inlines: object[], spacing = "Default") {
+  return { type: "RichTextBlock", spacing, inlines };
+}
+
+function textRun(text: string, style = {}) {
+  return { type: "TextRun", text: text.replace(LIVE_TEXT, WORD_JOINER), ...style };
+}
 
 function mailOf(message: AlertMessage) {
   return { id: message.id, subject: `[Onceflow] ${message.title}`, text: `${plainTextOf(message)}\n` };

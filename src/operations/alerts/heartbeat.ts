@@ -4,16 +4,16 @@ import { Problem } from "../../core/problem.ts";
 import { duration } from "../../core/settings.ts";
 import type { Health } from "../../store/monitoring/index.ts";
 import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
-import { type ChannelResult, headers, jsonPost, sendRequest, url } from "./channels.ts";
+import { type ChannelResult, extraHeaders, httpUrl, jsonPost, sendRequest } from "./channels.ts";
 
 export const heartbeatSettings = z.strictObject({
-  url: url.describe("The URL of a monitor that raises the alarm when the calls stop. It is treated as a secret."),
+  url: httpUrl.describe("The URL of a monitor that raises the alarm when the calls stop. It is treated as a secret."),
   every: duration
     .refine((ms) => ms >= 1_000, "This is too often. Make it 1s or more.")
     .prefault("1m")
     .describe("The time between two calls."),
   method: z.enum(["POST", "GET"]).default("POST").describe("How to call it."),
-  headers,
+  headers: extraHeaders,
 });
 
 type HeartbeatSettings = z.output<typeof heartbeatSettings>;
@@ -28,7 +28,7 @@ export class Heartbeat {
   readonly #settings: HeartbeatSettings;
   readonly #options: HeartbeatOptions;
   readonly #client: HttpClient;
-  readonly #rounds: PeriodicTask;
+  readonly #task: PeriodicTask;
   #health: Health = { state: "unused", lastDeliveredAt: null, failingSince: null, error: null };
 
   constructor(settings: HeartbeatSettings, options: HeartbeatOptions) {
@@ -36,7 +36,7 @@ export class Heartbeat {
     this.#options = options;
     this.#client = new HttpClient(options.clock);
     const work = (stopping: AbortSignal) => this.#beat(stopping);
-    this.#rounds = new PeriodicTask({ name: "heartbeat", everyMs: settings.every, work }, options);
+    this.#task = new PeriodicTask({ name: "heartbeat", everyMs: settings.every, work }, options);
   }
 
   get health(): Health & { everyMs: number } {
@@ -44,11 +44,11 @@ export class Heartbeat {
   }
 
   start(): void {
-    this.#rounds.start(0);
+    this.#task.start(0);
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.#rounds.stop(), this.#client.close()]);
+    await Promise.all([this.#task.stop(), this.#client.close()]);
   }
 
   async #beat(stopping: AbortSignal): Promise<void> {

@@ -4,6 +4,12 @@ import type { AlertRecord, ClearedBecause, NoticeKind } from "../../store/monito
 import { formatCount, formatElapsed } from "../format.ts";
 import { topicOf } from "./built-in.ts";
 
+const CLEAR_REASONS: Record<ClearedBecause, string> = {
+  recovered: "The condition has ended",
+  superseded: "Another alert about the same route has taken its place",
+  "rule-removed": "Its rule was removed or changed",
+};
+
 /** A notice in words, for each channel to lay out in its own way. Every text is one plain line. */
 export interface AlertMessage {
   id: string;
@@ -21,12 +27,6 @@ export interface AlertMessage {
 
 const iso = (ms: number) => new Date(ms).toISOString();
 const inUtc = (ms: number) => `${iso(ms).slice(0, 19).replace("T", " ")} UTC`;
-
-const CLEAR_REASONS: Record<ClearedBecause, string> = {
-  recovered: "The condition has ended",
-  superseded: "Another alert about the same route has taken its place",
-  "rule-removed": "Its rule was removed or changed",
-};
 
 /** It says what the alert says when the notice is sent, which may be long after the notice was made. */
 export function messageOf(id: string, kind: NoticeKind, alert: AlertRecord, consoleUrl: string): AlertMessage {
@@ -51,8 +51,8 @@ export function messageOf(id: string, kind: NoticeKind, alert: AlertRecord, cons
   if (kind === "fired" || alert.clearedAt === null) {
     const title = `${needsAction ? "Action needed" : "For information"}: ${name}`;
     const traceLink = facts.eventSeq === null ? undefined : `${consoleUrl}/events/${facts.eventSeq}`;
-    const words = { title, text: summary, facts: factsOf(alert) };
-    return { id, state: "firing", ...words, isUrgent: needsAction, link, traceLink, alert: data };
+    const content = { title, text: summary, facts: factsOf(alert) };
+    return { id, state: "firing", ...content, isUrgent: needsAction, link, traceLink, alert: data };
   }
 
   const { clearedAt, clearedBecause } = alert;
@@ -63,7 +63,7 @@ export function messageOf(id: string, kind: NoticeKind, alert: AlertRecord, cons
     title: `Cleared: ${name}`,
     text: `${ending}, ${formatElapsed(clearedAt - firedAt)} after the alert fired. It last said: ${summary}`,
     isUrgent: false,
-    facts: known({ Alert: alert.id, Owner: owner, Fired: inUtc(firedAt), Cleared: inUtc(clearedAt) }),
+    facts: presentFacts({ Alert: alert.id, Owner: owner, Fired: inUtc(firedAt), Cleared: inUtc(clearedAt) }),
     link,
     alert: { ...data, clearedAt: iso(clearedAt), clearedBecause },
   };
@@ -90,7 +90,7 @@ export function plainTextOf({ text, facts, link, traceLink }: AlertMessage): str
 
 function factsOf({ id, source, route, facts, owner, respondWithinMs, clearedAt }: AlertRecord): AlertMessage["facts"] {
   const { queued, underWay, deadLetters } = facts.queue;
-  return known({
+  return presentFacts({
     Alert: id,
     Source: source,
     Route: route,
@@ -107,6 +107,6 @@ function factsOf({ id, source, route, facts, owner, respondWithinMs, clearedAt }
   });
 }
 
-function known(facts: Record<string, string | number | null>): AlertMessage["facts"] {
+function presentFacts(facts: Record<string, string | number | null>): AlertMessage["facts"] {
   return Object.entries(facts).flatMap(([label, value]) => (value === null ? [] : [[label, String(value)]]));
 }

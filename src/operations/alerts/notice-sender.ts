@@ -1,6 +1,7 @@
+import { backoffMs } from "../../core/backoff.ts";
+import { DAY_MS, MINUTE_MS } from "../../core/time-units.ts";
 import type { ClaimedNotice, NoticeEnding } from "../../store/monitoring/index.ts";
-import { isStoreUnavailable } from "../../store/problems.ts";
-import type { TaskContext } from "../periodic-task.ts";
+import { logBackgroundFailure, type TaskContext } from "../periodic-task.ts";
 import { type AlertChannel, type ChannelResult, SEND_TIMEOUT_MS } from "./channels.ts";
 import { messageOf } from "./message.ts";
 
@@ -10,9 +11,11 @@ export interface NoticeSenderOptions extends TaskContext<"monitoring"> {
 }
 
 const LEASE_MS = 2 * SEND_TIMEOUT_MS;
-const RETRY_MS = { first: 1_000, most: 120_000, mostIfAsked: 900_000 };
+const RETRY_BACKOFF = { firstMs: 1_000, maxMs: 2 * MINUTE_MS };
+/** A receiver's Retry-After is obeyed up to this limit. */
+const MAX_RETRY_AFTER_MS = 15 * MINUTE_MS;
 /** Long enough for a channel that breaks on a Friday. */
-const GIVE_UP_AFTER_MS = 4 * 86_400_000;
+const GIVE_UP_AFTER_MS = 4 * DAY_MS;
 const STORE_RETRY_MS = 5_000;
 /** A stop waits this long for the notice under way, which would otherwise be sent again. */
 const GRACE_MS = 2_000;
@@ -46,9 +49,9 @@ export class NoticeSender {
   async stop(): Promise<void> {
     this.#isStopping = true;
     this.#cancelWait?.();
-    const cancelCut = this.#options.clock.after(GRACE_MS, () => void this.#channel.close());
+    const cancelForcedClose = this.#options.clock.after(GRACE_MS, () => void this.#channel.close());
     await this.#running;
-    cancelCut();
+    cancelForcedClose();
     await this.#channel.close();
   }
 
@@ -63,7 +66,7 @@ export class NoticeSender {
       }
       return undefined;
     } catch (error) {
-      if (!isStoreUnavailable(error)) log.error({ work: "notices", err: error }, "background work failed");
+      logBackgroundFailure(log, "notices", error);
       return STORE_RETRY_MS;
     }
   }
@@ -76,20 +79,20 @@ export class NoticeSender {
     // Being cut short is no fault of the channel's.
     if (!sent.delivered && this.#isStopping) return { state: "pending", error: notice.error, retryInMs: 0 };
 
-    const ending = endingOf(notice, sent);
+    const settlement = settlementOf(notice, sent);
     const fields = { channel: this.#name, alertId: alert.id, detail: sent.error };
-    if (ending.state === "abandoned") log.error(fields, "notice abandoned");
+    if (settlement.state === "abandoned") log.error(fields, "notice abandoned");
     else if (sent.error !== null && sent.error !== notice.error) log.warn(fields, "notice failed");
-    return ending;
+    return settlement;
   }
 }
 
-function endingOf(
+function settlementOf(
   { attempts, ageMs }: ClaimedNotice,
   { delivered, error, retryAfterMs = 0 }: ChannelResult,
 ): NoticeEnding {
   if (delivered) return { state: "delivered", error };
   if (ageMs >= GIVE_UP_AFTER_MS) return { state: "abandoned", error };
-  const backoffMs = Math.min(RETRY_MS.first * 2 ** (attempts - 1), RETRY_MS.most);
-  return { state: "pending", error, retryInMs: Math.max(backoffMs, Math.min(retryAfterMs, RETRY_MS.mostIfAsked)) };
+  const retryInMs = Math.max(backoffMs(RETRY_BACKOFF, attempts), Math.min(retryAfterMs, MAX_RETRY_AFTER_MS));
+  return { state: "pending", error, retryInMs };
 }

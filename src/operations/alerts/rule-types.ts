@@ -5,14 +5,20 @@ import { duration, oneOrMore, size, writeDuration, writeSize } from "../../core/
 import type { Oldest } from "../../store/monitoring/index.ts";
 import { PAUSED_BY } from "../concerns/route-concerns.ts";
 import { formatCount, formatElapsed, formatPercent } from "../format.ts";
-import { reviewsOf } from "../overview.ts";
-import type { RouteStats } from "../stats.ts";
+import { type RouteStats, reviewsOf } from "../stats.ts";
 import { type RuleViolation, route, ruleKeys, ruleType, tallyDuration } from "./rule.ts";
 
 /** The mark of an event or a success is written a second after it. Until then, it would pass for silence. */
 const MARK_LAG_MS = 1_250;
 
-const settings = z
+const routeKeys = { route, ...ruleKeys() };
+/** For a rule whose measure can hover around its threshold. The wait keeps the alert from clearing and firing again. */
+const steadyRouteKeys = { route, ...ruleKeys({ clearAfter: "1m" }) };
+const window = duration.prefault("1h").describe("After this long without a new dead letter, the next is told of anew.");
+const reasons = oneOrMore(z.enum(DEAD_LETTER_REASONS)).optional().describe("The reasons that count. By default, all.");
+const lookBack = (fallback: string) => tallyDuration.prefault(fallback).describe("How far back to look.");
+
+const silenceSettings = z
   .strictObject({
     type: z.literal("silence").describe("No event from a source, or no success on a route."),
     source: z.string().optional().describe("The source to watch. By default, each of them separately."),
@@ -25,184 +31,156 @@ const settings = z
     error: "A rule watches either a source's events or a route's successes. Make a rule for each.",
   });
 
-export const silence = ruleType(settings, ({ route, of, after }) => {
-  const both = { afterMs: after, countsFromStart: true };
+const silence = ruleType(silenceSettings, ({ route, of, after }) => {
+  const common = { afterMs: after, countsFromStart: true };
   const isTooLong = (ms: number) => ms >= after + MARK_LAG_MS;
   const limit = `One is expected at least every ${writeDuration(after)}.`;
 
   if (route || of === "successes") {
     return {
-      ...both,
+      ...common,
       about: "route",
       condition: `No job succeeds for ${writeDuration(after)}.`,
-      judge({ name, layout, lastSuccessAt }, { now, watchedSince }) {
+      evaluate({ name, settings, lastSuccessAt }, { now, watchedSince }) {
         const since = lastSuccessAt ?? watchedSince("route", name);
-        if (!layout || !isTooLong(now - since)) return undefined;
+        if (!settings || !isTooLong(now - since)) return undefined;
         const summary = `No job of ${name} has succeeded for ${formatElapsed(now - since)}. ${limit}`;
         return { summary, stage: "delivery", since, example: "last-failed" };
       },
     };
   }
   return {
-    ...both,
+    ...common,
     about: "source",
     condition: `No event arrives for ${writeDuration(after)}.`,
-    judge({ name, lastEventAt }, { now, watchedSince }) {
+    evaluate({ name, lastEventAt }, { now, watchedSince }) {
       const since = lastEventAt ?? watchedSince("source", name);
       if (!isTooLong(now - since)) return undefined;
-      return {
-        summary: `No event has come from ${name} for ${formatElapsed(now - since)}. ${limit}`,
-        stage: "intake",
-        since,
-      };
+      const summary = `No event has come from ${name} for ${formatElapsed(now - since)}. ${limit}`;
+      return { summary, stage: "intake", since };
     },
   };
 });
 
-const keys = { route, ...ruleKeys() };
-const window = duration.prefault("1h").describe("After this long without a new dead letter, the next is told of anew.");
-const reasons = oneOrMore(z.enum(DEAD_LETTER_REASONS)).optional().describe("The reasons that count. By default, all.");
-
-export const deadLetters = ruleType(
+export const deadLetterRule = ruleType(
   z.strictObject({
     type: z.literal("dead-letters").describe("A job has been dead-lettered."),
     reasons,
     minimum: z.int().min(1).default(1).describe("Fewer dead letters of one reason than this raise nothing."),
     window,
-    ...keys,
+    ...routeKeys,
   }),
   ({ reasons, minimum, window }) => ({
     about: "concerns",
     condition: `${minimum > 1 ? `At least ${minimum} dead letters` : "A dead letter"}${withReasons(reasons)} must be decided on.`,
     tunes: ({ kind, id }) => kind === "dead-letters" && isAmong(reasons, id),
-    letters: { minimum, newAfterMs: window },
+    deadLetters: { minimum, newAfterMs: window },
   }),
 );
 
-export const loop = ruleType(
-  z.strictObject({ type: z.literal("loop").describe("A route's loop breaker has tripped."), window, ...keys }),
+const loop = ruleType(
+  z.strictObject({ type: z.literal("loop").describe("A route's loop breaker has tripped."), window, ...routeKeys }),
   ({ window }) => ({
     about: "concerns",
     condition: "The loop breaker stops a job.",
     tunes: ({ kind, id }) => kind === "dead-letters" && id === "loop",
-    letters: { minimum: 1, newAfterMs: window },
+    deadLetters: { minimum: 1, newAfterMs: window },
   }),
 );
 
-export const overdue = ruleType(
+const overdue = ruleType(
   z.strictObject({
     type: z.literal("overdue").describe("A dead letter has waited too long for a decision."),
     after: duration.optional().describe("How long it may wait. By default, the route's review."),
     reasons,
-    ...keys,
+    ...routeKeys,
   }),
   ({ after, reasons }) => ({
     about: "route",
     condition: `A dead letter${withReasons(reasons)} waits for longer than ${after ? writeDuration(after) : "its route's review"}.`,
     afterMs: after,
-    judge: (vitals, { now }) =>
-      reviewsOf(vitals)
+    evaluate: (stats, { now }) =>
+      reviewsOf(stats)
         .filter(
           ({ reason, oldestAt, reviewBy }) => isAmong(reasons, reason) && now >= (after ? oldestAt + after : reviewBy),
         )
         .map(({ reason, count, oldestAt }) => ({
-          summary: `${vitals.name} has ${formatCount(count, "dead letter")} with the reason ${reason}. The oldest has waited ${formatElapsed(now - oldestAt)} for a decision.`,
+          summary: `${stats.name} has ${formatCount(count, "dead letter")} with the reason ${reason}. The oldest has waited ${formatElapsed(now - oldestAt)} for a decision.`,
           stage: "review",
           since: oldestAt,
-          cause: { kind: "dead-letters", route: vitals.name, id: reason },
+          cause: { kind: "dead-letters", route: stats.name, id: reason },
           reason,
         })),
   }),
 );
 
-function isAmong(wanted: string[] | undefined, reason = ""): boolean {
-  return wanted?.includes(reason) ?? true;
-}
-
-function withReasons(wanted: DeadLetterReason[] | undefined): string {
-  return wanted ? ` with the reason ${wanted.join(" or ")}` : "";
-}
-
-const keys__rates = { route, ...ruleKeys({ clearAfter: "1m" }) };
-const window__rates = (usual: string) => tallyDuration.prefault(usual).describe("How far back to look.");
-
-function aboutFailures(route: string, summary: string): RuleViolation {
-  return { summary, stage: "delivery", example: "last-failed", cause: { kind: "failing", route } };
-}
-
-/** Failures leave the window while nothing is tried, so a route has recovered only once a job of it has succeeded. */
-function untilSuccess({ name, lastSuccessAt, deadLetters }: RouteStats): RuleViolation | undefined {
-  if (!deadLetters.some(({ newestAt }) => newestAt > (lastSuccessAt ?? 0))) return undefined;
-  return {
-    ...aboutFailures(name, `No job of ${name} has succeeded since the last one failed.`),
-    isBelowThreshold: true,
-  };
-}
-
-export const failureShare = ruleType(
+const failureShare = ruleType(
   z.strictObject({
     type: z.literal("failure-share").describe("Too many of a route's attempts fail."),
     percent: z.number().positive().max(100).default(20).describe("The share of failed attempts at which it fires."),
     minimum: z.int().min(1).default(5).describe("Fewer failed attempts than this raise nothing."),
-    window: window__rates("15m"),
-    ...keys__rates,
+    window: lookBack("15m"),
+    ...steadyRouteKeys,
   }),
   ({ percent, minimum, window: lengthMs }) => ({
     about: "route",
     condition: `At least ${percent}% of the attempts within ${writeDuration(lengthMs)} fail, and at least ${minimum}.`,
-    spans: [{ lengthMs }],
+    windows: [{ lengthMs }],
     tunes: ({ kind }) => kind === "failing",
-    judge(vitals, { tally }) {
-      const { name } = vitals;
+    evaluate(stats, { tally }) {
+      const { name } = stats;
       const { attempts, failures } = tally(name, { lengthMs });
-      if (failures < minimum || 100 * failures < percent * attempts) return untilSuccess(vitals);
+      if (failures < minimum || 100 * failures < percent * attempts) return untilSuccess(stats);
       const share = `${formatPercent(failures / attempts)} of ${formatCount(attempts, "attempt")}`;
-      return aboutFailures(name, `On ${name}, ${share} failed in the last ${writeDuration(lengthMs)}.`);
+      return failureViolation(name, `On ${name}, ${share} failed in the last ${writeDuration(lengthMs)}.`);
     },
   }),
 );
 
-export const retryTrend = ruleType(
+const retryTrend = ruleType(
   z.strictObject({
     type: z.literal("retry-trend").describe("A route retries more than it used to."),
     factor: z.number().gt(1).default(2).describe("How many times its earlier share of retries makes it fire."),
     minimum: z.int().min(1).default(10).describe("Fewer retries than this raise nothing."),
-    window: window__rates("15m"),
+    window: lookBack("15m"),
     baseline: tallyDuration.prefault("2h").describe("The time before the window, to compare it with."),
-    ...keys__rates,
+    ...steadyRouteKeys,
   }),
   ({ factor, minimum, window: lengthMs, baseline }) => {
     const [lately, earlier] = [writeDuration(lengthMs), writeDuration(baseline)];
-    const spans = { present: { lengthMs }, past: { lengthMs: baseline, agoMs: lengthMs } };
+    const windows = { present: { lengthMs }, past: { lengthMs: baseline, agoMs: lengthMs } };
     return {
       about: "route",
       condition: `The share of retries within ${lately} is ${factor} times that of the ${earlier} before, with at least ${minimum}.`,
-      spans: Object.values(spans),
-      judge(vitals, { tally }) {
-        const { name } = vitals;
-        const [present, past] = [tally(name, spans.present), tally(name, spans.past)];
+      windows: Object.values(windows),
+      evaluate(stats, { tally }) {
+        const { name } = stats;
+        const [present, past] = [tally(name, windows.present), tally(name, windows.past)];
         const [share, pastShare] = [present.retries / present.attempts, past.retries / (past.attempts || 1)];
-        if (present.retries < minimum || share < factor * pastShare) return untilSuccess(vitals);
+        if (present.retries < minimum || share < factor * pastShare) return untilSuccess(stats);
         const now = `${formatPercent(share)} of ${formatCount(present.attempts, "attempt")} led to a retry in the last ${lately}`;
-        return aboutFailures(name, `On ${name}, ${now}, against ${formatPercent(pastShare)} in the ${earlier} before.`);
+        return failureViolation(
+          name,
+          `On ${name}, ${now}, against ${formatPercent(pastShare)} in the ${earlier} before.`,
+        );
       },
     };
   },
 );
 
-export const delay = ruleType(
+const delay = ruleType(
   z.strictObject({
     type: z.literal("delay").describe("Jobs start too long after their events were accepted."),
     above: duration.describe("The longest that the wait for a first attempt may be."),
     measure: z.enum(["mean", "longest"]).default("mean").describe("Which wait of the window to go by."),
-    window: window__rates("5m"),
-    ...keys__rates,
+    window: lookBack("5m"),
+    ...steadyRouteKeys,
   }),
   ({ above, measure, window: lengthMs }) => ({
     about: "route",
     condition: `The ${measure} wait for a first attempt within ${writeDuration(lengthMs)} is above ${writeDuration(above)}.`,
-    spans: [{ lengthMs }],
-    judge({ name, oldestQueued }, { tally, now }) {
+    windows: [{ lengthMs }],
+    evaluate({ name, oldestQueued }, { tally, now }) {
       const { starts, delay_ms, max_delay_ms } = tally(name, { lengthMs });
       const waitMs = measure === "mean" ? delay_ms / (starts || 1) : max_delay_ms;
       if (waitMs <= above) return whileWaiting(name, oldestQueued, above, now);
@@ -213,16 +191,7 @@ export const delay = ruleType(
   }),
 );
 
-/** A job that has not started is in no total, and its wait has not ended. */
-function whileWaiting(route: string, job: Oldest | null, aboveMs: number, now: number): RuleViolation | undefined {
-  if (!job || job.attempts > 0 || now - job.since <= aboveMs) return undefined;
-  const summary = `A job of ${route} has waited ${formatElapsed(now - job.since)} for its first attempt.`;
-  return { summary, stage: "queue", example: job.jobId, isBelowThreshold: true };
-}
-
-const keys__waits = { route, ...ruleKeys({ clearAfter: "1m" }) };
-
-export const backlog = ruleType(
+const backlog = ruleType(
   z.strictObject({
     type: z.literal("backlog").describe("Too many jobs stay queued."),
     above: z.int().min(0).describe("The most jobs that may be queued."),
@@ -232,7 +201,7 @@ export const backlog = ruleType(
   ({ above }) => ({
     about: "route",
     condition: `The backlog is above ${formatCount(above, "job")}.`,
-    judge({ name, jobs: { queued = 0 }, oldestQueued }) {
+    evaluate({ name, jobs: { queued = 0 }, oldestQueued }) {
       if (queued <= above) return undefined;
       const summary = `${name} has ${formatCount(queued, "job")} queued. The limit is ${above.toLocaleString("en")}.`;
       return { summary, stage: "queue", example: oldestQueued?.jobId };
@@ -240,18 +209,18 @@ export const backlog = ruleType(
   }),
 );
 
-export const oldestJob = ruleType(
+const oldestJob = ruleType(
   z.strictObject({
     type: z.literal("oldest-job").describe("A queued job is too old."),
     after: duration.describe("The greatest age that a queued job may have."),
-    ...keys__waits,
+    ...steadyRouteKeys,
   }),
   ({ after }) => ({
     about: "route",
     condition: `A queued job is older than ${writeDuration(after)}.`,
     replaces: "stalled",
     afterMs: after,
-    judge({ name, oldestQueued: job }, { now }) {
+    evaluate({ name, oldestQueued: job }, { now }) {
       if (!job || now - job.since <= after) return undefined;
       const summary = `The oldest queued job of ${name} is ${formatElapsed(now - job.since)} old. The limit is ${writeDuration(after)}.`;
       return { summary, stage: "queue", since: job.since, example: job.jobId };
@@ -259,38 +228,33 @@ export const oldestJob = ruleType(
   }),
 );
 
-export const stuck = ruleType(
+const stuck = ruleType(
   z.strictObject({
     type: z.literal("stuck").describe("A job stays processing, or waiting for its outcome."),
     after: duration.describe("The longest that one attempt may be under way."),
-    ...keys__waits,
+    ...steadyRouteKeys,
   }),
   ({ after }) => ({
     about: "route",
     condition: `A job is processing or waiting for more than ${writeDuration(after)}.`,
     tunes: ({ kind }) => kind === "overdue",
     afterMs: after,
-    judge({ name, oldestUnderWay: job }, { now }) {
+    evaluate({ name, oldestUnderWay: job }, { now }) {
       if (!job || now - job.since <= after) return undefined;
       const summary = `A job of ${name} has been under way for ${formatElapsed(now - job.since)}. The limit is ${writeDuration(after)}.`;
-      return {
-        summary,
-        stage: "delivery",
-        since: job.since,
-        example: job.jobId,
-        cause: { kind: "overdue", route: name },
-      };
+      const cause = { kind: "overdue", route: name } as const;
+      return { summary, stage: "delivery", since: job.since, example: job.jobId, cause };
     },
   }),
 );
 
-export const paused = ruleType(
+const paused = ruleType(
   z.strictObject({
     type: z.literal("paused").describe("A route is paused, as when its target is down."),
     by: oneOrMore(z.enum(PAUSE_CAUSES))
       .default(["target", "budget"])
       .describe("The causes of a pause that this rule is for. The others alert as if no rule were written."),
-    ...keys__waits,
+    ...steadyRouteKeys,
   }),
   ({ by }) => ({
     about: "concerns",
@@ -299,7 +263,7 @@ export const paused = ruleType(
   }),
 );
 
-export const disk = ruleType(
+const disk = ruleType(
   z.strictObject({
     type: z.literal("disk").describe("The disk that holds SQLite's data is nearly full."),
     below: size.prefault("1GB").describe("The least room that it should have."),
@@ -308,7 +272,7 @@ export const disk = ruleType(
   ({ below }) => ({
     about: "service",
     condition: `SQLite's disk has less than ${writeSize(below)} free.`,
-    judge({ freeDiskBytes }) {
+    evaluate({ freeDiskBytes }) {
       if (freeDiskBytes === null || freeDiskBytes >= below) return undefined;
       const free = `${Math.floor(freeDiskBytes / 2 ** 20).toLocaleString("en")}MB`;
       const summary = `The data folder's disk has ${free} free, less than ${writeSize(below)}.`;
@@ -317,7 +281,7 @@ export const disk = ruleType(
   }),
 );
 
-export const unhealthy = ruleType(
+const unhealthy = ruleType(
   z.strictObject({
     type: z
       .literal("unhealthy")
@@ -335,7 +299,7 @@ export const unhealthy = ruleType(
 /** Every type of rule. */
 export const ruleSettings = z.discriminatedUnion("type", [
   silence,
-  deadLetters,
+  deadLetterRule,
   failureShare,
   retryTrend,
   backlog,
@@ -348,3 +312,29 @@ export const ruleSettings = z.discriminatedUnion("type", [
   disk,
   unhealthy,
 ]);
+
+function isAmong(wanted: string[] | undefined, reason = ""): boolean {
+  return wanted?.includes(reason) ?? true;
+}
+
+function withReasons(wanted: DeadLetterReason[] | undefined): string {
+  return wanted ? ` with the reason ${wanted.join(" or ")}` : "";
+}
+
+function failureViolation(route: string, summary: string): RuleViolation {
+  return { summary, stage: "delivery", example: "last-failed", cause: { kind: "failing", route } };
+}
+
+/** Failures leave the window while nothing is tried, so a route has recovered only once a job of it has succeeded. */
+function untilSuccess({ name, lastSuccessAt, deadLetters }: RouteStats): RuleViolation | undefined {
+  if (!deadLetters.some(({ newestAt }) => newestAt > (lastSuccessAt ?? 0))) return undefined;
+  const summary = `No job of ${name} has succeeded since the last one failed.`;
+  return { ...failureViolation(name, summary), isBelowThreshold: true };
+}
+
+/** A job that has not started is in no total, and its wait has not ended. */
+function whileWaiting(route: string, job: Oldest | null, aboveMs: number, now: number): RuleViolation | undefined {
+  if (!job || job.attempts > 0 || now - job.since <= aboveMs) return undefined;
+  const summary = `A job of ${route} has waited ${formatElapsed(now - job.since)} for its first attempt.`;
+  return { summary, stage: "queue", example: job.jobId, isBelowThreshold: true };
+}

@@ -13,8 +13,10 @@ import {
 } from "../../store/monitoring/index.ts";
 import type { Layout, RouteStats, SourceStats } from "../stats.ts";
 
+const DEFAULT_RESPONSE_MS = HOUR_MS;
+
 /** The time that ended `agoMs` ago, or else that ends now. */
-export interface TallyWindow {
+interface TallyWindow {
   lengthMs: number;
   agoMs?: number;
 }
@@ -24,7 +26,7 @@ export interface RuleMeasurements {
   now: number;
   freeDiskBytes: number | null;
   /** The totals of a span that the rule has listed. */
-  tally(route: string, span: TallyWindow): RouteTally;
+  tally(route: string, window: TallyWindow): RouteTally;
   /** When a rule that `countsFromStart` first watched this source or route. */
   watchedSince(kind: "source" | "route", name: string): number;
 }
@@ -49,31 +51,46 @@ export interface RuleViolation {
 type Violations = RuleViolation | RuleViolation[] | undefined;
 
 /** The pure part of a rule. */
-export type RuleCheck = {
+type RuleCheck = {
   /** What it looks for, in a sentence. */
   condition: string;
-  spans?: TallyWindow[];
+  windows?: TallyWindow[];
   countsFromStart?: boolean;
   /** Whether the rule's keys, and not the built-in rule's, say who is told of this concern and when. */
   tunes?(concern: Concern): boolean;
   /** For dead letters: the least number that fires, and the gap after which one more is told of anew. */
-  letters?: { minimum: number; newAfterMs: number };
+  deadLetters?: { minimum: number; newAfterMs: number };
   /** The kind of concern for which its own threshold stands. */
   replaces?: Concern["kind"];
   /** The age at which it fires. A short one makes the rounds come faster. */
   afterMs?: number | undefined;
 } & (
-  | { about: "source"; judge(source: SourceStats, reading: RuleMeasurements): Violations }
-  | { about: "route"; judge(route: RouteStats, reading: RuleMeasurements): Violations }
-  | { about: "service"; judge(reading: RuleMeasurements): Violations }
+  | { about: "source"; evaluate(source: SourceStats, measurements: RuleMeasurements): Violations }
+  | { about: "route"; evaluate(route: RouteStats, measurements: RuleMeasurements): Violations }
+  | { about: "service"; evaluate(measurements: RuleMeasurements): Violations }
   | { about: "concerns" }
 );
 
+type CommonSettings = z.output<z.ZodObject<ReturnType<typeof ruleKeys>>> & {
+  type: string;
+  source?: string | undefined;
+  route?: string | undefined;
+};
+
+export type AlertRule = CommonSettings & { check: RuleCheck };
+
 export const owner = z.string().min(1).max(200);
+export const route = z.string().optional().describe("The route to watch. By default, each of them separately.");
+
+/** Tallies are by the minute, and are kept for a day. */
+export const tallyDuration = duration.refine(
+  (ms) => ms >= MINUTE_MS && ms <= 12 * HOUR_MS,
+  "Counts are kept by the minute, for a day. Make this between 1m and 12h.",
+);
 
 /** The keys of every rule. A rule whose measure can hover about its threshold gives itself waits. */
 export function ruleKeys(waits: { for?: string; clearAfter?: string } = {}) {
-  const wait = (usual: string | undefined) => (usual ? duration.prefault(usual) : duration.optional());
+  const wait = (fallback: string | undefined) => (fallback ? duration.prefault(fallback) : duration.optional());
   return {
     notify: z
       .union([z.string().transform((name) => [name]), z.array(z.string())])
@@ -87,22 +104,6 @@ export function ruleKeys(waits: { for?: string; clearAfter?: string } = {}) {
   };
 }
 
-export const route = z.string().optional().describe("The route to watch. By default, each of them separately.");
-
-/** Tallies are by the minute, and are kept for a day. */
-export const tallyDuration = duration.refine(
-  (ms) => ms >= MINUTE_MS && ms <= 12 * HOUR_MS,
-  "Counts are kept by the minute, for a day. Make this between 1m and 12h.",
-);
-
-type CommonSettings = z.output<z.ZodObject<ReturnType<typeof ruleKeys>>> & {
-  type: string;
-  source?: string | undefined;
-  route?: string | undefined;
-};
-
-export type AlertRule = CommonSettings & { check: RuleCheck };
-
 /** Makes a type of rule from its settings, and the function that says what they mean. */
 export function ruleType<Settings extends z.ZodType<CommonSettings>>(
   settings: Settings,
@@ -115,6 +116,10 @@ export function conditionOf(rule: AlertRule): string {
   return rule.for ? `${rule.check.condition} It must last for ${writeDuration(rule.for)}.` : rule.check.condition;
 }
 
+export function responseMsOf({ respondWithin, needsAction }: AlertRule): number | null {
+  return respondWithin ?? (needsAction ? DEFAULT_RESPONSE_MS : null);
+}
+
 export function stageOf({ kind, id, source, route }: ConcernName): RuleViolation["stage"] {
   if (kind === "effects") return "review";
   if (kind === "disk") return "storage";
@@ -123,8 +128,11 @@ export function stageOf({ kind, id, source, route }: ConcernName): RuleViolation
   return route === undefined ? "monitoring" : "delivery";
 }
 
-const watchMark = (kind: string, name: string) => `watched-${kind}/${name}`;
-const nameOf = ({ lengthMs, agoMs = 0 }: TallyWindow) => `${lengthMs}/${agoMs}`;
+/** The one that the rule names, or else all. */
+export function coveredBy<Subject extends { name: string }>(rule: AlertRule, subjects: Subject[]): Subject[] {
+  const named = rule.source ?? rule.route;
+  return subjects.filter(({ name }) => named === undefined || name === named);
+}
 
 /** Stores when each source and route was first watched, so that a restart does not start its silence anew. */
 export function markWatchStart(monitoring: MonitoringStore, layout: Layout, rules: AlertRule[]): Promise<void> {
@@ -138,12 +146,6 @@ export function markWatchStart(monitoring: MonitoringStore, layout: Layout, rule
   return monitoring.marks.start([...new Set(marks)]);
 }
 
-/** The one that the rule names, or else all. */
-export function coveredBy<Subject extends { name: string }>(rule: AlertRule, subjects: Subject[]): Subject[] {
-  const named = rule.source ?? rule.route;
-  return subjects.filter(({ name }) => named === undefined || name === named);
-}
-
 /** Reads what these rules need besides the vitals, and no more. */
 export async function measure(
   monitoring: MonitoringStore,
@@ -153,18 +155,21 @@ export async function measure(
 ): Promise<RuleMeasurements> {
   const marks = rules.some(({ check }) => check.countsFromStart) ? await monitoring.marks.all() : undefined;
   const tallies = new Map<string, Map<string, RouteTally>>();
-  for (const span of rules.flatMap(({ check }) => check.spans ?? [])) {
-    if (tallies.has(nameOf(span))) continue;
-    const end = now - (span.agoMs ?? 0);
+  for (const window of rules.flatMap(({ check }) => check.windows ?? [])) {
+    if (tallies.has(keyOfWindow(window))) continue;
+    const end = now - (window.agoMs ?? 0);
     // The minute in which an earlier span ends belongs to the span after it.
-    const until = span.agoMs ? end - (end % MINUTE_MS) : undefined;
-    const { routes } = await monitoring.tallies.totals({ step: MINUTE_MS, since: end - span.lengthMs, until });
-    tallies.set(nameOf(span), routes);
+    const until = window.agoMs ? end - (end % MINUTE_MS) : undefined;
+    const { routes } = await monitoring.tallies.totals({ step: MINUTE_MS, since: end - window.lengthMs, until });
+    tallies.set(keyOfWindow(window), routes);
   }
   return {
     now,
     freeDiskBytes: rules.some(({ type }) => type === "disk") ? freeDiskBytes() : null,
-    tally: (route, span) => tallies.get(nameOf(span))?.get(route) ?? NO_ROUTE_TALLY,
+    tally: (route, window) => tallies.get(keyOfWindow(window))?.get(route) ?? NO_ROUTE_TALLY,
     watchedSince: (kind, name) => marks?.get(watchMark(kind, name)) ?? now,
   };
 }
+
+const watchMark = (kind: string, name: string) => `watched-${kind}/${name}`;
+const keyOfWindow = ({ lengthMs, agoMs = 0 }: TallyWindow) => `${lengthMs}/${agoMs}`;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { email, teams, webhook } from "./channels.ts";
+import { channelSettings } from "./channels.ts";
 import { heartbeatSettings } from "./heartbeat.ts";
 import { owner } from "./rule.ts";
 import { ruleSettings } from "./rule-types.ts";
@@ -10,9 +10,6 @@ const name = z
     /^[A-Za-z0-9][\w.-]{0,63}$/,
     "This name cannot be used. Write up to 64 letters, digits, dashes, underscores and dots, starting with a letter or digit.",
   );
-
-/** Every type of channel. */
-const channelSettings = z.discriminatedUnion("type", [webhook, teams, email]);
 
 export function alertSettings({ sources, routes }: { sources: readonly string[]; routes: readonly string[] }) {
   return z

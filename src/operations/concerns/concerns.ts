@@ -1,63 +1,24 @@
+// Finds the concerns: everything that an operator should know now, before any alert rule is applied.
 import { type Concern, keyOfConcern, ofSource } from "../../core/concern.ts";
 import { Problem } from "../../core/problem.ts";
 import type { EffectsInDoubt } from "../../store/effects/index.ts";
 import { HOLD_CONCERN_MS, type ReportedConcern } from "../../store/monitoring/index.ts";
 import type { Store } from "../../store/store.ts";
 import { formatCount } from "../format.ts";
-import type { FullVitals } from "../overview.ts";
 import type { TaskContext } from "../periodic-task.ts";
-import { aboutWatch, type LocalWatch } from "../stats.ts";
+import type { LocalWatch, ServiceStats } from "../stats.ts";
 import type { Refusals } from "./refusals.ts";
-import { type DetailedConcern, routeConcerns, stuckJobConcerns } from "./route-concerns.ts";
+import { type DetailedConcern, routeConcerns } from "./route-concerns.ts";
 
-export interface ConcernSources {
+/** The time that a heartbeat or a collector has, after a start, to fail again. */
+const FIRST_TRY_MS = 20_000;
+
+interface ConcernSources {
   store: Pick<Store, "monitoring">;
-  reports: ConcernReporter;
+  reporter: ConcernReporter;
   refusals: Refusals;
   /** Throws a problem while events are refused for want of room. */
   checkRoom(): void;
-}
-
-/** All that is wrong with the work, before any alert rule has had its say. Every node finds the same. */
-export async function findConcerns({ store, reports, refusals, checkRoom }: ConcernSources, vitals: FullVitals) {
-  const { routes, now } = vitals;
-  const concerns: DetailedConcern[] = [
-    ...diskConcerns(checkRoom),
-    ...(await reports.read(vitals)),
-    ...(await refusals.concerns(vitals)),
-    ...unroutedConcerns(vitals),
-    ...effectConcerns(vitals.effectsInDoubt),
-  ];
-  for (const route of routes)
-    concerns.push(...routeConcerns(route, now), ...(await stuckJobConcerns(store.monitoring, route, now)));
-  return concerns;
-}
-
-function diskConcerns(checkRoom: () => void): Concern[] {
-  try {
-    checkRoom();
-    return [];
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    return [{ kind: "disk", needsAction: true, text: error.details.problem, since: null }];
-  }
-}
-
-/** A source without a route acknowledges its events all the same, so its sender cannot tell either. */
-function unroutedConcerns({ sources, routes }: FullVitals): Concern[] {
-  const isRouted = (source: string) => routes.some(({ layout }) => layout?.sources.includes(source));
-  return sources
-    .filter(({ name, lastEventAt }) => lastEventAt !== null && !isRouted(name))
-    .map(({ name }) => {
-      const text = "It has received events, and no route takes them. Add a route, or remove the source.";
-      return ofSource(name, { id: "unrouted", needsAction: true, text, since: null });
-    });
-}
-
-function effectConcerns({ count, oldestAt }: EffectsInDoubt): Concern[] {
-  if (count === 0) return [];
-  const text = `The ledger has ${formatCount(count, "effect")} in doubt. Find out whether the work was done, and settle it.`;
-  return [{ kind: "effects", needsAction: true, text, since: oldestAt }];
 }
 
 export interface ConcernReporterOptions extends TaskContext<"monitoring"> {
@@ -67,8 +28,19 @@ export interface ConcernReporterOptions extends TaskContext<"monitoring"> {
   watchOf(source: string): LocalWatch | undefined;
 }
 
-/** The time that a heartbeat or a collector has, after a start, to fail again. */
-const FIRST_TRY_MS = 20_000;
+/** All that is wrong with the work, before any alert rule has had its say. Every node finds the same. */
+export async function findConcerns({ store, reporter, refusals, checkRoom }: ConcernSources, stats: ServiceStats) {
+  const { routes, now } = stats;
+  const concerns: DetailedConcern[] = [
+    ...diskConcerns(checkRoom),
+    ...(await reporter.read(stats)),
+    ...(await refusals.concerns(stats)),
+    ...unroutedConcerns(stats),
+    ...effectConcerns(stats.effectsInDoubt),
+  ];
+  for (const route of routes) concerns.push(...(await routeConcerns(store.monitoring, route, now)));
+  return concerns;
+}
 
 /**
  * Shares the concerns that parts hold in memory. One ends when the node that reported it sees it end. If that node
@@ -94,35 +66,63 @@ export class ConcernReporter {
   }
 
   /** Those of all nodes. Where two tell of the same, the fresher word counts. */
-  async read(vitals: FullVitals): Promise<Concern[]> {
+  async read(stats: ServiceStats): Promise<Concern[]> {
     const local = this.#options.localConcerns();
     const ended = this.#ended(local);
     const stored = (await this.#options.store.monitoring.concerns.list())
-      .filter((report) => this.#stands(report, vitals) && !ended.includes(keyOfConcern(report.concern)))
+      .filter((report) => this.#isActive(report, stats) && !ended.includes(keyOfConcern(report.concern)))
       .map(({ concern }) => concern);
-    const watched = vitals.sources.flatMap(({ name, watch }) => aboutWatch(name, watch));
+    const watched = stats.sources.flatMap(({ name, watch }) => watch?.concerns.map((one) => ofSource(name, one)) ?? []);
     return [...new Map([...stored, ...watched, ...local].map((concern) => [keyOfConcern(concern), concern])).values()];
   }
 
   /** Removes what nodes have left behind, once it no longer stands. */
-  async sweep(vitals: FullVitals): Promise<void> {
+  async sweep(stats: ServiceStats): Promise<void> {
     const { concerns } = this.#options.store.monitoring;
-    const over = (await concerns.list()).filter((report) => !this.#stands(report, vitals));
-    await concerns.end(over.map(({ concern }) => keyOfConcern(concern)));
+    const stale = (await concerns.list()).filter((report) => !this.#isActive(report, stats));
+    await concerns.end(stale.map(({ concern }) => keyOfConcern(concern)));
   }
 
   /** A node that has lost its turn at a source no longer knows how that source fares. */
   #ended(local: Concern[]): string[] {
     const present = new Set(local.map(keyOfConcern));
-    const isSeen = ({ source }: Concern) => source === undefined || (this.#options.watchOf(source)?.isWatching ?? true);
-    return [...this.#reported].filter(([key, concern]) => !present.has(key) && isSeen(concern)).map(([key]) => key);
+    const canObserve = ({ source }: Concern) =>
+      source === undefined || (this.#options.watchOf(source)?.isWatching ?? true);
+    return [...this.#reported].filter(([key, concern]) => !present.has(key) && canObserve(concern)).map(([key]) => key);
   }
 
-  #stands({ concern, reportedAt }: ReportedConcern, { sources, now }: FullVitals): boolean {
+  #isActive({ concern, reportedAt }: ReportedConcern, { sources, now }: ServiceStats): boolean {
     const isFresh = now - reportedAt < HOLD_CONCERN_MS;
     if (concern.source === undefined) return isFresh || this.#options.clock.elapsed() - this.#startedAt < FIRST_TRY_MS;
     const source = sources.find(({ name }) => name === concern.source);
     if (!source) return false;
     return isFresh || Math.max(source.watch?.caughtUpAt ?? 0, source.lastEventAt ?? 0) <= reportedAt;
   }
+}
+
+function diskConcerns(checkRoom: () => void): Concern[] {
+  try {
+    checkRoom();
+    return [];
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return [{ kind: "disk", needsAction: true, text: error.details.problem, since: null }];
+  }
+}
+
+/** A source without a route acknowledges its events all the same, so its sender cannot tell either. */
+function unroutedConcerns({ sources, routes }: ServiceStats): Concern[] {
+  const isRouted = (source: string) => routes.some(({ settings }) => settings?.sources.includes(source));
+  return sources
+    .filter(({ name, lastEventAt }) => lastEventAt !== null && !isRouted(name))
+    .map(({ name }) => {
+      const text = "It has received events, and no route takes them. Add a route, or remove the source.";
+      return ofSource(name, { id: "unrouted", needsAction: true, text, since: null });
+    });
+}
+
+function effectConcerns({ count, oldestAt }: EffectsInDoubt): Concern[] {
+  if (count === 0) return [];
+  const text = `The ledger has ${formatCount(count, "effect")} in doubt. Find out whether the work was done, and settle it.`;
+  return [{ kind: "effects", needsAction: true, text, since: oldestAt }];
 }

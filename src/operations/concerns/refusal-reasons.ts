@@ -6,101 +6,101 @@ interface ReasonDescription {
   why: string;
   mend: string;
   /** The codes of its problems, and the statuses that stand for any other code. */
-  signs: (string | number)[];
+  codes: (string | number)[];
   /** Browsers, scanners and lost connections cause it now and then, so the first few need no action. */
   isOftenStray?: true;
 }
 
-export const REASONS = {
+const REASONS = {
   signature: {
     why: "the signature is wrong or too old",
     mend: "Check that both sides have the same secret, and the right time.",
-    signs: ["signature-mismatch", "signature-expired"],
+    codes: ["signature-mismatch", "signature-expired"],
   },
   credential: {
     why: "the signature or token is missing",
     mend: "Check that the sender proves itself in the way that the source expects.",
-    signs: ["credential-missing"],
+    codes: ["credential-missing"],
   },
   token: {
     why: "the token or password is not valid",
     mend: "Check the sender's credential, and what it is allowed.",
-    signs: [401, 403],
+    codes: [401, 403],
   },
   address: {
     why: "its address is not on the allow list",
     mend: "The log gives the address.",
-    signs: ["address-not-allowed"],
+    codes: ["address-not-allowed"],
   },
   certificate: {
     why: "it shows no valid client certificate",
     mend: "Check the sender's certificate.",
-    signs: ["client-certificate-required"],
+    codes: ["client-certificate-required"],
   },
   subscription: {
     why: "the notice or handshake is for a subscription that is not the source's",
     mend: "Correct or remove that subscription.",
-    signs: ["foreign-notice", "subscription-not-allowed"],
+    codes: ["foreign-notice", "subscription-not-allowed"],
   },
   contract: {
     why: "the event breaks the contract",
     mend: "The log and the answer to the sender say how.",
-    signs: ["contract-broken"],
+    codes: ["contract-broken"],
   },
   size: {
     why: "the size of the request is above the limit",
     mend: "Raise the source's maxSize, or have less sent at once.",
-    signs: [413, 431],
+    codes: [413, 431],
   },
   malformed: {
     why: "the body is malformed, or not in the form that is expected",
     mend: "The log and the answer to the sender say how.",
-    signs: [400, 415, 422],
+    codes: [400, 415, 422],
   },
   name: {
     why: "the request names no source of the type api",
     mend: "Correct the name in the flow, or add the source.",
-    signs: ["unknown-source"],
+    codes: ["unknown-source"],
   },
   method: {
     why: "the method is not POST",
     mend: "Have events sent by POST.",
-    signs: [405],
+    codes: [405],
     isOftenStray: true,
   },
   slow: {
     why: "the request does not arrive in time",
     mend: "Check the network and the proxy.",
-    signs: [408],
+    codes: [408],
     isOftenStray: true,
   },
   rate: {
     why: "the rate is above the source's limit",
     mend: "Raise its rate, or slow the sender.",
-    signs: ["rate-exceeded"],
+    codes: ["rate-exceeded"],
   },
   backlog: {
     why: "a backlog is full",
     mend: "Let the route's queue drain, or raise its maxBacklog.",
-    signs: ["backlog-full", "busy"],
+    codes: ["backlog-full", "busy"],
   },
   unavailable: {
     why: "Onceflow cannot check or store the request",
     mend: "The log says why.",
-    signs: [503],
+    codes: [503],
   },
 } satisfies Record<string, ReasonDescription>;
 
-export type RefusalReason = keyof typeof REASONS;
+type RefusalReason = keyof typeof REASONS;
 
-const BY_SIGN = new Map<string | number | undefined, RefusalReason>(
-  Object.entries(REASONS).flatMap(([reason, { signs }]) => signs.map((sign) => [sign, reason as RefusalReason])),
+const REASON_BY_CODE = new Map<string | number | undefined, RefusalReason>(
+  Object.entries(REASONS).flatMap(([reason, { codes }]) => codes.map((code) => [code, reason as RefusalReason])),
 );
 
 /** Undefined for a full disk, which is a concern of its own. */
 export function reasonOf({ code, status }: ProblemDetails): RefusalReason | undefined {
   if (code === "disk-low") return undefined;
-  return BY_SIGN.get(code) ?? BY_SIGN.get(status) ?? "malformed";
+  return REASON_BY_CODE.get(code) ?? REASON_BY_CODE.get(status) ?? "malformed";
 }
 
 export function describeReason(reason: string): ReasonDescription {

@@ -4,6 +4,7 @@ import { hash } from "node:crypto";
 import type { Concern } from "../../core/concern.ts";
 import type { Observer } from "../../core/observer.ts";
 import type { ProblemDetails } from "../../core/problem.ts";
+import { getOrMake } from "../../core/remembered.ts";
 import { HOUR_MS } from "../../core/time-units.ts";
 import { keyOfRefusal, type Refusal, type RefusalName } from "../../store/monitoring/index.ts";
 import type { Store } from "../../store/store.ts";
@@ -12,19 +13,9 @@ import type { Naming } from "../names.ts";
 import type { ServiceStats } from "../stats.ts";
 import { describeReason, reasonOf } from "./refusal-reasons.ts";
 
-/** What one node has seen of a refusal since it last wrote to the store. */
-export interface RefusalUpdate extends RefusalName {
-  count: number;
-  /** The senders whose last request was refused, and those whose last got through. */
-  refused: Set<string>;
-  passed: Set<string>;
-  /** Whether any request got through after the last refusal. */
-  hasPassed: boolean;
-}
-
 /** The reason for a request to a source's name under which no hook is served. */
-export const NO_HOOK = "no-hook";
-export const MOST_SENDERS = 16;
+const NO_HOOK = "no-hook";
+const MAX_SENDERS = 16;
 const STRAY_REQUESTS = 2;
 
 /**
@@ -33,81 +24,20 @@ const STRAY_REQUESTS = 2;
  */
 const QUIET_MS = { senderPassed: 30_000, othersPassed: HOUR_MS, nobodyPassed: 25 * HOUR_MS };
 
-function endOf({ lastAt, senders, hasPassed, relapseMs }: Refusal): number {
-  if (!hasPassed) return lastAt + QUIET_MS.nobodyPassed;
-  // A sender of whose requests only some are refused would otherwise end and begin the concern again and again.
-  return lastAt + Math.max(senders?.length === 0 ? QUIET_MS.senderPassed : QUIET_MS.othersPassed, 2 * relapseMs);
-}
-
-export function isActive(refusal: Refusal, now: number): boolean {
-  return now < endOf(refusal);
-}
-
-/** A refusal that has ended is remembered for a while, so that a relapse is known as one. */
-export function isForgotten(refusal: Refusal, now: number): boolean {
-  return now >= endOf(refusal) + HOUR_MS;
-}
-
-export function applyUpdate(stored: Refusal | undefined, seen: RefusalUpdate, now: number): Refusal | undefined {
-  const refusal = seen.count > 0 ? withRefused(stored, seen, now) : stored;
-  if (!refusal) return undefined;
-  const senders = refusal.senders?.filter((sender) => !seen.passed.has(sender)) ?? null;
-  return { ...refusal, senders, hasPassed: refusal.hasPassed || seen.hasPassed };
-}
-
-function withRefused(
-  stored: Refusal | undefined,
-  { source, reason, count, refused }: RefusalUpdate,
-  now: number,
-): Refusal {
-  const earlier = stored && isActive(stored, now) ? stored : { count: 0, since: now, senders: [] };
-  const senders = earlier.senders && [...new Set([...earlier.senders, ...refused])];
-  const gapMs = now - (stored?.lastAt ?? now);
-  const relapseMs = Math.max(stored?.relapseMs ?? 0, stored?.hasPassed ? gapMs : 0);
-  return {
-    source,
-    reason,
-    count: earlier.count + count,
-    since: earlier.since,
-    lastAt: now,
-    senders: senders && senders.length <= MOST_SENDERS ? senders : null,
-    hasPassed: false,
-    relapseMs: gapMs <= HOUR_MS ? relapseMs : 0,
-  };
-}
-
-/** `present` is what the source is called now, and null if it has been removed. */
-export function missingHookConcern({ source: name, count, since }: Refusal, present: string | null): Concern {
-  let [why, mend] = ["has been removed", "Stop the sender, give it another address, or put the source back."];
-  if (present === name) [why, mend] = ["has no hook", "Give the sender another address, or the source another type."];
-  else if (present) [why, mend] = [`is now ${present}`, `Give the sender the new address, or add "formerly: ${name}".`];
-  return {
-    kind: "refusals",
-    id: `${NO_HOOK}/${name}`,
-    source: present ?? undefined,
-    needsAction: true,
-    text: `A sender posts to /hooks/${name}, but that source ${why}. Onceflow has refused ${formatCount(count, "request")} there. ${mend}`,
-    since,
-  };
-}
-
-export function refusalConcern({ source, reason, count, since }: Refusal): Concern {
-  const { why, mend, isOftenStray } = describeReason(reason);
-  const who = source === null ? "The API refuses a sender of events" : `${source} refuses a sender`;
-  return {
-    kind: "refusals",
-    id: reason,
-    source: source ?? undefined,
-    needsAction: !isOftenStray || count > STRAY_REQUESTS,
-    text: `${who}, as ${why}. It has refused ${formatCount(count, "request")} for this reason. ${mend}`,
-    since,
-  };
+/** What one node has seen of a refusal since it last wrote to the store. */
+interface RefusalUpdate extends RefusalName {
+  count: number;
+  /** The senders whose last request was refused, and those whose last got through. */
+  refused: Set<string>;
+  passed: Set<string>;
+  /** Whether any request got through after the last refusal. */
+  hasPassed: boolean;
 }
 
 /** Whatever tells one sender from another, such as its address and its program. Only a digest of it is kept. */
 type IdentifySender = () => string;
 
-export interface RefusalTrackerOptions extends Pick<Naming, "presentSource"> {
+interface RefusalTrackerOptions extends Pick<Naming, "presentSource"> {
   store: Pick<Store, "monitoring" | "now">;
   observer: Observer;
   /** Whether events are taken at `/hooks/` and this name. */
@@ -121,7 +51,7 @@ export interface RefusalTrackerOptions extends Pick<Naming, "presentSource"> {
 export class Refusals {
   readonly #options: RefusalTrackerOptions;
   /** By key: what is not yet written. */
-  #seen = new Map<string, RefusalUpdate>();
+  #unwritten = new Map<string, RefusalUpdate>();
   /** As of the last round: the stored refusals that a request could still help to end. */
   #open: Refusal[] = [];
 
@@ -141,19 +71,19 @@ export class Refusals {
   }
 
   passed(source: string | null, sender: IdentifySender): void {
-    if (this.#open.length === 0 && this.#seen.size === 0) return;
-    const mayEnd = [...this.#open, ...this.#seen.values()].filter(
-      (one) => one.source === source || one.reason === NO_HOOK,
+    if (this.#open.length === 0 && this.#unwritten.size === 0) return;
+    const mayEnd = [...this.#open, ...this.#unwritten.values()].filter(
+      (refusal) => refusal.source === source || refusal.reason === NO_HOOK,
     );
     if (mayEnd.length === 0) return;
     const digest = digestOf(sender);
-    for (const one of mayEnd) {
-      const wasRefused = "refused" in one ? one.refused.has(digest) : one.senders?.includes(digest);
+    for (const refusal of mayEnd) {
+      const wasRefused = "refused" in refusal ? refusal.refused.has(digest) : refusal.senders?.includes(digest);
       // A missing hook is fixed when its own sender gets through anywhere. What others do elsewhere says nothing.
-      if (!wasRefused && (one.hasPassed || one.source !== source)) continue;
-      const seen = this.#sightingOf(one);
-      seen.hasPassed = true;
-      if (wasRefused) seen.passed.add(digest);
+      if (!wasRefused && (refusal.hasPassed || refusal.source !== source)) continue;
+      const update = this.#updateFor(refusal);
+      update.hasPassed = true;
+      if (wasRefused) update.passed.add(digest);
     }
   }
 
@@ -161,16 +91,16 @@ export class Refusals {
   async sync(): Promise<void> {
     const { store } = this.#options;
     const { refusals } = store.monitoring;
-    for (const [key, seen] of [...this.#seen]) {
+    for (const [key, update] of [...this.#unwritten]) {
       // Requests go on during the write, and must find the refusal that it is about to store.
-      this.#seen.delete(key);
-      const coming = applyUpdate(undefined, seen, 0);
-      if (coming) this.#open.push(coming);
+      this.#unwritten.delete(key);
+      const pending = applyUpdate(undefined, update, 0);
+      if (pending) this.#open.push(pending);
       try {
-        await refusals.change(seen, (stored, now) => applyUpdate(stored, seen, now));
+        await refusals.change(update, (stored, now) => applyUpdate(stored, update, now));
       } catch (error) {
         this.#open = [];
-        if (!this.#seen.has(key)) this.#seen.set(key, seen);
+        if (!this.#unwritten.has(key)) this.#unwritten.set(key, update);
         throw error;
       }
     }
@@ -178,15 +108,15 @@ export class Refusals {
     const stored = await refusals.list();
     const now = stored.length > 0 ? await store.now() : 0;
     this.#open = stored.filter((refusal) => isActive(refusal, now) && !(refusal.hasPassed && !refusal.senders?.length));
-    for (const refusal of stored.filter((one) => isForgotten(one, now))) {
+    for (const refusal of stored.filter((refusal) => isForgotten(refusal, now))) {
       await refusals.change(refusal, (present) => (present && !isForgotten(present, now) ? present : undefined));
     }
   }
 
   async concerns({ sources, now }: ServiceStats): Promise<Concern[]> {
     const { store, hasHook, presentSource } = this.#options;
-    const standing = (await store.monitoring.refusals.list()).filter((refusal) => isActive(refusal, now));
-    return standing.flatMap((refusal) => {
+    const active = (await store.monitoring.refusals.list()).filter((refusal) => isActive(refusal, now));
+    return active.flatMap((refusal) => {
       const { source, reason } = refusal;
       if (source === null) return refusalConcern(refusal);
       if (reason === NO_HOOK) return hasHook(source) ? [] : missingHookConcern(refusal, presentSource(source) ?? null);
@@ -195,28 +125,98 @@ export class Refusals {
   }
 
   #count(name: RefusalName, sender: IdentifySender): void {
-    const seen = this.#sightingOf(name);
+    const update = this.#updateFor(name);
     const digest = digestOf(sender);
-    seen.count++;
-    seen.hasPassed = false;
-    seen.passed.delete(digest);
+    update.count++;
+    update.hasPassed = false;
+    update.passed.delete(digest);
     // One more than is stored shows that there are too many.
-    if (seen.refused.size <= MOST_SENDERS) seen.refused.add(digest);
+    if (update.refused.size <= MAX_SENDERS) update.refused.add(digest);
   }
 
-  #sightingOf({ source, reason }: RefusalName): RefusalUpdate {
+  #updateFor({ source, reason }: RefusalName): RefusalUpdate {
     const key = keyOfRefusal({ source, reason });
-    const seen = this.#seen.get(key) ?? {
+    const empty = (): RefusalUpdate => ({
       source,
       reason,
       count: 0,
       refused: new Set(),
       passed: new Set(),
       hasPassed: false,
-    };
-    this.#seen.set(key, seen);
-    return seen;
+    });
+    return getOrMake(this.#unwritten, key, empty);
   }
+}
+
+function endOf({ lastAt, senders, hasPassed, relapseMs }: Refusal): number {
+  if (!hasPassed) return lastAt + QUIET_MS.nobodyPassed;
+  // A sender of whose requests only some are refused would otherwise end and begin the concern again and again.
+  return lastAt + Math.max(senders?.length === 0 ? QUIET_MS.senderPassed : QUIET_MS.othersPassed, 2 * relapseMs);
+}
+
+function isActive(refusal: Refusal, now: number): boolean {
+  return now < endOf(refusal);
+}
+
+/** A refusal that has ended is remembered for a while, so that a relapse is known as one. */
+function isForgotten(refusal: Refusal, now: number): boolean {
+  return now >= endOf(refusal) + HOUR_MS;
+}
+
+function applyUpdate(stored: Refusal | undefined, update: RefusalUpdate, now: number): Refusal | undefined {
+  const refusal = update.count > 0 ? withRefused(stored, update, now) : stored;
+  if (!refusal) return undefined;
+  const senders = refusal.senders?.filter((sender) => !update.passed.has(sender)) ?? null;
+  return { ...refusal, senders, hasPassed: refusal.hasPassed || update.hasPassed };
+}
+
+function withRefused(
+  stored: Refusal | undefined,
+  { source, reason, count, refused }: RefusalUpdate,
+  now: number,
+): Refusal {
+  const earlier = stored && isActive(stored, now) ? stored : { count: 0, since: now, senders: [] };
+  const senders = earlier.senders && [...new Set([...earlier.senders, ...refused])];
+  const gapMs = now - (stored?.lastAt ?? now);
+  const relapseMs = Math.max(stored?.relapseMs ?? 0, stored?.hasPassed ? gapMs : 0);
+  return {
+    source,
+    reason,
+    count: earlier.count + count,
+    since: earlier.since,
+    lastAt: now,
+    senders: senders && senders.length <= MAX_SENDERS ? senders : null,
+    hasPassed: false,
+    relapseMs: gapMs <= HOUR_MS ? relapseMs : 0,
+  };
+}
+
+/** `present` is what the source is called now, and null if it has been removed. */
+function missingHookConcern({ source: name, count, since }: Refusal, present: string | null): Concern {
+  let [why, mend] = ["has been removed", "Stop the sender, give it another address, or put the source back."];
+  if (present === name) [why, mend] = ["has no hook", "Give the sender another address, or the source another type."];
+  else if (present) [why, mend] = [`is now ${present}`, `Give the sender the new address, or add "formerly: ${name}".`];
+  return {
+    kind: "refusals",
+    id: `${NO_HOOK}/${name}`,
+    source: present ?? undefined,
+    needsAction: true,
+    text: `A sender posts to /hooks/${name}, but that source ${why}. Onceflow has refused ${formatCount(count, "request")} there. ${mend}`,
+    since,
+  };
+}
+
+function refusalConcern({ source, reason, count, since }: Refusal): Concern {
+  const { why, mend, isOftenStray } = describeReason(reason);
+  const who = source === null ? "The API refuses a sender of events" : `${source} refuses a sender`;
+  return {
+    kind: "refusals",
+    id: reason,
+    source: source ?? undefined,
+    needsAction: !isOftenStray || count > STRAY_REQUESTS,
+    text: `${who}, as ${why}. It has refused ${formatCount(count, "request")} for this reason. ${mend}`,
+    since,
+  };
 }
 
 function digestOf(sender: IdentifySender): string {

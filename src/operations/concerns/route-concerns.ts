@@ -5,21 +5,8 @@ import { MINUTE_MS } from "../../core/time-units.ts";
 import { lastVisitMark, MOST_JOBS_READ, type MonitoringStore, type RetriedJob } from "../../store/monitoring/index.ts";
 import { isRestorePause } from "../../store/upkeep/index.ts";
 import { formatCount, formatElapsed } from "../format.ts";
-import { type DeadLetterReview, reviewsOf } from "../overview.ts";
 import type { TaskContext } from "../periodic-task.ts";
-import type { RouteStats } from "../stats.ts";
-
-/** A concern, with what its alert and the rules that tune it need to know besides. */
-export interface DetailedConcern extends Concern {
-  /** Of the dead letters that it is about: their reason, their number, and when the newest was made. */
-  letters?: { reason: DeadLetterReason; count: number; newestAt: number };
-  /** The job that shows it. */
-  jobId?: number | undefined;
-  /** What the target, or Onceflow itself, gave as the cause. Only the overview adds it to the text. */
-  error?: string | undefined;
-  /** An operator's own words. They may name a customer or an invoice, so they go into no alert. */
-  remark?: string | undefined;
-}
+import { type DeadLetterReview, type RouteStats, reviewsOf } from "../stats.ts";
 
 export const PAUSED_BY: Record<PauseCause, string> = {
   operator: "by an operator",
@@ -28,16 +15,38 @@ export const PAUSED_BY: Record<PauseCause, string> = {
 };
 
 /** What the reasons mean that call for more than a look at the job. */
-const MEANINGS: Partial<Record<DeadLetterReason, string>> = {
+const REASON_NOTES: Partial<Record<DeadLetterReason, string>> = {
   "outcome-unknown": "No answer or callback told how the work ended, so it may have taken effect.",
   conflict: "An event is like an earlier one, and only a person can tell whether it is a repeat.",
   loop: "The loop breaker has tripped: a flow may be triggering itself.",
 };
 
-/** Its pause, its throttle and its dead letters. Each reason is a concern of its own, as each has its own remedy. */
-export function routeConcerns(route: RouteStats, now: number): DetailedConcern[] {
-  const letters = reviewsOf(route).map((desk) => deadLetterConcern(desk, now));
-  return route.layout ? [...pauseConcerns(route), ...throttleConcerns(route), ...letters] : letters;
+/** An error that a retry fixes within this time raises nothing. */
+const FAILING_AFTER_MS = 30_000;
+/** The worker ends most jobs at their deadline, and is given this long to do so. */
+const OVERDUE_AFTER_MS = 10_000;
+const UNCLAIMED_AFTER_MS = 30_000;
+/** A flow that asks for jobs on a schedule is away for minutes at a time, and nothing is wrong. */
+const CONSUMER_AWAY_MS = 15 * MINUTE_MS;
+
+/** A concern, with what its alert and the rules that tune it need to know besides. */
+export interface DetailedConcern extends Concern {
+  /** Of the dead letters that it is about: their reason, their number, and when the newest was made. */
+  deadLetters?: { reason: DeadLetterReason; count: number; newestAt: number };
+  /** The job that shows it. */
+  jobId?: number | undefined;
+  /** What the target, or Onceflow itself, gave as the cause. Only the overview adds it to the text. */
+  error?: string | undefined;
+  /** An operator's own words. They may name a customer or an invoice, so they go into no alert. */
+  remark?: string | undefined;
+}
+
+export async function routeConcerns(monitoring: MonitoringStore, route: RouteStats, now: number) {
+  // Each dead-letter reason is a concern of its own, because each has its own remedy.
+  const deadLetters = reviewsOf(route).map((review) => deadLetterConcern(review, now));
+  if (!route.settings) return deadLetters;
+  const stuck = await stuckJobConcerns(monitoring, route, now);
+  return [...pauseConcerns(route), ...throttleConcerns(route), ...deadLetters, ...stuck];
 }
 
 /** Completes "It is paused …". */
@@ -46,12 +55,31 @@ export function whyPaused(pause: NonNullable<RouteStats["paused"]>): string {
   return pause.awaitsMending ? "until its configuration is fixed" : PAUSED_BY[pause.by];
 }
 
+/** Notes when consumers ask for a pull route's jobs, so that a route which nobody comes for can be told from a slow one. */
+export class Visits {
+  readonly #context: TaskContext<"monitoring">;
+  /** By route. */
+  readonly #recordedAt = new Map<string, number>();
+
+  constructor(context: TaskContext<"monitoring">) {
+    this.#context = context;
+  }
+
+  /** It writes once a minute at most. It never rejects, as the consumer may have been given jobs already. */
+  async record(route: string): Promise<void> {
+    const { store, clock } = this.#context;
+    if (clock.elapsed() - (this.#recordedAt.get(route) ?? Number.NEGATIVE_INFINITY) < MINUTE_MS) return;
+    this.#recordedAt.set(route, clock.elapsed());
+    await store.monitoring.marks.raise(lastVisitMark(route), clock.now()).catch(() => this.#recordedAt.delete(route));
+  }
+}
+
 function pauseConcerns({ name: route, paused, jobs, oldestQueued }: RouteStats): DetailedConcern[] {
   if (!paused) return [];
   const { by, reason, since } = paused;
   const text = `${route} is paused ${whyPaused(paused)}, with ${formatCount(jobs.queued ?? 0, "job")} queued.`;
-  const words = by === "operator" ? { remark: reason } : { error: reason };
-  return [{ kind: "paused", id: by, route, needsAction: true, text, since, jobId: oldestQueued?.jobId, ...words }];
+  const cause = by === "operator" ? { remark: reason } : { error: reason };
+  return [{ kind: "paused", id: by, route, needsAction: true, text, since, jobId: oldestQueued?.jobId, ...cause }];
 }
 
 function throttleConcerns({ name: route, heldUntil }: RouteStats): DetailedConcern[] {
@@ -66,7 +94,7 @@ function deadLetterConcern(
 ): DetailedConcern {
   const sentences = [
     `${route} has ${formatCount(count, "dead letter")} with the reason ${reason}.`,
-    MEANINGS[reason],
+    REASON_NOTES[reason],
     reviewBy <= now && "The review is overdue.",
   ];
   return {
@@ -76,51 +104,32 @@ function deadLetterConcern(
     needsAction: true,
     text: sentences.filter(Boolean).join(" "),
     since: oldestAt,
-    letters: { reason, count, newestAt },
+    deadLetters: { reason, count, newestAt },
   };
 }
 
-/** An error that a retry fixes within this time raises nothing. */
-const FAILING_AFTER_MS = 30_000;
-/** The worker ends most jobs at their deadline, and is given this long to do so. */
-const OVERDUE_AFTER_MS = 10_000;
-const UNCLAIMED_AFTER_MS = 30_000;
-/** A flow that asks for jobs on a schedule is away for minutes at a time, and nothing is wrong. */
-const CONSUMER_AWAY_MS = 15 * MINUTE_MS;
-
-export async function stuckJobConcerns(
-  monitoring: MonitoringStore,
-  route: RouteStats,
-  now: number,
-): Promise<DetailedConcern[]> {
-  if (!route.layout) return [];
+/** The concerns about live jobs that make no progress. */
+async function stuckJobConcerns(monitoring: MonitoringStore, route: RouteStats, now: number) {
   const overdue = await overdueConcerns(monitoring, route, now);
-  // A pause is the cause of all other waiting on its route, and is a concern already.
+  // A pause explains all other waiting on its route, and is a concern already.
   if (route.paused) return overdue;
-  // A job goes back and forth between a retry and its lookup, so the two are one concern, which lasts through both.
-  const [retries, doubts] = [await retryConcern(monitoring, route, now), await inDoubtConcern(monitoring, route, now)];
-  const failing = retries && doubts ? { ...retries, text: `${retries.text} ${doubts.text}` } : (retries ?? doubts);
+  // A job alternates between a retry and the lookup of its outcome, so both make one concern that lasts throughout.
+  const retries = await retryConcern(monitoring, route, now);
+  const inDoubt = await inDoubtConcern(monitoring, route, now);
+  const failing = retries && inDoubt ? { ...retries, text: `${retries.text} ${inDoubt.text}` } : (retries ?? inDoubt);
   return [...overdue, ...(failing ? [failing] : []), ...(await unclaimedConcerns(monitoring, route, now))];
 }
 
-async function retryConcern(monitoring: MonitoringStore, { name: route, jobs, layout }: RouteStats, now: number) {
+async function retryConcern(monitoring: MonitoringStore, { name: route, jobs, settings }: RouteStats, now: number) {
   if (!jobs.queued && !jobs.processing) return undefined;
-  const isPulled = layout?.target.type === "pull";
+  const isPulled = settings?.target.type === "pull";
   const failing = (await monitoring.holdups.retried(route)).filter((job) => keepsFailing(job, isPulled, now));
   const [oldest] = failing;
   if (!oldest) return undefined;
 
-  const spent = `${failuresOf(oldest)} of its ${layout?.limits.attempts} attempts`;
-  const concern: DetailedConcern = {
-    kind: "failing",
-    route,
-    needsAction: true,
-    text: `The target of ${route} is failing, with ${formatJobCount(failing)} to retry. The oldest has used ${spent}.`,
-    since: oldest.firstFailedAt,
-    jobId: oldest.jobId,
-    error: oldest.detail ?? undefined,
-  };
-  return concern;
+  const spent = `${failuresOf(oldest)} of its ${settings?.limits.attempts} attempts`;
+  const text = `The target of ${route} is failing, with ${formatJobCount(failing)} to retry. The oldest has used ${spent}.`;
+  return failingConcern(route, text, oldest.firstFailedAt, oldest);
 }
 
 /** Those past their deadline are overdue, which is a concern of its own. */
@@ -131,16 +140,17 @@ async function inDoubtConcern(monitoring: MonitoringStore, { name: route, jobs }
   const [oldest] = lasting;
   if (!oldest) return undefined;
 
-  const concern: DetailedConcern = {
-    kind: "failing",
-    route,
-    needsAction: true,
-    text: `${route} has ${formatJobCount(lasting)} in doubt, waiting for the lookup to say whether the work was done.`,
-    since: oldest.calledAt,
-    jobId: oldest.jobId,
-    error: oldest.detail ?? undefined,
-  };
-  return concern;
+  const text = `${route} has ${formatJobCount(lasting)} in doubt, waiting for the lookup to say whether the work was done.`;
+  return failingConcern(route, text, oldest.calledAt, oldest);
+}
+
+function failingConcern(
+  route: string,
+  text: string,
+  since: number,
+  job: Pick<RetriedJob, "jobId" | "detail">,
+): DetailedConcern {
+  return { kind: "failing", route, needsAction: true, text, since, jobId: job.jobId, error: job.detail ?? undefined };
 }
 
 function formatJobCount({ length }: unknown[]): string {
@@ -171,34 +181,19 @@ async function overdueConcerns(
   return [{ kind: "overdue", route, needsAction: true, text, since, jobId }];
 }
 
-async function unclaimedConcerns(monitoring: MonitoringStore, { name: route, jobs, layout }: RouteStats, now: number) {
-  if (layout?.target.type !== "pull" || !jobs.queued) return [];
+async function unclaimedConcerns(
+  monitoring: MonitoringStore,
+  { name: route, jobs, settings }: RouteStats,
+  now: number,
+) {
+  if (settings?.target.type !== "pull" || !jobs.queued) return [];
   const next = await monitoring.holdups.nextReady(route);
   if (!next || now - next.since < UNCLAIMED_AFTER_MS) return [];
-  const visitedAt = (await monitoring.marks.all()).get(lastVisitMark(route));
-  if (visitedAt !== undefined && now - visitedAt < CONSUMER_AWAY_MS) return [];
+  const polledAt = (await monitoring.marks.all()).get(lastVisitMark(route));
+  if (polledAt !== undefined && now - polledAt < CONSUMER_AWAY_MS) return [];
 
-  const absence = visitedAt === undefined ? "yet" : `for ${formatElapsed(now - visitedAt)}`;
+  const absence = polledAt === undefined ? "yet" : `for ${formatElapsed(now - polledAt)}`;
   const text = `${route} has ${formatCount(jobs.queued, "job")} queued, and no consumer has asked for any ${absence}.`;
   const concern: DetailedConcern = { kind: "stalled", route, needsAction: true, text, ...next };
   return [concern];
-}
-
-/** Notes when consumers ask for a pull route's jobs, so that a route which nobody comes for can be told from a slow one. */
-export class Visits {
-  readonly #surroundings: TaskContext<"monitoring">;
-  /** By route. */
-  readonly #notedAt = new Map<string, number>();
-
-  constructor(surroundings: TaskContext<"monitoring">) {
-    this.#surroundings = surroundings;
-  }
-
-  /** It writes once a minute at most. It never rejects, as the consumer may have been given jobs already. */
-  async record(route: string): Promise<void> {
-    const { store, clock } = this.#surroundings;
-    if (clock.elapsed() - (this.#notedAt.get(route) ?? Number.NEGATIVE_INFINITY) < MINUTE_MS) return;
-    this.#notedAt.set(route, clock.elapsed());
-    await store.monitoring.marks.raise(lastVisitMark(route), clock.now()).catch(() => this.#notedAt.delete(route));
-  }
 }

@@ -1,11 +1,14 @@
-import { hash } from "node:crypto";
+// Carries out decisions about dead letters: reprocess, discard, confirm, and withdraw a queued job.
+
+import { digest } from "../../core/digest.ts";
+import { groupBy } from "../../core/group-by.ts";
 import { keyWindow } from "../../core/identity.ts";
 import { type DeadLetterReason, type DecisionAction, scopeOfDecision } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";
 import type { JobsEnded, Observer } from "../../core/observer.ts";
 import { Problem } from "../../core/problem.ts";
 import type { DecisionItem, Preview, Proposal, Requeue } from "../../store/decisions/index.ts";
-import type { JobFilter, JobRecord } from "../../store/history/index.ts";
+import type { JobFilter, JobRecord, JobRecords } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
 import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
 import { ReprocessPlanner, type ReprocessRoute } from "./reprocess-planner.ts";
@@ -14,6 +17,21 @@ import { ReprocessPlanner, type ReprocessRoute } from "./reprocess-planner.ts";
 export const MAX_SELECTION = 20_000;
 const CAUSES_SHOWN = 10;
 const OBSERVED_ENDS: Partial<Record<DecisionAction, JobsEnded["as"]>> = { confirm: "completed", withdraw: "withdrawn" };
+const PAGE = { limit: 1_000, order: "asc" } as const;
+
+type DecisionsStore = Pick<Store, "decisions" | "history">;
+
+interface SelectionRequest {
+  action: DecisionAction;
+  actor: string;
+  filter: Omit<JobFilter, "state">;
+  /** Takes only this many, the oldest that are not skipped. */
+  limit?: number | undefined;
+  /** Says what would be done, and does nothing but keep a preview. */
+  dryRun?: boolean | undefined;
+  /** Takes only the jobs that this dry run selected. */
+  previewId?: string | undefined;
+}
 
 export interface DecisionRequest extends SelectionRequest {
   reason: string;
@@ -30,7 +48,7 @@ export interface DecisionRequest extends SelectionRequest {
   correctedBody?: Uint8Array | undefined;
 }
 
-export interface DecisionReport {
+interface DecisionReport {
   count: number;
   skipped: number;
   /** Why dead letters were skipped, the commonest cause first. */
@@ -44,23 +62,28 @@ export interface DecisionReport {
   unseen: number;
 }
 
+/** A job as a decision's author saw it. Its state follows from the action. */
+interface SeenJob {
+  jobId: number;
+  route: string;
+  seenReason?: DeadLetterReason | null;
+}
+
+/** `job` is the job as it is now, unless retention has removed it. */
+type SelectedJob = SeenJob & { job: JobRecord | undefined };
+
 /** Carries out what operators decide about dead letters, and about jobs that are to become ones. */
 export class DeadLetters {
-  readonly #store: Pick<Store, "decisions" | "history">;
+  readonly #store: DecisionsStore;
   readonly #routes: Map<string, ReprocessRoute>;
-  readonly #reprocessing: ReprocessPlanner;
+  readonly #planner: ReprocessPlanner;
   readonly #log: Log;
   readonly #observer: Observer | undefined;
 
-  constructor(
-    store: Pick<Store, "decisions" | "history">,
-    routes: Map<string, ReprocessRoute>,
-    log: Log,
-    observer?: Observer,
-  ) {
+  constructor(store: DecisionsStore, routes: Map<string, ReprocessRoute>, log: Log, observer?: Observer) {
     this.#store = store;
     this.#routes = routes;
-    this.#reprocessing = new ReprocessPlanner(store.history, routes);
+    this.#planner = new ReprocessPlanner(store.history, routes);
     this.#log = log;
     this.#observer = observer;
   }
@@ -69,42 +92,35 @@ export class DeadLetters {
     const { action, actor, reason, filter, limit, pace, correctedBody, blockKey, force = false } = request;
     if (correctedBody && filter.ids?.length !== 1) throw correctionOfMany();
 
-    const selected = await JobSelection.of(this.#store, request);
-    const items = await this.#plan(request, selected);
-    const unseen = await selected.countUnseen(MAX_SELECTION);
+    const selection = await JobSelection.of(this.#store, request);
+    const items = await this.#plan(request, selection);
+    const unseen = await selection.countUnseen(MAX_SELECTION);
     if (request.dryRun) {
-      const previewId = await selected.keepAsPreview(items);
+      const previewId = await selection.keepAsPreview(items);
       const causes = items.flatMap((item) => item.skippedBecause ?? []);
       const skipped = causes.length;
+      const count = items.length - skipped;
       const skippedBecause = countByCause(causes).slice(0, CAUSES_SHOWN);
-      return {
-        count: items.length - skipped,
-        skipped,
-        skippedBecause,
-        auditId: null,
-        repeated: false,
-        previewId,
-        unseen,
-      };
+      return { count, skipped, skippedBecause, auditId: null, repeated: false, previewId, unseen };
     }
 
-    const selection = JSON.stringify({ ...filter, limit, blockKey });
-    const correction = correctedBody && hash("sha256", correctedBody);
+    const selectionText = JSON.stringify({ ...filter, limit, blockKey });
+    const correction = correctedBody && digest(correctedBody);
     const result = await this.#store.decisions.deadLetters.record({
       action,
       actor,
       reason,
-      selection,
+      selection: selectionText,
       requestId: request.requestId ?? null,
-      requestDigest: hash("sha256", JSON.stringify([action, selection, pace, correction, force])),
+      requestDigest: digest(JSON.stringify([action, selectionText, pace, correction, force])),
       items,
       correctedBody: correctedBody ?? null,
       force,
     });
     this.#log.info({ action, actor, ...result }, "dead letters decided");
-    if (!result.repeated) await Promise.all([selected.usePreviewUp(), this.#count(action, result.auditId)]);
+    if (!result.repeated) await Promise.all([selection.consumePreview(), this.#notifyObserver(action, result.auditId)]);
     const skippedBecause = await this.#store.history.audit.skippedBecause(result.auditId, CAUSES_SHOWN);
-    return { ...result, skippedBecause, previewId: selected.previewId, unseen };
+    return { ...result, skippedBecause, previewId: selection.previewId, unseen };
   }
 
   /** Whether the decision would move any job. Unlike a dry run, this leaves no preview behind. */
@@ -115,10 +131,10 @@ export class DeadLetters {
 
   /** Whether reprocessing a dead letter may do again what one of its attempts has done. */
   mayRepeatEffect(job: JobRecord): Promise<boolean> {
-    return this.#reprocessing.mayRepeatEffect(job);
+    return this.#planner.mayRepeatEffect(job);
   }
 
-  async #count(action: DecisionAction, auditId: number): Promise<void> {
+  async #notifyObserver(action: DecisionAction, auditId: number): Promise<void> {
     const as = OBSERVED_ENDS[action];
     if (!as || !this.#observer) return;
     const moved = await this.#store.history.audit.movedByRoute(auditId);
@@ -126,11 +142,11 @@ export class DeadLetters {
   }
 
   /** A snapshot: a job that is dead-lettered after this, a reprocessed one included, is not touched. */
-  async #plan(request: DecisionRequest, selected: JobSelection): Promise<DecisionItem[]> {
+  async #plan(request: DecisionRequest, selection: JobSelection): Promise<DecisionItem[]> {
     const { limit, pace } = request;
     const items: DecisionItem[] = [];
     let taken = 0;
-    for await (const item of this.#itemsOf(request, selected)) {
+    for await (const item of this.#itemsOf(request, selection)) {
       items.push(item);
       // Skipped ones stay the oldest. If they counted, the same request would never get past them.
       if (item.skippedBecause === undefined) {
@@ -143,9 +159,9 @@ export class DeadLetters {
     return items;
   }
 
-  async *#itemsOf(request: DecisionRequest, selected: JobSelection): AsyncGenerator<DecisionItem> {
+  async *#itemsOf(request: DecisionRequest, selection: JobSelection): AsyncGenerator<DecisionItem> {
     const { action, filter, correctedBody, force = false } = request;
-    for await (const page of selected.pages()) {
+    for await (const page of selection.pages()) {
       const items: DecisionItem[] = [];
       for (const { job, ...seen } of page) {
         if (job && request.isEligible && !(await request.isEligible(job))) continue;
@@ -156,7 +172,7 @@ export class DeadLetters {
         items.push({
           ...seen,
           blockKeyMs,
-          ...(isReprocessed && (await this.#reprocessing.plan(job, filter, correctedBody))),
+          ...(isReprocessed && (await this.#planner.plan(job, filter, correctedBody))),
         });
       }
       yield* await this.#store.decisions.deadLetters.preview(items, { action, force });
@@ -165,76 +181,22 @@ export class DeadLetters {
 }
 
 /** Carries out the rest of a large decision whose node stopped, or lost the store, half way. */
-export function unfinishedDecisionRounds(surroundings: TaskContext<"decisions">): PeriodicTask {
-  const work = () => surroundings.store.decisions.deadLetters.finish();
-  return new PeriodicTask({ name: "decisions", everyMs: 5_000, work }, surroundings);
+export function unfinishedDecisionRounds(context: TaskContext<"decisions">): PeriodicTask {
+  const work = () => context.store.decisions.deadLetters.finish();
+  return new PeriodicTask({ name: "decisions", everyMs: 5_000, work }, context);
 }
-
-function delayed(requeue: Requeue, delayMs: number): Requeue {
-  return { ...requeue, delayMs, ttlMs: requeue.ttlMs === null ? null : requeue.ttlMs + delayMs };
-}
-
-function countByCause(causes: string[]): DecisionReport["skippedBecause"] {
-  const counts = new Map<string, number>();
-  for (const cause of causes) counts.set(cause, (counts.get(cause) ?? 0) + 1);
-  return Array.from(counts, ([cause, count]) => ({ cause, count })).sort((a, b) => b.count - a.count);
-}
-
-function correctionOfMany(): Problem {
-  return new Problem({
-    code: "correction-of-many",
-    status: 400,
-    problem: "A corrected body belongs to one dead letter.",
-    mend: "Select exactly one, by its id.",
-  });
-}
-
-function selectionTooLarge(): Problem {
-  return new Problem({
-    code: "selection-too-large",
-    status: 422,
-    problem: `More than ${MAX_SELECTION} jobs match. Nothing was changed.`,
-    mend: `Narrow the filter, or set a limit of up to ${MAX_SELECTION} and repeat.`,
-  });
-}
-
-type SelectionStore = Pick<Store, "decisions" | "history">;
-
-const PAGE = { limit: 1_000, order: "asc" } as const;
-
-export interface SelectionRequest {
-  action: DecisionAction;
-  actor: string;
-  filter: Omit<JobFilter, "state">;
-  /** Takes only this many, the oldest that are not skipped. */
-  limit?: number | undefined;
-  /** Says what would be done, and does nothing but keep a preview. */
-  dryRun?: boolean | undefined;
-  /** Takes only the jobs that this dry run selected. */
-  previewId?: string | undefined;
-}
-
-/** A job as a decision's author saw it. Its state follows from the action. */
-interface SeenJob {
-  jobId: number;
-  route: string;
-  seenReason?: DeadLetterReason | null;
-}
-
-/** `job` is the job as it is now, unless retention has removed it. */
-type SelectedJob = SeenJob & { job: JobRecord | undefined };
 
 /** The jobs that a decision is about: those of its preview, else those that it names, else those that match now. */
-export class JobSelection {
-  readonly #store: SelectionStore;
+class JobSelection {
+  readonly #store: DecisionsStore;
   readonly #request: SelectionRequest;
   readonly #preview: Preview<SeenJob> | undefined;
 
-  static async of(store: SelectionStore, request: SelectionRequest): Promise<JobSelection> {
+  static async of(store: DecisionsStore, request: SelectionRequest): Promise<JobSelection> {
     return new JobSelection(store, request, await store.decisions.previews.find(proposalOf(request)));
   }
 
-  constructor(store: SelectionStore, request: SelectionRequest, preview?: Preview<SeenJob>) {
+  constructor(store: DecisionsStore, request: SelectionRequest, preview?: Preview<SeenJob>) {
     this.#store = store;
     this.#request = request;
     this.#preview = preview;
@@ -251,13 +213,13 @@ export class JobSelection {
   }
 
   /** How many jobs match now that the preview does not hold. It stops counting once it is past `most`. */
-  async countUnseen(most: number): Promise<number> {
+  async countUnseen(limit: number): Promise<number> {
     if (!this.#preview || this.#preview.isLimited) return 0;
     const seen = new Set(this.#preview.seen.map(({ jobId }) => jobId));
     let unseen = 0;
     for await (const page of this.#matching()) {
       unseen += page.filter(({ jobId }) => !seen.has(jobId)).length;
-      if (unseen > most) break;
+      if (unseen > limit) break;
     }
     return unseen;
   }
@@ -268,7 +230,7 @@ export class JobSelection {
     return this.#store.decisions.previews.add(proposalOf(this.#request), seen);
   }
 
-  async usePreviewUp(): Promise<void> {
+  async consumePreview(): Promise<void> {
     if (this.#preview) await this.#store.decisions.previews.useUp(proposalOf(this.#request));
   }
 
@@ -295,15 +257,49 @@ export class JobSelection {
   }
 
   async *#list(filter: JobFilter, reason?: DeadLetterReason): AsyncGenerator<SelectedJob[]> {
-    for (let after: number | null = 0; after !== null; ) {
-      const page = await this.#store.history.jobs.list(filter, { ...PAGE, after });
-      yield page.items.map((job) => ({ jobId: job.id, route: job.route, seenReason: reason ?? job.reason, job }));
-      after = page.next;
+    for await (const page of jobPages(this.#store.history.jobs, filter)) {
+      yield page.map((job) => ({ jobId: job.id, route: job.route, seenReason: reason ?? job.reason, job }));
     }
   }
 }
 
-/** The order of a filter's keys and ids makes no difference. */
+/** Reads all the jobs that match, oldest first, a page at a time. */
+export async function* jobPages(jobs: JobRecords, filter: JobFilter): AsyncGenerator<JobRecord[]> {
+  for (let after: number | null = 0; after !== null; ) {
+    const page = await jobs.list(filter, { ...PAGE, after });
+    yield page.items;
+    after = page.next;
+  }
+}
+
+function delayed(requeue: Requeue, delayMs: number): Requeue {
+  return { ...requeue, delayMs, ttlMs: requeue.ttlMs === null ? null : requeue.ttlMs + delayMs };
+}
+
+function countByCause(causes: string[]): DecisionReport["skippedBecause"] {
+  const groups = groupBy(causes, (cause) => cause);
+  return Array.from(groups, ([cause, { length }]) => ({ cause, count: length })).sort((a, b) => b.count - a.count);
+}
+
+function correctionOfMany(): Problem {
+  return new Problem({
+    code: "correction-of-many",
+    status: 400,
+    problem: "A corrected body belongs to one dead letter.",
+    mend: "Select exactly one, by its id.",
+  });
+}
+
+function selectionTooLarge(): Problem {
+  return new Problem({
+    code: "selection-too-large",
+    status: 422,
+    problem: `More than ${MAX_SELECTION} jobs match. Nothing was changed.`,
+    mend: `Narrow the filter, or set a limit of up to ${MAX_SELECTION} and repeat.`,
+  });
+}
+
+/** What identifies a request among the previews. The order of a filter's keys and ids makes no difference. */
 function proposalOf({ action, actor, filter, limit, dryRun, previewId }: SelectionRequest): Proposal {
   const conditions = Object.entries({ ...filter, ids: filter.ids?.toSorted((a, b) => a - b) });
   const selection = conditions.filter(([, value]) => value !== undefined).sort(([a], [b]) => a.localeCompare(b));

@@ -3,8 +3,7 @@ import type { KeyWindow } from "../../core/identity.ts";
 import { Problem } from "../../core/problem.ts";
 import type { DecisionItem, Requeue } from "../../store/decisions/index.ts";
 import { mayBeRepeat } from "../../store/details.ts";
-import { type HistoryStore, type JobRecord, readTrigger } from "../../store/history/index.ts";
-import type { SelectionRequest } from "./decisions.ts";
+import { type HistoryStore, type JobFilter, type JobRecord, readTrigger } from "../../store/history/index.ts";
 
 /** What reprocessing needs to know of a route as it is configured today. */
 export interface ReprocessRoute {
@@ -18,7 +17,7 @@ export interface ReprocessRoute {
   judge(trigger: Trigger, source: string): Verdict;
 }
 
-type Filter = SelectionRequest["filter"];
+type Filter = Omit<JobFilter, "state">;
 type Plan = Pick<DecisionItem, "skippedBecause" | "requeue">;
 
 /** Says whether one dead letter may run again, and as what job. */
@@ -40,10 +39,10 @@ export class ReprocessPlanner {
 
     const requeue = requeueOf(job, route);
     // An invalid job that was never attempted has not been through the gates. Queued as it is, it would bypass them.
-    const isUnjudged = job.reason === "invalid" && job.attempts === 0;
-    if (!isUnjudged && !correctedBody) return { requeue };
+    const skippedGates = job.reason === "invalid" && job.attempts === 0;
+    if (!skippedGates && !correctedBody) return { requeue };
 
-    const verdict = await this.#judge(job, route, correctedBody);
+    const verdict = await this.#applyGates(job, route, correctedBody);
     if (verdict.kind !== "pass") return { skippedBecause: verdict.detail };
     // A correction can make it another record's job. Under the old key, that record's own event would run as well.
     const newKey = verdict.key === job.key ? undefined : verdict.key;
@@ -72,7 +71,7 @@ export class ReprocessPlanner {
   }
 
   /** An unreadable correction is refused. A stored body that is unreadable, as a broker's can be, skips only its job. */
-  async #judge(job: JobRecord, route: ReprocessRoute, correctedBody: Uint8Array | undefined): Promise<Verdict> {
+  async #applyGates(job: JobRecord, route: ReprocessRoute, correctedBody: Uint8Array | undefined): Promise<Verdict> {
     const trigger = await this.#triggerOf(job, correctedBody);
     try {
       return route.judge(trigger, job.source);

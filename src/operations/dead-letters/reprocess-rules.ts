@@ -4,6 +4,8 @@ import type { JobRecord } from "../../store/history/index.ts";
 import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
 import { type DeadLetters, type DecisionRequest, MAX_SELECTION } from "./decisions.ts";
 
+const CHECK_EVERY_MS = 60_000;
+
 const reason = z.enum(["attempts-exhausted", "deadline", "expired", "rejected"], {
   error: ({ input }) =>
     input === "outcome-unknown"
@@ -29,42 +31,34 @@ export interface RuledRoute {
   rule: ReprocessRule;
 }
 
-const LOOK_EVERY_MS = 60_000;
-
 /** Runs each route's rule once in each of its periods, whichever node gets there first. */
 export class ReprocessRules {
   readonly #deadLetters: DeadLetters;
-  readonly #surroundings: TaskContext<"history" | "monitoring" | "now">;
-  readonly #rounds: PeriodicTask[] = [];
+  readonly #context: TaskContext<"history" | "monitoring" | "now">;
+  readonly #tasks: PeriodicTask[];
 
-  constructor(
-    routes: RuledRoute[],
-    deadLetters: DeadLetters,
-    surroundings: TaskContext<"history" | "monitoring" | "now">,
-  ) {
+  constructor(routes: RuledRoute[], deadLetters: DeadLetters, context: TaskContext<"history" | "monitoring" | "now">) {
     this.#deadLetters = deadLetters;
-    this.#surroundings = surroundings;
-    for (const ruled of routes) {
-      const everyMs = Math.min(ruled.rule.every, LOOK_EVERY_MS);
-      this.#rounds.push(
-        new PeriodicTask({ name: `reprocess/${ruled.route}`, everyMs, work: () => this.#run(ruled) }, surroundings),
-      );
-    }
+    this.#context = context;
+    this.#tasks = routes.map(({ route, rule }) => {
+      const everyMs = Math.min(rule.every, CHECK_EVERY_MS);
+      return new PeriodicTask({ name: `reprocess/${route}`, everyMs, work: () => this.#run(route, rule) }, context);
+    });
   }
 
   start(): void {
-    for (const rounds of this.#rounds) rounds.start();
+    for (const task of this.#tasks) task.start();
   }
 
   async stop(): Promise<void> {
-    await Promise.all(this.#rounds.map((rounds) => rounds.stop()));
+    await Promise.all(this.#tasks.map((task) => task.stop()));
   }
 
-  async #run({ route, rule }: RuledRoute): Promise<void> {
-    const { store } = this.#surroundings;
+  async #run(route: string, rule: ReprocessRule): Promise<void> {
+    const { store } = this.#context;
     // After a restore, some dead letters have been dealt with already, and a queued job cannot be struck off.
-    const restraints = await store.control.pauses.list();
-    if (restraints.some((each) => each.route === route && each.paused?.by === "operator")) return;
+    const pauses = await store.control.pauses.list();
+    if (pauses.some((each) => each.route === route && each.paused?.by === "operator")) return;
 
     const now = await store.now();
     if (!(await store.monitoring.marks.raise(`reprocess/${route}`, now - (now % rule.every)))) return;
@@ -89,7 +83,7 @@ export class ReprocessRules {
     let earlierId = job.requeuedFrom;
     for (let reprocessed = 1; earlierId !== null; reprocessed++) {
       if (reprocessed === times) return false;
-      earlierId = (await this.#surroundings.store.history.jobs.find(earlierId))?.requeuedFrom ?? null;
+      earlierId = (await this.#context.store.history.jobs.find(earlierId))?.requeuedFrom ?? null;
     }
     return true;
   }

@@ -5,12 +5,13 @@ import type { Store } from "../../store/store.ts";
 import type { FileRecord, SplitFailures } from "../../store/watching/index.ts";
 import { type RouteResult, readRouteResults } from "./search.ts";
 
-type FilesStore = Pick<Store, "history" | "watching">;
-
 export const FILE_STATES = ["in-progress", ...FILE_ENDS] as const;
+const NO_FAILURES: SplitFailures = { failedRows: 0, unsplittable: false };
+
+type FilesStore = Pick<Store, "history" | "watching">;
 type FileState = (typeof FILE_STATES)[number];
 
-export interface ListedFile extends FileRecord {
+interface FileWithState extends FileRecord {
   state: FileState;
   /** What became of the original. */
   detail: string | null;
@@ -20,33 +21,31 @@ export interface ListedFile extends FileRecord {
   finishMs: number | null;
 }
 
-const NO_FAILURES: SplitFailures = { failedRows: 0, unsplittable: false };
-
 /** Files that were taken, each with the state under which its source has counted it. */
 export async function listFiles(
   store: FilesStore,
   source: string | undefined,
   page: PageRequest,
-): Promise<Page<ListedFile>> {
+): Promise<Page<FileWithState>> {
   const { items: records, next } = await store.watching.files.list(source, page);
   const failures = await store.watching.files.splitFailures(
     records.filter(isSplit).map(({ correlationId }) => correlationId),
   );
-  const items: ListedFile[] = [];
+  const items: FileWithState[] = [];
   for (const record of records) {
     const changedAt = Date.parse(record.occurredAt ?? "");
     // A share's clock may be ahead.
     const pickupMs = Number.isNaN(changedAt) ? null : Math.max(0, record.receivedAt - changedAt);
-    const standing = isSplit(record)
-      ? byItsRows(failures.get(record.correlationId) ?? NO_FAILURES)
-      : await byItsJobs(store, record);
-    items.push({ ...record, ...standing, ...(await stateOf(store, record, standing.state)), pickupMs });
+    const progress = isSplit(record)
+      ? progressByRows(failures.get(record.correlationId) ?? NO_FAILURES)
+      : await progressByJobs(store, record);
+    items.push({ ...record, ...progress, ...(await recordedStateOf(store, record, progress.state)), pickupMs });
   }
   return { items, next };
 }
 
 /** A file that ended under format 1 of the store has no ending on record, and goes by its jobs. */
-async function stateOf(store: FilesStore, record: FileRecord, byJobs: FileState) {
+async function recordedStateOf(store: FilesStore, record: FileRecord, byJobs: FileState) {
   // In this order, a file that ends between the two reads is not missed by both.
   const isFollowed = await store.watching.files.isFollowed(record);
   return (
@@ -57,21 +56,21 @@ async function stateOf(store: FilesStore, record: FileRecord, byJobs: FileState)
 
 const isSplit = ({ eventId, correlationId }: FileRecord): boolean => correlationId === eventId;
 
-function byItsRows(split: SplitFailures) {
+function progressByRows(split: SplitFailures) {
   const state: FileState = split.unsplittable || split.failedRows > 0 ? "failed" : "done";
   return { state, routes: [], split, finishMs: null };
 }
 
-async function byItsJobs(store: FilesStore, { seq, receivedAt }: FileRecord) {
-  const { jobs, endings } = await readRouteResults(store.history, seq);
-  const state = jobs.length === 0 ? "filtered" : stateOver(endings);
+async function progressByJobs(store: FilesStore, { seq, receivedAt }: FileRecord) {
+  const { jobs, results } = await readRouteResults(store.history, seq);
+  const state = jobs.length === 0 ? "filtered" : stateOfResults(results);
   const endedAt = Math.max(receivedAt, ...jobs.map(({ updatedAt }) => updatedAt));
   const finishMs = state === "done" || state === "failed" ? endedAt - receivedAt : null;
-  return { state, routes: endings, split: null, finishMs } as const;
+  return { state, routes: results, split: null, finishMs } as const;
 }
 
-function stateOver(endings: RouteResult[]): FileState {
-  const isAny = (states: readonly RouteResult["state"][]) => endings.some(({ state }) => states.includes(state));
+function stateOfResults(results: RouteResult[]): FileState {
+  const isAny = (states: readonly RouteResult["state"][]) => results.some(({ state }) => states.includes(state));
   if (isAny(LIVE_STATES)) return "in-progress";
   return isAny(["dead-lettered", "discarded"]) ? "failed" : "done";
 }

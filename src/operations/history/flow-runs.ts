@@ -14,7 +14,7 @@ const MARKS: Record<Standing, Mark> = {
   Unfinished: { tone: "accent", label: "unfinished" },
 };
 
-export interface RouteRuns {
+interface RouteRuns {
   route: string;
   flow: string;
   count: number;

@@ -1,14 +1,11 @@
+// Finds events by an id, a key or a subject, and reads what became of an event on each route.
 import type { DeadLetterReason, JobState } from "../../core/job.ts";
 import type { EffectRecord } from "../../store/effects/index.ts";
-import {
-  type EventRecord,
-  type HistoryStore,
-  type JobRecord,
-  type Match,
-  type VerdictRecord,
-  WHOLE_MATCHES,
-} from "../../store/history/index.ts";
+import { type EventRecord, type HistoryStore, type Match, WHOLE_MATCHES } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
+
+const MAX_JOBS = 1_000;
+const MAX_HITS = 25;
 
 /** Where an event stands on one route. */
 export interface RouteResult {
@@ -19,27 +16,7 @@ export interface RouteResult {
   jobId: number | null;
 }
 
-export interface Fates {
-  jobs: JobRecord[];
-  verdicts: VerdictRecord[];
-  endings: RouteResult[];
-}
-
-const MOST_JOBS = 1_000;
-
-export async function readRouteResults({ jobs: jobRecords, events }: HistoryStore, seq: number): Promise<Fates> {
-  const { items: jobs } = await jobRecords.list({ eventSeq: seq }, { limit: MOST_JOBS, order: "asc" });
-  const verdicts = await events.verdicts(seq);
-  const byRoute = new Map<string, RouteResult>();
-  for (const { route, verdict, firstJobId } of verdicts)
-    byRoute.set(route, { route, state: verdict, reason: null, jobId: firstJobId });
-  for (const { route, state, reason, id } of jobs) byRoute.set(route, { route, state, reason, jobId: id });
-  return { jobs, verdicts, endings: [...byRoute.values()].sort((a, b) => a.route.localeCompare(b.route)) };
-}
-
-const MOST_HITS = 25;
-
-export interface SearchHit {
+interface SearchHit {
   event: EventRecord;
   matched: Match[];
   routes: RouteResult[];
@@ -58,20 +35,36 @@ export async function search(
   const effects: EffectRecord[] = [];
   const spellings = [...new Set([name, name.toLowerCase(), name.toUpperCase()])];
   for (const key of spellings)
-    effects.push(...(await store.effects.records.list({ key }, { limit: MOST_HITS, order: "desc" })).items);
-  const whole = await store.history.search.find(spellings, MOST_HITS + 1);
+    effects.push(...(await store.effects.records.list({ key }, { limit: MAX_HITS, order: "desc" })).items);
+  const whole = await store.history.search.find(spellings, MAX_HITS + 1);
   for (const match of WHOLE_MATCHES)
     for (const seq of whole[match]) matched.set(seq, (matched.get(seq) ?? new Set()).add(match));
   if (matched.size === 0) {
-    const found = await store.history.search.findBySubjectPart(name, MOST_HITS + 1);
+    const found = await store.history.search.findBySubjectPart(name, MAX_HITS + 1);
     for (const seq of found) matched.set(seq, new Set(["subjectPart"]));
   }
 
   const items: SearchHit[] = [];
-  for (const [seq, matches] of [...matched].sort(([a], [b]) => b - a).slice(0, MOST_HITS)) {
+  for (const [seq, matches] of [...matched].sort(([a], [b]) => b - a).slice(0, MAX_HITS)) {
     const event = await store.history.events.find(seq);
     if (event)
-      items.push({ event, matched: [...matches], routes: (await readRouteResults(store.history, seq)).endings });
+      items.push({ event, matched: [...matches], routes: (await readRouteResults(store.history, seq)).results });
   }
-  return { items, more: matched.size > MOST_HITS, effects };
+  return { items, more: matched.size > MAX_HITS, effects };
+}
+
+/** The jobs that an event made, and the gates' verdicts on the routes where the event made no job. */
+export async function readJobsAndVerdicts({ jobs, events }: HistoryStore, seq: number) {
+  const { items } = await jobs.list({ eventSeq: seq }, { limit: MAX_JOBS, order: "asc" });
+  return { jobs: items, verdicts: await events.verdicts(seq) };
+}
+
+/** An event's jobs and verdicts, with one result for each route that they name. */
+export async function readRouteResults(history: HistoryStore, seq: number) {
+  const { jobs, verdicts } = await readJobsAndVerdicts(history, seq);
+  const byRoute = new Map<string, RouteResult>();
+  for (const { route, verdict, firstJobId } of verdicts)
+    byRoute.set(route, { route, state: verdict, reason: null, jobId: firstJobId });
+  for (const { route, state, reason, id } of jobs) byRoute.set(route, { route, state, reason, jobId: id });
+  return { jobs, verdicts, results: [...byRoute.values()].sort((a, b) => a.route.localeCompare(b.route)) };
 }

@@ -1,7 +1,6 @@
 // An event's trace: all that happened to the event on each route, in words for someone who did not build the flow.
 import type { AuditAction } from "../../core/audit.ts";
 import { ownerOfAttempt } from "../../core/effect.ts";
-import type { EventFile } from "../../core/file.ts";
 import type { DeadLetterReason, OutcomeKind } from "../../core/job.ts";
 import { isStartingReason } from "../../core/observer.ts";
 import type { Restraints } from "../../store/control/index.ts";
@@ -10,9 +9,33 @@ import type { Store } from "../../store/store.ts";
 import { type RouteResult, readRouteResults } from "./search.ts";
 
 export const TONES = ["good", "bad", "doubt", "plain"] as const;
-export type StepTone = (typeof TONES)[number];
 
-export const TONE_OF_OUTCOME: Record<OutcomeKind, StepTone> = {
+export const STEP_KINDS = ["gate", "queued", "attempt", "effect", "ended", "decision", "due"] as const;
+
+const MAX_OWNERS = 200;
+
+type StepTone = (typeof TONES)[number];
+type TraceStore = Pick<Store, "control" | "history" | "watching">;
+
+interface TraceStep {
+  at: number;
+  kind: (typeof STEP_KINDS)[number];
+  tone: StepTone;
+  text: string;
+  jobId?: number | undefined;
+  attempt?: AttemptRecord;
+  effect?: { scope: string; key: string };
+  /** Another event that this step speaks of. */
+  eventSeq?: number | undefined;
+}
+
+interface RouteTrace extends RouteResult {
+  summary: string;
+  remedy: string | null;
+  steps: TraceStep[];
+}
+
+const TONE_OF_OUTCOME: Record<OutcomeKind, StepTone> = {
   done: "good",
   accepted: "good",
   pending: "plain",
@@ -54,14 +77,14 @@ export const DEAD_LETTER_ADVICE: Record<DeadLetterReason, { cause: string; remed
   },
 };
 
-export const DECISION_PHRASES: Partial<Record<AuditAction, string>> = {
+const DECISION_PHRASES: Partial<Record<AuditAction, string>> = {
   reprocess: "reprocessed it",
   discard: "discarded it",
   confirm: "confirmed that its work was done",
   withdraw: "took it out of the queue, as a dead letter",
 };
 
-export const EFFECT_PHRASES: Record<string, string> = {
+const EFFECT_PHRASES: Record<string, string> = {
   claimed: "was reserved",
   extended: "was reserved for longer",
   completed: "took place",
@@ -77,8 +100,35 @@ const RESULT_SENTENCES = {
   gone: "Its record was gone by the time it was fetched, so nothing was delivered.",
 };
 
+/** All that is recorded of one event, route by route and in the order in which it happened. */
+export async function readTrace(store: TraceStore, event: EventRecord) {
+  const { jobs, verdicts, results } = await readRouteResults(store.history, event.seq);
+  const pauses = await store.control.pauses.list();
+  const routes: RouteTrace[] = [];
+  for (const result of results) {
+    const own = jobs.filter(({ route }) => route === result.route);
+    const verdict = verdicts.find(({ route }) => route === result.route);
+    const steps = verdict ? [await verdictStep(store, event, verdict)] : [];
+    for (const job of own) steps.push(...(await jobSteps(store, job)));
+    steps.push(...(await effectSteps(store, own, steps)));
+    steps.sort((a, b) => a.at - b.at);
+
+    const latest = own.at(-1);
+    const paused = pauses.find(({ route }) => route === result.route)?.paused ?? null;
+    const summary = latest ? describeJobState(latest, paused) : (steps[0]?.text ?? "");
+    const remedy = latest?.state === "dead-lettered" && latest.reason ? DEAD_LETTER_ADVICE[latest.reason].remedy : null;
+    routes.push({ ...result, summary, remedy, steps });
+  }
+  return {
+    event,
+    file: await store.watching.files.of(event.seq),
+    duplicates: await store.history.trace.duplicates(event.seq),
+    routes,
+  };
+}
+
 /** Where a job stands now. */
-export function describeJobState(job: JobRecord, paused: Restraints["paused"]): string {
+function describeJobState(job: JobRecord, paused: Restraints["paused"]): string {
   const detail = job.detail ?? "";
   switch (job.state) {
     case "queued":
@@ -102,64 +152,6 @@ export function describeJobState(job: JobRecord, paused: Restraints["paused"]): 
   }
 }
 
-type TraceStore = Pick<Store, "control" | "history" | "watching">;
-
-export const STEP_KINDS = ["gate", "queued", "attempt", "effect", "ended", "decision", "due"] as const;
-
-const MOST_OWNERS = 200;
-
-export interface TraceStep {
-  at: number;
-  kind: (typeof STEP_KINDS)[number];
-  tone: StepTone;
-  text: string;
-  jobId?: number | undefined;
-  attempt?: AttemptRecord;
-  effect?: { scope: string; key: string };
-  /** Another event that this step speaks of. */
-  eventSeq?: number | undefined;
-}
-
-export interface RouteTrace extends RouteResult {
-  summary: string;
-  remedy: string | null;
-  steps: TraceStep[];
-}
-
-export interface EventTrace {
-  event: EventRecord;
-  file: EventFile | null;
-  duplicates: { count: number; lastAt: number | null };
-  routes: RouteTrace[];
-}
-
-/** All that is recorded of one event, route by route and in the order in which it happened. */
-export async function readTrace(store: TraceStore, event: EventRecord): Promise<EventTrace> {
-  const { jobs, verdicts, endings } = await readRouteResults(store.history, event.seq);
-  const restraints = await store.control.pauses.list();
-  const routes: RouteTrace[] = [];
-  for (const ending of endings) {
-    const own = jobs.filter(({ route }) => route === ending.route);
-    const verdict = verdicts.find(({ route }) => route === ending.route);
-    const steps = verdict ? [await verdictStep(store, event, verdict)] : [];
-    for (const job of own) steps.push(...(await jobSteps(store, job)));
-    steps.push(...(await effectSteps(store, own, steps)));
-    steps.sort((a, b) => a.at - b.at);
-
-    const latest = own.at(-1);
-    const paused = restraints.find(({ route }) => route === ending.route)?.paused ?? null;
-    const summary = latest ? describeJobState(latest, paused) : (steps[0]?.text ?? "");
-    const remedy = latest?.state === "dead-lettered" && latest.reason ? DEAD_LETTER_ADVICE[latest.reason].remedy : null;
-    routes.push({ ...ending, summary, remedy, steps });
-  }
-  return {
-    event,
-    file: await store.watching.files.of(event.seq),
-    duplicates: await store.history.trace.duplicates(event.seq),
-    routes,
-  };
-}
-
 async function verdictStep(
   store: TraceStore,
   event: EventRecord,
@@ -177,27 +169,18 @@ async function jobSteps(store: TraceStore, job: JobRecord): Promise<TraceStep[]>
   const add = (at: number, kind: TraceStep["kind"], tone: StepTone, text: string, more?: Partial<TraceStep>) =>
     steps.push({ at, kind, tone, text, jobId, ...more });
 
-  const wasTurnedAway = job.attempts === 0 && isStartingReason(reason);
+  const failedAGate = job.attempts === 0 && isStartingReason(reason);
   if (job.requeuedFrom !== null) {
-    add(
-      job.createdAt,
-      "queued",
-      "plain",
-      `It was queued again as job ${jobId}${job.corrected ? ", with a corrected payload" : ""}.`,
-    );
-  } else if (!wasTurnedAway) {
+    const text = `It was queued again as job ${jobId}${job.corrected ? ", with a corrected payload" : ""}.`;
+    add(job.createdAt, "queued", "plain", text);
+  } else if (!failedAGate) {
     add(job.createdAt, "queued", "plain", `It passed the route's gates, and was queued as job ${jobId}.`);
   }
 
   const attempts = await store.history.jobs.attempts(jobId);
   for (const attempt of attempts) {
-    add(
-      attempt.startedAt,
-      "attempt",
-      TONE_OF_OUTCOME[attempt.outcome],
-      `Attempt ${attempt.number}: ${attempt.detail}`,
-      { attempt },
-    );
+    const { startedAt, outcome, number, detail } = attempt;
+    add(startedAt, "attempt", TONE_OF_OUTCOME[outcome], `Attempt ${number}: ${detail}`, { attempt });
   }
   if (state === "processing") add(job.updatedAt, "attempt", "plain", `Attempt ${job.attempts} began.`);
   if (state === "queued" && job.dueAt !== null) add(job.dueAt, "due", "plain", "It is due to be tried.");
@@ -225,7 +208,7 @@ async function effectSteps(store: TraceStore, jobs: JobRecord[], steps: TraceSte
     ...jobs.flatMap(({ id, attempts }) =>
       Array.from({ length: attempts }, (_, index) => ownerOfAttempt(id, index + 1)),
     ),
-  ].slice(-MOST_OWNERS);
+  ].slice(-MAX_OWNERS);
   const keys = new Set(
     jobs.flatMap(({ key, idempotencyKey }) => (key === null ? [idempotencyKey] : [key, idempotencyKey])),
   );

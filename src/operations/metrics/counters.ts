@@ -3,12 +3,16 @@
 
 import { DEAD_LETTER_REASONS } from "../../core/job.ts";
 import { FATES } from "../../core/observer.ts";
-import { byLabel, familiesOver, Histogram, type MetricFamily, tabulate } from "./family.ts";
+import { byLabel, familiesOver, Histogram, type MetricFamily, recordOf } from "./family.ts";
 
 const CALL_SECONDS = [0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120];
 const WAIT_SECONDS = [0.01, 0.05, 0.25, 1, 5, 15, 60, 300, 900, 3_600, 21_600, 86_400];
 
-const zeros = <const Key extends string>(keys: readonly Key[]) => tabulate(keys, () => 0);
+export type SourceCounters = ReturnType<typeof newSourceCounters>;
+export type FileCounters = ReturnType<typeof newFileCounters>;
+export type RouteCounters = ReturnType<typeof newRouteCounters>;
+
+const zeros = <const Key extends string>(keys: readonly Key[]) => recordOf(keys, () => 0);
 
 export function newSourceCounters(name: string) {
   return {
@@ -20,11 +24,7 @@ export function newSourceCounters(name: string) {
 }
 
 export function newFileCounters(name: string) {
-  return {
-    name,
-    pickup: new Histogram(WAIT_SECONDS),
-    duration: new Histogram(WAIT_SECONDS),
-  };
+  return { name, pickup: new Histogram(WAIT_SECONDS), duration: new Histogram(WAIT_SECONDS) };
 }
 
 export function newRouteCounters(name: string) {
@@ -44,40 +44,25 @@ export function newRouteCounters(name: string) {
   };
 }
 
-export type SourceCounters = ReturnType<typeof newSourceCounters>;
-export type FileCounters = ReturnType<typeof newFileCounters>;
-export type RouteCounters = ReturnType<typeof newRouteCounters>;
-
 export function sourceFamilies(sources: SourceCounters[]): MetricFamily[] {
-  const each = familiesOver("source", sources);
+  const { counter, histogram } = familiesOver("source", sources);
   return [
-    each("counter", "onceflow_events_total", "Events stored.", ({ events }) => byLabel("result", events)),
-    each("counter", "onceflow_requests_refused_total", "Requests refused.", ({ refusals }) =>
-      byLabel("reason", refusals),
-    ),
-    each("histogram", "onceflow_event_lag_seconds", "From an event's occurrence to its acceptance.", ({ lag }, name) =>
-      lag.samples(name),
-    ),
+    counter("onceflow_events_total", "Events stored.", ({ events }) => byLabel("result", events)),
+    counter("onceflow_requests_refused_total", "Requests refused.", ({ refusals }) => byLabel("reason", refusals)),
+    histogram("onceflow_event_lag_seconds", "From an event's occurrence to its acceptance.", ({ lag }) => lag),
   ];
 }
 
 export function fileFamilies(sources: FileCounters[]): MetricFamily[] {
-  const each = familiesOver("source", sources);
+  const { histogram } = familiesOver("source", sources);
   return [
-    each("histogram", "onceflow_file_pickup_seconds", "From first seen to taken.", ({ pickup }, name) =>
-      pickup.samples(name),
-    ),
-    each("histogram", "onceflow_file_duration_seconds", "From first seen to its end.", ({ duration }, name) =>
-      duration.samples(name),
-    ),
+    histogram("onceflow_file_pickup_seconds", "From first seen to taken.", ({ pickup }) => pickup),
+    histogram("onceflow_file_duration_seconds", "From first seen to its end.", ({ duration }) => duration),
   ];
 }
 
 export function routeFamilies(routes: RouteCounters[]): MetricFamily[] {
-  const each = familiesOver("route", routes);
-  const counter = each.bind(null, "counter");
-  const histogram = (name: string, help: string, of: (route: RouteCounters) => Histogram) =>
-    each("histogram", name, help, (route) => of(route).samples(name));
+  const { counter, histogram } = familiesOver("route", routes);
   return [
     counter("onceflow_route_events_total", "Events that met the gates.", (route) => byLabel("fate", route.fates)),
     counter("onceflow_attempts_started_total", "Attempts started.", (route) => route.started),

@@ -1,8 +1,8 @@
 // The building blocks of a scrape, in the form that prom-client takes.
 
-export type Labels = Record<string, string>;
+type Labels = Record<string, string>;
 
-export interface MetricSample {
+interface MetricSample {
   /** Set where it is not the family's name, as for a histogram's buckets. */
   metricName?: string;
   labels: Labels;
@@ -17,37 +17,28 @@ export interface MetricFamily {
   values: MetricSample[];
 }
 
-/** One value, one for each value of a label, or none. */
-export type MetricValue = number | MetricSample[] | null | undefined;
-
-function samplesOf(measure: MetricValue, labels: Labels = {}): MetricSample[] {
-  if (typeof measure === "number") return [{ labels, value: measure }];
-  return (measure ?? []).map((sample) => ({ ...sample, labels: { ...labels, ...sample.labels } }));
-}
+/** What one metric has for one source or route. Null and undefined give no sample. */
+type MetricValue = number | Histogram | MetricSample[] | null | undefined;
 
 export function byLabel(label: string, values: Record<string, number>): MetricSample[] {
   return Object.entries(values).map(([name, value]) => ({ labels: { [label]: name }, value }));
 }
 
-export function tabulate<Key extends string>(keys: readonly Key[], value: (key: Key) => number): Record<Key, number> {
+export function recordOf<Key extends string>(keys: readonly Key[], value: (key: Key) => number): Record<Key, number> {
   return Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, number>;
 }
 
-/** Makes the function that describes a metric with a series for each of these sources or routes. */
+/** Gives, for each type of metric, a function that makes a family with a series for each of these sources or routes. */
 export function familiesOver<Item extends { name: string }>(label: "source" | "route", items: Item[]) {
-  return (
-    type: MetricFamily["type"],
-    name: string,
-    help: string,
-    measure: (item: Item, name: string) => MetricValue,
-  ): MetricFamily => {
-    const values = items.flatMap((item) => samplesOf(measure(item, name), { [label]: item.name }));
+  const maker = (type: MetricFamily["type"]) => (name: string, help: string, read: (item: Item) => MetricValue) => {
+    const values = items.flatMap((item) => samplesOf(name, read(item), { [label]: item.name }));
     return { name, type, help, values };
   };
+  return { counter: maker("counter"), gauge: maker("gauge"), histogram: maker("histogram") };
 }
 
-export function family(type: MetricFamily["type"], name: string, help: string, measure: MetricValue): MetricFamily {
-  return { name, type, help, values: samplesOf(measure) };
+export function family(type: MetricFamily["type"], name: string, help: string, value: MetricValue): MetricFamily {
+  return { name, type, help, values: samplesOf(name, value) };
 }
 
 /** Durations, taken in milliseconds and shown in seconds. */
@@ -84,4 +75,10 @@ export class Histogram {
       { metricName: `${name}_count`, labels: {}, value: count },
     ];
   }
+}
+
+function samplesOf(name: string, value: MetricValue, labels: Labels = {}): MetricSample[] {
+  if (typeof value === "number") return [{ labels, value }];
+  const samples = value instanceof Histogram ? value.samples(name) : (value ?? []);
+  return samples.map((sample) => ({ ...sample, labels: { ...labels, ...sample.labels } }));
 }

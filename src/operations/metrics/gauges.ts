@@ -4,14 +4,14 @@ import { readdirSync } from "node:fs";
 import { CONCERN_KINDS, type Concern } from "../../core/concern.ts";
 import { DEAD_LETTER_REASONS, PAUSE_CAUSES, UNRESOLVED_STATES } from "../../core/job.ts";
 import { type FileTotals, IGNORE_REASONS, WAIT_REASONS } from "../../core/watch.ts";
-import { type FullVitals, reviewsOf } from "../overview.ts";
-import type { RouteStats, ServiceStats } from "../stats.ts";
-import { byLabel, familiesOver, family, type MetricFamily, tabulate } from "./family.ts";
+import { type RouteStats, reviewsOf, type ServiceStats } from "../stats.ts";
+import { byLabel, familiesOver, family, type MetricFamily, recordOf } from "./family.ts";
 
 /** These are read from the store, so every node gives the same. */
 export function queueGauges({ now, sources, routes, effectsInDoubt }: ServiceStats): MetricFamily[] {
-  const ofSources = familiesOver("source", sources).bind(null, "gauge");
-  const ofRoutes = familiesOver("route", routes).bind(null, "gauge");
+  const { gauge: ofSources } = familiesOver("source", sources);
+  const { gauge: ofRoutes } = familiesOver("route", routes);
+  const inDoubt = effectsInDoubt.count;
   const ageOf = (since = now) => Math.max(0, now - since) / 1_000;
   return [
     ofSources("onceflow_last_event_timestamp_seconds", "When the last new event came, or 0.", (source) =>
@@ -20,12 +20,7 @@ export function queueGauges({ now, sources, routes, effectsInDoubt }: ServiceSta
     ofRoutes("onceflow_last_success_timestamp_seconds", "When the last job was completed, or 0.", (route) =>
       timestampOf(route.lastSuccessAt),
     ),
-    family(
-      "gauge",
-      "onceflow_effects_in_doubt",
-      "Effects in the ledger whose outcome is unknown.",
-      effectsInDoubt.count,
-    ),
+    family("gauge", "onceflow_effects_in_doubt", "Effects in the ledger whose outcome is unknown.", inDoubt),
     ofRoutes("onceflow_jobs", "Unresolved jobs.", jobsByState),
     ofRoutes("onceflow_oldest_queued_age_seconds", "The age of the oldest queued job.", (route) =>
       ageOf(route.oldestQueued?.since),
@@ -44,25 +39,24 @@ export function queueGauges({ now, sources, routes, effectsInDoubt }: ServiceSta
     ofRoutes("onceflow_route_throttled", "1 while the route holds back after a 429.", (route) =>
       Number(route.heldUntil !== null),
     ),
-    ofRoutes("onceflow_concurrency_limit", "The most calls at once.", ({ layout }) => layout?.limits.concurrency),
+    ofRoutes("onceflow_concurrency_limit", "The most calls at once.", ({ settings }) => settings?.limits.concurrency),
     ofRoutes(
       "onceflow_backlog_limit",
       "The backlog at which senders are refused.",
-      ({ layout }) => layout?.limits.maxBacklog,
+      ({ settings }) => settings?.limits.maxBacklog,
     ),
-    ofRoutes("onceflow_budget_limit", "The calls allowed in a day.", ({ layout }) => layout?.budget),
-    ofRoutes("onceflow_budget_used", "The calls made today, on a route with a budget.", ({ layout, callsToday }) =>
-      layout?.budget === undefined ? null : callsToday,
+    ofRoutes("onceflow_budget_limit", "The calls allowed in a day.", ({ settings }) => settings?.budget),
+    ofRoutes("onceflow_budget_used", "The calls made today, on a route with a budget.", ({ settings, callsToday }) =>
+      settings?.budget === undefined ? null : callsToday,
     ),
   ];
 }
 
-export function watchGauges({ sources }: FullVitals): MetricFamily[] {
-  const each = familiesOver("source", sources);
-  const gauge = each.bind(null, "gauge");
+export function watchGauges({ sources }: ServiceStats): MetricFamily[] {
+  const { counter, gauge } = familiesOver("source", sources);
   // From the store, so that they agree with the overview on every node and after a restart.
   const total = (count: keyof FileTotals, help: string) =>
-    each("counter", `onceflow_files_${count}_total`, help, ({ watch }) => watch?.files?.[count]);
+    counter(`onceflow_files_${count}_total`, help, ({ watch }) => watch?.files?.[count]);
   return [
     total("taken", "Files taken."),
     total("done", "Files to which onDone was applied."),
@@ -84,17 +78,17 @@ export function watchGauges({ sources }: FullVitals): MetricFamily[] {
     gauge("onceflow_files_in_progress", "Files taken, and not yet ended.", ({ watch }) => watch?.files?.inProgress),
     gauge("onceflow_files_waiting", "Files that wait.", ({ watch }) => {
       const waiting = watch?.files?.waiting;
-      return waiting && byLabel("reason", { ...tabulate(WAIT_REASONS, () => 0), ...waiting });
+      return waiting && byLabel("reason", { ...recordOf(WAIT_REASONS, () => 0), ...waiting });
     }),
     gauge("onceflow_files_ignored", "Files that are not taken.", ({ watch }) => {
       const ignored = watch?.files?.ignored;
-      return ignored && byLabel("reason", { ...tabulate(IGNORE_REASONS, () => 0), ...ignored });
+      return ignored && byLabel("reason", { ...recordOf(IGNORE_REASONS, () => 0), ...ignored });
     }),
   ];
 }
 
 export function concernGauge(concerns: Concern[]): MetricFamily {
-  const counts = tabulate(CONCERN_KINDS, (kind) => concerns.filter((concern) => concern.kind === kind).length);
+  const counts = recordOf(CONCERN_KINDS, (kind) => concerns.filter((concern) => concern.kind === kind).length);
   return family("gauge", "onceflow_concerns", "What the overview says needs attention.", byLabel("kind", counts));
 }
 
@@ -104,25 +98,6 @@ export function diskGauge(freeBytes: number): MetricFamily {
 
 export function readingGauge(failures: Record<string, number>): MetricFamily {
   return family("gauge", "onceflow_reading_failed", "1 if this scrape lacks a reading.", byLabel("reading", failures));
-}
-
-function timestampOf(at: number | null): number {
-  return (at ?? 0) / 1_000;
-}
-
-function jobsByState({ jobs }: RouteStats) {
-  const counts = tabulate(UNRESOLVED_STATES, (state) => jobs[state] ?? 0);
-  return byLabel("state", counts);
-}
-
-function deadLettersByReason({ deadLetters }: RouteStats) {
-  const countOf = (reason: string) => deadLetters.find((group) => group.reason === reason)?.count ?? 0;
-  return byLabel("reason", tabulate(DEAD_LETTER_REASONS, countOf));
-}
-
-function pauseByCause({ paused }: RouteStats) {
-  const flags = tabulate(PAUSE_CAUSES, (cause) => Number(paused?.by === cause));
-  return byLabel("cause", flags);
 }
 
 /** Under their usual names. prom-client's own set would wake an idle process every 10 ms to watch the event loop. */
@@ -140,6 +115,25 @@ export function processMetrics(): MetricFamily[] {
     family("gauge", "nodejs_external_memory_bytes", "Memory outside the heap, such as buffers.", external),
     family("counter", "nodejs_eventloop_active_seconds_total", "Time that the event loop was busy.", busyMs / 1_000),
   ];
+}
+
+function timestampOf(at: number | null): number {
+  return (at ?? 0) / 1_000;
+}
+
+function jobsByState({ jobs }: RouteStats) {
+  const counts = recordOf(UNRESOLVED_STATES, (state) => jobs[state] ?? 0);
+  return byLabel("state", counts);
+}
+
+function deadLettersByReason({ deadLetters }: RouteStats) {
+  const countOf = (reason: string) => deadLetters.find((group) => group.reason === reason)?.count ?? 0;
+  return byLabel("reason", recordOf(DEAD_LETTER_REASONS, countOf));
+}
+
+function pauseByCause({ paused }: RouteStats) {
+  const flags = recordOf(PAUSE_CAUSES, (cause) => Number(paused?.by === cause));
+  return byLabel("cause", flags);
 }
 
 function openDescriptors(): number | null {

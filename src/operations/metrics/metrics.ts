@@ -11,7 +11,7 @@ import {
   type Started,
 } from "../../core/observer.ts";
 import type { FileStage } from "../../core/watch.ts";
-import type { FullVitals } from "../overview.ts";
+import type { ServiceStats } from "../stats.ts";
 import {
   type FileCounters,
   fileFamilies,
@@ -25,19 +25,12 @@ import {
 } from "./counters.ts";
 import { concernGauge, diskGauge, processMetrics, queueGauges, readingGauge, watchGauges } from "./gauges.ts";
 
-/** What a scrape reads afresh. */
-export interface ScrapeSources {
-  vitals(): Promise<FullVitals>;
-  concerns(vitals?: FullVitals): Promise<Concern[]>;
-  freeDiskBytes(): number | null;
-}
-
 /** Prometheus gives a scrape ten seconds, and two readings wait on the store, one after the other. */
-const READING_MS = 3_000;
+const READ_TIMEOUT_MS = 3_000;
 const FAILED = Symbol("failed");
 
 /** By a problem's code. Any other is the sender's fault. */
-const REFUSALS = new Map<string, keyof SourceCounters["refusals"]>([
+const REFUSAL_LABELS = new Map<string, keyof SourceCounters["refusals"]>([
   ["rate-exceeded", "rate"],
   ["backlog-full", "overload"],
   ["busy", "overload"],
@@ -49,6 +42,13 @@ const REFUSALS = new Map<string, keyof SourceCounters["refusals"]>([
 
 /** `Date.parse` alone makes a date of almost anything, and reads one that has no offset in this machine's zone. */
 const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/i;
+
+/** What a scrape reads afresh. */
+interface ScrapeSources {
+  stats(): Promise<ServiceStats>;
+  concerns(stats: ServiceStats): Promise<Concern[]>;
+  freeDiskBytes(): number | null;
+}
 
 /** Counts in plain numbers, and hands them to prom-client only for a scrape: its lookups by label are slow. */
 export class Metrics implements Observer {
@@ -69,7 +69,7 @@ export class Metrics implements Observer {
   }
 
   requestRefused(source: string, code: string): void {
-    this.#source(source).refusals[REFUSALS.get(code) ?? "sender"]++;
+    this.#source(source).refusals[REFUSAL_LABELS.get(code) ?? "sender"]++;
   }
 
   eventJudged(route: string, fate: Fate): void {
@@ -119,14 +119,14 @@ export class Metrics implements Observer {
   }
 
   /** In Prometheus's text format. The gauges of a reading that fails are left out, since a zero would be believed. */
-  async scrape(readings: ScrapeSources): Promise<{ contentType: string; text: string }> {
-    const vitals = await this.#read(() => readings.vitals());
-    const concerns = vitals === FAILED ? FAILED : await this.#read(() => readings.concerns(vitals));
-    const disk = await this.#read(async () => readings.freeDiskBytes());
-    if (vitals !== FAILED) {
-      for (const { name } of vitals.sources) this.#source(name);
-      for (const { name, watch } of vitals.sources) if (watch?.files) this.#filesOf(name);
-      for (const { name } of vitals.routes) this.#route(name);
+  async scrape(sources: ScrapeSources): Promise<{ contentType: string; text: string }> {
+    const stats = await this.#read(() => sources.stats());
+    const concerns = stats === FAILED ? FAILED : await this.#read(() => sources.concerns(stats));
+    const disk = await this.#read(async () => sources.freeDiskBytes());
+    if (stats !== FAILED) {
+      for (const { name } of stats.sources) this.#source(name);
+      for (const { name, watch } of stats.sources) if (watch?.files) this.#filesOf(name);
+      for (const { name } of stats.routes) this.#route(name);
     }
 
     const failed = (reading: unknown) => Number(reading === FAILED);
@@ -134,10 +134,10 @@ export class Metrics implements Observer {
       ...sourceFamilies([...this.#sources.values()]),
       ...fileFamilies([...this.#files.values()]),
       ...routeFamilies([...this.#routes.values()]),
-      ...(vitals === FAILED ? [] : [...queueGauges(vitals), ...watchGauges(vitals)]),
+      ...(stats === FAILED ? [] : [...queueGauges(stats), ...watchGauges(stats)]),
       ...(concerns === FAILED ? [] : [concernGauge(concerns)]),
       ...(typeof disk === "number" ? [diskGauge(disk)] : []),
-      readingGauge({ vitals: failed(vitals), concerns: failed(concerns), disk: failed(disk) }),
+      readingGauge({ vitals: failed(stats), concerns: failed(concerns), disk: failed(disk) }),
       ...processMetrics(),
     ];
     const { AggregatorRegistry } = await import("prom-client");
@@ -149,7 +149,7 @@ export class Metrics implements Observer {
   #read<Value>(reading: () => Promise<Value>): Promise<Value | typeof FAILED> {
     return new Promise((resolve) => {
       const giveUp = () => resolve(FAILED);
-      const cancelTimeout = this.#clock.after(READING_MS, giveUp);
+      const cancelTimeout = this.#clock.after(READ_TIMEOUT_MS, giveUp);
       reading().then(resolve, giveUp).finally(cancelTimeout);
     });
   }

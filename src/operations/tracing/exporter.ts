@@ -1,26 +1,31 @@
 import { JsonTraceSerializer } from "@opentelemetry/otlp-transformer";
 import type { ReadableSpan, SpanProcessor } from "@opentelemetry/sdk-trace";
 import { HttpClient } from "../../clients/http/client.ts";
+import type { HttpUrl } from "../../clients/http/url.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Concern } from "../../core/concern.ts";
 import type { Log } from "../../core/log.ts";
-import type { TracingSettings } from "./tracing.ts";
 
 export const MAX_WAITING_SPANS = 8_192;
 const BATCH_SPANS = 512;
-const GATHER_MS = 1_000;
+const BATCH_DELAY_MS = 1_000;
 const TIMEOUT_MS = 10_000;
 const RETRY_MS = 5_000;
 const STOP_MS = 1_000;
 /** By OTLP, a batch that met any other status is not sent again. */
 const RETRIED_STATUSES = [429, 502, 503, 504];
 
+export interface CollectorSettings {
+  url: HttpUrl;
+  headers: Record<string, string>;
+}
+
 /**
  * Sends ended spans to the collector, one batch at a time. The SDK's own exporter will not do: its retries cannot be
  * cut short, so a dead collector would hold up a stop, and it does not tell when it drops spans.
  */
 export class SpanExporter implements SpanProcessor {
-  readonly #settings: TracingSettings;
+  readonly #settings: CollectorSettings;
   readonly #clock: Clock;
   readonly #log: Log;
   readonly #client: HttpClient;
@@ -28,10 +33,10 @@ export class SpanExporter implements SpanProcessor {
   readonly #waiting: ReadableSpan[] = [];
   #sending: Promise<void> | undefined;
   #cancelSend: (() => void) | undefined;
-  #trouble: { cause: string; since: number; lost: number } | undefined;
+  #failure: { cause: string; since: number; lost: number } | undefined;
   #isStopping = false;
 
-  constructor(settings: TracingSettings, { clock, log }: { clock: Clock; log: Log }) {
+  constructor(settings: CollectorSettings, { clock, log }: { clock: Clock; log: Log }) {
     this.#settings = settings;
     this.#clock = clock;
     this.#log = log;
@@ -43,36 +48,36 @@ export class SpanExporter implements SpanProcessor {
   onEnd(span: ReadableSpan): void {
     if (this.#isStopping) return;
     if (this.#waiting.length >= MAX_WAITING_SPANS) {
-      this.#note(this.#trouble?.cause ?? "it does not keep up", 1);
+      this.#recordFailure(this.#failure?.cause ?? "it does not keep up", 1);
       return;
     }
     this.#waiting.push(span);
-    if (this.#waiting.length === BATCH_SPANS && !this.#trouble) void this.forceFlush();
-    else this.#sendIn(GATHER_MS);
+    if (this.#waiting.length === BATCH_SPANS && !this.#failure) void this.forceFlush();
+    else this.#sendIn(BATCH_DELAY_MS);
   }
 
   /** Sends what waits, until a batch fails. Never rejects. */
   forceFlush(): Promise<void> {
     this.#cancelSend?.();
     this.#cancelSend = undefined;
-    this.#sending ??= this.#sendBatches().then((isWell) => {
+    this.#sending ??= this.#sendBatches().then((succeeded) => {
       this.#sending = undefined;
-      if (this.#waiting.length > 0) this.#sendIn(isWell ? GATHER_MS : RETRY_MS);
+      if (this.#waiting.length > 0) this.#sendIn(succeeded ? BATCH_DELAY_MS : RETRY_MS);
     });
     return this.#sending;
   }
 
   async shutdown(): Promise<void> {
     this.#isStopping = true;
-    const cancelCutOff = this.#clock.after(STOP_MS, () => void this.#client.close());
+    const cancelForcedClose = this.#clock.after(STOP_MS, () => void this.#client.close());
     await this.forceFlush();
-    cancelCutOff();
+    cancelForcedClose();
     await this.#client.close();
   }
 
   concerns(): Concern[] {
-    if (!this.#trouble) return [];
-    const { cause, since, lost } = this.#trouble;
+    if (!this.#failure) return [];
+    const { cause, since, lost } = this.#failure;
     const loss = lost > 0 ? ` Spans lost so far: ${lost.toLocaleString("en")}.` : "";
     const text = `Traces are not reaching the collector at ${this.#settings.url.origin}: ${cause}.${loss}`;
     return [{ kind: "signal", needsAction: false, text, since }];
@@ -85,11 +90,11 @@ export class SpanExporter implements SpanProcessor {
 
   async #sendBatches(): Promise<boolean> {
     // Spans that end during a request wait for a full batch or the timer, or steady work would send them one by one.
-    for (let least = 1; this.#waiting.length >= least; least = this.#isStopping ? 1 : BATCH_SPANS) {
+    for (let minimum = 1; this.#waiting.length >= minimum; minimum = this.#isStopping ? 1 : BATCH_SPANS) {
       if (!(await this.#send(this.#waiting.slice(0, BATCH_SPANS)))) return false;
     }
-    if (this.#trouble && !this.#isStopping) this.#log.info({ lost: this.#trouble.lost }, "traces are sent again");
-    this.#trouble = undefined;
+    if (this.#failure && !this.#isStopping) this.#log.info({ lost: this.#failure.lost }, "traces are sent again");
+    this.#failure = undefined;
     return true;
   }
 
@@ -99,20 +104,20 @@ export class SpanExporter implements SpanProcessor {
     const request = { ...url, method: "POST", headers: { ...headers, "content-type": "application/json" }, body };
     const result = await this.#client.send(request, TIMEOUT_MS);
     if (result.kind !== "reply") {
-      this.#note(result.cause, 0);
+      this.#recordFailure(result.cause, 0);
       return false;
     }
-    const isTaken = result.status < 300;
-    const isOver = !RETRIED_STATUSES.includes(result.status);
-    if (isOver) this.#waiting.splice(0, batch.length);
-    if (!isTaken) this.#note(`it answered ${result.status}`, isOver ? batch.length : 0);
-    return isTaken;
+    const isAccepted = result.status < 300;
+    const isFinal = !RETRIED_STATUSES.includes(result.status);
+    if (isFinal) this.#waiting.splice(0, batch.length);
+    if (!isAccepted) this.#recordFailure(`it answered ${result.status}`, isFinal ? batch.length : 0);
+    return isAccepted;
   }
 
-  #note(cause: string, lost: number): void {
-    if (!this.#trouble) this.#log.warn({ collector: this.#settings.url.origin, detail: cause }, "traces not sent");
-    this.#trouble ??= { cause, since: this.#clock.now(), lost: 0 };
-    this.#trouble.cause = cause;
-    this.#trouble.lost += lost;
+  #recordFailure(cause: string, lost: number): void {
+    if (!this.#failure) this.#log.warn({ collector: this.#settings.url.origin, detail: cause }, "traces not sent");
+    this.#failure ??= { cause, since: this.#clock.now(), lost: 0 };
+    this.#failure.cause = cause;
+    this.#failure.lost += lost;
   }
 }

@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+// Makes the OpenTelemetry spans: one for accepting an event, and one for each attempt to deliver a job.
 import { hostname } from "node:os";
 import {
   type Attributes,
@@ -21,28 +21,35 @@ import {
 } from "@opentelemetry/sdk-trace";
 import type { Clock } from "../../core/clock.ts";
 import type { Concern } from "../../core/concern.ts";
+import { digest } from "../../core/digest.ts";
 import { type IncomingEvent, MAX_FIELD_LENGTH, type Receipt, type SourcedFields } from "../../core/event.ts";
 import type { Outcome, OutcomeKind } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Delivery } from "../../core/target.ts";
-import { SpanExporter } from "./exporter.ts";
-import type { Tracing, TracingSettings } from "./tracing.ts";
+import { type CollectorSettings, SpanExporter } from "./exporter.ts";
 
 /** The stored header that names the span of acceptance. The sender's own is left as it came, for expressions to read. */
-const CARRIER = "x-onceflow-traceparent";
+const ACCEPT_SPAN_HEADER = "x-onceflow-traceparent";
 const SUCCESSES: readonly OutcomeKind[] = ["done", "accepted", "pending"];
+const TRACEPARENT = /^(?!ff)([\da-f]{2})-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})(-.*)?$/;
+
+interface SpanSettings extends CollectorSettings {
+  /** The share of events to trace, from 0 to 1. */
+  sample: number;
+  serviceName: string;
+}
 
 /** Registers nothing globally and reads no active context: both belong to a program that embeds Onceflow. */
-export class Spans implements Tracing {
+export class OpenTelemetryTracing {
   readonly #clock: Clock;
   readonly #exporter: SpanExporter;
   readonly #sampler: TraceIdRatioBasedSampler;
   readonly #tracer: Tracer;
 
-  constructor(settings: TracingSettings, around: { clock: Clock; log: Log }) {
-    this.#clock = around.clock;
-    this.#exporter = new SpanExporter(settings, around);
+  constructor(settings: SpanSettings, context: { clock: Clock; log: Log }) {
+    this.#clock = context.clock;
+    this.#exporter = new SpanExporter(settings, context);
     this.#sampler = new TraceIdRatioBasedSampler(settings.sample);
     this.#tracer = new TracerProvider({
       resource: resourceFromAttributes({ "service.name": settings.serviceName, "host.name": hostname() }),
@@ -52,17 +59,18 @@ export class Spans implements Tracing {
     }).getTracer("onceflow");
   }
 
-  async accepting<Told extends Receipt>(
+  /** Runs `accept`, which stores these events, inside one span for each event. */
+  async accepting<Accepted extends Receipt>(
     source: string,
     events: IncomingEvent[],
-    accept: (events: IncomingEvent[]) => Promise<Told[]>,
-  ): Promise<Told[]> {
+    accept: (events: IncomingEvent[]) => Promise<Accepted[]>,
+  ): Promise<Accepted[]> {
     const spans: Span[] = [];
     const carrying = events.map((event) => {
       const parent = readTraceparent(event.headers.traceparent);
       const span = this.#start(`accept ${source}`, SpanKind.SERVER, parent, { "onceflow.source": source });
       spans.push(span);
-      return { ...event, headers: { ...event.headers, [CARRIER]: writeTraceparent(span.spanContext()) } };
+      return { ...event, headers: { ...event.headers, [ACCEPT_SPAN_HEADER]: writeTraceparent(span.spanContext()) } };
     });
     try {
       const receipts = await accept(carrying);
@@ -82,10 +90,12 @@ export class Spans implements Tracing {
     }
   }
 
+  /** Runs `deliver`, which makes one call, inside a span. */
   async delivering(delivery: Delivery, deliver: (delivery: Delivery) => Promise<Outcome>): Promise<Outcome> {
     const { lease, attempt, event, trigger } = delivery;
     const { headers } = trigger;
-    const parent = readTraceparent(headers[CARRIER]) ?? readTraceparent(headers.traceparent) ?? this.#traceOf(event);
+    const parent =
+      readTraceparent(headers[ACCEPT_SPAN_HEADER]) ?? readTraceparent(headers.traceparent) ?? this.#traceOf(event);
     const span = this.#start(`deliver ${lease.route}`, SpanKind.CLIENT, parent, {
       "onceflow.source": event.source,
       "onceflow.route": lease.route,
@@ -117,13 +127,13 @@ export class Spans implements Tracing {
   }
 
   #start(name: string, kind: SpanKind, parent: SpanContext | undefined, attributes: Attributes): Span {
-    const context = parent ? trace.setSpanContext(ROOT_CONTEXT, parent) : ROOT_CONTEXT;
-    return this.#tracer.startSpan(name, { kind, attributes, startTime: this.#clock.now() }, context);
+    const otelContext = parent ? trace.setSpanContext(ROOT_CONTEXT, parent) : ROOT_CONTEXT;
+    return this.#tracer.startSpan(name, { kind, attributes, startTime: this.#clock.now() }, otelContext);
   }
 
   /** For an event that was stored before tracing was set up. Every node and attempt comes to the same trace. */
   #traceOf({ source, eventId, correlationId }: SourcedFields): SpanContext {
-    const hex = hash("sha256", JSON.stringify([source, eventId, correlationId]));
+    const hex = digest(JSON.stringify([source, eventId, correlationId]));
     const traceId = hex.slice(0, 32);
     const isSampled = this.#sampler.shouldSample(ROOT_CONTEXT, traceId).decision !== SamplingDecision.NOT_RECORD;
     return { traceId, spanId: hex.slice(32, 48), traceFlags: isSampled ? TraceFlags.SAMPLED : TraceFlags.NONE };
@@ -139,17 +149,15 @@ function codeOf(error: unknown): string {
   return error instanceof Problem ? error.code : "internal-error";
 }
 
-const TRACEPARENT = /^(?!ff)([\da-f]{2})-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})(-.*)?$/;
-
 /** Reads a header of W3C Trace Context. One that is malformed counts as none. */
 export function readTraceparent(header = ""): SpanContext | undefined {
   const [, version, traceId = "", spanId = "", flags = "", more] = TRACEPARENT.exec(header) ?? [];
   // Only a later version may have more fields.
   if (version === "00" && more !== undefined) return undefined;
-  const context = { traceId, spanId, traceFlags: Number.parseInt(flags, 16) & TraceFlags.SAMPLED, isRemote: true };
-  return isSpanContextValid(context) ? context : undefined;
+  const otelContext = { traceId, spanId, traceFlags: Number.parseInt(flags, 16) & TraceFlags.SAMPLED, isRemote: true };
+  return isSpanContextValid(otelContext) ? otelContext : undefined;
 }
 
-export function writeTraceparent({ traceId, spanId, traceFlags }: SpanContext): string {
+function writeTraceparent({ traceId, spanId, traceFlags }: SpanContext): string {
   return `00-${traceId}-${spanId}-${traceFlags & TraceFlags.SAMPLED ? "01" : "00"}`;
 }

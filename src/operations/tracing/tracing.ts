@@ -1,19 +1,25 @@
+// The settings of tracing, and its start. The OpenTelemetry packages are loaded only if tracing is configured.
 import { z } from "zod";
 import { HEADER_NAME } from "../../clients/http/header-rules.ts";
 import { readUrl } from "../../clients/http/url.ts";
 import type { Clock } from "../../core/clock.ts";
-import type { Concern } from "../../core/concern.ts";
-import type { IncomingEvent, Receipt } from "../../core/event.ts";
-import type { Outcome } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";
 import { withPeers } from "../../core/peers.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Delivery } from "../../core/target.ts";
+import type { OpenTelemetryTracing } from "./spans.ts";
 
 const TRACES_PATH = "/v1/traces";
 const OWN_HEADER =
   /^(?:connection|content-(?:encoding|length|type)|expect|host|keep-alive|transfer-encoding|upgrade)$/i;
 const NOT_A_SHARE = "This is not a share. Write a number from 0 to 1, such as 0.1 for one trace in ten.";
+
+/** Optional peers, at the versions that are tested. */
+export const PACKAGES = [
+  "@opentelemetry/api@1.9.1",
+  "@opentelemetry/otlp-transformer@0.223.3",
+  "@opentelemetry/resources@2.12.2",
+  "@opentelemetry/sdk-trace@2.12.2",
+];
 
 const url = z.string().transform((text, context) => {
   try {
@@ -33,13 +39,6 @@ const headers = z.record(z.string(), z.string()).superRefine((written, context) 
   }
 });
 
-function headerError(name: string, value: string): string | undefined {
-  if (!HEADER_NAME.test(name)) return "This is not a header's name. Use letters, digits and hyphens.";
-  if (OWN_HEADER.test(name)) return "Only Onceflow may set this header. Remove it.";
-  if (/[^\t -~]/.test(value)) return "This value holds a line break or a character outside ASCII. Remove that.";
-  return undefined;
-}
-
 export const tracingSettings = z
   .strictObject({
     url: url.describe(`The collector's OTLP/HTTP address. One with no path gets ${TRACES_PATH}.`),
@@ -53,34 +52,22 @@ export const tracingSettings = z
     serviceName: z.string().min(1).default("onceflow").describe("The service.name of the spans."),
   })
   .describe("Where to send OpenTelemetry traces.");
-export type TracingSettings = z.output<typeof tracingSettings>;
+type TracingSettings = z.output<typeof tracingSettings>;
 
-export interface Tracing {
-  /** Runs `accept`, which stores these events. */
-  accepting<Told extends Receipt>(
-    source: string,
-    events: IncomingEvent[],
-    accept: (events: IncomingEvent[]) => Promise<Told[]>,
-  ): Promise<Told[]>;
-  /** Runs `deliver`, which makes one call. */
-  delivering(delivery: Delivery, deliver: (delivery: Delivery) => Promise<Outcome>): Promise<Outcome>;
-  concerns(): Concern[];
-  stop(): Promise<void>;
-}
+export type Tracing = OpenTelemetryTracing;
 
-/** Optional peers, at the versions that are tested. */
-export const PACKAGES = [
-  "@opentelemetry/api@1.9.1",
-  "@opentelemetry/otlp-transformer@0.223.3",
-  "@opentelemetry/resources@2.12.2",
-  "@opentelemetry/sdk-trace@2.12.2",
-];
-
-export async function startTracing(settings: TracingSettings, around: { clock: Clock; log: Log }): Promise<Tracing> {
-  const { Spans } = await withPeers(import("./spans.ts"), {
+export async function startTracing(settings: TracingSettings, context: { clock: Clock; log: Log }): Promise<Tracing> {
+  const spans = await withPeers(import("./spans.ts"), {
     code: "tracing-not-installed",
     problem: "The configuration sets tracing, and the OpenTelemetry packages are not installed.",
     packages: PACKAGES,
   });
-  return new Spans(settings, around);
+  return new spans.OpenTelemetryTracing(settings, context);
+}
+
+function headerError(name: string, value: string): string | undefined {
+  if (!HEADER_NAME.test(name)) return "This is not a header's name. Use letters, digits and hyphens.";
+  if (OWN_HEADER.test(name)) return "Only Onceflow may set this header. Remove it.";
+  if (/[^\t -~]/.test(value)) return "This value holds a line break or a character outside ASCII. Remove that.";
+  return undefined;
 }

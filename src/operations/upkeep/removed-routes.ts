@@ -3,11 +3,11 @@ import type { Observer } from "../../core/observer.ts";
 import { type Carryover, PeriodicTask, type TaskContext } from "../periodic-task.ts";
 
 const DUTY = "removed-routes";
-const ROUND_MS = 15_000;
+const CHECK_EVERY_MS = 15_000;
 /** On a shared store, a route is removed once no node has had it for this long. */
 const UNSERVED_MS = 60_000;
 
-export interface RemovedRoutesOptions extends TaskContext {
+interface RemovedRoutesOptions extends TaskContext {
   configured: string[];
   carryover: Carryover;
   observer?: Observer | undefined;
@@ -16,11 +16,14 @@ export interface RemovedRoutesOptions extends TaskContext {
 /** Dead-letters the live jobs of routes that are no longer configured, so that none waits unseen for ever. */
 export class RemovedRoutes {
   readonly #options: RemovedRoutesOptions;
-  readonly #rounds: PeriodicTask;
+  readonly #task: PeriodicTask;
 
   constructor(options: RemovedRoutesOptions) {
     this.#options = options;
-    this.#rounds = new PeriodicTask({ name: DUTY, everyMs: ROUND_MS, work: () => this.#compareNotes() }, options);
+    this.#task = new PeriodicTask(
+      { name: DUTY, everyMs: CHECK_EVERY_MS, work: () => this.#checkWithOtherNodes() },
+      options,
+    );
   }
 
   /** A lone process knows every route, and has no need to wait. On a shared store this does nothing. */
@@ -33,22 +36,22 @@ export class RemovedRoutes {
     const { store, configured, clock, carryover } = this.#options;
     if (!store.isShared) return;
     await store.control.routes.serve(configured);
-    carryover.inTouchSince ??= clock.elapsed();
-    this.#rounds.start();
+    carryover.connectedSince ??= clock.elapsed();
+    this.#task.start();
   }
 
   stop(): Promise<void> {
-    return this.#rounds.stop();
+    return this.#task.stop();
   }
 
-  async #compareNotes(): Promise<void> {
+  async #checkWithOtherNodes(): Promise<void> {
     const { store, configured, clock, carryover } = this.#options;
     try {
       await store.control.routes.serve(configured);
-      if (clock.elapsed() - (carryover.inTouchSince ?? 0) < UNSERVED_MS) return;
-      if (await store.control.duties.hold(DUTY, carryover.rounds(DUTY).holder, 2 * ROUND_MS)) await this.#retire();
+      if (clock.elapsed() - (carryover.connectedSince ?? 0) < UNSERVED_MS) return;
+      if (await store.control.duties.hold(DUTY, carryover.task(DUTY).holder, 2 * CHECK_EVERY_MS)) await this.#retire();
     } catch (error) {
-      carryover.inTouchSince = clock.elapsed();
+      carryover.connectedSince = clock.elapsed();
       throw error;
     }
   }

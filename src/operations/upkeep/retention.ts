@@ -1,3 +1,4 @@
+// Retention: how long each kind of record is kept, and the sweep that removes older records.
 import { z } from "zod";
 import { LEAST_ID_MS } from "../../core/identity.ts";
 import { duration, readDuration } from "../../core/settings.ts";
@@ -8,8 +9,13 @@ import { Carryover, type TaskContext } from "../periodic-task.ts";
 const NOT_A_PERIOD =
   "This is not a retention period. Write a duration from 1m to 3650d, such as 30d, or the word forever.";
 
+export const SWEEP_EVERY_MS = 60_000;
+/** A round ends well inside its lease, and a large arrear leaves the store to others for two thirds of the time. */
+export const MAX_SWEEP_MS = SWEEP_EVERY_MS / 2;
+const SUBJECTS_MARK = "retention/subjects";
+
 /** In milliseconds, and null for ever. */
-const period = z.string({ error: NOT_A_PERIOD }).transform((text, context) => {
+const retentionPeriod = z.string({ error: NOT_A_PERIOD }).transform((text, context) => {
   if (text.trim() === "forever") return null;
   const ms = readDuration(text.trim()) ?? 0;
   if (ms < MINUTE_MS || !duration.safeParse(text).success) context.addIssue({ code: "custom", message: NOT_A_PERIOD });
@@ -18,17 +24,17 @@ const period = z.string({ error: NOT_A_PERIOD }).transform((text, context) => {
 
 export const retentionSettings = z
   .strictObject({
-    payloads: period
+    payloads: retentionPeriod
       .prefault("30d")
       .describe("Bodies, headers, queries, corrections, replies and snapshots, from the end of an event's last job."),
-    history: period
+    history: retentionPeriod
       .prefault("90d")
       .describe("Events, verdicts, jobs and attempts, from the end of an event's last job. Payloads last no longer."),
-    audit: period.prefault("400d").describe("Entries of the audit log."),
-    effects: period
+    audit: retentionPeriod.prefault("400d").describe("Entries of the audit log."),
+    effects: retentionPeriod
       .prefault("forever")
       .describe("Finished effects in the ledger. One that is forgotten can be claimed, and so take place, again."),
-    subjects: period
+    subjects: retentionPeriod
       .prefault("forever")
       .describe(
         "A subject's version and last values, from its last job. Once they are forgotten, its next event fires.",
@@ -36,12 +42,7 @@ export const retentionSettings = z
   })
   .prefault({})
   .describe("How long things are kept: a duration, or forever. Unresolved jobs and open effects are always kept.");
-export type RetentionSettings = z.output<typeof retentionSettings>;
-
-export const SWEEP_EVERY_MS = 60_000;
-/** A round ends well inside its lease, and a large arrear leaves the store to others for two thirds of the time. */
-export const MAX_SWEEP_MS = SWEEP_EVERY_MS / 2;
-const SUBJECTS_MARK = "retention/subjects";
+type RetentionSettings = z.output<typeof retentionSettings>;
 
 export interface RetentionSweeperOptions extends TaskContext<"monitoring" | "upkeep" | "now"> {
   retention: RetentionSettings;
@@ -66,13 +67,13 @@ export class Sweeper {
   async sweep(stopping?: AbortSignal): Promise<void> {
     const { store, clock } = this.#options;
     const endsAt = clock.elapsed() + MAX_SWEEP_MS;
-    const chores = this.#chores(await store.now());
-    for (let chore = chores.shift(); chore && !stopping?.aborted && clock.elapsed() < endsAt; chore = chores.shift()) {
-      if (await chore()) chores.push(chore);
+    const steps = this.#steps(await store.now());
+    for (let step = steps.shift(); step && !stopping?.aborted && clock.elapsed() < endsAt; step = steps.shift()) {
+      if (await step()) steps.push(step);
     }
   }
 
-  #chores(now: number): SweepStep[] {
+  #steps(now: number): SweepStep[] {
     const { store, retention, sources } = this.#options;
     const after = (keepMs: number | null, clear: (period: Period) => Promise<boolean>): SweepStep[] =>
       keepMs === null ? [] : [() => clear({ now, cutoff: now - keepMs })];
@@ -94,13 +95,13 @@ export class Sweeper {
   /** A pass reads every subject, so there is one a day, unless their period is shorter. */
   async #passThroughSubjects(period: Period): Promise<boolean> {
     const { store } = this.#options;
-    if (!this.#carryover.subjectPlace) {
+    if (!this.#carryover.subjectCursor) {
       const lastPassAt = (await store.monitoring.marks.all()).get(SUBJECTS_MARK) ?? 0;
       if (lastPassAt > Math.max(period.cutoff, period.now - DAY_MS)) return false;
     }
-    this.#carryover.subjectPlace = await store.upkeep.retention.subjects(period, this.#carryover.subjectPlace);
-    if (!this.#carryover.subjectPlace) await store.monitoring.marks.raise(SUBJECTS_MARK, period.now);
-    return this.#carryover.subjectPlace !== undefined;
+    this.#carryover.subjectCursor = await store.upkeep.retention.subjects(period, this.#carryover.subjectCursor);
+    if (!this.#carryover.subjectCursor) await store.monitoring.marks.raise(SUBJECTS_MARK, period.now);
+    return this.#carryover.subjectCursor !== undefined;
   }
 }
 

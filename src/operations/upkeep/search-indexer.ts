@@ -1,24 +1,23 @@
 import type { Observer } from "../../core/observer.ts";
 import { SHORT_TAIL } from "../../store/history/index.ts";
-import { isStoreUnavailable } from "../../store/problems.ts";
-import type { TaskContext } from "../periodic-task.ts";
+import { logBackgroundFailure, type TaskContext } from "../periodic-task.ts";
 
-const LOOK_AFTER_MS = 1_000;
+const INDEX_AFTER_MS = 1_000;
 /** A node is quiet while it has no more events and attempts than this between two looks. */
-const QUIET = 200;
+const MAX_QUIET_LOAD = 200;
 /** Under load, this many rows are left unindexed. A burst of 30,000 fits, and search reads them in tens of milliseconds. */
 export const LONG_TAIL = 32_768;
 
 /** Keeps the search index up: wholly while the node is quiet, and under load only so far that the tail stays bounded. */
 export class Indexer implements Partial<Observer> {
-  readonly #surroundings: TaskContext<"history">;
+  readonly #context: TaskContext<"history">;
   #load = 0;
-  #cancelLook: (() => void) | undefined;
-  #looking: Promise<void> | undefined;
+  #cancelRun: (() => void) | undefined;
+  #currentRun: Promise<void> | undefined;
   #isStopped = false;
 
-  constructor(surroundings: TaskContext<"history">) {
-    this.#surroundings = surroundings;
+  constructor(context: TaskContext<"history">) {
+    this.#context = context;
   }
 
   /** The last process may have left a long tail. */
@@ -36,36 +35,36 @@ export class Indexer implements Partial<Observer> {
 
   async stop(): Promise<void> {
     this.#isStopped = true;
-    this.#cancelLook?.();
-    await this.#looking;
+    this.#cancelRun?.();
+    await this.#currentRun;
   }
 
   /** Only work brings on a look, so an idle node has no timer and asks the store nothing. */
   #noteWork(): void {
     this.#load++;
-    if (!this.#cancelLook && !this.#looking) this.#lookLater();
+    if (!this.#cancelRun && !this.#currentRun) this.#scheduleRun();
   }
 
-  #lookLater(): void {
+  #scheduleRun(): void {
     if (this.#isStopped) return;
-    this.#cancelLook = this.#surroundings.clock.after(LOOK_AFTER_MS, () => {
-      const wasBusy = this.#load > QUIET;
+    this.#cancelRun = this.#context.clock.after(INDEX_AFTER_MS, () => {
+      const wasBusy = this.#load > MAX_QUIET_LOAD;
       this.#load = 0;
-      this.#cancelLook = undefined;
-      this.#looking = this.#look(wasBusy).then(() => {
-        this.#looking = undefined;
-        if (wasBusy || this.#load > 0) this.#lookLater();
+      this.#cancelRun = undefined;
+      this.#currentRun = this.#index(wasBusy).then(() => {
+        this.#currentRun = undefined;
+        if (wasBusy || this.#load > 0) this.#scheduleRun();
       });
     });
   }
 
-  async #look(wasBusy: boolean): Promise<void> {
-    const { store, log } = this.#surroundings;
-    const mostTail = () => (wasBusy || this.#load > QUIET ? LONG_TAIL : SHORT_TAIL);
+  async #index(wasBusy: boolean): Promise<void> {
+    const { store, log } = this.#context;
+    const maxTail = () => (wasBusy || this.#load > MAX_QUIET_LOAD ? LONG_TAIL : SHORT_TAIL);
     try {
-      while (!this.#isStopped && (await store.history.index.extend(mostTail())));
+      while (!this.#isStopped && (await store.history.index.extend(maxTail())));
     } catch (error) {
-      if (!isStoreUnavailable(error)) log.error({ work: "indexing", err: error }, "background work failed");
+      logBackgroundFailure(log, "indexing", error);
     }
   }
 }

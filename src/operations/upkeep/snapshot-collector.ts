@@ -16,7 +16,7 @@ export interface SnapshotCollectorOptions extends TaskContext<"watching" | "now"
   checkSnapshots(): Promise<void>;
 }
 
-export interface SnapshotRemoval {
+interface SnapshotRemoval {
   removed: number;
   /** Why the others are still there, in whole sentences. */
   obstacle?: string | undefined;
@@ -51,14 +51,14 @@ export class Collector {
 
     const removed: string[] = [];
     let obstacle: string | undefined;
-    const note = (error: unknown) => {
+    const recordObstacle = (error: unknown) => {
       if (!(error instanceof Problem)) throw error;
       obstacle ??= error.details.problem;
     };
     // In a share that is not mounted, every removal would seem to succeed.
-    await checkSnapshots().catch(note);
+    await checkSnapshots().catch(recordObstacle);
     if (obstacle) return { removed: 0, obstacle };
-    await pLimit(REMOVALS_AT_ONCE).map(ids, (id) => snapshots.remove(id).then(() => removed.push(id), note));
+    await pLimit(REMOVALS_AT_ONCE).map(ids, (id) => snapshots.remove(id).then(() => removed.push(id), recordObstacle));
     for (let start = 0; start < removed.length; start += BATCH) {
       await store.watching.looseSnapshots.forget(removed.slice(start, start + BATCH));
     }

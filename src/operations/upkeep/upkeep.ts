@@ -1,17 +1,27 @@
 import type { Readable } from "node:stream";
-import type { JobState } from "../../core/job.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Store } from "../../store/store.ts";
-import type { Holdings, UpkeepStore } from "../../store/upkeep/index.ts";
+import type { Holdings } from "../../store/upkeep/index.ts";
 import { PeriodicTask } from "../periodic-task.ts";
 import { type RetentionSweeperOptions, SWEEP_EVERY_MS, Sweeper } from "./retention.ts";
 import { Collector, type SnapshotCollectorOptions } from "./snapshot-collector.ts";
 
-export interface UpkeepOptions extends RetentionSweeperOptions, SnapshotCollectorOptions {
+export const MAX_JOBS_SHOWN = 100;
+
+interface UpkeepOptions extends RetentionSweeperOptions, SnapshotCollectorOptions {
   store: RetentionSweeperOptions["store"] & SnapshotCollectorOptions["store"] & Pick<Store, "decisions">;
   routes: string[];
   dataFolder: string;
   limits: { minFreeDisk: number };
+}
+
+interface ErasureRequest {
+  subject: string;
+  source?: string | undefined;
+  actor: string;
+  reason: string;
+  dryRun?: boolean | undefined;
+  previewId?: string | undefined;
 }
 
 /** The care of the data: retention, erasure, backups, and the pause after a restore. */
@@ -19,16 +29,19 @@ export class Upkeep {
   readonly #options: UpkeepOptions;
   readonly #collector: Collector;
   /** Snapshots have rounds of their own, so that a storage which hangs holds up no other chore. */
-  readonly #rounds: PeriodicTask[];
+  readonly #tasks: PeriodicTask[];
 
   constructor(options: UpkeepOptions) {
     this.#options = options;
     const sweeper = new Sweeper(options);
     this.#collector = new Collector(options);
-    const pace = { everyMs: SWEEP_EVERY_MS, onOneNode: true };
-    this.#rounds = [
-      new PeriodicTask({ name: "retention", ...pace, work: (stopping) => sweeper.sweep(stopping) }, options),
-      new PeriodicTask({ name: "snapshots", ...pace, work: (stopping) => this.#collector.collect(stopping) }, options),
+    const schedule = { everyMs: SWEEP_EVERY_MS, onOneNode: true };
+    this.#tasks = [
+      new PeriodicTask({ name: "retention", ...schedule, work: (stopping) => sweeper.sweep(stopping) }, options),
+      new PeriodicTask(
+        { name: "snapshots", ...schedule, work: (stopping) => this.#collector.collect(stopping) },
+        options,
+      ),
     ];
   }
 
@@ -37,24 +50,25 @@ export class Upkeep {
     const { store, routes, log } = this.#options;
     const detail = await store.upkeep.restores.pauseAfterRestore(routes);
     if (detail) log.warn({ detail }, "all routes are paused");
-    for (const rounds of this.#rounds) rounds.start();
+    for (const task of this.#tasks) task.start();
   }
 
   async stop(): Promise<void> {
-    await Promise.all(this.#rounds.map((rounds) => rounds.stop()));
+    await Promise.all(this.#tasks.map((task) => task.stop()));
   }
 
-  async erase(request: ErasureRequest): Promise<ErasureReport> {
+  /** Erases the payloads of one subject, and reports what was erased and what is left. */
+  async erase(request: ErasureRequest) {
     const { store, sources, log } = this.#options;
     const { subject, source, actor, dryRun, previewId } = request;
     const proposal = { actor, action: "erase", selection: { subject, source }, previewId, dryRun } as const;
     const preview = await store.decisions.previews.find<number>(proposal);
     const holdings = await store.upkeep.erasures.find(subject, source, preview && new Set(preview.seen));
-    // A source that was removed can still have payloads. A misspelt one must not pass for an erasure.
+    // A removed source can still have payloads. A misspelt source has none, and must not look like a finished erasure.
     const hasPayloads = holdings.erasable.length + holdings.needed.length > 0;
     if (source !== undefined && !Object.hasOwn(sources, source) && !hasPayloads) throw unknownSource(sources);
 
-    const report = await erase(store.upkeep, this.#collector, holdings, request);
+    const report = await this.#eraseFound(holdings, request);
     if (dryRun) return { ...report, previewId: await store.decisions.previews.add(proposal, holdings.seqs) };
     log.info({ actor, auditId: report.auditId, ...report.erased }, "subject erased");
     if (preview) await store.decisions.previews.useUp(proposal);
@@ -76,6 +90,49 @@ export class Upkeep {
       throw error;
     }
   }
+
+  async #eraseFound(holdings: Holdings, { subject, source, actor, reason, dryRun }: ErasureRequest) {
+    const { erasures } = this.#options.store.upkeep;
+    const { erasable, needed, unseen, remembering, effectIds } = holdings;
+    const selection = { subject, ...(source === undefined ? {} : { source }) };
+    const done = dryRun ? undefined : await erasures.erase(holdings, { actor, reason, selection });
+    const snapshots = erasable.flatMap(({ snapshotId }) => snapshotId ?? []);
+    const { removed, obstacle } = done ? await this.#collector.remove(snapshots) : { removed: snapshots.length };
+    const jobs = needed.flatMap(({ unresolved }) => unresolved).slice(0, MAX_JOBS_SHOWN);
+    return {
+      erased: {
+        payloads: erasable.length,
+        snapshots: removed,
+        lastValues: remembering.length,
+        results: effectIds.length,
+      },
+      left: {
+        payloads: needed.length + unseen,
+        snapshots: snapshots.length - removed,
+        jobs: jobs.map(({ id, route, state }) => ({ id, route, state })),
+      },
+      notes: erasureNotes(holdings, obstacle, done?.isScrubbed),
+      auditId: done?.auditId ?? null,
+    };
+  }
+}
+
+/** Tells the operator what an erasure leaves behind, and why. */
+function erasureNotes({ needed, unseen, untied, isFile }: Holdings, obstacle?: string, isScrubbed = true): string[] {
+  const notes = [
+    obstacle && `Snapshots are still in their storage, and are removed as soon as they can be. ${obstacle}`,
+    needed.some(({ isBeingSplit }) => isBeingSplit) && "A file is still being split. Erase again once that has ended.",
+    needed.some(({ unresolved }) => unresolved.length > 0) &&
+      "Unresolved jobs still need their payloads. Let them finish, or decide on the dead letters, then erase again.",
+    unseen > 0 && "Events of this subject came after the dry run, and are left. Erase again to take them.",
+    untied.length > 0 &&
+      `Last values stay on ${untied.join(", ")}: no event of this source ties them to it. Leave the source out to erase them.`,
+    !isScrubbed &&
+      "PostgreSQL's files hold the old rows until it has vacuumed and overwritten them, and its WAL until that is recycled.",
+    isFile && "The original file is not touched. Its source's notes keep its path, size and hash while it is there.",
+    "Ids, keys and versions stay with the history. Earlier backups still hold everything.",
+  ];
+  return notes.flatMap((note) => note || []);
 }
 
 function unknownSource(sources: object): Problem {
@@ -85,83 +142,4 @@ function unknownSource(sources: object): Problem {
     problem: "There is no such source. Nothing was erased.",
     mend: `Leave it out, or name one of these: ${Object.keys(sources).join(", ")}.`,
   });
-}
-
-export const MOST_JOBS_SHOWN = 100;
-
-export interface ErasureRequest {
-  subject: string;
-  source?: string | undefined;
-  actor: string;
-  reason: string;
-  dryRun?: boolean | undefined;
-  previewId?: string | undefined;
-}
-
-export interface ErasureReport {
-  erased: { payloads: number; snapshots: number; lastValues: number; results: number };
-  left: { payloads: number; snapshots: number; jobs: { id: number; route: string; state: JobState }[] };
-  /** What else remains, and why. */
-  notes: string[];
-  /** Null for a dry run. */
-  auditId: number | null;
-  /** The preview that a dry run made, or that an erasure was bound to. */
-  previewId: string | null;
-}
-
-export async function erase(
-  upkeep: UpkeepStore,
-  collector: Collector,
-  holdings: Holdings,
-  request: ErasureRequest,
-): Promise<Omit<ErasureReport, "previewId">> {
-  const { subject, source, actor, reason, dryRun } = request;
-  const { erasable, needed, unseen, remembering, untied, effectIds } = holdings;
-  const selection = { subject, ...(source === undefined ? {} : { source }) };
-  const done = dryRun ? undefined : await upkeep.erasures.erase(holdings, { actor, reason, selection });
-  const snapshots = erasable.flatMap(({ snapshotId }) => snapshotId ?? []);
-  const { removed, obstacle } = done ? await collector.remove(snapshots) : { removed: snapshots.length };
-
-  const notes: string[] = [];
-  if (obstacle) notes.push(`Snapshots are still in their storage, and are removed as soon as they can be. ${obstacle}`);
-  if (needed.some(({ isBeingSplit }) => isBeingSplit)) {
-    notes.push("A file is still being split. Erase again once that has ended.");
-  }
-  if (needed.some(({ unresolved }) => unresolved.length > 0)) {
-    notes.push(
-      "Unresolved jobs still need their payloads. Let them finish, or decide on the dead letters, then erase again.",
-    );
-  }
-  if (unseen > 0) notes.push("Events of this subject came after the dry run, and are left. Erase again to take them.");
-  if (untied.length > 0) {
-    notes.push(
-      `Last values stay on ${untied.join(", ")}: no event of this source ties them to it. Leave the source out to erase them.`,
-    );
-  }
-  if (done?.isScrubbed === false) {
-    notes.push(
-      "PostgreSQL's files hold the old rows until it has vacuumed and overwritten them, and its WAL until that is recycled.",
-    );
-  }
-  if (holdings.isFile) {
-    notes.push("The original file is not touched. Its source's notes keep its path, size and hash while it is there.");
-  }
-  notes.push("Ids, keys and versions stay with the history. Earlier backups still hold everything.");
-
-  const jobs = needed.flatMap(({ unresolved }) => unresolved).slice(0, MOST_JOBS_SHOWN);
-  return {
-    erased: {
-      payloads: erasable.length,
-      snapshots: removed,
-      lastValues: remembering.length,
-      results: effectIds.length,
-    },
-    left: {
-      payloads: needed.length + unseen,
-      snapshots: snapshots.length - removed,
-      jobs: jobs.map(({ id, route, state }) => ({ id, route, state })),
-    },
-    notes,
-    auditId: done?.auditId ?? null,
-  };
 }

@@ -9,14 +9,14 @@ const times = (count, make) => Array.from({ length: count }, (_, index) => make(
 
 function pastTheLimit(address) {
   const clock = new TestClock();
-  const attempts = new SignInThrottle(clock, { warn() {} });
-  times(10, (index) => attempts.countFailure(address, `wrong-${index}`));
+  const throttle = new SignInThrottle(clock, { warn() {} });
+  times(10, (index) => throttle.countFailure(address, `wrong-${index}`));
   const isLimited = (from) =>
-    attempts.judge(from, "one more".repeat(4), false).then(
+    throttle.check(from, "one more".repeat(4), false).then(
       () => false,
       () => true,
     );
-  return { clock, attempts, isLimited };
+  return { clock, throttle, isLimited };
 }
 
 test("after ten wrong tokens an address gets 429 for five minutes, and its flows and its neighbours go on", async () => {
@@ -47,18 +47,18 @@ test("a flow that keeps sending one stale token uses up nobody's attempts", asyn
 });
 
 test.each([true, false])("past the limit, short tokens are answered four a second (right: %s)", async (isRight) => {
-  const { clock, attempts } = pastTheLimit("192.0.2.1");
+  const { clock, throttle } = pastTheLimit("192.0.2.1");
   const answered = new Set();
   times(12, (index) =>
-    attempts
-      .judge("192.0.2.1", `short-${index}`, isRight)
+    throttle
+      .check("192.0.2.1", `short-${index}`, isRight)
       .catch(() => {})
       .then(() => answered.add(index)),
   );
   await setImmediate();
   // The last three would wait for more than two seconds, so they are refused.
   expect(answered).toEqual(new Set([0, 9, 10, 11]));
-  await expect(attempts.judge("192.0.2.1", "short", isRight)).rejects.toMatchObject({ code: "too-many-attempts" });
+  await expect(throttle.check("192.0.2.1", "short", isRight)).rejects.toMatchObject({ code: "too-many-attempts" });
   clock.advance(1_000);
   await setImmediate();
   expect(answered).toEqual(new Set([0, 1, 2, 3, 4, 9, 10, 11]));
@@ -71,7 +71,7 @@ test("an IPv6 network is one client, and IPv4 clients of a dual-stack socket are
 });
 
 test("only so many addresses are remembered", async () => {
-  const { attempts, isLimited } = pastTheLimit("192.0.2.1");
-  times(MAX_CLIENTS, (index) => attempts.countFailure(`10.0.${index >> 8}.${index & 255}`, "wrong"));
+  const { throttle, isLimited } = pastTheLimit("192.0.2.1");
+  times(MAX_CLIENTS, (index) => throttle.countFailure(`10.0.${index >> 8}.${index & 255}`, "wrong"));
   expect(await isLimited("192.0.2.1")).toBe(false);
 });

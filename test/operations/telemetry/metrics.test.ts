@@ -96,13 +96,13 @@ test("every series is there from the start, and no sender can add one", async ()
 });
 
 test.each([
-  { store: "fails", vitals: () => Promise.reject(new Error("down")) },
-  { store: "does not answer", vitals: () => new Promise(() => {}) },
-])("if the store $store, a scrape has the counters, says so, and shows no empty queue", async ({ vitals }) => {
+  { store: "fails", stats: () => Promise.reject(new Error("down")) },
+  { store: "does not answer", stats: () => new Promise(() => {}) },
+])("if the store $store, a scrape has the counters, says so, and shows no empty queue", async ({ stats }) => {
   const clock = new TestClock();
   const metrics = new Metrics(clock);
   metrics.eventJudged("out", "queued");
-  const scraped = metrics.scrape({ vitals, concerns: async () => [], freeDiskBytes: () => 5 });
+  const scraped = metrics.scrape({ stats, concerns: async () => [], freeDiskBytes: () => 5 });
   await new Promise(setImmediate);
   clock.advance(3_000);
 
