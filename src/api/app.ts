@@ -50,11 +50,14 @@ declare module "fastify" {
   }
 }
 
-/** What the API needs of the configuration in force. A reload replaces it, so each request asks for it anew. */
+/**
+ * The parts of the service that the current configuration has built. A reload replaces them, so each request gets them
+ * anew from `inForce()`.
+ */
 export interface Configured {
   publicUrl: string | undefined;
   sources: Map<string, Source>;
-  /** The present name for each former one, whose address senders may still have. */
+  /** Maps a renamed source's former name to its current name, since senders may still post to the old URL. */
   renamedSources: Map<string, string>;
   sender: Sender;
   explainer: Explainer;
@@ -69,7 +72,7 @@ export interface Configured {
   refusals: Refusals;
   visits: Visits;
   upkeep: Upkeep;
-  /** Throws the problem that an event would meet now. */
+  /** Rejects with a problem if an event could not be stored now. */
   checkReady(): Promise<void>;
 }
 

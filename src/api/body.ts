@@ -12,13 +12,13 @@ import { writeSize } from "../core/settings.ts";
 import type { App } from "./app.ts";
 import { tooSlow } from "./problems.ts";
 
-/** A request whose body stands still for this long is refused. */
+/** A request is refused if no byte of its body arrives for this long. */
 const STALL_MS = 5_000;
 
 interface BodyLimits {
   maxBytes: number;
   clock: Clock;
-  /** The body's bytes are taken from it as they come. The caller gives them back once it is done with them. */
+  /** A memory budget that is charged for the body's bytes as they arrive. The caller gives the bytes back when done. */
   budget?: Budget;
 }
 
@@ -29,7 +29,8 @@ interface BodyLimits {
 export async function readBody(request: IncomingMessage, limits: BodyLimits): Promise<Buffer> {
   const declared = Number(request.headers["content-length"]);
   if (declared > limits.maxBytes) throw tooLarge(limits.maxBytes);
-  // Lets the parser go on. A short body came with its headers, and then needs no listeners and no timer.
+  // Yield once, so that Node's HTTP parser can buffer a body that came with the headers. Such a body needs no listeners
+  // and no timer.
   await undefined;
   if (declared === 0 || request.readableLength !== declared) return collectBody(request, declared, limits);
   limits.budget?.take(declared);
@@ -37,8 +38,8 @@ export async function readBody(request: IncomingMessage, limits: BodyLimits): Pr
 }
 
 /**
- * Has `app` read every body as JSON, whatever its label: a flow's HTTP action says JSON or text, depending on how the
- * maker wrote it. Fastify's own parser would round 64-bit numbers.
+ * Makes `app` parse every body as JSON, whatever its Content-Type: a flow's HTTP action labels JSON as JSON or as text,
+ * depending on how the flow was written. Fastify's own parser would round 64-bit numbers.
  */
 export function readBodiesAsJson(app: App, limits: BodyLimits): void {
   app.removeAllContentTypeParsers();
@@ -49,7 +50,10 @@ export function readBodiesAsJson(app: App, limits: BodyLimits): void {
   });
 }
 
-/** A compiled schema validates several times as fast. Compiling waits for its first request, so it slows no start. */
+/**
+ * Compiles each schema at its first request: a compiled schema validates several times as fast, and compiling all of
+ * them would slow the start.
+ */
 export const compilingValidator: FastifySchemaCompiler<z.ZodType> = (route) => {
   let validate: ReturnType<typeof validatorCompiler> | undefined;
   return (data) => {
@@ -58,7 +62,7 @@ export const compilingValidator: FastifySchemaCompiler<z.ZodType> = (route) => {
   };
 };
 
-/** For answers that hold users' JSON: JSON.stringify cannot write its 64-bit numbers. */
+/** The serializer for responses that hold users' JSON, whose 64-bit numbers JSON.stringify cannot write. */
 export const exactSerializer: FastifySerializerCompiler<z.ZodType<unknown, Json>> = ({ schema }) => {
   return (answer) => writeJson(schema.encode(answer));
 };

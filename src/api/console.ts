@@ -6,7 +6,6 @@ import { Problem } from "../core/problem.ts";
 import { codeOf } from "../core/system-error.ts";
 import type { App } from "./app.ts";
 
-/** The same folder from `src/api` and from `dist/api`. */
 const BUILD = new URL("dist/console/", PACKAGE_ROOT);
 
 const ASSET_NAME = /^[\w-]+\.\w+$/;
@@ -16,10 +15,13 @@ const ASSET_TYPES: Record<string, string> = {
   ".svg": "image/svg+xml",
 };
 
-/** Serves the built console. It holds no data, so it needs no sign-in. */
+/**
+ * Serves the built console. Its files hold no data, so they need no sign-in. They are read here, because loading
+ * @fastify/static adds about 20 ms to every start.
+ */
 export async function addConsole(app: App): Promise<void> {
   const hidden = { schema: { hide: true } };
-  // The build names its sections, so that a mistyped path of a sender or a probe still gets its JSON 404.
+  // Only the paths that the build lists get the page, so that a sender's or a probe's mistyped path gets a JSON 404.
   const sections: string[] = JSON.parse(String((await readBuilt("paths.json")) ?? "[]"));
   for (const path of ["/", ...sections.flatMap((section) => [section, `${section}/*`])]) {
     app.get(path, hidden, (_request, reply) => sendPage(reply));
@@ -33,7 +35,7 @@ async function sendPage(reply: FastifyReply) {
   return reply.type("text/html; charset=utf-8").header("cache-control", "no-cache").send(page);
 }
 
-/** An asset's name holds a hash of its content, so it never changes. */
+/** An asset's name holds a hash of its content, so a browser may cache the asset for good. */
 async function sendAsset(name: string, reply: FastifyReply) {
   const type = ASSET_NAME.test(name) && ASSET_TYPES[extname(name)];
   const asset = type && (await readBuilt(`assets/${name}`));

@@ -1,5 +1,5 @@
-// Events come at many times the rate of anything else, and need no routing, parsing or validation from a framework:
-// a signature covers the bytes as they are. So `/hooks/<source>` is served by Node's HTTP server directly.
+// Serves `/hooks/<source>` on Node's HTTP server directly, without Fastify. Events come at many times the rate of other
+// requests, and need no routing, parsing or validation: a signature covers the bytes as they are.
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
 import type { Socket } from "node:net";
 import { parse as parseQuery } from "node:querystring";
@@ -16,9 +16,9 @@ import { internalError, problemReply } from "./problems.ts";
 
 export const HOOKS_PATH = "/hooks/";
 
-/** What the bodies of one source's requests may weigh together, besides one of the largest size. */
+/** The memory that one source's request bodies may take up together, on top of one body of the source's maxSize. */
 const MAX_PENDING_BODY_BYTES = 32 * 2 ** 20;
-/** Requests with a larger body take turns at being read, so that those which end together are not one long step. */
+/** Larger bodies are handled in time slices, so that many that arrive together do not block the event loop. */
 const LARGE_BODY_BYTES = 64 * 2 ** 10;
 
 export interface HookHandlerOptions {
@@ -28,9 +28,9 @@ export interface HookHandlerOptions {
   clock: Clock;
   log: Log;
   proxies: TrustedProxies;
-  /** Throws the problem, if there is one, for which this connection may carry no event. */
+  /** Throws a problem if this connection may not carry events, as when it lacks a required client certificate. */
   admit(socket: Socket): void;
-  /** While it is, each answer closes its connection. */
+  /** While the server is stopping, each response closes its connection. */
   isStopping(): boolean;
 }
 
@@ -50,7 +50,7 @@ export class HookHandler {
     this.#slice = new TimeSlice(options.clock);
   }
 
-  /** Never rejects. */
+  /** Answers one request. Never rejects. */
   async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { log, inForce, proxies, admit } = this.#options;
     const { url = "" } = request;
@@ -67,7 +67,7 @@ export class HookHandler {
         request,
         queryAt < 0 ? {} : joinRepeated(parseQuery(url.slice(queryAt + 1))),
       );
-      // A handshake by another method needs no credential, so it shows nothing about the sender's events.
+      // Only a POST shows that a refused sender is fixed: a handshake by another method needs no credential.
       if (request.method === "POST") inForce().refusals.passed(resolved.source, sender);
       this.#send(response, typeof reply === "function" ? await reply(disconnectSignalOf(response)) : reply);
     } catch (error) {
@@ -96,7 +96,7 @@ export class HookHandler {
       return await hook.handle(hookRequest);
     } catch (error) {
       if (!(error instanceof Problem && error.code === "name-closed")) throw error;
-      // A renaming is under way. Some senders never repeat a request, so this one waits for the new names.
+      // A reload is renaming the source. Some senders never retry, so wait and hand the request to the new source.
       await reloaded();
       const successor = this.#find(source)?.hook;
       if (!successor || successor === hook) throw error;

@@ -17,7 +17,7 @@ const LIMITS = {
   headersTimeout: 5_000,
   requestTimeout: 120_000,
   connectionsCheckingInterval: 1_000,
-  // Longer than the minute for which most load balancers keep an idle connection, so that they close it first.
+  // Most load balancers keep an idle connection for a minute. Outlasting that lets the load balancer close first.
   keepAliveTimeout: 72_000,
 };
 const MAX_CONNECTIONS = 10_000;
@@ -42,7 +42,7 @@ export interface Address {
   port: number;
 }
 
-/** One port. Whatever is not for `/hooks/` goes to `serveApi`. */
+/** Makes the server for one port. Requests for paths outside `/hooks/` go to `serveApi`. */
 export function createHttpServer(serveApi: RequestListener, options: HttpServerOptions): Server {
   const { tls, servesHooks } = options;
   const admit = servesHooks ? (socket: Socket) => tls?.admit(socket) : refuseHooks;
@@ -52,26 +52,29 @@ export function createHttpServer(serveApi: RequestListener, options: HttpServerO
     if (request.url?.startsWith(HOOKS_PATH)) void hooks.serve(request, response);
     else serveApi(request, response);
   });
-  // Node would otherwise hang up on a sender that closes its own half once it has sent the request.
+  // Without httpAllowHalfOpen, Node hangs up on a sender that closes its sending side after the request.
   return Object.assign(server, { httpAllowHalfOpen: true, maxConnections: MAX_CONNECTIONS });
 }
 
-/** Gives the hooks port its way into `app`, which leads only to what outsiders need. Call it before adding routes. */
+/**
+ * Makes the listener that passes the hooks port's requests to `app`, where only the endpoints for senders and flows
+ * answer them. Call this before adding endpoints.
+ */
 export function hooksPortListener(app: App): RequestListener {
   const onHooksPort = new WeakSet<IncomingMessage>();
-  // By the route that matched and not by the URL, which can be spelt in many ways.
+  // Decide by the endpoint that matched, because one URL can be spelt in many ways.
   app.addHook("onRequest", (request, _reply, done) => {
     done(onHooksPort.has(request.raw) && !isServedOnHooksPort(request) ? notOnThisPort() : undefined);
   });
   return (request, response) => {
     onHooksPort.add(request);
-    // A browser sends a host's cookies to all of its ports, and a session belongs to the console's.
+    // A browser sends a host's cookies to every port, but a session is valid only on the console's port.
     request.headers.cookie = undefined;
     app.routing(request, response);
   };
 }
 
-/** Like `listenForHooks`, gives the host and port of a URL that reaches the server. */
+/** Starts listening, and gives the `host:port` at which the server is reached. So does `listenForHooks`. */
 export async function listenForApi(app: App, { host, port }: Address): Promise<string> {
   const url = await app.listen({ host, port, backlog: BACKLOG }).catch((error) => {
     throw listenProblem(error, { host, port }, "Choose another with --port or --host.");

@@ -29,7 +29,7 @@ export function tooSlow(): Problem {
   });
 }
 
-/** Logs a bug, and gives the problem to answer with. A sender takes 503 as a reason to try again, which is harmless. */
+/** Logs an unexpected error, and gives the problem to answer with. The 503 makes a sender retry, which is harmless. */
 export function internalError(error: unknown, where: object, log: Log): Problem {
   log.error({ ...where, err: error }, "request failed unexpectedly");
   return new Problem({
@@ -57,13 +57,14 @@ export function errorHandler(log: Log): (error: FastifyError, request: FastifyRe
   return (error, request, reply) => {
     const details = problemDetailsOf(error) ?? internalError(error, { path: request.routeOptions.url }, log).details;
     const { status, headers, body } = problemReply(details);
-    // Fastify closes the connection after a body that it could not take, and a caller still writing would see no answer.
+    // Fastify would close the connection after an oversized body, and a caller that is still writing would see no
+    // answer.
     if (details.code === "body-too-large") reply.removeHeader("connection");
     reply.code(status).headers(headers).send(body);
   };
 }
 
-/** Answers what Node's HTTP parser could not make a request of. */
+/** Answers a connection whose bytes Node's HTTP parser could not read as a request. */
 export function answerClientError(error: NodeJS.ErrnoException, socket: Socket): void {
   if (error.code === "ECONNRESET" || !socket.writable) {
     socket.destroy();
@@ -75,7 +76,9 @@ export function answerClientError(error: NodeJS.ErrnoException, socket: Socket):
   socket.end(`${head}\r\nContent-Length: ${Buffer.byteLength(text)}\r\n\r\n${text}`, () => socket.destroy());
 }
 
-/** Undefined for an error that was not foreseen. */
+/**
+ * Describes a problem, a validation error or a malformed request. Gives undefined for any other error, which is a bug.
+ */
 export function problemDetailsOf(error: FastifyError): ProblemDetails | undefined {
   if (error instanceof Problem) return error.details;
   if (error.validation) {
@@ -104,7 +107,7 @@ export function problemDetailsOf(error: FastifyError): ProblemDetails | undefine
   return { code: "bad-request", status: error.statusCode, problem, mend: "Check its URL and its headers." };
 }
 
-/** A fault quotes the keys that it is about, and a body can have megabytes of them. */
+/** A validation message quotes the offending keys, and a body can have megabytes of keys. */
 function shortened(message: string): string {
   return message.length <= MAX_VALIDATION_ERROR_LENGTH
     ? message

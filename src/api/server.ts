@@ -49,7 +49,7 @@ interface ApiServer {
   listen(address: Address): Promise<{ url: string; hooksUrl: string }>;
   /** Until this is called, `/readyz` answers 503. */
   markStarted(): void;
-  /** Lets the requests under way finish for this long. */
+  /** Stops listening, and gives the requests under way `graceMs` to finish. */
   close(graceMs: number): Promise<void>;
 }
 
@@ -124,7 +124,7 @@ export async function createServer(options: ApiServerOptions): Promise<ApiServer
   };
 }
 
-/** Describes the routes that are added after this. */
+/** Serves the OpenAPI document, which describes the endpoints that are added after this call. */
 async function addOpenApi(app: App): Promise<void> {
   const bytes = { description: "The bytes", content: { "*/*": { schema: z.string() } } };
   const anyProblem = { description: "A problem", content: { "application/problem+json": { schema: problem } } };

@@ -12,17 +12,17 @@ import { HttpClient } from "./http/client.ts";
 interface MailServer {
   host: string;
   port: number;
-  /** With `starttls`, a server that does not offer it is sent nothing. */
+  /** With `starttls`, nothing is sent to a server that does not offer STARTTLS. */
   tls: "starttls" | "implicit" | "none";
   ca?: string | undefined;
   username?: string | undefined;
   password?: string | undefined;
-  /** An app whose token stands for the password. */
+  /** An Entra ID app whose access token is used in place of the password. */
   auth?: EntraSettings | undefined;
 }
 
 interface Mail {
-  /** Makes the `Message-ID`, by which a repeat can be told. */
+  /** Goes into the `Message-ID` header, so that a recipient can recognise a repeat. */
   id: string;
   from: string;
   to: string[];
@@ -31,9 +31,9 @@ interface Mail {
 }
 
 interface MailResult {
-  /** To at least one recipient. */
+  /** Whether the server took the mail for at least one recipient. */
   delivered: boolean;
-  /** A sentence with none of the server's own words, which may repeat a credential. */
+  /** What went wrong. It never quotes the server's answer, which may repeat a credential. */
   error: string | null;
 }
 
@@ -73,7 +73,7 @@ export class MailClient {
       : ended.result;
   }
 
-  /** Connects and signs in, and names no sender or recipient. It leaves the client closed. */
+  /** Tests the connection and the sign-in without sending a mail, and then closes this client. */
   async probe(timeoutMs: number, signal: AbortSignal): Promise<ProbeResult> {
     const { host, port, username } = this.#server;
     signal.addEventListener("abort", () => this.close());
@@ -90,7 +90,7 @@ export class MailClient {
     };
   }
 
-  /** Cuts short the mails under way. */
+  /** Aborts the mails that are being sent. */
   close(): Promise<void> {
     this.#isClosed = true;
     for (const abort of this.#underWay) abort(CLOSED);
@@ -107,14 +107,15 @@ export class MailClient {
     const { createTransport } = await import("nodemailer");
     if (this.#isClosed) return { cause: CLOSED };
 
-    // The socket is ours, since nodemailer offers no way to cut a call short. Its errors also reach `talk`.
+    // Open the socket here, because nodemailer has no way to abort a send. Socket errors also reject `use`.
     const socket = connect(this.#server.port, this.#server.host).on("error", () => {});
     return new Promise((resolve) => {
       const end = (ended: ExchangeResult<Result>) => {
         cancelTimeout();
         this.#underWay.delete(abort);
         socket.destroy();
-        // A token keeps the permissions that the app had when it was issued.
+        // After a failure, get a new token next time: a token keeps the permissions that the app had when it was
+        // issued.
         if (grant && "cause" in ended) this.#tokens?.drop(grant.token);
         resolve(ended);
       };

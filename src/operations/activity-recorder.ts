@@ -20,8 +20,8 @@ import { PeriodicTask, type TaskContext } from "./periodic-task.ts";
 const WRITE_AFTER_MS = 1_000;
 
 /**
- * Counts what this node does, and adds that to the store's tallies a second later. They feed charts and alerts, so
- * the second that a crash loses does no harm, and counting costs an event no write of its own.
+ * Counts this node's events and attempts in memory, and adds the counts to the store's tallies a second later, so an
+ * event costs no extra write. Tallies feed only charts and alerts, so losing the last second in a crash is harmless.
  */
 export class Tallier implements Observer {
   readonly #context: TaskContext<"monitoring" | "queue">;
@@ -62,7 +62,7 @@ export class Tallier implements Observer {
   }
 
   attemptSettled(route: string, { outcome, next }: Settled): void {
-    // A pause is the target's trouble and has its own alert, so its probes are no failures of the route.
+    // A paused route's probe calls do not count as failures, because the pause has its own alert.
     if (next.state === "waiting" || (next.state === "queued" && next.isFree)) return;
     const tally = this.#route(route);
     tally.attempts++;
@@ -77,7 +77,7 @@ export class Tallier implements Observer {
     this.#route(route)[as === "completed" ? as : "dead_lettered"] += count;
   }
 
-  /** Writes what has been counted so far. If the store is out of reach, those counts are dropped. */
+  /** Writes the counts so far. If the store is unreachable, the counts are dropped. */
   flush(): Promise<void> {
     const { store, clock } = this.#context;
     const tallies = this.#unwritten;

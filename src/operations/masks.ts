@@ -8,13 +8,17 @@ import { Problem } from "../core/problem.ts";
 import { oneOrMore } from "../core/settings.ts";
 
 export const MASKED = "(masked)";
-/** The rule that covers every value. No setting can hold it. */
+/**
+ * The rule that masks every value. Users cannot write it: the runtime sets it for a source that feeds a secure flow.
+ */
 export const EVERY_FIELD = "";
 
-/** An expression that takes the body or the outputs whole, in place of selecting from them. */
+/** Matches an expression that uses the whole body or the whole outputs, and not just one field. */
 const WHOLE_BODY = /trigger(?:body|outputs)?\(\s*\)(?!\s*[?.[])|['.](?:body|outputs)'?\]?(?!\s*[\w'\]?.[/])/i;
 
-/** Any other function may make text of an object, and so of the masked fields inside it. */
+/**
+ * Matches a call of any function but the listed ones. Such a call could turn an object with masked fields into text.
+ */
 const REVEALING_CALL =
   /\b(?!(?:trigger(?:body|outputs)?|tolower|toupper|trim|coalesce|int|float|length|utcnow)\s*\()\w+\s*\(/i;
 
@@ -30,7 +34,7 @@ interface ShownComparison {
   values: { name: string; type: string; value: string }[];
 }
 
-/** Each source's rules for what operators do not see. Stored events and deliveries are never changed. */
+/** The mask of each source. */
 export class Masks {
   readonly #bySource = new Map<string, Mask | undefined>();
 
@@ -40,13 +44,18 @@ export class Masks {
     }
   }
 
-  /** Nobody can say what the mask of a source that is not on record was, so it covers everything. */
+  /**
+   * Undefined if the source has no mask. An unknown source may once have had a mask, so all of its fields are masked.
+   */
   of(source: string): Mask | undefined {
     return this.#bySource.has(source) ? this.#bySource.get(source) : new Mask([pathOf(EVERY_FIELD)]);
   }
 }
 
-/** A rule matches at any depth and in any letter case, by the last names on the way to a value. Arrays add no name. */
+/**
+ * One source's mask. The rule `payer/iban` matches every value whose path ends in those names, at any depth and in any
+ * letter case. Array indexes are not part of a path.
+ */
 export class Mask {
   readonly #rules: string[][];
 
@@ -63,12 +72,12 @@ export class Mask {
     return new Payload(Buffer.from(writeJson(masked)), "application/json", masked);
   }
 
-  /** A target may quote any part of what it was sent, in any spelling, and the excerpt may end in the middle of it. */
+  /** Masks the whole excerpt of a target's reply, which may quote a masked field in any encoding, or only in part. */
   attempt<Attempt extends { excerpt: string | null }>(attempt: Attempt): Attempt {
     return attempt.excerpt === null ? attempt : { ...attempt, excerpt: MASKED };
   }
 
-  /** Hides each value that may be, hold or be made from a masked field. */
+  /** Masks each value in a gate's explanation that may be a masked field, contain one, or be computed from one. */
   comparison<Shown extends ShownComparison>(comparison: Shown): Shown {
     const values = comparison.values.map((shown) => {
       const expression = `${comparison.test} ${shown.name}`.toLowerCase();
@@ -82,7 +91,9 @@ export class Mask {
     return { ...comparison, values };
   }
 
-  /** A correction is made from the masked body. Wherever it still says so, the stored value takes that place. */
+  /**
+   * An operator writes a correction from the masked body. This puts the stored value back wherever `(masked)` remains.
+   */
   restore(correction: Uint8Array, stored: Payload): Uint8Array {
     if (!Buffer.from(correction).includes(MASKED)) return correction;
     const corrected = readJson(new TextDecoder().decode(correction));
@@ -119,15 +130,18 @@ export class Mask {
     return mapMembers(value, path, (item, key) => this.#restore(item, member(stored, key), member(shown, key), path));
   }
 
-  /** A list that was masked whole may have been written out, with single items left masked. */
+  /**
+   * A list's items as the operator saw them. A list that was masked whole may have been typed out with single items
+   * masked.
+   */
   #shownItems(items: Json[], shown: Json | undefined, path: string[]): Json[] {
     return Array.isArray(shown) ? shown : items.map((item) => this.#hide(item, path));
   }
 }
 
 /**
- * Whether an item that has a masked value may stand where another one stood. Two items that were edited cannot be
- * told from two that were swapped and edited.
+ * Whether an item with a masked value may have moved within its list. Two edited items count as moved, because they
+ * cannot be told from two items that were swapped and edited.
  */
 function mayBeReordered(items: Json[], shown: Json[]): boolean {
   if (items.length <= 1) return false;
@@ -146,7 +160,10 @@ function pathOf(rule: string): string[] {
   return rule === EVERY_FIELD ? [] : rule.toLowerCase().split("/");
 }
 
-/** `path` is lent to `change` with the member's name added. Copying it for each would cost depth times size. */
+/**
+ * Calls `change` for each member, with the member's name pushed onto `path`. Copying `path` would cost depth times
+ * size.
+ */
 function mapMembers(object: JsonObject, path: string[], change: (item: Json, key: string) => Json): Json {
   const changed: JsonObject = {};
   for (const key of Object.keys(object)) {

@@ -1,5 +1,6 @@
-// Everything that Onceflow remembers is stored under a source's or a route's name. A new name would start with no
-// memory, and so repeat all that the old one has done. Here a configuration's names are compared with the last one's.
+// Handles renamed and removed sources and routes. All history and de-dup keys are stored under a source's or a route's
+// name, so under a new name work would be done again. This file compares a configuration's names with the stored names,
+// and moves the history of a renamed source or route.
 import { isDeepStrictEqual } from "node:util";
 import { type Clock, sleep } from "../core/clock.ts";
 import type { Log } from "../core/log.ts";
@@ -14,7 +15,7 @@ const BUSY_CHECK_MS = 100;
 export interface Named extends Pick<NameRecord, "kind" | "name" | "mask"> {
   traits: string[];
   formerly: string | undefined;
-  /** The user has said that it is no other under a new name. */
+  /** Whether the configuration says `new: true`, which declares that this is not a renamed source or route. */
   isNew: boolean;
 }
 
@@ -26,11 +27,11 @@ interface NamePlanOptions {
   log: Log;
 }
 
-/** What a configuration's names mean for what is stored. */
+/** The renamings and removals that a configuration implies. `plan` works them out, and `apply` stores them. */
 export class Naming {
   readonly #options: NamePlanOptions;
   readonly #stored: Map<string, NameRecord>;
-  /** As they are to be once the configuration is in force. */
+  /** The records as they will be once the configuration is in force. */
   readonly #records: Map<string, NameRecord>;
   readonly #moves: Move[] = [];
 
@@ -40,7 +41,7 @@ export class Naming {
     this.#records = new Map(this.#stored);
   }
 
-  /** Rejects with a problem if a name may have changed and the user has not said so. It puts nothing in force. */
+  /** Rejects with a problem if something looks renamed and the configuration has neither `formerly` nor `new`. */
   static async plan(configured: Named[], options: NamePlanOptions): Promise<Naming> {
     const { names, renaming } = options.store.control;
     for (const { kind, name, standing, renamedTo } of await names.all()) {
@@ -54,7 +55,7 @@ export class Naming {
 
   readonly originOf = (kind: NameKind, name: string): string => this.#records.get(idOf({ kind, name }))?.origin ?? name;
 
-  /** Of every source on record, configured or not. */
+  /** The mask of every source on record, including removed sources. */
   get masks(): Map<string, string[] | null> {
     const sources = [...this.#records.values()].filter(({ kind }) => kind === "source");
     return new Map(sources.map(({ name, mask }) => [name, mask]));
@@ -67,7 +68,7 @@ export class Naming {
     return record?.standing === "removed" ? null : record?.name;
   };
 
-  /** A renamed route's calls under way are given `patienceMs` to end. */
+  /** Stores the plan. A renamed route's calls under way get `timeoutMs` to end. */
   async apply(timeoutMs: number): Promise<void> {
     const { store, log } = this.#options;
     const records = [...this.#records.values()];
@@ -98,8 +99,8 @@ export class Naming {
     const own = this.#stored.get(idOf(entry));
     const former = await this.#renamedFrom(entry);
     const before = former ?? (own?.renamedTo === null ? own : undefined);
-    // Taking the mask out of a source that stays is a wish to see its payloads. Leaving it out elsewhere is no such
-    // thing, and nor is taking away the secure flow that had every field masked.
+    // Deleting `mask` from a source that stays removes its mask. The old mask is kept if the source is renamed or comes
+    // back without the setting, and if a secure flow had every field masked.
     const isKept =
       before?.standing !== "configured" || before.isMaskKept || former || before.mask?.includes(EVERY_FIELD);
     const kept = before && isKept ? before.mask : null;
@@ -115,7 +116,7 @@ export class Naming {
     });
   }
 
-  /** The record of its former name, if that has yet to be carried over. */
+  /** The record of the `formerly` name, if that name's history has yet to be moved. */
   async #renamedFrom(entry: Named): Promise<NameRecord | undefined> {
     const { kind, name: to, formerly: from } = entry;
     if (from === undefined) return undefined;
@@ -132,7 +133,7 @@ export class Naming {
     return former;
   }
 
-  /** Marks the names that have left, unless one of them may only have been renamed. */
+  /** Marks the names that are no longer configured as removed. Throws if one of them looks renamed. */
   async #planRemovals(configured: Named[]): Promise<void> {
     const { names } = this.#options.store.control;
     const kept = new Set(configured.map(idOf));
@@ -158,7 +159,9 @@ export class Naming {
     return !this.#stored.get(idOf(one))?.renamedTo && this.#options.store.control.names.hasMemory(one.kind, one.name);
   }
 
-  /** A name can come back for something else while its first bearer lives on under another. */
+  /**
+   * A renamed source or route keeps its first name as its `origin`, so a newcomer with that name needs another origin.
+   */
   #unusedOrigin({ kind, name }: NameKey): string {
     const others = [...this.#records.values()].filter((record) => record.kind === kind && record.renamedTo === null);
     let origin = name;
@@ -175,7 +178,7 @@ function idOf({ kind, name }: NameKey): string {
   return `${kind}/${name}`;
 }
 
-/** For a name of format 1, which kept no records. */
+/** A stand-in record for a name from a store of format 1, which kept no records of names. */
 function unrecorded({ kind, name }: NameKey): NameRecord {
   const nothingKnown = { renamedTo: null, traits: null, mask: null, isMaskKept: false };
   return { kind, name, standing: "configured", origin: name, ...nothingKnown };

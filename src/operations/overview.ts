@@ -15,20 +15,20 @@ export const RANGES = {
 interface OverviewOptions {
   store: Store;
   layout: Layout;
-  /** The one list, which the alerts also go by. */
+  /** The list of concerns, which is also what alerts are made from. */
   concerns(stats: ServiceStats): Promise<Concern[]>;
   freeDiskBytes(): number | null;
-  /** Undefined for a source that is sent its events. */
+  /** Undefined for a source that does not watch, because senders post to it. */
   watchOf(source: string): LocalWatch | undefined;
 }
 
 interface ActivityQuery {
   range: keyof typeof RANGES;
-  /** Only this route, and the sources that feed it. */
+  /** Limits the points to this route and the sources that feed it. */
   route?: string | undefined;
 }
 
-/** How things stand, for an operator who has just come on duty. */
+/** Reads what the console's overview shows: current stats, concerns and charts. */
 export class Overview {
   readonly #options: OverviewOptions;
 

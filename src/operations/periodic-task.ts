@@ -7,23 +7,23 @@ import { isStoreUnavailable } from "../store/problems.ts";
 import type { Store } from "../store/store.ts";
 import type { SubjectPlace } from "../store/upkeep/index.ts";
 
-/** `Part` names the parts of the store that the work uses. The rounds themselves use it to share duties among nodes. */
+/** What background work needs. `Part` names the store's parts that the work uses, besides `control` for duties. */
 export interface TaskContext<Part extends keyof Store = never> {
   store: Pick<Store, Part | "control" | "isShared">;
   clock: Clock;
   log: Log;
-  /** Without it, the work starts afresh. */
+  /** State from before a reload. Without this, the work starts afresh. */
   carryover?: Carryover | undefined;
 }
 
 interface PeriodicTaskOptions {
-  /** For the log, and the name of the duty. */
+  /** Names the task in the log. It also names the duty: the lease that decides which node runs the task. */
   name: string;
-  /** From the end of one round to the start of the next. */
+  /** The time from the end of one run to the start of the next. */
   everyMs: number;
   /**
-   * Leaves the work to one node, whose place another takes within three rounds. This saves effort and guarantees
-   * nothing: a round that outlasts its lease can meet another node's.
+   * Runs the task on one node only; another node takes over within three intervals. This saves effort but is no lock: a
+   * run that outlasts its lease can overlap another node's run.
    */
   onOneNode?: boolean;
   /** Long work should end early once `stopping` is aborted. */
@@ -33,11 +33,11 @@ interface PeriodicTaskOptions {
 interface PeriodicTaskState {
   /** The name under which this node holds the duty. */
   holder: string;
-  /** By the clock's `elapsed`: when the wait for the next round began. */
+  /** When the wait for the next run began, by `clock.elapsed()`. */
   waitingSince?: number;
 }
 
-/** Work that comes round again and again. A round that fails is followed by the next as usual. */
+/** Runs `work` again and again. A run that fails is logged, and the next run follows as usual. */
 export class PeriodicTask {
   readonly #options: PeriodicTaskOptions;
   readonly #context: TaskContext;
@@ -52,7 +52,7 @@ export class PeriodicTask {
     this.#state = (context.carryover ?? new Carryover()).task(options.name);
   }
 
-  /** By default, the first round comes when the wait that began before a reload is over. */
+  /** Without `firstInMs`, the first run comes after one interval, less any time that was waited before a reload. */
   start(firstInMs?: number): void {
     if (this.#stopping.signal.aborted) return;
     const { clock } = this.#context;
@@ -61,7 +61,7 @@ export class PeriodicTask {
     const waitMs = firstInMs ?? Math.max(0, this.#options.everyMs - (now - this.#state.waitingSince));
     this.#cancelNext = clock.after(waitMs, () => {
       this.#currentRun = this.#run().then(() => {
-        // A round that a reload has cut short is taken up again at once.
+        // If a reload cut this run short, keep the old `waitingSince`, so that the new task runs at once.
         if (!this.#stopping.signal.aborted) this.#state.waitingSince = clock.elapsed();
         this.start(this.#options.everyMs);
       });
@@ -87,11 +87,11 @@ export class PeriodicTask {
   }
 }
 
-/** What background work keeps across reloads. Otherwise, frequent reloads would put it off for ever. */
+/** What background work keeps across reloads. Without it, frequent reloads would postpone the work for ever. */
 export class Carryover {
-  /** How far retention's pass through the subjects has come. */
+  /** Where retention's pass through the stored subjects goes on. */
   subjectCursor: SubjectPlace | undefined;
-  /** Since when this node has reached the store without a break, and so other nodes could have too. */
+  /** Since when this node has reached the store without a break. After an outage, other nodes need time to check in. */
   connectedSince: number | undefined;
   readonly #tasks = new Map<string, PeriodicTaskState>();
 
@@ -100,7 +100,7 @@ export class Carryover {
   }
 }
 
-/** An outage of the store is left out: the work runs again, and would log the same outage each time. */
+/** Logs a failure of background work, unless the store is unavailable: every run would log that outage again. */
 export function logBackgroundFailure(log: Log, work: string, error: unknown): void {
   if (!isStoreUnavailable(error)) log.error({ work, err: error }, "background work failed");
 }

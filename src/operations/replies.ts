@@ -9,13 +9,15 @@ import { randomSecret } from "./tokens.ts";
 
 export const REPLIES_PATH = "/replies/";
 
-/** This node's worker says when it has a reply. Another node's does not, nor does a callback or a consumer. */
+/**
+ * This node's worker signals a reply at once. A reply from another node, a callback or a consumer is found by polling.
+ */
 const POLL_EVERY_MS = 250;
-/** Each waiting sender reads the store, so those beyond this many get their status URL at once. */
+/** Each waiting sender polls the store, so senders beyond this number get their status URL at once. */
 const MAX_WAITING_SENDERS = 1_000;
 const STOPPING = Symbol("stopping");
 
-/** Answers senders that wait for what becomes of their event. */
+/** Answers senders that keep their request open for the target's reply, or that come back to a status URL. */
 export class Replies {
   readonly #records: ReplyRecords;
   readonly #publicUrl: () => string | undefined;
@@ -48,7 +50,7 @@ export class Replies {
     const endsAt = this.#clock.elapsed() + withinMs;
     while (true) {
       const leftMs = endsAt - this.#clock.elapsed();
-      // Listening starts before reading, or news that came in between would be missed.
+      // Listen before reading, or a signal that came between the two would be missed.
       const listener = this.#listen(correlationId, Math.min(leftMs, POLL_EVERY_MS));
       try {
         const progress = await this.#readProgress(question);
@@ -62,7 +64,7 @@ export class Replies {
     }
   }
 
-  /** What a status URL gives. */
+  /** Answers a request for a status URL. */
   async status(token: string): Promise<HookReply> {
     const question = await this.#records.linked(digest(token));
     if (!question) throw unknownStatusUrl();

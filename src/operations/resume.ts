@@ -13,8 +13,8 @@ interface ResumeResult {
 }
 
 /**
- * What has come of an order to resume. An order does not end the cause of a pause, so it watches the route's first
- * calls for a moment, and does not say "running" of a route that pauses again at once.
+ * Reports how a route is doing after an operator resumed it. Resuming does not remove the cause of a pause, so this
+ * waits up to two seconds for the first calls, in case the route pauses again at once.
  */
 export async function afterResume(before: RouteStats, read: () => Promise<RouteStats>): Promise<ResumeResult> {
   let route = await read();

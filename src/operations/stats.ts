@@ -22,7 +22,7 @@ const NO_FILES: FileCounts = {
 
 const DEFAULT_REVIEW_MS = DAY_MS;
 
-/** What operators are shown of the configuration. It holds no secret. */
+/** The part of the configuration that operators are shown. It holds no secret. */
 export interface Layout {
   sources: { name: string; type: string }[];
   routes: RouteLayout[];
@@ -31,9 +31,9 @@ export interface Layout {
 export interface RouteLayout {
   name: string;
   sources: string[];
-  /** `origin` is that of a fixed URL. */
+  /** `origin` is the scheme and host of the target's URL, or null if the target has no fixed URL. */
   target: { type: string; origin: string | null };
-  /** The names of the gate settings that it has. */
+  /** The names of the gate settings that the route has. */
   gates: string[];
   owner: string | null;
   /** How long a dead letter may wait for a decision. */
@@ -69,9 +69,8 @@ export interface RouteStats extends Omit<Restraints, "route"> {
   lastSuccessAt: number | null;
 }
 
-/** How everything stands at one time, over all nodes. The overview, the metrics and the alerts all go by it. */
 export interface ServiceStats {
-  /** By the store's clock. */
+  /** When the stats were read, by the store's clock. */
   now: number;
   sources: SourceStats[];
   routes: RouteStats[];
@@ -80,12 +79,12 @@ export interface ServiceStats {
 
 /** What this node knows of a source that watches. */
 export interface LocalWatch {
-  /** Whether it is this node's turn. */
+  /** Whether this node is the one that watches the source now. */
   isWatching: boolean;
   hasFiles: boolean;
 }
 
-/** How a source that watches stands. While no node watches it, this is what was last reported. */
+/** The state of a source that watches. While no node watches the source, this is what was last reported. */
 interface WatchStats extends SourceStatus {
   watched: boolean;
   expiresAt: number | null;
@@ -93,10 +92,10 @@ interface WatchStats extends SourceStatus {
   question: Question | null;
 }
 
-/** A group of dead letters as a piece of work. */
+/** A route's dead letters of one reason, with who has to decide on them and by when. */
 export interface DeadLetterReview extends DeadLetterGroup {
   owner: string | null;
-  /** When its oldest should have been decided on. */
+  /** When the decision on the oldest of these dead letters is due. */
   reviewBy: number;
 }
 
@@ -158,7 +157,8 @@ export function isBudgetSpent({ settings, callsToday }: Pick<RouteStats, "settin
 async function readWatchStats(store: Store, source: string, local: LocalWatch, now: number): Promise<WatchStats> {
   const { status = { caughtUpAt: null, concerns: [] }, heldUntil } = await store.watching.sources.status(source);
   const watched = store.isShared ? heldUntil > now : local.isWatching;
-  // This node tells of its own turn at first hand, and the concerns of a turn that is over are stale.
+  // Use the stored concerns only while another node watches. This node has its own in memory, and those of a node that
+  // has stopped watching are stale.
   const concerns = watched && !local.isWatching ? status.concerns : [];
   const question = await store.watching.sources.question(source);
   const { caughtUpAt, expiresAt = null, noticedAt = null, files } = status;
@@ -173,7 +173,7 @@ async function readWatchStats(store: Store, source: string, local: LocalWatch, n
   };
 }
 
-/** It is read from the store, so it stands while no node watches, and ends with the answer on every node. */
+/** The concern for an unanswered question about a first listing. It comes from the store, so all nodes agree on it. */
 function questionConcerns(question: Question | null): SourceStatus["concerns"] {
   if (!question || question.answer) return [];
   const found = `It found ${question.count.toLocaleString("en")} items that were already there`;

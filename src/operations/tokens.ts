@@ -6,7 +6,10 @@ import { isLastAdmin, type TokenScope } from "../core/token.ts";
 import type { AccessStore, NewToken, TokenRecord } from "../store/access/index.ts";
 
 const ADMIN_NAME = "admin";
-/** The audit log's name for reprocessing rules. Its other names that are no token's cannot be spelt as one. */
+/**
+ * The audit log's actor for reprocessing rules. No other built-in actor is a valid token name, so only this is
+ * reserved.
+ */
 const RULE_ACTOR = "rule";
 
 type Author = Pick<Deed, "actor" | "reason">;
@@ -17,9 +20,9 @@ const newTokenSecret = (): string => `of_${randomSecret()}`;
 const adminToken = (secret: string): NewToken => ({ name: ADMIN_NAME, hash: digest(secret), scopes: ["admin"] });
 
 /**
- * Makes sure that there is an admin token. A given one replaces the stored one, which is how a lost or revoked token
- * is reset. Returns the token if it had to make one: it cannot be read again. So it counts only once `handOver` has
- * succeeded, and otherwise the next start makes another.
+ * Makes sure that there is an admin token. A `given` token replaces the stored one, which is how a lost or revoked
+ * token is reset. Otherwise, if none is stored, this generates a token and returns it. That token cannot be read again,
+ * so it is committed only once `handOver` has succeeded.
  */
 export async function ensureAdminToken(
   access: AccessStore,
@@ -51,7 +54,7 @@ export async function createToken(
   return secret;
 }
 
-/** The last admin token is revoked only by `force`. */
+/** Refuses to revoke the last admin token, unless `force` is set. */
 export function revokeToken(access: AccessStore, name: string, author: Author, force: boolean) {
   return access.tokens.revoke(name, { ...author, action: "revoke-token", selection: { token: name } }, (tokens) => {
     if (!force && isLastAdmin(name, tokens)) throw lastAdminToken();

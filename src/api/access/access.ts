@@ -15,7 +15,7 @@ import { SignInThrottle } from "./throttle.ts";
 
 export interface AccessOptions {
   access: AccessSettings;
-  /** Where people reach the console. It is known once the server listens. */
+  /** The URL at which people reach the console. It is known only once the server listens. */
   consoleUrl(): string;
   store: Pick<Store, "access">;
   clock: Clock;
@@ -31,10 +31,11 @@ interface AuthenticatorOptions {
   proxies: TrustedProxies;
 }
 
-/** The parts that together tell who is calling. */
+/** Builds the parts that sign-in and authentication share. */
 export function createAccess({ access: { server, signIn: settings }, consoleUrl, store, clock, log }: AccessOptions) {
   const proxies = new TrustedProxies(server.trustedProxies);
-  // The console's own address counts too, so that a proxy which was left out of the list costs no cookie its safety.
+  // A request for the console's own https URL also counts as secure. Otherwise a proxy that is missing from
+  // trustedProxies would make cookies lose their Secure flag.
   const isSecure: IsSecure = ({ raw, host }) =>
     proxies.isSecure(raw) || `${consoleUrl()}/`.toLowerCase().startsWith(`https://${host}/`);
   const throttle = new SignInThrottle(clock, log);
@@ -44,7 +45,7 @@ export function createAccess({ access: { server, signIn: settings }, consoleUrl,
   return { settings, proxies, isSecure, throttle, sessions, authenticator, failureCookie, consoleUrl, clock, log };
 }
 
-/** Tells who made a request, by its token or else by its cookie. Each method rejects with the reason why it cannot. */
+/** Identifies a request's caller by the bearer token, or else by the session cookie. Rejects if neither is valid. */
 export class Authenticator {
   readonly #options: AuthenticatorOptions;
 
@@ -68,7 +69,7 @@ export class Authenticator {
 
   async checkToken(request: FastifyRequest, secret: string): Promise<TokenRecord> {
     const { store, throttle, proxies } = this.#options;
-    // First: a socket that has closed no longer knows its address.
+    // Read the address before any await: a socket that has closed no longer knows its address.
     const address = proxies.addressOf(request.raw);
     const token = await findToken(store.access, secret);
     await throttle.check(address, secret, token !== undefined);
@@ -79,8 +80,8 @@ export class Authenticator {
 }
 
 /**
- * A connector sends its key just as it was pasted, with no scheme. Through an on-premises gateway it can send only
- * Basic, so there the token is the password and the user name means nothing.
+ * Reads the token from an Authorization header. A Power Platform connector sends its key as it was pasted, with no
+ * scheme. Through an on-premises gateway a connector can send only Basic, where the password is the token.
  */
 function secretOf(authorization = ""): string | undefined {
   const [, scheme = "", credentials = authorization] = /^(Bearer|Basic)(?: +|$)(.*)$/i.exec(authorization) ?? [];

@@ -21,11 +21,11 @@ export type IsSecure = (request: FastifyRequest) => boolean;
 interface CookieOptions {
   name: string;
   lifetimeMs: number;
-  /** `lax` is for one that has to arrive with a browser that another site sends here. */
+  /** Use `lax` for a cookie that must be sent when another site redirects the browser to Onceflow. */
   sameSite: "strict" | "lax";
 }
 
-/** A route may put its own in their place, as stored bodies and the console's files do. */
+/** Adds the security headers to every response. An endpoint may override them, as downloads and the console do. */
 export function addSecurityHeaders(app: App, isSecure: IsSecure): void {
   app.addHook("onRequest", (request, reply, done) => {
     reply.headers(SECURITY_HEADERS);
@@ -35,8 +35,9 @@ export function addSecurityHeaders(app: App, isSecure: IsSecure): void {
 }
 
 /**
- * For a request that uses or sets the cookie. Another origin can add a header only with our consent, which we never
- * give. Reads need it too: some, such as a backup, do work in the person's name.
+ * Guards against cross-site request forgery; call it for each request that uses or sets the session cookie. Another
+ * origin can add a custom header only if CORS allows that, and Onceflow never does. GET requests are checked too, since
+ * some, such as a backup, act in the person's name.
  */
 export function refuseCrossSiteRequest({ headers }: FastifyRequest): void {
   const site = headers["sec-fetch-site"] ?? "same-origin";
@@ -49,7 +50,10 @@ export function refuseCrossSiteRequest({ headers }: FastifyRequest): void {
   });
 }
 
-/** A cookie that no script can read. Over HTTPS it is Secure, and its prefix keeps other hosts from setting it. */
+/**
+ * A cookie that scripts cannot read. Over HTTPS it is Secure, and the `__Host-` prefix keeps other hosts from setting
+ * it.
+ */
 export class HttpOnlyCookie {
   readonly #options: CookieOptions;
   readonly #isSecure: IsSecure;

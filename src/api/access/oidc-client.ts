@@ -35,7 +35,10 @@ export class OidcClient {
     return url.href;
   }
 
-  /** Gives the verified claims of the ID token. `answer` is the redirect URI with the query that the provider added. */
+  /**
+   * Exchanges the authorization code, and gives the verified claims of the ID token. `callbackUrl` is the redirect URI
+   * with the query that the provider added.
+   */
   async redeem(callbackUrl: URL, { state, nonce, verifier }: OidcChallenge): Promise<openid.IDToken> {
     const checks = { expectedState: state, expectedNonce: nonce, pkceCodeVerifier: verifier };
     const tokens = await openid.authorizationCodeGrant(await this.#discover(), callbackUrl, checks).catch((error) => {
@@ -46,7 +49,7 @@ export class OidcClient {
     return claims;
   }
 
-  /** Not before the first sign-in, so that a provider which is down holds up nothing else. */
+  /** Fetches the provider's metadata at the first sign-in, so that a provider that is down does not delay the start. */
   #discover(): Promise<openid.Configuration> {
     const { clientId, secret } = this.#settings;
     const issuer = new URL(this.#settings.issuer);
@@ -61,7 +64,7 @@ export class OidcClient {
   }
 }
 
-/** Tells a provider that is down from one that says no. */
+/** A `fetch` that reports a network error, a 5xx or a 429 as `provider-unreachable`, and not as a refused sign-in. */
 const fetchFromProvider: openid.CustomFetch = async (url, options) => {
   const response = await fetch(url, options as RequestInit).catch((error) => {
     throw oidcFailure("provider-unreachable", causeOf(error.cause instanceof Error ? error.cause : error));
@@ -84,7 +87,7 @@ function toProblem(error: Error, code: OidcFailureCode): Problem {
     const codes = [/^\w{1,50}$/.exec(error.error), /AADSTS\d{1,10}/.exec(error.error_description ?? "")];
     return oidcFailure(code, codes.flatMap((match) => match ?? []).join(", "));
   }
-  // The library's own messages name the claim or the check that failed, and quote no value.
+  // The messages of openid-client are safe to log: they name the claim or the check that failed, and quote no value.
   const { message } =
     error.cause instanceof Error && error.cause.name === "OperationProcessingError" ? error.cause : error;
   return oidcFailure(code, message);

@@ -48,12 +48,15 @@ export type OidcFailureCode = keyof typeof FAILURES;
 
 export const isOidcFailureCode = (code: string): code is OidcFailureCode => Object.hasOwn(FAILURES, code);
 
-/** `cause` is for the log, so it holds codes and never the provider's own text. */
+/** `cause` goes into the log, so pass error codes and never the provider's own text. */
 export function oidcFailure(code: OidcFailureCode, cause?: string): Problem {
   return new Problem({ code, ...FAILURES[code] }, { cause });
 }
 
-/** Carries a failure to the console. As a code in a cookie, not as text in a URL, which anybody could write. */
+/**
+ * Tells the console why a sign-in failed. The cookie holds only a code, because text in a URL could be forged by anyone
+ * who sends a link.
+ */
 export class FailureCookie {
   readonly #cookie: HttpOnlyCookie;
 

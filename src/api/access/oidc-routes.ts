@@ -13,9 +13,9 @@ import type { OidcSettings } from "./settings.ts";
 
 const START_PATH = "/api/v1/session/oidc";
 const CALLBACK_PATH = `${START_PATH}/callback`;
-/** So that it fits in a cookie. */
+/** The path to return to after sign-in has to fit in a cookie. */
 const MAX_RETURN_LENGTH = 2_000;
-/** Another host, or the API however it is spelt. */
+/** Matches a path that is no page of the console: `//host`, `/api/…`, or a first segment with percent-encoding. */
 const NOT_A_PAGE = /^\/(?:\/|api\/|[^/?#]*%)/;
 const MAX_NAME_LENGTH = 120;
 
@@ -33,7 +33,7 @@ const startSchema = {
 
 export function addOidcRoutes(app: App, access: Access): void {
   const { settings, sessions, throttle, failureCookie, proxies, isSecure, consoleUrl, log } = access;
-  // The browser keeps the sign-in under way, so any node can finish it, and beginning one stores nothing.
+  // The challenge lives in a cookie, so any node can finish a sign-in, and starting a sign-in stores nothing.
   const challengeCookie = new HttpOnlyCookie(
     { name: "onceflow-sign-in", lifetimeMs: 15 * 60_000, sameSite: "lax" },
     isSecure,
@@ -43,7 +43,7 @@ export function addOidcRoutes(app: App, access: Access): void {
   async function provider(): Promise<{ client: OidcClient; oidc: OidcSettings }> {
     const { oidc } = settings;
     if (!oidc) throw oidcFailure("oidc-off");
-    // Loaded here, so that a service where nobody signs in this way runs without the library.
+    // Imported here, so that a service that never uses OIDC never loads openid-client.
     const { OidcClient } = await import("./oidc-client.ts");
     client ??= new OidcClient(oidc);
     return { client, oidc };
@@ -84,7 +84,8 @@ export function addOidcRoutes(app: App, access: Access): void {
 
   app.get(START_PATH, { schema: startSchema }, async ({ query, host }, reply) => {
     const returnTo = localPath(query.returnTo);
-    // The provider answers at the console's own address, where a cookie set under another name would not arrive.
+    // The provider redirects to the console's configured host, which would not get a cookie that was set under another
+    // host name. So move the browser to that host first.
     if (settings.oidc && !query.moved && host !== new URL(consoleUrl()).host) {
       return reply.redirect(`${consoleUrl()}${START_PATH}?${new URLSearchParams({ returnTo, moved: "1" })}`);
     }
@@ -108,7 +109,10 @@ function decodeChallenge(cookie: string): OidcChallenge & { returnTo: string } {
   return { state, nonce, verifier, returnTo: localPath(Buffer.from(returnTo, "base64url").toString()) };
 }
 
-/** Reads the text as a browser would, for which `/\host` and `/.//host` lead to another site. */
+/**
+ * Gives `text` if it is a path of the console, and `/` otherwise. It parses as a browser does, for which `/\host` and
+ * `/.//host` lead to another site.
+ */
 function localPath(text = "/"): string {
   const origin = "http://console.invalid";
   const url = text.startsWith("/") && URL.canParse(text, origin) ? new URL(text, origin) : undefined;
@@ -118,8 +122,9 @@ function localPath(text = "/"): string {
 }
 
 /**
- * The actor reads `Ann Lee <ann@example.com>`. People can often choose their own display name, so it never stands
- * alone: no token and no part of Onceflow has angle brackets in its name, and a display name cannot bring its own.
+ * Reads a person's identity and roles from an ID token. The audit log's `actor` is `Ann Lee <ann@example.com>`: people
+ * can often choose their display name, so the account is always added. Angle brackets are removed from claims and occur
+ * in no token's name, so nobody can pose as another actor.
  */
 function personOf(claims: Record<string, unknown>, { roles, rolesClaim }: OidcSettings): Holder & { id: string } {
   // Unlike the names, this id never changes and is never given to another person.

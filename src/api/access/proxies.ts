@@ -3,20 +3,23 @@ import { isIP } from "node:net";
 import { AddressRanges } from "../../clients/http/address-ranges.ts";
 
 const MAX_CACHED_ADDRESSES = 1_000;
-/** Azure's gateways add the client's port. */
+/** Azure's gateways add the client's port to its address in X-Forwarded-For. */
 const WITH_PORT = /^\[(.+)\](?::\d+)?$|^([\d.]+):\d+$/;
 
-/** Tells where a request came from. Anyone can send `X-Forwarded-…`, so only a trusted proxy's counts. */
+/** Finds a request's real client. Anyone can send `X-Forwarded-…` headers, so they count only from a trusted proxy. */
 export class TrustedProxies {
   readonly #ranges: AddressRanges | undefined;
-  /** Asking the ranges takes microseconds, and the same few addresses come again and again. */
+  /** Whether each recent address is trusted. A range check takes microseconds, and the same few addresses recur. */
   readonly #cache = new Map<string, boolean>();
 
   constructor(trusted: string[] | undefined) {
     this.#ranges = trusted && new AddressRanges(trusted);
   }
 
-  /** Each proxy appends its own client, so the last entry that is not a proxy is the first that nobody could forge. */
+  /**
+   * The client's address. Each proxy appends the address of its own peer to X-Forwarded-For, so the last entry that is
+   * not a trusted proxy is the client. Entries before that one could be forged.
+   */
   addressOf(request: IncomingMessage): string {
     let address = request.socket.remoteAddress ?? "";
     if (!this.#trusts(address)) return address;
@@ -46,7 +49,7 @@ export class TrustedProxies {
   }
 }
 
-/** What is no address must not fall back to the proxy's own, which an allow list may well hold. */
+/** A malformed entry gives a placeholder, and not the proxy's own address, which an allow list may well include. */
 function readAddress(entry: string): string {
   const [, ipv6, ipv4] = WITH_PORT.exec(entry) ?? [];
   const address = ipv6 ?? ipv4 ?? entry;

@@ -87,8 +87,8 @@ const NEEDED_SCOPES: Record<string, TokenScope> = {
 };
 
 /**
- * Puts every route of `app` behind a token or a session with that route's scope, which is checked before any body is
- * read. A route that has no scope cannot be added.
+ * Makes every endpoint of `app` require a token or a session with that endpoint's scope. The check comes before any
+ * body is read. Adding an endpoint that has no scope throws.
  */
 export function requireScopes(app: App, authenticator: Authenticator): void {
   app.decorateRequest("actor", "");
@@ -124,7 +124,7 @@ export function forbidden(
   });
 }
 
-/** Throws for a route that is not in the table: no default would suit them all. */
+/** Throws for an endpoint that is not in the table, because no default scope would be safe for every endpoint. */
 function scopeOf({ method, url }: { method: string | string[]; url: string | undefined }): TokenScope {
   const route = `${method === "HEAD" ? "GET" : method} ${url}`;
   const scope = NEEDED_SCOPES[route];

@@ -40,7 +40,7 @@ const session = z.object({
 
 const tokenSignIn = z.strictObject({ token: z.string().trim().min(1).max(1_000) });
 
-/** As it is sent: `GET`, `POST` and `DELETE /api/v1/session` all answer with it. */
+/** The response of `GET`, `POST` and `DELETE /api/v1/session`, as a client reads it. */
 export type Session = z.input<typeof session>;
 
 export function addSessionRoutes(app: App, { settings, authenticator, sessions, failureCookie, clock }: Access): void {
@@ -71,7 +71,7 @@ export function addSessionRoutes(app: App, { settings, authenticator, sessions, 
     async (request, reply) => {
       if (!settings.token) throw noTokens();
       const { name, scopes } = await authenticator.checkToken(request, request.body.token);
-      // The console has nothing to show to a flow's token.
+      // A token without the scope `read`, such as a flow's, could see nothing in the console.
       if (!permits(scopes, "read")) throw forbidden({ name, via: "token", scopes }, "read");
       const holder = { name, actor: name, tokenHash: digest(request.body.token), roles: [] };
       failureCookie.clear(reply);

@@ -13,7 +13,7 @@ export interface ApiCaller {
   actor: string;
   via: "token" | "oidc";
   scopes: TokenScope[];
-  /** Null for a bearer token. */
+  /** When the session ends. Null for a bearer token. */
   expiresAt: number | null;
 }
 
@@ -25,7 +25,7 @@ interface SessionsOptions {
   clock: Clock;
 }
 
-/** Ties a browser's cookie to whoever signed in. The store is asked each time, so an end holds at once on all nodes. */
+/** Browser sessions. Every request looks its session up in the store, so a sign-out holds at once on all nodes. */
 export class Sessions {
   readonly #options: SessionsOptions;
   readonly #cookie: HttpOnlyCookie;
@@ -36,7 +36,7 @@ export class Sessions {
     this.#cookie = new HttpOnlyCookie({ name: "onceflow-session", lifetimeMs, sameSite: "strict" }, options.isSecure);
   }
 
-  /** Takes the place of the browser's present session. `details` are for the audit log. */
+  /** Starts a session, which replaces any session that the browser has. `details` go into the audit log. */
   async begin(reply: FastifyReply, holder: Holder, details: Record<string, string>): Promise<ApiCaller | undefined> {
     const { records, settings, proxies } = this.#options;
     const { actor } = holder;
@@ -75,7 +75,9 @@ export class Sessions {
     return { name, actor, via: tokenScopes ? "token" : "oidc", scopes, expiresAt };
   }
 
-  /** By today's settings: a role or a way of signing in that was taken out gives nothing to those who came by it. */
+  /**
+   * Uses the current settings, so that removing a role or a sign-in method also takes the scopes from open sessions.
+   */
   #scopesOf({ tokenScopes, roles }: SessionRecord): TokenScope[] {
     const { token, oidc } = this.#options.settings;
     if (tokenScopes) return token ? tokenScopes : [];
@@ -85,7 +87,7 @@ export class Sessions {
 
   async #removeSession(request: FastifyRequest): Promise<void> {
     const secret = this.#cookie.read(request);
-    // Anyone can send a made-up cookie, and that should cost no commit.
+    // Look before removing: anyone can send a made-up cookie, which should not cost a write.
     const { records, clock } = this.#options;
     if (secret && (await records.find(digest(secret), clock.now()))) await records.remove(digest(secret));
   }

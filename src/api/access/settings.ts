@@ -25,7 +25,7 @@ const issuer = z.string().superRefine((value, context) => {
   if (!isTrusted || url.href !== url.origin + url.pathname || url.pathname.includes("/.well-known/")) {
     context.addIssue(`This is not an issuer. Write one such as ${ENTRA_ISSUER}; plain http is for localhost only.`);
   } else if (ENTRA_HOST.test(url.hostname) && !ONE_TENANT_V2.test(url.pathname)) {
-    // With `common` or `organizations`, the administrator of any tenant could hand out our roles.
+    // With `common` or `organizations` as the tenant, the administrator of any tenant could grant Onceflow's roles.
     context.addIssue(
       `This is not one tenant's v2.0 issuer. Write ${ENTRA_ISSUER} with the directory's id, not its domain.`,
     );
@@ -83,7 +83,7 @@ function serverSettings(folder: string) {
   });
 }
 
-/** The keys of the configuration that say who reaches the service, and how. They are read once, at start. */
+/** The `server` and `signIn` sections of the configuration. They are read once, at start, and a reload ignores them. */
 export function accessSettings(folder: string) {
   return {
     server: serverSettings(folder).prefault({}).describe("How the service listens."),

@@ -1,6 +1,6 @@
-// Shutting an address out would let one stale flow stop all the others behind the same gateway. Answering right
-// tokens at full speed would tell a guesser all that it wants to know. So past its limit, an address gets its
-// answers in turns, right or wrong, for anything that is short enough to be guessed.
+// Slows down the guessing of tokens. Blocking an address would let one flow with a stale token stop all flows behind
+// the same gateway. Delaying only wrong tokens would tell a guesser, by the speed of the answer, which token is right.
+// So once an address is past its limit, every token that is short enough to guess waits for a time slot.
 import { hash } from "node:crypto";
 import { isIPv6 } from "node:net";
 import { type Clock, sleep } from "../../core/clock.ts";
@@ -8,16 +8,16 @@ import type { Log } from "../../core/log.ts";
 import { Problem } from "../../core/problem.ts";
 
 const MAX_FAILURES = 10;
-/** An address starts afresh this long after its last new failure. */
+/** An address's failures are forgotten this long after its last new failure. */
 const RESET_AFTER_MS = 5 * 60_000;
 const SLOT_MS = 250;
 const MAX_WAIT_MS = 2_000;
 export const MAX_CLIENTS = 10_000;
-/** Every token that Onceflow makes is longer. Only an admin token of somebody's own choice can be shorter. */
+/** Every token that Onceflow generates is longer than this. Only an admin token that a user chose can be shorter. */
 const UNGUESSABLE_LENGTH = 32;
 
 interface ClientRecord {
-  /** Fingerprints of what it tried. The same wrong token again is no new guess. */
+  /** Fingerprints of the wrong secrets that the client tried. Repeating the same wrong secret is not a new guess. */
   failures: Set<number>;
   lastFailureAt: number;
   nextSlotAt: number;
@@ -27,7 +27,7 @@ interface ClientRecord {
 export class SignInThrottle {
   readonly #clock: Clock;
   readonly #log: Log;
-  /** In the order of their last failures. */
+  /** By network address, in the order of each client's last failure. */
   readonly #clients = new Map<string, ClientRecord>();
 
   constructor(clock: Clock, log: Log) {
@@ -36,8 +36,8 @@ export class SignInThrottle {
   }
 
   /**
-   * Resolves once the client may learn whether its token is right, or rejects with 429. Call it after the look-up:
-   * before it, any number of guesses sent at once would all find the count at zero.
+   * Resolves once the client may learn whether its token is valid, or rejects with 429. Call this after looking the
+   * token up: if it came first, guesses that are sent at once would all find the failure count at zero.
    */
   async check(address: string, secret: string, isValid: boolean): Promise<void> {
     const client = this.#findThrottled(address);
@@ -89,7 +89,7 @@ export class SignInThrottle {
 
 const fingerprintOf = (tried: string): number => hash("sha256", tried, "buffer").readUIntBE(0, 6);
 
-/** One IPv6 client has a whole /64 to choose its addresses from. */
+/** Groups IPv6 addresses by their /64 network, because one client can use any address in that network. */
 function networkOf(address: string): string {
   if (!isIPv6(address) || address.includes(".")) return address;
   const [head = [], tail = []] = address.split("::").map((half) => half.split(":").filter(Boolean));

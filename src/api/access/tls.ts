@@ -24,7 +24,7 @@ interface TlsOptions {
   log: Log;
 }
 
-/** As Node's TLS takes them. */
+/** The contents of the PEM files, as options for Node's TLS. */
 interface TlsFiles {
   cert: string;
   key: string;
@@ -38,7 +38,7 @@ interface PemFile {
   pem: string;
 }
 
-/** Makes HTTPS servers, and keeps their certificate as new as its files. */
+/** Makes HTTPS servers, and gives them the new certificate when the certificate's files are renewed. */
 export class Tls {
   readonly #options: TlsOptions;
   readonly #servers: Server[] = [];
@@ -63,16 +63,17 @@ export class Tls {
     const server = createServer({
       ...limits,
       ...this.#files,
-      // The handshake comes before the path, so a port that serves hooks asks everybody, and `admit` does the refusing.
+      // The path is not known during the handshake, so a port that serves hooks asks every client for a certificate,
+      // and `admit` later refuses a hook request that has none.
       requestCert: requiredFor === "everything" || (requiredFor === "hooks" && servesHooks),
       rejectUnauthorized: requiredFor === "everything",
       handshakeTimeout: HANDSHAKE_MS,
       allowHalfOpen: true,
     });
-    // An answer in HTTP would wait for ever for the handshake that has just failed.
+    // Close at once: an HTTP error response would wait for ever for the handshake that has just failed.
     server.prependListener("tlsClientError", (_error, socket) => socket.destroy());
     server.prependListener("secureConnection", (socket) => {
-      // Node calls a resumed TLS 1.3 session authorized even if it began without any certificate.
+      // Node marks a resumed TLS 1.3 session as authorized even if the session began without a client certificate.
       if (socket.authorized && socket.getPeerCertificate().raw) this.#certified.add(socket);
     });
     this.#servers.push(server);
@@ -84,7 +85,7 @@ export class Tls {
     if (this.#options.settings.clientCertificates && !this.#certified.has(socket)) throw noCertificate();
   }
 
-  /** Reads the files again and again: a watch would miss the swapped links of Certbot and Kubernetes. */
+  /** Polls the files for a renewal. A file watcher would miss the symbolic links that Certbot and Kubernetes swap. */
   watch(): void {
     if (this.#isStopped) return;
     this.#cancelCheck = this.#options.clock.after(RENEWAL_CHECK_MS, () => void this.#renew().then(() => this.watch()));
@@ -113,7 +114,10 @@ export class Tls {
   }
 }
 
-/** Throws a problem that names the setting, the file and the mistake, where OpenSSL would give a code or nothing. */
+/**
+ * Reads and checks the PEM files. A mistake throws a problem that names the setting and the file, where OpenSSL would
+ * give only a code.
+ */
 async function readTlsFiles(settings: TlsSettings, now: number): Promise<TlsFiles> {
   const { passphrase, clientCertificates } = settings;
   const chain = await readPem("certificate", settings.certificate);
@@ -154,7 +158,7 @@ function noCertificate(): Problem {
 }
 
 async function readPem(setting: string, path: string): Promise<PemFile> {
-  // Decoding drops a byte order mark.
+  // Reading through `text` drops a byte order mark.
   const pem = await text(createReadStream(path, { end: MAX_FILE_BYTES })).catch((error: NodeJS.ErrnoException) => {
     const [, cause = error.code] = getSystemErrorMap().get(error.errno ?? 0) ?? [];
     // A key that was pasted in place of its path must not be shown.

@@ -95,7 +95,7 @@ async function unmasked(correction: Buffer | undefined, id: number | undefined, 
   return stored ? mask.restore(correction, new Payload(stored.body, stored.contentType)) : correction;
 }
 
-/** Reads a page at a time, as the download proceeds. The byte order mark makes Excel read it as UTF-8. */
+/** Streams dead letters as CSV, reading pages as the download proceeds. The byte order mark makes Excel read UTF-8. */
 function deadLettersCsv(jobs: JobRecords, filter: JobFilter): Readable {
   async function* rows() {
     for await (const page of jobPages(jobs, { ...filter, state: "dead-lettered" })) {
@@ -108,7 +108,7 @@ function deadLettersCsv(jobs: JobRecords, filter: JobFilter): Readable {
     header: true,
     bom: true,
     record_delimiter: "windows",
-    // Where the list separator is a semicolon, an unquoted field could start a cell, and so a formula, of its own.
+    // In locales where Excel splits at semicolons, a semicolon in an unquoted field could start a cell with a formula.
     quoted_string: true,
     escape_formulas: true,
     cast: { date: (date) => date.toISOString(), string: escapeControls },

@@ -16,7 +16,7 @@ import { findWithTrigger, maskFor, unmaskQuery } from "./history.ts";
 
 const ONE_RANGE = /^bytes=(?=.*\d)(\d*)-(\d*)$/i;
 
-/** For flows and consumers. */
+/** Adds the download for flows and consumers, whose link holds a secret in place of a token. */
 export function addDownloadLinks(app: App, { snapshots, inForce }: EndpointContext): void {
   const params = z.object({ token: z.string() });
   app.get(
@@ -45,7 +45,7 @@ export function addStoredFiles(app: App, context: EndpointContext): void {
   }
 }
 
-/** The bytes are a stranger's, so a browser is told to save them and never to run them. */
+/** The file came from outside, so the headers tell a browser to save the file and never to run it. */
 async function sendFile(
   file: CopiedFile,
   snapshots: EndpointContext["snapshots"],
@@ -74,7 +74,7 @@ async function sendFile(
     .send(Readable.from(isHead ? [] : content, { objectMode: false }));
 }
 
-/** The part that a request asks for. As HTTP allows, several ranges or a malformed one get the whole. */
+/** The byte range that a request asks for. As HTTP allows, a malformed range or several ranges get the whole file. */
 function rangeOf(headers: IncomingHttpHeaders, size: number, etag: string): ByteRange | undefined {
   const [, first, last] = ONE_RANGE.exec(headers.range ?? "") ?? [];
   // A client that always asks for a first chunk must be able to fetch an empty file.
@@ -92,7 +92,7 @@ function rangeOf(headers: IncomingHttpHeaders, size: number, etag: string): Byte
   });
 }
 
-/** A storage's problems name its folder or its account, which an outsider has no need to know. */
+/** A snapshot storage's problems name its folder or its account, which the holder of a link should not learn. */
 function hideStorageLocation(error: unknown): never {
   if (!(error instanceof Problem && error.code.startsWith("snapshot"))) throw error;
   throw new Problem({ ...error.details, problem: "The file's snapshot cannot be read.", mend: "Tell its operator." });

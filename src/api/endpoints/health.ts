@@ -30,12 +30,14 @@ export function addMetrics(app: App, metrics: Metrics, inForce: InForce): void {
   });
 }
 
-/** Makes the check that throws the problem which any event would meet now. Checks that overlap share one answer. */
+/**
+ * Makes the check that rejects with a problem if an event could not be stored now. Overlapping checks share one write.
+ */
 export function readinessCheck(control: ControlStore, checkRoom: () => void): () => Promise<void> {
   let underWay: Promise<unknown> | undefined;
   return async () => {
     checkRoom();
-    // Only a write shows a full disk or a server that has become read-only. Nobody else wants this duty.
+    // Only a write reveals a full disk or a read-only database. Holding a duty that no task uses is a harmless write.
     underWay ??= control.duties.hold("readiness", "any node", 0).finally(() => {
       underWay = undefined;
     });

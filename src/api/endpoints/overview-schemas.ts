@@ -1,5 +1,5 @@
-// The schemas of the overview and route endpoints. The CLI loads this file, and must not load the database driver that
-// those endpoints import.
+// The schemas of the overview and route endpoints. They have a file of their own because the CLI imports them, and
+// should not load the SQLite driver along with the endpoints.
 import { z } from "zod";
 import { CONCERN_KINDS } from "../../core/concern.ts";
 import { JOB_STATES, PAUSE_CAUSES } from "../../core/job.ts";

@@ -28,7 +28,7 @@ export function addSend(app: App, { inForce }: EndpointContext): void {
     onlyPage(inForce().sender.sources.map((name) => ({ name }))),
   );
 
-  // Not 202, which a flow takes as a reason to poll.
+  // This answers 200, because a flow's HTTP action takes 202 as a reason to poll.
   app.post(
     "/send",
     {
@@ -36,7 +36,7 @@ export function addSend(app: App, { inForce }: EndpointContext): void {
       async onError(request, _reply, error) {
         const { sender, refusals } = inForce();
         const problem = problemDetailsOf(error);
-        // With no such source, only a request that has a token and names one is taken for a sender's.
+        // If no `api` source is configured, count a refusal only for a caller who had a valid token and named a source.
         if (!problem || (sender.sources.length === 0 && problem.code !== "unknown-source")) return;
         refusals.refused(sourceOf(request, sender.sources), problem, senderOf(request));
       },
@@ -51,7 +51,10 @@ export function addSend(app: App, { inForce }: EndpointContext): void {
   );
 }
 
-/** A request's token and size are checked before its body is read, so a refused one may not have named its source. */
+/**
+ * The source that a refused request was meant for, or null if that is unknown. The token and the size are checked
+ * before the body is read, so the body may be missing.
+ */
 function sourceOf({ body }: FastifyRequest, sources: string[]): string | null {
   const named = (body as { source?: unknown } | null | undefined)?.source;
   if (named !== undefined) return sources.find((name) => name === named) ?? null;

@@ -52,13 +52,13 @@ export function addUpkeep(app: App, { inForce }: EndpointContext): void {
   app.get(
     "/backup",
     {
-      // It would make a whole backup, only to throw it away.
+      // A HEAD request would make a whole backup, only to throw it away.
       exposeHeadRoute: false,
       schema: { summary: "Download a backup of all data", querystring: backupQuery },
     },
     async ({ actor, query }, reply) => {
       const content = await inForce().upkeep.backUp(actor, query.reason ?? "", query.snapshots === "true");
-      // Nobody would read or close it for a client that has given up waiting.
+      // If the client gave up while the backup was being made, nothing else would close the stream.
       if (reply.raw.destroyed) content.destroy();
       return reply
         .header("content-type", "application/octet-stream")

@@ -19,7 +19,10 @@ export function textUpTo(maxLength: number) {
     .refine((value) => !value.includes("\0"), "It must not hold a NUL character");
 }
 
-/** A flow sends a row's id as a number. Broken Unicode is refused, as two such names would be stored as one. */
+/**
+ * A name or an id. A number is taken as its digits, since a flow sends a row's id as a number. Broken Unicode is
+ * refused, because two such names could be stored as one.
+ */
 export function name(maxLength: number) {
   return z.preprocess(
     (value: Json) => asName(value) ?? value,
@@ -27,7 +30,7 @@ export function name(maxLength: number) {
   );
 }
 
-/** A field that was cleared, or whose expression found nothing, arrives as null or as empty text. */
+/** In a flow, a field that was cleared, or whose expression found nothing, arrives as null or as empty text. */
 function unlessBlank(value: Json | undefined): Json | undefined {
   return value === null || value === "" ? undefined : value;
 }
@@ -37,12 +40,12 @@ export function blankable<Schema extends z.ZodType>(schema: Schema) {
   return z.preprocess(unlessBlank, schema);
 }
 
-/** Optional text, for which a number stands by its digits. */
+/** Optional text. A number is taken as its digits. */
 export function optionalText(maxLength: number) {
   return blankable(name(maxLength).optional());
 }
 
-/** An expression that is set into text gives text, whatever its own type. */
+/** Also takes a number that is written as text, which is what a flow sends for an expression inside a string. */
 export function numeric<Schema extends z.ZodType>(schema: Schema) {
   return z.preprocess((value: Json | undefined) => {
     const digits = asName(value) ?? "";
@@ -50,7 +53,7 @@ export function numeric<Schema extends z.ZodType>(schema: Schema) {
   }, schema);
 }
 
-/** As text, a flow writes a boolean as `True` or `False`. */
+/** Also takes `True` and `False`, which is how a flow writes a boolean inside a string. */
 export const optionalFlag = z.preprocess((value: Json | undefined) => {
   const isWord = typeof value === "string" && /^(?:true|false)$/i.test(value);
   return isWord ? value.toLowerCase() === "true" : unlessBlank(value);

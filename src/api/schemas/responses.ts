@@ -5,7 +5,7 @@ import { AUDIT_ACTIONS } from "../../core/audit.ts";
 import { DEAD_LETTER_REASONS, JOB_RESULTS, JOB_STATES, OUTCOME_KINDS } from "../../core/job.ts";
 import { PAYLOAD_FATES } from "../../store/history/index.ts";
 
-// These three are encoded from the store's form. The document would describe that form, unless told otherwise.
+// These codecs turn the store's form of a value into the API's. `meta` makes the OpenAPI document show the API's form.
 export const time = z
   .codec(z.iso.datetime(), z.number(), {
     decode: (text) => Date.parse(text),
@@ -34,7 +34,7 @@ export function onlyPage<Item>(items: Item[]) {
   return { items, next: null };
 }
 
-/** For the drop-downs of a designer. */
+/** A list of names, for a drop-down in the flow designer. */
 export const namePage = pageOf(z.object({ name: z.string() }));
 
 export const job = z.object({
@@ -185,7 +185,7 @@ export const routeResult = z.object({
   jobId: z.int().nullable().describe("Its latest job on this route. For a duplicate, the job that has its key."),
 });
 
-// As a client reads them.
+// The responses as a client reads them, with times as ISO text.
 export type Job = z.input<typeof job>;
 export type JobDetail = z.input<typeof jobDetail>;
 export type Event = z.input<typeof event>;

@@ -32,19 +32,21 @@ interface AlertsOptions extends AlertLifecycleOptions, NoticeSenderOptions, Hear
   layout: Layout;
   refusals: Refusals;
   vitals(): Promise<ServiceStats>;
-  /** Throws a problem while events are refused for want of room. */
+  /** Throws a problem while the disk is too full to accept events. */
   checkRoom(): void;
-  /** Of the disk that holds the store. Null if that is not this machine's. */
+  /** The free space on the store's disk. Null for PostgreSQL, whose disk Onceflow cannot see. */
   freeDiskBytes(): number | null;
 }
 
-/** Makes alerts of the concerns, and runs each channel's courier and the heartbeat. None of them waits for another. */
+/** The evaluation, each channel's sender and the heartbeat run independently, so a slow one delays no other. */
 export class Alerts {
   readonly #options: AlertsOptions;
   readonly #lifecycle: AlertLifecycle;
   readonly #evaluation: PeriodicTask;
   readonly #reporter: ConcernReporter;
-  /** On every node, since the one that sees a trouble need not be the one that fires the alerts. */
+  /**
+   * Shares this node's concerns through the store. It runs on every node, whereas only one node evaluates the rules.
+   */
   readonly #reporting: PeriodicTask;
   readonly #channels = new Map<string, { type: string; channel: AlertChannel; sender: NoticeSender }>();
   readonly #heartbeat: Heartbeat | undefined;
@@ -83,11 +85,11 @@ export class Alerts {
   async stop(): Promise<void> {
     const senders = Array.from(this.#channels.values(), ({ sender }) => sender.stop());
     await Promise.all([this.#evaluation.stop(), this.#reporting.stop(), this.#heartbeat?.stop(), ...senders]);
-    // A store that is out of reach is no reason for a stop to fail.
+    // An unreachable store must not make the stop fail.
     await this.#options.refusals.sync().catch(() => {});
   }
 
-  /** The overview's lines. */
+  /** The concerns as the overview shows them, with the configured rules applied. */
   async concerns(stats: ServiceStats): Promise<Concern[]> {
     const inputs = await this.#readInputs(stats, await this.#options.store.monitoring.alerts.firing());
     return overviewConcernsOf(causesOf(this.#options.settings.rules, inputs), inputs);
@@ -127,7 +129,7 @@ export class Alerts {
     return { items, heartbeat: this.#heartbeat?.health ?? null };
   }
 
-  /** Sends one message past the channel's queue, and waits for the result. Undefined if there is no such channel. */
+  /** Sends a test message at once, bypassing the channel's queue. Gives undefined if there is no such channel. */
   async test(name: string): Promise<ChannelResult | undefined> {
     const { store, consoleUrl } = this.#options;
     const sent = await this.#channels.get(name)?.channel.send(testMessage(name, consoleUrl()));
@@ -154,11 +156,11 @@ export class Alerts {
 
   async #evaluate(stopping: AbortSignal): Promise<void> {
     const { store, clock, settings } = this.#options;
-    // Read first, so that no alert is cleared by a reading which is older than it.
+    // Read the alerts before the stats, so that no alert is cleared on stats from before the alert fired.
     const firing = await store.monitoring.alerts.firing();
     const stats = await this.#options.vitals();
     const inputs = await this.#readInputs(stats, firing);
-    // A reload may have put other rules in force meanwhile.
+    // A reload may have replaced the rules during those reads.
     if (stopping.aborted) return;
     await this.#lifecycle.update(causesOf(settings.rules, inputs), inputs);
     await this.#reporter.sweep(stats);
@@ -180,7 +182,9 @@ function isAboutRoutes({ type, check }: AlertRule): boolean {
   return check.about === "route" || ["dead-letters", "loop", "paused", "failing", "stuck", "stalled"].includes(type);
 }
 
-/** For a store whose disk cannot be seen. Whoever wrote such a rule takes the disk to be watched. */
+/**
+ * Warns of each `disk` rule on PostgreSQL. The rule can never fire, but its author believes that the disk is watched.
+ */
 function diskRuleConcerns(rules: Record<string, { type: string }>): Concern[] {
   return Object.entries(rules).flatMap(([name, { type }]) => {
     const text = `The alert rule ${name} never fires, as Onceflow cannot see PostgreSQL's disk. Watch that by other means, and remove the rule.`;

@@ -3,13 +3,13 @@ import type { Concern } from "../../core/concern.ts";
 import type { AlertRule } from "./rule.ts";
 import { deadLetterRule } from "./rule-types.ts";
 
-/** A trouble that can come and go has to last this long, and to stay away this long, so that it does not flood. */
+/** A condition that can flap must last this long to fire, and be gone this long to clear. */
 const STEADY_MS = 15_000;
 const STEADY = { for: STEADY_MS, clearAfter: STEADY_MS };
 
 type AlertableKind = Exclude<Concern["kind"], "alert" | "throttled">;
 
-/** What makes an alert of a concern that needs action, unless a written rule tunes it. */
+/** The rule for each kind of concern. It applies unless a configured rule tunes that concern. */
 export const BUILT_IN_RULES: Record<AlertableKind, AlertRule> = {
   "dead-letters": deadLetterRule.parse({ type: "dead-letters" }),
   paused: builtIn("paused", "A route is paused, for any cause.", { clearAfter: STEADY_MS }),
@@ -25,7 +25,7 @@ export const BUILT_IN_RULES: Record<AlertableKind, AlertRule> = {
   signal: builtIn("unhealthy", "An alert channel or the heartbeat is failing, or there is no channel.", STEADY),
 };
 
-/** Words for an alert's title, where the name of its type would tell its reader little. */
+/** The topic in an alert's title, for the kinds of concern whose rule type would tell a reader little. */
 const TOPICS: Record<string, string> = {
   overdue: "outcome overdue",
   stalled: "no consumer",
@@ -39,7 +39,7 @@ export function builtInFor({ kind, needsAction }: Concern): AlertRule | undefine
   return needsAction && kind !== "alert" && kind !== "throttled" ? BUILT_IN_RULES[kind] : undefined;
 }
 
-/** No written name holds a colon. */
+/** A built-in rule's name has a colon, which no configured rule's name may have. */
 export function builtInName({ kind, source, route }: Concern): string {
   return `${kind}:${source ?? route ?? "service"}`;
 }
@@ -48,7 +48,7 @@ export function isBuiltIn(ruleName: string): boolean {
   return ruleName.includes(":");
 }
 
-/** What an alert's title calls it. A written rule goes by its own name. */
+/** The topic in an alert's title. For a configured rule, that is the rule's name. */
 export function topicOf(ruleName: string, type: string): string {
   if (!isBuiltIn(ruleName)) return ruleName;
   return TOPICS[ruleName.slice(0, ruleName.indexOf(":"))] ?? type;

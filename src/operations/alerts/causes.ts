@@ -8,33 +8,33 @@ import type { ServiceStats } from "../stats.ts";
 import { builtInFor, builtInName } from "./built-in.ts";
 import { type AlertRule, coveredBy, type RuleMeasurements, type RuleViolation, stageOf } from "./rule.ts";
 
-/** One rule's ground for an alert. */
+/** A rule that holds for a cause, with what the rule found. */
 export interface RuleMatch {
   name: string;
   rule: AlertRule;
   violation: RuleViolation;
-  /** It keeps an alert firing, and fires none. */
+  /** Such a match keeps an existing alert firing, but fires no new alert. */
   isBelowThreshold?: boolean | undefined;
-  /** When the rule's `for` began to count, if the cause itself says so. */
+  /** When the concern began. The rule's `for` wait counts from then, and otherwise from the first match. */
   heldSince?: number | null;
 }
 
-/** One thing that is wrong. However many rules it meets, it is one line on the overview and one alert. */
+/** One thing that is wrong. However many rules match, a cause is one line on the overview and one alert. */
 export interface AlertCause {
   key: string;
   source: string | null;
   route: string | null;
-  /** Undefined if only written rules have found it. */
+  /** Undefined if only configured rules found this cause. */
   concern?: DetailedConcern;
   matches: RuleMatch[];
 }
 
-/** How everything stands at one time. */
+/** All that one evaluation of the rules reads. */
 export interface AlertInputs {
   stats: ServiceStats;
   measurements: RuleMeasurements;
   concerns: DetailedConcern[];
-  /** By key. */
+  /** The alerts that are firing, by the key of their cause. */
   firing: Map<string, AlertRecord>;
 }
 
@@ -51,7 +51,7 @@ export function causesOf(rules: Record<string, AlertRule>, inputs: AlertInputs):
 
   for (const [name, rule] of configured) {
     for (const { source, route, violation } of evaluate(rule, inputs)) {
-      // No name holds a slash. A rule that is given another type or subject is a new rule.
+      // Names cannot contain a slash, so keys are unique. A rule that changes its type or subject gets a new key.
       const key = violation.cause
         ? keyOfConcern(violation.cause)
         : `${name}/${rule.type}/${source ?? ""}/${route ?? ""}/`;
@@ -65,7 +65,7 @@ export function causesOf(rules: Record<string, AlertRule>, inputs: AlertInputs):
   return [...causes.values()];
 }
 
-/** The overview's lines: those that need action first, then the oldest. */
+/** Words each cause for the overview. The concerns that need action come first, and then the oldest. */
 export function overviewConcernsOf(causes: AlertCause[], { firing, stats }: AlertInputs): Concern[] {
   return causes
     .flatMap((cause) => overviewConcernOf(cause, firing.get(cause.key), stats.now) ?? [])
@@ -81,7 +81,7 @@ function appliesTo({ source, route }: AlertRule, concern: DetailedConcern): bool
   return (source === undefined || source === concern.source) && (route === undefined || route === concern.route);
 }
 
-/** The written rules that tune it, or else the built-in one. */
+/** The configured rules that tune this concern, or the built-in rule if none does. */
 function matchesOf(concern: DetailedConcern, configured: [string, AlertRule][]): RuleMatch[] {
   const { text: summary, since, deadLetters, jobId: example, error } = concern;
   const violation = { summary, stage: stageOf(concern), since, reason: deadLetters?.reason, example, error };
@@ -122,7 +122,7 @@ function overviewConcernOf(cause: AlertCause, alert: AlertRecord | undefined, no
     const { kind, id, since, text, error, remark } = concern;
     return { kind, id, since, ...subject, ...describe(text, error, remark) };
   }
-  // What a rule measures is no concern until it has lasted for the rule's `for`.
+  // A rule's own violation is shown only once its alert has fired, which is after the rule's `for` wait.
   const match = matches.find(({ name }) => name === alert?.rule) ?? matches[0];
   if (!alert || !match) return undefined;
   const description = describe(`The alert ${match.name} is firing.`, match.violation.summary);

@@ -14,32 +14,32 @@ import { Problem } from "../../core/problem.ts";
 import { oneOrMore } from "../../core/settings.ts";
 import { type AlertMessage, plainTextOf } from "./message.ts";
 
-/** The time for one attempt on any channel. */
+/** The timeout of one attempt to send, on any channel. */
 export const SEND_TIMEOUT_MS = 12_000;
 const OWN_HEADERS = /^(?:host|connection|keep-alive|upgrade|expect|transfer-encoding|content-.*|idempotency-key)$/i;
 const WORD_JOINER = "\u2060";
-/** The places inside what a client would act on even in plain text: an address, and the `{{DATE(…)}}` of cards. */
+/** Where an invisible character goes, so that Teams neither links a URL nor expands a card's `{{DATE(…)}}`. */
 const LIVE_TEXT = /(?<=:)(?=\/\/)|(?<=www)(?=\.)|(?<=\{)(?=\{)/gi;
 const SMTP_PORTS = { starttls: 587, implicit: 465, none: 25 };
 
 export interface ChannelResult {
   delivered: boolean;
-  /** A sentence with no secret in it. Beside `delivered`, it tells of recipients who were left out. */
+  /** What went wrong, without any secret. If `delivered` is true, it says that some recipients were refused. */
   error: string | null;
   retryAfterMs?: number | undefined;
 }
 
 export interface AlertChannel {
   send(message: AlertMessage): Promise<ChannelResult>;
-  /** Cuts short what is under way. */
+  /** Aborts any send that is under way. */
   close(): Promise<void>;
 }
 
-/** What a channel's settings are read as. Its secrets stay inside its functions. */
-interface ChannelSettings {
+/** A channel's parsed settings. URLs and passwords are held only in closures, so they cannot be logged. */
+export interface ChannelSettings {
   type: string;
   open(clock: Clock): AlertChannel;
-  /** Goes as far as it can without sending anything. */
+  /** Tests the connection as far as is possible without sending a message. */
   probe(clock: Clock, signal: AbortSignal): Promise<ProbeResult>;
 }
 
@@ -138,7 +138,9 @@ export function jsonPost(url: HttpUrl, headers: Record<string, string>, content:
   return { ...url, method: "POST", headers: { ...headers, "content-type": "application/json" }, body };
 }
 
-/** Of a reply it tells only the status, since a body may repeat the URL. */
+/**
+ * Makes one call for a channel or the heartbeat. An error never quotes the reply's body, which may echo the secret URL.
+ */
 export async function sendRequest(client: HttpClient, clock: Clock, request: HttpRequest): Promise<ChannelResult> {
   const result = await client.send(request, SEND_TIMEOUT_MS);
   if (result.kind !== "reply") return { delivered: false, error: `The call failed, because ${result.cause}.` };
@@ -169,13 +171,13 @@ function httpChannel(
   };
 }
 
-/** `text` stands alone, for a receiver that shows nothing else. */
+/** `text` holds the whole message, for a receiver that shows no other field. */
 function webhookBodyOf(message: AlertMessage) {
   const { id, state, title, link, alert } = message;
   return { id, state, title, text: `${title}\n\n${plainTextOf(message)}`, link, alert };
 }
 
-/** Teams reads a `TextBlock` and a `FactSet` as Markdown, so all text goes into runs, which it does not. */
+/** Puts all text into `TextRun`s, because Teams would read a `TextBlock` or a `FactSet` as Markdown. */
 function teamsCardOf({ state, title, text, isUrgent, facts, link, traceLink }: AlertMessage) {
   const color = isUrgent ? "Attention" : state === "cleared" ? "Good" : "Default";
   const content = {

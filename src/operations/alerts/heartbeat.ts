@@ -19,11 +19,14 @@ export const heartbeatSettings = z.strictObject({
 type HeartbeatSettings = z.output<typeof heartbeatSettings>;
 
 export interface HeartbeatOptions extends TaskContext {
-  /** Throws the problem that an event would meet now. */
+  /** Rejects with a problem if an event could not be stored now. */
   checkReady(): Promise<void>;
 }
 
-/** Tells another system that this node could take an event. A beat that fails is not kept: a late one would lie. */
+/**
+ * Calls an outside monitor at intervals, for as long as this node can store events. A failed call is not retried, since
+ * a late heartbeat would report a state that may have passed.
+ */
 export class Heartbeat {
   readonly #settings: HeartbeatSettings;
   readonly #options: HeartbeatOptions;

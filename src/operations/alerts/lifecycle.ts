@@ -8,11 +8,15 @@ import { type AlertCause, type AlertInputs, needsAction, type RuleMatch } from "
 import { type RuleViolation, responseMsOf } from "./rule.ts";
 import type { AlertSettings } from "./settings.ts";
 
-/** After this long without a look, as when another node had the duty, nothing is known to have lasted. */
+/**
+ * After a gap this long between evaluations, as when another node ran them, the `for` and `clearAfter` waits restart.
+ */
 const MAX_GAP_MS = 30_000;
 const MAX_TEXT_LENGTH = 500;
 
-/** These jobs' own details are about their events, and an alert goes where a payload must not. */
+/**
+ * Stand-ins for the error text of these dead letters. Their own text may quote the payload, which no alert may carry.
+ */
 const GENERIC_ERRORS: Partial<Record<DeadLetterReason, string>> = {
   invalid: "The event cannot be read, breaks its contract, or makes an expression fail.",
   conflict: "The event has the id or the content of an earlier one.",
@@ -23,16 +27,16 @@ export interface AlertLifecycleOptions extends TaskContext<"monitoring"> {
   settings: AlertSettings;
 }
 
-/** A cause, with the grounds for its alert that hold now. */
+/** A cause, with the matches whose `for` wait is over. */
 interface DueCause {
   cause: AlertCause;
   matches: RuleMatch[];
-  /** The one that gives the alert its name and its words. */
+  /** The match that gives the alert its name and its summary. */
   primary: RuleMatch;
   since: number;
 }
 
-/** Keeps the alerts in step with their causes: it fires the new, revises those that last, and clears those that ended. */
+/** Fires an alert for each new cause, revises the alerts whose causes last, and clears the rest. */
 export class AlertLifecycle {
   readonly #options: AlertLifecycleOptions;
   readonly #matchedSince = new Streaks();
@@ -82,7 +86,7 @@ export class AlertLifecycle {
     const isDue = (match: RuleMatch) =>
       alert?.rules?.includes(match.name) || (now - foundAt(match) >= (match.rule.for ?? 0) && !match.isBelowThreshold);
     const due = cause.matches.filter(isDue);
-    // An alert lasts as long as its cause, even if a reload has given that to a rule which would not have fired yet.
+    // An alert lasts as long as its cause, even if after a reload the cause matches only a rule that is not due yet.
     const matches = due.length === 0 && alert ? cause.matches.slice(0, 1) : due;
     const primary = primaryOf(matches, alert);
     if (!primary) return;
@@ -104,7 +108,7 @@ export class AlertLifecycle {
     if (alertId !== undefined) log.warn({ alertId, rule: content.rule, detail: content.summary }, "alert fired");
   }
 
-  /** A channel that is failing is not told so itself. */
+  /** The channels to notify. The alert about a failing channel is not sent to that same channel. */
   #channelsOf({ concern }: AlertCause, matches: RuleMatch[]): string[] {
     const all = Object.keys(this.#options.settings.channels);
     const wanted = new Set(matches.flatMap(({ rule }) => rule.notify ?? all));
@@ -112,12 +116,14 @@ export class AlertLifecycle {
   }
 }
 
-/** Remembers since when each of some things has been so in every look. */
+/** Remembers since when each key has been seen in every evaluation, without a break. */
 class Streaks {
   #before = new Map<string, number>();
   #present = new Map<string, number>();
 
-  /** A thing that is not asked about in one look begins anew in the next. */
+  /**
+   * Marks the key as seen, and gives the start of its streak. An evaluation that does not see the key ends the streak.
+   */
   since(key: string, now: number): number {
     const since = this.#before.get(key) ?? now;
     this.#present.set(key, since);
@@ -130,7 +136,7 @@ class Streaks {
   }
 }
 
-/** The ground that gives the alert its name and its words: the last to arise, among those that need action if any do. */
+/** Picks the match that names the alert: the newest one, preferring those whose rule needs action. */
 function primaryOf(matches: RuleMatch[], alert: AlertRecord | undefined): RuleMatch | undefined {
   const urgent = matches.filter(({ rule }) => rule.needsAction);
   const candidates = urgent.length > 0 ? urgent : matches;
@@ -138,7 +144,7 @@ function primaryOf(matches: RuleMatch[], alert: AlertRecord | undefined): RuleMa
   return newest ?? candidates.find(({ name }) => name === alert?.rule) ?? candidates.at(-1);
 }
 
-/** Whether channels that know of the alert are told again: a further rule now holds, or dead letters have begun anew. */
+/** Whether to notify a channel again: a further rule now matches, or new dead letters came after a quiet spell. */
 function needsNewNotice(
   { name, rule }: RuleMatch,
   { concern }: AlertCause,
@@ -150,7 +156,10 @@ function needsNewNotice(
   return concern.deadLetters.newestAt - newestAt >= rule.check.deadLetters.newAfterMs;
 }
 
-/** A route's trouble has not ended if it has only turned into a pause, or its jobs into overdue ones or dead letters. */
+/**
+ * Whether this cause continues an alert about delivery. A failing route has not recovered if it has only become paused,
+ * or if its jobs have become overdue or dead letters.
+ */
 function supersedes(
   { concern }: AlertCause,
   { route, type, facts, firedAt }: AlertRecord,
@@ -162,7 +171,7 @@ function supersedes(
   return concern.kind === "paused" || (concern.deadLetters?.newestAt ?? 0) > Math.max(firedAt, succeededAt);
 }
 
-/** What the alert for a cause says now. */
+/** Builds the alert's current content: its summary, an example job, the size of the queue and its owner. */
 async function contentOf(
   monitoring: MonitoringStore,
   { cause, matches, primary, since }: DueCause,

@@ -10,7 +10,7 @@ const CLEAR_REASONS: Record<ClearedBecause, string> = {
   "rule-removed": "Its rule was removed or changed",
 };
 
-/** A notice in words, for each channel to lay out in its own way. Every text is one plain line. */
+/** The text of a notice, which each channel lays out in its own way. Every string is one line of plain text. */
 export interface AlertMessage {
   id: string;
   state: "firing" | "cleared" | "test";
@@ -19,16 +19,16 @@ export interface AlertMessage {
   isUrgent: boolean;
   facts: [label: string, value: string][];
   link: string;
-  /** To the trace of the event that it names. */
+  /** A link to the trace of the alert's example event. */
   traceLink?: string | undefined;
-  /** The same for programs. A test has none. */
+  /** The alert as data, for a program that receives the webhook. A test message has none. */
   alert?: object;
 }
 
 const iso = (ms: number) => new Date(ms).toISOString();
 const inUtc = (ms: number) => `${iso(ms).slice(0, 19).replace("T", " ")} UTC`;
 
-/** It says what the alert says when the notice is sent, which may be long after the notice was made. */
+/** Words a notice from the alert as it is at the time of sending, which may be long after the notice was queued. */
 export function messageOf(id: string, kind: NoticeKind, alert: AlertRecord, consoleUrl: string): AlertMessage {
   const { rule, type, source, route, summary, facts, needsAction, owner, respondWithinMs, firedAt } = alert;
   const subject = source ?? route;
@@ -81,7 +81,7 @@ export function testMessage(channel: string, consoleUrl: string): AlertMessage {
   };
 }
 
-/** All that it says below its title. */
+/** The message without its title, as plain text. */
 export function plainTextOf({ text, facts, link, traceLink }: AlertMessage): string {
   const lines = facts.map(([label, value]) => `${label}: ${value}`);
   const links = [`Open in Onceflow: ${link}`, ...(traceLink ? [`The event's trace: ${traceLink}`] : [])];

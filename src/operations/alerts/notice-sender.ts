@@ -6,7 +6,7 @@ import { type AlertChannel, type ChannelResult, SEND_TIMEOUT_MS } from "./channe
 import { messageOf } from "./message.ts";
 
 export interface NoticeSenderOptions extends TaskContext<"monitoring"> {
-  /** Where people reach the console. */
+  /** The URL at which people reach the console, for the links in a message. */
   consoleUrl(): string;
 }
 
@@ -14,13 +14,13 @@ const LEASE_MS = 2 * SEND_TIMEOUT_MS;
 const RETRY_BACKOFF = { firstMs: 1_000, maxMs: 2 * MINUTE_MS };
 /** A receiver's Retry-After is obeyed up to this limit. */
 const MAX_RETRY_AFTER_MS = 15 * MINUTE_MS;
-/** Long enough for a channel that breaks on a Friday. */
+/** Four days, so that a notice outlasts a channel that is broken over a long weekend. */
 const GIVE_UP_AFTER_MS = 4 * DAY_MS;
 const STORE_RETRY_MS = 5_000;
 /** A stop waits this long for the notice under way, which would otherwise be sent again. */
 const GRACE_MS = 2_000;
 
-/** Delivers one channel's notices, one at a time. With none to deliver, it has no timer. */
+/** Sends one channel's queued notices, one at a time, and retries failures. An idle sender has no timer. */
 export class NoticeSender {
   readonly #name: string;
   readonly #channel: AlertChannel;
@@ -55,7 +55,7 @@ export class NoticeSender {
     await this.#channel.close();
   }
 
-  /** Gives the time until there is more to do. */
+  /** Sends every notice that is due. Gives the time until the next is due, or undefined if none is queued. */
   async #deliverDue(): Promise<number | undefined> {
     const { store, log } = this.#options;
     try {
@@ -76,7 +76,7 @@ export class NoticeSender {
     const alert = await store.monitoring.alerts.find(notice.alert_id);
     if (!alert) return { state: "abandoned", error: null };
     const sent = await this.#channel.send(messageOf(notice.uuid, notice.kind, alert, consoleUrl()));
-    // Being cut short is no fault of the channel's.
+    // A send that the stop aborted is not the channel's failure, so the notice is due again at once.
     if (!sent.delivered && this.#isStopping) return { state: "pending", error: notice.error, retryInMs: 0 };
 
     const settlement = settlementOf(notice, sent);

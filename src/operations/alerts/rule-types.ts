@@ -8,7 +8,7 @@ import { formatCount, formatElapsed, formatPercent } from "../format.ts";
 import { type RouteStats, reviewsOf } from "../stats.ts";
 import { type RuleViolation, route, ruleKeys, ruleType, tallyDuration } from "./rule.ts";
 
-/** The mark of an event or a success is written a second after it. Until then, it would pass for silence. */
+/** The time of the last event or success reaches the store about a second late. That lag must not count as silence. */
 const MARK_LAG_MS = 1_250;
 
 const routeKeys = { route, ...ruleKeys() };
@@ -296,7 +296,6 @@ const unhealthy = ruleType(
   }),
 );
 
-/** Every type of rule. */
 export const ruleSettings = z.discriminatedUnion("type", [
   silence,
   deadLetterRule,
@@ -325,14 +324,16 @@ function failureViolation(route: string, summary: string): RuleViolation {
   return { summary, stage: "delivery", example: "last-failed", cause: { kind: "failing", route } };
 }
 
-/** Failures leave the window while nothing is tried, so a route has recovered only once a job of it has succeeded. */
+/**
+ * Keeps an alert firing until a job succeeds: on an idle route, failures age out of the window without any recovery.
+ */
 function untilSuccess({ name, lastSuccessAt, deadLetters }: RouteStats): RuleViolation | undefined {
   if (!deadLetters.some(({ newestAt }) => newestAt > (lastSuccessAt ?? 0))) return undefined;
   const summary = `No job of ${name} has succeeded since the last one failed.`;
   return { ...failureViolation(name, summary), isBelowThreshold: true };
 }
 
-/** A job that has not started is in no total, and its wait has not ended. */
+/** Keeps an alert firing while a job still waits too long: tallies count a wait only once the job has started. */
 function whileWaiting(route: string, job: Oldest | null, aboveMs: number, now: number): RuleViolation | undefined {
   if (!job || job.attempts > 0 || now - job.since <= aboveMs) return undefined;
   const summary = `A job of ${route} has waited ${formatElapsed(now - job.since)} for its first attempt.`;

@@ -15,17 +15,17 @@ import type { Layout, RouteStats, SourceStats } from "../stats.ts";
 
 const DEFAULT_RESPONSE_MS = HOUR_MS;
 
-/** The time that ended `agoMs` ago, or else that ends now. */
+/** A period of `lengthMs` that ended `agoMs` ago, or that ends now if `agoMs` is left out. */
 interface TallyWindow {
   lengthMs: number;
   agoMs?: number;
 }
 
-/** How things stand at one time. It is all that a rule sees. */
+/** What a rule can measure, besides the stats of the source or route that the rule is given. */
 export interface RuleMeasurements {
   now: number;
   freeDiskBytes: number | null;
-  /** The totals of a span that the rule has listed. */
+  /** A route's totals over one of the `windows` that the rule has declared. */
   tally(route: string, window: TallyWindow): RouteTally;
   /** When a rule that `countsFromStart` first watched this source or route. */
   watchedSince(kind: "source" | "route", name: string): number;
@@ -35,34 +35,40 @@ export interface RuleMeasurements {
 export interface RuleViolation {
   summary: string;
   stage: AlertContent["facts"]["stage"];
-  /** If it is left out, the trouble began when it was first seen. */
+  /** When the trouble began. By default, when the rule first found the trouble. */
   since?: number | null;
-  /** The concern that tells of the same trouble, if there can be one. The two are then one line and one alert. */
+  /**
+   * The concern that would describe the same trouble. If that concern exists, the two become one line and one alert.
+   */
   cause?: ConcernName;
-  /** The rule's measure has fallen, but its cause has not ended. This keeps an alert firing, and fires none. */
+  /**
+   * The measure is back within its limit, but the cause remains. This keeps an alert firing, and fires no new alert.
+   */
   isBelowThreshold?: boolean;
-  /** Of the dead letters that it is about. */
+  /** The dead-letter reason, if the violation is about dead letters. */
   reason?: DeadLetterReason | undefined;
   error?: string | undefined;
-  /** The job to name. For the dead letters of a `reason`, it is their newest. */
+  /** The id of the job that the alert shows as an example. With a `reason`, the newest such dead letter is shown. */
   example?: number | "last-failed" | undefined;
 }
 
 type Violations = RuleViolation | RuleViolation[] | undefined;
 
-/** The pure part of a rule. */
+/** What a type of rule looks for. A check does no I/O, and declares the measurements that it needs. */
 type RuleCheck = {
-  /** What it looks for, in a sentence. */
+  /** The condition in a sentence, for the list of rules. */
   condition: string;
   windows?: TallyWindow[];
   countsFromStart?: boolean;
-  /** Whether the rule's keys, and not the built-in rule's, say who is told of this concern and when. */
+  /** Whether this rule takes the built-in rule's place for a concern, and so decides who is notified and when. */
   tunes?(concern: Concern): boolean;
-  /** For dead letters: the least number that fires, and the gap after which one more is told of anew. */
+  /**
+   * The number of dead letters that fires the alert, and the quiet time after which a new dead letter notifies again.
+   */
   deadLetters?: { minimum: number; newAfterMs: number };
-  /** The kind of concern for which its own threshold stands. */
+  /** Concerns of this kind are dropped where the rule applies, because the rule's own threshold replaces theirs. */
   replaces?: Concern["kind"];
-  /** The age at which it fires. A short one makes the rounds come faster. */
+  /** The age at which the rule fires. If that is under a minute, all rules are evaluated more often. */
   afterMs?: number | undefined;
 } & (
   | { about: "source"; evaluate(source: SourceStats, measurements: RuleMeasurements): Violations }
@@ -82,13 +88,13 @@ export type AlertRule = CommonSettings & { check: RuleCheck };
 export const owner = z.string().min(1).max(200);
 export const route = z.string().optional().describe("The route to watch. By default, each of them separately.");
 
-/** Tallies are by the minute, and are kept for a day. */
+/** The length of a window. Tallies are counted by the minute, and are kept for a day. */
 export const tallyDuration = duration.refine(
   (ms) => ms >= MINUTE_MS && ms <= 12 * HOUR_MS,
   "Counts are kept by the minute, for a day. Make this between 1m and 12h.",
 );
 
-/** The keys of every rule. A rule whose measure can hover about its threshold gives itself waits. */
+/** The settings that every rule has. `waits` gives the defaults of `for` and `clearAfter`. */
 export function ruleKeys(waits: { for?: string; clearAfter?: string } = {}) {
   const wait = (fallback: string | undefined) => (fallback ? duration.prefault(fallback) : duration.optional());
   return {
@@ -104,7 +110,7 @@ export function ruleKeys(waits: { for?: string; clearAfter?: string } = {}) {
   };
 }
 
-/** Makes a type of rule from its settings, and the function that says what they mean. */
+/** Defines a type of rule from the schema of its settings and a function that turns those settings into a check. */
 export function ruleType<Settings extends z.ZodType<CommonSettings>>(
   settings: Settings,
   checkOf: (settings: z.output<Settings>) => RuleCheck,
@@ -128,13 +134,13 @@ export function stageOf({ kind, id, source, route }: ConcernName): RuleViolation
   return route === undefined ? "monitoring" : "delivery";
 }
 
-/** The one that the rule names, or else all. */
+/** The source or route that the rule names, or all of them if the rule names none. */
 export function coveredBy<Subject extends { name: string }>(rule: AlertRule, subjects: Subject[]): Subject[] {
   const named = rule.source ?? rule.route;
   return subjects.filter(({ name }) => named === undefined || name === named);
 }
 
-/** Stores when each source and route was first watched, so that a restart does not start its silence anew. */
+/** Stores when each source and route was first watched, so that a restart does not reset the time of a silence. */
 export function markWatchStart(monitoring: MonitoringStore, layout: Layout, rules: AlertRule[]): Promise<void> {
   const marks = rules
     .filter(({ check }) => check.countsFromStart)
@@ -146,7 +152,7 @@ export function markWatchStart(monitoring: MonitoringStore, layout: Layout, rule
   return monitoring.marks.start([...new Set(marks)]);
 }
 
-/** Reads what these rules need besides the vitals, and no more. */
+/** Reads from the store only the measurements that these rules have declared. */
 export async function measure(
   monitoring: MonitoringStore,
   rules: AlertRule[],
@@ -158,7 +164,7 @@ export async function measure(
   for (const window of rules.flatMap(({ check }) => check.windows ?? [])) {
     if (tallies.has(keyOfWindow(window))) continue;
     const end = now - (window.agoMs ?? 0);
-    // The minute in which an earlier span ends belongs to the span after it.
+    // Tallies are by the minute. The minute in which an earlier window ends belongs to the later window.
     const until = window.agoMs ? end - (end % MINUTE_MS) : undefined;
     const { routes } = await monitoring.tallies.totals({ step: MINUTE_MS, since: end - window.lengthMs, until });
     tallies.set(keyOfWindow(window), routes);

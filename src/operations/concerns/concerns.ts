@@ -10,25 +10,28 @@ import type { LocalWatch, ServiceStats } from "../stats.ts";
 import type { Refusals } from "./refusals.ts";
 import { type DetailedConcern, routeConcerns } from "./route-concerns.ts";
 
-/** The time that a heartbeat or a collector has, after a start, to fail again. */
+/**
+ * After a start, stored concerns about the heartbeat or the trace collector stay this long, so that a failure that
+ * persists can be reported again without a gap.
+ */
 const FIRST_TRY_MS = 20_000;
 
 interface ConcernSources {
   store: Pick<Store, "monitoring">;
   reporter: ConcernReporter;
   refusals: Refusals;
-  /** Throws a problem while events are refused for want of room. */
+  /** Throws a problem while the disk is too full to accept events. */
   checkRoom(): void;
 }
 
 export interface ConcernReporterOptions extends TaskContext<"monitoring"> {
-  /** What this node's parts, such as its sources, have to report. */
+  /** The concerns that this node's sources and tracing hold in memory. */
   localConcerns(): Concern[];
-  /** Undefined for a source that is sent its events. */
+  /** Undefined for a source that does not watch, because senders post to it. */
   watchOf(source: string): LocalWatch | undefined;
 }
 
-/** All that is wrong with the work, before any alert rule has had its say. Every node finds the same. */
+/** Lists the current concerns. They come from the store, so every node finds the same ones. */
 export async function findConcerns({ store, reporter, refusals, checkRoom }: ConcernSources, stats: ServiceStats) {
   const { routes, now } = stats;
   const concerns: DetailedConcern[] = [
@@ -43,8 +46,8 @@ export async function findConcerns({ store, reporter, refusals, checkRoom }: Con
 }
 
 /**
- * Shares the concerns that parts hold in memory. One ends when the node that reported it sees it end. If that node
- * stops or reloads first, the concern stands until its source is seen to work.
+ * Shares this node's in-memory concerns with the other nodes, through the store. A concern ends when the node that
+ * reported it no longer has it. If that node stops or reloads first, the concern stays until its source works again.
  */
 export class ConcernReporter {
   readonly #options: ConcernReporterOptions;
@@ -65,7 +68,7 @@ export class ConcernReporter {
     this.#reported = new Map(local.map((concern) => [keyOfConcern(concern), concern]));
   }
 
-  /** Those of all nodes. Where two tell of the same, the fresher word counts. */
+  /** The concerns of all nodes. Where a concern is both stored and known to this node, this node's version wins. */
   async read(stats: ServiceStats): Promise<Concern[]> {
     const local = this.#options.localConcerns();
     const ended = this.#ended(local);
@@ -76,14 +79,17 @@ export class ConcernReporter {
     return [...new Map([...stored, ...watched, ...local].map((concern) => [keyOfConcern(concern), concern])).values()];
   }
 
-  /** Removes what nodes have left behind, once it no longer stands. */
+  /** Deletes the stored concerns that no node renews and that are no longer active. */
   async sweep(stats: ServiceStats): Promise<void> {
     const { concerns } = this.#options.store.monitoring;
     const stale = (await concerns.list()).filter((report) => !this.#isActive(report, stats));
     await concerns.end(stale.map(({ concern }) => keyOfConcern(concern)));
   }
 
-  /** A node that has lost its turn at a source no longer knows how that source fares. */
+  /**
+   * The keys of the concerns that this node has seen end. A node that no longer watches a source cannot tell whether
+   * that source's concerns have ended.
+   */
   #ended(local: Concern[]): string[] {
     const present = new Set(local.map(keyOfConcern));
     const canObserve = ({ source }: Concern) =>
@@ -110,7 +116,7 @@ function diskConcerns(checkRoom: () => void): Concern[] {
   }
 }
 
-/** A source without a route acknowledges its events all the same, so its sender cannot tell either. */
+/** A source without a route still acknowledges its events, so the sender cannot tell that they go nowhere. */
 function unroutedConcerns({ sources, routes }: ServiceStats): Concern[] {
   const isRouted = (source: string) => routes.some(({ settings }) => settings?.sources.includes(source));
   return sources

@@ -1,13 +1,16 @@
-// Why a source refuses a request, in words of our own. A problem's text may quote the request, so it is never used.
+// The reasons for which a source refuses a request, in fixed sentences. A problem's own text may quote the request, so
+// a concern never uses that text.
 import type { ProblemDetails } from "../../core/problem.ts";
 
 interface ReasonDescription {
-  /** Completes "It refuses its sender, as …". */
+  /** Completes the sentence "The source refuses a sender, as …". */
   why: string;
   mend: string;
-  /** The codes of its problems, and the statuses that stand for any other code. */
+  /**
+   * The problem codes that have this reason, and the HTTP statuses that have it when a problem's code is not listed.
+   */
   codes: (string | number)[];
-  /** Browsers, scanners and lost connections cause it now and then, so the first few need no action. */
+  /** Browsers, scanners and lost connections cause such refusals now and then, so the first few need no action. */
   isOftenStray?: true;
 }
 

@@ -13,46 +13,47 @@ import type { Naming } from "../names.ts";
 import type { ServiceStats } from "../stats.ts";
 import { describeReason, reasonOf } from "./refusal-reasons.ts";
 
-/** The reason for a request to a source's name under which no hook is served. */
+/** The reason that is stored for a request to `/hooks/<name>` when no source takes events under that name. */
 const NO_HOOK = "no-hook";
 const MAX_SENDERS = 16;
 const STRAY_REQUESTS = 2;
 
 /**
- * How long after its last request a refusal ends. Only the refused sender's own success shows that it is fixed. But a
- * sender in the cloud comes back from another address, and a stray one never does.
+ * How long a refusal stays active after the last refused request, by who has got through since. Only the refused
+ * sender's own success proves a fix. The longer waits end the concern if that sender has changed its address or has
+ * gone away.
  */
 const QUIET_MS = { senderPassed: 30_000, othersPassed: HOUR_MS, nobodyPassed: 25 * HOUR_MS };
 
-/** What one node has seen of a refusal since it last wrote to the store. */
+/** What this node has seen for one source and reason since the node last wrote to the store. */
 interface RefusalUpdate extends RefusalName {
   count: number;
-  /** The senders whose last request was refused, and those whose last got through. */
+  /** The digests of the senders whose last request was refused (`refused`), or got through (`passed`). */
   refused: Set<string>;
   passed: Set<string>;
   /** Whether any request got through after the last refusal. */
   hasPassed: boolean;
 }
 
-/** Whatever tells one sender from another, such as its address and its program. Only a digest of it is kept. */
+/** Gives text that tells senders apart, such as the address and the user agent. Only a digest of the text is kept. */
 type IdentifySender = () => string;
 
 interface RefusalTrackerOptions extends Pick<Naming, "presentSource"> {
   store: Pick<Store, "monitoring" | "now">;
   observer: Observer;
-  /** Whether events are taken at `/hooks/` and this name. */
+  /** Whether a source takes events at `/hooks/<name>`. */
   hasHook(name: string): boolean;
 }
 
 /**
- * Keeps track of the senders that sources refuse. A request costs no write: this node adds what it has seen to the
- * store once in a round, one row for each source and reason. A source that refuses nobody pays for one lookup.
+ * Tracks the senders that sources refuse. A request costs no write: counts are kept in memory, and `sync` adds them to
+ * the store, in one row for each source and reason.
  */
 export class Refusals {
   readonly #options: RefusalTrackerOptions;
-  /** By key: what is not yet written. */
+  /** The updates that `sync` has yet to write, by source and reason. */
   #unwritten = new Map<string, RefusalUpdate>();
-  /** As of the last round: the stored refusals that a request could still help to end. */
+  /** The stored refusals, as of the last `sync`, that a successful request could still help to end. */
   #open: Refusal[] = [];
 
   constructor(options: RefusalTrackerOptions) {
@@ -65,7 +66,10 @@ export class Refusals {
     if (reason) this.#count({ source, reason }, sender);
   }
 
-  /** Hears of an event for a name that has no hook. Only a name that a configuration has had is kept, never an outsider's. */
+  /**
+   * Records a request for a name that has no hook. Only the name of a past or present source is recorded, so that
+   * outsiders cannot fill the store.
+   */
   misaddressed(name: string, sender: IdentifySender): void {
     if (this.#options.presentSource(name) !== undefined) this.#count({ source: name, reason: NO_HOOK }, sender);
   }
@@ -79,7 +83,8 @@ export class Refusals {
     const digest = digestOf(sender);
     for (const refusal of mayEnd) {
       const wasRefused = "refused" in refusal ? refusal.refused.has(digest) : refusal.senders?.includes(digest);
-      // A missing hook is fixed when its own sender gets through anywhere. What others do elsewhere says nothing.
+      // A missing hook counts as fixed when the same sender gets through at any source. Another sender's success counts
+      // only at the refusing source.
       if (!wasRefused && (refusal.hasPassed || refusal.source !== source)) continue;
       const update = this.#updateFor(refusal);
       update.hasPassed = true;
@@ -87,12 +92,12 @@ export class Refusals {
     }
   }
 
-  /** Writes what this node has seen, and learns what the others have. What cannot be written waits for the next round. */
+  /** Writes this node's updates, and reads those of the other nodes. An update that fails waits for the next call. */
   async sync(): Promise<void> {
     const { store } = this.#options;
     const { refusals } = store.monitoring;
     for (const [key, update] of [...this.#unwritten]) {
-      // Requests go on during the write, and must find the refusal that it is about to store.
+      // Requests keep coming during the write, and `passed` must already find the refusal that is being stored.
       this.#unwritten.delete(key);
       const pending = applyUpdate(undefined, update, 0);
       if (pending) this.#open.push(pending);
@@ -130,7 +135,7 @@ export class Refusals {
     update.count++;
     update.hasPassed = false;
     update.passed.delete(digest);
-    // One more than is stored shows that there are too many.
+    // Keep one sender beyond the limit, which shows that there are too many to store.
     if (update.refused.size <= MAX_SENDERS) update.refused.add(digest);
   }
 
@@ -150,7 +155,7 @@ export class Refusals {
 
 function endOf({ lastAt, senders, hasPassed, relapseMs }: Refusal): number {
   if (!hasPassed) return lastAt + QUIET_MS.nobodyPassed;
-  // A sender of whose requests only some are refused would otherwise end and begin the concern again and again.
+  // Wait out twice the longest relapse. Otherwise a sender that is refused only at times would make the concern flap.
   return lastAt + Math.max(senders?.length === 0 ? QUIET_MS.senderPassed : QUIET_MS.othersPassed, 2 * relapseMs);
 }
 
@@ -158,7 +163,7 @@ function isActive(refusal: Refusal, now: number): boolean {
   return now < endOf(refusal);
 }
 
-/** A refusal that has ended is remembered for a while, so that a relapse is known as one. */
+/** An ended refusal is kept for another hour, so that a new refusal in that time counts as a relapse. */
 function isForgotten(refusal: Refusal, now: number): boolean {
   return now >= endOf(refusal) + HOUR_MS;
 }

@@ -14,7 +14,7 @@ export const PAUSED_BY: Record<PauseCause, string> = {
   budget: "for its budget",
 };
 
-/** What the reasons mean that call for more than a look at the job. */
+/** An extra sentence for the dead-letter reasons that need more than a look at the job. */
 const REASON_NOTES: Partial<Record<DeadLetterReason, string>> = {
   "outcome-unknown": "No answer or callback told how the work ended, so it may have taken effect.",
   conflict: "An event is like an earlier one, and only a person can tell whether it is a repeat.",
@@ -23,21 +23,21 @@ const REASON_NOTES: Partial<Record<DeadLetterReason, string>> = {
 
 /** An error that a retry fixes within this time raises nothing. */
 const FAILING_AFTER_MS = 30_000;
-/** The worker ends most jobs at their deadline, and is given this long to do so. */
+/** The worker ends most jobs at their deadline, and gets this long to do so before a job counts as overdue. */
 const OVERDUE_AFTER_MS = 10_000;
 const UNCLAIMED_AFTER_MS = 30_000;
-/** A flow that asks for jobs on a schedule is away for minutes at a time, and nothing is wrong. */
+/** A flow that polls on a schedule is normally away for minutes, so only a longer absence is a concern. */
 const CONSUMER_AWAY_MS = 15 * MINUTE_MS;
 
-/** A concern, with what its alert and the rules that tune it need to know besides. */
+/** A concern, with the details that its alert and the alert rules need. */
 export interface DetailedConcern extends Concern {
-  /** Of the dead letters that it is about: their reason, their number, and when the newest was made. */
+  /** For a concern about dead letters: their reason, their number, and when the newest was made. */
   deadLetters?: { reason: DeadLetterReason; count: number; newestAt: number };
-  /** The job that shows it. */
+  /** A job to show as an example. */
   jobId?: number | undefined;
-  /** What the target, or Onceflow itself, gave as the cause. Only the overview adds it to the text. */
+  /** The cause, as the target or Onceflow gave it. The overview appends it to `text`, and an alert shows it apart. */
   error?: string | undefined;
-  /** An operator's own words. They may name a customer or an invoice, so they go into no alert. */
+  /** The reason that an operator typed. It may name a customer or an invoice, so only the overview shows it. */
   remark?: string | undefined;
 }
 
@@ -49,23 +49,23 @@ export async function routeConcerns(monitoring: MonitoringStore, route: RouteSta
   return [...pauseConcerns(route), ...throttleConcerns(route), ...deadLetters, ...stuck];
 }
 
-/** Completes "It is paused …". */
+/** Completes the sentence "The route is paused …". */
 export function whyPaused(pause: NonNullable<RouteStats["paused"]>): string {
   if (isRestorePause(pause)) return "because the data was restored from a backup";
   return pause.awaitsMending ? "until its configuration is fixed" : PAUSED_BY[pause.by];
 }
 
-/** Notes when consumers ask for a pull route's jobs, so that a route which nobody comes for can be told from a slow one. */
+/** Records when consumers poll each pull route, to tell a route that has no consumer from one with a slow consumer. */
 export class Visits {
   readonly #context: TaskContext<"monitoring">;
-  /** By route. */
+  /** When each route's last poll was written to the store. */
   readonly #recordedAt = new Map<string, number>();
 
   constructor(context: TaskContext<"monitoring">) {
     this.#context = context;
   }
 
-  /** It writes once a minute at most. It never rejects, as the consumer may have been given jobs already. */
+  /** Writes at most once a minute for each route. Never rejects, because the consumer may already hold jobs. */
   async record(route: string): Promise<void> {
     const { store, clock } = this.#context;
     if (clock.elapsed() - (this.#recordedAt.get(route) ?? Number.NEGATIVE_INFINITY) < MINUTE_MS) return;
@@ -132,7 +132,7 @@ async function retryConcern(monitoring: MonitoringStore, { name: route, jobs, se
   return failingConcern(route, text, oldest.firstFailedAt, oldest);
 }
 
-/** Those past their deadline are overdue, which is a concern of its own. */
+/** Jobs that wait for a lookup of their outcome. Jobs past their deadline are left to `overdueConcerns`. */
 async function inDoubtConcern(monitoring: MonitoringStore, { name: route, jobs }: RouteStats, now: number) {
   if (!jobs.waiting && !jobs.processing) return undefined;
   const inDoubt = await monitoring.holdups.inDoubt(route, now);
@@ -165,7 +165,7 @@ function keepsFailing(job: RetriedJob, isPulled: boolean, now: number): boolean 
   if (failuresOf(job) > 1) return now - job.firstFailedAt >= FAILING_AFTER_MS;
   // A target that answers 429, or a consumer that hands a job back, has only asked for time.
   if (isPulled || job.firstStatus === 429) return false;
-  // A second attempt may be slow and still succeed, so the time that it takes does not count.
+  // A second attempt may be slow and still succeed, so the time that the attempt has been running does not count.
   return (job.isUnderWay ? job.updatedAt : now) - job.firstFailedAt >= FAILING_AFTER_MS;
 }
 

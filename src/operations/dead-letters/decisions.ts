@@ -13,7 +13,7 @@ import type { Store } from "../../store/store.ts";
 import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
 import { ReprocessPlanner, type ReprocessRoute } from "./reprocess-planner.ts";
 
-/** The most jobs that one decision selects. It is one transaction, and intake waits for it. */
+/** The most jobs that one decision may select. A decision is stored in one transaction, and intake waits for that. */
 export const MAX_SELECTION = 20_000;
 const CAUSES_SHOWN = 10;
 const OBSERVED_ENDS: Partial<Record<DecisionAction, JobsEnded["as"]>> = { confirm: "completed", withdraw: "withdrawn" };
@@ -25,9 +25,9 @@ interface SelectionRequest {
   action: DecisionAction;
   actor: string;
   filter: Omit<JobFilter, "state">;
-  /** Takes only this many, the oldest that are not skipped. */
+  /** Takes only the oldest so many jobs, not counting skipped jobs. */
   limit?: number | undefined;
-  /** Says what would be done, and does nothing but keep a preview. */
+  /** Changes no job. The selection is stored as a preview, to which the real request is then limited. */
   dryRun?: boolean | undefined;
   /** Takes only the jobs that this dry run selected. */
   previewId?: string | undefined;
@@ -62,17 +62,16 @@ interface DecisionReport {
   unseen: number;
 }
 
-/** A job as a decision's author saw it. Its state follows from the action. */
+/** A job as the operator saw it. The state is not kept, because each action applies to only one state. */
 interface SeenJob {
   jobId: number;
   route: string;
   seenReason?: DeadLetterReason | null;
 }
 
-/** `job` is the job as it is now, unless retention has removed it. */
+/** `job` is the job's current record, or undefined if retention has removed the job. */
 type SelectedJob = SeenJob & { job: JobRecord | undefined };
 
-/** Carries out what operators decide about dead letters, and about jobs that are to become ones. */
 export class DeadLetters {
   readonly #store: DecisionsStore;
   readonly #routes: Map<string, ReprocessRoute>;
@@ -129,7 +128,7 @@ export class DeadLetters {
     return items.some((item) => item.skippedBecause === undefined);
   }
 
-  /** Whether reprocessing a dead letter may do again what one of its attempts has done. */
+  /** Whether reprocessing this dead letter could repeat an effect of one of its attempts. */
   mayRepeatEffect(job: JobRecord): Promise<boolean> {
     return this.#planner.mayRepeatEffect(job);
   }
@@ -141,14 +140,18 @@ export class DeadLetters {
     for (const { route, count } of moved) this.#observer.jobsEnded(route, { as, count });
   }
 
-  /** A snapshot: a job that is dead-lettered after this, a reprocessed one included, is not touched. */
+  /**
+   * Fixes the list of jobs up front, so that a job that is dead-lettered later, or again after reprocessing, is left
+   * alone.
+   */
   async #plan(request: DecisionRequest, selection: JobSelection): Promise<DecisionItem[]> {
     const { limit, pace } = request;
     const items: DecisionItem[] = [];
     let taken = 0;
     for await (const item of this.#itemsOf(request, selection)) {
       items.push(item);
-      // Skipped ones stay the oldest. If they counted, the same request would never get past them.
+      // Skipped jobs do not count towards the limit. They stay the oldest, so a repeated request would never get past
+      // them.
       if (item.skippedBecause === undefined) {
         if (item.requeue && pace) item.requeue = delayed(item.requeue, Math.round((taken * 1_000) / pace));
         taken++;
@@ -180,13 +183,15 @@ export class DeadLetters {
   }
 }
 
-/** Carries out the rest of a large decision whose node stopped, or lost the store, half way. */
+/** The task that finishes a large decision whose node stopped, or lost the store, half way. */
 export function unfinishedDecisionRounds(context: TaskContext<"decisions">): PeriodicTask {
   const work = () => context.store.decisions.deadLetters.finish();
   return new PeriodicTask({ name: "decisions", everyMs: 5_000, work }, context);
 }
 
-/** The jobs that a decision is about: those of its preview, else those that it names, else those that match now. */
+/**
+ * The jobs that a decision applies to: those of its preview, or else those named by id, or else those that match now.
+ */
 class JobSelection {
   readonly #store: DecisionsStore;
   readonly #request: SelectionRequest;
@@ -206,7 +211,7 @@ class JobSelection {
     return this.#preview?.id ?? null;
   }
 
-  /** Oldest first. Jobs that were seen or named are among them even if they have moved on, so that this can be told. */
+  /** Oldest first. Previewed or named jobs are included even if their state has changed, to be reported as skipped. */
   pages(): AsyncGenerator<SelectedJob[]> {
     if (this.#preview) return this.#seen(this.#preview.seen);
     return this.#request.filter.ids ? this.#named() : this.#matching();

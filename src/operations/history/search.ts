@@ -7,12 +7,12 @@ import type { Store } from "../../store/store.ts";
 const MAX_JOBS = 1_000;
 const MAX_HITS = 25;
 
-/** Where an event stands on one route. */
+/** What has become of an event on one route. */
 export interface RouteResult {
   route: string;
   state: JobState | "filtered" | "duplicate";
   reason: DeadLetterReason | null;
-  /** Its latest job. For a duplicate, the job that has its key. */
+  /** The event's latest job on the route. For a duplicate, the earlier job that holds the same key. */
   jobId: number | null;
 }
 
@@ -23,9 +23,9 @@ interface SearchHit {
 }
 
 /**
- * The newest events that go by this name, as it is or in one letter case throughout, as a GUID may be.
- * If none does, those with it in their subject: people know a file by a part of its path.
- * Also the ledger's effects with this key.
+ * Finds the newest events with this id, key or subject, also trying lower and upper case for the sake of GUIDs. If none
+ * matches in full, it finds events whose subject contains the text, since people know a file by a part of its path. It
+ * also finds the ledger's effects with this key.
  */
 export async function search(
   store: Pick<Store, "effects" | "history">,

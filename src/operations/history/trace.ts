@@ -25,7 +25,7 @@ interface TraceStep {
   jobId?: number | undefined;
   attempt?: AttemptRecord;
   effect?: { scope: string; key: string };
-  /** Another event that this step speaks of. */
+  /** Another event that this step mentions, such as the original of a duplicate. */
   eventSeq?: number | undefined;
 }
 
@@ -127,7 +127,7 @@ export async function readTrace(store: TraceStore, event: EventRecord) {
   };
 }
 
-/** Where a job stands now. */
+/** Describes a job's current state in a sentence. */
 function describeJobState(job: JobRecord, paused: Restraints["paused"]): string {
   const detail = job.detail ?? "";
   switch (job.state) {
@@ -188,7 +188,7 @@ async function jobSteps(store: TraceStore, job: JobRecord): Promise<TraceStep[]>
 
   const decisions = await store.history.trace.decisions(jobId);
   if (reason && reason !== "withdrawn") {
-    // A decision overwrites the time at which the job was dead-lettered.
+    // A later decision overwrites `updatedAt`, so the end of the last attempt then stands in for the time.
     const at = state === "dead-lettered" ? job.updatedAt : (attempts.at(-1)?.endedAt ?? job.createdAt);
     const text = `It became a dead letter. ${attempts.length > 0 ? DEAD_LETTER_ADVICE[reason].cause : job.detail}`;
     const eventSeq = reason === "conflict" ? await store.history.trace.resembled(job.eventSeq) : undefined;
@@ -200,7 +200,7 @@ async function jobSteps(store: TraceStore, job: JobRecord): Promise<TraceStep[]>
   return steps;
 }
 
-/** An effect belongs here if one of the job's runs claimed it, or if it is under one of the job's keys. */
+/** Finds the effects that a run of one of these jobs claimed, or that have one of these jobs' keys. */
 async function effectSteps(store: TraceStore, jobs: JobRecord[], steps: TraceStep[]): Promise<TraceStep[]> {
   if (jobs.length === 0) return [];
   const owners = [

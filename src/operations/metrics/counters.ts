@@ -1,5 +1,5 @@
-// What this node has done since it started. Every label has a fixed set of values, so each series starts at zero
-// and `increase()` sees its first event.
+// The counters and histograms of what this node has done since it started. Every label has a fixed set of values, so
+// each series starts at zero and Prometheus's `increase()` sees the first event.
 
 import { DEAD_LETTER_REASONS } from "../../core/job.ts";
 import { FATES } from "../../core/observer.ts";

@@ -3,13 +3,13 @@
 type Labels = Record<string, string>;
 
 interface MetricSample {
-  /** Set where it is not the family's name, as for a histogram's buckets. */
+  /** Set if the sample's name differs from the family's, as for a histogram's buckets. */
   metricName?: string;
   labels: Labels;
   value: number;
 }
 
-/** One metric as a scrape shows it. */
+/** One metric with all of its samples. */
 export interface MetricFamily {
   name: string;
   type: "counter" | "gauge" | "histogram";
@@ -44,18 +44,18 @@ export function family(type: MetricFamily["type"], name: string, help: string, v
 /** Durations, taken in milliseconds and shown in seconds. */
 export class Histogram {
   readonly #bounds: readonly number[];
-  /** Each bucket's own count. Prometheus wants running totals, which are left to the scrape. */
+  /** The count in each bucket. The running totals that Prometheus wants are worked out at a scrape. */
   readonly #counts: number[];
   #sumMs = 0;
 
-  /** `bounds` are in seconds, and rise. */
+  /** `bounds` are the buckets' upper bounds in seconds, in rising order. */
   constructor(bounds: readonly number[]) {
     this.#bounds = [...bounds, Number.POSITIVE_INFINITY];
     this.#counts = this.#bounds.map(() => 0);
   }
 
   add(durationMs: number): void {
-    // Two machines' clocks can differ.
+    // A duration can come out negative when it is measured between two machines' clocks.
     const ms = Math.max(0, durationMs);
     const bucket = this.#bounds.findIndex((bound) => ms / 1_000 <= bound);
     this.#counts[bucket] = (this.#counts[bucket] ?? 0) + 1;

@@ -7,7 +7,7 @@ import { type FileTotals, IGNORE_REASONS, WAIT_REASONS } from "../../core/watch.
 import { type RouteStats, reviewsOf, type ServiceStats } from "../stats.ts";
 import { byLabel, familiesOver, family, type MetricFamily, recordOf } from "./family.ts";
 
-/** These are read from the store, so every node gives the same. */
+/** These gauges come from the store, so every node reports the same values. */
 export function queueGauges({ now, sources, routes, effectsInDoubt }: ServiceStats): MetricFamily[] {
   const { gauge: ofSources } = familiesOver("source", sources);
   const { gauge: ofRoutes } = familiesOver("route", routes);
@@ -54,7 +54,7 @@ export function queueGauges({ now, sources, routes, effectsInDoubt }: ServiceSta
 
 export function watchGauges({ sources }: ServiceStats): MetricFamily[] {
   const { counter, gauge } = familiesOver("source", sources);
-  // From the store, so that they agree with the overview on every node and after a restart.
+  // File totals come from the store, so that they agree with the overview on every node and after a restart.
   const total = (count: keyof FileTotals, help: string) =>
     counter(`onceflow_files_${count}_total`, help, ({ watch }) => watch?.files?.[count]);
   return [
@@ -100,7 +100,7 @@ export function readingGauge(failures: Record<string, number>): MetricFamily {
   return family("gauge", "onceflow_reading_failed", "1 if this scrape lacks a reading.", byLabel("reading", failures));
 }
 
-/** Under their usual names. prom-client's own set would wake an idle process every 10 ms to watch the event loop. */
+/** Node's standard metrics. prom-client's own set would wake an idle process every 10 ms to watch the event loop. */
 export function processMetrics(): MetricFamily[] {
   const { user, system } = process.cpuUsage();
   const { rss, heapTotal, heapUsed, external } = process.memoryUsage();
@@ -138,7 +138,7 @@ function pauseByCause({ paused }: RouteStats) {
 
 function openDescriptors(): number | null {
   try {
-    // The listing holds one itself.
+    // Reading the folder opens one descriptor itself.
     return readdirSync("/proc/self/fd").length - 1;
   } catch {
     return null;

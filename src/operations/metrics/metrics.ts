@@ -25,11 +25,11 @@ import {
 } from "./counters.ts";
 import { concernGauge, diskGauge, processMetrics, queueGauges, readingGauge, watchGauges } from "./gauges.ts";
 
-/** Prometheus gives a scrape ten seconds, and two readings wait on the store, one after the other. */
+/** Prometheus gives a scrape ten seconds, and a scrape makes two reads of the store, one after the other. */
 const READ_TIMEOUT_MS = 3_000;
 const FAILED = Symbol("failed");
 
-/** By a problem's code. Any other is the sender's fault. */
+/** The `reason` label for each problem code. Any other code has the label `sender`. */
 const REFUSAL_LABELS = new Map<string, keyof SourceCounters["refusals"]>([
   ["rate-exceeded", "rate"],
   ["backlog-full", "overload"],
@@ -40,7 +40,7 @@ const REFUSAL_LABELS = new Map<string, keyof SourceCounters["refusals"]>([
   ["internal-error", "unavailable"],
 ]);
 
-/** `Date.parse` alone makes a date of almost anything, and reads one that has no offset in this machine's zone. */
+/** `Date.parse` alone accepts almost any text, and reads a time without an offset in this machine's time zone. */
 const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/i;
 
 /** What a scrape reads afresh. */
@@ -50,7 +50,10 @@ interface ScrapeSources {
   freeDiskBytes(): number | null;
 }
 
-/** Counts in plain numbers, and hands them to prom-client only for a scrape: its lookups by label are slow. */
+/**
+ * Counts in plain numbers, and loads prom-client only to format a scrape. With prom-client's own counters, an event
+ * would cost 1.6 µs where bench/metrics.mjs measures 0.6 µs, and loading them would add over 15 ms to every start.
+ */
 export class Metrics implements Observer {
   readonly #clock: Clock;
   readonly #sources = new Map<string, SourceCounters>();
@@ -93,7 +96,7 @@ export class Metrics implements Observer {
     }
     if (next.state === "waiting") return;
 
-    // A paused route's probes are the target's trouble, and no failures of the route.
+    // A paused route's probe calls count as `target-down`, and not as failed attempts.
     if (next.state === "queued" && next.isFree) {
       counts.outcomes["target-down"]++;
       return;
@@ -118,7 +121,10 @@ export class Metrics implements Observer {
     (stage === "taken" ? counts.pickup : counts.duration).add(afterMs);
   }
 
-  /** In Prometheus's text format. The gauges of a reading that fails are left out, since a zero would be believed. */
+  /**
+   * Gives all metrics in Prometheus's text format. If a read fails, its gauges are left out, since a zero would
+   * mislead.
+   */
   async scrape(sources: ScrapeSources): Promise<{ contentType: string; text: string }> {
     const stats = await this.#read(() => sources.stats());
     const concerns = stats === FAILED ? FAILED : await this.#read(() => sources.concerns(stats));
@@ -141,7 +147,8 @@ export class Metrics implements Observer {
       ...processMetrics(),
     ];
     const { AggregatorRegistry } = await import("prom-client");
-    // This is how it takes values that were counted elsewhere. Its global registry is left to an embedding program.
+    // `aggregate` is prom-client's way to take values that were counted elsewhere. It also leaves the global registry
+    // to any program that embeds Onceflow.
     const registry = AggregatorRegistry.aggregate([families.map((family) => ({ ...family, aggregator: "first" }))]);
     return { contentType: registry.contentType, text: await registry.metrics() };
   }
@@ -179,6 +186,6 @@ function wentUnanswered({ kind, status }: Outcome): boolean {
 function readTime(text: string): number | undefined {
   const match = ISO_TIME.exec(text);
   const at = match ? Date.parse(match[1] ? text : `${text}Z`) : 0;
-  // A sender that has no time may write the year 1 or 1970 in its place.
+  // A sender that knows no time may send the year 1 or 1970 as a placeholder.
   return at > 0 ? at : undefined;
 }

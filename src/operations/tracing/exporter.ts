@@ -12,7 +12,7 @@ const BATCH_DELAY_MS = 1_000;
 const TIMEOUT_MS = 10_000;
 const RETRY_MS = 5_000;
 const STOP_MS = 1_000;
-/** By OTLP, a batch that met any other status is not sent again. */
+/** OTLP says to retry only these statuses. A batch that gets any other error status is dropped. */
 const RETRIED_STATUSES = [429, 502, 503, 504];
 
 export interface CollectorSettings {
@@ -29,7 +29,7 @@ export class SpanExporter implements SpanProcessor {
   readonly #clock: Clock;
   readonly #log: Log;
   readonly #client: HttpClient;
-  /** A batch stays at the front until the collector has answered for it. */
+  /** The spans to send. A batch stays at the front until the collector has given a final answer. */
   readonly #waiting: ReadableSpan[] = [];
   #sending: Promise<void> | undefined;
   #cancelSend: (() => void) | undefined;
@@ -56,7 +56,7 @@ export class SpanExporter implements SpanProcessor {
     else this.#sendIn(BATCH_DELAY_MS);
   }
 
-  /** Sends what waits, until a batch fails. Never rejects. */
+  /** Sends the waiting spans, until a batch fails. Never rejects. */
   forceFlush(): Promise<void> {
     this.#cancelSend?.();
     this.#cancelSend = undefined;
@@ -89,7 +89,7 @@ export class SpanExporter implements SpanProcessor {
   }
 
   async #sendBatches(): Promise<boolean> {
-    // Spans that end during a request wait for a full batch or the timer, or steady work would send them one by one.
+    // After the first batch, send only full batches. Otherwise steady work would send its spans one by one.
     for (let minimum = 1; this.#waiting.length >= minimum; minimum = this.#isStopping ? 1 : BATCH_SPANS) {
       if (!(await this.#send(this.#waiting.slice(0, BATCH_SPANS)))) return false;
     }

@@ -29,7 +29,10 @@ import { Problem } from "../../core/problem.ts";
 import type { Delivery } from "../../core/target.ts";
 import { type CollectorSettings, SpanExporter } from "./exporter.ts";
 
-/** The stored header that names the span of acceptance. The sender's own is left as it came, for expressions to read. */
+/**
+ * A header that is stored with the event, and makes the accept span the parent of delivery spans. The sender's own
+ * `traceparent` is left unchanged, for expressions to read.
+ */
 const ACCEPT_SPAN_HEADER = "x-onceflow-traceparent";
 const SUCCESSES: readonly OutcomeKind[] = ["done", "accepted", "pending"];
 const TRACEPARENT = /^(?!ff)([\da-f]{2})-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})(-.*)?$/;
@@ -40,7 +43,9 @@ interface SpanSettings extends CollectorSettings {
   serviceName: string;
 }
 
-/** Registers nothing globally and reads no active context: both belong to a program that embeds Onceflow. */
+/**
+ * Registers no global provider and reads no active context, because both belong to any program that embeds Onceflow.
+ */
 export class OpenTelemetryTracing {
   readonly #clock: Clock;
   readonly #exporter: SpanExporter;
@@ -131,7 +136,7 @@ export class OpenTelemetryTracing {
     return this.#tracer.startSpan(name, { kind, attributes, startTime: this.#clock.now() }, otelContext);
   }
 
-  /** For an event that was stored before tracing was set up. Every node and attempt comes to the same trace. */
+  /** Derives a parent span for an event that was stored without tracing, so that all its attempts share one trace. */
   #traceOf({ source, eventId, correlationId }: SourcedFields): SpanContext {
     const hex = digest(JSON.stringify([source, eventId, correlationId]));
     const traceId = hex.slice(0, 32);
@@ -144,15 +149,15 @@ function markFailed(span: Span, type: string): void {
   span.setAttribute("error.type", type).setStatus({ code: SpanStatusCode.ERROR });
 }
 
-/** An error's message may quote a payload. */
+/** A span gets only an error's code, because the message may quote a payload. */
 function codeOf(error: unknown): string {
   return error instanceof Problem ? error.code : "internal-error";
 }
 
-/** Reads a header of W3C Trace Context. One that is malformed counts as none. */
+/** Reads a W3C `traceparent` header. A malformed header gives undefined. */
 export function readTraceparent(header = ""): SpanContext | undefined {
   const [, version, traceId = "", spanId = "", flags = "", more] = TRACEPARENT.exec(header) ?? [];
-  // Only a later version may have more fields.
+  // Only versions after 00 may have more fields.
   if (version === "00" && more !== undefined) return undefined;
   const otelContext = { traceId, spanId, traceFlags: Number.parseInt(flags, 16) & TraceFlags.SAMPLED, isRemote: true };
   return isSpanContextValid(otelContext) ? otelContext : undefined;

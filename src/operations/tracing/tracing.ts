@@ -13,7 +13,7 @@ const OWN_HEADER =
   /^(?:connection|content-(?:encoding|length|type)|expect|host|keep-alive|transfer-encoding|upgrade)$/i;
 const NOT_A_SHARE = "This is not a share. Write a number from 0 to 1, such as 0.1 for one trace in ten.";
 
-/** Optional peers, at the versions that are tested. */
+/** The optional peer dependencies, at the versions that are tested. */
 export const PACKAGES = [
   "@opentelemetry/api@1.9.1",
   "@opentelemetry/otlp-transformer@0.223.3",

@@ -4,7 +4,7 @@ import { type Carryover, PeriodicTask, type TaskContext } from "../periodic-task
 
 const DUTY = "removed-routes";
 const CHECK_EVERY_MS = 15_000;
-/** On a shared store, a route is removed once no node has had it for this long. */
+/** On a shared store, a route counts as removed once no node has had the route configured for this long. */
 const UNSERVED_MS = 60_000;
 
 interface RemovedRoutesOptions extends TaskContext {
@@ -26,12 +26,14 @@ export class RemovedRoutes {
     );
   }
 
-  /** A lone process knows every route, and has no need to wait. On a shared store this does nothing. */
+  /** On SQLite this is the only node, so its configuration settles at once which routes are removed. */
   async retireIfAlone(): Promise<void> {
     if (!this.#options.store.isShared) await this.#retire();
   }
 
-  /** Nodes may differ while a change is rolled out, so they have to compare notes. */
+  /**
+   * On a shared store, nodes may have different routes during a rollout, so each keeps recording the routes it serves.
+   */
   async start(): Promise<void> {
     const { store, configured, clock, carryover } = this.#options;
     if (!store.isShared) return;
@@ -59,7 +61,7 @@ export class RemovedRoutes {
   async #retire(): Promise<void> {
     const { store, configured, log, observer } = this.#options;
     const live = (await store.control.routes.counts()).filter(({ state }) => LIVE_STATES.includes(state));
-    // Read second: a node says that it has a route before it makes a job for it.
+    // Read this after the counts: a node records that it serves a route before it makes a job for that route.
     const served = store.isShared ? await store.control.routes.servedWithin(UNSERVED_MS) : configured;
     for (const route of new Set(live.map((count) => count.route))) {
       if (served.includes(route)) continue;

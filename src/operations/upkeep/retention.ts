@@ -10,11 +10,11 @@ const NOT_A_PERIOD =
   "This is not a retention period. Write a duration from 1m to 3650d, such as 30d, or the word forever.";
 
 export const SWEEP_EVERY_MS = 60_000;
-/** A round ends well inside its lease, and a large arrear leaves the store to others for two thirds of the time. */
+/** A sweep ends well within its lease. With much to remove, the store is still free for two thirds of the time. */
 export const MAX_SWEEP_MS = SWEEP_EVERY_MS / 2;
 const SUBJECTS_MARK = "retention/subjects";
 
-/** In milliseconds, and null for ever. */
+/** Parses to milliseconds, or to null for `forever`. */
 const retentionPeriod = z.string({ error: NOT_A_PERIOD }).transform((text, context) => {
   if (text.trim() === "forever") return null;
   const ms = readDuration(text.trim()) ?? 0;
@@ -46,14 +46,14 @@ type RetentionSettings = z.output<typeof retentionSettings>;
 
 export interface RetentionSweeperOptions extends TaskContext<"monitoring" | "upkeep" | "now"> {
   retention: RetentionSettings;
-  /** By name. */
+  /** Each source's de-dup window, by the source's name. */
   sources: Record<string, { dedupe?: number | undefined }>;
 }
 
 /** Removes one batch, and says whether there may be more. */
 type SweepStep = () => Promise<boolean>;
 
-/** Removes what has outlived its retention period. */
+/** Removes the records that are older than their retention period. */
 export class Sweeper {
   readonly #options: RetentionSweeperOptions;
   readonly #carryover: Carryover;
@@ -63,7 +63,7 @@ export class Sweeper {
     this.#carryover = options.carryover ?? new Carryover();
   }
 
-  /** The chores take turns, so that a long one keeps no other waiting. */
+  /** Runs the steps in rotation, one batch each, so that a step with much to remove keeps no other step waiting. */
   async sweep(stopping?: AbortSignal): Promise<void> {
     const { store, clock } = this.#options;
     const endsAt = clock.elapsed() + MAX_SWEEP_MS;
@@ -78,7 +78,7 @@ export class Sweeper {
     const after = (keepMs: number | null, clear: (period: Period) => Promise<boolean>): SweepStep[] =>
       keepMs === null ? [] : [() => clear({ now, cutoff: now - keepMs })];
     const { payloads, history } = retention;
-    // A source that is not configured here may be on another node, or come back.
+    // A source that is not configured here may exist on another node or come back, so it gets the longest window.
     const windows = new Map(Object.entries(sources).map(([name, { dedupe = LEAST_ID_MS }]) => [name, dedupe]));
     const longestDedupe = Math.max(0, ...windows.values());
     const dedupeOf = (source: string) => windows.get(source) ?? longestDedupe;
@@ -92,7 +92,7 @@ export class Sweeper {
     ];
   }
 
-  /** A pass reads every subject, so there is one a day, unless their period is shorter. */
+  /** A pass reads every subject, so it runs once a day, or once per retention period if that is shorter. */
   async #passThroughSubjects(period: Period): Promise<boolean> {
     const { store } = this.#options;
     if (!this.#carryover.subjectCursor) {

@@ -3,12 +3,15 @@ import { SHORT_TAIL } from "../../store/history/index.ts";
 import { logBackgroundFailure, type TaskContext } from "../periodic-task.ts";
 
 const INDEX_AFTER_MS = 1_000;
-/** A node is quiet while it has no more events and attempts than this between two looks. */
+/** A node counts as quiet if it has at most this many events and attempts between two runs of the indexer. */
 const MAX_QUIET_LOAD = 200;
-/** Under load, this many rows are left unindexed. A burst of 30,000 fits, and search reads them in tens of milliseconds. */
+/**
+ * The tail is the rows that are not indexed yet. Under load it may grow to this size, which holds a burst of 30,000
+ * events and which a search scans in tens of milliseconds.
+ */
 export const LONG_TAIL = 32_768;
 
-/** Keeps the search index up: wholly while the node is quiet, and under load only so far that the tail stays bounded. */
+/** Updates the search index: fully while the node is quiet, and under load only enough to keep the tail bounded. */
 export class Indexer implements Partial<Observer> {
   readonly #context: TaskContext<"history">;
   #load = 0;
@@ -20,7 +23,7 @@ export class Indexer implements Partial<Observer> {
     this.#context = context;
   }
 
-  /** The last process may have left a long tail. */
+  /** Schedules a first run, since the previous process may have left many rows unindexed. */
   start(): void {
     this.#noteWork();
   }
@@ -39,7 +42,7 @@ export class Indexer implements Partial<Observer> {
     await this.#currentRun;
   }
 
-  /** Only work brings on a look, so an idle node has no timer and asks the store nothing. */
+  /** Only events and attempts schedule a run, so an idle node has no timer and makes no queries. */
   #noteWork(): void {
     this.#load++;
     if (!this.#cancelRun && !this.#currentRun) this.#scheduleRun();

@@ -7,22 +7,22 @@ import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
 import { MAX_SWEEP_MS } from "./retention.ts";
 
 const REMOVALS_AT_ONCE = 8;
-/** A node that dies during a backup holds up the collection for this long. */
+/** The lease of a backup's hold. If a node dies during a backup, no snapshot is removed for this long. */
 const HOLD_MS = 300_000;
 
 export interface SnapshotCollectorOptions extends TaskContext<"watching" | "now"> {
   snapshots: SnapshotStorage;
-  /** Rejects unless this node's storage is the one in use. */
+  /** Rejects unless this node's snapshot storage is the one that the store's events refer to. */
   checkSnapshots(): Promise<void>;
 }
 
 interface SnapshotRemoval {
   removed: number;
-  /** Why the others are still there, in whole sentences. */
+  /** Why the remaining snapshots could not be removed, in whole sentences. */
   obstacle?: string | undefined;
 }
 
-/** Removes from their storage the snapshots that no event names. */
+/** Deletes loose snapshots: stored copies of files that no event refers to any more. */
 export class Collector {
   readonly #options: SnapshotCollectorOptions;
 
@@ -41,11 +41,11 @@ export class Collector {
     }
   }
 
-  /** The snapshots must be loose and due. What cannot be removed now stays on the list. */
+  /** Deletes these snapshots, which must be loose and due. Any that cannot be deleted stay listed for a later run. */
   async remove(ids: string[]): Promise<SnapshotRemoval> {
     const { store, snapshots, checkSnapshots } = this.#options;
     if (ids.length === 0) return { removed: 0 };
-    // These were loose before this look, so a backup that begins after it cannot name them.
+    // The snapshots were loose before this check, so a backup that starts after the check cannot include them.
     if (await store.watching.looseSnapshots.areHeld(await store.now()))
       return { removed: 0, obstacle: "A backup is under way." };
 
@@ -55,7 +55,7 @@ export class Collector {
       if (!(error instanceof Problem)) throw error;
       obstacle ??= error.details.problem;
     };
-    // In a share that is not mounted, every removal would seem to succeed.
+    // Check the storage first: on a file share that is not mounted, every deletion would seem to succeed.
     await checkSnapshots().catch(recordObstacle);
     if (obstacle) return { removed: 0, obstacle };
     await pLimit(REMOVALS_AT_ONCE).map(ids, (id) => snapshots.remove(id).then(() => removed.push(id), recordObstacle));
@@ -65,7 +65,7 @@ export class Collector {
     return { removed: removed.length, obstacle };
   }
 
-  /** Keeps every node from removing any, until the function that it gives is called. */
+  /** Stops every node from deleting snapshots, until the returned function is called. */
   async hold(): Promise<() => Promise<void>> {
     const { looseSnapshots } = this.#options.store.watching;
     const holder = randomUUID();
@@ -75,7 +75,7 @@ export class Collector {
     renewals.start();
     return async () => {
       await renewals.stop();
-      // If the store fails here, the hold runs out instead.
+      // If the release fails, the hold expires by itself.
       await looseSnapshots.release(holder).catch(() => {});
     };
   }

@@ -24,11 +24,11 @@ interface ErasureRequest {
   previewId?: string | undefined;
 }
 
-/** The care of the data: retention, erasure, backups, and the pause after a restore. */
+/** Maintains the stored data: retention, erasure, backups, and the pause after a restore. */
 export class Upkeep {
   readonly #options: UpkeepOptions;
   readonly #collector: Collector;
-  /** Snapshots have rounds of their own, so that a storage which hangs holds up no other chore. */
+  /** Snapshots have a task of their own, so that a snapshot storage that hangs does not hold up retention. */
   readonly #tasks: PeriodicTask[];
 
   constructor(options: UpkeepOptions) {
@@ -45,7 +45,7 @@ export class Upkeep {
     ];
   }
 
-  /** Awaited before any job is started. */
+  /** Await this before any job starts, because it pauses all routes after a restore. */
   async start(): Promise<void> {
     const { store, routes, log } = this.#options;
     const detail = await store.upkeep.restores.pauseAfterRestore(routes);
@@ -75,7 +75,9 @@ export class Upkeep {
     return { ...report, previewId: preview?.id ?? null };
   }
 
-  /** Read the stream to its end or destroy it: until then, no other backup is made and no snapshot is removed. */
+  /**
+   * Read the returned stream to its end or destroy it: until then, no other backup is made and no snapshot is removed.
+   */
   async backUp(actor: string, reason: string, withSnapshots: boolean): Promise<Readable> {
     const { store, dataFolder, limits, snapshots: storage, checkSnapshots: check } = this.#options;
     const request = { actor, reason, dataFolder, minFreeBytes: limits.minFreeDisk };
