@@ -29,8 +29,7 @@ interface BodyLimits {
 export async function readBody(request: IncomingMessage, limits: BodyLimits): Promise<Buffer> {
   const declared = Number(request.headers["content-length"]);
   if (declared > limits.maxBytes) throw tooLarge(limits.maxBytes);
-  // Yield once, so that Node's HTTP parser can buffer a body that came with the headers. Such a body needs no listeners
-  // and no timer.
+  // Yield once, so that the parser can buffer a body that came with the headers and so needs no listener or timer.
   await undefined;
   if (declared === 0 || request.readableLength !== declared) return collectBody(request, declared, limits);
   limits.budget?.take(declared);

@@ -75,7 +75,7 @@ export class HookHandler {
       const { details } = error instanceof Problem ? error : internalError(error, { source }, log);
       log.warn({ source, code: details.code, detail: details.problem }, "request refused");
       if (source) inForce().refusals.refused(source, details, sender);
-      else if (request.method === "POST") inForce().refusals.misaddressed(name, sender);
+      else if (request.method === "POST") inForce().refusals.recordMissingHook(name, sender);
       this.#send(response, problemReply(details));
     }
   }

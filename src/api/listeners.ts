@@ -74,7 +74,7 @@ export function hooksPortListener(app: App): RequestListener {
   };
 }
 
-/** Starts listening, and gives the `host:port` at which the server is reached. So does `listenForHooks`. */
+/** Starts listening, and gives the `host:port` at which the server is reached. */
 export async function listenForApi(app: App, { host, port }: Address): Promise<string> {
   const url = await app.listen({ host, port, backlog: BACKLOG }).catch((error) => {
     throw listenProblem(error, { host, port }, "Choose another with --port or --host.");

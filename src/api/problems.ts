@@ -57,8 +57,7 @@ export function errorHandler(log: Log): (error: FastifyError, request: FastifyRe
   return (error, request, reply) => {
     const details = problemDetailsOf(error) ?? internalError(error, { path: request.routeOptions.url }, log).details;
     const { status, headers, body } = problemReply(details);
-    // Fastify would close the connection after an oversized body, and a caller that is still writing would see no
-    // answer.
+    // Fastify would close the connection after an oversized body, so a caller still writing would see no answer.
     if (details.code === "body-too-large") reply.removeHeader("connection");
     reply.code(status).headers(headers).send(body);
   };
@@ -76,9 +75,7 @@ export function answerClientError(error: NodeJS.ErrnoException, socket: Socket):
   socket.end(`${head}\r\nContent-Length: ${Buffer.byteLength(text)}\r\n\r\n${text}`, () => socket.destroy());
 }
 
-/**
- * Describes a problem, a validation error or a malformed request. Gives undefined for any other error, which is a bug.
- */
+/** Describes a problem, a validation error or a malformed request. Undefined for any other error, which is a bug. */
 export function problemDetailsOf(error: FastifyError): ProblemDetails | undefined {
   if (error instanceof Problem) return error.details;
   if (error.validation) {

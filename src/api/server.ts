@@ -45,15 +45,7 @@ interface ApiServerOptions extends EndpointContext, AccessOptions, Pick<HookHand
   metrics: Metrics;
 }
 
-interface ApiServer {
-  listen(address: Address): Promise<{ url: string; hooksUrl: string }>;
-  /** Until this is called, `/readyz` answers 503. */
-  markStarted(): void;
-  /** Stops listening, and gives the requests under way `graceMs` to finish. */
-  close(graceMs: number): Promise<void>;
-}
-
-export async function createServer(options: ApiServerOptions): Promise<ApiServer> {
+export async function createServer(options: ApiServerOptions) {
   const { inForce, clock, log } = options;
   const { tls: settings, hooks: hooksAddress } = options.access.server;
   const tls = settings && (await Tls.open({ settings, clock, log }));
@@ -99,7 +91,7 @@ export async function createServer(options: ApiServerOptions): Promise<ApiServer
   });
 
   return {
-    async listen(address) {
+    async listen(address: Address) {
       const scheme = tls ? "https" : "http";
       const url = `${scheme}://${await listenForApi(app, address)}`;
       tls?.watch();
@@ -109,10 +101,12 @@ export async function createServer(options: ApiServerOptions): Promise<ApiServer
       log.info({ url: hooksUrl }, "listening for hooks");
       return { url, hooksUrl };
     },
+    /** Until this is called, `/readyz` answers 503. */
     markStarted() {
       isStarted = true;
     },
-    async close(graceMs) {
+    /** Stops listening, and gives the requests under way `graceMs` to finish. */
+    async close(graceMs: number) {
       tls?.stop();
       const cancelForcedClose = clock.after(graceMs, () => {
         app.server.closeAllConnections();

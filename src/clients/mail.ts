@@ -114,8 +114,7 @@ export class MailClient {
         cancelTimeout();
         this.#underWay.delete(abort);
         socket.destroy();
-        // After a failure, get a new token next time: a token keeps the permissions that the app had when it was
-        // issued.
+        // Drop the token after a failure: a token keeps the permissions that the app had when it was issued.
         if (grant && "cause" in ended) this.#tokens?.drop(grant.token);
         resolve(ended);
       };

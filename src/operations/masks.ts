@@ -8,17 +8,13 @@ import { Problem } from "../core/problem.ts";
 import { oneOrMore } from "../core/settings.ts";
 
 export const MASKED = "(masked)";
-/**
- * The rule that masks every value. Users cannot write it: the runtime sets it for a source that feeds a secure flow.
- */
+/** The rule that masks every value. Only the runtime sets it, for a source that feeds a flow with secure data. */
 export const EVERY_FIELD = "";
 
 /** Matches an expression that uses the whole body or the whole outputs, and not just one field. */
 const WHOLE_BODY = /trigger(?:body|outputs)?\(\s*\)(?!\s*[?.[])|['.](?:body|outputs)'?\]?(?!\s*[\w'\]?.[/])/i;
 
-/**
- * Matches a call of any function but the listed ones. Such a call could turn an object with masked fields into text.
- */
+/** Matches a call of any function but those listed. Such a call could turn an object with masked fields into text. */
 const REVEALING_CALL =
   /\b(?!(?:trigger(?:body|outputs)?|tolower|toupper|trim|coalesce|int|float|length|utcnow)\s*\()\w+\s*\(/i;
 
@@ -44,9 +40,7 @@ export class Masks {
     }
   }
 
-  /**
-   * Undefined if the source has no mask. An unknown source may once have had a mask, so all of its fields are masked.
-   */
+  /** Undefined if the source has no mask. An unknown source may once have had one, so all its fields are masked. */
   of(source: string): Mask | undefined {
     return this.#bySource.has(source) ? this.#bySource.get(source) : new Mask([pathOf(EVERY_FIELD)]);
   }
@@ -91,9 +85,7 @@ export class Mask {
     return { ...comparison, values };
   }
 
-  /**
-   * An operator writes a correction from the masked body. This puts the stored value back wherever `(masked)` remains.
-   */
+  /** Operators correct the masked body, so this puts the stored value back wherever `(masked)` remains. */
   restore(correction: Uint8Array, stored: Payload): Uint8Array {
     if (!Buffer.from(correction).includes(MASKED)) return correction;
     const corrected = readJson(new TextDecoder().decode(correction));

@@ -159,9 +159,7 @@ export class Naming {
     return !this.#stored.get(idOf(one))?.renamedTo && this.#options.store.control.names.hasMemory(one.kind, one.name);
   }
 
-  /**
-   * A renamed source or route keeps its first name as its `origin`, so a newcomer with that name needs another origin.
-   */
+  /** A renamed source or route keeps its first name as `origin`, so a newcomer of that name needs another. */
   #unusedOrigin({ kind, name }: NameKey): string {
     const others = [...this.#records.values()].filter((record) => record.kind === kind && record.renamedTo === null);
     let origin = name;

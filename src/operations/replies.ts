@@ -9,9 +9,7 @@ import { randomSecret } from "./tokens.ts";
 
 export const REPLIES_PATH = "/replies/";
 
-/**
- * This node's worker signals a reply at once. A reply from another node, a callback or a consumer is found by polling.
- */
+/** This node's worker signals a reply at once. Replies from other nodes, callbacks and consumers are polled for. */
 const POLL_EVERY_MS = 250;
 /** Each waiting sender polls the store, so senders beyond this number get their status URL at once. */
 const MAX_WAITING_SENDERS = 1_000;
@@ -32,21 +30,15 @@ export class Replies {
     this.#clock = clock;
   }
 
+  /** Gives the function that waits up to `withinMs` for the target's reply, and else answers with a status URL. */
   expect(question: Question, correlationId: string, withinMs: number): LateReply {
-    return (disconnected) => {
+    return (hangUp) => {
       const mayWait = this.#waiting++ < MAX_WAITING_SENDERS;
-      return this.#waitForReply(question, correlationId, mayWait ? withinMs : 0, disconnected).finally(
-        () => this.#waiting--,
-      );
+      return this.#waitForReply(question, correlationId, mayWait ? withinMs : 0, hangUp).finally(() => this.#waiting--);
     };
   }
 
-  async #waitForReply(
-    question: Question,
-    correlationId: string,
-    withinMs: number,
-    disconnected: AbortSignal,
-  ): Promise<HookReply> {
+  async #waitForReply(question: Question, correlationId: string, withinMs: number, hangUp: AbortSignal) {
     const endsAt = this.#clock.elapsed() + withinMs;
     while (true) {
       const leftMs = endsAt - this.#clock.elapsed();
@@ -55,7 +47,7 @@ export class Replies {
       try {
         const progress = await this.#readProgress(question);
         if (!isLive(progress)) return finalReply(progress);
-        if (disconnected.aborted) return { status: 202 };
+        if (hangUp.aborted) return { status: 202 };
         if (leftMs <= 0 || this.#isStopping) return this.#pendingReply(progress, await this.#newStatusToken(question));
         await listener.woken;
       } finally {
@@ -72,6 +64,7 @@ export class Replies {
     return isLive(progress) ? this.#pendingReply(progress, token) : finalReply(progress);
   }
 
+  /** Wakes the senders that wait for this event's reply. */
   tell(correlationId: string): void {
     this.#signals.emit(`reply to ${correlationId}`);
   }

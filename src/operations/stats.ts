@@ -1,5 +1,4 @@
-// The current state of every source and route, read from the store. The overview, the metrics and the alerts all use
-// it.
+// The current state of every source and route, read from the store for the overview, the metrics and the alerts.
 
 import type { JobState } from "../core/job.ts";
 import type { Question } from "../core/question.ts";

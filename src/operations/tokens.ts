@@ -6,10 +6,7 @@ import { isLastAdmin, type TokenScope } from "../core/token.ts";
 import type { AccessStore, NewToken, TokenRecord } from "../store/access/index.ts";
 
 const ADMIN_NAME = "admin";
-/**
- * The audit log's actor for reprocessing rules. No other built-in actor is a valid token name, so only this is
- * reserved.
- */
+/** The audit log's actor for reprocessing rules, which is why no token may have this name. */
 const RULE_ACTOR = "rule";
 
 type Author = Pick<Deed, "actor" | "reason">;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { databases } from "../support/stores.ts";
-import { withObedientTarget } from "./scene.ts";
+import { withScriptedTarget } from "./scripted-target.ts";
 
 const MASK = { mask: ["iban", "payer/name"] };
 const BODY =
@@ -16,7 +16,7 @@ describe.each(databases)("on $name", (database) => {
       "@not(empty(triggerBody()))",
       "@not(equals(triggerBody()?['id'], 0))",
     ];
-    const { play, api, sink } = await withObedientTarget(
+    const { play, api, sink } = await withScriptedTarget(
       database.place(),
       { when, key: "@triggerBody()?['id']" },
       MASK,
@@ -38,7 +38,7 @@ describe.each(databases)("on $name", (database) => {
   });
 
   test("only an admin can unmask, with a reason that is audited", async () => {
-    const { play, api, list } = await withObedientTarget(database.place(), {}, MASK);
+    const { play, api, list } = await withScriptedTarget(database.place(), {}, MASK);
     await play(BODY);
     const { token } = (await api("/tokens", { name: "duty", scopes: ["read", "operate"] })).body;
 
@@ -53,7 +53,7 @@ describe.each(databases)("on $name", (database) => {
   });
 
   test("a correction keeps the values that were masked, and cannot move them into view", async () => {
-    const { play, api, sink, idle } = await withObedientTarget(database.place(), {}, MASK);
+    const { play, api, sink, idle } = await withScriptedTarget(database.place(), {}, MASK);
     await play(BODY);
     const correct = (body) => api("/dead-letters/reprocess", { filter: { ids: [1] }, reason: "Fixed", body });
 
@@ -68,7 +68,7 @@ describe.each(databases)("on $name", (database) => {
 });
 
 test("a correction that may reorder a list is refused, as its items would swap their masked values", async () => {
-  const { play, api } = await withObedientTarget({}, {}, MASK);
+  const { play, api } = await withScriptedTarget({}, {}, MASK);
   const linesOf = (numbers, iban) => numbers.map((n) => ({ n, iban: iban ?? `hush-${n}` }));
   await play({ status: 400, lines: linesOf([1, 2]) });
   const correct = (numbers) =>
@@ -90,7 +90,7 @@ test("a correction that may reorder a list is refused, as its items would swap t
 });
 
 test("a body that is not JSON is masked whole", async () => {
-  const { send, api } = await withObedientTarget({}, {}, MASK);
+  const { send, api } = await withScriptedTarget({}, {}, MASK);
   await send("in", "<iban>hush</iban>", { "content-type": "application/xml" });
   expect(await api("/events/1/body")).toMatchObject({ text: '"(masked)"' });
 });

@@ -2,15 +2,15 @@ import { describe, expect, test } from "vitest";
 import { NO_ROUTE_TALLY } from "../../src/store/monitoring/tallies.ts";
 import { runScene } from "../e2e/flow-calls/scene.ts";
 import { databases, openTestStore } from "../support/stores.ts";
-import { withObedientTarget } from "./scene.ts";
-import { scrape } from "./telemetry/scrape.ts";
+import { scrape } from "./metrics/scrape.ts";
+import { withScriptedTarget } from "./scripted-target.ts";
 
 const HOUR = 3_600_000;
 const NO_CHANNEL = { kind: "signal", needsAction: true };
 
 describe.each(databases)("on $name", (database) => {
   test("the overview says what needs action, and says how each route stands", async () => {
-    const { play, get, api, send, clock, sink } = await withObedientTarget(database.place(), { review: "1h" });
+    const { play, get, api, send, clock, sink } = await withScriptedTarget(database.place(), { review: "1h" });
     expect(await get("/overview")).toMatchObject({
       concerns: [NO_CHANNEL],
       sources: [{ name: "in", lastEventAt: null }],
@@ -46,7 +46,7 @@ describe.each(databases)("on $name", (database) => {
   });
 
   test("a paused route's probes do not count as first attempts", async () => {
-    const { send, sink, get, clock } = await withObedientTarget(database.place());
+    const { send, sink, get, clock } = await withScriptedTarget(database.place());
     await send("in", { status: 401 });
     await expect.poll(() => clock.advance(1_000) ?? sink.calls.length).toBeGreaterThan(3);
     const { points } = await get("/activity");
@@ -55,7 +55,7 @@ describe.each(databases)("on $name", (database) => {
 
   test("activity counts each thing in its minute and its hour, and outlasts a restart", async () => {
     const route = { when: "@not(equals(triggerBody()?['status'], 0))", key: "@triggerBody()?['key']" };
-    const { play, get, send, clock, restart } = await withObedientTarget(database.place(), route);
+    const { play, get, send, clock, restart } = await withScriptedTarget(database.place(), route);
     await play({ eventId: "a", key: 1 }, { eventId: "a", key: 1 }, { key: 1 }, { status: 0 }, { key: 2, status: 400 });
     await send("in", "{");
     clock.advance(1_000);
@@ -77,8 +77,8 @@ describe.each(databases)("on $name", (database) => {
   });
 
   test("a job that an operator confirms or withdraws has the same count in the routes, the activity and the metrics", async () => {
-    const scene = await withObedientTarget(database.place());
-    const { play, get, api, send, clock } = scene;
+    const fixture = await withScriptedTarget(database.place());
+    const { play, get, api, send, clock } = fixture;
     await play({}, { status: 504 });
     const confirmation = { filter: { reason: "outcome-unknown" }, reason: "It was posted", requestId: "r-1" };
     for (const repeated of [false, true]) {
@@ -91,7 +91,7 @@ describe.each(databases)("on $name", (database) => {
 
     expect((await get("/routes")).items).toMatchObject([{ jobs: { completed: 2, "dead-lettered": 1 } }]);
     await expect.poll(() => get("/activity")).toMatchObject({ routes: [{ completed: 2, deadLettered: 2 }] });
-    expect((await scrape(scene)).samples).toMatchObject({
+    expect((await scrape(fixture)).samples).toMatchObject({
       "onceflow_jobs_completed_total route=out": 2,
       "onceflow_jobs_dead_lettered_total reason=withdrawn route=out": 1,
     });

@@ -50,10 +50,7 @@ export function refuseCrossSiteRequest({ headers }: FastifyRequest): void {
   });
 }
 
-/**
- * A cookie that scripts cannot read. Over HTTPS it is Secure, and the `__Host-` prefix keeps other hosts from setting
- * it.
- */
+/** A cookie hidden from scripts. Over HTTPS it is Secure, and the `__Host-` prefix stops other hosts setting it. */
 export class HttpOnlyCookie {
   readonly #options: CookieOptions;
   readonly #isSecure: IsSecure;

@@ -75,9 +75,7 @@ export class Sessions {
     return { name, actor, via: tokenScopes ? "token" : "oidc", scopes, expiresAt };
   }
 
-  /**
-   * Uses the current settings, so that removing a role or a sign-in method also takes the scopes from open sessions.
-   */
+  /** Uses the current settings, so that removing a role or a sign-in method also affects open sessions. */
   #scopesOf({ tokenScopes, roles }: SessionRecord): TokenScope[] {
     const { token, oidc } = this.#options.settings;
     if (tokenScopes) return token ? tokenScopes : [];

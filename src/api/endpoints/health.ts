@@ -30,9 +30,7 @@ export function addMetrics(app: App, metrics: Metrics, inForce: InForce): void {
   });
 }
 
-/**
- * Makes the check that rejects with a problem if an event could not be stored now. Overlapping checks share one write.
- */
+/** Makes the check that rejects with a problem if no event could be stored now. Overlapping checks share a write. */
 export function readinessCheck(control: ControlStore, checkRoom: () => void): () => Promise<void> {
   let underWay: Promise<unknown> | undefined;
   return async () => {

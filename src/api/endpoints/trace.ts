@@ -1,9 +1,8 @@
 // The endpoints that search for events and show what happened to one event.
 import { z } from "zod";
 import { STANDINGS } from "../../flows/report/run-digest.ts";
-import { readRuns } from "../../operations/history/flow-runs.ts";
 import { search } from "../../operations/history/search.ts";
-import { readTrace, STEP_KINDS, TONES } from "../../operations/history/trace.ts";
+import { readRuns, readTrace, STEP_KINDS, TONES } from "../../operations/history/trace.ts";
 import { MATCHES } from "../../store/history/index.ts";
 import { type App, type EndpointContext, spec } from "../app.ts";
 import { orNotFound } from "../problems.ts";

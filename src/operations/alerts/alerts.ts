@@ -44,9 +44,7 @@ export class Alerts {
   readonly #lifecycle: AlertLifecycle;
   readonly #evaluation: PeriodicTask;
   readonly #reporter: ConcernReporter;
-  /**
-   * Shares this node's concerns through the store. It runs on every node, whereas only one node evaluates the rules.
-   */
+  /** Shares this node's concerns with the one node that evaluates the rules. */
   readonly #reporting: PeriodicTask;
   readonly #channels = new Map<string, { type: string; channel: AlertChannel; sender: NoticeSender }>();
   readonly #heartbeat: Heartbeat | undefined;
@@ -182,9 +180,7 @@ function isAboutRoutes({ type, check }: AlertRule): boolean {
   return check.about === "route" || ["dead-letters", "loop", "paused", "failing", "stuck", "stalled"].includes(type);
 }
 
-/**
- * Warns of each `disk` rule on PostgreSQL. The rule can never fire, but its author believes that the disk is watched.
- */
+/** Warns of each `disk` rule on PostgreSQL: the rule can never fire, yet suggests that the disk is watched. */
 function diskRuleConcerns(rules: Record<string, { type: string }>): Concern[] {
   return Object.entries(rules).flatMap(([name, { type }]) => {
     const text = `The alert rule ${name} never fires, as Onceflow cannot see PostgreSQL's disk. Watch that by other means, and remove the rule.`;

@@ -15,7 +15,7 @@ export interface RuleMatch {
   violation: RuleViolation;
   /** Such a match keeps an existing alert firing, but fires no new alert. */
   isBelowThreshold?: boolean | undefined;
-  /** When the concern began. The rule's `for` wait counts from then, and otherwise from the first match. */
+  /** When the concern began. The rule's `for` wait counts from then, or else from the rule's first match. */
   heldSince?: number | null;
 }
 
@@ -101,9 +101,13 @@ function evaluate(rule: AlertRule, { stats, measurements }: AlertInputs) {
     [found ?? []].flat().map((violation) => ({ source, route, violation }));
   switch (check.about) {
     case "source":
-      return coveredBy(rule, stats.sources).flatMap((one) => locate(check.evaluate(one, measurements), one.name, null));
+      return coveredBy(rule, stats.sources).flatMap((subject) =>
+        locate(check.evaluate(subject, measurements), subject.name, null),
+      );
     case "route":
-      return coveredBy(rule, stats.routes).flatMap((one) => locate(check.evaluate(one, measurements), null, one.name));
+      return coveredBy(rule, stats.routes).flatMap((subject) =>
+        locate(check.evaluate(subject, measurements), null, subject.name),
+      );
     case "service":
       return locate(check.evaluate(measurements), null, null);
     case "concerns":

@@ -138,9 +138,7 @@ export function jsonPost(url: HttpUrl, headers: Record<string, string>, content:
   return { ...url, method: "POST", headers: { ...headers, "content-type": "application/json" }, body };
 }
 
-/**
- * Makes one call for a channel or the heartbeat. An error never quotes the reply's body, which may echo the secret URL.
- */
+/** Makes one call for a channel or the heartbeat. An error never quotes the reply, which may echo the secret URL. */
 export async function sendRequest(client: HttpClient, clock: Clock, request: HttpRequest): Promise<ChannelResult> {
   const result = await client.send(request, SEND_TIMEOUT_MS);
   if (result.kind !== "reply") return { delivered: false, error: `The call failed, because ${result.cause}.` };

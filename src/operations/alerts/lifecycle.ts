@@ -8,15 +8,11 @@ import { type AlertCause, type AlertInputs, needsAction, type RuleMatch } from "
 import { type RuleViolation, responseMsOf } from "./rule.ts";
 import type { AlertSettings } from "./settings.ts";
 
-/**
- * After a gap this long between evaluations, as when another node ran them, the `for` and `clearAfter` waits restart.
- */
+/** After such a gap between evaluations, as when another node ran them, `for` and `clearAfter` start over. */
 const MAX_GAP_MS = 30_000;
 const MAX_TEXT_LENGTH = 500;
 
-/**
- * Stand-ins for the error text of these dead letters. Their own text may quote the payload, which no alert may carry.
- */
+/** Replaces the error text of these dead letters, which may quote the payload. No alert may carry a payload. */
 const GENERIC_ERRORS: Partial<Record<DeadLetterReason, string>> = {
   invalid: "The event cannot be read, breaks its contract, or makes an expression fail.",
   conflict: "The event has the id or the content of an earlier one.",
@@ -121,9 +117,7 @@ class Streaks {
   #before = new Map<string, number>();
   #present = new Map<string, number>();
 
-  /**
-   * Marks the key as seen, and gives the start of its streak. An evaluation that does not see the key ends the streak.
-   */
+  /** Marks the key as seen, and gives the start of its streak. An evaluation without the key ends the streak. */
   since(key: string, now: number): number {
     const since = this.#before.get(key) ?? now;
     this.#present.set(key, since);
@@ -150,7 +144,7 @@ function needsNewNotice(
   { concern }: AlertCause,
   matches: RuleMatch[],
   { rules = [], newestAt }: AlertRecord,
-) {
+): boolean {
   if (!rules.includes(name)) return matches.some((other) => rules.includes(other.name));
   if (!concern?.deadLetters || newestAt === undefined || !rule.check.deadLetters) return false;
   return concern.deadLetters.newestAt - newestAt >= rule.check.deadLetters.newAfterMs;

@@ -324,9 +324,7 @@ function failureViolation(route: string, summary: string): RuleViolation {
   return { summary, stage: "delivery", example: "last-failed", cause: { kind: "failing", route } };
 }
 
-/**
- * Keeps an alert firing until a job succeeds: on an idle route, failures age out of the window without any recovery.
- */
+/** Keeps an alert firing until a job succeeds: on an idle route, failures age out of the window with no recovery. */
 function untilSuccess({ name, lastSuccessAt, deadLetters }: RouteStats): RuleViolation | undefined {
   if (!deadLetters.some(({ newestAt }) => newestAt > (lastSuccessAt ?? 0))) return undefined;
   const summary = `No job of ${name} has succeeded since the last one failed.`;

@@ -37,13 +37,9 @@ export interface RuleViolation {
   stage: AlertContent["facts"]["stage"];
   /** When the trouble began. By default, when the rule first found the trouble. */
   since?: number | null;
-  /**
-   * The concern that would describe the same trouble. If that concern exists, the two become one line and one alert.
-   */
+  /** The concern that would describe the same trouble. If that concern exists, the two share one alert. */
   cause?: ConcernName;
-  /**
-   * The measure is back within its limit, but the cause remains. This keeps an alert firing, and fires no new alert.
-   */
+  /** The measure is within its limit, but the cause remains. This keeps an alert firing, and fires no new alert. */
   isBelowThreshold?: boolean;
   /** The dead-letter reason, if the violation is about dead letters. */
   reason?: DeadLetterReason | undefined;
@@ -62,9 +58,7 @@ type RuleCheck = {
   countsFromStart?: boolean;
   /** Whether this rule takes the built-in rule's place for a concern, and so decides who is notified and when. */
   tunes?(concern: Concern): boolean;
-  /**
-   * The number of dead letters that fires the alert, and the quiet time after which a new dead letter notifies again.
-   */
+  /** How many dead letters fire the alert, and the quiet time after which a new dead letter notifies again. */
   deadLetters?: { minimum: number; newAfterMs: number };
   /** Concerns of this kind are dropped where the rule applies, because the rule's own threshold replaces theirs. */
   replaces?: Concern["kind"];

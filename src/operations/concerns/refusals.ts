@@ -1,5 +1,4 @@
 // Turns refused requests into concerns, and decides when such a concern has ended.
-
 import { hash } from "node:crypto";
 import type { Concern } from "../../core/concern.ts";
 import type { Observer } from "../../core/observer.ts";
@@ -11,7 +10,6 @@ import type { Store } from "../../store/store.ts";
 import { formatCount } from "../format.ts";
 import type { Naming } from "../names.ts";
 import type { ServiceStats } from "../stats.ts";
-import { describeReason, reasonOf } from "./refusal-reasons.ts";
 
 /** The reason that is stored for a request to `/hooks/<name>` when no source takes events under that name. */
 const NO_HOOK = "no-hook";
@@ -24,6 +22,91 @@ const STRAY_REQUESTS = 2;
  * gone away.
  */
 const QUIET_MS = { senderPassed: 30_000, othersPassed: HOUR_MS, nobodyPassed: 25 * HOUR_MS };
+
+/** Fixed sentences for each reason. A problem's own text may quote the request, so no concern uses that text. */
+const REASONS = {
+  signature: {
+    why: "the signature is wrong or too old",
+    mend: "Check that both sides have the same secret, and the right time.",
+    codes: ["signature-mismatch", "signature-expired"],
+  },
+  credential: {
+    why: "the signature or token is missing",
+    mend: "Check that the sender proves itself in the way that the source expects.",
+    codes: ["credential-missing"],
+  },
+  token: {
+    why: "the token or password is not valid",
+    mend: "Check the sender's credential, and what it is allowed.",
+    codes: [401, 403],
+  },
+  address: {
+    why: "its address is not on the allow list",
+    mend: "The log gives the address.",
+    codes: ["address-not-allowed"],
+  },
+  certificate: {
+    why: "it shows no valid client certificate",
+    mend: "Check the sender's certificate.",
+    codes: ["client-certificate-required"],
+  },
+  subscription: {
+    why: "the notice or handshake is for a subscription that is not the source's",
+    mend: "Correct or remove that subscription.",
+    codes: ["foreign-notice", "subscription-not-allowed"],
+  },
+  contract: {
+    why: "the event breaks the contract",
+    mend: "The log and the answer to the sender say how.",
+    codes: ["contract-broken"],
+  },
+  size: {
+    why: "the size of the request is above the limit",
+    mend: "Raise the source's maxSize, or have less sent at once.",
+    codes: [413, 431],
+  },
+  malformed: {
+    why: "the body is malformed, or not in the form that is expected",
+    mend: "The log and the answer to the sender say how.",
+    codes: [400, 415, 422],
+  },
+  name: {
+    why: "the request names no source of the type api",
+    mend: "Correct the name in the flow, or add the source.",
+    codes: ["unknown-source"],
+  },
+  method: {
+    why: "the method is not POST",
+    mend: "Have events sent by POST.",
+    codes: [405],
+    isOftenStray: true,
+  },
+  slow: {
+    why: "the request does not arrive in time",
+    mend: "Check the network and the proxy.",
+    codes: [408],
+    isOftenStray: true,
+  },
+  rate: {
+    why: "the rate is above the source's limit",
+    mend: "Raise its rate, or slow the sender.",
+    codes: ["rate-exceeded"],
+  },
+  backlog: {
+    why: "a backlog is full",
+    mend: "Let the route's queue drain, or raise its maxBacklog.",
+    codes: ["backlog-full", "busy"],
+  },
+  unavailable: {
+    why: "Onceflow cannot check or store the request",
+    mend: "The log says why.",
+    codes: [503],
+  },
+} satisfies Record<string, ReasonDescription>;
+
+const REASON_BY_CODE = new Map<string | number | undefined, RefusalReason>(
+  Object.entries(REASONS).flatMap(([reason, { codes }]) => codes.map((code) => [code, reason as RefusalReason])),
+);
 
 /** What this node has seen for one source and reason since the node last wrote to the store. */
 interface RefusalUpdate extends RefusalName {
@@ -45,6 +128,18 @@ interface RefusalTrackerOptions extends Pick<Naming, "presentSource"> {
   hasHook(name: string): boolean;
 }
 
+interface ReasonDescription {
+  /** Completes the sentence "The source refuses a sender, as …". */
+  why: string;
+  mend: string;
+  /** The problem codes with this reason, and the HTTP statuses that stand in for unlisted codes. */
+  codes: (string | number)[];
+  /** Browsers, scanners and lost connections cause such refusals now and then, so the first few need no action. */
+  isOftenStray?: true;
+}
+
+type RefusalReason = keyof typeof REASONS;
+
 /**
  * Tracks the senders that sources refuse. A request costs no write: counts are kept in memory, and `sync` adds them to
  * the store, in one row for each source and reason.
@@ -60,6 +155,7 @@ export class Refusals {
     this.#options = options;
   }
 
+  /** `source` is null for a request to the API that was refused before it named a source. */
   refused(source: string | null, problem: ProblemDetails, sender: IdentifySender): void {
     if (source !== null) this.#options.observer.requestRefused(source, problem.code);
     const reason = reasonOf(problem);
@@ -70,10 +166,11 @@ export class Refusals {
    * Records a request for a name that has no hook. Only the name of a past or present source is recorded, so that
    * outsiders cannot fill the store.
    */
-  misaddressed(name: string, sender: IdentifySender): void {
+  recordMissingHook(name: string, sender: IdentifySender): void {
     if (this.#options.presentSource(name) !== undefined) this.#count({ source: name, reason: NO_HOOK }, sender);
   }
 
+  /** Records a request that got through. This runs for every event, so it returns at once if nothing was refused. */
   passed(source: string | null, sender: IdentifySender): void {
     if (this.#open.length === 0 && this.#unwritten.size === 0) return;
     const mayEnd = [...this.#open, ...this.#unwritten.values()].filter(
@@ -141,15 +238,8 @@ export class Refusals {
 
   #updateFor({ source, reason }: RefusalName): RefusalUpdate {
     const key = keyOfRefusal({ source, reason });
-    const empty = (): RefusalUpdate => ({
-      source,
-      reason,
-      count: 0,
-      refused: new Set(),
-      passed: new Set(),
-      hasPassed: false,
-    });
-    return getOrMake(this.#unwritten, key, empty);
+    const nothingSeen = { source, reason, count: 0, hasPassed: false };
+    return getOrMake(this.#unwritten, key, () => ({ ...nothingSeen, refused: new Set(), passed: new Set() }));
   }
 }
 
@@ -226,4 +316,14 @@ function refusalConcern({ source, reason, count, since }: Refusal): Concern {
 
 function digestOf(sender: IdentifySender): string {
   return hash("sha256", sender(), "base64url").slice(0, 16);
+}
+
+/** Undefined for a full disk, which is a concern of its own. */
+function reasonOf({ code, status }: ProblemDetails): RefusalReason | undefined {
+  if (code === "disk-low") return undefined;
+  return REASON_BY_CODE.get(code) ?? REASON_BY_CODE.get(status) ?? "malformed";
+}
+
+function describeReason(reason: string): ReasonDescription {
+  return REASONS[reason as RefusalReason] ?? REASONS.malformed;
 }

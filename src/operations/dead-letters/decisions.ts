@@ -150,8 +150,7 @@ export class DeadLetters {
     let taken = 0;
     for await (const item of this.#itemsOf(request, selection)) {
       items.push(item);
-      // Skipped jobs do not count towards the limit. They stay the oldest, so a repeated request would never get past
-      // them.
+      // Skipped jobs do not count towards the limit, or a repeated request would never get past them.
       if (item.skippedBecause === undefined) {
         if (item.requeue && pace) item.requeue = delayed(item.requeue, Math.round((taken * 1_000) / pace));
         taken++;
@@ -189,9 +188,7 @@ export function unfinishedDecisionRounds(context: TaskContext<"decisions">): Per
   return new PeriodicTask({ name: "decisions", everyMs: 5_000, work }, context);
 }
 
-/**
- * The jobs that a decision applies to: those of its preview, or else those named by id, or else those that match now.
- */
+/** The jobs that a decision applies to: those of its preview, else those named by id, else those that match now. */
 class JobSelection {
   readonly #store: DecisionsStore;
   readonly #request: SelectionRequest;
@@ -217,7 +214,7 @@ class JobSelection {
     return this.#request.filter.ids ? this.#named() : this.#matching();
   }
 
-  /** How many jobs match now that the preview does not hold. It stops counting once it is past `most`. */
+  /** Counts the jobs that match now but are not in the preview. Stops counting once the count is past `limit`. */
   async countUnseen(limit: number): Promise<number> {
     if (!this.#preview || this.#preview.isLimited) return 0;
     const seen = new Set(this.#preview.seen.map(({ jobId }) => jobId));
@@ -229,7 +226,7 @@ class JobSelection {
     return unseen;
   }
 
-  /** Gives the new preview's id. */
+  /** Stores a dry run's selection as a preview, and gives the preview's id. */
   keepAsPreview(items: SeenJob[]): Promise<string> {
     const seen = items.map(({ jobId, route, seenReason }) => ({ jobId, route, seenReason }));
     return this.#store.decisions.previews.add(proposalOf(this.#request), seen);

@@ -10,9 +10,9 @@ export interface ReprocessRoute {
   keyWindow: KeyWindow;
   ttlMs: number | null;
   isOrdered: boolean;
-  /** Whether a job can run again though some or all of its work may be done. */
+  /** Whether a job may safely run again even if some or all of its work is done. */
   repeatsSafely: boolean;
-  /** The one that a job of these parts has: its business key, or else what identifies its event. */
+  /** Makes a job's idempotency key from its business key, or else from what identifies its event. */
   idempotencyKey(...parts: string[]): string;
   judge(trigger: Trigger, source: string): Verdict;
 }
@@ -20,7 +20,7 @@ export interface ReprocessRoute {
 type Filter = Omit<JobFilter, "state">;
 type Plan = Pick<DecisionItem, "skippedBecause" | "requeue">;
 
-/** Says whether one dead letter may run again, and as what job. */
+/** Decides whether a dead letter may run again, and describes the new job that would run. */
 export class ReprocessPlanner {
   readonly #history: HistoryStore;
   readonly #routes: Map<string, ReprocessRoute>;
@@ -30,7 +30,7 @@ export class ReprocessPlanner {
     this.#routes = routes;
   }
 
-  /** `filter` is the one that selected it. */
+  /** `filter` is the filter that selected the job. */
   async plan(job: JobRecord, filter: Filter, correctedBody: Uint8Array | undefined): Promise<Plan> {
     const route = this.#routes.get(job.route);
     if (!route) return { skippedBecause: "Its route is not in the configuration." };
@@ -38,24 +38,25 @@ export class ReprocessPlanner {
     if (skippedBecause !== undefined) return { skippedBecause };
 
     const requeue = requeueOf(job, route);
-    // An invalid job that was never attempted has not been through the gates. Queued as it is, it would bypass them.
+    // An invalid job that was never attempted has not passed the gates, so put it through them before queueing it.
     const skippedGates = job.reason === "invalid" && job.attempts === 0;
     if (!skippedGates && !correctedBody) return { requeue };
 
     const verdict = await this.#applyGates(job, route, correctedBody);
     if (verdict.kind !== "pass") return { skippedBecause: verdict.detail };
-    // A correction can make it another record's job. Under the old key, that record's own event would run as well.
+    // A correction can change the job's business key. If the job kept the old key, an event with the new key would run
+    // too, and repeat the work.
     const newKey = verdict.key === job.key ? undefined : verdict.key;
     const keys = newKey !== undefined && { newKey, newIdempotencyKey: route.idempotencyKey(newKey) };
     return { requeue: { ...requeue, ...keys, priority: verdict.priority } };
   }
 
-  /** Whether running it again may do what one of its attempts has done. */
+  /** Whether running the job again could repeat an effect of one of its attempts. */
   async mayRepeatEffect({ id, route }: JobRecord): Promise<boolean> {
     return !this.#routes.get(route)?.repeatsSafely && !(await this.#history.jobs.hadNoEffect(id));
   }
 
-  /** A job that could have its effect twice runs only for a filter that singles such jobs out. */
+  /** Why to skip a job that could take effect twice. Such a job runs only if the filter names its id or its reason. */
   async #riskOf(job: JobRecord, filter: Filter): Promise<string | undefined> {
     if (job.reason === "outcome-unknown") {
       if (filter.reason === "outcome-unknown") return undefined;
@@ -70,7 +71,7 @@ export class ReprocessPlanner {
     return "An attempt may have done some or all of its work. Check the target, then select it by its id.";
   }
 
-  /** An unreadable correction is refused. A stored body that is unreadable, as a broker's can be, skips only its job. */
+  /** An unreadable correction fails the request. An unreadable stored body, as from a broker, only skips its job. */
   async #applyGates(job: JobRecord, route: ReprocessRoute, correctedBody: Uint8Array | undefined): Promise<Verdict> {
     const trigger = await this.#triggerOf(job, correctedBody);
     try {
@@ -91,7 +92,7 @@ export class ReprocessPlanner {
 function requeueOf(job: JobRecord, route: ReprocessRoute): Requeue {
   const { keyWindow, ttlMs, isOrdered } = route;
   const { priority, subject } = job;
-  // Without a business key, a conflict has the idempotency key of the event whose id it shares.
+  // Without a business key, a conflict has the earlier event's idempotency key, so as new work it needs its own.
   const isNewWork = mayBeRepeat(job) && job.key === null;
   const newIdempotencyKey = isNewWork ? route.idempotencyKey(job.idempotencyKey, String(job.id)) : undefined;
   return { newKey: undefined, newIdempotencyKey, keyWindow, subject, isOrdered, priority, delayMs: null, ttlMs };

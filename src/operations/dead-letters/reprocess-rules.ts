@@ -31,7 +31,7 @@ export interface RuledRoute {
   rule: ReprocessRule;
 }
 
-/** Runs each route's rule once in each of its periods, whichever node gets there first. */
+/** Runs each route's `reprocess` rule once per period, on whichever node gets there first. */
 export class ReprocessRules {
   readonly #deadLetters: DeadLetters;
   readonly #context: TaskContext<"history" | "monitoring" | "now">;
@@ -56,7 +56,7 @@ export class ReprocessRules {
 
   async #run(route: string, rule: ReprocessRule): Promise<void> {
     const { store } = this.#context;
-    // After a restore, some dead letters have been dealt with already, and a queued job cannot be struck off.
+    // Leave a route alone that an operator or a restore has paused: some of its dead letters may be dealt with already.
     const pauses = await store.control.pauses.list();
     if (pauses.some((each) => each.route === route && each.paused?.by === "operator")) return;
 
@@ -68,7 +68,7 @@ export class ReprocessRules {
       actor: "rule",
       reason: `The route's rule, which runs every ${writeDuration(rule.every)}.`,
       filter: { route },
-      // The decision would skip those that may have had an effect, but would list them in the audit log at every run.
+      // `decide` would skip jobs that may have had an effect, but would list them in the audit log at every run.
       isEligible: async (job) =>
         (await this.#matches(job, rule, now)) && !(await this.#deadLetters.mayRepeatEffect(job)),
       limit: rule.limit,

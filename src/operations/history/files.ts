@@ -13,7 +13,7 @@ type FileState = (typeof FILE_STATES)[number];
 
 interface FileWithState extends FileRecord {
   state: FileState;
-  /** What became of the original. */
+  /** What became of the original file, such as where it was moved to. */
   detail: string | null;
   routes: RouteResult[];
   split: SplitFailures | null;
@@ -21,7 +21,7 @@ interface FileWithState extends FileRecord {
   finishMs: number | null;
 }
 
-/** Files that were taken, each with the state under which its source has counted it. */
+/** Lists the files that sources have taken, each with its state and its timings. */
 export async function listFiles(
   store: FilesStore,
   source: string | undefined,
@@ -34,7 +34,7 @@ export async function listFiles(
   const items: FileWithState[] = [];
   for (const record of records) {
     const changedAt = Date.parse(record.occurredAt ?? "");
-    // A share's clock may be ahead.
+    // The file server's clock may be ahead of this machine's.
     const pickupMs = Number.isNaN(changedAt) ? null : Math.max(0, record.receivedAt - changedAt);
     const progress = isSplit(record)
       ? progressByRows(failures.get(record.correlationId) ?? NO_FAILURES)
@@ -44,9 +44,9 @@ export async function listFiles(
   return { items, next };
 }
 
-/** A file that ended under format 1 of the store has no ending on record, and goes by its jobs. */
+/** A file that ended in a store of format 1 has no recorded state, so its state is taken from its jobs. */
 async function recordedStateOf(store: FilesStore, record: FileRecord, byJobs: FileState) {
-  // In this order, a file that ends between the two reads is not missed by both.
+  // Read in this order, or a file that ends between the two reads would look neither in progress nor ended.
   const isFollowed = await store.watching.files.isFollowed(record);
   return (
     (await store.watching.files.endingOf(record)) ??

@@ -2,10 +2,16 @@
 import type { AuditAction } from "../../core/audit.ts";
 import { ownerOfAttempt } from "../../core/effect.ts";
 import type { DeadLetterReason, OutcomeKind } from "../../core/job.ts";
+import { RUNS_NOTE } from "../../core/journal.ts";
 import { isStartingReason } from "../../core/observer.ts";
+import { drawFlow, type Mark } from "../../flows/report/graph.ts";
+import type { ActionDigest, RunsDigest, Standing } from "../../flows/report/run-digest.ts";
 import type { Restraints } from "../../store/control/index.ts";
+import type { EffectStore } from "../../store/effects/index.ts";
 import type { AttemptRecord, EventRecord, JobRecord, VerdictRecord } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
+import { restoreFlow } from "../../wdl/definitions/saved.ts";
+import { MASKED } from "../masks.ts";
 import { type RouteResult, readRouteResults } from "./search.ts";
 
 export const TONES = ["good", "bad", "doubt", "plain"] as const;
@@ -100,6 +106,15 @@ const RESULT_SENTENCES = {
   gone: "Its record was gone by the time it was fetched, so nothing was delivered.",
 };
 
+const STATUS_MARKS: Record<Standing, Mark> = {
+  Succeeded: { tone: "good", label: "succeeded" },
+  Failed: { tone: "bad", label: "failed" },
+  TimedOut: { tone: "bad", label: "timed out" },
+  Cancelled: { tone: "warning", label: "cancelled" },
+  Skipped: { tone: "muted", label: "skipped" },
+  Unfinished: { tone: "accent", label: "unfinished" },
+};
+
 /** All that is recorded of one event, route by route and in the order in which it happened. */
 export async function readTrace(store: TraceStore, event: EventRecord) {
   const { jobs, verdicts, results } = await readRouteResults(store.history, event.seq);
@@ -127,29 +142,18 @@ export async function readTrace(store: TraceStore, event: EventRecord) {
   };
 }
 
-/** Describes a job's current state in a sentence. */
-function describeJobState(job: JobRecord, paused: Restraints["paused"]): string {
-  const detail = job.detail ?? "";
-  switch (job.state) {
-    case "queued":
-      if (paused) return `It is queued, and its route is paused: ${paused.reason}`;
-      if (job.attempts > 0) return `It will be tried again. ${detail}`;
-      return job.dueAt === null ? "It is queued, and waits for its turn." : "It is queued, and is not due yet.";
-    case "processing":
-      return `Attempt ${job.attempts} is under way.`;
-    case "waiting":
-      return `It waits for its outcome. ${detail}`;
-    case "completed":
-      return RESULT_SENTENCES[job.result ?? "succeeded"];
-    case "superseded":
-      return detail;
-    case "dead-lettered":
-      return `It stopped here. ${detail}`;
-    case "requeued":
-      return "It was reprocessed as a new job.";
-    case "discarded":
-      return "An operator discarded it.";
-  }
+/** An event's runs of local flows, as recorded when each run last ended or was suspended. */
+export async function readRuns(effects: EffectStore, seq: number, isMasked: boolean) {
+  return (await effects.journals.notesOf(seq, RUNS_NOTE)).map(({ route, text }) => {
+    const { flow: saved, count, runs }: RunsDigest = JSON.parse(text);
+    const flow = restoreFlow(saved);
+    const shown = runs.map((run) => {
+      const marks = new Map(run.actions.map(({ name, status }) => [flow.action(name), STATUS_MARKS[status]]));
+      const actions = isMasked ? run.actions.map(maskedAction) : run.actions;
+      return { ...run, actions, drawing: drawFlow(flow, (step) => marks.get(step)) };
+    });
+    return { route, flow: flow.name, count, runs: shown };
+  });
 }
 
 async function verdictStep(
@@ -219,4 +223,35 @@ async function effectSteps(store: TraceStore, jobs: JobRecord[], steps: TraceSte
     text: `The effect ${key} of ${scope} ${EFFECT_PHRASES[action]}.`,
     effect: { scope, key },
   }));
+}
+
+/** Describes a job's current state in a sentence. */
+function describeJobState(job: JobRecord, paused: Restraints["paused"]): string {
+  const detail = job.detail ?? "";
+  switch (job.state) {
+    case "queued":
+      if (paused) return `It is queued, and its route is paused: ${paused.reason}`;
+      if (job.attempts > 0) return `It will be tried again. ${detail}`;
+      return job.dueAt === null ? "It is queued, and waits for its turn." : "It is queued, and is not due yet.";
+    case "processing":
+      return `Attempt ${job.attempts} is under way.`;
+    case "waiting":
+      return `It waits for its outcome. ${detail}`;
+    case "completed":
+      return RESULT_SENTENCES[job.result ?? "succeeded"];
+    case "superseded":
+      return detail;
+    case "dead-lettered":
+      return `It stopped here. ${detail}`;
+    case "requeued":
+      return "It was reprocessed as a new job.";
+    case "discarded":
+      return "An operator discarded it.";
+  }
+}
+
+/** A flow can compute any value from a masked field, so all of an action's values are masked. */
+function maskedAction(action: ActionDigest): ActionDigest {
+  const { inputs, outputs, error } = action;
+  return { ...action, inputs: inputs && MASKED, outputs: outputs && MASKED, error: error && MASKED };
 }

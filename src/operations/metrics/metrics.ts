@@ -13,17 +13,22 @@ import {
 import type { FileStage } from "../../core/watch.ts";
 import type { ServiceStats } from "../stats.ts";
 import {
+  concernGauge,
+  diskGauge,
   type FileCounters,
   fileFamilies,
   newFileCounters,
   newRouteCounters,
   newSourceCounters,
+  processMetrics,
+  queueGauges,
   type RouteCounters,
+  readingGauge,
   routeFamilies,
   type SourceCounters,
   sourceFamilies,
-} from "./counters.ts";
-import { concernGauge, diskGauge, processMetrics, queueGauges, readingGauge, watchGauges } from "./gauges.ts";
+  watchGauges,
+} from "./definitions.ts";
 
 /** Prometheus gives a scrape ten seconds, and a scrape makes two reads of the store, one after the other. */
 const READ_TIMEOUT_MS = 3_000;
@@ -121,10 +126,7 @@ export class Metrics implements Observer {
     (stage === "taken" ? counts.pickup : counts.duration).add(afterMs);
   }
 
-  /**
-   * Gives all metrics in Prometheus's text format. If a read fails, its gauges are left out, since a zero would
-   * mislead.
-   */
+  /** All metrics, in Prometheus's text format. A failed read leaves its gauges out, since a zero would mislead. */
   async scrape(sources: ScrapeSources): Promise<{ contentType: string; text: string }> {
     const stats = await this.#read(() => sources.stats());
     const concerns = stats === FAILED ? FAILED : await this.#read(() => sources.concerns(stats));

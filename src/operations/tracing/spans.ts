@@ -43,9 +43,7 @@ interface SpanSettings extends CollectorSettings {
   serviceName: string;
 }
 
-/**
- * Registers no global provider and reads no active context, because both belong to any program that embeds Onceflow.
- */
+/** Registers no global provider and reads no active context: both belong to any program that embeds Onceflow. */
 export class OpenTelemetryTracing {
   readonly #clock: Clock;
   readonly #exporter: SpanExporter;

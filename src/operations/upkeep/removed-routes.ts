@@ -31,9 +31,7 @@ export class RemovedRoutes {
     if (!this.#options.store.isShared) await this.#retire();
   }
 
-  /**
-   * On a shared store, nodes may have different routes during a rollout, so each keeps recording the routes it serves.
-   */
+  /** Nodes may have different routes during a rollout, so on a shared store each keeps recording its routes. */
   async start(): Promise<void> {
     const { store, configured, clock, carryover } = this.#options;
     if (!store.isShared) return;

@@ -76,7 +76,7 @@ export class Upkeep {
   }
 
   /**
-   * Read the returned stream to its end or destroy it: until then, no other backup is made and no snapshot is removed.
+   * Read the returned stream to its end or destroy it: until then, no other backup starts and no snapshot is deleted.
    */
   async backUp(actor: string, reason: string, withSnapshots: boolean): Promise<Readable> {
     const { store, dataFolder, limits, snapshots: storage, checkSnapshots: check } = this.#options;

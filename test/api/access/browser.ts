@@ -34,7 +34,9 @@ export function browserAt({ url }, cookies = new Map()) {
   const api = (path, content, headers) =>
     call(content === undefined ? "GET" : "POST", `/api/v1${path}`, content, { ...FROM_CONSOLE, ...headers });
 
-  /** Goes to the provider and presses a button there. Gives the path, with its query, to which that leads back. */
+  /**
+   * Goes to the identity provider and presses a button there. Gives the path and query that the provider redirects to.
+   */
   async function visitProvider(button, returnTo = "/") {
     const { location } = (await call("GET", `/api/v1/session/oidc?${new URLSearchParams({ returnTo })}`)).headers;
     const page = await (await fetch(location)).text();

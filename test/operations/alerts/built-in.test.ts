@@ -4,17 +4,17 @@ import { describe, expect, test } from "vitest";
 import { openStore } from "../../../src/store/open.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { databases } from "../../support/stores.ts";
-import { aRunningScene, BY_ROUND, CONSOLE, concernsOf, MINUTE } from "./scene.ts";
+import { BY_EVALUATION, CONSOLE, concernsOf, MINUTE, runningAlertFixture } from "./fixture.ts";
 
 const HOUR = 60 * MINUTE;
 const text = (part) => expect.stringContaining(part);
 
 describe.each(databases)("with no rule written, on $name", (database) => {
-  const aScene = (options) => aRunningScene({ place: database.place(), ...options });
+  const alertFixture = (options) => runningAlertFixture({ place: database.place(), ...options });
 
   test("dead letters make one alert on every channel, which stays current and lasts until they are decided", async () => {
     const chat = await startSink();
-    const { flow, pass, attempt, firing, concerns, titles, notices, discard } = await aScene({
+    const { flow, pass, attempt, firing, concerns, titles, notices, discard } = await alertFixture({
       alerts: { channels: { chat: { type: "teams", url: chat.url } } },
     });
     expect(await concerns()).toEqual([]);
@@ -37,15 +37,15 @@ describe.each(databases)("with no rule written, on $name", (database) => {
 
   test("a source whose events no route takes raises an alert, once it has had one", async () => {
     const more = { sources: { shop: { type: "webhook", auth: { type: "none" } } } };
-    const { service, pass, firing, concerns } = await aScene({ more });
+    const { service, pass, firing, concerns } = await alertFixture({ more });
     expect(await concerns()).toEqual([]);
     await service.send("shop", { order: 1 });
-    await pass(MINUTE, BY_ROUND);
+    await pass(MINUTE, BY_EVALUATION);
     expect(await firing()).toMatchObject([{ rule: "source:shop", summary: text("no route takes them") }]);
   });
 
   test("an alert that is firing hides neither a job in doubt, nor a loop, nor a dead letter after a quiet hour", async () => {
-    const { flow, pass, attempt, notices } = await aScene({ route: { loop: { limit: 1, per: "1m" } } });
+    const { flow, pass, attempt, notices } = await alertFixture({ route: { loop: { limit: 1, per: "1m" } } });
     flow.answer = () => 400;
     await attempt(1, { entityId: 1 });
     await pass(3_000);
@@ -63,7 +63,7 @@ describe.each(databases)("with no rule written, on $name", (database) => {
   });
 
   test("the dead letters of a removed route alert", async () => {
-    const { service, configuration, order, stop, start, pass, notices } = await aScene();
+    const { service, configuration, order, stop, start, pass, notices } = await alertFixture();
     await order("pause");
     await service.send("crm", {});
     await stop(service);
@@ -78,13 +78,13 @@ describe.each(databases)("with no rule written, on $name", (database) => {
   });
 
   test("an operator's pause alerts without the operator's words", async () => {
-    const { pass, order, concerns, titles, pager } = await aScene();
+    const { pass, order, concerns, titles, pager } = await alertFixture();
     await order("pause");
     await pass(3_000);
     expect(await concerns()).toMatchObject([{ kind: "paused", needsAction: true, text: text("Contoso") }]);
     await order("resume");
     expect(await concerns()).toEqual([]);
-    await pass(21_000, BY_ROUND);
+    await pass(21_000, BY_EVALUATION);
     await expect.poll(titles).toEqual(["Action needed: paused (erp)", "Cleared: paused (erp)"]);
     expect(pager.calls.map((call) => call.text).join()).not.toContain("Contoso");
   });
@@ -97,7 +97,7 @@ describe.each(databases)("with no rule written, on $name", (database) => {
       "No flow has subscribed",
     ],
   ])("%s alerts", async (_cause, route, words) => {
-    const { service, pass, concerns, notices } = await aScene({ route });
+    const { service, pass, concerns, notices } = await alertFixture({ route });
     for (const number of [1, 2]) await service.send("crm", { number });
     await expect.poll(concerns).toMatchObject([{ kind: "paused", needsAction: true, text: text(words) }]);
     await pass(3_000);
@@ -105,7 +105,7 @@ describe.each(databases)("with no rule written, on $name", (database) => {
   });
 
   test("a callback that never comes alerts at the deadline", async () => {
-    const { flow, pass, attempt, concerns, notices } = await aScene({
+    const { flow, pass, attempt, concerns, notices } = await alertFixture({
       route: { deadline: "1m" },
       target: { callback: true },
     });
@@ -121,7 +121,7 @@ describe.each(databases)("with no rule written, on $name", (database) => {
 
   test("a callback that is overdue alerts while its lookup is still to be asked", async () => {
     const lookup = { url: (await startSink(() => 404)).url, after: "10m" };
-    const { flow, pass, attempt, concerns, titles } = await aScene({
+    const { flow, pass, attempt, concerns, titles } = await alertFixture({
       route: { deadline: "1m", lookup },
       target: { callback: true },
     });
@@ -134,7 +134,7 @@ describe.each(databases)("with no rule written, on $name", (database) => {
 
   test("a call in doubt alerts within a minute while it waits for its lookup, until that finds the work", async () => {
     const lookup = { url: (await startSink(() => 200)).url, after: "10m" };
-    const { flow, pass, attempt, concerns, titles } = await aScene({ route: { lookup } });
+    const { flow, pass, attempt, concerns, titles } = await alertFixture({ route: { lookup } });
     flow.answer = () => 502;
     await attempt(1);
     await pass(20_000);
@@ -149,7 +149,7 @@ describe.each(databases)("with no rule written, on $name", (database) => {
 
   test("a lookup that fails alerts within a minute", async () => {
     const lookup = { url: (await startSink(() => 503)).url };
-    const { flow, pass, attempt, concerns, titles } = await aScene({ route: { lookup } });
+    const { flow, pass, attempt, concerns, titles } = await alertFixture({ route: { lookup } });
     flow.answer = () => 502;
     await attempt(1);
     await pass(40_000);
@@ -161,7 +161,7 @@ describe.each(databases)("with no rule written, on $name", (database) => {
     const body = JSON.stringify({ error: { code: "No order for Ann Smith" } });
     const feed = await startSink(() => ({ status: 404, headers: { "content-type": "application/json" }, body }));
     const more = { sources: { rows: { type: "poll", url: feed.url, subject: "@triggerBody()?['id']" } } };
-    const { pass, notices } = await aScene({ more });
+    const { pass, notices } = await alertFixture({ more });
     await expect
       .poll(() => pass(3_000).then(notices), { interval: 5 })
       .toMatchObject([{ text: text("answered 404.") }]);
@@ -170,14 +170,14 @@ describe.each(databases)("with no rule written, on $name", (database) => {
   test("a source's alert stands after a restart while the source has neither failed again nor worked", async () => {
     const feed = await startSink(() => 404);
     const more = { sources: { rows: { type: "poll", url: feed.url, subject: "@triggerBody()?['id']", every: "10s" } } };
-    const { service, start, stop, pass, titles } = await aScene({ more });
+    const { service, start, stop, pass, titles } = await alertFixture({ more });
     await expect
       .poll(() => pass(3_000).then(titles), { interval: 5 })
       .toEqual(["Action needed: source in trouble (rows)"]);
     await stop(service);
     feed.answer = () => undefined;
     const next = await start();
-    await pass(27_000, BY_ROUND);
+    await pass(27_000, BY_EVALUATION);
     expect(await concernsOf(next)).toMatchObject([{ source: "rows", text: text("404") }]);
 
     feed.answer = () => ({ status: 200, headers: { "content-type": "application/json" }, body: "[]" });
@@ -186,7 +186,7 @@ describe.each(databases)("with no rule written, on $name", (database) => {
   });
 
   test("an effect in doubt alerts until it is settled", async () => {
-    const { service, pass, concerns, titles, pager } = await aScene();
+    const { service, pass, concerns, titles, pager } = await alertFixture();
     const effect = { scope: "invoices", key: "payload-secret" };
     await service.api("/ledger/claim", { ...effect, owner: "run-1" });
     await pass(24 * HOUR, { stepMs: 24 * HOUR });
@@ -198,7 +198,7 @@ describe.each(databases)("with no rule written, on $name", (database) => {
   });
 
   test("one error that a retry fixes raises nothing, and one job that keeps failing alerts within a minute", async () => {
-    const { flow, service, pass, attempt, concerns, titles } = await aScene();
+    const { flow, service, pass, attempt, concerns, titles } = await alertFixture();
     const passWithCalls = async (ms) => {
       for (let left = ms; left > 0; left -= 3_000) {
         await pass(3_000);
@@ -224,7 +224,7 @@ describe.each(databases)("with no rule written, on $name", (database) => {
   });
 
   test("a pull route that nobody comes for alerts, and one whose consumer comes on a schedule does not", async () => {
-    const { service, pass, concerns, titles } = await aScene({ route: { target: { type: "pull" } } });
+    const { service, pass, concerns, titles } = await alertFixture({ route: { target: { type: "pull" } } });
     await service.send("crm", { number: 1 });
     await pass(40_000);
     expect(await concerns()).toMatchObject([{ kind: "stalled", needsAction: true, text: text("no consumer") }]);
@@ -242,9 +242,9 @@ describe.each(databases)("with no rule written, on $name", (database) => {
       sources: { scans: { type: "folder", path: "unmounted" } },
       snapshots: { type: "folder", path: "snapshots" },
     };
-    const { service, start, stop, reload, pass, folder, notices } = await aScene({ more });
+    const { service, start, stop, reload, pass, folder, notices } = await alertFixture({ more });
     await expect.poll(() => concernsOf(service)).toHaveLength(1);
-    await pass(21_000, BY_ROUND);
+    await pass(21_000, BY_EVALUATION);
     const fired = { state: "firing", text: text("unmounted cannot be read"), alert: { rule: "source:scans" } };
     await expect.poll(notices).toMatchObject([fired]);
 
@@ -260,7 +260,7 @@ describe.each(databases)("with no rule written, on $name", (database) => {
   });
 
   test("having no channel is a concern, and a channel that is added hears of what is already wrong", async () => {
-    const { service, configuration, reload, pass, order, concerns, titles } = await aScene();
+    const { service, configuration, reload, pass, order, concerns, titles } = await alertFixture();
     const { channels } = configuration.alerts;
     configuration.alerts.channels = {};
     await reload(service);
@@ -278,7 +278,7 @@ describe.each(databases)("with no rule written, on $name", (database) => {
 
   test("a channel whose test has failed is failing, and the others are told, until it next delivers", async () => {
     const chat = await startSink();
-    const { service, pass, titles } = await aScene({
+    const { service, pass, titles } = await alertFixture({
       alerts: { channels: { chat: { type: "teams", url: chat.url } } },
     });
     const tested = async (status) => {
@@ -296,7 +296,7 @@ describe.each(databases)("with no rule written, on $name", (database) => {
 });
 
 test("a restore's pause alerts, and says that it is a restore's", async () => {
-  const { service, order, folder, stop, start, pass, notices } = await aRunningScene();
+  const { service, order, folder, stop, start, pass, notices } = await runningAlertFixture();
   await order("pause");
   await order("resume");
   await stop(service);
@@ -312,7 +312,7 @@ test("a restore's pause alerts, and says that it is a restore's", async () => {
 describe("a written rule", () => {
   test("tunes the one alert and line of its route, and leaves the other routes covered", async () => {
     const [chat, refusing] = [await startSink(), await startSink(() => 400)];
-    const { flow, pass, attempt, firing, concerns, titles } = await aRunningScene({
+    const { flow, pass, attempt, firing, concerns, titles } = await runningAlertFixture({
       rules: { own: { type: "dead-letters", route: "erp", notify: "chat", for: "1m" } },
       alerts: { channels: { chat: { type: "teams", url: chat.url } } },
       more: { routes: { mail: { source: "crm", target: { type: "http", url: refusing.url } } } },
@@ -331,7 +331,7 @@ describe("a written rule", () => {
   });
 
   test("takes an alert over at a reload, and gives it back, without telling anyone twice", async () => {
-    const { service, configuration, reload, pass, order, titles } = await aRunningScene();
+    const { service, configuration, reload, pass, order, titles } = await runningAlertFixture();
     await order("pause");
     await pass(3_000);
     for (const [rules, rule] of [
@@ -348,7 +348,7 @@ describe("a written rule", () => {
 
   test("with a minimum waits for it, and leaves the reasons that it does not name covered", async () => {
     const rules = { many: { type: "dead-letters", reasons: "rejected", minimum: 2 } };
-    const { flow, pass, attempt, firing } = await aRunningScene({ rules });
+    const { flow, pass, attempt, firing } = await runningAlertFixture({ rules });
     for (const status of [400, 504]) {
       flow.answer = () => status;
       await attempt(1);
@@ -362,7 +362,7 @@ describe("a written rule", () => {
   });
 
   test("about the oldest job says how long a pull route may wait for its consumer", async () => {
-    const { service, pass, concerns } = await aRunningScene({
+    const { service, pass, concerns } = await runningAlertFixture({
       rules: { nightly: { type: "oldest-job", after: "1d" } },
       route: { target: { type: "pull" } },
     });
@@ -375,11 +375,11 @@ describe("a written rule", () => {
 
   test("about failures does not clear when they leave its window, but when a job succeeds", async () => {
     const rules = { share: { type: "failure-share", minimum: 1, window: "1m" } };
-    const { flow, pass, attempt, firing } = await aRunningScene({ rules });
+    const { flow, pass, attempt, firing } = await runningAlertFixture({ rules });
     const rulesFiring = async () => (await firing()).map(({ rule }) => rule);
     flow.answer = () => 400;
     await attempt(1);
-    await pass(6_000, BY_ROUND);
+    await pass(6_000, BY_EVALUATION);
     await pass(5 * MINUTE);
     expect(await rulesFiring()).toContain("share");
     flow.answer = () => 200;

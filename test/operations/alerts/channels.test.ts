@@ -12,7 +12,7 @@ import { startSink } from "../../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
 import { TestClock } from "../../support/clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
-import { aScene, CONSOLE } from "./scene.ts";
+import { alertFixture, CONSOLE } from "./fixture.ts";
 
 const MARKUP = "<b>[x](https://example.com)</b> {{DATE(2026)}}\r\nBcc: eve@example.com\u202e";
 const MAIL = { type: "email", host: "127.0.0.1", from: "onceflow@example.com", to: ["ops@example.com"] };
@@ -43,7 +43,7 @@ async function startMailServer(options = {}) {
 }
 
 async function withChannels(channels) {
-  const { start, clock } = await aScene({ rules: {}, alerts: { channels } });
+  const { start, clock } = await alertFixture({ rules: {}, alerts: { channels } });
   const service = await start();
   const tryOut = async (name) => (await service.api(`/alerts/channels/${name}/test`, {})).body;
   return { service, clock, tryOut };
@@ -59,7 +59,7 @@ test("an alert reaches a mail server and Teams, where text from outside stays te
     await startMailServer({ disabledCommands: ["STARTTLS"] }),
     await startSink(() => 202),
   ];
-  const { start, pass, flow } = await aScene({
+  const { start, pass, flow } = await alertFixture({
     rules: { failed: { type: "dead-letters", owner: MARKUP } },
     alerts: { channels: { mail: { ...MAIL, port, tls: "none" }, chat: { type: "teams", url: teams.url } } },
   });
@@ -159,7 +159,7 @@ test("a mail server that never greets is hung up on", async () => {
 });
 
 test("the command line tests a channel, and lists and acknowledges alerts", async () => {
-  const { start, pass, pager, notices } = await aScene({ rules: { quiet: { type: "silence", after: "1m" } } });
+  const { start, pass, pager, notices } = await alertFixture({ rules: { quiet: { type: "silence", after: "1m" } } });
   const service = await start();
   const run = (...args) =>
     onceflow(["alerts", ...args], { env: { ONCEFLOW_URL: service.url, ONCEFLOW_TOKEN: ADMIN_TOKEN } });

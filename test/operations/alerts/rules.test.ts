@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { databases } from "../../support/stores.ts";
-import { aRunningScene, aScene, CONSOLE, MINUTE } from "./scene.ts";
+import { alertFixture, CONSOLE, MINUTE, runningAlertFixture } from "./fixture.ts";
 
 const LATER = { delay: "1h", maxDelay: "1h" };
 const ONE_BY_ONE = { concurrency: 1, retry: LATER };
 
 describe.each(databases)("on $name", (database) => {
-  const watching = (rules, more) => aRunningScene({ rules, place: database.place(), ...more });
+  const watching = (rules, more) => runningAlertFixture({ rules, place: database.place(), ...more });
 
   test("a dead letter's alert says what an operator needs, and nothing of the payload, the reply or the URL", async () => {
     const { flow, service, pass, attempt, notices, pager } = await watching(
@@ -195,7 +195,7 @@ describe.each(databases)("on $name", (database) => {
 });
 
 test("a disk with less room than a rule asks for raises its alert", async () => {
-  const { start, pass } = await aScene({
+  const { start, pass } = await alertFixture({
     rules: { low: { type: "disk", below: "1000000GB" }, roomy: { type: "disk", below: "1KB" } },
   });
   const service = await start();
@@ -204,7 +204,10 @@ test("a disk with less room than a rule asks for raises its alert", async () => 
 });
 
 test.runIf(hasPostgres)("a rule about PostgreSQL's disk, which can never fire, is a concern", async () => {
-  const { service } = await aRunningScene({ rules: { low: { type: "disk" } }, place: { databaseUrl: newSchemaUrl() } });
+  const { service } = await runningAlertFixture({
+    rules: { low: { type: "disk" } },
+    place: { databaseUrl: newSchemaUrl() },
+  });
   expect((await service.api("/overview")).body.concerns).toMatchObject([
     { kind: "signal", needsAction: true, text: expect.stringContaining("rule low never fires") },
   ]);

@@ -11,7 +11,7 @@ const erase = (service, subject, more) => service.api("/erase", { subject, reaso
 const statusOf = async (service, path) => (await service.api(path)).status;
 const bytesIn = (folder) => Buffer.concat(readdirSync(folder).map((name) => readFileSync(join(folder, name))));
 
-/** Its target echoes what it is sent, and refuses a body with "bad" in it. */
+/** A service whose target echoes what it is sent, and refuses a body that contains "bad". */
 async function echoService(place) {
   const headers = { "content-type": "application/json" };
   const sink = await startSink(({ text }) => ({ status: text.includes("bad") ? 400 : 200, headers, body: text }));

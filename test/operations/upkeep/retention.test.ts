@@ -44,7 +44,7 @@ async function openSwept(place, retention, { dedupe = 60_000, clock = new TestCl
       const { jobs } = await claim(queue, { concurrency: 1_000 });
       await Promise.all(jobs.flatMap(ending).map((settlement) => queue.settle(settlement)));
     },
-    /** The newest event always stays, so a test of any other needs one after it. */
+    /** Retention always keeps the newest event, so a test of any other event needs a later event. */
     addLast: () => queue.accept([anEvent({ job: { route: "other" } })]),
     sweepAfter(ms) {
       clock.advance(ms);
@@ -265,7 +265,7 @@ describe.each(databases)("retention on $name", ({ name, place }) => {
     await sweptTo(() => service.api("/events/1")).toMatchObject({ status: 404 });
     await sweptTo(() => service.list("/ledger")).toMatchObject([{ key: "open" }, { key: "newest" }]);
     expect((await service.list("/routes"))[0].jobs.completed ?? 0).toBe(0);
-    // This one is a duplicate of a job that is gone.
+    // This event is a duplicate of a job that retention has removed.
     expect((await service.api("/events/3/trace")).status).toBe(200);
     expect(sink.calls).toHaveLength(2);
     expect(service.logs.filter(({ msg }) => msg === "background work failed")).toEqual([]);

@@ -14,6 +14,6 @@ export function onceflow(args, service) {
   });
 }
 
-/** The command line's words for a place in `databases`. */
+/** The command-line flags that select one of the test `databases`. */
 export const flagsOf = ({ dataFolder, databaseUrl }) =>
   databaseUrl ? ["--database", databaseUrl] : ["--data", dataFolder];

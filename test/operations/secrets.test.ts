@@ -2,15 +2,15 @@ import { once } from "node:events";
 import { text as readText } from "node:stream/consumers";
 import { SMTPServer } from "smtp-server";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { PUBLIC_URL, runScene } from "../../e2e/flow-calls/scene.ts";
-import { startCollector } from "../../stand-ins/otlp-collector.ts";
-import { startSink } from "../../stand-ins/sink.ts";
-import { ADMIN_TOKEN } from "../../support/client.ts";
-import { writeConfiguration } from "../../support/service.ts";
-import { databases } from "../../support/stores.ts";
-import { scrape } from "./scrape.ts";
+import { PUBLIC_URL, runScene } from "../e2e/flow-calls/scene.ts";
+import { startCollector } from "../stand-ins/otlp-collector.ts";
+import { startSink } from "../stand-ins/sink.ts";
+import { ADMIN_TOKEN } from "../support/client.ts";
+import { writeConfiguration } from "../support/service.ts";
+import { databases } from "../support/stores.ts";
+import { scrape } from "./metrics/scrape.ts";
 
-/** Every planted value has this in it, and says where it was planted. */
+/** Every planted secret contains this mark, along with the place where the secret was planted. */
 const MARK = "zqplanted";
 const planted = (place) => `${MARK}-${place}-0123456789abcdef`;
 const variable = (name) => `\${${name}}`;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { databases } from "../../support/stores.ts";
-import { aRunningScene, BY_ROUND, concernsOf, MINUTE } from "./scene.ts";
+import { BY_EVALUATION, concernsOf, MINUTE, runningAlertFixture } from "../alerts/fixture.ts";
 
 const HOUR = 60 * MINUTE;
 const GUARDED = { auth: { type: "token", secrets: ["the-right-secret-of-crm"] } };
@@ -25,9 +25,9 @@ test.each([
   ["rate", { rate: { limit: 1, per: "1h" } }],
   ["backlog", {}, {}, undefined, { maxBacklog: 1, target: { type: "pull" } }],
 ])("a source that refuses its sender alerts, and says why: %s", async (why, source, headers, body, route) => {
-  const { service, pass, concerns, notices, pager } = await aRunningScene({ source, route });
+  const { service, pass, concerns, notices, pager } = await runningAlertFixture({ source, route });
   for (const number of [1, 2, 3]) await service.send("crm", body ?? { number, note: "senders-text" }, headers);
-  await pass(6_000, BY_ROUND);
+  await pass(6_000, BY_EVALUATION);
   const text = expect.stringContaining(why);
   expect(await concerns()).toMatchObject([{ kind: "refusals", source: "crm", needsAction: true, text }]);
   await expect.poll(notices).toMatchObject([{ title: FIRED, text }]);
@@ -36,10 +36,10 @@ test.each([
 
 test("the API source tells of a wrong token and of a malformed event, and counts them", async () => {
   const more = { sources: { flows: { type: "api" } } };
-  const { service, pass, concerns } = await aRunningScene({ more, route: { source: ["crm", "flows"] } });
+  const { service, pass, concerns } = await runningAlertFixture({ more, route: { source: ["crm", "flows"] } });
   await service.api("/send", { source: "flows" }, { authorization: "Bearer revoked" });
   await service.api("/send", { source: "flows", unknown: 1 });
-  await pass(6_000, BY_ROUND);
+  await pass(6_000, BY_EVALUATION);
   expect(await concerns()).toMatchObject([
     { source: "flows", text: expect.stringContaining("malformed") },
     { source: "flows", text: expect.stringContaining("token") },
@@ -53,27 +53,27 @@ test("the API source tells of a wrong token and of a malformed event, and counts
 });
 
 test("a sender that takes the wrong way in for its source's type is a concern", async () => {
-  const withApi = await aRunningScene({ more: { sources: { flows: { type: "api" } } } });
+  const withApi = await runningAlertFixture({ more: { sources: { flows: { type: "api" } } } });
   await withApi.service.send("flows", {});
-  const withHook = await aRunningScene();
+  const withHook = await runningAlertFixture();
   await withHook.service.api("/send", { source: "crm" });
-  for (const { pass } of [withApi, withHook]) await pass(6_000, BY_ROUND);
+  for (const { pass } of [withApi, withHook]) await pass(6_000, BY_EVALUATION);
   expect(await withApi.concerns()).toMatchObject([{ source: "flows", text: expect.stringContaining("has no hook") }]);
   expect(await withHook.concerns()).toMatchObject([{ text: expect.stringContaining("no source of the type api") }]);
 });
 
 test("a browser that opens a hook's address alerts nobody", async () => {
-  const { service, pass, concerns, firing } = await aRunningScene();
+  const { service, pass, concerns, firing } = await runningAlertFixture();
   await service.call("GET", "/hooks/crm");
-  await pass(6_000, BY_ROUND);
+  await pass(6_000, BY_EVALUATION);
   expect([await concerns(), await firing()]).toMatchObject([[{ needsAction: false }], []]);
 });
 
 describe.each(databases)("on $name", (database) => {
-  const aScene = () => aRunningScene({ source: GUARDED, place: database.place() });
+  const alertFixture = () => runningAlertFixture({ source: GUARDED, place: database.place() });
 
   test("a refusal outlasts a restart and another sender's success, and ends when its own sender gets through", async () => {
-    const { service, start, stop, pass, titles } = await aScene();
+    const { service, start, stop, pass, titles } = await alertFixture();
     for (let sent = 0; sent < 20; sent++) await service.send("crm", {}, from("shop", "wrong"));
     await stop(service);
     const next = await start();
@@ -83,13 +83,13 @@ describe.each(databases)("on $name", (database) => {
     expect(await concernsOf(next)).toMatchObject([{ text: expect.stringContaining("refused 20 requests") }]);
 
     await next.send("crm", { number: 2 }, from("shop"));
-    await pass(6_000, BY_ROUND);
+    await pass(6_000, BY_EVALUATION);
     expect(await concernsOf(next)).toEqual([]);
     await expect.poll(titles).toEqual([FIRED, CLEARED]);
   });
 
   test("a sender that posts to a source's old name alerts, until it uses the new one", async () => {
-    const { service, configuration, reload, pass, concerns, titles } = await aScene();
+    const { service, configuration, reload, pass, concerns, titles } = await alertFixture();
     const { crm } = configuration.sources;
     configuration.routes.erp.source = "sales";
     for (const formerly of ["crm", undefined]) {
@@ -104,7 +104,7 @@ describe.each(databases)("on $name", (database) => {
     expect(await concerns()).toMatchObject([{ kind: "refusals", source: "sales", needsAction: true, text }]);
 
     await service.send("sales", {}, from("shop"));
-    await pass(6_000, BY_ROUND);
+    await pass(6_000, BY_EVALUATION);
     await expect.poll(titles).toEqual(["Action needed: sender refused (sales)", "Cleared: sender refused (sales)"]);
   });
 
@@ -113,7 +113,7 @@ describe.each(databases)("on $name", (database) => {
       sources: { shop: { type: "webhook", ...GUARDED } },
       routes: { mail: { source: "shop", target: { type: "pull" } } },
     };
-    const { service, configuration, start, stop, reload, pass, titles } = await aRunningScene({
+    const { service, configuration, start, stop, reload, pass, titles } = await runningAlertFixture({
       more,
       place: database.place(),
     });
@@ -122,7 +122,7 @@ describe.each(databases)("on $name", (database) => {
     delete configuration.routes.mail;
     const next = await start();
     for (const name of ["shop", "shop/", "outsiders-text"]) await next.send(name, {}, from("shop"));
-    await pass(6_000, BY_ROUND);
+    await pass(6_000, BY_EVALUATION);
     const text = expect.stringMatching(/hooks\/shop, but that source has been removed.*2 requests/);
     expect(await concernsOf(next)).toMatchObject([{ kind: "refusals", needsAction: true, text }]);
     await expect.poll(titles).toHaveLength(1);
@@ -137,7 +137,7 @@ describe.each(databases)("on $name", (database) => {
     ["an hour, if others get through", true, HOUR],
     ["a day, if nobody does", false, 25 * HOUR],
   ])("a stray request is forgotten after %s", async (_when, othersPass, ms) => {
-    const { service, pass, concerns } = await aScene();
+    const { service, pass, concerns } = await alertFixture();
     await service.send("crm", {}, from("scanner", "wrong"));
     if (othersPass) await service.send("crm", {}, from("portal"));
     await pass(3_000);
@@ -149,21 +149,24 @@ describe.each(databases)("on $name", (database) => {
 });
 
 test("a sender that is refused every few minutes, and gets through in between, does not flood", async () => {
-  const { service, pass, titles } = await aRunningScene();
+  const { service, pass, titles } = await runningAlertFixture();
   for (let number = 0; number < 5; number++) {
     await service.send("crm", "{");
     await service.send("crm", { number });
-    await pass(6_000, BY_ROUND);
+    await pass(6_000, BY_EVALUATION);
     await pass(5 * MINUTE, { stepMs: MINUTE });
   }
   await expect.poll(titles).toEqual([FIRED, CLEARED, FIRED]);
 });
 
 test.skipIf(!hasPostgres)("what one node refuses shows on all, and ends on any", async () => {
-  const { service, start, pass } = await aRunningScene({ source: GUARDED, place: { databaseUrl: newSchemaUrl() } });
+  const { service, start, pass } = await runningAlertFixture({
+    source: GUARDED,
+    place: { databaseUrl: newSchemaUrl() },
+  });
   const other = await start();
   for (const node of [service, other]) await node.send("crm", {}, from("shop", "wrong"));
-  await pass(6_000, BY_ROUND);
+  await pass(6_000, BY_EVALUATION);
   expect(refusalsIn(await concernsOf(other))).toMatchObject([{ text: expect.stringContaining("2 requests") }]);
   await other.send("crm", {}, from("shop"));
   await pass(40_000);

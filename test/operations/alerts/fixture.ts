@@ -8,13 +8,13 @@ import { runService, writeConfiguration } from "../../support/service.ts";
 
 export const CONSOLE = "https://onceflow.example.com";
 export const MINUTE = 60_000;
-const ROUND_MS = 3_000;
-/** One reports its concerns, and one follows them with alerts. */
-const ROUNDS_OF_A_NODE = 2;
-export const BY_ROUND = { stepMs: ROUND_MS };
+const EVALUATE_EVERY_MS = 3_000;
+/** A node has two periodic tasks at this interval: one reports its concerns, and one evaluates the rules. */
+const TASKS_OF_A_NODE = 2;
+export const BY_EVALUATION = { stepMs: EVALUATE_EVERY_MS };
 
-/** Tells by its timers whether the rules are between two looks, and whether a notice is on its way. */
-class TellingClock extends TestClock {
+/** A clock that counts its timers by length, which shows whether an evaluation or a notice is under way. */
+class TimerCountingClock extends TestClock {
   #waits = new Set();
 
   after(delayMs, callback) {
@@ -36,9 +36,9 @@ class TellingClock extends TestClock {
 }
 
 /** The source `crm`, a route `erp` to `flow`, and a webhook channel `ops` to `pager`, on a clock that stands still. */
-export async function aScene({ rules, route, source, target, alerts, more, place = {} } = {}) {
+export async function alertFixture({ rules, route, source, target, alerts, more, place = {} } = {}) {
   const [flow, pager] = [await startSink(), await startSink()];
-  const clock = new TellingClock();
+  const clock = new TimerCountingClock();
   const folder = temporaryFolder();
   const configuration = {
     consoleUrl: CONSOLE,
@@ -65,10 +65,12 @@ export async function aScene({ rules, route, source, target, alerts, more, place
     await node.stop();
   }
 
-  /** Lets time pass in steps, each of which the rules get to see. A notice is waited for, unless it `hangs`. */
+  /**
+   * Lets time pass in steps, and evaluates the rules after each. Waits for notices to be sent, unless `hangs` is set.
+   */
   async function pass(ms, { stepMs = 10_000, hangs = false } = {}) {
     const isBusy = () =>
-      clock.waitsOf(ROUND_MS) < nodes.size * ROUNDS_OF_A_NODE || (!hangs && clock.waitsOf(SEND_TIMEOUT_MS) > 0);
+      clock.waitsOf(EVALUATE_EVERY_MS) < nodes.size * TASKS_OF_A_NODE || (!hangs && clock.waitsOf(SEND_TIMEOUT_MS) > 0);
     for (let left = ms; ; left -= stepMs) {
       while (isBusy()) await sleep(1);
       if (left <= 0) return;
@@ -88,10 +90,10 @@ export async function aScene({ rules, route, source, target, alerts, more, place
 
 export const concernsOf = async (service) => (await service.api("/overview")).body.concerns;
 
-/** A scene whose service has started. */
-export async function aRunningScene(options) {
-  const scene = await aScene(options);
-  const service = await scene.start();
+/** The same fixture, with its service started. */
+export async function runningAlertFixture(options) {
+  const fixture = await alertFixture(options);
+  const service = await fixture.start();
   /** Sends events, and waits until each has had its first attempt. */
   async function attempt(count, body = {}) {
     for (let sent = 0; sent < count; sent++) await service.send("crm", body);
@@ -99,7 +101,7 @@ export async function aRunningScene(options) {
     await expect.poll(async () => (await service.jobs()).some(isOpen)).toBe(false);
   }
   return {
-    ...scene,
+    ...fixture,
     service,
     attempt,
     firing: () => service.list("/alerts", { state: "firing" }),

@@ -5,12 +5,12 @@ import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { spawnService } from "../../support/process.ts";
 import { oneRoute } from "../../support/service.ts";
 import { databases } from "../../support/stores.ts";
-import { aScene, BY_ROUND, concernsOf, MINUTE } from "./scene.ts";
+import { alertFixture, BY_EVALUATION, concernsOf, MINUTE } from "./fixture.ts";
 
 const QUIET = { quiet: { type: "silence", source: "crm", after: "1m", notify: ["ops"] } };
 const [FIRED, CLEARED] = ["Action needed: quiet (crm)", "Cleared: quiet (crm)"];
 
-/** Has the next source that is made report whatever the returned list holds. */
+/** Makes the next source that is created report the concerns in the returned list. */
 function troublesOfNextSource() {
   const troubles = [];
   const { create } = sourceTypes.webhook;
@@ -23,7 +23,7 @@ const aTrouble = (id, text) => ({ kind: "source", source: "crm", id, needsAction
 
 describe.each(databases)("on $name", (database) => {
   test("silence counts from a cold start, fires once across restarts, and clears when events resume", async () => {
-    const { start, stop, pass, titles } = await aScene({ rules: QUIET, place: database.place() });
+    const { start, stop, pass, titles } = await alertFixture({ rules: QUIET, place: database.place() });
     let service = await start();
     await pass(30_000);
     await stop(service);
@@ -37,7 +37,7 @@ describe.each(databases)("on $name", (database) => {
     service = await start();
     await pass(MINUTE);
     await service.send("crm", {});
-    await pass(9_000, BY_ROUND);
+    await pass(9_000, BY_EVALUATION);
     await expect.poll(titles).toEqual([FIRED, CLEARED]);
     expect(await service.list("/alerts")).toMatchObject([{ state: "cleared", clearedBecause: "recovered" }]);
 
@@ -46,12 +46,12 @@ describe.each(databases)("on $name", (database) => {
   });
 
   test("notices outlast a dead channel and a restart, and then arrive in order under the same id", async () => {
-    const { start, stop, pass, pager, titles, notices } = await aScene({ rules: QUIET, place: database.place() });
+    const { start, stop, pass, pager, titles, notices } = await alertFixture({ rules: QUIET, place: database.place() });
     pager.answer = () => 503;
     let service = await start();
     await pass(70_000);
     await service.send("crm", {});
-    await pass(9_000, BY_ROUND);
+    await pass(9_000, BY_EVALUATION);
     const text = "The alert channel ops is failing. The receiver answered 503.";
     await expect.poll(() => concernsOf(service)).toMatchObject([{ kind: "signal", text }]);
     expect(await service.list("/alerts/channels")).toMatchObject([{ name: "ops", state: "failing", pending: 2 }]);
@@ -71,7 +71,7 @@ describe.each(databases)("on $name", (database) => {
 
   test("a notice that is refused holds up no other alert, and is given up after four days", async () => {
     const rules = { ...QUIET, later: { type: "silence", after: "90s" } };
-    const { start, pass, pager, clock } = await aScene({ rules, place: database.place() });
+    const { start, pass, pager, clock } = await alertFixture({ rules, place: database.place() });
     pager.answer = ({ text }) => (text.includes("quiet") ? 422 : 200);
     const service = await start();
     const states = async () =>
@@ -87,17 +87,17 @@ describe.each(databases)("on $name", (database) => {
 
   test("each trouble that a source reports is an alert of its own, once it has lasted", async () => {
     const rules = { sick: { type: "unhealthy", source: "crm", clearAfter: "5s" } };
-    const { start, pass } = await aScene({ rules, place: database.place() });
+    const { start, pass } = await alertFixture({ rules, place: database.place() });
     const troubles = troublesOfNextSource();
     const service = await start();
     troubles.push(aTrouble("folder", "The folder is missing."), aTrouble("lapse", "The subscription has lapsed."));
-    await pass(15_000, BY_ROUND);
+    await pass(15_000, BY_EVALUATION);
     expect(await concernsOf(service)).toMatchObject([{ kind: "source" }, { kind: "source" }]);
     expect(await service.list("/alerts")).toEqual([]);
-    await pass(24_000, BY_ROUND);
+    await pass(24_000, BY_EVALUATION);
 
     troubles.splice(0, 2, aTrouble("folder", "The folder is still missing."));
-    await pass(21_000, BY_ROUND);
+    await pass(21_000, BY_EVALUATION);
     expect(await service.list("/alerts")).toMatchObject([
       { state: "firing", source: "crm", summary: "The folder is still missing.", facts: { stage: "intake" } },
       { state: "cleared", source: "crm", summary: "The subscription has lapsed." },
@@ -107,26 +107,26 @@ describe.each(databases)("on $name", (database) => {
 
 describe.skipIf(!hasPostgres)("with several nodes", () => {
   test("an alert fires and clears once, whichever nodes are left", async () => {
-    const { start, stop, pass, titles } = await aScene({ rules: QUIET, place: { databaseUrl: newSchemaUrl() } });
+    const { start, stop, pass, titles } = await alertFixture({ rules: QUIET, place: { databaseUrl: newSchemaUrl() } });
     const [first, second, third] = [await start(), await start(), await start()];
-    // Each step outlasts the duty's lease, so the nodes race for it every time.
+    // Each step outlasts the lease on evaluating the rules, so the nodes race for that lease every time.
     await pass(70_000);
     await expect.poll(() => third.list("/alerts")).toMatchObject([{ notices: [{ state: "delivered" }] }]);
     await stop(first);
     await stop(second);
     await third.send("crm", {});
-    await pass(15_000, BY_ROUND);
+    await pass(15_000, BY_EVALUATION);
     await expect.poll(titles).toEqual([FIRED, CLEARED]);
   });
 
   test("a trouble that only one node sees is raised by the node that runs the rules", async () => {
     const rules = { sick: { type: "unhealthy", for: "1ms" } };
-    const { start, pass, titles } = await aScene({ rules, place: { databaseUrl: newSchemaUrl() } });
+    const { start, pass, titles } = await alertFixture({ rules, place: { databaseUrl: newSchemaUrl() } });
     await start();
     await pass(3_000);
     troublesOfNextSource().push(aTrouble("folder", "The folder is missing."));
     await start();
-    await pass(9_000, BY_ROUND);
+    await pass(9_000, BY_EVALUATION);
     await expect.poll(titles).toEqual(["Action needed: sick (crm)"]);
   });
 });
@@ -151,7 +151,7 @@ test("a process that is killed does not fire its alert again", async () => {
 
 test("a channel that hangs holds up no event and no other channel, which is told of it", async () => {
   const hung = await startSink(() => undefined);
-  const { start, pass, titles, flow, clock } = await aScene({
+  const { start, pass, titles, flow, clock } = await alertFixture({
     rules: { quiet: { type: "silence", after: "1m" }, sick: { type: "unhealthy", for: "1ms", notify: "ops" } },
     alerts: { channels: { chat: { type: "teams", url: `${hung.url}/?sig=channel-secret` } } },
   });
@@ -167,14 +167,14 @@ test("a channel that hangs holds up no event and no other channel, which is told
   hung.answer = () => 500;
   clock.advance(12_000);
   await expect.poll(() => service.list("/alerts/channels")).toMatchObject([{}, { state: "failing" }]);
-  await pass(12_000, BY_ROUND);
+  await pass(12_000, BY_EVALUATION);
   await expect.poll(titles).toEqual([FIRED, CLEARED, "Action needed: sick"]);
   expect(JSON.stringify([service.logs, await service.list("/alerts")])).not.toContain("channel-secret");
 });
 
 test("a reload keeps an alert whose rule stays, and clears one whose rule is gone", async () => {
   const rules = { ...QUIET, other: { type: "silence", after: "1m" } };
-  const { start, pass, reload, configuration } = await aScene({ rules });
+  const { start, pass, reload, configuration } = await alertFixture({ rules });
   const service = await start();
   await pass(70_000);
   configuration.alerts.rules = QUIET;
@@ -186,7 +186,7 @@ test("a reload keeps an alert whose rule stays, and clears one whose rule is gon
 
 test("an alert that nobody acknowledges in time says so, and the first acknowledgement is audited", async () => {
   const rules = { quiet: { ...QUIET.quiet, respondWithin: "20s" } };
-  const { start, pass } = await aScene({ rules, alerts: { owner: "On call" } });
+  const { start, pass } = await alertFixture({ rules, alerts: { owner: "On call" } });
   const service = await start();
   await pass(90_000);
   expect(await service.list("/alerts/rules")).toContainEqual(
@@ -210,7 +210,7 @@ test("an alert that nobody acknowledges in time says so, and the first acknowled
 test("the heartbeat calls on its schedule, and one that fails is shown", async () => {
   const monitor = await startSink();
   const heartbeat = { url: `${monitor.url}/ping`, every: "20s" };
-  const { start, pass } = await aScene({ rules: QUIET, alerts: { heartbeat } });
+  const { start, pass } = await alertFixture({ rules: QUIET, alerts: { heartbeat } });
   const service = await start();
   const health = async () => (await service.api("/alerts/channels")).body.heartbeat;
   await expect.poll(health).toMatchObject({ state: "working", everyMs: 20_000 });
@@ -227,7 +227,7 @@ test("the heartbeat calls on its schedule, and one that fails is shown", async (
 
 test("a node that would refuse events sends no heartbeat", async () => {
   const monitor = await startSink();
-  const { start, configuration } = await aScene({ rules: {}, alerts: { heartbeat: { url: monitor.url } } });
+  const { start, configuration } = await alertFixture({ rules: {}, alerts: { heartbeat: { url: monitor.url } } });
   configuration.limits = { minFreeDisk: "1000000GB" };
   const service = await start();
   await expect

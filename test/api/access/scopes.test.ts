@@ -1,8 +1,8 @@
 import Fastify from "fastify";
 import { expect, test } from "vitest";
-import { requireScopes } from "../../src/api/access/scopes.ts";
-import { startSink } from "../stand-ins/sink.ts";
-import { oneRoute, runService } from "../support/service.ts";
+import { requireScopes } from "../../../src/api/access/scopes.ts";
+import { startSink } from "../../stand-ins/sink.ts";
+import { oneRoute, runService } from "../../support/service.ts";
 
 const SCOPES = ["read", "operate", "ledger", "consume", "send", "admin"];
 const READERS = ["read", "operate", "admin"];

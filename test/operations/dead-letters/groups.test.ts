@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { ADMIN_TOKEN } from "../support/client.ts";
-import { databases } from "../support/stores.ts";
-import { withObedientTarget } from "./scene.ts";
+import { ADMIN_TOKEN } from "../../support/client.ts";
+import { databases } from "../../support/stores.ts";
+import { withScriptedTarget } from "../scripted-target.ts";
 
 describe.each(databases)("on $name", (database) => {
   test("dead letters are grouped by cause, with their owner, age and review time", async () => {
-    const { play, get, api, clock } = await withObedientTarget(database.place(), { owner: "Finance", review: "4h" });
+    const { play, get, api, clock } = await withScriptedTarget(database.place(), { owner: "Finance", review: "4h" });
     await play({ status: 400 }, { status: 504 }, {});
     clock.advance(60_000);
     await play({ status: 404 });
@@ -27,7 +27,7 @@ describe.each(databases)("on $name", (database) => {
   });
 
   test("formulas, quotes and control characters stay text in the export", async () => {
-    const { play, api } = await withObedientTarget(database.place());
+    const { play, api } = await withScriptedTarget(database.place());
     const cells = {
       "=1+1": `"'=1+1"`,
       "+1": `"'+1"`,
@@ -48,7 +48,7 @@ describe.each(databases)("on $name", (database) => {
 });
 
 test("an export goes past one page, and starts with the mark that Excel needs", async () => {
-  const { send, url } = await withObedientTarget({}, { key: "@triggerBody()?['missing']" });
+  const { send, url } = await withScriptedTarget({}, { key: "@triggerBody()?['missing']" });
   const batch = Array.from({ length: 501 }, (_, id) => ({ specversion: "1.0", type: "t", id: `${id}` }));
   for (const source of ["a", "b"]) {
     const events = batch.map((event) => ({ ...event, source }));

@@ -1,17 +1,17 @@
 import { describe, expect, test } from "vitest";
-import { databases } from "../../support/stores.ts";
-import { aRunningScene } from "./scene.ts";
+import { databases } from "../support/stores.ts";
+import { runningAlertFixture } from "./alerts/fixture.ts";
 
 const SWITCHED_OFF = { status: 400, body: '{"error":{"code":"WorkflowTriggerIsNotEnabled"}}' };
 
 describe.each(databases)("on $name", (database) => {
   async function aPausedRoute(answer, route) {
-    const scene = await aRunningScene({ route: { concurrency: 1, ...route }, place: database.place() });
-    scene.flow.answer = () => answer;
-    for (const entityId of [1, 1, 1]) await scene.service.send("crm", { entityId });
-    await expect.poll(scene.concerns).toMatchObject([{ kind: "paused" }]);
-    await expect.poll(() => scene.service.jobs({ state: "processing" })).toEqual([]);
-    return scene;
+    const fixture = await runningAlertFixture({ route: { concurrency: 1, ...route }, place: database.place() });
+    fixture.flow.answer = () => answer;
+    for (const entityId of [1, 1, 1]) await fixture.service.send("crm", { entityId });
+    await expect.poll(fixture.concerns).toMatchObject([{ kind: "paused" }]);
+    await expect.poll(() => fixture.service.jobs({ state: "processing" })).toEqual([]);
+    return fixture;
   }
 
   test.each([

@@ -67,7 +67,7 @@ describe.runIf(inject("programs").promtool)("promtool accepts", () => {
   });
 
   test("that the rules fire when they should", () => {
-    expectAccepted(["test", "rules", "test/operations/telemetry/rules.test.yml"]);
+    expectAccepted(["test", "rules", "test/operations/metrics/rules.test.yml"]);
   });
 
   test("the dashboard's queries", () => {

@@ -56,7 +56,7 @@ test.each([true, false])("past the limit, short tokens are answered four a secon
       .then(() => answered.add(index)),
   );
   await setImmediate();
-  // The last three would wait for more than two seconds, so they are refused.
+  // The last three guesses would wait for more than two seconds, so they are refused.
   expect(answered).toEqual(new Set([0, 9, 10, 11]));
   await expect(throttle.check("192.0.2.1", "short", isRight)).rejects.toMatchObject({ code: "too-many-attempts" });
   clock.advance(1_000);

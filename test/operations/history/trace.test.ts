@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { databases } from "../support/stores.ts";
-import { withObedientTarget } from "./scene.ts";
+import { databases } from "../../support/stores.ts";
+import { withScriptedTarget } from "../scripted-target.ts";
 
 const textsOf = ({ steps }) => steps.map(({ text }) => text);
 
 describe.each(databases)("on $name", (database) => {
   test("a trace tells of attempts, effects, the dead letter and its decision, in order", async () => {
-    const { play, get, api, clock, idle } = await withObedientTarget(database.place());
+    const { play, get, api, clock, idle } = await withScriptedTarget(database.place());
     const repeated = { eventId: "a", status: 400, run: "run-1" };
     await play(repeated, repeated);
     expect(await get("/events/1/trace")).toMatchObject({
@@ -40,7 +40,7 @@ describe.each(databases)("on $name", (database) => {
   });
 
   test("a conflict leads to the earlier event that it resembles, by its id or by its content", async () => {
-    const { play, get } = await withObedientTarget(database.place());
+    const { play, get } = await withScriptedTarget(database.place());
     await play({ n: 0 }, { eventId: "a", n: 1 }, { n: 2 });
     await play({ eventId: "a", n: 3 }, { eventId: "a", n: 4 }, { n: 2 }, { n: 2 });
     const resembled = async (seq) => (await get(`/events/${seq}/trace`)).routes[0].steps.at(-1).eventSeq;
@@ -52,8 +52,8 @@ describe.each(databases)("on $name", (database) => {
 
   test("a trace says why an event did not fire, or has not yet", async () => {
     const when = "@not(equals(triggerBody()?['status'], 0))";
-    const scene = await withObedientTarget(database.place(), { when, key: "@triggerBody()?['key']" });
-    const { play, get, api, send, job } = scene;
+    const fixture = await withScriptedTarget(database.place(), { when, key: "@triggerBody()?['key']" });
+    const { play, get, api, send, job } = fixture;
     const routeOf = async (seq) => (await get(`/events/${seq}/trace`)).routes[0];
     await play({ key: 1 }, { status: 0 }, { key: 1 }, {});
     await api("/ledger/claim", { scope: "erp", key: "1", owner: "a run" });
@@ -70,7 +70,7 @@ describe.each(databases)("on $name", (database) => {
   });
 
   test("an expression is tried on a stored event, with exact numbers and readable errors", async () => {
-    const { play, api } = await withObedientTarget(database.place());
+    const { play, api } = await withScriptedTarget(database.place());
     await play(`{"id":9007199254740993,"long":"${"😀".repeat(60_000)}"}`);
     const evaluate = async (expression) => (await api("/evaluate", { expression, seq: 1 })).body;
 

@@ -1,17 +1,17 @@
 import { describe, expect, test } from "vitest";
-import { search } from "../../src/operations/history/search.ts";
-import { SHORT_TAIL } from "../../src/store/history/index.ts";
-import { startSink } from "../stand-ins/sink.ts";
-import { TestClock } from "../support/clock.ts";
-import { temporaryFolder } from "../support/folder.ts";
-import { oneRoute, runService } from "../support/service.ts";
-import { anEvent, databases, openTestStore } from "../support/stores.ts";
-import { withObedientTarget } from "./scene.ts";
+import { search } from "../../../src/operations/history/search.ts";
+import { SHORT_TAIL } from "../../../src/store/history/index.ts";
+import { startSink } from "../../stand-ins/sink.ts";
+import { TestClock } from "../../support/clock.ts";
+import { temporaryFolder } from "../../support/folder.ts";
+import { oneRoute, runService } from "../../support/service.ts";
+import { anEvent, databases, openTestStore } from "../../support/stores.ts";
+import { withScriptedTarget } from "../scripted-target.ts";
 
 describe.each(databases)("on $name", (database) => {
   test("an event is found by each of its names, and by no other", async () => {
     const route = { when: "@not(equals(triggerBody()?['status'], 0))", key: "@triggerBody()?['key']" };
-    const { play, get, api } = await withObedientTarget(database.place(), route);
+    const { play, get, api } = await withScriptedTarget(database.place(), route);
     const repeated = { eventId: "e-1", entityId: 4711, correlationId: "c-1", key: "INV-7:3", run: "08585CU1" };
     await play(
       repeated,
@@ -37,7 +37,7 @@ describe.each(databases)("on $name", (database) => {
   });
 
   test("an effect is found by its key, in every scope", async () => {
-    const { get, api } = await withObedientTarget(database.place());
+    const { get, api } = await withScriptedTarget(database.place());
     for (const scope of ["mail", "letter"]) await api("/ledger/claim", { scope, key: "lead-9", owner: "run-1" });
     expect((await get("/search?q=LEAD-9")).effects).toMatchObject([{ scope: "letter" }, { scope: "mail" }]);
     expect((await get("/search?q=lead-90")).effects).toEqual([]);
