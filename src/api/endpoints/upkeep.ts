@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { JOB_STATES } from "../../core/job.ts";
 import { Problem } from "../../core/problem.ts";
-import { MAX_JOBS_SHOWN } from "../../operations/upkeep/upkeep.ts";
+import { MAX_JOBS_SHOWN } from "../../operations/upkeep/erasure.ts";
 import { type App, type EndpointContext, spec } from "../app.ts";
 import { previewId, reason, text } from "../schemas/requests.ts";
 

@@ -194,7 +194,7 @@ export class Refusals {
     const { store } = this.#options;
     const { refusals } = store.monitoring;
     for (const [key, update] of [...this.#unwritten]) {
-      // Requests keep coming during the write, and `passed` must already find the refusal that is being stored.
+      // Requests keep coming during the write, and `recordSuccess` must find the refusal that is being stored.
       this.#unwritten.delete(key);
       const pending = applyUpdate(undefined, update, 0);
       if (pending) this.#open.push(pending);

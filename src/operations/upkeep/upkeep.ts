@@ -1,27 +1,16 @@
 import type { Readable } from "node:stream";
 import { Problem } from "../../core/problem.ts";
 import type { Store } from "../../store/store.ts";
-import type { Holdings } from "../../store/upkeep/index.ts";
 import { PeriodicTask } from "../periodic-task.ts";
+import { type ErasureRequest, eraseFound } from "./erasure.ts";
 import { type RetentionSweeperOptions, SWEEP_EVERY_MS, Sweeper } from "./retention.ts";
 import { Collector, type SnapshotCollectorOptions } from "./snapshot-collector.ts";
-
-export const MAX_JOBS_SHOWN = 100;
 
 interface UpkeepOptions extends RetentionSweeperOptions, SnapshotCollectorOptions {
   store: RetentionSweeperOptions["store"] & SnapshotCollectorOptions["store"] & Pick<Store, "decisions">;
   routes: string[];
   dataFolder: string;
   limits: { minFreeDisk: number };
-}
-
-interface ErasureRequest {
-  subject: string;
-  source?: string | undefined;
-  actor: string;
-  reason: string;
-  dryRun?: boolean | undefined;
-  previewId?: string | undefined;
 }
 
 /** Maintains the stored data: retention, erasure, backups, and the pause after a restore. */
@@ -68,7 +57,7 @@ export class Upkeep {
     const hasPayloads = holdings.erasable.length + holdings.needed.length > 0;
     if (source !== undefined && !Object.hasOwn(sources, source) && !hasPayloads) throw unknownSource(sources);
 
-    const report = await this.#eraseFound(holdings, request);
+    const report = await eraseFound(store.upkeep, this.#collector, holdings, request);
     if (dryRun) return { ...report, previewId: await store.decisions.previews.add(proposal, holdings.seqs) };
     log.info({ actor, auditId: report.auditId, ...report.erased }, "subject erased");
     if (preview) await store.decisions.previews.useUp(proposal);
@@ -92,49 +81,6 @@ export class Upkeep {
       throw error;
     }
   }
-
-  async #eraseFound(holdings: Holdings, { subject, source, actor, reason, dryRun }: ErasureRequest) {
-    const { erasures } = this.#options.store.upkeep;
-    const { erasable, needed, unseen, remembering, effectIds } = holdings;
-    const selection = { subject, ...(source === undefined ? {} : { source }) };
-    const done = dryRun ? undefined : await erasures.erase(holdings, { actor, reason, selection });
-    const snapshots = erasable.flatMap(({ snapshotId }) => snapshotId ?? []);
-    const { removed, obstacle } = done ? await this.#collector.remove(snapshots) : { removed: snapshots.length };
-    const jobs = needed.flatMap(({ unresolved }) => unresolved).slice(0, MAX_JOBS_SHOWN);
-    return {
-      erased: {
-        payloads: erasable.length,
-        snapshots: removed,
-        lastValues: remembering.length,
-        results: effectIds.length,
-      },
-      left: {
-        payloads: needed.length + unseen,
-        snapshots: snapshots.length - removed,
-        jobs: jobs.map(({ id, route, state }) => ({ id, route, state })),
-      },
-      notes: erasureNotes(holdings, obstacle, done?.isScrubbed),
-      auditId: done?.auditId ?? null,
-    };
-  }
-}
-
-/** Tells the operator what an erasure leaves behind, and why. */
-function erasureNotes({ needed, unseen, untied, isFile }: Holdings, obstacle?: string, isScrubbed = true): string[] {
-  const notes = [
-    obstacle && `Snapshots are still in their storage, and are removed as soon as they can be. ${obstacle}`,
-    needed.some(({ isBeingSplit }) => isBeingSplit) && "A file is still being split. Erase again once that has ended.",
-    needed.some(({ unresolved }) => unresolved.length > 0) &&
-      "Unresolved jobs still need their payloads. Let them finish, or decide on the dead letters, then erase again.",
-    unseen > 0 && "Events of this subject came after the dry run, and are left. Erase again to take them.",
-    untied.length > 0 &&
-      `Last values stay on ${untied.join(", ")}: no event of this source ties them to it. Leave the source out to erase them.`,
-    !isScrubbed &&
-      "PostgreSQL's files hold the old rows until it has vacuumed and overwritten them, and its WAL until that is recycled.",
-    isFile && "The original file is not touched. Its source's notes keep its path, size and hash while it is there.",
-    "Ids, keys and versions stay with the history. Earlier backups still hold everything.",
-  ];
-  return notes.flatMap((note) => note || []);
 }
 
 function unknownSource(sources: object): Problem {
