@@ -1,12 +1,32 @@
+// What every endpoint is built from: the typed Fastify instance, and the parts of the service that endpoints call.
 import type {
   FastifyBaseLogger,
   FastifyInstance,
+  FastifySchema,
   RawReplyDefaultExpression,
   RawRequestDefaultExpression,
   RawServerDefault,
 } from "fastify";
 import type { ZodTypeProvider } from "fastify-type-provider-zod";
+import type { z } from "zod";
+import type { Clock } from "../core/clock.ts";
+import type { SnapshotStorage } from "../core/file.ts";
+import type { Source } from "../core/source.ts";
 import type { TokenScope } from "../core/token.ts";
+import type { Explainer } from "../engine/intake/explain.ts";
+import type { Sender } from "../engine/intake/sender.ts";
+import type { Callbacks } from "../engine/worker/callbacks.ts";
+import type { Downloads } from "../engine/worker/downloads.ts";
+import type { Pull } from "../engine/worker/pull.ts";
+import type { Subscriptions } from "../engine/worker/subscriptions.ts";
+import type { Alerts } from "../operations/alerts/alerts.ts";
+import type { Refusals } from "../operations/concerns/refusals.ts";
+import type { Visits } from "../operations/concerns/route-concerns.ts";
+import type { DeadLetters } from "../operations/dead-letters/decisions.ts";
+import type { Masks } from "../operations/masks.ts";
+import type { Overview } from "../operations/overview.ts";
+import type { Upkeep } from "../operations/upkeep/upkeep.ts";
+import type { Store } from "../store/store.ts";
 
 /** Fastify, with requests and replies typed by their schemas. */
 export type App = FastifyInstance<
@@ -28,4 +48,53 @@ declare module "fastify" {
     /** The scope that the route needs, if it needs one. */
     scope?: TokenScope;
   }
+}
+
+/**
+ * The parts of the service that the current configuration has built. A reload replaces them, so each request gets them
+ * anew from `inForce()`.
+ */
+export interface Configured {
+  publicUrl: string | undefined;
+  sources: Map<string, Source>;
+  /** Maps a renamed source's former name to its current name, since senders may still post to the old URL. */
+  renamedSources: Map<string, string>;
+  sender: Sender;
+  explainer: Explainer;
+  masks: Masks;
+  callbacks: Callbacks;
+  downloads: Downloads;
+  pull: Pull;
+  subscriptions: Subscriptions;
+  deadLetters: DeadLetters;
+  overview: Overview;
+  alerts: Alerts;
+  refusals: Refusals;
+  visits: Visits;
+  upkeep: Upkeep;
+  /** Rejects with a problem if an event could not be stored now. */
+  checkReady(): Promise<void>;
+}
+
+export type InForce = () => Configured;
+
+export interface EndpointContext {
+  store: Store;
+  snapshots: Pick<SnapshotStorage, "read">;
+  clock: Clock;
+  inForce: InForce;
+  /** Reads the configuration again, and gives the changed sections that only a restart puts in force. */
+  reload(actor: string): Promise<{ needRestart: string[] }>;
+}
+
+/**
+ * The route options of an endpoint that answers 200 with `response`. `request` holds the schemas of its params, query,
+ * headers and body. Fastify validates with these schemas, and the OpenAPI document is made from them.
+ */
+export function spec<Response extends z.ZodType, Request extends FastifySchema = Record<never, never>>(
+  summary: string,
+  response: Response,
+  request = {} as Request,
+) {
+  return { schema: { summary, ...request, response: { 200: response } } };
 }

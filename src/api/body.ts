@@ -1,17 +1,24 @@
+// Reads request bodies within limits of size and time, and validates and writes the API's JSON.
 import type { IncomingMessage } from "node:http";
+import type { FastifyRequest, FastifySchemaCompiler, FastifySerializerCompiler } from "fastify";
+import { validatorCompiler } from "fastify-type-provider-zod";
+import { z } from "zod";
 import type { Budget } from "../core/budget.ts";
 import type { Clock } from "../core/clock.ts";
+import { type Json, writeJson } from "../core/json.ts";
+import { Payload } from "../core/payload.ts";
 import { Problem } from "../core/problem.ts";
 import { writeSize } from "../core/settings.ts";
+import type { App } from "./app.ts";
 import { tooSlow } from "./problems.ts";
 
-/** A request whose body stands still for this long is refused. */
+/** A request is refused if no byte of its body arrives for this long. */
 const STALL_MS = 5_000;
 
-export interface BodyLimits {
+interface BodyLimits {
   maxBytes: number;
   clock: Clock;
-  /** The body's bytes are taken from it as they come. The caller gives them back once it is done with them. */
+  /** A memory budget that is charged for the body's bytes as they arrive. The caller gives the bytes back when done. */
   budget?: Budget;
 }
 
@@ -22,49 +29,79 @@ export interface BodyLimits {
 export async function readBody(request: IncomingMessage, limits: BodyLimits): Promise<Buffer> {
   const declared = Number(request.headers["content-length"]);
   if (declared > limits.maxBytes) throw tooLarge(limits.maxBytes);
-  // Lets the parser go on. A short body came with its headers, and then needs no listeners and no timer.
+  // Yield once, so that the parser can buffer a body that came with the headers and so needs no listener or timer.
   await undefined;
   if (declared === 0 || request.readableLength !== declared) return collectBody(request, declared, limits);
   limits.budget?.take(declared);
   return request.read();
 }
 
+/**
+ * Makes `app` parse every body as JSON, whatever its Content-Type: a flow's HTTP action labels JSON as JSON or as text,
+ * depending on how the flow was written. Fastify's own parser would round 64-bit numbers.
+ */
+export function readBodiesAsJson(app: App, limits: BodyLimits): void {
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser("*", async (request: FastifyRequest) => {
+    const payload = new Payload(await readBody(request.raw, limits), "application/json");
+    await payload.decodeAhead();
+    return payload.value;
+  });
+}
+
+/**
+ * Compiles each schema at its first request: a compiled schema validates several times as fast, and compiling all of
+ * them would slow the start.
+ */
+export const compilingValidator: FastifySchemaCompiler<z.ZodType> = (route) => {
+  let validate: ReturnType<typeof validatorCompiler> | undefined;
+  return (data) => {
+    validate ??= validatorCompiler({ ...route, schema: z.compile(route.schema) });
+    return validate(data);
+  };
+};
+
+/** The serializer for responses that hold users' JSON, whose 64-bit numbers JSON.stringify cannot write. */
+export const exactSerializer: FastifySerializerCompiler<z.ZodType<unknown, Json>> = ({ schema }) => {
+  return (answer) => writeJson(schema.encode(answer));
+};
+
 function collectBody(request: IncomingMessage, declared: number, limits: BodyLimits): Promise<Buffer> {
   const { maxBytes, clock, budget } = limits;
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let length = 0;
-    let cancelWatch: () => void;
-    const watch = () => {
-      cancelWatch = clock.after(STALL_MS, () => refuse(tooSlow()));
+    let cancelStallTimer: () => void;
+    const startStallTimer = () => {
+      cancelStallTimer = clock.after(STALL_MS, () => refuse(tooSlow()));
     };
     const refuse = (problem: unknown) => {
-      cancelWatch();
-      request.off("data", collect).off("end", finish).off("error", breakOff);
+      cancelStallTimer();
+      request.off("data", onData).off("end", onEnd).off("error", onError);
       budget?.giveBack(length);
       reject(problem);
     };
-    const breakOff = () => refuse(cutOff());
-    const finish = () => {
-      cancelWatch();
-      request.off("error", breakOff);
+    const onError = () => refuse(endedEarly());
+    const onEnd = () => {
+      cancelStallTimer();
+      request.off("error", onError);
       resolve(chunks.length === 1 ? (chunks.pop() as Buffer) : Buffer.concat(chunks.splice(0)));
     };
-    const collect = (chunk: Buffer) => {
+    const onData = (chunk: Buffer) => {
       try {
         if (length + chunk.length > maxBytes) throw tooLarge(maxBytes);
         budget?.take(chunk.length);
         length += chunk.length;
         chunks.push(chunk);
-        cancelWatch();
-        if (length !== declared) watch();
+        cancelStallTimer();
+        if (length !== declared) startStallTimer();
       } catch (problem) {
         refuse(problem);
       }
     };
 
-    watch();
-    request.on("data", collect).on("end", finish).on("error", breakOff);
+    startStallTimer();
+    request.on("data", onData).on("end", onEnd).on("error", onError);
   });
 }
 
@@ -77,7 +114,7 @@ function tooLarge(maxBytes: number): Problem {
   });
 }
 
-function cutOff(): Problem {
+function endedEarly(): Problem {
   return new Problem({
     code: "bad-request",
     status: 400,

@@ -1,45 +1,51 @@
+import swagger from "@fastify/swagger";
+import type { FastifyRequest } from "fastify";
 import Fastify from "fastify";
-import { serializerCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
+import { jsonSchemaTransform, serializerCompiler, type ZodTypeProvider } from "fastify-type-provider-zod";
+import { z } from "zod";
 import { Problem } from "../core/problem.ts";
 import type { Metrics } from "../operations/metrics/metrics.ts";
 import type { Replies } from "../operations/replies.ts";
+import type { Store } from "../store/store.ts";
 import { type AccessOptions, createAccess } from "./access/access.ts";
-import { addSafeHeaders } from "./access/browsers.ts";
-import { entranceForOutsiders } from "./access/hooks-port.ts";
-import { type Address, listenForApi, listenForHooks } from "./access/listening.ts";
+import { addSecurityHeaders } from "./access/browsers.ts";
 import { addOidcRoutes } from "./access/oidc-routes.ts";
+import { requireScopes } from "./access/scopes.ts";
 import { addSessionRoutes } from "./access/session-routes.ts";
-import { requireToken } from "./access/sign-in.ts";
 import { Tls } from "./access/tls.ts";
-import type { App } from "./app.ts";
-import { addCallbacks } from "./callbacks.ts";
+import type { App, EndpointContext } from "./app.ts";
+import { compilingValidator, exactSerializer, readBodiesAsJson } from "./body.ts";
 import { addConsole } from "./console.ts";
-import { addDownloadLinks } from "./endpoints/downloads.ts";
-import { addEndpoints, type EndpointsOptions } from "./endpoints/index.ts";
-import { addHealth, stillStarting } from "./health.ts";
-import type { HooksOptions } from "./hooks.ts";
-import { createHttpServer } from "./http-server.ts";
-import { addMetrics } from "./metrics.ts";
-import { addOpenApi } from "./openapi.ts";
-import { compilingValidator } from "./parsing.ts";
-import { answerBrokenRequest, answerError } from "./problems.ts";
-import { addReplies } from "./replies.ts";
+import { addAlerts } from "./endpoints/alerts.ts";
+import { addDeadLetters } from "./endpoints/dead-letters.ts";
+import { addDownloadLinks, addStoredFiles } from "./endpoints/downloads.ts";
+import { addEvaluate, addExplain } from "./endpoints/explain.ts";
+import { addHealth, addMetrics } from "./endpoints/health.ts";
+import { addAudit, addEvents, addJobs } from "./endpoints/history.ts";
+import { addLedger } from "./endpoints/ledger.ts";
+import { addOverview, addRoutes } from "./endpoints/overview.ts";
+import { addPull } from "./endpoints/pull.ts";
+import { addCallbacks, addReplies } from "./endpoints/secret-urls.ts";
+import { addSend } from "./endpoints/send.ts";
+import { addFileList, addQuestions } from "./endpoints/sources.ts";
+import { addSubscriptions } from "./endpoints/subscriptions.ts";
+import { addTokens } from "./endpoints/tokens.ts";
+import { addTrace } from "./endpoints/trace.ts";
+import { addReload, addUpkeep } from "./endpoints/upkeep.ts";
+import type { HookHandlerOptions } from "./hooks.ts";
+import { type Address, createHttpServer, hooksPortListener, listenForApi, listenForHooks } from "./listeners.ts";
+import { answerClientError, errorHandler } from "./problems.ts";
+import { problem } from "./schemas/responses.ts";
 
-export interface ServerOptions extends EndpointsOptions, AccessOptions, Pick<HooksOptions, "reloaded"> {
-  store: EndpointsOptions["store"];
+const MAX_BODY_BYTES = 16 * 2 ** 20;
+
+interface ApiServerOptions extends EndpointContext, AccessOptions, Pick<HookHandlerOptions, "reloaded"> {
+  store: Store;
   replies: Replies;
   metrics: Metrics;
 }
 
-export interface Server {
-  listen(address: Address): Promise<{ url: string; hooksUrl: string }>;
-  /** Until this is called, `/readyz` answers 503. */
-  markStarted(): void;
-  /** Lets the requests under way finish for this long. */
-  close(graceMs: number): Promise<void>;
-}
-
-export async function createServer(options: ServerOptions): Promise<Server> {
+export async function createServer(options: ApiServerOptions) {
   const { inForce, clock, log } = options;
   const { tls: settings, hooks: hooksAddress } = options.access.server;
   const tls = settings && (await Tls.open({ settings, clock, log }));
@@ -50,12 +56,12 @@ export async function createServer(options: ServerOptions): Promise<Server> {
     routerOptions: { ignoreTrailingSlash: true },
     // While stopping, a request on an open connection is still stored or refused by the usual rules.
     return503OnClosing: false,
-    clientErrorHandler: answerBrokenRequest,
-    frameworkErrors: answerError(log),
+    clientErrorHandler: answerClientError,
+    frameworkErrors: errorHandler(log),
   }).withTypeProvider<ZodTypeProvider>();
   app.setValidatorCompiler(compilingValidator);
   app.setSerializerCompiler(serializerCompiler);
-  app.setErrorHandler(answerError(log));
+  app.setErrorHandler(errorHandler(log));
   app.setNotFoundHandler(() => {
     throw new Problem({
       code: "not-found",
@@ -65,30 +71,27 @@ export async function createServer(options: ServerOptions): Promise<Server> {
     });
   });
 
-  addSafeHeaders(app, access.isSecure);
-  const hooksServer = hooksAddress && createHttpServer(entranceForOutsiders(app), { ...http, servesHooks: true });
-  hooksServer?.on("clientError", answerBrokenRequest);
+  addSecurityHeaders(app, access.isSecure);
+  const hooksServer = hooksAddress && createHttpServer(hooksPortListener(app), { ...http, servesHooks: true });
+  hooksServer?.on("clientError", answerClientError);
 
   await addOpenApi(app);
   let isStarted = false;
-  addHealth(app, async () => {
-    if (!isStarted) throw stillStarting();
-    await inForce().checkReady();
-  });
+  addHealth(app, inForce, () => isStarted);
   addReplies(app, options.replies);
   addDownloadLinks(app, options);
   await addConsole(app);
-  await app.register(async (open: App) => addCallbacks(open, inForce, clock));
+  await app.register(async (open: App) => addCallbacks(open, options));
   await app.register(async (open: App) => addSessionRoutes(open, access));
   addOidcRoutes(app, access);
   await app.register(async (guarded: App) => {
-    requireToken(guarded, access.callers);
-    addMetrics(guarded, options.metrics, () => inForce().overview);
+    requireScopes(guarded, access.authenticator);
+    addMetrics(guarded, options.metrics, inForce);
     await guarded.register((api: App) => addEndpoints(api, options), { prefix: "/api/v1" });
   });
 
   return {
-    async listen(address) {
+    async listen(address: Address) {
       const scheme = tls ? "https" : "http";
       const url = `${scheme}://${await listenForApi(app, address)}`;
       tls?.watch();
@@ -98,17 +101,76 @@ export async function createServer(options: ServerOptions): Promise<Server> {
       log.info({ url: hooksUrl }, "listening for hooks");
       return { url, hooksUrl };
     },
+    /** Until this is called, `/readyz` answers 503. */
     markStarted() {
       isStarted = true;
     },
-    async close(graceMs) {
+    /** Stops listening, and gives the requests under way `graceMs` to finish. */
+    async close(graceMs: number) {
       tls?.stop();
-      const cancelCutOff = clock.after(graceMs, () => {
+      const cancelForcedClose = clock.after(graceMs, () => {
         app.server.closeAllConnections();
         hooksServer?.closeAllConnections();
       });
       const hooksClosed = hooksServer && new Promise((resolve) => hooksServer.close(resolve));
-      await Promise.all([app.close(), hooksClosed]).finally(cancelCutOff);
+      await Promise.all([app.close(), hooksClosed]).finally(cancelForcedClose);
     },
   };
+}
+
+/** Serves the OpenAPI document, which describes the endpoints that are added after this call. */
+async function addOpenApi(app: App): Promise<void> {
+  const bytes = { description: "The bytes", content: { "*/*": { schema: z.string() } } };
+  const anyProblem = { description: "A problem", content: { "application/problem+json": { schema: problem } } };
+  await app.register(swagger, {
+    openapi: {
+      openapi: "3.1.0",
+      info: { title: "Onceflow", version: "1" },
+      components: { securitySchemes: { token: { type: "http", scheme: "bearer" } } },
+      security: [{ token: [] }],
+    },
+    transform: (route) => {
+      const response = { ...(route.schema?.response ?? { 200: bytes }), default: anyProblem };
+      return jsonSchemaTransform({ ...route, schema: { ...route.schema, response } });
+    },
+  });
+  app.get("/api/v1/openapi.json", { schema: { hide: true } }, () => app.swagger());
+}
+
+/** Adds every endpoint under `/api/v1` that needs a scope. The OpenAPI document lists them in this order. */
+async function addEndpoints(api: App, context: EndpointContext): Promise<void> {
+  api.addHook("preValidation", (request, _reply, done) => {
+    if (request.url.includes("?")) dropEmptyQueryValues(request);
+    done();
+  });
+  readBodiesAsJson(api, { maxBytes: MAX_BODY_BYTES, clock: context.clock });
+  addOverview(api, context);
+  addTrace(api, context);
+  addJobs(api, context);
+  addEvents(api, context);
+  addStoredFiles(api, context);
+  addFileList(api, context);
+  addDeadLetters(api, context);
+  addAudit(api, context);
+  addQuestions(api, context);
+  addRoutes(api, context);
+  addExplain(api, context);
+  addEvaluate(api, context);
+  addAlerts(api, context);
+  addUpkeep(api, context);
+  addTokens(api, context);
+  addReload(api, context);
+  addSend(api, context);
+  addSubscriptions(api, context);
+  // These responses hold users' JSON, so they get a Fastify scope with a serializer of its own.
+  await api.register(async (exact: App) => {
+    exact.setSerializerCompiler(exactSerializer);
+    addPull(exact, context);
+    addLedger(exact, context);
+  });
+}
+
+/** A form or a URL template sends `?route=&state=` for filters that were left blank. */
+function dropEmptyQueryValues(request: FastifyRequest): void {
+  request.query = Object.fromEntries(Object.entries(request.query ?? {}).filter(([, value]) => value !== ""));
 }

@@ -1,35 +1,34 @@
 import type { Concern } from "../core/concern.ts";
-import type { DeadLetterGroup } from "../store/monitoring/index.ts";
+import { HOUR_MS, MINUTE_MS } from "../core/time-units.ts";
+import { NO_ROUTE_TALLY, NO_SOURCE_TALLY } from "../store/monitoring/index.ts";
 import type { Store } from "../store/store.ts";
-import { type Activity, type ActivityQuery, readActivity } from "./activity.ts";
-import type { Layout } from "./layout.ts";
-import { type RouteVitals, readVitals, type SourceVitals, type Vitals } from "./vitals.ts";
-import { type LocalWatch, readWatch, type WatchVitals } from "./watches.ts";
+import { type Layout, type LocalWatch, readStats, type ServiceStats } from "./stats.ts";
 
-export interface OverviewOptions {
+export const RANGES = {
+  "1h": { step: MINUTE_MS, points: 60 },
+  "6h": { step: MINUTE_MS, points: 360 },
+  "24h": { step: HOUR_MS, points: 24 },
+  "7d": { step: HOUR_MS, points: 168 },
+  "30d": { step: HOUR_MS, points: 720 },
+} as const;
+
+interface OverviewOptions {
   store: Store;
   layout: Layout;
-  /** The one list, which the alerts also go by. */
-  concerns(vitals: FullVitals): Promise<Concern[]>;
+  /** The list of concerns, which is also what alerts are made from. */
+  concerns(stats: ServiceStats): Promise<Concern[]>;
   freeDiskBytes(): number | null;
-  /** Undefined for a source that is sent its events. */
+  /** Undefined for a source that does not watch, because senders post to it. */
   watchOf(source: string): LocalWatch | undefined;
 }
 
-export interface FullVitals extends Vitals {
-  sources: (SourceVitals & { watch: WatchVitals | null })[];
+interface ActivityQuery {
+  range: keyof typeof RANGES;
+  /** Limits the points to this route and the sources that feed it. */
+  route?: string | undefined;
 }
 
-/** A group of dead letters as a piece of work. */
-export interface Desk extends DeadLetterGroup {
-  owner: string | null;
-  /** When its oldest should have been decided on. */
-  reviewBy: number;
-}
-
-const DEFAULT_REVIEW_MS = 86_400_000;
-
-/** How things stand, for an operator who has just come on duty. */
+/** Reads what the console's overview shows: current stats, concerns and charts. */
 export class Overview {
   readonly #options: OverviewOptions;
 
@@ -37,31 +36,55 @@ export class Overview {
     this.#options = options;
   }
 
-  async vitals(): Promise<FullVitals> {
+  vitals(): Promise<ServiceStats> {
     const { store, layout, watchOf } = this.#options;
-    const vitals = await readVitals(store, layout);
-    const sources = vitals.sources.map(async (source) => {
-      const local = watchOf(source.name);
-      return { ...source, watch: local ? await readWatch(store, source.name, local, vitals.now) : null };
-    });
-    return { ...vitals, sources: await Promise.all(sources) };
+    return readStats(store, layout, watchOf);
   }
 
-  activity(query: ActivityQuery): Promise<Activity> {
-    return readActivity(this.#options.store, this.#options.layout, query);
+  /** The data for the charts: one point for each step of the range, and the range's totals for each source and route. */
+  async activity({ range, route }: ActivityQuery) {
+    const { store, layout } = this.#options;
+    const { step, points } = RANGES[range];
+    const now = await store.now();
+    const period = { step, since: now - (now % step) - (points - 1) * step };
+    const feeding = layout.routes.find(({ name }) => name === route)?.sources ?? [];
+    const filter = route === undefined ? {} : { sources: feeding, routes: [route] };
+    const series = await store.monitoring.tallies.series(period, filter);
+    const totals = await store.monitoring.tallies.totals(period);
+    return {
+      stepMs: step,
+      points: Array.from({ length: points }, (_, index) => {
+        const at = period.since + index * step;
+        return { at, ...(series.sources.get(at) ?? NO_SOURCE_TALLY), ...routeActivityOf(series.routes.get(at)) };
+      }),
+      sources: Array.from(totals.sources, ([name, tally]) => ({ name, ...tally })),
+      routes: Array.from(totals.routes, ([name, tally]) => ({ name, ...routeActivityOf(tally) })),
+    };
   }
 
   freeDiskBytes(): number | null {
     return this.#options.freeDiskBytes();
   }
 
-  /** Those that need action come first, then the oldest. */
-  async concerns(vitals?: FullVitals): Promise<Concern[]> {
-    return this.#options.concerns(vitals ?? (await this.vitals()));
+  /** The concerns that need action come first, and then the oldest. */
+  concerns(stats: ServiceStats): Promise<Concern[]> {
+    return this.#options.concerns(stats);
   }
 }
 
-export function desksOf({ layout, deadLetters }: RouteVitals): Desk[] {
-  const { owner = null, reviewMs = DEFAULT_REVIEW_MS } = layout ?? {};
-  return deadLetters.map((group) => ({ ...group, owner, reviewBy: group.oldestAt + reviewMs }));
+function routeActivityOf(tally = NO_ROUTE_TALLY) {
+  const { jobs, filtered, completed, retries, throttled, starts } = tally;
+  return {
+    jobs,
+    filtered,
+    duplicateKeys: tally.duplicates,
+    completed,
+    retries,
+    throttled,
+    deadLettered: tally.dead_lettered,
+    starts,
+    delayMs: starts === 0 ? null : Math.round(tally.delay_ms / starts),
+    maxDelayMs: starts === 0 ? null : tally.max_delay_ms,
+    backlog: tally === NO_ROUTE_TALLY ? null : tally.max_backlog,
+  };
 }

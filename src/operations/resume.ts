@@ -1,32 +1,34 @@
 import { sleep, systemClock } from "../core/clock.ts";
-import { whyPaused } from "./concerns/routes.ts";
-import type { RouteVitals } from "./vitals.ts";
+import { whyPaused } from "./concerns/route-concerns.ts";
+import { isBudgetSpent, type RouteStats } from "./stats.ts";
 
-/** These are real time on any clock, as the wait is for a call on the network. */
-const WATCH = { looks: 20, everyMs: 100 };
+/** The polls use the system clock even in tests, because they wait for a real call on the network. */
+const MAX_POLLS = 20;
+const POLL_EVERY_MS = 100;
 
-export interface Resumed {
-  route: RouteVitals;
+interface ResumeResult {
+  route: RouteStats;
   /** Why the route stays paused, or may not run. Null if nothing is known to hold it back. */
   caution: string | null;
 }
 
 /**
- * What has come of an order to resume. An order does not end the cause of a pause, so it watches the route's first
- * calls for a moment, and does not say "running" of a route that pauses again at once.
+ * Reports how a route is doing after an operator resumed it. Resuming does not remove the cause of a pause, so this
+ * waits up to two seconds for the first calls, in case the route pauses again at once.
  */
-export async function afterResume(before: RouteVitals, read: () => Promise<RouteVitals>): Promise<Resumed> {
+export async function afterResume(before: RouteStats, read: () => Promise<RouteStats>): Promise<ResumeResult> {
   let route = await read();
-  const isOpen = () => !route.paused && !hasSucceeded(before, route) && (route.jobs.queued || route.jobs.processing);
+  const isUndecided = () =>
+    !route.paused && !hasSucceeded(before, route) && (route.jobs.queued || route.jobs.processing);
   const mayPauseAgain = before.paused?.by === "target" || isBudgetSpent(route);
-  for (let look = 0; look < WATCH.looks && mayPauseAgain && isOpen(); look++) {
-    await sleep(systemClock, WATCH.everyMs);
+  for (let poll = 0; poll < MAX_POLLS && mayPauseAgain && isUndecided(); poll++) {
+    await sleep(systemClock, POLL_EVERY_MS);
     route = await read();
   }
   return { route, caution: cautionAbout(before, route) };
 }
 
-function cautionAbout(before: RouteVitals, route: RouteVitals): string | null {
+function cautionAbout(before: RouteStats, route: RouteStats): string | null {
   const { name, paused, heldUntil } = route;
   if (isBudgetSpent(route)) {
     const state = paused ? "stays paused" : "can start no job";
@@ -39,10 +41,6 @@ function cautionAbout(before: RouteVitals, route: RouteVitals): string | null {
   return `No job of ${name} has succeeded yet, and it pauses again if the cause remains. ${before.paused.reason}`;
 }
 
-function isBudgetSpent({ layout, callsToday }: RouteVitals): boolean {
-  return callsToday >= (layout?.budget ?? Number.POSITIVE_INFINITY);
-}
-
-function hasSucceeded(before: RouteVitals, after: RouteVitals): boolean {
+function hasSucceeded(before: RouteStats, after: RouteStats): boolean {
   return (after.jobs.completed ?? 0) > (before.jobs.completed ?? 0);
 }

@@ -1,17 +1,21 @@
+// Authentication: finds out who made a request, from a bearer token or a session cookie.
+import type { FastifyRequest } from "fastify";
 import type { Clock } from "../../core/clock.ts";
 import type { Log } from "../../core/log.ts";
+import { Problem } from "../../core/problem.ts";
+import { findToken } from "../../operations/tokens.ts";
+import type { TokenRecord } from "../../store/access/index.ts";
 import type { Store } from "../../store/store.ts";
-import { Attempts } from "./attempts.ts";
-import { Callers } from "./callers.ts";
-import type { IsSecure } from "./cookies.ts";
-import { LastFailure } from "./oidc-failures.ts";
-import { Proxies } from "./proxies.ts";
-import { Sessions } from "./sessions.ts";
+import { type IsSecure, refuseCrossSiteRequest } from "./browsers.ts";
+import { FailureCookie } from "./oidc-failures.ts";
+import { TrustedProxies } from "./proxies.ts";
+import { type ApiCaller, Sessions } from "./sessions.ts";
 import type { AccessSettings } from "./settings.ts";
+import { SignInThrottle } from "./throttle.ts";
 
 export interface AccessOptions {
   access: AccessSettings;
-  /** Where people reach the console. It is known once the server listens. */
+  /** The URL at which people reach the console. It is known only once the server listens. */
   consoleUrl(): string;
   store: Pick<Store, "access">;
   clock: Clock;
@@ -20,15 +24,74 @@ export interface AccessOptions {
 
 export type Access = ReturnType<typeof createAccess>;
 
-/** The parts that together tell who is calling. */
+interface AuthenticatorOptions {
+  store: Pick<Store, "access">;
+  sessions: Sessions;
+  throttle: SignInThrottle;
+  proxies: TrustedProxies;
+}
+
+/** Builds the parts that sign-in and authentication share. */
 export function createAccess({ access: { server, signIn: settings }, consoleUrl, store, clock, log }: AccessOptions) {
-  const proxies = new Proxies(server.trustedProxies);
-  // The console's own address counts too, so that a proxy which was left out of the list costs no cookie its safety.
+  const proxies = new TrustedProxies(server.trustedProxies);
+  // A request for the console's own https URL also counts as secure. Otherwise a proxy that is missing from
+  // trustedProxies would make cookies lose their Secure flag.
   const isSecure: IsSecure = ({ raw, host }) =>
     proxies.isSecure(raw) || `${consoleUrl()}/`.toLowerCase().startsWith(`https://${host}/`);
-  const attempts = new Attempts(clock, log);
+  const throttle = new SignInThrottle(clock, log);
   const sessions = new Sessions({ records: store.access.sessions, settings, proxies, isSecure, clock });
-  const callers = new Callers({ store, sessions, attempts, proxies });
-  const lastFailure = new LastFailure(isSecure);
-  return { settings, proxies, isSecure, attempts, sessions, callers, lastFailure, consoleUrl, clock, log };
+  const authenticator = new Authenticator({ store, sessions, throttle, proxies });
+  const failureCookie = new FailureCookie(isSecure);
+  return { settings, proxies, isSecure, throttle, sessions, authenticator, failureCookie, consoleUrl, clock, log };
+}
+
+/** Identifies a request's caller by the bearer token, or else by the session cookie. Rejects if neither is valid. */
+export class Authenticator {
+  readonly #options: AuthenticatorOptions;
+
+  constructor(options: AuthenticatorOptions) {
+    this.#options = options;
+  }
+
+  async identify(request: FastifyRequest): Promise<ApiCaller> {
+    const { sessions } = this.#options;
+    const secret = secretOf(request.headers.authorization);
+    if (secret) {
+      const { name, scopes } = await this.checkToken(request, secret);
+      return { name, actor: name, via: "token", scopes, expiresAt: null };
+    }
+    if (!sessions.hasCookie(request)) throw unauthorized("The request has no bearer token.");
+    refuseCrossSiteRequest(request);
+    const caller = await sessions.callerOf(request);
+    if (!caller) throw unauthorized("This session has ended.", "Sign in again.");
+    return caller;
+  }
+
+  async checkToken(request: FastifyRequest, secret: string): Promise<TokenRecord> {
+    const { store, throttle, proxies } = this.#options;
+    // Read the address before any await: a socket that has closed no longer knows its address.
+    const address = proxies.addressOf(request.raw);
+    const token = await findToken(store.access, secret);
+    await throttle.check(address, secret, token !== undefined);
+    if (!token) throw unauthorized("This token is not valid.");
+    if (token.revokedAt !== null) throw unauthorized("This token was revoked.");
+    return token;
+  }
+}
+
+/**
+ * Reads the token from an Authorization header. A Power Platform connector sends its key as it was pasted, with no
+ * scheme. Through an on-premises gateway a connector can send only Basic, where the password is the token.
+ */
+function secretOf(authorization = ""): string | undefined {
+  const [, scheme = "", credentials = authorization] = /^(Bearer|Basic)(?: +|$)(.*)$/i.exec(authorization) ?? [];
+  if (scheme.toLowerCase() !== "basic") return credentials;
+  return /:(.*)/s.exec(Buffer.from(credentials, "base64").toString())?.[1];
+}
+
+function unauthorized(
+  problem: string,
+  mend = 'Send one from "onceflow tokens create". To reset the admin token, restart with a new ONCEFLOW_ADMIN_TOKEN.',
+): Problem {
+  return new Problem({ code: "unauthorized", status: 401, headers: { "www-authenticate": "Bearer" }, problem, mend });
 }

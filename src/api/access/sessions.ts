@@ -1,76 +1,81 @@
-import { randomBytes } from "node:crypto";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import type { Clock } from "../../core/clock.ts";
+import { digest } from "../../core/digest.ts";
 import type { TokenScope } from "../../core/token.ts";
-import { hashOf } from "../../operations/tokens.ts";
+import { randomSecret } from "../../operations/tokens.ts";
 import type { Holder, SessionRecord, SessionRecords } from "../../store/access/index.ts";
-import { Cookie, type IsSecure } from "./cookies.ts";
-import type { Proxies } from "./proxies.ts";
+import { HttpOnlyCookie, type IsSecure } from "./browsers.ts";
+import type { TrustedProxies } from "./proxies.ts";
 import type { SignInSettings } from "./settings.ts";
 
-export interface Caller {
+export interface ApiCaller {
   name: string;
   actor: string;
   via: "token" | "oidc";
   scopes: TokenScope[];
-  /** Null for a bearer token. */
+  /** When the session ends. Null for a bearer token. */
   expiresAt: number | null;
 }
 
-export interface SessionsOptions {
+interface SessionsOptions {
   records: SessionRecords;
   settings: SignInSettings;
-  proxies: Proxies;
+  proxies: TrustedProxies;
   isSecure: IsSecure;
   clock: Clock;
 }
 
-/** Ties a browser's cookie to whoever signed in. The store is asked each time, so an end holds at once on all nodes. */
+/** Browser sessions. Every request looks its session up in the store, so a sign-out holds at once on all nodes. */
 export class Sessions {
   readonly #options: SessionsOptions;
-  readonly #cookie: Cookie;
+  readonly #cookie: HttpOnlyCookie;
 
   constructor(options: SessionsOptions) {
     this.#options = options;
     const lifetimeMs = options.settings.lifetime;
-    this.#cookie = new Cookie({ name: "onceflow-session", lifetimeMs, sameSite: "strict" }, options.isSecure);
+    this.#cookie = new HttpOnlyCookie({ name: "onceflow-session", lifetimeMs, sameSite: "strict" }, options.isSecure);
   }
 
-  /** Takes the place of the browser's present session. `details` are for the audit log. */
-  async begin(reply: FastifyReply, holder: Holder, details: Record<string, string>): Promise<Caller | undefined> {
+  /** Starts a session, which replaces any session that the browser has. `details` go into the audit log. */
+  async begin(reply: FastifyReply, holder: Holder, details: Record<string, string>): Promise<ApiCaller | undefined> {
     const { records, settings, proxies } = this.#options;
     const { actor } = holder;
-    const secret = randomBytes(32).toString("base64url");
+    const secret = randomSecret();
     const selection = { ...details, address: proxies.addressOf(reply.request.raw) };
-    await this.#forget(reply.request);
-    await records.add(hashOf(secret), holder, settings.lifetime, { actor, action: "sign-in", reason: "", selection });
+    await this.#removeSession(reply.request);
+    await records.add(digest(secret), holder, settings.lifetime, {
+      actor,
+      action: "sign-in",
+      reason: "",
+      selection,
+    });
     this.#cookie.set(reply, secret);
-    return this.#callerWith(secret);
+    return this.#findCaller(secret);
   }
 
   async end(reply: FastifyReply): Promise<void> {
-    await this.#forget(reply.request);
+    await this.#removeSession(reply.request);
     this.#cookie.clear(reply);
   }
 
-  isClaimed(request: FastifyRequest): boolean {
+  hasCookie(request: FastifyRequest): boolean {
     return Boolean(this.#cookie.read(request));
   }
 
-  async callerOf(request: FastifyRequest): Promise<Caller | undefined> {
+  async callerOf(request: FastifyRequest): Promise<ApiCaller | undefined> {
     const secret = this.#cookie.read(request);
-    return secret ? this.#callerWith(secret) : undefined;
+    return secret ? this.#findCaller(secret) : undefined;
   }
 
-  async #callerWith(secret: string): Promise<Caller | undefined> {
-    const session = await this.#options.records.find(hashOf(secret), this.#options.clock.now());
+  async #findCaller(secret: string): Promise<ApiCaller | undefined> {
+    const session = await this.#options.records.find(digest(secret), this.#options.clock.now());
     const scopes = session ? this.#scopesOf(session) : [];
     if (!session || scopes.length === 0) return undefined;
     const { name, actor, tokenScopes, expiresAt } = session;
     return { name, actor, via: tokenScopes ? "token" : "oidc", scopes, expiresAt };
   }
 
-  /** By today's settings: a role or a way of signing in that was taken out gives nothing to those who came by it. */
+  /** Uses the current settings, so that removing a role or a sign-in method also affects open sessions. */
   #scopesOf({ tokenScopes, roles }: SessionRecord): TokenScope[] {
     const { token, oidc } = this.#options.settings;
     if (tokenScopes) return token ? tokenScopes : [];
@@ -78,10 +83,10 @@ export class Sessions {
     return [...new Set(held.flatMap(([, scopes]) => scopes))];
   }
 
-  async #forget(request: FastifyRequest): Promise<void> {
+  async #removeSession(request: FastifyRequest): Promise<void> {
     const secret = this.#cookie.read(request);
-    // Anyone can send a made-up cookie, and that should cost no commit.
+    // Look before removing: anyone can send a made-up cookie, which should not cost a write.
     const { records, clock } = this.#options;
-    if (secret && (await records.find(hashOf(secret), clock.now()))) await records.remove(hashOf(secret));
+    if (secret && (await records.find(digest(secret), clock.now()))) await records.remove(digest(secret));
   }
 }

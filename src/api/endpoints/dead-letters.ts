@@ -1,17 +1,17 @@
+import { Readable } from "node:stream";
+import { stringify } from "csv-stringify";
 import type { z } from "zod";
 import { scopeOfDecision } from "../../core/job.ts";
 import { writeJson } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
-import type { Masks } from "../../operations/masks/masks.ts";
-import { desksOf } from "../../operations/overview.ts";
-import { REASONS } from "../../operations/trace/words.ts";
-import type { JobRecords } from "../../store/history/index.ts";
-import type { Store } from "../../store/store.ts";
-import type { App } from "../app.ts";
-import type { InForce } from "../configured.ts";
-import { deadLetterGroup, decisionReport, job, pageOf } from "../schemas/replies.ts";
+import { jobPages } from "../../operations/dead-letters/decisions.ts";
+import { DEAD_LETTER_ADVICE } from "../../operations/history/trace.ts";
+import type { Masks } from "../../operations/masks.ts";
+import { reviewsOf } from "../../operations/stats.ts";
+import type { JobFilter, JobRecords } from "../../store/history/index.ts";
+import { type App, type EndpointContext, spec } from "../app.ts";
 import { deadLetterQuery, decision, decisionHeaders, discard, jobFilter, reprocess } from "../schemas/requests.ts";
-import { deadLettersCsv } from "./dead-letters-csv.ts";
+import { deadLetterGroup, decisionReport, job, onlyPage, pageOf } from "../schemas/responses.ts";
 
 const DECISIONS = [
   { action: "reprocess", request: reprocess, summary: "Queue dead letters again, as new jobs" },
@@ -20,31 +20,42 @@ const DECISIONS = [
   { action: "withdraw", request: decision, summary: "Take queued jobs out of the queue, as dead letters" },
 ] as const;
 
+/** A group's `details` are the first few distinct sentences among its newest dead letters. */
 const SAMPLE = { jobs: 100, details: 3 };
 
-export function addDeadLetters(app: App, store: Pick<Store, "history" | "monitoring">, inForce: InForce): void {
+const CSV_COLUMNS = [
+  "id",
+  "route",
+  "reason",
+  "detail",
+  "attempts",
+  "createdAt",
+  "deadLetteredAt",
+  "source",
+  "type",
+  "subject",
+  "eventId",
+  "key",
+  "idempotencyKey",
+  "correlationId",
+  "runId",
+];
+
+export function addDeadLetters(app: App, { store, inForce }: EndpointContext): void {
   const { jobs } = store.history;
-  const { holdups } = store.monitoring;
-  app.get(
-    "/dead-letters",
-    { schema: { summary: "List dead letters", querystring: deadLetterQuery, response: { 200: pageOf(job) } } },
-    ({ query }) => jobs.list({ ...query, state: "dead-lettered" }, query),
+  app.get("/dead-letters", spec("List dead letters", pageOf(job), { querystring: deadLetterQuery }), ({ query }) =>
+    jobs.list({ ...query, state: "dead-lettered" }, query),
   );
 
-  app.get(
-    "/dead-letters/groups",
-    { schema: { summary: "List dead letters by route and reason", response: { 200: pageOf(deadLetterGroup) } } },
-    async () => {
-      const desks = (await inForce().overview.vitals()).routes.flatMap(desksOf);
-      const items = desks.map(async (desk) => {
-        const details = new Set(
-          (await holdups.newestDeadLetters(desk, SAMPLE.jobs)).flatMap(({ detail }) => detail ?? []),
-        );
-        return { ...desk, ...REASONS[desk.reason], details: [...details].slice(0, SAMPLE.details) };
-      });
-      return { items: await Promise.all(items), next: null };
-    },
-  );
+  app.get("/dead-letters/groups", spec("List dead letters by route and reason", pageOf(deadLetterGroup)), async () => {
+    const reviews = (await inForce().overview.vitals()).routes.flatMap(reviewsOf);
+    const groups = reviews.map(async (review) => {
+      const newest = await store.monitoring.holdups.newestDeadLetters(review, SAMPLE.jobs);
+      const details = new Set(newest.flatMap(({ detail }) => detail ?? []));
+      return { ...review, ...DEAD_LETTER_ADVICE[review.reason], details: [...details].slice(0, SAMPLE.details) };
+    });
+    return onlyPage(await Promise.all(groups));
+  });
 
   app.get(
     "/dead-letters/export",
@@ -59,7 +70,7 @@ export function addDeadLetters(app: App, store: Pick<Store, "history" | "monitor
   for (const { action, request, summary } of DECISIONS) {
     app.post(
       scopeOfDecision(action).path,
-      { schema: { summary, headers: decisionHeaders, body: request, response: { 200: decisionReport } } },
+      spec(summary, decisionReport, { headers: decisionHeaders, body: request }),
       async ({ actor, headers, body }) => {
         const requestId = body.requestId ?? headers["idempotency-key"]?.replace(/^"(.*)"$/, "$1");
         const { deadLetters, masks } = inForce();
@@ -76,9 +87,35 @@ function correctionOf({ body, bodyBase64 }: z.output<typeof reprocess>): Buffer 
   return Buffer.from(typeof body === "string" ? body : writeJson(body));
 }
 
+/** An operator edits the masked body, so each value that is still masked in the correction gets its stored value back. */
 async function unmasked(correction: Buffer | undefined, id: number | undefined, jobs: JobRecords, masks: Masks) {
   if (!correction || id === undefined) return correction;
   const mask = masks.of((await jobs.find(id))?.source ?? "");
   const stored = mask && (await jobs.trigger(id));
   return stored ? mask.restore(correction, new Payload(stored.body, stored.contentType)) : correction;
+}
+
+/** Streams dead letters as CSV, reading pages as the download proceeds. The byte order mark makes Excel read UTF-8. */
+function deadLettersCsv(jobs: JobRecords, filter: JobFilter): Readable {
+  async function* rows() {
+    for await (const page of jobPages(jobs, { ...filter, state: "dead-lettered" })) {
+      for (const job of page)
+        yield { ...job, createdAt: new Date(job.createdAt), deadLetteredAt: new Date(job.updatedAt) };
+    }
+  }
+  const csv = stringify({
+    columns: CSV_COLUMNS,
+    header: true,
+    bom: true,
+    record_delimiter: "windows",
+    // In locales where Excel splits at semicolons, a semicolon in an unquoted field could start a cell with a formula.
+    quoted_string: true,
+    escape_formulas: true,
+    cast: { date: (date) => date.toISOString(), string: escapeControls },
+  });
+  return Readable.from(rows()).compose(csv);
+}
+
+function escapeControls(text: string): string {
+  return text.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

@@ -1,65 +1,54 @@
+// The endpoints that send the stored copy (snapshot) of an event's file, whole or by byte range.
+
+import type { IncomingHttpHeaders } from "node:http";
 import { Readable } from "node:stream";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { attachmentHeaders, fileHeaders } from "../../clients/http/file-headers.ts";
 import { readSnapshot } from "../../clients/snapshots/read.ts";
-import { type CopiedFile, isCopied, type SnapshotStorage } from "../../core/file.ts";
+import { type ByteRange, type CopiedFile, isCopied } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import { DOWNLOADS_PATH } from "../../engine/worker/downloads.ts";
 import { readTrigger } from "../../store/history/index.ts";
-import type { Store } from "../../store/store.ts";
-import type { App } from "../app.ts";
-import type { InForce } from "../configured.ts";
-import { notFound } from "../problems.ts";
+import type { App, EndpointContext } from "../app.ts";
 import { byId } from "../schemas/requests.ts";
-import { rangeOf } from "./byte-range.ts";
-import { bodyQuery, unmask } from "./stored-body.ts";
+import { findWithTrigger, maskFor, unmaskQuery } from "./history.ts";
 
-export interface DownloadsOptions {
-  store: Pick<Store, "history">;
-  snapshots: Pick<SnapshotStorage, "read">;
-  inForce: InForce;
-}
+const ONE_RANGE = /^bytes=(?=.*\d)(\d*)-(\d*)$/i;
 
-/** For flows and consumers. */
-export function addDownloadLinks(app: App, { snapshots, inForce }: DownloadsOptions): void {
+/** Adds the download for flows and consumers, whose link holds a secret in place of a token. */
+export function addDownloadLinks(app: App, { snapshots, inForce }: EndpointContext): void {
   const params = z.object({ token: z.string() });
   app.get(
     `${DOWNLOADS_PATH}:token`,
     { schema: { summary: "Download a job's file. The URL is the credential", security: [], params } },
     async (request, reply) => {
       const file = await inForce().downloads.find(request.params.token);
-      return sendFile(file, snapshots, request, reply).catch(withoutPlace);
+      return sendFile(file, snapshots, request, reply).catch(hideStorageLocation);
     },
   );
 }
 
-/** For operators. */
-export function addStoredFiles(api: App, { store, snapshots, inForce }: DownloadsOptions): void {
-  for (const [kind, records] of Object.entries({ event: store.history.events, job: store.history.jobs })) {
-    api.get(
-      `/${kind}s/:id/file`,
-      { schema: { summary: `Download the ${kind}'s file as it was copied`, params: byId, querystring: bodyQuery } },
-      async (request, reply) => {
-        const { id } = request.params;
-        const [found, stored] = await Promise.all([records.find(id), records.trigger(id)]);
-        if (!found || !stored) throw notFound(`${kind} ${id}`);
-        const { file } = readTrigger(stored);
-        if (!isCopied(file)) throw file ? notCopied() : noFile(kind);
-        if (inForce().masks.of(found.source)) {
-          if (request.query.unmask === undefined) throw masked();
-          await unmask(store.history, request, { [kind]: String(id), part: "file" });
-        }
-        return sendFile(file, snapshots, request, reply);
-      },
-    );
+/** Adds the downloads for operators, who name an event or a job by its id. */
+export function addStoredFiles(app: App, context: EndpointContext): void {
+  for (const kind of ["event", "job"] as const) {
+    const records = context.store.history[`${kind}s`];
+    const schema = { summary: `Download the ${kind}'s file as it was copied`, params: byId, querystring: unmaskQuery };
+    app.get(`/${kind}s/:id/file`, { schema }, async (request, reply) => {
+      const { id } = request.params;
+      const { found, trigger } = await findWithTrigger<{ source: string }>(records, kind, id);
+      const { file } = readTrigger(trigger);
+      if (!isCopied(file)) throw file ? notCopied() : noFile(kind);
+      if (await maskFor(context, request, found.source, { [kind]: String(id), part: "file" })) throw fileMasked();
+      return sendFile(file, context.snapshots, request, reply);
+    });
   }
 }
 
-/** The bytes are a stranger's, so a browser is told to save them and never to run them. */
+/** The file came from outside, so the headers tell a browser to save the file and never to run it. */
 async function sendFile(
   file: CopiedFile,
-  snapshots: DownloadsOptions["snapshots"],
+  snapshots: EndpointContext["snapshots"],
   request: FastifyRequest,
   reply: FastifyReply,
 ): Promise<FastifyReply> {
@@ -85,8 +74,26 @@ async function sendFile(
     .send(Readable.from(isHead ? [] : content, { objectMode: false }));
 }
 
-/** A storage's problems name its folder or its account, which an outsider has no need to know. */
-function withoutPlace(error: unknown): never {
+/** The byte range that a request asks for. As HTTP allows, a malformed range or several ranges get the whole file. */
+function rangeOf(headers: IncomingHttpHeaders, size: number, etag: string): ByteRange | undefined {
+  const [, first, last] = ONE_RANGE.exec(headers.range ?? "") ?? [];
+  // A client that always asks for a first chunk must be able to fetch an empty file.
+  if (first === undefined || size === 0 || (headers["if-range"] ?? etag) !== etag) return undefined;
+  if (first && last && Number(last) < Number(first)) return undefined;
+
+  const start = first ? Number(first) : Math.max(0, size - Number(last));
+  if (start < size) return { start, end: first && last ? Math.min(Number(last), size - 1) : size - 1 };
+  throw new Problem({
+    code: "range-not-satisfiable",
+    status: 416,
+    headers: { "content-range": `bytes */${size}` },
+    problem: `The range lies past the end of the file, which has ${size} bytes.`,
+    mend: "Count bytes from 0.",
+  });
+}
+
+/** A snapshot storage's problems name its folder or its account, which the holder of a link should not learn. */
+function hideStorageLocation(error: unknown): never {
   if (!(error instanceof Problem && error.code.startsWith("snapshot"))) throw error;
   throw new Problem({ ...error.details, problem: "The file's snapshot cannot be read.", mend: "Tell its operator." });
 }
@@ -104,7 +111,7 @@ function notCopied(): Problem {
   });
 }
 
-function masked(): Problem {
+function fileMasked(): Problem {
   return new Problem({
     code: "file-masked",
     status: 403,

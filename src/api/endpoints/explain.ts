@@ -1,59 +1,144 @@
-import type { Trigger } from "../../core/event.ts";
-import { type Json, writeJson } from "../../core/json.ts";
+// The endpoints that try a route's gates, or one expression, on an event and change nothing.
+import { z } from "zod";
+import { isJsonObject, type Json, writeJson } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
+import { Problem } from "../../core/problem.ts";
 import type { Explainer } from "../../engine/intake/explain.ts";
-import type { HistoryStore } from "../../store/history/index.ts";
-import { readTrigger } from "../../store/history/index.ts";
-import type { App } from "../app.ts";
-import type { InForce } from "../configured.ts";
-import { notFound } from "../problems.ts";
-import { explainRequest, explanation } from "../schemas/explain.ts";
-import { MAX_PAGE } from "../schemas/requests.ts";
+import { GATES, VERDICTS } from "../../engine/intake/explanation/findings.ts";
+import { readJobsAndVerdicts } from "../../operations/history/search.ts";
+import { type HistoryStore, readTrigger } from "../../store/history/index.ts";
+import { compileTemplate, triggerScope, typeName } from "../../wdl/expressions/index.ts";
+import { type App, type EndpointContext, spec } from "../app.ts";
+import { anyJson, textUpTo } from "../schemas/requests.ts";
+import { event, eventDetail } from "../schemas/responses.ts";
+import { findWithTrigger } from "./history.ts";
 
-export function addExplain(app: App, history: HistoryStore, inForce: InForce): void {
-  app.post(
-    "/explain",
-    {
-      schema: {
-        summary: "Show what each gate makes of a sample or a stored event, and change nothing",
-        body: explainRequest,
-        response: { 200: explanation },
-      },
-    },
-    async ({ body: request }) => {
-      const { explainer, masks } = inForce();
-      const found =
-        request.seq === undefined
-          ? {
-              ...(await explainer.sample(request.source, await toTrigger(request.body, request.headers))),
-              recorded: null,
-            }
-          : await explainStored(request.seq, history, explainer);
-      // A sample too is compared with stored values.
-      const mask = masks.of(found.event.source);
-      for (const gate of found.routes.flatMap(({ gates }) => gates)) {
-        if (mask) gate.comparisons = gate.comparisons.map((comparison) => mask.comparison(comparison));
-      }
-      return found;
-    },
-  );
+const MAX_HEADERS = 2_000;
+const MAX_RESULT_LENGTH = 100_000;
+
+const headers = z.preprocess(
+  (given: Json, context) => {
+    if (isJsonObject(given) && Object.keys(given).length > MAX_HEADERS) context.addIssue(`Give at most ${MAX_HEADERS}`);
+    return given;
+  },
+  z.record(z.string(), z.string()),
+);
+
+const explainRequest = z
+  .strictObject({
+    source: z.string().describe("The source that a sample is for."),
+    body: anyJson.describe("The sample's body: its whole text as a string, or JSON."),
+    headers: headers.describe("The sample's headers. It needs no signature."),
+    seq: z.int().min(1).describe("A stored event, in place of a sample."),
+  })
+  .partial()
+  .transform(({ seq, source, body, headers }, context) => {
+    if (seq === undefined && source !== undefined) return { source, body, headers };
+    if (seq !== undefined && (source ?? body ?? headers) === undefined) return { seq };
+    context.addIssue("Give either seq, or source with a body");
+    return z.NEVER;
+  });
+
+const value = z.object({
+  name: z.string(),
+  type: z.string(),
+  value: z.string().describe("As text, so that a number keeps its digits. A long one is cut."),
+});
+
+const gateResult = z.object({
+  gate: z.enum(GATES),
+  verdict: z.enum(VERDICTS),
+  detail: z.string(),
+  comparisons: z.array(z.object({ test: z.string(), holds: z.boolean(), values: z.array(value) })),
+});
+
+const route = z.object({
+  route: z.string(),
+  verdict: z.enum(VERDICTS).describe("`pass` makes a job. `invalid` and `loop` make a dead letter."),
+  gates: z.array(gateResult).describe("In the order in which they apply."),
+});
+
+export const explanation = z.object({
+  event: event
+    .pick({ source: true, type: true, subject: true, version: true, actor: true })
+    .extend({ eventId: z.string().nullable().describe("Null if the event has no id of its own.") }),
+  duplicateOf: z.int().nullable().describe("The `seq` of the event whose id it repeats. Then no route sees it."),
+  routes: z.array(route).describe("What each route would make of it now."),
+  recorded: eventDetail.pick({ jobs: true, verdicts: true }).nullable().describe("What became of a stored event."),
+  notes: z.array(z.string()),
+});
+
+const evaluateRequest = z.strictObject({
+  expression: textUpTo(8_192).describe("As in the configuration, with its @."),
+  seq: z.int().min(1).describe("The stored event to evaluate it on. Masked fields read as masked."),
+});
+
+const evaluation = z.object({
+  result: z
+    .object({
+      type: z.string(),
+      json: z.string().describe("As text, so that a number keeps its digits."),
+      isCut: z.boolean(),
+    })
+    .nullable(),
+  error: z.object({ code: z.string(), message: z.string() }).nullable(),
+});
+
+export type Explanation = z.input<typeof explanation>;
+export type Evaluation = z.input<typeof evaluation>;
+
+export function addExplain(app: App, { store, inForce }: EndpointContext): void {
+  const summary = "Show what each gate makes of a sample or a stored event, and change nothing";
+  app.post("/explain", spec(summary, explanation, { body: explainRequest }), async ({ body: request }) => {
+    const { explainer, masks } = inForce();
+    const explained =
+      request.seq === undefined
+        ? await explainSample(explainer, request.source, request.body, request.headers)
+        : await explainStored(explainer, store.history, request.seq);
+    // A sample is masked too, because gates compare it with stored values and show both.
+    const mask = masks.of(explained.event.source);
+    for (const gate of explained.routes.flatMap(({ gates }) => gates)) {
+      if (mask) gate.comparisons = gate.comparisons.map((comparison) => mask.comparison(comparison));
+    }
+    return explained;
+  });
 }
 
-async function explainStored(seq: number, { events, jobs }: HistoryStore, explainer: Explainer) {
-  const [record, trigger] = await Promise.all([events.find(seq), events.trigger(seq)]);
-  if (!record || !trigger) throw notFound(`event ${seq}`);
-  const { items } = await jobs.list({ eventSeq: seq }, { limit: MAX_PAGE, order: "asc" });
-  const recorded = { jobs: items, verdicts: await events.verdicts(seq) };
+export function addEvaluate(app: App, { store, inForce, clock }: EndpointContext): void {
+  const summary = "Try an expression on a stored event";
+  app.post("/evaluate", spec(summary, evaluation, { body: evaluateRequest }), async ({ body: { expression, seq } }) => {
+    const { found, trigger: stored } = await findWithTrigger(store.history.events, "event", seq);
+    const trigger = readTrigger(stored);
+    const payload = inForce().masks.of(found.source)?.payload(trigger.payload) ?? trigger.payload;
+    try {
+      const value = compileTemplate(expression).evaluate(triggerScope({ ...trigger, payload }, clock));
+      const json = writeJson(value);
+      const shown = json.slice(0, MAX_RESULT_LENGTH).toWellFormed();
+      return { result: { type: typeName(value), json: shown, isCut: json.length > MAX_RESULT_LENGTH }, error: null };
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      return { result: null, error: { code: error.code, message: error.message } };
+    }
+  });
+}
+
+async function explainStored(explainer: Explainer, history: HistoryStore, seq: number) {
+  const { found, trigger } = await findWithTrigger(history.events, "event", seq);
+  const recorded = await readJobsAndVerdicts(history, seq);
   const stored = readTrigger(trigger);
   await stored.payload.decodeAhead();
-  return { ...(await explainer.stored(record, stored)), recorded };
+  return { ...(await explainer.stored(found, stored)), recorded };
 }
 
-async function toTrigger(body: Json = "", given: Record<string, string> = {}): Promise<Trigger> {
+async function explainSample(
+  explainer: Explainer,
+  source: string,
+  body: Json = "",
+  given: Record<string, string> = {},
+) {
   const entries = Object.entries(given).map(([name, value]) => [name.toLowerCase(), value]);
   const headers = { "content-type": "application/json", ...Object.fromEntries(entries) };
-  const bytes = Buffer.from(typeof body === "string" ? body : writeJson(body));
-  const payload = new Payload(bytes, headers["content-type"]);
+  const payload = new Payload(Buffer.from(typeof body === "string" ? body : writeJson(body)), headers["content-type"]);
   await payload.decodeAhead();
-  return { payload, headers, queries: {} };
+  return { ...(await explainer.sample(source, { payload, headers, queries: {} })), recorded: null };
 }

@@ -1,16 +1,15 @@
+// The endpoints through which a flow sends an event to a source of the type `api`.
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { MAX_FIELD_LENGTH } from "../../core/event.ts";
-import type { App } from "../app.ts";
-import type { InForce } from "../configured.ts";
-import { explain } from "../problems.ts";
-import { optionalText } from "../schemas/designer.ts";
-import { names } from "../schemas/replies.ts";
-import { anyJson, text } from "../schemas/requests.ts";
+import { type App, type EndpointContext, spec } from "../app.ts";
+import { problemDetailsOf } from "../problems.ts";
+import { anyJson, optionalText, text } from "../schemas/requests.ts";
+import { namePage, onlyPage } from "../schemas/responses.ts";
 
 const field = optionalText(MAX_FIELD_LENGTH);
 
-const statement = z.strictObject({
+const eventToSend = z.strictObject({
   source: text,
   eventId: field.describe("A repeat of it starts nothing. Flows retry their own actions, so always give one."),
   type: field,
@@ -24,22 +23,20 @@ const statement = z.strictObject({
 
 const receipt = z.object({ eventId: z.string(), correlationId: z.string(), duplicate: z.boolean() });
 
-export function addSend(app: App, inForce: InForce): void {
-  app.get(
-    "/send/sources",
-    { schema: { summary: "List the sources that take events from the API", response: { 200: names } } },
-    () => ({ items: inForce().sender.sources.map((name) => ({ name })), next: null }),
+export function addSend(app: App, { inForce }: EndpointContext): void {
+  app.get("/send/sources", spec("List the sources that take events from the API", namePage), () =>
+    onlyPage(inForce().sender.sources.map((name) => ({ name }))),
   );
 
-  // Not 202, which a flow takes as a reason to poll.
+  // This answers 200, because a flow's HTTP action takes 202 as a reason to poll.
   app.post(
     "/send",
     {
-      schema: { summary: "Store an event", body: statement, response: { 200: receipt } },
+      ...spec("Store an event", receipt, { body: eventToSend }),
       async onError(request, _reply, error) {
         const { sender, refusals } = inForce();
-        const problem = explain(error);
-        // With no such source, only a request that has a token and names one is taken for a sender's.
+        const problem = problemDetailsOf(error);
+        // If no `api` source is configured, count a refusal only for a caller who had a valid token and named a source.
         if (!problem || (sender.sources.length === 0 && problem.code !== "unknown-source")) return;
         refusals.refused(sourceOf(request, sender.sources), problem, senderOf(request));
       },
@@ -47,14 +44,17 @@ export function addSend(app: App, inForce: InForce): void {
     async (request) => {
       const { sender, refusals } = inForce();
       const { source, body = null, ...fields } = request.body;
-      const told = await sender.send(source, { ...fields, body, sender: request.actor });
+      const stored = await sender.send(source, { ...fields, body, sender: request.actor });
       for (const name of [source, null]) refusals.passed(name, senderOf(request));
-      return told;
+      return stored;
     },
   );
 }
 
-/** A request's token and size are checked before its body is read, so a refused one may not have named its source. */
+/**
+ * The source that a refused request was meant for, or null if that is unknown. The token and the size are checked
+ * before the body is read, so the body may be missing.
+ */
 function sourceOf({ body }: FastifyRequest, sources: string[]): string | null {
   const named = (body as { source?: unknown } | null | undefined)?.source;
   if (named !== undefined) return sources.find((name) => name === named) ?? null;

@@ -1,11 +1,15 @@
-// The shapes of the API's requests. Unknown keys are refused: a misspelt filter must not select everything.
+// The schemas that requests share. Unknown keys are refused: a misspelt filter must not select everything.
 import { z } from "zod";
 import { DEAD_LETTER_REASONS, JOB_STATES } from "../../core/job.ts";
 import { asName, type Json } from "../../core/json.ts";
 import { duration } from "../../core/settings.ts";
-import { MAX_SELECTION } from "../../operations/dead-letters.ts";
+import { DAY_MS } from "../../core/time-units.ts";
+import { MAX_SELECTION } from "../../operations/dead-letters/decisions.ts";
+import { time } from "./responses.ts";
 
-export const MAX_PAGE = 1_000;
+const MAX_PAGE = 1_000;
+/** As long as a cloud flow's run can last. */
+const MAX_FLOW_RUN_MS = 30 * DAY_MS;
 
 export function textUpTo(maxLength: number) {
   return z
@@ -15,7 +19,10 @@ export function textUpTo(maxLength: number) {
     .refine((value) => !value.includes("\0"), "It must not hold a NUL character");
 }
 
-/** A flow sends a row's id as a number. Broken Unicode is refused, as two such names would be stored as one. */
+/**
+ * A name or an id. A number is taken as its digits, since a flow sends a row's id as a number. Broken Unicode is
+ * refused, because two such names could be stored as one.
+ */
 export function name(maxLength: number) {
   return z.preprocess(
     (value: Json) => asName(value) ?? value,
@@ -23,19 +30,46 @@ export function name(maxLength: number) {
   );
 }
 
-/** As long as a cloud flow's run can last. */
-const LONGEST_RUN_MS = 30 * 86_400_000;
+/** In a flow, a field that was cleared, or whose expression found nothing, arrives as null or as empty text. */
+function unlessBlank(value: Json | undefined): Json | undefined {
+  return value === null || value === "" ? undefined : value;
+}
 
-export const lifetime = duration.refine((ms) => ms <= LONGEST_RUN_MS, "Make it 30d or less");
+/** Takes a blank field as one that was left out, so `schema` must be optional or have a default. */
+export function blankable<Schema extends z.ZodType>(schema: Schema) {
+  return z.preprocess(unlessBlank, schema);
+}
+
+/** Optional text. A number is taken as its digits. */
+export function optionalText(maxLength: number) {
+  return blankable(name(maxLength).optional());
+}
+
+/** Also takes a number that is written as text, which is what a flow sends for an expression inside a string. */
+export function numeric<Schema extends z.ZodType>(schema: Schema) {
+  return z.preprocess((value: Json | undefined) => {
+    const digits = asName(value) ?? "";
+    return /^\d+$/.test(digits) ? Number(digits) : unlessBlank(value);
+  }, schema);
+}
+
+/** Also takes `True` and `False`, which is how a flow writes a boolean inside a string. */
+export const optionalFlag = z.preprocess((value: Json | undefined) => {
+  const isWord = typeof value === "string" && /^(?:true|false)$/i.test(value);
+  return isWord ? value.toLowerCase() === "true" : unlessBlank(value);
+}, z.boolean().optional());
+
+export const lifetime = duration.refine((ms) => ms <= MAX_FLOW_RUN_MS, "Make it 30d or less");
 export const anyJson = (z.unknown() as z.ZodType<Json, Json>).describe("Any JSON. Numbers keep their digits.");
 export const text = textUpTo(2_000);
 export const reason = text.refine((value) => value.trim() !== "", "Say why").describe("Why, for the audit log.");
 const id = z.coerce.number().int().min(1);
-const time = z
+const timeBound = z
   .union([z.iso.datetime({ offset: true }), z.iso.date()], "Write a time such as 2026-03-01T10:00:00Z, or a date")
   .transform((value) => Date.parse(value));
 
 export const byId = z.object({ id });
+export const byName = z.object({ name: z.string() });
 
 export const page = z.strictObject({
   limit: z.coerce
@@ -59,8 +93,8 @@ export const jobFilter = z
     source: text,
     type: text,
     subject: text,
-    since: time.describe("Jobs made at or after this time."),
-    until: time.describe("Jobs made before this time."),
+    since: timeBound.describe("Jobs made at or after this time."),
+    until: timeBound.describe("Jobs made before this time."),
   })
   .partial();
 
@@ -103,3 +137,17 @@ export const reprocess = decision
     ({ body, bodyBase64 }) => body === undefined || bodyBase64 === undefined,
     "Give body or bodyBase64, not both",
   );
+
+export const pauseRequest = z.strictObject({
+  reason: z
+    .string()
+    .trim()
+    .min(1)
+    .max(2_000)
+    .regex(/^[^\0]*$/)
+    .describe("Why, for the audit log."),
+  seenPause: z
+    .object({ reason: z.string(), since: time })
+    .nullish()
+    .describe("The route's `paused`, as you saw it. If an operator has paused it since, nothing is changed."),
+});

@@ -1,97 +1,103 @@
+// Runs alerting: evaluates the rules at intervals, fires and clears alerts, and sends their notices.
 import type { Concern } from "../../core/concern.ts";
-import { HOUR_MS, MINUTE_MS } from "../../core/time-units.ts";
-import type { AlertRecord } from "../../store/monitoring/index.ts";
-import { findConcerns } from "../concerns/concerns.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../core/time-units.ts";
+import type { AlertRecord, Health } from "../../store/monitoring/index.ts";
+import { ConcernReporter, type ConcernReporterOptions, findConcerns } from "../concerns/concerns.ts";
 import type { Refusals } from "../concerns/refusals.ts";
-import { Reports, type ReportsOptions } from "../concerns/reports.ts";
-import type { Layout } from "../layout.ts";
-import type { FullVitals } from "../overview.ts";
-import { Rounds } from "../rounds.ts";
-import { BUILT_IN } from "./built-in.ts";
-import { causesOf, type Situation } from "./causes.ts";
-import type { Channel, Sent } from "./channels/channel.ts";
-import { responseMsOf } from "./content.ts";
-import { Courier, type CourierOptions } from "./courier.ts";
+import { PeriodicTask } from "../periodic-task.ts";
+import type { Layout, ServiceStats } from "../stats.ts";
+import { BUILT_IN_RULES, channelId } from "./built-in.ts";
+import { type AlertInputs, causesOf, overviewConcernsOf } from "./causes.ts";
+import type { AlertChannel, ChannelResult } from "./channels.ts";
 import { Heartbeat, type HeartbeatOptions } from "./heartbeat.ts";
-import { linesOf } from "./lines.ts";
+import { AlertLifecycle, type AlertLifecycleOptions } from "./lifecycle.ts";
 import { testMessage } from "./message.ts";
-import { beginWatching, takeReading } from "./reading.ts";
-import { conditionOf, type Rule } from "./rules/rule.ts";
-import { aboutChannel, aboutDiskRules, aboutHeartbeat, NO_CHANNEL } from "./signals.ts";
-import { Watch, type WatchOptions } from "./watch.ts";
+import { NoticeSender, type NoticeSenderOptions } from "./notice-sender.ts";
+import { type AlertRule, conditionOf, markWatchStart, measure, responseMsOf } from "./rule.ts";
 
-export interface AlertsOptions extends WatchOptions, CourierOptions, HeartbeatOptions, ReportsOptions {
-  store: WatchOptions["store"];
+/** The time between two evaluations. `quick` applies if some rule fires after less than a minute. */
+const EVERY_MS = { normal: 3_000, quick: 1_000 };
+const KEEP_CLEARED_MS = 90 * DAY_MS;
+
+const NO_CHANNEL: Concern = {
+  kind: "signal",
+  id: "no-channel",
+  needsAction: true,
+  text: "There is no alert channel, so nobody is told when something goes wrong. Add one under alerts.channels.",
+  since: null,
+};
+
+interface AlertsOptions extends AlertLifecycleOptions, NoticeSenderOptions, HeartbeatOptions, ConcernReporterOptions {
+  store: AlertLifecycleOptions["store"];
   layout: Layout;
   refusals: Refusals;
-  vitals(): Promise<FullVitals>;
-  /** Throws a problem while events are refused for want of room. */
+  vitals(): Promise<ServiceStats>;
+  /** Throws a problem while the disk is too full to accept events. */
   checkRoom(): void;
-  /** Of the disk that holds the store. Null if that is not this machine's. */
+  /** The free space on the store's disk. Null for PostgreSQL, whose disk Onceflow cannot see. */
   freeDiskBytes(): number | null;
 }
 
-/** The time between two looks. It is the quick one if some rule fires at an age of under a minute. */
-const EVERY_MS = { usual: 3_000, quick: 1_000 };
-const KEEP_CLEARED_MS = 90 * 24 * HOUR_MS;
-
-/** Makes alerts of the concerns, and runs each channel's courier and the heartbeat. None of them waits for another. */
+/** The evaluation, each channel's sender and the heartbeat run independently, so a slow one delays no other. */
 export class Alerts {
   readonly #options: AlertsOptions;
-  readonly #watch: Watch;
-  readonly #rounds: Rounds;
-  readonly #reports: Reports;
-  /** On every node, since the one that sees a trouble need not be the one that fires the alerts. */
-  readonly #reporting: Rounds;
-  readonly #channels = new Map<string, { type: string; channel: Channel; courier: Courier }>();
+  readonly #lifecycle: AlertLifecycle;
+  readonly #evaluation: PeriodicTask;
+  readonly #reporter: ConcernReporter;
+  /** Shares this node's concerns with the one node that evaluates the rules. */
+  readonly #reporting: PeriodicTask;
+  readonly #channels = new Map<string, { type: string; channel: AlertChannel; sender: NoticeSender }>();
   readonly #heartbeat: Heartbeat | undefined;
-  #forgotAt = Number.NEGATIVE_INFINITY;
+  #prunedAt = Number.NEGATIVE_INFINITY;
 
   constructor(options: AlertsOptions) {
     const { rules, channels, heartbeat } = options.settings;
     this.#options = options;
-    this.#watch = new Watch(options);
+    this.#lifecycle = new AlertLifecycle(options);
     const isQuick = Object.values(rules).some(({ check }) => (check.afterMs ?? MINUTE_MS) < MINUTE_MS);
-    const everyMs = isQuick ? EVERY_MS.quick : EVERY_MS.usual;
-    const work = (stopping: AbortSignal) => this.#round(stopping);
-    this.#rounds = new Rounds({ name: "alerts", everyMs, onOneNode: true, work }, options);
-    const blind = options.store.isShared ? aboutDiskRules(rules) : [];
-    const ownConcerns = () => [...blind, ...(this.#heartbeat ? aboutHeartbeat(this.#heartbeat.health) : [])];
-    this.#reports = new Reports({ ...options, localConcerns: () => [...ownConcerns(), ...options.localConcerns()] });
-    this.#reporting = new Rounds({ name: "concerns", everyMs, work: () => this.#report() }, options);
+    const everyMs = isQuick ? EVERY_MS.quick : EVERY_MS.normal;
+    const work = (stopping: AbortSignal) => this.#evaluate(stopping);
+    this.#evaluation = new PeriodicTask({ name: "alerts", everyMs, onOneNode: true, work }, options);
+    const localConcerns = () => [
+      ...(options.store.isShared ? diskRuleConcerns(rules) : []),
+      ...healthConcerns("heartbeat", "The heartbeat", this.#heartbeat?.health),
+      ...options.localConcerns(),
+    ];
+    this.#reporter = new ConcernReporter({ ...options, localConcerns });
+    this.#reporting = new PeriodicTask({ name: "concerns", everyMs, work: () => this.#report() }, options);
     for (const [name, { type, open }] of Object.entries(channels)) {
       const channel = open(options.clock);
-      this.#channels.set(name, { type, channel, courier: new Courier(name, channel, options) });
+      this.#channels.set(name, { type, channel, sender: new NoticeSender(name, channel, options) });
     }
     this.#heartbeat = heartbeat && new Heartbeat(heartbeat, options);
   }
 
   async start(): Promise<void> {
     const { store, layout, settings } = this.#options;
-    await beginWatching(store.monitoring, layout, Object.values(settings.rules));
-    this.#rounds.start(0);
+    await markWatchStart(store.monitoring, layout, Object.values(settings.rules));
+    this.#evaluation.start(0);
     this.#reporting.start(0);
     this.#heartbeat?.start();
   }
 
   async stop(): Promise<void> {
-    const couriers = Array.from(this.#channels.values(), ({ courier }) => courier.stop());
-    await Promise.all([this.#rounds.stop(), this.#reporting.stop(), this.#heartbeat?.stop(), ...couriers]);
-    // A store that is out of reach is no reason for a stop to fail.
-    await this.#options.refusals.share().catch(() => {});
+    const senders = Array.from(this.#channels.values(), ({ sender }) => sender.stop());
+    await Promise.all([this.#evaluation.stop(), this.#reporting.stop(), this.#heartbeat?.stop(), ...senders]);
+    // An unreachable store must not make the stop fail.
+    await this.#options.refusals.sync().catch(() => {});
   }
 
-  /** The overview's lines. */
-  async concerns(vitals: FullVitals): Promise<Concern[]> {
-    const situation = await this.#situation(vitals, await this.#options.store.monitoring.alerts.firing());
-    return linesOf(causesOf(this.#options.settings.rules, situation), situation);
+  /** The concerns as the overview shows them, with the configured rules applied. */
+  async concerns(stats: ServiceStats): Promise<Concern[]> {
+    const inputs = await this.#readInputs(stats, await this.#options.store.monitoring.alerts.firing());
+    return overviewConcernsOf(causesOf(this.#options.settings.rules, inputs), inputs);
   }
 
-  /** Those that are written, then the built-in ones. */
+  /** Lists the configured rules and then the built-in ones, each with the number of its alerts that are firing. */
   async rules() {
     const { store, settings } = this.#options;
     const firing = (await store.monitoring.alerts.firing()).flatMap(({ rule, rules = [rule] }) => rules);
-    const shown = (name: string, rule: Rule, alerts: string[]) => ({
+    const describe = (name: string, rule: AlertRule, owns: (firingName: string) => boolean) => ({
       name,
       type: rule.type,
       source: rule.source ?? null,
@@ -101,22 +107,12 @@ export class Alerts {
       owner: rule.owner ?? (isAboutRoutes(rule) ? null : (settings.owner ?? null)),
       respondWithinMs: responseMsOf(rule),
       notify: rule.notify ?? [...this.#channels.keys()],
-      firing: alerts.length,
+      firing: firing.filter(owns).length,
     });
     return [
-      ...Object.entries(settings.rules).map(([name, rule]) =>
-        shown(
-          name,
-          rule,
-          firing.filter((one) => one === name),
-        ),
-      ),
-      ...Object.entries(BUILT_IN).map(([kind, rule]) =>
-        shown(
-          `${kind}:*`,
-          rule,
-          firing.filter((one) => one.startsWith(`${kind}:`)),
-        ),
+      ...Object.entries(settings.rules).map(([name, rule]) => describe(name, rule, (other) => other === name)),
+      ...Object.entries(BUILT_IN_RULES).map(([kind, rule]) =>
+        describe(`${kind}:*`, rule, (other) => other.startsWith(`${kind}:`)),
       ),
     ];
   }
@@ -131,8 +127,8 @@ export class Alerts {
     return { items, heartbeat: this.#heartbeat?.health ?? null };
   }
 
-  /** Sends one message past the channel's queue, and waits for the result. Undefined if there is no such channel. */
-  async test(name: string): Promise<Sent | undefined> {
+  /** Sends a test message at once, bypassing the channel's queue. Gives undefined if there is no such channel. */
+  async test(name: string): Promise<ChannelResult | undefined> {
     const { store, consoleUrl } = this.#options;
     const sent = await this.#channels.get(name)?.channel.send(testMessage(name, consoleUrl()));
     if (sent) await store.monitoring.notices.tested(name, sent.error);
@@ -140,45 +136,60 @@ export class Alerts {
   }
 
   async #report(): Promise<void> {
-    await this.#reports.report();
-    await this.#options.refusals.share();
+    await this.#reporter.report();
+    await this.#options.refusals.sync();
   }
 
-  async #situation(vitals: FullVitals, firing: AlertRecord[]): Promise<Situation> {
+  async #readInputs(stats: ServiceStats, firing: AlertRecord[]): Promise<AlertInputs> {
     const { store, settings, refusals, checkRoom, freeDiskBytes } = this.#options;
-    const concerns = await findConcerns({ store, refusals, checkRoom, reports: this.#reports }, vitals);
+    const concerns = await findConcerns({ store, refusals, checkRoom, reporter: this.#reporter }, stats);
     if (this.#channels.size === 0) concerns.push(NO_CHANNEL);
     for (const name of this.#channels.keys()) {
-      concerns.push(...aboutChannel(name, await store.monitoring.notices.health(name)));
+      const health = await store.monitoring.notices.health(name);
+      concerns.push(...healthConcerns(channelId(name), `The alert channel ${name}`, health));
     }
-    const reading = await takeReading(store.monitoring, Object.values(settings.rules), vitals.now, freeDiskBytes);
-    return { vitals, reading, concerns, firing: new Map(firing.map((alert) => [alert.key, alert])) };
+    const measurements = await measure(store.monitoring, Object.values(settings.rules), stats.now, freeDiskBytes);
+    return { stats, measurements, concerns, firing: new Map(firing.map((alert) => [alert.key, alert])) };
   }
 
-  async #round(stopping: AbortSignal): Promise<void> {
+  async #evaluate(stopping: AbortSignal): Promise<void> {
     const { store, clock, settings } = this.#options;
-    // Read first, so that no alert is cleared by a reading which is older than it.
+    // Read the alerts before the stats, so that no alert is cleared on stats from before the alert fired.
     const firing = await store.monitoring.alerts.firing();
-    const vitals = await this.#options.vitals();
-    const situation = await this.#situation(vitals, firing);
-    // A reload may have put other rules in force meanwhile.
+    const stats = await this.#options.vitals();
+    const inputs = await this.#readInputs(stats, firing);
+    // A reload may have replaced the rules during those reads.
     if (stopping.aborted) return;
-    await this.#watch.follow(causesOf(settings.rules, situation), situation);
-    await this.#reports.sweep(vitals);
+    await this.#lifecycle.update(causesOf(settings.rules, inputs), inputs);
+    await this.#reporter.sweep(stats);
 
     for (const name of (await store.monitoring.notices.pending()).keys()) {
       if (stopping.aborted) return;
-      const courier = this.#channels.get(name)?.courier;
-      if (courier) courier.wake();
+      const sender = this.#channels.get(name)?.sender;
+      if (sender) sender.wake();
       else await store.monitoring.notices.abandon(name, "Its channel is no longer in the configuration.");
     }
 
-    if (clock.elapsed() - this.#forgotAt < HOUR_MS) return;
+    if (clock.elapsed() - this.#prunedAt < HOUR_MS) return;
     while (await store.monitoring.alerts.forget(KEEP_CLEARED_MS)) if (stopping.aborted) return;
-    this.#forgotAt = clock.elapsed();
+    this.#prunedAt = clock.elapsed();
   }
 }
 
-function isAboutRoutes({ type, check }: Rule): boolean {
+function isAboutRoutes({ type, check }: AlertRule): boolean {
   return check.about === "route" || ["dead-letters", "loop", "paused", "failing", "stuck", "stalled"].includes(type);
+}
+
+/** Warns of each `disk` rule on PostgreSQL: the rule can never fire, yet suggests that the disk is watched. */
+function diskRuleConcerns(rules: Record<string, { type: string }>): Concern[] {
+  return Object.entries(rules).flatMap(([name, { type }]) => {
+    const text = `The alert rule ${name} never fires, as Onceflow cannot see PostgreSQL's disk. Watch that by other means, and remove the rule.`;
+    return type === "disk" ? { kind: "signal", id: `rule/${name}`, needsAction: true, text, since: null } : [];
+  });
+}
+
+function healthConcerns(id: string, what: string, health: Health | undefined): Concern[] {
+  if (health?.state !== "failing") return [];
+  const text = `${what} is failing. ${health.error}`;
+  return [{ kind: "signal", id, needsAction: true, text, since: health.failingSince }];
 }

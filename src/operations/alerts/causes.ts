@@ -1,102 +1,143 @@
-// Makes one list of the concerns and of what the written rules find. The overview shows it, and the alerts follow it.
-import { keyOfConcern } from "../../core/concern.ts";
+// Merges the concerns with the violations of the configured alert rules into one list of causes. Each cause is one line
+// on the overview and at most one alert.
+import { type Concern, keyOfConcern } from "../../core/concern.ts";
+import { writeDuration } from "../../core/settings.ts";
 import type { AlertRecord } from "../../store/monitoring/index.ts";
-import type { FoundConcern } from "../concerns/found.ts";
-import type { Vitals } from "../vitals.ts";
+import type { DetailedConcern } from "../concerns/route-concerns.ts";
+import type { ServiceStats } from "../stats.ts";
 import { builtInFor, builtInName } from "./built-in.ts";
-import { coveredBy } from "./reading.ts";
-import { type Finding, type Reading, type Rule, stageOf } from "./rules/rule.ts";
+import { type AlertRule, coveredBy, type RuleMeasurements, type RuleViolation, stageOf } from "./rule.ts";
 
-/** One rule's ground for an alert. */
-export interface Ground {
+/** A rule that holds for a cause, with what the rule found. */
+export interface RuleMatch {
   name: string;
-  rule: Rule;
-  finding: Finding;
-  /** It keeps an alert firing, and fires none. */
+  rule: AlertRule;
+  violation: RuleViolation;
+  /** Such a match keeps an existing alert firing, but fires no new alert. */
   isBelowThreshold?: boolean | undefined;
-  /** When the rule's `for` began to count, if the cause itself says so. */
+  /** When the concern began. The rule's `for` wait counts from then, or else from the rule's first match. */
   heldSince?: number | null;
 }
 
-/** One thing that is wrong. However many rules it meets, it is one line on the overview and one alert. */
-export interface Cause {
+/** One thing that is wrong. However many rules match, a cause is one line on the overview and one alert. */
+export interface AlertCause {
   key: string;
   source: string | null;
   route: string | null;
-  /** Undefined if only written rules have found it. */
-  concern?: FoundConcern;
-  grounds: Ground[];
+  /** Undefined if only configured rules found this cause. */
+  concern?: DetailedConcern;
+  matches: RuleMatch[];
 }
 
-/** How everything stands at one time. */
-export interface Situation {
-  vitals: Vitals;
-  reading: Reading;
-  concerns: FoundConcern[];
-  /** By key. */
+/** All that one evaluation of the rules reads. */
+export interface AlertInputs {
+  stats: ServiceStats;
+  measurements: RuleMeasurements;
+  concerns: DetailedConcern[];
+  /** The alerts that are firing, by the key of their cause. */
   firing: Map<string, AlertRecord>;
 }
 
-export function causesOf(rules: Record<string, Rule>, situation: Situation): Cause[] {
-  const written = Object.entries(rules);
-  const causes = new Map<string, Cause>();
-  for (const concern of situation.concerns) {
-    const applying = written.filter(([, rule]) => appliesTo(rule, concern));
+export function causesOf(rules: Record<string, AlertRule>, inputs: AlertInputs): AlertCause[] {
+  const configured = Object.entries(rules);
+  const causes = new Map<string, AlertCause>();
+  for (const concern of inputs.concerns) {
+    const applying = configured.filter(([, rule]) => appliesTo(rule, concern));
     if (applying.some(([, { check }]) => check.replaces === concern.kind)) continue;
     const { source = null, route = null } = concern;
     const key = keyOfConcern(concern);
-    causes.set(key, { key, source, route, concern, grounds: groundsOf(concern, applying) });
+    causes.set(key, { key, source, route, concern, matches: matchesOf(concern, applying) });
   }
 
-  for (const [name, rule] of written) {
-    for (const { source, route, finding } of judge(rule, situation)) {
-      // No name holds a slash. A rule that is given another type or subject is a new rule.
-      const key = finding.cause ? keyOfConcern(finding.cause) : `${name}/${rule.type}/${source ?? ""}/${route ?? ""}/`;
-      const cause = causes.get(key) ?? { key, source, route, grounds: [] };
-      const others = cause.grounds.filter((ground) => ground.name !== name);
-      const { isBelowThreshold } = finding;
-      if (isBelowThreshold && (cause.concern || !situation.firing.get(key)?.rules?.includes(name))) continue;
-      causes.set(key, { ...cause, grounds: [...others, { name, rule, finding, isBelowThreshold }] });
+  for (const [name, rule] of configured) {
+    for (const { source, route, violation } of evaluate(rule, inputs)) {
+      // Names cannot contain a slash, so keys are unique. A rule that changes its type or subject gets a new key.
+      const key = violation.cause
+        ? keyOfConcern(violation.cause)
+        : `${name}/${rule.type}/${source ?? ""}/${route ?? ""}/`;
+      const cause = causes.get(key) ?? { key, source, route, matches: [] };
+      const others = cause.matches.filter((match) => match.name !== name);
+      const { isBelowThreshold } = violation;
+      if (isBelowThreshold && (cause.concern || !inputs.firing.get(key)?.rules?.includes(name))) continue;
+      causes.set(key, { ...cause, matches: [...others, { name, rule, violation, isBelowThreshold }] });
     }
   }
   return [...causes.values()];
 }
 
-function appliesTo({ source, route }: Rule, concern: FoundConcern): boolean {
+/** Words each cause for the overview. The concerns that need action come first, and then the oldest. */
+export function overviewConcernsOf(causes: AlertCause[], { firing, stats }: AlertInputs): Concern[] {
+  return causes
+    .flatMap((cause) => overviewConcernOf(cause, firing.get(cause.key), stats.now) ?? [])
+    .sort((a, b) => Number(b.needsAction) - Number(a.needsAction) || (a.since ?? 0) - (b.since ?? 0));
+}
+
+export function needsAction({ concern }: AlertCause, matches: RuleMatch[]): boolean {
+  const isWanted = matches.length === 0 || matches.some(({ rule }) => rule.needsAction);
+  return isWanted && (concern?.needsAction ?? true);
+}
+
+function appliesTo({ source, route }: AlertRule, concern: DetailedConcern): boolean {
   return (source === undefined || source === concern.source) && (route === undefined || route === concern.route);
 }
 
-/** The written rules that tune it, or else the built-in one. */
-function groundsOf(concern: FoundConcern, written: [string, Rule][]): Ground[] {
-  const { text: summary, since, letters, jobId: example, error } = concern;
-  const finding = { summary, stage: stageOf(concern), since, reason: letters?.reason, example, error };
-  const tuned = written
+/** The configured rules that tune this concern, or the built-in rule if none does. */
+function matchesOf(concern: DetailedConcern, configured: [string, AlertRule][]): RuleMatch[] {
+  const { text: summary, since, deadLetters, jobId: example, error } = concern;
+  const violation = { summary, stage: stageOf(concern), since, reason: deadLetters?.reason, example, error };
+  const tuned = configured
     .filter(([, { check }]) => check.tunes?.(concern))
     .map(([name, rule]) => {
-      const isBelowThreshold = letters && letters.count < (rule.check.letters?.minimum ?? 1);
-      return { name, rule, finding, isBelowThreshold, heldSince: since };
+      const isBelowThreshold = deadLetters && deadLetters.count < (rule.check.deadLetters?.minimum ?? 1);
+      return { name, rule, violation, isBelowThreshold, heldSince: since };
     });
   const rule = builtInFor(concern);
-  return tuned.length > 0 || !rule ? tuned : [{ name: builtInName(concern), rule, finding, heldSince: since }];
+  return tuned.length > 0 || !rule ? tuned : [{ name: builtInName(concern), rule, violation, heldSince: since }];
 }
 
-function judge(rule: Rule, { vitals, reading }: Situation) {
+function evaluate(rule: AlertRule, { stats, measurements }: AlertInputs) {
   const { check } = rule;
-  const listed = (found: Finding | Finding[] | undefined, source: string | null, route: string | null) =>
-    [found ?? []].flat().map((finding) => ({ source, route, finding }));
+  const locate = (found: RuleViolation | RuleViolation[] | undefined, source: string | null, route: string | null) =>
+    [found ?? []].flat().map((violation) => ({ source, route, violation }));
   switch (check.about) {
     case "source":
-      return coveredBy(rule, vitals.sources).flatMap((one) => listed(check.judge(one, reading), one.name, null));
+      return coveredBy(rule, stats.sources).flatMap((subject) =>
+        locate(check.evaluate(subject, measurements), subject.name, null),
+      );
     case "route":
-      return coveredBy(rule, vitals.routes).flatMap((one) => listed(check.judge(one, reading), null, one.name));
+      return coveredBy(rule, stats.routes).flatMap((subject) =>
+        locate(check.evaluate(subject, measurements), null, subject.name),
+      );
     case "service":
-      return listed(check.judge(reading), null, null);
+      return locate(check.evaluate(measurements), null, null);
     case "concerns":
       return [];
   }
 }
 
-export function needsAction({ concern }: Cause, grounds: Ground[]): boolean {
-  const isWanted = grounds.length === 0 || grounds.some(({ rule }) => rule.needsAction);
-  return isWanted && (concern?.needsAction ?? true);
+function overviewConcernOf(cause: AlertCause, alert: AlertRecord | undefined, now: number): Concern | undefined {
+  const { concern, matches } = cause;
+  const subject = { source: cause.source ?? undefined, route: cause.route ?? undefined };
+  const describe = (...sentences: (string | undefined)[]) => ({
+    needsAction: needsAction(cause, matches),
+    text: [...sentences, alert && acknowledgementNote(alert, now)].filter(Boolean).join(" "),
+  });
+  if (concern) {
+    const { kind, id, since, text, error, remark } = concern;
+    return { kind, id, since, ...subject, ...describe(text, error, remark) };
+  }
+  // A rule's own violation is shown only once its alert has fired, which is after the rule's `for` wait.
+  const match = matches.find(({ name }) => name === alert?.rule) ?? matches[0];
+  if (!alert || !match) return undefined;
+  const description = describe(`The alert ${match.name} is firing.`, match.violation.summary);
+  return { kind: "alert", since: alert.firedAt, ...subject, ...description };
+}
+
+function acknowledgementNote(
+  { acknowledgedBy, respondWithinMs, firedAt, told }: AlertRecord,
+  now: number,
+): string | undefined {
+  if (acknowledgedBy !== null) return `It was acknowledged by ${acknowledgedBy}.`;
+  if (respondWithinMs === null || now < firedAt + respondWithinMs || told?.length === 0) return undefined;
+  return `Nobody has acknowledged it within ${writeDuration(respondWithinMs)}.`;
 }

@@ -3,33 +3,35 @@ import { HttpClient } from "../../clients/http/client.ts";
 import { Problem } from "../../core/problem.ts";
 import { duration } from "../../core/settings.ts";
 import type { Health } from "../../store/monitoring/index.ts";
-import { Rounds, type Surroundings } from "../rounds.ts";
-import type { Sent } from "./channels/channel.ts";
-import { call, headers, postOf, url } from "./channels/http.ts";
+import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
+import { type ChannelResult, extraHeaders, httpUrl, jsonPost, sendRequest } from "./channels.ts";
 
 export const heartbeatSettings = z.strictObject({
-  url: url.describe("The URL of a monitor that raises the alarm when the calls stop. It is treated as a secret."),
+  url: httpUrl.describe("The URL of a monitor that raises the alarm when the calls stop. It is treated as a secret."),
   every: duration
     .refine((ms) => ms >= 1_000, "This is too often. Make it 1s or more.")
     .prefault("1m")
     .describe("The time between two calls."),
   method: z.enum(["POST", "GET"]).default("POST").describe("How to call it."),
-  headers,
+  headers: extraHeaders,
 });
 
 type HeartbeatSettings = z.output<typeof heartbeatSettings>;
 
-export interface HeartbeatOptions extends Surroundings {
-  /** Throws the problem that an event would meet now. */
+export interface HeartbeatOptions extends TaskContext {
+  /** Rejects with a problem if an event could not be stored now. */
   checkReady(): Promise<void>;
 }
 
-/** Tells another system that this node could take an event. A beat that fails is not kept: a late one would lie. */
+/**
+ * Calls an outside monitor at intervals, for as long as this node can store events. A failed call is not retried, since
+ * a late heartbeat would report a state that may have passed.
+ */
 export class Heartbeat {
   readonly #settings: HeartbeatSettings;
   readonly #options: HeartbeatOptions;
   readonly #client: HttpClient;
-  readonly #rounds: Rounds;
+  readonly #task: PeriodicTask;
   #health: Health = { state: "unused", lastDeliveredAt: null, failingSince: null, error: null };
 
   constructor(settings: HeartbeatSettings, options: HeartbeatOptions) {
@@ -37,7 +39,7 @@ export class Heartbeat {
     this.#options = options;
     this.#client = new HttpClient(options.clock);
     const work = (stopping: AbortSignal) => this.#beat(stopping);
-    this.#rounds = new Rounds({ name: "heartbeat", everyMs: settings.every, work }, options);
+    this.#task = new PeriodicTask({ name: "heartbeat", everyMs: settings.every, work }, options);
   }
 
   get health(): Health & { everyMs: number } {
@@ -45,11 +47,11 @@ export class Heartbeat {
   }
 
   start(): void {
-    this.#rounds.start(0);
+    this.#task.start(0);
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.#rounds.stop(), this.#client.close()]);
+    await Promise.all([this.#task.stop(), this.#client.close()]);
   }
 
   async #beat(stopping: AbortSignal): Promise<void> {
@@ -64,7 +66,7 @@ export class Heartbeat {
     this.#health = { ...this.#health, state: "failing", failingSince: this.#health.failingSince ?? clock.now(), error };
   }
 
-  async #send(): Promise<Sent> {
+  async #send(): Promise<ChannelResult> {
     const { clock, checkReady } = this.#options;
     const { url, method, headers } = this.#settings;
     try {
@@ -74,7 +76,7 @@ export class Heartbeat {
       return { delivered: false, error: `It is held back. ${error.details.problem}` };
     }
     const beat = { state: "alive", at: new Date(clock.now()).toISOString() };
-    const request = method === "GET" ? { ...url, method, headers, body: null } : postOf(url, headers, beat);
-    return call(this.#client, clock, request);
+    const request = method === "GET" ? { ...url, method, headers, body: null } : jsonPost(url, headers, beat);
+    return sendRequest(this.#client, clock, request);
   }
 }

@@ -1,11 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { writeDuration } from "../../core/settings.ts";
 import type { AlertRecord, ClearedBecause, NoticeKind } from "../../store/monitoring/index.ts";
+import { formatCount, formatElapsed } from "../format.ts";
 import { topicOf } from "./built-in.ts";
-import { counted, roughly } from "./words.ts";
 
-/** A notice in words, for each channel to lay out in its own way. Every text is one plain line. */
-export interface Message {
+const CLEAR_REASONS: Record<ClearedBecause, string> = {
+  recovered: "The condition has ended",
+  superseded: "Another alert about the same route has taken its place",
+  "rule-removed": "Its rule was removed or changed",
+};
+
+/** The text of a notice, which each channel lays out in its own way. Every string is one line of plain text. */
+export interface AlertMessage {
   id: string;
   state: "firing" | "cleared" | "test";
   title: string;
@@ -13,23 +19,17 @@ export interface Message {
   isUrgent: boolean;
   facts: [label: string, value: string][];
   link: string;
-  /** To the trace of the event that it names. */
+  /** A link to the trace of the alert's example event. */
   traceLink?: string | undefined;
-  /** The same for programs. A test has none. */
+  /** The alert as data, for a program that receives the webhook. A test message has none. */
   alert?: object;
 }
 
 const iso = (ms: number) => new Date(ms).toISOString();
 const inUtc = (ms: number) => `${iso(ms).slice(0, 19).replace("T", " ")} UTC`;
 
-const ENDINGS: Record<ClearedBecause, string> = {
-  recovered: "The condition has ended",
-  superseded: "Another alert about the same route has taken its place",
-  "rule-removed": "Its rule was removed or changed",
-};
-
-/** It says what the alert says when the notice is sent, which may be long after the notice was made. */
-export function messageOf(id: string, kind: NoticeKind, alert: AlertRecord, consoleUrl: string): Message {
+/** Words a notice from the alert as it is at the time of sending, which may be long after the notice was queued. */
+export function messageOf(id: string, kind: NoticeKind, alert: AlertRecord, consoleUrl: string): AlertMessage {
   const { rule, type, source, route, summary, facts, needsAction, owner, respondWithinMs, firedAt } = alert;
   const subject = source ?? route;
   const topic = topicOf(rule, type);
@@ -51,25 +51,25 @@ export function messageOf(id: string, kind: NoticeKind, alert: AlertRecord, cons
   if (kind === "fired" || alert.clearedAt === null) {
     const title = `${needsAction ? "Action needed" : "For information"}: ${name}`;
     const traceLink = facts.eventSeq === null ? undefined : `${consoleUrl}/events/${facts.eventSeq}`;
-    const words = { title, text: summary, facts: factsOf(alert) };
-    return { id, state: "firing", ...words, isUrgent: needsAction, link, traceLink, alert: data };
+    const content = { title, text: summary, facts: factsOf(alert) };
+    return { id, state: "firing", ...content, isUrgent: needsAction, link, traceLink, alert: data };
   }
 
   const { clearedAt, clearedBecause } = alert;
-  const ending = ENDINGS[clearedBecause ?? "recovered"];
+  const ending = CLEAR_REASONS[clearedBecause ?? "recovered"];
   return {
     id,
     state: "cleared",
     title: `Cleared: ${name}`,
-    text: `${ending}, ${roughly(clearedAt - firedAt)} after the alert fired. It last said: ${summary}`,
+    text: `${ending}, ${formatElapsed(clearedAt - firedAt)} after the alert fired. It last said: ${summary}`,
     isUrgent: false,
-    facts: known({ Alert: alert.id, Owner: owner, Fired: inUtc(firedAt), Cleared: inUtc(clearedAt) }),
+    facts: presentFacts({ Alert: alert.id, Owner: owner, Fired: inUtc(firedAt), Cleared: inUtc(clearedAt) }),
     link,
     alert: { ...data, clearedAt: iso(clearedAt), clearedBecause },
   };
 }
 
-export function testMessage(channel: string, consoleUrl: string): Message {
+export function testMessage(channel: string, consoleUrl: string): AlertMessage {
   return {
     id: randomUUID(),
     state: "test",
@@ -81,16 +81,16 @@ export function testMessage(channel: string, consoleUrl: string): Message {
   };
 }
 
-/** All that it says below its title. */
-export function plainTextOf({ text, facts, link, traceLink }: Message): string {
+/** The message without its title, as plain text. */
+export function plainTextOf({ text, facts, link, traceLink }: AlertMessage): string {
   const lines = facts.map(([label, value]) => `${label}: ${value}`);
   const links = [`Open in Onceflow: ${link}`, ...(traceLink ? [`The event's trace: ${traceLink}`] : [])];
   return [text, lines.join("\n"), links.join("\n")].filter(Boolean).join("\n\n");
 }
 
-function factsOf({ id, source, route, facts, owner, respondWithinMs, clearedAt }: AlertRecord): Message["facts"] {
+function factsOf({ id, source, route, facts, owner, respondWithinMs, clearedAt }: AlertRecord): AlertMessage["facts"] {
   const { queued, underWay, deadLetters } = facts.queue;
-  return known({
+  return presentFacts({
     Alert: id,
     Source: source,
     Route: route,
@@ -101,12 +101,12 @@ function factsOf({ id, source, route, facts, owner, respondWithinMs, clearedAt }
     "Flow run": facts.runId,
     Error: facts.error,
     Retries: facts.retries,
-    Queue: `${counted(queued, "job")} queued, ${underWay.toLocaleString("en")} under way, ${counted(deadLetters, "dead letter")}`,
+    Queue: `${formatCount(queued, "job")} queued, ${underWay.toLocaleString("en")} under way, ${formatCount(deadLetters, "dead letter")}`,
     Owner: owner,
     "Respond within": respondWithinMs && writeDuration(respondWithinMs),
   });
 }
 
-function known(facts: Record<string, string | number | null>): Message["facts"] {
+function presentFacts(facts: Record<string, string | number | null>): AlertMessage["facts"] {
   return Object.entries(facts).flatMap(([label, value]) => (value === null ? [] : [[label, String(value)]]));
 }

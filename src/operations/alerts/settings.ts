@@ -1,10 +1,8 @@
 import { z } from "zod";
-import { email } from "./channels/email.ts";
-import { teams } from "./channels/teams.ts";
-import { webhook } from "./channels/webhook.ts";
+import { channelSettings } from "./channels.ts";
 import { heartbeatSettings } from "./heartbeat.ts";
-import { ruleSettings } from "./rules/index.ts";
-import { owner } from "./rules/rule.ts";
+import { owner } from "./rule.ts";
+import { ruleSettings } from "./rule-types.ts";
 
 const name = z
   .string()
@@ -12,9 +10,6 @@ const name = z
     /^[A-Za-z0-9][\w.-]{0,63}$/,
     "This name cannot be used. Write up to 64 letters, digits, dashes, underscores and dots, starting with a letter or digit.",
   );
-
-/** Every type of channel. */
-const channelSettings = z.discriminatedUnion("type", [webhook, teams, email]);
 
 export function alertSettings({ sources, routes }: { sources: readonly string[]; routes: readonly string[] }) {
   return z

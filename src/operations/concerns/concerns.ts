@@ -1,39 +1,112 @@
-import { type Concern, ofSource } from "../../core/concern.ts";
+// Finds the concerns: everything that an operator should know now, before any alert rule is applied.
+import { type Concern, keyOfConcern, ofSource } from "../../core/concern.ts";
 import { Problem } from "../../core/problem.ts";
 import type { EffectsInDoubt } from "../../store/effects/index.ts";
+import { HOLD_CONCERN_MS, type ReportedConcern } from "../../store/monitoring/index.ts";
 import type { Store } from "../../store/store.ts";
-import { counted } from "../alerts/words.ts";
-import type { FullVitals } from "../overview.ts";
-import type { FoundConcern } from "./found.ts";
-import { aboutHoldups } from "./holdups.ts";
+import { formatCount } from "../format.ts";
+import type { TaskContext } from "../periodic-task.ts";
+import type { LocalWatch, ServiceStats } from "../stats.ts";
 import type { Refusals } from "./refusals.ts";
-import type { Reports } from "./reports.ts";
-import { aboutRoute } from "./routes.ts";
+import { type DetailedConcern, routeConcerns } from "./route-concerns.ts";
 
-export interface ConcernSources {
+/**
+ * After a start, stored concerns about the heartbeat or the trace collector stay this long, so that a failure that
+ * persists can be reported again without a gap.
+ */
+const FIRST_TRY_MS = 20_000;
+
+interface ConcernSources {
   store: Pick<Store, "monitoring">;
-  reports: Reports;
+  reporter: ConcernReporter;
   refusals: Refusals;
-  /** Throws a problem while events are refused for want of room. */
+  /** Throws a problem while the disk is too full to accept events. */
   checkRoom(): void;
 }
 
-/** All that is wrong with the work, before any alert rule has had its say. Every node finds the same. */
-export async function findConcerns({ store, reports, refusals, checkRoom }: ConcernSources, vitals: FullVitals) {
-  const { routes, now } = vitals;
-  const concerns: FoundConcern[] = [
-    ...aboutDisk(checkRoom),
-    ...(await reports.read(vitals)),
-    ...(await refusals.concerns(vitals)),
-    ...aboutUnrouted(vitals),
-    ...aboutEffects(vitals.effectsInDoubt),
+export interface ConcernReporterOptions extends TaskContext<"monitoring"> {
+  /** The concerns that this node's sources and tracing hold in memory. */
+  localConcerns(): Concern[];
+  /** Undefined for a source that does not watch, because senders post to it. */
+  watchOf(source: string): LocalWatch | undefined;
+}
+
+/** Lists the current concerns. They come from the store, so every node finds the same ones. */
+export async function findConcerns({ store, reporter, refusals, checkRoom }: ConcernSources, stats: ServiceStats) {
+  const { routes, now } = stats;
+  const concerns: DetailedConcern[] = [
+    ...diskConcerns(checkRoom),
+    ...(await reporter.read(stats)),
+    ...(await refusals.concerns(stats)),
+    ...unroutedConcerns(stats),
+    ...effectConcerns(stats.effectsInDoubt),
   ];
-  for (const route of routes)
-    concerns.push(...aboutRoute(route, now), ...(await aboutHoldups(store.monitoring, route, now)));
+  for (const route of routes) concerns.push(...(await routeConcerns(store.monitoring, route, now)));
   return concerns;
 }
 
-function aboutDisk(checkRoom: () => void): Concern[] {
+/**
+ * Shares this node's in-memory concerns with the other nodes, through the store. A concern ends when the node that
+ * reported it no longer has it. If that node stops or reloads first, the concern stays until its source works again.
+ */
+export class ConcernReporter {
+  readonly #options: ConcernReporterOptions;
+  readonly #startedAt: number;
+  /** What this node reported last, by key. */
+  #reported = new Map<string, Concern>();
+
+  constructor(options: ConcernReporterOptions) {
+    this.#options = options;
+    this.#startedAt = options.clock.elapsed();
+  }
+
+  async report(): Promise<void> {
+    const { store, localConcerns } = this.#options;
+    const local = localConcerns();
+    await store.monitoring.concerns.end(this.#ended(local));
+    await store.monitoring.concerns.hold(local);
+    this.#reported = new Map(local.map((concern) => [keyOfConcern(concern), concern]));
+  }
+
+  /** The concerns of all nodes. Where a concern is both stored and known to this node, this node's version wins. */
+  async read(stats: ServiceStats): Promise<Concern[]> {
+    const local = this.#options.localConcerns();
+    const ended = this.#ended(local);
+    const stored = (await this.#options.store.monitoring.concerns.list())
+      .filter((report) => this.#isActive(report, stats) && !ended.includes(keyOfConcern(report.concern)))
+      .map(({ concern }) => concern);
+    const watched = stats.sources.flatMap(({ name, watch }) => watch?.concerns.map((one) => ofSource(name, one)) ?? []);
+    return [...new Map([...stored, ...watched, ...local].map((concern) => [keyOfConcern(concern), concern])).values()];
+  }
+
+  /** Deletes the stored concerns that no node renews and that are no longer active. */
+  async sweep(stats: ServiceStats): Promise<void> {
+    const { concerns } = this.#options.store.monitoring;
+    const stale = (await concerns.list()).filter((report) => !this.#isActive(report, stats));
+    await concerns.end(stale.map(({ concern }) => keyOfConcern(concern)));
+  }
+
+  /**
+   * The keys of the concerns that this node has seen end. A node that no longer watches a source cannot tell whether
+   * that source's concerns have ended.
+   */
+  #ended(local: Concern[]): string[] {
+    const present = new Set(local.map(keyOfConcern));
+    const canObserve = ({ source }: Concern) =>
+      source === undefined || (this.#options.watchOf(source)?.isWatching ?? true);
+    return [...this.#reported].filter(([key, concern]) => !present.has(key) && canObserve(concern)).map(([key]) => key);
+  }
+
+  #isActive({ concern, reportedAt }: ReportedConcern, { sources, now }: ServiceStats): boolean {
+    const isFresh = now - reportedAt < HOLD_CONCERN_MS;
+    if (concern.source === undefined) return isFresh || this.#options.clock.elapsed() - this.#startedAt < FIRST_TRY_MS;
+    const source = sources.find(({ name }) => name === concern.source);
+    if (!source) return false;
+    return isFresh || Math.max(source.watch?.caughtUpAt ?? 0, source.lastEventAt ?? 0) <= reportedAt;
+  }
+}
+
+function diskConcerns(checkRoom: () => void): Concern[] {
   try {
     checkRoom();
     return [];
@@ -43,9 +116,9 @@ function aboutDisk(checkRoom: () => void): Concern[] {
   }
 }
 
-/** A source without a route acknowledges its events all the same, so its sender cannot tell either. */
-function aboutUnrouted({ sources, routes }: FullVitals): Concern[] {
-  const isRouted = (source: string) => routes.some(({ layout }) => layout?.sources.includes(source));
+/** A source without a route still acknowledges its events, so the sender cannot tell that they go nowhere. */
+function unroutedConcerns({ sources, routes }: ServiceStats): Concern[] {
+  const isRouted = (source: string) => routes.some(({ settings }) => settings?.sources.includes(source));
   return sources
     .filter(({ name, lastEventAt }) => lastEventAt !== null && !isRouted(name))
     .map(({ name }) => {
@@ -54,8 +127,8 @@ function aboutUnrouted({ sources, routes }: FullVitals): Concern[] {
     });
 }
 
-function aboutEffects({ count, oldestAt }: EffectsInDoubt): Concern[] {
+function effectConcerns({ count, oldestAt }: EffectsInDoubt): Concern[] {
   if (count === 0) return [];
-  const text = `The ledger has ${counted(count, "effect")} in doubt. Find out whether the work was done, and settle it.`;
+  const text = `The ledger has ${formatCount(count, "effect")} in doubt. Find out whether the work was done, and settle it.`;
   return [{ kind: "effects", needsAction: true, text, since: oldestAt }];
 }

@@ -1,138 +1,329 @@
+// Turns refused requests into concerns, and decides when such a concern has ended.
 import { hash } from "node:crypto";
 import type { Concern } from "../../core/concern.ts";
 import type { Observer } from "../../core/observer.ts";
 import type { ProblemDetails } from "../../core/problem.ts";
+import { getOrMake } from "../../core/remembered.ts";
+import { HOUR_MS } from "../../core/time-units.ts";
 import { keyOfRefusal, type Refusal, type RefusalName } from "../../store/monitoring/index.ts";
 import type { Store } from "../../store/store.ts";
+import { formatCount } from "../format.ts";
 import type { Naming } from "../names.ts";
-import type { Vitals } from "../vitals.ts";
-import {
-  aboutMissingHook,
-  aboutRefusal,
-  isForgotten,
-  MOST_SENDERS,
-  NO_HOOK,
-  type Sighting,
-  stands,
-  withSighting,
-} from "./refusal.ts";
-import { reasonOf } from "./refusal-reasons.ts";
+import type { ServiceStats } from "../stats.ts";
 
-/** Whatever tells one sender from another, such as its address and its program. Only a digest of it is kept. */
-type Sender = () => string;
+/** The reason that is stored for a request to `/hooks/<name>` when no source takes events under that name. */
+const NO_HOOK = "no-hook";
+const MAX_SENDERS = 16;
+const STRAY_REQUESTS = 2;
 
-export interface RefusalsOptions extends Pick<Naming, "presentSource"> {
+/**
+ * How long a refusal stays active after the last refused request, by who has got through since. Only the refused
+ * sender's own success proves a fix. The longer waits end the concern if that sender has changed its address or has
+ * gone away.
+ */
+const QUIET_MS = { senderPassed: 30_000, othersPassed: HOUR_MS, nobodyPassed: 25 * HOUR_MS };
+
+/** Fixed sentences for each reason. A problem's own text may quote the request, so no concern uses that text. */
+const REASONS = {
+  signature: {
+    why: "the signature is wrong or too old",
+    mend: "Check that both sides have the same secret, and the right time.",
+    codes: ["signature-mismatch", "signature-expired"],
+  },
+  credential: {
+    why: "the signature or token is missing",
+    mend: "Check that the sender proves itself in the way that the source expects.",
+    codes: ["credential-missing"],
+  },
+  token: {
+    why: "the token or password is not valid",
+    mend: "Check the sender's credential, and what it is allowed.",
+    codes: [401, 403],
+  },
+  address: {
+    why: "its address is not on the allow list",
+    mend: "The log gives the address.",
+    codes: ["address-not-allowed"],
+  },
+  certificate: {
+    why: "it shows no valid client certificate",
+    mend: "Check the sender's certificate.",
+    codes: ["client-certificate-required"],
+  },
+  subscription: {
+    why: "the notice or handshake is for a subscription that is not the source's",
+    mend: "Correct or remove that subscription.",
+    codes: ["foreign-notice", "subscription-not-allowed"],
+  },
+  contract: {
+    why: "the event breaks the contract",
+    mend: "The log and the answer to the sender say how.",
+    codes: ["contract-broken"],
+  },
+  size: {
+    why: "the size of the request is above the limit",
+    mend: "Raise the source's maxSize, or have less sent at once.",
+    codes: [413, 431],
+  },
+  malformed: {
+    why: "the body is malformed, or not in the form that is expected",
+    mend: "The log and the answer to the sender say how.",
+    codes: [400, 415, 422],
+  },
+  name: {
+    why: "the request names no source of the type api",
+    mend: "Correct the name in the flow, or add the source.",
+    codes: ["unknown-source"],
+  },
+  method: {
+    why: "the method is not POST",
+    mend: "Have events sent by POST.",
+    codes: [405],
+    isOftenStray: true,
+  },
+  slow: {
+    why: "the request does not arrive in time",
+    mend: "Check the network and the proxy.",
+    codes: [408],
+    isOftenStray: true,
+  },
+  rate: {
+    why: "the rate is above the source's limit",
+    mend: "Raise its rate, or slow the sender.",
+    codes: ["rate-exceeded"],
+  },
+  backlog: {
+    why: "a backlog is full",
+    mend: "Let the route's queue drain, or raise its maxBacklog.",
+    codes: ["backlog-full", "busy"],
+  },
+  unavailable: {
+    why: "Onceflow cannot check or store the request",
+    mend: "The log says why.",
+    codes: [503],
+  },
+} satisfies Record<string, ReasonDescription>;
+
+const REASON_BY_CODE = new Map<string | number | undefined, RefusalReason>(
+  Object.entries(REASONS).flatMap(([reason, { codes }]) => codes.map((code) => [code, reason as RefusalReason])),
+);
+
+/** What this node has seen for one source and reason since the node last wrote to the store. */
+interface RefusalUpdate extends RefusalName {
+  count: number;
+  /** The digests of the senders whose last request was refused (`refused`), or got through (`passed`). */
+  refused: Set<string>;
+  passed: Set<string>;
+  /** Whether any request got through after the last refusal. */
+  hasPassed: boolean;
+}
+
+/** Gives text that tells senders apart, such as the address and the user agent. Only a digest of the text is kept. */
+type IdentifySender = () => string;
+
+interface RefusalTrackerOptions extends Pick<Naming, "presentSource"> {
   store: Pick<Store, "monitoring" | "now">;
   observer: Observer;
-  /** Whether events are taken at `/hooks/` and this name. */
+  /** Whether a source takes events at `/hooks/<name>`. */
   hasHook(name: string): boolean;
 }
 
+interface ReasonDescription {
+  /** Completes the sentence "The source refuses a sender, as …". */
+  why: string;
+  mend: string;
+  /** The problem codes with this reason, and the HTTP statuses that stand in for unlisted codes. */
+  codes: (string | number)[];
+  /** Browsers, scanners and lost connections cause such refusals now and then, so the first few need no action. */
+  isOftenStray?: true;
+}
+
+type RefusalReason = keyof typeof REASONS;
+
 /**
- * Keeps track of the senders that sources refuse. A request costs no write: this node adds what it has seen to the
- * store once in a round, one row for each source and reason. A source that refuses nobody pays for one lookup.
+ * Tracks the senders that sources refuse. A request costs no write: counts are kept in memory, and `sync` adds them to
+ * the store, in one row for each source and reason.
  */
 export class Refusals {
-  readonly #options: RefusalsOptions;
-  /** By key: what is not yet written. */
-  #seen = new Map<string, Sighting>();
-  /** As of the last round: the stored refusals that a request could still help to end. */
+  readonly #options: RefusalTrackerOptions;
+  /** The updates that `sync` has yet to write, by source and reason. */
+  #unwritten = new Map<string, RefusalUpdate>();
+  /** The stored refusals, as of the last `sync`, that a successful request could still help to end. */
   #open: Refusal[] = [];
 
-  constructor(options: RefusalsOptions) {
+  constructor(options: RefusalTrackerOptions) {
     this.#options = options;
   }
 
-  refused(source: string | null, problem: ProblemDetails, sender: Sender): void {
+  /** `source` is null for a request to the API that was refused before it named a source. */
+  refused(source: string | null, problem: ProblemDetails, sender: IdentifySender): void {
     if (source !== null) this.#options.observer.requestRefused(source, problem.code);
     const reason = reasonOf(problem);
     if (reason) this.#count({ source, reason }, sender);
   }
 
-  /** Hears of an event for a name that has no hook. Only a name that a configuration has had is kept, never an outsider's. */
-  misaddressed(name: string, sender: Sender): void {
+  /**
+   * Records a request for a name that has no hook. Only the name of a past or present source is recorded, so that
+   * outsiders cannot fill the store.
+   */
+  recordMissingHook(name: string, sender: IdentifySender): void {
     if (this.#options.presentSource(name) !== undefined) this.#count({ source: name, reason: NO_HOOK }, sender);
   }
 
-  passed(source: string | null, sender: Sender): void {
-    if (this.#open.length === 0 && this.#seen.size === 0) return;
-    const mayEnd = [...this.#open, ...this.#seen.values()].filter(
-      (one) => one.source === source || one.reason === NO_HOOK,
+  /** Records a request that got through. This runs for every event, so it returns at once if nothing was refused. */
+  passed(source: string | null, sender: IdentifySender): void {
+    if (this.#open.length === 0 && this.#unwritten.size === 0) return;
+    const mayEnd = [...this.#open, ...this.#unwritten.values()].filter(
+      (refusal) => refusal.source === source || refusal.reason === NO_HOOK,
     );
     if (mayEnd.length === 0) return;
     const digest = digestOf(sender);
-    for (const one of mayEnd) {
-      const wasRefused = "refused" in one ? one.refused.has(digest) : one.senders?.includes(digest);
-      // A missing hook is fixed when its own sender gets through anywhere. What others do elsewhere says nothing.
-      if (!wasRefused && (one.hasPassed || one.source !== source)) continue;
-      const seen = this.#sightingOf(one);
-      seen.hasPassed = true;
-      if (wasRefused) seen.passed.add(digest);
+    for (const refusal of mayEnd) {
+      const wasRefused = "refused" in refusal ? refusal.refused.has(digest) : refusal.senders?.includes(digest);
+      // A missing hook counts as fixed when the same sender gets through at any source. Another sender's success counts
+      // only at the refusing source.
+      if (!wasRefused && (refusal.hasPassed || refusal.source !== source)) continue;
+      const update = this.#updateFor(refusal);
+      update.hasPassed = true;
+      if (wasRefused) update.passed.add(digest);
     }
   }
 
-  /** Writes what this node has seen, and learns what the others have. What cannot be written waits for the next round. */
-  async share(): Promise<void> {
+  /** Writes this node's updates, and reads those of the other nodes. An update that fails waits for the next call. */
+  async sync(): Promise<void> {
     const { store } = this.#options;
     const { refusals } = store.monitoring;
-    for (const [key, seen] of [...this.#seen]) {
-      // Requests go on during the write, and must find the refusal that it is about to store.
-      this.#seen.delete(key);
-      const coming = withSighting(undefined, seen, 0);
-      if (coming) this.#open.push(coming);
+    for (const [key, update] of [...this.#unwritten]) {
+      // Requests keep coming during the write, and `recordSuccess` must find the refusal that is being stored.
+      this.#unwritten.delete(key);
+      const pending = applyUpdate(undefined, update, 0);
+      if (pending) this.#open.push(pending);
       try {
-        await refusals.change(seen, (stored, now) => withSighting(stored, seen, now));
+        await refusals.change(update, (stored, now) => applyUpdate(stored, update, now));
       } catch (error) {
         this.#open = [];
-        if (!this.#seen.has(key)) this.#seen.set(key, seen);
+        if (!this.#unwritten.has(key)) this.#unwritten.set(key, update);
         throw error;
       }
     }
 
     const stored = await refusals.list();
     const now = stored.length > 0 ? await store.now() : 0;
-    this.#open = stored.filter((refusal) => stands(refusal, now) && !(refusal.hasPassed && !refusal.senders?.length));
-    for (const refusal of stored.filter((one) => isForgotten(one, now))) {
+    this.#open = stored.filter((refusal) => isActive(refusal, now) && !(refusal.hasPassed && !refusal.senders?.length));
+    for (const refusal of stored.filter((refusal) => isForgotten(refusal, now))) {
       await refusals.change(refusal, (present) => (present && !isForgotten(present, now) ? present : undefined));
     }
   }
 
-  async concerns({ sources, now }: Vitals): Promise<Concern[]> {
+  async concerns({ sources, now }: ServiceStats): Promise<Concern[]> {
     const { store, hasHook, presentSource } = this.#options;
-    const standing = (await store.monitoring.refusals.list()).filter((refusal) => stands(refusal, now));
-    return standing.flatMap((refusal) => {
+    const active = (await store.monitoring.refusals.list()).filter((refusal) => isActive(refusal, now));
+    return active.flatMap((refusal) => {
       const { source, reason } = refusal;
-      if (source === null) return aboutRefusal(refusal);
-      if (reason === NO_HOOK) return hasHook(source) ? [] : aboutMissingHook(refusal, presentSource(source) ?? null);
-      return sources.some(({ name }) => name === source) ? aboutRefusal(refusal) : [];
+      if (source === null) return refusalConcern(refusal);
+      if (reason === NO_HOOK) return hasHook(source) ? [] : missingHookConcern(refusal, presentSource(source) ?? null);
+      return sources.some(({ name }) => name === source) ? refusalConcern(refusal) : [];
     });
   }
 
-  #count(name: RefusalName, sender: Sender): void {
-    const seen = this.#sightingOf(name);
+  #count(name: RefusalName, sender: IdentifySender): void {
+    const update = this.#updateFor(name);
     const digest = digestOf(sender);
-    seen.count++;
-    seen.hasPassed = false;
-    seen.passed.delete(digest);
-    // One more than is stored shows that there are too many.
-    if (seen.refused.size <= MOST_SENDERS) seen.refused.add(digest);
+    update.count++;
+    update.hasPassed = false;
+    update.passed.delete(digest);
+    // Keep one sender beyond the limit, which shows that there are too many to store.
+    if (update.refused.size <= MAX_SENDERS) update.refused.add(digest);
   }
 
-  #sightingOf({ source, reason }: RefusalName): Sighting {
+  #updateFor({ source, reason }: RefusalName): RefusalUpdate {
     const key = keyOfRefusal({ source, reason });
-    const seen = this.#seen.get(key) ?? {
-      source,
-      reason,
-      count: 0,
-      refused: new Set(),
-      passed: new Set(),
-      hasPassed: false,
-    };
-    this.#seen.set(key, seen);
-    return seen;
+    const nothingSeen = { source, reason, count: 0, hasPassed: false };
+    return getOrMake(this.#unwritten, key, () => ({ ...nothingSeen, refused: new Set(), passed: new Set() }));
   }
 }
 
-function digestOf(sender: Sender): string {
+function endOf({ lastAt, senders, hasPassed, relapseMs }: Refusal): number {
+  if (!hasPassed) return lastAt + QUIET_MS.nobodyPassed;
+  // Wait out twice the longest relapse. Otherwise a sender that is refused only at times would make the concern flap.
+  return lastAt + Math.max(senders?.length === 0 ? QUIET_MS.senderPassed : QUIET_MS.othersPassed, 2 * relapseMs);
+}
+
+function isActive(refusal: Refusal, now: number): boolean {
+  return now < endOf(refusal);
+}
+
+/** An ended refusal is kept for another hour, so that a new refusal in that time counts as a relapse. */
+function isForgotten(refusal: Refusal, now: number): boolean {
+  return now >= endOf(refusal) + HOUR_MS;
+}
+
+function applyUpdate(stored: Refusal | undefined, update: RefusalUpdate, now: number): Refusal | undefined {
+  const refusal = update.count > 0 ? withRefused(stored, update, now) : stored;
+  if (!refusal) return undefined;
+  const senders = refusal.senders?.filter((sender) => !update.passed.has(sender)) ?? null;
+  return { ...refusal, senders, hasPassed: refusal.hasPassed || update.hasPassed };
+}
+
+function withRefused(
+  stored: Refusal | undefined,
+  { source, reason, count, refused }: RefusalUpdate,
+  now: number,
+): Refusal {
+  const earlier = stored && isActive(stored, now) ? stored : { count: 0, since: now, senders: [] };
+  const senders = earlier.senders && [...new Set([...earlier.senders, ...refused])];
+  const gapMs = now - (stored?.lastAt ?? now);
+  const relapseMs = Math.max(stored?.relapseMs ?? 0, stored?.hasPassed ? gapMs : 0);
+  return {
+    source,
+    reason,
+    count: earlier.count + count,
+    since: earlier.since,
+    lastAt: now,
+    senders: senders && senders.length <= MAX_SENDERS ? senders : null,
+    hasPassed: false,
+    relapseMs: gapMs <= HOUR_MS ? relapseMs : 0,
+  };
+}
+
+/** `present` is what the source is called now, and null if it has been removed. */
+function missingHookConcern({ source: name, count, since }: Refusal, present: string | null): Concern {
+  let [why, mend] = ["has been removed", "Stop the sender, give it another address, or put the source back."];
+  if (present === name) [why, mend] = ["has no hook", "Give the sender another address, or the source another type."];
+  else if (present) [why, mend] = [`is now ${present}`, `Give the sender the new address, or add "formerly: ${name}".`];
+  return {
+    kind: "refusals",
+    id: `${NO_HOOK}/${name}`,
+    source: present ?? undefined,
+    needsAction: true,
+    text: `A sender posts to /hooks/${name}, but that source ${why}. Onceflow has refused ${formatCount(count, "request")} there. ${mend}`,
+    since,
+  };
+}
+
+function refusalConcern({ source, reason, count, since }: Refusal): Concern {
+  const { why, mend, isOftenStray } = describeReason(reason);
+  const who = source === null ? "The API refuses a sender of events" : `${source} refuses a sender`;
+  return {
+    kind: "refusals",
+    id: reason,
+    source: source ?? undefined,
+    needsAction: !isOftenStray || count > STRAY_REQUESTS,
+    text: `${who}, as ${why}. It has refused ${formatCount(count, "request")} for this reason. ${mend}`,
+    since,
+  };
+}
+
+function digestOf(sender: IdentifySender): string {
   return hash("sha256", sender(), "base64url").slice(0, 16);
+}
+
+/** Undefined for a full disk, which is a concern of its own. */
+function reasonOf({ code, status }: ProblemDetails): RefusalReason | undefined {
+  if (code === "disk-low") return undefined;
+  return REASON_BY_CODE.get(code) ?? REASON_BY_CODE.get(status) ?? "malformed";
+}
+
+function describeReason(reason: string): ReasonDescription {
+  return REASONS[reason as RefusalReason] ?? REASONS.malformed;
 }

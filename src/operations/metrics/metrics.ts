@@ -1,37 +1,41 @@
 import type { Clock } from "../../core/clock.ts";
 import type { Concern } from "../../core/concern.ts";
 import type { Outcome } from "../../core/job.ts";
-import type { Fate, JobsEnded, Observer, Settled, Started } from "../../core/observer.ts";
-import { isFirstStart, isStartingReason } from "../../core/observer.ts";
-import type { FileStage } from "../../core/watch.ts";
-import type { FullVitals } from "../overview.ts";
 import {
-  type FileCounts,
-  fileCounters,
-  newFileCounts,
-  newRouteCounts,
-  newSourceCounts,
-  type RouteCounts,
-  routeCounters,
-  type SourceCounts,
-  sourceCounters,
-} from "./counts.ts";
-import { concernGauge, diskGauge, readingGauge, vitalGauges, watchGauges } from "./gauges.ts";
-import { processMetrics } from "./process.ts";
+  type Fate,
+  isFirstStart,
+  isStartingReason,
+  type JobsEnded,
+  type Observer,
+  type Settled,
+  type Started,
+} from "../../core/observer.ts";
+import type { FileStage } from "../../core/watch.ts";
+import type { ServiceStats } from "../stats.ts";
+import {
+  concernGauge,
+  diskGauge,
+  type FileCounters,
+  fileFamilies,
+  newFileCounters,
+  newRouteCounters,
+  newSourceCounters,
+  processMetrics,
+  queueGauges,
+  type RouteCounters,
+  readingGauge,
+  routeFamilies,
+  type SourceCounters,
+  sourceFamilies,
+  watchGauges,
+} from "./definitions.ts";
 
-/** What a scrape reads afresh. */
-export interface Readings {
-  vitals(): Promise<FullVitals>;
-  concerns(vitals?: FullVitals): Promise<Concern[]>;
-  freeDiskBytes(): number | null;
-}
-
-/** Prometheus gives a scrape ten seconds, and two readings wait on the store, one after the other. */
-const READING_MS = 3_000;
+/** Prometheus gives a scrape ten seconds, and a scrape makes two reads of the store, one after the other. */
+const READ_TIMEOUT_MS = 3_000;
 const FAILED = Symbol("failed");
 
-/** By a problem's code. Any other is the sender's fault. */
-const REFUSALS = new Map<string, keyof SourceCounts["refusals"]>([
+/** The `reason` label for each problem code. Any other code has the label `sender`. */
+const REFUSAL_LABELS = new Map<string, keyof SourceCounters["refusals"]>([
   ["rate-exceeded", "rate"],
   ["backlog-full", "overload"],
   ["busy", "overload"],
@@ -41,15 +45,25 @@ const REFUSALS = new Map<string, keyof SourceCounts["refusals"]>([
   ["internal-error", "unavailable"],
 ]);
 
-/** `Date.parse` alone makes a date of almost anything, and reads one that has no offset in this machine's zone. */
+/** `Date.parse` alone accepts almost any text, and reads a time without an offset in this machine's time zone. */
 const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:?\d\d)?$/i;
 
-/** Counts in plain numbers, and hands them to prom-client only for a scrape: its lookups by label are slow. */
+/** What a scrape reads afresh. */
+interface ScrapeSources {
+  stats(): Promise<ServiceStats>;
+  concerns(stats: ServiceStats): Promise<Concern[]>;
+  freeDiskBytes(): number | null;
+}
+
+/**
+ * Counts in plain numbers, and loads prom-client only to format a scrape. With prom-client's own counters, an event
+ * would cost 1.6 µs where bench/metrics.mjs measures 0.6 µs, and loading them would add over 15 ms to every start.
+ */
 export class Metrics implements Observer {
   readonly #clock: Clock;
-  readonly #sources = new Map<string, SourceCounts>();
-  readonly #files = new Map<string, FileCounts>();
-  readonly #routes = new Map<string, RouteCounts>();
+  readonly #sources = new Map<string, SourceCounters>();
+  readonly #files = new Map<string, FileCounters>();
+  readonly #routes = new Map<string, RouteCounters>();
 
   constructor(clock: Clock) {
     this.#clock = clock;
@@ -63,7 +77,7 @@ export class Metrics implements Observer {
   }
 
   requestRefused(source: string, code: string): void {
-    this.#source(source).refusals[REFUSALS.get(code) ?? "sender"]++;
+    this.#source(source).refusals[REFUSAL_LABELS.get(code) ?? "sender"]++;
   }
 
   eventJudged(route: string, fate: Fate): void {
@@ -87,7 +101,7 @@ export class Metrics implements Observer {
     }
     if (next.state === "waiting") return;
 
-    // A paused route's probes are the target's trouble, and no failures of the route.
+    // A paused route's probe calls count as `target-down`, and not as failed attempts.
     if (next.state === "queued" && next.isFree) {
       counts.outcomes["target-down"]++;
       return;
@@ -112,30 +126,31 @@ export class Metrics implements Observer {
     (stage === "taken" ? counts.pickup : counts.duration).add(afterMs);
   }
 
-  /** In Prometheus's text format. The gauges of a reading that fails are left out, since a zero would be believed. */
-  async scrape(readings: Readings): Promise<{ contentType: string; text: string }> {
-    const vitals = await this.#read(() => readings.vitals());
-    const concerns = vitals === FAILED ? FAILED : await this.#read(() => readings.concerns(vitals));
-    const disk = await this.#read(async () => readings.freeDiskBytes());
-    if (vitals !== FAILED) {
-      for (const { name } of vitals.sources) this.#source(name);
-      for (const { name, watch } of vitals.sources) if (watch?.files) this.#filesOf(name);
-      for (const { name } of vitals.routes) this.#route(name);
+  /** All metrics, in Prometheus's text format. A failed read leaves its gauges out, since a zero would mislead. */
+  async scrape(sources: ScrapeSources): Promise<{ contentType: string; text: string }> {
+    const stats = await this.#read(() => sources.stats());
+    const concerns = stats === FAILED ? FAILED : await this.#read(() => sources.concerns(stats));
+    const disk = await this.#read(async () => sources.freeDiskBytes());
+    if (stats !== FAILED) {
+      for (const { name } of stats.sources) this.#source(name);
+      for (const { name, watch } of stats.sources) if (watch?.files) this.#filesOf(name);
+      for (const { name } of stats.routes) this.#route(name);
     }
 
     const failed = (reading: unknown) => Number(reading === FAILED);
     const families = [
-      ...sourceCounters([...this.#sources.values()]),
-      ...fileCounters([...this.#files.values()]),
-      ...routeCounters([...this.#routes.values()]),
-      ...(vitals === FAILED ? [] : [...vitalGauges(vitals), ...watchGauges(vitals)]),
+      ...sourceFamilies([...this.#sources.values()]),
+      ...fileFamilies([...this.#files.values()]),
+      ...routeFamilies([...this.#routes.values()]),
+      ...(stats === FAILED ? [] : [...queueGauges(stats), ...watchGauges(stats)]),
       ...(concerns === FAILED ? [] : [concernGauge(concerns)]),
       ...(typeof disk === "number" ? [diskGauge(disk)] : []),
-      readingGauge({ vitals: failed(vitals), concerns: failed(concerns), disk: failed(disk) }),
+      readingGauge({ vitals: failed(stats), concerns: failed(concerns), disk: failed(disk) }),
       ...processMetrics(),
     ];
     const { AggregatorRegistry } = await import("prom-client");
-    // This is how it takes values that were counted elsewhere. Its global registry is left to an embedding program.
+    // `aggregate` is prom-client's way to take values that were counted elsewhere. It also leaves the global registry
+    // to any program that embeds Onceflow.
     const registry = AggregatorRegistry.aggregate([families.map((family) => ({ ...family, aggregator: "first" }))]);
     return { contentType: registry.contentType, text: await registry.metrics() };
   }
@@ -143,21 +158,21 @@ export class Metrics implements Observer {
   #read<Value>(reading: () => Promise<Value>): Promise<Value | typeof FAILED> {
     return new Promise((resolve) => {
       const giveUp = () => resolve(FAILED);
-      const cancelTimeout = this.#clock.after(READING_MS, giveUp);
+      const cancelTimeout = this.#clock.after(READ_TIMEOUT_MS, giveUp);
       reading().then(resolve, giveUp).finally(cancelTimeout);
     });
   }
 
-  #source(name: string): SourceCounts {
-    return this.#sources.get(name) ?? add(this.#sources, newSourceCounts(name));
+  #source(name: string): SourceCounters {
+    return this.#sources.get(name) ?? add(this.#sources, newSourceCounters(name));
   }
 
-  #filesOf(name: string): FileCounts {
-    return this.#files.get(name) ?? add(this.#files, newFileCounts(name));
+  #filesOf(name: string): FileCounters {
+    return this.#files.get(name) ?? add(this.#files, newFileCounters(name));
   }
 
-  #route(name: string): RouteCounts {
-    return this.#routes.get(name) ?? add(this.#routes, newRouteCounts(name));
+  #route(name: string): RouteCounters {
+    return this.#routes.get(name) ?? add(this.#routes, newRouteCounters(name));
   }
 }
 
@@ -173,6 +188,6 @@ function wentUnanswered({ kind, status }: Outcome): boolean {
 function readTime(text: string): number | undefined {
   const match = ISO_TIME.exec(text);
   const at = match ? Date.parse(match[1] ? text : `${text}Z`) : 0;
-  // A sender that has no time may write the year 1 or 1970 in its place.
+  // A sender that knows no time may send the year 1 or 1970 as a placeholder.
   return at > 0 ? at : undefined;
 }

@@ -1,7 +1,8 @@
-import { hash } from "node:crypto";
+// Makes the OpenTelemetry spans: one for accepting an event, and one for each attempt to deliver a job.
 import { hostname } from "node:os";
 import {
   type Attributes,
+  isSpanContextValid,
   ROOT_CONTEXT,
   type Span,
   type SpanContext,
@@ -20,30 +21,38 @@ import {
 } from "@opentelemetry/sdk-trace";
 import type { Clock } from "../../core/clock.ts";
 import type { Concern } from "../../core/concern.ts";
+import { digest } from "../../core/digest.ts";
 import { type IncomingEvent, MAX_FIELD_LENGTH, type Receipt, type SourcedFields } from "../../core/event.ts";
 import type { Outcome, OutcomeKind } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Delivery } from "../../core/target.ts";
-import { Exporter } from "./exporter.ts";
-import type { TracingSettings } from "./settings.ts";
-import { readTraceparent, writeTraceparent } from "./traceparent.ts";
-import type { Tracing } from "./tracing.ts";
+import { type CollectorSettings, SpanExporter } from "./exporter.ts";
 
-/** The stored header that names the span of acceptance. The sender's own is left as it came, for expressions to read. */
-const CARRIER = "x-onceflow-traceparent";
+/**
+ * A header that is stored with the event, and makes the accept span the parent of delivery spans. The sender's own
+ * `traceparent` is left unchanged, for expressions to read.
+ */
+const ACCEPT_SPAN_HEADER = "x-onceflow-traceparent";
 const SUCCESSES: readonly OutcomeKind[] = ["done", "accepted", "pending"];
+const TRACEPARENT = /^(?!ff)([\da-f]{2})-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})(-.*)?$/;
 
-/** Registers nothing globally and reads no active context: both belong to a program that embeds Onceflow. */
-export class Spans implements Tracing {
+interface SpanSettings extends CollectorSettings {
+  /** The share of events to trace, from 0 to 1. */
+  sample: number;
+  serviceName: string;
+}
+
+/** Registers no global provider and reads no active context: both belong to any program that embeds Onceflow. */
+export class OpenTelemetryTracing {
   readonly #clock: Clock;
-  readonly #exporter: Exporter;
+  readonly #exporter: SpanExporter;
   readonly #sampler: TraceIdRatioBasedSampler;
   readonly #tracer: Tracer;
 
-  constructor(settings: TracingSettings, around: { clock: Clock; log: Log }) {
-    this.#clock = around.clock;
-    this.#exporter = new Exporter(settings, around);
+  constructor(settings: SpanSettings, context: { clock: Clock; log: Log }) {
+    this.#clock = context.clock;
+    this.#exporter = new SpanExporter(settings, context);
     this.#sampler = new TraceIdRatioBasedSampler(settings.sample);
     this.#tracer = new TracerProvider({
       resource: resourceFromAttributes({ "service.name": settings.serviceName, "host.name": hostname() }),
@@ -53,17 +62,18 @@ export class Spans implements Tracing {
     }).getTracer("onceflow");
   }
 
-  async accepting<Told extends Receipt>(
+  /** Runs `accept`, which stores these events, inside one span for each event. */
+  async accepting<Accepted extends Receipt>(
     source: string,
     events: IncomingEvent[],
-    accept: (events: IncomingEvent[]) => Promise<Told[]>,
-  ): Promise<Told[]> {
+    accept: (events: IncomingEvent[]) => Promise<Accepted[]>,
+  ): Promise<Accepted[]> {
     const spans: Span[] = [];
     const carrying = events.map((event) => {
       const parent = readTraceparent(event.headers.traceparent);
       const span = this.#start(`accept ${source}`, SpanKind.SERVER, parent, { "onceflow.source": source });
       spans.push(span);
-      return { ...event, headers: { ...event.headers, [CARRIER]: writeTraceparent(span.spanContext()) } };
+      return { ...event, headers: { ...event.headers, [ACCEPT_SPAN_HEADER]: writeTraceparent(span.spanContext()) } };
     });
     try {
       const receipts = await accept(carrying);
@@ -83,10 +93,12 @@ export class Spans implements Tracing {
     }
   }
 
+  /** Runs `deliver`, which makes one call, inside a span. */
   async delivering(delivery: Delivery, deliver: (delivery: Delivery) => Promise<Outcome>): Promise<Outcome> {
     const { lease, attempt, event, trigger } = delivery;
     const { headers } = trigger;
-    const parent = readTraceparent(headers[CARRIER]) ?? readTraceparent(headers.traceparent) ?? this.#traceOf(event);
+    const parent =
+      readTraceparent(headers[ACCEPT_SPAN_HEADER]) ?? readTraceparent(headers.traceparent) ?? this.#traceOf(event);
     const span = this.#start(`deliver ${lease.route}`, SpanKind.CLIENT, parent, {
       "onceflow.source": event.source,
       "onceflow.route": lease.route,
@@ -118,13 +130,13 @@ export class Spans implements Tracing {
   }
 
   #start(name: string, kind: SpanKind, parent: SpanContext | undefined, attributes: Attributes): Span {
-    const context = parent ? trace.setSpanContext(ROOT_CONTEXT, parent) : ROOT_CONTEXT;
-    return this.#tracer.startSpan(name, { kind, attributes, startTime: this.#clock.now() }, context);
+    const otelContext = parent ? trace.setSpanContext(ROOT_CONTEXT, parent) : ROOT_CONTEXT;
+    return this.#tracer.startSpan(name, { kind, attributes, startTime: this.#clock.now() }, otelContext);
   }
 
-  /** For an event that was stored before tracing was set up. Every node and attempt comes to the same trace. */
+  /** Derives a parent span for an event that was stored without tracing, so that all its attempts share one trace. */
   #traceOf({ source, eventId, correlationId }: SourcedFields): SpanContext {
-    const hex = hash("sha256", JSON.stringify([source, eventId, correlationId]));
+    const hex = digest(JSON.stringify([source, eventId, correlationId]));
     const traceId = hex.slice(0, 32);
     const isSampled = this.#sampler.shouldSample(ROOT_CONTEXT, traceId).decision !== SamplingDecision.NOT_RECORD;
     return { traceId, spanId: hex.slice(32, 48), traceFlags: isSampled ? TraceFlags.SAMPLED : TraceFlags.NONE };
@@ -135,7 +147,20 @@ function markFailed(span: Span, type: string): void {
   span.setAttribute("error.type", type).setStatus({ code: SpanStatusCode.ERROR });
 }
 
-/** An error's message may quote a payload. */
+/** A span gets only an error's code, because the message may quote a payload. */
 function codeOf(error: unknown): string {
   return error instanceof Problem ? error.code : "internal-error";
+}
+
+/** Reads a W3C `traceparent` header. A malformed header gives undefined. */
+export function readTraceparent(header = ""): SpanContext | undefined {
+  const [, version, traceId = "", spanId = "", flags = "", more] = TRACEPARENT.exec(header) ?? [];
+  // Only versions after 00 may have more fields.
+  if (version === "00" && more !== undefined) return undefined;
+  const otelContext = { traceId, spanId, traceFlags: Number.parseInt(flags, 16) & TraceFlags.SAMPLED, isRemote: true };
+  return isSpanContextValid(otelContext) ? otelContext : undefined;
+}
+
+function writeTraceparent({ traceId, spanId, traceFlags }: SpanContext): string {
+  return `00-${traceId}-${spanId}-${traceFlags & TraceFlags.SAMPLED ? "01" : "00"}`;
 }

@@ -1,66 +1,72 @@
 import type { Readable } from "node:stream";
 import { Problem } from "../../core/problem.ts";
 import type { Store } from "../../store/store.ts";
-import { Rounds } from "../rounds.ts";
-import { Collector, type CollectorOptions } from "./collector.ts";
-import { type ErasureReport, type ErasureRequest, erase } from "./erasure.ts";
-import { SWEEP_EVERY_MS, Sweeper, type SweeperOptions } from "./sweeper.ts";
+import { PeriodicTask } from "../periodic-task.ts";
+import { type ErasureRequest, eraseFound } from "./erasure.ts";
+import { type RetentionSweeperOptions, SWEEP_EVERY_MS, Sweeper } from "./retention.ts";
+import { Collector, type SnapshotCollectorOptions } from "./snapshot-collector.ts";
 
-export interface UpkeepOptions extends SweeperOptions, CollectorOptions {
-  store: SweeperOptions["store"] & CollectorOptions["store"] & Pick<Store, "decisions">;
+interface UpkeepOptions extends RetentionSweeperOptions, SnapshotCollectorOptions {
+  store: RetentionSweeperOptions["store"] & SnapshotCollectorOptions["store"] & Pick<Store, "decisions">;
   routes: string[];
   dataFolder: string;
   limits: { minFreeDisk: number };
 }
 
-/** The care of the data: retention, erasure, backups, and the pause after a restore. */
+/** Maintains the stored data: retention, erasure, backups, and the pause after a restore. */
 export class Upkeep {
   readonly #options: UpkeepOptions;
   readonly #collector: Collector;
-  /** Snapshots have rounds of their own, so that a storage which hangs holds up no other chore. */
-  readonly #rounds: Rounds[];
+  /** Snapshots have a task of their own, so that a snapshot storage that hangs does not hold up retention. */
+  readonly #tasks: PeriodicTask[];
 
   constructor(options: UpkeepOptions) {
     this.#options = options;
     const sweeper = new Sweeper(options);
     this.#collector = new Collector(options);
-    const pace = { everyMs: SWEEP_EVERY_MS, onOneNode: true };
-    this.#rounds = [
-      new Rounds({ name: "retention", ...pace, work: (stopping) => sweeper.sweep(stopping) }, options),
-      new Rounds({ name: "snapshots", ...pace, work: (stopping) => this.#collector.collect(stopping) }, options),
+    const schedule = { everyMs: SWEEP_EVERY_MS, onOneNode: true };
+    this.#tasks = [
+      new PeriodicTask({ name: "retention", ...schedule, work: (stopping) => sweeper.sweep(stopping) }, options),
+      new PeriodicTask(
+        { name: "snapshots", ...schedule, work: (stopping) => this.#collector.collect(stopping) },
+        options,
+      ),
     ];
   }
 
-  /** Awaited before any job is started. */
+  /** Await this before any job starts, because it pauses all routes after a restore. */
   async start(): Promise<void> {
     const { store, routes, log } = this.#options;
     const detail = await store.upkeep.restores.pauseAfterRestore(routes);
     if (detail) log.warn({ detail }, "all routes are paused");
-    for (const rounds of this.#rounds) rounds.start();
+    for (const task of this.#tasks) task.start();
   }
 
   async stop(): Promise<void> {
-    await Promise.all(this.#rounds.map((rounds) => rounds.stop()));
+    await Promise.all(this.#tasks.map((task) => task.stop()));
   }
 
-  async erase(request: ErasureRequest): Promise<ErasureReport> {
+  /** Erases the payloads of one subject, and reports what was erased and what is left. */
+  async erase(request: ErasureRequest) {
     const { store, sources, log } = this.#options;
     const { subject, source, actor, dryRun, previewId } = request;
     const proposal = { actor, action: "erase", selection: { subject, source }, previewId, dryRun } as const;
     const preview = await store.decisions.previews.find<number>(proposal);
     const holdings = await store.upkeep.erasures.find(subject, source, preview && new Set(preview.seen));
-    // A source that was removed can still have payloads. A misspelt one must not pass for an erasure.
+    // A removed source can still have payloads. A misspelt source has none, and must not look like a finished erasure.
     const hasPayloads = holdings.erasable.length + holdings.needed.length > 0;
     if (source !== undefined && !Object.hasOwn(sources, source) && !hasPayloads) throw unknownSource(sources);
 
-    const report = await erase(store.upkeep, this.#collector, holdings, request);
+    const report = await eraseFound(store.upkeep, this.#collector, holdings, request);
     if (dryRun) return { ...report, previewId: await store.decisions.previews.add(proposal, holdings.seqs) };
     log.info({ actor, auditId: report.auditId, ...report.erased }, "subject erased");
     if (preview) await store.decisions.previews.useUp(proposal);
     return { ...report, previewId: preview?.id ?? null };
   }
 
-  /** Read the stream to its end or destroy it: until then, no other backup is made and no snapshot is removed. */
+  /**
+   * Read the returned stream to its end or destroy it: until then, no other backup starts and no snapshot is deleted.
+   */
   async backUp(actor: string, reason: string, withSnapshots: boolean): Promise<Readable> {
     const { store, dataFolder, limits, snapshots: storage, checkSnapshots: check } = this.#options;
     const request = { actor, reason, dataFolder, minFreeBytes: limits.minFreeDisk };

@@ -1,0 +1,309 @@
+// Carries out decisions about dead letters: reprocess, discard, confirm, and withdraw a queued job.
+
+import { digest } from "../../core/digest.ts";
+import { groupBy } from "../../core/group-by.ts";
+import { keyWindow } from "../../core/identity.ts";
+import { type DeadLetterReason, type DecisionAction, scopeOfDecision } from "../../core/job.ts";
+import type { Log } from "../../core/log.ts";
+import type { JobsEnded, Observer } from "../../core/observer.ts";
+import { Problem } from "../../core/problem.ts";
+import type { DecisionItem, Preview, Proposal, Requeue } from "../../store/decisions/index.ts";
+import type { JobFilter, JobRecord, JobRecords } from "../../store/history/index.ts";
+import type { Store } from "../../store/store.ts";
+import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
+import { ReprocessPlanner, type ReprocessRoute } from "./reprocess-planner.ts";
+
+/** The most jobs that one decision may select. A decision is stored in one transaction, and intake waits for that. */
+export const MAX_SELECTION = 20_000;
+const CAUSES_SHOWN = 10;
+const OBSERVED_ENDS: Partial<Record<DecisionAction, JobsEnded["as"]>> = { confirm: "completed", withdraw: "withdrawn" };
+const PAGE = { limit: 1_000, order: "asc" } as const;
+
+type DecisionsStore = Pick<Store, "decisions" | "history">;
+
+interface SelectionRequest {
+  action: DecisionAction;
+  actor: string;
+  filter: Omit<JobFilter, "state">;
+  /** Takes only the oldest so many jobs, not counting skipped jobs. */
+  limit?: number | undefined;
+  /** Changes no job. The selection is stored as a preview, to which the real request is then limited. */
+  dryRun?: boolean | undefined;
+  /** Takes only the jobs that this dry run selected. */
+  previewId?: string | undefined;
+}
+
+export interface DecisionRequest extends SelectionRequest {
+  reason: string;
+  /** Narrows the selection further. */
+  isEligible?: ((job: JobRecord) => Promise<boolean>) | undefined;
+  requestId?: string | undefined;
+  /** For reprocessing: how many jobs become due in each second. */
+  pace?: number | undefined;
+  /** For reprocessing: includes dead letters that later jobs have overtaken on an ordered route. */
+  force?: boolean | undefined;
+  /** For discarding: keeps the keys held, so that later events with them are duplicates. */
+  blockKey?: boolean | undefined;
+  /** For reprocessing one dead letter: the bytes to deliver in place of the event's. */
+  correctedBody?: Uint8Array | undefined;
+}
+
+interface DecisionReport {
+  count: number;
+  skipped: number;
+  /** Why dead letters were skipped, the commonest cause first. */
+  skippedBecause: { cause: string; count: number }[];
+  /** Null for a dry run. */
+  auditId: number | null;
+  repeated: boolean;
+  /** The preview that a dry run made, or that a decision was bound to. */
+  previewId: string | null;
+  /** How many jobs match but were left alone, because that preview did not hold them. */
+  unseen: number;
+}
+
+/** A job as the operator saw it. The state is not kept, because each action applies to only one state. */
+interface SeenJob {
+  jobId: number;
+  route: string;
+  seenReason?: DeadLetterReason | null;
+}
+
+/** `job` is the job's current record, or undefined if retention has removed the job. */
+type SelectedJob = SeenJob & { job: JobRecord | undefined };
+
+export class DeadLetters {
+  readonly #store: DecisionsStore;
+  readonly #routes: Map<string, ReprocessRoute>;
+  readonly #planner: ReprocessPlanner;
+  readonly #log: Log;
+  readonly #observer: Observer | undefined;
+
+  constructor(store: DecisionsStore, routes: Map<string, ReprocessRoute>, log: Log, observer?: Observer) {
+    this.#store = store;
+    this.#routes = routes;
+    this.#planner = new ReprocessPlanner(store.history, routes);
+    this.#log = log;
+    this.#observer = observer;
+  }
+
+  async decide(request: DecisionRequest): Promise<DecisionReport> {
+    const { action, actor, reason, filter, limit, pace, correctedBody, blockKey, force = false } = request;
+    if (correctedBody && filter.ids?.length !== 1) throw correctionOfMany();
+
+    const selection = await JobSelection.of(this.#store, request);
+    const items = await this.#plan(request, selection);
+    const unseen = await selection.countUnseen(MAX_SELECTION);
+    if (request.dryRun) {
+      const previewId = await selection.keepAsPreview(items);
+      const causes = items.flatMap((item) => item.skippedBecause ?? []);
+      const skipped = causes.length;
+      const count = items.length - skipped;
+      const skippedBecause = countByCause(causes).slice(0, CAUSES_SHOWN);
+      return { count, skipped, skippedBecause, auditId: null, repeated: false, previewId, unseen };
+    }
+
+    const selectionText = JSON.stringify({ ...filter, limit, blockKey });
+    const correction = correctedBody && digest(correctedBody);
+    const result = await this.#store.decisions.deadLetters.record({
+      action,
+      actor,
+      reason,
+      selection: selectionText,
+      requestId: request.requestId ?? null,
+      requestDigest: digest(JSON.stringify([action, selectionText, pace, correction, force])),
+      items,
+      correctedBody: correctedBody ?? null,
+      force,
+    });
+    this.#log.info({ action, actor, ...result }, "dead letters decided");
+    if (!result.repeated) await Promise.all([selection.consumePreview(), this.#notifyObserver(action, result.auditId)]);
+    const skippedBecause = await this.#store.history.audit.skippedBecause(result.auditId, CAUSES_SHOWN);
+    return { ...result, skippedBecause, previewId: selection.previewId, unseen };
+  }
+
+  /** Whether the decision would move any job. Unlike a dry run, this leaves no preview behind. */
+  async wouldMoveAny(request: DecisionRequest): Promise<boolean> {
+    const items = await this.#plan({ ...request, limit: 1 }, new JobSelection(this.#store, request));
+    return items.some((item) => item.skippedBecause === undefined);
+  }
+
+  /** Whether reprocessing this dead letter could repeat an effect of one of its attempts. */
+  mayRepeatEffect(job: JobRecord): Promise<boolean> {
+    return this.#planner.mayRepeatEffect(job);
+  }
+
+  async #notifyObserver(action: DecisionAction, auditId: number): Promise<void> {
+    const as = OBSERVED_ENDS[action];
+    if (!as || !this.#observer) return;
+    const moved = await this.#store.history.audit.movedByRoute(auditId);
+    for (const { route, count } of moved) this.#observer.jobsEnded(route, { as, count });
+  }
+
+  /**
+   * Fixes the list of jobs up front, so that a job that is dead-lettered later, or again after reprocessing, is left
+   * alone.
+   */
+  async #plan(request: DecisionRequest, selection: JobSelection): Promise<DecisionItem[]> {
+    const { limit, pace } = request;
+    const items: DecisionItem[] = [];
+    let taken = 0;
+    for await (const item of this.#itemsOf(request, selection)) {
+      items.push(item);
+      // Skipped jobs do not count towards the limit, or a repeated request would never get past them.
+      if (item.skippedBecause === undefined) {
+        if (item.requeue && pace) item.requeue = delayed(item.requeue, Math.round((taken * 1_000) / pace));
+        taken++;
+      }
+      if (taken === limit) break;
+      if (Math.max(taken, items.length - taken) > MAX_SELECTION) throw selectionTooLarge();
+    }
+    return items;
+  }
+
+  async *#itemsOf(request: DecisionRequest, selection: JobSelection): AsyncGenerator<DecisionItem> {
+    const { action, filter, correctedBody, force = false } = request;
+    for await (const page of selection.pages()) {
+      const items: DecisionItem[] = [];
+      for (const { job, ...seen } of page) {
+        if (job && request.isEligible && !(await request.isEligible(job))) continue;
+        const isReprocessed = action === "reprocess" && job?.state === "dead-lettered";
+        const blockKeyMs = request.blockKey
+          ? (this.#routes.get(seen.route)?.keyWindow ?? keyWindow()).keepMs
+          : undefined;
+        items.push({
+          ...seen,
+          blockKeyMs,
+          ...(isReprocessed && (await this.#planner.plan(job, filter, correctedBody))),
+        });
+      }
+      yield* await this.#store.decisions.deadLetters.preview(items, { action, force });
+    }
+  }
+}
+
+/** The task that finishes a large decision whose node stopped, or lost the store, half way. */
+export function unfinishedDecisionRounds(context: TaskContext<"decisions">): PeriodicTask {
+  const work = () => context.store.decisions.deadLetters.finish();
+  return new PeriodicTask({ name: "decisions", everyMs: 5_000, work }, context);
+}
+
+/** The jobs that a decision applies to: those of its preview, else those named by id, else those that match now. */
+class JobSelection {
+  readonly #store: DecisionsStore;
+  readonly #request: SelectionRequest;
+  readonly #preview: Preview<SeenJob> | undefined;
+
+  static async of(store: DecisionsStore, request: SelectionRequest): Promise<JobSelection> {
+    return new JobSelection(store, request, await store.decisions.previews.find(proposalOf(request)));
+  }
+
+  constructor(store: DecisionsStore, request: SelectionRequest, preview?: Preview<SeenJob>) {
+    this.#store = store;
+    this.#request = request;
+    this.#preview = preview;
+  }
+
+  get previewId(): string | null {
+    return this.#preview?.id ?? null;
+  }
+
+  /** Oldest first. Previewed or named jobs are included even if their state has changed, to be reported as skipped. */
+  pages(): AsyncGenerator<SelectedJob[]> {
+    if (this.#preview) return this.#seen(this.#preview.seen);
+    return this.#request.filter.ids ? this.#named() : this.#matching();
+  }
+
+  /** Counts the jobs that match now but are not in the preview. Stops counting once the count is past `limit`. */
+  async countUnseen(limit: number): Promise<number> {
+    if (!this.#preview || this.#preview.isLimited) return 0;
+    const seen = new Set(this.#preview.seen.map(({ jobId }) => jobId));
+    let unseen = 0;
+    for await (const page of this.#matching()) {
+      unseen += page.filter(({ jobId }) => !seen.has(jobId)).length;
+      if (unseen > limit) break;
+    }
+    return unseen;
+  }
+
+  /** Stores a dry run's selection as a preview, and gives the preview's id. */
+  keepAsPreview(items: SeenJob[]): Promise<string> {
+    const seen = items.map(({ jobId, route, seenReason }) => ({ jobId, route, seenReason }));
+    return this.#store.decisions.previews.add(proposalOf(this.#request), seen);
+  }
+
+  async consumePreview(): Promise<void> {
+    if (this.#preview) await this.#store.decisions.previews.useUp(proposalOf(this.#request));
+  }
+
+  async *#seen(all: SeenJob[]): AsyncGenerator<SelectedJob[]> {
+    for (let start = 0; start < all.length; start += PAGE.limit) {
+      const seen = all.slice(start, start + PAGE.limit);
+      const { items } = await this.#store.history.jobs.list({ ids: seen.map(({ jobId }) => jobId) }, PAGE);
+      const jobs = new Map(items.map((job) => [job.id, job]));
+      yield seen.map((one) => {
+        const job = jobs.get(one.jobId);
+        return { ...one, route: job?.route ?? one.route, job };
+      });
+    }
+  }
+
+  #named(): AsyncGenerator<SelectedJob[]> {
+    const { reason, ...filter } = this.#request.filter;
+    return this.#list(filter, reason);
+  }
+
+  #matching(): AsyncGenerator<SelectedJob[]> {
+    const { action, filter } = this.#request;
+    return this.#list({ ...filter, state: scopeOfDecision(action).state });
+  }
+
+  async *#list(filter: JobFilter, reason?: DeadLetterReason): AsyncGenerator<SelectedJob[]> {
+    for await (const page of jobPages(this.#store.history.jobs, filter)) {
+      yield page.map((job) => ({ jobId: job.id, route: job.route, seenReason: reason ?? job.reason, job }));
+    }
+  }
+}
+
+/** Reads all the jobs that match, oldest first, a page at a time. */
+export async function* jobPages(jobs: JobRecords, filter: JobFilter): AsyncGenerator<JobRecord[]> {
+  for (let after: number | null = 0; after !== null; ) {
+    const page = await jobs.list(filter, { ...PAGE, after });
+    yield page.items;
+    after = page.next;
+  }
+}
+
+function delayed(requeue: Requeue, delayMs: number): Requeue {
+  return { ...requeue, delayMs, ttlMs: requeue.ttlMs === null ? null : requeue.ttlMs + delayMs };
+}
+
+function countByCause(causes: string[]): DecisionReport["skippedBecause"] {
+  const groups = groupBy(causes, (cause) => cause);
+  return Array.from(groups, ([cause, { length }]) => ({ cause, count: length })).sort((a, b) => b.count - a.count);
+}
+
+function correctionOfMany(): Problem {
+  return new Problem({
+    code: "correction-of-many",
+    status: 400,
+    problem: "A corrected body belongs to one dead letter.",
+    mend: "Select exactly one, by its id.",
+  });
+}
+
+function selectionTooLarge(): Problem {
+  return new Problem({
+    code: "selection-too-large",
+    status: 422,
+    problem: `More than ${MAX_SELECTION} jobs match. Nothing was changed.`,
+    mend: `Narrow the filter, or set a limit of up to ${MAX_SELECTION} and repeat.`,
+  });
+}
+
+/** What identifies a request among the previews. The order of a filter's keys and ids makes no difference. */
+function proposalOf({ action, actor, filter, limit, dryRun, previewId }: SelectionRequest): Proposal {
+  const conditions = Object.entries({ ...filter, ids: filter.ids?.toSorted((a, b) => a - b) });
+  const selection = conditions.filter(([, value]) => value !== undefined).sort(([a], [b]) => a.localeCompare(b));
+  return { action, actor, selection, limit, dryRun, previewId };
+}

@@ -1,0 +1,70 @@
+import { LIVE_STATES } from "../../core/job.ts";
+import type { Observer } from "../../core/observer.ts";
+import { type Carryover, PeriodicTask, type TaskContext } from "../periodic-task.ts";
+
+const DUTY = "removed-routes";
+const CHECK_EVERY_MS = 15_000;
+/** On a shared store, a route counts as removed once no node has had the route configured for this long. */
+const UNSERVED_MS = 60_000;
+
+interface RemovedRoutesOptions extends TaskContext {
+  configured: string[];
+  carryover: Carryover;
+  observer?: Observer | undefined;
+}
+
+/** Dead-letters the live jobs of routes that are no longer configured, so that none waits unseen for ever. */
+export class RemovedRoutes {
+  readonly #options: RemovedRoutesOptions;
+  readonly #task: PeriodicTask;
+
+  constructor(options: RemovedRoutesOptions) {
+    this.#options = options;
+    this.#task = new PeriodicTask(
+      { name: DUTY, everyMs: CHECK_EVERY_MS, work: () => this.#checkWithOtherNodes() },
+      options,
+    );
+  }
+
+  /** On SQLite this is the only node, so its configuration settles at once which routes are removed. */
+  async retireIfAlone(): Promise<void> {
+    if (!this.#options.store.isShared) await this.#retire();
+  }
+
+  /** Nodes may have different routes during a rollout, so on a shared store each keeps recording its routes. */
+  async start(): Promise<void> {
+    const { store, configured, clock, carryover } = this.#options;
+    if (!store.isShared) return;
+    await store.control.routes.serve(configured);
+    carryover.connectedSince ??= clock.elapsed();
+    this.#task.start();
+  }
+
+  stop(): Promise<void> {
+    return this.#task.stop();
+  }
+
+  async #checkWithOtherNodes(): Promise<void> {
+    const { store, configured, clock, carryover } = this.#options;
+    try {
+      await store.control.routes.serve(configured);
+      if (clock.elapsed() - (carryover.connectedSince ?? 0) < UNSERVED_MS) return;
+      if (await store.control.duties.hold(DUTY, carryover.task(DUTY).holder, 2 * CHECK_EVERY_MS)) await this.#retire();
+    } catch (error) {
+      carryover.connectedSince = clock.elapsed();
+      throw error;
+    }
+  }
+
+  async #retire(): Promise<void> {
+    const { store, configured, log, observer } = this.#options;
+    const live = (await store.control.routes.counts()).filter(({ state }) => LIVE_STATES.includes(state));
+    // Read this after the counts: a node records that it serves a route before it makes a job for that route.
+    const served = store.isShared ? await store.control.routes.servedWithin(UNSERVED_MS) : configured;
+    for (const route of new Set(live.map((count) => count.route))) {
+      if (served.includes(route)) continue;
+      const count = await store.control.routes.retire(route, (ended) => observer?.jobsEnded(route, ended));
+      log.warn({ route, count, reason: "route-removed" }, "jobs dead-lettered");
+    }
+  }
+}

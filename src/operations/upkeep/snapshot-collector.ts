@@ -1,0 +1,82 @@
+import { randomUUID } from "node:crypto";
+import pLimit from "p-limit";
+import type { SnapshotStorage } from "../../core/file.ts";
+import { Problem } from "../../core/problem.ts";
+import { BATCH } from "../../store/upkeep/index.ts";
+import { PeriodicTask, type TaskContext } from "../periodic-task.ts";
+import { MAX_SWEEP_MS } from "./retention.ts";
+
+const REMOVALS_AT_ONCE = 8;
+/** The lease of a backup's hold. If a node dies during a backup, no snapshot is removed for this long. */
+const HOLD_MS = 300_000;
+
+export interface SnapshotCollectorOptions extends TaskContext<"watching" | "now"> {
+  snapshots: SnapshotStorage;
+  /** Rejects unless this node's snapshot storage is the one that the store's events refer to. */
+  checkSnapshots(): Promise<void>;
+}
+
+interface SnapshotRemoval {
+  removed: number;
+  /** Why the remaining snapshots could not be removed, in whole sentences. */
+  obstacle?: string | undefined;
+}
+
+/** Deletes loose snapshots: stored copies of files that no event refers to any more. */
+export class Collector {
+  readonly #options: SnapshotCollectorOptions;
+
+  constructor(options: SnapshotCollectorOptions) {
+    this.#options = options;
+  }
+
+  async collect(stopping?: AbortSignal): Promise<void> {
+    const { store, clock, log } = this.#options;
+    const endsAt = clock.elapsed() + MAX_SWEEP_MS;
+    while (!stopping?.aborted && clock.elapsed() < endsAt) {
+      const ids = await store.watching.looseSnapshots.due(await store.now(), BATCH);
+      const { removed, obstacle } = await this.remove(ids);
+      if (obstacle) log.warn({ detail: obstacle }, "snapshots not removed");
+      if (removed === 0 || ids.length < BATCH) return;
+    }
+  }
+
+  /** Deletes these snapshots, which must be loose and due. Any that cannot be deleted stay listed for a later run. */
+  async remove(ids: string[]): Promise<SnapshotRemoval> {
+    const { store, snapshots, checkSnapshots } = this.#options;
+    if (ids.length === 0) return { removed: 0 };
+    // The snapshots were loose before this check, so a backup that starts after the check cannot include them.
+    if (await store.watching.looseSnapshots.areHeld(await store.now()))
+      return { removed: 0, obstacle: "A backup is under way." };
+
+    const removed: string[] = [];
+    let obstacle: string | undefined;
+    const recordObstacle = (error: unknown) => {
+      if (!(error instanceof Problem)) throw error;
+      obstacle ??= error.details.problem;
+    };
+    // Check the storage first: on a file share that is not mounted, every deletion would seem to succeed.
+    await checkSnapshots().catch(recordObstacle);
+    if (obstacle) return { removed: 0, obstacle };
+    await pLimit(REMOVALS_AT_ONCE).map(ids, (id) => snapshots.remove(id).then(() => removed.push(id), recordObstacle));
+    for (let start = 0; start < removed.length; start += BATCH) {
+      await store.watching.looseSnapshots.forget(removed.slice(start, start + BATCH));
+    }
+    return { removed: removed.length, obstacle };
+  }
+
+  /** Stops every node from deleting snapshots, until the returned function is called. */
+  async hold(): Promise<() => Promise<void>> {
+    const { looseSnapshots } = this.#options.store.watching;
+    const holder = randomUUID();
+    const work = () => looseSnapshots.hold(holder, HOLD_MS);
+    await work();
+    const renewals = new PeriodicTask({ name: "backup", everyMs: HOLD_MS / 5, work }, this.#options);
+    renewals.start();
+    return async () => {
+      await renewals.stop();
+      // If the release fails, the hold expires by itself.
+      await looseSnapshots.release(holder).catch(() => {});
+    };
+  }
+}
