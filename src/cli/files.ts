@@ -1,9 +1,12 @@
+// Reads and writes the files that a command line names.
+
 import { createReadStream } from "node:fs";
-import { writeFile } from "node:fs/promises";
-import { LARGEST_BODY_BYTES } from "../core/payload.ts";
+import type { FileHandle } from "node:fs/promises";
+import { open, writeFile } from "node:fs/promises";
+import type { Json } from "../core/json.ts";
+import { LARGEST_BODY_BYTES, Payload } from "../core/payload.ts";
 import { Problem } from "../core/problem.ts";
-import { writeSize } from "../core/settings.ts";
-import { fileProblem } from "../runtime/configuration/file-problem.ts";
+import { asError, codeOf } from "../core/system-error.ts";
 
 /** The bytes of a file, or of standard input if `path` is `-`. */
 export async function readInput(path: string): Promise<Buffer> {
@@ -16,9 +19,10 @@ export async function readInput(path: string): Promise<Buffer> {
       chunks.push(chunk);
     }
   } catch (error) {
-    throw fileProblem(path, "read", error as NodeJS.ErrnoException);
+    throw await fileError(path, "read", error);
   }
   if (size <= LARGEST_BODY_BYTES) return Buffer.concat(chunks);
+  const { writeSize } = await import("../core/settings.ts");
   throw new Problem({
     code: "file-unusable",
     problem: `${path === "-" ? "Standard input" : `The file ${path}`} is larger than ${writeSize(LARGEST_BODY_BYTES)}.`,
@@ -26,21 +30,46 @@ export async function readInput(path: string): Promise<Buffer> {
   });
 }
 
+/** The JSON in a file, or on standard input if `path` is `-`. */
+export async function readBody(path: string): Promise<Json> {
+  const bytes = await readInput(path);
+  try {
+    return new Payload(bytes, "application/json").value;
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    const origin = path === "-" ? "Standard input" : path;
+    throw new Problem({ ...error.details, problem: `${origin}: ${error.details.problem}` });
+  }
+}
+
 /** Never overwrites. */
 export async function writeNewFile(path: string, content: string | Uint8Array): Promise<void> {
-  await writeFile(path, content, { flag: "wx" }).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== "EEXIST") throw fileProblem(path, "written", error);
-    throw new Problem({
-      code: "file-exists",
-      problem: `${path} exists already and was left as it is.`,
-      mend: "Name another file.",
-    });
-  });
+  await writeFile(path, content, { flag: "wx" }).catch((error) => refuseNewFile(path, error));
+}
+
+/** Opens a file that only its owner can read. Never overwrites. */
+export function openPrivateFile(path: string): Promise<FileHandle> {
+  return open(path, "wx", 0o600).catch((error) => refuseNewFile(path, error));
 }
 
 /** Replaces the file, and ends its last line. */
 export async function saveText(path: string, text: string): Promise<void> {
-  await writeFile(path, `${text}\n`).catch((error) => {
-    throw fileProblem(path, "written", error);
+  await writeFile(path, `${text}\n`).catch(async (error) => {
+    throw await fileError(path, "written", error);
   });
+}
+
+export function fileExists(path: string): Problem {
+  const problem = `${path} exists already and was left as it is.`;
+  return new Problem({ code: "file-exists", problem, mend: "Name another file." });
+}
+
+/** Explains an error of the file system. The import is lazy, since every start loads this file. */
+export async function fileError(path: string, verb: "read" | "written", error: unknown): Promise<Problem> {
+  const { fileProblem } = await import("../runtime/configuration/file-problem.ts");
+  return fileProblem(path, verb, asError(error));
+}
+
+async function refuseNewFile(path: string, error: unknown): Promise<never> {
+  throw codeOf(error) === "EEXIST" ? fileExists(path) : await fileError(path, "written", error);
 }

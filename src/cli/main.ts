@@ -1,9 +1,8 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { Problem } from "../core/problem.ts";
-import { EXIT, printNote } from "./output.ts";
+import { EXIT, printNote, UsageProblem } from "./output.ts";
 import { createProgram } from "./program.ts";
-import { UsageProblem } from "./usage.ts";
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   // A reader such as `head` closes the pipe once it has seen enough.

@@ -1,6 +1,9 @@
+// The options and argument parsers that several commands share.
 import { type Command, InvalidArgumentError, Option } from "commander";
 
 export const DEFAULT_PORT = 8080;
+
+export const parseId = wholeNumber(1, Number.MAX_SAFE_INTEGER);
 
 export function examples(...commands: string[]): string {
   return ["", "Examples:", ...commands.map((command) => `  onceflow ${command}`)].join("\n");
@@ -14,7 +17,7 @@ export function dataOption(): Option {
   return new Option("--data <folder>", "where SQLite keeps events and jobs").default(".onceflow");
 }
 
-export function databaseOption(description: string): Option {
+export function databaseOption(description = "PostgreSQL, in place of SQLite in the data folder"): Option {
   return new Option("--database <url>", description).env("ONCEFLOW_DATABASE_URL");
 }
 
@@ -22,11 +25,22 @@ export function jsonOption(): Option {
   return new Option("--json", "print JSON, for scripts");
 }
 
-export function urlOption(): Option {
-  return new Option("--url <url>", "the running service")
-    .env("ONCEFLOW_URL")
-    .default(`http://127.0.0.1:${DEFAULT_PORT}`)
-    .argParser(serviceUrl);
+export function previewOption(): Option {
+  return new Option("--preview <id>", "take only what this dry run selected; else your own of the last hour counts");
+}
+
+/** Adds the options of every command that calls the running service. */
+export function withService(command: Command): Command {
+  return command
+    .optionsGroup("Options:")
+    .addOption(
+      new Option("--url <url>", "the running service")
+        .env("ONCEFLOW_URL")
+        .default(`http://127.0.0.1:${DEFAULT_PORT}`)
+        .argParser(serviceUrl),
+    )
+    .addOption(new Option("--token <token>", "the API token; else ONCEFLOW_ADMIN_TOKEN").env("ONCEFLOW_TOKEN"))
+    .addOption(jsonOption());
 }
 
 export function wholeNumber(least: number, most: number): (text: string) => number {

@@ -1,6 +1,20 @@
+// What the commands print, ask and exit with.
+
 import { printable } from "../core/printable.ts";
+import { Problem } from "../core/problem.ts";
+import type { MigrationProgress } from "../store/open.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2 } as const;
+
+const PROGRESS_EVERY_MS = 2_000;
+
+/** A mistake in the command line that is found only after it has been parsed. */
+export class UsageProblem extends Problem {
+  constructor(problem: string) {
+    super({ code: "usage", problem, mend: "Add --help to see the options and some examples." });
+    this.message = `error: ${problem}\n${this.details.mend}`;
+  }
+}
 
 /** A command's result. */
 export function print(text: string): void {
@@ -19,4 +33,18 @@ export function printNote(text: string): void {
 
 function printableLines(text: string): string {
   return `${text.split("\n").map(printable).join("\n")}\n`;
+}
+
+/** A line every two seconds, so a short run shows none. It needs no timer, which busy work would hold up. */
+export function showProgress(): (text: string) => void {
+  let shownAt = performance.now();
+  return (text) => {
+    if (performance.now() - shownAt < PROGRESS_EVERY_MS) return;
+    shownAt = performance.now();
+    printNote(text);
+  };
+}
+
+export function printMigration({ task, step, steps }: MigrationProgress): void {
+  printNote(`Migrating the data${step === undefined ? "" : `, step ${step} of ${steps}`}: ${task}.`);
 }

@@ -3,6 +3,7 @@ import { Command } from "commander";
 import { PACKAGE_ROOT } from "../core/package.ts";
 import { addAlerts } from "./commands/alerts.ts";
 import { addAudit } from "./commands/audit.ts";
+import { addBackup } from "./commands/backup.ts";
 import { addCheck } from "./commands/check.ts";
 import { addConnector } from "./commands/connector.ts";
 import { addDeadLetters } from "./commands/dead-letters.ts";
@@ -57,6 +58,7 @@ export function createProgram(): Command {
     addConnector,
     addAlerts,
     addUpkeep,
+    addBackup,
     addMove,
   ])
     add(program);

@@ -1,7 +1,11 @@
-// The flags with which `check`, `run` and `drill` choose their reports.
+// How `check`, `run` and `drill` choose their reports, write them, and say that they could not run.
+
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { Problem } from "../core/problem.ts";
+import { asError } from "../core/system-error.ts";
+import { saveText } from "./files.ts";
 import { jsonOption } from "./options.ts";
-import { print, printNote } from "./output.ts";
+import { print, printJson, printNote } from "./output.ts";
 
 const ENDINGS = { terminal: ".txt", json: ".json", html: ".html", sarif: ".sarif", junit: ".xml" };
 
@@ -16,6 +20,8 @@ export interface ReportOptions<Format extends AnyFormat> {
   format: Format;
   out?: ReportFile<Format>[];
 }
+
+export const RUN_EXIT = { passed: 0, failed: 1, cannotRun: 2 } as const;
 
 export function addReportOptions(command: Command, formats: AnyFormat[]): void {
   const endings = formats.map((format) => ENDINGS[format]).join(", ");
@@ -37,7 +43,16 @@ export async function giveReports<Format extends AnyFormat>(
 ): Promise<void> {
   print(await write(format, false));
   for (const { file, format } of out) {
-    await (await import("./files.ts")).saveText(file, await write(format, true));
+    await saveText(file, await write(format, true));
     printNote(`The report is in ${file}.`);
   }
+}
+
+/** Says why nothing could be run. Left to the caller, an error would exit with 1, which says that a flow failed. */
+export function refuse(error: unknown, asJson = false): number {
+  const isForeseen = error instanceof Problem;
+  const { code, message } = isForeseen ? error : { code: "internal-error", message: String(error) };
+  printNote(isForeseen ? message : String(asError(error).stack));
+  if (asJson) printJson({ error: { code, message } });
+  return RUN_EXIT.cannotRun;
 }

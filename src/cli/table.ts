@@ -1,25 +1,28 @@
-import Table from "cli-table3";
+import { createRequire } from "node:module";
+import type CliTable from "cli-table3";
 import { printable } from "../core/printable.ts";
 
-export type Cell = string | number | boolean | null | undefined;
+export type TableCell = string | number | boolean | null | undefined;
 
 /** What each column shows of a row, by its heading. */
-export type Columns<Row> = Record<string, (row: Row) => Cell>;
+export type TableColumns<Row> = Record<string, (row: Row) => TableCell>;
 
 const BORDERS = ["top", "bottom", "mid"].flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`]);
 const NO_LINES = Object.fromEntries([...BORDERS, "left", "left-mid", "right", "right-mid"].map((name) => [name, ""]));
 
-export function table<Row>(rows: Row[], columns: Columns<Row>): string {
+export function table<Row>(rows: Row[], columns: TableColumns<Row>): string {
   const headings = Object.keys(columns).map((heading) => heading.toUpperCase());
   return align([headings, ...rows.map((row) => Object.values(columns).map((column) => column(row)))]);
 }
 
 /** One record, a field to a line. Fields with no value are left out. */
-export function fields(record: Record<string, Cell>): string {
+export function fields(record: Record<string, TableCell>): string {
   return align(Object.entries(record).filter(([, value]) => value !== null && value !== undefined));
 }
 
-function align(rows: Cell[][]): string {
+function align(rows: TableCell[][]): string {
+  // Every start loads this file, and most commands print no table.
+  const Table: typeof CliTable = createRequire(import.meta.url)("cli-table3");
   const layout = new Table({
     chars: { ...NO_LINES, middle: "  " },
     style: { border: [], "padding-left": 0, "padding-right": 0 },

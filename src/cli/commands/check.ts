@@ -1,7 +1,26 @@
 import { type Command, Option } from "commander";
-import type { CheckOptions } from "../check/check.ts";
+import type { CheckResult } from "../../flows/check/result.ts";
+import { readInput, saveText } from "../files.ts";
 import { examples } from "../options.ts";
-import { addReportOptions } from "../reports.ts";
+import { printNote, showProgress } from "../output.ts";
+import { addReportOptions, giveReports, type ReportOptions, refuse } from "../reports.ts";
+
+export interface CheckOptions extends ReportOptions<keyof typeof REPORTS> {
+  all?: boolean;
+  settings?: string;
+  baseline?: string;
+  writeBaseline?: string;
+}
+
+const EXIT = { clean: 0, errorsFound: 1, incomplete: 2 } as const;
+
+const REPORTS = {
+  terminal: async (result: CheckResult, all: boolean) =>
+    (await import("../check-report.ts")).terminalReport(result, all),
+  json: async (result: CheckResult) => (await import("../../flows/check/reports/json.ts")).jsonReport(result),
+  sarif: async (result: CheckResult) => (await import("../../flows/check/reports/sarif.ts")).sarifReport(result),
+  html: async (result: CheckResult) => (await import("../../flows/check/reports/html.ts")).htmlReport(result),
+};
 
 export function addCheck(program: Command): void {
   const command = program
@@ -23,7 +42,42 @@ export function addCheck(program: Command): void {
       ),
     )
     .action(async (paths: string[], options: CheckOptions) => {
-      process.exitCode = await (await import("../check/check.ts")).check(paths, options);
+      process.exitCode = await check(paths, options);
     });
   addReportOptions(command, ["terminal", "json", "html", "sarif"]);
+}
+
+/** Gives the exit code. */
+export async function check(paths: string[], options: CheckOptions): Promise<number> {
+  try {
+    const result = await resultOf(paths, options);
+    await giveReports(options, (format, isForFile) => REPORTS[format](result, options.all ?? isForFile));
+    return exitCodeOf(result);
+  } catch (error) {
+    return refuse(error);
+  }
+}
+
+async function resultOf(paths: string[], options: CheckOptions): Promise<CheckResult> {
+  const { checkPaths, readCheckSettings } = await import("../../runtime/check.ts");
+  const { applyBaseline, baselineOf, parseBaseline } = await import("../../flows/check/baseline.ts");
+  const settings = await readCheckSettings(options.settings);
+  const known =
+    options.baseline === undefined ? [] : parseBaseline(await readInput(options.baseline), options.baseline);
+  const keepsFlows = [options, ...(options.out ?? [])].some(({ format }) => format === "html");
+  const result = await checkPaths(paths, { settings, progress: showProgress(), keepsFlows });
+  if (options.writeBaseline === undefined) return applyBaseline(result, known);
+  if (result.errors.length > 0) {
+    printNote("The baseline was not written, since it would lack what could not be checked.");
+    return result;
+  }
+  const findings = baselineOf(result);
+  await saveText(options.writeBaseline, JSON.stringify({ findings }, null, 2));
+  return applyBaseline(result, findings);
+}
+
+function exitCodeOf({ checked, errors }: CheckResult): number {
+  if (errors.length > 0) return EXIT.incomplete;
+  const hasErrors = checked.some(({ findings }) => findings.some(({ severity }) => severity === "error"));
+  return hasErrors ? EXIT.errorsFound : EXIT.clean;
 }

@@ -1,7 +1,29 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { examples } from "../options.ts";
-import { addDecision } from "./decision.ts";
-import { addDefaultList, parseId, withJobFilters, withPaging, withSavedBody } from "./service-options.ts";
+import type { Job } from "../../api/schemas/replies.ts";
+import {
+  addDefaultList,
+  type JobFilterOptions,
+  jobFilter,
+  type PagingOptions,
+  printPage,
+  withJobFilters,
+  withPaging,
+  withSavedBody,
+} from "../browse.ts";
+import { examples, parseId } from "../options.ts";
+import type { TableColumns } from "../table.ts";
+import { addDecision } from "./decisions.ts";
+import { showJob } from "./jobs.ts";
+
+const COLUMNS: TableColumns<Job> = {
+  id: (job) => job.id,
+  route: (job) => job.route,
+  reason: (job) => job.reason,
+  attempts: (job) => job.attempts,
+  event: (job) => job.eventId,
+  subject: (job) => job.subject,
+  detail: (job) => job.detail,
+};
 
 export function addDeadLetters(program: Command): void {
   const deadLetters = program
@@ -12,13 +34,13 @@ export function addDeadLetters(program: Command): void {
   withJobFilters(withPaging(addDefaultList(deadLetters)))
     .description("list dead letters (the default)")
     .addHelpText("after", examples("dead-letters list --route erp --with-reason rejected"))
-    .action(async (options) => (await import("../remote/dead-letters.ts")).listDeadLetters(options));
+    .action(listDeadLetters);
 
   withSavedBody(deadLetters.command("show"))
     .description("show a dead letter with its attempts")
     .argument("<id>", "the job's number", parseId)
     .addHelpText("after", examples("dead-letters show 17", "dead-letters show 17 --save-body fixed.json"))
-    .action(async (id, options) => (await import("../remote/jobs.ts")).showJob(id, options));
+    .action(showJob);
 
   addDecision(deadLetters, "reprocess")
     .description("queue dead letters again, as new jobs")
@@ -54,4 +76,10 @@ export function addDeadLetters(program: Command): void {
 function parsePace(text: string): number {
   if (Number(text) > 0 && Number.isFinite(Number(text))) return Number(text);
   throw new InvalidArgumentError("Write a number above zero, such as 5 or 0.5.");
+}
+
+async function listDeadLetters(options: PagingOptions & JobFilterOptions): Promise<void> {
+  const { job } = await import("../../api/schemas/replies.ts");
+  const listing = { path: "/dead-letters", item: job, columns: COLUMNS, none: "No dead letters match." };
+  return printPage(listing, jobFilter(options), options);
 }

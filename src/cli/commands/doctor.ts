@@ -1,6 +1,24 @@
 import type { Command } from "commander";
-import type { DoctorOptions } from "../doctor.ts";
+import { systemClock } from "../../core/clock.ts";
+import type { ProbeResult } from "../../core/probe.ts";
+import { Problem } from "../../core/problem.ts";
+import { count } from "../../core/words.ts";
+import type { Check, Checked, Part } from "../../runtime/doctor/check.ts";
 import { configOption, databaseOption, dataOption, durationOf, examples, jsonOption } from "../options.ts";
+import { EXIT, print, printJson, printNote, UsageProblem } from "../output.ts";
+
+export interface DoctorOptions {
+  config: string;
+  data: string;
+  database?: string;
+  timeout: string;
+  strict?: boolean;
+  json?: boolean;
+}
+
+const STATUS_WIDTH = 11;
+const PROGRESS_EVERY_MS = 2_000;
+const LAST_LINES_MS = 1_000;
 
 export function addDoctor(program: Command): void {
   program
@@ -9,13 +27,74 @@ export function addDoctor(program: Command): void {
     .argument("[names...]", "only the sources, routes and channels of these names")
     .addOption(configOption())
     .addOption(dataOption())
-    .addOption(databaseOption("PostgreSQL, in place of SQLite in the data folder"))
+    .addOption(databaseOption())
     .option("--timeout <duration>", "how long to wait for an answer", "30s")
     .option("--strict", "exit with 1 on a warning too")
     .addOption(jsonOption())
     .addHelpText("after", examples("doctor", "doctor crm erp", "doctor --config production.yaml --strict --json"))
-    .action(async (names: string[], options: DoctorOptions & { timeout: string }, command: Command) => {
-      const timeoutMs = await durationOf(command, "--timeout", options.timeout);
-      await (await import("../doctor.ts")).doctor(names, options, timeoutMs);
-    });
+    .action(doctor);
+}
+
+export async function doctor(names: string[], options: DoctorOptions, command: Command): Promise<void> {
+  const timeoutMs = await durationOf(command, "--timeout", options.timeout);
+  const checks = await runAll(await chooseChecks(names, options), timeoutMs);
+  const results = checks.flatMap((check) => check.results);
+  const passed = !results.some(({ status }) => status === "failed" || (options.strict && status === "warning"));
+  if (options.json) printJson({ passed, checks });
+  else print([...checks.map(paragraphOf), summaryOf(results)].join("\n\n"));
+  if (!passed) process.exitCode = EXIT.failed;
+  // A probe that ran out of time may still hold a connection.
+  process.stdout.write("", () => setTimeout(() => process.exit(), LAST_LINES_MS).unref());
+}
+
+/** A configuration that cannot be used is a check that fails, so that a script has one shape to read. */
+async function chooseChecks(names: string[], { config, data, database }: DoctorOptions): Promise<Check[]> {
+  const { suggest } = await import("../../core/spelling.ts");
+  const { loadConfiguration } = await import("../../runtime/configuration/load.ts");
+  const { checksOf } = await import("../../runtime/doctor/checks.ts");
+  let checks: Check[];
+  try {
+    const configuration = await loadConfiguration(config, process.env);
+    checks = checksOf(configuration, { dataFolder: data, databaseUrl: database }, systemClock);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return [{ kind: "service", name: "configuration", type: null, probe: () => Promise.reject(error) }];
+  }
+  const known = [...new Set(checks.map(({ name }) => name))];
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new UsageProblem(`nothing to try is named "${unknown}". ${suggest(unknown, known)}`);
+  return checks.filter(({ name }) => names.length === 0 || names.includes(name));
+}
+
+/** Side by side. While some are slow, it says which. */
+async function runAll(checks: Check[], timeoutMs: number): Promise<Checked[]> {
+  const { runCheck } = await import("../../runtime/doctor/check.ts");
+  const waiting = new Set(checks);
+  let reportedCount: number | undefined;
+  const progress = setInterval(() => {
+    if (reportedCount === waiting.size) return;
+    reportedCount = waiting.size;
+    const titles = Array.from(waiting, titleOf).join(", ");
+    printNote(`Tried ${checks.length - waiting.size} of ${checks.length}. Waiting for ${titles}.`);
+  }, PROGRESS_EVERY_MS);
+  const runs = checks.map((check) => runCheck(check, timeoutMs, systemClock).finally(() => waiting.delete(check)));
+  return Promise.all(runs).finally(() => clearInterval(progress));
+}
+
+function titleOf({ kind, name, type }: Part): string {
+  if (kind === "service") return name;
+  return `${kind} ${name}${type ? ` (${type})` : ""}`;
+}
+
+function paragraphOf(checked: Checked): string {
+  const lines = checked.results.map(({ status, text }) => {
+    const label = `  ${status === "failed" ? "FAILED" : status}`.padEnd(STATUS_WIDTH);
+    return label + text.replace(/\n(?=.)/g, `\n${" ".repeat(STATUS_WIDTH)}`);
+  });
+  return [titleOf(checked), ...lines].join("\n");
+}
+
+function summaryOf(results: ProbeResult[]): string {
+  const of = (wanted: ProbeResult["status"]) => results.filter(({ status }) => status === wanted).length;
+  return `${of("failed")} failed, ${count(of("warning"), "warning")}, ${of("ok")} ok, ${of("untried")} untried.`;
 }

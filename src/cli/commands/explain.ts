@@ -1,6 +1,24 @@
 import { type Command, Option } from "commander";
-import { addHeader, examples } from "../options.ts";
-import { parseId, withService } from "./service-options.ts";
+import type { Explanation } from "../../api/schemas/explain.ts";
+import { Payload } from "../../core/payload.ts";
+import { printable } from "../../core/printable.ts";
+import { apiPost, type ClientOptions, requestJson } from "../client.ts";
+import { readInput } from "../files.ts";
+import { addHeader, examples, parseId, withService } from "../options.ts";
+import { print, printJson } from "../output.ts";
+import { fields } from "../table.ts";
+import { describeState } from "./jobs.ts";
+
+type RouteExplanation = Explanation["routes"][number];
+
+const OUTCOMES: Record<RouteExplanation["verdict"], string> = {
+  pass: "would make a job",
+  filtered: "would filter it",
+  duplicate: "would take it for a duplicate",
+  invalid: "would dead-letter it as invalid",
+  loop: "would dead-letter it as a loop",
+  conflict: "would dead-letter it as a conflict",
+};
 
 export function addExplain(program: Command): void {
   const command = program.command("explain");
@@ -14,9 +32,49 @@ export function addExplain(program: Command): void {
     )
     .addHelpText("after", examples("explain crm account.json", "explain --event 42"))
     .action(async (source: string | undefined, file: string | undefined, options) => {
-      const { explainSample, explainStored } = await import("../remote/explain.ts");
-      if (options.event !== undefined && source === undefined) return explainStored(options.event, options);
-      if (options.event === undefined && source && file) return explainSample(source, file, options);
-      command.error("error: give either a source and a file, or --event");
+      if (options.event !== undefined && source === undefined) return explain({ seq: options.event }, options);
+      if (options.event !== undefined || !source || !file) {
+        return command.error("error: give either a source and a file, or --event");
+      }
+      const body = new Payload(await readInput(file), null).text();
+      await explain({ source, body, headers: options.header }, options);
     });
+}
+
+async function explain(request: object, options: ClientOptions): Promise<void> {
+  const { explanation } = await import("../../api/schemas/explain.ts");
+  const answer = await requestJson(explanation, apiPost(options, "/explain", request));
+  if (options.json) printJson(answer);
+  else print(describe(answer));
+}
+
+function describe(answer: Explanation): string {
+  const { source, eventId, type, subject, version, actor } = answer.event;
+  const summary = fields({ Source: source, Id: eventId, Type: type, Subject: subject, Version: version, Actor: actor });
+  const routes = answer.routes.length > 0 ? answer.routes.map(routeLines) : [["No route takes this source's events."]];
+  const paragraphs = [recordLines(answer), answer.notes, ...routes].map((lines) => lines.map(printable).join("\n"));
+  return [summary, ...paragraphs].filter(Boolean).join("\n\n");
+}
+
+function recordLines({ recorded, duplicateOf }: Explanation): string[] {
+  if (!recorded) return [];
+  if (duplicateOf !== null) return [`Recorded: it repeats event ${duplicateOf}, so it started nothing.`];
+  return [
+    ...recorded.jobs.map((job) => `Recorded on ${job.route}: job ${job.id}, ${describeState(job)}.`),
+    ...recorded.verdicts.map(({ route, verdict, detail }) => `Recorded on ${route}: ${verdict}. ${detail}`),
+  ];
+}
+
+function routeLines({ route, verdict, gates }: RouteExplanation): string[] {
+  return [`Route ${route} ${OUTCOMES[verdict]}.`, ...gates.flatMap(gateLines)];
+}
+
+function gateLines({ gate, verdict, detail, comparisons }: RouteExplanation["gates"][number]): string[] {
+  return [
+    `  ${gate}: ${verdict}. ${detail}`,
+    ...comparisons.flatMap(({ test, holds, values }) => [
+      `    ${test}: ${holds}`,
+      ...values.map(({ name, type, value }) => `      ${name} = ${value && `${value} `}(${type})`),
+    ]),
+  ];
 }

@@ -5,7 +5,7 @@ import { writeNewFile } from "../files.ts";
 import { configOption, examples } from "../options.ts";
 import { print } from "../output.ts";
 
-interface Options {
+interface InitOptions {
   config: string;
   from?: string;
   flow?: string;
@@ -60,7 +60,7 @@ export function addInit(program: Command): void {
       "after",
       examples("init", "init --config staging.yaml", 'init --from solution.zip --flow "Approve order"'),
     )
-    .action(({ config, from, flow }: Options, command: Command) => {
+    .action(({ config, from, flow }: InitOptions, command: Command) => {
       if (from !== undefined) return initFrom(config, from, flow);
       if (flow !== undefined) command.error("error: --flow needs --from");
       return init(config);
@@ -73,9 +73,8 @@ async function init(config: string): Promise<void> {
 }
 
 async function initFrom(config: string, path: string, name: string | undefined): Promise<void> {
-  const { chooseFlow } = await import("../../runtime/draft/choose.ts");
-  const { draftFor } = await import("../../runtime/draft/draft.ts");
-  const { text, variables, steps } = draftFor(await chooseFlow(path, name), new Date(systemClock.now()));
+  const { draftFor, readFlowToDraft } = await import("../../runtime/draft/draft.ts");
+  const { text, variables, steps } = draftFor(await readFlowToDraft(path, name), new Date(systemClock.now()));
   await writeNewFile(config, `${HEADER}\n${text}`);
   const width = Math.max(...variables.map((variable) => variable.name.length));
   print(`Wrote ${config}. It is a draft: read it before you use it.\n\nSet these environment variables:`);

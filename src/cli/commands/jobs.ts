@@ -1,10 +1,40 @@
 import { type Command, Option } from "commander";
-import { JOB_STATES } from "../../core/job.ts";
-import { examples } from "../options.ts";
-import { addDecision } from "./decision.ts";
-import { addDefaultList, parseId, withJobFilters, withPaging, withSavedBody } from "./service-options.ts";
+import type { Job, JobDetail } from "../../api/schemas/replies.ts";
+import { JOB_STATES, type JobState } from "../../core/job.ts";
+import {
+  addDefaultList,
+  type JobFilterOptions,
+  jobFilter,
+  type PagingOptions,
+  printDetail,
+  printPage,
+  type ShowOptions,
+  withJobFilters,
+  withPaging,
+  withSavedBody,
+} from "../browse.ts";
+import { examples, parseId } from "../options.ts";
+import { fields, type TableColumns, table } from "../table.ts";
+import { addDecision } from "./decisions.ts";
 
-const actions = () => import("../remote/jobs.ts");
+const COLUMNS: TableColumns<Job> = {
+  id: (job) => job.id,
+  created: (job) => job.createdAt,
+  route: (job) => job.route,
+  state: describeState,
+  attempts: (job) => job.attempts,
+  event: (job) => job.eventId,
+  key: (job) => job.key,
+};
+
+const ATTEMPT_COLUMNS: TableColumns<JobDetail["history"][number]> = {
+  attempt: (attempt) => attempt.number,
+  started: (attempt) => attempt.startedAt,
+  took: (attempt) => `${Date.parse(attempt.endedAt) - Date.parse(attempt.startedAt)}ms`,
+  outcome: (attempt) => attempt.outcome,
+  run: (attempt) => attempt.runId,
+  detail: (attempt) => attempt.detail,
+};
 
 export function addJobs(program: Command): void {
   const jobs = program
@@ -16,13 +46,13 @@ export function addJobs(program: Command): void {
     .description("list jobs (the default)")
     .addOption(new Option("--state <state>", "in this state").choices(JOB_STATES))
     .addHelpText("after", examples("jobs --state queued", "jobs --key INV-17:3 --json"))
-    .action(async (options) => (await actions()).listJobs(options));
+    .action(listJobs);
 
   withSavedBody(jobs.command("show"))
     .description("show a job with its attempts")
     .argument("<id>", "the job's number", parseId)
     .addHelpText("after", examples("jobs show 17"))
-    .action(async (id, options) => (await actions()).showJob(id, options));
+    .action(showJob);
 
   addDecision(jobs, "withdraw")
     .description("take queued jobs out of the queue; they become dead letters, to discard, confirm or reprocess")
@@ -30,4 +60,43 @@ export function addJobs(program: Command): void {
       "after",
       examples("jobs withdraw --route erp --dry-run", 'jobs withdraw --type invoice.test --reason "Test data"'),
     );
+}
+
+async function listJobs(options: PagingOptions & JobFilterOptions & { state?: JobState }): Promise<void> {
+  const { job } = await import("../../api/schemas/replies.ts");
+  const listing = { path: "/jobs", item: job, columns: COLUMNS, none: "No jobs match." };
+  return printPage(listing, { ...jobFilter(options), state: options.state }, options);
+}
+
+export async function showJob(id: number, options: ShowOptions): Promise<void> {
+  const { jobDetail } = await import("../../api/schemas/replies.ts");
+  return printDetail(`/jobs/${id}`, jobDetail, describe, options);
+}
+
+/** The state, with how the job was completed or why it was dead-lettered. */
+export function describeState({ state, result, reason }: Job): string {
+  const how = result ?? reason;
+  return how ? `${state} (${how})` : state;
+}
+
+function describe(job: JobDetail): string[] {
+  const summary = fields({
+    Job: job.id,
+    Route: job.route,
+    State: describeState(job),
+    Detail: job.detail,
+    Key: job.key,
+    Event: `${job.eventId} (seq ${job.eventSeq}, from ${job.source})`,
+    "Compare with": job.resemblesEventSeq ? `onceflow events show ${job.resemblesEventSeq}` : null,
+    Type: job.type,
+    Subject: job.subject,
+    "Correlation id": job.correlationId,
+    "Idempotency key": job.idempotencyKey,
+    "Reprocessed from": job.requeuedFrom,
+    Body: job.corrected ? "corrected by an operator" : null,
+    Created: job.createdAt,
+    Due: job.dueAt,
+    "Last reply": job.history.at(-1)?.excerpt || null,
+  });
+  return [summary, job.history.length > 0 ? table(job.history, ATTEMPT_COLUMNS) : ""];
 }

@@ -1,9 +1,40 @@
 import { Argument, type Command, Option } from "commander";
-import { EFFECT_STATUSES } from "../../core/effect.ts";
-import { examples } from "../options.ts";
-import { addDefaultList, withPaging, withService } from "./service-options.ts";
+import type { Effect, HistoryEntry } from "../../api/schemas/ledger.ts";
+import { EFFECT_STATUSES, type EffectName } from "../../core/effect.ts";
+import { type Json, type JsonObject, writeJson } from "../../core/json.ts";
+import { readJson } from "../../core/json-reader.ts";
+import { Problem } from "../../core/problem.ts";
+import type { EffectFilter } from "../../store/effects/index.ts";
+import { addDefaultList, type PagingOptions, printPage, withPaging } from "../browse.ts";
+import { apiGet, apiPost, type ClientOptions, requestJson } from "../client.ts";
+import { examples, withService } from "../options.ts";
+import { print, UsageProblem } from "../output.ts";
+import { fields, type TableColumns, table } from "../table.ts";
 
-const actions = () => import("../remote/ledger.ts");
+interface SettleOptions extends ClientOptions {
+  reason: string;
+  result?: string;
+  owner?: string;
+  expiresAt?: string;
+}
+
+const COLUMNS: TableColumns<Effect> = {
+  scope: (effect) => effect.scope,
+  key: (effect) => effect.key,
+  status: (effect) => effect.status,
+  owner: (effect) => effect.owner,
+  claimed: (effect) => effect.claimedAt,
+};
+
+const HISTORY_COLUMNS: TableColumns<HistoryEntry> = {
+  at: (entry) => entry.at,
+  action: (entry) => entry.action,
+  owner: (entry) => entry.owner,
+  token: (entry) => entry.actor,
+  reason: (entry) => entry.reason,
+};
+
+const SETTLED = { done: "The effect is done.", failed: "The effect has failed, and its key is free." };
 
 export function addLedger(program: Command): void {
   const ledger = program
@@ -25,12 +56,12 @@ export function addLedger(program: Command): void {
         "ledger list --key 9",
       ),
     )
-    .action(async (options) => (await actions()).listEffects(options));
+    .action(listEffects);
 
   withEffectName(ledger.command("show"))
     .description("show an effect with its result and its history")
     .addHelpText("after", examples("ledger show welcome-mail 9"))
-    .action(async (scope, key, options) => (await actions()).showEffect({ scope, key }, options));
+    .action((scope, key, options) => showEffect({ scope, key }, options));
 
   withEffectName(ledger.command("settle"))
     .description("record whether an effect whose outcome is unknown took place")
@@ -46,9 +77,51 @@ export function addLedger(program: Command): void {
         'ledger settle welcome-mail 9 failed --reason "The run was cancelled before it sent"',
       ),
     )
-    .action(async (scope, key, status, options) => (await actions()).settleEffect({ scope, key }, status, options));
+    .action((scope, key, status, options) => settleEffect({ scope, key }, status, options));
 }
 
 function withEffectName(command: Command): Command {
   return withService(command).argument("<scope>", "the effect's scope").argument("<key>", "its key");
+}
+
+async function listEffects(options: PagingOptions & EffectFilter): Promise<void> {
+  const { effect, effectQuery } = await import("../../api/schemas/ledger.ts");
+  const listing = { path: "/ledger", query: effectQuery, item: effect, columns: COLUMNS, none: "No effects match." };
+  return printPage(listing, { scope: options.scope, key: options.key, status: options.status }, options);
+}
+
+export async function showEffect({ scope, key }: EffectName, options: ClientOptions): Promise<void> {
+  const { effectDetail } = await import("../../api/schemas/ledger.ts");
+  const call = { ...apiGet(options, "/ledger/effect"), query: { scope, key } };
+  const found = await requestJson(effectDetail, call, readJson);
+  if (options.json) return print(writeJson(found));
+
+  const summary = fields({
+    Scope: found.scope,
+    Key: found.key,
+    Status: found.status,
+    Owner: found.owner,
+    Expires: found.status === "done" || found.status === "failed" ? null : found.expiresAt,
+    Result: found.result === null ? null : writeJson(found.result),
+  });
+  print(`${summary}\n\n${table(found.history, HISTORY_COLUMNS)}`);
+}
+
+export async function settleEffect(name: EffectName, status: "done" | "failed", options: SettleOptions): Promise<void> {
+  const { answerOf } = await import("../../api/schemas/ledger.ts");
+  const { reason, result = "null", owner, expiresAt } = options;
+  const settlement: JsonObject = { ...name, status, reason, result: parseResult(result) };
+  if (owner !== undefined) settlement.owner = owner;
+  if (expiresAt !== undefined) settlement.expiresAt = expiresAt;
+  const call = apiPost(options, "/ledger/settle", writeJson(settlement));
+  const answer = await requestJson(answerOf(status), call, readJson);
+  print(options.json ? writeJson(answer) : SETTLED[status]);
+}
+
+function parseResult(text: string): Json {
+  try {
+    return readJson(text);
+  } catch (error) {
+    throw error instanceof Problem ? new UsageProblem(`--result: ${error.message}`) : error;
+  }
 }

@@ -3,9 +3,8 @@ import { resolve } from "node:path";
 import type { Command } from "commander";
 import { count } from "../../core/words.ts";
 import type { MoveProgress } from "../../store/move.ts";
-import { printMigration } from "../migration.ts";
 import { databaseOption, dataOption, examples } from "../options.ts";
-import { print } from "../output.ts";
+import { print, printMigration } from "../output.ts";
 
 export function addMove(program: Command): void {
   program

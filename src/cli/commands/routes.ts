@@ -1,13 +1,26 @@
 import type { Command } from "commander";
-import { examples } from "../options.ts";
-import { addDefaultList, withService } from "./service-options.ts";
+import type { Route } from "../../api/schemas/routes.ts";
+import { printable } from "../../core/printable.ts";
+import { statusOfRoute } from "../../core/route-status.ts";
+import { addDefaultList } from "../browse.ts";
+import { apiGet, apiPost, type ClientOptions, requestJson } from "../client.ts";
+import { examples, withService } from "../options.ts";
+import { print, printJson } from "../output.ts";
+import { type TableColumns, table } from "../table.ts";
 
-const remote = () => import("../remote/routes.ts");
-
-const ORDERS = {
+const ACTIONS = {
   pause: "start no more of a route's jobs; events are still accepted",
   resume: "end a route's pause",
 } as const;
+
+const COLUMNS: TableColumns<Route> = {
+  route: ({ name }) => name,
+  queued: ({ jobs }) => jobs.queued ?? 0,
+  "under way": ({ jobs }) => (jobs.processing ?? 0) + (jobs.waiting ?? 0),
+  completed: ({ jobs }) => jobs.completed ?? 0,
+  "dead letters": ({ jobs }) => jobs["dead-lettered"] ?? 0,
+  "calls today": ({ budget }) => budget && `${budget.used} of ${budget.limit}`,
+};
 
 export function addRoutes(program: Command): void {
   const routes = program
@@ -17,13 +30,49 @@ export function addRoutes(program: Command): void {
   withService(addDefaultList(routes))
     .description("list routes, with their jobs and any pause")
     .addHelpText("after", examples("routes", "routes --json"))
-    .action(async (options) => (await remote()).listRoutes(options));
+    .action(listRoutes);
 
-  for (const [order, description] of Object.entries(ORDERS)) {
-    withService(routes.command(`${order} <route>`))
+  for (const [action, description] of Object.entries(ACTIONS)) {
+    withService(routes.command(`${action} <route>`))
       .description(description)
       .requiredOption("--reason <text>", "why, for the audit log")
-      .addHelpText("after", examples(`routes ${order} erp --reason "ERP upgrade"`))
-      .action(async (name, options) => (await remote()).giveOrder(order, name, options));
+      .addHelpText("after", examples(`routes ${action} erp --reason "ERP upgrade"`))
+      .action((name, options) => pauseOrResume(action, name, options));
   }
+}
+
+export async function listRoutes(options: ClientOptions): Promise<void> {
+  const { pageOf } = await import("../../api/schemas/replies.ts");
+  const { route } = await import("../../api/schemas/routes.ts");
+  const page = await requestJson(pageOf(route), apiGet(options, "/routes"));
+  if (options.json) printJson(page);
+  else print(await tableOf(page.items, options));
+}
+
+export async function pauseOrResume(
+  action: string,
+  name: string,
+  options: ClientOptions & { reason: string },
+): Promise<void> {
+  const { resumed } = await import("../../api/schemas/routes.ts");
+  const call = apiPost(options, `/routes/${encodeURIComponent(name)}/${action}`, { reason: options.reason });
+  const changed = await requestJson(resumed.partial({ caution: true }), call);
+  if (options.json) return printJson(changed);
+  print(await tableOf([changed], options));
+  if (changed.caution) print(`\n${printable(changed.caution)}`);
+}
+
+async function tableOf(routes: Route[], options: ClientOptions): Promise<string> {
+  const { overview } = await import("../../api/schemas/overview.ts");
+  const { concerns } = await requestJson(overview.pick({ concerns: true }), apiGet(options, "/overview"));
+
+  function status(one: Route): string {
+    const { name, configured, paused, heldUntil } = one;
+    if (configured && paused) return `paused since ${paused.since}: ${paused.reason}`;
+    const word = statusOfRoute(one, concerns);
+    if (word === "throttled") return `throttled until ${heldUntil}`;
+    const concern = concerns.find(({ route, kind }) => route === name && kind === word);
+    return concern ? `${word}: ${concern.text}` : word.replace("-", " ");
+  }
+  return table(routes, { ...COLUMNS, status });
 }

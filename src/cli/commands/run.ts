@@ -1,10 +1,30 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { RunReport } from "../../flows/run/outcome.ts";
+import { readBody, writeNewFile } from "../files.ts";
 import { examples } from "../options.ts";
-import { printJson } from "../output.ts";
-import { addReportOptions } from "../reports.ts";
-import type { RunOptions } from "../run/run.ts";
+import { print, printJson, printNote, UsageProblem } from "../output.ts";
+import { addReportOptions, giveReports, type ReportOptions, RUN_EXIT, refuse } from "../reports.ts";
 
 const FLOW_ARGUMENT = "a flow's JSON, a zip, or a folder of them";
+
+interface RunOptions extends ReportOptions<keyof typeof REPORTS> {
+  flow?: string;
+  body?: string;
+  parameter?: [name: string, text: string][];
+  live?: boolean;
+  mock?: boolean;
+  mockFile?: string;
+  case?: string;
+  connections?: string;
+  allowOrigin?: string[];
+}
+
+const REPORTS = {
+  terminal: async (report: RunReport) => (await import("../../flows/run/reports/tree.ts")).treeReport(report),
+  json: async (report: RunReport) => (await import("../../flows/run/reports/json.ts")).jsonReport(report),
+  junit: async (report: RunReport) => (await import("../../flows/run/reports/junit.ts")).junitReport(report),
+  html: async (report: RunReport) => (await import("../../flows/run/reports/html.ts")).htmlReport(report),
+};
 
 export function addRun(program: Command): void {
   const command = program.command("run");
@@ -41,7 +61,7 @@ export function addRun(program: Command): void {
       throw error;
     })
     .action(async (path: string, options: RunOptions) => {
-      process.exitCode = await (await import("../run/run.ts")).run(path, options);
+      process.exitCode = await run(path, options);
     });
   addReportOptions(command, ["terminal", "json", "html", "junit"]);
 
@@ -53,7 +73,7 @@ export function addRun(program: Command): void {
     .option("--out <file>", "write it to this new file instead of standard output")
     .addHelpText("after", examples("mock flow.json --out flow.mock.yaml"))
     .action(async (path: string, options: { flow?: string; out?: string }) => {
-      process.exitCode = await (await import("../../flows/run/mock-file/draft.ts")).draft(path, options);
+      process.exitCode = await mock(path, options);
     });
 }
 
@@ -69,4 +89,82 @@ function addParameter(text: string, earlier: [string, string][] = []): [string, 
 
 function addOrigin(origin: string, earlier: string[] = []): string[] {
   return [...earlier, origin];
+}
+
+/** Gives the exit code. */
+export async function run(path: string, options: RunOptions): Promise<number> {
+  let report: RunReport;
+  try {
+    report = await reportOn(path, options);
+  } catch (error) {
+    return refuse(error, options.format === "json");
+  }
+  const { hasPassed } = await import("../../flows/run/outcome.ts");
+  const exitCode = report.outcomes.every(hasPassed) ? RUN_EXIT.passed : RUN_EXIT.failed;
+  return giveReports(options, (format) => REPORTS[format](report)).then(() => exitCode, refuse);
+}
+
+async function reportOn(path: string, options: RunOptions): Promise<RunReport> {
+  const { body, parameter = [], mockFile } = options;
+  checkOptions(options);
+  const { chooseFlow, readParameters } = await import("../../flows/run/choose.ts");
+  const chosen = await chooseFlow(path, options.flow, printNote);
+  const input = {
+    trigger: body === undefined ? undefined : { body: await readBody(body) },
+    parameters: readParameters(parameter, chosen),
+  };
+  if (options.live) {
+    const { runLive } = await import("../../runtime/run/live.ts");
+    return runLive(chosen, input, {
+      connectionsFile: options.connections,
+      allowOrigins: await allowedOrigins(options),
+    });
+  }
+
+  const cases =
+    mockFile === undefined
+      ? [{}]
+      : await (await import("../../runtime/run/mock-file.ts")).readMockCases(mockFile, chosen, options.case);
+  const { runMockCases } = await import("../../flows/run/run.ts");
+  const report = await runMockCases(chosen, cases, input);
+  if (isMockedByDefault(options)) printNote("Nothing real was called. To call real systems, add --live.");
+  return report;
+}
+
+/** A script that gives live settings expects effects, and must not take a mocked run's success for them. */
+function checkOptions(options: RunOptions): void {
+  const { live, connections, allowOrigin, mockFile } = options;
+  if (options.case !== undefined && mockFile === undefined) throw new UsageProblem("--case needs --mock-file");
+  if (connections !== undefined && !live) throw new UsageProblem("--connections needs --live");
+  if (allowOrigin && isMockedByDefault(options)) throw new UsageProblem("--allow-origin needs --live");
+}
+
+function isMockedByDefault({ live, mock, mockFile }: RunOptions): boolean {
+  return !live && !mock && mockFile === undefined;
+}
+
+async function allowedOrigins({ allowOrigin }: RunOptions) {
+  if (!allowOrigin) return undefined;
+  const { originPattern } = await import("../../clients/http/origins.ts");
+  const { data, error } = originPattern.array().safeParse(allowOrigin);
+  if (error) throw new UsageProblem(`--allow-origin: ${error.issues[0]?.message}`);
+  return data;
+}
+
+/** Returns the exit code. */
+export async function mock(path: string, { flow, out }: { flow?: string; out?: string }): Promise<number> {
+  const { chooseFlow } = await import("../../flows/run/choose.ts");
+  const { draftMockFile } = await import("../../flows/run/mock-file-draft.ts");
+  try {
+    const text = draftMockFile(await chooseFlow(path, flow, printNote));
+    if (out === undefined) {
+      print(text.trimEnd());
+    } else {
+      await writeNewFile(out, text);
+      printNote(`Wrote ${out}. Correct its values, then give it to onceflow run with --mock-file.`);
+    }
+    return RUN_EXIT.passed;
+  } catch (error) {
+    return refuse(error);
+  }
 }

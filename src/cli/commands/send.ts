@@ -1,6 +1,21 @@
+import { randomUUID } from "node:crypto";
 import type { Command } from "commander";
-import { addHeader, configOption, examples } from "../options.ts";
-import { withService } from "./service-options.ts";
+import type { Receipt } from "../../core/event.ts";
+import { writeJson } from "../../core/json.ts";
+import { Payload } from "../../core/payload.ts";
+import { printable } from "../../core/printable.ts";
+import { Problem } from "../../core/problem.ts";
+import { apiPost, type ClientOptions, requestAnyStatus, requestJson } from "../client.ts";
+import { readInput } from "../files.ts";
+import { addHeader, configOption, examples, withService } from "../options.ts";
+import { EXIT, print, printJson, printNote } from "../output.ts";
+
+interface SendOptions extends ClientOptions {
+  config: string;
+  id?: string;
+  contentType: string;
+  header?: Record<string, string>;
+}
 
 export function addSend(program: Command): void {
   withService(program.command("send"))
@@ -15,5 +30,69 @@ export function addSend(program: Command): void {
       "after",
       examples("send crm", "send crm invoice.json --id evt-17", 'send github push.json -H "X-GitHub-Event: push"'),
     )
-    .action(async (source, file, options) => (await import("../remote/send.ts")).send(source, file, options));
+    .action(send);
+}
+
+export async function send(source: string, file: string | undefined, options: SendOptions): Promise<void> {
+  const { loadSource } = await import("../../runtime/configuration/load.ts");
+  const { signSample } = await import("../../integrations/webhook/index.ts");
+  const { hookReply } = await import("../schemas.ts");
+  const settings = await loadSource(options.config, source, process.env);
+  const id = options.id ?? randomUUID();
+  const body = file === undefined ? testEvent(id) : await readInput(file);
+  if (settings.type === "api") return sendThroughApi(source, body, options);
+  if (settings.type !== "webhook") throw takesNoSample(source, settings);
+  const { headers, queries } = signSample(settings, { body, id, now: Date.now() });
+
+  const call = {
+    url: options.url,
+    path: `/hooks/${source}`,
+    query: queries,
+    headers: {
+      "content-type": options.contentType,
+      // Not every scheme has a header for the id. Unasked for, this one would hide an id in the body.
+      ...(options.id && { "idempotency-key": options.id }),
+      ...headers,
+      ...options.header,
+    },
+    body,
+  };
+  if (settings.reply) return printReply(await requestAnyStatus(call));
+
+  printReceipts(await requestJson(hookReply, call), options);
+}
+
+async function sendThroughApi(source: string, bytes: Uint8Array, options: SendOptions): Promise<void> {
+  const { receipt } = await import("../schemas.ts");
+  const body = new Payload(bytes, options.contentType).value;
+  const event = writeJson({ source, eventId: options.id ?? "", body });
+  printReceipts(await requestJson(receipt, apiPost(options, "/send", event)), options);
+}
+
+function printReceipts(reply: Receipt | { items: Receipt[] }, { json }: SendOptions): void {
+  if (json) printJson(reply);
+  else print(("items" in reply ? reply.items : [reply]).map(describe).join("\n") || "The batch holds no events.");
+}
+
+async function printReply(response: Response): Promise<void> {
+  printNote(`The answer was ${response.status}.`);
+  print(await response.text());
+  if (!response.ok) process.exitCode = EXIT.failed;
+}
+
+function takesNoSample(source: string, { type }: { type: string }): Problem {
+  return new Problem({
+    code: "no-sender",
+    problem: `This command plays a sender, and "${source}" has the type ${type}, which finds its events itself.`,
+    mend: "Name a source of the type webhook or api.",
+  });
+}
+
+function testEvent(eventId: string): Buffer {
+  return Buffer.from(JSON.stringify({ eventId, eventType: "onceflow.test", occurredAt: new Date(), entityId: "test" }));
+}
+
+function describe({ eventId, correlationId, duplicate }: Receipt): string {
+  const verdict = duplicate ? "is a duplicate and starts nothing" : "was accepted";
+  return printable(`Event ${eventId} ${verdict} (correlation id ${correlationId}).`);
 }

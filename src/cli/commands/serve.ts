@@ -1,5 +1,10 @@
+import { rm, writeFile } from "node:fs/promises";
+import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import type { Address } from "../../api/access/listening.ts";
+import type { Log } from "../../core/log.ts";
+import { Problem } from "../../core/problem.ts";
+import { codeOf } from "../../core/system-error.ts";
 import {
   configOption,
   DEFAULT_PORT,
@@ -12,7 +17,7 @@ import {
 import { EXIT, printNote } from "../output.ts";
 import { tuneV8 } from "../tune-v8.ts";
 
-interface Options {
+interface ServeOptions {
   config: string;
   host: string;
   port: number;
@@ -35,7 +40,7 @@ export function addServe(program: Command): void {
         .argParser(wholeNumber(0, 65_535)),
     )
     .addOption(dataOption())
-    .addOption(databaseOption("PostgreSQL, in place of SQLite in the data folder"))
+    .addOption(databaseOption())
     .option("--grace <duration>", "how long a stop waits for the calls under way", "130s")
     .addHelpText(
       "after",
@@ -52,13 +57,12 @@ export function addServe(program: Command): void {
     .action(serve);
 }
 
-async function serve(options: Options, command: Command): Promise<void> {
+async function serve(options: ServeOptions, command: Command): Promise<void> {
   const graceMs = await durationOf(command, "--grace", options.grace);
-  const [{ loadConfiguration }, { createLog }, { startService }, { handOverAdminToken }] = await Promise.all([
+  const [{ loadConfiguration }, { createLog }, { startService }] = await Promise.all([
     import("../../runtime/configuration/load.ts"),
     import("../../runtime/log.ts"),
     import("../../runtime/service.ts"),
-    import("../admin-token.ts"),
   ]);
   const reread = (listening: Address) => loadConfiguration(options.config, process.env, listening);
   const configuration = await reread(options);
@@ -101,4 +105,27 @@ function firstStopSignal(): Promise<void> {
     };
     process.on("SIGTERM", onSignal).on("SIGINT", onSignal);
   });
+}
+
+/** Output that goes anywhere but to a terminal is often kept and shipped, so there a file gets the token. */
+export async function handOverAdminToken(token: string, dataFolder: string, log: Log): Promise<void> {
+  if (process.stderr.isTTY) return printNote(`Your admin token, shown only this once: ${token}`);
+
+  const { makeFolder, syncFolder } = await import("../../clients/disk/durable.ts");
+  const folder = resolve(dataFolder);
+  const file = resolve(folder, "admin-token");
+  try {
+    await makeFolder(folder, 0o700);
+    // A file that is there already would keep its permissions, and a link would be followed.
+    await rm(file, { force: true });
+    await writeFile(file, `${token}\n`, { flag: "wx", mode: 0o600, flush: true });
+    await syncFolder(folder);
+  } catch (error) {
+    throw new Problem({
+      code: "admin-token-unwritten",
+      problem: `A new admin token cannot be written to ${file} (${codeOf(error)}), so none was made.`,
+      mend: "Set ONCEFLOW_ADMIN_TOKEN, or choose a folder that this user may write to with --data.",
+    });
+  }
+  log.warn({ file }, "a new admin token was written to a file: keep it elsewhere, then delete the file");
 }

@@ -1,13 +1,59 @@
 import type { Command } from "commander";
-import { examples, wholeNumber } from "../options.ts";
-import { addDefaultList, parseId, withService } from "./service-options.ts";
-
-const remote = () => import("../remote/sources.ts");
+import type { FileCounts, IgnoredFile, ListedFile, WaitingFile } from "../../api/schemas/files.ts";
+import type { Overview, Source } from "../../api/schemas/overview.ts";
+import { printable } from "../../core/printable.ts";
+import { Problem } from "../../core/problem.ts";
+import { addDefaultList, type PagingOptions, printPage, withPaging } from "../browse.ts";
+import { apiGet, apiPost, type ClientOptions, requestJson } from "../client.ts";
+import { examples, withService } from "../options.ts";
+import { print, printJson } from "../output.ts";
+import { fields, type TableColumns, table } from "../table.ts";
 
 const ANSWERS = {
   deliver: "make events of the items that a source's first listing found",
   skip: "pass over the items that a source's first listing found",
 } as const;
+
+type SourceRow = Source & { concerns: Overview["concerns"] };
+
+const COLUMNS: TableColumns<SourceRow> = {
+  source: ({ name }) => name,
+  type: ({ type }) => type,
+  status: statusOf,
+  "last event": ({ lastEventAt }) => lastEventAt,
+};
+
+/** Each is shown only if some source has a value for it. */
+const WATCH_COLUMNS: TableColumns<SourceRow> = {
+  "caught up": ({ watch }) => watch?.caughtUpAt,
+  "last notice": ({ watch }) => watch?.noticedAt,
+  "subscribed until": ({ watch }) => watch?.expiresAt,
+  waiting: ofFiles(({ waiting }) => sumOf(waiting)),
+  ignored: ofFiles(({ ignored }) => sumOf(ignored)),
+  "in progress": ofFiles(({ inProgress }) => inProgress),
+  done: ofFiles(({ done }) => done),
+  failed: ofFiles(({ failed }) => failed),
+  filtered: ofFiles(({ filtered }) => filtered || null),
+  left: ofFiles(({ left }) => left || null),
+};
+
+const FILE_COLUMNS: TableColumns<ListedFile> = {
+  seq: ({ seq }) => seq,
+  path: ({ file }) => file.path,
+  bytes: ({ file }) => file.snapshot?.size,
+  state: ({ state }) => state,
+  taken: ({ receivedAt }) => receivedAt,
+  "to pick up": ({ pickupMs }) => seconds(pickupMs),
+  "to finish": ({ finishMs }) => seconds(finishMs),
+  original: ({ detail }) => detail,
+};
+
+const UNTAKEN_COLUMNS: TableColumns<WaitingFile | IgnoredFile> = {
+  path: ({ path }) => path,
+  reason: ({ reason }) => reason,
+  since: ({ since }) => since,
+  why: ({ detail }) => detail,
+};
 
 export function addSources(program: Command): void {
   const sources = program
@@ -17,27 +63,23 @@ export function addSources(program: Command): void {
   withService(addDefaultList(sources))
     .description("list sources, and whether they are watched (the default)")
     .addHelpText("after", examples("sources", "sources --json"))
-    .action(async (options) => (await remote()).listSources(options));
+    .action(listSources);
 
   withService(sources.command("show <source>"))
     .description("show how a source stands, and what is wrong with it or keeps its files waiting")
     .addHelpText("after", examples("sources show inbox"))
-    .action(async (name, options) => (await remote()).showSource(name, options));
+    .action(showSource);
 
   const addList = (name: string, description: string) =>
-    withService(sources.command(`${name} <source>`))
+    withPaging(sources.command(`${name} <source>`), { canReverse: false })
       .description(description)
-      .option("--limit <count>", "the most to list, up to 1000", wholeNumber(1, 1_000), 50)
-      .option("--after <id>", "go on from where the last list ended", parseId)
       .addHelpText("after", examples(`sources ${name} inbox --limit 10`));
-  addList("files", "list the files that a source has taken, newest first").action(async (name, options) =>
-    (await remote()).listFiles(name, options),
+  addList("files", "list the files that a source has taken, newest first").action(listFiles);
+  addList("waiting", "list the files that wait in a source, and for what").action((name, options) =>
+    listUntaken("waiting", name, options),
   );
-  addList("waiting", "list the files that wait in a source, and for what").action(async (name, options) =>
-    (await remote()).listUntaken("waiting", name, options),
-  );
-  addList("ignored", "list the files that a source does not take, and why").action(async (name, options) =>
-    (await remote()).listUntaken("ignored", name, options),
+  addList("ignored", "list the files that a source does not take, and why").action((name, options) =>
+    listUntaken("ignored", name, options),
   );
 
   for (const [choice, description] of Object.entries(ANSWERS)) {
@@ -45,6 +87,99 @@ export function addSources(program: Command): void {
       .description(description)
       .requiredOption("--reason <text>", "why, for the audit log")
       .addHelpText("after", examples(`sources ${choice} orders --reason "Agreed with Sales"`))
-      .action(async (name, options) => (await remote()).answerQuestion(choice, name, options));
+      .action((name, options) => answerQuestion(choice, name, options));
   }
+}
+
+export async function listSources(options: ClientOptions): Promise<void> {
+  const sources = await readSources(options);
+  if (options.json) printJson({ items: sources, next: null });
+  else print(table(sources, columnsFor(sources)));
+}
+
+export async function showSource(name: string, options: ClientOptions): Promise<void> {
+  const source = await findSource(name, options);
+  if (options.json) return printJson(source);
+
+  const cells = Object.fromEntries(
+    Object.entries(columnsFor([source])).map(([heading, cell]) => [heading, cell(source)]),
+  );
+  const waiting = source.watch?.files?.longestWaiting ?? [];
+  const paragraphs = [
+    fields(cells),
+    printable(source.watch?.files?.rules.join(" ") ?? ""),
+    ...source.concerns.map(({ text }) => printable(text)),
+    waiting.length > 0 &&
+      table(waiting, { waiting: ({ path }) => path, since: ({ since }) => since, why: ({ detail }) => detail }),
+  ];
+  print(paragraphs.filter(Boolean).join("\n\n"));
+}
+
+export async function listFiles(source: string, options: PagingOptions): Promise<void> {
+  const { fileQuery, listedFile } = await import("../../api/schemas/files.ts");
+  await findSource(source, options);
+  const listing = { path: "/files", query: fileQuery, item: listedFile, columns: FILE_COLUMNS, none: "No files." };
+  await printPage(listing, { source }, { ...options, newest: true });
+}
+
+export async function listUntaken(kind: "waiting" | "ignored", source: string, options: PagingOptions): Promise<void> {
+  const { ignoredFile, untakenQuery, waitingFile } = await import("../../api/schemas/files.ts");
+  await findSource(source, options);
+  const item = kind === "waiting" ? waitingFile : ignoredFile;
+  const listing = { path: `/files/${kind}`, query: untakenQuery, item, columns: UNTAKEN_COLUMNS, none: "No files." };
+  await printPage(listing, { source }, options);
+}
+
+export async function answerQuestion(
+  choice: string,
+  name: string,
+  options: ClientOptions & { reason: string },
+): Promise<void> {
+  const { question } = await import("../../api/schemas/questions.ts");
+  const path = `/sources/${encodeURIComponent(name)}/${choice}`;
+  const asked = await requestJson(question, apiPost(options, path, { reason: options.reason }));
+  if (options.json) printJson(asked);
+  else
+    print(fields({ source: name, items: asked.count, answer: choice, by: asked.answer?.actor, at: asked.answer?.at }));
+}
+
+async function readSources(options: ClientOptions): Promise<SourceRow[]> {
+  const { overview } = await import("../../api/schemas/overview.ts");
+  const { sources, concerns } = await requestJson(overview, apiGet(options, "/overview"));
+  return sources.map((one) => ({ ...one, concerns: concerns.filter(({ source }) => source === one.name) }));
+}
+
+async function findSource(name: string, options: ClientOptions): Promise<SourceRow> {
+  const sources = await readSources(options);
+  const source = sources.find((one) => one.name === name);
+  if (source) return source;
+  throw new Problem({
+    code: "unknown-source",
+    problem: `There is no source named "${name}".`,
+    mend: `Name one of these: ${sources.map((one) => one.name).join(", ")}.`,
+  });
+}
+
+function columnsFor(rows: SourceRow[]): TableColumns<SourceRow> {
+  const filled = Object.entries(WATCH_COLUMNS).filter(([, cell]) => rows.some((row) => (cell(row) ?? null) !== null));
+  return { ...COLUMNS, ...Object.fromEntries(filled) };
+}
+
+function statusOf({ watch, concerns }: SourceRow): string {
+  if (watch?.watched === false) return "not watched";
+  const status = watch ? "watched" : "receiving";
+  return concerns.some(({ needsAction }) => needsAction) ? `${status}, needs attention` : status;
+}
+
+/** The figures of a source that nobody watches are stale, or were never taken. */
+function ofFiles(countOf: (files: FileCounts) => number | null): (row: SourceRow) => number | null {
+  return ({ watch }) => (watch?.watched && watch.files ? countOf(watch.files) : null);
+}
+
+function sumOf(byReason: Record<string, number>): number {
+  return Object.values(byReason).reduce((sum, count) => sum + count, 0);
+}
+
+function seconds(ms: number | null): string | null {
+  return ms === null ? null : `${(ms / 1_000).toFixed(1)}s`;
 }

@@ -1,10 +1,9 @@
 import type { Command } from "commander";
 import { count } from "../../core/words.ts";
-import { ConfigurationError } from "../../runtime/configuration/error.ts";
 import { configOption, examples, jsonOption } from "../options.ts";
 import { EXIT, print, printJson } from "../output.ts";
 
-interface Options {
+interface ValidateOptions {
   config: string;
   json?: boolean;
 }
@@ -17,11 +16,12 @@ export function addValidate(program: Command): void {
     .addOption(configOption())
     .addOption(jsonOption())
     .addHelpText("after", examples("validate", "validate production.yaml --json"))
-    .action((file: string | undefined, options: Options) => validate(file ?? options.config, options));
+    .action((file: string | undefined, options: ValidateOptions) => validate(file ?? options.config, options));
 }
 
-async function validate(file: string, { json }: Options): Promise<void> {
+async function validate(file: string, { json }: ValidateOptions): Promise<void> {
   const { loadConfiguration } = await import("../../runtime/configuration/load.ts");
+  const { ConfigurationError } = await import("../../runtime/configuration/error.ts");
   try {
     const { sources, routes } = await loadConfiguration(file, process.env);
     const contents = `${count(Object.keys(sources).length, "source")} and ${count(Object.keys(routes).length, "route")}`;

@@ -1,8 +1,7 @@
 // Findings that a team has put off. They are known by names alone, so lines may move and files be renamed.
 import { z } from "zod";
-import { readInput } from "../../cli/files.ts";
 import { Problem } from "../../core/problem.ts";
-import { type Checked, type Excuse, type Result, suppress } from "./result.ts";
+import { type CheckedItem, type CheckResult, type Suppression, suppress } from "./result.ts";
 import { type Finding, SEVERITIES } from "./rule.ts";
 
 const entry = z.object({
@@ -12,12 +11,13 @@ const entry = z.object({
   severity: z.enum(SEVERITIES),
 });
 
-type Entry = z.output<typeof entry>;
+type BaselineEntry = z.output<typeof entry>;
 
-const IN_BASELINE: Excuse = { by: "baseline", reason: "It was there when the baseline was written." };
+const IN_BASELINE: Suppression = { by: "baseline", reason: "It was there when the baseline was written." };
 
-export async function readBaseline(file: string): Promise<Entry[]> {
-  const text = new TextDecoder().decode(await readInput(file));
+/** `file` names the baseline in an error. */
+export function parseBaseline(bytes: Uint8Array, file: string): BaselineEntry[] {
+  const text = new TextDecoder().decode(bytes);
   try {
     return z.object({ findings: z.array(entry) }).parse(JSON.parse(text)).findings;
   } catch {
@@ -30,30 +30,33 @@ export async function readBaseline(file: string): Promise<Entry[]> {
 }
 
 /** Sorted, so that the file changes only where the findings do. */
-export function baselineOf({ checked }: Result): Entry[] {
+export function baselineOf({ checked }: CheckResult): BaselineEntry[] {
   const entries = checked.flatMap((one) => one.findings.map((finding) => entryOf(one, finding)));
   return entries.sort((one, other) => (keyOf(one) < keyOf(other) ? -1 : 1));
 }
 
 /** An entry excuses one finding, and none that has become graver. */
-export function applyBaseline(result: Result, entries: Entry[]): Result {
-  const left = new Map<string, number>();
-  for (const key of entries.map(keyOf)) left.set(key, (left.get(key) ?? 0) + 1);
+export function applyBaseline(result: CheckResult, entries: BaselineEntry[]): CheckResult {
+  const unused = new Map<string, number>();
+  for (const key of entries.map(keyOf)) unused.set(key, (unused.get(key) ?? 0) + 1);
 
-  const spend = (found: Entry) => {
+  const useEntryFor = (found: BaselineEntry) => {
     const asGraveOrGraver = SEVERITIES.slice(0, SEVERITIES.indexOf(found.severity) + 1).reverse();
-    const key = asGraveOrGraver.map((severity) => keyOf({ ...found, severity })).find((key) => left.get(key));
+    const key = asGraveOrGraver.map((severity) => keyOf({ ...found, severity })).find((key) => unused.get(key));
     if (key === undefined) return undefined;
-    left.set(key, (left.get(key) ?? 0) - 1);
+    unused.set(key, (unused.get(key) ?? 0) - 1);
     return IN_BASELINE;
   };
-  return { ...result, checked: result.checked.map((one) => suppress(one, (finding) => spend(entryOf(one, finding)))) };
+  return {
+    ...result,
+    checked: result.checked.map((one) => suppress(one, (finding) => useEntryFor(entryOf(one, finding)))),
+  };
 }
 
-function entryOf({ name }: Checked, { rule, action, severity }: Finding): Entry {
+function entryOf({ name }: CheckedItem, { rule, action, severity }: Finding): BaselineEntry {
   return { flow: name, rule, action, severity };
 }
 
-function keyOf({ flow, rule, action, severity }: Entry): string {
+function keyOf({ flow, rule, action, severity }: BaselineEntry): string {
   return JSON.stringify([flow, rule, action, severity]);
 }

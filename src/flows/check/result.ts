@@ -1,10 +1,10 @@
-// What a run of `check` has found. Every report is a function of this alone.
-
+// The result of a check, from which every report is made.
+import { count } from "../../core/words.ts";
 import type { Flow, ReadError } from "../../wdl/definitions/model.ts";
-import { type Finding, type RuleFacts, SEVERITIES, type Severity } from "./rule.ts";
+import { type Finding, type FindingSeverity, type RuleFacts, SEVERITIES } from "./rule.ts";
 
-export interface Result {
-  checked: Checked[];
+export interface CheckResult {
+  checked: CheckedItem[];
   /** What could not be read, and rules that failed. */
   errors: ReadError[];
   /** Those that ran, with the severity that the settings give them. */
@@ -12,7 +12,7 @@ export interface Result {
 }
 
 /** A flow, or a configuration. */
-export interface Checked {
+export interface CheckedItem {
   file: string;
   name: string;
   kind: "flow" | "configuration";
@@ -24,54 +24,91 @@ export interface Checked {
   flow?: Flow | undefined;
   /** In the order of the file. */
   findings: Finding[];
-  suppressed: Suppressed[];
+  suppressed: SuppressedFinding[];
 }
 
-export interface Suppressed extends Finding {
+export interface SuppressedFinding extends Finding {
   by: "note" | "settings" | "baseline";
   reason: string;
 }
 
-export type Excuse = Pick<Suppressed, "by" | "reason">;
+export type Suppression = Pick<SuppressedFinding, "by" | "reason">;
+
+export interface RuleTally {
+  rule: RuleFacts;
+  findings: Finding[];
+  /** The flows and configurations that have them. */
+  among: CheckedItem[];
+}
+
+export function combineResults(results: CheckResult[]): CheckResult {
+  const rules = new Map(results.flatMap(({ rules }) => rules).map((rule) => [rule.id, rule]));
+  return {
+    checked: results.flatMap(({ checked }) => checked),
+    errors: results.flatMap(({ errors }) => errors),
+    rules: [...rules.values()],
+  };
+}
 
 /** Sets aside each finding that has an excuse. */
-export function suppress(checked: Checked, excuseFor: (finding: Finding) => Excuse | undefined): Checked {
-  const next: Checked = { ...checked, findings: [], suppressed: [...checked.suppressed] };
+export function suppress(
+  checked: CheckedItem,
+  suppressionOf: (finding: Finding) => Suppression | undefined,
+): CheckedItem {
+  const next: CheckedItem = { ...checked, findings: [], suppressed: [...checked.suppressed] };
   for (const finding of checked.findings) {
-    const excuse = excuseFor(finding);
-    if (excuse) next.suppressed.push({ ...finding, ...excuse });
+    const suppression = suppressionOf(finding);
+    if (suppression) next.suppressed.push({ ...finding, ...suppression });
     else next.findings.push(finding);
   }
   return next;
 }
 
-export function amountOf(severity: Severity, checked: Pick<Checked, "findings">[]): number {
+export function countFindings(severity: FindingSeverity, checked: Pick<CheckedItem, "findings">[]): number {
   return checked.flatMap(({ findings }) => findings).filter((finding) => finding.severity === severity).length;
 }
 
-export interface Tally {
-  rule: RuleFacts;
-  findings: Finding[];
-  /** The flows and configurations that have them. */
-  among: Checked[];
-}
-
 /** One for each rule that ran. */
-export function talliesOf({ rules, checked }: Result): Tally[] {
+export function talliesOf({ rules, checked }: CheckResult): RuleTally[] {
   return rules.map((rule) => {
-    const own = ({ findings }: Checked) => findings.filter((finding) => finding.rule === rule.id);
+    const own = ({ findings }: CheckedItem) => findings.filter((finding) => finding.rule === rule.id);
     return { rule, findings: checked.flatMap(own), among: checked.filter((one) => own(one).length > 0) };
   });
 }
 
 /** Most errors first, then most warnings, then most notes. */
-export function worstFirst<Holder extends Pick<Checked, "findings">>(holders: Holder[]): Holder[] {
+export function worstFirst<Holder extends Pick<CheckedItem, "findings">>(holders: Holder[]): Holder[] {
   const counted = holders.map((holder) => ({
     holder,
-    amounts: SEVERITIES.map((severity) => amountOf(severity, [holder])),
+    amounts: SEVERITIES.map((severity) => countFindings(severity, [holder])),
   }));
   counted.sort(
     (one, other) => other.amounts.map((amount, index) => amount - (one.amounts[index] ?? 0)).find(Boolean) ?? 0,
   );
   return counted.map(({ holder }) => holder);
+}
+
+/** As editors and terminals link it. An entry of a zip follows a `!`. */
+export function writePlace({ file, entry, line, column }: ReadError["place"]): string {
+  return [entry ? `${file}!${entry}` : file, line, column].filter((part) => part !== undefined).join(":");
+}
+
+/** Such as "3 flows and 1 configuration". */
+export function contentsOf(checked: CheckedItem[]): string {
+  const flows = checked.filter(({ kind }) => kind === "flow").length;
+  const configurations = count(checked.length - flows, "configuration");
+  if (flows === checked.length) return count(flows, "flow");
+  return flows === 0 ? configurations : `${count(flows, "flow")} and ${configurations}`;
+}
+
+export function summaryOf({ checked, errors }: CheckResult): string {
+  const found = SEVERITIES.map((severity) => count(countFindings(severity, checked), severity));
+  const suppressed = checked.flatMap((one) => one.suppressed).length;
+  return [
+    `Checked ${contentsOf(checked)}: ${found.join(", ")}.`,
+    suppressed > 0 && `${count(suppressed, "finding")} suppressed.`,
+    errors.length > 0 && `${count(errors.length, "problem")} kept the check from being complete.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

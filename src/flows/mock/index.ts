@@ -1,2 +1,2 @@
-export { madeUpReply, madeUpStart } from "./made-up.ts";
-export { runMocked } from "./run.ts";
+// MOVED
+export * from "./mock.ts";

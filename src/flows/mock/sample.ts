@@ -1,9 +1,22 @@
-// Makes one value of a shape. The same shape always gives the same value.
+// Makes one value that fits a shape as well as its constraints allow. The same shape always gives the same value.
 import { type Json, type JsonObject, setMember } from "../../core/json.ts";
 import { toText } from "../../wdl/expressions/index.ts";
-import { bars, needsContent, typesOf, wishedValue } from "./choices.ts";
-import { inner, isWish, type Need, needOf, REASONS, type Shape, typed } from "./needs.ts";
-import { textOf } from "./texts.ts";
+import { areEqual } from "../../wdl/expressions/values/compare.ts";
+import { typeName } from "../../wdl/expressions/values/types.ts";
+import {
+  type Demand,
+  type Format,
+  type Hop,
+  inner,
+  isWish,
+  type Need,
+  needOf,
+  REASONS,
+  type Shape,
+  TYPES,
+  type Type,
+  typed,
+} from "./constraints.ts";
 
 /** Arrays that lie in one another share it. */
 const MAX_ITEMS = 1_000;
@@ -115,4 +128,121 @@ function piecedText(shape: Shape, separator: string, whole: string, name: string
   const pieces = itemsOf(needs, "piece", name, room).map((piece) => toText(piece).replaceAll(separator, ""));
   const isFormatted = shape.some((need) => need.path.length === 0 && (needsContent(need) || isWish(need)));
   return isFormatted && whole.split(separator).length >= pieces.length ? whole : pieces.join(separator);
+}
+
+const HOLDERS: Record<Hop["kind"], readonly Type[]> = {
+  member: ["object"],
+  item: ["array"],
+  piece: ["string"],
+  base64: ["string"],
+  json: ["string"],
+  document: ["object", "array", "string"],
+};
+
+/** The types that meet most of the shape, the likeliest first. */
+export function typesOf(shape: Shape): readonly Type[] {
+  return shape.map(typesFor).reduce((left, allowed) => {
+    const both = left.length === TYPES.length ? allowed : left.filter((type) => allowed.includes(type));
+    return both.length > 0 ? both : left;
+  }, TYPES);
+}
+
+function typesFor({ path: [hop], demand }: Need): readonly Type[] {
+  if (hop) return HOLDERS[hop.kind];
+  if (demand.kind === "type") return demand.types;
+  if (demand.kind === "contains") return /^[\w ]+$/.test(demand.text) ? ["string", "array", "object"] : ["string"];
+  if ("text" in demand) return ["string"];
+  const type = "value" in demand ? typeName(demand.value) : "null";
+  return type === "null" ? TYPES : [type];
+}
+
+/** The first value that is asked for, fits the type, and is not barred by a need before it. */
+export function wishedValue(shape: Shape, types: readonly Type[]): Json | undefined {
+  for (const [index, need] of shape.entries()) {
+    const value = need.path.length === 0 ? valueFor(need.demand, types) : undefined;
+    if (value === undefined || shape.slice(0, index).some((earlier) => bars(earlier, value))) continue;
+    if (need.reason === "soft-wish" && shape.some((other) => isFailedBy(value, other))) continue;
+    if (need.reason !== "custom" || !shape.some(hasOwnText)) return value;
+  }
+  return undefined;
+}
+
+function valueFor(demand: Demand, types: readonly Type[]): Json | undefined {
+  if (demand.kind === "empty") return types[0] === "array" ? [] : types[0] === "string" ? "" : null;
+  if (demand.kind !== "equals") return undefined;
+  const { value } = demand;
+  const type = typeName(value);
+  if (type === "null" || types.includes(type) || (type === "integer" && types.includes("float"))) return value;
+  if (types[0] === "integer" && /^\d{1,9}$/.test(toText(value))) return Number(toText(value));
+  return types[0] === "string" && type !== "object" && type !== "array" ? toText(value) : undefined;
+}
+
+export function bars({ path, demand, reason }: Need, value: Json): boolean {
+  if (path.length > 0) return reason === "firm-wish" && isEmpty(value);
+  if (demand.kind === "size" || "text" in demand) return isEmpty(value);
+  return demand.kind === "differs" && (demand.value === null ? isEmpty(value) : areEqual(demand.value, value));
+}
+
+function isEmpty(value: Json): boolean {
+  return value === null || value === "" || (Array.isArray(value) && value.length === 0);
+}
+
+export function needsContent({ path, demand, reason }: Need): boolean {
+  return reason === "use" && (path.length > 0 || demand.kind !== "type" || demand.format !== undefined);
+}
+
+/** Whether an expression would fail on the value. */
+function isFailedBy(value: Json, need: Need): boolean {
+  const { demand, reason } = need;
+  if (value === null && (reason === "schema" || (demand.kind === "type" && demand.types.length <= 2))) return true;
+  if (!needsContent(need)) return false;
+  return isEmpty(value) || need.path.length > 0 || !suits(demand, toText(value));
+}
+
+function hasOwnText(need: Need): boolean {
+  return need.reason !== "custom" && (needsContent(need) || "text" in need.demand);
+}
+
+const MAX_LENGTH = 10_000;
+
+const SAMPLES: Record<Format, string> = {
+  timestamp: "2026-01-05T09:00:00Z",
+  "local-time": "2026-01-05T09:00:00",
+  numeral: "1",
+  truth: "true",
+  uri: "https://contoso.example/sites/sample/sample.txt",
+  email: "sam@contoso.example",
+  guid: "00000000-0000-4000-8000-000000000001",
+  zone: "UTC",
+  xml: "<sample>1</sample>",
+  "data-uri": "data:text/plain;base64,c2FtcGxl",
+};
+
+const BY_NAME: [RegExp, Format][] = [
+  [/mail(?:address)?$|principalname$|^(?:from|to|upn)$/i, "email"],
+  [/(?:ur[il]|link)$|^location$/i, "uri"],
+  [/(?:date|time|timestamp|utc)$|^(?:created|modified)(?:on|at)?$/i, "timestamp"],
+  [/(?:id|_value)$/i, "guid"],
+];
+
+/** Whether a text could stand where the demand is made. */
+export function suits(demand: Demand, text: string): boolean {
+  const format = demand.kind === "type" ? demand.format : undefined;
+  if (format === "numeral") return !Number.isNaN(Number(text));
+  return format === "timestamp" || format === "local-time" ? /^\d{4}-/.test(text) : true;
+}
+
+/** `name` is the key that the text stands under. */
+export function textOf(demands: Demand[], name: string): string {
+  const texts = (kind: Demand["kind"]) =>
+    demands.flatMap((one) => (one.kind === kind && "text" in one ? one.text : []));
+  const formats = demands.flatMap((demand) => (demand.kind === "type" && demand.format) || []);
+  const asked = formats.includes("local-time") ? "local-time" : formats[0];
+  const format = asked ?? BY_NAME.find(([pattern]) => pattern.test(name))?.[1];
+  const plain = format ? SAMPLES[format] : `sample-${name.replace(/\W/g, "")}`;
+  if (asked && asked !== "uri") return plain;
+  const size = demands.reduce((most, demand) => Math.max(most, demand.kind === "size" ? demand.size : 0), 0);
+  const padded = plain.padEnd(Math.min(size, MAX_LENGTH), "x");
+  const text = texts("contains").reduce((all, part) => (all.includes(part) ? all : `${all}${part}sample`), padded);
+  return `${texts("startsWith")[0] ?? ""}${text}${texts("endsWith")[0] ?? ""}`;
 }

@@ -1,5 +1,4 @@
 // Follows a need back from where a value is used to where it enters the run: a trigger, a call or a parameter.
-
 import { isJsonObject, type Json } from "../../core/json.ts";
 import { argumentsOf, conditionOf, expressionOf } from "../../wdl/definitions/conditions.ts";
 import { childFlowOf, startersOf } from "../../wdl/definitions/family.ts";
@@ -10,11 +9,20 @@ import { valueAt } from "../../wdl/definitions/values.ts";
 import { type Variable, variableNamed } from "../../wdl/definitions/variables.ts";
 import type { Expression, FunctionCall } from "../../wdl/expressions/syntax/tree.ts";
 import { areEqual } from "../../wdl/expressions/values/compare.ts";
-import { givesNumber } from "./arguments.ts";
 import { constantOf } from "./constants.ts";
-import { type Hop, inner, type Need, named, needOf, ofMember, type Reason, type Shape, typed, under } from "./needs.ts";
-import { claimsFor } from "./results.ts";
-import { truly } from "./truth.ts";
+import {
+  type Hop,
+  inner,
+  type Need,
+  named,
+  needOf,
+  ofMember,
+  type Reason,
+  type Shape,
+  typed,
+  under,
+} from "./constraints.ts";
+import { claimsFor, givesNumber, truly } from "./functions.ts";
 
 /** Where an expression stands. */
 export interface Spot {

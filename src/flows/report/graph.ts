@@ -1,8 +1,17 @@
-// A flow as SVG. It has no style sheet, ids or script, and takes its colours from the variables of the page around it.
+// Draws a flow as SVG. The SVG has no style sheet, ids or script, and takes its colours from the CSS variables of its
+// page.
 import type { Branch, Flow, Step } from "../../wdl/definitions/model.ts";
+import type { StepType } from "../../wdl/definitions/step-types.ts";
 import { type Html, html } from "./html.ts";
-import { drawIcon } from "./icons.ts";
-import { type Arrow, type Box, CARD, type Lane, type List, layOut, lengthOfArrows } from "./layout.ts";
+import {
+  type BranchLayout,
+  CARD,
+  type ListLayout,
+  layOut,
+  lengthOfArrows,
+  type StepArrow,
+  type StepBox,
+} from "./layout.ts";
 import type { Tone } from "./page.ts";
 
 export interface Mark {
@@ -16,11 +25,11 @@ export interface Mark {
 type MarkOf = (step: Step) => Mark | undefined;
 
 /** Twice what the service allows. The time for a layout grows faster than the flow. */
-const MOST_STEPS = 1_000;
-const MOST_ROWS_OF_ARROWS = 2_000;
+const MAX_STEPS = 1_000;
+const MAX_ARROW_ROWS = 2_000;
 const MARGIN = 16;
 /** A wide drawing shrinks to fit, but only so far as it stays legible. */
-const LEAST_SCALE = 0.7;
+const MIN_SCALE = 0.7;
 /** No font is at hand to measure with, so widths go by an average letter. */
 const LETTER_WIDTH = 6.8;
 
@@ -38,23 +47,23 @@ export function drawFlow(flow: Flow, markOf: MarkOf): string {
 }
 
 function whyNotDrawn(flow: Flow): string | undefined {
-  if (flow.triggers.length + flow.allActions.length > MOST_STEPS)
-    return `A flow of more than ${MOST_STEPS} steps is not drawn.`;
-  return lengthOfArrows(flow) > MOST_ROWS_OF_ARROWS ? "A flow with so many long arrows is not drawn." : undefined;
+  if (flow.triggers.length + flow.allActions.length > MAX_STEPS)
+    return `A flow of more than ${MAX_STEPS} steps is not drawn.`;
+  return lengthOfArrows(flow) > MAX_ARROW_ROWS ? "A flow with so many long arrows is not drawn." : undefined;
 }
 
 function frame(label: string, innerWidth: number, innerHeight: number, content: Html): string {
   const [width, height] = [Math.ceil(innerWidth) + 2 * MARGIN, Math.ceil(innerHeight) + 2 * MARGIN];
   return html`<svg xmlns="http://www.w3.org/2000/svg" role="group" aria-label="${label}" font-size="12"
-style="min-width:${Math.round(width * LEAST_SCALE)}px" width="${width}" height="${height}" viewBox="${-MARGIN} ${-MARGIN} ${width} ${height}">${content}</svg>`
+style="min-width:${Math.round(width * MIN_SCALE)}px" width="${width}" height="${height}" viewBox="${-MARGIN} ${-MARGIN} ${width} ${height}">${content}</svg>`
     .markup;
 }
 
-function drawList({ boxes, arrows }: List, markOf: MarkOf): Html {
+function drawList({ boxes, arrows }: ListLayout, markOf: MarkOf): Html {
   return html`${arrows.map(drawArrow)}${boxes.map((box) => drawBox(box, markOf))}`;
 }
 
-function drawArrow({ points, label, labelAt }: Arrow): Html {
+function drawArrow({ points, label, labelAt }: StepArrow): Html {
   const bends = points.map(({ x, y }, index) => {
     const last = points[index - 1];
     return last ? `C${last.x} ${(last.y + y) / 2} ${x} ${(last.y + y) / 2} ${x} ${y}` : `M${x} ${y}`;
@@ -67,7 +76,7 @@ stroke="var(--surface)" stroke-width="5" paint-order="stroke">${label}</text>`;
   return html`<path d="${bends}m-4 -5l4 5l4 -5" fill="none" stroke="var(--muted)"${dashes}/>${words}`;
 }
 
-function drawBox({ step, x, y, width, height, lanes }: Box, markOf: MarkOf): Html {
+function drawBox({ step, x, y, width, height, lanes }: StepBox, markOf: MarkOf): Html {
   const mark = markOf(step);
   const kind = kindOf(step);
   const isContainer = lanes.length > 0;
@@ -86,7 +95,7 @@ function kindOf({ operation, writtenType }: Step): string {
   return operation ? `${operation.connector} · ${operation.id.split(" ")[0]}` : writtenType;
 }
 
-function drawLane(lane: Lane, markOf: MarkOf): Html {
+function drawLane(lane: BranchLayout, markOf: MarkOf): Html {
   const caption = CAPTIONS.get(lane.branch.kind) ?? lane.branch.name;
   const heading =
     caption &&
@@ -110,4 +119,42 @@ function shorten(text: string, width: number): string {
   if (letters.length <= room) return text;
   const half = Math.floor((room - 1) / 2);
   return [...letters.slice(0, half), "…", ...letters.slice(-half)].join("");
+}
+
+/** Strokes on a grid of 16 by 16. */
+const ICON_PATHS = {
+  bolt: "M9 1.5 3.5 9H8l-1 5.5L12.5 7H8z",
+  plug: "M5.5 2v3M10.5 2v3M3.5 5h9v2a4.5 4.5 0 0 1-9 0zM8 11.5V14",
+  exchange: "M2.5 5h11l-3-3M13.5 11h-11l3 3",
+  fork: "M8 2v6M3 14V8h10v6",
+  loop: "M13 8a5 5 0 1 1-2-4l2 1.5M13 2v3.5H9.5",
+  frame: "M3 3h10v10H3z",
+  clock: "M8 2a6 6 0 1 0 .01 0M8 5v3l2 2",
+  stop: "M4 4l8 8M12 4l-8 8",
+  data: "M3 4h10M3 8h10M3 12h6",
+  question: "M5.5 5.5a2.5 2.5 0 1 1 3.5 2.3L8 8.5v1.5M8 13v.1",
+};
+
+const ICONS: Partial<Record<StepType, keyof typeof ICON_PATHS>> = {
+  Http: "exchange",
+  HttpWebhook: "exchange",
+  Response: "exchange",
+  Workflow: "exchange",
+  If: "fork",
+  Switch: "fork",
+  Foreach: "loop",
+  Until: "loop",
+  Scope: "frame",
+  Wait: "clock",
+  Terminate: "stop",
+  Unknown: "question",
+};
+
+/** A square of 28. Steps that reach outside the flow have colour. */
+export function drawIcon({ role, type, operation }: Step): Html {
+  const icon = role === "trigger" ? "bolt" : operation ? "plug" : (ICONS[type] ?? "data");
+  const tone = ["bolt", "plug", "exchange"].includes(icon) ? "accent" : "muted";
+  return html`<rect width="28" height="28" rx="${role === "trigger" ? 14 : 6}" fill="var(--${tone})" fill-opacity="0.14"/>
+<path transform="translate(6 6)" d="${ICON_PATHS[icon]}" fill="none" stroke="var(--${tone})" stroke-width="1.5"
+stroke-linecap="round" stroke-linejoin="round"/>`;
 }

@@ -1,5 +1,4 @@
 // Where each step stands in a drawing. Every list of actions is laid out alone, and is then a part of its container.
-
 import { Graph, layout } from "@dagrejs/dagre";
 import type { Branch, Flow, Status, Step } from "../../wdl/definitions/model.ts";
 import { directlyBefore } from "../../wdl/definitions/order.ts";
@@ -21,21 +20,21 @@ interface Size {
 }
 
 /** A point is the top left corner, measured from that of the thing around it. */
-export interface Box extends Size, Point {
+export interface StepBox extends Size, Point {
   step: Step;
-  lanes: Lane[];
+  lanes: BranchLayout[];
 }
 
-export interface Lane extends List, Point {
+export interface BranchLayout extends ListLayout, Point {
   branch: Branch;
 }
 
-export interface List extends Size {
-  boxes: Box[];
-  arrows: Arrow[];
+export interface ListLayout extends Size {
+  boxes: StepBox[];
+  arrows: StepArrow[];
 }
 
-export interface Arrow {
+export interface StepArrow {
   /** From the foot of one box to the head of the other. */
   points: Point[];
   /** The statuses that it follows, unless that is success alone. */
@@ -44,7 +43,7 @@ export interface Arrow {
 }
 
 /** Actions that wait for no other follow the `triggers`. */
-export function layOut(actions: Step[], triggers: Step[] = []): List {
+export function layOut(actions: Step[], triggers: Step[] = []): ListLayout {
   const boxes = [...triggers, ...actions].map(boxOf);
   if (boxes.length === 0) return { ...EMPTY_LIST, boxes, arrows: [] };
 
@@ -61,7 +60,7 @@ export function layOut(actions: Step[], triggers: Step[] = []): List {
   }
   layout(graph);
 
-  const arrows = graph.edges().map((edge: { v: string; w: string }): Arrow => {
+  const arrows = graph.edges().map((edge: { v: string; w: string }): StepArrow => {
     const [from, to, { points, label, x = 0, y = 0 }] = [graph.node(edge.v), graph.node(edge.w), graph.edge(edge)];
     const [foot, head] = [
       { x: from.x, y: from.y + from.height / 2 },
@@ -103,7 +102,7 @@ function labelOf(statuses: Status[]): string | undefined {
 }
 
 /** A container has its lanes side by side, under its own card. */
-function boxOf(step: Step): Box {
+function boxOf(step: Step): StepBox {
   if (step.branches.length === 0) return { step, ...CARD, x: 0, y: 0, lanes: [] };
   const lists = step.branches.map((branch) => ({ branch, ...layOut(branch.actions) }));
   const inner = lists.reduce((sum, list) => sum + list.width + PADDING, PADDING);

@@ -3,7 +3,7 @@ import { isJsonObject, type Json, writeJson } from "../../core/json.ts";
 import type { SavedFlow } from "../../wdl/definitions/saved.ts";
 import { type ActionRecord, passesOf, type RunRecord } from "../../wdl/interpreter/index.ts";
 
-const LONGEST_VALUE = 2_000;
+const MAX_VALUE_LENGTH = 2_000;
 
 /** Of a run or an action. `Unfinished` has begun, and may yet go on. */
 export const STANDINGS = ["Succeeded", "Failed", "TimedOut", "Cancelled", "Skipped", "Unfinished"] as const;
@@ -57,27 +57,27 @@ function digestOfAction(name: string, action: ActionRecord): ActionDigest {
     durationMs: passes.reduce((sum, { startedAt, endedAt }) => sum + endedAt - startedAt, 0),
     calls: passes.reduce((sum, { calls = 0 }) => sum + calls, 0),
     passes: action.passes ? passes.length : null,
-    inputs: startOf(telling.inputs),
-    outputs: startOf(telling.outputs),
-    error: telling.error?.message.slice(0, LONGEST_VALUE) ?? null,
+    inputs: truncatedJson(telling.inputs),
+    outputs: truncatedJson(telling.outputs),
+    error: telling.error?.message.slice(0, MAX_VALUE_LENGTH) ?? null,
   };
 }
 
-function startOf(value: Json | undefined): string | null {
+function truncatedJson(value: Json | undefined): string | null {
   if (value === undefined) return null;
-  const text = writeJson(firstPartOf(value, { left: LONGEST_VALUE }));
-  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
+  const text = writeJson(firstPartOf(value, { left: MAX_VALUE_LENGTH }));
+  return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text;
 }
 
 /** Its JSON begins as the value's does. Each value takes a character or more, so what is left out would not be shown. */
 function firstPartOf(value: Json, room: { left: number }): Json {
   room.left -= typeof value === "string" ? value.length + 1 : 1;
-  if (typeof value === "string") return value.slice(0, LONGEST_VALUE + 1);
+  if (typeof value === "string") return value.slice(0, MAX_VALUE_LENGTH + 1);
   if (Array.isArray(value)) {
-    return value.slice(0, LONGEST_VALUE).flatMap((item) => (room.left < 0 ? [] : [firstPartOf(item, room)]));
+    return value.slice(0, MAX_VALUE_LENGTH).flatMap((item) => (room.left < 0 ? [] : [firstPartOf(item, room)]));
   }
   if (!isJsonObject(value)) return value;
-  const keys = Object.keys(value).slice(0, LONGEST_VALUE);
+  const keys = Object.keys(value).slice(0, MAX_VALUE_LENGTH);
   return Object.fromEntries(
     keys.flatMap((key) => (room.left < 0 ? [] : [[key, firstPartOf(value[key] ?? null, room)]])),
   );

@@ -1,28 +1,39 @@
-import { printNote } from "../../cli/output.ts";
+// Finds the flow of an export, and the actions and parameters of that flow, by the names that a user gives.
+
+import type { JsonObject } from "../../core/json.ts";
+import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
 import { suggest } from "../../core/spelling.ts";
 import { childFlowOf, withChildFlows } from "../../wdl/definitions/family.ts";
-import type { Flow, ReadError } from "../../wdl/definitions/model.ts";
+import type { Flow, Parameter, ReadError, Step } from "../../wdl/definitions/model.ts";
+import { byName } from "../../wdl/definitions/values.ts";
 import { importFlows } from "../../wdl/import/index.ts";
 import { checkRunnable } from "../../wdl/interpreter/index.ts";
-import { writePlace } from "../check/words.ts";
+import { writePlace } from "../check/result.ts";
+import { madeUpStart } from "../mock/mock.ts";
 
-export interface Chosen {
+export interface ChosenFlow {
   flow: Flow;
   /** The flow, and those of its export that it starts, directly or not. */
   family: Flow[];
 }
 
+const TEXT_TYPES = ["string", "securestring"];
+
 /** The flow with this name or id in any letter case, or else the first that no other starts. */
-export async function chooseFlow(path: string, name: string | undefined): Promise<Chosen> {
+export async function chooseFlow(
+  path: string,
+  name: string | undefined,
+  onNote: (text: string) => void,
+): Promise<ChosenFlow> {
   const { flows, errors } = await importFlows([path]);
   const [first] = flows;
   if (!first) throw new Problem({ code: "flow-unreadable", problem: "No flow was read.", mend: writeErrors(errors) });
-  if (errors.length > 0) printNote(`Some of ${path} was not read.${writeErrors(errors)}`);
+  if (errors.length > 0) onNote(`Some of ${path} was not read.${writeErrors(errors)}`);
 
   const flow = name === undefined ? (topmost(flows) ?? first) : named(name, flows, path);
   if (name === undefined && flows.length > 1) {
-    printNote(`${path} holds ${flows.length} flows. This is "${flow.name}"; --flow chooses another.`);
+    onNote(`${path} holds ${flows.length} flows. This is "${flow.name}"; --flow chooses another.`);
   }
   const family = withChildFlows(flow, flows);
   for (const one of family) checkRunnable(one);
@@ -52,4 +63,56 @@ export function named(name: string, flows: Flow[], path: string): Flow {
 
 export function writeErrors(errors: ReadError[]): string {
   return errors.map(({ place, message }) => `\n${writePlace(place)}: ${message}`).join("");
+}
+
+/**
+ * The actions that a mock file means by `name`: in any letter case, with spaces as the designer shows them, and in
+ * every flow of the family unless it is written `Flow/Action`.
+ */
+export function stepsNamed(name: string, family: Flow[]): Step[] {
+  return family.flatMap((flow) => {
+    const prefix = `${flow.name.toLowerCase()}/`;
+    const own = name.toLowerCase().startsWith(prefix) ? name.slice(prefix.length) : name;
+    return flow.action(own) ?? flow.action(own.replaceAll(" ", "_")) ?? [];
+  });
+}
+
+/** A value is text for a parameter that takes text, and otherwise JSON. */
+export function readParameters(given: [name: string, text: string][], chosen: ChosenFlow): JsonObject {
+  const entries = given.map(([name, text]) => {
+    const parameter = parameterNamed(name, chosen);
+    if (!parameter) throw new Problem({ code: "unknown-parameter", ...unknownParameter(name, chosen) });
+    try {
+      return [parameter.name, TEXT_TYPES.includes(parameter.type) ? text : readJson(text)];
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      const problem = `--parameter ${name}, of the type ${parameter.type}: ${error.details.problem}`;
+      throw new Problem({ ...error.details, problem });
+    }
+  });
+  return Object.fromEntries(entries);
+}
+
+/** By its name in any letter case, or by that of the environment variable that it stands for. */
+export function parameterNamed(name: string, chosen: ChosenFlow): Parameter | undefined {
+  const all = parametersIn(chosen);
+  return byName(all)(name) ?? all.find((one) => one.environmentVariable?.toLowerCase() === name.toLowerCase());
+}
+
+export function unknownParameter(name: string, chosen: ChosenFlow): { problem: string; mend: string } {
+  const names = parametersIn(chosen).map((one) => one.name);
+  return {
+    problem: `The flow has no parameter named "${name}".`,
+    mend: names.length > 0 ? suggest(name, names) : "Remove it.",
+  };
+}
+
+/** A Standard workflow uses parameters that its app declares in another file. Those count as text. */
+function parametersIn({ flow, family }: ChosenFlow): Parameter[] {
+  const declared = family.flatMap(({ parameters }) => parameters);
+  const find = byName(declared);
+  const undeclared = Object.keys(madeUpStart(flow, family).parameters)
+    .filter((name) => !find(name))
+    .map((name) => ({ name, type: "string", value: undefined, environmentVariable: undefined }));
+  return [...declared, ...undeclared];
 }

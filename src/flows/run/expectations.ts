@@ -3,17 +3,17 @@ import { ExactNumber, isJsonObject, type Json, member, writeJson } from "../../c
 import { count } from "../../core/words.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { type ActionRecord, CONCEALED, passesOf, type RunRecord } from "../../wdl/interpreter/index.ts";
-import { stepsNamed } from "./mock-file/names.ts";
-import type { Expectation } from "./mock-file/schema.ts";
-import { callsOf, type Played } from "./outcome.ts";
-import { excerpt } from "./reports/words.ts";
+import { stepsNamed } from "./choose.ts";
+import type { CaseExpectation } from "./mock-file.ts";
+import { callsOf, type TriggeredRuns } from "./outcome.ts";
+import { excerpt } from "./reports/tree.ts";
 
-type RunExpectation = Omit<Expectation, "runs">;
+type RunExpectation = Omit<CaseExpectation, "runs">;
 type ActionExpectation = NonNullable<RunExpectation["actions"]>[string];
 
 /** A sentence for each difference. A run is expected to succeed unless another status is given. */
-export function failuresOf({ runs: each, ...all }: Expectation, played: Played, flow: Flow): string[] {
-  const { runs, heldBack } = played;
+export function failuresOf({ runs: each, ...all }: CaseExpectation, triggered: TriggeredRuns, flow: Flow): string[] {
+  const { runs, heldBack } = triggered;
   const expectedRuns = Array.isArray(each) ? each.length : each;
   if (expectedRuns !== undefined && expectedRuns !== runs.length) {
     return [`Expected ${count(expectedRuns, "run")}, but ${runs.length} started.`];

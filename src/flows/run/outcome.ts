@@ -2,7 +2,7 @@ import type { Flow } from "../../wdl/definitions/model.ts";
 import { type ActionRecord, passesOf, type RunRecord } from "../../wdl/interpreter/index.ts";
 
 /** What came of one output of the trigger. */
-export interface Played {
+export interface TriggeredRuns {
   /** More than one with `splitOn`, and none if the trigger held all back. */
   runs: RunRecord[];
   /** Why no run started, for each that did not. */
@@ -10,7 +10,7 @@ export interface Played {
   madeUp: { trigger: boolean; parameters: string[] };
 }
 
-export interface Outcome extends Played {
+export interface CaseOutcome extends TriggeredRuns {
   /** That of its case in the mock file. */
   name: string | undefined;
   /** Whether the mock file says what to expect. If not, it is success. */
@@ -21,19 +21,19 @@ export interface Outcome extends Played {
   elapsedMs: number;
 }
 
-export interface Report {
+export interface RunReport {
   flow: Flow;
   family: Flow[];
   isMocked: boolean;
-  outcomes: Outcome[];
+  outcomes: CaseOutcome[];
 }
 
-export function hasPassed({ failures }: Outcome): boolean {
+export function hasPassed({ failures }: CaseOutcome): boolean {
   return failures.length === 0;
 }
 
 /** The run that speaks for all: the first that did not succeed, or else the first. */
-export function leadingRun({ runs }: Played): RunRecord | undefined {
+export function leadingRun({ runs }: TriggeredRuns): RunRecord | undefined {
   return runs.find(({ status }) => status !== "Succeeded") ?? runs[0];
 }
 

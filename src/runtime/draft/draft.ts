@@ -1,27 +1,33 @@
+// Drafts a configuration from an exported flow, for `onceflow init --from`.
+import { stringify } from "yaml";
 import { Problem } from "../../core/problem.ts";
 import { conditionsOf } from "../../wdl/connectors/triggers.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
-import { carriedOver } from "./conditions.ts";
-import { blob, drive } from "./files.ts";
-import { mailbox, serviceBus } from "./messages.ts";
-import { type Draft, type Drafter, type Subject, Variable } from "./model.ts";
-import { dataverse, sharePointList } from "./rows.ts";
+import { importFlows } from "../../wdl/import/index.ts";
+import { blob, dataverse, drive, forwarding, mailbox, request, serviceBus, sharePointList } from "./drafters.ts";
+import {
+  carriedOver,
+  type Drafter,
+  type DraftInput,
+  type DraftSettings,
+  type DraftValue,
+  DraftVariable,
+  type SourceDraft,
+  suggestsSecret,
+} from "./model.ts";
 import { schedule } from "./schedule.ts";
-import { suggestsSecret } from "./values.ts";
-import { forwarding, request } from "./webhooks.ts";
-import { toYaml } from "./yaml.ts";
 
-export interface Drafted {
+export interface DraftedConfiguration {
   text: string;
-  variables: Variable[];
+  variables: DraftVariable[];
   steps: string[];
 }
 
 const DRAFTERS: Drafter[] = [dataverse, sharePointList, drive, blob, mailbox, serviceBus, schedule, request];
-const FLOW_URL = new Variable("FLOW_URL", 'the URL of the flow\'s "When an HTTP request is received" trigger');
+const FLOW_URL = new DraftVariable("FLOW_URL", 'the URL of the flow\'s "When an HTTP request is received" trigger');
 
 /** The source and the route that would stand in front of the flow. */
-export function draftFor(flow: Flow, now: Date): Drafted {
+export function draftFor(flow: Flow, now: Date): DraftedConfiguration {
   const subject = subjectOf(flow, now);
   const draft = DRAFTERS.flatMap((drafter) => drafter(subject) ?? [])[0] ?? forwarding(subject);
   const conditions = conditionsOf(subject.trigger).map((condition) => carriedOver(condition, subject.flow, draft));
@@ -38,7 +44,7 @@ export function draftFor(flow: Flow, now: Date): Drafted {
   return { ...yaml, steps: steps.flatMap((step) => step || []) };
 }
 
-function subjectOf(flow: Flow, now: Date): Subject {
+function subjectOf(flow: Flow, now: Date): DraftInput {
   const [trigger] = flow.triggers;
   if (!trigger) {
     throw new Problem({
@@ -51,7 +57,7 @@ function subjectOf(flow: Flow, now: Date): Subject {
   return { flow: { ...flow, parameters }, trigger, now };
 }
 
-function newTrigger({ hasSameBody }: Draft): string[] {
+function newTrigger({ hasSameBody }: SourceDraft): string[] {
   return [
     'In the designer, replace the trigger with "When an HTTP request is received".',
     hasSameBody
@@ -63,4 +69,38 @@ function newTrigger({ hasSameBody }: Draft): string[] {
 
 function leftBehind(index: number): string {
   return `Trigger condition ${index + 1} is not carried over: it may hold a secret, or reads what the route does not see. Write it anew under when.`;
+}
+
+/** The export's only flow, or the one with this name or id in any letter case. */
+export async function readFlowToDraft(path: string, name: string | undefined): Promise<Flow> {
+  const { flows, errors } = await importFlows([path]);
+  const wanted = name?.toLowerCase();
+  const [flow, ...others] = flows.filter(
+    (one) => wanted === undefined || [one.name.toLowerCase(), one.id].includes(wanted),
+  );
+  if (flow && others.length === 0) return flow;
+
+  const [error] = errors;
+  if (error && flows.length === 0) {
+    throw new Problem({ code: "flow-unreadable", problem: `${error.place.file} cannot be used.`, mend: error.message });
+  }
+  const names = flows.map((one) => `\n  ${one.name}${one.id ? ` (${one.id})` : ""}`).join("");
+  throw new Problem({
+    code: "flow-not-chosen",
+    problem: `${path} holds ${flow ? "several flows" : "no flow"}${name === undefined ? "" : ` named "${name}"`}.`,
+    mend: `Give --flow the name or id of one, or --from its own file:${names}`,
+  });
+}
+
+/** The only references in the text are the variables: a `${` from a flow is escaped. */
+export function toYaml(settings: DraftSettings): { text: string; variables: DraftVariable[] } {
+  const variables = new Set<DraftVariable>();
+  const write = (_key: string, value: DraftValue): DraftValue => {
+    if (typeof value === "string") return value.replaceAll("${", () => "$${");
+    if (!(value instanceof DraftVariable)) return value;
+    variables.add(value);
+    return `\${${value.name}}`;
+  };
+  const text = stringify(settings, write, { lineWidth: 0, blockQuote: false, aliasDuplicateObjects: false });
+  return { text, variables: [...variables] };
 }

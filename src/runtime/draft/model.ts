@@ -1,7 +1,13 @@
+// The parts of a draft, and the helpers with which a drafter reads a trigger without copying its secrets.
+import { isJsonObject, type Json, writeJson } from "../../core/json.ts";
+import { parameterNamed } from "../../wdl/definitions/flow.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
+import { isSettled, settledText } from "../../wdl/definitions/settled.ts";
+import { valueAt } from "../../wdl/definitions/values.ts";
+import { expression } from "../../wdl/expressions/settings.ts";
 
 /** What the environment must give: a secret, or something that the export does not tell. */
-export class Variable {
+export class DraftVariable {
   readonly name: string;
   readonly meaning: string;
 
@@ -12,13 +18,13 @@ export class Variable {
 }
 
 /** A text is taken literally. An undefined setting is left out. */
-export type Setting = string | boolean | undefined | Variable | Setting[] | Settings;
+export type DraftValue = string | boolean | undefined | DraftVariable | DraftValue[] | DraftSettings;
 
-export interface Settings {
-  [key: string]: Setting;
+export interface DraftSettings {
+  [key: string]: DraftValue;
 }
 
-export interface Subject {
+export interface DraftInput {
   /** Without the values of its secret parameters. */
   flow: Flow;
   trigger: Step;
@@ -26,9 +32,9 @@ export interface Subject {
 }
 
 /** How Onceflow stands in for one kind of trigger. */
-export interface Draft {
-  source: Settings;
-  gates?: Settings;
+export interface SourceDraft {
+  source: DraftSettings;
+  gates?: DraftSettings;
   /** Conditions that do what the trigger's own settings did. */
   when?: string[];
   /** Whether events have the body that the trigger gave, so that its conditions hold as written. */
@@ -40,4 +46,72 @@ export interface Draft {
 }
 
 /** Undefined for a trigger of another kind. */
-export type Drafter = (subject: Subject) => Draft | undefined;
+export type Drafter = (subject: DraftInput) => SourceDraft | undefined;
+
+const SECRET_WORDS =
+  /secure|secret|passw|token|credential|signature|authorization|bearer|\bsig=|(?:api|access|account).?key/i;
+
+export const ENTRA: DraftSettings = {
+  type: "entra",
+  tenant: new DraftVariable("TENANT", "your tenant, such as contoso.onmicrosoft.com"),
+  clientId: new DraftVariable("CLIENT_ID", "the id of the app that you register for Onceflow"),
+  secret: new DraftVariable("CLIENT_SECRET", "that app's secret"),
+};
+
+export function suggestsSecret(text: string): boolean {
+  return SECRET_WORDS.test(text);
+}
+
+/** The first of these parameters that the trigger has, as text. Empty if it has none. */
+export function parameter({ trigger, flow }: DraftInput, ...keys: string[]): string {
+  const holders: (Json | undefined)[] = [trigger.operation?.parameters, valueAt(trigger.inputs, "queries")];
+  const values = holders.flatMap((holder) => keys.map((key) => valueAt(holder, key)));
+  return settledText(
+    values.find((value) => value !== undefined),
+    flow,
+  ).trim();
+}
+
+/** The text if the export settles it and it has the form that the setting takes. Otherwise the user must say. */
+export function textOrVariable(text: string, form: RegExp, variable: DraftVariable): string | DraftVariable {
+  return isSettled(text) && form.test(text) ? text : variable;
+}
+
+export function siteOf(text: string): string | DraftVariable {
+  const site = new DraftVariable("SITE_URL", "the site's address, such as https://contoso.sharepoint.com/sites/ops");
+  return textOrVariable(text, /^https:\/\/[a-z\d.-]+(?:\/(?:sites|teams|personal)\/[^\s/?#]+)?\/?$/i, site);
+}
+
+/** As a string in an expression. */
+export function literal(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
+export function isFrom({ trigger: { operation } }: DraftInput, connector: RegExp, id = /./): boolean {
+  return operation !== undefined && connector.test(operation.connector) && id.test(operation.id);
+}
+
+/** A string is matched too, so that nothing inside one is taken for a call. */
+const STRING_OR_PARAMETER = /'[^']*'|\bparameters\(\s*'([^']*)'\s*\)/gi;
+/** What only the flow knows, and the parts of a request in which callers put credentials. */
+const OUT_OF_REACH =
+  /\b(?:parameters|variables)\s*\(|\b(?:headers|queries|statusCode)\b|\btriggers?\(\)(?!\??(?:\.|\[')outputs)/i;
+
+/** A trigger condition as a route can have it, if it can. */
+export function carriedOver(condition: Json, flow: Flow, { hasSameBody }: SourceDraft): string | undefined {
+  if (typeof condition !== "string" || (!hasSameBody && /\btrigger/i.test(condition))) return undefined;
+  const filled = condition.trim().replace(STRING_OR_PARAMETER, (written, name?: string) => {
+    return (name === undefined ? undefined : asLiteral(parameterNamed(flow)(name)?.value)) ?? written;
+  });
+  return isPortable(filled) ? filled : undefined;
+}
+
+export function isPortable(template: string): boolean {
+  return !OUT_OF_REACH.test(template) && !suggestsSecret(template) && expression.safeParse(template).success;
+}
+
+function asLiteral(value: Json | undefined): string | undefined {
+  if (value === undefined || isJsonObject(value)) return undefined;
+  if (typeof value === "string") return value.startsWith("@") ? undefined : literal(value);
+  return Array.isArray(value) ? `json(${literal(writeJson(value))})` : writeJson(value);
+}

@@ -3,7 +3,7 @@ import { settings } from "../../integrations/schedule/settings.ts";
 import { settledText } from "../../wdl/definitions/settled.ts";
 import { valueAt } from "../../wdl/definitions/values.ts";
 import { ianaNameOf } from "../../wdl/expressions/time/zones.ts";
-import { type Draft, type Subject, Variable } from "./model.ts";
+import { type DraftInput, DraftVariable, type SourceDraft } from "./model.ts";
 
 interface Recurrence {
   frequency: string;
@@ -24,7 +24,7 @@ const UNITS = new Map([
   ["week", { size: 7, suffix: "d" }],
 ]);
 
-export function schedule({ trigger, flow }: Subject): Draft | undefined {
+export function schedule({ trigger, flow }: DraftInput): SourceDraft | undefined {
   if (trigger.type !== "Recurrence") return undefined;
   const text = (...keys: string[]): string => {
     const values: (Json | undefined)[] = [valueAt(trigger.json, "recurrence", ...keys)];
@@ -44,11 +44,11 @@ export function schedule({ trigger, flow }: Subject): Draft | undefined {
     weekDays: text("schedule", "weekDays"),
     monthDays: text("schedule", "monthDays"),
   };
-  const zone = new Variable("TIME_ZONE", "the time zone's IANA name, such as Europe/Berlin");
+  const zone = new DraftVariable("TIME_ZONE", "the time zone's IANA name, such as Europe/Berlin");
   const timeZone = text("timeZone") === "" ? undefined : (ianaNameOf(text("timeZone")) ?? zone);
   const times = timesOf(recurrence);
   const isUsable = settings.safeParse({ type: "schedule", ...times }).success;
-  const cron = new Variable(
+  const cron = new DraftVariable(
     "CRON",
     'when to run, such as "30 7 * * MON-FRI": the recurrence could not be carried over',
   );

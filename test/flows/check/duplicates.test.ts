@@ -1,11 +1,14 @@
 import { describe, expect, test } from "vitest";
-import { claimNotCompleted, claimNotTested } from "../../../src/flows/check/rules/duplicates/claims.ts";
-import { duplicateRules } from "../../../src/flows/check/rules/duplicates/index.ts";
-import { listThenCreate } from "../../../src/flows/check/rules/duplicates/list-then-create.ts";
-import { variableInParallelLoop } from "../../../src/flows/check/rules/duplicates/parallel-variable.ts";
-import { repeatedStep, retriedEffect, retriedPost } from "../../../src/flows/check/rules/duplicates/retries.ts";
-import { unguardedEffect, upsertAsLock } from "../../../src/flows/check/rules/duplicates/unguarded-effect.ts";
-import { nullableKey, unstableKey } from "../../../src/flows/check/rules/duplicates/unsound-keys.ts";
+import { variableInParallelLoop } from "../../../src/flows/check/rules/parallel-variable.ts";
+import { repeatedStep, retriedEffect, retriedPost } from "../../../src/flows/check/rules/retries.ts";
+import {
+  claimNotCompleted,
+  claimNotTested,
+  listThenCreate,
+  unguardedEffect,
+  upsertAsLock,
+} from "../../../src/flows/check/rules/unguarded-effects.ts";
+import { nullableKey, unstableKey } from "../../../src/flows/check/rules/unsound-keys.ts";
 import { aFlow, claim, connector, DATAVERSE, found, inTurn, ON_REQUEST, SEND, severitiesOf, when } from "./flows.ts";
 
 const STATUS = "body('Claim')?['status']";

@@ -1,12 +1,18 @@
 import { expect, test } from "vitest";
-import { doneOrFailed } from "../../../src/flows/check/rules/failure/already-done.ts";
-import { completesBeforeWork } from "../../../src/flows/check/rules/failure/early-completion.ts";
-import { loopWithoutLimit } from "../../../src/flows/check/rules/failure/endless-loop.ts";
-import { catchMissesTimeout, noErrorPath } from "../../../src/flows/check/rules/failure/error-paths.ts";
-import { fileReadByName, fileReadTooSoon } from "../../../src/flows/check/rules/failure/file-reads.ts";
-import { catchHidesFailure } from "../../../src/flows/check/rules/failure/hidden-failure.ts";
-import { slowBeforeResponse } from "../../../src/flows/check/rules/failure/slow-response.ts";
-import { callWithoutTimeout, waitWithoutTimeout } from "../../../src/flows/check/rules/failure/timeouts.ts";
+import { completesBeforeWork } from "../../../src/flows/check/rules/early-completion.ts";
+import {
+  catchHidesFailure,
+  catchMissesTimeout,
+  doneOrFailed,
+  noErrorPath,
+} from "../../../src/flows/check/rules/error-handling.ts";
+import { fileReadByName, fileReadTooSoon } from "../../../src/flows/check/rules/file-reads.ts";
+import {
+  callWithoutTimeout,
+  loopWithoutLimit,
+  slowBeforeResponse,
+  waitWithoutTimeout,
+} from "../../../src/flows/check/rules/timeouts.ts";
 import {
   aFlow,
   claim,

@@ -1,6 +1,6 @@
 // Builds flows for the tests of rules.
 import { readJson } from "../../../src/core/json-reader.ts";
-import { findingsOf } from "../../../src/flows/check/findings.ts";
+import { findingsOf } from "../../../src/flows/check/rule.ts";
 import { readFlow } from "../../../src/wdl/definitions/flow.ts";
 
 export const SHAREPOINT = "sharepointonline";

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { FLOW_SHAPES, RUNNABLE_SHAPES } from "../../../bench/load/flow-shapes.mjs";
-import { findingsOf } from "../../../src/flows/check/findings.ts";
+import { findingsOf } from "../../../src/flows/check/rule.ts";
+import { flowCycle } from "../../../src/flows/check/rules/flow-cycle.ts";
 import { RULES } from "../../../src/flows/check/rules/index.ts";
-import { flowCycle } from "../../../src/flows/check/rules/loops/flow-cycle.ts";
-import { runMocked } from "../../../src/flows/mock/index.ts";
-import { rowsOf } from "../../../src/flows/run/reports/rows.ts";
+import { runMocked } from "../../../src/flows/mock/mock.ts";
+import { rowsOf } from "../../../src/flows/run/reports/tree.ts";
 import { begunAfter, endsBefore } from "../../../src/wdl/definitions/order.ts";
 import { has } from "../../../src/wdl/definitions/step-sets.ts";
 import { recordOf } from "../../../src/wdl/interpreter/index.ts";

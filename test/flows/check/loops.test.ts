@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { absentField } from "../../../src/flows/check/rules/loops/absent-field.ts";
-import { flowCycle } from "../../../src/flows/check/rules/loops/flow-cycle.ts";
-import { selfTrigger } from "../../../src/flows/check/rules/loops/self-trigger.ts";
+import { flowCycle } from "../../../src/flows/check/rules/flow-cycle.ts";
+import { absentField, selfTrigger } from "../../../src/flows/check/rules/self-trigger.ts";
 import { aFlow, connector, DATAVERSE, found, SHAREPOINT, severitiesOf, when } from "./flows.ts";
 
 const SITE = "https://contoso.example/sites/ops";

@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test, vi } from "vitest";
-import { showProgress } from "../../../src/cli/progress.ts";
-import { ALL_RULES, FLOW_RULES } from "../../../src/flows/check/catalogue.ts";
+import { showProgress } from "../../../src/cli/output.ts";
+import { FLOW_RULES } from "../../../src/flows/check/check.ts";
 import { AREAS, areaOf } from "../../../src/flows/check/reports/go-live.ts";
+import { ALL_RULES } from "../../../src/runtime/check.ts";
 import { onceflow } from "../../cli/run.ts";
 import { aLoop, anExport, CLEAN, folderWith, ofRule, runCheck } from "./command.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { ALL_RULES } from "../../../src/flows/check/catalogue.ts";
+import { ALL_RULES } from "../../../src/runtime/check.ts";
 
 const HEADINGS = {
   triggers: "Triggers",

@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
-import { constantCondition } from "../../../src/flows/check/rules/triggers/constant-condition.ts";
-import { lateFilter } from "../../../src/flows/check/rules/triggers/late-filter.ts";
-import { openHttpTrigger } from "../../../src/flows/check/rules/triggers/open-http.ts";
-import { frequentPolling } from "../../../src/flows/check/rules/triggers/polling.ts";
-import { unfilteredTrigger } from "../../../src/flows/check/rules/triggers/unfiltered.ts";
+import { constantCondition } from "../../../src/flows/check/rules/constant-condition.ts";
+import {
+  frequentPolling,
+  lateFilter,
+  openHttpTrigger,
+  unfilteredTrigger,
+} from "../../../src/flows/check/rules/triggers.ts";
 import { aFlow, connector, DATAVERSE, found, SHAREPOINT, severitiesOf } from "./flows.ts";
 
 const CODE = "triggerBody()?['statuscode']";

@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { findingsOf } from "../../../src/flows/check/findings.ts";
+import { findingsOf } from "../../../src/flows/check/rule.ts";
 import { RULES } from "../../../src/flows/check/rules/index.ts";
-import { validityRules } from "../../../src/flows/check/rules/validity/index.ts";
 import { aFlow, connector, SHAREPOINT } from "./flows.ts";
 
 const KEY = "q7Zk2Lm9".repeat(4);

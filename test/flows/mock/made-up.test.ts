@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { madeUpStart, runMocked } from "../../../src/flows/mock/index.ts";
+import { madeUpStart, runMocked } from "../../../src/flows/mock/mock.ts";
 import { firingsOf } from "../../../src/wdl/interpreter/index.ts";
 import { aFlow, connector, inTurn, SEND, SHAREPOINT, when } from "../check/flows.ts";
 

@@ -1,6 +1,6 @@
 // Runs `run` and `mock` in this process, on files written for the test.
 import { vi } from "vitest";
-import { run } from "../../../src/cli/run/run.ts";
+import { run } from "../../../src/cli/commands/run.ts";
 import { anExport, folderWith } from "../check/command.ts";
 import { ON_REQUEST, when } from "../check/flows.ts";
 

@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { draft } from "../../../src/flows/run/mock-file/draft.ts";
 import { folderWith } from "../check/command.ts";
 import { aFile, captured, compose, INVOICES, post, runFile } from "./command.ts";
 

@@ -1,15 +1,15 @@
 // The areas of a review before go-live. An export shows only a part of each; the questions are the rest.
-import type { RuleFacts, Topic } from "../rule.ts";
+import type { RuleFacts, RuleTopic } from "../rule.ts";
 
-export interface Area {
+export interface ReviewArea {
   name: string;
   /** Their rules belong here, unless another area names them. */
-  topics: Topic[];
+  topics: RuleTopic[];
   rules: string[];
   questions: string[];
 }
 
-export const AREAS: Area[] = [
+export const AREAS: ReviewArea[] = [
   {
     name: "Events",
     topics: ["triggers", "loops"],
@@ -91,6 +91,6 @@ export const AREAS: Area[] = [
   },
 ];
 
-export function areaOf({ id, topic }: RuleFacts): Area | undefined {
+export function areaOf({ id, topic }: RuleFacts): ReviewArea | undefined {
   return AREAS.find(({ rules }) => rules.includes(id)) ?? AREAS.find(({ topics }) => topics.includes(topic));
 }

@@ -1,28 +1,41 @@
+// The check's report as one HTML page.
+import { groupBy } from "../../../core/group-by.ts";
 import { capitalised, count } from "../../../core/words.ts";
-import { type Html, html } from "../../report/html.ts";
-import { figures, type Page, table, verdict, writePage } from "../../report/page.ts";
-import { amountOf, type Checked, type Result, type Tally, talliesOf, worstFirst } from "../result.ts";
-import { SEVERITIES } from "../rule.ts";
-import { contentsOf, summaryOf, writePlace } from "../words.ts";
-import { AREAS, type Area, areaOf } from "./go-live.ts";
-import { badgesOf, flowSection, TONES } from "./html-flow.ts";
-import { STYLES } from "./html-styles.ts";
+import { drawFlow, type Mark } from "../../report/graph.ts";
+import { Html, html } from "../../report/html.ts";
+import { badge, figures, type HtmlPage, type Tone, table, verdict, writePage } from "../../report/page.ts";
+import {
+  type CheckedItem,
+  type CheckResult,
+  contentsOf,
+  countFindings,
+  type RuleTally,
+  type SuppressedFinding,
+  summaryOf,
+  talliesOf,
+  worstFirst,
+  writePlace,
+} from "../result.ts";
+import { type Finding, type FindingSeverity, type RuleFacts, SEVERITIES } from "../rule.ts";
+import { AREAS, areaOf, type ReviewArea } from "./go-live.ts";
 
-const MOST_OPEN = 5;
-const MOST_LINKS = 3;
-const CONTENTS: Page["contents"] = [
+const MAX_OPEN_SECTIONS = 5;
+const MAX_LINKS = 3;
+const CONTENTS: HtmlPage["contents"] = [
   ["rules", "Findings"],
   ["go-live", "Go-live review"],
   ["flows", "Flows"],
 ];
 
-export function htmlReport(result: Result): string {
+export function htmlReport(result: CheckResult): string {
   const checked = worstFirst(result.checked);
   const tallies = worstFirst(talliesOf({ ...result, checked }));
   const anchors = new Map(checked.map((one, index) => [one, `flow-${index + 1}`]));
   const rules = new Map(result.rules.map((rule) => [rule.id, rule]));
-  const sections = [...anchors].map(([one, anchor], index) => flowSection(one, rules, anchor, index < MOST_OPEN));
-  const body = html`${verdictOn(result)}${summary(result)}${unchecked(result)}${byRule(tallies, anchors)}
+  const sections = [...anchors].map(([one, anchor], index) =>
+    flowSection(one, rules, anchor, index < MAX_OPEN_SECTIONS),
+  );
+  const body = html`${bannerFor(result)}${summary(result)}${unchecked(result)}${byRule(tallies, anchors)}
 <h2 id="go-live">Go-live review</h2>
 <div class="areas">${AREAS.map((area) => areaCard(area, tallies))}</div>
 <h2 id="flows">Flows, the worst first</h2>${sections.length > 0 ? sections : nothing("No flow was read.")}`;
@@ -30,8 +43,8 @@ export function htmlReport(result: Result): string {
   return writePage({ title, subtitle: summaryOf(result), body, contents: CONTENTS, styles: STYLES });
 }
 
-function verdictOn({ checked, errors }: Result): Html {
-  const [grave, doubtful] = [amountOf("error", checked), amountOf("warning", checked)];
+function bannerFor({ checked, errors }: CheckResult): Html {
+  const [grave, doubtful] = [countFindings("error", checked), countFindings("warning", checked)];
   if (grave > 0) {
     return verdict("bad", `Fix ${count(grave, "error")} before go-live`, "An error is nearly always a real defect.");
   }
@@ -45,10 +58,10 @@ function verdictOn({ checked, errors }: Result): Html {
   return verdict("good", "No errors or warnings", "The go-live review lists what only a person can answer.");
 }
 
-function summary({ checked }: Result): Html {
+function summary({ checked }: CheckResult): Html {
   return figures([
     ...SEVERITIES.map((one) => ({
-      amount: amountOf(one, checked),
+      amount: countFindings(one, checked),
       label: `${capitalised(one)}s`,
       tone: TONES[one],
     })),
@@ -58,19 +71,19 @@ function summary({ checked }: Result): Html {
   ]);
 }
 
-function unchecked({ errors }: Result): Html | false {
+function unchecked({ errors }: CheckResult): Html | false {
   const rows = errors.map(({ place, message }) => [html`<code>${writePlace(place)}</code>`, message]);
   return rows.length > 0 && html`<h2>Not checked</h2>${table(["Place", "Problem"], rows)}`;
 }
 
-function byRule(tallies: Tally[], anchors: Map<Checked, string>): Html {
+function byRule(tallies: RuleTally[], anchors: Map<CheckedItem, string>): Html {
   const rows = tallies
     .filter(({ findings }) => findings.length > 0)
     .map(({ rule, findings, among }) => [
       badgesOf(findings),
       html`<b id="rule-${rule.id}">${rule.title}</b> <code class="muted">${rule.id}</code><p class="muted">${rule.why}</p>`,
-      html`${among.slice(0, MOST_LINKS).map((one) => html`<a class="where" href="#${anchors.get(one)}">${one.name}</a>`)}
-${among.length > MOST_LINKS && html`<span class="muted">and ${among.length - MOST_LINKS} more</span>`}`,
+      html`${among.slice(0, MAX_LINKS).map((one) => html`<a class="where" href="#${anchors.get(one)}">${one.name}</a>`)}
+${among.length > MAX_LINKS && html`<span class="muted">and ${among.length - MAX_LINKS} more</span>`}`,
     ]);
   const found = rows.length > 0 ? table(["Found", "Rule", "Where"], rows) : nothing("No rule found anything.");
   return html`<h2 id="rules">Findings by rule</h2>${found}`;
@@ -80,7 +93,7 @@ function nothing(text: string): Html {
   return html`<p class="muted">${text}</p>`;
 }
 
-function areaCard(area: Area, all: Tally[]): Html {
+function areaCard(area: ReviewArea, all: RuleTally[]): Html {
   const tallies = all.filter(({ rule }) => areaOf(rule) === area);
   const findings = tallies.flatMap((tally) => tally.findings);
   const lines = tallies.map(({ rule, findings: { length } }) =>
@@ -94,3 +107,96 @@ ${tallies.length > 0 && html`<h4>Checked for, and found</h4><ul class="checked">
 <h4>Only a person can answer</h4>
 ${area.questions.map((question) => html`<label><input type="checkbox">${question}</label>`)}</section>`;
 }
+
+export const TONES: Record<FindingSeverity, Tone> = { error: "bad", warning: "warning", note: "accent" };
+
+export function badgesOf(findings: Finding[]): Html {
+  const badges = SEVERITIES.map((severity) => {
+    const amount = countFindings(severity, [{ findings }]);
+    return amount > 0 && badge(TONES[severity], count(amount, severity));
+  });
+  return html`<span class="badges">${findings.length > 0 ? badges : badge("good", "Nothing found")}</span>`;
+}
+
+export function flowSection(
+  checked: CheckedItem,
+  rules: Map<string, RuleFacts>,
+  anchor: string,
+  isOpen: boolean,
+): Html {
+  const { name, file, kind, actions, flow, suppressed, unsupported } = checked;
+  const findings = SEVERITIES.flatMap((severity) => checked.findings.filter((one) => one.severity === severity));
+  const byAction = groupBy(findings.entries(), ([, { action }]) => action);
+  const graph = flow && new Html(drawFlow(flow, ({ name }) => markOf(byAction.get(name) ?? [], anchor)));
+  // The anchor is inside, since a browser opens the details around the target of a link.
+  return html`<details class="card flow"${isOpen && html` open`}><summary><h3>${name}</h3>
+<span class="muted">${kind === "flow" ? count(actions, "action") : kind}</span>${badgesOf(findings)}</summary>
+<div class="sides" id="${anchor}">${graph && html`<div class="graph">${graph}</div>`}<div class="findings">
+<p><code class="muted">${file}</code></p>
+${findings.map((finding, index) => findingCard(finding, index + 1, anchor, rules.get(finding.rule)))}
+${unsupported.length > 0 && html`<p class="muted">Of a type that Onceflow does not know: ${unsupported.map(({ name }) => name).join(", ")}.</p>`}
+${suppressed.map(suppressedLine)}</div></div></details>`;
+}
+
+/** `findings` are those of one step, the gravest first, each with its index. */
+function markOf(findings: [number, Finding][], anchor: string): Mark | undefined {
+  const gravest = findings[0]?.[1];
+  const numbers = findings.map(([index]) => index + 1);
+  return gravest && { tone: TONES[gravest.severity], label: numbers.join(", "), anchor: `${anchor}-${numbers[0]}` };
+}
+
+function findingCard(finding: Finding, number: number, anchor: string, facts: RuleFacts | undefined): Html {
+  const { severity, rule, action, place, message, mend, paste } = finding;
+  return html`<article id="${anchor}-${number}" style="--tone:var(--${TONES[severity]})"><span class="number">${number}</span>
+<h4><a href="#rule-${rule}">${facts?.title}</a> ${badge(TONES[severity], severity)}</h4>
+<p>${message}</p><p><b>Fix:</b> ${mend}</p>${paste && html`<pre>${paste}</pre>`}
+<p><code class="muted" title="${writePlace(place)}">${rule} · ${action ?? "as a whole"} · line ${place.line}</code></p></article>`;
+}
+
+function suppressedLine({ rule, action, by, reason }: SuppressedFinding): Html {
+  return html`<p class="muted">${badge("muted", `suppressed by ${by}`)} <code>${rule}</code>${action && ` at ${action}`}: ${reason}</p>`;
+}
+
+export const STYLES = `
+.badges { display: inline-flex; flex-wrap: wrap; gap: 4px; }
+.where { display: block; max-width: 280px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.areas { columns: 340px; gap: 12px; }
+.areas section { margin-bottom: 12px; padding: 14px 16px; font-size: 13px; break-inside: avoid; }
+.areas h4 { margin: 12px 0 4px; color: var(--muted); font-size: 11px; letter-spacing: 0.05em; text-transform: uppercase; }
+.areas label { display: flex; align-items: baseline; gap: 8px; margin-top: 4px; }
+.areas input { flex: none; margin: 0; translate: 0 2px; }
+.heading, .checked li { display: flex; justify-content: space-between; gap: 12px; }
+.heading h3 { font-size: 15px; }
+.heading .badges { align-items: start; justify-content: end; }
+.checked { padding: 0; }
+.checked span { flex: none; }
+.flow { margin-bottom: 8px; }
+.flow summary { display: flex; flex-wrap: wrap; align-items: baseline; gap: 4px 12px; padding: 12px 16px; cursor: pointer; }
+.flow summary::before { content: "▸"; color: var(--muted); }
+.flow[open] summary::before { content: "▾"; }
+.flow summary h3 { min-width: 0; }
+.flow summary .badges { margin-left: auto; }
+.sides { display: flex; flex-wrap: wrap; border-top: 1px solid var(--line); }
+.graph {
+  flex: 3 1 min-content; min-width: 0; padding: 16px; overflow-x: auto;
+  background: radial-gradient(var(--line) 1px, transparent 1px) 0 0 / 16px 16px;
+}
+.findings { flex: 1 1 400px; min-width: 0; padding: 16px 20px; }
+@media screen and (min-width: 900px) {
+  .graph + .findings { position: sticky; top: 46px; align-self: start; max-height: calc(100vh - 46px); overflow-y: auto; }
+}
+.findings > * + * { margin-top: 12px; }
+.findings code { overflow-wrap: anywhere; }
+article { position: relative; padding: 12px 0 0 32px; border-top: 1px solid var(--line); break-inside: avoid; }
+article > * { margin-bottom: 4px; }
+article h4 a { color: inherit; }
+article:target .number { outline: 4px solid color-mix(in srgb, var(--tone) 35%, transparent); }
+.number {
+  position: absolute; left: 0; min-width: 22px; border-radius: 11px; background: var(--tone); color: var(--surface);
+  font-size: 12px; font-weight: 700; line-height: 22px; text-align: center;
+}
+@media print {
+  .graph { overflow: visible; break-inside: avoid; }
+  .graph svg { min-width: 0 !important; max-height: 23cm; }
+}
+`;

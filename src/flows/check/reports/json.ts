@@ -1,7 +1,7 @@
-import type { Result } from "../result.ts";
+import type { CheckResult } from "../result.ts";
 import type { Finding } from "../rule.ts";
 
-export function jsonReport({ checked, errors }: Result): string {
+export function jsonReport({ checked, errors }: CheckResult): string {
   const flows = checked.map((one) => ({
     file: one.file,
     name: one.name,

@@ -1,5 +1,4 @@
 // SARIF 2.1.0, as code scanning in GitHub and Azure DevOps reads it.
-
 import { createHash } from "node:crypto";
 import { createRequire } from "node:module";
 import { isAbsolute, relative, sep } from "node:path";
@@ -7,13 +6,13 @@ import { pathToFileURL } from "node:url";
 import { PACKAGE_ROOT } from "../../../core/package.ts";
 import { printable } from "../../../core/printable.ts";
 import type { ReadError } from "../../../wdl/definitions/model.ts";
-import type { Checked, Result, Suppressed } from "../result.ts";
+import type { CheckedItem, CheckResult, SuppressedFinding } from "../result.ts";
 import type { Finding, RuleFacts } from "../rule.ts";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const { version } = createRequire(PACKAGE_ROOT)("./package.json");
 
-export function sarifReport({ checked, errors, rules }: Result): string {
+export function sarifReport({ checked, errors, rules }: CheckResult): string {
   const run = {
     tool: { driver: { name: "Onceflow", version, rules: rules.map(describe) } },
     invocations: [{ executionSuccessful: errors.length === 0, toolExecutionNotifications: errors.map(notification) }],
@@ -37,7 +36,7 @@ function describe({ id, title, why, severity, topic }: RuleFacts): object {
   };
 }
 
-function resultOf({ name }: Checked, { rule, severity, action, message, mend, paste, place }: Finding): object {
+function resultOf({ name }: CheckedItem, { rule, severity, action, message, mend, paste, place }: Finding): object {
   const fullyQualifiedName = action === null ? name : `${name}/${action}`;
   const identity = createHash("sha256").update(JSON.stringify([name, rule, action]));
   return {
@@ -50,7 +49,7 @@ function resultOf({ name }: Checked, { rule, severity, action, message, mend, pa
   };
 }
 
-function suppression({ by, reason }: Suppressed): object {
+function suppression({ by, reason }: SuppressedFinding): object {
   return { kind: by === "note" ? "inSource" : "external", justification: reason };
 }
 

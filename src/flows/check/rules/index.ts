@@ -1,8 +1,76 @@
-import type { Rule } from "../rule.ts";
-import { duplicateRules } from "./duplicates/index.ts";
-import { failureRules } from "./failure/index.ts";
-import { loopRules } from "./loops/index.ts";
-import { triggerRules } from "./triggers/index.ts";
-import { validityRules } from "./validity/index.ts";
+import type { FlowRule } from "../rule.ts";
+import { constantCondition } from "./constant-condition.ts";
+import { completesBeforeWork } from "./early-completion.ts";
+import { catchHidesFailure, catchMissesTimeout, doneOrFailed, noErrorPath } from "./error-handling.ts";
+import { fileReadByName, fileReadTooSoon } from "./file-reads.ts";
+import { flowCycle } from "./flow-cycle.ts";
+import { variableInParallelLoop } from "./parallel-variable.ts";
+import { repeatedStep, retriedEffect, retriedPost } from "./retries.ts";
+import { absentField, selfTrigger } from "./self-trigger.ts";
+import { plainSecret, retiredUrl } from "./texts.ts";
+import { callWithoutTimeout, loopWithoutLimit, slowBeforeResponse, waitWithoutTimeout } from "./timeouts.ts";
+import { frequentPolling, lateFilter, openHttpTrigger, unfilteredTrigger } from "./triggers.ts";
+import {
+  claimNotCompleted,
+  claimNotTested,
+  listThenCreate,
+  unguardedEffect,
+  upsertAsLock,
+} from "./unguarded-effects.ts";
+import { nullableKey, unstableKey } from "./unsound-keys.ts";
+import {
+  brokenRunAfter,
+  earlyReference,
+  invalidExpression,
+  misusedAction,
+  overLimit,
+  repeatedName,
+  unknownReference,
+} from "./validity.ts";
 
-export const RULES: Rule[] = [...triggerRules, ...loopRules, ...duplicateRules, ...failureRules, ...validityRules];
+/** By topic. Reports and the manual list the rules in this order. */
+export const RULES: FlowRule[] = [
+  unfilteredTrigger,
+  lateFilter,
+  frequentPolling,
+  openHttpTrigger,
+  constantCondition,
+
+  selfTrigger,
+  absentField,
+  flowCycle,
+
+  unguardedEffect,
+  claimNotTested,
+  claimNotCompleted,
+  retriedPost,
+  retriedEffect,
+  repeatedStep,
+  listThenCreate,
+  upsertAsLock,
+  unstableKey,
+  nullableKey,
+  variableInParallelLoop,
+
+  noErrorPath,
+  catchHidesFailure,
+  catchMissesTimeout,
+  doneOrFailed,
+  waitWithoutTimeout,
+  callWithoutTimeout,
+  loopWithoutLimit,
+  slowBeforeResponse,
+  completesBeforeWork,
+  fileReadByName,
+  fileReadTooSoon,
+
+  invalidExpression,
+  unknownReference,
+  earlyReference,
+  brokenRunAfter,
+  repeatedName,
+  misusedAction,
+  overLimit,
+  plainSecret,
+  retiredUrl,
+];

@@ -1,3 +1,4 @@
+// The report of a run as one HTML page.
 import { applyEdits, format } from "jsonc-parser";
 import { type Json, writeJson } from "../../../core/json.ts";
 import { count } from "../../../core/words.ts";
@@ -6,10 +7,18 @@ import { type ActionStatus, passesOf, type RunRecord } from "../../../wdl/interp
 import { drawFlow, type Mark } from "../../report/graph.ts";
 import { type Content, Html, html } from "../../report/html.ts";
 import { badge, figures, type Tone, verdict, writePage } from "../../report/page.ts";
-import { callsOf, hasPassed, isMadeUp, leadingRun, type Outcome, type Report } from "../outcome.ts";
-import { STYLES } from "./html-styles.ts";
-import { hasRun, type Row, rowsOf } from "./rows.ts";
-import { excerpt, notesOn, remarksOn, tallyOf, timeOf, wordFor } from "./words.ts";
+import { type CaseOutcome, callsOf, hasPassed, isMadeUp, leadingRun, type RunReport } from "../outcome.ts";
+import {
+  type ActionRow,
+  excerpt,
+  hasRun,
+  notesOn,
+  remarksOn,
+  rowsOf,
+  statusLabel,
+  tallyOf,
+  writeElapsed,
+} from "./tree.ts";
 
 const TONES: Record<ActionStatus, Tone> = {
   Succeeded: "good",
@@ -19,10 +28,10 @@ const TONES: Record<ActionStatus, Tone> = {
   Skipped: "muted",
 };
 /** Of one case. Those that did not succeed come first. */
-const MOST_RUNS = 10;
-const MOST_CHARACTERS = 10_000;
+const MAX_RUNS = 10;
+const MAX_VALUE_LENGTH = 10_000;
 
-export function htmlReport(report: Report): string {
+export function htmlReport(report: RunReport): string {
   const { flow, isMocked, outcomes } = report;
   const subtitle = isMocked ? "A run against mocks. Nothing left the machine, and times are simulated." : "A live run.";
   const idOf = (index: number) => `case-${index + 1}`;
@@ -39,22 +48,22 @@ export function htmlReport(report: Report): string {
   return writePage({ title: flow.name, subtitle, body, contents, styles: STYLES });
 }
 
-function outcomeSection(outcome: Outcome, id: string, report: Report): Html {
+function outcomeSection(outcome: CaseOutcome, id: string, report: RunReport): Html {
   const { name, runs, hasExpectations, failures } = outcome;
   const failsFirst = ([, { status }]: [number, RunRecord]) => Number(status === "Succeeded");
-  const shown = [...runs.entries()].sort((a, b) => failsFirst(a) - failsFirst(b)).slice(0, MOST_RUNS);
+  const shown = [...runs.entries()].sort((a, b) => failsFirst(a) - failsFirst(b)).slice(0, MAX_RUNS);
   const sections = shown.map(
     ([index, run]) => html`${runs.length > 1 && html`<h2>Run ${index + 1} of ${runs.length}</h2>`}
 ${summaryOf(run)}${runSection(run, `${id}-run-${index + 1}`, report)}`,
   );
-  return html`${name !== undefined && html`<h2 id="${id}">${name}</h2>`}${verdictOn(outcome)}
+  return html`${name !== undefined && html`<h2 id="${id}">${name}</h2>`}${bannerFor(outcome)}
 ${hasExpectations && failures.length > 0 && html`<ul class="card failures">${failures.map((text) => html`<li>${text}</li>`)}</ul>`}
-${sections}${runs.length > MOST_RUNS && html`<p class="muted">${count(runs.length - MOST_RUNS, "more run")} not drawn.</p>`}`;
+${sections}${runs.length > MAX_RUNS && html`<p class="muted">${count(runs.length - MAX_RUNS, "more run")} not drawn.</p>`}`;
 }
 
-function verdictOn(outcome: Outcome): Html {
+function bannerFor(outcome: CaseOutcome): Html {
   const run = leadingRun(outcome);
-  const ending = run ? `${wordFor(run.status)} after ${timeOf(run)}` : "No run started";
+  const ending = run ? `${statusLabel(run.status)} after ${writeElapsed(run)}` : "No run started";
   const judgement = outcome.hasExpectations
     ? hasPassed(outcome)
       ? ", as expected"
@@ -76,12 +85,12 @@ function summaryOf(run: RunRecord): Html {
   ]);
 }
 
-function runSection(run: RunRecord, id: string, { flow, family }: Report): Html {
+function runSection(run: RunRecord, id: string, { flow, family }: RunReport): Html {
   const anchors = new Map(flow.allActions.map((step, index) => [step, `${id}-action-${index + 1}`]));
   function markOf(step: Step): Mark | undefined {
     const [action, anchor] = [run.actions[step.name], anchors.get(step)];
     if (!action || !anchor) return undefined;
-    const label = action.status === "Succeeded" && isMadeUp(action) ? "Made up" : wordFor(action.status);
+    const label = action.status === "Succeeded" && isMadeUp(action) ? "Made up" : statusLabel(action.status);
     return { tone: label === "Made up" ? "warning" : TONES[action.status], label, anchor };
   }
   return html`<div class="card sides"><div class="graph">${new Html(drawFlow(flow, markOf))}</div><div class="steps">
@@ -90,11 +99,11 @@ ${rowsOf(run, flow, family).map((row) => actionEntry(row, anchors))}
 ${run.response && entry("Response to the caller", true, shownValue("Response", run.response))}</div></div>`;
 }
 
-function actionEntry({ step, action, telling, inner }: Row, anchors: Map<Step, string>): Html {
+function actionEntry({ step, action, telling, inner }: ActionRow, anchors: Map<Step, string>): Html {
   const { error, inputs, outputs } = telling;
   const passes = passesOf(action);
   const heading = html`<b>${step.name.replaceAll("_", " ")}</b><span class="muted">${remarksOn(action)}</span>
-<span class="muted time">${hasRun(action) && timeOf(action)}</span>${badge(TONES[action.status], wordFor(action.status))}`;
+<span class="muted time">${hasRun(action) && writeElapsed(action)}</span>${badge(TONES[action.status], statusLabel(action.status))}`;
   // A link to what is inside a closed `details` opens it.
   const details = html`<p class="muted" id="${anchors.get(step)}">${action.type} · ${telling.code}
 ${passes.length > 1 && passes.includes(telling) && ` · pass ${passes.indexOf(telling) + 1} of ${passes.length}`}</p>
@@ -110,7 +119,33 @@ function entry(heading: Content, isOpen: boolean, details: Content): Html {
 
 function shownValue(heading: string, value: Json | undefined): Html | false {
   if (value === undefined) return false;
-  const text = excerpt(writeJson(value), MOST_CHARACTERS);
+  const text = excerpt(writeJson(value), MAX_VALUE_LENGTH);
   const indented = applyEdits(text, format(text, undefined, { insertSpaces: true, tabSize: 2, eol: "\n" }));
   return html`<h4>${heading}</h4><pre>${indented}</pre>`;
 }
+
+export const STYLES = `
+h2 + .verdict { margin-top: 0; }
+.failures { margin-top: 12px; padding: 12px 18px 12px 34px; color: var(--bad); overflow-wrap: anywhere; }
+.sides { display: flex; flex-wrap: wrap; margin-top: 12px; }
+.graph {
+  flex: 2 1 min-content; min-width: 0; padding: 16px; overflow-x: auto;
+  background: radial-gradient(var(--line) 1px, transparent 1px) 0 0 / 16px 16px;
+}
+.steps { flex: 1 1 440px; min-width: 0; padding: 12px 16px; }
+@media screen and (min-width: 900px) {
+  .steps { position: sticky; top: 46px; align-self: start; max-height: calc(100vh - 46px); overflow-y: auto; }
+}
+summary { display: flex; align-items: baseline; gap: 8px; padding: 6px 8px; border-radius: 6px; cursor: pointer; }
+summary:hover, details:has(:target) > summary { background: var(--sunken); }
+summary::before { content: "▸"; color: var(--muted); }
+[open] > summary::before { content: "▾"; }
+summary b { min-width: 0; font-weight: 500; }
+summary .muted { font-size: 12px; }
+.time { margin-left: auto; white-space: nowrap; }
+details > div { padding: 0 8px 12px 23px; }
+details h4 { margin: 8px 0 4px; color: var(--muted); font-size: 11px; letter-spacing: 0.05em; text-transform: uppercase; }
+details pre { max-height: 320px; overflow-y: auto; }
+.error { color: var(--bad); }
+.inner { margin-left: 11px; padding-left: 8px; border-left: 1px solid var(--line); }
+`;

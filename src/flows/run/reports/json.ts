@@ -1,16 +1,16 @@
 import { type Json, type JsonObject, writeJson } from "../../../core/json.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
 import type { RunRecord } from "../../../wdl/interpreter/index.ts";
-import { hasPassed, leadingRun, type Outcome, type Report } from "../outcome.ts";
+import { type CaseOutcome, hasPassed, leadingRun, type RunReport } from "../outcome.ts";
 
 /** However many cases and runs there were, the top has the form of one run: the first that went wrong, if any did. */
-export function jsonReport({ flow, isMocked, outcomes }: Report): string {
+export function jsonReport({ flow, isMocked, outcomes }: RunReport): string {
   const leading = outcomes.find((one) => !hasPassed(one)) ?? outcomes[0];
   const cases = outcomes.flatMap((one) => (one.name === undefined ? [] : { name: one.name, ...ofOutcome(one, flow) }));
   return writeJson({ ...(leading && ofOutcome(leading, flow)), isMocked, ...(cases.length > 0 && { cases }) });
 }
 
-function ofOutcome(outcome: Outcome, flow: Flow): JsonObject {
+function ofOutcome(outcome: CaseOutcome, flow: Flow): JsonObject {
   const { runs, heldBack, madeUp, failures } = outcome;
   const leading = leadingRun(outcome);
   return {

@@ -1,11 +1,11 @@
-import { outcomeTree } from "../../../cli/run/tree.ts";
 import { type Html, html } from "../../report/html.ts";
-import { hasPassed, type Outcome, type Report } from "../outcome.ts";
+import { type CaseOutcome, hasPassed, type RunReport } from "../outcome.ts";
+import { outcomeTree } from "./tree.ts";
 
 /** What XML forbids and the markup's escapes leave in. */
 const NOT_XML = /[\ufffe\uffff]/g;
 
-export function junitReport(report: Report): string {
+export function junitReport(report: RunReport): string {
   const { flow, outcomes } = report;
   const totals = html`tests="${outcomes.length}" failures="${outcomes.filter((one) => !hasPassed(one)).length}" errors="0" time="${secondsOf(outcomes)}"`;
   return html`<?xml version="1.0" encoding="UTF-8"?>
@@ -15,7 +15,7 @@ ${outcomes.map((outcome) => testCase(outcome, report))}</testsuite>
 </testsuites>`.markup.replace(NOT_XML, "\ufffd");
 }
 
-function testCase(outcome: Outcome, report: Report): Html {
+function testCase(outcome: CaseOutcome, report: RunReport): Html {
   const { flow } = report;
   const [first] = outcome.failures;
   return html`<testcase name="${outcome.name ?? flow.name}" classname="${flow.name}" file="${flow.file}" time="${secondsOf([outcome])}">
@@ -23,6 +23,6 @@ ${first !== undefined && html`<failure message="${first}">${outcome.failures.joi
 </testcase>\n`;
 }
 
-function secondsOf(outcomes: Outcome[]): string {
+function secondsOf(outcomes: CaseOutcome[]): string {
   return (outcomes.reduce((sum, { elapsedMs }) => sum + elapsedMs, 0) / 1_000).toFixed(3);
 }

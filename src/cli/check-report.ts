@@ -1,0 +1,75 @@
+import { printable } from "../core/printable.ts";
+import { count } from "../core/words.ts";
+import {
+  type CheckedItem,
+  type CheckResult,
+  countFindings,
+  summaryOf,
+  talliesOf,
+  worstFirst,
+  writePlace,
+} from "../flows/check/result.ts";
+import { type Finding, SEVERITIES } from "../flows/check/rule.ts";
+import { table } from "./table.ts";
+
+/** Past this many findings, a count for each rule says more than the list. */
+const MAX_SHOWN = 30;
+
+export function terminalReport(result: CheckResult, showsAll: boolean): string {
+  const isShort = result.checked.flatMap(({ findings }) => findings).length <= MAX_SHOWN;
+  const most = showsAll ? Infinity : MAX_SHOWN;
+  const unchecked = result.errors.map(({ place, message }) => `${writePlace(place)}: ${message}`);
+  return [
+    ...(showsAll || isShort ? result.checked.flatMap((one) => section(one, one.findings)) : digest(result)),
+    ...list("Types of action that Onceflow does not know:", unknownTypes(result), most),
+    ...list("Not checked:", unchecked, most),
+    summaryOf(result),
+  ].join("\n\n");
+}
+
+/** The gravest findings in full, and all of them counted. */
+function digest(result: CheckResult): string[] {
+  const all = result.checked.flatMap(({ findings }) => findings);
+  const [errors = [], ...lesser] = SEVERITIES.map((severity) => all.filter((one) => one.severity === severity));
+  const gravest = errors.length > 0 && result.checked.length > 1 ? errors : [...errors, ...lesser.flat()];
+  const shown = new Set(gravest.slice(0, MAX_SHOWN));
+  const isShown = (finding: Finding) => shown.has(finding);
+
+  const tallies = worstFirst(talliesOf(result).filter(({ findings }) => findings.length > 0));
+  return [
+    ...result.checked.flatMap((one) => section(one, one.findings.filter(isShown))),
+    table(tallies, {
+      rule: ({ rule }) => rule.id,
+      errors: (tally) => countFindings("error", [tally]) || null,
+      warnings: (tally) => countFindings("warning", [tally]) || null,
+      notes: (tally) => countFindings("note", [tally]) || null,
+      flows: ({ among }) => among.length,
+    }),
+    `Not shown above: ${count(all.length - shown.size, "finding")}. Add --all, or --out review.html.`,
+  ];
+}
+
+function unknownTypes({ checked }: CheckResult): string[] {
+  const names = new Map<string, Set<string>>();
+  for (const { type, name } of checked.flatMap(({ unsupported }) => unsupported)) {
+    names.set(type, (names.get(type) ?? new Set<string>()).add(name));
+  }
+  return Array.from(names, ([type, actions]) => `${type}: ${[...actions].join(", ")}`);
+}
+
+function section({ name }: CheckedItem, findings: Finding[]): string[] {
+  return findings.length === 0 ? [] : [printable(name), ...findings.map(writeFinding)];
+}
+
+function writeFinding({ severity, rule, action, place, message, mend, paste }: Finding): string {
+  const pasted = paste?.split("\n").map((line) => `    ${line}`) ?? [];
+  const details = [writePlace(place), message, `Fix: ${mend}`, ...pasted].map((line) => `           ${line}`);
+  const heading = `  ${severity.padEnd(7)}  ${rule}${action === null ? "" : ` at ${action}`}`;
+  return [heading, ...details].map(printable).join("\n");
+}
+
+function list(heading: string, items: string[], most: number): string[] {
+  if (items.length === 0) return [];
+  const rest = items.length > most ? [`and ${items.length - most} more, which --all shows`] : [];
+  return [[heading, ...[...items.slice(0, most), ...rest].map((item) => `  ${printable(item)}`)].join("\n")];
+}

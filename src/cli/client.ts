@@ -1,0 +1,141 @@
+// Calls the running service's API. Every start loads this file, so the zod schemas are imported only when needed.
+import type { z } from "zod";
+import { Problem } from "../core/problem.ts";
+import { UsageProblem } from "./output.ts";
+
+export interface ClientOptions {
+  url: string;
+  token?: string;
+  json?: boolean;
+}
+
+const TIMEOUT_MS = 120_000;
+
+export type QueryValues = Record<string, string | number | undefined>;
+
+export interface ServiceRequest {
+  /** The service's address. It is the only part that an error shows, as a query may hold a credential. */
+  url: string;
+  path: string;
+  query?: QueryValues;
+  headers: Record<string, string>;
+  /** Makes the call a POST. */
+  body?: string | Buffer;
+  /** Lifts the time limit, for a download of any size. */
+  isLong?: boolean;
+}
+
+export function apiGet(options: ClientOptions, path: string): ServiceRequest {
+  const token = options.token || process.env.ONCEFLOW_ADMIN_TOKEN;
+  if (!token) {
+    throw new Problem({
+      code: "token-missing",
+      problem: "This command needs one of the service's tokens.",
+      mend: "Set ONCEFLOW_TOKEN, or pass --token. The service's ONCEFLOW_ADMIN_TOKEN will do, or the one that its first start showed or wrote to admin-token in the data folder.",
+    });
+  }
+  return { url: options.url, path: `/api/v1${path}`, headers: { authorization: `Bearer ${token}` } };
+}
+
+/** A `body` that is a string is JSON already. */
+export function apiPost(options: ClientOptions, path: string, body: object | string = {}): ServiceRequest {
+  const call = apiGet(options, path);
+  const json = typeof body === "string" ? body : JSON.stringify(body);
+  return { ...call, headers: { ...call.headers, "content-type": "application/json" }, body: json };
+}
+
+/** Calls the running service for JSON of a known shape, and returns it as it was sent. */
+export async function requestJson<Shape extends z.ZodType>(
+  shape: Shape,
+  call: ServiceRequest,
+  parse: (text: string) => unknown = JSON.parse,
+): Promise<z.input<Shape>> {
+  const response = await request(call);
+  const answer = await response
+    .text()
+    .then(parse)
+    .catch(() => undefined);
+  if (!hasShape(answer, shape)) throw unexpectedAnswer(call.url, response.status);
+  return answer;
+}
+
+/** A refusal is thrown as the problem that the service described. */
+export async function request(call: ServiceRequest): Promise<Response> {
+  const { url } = call;
+  const response = await requestAnyStatus(call);
+  if (response.ok) return response;
+
+  const refusal = await response.json().catch(() => undefined);
+  const { problem } = await import("../api/schemas/replies.ts");
+  if (!hasShape(refusal, problem)) throw unexpectedAnswer(url, response.status);
+  throw new Problem({ code: refusal.code, problem: `The service answered ${response.status}.`, mend: refusal.detail });
+}
+
+/** Gives the response, whatever its status. */
+export function requestAnyStatus({ url, path, query = {}, headers, body, isLong }: ServiceRequest): Promise<Response> {
+  const target = new URL(url + path);
+  for (const [name, value] of Object.entries(query)) {
+    if (value !== undefined) target.searchParams.set(name, String(value));
+  }
+  return fetch(target, {
+    method: body === undefined ? "GET" : "POST",
+    headers: toHeaders(headers),
+    body,
+    redirect: "manual",
+    signal: isLong ? null : AbortSignal.timeout(TIMEOUT_MS),
+  }).catch(async (error) => {
+    throw await unanswered(url, error);
+  });
+}
+
+/** Applies the API's own rules before the call, so that a mistake is named by its option and not by a JSON path. */
+export async function checkRequest(shape: z.ZodType, request: object): Promise<void> {
+  const { explainIssue } = await import("../runtime/configuration/messages.ts");
+  const [issue] = shape.safeParse(request, { error: explainIssue }).error?.issues ?? [];
+  if (issue) throw new UsageProblem(`${optionOf(String(issue.path.at(-1)))}: ${issue.message.replace(/\b$/, ".")}`);
+}
+
+function optionOf(field: string): string {
+  return field === "ids" ? "the ids" : `--${field.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
+}
+
+function hasShape<Shape extends z.ZodType>(value: unknown, shape: Shape): value is z.input<Shape> {
+  return shape.safeParse(value).success;
+}
+
+function toHeaders(headers: Record<string, string>): Headers {
+  try {
+    return new Headers(headers);
+  } catch {
+    // The error would quote the header, which may be the token.
+    throw new Problem({
+      code: "invalid-header",
+      problem: "The token or a header holds a character that HTTP cannot carry.",
+      mend: "Look for a line break or a typographic quote that was pasted along with it.",
+    });
+  }
+}
+
+async function unanswered(url: string, error: Error): Promise<Problem> {
+  if (error.name === "TimeoutError") {
+    return new Problem({
+      code: "no-answer",
+      problem: `The service at ${url} did not answer in time.`,
+      mend: "It may still do what was asked: look before you repeat the command.",
+    });
+  }
+  const { causeOf } = await import("../clients/http/cause.ts");
+  return new Problem({
+    code: "unreachable",
+    problem: `No service answers at ${url}: ${causeOf(error.cause instanceof Error ? error.cause : error)}.`,
+    mend: 'Start it with "onceflow serve", or say where it runs with --url or ONCEFLOW_URL.',
+  });
+}
+
+function unexpectedAnswer(url: string, status: number): Problem {
+  return new Problem({
+    code: "unexpected-answer",
+    problem: `${url} answered ${status}, but not as this version of Onceflow does.`,
+    mend: "Check --url or ONCEFLOW_URL: another program may have that port.",
+  });
+}

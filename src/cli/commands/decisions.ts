@@ -1,0 +1,119 @@
+// The commands that decide what happens to jobs: reprocess, discard, confirm and withdraw.
+
+import type { Command } from "commander";
+import type { DecisionReport } from "../../api/schemas/replies.ts";
+import type { DecisionAction } from "../../core/job.ts";
+import { scopeOfDecision } from "../../core/job.ts";
+import { printable } from "../../core/printable.ts";
+import { count } from "../../core/words.ts";
+import type { JobFilterOptions } from "../browse.ts";
+import { jobFilter, withJobFilters } from "../browse.ts";
+import type { ClientOptions } from "../client.ts";
+import { apiPost, checkRequest, requestJson } from "../client.ts";
+import { readInput } from "../files.ts";
+import { parseId, previewOption, wholeNumber, withService } from "../options.ts";
+import { EXIT, print, printJson, printNote } from "../output.ts";
+
+interface DecisionOptions extends ClientOptions, JobFilterOptions {
+  reason?: string;
+  limit?: number;
+  dryRun?: boolean;
+  preview?: string;
+  yes?: boolean;
+  pace?: number;
+  force?: boolean;
+  blockKey?: boolean;
+  body?: string;
+}
+
+const DONE: Record<DecisionAction, string> = {
+  reprocess: "Reprocessed",
+  discard: "Discarded",
+  confirm: "Confirmed",
+  withdraw: "Withdrew",
+};
+
+export function addDecision(parent: Command, action: DecisionAction): Command {
+  const { noun } = scopeOfDecision(action);
+  const command = withJobFilters(parent.command(action))
+    .option("--all", `every ${noun}, where no id or filter is given`)
+    .option("--limit <count>", "only this many, the oldest", wholeNumber(1, Number.MAX_SAFE_INTEGER));
+  return withService(command)
+    .argument("[ids...]", "the jobs' numbers", (id, ids: number[] = []) => [...ids, parseId(id)])
+    .option("--reason <text>", "why, for the audit log; required unless --dry-run")
+    .option("--dry-run", "say what would be done, and do nothing")
+    .addOption(previewOption())
+    .option("-y, --yes", "on a terminal, do not ask before taking what a filter selects")
+    .action(async (ids, options) => {
+      if (!options.reason && !options.dryRun) command.error("error: say why with --reason, for the audit log");
+      if (selectsAll(ids, options) && !options.all)
+        command.error(`error: give ids or a filter, or --all to take every ${noun}`);
+      await decide(action, ids, options);
+    });
+}
+
+export function selectsAll(ids: number[], filters: JobFilterOptions): boolean {
+  return ids.length === 0 && Object.values(jobFilter(filters)).every((value) => value === undefined);
+}
+
+export async function decide(action: DecisionAction, ids: number[], options: DecisionOptions): Promise<void> {
+  const { reason = "Dry run", limit, dryRun, pace, force, blockKey } = options;
+  const filter = { ...jobFilter(options), ids: ids.length > 0 ? ids : undefined };
+  const request = { filter, reason, limit, dryRun, pace, force, previewId: options.preview };
+  const { decisionReport } = await import("../../api/schemas/replies.ts");
+  const { reprocess } = await import("../../api/schemas/requests.ts");
+  await checkRequest(reprocess, request);
+  const bodyBase64 = options.body === undefined ? undefined : (await readInput(options.body)).toString("base64");
+  const { path, noun } = scopeOfDecision(action);
+  const send = (changes: object = {}) =>
+    requestJson(decisionReport, apiPost(options, path, { ...request, bodyBase64, blockKey, ...changes }));
+
+  const isSelectionKnown = ids.length > 0 || request.previewId !== undefined;
+  const canAsk = process.stdin.isTTY && process.stdout.isTTY;
+  if (!isSelectionKnown && !dryRun && !options.yes && !options.json && canAsk) {
+    const preview = await send({ dryRun: true });
+    print(describe(`Would ${action}`, noun, preview, 0));
+    if (preview.count === 0 || !(await confirm("Go ahead?"))) {
+      if (preview.count + preview.skipped > 0) process.exitCode = EXIT.failed;
+      return;
+    }
+    request.previewId = preview.previewId ?? undefined;
+  }
+  const report = await send();
+
+  const named = Math.min(new Set(ids).size, limit ?? ids.length);
+  const unmatched = Math.max(0, named - report.count - report.skipped);
+  if (options.json) printJson(report);
+  else print(describe(dryRun ? `Would ${action}` : DONE[action], noun, report, unmatched));
+  if (dryRun && !options.json && report.count > 0) printNote(`To take only these, add --preview ${report.previewId}.`);
+  if (report.skipped > 0 || unmatched > 0) process.exitCode = EXIT.failed;
+}
+
+function describe(verb: string, noun: string, report: DecisionReport, unmatched: number): string {
+  if (report.count + report.skipped + report.unseen + unmatched === 0) return `No ${noun}s match.`;
+  const lines = [
+    `${verb} ${count(report.count, noun)}.`,
+    ...report.skippedBecause.map((skipped) => `Skipped ${skipped.count}: ${printable(skipped.cause)}`),
+  ];
+  if (unmatched > 0) lines.push(`${count(unmatched, "id")} matched no ${noun}.`);
+  if (report.unseen > 0) lines.push(`Left ${count(report.unseen, noun)} that the dry run did not show.`);
+  if (report.skippedBecause.some(({ cause }) => cause.includes("select by the reason outcome-unknown"))) {
+    lines.push(
+      'If an unknown call did its work, use "dead-letters confirm". If not, add --with-reason outcome-unknown.',
+    );
+  }
+  return lines.join("\n");
+}
+
+/** Anything but a yes is a no, and so is the end of the input. */
+async function confirm(question: string): Promise<boolean> {
+  const { createInterface } = await import("node:readline/promises");
+  const terminal = createInterface({ input: process.stdin, output: process.stdout, prompt: `${question} [y/N] ` });
+  terminal.prompt();
+  try {
+    for await (const answer of terminal) return /^y(es)?$/i.test(answer.trim());
+    return false;
+  } finally {
+    terminal.close();
+  }
+}

@@ -1,0 +1,56 @@
+// Which of a flow's effects a second run would repeat, because no key, claim or lock guards them.
+import { effectOf } from "../../../wdl/connectors/effects.ts";
+import { onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
+import { accessOf } from "../../../wdl/connectors/tables.ts";
+import { childFlowOf, childFlowsOf } from "../../../wdl/definitions/family.ts";
+import type { Flow, Step } from "../../../wdl/definitions/model.ts";
+import { endedBefore } from "../../../wdl/definitions/order.ts";
+import { anyReached } from "../../../wdl/definitions/reach.ts";
+import { findIn, has, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
+import { followsFailureOf, handlersOf, namesDuplicateError } from "./catches.ts";
+import { guardedBy, isClaim } from "./claims.ts";
+import { keyOf } from "./keys.ts";
+
+const UNGUARDED = new WeakMap<Flow, Step[]>();
+
+/** The actions with a visible effect, their own or a child flow's, that neither a key nor a reservation guards. */
+export function unguardedEffectsOf(flow: Flow, group: Flow[]): Step[] {
+  const known = UNGUARDED.get(flow);
+  if (known) return known;
+  // Flows can start each other in a ring.
+  UNGUARDED.set(flow, []);
+  const claims = flow.allActions.filter((step) => claimsIn(step, group));
+  const claimed = unionOf(claims.map((claim) => guardedBy(claim, flow)));
+  const locks = setOf(flow.allActions.filter((step) => isLock(step, flow)));
+  const isGuarded = (step: Step) =>
+    keyOf(step, flow) !== undefined ||
+    has(locks, step) ||
+    has(claimed, step) ||
+    findIn(locks & endedBefore(step), flow, (lock) => !followsFailureOf(lock, step, flow));
+  const found = flow.allActions.filter((step) => showsEffect(step, group) && !isGuarded(step));
+  UNGUARDED.set(flow, found);
+  return found;
+}
+
+/** A create that a unique index refuses the second time. */
+export function isLock(step: Step, flow: Flow): boolean {
+  if (accessOf(step, flow)?.verb !== "create") return false;
+  return keyOf(step, flow) !== undefined || namesDuplicateError(handlersOf(step), flow);
+}
+
+/** Whether the flow takes its work from Onceflow, which has dropped the duplicates. */
+export function isFedByOnceflow({ allActions }: Flow): boolean {
+  return allActions.map(onceflowOperationOf).some((one) => one === "ReceiveJobs" || one === "ReportOutcome");
+}
+
+function showsEffect(step: Step, group: Flow[]): boolean {
+  const child = childFlowOf(step, group);
+  return child ? unguardedEffectsOf(child, group).length > 0 : effectOf(step).kind === "visible";
+}
+
+function claimsIn(step: Step, group: Flow[]): boolean {
+  const child = childFlowOf(step, group);
+  return child ? leadsToClaim(child, group) : isClaim(step);
+}
+
+const leadsToClaim = anyReached(childFlowsOf, ({ allActions }: Flow, _: Flow[]) => allActions.some(isClaim));

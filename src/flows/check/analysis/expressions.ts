@@ -1,0 +1,94 @@
+// What an expression reads from a run, and which of a trigger's fields have a known meaning.
+import type { Json } from "../../../core/json.ts";
+import { Problem } from "../../../core/problem.ts";
+import { DATAVERSE, SHAREPOINT } from "../../../wdl/connectors/tables.ts";
+import { literalText, nodesOf } from "../../../wdl/definitions/templates.ts";
+import { compileExpression } from "../../../wdl/expressions/compile.ts";
+import type { Expression } from "../../../wdl/expressions/syntax/tree.ts";
+
+const READS_RUN = /^(?:action|body$|outputs$|result$|item|iteration|variables$|formData|multipart|agent)/i;
+const VARIES = /^(?:trigger|parameters$|appsetting$|workflow$|listCallbackUrl$|utcNow$|get\w+Time$|guid$|rand$)/i;
+
+/** What each function leaves out of the path from a step's result. */
+const PREFIXES = new Map([
+  ["trigger", ""],
+  ["triggeroutputs", "outputs/"],
+  ["triggerbody", "outputs/body/"],
+  ["actions", ""],
+  ["outputs", "outputs/"],
+  ["body", "outputs/body/"],
+]);
+
+export interface OutputRead {
+  /** Undefined for the trigger. */
+  action: string | undefined;
+  /** From the step's result, as in `outputs/body/Status/Value`. */
+  path: string;
+  /** The same from the body. Undefined for anything outside the body, and for the whole of it. */
+  field: string | undefined;
+}
+
+/** Undefined unless the expression is a fixed path into the trigger's or an action's result. */
+export function readOf(expression: Expression | undefined): OutputRead | undefined {
+  if (expression?.kind !== "path") return undefined;
+  const prefix = PREFIXES.get(expression.root.name.toLowerCase());
+  const keys = expression.accessors.map(({ key }) => literalText(key));
+  if (prefix === undefined || keys.includes(undefined)) return undefined;
+  const path = prefix + keys.join("/");
+  return { action: literalText(expression.root.args[0]), path, field: /^outputs\/body\/(.+)/is.exec(path)?.[1] };
+}
+
+/** Whether it needs what only the actions of a run can give. */
+export function readsRun(expression: Expression): boolean {
+  return callsFunction(expression, READS_RUN);
+}
+
+export function callsFunction(expression: Expression, names: RegExp): boolean {
+  return nodesOf(expression).some((node) => node.kind === "call" && names.test(node.name));
+}
+
+/** Undefined if it may differ between runs, or fails. */
+export function constantOf(expression: Expression | undefined): Json | undefined {
+  if (!expression || readsRun(expression) || callsFunction(expression, VARIES)) return undefined;
+  try {
+    return compileExpression(expression, "event")({ triggerOutputs: {}, now: () => 0n });
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
+  }
+}
+
+/** The expression with each outermost part replaced for which `replacement` has something. */
+export function replacing(
+  expression: Expression,
+  replacement: (part: Expression) => Expression | undefined,
+): Expression {
+  const replaced = replacement(expression);
+  if (replaced || expression.kind !== "call") return replaced ?? expression;
+  return { ...expression, args: expression.args.map((argument) => replacing(argument, replacement)) };
+}
+
+const ACTOR = /^(?:_modified(?:onbehalf)?by_value|Editor\b|LastModifiedById$|RunAsSystemUserId$)/i;
+const LOOKUPS = /^((?:modified|created)(?:onbehalf)?by|ownerid|owning(?:user|team|businessunit))(?:$|\/)/i;
+const PEOPLE = /^_?(modified|created)(?: |_x0020_)?by(?:_value)?(?:$|\/)/i;
+const OUTSIDE_BODY = /^outputs\/(?!(?:body|headers|statusCode|queries)\b)(.+)/is;
+
+/** Whether it says who made the change. */
+export function isActor(field: string): boolean {
+  return ACTOR.test(field);
+}
+
+/** For a read of a row's trigger that can only give null: the field of the body that was meant. */
+export function fieldMeantBy({ action, path, field }: OutputRead, connector: string): string | undefined {
+  if (action !== undefined) return undefined;
+  if (field === undefined) return OUTSIDE_BODY.exec(path)?.[1];
+  if (/^body\/./.test(field)) return field.slice("body/".length);
+  if (connector === DATAVERSE) return lookupMeantBy(field);
+  const person = connector === SHAREPOINT ? PEOPLE.exec(field)?.[1] : undefined;
+  return person && (person.toLowerCase() === "modified" ? "Editor/Email" : "Author/Email");
+}
+
+export function lookupMeantBy(field: string): string | undefined {
+  const lookup = LOOKUPS.exec(field)?.[1];
+  return lookup && `_${lookup.toLowerCase()}_value`;
+}

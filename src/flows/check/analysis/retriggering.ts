@@ -1,0 +1,74 @@
+// Judges whether one write to a row leads to another, by firing a trigger whose run reaches the second write.
+import { remembered } from "../../../core/remembered.ts";
+import { accessOf, isSameTable } from "../../../wdl/connectors/tables.ts";
+import { type Watch, watchOf } from "../../../wdl/connectors/triggers.ts";
+import { overDeciders, sourcesOf } from "../../../wdl/definitions/lineage.ts";
+import type { Flow, Step } from "../../../wdl/definitions/model.ts";
+import { NO_STEPS, overlap, setOf } from "../../../wdl/definitions/step-sets.ts";
+import { type GuardVerdict, judgeCondition, judgeFilter, strongest } from "./guard-verdict.ts";
+import { rowFilterOf, triggerGuards } from "./guards.ts";
+import { pathTo, type Write } from "./writes.ts";
+
+export interface TableTrigger {
+  flow: Flow;
+  trigger: Step;
+  watch: Watch;
+}
+
+export function tableTriggersOf(flow: Flow): TableTrigger[] {
+  return flow.triggers.flatMap((trigger) => {
+    const watch = watchOf(trigger, flow);
+    return watch?.table ? { flow, trigger, watch } : [];
+  });
+}
+
+/** What the trigger's own settings make of the write. */
+export function judgeTrigger(write: Write, { flow, trigger, watch }: TableTrigger): GuardVerdict {
+  if (!watch.table || !watch.changes.includes(write.change) || !isSameTable(watch.table, write.table)) return "stops";
+  const echo = { ...write, flow };
+  const filter = rowFilterOf(watch);
+  const ofUnreadFilter = watch.rowFilter ? "unsure" : "passes";
+  return strongest([
+    judgeColumns(write, watch),
+    filter ? judgeFilter(filter, echo) : ofUnreadFilter,
+    ...triggerGuards(trigger).map((guard) => judgeCondition(guard, echo)),
+  ]);
+}
+
+/** Whether the run that `cause` has started gets as far as `effect`. */
+export function judgeRun(cause: Write, effect: Write): GuardVerdict {
+  const { guards, isUncertain, isClaimed } = pathTo(effect);
+  const echo = { ...cause, flow: effect.flow };
+  if (isClaimed) return "stops";
+  let verdict: GuardVerdict = isUncertain ? "unsure" : "passes";
+  for (const guard of guards) {
+    verdict = strongest([verdict, judgeCondition(guard, echo)]);
+    if (verdict === "stops") break;
+  }
+  return verdict;
+}
+
+/** Of a write that no guard stops. Another row has values of its own, which a blind guard may well refuse. */
+export function isSureToRepeat({ isOwnRow, change }: Write, verdict: GuardVerdict): boolean {
+  return isOwnRow ? verdict !== "unsure" : verdict === "passes" && change === "create";
+}
+
+/** Whether it is made only if a listing finds more to do, as when a process moves to its next stage. */
+export function dependsOnListing({ step, flow }: Write): boolean {
+  return overlap(testedSourcesOf(step, flow), listsIn(flow));
+}
+
+const testedSourcesOf = overDeciders((decider, flow: Flow) =>
+  decider.type === "If" ? sourcesOf(decider, flow) : NO_STEPS,
+);
+
+const listsIn = remembered((flow: Flow) =>
+  setOf(flow.allActions.filter((step) => accessOf(step, flow)?.verb === "list")),
+);
+
+/** Dataverse looks at the columns that an update sends, whether or not their values change. */
+function judgeColumns({ change, columns }: Write, watch: Watch): GuardVerdict {
+  if (change === "create" || watch.columns.length === 0) return "passes";
+  if (!columns) return "unsure";
+  return [...columns, "modifiedon"].some((column) => watch.columns.includes(column)) ? "passes" : "stops";
+}

@@ -1,0 +1,193 @@
+// Rules for catches that are missing, that hide a failure, or that confuse a failure with a duplicate.
+import { remembered } from "../../../core/remembered.ts";
+import { effectOf } from "../../../wdl/connectors/effects.ts";
+import { onceflowField, onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
+import { countAt } from "../../../wdl/definitions/behaviour.ts";
+import { decisiveSourcesOf, readersOf, sourcesOf, withAllIn } from "../../../wdl/definitions/lineage.ts";
+import type { Flow, Step } from "../../../wdl/definitions/model.ts";
+import { containersOf, isForeach } from "../../../wdl/definitions/order.ts";
+import { anyReached } from "../../../wdl/definitions/reach.ts";
+import { findIn, only, overlap, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
+import { textAt } from "../../../wdl/definitions/values.ts";
+import {
+  catches,
+  conditionsIn,
+  handlersOf,
+  isCatch,
+  isOnFailurePath,
+  linksTo,
+  namesDuplicateError,
+  pathsFrom,
+} from "../analysis/catches.ts";
+import { isClaim, skippedOn } from "../analysis/claims.ts";
+import { keyOf } from "../analysis/keys.ts";
+import { andOthers, type Fault, type FlowRule } from "../rule.ts";
+
+export const noErrorPath: FlowRule = {
+  id: "no-error-path",
+  topic: "failure",
+  severity: "note",
+  title: "No error path",
+  why: "A failed run stops half-way and leaves only a line in the run history. Nobody is handed the item.",
+  *find({ allActions }) {
+    if (!allActions.some(callsOut) || allActions.some(({ runAfter }) => runAfter.some(catches))) return;
+    yield {
+      message: "The flow calls other systems, and nothing runs if one of those calls fails or times out.",
+      mend: 'Put the work in a Scope named Try. After it add a Scope with Run after set to "Has failed" and "Has timed out", which records the item and ends with Terminate as Failed.',
+      paste: '"runAfter": { "Try": ["Failed", "TimedOut"] }',
+    };
+  },
+};
+
+export const catchMissesTimeout: FlowRule = {
+  id: "catch-misses-timeout",
+  topic: "failure",
+  severity: "note",
+  title: "A catch that a timeout passes by",
+  why: "An action that times out has not failed, so a catch for failures alone is skipped.",
+  *find({ allActions }) {
+    const dependencies = allActions.flatMap(({ runAfter }) => runAfter);
+    const covered = new Set(
+      dependencies.filter(({ statuses }) => statuses.includes("TimedOut")).map(({ step }) => step),
+    );
+    const isBare = ({ runAfter }: Step) =>
+      runAfter.some((one) => catches(one) && one.step && !covered.has(one.step) && withAllIn(one.step).some(callsOut));
+    const [step, ...others] = allActions.filter((one) => isCatch(one) && !expectsOneError(one) && isBare(one));
+    if (!step) return;
+    yield {
+      step,
+      message: `"${step.name}" runs after a failure, but not after a timeout.${andOthers(others)}`,
+      mend: 'Under Run after, tick "Has timed out" as well.',
+      paste: '["Failed", "TimedOut"]',
+    };
+  },
+};
+
+/** It tests for, or waves through, an error such as "not found". A timeout is then meant to fail the run. */
+function expectsOneError(handler: Step): boolean {
+  const isEmpty = handler.type === "Scope" && withAllIn(handler).length === 1;
+  const followsRead = handler.runAfter.every(({ step }) => step && effectOf(step).kind === "read");
+  return handler.type === "If" || isEmpty || followsRead;
+}
+
+function callsOut(step: Step): boolean {
+  return effectOf(step).kind !== "none";
+}
+
+export const catchHidesFailure: FlowRule = {
+  id: "catch-hides-failure",
+  topic: "failure",
+  severity: "warning",
+  title: "A catch that hides the failure",
+  why: "Once a catch has succeeded, so has the run. History, alerts and the caller all take the work for done.",
+  *find(flow) {
+    const reports = flow.allActions.filter((step) => reportsFailure(step, flow));
+    const reporting = setOf(reports);
+    // A catch may also leave a value, which a later reply carries or a later Terminate depends on.
+    const told = unionOf(reports.flatMap((end) => [sourcesOf(end, flow), decisiveSourcesOf(end, flow)]));
+    for (const failed of flow.allActions.filter((one) => mustSucceed(one) && !isCatch(one))) {
+      const handlers = failed.successors.filter((next) => runsAfter(next, failed, "Failed"));
+      const step = handlers.find((handler) => isCatch(handler) || failed.type === "Scope");
+      if (!step || stillFails(failed)) continue;
+      const path = pathsFrom(handlers);
+      if (overlap(path, reporting) || overlap(path | only(failed), told)) continue;
+      const handling = handlers.flatMap(withAllIn);
+      const goesOn = containersOf(failed).some(isForeach);
+      yield {
+        step,
+        // A loop is often meant to go on with its other items, and a catch may do the work another way.
+        severity: goesOn || (failed.type !== "Scope" && handling.some(mustSucceed)) ? "note" : "warning",
+        message: `When "${failed.name}" fails, "${step.name}" runs, and neither a Terminate nor a failure reply follows.`,
+        mend: goesOn
+          ? "Note the failure in a variable. After the loop, test it and end with Terminate as Failed."
+          : "End the catch with Terminate, with Status set to Failed, or with a Response whose status code is 500.",
+        paste: '{ "type": "Terminate", "inputs": { "runStatus": "Failed" } }',
+      };
+    }
+  },
+};
+
+/** A failed read is often only the answer "not there", and a failure in a Do until is tried again. */
+function mustSucceed(step: Step): boolean {
+  if (containersOf(step).some(({ type }) => type === "Until")) return false;
+  const kinds = withAllIn(step).map((inner) => effectOf(inner).kind);
+  return step.type === "Scope" || kinds.some((kind) => kind !== "none" && kind !== "read");
+}
+
+/** A list of actions fails if one of its branches ends in the failure, with only skipped actions after it. */
+function stillFails(failed: Step): boolean {
+  return failed.successors.length === 0 || skippedAfter(failed, "Failed").some((next) => isSkippedToAnEnd(next));
+}
+
+const isSkippedToAnEnd = anyReached(
+  (step: Step) => skippedAfter(step, "Skipped"),
+  ({ successors }) => successors.length === 0,
+);
+
+/** An action that waits for a timeout is part of the catch, and not the work that would have followed. */
+function skippedAfter(step: Step, status: "Failed" | "Skipped"): Step[] {
+  return step.successors.filter((next) => !runsAfter(next, step, status) && !isCatch(next));
+}
+
+function reportsFailure(step: Step, flow: Flow): boolean {
+  if (step.type === "Terminate") return textAt(step.inputs, "runStatus")?.toLowerCase() !== "succeeded";
+  if (step.type === "Response") return isFailureReply(step, flow);
+  const ours = onceflowOperationOf(step);
+  if (ours === "ReportOutcome") return onceflowField(step, "status") !== "succeeded";
+  return /abandon|dead-?letter/i.test(ours ?? step.operation?.id ?? "");
+}
+
+/** A reply to an app or a parent flow always has status 200, and tells of failure in its body. */
+function isFailureReply(reply: Step, { triggers }: Flow): boolean {
+  const isHttp = [reply, ...triggers].every(({ json }) => /^http$/i.test(textAt(json, "kind") ?? "Http"));
+  return !isHttp || (countAt(reply.inputs, "statusCode") ?? 500) >= 400;
+}
+
+function runsAfter(next: Step, earlier: Step, status: "Failed" | "Skipped"): boolean {
+  return linksTo(earlier, next).some(({ statuses }) => statuses.includes(status));
+}
+
+export const doneOrFailed: FlowRule = {
+  id: "done-or-failed",
+  topic: "failure",
+  severity: "warning",
+  title: 'Cannot tell "already done" from failed',
+  why: "Either each harmless duplicate raises an alarm, or an outage passes for a duplicate and the work is lost.",
+  *find(flow) {
+    for (const step of flow.allActions) {
+      if (isClaim(step)) yield* failsWhenDone(step, flow);
+      else if (keyOf(step, flow)?.kind === "column") yield* catchesAllAlike(step, flow);
+    }
+  },
+};
+
+function* catchesAllAlike(create: Step, flow: Flow): Iterable<Fault> {
+  const handlers = handlersOf(create);
+  const [step] = handlers;
+  if (!step || namesDuplicateError(handlers, flow)) return;
+  const conditions = pathsFrom(handlers) & conditionsIn(flow);
+  if ([create, ...containersOf(create)].some((failing) => overlap(conditions, readersOf(failing, flow)))) return;
+  yield {
+    step,
+    message: `"${step.name}" does the same whether "${create.name}" found its key taken or failed for another reason.`,
+    mend: "Begin the catch with a Condition on the error. End as Succeeded for a duplicate, else as Failed. Dataverse answers a duplicate with 412.",
+    paste: `@equals(outputs('${create.name.replaceAll("'", "''")}')?['statusCode'], 412)`,
+  };
+}
+
+function* failsWhenDone(claim: Step, flow: Flow): Iterable<Fault> {
+  const step = findIn(failingEndsOf(flow) & skippedOn(claim, "claimed", flow) & ~skippedOn(claim, "done", flow), flow);
+  if (!step) return;
+  yield {
+    step,
+    message: `"${step.name}" fails the run when "${claim.name}" answers done, though nothing has gone wrong.`,
+    mend: "Switch on the claim's Status, and end as Succeeded for done.",
+  };
+}
+
+/** But for those that follow a failure. */
+const failingEndsOf = remembered(({ allActions }: Flow) =>
+  setOf(
+    allActions.filter((end) => textAt(end.inputs, "runStatus")?.toLowerCase() === "failed" && !isOnFailurePath(end)),
+  ),
+);

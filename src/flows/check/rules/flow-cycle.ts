@@ -1,0 +1,132 @@
+import { Problem } from "../../../core/problem.ts";
+import { remembered } from "../../../core/remembered.ts";
+import { TableIndex } from "../../../wdl/connectors/tables.ts";
+import type { Flow } from "../../../wdl/definitions/model.ts";
+import { byComponent } from "../../../wdl/definitions/reach.ts";
+import { strongest } from "../analysis/guard-verdict.ts";
+import {
+  dependsOnListing,
+  judgeRun,
+  judgeTrigger,
+  type TableTrigger,
+  tableTriggersOf,
+} from "../analysis/retriggering.ts";
+import { isSameRow, type Write, withValuesOf, writesOf } from "../analysis/writes.ts";
+import type { Fault, FlowRule } from "../rule.ts";
+
+/** A write of another flow that a write leads to. */
+interface Link {
+  to: Write;
+  isSure: boolean;
+}
+
+/** Each write is judged against each trigger that watches its table. A thousand flows on one table come to this. */
+const MAX_PAIRS = 1_000_000;
+
+export const flowCycle: FlowRule = {
+  id: "flow-cycle",
+  topic: "loops",
+  severity: "error",
+  title: "Flows trigger each other in a circle",
+  why: "Each flow looks harmless alone. Together they run without end.",
+  find(flow, group) {
+    const writes = tableTriggersOf(flow).length > 0 ? writesOf(flow, group) : [];
+    if (writes.length > 0 && pairsIn(group) > MAX_PAIRS) throw tooManyPairs();
+    const sure = firstCycle(writes, group, SURE_LINKS);
+    const cycle = sure ?? firstCycle(writes, group, ALL_LINKS);
+    return cycle ? [cycleViolation(flow, cycle, sure !== undefined)] : [];
+  },
+};
+
+function cycleViolation(flow: Flow, cycle: Write[], isSure: boolean): Fault {
+  const path = [...cycle.map((write) => `"${write.flow.name}" (${write.step.name})`), `"${flow.name}"`].join(" → ");
+  const ending = isSure ? "Nothing on the way stops it." : "No guard on the way is sure to stop it.";
+  const doubt = cycle.some(dependsOnListing) ? "note" : "warning";
+  return {
+    step: cycle[0]?.step,
+    severity: isSure ? undefined : doubt,
+    message: `Each of these flows writes to what triggers the next: ${path}. ${ending}`,
+    mend: "Give one of the triggers a trigger condition that leaves out the flows' own account, or Select columns that the flow before it does not write.",
+  };
+}
+
+const SURE_LINKS = graphOf(({ isSure }) => isSure);
+const ALL_LINKS = graphOf(() => true);
+
+/** The writes that a write leads to by such links, and those that it may come back through. */
+function graphOf(follows: (link: Link) => boolean) {
+  const next = (write: Write, group: Flow[]) =>
+    linksFrom(write, group).flatMap((link) => (follows(link) ? link.to : []));
+  return { next, ringOf: byComponent(next, (members) => new Set(members)) };
+}
+
+/** The shortest way back to the first of the writes that has one. */
+function firstCycle(starts: Write[], group: Flow[], { next, ringOf }: ReturnType<typeof graphOf>): Write[] | undefined {
+  for (const start of starts) {
+    const ring = ringOf(start, group);
+    const cameFrom = new Map<Write, Write | undefined>([[start, undefined]]);
+    for (const write of cameFrom.keys()) {
+      const targets = next(write, group).filter((target) => ring.has(target));
+      const way = targets.includes(start) ? pathBackFrom(write, cameFrom) : undefined;
+      if (way && !endsByItself(way)) return way;
+      for (const target of targets) if (!cameFrom.has(target)) cameFrom.set(target, write);
+    }
+  }
+  return undefined;
+}
+
+function pathBackFrom(end: Write, cameFrom: Map<Write, Write | undefined>): Write[] {
+  const way: Write[] = [];
+  for (let write: Write | undefined = end; write; write = cameFrom.get(write)) way.push(write);
+  return way.reverse();
+}
+
+/** Flows that hand one row round see all that has been written to it on the way, and not only the last write. */
+function endsByItself(cycle: Write[]): boolean {
+  if (!cycle.every((write) => cycle.every((other) => isSameRow(write, other)))) return false;
+  return cycle.some((next, index) => {
+    const round = [...cycle.slice(index), ...cycle.slice(0, index)];
+    const last = withValuesOf(round, round.at(-1) ?? next);
+    const isStopped = tableTriggersOf(next.flow).every((watcher) => judgeTrigger(last, watcher) === "stops");
+    return isStopped || judgeRun(last, next) === "stops";
+  });
+}
+
+const triggersByTable = remembered((group: Flow[]) => {
+  const watchers = group.flatMap(tableTriggersOf);
+  const placed = watchers.flatMap((watcher, place) =>
+    watcher.watch.table ? { watcher, place, table: watcher.watch.table } : [],
+  );
+  return new TableIndex(placed, (alike) => alike);
+});
+
+const pairsIn = remembered((group: Flow[]): number => {
+  const writes = group.flatMap((flow) => (tableTriggersOf(flow).length > 0 ? writesOf(flow, group) : []));
+  const watching = writes.flatMap(({ table }) => triggersByTable(group).find(table));
+  return watching.reduce((pairs, { length }) => pairs + length, 0);
+});
+
+function tooManyPairs(): Problem {
+  return new Problem({
+    code: "too-large",
+    problem: `The export has more than ${MAX_PAIRS.toLocaleString("en-US")} pairs of a write and a trigger on one table.`,
+    mend: "Check fewer flows at a time.",
+  });
+}
+
+const linksFrom = remembered((write: Write, group: Flow[]): Link[] =>
+  triggersByTable(group)
+    .find(write.table)
+    .flat()
+    .sort((one, other) => one.place - other.place)
+    .flatMap(({ watcher }) => linksThrough(watcher, write, group)),
+);
+
+function linksThrough(watcher: TableTrigger, write: Write, group: Flow[]): Link[] {
+  const start = watcher.flow === write.flow ? "stops" : judgeTrigger(write, watcher);
+  if (start === "stops") return [];
+  return writesOf(watcher.flow, group).flatMap((to) => {
+    const verdict = strongest([start, judgeRun(write, to)]);
+    return verdict === "stops" ? [] : { to, isSure: verdict === "passes" };
+  });
+}

@@ -1,0 +1,77 @@
+import { groupBy } from "../../../core/group-by.ts";
+import { remembered } from "../../../core/remembered.ts";
+import { parallelLoopAround, statedPasses } from "../../../wdl/definitions/behaviour.ts";
+import { withAllIn } from "../../../wdl/definitions/lineage.ts";
+import type { Flow, Step } from "../../../wdl/definitions/model.ts";
+import { callsIn, literalText, templatesOf } from "../../../wdl/definitions/templates.ts";
+import { type Variable, variablesOf } from "../../../wdl/definitions/variables.ts";
+import { andOthers, type Fault, type FlowRule } from "../rule.ts";
+
+/** A variable that the passes of a loop compete for. */
+interface Race {
+  name: string;
+  loop: Step;
+  writer: Step;
+  reader: Step | undefined;
+}
+
+export const variableInParallelLoop: FlowRule = {
+  id: "variable-in-parallel-loop",
+  topic: "duplicates",
+  severity: "error",
+  title: "A variable written in a parallel loop",
+  why: "All passes share the one variable, so a pass can read what another has just written and act on the wrong item.",
+  *find(flow) {
+    const races = variablesOf(flow).flatMap((variable) => racesOver(variable, flow));
+    for (const inLoop of groupBy(races, ({ loop }) => loop).values()) {
+      const worst = inLoop.find(({ reader }) => reader) ?? inLoop[0];
+      if (worst)
+        yield raceViolation(
+          worst,
+          inLoop.filter((race) => race !== worst),
+        );
+    }
+  },
+};
+
+function racesOver({ name, writers: all }: Variable, flow: Flow): Race[] {
+  return [...groupBy(all, (writer) => parallelLoopAround(writer, flow))].flatMap(([loop, writers]) => {
+    if (!loop) return [];
+    const setters = writers.filter(({ type }) => type === "SetVariable");
+    const reads = readsIn(loop).get(name.toLowerCase());
+    // A pass that filters a growing array finds its own entry, whatever the others have added.
+    const onlyGrows = writers.every(({ type }) => type === "AppendToArrayVariable");
+    const reader = reads?.find(({ step }) => !(onlyGrows && step.type === "Query"))?.step;
+    // Counting, collecting and raising a flag come to the same in any order, if nothing looks before the loop ends.
+    const setsItsOwn = setters.some((setter) => callsIn(templatesOf(setter)).length > 0);
+    const writer = setters[0] ?? writers[0];
+    return writer && (reader || (setsItsOwn && !onlyUnwraps(loop))) ? { name, loop, writer, reader } : [];
+  });
+}
+
+/** The designer adds such a loop by itself, to take a value out of a list of one. */
+const onlyUnwraps = remembered(
+  (loop: Step) =>
+    statedPasses(loop) === undefined && withAllIn(loop).every((step) => step === loop || step.type === "SetVariable"),
+);
+
+function raceViolation({ name, loop, writer, reader }: Race, others: Race[]): Fault {
+  const outcome = reader
+    ? `"${reader.name}" may read another pass's value`
+    : "whichever pass ends last decides its value";
+  return {
+    step: writer,
+    // A loop that is parallel only by default may never have more than one item.
+    severity: reader && statedPasses(loop) !== undefined ? "error" : "warning",
+    message: `"${writer.name}" changes "${name}" while the passes of "${loop.name}" run side by side, so ${outcome}.${andOthers(others)}`,
+    mend: `Use a Compose, which each pass has for itself. Or, in the Settings of "${loop.name}", set Concurrency control to 1.`,
+    paste: '"runtimeConfiguration": { "concurrency": { "repetitions": 1 } }',
+  };
+}
+
+/** The actions in the loop that read a variable, by its name in lower case. */
+const readsIn = remembered((loop: Step) => {
+  const readsOf = (step: Step) =>
+    callsIn(templatesOf(step), "variables").map(({ args }) => ({ step, name: literalText(args[0])?.toLowerCase() }));
+  return groupBy(withAllIn(loop).slice(1).flatMap(readsOf), ({ name }) => name);
+});

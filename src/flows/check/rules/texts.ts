@@ -1,0 +1,91 @@
+// Rules that search every text which an author has typed into a flow.
+import { isJsonObject, type Json } from "../../../core/json.ts";
+import type { Flow, JsonPath, Step } from "../../../wdl/definitions/model.ts";
+import { textAt } from "../../../wdl/definitions/values.ts";
+import { secretIn } from "../../../wdl/secret-shapes.ts";
+import type { Fault, FlowRule } from "../rule.ts";
+
+export const plainSecret: FlowRule = {
+  id: "plain-text-secret",
+  topic: "validity",
+  severity: "error",
+  title: "A secret is in plain text",
+  why: "Everyone who can open the flow, its export or its repository can use it.",
+  find: (flow) =>
+    violationsInTexts(flow, ({ text, label, holder }) => {
+      const secret = secretIn(text, label);
+      if (!secret) return undefined;
+      return {
+        severity: secret.isSure ? undefined : "warning",
+        message: `${holder} ${secret.isSure ? "holds" : "seems to hold"} ${secret.kind} in plain text.`,
+        mend: "Replace the secret, since it has been exported. Read the new one from Azure Key Vault, and switch on Secure inputs where it is used.",
+      };
+    }),
+};
+
+/** A flow's old URL has the trigger `manual`. The sovereign clouds have other hosts, and keep them. */
+const OLD_URL = /\.logic\.azure\.com(?::443)?\/workflows\/[\da-f]{32}\/triggers\/([^/]{1,80})\//i;
+
+export const retiredUrl: FlowRule = {
+  id: "retired-trigger-url",
+  topic: "validity",
+  severity: "warning",
+  title: "Calls a flow at a retired URL",
+  why: "Power Automate's trigger URLs on logic.azure.com ended on 30 November 2025. Only Azure Logic Apps still answer there.",
+  find: (flow) =>
+    violationsInTexts(flow, ({ text, holder }) => {
+      const trigger = OLD_URL.exec(text)?.[1];
+      if (!trigger) return undefined;
+      return {
+        severity: flow.origin === "power-automate" && trigger === "manual" ? undefined : "note",
+        message: `${holder} holds a trigger URL on logic.azure.com. If that is a Power Automate flow's, it no longer works.`,
+        mend: "Open the called flow's trigger, copy its new URL, and keep that in an environment variable.",
+      };
+    }),
+};
+
+export interface FlowText {
+  text: string;
+  /** What it is the value of: a key, a variable, a parameter or a Compose action. */
+  label: string;
+  /** Such as `The parameter "Region"`. */
+  holder: string;
+}
+
+interface Owner {
+  step: Step | undefined;
+  holder: string;
+}
+
+/** What holds other steps, or only describes. */
+const NOT_OWN = /^(?:actions|else|cases|default|tools|metadata|runAfter)$/i;
+
+/** Gives the faults that `judge` finds in them, each at its text's place. */
+export function violationsInTexts(flow: Flow, judge: (typed: FlowText) => Fault | undefined): Fault[] {
+  const faults: Fault[] = [];
+
+  // One path serves a whole walk, since most texts have no fault and need no copy of it.
+  function collect(value: Json | undefined, label: string, path: JsonPath, owner: Owner): void {
+    const fault = typeof value === "string" && judge({ text: value, label, holder: owner.holder });
+    if (fault) faults.push({ ...fault, step: owner.step, path: [...path] });
+    if (!Array.isArray(value) && !isJsonObject(value)) return;
+    for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+      path.push(key);
+      const own = key === "value" ? textAt(value, "name") : key;
+      collect(item, typeof own === "string" ? own : label, path, owner);
+      path.pop();
+    }
+  }
+
+  for (const step of [...flow.triggers, ...flow.allActions]) {
+    for (const [key, value] of Object.entries(step.json).filter(([one]) => !NOT_OWN.test(one))) {
+      const label = step.type === "Compose" && key === "inputs" ? step.name : key;
+      collect(value, label, [...step.path, key], { step, holder: `"${step.name}"` });
+    }
+  }
+  for (const { name, value, environmentVariable } of flow.parameters) {
+    const owner = { step: undefined, holder: `The parameter "${name}"` };
+    collect(value, environmentVariable ?? name, ["parameters", name], owner);
+  }
+  return faults;
+}

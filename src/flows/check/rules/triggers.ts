@@ -1,0 +1,166 @@
+// Rules for triggers that start more runs than they need to, or that anyone can fire.
+import { accessOf, DATAVERSE } from "../../../wdl/connectors/tables.ts";
+import { conditionsOf, polls, watchOf } from "../../../wdl/connectors/triggers.ts";
+import { negated } from "../../../wdl/definitions/conditions.ts";
+import type { Branch, Flow, Step } from "../../../wdl/definitions/model.ts";
+import { endedBefore } from "../../../wdl/definitions/order.ts";
+import { settledText } from "../../../wdl/definitions/settled.ts";
+import { overlap, setOf } from "../../../wdl/definitions/step-sets.ts";
+import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
+import type { Expression } from "../../../wdl/expressions/syntax/tree.ts";
+import { mayHoldSecret } from "../../../wdl/secret-shapes.ts";
+import { callsFunction, readsRun } from "../analysis/expressions.ts";
+import { entryConditionOf } from "../analysis/guards.ts";
+import type { Fault, FlowRule } from "../rule.ts";
+
+const ADD_CONDITION = "Under the trigger's Settings, add a trigger condition that holds only when there is work to do.";
+
+export const unfilteredTrigger: FlowRule = {
+  id: "unfiltered-trigger",
+  topic: "triggers",
+  severity: "warning",
+  title: "The trigger fires on every change",
+  why: "Every edit, import and background update starts a run, which uses up requests and may repeat the flow's effects.",
+  *find(flow) {
+    for (const step of flow.triggers) {
+      const watch = watchOf(step, flow);
+      if (!watch || watch.rowFilter || watch.columns.length > 0 || conditionsOf(step).length > 0) continue;
+      const isDataverse = step.operation?.connector === DATAVERSE;
+      yield {
+        step,
+        // A row is created or deleted only once, and a flow may well want every one.
+        severity: watch.changes.includes("update") ? undefined : "note",
+        message: `"${step.name}" has no trigger condition, column filter or row filter, so every ${watch.changes.join(" or ")} starts a run.`,
+        mend: isDataverse ? "In the trigger, fill in Filter rows and, for updates, Select columns." : ADD_CONDITION,
+      };
+    }
+  },
+};
+
+export const lateFilter: FlowRule = {
+  id: "first-action-filters",
+  topic: "triggers",
+  severity: "warning",
+  title: "The first action only filters",
+  why: "A run starts for each event that is then thrown away. It counts against the limits and buries the real runs in the history.",
+  find(flow) {
+    const work = flow.actions.filter((action) => !isDeclaration(action));
+    const all = setOf(work);
+    const [step, ...parallel] = work.filter((one) => !overlap(endedBefore(one), all));
+    if (step?.type !== "If" || parallel.length > 0 || isAwaited(flow)) return [];
+    const condition = conditionToGoOn(step, work.length === 1);
+    if (!condition || readsRun(condition) || !callsFunction(condition, /^trigger/i)) return [];
+    return [
+      {
+        step,
+        message: `"${step.name}" looks only at the trigger's outputs, and one of its branches does nothing but end the run.`,
+        mend: "Move the test to the trigger's Settings, under Trigger conditions.",
+        paste: mayHoldSecret(condition) ? undefined : `@${condition.source}`,
+      },
+    ];
+  },
+};
+
+function isDeclaration({ type }: Step): boolean {
+  return type === "InitializeVariable";
+}
+
+/** A person or a caller who waits for the run should be told that it did nothing. */
+function isAwaited({ triggers, allActions }: Flow): boolean {
+  const isManual = ({ type, json }: Step) => type === "Request" && !/^http$/i.test(textAt(json, "kind") ?? "http");
+  return triggers.some(isManual) || allActions.some(({ type }) => type === "Response");
+}
+
+function conditionToGoOn({ branches }: Step, isLast: boolean): Expression | undefined {
+  const ends = ({ actions }: Branch) => (actions.length === 0 ? isLast : actions.every(isQuietEnd));
+  const [idle, ...others] = branches.filter(ends);
+  const entry = idle && others.length === 0 ? entryConditionOf(idle) : undefined;
+  return entry && negated(entry);
+}
+
+function isQuietEnd({ type, inputs }: Step): boolean {
+  return type === "Terminate" && textAt(inputs, "runStatus")?.toLowerCase() !== "failed";
+}
+
+const FREQUENT_SECONDS = 300;
+const SECONDS = new Map([
+  ["second", 1],
+  ["minute", 60],
+]);
+
+const DATAVERSE_PUSH = 'Use Dataverse\'s trigger "When a row is added, modified or deleted".';
+
+/** By connector: how its source can tell of a change itself. */
+const PUSH: [connector: RegExp, mend: string][] = [
+  [new RegExp(`^(?:${DATAVERSE}|commondataservice|dynamicscrmonline)$`), DATAVERSE_PUSH],
+  [
+    /^(?:sharepointonline|onedriveforbusiness)$/,
+    "Have Microsoft Graph send change notifications, for example to an Onceflow source.",
+  ],
+  [/^(?:office365|outlook)$/, "Use the newest version of the Outlook trigger, which is notified of changes."],
+  [/^(?:builtin:)?azureblob$/, 'Use Event Grid\'s trigger "When a resource event occurs".'],
+];
+
+export const frequentPolling: FlowRule = {
+  id: "frequent-polling",
+  topic: "triggers",
+  severity: "warning",
+  title: "Polls often where the source can push",
+  why: "Nearly every poll finds nothing and still counts as a request, while a change waits for the next one.",
+  *find(flow) {
+    for (const step of flow.triggers) {
+      const seconds = intervalOf(step, flow);
+      const asker = polls(step) ? step : step.type === "Recurrence" && firstListing(flow);
+      const mend = asker && PUSH.find(([connector]) => connector.test(asker.operation?.connector ?? ""))?.[1];
+      if (!asker || !mend || !(seconds > 0 && seconds <= FREQUENT_SECONDS)) continue;
+      const times = Math.round(86_400 / seconds).toLocaleString("en-US");
+      yield {
+        step,
+        mend: `${mend} Or poll less often.`,
+        message: `"${asker.name}" asks for changes ${times} times a day.`,
+        // The designer itself sets a connector's trigger to poll every minute or so.
+        severity: asker === step && seconds >= 60 ? "note" : undefined,
+      };
+    }
+  },
+};
+
+/** NaN for hours and longer, and for what is not a number. */
+function intervalOf({ json }: Step, flow: Flow): number {
+  const text = (key: string) => settledText(valueAt(json, "recurrence", key), flow).toLowerCase();
+  return Number(text("interval")) * (SECONDS.get(text("frequency")) ?? Number.NaN);
+}
+
+function firstListing(flow: Flow): Step | undefined {
+  return flow.allActions.find((step) => accessOf(step, flow)?.verb === "list");
+}
+
+const IN_POWER_AUTOMATE = {
+  message: "Anyone who has this trigger's URL can start the flow.",
+  mend: 'Set "Who can trigger the flow" to "Specific users in my tenant", and name the caller.',
+  paste: '"triggerAuthenticationType": "User", "triggerAllowedUsers": "<object id of the caller>"',
+};
+
+/** A logic app's access control is set outside its definition, where the rule cannot see it. */
+const IN_LOGIC_APPS: Omit<Fault, "step"> = {
+  severity: "note",
+  message: "Nothing in the definition checks the caller, so the URL may be all that is needed to start the workflow.",
+  mend: "Under the logic app's Authorization, add a Microsoft Entra policy, or allow only the caller's IP addresses.",
+};
+
+export const openHttpTrigger: FlowRule = {
+  id: "open-http-trigger",
+  topic: "triggers",
+  severity: "warning",
+  title: "Anyone with the URL can start it",
+  why: "The URL is the only credential. It ends up in logs, scripts and chats, and it does not expire.",
+  find: ({ triggers, origin }) =>
+    triggers.filter(isOpen).map((step) => ({ step, ...(origin === "logic-apps" ? IN_LOGIC_APPS : IN_POWER_AUTOMATE) })),
+};
+
+function isOpen(trigger: Step): boolean {
+  const isHttp = trigger.type === "Request" && /^(?:http|teamsWebhook)$/i.test(textAt(trigger.json, "kind") ?? "http");
+  const callers = textAt(trigger.inputs, "triggerAuthenticationType") ?? "all";
+  const checksHeader = conditionsOf(trigger).some((one) => typeof one === "string" && /\bheaders\b/i.test(one));
+  return isHttp && callers.toLowerCase() === "all" && !checksHeader;
+}

@@ -1,0 +1,195 @@
+// Rules for effects that a second run repeats, because their guard is missing or does not work.
+import { remembered } from "../../../core/remembered.ts";
+import { effectOf } from "../../../wdl/connectors/effects.ts";
+import { onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
+import { accessOf, type Table, TableIndex, tableKey, type Verb } from "../../../wdl/connectors/tables.ts";
+import { parallelLoopAround, runsOneAtATime } from "../../../wdl/definitions/behaviour.ts";
+import { childFlowOf, childFlowsOf, startersOf, withChildFlows } from "../../../wdl/definitions/family.ts";
+import {
+  decidersOf,
+  decisiveSourcesOf,
+  isCondition,
+  nearestDecider,
+  nearestSourceOf,
+  overDeciders,
+  readersOf,
+  sourcesOf,
+} from "../../../wdl/definitions/lineage.ts";
+import type { Flow, Step } from "../../../wdl/definitions/model.ts";
+import { begunAfter, containersOf, isForeach } from "../../../wdl/definitions/order.ts";
+import { byComponent } from "../../../wdl/definitions/reach.ts";
+import { findIn, has, NO_STEPS, overlap, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
+import { isOnFailurePath } from "../analysis/catches.ts";
+import { isClaim, NOT_CLAIMED, skippedOn } from "../analysis/claims.ts";
+import { isFedByOnceflow, unguardedEffectsOf } from "../analysis/effects.ts";
+import { isControlTable, keyOf } from "../analysis/keys.ts";
+import { isStartedByEvents } from "../analysis/steps.ts";
+import { andOthers, type FlowRule } from "../rule.ts";
+
+export const CLAIM_FIRST =
+  'Put Onceflow\'s "Claim an effect" first, with a key from the event, and go on only if its Status is claimed.';
+
+export const unguardedEffect: FlowRule = {
+  id: "unguarded-effect",
+  topic: "duplicates",
+  severity: "warning",
+  title: "A visible effect with no key, upsert or claim",
+  why: "Events arrive at least once. Each repeat or resubmitted run sends the e-mail or creates the row again.",
+  *find(flow, group) {
+    if (!isStartedByEvents(flow) || isFedByOnceflow(flow)) return;
+    // Looking first does stop a later repeat. The race that is left has a rule of its own.
+    const isRepeated = (one: Step) => !isOnFailurePath(one) && !lookupBefore(one, flow, group);
+    const [step, ...others] = unguardedEffectsOf(flow, group).filter(isRepeated);
+    if (!step) return;
+    yield {
+      step,
+      message: `"${step.name}" ${effectOf(step).words}, and does so again if the event comes twice.${andOthers(others)}`,
+      mend: `${CLAIM_FIRST} For a row, an upsert by an alternate key does as well.`,
+    };
+  },
+};
+
+export const upsertAsLock: FlowRule = {
+  id: "upsert-as-lock",
+  topic: "duplicates",
+  severity: "warning",
+  title: "An upsert used as a lock",
+  why: "An upsert succeeds for the second run as for the first. It keeps the row single, but stops nothing after it.",
+  *find(flow, group) {
+    const upserts = flow.allActions.filter((one) => looksLikeLock(one, flow));
+    if (upserts.length === 0) return;
+    const effects = setOf(unguardedEffectsOf(flow, group).filter((one) => !isOnFailurePath(one)));
+    for (const step of upserts) {
+      const effect = findIn(effects & begunAfter(step), flow, (one) => !has(decisiveSourcesOf(one, flow), step));
+      if (!effect) continue;
+      yield {
+        step,
+        message: `"${step.name}" succeeds whether or not the row exists, so a duplicate goes on to "${effect.name}".`,
+        mend: `Use "Add a new row", which the alternate key refuses the second time. Or: ${CLAIM_FIRST}`,
+      };
+    }
+  },
+};
+
+/** "Update a row" is an upsert too, but given a row's own id it is meant as an update. */
+function looksLikeLock(step: Step, flow: Flow): boolean {
+  const access = accessOf(step, flow);
+  if (access?.verb !== "upsert") return false;
+  return keyOf(step, flow) !== undefined || (isControlTable(access.table.name) && /upsert|lock/i.test(step.name));
+}
+
+export const claimNotTested: FlowRule = {
+  id: "claim-not-tested",
+  topic: "duplicates",
+  severity: "error",
+  title: "A claim that stops nothing",
+  why: "A claim succeeds for every run. Only its status tells the winner from the others, so all of them go on.",
+  *find(flow, group) {
+    const claims = flow.allActions.filter(isClaim);
+    if (claims.length === 0) return;
+    const effects = setOf(unguardedEffectsOf(flow, group).filter((one) => !isOnFailurePath(one)));
+    const containers = setOf(flow.allActions.filter(({ branches }) => branches.length > 0));
+    for (const claim of claims) {
+      const effect = findIn(effects & begunAfter(claim) & ~skippedOn(claim, "claimed", flow), flow);
+      if (!effect) continue;
+      const answers = NOT_CLAIMED.filter((answer) => !has(skippedOn(claim, answer, flow), effect));
+      const readers = readersOf(claim, flow);
+      const isTestedElsewhere = !overlap(readers, decidersOf(effect)) && overlap(readers, containers);
+      yield {
+        step: claim,
+        severity: isTestedElsewhere ? "warning" : "error",
+        message: `"${effect.name}" also runs when "${claim.name}" answers ${answers.join(" or ")}.`,
+        mend: `Put "${effect.name}" in the True branch of a Condition on the claim's Status.`,
+        paste: `@equals(body('${claim.name.replaceAll("'", "''")}')?['status'], 'claimed')`,
+      };
+    }
+  },
+};
+
+export const claimNotCompleted: FlowRule = {
+  id: "claim-not-completed",
+  topic: "duplicates",
+  severity: "warning",
+  title: "A claim that is never completed",
+  why: "Finished work then looks like interrupted work: the claim expires to outcome-unknown and waits for a person.",
+  *find(flow, group) {
+    const claim = flow.allActions.find(isClaim);
+    // A child flow that hands the status back leaves the rest to its caller.
+    if (!claim || startersOf(flow, group).length > 0 || withChildFlows(flow, group).some(completesEffect)) return;
+    yield {
+      step: claim,
+      message: `Nothing tells the ledger that the work claimed by "${claim.name}" is done.`,
+      mend: 'After the effect, add "Complete an effect" with the same Effect, Key and Owner.',
+    };
+  },
+};
+
+const completesEffect = remembered(({ allActions }: Flow) =>
+  allActions.some((step) => onceflowOperationOf(step) === "CompleteEffect"),
+);
+
+export const listThenCreate: FlowRule = {
+  id: "list-then-create",
+  topic: "duplicates",
+  severity: "warning",
+  title: "Lists, then decides, then creates",
+  why: "Two runs can both look before either has written. Both find nothing, and both create the row.",
+  *find(flow, group) {
+    const reported = new Set<Step>();
+    for (const step of unguardedEffectsOf(flow, group)) {
+      const look = lookupBefore(step, flow, group);
+      if (!look || reported.has(look)) continue;
+      const loop = parallelLoopAround(step, flow);
+      const racesItself = loop !== undefined && containersOf(look).includes(loop);
+      if (runsOneAtATime(flow) && !racesItself) continue;
+      reported.add(look);
+      yield {
+        step,
+        // Runs that a person or a schedule starts seldom overlap, and passes clash only over an item that comes twice.
+        severity: isStartedByEvents(flow) ? "warning" : "note",
+        message: `"${step.name}" creates a row depending on what "${look.name}" found, and another ${racesItself ? "pass" : "run"} can write in between.`,
+        mend: "Let the table decide: give it an alternate key or a column with unique values, then upsert, or create and catch the duplicate. Failing that, set Concurrency control to 1.",
+      };
+    }
+  },
+};
+
+/** The action that lists the table in which the step creates a row, and on whose answer the step depends. */
+export function lookupBefore(step: Step, flow: Flow, group: Flow[]): Step | undefined {
+  const tested = testedSourcesOf(step, flow);
+  if (tested === NO_STEPS) return undefined;
+  const lists = unionOf(tablesOf(step, "create", flow, group).flatMap((table) => listsIn(flow, group).find(table)));
+  // A loop over the rows found copies them. It does not ask whether one exists.
+  const copied = unionOf(containersOf(step).flatMap((loop) => (isForeach(loop) ? sourcesOf(loop, flow) : [])));
+  const looks = lists & tested & ~copied;
+  const condition =
+    looks === NO_STEPS
+      ? undefined
+      : nearestDecider(step, (one) => isCondition(one) && overlap(sourcesOf(one, flow), looks));
+  return condition && nearestSourceOf(condition, looks, flow);
+}
+
+const testedSourcesOf = overDeciders((decider, flow: Flow) =>
+  isCondition(decider) ? sourcesOf(decider, flow) : NO_STEPS,
+);
+
+const listsIn = remembered((flow: Flow, group: Flow[]) => {
+  const lists = flow.allActions.flatMap((step) =>
+    tablesOf(step, "list", flow, group).map((table) => ({ table, step })),
+  );
+  return new TableIndex(lists, (all) => setOf(all.map(({ step }) => step)));
+});
+
+/** The tables that an action, or the child flow that it starts, uses with a verb. */
+function tablesOf(step: Step, verb: Verb, flow: Flow, group: Flow[]): Table[] {
+  const child = childFlowOf(step, group);
+  const uses = child ? usesThrough(child, group) : [accessOf(step, flow) ?? []].flat();
+  return uses.filter((use) => use.verb === verb).map(({ table }) => table);
+}
+
+/** Of a flow and of all that it starts, each once. */
+const usesThrough = byComponent<Flow, [Flow[]], { table: Table; verb: Verb }[]>(childFlowsOf, (flows, below) => {
+  const own = flows.flatMap((flow) => flow.allActions.flatMap((step) => accessOf(step, flow) ?? []));
+  const all = [...own, ...[...new Set(below)].flat()];
+  return [...new Map(all.map((use) => [`${use.verb} ${tableKey(use.table)}`, use])).values()];
+});

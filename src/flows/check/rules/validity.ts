@@ -1,0 +1,207 @@
+// Rules for what Power Automate or Logic Apps would refuse to save or import.
+import { closest, distance } from "fastest-levenshtein";
+import { remembered } from "../../../core/remembered.ts";
+import { nameDefects, runAfterDefects, syntaxDefects } from "../../../wdl/definitions/defects.ts";
+import { misuseDefects } from "../../../wdl/definitions/misuse.ts";
+import type { Flow, Step } from "../../../wdl/definitions/model.ts";
+import { containersOf } from "../../../wdl/definitions/order.ts";
+import { earlyReferenceDefects, type Reference, referencesOf } from "../../../wdl/definitions/references.ts";
+import { valueAt } from "../../../wdl/definitions/values.ts";
+import { variablesOf } from "../../../wdl/definitions/variables.ts";
+import type { Fault, FlowRule } from "../rule.ts";
+
+/** Microsoft's own templates give this function arguments to spare, so the service may well ignore them. */
+const TOLERATED = /encodeUriComponent\(\) takes 1 argument, but is given [^0]/;
+
+export const invalidExpression: FlowRule = {
+  id: "invalid-expression",
+  topic: "validity",
+  severity: "error",
+  title: "An expression is not valid",
+  why: "The flow cannot be saved or imported, or the action fails in every run.",
+  find: (flow) =>
+    syntaxDefects(flow).map((defect) => ({
+      ...defect,
+      severity: TOLERATED.test(defect.message) ? "warning" : undefined,
+    })),
+};
+
+export const brokenRunAfter: FlowRule = {
+  id: "broken-run-after",
+  topic: "validity",
+  severity: "error",
+  title: "Run after cannot be met",
+  why: "The action could never start, so the flow cannot be saved or imported.",
+  find: runAfterDefects,
+};
+
+export const repeatedName: FlowRule = {
+  id: "repeated-name",
+  topic: "validity",
+  severity: "error",
+  title: "A name is used twice",
+  why: "An expression could mean either, so the flow cannot be saved or imported.",
+  find: nameDefects,
+};
+
+export const misusedAction: FlowRule = {
+  id: "misused-action",
+  topic: "validity",
+  severity: "error",
+  title: "An action is used in a way that is not allowed",
+  why: "The flow cannot be saved or imported with, for example, a Terminate in a loop or a Response that has no caller.",
+  find: misuseDefects,
+};
+
+const FIXES: Record<Reference["kind"], string> = {
+  action: "Pick the value again from the dynamic content. Spaces in an action's name are written as underscores.",
+  loop: "Name an Apply to each or Do until that this action is inside.",
+  variable: "Add an Initialize variable action for it at the top of the flow.",
+  parameter: "Declare the parameter, or pick the environment variable again from the dynamic content.",
+};
+
+/** A near spelling is found by comparing with every name, so very many mistakes get no hint after the first ones. */
+const MAX_COMPARISONS = 100_000;
+
+export const unknownReference: FlowRule = {
+  id: "unknown-reference",
+  topic: "validity",
+  severity: "error",
+  title: "Names something that is not there",
+  why: "The flow cannot be saved or imported, or the action fails when it is reached.",
+  *find(flow) {
+    let comparisons = 0;
+    for (const step of [...flow.triggers, ...flow.allActions]) {
+      for (const reference of referencesOf(step)) {
+        const names = namesFor(reference, flow);
+        if (!names || inLowerCase(names).has(reference.name.toLowerCase())) continue;
+        comparisons += names.length;
+        yield unknown(reference, comparisons <= MAX_COMPARISONS ? names : []);
+      }
+    }
+  },
+};
+
+export const earlyReference: FlowRule = {
+  id: "reference-before-run",
+  topic: "validity",
+  severity: "error",
+  title: "Reads an action that has not run yet",
+  why: "An action may only read those that it runs after, so the flow cannot be saved or imported.",
+  find: earlyReferenceDefects,
+};
+
+/** Undefined where the definition does not tell. */
+function namesFor({ kind, name, step }: Reference, flow: Flow): string[] | undefined {
+  switch (kind) {
+    case "action":
+      return namesIn(flow).actions;
+    case "loop":
+      return namesOf([step, ...containersOf(step)].filter(({ type }) => type === "Foreach" || type === "Until"));
+    case "variable":
+      return namesIn(flow).variables;
+    case "parameter": {
+      // The service supplies those with a `$`, and a Standard workflow keeps its own in a file beside it.
+      const isElsewhere = name.startsWith("$") || (flow.origin === "logic-apps" && flow.parameters.length === 0);
+      return isElsewhere ? undefined : namesIn(flow).parameters;
+    }
+  }
+}
+
+const namesIn = remembered((flow: Flow) => ({
+  actions: namesOf(flow.allActions),
+  variables: namesOf(variablesOf(flow)),
+  parameters: [...namesOf(flow.parameters), ...Object.keys(flow.parameterValues)],
+}));
+
+const inLowerCase = remembered((names: string[]) => new Set(names.map((name) => name.toLowerCase())));
+
+function namesOf(all: { name: string }[]): string[] {
+  return all.map(({ name }) => name);
+}
+
+function unknown({ kind, name, step, path }: Reference, names: string[]): Fault {
+  const nearest = names.length > 0 ? closest(name, names) : undefined;
+  const hint = nearest && distance(name, nearest) <= name.length / 3 ? `Did you mean "${nearest}"? ` : "";
+  const fault = kind === "loop" ? "which it is not inside" : "which the flow does not have";
+  return { step, path, message: `"${step.name}" names the ${kind} "${name}", ${fault}.`, mend: hint + FIXES[kind] };
+}
+
+interface Limit<Subject> {
+  most: number;
+  /** What is counted, in the plural. */
+  unit: string;
+  measure(subject: Subject): number;
+  mend: string;
+}
+
+const SPLIT = "Move a part of the work into a child flow.";
+const LOWER = "Lower it in the step's Settings.";
+
+const FLOW_LIMITS: Limit<Flow>[] = [
+  { most: 500, unit: "actions", measure: ({ allActions }) => allActions.length, mend: SPLIT },
+  {
+    most: 250,
+    unit: "variables",
+    measure: (flow) => variablesOf(flow).length,
+    mend: "Use Compose for values that never change.",
+  },
+  {
+    most: 10,
+    unit: "triggers",
+    measure: ({ triggers }) => triggers.length,
+    mend: "Give some of them a flow of their own.",
+  },
+];
+
+const STEP_LIMITS: Limit<Step>[] = [
+  { most: 80, unit: "characters in its name", measure: ({ name }) => name.length, mend: "Rename it." },
+  { most: 8, unit: "levels of nesting", measure: (step) => containersOf(step).length, mend: SPLIT },
+  {
+    most: 25,
+    unit: "cases",
+    measure: casesOf,
+    mend: "Look the value up in an object, or put a second Switch under Default.",
+  },
+  { most: 5_000, unit: "passes", measure: setting("limit", "count"), mend: "Lower Count under the loop's limits." },
+  { most: 90, unit: "retries", measure: setting("inputs", "retryPolicy", "count"), mend: LOWER },
+  {
+    most: 50,
+    unit: "passes at once",
+    measure: setting("runtimeConfiguration", "concurrency", "repetitions"),
+    mend: LOWER,
+  },
+  { most: 100, unit: "runs at once", measure: setting("runtimeConfiguration", "concurrency", "runs"), mend: LOWER },
+];
+
+export const overLimit: FlowRule = {
+  id: "over-limit",
+  topic: "validity",
+  severity: "error",
+  title: "Past a published limit",
+  why: "The service refuses to save or import the flow.",
+  find: (flow) => [
+    ...FLOW_LIMITS.flatMap((limit) => excess(limit, flow, "The flow")),
+    ...STEP_LIMITS.flatMap((limit) =>
+      [...flow.triggers, ...flow.allActions].flatMap((step) =>
+        excess(limit, step, `"${step.name}"`).map((fault) => ({ step, ...fault })),
+      ),
+    ),
+  ],
+};
+
+function excess<Subject>({ most, unit, measure, mend }: Limit<Subject>, subject: Subject, name: string): Fault[] {
+  const count = measure(subject);
+  return count > most ? [{ message: `${name} has ${count} ${unit}, and the limit is ${most}.`, mend }] : [];
+}
+
+function casesOf({ branches }: Step): number {
+  return branches.filter(({ kind }) => kind === "case").length;
+}
+
+function setting(...keys: string[]): (step: Step) => number {
+  return ({ json }) => {
+    const value = valueAt(json, ...keys);
+    return typeof value === "number" ? value : 0;
+  };
+}

@@ -1,0 +1,157 @@
+// Runs a flow on made-up trigger outputs, parameters and replies. Nothing leaves the process, and waits take no time.
+import type { JsonObject } from "../../core/json.ts";
+import { withChildFlows } from "../../wdl/definitions/family.ts";
+import type { Flow, Parameter, Step } from "../../wdl/definitions/model.ts";
+import { callsIn, literalText, templatesOf } from "../../wdl/definitions/templates.ts";
+import { objectAt } from "../../wdl/definitions/values.ts";
+import { findKey } from "../../wdl/expressions/values/properties.ts";
+import {
+  type Answer,
+  type Call,
+  checkRunnable,
+  type Reply,
+  type RunResult,
+  runFlow,
+  VirtualTime,
+  type World,
+} from "../../wdl/interpreter/index.ts";
+import { parametersOf } from "../../wdl/interpreter/run-state.ts";
+import { ANYTHING, named, needOf, under } from "./constraints.ts";
+import { declaredAs, inferShapes, type Shapes } from "./infer.ts";
+import { sampleOf } from "./sample.ts";
+import { typicalOutputsOf } from "./typical-outputs.ts";
+
+export interface MockOptions {
+  /** Where its child flows are looked for. */
+  others?: Flow[] | undefined;
+  /** As the run sees them: after `splitOn`. */
+  triggerOutputs?: JsonObject | undefined;
+  parameters?: JsonObject | undefined;
+  /** A call that it does not answer gets a made-up reply. With `afterMs`, the answer takes that long to come. */
+  answer?: ((call: Call) => (Answer & { afterMs?: number }) | undefined) | undefined;
+  /** When the run starts, in milliseconds since 1970. */
+  now?: number | undefined;
+  seed?: string | undefined;
+}
+
+export interface MockedCall extends Call {
+  answer: Answer;
+}
+
+export interface MockedRun {
+  result: RunResult;
+  /** In the order in which they were made, those of child flows included. */
+  calls: MockedCall[];
+  /** Made-up replies are marked on their answers and actions. */
+  madeUp: { trigger: boolean; parameters: string[] };
+}
+
+export async function runMocked(flow: Flow, options: MockOptions = {}): Promise<MockedRun> {
+  const { others = [], parameters: given = {}, seed = "mock" } = options;
+  const madeUp = madeUpStart(flow, others);
+  const missing = Object.entries(madeUp.parameters).filter(([name]) => findKey(given, name) === undefined);
+  const start = {
+    id: "mock-run",
+    triggerOutputs: options.triggerOutputs ?? madeUp.triggerOutputs,
+    parameters: { ...Object.fromEntries(missing), ...given },
+  };
+  const time = new VirtualTime(options.now ?? Date.now());
+  const calls: MockedCall[] = [];
+  const world: World = {
+    seed,
+    now: () => time.now(),
+    sleepUntil: (until, signal) => time.sleepUntil(until, signal),
+    callbackUrl: ({ key }) => `https://callbacks.example/${encodeURIComponent(key)}`,
+    async call(call, signal) {
+      const given = options.answer?.(call);
+      const answer = given ?? madeUpReply(call, { flow, others });
+      calls.push({ ...call, answer });
+      if (given?.afterMs) await time.sleepUntil(time.now() + given.afterMs, signal);
+      return answer;
+    },
+  };
+  const result = await time.drive(runFlow(flow, start, world, others));
+  return { result, calls, madeUp: { trigger: !options.triggerOutputs, parameters: missing.map(([name]) => name) } };
+}
+
+export interface MadeUpStart {
+  /** As the run sees them: after `splitOn`. */
+  triggerOutputs: JsonObject;
+  /** Only those that have no value, in the flow or in its child flows. */
+  parameters: JsonObject;
+}
+
+/** The flow that a run began with, and where its child flows are looked for. */
+interface Root {
+  flow: Flow;
+  others?: Flow[] | undefined;
+}
+
+type Declared = Pick<Parameter, "name"> & Partial<Parameter>;
+
+/** A flow may read them in another letter case. */
+const ENVELOPE = ["headers", "body"].map((name) => under([named(name)], needOf(ANYTHING, "schema")));
+
+const INFERRED = new WeakMap<Flow, { others: Flow[]; flows: Flow[]; shapes: Shapes }>();
+
+/** Throws the interpreter's problem for a flow that cannot be run. */
+export function madeUpStart(flow: Flow, others: Flow[] = []): MadeUpStart {
+  const shapes = shapesOf({ flow, others });
+  const [trigger] = flow.triggers;
+  const declared = withChildFlows(flow, others).flatMap(parametersIn);
+  const own = parametersOf(flow);
+  const parameters = declared
+    .filter(({ name, value }) => value === undefined && !Object.hasOwn(own, name))
+    .map(({ name, type }) => {
+      const used = shapes.parameters.get(name.toLowerCase()) ?? [];
+      return [name, sampleOf([needOf(declaredAs(type), "schema"), ...used], name)];
+    });
+  return { triggerOutputs: trigger ? outputsOf(trigger, shapes) : {}, parameters: Object.fromEntries(parameters) };
+}
+
+/** Always a success. With `root`, it also suits what the flows around the call's own make of it. */
+export function madeUpReply(call: Pick<Call, "flow" | "step"> & Partial<Call>, root: Root = call): Reply {
+  const { statusCode: wished, headers, body = null, ...beside } = outputsOf(call.step, shapesOf(root));
+  // A 202 would be polled for ever.
+  const statusCode = wished === 201 || wished === 204 ? wished : 200;
+  return {
+    kind: "reply",
+    statusCode,
+    headers: objectAt(headers),
+    body,
+    isMadeUp: true,
+    ...(call.kind === "foreign" && { beside }),
+  };
+}
+
+/** A workflow of Logic Apps Standard declares none: its app has them, and settings too. */
+function parametersIn({ parameters, origin, triggers, allActions }: Flow): Declared[] {
+  const readers = parameters.length === 0 && origin === "logic-apps" ? ["appsetting", "parameters"] : ["appsetting"];
+  const reads = callsIn([...triggers, ...allActions].flatMap(templatesOf), ...readers);
+  return [...reads.flatMap(({ args }) => literalText(args[0]) ?? []).map((name) => ({ name })), ...parameters];
+}
+
+function outputsOf(step: Step, { outputs }: Shapes): JsonObject {
+  return objectAt(
+    sampleOf(
+      [
+        needOf(declaredAs("object"), "schema"),
+        ...ENVELOPE,
+        ...(outputs.get(step) ?? []).filter(({ path }) => path.length > 0),
+        ...typicalOutputsOf(step),
+      ],
+      step.name,
+    ),
+  );
+}
+
+function shapesOf({ flow, others = [] }: Root): Shapes {
+  const known = INFERRED.get(flow);
+  if (known?.others === others) return known.shapes;
+  const flows = withChildFlows(flow, others);
+  const isSame = known?.flows.length === flows.length && known.flows.every((one, i) => one === flows[i]);
+  flows.forEach(checkRunnable);
+  const shapes = isSame ? known.shapes : inferShapes(flows);
+  INFERRED.set(flow, { others, flows, shapes });
+  return shapes;
+}

@@ -1,0 +1,161 @@
+// A run as a tree of its actions in plain text, with the rows and phrases that the HTML report shares.
+import { writeJson } from "../../../core/json.ts";
+import { printable } from "../../../core/printable.ts";
+import { count } from "../../../core/words.ts";
+import { childFlowOf } from "../../../wdl/definitions/family.ts";
+import type { Flow, Step } from "../../../wdl/definitions/model.ts";
+import { inRunOrder } from "../../../wdl/definitions/order.ts";
+import { type ActionRecord, type ActionStatus, passesOf, type RunRecord } from "../../../wdl/interpreter/index.ts";
+import { type CaseOutcome, callsOf, hasPassed, isMadeUp, type RunReport } from "../outcome.ts";
+
+const SIGNS: Record<ActionStatus, string> = {
+  Succeeded: "✓",
+  Failed: "✗",
+  TimedOut: "✗",
+  Cancelled: "✗",
+  Skipped: "·",
+};
+
+/** A line for an action, and perhaps one under it for its error. */
+interface Line {
+  label: string;
+  facts: string;
+  under: string[];
+}
+
+/** Among several cases, one that passed takes a single line. */
+export function treeReport(report: RunReport): string {
+  const { outcomes } = report;
+  const [only] = outcomes;
+  if (only && outcomes.length === 1) return outcomeTree(only, report);
+  const cases = outcomes.map((one) => {
+    const name = printable(one.name ?? "");
+    return hasPassed(one) ? `✓ ${name}` : `✗ ${name}\n\n${outcomeTree(one, report).replace(/^(?=.)/gm, "    ")}\n`;
+  });
+  return `${cases.join("\n").trimEnd()}\n\n${tallyOf(outcomes)}.`;
+}
+
+export function outcomeTree(outcome: CaseOutcome, report: RunReport): string {
+  const { runs } = outcome;
+  const trees = runs.map((run, index) =>
+    runTree(run, runs.length > 1 ? `, run ${index + 1} of ${runs.length}` : "", report),
+  );
+  return [...trees, notesOn(outcome), expectationLines(outcome)]
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.map(printable).join("\n"))
+    .join("\n\n");
+}
+
+function runTree(run: RunRecord, which: string, { flow, family, isMocked }: RunReport): string[] {
+  const lines = linesOf(rowsOf(run, flow, family), "");
+  const width = lines.reduce((most, { label }) => Math.max(most, label.length), 0);
+  const { error, response } = run;
+  return [
+    `${flow.name}${which}: ${statusLabel(run.status)} after ${writeElapsed(run)}${isMocked ? " of simulated time" : ""}`,
+    ...lines.flatMap(({ label, facts, under }) => [`${label.padEnd(width)}  ${facts}`.trimEnd(), ...under]),
+    ...(error ? [`Error: ${error.code}: ${error.message}`] : []),
+    ...(response ? [`Response: ${response.statusCode} ${excerpt(writeJson(response.body))}`] : []),
+  ];
+}
+
+function linesOf(rows: ActionRow[], stem: string): Line[] {
+  return rows.flatMap(({ step, action, telling: { error }, inner }, index) => {
+    const isLast = index === rows.length - 1;
+    const below = `${stem}${isLast ? "   " : "│  "}`;
+    const time = hasRun(action) ? writeElapsed(action) : "";
+    const line = {
+      label: `${stem}${isLast ? "└─" : "├─"} ${SIGNS[action.status]} ${step.name}`,
+      facts: `${statusLabel(action.status).padEnd(9)} ${time.padStart(8)}  ${remarksOn(action)}`,
+      // A container's error only repeats that of an action in it.
+      under: error && !inner.some((row) => row.telling.error) ? [`${below}  ${error.code}: ${error.message}`] : [],
+    };
+    return [line, ...linesOf(inner, below)];
+  });
+}
+
+function expectationLines({ hasExpectations, failures }: CaseOutcome): string[] {
+  if (!hasExpectations) return [];
+  return failures.length === 0 ? ["All is as expected."] : ["Not as expected:", ...failures.map((text) => `  ${text}`)];
+}
+
+/** An action of a run, with the actions in it or in the flow that it started. */
+export interface ActionRow {
+  step: Step;
+  action: ActionRecord;
+  /** The pass that says most: the first with an error, or else the last that ran. Outside a loop, the action. */
+  telling: ActionRecord;
+  inner: ActionRow[];
+}
+
+/** Each action comes after those that it waits for, whatever their order in the file. */
+export function rowsOf(run: RunRecord, flow: Flow, family: Flow[], steps = flow.actions): ActionRow[] {
+  return inRunOrder(steps).flatMap((step) => {
+    const action = run.actions[step.name];
+    if (!action) return [];
+    const passes = passesOf(action);
+    const telling = passes.find(({ error }) => error) ?? passes.findLast(hasRun) ?? action;
+    const childFlow = childFlowOf(step, family);
+    const inner =
+      telling.child && childFlow
+        ? rowsOf(telling.child, childFlow, family)
+        : step.branches.flatMap(({ actions }) => rowsOf(run, flow, family, actions));
+    return { step, action, telling, inner };
+  });
+}
+
+export function hasRun({ status }: ActionRecord): boolean {
+  return status !== "Skipped";
+}
+
+const UNITS = [
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["min", 60_000],
+  ["s", 1_000],
+] as const;
+
+export function statusLabel(status: ActionStatus): string {
+  return status === "TimedOut" ? "Timed out" : status;
+}
+
+export function writeElapsed({ startedAt, endedAt }: { startedAt: number; endedAt: number }): string {
+  const ms = endedAt - startedAt;
+  const [unit, size] = UNITS.find(([, size]) => ms >= size) ?? ["ms", 1];
+  return `${Number((ms / size).toFixed(1))} ${unit}`;
+}
+
+/** Such as "3 passes, 1 failed, 5 calls, made up". */
+export function remarksOn(action: ActionRecord): string {
+  const passes = passesOf(action).filter(hasRun);
+  const failed = passes.filter(({ error }) => error).length;
+  const calls = callsOf(action);
+  const isRepeated = action.passes !== undefined && passes.length > 0;
+  return [
+    isRepeated && (passes.length === 1 ? "1 pass" : `${passes.length} passes`),
+    isRepeated && failed > 0 && `${failed} failed`,
+    calls > 0 && count(calls, "call"),
+    isMadeUp(action) && "made up",
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** What a reader must know of how the runs started. */
+export function notesOn({ heldBack, madeUp }: CaseOutcome): string[] {
+  return [
+    ...[...new Set(heldBack)].map((reason) => {
+      const amount = heldBack.filter((one) => one === reason).length;
+      return `${amount > 1 ? `${amount} runs` : "A run"} did not start. ${reason}`;
+    }),
+    ...(madeUp.trigger ? ["The trigger's outputs were made up."] : []),
+    ...(madeUp.parameters.length > 0 ? [`These parameters were made up: ${madeUp.parameters.join(", ")}.`] : []),
+  ];
+}
+
+export function tallyOf(outcomes: CaseOutcome[]): string {
+  return `${outcomes.filter(hasPassed).length} of ${count(outcomes.length, "case")} passed`;
+}
+
+export function excerpt(text: string, most = 200): string {
+  return text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
+}

@@ -1,0 +1,124 @@
+// Runs a flow for each case of a mock file, and compares the runs with what the case expects.
+
+import type { JsonObject } from "../../core/json.ts";
+import { childFlowOf } from "../../wdl/definitions/family.ts";
+import type { Flow, Step } from "../../wdl/definitions/model.ts";
+import { type Answer, type Call, firingsOf, type RunResult, recordOf } from "../../wdl/interpreter/index.ts";
+import { madeUpStart, runMocked } from "../mock/mock.ts";
+import { type ChosenFlow, parameterNamed, stepsNamed } from "./choose.ts";
+import { failuresOf } from "./expectations.ts";
+import type { MockCase, MockReply, NamedMockCase } from "./mock-file.ts";
+import type { CaseOutcome, RunReport, TriggeredRuns } from "./outcome.ts";
+
+export interface RunInput {
+  trigger: MockCase["trigger"];
+  parameters: JsonObject;
+}
+
+const NOTHING_TO_SPLIT = "The trigger splits a list into runs, and the list is empty.";
+
+/** How long both services wait for the answer to one request. */
+const REQUEST_TIMEOUT_MS = 120_000;
+
+const FAILURES = {
+  connection: { kind: "no-reply", message: "The connection failed, as the mock file says." },
+  timeout: { kind: "no-reply", message: "No answer came, as the mock file says.", afterMs: REQUEST_TIMEOUT_MS },
+} as const;
+
+export async function runMockCases(chosen: ChosenFlow, cases: NamedMockCase[], input: RunInput): Promise<RunReport> {
+  const outcomes: CaseOutcome[] = [];
+  for (const one of cases) outcomes.push(await outcomeOf(chosen.flow, one, () => runMockCase(chosen, one, input)));
+  return { ...chosen, isMocked: true, outcomes };
+}
+
+/** Times `run`, and compares its runs with what the case expects. */
+export async function outcomeOf(
+  flow: Flow,
+  { name, expect }: NamedMockCase,
+  run: () => Promise<TriggeredRuns>,
+): Promise<CaseOutcome> {
+  const startedAt = performance.now();
+  const runs = await run();
+  const elapsedMs = performance.now() - startedAt;
+  return {
+    ...runs,
+    name,
+    hasExpectations: expect !== undefined,
+    elapsedMs,
+    failures: failuresOf(expect ?? {}, runs, flow),
+  };
+}
+
+/** Runs the flow for each firing of its trigger, one after another. */
+export async function runFirings(
+  flow: Flow,
+  { trigger, parameters }: RunInput,
+  now: number,
+  runOnce: (triggerOutputs: JsonObject, index: number) => Promise<RunResult>,
+): Promise<TriggeredRuns> {
+  const firings = firingsOf(flow, { headers: {}, body: null, ...(trigger as JsonObject) }, now, parameters);
+  const runs = [];
+  for (const [index, { triggerOutputs, heldBack }] of firings.entries()) {
+    if (heldBack === undefined) runs.push(recordOf(await runOnce(triggerOutputs, index)));
+  }
+  const heldBack = firings.length > 0 ? firings.flatMap((firing) => firing.heldBack ?? []) : [NOTHING_TO_SPLIT];
+  return { runs, heldBack, madeUp: { trigger: false, parameters: [] } };
+}
+
+/** What the command line gives goes before what the case does. */
+export async function runMockCase(chosen: ChosenFlow, mock: MockCase, input: RunInput): Promise<TriggeredRuns> {
+  const { flow, family } = chosen;
+  const { now = Date.now(), seed = "mock" } = mock;
+  const parameters = { ...parametersOf(mock, chosen), ...input.parameters };
+  const replies = new MockReplies(mock.actions, family);
+  const replaced = replies.steps.map((step) => childFlowOf(step, family));
+  const others = family.filter((one) => !replaced.includes(one));
+
+  let madeUp: TriggeredRuns["madeUp"] = { trigger: false, parameters: [] };
+  async function runOnce(triggerOutputs: JsonObject | undefined, index: number): Promise<RunResult> {
+    const options = { others, triggerOutputs, parameters, now, seed: `${seed}-${index}` };
+    const run = await runMocked(flow, { ...options, answer: (call) => replies.answer(call) });
+    madeUp = run.madeUp;
+    return run.result;
+  }
+
+  // A made-up event stands for one that has fired, so the trigger's conditions are not asked.
+  if (!mock.trigger && !input.trigger) return { runs: [recordOf(await runOnce(undefined, 0))], heldBack: [], madeUp };
+  const trigger = { ...mock.trigger, ...input.trigger };
+  const known = { ...madeUpStart(flow, others).parameters, ...parameters };
+  return { ...(await runFirings(flow, { trigger, parameters: known }, now, runOnce)), madeUp };
+}
+
+function parametersOf({ parameters = {} }: MockCase, chosen: ChosenFlow): JsonObject {
+  return Object.fromEntries(
+    Object.entries(parameters).map(([name, value]) => [parameterNamed(name, chosen)?.name ?? name, value]),
+  );
+}
+
+/** Gives each action its replies in turn, over all passes, retries and polls. The last one repeats. */
+export class MockReplies {
+  readonly #replies: Map<Step, MockReply[]>;
+  readonly #callCounts = new Map<Step, number>();
+
+  constructor(actions: MockCase["actions"], family: Flow[]) {
+    const written = Object.entries(actions ?? {});
+    this.#replies = new Map(
+      written.flatMap(([name, replies]) => stepsNamed(name, family).map((step) => [step, replies] as const)),
+    );
+  }
+
+  get steps(): Step[] {
+    return [...this.#replies.keys()];
+  }
+
+  answer({ step, kind }: Call): (Answer & { afterMs?: number }) | undefined {
+    const replies = this.#replies.get(step);
+    // What a test of a webhook action is about is the callback, not the subscription.
+    if (!replies || (step.type === "HttpWebhook" && kind !== "callback")) return undefined;
+    const index = this.#callCounts.get(step) ?? 0;
+    this.#callCounts.set(step, index + 1);
+    const { statusCode = 200, headers = {}, body = null, fail, after } = replies[index] ?? replies.at(-1) ?? {};
+    const answer = fail ? FAILURES[fail] : { kind: "reply" as const, statusCode, headers, body };
+    return after === undefined ? answer : { ...answer, afterMs: after };
+  }
+}

@@ -1,0 +1,255 @@
+// One function for each kind of trigger, which drafts the source and the gates that would replace it.
+import { accessOf, DATAVERSE, isSameTable, isWrite, SHAREPOINT } from "../../wdl/connectors/tables.ts";
+import { type Watch, watchOf } from "../../wdl/connectors/triggers.ts";
+import type { Flow } from "../../wdl/definitions/model.ts";
+import { isSettled } from "../../wdl/definitions/settled.ts";
+import { textAt } from "../../wdl/definitions/values.ts";
+import { rowFilter } from "../../wdl/odata/settings.ts";
+import {
+  type DraftInput,
+  type DraftSettings,
+  DraftVariable,
+  ENTRA,
+  isFrom,
+  isPortable,
+  literal,
+  parameter,
+  type SourceDraft,
+  siteOf,
+  suggestsSecret,
+  textOrVariable,
+} from "./model.ts";
+
+const ROW_ID = "@triggerBody()?['ItemInternalId']";
+const MESSAGES = { create: "Create", update: "Update", delete: "Delete" };
+const ORGANIZATION_SCOPE = "4";
+/** Each takes two of the 200 places in `changed`. */
+const MAX_COLUMNS = 100;
+
+export function dataverse(subject: DraftInput): SourceDraft | undefined {
+  const watch = watchOf(subject.trigger, subject.flow);
+  if (!watch || subject.trigger.operation?.connector !== DATAVERSE) return undefined;
+  const { table, changes, columns } = watch;
+  const filter = usableFilter(watch);
+  // A deleted row has no columns, so `changed` would drop every delete.
+  const isWatchable = changes.includes("update") && !changes.includes("delete") && fitChanged(columns);
+  // The export does not tell which columns are lookups, which the body names otherwise. An absent one never differs.
+  const changed = isWatchable && columns.length > 0 ? columns.flatMap((name) => [name, `_${name}_value`]) : undefined;
+  const messages = changes.map((change) => literal(MESSAGES[change])).join(", ");
+  return {
+    source: {
+      type: "dataverse",
+      url: new DraftVariable("DATAVERSE_URL", "the environment's address, such as https://contoso.crm.dynamics.com"),
+      auth: ENTRA,
+      table: textOrVariable(table?.name ?? "", /^[a-z]\w*$/i, new DraftVariable("TABLE", "the table's logical name")),
+      deletes: changes.includes("delete"),
+    },
+    when: [`@contains(createArray(${messages}), triggerBody()?['SdkMessage'])`],
+    gates: { filter, changed, ...rowGates(subject, watch, "the id of the user that the flow writes as") },
+    hasSameBody: true,
+    notes: [
+      "Turn on Track changes for the table.",
+      changed
+        ? "Under changed, keep _name_value for a lookup, and the plain name for any other column. A row's first event always passes."
+        : false,
+      !changed && columns.length > 0 && "Select columns is not carried over: a change to any column counts.",
+      filter !== watch.rowFilter && "Filter rows is not carried over. Write it as the route's filter or when.",
+      parameter(subject, "subscriptionRequest/scope") !== ORGANIZATION_SCOPE &&
+        "Scope is not carried over: every row that the app may read counts. Filter on _ownerid_value to narrow that.",
+    ],
+  };
+}
+
+export function sharePointList(subject: DraftInput): SourceDraft | undefined {
+  const watch = watchOf(subject.trigger, subject.flow);
+  if (!watch || subject.trigger.operation?.connector !== SHAREPOINT) return undefined;
+  return {
+    source: {
+      type: "sharepoint-list",
+      site: siteOf(watch.table?.dataset ?? ""),
+      list: textOrVariable(
+        watch.table?.name ?? "",
+        /\S/,
+        new DraftVariable("LIST", "the title or id of the list or library"),
+      ),
+      auth: ENTRA,
+      deletes: watch.changes.includes("delete"),
+    },
+    when: itemConditions(watch, subject.now),
+    gates: rowGates(subject, watch, "the email address of the account that the flow writes with"),
+    hasSameBody: true,
+    notes: [parameter(subject, "folderPath") !== "" && "Folder is not carried over. Test {Path} in the route's when."],
+  };
+}
+
+/** An item's body does not say what happened to it. A new one is one made from now on, and its key lets it by once. */
+function itemConditions({ changes }: Watch, now: Date): string[] {
+  if (changes.includes("update")) return [];
+  if (changes.includes("delete")) return ["@empty(triggerBody()?['Modified'])"];
+  return [`@greaterOrEquals(ticks(triggerBody()?['Created']), ticks(${literal(now.toISOString())}))`];
+}
+
+function rowGates(subject: DraftInput, watch: Watch, account: string): DraftSettings {
+  if (watch.changes.join() === "create") return { key: ROW_ID };
+  const echoes = watch.changes.includes("update") && writesTo(watch, subject);
+  return { ignoreActors: echoes ? [new DraftVariable("FLOW_ACCOUNT", account)] : undefined, ordered: true };
+}
+
+function writesTo({ table }: Watch, { flow }: DraftInput): boolean {
+  const accesses = flow.allActions.flatMap((action) => accessOf(action, flow) ?? []);
+  return table !== undefined && accesses.some((access) => isWrite(access) && isSameTable(access.table, table));
+}
+
+function usableFilter({ rowFilter: text }: Watch): string | undefined {
+  return text && isSettled(text) && !suggestsSecret(text) && rowFilter.safeParse(text).success ? text : undefined;
+}
+
+function fitChanged(columns: string[]): boolean {
+  return columns.length <= MAX_COLUMNS && columns.every((name) => /^\w{1,128}$/.test(name));
+}
+
+const FILE_TRIGGER = /On(?:New|Updated)Files?(?:V\d)?$|BlobIsAdded/i;
+const FOLDER_PATH = /^\/?[^/%.][^%]*$/;
+
+export function drive(subject: DraftInput): SourceDraft | undefined {
+  if (!isFrom(subject, /^(?:sharepointonline|onedriveforbusiness)$/, FILE_TRIGGER)) return undefined;
+  const place = isFrom(subject, /^sharepoint/)
+    ? { site: siteOf(parameter(subject, "dataset")), library: new DraftVariable("LIBRARY", "the library's title") }
+    : { user: new DraftVariable("DRIVE_OWNER", "the sign-in name of the OneDrive's owner") };
+  // An export holds the folder's id, which a source cannot use.
+  const folder = new DraftVariable("FOLDER", "the watched folder's path from the top of the drive, such as Scans/New");
+  return ofFiles(subject, { type: "drive", auth: ENTRA, ...place, folder, start: "now" });
+}
+
+export function blob(subject: DraftInput): SourceDraft | undefined {
+  if (!isFrom(subject, /^(?:builtin:)?azureblob$/, FILE_TRIGGER)) return undefined;
+  const [container = "", ...folders] = parameter(subject, "path").split("/").filter(Boolean);
+  const prefix = folders.filter((folder) => !folder.includes("{")).join("/");
+  const draft = ofFiles(subject, {
+    type: "blob",
+    account: { connectionString: new DraftVariable("STORAGE", "the storage account's connection string") },
+    container: textOrVariable(
+      container,
+      /^(?=.{3,63}$)[a-z\d]+(?:-[a-z\d]+)*$/,
+      new DraftVariable("CONTAINER", "the container's name"),
+    ),
+    prefix: FOLDER_PATH.test(prefix) ? prefix : undefined,
+  });
+  return { ...draft, notes: ["Check prefix. The blobs that are there at the first start count as new."] };
+}
+
+function ofFiles(subject: DraftInput, source: DraftSettings): SourceDraft {
+  return {
+    source: { ...source, subfolders: parameter(subject, "includeSubfolders") === "true" || undefined },
+    when: isFrom(subject, /./, /OnNew/i) ? ["@equals(triggerBody()?['change'], 'created')"] : [],
+    hasSameBody: false,
+  };
+}
+
+/** The trigger's filters that have no condition here, by the designer's names. */
+const RECIPIENT_FILTERS = { to: "To", cc: "CC", toOrCc: "To or CC" };
+const ENTITY = /^[a-z\d](?:[\w.-]{0,48}\w)?$/i;
+
+export function mailbox(subject: DraftInput): SourceDraft | undefined {
+  if (!isFrom(subject, /^office365$/, /OnNewEmail/i)) return undefined;
+  const owner = new DraftVariable("MAILBOX", "the mailbox's address");
+  const folder = new DraftVariable("FOLDER", "the mail folder's path, such as Inbox/Invoices");
+  const filters = mailFilters(subject);
+  const left = Object.entries(RECIPIENT_FILTERS).filter(([key]) => parameter(subject, key) !== "");
+  return {
+    source: {
+      type: "mailbox",
+      user: textOrVariable(parameter(subject, "mailboxAddress"), /^[\w.+-]+@[\w.-]+$/, owner),
+      folder: textOrVariable(parameter(subject, "folderPath") || "Inbox", /^(?!Id::|[\w=+/-]{60})[^\s/]/, folder),
+      auth: ENTRA,
+    },
+    when: filters.filter(isSettled),
+    gates: { key: "@coalesce(triggerBody()?['internetMessageId'], triggerBody()?['id'])" },
+    hasSameBody: true,
+    notes: [
+      "Attachments are listed without their content. Read them with Get Attachment.",
+      !filters.every(isSettled) && "A filter that the export does not settle is not carried over. Add it to when.",
+      ...left.map(([, label]) => `The filter ${label} is not carried over. Add it to the route's when.`),
+    ],
+  };
+}
+
+function mailFilters(subject: DraftInput): string[] {
+  const text = (key: string): string => parameter(subject, key).toLowerCase();
+  const field = (name: string): string => `toLower(coalesce(triggerBody()?['${name}'], ''))`;
+  const senders = text("from").match(/[^\s;]+/g);
+  return [
+    text("subjectFilter") && `@contains(${field("subject")}, ${literal(text("subjectFilter"))})`,
+    senders && `@contains(createArray(${senders.map(literal).join(", ")}), ${field("from")})`,
+    /^(?:low|normal|high)$/.test(text("importance")) && `@equals(${field("importance")}, '${text("importance")}')`,
+    [text("fetchOnlyWithAttachment"), text("hasAttachments")].includes("true") && "@triggerBody()?['hasAttachments']",
+  ].flatMap((condition) => condition || []);
+}
+
+export function serviceBus(subject: DraftInput): SourceDraft | undefined {
+  if (!isFrom(subject, /^(?:builtin:)?servicebus$/)) return undefined;
+  const entity = (kind: string): string | DraftVariable =>
+    textOrVariable(
+      parameter(subject, `${kind}Name`),
+      ENTITY,
+      new DraftVariable(kind.toUpperCase(), `the ${kind}'s name`),
+    );
+  const isTopic = isFrom(subject, /./, /topic|subscription/i);
+  const hasSessions = isFrom(subject, /./, /session/i) || parameter(subject, "isSessionsEnabled") === "true";
+  return {
+    source: {
+      type: "service-bus",
+      namespace: { connectionString: new DraftVariable("SERVICE_BUS", "a connection string with the right to listen") },
+      ...(isTopic ? { topic: entity("topic"), subscription: entity("subscription") } : { queue: entity("queue") }),
+      sessions: hasSessions || undefined,
+    },
+    gates: { ordered: hasSessions || undefined },
+    hasSameBody: false,
+    notes: ["Delete the actions that complete, abandon or renew a message. Onceflow completes it once it is stored."],
+  };
+}
+
+const WEBHOOK_SECRET = new DraftVariable("WEBHOOK_SECRET", "a long random text, which you also give to the sender");
+const WEBHOOK: DraftSettings = { type: "webhook", auth: { type: "token", secrets: [WEBHOOK_SECRET] } };
+const POST_TO_HOOK = 'POST to /hooks/trigger on Onceflow, with the header "Authorization: Bearer" and WEBHOOK_SECRET';
+const NAME_THE_ID =
+  "Set the source's id, or the route's key, to what identifies an event. Until then repeats may pass.";
+
+export function request({ trigger, flow }: DraftInput): SourceDraft | undefined {
+  if (trigger.type !== "Request" || !/^http$/i.test(textAt(trigger.json, "kind") ?? "http")) return undefined;
+  const written = textAt(trigger.json, "splitOn");
+  const splitOn = written !== undefined && isPortable(written) ? written : undefined;
+  const answers = written === undefined && responds(flow);
+  return {
+    source: { ...WEBHOOK, splitOn, reply: answers ? { route: "flow" } : undefined },
+    hasSameBody: splitOn === written,
+    rewiring: [`Have the callers ${POST_TO_HOOK}, in place of calling the flow.`],
+    notes: [
+      splitOn !== undefined && "Turn off Split on in the trigger's settings: the flow now gets one item at a time.",
+      splitOn !== written && "Split on is not carried over. Leave it on, or write it as the source's splitOn.",
+      textAt(trigger.inputs, "relativePath") !== undefined && "Fill in the trigger's relative path in FLOW_URL.",
+      "The flow gets the body by POST, without the caller's headers and query. Add those that it reads to the target.",
+      NAME_THE_ID,
+    ],
+  };
+}
+
+/** For a trigger that Onceflow has no source for. It stays, and passes on what it gets. */
+export function forwarding({ flow }: DraftInput): SourceDraft {
+  return {
+    source: WEBHOOK,
+    hasSameBody: true,
+    rewiring: [
+      'Save a copy of the flow, and in the copy replace the trigger with "When an HTTP request is received".',
+      `In the original, keep the trigger, and replace the actions with one HTTP action. Have it ${POST_TO_HOOK}, and the body @triggerBody().`,
+    ],
+    notes: [
+      responds(flow) && "The copy cannot answer the original's caller. Keep a response in the original.",
+      NAME_THE_ID,
+    ],
+  };
+}
+
+function responds(flow: Flow): boolean {
+  return flow.allActions.some(({ type }) => type === "Response");
+}
