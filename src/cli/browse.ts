@@ -1,10 +1,8 @@
 // What the `list` and `show` commands share: their options, filters, paging and downloads.
-
 import { rm, writeFile } from "node:fs/promises";
 import { type Command, Option } from "commander";
 import type { z } from "zod";
-import type { DeadLetterReason } from "../core/job.ts";
-import { DEAD_LETTER_REASONS } from "../core/job.ts";
+import { DEAD_LETTER_REASONS, type DeadLetterReason } from "../core/job.ts";
 import { Problem } from "../core/problem.ts";
 import {
   apiGet,
@@ -26,7 +24,7 @@ export interface PagingOptions extends ClientOptions {
   after?: number;
 }
 
-export interface ListEndpoint<Item extends z.ZodType> {
+interface ListEndpoint<Item extends z.ZodType> {
   path: string;
   /** The schema of the endpoint's query. Left out where the filters are among those of the list of jobs. */
   query?: z.ZodType;
@@ -150,7 +148,7 @@ export async function printDetail<Shape extends z.ZodType>(
 }
 
 /** Streams a download into a new file, and leaves none unless all of it has arrived. */
-export async function saveFile(file: string, call: ServiceRequest): Promise<void> {
+async function saveFile(file: string, call: ServiceRequest): Promise<void> {
   const handle = await openPrivateFile(file);
   try {
     const { body } = await request({ ...call, isLong: true });

@@ -1,3 +1,5 @@
+// The check's report for a terminal.
+import { groupBy } from "../core/group-by.ts";
 import { printable } from "../core/printable.ts";
 import { count } from "../core/words.ts";
 import {
@@ -17,18 +19,18 @@ const MAX_SHOWN = 30;
 
 export function terminalReport(result: CheckResult, showsAll: boolean): string {
   const isShort = result.checked.flatMap(({ findings }) => findings).length <= MAX_SHOWN;
-  const most = showsAll ? Infinity : MAX_SHOWN;
+  const max = showsAll ? Infinity : MAX_SHOWN;
   const unchecked = result.errors.map(({ place, message }) => `${writePlace(place)}: ${message}`);
   return [
-    ...(showsAll || isShort ? result.checked.flatMap((one) => section(one, one.findings)) : digest(result)),
-    ...list("Types of action that Onceflow does not know:", unknownTypes(result), most),
-    ...list("Not checked:", unchecked, most),
+    ...(showsAll || isShort ? result.checked.flatMap((one) => section(one, one.findings)) : abridged(result)),
+    ...list("Types of action that Onceflow does not know:", unknownTypes(result), max),
+    ...list("Not checked:", unchecked, max),
     summaryOf(result),
   ].join("\n\n");
 }
 
 /** The gravest findings in full, and all of them counted. */
-function digest(result: CheckResult): string[] {
+function abridged(result: CheckResult): string[] {
   const all = result.checked.flatMap(({ findings }) => findings);
   const [errors = [], ...lesser] = SEVERITIES.map((severity) => all.filter((one) => one.severity === severity));
   const gravest = errors.length > 0 && result.checked.length > 1 ? errors : [...errors, ...lesser.flat()];
@@ -50,11 +52,14 @@ function digest(result: CheckResult): string[] {
 }
 
 function unknownTypes({ checked }: CheckResult): string[] {
-  const names = new Map<string, Set<string>>();
-  for (const { type, name } of checked.flatMap(({ unsupported }) => unsupported)) {
-    names.set(type, (names.get(type) ?? new Set<string>()).add(name));
-  }
-  return Array.from(names, ([type, actions]) => `${type}: ${[...actions].join(", ")}`);
+  const byType = groupBy(
+    checked.flatMap(({ unsupported }) => unsupported),
+    ({ type }) => type,
+  );
+  return Array.from(
+    byType,
+    ([type, actions]) => `${type}: ${[...new Set(actions.map(({ name }) => name))].join(", ")}`,
+  );
 }
 
 function section({ name }: CheckedItem, findings: Finding[]): string[] {
@@ -68,8 +73,8 @@ function writeFinding({ severity, rule, action, place, message, mend, paste }: F
   return [heading, ...details].map(printable).join("\n");
 }
 
-function list(heading: string, items: string[], most: number): string[] {
+function list(heading: string, items: string[], max: number): string[] {
   if (items.length === 0) return [];
-  const rest = items.length > most ? [`and ${items.length - most} more, which --all shows`] : [];
-  return [[heading, ...[...items.slice(0, most), ...rest].map((item) => `  ${printable(item)}`)].join("\n")];
+  const rest = items.length > max ? [`and ${items.length - max} more, which --all shows`] : [];
+  return [[heading, ...[...items.slice(0, max), ...rest].map((item) => `  ${printable(item)}`)].join("\n")];
 }

@@ -1,5 +1,4 @@
 // Reads and writes the files that a command line names.
-
 import { createReadStream } from "node:fs";
 import type { FileHandle } from "node:fs/promises";
 import { open, writeFile } from "node:fs/promises";

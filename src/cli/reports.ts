@@ -1,5 +1,4 @@
 // How `check`, `run` and `drill` choose their reports, write them, and say that they could not run.
-
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { Problem } from "../core/problem.ts";
 import { asError } from "../core/system-error.ts";

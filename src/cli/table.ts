@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import type CliTable from "cli-table3";
 import { printable } from "../core/printable.ts";
 
-export type TableCell = string | number | boolean | null | undefined;
+type TableCell = string | number | boolean | null | undefined;
 
 /** What each column shows of a row, by its heading. */
 export type TableColumns<Row> = Record<string, (row: Row) => TableCell>;

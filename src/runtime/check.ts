@@ -1,5 +1,4 @@
 // The whole of `check`: reads its settings file, checks exported flows, and reviews configurations.
-
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { z } from "zod";

@@ -64,7 +64,7 @@ async function listAlerts(options: PagingOptions & { state?: string }): Promise<
   return printPage(listing, { state: options.state }, options);
 }
 
-export async function acknowledgeAlert(id: number, options: ClientOptions & { reason?: string }): Promise<void> {
+async function acknowledgeAlert(id: number, options: ClientOptions & { reason?: string }): Promise<void> {
   const { alert } = await import("../../api/schemas/alerts.ts");
   const acknowledged = await requestJson(
     alert,
@@ -74,7 +74,7 @@ export async function acknowledgeAlert(id: number, options: ClientOptions & { re
   else print(`Alert ${id} is acknowledged by ${acknowledged.acknowledgedBy}.`);
 }
 
-export async function listChannels(options: ClientOptions): Promise<void> {
+async function listChannels(options: ClientOptions): Promise<void> {
   const { alertChannels } = await import("../../api/schemas/alerts.ts");
   const channels = await requestJson(alertChannels, apiGet(options, "/alerts/channels"));
   if (options.json) return printJson(channels);
@@ -83,7 +83,7 @@ export async function listChannels(options: ClientOptions): Promise<void> {
   print(rows.length > 0 ? table(rows, CHANNEL_COLUMNS) : "No channels.");
 }
 
-export async function testChannel(name: string, options: ClientOptions): Promise<void> {
+async function testChannel(name: string, options: ClientOptions): Promise<void> {
   const { channelTest } = await import("../../api/schemas/alerts.ts");
   const sent = await requestJson(channelTest, apiPost(options, `/alerts/channels/${encodeURIComponent(name)}/test`));
   if (options.json) printJson(sent);

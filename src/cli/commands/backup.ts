@@ -1,5 +1,4 @@
 // The commands `backup`, `restore` and `mark-restored`.
-
 import { existsSync } from "node:fs";
 import { type FileHandle, open, rename, rm, writeFile } from "node:fs/promises";
 import type { Command } from "commander";

@@ -5,7 +5,7 @@ import { examples } from "../options.ts";
 import { printNote, showProgress } from "../output.ts";
 import { addReportOptions, giveReports, type ReportOptions, refuse } from "../reports.ts";
 
-export interface CheckOptions extends ReportOptions<keyof typeof REPORTS> {
+interface CheckOptions extends ReportOptions<keyof typeof REPORTS> {
   all?: boolean;
   settings?: string;
   baseline?: string;

@@ -1,5 +1,4 @@
 // Writes the Power Automate custom connector from the templates in the package's connector folder.
-
 import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
@@ -32,7 +31,7 @@ const GATEWAY_SECURITY = {
 
 const GATEWAY_CONSTRAINTS = { required: "true", capability: ["gateway"] };
 
-export const GATEWAY_PROPERTIES = {
+const GATEWAY_PROPERTIES = {
   capabilities: ["gateway"],
   connectionParameters: {
     authType: {
@@ -75,7 +74,7 @@ export function addConnector(program: Command): void {
     .action(writeConnector);
 }
 
-export async function writeConnector({ url, config, out, gateway = false, force }: ConnectorOptions): Promise<void> {
+async function writeConnector({ url, config, out, gateway = false, force }: ConnectorOptions): Promise<void> {
   const address = url === undefined ? await configuredAddress(config) : await givenAddress(url);
   if (!force && [DEFINITION, PROPERTIES].some((name) => existsSync(join(out, name)))) throw occupied(out);
 
@@ -104,7 +103,7 @@ async function givenAddress(url: string): Promise<URL> {
 }
 
 /** Reads that one setting, so that none of the file's secrets has to be at hand. */
-export async function configuredAddress(file: string): Promise<URL> {
+async function configuredAddress(file: string): Promise<URL> {
   const { connectorAddress } = await import("../schemas.ts");
   const { checkSettings } = await import("../../runtime/configuration/check.ts");
   const { readText } = await import("../../runtime/configuration/read-text.ts");

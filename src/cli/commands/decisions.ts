@@ -1,15 +1,11 @@
 // The commands that decide what happens to jobs: reprocess, discard, confirm and withdraw.
-
 import type { Command } from "commander";
 import type { DecisionReport } from "../../api/schemas/replies.ts";
-import type { DecisionAction } from "../../core/job.ts";
-import { scopeOfDecision } from "../../core/job.ts";
+import { type DecisionAction, scopeOfDecision } from "../../core/job.ts";
 import { printable } from "../../core/printable.ts";
 import { count } from "../../core/words.ts";
-import type { JobFilterOptions } from "../browse.ts";
-import { jobFilter, withJobFilters } from "../browse.ts";
-import type { ClientOptions } from "../client.ts";
-import { apiPost, checkRequest, requestJson } from "../client.ts";
+import { type JobFilterOptions, jobFilter, withJobFilters } from "../browse.ts";
+import { apiPost, type ClientOptions, checkRequest, requestJson } from "../client.ts";
 import { readInput } from "../files.ts";
 import { parseId, previewOption, wholeNumber, withService } from "../options.ts";
 import { EXIT, print, printJson, printNote } from "../output.ts";
@@ -52,11 +48,11 @@ export function addDecision(parent: Command, action: DecisionAction): Command {
     });
 }
 
-export function selectsAll(ids: number[], filters: JobFilterOptions): boolean {
+function selectsAll(ids: number[], filters: JobFilterOptions): boolean {
   return ids.length === 0 && Object.values(jobFilter(filters)).every((value) => value === undefined);
 }
 
-export async function decide(action: DecisionAction, ids: number[], options: DecisionOptions): Promise<void> {
+async function decide(action: DecisionAction, ids: number[], options: DecisionOptions): Promise<void> {
   const { reason = "Dry run", limit, dryRun, pace, force, blockKey } = options;
   const filter = { ...jobFilter(options), ids: ids.length > 0 ? ids : undefined };
   const request = { filter, reason, limit, dryRun, pace, force, previewId: options.preview };

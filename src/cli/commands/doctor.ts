@@ -7,7 +7,7 @@ import type { Check, Checked, Part } from "../../runtime/doctor/check.ts";
 import { configOption, databaseOption, dataOption, durationOf, examples, jsonOption } from "../options.ts";
 import { EXIT, print, printJson, printNote, UsageProblem } from "../output.ts";
 
-export interface DoctorOptions {
+interface DoctorOptions {
   config: string;
   data: string;
   database?: string;
@@ -35,7 +35,7 @@ export function addDoctor(program: Command): void {
     .action(doctor);
 }
 
-export async function doctor(names: string[], options: DoctorOptions, command: Command): Promise<void> {
+async function doctor(names: string[], options: DoctorOptions, command: Command): Promise<void> {
   const timeoutMs = await durationOf(command, "--timeout", options.timeout);
   const checks = await runAll(await chooseChecks(names, options), timeoutMs);
   const results = checks.flatMap((check) => check.results);

@@ -39,7 +39,7 @@ export function addEval(program: Command): void {
     });
 }
 
-export async function evaluateOne(expression: string, bodyFile: string | undefined): Promise<void> {
+async function evaluateOne(expression: string, bodyFile: string | undefined): Promise<void> {
   const { caseScope, compileTemplate } = await import("../../wdl/expressions/index.ts");
   const template = compileTemplate(expression);
   const bytes = bodyFile === undefined ? new Uint8Array() : await readInput(bodyFile);
@@ -50,7 +50,7 @@ export async function evaluateOne(expression: string, bodyFile: string | undefin
 }
 
 /** Answers every line as it arrives, a bad one too, so that a program can keep one process and ask again. */
-export async function evaluateBatch(): Promise<void> {
+async function evaluateBatch(): Promise<void> {
   const { createInterface } = await import("node:readline");
   const { caseScope, compileTemplate } = await import("../../wdl/expressions/index.ts");
   const evaluate: Evaluate = (template, context) => compileTemplate(template).evaluate(caseScope(context, systemClock));

@@ -90,7 +90,7 @@ async function listEffects(options: PagingOptions & EffectFilter): Promise<void>
   return printPage(listing, { scope: options.scope, key: options.key, status: options.status }, options);
 }
 
-export async function showEffect({ scope, key }: EffectName, options: ClientOptions): Promise<void> {
+async function showEffect({ scope, key }: EffectName, options: ClientOptions): Promise<void> {
   const { effectDetail } = await import("../../api/schemas/ledger.ts");
   const call = { ...apiGet(options, "/ledger/effect"), query: { scope, key } };
   const found = await requestJson(effectDetail, call, readJson);
@@ -107,7 +107,7 @@ export async function showEffect({ scope, key }: EffectName, options: ClientOpti
   print(`${summary}\n\n${table(found.history, HISTORY_COLUMNS)}`);
 }
 
-export async function settleEffect(name: EffectName, status: "done" | "failed", options: SettleOptions): Promise<void> {
+async function settleEffect(name: EffectName, status: "done" | "failed", options: SettleOptions): Promise<void> {
   const { answerOf } = await import("../../api/schemas/ledger.ts");
   const { reason, result = "null", owner, expiresAt } = options;
   const settlement: JsonObject = { ...name, status, reason, result: parseResult(result) };

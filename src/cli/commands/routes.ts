@@ -41,7 +41,7 @@ export function addRoutes(program: Command): void {
   }
 }
 
-export async function listRoutes(options: ClientOptions): Promise<void> {
+async function listRoutes(options: ClientOptions): Promise<void> {
   const { pageOf } = await import("../../api/schemas/replies.ts");
   const { route } = await import("../../api/schemas/routes.ts");
   const page = await requestJson(pageOf(route), apiGet(options, "/routes"));
@@ -49,11 +49,7 @@ export async function listRoutes(options: ClientOptions): Promise<void> {
   else print(await tableOf(page.items, options));
 }
 
-export async function pauseOrResume(
-  action: string,
-  name: string,
-  options: ClientOptions & { reason: string },
-): Promise<void> {
+async function pauseOrResume(action: string, name: string, options: ClientOptions & { reason: string }): Promise<void> {
   const { resumed } = await import("../../api/schemas/routes.ts");
   const call = apiPost(options, `/routes/${encodeURIComponent(name)}/${action}`, { reason: options.reason });
   const changed = await requestJson(resumed.partial({ caution: true }), call);

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { printable } from "../../core/printable.ts";
 import type { RunReport } from "../../flows/run/outcome.ts";
 import { readBody, writeNewFile } from "../files.ts";
 import { examples } from "../options.ts";
@@ -20,7 +21,7 @@ interface RunOptions extends ReportOptions<keyof typeof REPORTS> {
 }
 
 const REPORTS = {
-  terminal: async (report: RunReport) => (await import("../../flows/run/reports/tree.ts")).treeReport(report),
+  terminal: terminalReport,
   json: async (report: RunReport) => (await import("../../flows/run/reports/json.ts")).jsonReport(report),
   junit: async (report: RunReport) => (await import("../../flows/run/reports/junit.ts")).junitReport(report),
   html: async (report: RunReport) => (await import("../../flows/run/reports/html.ts")).htmlReport(report),
@@ -151,8 +152,23 @@ async function allowedOrigins({ allowOrigin }: RunOptions) {
   return data;
 }
 
+/** Among several cases, a case that passed takes a single line. */
+async function terminalReport(report: RunReport): Promise<string> {
+  const { hasPassed } = await import("../../flows/run/outcome.ts");
+  const { outcomeTree, tallyOf } = await import("../../flows/run/reports/tree.ts");
+  const { outcomes } = report;
+  const [only] = outcomes;
+  if (only && outcomes.length === 1) return outcomeTree(only, report);
+
+  const cases = outcomes.map((one) => {
+    const name = printable(one.name ?? "");
+    return hasPassed(one) ? `✓ ${name}` : `✗ ${name}\n\n${outcomeTree(one, report).replace(/^(?=.)/gm, "    ")}\n`;
+  });
+  return `${cases.join("\n").trimEnd()}\n\n${tallyOf(outcomes)}.`;
+}
+
 /** Returns the exit code. */
-export async function mock(path: string, { flow, out }: { flow?: string; out?: string }): Promise<number> {
+async function mock(path: string, { flow, out }: { flow?: string; out?: string }): Promise<number> {
   const { chooseFlow } = await import("../../flows/run/choose.ts");
   const { draftMockFile } = await import("../../flows/run/mock-file-draft.ts");
   try {

@@ -33,7 +33,7 @@ export function addSend(program: Command): void {
     .action(send);
 }
 
-export async function send(source: string, file: string | undefined, options: SendOptions): Promise<void> {
+async function send(source: string, file: string | undefined, options: SendOptions): Promise<void> {
   const { loadSource } = await import("../../runtime/configuration/load.ts");
   const { signSample } = await import("../../integrations/webhook/index.ts");
   const { hookReply } = await import("../schemas.ts");

@@ -108,7 +108,7 @@ function firstStopSignal(): Promise<void> {
 }
 
 /** Output that goes anywhere but to a terminal is often kept and shipped, so there a file gets the token. */
-export async function handOverAdminToken(token: string, dataFolder: string, log: Log): Promise<void> {
+async function handOverAdminToken(token: string, dataFolder: string, log: Log): Promise<void> {
   if (process.stderr.isTTY) return printNote(`Your admin token, shown only this once: ${token}`);
 
   const { makeFolder, syncFolder } = await import("../../clients/disk/durable.ts");

@@ -91,13 +91,13 @@ export function addSources(program: Command): void {
   }
 }
 
-export async function listSources(options: ClientOptions): Promise<void> {
+async function listSources(options: ClientOptions): Promise<void> {
   const sources = await readSources(options);
   if (options.json) printJson({ items: sources, next: null });
   else print(table(sources, columnsFor(sources)));
 }
 
-export async function showSource(name: string, options: ClientOptions): Promise<void> {
+async function showSource(name: string, options: ClientOptions): Promise<void> {
   const source = await findSource(name, options);
   if (options.json) return printJson(source);
 
@@ -115,14 +115,14 @@ export async function showSource(name: string, options: ClientOptions): Promise<
   print(paragraphs.filter(Boolean).join("\n\n"));
 }
 
-export async function listFiles(source: string, options: PagingOptions): Promise<void> {
+async function listFiles(source: string, options: PagingOptions): Promise<void> {
   const { fileQuery, listedFile } = await import("../../api/schemas/files.ts");
   await findSource(source, options);
   const listing = { path: "/files", query: fileQuery, item: listedFile, columns: FILE_COLUMNS, none: "No files." };
   await printPage(listing, { source }, { ...options, newest: true });
 }
 
-export async function listUntaken(kind: "waiting" | "ignored", source: string, options: PagingOptions): Promise<void> {
+async function listUntaken(kind: "waiting" | "ignored", source: string, options: PagingOptions): Promise<void> {
   const { ignoredFile, untakenQuery, waitingFile } = await import("../../api/schemas/files.ts");
   await findSource(source, options);
   const item = kind === "waiting" ? waitingFile : ignoredFile;
@@ -130,7 +130,7 @@ export async function listUntaken(kind: "waiting" | "ignored", source: string, o
   await printPage(listing, { source }, options);
 }
 
-export async function answerQuestion(
+async function answerQuestion(
   choice: string,
   name: string,
   options: ClientOptions & { reason: string },

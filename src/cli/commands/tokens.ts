@@ -56,7 +56,7 @@ function parseScope(text: string): TokenScope {
   return scope;
 }
 
-export async function listTokens(options: ClientOptions): Promise<void> {
+async function listTokens(options: ClientOptions): Promise<void> {
   const { pageOf } = await import("../../api/schemas/replies.ts");
   const { token } = await import("../../api/schemas/tokens.ts");
   const page = await requestJson(pageOf(token), apiGet(options, "/tokens"));
@@ -65,7 +65,7 @@ export async function listTokens(options: ClientOptions): Promise<void> {
 }
 
 /** Standard output gets the secret alone, so that a script can capture it. */
-export async function createToken(name: string, options: ChangeOptions & { scope: TokenScope[] }): Promise<void> {
+async function createToken(name: string, options: ChangeOptions & { scope: TokenScope[] }): Promise<void> {
   const { newToken } = await import("../../api/schemas/tokens.ts");
   const creation = { name, scopes: options.scope, reason: options.reason };
   const made = await requestJson(newToken, apiPost(options, "/tokens", creation));
@@ -74,7 +74,7 @@ export async function createToken(name: string, options: ChangeOptions & { scope
   print(made.token);
 }
 
-export async function revokeToken(name: string, options: ChangeOptions & { force?: boolean }): Promise<void> {
+async function revokeToken(name: string, options: ChangeOptions & { force?: boolean }): Promise<void> {
   const { token } = await import("../../api/schemas/tokens.ts");
   const path = `/tokens/${encodeURIComponent(name)}/revoke`;
   const revoked = await requestJson(token, apiPost(options, path, { reason: options.reason, force: options.force }));

@@ -1,5 +1,4 @@
 // The commands `reload` and `erase`.
-
 import type { Command } from "commander";
 import { count } from "../../core/words.ts";
 import { apiPost, type ClientOptions, requestJson } from "../client.ts";
@@ -30,7 +29,7 @@ export function addUpkeep(program: Command): void {
     .action(erase);
 }
 
-export async function reload(options: ClientOptions): Promise<void> {
+async function reload(options: ClientOptions): Promise<void> {
   const { reloaded } = await import("../../api/endpoints/reload.ts");
   const result = await requestJson(reloaded, apiPost(options, "/configuration/reload"));
   if (options.json) return printJson(result);

@@ -1,5 +1,4 @@
 // Reads exported flows, and applies each rule that is switched on.
-
 import { groupBy } from "../../core/group-by.ts";
 import { Problem } from "../../core/problem.ts";
 import { asError } from "../../core/system-error.ts";

@@ -77,8 +77,3 @@ export function andOthers(others: { name: string }[]): string {
   const rest = others.length > MAX_NAMED ? ` and ${others.length - MAX_NAMED} more` : "";
   return ` The same holds for ${names.join(", ")}${rest}.`;
 }
-
-/** The text as a string literal of an expression. */
-export function quoted(text: string): string {
-  return `'${text.replaceAll("'", "''")}'`;
-}

@@ -1,5 +1,4 @@
 // The two ways to accept a finding with a reason: a note on the step in the designer, and the check's settings.
-
 import { remembered } from "../../core/remembered.ts";
 import { nearSpelling } from "../../core/spelling.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";

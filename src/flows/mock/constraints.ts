@@ -3,17 +3,17 @@
 import type { Json } from "../../core/json.ts";
 
 export const TYPES = ["string", "integer", "float", "boolean", "object", "array"] as const;
-export type Type = (typeof TYPES)[number];
+export type ValueType = (typeof TYPES)[number];
 
-export type Format =
+export type TextFormat =
   "timestamp" | "local-time" | "numeral" | "truth" | "uri" | "email" | "guid" | "zone" | "xml" | "data-uri";
 
 /** Of two needs that conflict, the one whose reason comes first is met. */
-export const REASONS = ["schema", "use", "firm-wish", "soft-wish", "custom"] as const;
-export type Reason = (typeof REASONS)[number];
+export const PRIORITIES = ["schema", "use", "strong-preference", "weak-preference", "typical"] as const;
+export type ConstraintPriority = (typeof PRIORITIES)[number];
 
 /** One step into a value. */
-export type Hop =
+export type PathSegment =
   | { kind: "member"; name: string }
   /** `at` is an index, or the name of the filter that this item is to pass. Without it, every item is meant. */
   | { kind: "item"; at?: number | string | undefined }
@@ -21,8 +21,8 @@ export type Hop =
   /** `json` is always text. `document` is text or the value itself, as Parse JSON takes both. */
   | { kind: "json" | "document" | "base64" };
 
-export type Demand =
-  | { kind: "type"; types: readonly Type[]; format?: Format | undefined }
+export type ValueTest =
+  | { kind: "type"; types: readonly ValueType[]; format?: TextFormat | undefined }
   /** `null` stands for every empty value in `differs`. */
   | { kind: "equals" | "differs"; value: Json }
   | { kind: "contains" | "startsWith" | "endsWith"; text: string }
@@ -30,44 +30,46 @@ export type Demand =
   /** At least this many items or characters. */
   | { kind: "size"; size: number };
 
-export interface Need {
-  path: Hop[];
-  demand: Demand;
-  reason: Reason;
+export interface Constraint {
+  path: PathSegment[];
+  test: ValueTest;
+  priority: ConstraintPriority;
 }
 
-export type Shape = Need[];
+export type ValueShape = Constraint[];
 
 export const ANYTHING = typed(TYPES);
 
-export function typed(types: readonly Type[], format?: Format): Demand {
+export function typed(types: readonly ValueType[], format?: TextFormat): ValueTest {
   return { kind: "type", types, format };
 }
 
-export function needOf(demand: Demand, reason: Reason = "use"): Need {
-  return { path: [], demand, reason };
+export function constraintOf(test: ValueTest, priority: ConstraintPriority = "use"): Constraint {
+  return { path: [], test, priority };
 }
 
-export function named(name: string): Hop {
+export function memberNamed(name: string): PathSegment {
   return { kind: "member", name };
 }
 
 /** The need, as one of the value that holds its subject at the end of these hops. */
-export function under(hops: Hop[], need: Need): Need {
-  return { ...need, path: [...hops, ...need.path] };
+export function under(segments: PathSegment[], constraint: Constraint): Constraint {
+  return { ...constraint, path: [...segments, ...constraint.path] };
 }
 
 /** The need, as one of what its first hop leads to. */
-export function inner(need: Need): Need {
-  return { ...need, path: need.path.slice(1) };
+export function inner(constraint: Constraint): Constraint {
+  return { ...constraint, path: constraint.path.slice(1) };
 }
 
 /** The need, as one of the member of this name. Undefined if it is about something else. */
-export function ofMember(name: string, need: Need): Need | undefined {
-  const [hop] = need.path;
-  return hop?.kind === "member" && hop.name.toLowerCase() === name.toLowerCase() ? inner(need) : undefined;
+export function ofMember(name: string, constraint: Constraint): Constraint | undefined {
+  const [segment] = constraint.path;
+  return segment?.kind === "member" && segment.name.toLowerCase() === name.toLowerCase()
+    ? inner(constraint)
+    : undefined;
 }
 
-export function isWish({ reason }: Need): boolean {
-  return reason === "firm-wish" || reason === "soft-wish";
+export function isPreference({ priority }: Constraint): boolean {
+  return priority === "strong-preference" || priority === "weak-preference";
 }

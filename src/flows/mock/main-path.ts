@@ -4,31 +4,33 @@ import { withNested } from "../../wdl/definitions/flow.ts";
 import type { Branch, Step } from "../../wdl/definitions/model.ts";
 import { textAt } from "../../wdl/definitions/values.ts";
 
-export interface Turn {
+interface BranchChoice {
   branch: Branch;
   /** Another branch would fail. */
   isForced: boolean;
 }
 
 /** One for each condition and switch. Those on the main path come first. */
-export function turnsIn(actions: Step[]): Turn[] {
-  const main = mainTurns(actions);
+export function branchChoicesIn(actions: Step[]): BranchChoice[] {
+  const main = mainPathChoices(actions);
   const onMain = new Set(main.map(({ branch }) => branch.owner));
   const rest = withNested(actions).filter((step) => !onMain.has(step));
-  return [...main, ...rest.flatMap((step) => turnAt(step) ?? [])];
+  return [...main, ...rest.flatMap((step) => choiceAt(step) ?? [])];
 }
 
-function mainTurns(actions: Step[]): Turn[] {
+function mainPathChoices(actions: Step[]): BranchChoice[] {
   return actions.filter(followsSuccess).flatMap((step) => {
-    const turn = turnAt(step);
-    return turn ? [turn, ...mainTurns(turn.branch.actions)] : mainTurns(step.branches[0]?.actions ?? []);
+    const choice = choiceAt(step);
+    return choice
+      ? [choice, ...mainPathChoices(choice.branch.actions)]
+      : mainPathChoices(step.branches[0]?.actions ?? []);
   });
 }
 
-function turnAt({ type, branches }: Step): Turn | undefined {
+function choiceAt({ type, branches }: Step): BranchChoice | undefined {
   if (type !== "If" && type !== "Switch") return undefined;
   const sound = branches.filter(({ actions }) => !fails(actions));
-  const [branch] = sound.toSorted((a, b) => worthOf(b) - worthOf(a));
+  const [branch] = sound.toSorted((a, b) => scoreOf(b) - scoreOf(a));
   return branch && { branch, isForced: sound.length < branches.length };
 }
 
@@ -41,7 +43,7 @@ function fails(actions: Step[]): boolean {
 }
 
 /** A branch that only ends the run is worth less than an empty one. */
-function worthOf({ actions }: Branch): number {
+function scoreOf({ actions }: Branch): number {
   return withNested(actions).length - (actions.some(({ type }) => type === "Terminate") ? 4 : 0);
 }
 

@@ -16,12 +16,12 @@ import {
   type World,
 } from "../../wdl/interpreter/index.ts";
 import { parametersOf } from "../../wdl/interpreter/run-state.ts";
-import { ANYTHING, named, needOf, under } from "./constraints.ts";
-import { declaredAs, inferShapes, type Shapes } from "./infer.ts";
+import { ANYTHING, constraintOf, memberNamed, under } from "./constraints.ts";
+import { declaredAs, type InferredShapes, inferShapes } from "./infer.ts";
 import { sampleOf } from "./sample.ts";
 import { typicalOutputsOf } from "./typical-outputs.ts";
 
-export interface MockOptions {
+interface MockOptions {
   /** Where its child flows are looked for. */
   others?: Flow[] | undefined;
   /** As the run sees them: after `splitOn`. */
@@ -34,17 +34,37 @@ export interface MockOptions {
   seed?: string | undefined;
 }
 
-export interface MockedCall extends Call {
+interface MockedCall extends Call {
   answer: Answer;
 }
 
-export interface MockedRun {
+interface MockedRun {
   result: RunResult;
   /** In the order in which they were made, those of child flows included. */
   calls: MockedCall[];
   /** Made-up replies are marked on their answers and actions. */
   madeUp: { trigger: boolean; parameters: string[] };
 }
+
+interface MadeUpStart {
+  /** As the run sees them: after `splitOn`. */
+  triggerOutputs: JsonObject;
+  /** Only those that have no value, in the flow or in its child flows. */
+  parameters: JsonObject;
+}
+
+/** The flow that a run began with, and where its child flows are looked for. */
+interface RootFlow {
+  flow: Flow;
+  others?: Flow[] | undefined;
+}
+
+type Declared = Pick<Parameter, "name"> & Partial<Parameter>;
+
+/** A flow may read them in another letter case. */
+const ENVELOPE = ["headers", "body"].map((name) => under([memberNamed(name)], constraintOf(ANYTHING, "schema")));
+
+const INFERRED = new WeakMap<Flow, { others: Flow[]; flows: Flow[]; shapes: InferredShapes }>();
 
 export async function runMocked(flow: Flow, options: MockOptions = {}): Promise<MockedRun> {
   const { others = [], parameters: given = {}, seed = "mock" } = options;
@@ -74,26 +94,6 @@ export async function runMocked(flow: Flow, options: MockOptions = {}): Promise<
   return { result, calls, madeUp: { trigger: !options.triggerOutputs, parameters: missing.map(([name]) => name) } };
 }
 
-export interface MadeUpStart {
-  /** As the run sees them: after `splitOn`. */
-  triggerOutputs: JsonObject;
-  /** Only those that have no value, in the flow or in its child flows. */
-  parameters: JsonObject;
-}
-
-/** The flow that a run began with, and where its child flows are looked for. */
-interface Root {
-  flow: Flow;
-  others?: Flow[] | undefined;
-}
-
-type Declared = Pick<Parameter, "name"> & Partial<Parameter>;
-
-/** A flow may read them in another letter case. */
-const ENVELOPE = ["headers", "body"].map((name) => under([named(name)], needOf(ANYTHING, "schema")));
-
-const INFERRED = new WeakMap<Flow, { others: Flow[]; flows: Flow[]; shapes: Shapes }>();
-
 /** Throws the interpreter's problem for a flow that cannot be run. */
 export function madeUpStart(flow: Flow, others: Flow[] = []): MadeUpStart {
   const shapes = shapesOf({ flow, others });
@@ -104,16 +104,16 @@ export function madeUpStart(flow: Flow, others: Flow[] = []): MadeUpStart {
     .filter(({ name, value }) => value === undefined && !Object.hasOwn(own, name))
     .map(({ name, type }) => {
       const used = shapes.parameters.get(name.toLowerCase()) ?? [];
-      return [name, sampleOf([needOf(declaredAs(type), "schema"), ...used], name)];
+      return [name, sampleOf([constraintOf(declaredAs(type), "schema"), ...used], name)];
     });
   return { triggerOutputs: trigger ? outputsOf(trigger, shapes) : {}, parameters: Object.fromEntries(parameters) };
 }
 
 /** Always a success. With `root`, it also suits what the flows around the call's own make of it. */
-export function madeUpReply(call: Pick<Call, "flow" | "step"> & Partial<Call>, root: Root = call): Reply {
-  const { statusCode: wished, headers, body = null, ...beside } = outputsOf(call.step, shapesOf(root));
+export function madeUpReply(call: Pick<Call, "flow" | "step"> & Partial<Call>, root: RootFlow = call): Reply {
+  const { statusCode: preferred, headers, body = null, ...beside } = outputsOf(call.step, shapesOf(root));
   // A 202 would be polled for ever.
-  const statusCode = wished === 201 || wished === 204 ? wished : 200;
+  const statusCode = preferred === 201 || preferred === 204 ? preferred : 200;
   return {
     kind: "reply",
     statusCode,
@@ -131,21 +131,13 @@ function parametersIn({ parameters, origin, triggers, allActions }: Flow): Decla
   return [...reads.flatMap(({ args }) => literalText(args[0]) ?? []).map((name) => ({ name })), ...parameters];
 }
 
-function outputsOf(step: Step, { outputs }: Shapes): JsonObject {
-  return objectAt(
-    sampleOf(
-      [
-        needOf(declaredAs("object"), "schema"),
-        ...ENVELOPE,
-        ...(outputs.get(step) ?? []).filter(({ path }) => path.length > 0),
-        ...typicalOutputsOf(step),
-      ],
-      step.name,
-    ),
-  );
+function outputsOf(step: Step, { outputs }: InferredShapes): JsonObject {
+  const used = (outputs.get(step) ?? []).filter(({ path }) => path.length > 0);
+  const shape = [constraintOf(declaredAs("object"), "schema"), ...ENVELOPE, ...used, ...typicalOutputsOf(step)];
+  return objectAt(sampleOf(shape, step.name));
 }
 
-function shapesOf({ flow, others = [] }: Root): Shapes {
+function shapesOf({ flow, others = [] }: RootFlow): InferredShapes {
   const known = INFERRED.get(flow);
   if (known?.others === others) return known.shapes;
   const flows = withChildFlows(flow, others);

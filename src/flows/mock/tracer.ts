@@ -1,5 +1,6 @@
 // Follows a need back from where a value is used to where it enters the run: a trigger, a call or a parameter.
 import { isJsonObject, type Json } from "../../core/json.ts";
+import { getOrMake } from "../../core/remembered.ts";
 import { argumentsOf, conditionOf, expressionOf } from "../../wdl/definitions/conditions.ts";
 import { childFlowOf, startersOf } from "../../wdl/definitions/family.ts";
 import type { Branch, Flow, Step } from "../../wdl/definitions/model.ts";
@@ -11,21 +12,21 @@ import type { Expression, FunctionCall } from "../../wdl/expressions/syntax/tree
 import { areEqual } from "../../wdl/expressions/values/compare.ts";
 import { constantOf } from "./constants.ts";
 import {
-  type Hop,
+  type Constraint,
+  type ConstraintPriority,
+  constraintOf,
   inner,
-  type Need,
-  named,
-  needOf,
+  memberNamed,
   ofMember,
-  type Reason,
-  type Shape,
+  type PathSegment,
   typed,
   under,
+  type ValueShape,
 } from "./constraints.ts";
-import { claimsFor, givesNumber, truly } from "./functions.ts";
+import { constraintsForResult, equalsBoolean, givesNumber } from "./functions.ts";
 
 /** Where an expression stands. */
-export interface Spot {
+export interface ExpressionSite {
   flow: Flow;
   step: Step;
   /** It is evaluated for each element of the step's `from`. */
@@ -33,25 +34,31 @@ export interface Spot {
 }
 
 /** These end a value that is made from itself, as a variable in a loop may be, and keep a tangle from taking long. */
-const MAX_RETURNS = 2;
-const MAX_HOPS = 24;
+const MAX_REVISITS = 2;
+const MAX_PATH_LENGTH = 24;
 const MAX_DEPTH = 100;
 const MAX_VISITS = 1_000_000;
 
-const BODY = named("body");
+const BODY = memberNamed("body");
 
 /** The functions that read a step, and what a need of their result asks of its outputs. */
-const READERS = new Map<string, (need: Need) => Need | undefined>([
-  ...["trigger", "triggers", "actions"].map((name) => [name, (need: Need) => ofMember("outputs", need)] as const),
-  ...["triggeroutputs", "outputs", "actionoutputs"].map((name) => [name, (need: Need) => need] as const),
-  ...["triggerbody", "body", "actionbody"].map((name) => [name, (need: Need) => under([BODY], need)] as const),
+const READERS = new Map<string, (constraint: Constraint) => Constraint | undefined>([
+  ...["trigger", "triggers", "actions"].map(
+    (name) => [name, (constraint: Constraint) => ofMember("outputs", constraint)] as const,
+  ),
+  ...["triggeroutputs", "outputs", "actionoutputs"].map(
+    (name) => [name, (constraint: Constraint) => constraint] as const,
+  ),
+  ...["triggerbody", "body", "actionbody"].map(
+    (name) => [name, (constraint: Constraint) => under([BODY], constraint)] as const,
+  ),
 ]);
 
-export class Tracer {
+export class ConstraintTracer {
   /** Of the outputs of triggers and of actions. */
-  readonly outputs = new Map<Step, Shape>();
+  readonly outputs = new Map<Step, ValueShape>();
   /** By name, in lower case. */
-  readonly parameters = new Map<string, Shape>();
+  readonly parameters = new Map<string, ValueShape>();
   readonly #flows: Flow[];
   readonly #seen = new Map<Step | Variable, Set<string>>();
   readonly #expressions = new Map<string, Expression | undefined>();
@@ -65,55 +72,56 @@ export class Tracer {
     this.#flows = flows;
   }
 
-  template(template: Json | undefined, need: Need, spot: Spot): void {
-    const [hop] = need.path;
-    this.#steerByConstant(template, need, spot);
-    if (typeof template === "string") this.expression(this.#parsed(template), need, spot);
-    else if (hop?.kind === "json" || hop?.kind === "document") this.template(template, inner(need), spot);
-    else if (hop?.kind === "member" && isJsonObject(template)) {
-      this.template(valueAt(template, hop.name), inner(need), spot);
-    } else if (hop?.kind === "item" && Array.isArray(template)) {
-      for (const item of template) this.template(item, inner(need), spot);
+  template(template: Json | undefined, constraint: Constraint, site: ExpressionSite): void {
+    const [segment] = constraint.path;
+    this.#steerByConstant(template, constraint, site);
+    if (typeof template === "string") this.expression(this.#parsed(template), constraint, site);
+    else if (segment?.kind === "json" || segment?.kind === "document") this.template(template, inner(constraint), site);
+    else if (segment?.kind === "member" && isJsonObject(template)) {
+      this.template(valueAt(template, segment.name), inner(constraint), site);
+    } else if (segment?.kind === "item" && Array.isArray(template)) {
+      for (const item of template) this.template(item, inner(constraint), site);
     }
   }
 
-  expression(expression: Expression | undefined, need: Need, spot: Spot): void {
+  expression(expression: Expression | undefined, constraint: Constraint, site: ExpressionSite): void {
     if (!expression || expression.kind === "literal") return;
-    if (need.path.length > MAX_HOPS || this.#depth > MAX_DEPTH || ++this.#visits > MAX_VISITS) return;
+    if (constraint.path.length > MAX_PATH_LENGTH || this.#depth > MAX_DEPTH || ++this.#visits > MAX_VISITS) return;
     this.#depth++;
-    if (expression.kind === "call") this.#call(expression, need, spot);
-    else
-      this.#call(
-        expression.root,
-        expression.accessors.reduceRight((own, { key }) => behind(key, own, spot), need),
-        spot,
-      );
+    if (expression.kind === "call") this.#call(expression, constraint, site);
+    else {
+      const ofRoot = expression.accessors.reduceRight((own, { key }) => underKey(key, own, site), constraint);
+      this.#call(expression.root, ofRoot, site);
+    }
     this.#depth--;
   }
 
   /** Wishes that the condition or switch takes this branch or, with `isTaken` false, another. */
-  steer({ owner: step, kind, value }: Branch, isTaken: boolean, reason: Reason, flow: Flow): void {
+  steer({ owner: step, kind, value }: Branch, isTaken: boolean, priority: ConstraintPriority, flow: Flow): void {
     const written = valueAt(step.json, "expression");
     if (step.type === "If") {
-      this.expression(conditionOf(written), needOf(truly(isTaken === (kind === "then")), reason), { flow, step });
+      this.expression(conditionOf(written), constraintOf(equalsBoolean(isTaken === (kind === "then")), priority), {
+        flow,
+        step,
+      });
     } else if (value !== undefined) {
-      this.template(written, needOf({ kind: isTaken ? "equals" : "differs", value }, reason), { flow, step });
+      this.template(written, constraintOf({ kind: isTaken ? "equals" : "differs", value }, priority), { flow, step });
     }
   }
 
   /** What is needed of the outputs of a trigger or an action. */
-  step(step: Step | undefined, need: Need, flow: Flow): void {
+  step(step: Step | undefined, constraint: Constraint, flow: Flow): void {
     if (!step) return;
-    if (this.#trail.filter((one) => one === step).length >= MAX_RETURNS) return;
-    if (!this.#isNew(step, need)) return;
+    if (this.#trail.filter((one) => one === step).length >= MAX_REVISITS) return;
+    if (!this.#isNew(step, constraint)) return;
     this.#trail.push(step);
-    if (step.role === "trigger") this.#trigger(step, need, flow);
-    else this.#action(need, { flow, step });
+    if (step.role === "trigger") this.#trigger(step, constraint, flow);
+    else this.#action(constraint, { flow, step });
     this.#trail.pop();
   }
 
-  #isNew(holder: Step | Variable, need: Need): boolean {
-    const [seen, key] = [this.#seen.get(holder) ?? new Set<string>(), JSON.stringify(need)];
+  #isNew(holder: Step | Variable, constraint: Constraint): boolean {
+    const [seen, key] = [this.#seen.get(holder) ?? new Set<string>(), JSON.stringify(constraint)];
     if (seen.has(key)) return false;
     this.#seen.set(holder, seen.add(key));
     return true;
@@ -124,121 +132,134 @@ export class Tracer {
     return this.#expressions.get(template);
   }
 
-  #call(call: FunctionCall, need: Need, spot: Spot): void {
-    const { flow } = spot;
+  #call(call: FunctionCall, constraint: Constraint, site: ExpressionSite): void {
+    const { flow } = site;
     const constant = (expression: Expression | undefined) => constantOf(expression, flow);
     const name = () => String(constant(call.args[0]));
     const called = call.name.toLowerCase();
-    const ofOutputs = READERS.get(called)?.(need);
+    const ofOutputs = READERS.get(called)?.(constraint);
     if (ofOutputs) this.step(called.startsWith("trigger") ? flow.triggers[0] : flow.action(name()), ofOutputs, flow);
-    else if (called === "item") this.#item(iteratorAt(spot), need, flow);
-    else if (called === "items") this.#item(flow.action(name()), need, flow);
-    else if (called === "variables") this.#variable(name(), need, flow);
-    else if (called === "parameters" || called === "appsetting") add(this.parameters, name().toLowerCase(), need);
+    else if (called === "item") this.#item(iteratorAt(site), constraint, flow);
+    else if (called === "items") this.#item(flow.action(name()), constraint, flow);
+    else if (called === "variables") this.#variable(name(), constraint, flow);
+    else if (called === "parameters" || called === "appsetting")
+      getOrMake(this.parameters, name().toLowerCase(), () => []).push(constraint);
     else if (called.startsWith("triggerformdata")) this.#formField(name(), flow);
-    else for (const [argument, own] of claimsFor(call, need, constant)) this.expression(argument, own, spot);
+    else
+      for (const [argument, own] of constraintsForResult(call, constraint, constant))
+        this.expression(argument, own, site);
   }
 
-  #trigger(trigger: Step, need: Need, flow: Flow): void {
-    add(this.outputs, trigger, need);
-    for (const starter of startersOf(flow, this.#flows)) this.template(starter.step.inputs, need, starter);
+  #trigger(trigger: Step, constraint: Constraint, flow: Flow): void {
+    getOrMake(this.outputs, trigger, () => []).push(constraint);
+    for (const starter of startersOf(flow, this.#flows)) this.template(starter.step.inputs, constraint, starter);
   }
 
-  #action(need: Need, spot: Spot): void {
-    const { step } = spot;
+  #action(constraint: Constraint, site: ExpressionSite): void {
+    const { step } = site;
     const child = childFlowOf(step, this.#flows);
-    const body = ofMember("body", need);
+    const body = ofMember("body", constraint);
     if (child) {
       for (const response of child.allActions.filter(({ type }) => type === "Response"))
-        this.step(response, need, child);
+        this.step(response, constraint, child);
     } else if (/^(?:Compose|Response|SetVariable|AppendToArrayVariable)$/.test(step.type)) {
-      this.template(step.inputs, need, spot);
+      this.template(step.inputs, constraint, site);
     } else if (step.type === "ParseJson") {
-      if (body) this.template(valueAt(step.inputs, "content"), under([{ kind: "document" }], body), spot);
+      if (body) this.template(valueAt(step.inputs, "content"), under([{ kind: "document" }], body), site);
     } else if (step.type === "Query" || step.type === "Select") {
-      if (body) this.#derivedArray(body, spot);
-    } else add(this.outputs, step, need);
+      if (body) this.#derivedArray(body, site);
+    } else getOrMake(this.outputs, step, () => []).push(constraint);
   }
 
-  #derivedArray(need: Need, spot: Spot): void {
-    const { inputs, type } = spot.step;
-    const forElement = { ...spot, isForElement: true };
-    const isOfItem = need.path[0]?.kind === "item";
-    if (type === "Select" && isOfItem) this.template(valueAt(inputs, "select"), inner(need), forElement);
-    else if (type === "Query" && need.demand.kind === "empty" && !isOfItem) {
-      this.expression(conditionOf(valueAt(inputs, "where")), needOf(truly(false), need.reason), forElement);
+  #derivedArray(constraint: Constraint, site: ExpressionSite): void {
+    const { inputs, type } = site.step;
+    const forElement = { ...site, isForElement: true };
+    const isOfItem = constraint.path[0]?.kind === "item";
+    if (type === "Select" && isOfItem) this.template(valueAt(inputs, "select"), inner(constraint), forElement);
+    else if (type === "Query" && constraint.test.kind === "empty" && !isOfItem) {
+      this.expression(
+        conditionOf(valueAt(inputs, "where")),
+        constraintOf(equalsBoolean(false), constraint.priority),
+        forElement,
+      );
     } else {
       const isKept = type === "Query" && isOfItem;
-      this.template(valueAt(inputs, "from"), isKept ? under([{ kind: "item" }], inner(need)) : need, spot);
+      this.template(valueAt(inputs, "from"), isKept ? under([{ kind: "item" }], inner(constraint)) : constraint, site);
     }
   }
 
   /** Each filter is given an item of its own to keep, as two may ask for different ones. */
-  #item(step: Step | undefined, need: Need, flow: Flow): void {
+  #item(step: Step | undefined, constraint: Constraint, flow: Flow): void {
     if (!step) return;
-    const at = step.type === "Query" && need.reason === "soft-wish" ? step.name : undefined;
-    this.template(arrayOf(step), under([{ kind: "item", at }], need), { flow, step });
+    const at = step.type === "Query" && constraint.priority === "weak-preference" ? step.name : undefined;
+    this.template(arrayOf(step), under([{ kind: "item", at }], constraint), { flow, step });
   }
 
-  #variable(name: string, need: Need, flow: Flow): void {
+  #variable(name: string, constraint: Constraint, flow: Flow): void {
     const variable = variableNamed(flow)(name);
-    if (!variable || !this.#isNew(variable, need)) return;
-    this.template(variable.value, need, { flow, step: variable.initializer });
+    if (!variable || !this.#isNew(variable, constraint)) return;
+    this.template(variable.value, constraint, { flow, step: variable.initializer });
     for (const writer of variable.writers) {
-      if (writer.type === "SetVariable") this.step(writer, under([named("value")], need), flow);
-      if (writer.type === "AppendToArrayVariable" && need.path[0]?.kind === "item") {
-        this.step(writer, under([named("value")], inner(need)), flow);
+      if (writer.type === "SetVariable") this.step(writer, under([memberNamed("value")], constraint), flow);
+      if (writer.type === "AppendToArrayVariable" && constraint.path[0]?.kind === "item") {
+        this.step(writer, under([memberNamed("value")], inner(constraint)), flow);
       }
     }
   }
 
   /** Where a variable or a response is given a constant, all depends on the branch in which that is done. */
-  #steerByConstant(template: Json | undefined, { path, demand, reason }: Need, { flow, step }: Spot): void {
-    if (reason !== "firm-wish" || path.length > 0 || !("value" in demand)) return;
+  #steerByConstant(
+    template: Json | undefined,
+    { path, test, priority }: Constraint,
+    { flow, step }: ExpressionSite,
+  ): void {
+    if (priority !== "strong-preference" || path.length > 0 || !("value" in test)) return;
     if (step.type !== "SetVariable" && step.type !== "Response") return;
     const value = constantOf(expressionOf(template), flow);
     const branch = [step, ...containersOf(step)].find(({ within }) => within && within.kind !== "body")?.within;
     if (value === undefined || !branch) return;
-    const isMet = areEqual(value, demand.value) === (demand.kind === "equals");
-    this.steer(branch, isMet, isMet ? "soft-wish" : reason, flow);
+    const isMet = areEqual(value, test.value) === (test.kind === "equals");
+    this.steer(branch, isMet, isMet ? "weak-preference" : priority, flow);
   }
 
   #formField(key: string, flow: Flow): void {
-    const field: Hop[] = [BODY, named("$formdata"), { kind: "item", at: key }];
-    this.step(flow.triggers[0], under([...field, named("key")], needOf({ kind: "equals", value: key })), flow);
-    this.step(flow.triggers[0], under([...field, named("value")], needOf({ kind: "equals", value: "1" })), flow);
+    const field: PathSegment[] = [BODY, memberNamed("$formdata"), { kind: "item", at: key }];
+    this.step(
+      flow.triggers[0],
+      under([...field, memberNamed("key")], constraintOf({ kind: "equals", value: key })),
+      flow,
+    );
+    this.step(
+      flow.triggers[0],
+      under([...field, memberNamed("value")], constraintOf({ kind: "equals", value: "1" })),
+      flow,
+    );
   }
 }
 
 /** The need, as one of the value that `key` selects from. */
-function behind(key: Expression, need: Need, spot: Spot): Need {
-  const value = constantOf(key, spot.flow);
-  if (typeof value === "string") return under(value.split("/").map(named), need);
-  if (typeof value === "number") return under([{ kind: "item", at: value }], need);
+function underKey(key: Expression, constraint: Constraint, site: ExpressionSite): Constraint {
+  const value = constantOf(key, site.flow);
+  if (typeof value === "string") return under(value.split("/").map(memberNamed), constraint);
+  if (typeof value === "number") return under([{ kind: "item", at: value }], constraint);
   // It may count from the end, as in `split(id, '/')[sub(length(…), 3)]`.
-  const offset = Math.abs(Number(constantOf((argumentsOf(key, "add") ?? argumentsOf(key, "sub"))?.[1], spot.flow)));
-  if (offset > 0) return under([{ kind: "item", at: -offset }], need);
-  return isIndex(key, spot) ? under([{ kind: "item" }], need) : needOf(typed(["object", "array"]));
+  const offset = Math.abs(Number(constantOf((argumentsOf(key, "add") ?? argumentsOf(key, "sub"))?.[1], site.flow)));
+  if (offset > 0) return under([{ kind: "item", at: -offset }], constraint);
+  return isIndex(key, site) ? under([{ kind: "item" }], constraint) : constraintOf(typed(["object", "array"]));
 }
 
-function isIndex(key: Expression, spot: Spot): boolean {
+function isIndex(key: Expression, site: ExpressionSite): boolean {
   const name = literalText(argumentsOf(key, "variables")?.[0]);
-  const iterator = argumentsOf(key, "item") && iteratorAt(spot);
+  const iterator = argumentsOf(key, "item") && iteratorAt(site);
   if (iterator) return argumentsOf(expressionOf(arrayOf(iterator)), "range") !== undefined;
-  return name === undefined ? givesNumber(key) : variableNamed(spot.flow)(name)?.type === "integer";
+  return name === undefined ? givesNumber(key) : variableNamed(site.flow)(name)?.type === "integer";
 }
 
 /** The step whose current item `item()` gives. */
-function iteratorAt({ step, isForElement }: Spot): Step | undefined {
+function iteratorAt({ step, isForElement }: ExpressionSite): Step | undefined {
   return isForElement ? step : containersOf(step).find(isForeach);
 }
 
 function arrayOf(iterator: Step): Json | undefined {
   return isForeach(iterator) ? valueAt(iterator.json, "foreach") : valueAt(iterator.inputs, "from");
-}
-
-function add<Key>(shapes: Map<Key, Shape>, key: Key, need: Need): void {
-  const shape = shapes.get(key) ?? [];
-  shape.push(need);
-  shapes.set(key, shape);
 }

@@ -1,7 +1,7 @@
 // What common connector operations typically return. This fills in whatever the flow's own use of a value leaves open.
 import { isJsonObject, type Json } from "../../core/json.ts";
 import type { Step } from "../../wdl/definitions/model.ts";
-import { ANYTHING, named, needOf, type Shape, typed, under } from "./constraints.ts";
+import { ANYTHING, constraintOf, memberNamed, typed, under, type ValueShape } from "./constraints.ts";
 
 /** Stands for a text that follows from its key. */
 const ANY_TEXT = "";
@@ -28,17 +28,18 @@ const BODIES: [RegExp, Json][] = [
 ];
 
 /** The shape of the outputs of a trigger or of a call. */
-export function typicalOutputsOf({ operation }: Step): Shape {
+export function typicalOutputsOf({ operation }: Step): ValueShape {
   const body = BODIES.find(([pattern]) => pattern.test(`${operation?.connector}/${operation?.id}`))?.[1];
   return shapeOfExample({ headers: {}, body: body ?? {} });
 }
 
-function shapeOfExample(example: Json): Shape {
-  if (Array.isArray(example)) return example.flatMap(shapeOfExample).map((need) => under([{ kind: "item" }], need));
+function shapeOfExample(example: Json): ValueShape {
+  if (Array.isArray(example))
+    return example.flatMap(shapeOfExample).map((constraint) => under([{ kind: "item" }], constraint));
   if (!isJsonObject(example))
-    return [needOf(example === ANY_TEXT ? ANYTHING : { kind: "equals", value: example }, "custom")];
+    return [constraintOf(example === ANY_TEXT ? ANYTHING : { kind: "equals", value: example }, "typical")];
   const members = Object.entries(example).flatMap(([name, value]) =>
-    shapeOfExample(value).map((need) => under([named(name)], need)),
+    shapeOfExample(value).map((constraint) => under([memberNamed(name)], constraint)),
   );
-  return [needOf(typed(["object"]), "custom"), ...members];
+  return [constraintOf(typed(["object"]), "typical"), ...members];
 }

@@ -2,7 +2,7 @@
 // page.
 import type { Branch, Flow, Step } from "../../wdl/definitions/model.ts";
 import type { StepType } from "../../wdl/definitions/step-types.ts";
-import { type Html, html } from "./html.ts";
+import { Html, html } from "./html.ts";
 import {
   type BranchLayout,
   CARD,
@@ -39,6 +39,52 @@ const CAPTIONS = new Map<Branch["kind"], string>([
   ["default", "Default"],
 ]);
 
+/** Strokes on a grid of 16 by 16. */
+const ICON_PATHS = {
+  bolt: "M9 1.5 3.5 9H8l-1 5.5L12.5 7H8z",
+  plug: "M5.5 2v3M10.5 2v3M3.5 5h9v2a4.5 4.5 0 0 1-9 0zM8 11.5V14",
+  exchange: "M2.5 5h11l-3-3M13.5 11h-11l3 3",
+  fork: "M8 2v6M3 14V8h10v6",
+  loop: "M13 8a5 5 0 1 1-2-4l2 1.5M13 2v3.5H9.5",
+  frame: "M3 3h10v10H3z",
+  clock: "M8 2a6 6 0 1 0 .01 0M8 5v3l2 2",
+  stop: "M4 4l8 8M12 4l-8 8",
+  data: "M3 4h10M3 8h10M3 12h6",
+  question: "M5.5 5.5a2.5 2.5 0 1 1 3.5 2.3L8 8.5v1.5M8 13v.1",
+};
+
+const ICONS: Partial<Record<StepType, keyof typeof ICON_PATHS>> = {
+  Http: "exchange",
+  HttpWebhook: "exchange",
+  Response: "exchange",
+  Workflow: "exchange",
+  If: "fork",
+  Switch: "fork",
+  Foreach: "loop",
+  Until: "loop",
+  Scope: "frame",
+  Wait: "clock",
+  Terminate: "stop",
+  Unknown: "question",
+};
+
+/** For a `.sides` box that holds a `graphPanel` and then a panel of details, which stays in view beside the graph. */
+export const GRAPH_PANEL_STYLES = `
+.sides { display: flex; flex-wrap: wrap; }
+.graph {
+  min-width: 0; padding: 16px; overflow-x: auto;
+  background: radial-gradient(var(--line) 1px, transparent 1px) 0 0 / 16px 16px;
+}
+@media screen and (min-width: 900px) {
+  .graph + * { position: sticky; top: 46px; align-self: start; max-height: calc(100vh - 46px); overflow-y: auto; }
+}
+summary::before { content: "▸"; color: var(--muted); }
+[open] > summary::before { content: "▾"; }`;
+
+export function graphPanel(flow: Flow, markOf: MarkOf): Html {
+  return html`<div class="graph">${new Html(drawFlow(flow, markOf))}</div>`;
+}
+
 export function drawFlow(flow: Flow, markOf: MarkOf): string {
   const refusal = whyNotDrawn(flow);
   if (refusal) return frame(refusal, 320, 20, html`<text y="14" fill="var(--muted)">${refusal}</text>`);
@@ -69,17 +115,17 @@ function drawArrow({ points, label, labelAt }: StepArrow): Html {
     return last ? `C${last.x} ${(last.y + y) / 2} ${x} ${(last.y + y) / 2} ${x} ${y}` : `M${x} ${y}`;
   });
   const dashes = label && html` stroke-dasharray="4 3"`;
-  const words =
+  const caption =
     label &&
     html`<text x="${labelAt.x}" y="${labelAt.y + 4}" text-anchor="middle" font-size="11" fill="var(--muted)"
 stroke="var(--surface)" stroke-width="5" paint-order="stroke">${label}</text>`;
-  return html`<path d="${bends}m-4 -5l4 5l4 -5" fill="none" stroke="var(--muted)"${dashes}/>${words}`;
+  return html`<path d="${bends}m-4 -5l4 5l4 -5" fill="none" stroke="var(--muted)"${dashes}/>${caption}`;
 }
 
-function drawBox({ step, x, y, width, height, lanes }: StepBox, markOf: MarkOf): Html {
+function drawBox({ step, x, y, width, height, branches }: StepBox, markOf: MarkOf): Html {
   const mark = markOf(step);
   const kind = kindOf(step);
-  const isContainer = lanes.length > 0;
+  const isContainer = branches.length > 0;
   return html`<g transform="translate(${x} ${y})"><title>${step.name} (${kind})</title>
 <rect width="${width}" height="${height}" rx="${step.role === "trigger" ? CARD.height / 2 : 8}"
 fill="var(--${isContainer ? "accent" : "surface"})" fill-opacity="${isContainer ? 0.03 : 1}"
@@ -87,7 +133,7 @@ stroke="var(--${mark?.tone ?? "edge"})" stroke-width="${mark ? 2 : 1}"/>
 <g transform="translate(8 8)">${drawIcon(step)}</g>
 <text x="44" y="19" font-weight="500" fill="var(--text)">${shorten(step.name.replaceAll("_", " "), width - 56)}</text>
 <text x="44" y="34" font-size="11" fill="var(--muted)">${shorten(kind, width - 40)}</text>
-${lanes.map((lane) => drawLane(lane, markOf))}${mark && drawMark(mark, width)}</g>`;
+${branches.map((layout) => drawBranch(layout, markOf))}${mark && drawMark(mark, width)}</g>`;
 }
 
 /** An operation that goes by its method and path keeps only the method, since a path can hold a secret. */
@@ -95,13 +141,13 @@ function kindOf({ operation, writtenType }: Step): string {
   return operation ? `${operation.connector} · ${operation.id.split(" ")[0]}` : writtenType;
 }
 
-function drawLane(lane: BranchLayout, markOf: MarkOf): Html {
-  const caption = CAPTIONS.get(lane.branch.kind) ?? lane.branch.name;
+function drawBranch(layout: BranchLayout, markOf: MarkOf): Html {
+  const caption = CAPTIONS.get(layout.branch.kind) ?? layout.branch.name;
   const heading =
     caption &&
-    html`<text x="${lane.width / 2}" y="-19" text-anchor="middle" font-size="11" font-weight="600"
-fill="var(--muted)">${shorten(caption, lane.width)}</text><path d="M0 -13h${lane.width}" stroke="var(--edge)"/>`;
-  return html`<g transform="translate(${lane.x} ${lane.y})">${heading}${drawList(lane, markOf)}</g>`;
+    html`<text x="${layout.width / 2}" y="-19" text-anchor="middle" font-size="11" font-weight="600"
+fill="var(--muted)">${shorten(caption, layout.width)}</text><path d="M0 -13h${layout.width}" stroke="var(--edge)"/>`;
+  return html`<g transform="translate(${layout.x} ${layout.y})">${heading}${drawList(layout, markOf)}</g>`;
 }
 
 function drawMark({ tone, label, anchor }: Mark, boxWidth: number): Html {
@@ -121,37 +167,8 @@ function shorten(text: string, width: number): string {
   return [...letters.slice(0, half), "…", ...letters.slice(-half)].join("");
 }
 
-/** Strokes on a grid of 16 by 16. */
-const ICON_PATHS = {
-  bolt: "M9 1.5 3.5 9H8l-1 5.5L12.5 7H8z",
-  plug: "M5.5 2v3M10.5 2v3M3.5 5h9v2a4.5 4.5 0 0 1-9 0zM8 11.5V14",
-  exchange: "M2.5 5h11l-3-3M13.5 11h-11l3 3",
-  fork: "M8 2v6M3 14V8h10v6",
-  loop: "M13 8a5 5 0 1 1-2-4l2 1.5M13 2v3.5H9.5",
-  frame: "M3 3h10v10H3z",
-  clock: "M8 2a6 6 0 1 0 .01 0M8 5v3l2 2",
-  stop: "M4 4l8 8M12 4l-8 8",
-  data: "M3 4h10M3 8h10M3 12h6",
-  question: "M5.5 5.5a2.5 2.5 0 1 1 3.5 2.3L8 8.5v1.5M8 13v.1",
-};
-
-const ICONS: Partial<Record<StepType, keyof typeof ICON_PATHS>> = {
-  Http: "exchange",
-  HttpWebhook: "exchange",
-  Response: "exchange",
-  Workflow: "exchange",
-  If: "fork",
-  Switch: "fork",
-  Foreach: "loop",
-  Until: "loop",
-  Scope: "frame",
-  Wait: "clock",
-  Terminate: "stop",
-  Unknown: "question",
-};
-
 /** A square of 28. Steps that reach outside the flow have colour. */
-export function drawIcon({ role, type, operation }: Step): Html {
+function drawIcon({ role, type, operation }: Step): Html {
   const icon = role === "trigger" ? "bolt" : operation ? "plug" : (ICONS[type] ?? "data");
   const tone = ["bolt", "plug", "exchange"].includes(icon) ? "accent" : "muted";
   return html`<rect width="28" height="28" rx="${role === "trigger" ? 14 : 6}" fill="var(--${tone})" fill-opacity="0.14"/>

@@ -22,7 +22,7 @@ interface Size {
 /** A point is the top left corner, measured from that of the thing around it. */
 export interface StepBox extends Size, Point {
   step: Step;
-  lanes: BranchLayout[];
+  branches: BranchLayout[];
 }
 
 export interface BranchLayout extends ListLayout, Point {
@@ -103,17 +103,17 @@ function labelOf(statuses: Status[]): string | undefined {
 
 /** A container has its lanes side by side, under its own card. */
 function boxOf(step: Step): StepBox {
-  if (step.branches.length === 0) return { step, ...CARD, x: 0, y: 0, lanes: [] };
+  if (step.branches.length === 0) return { step, ...CARD, x: 0, y: 0, branches: [] };
   const lists = step.branches.map((branch) => ({ branch, ...layOut(branch.actions) }));
   const inner = lists.reduce((sum, list) => sum + list.width + PADDING, PADDING);
   const width = Math.max(inner, CARD.width);
   const y = CARD.height + PADDING + (lists.some(({ branch }) => branch.kind !== "body") ? CAPTION_HEIGHT : 0);
 
   let x = (width - inner) / 2 + PADDING;
-  const lanes = lists.map((list) => {
-    const lane = { ...list, x, y };
+  const branches = lists.map((list) => {
+    const placed = { ...list, x, y };
     x += list.width + PADDING;
-    return lane;
+    return placed;
   });
-  return { step, x: 0, y: 0, width, height: y + Math.max(...lists.map(({ height }) => height)) + PADDING, lanes };
+  return { step, x: 0, y: 0, width, height: y + Math.max(...lists.map(({ height }) => height)) + PADDING, branches };
 }

@@ -14,6 +14,9 @@ export interface HtmlPage {
   styles?: string;
 }
 
+/** The CSS declarations of a small heading in capitals. */
+export const SMALL_HEADING = "color: var(--muted); font-size: 11px; letter-spacing: 0.05em; text-transform: uppercase;";
+
 /** One file that needs nothing else. Its policy forbids scripts and requests, should markup ever slip in. */
 export function writePage({ title, subtitle, body, contents = [], styles = "" }: HtmlPage): string {
   return html`<!doctype html>
@@ -58,7 +61,7 @@ export function table(headings: string[], rows: Content[][]): Html {
 }
 
 /** The colours are the console's, by the same names, so that a graph looks right in both. */
-export const PAGE_STYLES = `
+const PAGE_STYLES = `
 :root {
   color-scheme: light dark;
   --ground: light-dark(#f6f7f9, #0e1015);

@@ -50,16 +50,16 @@ export function digestOf({ id, status, actions }: RunRecord, isUnfinished: boole
 
 function digestOfAction(name: string, action: ActionRecord): ActionDigest {
   const passes = passesOf(action).filter(({ status }) => status !== "Skipped");
-  const telling = passes.find(({ status }) => status !== "Succeeded") ?? passes.at(-1) ?? action;
+  const shownPass = passes.find(({ status }) => status !== "Succeeded") ?? passes.at(-1) ?? action;
   return {
     name,
-    status: telling.status,
+    status: shownPass.status,
     durationMs: passes.reduce((sum, { startedAt, endedAt }) => sum + endedAt - startedAt, 0),
     calls: passes.reduce((sum, { calls = 0 }) => sum + calls, 0),
     passes: action.passes ? passes.length : null,
-    inputs: truncatedJson(telling.inputs),
-    outputs: truncatedJson(telling.outputs),
-    error: telling.error?.message.slice(0, MAX_VALUE_LENGTH) ?? null,
+    inputs: truncatedJson(shownPass.inputs),
+    outputs: truncatedJson(shownPass.outputs),
+    error: shownPass.error?.message.slice(0, MAX_VALUE_LENGTH) ?? null,
   };
 }
 

@@ -1,5 +1,4 @@
 // Finds the flow of an export, and the actions and parameters of that flow, by the names that a user gives.
-
 import type { JsonObject } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";

@@ -1,10 +1,10 @@
 // The mock file's schema and cases. Names of actions and parameters are checked against the flow that the file is for.
-
 import { z } from "zod";
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { duration, oneOrMore } from "../../core/settings.ts";
 import { suggest } from "../../core/spelling.ts";
+import type { Step } from "../../wdl/definitions/model.ts";
 import { type Flow, STATUSES } from "../../wdl/definitions/model.ts";
 import { callsOut } from "../../wdl/interpreter/index.ts";
 import { madeUpStart } from "../mock/mock.ts";
@@ -65,7 +65,7 @@ function caseSchema(chosen: ChosenFlow) {
   };
   const briefAction = z.union([status.transform((status) => ({ status })), action]);
   const actions = z.record(
-    checkedName((name) => expectedActionMistake(name, flow)),
+    checkedName((name) => expectedActionError(name, flow)),
     briefAction,
   );
   const run = z.strictObject({ status, error: errorDetails, response, actions }).partial();
@@ -77,11 +77,11 @@ function caseSchema(chosen: ChosenFlow) {
       seed: z.union([z.string(), z.int()]).transform(String),
       trigger: z.strictObject(trigger).partial(),
       parameters: z.record(
-        checkedName((name) => parameterMistake(name, chosen)),
+        checkedName((name) => parameterError(name, chosen)),
         json,
       ),
       actions: z.record(
-        checkedName((name) => mockedActionMistake(name, family)),
+        checkedName((name) => mockedActionError(name, family)),
         oneOrMore(reply),
       ),
       expect: run.extend({ runs: z.union([amount, z.array(run)]).optional() }),
@@ -89,38 +89,33 @@ function caseSchema(chosen: ChosenFlow) {
     .partial();
 }
 
-function checkedName(mistakeIn: (name: string) => string | undefined) {
+function checkedName(errorIn: (name: string) => string | undefined) {
   return z.string().superRefine((name, context) => {
-    const message = mistakeIn(name);
+    const message = errorIn(name);
     if (message) context.addIssue({ code: "custom", message });
   });
 }
 
-function parameterMistake(name: string, chosen: ChosenFlow): string | undefined {
+function parameterError(name: string, chosen: ChosenFlow): string | undefined {
   if (parameterNamed(name, chosen)) return undefined;
   const { problem, mend } = unknownParameter(name, chosen);
   return `${problem} ${mend}`;
 }
 
-function mockedActionMistake(name: string, family: Flow[]): string | undefined {
+function mockedActionError(name: string, family: Flow[]): string | undefined {
   const steps = stepsNamed(name, family);
   if (steps.some(callsOut)) return undefined;
   if (steps.length > 0) return "This action makes no call, so it always runs as written. Remove its mock.";
-  return unknownAction(
-    name,
-    family.flatMap(({ allActions }) => allActions.filter(callsOut).map((step) => step.name)),
-  );
+  const mockable = family.flatMap(({ allActions }) => allActions.filter(callsOut));
+  return unknownAction(name, mockable);
 }
 
-function expectedActionMistake(name: string, flow: Flow): string | undefined {
-  if (stepsNamed(name, [flow]).length > 0) return undefined;
-  return unknownAction(
-    name,
-    flow.allActions.map((step) => step.name),
-  );
+function expectedActionError(name: string, flow: Flow): string | undefined {
+  return stepsNamed(name, [flow]).length > 0 ? undefined : unknownAction(name, flow.allActions);
 }
 
-function unknownAction(name: string, known: string[]): string {
+function unknownAction(name: string, actions: Step[]): string {
+  const known = actions.map((step) => step.name);
   return `The flow has no action named "${name}". ${known.length > 0 ? suggest(name, known) : "Remove it."}`;
 }
 

@@ -1,5 +1,4 @@
 // Runs a flow for each case of a mock file, and compares the runs with what the case expects.
-
 import type { JsonObject } from "../../core/json.ts";
 import { childFlowOf } from "../../wdl/definitions/family.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
@@ -66,7 +65,7 @@ export async function runFirings(
 }
 
 /** What the command line gives goes before what the case does. */
-export async function runMockCase(chosen: ChosenFlow, mock: MockCase, input: RunInput): Promise<TriggeredRuns> {
+async function runMockCase(chosen: ChosenFlow, mock: MockCase, input: RunInput): Promise<TriggeredRuns> {
   const { flow, family } = chosen;
   const { now = Date.now(), seed = "mock" } = mock;
   const parameters = { ...parametersOf(mock, chosen), ...input.parameters };
@@ -96,7 +95,7 @@ function parametersOf({ parameters = {} }: MockCase, chosen: ChosenFlow): JsonOb
 }
 
 /** Gives each action its replies in turn, over all passes, retries and polls. The last one repeats. */
-export class MockReplies {
+class MockReplies {
   readonly #replies: Map<Step, MockReply[]>;
   readonly #callCounts = new Map<Step, number>();
 

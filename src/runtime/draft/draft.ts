@@ -17,7 +17,7 @@ import {
 } from "./model.ts";
 import { schedule } from "./schedule.ts";
 
-export interface DraftedConfiguration {
+interface DraftedConfiguration {
   text: string;
   variables: DraftVariable[];
   steps: string[];
@@ -26,16 +26,37 @@ export interface DraftedConfiguration {
 const DRAFTERS: Drafter[] = [dataverse, sharePointList, drive, blob, mailbox, serviceBus, schedule, request];
 const FLOW_URL = new DraftVariable("FLOW_URL", 'the URL of the flow\'s "When an HTTP request is received" trigger');
 
+/** The export's only flow, or the one with this name or id in any letter case. */
+export async function readFlowToDraft(path: string, name: string | undefined): Promise<Flow> {
+  const { flows, errors } = await importFlows([path]);
+  const wanted = name?.toLowerCase();
+  const [flow, ...others] = flows.filter(
+    (one) => wanted === undefined || [one.name.toLowerCase(), one.id].includes(wanted),
+  );
+  if (flow && others.length === 0) return flow;
+
+  const [error] = errors;
+  if (error && flows.length === 0) {
+    throw new Problem({ code: "flow-unreadable", problem: `${error.place.file} cannot be used.`, mend: error.message });
+  }
+  const names = flows.map((one) => `\n  ${one.name}${one.id ? ` (${one.id})` : ""}`).join("");
+  throw new Problem({
+    code: "flow-not-chosen",
+    problem: `${path} holds ${flow ? "several flows" : "no flow"}${name === undefined ? "" : ` named "${name}"`}.`,
+    mend: `Give --flow the name or id of one, or --from its own file:${names}`,
+  });
+}
+
 /** The source and the route that would stand in front of the flow. */
 export function draftFor(flow: Flow, now: Date): DraftedConfiguration {
-  const subject = subjectOf(flow, now);
-  const draft = DRAFTERS.flatMap((drafter) => drafter(subject) ?? [])[0] ?? forwarding(subject);
-  const conditions = conditionsOf(subject.trigger).map((condition) => carriedOver(condition, subject.flow, draft));
+  const input = inputOf(flow, now);
+  const draft = DRAFTERS.flatMap((drafter) => drafter(input) ?? [])[0] ?? forwarding(input);
+  const conditions = conditionsOf(input.trigger).map((condition) => carriedOver(condition, input.flow, draft));
   const when = [...(draft.when ?? []), ...conditions.flatMap((condition) => condition ?? [])];
   const gates = { when: when.length > 0 ? when : undefined, ...draft.gates };
   const route = { source: "trigger", ...gates, target: { type: "http", url: FLOW_URL } };
   const steps = [
-    ...(draft.rewiring ?? newTrigger(draft)),
+    ...(draft.designerSteps ?? newTrigger(draft)),
     ...(draft.notes ?? []),
     ...conditions.map((condition, index) => condition === undefined && leftBehind(index)),
     flow.triggers.length > 1 && "The flow has several triggers. Only the first is drafted.",
@@ -44,7 +65,7 @@ export function draftFor(flow: Flow, now: Date): DraftedConfiguration {
   return { ...yaml, steps: steps.flatMap((step) => step || []) };
 }
 
-function subjectOf(flow: Flow, now: Date): DraftInput {
+function inputOf(flow: Flow, now: Date): DraftInput {
   const [trigger] = flow.triggers;
   if (!trigger) {
     throw new Problem({
@@ -71,29 +92,8 @@ function leftBehind(index: number): string {
   return `Trigger condition ${index + 1} is not carried over: it may hold a secret, or reads what the route does not see. Write it anew under when.`;
 }
 
-/** The export's only flow, or the one with this name or id in any letter case. */
-export async function readFlowToDraft(path: string, name: string | undefined): Promise<Flow> {
-  const { flows, errors } = await importFlows([path]);
-  const wanted = name?.toLowerCase();
-  const [flow, ...others] = flows.filter(
-    (one) => wanted === undefined || [one.name.toLowerCase(), one.id].includes(wanted),
-  );
-  if (flow && others.length === 0) return flow;
-
-  const [error] = errors;
-  if (error && flows.length === 0) {
-    throw new Problem({ code: "flow-unreadable", problem: `${error.place.file} cannot be used.`, mend: error.message });
-  }
-  const names = flows.map((one) => `\n  ${one.name}${one.id ? ` (${one.id})` : ""}`).join("");
-  throw new Problem({
-    code: "flow-not-chosen",
-    problem: `${path} holds ${flow ? "several flows" : "no flow"}${name === undefined ? "" : ` named "${name}"`}.`,
-    mend: `Give --flow the name or id of one, or --from its own file:${names}`,
-  });
-}
-
 /** The only references in the text are the variables: a `${` from a flow is escaped. */
-export function toYaml(settings: DraftSettings): { text: string; variables: DraftVariable[] } {
+function toYaml(settings: DraftSettings): { text: string; variables: DraftVariable[] } {
   const variables = new Set<DraftVariable>();
   const write = (_key: string, value: DraftValue): DraftValue => {
     if (typeof value === "string") return value.replaceAll("${", () => "$${");

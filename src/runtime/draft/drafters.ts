@@ -12,8 +12,8 @@ import {
   ENTRA,
   isFrom,
   isPortable,
-  literal,
   parameter,
+  quoted,
   type SourceDraft,
   siteOf,
   suggestsSecret,
@@ -26,16 +26,29 @@ const ORGANIZATION_SCOPE = "4";
 /** Each takes two of the 200 places in `changed`. */
 const MAX_COLUMNS = 100;
 
-export function dataverse(subject: DraftInput): SourceDraft | undefined {
-  const watch = watchOf(subject.trigger, subject.flow);
-  if (!watch || subject.trigger.operation?.connector !== DATAVERSE) return undefined;
+const FILE_TRIGGER = /On(?:New|Updated)Files?(?:V\d)?$|BlobIsAdded/i;
+const FOLDER_PATH = /^\/?[^/%.][^%]*$/;
+
+/** The trigger's filters that have no condition here, by the designer's names. */
+const RECIPIENT_FILTERS = { to: "To", cc: "CC", toOrCc: "To or CC" };
+const ENTITY = /^[a-z\d](?:[\w.-]{0,48}\w)?$/i;
+
+const WEBHOOK_SECRET = new DraftVariable("WEBHOOK_SECRET", "a long random text, which you also give to the sender");
+const WEBHOOK: DraftSettings = { type: "webhook", auth: { type: "token", secrets: [WEBHOOK_SECRET] } };
+const POST_TO_HOOK = 'POST to /hooks/trigger on Onceflow, with the header "Authorization: Bearer" and WEBHOOK_SECRET';
+const NAME_THE_ID =
+  "Set the source's id, or the route's key, to what identifies an event. Until then repeats may pass.";
+
+export function dataverse(input: DraftInput): SourceDraft | undefined {
+  const watch = watchOf(input.trigger, input.flow);
+  if (!watch || input.trigger.operation?.connector !== DATAVERSE) return undefined;
   const { table, changes, columns } = watch;
   const filter = usableFilter(watch);
   // A deleted row has no columns, so `changed` would drop every delete.
   const isWatchable = changes.includes("update") && !changes.includes("delete") && fitChanged(columns);
   // The export does not tell which columns are lookups, which the body names otherwise. An absent one never differs.
   const changed = isWatchable && columns.length > 0 ? columns.flatMap((name) => [name, `_${name}_value`]) : undefined;
-  const messages = changes.map((change) => literal(MESSAGES[change])).join(", ");
+  const messages = changes.map((change) => quoted(MESSAGES[change])).join(", ");
   return {
     source: {
       type: "dataverse",
@@ -45,7 +58,7 @@ export function dataverse(subject: DraftInput): SourceDraft | undefined {
       deletes: changes.includes("delete"),
     },
     when: [`@contains(createArray(${messages}), triggerBody()?['SdkMessage'])`],
-    gates: { filter, changed, ...rowGates(subject, watch, "the id of the user that the flow writes as") },
+    gates: { filter, changed, ...rowGates(input, watch, "the id of the user that the flow writes as") },
     hasSameBody: true,
     notes: [
       "Turn on Track changes for the table.",
@@ -54,15 +67,15 @@ export function dataverse(subject: DraftInput): SourceDraft | undefined {
         : false,
       !changed && columns.length > 0 && "Select columns is not carried over: a change to any column counts.",
       filter !== watch.rowFilter && "Filter rows is not carried over. Write it as the route's filter or when.",
-      parameter(subject, "subscriptionRequest/scope") !== ORGANIZATION_SCOPE &&
+      parameter(input, "subscriptionRequest/scope") !== ORGANIZATION_SCOPE &&
         "Scope is not carried over: every row that the app may read counts. Filter on _ownerid_value to narrow that.",
     ],
   };
 }
 
-export function sharePointList(subject: DraftInput): SourceDraft | undefined {
-  const watch = watchOf(subject.trigger, subject.flow);
-  if (!watch || subject.trigger.operation?.connector !== SHAREPOINT) return undefined;
+export function sharePointList(input: DraftInput): SourceDraft | undefined {
+  const watch = watchOf(input.trigger, input.flow);
+  if (!watch || input.trigger.operation?.connector !== SHAREPOINT) return undefined;
   return {
     source: {
       type: "sharepoint-list",
@@ -75,10 +88,10 @@ export function sharePointList(subject: DraftInput): SourceDraft | undefined {
       auth: ENTRA,
       deletes: watch.changes.includes("delete"),
     },
-    when: itemConditions(watch, subject.now),
-    gates: rowGates(subject, watch, "the email address of the account that the flow writes with"),
+    when: itemConditions(watch, input.now),
+    gates: rowGates(input, watch, "the email address of the account that the flow writes with"),
     hasSameBody: true,
-    notes: [parameter(subject, "folderPath") !== "" && "Folder is not carried over. Test {Path} in the route's when."],
+    notes: [parameter(input, "folderPath") !== "" && "Folder is not carried over. Test {Path} in the route's when."],
   };
 }
 
@@ -86,12 +99,12 @@ export function sharePointList(subject: DraftInput): SourceDraft | undefined {
 function itemConditions({ changes }: Watch, now: Date): string[] {
   if (changes.includes("update")) return [];
   if (changes.includes("delete")) return ["@empty(triggerBody()?['Modified'])"];
-  return [`@greaterOrEquals(ticks(triggerBody()?['Created']), ticks(${literal(now.toISOString())}))`];
+  return [`@greaterOrEquals(ticks(triggerBody()?['Created']), ticks(${quoted(now.toISOString())}))`];
 }
 
-function rowGates(subject: DraftInput, watch: Watch, account: string): DraftSettings {
+function rowGates(input: DraftInput, watch: Watch, account: string): DraftSettings {
   if (watch.changes.join() === "create") return { key: ROW_ID };
-  const echoes = watch.changes.includes("update") && writesTo(watch, subject);
+  const echoes = watch.changes.includes("update") && writesTo(watch, input);
   return { ignoreActors: echoes ? [new DraftVariable("FLOW_ACCOUNT", account)] : undefined, ordered: true };
 }
 
@@ -108,24 +121,21 @@ function fitChanged(columns: string[]): boolean {
   return columns.length <= MAX_COLUMNS && columns.every((name) => /^\w{1,128}$/.test(name));
 }
 
-const FILE_TRIGGER = /On(?:New|Updated)Files?(?:V\d)?$|BlobIsAdded/i;
-const FOLDER_PATH = /^\/?[^/%.][^%]*$/;
-
-export function drive(subject: DraftInput): SourceDraft | undefined {
-  if (!isFrom(subject, /^(?:sharepointonline|onedriveforbusiness)$/, FILE_TRIGGER)) return undefined;
-  const place = isFrom(subject, /^sharepoint/)
-    ? { site: siteOf(parameter(subject, "dataset")), library: new DraftVariable("LIBRARY", "the library's title") }
+export function drive(input: DraftInput): SourceDraft | undefined {
+  if (!isFrom(input, /^(?:sharepointonline|onedriveforbusiness)$/, FILE_TRIGGER)) return undefined;
+  const place = isFrom(input, /^sharepoint/)
+    ? { site: siteOf(parameter(input, "dataset")), library: new DraftVariable("LIBRARY", "the library's title") }
     : { user: new DraftVariable("DRIVE_OWNER", "the sign-in name of the OneDrive's owner") };
   // An export holds the folder's id, which a source cannot use.
   const folder = new DraftVariable("FOLDER", "the watched folder's path from the top of the drive, such as Scans/New");
-  return ofFiles(subject, { type: "drive", auth: ENTRA, ...place, folder, start: "now" });
+  return fileDraft(input, { type: "drive", auth: ENTRA, ...place, folder, start: "now" });
 }
 
-export function blob(subject: DraftInput): SourceDraft | undefined {
-  if (!isFrom(subject, /^(?:builtin:)?azureblob$/, FILE_TRIGGER)) return undefined;
-  const [container = "", ...folders] = parameter(subject, "path").split("/").filter(Boolean);
+export function blob(input: DraftInput): SourceDraft | undefined {
+  if (!isFrom(input, /^(?:builtin:)?azureblob$/, FILE_TRIGGER)) return undefined;
+  const [container = "", ...folders] = parameter(input, "path").split("/").filter(Boolean);
   const prefix = folders.filter((folder) => !folder.includes("{")).join("/");
-  const draft = ofFiles(subject, {
+  const draft = fileDraft(input, {
     type: "blob",
     account: { connectionString: new DraftVariable("STORAGE", "the storage account's connection string") },
     container: textOrVariable(
@@ -138,29 +148,25 @@ export function blob(subject: DraftInput): SourceDraft | undefined {
   return { ...draft, notes: ["Check prefix. The blobs that are there at the first start count as new."] };
 }
 
-function ofFiles(subject: DraftInput, source: DraftSettings): SourceDraft {
+function fileDraft(input: DraftInput, source: DraftSettings): SourceDraft {
   return {
-    source: { ...source, subfolders: parameter(subject, "includeSubfolders") === "true" || undefined },
-    when: isFrom(subject, /./, /OnNew/i) ? ["@equals(triggerBody()?['change'], 'created')"] : [],
+    source: { ...source, subfolders: parameter(input, "includeSubfolders") === "true" || undefined },
+    when: isFrom(input, /./, /OnNew/i) ? ["@equals(triggerBody()?['change'], 'created')"] : [],
     hasSameBody: false,
   };
 }
 
-/** The trigger's filters that have no condition here, by the designer's names. */
-const RECIPIENT_FILTERS = { to: "To", cc: "CC", toOrCc: "To or CC" };
-const ENTITY = /^[a-z\d](?:[\w.-]{0,48}\w)?$/i;
-
-export function mailbox(subject: DraftInput): SourceDraft | undefined {
-  if (!isFrom(subject, /^office365$/, /OnNewEmail/i)) return undefined;
+export function mailbox(input: DraftInput): SourceDraft | undefined {
+  if (!isFrom(input, /^office365$/, /OnNewEmail/i)) return undefined;
   const owner = new DraftVariable("MAILBOX", "the mailbox's address");
   const folder = new DraftVariable("FOLDER", "the mail folder's path, such as Inbox/Invoices");
-  const filters = mailFilters(subject);
-  const left = Object.entries(RECIPIENT_FILTERS).filter(([key]) => parameter(subject, key) !== "");
+  const filters = mailFilters(input);
+  const left = Object.entries(RECIPIENT_FILTERS).filter(([key]) => parameter(input, key) !== "");
   return {
     source: {
       type: "mailbox",
-      user: textOrVariable(parameter(subject, "mailboxAddress"), /^[\w.+-]+@[\w.-]+$/, owner),
-      folder: textOrVariable(parameter(subject, "folderPath") || "Inbox", /^(?!Id::|[\w=+/-]{60})[^\s/]/, folder),
+      user: textOrVariable(parameter(input, "mailboxAddress"), /^[\w.+-]+@[\w.-]+$/, owner),
+      folder: textOrVariable(parameter(input, "folderPath") || "Inbox", /^(?!Id::|[\w=+/-]{60})[^\s/]/, folder),
       auth: ENTRA,
     },
     when: filters.filter(isSettled),
@@ -174,28 +180,28 @@ export function mailbox(subject: DraftInput): SourceDraft | undefined {
   };
 }
 
-function mailFilters(subject: DraftInput): string[] {
-  const text = (key: string): string => parameter(subject, key).toLowerCase();
+function mailFilters(input: DraftInput): string[] {
+  const text = (key: string): string => parameter(input, key).toLowerCase();
   const field = (name: string): string => `toLower(coalesce(triggerBody()?['${name}'], ''))`;
   const senders = text("from").match(/[^\s;]+/g);
   return [
-    text("subjectFilter") && `@contains(${field("subject")}, ${literal(text("subjectFilter"))})`,
-    senders && `@contains(createArray(${senders.map(literal).join(", ")}), ${field("from")})`,
+    text("subjectFilter") && `@contains(${field("subject")}, ${quoted(text("subjectFilter"))})`,
+    senders && `@contains(createArray(${senders.map(quoted).join(", ")}), ${field("from")})`,
     /^(?:low|normal|high)$/.test(text("importance")) && `@equals(${field("importance")}, '${text("importance")}')`,
     [text("fetchOnlyWithAttachment"), text("hasAttachments")].includes("true") && "@triggerBody()?['hasAttachments']",
   ].flatMap((condition) => condition || []);
 }
 
-export function serviceBus(subject: DraftInput): SourceDraft | undefined {
-  if (!isFrom(subject, /^(?:builtin:)?servicebus$/)) return undefined;
+export function serviceBus(input: DraftInput): SourceDraft | undefined {
+  if (!isFrom(input, /^(?:builtin:)?servicebus$/)) return undefined;
   const entity = (kind: string): string | DraftVariable =>
     textOrVariable(
-      parameter(subject, `${kind}Name`),
+      parameter(input, `${kind}Name`),
       ENTITY,
       new DraftVariable(kind.toUpperCase(), `the ${kind}'s name`),
     );
-  const isTopic = isFrom(subject, /./, /topic|subscription/i);
-  const hasSessions = isFrom(subject, /./, /session/i) || parameter(subject, "isSessionsEnabled") === "true";
+  const isTopic = isFrom(input, /./, /topic|subscription/i);
+  const hasSessions = isFrom(input, /./, /session/i) || parameter(input, "isSessionsEnabled") === "true";
   return {
     source: {
       type: "service-bus",
@@ -209,12 +215,6 @@ export function serviceBus(subject: DraftInput): SourceDraft | undefined {
   };
 }
 
-const WEBHOOK_SECRET = new DraftVariable("WEBHOOK_SECRET", "a long random text, which you also give to the sender");
-const WEBHOOK: DraftSettings = { type: "webhook", auth: { type: "token", secrets: [WEBHOOK_SECRET] } };
-const POST_TO_HOOK = 'POST to /hooks/trigger on Onceflow, with the header "Authorization: Bearer" and WEBHOOK_SECRET';
-const NAME_THE_ID =
-  "Set the source's id, or the route's key, to what identifies an event. Until then repeats may pass.";
-
 export function request({ trigger, flow }: DraftInput): SourceDraft | undefined {
   if (trigger.type !== "Request" || !/^http$/i.test(textAt(trigger.json, "kind") ?? "http")) return undefined;
   const written = textAt(trigger.json, "splitOn");
@@ -223,7 +223,7 @@ export function request({ trigger, flow }: DraftInput): SourceDraft | undefined 
   return {
     source: { ...WEBHOOK, splitOn, reply: answers ? { route: "flow" } : undefined },
     hasSameBody: splitOn === written,
-    rewiring: [`Have the callers ${POST_TO_HOOK}, in place of calling the flow.`],
+    designerSteps: [`Have the callers ${POST_TO_HOOK}, in place of calling the flow.`],
     notes: [
       splitOn !== undefined && "Turn off Split on in the trigger's settings: the flow now gets one item at a time.",
       splitOn !== written && "Split on is not carried over. Leave it on, or write it as the source's splitOn.",
@@ -239,7 +239,7 @@ export function forwarding({ flow }: DraftInput): SourceDraft {
   return {
     source: WEBHOOK,
     hasSameBody: true,
-    rewiring: [
+    designerSteps: [
       'Save a copy of the flow, and in the copy replace the trigger with "When an HTTP request is received".',
       `In the original, keep the trigger, and replace the actions with one HTTP action. Have it ${POST_TO_HOOK}, and the body @triggerBody().`,
     ],

@@ -40,13 +40,13 @@ export interface SourceDraft {
   /** Whether events have the body that the trigger gave, so that its conditions hold as written. */
   hasSameBody: boolean;
   /** What to change in the designer, if not simply the trigger. */
-  rewiring?: string[];
+  designerSteps?: string[];
   /** Where the draft and the trigger differ. */
   notes?: (string | false)[];
 }
 
 /** Undefined for a trigger of another kind. */
-export type Drafter = (subject: DraftInput) => SourceDraft | undefined;
+export type Drafter = (input: DraftInput) => SourceDraft | undefined;
 
 const SECRET_WORDS =
   /secure|secret|passw|token|credential|signature|authorization|bearer|\bsig=|(?:api|access|account).?key/i;
@@ -58,6 +58,12 @@ export const ENTRA: DraftSettings = {
   secret: new DraftVariable("CLIENT_SECRET", "that app's secret"),
 };
 
+/** A string is matched too, so that nothing inside one is taken for a call. */
+const STRING_OR_PARAMETER = /'[^']*'|\bparameters\(\s*'([^']*)'\s*\)/gi;
+/** What only the flow knows, and the parts of a request in which callers put credentials. */
+const OUT_OF_REACH =
+  /\b(?:parameters|variables)\s*\(|\b(?:headers|queries|statusCode)\b|\btriggers?\(\)(?!\??(?:\.|\[')outputs)/i;
+
 export function suggestsSecret(text: string): boolean {
   return SECRET_WORDS.test(text);
 }
@@ -66,10 +72,8 @@ export function suggestsSecret(text: string): boolean {
 export function parameter({ trigger, flow }: DraftInput, ...keys: string[]): string {
   const holders: (Json | undefined)[] = [trigger.operation?.parameters, valueAt(trigger.inputs, "queries")];
   const values = holders.flatMap((holder) => keys.map((key) => valueAt(holder, key)));
-  return settledText(
-    values.find((value) => value !== undefined),
-    flow,
-  ).trim();
+  const found = values.find((value) => value !== undefined);
+  return settledText(found, flow).trim();
 }
 
 /** The text if the export settles it and it has the form that the setting takes. Otherwise the user must say. */
@@ -83,19 +87,13 @@ export function siteOf(text: string): string | DraftVariable {
 }
 
 /** As a string in an expression. */
-export function literal(text: string): string {
+export function quoted(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
 
 export function isFrom({ trigger: { operation } }: DraftInput, connector: RegExp, id = /./): boolean {
   return operation !== undefined && connector.test(operation.connector) && id.test(operation.id);
 }
-
-/** A string is matched too, so that nothing inside one is taken for a call. */
-const STRING_OR_PARAMETER = /'[^']*'|\bparameters\(\s*'([^']*)'\s*\)/gi;
-/** What only the flow knows, and the parts of a request in which callers put credentials. */
-const OUT_OF_REACH =
-  /\b(?:parameters|variables)\s*\(|\b(?:headers|queries|statusCode)\b|\btriggers?\(\)(?!\??(?:\.|\[')outputs)/i;
 
 /** A trigger condition as a route can have it, if it can. */
 export function carriedOver(condition: Json, flow: Flow, { hasSameBody }: SourceDraft): string | undefined {
@@ -112,6 +110,6 @@ export function isPortable(template: string): boolean {
 
 function asLiteral(value: Json | undefined): string | undefined {
   if (value === undefined || isJsonObject(value)) return undefined;
-  if (typeof value === "string") return value.startsWith("@") ? undefined : literal(value);
-  return Array.isArray(value) ? `json(${literal(writeJson(value))})` : writeJson(value);
+  if (typeof value === "string") return value.startsWith("@") ? undefined : quoted(value);
+  return Array.isArray(value) ? `json(${quoted(writeJson(value))})` : writeJson(value);
 }

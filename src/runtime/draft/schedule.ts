@@ -36,11 +36,9 @@ export function schedule({ trigger, flow }: DraftInput): SourceDraft | undefined
   const recurrence: Recurrence = {
     frequency: text("frequency").toLowerCase(),
     interval: Number(text("interval")),
-    ...{
-      start: text("startTime").slice(0, 19),
-      minutes: text("schedule", "minutes"),
-      hours: text("schedule", "hours"),
-    },
+    start: text("startTime").slice(0, 19),
+    minutes: text("schedule", "minutes"),
+    hours: text("schedule", "hours"),
     weekDays: text("schedule", "weekDays"),
     monthDays: text("schedule", "monthDays"),
   };

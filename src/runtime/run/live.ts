@@ -1,5 +1,4 @@
 // `run --live`: runs a flow against real systems.
-
 import { randomUUID } from "node:crypto";
 import { dirname } from "node:path";
 import { systemClock } from "../../core/clock.ts";

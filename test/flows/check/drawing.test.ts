@@ -16,7 +16,7 @@ test("a step stands below what it waits for, beside a parallel one, and inside i
   expect(ask.y).toBeGreaterThan(first.y + first.height);
   expect(caught.y).toBe(ask.y);
   expect(caught.x > ask.x + ask.width || ask.x > caught.x + caught.width).toBe(true);
-  expect(ask.lanes.map(({ x, y, width, height }) => x + width < ask.width && y + height < ask.height)).toEqual([
+  expect(ask.branches.map(({ x, y, width, height }) => x + width < ask.width && y + height < ask.height)).toEqual([
     true,
     true,
   ]);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { RULES } from "../../../src/flows/check/rules/index.ts";
 import { variableInParallelLoop } from "../../../src/flows/check/rules/parallel-variable.ts";
 import { repeatedStep, retriedEffect, retriedPost } from "../../../src/flows/check/rules/retries.ts";
 import {
@@ -70,7 +71,9 @@ describe("a visible effect", () => {
 test("a flow that claims, acts once and completes is told only that the cloud may repeat a step", () => {
   const Once = { ...Send, inputs: { ...Send.inputs, ...NO_RETRY } };
   const flow = aFlow({ trigger: ON_REQUEST, actions: { Claim, Won: when(IS_CLAIMED, { Once, Complete }) } });
-  expect(duplicateRules.flatMap((rule) => found(rule, flow))).toMatchObject([{ rule: "repeated-step" }]);
+  expect(RULES.filter(({ topic }) => topic === "duplicates").flatMap((rule) => found(rule, flow))).toMatchObject([
+    { rule: "repeated-step" },
+  ]);
 });
 
 test("a claim must keep out every loser, as the pasted condition does", () => {

@@ -15,7 +15,8 @@ const http = (inputs) => ({ type: "Http", inputs });
 const many = (count) => Object.fromEntries(Array.from({ length: count }, (_, index) => [`A${index}`, compose(1)]));
 const nested = (depth) =>
   depth === 0 ? { Work: compose(1) } : { [`S${depth}`]: { type: "Scope", actions: nested(depth - 1) } };
-const check = (flow, rules = validityRules) => findingsOf(flow, [flow], rules);
+const VALIDITY_RULES = RULES.filter(({ topic }) => topic === "validity");
+const check = (flow, rules = VALIDITY_RULES) => findingsOf(flow, [flow], rules);
 const rulesTripped = (actions) => check(aFlow({ actions })).map(({ rule }) => rule);
 
 test.each([

@@ -69,7 +69,7 @@ test("the manual's cases pass, an expected failure among them, and --case picks 
 });
 
 test("a draft runs as it is, and leaves nothing to make up", async () => {
-  const { stdout: mocks } = await captured(() => draft(folderWith({ "flow.json": INVOICES })("flow.json"), {}));
+  const { stdout: mocks } = await captured(() => mock(folderWith({ "flow.json": INVOICES })("flow.json"), {}));
   const { code, stdout, json } = await runFile(INVOICES, { mocks });
   expect(mocks).toMatch(/total:.*Post_invoice:.*id:/s);
   expect([code, json().madeUp.trigger, stdout.includes("isMadeUp")]).toEqual([0, false, false]);

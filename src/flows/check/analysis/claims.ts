@@ -24,19 +24,19 @@ export function isClaim(step: Step): boolean {
 /** The actions that a run does not reach when the work is not its own. */
 export function guardedBy(claim: Step, flow: Flow): StepSet {
   const indirect = testsOf(claim, flow).filter((test) => isIndirect(test, flow));
-  const keptFromAll = NOT_CLAIMED.reduce((kept, answer) => kept & skippedOn(claim, answer, flow), ~NO_STEPS);
-  return unionOf([keptFromAll, ...indirect.flatMap((test) => [inside(test.branches), decidedAfter(test)])]);
+  const skippedOnAll = NOT_CLAIMED.reduce((skipped, answer) => skipped & skippedOn(claim, answer, flow), ~NO_STEPS);
+  return unionOf([skippedOnAll, ...indirect.flatMap((test) => [inside(test.branches), decidedAfter(test)])]);
 }
 
 /** The actions that a run does not reach when the claim gives this answer. */
 export function skippedOn(claim: Step, answer: string, flow: Flow): StepSet {
-  const keptBy = (test: Step) => {
+  const skippedBy = (test: Step) => {
     const taken = new Set(branchesTaken(test, answer));
     const endsRun = [...taken].every(({ actions }) => actions.some(({ type }) => type === "Terminate"));
-    const passedBy = inside(test.branches.filter((branch) => !taken.has(branch)));
-    return endsRun ? passedBy | (decidedAfter(test) & ~allIn(test)) : passedBy;
+    const notTaken = inside(test.branches.filter((branch) => !taken.has(branch)));
+    return endsRun ? notTaken | (decidedAfter(test) & ~allIn(test)) : notTaken;
   };
-  return unionOf(testsOf(claim, flow).map(keptBy));
+  return unionOf(testsOf(claim, flow).map(skippedBy));
 }
 
 /** The conditions and loops that read the claim. */
@@ -80,26 +80,26 @@ function truthOf(condition: Json | undefined, answer: string): Truth {
   const [operator = "", written = []] = Object.entries(condition)[0] ?? [];
   const operands = [written].flat();
   const truths = operands.map((operand) => truthOf(operand, answer));
-  return apply(operator, { operands, truths, answer });
+  return applyOperator(operator, { operands, truths, answer });
 }
 
 function truthOfExpression(expression: Expression | undefined, answer: string): Truth {
   if (expression?.kind !== "call") return undefined;
   const operands = expression.args.map((argument) => (argument.kind === "literal" ? argument.value : null));
   const truths = expression.args.map((argument) => truthOfExpression(argument, answer));
-  return apply(expression.name, { operands, truths, answer });
+  return applyOperator(expression.name, { operands, truths, answer });
 }
 
-function apply(operator: string, given: { operands: Json[]; truths: Truth[]; answer: string }): Truth {
+function applyOperator(operator: string, given: { operands: Json[]; truths: Truth[]; answer: string }): Truth {
   const { operands, truths, answer } = given;
-  const isOpen = truths.includes(undefined);
+  const isUnknown = truths.includes(undefined);
   switch (operator.toLowerCase()) {
     case "and":
-      return truths.includes(false) ? false : isOpen ? undefined : true;
+      return truths.includes(false) ? false : isUnknown ? undefined : true;
     case "or":
-      return truths.includes(true) ? true : isOpen ? undefined : false;
+      return truths.includes(true) ? true : isUnknown ? undefined : false;
     case "not":
-      return isOpen ? undefined : !truths[0];
+      return isUnknown ? undefined : !truths[0];
     case "equals":
       if (ANSWERS.some((one) => operands.includes(one))) return operands.includes(answer);
       // The designer writes an expression that answers yes or no as "is equal to true".

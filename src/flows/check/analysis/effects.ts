@@ -7,7 +7,7 @@ import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { endedBefore } from "../../../wdl/definitions/order.ts";
 import { anyReached } from "../../../wdl/definitions/reach.ts";
 import { findIn, has, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
-import { followsFailureOf, handlersOf, namesDuplicateError } from "./catches.ts";
+import { followsFailureOf, handlersOf, isOnFailurePath, namesDuplicateError } from "./catches.ts";
 import { guardedBy, isClaim } from "./claims.ts";
 import { keyOf } from "./keys.ts";
 
@@ -30,6 +30,11 @@ export function unguardedEffectsOf(flow: Flow, group: Flow[]): Step[] {
   const found = flow.allActions.filter((step) => showsEffect(step, group) && !isGuarded(step));
   UNGUARDED.set(flow, found);
   return found;
+}
+
+/** The unguarded effects that are part of the flow's work, and not of its error handling. */
+export function unguardedWorkOf(flow: Flow, group: Flow[]): Step[] {
+  return unguardedEffectsOf(flow, group).filter((step) => !isOnFailurePath(step));
 }
 
 /** A create that a unique index refuses the second time. */

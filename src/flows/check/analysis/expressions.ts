@@ -19,7 +19,7 @@ const PREFIXES = new Map([
   ["body", "outputs/body/"],
 ]);
 
-export interface OutputRead {
+interface OutputRead {
   /** Undefined for the trigger. */
   action: string | undefined;
   /** From the step's result, as in `outputs/body/Status/Value`. */
@@ -27,6 +27,11 @@ export interface OutputRead {
   /** The same from the body. Undefined for anything outside the body, and for the whole of it. */
   field: string | undefined;
 }
+
+const ACTOR = /^(?:_modified(?:onbehalf)?by_value|Editor\b|LastModifiedById$|RunAsSystemUserId$)/i;
+const LOOKUPS = /^((?:modified|created)(?:onbehalf)?by|ownerid|owning(?:user|team|businessunit))(?:$|\/)/i;
+const PEOPLE = /^_?(modified|created)(?: |_x0020_)?by(?:_value)?(?:$|\/)/i;
+const OUTSIDE_BODY = /^outputs\/(?!(?:body|headers|statusCode|queries)\b)(.+)/is;
 
 /** Undefined unless the expression is a fixed path into the trigger's or an action's result. */
 export function readOf(expression: Expression | undefined): OutputRead | undefined {
@@ -67,11 +72,6 @@ export function replacing(
   if (replaced || expression.kind !== "call") return replaced ?? expression;
   return { ...expression, args: expression.args.map((argument) => replacing(argument, replacement)) };
 }
-
-const ACTOR = /^(?:_modified(?:onbehalf)?by_value|Editor\b|LastModifiedById$|RunAsSystemUserId$)/i;
-const LOOKUPS = /^((?:modified|created)(?:onbehalf)?by|ownerid|owning(?:user|team|businessunit))(?:$|\/)/i;
-const PEOPLE = /^_?(modified|created)(?: |_x0020_)?by(?:_value)?(?:$|\/)/i;
-const OUTSIDE_BODY = /^outputs\/(?!(?:body|headers|statusCode|queries)\b)(.+)/is;
 
 /** Whether it says who made the change. */
 export function isActor(field: string): boolean {

@@ -15,34 +15,47 @@ import { callsFunction, constantOf, fieldMeantBy, isActor, readOf, readsRun, rep
 const VERDICTS = ["stops", "unsure", "blind", "passes"] as const;
 export type GuardVerdict = (typeof VERDICTS)[number];
 
+/** What the service sets on every write. */
+const SYSTEM_COLUMNS = /^(?:modified(?:on)?|\{?versionnumber\}?)$/;
+const STATE_COLUMNS = ["statecode", "statuscode"];
+
+/** A write, as the flow that it starts sees it. */
+export interface ObservedWrite {
+  flow: Flow;
+  table: Table;
+  change: "create" | "update";
+  /** By path in lower case. Undefined if only a run can tell the columns. */
+  values: Map<string, Expression> | undefined;
+}
+
 /** Of guards that must all hold. */
 export function strongest(verdicts: GuardVerdict[]): GuardVerdict {
   return VERDICTS.find((verdict) => verdicts.includes(verdict)) ?? "passes";
 }
 
-export function judgeCondition(condition: Expression, echo: ObservedWrite, wanted = true): GuardVerdict {
+export function judgeCondition(condition: Expression, write: ObservedWrite, wanted = true): GuardVerdict {
   const [inverse] = argumentsOf(condition, "not") ?? [];
-  if (inverse) return judgeCondition(inverse, echo, !wanted);
+  if (inverse) return judgeCondition(inverse, write, !wanted);
   const all = argumentsOf(condition, "and");
-  const verdicts = (all ?? argumentsOf(condition, "or"))?.map((part) => judgeCondition(part, echo, wanted));
+  const verdicts = (all ?? argumentsOf(condition, "or"))?.map((part) => judgeCondition(part, write, wanted));
   if (verdicts) return (all !== undefined) === wanted ? strongest(verdicts) : weakest(verdicts);
 
   const [left, right] = argumentsOf(condition, "equals") ?? [];
   const truth = constantOf(right);
   if (left && typeof truth === "boolean" && callsFunction(left, /^(?:empty|equals|contains)$/i)) {
-    return judgeCondition(left, echo, wanted === truth);
+    return judgeCondition(left, write, wanted === truth);
   }
   return judgeTest(
-    replacing(condition, (part) => aliasOf(part, echo.flow)),
-    echo,
+    replacing(condition, (part) => aliasOf(part, write.flow)),
+    write,
     wanted,
   );
 }
 
-export function judgeFilter(filter: Condition, echo: ObservedWrite, wanted = true): GuardVerdict {
-  if (filter.kind === "not") return judgeFilter(filter.condition, echo, !wanted);
-  if (filter.kind === "test") return judgeFilterTest(filter, echo, wanted);
-  const verdicts = filter.conditions.map((part) => judgeFilter(part, echo, wanted));
+export function judgeFilter(filter: Condition, write: ObservedWrite, wanted = true): GuardVerdict {
+  if (filter.kind === "not") return judgeFilter(filter.condition, write, !wanted);
+  if (filter.kind === "test") return judgeFilterTest(filter, write, wanted);
+  const verdicts = filter.conditions.map((part) => judgeFilter(part, write, wanted));
   return (filter.kind === "and") === wanted ? strongest(verdicts) : weakest(verdicts);
 }
 
@@ -54,17 +67,17 @@ function decided(value: boolean, wanted: boolean): GuardVerdict {
   return value === wanted ? "passes" : "stops";
 }
 
-function judgeTest(test: Expression, echo: ObservedWrite, wanted: boolean): GuardVerdict {
-  const fieldOf = (part: Expression) => rowFieldOf(part, echo.flow, echo.table);
+function judgeTest(test: Expression, write: ObservedWrite, wanted: boolean): GuardVerdict {
+  const fieldOf = (part: Expression) => rowFieldOf(part, write.flow, write.table);
   const fields = nodesOf(test).flatMap((part) => fieldOf(part) ?? []);
   if (fields.some(isActor)) return wanted ? "unsure" : "stops";
 
-  const after = replacing(test, (part) => valueAfter(part, echo));
+  const after = replacing(test, (part) => valueAfter(part, write));
   const value = constantOf(after) ?? presumedOutcome(test, after) ?? outcomeOfBothArms(after);
   if (typeof value === "boolean") return decided(value, wanted);
   const rest = replacing(test, (part) => (fieldOf(part) === undefined ? undefined : literal(null)));
   const readsMore = readsRun(rest) || callsFunction(rest, /^trigger/i);
-  return readsMore || fields.some((field) => mayChange(field, echo)) ? "unsure" : "blind";
+  return readsMore || fields.some((field) => mayChange(field, write)) ? "unsure" : "blind";
 }
 
 /** A value that a flow works out and writes is taken to be filled in, and to come out the same in the next run. */
@@ -86,13 +99,13 @@ function outcomeOfBothArms(test: Expression): boolean | undefined {
   return typeof outcome === "boolean" && outcome === outcomeFor(2) ? outcome : undefined;
 }
 
-function judgeFilterTest(test: Test, echo: ObservedWrite, wanted: boolean): GuardVerdict {
+function judgeFilterTest(test: Test, write: ObservedWrite, wanted: boolean): GuardVerdict {
   const fields = [test.left, test.right].flatMap((one) => (one.kind === "column" ? one.name.toLowerCase() : []));
   if (fields.some(isActor)) return (test.name === "ne") === wanted ? "stops" : "unsure";
-  if (!fields.some((field) => mayChange(field, echo))) return "blind";
+  if (!fields.some((field) => mayChange(field, write))) return "blind";
 
   const written = (operand: Operand) =>
-    operand.kind === "column" ? echo.values?.get(operand.name.toLowerCase()) : literal(operand.value);
+    operand.kind === "column" ? write.values?.get(operand.name.toLowerCase()) : literal(operand.value);
   const [left, right] = [constantOf(written(test.left)), constantOf(written(test.right))];
   if (left === undefined && right === null && written(test.left)) return decided(test.name === "ne", wanted);
   if (left === undefined || right === undefined) return "unsure";
@@ -102,19 +115,6 @@ function judgeFilterTest(test: Test, echo: ObservedWrite, wanted: boolean): Guar
     if (error instanceof ExpressionError) return "unsure";
     throw error;
   }
-}
-
-/** What the service sets on every write. */
-const SYSTEM_COLUMNS = /^(?:modified(?:on)?|\{?versionnumber\}?)$/;
-const STATE_COLUMNS = ["statecode", "statuscode"];
-
-/** A write, as the flow that it starts sees it. */
-export interface ObservedWrite {
-  flow: Flow;
-  table: Table;
-  change: "create" | "update";
-  /** By path in lower case. Undefined if only a run can tell the columns. */
-  values: Map<string, Expression> | undefined;
 }
 
 /** The field of the row that the expression reads, from the trigger or from an action that gets a row of that table. */
@@ -127,18 +127,18 @@ export function rowFieldOf(expression: Expression | undefined, flow: Flow, table
 }
 
 /** What a part of a guard reads after the write, where that is known. */
-export function valueAfter(part: Expression, echo: ObservedWrite): Expression | undefined {
+function valueAfter(part: Expression, write: ObservedWrite): Expression | undefined {
   const read = readOf(part);
-  if (read && fieldMeantBy(read, echo.table.connector)) return literal(null);
+  if (read && fieldMeantBy(read, write.table.connector)) return literal(null);
   const changed = /^ColumnHasChanged\/(.+)/i.exec(read?.field ?? "")?.[1]?.toLowerCase();
   // Writing a constant again changes nothing, so only a value that is worked out keeps this true.
-  if (changed) return keepsChanging(changed, echo) ? undefined : literal(false);
-  const field = rowFieldOf(part, echo.flow, echo.table);
-  if (field === "sdkmessage") return literal(echo.change === "create" ? "Create" : "Update");
-  return field === undefined ? undefined : echo.values?.get(field);
+  if (changed) return keepsChanging(changed, write) ? undefined : literal(false);
+  const field = rowFieldOf(part, write.flow, write.table);
+  if (field === "sdkmessage") return literal(write.change === "create" ? "Create" : "Update");
+  return field === undefined ? undefined : write.values?.get(field);
 }
 
-export function mayChange(field: string, { values }: ObservedWrite): boolean {
+function mayChange(field: string, { values }: ObservedWrite): boolean {
   if (!values || SYSTEM_COLUMNS.test(field)) return true;
   // Dataverse keeps a state and its status in step.
   if (STATE_COLUMNS.includes(field)) return STATE_COLUMNS.some((column) => values.has(column));

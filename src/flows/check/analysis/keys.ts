@@ -6,7 +6,7 @@ import { accessOf } from "../../../wdl/connectors/tables.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { objectAt, valueAt } from "../../../wdl/definitions/values.ts";
 
-export interface StepKey {
+interface StepKey {
   kind: "claim" | "event" | "header" | "message" | "alternate" | "column";
   /** As the designer shows it. */
   label: string;
@@ -59,6 +59,6 @@ function rowKey(step: Step, flow: Flow): StepKey | undefined {
   return keyIn("column", `column ${column}`, template);
 }
 
-function keyIn(kind: StepKey["kind"], words: string, template: Json | undefined): StepKey | undefined {
-  return template ? { kind, label: words, template } : undefined;
+function keyIn(kind: StepKey["kind"], label: string, template: Json | undefined): StepKey | undefined {
+  return template ? { kind, label: label, template } : undefined;
 }

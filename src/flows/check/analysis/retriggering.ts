@@ -25,24 +25,24 @@ export function tableTriggersOf(flow: Flow): TableTrigger[] {
 /** What the trigger's own settings make of the write. */
 export function judgeTrigger(write: Write, { flow, trigger, watch }: TableTrigger): GuardVerdict {
   if (!watch.table || !watch.changes.includes(write.change) || !isSameTable(watch.table, write.table)) return "stops";
-  const echo = { ...write, flow };
+  const observed = { ...write, flow };
   const filter = rowFilterOf(watch);
   const ofUnreadFilter = watch.rowFilter ? "unsure" : "passes";
   return strongest([
     judgeColumns(write, watch),
-    filter ? judgeFilter(filter, echo) : ofUnreadFilter,
-    ...triggerGuards(trigger).map((guard) => judgeCondition(guard, echo)),
+    filter ? judgeFilter(filter, observed) : ofUnreadFilter,
+    ...triggerGuards(trigger).map((guard) => judgeCondition(guard, observed)),
   ]);
 }
 
 /** Whether the run that `cause` has started gets as far as `effect`. */
 export function judgeRun(cause: Write, effect: Write): GuardVerdict {
   const { guards, isUncertain, isClaimed } = pathTo(effect);
-  const echo = { ...cause, flow: effect.flow };
+  const observed = { ...cause, flow: effect.flow };
   if (isClaimed) return "stops";
   let verdict: GuardVerdict = isUncertain ? "unsure" : "passes";
   for (const guard of guards) {
-    verdict = strongest([verdict, judgeCondition(guard, echo)]);
+    verdict = strongest([verdict, judgeCondition(guard, observed)]);
     if (verdict === "stops") break;
   }
   return verdict;

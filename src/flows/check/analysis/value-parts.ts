@@ -1,5 +1,5 @@
 import { isJsonObject, type Json } from "../../../core/json.ts";
-import { remembered } from "../../../core/remembered.ts";
+import { getOrMake, remembered } from "../../../core/remembered.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
 import { byComponent } from "../../../wdl/definitions/reach.ts";
 import { literalText, templatesIn } from "../../../wdl/definitions/templates.ts";
@@ -30,11 +30,7 @@ export function partFinder(
 ): (template: Json) => Expression | undefined {
   const nodes = new Map<Json, TemplateNode>();
 
-  function nodeOf(template: Json): TemplateNode {
-    const node = nodes.get(template) ?? { template };
-    nodes.set(template, node);
-    return node;
-  }
+  const nodeOf = (template: Json): TemplateNode => getOrMake(nodes, template, () => ({ template }));
 
   function read(node: TemplateNode): TemplateNode[] {
     const next: TemplateNode[] = [];

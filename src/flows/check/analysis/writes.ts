@@ -1,5 +1,5 @@
 // The rows that a run writes, by its own actions and through child flows.
-import { remembered } from "../../../core/remembered.ts";
+import { getOrMake, remembered } from "../../../core/remembered.ts";
 import {
   type Access,
   accessOf,
@@ -35,12 +35,14 @@ export interface Write extends Omit<ObservedWrite, "flow"> {
 }
 
 /** What stands between the start of a run and a write. */
-export interface PathToWrite {
+interface PathToWrite {
   guards: Expression[];
   /** Whether a loop's items or a child flow's conditions have a say as well. */
   isUncertain: boolean;
   isClaimed: boolean;
 }
+
+type ColumnValues = NonNullable<ObservedWrite["values"]>;
 
 /** Each has the values that the row holds after it, those from earlier writes included. */
 export const writesOf = remembered((flow: Flow, group: Flow[]): Write[] => {
@@ -67,12 +69,8 @@ export function atEndOfRun(write: Write, all: Write[]): Write {
 const rowsWrittenBy = remembered((writes: Write[]) => {
   const own = writes.filter(({ isOwnRow }) => isOwnRow);
   const index = new TableIndex(own, (alike) => alike);
-  const rows = new Map<string, RowHistory<Write>>();
-  return ({ table }: Write) => {
-    const row = rows.get(tableKey(table)) ?? new RowHistory(index.find(table).flat());
-    rows.set(tableKey(table), row);
-    return row;
-  };
+  const rows = new Map<string, RowHistory>();
+  return ({ table }: Write) => getOrMake(rows, tableKey(table), () => new RowHistory(index.find(table).flat()));
 });
 
 export const pathTo = remembered(({ flow, step, child }: Write): PathToWrite => {
@@ -88,10 +86,10 @@ export const pathTo = remembered(({ flow, step, child }: Write): PathToWrite => 
 
 const claimsIn = remembered((flow: Flow) => setOf(flow.allActions.filter(isClaim)));
 
-export function withValuesOf(inTurn: Write[], write: Write): Write {
+export function withValuesOf(inOrder: Write[], write: Write): Write {
   if (!write.isOwnRow || !write.values) return write;
   const values = new Map<string, Expression>();
-  for (const other of inTurn.filter((one) => isSameRow(one, write))) {
+  for (const other of inOrder.filter((one) => isSameRow(one, write))) {
     for (const [path, value] of other.values ?? []) values.set(path, value);
   }
   return { ...write, values };
@@ -109,14 +107,12 @@ const ownWrites = remembered((flow: Flow): Write[] =>
     const row = settledText(access.row, flow);
     const change = access.verb === "create" || row === "@{guid()}" ? "create" : "update";
     return {
-      ...{
-        flow,
-        step,
-        table,
-        change,
-        child: undefined,
-        values: valuesOf(access, flow),
-      },
+      flow,
+      step,
+      table,
+      change,
+      child: undefined,
+      values: valuesOf(access, flow),
       columns: columns && Object.keys(columns).map(columnNamed),
       isOwnRow: change === "update" && isRowId(row, flow, table),
     };
@@ -151,15 +147,13 @@ function valuesOf({ columns, table }: Access, flow: Flow): ObservedWrite["values
   return new Map(values);
 }
 
-type ColumnValues = NonNullable<ObservedWrite["values"]>;
-
 /** The writes of one run to one row, and what they leave in it. */
-export class RowHistory<Write extends Pick<ObservedWrite, "values"> & { step: Step }> {
+class RowHistory {
   /** The earliest first. */
   readonly #writes: Write[];
   readonly #steps: StepSet;
   /** The answer that was last given. In a chain, the next one follows from it and one more write. */
-  #last = nothingRead();
+  #last = emptyScan();
 
   constructor(writes: Write[]) {
     const ranked = writes.map((write) => ({ write, rank: sizeOf(endedBefore(write.step)) }));
@@ -170,7 +164,7 @@ export class RowHistory<Write extends Pick<ObservedWrite, "values"> & { step: St
   /** What the writes that have ended before the step have left. It is valid until the next call. */
   valuesBefore(step: Step): ColumnValues {
     const earlier = endedBefore(step) & this.#steps;
-    const known = (earlier & this.#last.passed) === this.#last.steps ? this.#last : nothingRead();
+    const known = (earlier & this.#last.passed) === this.#last.steps ? this.#last : emptyScan();
     for (; known.steps !== earlier; known.count++) {
       const write = this.#writes[known.count];
       if (!write) break;
@@ -190,6 +184,6 @@ export class RowHistory<Write extends Pick<ObservedWrite, "values"> & { step: St
 }
 
 /** Of the first `count` writes, whose steps are `passed`, those of `steps` have left `values`. */
-function nothingRead(): { count: number; passed: StepSet; steps: StepSet; values: ColumnValues } {
+function emptyScan(): { count: number; passed: StepSet; steps: StepSet; values: ColumnValues } {
   return { count: 0, passed: NO_STEPS, steps: NO_STEPS, values: new Map() };
 }

@@ -1,9 +1,18 @@
 // The check's report as one HTML page.
 import { groupBy } from "../../../core/group-by.ts";
 import { capitalised, count } from "../../../core/words.ts";
-import { drawFlow, type Mark } from "../../report/graph.ts";
-import { Html, html } from "../../report/html.ts";
-import { badge, figures, type HtmlPage, type Tone, table, verdict, writePage } from "../../report/page.ts";
+import { GRAPH_PANEL_STYLES, graphPanel, type Mark } from "../../report/graph.ts";
+import { type Html, html } from "../../report/html.ts";
+import {
+  badge,
+  figures,
+  type HtmlPage,
+  SMALL_HEADING,
+  type Tone,
+  table,
+  verdict,
+  writePage,
+} from "../../report/page.ts";
 import {
   type CheckedItem,
   type CheckResult,
@@ -27,6 +36,8 @@ const CONTENTS: HtmlPage["contents"] = [
   ["flows", "Flows"],
 ];
 
+const TONES: Record<FindingSeverity, Tone> = { error: "bad", warning: "warning", note: "accent" };
+
 export function htmlReport(result: CheckResult): string {
   const checked = worstFirst(result.checked);
   const tallies = worstFirst(talliesOf({ ...result, checked }));
@@ -44,16 +55,20 @@ export function htmlReport(result: CheckResult): string {
 }
 
 function bannerFor({ checked, errors }: CheckResult): Html {
-  const [grave, doubtful] = [countFindings("error", checked), countFindings("warning", checked)];
-  if (grave > 0) {
-    return verdict("bad", `Fix ${count(grave, "error")} before go-live`, "An error is nearly always a real defect.");
+  const [errorCount, warningCount] = [countFindings("error", checked), countFindings("warning", checked)];
+  if (errorCount > 0) {
+    return verdict(
+      "bad",
+      `Fix ${count(errorCount, "error")} before go-live`,
+      "An error is nearly always a real defect.",
+    );
   }
   if (errors.length > 0) {
     return verdict("warning", "The check is not complete", "What could not be checked is listed below.");
   }
-  if (doubtful > 0) {
+  if (warningCount > 0) {
     const detail = "Fix each, or suppress it with the reason why it does no harm.";
-    return verdict("warning", `No errors, and ${count(doubtful, "warning")} to weigh`, detail);
+    return verdict("warning", `No errors, and ${count(warningCount, "warning")} to weigh`, detail);
   }
   return verdict("good", "No errors or warnings", "The go-live review lists what only a person can answer.");
 }
@@ -108,9 +123,7 @@ ${tallies.length > 0 && html`<h4>Checked for, and found</h4><ul class="checked">
 ${area.questions.map((question) => html`<label><input type="checkbox">${question}</label>`)}</section>`;
 }
 
-export const TONES: Record<FindingSeverity, Tone> = { error: "bad", warning: "warning", note: "accent" };
-
-export function badgesOf(findings: Finding[]): Html {
+function badgesOf(findings: Finding[]): Html {
   const badges = SEVERITIES.map((severity) => {
     const amount = countFindings(severity, [{ findings }]);
     return amount > 0 && badge(TONES[severity], count(amount, severity));
@@ -118,20 +131,15 @@ export function badgesOf(findings: Finding[]): Html {
   return html`<span class="badges">${findings.length > 0 ? badges : badge("good", "Nothing found")}</span>`;
 }
 
-export function flowSection(
-  checked: CheckedItem,
-  rules: Map<string, RuleFacts>,
-  anchor: string,
-  isOpen: boolean,
-): Html {
+function flowSection(checked: CheckedItem, rules: Map<string, RuleFacts>, anchor: string, isOpen: boolean): Html {
   const { name, file, kind, actions, flow, suppressed, unsupported } = checked;
   const findings = SEVERITIES.flatMap((severity) => checked.findings.filter((one) => one.severity === severity));
   const byAction = groupBy(findings.entries(), ([, { action }]) => action);
-  const graph = flow && new Html(drawFlow(flow, ({ name }) => markOf(byAction.get(name) ?? [], anchor)));
+  const graph = flow && graphPanel(flow, ({ name }) => markOf(byAction.get(name) ?? [], anchor));
   // The anchor is inside, since a browser opens the details around the target of a link.
   return html`<details class="card flow"${isOpen && html` open`}><summary><h3>${name}</h3>
 <span class="muted">${kind === "flow" ? count(actions, "action") : kind}</span>${badgesOf(findings)}</summary>
-<div class="sides" id="${anchor}">${graph && html`<div class="graph">${graph}</div>`}<div class="findings">
+<div class="sides" id="${anchor}">${graph}<div class="findings">
 <p><code class="muted">${file}</code></p>
 ${findings.map((finding, index) => findingCard(finding, index + 1, anchor, rules.get(finding.rule)))}
 ${unsupported.length > 0 && html`<p class="muted">Of a type that Onceflow does not know: ${unsupported.map(({ name }) => name).join(", ")}.</p>`}
@@ -145,10 +153,10 @@ function markOf(findings: [number, Finding][], anchor: string): Mark | undefined
   return gravest && { tone: TONES[gravest.severity], label: numbers.join(", "), anchor: `${anchor}-${numbers[0]}` };
 }
 
-function findingCard(finding: Finding, number: number, anchor: string, facts: RuleFacts | undefined): Html {
+function findingCard(finding: Finding, number: number, anchor: string, description: RuleFacts | undefined): Html {
   const { severity, rule, action, place, message, mend, paste } = finding;
   return html`<article id="${anchor}-${number}" style="--tone:var(--${TONES[severity]})"><span class="number">${number}</span>
-<h4><a href="#rule-${rule}">${facts?.title}</a> ${badge(TONES[severity], severity)}</h4>
+<h4><a href="#rule-${rule}">${description?.title}</a> ${badge(TONES[severity], severity)}</h4>
 <p>${message}</p><p><b>Fix:</b> ${mend}</p>${paste && html`<pre>${paste}</pre>`}
 <p><code class="muted" title="${writePlace(place)}">${rule} · ${action ?? "as a whole"} · line ${place.line}</code></p></article>`;
 }
@@ -157,12 +165,12 @@ function suppressedLine({ rule, action, by, reason }: SuppressedFinding): Html {
   return html`<p class="muted">${badge("muted", `suppressed by ${by}`)} <code>${rule}</code>${action && ` at ${action}`}: ${reason}</p>`;
 }
 
-export const STYLES = `
+const STYLES = `${GRAPH_PANEL_STYLES}
 .badges { display: inline-flex; flex-wrap: wrap; gap: 4px; }
 .where { display: block; max-width: 280px; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
 .areas { columns: 340px; gap: 12px; }
 .areas section { margin-bottom: 12px; padding: 14px 16px; font-size: 13px; break-inside: avoid; }
-.areas h4 { margin: 12px 0 4px; color: var(--muted); font-size: 11px; letter-spacing: 0.05em; text-transform: uppercase; }
+.areas h4 { margin: 12px 0 4px; ${SMALL_HEADING} }
 .areas label { display: flex; align-items: baseline; gap: 8px; margin-top: 4px; }
 .areas input { flex: none; margin: 0; translate: 0 2px; }
 .heading, .checked li { display: flex; justify-content: space-between; gap: 12px; }
@@ -172,19 +180,11 @@ export const STYLES = `
 .checked span { flex: none; }
 .flow { margin-bottom: 8px; }
 .flow summary { display: flex; flex-wrap: wrap; align-items: baseline; gap: 4px 12px; padding: 12px 16px; cursor: pointer; }
-.flow summary::before { content: "▸"; color: var(--muted); }
-.flow[open] summary::before { content: "▾"; }
 .flow summary h3 { min-width: 0; }
 .flow summary .badges { margin-left: auto; }
-.sides { display: flex; flex-wrap: wrap; border-top: 1px solid var(--line); }
-.graph {
-  flex: 3 1 min-content; min-width: 0; padding: 16px; overflow-x: auto;
-  background: radial-gradient(var(--line) 1px, transparent 1px) 0 0 / 16px 16px;
-}
+.sides { border-top: 1px solid var(--line); }
+.graph { flex: 3 1 min-content; }
 .findings { flex: 1 1 400px; min-width: 0; padding: 16px 20px; }
-@media screen and (min-width: 900px) {
-  .graph + .findings { position: sticky; top: 46px; align-self: start; max-height: calc(100vh - 46px); overflow-y: auto; }
-}
 .findings > * + * { margin-top: 12px; }
 .findings code { overflow-wrap: anywhere; }
 article { position: relative; padding: 12px 0 0 32px; border-top: 1px solid var(--line); break-inside: avoid; }

@@ -1,8 +1,8 @@
 // SARIF 2.1.0, as code scanning in GitHub and Azure DevOps reads it.
-import { createHash } from "node:crypto";
 import { createRequire } from "node:module";
 import { isAbsolute, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
+import { digest } from "../../../core/digest.ts";
 import { PACKAGE_ROOT } from "../../../core/package.ts";
 import { printable } from "../../../core/printable.ts";
 import type { ReadError } from "../../../wdl/definitions/model.ts";
@@ -38,13 +38,13 @@ function describe({ id, title, why, severity, topic }: RuleFacts): object {
 
 function resultOf({ name }: CheckedItem, { rule, severity, action, message, mend, paste, place }: Finding): object {
   const fullyQualifiedName = action === null ? name : `${name}/${action}`;
-  const identity = createHash("sha256").update(JSON.stringify([name, rule, action]));
+
   return {
     ruleId: rule,
     level: severity,
     message: plainText(`${message} ${mend}`),
     locations: [{ ...locationOf(place), logicalLocations: [{ name: action ?? name, fullyQualifiedName }] }],
-    partialFingerprints: { "flowRuleAction/v1": identity.digest("hex") },
+    partialFingerprints: { "flowRuleAction/v1": digest(JSON.stringify([name, rule, action])) },
     properties: { paste },
   };
 }

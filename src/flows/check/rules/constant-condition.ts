@@ -23,9 +23,10 @@ export const constantCondition: FlowRule = {
     for (const step of [...flow.triggers, ...flow.allActions]) {
       for (const condition of writtenConditionsOf(step)) {
         const mistake = nodesOf(condition).flatMap((node) => codeAsLabel(node, flow) ?? contradiction(node) ?? [])[0];
-        const words = mistake ?? fixedOutcome(condition, step);
+        const explanation = mistake ?? fixedOutcome(condition, step);
         // Authors switch a branch off with a fixed Condition on purpose.
-        if (words) yield { step, ...words, severity: mistake || step.role === "trigger" ? undefined : "warning" };
+        if (explanation)
+          yield { step, ...explanation, severity: mistake || step.role === "trigger" ? undefined : "warning" };
       }
     }
   },
@@ -82,12 +83,12 @@ function dataverseFieldOf(operand: Expression, flow: Flow): string | undefined {
 /** "Is A and is B" never holds, and "is not A or is not B" always does. */
 function contradiction(node: Expression): Explanation | undefined {
   const either = argumentsOf(node, "or")?.map((part) => argumentsOf(part, "not")?.[0]);
-  const demands = new Map<string, string>();
+  const requiredValues = new Map<string, string>();
   for (const part of either ?? argumentsOf(node, "and") ?? []) {
     const [subject, value] = argumentsOf(part, "equals") ?? [];
     if (!subject || subject.kind === "literal" || value?.kind !== "literal" || typeof value.value === "boolean")
       continue;
-    if ((demands.get(subject.source) ?? value.source) !== value.source) {
+    if ((requiredValues.get(subject.source) ?? value.source) !== value.source) {
       return either
         ? {
             message: 'Two "is not equal to" tests of one value are joined by Or, which is always true.',
@@ -98,7 +99,7 @@ function contradiction(node: Expression): Explanation | undefined {
             mend: "Join them by Or.",
           };
     }
-    demands.set(subject.source, value.source);
+    requiredValues.set(subject.source, value.source);
   }
   return undefined;
 }

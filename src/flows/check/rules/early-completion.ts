@@ -1,9 +1,10 @@
-import { effectOf, isBookkeeping } from "../../../wdl/connectors/effects.ts";
+import { isBookkeeping } from "../../../wdl/connectors/effects.ts";
 import { onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
 import { begunAfter, endedBefore } from "../../../wdl/definitions/order.ts";
 import { findIn, NO_STEPS, overlap, setOf } from "../../../wdl/definitions/step-sets.ts";
 import { isOnFailurePath } from "../analysis/catches.ts";
+import { changesAnotherSystem } from "../analysis/steps.ts";
 import type { FlowRule } from "../rule.ts";
 
 const AUTO_COMPLETES = /^GetMessages?From(?:Queue|Topic)$|\/head$|^receive(?:Queue|Topic)Messages$/i;
@@ -42,8 +43,7 @@ function completes(step: Step): boolean {
 }
 
 function isWork(step: Step): boolean {
-  const { kind } = effectOf(step);
-  return kind !== "none" && kind !== "read" && !isBookkeeping(step) && !isOnFailurePath(step);
+  return changesAnotherSystem(step) && !isBookkeeping(step) && !isOnFailurePath(step);
 }
 
 function isServiceBus({ operation }: Step, id: RegExp): boolean {

@@ -3,12 +3,12 @@ import { remembered } from "../../../core/remembered.ts";
 import { effectOf } from "../../../wdl/connectors/effects.ts";
 import { onceflowField, onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
 import { countAt } from "../../../wdl/definitions/behaviour.ts";
+import { literal } from "../../../wdl/definitions/conditions.ts";
 import { decisiveSourcesOf, readersOf, sourcesOf, withAllIn } from "../../../wdl/definitions/lineage.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { containersOf, isForeach } from "../../../wdl/definitions/order.ts";
 import { anyReached } from "../../../wdl/definitions/reach.ts";
 import { findIn, only, overlap, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
-import { textAt } from "../../../wdl/definitions/values.ts";
 import {
   catches,
   conditionsIn,
@@ -21,6 +21,7 @@ import {
 } from "../analysis/catches.ts";
 import { isClaim, skippedOn } from "../analysis/claims.ts";
 import { keyOf } from "../analysis/keys.ts";
+import { callsAnotherSystem, changesAnotherSystem, kindOf, runStatusOf } from "../analysis/steps.ts";
 import { andOthers, type Fault, type FlowRule } from "../rule.ts";
 
 export const noErrorPath: FlowRule = {
@@ -30,7 +31,7 @@ export const noErrorPath: FlowRule = {
   title: "No error path",
   why: "A failed run stops half-way and leaves only a line in the run history. Nobody is handed the item.",
   *find({ allActions }) {
-    if (!allActions.some(callsOut) || allActions.some(({ runAfter }) => runAfter.some(catches))) return;
+    if (!allActions.some(callsAnotherSystem) || allActions.some(({ runAfter }) => runAfter.some(catches))) return;
     yield {
       message: "The flow calls other systems, and nothing runs if one of those calls fails or times out.",
       mend: 'Put the work in a Scope named Try. After it add a Scope with Run after set to "Has failed" and "Has timed out", which records the item and ends with Terminate as Failed.',
@@ -51,7 +52,9 @@ export const catchMissesTimeout: FlowRule = {
       dependencies.filter(({ statuses }) => statuses.includes("TimedOut")).map(({ step }) => step),
     );
     const isBare = ({ runAfter }: Step) =>
-      runAfter.some((one) => catches(one) && one.step && !covered.has(one.step) && withAllIn(one.step).some(callsOut));
+      runAfter.some(
+        (one) => catches(one) && one.step && !covered.has(one.step) && withAllIn(one.step).some(callsAnotherSystem),
+      );
     const [step, ...others] = allActions.filter((one) => isCatch(one) && !expectsOneError(one) && isBare(one));
     if (!step) return;
     yield {
@@ -70,10 +73,6 @@ function expectsOneError(handler: Step): boolean {
   return handler.type === "If" || isEmpty || followsRead;
 }
 
-function callsOut(step: Step): boolean {
-  return effectOf(step).kind !== "none";
-}
-
 export const catchHidesFailure: FlowRule = {
   id: "catch-hides-failure",
   topic: "failure",
@@ -84,13 +83,13 @@ export const catchHidesFailure: FlowRule = {
     const reports = flow.allActions.filter((step) => reportsFailure(step, flow));
     const reporting = setOf(reports);
     // A catch may also leave a value, which a later reply carries or a later Terminate depends on.
-    const told = unionOf(reports.flatMap((end) => [sourcesOf(end, flow), decisiveSourcesOf(end, flow)]));
+    const reportSources = unionOf(reports.flatMap((end) => [sourcesOf(end, flow), decisiveSourcesOf(end, flow)]));
     for (const failed of flow.allActions.filter((one) => mustSucceed(one) && !isCatch(one))) {
       const handlers = failed.successors.filter((next) => runsAfter(next, failed, "Failed"));
       const step = handlers.find((handler) => isCatch(handler) || failed.type === "Scope");
       if (!step || stillFails(failed)) continue;
       const path = pathsFrom(handlers);
-      if (overlap(path, reporting) || overlap(path | only(failed), told)) continue;
+      if (overlap(path, reporting) || overlap(path | only(failed), reportSources)) continue;
       const handling = handlers.flatMap(withAllIn);
       const goesOn = containersOf(failed).some(isForeach);
       yield {
@@ -110,8 +109,7 @@ export const catchHidesFailure: FlowRule = {
 /** A failed read is often only the answer "not there", and a failure in a Do until is tried again. */
 function mustSucceed(step: Step): boolean {
   if (containersOf(step).some(({ type }) => type === "Until")) return false;
-  const kinds = withAllIn(step).map((inner) => effectOf(inner).kind);
-  return step.type === "Scope" || kinds.some((kind) => kind !== "none" && kind !== "read");
+  return step.type === "Scope" || withAllIn(step).some(changesAnotherSystem);
 }
 
 /** A list of actions fails if one of its branches ends in the failure, with only skipped actions after it. */
@@ -130,7 +128,7 @@ function skippedAfter(step: Step, status: "Failed" | "Skipped"): Step[] {
 }
 
 function reportsFailure(step: Step, flow: Flow): boolean {
-  if (step.type === "Terminate") return textAt(step.inputs, "runStatus")?.toLowerCase() !== "succeeded";
+  if (step.type === "Terminate") return runStatusOf(step) !== "succeeded";
   if (step.type === "Response") return isFailureReply(step, flow);
   const ours = onceflowOperationOf(step);
   if (ours === "ReportOutcome") return onceflowField(step, "status") !== "succeeded";
@@ -139,7 +137,7 @@ function reportsFailure(step: Step, flow: Flow): boolean {
 
 /** A reply to an app or a parent flow always has status 200, and tells of failure in its body. */
 function isFailureReply(reply: Step, { triggers }: Flow): boolean {
-  const isHttp = [reply, ...triggers].every(({ json }) => /^http$/i.test(textAt(json, "kind") ?? "Http"));
+  const isHttp = [reply, ...triggers].every((step) => kindOf(step) === "http");
   return !isHttp || (countAt(reply.inputs, "statusCode") ?? 500) >= 400;
 }
 
@@ -171,7 +169,7 @@ function* catchesAllAlike(create: Step, flow: Flow): Iterable<Fault> {
     step,
     message: `"${step.name}" does the same whether "${create.name}" found its key taken or failed for another reason.`,
     mend: "Begin the catch with a Condition on the error. End as Succeeded for a duplicate, else as Failed. Dataverse answers a duplicate with 412.",
-    paste: `@equals(outputs('${create.name.replaceAll("'", "''")}')?['statusCode'], 412)`,
+    paste: `@equals(outputs(${literal(create.name).source})?['statusCode'], 412)`,
   };
 }
 
@@ -187,7 +185,5 @@ function* failsWhenDone(claim: Step, flow: Flow): Iterable<Fault> {
 
 /** But for those that follow a failure. */
 const failingEndsOf = remembered(({ allActions }: Flow) =>
-  setOf(
-    allActions.filter((end) => textAt(end.inputs, "runStatus")?.toLowerCase() === "failed" && !isOnFailurePath(end)),
-  ),
+  setOf(allActions.filter((end) => runStatusOf(end) === "failed" && !isOnFailurePath(end))),
 );

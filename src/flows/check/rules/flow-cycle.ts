@@ -41,10 +41,10 @@ export const flowCycle: FlowRule = {
 function cycleViolation(flow: Flow, cycle: Write[], isSure: boolean): Fault {
   const path = [...cycle.map((write) => `"${write.flow.name}" (${write.step.name})`), `"${flow.name}"`].join(" → ");
   const ending = isSure ? "Nothing on the way stops it." : "No guard on the way is sure to stop it.";
-  const doubt = cycle.some(dependsOnListing) ? "note" : "warning";
+  const unsureSeverity = cycle.some(dependsOnListing) ? "note" : "warning";
   return {
     step: cycle[0]?.step,
-    severity: isSure ? undefined : doubt,
+    severity: isSure ? undefined : unsureSeverity,
     message: `Each of these flows writes to what triggers the next: ${path}. ${ending}`,
     mend: "Give one of the triggers a trigger condition that leaves out the flows' own account, or Select columns that the flow before it does not write.",
   };
@@ -57,18 +57,22 @@ const ALL_LINKS = graphOf(() => true);
 function graphOf(follows: (link: Link) => boolean) {
   const next = (write: Write, group: Flow[]) =>
     linksFrom(write, group).flatMap((link) => (follows(link) ? link.to : []));
-  return { next, ringOf: byComponent(next, (members) => new Set(members)) };
+  return { next, componentOf: byComponent(next, (members) => new Set(members)) };
 }
 
 /** The shortest way back to the first of the writes that has one. */
-function firstCycle(starts: Write[], group: Flow[], { next, ringOf }: ReturnType<typeof graphOf>): Write[] | undefined {
+function firstCycle(
+  starts: Write[],
+  group: Flow[],
+  { next, componentOf }: ReturnType<typeof graphOf>,
+): Write[] | undefined {
   for (const start of starts) {
-    const ring = ringOf(start, group);
+    const component = componentOf(start, group);
     const cameFrom = new Map<Write, Write | undefined>([[start, undefined]]);
     for (const write of cameFrom.keys()) {
-      const targets = next(write, group).filter((target) => ring.has(target));
-      const way = targets.includes(start) ? pathBackFrom(write, cameFrom) : undefined;
-      if (way && !endsByItself(way)) return way;
+      const targets = next(write, group).filter((target) => component.has(target));
+      const path = targets.includes(start) ? pathBackFrom(write, cameFrom) : undefined;
+      if (path && !endsByItself(path)) return path;
       for (const target of targets) if (!cameFrom.has(target)) cameFrom.set(target, write);
     }
   }
@@ -76,28 +80,28 @@ function firstCycle(starts: Write[], group: Flow[], { next, ringOf }: ReturnType
 }
 
 function pathBackFrom(end: Write, cameFrom: Map<Write, Write | undefined>): Write[] {
-  const way: Write[] = [];
-  for (let write: Write | undefined = end; write; write = cameFrom.get(write)) way.push(write);
-  return way.reverse();
+  const path: Write[] = [];
+  for (let write: Write | undefined = end; write; write = cameFrom.get(write)) path.push(write);
+  return path.reverse();
 }
 
 /** Flows that hand one row round see all that has been written to it on the way, and not only the last write. */
 function endsByItself(cycle: Write[]): boolean {
   if (!cycle.every((write) => cycle.every((other) => isSameRow(write, other)))) return false;
   return cycle.some((next, index) => {
-    const round = [...cycle.slice(index), ...cycle.slice(0, index)];
-    const last = withValuesOf(round, round.at(-1) ?? next);
-    const isStopped = tableTriggersOf(next.flow).every((watcher) => judgeTrigger(last, watcher) === "stops");
+    const rotated = [...cycle.slice(index), ...cycle.slice(0, index)];
+    const last = withValuesOf(rotated, rotated.at(-1) ?? next);
+    const isStopped = tableTriggersOf(next.flow).every((trigger) => judgeTrigger(last, trigger) === "stops");
     return isStopped || judgeRun(last, next) === "stops";
   });
 }
 
 const triggersByTable = remembered((group: Flow[]) => {
-  const watchers = group.flatMap(tableTriggersOf);
-  const placed = watchers.flatMap((watcher, place) =>
-    watcher.watch.table ? { watcher, place, table: watcher.watch.table } : [],
+  const triggers = group.flatMap(tableTriggersOf);
+  const indexed = triggers.flatMap((trigger, index) =>
+    trigger.watch.table ? { trigger, index, table: trigger.watch.table } : [],
   );
-  return new TableIndex(placed, (alike) => alike);
+  return new TableIndex(indexed, (alike) => alike);
 });
 
 const pairsIn = remembered((group: Flow[]): number => {
@@ -118,14 +122,14 @@ const linksFrom = remembered((write: Write, group: Flow[]): Link[] =>
   triggersByTable(group)
     .find(write.table)
     .flat()
-    .sort((one, other) => one.place - other.place)
-    .flatMap(({ watcher }) => linksThrough(watcher, write, group)),
+    .sort((one, other) => one.index - other.index)
+    .flatMap(({ trigger }) => linksThrough(trigger, write, group)),
 );
 
-function linksThrough(watcher: TableTrigger, write: Write, group: Flow[]): Link[] {
-  const start = watcher.flow === write.flow ? "stops" : judgeTrigger(write, watcher);
+function linksThrough(trigger: TableTrigger, write: Write, group: Flow[]): Link[] {
+  const start = trigger.flow === write.flow ? "stops" : judgeTrigger(write, trigger);
   if (start === "stops") return [];
-  return writesOf(watcher.flow, group).flatMap((to) => {
+  return writesOf(trigger.flow, group).flatMap((to) => {
     const verdict = strongest([start, judgeRun(write, to)]);
     return verdict === "stops" ? [] : { to, isSure: verdict === "passes" };
   });

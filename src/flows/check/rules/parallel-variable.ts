@@ -25,11 +25,8 @@ export const variableInParallelLoop: FlowRule = {
     const races = variablesOf(flow).flatMap((variable) => racesOver(variable, flow));
     for (const inLoop of groupBy(races, ({ loop }) => loop).values()) {
       const worst = inLoop.find(({ reader }) => reader) ?? inLoop[0];
-      if (worst)
-        yield raceViolation(
-          worst,
-          inLoop.filter((race) => race !== worst),
-        );
+      const others = inLoop.filter((race) => race !== worst);
+      if (worst) yield raceViolation(worst, others);
     }
   },
 };

@@ -1,7 +1,9 @@
 // Rules for a flow that triggers itself, and for a guard against that which cannot work.
 import { DATAVERSE, SHAREPOINT } from "../../../wdl/connectors/tables.ts";
 import { watchOf } from "../../../wdl/connectors/triggers.ts";
-import type { Flow, Step } from "../../../wdl/definitions/model.ts";
+import { literal } from "../../../wdl/definitions/conditions.ts";
+import { isCondition } from "../../../wdl/definitions/lineage.ts";
+import type { Step } from "../../../wdl/definitions/model.ts";
 import { nodesOf, templatesOf } from "../../../wdl/definitions/templates.ts";
 import { fieldMeantBy, lookupMeantBy, readOf } from "../analysis/expressions.ts";
 import { type GuardVerdict, strongest } from "../analysis/guard-verdict.ts";
@@ -21,6 +23,8 @@ const ACTOR_GUARDS = new Map([
   [SHAREPOINT, "@not(equals(triggerOutputs()?['body/Editor/Email'], '<address of the flow''s account>'))"],
 ]);
 
+const COMPARED_COLUMN = /(?<![\w/])\w+(?=\s+(?:eq|ne)\s)/gi;
+
 export const selfTrigger: FlowRule = {
   id: "self-trigger",
   topic: "loops",
@@ -28,20 +32,20 @@ export const selfTrigger: FlowRule = {
   title: "Writes to what triggers it",
   why: "Each run starts another, repeating every e-mail and write, until the flow is throttled or switched off.",
   *find(flow, group) {
-    for (const watcher of tableTriggersOf(flow)) {
+    for (const trigger of tableTriggersOf(flow)) {
       const writes = writesOf(flow, group);
       for (const write of writes) {
-        const verdict = judge(write, watcher);
+        const verdict = judge(write, trigger);
         if (verdict === "stops") continue;
-        const endsLater = judge(atEndOfRun(write, writes), watcher) === "stops";
-        yield { step: write.step, ...describe(write, verdict, endsLater), ...fixFor(write, watcher) };
+        const endsLater = judge(atEndOfRun(write, writes), trigger) === "stops";
+        yield { step: write.step, ...describe(write, verdict, endsLater), ...fixFor(write, trigger) };
       }
     }
   },
 };
 
-function judge(write: Write, watcher: TableTrigger): GuardVerdict {
-  const start = judgeTrigger(write, watcher);
+function judge(write: Write, trigger: TableTrigger): GuardVerdict {
+  const start = judgeTrigger(write, trigger);
   return start === "stops" ? start : strongest([start, judgeRun(write, write)]);
 }
 
@@ -78,8 +82,6 @@ function fixFor({ table, change, columns = [] }: Write, { watch }: TableTrigger)
   };
 }
 
-const COMPARED_COLUMN = /(?<![\w/])\w+(?=\s+(?:eq|ne)\s)/gi;
-
 export const absentField: FlowRule = {
   id: "guard-on-absent-field",
   topic: "loops",
@@ -91,15 +93,11 @@ export const absentField: FlowRule = {
       const watch = watchOf(trigger, flow);
       const connector = trigger.operation?.connector;
       if (!watch || !connector) continue;
-      for (const step of [trigger, ...decisionsOf(flow)]) yield* inExpressions(step, connector);
+      for (const step of [trigger, ...flow.allActions.filter(isCondition)]) yield* inExpressions(step, connector);
       if (connector === DATAVERSE) yield* inRowFilter(trigger, watch.rowFilter ?? "");
     }
   },
 };
-
-function decisionsOf({ allActions }: Flow): Step[] {
-  return allActions.filter(({ type }) => type === "If" || type === "Switch");
-}
 
 function* inExpressions(step: Step, connector: string): Iterable<Fault> {
   for (const { expressions, path } of templatesOf(step)) {
@@ -109,7 +107,7 @@ function* inExpressions(step: Step, connector: string): Iterable<Fault> {
       yield {
         step,
         path,
-        paste: `triggerOutputs()?['body/${meant.replaceAll("'", "''")}']`,
+        paste: `triggerOutputs()?[${literal(`body/${meant}`).source}]`,
         message: `"${step.name}" tests ${read.path.replace("outputs/", "")}, which the trigger does not give.`,
         mend: `Read ${meant} from the trigger's body instead.`,
         // A list may have a column of its own by such a name.

@@ -5,6 +5,25 @@ import { textAt } from "../../../wdl/definitions/values.ts";
 import { secretIn } from "../../../wdl/secret-shapes.ts";
 import type { Fault, FlowRule } from "../rule.ts";
 
+/** A flow's old URL has the trigger `manual`. The sovereign clouds have other hosts, and keep them. */
+const OLD_URL = /\.logic\.azure\.com(?::443)?\/workflows\/[\da-f]{32}\/triggers\/([^/]{1,80})\//i;
+
+interface FlowText {
+  text: string;
+  /** What it is the value of: a key, a variable, a parameter or a Compose action. */
+  label: string;
+  /** Such as `The parameter "Region"`. */
+  holder: string;
+}
+
+interface Owner {
+  step: Step | undefined;
+  holder: string;
+}
+
+/** What holds other steps, or only describes. */
+const NOT_OWN = /^(?:actions|else|cases|default|tools|metadata|runAfter)$/i;
+
 export const plainSecret: FlowRule = {
   id: "plain-text-secret",
   topic: "validity",
@@ -22,9 +41,6 @@ export const plainSecret: FlowRule = {
       };
     }),
 };
-
-/** A flow's old URL has the trigger `manual`. The sovereign clouds have other hosts, and keep them. */
-const OLD_URL = /\.logic\.azure\.com(?::443)?\/workflows\/[\da-f]{32}\/triggers\/([^/]{1,80})\//i;
 
 export const retiredUrl: FlowRule = {
   id: "retired-trigger-url",
@@ -44,30 +60,14 @@ export const retiredUrl: FlowRule = {
     }),
 };
 
-export interface FlowText {
-  text: string;
-  /** What it is the value of: a key, a variable, a parameter or a Compose action. */
-  label: string;
-  /** Such as `The parameter "Region"`. */
-  holder: string;
-}
-
-interface Owner {
-  step: Step | undefined;
-  holder: string;
-}
-
-/** What holds other steps, or only describes. */
-const NOT_OWN = /^(?:actions|else|cases|default|tools|metadata|runAfter)$/i;
-
 /** Gives the faults that `judge` finds in them, each at its text's place. */
-export function violationsInTexts(flow: Flow, judge: (typed: FlowText) => Fault | undefined): Fault[] {
-  const faults: Fault[] = [];
+function violationsInTexts(flow: Flow, judge: (text: FlowText) => Fault | undefined): Fault[] {
+  const violations: Fault[] = [];
 
   // One path serves a whole walk, since most texts have no fault and need no copy of it.
   function collect(value: Json | undefined, label: string, path: JsonPath, owner: Owner): void {
-    const fault = typeof value === "string" && judge({ text: value, label, holder: owner.holder });
-    if (fault) faults.push({ ...fault, step: owner.step, path: [...path] });
+    const violation = typeof value === "string" && judge({ text: value, label, holder: owner.holder });
+    if (violation) violations.push({ ...violation, step: owner.step, path: [...path] });
     if (!Array.isArray(value) && !isJsonObject(value)) return;
     for (const [key, item] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
       path.push(key);
@@ -87,5 +87,5 @@ export function violationsInTexts(flow: Flow, judge: (typed: FlowText) => Fault 
     const owner = { step: undefined, holder: `The parameter "${name}"` };
     collect(value, environmentVariable ?? name, ["parameters", name], owner);
   }
-  return faults;
+  return violations;
 }

@@ -1,6 +1,7 @@
 // Rules for waits, calls and loops that may take too long.
 import { remembered } from "../../../core/remembered.ts";
 import { readDuration } from "../../../core/settings.ts";
+import { DAY_MS } from "../../../core/time-units.ts";
 import { effectOf } from "../../../wdl/connectors/effects.ts";
 import { awaitsCallback, countAt, hasOption, timeoutOf } from "../../../wdl/definitions/behaviour.ts";
 import { sourcesOf, withAllIn } from "../../../wdl/definitions/lineage.ts";
@@ -10,7 +11,22 @@ import { gathered, overlap, setOf, unionOf } from "../../../wdl/definitions/step
 import { callsIn, templatesOf } from "../../../wdl/definitions/templates.ts";
 import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { isOnFailurePath } from "../analysis/catches.ts";
+import { callsAnotherSystem } from "../analysis/steps.ts";
 import { andOthers, type Fault, type FindingSeverity, type FlowRule, SEVERITIES } from "../rule.ts";
+
+const MANY_PASSES = 1_000;
+const SUGGESTED_LIMIT = '"limit": { "count": 20, "timeout": "PT10M" }';
+
+const CALLER_WAITS_SECONDS = 120;
+const SECONDS_IN = new Map(
+  Object.entries({ second: 1, minute: 60, hour: 3_600, day: 86_400, week: 604_800, month: 2_592_000 }),
+);
+
+interface Slowness {
+  step: Step;
+  severity: FindingSeverity;
+  doing: string;
+}
 
 export const waitWithoutTimeout: FlowRule = {
   id: "wait-without-timeout",
@@ -54,10 +70,6 @@ function mayBePolled(step: Step): boolean {
   return (step.type === "Http" || step.type === "Workflow") && !hasOption(step, "DisableAsyncPattern");
 }
 
-const MANY_PASSES = 1_000;
-const LONG_MS = 24 * 60 * 60 * 1_000;
-const SUGGESTED_LIMIT = '"limit": { "count": 20, "timeout": "PT10M" }';
-
 export const loopWithoutLimit: FlowRule = {
   id: "loop-without-limit",
   topic: "failure",
@@ -66,8 +78,8 @@ export const loopWithoutLimit: FlowRule = {
   why: "A Do until that never meets its condition spends requests until a limit stops it, and then counts as succeeded.",
   *find(flow) {
     for (const step of flow.allActions.filter(({ type }) => type === "Until")) {
-      const fault = loopViolation(step, flow);
-      if (fault) yield { step, ...fault };
+      const violation = loopViolation(step, flow);
+      if (violation) yield { step, ...violation };
     }
   },
 };
@@ -104,7 +116,7 @@ function canEnd(loop: Step, flow: Flow): boolean {
 }
 
 function takesTime(step: Step): boolean {
-  return step.type === "Wait" || effectOf(step).kind !== "none";
+  return step.type === "Wait" || callsAnotherSystem(step);
 }
 
 const plainActionsIn = remembered(({ allActions }: Flow) =>
@@ -114,7 +126,7 @@ const plainActionsIn = remembered(({ allActions }: Flow) =>
 function hasLooseLimits(loop: Step): boolean {
   const timeout = timeoutOf(loop);
   if (valueAt(loop.json, "limit", "count") === undefined && timeout === undefined) return true;
-  const isLong = timeout === undefined || (readDuration(timeout) ?? 0) >= LONG_MS || /^P\d+[WMY]/i.test(timeout);
+  const isLong = timeout === undefined || (readDuration(timeout) ?? 0) >= DAY_MS || /^P\d+[WMY]/i.test(timeout);
   return isLong && (countAt(loop.json, "limit", "count") ?? 0) >= MANY_PASSES;
 }
 
@@ -135,17 +147,6 @@ const testedFrom = gathered<Step, [Flow]>(
   (step, flow: Flow) => unionOf(withAllIn(step).flatMap((one) => (one.type === "If" ? sourcesOf(one, flow) : []))),
 );
 
-const CALLER_WAITS_SECONDS = 120;
-const SECONDS_IN = new Map(
-  Object.entries({ second: 1, minute: 60, hour: 3_600, day: 86_400, week: 604_800, month: 2_592_000 }),
-);
-
-interface Slowness {
-  step: Step;
-  severity: FindingSeverity;
-  words: string;
-}
-
 export const slowBeforeResponse: FlowRule = {
   id: "slow-before-response",
   topic: "failure",
@@ -155,17 +156,19 @@ export const slowBeforeResponse: FlowRule = {
   *find({ allActions }) {
     const replies = allActions.filter(({ type }) => type === "Response");
     if (replies.some((reply) => hasOption(reply, "Asynchronous"))) return;
-    const usual = setOf(replies.filter((reply) => !isOnFailurePath(reply)));
-    const sure = setOf(replies.filter((reply) => !isConditional(reply)));
+    const normalReplies = setOf(replies.filter((reply) => !isOnFailurePath(reply)));
+    const unconditionalReplies = setOf(replies.filter((reply) => !isConditional(reply)));
     const slow = allActions
       .flatMap((step) => slownessOf(step) ?? [])
-      .filter(({ step }) => overlap(usual, begunAfter(step)) && !overlap(sure, endedBefore(step)));
+      .filter(
+        ({ step }) => overlap(normalReplies, begunAfter(step)) && !overlap(unconditionalReplies, endedBefore(step)),
+      );
     const [worst] = SEVERITIES.flatMap((severity) => slow.filter((one) => one.severity === severity));
     if (!worst) return;
     yield {
       step: worst.step,
       severity: worst.severity,
-      message: `"${worst.step.name}" ${worst.words} before the caller gets its answer.`,
+      message: `"${worst.step.name}" ${worst.doing} before the caller gets its answer.`,
       mend: "Answer first, with status 202, and do the work after. Or turn on Asynchronous response in the Settings of the Response.",
       paste: '"operationOptions": "Asynchronous"',
     };
@@ -175,13 +178,13 @@ export const slowBeforeResponse: FlowRule = {
 function slownessOf(step: Step): Slowness | undefined {
   const severity = isConditional(step) ? "warning" : "error";
   if (awaitsCallback(step))
-    return { step, severity: step.operation ? severity : "warning", words: "waits for an answer" };
-  if (secondsOf(step) >= CALLER_WAITS_SECONDS) return { step, severity, words: "waits for two minutes or more" };
+    return { step, severity: step.operation ? severity : "warning", doing: "waits for an answer" };
+  if (secondsOf(step) >= CALLER_WAITS_SECONDS) return { step, severity, doing: "waits for two minutes or more" };
   if (step.type !== "Until" && step.type !== "Foreach") return undefined;
   const inside = withAllIn(step);
-  if (inside.some(({ type }) => type === "Wait")) return { step, severity: "warning", words: "waits on each pass" };
-  const callsOut = inside.some((inner) => effectOf(inner).kind !== "none");
-  return callsOut ? { step, severity: "note", words: "calls another system on each pass" } : undefined;
+  if (inside.some(({ type }) => type === "Wait")) return { step, severity: "warning", doing: "waits on each pass" };
+  const callsOut = inside.some(callsAnotherSystem);
+  return callsOut ? { step, severity: "note", doing: "calls another system on each pass" } : undefined;
 }
 
 function secondsOf({ type, inputs }: Step): number {

@@ -11,9 +11,42 @@ import type { Expression } from "../../../wdl/expressions/syntax/tree.ts";
 import { mayHoldSecret } from "../../../wdl/secret-shapes.ts";
 import { callsFunction, readsRun } from "../analysis/expressions.ts";
 import { entryConditionOf } from "../analysis/guards.ts";
+import { kindOf, runStatusOf } from "../analysis/steps.ts";
 import type { Fault, FlowRule } from "../rule.ts";
 
 const ADD_CONDITION = "Under the trigger's Settings, add a trigger condition that holds only when there is work to do.";
+
+const FREQUENT_SECONDS = 300;
+const SECONDS_IN = new Map([
+  ["second", 1],
+  ["minute", 60],
+]);
+
+const DATAVERSE_PUSH = 'Use Dataverse\'s trigger "When a row is added, modified or deleted".';
+
+/** By connector: how its source can tell of a change itself. */
+const PUSH_ALTERNATIVES: [connector: RegExp, mend: string][] = [
+  [new RegExp(`^(?:${DATAVERSE}|commondataservice|dynamicscrmonline)$`), DATAVERSE_PUSH],
+  [
+    /^(?:sharepointonline|onedriveforbusiness)$/,
+    "Have Microsoft Graph send change notifications, for example to an Onceflow source.",
+  ],
+  [/^(?:office365|outlook)$/, "Use the newest version of the Outlook trigger, which is notified of changes."],
+  [/^(?:builtin:)?azureblob$/, 'Use Event Grid\'s trigger "When a resource event occurs".'],
+];
+
+const IN_POWER_AUTOMATE = {
+  message: "Anyone who has this trigger's URL can start the flow.",
+  mend: 'Set "Who can trigger the flow" to "Specific users in my tenant", and name the caller.',
+  paste: '"triggerAuthenticationType": "User", "triggerAllowedUsers": "<object id of the caller>"',
+};
+
+/** A logic app's access control is set outside its definition, where the rule cannot see it. */
+const IN_LOGIC_APPS: Omit<Fault, "step"> = {
+  severity: "note",
+  message: "Nothing in the definition checks the caller, so the URL may be all that is needed to start the workflow.",
+  mend: "Under the logic app's Authorization, add a Microsoft Entra policy, or allow only the caller's IP addresses.",
+};
 
 export const unfilteredTrigger: FlowRule = {
   id: "unfiltered-trigger",
@@ -44,7 +77,7 @@ export const lateFilter: FlowRule = {
   title: "The first action only filters",
   why: "A run starts for each event that is then thrown away. It counts against the limits and buries the real runs in the history.",
   find(flow) {
-    const work = flow.actions.filter((action) => !isDeclaration(action));
+    const work = flow.actions.filter(({ type }) => type !== "InitializeVariable");
     const all = setOf(work);
     const [step, ...parallel] = work.filter((one) => !overlap(endedBefore(one), all));
     if (step?.type !== "If" || parallel.length > 0 || isAwaited(flow)) return [];
@@ -61,13 +94,9 @@ export const lateFilter: FlowRule = {
   },
 };
 
-function isDeclaration({ type }: Step): boolean {
-  return type === "InitializeVariable";
-}
-
 /** A person or a caller who waits for the run should be told that it did nothing. */
 function isAwaited({ triggers, allActions }: Flow): boolean {
-  const isManual = ({ type, json }: Step) => type === "Request" && !/^http$/i.test(textAt(json, "kind") ?? "http");
+  const isManual = (trigger: Step) => trigger.type === "Request" && kindOf(trigger) !== "http";
   return triggers.some(isManual) || allActions.some(({ type }) => type === "Response");
 }
 
@@ -78,28 +107,9 @@ function conditionToGoOn({ branches }: Step, isLast: boolean): Expression | unde
   return entry && negated(entry);
 }
 
-function isQuietEnd({ type, inputs }: Step): boolean {
-  return type === "Terminate" && textAt(inputs, "runStatus")?.toLowerCase() !== "failed";
+function isQuietEnd(step: Step): boolean {
+  return step.type === "Terminate" && runStatusOf(step) !== "failed";
 }
-
-const FREQUENT_SECONDS = 300;
-const SECONDS = new Map([
-  ["second", 1],
-  ["minute", 60],
-]);
-
-const DATAVERSE_PUSH = 'Use Dataverse\'s trigger "When a row is added, modified or deleted".';
-
-/** By connector: how its source can tell of a change itself. */
-const PUSH: [connector: RegExp, mend: string][] = [
-  [new RegExp(`^(?:${DATAVERSE}|commondataservice|dynamicscrmonline)$`), DATAVERSE_PUSH],
-  [
-    /^(?:sharepointonline|onedriveforbusiness)$/,
-    "Have Microsoft Graph send change notifications, for example to an Onceflow source.",
-  ],
-  [/^(?:office365|outlook)$/, "Use the newest version of the Outlook trigger, which is notified of changes."],
-  [/^(?:builtin:)?azureblob$/, 'Use Event Grid\'s trigger "When a resource event occurs".'],
-];
 
 export const frequentPolling: FlowRule = {
   id: "frequent-polling",
@@ -110,16 +120,17 @@ export const frequentPolling: FlowRule = {
   *find(flow) {
     for (const step of flow.triggers) {
       const seconds = intervalOf(step, flow);
-      const asker = polls(step) ? step : step.type === "Recurrence" && firstListing(flow);
-      const mend = asker && PUSH.find(([connector]) => connector.test(asker.operation?.connector ?? ""))?.[1];
-      if (!asker || !mend || !(seconds > 0 && seconds <= FREQUENT_SECONDS)) continue;
+      const poller = polls(step) ? step : step.type === "Recurrence" && firstListing(flow);
+      const mend =
+        poller && PUSH_ALTERNATIVES.find(([connector]) => connector.test(poller.operation?.connector ?? ""))?.[1];
+      if (!poller || !mend || !(seconds > 0 && seconds <= FREQUENT_SECONDS)) continue;
       const times = Math.round(86_400 / seconds).toLocaleString("en-US");
       yield {
         step,
         mend: `${mend} Or poll less often.`,
-        message: `"${asker.name}" asks for changes ${times} times a day.`,
+        message: `"${poller.name}" asks for changes ${times} times a day.`,
         // The designer itself sets a connector's trigger to poll every minute or so.
-        severity: asker === step && seconds >= 60 ? "note" : undefined,
+        severity: poller === step && seconds >= 60 ? "note" : undefined,
       };
     }
   },
@@ -128,25 +139,12 @@ export const frequentPolling: FlowRule = {
 /** NaN for hours and longer, and for what is not a number. */
 function intervalOf({ json }: Step, flow: Flow): number {
   const text = (key: string) => settledText(valueAt(json, "recurrence", key), flow).toLowerCase();
-  return Number(text("interval")) * (SECONDS.get(text("frequency")) ?? Number.NaN);
+  return Number(text("interval")) * (SECONDS_IN.get(text("frequency")) ?? Number.NaN);
 }
 
 function firstListing(flow: Flow): Step | undefined {
   return flow.allActions.find((step) => accessOf(step, flow)?.verb === "list");
 }
-
-const IN_POWER_AUTOMATE = {
-  message: "Anyone who has this trigger's URL can start the flow.",
-  mend: 'Set "Who can trigger the flow" to "Specific users in my tenant", and name the caller.',
-  paste: '"triggerAuthenticationType": "User", "triggerAllowedUsers": "<object id of the caller>"',
-};
-
-/** A logic app's access control is set outside its definition, where the rule cannot see it. */
-const IN_LOGIC_APPS: Omit<Fault, "step"> = {
-  severity: "note",
-  message: "Nothing in the definition checks the caller, so the URL may be all that is needed to start the workflow.",
-  mend: "Under the logic app's Authorization, add a Microsoft Entra policy, or allow only the caller's IP addresses.",
-};
 
 export const openHttpTrigger: FlowRule = {
   id: "open-http-trigger",
@@ -159,7 +157,7 @@ export const openHttpTrigger: FlowRule = {
 };
 
 function isOpen(trigger: Step): boolean {
-  const isHttp = trigger.type === "Request" && /^(?:http|teamsWebhook)$/i.test(textAt(trigger.json, "kind") ?? "http");
+  const isHttp = trigger.type === "Request" && ["http", "teamswebhook"].includes(kindOf(trigger));
   const callers = textAt(trigger.inputs, "triggerAuthenticationType") ?? "all";
   const checksHeader = conditionsOf(trigger).some((one) => typeof one === "string" && /\bheaders\b/i.test(one));
   return isHttp && callers.toLowerCase() === "all" && !checksHeader;

@@ -4,6 +4,7 @@ import { effectOf } from "../../../wdl/connectors/effects.ts";
 import { onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
 import { accessOf, type Table, TableIndex, tableKey, type Verb } from "../../../wdl/connectors/tables.ts";
 import { parallelLoopAround, runsOneAtATime } from "../../../wdl/definitions/behaviour.ts";
+import { literal } from "../../../wdl/definitions/conditions.ts";
 import { childFlowOf, childFlowsOf, startersOf, withChildFlows } from "../../../wdl/definitions/family.ts";
 import {
   decidersOf,
@@ -19,14 +20,13 @@ import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { begunAfter, containersOf, isForeach } from "../../../wdl/definitions/order.ts";
 import { byComponent } from "../../../wdl/definitions/reach.ts";
 import { findIn, has, NO_STEPS, overlap, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
-import { isOnFailurePath } from "../analysis/catches.ts";
 import { isClaim, NOT_CLAIMED, skippedOn } from "../analysis/claims.ts";
-import { isFedByOnceflow, unguardedEffectsOf } from "../analysis/effects.ts";
+import { isFedByOnceflow, unguardedEffectsOf, unguardedWorkOf } from "../analysis/effects.ts";
 import { isControlTable, keyOf } from "../analysis/keys.ts";
 import { isStartedByEvents } from "../analysis/steps.ts";
 import { andOthers, type FlowRule } from "../rule.ts";
 
-export const CLAIM_FIRST =
+const CLAIM_FIRST =
   'Put Onceflow\'s "Claim an effect" first, with a key from the event, and go on only if its Status is claimed.';
 
 export const unguardedEffect: FlowRule = {
@@ -38,8 +38,7 @@ export const unguardedEffect: FlowRule = {
   *find(flow, group) {
     if (!isStartedByEvents(flow) || isFedByOnceflow(flow)) return;
     // Looking first does stop a later repeat. The race that is left has a rule of its own.
-    const isRepeated = (one: Step) => !isOnFailurePath(one) && !lookupBefore(one, flow, group);
-    const [step, ...others] = unguardedEffectsOf(flow, group).filter(isRepeated);
+    const [step, ...others] = unguardedWorkOf(flow, group).filter((one) => !lookupBefore(one, flow, group));
     if (!step) return;
     yield {
       step,
@@ -58,7 +57,7 @@ export const upsertAsLock: FlowRule = {
   *find(flow, group) {
     const upserts = flow.allActions.filter((one) => looksLikeLock(one, flow));
     if (upserts.length === 0) return;
-    const effects = setOf(unguardedEffectsOf(flow, group).filter((one) => !isOnFailurePath(one)));
+    const effects = setOf(unguardedWorkOf(flow, group));
     for (const step of upserts) {
       const effect = findIn(effects & begunAfter(step), flow, (one) => !has(decisiveSourcesOf(one, flow), step));
       if (!effect) continue;
@@ -87,7 +86,7 @@ export const claimNotTested: FlowRule = {
   *find(flow, group) {
     const claims = flow.allActions.filter(isClaim);
     if (claims.length === 0) return;
-    const effects = setOf(unguardedEffectsOf(flow, group).filter((one) => !isOnFailurePath(one)));
+    const effects = setOf(unguardedWorkOf(flow, group));
     const containers = setOf(flow.allActions.filter(({ branches }) => branches.length > 0));
     for (const claim of claims) {
       const effect = findIn(effects & begunAfter(claim) & ~skippedOn(claim, "claimed", flow), flow);
@@ -100,7 +99,7 @@ export const claimNotTested: FlowRule = {
         severity: isTestedElsewhere ? "warning" : "error",
         message: `"${effect.name}" also runs when "${claim.name}" answers ${answers.join(" or ")}.`,
         mend: `Put "${effect.name}" in the True branch of a Condition on the claim's Status.`,
-        paste: `@equals(body('${claim.name.replaceAll("'", "''")}')?['status'], 'claimed')`,
+        paste: `@equals(body(${literal(claim.name).source})?['status'], 'claimed')`,
       };
     }
   },
@@ -137,17 +136,17 @@ export const listThenCreate: FlowRule = {
   *find(flow, group) {
     const reported = new Set<Step>();
     for (const step of unguardedEffectsOf(flow, group)) {
-      const look = lookupBefore(step, flow, group);
-      if (!look || reported.has(look)) continue;
+      const lookup = lookupBefore(step, flow, group);
+      if (!lookup || reported.has(lookup)) continue;
       const loop = parallelLoopAround(step, flow);
-      const racesItself = loop !== undefined && containersOf(look).includes(loop);
+      const racesItself = loop !== undefined && containersOf(lookup).includes(loop);
       if (runsOneAtATime(flow) && !racesItself) continue;
-      reported.add(look);
+      reported.add(lookup);
       yield {
         step,
         // Runs that a person or a schedule starts seldom overlap, and passes clash only over an item that comes twice.
         severity: isStartedByEvents(flow) ? "warning" : "note",
-        message: `"${step.name}" creates a row depending on what "${look.name}" found, and another ${racesItself ? "pass" : "run"} can write in between.`,
+        message: `"${step.name}" creates a row depending on what "${lookup.name}" found, and another ${racesItself ? "pass" : "run"} can write in between.`,
         mend: "Let the table decide: give it an alternate key or a column with unique values, then upsert, or create and catch the duplicate. Failing that, set Concurrency control to 1.",
       };
     }
@@ -155,18 +154,18 @@ export const listThenCreate: FlowRule = {
 };
 
 /** The action that lists the table in which the step creates a row, and on whose answer the step depends. */
-export function lookupBefore(step: Step, flow: Flow, group: Flow[]): Step | undefined {
+function lookupBefore(step: Step, flow: Flow, group: Flow[]): Step | undefined {
   const tested = testedSourcesOf(step, flow);
   if (tested === NO_STEPS) return undefined;
   const lists = unionOf(tablesOf(step, "create", flow, group).flatMap((table) => listsIn(flow, group).find(table)));
   // A loop over the rows found copies them. It does not ask whether one exists.
   const copied = unionOf(containersOf(step).flatMap((loop) => (isForeach(loop) ? sourcesOf(loop, flow) : [])));
-  const looks = lists & tested & ~copied;
+  const lookups = lists & tested & ~copied;
   const condition =
-    looks === NO_STEPS
+    lookups === NO_STEPS
       ? undefined
-      : nearestDecider(step, (one) => isCondition(one) && overlap(sourcesOf(one, flow), looks));
-  return condition && nearestSourceOf(condition, looks, flow);
+      : nearestDecider(step, (one) => isCondition(one) && overlap(sourcesOf(one, flow), lookups));
+  return condition && nearestSourceOf(condition, lookups, flow);
 }
 
 const testedSourcesOf = overDeciders((decider, flow: Flow) =>

@@ -13,6 +13,63 @@ import type { Fault, FlowRule } from "../rule.ts";
 /** Microsoft's own templates give this function arguments to spare, so the service may well ignore them. */
 const TOLERATED = /encodeUriComponent\(\) takes 1 argument, but is given [^0]/;
 
+const FIXES: Record<Reference["kind"], string> = {
+  action: "Pick the value again from the dynamic content. Spaces in an action's name are written as underscores.",
+  loop: "Name an Apply to each or Do until that this action is inside.",
+  variable: "Add an Initialize variable action for it at the top of the flow.",
+  parameter: "Declare the parameter, or pick the environment variable again from the dynamic content.",
+};
+
+/** A near spelling is found by comparing with every name, so very many mistakes get no hint after the first ones. */
+const MAX_COMPARISONS = 100_000;
+
+interface Limit<Subject> {
+  max: number;
+  /** What is counted, in the plural. */
+  unit: string;
+  measure(subject: Subject): number;
+  mend: string;
+}
+
+const SPLIT = "Move a part of the work into a child flow.";
+const LOWER = "Lower it in the step's Settings.";
+
+const FLOW_LIMITS: Limit<Flow>[] = [
+  { max: 500, unit: "actions", measure: ({ allActions }) => allActions.length, mend: SPLIT },
+  {
+    max: 250,
+    unit: "variables",
+    measure: (flow) => variablesOf(flow).length,
+    mend: "Use Compose for values that never change.",
+  },
+  {
+    max: 10,
+    unit: "triggers",
+    measure: ({ triggers }) => triggers.length,
+    mend: "Give some of them a flow of their own.",
+  },
+];
+
+const STEP_LIMITS: Limit<Step>[] = [
+  { max: 80, unit: "characters in its name", measure: ({ name }) => name.length, mend: "Rename it." },
+  { max: 8, unit: "levels of nesting", measure: (step) => containersOf(step).length, mend: SPLIT },
+  {
+    max: 25,
+    unit: "cases",
+    measure: casesOf,
+    mend: "Look the value up in an object, or put a second Switch under Default.",
+  },
+  { max: 5_000, unit: "passes", measure: setting("limit", "count"), mend: "Lower Count under the loop's limits." },
+  { max: 90, unit: "retries", measure: setting("inputs", "retryPolicy", "count"), mend: LOWER },
+  {
+    max: 50,
+    unit: "passes at once",
+    measure: setting("runtimeConfiguration", "concurrency", "repetitions"),
+    mend: LOWER,
+  },
+  { max: 100, unit: "runs at once", measure: setting("runtimeConfiguration", "concurrency", "runs"), mend: LOWER },
+];
+
 export const invalidExpression: FlowRule = {
   id: "invalid-expression",
   topic: "validity",
@@ -52,16 +109,6 @@ export const misusedAction: FlowRule = {
   why: "The flow cannot be saved or imported with, for example, a Terminate in a loop or a Response that has no caller.",
   find: misuseDefects,
 };
-
-const FIXES: Record<Reference["kind"], string> = {
-  action: "Pick the value again from the dynamic content. Spaces in an action's name are written as underscores.",
-  loop: "Name an Apply to each or Do until that this action is inside.",
-  variable: "Add an Initialize variable action for it at the top of the flow.",
-  parameter: "Declare the parameter, or pick the environment variable again from the dynamic content.",
-};
-
-/** A near spelling is found by comparing with every name, so very many mistakes get no hint after the first ones. */
-const MAX_COMPARISONS = 100_000;
 
 export const unknownReference: FlowRule = {
   id: "unknown-reference",
@@ -123,56 +170,9 @@ function namesOf(all: { name: string }[]): string[] {
 function unknown({ kind, name, step, path }: Reference, names: string[]): Fault {
   const nearest = names.length > 0 ? closest(name, names) : undefined;
   const hint = nearest && distance(name, nearest) <= name.length / 3 ? `Did you mean "${nearest}"? ` : "";
-  const fault = kind === "loop" ? "which it is not inside" : "which the flow does not have";
-  return { step, path, message: `"${step.name}" names the ${kind} "${name}", ${fault}.`, mend: hint + FIXES[kind] };
+  const why = kind === "loop" ? "which it is not inside" : "which the flow does not have";
+  return { step, path, message: `"${step.name}" names the ${kind} "${name}", ${why}.`, mend: hint + FIXES[kind] };
 }
-
-interface Limit<Subject> {
-  most: number;
-  /** What is counted, in the plural. */
-  unit: string;
-  measure(subject: Subject): number;
-  mend: string;
-}
-
-const SPLIT = "Move a part of the work into a child flow.";
-const LOWER = "Lower it in the step's Settings.";
-
-const FLOW_LIMITS: Limit<Flow>[] = [
-  { most: 500, unit: "actions", measure: ({ allActions }) => allActions.length, mend: SPLIT },
-  {
-    most: 250,
-    unit: "variables",
-    measure: (flow) => variablesOf(flow).length,
-    mend: "Use Compose for values that never change.",
-  },
-  {
-    most: 10,
-    unit: "triggers",
-    measure: ({ triggers }) => triggers.length,
-    mend: "Give some of them a flow of their own.",
-  },
-];
-
-const STEP_LIMITS: Limit<Step>[] = [
-  { most: 80, unit: "characters in its name", measure: ({ name }) => name.length, mend: "Rename it." },
-  { most: 8, unit: "levels of nesting", measure: (step) => containersOf(step).length, mend: SPLIT },
-  {
-    most: 25,
-    unit: "cases",
-    measure: casesOf,
-    mend: "Look the value up in an object, or put a second Switch under Default.",
-  },
-  { most: 5_000, unit: "passes", measure: setting("limit", "count"), mend: "Lower Count under the loop's limits." },
-  { most: 90, unit: "retries", measure: setting("inputs", "retryPolicy", "count"), mend: LOWER },
-  {
-    most: 50,
-    unit: "passes at once",
-    measure: setting("runtimeConfiguration", "concurrency", "repetitions"),
-    mend: LOWER,
-  },
-  { most: 100, unit: "runs at once", measure: setting("runtimeConfiguration", "concurrency", "runs"), mend: LOWER },
-];
 
 export const overLimit: FlowRule = {
   id: "over-limit",
@@ -184,15 +184,15 @@ export const overLimit: FlowRule = {
     ...FLOW_LIMITS.flatMap((limit) => excess(limit, flow, "The flow")),
     ...STEP_LIMITS.flatMap((limit) =>
       [...flow.triggers, ...flow.allActions].flatMap((step) =>
-        excess(limit, step, `"${step.name}"`).map((fault) => ({ step, ...fault })),
+        excess(limit, step, `"${step.name}"`).map((violation) => ({ step, ...violation })),
       ),
     ),
   ],
 };
 
-function excess<Subject>({ most, unit, measure, mend }: Limit<Subject>, subject: Subject, name: string): Fault[] {
+function excess<Subject>({ max, unit, measure, mend }: Limit<Subject>, subject: Subject, name: string): Fault[] {
   const count = measure(subject);
-  return count > most ? [{ message: `${name} has ${count} ${unit}, and the limit is ${most}.`, mend }] : [];
+  return count > max ? [{ message: `${name} has ${count} ${unit}, and the limit is ${max}.`, mend }] : [];
 }
 
 function casesOf({ branches }: Step): number {

@@ -4,9 +4,9 @@ import { type Json, writeJson } from "../../../core/json.ts";
 import { count } from "../../../core/words.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
 import { type ActionStatus, passesOf, type RunRecord } from "../../../wdl/interpreter/index.ts";
-import { drawFlow, type Mark } from "../../report/graph.ts";
-import { type Content, Html, html } from "../../report/html.ts";
-import { badge, figures, type Tone, verdict, writePage } from "../../report/page.ts";
+import { GRAPH_PANEL_STYLES, graphPanel, type Mark } from "../../report/graph.ts";
+import { type Content, type Html, html } from "../../report/html.ts";
+import { badge, figures, SMALL_HEADING, type Tone, verdict, writePage } from "../../report/page.ts";
 import { type CaseOutcome, callsOf, hasPassed, isMadeUp, leadingRun, type RunReport } from "../outcome.ts";
 import {
   type ActionRow,
@@ -64,13 +64,9 @@ ${sections}${runs.length > MAX_RUNS && html`<p class="muted">${count(runs.length
 function bannerFor(outcome: CaseOutcome): Html {
   const run = leadingRun(outcome);
   const ending = run ? `${statusLabel(run.status)} after ${writeElapsed(run)}` : "No run started";
-  const judgement = outcome.hasExpectations
-    ? hasPassed(outcome)
-      ? ", as expected"
-      : ", and the expectations are not met"
-    : "";
+  const comparison = hasPassed(outcome) ? ", as expected" : ", and the expectations are not met";
   const detail = [run?.error?.message ?? [], notesOn(outcome)].flat().join(" ");
-  return verdict(hasPassed(outcome) ? "good" : "bad", `${ending}${judgement}`, detail);
+  return verdict(hasPassed(outcome) ? "good" : "bad", outcome.hasExpectations ? ending + comparison : ending, detail);
 }
 
 function summaryOf(run: RunRecord): Html {
@@ -93,22 +89,22 @@ function runSection(run: RunRecord, id: string, { flow, family }: RunReport): Ht
     const label = action.status === "Succeeded" && isMadeUp(action) ? "Made up" : statusLabel(action.status);
     return { tone: label === "Made up" ? "warning" : TONES[action.status], label, anchor };
   }
-  return html`<div class="card sides"><div class="graph">${new Html(drawFlow(flow, markOf))}</div><div class="steps">
+  return html`<div class="card sides">${graphPanel(flow, markOf)}<div class="steps">
 ${entry("Trigger", false, shownValue("Outputs", run.triggerOutputs))}
 ${rowsOf(run, flow, family).map((row) => actionEntry(row, anchors))}
 ${run.response && entry("Response to the caller", true, shownValue("Response", run.response))}</div></div>`;
 }
 
-function actionEntry({ step, action, telling, inner }: ActionRow, anchors: Map<Step, string>): Html {
-  const { error, inputs, outputs } = telling;
+function actionEntry({ step, action, shownPass, inner }: ActionRow, anchors: Map<Step, string>): Html {
+  const { error, inputs, outputs } = shownPass;
   const passes = passesOf(action);
   const heading = html`<b>${step.name.replaceAll("_", " ")}</b><span class="muted">${remarksOn(action)}</span>
 <span class="muted time">${hasRun(action) && writeElapsed(action)}</span>${badge(TONES[action.status], statusLabel(action.status))}`;
   // A link to what is inside a closed `details` opens it.
-  const details = html`<p class="muted" id="${anchors.get(step)}">${action.type} · ${telling.code}
-${passes.length > 1 && passes.includes(telling) && ` · pass ${passes.indexOf(telling) + 1} of ${passes.length}`}</p>
+  const details = html`<p class="muted" id="${anchors.get(step)}">${action.type} · ${shownPass.code}
+${passes.length > 1 && passes.includes(shownPass) && ` · pass ${passes.indexOf(shownPass) + 1} of ${passes.length}`}</p>
 ${error && html`<p class="error">${error.message}</p>`}${shownValue("Inputs", inputs)}${shownValue("Outputs", outputs)}`;
-  const isCause = error !== undefined && !inner.some((row) => row.telling.error);
+  const isCause = error !== undefined && !inner.some((row) => row.shownPass.error);
   return html`${entry(heading, isCause, details)}
 ${inner.length > 0 && html`<div class="inner">${inner.map((row) => actionEntry(row, anchors))}</div>`}`;
 }
@@ -124,27 +120,19 @@ function shownValue(heading: string, value: Json | undefined): Html | false {
   return html`<h4>${heading}</h4><pre>${indented}</pre>`;
 }
 
-export const STYLES = `
+const STYLES = `${GRAPH_PANEL_STYLES}
 h2 + .verdict { margin-top: 0; }
 .failures { margin-top: 12px; padding: 12px 18px 12px 34px; color: var(--bad); overflow-wrap: anywhere; }
-.sides { display: flex; flex-wrap: wrap; margin-top: 12px; }
-.graph {
-  flex: 2 1 min-content; min-width: 0; padding: 16px; overflow-x: auto;
-  background: radial-gradient(var(--line) 1px, transparent 1px) 0 0 / 16px 16px;
-}
+.sides { margin-top: 12px; }
+.graph { flex: 2 1 min-content; }
 .steps { flex: 1 1 440px; min-width: 0; padding: 12px 16px; }
-@media screen and (min-width: 900px) {
-  .steps { position: sticky; top: 46px; align-self: start; max-height: calc(100vh - 46px); overflow-y: auto; }
-}
 summary { display: flex; align-items: baseline; gap: 8px; padding: 6px 8px; border-radius: 6px; cursor: pointer; }
 summary:hover, details:has(:target) > summary { background: var(--sunken); }
-summary::before { content: "▸"; color: var(--muted); }
-[open] > summary::before { content: "▾"; }
 summary b { min-width: 0; font-weight: 500; }
 summary .muted { font-size: 12px; }
 .time { margin-left: auto; white-space: nowrap; }
 details > div { padding: 0 8px 12px 23px; }
-details h4 { margin: 8px 0 4px; color: var(--muted); font-size: 11px; letter-spacing: 0.05em; text-transform: uppercase; }
+details h4 { margin: 8px 0 4px; ${SMALL_HEADING} }
 details pre { max-height: 320px; overflow-y: auto; }
 .error { color: var(--bad); }
 .inner { margin-left: 11px; padding-left: 8px; border-left: 1px solid var(--line); }

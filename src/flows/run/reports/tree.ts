@@ -23,17 +23,21 @@ interface Line {
   under: string[];
 }
 
-/** Among several cases, one that passed takes a single line. */
-export function treeReport(report: RunReport): string {
-  const { outcomes } = report;
-  const [only] = outcomes;
-  if (only && outcomes.length === 1) return outcomeTree(only, report);
-  const cases = outcomes.map((one) => {
-    const name = printable(one.name ?? "");
-    return hasPassed(one) ? `✓ ${name}` : `✗ ${name}\n\n${outcomeTree(one, report).replace(/^(?=.)/gm, "    ")}\n`;
-  });
-  return `${cases.join("\n").trimEnd()}\n\n${tallyOf(outcomes)}.`;
+/** An action of a run, with the actions in it or in the flow that it started. */
+export interface ActionRow {
+  step: Step;
+  action: ActionRecord;
+  /** The pass that says most: the first with an error, or else the last that ran. Outside a loop, the action. */
+  shownPass: ActionRecord;
+  inner: ActionRow[];
 }
+
+const UNITS = [
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["min", 60_000],
+  ["s", 1_000],
+] as const;
 
 export function outcomeTree(outcome: CaseOutcome, report: RunReport): string {
   const { runs } = outcome;
@@ -48,7 +52,7 @@ export function outcomeTree(outcome: CaseOutcome, report: RunReport): string {
 
 function runTree(run: RunRecord, which: string, { flow, family, isMocked }: RunReport): string[] {
   const lines = linesOf(rowsOf(run, flow, family), "");
-  const width = lines.reduce((most, { label }) => Math.max(most, label.length), 0);
+  const width = lines.reduce((widest, { label }) => Math.max(widest, label.length), 0);
   const { error, response } = run;
   return [
     `${flow.name}${which}: ${statusLabel(run.status)} after ${writeElapsed(run)}${isMocked ? " of simulated time" : ""}`,
@@ -59,7 +63,7 @@ function runTree(run: RunRecord, which: string, { flow, family, isMocked }: RunR
 }
 
 function linesOf(rows: ActionRow[], stem: string): Line[] {
-  return rows.flatMap(({ step, action, telling: { error }, inner }, index) => {
+  return rows.flatMap(({ step, action, shownPass: { error }, inner }, index) => {
     const isLast = index === rows.length - 1;
     const below = `${stem}${isLast ? "   " : "│  "}`;
     const time = hasRun(action) ? writeElapsed(action) : "";
@@ -67,7 +71,7 @@ function linesOf(rows: ActionRow[], stem: string): Line[] {
       label: `${stem}${isLast ? "└─" : "├─"} ${SIGNS[action.status]} ${step.name}`,
       facts: `${statusLabel(action.status).padEnd(9)} ${time.padStart(8)}  ${remarksOn(action)}`,
       // A container's error only repeats that of an action in it.
-      under: error && !inner.some((row) => row.telling.error) ? [`${below}  ${error.code}: ${error.message}`] : [],
+      under: error && !inner.some((row) => row.shownPass.error) ? [`${below}  ${error.code}: ${error.message}`] : [],
     };
     return [line, ...linesOf(inner, below)];
   });
@@ -78,41 +82,25 @@ function expectationLines({ hasExpectations, failures }: CaseOutcome): string[] 
   return failures.length === 0 ? ["All is as expected."] : ["Not as expected:", ...failures.map((text) => `  ${text}`)];
 }
 
-/** An action of a run, with the actions in it or in the flow that it started. */
-export interface ActionRow {
-  step: Step;
-  action: ActionRecord;
-  /** The pass that says most: the first with an error, or else the last that ran. Outside a loop, the action. */
-  telling: ActionRecord;
-  inner: ActionRow[];
-}
-
 /** Each action comes after those that it waits for, whatever their order in the file. */
 export function rowsOf(run: RunRecord, flow: Flow, family: Flow[], steps = flow.actions): ActionRow[] {
   return inRunOrder(steps).flatMap((step) => {
     const action = run.actions[step.name];
     if (!action) return [];
     const passes = passesOf(action);
-    const telling = passes.find(({ error }) => error) ?? passes.findLast(hasRun) ?? action;
+    const shownPass = passes.find(({ error }) => error) ?? passes.findLast(hasRun) ?? action;
     const childFlow = childFlowOf(step, family);
     const inner =
-      telling.child && childFlow
-        ? rowsOf(telling.child, childFlow, family)
+      shownPass.child && childFlow
+        ? rowsOf(shownPass.child, childFlow, family)
         : step.branches.flatMap(({ actions }) => rowsOf(run, flow, family, actions));
-    return { step, action, telling, inner };
+    return { step, action, shownPass, inner };
   });
 }
 
 export function hasRun({ status }: ActionRecord): boolean {
   return status !== "Skipped";
 }
-
-const UNITS = [
-  ["d", 86_400_000],
-  ["h", 3_600_000],
-  ["min", 60_000],
-  ["s", 1_000],
-] as const;
 
 export function statusLabel(status: ActionStatus): string {
   return status === "TimedOut" ? "Timed out" : status;
@@ -156,6 +144,6 @@ export function tallyOf(outcomes: CaseOutcome[]): string {
   return `${outcomes.filter(hasPassed).length} of ${count(outcomes.length, "case")} passed`;
 }
 
-export function excerpt(text: string, most = 200): string {
-  return text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
+export function excerpt(text: string, maxLength = 200): string {
+  return text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}…` : text;
 }
