@@ -72,6 +72,7 @@ export function withPaging(command: Command, { canReverse = true } = {}): Comman
   if (canReverse) command.option("--newest", "list the newest first");
   return command.option("--after <id>", "go on from where the last list ended", parseId);
 }
+
 export async function printPage<Item extends z.ZodType>(
   listing: ListEndpoint<Item>,
   filter: QueryValues,

@@ -1,4 +1,4 @@
-// What the commands print, ask and exit with.
+// What the commands print, and their exit codes.
 import { printable } from "../core/printable.ts";
 import { Problem } from "../core/problem.ts";
 import type { MigrationProgress } from "../store/open.ts";

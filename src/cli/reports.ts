@@ -20,7 +20,8 @@ export interface ReportOptions<Format extends AnyFormat> {
   out?: ReportFile<Format>[];
 }
 
-export const RUN_EXIT = { passed: 0, failed: 1, cannotRun: 2 } as const;
+/** The exit codes of the flow tools. A check that is incomplete counts as one that could not run. */
+export const TOOL_EXIT = { passed: 0, failed: 1, cannotRun: 2 } as const;
 
 export function addReportOptions(command: Command, formats: AnyFormat[]): void {
   const endings = formats.map((format) => ENDINGS[format]).join(", ");
@@ -53,5 +54,5 @@ export function refuse(error: unknown, asJson = false): number {
   const { code, message } = isForeseen ? error : { code: "internal-error", message: String(error) };
   printNote(isForeseen ? message : String(asError(error).stack));
   if (asJson) printJson({ error: { code, message } });
-  return RUN_EXIT.cannotRun;
+  return TOOL_EXIT.cannotRun;
 }

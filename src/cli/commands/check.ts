@@ -3,7 +3,7 @@ import type { CheckResult } from "../../flows/check/result.ts";
 import { readInput, saveText } from "../files.ts";
 import { examples } from "../options.ts";
 import { printNote, showProgress } from "../output.ts";
-import { addReportOptions, giveReports, type ReportOptions, refuse } from "../reports.ts";
+import { addReportOptions, giveReports, type ReportOptions, refuse, TOOL_EXIT } from "../reports.ts";
 
 interface CheckOptions extends ReportOptions<keyof typeof REPORTS> {
   all?: boolean;
@@ -11,8 +11,6 @@ interface CheckOptions extends ReportOptions<keyof typeof REPORTS> {
   baseline?: string;
   writeBaseline?: string;
 }
-
-const EXIT = { clean: 0, errorsFound: 1, incomplete: 2 } as const;
 
 const REPORTS = {
   terminal: async (result: CheckResult, all: boolean) =>
@@ -77,7 +75,7 @@ async function resultOf(paths: string[], options: CheckOptions): Promise<CheckRe
 }
 
 function exitCodeOf({ checked, errors }: CheckResult): number {
-  if (errors.length > 0) return EXIT.incomplete;
+  if (errors.length > 0) return TOOL_EXIT.cannotRun;
   const hasErrors = checked.some(({ findings }) => findings.some(({ severity }) => severity === "error"));
-  return hasErrors ? EXIT.errorsFound : EXIT.clean;
+  return hasErrors ? TOOL_EXIT.failed : TOOL_EXIT.passed;
 }

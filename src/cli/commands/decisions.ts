@@ -1,14 +1,23 @@
-// The commands that decide what happens to jobs: reprocess, discard, confirm and withdraw.
+// The commands that decide what happens to jobs (reprocess, discard, confirm, withdraw), and the audit log of
+// decisions.
 import type { Command } from "commander";
-import type { DecisionReport } from "../../api/schemas/replies.ts";
+import type { AuditEntry, DecisionReport } from "../../api/schemas/replies.ts";
 import { type DecisionAction, scopeOfDecision } from "../../core/job.ts";
 import { printable } from "../../core/printable.ts";
 import { count } from "../../core/words.ts";
-import { type JobFilterOptions, jobFilter, withJobFilters } from "../browse.ts";
+import {
+  type JobFilterOptions,
+  jobFilter,
+  type PagingOptions,
+  printPage,
+  withJobFilters,
+  withPaging,
+} from "../browse.ts";
 import { apiPost, type ClientOptions, checkRequest, requestJson } from "../client.ts";
 import { readInput } from "../files.ts";
-import { parseId, previewOption, wholeNumber, withService } from "../options.ts";
+import { examples, parseId, previewOption, wholeNumber, withService } from "../options.ts";
 import { EXIT, print, printJson, printNote } from "../output.ts";
+import type { TableColumns } from "../table.ts";
 
 interface DecisionOptions extends ClientOptions, JobFilterOptions {
   reason?: string;
@@ -29,6 +38,17 @@ const DONE: Record<DecisionAction, string> = {
   withdraw: "Withdrew",
 };
 
+const AUDIT_COLUMNS: TableColumns<AuditEntry> = {
+  id: (entry) => entry.id,
+  at: (entry) => entry.at,
+  actor: (entry) => entry.actor,
+  action: (entry) => entry.action,
+  count: (entry) => entry.count,
+  skipped: (entry) => entry.skipped,
+  selection: (entry) => JSON.stringify(entry.selection),
+  reason: (entry) => entry.reason,
+};
+
 export function addDecision(parent: Command, action: DecisionAction): Command {
   const { noun } = scopeOfDecision(action);
   const command = withJobFilters(parent.command(action))
@@ -46,6 +66,13 @@ export function addDecision(parent: Command, action: DecisionAction): Command {
         command.error(`error: give ids or a filter, or --all to take every ${noun}`);
       await decide(action, ids, options);
     });
+}
+
+export function addAudit(program: Command): void {
+  withPaging(program.command("audit"))
+    .description("list what operators have decided and done, and why")
+    .addHelpText("after", examples("audit --newest", "audit --json"))
+    .action(listAudit);
 }
 
 function selectsAll(ids: number[], filters: JobFilterOptions): boolean {
@@ -112,4 +139,10 @@ async function confirm(question: string): Promise<boolean> {
   } finally {
     terminal.close();
   }
+}
+
+async function listAudit(options: PagingOptions): Promise<void> {
+  const { auditEntry } = await import("../../api/schemas/replies.ts");
+  const listing = { path: "/audit", item: auditEntry, columns: AUDIT_COLUMNS, none: "Nothing has been decided yet." };
+  return printPage(listing, {}, options);
 }

@@ -4,7 +4,7 @@ import type { RunReport } from "../../flows/run/outcome.ts";
 import { readBody, writeNewFile } from "../files.ts";
 import { examples } from "../options.ts";
 import { print, printJson, printNote, UsageProblem } from "../output.ts";
-import { addReportOptions, giveReports, type ReportOptions, RUN_EXIT, refuse } from "../reports.ts";
+import { addReportOptions, giveReports, type ReportOptions, refuse, TOOL_EXIT } from "../reports.ts";
 
 const FLOW_ARGUMENT = "a flow's JSON, a zip, or a folder of them";
 
@@ -101,7 +101,7 @@ export async function run(path: string, options: RunOptions): Promise<number> {
     return refuse(error, options.format === "json");
   }
   const { hasPassed } = await import("../../flows/run/outcome.ts");
-  const exitCode = report.outcomes.every(hasPassed) ? RUN_EXIT.passed : RUN_EXIT.failed;
+  const exitCode = report.outcomes.every(hasPassed) ? TOOL_EXIT.passed : TOOL_EXIT.failed;
   return giveReports(options, (format) => REPORTS[format](report)).then(() => exitCode, refuse);
 }
 
@@ -168,7 +168,7 @@ async function terminalReport(report: RunReport): Promise<string> {
 }
 
 /** Returns the exit code. */
-async function mock(path: string, { flow, out }: { flow?: string; out?: string }): Promise<number> {
+export async function mock(path: string, { flow, out }: { flow?: string; out?: string }): Promise<number> {
   const { chooseFlow } = await import("../../flows/run/choose.ts");
   const { draftMockFile } = await import("../../flows/run/mock-file-draft.ts");
   try {
@@ -179,7 +179,7 @@ async function mock(path: string, { flow, out }: { flow?: string; out?: string }
       await writeNewFile(out, text);
       printNote(`Wrote ${out}. Correct its values, then give it to onceflow run with --mock-file.`);
     }
-    return RUN_EXIT.passed;
+    return TOOL_EXIT.passed;
   } catch (error) {
     return refuse(error);
   }

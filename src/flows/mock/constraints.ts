@@ -44,6 +44,10 @@ export function typed(types: readonly ValueType[], format?: TextFormat): ValueTe
   return { kind: "type", types, format };
 }
 
+export function equalsBoolean(value: boolean): ValueTest {
+  return { kind: "equals", value };
+}
+
 export function constraintOf(test: ValueTest, priority: ConstraintPriority = "use"): Constraint {
   return { path: [], test, priority };
 }
@@ -57,6 +61,14 @@ export function under(segments: PathSegment[], constraint: Constraint): Constrai
   return { ...constraint, path: [...segments, ...constraint.path] };
 }
 
+export function inMember(name: string, constraint: Constraint): Constraint {
+  return under([memberNamed(name)], constraint);
+}
+
+export function inEachItem(constraint: Constraint): Constraint {
+  return under([{ kind: "item" }], constraint);
+}
+
 /** The need, as one of what its first hop leads to. */
 export function inner(constraint: Constraint): Constraint {
   return { ...constraint, path: constraint.path.slice(1) };
@@ -65,9 +77,8 @@ export function inner(constraint: Constraint): Constraint {
 /** The need, as one of the member of this name. Undefined if it is about something else. */
 export function ofMember(name: string, constraint: Constraint): Constraint | undefined {
   const [segment] = constraint.path;
-  return segment?.kind === "member" && segment.name.toLowerCase() === name.toLowerCase()
-    ? inner(constraint)
-    : undefined;
+  const isOfMember = segment?.kind === "member" && segment.name.toLowerCase() === name.toLowerCase();
+  return isOfMember ? inner(constraint) : undefined;
 }
 
 export function isPreference({ priority }: Constraint): boolean {

@@ -1,14 +1,19 @@
 // The constraints that a call of a WDL function puts on its arguments: for the call to succeed at all, and for its
 // result to meet a constraint.
+
 import type { Json } from "../../core/json.ts";
+import type { Flow } from "../../wdl/definitions/model.ts";
 import { resolveFunction } from "../../wdl/expressions/functions/registry.ts";
 import type { Expression, FunctionCall } from "../../wdl/expressions/syntax/tree.ts";
 import { areEqual } from "../../wdl/expressions/values/compare.ts";
 import { typeName } from "../../wdl/expressions/values/types.ts";
+import { constantOf } from "./constants.ts";
 import {
   ANYTHING,
   type Constraint,
   constraintOf,
+  equalsBoolean,
+  inEachItem,
   inner,
   isPreference,
   memberNamed,
@@ -20,8 +25,11 @@ import {
 } from "./constraints.ts";
 
 /** An expression, and what is needed of its value. */
-type ExpressionConstraint = [Expression | undefined, Constraint];
-type ConstantOf = (expression: Expression | undefined) => Json | undefined;
+type ArgConstraint = [Expression | undefined, Constraint];
+
+type ResultRule = (args: Expression[], constraint: Constraint, flow: Flow) => ArgConstraint[];
+
+type OperandTest = [Expression | undefined, ValueTest];
 
 const TEXT = typed(["string"]);
 export const NUMBER = typed(["integer", "float"]);
@@ -65,8 +73,6 @@ const GIVES_NUMBER =
   /^(?:int|float|decimal|length|add|sub|mul|div|mod|min|max|ticks|rand|iterationIndexes|dayOf\w+|\w*indexOf)$/i;
 const GIVES_TIME = /^(?:utcNow|add[^P]\w+|startOf\w+|\w+Time|convert\w+)$/i;
 
-type ResultRule = (args: Expression[], constraint: Constraint, constantOf: ConstantOf) => ExpressionConstraint[];
-
 const RESULT_RULES: [name: RegExp, rule: ResultRule][] = [
   [/^(?:coalesce|union|intersection)$/, ofEach],
   [/^(?:take|removeproperty|trimbyteordermark|binary)$/, ofFirst],
@@ -77,10 +83,7 @@ const RESULT_RULES: [name: RegExp, rule: ResultRule][] = [
   [/^base64tojson$/, through({ kind: "base64" }, { kind: "json" })],
   [/^first$/, through({ kind: "item", at: 0 })],
   [/^(?:last|min|max)$/, last],
-  [
-    /^(?:array|createarray)$/,
-    (args, constraint) => (constraint.path[0]?.kind === "item" ? args.map((a) => [a, inner(constraint)]) : []),
-  ],
+  [/^(?:array|createarray)$/, ofEachItem],
   [/^chunk$/, ([array], constraint) => (constraint.path.length > 1 ? [[array, inner(constraint)]] : [])],
   [/^(?:add|set)property$/, withProperty],
   [/^(?:reverse|sort)$/, reordered],
@@ -100,37 +103,33 @@ const SHARED_VALUE = "1";
 /** What the greater of two such values is made. */
 const LARGER_VALUE = 10;
 
-type OperandTest = [Expression | undefined, ValueTest];
-
-export function argumentConstraints(call: FunctionCall, constantOf: ConstantOf): ExpressionConstraint[] {
+export function argumentConstraints(call: FunctionCall, flow: Flow): ArgConstraint[] {
   const { name, signature } = resolveFunction(call);
   const parameters = signature.match(/\w+/g)?.slice(1) ?? [];
-  const plain = call.args.map((argument, index): ExpressionConstraint => {
+  const plain = call.args.map((argument, index): ArgConstraint => {
     const parameter = parameters[index] ?? parameters.at(-1);
     const test = lookUp(BY_FUNCTION, `${name} ${parameter}`) ?? lookUp(BY_PARAMETER, `${parameter}`);
     return [argument, constraintOf(test ?? ANYTHING)];
   });
-  return [...plain, ...jointConstraints(name, call.args, constantOf)];
+  return [...plain, ...jointConstraints(name, call.args, flow)];
 }
 
 /** What one argument must be, given the others. */
-function jointConstraints(
-  name: string,
-  [first, second, third]: Expression[],
-  constantOf: ConstantOf,
-): ExpressionConstraint[] {
+function jointConstraints(name: string, [first, second, third]: Expression[], flow: Flow): ArgConstraint[] {
   if (/^(?:greater|less)/.test(name)) {
-    const like = (other: Expression | undefined) => constraintOf(orderedLike(other, constantOf(other)));
+    const like = (other: Expression | undefined) => constraintOf(orderedLike(other, constantOf(other, flow)));
     return [
       [first, like(second)],
       [second, like(first)],
     ];
   }
   if (name === "substring") {
-    const size = [second, third].map(constantOf).reduce((sum: number, one) => sum + (Number(one) || 0), 1);
+    const size = [second, third]
+      .map((one) => constantOf(one, flow))
+      .reduce((sum: number, one) => sum + (Number(one) || 0), 1);
     return [[first, constraintOf({ kind: "size", size })]];
   }
-  const text = /ndexOf$/.test(name) ? constantOf(second) : undefined;
+  const text = /ndexOf$/.test(name) ? constantOf(second, flow) : undefined;
   if (typeof text === "string") return [[first, constraintOf({ kind: "contains", text }, "weak-preference")]];
   if (/^(?:json|parse)$/.test(name))
     return [[first, under([{ kind: "json" }], constraintOf(typed(["object", "array"]), "typical"))]];
@@ -155,84 +154,77 @@ function lookUp(table: [RegExp, ValueTest][], key: string): ValueTest | undefine
   return table.find(([pattern]) => pattern.test(key))?.[1];
 }
 
-export function constraintsForResult(
-  call: FunctionCall,
-  constraint: Constraint,
-  constantOf: ConstantOf,
-): ExpressionConstraint[] {
+export function constraintsForResult(call: FunctionCall, constraint: Constraint, flow: Flow): ArgConstraint[] {
   const name = call.name.toLowerCase();
   const rule = RESULT_RULES.find(([pattern]) => pattern.test(name))?.[1];
-  return rule ? rule(call.args, constraint, constantOf) : constraintsForTruth(name, call.args, constraint, constantOf);
+  return rule ? rule(call.args, constraint, flow) : constraintsForTruth(name, call.args, constraint, flow);
 }
 
-function ofFirst([first]: Expression[], constraint: Constraint): ExpressionConstraint[] {
+function ofFirst([first]: Expression[], constraint: Constraint): ArgConstraint[] {
   return [[first, constraint]];
 }
 
-function ofEach(args: Expression[], constraint: Constraint): ExpressionConstraint[] {
+function ofEach(args: Expression[], constraint: Constraint): ArgConstraint[] {
   return args.map((argument) => [argument, constraint]);
+}
+
+function ofEachItem(items: Expression[], constraint: Constraint): ArgConstraint[] {
+  return constraint.path[0]?.kind === "item" ? ofEach(items, inner(constraint)) : [];
 }
 
 function through(...segments: PathSegment[]): ResultRule {
   return ([first], constraint) => [[first, under(segments, constraint)]];
 }
 
-function last([array]: Expression[], constraint: Constraint): ExpressionConstraint[] {
+function last([array]: Expression[], constraint: Constraint): ArgConstraint[] {
   return [[array, under([{ kind: "item", at: -1 }], constraint)]];
 }
 
-function reordered([array, key]: Expression[], constraint: Constraint, constantOf: ConstantOf): ExpressionConstraint[] {
-  const by = constantOf(key);
-  const keyed: ExpressionConstraint[] =
+function reordered([array, key]: Expression[], constraint: Constraint, flow: Flow): ArgConstraint[] {
+  const by = constantOf(key, flow);
+  const keyed: ArgConstraint[] =
     typeof by === "string" ? [[array, under([{ kind: "item" }, memberNamed(by)], constraintOf(ANYTHING))]] : [];
-  return [
-    [array, constraint.path[0]?.kind === "item" ? under([{ kind: "item" }], inner(constraint)) : constraint],
-    ...keyed,
-  ];
+  return [[array, constraint.path[0]?.kind === "item" ? inEachItem(inner(constraint)) : constraint], ...keyed];
 }
 
-function withProperty(
-  [object, name, value]: Expression[],
-  constraint: Constraint,
-  constantOf: ConstantOf,
-): ExpressionConstraint[] {
-  const own = ofMember(String(constantOf(name)), constraint);
+function withProperty([object, name, value]: Expression[], constraint: Constraint, flow: Flow): ArgConstraint[] {
+  const own = ofMember(String(constantOf(name, flow)), constraint);
   return [own ? [value, own] : [object, constraint]];
 }
 
 /** Any value can be made text, so the type that is needed of the text says nothing. */
-function string([value]: Expression[], constraint: Constraint): ExpressionConstraint[] {
+function string([value]: Expression[], constraint: Constraint): ArgConstraint[] {
   const [segment] = constraint.path;
   if (segment?.kind === "json") return [[value, under([{ kind: "document" }], inner(constraint))]];
   return segment || constraint.test.kind !== "type" || constraint.test.format ? [[value, constraint]] : [];
 }
 
-function concat(parts: Expression[], constraint: Constraint, constantOf: ConstantOf): ExpressionConstraint[] {
-  const written = parts.filter((part) => constantOf(part) !== "");
+function concat(parts: Expression[], constraint: Constraint, flow: Flow): ArgConstraint[] {
+  const written = parts.filter((part) => constantOf(part, flow) !== "");
   if (written.length === 1) return string(written, constraint);
   const isTime = constraint.test.kind === "type" && constraint.test.format === "timestamp";
-  if (isTime && constantOf(written[1]) === "Z") return [[written[0], { ...constraint, test: LOCAL_TIME }]];
+  if (isTime && constantOf(written[1], flow) === "Z") return [[written[0], { ...constraint, test: LOCAL_TIME }]];
   const kind = constraint.path[0]?.kind;
   if (kind !== "json" && kind !== "document") return [];
   // What stands in JSON text without quotes must be JSON itself.
-  const bare = parts.filter((_, index) => /"\s*:\s*\[?\s*$/.test(String(constantOf(parts[index - 1]))));
+  const bare = parts.filter((_, index) => /"\s*:\s*\[?\s*$/.test(String(constantOf(parts[index - 1], flow))));
   return bare.map((part) => [part, under([{ kind: "document" }], constraintOf(NUMBER, "typical"))]);
 }
 
-function skip([sequence, count]: Expression[], constraint: Constraint, constantOf: ConstantOf): ExpressionConstraint[] {
+function skip([sequence, count]: Expression[], constraint: Constraint, flow: Flow): ArgConstraint[] {
   const [segment] = constraint.path;
   if (segment?.kind !== "item" || typeof segment.at === "string") return [[sequence, constraint]];
-  const at = Math.max(segment.at ?? 0, 0) + (Number(constantOf(count)) || 0);
+  const at = Math.max(segment.at ?? 0, 0) + (Number(constantOf(count, flow)) || 0);
   return [[sequence, under([{ kind: "item", at }], inner(constraint))]];
 }
 
-function split([text, by]: Expression[], constraint: Constraint, constantOf: ConstantOf): ExpressionConstraint[] {
-  const [[segment], separator] = [constraint.path, constantOf(by)];
+function split([text, by]: Expression[], constraint: Constraint, flow: Flow): ArgConstraint[] {
+  const [[segment], separator] = [constraint.path, constantOf(by, flow)];
   if (segment?.kind !== "item" || typeof separator !== "string" || separator === "") return [];
   return [[text, under([{ kind: "piece", separator, at: segment.at }], inner(constraint))]];
 }
 
-function length([sequence]: Expression[], constraint: Constraint): ExpressionConstraint[] {
+function length([sequence]: Expression[], constraint: Constraint): ArgConstraint[] {
   const { test } = constraint;
   if (test.kind === "differs" && test.value === 0)
     return [[sequence, { ...constraint, test: { ...test, value: null } }]];
@@ -240,63 +232,40 @@ function length([sequence]: Expression[], constraint: Constraint): ExpressionCon
   return [[sequence, { ...constraint, test: test.value > 0 ? { kind: "size", size: test.value } : { kind: "empty" } }]];
 }
 
-function choice(
-  [condition, ...values]: Expression[],
-  constraint: Constraint,
-  constantOf: ConstantOf,
-): ExpressionConstraint[] {
+function choice([condition, ...values]: Expression[], constraint: Constraint, flow: Flow): ArgConstraint[] {
   const { test, path } = constraint;
-  const found = values.map((value): ExpressionConstraint => [value, constraint]);
-  if (path.length > 0 || test.kind !== "equals") return found;
-  const index = values.map(constantOf).findIndex((value) => value !== undefined && areEqual(value, test.value));
-  return index < 0 ? found : [[condition, { ...constraint, test: { kind: "equals", value: index === 0 } }]];
+  const onValues = ofEach(values, constraint);
+  if (path.length > 0 || test.kind !== "equals") return onValues;
+  const index = values
+    .map((one) => constantOf(one, flow))
+    .findIndex((value) => value !== undefined && areEqual(value, test.value));
+  return index < 0 ? onValues : [[condition, { ...constraint, test: { kind: "equals", value: index === 0 } }]];
 }
 
-export function equalsBoolean(value: boolean): ValueTest {
-  return { kind: "equals", value };
-}
-
-function constraintsForTruth(
-  name: string,
-  args: Expression[],
-  constraint: Constraint,
-  constantOf: ConstantOf,
-): ExpressionConstraint[] {
+function constraintsForTruth(name: string, args: Expression[], constraint: Constraint, flow: Flow): ArgConstraint[] {
   const { test, path, priority } = constraint;
   if (path.length > 0 || !("value" in test) || typeof test.value !== "boolean") return [];
   const holds = test.value === (test.kind === "equals");
   if (name === "and" || name === "or") {
-    if (holds === (name === "and"))
-      return args.map((argument) => [argument, constraintOf(equalsBoolean(holds), priority)]);
+    const ofResult = constraintOf(equalsBoolean(holds), priority);
+    if (holds === (name === "and")) return ofEach(args, ofResult);
     // One is enough. The others are wished as well, as the first may be out of reach.
     const ranked = args.toSorted((a, b) => +MENTIONS_FAILURE.test(a.source) - +MENTIONS_FAILURE.test(b.source));
-    return ranked.map((argument, index) => [
-      argument,
-      constraintOf(equalsBoolean(holds), index === 0 ? priority : "weak-preference"),
-    ]);
+    const ofOthers = constraintOf(equalsBoolean(holds), "weak-preference");
+    return ranked.map((argument, index) => [argument, index === 0 ? ofResult : ofOthers]);
   }
-  return operandTests(name, args, holds, constantOf).map(([argument, wanted]) => [
-    argument,
-    constraintOf(wanted, priority),
-  ]);
+  return operandTests(name, args, holds, flow).map(([operand, wanted]) => [operand, constraintOf(wanted, priority)]);
 }
 
-function operandTests(
-  name: string,
-  [left, right]: Expression[],
-  holds: boolean,
-  constantOf: ConstantOf,
-): OperandTest[] {
+function operandTests(name: string, [left, right]: Expression[], holds: boolean, flow: Flow): OperandTest[] {
   if (name === "not") return [[left, equalsBoolean(!holds)]];
   if (name === "empty") return [[left, holds ? { kind: "empty" } : { kind: "differs", value: null }]];
-  const [leftValue, rightValue] = [constantOf(left), constantOf(right)];
+  const [leftValue, rightValue] = [constantOf(left, flow), constantOf(right, flow)];
   if (name === "equals") {
     const kind = holds ? "equals" : "differs";
     if (rightValue !== undefined) return [[left, { kind, value: rightValue }]];
     if (leftValue !== undefined) return [[right, { kind, value: leftValue }]];
-    return holds
-      ? [left, right].map((side) => [side, { kind, value: SHARED_VALUE }])
-      : [[left, { kind, value: SHARED_VALUE }]];
+    return (holds ? [left, right] : [left]).map((side) => [side, { kind, value: SHARED_VALUE }]);
   }
   if (/^(?:greater|less)/.test(name)) {
     const [isAbove, mayEqual] = [name.startsWith("greater") === holds, name.endsWith("equals") === holds];

@@ -1,18 +1,22 @@
 // Infers the shape of every value that enters a run, from the flow's schemas and from the way the flow uses the value.
+
 import { isJsonObject, type Json, member } from "../../core/json.ts";
 import { conditionsOf } from "../../wdl/connectors/triggers.ts";
 import { countAt } from "../../wdl/definitions/behaviour.ts";
 import { conditionOf } from "../../wdl/definitions/conditions.ts";
-import type { Flow, Step } from "../../wdl/definitions/model.ts";
+import { withNested } from "../../wdl/definitions/flow.ts";
+import type { Branch, Flow, Step } from "../../wdl/definitions/model.ts";
 import { nodesOf, templatesOf } from "../../wdl/definitions/templates.ts";
 import { listAt, objectAt, textAt, valueAt } from "../../wdl/definitions/values.ts";
 import { variableNamed, variableWrittenBy } from "../../wdl/definitions/variables.ts";
 import type { Expression } from "../../wdl/expressions/syntax/tree.ts";
-import { constantOf } from "./constants.ts";
 import {
   ANYTHING,
   type ConstraintPriority,
   constraintOf,
+  equalsBoolean,
+  inEachItem,
+  inMember,
   memberNamed,
   type TextFormat,
   TYPES,
@@ -21,8 +25,7 @@ import {
   type ValueShape,
   type ValueTest,
 } from "./constraints.ts";
-import { argumentConstraints, equalsBoolean, LOCAL_TIME, NUMBER, TIMESTAMP, ZONE } from "./functions.ts";
-import { branchChoicesIn } from "./main-path.ts";
+import { argumentConstraints, LOCAL_TIME, NUMBER, TIMESTAMP, ZONE } from "./functions.ts";
 import { ConstraintTracer, type ExpressionSite } from "./tracer.ts";
 
 export type InferredShapes = Pick<ConstraintTracer, "outputs" | "parameters">;
@@ -58,6 +61,12 @@ const FORMATS = new Map<string | undefined, TextFormat>([
   ["uuid", "guid"],
 ]);
 
+interface BranchChoice {
+  branch: Branch;
+  /** Another branch would fail. */
+  isForced: boolean;
+}
+
 /** `flows` are a flow and its child flows, all fit to run. */
 export function inferShapes(flows: Flow[]): InferredShapes {
   const tracer = new ConstraintTracer(flows);
@@ -81,7 +90,7 @@ export function declaredAs(type: string | undefined): ValueTest {
 function traceSchema(tracer: ConstraintTracer, { flow, step }: ExpressionSite): void {
   if (step.type !== "ParseJson" && step.type !== "Request") return;
   const shape = [...shapeOfSchema(valueAt(step.inputs, "schema")), constraintOf(typed(["object", "array"]), "typical")];
-  for (const constraint of shape) tracer.step(step, under([memberNamed("body")], constraint), flow);
+  for (const constraint of shape) tracer.step(step, inMember("body", constraint), flow);
 }
 
 function traceInputs(tracer: ConstraintTracer, site: ExpressionSite): void {
@@ -90,7 +99,7 @@ function traceInputs(tracer: ConstraintTracer, site: ExpressionSite): void {
     if (type.test(step.type)) tracer.template(valueAt(step.json, ...keys.split(".")), constraintOf(test), site);
   }
   if (step.type === "Table" && listAt(step.inputs, "columns").length === 0) {
-    tracer.template(valueAt(step.inputs, "from"), under([{ kind: "item" }], constraintOf(typed(["object"]))), site);
+    tracer.template(valueAt(step.inputs, "from"), inEachItem(constraintOf(typed(["object"]))), site);
   }
   for (const declaration of step.type === "InitializeVariable" ? listAt(step.inputs, "variables") : []) {
     tracer.template(valueAt(declaration, "value"), constraintOf(declaredAs(textAt(declaration, "type"))), site);
@@ -118,8 +127,8 @@ function traceExpressions(tracer: ConstraintTracer, site: ExpressionSite): void 
 function traceUses(tracer: ConstraintTracer, expression: Expression, site: ExpressionSite): void {
   tracer.expression(expression, constraintOf(ANYTHING), site);
   for (const node of nodesOf(expression)) {
-    const found = node.kind === "call" ? argumentConstraints(node, (one) => constantOf(one, site.flow)) : [];
-    for (const [argument, constraint] of found) tracer.expression(argument, constraint, site);
+    const constraints = node.kind === "call" ? argumentConstraints(node, site.flow) : [];
+    for (const [argument, constraint] of constraints) tracer.expression(argument, constraint, site);
     for (const { key } of node.kind === "path" ? node.accessors : [])
       tracer.expression(key, constraintOf(ANYTHING), site);
   }
@@ -162,14 +171,16 @@ function shapeOfSchema(schema: Json | undefined, root = schema, followed: string
     ...parts.flatMap(shapeOf),
     ...members.flatMap(([name, part]) => shapeOf(part).map((constraint) => under([memberOf(name)], constraint))),
     ...required.map((name) => under([memberOf(name)], constraintOf(ANYTHING, "schema"))),
-    ...shapeOf(member(schema, "items")).map((constraint) => under([{ kind: "item" }], constraint)),
+    ...shapeOf(member(schema, "items")).map((constraint) => inEachItem(constraint)),
   ];
 }
 
 function ownShape(schema: Json): ValueShape {
   const written = [member(schema, "type")].flat().map((type) => String(type).toLowerCase());
   if (written.join() === "null") return [constraintOf({ kind: "equals", value: null }, "schema")];
-  const types = TYPES.filter((type) => written.includes(type) || (written.includes("number") && isNumber(type)));
+  const types = TYPES.filter(
+    (type) => written.includes(type) || (written.includes("number") && /integer|float/.test(type)),
+  );
   const size = countAt(schema, "minItems") ?? countAt(schema, "minLength");
   const values = [member(schema, "default") ?? member(schema, "minimum"), ...listAt(schema, "enum")];
   return [
@@ -179,11 +190,48 @@ function ownShape(schema: Json): ValueShape {
   ];
 }
 
-function isNumber(type: string): boolean {
-  return type === "integer" || type === "float";
-}
-
 /** A definition doubles the `@` of a key such as `@odata.id`. */
 function memberOf(key: string) {
   return memberNamed(key.replace(/^@@/, "@"));
+}
+
+/** One for each condition and switch. Those on the main path come first. */
+export function branchChoicesIn(actions: Step[]): BranchChoice[] {
+  const main = mainPathChoices(actions);
+  const onMain = new Set(main.map(({ branch }) => branch.owner));
+  const rest = withNested(actions).filter((step) => !onMain.has(step));
+  return [...main, ...rest.flatMap((step) => choiceAt(step) ?? [])];
+}
+
+function mainPathChoices(actions: Step[]): BranchChoice[] {
+  return actions.filter(followsSuccess).flatMap((step) => {
+    const choice = choiceAt(step);
+    return choice
+      ? [choice, ...mainPathChoices(choice.branch.actions)]
+      : mainPathChoices(step.branches[0]?.actions ?? []);
+  });
+}
+
+function choiceAt({ type, branches }: Step): BranchChoice | undefined {
+  if (type !== "If" && type !== "Switch") return undefined;
+  const sound = branches.filter(({ actions }) => !fails(actions));
+  const [branch] = sound.toSorted((a, b) => scoreOf(b) - scoreOf(a));
+  return branch && { branch, isForced: sound.length < branches.length };
+}
+
+function fails(actions: Step[]): boolean {
+  return actions.filter(followsSuccess).some(({ type, inputs, branches }) => {
+    if (type === "Terminate") return textAt(inputs, "runStatus")?.toLowerCase() !== "succeeded";
+    if (type === "Response") return (countAt(inputs, "statusCode") ?? 200) >= 400;
+    return branches.length > 0 && branches.every((branch) => fails(branch.actions));
+  });
+}
+
+/** A branch that only ends the run is worth less than an empty one. */
+function scoreOf({ actions }: Branch): number {
+  return withNested(actions).length - (actions.some(({ type }) => type === "Terminate") ? 4 : 0);
+}
+
+function followsSuccess({ runAfter }: Step): boolean {
+  return runAfter.every(({ statuses }) => statuses.includes("Succeeded"));
 }

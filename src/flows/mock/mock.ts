@@ -1,5 +1,6 @@
 // Runs a flow on made-up trigger outputs, parameters and replies. Nothing leaves the process, and waits take no time.
-import type { JsonObject } from "../../core/json.ts";
+
+import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { withChildFlows } from "../../wdl/definitions/family.ts";
 import type { Flow, Parameter, Step } from "../../wdl/definitions/model.ts";
 import { callsIn, literalText, templatesOf } from "../../wdl/definitions/templates.ts";
@@ -16,10 +17,9 @@ import {
   type World,
 } from "../../wdl/interpreter/index.ts";
 import { parametersOf } from "../../wdl/interpreter/run-state.ts";
-import { ANYTHING, constraintOf, memberNamed, under } from "./constraints.ts";
+import { ANYTHING, constraintOf, inEachItem, inMember, typed, type ValueShape } from "./constraints.ts";
 import { declaredAs, type InferredShapes, inferShapes } from "./infer.ts";
 import { sampleOf } from "./sample.ts";
-import { typicalOutputsOf } from "./typical-outputs.ts";
 
 interface MockOptions {
   /** Where its child flows are looked for. */
@@ -62,9 +62,33 @@ interface RootFlow {
 type Declared = Pick<Parameter, "name"> & Partial<Parameter>;
 
 /** A flow may read them in another letter case. */
-const ENVELOPE = ["headers", "body"].map((name) => under([memberNamed(name)], constraintOf(ANYTHING, "schema")));
+const ENVELOPE = ["headers", "body"].map((name) => inMember(name, constraintOf(ANYTHING, "schema")));
 
 const INFERRED = new WeakMap<Flow, { others: Flow[]; flows: Flow[]; shapes: InferredShapes }>();
+
+/** Stands for a text that follows from its key. */
+const ANY_TEXT = "";
+
+const LIST_ITEM = { ID: 1, Title: ANY_TEXT, Created: ANY_TEXT, Modified: ANY_TEXT };
+const FILE = { Id: ANY_TEXT, Name: "sample.txt", Path: "/sample.txt", Size: 6, LastModified: ANY_TEXT };
+const USER = { id: ANY_TEXT, displayName: "Sam Sample", mail: ANY_TEXT, userPrincipalName: ANY_TEXT };
+const MAIL = { id: ANY_TEXT, from: ANY_TEXT, subject: ANY_TEXT, body: ANY_TEXT, receivedDateTime: ANY_TEXT };
+const MESSAGE = { MessageId: ANY_TEXT, LockToken: ANY_TEXT, ContentData: "e30=" };
+const APPROVAL = { outcome: "Approve", responses: [{ approverResponse: "Approve", responder: USER }] };
+
+/** By `connector/operation`. The first that matches counts. */
+const TYPICAL_BODIES: [RegExp, Json][] = [
+  [/^sharepoint\w*\/Get(?:File)?Items$/i, { value: [LIST_ITEM] }],
+  [/^sharepoint\w*\/(?:(?:Get|Post|Patch)(?:File)?Item|GetOn\w+Items)$/i, LIST_ITEM],
+  [/\/(?:Get(?:File|Attachment)Content\w*|ConvertFile\w*)$/i, { "$content-type": "text/plain", $content: "c2FtcGxl" }],
+  [/\/(?:Create|Update|Copy)File$|\/GetFileMetadata\w*$/i, FILE],
+  [/^office365users\/(?:UserProfile|MyProfile|Manager)/i, USER],
+  [/^(?:office365|outlook)\/(?:On\w*Email|GetEmail(?!s))/i, MAIL],
+  [/^servicebus\/Get(?:New)?MessageFrom/i, MESSAGE],
+  [/^approvals\/\w*WaitForAnApproval/i, APPROVAL],
+  [/^keyvault\/.*secret/i, { value: ANY_TEXT }],
+  [/\/(?:ListRecords|GetItems)\w*$/i, { value: [{}] }],
+];
 
 export async function runMocked(flow: Flow, options: MockOptions = {}): Promise<MockedRun> {
   const { others = [], parameters: given = {}, seed = "mock" } = options;
@@ -146,4 +170,20 @@ function shapesOf({ flow, others = [] }: RootFlow): InferredShapes {
   const shapes = isSame ? known.shapes : inferShapes(flows);
   INFERRED.set(flow, { others, flows, shapes });
   return shapes;
+}
+
+/** The shape of the outputs of a trigger or of a call. */
+export function typicalOutputsOf({ operation }: Step): ValueShape {
+  const body = TYPICAL_BODIES.find(([pattern]) => pattern.test(`${operation?.connector}/${operation?.id}`))?.[1];
+  return shapeOfExample({ headers: {}, body: body ?? {} });
+}
+
+function shapeOfExample(example: Json): ValueShape {
+  if (Array.isArray(example)) return example.flatMap(shapeOfExample).map((constraint) => inEachItem(constraint));
+  if (!isJsonObject(example))
+    return [constraintOf(example === ANY_TEXT ? ANYTHING : { kind: "equals", value: example }, "typical")];
+  const members = Object.entries(example).flatMap(([name, value]) =>
+    shapeOfExample(value).map((constraint) => inMember(name, constraint)),
+  );
+  return [constraintOf(typed(["object"]), "typical"), ...members];
 }

@@ -1,4 +1,5 @@
 // Follows a need back from where a value is used to where it enters the run: a trigger, a call or a parameter.
+
 import { isJsonObject, type Json } from "../../core/json.ts";
 import { getOrMake } from "../../core/remembered.ts";
 import { argumentsOf, conditionOf, expressionOf } from "../../wdl/definitions/conditions.ts";
@@ -15,6 +16,9 @@ import {
   type Constraint,
   type ConstraintPriority,
   constraintOf,
+  equalsBoolean,
+  inEachItem,
+  inMember,
   inner,
   memberNamed,
   ofMember,
@@ -23,7 +27,7 @@ import {
   under,
   type ValueShape,
 } from "./constraints.ts";
-import { constraintsForResult, equalsBoolean, givesNumber } from "./functions.ts";
+import { constraintsForResult, givesNumber } from "./functions.ts";
 
 /** Where an expression stands. */
 export interface ExpressionSite {
@@ -134,8 +138,7 @@ export class ConstraintTracer {
 
   #call(call: FunctionCall, constraint: Constraint, site: ExpressionSite): void {
     const { flow } = site;
-    const constant = (expression: Expression | undefined) => constantOf(expression, flow);
-    const name = () => String(constant(call.args[0]));
+    const name = () => String(constantOf(call.args[0], flow));
     const called = call.name.toLowerCase();
     const ofOutputs = READERS.get(called)?.(constraint);
     if (ofOutputs) this.step(called.startsWith("trigger") ? flow.triggers[0] : flow.action(name()), ofOutputs, flow);
@@ -146,8 +149,7 @@ export class ConstraintTracer {
       getOrMake(this.parameters, name().toLowerCase(), () => []).push(constraint);
     else if (called.startsWith("triggerformdata")) this.#formField(name(), flow);
     else
-      for (const [argument, own] of constraintsForResult(call, constraint, constant))
-        this.expression(argument, own, site);
+      for (const [argument, own] of constraintsForResult(call, constraint, flow)) this.expression(argument, own, site);
   }
 
   #trigger(trigger: Step, constraint: Constraint, flow: Flow): void {
@@ -184,7 +186,7 @@ export class ConstraintTracer {
       );
     } else {
       const isKept = type === "Query" && isOfItem;
-      this.template(valueAt(inputs, "from"), isKept ? under([{ kind: "item" }], inner(constraint)) : constraint, site);
+      this.template(valueAt(inputs, "from"), isKept ? inEachItem(inner(constraint)) : constraint, site);
     }
   }
 
@@ -200,9 +202,9 @@ export class ConstraintTracer {
     if (!variable || !this.#isNew(variable, constraint)) return;
     this.template(variable.value, constraint, { flow, step: variable.initializer });
     for (const writer of variable.writers) {
-      if (writer.type === "SetVariable") this.step(writer, under([memberNamed("value")], constraint), flow);
+      if (writer.type === "SetVariable") this.step(writer, inMember("value", constraint), flow);
       if (writer.type === "AppendToArrayVariable" && constraint.path[0]?.kind === "item") {
-        this.step(writer, under([memberNamed("value")], inner(constraint)), flow);
+        this.step(writer, inMember("value", inner(constraint)), flow);
       }
     }
   }
@@ -245,7 +247,7 @@ function underKey(key: Expression, constraint: Constraint, site: ExpressionSite)
   // It may count from the end, as in `split(id, '/')[sub(length(…), 3)]`.
   const offset = Math.abs(Number(constantOf((argumentsOf(key, "add") ?? argumentsOf(key, "sub"))?.[1], site.flow)));
   if (offset > 0) return under([{ kind: "item", at: -offset }], constraint);
-  return isIndex(key, site) ? under([{ kind: "item" }], constraint) : constraintOf(typed(["object", "array"]));
+  return isIndex(key, site) ? inEachItem(constraint) : constraintOf(typed(["object", "array"]));
 }
 
 function isIndex(key: Expression, site: ExpressionSite): boolean {

@@ -1,13 +1,24 @@
 // Runs a flow for each case of a mock file, and compares the runs with what the case expects.
-import type { JsonObject } from "../../core/json.ts";
+import { ExactNumber, isJsonObject, type Json, type JsonObject, member, writeJson } from "../../core/json.ts";
+import { count } from "../../core/words.ts";
 import { childFlowOf } from "../../wdl/definitions/family.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
-import { type Answer, type Call, firingsOf, type RunResult, recordOf } from "../../wdl/interpreter/index.ts";
+import {
+  type ActionRecord,
+  type Answer,
+  type Call,
+  CONCEALED,
+  firingsOf,
+  passesOf,
+  type RunRecord,
+  type RunResult,
+  recordOf,
+} from "../../wdl/interpreter/index.ts";
 import { madeUpStart, runMocked } from "../mock/mock.ts";
 import { type ChosenFlow, parameterNamed, stepsNamed } from "./choose.ts";
-import { failuresOf } from "./expectations.ts";
-import type { MockCase, MockReply, NamedMockCase } from "./mock-file.ts";
-import type { CaseOutcome, RunReport, TriggeredRuns } from "./outcome.ts";
+import type { CaseExpectation, MockCase, MockReply, NamedMockCase } from "./mock-file.ts";
+import { type CaseOutcome, callsOf, type RunReport, type TriggeredRuns } from "./outcome.ts";
+import { excerpt } from "./reports/tree.ts";
 
 export interface RunInput {
   trigger: MockCase["trigger"];
@@ -23,6 +34,9 @@ const FAILURES = {
   connection: { kind: "no-reply", message: "The connection failed, as the mock file says." },
   timeout: { kind: "no-reply", message: "No answer came, as the mock file says.", afterMs: REQUEST_TIMEOUT_MS },
 } as const;
+
+type RunExpectation = Omit<CaseExpectation, "runs">;
+type ActionExpectation = NonNullable<RunExpectation["actions"]>[string];
 
 export async function runMockCases(chosen: ChosenFlow, cases: NamedMockCase[], input: RunInput): Promise<RunReport> {
   const outcomes: CaseOutcome[] = [];
@@ -92,6 +106,63 @@ function parametersOf({ parameters = {} }: MockCase, chosen: ChosenFlow): JsonOb
   return Object.fromEntries(
     Object.entries(parameters).map(([name, value]) => [parameterNamed(name, chosen)?.name ?? name, value]),
   );
+}
+
+/** A sentence for each difference. A run is expected to succeed unless another status is given. */
+export function failuresOf({ runs: each, ...all }: CaseExpectation, triggered: TriggeredRuns, flow: Flow): string[] {
+  const { runs, heldBack } = triggered;
+  const expectedRuns = Array.isArray(each) ? each.length : each;
+  if (expectedRuns !== undefined && expectedRuns !== runs.length) {
+    return [`Expected ${count(expectedRuns, "run")}, but ${runs.length} started.`];
+  }
+  if (runs.length === 0) {
+    return expectedRuns === 0 || all.status === "Skipped" ? [] : [`No run started. ${heldBack[0]}`];
+  }
+  return runs.flatMap((run, index) => {
+    const expected = { ...all, ...(Array.isArray(each) && each[index]) };
+    return runFailures(expected, run, flow).map((text) => (runs.length > 1 ? `Run ${index + 1}: ${text}` : text));
+  });
+}
+
+function runFailures({ actions = {}, ...own }: RunExpectation, run: RunRecord, flow: Flow): string[] {
+  const ofActions = Object.entries(actions).flatMap(([written, expected]) =>
+    stepsNamed(written, [flow]).flatMap(({ name }) => actionFailures(expected, run.actions[name], `actions.${name}`)),
+  );
+  return [...differences({ status: "Succeeded", ...own } as Json, run, ""), ...ofActions];
+}
+
+function actionFailures(expected: ActionExpectation, action: ActionRecord | undefined, path: string): string[] {
+  if (!action) return [`${path}: the run has no record of it.`];
+  const passes = action.passes || action.status !== "Skipped" ? passesOf(action) : [];
+  const countsPasses = "passes" in expected && typeof expected.passes === "number";
+  const actual = { ...action, calls: callsOf(action), passes: countsPasses ? passes.length : passes };
+  return differences(expected as Json, actual, path);
+}
+
+/** An object may have more members than are expected. A list must have the same length. */
+function differences(expected: Json, actual: Json | undefined, path: string): string[] {
+  const isConcealed = typeof actual === "string" && actual.includes(CONCEALED);
+  if (isConcealed && expected !== actual) return [`${path}: it is concealed, so it cannot be compared.`];
+  if (isJsonObject(expected) && isJsonObject(actual)) {
+    return Object.entries(expected).flatMap(([key, value]) =>
+      differences(value, member(actual, key), path ? `${path}.${key}` : key),
+    );
+  }
+  if (Array.isArray(expected) && Array.isArray(actual)) {
+    if (expected.length !== actual.length) {
+      return [`${path}: expected ${count(expected.length, "item")}, but found ${actual.length}.`];
+    }
+    return expected.flatMap((item, index) => differences(item, actual[index], `${path}[${index}]`));
+  }
+  if (isSame(expected, actual ?? null)) return [];
+  const found = actual === undefined ? "nothing" : excerpt(writeJson(actual));
+  return [`${path}: expected ${excerpt(writeJson(expected))}, but found ${found}.`];
+}
+
+/** YAML reads 1.50 as 1.5, while a run keeps the digits that it was given. */
+function isSame(expected: Json, actual: Json): boolean {
+  if (typeof expected === "number" && actual instanceof ExactNumber) return expected === Number(actual.text);
+  return writeJson(expected) === writeJson(actual);
 }
 
 /** Gives each action its replies in turn, over all passes, retries and polls. The last one repeats. */

@@ -4,7 +4,17 @@ import { Problem } from "../../core/problem.ts";
 import { conditionsOf } from "../../wdl/connectors/triggers.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { importFlows } from "../../wdl/import/index.ts";
-import { blob, dataverse, drive, forwarding, mailbox, request, serviceBus, sharePointList } from "./drafters.ts";
+import {
+  blob,
+  dataverse,
+  drive,
+  forwarding,
+  mailbox,
+  request,
+  schedule,
+  serviceBus,
+  sharePointList,
+} from "./drafters.ts";
 import {
   carriedOver,
   type Drafter,
@@ -15,7 +25,6 @@ import {
   type SourceDraft,
   suggestsSecret,
 } from "./model.ts";
-import { schedule } from "./schedule.ts";
 
 interface DraftedConfiguration {
   text: string;

@@ -1,7 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { RULES } from "../../../src/flows/check/rules/index.ts";
+import {
+  nullableKey,
+  repeatedStep,
+  retriedEffect,
+  retriedPost,
+  unstableKey,
+} from "../../../src/flows/check/rules/keys.ts";
 import { variableInParallelLoop } from "../../../src/flows/check/rules/parallel-variable.ts";
-import { repeatedStep, retriedEffect, retriedPost } from "../../../src/flows/check/rules/retries.ts";
 import {
   claimNotCompleted,
   claimNotTested,
@@ -9,7 +15,6 @@ import {
   unguardedEffect,
   upsertAsLock,
 } from "../../../src/flows/check/rules/unguarded-effects.ts";
-import { nullableKey, unstableKey } from "../../../src/flows/check/rules/unsound-keys.ts";
 import { aFlow, claim, connector, DATAVERSE, found, inTurn, ON_REQUEST, SEND, severitiesOf, when } from "./flows.ts";
 
 const STATUS = "body('Claim')?['status']";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { completesBeforeWork } from "../../../src/flows/check/rules/early-completion.ts";
 import {
   catchHidesFailure,
   catchMissesTimeout,
+  completesBeforeWork,
   doneOrFailed,
   noErrorPath,
 } from "../../../src/flows/check/rules/error-handling.ts";

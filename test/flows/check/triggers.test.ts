@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { constantCondition } from "../../../src/flows/check/rules/constant-condition.ts";
 import {
+  constantCondition,
   frequentPolling,
   lateFilter,
   openHttpTrigger,

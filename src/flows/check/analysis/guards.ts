@@ -1,16 +1,40 @@
-// Finds a flow's guards: the conditions that must hold for a run to start, and for the run to reach an action.
+// A guard is a condition that must hold for a run to start, or to reach an action. This file finds a flow's guards, and
+// judges whether a guard stops the run that a write to a row triggers, by putting the written values into the guard.
 import { remembered } from "../../../core/remembered.ts";
+import { accessOf, columnNamed, isSameTable, type Table } from "../../../wdl/connectors/tables.ts";
 import { conditionsOf, type Watch } from "../../../wdl/connectors/triggers.ts";
-import { call, conditionOf, expressionOf, literal, negated } from "../../../wdl/definitions/conditions.ts";
+import { argumentsOf, call, conditionOf, expressionOf, literal, negated } from "../../../wdl/definitions/conditions.ts";
+import { parameterNamed } from "../../../wdl/definitions/flow.ts";
 import type { Branch, Flow, Step } from "../../../wdl/definitions/model.ts";
 import { containersOf, endedBefore } from "../../../wdl/definitions/order.ts";
 import { isSettled } from "../../../wdl/definitions/settled.ts";
 import { setOf, stepsIn } from "../../../wdl/definitions/step-sets.ts";
+import { literalText, nodesOf } from "../../../wdl/definitions/templates.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
+import { variableNamed } from "../../../wdl/definitions/variables.ts";
 import { ExpressionError } from "../../../wdl/expressions/error.ts";
 import type { Expression } from "../../../wdl/expressions/syntax/tree.ts";
+import { passes } from "../../../wdl/odata/compare.ts";
 import { parseFilter } from "../../../wdl/odata/parser.ts";
-import type { Condition } from "../../../wdl/odata/tree.ts";
+import type { Condition, Operand, Test } from "../../../wdl/odata/tree.ts";
+import { callsFunction, constantOf, fieldMeantBy, isActor, readOf, readsRun, replacing } from "./expressions.ts";
+
+/** From the strongest. A guard is `blind` if it looks at nothing that the write changes. */
+const VERDICTS = ["stops", "unsure", "blind", "passes"] as const;
+export type GuardVerdict = (typeof VERDICTS)[number];
+
+/** What the service sets on every write. */
+const SYSTEM_COLUMNS = /^(?:modified(?:on)?|\{?versionnumber\}?)$/;
+const STATE_COLUMNS = ["statecode", "statuscode"];
+
+/** A write, as the flow that it starts sees it. */
+export interface ObservedWrite {
+  flow: Flow;
+  table: Table;
+  change: "create" | "update";
+  /** By path in lower case. Undefined if only a run can tell the columns. */
+  values: Map<string, Expression> | undefined;
+}
 
 export function triggerGuards(trigger: Step): Expression[] {
   return conditionsOf(trigger).flatMap((condition) => conditionOf(condition) ?? []);
@@ -53,3 +77,137 @@ export const entryConditionOf = remembered(({ owner, kind, value }: Branch): Exp
   const cases = owner.branches.flatMap((branch) => (branch.kind === "case" && entryConditionOf(branch)) || []);
   return negated(call("or", ...cases));
 });
+
+/** Of guards that must all hold. */
+export function strongest(verdicts: GuardVerdict[]): GuardVerdict {
+  return VERDICTS.find((verdict) => verdicts.includes(verdict)) ?? "passes";
+}
+
+export function judgeCondition(condition: Expression, write: ObservedWrite, wanted = true): GuardVerdict {
+  const [inverse] = argumentsOf(condition, "not") ?? [];
+  if (inverse) return judgeCondition(inverse, write, !wanted);
+  const all = argumentsOf(condition, "and");
+  const verdicts = (all ?? argumentsOf(condition, "or"))?.map((part) => judgeCondition(part, write, wanted));
+  if (verdicts) return (all !== undefined) === wanted ? strongest(verdicts) : weakest(verdicts);
+
+  const [left, right] = argumentsOf(condition, "equals") ?? [];
+  const truth = constantOf(right);
+  if (left && typeof truth === "boolean" && callsFunction(left, /^(?:empty|equals|contains)$/i)) {
+    return judgeCondition(left, write, wanted === truth);
+  }
+  return judgeTest(
+    replacing(condition, (part) => aliasOf(part, write.flow)),
+    write,
+    wanted,
+  );
+}
+
+export function judgeFilter(filter: Condition, write: ObservedWrite, wanted = true): GuardVerdict {
+  if (filter.kind === "not") return judgeFilter(filter.condition, write, !wanted);
+  if (filter.kind === "test") return judgeFilterTest(filter, write, wanted);
+  const verdicts = filter.conditions.map((part) => judgeFilter(part, write, wanted));
+  return (filter.kind === "and") === wanted ? strongest(verdicts) : weakest(verdicts);
+}
+
+function weakest(verdicts: GuardVerdict[]): GuardVerdict {
+  return VERDICTS.findLast((verdict) => verdicts.includes(verdict)) ?? "stops";
+}
+
+function decided(value: boolean, wanted: boolean): GuardVerdict {
+  return value === wanted ? "passes" : "stops";
+}
+
+function judgeTest(test: Expression, write: ObservedWrite, wanted: boolean): GuardVerdict {
+  const fieldOf = (part: Expression) => rowFieldOf(part, write.flow, write.table);
+  const fields = nodesOf(test).flatMap((part) => fieldOf(part) ?? []);
+  if (fields.some(isActor)) return wanted ? "unsure" : "stops";
+
+  const after = replacing(test, (part) => valueAfter(part, write));
+  const value = constantOf(after) ?? presumedOutcome(test, after) ?? outcomeOfBothArms(after);
+  if (typeof value === "boolean") return decided(value, wanted);
+  const rest = replacing(test, (part) => (fieldOf(part) === undefined ? undefined : literal(null)));
+  const readsMore = readsRun(rest) || callsFunction(rest, /^trigger/i);
+  return readsMore || fields.some((field) => mayChange(field, write)) ? "unsure" : "blind";
+}
+
+/** A value that a flow works out and writes is taken to be filled in, and to come out the same in the next run. */
+function presumedOutcome(test: Expression, after: Expression): boolean | undefined {
+  const operands = argumentsOf(after, "equals") ?? argumentsOf(after, "empty") ?? [];
+  const before = test.kind === "call" ? test.args : [];
+  const written = operands.find((operand, index) => operand.source !== before[index]?.source);
+  if (!written || constantOf(written) !== undefined) return undefined;
+  const other = operands.find((operand) => operand !== written);
+  if (!other || constantOf(other) === null || constantOf(other) === "") return false;
+  return other.source === written.source && !callsFunction(other, /^(?:utcNow|guid|rand)$/i) ? true : undefined;
+}
+
+/** A value that is written with `if()` settles a test that comes out the same for both of its arms. */
+function outcomeOfBothArms(test: Expression): boolean | undefined {
+  const outcomeFor = (arm: number) => constantOf(replacing(test, (part) => argumentsOf(part, "if")?.[arm]));
+  const choices = nodesOf(test).filter((part) => argumentsOf(part, "if"));
+  const outcome = choices.length === 1 ? outcomeFor(1) : undefined;
+  return typeof outcome === "boolean" && outcome === outcomeFor(2) ? outcome : undefined;
+}
+
+function judgeFilterTest(test: Test, write: ObservedWrite, wanted: boolean): GuardVerdict {
+  const fields = [test.left, test.right].flatMap((one) => (one.kind === "column" ? one.name.toLowerCase() : []));
+  if (fields.some(isActor)) return (test.name === "ne") === wanted ? "stops" : "unsure";
+  if (!fields.some((field) => mayChange(field, write))) return "blind";
+
+  const written = (operand: Operand) =>
+    operand.kind === "column" ? write.values?.get(operand.name.toLowerCase()) : literal(operand.value);
+  const [left, right] = [constantOf(written(test.left)), constantOf(written(test.right))];
+  if (left === undefined && right === null && written(test.left)) return decided(test.name === "ne", wanted);
+  if (left === undefined || right === undefined) return "unsure";
+  try {
+    return decided(passes(test, left, right), wanted);
+  } catch (error) {
+    if (error instanceof ExpressionError) return "unsure";
+    throw error;
+  }
+}
+
+/** The field of the row that the expression reads, from the trigger or from an action that gets a row of that table. */
+export function rowFieldOf(expression: Expression | undefined, flow: Flow, table: Table): string | undefined {
+  const read = readOf(expression && (aliasOf(expression, flow) ?? expression));
+  if (read?.action === undefined) return read?.field?.toLowerCase();
+  const action = flow.action(read.action);
+  const access = action && accessOf(action, flow);
+  return access?.verb === "get" && isSameTable(access.table, table) ? read.field?.toLowerCase() : undefined;
+}
+
+/** What a part of a guard reads after the write, where that is known. */
+function valueAfter(part: Expression, write: ObservedWrite): Expression | undefined {
+  const read = readOf(part);
+  if (read && fieldMeantBy(read, write.table.connector)) return literal(null);
+  const changed = /^ColumnHasChanged\/(.+)/i.exec(read?.field ?? "")?.[1]?.toLowerCase();
+  // Writing a constant again changes nothing, so only a value that is worked out keeps this true.
+  if (changed) return keepsChanging(changed, write) ? undefined : literal(false);
+  const field = rowFieldOf(part, write.flow, write.table);
+  if (field === "sdkmessage") return literal(write.change === "create" ? "Create" : "Update");
+  return field === undefined ? undefined : write.values?.get(field);
+}
+
+function mayChange(field: string, { values }: ObservedWrite): boolean {
+  if (!values || SYSTEM_COLUMNS.test(field)) return true;
+  // Dataverse keeps a state and its status in step.
+  if (STATE_COLUMNS.includes(field)) return STATE_COLUMNS.some((column) => values.has(column));
+  const column = columnNamed(field);
+  return [...values.keys()].some((path) => path.includes(column) && columnNamed(path) === column);
+}
+
+/** What a Compose, a parameter or a variable that never changes stands for. */
+export function aliasOf(part: Expression, flow: Flow): Expression | undefined {
+  const nameIn = (kind: string) => literalText(argumentsOf(part, kind)?.[0]);
+  const [action, variable, parameter] = [nameIn("outputs"), nameIn("variables"), nameIn("parameters")];
+  if (parameter) return expressionOf(parameterNamed(flow)(parameter)?.value || undefined);
+  if (action) return flow.action(action)?.type === "Compose" ? expressionOf(flow.action(action)?.inputs) : undefined;
+  const declared = variable ? variableNamed(flow)(variable) : undefined;
+  return declared?.writers.length === 0 ? expressionOf(declared.value) : undefined;
+}
+
+function keepsChanging(column: string, { values }: ObservedWrite): boolean {
+  return (
+    !values || [...values].some(([path, value]) => columnNamed(path) === column && constantOf(value) === undefined)
+  );
+}

@@ -5,8 +5,7 @@ import { type Watch, watchOf } from "../../../wdl/connectors/triggers.ts";
 import { overDeciders, sourcesOf } from "../../../wdl/definitions/lineage.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { NO_STEPS, overlap, setOf } from "../../../wdl/definitions/step-sets.ts";
-import { type GuardVerdict, judgeCondition, judgeFilter, strongest } from "./guard-verdict.ts";
-import { rowFilterOf, triggerGuards } from "./guards.ts";
+import { type GuardVerdict, judgeCondition, judgeFilter, rowFilterOf, strongest, triggerGuards } from "./guards.ts";
 import { pathTo, type Write } from "./writes.ts";
 
 export interface TableTrigger {

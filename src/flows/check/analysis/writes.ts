@@ -18,8 +18,7 @@ import { has, NO_STEPS, only, overlap, type StepSet, setOf, sizeOf } from "../..
 import type { Expression } from "../../../wdl/expressions/syntax/tree.ts";
 import { isClaim } from "./claims.ts";
 import { readOf } from "./expressions.ts";
-import { aliasOf, type ObservedWrite, rowFieldOf } from "./guard-verdict.ts";
-import { guardsBefore } from "./guards.ts";
+import { aliasOf, guardsBefore, type ObservedWrite, rowFieldOf } from "./guards.ts";
 
 export interface Write extends Omit<ObservedWrite, "flow"> {
   /** The flow whose run it is a part of. */

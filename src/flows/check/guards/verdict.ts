@@ -1,2 +1,2 @@
 // MOVED
-export * from "../analysis/guard-verdict.ts";
+export * from "../analysis/guards.ts";

@@ -1,14 +1,14 @@
-// Rules for catches that are missing, that hide a failure, or that confuse a failure with a duplicate.
+// Rules for failures that go unnoticed: catches that are missing or hide the failure, and messages completed too early.
 import { remembered } from "../../../core/remembered.ts";
-import { effectOf } from "../../../wdl/connectors/effects.ts";
+import { effectOf, isBookkeeping } from "../../../wdl/connectors/effects.ts";
 import { onceflowField, onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
 import { countAt } from "../../../wdl/definitions/behaviour.ts";
 import { literal } from "../../../wdl/definitions/conditions.ts";
 import { decisiveSourcesOf, readersOf, sourcesOf, withAllIn } from "../../../wdl/definitions/lineage.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
-import { containersOf, isForeach } from "../../../wdl/definitions/order.ts";
+import { begunAfter, containersOf, endedBefore, isForeach } from "../../../wdl/definitions/order.ts";
 import { anyReached } from "../../../wdl/definitions/reach.ts";
-import { findIn, only, overlap, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
+import { findIn, NO_STEPS, only, overlap, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
 import {
   catches,
   conditionsIn,
@@ -23,6 +23,9 @@ import { isClaim, skippedOn } from "../analysis/claims.ts";
 import { keyOf } from "../analysis/keys.ts";
 import { callsAnotherSystem, changesAnotherSystem, kindOf, runStatusOf } from "../analysis/steps.ts";
 import { andOthers, type Fault, type FlowRule } from "../rule.ts";
+
+const AUTO_COMPLETES = /^GetMessages?From(?:Queue|Topic)$|\/head$|^receive(?:Queue|Topic)Messages$/i;
+const COMPLETES = /^complete|\/complete$/i;
 
 export const noErrorPath: FlowRule = {
   id: "no-error-path",
@@ -187,3 +190,43 @@ function* failsWhenDone(claim: Step, flow: Flow): Iterable<Fault> {
 const failingEndsOf = remembered(({ allActions }: Flow) =>
   setOf(allActions.filter((end) => runStatusOf(end) === "failed" && !isOnFailurePath(end))),
 );
+
+export const completesBeforeWork: FlowRule = {
+  id: "completes-before-work",
+  topic: "failure",
+  severity: "warning",
+  title: "Completes the message before the work",
+  why: "A completed message has left the queue. If the run then fails, it is neither delivered again nor dead-lettered.",
+  *find(flow) {
+    const { triggers, allActions } = flow;
+    const work = setOf(allActions.filter(isWork));
+    for (const step of triggers.filter((trigger) => work !== NO_STEPS && isServiceBus(trigger, AUTO_COMPLETES))) {
+      yield {
+        step,
+        message: `"${step.name}" completes each message by itself, whatever becomes of the run.`,
+        mend: 'Use the trigger marked "peek-lock". End with "Complete the message", and abandon it in the catch.',
+      };
+    }
+    for (const step of allActions.filter((action) => completes(action) && !isOnFailurePath(action))) {
+      const later = findIn(work & begunAfter(step), flow);
+      if (!later || overlap(work, endedBefore(step))) continue;
+      yield {
+        step,
+        message: `"${step.name}" completes the message before "${later.name}" has run.`,
+        mend: `Move "${step.name}" after the work. If that takes longer than the lock lasts, renew the lock.`,
+      };
+    }
+  },
+};
+
+function completes(step: Step): boolean {
+  return isServiceBus(step, COMPLETES) || onceflowOperationOf(step) === "CompleteJob";
+}
+
+function isWork(step: Step): boolean {
+  return changesAnotherSystem(step) && !isBookkeeping(step) && !isOnFailurePath(step);
+}
+
+function isServiceBus({ operation }: Step, id: RegExp): boolean {
+  return operation?.connector.includes("servicebus") === true && id.test(operation.id);
+}

@@ -3,7 +3,7 @@ import { remembered } from "../../../core/remembered.ts";
 import { TableIndex } from "../../../wdl/connectors/tables.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
 import { byComponent } from "../../../wdl/definitions/reach.ts";
-import { strongest } from "../analysis/guard-verdict.ts";
+import { strongest } from "../analysis/guards.ts";
 import {
   dependsOnListing,
   judgeRun,

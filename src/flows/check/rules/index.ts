@@ -1,15 +1,19 @@
 import type { FlowRule } from "../rule.ts";
-import { constantCondition } from "./constant-condition.ts";
-import { completesBeforeWork } from "./early-completion.ts";
-import { catchHidesFailure, catchMissesTimeout, doneOrFailed, noErrorPath } from "./error-handling.ts";
+import {
+  catchHidesFailure,
+  catchMissesTimeout,
+  completesBeforeWork,
+  doneOrFailed,
+  noErrorPath,
+} from "./error-handling.ts";
 import { fileReadByName, fileReadTooSoon } from "./file-reads.ts";
 import { flowCycle } from "./flow-cycle.ts";
+import { nullableKey, repeatedStep, retriedEffect, retriedPost, unstableKey } from "./keys.ts";
 import { variableInParallelLoop } from "./parallel-variable.ts";
-import { repeatedStep, retriedEffect, retriedPost } from "./retries.ts";
 import { absentField, selfTrigger } from "./self-trigger.ts";
 import { plainSecret, retiredUrl } from "./texts.ts";
 import { callWithoutTimeout, loopWithoutLimit, slowBeforeResponse, waitWithoutTimeout } from "./timeouts.ts";
-import { frequentPolling, lateFilter, openHttpTrigger, unfilteredTrigger } from "./triggers.ts";
+import { constantCondition, frequentPolling, lateFilter, openHttpTrigger, unfilteredTrigger } from "./triggers.ts";
 import {
   claimNotCompleted,
   claimNotTested,
@@ -17,7 +21,6 @@ import {
   unguardedEffect,
   upsertAsLock,
 } from "./unguarded-effects.ts";
-import { nullableKey, unstableKey } from "./unsound-keys.ts";
 import {
   brokenRunAfter,
   earlyReference,

@@ -6,7 +6,7 @@ import { isCondition } from "../../../wdl/definitions/lineage.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
 import { nodesOf, templatesOf } from "../../../wdl/definitions/templates.ts";
 import { fieldMeantBy, lookupMeantBy, readOf } from "../analysis/expressions.ts";
-import { type GuardVerdict, strongest } from "../analysis/guard-verdict.ts";
+import { type GuardVerdict, strongest } from "../analysis/guards.ts";
 import {
   dependsOnListing,
   isSureToRepeat,

@@ -1,16 +1,17 @@
-// Rules for triggers that start more runs than they need to, or that anyone can fire.
+// Rules for triggers that start needless runs or that anyone can fire, and for conditions that filter nothing.
 import { accessOf, DATAVERSE } from "../../../wdl/connectors/tables.ts";
 import { conditionsOf, polls, watchOf } from "../../../wdl/connectors/triggers.ts";
-import { negated } from "../../../wdl/definitions/conditions.ts";
+import { argumentsOf, conditionOf, negated } from "../../../wdl/definitions/conditions.ts";
 import type { Branch, Flow, Step } from "../../../wdl/definitions/model.ts";
 import { endedBefore } from "../../../wdl/definitions/order.ts";
 import { settledText } from "../../../wdl/definitions/settled.ts";
 import { overlap, setOf } from "../../../wdl/definitions/step-sets.ts";
+import { literalText, nodesOf } from "../../../wdl/definitions/templates.ts";
 import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import type { Expression } from "../../../wdl/expressions/syntax/tree.ts";
 import { mayHoldSecret } from "../../../wdl/secret-shapes.ts";
-import { callsFunction, readsRun } from "../analysis/expressions.ts";
-import { entryConditionOf } from "../analysis/guards.ts";
+import { callsFunction, constantOf, readOf, readsRun } from "../analysis/expressions.ts";
+import { entryConditionOf, triggerGuards } from "../analysis/guards.ts";
 import { kindOf, runStatusOf } from "../analysis/steps.ts";
 import type { Fault, FlowRule } from "../rule.ts";
 
@@ -47,6 +48,11 @@ const IN_LOGIC_APPS: Omit<Fault, "step"> = {
   message: "Nothing in the definition checks the caller, so the URL may be all that is needed to start the workflow.",
   mend: "Under the logic app's Authorization, add a Microsoft Entra policy, or allow only the caller's IP addresses.",
 };
+
+type Explanation = Pick<Fault, "message" | "mend">;
+
+const CODE = /^(?:statuscode|statecode)$/;
+const LABEL = /^_\w+_label$|@OData\.Community\.Display\.V1\.FormattedValue$/i;
 
 export const unfilteredTrigger: FlowRule = {
   id: "unfiltered-trigger",
@@ -161,4 +167,95 @@ function isOpen(trigger: Step): boolean {
   const callers = textAt(trigger.inputs, "triggerAuthenticationType") ?? "all";
   const checksHeader = conditionsOf(trigger).some((one) => typeof one === "string" && /\bheaders\b/i.test(one));
   return isHttp && callers.toLowerCase() === "all" && !checksHeader;
+}
+
+export const constantCondition: FlowRule = {
+  id: "constant-condition",
+  topic: "triggers",
+  severity: "error",
+  title: "A condition is always true or always false",
+  why: "It looks like a filter, but it lets everything through, or nothing, and no run fails to tell you.",
+  *find(flow) {
+    for (const step of [...flow.triggers, ...flow.allActions]) {
+      for (const condition of writtenConditionsOf(step)) {
+        const mistake = nodesOf(condition).flatMap((node) => codeAsLabel(node, flow) ?? contradiction(node) ?? [])[0];
+        const explanation = mistake ?? fixedOutcome(condition, step);
+        // Authors switch a branch off with a fixed Condition on purpose.
+        if (explanation)
+          yield { step, ...explanation, severity: mistake || step.role === "trigger" ? undefined : "warning" };
+      }
+    }
+  },
+};
+
+function writtenConditionsOf(step: Step): Expression[] {
+  if (step.role === "trigger") return triggerGuards(step);
+  const condition = step.type === "If" ? conditionOf(valueAt(step.json, "expression")) : undefined;
+  return condition ? [condition] : [];
+}
+
+function fixedOutcome(condition: Expression, { role }: Step): Explanation | undefined {
+  const [left, right] = argumentsOf(condition, "equals") ?? [];
+  const mend = "Compare a value of this run, picked from the dynamic content, or remove the condition.";
+  if (
+    left &&
+    left.source === right?.source &&
+    left.kind !== "literal" &&
+    !callsFunction(left, /^(?:guid|rand|utcNow)$/i)
+  ) {
+    return { message: "The condition compares a value with itself, so it is always true.", mend };
+  }
+  const value = constantOf(condition);
+  if (typeof value === "string" && role === "trigger" && value.includes("(")) {
+    return {
+      message: "The trigger condition is text, not an expression, so it is never true.",
+      mend: "Begin it with @, and use no braces.",
+    };
+  }
+  const isBlank = nodesOf(condition).every((node) => node.kind !== "literal" || node.value === "");
+  if (typeof value !== "boolean" || isBlank) return undefined;
+  return { message: `The condition reads nothing from the run, so it is always ${value}.`, mend };
+}
+
+/** Dataverse gives a state or status as a number, and `equals` never takes a number for a text. */
+function codeAsLabel(node: Expression, flow: Flow): Explanation | undefined {
+  const operands = argumentsOf(node, "equals") ?? [];
+  const fields = operands.map((operand) => dataverseFieldOf(operand, flow) ?? "");
+  const code = fields.find((field) => CODE.test(field));
+  const hasText = fields.some((field) => LABEL.test(field)) || operands.some((operand) => literalText(operand));
+  if (!code || !hasText) return undefined;
+  return {
+    message: `The condition compares ${code}, which is a number, with a label or other text. The two are never equal.`,
+    mend: `Compare ${code} with the option's number, without quotes.`,
+  };
+}
+
+function dataverseFieldOf(operand: Expression, flow: Flow): string | undefined {
+  const read = readOf(operand);
+  const source = read?.action === undefined ? flow.triggers[0] : flow.action(read.action);
+  return source?.operation?.connector === DATAVERSE ? read?.field : undefined;
+}
+
+/** "Is A and is B" never holds, and "is not A or is not B" always does. */
+function contradiction(node: Expression): Explanation | undefined {
+  const either = argumentsOf(node, "or")?.map((part) => argumentsOf(part, "not")?.[0]);
+  const requiredValues = new Map<string, string>();
+  for (const part of either ?? argumentsOf(node, "and") ?? []) {
+    const [subject, value] = argumentsOf(part, "equals") ?? [];
+    if (!subject || subject.kind === "literal" || value?.kind !== "literal" || typeof value.value === "boolean")
+      continue;
+    if ((requiredValues.get(subject.source) ?? value.source) !== value.source) {
+      return either
+        ? {
+            message: 'Two "is not equal to" tests of one value are joined by Or, which is always true.',
+            mend: "Join them by And.",
+          }
+        : {
+            message: 'Two "is equal to" tests of one value are joined by And, which is never true.',
+            mend: "Join them by Or.",
+          };
+    }
+    requiredValues.set(subject.source, value.source);
+  }
+  return undefined;
 }

@@ -1,2 +1,2 @@
 // MOVED
-export * from "../retries.ts";
+export * from "../keys.ts";

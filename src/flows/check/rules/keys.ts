@@ -1,18 +1,99 @@
-// Rules for idempotency keys that differ between repeats, or that are the same for different work.
-import type { Flow } from "../../../wdl/definitions/model.ts";
+// Rules for idempotency keys that are missing or unsound. Only a key helps against the repeat of a single step: a claim
+// does not, because the repeat happens inside the run that holds the claim.
+import { effectOf } from "../../../wdl/connectors/effects.ts";
+import { isRetried } from "../../../wdl/definitions/behaviour.ts";
+import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { literalText, nodesOf } from "../../../wdl/definitions/templates.ts";
 import { listAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { isGuard } from "../../../wdl/expressions/strict.ts";
 import type { Expression, FunctionCall, Path } from "../../../wdl/expressions/syntax/tree.ts";
+import { isOnFailurePath } from "../analysis/catches.ts";
+import { isLock } from "../analysis/effects.ts";
 import { keyOf } from "../analysis/keys.ts";
 import { isStartedByEvents } from "../analysis/steps.ts";
 import { partFinder } from "../analysis/value-parts.ts";
-import type { FlowRule } from "../rule.ts";
+import { andOthers, type FlowRule } from "../rule.ts";
 
-const CHANGES = /^(?:guid|rand|utcNow|getFutureTime|getPastTime)$/i;
+const WHY_RETRIES_REPEAT =
+  "After a timeout or a 5xx the call is sent again, though the first one may have taken effect.";
+const KEY_HEADER = `"Idempotency-Key": "@{triggerBody()['id']}"`;
+const SEND_A_KEY =
+  "Send a key from the event that the receiver honours: an Idempotency-Key header, or a reference that it refuses the second time.";
+const USE_A_KEY = "Prefer a key that the receiver honours, such as an upsert by an alternate key, or a unique column.";
+const NONE_IS_NOT_ONCE =
+  "Where it takes none, Retry policy None under Settings makes a repeat rare, but the cloud may still repeat a step by itself.";
+
+const VOLATILE_FUNCTIONS = /^(?:guid|rand|utcNow|getFutureTime|getPastTime)$/i;
 
 /** Fields that the sources always send: a row's id, version and times. */
 const ALWAYS_THERE = /(?:^|\/)(?:id|\{\w+\}|versionnumber|(?:modified|created)(?:on)?|@odata\.etag)$/i;
+
+export const retriedPost: FlowRule = {
+  id: "retried-post",
+  topic: "duplicates",
+  severity: "warning",
+  title: "An HTTP POST that is retried without a key",
+  why: WHY_RETRIES_REPEAT,
+  *find(flow) {
+    for (const step of retriedEffectsOf(flow).filter(({ type }) => type === "Http")) {
+      yield {
+        step,
+        message: `"${step.name}" is retried, and carries nothing by which the receiver could know a repeat.`,
+        mend: `${SEND_A_KEY} ${NONE_IS_NOT_ONCE}`,
+        paste: KEY_HEADER,
+      };
+    }
+  },
+};
+
+export const retriedEffect: FlowRule = {
+  id: "retried-effect",
+  topic: "duplicates",
+  severity: "note",
+  title: "A connector's visible effect is retried",
+  why: WHY_RETRIES_REPEAT,
+  *find(flow) {
+    const [step, ...others] = retriedEffectsOf(flow).filter(({ type }) => type !== "Http");
+    if (!step) return;
+    yield {
+      step,
+      message: `"${step.name}" ${effectOf(step).words}, and a retry can do so twice.${andOthers(others)}`,
+      mend: `${USE_A_KEY} ${NONE_IS_NOT_ONCE}`,
+    };
+  },
+};
+
+export const repeatedStep: FlowRule = {
+  id: "repeated-step",
+  topic: "duplicates",
+  severity: "note",
+  title: "An effect that relies on Retry policy None",
+  why: "The cloud runs each step at least once. After a fault of its own it may repeat one, whatever its retry policy, and the run history does not show that.",
+  *find(flow) {
+    const [step, ...others] = unretriedEffectsOf(flow);
+    if (!step) return;
+    const isHttp = step.type === "Http";
+    yield {
+      step,
+      message: `"${step.name}" ${effectOf(step).words} with no key. Retry policy None does not make that once-only: the cloud may repeat a step by itself.${andOthers(others)}`,
+      mend: `${isHttp ? SEND_A_KEY : USE_A_KEY} Where it takes none, a rare repeat has to be bearable.`,
+      paste: isHttp ? KEY_HEADER : undefined,
+    };
+  },
+};
+
+export function unretriedEffectsOf(flow: Flow): Step[] {
+  return unkeyedEffectsOf(flow).filter((step) => !isRetried(step));
+}
+
+function retriedEffectsOf(flow: Flow): Step[] {
+  return unkeyedEffectsOf(flow).filter(isRetried);
+}
+
+function unkeyedEffectsOf(flow: Flow): Step[] {
+  const visible = flow.allActions.filter((step) => effectOf(step).kind === "visible");
+  return visible.filter((step) => !keyOf(step, flow) && !isLock(step, flow) && !isOnFailurePath(step));
+}
 
 export const unstableKey: FlowRule = {
   id: "unstable-key",
@@ -27,11 +108,11 @@ export const unstableKey: FlowRule = {
       const part = key && changingPartOf(key.template);
       if (!key || !part) continue;
       // An action's own retries do repeat its inputs, and nothing else repeats a button press or a schedule.
-      const onlyGuards = key.kind === "claim" || key.kind === "alternate";
-      if (!onlyGuards && !isStartedByEvents(flow)) continue;
+      const guardsWholeRun = key.kind === "claim" || key.kind === "alternate";
+      if (!guardsWholeRun && !isStartedByEvents(flow)) continue;
       yield {
         step,
-        severity: onlyGuards ? "error" : "warning",
+        severity: guardsWholeRun ? "error" : "warning",
         message: `The ${key.label} of "${step.name}" is made from ${describePart(part)}, which differs on every run.`,
         mend: "Make the key from the event alone: its id, or the row's id with its version or modified time.",
       };
@@ -62,7 +143,7 @@ export const nullableKey: FlowRule = {
 };
 
 function changesEachRun(part: Expression): boolean {
-  if (part.kind !== "path") return part.kind === "call" && CHANGES.test(part.name);
+  if (part.kind !== "path") return part.kind === "call" && VOLATILE_FUNCTIONS.test(part.name);
   return /^workflow$/i.test(part.root.name) && /^run\b/i.test(fieldsOf(part)[0] ?? "");
 }
 
