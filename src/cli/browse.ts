@@ -30,7 +30,7 @@ interface ListEndpoint<Item extends z.ZodType> {
   query?: z.ZodType;
   item: Item;
   columns: TableColumns<z.input<Item>>;
-  /** Said in place of an empty table. */
+  /** The text to print when there are no items. */
   none: string;
 }
 
@@ -127,7 +127,7 @@ export function withSavedBody(command: Command): Command {
     .option("--save-file <file>", "also write the file that it stands for to a new file");
 }
 
-/** Prints the job or event at `path`. `describe` gives its paragraphs, of which the empty ones are left out. */
+/** Prints the job or event at `path`. `describe` returns the paragraphs to print; empty paragraphs are left out. */
 export async function printDetail<Shape extends z.ZodType>(
   path: string,
   shape: Shape,
@@ -148,7 +148,7 @@ export async function printDetail<Shape extends z.ZodType>(
   printNote(`Wrote the body to ${options.saveBody}.`);
 }
 
-/** Streams a download into a new file, and leaves none unless all of it has arrived. */
+/** Streams a download into a new file, and removes the file if the download breaks off. */
 async function saveFile(file: string, call: ServiceRequest): Promise<void> {
   const handle = await openPrivateFile(file);
   try {

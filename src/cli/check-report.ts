@@ -29,7 +29,7 @@ export function terminalReport(result: CheckResult, showsAll: boolean): string {
   ].join("\n\n");
 }
 
-/** The gravest findings in full, and all of them counted. */
+/** The most severe findings in full, then a table that counts all findings by rule. */
 function abridged(result: CheckResult): string[] {
   const all = result.checked.flatMap(({ findings }) => findings);
   const [errors = [], ...lesser] = SEVERITIES.map((severity) => all.filter((one) => one.severity === severity));

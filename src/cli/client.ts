@@ -14,7 +14,7 @@ const TIMEOUT_MS = 120_000;
 export type QueryValues = Record<string, string | number | undefined>;
 
 export interface ServiceRequest {
-  /** The service's address. It is the only part that an error shows, as a query may hold a credential. */
+  /** The service's address. Errors show only this part of the request, since a query may hold a credential. */
   url: string;
   path: string;
   query?: QueryValues;
@@ -44,7 +44,10 @@ export function apiPost(options: ClientOptions, path: string, body: object | str
   return { ...call, headers: { ...call.headers, "content-type": "application/json" }, body: json };
 }
 
-/** Calls the running service for JSON of a known shape, and returns it as it was sent. */
+/**
+ * Calls the running service and checks the reply against `shape`. Returns the JSON as it was sent, not as zod parses
+ * it.
+ */
 export async function requestJson<Shape extends z.ZodType>(
   shape: Shape,
   call: ServiceRequest,
@@ -59,7 +62,7 @@ export async function requestJson<Shape extends z.ZodType>(
   return answer;
 }
 
-/** A refusal is thrown as the problem that the service described. */
+/** Returns a successful response. For any other status, throws the problem that the service's reply describes. */
 export async function request(call: ServiceRequest): Promise<Response> {
   const { url } = call;
   const response = await requestAnyStatus(call);
@@ -71,7 +74,6 @@ export async function request(call: ServiceRequest): Promise<Response> {
   throw new Problem({ code: refusal.code, problem: `The service answered ${response.status}.`, mend: refusal.detail });
 }
 
-/** Gives the response, whatever its status. */
 export function requestAnyStatus({ url, path, query = {}, headers, body, isLong }: ServiceRequest): Promise<Response> {
   const target = new URL(url + path);
   for (const [name, value] of Object.entries(query)) {
@@ -88,7 +90,9 @@ export function requestAnyStatus({ url, path, query = {}, headers, body, isLong 
   });
 }
 
-/** Applies the API's own rules before the call, so that a mistake is named by its option and not by a JSON path. */
+/**
+ * Checks a request against the API's schema before it is sent, so that an error names the option and not a JSON path.
+ */
 export async function checkRequest(shape: z.ZodType, request: object): Promise<void> {
   const { explainIssue } = await import("../runtime/configuration/messages.ts");
   const [issue] = shape.safeParse(request, { error: explainIssue }).error?.issues ?? [];
@@ -107,7 +111,7 @@ function toHeaders(headers: Record<string, string>): Headers {
   try {
     return new Headers(headers);
   } catch {
-    // The error would quote the header, which may be the token.
+    // The original error is dropped: its message quotes the header, which may be the token.
     throw new Problem({
       code: "invalid-header",
       problem: "The token or a header holds a character that HTTP cannot carry.",

@@ -51,7 +51,7 @@ export function openPrivateFile(path: string): Promise<FileHandle> {
   return open(path, "wx", 0o600).catch((error) => refuseNewFile(path, error));
 }
 
-/** Replaces the file, and ends its last line. */
+/** Writes the text with a final newline, over any existing file. */
 export async function saveText(path: string, text: string): Promise<void> {
   await writeFile(path, `${text}\n`).catch(async (error) => {
     throw await fileError(path, "written", error);

@@ -5,7 +5,7 @@ import { EXIT, printNote, UsageProblem } from "./output.ts";
 import { createProgram } from "./program.ts";
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  // A reader such as `head` closes the pipe once it has seen enough.
+  // EPIPE is no failure: a reader such as `head` closes the pipe once it has seen enough.
   if (error.code !== "EPIPE") process.exitCode = EXIT.failed;
 });
 

@@ -56,13 +56,16 @@ export function addHeader(text: string, headers: Record<string, string> = {}): R
   return { ...headers, [name.toLowerCase()]: value.trim() };
 }
 
-/** In milliseconds. Not a parser for commander: those cannot wait for an import, and this one brings in zod. */
+/**
+ * Reads a duration as milliseconds. It cannot be an `argParser`, because those are synchronous and this imports zod
+ * lazily.
+ */
 export async function durationOf(command: Command, flag: string, text: string): Promise<number> {
   const { readDuration } = await import("../core/settings.ts");
   return readDuration(text) ?? command.error(`error: ${flag} takes a duration, such as 500ms, 30s or 5m`);
 }
 
-/** Without its last slash, ready for a path to be added. */
+/** Strips trailing slashes, so that a path can be appended. */
 function serviceUrl(text: string): string {
   if (/^https?:\/\/[^?#@]+$/i.test(text) && URL.canParse(text)) return text.replace(/\/+$/, "");
   throw new InvalidArgumentError("Write a URL such as http://127.0.0.1:8080.");

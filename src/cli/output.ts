@@ -15,17 +15,17 @@ export class UsageProblem extends Problem {
   }
 }
 
-/** A command's result. */
+/** Prints a command's result on standard output, with control characters escaped. */
 export function print(text: string): void {
   process.stdout.write(printableLines(text));
 }
 
-/** The escapes that `print` adds are JSON's own, so a script reads back exactly `value`. */
+/** `print` escapes control characters as JSON does, so a script reads back exactly `value`. */
 export function printJson(value: unknown): void {
   print(JSON.stringify(value, null, 2));
 }
 
-/** What is meant for the person, even when the result goes to a pipe. */
+/** Prints on standard error, so that the user sees the note even when the result goes to a pipe. */
 export function printNote(text: string): void {
   process.stderr.write(printableLines(text));
 }
@@ -34,7 +34,10 @@ function printableLines(text: string): string {
   return `${text.split("\n").map(printable).join("\n")}\n`;
 }
 
-/** A line every two seconds, so a short run shows none. It needs no timer, which busy work would hold up. */
+/**
+ * Returns a function that prints at most one line every two seconds, so a short run prints none. It compares times
+ * because busy work would delay a timer.
+ */
 export function showProgress(): (text: string) => void {
   let shownAt = performance.now();
   return (text) => {

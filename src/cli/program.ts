@@ -28,7 +28,9 @@ import { examples } from "./options.ts";
 
 const { version, description } = createRequire(PACKAGE_ROOT)("./package.json");
 
-/** Each command imports what is slow to load only when it runs, so that none pays for another. */
+/**
+ * Every command's file is loaded at each start, so a command imports slow modules with `import()` inside its action.
+ */
 export function createProgram(): Command {
   const program = new Command("onceflow")
     .description(description)

@@ -36,7 +36,7 @@ export function addReportOptions(command: Command, formats: AnyFormat[]): void {
     .option("--out <file>", `also write a report, by the file's ending (${endings}); can be repeated`, addFile);
 }
 
-/** Prints first, so that the result of a live run is not lost with a file that cannot be written. */
+/** Prints the report before writing any file, so that a failed write does not lose the result of a live run. */
 export async function giveReports<Format extends AnyFormat>(
   { format, out = [] }: ReportOptions<Format>,
   write: (format: Format, isForFile: boolean) => string | Promise<string>,
@@ -48,7 +48,10 @@ export async function giveReports<Format extends AnyFormat>(
   }
 }
 
-/** Says why nothing could be run. Left to the caller, an error would exit with 1, which says that a flow failed. */
+/**
+ * Prints why a tool could not run, and returns the exit code. An uncaught error would exit with 1, which means that a
+ * flow failed.
+ */
 export function refuse(error: unknown, asJson = false): number {
   const isForeseen = error instanceof Problem;
   const { code, message } = isForeseen ? error : { code: "internal-error", message: String(error) };

@@ -46,12 +46,15 @@ export function addBackup(program: Command): void {
     .action(markRestored);
 }
 
-/** A rehearsal in a scratch folder must not reach the live database, which the environment may name. */
+/**
+ * `--data` conflicts with `--database`, so that a trial restore into a scratch folder cannot reach the live database
+ * that ONCEFLOW_DATABASE_URL may name.
+ */
 function withStore(command: Command): Command {
   return command.addOption(dataOption().conflicts("database")).addOption(databaseOption());
 }
 
-/** The file gets its name only once it is whole and checked, so nobody relies on half a backup. */
+/** Downloads to a temporary name and renames the file once it is checked, so nobody relies on half a backup. */
 export async function backUp(file: string, options: BackupOptions): Promise<void> {
   if (existsSync(file)) throw fileExists(file);
   const { checkSeal } = await import("../../store/backup/seal.ts");
@@ -76,7 +79,7 @@ export async function backUp(file: string, options: BackupOptions): Promise<void
   }
 }
 
-/** Unlike any other call, this one has no time limit. */
+/** Returns the number of bytes written. The download has no time limit, since a backup can be of any size. */
 async function download(handle: FileHandle, options: BackupOptions): Promise<number> {
   const { request } = await import("undici");
   const { causeOf } = await import("../../clients/http/cause.ts");

@@ -45,7 +45,7 @@ export function addCheck(program: Command): void {
   addReportOptions(command, ["terminal", "json", "html", "sarif"]);
 }
 
-/** Gives the exit code. */
+/** Returns the exit code. */
 export async function check(paths: string[], options: CheckOptions): Promise<number> {
   try {
     const result = await resultOf(paths, options);

@@ -102,7 +102,7 @@ async function givenAddress(url: string): Promise<URL> {
   return data;
 }
 
-/** Reads that one setting, so that none of the file's secrets has to be at hand. */
+/** Reads only `publicUrl`, so that the configuration's secrets need not be set. */
 async function configuredAddress(file: string): Promise<URL> {
   const { connectorAddress } = await import("../schemas.ts");
   const { checkSettings } = await import("../../runtime/configuration/check.ts");

@@ -43,11 +43,11 @@ async function doctor(names: string[], options: DoctorOptions, command: Command)
   if (options.json) printJson({ passed, checks });
   else print([...checks.map(paragraphOf), summaryOf(results)].join("\n\n"));
   if (!passed) process.exitCode = EXIT.failed;
-  // A probe that ran out of time may still hold a connection.
+  // Force the exit: a probe that timed out may still hold a connection, which would keep the process alive.
   process.stdout.write("", () => setTimeout(() => process.exit(), LAST_LINES_MS).unref());
 }
 
-/** A configuration that cannot be used is a check that fails, so that a script has one shape to read. */
+/** An unusable configuration is reported as one failed check, so that the JSON output always has the same shape. */
 async function chooseChecks(names: string[], { config, data, database }: DoctorOptions): Promise<Check[]> {
   const { suggest } = await import("../../core/spelling.ts");
   const { loadConfiguration } = await import("../../runtime/configuration/load.ts");
@@ -66,7 +66,7 @@ async function chooseChecks(names: string[], { config, data, database }: DoctorO
   return checks.filter(({ name }) => names.length === 0 || names.includes(name));
 }
 
-/** Side by side. While some are slow, it says which. */
+/** Runs all checks at once, and prints which checks are still running while some are slow. */
 async function runAll(checks: Check[], timeoutMs: number): Promise<Checked[]> {
   const { runCheck } = await import("../../runtime/doctor/check.ts");
   const waiting = new Set(checks);

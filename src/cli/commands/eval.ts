@@ -49,7 +49,9 @@ async function evaluateOne(expression: string, bodyFile: string | undefined): Pr
   if (!expression.includes("@")) printNote("That is plain text. An expression starts with @.");
 }
 
-/** Answers every line as it arrives, a bad one too, so that a program can keep one process and ask again. */
+/**
+ * Answers each line as it arrives, with an error for a bad line, so that a program can keep one process for many cases.
+ */
 async function evaluateBatch(): Promise<void> {
   const { createInterface } = await import("node:readline");
   const { caseScope, compileTemplate } = await import("../../wdl/expressions/index.ts");

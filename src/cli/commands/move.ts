@@ -28,7 +28,7 @@ async function move(options: { data: string; database: string }): Promise<void> 
   );
 }
 
-/** On a terminal, one line for each table that counts up; in a file, a line for each tenth. */
+/** On a terminal, each table has one line that is rewritten as it counts up. Elsewhere, a line is added every 10%. */
 function progressLines(): (progress: MoveProgress) => void {
   const { isTTY } = process.stderr;
   let shown = "";

@@ -92,7 +92,7 @@ function addOrigin(origin: string, earlier: string[] = []): string[] {
   return [...earlier, origin];
 }
 
-/** Gives the exit code. */
+/** Returns the exit code. */
 export async function run(path: string, options: RunOptions): Promise<number> {
   let report: RunReport;
   try {
@@ -132,7 +132,9 @@ async function reportOn(path: string, options: RunOptions): Promise<RunReport> {
   return report;
 }
 
-/** A script that gives live settings expects effects, and must not take a mocked run's success for them. */
+/**
+ * Live settings without `--live` are refused: a script that passes them must not mistake a mocked run for a real one.
+ */
 function checkOptions(options: RunOptions): void {
   const { live, connections, allowOrigin, mockFile } = options;
   if (options.case !== undefined && mockFile === undefined) throw new UsageProblem("--case needs --mock-file");

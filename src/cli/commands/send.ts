@@ -50,7 +50,8 @@ async function send(source: string, file: string | undefined, options: SendOptio
     query: queries,
     headers: {
       "content-type": options.contentType,
-      // Not every scheme has a header for the id. Unasked for, this one would hide an id in the body.
+      // Not every signing scheme has a header for the event's id. This header is sent only with `--id`, since it would
+      // override an id in the body.
       ...(options.id && { "idempotency-key": options.id }),
       ...headers,
       ...options.header,

@@ -67,7 +67,7 @@ async function serve(options: ServeOptions, command: Command): Promise<void> {
   const reread = (listening: Address) => loadConfiguration(options.config, process.env, listening);
   const configuration = await reread(options);
 
-  // Before the start, since work resumes during it: from here on, a signal must not cut a call short.
+  // Listen for signals before the service starts: jobs resume during the start, and a signal must not cut a call short.
   const stopRequested = firstStopSignal();
   tuneV8();
   const log = createLog();
@@ -83,14 +83,14 @@ async function serve(options: ServeOptions, command: Command): Promise<void> {
     graceMs,
     log,
   });
-  // A refusal has been logged, and leaves the old configuration in force.
+  // A reload that fails has logged why, and leaves the old configuration in force.
   process.on("SIGHUP", () => void starting.then(({ reload }) => reload("SIGHUP")).catch(() => {}));
   const service = await starting;
   if (process.stderr.isTTY) printNote(`The console is at ${service.url}. Press Ctrl+C to stop.`);
 
   await stopRequested;
   await service.stop();
-  // Lines that nobody reads would keep the process alive.
+  // Force the exit: log lines that wait in a pipe which nobody reads would keep the process alive.
   setTimeout(() => process.exit(), LAST_LINES_MS).unref();
 }
 
@@ -107,7 +107,9 @@ function firstStopSignal(): Promise<void> {
   });
 }
 
-/** Output that goes anywhere but to a terminal is often kept and shipped, so there a file gets the token. */
+/**
+ * Shows the token on a terminal. Other output often ends up in a log system, so without a terminal it goes to a file.
+ */
 async function handOverAdminToken(token: string, dataFolder: string, log: Log): Promise<void> {
   if (process.stderr.isTTY) return printNote(`Your admin token, shown only this once: ${token}`);
 
@@ -116,7 +118,7 @@ async function handOverAdminToken(token: string, dataFolder: string, log: Log): 
   const file = resolve(folder, "admin-token");
   try {
     await makeFolder(folder, 0o700);
-    // A file that is there already would keep its permissions, and a link would be followed.
+    // Remove any old file first: writing over it would keep its permissions, or follow it if it is a symbolic link.
     await rm(file, { force: true });
     await writeFile(file, `${token}\n`, { flag: "wx", mode: 0o600, flush: true });
     await syncFolder(folder);

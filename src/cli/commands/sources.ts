@@ -23,7 +23,7 @@ const COLUMNS: TableColumns<SourceRow> = {
   "last event": ({ lastEventAt }) => lastEventAt,
 };
 
-/** Each is shown only if some source has a value for it. */
+/** Each of these columns is shown only if some source has a value for it. */
 const WATCH_COLUMNS: TableColumns<SourceRow> = {
   "caught up": ({ watch }) => watch?.caughtUpAt,
   "last notice": ({ watch }) => watch?.noticedAt,
@@ -171,7 +171,7 @@ function statusOf({ watch, concerns }: SourceRow): string {
   return concerns.some(({ needsAction }) => needsAction) ? `${status}, needs attention` : status;
 }
 
-/** The figures of a source that nobody watches are stale, or were never taken. */
+/** A column of file counts. It is blank for a source that no node is watching, whose counts are stale or missing. */
 function ofFiles(countOf: (files: FileCounts) => number | null): (row: SourceRow) => number | null {
   return ({ watch }) => (watch?.watched && watch.files ? countOf(watch.files) : null);
 }

@@ -1,4 +1,5 @@
-// Findings that a team has put off. They are known by names alone, so lines may move and files be renamed.
+// A baseline lists the findings that a team has accepted for now. An entry holds names and no positions, so it still
+// matches after lines move or files are renamed.
 import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
 import { type CheckedItem, type CheckResult, type Suppression, suppress } from "./result.ts";
@@ -29,13 +30,13 @@ export function parseBaseline(bytes: Uint8Array, file: string): BaselineEntry[] 
   }
 }
 
-/** Sorted, so that the file changes only where the findings do. */
+/** The entries are sorted, so that the file changes only where the findings change. */
 export function baselineOf({ checked }: CheckResult): BaselineEntry[] {
   const entries = checked.flatMap((one) => one.findings.map((finding) => entryOf(one, finding)));
   return entries.sort((one, other) => (keyOf(one) < keyOf(other) ? -1 : 1));
 }
 
-/** An entry excuses one finding, and none that has become graver. */
+/** Each entry suppresses one finding, of the entry's severity or a lower severity. */
 export function applyBaseline(result: CheckResult, entries: BaselineEntry[]): CheckResult {
   const unused = new Map<string, number>();
   for (const key of entries.map(keyOf)) unused.set(key, (unused.get(key) ?? 0) + 1);

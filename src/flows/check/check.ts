@@ -15,7 +15,7 @@ export type UncheckedItem = Omit<CheckedItem, "findings" | "suppressed">;
 export interface FlowCheckOptions {
   settings: CheckSettings;
   progress: (text: string) => void;
-  /** A flow that has been checked takes much memory, so each is let go unless it is to be drawn. */
+  /** Whether the result keeps each flow, for a report that draws it. A checked flow takes much memory. */
   keepsFlows: boolean;
 }
 
@@ -44,7 +44,7 @@ export async function checkFlows(
   return combineResults([{ checked: [], errors, rules: [] }, ...results]);
 }
 
-/** A rule that throws costs only its own findings. Its message is left out, as it might quote a secret. */
+/** If a rule throws, the other rules still run. The error's message is not reported, since it might quote a secret. */
 export function applyRules<Kind extends RuleFacts>(
   rules: Kind[],
   item: UncheckedItem,

@@ -7,7 +7,7 @@ export interface CheckResult {
   checked: CheckedItem[];
   /** What could not be read, and rules that failed. */
   errors: ReadError[];
-  /** Those that ran, with the severity that the settings give them. */
+  /** The rules that ran, with the severity that the settings give them. */
   rules: RuleFacts[];
 }
 
@@ -16,11 +16,11 @@ export interface CheckedItem {
   file: string;
   name: string;
   kind: "flow" | "configuration";
-  /** Nested ones too. */
+  /** The number of actions, nested actions included. */
   actions: number;
   /** The actions whose type Onceflow does not know. */
   unsupported: { name: string; type: string }[];
-  /** Only for a report that draws it. */
+  /** Kept only for a report that draws the flow. */
   flow?: Flow | undefined;
   /** In the order of the file. */
   findings: Finding[];
@@ -37,7 +37,7 @@ export type Suppression = Pick<SuppressedFinding, "by" | "reason">;
 export interface RuleTally {
   rule: RuleFacts;
   findings: Finding[];
-  /** The flows and configurations that have them. */
+  /** The flows and configurations that have these findings. */
   among: CheckedItem[];
 }
 
@@ -50,7 +50,7 @@ export function combineResults(results: CheckResult[]): CheckResult {
   };
 }
 
-/** Sets aside each finding that has an excuse. */
+/** Moves to `suppressed` each finding for which `suppressionOf` returns a suppression. */
 export function suppress(
   checked: CheckedItem,
   suppressionOf: (finding: Finding) => Suppression | undefined,
@@ -68,7 +68,7 @@ export function countFindings(severity: FindingSeverity, checked: Pick<CheckedIt
   return checked.flatMap(({ findings }) => findings).filter((finding) => finding.severity === severity).length;
 }
 
-/** One for each rule that ran. */
+/** One tally for each rule that ran. */
 export function talliesOf({ rules, checked }: CheckResult): RuleTally[] {
   return rules.map((rule) => {
     const own = ({ findings }: CheckedItem) => findings.filter((finding) => finding.rule === rule.id);
@@ -88,7 +88,7 @@ export function worstFirst<Holder extends Pick<CheckedItem, "findings">>(holders
   return counted.map(({ holder }) => holder);
 }
 
-/** As editors and terminals link it. An entry of a zip follows a `!`. */
+/** `file:line:column`, which editors and terminals turn into a link. A zip's entry is written `file!entry`. */
 export function writePlace({ file, entry, line, column }: ReadError["place"]): string {
   return [entry ? `${file}!${entry}` : file, line, column].filter((part) => part !== undefined).join(":");
 }

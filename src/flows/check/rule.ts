@@ -12,9 +12,9 @@ export interface RuleFacts {
   id: string;
   topic: RuleTopic;
   severity: FindingSeverity;
-  /** The fault in a few words, such as "Writes to what triggers it". */
+  /** What is wrong in a few words, such as "Writes to what triggers it". */
   title: string;
-  /** What happens in production if it stays. */
+  /** What happens in production if the flow is not fixed. */
   why: string;
 }
 
@@ -23,19 +23,19 @@ export interface FlowRule extends RuleFacts {
   find(flow: Flow, group: Flow[]): Iterable<Fault>;
 }
 
-/** What a rule has found. Its words name steps and columns, and never quote a value that may be a secret. */
+/** What a rule has found. The texts may name steps and columns, but never quote a value, which may be a secret. */
 export interface Fault {
-  /** None if it is of the whole flow. */
+  /** Left out if the violation concerns the whole flow. */
   step?: Step | undefined;
-  /** The very value, if that is nearer than the step. */
+  /** The path of the offending value, where that is more exact than the step. */
   path?: JsonPath | undefined;
   /** What is wrong here, in whole sentences. */
   message: string;
   /** What to do, in the designer's words. */
   mend: string;
-  /** What can be pasted there. */
+  /** An expression or JSON that the user can paste as the fix. */
   paste?: string | undefined;
-  /** Set where this case is less sure or less grave than its rule says. */
+  /** Overrides the rule's severity for a case that is less certain or less harmful. */
   severity?: FindingSeverity | undefined;
 }
 
@@ -49,7 +49,7 @@ export interface Finding extends Pick<Fault, "message" | "mend" | "paste"> {
 
 const MAX_NAMED = 3;
 
-/** In the order of the file. */
+/** Applies the rules to one flow, and returns the findings in the order of the file. */
 export function findingsOf(flow: Flow, group: Flow[], rules: FlowRule[]): Finding[] {
   const findings = rules.flatMap((rule) =>
     Array.from(
@@ -70,7 +70,7 @@ export function inFileOrder(one: Finding, other: Finding): number {
   return one.place.line - other.place.line || one.place.column - other.place.column;
 }
 
-/** The sentence that ends a finding which stands for several. Empty if there are no others. */
+/** The closing sentence of a finding that stands for several steps. Empty if there are no other steps. */
 export function andOthers(others: { name: string }[]): string {
   if (others.length === 0) return "";
   const names = others.slice(0, MAX_NAMED).map(({ name }) => `"${name}"`);

@@ -11,12 +11,12 @@ import { parametersOf } from "../../wdl/interpreter/run-state.ts";
 
 const VARIES = /^(?:trigger|utcNow|get\w+Time|guid|rand|action|outputs|body|item|result|workflow|variables|listCall)/i;
 
-/** The value that the expression has in every run. Undefined if there is none. */
+/** The value that the expression has in every run. Undefined if the value can vary. */
 export function constantOf(expression: Expression | undefined, flow: Flow): Json | undefined {
   if (!expression || expression.kind === "literal") return expression?.value;
   const known = knownIn(flow);
   if (!known.has(expression.source)) {
-    // One that is made from itself has none.
+    // This placeholder ends the recursion for an expression that depends on itself, which has no constant value.
     known.set(expression.source, undefined);
     known.set(expression.source, workOut(expression, flow));
   }
@@ -41,7 +41,7 @@ function workOut(expression: Expression, flow: Flow): Json | undefined {
   }
 }
 
-/** What it reads, if that is a Compose or a variable which never changes. */
+/** If the expression reads a Compose or a variable that never changes, the template of that Compose or variable. */
 function storedTemplateOf(expression: Expression, flow: Flow): Json | undefined {
   const nameIn = (reader: string) => literalText(argumentsOf(expression, reader)?.[0]) ?? "";
   const [action, variable] = [flow.action(nameIn("outputs")), variableNamed(flow)(nameIn("variables"))];

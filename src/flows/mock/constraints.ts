@@ -1,5 +1,4 @@
-// The shape of a made-up value is a list of constraints, each of which says what one part of the value must or should
-// be.
+// The shape of a made-up value is a list of constraints. Each says what one part of the value must be, or should be.
 import type { Json } from "../../core/json.ts";
 
 export const TYPES = ["string", "integer", "float", "boolean", "object", "array"] as const;
@@ -8,22 +7,29 @@ export type ValueType = (typeof TYPES)[number];
 export type TextFormat =
   "timestamp" | "local-time" | "numeral" | "truth" | "uri" | "email" | "guid" | "zone" | "xml" | "data-uri";
 
-/** Of two needs that conflict, the one whose reason comes first is met. */
+/**
+ * Of two constraints that conflict, the one with the earlier priority is met. `schema` is declared by the flow, and
+ * `use` keeps an expression from failing. A strong preference keeps the run from failing or not starting, and a weak
+ * preference steers the run down its main path. `typical` is what the connector usually returns.
+ */
 export const PRIORITIES = ["schema", "use", "strong-preference", "weak-preference", "typical"] as const;
 export type ConstraintPriority = (typeof PRIORITIES)[number];
 
-/** One step into a value. */
+/** One step of a path into a value. A `piece` is a part of a string between separators. */
 export type PathSegment =
   | { kind: "member"; name: string }
-  /** `at` is an index, or the name of the filter that this item is to pass. Without it, every item is meant. */
+  /**
+   * `at` is an index, or the name of the Filter array action that the item must pass. Without `at`, every item is
+   * meant.
+   */
   | { kind: "item"; at?: number | string | undefined }
   | { kind: "piece"; separator: string; at?: number | string | undefined }
-  /** `json` is always text. `document` is text or the value itself, as Parse JSON takes both. */
+  /** Steps into encoded text. A `document` may be JSON text or the value itself, as Parse JSON accepts both. */
   | { kind: "json" | "document" | "base64" };
 
 export type ValueTest =
   | { kind: "type"; types: readonly ValueType[]; format?: TextFormat | undefined }
-  /** `null` stands for every empty value in `differs`. */
+  /** With `differs`, a `value` of null means any empty value. */
   | { kind: "equals" | "differs"; value: Json }
   | { kind: "contains" | "startsWith" | "endsWith"; text: string }
   | { kind: "empty" }
@@ -56,7 +62,10 @@ export function memberNamed(name: string): PathSegment {
   return { kind: "member", name };
 }
 
-/** The need, as one of the value that holds its subject at the end of these hops. */
+/**
+ * Turns a constraint on a nested value into a constraint on the outer value, by putting `segments` in front of its
+ * path.
+ */
 export function under(segments: PathSegment[], constraint: Constraint): Constraint {
   return { ...constraint, path: [...segments, ...constraint.path] };
 }
@@ -69,12 +78,12 @@ export function inEachItem(constraint: Constraint): Constraint {
   return under([{ kind: "item" }], constraint);
 }
 
-/** The need, as one of what its first hop leads to. */
+/** The reverse of `under`: drops the first segment of the constraint's path. */
 export function inner(constraint: Constraint): Constraint {
   return { ...constraint, path: constraint.path.slice(1) };
 }
 
-/** The need, as one of the member of this name. Undefined if it is about something else. */
+/** The constraint as it applies to the named member. Undefined if its path does not start with that member. */
 export function ofMember(name: string, constraint: Constraint): Constraint | undefined {
   const [segment] = constraint.path;
   const isOfMember = segment?.kind === "member" && segment.name.toLowerCase() === name.toLowerCase();

@@ -24,7 +24,7 @@ import {
   type ValueTest,
 } from "./constraints.ts";
 
-/** An expression, and what is needed of its value. */
+/** An argument, and a constraint on the argument's value. */
 type ArgConstraint = [Expression | undefined, Constraint];
 
 type ResultRule = (args: Expression[], constraint: Constraint, flow: Flow) => ArgConstraint[];
@@ -37,7 +37,7 @@ export const TIMESTAMP = typed(["string"], "timestamp");
 export const LOCAL_TIME = typed(["string"], "local-time");
 export const ZONE = typed(["string"], "zone");
 
-/** By the name that a function's signature gives the parameter. */
+/** What an argument must be, by the parameter's name in the function's signature. */
 const BY_PARAMETER: [RegExp, ValueTest][] = [
   [/^(?:text|old|new|separator|prefix|suffix|name)$/, TEXT],
   [/^(?:count|start|end|length|size|occurrence|index|min|max)$/, typed(["integer"])],
@@ -53,7 +53,7 @@ const BY_PARAMETER: [RegExp, ValueTest][] = [
   [/^(?:first|others)$/, typed(["array", "object"])],
 ];
 
-/** Where that name does not tell: by function and parameter. */
+/** Exceptions to `BY_PARAMETER`, matched against "function parameter". */
 const BY_FUNCTION: [RegExp, ValueTest][] = [
   [/^(?:add|sub|mul|pow) /, NUMBER],
   [/^(?:min|max) /, typed(["integer", "float", "array"])],
@@ -98,9 +98,9 @@ const RESULT_RULES: [name: RegExp, rule: ResultRule][] = [
 const MENTIONS_FAILURE = /'[^']*(?:fail|error|cancel|reject|abort)[^']*'\)$/i;
 const AFFIXES = { contains: "contains", startswith: "startsWith", endswith: "endsWith" } as const;
 const TIMES = { early: "2001-01-05T09:00:00Z", late: "2099-01-05T09:00:00Z" };
-/** What two values are both made, where they are to be equal and neither is given. */
+/** The value for both sides of `equals` when neither side is a constant. */
 const SHARED_VALUE = "1";
-/** What the greater of two such values is made. */
+/** The value for the greater side of a comparison when neither side is a constant. */
 const LARGER_VALUE = 10;
 
 export function argumentConstraints(call: FunctionCall, flow: Flow): ArgConstraint[] {
@@ -192,7 +192,7 @@ function withProperty([object, name, value]: Expression[], constraint: Constrain
   return [own ? [value, own] : [object, constraint]];
 }
 
-/** Any value can be made text, so the type that is needed of the text says nothing. */
+/** `string()` accepts any value, so a plain type constraint on its result does not constrain its argument. */
 function string([value]: Expression[], constraint: Constraint): ArgConstraint[] {
   const [segment] = constraint.path;
   if (segment?.kind === "json") return [[value, under([{ kind: "document" }], inner(constraint))]];
@@ -206,7 +206,7 @@ function concat(parts: Expression[], constraint: Constraint, flow: Flow): ArgCon
   if (isTime && constantOf(written[1], flow) === "Z") return [[written[0], { ...constraint, test: LOCAL_TIME }]];
   const kind = constraint.path[0]?.kind;
   if (kind !== "json" && kind !== "document") return [];
-  // What stands in JSON text without quotes must be JSON itself.
+  // A part that is put into JSON text without quotes must itself be valid JSON.
   const bare = parts.filter((_, index) => /"\s*:\s*\[?\s*$/.test(String(constantOf(parts[index - 1], flow))));
   return bare.map((part) => [part, under([{ kind: "document" }], constraintOf(NUMBER, "typical"))]);
 }
@@ -249,7 +249,7 @@ function constraintsForTruth(name: string, args: Expression[], constraint: Const
   if (name === "and" || name === "or") {
     const ofResult = constraintOf(equalsBoolean(holds), priority);
     if (holds === (name === "and")) return ofEach(args, ofResult);
-    // One is enough. The others are wished as well, as the first may be out of reach.
+    // One operand is enough. The other operands get a weak preference too, in case the first cannot be influenced.
     const ranked = args.toSorted((a, b) => +MENTIONS_FAILURE.test(a.source) - +MENTIONS_FAILURE.test(b.source));
     const ofOthers = constraintOf(equalsBoolean(holds), "weak-preference");
     return ranked.map((argument, index) => [argument, index === 0 ? ofResult : ofOthers]);
@@ -280,7 +280,7 @@ function operandTests(name: string, [left, right]: Expression[], holds: boolean,
   return value === undefined ? [] : [[right, { kind: "equals", value }]];
 }
 
-/** Without a `bound`, it is the time of the run. */
+/** Makes `side` lie above or below `bound`. An undefined `bound` stands for the current time. */
 function beyond(
   side: Expression | undefined,
   bound: Json | undefined,

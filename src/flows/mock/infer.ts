@@ -33,7 +33,7 @@ export type InferredShapes = Pick<ConstraintTracer, "outputs" | "parameters">;
 const ARRAY = typed(["array"]);
 const INTEGER = typed(["integer"]);
 
-/** What an action of a type asks of the value under these keys. */
+/** What the value at a dotted path must be, for actions of a type. */
 const INPUT_TESTS: [type: RegExp, keys: string, test: ValueTest][] = [
   [/Foreach/, "foreach", ARRAY],
   [/Query|Select|Join|Table/, "inputs.from", ARRAY],
@@ -63,11 +63,11 @@ const FORMATS = new Map<string | undefined, TextFormat>([
 
 interface BranchChoice {
   branch: Branch;
-  /** Another branch would fail. */
+  /** Whether some other branch would fail the run. */
   isForced: boolean;
 }
 
-/** `flows` are a flow and its child flows, all fit to run. */
+/** `flows` are a flow and its child flows, all of which have passed `checkRunnable`. */
 export function inferShapes(flows: Flow[]): InferredShapes {
   const tracer = new ConstraintTracer(flows);
   for (const flow of flows) {
@@ -117,7 +117,7 @@ function traceExpressions(tracer: ConstraintTracer, site: ExpressionSite): void 
   if (condition) traceUses(tracer, condition, site);
   for (const { expressions, path } of templatesOf(step)) {
     const [key, input] = path.slice(step.path.length);
-    // It reads what the trigger gave before that was split.
+    // `splitOn` reads the trigger's outputs before the split, which are not made up. A condition has been traced above.
     if (key === "splitOn" || isTree(key)) continue;
     const isForElement = /Query|Select|Table/.test(step.type) && input !== "from";
     for (const expression of expressions) traceUses(tracer, expression, { ...site, isForElement });
@@ -134,7 +134,10 @@ function traceUses(tracer: ConstraintTracer, expression: Expression, site: Expre
   }
 }
 
-/** Trigger conditions hold, loops end, filters keep something and the main path is taken. */
+/**
+ * Adds the preferences that make trigger conditions hold, loops end, filters keep an item and the run take its main
+ * path.
+ */
 function tracePreferences(tracer: ConstraintTracer, flow: Flow): void {
   function prefer(step: Step, condition: Json | undefined, priority: ConstraintPriority): void {
     const site = { flow, step, isForElement: step.type === "Query" };
@@ -190,12 +193,15 @@ function ownShape(schema: Json): ValueShape {
   ];
 }
 
-/** A definition doubles the `@` of a key such as `@odata.id`. */
+/** A flow's definition escapes a key such as `@odata.id` by doubling the `@`. */
 function memberOf(key: string) {
   return memberNamed(key.replace(/^@@/, "@"));
 }
 
-/** One for each condition and switch. Those on the main path come first. */
+/**
+ * Chooses a branch for each Condition and Switch, so that the run avoids failure and covers as many actions as it can.
+ * The choices on the run's main path come first.
+ */
 export function branchChoicesIn(actions: Step[]): BranchChoice[] {
   const main = mainPathChoices(actions);
   const onMain = new Set(main.map(({ branch }) => branch.owner));
@@ -227,7 +233,7 @@ function fails(actions: Step[]): boolean {
   });
 }
 
-/** A branch that only ends the run is worth less than an empty one. */
+/** More actions score higher. A Terminate is penalised, so a branch that only ends the run loses to an empty branch. */
 function scoreOf({ actions }: Branch): number {
   return withNested(actions).length - (actions.some(({ type }) => type === "Terminate") ? 4 : 0);
 }

@@ -22,12 +22,12 @@ import { declaredAs, type InferredShapes, inferShapes } from "./infer.ts";
 import { sampleOf } from "./sample.ts";
 
 interface MockOptions {
-  /** Where its child flows are looked for. */
+  /** The flows among which child flows are looked up. */
   others?: Flow[] | undefined;
-  /** As the run sees them: after `splitOn`. */
+  /** The outputs of a single run: with `splitOn`, those of one item. */
   triggerOutputs?: JsonObject | undefined;
   parameters?: JsonObject | undefined;
-  /** A call that it does not answer gets a made-up reply. With `afterMs`, the answer takes that long to come. */
+  /** Answers a call, or returns undefined to have the reply made up. `afterMs` delays the answer. */
   answer?: ((call: Call) => (Answer & { afterMs?: number }) | undefined) | undefined;
   /** When the run starts, in milliseconds since 1970. */
   now?: number | undefined;
@@ -40,20 +40,20 @@ interface MockedCall extends Call {
 
 interface MockedRun {
   result: RunResult;
-  /** In the order in which they were made, those of child flows included. */
+  /** The calls in the order in which they were made, including the calls of child flows. */
   calls: MockedCall[];
-  /** Made-up replies are marked on their answers and actions. */
+  /** Which inputs were made up. Made-up replies are marked on the answers and actions instead. */
   madeUp: { trigger: boolean; parameters: string[] };
 }
 
 interface MadeUpStart {
-  /** As the run sees them: after `splitOn`. */
+  /** The outputs of a single run: with `splitOn`, those of one item. */
   triggerOutputs: JsonObject;
-  /** Only those that have no value, in the flow or in its child flows. */
+  /** Only the parameters of the flow and its child flows that have no value in the export. */
   parameters: JsonObject;
 }
 
-/** The flow that a run began with, and where its child flows are looked for. */
+/** The flow that a run began with, and the flows among which its child flows are looked up. */
 interface RootFlow {
   flow: Flow;
   others?: Flow[] | undefined;
@@ -61,12 +61,12 @@ interface RootFlow {
 
 type Declared = Pick<Parameter, "name"> & Partial<Parameter>;
 
-/** A flow may read them in another letter case. */
+/** Gives `headers` and `body` their usual spelling, even if the flow reads them in another letter case. */
 const ENVELOPE = ["headers", "body"].map((name) => inMember(name, constraintOf(ANYTHING, "schema")));
 
 const INFERRED = new WeakMap<Flow, { others: Flow[]; flows: Flow[]; shapes: InferredShapes }>();
 
-/** Stands for a text that follows from its key. */
+/** A placeholder for a string that is made up to suit its key. */
 const ANY_TEXT = "";
 
 const LIST_ITEM = { ID: 1, Title: ANY_TEXT, Created: ANY_TEXT, Modified: ANY_TEXT };
@@ -76,7 +76,7 @@ const MAIL = { id: ANY_TEXT, from: ANY_TEXT, subject: ANY_TEXT, body: ANY_TEXT, 
 const MESSAGE = { MessageId: ANY_TEXT, LockToken: ANY_TEXT, ContentData: "e30=" };
 const APPROVAL = { outcome: "Approve", responses: [{ approverResponse: "Approve", responder: USER }] };
 
-/** By `connector/operation`. The first that matches counts. */
+/** Typical bodies, matched against `connector/operation`. The first match counts. */
 const TYPICAL_BODIES: [RegExp, Json][] = [
   [/^sharepoint\w*\/Get(?:File)?Items$/i, { value: [LIST_ITEM] }],
   [/^sharepoint\w*\/(?:(?:Get|Post|Patch)(?:File)?Item|GetOn\w+Items)$/i, LIST_ITEM],
@@ -133,7 +133,10 @@ export function madeUpStart(flow: Flow, others: Flow[] = []): MadeUpStart {
   return { triggerOutputs: trigger ? outputsOf(trigger, shapes) : {}, parameters: Object.fromEntries(parameters) };
 }
 
-/** Always a success. With `root`, it also suits what the flows around the call's own make of it. */
+/**
+ * A successful reply. For a call in a child flow, pass `root`, so that the reply also suits what the parent flows do
+ * with it.
+ */
 export function madeUpReply(call: Pick<Call, "flow" | "step"> & Partial<Call>, root: RootFlow = call): Reply {
   const { statusCode: preferred, headers, body = null, ...beside } = outputsOf(call.step, shapesOf(root));
   // A 202 would be polled for ever.
@@ -148,7 +151,10 @@ export function madeUpReply(call: Pick<Call, "flow" | "step"> & Partial<Call>, r
   };
 }
 
-/** A workflow of Logic Apps Standard declares none: its app has them, and settings too. */
+/**
+ * The declared parameters, plus the app settings and parameters that a Logic Apps Standard workflow reads without
+ * declaring them.
+ */
 function parametersIn({ parameters, origin, triggers, allActions }: Flow): Declared[] {
   const readers = parameters.length === 0 && origin === "logic-apps" ? ["appsetting", "parameters"] : ["appsetting"];
   const reads = callsIn([...triggers, ...allActions].flatMap(templatesOf), ...readers);
@@ -172,7 +178,7 @@ function shapesOf({ flow, others = [] }: RootFlow): InferredShapes {
   return shapes;
 }
 
-/** The shape of the outputs of a trigger or of a call. */
+/** What a connector's operation typically returns. These constraints fill in what the flow's own use leaves open. */
 export function typicalOutputsOf({ operation }: Step): ValueShape {
   const body = TYPICAL_BODIES.find(([pattern]) => pattern.test(`${operation?.connector}/${operation?.id}`))?.[1];
   return shapeOfExample({ headers: {}, body: body ?? {} });

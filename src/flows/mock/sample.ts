@@ -18,7 +18,7 @@ import {
   type ValueType,
 } from "./constraints.ts";
 
-/** Arrays that lie in one another share it. */
+/** The most items in a made-up array. Nested arrays divide this budget among them. */
 const MAX_ITEMS = 1_000;
 
 const CONTAINER_TYPES: Record<PathSegment["kind"], readonly ValueType[]> = {
@@ -52,7 +52,7 @@ const BY_NAME: [RegExp, TextFormat][] = [
   [/(?:id|_value)$/i, "guid"],
 ];
 
-/** `name` is the key that the value stands under. */
+/** `name` is the value's key in its parent, which hints at a suitable text. */
 export function sampleOf(constraints: ValueShape, name: string, itemBudget = MAX_ITEMS): Json {
   const shape = constraints.toSorted((a, b) => PRIORITIES.indexOf(a.priority) - PRIORITIES.indexOf(b.priority));
   const types = typesOf(shape);
@@ -78,7 +78,7 @@ function isXml({ path, test }: Constraint): boolean {
   return path.length === 0 && test.kind === "type" && test.format === "xml";
 }
 
-/** An object that is to become XML needs a root. */
+/** An object that is converted to XML needs a member to be its root element. */
 function withRoot(object: JsonObject): JsonObject {
   return Object.keys(object).length > 0 ? object : { sample: "1" };
 }
@@ -99,14 +99,14 @@ function objectOf(shape: ValueShape, itemBudget: number): JsonObject {
   const object: JsonObject = {};
   for (const { name, own } of members.values()) {
     const value = sampleOf(own, name, itemBudget);
-    // A schema that gives a type refuses null, but takes a member that is left out.
+    // A typed member of a schema may be absent but not null, so a null member is left out.
     const isTyped = own.some(({ priority, test }) => priority === "schema" && test.kind === "type");
     if (value !== null || !isTyped) setMember(object, name, value);
   }
   return object;
 }
 
-/** As few items, or pieces of a text, as meet the shape. */
+/** The fewest items of an array, or pieces of a string, that meet the shape. */
 function itemsOf(shape: ValueShape, kind: "item" | "piece", name: string, itemBudget: number): Json[] {
   const placed = shape.flatMap((constraint) => {
     const [segment] = constraint.path;
@@ -143,7 +143,9 @@ function stringOf(shape: ValueShape, name: string, itemBudget: number): string {
   return cut ? piecedText(shape, cut.separator, text, name, itemBudget) : text;
 }
 
-/** What is needed of the text's pieces by other separators goes to its last piece. */
+/**
+ * A string of pieces joined by `separator`. Constraints that split on another separator are applied to the last piece.
+ */
 function piecedText(shape: ValueShape, separator: string, whole: string, name: string, itemBudget: number): string {
   const isCut = ({ path: [segment] }: Constraint) => segment?.kind === "piece" && segment.separator === separator;
   const inPiece = (constraint: Constraint, at?: number): Constraint => ({
@@ -162,7 +164,7 @@ function piecedText(shape: ValueShape, separator: string, whole: string, name: s
   return isFormatted && whole.split(separator).length >= pieces.length ? whole : pieces.join(separator);
 }
 
-/** The types that meet most of the shape, the likeliest first. */
+/** The types that meet the shape, likeliest first. A constraint that conflicts with earlier constraints is ignored. */
 function typesOf(shape: ValueShape): readonly ValueType[] {
   return shape.map(typesFor).reduce((left, allowed) => {
     const both = left.length === TYPES.length ? allowed : left.filter((type) => allowed.includes(type));
@@ -179,7 +181,9 @@ function typesFor({ path: [segment], test }: Constraint): readonly ValueType[] {
   return type === "null" ? TYPES : [type];
 }
 
-/** The first value that is asked for, fits the type, and is not barred by a need before it. */
+/**
+ * The first value that a constraint asks for, which fits the types and which no constraint of higher priority forbids.
+ */
 function preferredValue(shape: ValueShape, types: readonly ValueType[]): Json | undefined {
   for (const [index, constraint] of shape.entries()) {
     const value = constraint.path.length === 0 ? valueFor(constraint.test, types) : undefined;
@@ -226,14 +230,14 @@ function hasOwnText(constraint: Constraint): boolean {
   return constraint.priority !== "typical" && (requiresContent(constraint) || "text" in constraint.test);
 }
 
-/** Whether a text could stand where the demand is made. */
+/** Whether the text has the format that the test asks for. */
 function suits(test: ValueTest, text: string): boolean {
   const format = test.kind === "type" ? test.format : undefined;
   if (format === "numeral") return !Number.isNaN(Number(text));
   return format === "timestamp" || format === "local-time" ? /^\d{4}-/.test(text) : true;
 }
 
-/** `name` is the key that the text stands under. */
+/** Made-up addresses are under `.example`, so that they lead nowhere. */
 function textOf(tests: ValueTest[], name: string): string {
   const texts = (kind: ValueTest["kind"]) =>
     tests.flatMap((one) => (one.kind === kind && "text" in one ? one.text : []));

@@ -1,4 +1,5 @@
-// Follows a need back from where a value is used to where it enters the run: a trigger, a call or a parameter.
+// Follows a constraint back from where a value is used to where the value enters the run: a trigger, a call or a
+// parameter.
 
 import { isJsonObject, type Json } from "../../core/json.ts";
 import { getOrMake } from "../../core/remembered.ts";
@@ -29,15 +30,18 @@ import {
 } from "./constraints.ts";
 import { constraintsForResult, givesNumber } from "./functions.ts";
 
-/** Where an expression stands. */
+/** The flow and step that contain an expression. */
 export interface ExpressionSite {
   flow: Flow;
   step: Step;
-  /** It is evaluated for each element of the step's `from`. */
+  /** Whether the expression is evaluated for each element of the step's `from`, as in Filter array and Select. */
   isForElement?: boolean;
 }
 
-/** These end a value that is made from itself, as a variable in a loop may be, and keep a tangle from taking long. */
+/**
+ * These limits end the tracing of a value that depends on itself, as a variable in a loop may, and bound the total
+ * work.
+ */
 const MAX_REVISITS = 2;
 const MAX_PATH_LENGTH = 24;
 const MAX_DEPTH = 100;
@@ -45,7 +49,10 @@ const MAX_VISITS = 1_000_000;
 
 const BODY = memberNamed("body");
 
-/** The functions that read a step, and what a need of their result asks of its outputs. */
+/**
+ * For each function that reads a step: turns a constraint on the function's result into a constraint on the step's
+ * outputs.
+ */
 const READERS = new Map<string, (constraint: Constraint) => Constraint | undefined>([
   ...["trigger", "triggers", "actions"].map(
     (name) => [name, (constraint: Constraint) => ofMember("outputs", constraint)] as const,
@@ -59,19 +66,19 @@ const READERS = new Map<string, (constraint: Constraint) => Constraint | undefin
 ]);
 
 export class ConstraintTracer {
-  /** Of the outputs of triggers and of actions. */
+  /** The shapes of the outputs of triggers and actions. */
   readonly outputs = new Map<Step, ValueShape>();
-  /** By name, in lower case. */
+  /** The shapes of parameters, by name in lower case. */
   readonly parameters = new Map<string, ValueShape>();
   readonly #flows: Flow[];
   readonly #seen = new Map<Step | Variable, Set<string>>();
   readonly #expressions = new Map<string, Expression | undefined>();
-  /** The steps that the need in hand has come through. */
+  /** The steps through which the current constraint has been traced. */
   readonly #trail: Step[] = [];
   #depth = 0;
   #visits = 0;
 
-  /** A flow and its child flows. */
+  /** `flows` are a flow and its child flows. */
   constructor(flows: Flow[]) {
     this.#flows = flows;
   }
@@ -100,7 +107,9 @@ export class ConstraintTracer {
     this.#depth--;
   }
 
-  /** Wishes that the condition or switch takes this branch or, with `isTaken` false, another. */
+  /**
+   * Traces a preference that the Condition or Switch takes this branch or, if `isTaken` is false, some other branch.
+   */
   steer({ owner: step, kind, value }: Branch, isTaken: boolean, priority: ConstraintPriority, flow: Flow): void {
     const written = valueAt(step.json, "expression");
     if (step.type === "If") {
@@ -113,7 +122,7 @@ export class ConstraintTracer {
     }
   }
 
-  /** What is needed of the outputs of a trigger or an action. */
+  /** Traces a constraint on the outputs of a trigger or an action. */
   step(step: Step | undefined, constraint: Constraint, flow: Flow): void {
     if (!step) return;
     if (this.#trail.filter((one) => one === step).length >= MAX_REVISITS) return;
@@ -190,7 +199,7 @@ export class ConstraintTracer {
     }
   }
 
-  /** Each filter is given an item of its own to keep, as two may ask for different ones. */
+  /** Each Filter array action gets its own item to keep, since two filters may ask for different items. */
   #item(step: Step | undefined, constraint: Constraint, flow: Flow): void {
     if (!step) return;
     const at = step.type === "Query" && constraint.priority === "weak-preference" ? step.name : undefined;
@@ -209,7 +218,10 @@ export class ConstraintTracer {
     }
   }
 
-  /** Where a variable or a response is given a constant, all depends on the branch in which that is done. */
+  /**
+   * A Set variable or Response with a constant value meets a constraint or not by whether its branch runs, so this
+   * steers the branch.
+   */
   #steerByConstant(
     template: Json | undefined,
     { path, test, priority }: Constraint,
@@ -239,12 +251,12 @@ export class ConstraintTracer {
   }
 }
 
-/** The need, as one of the value that `key` selects from. */
+/** Turns a constraint on `value[key]` into a constraint on `value`. */
 function underKey(key: Expression, constraint: Constraint, site: ExpressionSite): Constraint {
   const value = constantOf(key, site.flow);
   if (typeof value === "string") return under(value.split("/").map(memberNamed), constraint);
   if (typeof value === "number") return under([{ kind: "item", at: value }], constraint);
-  // It may count from the end, as in `split(id, '/')[sub(length(…), 3)]`.
+  // The key may count from the end, as in `split(id, '/')[sub(length(…), 3)]`.
   const offset = Math.abs(Number(constantOf((argumentsOf(key, "add") ?? argumentsOf(key, "sub"))?.[1], site.flow)));
   if (offset > 0) return under([{ kind: "item", at: -offset }], constraint);
   return isIndex(key, site) ? inEachItem(constraint) : constraintOf(typed(["object", "array"]));

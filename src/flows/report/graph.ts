@@ -18,19 +18,19 @@ export interface Mark {
   tone: Tone;
   /** A word or two. */
   label: string;
-  /** The id of the part of the page that says more. */
+  /** The id of the HTML element that the mark links to. */
   anchor?: string;
 }
 
 type MarkOf = (step: Step) => Mark | undefined;
 
-/** Twice what the service allows. The time for a layout grows faster than the flow. */
+/** Twice Power Automate's limit of actions. Layout time grows faster than the number of steps. */
 const MAX_STEPS = 1_000;
 const MAX_ARROW_ROWS = 2_000;
 const MARGIN = 16;
 /** A wide drawing shrinks to fit, but only so far as it stays legible. */
 const MIN_SCALE = 0.7;
-/** No font is at hand to measure with, so widths go by an average letter. */
+/** There is no font to measure text with, so widths are estimated from this average, in pixels. */
 const LETTER_WIDTH = 6.8;
 
 const CAPTIONS = new Map<Branch["kind"], string>([
@@ -39,7 +39,7 @@ const CAPTIONS = new Map<Branch["kind"], string>([
   ["default", "Default"],
 ]);
 
-/** Strokes on a grid of 16 by 16. */
+/** SVG paths on a grid of 16 by 16. */
 const ICON_PATHS = {
   bolt: "M9 1.5 3.5 9H8l-1 5.5L12.5 7H8z",
   plug: "M5.5 2v3M10.5 2v3M3.5 5h9v2a4.5 4.5 0 0 1-9 0zM8 11.5V14",
@@ -136,7 +136,7 @@ stroke="var(--${mark?.tone ?? "edge"})" stroke-width="${mark ? 2 : 1}"/>
 ${branches.map((layout) => drawBranch(layout, markOf))}${mark && drawMark(mark, width)}</g>`;
 }
 
-/** An operation that goes by its method and path keeps only the method, since a path can hold a secret. */
+/** Where an operation's id is an HTTP method and a path, only the method is shown, since a path can hold a secret. */
 function kindOf({ operation, writtenType }: Step): string {
   return operation ? `${operation.connector} · ${operation.id.split(" ")[0]}` : writtenType;
 }
@@ -159,7 +159,9 @@ fill="var(--surface)">${text}</text></g>`;
   return anchor === undefined ? pill : html`<a href="#${anchor}">${pill}</a>`;
 }
 
-/** The middle goes, since steps often begin alike: "Initialize variable Total". */
+/**
+ * Cuts out the middle of a long text, since names of steps often differ only at the end: "Initialize variable Total".
+ */
 function shorten(text: string, width: number): string {
   const [letters, room] = [[...text], Math.floor(width / LETTER_WIDTH)];
   if (letters.length <= room) return text;
@@ -167,7 +169,7 @@ function shorten(text: string, width: number): string {
   return [...letters.slice(0, half), "…", ...letters.slice(-half)].join("");
 }
 
-/** A square of 28. Steps that reach outside the flow have colour. */
+/** An icon of 28 by 28 pixels. Steps that reach outside the flow get the accent colour. */
 function drawIcon({ role, type, operation }: Step): Html {
   const icon = role === "trigger" ? "bolt" : operation ? "plug" : (ICONS[type] ?? "data");
   const tone = ["bolt", "plug", "exchange"].includes(icon) ? "accent" : "muted";

@@ -1,10 +1,10 @@
-// Markup in which a value is text unless it has come from this tag itself.
+// The `html` template tag, which escapes every value except markup that the tag itself has produced.
 import { printable } from "../../core/printable.ts";
 
 export class Html {
   readonly markup: string;
 
-  /** Only for markup that holds nothing of a user's. */
+  /** The markup is not escaped, so it must hold no text from a user. */
   constructor(markup: string) {
     this.markup = markup;
   }
@@ -13,7 +13,7 @@ export class Html {
 /** `false` and `undefined` give nothing, so that a part can be left out with `&&`. */
 export type Content = Html | string | number | false | null | undefined | Content[];
 
-/** Values may stand in text and in quoted attributes, though not as a whole URL or style. */
+/** The escaping is safe in text and in quoted attributes, but not for a value that is a whole URL or style. */
 export function html(parts: TemplateStringsArray, ...values: Content[]): Html {
   return new Html(parts.map((part, index) => part + markupOf(values[index])).join(""));
 }

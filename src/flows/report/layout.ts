@@ -1,4 +1,5 @@
-// Where each step stands in a drawing. Every list of actions is laid out alone, and is then a part of its container.
+// Works out where each step stands in the drawing of a flow. Each list of actions is laid out by itself with dagre, and
+// then placed inside its container.
 import { Graph, layout } from "@dagrejs/dagre";
 import type { Branch, Flow, Status, Step } from "../../wdl/definitions/model.ts";
 import { directlyBefore } from "../../wdl/definitions/order.ts";
@@ -19,7 +20,7 @@ interface Size {
   height: number;
 }
 
-/** A point is the top left corner, measured from that of the thing around it. */
+/** `x` and `y` are the top left corner, relative to the enclosing list. */
 export interface StepBox extends Size, Point {
   step: Step;
   branches: BranchLayout[];
@@ -35,19 +36,19 @@ export interface ListLayout extends Size {
 }
 
 export interface StepArrow {
-  /** From the foot of one box to the head of the other. */
+  /** From the bottom of one box to the top of the other. */
   points: Point[];
-  /** The statuses that it follows, unless that is success alone. */
+  /** The "run after" statuses. Undefined for the usual case of Succeeded alone. */
   label: string | undefined;
   labelAt: Point;
 }
 
-/** Actions that wait for no other follow the `triggers`. */
+/** Actions with no "run after" get arrows from the `triggers`. */
 export function layOut(actions: Step[], triggers: Step[] = []): ListLayout {
   const boxes = [...triggers, ...actions].map(boxOf);
   if (boxes.length === 0) return { ...EMPTY_LIST, boxes, arrows: [] };
 
-  // Steps go by their number: dagre keeps its nodes in plain objects, where a name such as __proto__ would be lost.
+  // Steps are keyed by index: dagre keeps its nodes in plain objects, where a name such as __proto__ would be lost.
   const ids = new Map(boxes.map(({ step }, index) => [step, String(index)]));
   const graph = new Graph().setGraph({ rankalign: "top", ranksep: 24, nodesep: 24, edgesep: 16 });
   for (const [index, { width, height }] of boxes.entries()) graph.setNode(String(index), { width, height });
@@ -75,7 +76,7 @@ export function layOut(actions: Step[], triggers: Step[] = []): ListLayout {
   return { width: graph.graph().width, height: graph.graph().height, boxes: placed, arrows };
 }
 
-/** At most how many rows the arrows pass in all, which is what the time and memory of a layout follow. */
+/** An upper bound on the rows that all arrows cross. The time and memory of a layout grow with this number. */
 export function lengthOfArrows({ triggers, allActions }: Flow): number {
   let length = 0;
   for (const action of allActions) {
@@ -86,7 +87,7 @@ export function lengthOfArrows({ triggers, allActions }: Flow): number {
   return length;
 }
 
-/** Actions that wait for each other in a ring may each stand in any of its rows. */
+/** The range of rows in which an action may be placed. Actions that wait for each other in a cycle share one range. */
 const rowsOf = byComponent(directlyBefore, (members: Step[], below: { first: number; last: number }[]) => {
   const first = below.reduce((row, { last }) => Math.max(row, last + 1), 0);
   return { first, last: first + members.length - 1 };
@@ -101,7 +102,7 @@ function labelOf(statuses: Status[]): string | undefined {
   return label === "succeeded" ? undefined : label;
 }
 
-/** A container has its lanes side by side, under its own card. */
+/** A container's box holds its own card, and under the card its branches side by side. */
 function boxOf(step: Step): StepBox {
   if (step.branches.length === 0) return { step, ...CARD, x: 0, y: 0, branches: [] };
   const lists = step.branches.map((branch) => ({ branch, ...layOut(branch.actions) }));

@@ -1,7 +1,7 @@
 // The frame, the building blocks and the styles that all HTML reports share.
 import { type Content, Html, html } from "./html.ts";
 
-/** Each is the name of a colour, here and in the console. */
+/** The name of a CSS colour variable, both in the reports and in the console. */
 export type Tone = "good" | "bad" | "warning" | "accent" | "muted";
 
 export interface HtmlPage {
@@ -17,7 +17,9 @@ export interface HtmlPage {
 /** The CSS declarations of a small heading in capitals. */
 export const SMALL_HEADING = "color: var(--muted); font-size: 11px; letter-spacing: 0.05em; text-transform: uppercase;";
 
-/** One file that needs nothing else. Its policy forbids scripts and requests, should markup ever slip in. */
+/**
+ * A self-contained page. Its Content-Security-Policy forbids scripts and requests, in case markup ever goes unescaped.
+ */
 export function writePage({ title, subtitle, body, contents = [], styles = "" }: HtmlPage): string {
   return html`<!doctype html>
 <html lang="en">
@@ -40,12 +42,12 @@ export function badge(tone: Tone, text: string): Html {
   return html`<span class="badge" style="--tone:var(--${tone})">${text}</span>`;
 }
 
-/** The one thing that a reader should take from the page. */
+/** The coloured banner that states a report's main result. */
 export function verdict(tone: Tone, headline: string, detail: string): Html {
   return html`<div class="verdict" style="--tone:var(--${tone})"><b>${headline}</b><p>${detail}</p></div>`;
 }
 
-/** A row of large numbers. One that is zero has no colour. */
+/** A row of large numbers. A zero is shown without colour. */
 export function figures(all: { amount: number; label: string; tone?: Tone }[]): Html {
   const cards = all.map(({ amount, label, tone }) => {
     const colour = tone && amount > 0 ? tone : "text";
@@ -60,7 +62,7 @@ export function table(headings: string[], rows: Content[][]): Html {
   return html`<div class="card scrolls"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
 }
 
-/** The colours are the console's, by the same names, so that a graph looks right in both. */
+/** The colour variables have the console's names and values, so that a flow's graph looks right in both. */
 const PAGE_STYLES = `
 :root {
   color-scheme: light dark;

@@ -5,7 +5,7 @@ import { type ActionRecord, passesOf, type RunRecord } from "../../wdl/interpret
 
 const MAX_VALUE_LENGTH = 2_000;
 
-/** Of a run or an action. `Unfinished` has begun, and may yet go on. */
+/** The statuses of a run or an action. `Unfinished` means that it has begun and may still go on. */
 export const STANDINGS = ["Succeeded", "Failed", "TimedOut", "Cancelled", "Skipped", "Unfinished"] as const;
 export type Standing = (typeof STANDINGS)[number];
 
@@ -14,7 +14,9 @@ export interface ActionDigest {
   status: Standing;
   durationMs: number;
   calls: number;
-  /** For an action in a loop. The values are then those of its first pass that did not succeed, or of its last. */
+  /**
+   * Null outside a loop. In a loop, the other fields show the first pass that did not succeed, or else the last pass.
+   */
   passes: number | null;
   /** JSON, which may be cut short. */
   inputs: string | null;
@@ -30,12 +32,15 @@ export interface RunDigest {
 
 export interface RunsDigest {
   flow: SavedFlow;
-  /** `splitOn` can start more than are listed. */
+  /** How many runs there were. With `splitOn`, that can be more than `runs` lists. */
   count: number;
   runs: RunDigest[];
 }
 
-/** A run that is unfinished was cancelled to get its record, so what it has not reached is left out. */
+/**
+ * An unfinished run was cancelled in order to get its record. Its cancelled actions are therefore shown as unfinished,
+ * and its skipped actions are left out.
+ */
 export function digestOf({ id, status, actions }: RunRecord, isUnfinished: boolean): RunDigest {
   const all = Object.entries(actions).map(([name, action]) => digestOfAction(name, action));
   if (!isUnfinished) return { id, status, actions: all };
@@ -69,7 +74,10 @@ function truncatedJson(value: Json | undefined): string | null {
   return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text;
 }
 
-/** Its JSON begins as the value's does. Each value takes a character or more, so what is left out would not be shown. */
+/**
+ * Cuts a value down so that a huge value need not be serialised. The result's JSON starts with the same `room.left`
+ * characters as the whole value's, because every nested value takes at least one character.
+ */
 function firstPartOf(value: Json, room: { left: number }): Json {
   room.left -= typeof value === "string" ? value.length + 1 : 1;
   if (typeof value === "string") return value.slice(0, MAX_VALUE_LENGTH + 1);

@@ -13,13 +13,16 @@ import { madeUpStart } from "../mock/mock.ts";
 
 export interface ChosenFlow {
   flow: Flow;
-  /** The flow, and those of its export that it starts, directly or not. */
+  /** The flow, and every flow of the same export that it starts as a child flow, directly or not. */
   family: Flow[];
 }
 
 const TEXT_TYPES = ["string", "securestring"];
 
-/** The flow with this name or id in any letter case, or else the first that no other starts. */
+/**
+ * Reads an export, and picks the flow with this name or id, ignoring case. Without a name, picks the first flow that is
+ * no other's child flow. `onNote` gets what the user should know even if the choice then fails.
+ */
 export async function chooseFlow(
   path: string,
   name: string | undefined,
@@ -65,8 +68,8 @@ export function writeErrors(errors: ReadError[]): string {
 }
 
 /**
- * The actions that a mock file means by `name`: in any letter case, with spaces as the designer shows them, and in
- * every flow of the family unless it is written `Flow/Action`.
+ * The actions that `name` in a mock file refers to. Case is ignored, and a space matches an underscore. Every flow of
+ * the family is searched, unless the name is written `Flow/Action`.
  */
 export function stepsNamed(name: string, family: Flow[]): Step[] {
   return family.flatMap((flow) => {
@@ -76,7 +79,7 @@ export function stepsNamed(name: string, family: Flow[]): Step[] {
   });
 }
 
-/** A value is text for a parameter that takes text, and otherwise JSON. */
+/** Reads parameter values that were given as text. A value is parsed as JSON unless its parameter takes a string. */
 export function readParameters(given: [name: string, text: string][], chosen: ChosenFlow): JsonObject {
   const entries = given.map(([name, text]) => {
     const parameter = parameterNamed(name, chosen);
@@ -92,7 +95,7 @@ export function readParameters(given: [name: string, text: string][], chosen: Ch
   return Object.fromEntries(entries);
 }
 
-/** By its name in any letter case, or by that of the environment variable that it stands for. */
+/** Finds a parameter by its own name, or by the name of its environment variable, ignoring case. */
 export function parameterNamed(name: string, chosen: ChosenFlow): Parameter | undefined {
   const all = parametersIn(chosen);
   return byName(all)(name) ?? all.find((one) => one.environmentVariable?.toLowerCase() === name.toLowerCase());
@@ -106,7 +109,7 @@ export function unknownParameter(name: string, chosen: ChosenFlow): { problem: s
   };
 }
 
-/** A Standard workflow uses parameters that its app declares in another file. Those count as text. */
+/** Includes the parameters that a Logic Apps Standard workflow uses without declaring them, which count as strings. */
 function parametersIn({ flow, family }: ChosenFlow): Parameter[] {
   const declared = family.flatMap(({ parameters }) => parameters);
   const find = byName(declared);

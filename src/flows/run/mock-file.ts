@@ -12,7 +12,7 @@ import { type ChosenFlow, parameterNamed, stepsNamed, unknownParameter } from ".
 
 const NOT_A_STATUS_CODE = "This is not a status code. Write a number from 200 to 599.";
 
-/** All that YAML gives is JSON. */
+/** Needs no check, since every value that the YAML reader returns is JSON. */
 const json = z.custom<Json>();
 const map = z.custom<JsonObject>(
   (value) => isJsonObject(value as Json),
@@ -121,7 +121,7 @@ function unknownAction(name: string, actions: Step[]): string {
 
 /** Every case of a mock file, or the one named `only`. Each inherits the settings at the top of the file. */
 export function casesOf(data: MockFile, file: string, only: string | undefined): NamedMockCase[] {
-  // Otherwise a file that lost its content would pass as a test.
+  // An empty file is refused, or a test whose file has lost its content would pass.
   if (Object.keys(data).length === 0) {
     throw new Problem({
       code: "invalid-mock-file",
@@ -142,7 +142,10 @@ export function casesOf(data: MockFile, file: string, only: string | undefined):
   });
 }
 
-/** A case's `expect` stands alone: what holds when all goes well seldom holds when a call fails. */
+/**
+ * A case's `expect` replaces the shared `expect` and is not merged with it: what holds on success seldom holds when a
+ * call fails.
+ */
 function inherit(shared: MockCase, own: MockCase): MockCase {
   return {
     ...shared,

@@ -1,23 +1,23 @@
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { type ActionRecord, passesOf, type RunRecord } from "../../wdl/interpreter/index.ts";
 
-/** What came of one output of the trigger. */
+/** The runs that one output of the trigger led to. */
 export interface TriggeredRuns {
-  /** More than one with `splitOn`, and none if the trigger held all back. */
+  /** Several with `splitOn`, and none if the trigger's conditions held every run back. */
   runs: RunRecord[];
-  /** Why no run started, for each that did not. */
+  /** The reason for each run that was held back. */
   heldBack: string[];
   madeUp: { trigger: boolean; parameters: string[] };
 }
 
 export interface CaseOutcome extends TriggeredRuns {
-  /** That of its case in the mock file. */
+  /** The name of the case in the mock file. */
   name: string | undefined;
-  /** Whether the mock file says what to expect. If not, it is success. */
+  /** Whether the mock file says what to expect. If it does not, the runs are expected to succeed. */
   hasExpectations: boolean;
   /** A sentence for each expectation that was not met. */
   failures: string[];
-  /** How long it really took. */
+  /** Real time, not the simulated time of a mocked run. */
   elapsedMs: number;
 }
 
@@ -32,7 +32,7 @@ export function hasPassed({ failures }: CaseOutcome): boolean {
   return failures.length === 0;
 }
 
-/** The run that speaks for all: the first that did not succeed, or else the first. */
+/** The run that a report shows first: the first run that did not succeed, or else the first run. */
 export function leadingRun({ runs }: TriggeredRuns): RunRecord | undefined {
   return runs.find(({ status }) => status !== "Succeeded") ?? runs[0];
 }

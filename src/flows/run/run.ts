@@ -27,7 +27,7 @@ export interface RunInput {
 
 const NOTHING_TO_SPLIT = "The trigger splits a list into runs, and the list is empty.";
 
-/** How long both services wait for the answer to one request. */
+/** How long Power Automate and Logic Apps wait for the answer to one request. */
 const REQUEST_TIMEOUT_MS = 120_000;
 
 const FAILURES = {
@@ -78,7 +78,7 @@ export async function runFirings(
   return { runs, heldBack, madeUp: { trigger: false, parameters: [] } };
 }
 
-/** What the command line gives goes before what the case does. */
+/** Values in `input` override the values of the mock case. */
 async function runMockCase(chosen: ChosenFlow, mock: MockCase, input: RunInput): Promise<TriggeredRuns> {
   const { flow, family } = chosen;
   const { now = Date.now(), seed = "mock" } = mock;
@@ -95,7 +95,7 @@ async function runMockCase(chosen: ChosenFlow, mock: MockCase, input: RunInput):
     return run.result;
   }
 
-  // A made-up event stands for one that has fired, so the trigger's conditions are not asked.
+  // Made-up trigger outputs stand for a trigger that has fired, so the trigger's conditions are not evaluated.
   if (!mock.trigger && !input.trigger) return { runs: [recordOf(await runOnce(undefined, 0))], heldBack: [], madeUp };
   const trigger = { ...mock.trigger, ...input.trigger };
   const known = { ...madeUpStart(flow, others).parameters, ...parameters };
@@ -108,7 +108,10 @@ function parametersOf({ parameters = {} }: MockCase, chosen: ChosenFlow): JsonOb
   );
 }
 
-/** A sentence for each difference. A run is expected to succeed unless another status is given. */
+/**
+ * A sentence for each difference from what is expected. A run must succeed unless another status is expected. The
+ * comparison uses run records, in which secure values are concealed, so no sentence can show a secure value.
+ */
 export function failuresOf({ runs: each, ...all }: CaseExpectation, triggered: TriggeredRuns, flow: Flow): string[] {
   const { runs, heldBack } = triggered;
   const expectedRuns = Array.isArray(each) ? each.length : each;
@@ -139,7 +142,7 @@ function actionFailures(expected: ActionExpectation, action: ActionRecord | unde
   return differences(expected as Json, actual, path);
 }
 
-/** An object may have more members than are expected. A list must have the same length. */
+/** An actual object may have more members than are expected. An array must have the expected length. */
 function differences(expected: Json, actual: Json | undefined, path: string): string[] {
   const isConcealed = typeof actual === "string" && actual.includes(CONCEALED);
   if (isConcealed && expected !== actual) return [`${path}: it is concealed, so it cannot be compared.`];
@@ -165,7 +168,7 @@ function isSame(expected: Json, actual: Json): boolean {
   return writeJson(expected) === writeJson(actual);
 }
 
-/** Gives each action its replies in turn, over all passes, retries and polls. The last one repeats. */
+/** Hands out each action's mocked replies in order, across all passes, retries and polls. The last reply repeats. */
 class MockReplies {
   readonly #replies: Map<Step, MockReply[]>;
   readonly #callCounts = new Map<Step, number>();
@@ -183,7 +186,7 @@ class MockReplies {
 
   answer({ step, kind }: Call): (Answer & { afterMs?: number }) | undefined {
     const replies = this.#replies.get(step);
-    // What a test of a webhook action is about is the callback, not the subscription.
+    // The mocked reply of a webhook action is for its callback. The call that subscribes gets a made-up reply.
     if (!replies || (step.type === "HttpWebhook" && kind !== "callback")) return undefined;
     const index = this.#callCounts.get(step) ?? 0;
     this.#callCounts.set(step, index + 1);

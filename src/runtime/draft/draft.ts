@@ -101,7 +101,10 @@ function leftBehind(index: number): string {
   return `Trigger condition ${index + 1} is not carried over: it may hold a secret, or reads what the route does not see. Write it anew under when.`;
 }
 
-/** The only references in the text are the variables: a `${` from a flow is escaped. */
+/**
+ * Writes each `DraftVariable` as `${NAME}`, and escapes any `${` in text from the flow so that it is not read as a
+ * variable.
+ */
 function toYaml(settings: DraftSettings): { text: string; variables: DraftVariable[] } {
   const variables = new Set<DraftVariable>();
   const write = (_key: string, value: DraftValue): DraftValue => {

@@ -26,13 +26,13 @@ import {
 const ROW_ID = "@triggerBody()?['ItemInternalId']";
 const MESSAGES = { create: "Create", update: "Update", delete: "Delete" };
 const ORGANIZATION_SCOPE = "4";
-/** Each takes two of the 200 places in `changed`. */
+/** A route's `changed` takes up to 200 names, and each column is listed under two names. */
 const MAX_COLUMNS = 100;
 
 const FILE_TRIGGER = /On(?:New|Updated)Files?(?:V\d)?$|BlobIsAdded/i;
 const FOLDER_PATH = /^\/?[^/%.][^%]*$/;
 
-/** The trigger's filters that have no condition here, by the designer's names. */
+/** The mail trigger's filters that are not carried over, with their labels in the designer. */
 const RECIPIENT_FILTERS = { to: "To", cc: "CC", toOrCc: "To or CC" };
 const ENTITY = /^[a-z\d](?:[\w.-]{0,48}\w)?$/i;
 
@@ -45,7 +45,7 @@ const NAME_THE_ID =
 interface Recurrence {
   frequency: string;
   interval: number;
-  /** With no offset, or empty. */
+  /** The start time without a UTC offset, or empty. */
   start: string;
   minutes: string;
   hours: string;
@@ -68,7 +68,8 @@ export function dataverse(input: DraftInput): SourceDraft | undefined {
   const filter = usableFilter(watch);
   // A deleted row has no columns, so `changed` would drop every delete.
   const isWatchable = changes.includes("update") && !changes.includes("delete") && fitChanged(columns);
-  // The export does not tell which columns are lookups, which the body names otherwise. An absent one never differs.
+  // A lookup column appears in an event's body as `_name_value`, and the export does not say which columns are lookups.
+  // So both names are listed: the name that is absent from the body never counts as changed.
   const changed = isWatchable && columns.length > 0 ? columns.flatMap((name) => [name, `_${name}_value`]) : undefined;
   const messages = changes.map((change) => quoted(MESSAGES[change])).join(", ");
   return {
@@ -117,7 +118,10 @@ export function sharePointList(input: DraftInput): SourceDraft | undefined {
   };
 }
 
-/** An item's body does not say what happened to it. A new one is one made from now on, and its key lets it by once. */
+/**
+ * An item's body does not say whether the item was created, changed or deleted. An item counts as new if it was created
+ * after `now`, and the route's key then lets it through only once.
+ */
 function itemConditions({ changes }: Watch, now: Date): string[] {
   if (changes.includes("update")) return [];
   if (changes.includes("delete")) return ["@empty(triggerBody()?['Modified'])"];
@@ -256,7 +260,10 @@ export function request({ trigger, flow }: DraftInput): SourceDraft | undefined 
   };
 }
 
-/** For a trigger that Onceflow has no source for. It stays, and passes on what it gets. */
+/**
+ * For a trigger that Onceflow has no source for. The original flow keeps the trigger, and forwards its body to a
+ * webhook.
+ */
 export function forwarding({ flow }: DraftInput): SourceDraft {
   return {
     source: WEBHOOK,
@@ -314,7 +321,7 @@ function timesOf(recurrence: Recurrence): Record<string, string | undefined> {
   return interval === 1 ? { cron: cronOf(recurrence) } : {};
 }
 
-/** What the schedule leaves open comes from the start time. Undefined if that does not tell the day either. */
+/** Fields that the schedule leaves out are taken from the start time. Undefined if neither of them gives the day. */
 function cronOf({ frequency, start, minutes, hours, weekDays, monthDays }: Recurrence): string | undefined {
   const first = start === "" ? undefined : new Date(`${start}Z`);
   const time = `${minutes || (first?.getUTCMinutes() ?? 0)} ${hours || (first?.getUTCHours() ?? 0)}`;

@@ -6,7 +6,7 @@ import { isSettled, settledText } from "../../wdl/definitions/settled.ts";
 import { valueAt } from "../../wdl/definitions/values.ts";
 import { expression } from "../../wdl/expressions/settings.ts";
 
-/** What the environment must give: a secret, or something that the export does not tell. */
+/** An environment variable that the user must set: a secret, or a value that the export does not contain. */
 export class DraftVariable {
   readonly name: string;
   readonly meaning: string;
@@ -17,7 +17,7 @@ export class DraftVariable {
   }
 }
 
-/** A text is taken literally. An undefined setting is left out. */
+/** A string is written literally. A setting that is undefined is left out. */
 export type DraftValue = string | boolean | undefined | DraftVariable | DraftValue[] | DraftSettings;
 
 export interface DraftSettings {
@@ -25,27 +25,30 @@ export interface DraftSettings {
 }
 
 export interface DraftInput {
-  /** Without the values of its secret parameters. */
+  /** The flow, without the parameters that look like secrets. */
   flow: Flow;
   trigger: Step;
   now: Date;
 }
 
-/** How Onceflow stands in for one kind of trigger. */
+/** The source and gates that replace one trigger. */
 export interface SourceDraft {
   source: DraftSettings;
   gates?: DraftSettings;
   /** Conditions that do what the trigger's own settings did. */
   when?: string[];
-  /** Whether events have the body that the trigger gave, so that its conditions hold as written. */
+  /**
+   * Whether the source's events have the same body as the trigger gave, so that the trigger's conditions work
+   * unchanged.
+   */
   hasSameBody: boolean;
-  /** What to change in the designer, if not simply the trigger. */
+  /** What the user must change in the designer. Left out if it is enough to replace the trigger. */
   designerSteps?: string[];
-  /** Where the draft and the trigger differ. */
+  /** Sentences on how the draft differs from the trigger. `false` is skipped. */
   notes?: (string | false)[];
 }
 
-/** Undefined for a trigger of another kind. */
+/** Returns undefined for a kind of trigger that this drafter does not handle. */
 export type Drafter = (input: DraftInput) => SourceDraft | undefined;
 
 const SECRET_WORDS =
@@ -58,9 +61,12 @@ export const ENTRA: DraftSettings = {
   secret: new DraftVariable("CLIENT_SECRET", "that app's secret"),
 };
 
-/** A string is matched too, so that nothing inside one is taken for a call. */
+/** String literals are matched too, so that text inside a literal is not taken for a call of `parameters()`. */
 const STRING_OR_PARAMETER = /'[^']*'|\bparameters\(\s*'([^']*)'\s*\)/gi;
-/** What only the flow knows, and the parts of a request in which callers put credentials. */
+/**
+ * What a route's expression must not read: the flow's parameters and variables, and the parts of a request that may
+ * hold credentials.
+ */
 const OUT_OF_REACH =
   /\b(?:parameters|variables)\s*\(|\b(?:headers|queries|statusCode)\b|\btriggers?\(\)(?!\??(?:\.|\[')outputs)/i;
 
@@ -68,7 +74,9 @@ export function suggestsSecret(text: string): boolean {
   return SECRET_WORDS.test(text);
 }
 
-/** The first of these parameters that the trigger has, as text. Empty if it has none. */
+/**
+ * The value of the first of `keys` that the trigger has as a parameter, as text. Empty if the trigger has none of them.
+ */
 export function parameter({ trigger, flow }: DraftInput, ...keys: string[]): string {
   const holders: (Json | undefined)[] = [trigger.operation?.parameters, valueAt(trigger.inputs, "queries")];
   const values = holders.flatMap((holder) => keys.map((key) => valueAt(holder, key)));
@@ -76,7 +84,7 @@ export function parameter({ trigger, flow }: DraftInput, ...keys: string[]): str
   return settledText(found, flow).trim();
 }
 
-/** The text if the export settles it and it has the form that the setting takes. Otherwise the user must say. */
+/** The text, if it holds no expression and matches `form`. Otherwise the variable, for the user to set. */
 export function textOrVariable(text: string, form: RegExp, variable: DraftVariable): string | DraftVariable {
   return isSettled(text) && form.test(text) ? text : variable;
 }
@@ -86,7 +94,7 @@ export function siteOf(text: string): string | DraftVariable {
   return textOrVariable(text, /^https:\/\/[a-z\d.-]+(?:\/(?:sites|teams|personal)\/[^\s/?#]+)?\/?$/i, site);
 }
 
-/** As a string in an expression. */
+/** The text as a string literal of an expression. */
 export function quoted(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
@@ -95,7 +103,7 @@ export function isFrom({ trigger: { operation } }: DraftInput, connector: RegExp
   return operation !== undefined && connector.test(operation.connector) && id.test(operation.id);
 }
 
-/** A trigger condition as a route can have it, if it can. */
+/** The trigger condition with the flow's parameters filled in. Undefined if a route cannot use the condition. */
 export function carriedOver(condition: Json, flow: Flow, { hasSameBody }: SourceDraft): string | undefined {
   if (typeof condition !== "string" || (!hasSameBody && /\btrigger/i.test(condition))) return undefined;
   const filled = condition.trim().replace(STRING_OR_PARAMETER, (written, name?: string) => {

@@ -17,7 +17,10 @@ export async function readMockCases(
   return casesOf(data, file, only);
 }
 
-/** Reads YAML or JSON in which no variable is filled in. Throws every mistake with its place. */
+/**
+ * Reads a YAML or JSON file by `schema`, without filling in variables. Throws an error that lists every mistake with
+ * its line.
+ */
 export async function readYaml<Content>(
   file: string,
   schema: z.ZodType<Content>,

@@ -13,7 +13,7 @@ export function anExport(name, actions, trigger = { type: "Request", kind: "Butt
   return JSON.stringify({ properties: { displayName: name, definition } }, null, 2);
 }
 
-/** Has one error for each update: `self-trigger`. */
+/** A flow that triggers itself: it has one `self-trigger` error for each update. */
 export function aLoop(name = "Orders", updates = { Mark_done: {} }) {
   const update = (rest) => connector(SHAREPOINT, "PatchItem", { ...LIST, id: "@triggerBody()?['ID']" }, rest);
   const actions = Object.fromEntries(Object.entries(updates).map(([action, rest]) => [action, update(rest)]));
@@ -22,7 +22,7 @@ export function aLoop(name = "Orders", updates = { Mark_done: {} }) {
 
 export const CLEAN = anExport("Sum", { Add: { type: "Compose", inputs: "@add(1, 2)" } });
 
-/** Gives the function that makes a path in the folder. */
+/** Writes the files to a temporary folder, and returns a function that gives a path in that folder. */
 export function folderWith(files) {
   const folder = temporaryFolder();
   for (const [name, text] of Object.entries(files)) {
@@ -32,9 +32,14 @@ export function folderWith(files) {
   return (name = "") => join(folder, name);
 }
 
-export async function runCheck(paths, options = {}) {
+export function runCheck(paths, options = {}) {
+  return captured(() => check(paths, { format: "json", ...options }));
+}
+
+/** Runs a command, and returns its exit code with what it printed. */
+export async function captured(command) {
   const spies = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, "write").mockReturnValue(true));
-  const code = await check(paths, { format: "json", ...options });
+  const code = await command();
   const [stdout, stderr] = spies.map((spy) => spy.mock.calls.map(([text]) => text).join(""));
   for (const spy of spies) spy.mockRestore();
   return { code, stdout, stderr, json: () => JSON.parse(stdout) };

@@ -12,7 +12,7 @@ export function connector(name, operationId, parameters = {}, rest = {}) {
   return { type: "OpenApiConnection", ...rest, inputs: { host, parameters, ...rest.inputs } };
 }
 
-/** Has each action run after the one before it, unless it has a `runAfter`. */
+/** Makes each action run after the previous action, unless the action has its own `runAfter`. */
 export function inTurn(actions) {
   const names = Object.keys(actions);
   const after = (index) => (index === 0 ? {} : { [names[index - 1]]: ["Succeeded"] });
@@ -33,7 +33,7 @@ export function found(rule, flow, others = []) {
   return findingsOf(flow, [flow, ...others], [rule]);
 }
 
-/** Such as `error,warning`. Empty if the rule finds nothing. */
+/** The severities of the rule's findings, such as `error,warning`. Empty if the rule finds nothing. */
 export function severitiesOf(rule, flow, others = []) {
   return found(rule, flow, others)
     .map(({ severity }) => severity)

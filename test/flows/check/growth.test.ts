@@ -14,7 +14,7 @@ import { aFlow } from "./flows.ts";
 
 const flowsOf = async (json) => (await imported({ "flows.json": JSON.stringify(json) })).flows;
 
-/** How often the work looks at a flow or a step, which stands in for its time. */
+/** Counts how often the work reads a flow or a step. The count stands in for running time, which would be noisy. */
 async function looksOf(json, work) {
   const flows = await flowsOf(json);
   let looks = 0;

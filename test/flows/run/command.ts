@@ -1,7 +1,7 @@
 // Runs `run` and `mock` in this process, on files written for the test.
-import { vi } from "vitest";
+
 import { run } from "../../../src/cli/commands/run.ts";
-import { anExport, folderWith } from "../check/command.ts";
+import { anExport, captured, folderWith } from "../check/command.ts";
 import { ON_REQUEST, when } from "../check/flows.ts";
 
 export const post = (uri = "https://erp.example/invoices", rest = {}) => ({
@@ -17,14 +17,6 @@ export const INVOICES = aFile({
   Is_large: when("@greater(triggerBody()?['total'], 100)", { Post_invoice: post() }, { Small: compose("small") }),
   Answer: { type: "Response", inputs: { statusCode: 200, body: { id: "@body('Post_invoice')?['id']" } } },
 });
-
-export async function captured(command) {
-  const spies = [process.stdout, process.stderr].map((stream) => vi.spyOn(stream, "write").mockReturnValue(true));
-  const code = await command();
-  const [stdout, stderr] = spies.map((spy) => spy.mock.calls.map(([text]) => text).join(""));
-  for (const spy of spies) spy.mockRestore();
-  return { code, stdout, stderr, json: () => JSON.parse(stdout) };
-}
 
 /** `body` is JSON, and `mocks` is the mock file's text. `out` has a name in the test's folder for each format. */
 export async function runFile(flow, { body, mocks, out = {}, ...options } = {}) {

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { folderWith } from "../check/command.ts";
-import { aFile, captured, compose, INVOICES, post, runFile } from "./command.ts";
+import { mock } from "../../../src/cli/commands/run.ts";
+import { captured, folderWith } from "../check/command.ts";
+import { aFile, compose, INVOICES, post, runFile } from "./command.ts";
 
 const LARGE = "trigger: { body: { total: 500 } }\n";
 const took = ({ startedAt, endedAt }) => endedAt - startedAt;

@@ -10,14 +10,14 @@ import { gathered, only, overlap, type StepSet, setOf, unionOf } from "../../../
 import { isOneOf } from "../../../wdl/definitions/step-types.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
 
-/** How Dataverse, SharePoint, SQL Server and HTTP say that a key is taken. */
+/** The codes and words with which Dataverse, SharePoint, SQL Server and HTTP report a duplicate key. */
 const DUPLICATE_ERROR = /\b(?:409|412|2601|2627|0x80040237|0x80060892)\b|duplicate|already exists|conflict|unique/i;
 
 export function catches({ statuses }: Dependency): boolean {
   return statuses.includes("Failed") || statuses.includes("TimedOut");
 }
 
-/** Whether it runs only after something has gone wrong. */
+/** Whether the step runs only after some action has failed or timed out. */
 export function isOnFailurePath(step: Step): boolean {
   return [step, ...containersOf(step)].some((one) => followsCatch(one));
 }
@@ -28,12 +28,12 @@ export const isCatch = remembered(({ runAfter }: Step) =>
   runAfter.some((dependency) => catches(dependency) && !dependency.statuses.includes("Succeeded")),
 );
 
-/** The actions that are set to run when it fails, or when the nearest container with such actions does. */
+/** The actions that run when the step fails. If there are none, those of the nearest container that has some. */
 export function handlersOf(step: Step): Step[] {
   return [step, ...containersOf(step)].map(handlersAt).find((handlers) => handlers.length > 0) ?? [];
 }
 
-/** The handlers and the siblings that come after them, with all that is in these. */
+/** The handlers, the sibling actions that come after them, and all actions nested in either. */
 export function pathsFrom(handlers: Step[]): StepSet {
   return unionOf(handlers.map((handler) => onwardsFrom(handler)));
 }
@@ -44,7 +44,7 @@ export function followsFailureOf(failed: Step, step: Step, flow: Flow): boolean 
   return overlap(chain, allHandlersOf(failed)) && !overlap(chain, conditionsIn(flow));
 }
 
-/** Whether a condition on the handlers' paths looks for the error that a taken key gives. */
+/** Whether a condition in or after the handlers tests for a duplicate-key error. */
 export function namesDuplicateError(handlers: Step[], flow: Flow): boolean {
   return handlers.length > 0 && overlap(pathsFrom(handlers), testsForDuplicates(flow));
 }
@@ -66,19 +66,19 @@ const handlersAt = remembered((failed: Step): Step[] =>
   failed.successors.filter((next) => linksTo(failed, next).some(catches)),
 );
 
-/** How `next` is set to run after `earlier`. */
+/** The "run after" entries of `next` that name `earlier`. */
 export function linksTo(earlier: Step, next: Step): Dependency[] {
   return linksOf(next).get(earlier) ?? [];
 }
 
 const linksOf = remembered(({ runAfter }: Step) => groupBy(runAfter, ({ step }) => step));
 
-/** Those of the step, and those of each of its containers. */
+/** The handlers of a step and of each of its containers. */
 const allHandlersOf = outwards((step: Step) => setOf(handlersAt(step)));
 
 const siblingSuccessChainOf = gathered(requiredSuccessesOf, only);
 
-/** The step and its containers, and their siblings that must all have succeeded for it to run. */
+/** A step, its containers, and the sibling actions that must all have succeeded for the step to run. */
 const successChainOf = outwards((step: Step) => siblingSuccessChainOf(step));
 
 function requiredSuccessesOf({ runAfter }: Step): Step[] {

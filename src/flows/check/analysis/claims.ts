@@ -10,18 +10,18 @@ import { templatesIn, templatesOf } from "../../../wdl/definitions/templates.ts"
 import { valueAt } from "../../../wdl/definitions/values.ts";
 import type { Expression } from "../../../wdl/expressions/syntax/tree.ts";
 
-/** What a run is told when the work is not its own. */
+/** The statuses that mean that this run has not won the claim. */
 export const NOT_CLAIMED = ["done", "in-progress", "outcome-unknown"];
 const ANSWERS = ["claimed", ...NOT_CLAIMED];
 
-/** Undefined where the answer alone does not settle it. */
+/** The value of a condition. Undefined if the claim's status alone does not decide the condition. */
 type Truth = boolean | undefined;
 
 export function isClaim(step: Step): boolean {
   return onceflowOperationOf(step) === "ClaimEffect";
 }
 
-/** The actions that a run does not reach when the work is not its own. */
+/** The actions that a run does not reach unless it has won the claim. */
 export function guardedBy(claim: Step, flow: Flow): StepSet {
   const indirect = testsOf(claim, flow).filter((test) => isIndirect(test, flow));
   const skippedOnAll = NOT_CLAIMED.reduce((skipped, answer) => skipped & skippedOn(claim, answer, flow), ~NO_STEPS);
@@ -48,7 +48,10 @@ function inside(branches: Branch[]): StepSet {
   return unionOf(branches.flatMap(({ actions }) => actions.map(allIn)));
 }
 
-/** The status was compared earlier, or in a child flow, and this tests the result. That is taken on trust. */
+/**
+ * Whether the condition tests the result of a comparison that an earlier action or a child flow made of the claim's
+ * status. Such a test is assumed to be right.
+ */
 function isIndirect(test: Step, flow: Flow): boolean {
   const tellsApart = ANSWERS.some((answer) => branchesTaken(test, answer).length < test.branches.length);
   return !tellsApart && overlap(sourcesOf(test, flow), possibleComparersIn(flow));
@@ -102,7 +105,7 @@ function applyOperator(operator: string, given: { operands: Json[]; truths: Trut
       return isUnknown ? undefined : !truths[0];
     case "equals":
       if (ANSWERS.some((one) => operands.includes(one))) return operands.includes(answer);
-      // The designer writes an expression that answers yes or no as "is equal to true".
+      // The designer wraps a boolean expression in "is equal to true".
       return operands[1] === true || operands[1] === "@true" ? truths[0] : undefined;
     default:
       return undefined;

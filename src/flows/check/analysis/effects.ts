@@ -13,11 +13,13 @@ import { keyOf } from "./keys.ts";
 
 const UNGUARDED = new WeakMap<Flow, Step[]>();
 
-/** The actions with a visible effect, their own or a child flow's, that neither a key nor a reservation guards. */
+/**
+ * The actions that have a visible effect, themselves or through a child flow, and that no key, claim or lock guards.
+ */
 export function unguardedEffectsOf(flow: Flow, group: Flow[]): Step[] {
   const known = UNGUARDED.get(flow);
   if (known) return known;
-  // Flows can start each other in a ring.
+  // This placeholder ends the recursion when child flows start each other in a cycle.
   UNGUARDED.set(flow, []);
   const claims = flow.allActions.filter((step) => claimsIn(step, group));
   const claimed = unionOf(claims.map((claim) => guardedBy(claim, flow)));
@@ -37,7 +39,7 @@ export function unguardedWorkOf(flow: Flow, group: Flow[]): Step[] {
   return unguardedEffectsOf(flow, group).filter((step) => !isOnFailurePath(step));
 }
 
-/** A create that a unique index refuses the second time. */
+/** Whether the step creates a row that a unique index would refuse the second time, so that the step acts as a lock. */
 export function isLock(step: Step, flow: Flow): boolean {
   if (accessOf(step, flow)?.verb !== "create") return false;
   return keyOf(step, flow) !== undefined || namesDuplicateError(handlersOf(step), flow);

@@ -9,7 +9,7 @@ import type { Expression } from "../../../wdl/expressions/syntax/tree.ts";
 const READS_RUN = /^(?:action|body$|outputs$|result$|item|iteration|variables$|formData|multipart|agent)/i;
 const VARIES = /^(?:trigger|parameters$|appsetting$|workflow$|listCallbackUrl$|utcNow$|get\w+Time$|guid$|rand$)/i;
 
-/** What each function leaves out of the path from a step's result. */
+/** For each function that reads a step's result, the start of the path that the function implies. */
 const PREFIXES = new Map([
   ["trigger", ""],
   ["triggeroutputs", "outputs/"],
@@ -20,11 +20,11 @@ const PREFIXES = new Map([
 ]);
 
 interface OutputRead {
-  /** Undefined for the trigger. */
+  /** The action that is read. Undefined for the trigger. */
   action: string | undefined;
-  /** From the step's result, as in `outputs/body/Status/Value`. */
+  /** The path from the step's result, as in `outputs/body/Status/Value`. */
   path: string;
-  /** The same from the body. Undefined for anything outside the body, and for the whole of it. */
+  /** The path from the body, as in `Status/Value`. Undefined for the whole body, and for anything outside the body. */
   field: string | undefined;
 }
 
@@ -43,7 +43,7 @@ export function readOf(expression: Expression | undefined): OutputRead | undefin
   return { action: literalText(expression.root.args[0]), path, field: /^outputs\/body\/(.+)/is.exec(path)?.[1] };
 }
 
-/** Whether it needs what only the actions of a run can give. */
+/** Whether the expression reads an action's result, a variable or a loop's item. */
 export function readsRun(expression: Expression): boolean {
   return callsFunction(expression, READS_RUN);
 }
@@ -52,7 +52,7 @@ export function callsFunction(expression: Expression, names: RegExp): boolean {
   return nodesOf(expression).some((node) => node.kind === "call" && names.test(node.name));
 }
 
-/** Undefined if it may differ between runs, or fails. */
+/** The expression's value. Undefined if the value may differ between runs, or if the expression fails. */
 export function constantOf(expression: Expression | undefined): Json | undefined {
   if (!expression || readsRun(expression) || callsFunction(expression, VARIES)) return undefined;
   try {
@@ -63,7 +63,10 @@ export function constantOf(expression: Expression | undefined): Json | undefined
   }
 }
 
-/** The expression with each outermost part replaced for which `replacement` has something. */
+/**
+ * Replaces each part of the expression for which `replacement` returns a value. Replaced parts are not searched
+ * further.
+ */
 export function replacing(
   expression: Expression,
   replacement: (part: Expression) => Expression | undefined,
@@ -73,12 +76,12 @@ export function replacing(
   return { ...expression, args: expression.args.map((argument) => replacing(argument, replacement)) };
 }
 
-/** Whether it says who made the change. */
+/** Whether the field names the user who made the change. */
 export function isActor(field: string): boolean {
   return ACTOR.test(field);
 }
 
-/** For a read of a row's trigger that can only give null: the field of the body that was meant. */
+/** If the read names a field that a row trigger never has, the field of the body that the author probably meant. */
 export function fieldMeantBy({ action, path, field }: OutputRead, connector: string): string | undefined {
   if (action !== undefined) return undefined;
   if (field === undefined) return OUTSIDE_BODY.exec(path)?.[1];

@@ -19,20 +19,23 @@ import { parseFilter } from "../../../wdl/odata/parser.ts";
 import type { Condition, Operand, Test } from "../../../wdl/odata/tree.ts";
 import { callsFunction, constantOf, fieldMeantBy, isActor, readOf, readsRun, replacing } from "./expressions.ts";
 
-/** From the strongest. A guard is `blind` if it looks at nothing that the write changes. */
+/**
+ * What a guard does to the run that a write triggers, strongest first. `blind` means that the guard reads nothing that
+ * the write changes, so the guard gives the same answer as before the write.
+ */
 const VERDICTS = ["stops", "unsure", "blind", "passes"] as const;
 export type GuardVerdict = (typeof VERDICTS)[number];
 
-/** What the service sets on every write. */
+/** The columns that Dataverse or SharePoint changes on every write. */
 const SYSTEM_COLUMNS = /^(?:modified(?:on)?|\{?versionnumber\}?)$/;
 const STATE_COLUMNS = ["statecode", "statuscode"];
 
-/** A write, as the flow that it starts sees it. */
+/** A write to a row, as seen by `flow`, which the write triggers. */
 export interface ObservedWrite {
   flow: Flow;
   table: Table;
   change: "create" | "update";
-  /** By path in lower case. Undefined if only a run can tell the columns. */
+  /** The written values, by column path in lower case. Undefined if the columns are known only at run time. */
   values: Map<string, Expression> | undefined;
 }
 
@@ -40,7 +43,9 @@ export function triggerGuards(trigger: Step): Expression[] {
   return conditionsOf(trigger).flatMap((condition) => conditionOf(condition) ?? []);
 }
 
-/** Undefined if there is none, or it cannot be read before a run. */
+/**
+ * The trigger's row filter. Undefined if there is no filter, or if the filter holds an expression or cannot be parsed.
+ */
 export function rowFilterOf({ rowFilter }: Watch): Condition | undefined {
   try {
     return rowFilter && isSettled(rowFilter) ? parseFilter(rowFilter) : undefined;
@@ -50,7 +55,10 @@ export function rowFilterOf({ rowFilter }: Watch): Condition | undefined {
   }
 }
 
-/** Those of the branches that it is in, and of earlier branches that would have ended the run. */
+/**
+ * The conditions of the branches that contain the step, and the negated conditions of earlier branches that end the
+ * run.
+ */
 export function guardsBefore(step: Step, flow: Flow): Expression[] {
   const around = [step, ...containersOf(step)].flatMap(({ within }) => (within && entryConditionOf(within)) ?? []);
   const exits = Array.from(
@@ -78,7 +86,7 @@ export const entryConditionOf = remembered(({ owner, kind, value }: Branch): Exp
   return negated(call("or", ...cases));
 });
 
-/** Of guards that must all hold. */
+/** The verdict of several guards that must all hold. */
 export function strongest(verdicts: GuardVerdict[]): GuardVerdict {
   return VERDICTS.find((verdict) => verdicts.includes(verdict)) ?? "passes";
 }
@@ -130,7 +138,10 @@ function judgeTest(test: Expression, write: ObservedWrite, wanted: boolean): Gua
   return readsMore || fields.some((field) => mayChange(field, write)) ? "unsure" : "blind";
 }
 
-/** A value that a flow works out and writes is taken to be filled in, and to come out the same in the next run. */
+/**
+ * Decides an `equals` or `empty` test of a computed value, assuming that the value is not empty and is the same in the
+ * next run.
+ */
 function presumedOutcome(test: Expression, after: Expression): boolean | undefined {
   const operands = argumentsOf(after, "equals") ?? argumentsOf(after, "empty") ?? [];
   const before = test.kind === "call" ? test.args : [];
@@ -141,7 +152,9 @@ function presumedOutcome(test: Expression, after: Expression): boolean | undefin
   return other.source === written.source && !callsFunction(other, /^(?:utcNow|guid|rand)$/i) ? true : undefined;
 }
 
-/** A value that is written with `if()` settles a test that comes out the same for both of its arms. */
+/**
+ * Decides a test of a value that is written with `if()`, provided that both arms of the `if()` give the same outcome.
+ */
 function outcomeOfBothArms(test: Expression): boolean | undefined {
   const outcomeFor = (arm: number) => constantOf(replacing(test, (part) => argumentsOf(part, "if")?.[arm]));
   const choices = nodesOf(test).filter((part) => argumentsOf(part, "if"));
@@ -176,12 +189,12 @@ export function rowFieldOf(expression: Expression | undefined, flow: Flow, table
   return access?.verb === "get" && isSameTable(access.table, table) ? read.field?.toLowerCase() : undefined;
 }
 
-/** What a part of a guard reads after the write, where that is known. */
+/** The value that a part of a guard has after the write. Undefined if the value is not known. */
 function valueAfter(part: Expression, write: ObservedWrite): Expression | undefined {
   const read = readOf(part);
   if (read && fieldMeantBy(read, write.table.connector)) return literal(null);
   const changed = /^ColumnHasChanged\/(.+)/i.exec(read?.field ?? "")?.[1]?.toLowerCase();
-  // Writing a constant again changes nothing, so only a value that is worked out keeps this true.
+  // Writing the same constant again changes nothing, so ColumnHasChanged stays true only for a computed value.
   if (changed) return keepsChanging(changed, write) ? undefined : literal(false);
   const field = rowFieldOf(part, write.flow, write.table);
   if (field === "sdkmessage") return literal(write.change === "create" ? "Create" : "Update");
@@ -190,13 +203,13 @@ function valueAfter(part: Expression, write: ObservedWrite): Expression | undefi
 
 function mayChange(field: string, { values }: ObservedWrite): boolean {
   if (!values || SYSTEM_COLUMNS.test(field)) return true;
-  // Dataverse keeps a state and its status in step.
+  // Dataverse changes `statecode` and `statuscode` together.
   if (STATE_COLUMNS.includes(field)) return STATE_COLUMNS.some((column) => values.has(column));
   const column = columnNamed(field);
   return [...values.keys()].some((path) => path.includes(column) && columnNamed(path) === column);
 }
 
-/** What a Compose, a parameter or a variable that never changes stands for. */
+/** If `part` reads a Compose, a parameter or a variable that never changes, the expression which gives that value. */
 export function aliasOf(part: Expression, flow: Flow): Expression | undefined {
   const nameIn = (kind: string) => literalText(argumentsOf(part, kind)?.[0]);
   const [action, variable, parameter] = [nameIn("outputs"), nameIn("variables"), nameIn("parameters")];

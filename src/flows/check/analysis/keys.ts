@@ -8,19 +8,19 @@ import { objectAt, valueAt } from "../../../wdl/definitions/values.ts";
 
 interface StepKey {
   kind: "claim" | "event" | "header" | "message" | "alternate" | "column";
-  /** As the designer shows it. */
+  /** What messages call the key, in the designer's words. */
   label: string;
   template: Json;
 }
 
 const KEY_HEADER = /idempoten|^repeatability-request-id$|^paypal-request-id$/i;
 
-/** A definition does not show a table's unique indexes, so a column is taken for one by its name. */
+/** A flow's definition does not show a table's unique indexes, so a unique column is guessed from its name. */
 const KEY_COLUMN = /(?:idempotency|dedup\w*|business|unique|event|message|lock|row)_?key$|idempot|dedup/i;
 const EVENT_COLUMN = /(?:^|_)(?:key|(?:event|message)_?id)$/i;
 const CONTROL_TABLE = /processed|ledger|idempot|dedup|(?<![bc])lock|claim|inbox|control/i;
 
-/** As in `cr1_key='A-17'`, where a row's id would stand. */
+/** Matches an alternate key such as `cr1_key='A-17'`, given in place of a row's id. */
 const ALTERNATE_KEY = /\w=/;
 
 export function keyOf(step: Step, flow: Flow): StepKey | undefined {

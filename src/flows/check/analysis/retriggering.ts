@@ -21,7 +21,7 @@ export function tableTriggersOf(flow: Flow): TableTrigger[] {
   });
 }
 
-/** What the trigger's own settings make of the write. */
+/** Whether the trigger's table, columns, row filter and conditions let the write start a run. */
 export function judgeTrigger(write: Write, { flow, trigger, watch }: TableTrigger): GuardVerdict {
   if (!watch.table || !watch.changes.includes(write.change) || !isSameTable(watch.table, write.table)) return "stops";
   const observed = { ...write, flow };
@@ -47,12 +47,15 @@ export function judgeRun(cause: Write, effect: Write): GuardVerdict {
   return verdict;
 }
 
-/** Of a write that no guard stops. Another row has values of its own, which a blind guard may well refuse. */
+/**
+ * Whether a write that no guard stops is sure to trigger the flow again. A write to another row is less sure: that row
+ * has its own values, which a `blind` guard may refuse.
+ */
 export function isSureToRepeat({ isOwnRow, change }: Write, verdict: GuardVerdict): boolean {
   return isOwnRow ? verdict !== "unsure" : verdict === "passes" && change === "create";
 }
 
-/** Whether it is made only if a listing finds more to do, as when a process moves to its next stage. */
+/** Whether the write depends on a condition over listed rows, as when a process looks for its next stage. */
 export function dependsOnListing({ step, flow }: Write): boolean {
   return overlap(testedSourcesOf(step, flow), listsIn(flow));
 }
@@ -65,7 +68,9 @@ const listsIn = remembered((flow: Flow) =>
   setOf(flow.allActions.filter((step) => accessOf(step, flow)?.verb === "list")),
 );
 
-/** Dataverse looks at the columns that an update sends, whether or not their values change. */
+/**
+ * Dataverse's Select columns fires for every column that an update sends, whether or not the column's value changes.
+ */
 function judgeColumns({ change, columns }: Write, watch: Watch): GuardVerdict {
   if (change === "create" || watch.columns.length === 0) return "passes";
   if (!columns) return "unsure";

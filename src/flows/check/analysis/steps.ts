@@ -6,7 +6,7 @@ import { textAt } from "../../../wdl/definitions/values.ts";
 
 const SENT_BY_SYSTEMS = /^(?:http|teamswebhook|eventgrid|alert)$/;
 
-/** Whether a trigger can fire twice for one thing. A button press, a schedule and a job from Onceflow cannot. */
+/** Whether a trigger can fire twice for the same event. A button press, a schedule and a job from Onceflow cannot. */
 export function isStartedByEvents({ triggers }: Flow): boolean {
   return triggers.some((trigger) => {
     if (trigger.type === "Request") return SENT_BY_SYSTEMS.test(kindOf(trigger));

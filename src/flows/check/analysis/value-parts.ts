@@ -9,19 +9,19 @@ import type { Expression, FunctionCall, Path } from "../../../wdl/expressions/sy
 
 interface TemplateNode {
   template: Json;
-  /** The first of its own parts that is sought. */
+  /** The first sought expression in this template itself. */
   own?: Expression | undefined;
 }
 
 interface FoundPart {
   part: Expression;
-  /** How many templates lie between. */
+  /** How many Compose actions or variables lie between the value and the part. */
   distance: number;
 }
 
 /**
- * Searches the expressions that a value is made of, through Compose actions and variables, for the nearest that is
- * sought. A call for which `isHarmless` holds is left out, with all that is in it. Each template is read once.
+ * Returns a function that finds the nearest expression in a value for which `isSought` holds, following Compose actions
+ * and variables. A call for which `isHarmless` holds is skipped with its arguments. Each template is read once.
  */
 export function partFinder(
   flow: Flow,
@@ -59,7 +59,7 @@ export function partFinder(
   };
 }
 
-/** One array for each variable, so that all its readers lead to one node. */
+/** Every value that a variable is given. The array is cached, so that all readers of the variable share one node. */
 const valuesOf = remembered(({ value, writers }: Variable): Json[] =>
   [value, ...writers.map(({ inputs }) => valueAt(inputs, "value"))].filter((one) => one !== undefined),
 );

@@ -21,29 +21,31 @@ import { readOf } from "./expressions.ts";
 import { aliasOf, guardsBefore, type ObservedWrite, rowFieldOf } from "./guards.ts";
 
 export interface Write extends Omit<ObservedWrite, "flow"> {
-  /** The flow whose run it is a part of. */
+  /** The flow whose run makes the write, itself or through a child flow. */
   flow: Flow;
-  /** That flow's action which writes, or which starts the child flow that does. */
+  /** The action of `flow` that writes, or that starts the child flow which writes. */
   step: Step;
-  /** The child flow and its action, if the write is there. */
+  /** The child flow and its action, if a child flow makes the write. */
   child: { flow: Flow; step: Step } | undefined;
-  /** Every column sent, changed or not. Undefined if only a run can tell. */
+  /** Every column that is sent, changed or not. Undefined if the columns are known only at run time. */
   columns: string[] | undefined;
-  /** Whether it goes to the row that started the run, or to a fixed one, which starts the next. */
+  /**
+   * Whether the write updates the row that started the run, or a fixed row. Either way, the next run has the same row.
+   */
   isOwnRow: boolean;
 }
 
 /** What stands between the start of a run and a write. */
 interface PathToWrite {
   guards: Expression[];
-  /** Whether a loop's items or a child flow's conditions have a say as well. */
+  /** Whether the write also depends on a loop's items or on a child flow's conditions. */
   isUncertain: boolean;
   isClaimed: boolean;
 }
 
 type ColumnValues = NonNullable<ObservedWrite["values"]>;
 
-/** Each has the values that the row holds after it, those from earlier writes included. */
+/** All writes of a flow's run. The `values` of each write include what earlier writes left in the same row. */
 export const writesOf = remembered((flow: Flow, group: Flow[]): Write[] => {
   const throughChildren = flow.allActions.flatMap((step) => {
     const child = childFlowOf(step, group);
@@ -58,13 +60,13 @@ export const writesOf = remembered((flow: Flow, group: Flow[]): Write[] => {
   });
 });
 
-/** The write, with the values that the row holds once the writes after it are done too. */
+/** The write, with the values that its row holds once the run's later writes are done too. */
 export function atEndOfRun(write: Write, all: Write[]): Write {
   const last = write.isOwnRow ? rowsWrittenBy(all)(write).lastAfter(write.step) : undefined;
   return { ...write, values: last?.values ?? write.values };
 }
 
-/** Finds the writes to the same row as a write that goes to the flow's own row. */
+/** Returns a function that gives the history of the row to which an `isOwnRow` write goes. */
 const rowsWrittenBy = remembered((writes: Write[]) => {
   const own = writes.filter(({ isOwnRow }) => isOwnRow);
   const index = new TableIndex(own, (alike) => alike);
@@ -118,7 +120,10 @@ const ownWrites = remembered((flow: Flow): Write[] =>
   }),
 );
 
-/** A lookup, such as `_parentid_value` or `Parent/Id`, leads to another row. */
+/**
+ * Whether `row` is a fixed id, or the id of the trigger's row. A lookup such as `_parentid_value` or `Parent/Id` is
+ * neither.
+ */
 function isRowId(row: string, flow: Flow, table: Table): boolean {
   if (isSettled(row)) return true;
   const [part] = argumentsOf(expressionOf(row), "concat") ?? [];
@@ -126,7 +131,7 @@ function isRowId(row: string, flow: Flow, table: Table): boolean {
   return /^[^_/][^/]*$/.test(rowFieldOf(id, flow, table) ?? "") || isIdOfOwnUpdate(id, flow, table);
 }
 
-/** An update answers with the row, so a later one may take the id from there. */
+/** An update returns the row, so a later update may take the row's id from that reply. */
 function isIdOfOwnUpdate(id: Expression | undefined, flow: Flow, table: Table): boolean {
   const { action = "", field = "" } = readOf(id) ?? {};
   const update = /^id$/i.test(field) ? flow.action(action) : undefined;
@@ -135,7 +140,7 @@ function isIdOfOwnUpdate(id: Expression | undefined, flow: Flow, table: Table): 
   return rowFieldOf(expressionOf(access.row), flow, table) === "id";
 }
 
-/** A column that is only given its own value again, as SharePoint asks for required ones, is left out. */
+/** Leaves out a column that is only set to its current value, as SharePoint demands for required columns. */
 function valuesOf({ columns, table }: Access, flow: Flow): ObservedWrite["values"] {
   if (!columns) return undefined;
   const values = Object.entries(columns).flatMap(([key, template]): [string, Expression][] => {
@@ -146,12 +151,12 @@ function valuesOf({ columns, table }: Access, flow: Flow): ObservedWrite["values
   return new Map(values);
 }
 
-/** The writes of one run to one row, and what they leave in it. */
+/** The writes of one run to one row, and the values that the writes leave in the row. */
 class RowHistory {
   /** The earliest first. */
   readonly #writes: Write[];
   readonly #steps: StepSet;
-  /** The answer that was last given. In a chain, the next one follows from it and one more write. */
+  /** The last scan. In a chain of writes, the next call continues this scan, which keeps the total work linear. */
   #last = emptyScan();
 
   constructor(writes: Write[]) {
@@ -160,7 +165,7 @@ class RowHistory {
     this.#steps = setOf(writes.map(({ step }) => step));
   }
 
-  /** What the writes that have ended before the step have left. It is valid until the next call. */
+  /** The values left by the writes that end before the step. The next call may change the returned map. */
   valuesBefore(step: Step): ColumnValues {
     const earlier = endedBefore(step) & this.#steps;
     const known = (earlier & this.#last.passed) === this.#last.steps ? this.#last : emptyScan();
@@ -182,7 +187,10 @@ class RowHistory {
   }
 }
 
-/** Of the first `count` writes, whose steps are `passed`, those of `steps` have left `values`. */
+/**
+ * A scan has looked at the first `count` writes, whose steps are `passed`. It has applied the writes in `steps` to
+ * `values`.
+ */
 function emptyScan(): { count: number; passed: StepSet; steps: StepSet; values: ColumnValues } {
   return { count: 0, passed: NO_STEPS, steps: NO_STEPS, values: new Map() };
 }

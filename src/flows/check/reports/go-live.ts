@@ -1,9 +1,9 @@
-// The areas of a review before go-live. An export shows only a part of each; the questions are the rest.
+// The areas of the HTML report's go-live review. Rules cover what an export shows, and questions cover the rest.
 import type { RuleFacts, RuleTopic } from "../rule.ts";
 
 export interface ReviewArea {
   name: string;
-  /** Their rules belong here, unless another area names them. */
+  /** The rules of these topics belong to this area, unless another area lists them in `rules`. */
   topics: RuleTopic[];
   rules: string[];
   questions: string[];

@@ -136,7 +136,7 @@ function flowSection(checked: CheckedItem, rules: Map<string, RuleFacts>, anchor
   const findings = SEVERITIES.flatMap((severity) => checked.findings.filter((one) => one.severity === severity));
   const byAction = groupBy(findings.entries(), ([, { action }]) => action);
   const graph = flow && graphPanel(flow, ({ name }) => markOf(byAction.get(name) ?? [], anchor));
-  // The anchor is inside, since a browser opens the details around the target of a link.
+  // The anchor is inside the `details` element, since a browser opens a closed `details` around the target of a link.
   return html`<details class="card flow"${isOpen && html` open`}><summary><h3>${name}</h3>
 <span class="muted">${kind === "flow" ? count(actions, "action") : kind}</span>${badgesOf(findings)}</summary>
 <div class="sides" id="${anchor}">${graph}<div class="findings">
@@ -146,7 +146,7 @@ ${unsupported.length > 0 && html`<p class="muted">Of a type that Onceflow does n
 ${suppressed.map(suppressedLine)}</div></div></details>`;
 }
 
-/** `findings` are those of one step, the gravest first, each with its index. */
+/** `findings` are one step's findings, the most severe first, each with its index among the flow's findings. */
 function markOf(findings: [number, Finding][], anchor: string): Mark | undefined {
   const gravest = findings[0]?.[1];
   const numbers = findings.map(([index]) => index + 1);

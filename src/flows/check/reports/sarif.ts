@@ -57,21 +57,24 @@ function notification({ place, message }: ReadError): object {
   return { level: "error", message: plainText(message), locations: [locationOf(place)] };
 }
 
-/** A line of an entry is no line of its zip, so it is given beside the location. */
+/**
+ * For a flow in a zip, the line refers to the zip's entry and not to the zip, so it goes in `properties`, not in
+ * `region`.
+ */
 function locationOf({ file, entry, line, column }: ReadError["place"]): object {
   const artifactLocation = { uri: uriOf(file) };
   if (entry !== undefined) return { physicalLocation: { artifactLocation }, properties: { entry, line, column } };
   return { physicalLocation: { artifactLocation, region: line && { startLine: line, startColumn: column } } };
 }
 
-/** Relative where it can be, which is how a viewer finds the file in a repository. */
+/** A relative URI for a file under the working folder, since that is how a viewer finds the file in a repository. */
 function uriOf(file: string): string {
   const path = relative(".", file);
   const steps = path.toWellFormed().split(sep);
   return steps[0] === ".." || isAbsolute(path) ? pathToFileURL(file).href : steps.map(encodeURIComponent).join("/");
 }
 
-/** In a message, brackets make a link and braces a placeholder. */
+/** Escapes brackets and braces, which SARIF reads as links and placeholders. */
 function plainText(text: string): object {
   return { text: printable(text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&")) };
 }

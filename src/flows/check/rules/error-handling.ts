@@ -69,7 +69,10 @@ export const catchMissesTimeout: FlowRule = {
   },
 };
 
-/** It tests for, or waves through, an error such as "not found". A timeout is then meant to fail the run. */
+/**
+ * Whether the handler tests for, or ignores, one expected error such as "not found". A timeout should then fail the
+ * run.
+ */
 function expectsOneError(handler: Step): boolean {
   const isEmpty = handler.type === "Scope" && withAllIn(handler).length === 1;
   const followsRead = handler.runAfter.every(({ step }) => step && effectOf(step).kind === "read");
@@ -85,7 +88,7 @@ export const catchHidesFailure: FlowRule = {
   *find(flow) {
     const reports = flow.allActions.filter((step) => reportsFailure(step, flow));
     const reporting = setOf(reports);
-    // A catch may also leave a value, which a later reply carries or a later Terminate depends on.
+    // A catch also reports the failure if it leaves a value that a later reply carries or a later Terminate depends on.
     const reportSources = unionOf(reports.flatMap((end) => [sourcesOf(end, flow), decisiveSourcesOf(end, flow)]));
     for (const failed of flow.allActions.filter((one) => mustSucceed(one) && !isCatch(one))) {
       const handlers = failed.successors.filter((next) => runsAfter(next, failed, "Failed"));
@@ -109,13 +112,19 @@ export const catchHidesFailure: FlowRule = {
   },
 };
 
-/** A failed read is often only the answer "not there", and a failure in a Do until is tried again. */
+/**
+ * Whether the step's failure matters. A failed read often just means "not found", and a Do until tries a failed step
+ * again.
+ */
 function mustSucceed(step: Step): boolean {
   if (containersOf(step).some(({ type }) => type === "Until")) return false;
   return step.type === "Scope" || withAllIn(step).some(changesAnotherSystem);
 }
 
-/** A list of actions fails if one of its branches ends in the failure, with only skipped actions after it. */
+/**
+ * Whether the failure still fails the scope or run, as it does when some path from the failed action has only skipped
+ * actions.
+ */
 function stillFails(failed: Step): boolean {
   return failed.successors.length === 0 || skippedAfter(failed, "Failed").some((next) => isSkippedToAnEnd(next));
 }
@@ -125,7 +134,10 @@ const isSkippedToAnEnd = anyReached(
   ({ successors }) => successors.length === 0,
 );
 
-/** An action that waits for a timeout is part of the catch, and not the work that would have followed. */
+/**
+ * The successors that are skipped when the step ends with `status`. An action that runs after a timeout is left out: it
+ * belongs to the catch.
+ */
 function skippedAfter(step: Step, status: "Failed" | "Skipped"): Step[] {
   return step.successors.filter((next) => !runsAfter(next, step, status) && !isCatch(next));
 }
@@ -138,7 +150,9 @@ function reportsFailure(step: Step, flow: Flow): boolean {
   return /abandon|dead-?letter/i.test(ours ?? step.operation?.id ?? "");
 }
 
-/** A reply to an app or a parent flow always has status 200, and tells of failure in its body. */
+/**
+ * Any reply to an app or a parent flow counts: such a reply always has status 200, and reports a failure in its body.
+ */
 function isFailureReply(reply: Step, { triggers }: Flow): boolean {
   const isHttp = [reply, ...triggers].every((step) => kindOf(step) === "http");
   return !isHttp || (countAt(reply.inputs, "statusCode") ?? 500) >= 400;
@@ -186,7 +200,7 @@ function* failsWhenDone(claim: Step, flow: Flow): Iterable<Fault> {
   };
 }
 
-/** But for those that follow a failure. */
+/** The Terminate actions that fail the run, except those in error handling. */
 const failingEndsOf = remembered(({ allActions }: Flow) =>
   setOf(allActions.filter((end) => runStatusOf(end) === "failed" && !isOnFailurePath(end))),
 );

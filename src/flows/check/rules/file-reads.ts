@@ -16,7 +16,7 @@ const FILE_STORE = /sharepoint|onedrive|azurefile|filesystem|ftp|dropbox|^box$|g
 const ON_FILE = /On(?:New|Updated)File|whenFiles?(?:Is|Are)/i;
 const BY_PATH = /GetFile(?:Content|Metadata)ByPath/i;
 const READS_CONTENT = /GetFileContent|^ConvertFile|\/files\/.*\/content$/i;
-/** Once the flow's own write has ended, the file can be read by its id. These may not see it yet. */
+/** Operations that may not yet see a file which the flow has just written. A read by the file's id does see it. */
 const LAGS_BEHIND = /^ConvertFile|ByPath/i;
 const CREATES = /^(?:CreateFile|CopyFile)|^POST .*\/(?:files|copyFile)$/i;
 

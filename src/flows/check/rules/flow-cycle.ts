@@ -14,13 +14,13 @@ import {
 import { isSameRow, type Write, withValuesOf, writesOf } from "../analysis/writes.ts";
 import type { Fault, FlowRule } from "../rule.ts";
 
-/** A write of another flow that a write leads to. */
+/** An edge between writes: one write triggers another flow, whose run then makes the write `to`. */
 interface Link {
   to: Write;
   isSure: boolean;
 }
 
-/** Each write is judged against each trigger that watches its table. A thousand flows on one table come to this. */
+/** Each write is judged against each trigger on its table. A thousand flows on one table make this many pairs. */
 const MAX_PAIRS = 1_000_000;
 
 export const flowCycle: FlowRule = {
@@ -53,14 +53,17 @@ function cycleViolation(flow: Flow, cycle: Write[], isSure: boolean): Fault {
 const SURE_LINKS = graphOf(({ isSure }) => isSure);
 const ALL_LINKS = graphOf(() => true);
 
-/** The writes that a write leads to by such links, and those that it may come back through. */
+/**
+ * The graph of writes that has the links for which `follows` holds. `componentOf` gives a write's strongly connected
+ * component.
+ */
 function graphOf(follows: (link: Link) => boolean) {
   const next = (write: Write, group: Flow[]) =>
     linksFrom(write, group).flatMap((link) => (follows(link) ? link.to : []));
   return { next, componentOf: byComponent(next, (members) => new Set(members)) };
 }
 
-/** The shortest way back to the first of the writes that has one. */
+/** The shortest cycle through the first write of `starts` that lies on a cycle which does not end by itself. */
 function firstCycle(
   starts: Write[],
   group: Flow[],
@@ -85,7 +88,10 @@ function pathBackFrom(end: Write, cameFrom: Map<Write, Write | undefined>): Writ
   return path.reverse();
 }
 
-/** Flows that hand one row round see all that has been written to it on the way, and not only the last write. */
+/**
+ * Whether a guard stops a cycle over a single row, given the values of all the cycle's writes and not only of the last
+ * write.
+ */
 function endsByItself(cycle: Write[]): boolean {
   if (!cycle.every((write) => cycle.every((other) => isSameRow(write, other)))) return false;
   return cycle.some((next, index) => {

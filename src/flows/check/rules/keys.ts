@@ -25,7 +25,7 @@ const NONE_IS_NOT_ONCE =
 
 const VOLATILE_FUNCTIONS = /^(?:guid|rand|utcNow|getFutureTime|getPastTime)$/i;
 
-/** Fields that the sources always send: a row's id, version and times. */
+/** Fields that Dataverse and SharePoint always send: a row's id, version and times. */
 const ALWAYS_THERE = /(?:^|\/)(?:id|\{\w+\}|versionnumber|(?:modified|created)(?:on)?|@odata\.etag)$/i;
 
 export const retriedPost: FlowRule = {
@@ -107,7 +107,8 @@ export const unstableKey: FlowRule = {
       const key = keyOf(step, flow);
       const part = key && changingPartOf(key.template);
       if (!key || !part) continue;
-      // An action's own retries do repeat its inputs, and nothing else repeats a button press or a schedule.
+      // An action's retries reuse its inputs, so a changing key still covers retries. Without events, no other repeat
+      // can occur.
       const guardsWholeRun = key.kind === "claim" || key.kind === "alternate";
       if (!guardsWholeRun && !isStartedByEvents(flow)) continue;
       yield {
@@ -147,7 +148,7 @@ function changesEachRun(part: Expression): boolean {
   return /^workflow$/i.test(part.root.name) && /^run\b/i.test(fieldsOf(part)[0] ?? "");
 }
 
-/** Today's date is a sound key for work that is to be done once a day. */
+/** Whether the call rounds the time to a day or so. Today's date is a sound key for work that is done once a day. */
 function roundsTime(call: FunctionCall): boolean {
   const format = literalText(call.args[/^utcNow$/i.test(call.name) ? 0 : 1]) ?? "";
   const isCoarse = /^(?:utcNow|formatDateTime)$/i.test(call.name) && /yy|MM|dd/.test(format) && !/[msf]/.test(format);

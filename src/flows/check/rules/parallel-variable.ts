@@ -39,14 +39,18 @@ function racesOver({ name, writers: all }: Variable, flow: Flow): Race[] {
     // A pass that filters a growing array finds its own entry, whatever the others have added.
     const onlyGrows = writers.every(({ type }) => type === "AppendToArrayVariable");
     const reader = reads?.find(({ step }) => !(onlyGrows && step.type === "Query"))?.step;
-    // Counting, collecting and raising a flag come to the same in any order, if nothing looks before the loop ends.
+    // Counting, appending and setting a constant give the same result in any order, if nothing in the loop reads the
+    // variable.
     const setsItsOwn = setters.some((setter) => callsIn(templatesOf(setter)).length > 0);
     const writer = setters[0] ?? writers[0];
     return writer && (reader || (setsItsOwn && !onlyUnwraps(loop))) ? { name, loop, writer, reader } : [];
   });
 }
 
-/** The designer adds such a loop by itself, to take a value out of a list of one. */
+/**
+ * Whether the loop only sets variables. The designer adds such a loop by itself, to take the value out of a one-item
+ * list.
+ */
 const onlyUnwraps = remembered(
   (loop: Step) =>
     statedPasses(loop) === undefined && withAllIn(loop).every((step) => step === loop || step.type === "SetVariable"),
@@ -66,7 +70,7 @@ function raceViolation({ name, loop, writer, reader }: Race, others: Race[]): Fa
   };
 }
 
-/** The actions in the loop that read a variable, by its name in lower case. */
+/** The actions in a loop that read a variable, by the variable's name in lower case. */
 const readsIn = remembered((loop: Step) => {
   const readsOf = (step: Step) =>
     callsIn(templatesOf(step), "variables").map(({ args }) => ({ step, name: literalText(args[0])?.toLowerCase() }));

@@ -1,4 +1,4 @@
-// Rules for a flow that triggers itself, and for a guard against that which cannot work.
+// Rules for a flow that triggers itself, and for a guard that cannot work because it reads a field that is never there.
 import { DATAVERSE, SHAREPOINT } from "../../../wdl/connectors/tables.ts";
 import { watchOf } from "../../../wdl/connectors/triggers.ts";
 import { literal } from "../../../wdl/definitions/conditions.ts";
@@ -110,7 +110,7 @@ function* inExpressions(step: Step, connector: string): Iterable<Fault> {
         paste: `triggerOutputs()?[${literal(`body/${meant}`).source}]`,
         message: `"${step.name}" tests ${read.path.replace("outputs/", "")}, which the trigger does not give.`,
         mend: `Read ${meant} from the trigger's body instead.`,
-        // A list may have a column of its own by such a name.
+        // Only a warning for SharePoint's people fields: a list may have a custom column with the name that was read.
         severity: /^(?:Editor|Author)\//.test(meant) ? "warning" : undefined,
       };
     }

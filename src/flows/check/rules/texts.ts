@@ -5,14 +5,14 @@ import { textAt } from "../../../wdl/definitions/values.ts";
 import { secretIn } from "../../../wdl/secret-shapes.ts";
 import type { Fault, FlowRule } from "../rule.ts";
 
-/** A flow's old URL has the trigger `manual`. The sovereign clouds have other hosts, and keep them. */
+/** A retired Power Automate URL names the trigger `manual`. Sovereign clouds use other hosts, which are not retired. */
 const OLD_URL = /\.logic\.azure\.com(?::443)?\/workflows\/[\da-f]{32}\/triggers\/([^/]{1,80})\//i;
 
 interface FlowText {
   text: string;
-  /** What it is the value of: a key, a variable, a parameter or a Compose action. */
+  /** The name of the key, variable, parameter or Compose action whose value the text is. */
   label: string;
-  /** Such as `The parameter "Region"`. */
+  /** How a message names the step or parameter that holds the text, such as `The parameter "Region"`. */
   holder: string;
 }
 
@@ -21,7 +21,7 @@ interface Owner {
   holder: string;
 }
 
-/** What holds other steps, or only describes. */
+/** The keys of a step that hold nested steps or metadata, and are not searched as the step's own text. */
 const NOT_OWN = /^(?:actions|else|cases|default|tools|metadata|runAfter)$/i;
 
 export const plainSecret: FlowRule = {
@@ -60,11 +60,11 @@ export const retiredUrl: FlowRule = {
     }),
 };
 
-/** Gives the faults that `judge` finds in them, each at its text's place. */
+/** Calls `judge` on every text in the flow, and returns the violations, each with the path of its text. */
 function violationsInTexts(flow: Flow, judge: (text: FlowText) => Fault | undefined): Fault[] {
   const violations: Fault[] = [];
 
-  // One path serves a whole walk, since most texts have no fault and need no copy of it.
+  // `path` is changed in place during the walk, and copied only for a violation, since most texts have no violation.
   function collect(value: Json | undefined, label: string, path: JsonPath, owner: Owner): void {
     const violation = typeof value === "string" && judge({ text: value, label, holder: owner.holder });
     if (violation) violations.push({ ...violation, step: owner.step, path: [...path] });

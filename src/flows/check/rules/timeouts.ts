@@ -64,7 +64,7 @@ export const callWithoutTimeout: FlowRule = {
   },
 };
 
-/** A read is answered at once, and not with 202. */
+/** Whether the step may get a 202 and then poll for its result. A read is assumed to be answered at once. */
 function mayBePolled(step: Step): boolean {
   if (effectOf(step).kind === "read") return false;
   return (step.type === "Http" || step.type === "Workflow") && !hasOption(step, "DisableAsyncPattern");
@@ -141,7 +141,7 @@ function isCheckedAfter(loop: Step, flow: Flow): boolean {
   );
 }
 
-/** The sources of the conditions in a step and in the siblings after it. */
+/** The actions whose results are tested by a Condition in a step, or in the sibling steps after it. */
 const testedFrom = gathered<Step, [Flow]>(
   ({ successors }: Step) => successors,
   (step, flow: Flow) => unionOf(withAllIn(step).flatMap((one) => (one.type === "If" ? sourcesOf(one, flow) : []))),

@@ -25,7 +25,7 @@ const SECONDS_IN = new Map([
 
 const DATAVERSE_PUSH = 'Use Dataverse\'s trigger "When a row is added, modified or deleted".';
 
-/** By connector: how its source can tell of a change itself. */
+/** For each connector, the fix that has the source push its changes. */
 const PUSH_ALTERNATIVES: [connector: RegExp, mend: string][] = [
   [new RegExp(`^(?:${DATAVERSE}|commondataservice|dynamicscrmonline)$`), DATAVERSE_PUSH],
   [
@@ -67,7 +67,8 @@ export const unfilteredTrigger: FlowRule = {
       const isDataverse = step.operation?.connector === DATAVERSE;
       yield {
         step,
-        // A row is created or deleted only once, and a flow may well want every one.
+        // Only a note without updates: a row is created or deleted just once, and a flow may well want each of those
+        // events.
         severity: watch.changes.includes("update") ? undefined : "note",
         message: `"${step.name}" has no trigger condition, column filter or row filter, so every ${watch.changes.join(" or ")} starts a run.`,
         mend: isDataverse ? "In the trigger, fill in Filter rows and, for updates, Select columns." : ADD_CONDITION,
@@ -100,7 +101,10 @@ export const lateFilter: FlowRule = {
   },
 };
 
-/** A person or a caller who waits for the run should be told that it did nothing. */
+/**
+ * Whether a person or a caller waits for the run. Such a run should start even if it then does nothing, so that they
+ * get an answer.
+ */
 function isAwaited({ triggers, allActions }: Flow): boolean {
   const isManual = (trigger: Step) => trigger.type === "Request" && kindOf(trigger) !== "http";
   return triggers.some(isManual) || allActions.some(({ type }) => type === "Response");
@@ -142,7 +146,7 @@ export const frequentPolling: FlowRule = {
   },
 };
 
-/** NaN for hours and longer, and for what is not a number. */
+/** The polling interval in seconds. NaN if the unit is an hour or longer, or if the interval is not a number. */
 function intervalOf({ json }: Step, flow: Flow): number {
   const text = (key: string) => settledText(valueAt(json, "recurrence", key), flow).toLowerCase();
   return Number(text("interval")) * (SECONDS_IN.get(text("frequency")) ?? Number.NaN);
@@ -180,7 +184,7 @@ export const constantCondition: FlowRule = {
       for (const condition of writtenConditionsOf(step)) {
         const mistake = nodesOf(condition).flatMap((node) => codeAsLabel(node, flow) ?? contradiction(node) ?? [])[0];
         const explanation = mistake ?? fixedOutcome(condition, step);
-        // Authors switch a branch off with a fixed Condition on purpose.
+        // Only a warning for a Condition action, since authors use a fixed Condition on purpose to switch a branch off.
         if (explanation)
           yield { step, ...explanation, severity: mistake || step.role === "trigger" ? undefined : "warning" };
       }
@@ -217,7 +221,7 @@ function fixedOutcome(condition: Expression, { role }: Step): Explanation | unde
   return { message: `The condition reads nothing from the run, so it is always ${value}.`, mend };
 }
 
-/** Dataverse gives a state or status as a number, and `equals` never takes a number for a text. */
+/** Dataverse gives a state or status as a number, and `equals` never finds a number equal to a string. */
 function codeAsLabel(node: Expression, flow: Flow): Explanation | undefined {
   const operands = argumentsOf(node, "equals") ?? [];
   const fields = operands.map((operand) => dataverseFieldOf(operand, flow) ?? "");

@@ -37,7 +37,7 @@ export const unguardedEffect: FlowRule = {
   why: "Events arrive at least once. Each repeat or resubmitted run sends the e-mail or creates the row again.",
   *find(flow, group) {
     if (!isStartedByEvents(flow) || isFedByOnceflow(flow)) return;
-    // Looking first does stop a later repeat. The race that is left has a rule of its own.
+    // Looking for the row first does stop a later repeat. The rule list-then-create reports the race that remains.
     const [step, ...others] = unguardedWorkOf(flow, group).filter((one) => !lookupBefore(one, flow, group));
     if (!step) return;
     yield {
@@ -70,7 +70,10 @@ export const upsertAsLock: FlowRule = {
   },
 };
 
-/** "Update a row" is an upsert too, but given a row's own id it is meant as an update. */
+/**
+ * Whether an upsert is meant as a lock. Dataverse's "Update a row" is an upsert too, but with a row's id it is meant as
+ * an update.
+ */
 function looksLikeLock(step: Step, flow: Flow): boolean {
   const access = accessOf(step, flow);
   if (access?.verb !== "upsert") return false;
@@ -113,7 +116,7 @@ export const claimNotCompleted: FlowRule = {
   why: "Finished work then looks like interrupted work: the claim expires to outcome-unknown and waits for a person.",
   *find(flow, group) {
     const claim = flow.allActions.find(isClaim);
-    // A child flow that hands the status back leaves the rest to its caller.
+    // A child flow may return the claim's status, and leave completing the claim to its caller.
     if (!claim || startersOf(flow, group).length > 0 || withChildFlows(flow, group).some(completesEffect)) return;
     yield {
       step: claim,
@@ -144,7 +147,8 @@ export const listThenCreate: FlowRule = {
       reported.add(lookup);
       yield {
         step,
-        // Runs that a person or a schedule starts seldom overlap, and passes clash only over an item that comes twice.
+        // Only a note otherwise: manual and scheduled runs seldom overlap, and a loop's passes clash only over a
+        // repeated item.
         severity: isStartedByEvents(flow) ? "warning" : "note",
         message: `"${step.name}" creates a row depending on what "${lookup.name}" found, and another ${racesItself ? "pass" : "run"} can write in between.`,
         mend: "Let the table decide: give it an alternate key or a column with unique values, then upsert, or create and catch the duplicate. Failing that, set Concurrency control to 1.",
@@ -153,12 +157,15 @@ export const listThenCreate: FlowRule = {
   },
 };
 
-/** The action that lists the table in which the step creates a row, and on whose answer the step depends. */
+/**
+ * The action that lists the table in which the step creates a row, if a condition on that listing decides whether the
+ * step runs.
+ */
 function lookupBefore(step: Step, flow: Flow, group: Flow[]): Step | undefined {
   const tested = testedSourcesOf(step, flow);
   if (tested === NO_STEPS) return undefined;
   const lists = unionOf(tablesOf(step, "create", flow, group).flatMap((table) => listsIn(flow, group).find(table)));
-  // A loop over the rows found copies them. It does not ask whether one exists.
+  // A loop over the listed rows copies them, which is not a test of whether a row exists.
   const copied = unionOf(containersOf(step).flatMap((loop) => (isForeach(loop) ? sourcesOf(loop, flow) : [])));
   const lookups = lists & tested & ~copied;
   const condition =
@@ -186,7 +193,7 @@ function tablesOf(step: Step, verb: Verb, flow: Flow, group: Flow[]): Table[] {
   return uses.filter((use) => use.verb === verb).map(({ table }) => table);
 }
 
-/** Of a flow and of all that it starts, each once. */
+/** The distinct uses of tables by a flow and by all of its child flows. */
 const usesThrough = byComponent<Flow, [Flow[]], { table: Table; verb: Verb }[]>(childFlowsOf, (flows, below) => {
   const own = flows.flatMap((flow) => flow.allActions.flatMap((step) => accessOf(step, flow) ?? []));
   const all = [...own, ...[...new Set(below)].flat()];

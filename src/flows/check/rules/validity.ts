@@ -10,7 +10,9 @@ import { valueAt } from "../../../wdl/definitions/values.ts";
 import { variablesOf } from "../../../wdl/definitions/variables.ts";
 import type { Fault, FlowRule } from "../rule.ts";
 
-/** Microsoft's own templates give this function arguments to spare, so the service may well ignore them. */
+/**
+ * Only a warning: Microsoft's own templates pass this function extra arguments, so Power Automate may well ignore them.
+ */
 const TOLERATED = /encodeUriComponent\(\) takes 1 argument, but is given [^0]/;
 
 const FIXES: Record<Reference["kind"], string> = {
@@ -20,7 +22,7 @@ const FIXES: Record<Reference["kind"], string> = {
   parameter: "Declare the parameter, or pick the environment variable again from the dynamic content.",
 };
 
-/** A near spelling is found by comparing with every name, so very many mistakes get no hint after the first ones. */
+/** A spelling hint compares a name with every known name. After this many comparisons, further findings get no hint. */
 const MAX_COMPARISONS = 100_000;
 
 interface Limit<Subject> {
@@ -138,7 +140,7 @@ export const earlyReference: FlowRule = {
   find: earlyReferenceDefects,
 };
 
-/** Undefined where the definition does not tell. */
+/** The names that the reference may use. Undefined if the flow's definition does not list them. */
 function namesFor({ kind, name, step }: Reference, flow: Flow): string[] | undefined {
   switch (kind) {
     case "action":
@@ -148,7 +150,8 @@ function namesFor({ kind, name, step }: Reference, flow: Flow): string[] | undef
     case "variable":
       return namesIn(flow).variables;
     case "parameter": {
-      // The service supplies those with a `$`, and a Standard workflow keeps its own in a file beside it.
+      // Power Automate supplies the parameters that start with `$`. A Logic Apps Standard workflow has its parameters
+      // in another file.
       const isElsewhere = name.startsWith("$") || (flow.origin === "logic-apps" && flow.parameters.length === 0);
       return isElsewhere ? undefined : namesIn(flow).parameters;
     }

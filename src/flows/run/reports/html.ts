@@ -27,7 +27,7 @@ const TONES: Record<ActionStatus, Tone> = {
   Cancelled: "warning",
   Skipped: "muted",
 };
-/** Of one case. Those that did not succeed come first. */
+/** The most runs that are drawn for one case. Runs that did not succeed are drawn first. */
 const MAX_RUNS = 10;
 const MAX_VALUE_LENGTH = 10_000;
 
@@ -100,7 +100,7 @@ function actionEntry({ step, action, shownPass, inner }: ActionRow, anchors: Map
   const passes = passesOf(action);
   const heading = html`<b>${step.name.replaceAll("_", " ")}</b><span class="muted">${remarksOn(action)}</span>
 <span class="muted time">${hasRun(action) && writeElapsed(action)}</span>${badge(TONES[action.status], statusLabel(action.status))}`;
-  // A link to what is inside a closed `details` opens it.
+  // The anchor is inside the `details` element, since a browser opens a closed `details` around the target of a link.
   const details = html`<p class="muted" id="${anchors.get(step)}">${action.type} · ${shownPass.code}
 ${passes.length > 1 && passes.includes(shownPass) && ` · pass ${passes.indexOf(shownPass) + 1} of ${passes.length}`}</p>
 ${error && html`<p class="error">${error.message}</p>`}${shownValue("Inputs", inputs)}${shownValue("Outputs", outputs)}`;

@@ -3,7 +3,7 @@ import type { Flow } from "../../../wdl/definitions/model.ts";
 import type { RunRecord } from "../../../wdl/interpreter/index.ts";
 import { type CaseOutcome, hasPassed, leadingRun, type RunReport } from "../outcome.ts";
 
-/** However many cases and runs there were, the top has the form of one run: the first that went wrong, if any did. */
+/** The top level always has the fields of a single run: the first run that went wrong, or else the first run. */
 export function jsonReport({ flow, isMocked, outcomes }: RunReport): string {
   const leading = outcomes.find((one) => !hasPassed(one)) ?? outcomes[0];
   const cases = outcomes.flatMap((one) => (one.name === undefined ? [] : { name: one.name, ...ofOutcome(one, flow) }));

@@ -2,7 +2,7 @@ import { type Html, html } from "../../report/html.ts";
 import { type CaseOutcome, hasPassed, type RunReport } from "../outcome.ts";
 import { outcomeTree } from "./tree.ts";
 
-/** What XML forbids and the markup's escapes leave in. */
+/** Characters that XML forbids, and that the `html` tag does not escape. */
 const NOT_XML = /[\ufffe\uffff]/g;
 
 export function junitReport(report: RunReport): string {

@@ -16,18 +16,18 @@ const SIGNS: Record<ActionStatus, string> = {
   Skipped: "·",
 };
 
-/** A line for an action, and perhaps one under it for its error. */
+/** An action's line in the tree. `under` holds a second line for the action's error, if it has an error. */
 interface Line {
   label: string;
   facts: string;
   under: string[];
 }
 
-/** An action of a run, with the actions in it or in the flow that it started. */
+/** An action of a run, with the actions that it contains or that its child flow ran. */
 export interface ActionRow {
   step: Step;
   action: ActionRecord;
-  /** The pass that says most: the first with an error, or else the last that ran. Outside a loop, the action. */
+  /** In a loop, the first pass with an error, or else the last pass that ran. Outside a loop, the same as `action`. */
   shownPass: ActionRecord;
   inner: ActionRow[];
 }
@@ -70,7 +70,7 @@ function linesOf(rows: ActionRow[], stem: string): Line[] {
     const line = {
       label: `${stem}${isLast ? "└─" : "├─"} ${SIGNS[action.status]} ${step.name}`,
       facts: `${statusLabel(action.status).padEnd(9)} ${time.padStart(8)}  ${remarksOn(action)}`,
-      // A container's error only repeats that of an action in it.
+      // A container's error is left out where an action inside shows the same failure.
       under: error && !inner.some((row) => row.shownPass.error) ? [`${below}  ${error.code}: ${error.message}`] : [],
     };
     return [line, ...linesOf(inner, below)];
@@ -82,7 +82,7 @@ function expectationLines({ hasExpectations, failures }: CaseOutcome): string[] 
   return failures.length === 0 ? ["All is as expected."] : ["Not as expected:", ...failures.map((text) => `  ${text}`)];
 }
 
-/** Each action comes after those that it waits for, whatever their order in the file. */
+/** Rows are in the order in which the actions run, whatever their order in the file. */
 export function rowsOf(run: RunRecord, flow: Flow, family: Flow[], steps = flow.actions): ActionRow[] {
   return inRunOrder(steps).flatMap((step) => {
     const action = run.actions[step.name];
@@ -128,7 +128,7 @@ export function remarksOn(action: ActionRecord): string {
     .join(", ");
 }
 
-/** What a reader must know of how the runs started. */
+/** Sentences on runs that were held back, and on inputs that were made up. */
 export function notesOn({ heldBack, madeUp }: CaseOutcome): string[] {
   return [
     ...[...new Set(heldBack)].map((reason) => {
