@@ -1,2 +1,2 @@
 // MOVED
-export * from "../commands/backup.ts";
+export * from "../backup.ts";

@@ -1,6 +1,5 @@
 // The constraints that a call of a WDL function puts on its arguments: for the call to succeed at all, and for its
 // result to meet a constraint.
-
 import type { Json } from "../../core/json.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { resolveFunction } from "../../wdl/expressions/functions/registry.ts";

@@ -1,5 +1,4 @@
 // Infers the shape of every value that enters a run, from the flow's schemas and from the way the flow uses the value.
-
 import { isJsonObject, type Json, member } from "../../core/json.ts";
 import { conditionsOf } from "../../wdl/connectors/triggers.ts";
 import { countAt } from "../../wdl/definitions/behaviour.ts";
@@ -202,7 +201,7 @@ function memberOf(key: string) {
  * Chooses a branch for each Condition and Switch, so that the run avoids failure and covers as many actions as it can.
  * The choices on the run's main path come first.
  */
-export function branchChoicesIn(actions: Step[]): BranchChoice[] {
+function branchChoicesIn(actions: Step[]): BranchChoice[] {
   const main = mainPathChoices(actions);
   const onMain = new Set(main.map(({ branch }) => branch.owner));
   const rest = withNested(actions).filter((step) => !onMain.has(step));

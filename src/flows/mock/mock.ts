@@ -1,5 +1,4 @@
 // Runs a flow on made-up trigger outputs, parameters and replies. Nothing leaves the process, and waits take no time.
-
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { withChildFlows } from "../../wdl/definitions/family.ts";
 import type { Flow, Parameter, Step } from "../../wdl/definitions/model.ts";
@@ -179,7 +178,7 @@ function shapesOf({ flow, others = [] }: RootFlow): InferredShapes {
 }
 
 /** What a connector's operation typically returns. These constraints fill in what the flow's own use leaves open. */
-export function typicalOutputsOf({ operation }: Step): ValueShape {
+function typicalOutputsOf({ operation }: Step): ValueShape {
   const body = TYPICAL_BODIES.find(([pattern]) => pattern.test(`${operation?.connector}/${operation?.id}`))?.[1];
   return shapeOfExample({ headers: {}, body: body ?? {} });
 }

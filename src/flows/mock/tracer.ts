@@ -1,6 +1,5 @@
 // Follows a constraint back from where a value is used to where the value enters the run: a trigger, a call or a
 // parameter.
-
 import { isJsonObject, type Json } from "../../core/json.ts";
 import { getOrMake } from "../../core/remembered.ts";
 import { argumentsOf, conditionOf, expressionOf } from "../../wdl/definitions/conditions.ts";

@@ -53,13 +53,8 @@ export async function outcomeOf(
   const startedAt = performance.now();
   const runs = await run();
   const elapsedMs = performance.now() - startedAt;
-  return {
-    ...runs,
-    name,
-    hasExpectations: expect !== undefined,
-    elapsedMs,
-    failures: failuresOf(expect ?? {}, runs, flow),
-  };
+  const failures = failuresOf(expect ?? {}, runs, flow);
+  return { ...runs, name, hasExpectations: expect !== undefined, elapsedMs, failures };
 }
 
 /** Runs the flow for each firing of its trigger, one after another. */
@@ -112,7 +107,7 @@ function parametersOf({ parameters = {} }: MockCase, chosen: ChosenFlow): JsonOb
  * A sentence for each difference from what is expected. A run must succeed unless another status is expected. The
  * comparison uses run records, in which secure values are concealed, so no sentence can show a secure value.
  */
-export function failuresOf({ runs: each, ...all }: CaseExpectation, triggered: TriggeredRuns, flow: Flow): string[] {
+function failuresOf({ runs: each, ...all }: CaseExpectation, triggered: TriggeredRuns, flow: Flow): string[] {
   const { runs, heldBack } = triggered;
   const expectedRuns = Array.isArray(each) ? each.length : each;
   if (expectedRuns !== undefined && expectedRuns !== runs.length) {

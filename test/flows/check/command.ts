@@ -2,7 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { vi } from "vitest";
-import { check } from "../../../src/cli/commands/check.ts";
+import { check } from "../../../src/cli/check.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { connector, inTurn, SHAREPOINT } from "./flows.ts";
 

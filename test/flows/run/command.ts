@@ -1,6 +1,5 @@
 // Runs `run` and `mock` in this process, on files written for the test.
-
-import { run } from "../../../src/cli/commands/run.ts";
+import { run } from "../../../src/cli/run.ts";
 import { anExport, captured, folderWith } from "../check/command.ts";
 import { ON_REQUEST, when } from "../check/flows.ts";
 

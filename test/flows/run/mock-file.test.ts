@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { mock } from "../../../src/cli/commands/run.ts";
+import { mock } from "../../../src/cli/run.ts";
 import { captured, folderWith } from "../check/command.ts";
 import { aFile, compose, INVOICES, post, runFile } from "./command.ts";
 

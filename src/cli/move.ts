@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Command } from "commander";
-import { count } from "../../core/words.ts";
-import type { MoveProgress } from "../../store/move.ts";
-import { databaseOption, dataOption, examples } from "../options.ts";
-import { print, printMigration } from "../output.ts";
+import { count } from "../core/words.ts";
+import type { MoveProgress } from "../store/move.ts";
+import { databaseOption, dataOption, examples } from "./options.ts";
+import { print, printMigration } from "./output.ts";
 
 export function addMove(program: Command): void {
   program
@@ -17,7 +17,7 @@ export function addMove(program: Command): void {
 }
 
 async function move(options: { data: string; database: string }): Promise<void> {
-  const { moveToPostgres } = await import("../../store/move.ts");
+  const { moveToPostgres } = await import("../store/move.ts");
   await moveToPostgres(options.data, options.database, progressLines(), printMigration);
   print("Moved. Start the service with the same database URL. The data folder is kept, and closed to use.");
   const snapshots = resolve(options.data, "snapshots");

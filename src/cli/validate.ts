@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { count } from "../../core/words.ts";
-import { configOption, examples, jsonOption } from "../options.ts";
-import { EXIT, print, printJson } from "../output.ts";
+import { count } from "../core/words.ts";
+import { configOption, examples, jsonOption } from "./options.ts";
+import { EXIT, print, printJson } from "./output.ts";
 
 interface ValidateOptions {
   config: string;
@@ -20,8 +20,8 @@ export function addValidate(program: Command): void {
 }
 
 async function validate(file: string, { json }: ValidateOptions): Promise<void> {
-  const { loadConfiguration } = await import("../../runtime/configuration/load.ts");
-  const { ConfigurationError } = await import("../../runtime/configuration/error.ts");
+  const { loadConfiguration } = await import("../runtime/configuration/load.ts");
+  const { ConfigurationError } = await import("../runtime/configuration/error.ts");
   try {
     const { sources, routes } = await loadConfiguration(file, process.env);
     const contents = `${count(Object.keys(sources).length, "source")} and ${count(Object.keys(routes).length, "route")}`;

@@ -1,15 +1,15 @@
 import type { Command } from "commander";
-import type { FileCounts, IgnoredFile, ListedFile, WaitingFile } from "../../api/schemas/files.ts";
-import type { Overview, Source } from "../../api/schemas/overview.ts";
-import { printable } from "../../core/printable.ts";
-import { Problem } from "../../core/problem.ts";
-import { addDefaultList, type PagingOptions, printPage, withPaging } from "../browse.ts";
-import { apiGet, apiPost, type ClientOptions, requestJson } from "../client.ts";
-import { examples, withService } from "../options.ts";
-import { print, printJson } from "../output.ts";
-import { fields, type TableColumns, table } from "../table.ts";
+import type { FileCounts, IgnoredFile, ListedFile, WaitingFile } from "../api/schemas/files.ts";
+import type { Overview, Source } from "../api/schemas/overview.ts";
+import { printable } from "../core/printable.ts";
+import { Problem } from "../core/problem.ts";
+import { addDefaultList, type PagingOptions, printPage, withPaging } from "./browse.ts";
+import { apiGet, apiPost, type ClientOptions, requestJson } from "./client.ts";
+import { examples, withService } from "./options.ts";
+import { print, printJson } from "./output.ts";
+import { fields, type TableColumns, table } from "./table.ts";
 
-const ANSWERS = {
+const FIRST_LISTING_CHOICES = {
   deliver: "make events of the items that a source's first listing found",
   skip: "pass over the items that a source's first listing found",
 } as const;
@@ -82,12 +82,12 @@ export function addSources(program: Command): void {
     listUntaken("ignored", name, options),
   );
 
-  for (const [choice, description] of Object.entries(ANSWERS)) {
+  for (const [choice, description] of Object.entries(FIRST_LISTING_CHOICES)) {
     withService(sources.command(`${choice} <source>`))
       .description(description)
       .requiredOption("--reason <text>", "why, for the audit log")
       .addHelpText("after", examples(`sources ${choice} orders --reason "Agreed with Sales"`))
-      .action((name, options) => answerQuestion(choice, name, options));
+      .action((name, options) => answerFirstListing(choice, name, options));
   }
 }
 
@@ -116,35 +116,34 @@ async function showSource(name: string, options: ClientOptions): Promise<void> {
 }
 
 async function listFiles(source: string, options: PagingOptions): Promise<void> {
-  const { fileQuery, listedFile } = await import("../../api/schemas/files.ts");
+  const { fileQuery, listedFile } = await import("../api/schemas/files.ts");
   await findSource(source, options);
   const listing = { path: "/files", query: fileQuery, item: listedFile, columns: FILE_COLUMNS, none: "No files." };
   await printPage(listing, { source }, { ...options, newest: true });
 }
 
 async function listUntaken(kind: "waiting" | "ignored", source: string, options: PagingOptions): Promise<void> {
-  const { ignoredFile, untakenQuery, waitingFile } = await import("../../api/schemas/files.ts");
+  const { ignoredFile, untakenQuery, waitingFile } = await import("../api/schemas/files.ts");
   await findSource(source, options);
   const item = kind === "waiting" ? waitingFile : ignoredFile;
   const listing = { path: `/files/${kind}`, query: untakenQuery, item, columns: UNTAKEN_COLUMNS, none: "No files." };
   await printPage(listing, { source }, options);
 }
 
-async function answerQuestion(
+async function answerFirstListing(
   choice: string,
   name: string,
   options: ClientOptions & { reason: string },
 ): Promise<void> {
-  const { question } = await import("../../api/schemas/questions.ts");
+  const { question } = await import("../api/schemas/questions.ts");
   const path = `/sources/${encodeURIComponent(name)}/${choice}`;
   const asked = await requestJson(question, apiPost(options, path, { reason: options.reason }));
-  if (options.json) printJson(asked);
-  else
-    print(fields({ source: name, items: asked.count, answer: choice, by: asked.answer?.actor, at: asked.answer?.at }));
+  if (options.json) return printJson(asked);
+  print(fields({ source: name, items: asked.count, answer: choice, by: asked.answer?.actor, at: asked.answer?.at }));
 }
 
 async function readSources(options: ClientOptions): Promise<SourceRow[]> {
-  const { overview } = await import("../../api/schemas/overview.ts");
+  const { overview } = await import("../api/schemas/overview.ts");
   const { sources, concerns } = await requestJson(overview, apiGet(options, "/overview"));
   return sources.map((one) => ({ ...one, concerns: concerns.filter(({ source }) => source === one.name) }));
 }

@@ -3,11 +3,11 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Command } from "commander";
-import { PACKAGE_ROOT } from "../../core/package.ts";
-import { Problem } from "../../core/problem.ts";
-import { fileError } from "../files.ts";
-import { configOption, examples } from "../options.ts";
-import { print, printNote, UsageProblem } from "../output.ts";
+import { PACKAGE_ROOT } from "../core/package.ts";
+import { Problem } from "../core/problem.ts";
+import { fileError } from "./files.ts";
+import { configOption, examples } from "./options.ts";
+import { print, printNote, UsageProblem } from "./output.ts";
 
 interface ConnectorOptions {
   url?: string;
@@ -96,7 +96,7 @@ async function writeConnector({ url, config, out, gateway = false, force }: Conn
 }
 
 async function givenAddress(url: string): Promise<URL> {
-  const { connectorAddress, NOT_AN_ADDRESS } = await import("../schemas.ts");
+  const { connectorAddress, NOT_AN_ADDRESS } = await import("./schemas.ts");
   const { data } = connectorAddress.safeParse(url);
   if (!data) throw new UsageProblem(`--url: ${NOT_AN_ADDRESS}`);
   return data;
@@ -104,10 +104,10 @@ async function givenAddress(url: string): Promise<URL> {
 
 /** Reads only `publicUrl`, so that the configuration's secrets need not be set. */
 async function configuredAddress(file: string): Promise<URL> {
-  const { connectorAddress } = await import("../schemas.ts");
-  const { checkSettings } = await import("../../runtime/configuration/check.ts");
-  const { readText } = await import("../../runtime/configuration/read-text.ts");
-  const { YamlFile } = await import("../../runtime/configuration/yaml-file.ts");
+  const { connectorAddress } = await import("./schemas.ts");
+  const { checkSettings } = await import("../runtime/configuration/check.ts");
+  const { readText } = await import("../runtime/configuration/read-text.ts");
+  const { YamlFile } = await import("../runtime/configuration/yaml-file.ts");
   const text = await readText(file).catch((error) => {
     throw error instanceof Problem && error.code === "file-missing" ? noAddress(`There is no ${file}.`) : error;
   });

@@ -2,13 +2,13 @@
 import { existsSync } from "node:fs";
 import { type FileHandle, open, rename, rm, writeFile } from "node:fs/promises";
 import type { Command } from "commander";
-import type { SnapshotStorage } from "../../core/file.ts";
-import { Problem } from "../../core/problem.ts";
-import { count } from "../../core/words.ts";
-import { apiGet, type ClientOptions } from "../client.ts";
-import { fileError, fileExists } from "../files.ts";
-import { configOption, databaseOption, dataOption, examples, withService } from "../options.ts";
-import { EXIT, print, printJson, printMigration, printNote } from "../output.ts";
+import type { SnapshotStorage } from "../core/file.ts";
+import { Problem } from "../core/problem.ts";
+import { count } from "../core/words.ts";
+import { apiGet, type ClientOptions } from "./client.ts";
+import { fileError, fileExists } from "./files.ts";
+import { configOption, databaseOption, dataOption, examples, withService } from "./options.ts";
+import { EXIT, print, printJson, printMigration, printNote } from "./output.ts";
 
 interface StoreOptions {
   data: string;
@@ -57,7 +57,7 @@ function withStore(command: Command): Command {
 /** Downloads to a temporary name and renames the file once it is checked, so nobody relies on half a backup. */
 export async function backUp(file: string, options: BackupOptions): Promise<void> {
   if (existsSync(file)) throw fileExists(file);
-  const { checkSeal } = await import("../../store/backup/seal.ts");
+  const { checkSeal } = await import("../store/backup/seal.ts");
   const partial = `${file}.${process.pid}.partial`;
   const handle = await open(partial, "wx", 0o600).catch(async (error) => {
     throw await fileError(file, "written", error);
@@ -82,7 +82,7 @@ export async function backUp(file: string, options: BackupOptions): Promise<void
 /** Returns the number of bytes written. The download has no time limit, since a backup can be of any size. */
 async function download(handle: FileHandle, options: BackupOptions): Promise<number> {
   const { request } = await import("undici");
-  const { causeOf } = await import("../../clients/http/cause.ts");
+  const { causeOf } = await import("../clients/http/cause.ts");
   const { url, path, headers } = apiGet(options, "/backup");
   const { reason, snapshots = true } = options;
   const query = { snapshots, ...(reason !== undefined && { reason }) };
@@ -103,14 +103,14 @@ async function download(handle: FileHandle, options: BackupOptions): Promise<num
 }
 
 async function refusal(status: number, answer: unknown): Promise<Problem> {
-  const { problem } = await import("../../api/schemas/replies.ts");
+  const { problem } = await import("../api/schemas/replies.ts");
   const { code = "unexpected-answer", detail = "Check --url or ONCEFLOW_URL." } = problem.safeParse(answer).data ?? {};
   return new Problem({ code, problem: `The service answered ${status}.`, mend: detail });
 }
 
 async function restore(file: string, options: RestoreOptions): Promise<void> {
   const storage = options.snapshots ? () => storageOf(options) : undefined;
-  const backups = await import("../../store/backup/restore.ts");
+  const backups = await import("../store/backup/restore.ts");
   const restored = backups.restore(file, { ...storeOf(options), storage });
   const { takenAt, contents } = await restored.catch(async (error) => {
     if (!error.syscall) throw error;
@@ -130,8 +130,8 @@ async function restore(file: string, options: RestoreOptions): Promise<void> {
 }
 
 async function storageOf({ config, data, database }: RestoreOptions): Promise<SnapshotStorage> {
-  const { readConfiguration } = await import("../../runtime/configuration/load.ts");
-  const { snapshotStorage } = await import("../../runtime/parts/snapshots.ts");
+  const { readConfiguration } = await import("../runtime/configuration/load.ts");
+  const { snapshotStorage } = await import("../runtime/parts/snapshots.ts");
   if (!existsSync(config)) throw noStorage(`there is no ${config} to say where they go`);
   const configuration = await readConfiguration(config, process.env);
   if (database && !configuration.snapshots) throw noStorage(`on PostgreSQL, ${config} has to set snapshots`);
@@ -147,7 +147,7 @@ function noStorage(cause: string): Problem {
 }
 
 async function markRestored(options: StoreOptions): Promise<void> {
-  const backups = await import("../../store/backup/restore.ts");
+  const backups = await import("../store/backup/restore.ts");
   const routes = await backups.markRestored(storeOf(options));
   print(`Marked as restored. The data knows of ${count(routes.length, "route")}.\n${WHAT_NEXT}`);
 }

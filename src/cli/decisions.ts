@@ -1,10 +1,10 @@
 // The commands that decide what happens to jobs (reprocess, discard, confirm, withdraw), and the audit log of
 // decisions.
 import type { Command } from "commander";
-import type { AuditEntry, DecisionReport } from "../../api/schemas/replies.ts";
-import { type DecisionAction, scopeOfDecision } from "../../core/job.ts";
-import { printable } from "../../core/printable.ts";
-import { count } from "../../core/words.ts";
+import type { AuditEntry, DecisionReport } from "../api/schemas/replies.ts";
+import { type DecisionAction, scopeOfDecision } from "../core/job.ts";
+import { printable } from "../core/printable.ts";
+import { count } from "../core/words.ts";
 import {
   type JobFilterOptions,
   jobFilter,
@@ -12,12 +12,12 @@ import {
   printPage,
   withJobFilters,
   withPaging,
-} from "../browse.ts";
-import { apiPost, type ClientOptions, checkRequest, requestJson } from "../client.ts";
-import { readInput } from "../files.ts";
-import { examples, parseId, previewOption, wholeNumber, withService } from "../options.ts";
-import { EXIT, print, printJson, printNote } from "../output.ts";
-import type { TableColumns } from "../table.ts";
+} from "./browse.ts";
+import { apiPost, type ClientOptions, checkRequest, requestJson } from "./client.ts";
+import { readInput } from "./files.ts";
+import { examples, parseId, previewOption, wholeNumber, withService } from "./options.ts";
+import { EXIT, print, printJson, printNote } from "./output.ts";
+import type { TableColumns } from "./table.ts";
 
 interface DecisionOptions extends ClientOptions, JobFilterOptions {
   reason?: string;
@@ -83,8 +83,8 @@ async function decide(action: DecisionAction, ids: number[], options: DecisionOp
   const { reason = "Dry run", limit, dryRun, pace, force, blockKey } = options;
   const filter = { ...jobFilter(options), ids: ids.length > 0 ? ids : undefined };
   const request = { filter, reason, limit, dryRun, pace, force, previewId: options.preview };
-  const { decisionReport } = await import("../../api/schemas/replies.ts");
-  const { reprocess } = await import("../../api/schemas/requests.ts");
+  const { decisionReport } = await import("../api/schemas/replies.ts");
+  const { reprocess } = await import("../api/schemas/requests.ts");
   await checkRequest(reprocess, request);
   const bodyBase64 = options.body === undefined ? undefined : (await readInput(options.body)).toString("base64");
   const { path, noun } = scopeOfDecision(action);
@@ -142,7 +142,7 @@ async function confirm(question: string): Promise<boolean> {
 }
 
 async function listAudit(options: PagingOptions): Promise<void> {
-  const { auditEntry } = await import("../../api/schemas/replies.ts");
+  const { auditEntry } = await import("../api/schemas/replies.ts");
   const listing = { path: "/audit", item: auditEntry, columns: AUDIT_COLUMNS, none: "Nothing has been decided yet." };
   return printPage(listing, {}, options);
 }

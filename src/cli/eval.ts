@@ -1,12 +1,12 @@
 import { type Command, Option } from "commander";
-import { systemClock } from "../../core/clock.ts";
-import { type Json, member, writeJson } from "../../core/json.ts";
-import { readJson } from "../../core/json-reader.ts";
-import { Payload } from "../../core/payload.ts";
-import { Problem } from "../../core/problem.ts";
-import { readInput } from "../files.ts";
-import { examples } from "../options.ts";
-import { print, printNote } from "../output.ts";
+import { systemClock } from "../core/clock.ts";
+import { type Json, member, writeJson } from "../core/json.ts";
+import { readJson } from "../core/json-reader.ts";
+import { Payload } from "../core/payload.ts";
+import { Problem } from "../core/problem.ts";
+import { readInput } from "./files.ts";
+import { examples } from "./options.ts";
+import { print, printNote } from "./output.ts";
 
 interface EvalOptions {
   body?: string;
@@ -40,7 +40,7 @@ export function addEval(program: Command): void {
 }
 
 async function evaluateOne(expression: string, bodyFile: string | undefined): Promise<void> {
-  const { caseScope, compileTemplate } = await import("../../wdl/expressions/index.ts");
+  const { caseScope, compileTemplate } = await import("../wdl/expressions/index.ts");
   const template = compileTemplate(expression);
   const bytes = bodyFile === undefined ? new Uint8Array() : await readInput(bodyFile);
   const body = new Payload(bytes, "application/json").value;
@@ -54,7 +54,7 @@ async function evaluateOne(expression: string, bodyFile: string | undefined): Pr
  */
 async function evaluateBatch(): Promise<void> {
   const { createInterface } = await import("node:readline");
-  const { caseScope, compileTemplate } = await import("../../wdl/expressions/index.ts");
+  const { caseScope, compileTemplate } = await import("../wdl/expressions/index.ts");
   const evaluate: Evaluate = (template, context) => compileTemplate(template).evaluate(caseScope(context, systemClock));
   for await (const line of createInterface({ input: process.stdin })) {
     if (line.trim() !== "") print(writeJson(answer(line.trim(), evaluate)));

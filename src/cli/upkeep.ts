@@ -1,10 +1,10 @@
 // The commands `reload` and `erase`.
 import type { Command } from "commander";
-import { count } from "../../core/words.ts";
-import { apiPost, type ClientOptions, requestJson } from "../client.ts";
-import { examples, previewOption, withService } from "../options.ts";
-import { EXIT, print, printJson, printNote } from "../output.ts";
-import { table } from "../table.ts";
+import { count } from "../core/words.ts";
+import { apiPost, type ClientOptions, requestJson } from "./client.ts";
+import { examples, previewOption, withService } from "./options.ts";
+import { EXIT, print, printJson, printNote } from "./output.ts";
+import { table } from "./table.ts";
 
 interface EraseOptions extends ClientOptions {
   source?: string;
@@ -30,7 +30,7 @@ export function addUpkeep(program: Command): void {
 }
 
 async function reload(options: ClientOptions): Promise<void> {
-  const { reloaded } = await import("../../api/endpoints/reload.ts");
+  const { reloaded } = await import("../api/endpoints/reload.ts");
   const result = await requestJson(reloaded, apiPost(options, "/configuration/reload"));
   if (options.json) return printJson(result);
   print("The configuration is reloaded on this node.");
@@ -38,7 +38,7 @@ async function reload(options: ClientOptions): Promise<void> {
 }
 
 async function erase(subject: string, options: EraseOptions): Promise<void> {
-  const { erasureReport } = await import("../../api/endpoints/upkeep.ts");
+  const { erasureReport } = await import("../api/endpoints/upkeep.ts");
   const { source, reason, dryRun, preview: previewId } = options;
   const call = apiPost(options, "/erase", { subject, source, reason, dryRun, previewId });
   const report = await requestJson(erasureReport, call);

@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto";
 import type { Command } from "commander";
-import type { Receipt } from "../../core/event.ts";
-import { writeJson } from "../../core/json.ts";
-import { Payload } from "../../core/payload.ts";
-import { printable } from "../../core/printable.ts";
-import { Problem } from "../../core/problem.ts";
-import { apiPost, type ClientOptions, requestAnyStatus, requestJson } from "../client.ts";
-import { readInput } from "../files.ts";
-import { addHeader, configOption, examples, withService } from "../options.ts";
-import { EXIT, print, printJson, printNote } from "../output.ts";
+import type { Receipt } from "../core/event.ts";
+import { writeJson } from "../core/json.ts";
+import { Payload } from "../core/payload.ts";
+import { printable } from "../core/printable.ts";
+import { Problem } from "../core/problem.ts";
+import { apiPost, type ClientOptions, requestAnyStatus, requestJson } from "./client.ts";
+import { readInput } from "./files.ts";
+import { addHeader, configOption, examples, withService } from "./options.ts";
+import { EXIT, print, printJson, printNote } from "./output.ts";
 
 interface SendOptions extends ClientOptions {
   config: string;
@@ -34,9 +34,9 @@ export function addSend(program: Command): void {
 }
 
 async function send(source: string, file: string | undefined, options: SendOptions): Promise<void> {
-  const { loadSource } = await import("../../runtime/configuration/load.ts");
-  const { signSample } = await import("../../integrations/webhook/index.ts");
-  const { hookReply } = await import("../schemas.ts");
+  const { loadSource } = await import("../runtime/configuration/load.ts");
+  const { signSample } = await import("../integrations/webhook/index.ts");
+  const { hookReply } = await import("./schemas.ts");
   const settings = await loadSource(options.config, source, process.env);
   const id = options.id ?? randomUUID();
   const body = file === undefined ? testEvent(id) : await readInput(file);
@@ -64,7 +64,7 @@ async function send(source: string, file: string | undefined, options: SendOptio
 }
 
 async function sendThroughApi(source: string, bytes: Uint8Array, options: SendOptions): Promise<void> {
-  const { receipt } = await import("../schemas.ts");
+  const { receipt } = await import("./schemas.ts");
   const body = new Payload(bytes, options.contentType).value;
   const event = writeJson({ source, eventId: options.id ?? "", body });
   printReceipts(await requestJson(receipt, apiPost(options, "/send", event)), options);

@@ -1,10 +1,10 @@
 import { rm, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
-import type { Address } from "../../api/access/listening.ts";
-import type { Log } from "../../core/log.ts";
-import { Problem } from "../../core/problem.ts";
-import { codeOf } from "../../core/system-error.ts";
+import type { Address } from "../api/access/listening.ts";
+import type { Log } from "../core/log.ts";
+import { Problem } from "../core/problem.ts";
+import { codeOf } from "../core/system-error.ts";
 import {
   configOption,
   DEFAULT_PORT,
@@ -13,9 +13,9 @@ import {
   durationOf,
   examples,
   wholeNumber,
-} from "../options.ts";
-import { EXIT, printNote } from "../output.ts";
-import { tuneV8 } from "../tune-v8.ts";
+} from "./options.ts";
+import { EXIT, printNote } from "./output.ts";
+import { tuneV8 } from "./tune-v8.ts";
 
 interface ServeOptions {
   config: string;
@@ -60,9 +60,9 @@ export function addServe(program: Command): void {
 async function serve(options: ServeOptions, command: Command): Promise<void> {
   const graceMs = await durationOf(command, "--grace", options.grace);
   const [{ loadConfiguration }, { createLog }, { startService }] = await Promise.all([
-    import("../../runtime/configuration/load.ts"),
-    import("../../runtime/log.ts"),
-    import("../../runtime/service.ts"),
+    import("../runtime/configuration/load.ts"),
+    import("../runtime/log.ts"),
+    import("../runtime/service.ts"),
   ]);
   const reread = (listening: Address) => loadConfiguration(options.config, process.env, listening);
   const configuration = await reread(options);
@@ -113,7 +113,7 @@ function firstStopSignal(): Promise<void> {
 async function handOverAdminToken(token: string, dataFolder: string, log: Log): Promise<void> {
   if (process.stderr.isTTY) return printNote(`Your admin token, shown only this once: ${token}`);
 
-  const { makeFolder, syncFolder } = await import("../../clients/disk/durable.ts");
+  const { makeFolder, syncFolder } = await import("../clients/disk/durable.ts");
   const folder = resolve(dataFolder);
   const file = resolve(folder, "admin-token");
   try {

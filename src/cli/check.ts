@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
-import type { CheckResult } from "../../flows/check/result.ts";
-import { readInput, saveText } from "../files.ts";
-import { examples } from "../options.ts";
-import { printNote, showProgress } from "../output.ts";
-import { addReportOptions, giveReports, type ReportOptions, refuse, TOOL_EXIT } from "../reports.ts";
+import type { CheckResult } from "../flows/check/result.ts";
+import { readInput, saveText } from "./files.ts";
+import { examples } from "./options.ts";
+import { printNote, showProgress } from "./output.ts";
+import { addReportOptions, giveReports, type ReportOptions, refuse, TOOL_EXIT } from "./reports.ts";
 
 interface CheckOptions extends ReportOptions<keyof typeof REPORTS> {
   all?: boolean;
@@ -14,10 +14,10 @@ interface CheckOptions extends ReportOptions<keyof typeof REPORTS> {
 
 const REPORTS = {
   terminal: async (result: CheckResult, all: boolean) =>
-    (await import("../check-report.ts")).terminalReport(result, all),
-  json: async (result: CheckResult) => (await import("../../flows/check/reports/json.ts")).jsonReport(result),
-  sarif: async (result: CheckResult) => (await import("../../flows/check/reports/sarif.ts")).sarifReport(result),
-  html: async (result: CheckResult) => (await import("../../flows/check/reports/html.ts")).htmlReport(result),
+    (await import("./check-report.ts")).terminalReport(result, all),
+  json: async (result: CheckResult) => (await import("../flows/check/reports/json.ts")).jsonReport(result),
+  sarif: async (result: CheckResult) => (await import("../flows/check/reports/sarif.ts")).sarifReport(result),
+  html: async (result: CheckResult) => (await import("../flows/check/reports/html.ts")).htmlReport(result),
 };
 
 export function addCheck(program: Command): void {
@@ -57,8 +57,8 @@ export async function check(paths: string[], options: CheckOptions): Promise<num
 }
 
 async function resultOf(paths: string[], options: CheckOptions): Promise<CheckResult> {
-  const { checkPaths, readCheckSettings } = await import("../../runtime/check.ts");
-  const { applyBaseline, baselineOf, parseBaseline } = await import("../../flows/check/baseline.ts");
+  const { checkPaths, readCheckSettings } = await import("../runtime/check.ts");
+  const { applyBaseline, baselineOf, parseBaseline } = await import("../flows/check/baseline.ts");
   const settings = await readCheckSettings(options.settings);
   const known =
     options.baseline === undefined ? [] : parseBaseline(await readInput(options.baseline), options.baseline);

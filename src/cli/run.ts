@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { printable } from "../../core/printable.ts";
-import type { RunReport } from "../../flows/run/outcome.ts";
-import { readBody, writeNewFile } from "../files.ts";
-import { examples } from "../options.ts";
-import { print, printJson, printNote, UsageProblem } from "../output.ts";
-import { addReportOptions, giveReports, type ReportOptions, refuse, TOOL_EXIT } from "../reports.ts";
+import { printable } from "../core/printable.ts";
+import type { RunReport } from "../flows/run/outcome.ts";
+import { readBody, writeNewFile } from "./files.ts";
+import { examples } from "./options.ts";
+import { print, printJson, printNote, UsageProblem } from "./output.ts";
+import { addReportOptions, giveReports, type ReportOptions, refuse, TOOL_EXIT } from "./reports.ts";
 
 const FLOW_ARGUMENT = "a flow's JSON, a zip, or a folder of them";
 
@@ -22,9 +22,9 @@ interface RunOptions extends ReportOptions<keyof typeof REPORTS> {
 
 const REPORTS = {
   terminal: terminalReport,
-  json: async (report: RunReport) => (await import("../../flows/run/reports/json.ts")).jsonReport(report),
-  junit: async (report: RunReport) => (await import("../../flows/run/reports/junit.ts")).junitReport(report),
-  html: async (report: RunReport) => (await import("../../flows/run/reports/html.ts")).htmlReport(report),
+  json: async (report: RunReport) => (await import("../flows/run/reports/json.ts")).jsonReport(report),
+  junit: async (report: RunReport) => (await import("../flows/run/reports/junit.ts")).junitReport(report),
+  html: async (report: RunReport) => (await import("../flows/run/reports/html.ts")).htmlReport(report),
 };
 
 export function addRun(program: Command): void {
@@ -100,7 +100,7 @@ export async function run(path: string, options: RunOptions): Promise<number> {
   } catch (error) {
     return refuse(error, options.format === "json");
   }
-  const { hasPassed } = await import("../../flows/run/outcome.ts");
+  const { hasPassed } = await import("../flows/run/outcome.ts");
   const exitCode = report.outcomes.every(hasPassed) ? TOOL_EXIT.passed : TOOL_EXIT.failed;
   return giveReports(options, (format) => REPORTS[format](report)).then(() => exitCode, refuse);
 }
@@ -108,14 +108,14 @@ export async function run(path: string, options: RunOptions): Promise<number> {
 async function reportOn(path: string, options: RunOptions): Promise<RunReport> {
   const { body, parameter = [], mockFile } = options;
   checkOptions(options);
-  const { chooseFlow, readParameters } = await import("../../flows/run/choose.ts");
+  const { chooseFlow, readParameters } = await import("../flows/run/choose.ts");
   const chosen = await chooseFlow(path, options.flow, printNote);
   const input = {
     trigger: body === undefined ? undefined : { body: await readBody(body) },
     parameters: readParameters(parameter, chosen),
   };
   if (options.live) {
-    const { runLive } = await import("../../runtime/run/live.ts");
+    const { runLive } = await import("../runtime/run/live.ts");
     return runLive(chosen, input, {
       connectionsFile: options.connections,
       allowOrigins: await allowedOrigins(options),
@@ -125,8 +125,8 @@ async function reportOn(path: string, options: RunOptions): Promise<RunReport> {
   const cases =
     mockFile === undefined
       ? [{}]
-      : await (await import("../../runtime/run/mock-file.ts")).readMockCases(mockFile, chosen, options.case);
-  const { runMockCases } = await import("../../flows/run/run.ts");
+      : await (await import("../runtime/run/mock-file.ts")).readMockCases(mockFile, chosen, options.case);
+  const { runMockCases } = await import("../flows/run/run.ts");
   const report = await runMockCases(chosen, cases, input);
   if (isMockedByDefault(options)) printNote("Nothing real was called. To call real systems, add --live.");
   return report;
@@ -148,7 +148,7 @@ function isMockedByDefault({ live, mock, mockFile }: RunOptions): boolean {
 
 async function allowedOrigins({ allowOrigin }: RunOptions) {
   if (!allowOrigin) return undefined;
-  const { originPattern } = await import("../../clients/http/origins.ts");
+  const { originPattern } = await import("../clients/http/origins.ts");
   const { data, error } = originPattern.array().safeParse(allowOrigin);
   if (error) throw new UsageProblem(`--allow-origin: ${error.issues[0]?.message}`);
   return data;
@@ -156,8 +156,8 @@ async function allowedOrigins({ allowOrigin }: RunOptions) {
 
 /** Among several cases, a case that passed takes a single line. */
 async function terminalReport(report: RunReport): Promise<string> {
-  const { hasPassed } = await import("../../flows/run/outcome.ts");
-  const { outcomeTree, tallyOf } = await import("../../flows/run/reports/tree.ts");
+  const { hasPassed } = await import("../flows/run/outcome.ts");
+  const { outcomeTree, tallyOf } = await import("../flows/run/reports/tree.ts");
   const { outcomes } = report;
   const [only] = outcomes;
   if (only && outcomes.length === 1) return outcomeTree(only, report);
@@ -171,8 +171,8 @@ async function terminalReport(report: RunReport): Promise<string> {
 
 /** Returns the exit code. */
 export async function mock(path: string, { flow, out }: { flow?: string; out?: string }): Promise<number> {
-  const { chooseFlow } = await import("../../flows/run/choose.ts");
-  const { draftMockFile } = await import("../../flows/run/mock-file-draft.ts");
+  const { chooseFlow } = await import("../flows/run/choose.ts");
+  const { draftMockFile } = await import("../flows/run/mock-file-draft.ts");
   try {
     const text = draftMockFile(await chooseFlow(path, flow, printNote));
     if (out === undefined) {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Event, EventDetail } from "../../api/schemas/replies.ts";
-import { count } from "../../core/words.ts";
+import type { Event, EventDetail } from "../api/schemas/replies.ts";
+import { count } from "../core/words.ts";
 import {
   addDefaultList,
   type EventFilterOptions,
@@ -12,10 +12,10 @@ import {
   withEventFilters,
   withPaging,
   withSavedBody,
-} from "../browse.ts";
-import { examples, parseId } from "../options.ts";
-import { fields, type TableColumns, table } from "../table.ts";
+} from "./browse.ts";
 import { describeState } from "./jobs.ts";
+import { examples, parseId } from "./options.ts";
+import { fields, type TableColumns, table } from "./table.ts";
 
 const COLUMNS: TableColumns<Event> = {
   seq: (event) => event.seq,
@@ -61,13 +61,13 @@ export function addEvents(program: Command): void {
 }
 
 async function listEvents(options: PagingOptions & EventFilterOptions): Promise<void> {
-  const { event } = await import("../../api/schemas/replies.ts");
+  const { event } = await import("../api/schemas/replies.ts");
   const listing = { path: "/events", item: event, columns: COLUMNS, none: "No events match." };
   return printPage(listing, eventFilter(options), options);
 }
 
 async function showEvent(seq: number, options: ShowOptions): Promise<void> {
-  const { eventDetail } = await import("../../api/schemas/replies.ts");
+  const { eventDetail } = await import("../api/schemas/replies.ts");
   return printDetail(`/events/${seq}`, eventDetail, (event) => [summarise(event), describeOutcomes(event)], options);
 }
 

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Job } from "../../api/schemas/replies.ts";
+import type { Job } from "../api/schemas/replies.ts";
 import {
   addDefaultList,
   type JobFilterOptions,
@@ -9,11 +9,11 @@ import {
   withJobFilters,
   withPaging,
   withSavedBody,
-} from "../browse.ts";
-import { examples, parseId } from "../options.ts";
-import type { TableColumns } from "../table.ts";
+} from "./browse.ts";
 import { addDecision } from "./decisions.ts";
 import { showJob } from "./jobs.ts";
+import { examples, parseId } from "./options.ts";
+import type { TableColumns } from "./table.ts";
 
 const COLUMNS: TableColumns<Job> = {
   id: (job) => job.id,
@@ -79,7 +79,7 @@ function parsePace(text: string): number {
 }
 
 async function listDeadLetters(options: PagingOptions & JobFilterOptions): Promise<void> {
-  const { job } = await import("../../api/schemas/replies.ts");
+  const { job } = await import("../api/schemas/replies.ts");
   const listing = { path: "/dead-letters", item: job, columns: COLUMNS, none: "No dead letters match." };
   return printPage(listing, jobFilter(options), options);
 }

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import type { Job, JobDetail } from "../../api/schemas/replies.ts";
-import { JOB_STATES, type JobState } from "../../core/job.ts";
+import type { Job, JobDetail } from "../api/schemas/replies.ts";
+import { JOB_STATES, type JobState } from "../core/job.ts";
 import {
   addDefaultList,
   type JobFilterOptions,
@@ -12,10 +12,10 @@ import {
   withJobFilters,
   withPaging,
   withSavedBody,
-} from "../browse.ts";
-import { examples, parseId } from "../options.ts";
-import { fields, type TableColumns, table } from "../table.ts";
+} from "./browse.ts";
 import { addDecision } from "./decisions.ts";
+import { examples, parseId } from "./options.ts";
+import { fields, type TableColumns, table } from "./table.ts";
 
 const COLUMNS: TableColumns<Job> = {
   id: (job) => job.id,
@@ -63,13 +63,13 @@ export function addJobs(program: Command): void {
 }
 
 async function listJobs(options: PagingOptions & JobFilterOptions & { state?: JobState }): Promise<void> {
-  const { job } = await import("../../api/schemas/replies.ts");
+  const { job } = await import("../api/schemas/replies.ts");
   const listing = { path: "/jobs", item: job, columns: COLUMNS, none: "No jobs match." };
   return printPage(listing, { ...jobFilter(options), state: options.state }, options);
 }
 
 export async function showJob(id: number, options: ShowOptions): Promise<void> {
-  const { jobDetail } = await import("../../api/schemas/replies.ts");
+  const { jobDetail } = await import("../api/schemas/replies.ts");
   return printDetail(`/jobs/${id}`, jobDetail, describe, options);
 }
 

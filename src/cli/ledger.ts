@@ -1,15 +1,15 @@
 import { Argument, type Command, Option } from "commander";
-import type { Effect, HistoryEntry } from "../../api/schemas/ledger.ts";
-import { EFFECT_STATUSES, type EffectName } from "../../core/effect.ts";
-import { type Json, type JsonObject, writeJson } from "../../core/json.ts";
-import { readJson } from "../../core/json-reader.ts";
-import { Problem } from "../../core/problem.ts";
-import type { EffectFilter } from "../../store/effects/index.ts";
-import { addDefaultList, type PagingOptions, printPage, withPaging } from "../browse.ts";
-import { apiGet, apiPost, type ClientOptions, requestJson } from "../client.ts";
-import { examples, withService } from "../options.ts";
-import { print, UsageProblem } from "../output.ts";
-import { fields, type TableColumns, table } from "../table.ts";
+import type { Effect, HistoryEntry } from "../api/schemas/ledger.ts";
+import { EFFECT_STATUSES, type EffectName } from "../core/effect.ts";
+import { type Json, type JsonObject, writeJson } from "../core/json.ts";
+import { readJson } from "../core/json-reader.ts";
+import { Problem } from "../core/problem.ts";
+import type { EffectFilter } from "../store/effects/index.ts";
+import { addDefaultList, type PagingOptions, printPage, withPaging } from "./browse.ts";
+import { apiGet, apiPost, type ClientOptions, requestJson } from "./client.ts";
+import { examples, withService } from "./options.ts";
+import { print, UsageProblem } from "./output.ts";
+import { fields, type TableColumns, table } from "./table.ts";
 
 interface SettleOptions extends ClientOptions {
   reason: string;
@@ -85,13 +85,13 @@ function withEffectName(command: Command): Command {
 }
 
 async function listEffects(options: PagingOptions & EffectFilter): Promise<void> {
-  const { effect, effectQuery } = await import("../../api/schemas/ledger.ts");
+  const { effect, effectQuery } = await import("../api/schemas/ledger.ts");
   const listing = { path: "/ledger", query: effectQuery, item: effect, columns: COLUMNS, none: "No effects match." };
   return printPage(listing, { scope: options.scope, key: options.key, status: options.status }, options);
 }
 
 async function showEffect({ scope, key }: EffectName, options: ClientOptions): Promise<void> {
-  const { effectDetail } = await import("../../api/schemas/ledger.ts");
+  const { effectDetail } = await import("../api/schemas/ledger.ts");
   const call = { ...apiGet(options, "/ledger/effect"), query: { scope, key } };
   const found = await requestJson(effectDetail, call, readJson);
   if (options.json) return print(writeJson(found));
@@ -108,7 +108,7 @@ async function showEffect({ scope, key }: EffectName, options: ClientOptions): P
 }
 
 async function settleEffect(name: EffectName, status: "done" | "failed", options: SettleOptions): Promise<void> {
-  const { answerOf } = await import("../../api/schemas/ledger.ts");
+  const { answerOf } = await import("../api/schemas/ledger.ts");
   const { reason, result = "null", owner, expiresAt } = options;
   const settlement: JsonObject = { ...name, status, reason, result: parseResult(result) };
   if (owner !== undefined) settlement.owner = owner;
