@@ -44,10 +44,7 @@ export function apiPost(options: ClientOptions, path: string, body: object | str
   return { ...call, headers: { ...call.headers, "content-type": "application/json" }, body: json };
 }
 
-/**
- * Calls the running service and checks the reply against `shape`. Returns the JSON as it was sent, not as zod parses
- * it.
- */
+/** Checks the service's reply against `shape`, and returns the JSON as it was sent, not as zod parses it. */
 export async function requestJson<Shape extends z.ZodType>(
   shape: Shape,
   call: ServiceRequest,
@@ -90,9 +87,7 @@ export function requestAnyStatus({ url, path, query = {}, headers, body, isLong 
   });
 }
 
-/**
- * Checks a request against the API's schema before it is sent, so that an error names the option and not a JSON path.
- */
+/** Checks a request before it is sent, so that an error names the option and not a JSON path. */
 export async function checkRequest(shape: z.ZodType, request: object): Promise<void> {
   const { explainIssue } = await import("../runtime/configuration/messages.ts");
   const [issue] = shape.safeParse(request, { error: explainIssue }).error?.issues ?? [];

@@ -1,5 +1,4 @@
-// The commands that decide what happens to jobs (reprocess, discard, confirm, withdraw), and the audit log of
-// decisions.
+// The decisions on jobs (reprocess, discard, confirm and withdraw), and the audit log that lists them.
 import type { Command } from "commander";
 import type { AuditEntry, DecisionReport } from "../api/schemas/replies.ts";
 import { type DecisionAction, scopeOfDecision } from "../core/job.ts";

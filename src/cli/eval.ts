@@ -49,9 +49,7 @@ async function evaluateOne(expression: string, bodyFile: string | undefined): Pr
   if (!expression.includes("@")) printNote("That is plain text. An expression starts with @.");
 }
 
-/**
- * Answers each line as it arrives, with an error for a bad line, so that a program can keep one process for many cases.
- */
+/** Answers each line as it arrives, even a bad line, so that a program can use one process for many cases. */
 async function evaluateBatch(): Promise<void> {
   const { createInterface } = await import("node:readline");
   const { caseScope, compileTemplate } = await import("../wdl/expressions/index.ts");

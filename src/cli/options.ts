@@ -56,10 +56,7 @@ export function addHeader(text: string, headers: Record<string, string> = {}): R
   return { ...headers, [name.toLowerCase()]: value.trim() };
 }
 
-/**
- * Reads a duration as milliseconds. It cannot be an `argParser`, because those are synchronous and this imports zod
- * lazily.
- */
+/** In milliseconds. This cannot be an `argParser`, which is synchronous, because it imports zod lazily. */
 export async function durationOf(command: Command, flag: string, text: string): Promise<number> {
   const { readDuration } = await import("../core/settings.ts");
   return readDuration(text) ?? command.error(`error: ${flag} takes a duration, such as 500ms, 30s or 5m`);

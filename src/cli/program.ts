@@ -28,9 +28,7 @@ import { addValidate } from "./validate.ts";
 
 const { version, description } = createRequire(PACKAGE_ROOT)("./package.json");
 
-/**
- * Every command's file is loaded at each start, so a command imports slow modules with `import()` inside its action.
- */
+/** Each start loads every command's file, so a command imports slow modules with `import()` in its action. */
 export function createProgram(): Command {
   const program = new Command("onceflow")
     .description(description)

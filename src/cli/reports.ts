@@ -48,10 +48,7 @@ export async function giveReports<Format extends AnyFormat>(
   }
 }
 
-/**
- * Prints why a tool could not run, and returns the exit code. An uncaught error would exit with 1, which means that a
- * flow failed.
- */
+/** Prints why a tool could not run, and returns exit code 2. An uncaught error's 1 would mean a failed flow. */
 export function refuse(error: unknown, asJson = false): number {
   const isForeseen = error instanceof Problem;
   const { code, message } = isForeseen ? error : { code: "internal-error", message: String(error) };

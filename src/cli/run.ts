@@ -132,9 +132,7 @@ async function reportOn(path: string, options: RunOptions): Promise<RunReport> {
   return report;
 }
 
-/**
- * Live settings without `--live` are refused: a script that passes them must not mistake a mocked run for a real one.
- */
+/** Refuses live settings without `--live`, so that a script cannot mistake a mocked run for a real one. */
 function checkOptions(options: RunOptions): void {
   const { live, connections, allowOrigin, mockFile } = options;
   if (options.case !== undefined && mockFile === undefined) throw new UsageProblem("--case needs --mock-file");

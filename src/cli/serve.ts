@@ -107,9 +107,7 @@ function firstStopSignal(): Promise<void> {
   });
 }
 
-/**
- * Shows the token on a terminal. Other output often ends up in a log system, so without a terminal it goes to a file.
- */
+/** Without a terminal the token goes to a file, since the service's output often ends up in a log system. */
 async function handOverAdminToken(token: string, dataFolder: string, log: Log): Promise<void> {
   if (process.stderr.isTTY) return printNote(`Your admin token, shown only this once: ${token}`);
 

@@ -1,5 +1,4 @@
-// V8's defaults suit a program that is busy for hours with memory to spare. The service is mostly idle, with short
-// bursts.
+// V8's defaults suit a program that is busy for hours with memory to spare. The service has only short bursts.
 import { PerformanceObserver } from "node:perf_hooks";
 import { getHeapSpaceStatistics, setFlagsFromString } from "node:v8";
 

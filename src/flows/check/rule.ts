@@ -52,16 +52,10 @@ const MAX_NAMED = 3;
 /** Applies the rules to one flow, and returns the findings in the order of the file. */
 export function findingsOf(flow: Flow, group: Flow[], rules: FlowRule[]): Finding[] {
   const findings = rules.flatMap((rule) =>
-    Array.from(
-      rule.find(flow, group),
-      ({ step, path = step?.path ?? [], severity = rule.severity, ...explanation }) => ({
-        rule: rule.id,
-        severity,
-        action: step?.name ?? null,
-        ...explanation,
-        place: flow.placeOf(path),
-      }),
-    ),
+    Array.from(rule.find(flow, group), (violation) => {
+      const { step, path = step?.path ?? [], severity = rule.severity, ...texts } = violation;
+      return { rule: rule.id, severity, action: step?.name ?? null, ...texts, place: flow.placeOf(path) };
+    }),
   );
   return findings.sort(inFileOrder);
 }

@@ -33,9 +33,7 @@ function fits(wanted: string | undefined, name: string | null): boolean {
   return wanted === undefined || (name !== null && fold(wanted) === fold(name));
 }
 
-/**
- * A step's note is its `description` in the export. A note on the trigger also covers findings about the whole flow.
- */
+/** A note is a step's `description`. A note on the trigger also covers findings about the whole flow. */
 export function suppressionInNote(flow: Flow, { rule, action }: Finding): Suppression | undefined {
   const triggers = flow.triggers.filter(({ name }) => action === null || name === action);
   const steps = action === null ? triggers : [flow.action(action) ?? [], triggers].flat();

@@ -18,10 +18,7 @@ export type ConstraintPriority = (typeof PRIORITIES)[number];
 /** One step of a path into a value. A `piece` is a part of a string between separators. */
 export type PathSegment =
   | { kind: "member"; name: string }
-  /**
-   * `at` is an index, or the name of the Filter array action that the item must pass. Without `at`, every item is
-   * meant.
-   */
+  /** `at` is an index, or the name of a Filter array action that the item must pass. Undefined means every item. */
   | { kind: "item"; at?: number | string | undefined }
   | { kind: "piece"; separator: string; at?: number | string | undefined }
   /** Steps into encoded text. A `document` may be JSON text or the value itself, as Parse JSON accepts both. */
@@ -62,10 +59,7 @@ export function memberNamed(name: string): PathSegment {
   return { kind: "member", name };
 }
 
-/**
- * Turns a constraint on a nested value into a constraint on the outer value, by putting `segments` in front of its
- * path.
- */
+/** Turns a constraint on a nested value into one on the outer value, by prefixing its path with `segments`. */
 export function under(segments: PathSegment[], constraint: Constraint): Constraint {
   return { ...constraint, path: [...segments, ...constraint.path] };
 }

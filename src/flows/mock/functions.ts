@@ -86,7 +86,7 @@ const RESULT_RULES: [name: RegExp, rule: ResultRule][] = [
   [/^chunk$/, ([array], constraint) => (constraint.path.length > 1 ? [[array, inner(constraint)]] : [])],
   [/^(?:add|set)property$/, withProperty],
   [/^(?:reverse|sort)$/, reordered],
-  [/^string$/, string],
+  [/^string$/, ofString],
   [/^concat$/, concat],
   [/^skip$/, skip],
   [/^split$/, split],
@@ -192,7 +192,7 @@ function withProperty([object, name, value]: Expression[], constraint: Constrain
 }
 
 /** `string()` accepts any value, so a plain type constraint on its result does not constrain its argument. */
-function string([value]: Expression[], constraint: Constraint): ArgConstraint[] {
+function ofString([value]: Expression[], constraint: Constraint): ArgConstraint[] {
   const [segment] = constraint.path;
   if (segment?.kind === "json") return [[value, under([{ kind: "document" }], inner(constraint))]];
   return segment || constraint.test.kind !== "type" || constraint.test.format ? [[value, constraint]] : [];
@@ -200,7 +200,7 @@ function string([value]: Expression[], constraint: Constraint): ArgConstraint[] 
 
 function concat(parts: Expression[], constraint: Constraint, flow: Flow): ArgConstraint[] {
   const written = parts.filter((part) => constantOf(part, flow) !== "");
-  if (written.length === 1) return string(written, constraint);
+  if (written.length === 1) return ofString(written, constraint);
   const isTime = constraint.test.kind === "type" && constraint.test.format === "timestamp";
   if (isTime && constantOf(written[1], flow) === "Z") return [[written[0], { ...constraint, test: LOCAL_TIME }]];
   const kind = constraint.path[0]?.kind;

@@ -52,7 +52,7 @@ const INPUT_TESTS: [type: RegExp, keys: string, test: ValueTest][] = [
 
 const MAX_REFERENCES = 4;
 
-const FORMATS = new Map<string | undefined, TextFormat>([
+const SCHEMA_FORMATS = new Map<string | undefined, TextFormat>([
   ["date", "timestamp"],
   ["date-time", "timestamp"],
   ["uri", "uri"],
@@ -133,10 +133,7 @@ function traceUses(tracer: ConstraintTracer, expression: Expression, site: Expre
   }
 }
 
-/**
- * Adds the preferences that make trigger conditions hold, loops end, filters keep an item and the run take its main
- * path.
- */
+/** Prefers that trigger conditions hold, loops end, filters keep an item, and the run takes its main path. */
 function tracePreferences(tracer: ConstraintTracer, flow: Flow): void {
   function prefer(step: Step, condition: Json | undefined, priority: ConstraintPriority): void {
     const site = { flow, step, isForElement: step.type === "Query" };
@@ -186,7 +183,7 @@ function ownShape(schema: Json): ValueShape {
   const size = countAt(schema, "minItems") ?? countAt(schema, "minLength");
   const values = [member(schema, "default") ?? member(schema, "minimum"), ...listAt(schema, "enum")];
   return [
-    constraintOf(typed(types.length > 0 ? types : TYPES, FORMATS.get(textAt(schema, "format"))), "schema"),
+    constraintOf(typed(types.length > 0 ? types : TYPES, SCHEMA_FORMATS.get(textAt(schema, "format"))), "schema"),
     ...(size === undefined ? [] : [constraintOf({ kind: "size", size }, "schema")]),
     ...values.flatMap((value) => (value === undefined ? [] : constraintOf({ kind: "equals", value }, "typical"))),
   ];

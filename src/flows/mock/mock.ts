@@ -132,10 +132,7 @@ export function madeUpStart(flow: Flow, others: Flow[] = []): MadeUpStart {
   return { triggerOutputs: trigger ? outputsOf(trigger, shapes) : {}, parameters: Object.fromEntries(parameters) };
 }
 
-/**
- * A successful reply. For a call in a child flow, pass `root`, so that the reply also suits what the parent flows do
- * with it.
- */
+/** Always a success. With `root`, a reply in a child flow also suits what the parent flows do with the reply. */
 export function madeUpReply(call: Pick<Call, "flow" | "step"> & Partial<Call>, root: RootFlow = call): Reply {
   const { statusCode: preferred, headers, body = null, ...beside } = outputsOf(call.step, shapesOf(root));
   // A 202 would be polled for ever.
@@ -150,10 +147,7 @@ export function madeUpReply(call: Pick<Call, "flow" | "step"> & Partial<Call>, r
   };
 }
 
-/**
- * The declared parameters, plus the app settings and parameters that a Logic Apps Standard workflow reads without
- * declaring them.
- */
+/** The declared parameters, plus the undeclared parameters and app settings that Logic Apps Standard allows. */
 function parametersIn({ parameters, origin, triggers, allActions }: Flow): Declared[] {
   const readers = parameters.length === 0 && origin === "logic-apps" ? ["appsetting", "parameters"] : ["appsetting"];
   const reads = callsIn([...triggers, ...allActions].flatMap(templatesOf), ...readers);

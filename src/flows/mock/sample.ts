@@ -30,9 +30,9 @@ const CONTAINER_TYPES: Record<PathSegment["kind"], readonly ValueType[]> = {
   document: ["object", "array", "string"],
 };
 
-const MAX_LENGTH = 10_000;
+const MAX_TEXT_LENGTH = 10_000;
 
-const SAMPLES: Record<TextFormat, string> = {
+const SAMPLE_TEXTS: Record<TextFormat, string> = {
   timestamp: "2026-01-05T09:00:00Z",
   "local-time": "2026-01-05T09:00:00",
   numeral: "1",
@@ -45,7 +45,7 @@ const SAMPLES: Record<TextFormat, string> = {
   "data-uri": "data:text/plain;base64,c2FtcGxl",
 };
 
-const BY_NAME: [RegExp, TextFormat][] = [
+const FORMAT_BY_KEY: [RegExp, TextFormat][] = [
   [/mail(?:address)?$|principalname$|^(?:from|to|upn)$/i, "email"],
   [/(?:ur[il]|link)$|^location$/i, "uri"],
   [/(?:date|time|timestamp|utc)$|^(?:created|modified)(?:on|at)?$/i, "timestamp"],
@@ -143,9 +143,7 @@ function stringOf(shape: ValueShape, name: string, itemBudget: number): string {
   return cut ? piecedText(shape, cut.separator, text, name, itemBudget) : text;
 }
 
-/**
- * A string of pieces joined by `separator`. Constraints that split on another separator are applied to the last piece.
- */
+/** A string of pieces joined by `separator`. Constraints with another separator apply to the last piece. */
 function piecedText(shape: ValueShape, separator: string, whole: string, name: string, itemBudget: number): string {
   const isCut = ({ path: [segment] }: Constraint) => segment?.kind === "piece" && segment.separator === separator;
   const inPiece = (constraint: Constraint, at?: number): Constraint => ({
@@ -181,9 +179,7 @@ function typesFor({ path: [segment], test }: Constraint): readonly ValueType[] {
   return type === "null" ? TYPES : [type];
 }
 
-/**
- * The first value that a constraint asks for, which fits the types and which no constraint of higher priority forbids.
- */
+/** The first value that a constraint asks for, if it fits the types and no higher constraint forbids it. */
 function preferredValue(shape: ValueShape, types: readonly ValueType[]): Json | undefined {
   for (const [index, constraint] of shape.entries()) {
     const value = constraint.path.length === 0 ? valueFor(constraint.test, types) : undefined;
@@ -243,11 +239,11 @@ function textOf(tests: ValueTest[], name: string): string {
     tests.flatMap((one) => (one.kind === kind && "text" in one ? one.text : []));
   const formats = tests.flatMap((test) => (test.kind === "type" && test.format) || []);
   const asked = formats.includes("local-time") ? "local-time" : formats[0];
-  const format = asked ?? BY_NAME.find(([pattern]) => pattern.test(name))?.[1];
-  const plain = format ? SAMPLES[format] : `sample-${name.replace(/\W/g, "")}`;
+  const format = asked ?? FORMAT_BY_KEY.find(([pattern]) => pattern.test(name))?.[1];
+  const plain = format ? SAMPLE_TEXTS[format] : `sample-${name.replace(/\W/g, "")}`;
   if (asked && asked !== "uri") return plain;
   const size = tests.reduce((most, test) => Math.max(most, test.kind === "size" ? test.size : 0), 0);
-  const padded = plain.padEnd(Math.min(size, MAX_LENGTH), "x");
+  const padded = plain.padEnd(Math.min(size, MAX_TEXT_LENGTH), "x");
   const text = texts("contains").reduce((all, part) => (all.includes(part) ? all : `${all}${part}sample`), padded);
   return `${texts("startsWith")[0] ?? ""}${text}${texts("endsWith")[0] ?? ""}`;
 }

@@ -1,5 +1,4 @@
-// Follows a constraint back from where a value is used to where the value enters the run: a trigger, a call or a
-// parameter.
+// Follows a constraint back from where a value is used to where it enters the run: a trigger, call or parameter.
 import { isJsonObject, type Json } from "../../core/json.ts";
 import { getOrMake } from "../../core/remembered.ts";
 import { argumentsOf, conditionOf, expressionOf } from "../../wdl/definitions/conditions.ts";
@@ -37,10 +36,7 @@ export interface ExpressionSite {
   isForElement?: boolean;
 }
 
-/**
- * These limits end the tracing of a value that depends on itself, as a variable in a loop may, and bound the total
- * work.
- */
+/** These limits end the tracing of a value that depends on itself, such as a counter, and bound the work. */
 const MAX_REVISITS = 2;
 const MAX_PATH_LENGTH = 24;
 const MAX_DEPTH = 100;
@@ -48,10 +44,7 @@ const MAX_VISITS = 1_000_000;
 
 const BODY = memberNamed("body");
 
-/**
- * For each function that reads a step: turns a constraint on the function's result into a constraint on the step's
- * outputs.
- */
+/** By function name: turns a constraint on the function's result into a constraint on a step's outputs. */
 const READERS = new Map<string, (constraint: Constraint) => Constraint | undefined>([
   ...["trigger", "triggers", "actions"].map(
     (name) => [name, (constraint: Constraint) => ofMember("outputs", constraint)] as const,
@@ -106,9 +99,7 @@ export class ConstraintTracer {
     this.#depth--;
   }
 
-  /**
-   * Traces a preference that the Condition or Switch takes this branch or, if `isTaken` is false, some other branch.
-   */
+  /** Prefers that the Condition or Switch takes this branch or, if `isTaken` is false, another branch. */
   steer({ owner: step, kind, value }: Branch, isTaken: boolean, priority: ConstraintPriority, flow: Flow): void {
     const written = valueAt(step.json, "expression");
     if (step.type === "If") {
@@ -218,8 +209,8 @@ export class ConstraintTracer {
   }
 
   /**
-   * A Set variable or Response with a constant value meets a constraint or not by whether its branch runs, so this
-   * steers the branch.
+   * Where a Set variable or Response gives a constant, steers into its branch if the constant meets the constraint, and
+   * away from the branch if not.
    */
   #steerByConstant(
     template: Json | undefined,

@@ -1,5 +1,4 @@
-// Draws a flow as SVG. The SVG has no style sheet, ids or script, and takes its colours from the CSS variables of its
-// page.
+// Draws a flow as SVG with no style sheet, ids or script. The colours come from the CSS variables of the page.
 import type { Branch, Flow, Step } from "../../wdl/definitions/model.ts";
 import type { StepType } from "../../wdl/definitions/step-types.ts";
 import { Html, html } from "./html.ts";
@@ -86,8 +85,8 @@ export function graphPanel(flow: Flow, markOf: MarkOf): Html {
 }
 
 export function drawFlow(flow: Flow, markOf: MarkOf): string {
-  const refusal = whyNotDrawn(flow);
-  if (refusal) return frame(refusal, 320, 20, html`<text y="14" fill="var(--muted)">${refusal}</text>`);
+  const whyNot = whyNotDrawn(flow);
+  if (whyNot) return frame(whyNot, 320, 20, html`<text y="14" fill="var(--muted)">${whyNot}</text>`);
   const list = layOut(flow.actions, flow.triggers);
   return frame(`The steps of ${flow.name}`, list.width, list.height, drawList(list, markOf));
 }
@@ -159,9 +158,7 @@ fill="var(--surface)">${text}</text></g>`;
   return anchor === undefined ? pill : html`<a href="#${anchor}">${pill}</a>`;
 }
 
-/**
- * Cuts out the middle of a long text, since names of steps often differ only at the end: "Initialize variable Total".
- */
+/** Cuts out the middle, since step names often differ only at the end: "Initialize variable Total". */
 function shorten(text: string, width: number): string {
   const [letters, room] = [[...text], Math.floor(width / LETTER_WIDTH)];
   if (letters.length <= room) return text;

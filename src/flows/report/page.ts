@@ -17,9 +17,7 @@ export interface HtmlPage {
 /** The CSS declarations of a small heading in capitals. */
 export const SMALL_HEADING = "color: var(--muted); font-size: 11px; letter-spacing: 0.05em; text-transform: uppercase;";
 
-/**
- * A self-contained page. Its Content-Security-Policy forbids scripts and requests, in case markup ever goes unescaped.
- */
+/** A self-contained page. Its security policy forbids scripts and requests, in case markup goes unescaped. */
 export function writePage({ title, subtitle, body, contents = [], styles = "" }: HtmlPage): string {
   return html`<!doctype html>
 <html lang="en">

@@ -14,9 +14,7 @@ export interface ActionDigest {
   status: Standing;
   durationMs: number;
   calls: number;
-  /**
-   * Null outside a loop. In a loop, the other fields show the first pass that did not succeed, or else the last pass.
-   */
+  /** Null outside a loop. In a loop, the other fields show the first unsuccessful pass, or else the last pass. */
   passes: number | null;
   /** JSON, which may be cut short. */
   inputs: string | null;

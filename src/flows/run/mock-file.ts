@@ -142,10 +142,7 @@ export function casesOf(data: MockFile, file: string, only: string | undefined):
   });
 }
 
-/**
- * A case's `expect` replaces the shared `expect` and is not merged with it: what holds on success seldom holds when a
- * call fails.
- */
+/** A case's `expect` replaces the shared `expect`: what holds on success seldom holds when a call fails. */
 function inherit(shared: MockCase, own: MockCase): MockCase {
   return {
     ...shared,

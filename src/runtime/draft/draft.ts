@@ -65,9 +65,9 @@ export function draftFor(flow: Flow, now: Date): DraftedConfiguration {
   const gates = { when: when.length > 0 ? when : undefined, ...draft.gates };
   const route = { source: "trigger", ...gates, target: { type: "http", url: FLOW_URL } };
   const steps = [
-    ...(draft.designerSteps ?? newTrigger(draft)),
+    ...(draft.designerSteps ?? replaceTriggerSteps(draft)),
     ...(draft.notes ?? []),
-    ...conditions.map((condition, index) => condition === undefined && leftBehind(index)),
+    ...conditions.map((condition, index) => condition === undefined && conditionNotCarriedOver(index)),
     flow.triggers.length > 1 && "The flow has several triggers. Only the first is drafted.",
   ];
   const yaml = toYaml({ sources: { trigger: draft.source }, routes: { flow: route } });
@@ -87,7 +87,7 @@ function inputOf(flow: Flow, now: Date): DraftInput {
   return { flow: { ...flow, parameters }, trigger, now };
 }
 
-function newTrigger({ hasSameBody }: SourceDraft): string[] {
+function replaceTriggerSteps({ hasSameBody }: SourceDraft): string[] {
   return [
     'In the designer, replace the trigger with "When an HTTP request is received".',
     hasSameBody
@@ -97,14 +97,11 @@ function newTrigger({ hasSameBody }: SourceDraft): string[] {
   ];
 }
 
-function leftBehind(index: number): string {
+function conditionNotCarriedOver(index: number): string {
   return `Trigger condition ${index + 1} is not carried over: it may hold a secret, or reads what the route does not see. Write it anew under when.`;
 }
 
-/**
- * Writes each `DraftVariable` as `${NAME}`, and escapes any `${` in text from the flow so that it is not read as a
- * variable.
- */
+/** Writes each `DraftVariable` as `${NAME}`, and escapes any `${` in text that comes from the flow. */
 function toYaml(settings: DraftSettings): { text: string; variables: DraftVariable[] } {
   const variables = new Set<DraftVariable>();
   const write = (_key: string, value: DraftValue): DraftValue => {

@@ -24,7 +24,7 @@ import {
 } from "./model.ts";
 
 const ROW_ID = "@triggerBody()?['ItemInternalId']";
-const MESSAGES = { create: "Create", update: "Update", delete: "Delete" };
+const SDK_MESSAGES = { create: "Create", update: "Update", delete: "Delete" };
 const ORGANIZATION_SCOPE = "4";
 /** A route's `changed` takes up to 200 names, and each column is listed under two names. */
 const MAX_COLUMNS = 100;
@@ -34,7 +34,7 @@ const FOLDER_PATH = /^\/?[^/%.][^%]*$/;
 
 /** The mail trigger's filters that are not carried over, with their labels in the designer. */
 const RECIPIENT_FILTERS = { to: "To", cc: "CC", toOrCc: "To or CC" };
-const ENTITY = /^[a-z\d](?:[\w.-]{0,48}\w)?$/i;
+const SERVICE_BUS_NAME = /^[a-z\d](?:[\w.-]{0,48}\w)?$/i;
 
 const WEBHOOK_SECRET = new DraftVariable("WEBHOOK_SECRET", "a long random text, which you also give to the sender");
 const WEBHOOK: DraftSettings = { type: "webhook", auth: { type: "token", secrets: [WEBHOOK_SECRET] } };
@@ -53,7 +53,7 @@ interface Recurrence {
   monthDays: string;
 }
 
-const UNITS = new Map([
+const INTERVAL_UNITS = new Map([
   ["second", { size: 1, suffix: "s" }],
   ["minute", { size: 1, suffix: "m" }],
   ["hour", { size: 1, suffix: "h" }],
@@ -67,11 +67,11 @@ export function dataverse(input: DraftInput): SourceDraft | undefined {
   const { table, changes, columns } = watch;
   const filter = usableFilter(watch);
   // A deleted row has no columns, so `changed` would drop every delete.
-  const isWatchable = changes.includes("update") && !changes.includes("delete") && fitChanged(columns);
+  const isWatchable = changes.includes("update") && !changes.includes("delete") && fitInChanged(columns);
   // A lookup column appears in an event's body as `_name_value`, and the export does not say which columns are lookups.
   // So both names are listed: the name that is absent from the body never counts as changed.
   const changed = isWatchable && columns.length > 0 ? columns.flatMap((name) => [name, `_${name}_value`]) : undefined;
-  const messages = changes.map((change) => quoted(MESSAGES[change])).join(", ");
+  const messages = changes.map((change) => quoted(SDK_MESSAGES[change])).join(", ");
   return {
     source: {
       type: "dataverse",
@@ -143,7 +143,7 @@ function usableFilter({ rowFilter: text }: Watch): string | undefined {
   return text && isSettled(text) && !suggestsSecret(text) && rowFilter.safeParse(text).success ? text : undefined;
 }
 
-function fitChanged(columns: string[]): boolean {
+function fitInChanged(columns: string[]): boolean {
   return columns.length <= MAX_COLUMNS && columns.every((name) => /^\w{1,128}$/.test(name));
 }
 
@@ -223,7 +223,7 @@ export function serviceBus(input: DraftInput): SourceDraft | undefined {
   const entity = (kind: string): string | DraftVariable =>
     textOrVariable(
       parameter(input, `${kind}Name`),
-      ENTITY,
+      SERVICE_BUS_NAME,
       new DraftVariable(kind.toUpperCase(), `the ${kind}'s name`),
     );
   const isTopic = isFrom(input, /./, /topic|subscription/i);
@@ -260,10 +260,7 @@ export function request({ trigger, flow }: DraftInput): SourceDraft | undefined 
   };
 }
 
-/**
- * For a trigger that Onceflow has no source for. The original flow keeps the trigger, and forwards its body to a
- * webhook.
- */
+/** For a trigger that has no Onceflow source. The flow keeps the trigger, and forwards its body to a webhook. */
 export function forwarding({ flow }: DraftInput): SourceDraft {
   return {
     source: WEBHOOK,
@@ -303,7 +300,7 @@ export function schedule({ trigger, flow }: DraftInput): SourceDraft | undefined
   };
   const zone = new DraftVariable("TIME_ZONE", "the time zone's IANA name, such as Europe/Berlin");
   const timeZone = text("timeZone") === "" ? undefined : (ianaNameOf(text("timeZone")) ?? zone);
-  const times = timesOf(recurrence);
+  const times = scheduleSettingsOf(recurrence);
   const isUsable = settings.safeParse({ type: "schedule", ...times }).success;
   const cron = new DraftVariable(
     "CRON",
@@ -312,9 +309,9 @@ export function schedule({ trigger, flow }: DraftInput): SourceDraft | undefined
   return { source: { type: "schedule", ...(isUsable ? times : { cron }), timeZone }, hasSameBody: false };
 }
 
-function timesOf(recurrence: Recurrence): Record<string, string | undefined> {
+function scheduleSettingsOf(recurrence: Recurrence): Record<string, string | undefined> {
   const { frequency, interval, start, minutes, hours, weekDays } = recurrence;
-  const unit = UNITS.get(frequency);
+  const unit = INTERVAL_UNITS.get(frequency);
   const isByCalendar = /^(?:day|week)$/.test(frequency) && minutes + hours + weekDays !== "";
   if (unit && !isByCalendar) return { every: `${interval * unit.size}${unit.suffix}`, from: start || undefined };
   // A cron pattern cannot count days, weeks or months from a start.

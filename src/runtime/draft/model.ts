@@ -37,10 +37,7 @@ export interface SourceDraft {
   gates?: DraftSettings;
   /** Conditions that do what the trigger's own settings did. */
   when?: string[];
-  /**
-   * Whether the source's events have the same body as the trigger gave, so that the trigger's conditions work
-   * unchanged.
-   */
+  /** Whether events have the same body as the trigger gave, so that the trigger's conditions work unchanged. */
   hasSameBody: boolean;
   /** What the user must change in the designer. Left out if it is enough to replace the trigger. */
   designerSteps?: string[];
@@ -74,9 +71,7 @@ export function suggestsSecret(text: string): boolean {
   return SECRET_WORDS.test(text);
 }
 
-/**
- * The value of the first of `keys` that the trigger has as a parameter, as text. Empty if the trigger has none of them.
- */
+/** The text of the first of `keys` that the trigger has as a parameter. Empty if the trigger has none. */
 export function parameter({ trigger, flow }: DraftInput, ...keys: string[]): string {
   const holders: (Json | undefined)[] = [trigger.operation?.parameters, valueAt(trigger.inputs, "queries")];
   const values = holders.flatMap((holder) => keys.map((key) => valueAt(holder, key)));

@@ -17,10 +17,7 @@ export async function readMockCases(
   return casesOf(data, file, only);
 }
 
-/**
- * Reads a YAML or JSON file by `schema`, without filling in variables. Throws an error that lists every mistake with
- * its line.
- */
+/** Reads YAML or JSON by `schema`, without filling in variables. The error lists each mistake with its line. */
 export async function readYaml<Content>(
   file: string,
   schema: z.ZodType<Content>,

@@ -13,9 +13,7 @@ import { keyOf } from "./keys.ts";
 
 const UNGUARDED = new WeakMap<Flow, Step[]>();
 
-/**
- * The actions that have a visible effect, themselves or through a child flow, and that no key, claim or lock guards.
- */
+/** The actions with a visible effect, directly or in a child flow, that no key, claim or lock guards. */
 export function unguardedEffectsOf(flow: Flow, group: Flow[]): Step[] {
   const known = UNGUARDED.get(flow);
   if (known) return known;

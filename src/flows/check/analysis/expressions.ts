@@ -63,10 +63,7 @@ export function constantOf(expression: Expression | undefined): Json | undefined
   }
 }
 
-/**
- * Replaces each part of the expression for which `replacement` returns a value. Replaced parts are not searched
- * further.
- */
+/** Replaces each outermost part of the expression for which `replacement` returns a value. */
 export function replacing(
   expression: Expression,
   replacement: (part: Expression) => Expression | undefined,

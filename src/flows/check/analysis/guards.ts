@@ -43,9 +43,7 @@ export function triggerGuards(trigger: Step): Expression[] {
   return conditionsOf(trigger).flatMap((condition) => conditionOf(condition) ?? []);
 }
 
-/**
- * The trigger's row filter. Undefined if there is no filter, or if the filter holds an expression or cannot be parsed.
- */
+/** The trigger's row filter. Undefined if there is none, or if it holds an expression or cannot be parsed. */
 export function rowFilterOf({ rowFilter }: Watch): Condition | undefined {
   try {
     return rowFilter && isSettled(rowFilter) ? parseFilter(rowFilter) : undefined;
@@ -55,10 +53,7 @@ export function rowFilterOf({ rowFilter }: Watch): Condition | undefined {
   }
 }
 
-/**
- * The conditions of the branches that contain the step, and the negated conditions of earlier branches that end the
- * run.
- */
+/** The conditions of the branches around the step, and the negated conditions of earlier Terminate branches. */
 export function guardsBefore(step: Step, flow: Flow): Expression[] {
   const around = [step, ...containersOf(step)].flatMap(({ within }) => (within && entryConditionOf(within)) ?? []);
   const exits = Array.from(
@@ -138,10 +133,7 @@ function judgeTest(test: Expression, write: ObservedWrite, wanted: boolean): Gua
   return readsMore || fields.some((field) => mayChange(field, write)) ? "unsure" : "blind";
 }
 
-/**
- * Decides an `equals` or `empty` test of a computed value, assuming that the value is not empty and is the same in the
- * next run.
- */
+/** Decides `equals` or `empty` for a computed value, assuming it is not empty and is the same in the next run. */
 function presumedOutcome(test: Expression, after: Expression): boolean | undefined {
   const operands = argumentsOf(after, "equals") ?? argumentsOf(after, "empty") ?? [];
   const before = test.kind === "call" ? test.args : [];
@@ -152,9 +144,7 @@ function presumedOutcome(test: Expression, after: Expression): boolean | undefin
   return other.source === written.source && !callsFunction(other, /^(?:utcNow|guid|rand)$/i) ? true : undefined;
 }
 
-/**
- * Decides a test of a value that is written with `if()`, provided that both arms of the `if()` give the same outcome.
- */
+/** Decides a test of a value that is written with `if()`, if both arms of the `if()` give the same outcome. */
 function outcomeOfBothArms(test: Expression): boolean | undefined {
   const outcomeFor = (arm: number) => constantOf(replacing(test, (part) => argumentsOf(part, "if")?.[arm]));
   const choices = nodesOf(test).filter((part) => argumentsOf(part, "if"));

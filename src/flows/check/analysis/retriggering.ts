@@ -68,9 +68,7 @@ const listsIn = remembered((flow: Flow) =>
   setOf(flow.allActions.filter((step) => accessOf(step, flow)?.verb === "list")),
 );
 
-/**
- * Dataverse's Select columns fires for every column that an update sends, whether or not the column's value changes.
- */
+/** A Dataverse trigger's Select columns match every column that an update sends, even an unchanged column. */
 function judgeColumns({ change, columns }: Write, watch: Watch): GuardVerdict {
   if (change === "create" || watch.columns.length === 0) return "passes";
   if (!columns) return "unsure";

@@ -29,9 +29,7 @@ export interface Write extends Omit<ObservedWrite, "flow"> {
   child: { flow: Flow; step: Step } | undefined;
   /** Every column that is sent, changed or not. Undefined if the columns are known only at run time. */
   columns: string[] | undefined;
-  /**
-   * Whether the write updates the row that started the run, or a fixed row. Either way, the next run has the same row.
-   */
+  /** Whether the write updates the row that started the run, or a fixed row, so the next run has the same row. */
   isOwnRow: boolean;
 }
 
@@ -120,10 +118,7 @@ const ownWrites = remembered((flow: Flow): Write[] =>
   }),
 );
 
-/**
- * Whether `row` is a fixed id, or the id of the trigger's row. A lookup such as `_parentid_value` or `Parent/Id` is
- * neither.
- */
+/** Whether `row` is a fixed id or the trigger row's id, and not a lookup such as `_parentid_value`. */
 function isRowId(row: string, flow: Flow, table: Table): boolean {
   if (isSettled(row)) return true;
   const [part] = argumentsOf(expressionOf(row), "concat") ?? [];
@@ -187,10 +182,7 @@ class RowHistory {
   }
 }
 
-/**
- * A scan has looked at the first `count` writes, whose steps are `passed`. It has applied the writes in `steps` to
- * `values`.
- */
+/** A scan has seen the first `count` writes, whose steps are `passed`, and applied `steps` to `values`. */
 function emptyScan(): { count: number; passed: StepSet; steps: StepSet; values: ColumnValues } {
   return { count: 0, passed: NO_STEPS, steps: NO_STEPS, values: new Map() };
 }

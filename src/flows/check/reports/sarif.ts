@@ -57,10 +57,7 @@ function notification({ place, message }: ReadError): object {
   return { level: "error", message: plainText(message), locations: [locationOf(place)] };
 }
 
-/**
- * For a flow in a zip, the line refers to the zip's entry and not to the zip, so it goes in `properties`, not in
- * `region`.
- */
+/** For a flow in a zip, the line is within the zip's entry, so it goes in `properties` and not in `region`. */
 function locationOf({ file, entry, line, column }: ReadError["place"]): object {
   const artifactLocation = { uri: uriOf(file) };
   if (entry !== undefined) return { physicalLocation: { artifactLocation }, properties: { entry, line, column } };

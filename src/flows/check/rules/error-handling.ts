@@ -69,10 +69,7 @@ export const catchMissesTimeout: FlowRule = {
   },
 };
 
-/**
- * Whether the handler tests for, or ignores, one expected error such as "not found". A timeout should then fail the
- * run.
- */
+/** Whether the handler expects one error, such as "not found". A timeout is then meant to fail the run. */
 function expectsOneError(handler: Step): boolean {
   const isEmpty = handler.type === "Scope" && withAllIn(handler).length === 1;
   const followsRead = handler.runAfter.every(({ step }) => step && effectOf(step).kind === "read");
@@ -90,7 +87,7 @@ export const catchHidesFailure: FlowRule = {
     const reporting = setOf(reports);
     // A catch also reports the failure if it leaves a value that a later reply carries or a later Terminate depends on.
     const reportSources = unionOf(reports.flatMap((end) => [sourcesOf(end, flow), decisiveSourcesOf(end, flow)]));
-    for (const failed of flow.allActions.filter((one) => mustSucceed(one) && !isCatch(one))) {
+    for (const failed of flow.allActions.filter((one) => failureMatters(one) && !isCatch(one))) {
       const handlers = failed.successors.filter((next) => runsAfter(next, failed, "Failed"));
       const step = handlers.find((handler) => isCatch(handler) || failed.type === "Scope");
       if (!step || stillFails(failed)) continue;
@@ -101,7 +98,7 @@ export const catchHidesFailure: FlowRule = {
       yield {
         step,
         // A loop is often meant to go on with its other items, and a catch may do the work another way.
-        severity: goesOn || (failed.type !== "Scope" && handling.some(mustSucceed)) ? "note" : "warning",
+        severity: goesOn || (failed.type !== "Scope" && handling.some(failureMatters)) ? "note" : "warning",
         message: `When "${failed.name}" fails, "${step.name}" runs, and neither a Terminate nor a failure reply follows.`,
         mend: goesOn
           ? "Note the failure in a variable. After the loop, test it and end with Terminate as Failed."
@@ -112,19 +109,13 @@ export const catchHidesFailure: FlowRule = {
   },
 };
 
-/**
- * Whether the step's failure matters. A failed read often just means "not found", and a Do until tries a failed step
- * again.
- */
-function mustSucceed(step: Step): boolean {
+/** A failed read often just means "not found", and a Do until tries a failed step again. */
+function failureMatters(step: Step): boolean {
   if (containersOf(step).some(({ type }) => type === "Until")) return false;
   return step.type === "Scope" || withAllIn(step).some(changesAnotherSystem);
 }
 
-/**
- * Whether the failure still fails the scope or run, as it does when some path from the failed action has only skipped
- * actions.
- */
+/** A failure still fails the scope or run if some path from the failed action has only skipped actions. */
 function stillFails(failed: Step): boolean {
   return failed.successors.length === 0 || skippedAfter(failed, "Failed").some((next) => isSkippedToAnEnd(next));
 }
@@ -150,9 +141,7 @@ function reportsFailure(step: Step, flow: Flow): boolean {
   return /abandon|dead-?letter/i.test(ours ?? step.operation?.id ?? "");
 }
 
-/**
- * Any reply to an app or a parent flow counts: such a reply always has status 200, and reports a failure in its body.
- */
+/** Every reply to an app or a parent flow counts: its status is always 200, and its body reports any failure. */
 function isFailureReply(reply: Step, { triggers }: Flow): boolean {
   const isHttp = [reply, ...triggers].every((step) => kindOf(step) === "http");
   return !isHttp || (countAt(reply.inputs, "statusCode") ?? 500) >= 400;

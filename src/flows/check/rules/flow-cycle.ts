@@ -53,10 +53,7 @@ function cycleViolation(flow: Flow, cycle: Write[], isSure: boolean): Fault {
 const SURE_LINKS = graphOf(({ isSure }) => isSure);
 const ALL_LINKS = graphOf(() => true);
 
-/**
- * The graph of writes that has the links for which `follows` holds. `componentOf` gives a write's strongly connected
- * component.
- */
+/** The graph of the links for which `follows` holds. `componentOf` is a write's strongly connected component. */
 function graphOf(follows: (link: Link) => boolean) {
   const next = (write: Write, group: Flow[]) =>
     linksFrom(write, group).flatMap((link) => (follows(link) ? link.to : []));
@@ -88,10 +85,7 @@ function pathBackFrom(end: Write, cameFrom: Map<Write, Write | undefined>): Writ
   return path.reverse();
 }
 
-/**
- * Whether a guard stops a cycle over a single row, given the values of all the cycle's writes and not only of the last
- * write.
- */
+/** Whether a guard stops a cycle over one row, given the values of all of the cycle's writes together. */
 function endsByItself(cycle: Write[]): boolean {
   if (!cycle.every((write) => cycle.every((other) => isSameRow(write, other)))) return false;
   return cycle.some((next, index) => {

@@ -16,7 +16,7 @@ import { andOthers, type FlowRule } from "../rule.ts";
 
 const WHY_RETRIES_REPEAT =
   "After a timeout or a 5xx the call is sent again, though the first one may have taken effect.";
-const KEY_HEADER = `"Idempotency-Key": "@{triggerBody()['id']}"`;
+const SAMPLE_KEY_HEADER = `"Idempotency-Key": "@{triggerBody()['id']}"`;
 const SEND_A_KEY =
   "Send a key from the event that the receiver honours: an Idempotency-Key header, or a reference that it refuses the second time.";
 const USE_A_KEY = "Prefer a key that the receiver honours, such as an upsert by an alternate key, or a unique column.";
@@ -40,7 +40,7 @@ export const retriedPost: FlowRule = {
         step,
         message: `"${step.name}" is retried, and carries nothing by which the receiver could know a repeat.`,
         mend: `${SEND_A_KEY} ${NONE_IS_NOT_ONCE}`,
-        paste: KEY_HEADER,
+        paste: SAMPLE_KEY_HEADER,
       };
     }
   },
@@ -77,7 +77,7 @@ export const repeatedStep: FlowRule = {
       step,
       message: `"${step.name}" ${effectOf(step).words} with no key. Retry policy None does not make that once-only: the cloud may repeat a step by itself.${andOthers(others)}`,
       mend: `${isHttp ? SEND_A_KEY : USE_A_KEY} Where it takes none, a rare repeat has to be bearable.`,
-      paste: isHttp ? KEY_HEADER : undefined,
+      paste: isHttp ? SAMPLE_KEY_HEADER : undefined,
     };
   },
 };
@@ -107,8 +107,7 @@ export const unstableKey: FlowRule = {
       const key = keyOf(step, flow);
       const part = key && changingPartOf(key.template);
       if (!key || !part) continue;
-      // An action's retries reuse its inputs, so a changing key still covers retries. Without events, no other repeat
-      // can occur.
+      // A changing key still covers an action's retries, which are the only repeats of a manual or scheduled run.
       const guardsWholeRun = key.kind === "claim" || key.kind === "alternate";
       if (!guardsWholeRun && !isStartedByEvents(flow)) continue;
       yield {

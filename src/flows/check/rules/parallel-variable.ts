@@ -39,18 +39,14 @@ function racesOver({ name, writers: all }: Variable, flow: Flow): Race[] {
     // A pass that filters a growing array finds its own entry, whatever the others have added.
     const onlyGrows = writers.every(({ type }) => type === "AppendToArrayVariable");
     const reader = reads?.find(({ step }) => !(onlyGrows && step.type === "Query"))?.step;
-    // Counting, appending and setting a constant give the same result in any order, if nothing in the loop reads the
-    // variable.
+    // Counting, appending and setting a constant work in any order, if nothing in the loop reads the variable.
     const setsItsOwn = setters.some((setter) => callsIn(templatesOf(setter)).length > 0);
     const writer = setters[0] ?? writers[0];
     return writer && (reader || (setsItsOwn && !onlyUnwraps(loop))) ? { name, loop, writer, reader } : [];
   });
 }
 
-/**
- * Whether the loop only sets variables. The designer adds such a loop by itself, to take the value out of a one-item
- * list.
- */
+/** The designer adds a loop that only sets variables by itself, to take the value out of a one-item list. */
 const onlyUnwraps = remembered(
   (loop: Step) =>
     statedPasses(loop) === undefined && withAllIn(loop).every((step) => step === loop || step.type === "SetVariable"),

@@ -51,8 +51,8 @@ const IN_LOGIC_APPS: Omit<Fault, "step"> = {
 
 type Explanation = Pick<Fault, "message" | "mend">;
 
-const CODE = /^(?:statuscode|statecode)$/;
-const LABEL = /^_\w+_label$|@OData\.Community\.Display\.V1\.FormattedValue$/i;
+const STATUS_CODE_FIELD = /^(?:statuscode|statecode)$/;
+const LABEL_FIELD = /^_\w+_label$|@OData\.Community\.Display\.V1\.FormattedValue$/i;
 
 export const unfilteredTrigger: FlowRule = {
   id: "unfiltered-trigger",
@@ -67,8 +67,7 @@ export const unfilteredTrigger: FlowRule = {
       const isDataverse = step.operation?.connector === DATAVERSE;
       yield {
         step,
-        // Only a note without updates: a row is created or deleted just once, and a flow may well want each of those
-        // events.
+        // A row is created or deleted only once, and a flow may well want every such event.
         severity: watch.changes.includes("update") ? undefined : "note",
         message: `"${step.name}" has no trigger condition, column filter or row filter, so every ${watch.changes.join(" or ")} starts a run.`,
         mend: isDataverse ? "In the trigger, fill in Filter rows and, for updates, Select columns." : ADD_CONDITION,
@@ -101,10 +100,7 @@ export const lateFilter: FlowRule = {
   },
 };
 
-/**
- * Whether a person or a caller waits for the run. Such a run should start even if it then does nothing, so that they
- * get an answer.
- */
+/** Whether a person or a caller waits for the run, and so needs it to start even if it then does nothing. */
 function isAwaited({ triggers, allActions }: Flow): boolean {
   const isManual = (trigger: Step) => trigger.type === "Request" && kindOf(trigger) !== "http";
   return triggers.some(isManual) || allActions.some(({ type }) => type === "Response");
@@ -225,8 +221,8 @@ function fixedOutcome(condition: Expression, { role }: Step): Explanation | unde
 function codeAsLabel(node: Expression, flow: Flow): Explanation | undefined {
   const operands = argumentsOf(node, "equals") ?? [];
   const fields = operands.map((operand) => dataverseFieldOf(operand, flow) ?? "");
-  const code = fields.find((field) => CODE.test(field));
-  const hasText = fields.some((field) => LABEL.test(field)) || operands.some((operand) => literalText(operand));
+  const code = fields.find((field) => STATUS_CODE_FIELD.test(field));
+  const hasText = fields.some((field) => LABEL_FIELD.test(field)) || operands.some((operand) => literalText(operand));
   if (!code || !hasText) return undefined;
   return {
     message: `The condition compares ${code}, which is a number, with a label or other text. The two are never equal.`,

@@ -70,10 +70,7 @@ export const upsertAsLock: FlowRule = {
   },
 };
 
-/**
- * Whether an upsert is meant as a lock. Dataverse's "Update a row" is an upsert too, but with a row's id it is meant as
- * an update.
- */
+/** Dataverse's "Update a row" is an upsert too, but with a row's id it is meant as an update and not a lock. */
 function looksLikeLock(step: Step, flow: Flow): boolean {
   const access = accessOf(step, flow);
   if (access?.verb !== "upsert") return false;
@@ -147,8 +144,7 @@ export const listThenCreate: FlowRule = {
       reported.add(lookup);
       yield {
         step,
-        // Only a note otherwise: manual and scheduled runs seldom overlap, and a loop's passes clash only over a
-        // repeated item.
+        // Manual and scheduled runs seldom overlap, and a loop's passes clash only over a repeated item.
         severity: isStartedByEvents(flow) ? "warning" : "note",
         message: `"${step.name}" creates a row depending on what "${lookup.name}" found, and another ${racesItself ? "pass" : "run"} can write in between.`,
         mend: "Let the table decide: give it an alternate key or a column with unique values, then upsert, or create and catch the duplicate. Failing that, set Concurrency control to 1.",
@@ -157,10 +153,7 @@ export const listThenCreate: FlowRule = {
   },
 };
 
-/**
- * The action that lists the table in which the step creates a row, if a condition on that listing decides whether the
- * step runs.
- */
+/** The action that lists the table where the step creates a row, if that listing decides whether the step runs. */
 function lookupBefore(step: Step, flow: Flow, group: Flow[]): Step | undefined {
   const tested = testedSourcesOf(step, flow);
   if (tested === NO_STEPS) return undefined;

@@ -10,12 +10,10 @@ import { valueAt } from "../../../wdl/definitions/values.ts";
 import { variablesOf } from "../../../wdl/definitions/variables.ts";
 import type { Fault, FlowRule } from "../rule.ts";
 
-/**
- * Only a warning: Microsoft's own templates pass this function extra arguments, so Power Automate may well ignore them.
- */
-const TOLERATED = /encodeUriComponent\(\) takes 1 argument, but is given [^0]/;
+/** Microsoft's own templates pass this function extra arguments, so Power Automate may well ignore them. */
+const TOLERATED_ERROR = /encodeUriComponent\(\) takes 1 argument, but is given [^0]/;
 
-const FIXES: Record<Reference["kind"], string> = {
+const REFERENCE_FIXES: Record<Reference["kind"], string> = {
   action: "Pick the value again from the dynamic content. Spaces in an action's name are written as underscores.",
   loop: "Name an Apply to each or Do until that this action is inside.",
   variable: "Add an Initialize variable action for it at the top of the flow.",
@@ -33,11 +31,11 @@ interface Limit<Subject> {
   mend: string;
 }
 
-const SPLIT = "Move a part of the work into a child flow.";
-const LOWER = "Lower it in the step's Settings.";
+const SPLIT_THE_FLOW = "Move a part of the work into a child flow.";
+const LOWER_IT = "Lower it in the step's Settings.";
 
 const FLOW_LIMITS: Limit<Flow>[] = [
-  { max: 500, unit: "actions", measure: ({ allActions }) => allActions.length, mend: SPLIT },
+  { max: 500, unit: "actions", measure: ({ allActions }) => allActions.length, mend: SPLIT_THE_FLOW },
   {
     max: 250,
     unit: "variables",
@@ -54,7 +52,7 @@ const FLOW_LIMITS: Limit<Flow>[] = [
 
 const STEP_LIMITS: Limit<Step>[] = [
   { max: 80, unit: "characters in its name", measure: ({ name }) => name.length, mend: "Rename it." },
-  { max: 8, unit: "levels of nesting", measure: (step) => containersOf(step).length, mend: SPLIT },
+  { max: 8, unit: "levels of nesting", measure: (step) => containersOf(step).length, mend: SPLIT_THE_FLOW },
   {
     max: 25,
     unit: "cases",
@@ -62,14 +60,14 @@ const STEP_LIMITS: Limit<Step>[] = [
     mend: "Look the value up in an object, or put a second Switch under Default.",
   },
   { max: 5_000, unit: "passes", measure: setting("limit", "count"), mend: "Lower Count under the loop's limits." },
-  { max: 90, unit: "retries", measure: setting("inputs", "retryPolicy", "count"), mend: LOWER },
+  { max: 90, unit: "retries", measure: setting("inputs", "retryPolicy", "count"), mend: LOWER_IT },
   {
     max: 50,
     unit: "passes at once",
     measure: setting("runtimeConfiguration", "concurrency", "repetitions"),
-    mend: LOWER,
+    mend: LOWER_IT,
   },
-  { max: 100, unit: "runs at once", measure: setting("runtimeConfiguration", "concurrency", "runs"), mend: LOWER },
+  { max: 100, unit: "runs at once", measure: setting("runtimeConfiguration", "concurrency", "runs"), mend: LOWER_IT },
 ];
 
 export const invalidExpression: FlowRule = {
@@ -81,7 +79,7 @@ export const invalidExpression: FlowRule = {
   find: (flow) =>
     syntaxDefects(flow).map((defect) => ({
       ...defect,
-      severity: TOLERATED.test(defect.message) ? "warning" : undefined,
+      severity: TOLERATED_ERROR.test(defect.message) ? "warning" : undefined,
     })),
 };
 
@@ -125,7 +123,7 @@ export const unknownReference: FlowRule = {
         const names = namesFor(reference, flow);
         if (!names || inLowerCase(names).has(reference.name.toLowerCase())) continue;
         comparisons += names.length;
-        yield unknown(reference, comparisons <= MAX_COMPARISONS ? names : []);
+        yield referenceViolation(reference, comparisons <= MAX_COMPARISONS ? names : []);
       }
     }
   },
@@ -150,8 +148,7 @@ function namesFor({ kind, name, step }: Reference, flow: Flow): string[] | undef
     case "variable":
       return namesIn(flow).variables;
     case "parameter": {
-      // Power Automate supplies the parameters that start with `$`. A Logic Apps Standard workflow has its parameters
-      // in another file.
+      // Power Automate supplies the `$` parameters, and Logic Apps Standard keeps parameters in another file.
       const isElsewhere = name.startsWith("$") || (flow.origin === "logic-apps" && flow.parameters.length === 0);
       return isElsewhere ? undefined : namesIn(flow).parameters;
     }
@@ -170,11 +167,16 @@ function namesOf(all: { name: string }[]): string[] {
   return all.map(({ name }) => name);
 }
 
-function unknown({ kind, name, step, path }: Reference, names: string[]): Fault {
+function referenceViolation({ kind, name, step, path }: Reference, names: string[]): Fault {
   const nearest = names.length > 0 ? closest(name, names) : undefined;
   const hint = nearest && distance(name, nearest) <= name.length / 3 ? `Did you mean "${nearest}"? ` : "";
   const why = kind === "loop" ? "which it is not inside" : "which the flow does not have";
-  return { step, path, message: `"${step.name}" names the ${kind} "${name}", ${why}.`, mend: hint + FIXES[kind] };
+  return {
+    step,
+    path,
+    message: `"${step.name}" names the ${kind} "${name}", ${why}.`,
+    mend: hint + REFERENCE_FIXES[kind],
+  };
 }
 
 export const overLimit: FlowRule = {

@@ -16,6 +16,13 @@ const SIGNS: Record<ActionStatus, string> = {
   Skipped: "·",
 };
 
+const UNITS = [
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["min", 60_000],
+  ["s", 1_000],
+] as const;
+
 /** An action's line in the tree. `under` holds a second line for the action's error, if it has an error. */
 interface Line {
   label: string;
@@ -31,13 +38,6 @@ export interface ActionRow {
   shownPass: ActionRecord;
   inner: ActionRow[];
 }
-
-const UNITS = [
-  ["d", 86_400_000],
-  ["h", 3_600_000],
-  ["min", 60_000],
-  ["s", 1_000],
-] as const;
 
 export function outcomeTree(outcome: CaseOutcome, report: RunReport): string {
   const { runs } = outcome;
@@ -62,18 +62,19 @@ function runTree(run: RunRecord, which: string, { flow, family, isMocked }: RunR
   ];
 }
 
-function linesOf(rows: ActionRow[], stem: string): Line[] {
+function linesOf(rows: ActionRow[], indent: string): Line[] {
   return rows.flatMap(({ step, action, shownPass: { error }, inner }, index) => {
     const isLast = index === rows.length - 1;
-    const below = `${stem}${isLast ? "   " : "│  "}`;
+    const innerIndent = `${indent}${isLast ? "   " : "│  "}`;
     const time = hasRun(action) ? writeElapsed(action) : "";
     const line = {
-      label: `${stem}${isLast ? "└─" : "├─"} ${SIGNS[action.status]} ${step.name}`,
+      label: `${indent}${isLast ? "└─" : "├─"} ${SIGNS[action.status]} ${step.name}`,
       facts: `${statusLabel(action.status).padEnd(9)} ${time.padStart(8)}  ${remarksOn(action)}`,
       // A container's error is left out where an action inside shows the same failure.
-      under: error && !inner.some((row) => row.shownPass.error) ? [`${below}  ${error.code}: ${error.message}`] : [],
+      under:
+        error && !inner.some((row) => row.shownPass.error) ? [`${innerIndent}  ${error.code}: ${error.message}`] : [],
     };
-    return [line, ...linesOf(inner, below)];
+    return [line, ...linesOf(inner, innerIndent)];
   });
 }
 
