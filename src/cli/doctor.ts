@@ -1,18 +1,17 @@
+import type { Command } from "commander";
 import { systemClock } from "../core/clock.ts";
 import type { ProbeResult } from "../core/probe.ts";
 import { Problem } from "../core/problem.ts";
-import { suggest } from "../core/spelling.ts";
 import { count } from "../core/words.ts";
-import { loadConfiguration } from "../runtime/configuration/load.ts";
-import { type Check, type Checked, type Part, runCheck } from "../runtime/doctor/check.ts";
-import { checksOf } from "../runtime/doctor/checks.ts";
-import { EXIT, print, printJson, printNote } from "./output.ts";
-import { UsageProblem } from "./usage.ts";
+import type { Check, Checked, Part } from "../runtime/doctor/check.ts";
+import { configOption, databaseOption, dataOption, durationOf, examples, jsonOption } from "./options.ts";
+import { EXIT, print, printJson, printNote, UsageProblem } from "./output.ts";
 
-export interface DoctorOptions {
+interface DoctorOptions {
   config: string;
   data: string;
   database?: string;
+  timeout: string;
   strict?: boolean;
   json?: boolean;
 }
@@ -21,19 +20,38 @@ const STATUS_WIDTH = 11;
 const PROGRESS_EVERY_MS = 2_000;
 const LAST_LINES_MS = 1_000;
 
-export async function doctor(names: string[], options: DoctorOptions, timeoutMs: number): Promise<void> {
+export function addDoctor(program: Command): void {
+  program
+    .command("doctor")
+    .description("try each source, target and alert channel, without causing an effect")
+    .argument("[names...]", "only the sources, routes and channels of these names")
+    .addOption(configOption())
+    .addOption(dataOption())
+    .addOption(databaseOption())
+    .option("--timeout <duration>", "how long to wait for an answer", "30s")
+    .option("--strict", "exit with 1 on a warning too")
+    .addOption(jsonOption())
+    .addHelpText("after", examples("doctor", "doctor crm erp", "doctor --config production.yaml --strict --json"))
+    .action(doctor);
+}
+
+async function doctor(names: string[], options: DoctorOptions, command: Command): Promise<void> {
+  const timeoutMs = await durationOf(command, "--timeout", options.timeout);
   const checks = await runAll(await chooseChecks(names, options), timeoutMs);
   const results = checks.flatMap((check) => check.results);
   const passed = !results.some(({ status }) => status === "failed" || (options.strict && status === "warning"));
   if (options.json) printJson({ passed, checks });
   else print([...checks.map(paragraphOf), summaryOf(results)].join("\n\n"));
   if (!passed) process.exitCode = EXIT.failed;
-  // A probe that ran out of time may still hold a connection.
+  // Force the exit: a probe that timed out may still hold a connection, which would keep the process alive.
   process.stdout.write("", () => setTimeout(() => process.exit(), LAST_LINES_MS).unref());
 }
 
-/** A configuration that cannot be used is a check that fails, so that a script has one shape to read. */
+/** An unusable configuration is reported as one failed check, so that the JSON output always has the same shape. */
 async function chooseChecks(names: string[], { config, data, database }: DoctorOptions): Promise<Check[]> {
+  const { suggest } = await import("../core/spelling.ts");
+  const { loadConfiguration } = await import("../runtime/configuration/load.ts");
+  const { checksOf } = await import("../runtime/doctor/checks.ts");
   let checks: Check[];
   try {
     const configuration = await loadConfiguration(config, process.env);
@@ -48,13 +66,14 @@ async function chooseChecks(names: string[], { config, data, database }: DoctorO
   return checks.filter(({ name }) => names.length === 0 || names.includes(name));
 }
 
-/** Side by side. While some are slow, it says which. */
+/** Runs all checks at once, and prints which checks are still running while some are slow. */
 async function runAll(checks: Check[], timeoutMs: number): Promise<Checked[]> {
+  const { runCheck } = await import("../runtime/doctor/check.ts");
   const waiting = new Set(checks);
-  let toldAt: number | undefined;
+  let reportedCount: number | undefined;
   const progress = setInterval(() => {
-    if (toldAt === waiting.size) return;
-    toldAt = waiting.size;
+    if (reportedCount === waiting.size) return;
+    reportedCount = waiting.size;
     const titles = Array.from(waiting, titleOf).join(", ");
     printNote(`Tried ${checks.length - waiting.size} of ${checks.length}. Waiting for ${titles}.`);
   }, PROGRESS_EVERY_MS);

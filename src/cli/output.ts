@@ -1,22 +1,52 @@
+// What the commands print, and their exit codes.
 import { printable } from "../core/printable.ts";
+import { Problem } from "../core/problem.ts";
+import type { MigrationProgress } from "../store/open.ts";
 
 export const EXIT = { done: 0, failed: 1, usage: 2 } as const;
 
-/** A command's result. */
+const PROGRESS_EVERY_MS = 2_000;
+
+/** A mistake in the command line that is found only after it has been parsed. */
+export class UsageProblem extends Problem {
+  constructor(problem: string) {
+    super({ code: "usage", problem, mend: "Add --help to see the options and some examples." });
+    this.message = `error: ${problem}\n${this.details.mend}`;
+  }
+}
+
+/** Prints a command's result on standard output, with control characters escaped. */
 export function print(text: string): void {
   process.stdout.write(printableLines(text));
 }
 
-/** The escapes that `print` adds are JSON's own, so a script reads back exactly `value`. */
+/** `print` escapes control characters as JSON does, so a script reads back exactly `value`. */
 export function printJson(value: unknown): void {
   print(JSON.stringify(value, null, 2));
 }
 
-/** What is meant for the person, even when the result goes to a pipe. */
+/** Prints on standard error, so that the user sees the note even when the result goes to a pipe. */
 export function printNote(text: string): void {
   process.stderr.write(printableLines(text));
 }
 
 function printableLines(text: string): string {
   return `${text.split("\n").map(printable).join("\n")}\n`;
+}
+
+/**
+ * Returns a function that prints at most one line every two seconds, so a short run prints none. It compares times
+ * because busy work would delay a timer.
+ */
+export function showProgress(): (text: string) => void {
+  let shownAt = performance.now();
+  return (text) => {
+    if (performance.now() - shownAt < PROGRESS_EVERY_MS) return;
+    shownAt = performance.now();
+    printNote(text);
+  };
+}
+
+export function printMigration({ task, step, steps }: MigrationProgress): void {
+  printNote(`Migrating the data${step === undefined ? "" : `, step ${step} of ${steps}`}: ${task}.`);
 }

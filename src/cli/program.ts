@@ -1,33 +1,34 @@
 import { createRequire } from "node:module";
 import { Command } from "commander";
 import { PACKAGE_ROOT } from "../core/package.ts";
-import { addAlerts } from "./commands/alerts.ts";
-import { addAudit } from "./commands/audit.ts";
-import { addCheck } from "./commands/check.ts";
-import { addConnector } from "./commands/connector.ts";
-import { addDeadLetters } from "./commands/dead-letters.ts";
-import { addDoctor } from "./commands/doctor.ts";
+import { addAlerts } from "./alerts.ts";
+import { addBackup } from "./backup.ts";
+import { addCheck } from "./check.ts";
 import { addDrill } from "./commands/drill.ts";
-import { addEval } from "./commands/eval.ts";
-import { addEvents } from "./commands/events.ts";
-import { addExplain } from "./commands/explain.ts";
-import { addInit } from "./commands/init.ts";
-import { addJobs } from "./commands/jobs.ts";
-import { addLedger } from "./commands/ledger.ts";
-import { addMove } from "./commands/move.ts";
-import { addRoutes } from "./commands/routes.ts";
-import { addRun } from "./commands/run.ts";
-import { addSend } from "./commands/send.ts";
-import { addServe } from "./commands/serve.ts";
-import { addSources } from "./commands/sources.ts";
-import { addTokens } from "./commands/tokens.ts";
-import { addUpkeep } from "./commands/upkeep.ts";
-import { addValidate } from "./commands/validate.ts";
+import { addConnector } from "./connector.ts";
+import { addDeadLetters } from "./dead-letters.ts";
+import { addAudit } from "./decisions.ts";
+import { addDoctor } from "./doctor.ts";
+import { addEval } from "./eval.ts";
+import { addEvents } from "./events.ts";
+import { addExplain } from "./explain.ts";
+import { addInit } from "./init.ts";
+import { addJobs } from "./jobs.ts";
+import { addLedger } from "./ledger.ts";
+import { addMove } from "./move.ts";
 import { examples } from "./options.ts";
+import { addRoutes } from "./routes.ts";
+import { addRun } from "./run.ts";
+import { addSend } from "./send.ts";
+import { addServe } from "./serve.ts";
+import { addSources } from "./sources.ts";
+import { addTokens } from "./tokens.ts";
+import { addUpkeep } from "./upkeep.ts";
+import { addValidate } from "./validate.ts";
 
 const { version, description } = createRequire(PACKAGE_ROOT)("./package.json");
 
-/** Each command imports what is slow to load only when it runs, so that none pays for another. */
+/** Each start loads every command's file, so a command imports slow modules with `import()` in its action. */
 export function createProgram(): Command {
   const program = new Command("onceflow")
     .description(description)
@@ -57,6 +58,7 @@ export function createProgram(): Command {
     addConnector,
     addAlerts,
     addUpkeep,
+    addBackup,
     addMove,
   ])
     add(program);

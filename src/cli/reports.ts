@@ -1,7 +1,10 @@
-// The flags with which `check`, `run` and `drill` choose their reports.
+// How `check`, `run` and `drill` choose their reports, write them, and say that they could not run.
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { Problem } from "../core/problem.ts";
+import { asError } from "../core/system-error.ts";
+import { saveText } from "./files.ts";
 import { jsonOption } from "./options.ts";
-import { print, printNote } from "./output.ts";
+import { print, printJson, printNote } from "./output.ts";
 
 const ENDINGS = { terminal: ".txt", json: ".json", html: ".html", sarif: ".sarif", junit: ".xml" };
 
@@ -17,6 +20,9 @@ export interface ReportOptions<Format extends AnyFormat> {
   out?: ReportFile<Format>[];
 }
 
+/** The exit codes of the flow tools. A check that is incomplete counts as one that could not run. */
+export const TOOL_EXIT = { passed: 0, failed: 1, cannotRun: 2 } as const;
+
 export function addReportOptions(command: Command, formats: AnyFormat[]): void {
   const endings = formats.map((format) => ENDINGS[format]).join(", ");
   function addFile(file: string, earlier: ReportFile<AnyFormat>[] = []): ReportFile<AnyFormat>[] {
@@ -30,14 +36,23 @@ export function addReportOptions(command: Command, formats: AnyFormat[]): void {
     .option("--out <file>", `also write a report, by the file's ending (${endings}); can be repeated`, addFile);
 }
 
-/** Prints first, so that the result of a live run is not lost with a file that cannot be written. */
+/** Prints the report before writing any file, so that a failed write does not lose the result of a live run. */
 export async function giveReports<Format extends AnyFormat>(
   { format, out = [] }: ReportOptions<Format>,
   write: (format: Format, isForFile: boolean) => string | Promise<string>,
 ): Promise<void> {
   print(await write(format, false));
   for (const { file, format } of out) {
-    await (await import("./files.ts")).saveText(file, await write(format, true));
+    await saveText(file, await write(format, true));
     printNote(`The report is in ${file}.`);
   }
+}
+
+/** Prints why a tool could not run, and returns exit code 2. An uncaught error's 1 would mean a failed flow. */
+export function refuse(error: unknown, asJson = false): number {
+  const isForeseen = error instanceof Problem;
+  const { code, message } = isForeseen ? error : { code: "internal-error", message: String(error) };
+  printNote(isForeseen ? message : String(asError(error).stack));
+  if (asJson) printJson({ error: { code, message } });
+  return TOOL_EXIT.cannotRun;
 }

@@ -2,47 +2,72 @@ import type { Flow, JsonPath, Place, Step } from "../../wdl/definitions/model.ts
 
 /** `error` is for what is nearly always a real defect. */
 export const SEVERITIES = ["error", "warning", "note"] as const;
-export type Severity = (typeof SEVERITIES)[number];
+export type FindingSeverity = (typeof SEVERITIES)[number];
 
-export type Topic = "triggers" | "loops" | "duplicates" | "failure" | "validity" | "configuration";
+export type RuleTopic = "triggers" | "loops" | "duplicates" | "failure" | "validity" | "configuration";
 
 /** What reports and the docs say of a rule. */
 export interface RuleFacts {
   /** In kebab case. Users write it in settings, suppressions and baselines, so it never changes. */
   id: string;
-  topic: Topic;
-  severity: Severity;
-  /** The fault in a few words, such as "Writes to what triggers it". */
+  topic: RuleTopic;
+  severity: FindingSeverity;
+  /** What is wrong in a few words, such as "Writes to what triggers it". */
   title: string;
-  /** What happens in production if it stays. */
+  /** What happens in production if the flow is not fixed. */
   why: string;
 }
 
-export interface Rule extends RuleFacts {
+export interface FlowRule extends RuleFacts {
   /** `group` is the flows that were exported together with this one, itself included. */
   find(flow: Flow, group: Flow[]): Iterable<Fault>;
 }
 
-/** What a rule has found. Its words name steps and columns, and never quote a value that may be a secret. */
+/** What a rule has found. The texts may name steps and columns, but never quote a value, which may be a secret. */
 export interface Fault {
-  /** None if it is of the whole flow. */
+  /** Left out if the violation concerns the whole flow. */
   step?: Step | undefined;
-  /** The very value, if that is nearer than the step. */
+  /** The path of the offending value, where that is more exact than the step. */
   path?: JsonPath | undefined;
   /** What is wrong here, in whole sentences. */
   message: string;
   /** What to do, in the designer's words. */
   mend: string;
-  /** What can be pasted there. */
+  /** An expression or JSON that the user can paste as the fix. */
   paste?: string | undefined;
-  /** Set where this case is less sure or less grave than its rule says. */
-  severity?: Severity | undefined;
+  /** Overrides the rule's severity for a case that is less certain or less harmful. */
+  severity?: FindingSeverity | undefined;
 }
 
 export interface Finding extends Pick<Fault, "message" | "mend" | "paste"> {
   rule: string;
-  severity: Severity;
+  severity: FindingSeverity;
   /** The name of the action or trigger. */
   action: string | null;
   place: Place;
+}
+
+const MAX_NAMED = 3;
+
+/** Applies the rules to one flow, and returns the findings in the order of the file. */
+export function findingsOf(flow: Flow, group: Flow[], rules: FlowRule[]): Finding[] {
+  const findings = rules.flatMap((rule) =>
+    Array.from(rule.find(flow, group), (violation) => {
+      const { step, path = step?.path ?? [], severity = rule.severity, ...texts } = violation;
+      return { rule: rule.id, severity, action: step?.name ?? null, ...texts, place: flow.placeOf(path) };
+    }),
+  );
+  return findings.sort(inFileOrder);
+}
+
+export function inFileOrder(one: Finding, other: Finding): number {
+  return one.place.line - other.place.line || one.place.column - other.place.column;
+}
+
+/** The closing sentence of a finding that stands for several steps. Empty if there are no other steps. */
+export function andOthers(others: { name: string }[]): string {
+  if (others.length === 0) return "";
+  const names = others.slice(0, MAX_NAMED).map(({ name }) => `"${name}"`);
+  const rest = others.length > MAX_NAMED ? ` and ${others.length - MAX_NAMED} more` : "";
+  return ` The same holds for ${names.join(", ")}${rest}.`;
 }

@@ -1,5 +1,5 @@
-// Where each step stands in a drawing. Every list of actions is laid out alone, and is then a part of its container.
-
+// Works out where each step stands in the drawing of a flow. Each list of actions is laid out by itself with dagre, and
+// then placed inside its container.
 import { Graph, layout } from "@dagrejs/dagre";
 import type { Branch, Flow, Status, Step } from "../../wdl/definitions/model.ts";
 import { directlyBefore } from "../../wdl/definitions/order.ts";
@@ -20,35 +20,35 @@ interface Size {
   height: number;
 }
 
-/** A point is the top left corner, measured from that of the thing around it. */
-export interface Box extends Size, Point {
+/** `x` and `y` are the top left corner, relative to the enclosing list. */
+export interface StepBox extends Size, Point {
   step: Step;
-  lanes: Lane[];
+  branches: BranchLayout[];
 }
 
-export interface Lane extends List, Point {
+export interface BranchLayout extends ListLayout, Point {
   branch: Branch;
 }
 
-export interface List extends Size {
-  boxes: Box[];
-  arrows: Arrow[];
+export interface ListLayout extends Size {
+  boxes: StepBox[];
+  arrows: StepArrow[];
 }
 
-export interface Arrow {
-  /** From the foot of one box to the head of the other. */
+export interface StepArrow {
+  /** From the bottom of one box to the top of the other. */
   points: Point[];
-  /** The statuses that it follows, unless that is success alone. */
+  /** The "run after" statuses. Undefined for the usual case of Succeeded alone. */
   label: string | undefined;
   labelAt: Point;
 }
 
-/** Actions that wait for no other follow the `triggers`. */
-export function layOut(actions: Step[], triggers: Step[] = []): List {
+/** Actions with no "run after" get arrows from the `triggers`. */
+export function layOut(actions: Step[], triggers: Step[] = []): ListLayout {
   const boxes = [...triggers, ...actions].map(boxOf);
   if (boxes.length === 0) return { ...EMPTY_LIST, boxes, arrows: [] };
 
-  // Steps go by their number: dagre keeps its nodes in plain objects, where a name such as __proto__ would be lost.
+  // Steps are keyed by index: dagre keeps its nodes in plain objects, where a name such as __proto__ would be lost.
   const ids = new Map(boxes.map(({ step }, index) => [step, String(index)]));
   const graph = new Graph().setGraph({ rankalign: "top", ranksep: 24, nodesep: 24, edgesep: 16 });
   for (const [index, { width, height }] of boxes.entries()) graph.setNode(String(index), { width, height });
@@ -61,7 +61,7 @@ export function layOut(actions: Step[], triggers: Step[] = []): List {
   }
   layout(graph);
 
-  const arrows = graph.edges().map((edge: { v: string; w: string }): Arrow => {
+  const arrows = graph.edges().map((edge: { v: string; w: string }): StepArrow => {
     const [from, to, { points, label, x = 0, y = 0 }] = [graph.node(edge.v), graph.node(edge.w), graph.edge(edge)];
     const [foot, head] = [
       { x: from.x, y: from.y + from.height / 2 },
@@ -76,7 +76,7 @@ export function layOut(actions: Step[], triggers: Step[] = []): List {
   return { width: graph.graph().width, height: graph.graph().height, boxes: placed, arrows };
 }
 
-/** At most how many rows the arrows pass in all, which is what the time and memory of a layout follow. */
+/** An upper bound on the rows that all arrows cross. The time and memory of a layout grow with this number. */
 export function lengthOfArrows({ triggers, allActions }: Flow): number {
   let length = 0;
   for (const action of allActions) {
@@ -87,7 +87,7 @@ export function lengthOfArrows({ triggers, allActions }: Flow): number {
   return length;
 }
 
-/** Actions that wait for each other in a ring may each stand in any of its rows. */
+/** The range of rows in which an action may be placed. Actions that wait for each other in a cycle share one range. */
 const rowsOf = byComponent(directlyBefore, (members: Step[], below: { first: number; last: number }[]) => {
   const first = below.reduce((row, { last }) => Math.max(row, last + 1), 0);
   return { first, last: first + members.length - 1 };
@@ -102,19 +102,19 @@ function labelOf(statuses: Status[]): string | undefined {
   return label === "succeeded" ? undefined : label;
 }
 
-/** A container has its lanes side by side, under its own card. */
-function boxOf(step: Step): Box {
-  if (step.branches.length === 0) return { step, ...CARD, x: 0, y: 0, lanes: [] };
+/** A container's box holds its own card, and under the card its branches side by side. */
+function boxOf(step: Step): StepBox {
+  if (step.branches.length === 0) return { step, ...CARD, x: 0, y: 0, branches: [] };
   const lists = step.branches.map((branch) => ({ branch, ...layOut(branch.actions) }));
   const inner = lists.reduce((sum, list) => sum + list.width + PADDING, PADDING);
   const width = Math.max(inner, CARD.width);
   const y = CARD.height + PADDING + (lists.some(({ branch }) => branch.kind !== "body") ? CAPTION_HEIGHT : 0);
 
   let x = (width - inner) / 2 + PADDING;
-  const lanes = lists.map((list) => {
-    const lane = { ...list, x, y };
+  const branches = lists.map((list) => {
+    const placed = { ...list, x, y };
     x += list.width + PADDING;
-    return lane;
+    return placed;
   });
-  return { step, x: 0, y: 0, width, height: y + Math.max(...lists.map(({ height }) => height)) + PADDING, lanes };
+  return { step, x: 0, y: 0, width, height: y + Math.max(...lists.map(({ height }) => height)) + PADDING, branches };
 }

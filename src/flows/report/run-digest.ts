@@ -3,9 +3,9 @@ import { isJsonObject, type Json, writeJson } from "../../core/json.ts";
 import type { SavedFlow } from "../../wdl/definitions/saved.ts";
 import { type ActionRecord, passesOf, type RunRecord } from "../../wdl/interpreter/index.ts";
 
-const LONGEST_VALUE = 2_000;
+const MAX_VALUE_LENGTH = 2_000;
 
-/** Of a run or an action. `Unfinished` has begun, and may yet go on. */
+/** The statuses of a run or an action. `Unfinished` means that it has begun and may still go on. */
 export const STANDINGS = ["Succeeded", "Failed", "TimedOut", "Cancelled", "Skipped", "Unfinished"] as const;
 export type Standing = (typeof STANDINGS)[number];
 
@@ -14,7 +14,7 @@ export interface ActionDigest {
   status: Standing;
   durationMs: number;
   calls: number;
-  /** For an action in a loop. The values are then those of its first pass that did not succeed, or of its last. */
+  /** Null outside a loop. In a loop, the other fields show the first unsuccessful pass, or else the last pass. */
   passes: number | null;
   /** JSON, which may be cut short. */
   inputs: string | null;
@@ -30,12 +30,15 @@ export interface RunDigest {
 
 export interface RunsDigest {
   flow: SavedFlow;
-  /** `splitOn` can start more than are listed. */
+  /** How many runs there were. With `splitOn`, that can be more than `runs` lists. */
   count: number;
   runs: RunDigest[];
 }
 
-/** A run that is unfinished was cancelled to get its record, so what it has not reached is left out. */
+/**
+ * An unfinished run was cancelled in order to get its record. Its cancelled actions are therefore shown as unfinished,
+ * and its skipped actions are left out.
+ */
 export function digestOf({ id, status, actions }: RunRecord, isUnfinished: boolean): RunDigest {
   const all = Object.entries(actions).map(([name, action]) => digestOfAction(name, action));
   if (!isUnfinished) return { id, status, actions: all };
@@ -50,34 +53,37 @@ export function digestOf({ id, status, actions }: RunRecord, isUnfinished: boole
 
 function digestOfAction(name: string, action: ActionRecord): ActionDigest {
   const passes = passesOf(action).filter(({ status }) => status !== "Skipped");
-  const telling = passes.find(({ status }) => status !== "Succeeded") ?? passes.at(-1) ?? action;
+  const shownPass = passes.find(({ status }) => status !== "Succeeded") ?? passes.at(-1) ?? action;
   return {
     name,
-    status: telling.status,
+    status: shownPass.status,
     durationMs: passes.reduce((sum, { startedAt, endedAt }) => sum + endedAt - startedAt, 0),
     calls: passes.reduce((sum, { calls = 0 }) => sum + calls, 0),
     passes: action.passes ? passes.length : null,
-    inputs: startOf(telling.inputs),
-    outputs: startOf(telling.outputs),
-    error: telling.error?.message.slice(0, LONGEST_VALUE) ?? null,
+    inputs: truncatedJson(shownPass.inputs),
+    outputs: truncatedJson(shownPass.outputs),
+    error: shownPass.error?.message.slice(0, MAX_VALUE_LENGTH) ?? null,
   };
 }
 
-function startOf(value: Json | undefined): string | null {
+function truncatedJson(value: Json | undefined): string | null {
   if (value === undefined) return null;
-  const text = writeJson(firstPartOf(value, { left: LONGEST_VALUE }));
-  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
+  const text = writeJson(firstPartOf(value, { left: MAX_VALUE_LENGTH }));
+  return text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}…` : text;
 }
 
-/** Its JSON begins as the value's does. Each value takes a character or more, so what is left out would not be shown. */
+/**
+ * Cuts a value down so that a huge value need not be serialised. The result's JSON starts with the same `room.left`
+ * characters as the whole value's, because every nested value takes at least one character.
+ */
 function firstPartOf(value: Json, room: { left: number }): Json {
   room.left -= typeof value === "string" ? value.length + 1 : 1;
-  if (typeof value === "string") return value.slice(0, LONGEST_VALUE + 1);
+  if (typeof value === "string") return value.slice(0, MAX_VALUE_LENGTH + 1);
   if (Array.isArray(value)) {
-    return value.slice(0, LONGEST_VALUE).flatMap((item) => (room.left < 0 ? [] : [firstPartOf(item, room)]));
+    return value.slice(0, MAX_VALUE_LENGTH).flatMap((item) => (room.left < 0 ? [] : [firstPartOf(item, room)]));
   }
   if (!isJsonObject(value)) return value;
-  const keys = Object.keys(value).slice(0, LONGEST_VALUE);
+  const keys = Object.keys(value).slice(0, MAX_VALUE_LENGTH);
   return Object.fromEntries(
     keys.flatMap((key) => (room.left < 0 ? [] : [[key, firstPartOf(value[key] ?? null, room)]])),
   );

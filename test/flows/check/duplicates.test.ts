@@ -1,11 +1,20 @@
 import { describe, expect, test } from "vitest";
-import { claimNotCompleted, claimNotTested } from "../../../src/flows/check/rules/duplicates/claims.ts";
-import { duplicateRules } from "../../../src/flows/check/rules/duplicates/index.ts";
-import { listThenCreate } from "../../../src/flows/check/rules/duplicates/list-then-create.ts";
-import { variableInParallelLoop } from "../../../src/flows/check/rules/duplicates/parallel-variable.ts";
-import { repeatedStep, retriedEffect, retriedPost } from "../../../src/flows/check/rules/duplicates/retries.ts";
-import { unguardedEffect, upsertAsLock } from "../../../src/flows/check/rules/duplicates/unguarded-effect.ts";
-import { nullableKey, unstableKey } from "../../../src/flows/check/rules/duplicates/unsound-keys.ts";
+import { RULES } from "../../../src/flows/check/rules/index.ts";
+import {
+  nullableKey,
+  repeatedStep,
+  retriedEffect,
+  retriedPost,
+  unstableKey,
+} from "../../../src/flows/check/rules/keys.ts";
+import { variableInParallelLoop } from "../../../src/flows/check/rules/parallel-variable.ts";
+import {
+  claimNotCompleted,
+  claimNotTested,
+  listThenCreate,
+  unguardedEffect,
+  upsertAsLock,
+} from "../../../src/flows/check/rules/unguarded-effects.ts";
 import { aFlow, claim, connector, DATAVERSE, found, inTurn, ON_REQUEST, SEND, severitiesOf, when } from "./flows.ts";
 
 const STATUS = "body('Claim')?['status']";
@@ -67,7 +76,9 @@ describe("a visible effect", () => {
 test("a flow that claims, acts once and completes is told only that the cloud may repeat a step", () => {
   const Once = { ...Send, inputs: { ...Send.inputs, ...NO_RETRY } };
   const flow = aFlow({ trigger: ON_REQUEST, actions: { Claim, Won: when(IS_CLAIMED, { Once, Complete }) } });
-  expect(duplicateRules.flatMap((rule) => found(rule, flow))).toMatchObject([{ rule: "repeated-step" }]);
+  expect(RULES.filter(({ topic }) => topic === "duplicates").flatMap((rule) => found(rule, flow))).toMatchObject([
+    { rule: "repeated-step" },
+  ]);
 });
 
 test("a claim must keep out every loser, as the pasted condition does", () => {

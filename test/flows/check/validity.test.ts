@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { findingsOf } from "../../../src/flows/check/findings.ts";
+import { findingsOf } from "../../../src/flows/check/rule.ts";
 import { RULES } from "../../../src/flows/check/rules/index.ts";
-import { validityRules } from "../../../src/flows/check/rules/validity/index.ts";
 import { aFlow, connector, SHAREPOINT } from "./flows.ts";
 
 const KEY = "q7Zk2Lm9".repeat(4);
@@ -16,7 +15,8 @@ const http = (inputs) => ({ type: "Http", inputs });
 const many = (count) => Object.fromEntries(Array.from({ length: count }, (_, index) => [`A${index}`, compose(1)]));
 const nested = (depth) =>
   depth === 0 ? { Work: compose(1) } : { [`S${depth}`]: { type: "Scope", actions: nested(depth - 1) } };
-const check = (flow, rules = validityRules) => findingsOf(flow, [flow], rules);
+const VALIDITY_RULES = RULES.filter(({ topic }) => topic === "validity");
+const check = (flow, rules = VALIDITY_RULES) => findingsOf(flow, [flow], rules);
 const rulesTripped = (actions) => check(aFlow({ actions })).map(({ rule }) => rule);
 
 test.each([

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { draft } from "../../../src/flows/run/mock-file/draft.ts";
-import { folderWith } from "../check/command.ts";
-import { aFile, captured, compose, INVOICES, post, runFile } from "./command.ts";
+import { mock } from "../../../src/cli/run.ts";
+import { captured, folderWith } from "../check/command.ts";
+import { aFile, compose, INVOICES, post, runFile } from "./command.ts";
 
 const LARGE = "trigger: { body: { total: 500 } }\n";
 const took = ({ startedAt, endedAt }) => endedAt - startedAt;
@@ -70,7 +70,7 @@ test("the manual's cases pass, an expected failure among them, and --case picks 
 });
 
 test("a draft runs as it is, and leaves nothing to make up", async () => {
-  const { stdout: mocks } = await captured(() => draft(folderWith({ "flow.json": INVOICES })("flow.json"), {}));
+  const { stdout: mocks } = await captured(() => mock(folderWith({ "flow.json": INVOICES })("flow.json"), {}));
   const { code, stdout, json } = await runFile(INVOICES, { mocks });
   expect(mocks).toMatch(/total:.*Post_invoice:.*id:/s);
   expect([code, json().madeUp.trigger, stdout.includes("isMadeUp")]).toEqual([0, false, false]);

@@ -1,0 +1,86 @@
+// A flow's error handling. A catch is an action that is set to run after another action fails or times out.
+import { groupBy } from "../../../core/group-by.ts";
+import { type Json, writeJson } from "../../../core/json.ts";
+import { remembered } from "../../../core/remembered.ts";
+import { isCondition, sourcesOf } from "../../../wdl/definitions/lineage.ts";
+import type { Dependency, Flow, Step } from "../../../wdl/definitions/model.ts";
+import { containersOf, onwardsFrom, outwards } from "../../../wdl/definitions/order.ts";
+import { anyReached } from "../../../wdl/definitions/reach.ts";
+import { gathered, only, overlap, type StepSet, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
+import { isOneOf } from "../../../wdl/definitions/step-types.ts";
+import { valueAt } from "../../../wdl/definitions/values.ts";
+
+/** The codes and words with which Dataverse, SharePoint, SQL Server and HTTP report a duplicate key. */
+const DUPLICATE_ERROR = /\b(?:409|412|2601|2627|0x80040237|0x80060892)\b|duplicate|already exists|conflict|unique/i;
+
+export function catches({ statuses }: Dependency): boolean {
+  return statuses.includes("Failed") || statuses.includes("TimedOut");
+}
+
+/** Whether the step runs only after some action has failed or timed out. */
+export function isOnFailurePath(step: Step): boolean {
+  return [step, ...containersOf(step)].some((one) => followsCatch(one));
+}
+
+const followsCatch = anyReached(requiredSuccessesOf, (step) => isCatch(step));
+
+export const isCatch = remembered(({ runAfter }: Step) =>
+  runAfter.some((dependency) => catches(dependency) && !dependency.statuses.includes("Succeeded")),
+);
+
+/** The actions that run when the step fails. If there are none, those of the nearest container that has some. */
+export function handlersOf(step: Step): Step[] {
+  return [step, ...containersOf(step)].map(handlersAt).find((handlers) => handlers.length > 0) ?? [];
+}
+
+/** The handlers, the sibling actions that come after them, and all actions nested in either. */
+export function pathsFrom(handlers: Step[]): StepSet {
+  return unionOf(handlers.map((handler) => onwardsFrom(handler)));
+}
+
+/** Whether `step` runs though `failed` has failed, with no condition between them that could stop it. */
+export function followsFailureOf(failed: Step, step: Step, flow: Flow): boolean {
+  const chain = successChainOf(step);
+  return overlap(chain, allHandlersOf(failed)) && !overlap(chain, conditionsIn(flow));
+}
+
+/** Whether a condition in or after the handlers tests for a duplicate-key error. */
+export function namesDuplicateError(handlers: Step[], flow: Flow): boolean {
+  return handlers.length > 0 && overlap(pathsFrom(handlers), testsForDuplicates(flow));
+}
+
+export const conditionsIn = remembered((flow: Flow) => setOf(flow.allActions.filter(isCondition)));
+
+const testsForDuplicates = remembered((flow: Flow): StepSet => {
+  const names = (value: Json | undefined) => DUPLICATE_ERROR.test(writeJson(value ?? null));
+  const filters = setOf(
+    flow.allActions.filter(({ type, inputs }) => isOneOf(type, ["Query", "Compose"]) && names(inputs)),
+  );
+  const isTest = (test: Step) =>
+    [valueAt(test.json, "expression"), ...test.branches.map(({ value }) => value)].some(names) ||
+    overlap(sourcesOf(test, flow), filters);
+  return setOf(flow.allActions.filter((step) => isCondition(step) && isTest(step)));
+});
+
+const handlersAt = remembered((failed: Step): Step[] =>
+  failed.successors.filter((next) => linksTo(failed, next).some(catches)),
+);
+
+/** The "run after" entries of `next` that name `earlier`. */
+export function linksTo(earlier: Step, next: Step): Dependency[] {
+  return linksOf(next).get(earlier) ?? [];
+}
+
+const linksOf = remembered(({ runAfter }: Step) => groupBy(runAfter, ({ step }) => step));
+
+/** The handlers of a step and of each of its containers. */
+const allHandlersOf = outwards((step: Step) => setOf(handlersAt(step)));
+
+const siblingSuccessChainOf = gathered(requiredSuccessesOf, only);
+
+/** A step, its containers, and the sibling actions that must all have succeeded for the step to run. */
+const successChainOf = outwards((step: Step) => siblingSuccessChainOf(step));
+
+function requiredSuccessesOf({ runAfter }: Step): Step[] {
+  return runAfter.flatMap(({ step, statuses }) => (step && statuses.join() === "Succeeded" ? step : []));
+}

@@ -1,0 +1,76 @@
+// Judges whether one write to a row leads to another, by firing a trigger whose run reaches the second write.
+import { remembered } from "../../../core/remembered.ts";
+import { accessOf, isSameTable } from "../../../wdl/connectors/tables.ts";
+import { type Watch, watchOf } from "../../../wdl/connectors/triggers.ts";
+import { overDeciders, sourcesOf } from "../../../wdl/definitions/lineage.ts";
+import type { Flow, Step } from "../../../wdl/definitions/model.ts";
+import { NO_STEPS, overlap, setOf } from "../../../wdl/definitions/step-sets.ts";
+import { type GuardVerdict, judgeCondition, judgeFilter, rowFilterOf, strongest, triggerGuards } from "./guards.ts";
+import { pathTo, type Write } from "./writes.ts";
+
+export interface TableTrigger {
+  flow: Flow;
+  trigger: Step;
+  watch: Watch;
+}
+
+export function tableTriggersOf(flow: Flow): TableTrigger[] {
+  return flow.triggers.flatMap((trigger) => {
+    const watch = watchOf(trigger, flow);
+    return watch?.table ? { flow, trigger, watch } : [];
+  });
+}
+
+/** Whether the trigger's table, columns, row filter and conditions let the write start a run. */
+export function judgeTrigger(write: Write, { flow, trigger, watch }: TableTrigger): GuardVerdict {
+  if (!watch.table || !watch.changes.includes(write.change) || !isSameTable(watch.table, write.table)) return "stops";
+  const observed = { ...write, flow };
+  const filter = rowFilterOf(watch);
+  const ofUnreadFilter = watch.rowFilter ? "unsure" : "passes";
+  return strongest([
+    judgeColumns(write, watch),
+    filter ? judgeFilter(filter, observed) : ofUnreadFilter,
+    ...triggerGuards(trigger).map((guard) => judgeCondition(guard, observed)),
+  ]);
+}
+
+/** Whether the run that `cause` has started gets as far as `effect`. */
+export function judgeRun(cause: Write, effect: Write): GuardVerdict {
+  const { guards, isUncertain, isClaimed } = pathTo(effect);
+  const observed = { ...cause, flow: effect.flow };
+  if (isClaimed) return "stops";
+  let verdict: GuardVerdict = isUncertain ? "unsure" : "passes";
+  for (const guard of guards) {
+    verdict = strongest([verdict, judgeCondition(guard, observed)]);
+    if (verdict === "stops") break;
+  }
+  return verdict;
+}
+
+/**
+ * Whether a write that no guard stops is sure to trigger the flow again. A write to another row is less sure: that row
+ * has its own values, which a `blind` guard may refuse.
+ */
+export function isSureToRepeat({ isOwnRow, change }: Write, verdict: GuardVerdict): boolean {
+  return isOwnRow ? verdict !== "unsure" : verdict === "passes" && change === "create";
+}
+
+/** Whether the write depends on a condition over listed rows, as when a process looks for its next stage. */
+export function dependsOnListing({ step, flow }: Write): boolean {
+  return overlap(testedSourcesOf(step, flow), listsIn(flow));
+}
+
+const testedSourcesOf = overDeciders((decider, flow: Flow) =>
+  decider.type === "If" ? sourcesOf(decider, flow) : NO_STEPS,
+);
+
+const listsIn = remembered((flow: Flow) =>
+  setOf(flow.allActions.filter((step) => accessOf(step, flow)?.verb === "list")),
+);
+
+/** A Dataverse trigger's Select columns match every column that an update sends, even an unchanged column. */
+function judgeColumns({ change, columns }: Write, watch: Watch): GuardVerdict {
+  if (change === "create" || watch.columns.length === 0) return "passes";
+  if (!columns) return "unsure";
+  return [...columns, "modifiedon"].some((column) => watch.columns.includes(column)) ? "passes" : "stops";
+}

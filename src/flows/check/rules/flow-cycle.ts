@@ -1,0 +1,136 @@
+import { Problem } from "../../../core/problem.ts";
+import { remembered } from "../../../core/remembered.ts";
+import { TableIndex } from "../../../wdl/connectors/tables.ts";
+import type { Flow } from "../../../wdl/definitions/model.ts";
+import { byComponent } from "../../../wdl/definitions/reach.ts";
+import { strongest } from "../analysis/guards.ts";
+import {
+  dependsOnListing,
+  judgeRun,
+  judgeTrigger,
+  type TableTrigger,
+  tableTriggersOf,
+} from "../analysis/retriggering.ts";
+import { isSameRow, type Write, withValuesOf, writesOf } from "../analysis/writes.ts";
+import type { Fault, FlowRule } from "../rule.ts";
+
+/** An edge between writes: one write triggers another flow, whose run then makes the write `to`. */
+interface Link {
+  to: Write;
+  isSure: boolean;
+}
+
+/** Each write is judged against each trigger on its table. A thousand flows on one table make this many pairs. */
+const MAX_PAIRS = 1_000_000;
+
+export const flowCycle: FlowRule = {
+  id: "flow-cycle",
+  topic: "loops",
+  severity: "error",
+  title: "Flows trigger each other in a circle",
+  why: "Each flow looks harmless alone. Together they run without end.",
+  find(flow, group) {
+    const writes = tableTriggersOf(flow).length > 0 ? writesOf(flow, group) : [];
+    if (writes.length > 0 && pairsIn(group) > MAX_PAIRS) throw tooManyPairs();
+    const sure = firstCycle(writes, group, SURE_LINKS);
+    const cycle = sure ?? firstCycle(writes, group, ALL_LINKS);
+    return cycle ? [cycleViolation(flow, cycle, sure !== undefined)] : [];
+  },
+};
+
+function cycleViolation(flow: Flow, cycle: Write[], isSure: boolean): Fault {
+  const path = [...cycle.map((write) => `"${write.flow.name}" (${write.step.name})`), `"${flow.name}"`].join(" → ");
+  const ending = isSure ? "Nothing on the way stops it." : "No guard on the way is sure to stop it.";
+  const unsureSeverity = cycle.some(dependsOnListing) ? "note" : "warning";
+  return {
+    step: cycle[0]?.step,
+    severity: isSure ? undefined : unsureSeverity,
+    message: `Each of these flows writes to what triggers the next: ${path}. ${ending}`,
+    mend: "Give one of the triggers a trigger condition that leaves out the flows' own account, or Select columns that the flow before it does not write.",
+  };
+}
+
+const SURE_LINKS = graphOf(({ isSure }) => isSure);
+const ALL_LINKS = graphOf(() => true);
+
+/** The graph of the links for which `follows` holds. `componentOf` is a write's strongly connected component. */
+function graphOf(follows: (link: Link) => boolean) {
+  const next = (write: Write, group: Flow[]) =>
+    linksFrom(write, group).flatMap((link) => (follows(link) ? link.to : []));
+  return { next, componentOf: byComponent(next, (members) => new Set(members)) };
+}
+
+/** The shortest cycle through the first write of `starts` that lies on a cycle which does not end by itself. */
+function firstCycle(
+  starts: Write[],
+  group: Flow[],
+  { next, componentOf }: ReturnType<typeof graphOf>,
+): Write[] | undefined {
+  for (const start of starts) {
+    const component = componentOf(start, group);
+    const cameFrom = new Map<Write, Write | undefined>([[start, undefined]]);
+    for (const write of cameFrom.keys()) {
+      const targets = next(write, group).filter((target) => component.has(target));
+      const path = targets.includes(start) ? pathBackFrom(write, cameFrom) : undefined;
+      if (path && !endsByItself(path)) return path;
+      for (const target of targets) if (!cameFrom.has(target)) cameFrom.set(target, write);
+    }
+  }
+  return undefined;
+}
+
+function pathBackFrom(end: Write, cameFrom: Map<Write, Write | undefined>): Write[] {
+  const path: Write[] = [];
+  for (let write: Write | undefined = end; write; write = cameFrom.get(write)) path.push(write);
+  return path.reverse();
+}
+
+/** Whether a guard stops a cycle over one row, given the values of all of the cycle's writes together. */
+function endsByItself(cycle: Write[]): boolean {
+  if (!cycle.every((write) => cycle.every((other) => isSameRow(write, other)))) return false;
+  return cycle.some((next, index) => {
+    const rotated = [...cycle.slice(index), ...cycle.slice(0, index)];
+    const last = withValuesOf(rotated, rotated.at(-1) ?? next);
+    const isStopped = tableTriggersOf(next.flow).every((trigger) => judgeTrigger(last, trigger) === "stops");
+    return isStopped || judgeRun(last, next) === "stops";
+  });
+}
+
+const triggersByTable = remembered((group: Flow[]) => {
+  const triggers = group.flatMap(tableTriggersOf);
+  const indexed = triggers.flatMap((trigger, index) =>
+    trigger.watch.table ? { trigger, index, table: trigger.watch.table } : [],
+  );
+  return new TableIndex(indexed, (alike) => alike);
+});
+
+const pairsIn = remembered((group: Flow[]): number => {
+  const writes = group.flatMap((flow) => (tableTriggersOf(flow).length > 0 ? writesOf(flow, group) : []));
+  const watching = writes.flatMap(({ table }) => triggersByTable(group).find(table));
+  return watching.reduce((pairs, { length }) => pairs + length, 0);
+});
+
+function tooManyPairs(): Problem {
+  return new Problem({
+    code: "too-large",
+    problem: `The export has more than ${MAX_PAIRS.toLocaleString("en-US")} pairs of a write and a trigger on one table.`,
+    mend: "Check fewer flows at a time.",
+  });
+}
+
+const linksFrom = remembered((write: Write, group: Flow[]): Link[] =>
+  triggersByTable(group)
+    .find(write.table)
+    .flat()
+    .sort((one, other) => one.index - other.index)
+    .flatMap(({ trigger }) => linksThrough(trigger, write, group)),
+);
+
+function linksThrough(trigger: TableTrigger, write: Write, group: Flow[]): Link[] {
+  const start = trigger.flow === write.flow ? "stops" : judgeTrigger(write, trigger);
+  if (start === "stops") return [];
+  return writesOf(trigger.flow, group).flatMap((to) => {
+    const verdict = strongest([start, judgeRun(write, to)]);
+    return verdict === "stops" ? [] : { to, isSure: verdict === "passes" };
+  });
+}
