@@ -1,5 +1,5 @@
 import type { Kysely } from "kysely";
-import type { Answer, Command, Run } from "./rules/index.ts";
+import type { CommandAnswer, RunCommand, StoreCommand } from "./rules/index.ts";
 import type { Tables } from "./schema/index.ts";
 
 export type Sql = Kysely<Tables>;
@@ -10,7 +10,7 @@ export type Sql = Kysely<Tables>;
  */
 export interface Engine {
   /** Applies the commands in order, in one transaction. Any other rejection means that none of them was committed. */
-  commit(commands: Command[]): Promise<Answer[]>;
+  commit(commands: StoreCommand[]): Promise<CommandAnswer[]>;
   sql: Sql;
   /** Whether other nodes may be using the same data. */
   isShared: boolean;
@@ -20,7 +20,10 @@ export interface Engine {
    * As `transact`, for what the rules read. No commit of any node comes in between, so it has to be short. Whatever
    * changes the state, route or lane of an open job goes through `run`. Afterwards `routes` are woken.
    */
-  changeQueue<Result>(routes: string[], change: (sql: Sql, now: number, run: Run) => Promise<Result>): Promise<Result>;
+  changeQueue<Result>(
+    routes: string[],
+    change: (sql: Sql, now: number, run: RunCommand) => Promise<Result>,
+  ): Promise<Result>;
   /** Tells of a route that `changeQueue` or another node may have given work; of any route, if null. */
   watch(listener: (route: string | null) => void): void;
   /** Writes all data as of one moment into a new SQLite file, while commits go on. */

@@ -4,12 +4,12 @@ import type { Database } from "better-sqlite3";
 import { sql as raw } from "kysely";
 import { Problem } from "../core/problem.ts";
 import {
+  type AnyRow,
   BYTES_PER_STATEMENT,
-  columnThat,
-  comparedTo,
-  keyOf,
+  comparePrimaryKey,
+  findColumn,
+  primaryKeyOf,
   ROWS_PER_STATEMENT,
-  type Row,
   TABLES,
 } from "./backup/copied-tables.ts";
 import type { Sql } from "./engine.ts";
@@ -58,7 +58,7 @@ export async function copyToPostgres(
   try {
     const engine = await openPostgres(databaseUrl, undefined);
     const moved = engine.transact(async (sql) => {
-      await takeEmpty(sql, schema, description);
+      await lockEmptySchema(sql, schema, description);
       for (const table of TABLES) await copyTable(from, sql, table, report);
       await continueSequences(sql, schema);
       beforeCommit?.();
@@ -69,7 +69,7 @@ export async function copyToPostgres(
   }
 }
 
-async function takeEmpty(sql: Sql, schema: string, description: string): Promise<void> {
+async function lockEmptySchema(sql: Sql, schema: string, description: string): Promise<void> {
   await raw`lock table ${raw.join(TABLES.map((table) => raw.id(schema, table)))} in exclusive mode`.execute(sql);
   // A large body can take longer to read and compare than a writer may usually hold its locks idle.
   await raw`set local idle_in_transaction_session_timeout = '5min'`.execute(sql);
@@ -92,15 +92,15 @@ async function copyTable(from: Database, sql: Sql, table: TableName, report: (pr
 
   let verified = 0;
   if (total === 0) report({ table, verified, total });
-  const originals = from.prepare<[], Row>(`select * from ${table} order by ${SCHEMA[table].key}`).iterate();
-  for (const rows of statements(originals, columnThat(table, "isLarge"))) {
+  const originals = from.prepare<[], AnyRow>(`select * from ${table} order by ${SCHEMA[table].key}`).iterate();
+  for (const rows of statements(originals, findColumn(table, "isLarge"))) {
     await sql.insertInto(table).values(rows).execute();
     const copies = await sql
       .selectFrom(table)
       .selectAll()
-      .where(comparedTo(table, ">=", rows[0]))
-      .where(comparedTo(table, "<=", rows.at(-1)))
-      .orderBy(keyOf(table))
+      .where(comparePrimaryKey(table, ">=", rows[0]))
+      .where(comparePrimaryKey(table, "<=", rows.at(-1)))
+      .orderBy(primaryKeyOf(table))
       .execute();
     if (!isDeepStrictEqual(copies, rows)) throw copyDiffers(table);
     verified += rows.length;
@@ -109,8 +109,8 @@ async function copyTable(from: Database, sql: Sql, table: TableName, report: (pr
   if (verified !== total) throw copyDiffers(table);
 }
 
-function* statements(rows: Iterable<Row>, large: string | undefined): Generator<Row[]> {
-  let run: Row[] = [];
+function* statements(rows: Iterable<AnyRow>, large: string | undefined): Generator<AnyRow[]> {
+  let run: AnyRow[] = [];
   let bytes = 0;
   for (const row of rows) {
     run.push(row);
@@ -125,7 +125,7 @@ function* statements(rows: Iterable<Row>, large: string | undefined): Generator<
 
 async function continueSequences(sql: Sql, schema: string): Promise<void> {
   for (const table of TABLES) {
-    const column = columnThat(table, "isGenerated");
+    const column = findColumn(table, "isGenerated");
     if (column === undefined) continue;
     const sequence = raw`pg_get_serial_sequence(${`"${schema}".${table}`}, ${column})`;
     await raw`select setval(${sequence}, max(${raw.ref(column)})) from ${raw.id(schema, table)}`.execute(sql);

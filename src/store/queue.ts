@@ -112,7 +112,7 @@ export function budgetDay(lastCounted: number | null, now: number): number {
 export const PROBE_GAP_MS = { least: 1_000, most: 60_000 };
 
 /** The probe is the least recently tried of this many ready jobs, so that one bad job cannot keep a route paused. */
-export const PROBE_CHOICE = 100;
+export const PROBE_CANDIDATES = 100;
 
 /** Starts that were missed this recently may be made up for, so that timers and commits do not slow a fast pace. */
 export const CATCH_UP_MS = 20;
@@ -166,9 +166,9 @@ export interface RouteClaim<Job = ClaimedJob> {
   backlog: number;
 }
 
-export type Release = Pick<ClaimRequest, "token" | "holder">;
+export type ClaimRelease = Pick<ClaimRequest, "token" | "holder">;
 
-export interface Renewal {
+export interface LeaseRenewal {
   holder: string;
   leases: Lease[];
   leaseMs: number;
@@ -188,7 +188,7 @@ export interface AttemptToken extends Lease {
   hash: string;
 }
 
-export interface Report {
+export interface AttemptReport {
   hash: string;
   /** Tells a repeat of a report from another one. */
   digest: string;
@@ -231,10 +231,10 @@ export interface RouteMemory {
 export interface GateMemory {
   /** What `accept` would make of the event, by the `seq` of the earlier one. `routes` are those that it would reach. */
   recognise(event: NewEvent, routes: string[]): Promise<Recognition<{ seq: number }>>;
-  recall(question: MemoryQuestion): Promise<RouteMemory>;
+  recall(question: MemoryQuery): Promise<RouteMemory>;
 }
 
-export interface MemoryQuestion {
+export interface MemoryQuery {
   route: string;
   subject?: string | undefined;
   key?: (KeyWindow & { value: string }) | undefined;
@@ -247,11 +247,11 @@ export interface Queue extends GateMemory {
   /** Leases as many jobs as the limits allow: highest priority first, then oldest. */
   claim(request: ClaimRequest): Promise<RouteClaim[]>;
   /** Extends a worker's lease, and gives those of the jobs that are still its own. */
-  renew(renewal: Renewal): Promise<number[]>;
+  renew(renewal: LeaseRenewal): Promise<number[]>;
   /** Records the attempt and the job's next state, unless the lease has passed to another worker. */
   settle(settlement: Settlement): Promise<SettleResult>;
   /** Puts the jobs of a claim back, as if never claimed. Only for jobs that were certainly not started. */
-  release(release: Release): Promise<void>;
+  release(release: ClaimRelease): Promise<void>;
   /** Stores a callback's token. Says whether the lease is still good. */
   issueToken(token: AttemptToken): Promise<boolean>;
   /** Turns leases into consumers' locks. Gives the jobs whose lease was still good, and when the locks run out. */
@@ -260,7 +260,7 @@ export interface Queue extends GateMemory {
   /** Null if there is no such token, or its job has ended. */
   routeOfToken(hash: string): Promise<string | null>;
   /** Ends a token's attempt, and any worker's lease on it: a flow can report before its call has been answered. */
-  report(report: Report): Promise<ReportResult>;
+  report(report: AttemptReport): Promise<ReportResult>;
   /** How many of the route's jobs were queued at its last claim. */
   backlog(route: string): number;
   /** Has the watchers told of a route before the next commit; of every route, if null. */

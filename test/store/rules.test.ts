@@ -1,7 +1,7 @@
 // Properties of the queue's rules, over random histories. A database in memory answers their lookups.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { afterStarts, allowance, opensAt } from "../../src/store/rules/throttle.ts";
+import { afterStarts, allowedStarts, nextStartAt } from "../../src/store/rules/throttle.ts";
 import { connect } from "../../src/store/sqlite/connection.ts";
 import { pack, unpack } from "../../src/store/sqlite/packed-commands.ts";
 import { CONCURRENCY, contentsOf, histories, inCommits, play } from "./histories.ts";
@@ -111,8 +111,8 @@ test("however claims are timed, no period has more starts than the rate, and no 
     let now = 0;
     for (const wait of waits) {
       now += wait;
-      const count = allowance(throttle, limits, now);
-      expect(count > 0).toBe(opensAt(throttle, limits, now) <= now);
+      const count = allowedStarts(throttle, limits, now);
+      expect(count > 0).toBe(nextStartAt(throttle, limits, now) <= now);
       starts.push(...Array(count).fill(now));
       throttle = afterStarts(throttle, limits, count, now);
     }

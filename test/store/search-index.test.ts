@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Indexer, LONG_TAIL } from "../../src/operations/upkeep/indexer.ts";
 import { ROWS_PER_STEP } from "../../src/store/history/search-index.ts";
 import { openEngine } from "../../src/store/open.ts";
-import { STRETCH } from "../../src/store/schema/search.ts";
+import { SEGMENT_SIZE } from "../../src/store/schema/search.ts";
 import { createStore } from "../../src/store/store.ts";
 import { TestClock } from "../support/clock.ts";
 import { allJobs, anEvent, claim, completed, databases, decide, rejected } from "../support/stores.ts";
@@ -26,12 +26,12 @@ describe.each(databases)("the search index on $name", ({ name, place }) => {
   test("every reader finds the same before the mark, across it and beyond it", async () => {
     const { store, queue, indexAll } = await open();
     const named = (eventId, key) => anEvent({ eventId, subject: "order", correlationId: "batch", job: { key } });
-    await queue.accept([named("first", "order:1"), ...many(STRETCH, () => ({ jobs: [] }))]);
+    await queue.accept([named("first", "order:1"), ...many(SEGMENT_SIZE, () => ({ jobs: [] }))]);
     await queue.settle(rejected((await claim(queue)).jobs[0]));
     await indexAll();
     await queue.accept([named("second", "order:2"), named("first", "order:1"), named("third", "orders")]);
     await decide(store, "reprocess", [1]);
-    const [second, repeat, third] = [STRETCH + 2, STRETCH + 3, STRETCH + 4];
+    const [second, repeat, third] = [SEGMENT_SIZE + 2, SEGMENT_SIZE + 3, SEGMENT_SIZE + 4];
 
     async function pagesOf(order) {
       const seqs = [];

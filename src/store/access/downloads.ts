@@ -1,9 +1,9 @@
 import type { Engine } from "../engine.ts";
-import type { Run } from "../rules/index.ts";
+import type { RunCommand } from "../rules/index.ts";
 
 /** For this long, a link that has expired is told from one that never was. */
-const KEPT_EXPIRED_MS = 86_400_000;
-const CLEAR_EVERY_MS = 10_000;
+const KEEP_EXPIRED_LINKS_MS = 86_400_000;
+const CLEAR_LINKS_EVERY_MS = 10_000;
 
 export interface DownloadRecord {
   jobId: number;
@@ -13,10 +13,10 @@ export interface DownloadRecord {
 
 export class DownloadRecords {
   readonly #engine: Engine;
-  readonly #run: Run;
+  readonly #run: RunCommand;
   #clearedAt = 0;
 
-  constructor(engine: Engine, run: Run) {
+  constructor(engine: Engine, run: RunCommand) {
     this.#engine = engine;
     this.#run = run;
   }
@@ -24,12 +24,12 @@ export class DownloadRecords {
   /** Now and then it also clears out old ones: only this makes the table grow, so no timer is needed. */
   async add(hash: string, { jobId, snapshotId, expiresAt }: DownloadRecord): Promise<void> {
     const now = await this.#run("addDownload", { hash, job_id: jobId, snapshot_id: snapshotId, expires_at: expiresAt });
-    if (Math.abs(now - this.#clearedAt) < CLEAR_EVERY_MS) return;
+    if (Math.abs(now - this.#clearedAt) < CLEAR_LINKS_EVERY_MS) return;
     this.#clearedAt = now;
     await this.#engine.transact((sql) =>
       sql
         .deleteFrom("downloads")
-        .where("expires_at", "<", now - KEPT_EXPIRED_MS)
+        .where("expires_at", "<", now - KEEP_EXPIRED_LINKS_MS)
         .execute(),
     );
   }

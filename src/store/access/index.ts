@@ -1,5 +1,5 @@
 import type { Engine } from "../engine.ts";
-import type { Run } from "../rules/index.ts";
+import type { RunCommand } from "../rules/index.ts";
 import { DownloadRecords } from "./downloads.ts";
 import { SessionRecords } from "./sessions.ts";
 import { TokenRecords } from "./tokens.ts";
@@ -10,7 +10,7 @@ export type { NewToken, TokenRecord } from "./tokens.ts";
 /** The tokens, sessions and download links that let a caller in. */
 export type AccessStore = ReturnType<typeof createAccessStore>;
 
-export function createAccessStore(engine: Engine, run: Run) {
+export function createAccessStore(engine: Engine, run: RunCommand) {
   return {
     tokens: new TokenRecords(engine),
     sessions: new SessionRecords(engine),

@@ -1,7 +1,7 @@
 import type { Deed } from "../../core/audit.ts";
 import type { TokenScope } from "../../core/token.ts";
 import type { Engine } from "../engine.ts";
-import { recordDeed } from "../history/audit.ts";
+import { writeAuditEntry } from "../history/audit.ts";
 
 export interface Holder {
   name: string;
@@ -31,7 +31,7 @@ export class SessionRecords {
         .insertInto("sessions")
         .values({ hash, ...names, token_hash: tokenHash, roles: JSON.stringify(roles), expires_at: now + lifetimeMs })
         .execute();
-      await recordDeed(sql, now, deed);
+      await writeAuditEntry(sql, now, deed);
     });
   }
 

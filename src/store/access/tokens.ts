@@ -3,7 +3,7 @@ import type { Deed } from "../../core/audit.ts";
 import { sleep, systemClock } from "../../core/clock.ts";
 import type { TokenScope } from "../../core/token.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { recordDeed } from "../history/audit.ts";
+import { writeAuditEntry } from "../history/audit.ts";
 
 /** Only a token's hash is ever stored. */
 export interface NewToken {
@@ -25,7 +25,7 @@ type TokenRow = InferResult<ReturnType<typeof selectTokens>>[number];
  * A flow's every call brings its token, so one that was found is not looked up again for this long. It is real time,
  * since nodes rely on each other to keep it.
  */
-const REMEMBERED_MS = 200;
+const TOKEN_CACHE_MS = 200;
 /** A timer can fire a little early. */
 const TIMER_SLACK_MS = 10;
 
@@ -46,11 +46,11 @@ export class TokenRecords {
     return this.#engine.transact(async (sql, now) => {
       const added = await sql
         .insertInto("tokens")
-        .values(toRow(token, now))
+        .values(tokenToRow(token, now))
         .onConflict((conflict) => conflict.doNothing())
         .returning("name")
         .executeTakeFirst();
-      if (added && deed) await recordDeed(sql, now, deed);
+      if (added && deed) await writeAuditEntry(sql, now, deed);
       if (added) await beforeCommit?.();
       return added !== undefined;
     });
@@ -59,7 +59,7 @@ export class TokenRecords {
   /** Stores the token in place of another of its name. If it is the very same token, a revocation stands. */
   replace(token: NewToken): Promise<void> {
     return this.#change(async (sql, now) => {
-      const row = toRow(token, now);
+      const row = tokenToRow(token, now);
       await sql
         .insertInto("tokens")
         .values(row)
@@ -81,7 +81,7 @@ export class TokenRecords {
    */
   async revoke(name: string, deed: Deed, check: (tokens: TokenRecord[]) => void): Promise<TokenRecord | undefined> {
     const token = await this.#change(async (sql, now) => {
-      check((await selectTokens(sql).execute()).map(fromRow));
+      check((await selectTokens(sql).execute()).map(tokenFromRow));
       const revoked = await sql
         .updateTable("tokens")
         .set({ revoked_at: now })
@@ -89,21 +89,21 @@ export class TokenRecords {
         .where("revoked_at", "is", null)
         .returning("name")
         .executeTakeFirst();
-      if (revoked) await recordDeed(sql, now, deed);
+      if (revoked) await writeAuditEntry(sql, now, deed);
       const row = await selectTokens(sql).where("name", "=", name).executeTakeFirst();
-      return row && fromRow(row);
+      return row && tokenFromRow(row);
     });
-    if (token && this.#engine.isShared) await sleep(systemClock, REMEMBERED_MS + TIMER_SLACK_MS);
+    if (token && this.#engine.isShared) await sleep(systemClock, TOKEN_CACHE_MS + TIMER_SLACK_MS);
     return token;
   }
 
   withHash(hash: string): Promise<TokenRecord | undefined> {
     const askedAt = systemClock.elapsed();
     const earlier = this.#lookups.get(hash);
-    if (earlier && askedAt - earlier.askedAt < REMEMBERED_MS) return earlier.token;
+    if (earlier && askedAt - earlier.askedAt < TOKEN_CACHE_MS) return earlier.token;
 
     const found = selectTokens(this.#engine.sql).where("hash", "=", hash).executeTakeFirst();
-    const token = found.then((row) => row && fromRow(row));
+    const token = found.then((row) => row && tokenFromRow(row));
     const forget = () => this.#lookups.delete(hash);
     this.#lookups.set(hash, { askedAt, token });
     token.then((known) => known ?? forget(), forget);
@@ -111,7 +111,7 @@ export class TokenRecords {
   }
 
   async list(): Promise<TokenRecord[]> {
-    return (await selectTokens(this.#engine.sql).orderBy("created_at").orderBy("name").execute()).map(fromRow);
+    return (await selectTokens(this.#engine.sql).orderBy("created_at").orderBy("name").execute()).map(tokenFromRow);
   }
 
   /** Each change sees the one before. One that fails may have been committed, so the lookups are forgotten either way. */
@@ -124,10 +124,10 @@ function selectTokens(sql: Sql) {
   return sql.selectFrom("tokens").select(["name", "scopes", "created_at as createdAt", "revoked_at as revokedAt"]);
 }
 
-function toRow({ name, hash, scopes }: NewToken, now: number) {
+function tokenToRow({ name, hash, scopes }: NewToken, now: number) {
   return { name, hash, scopes: scopes.join(" "), created_at: now, revoked_at: null };
 }
 
-function fromRow(row: TokenRow): TokenRecord {
+function tokenFromRow(row: TokenRow): TokenRecord {
   return { ...row, scopes: row.scopes.split(" ") as TokenScope[] };
 }

@@ -5,11 +5,11 @@ import { Readable } from "node:stream";
 import type { SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Engine } from "../engine.ts";
-import { recordDeed } from "../history/audit.ts";
+import { writeAuditEntry } from "../history/audit.ts";
 import { backupFolder, databaseFile } from "../sqlite/data-folder.ts";
 import { freeBytesIn } from "../sqlite/disk.ts";
-import { readList, writeList } from "./named-files.ts";
-import { packed } from "./packed-files.ts";
+import { readSnapshotList, writeSnapshotList } from "./named-files.ts";
+import { packSnapshots } from "./packed-files.ts";
 import { sealed } from "./seal.ts";
 
 export interface BackupRequest {
@@ -33,7 +33,7 @@ export class Backups {
 
   /** Gives the backup's bytes. Read them to their end or destroy the stream: until then, no other backup is made. */
   async make(request: BackupRequest): Promise<{ content: Readable }> {
-    if (this.#isUnderWay) throw underWay();
+    if (this.#isUnderWay) throw backupUnderWay();
     this.#isUnderWay = true;
     try {
       const { copy, size, list, named } = await this.#copy(request);
@@ -41,7 +41,7 @@ export class Backups {
       const contents = { databaseBytes: size, snapshotBytes: 0, snapshots: 0, lost: 0, leftOut: storage ? 0 : named };
       async function* parts(): AsyncGenerator<Uint8Array> {
         yield* copy.createReadStream();
-        if (storage) yield* packed(readList(list), storage, contents);
+        if (storage) yield* packSnapshots(readSnapshotList(list), storage, contents);
       }
       const content = Readable.from(sealed(parts(), contents), { objectMode: false }).on("close", () => {
         void Promise.allSettled([copy.close(), list.close()]);
@@ -56,16 +56,16 @@ export class Backups {
 
   /** The copy has no name by the time it is sent, so it is gone however the download ends. */
   async #copy({ actor, reason, snapshots, ...room }: BackupRequest) {
-    const folder = this.#engine.isShared ? await mkdtemp(join(tmpdir(), "onceflow-")) : await besideTheData(room);
+    const folder = this.#engine.isShared ? await mkdtemp(join(tmpdir(), "onceflow-")) : await makeBackupFolder(room);
     try {
       // First, so that the backup holds its own entry, which tells a restore its age.
       await this.#engine.transact((sql, now) =>
-        recordDeed(sql, now, { actor, action: "back-up", reason, selection: {} }),
+        writeAuditEntry(sql, now, { actor, action: "back-up", reason, selection: {} }),
       );
       const file = databaseFile(folder);
       await this.#engine.copyTo(file);
       const list = join(folder, "snapshots.jsonl");
-      const named = await writeList(file, list);
+      const named = await writeSnapshotList(file, list);
       // Now, while a refusal can still say why.
       if (named > 0) await snapshots?.check();
       return { named, size: (await stat(file)).size, copy: await open(file), list: await open(list) };
@@ -75,7 +75,10 @@ export class Backups {
   }
 }
 
-async function besideTheData({ dataFolder, minFreeBytes }: Omit<BackupRequest, "actor" | "reason">): Promise<string> {
+async function makeBackupFolder({
+  dataFolder,
+  minFreeBytes,
+}: Omit<BackupRequest, "actor" | "reason">): Promise<string> {
   const { size } = await stat(databaseFile(dataFolder));
   if (freeBytesIn(dataFolder) - size < minFreeBytes) {
     throw new Problem({
@@ -89,7 +92,7 @@ async function besideTheData({ dataFolder, minFreeBytes }: Omit<BackupRequest, "
   return backupFolder(dataFolder);
 }
 
-function underWay(): Problem {
+function backupUnderWay(): Problem {
   return new Problem({
     code: "backup-under-way",
     status: 409,

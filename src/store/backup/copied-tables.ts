@@ -3,24 +3,24 @@ import { sql as raw } from "kysely";
 import { SCHEMA, TABLE_NAMES, type TableName } from "../schema/index.ts";
 
 /** Duties, concerns and hints belong to a running process. People can sign in again, and repeat a dry run. */
-const LEFT_BEHIND: TableName[] = ["duties", "concerns", "hints", "sessions", "previews"];
+const NOT_COPIED: TableName[] = ["duties", "concerns", "hints", "sessions", "previews"];
 
-export const TABLES = TABLE_NAMES.filter((table) => !LEFT_BEHIND.includes(table));
+export const TABLES = TABLE_NAMES.filter((table) => !NOT_COPIED.includes(table));
 
 export const ROWS_PER_STATEMENT = 500;
 export const BYTES_PER_STATEMENT = 8 * 2 ** 20;
 
-export type Row = Record<string, unknown>;
+export type AnyRow = Record<string, unknown>;
 
 /** The table's column that has this trait. No table has two. */
-export function columnThat(table: TableName, trait: "isLarge" | "isGenerated"): string | undefined {
+export function findColumn(table: TableName, trait: "isLarge" | "isGenerated"): string | undefined {
   return Object.entries(SCHEMA[table].columns).find(([, column]) => column[trait])?.[0];
 }
 
 /** A table's primary key, as SQL. */
-export const keyOf = (table: TableName) => raw.join(SCHEMA[table].key.map((column) => raw.ref(column)));
+export const primaryKeyOf = (table: TableName) => raw.join(SCHEMA[table].key.map((column) => raw.ref(column)));
 
 /** Compares a table's primary key with that of `row`. */
-export function comparedTo(table: TableName, operator: ">" | ">=" | "<=", row: Row | undefined) {
-  return raw<boolean>`(${keyOf(table)}) ${raw.raw(operator)} (${raw.join(SCHEMA[table].key.map((column) => row?.[column]))})`;
+export function comparePrimaryKey(table: TableName, operator: ">" | ">=" | "<=", row: AnyRow | undefined) {
+  return raw<boolean>`(${primaryKeyOf(table)}) ${raw.raw(operator)} (${raw.join(SCHEMA[table].key.map((column) => row?.[column]))})`;
 }

@@ -6,28 +6,28 @@ import { Readable } from "node:stream";
 import type { Snapshot, SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import { PROBE } from "../watching/loose-snapshots.ts";
-import { type Contents, damagedBackup } from "./seal.ts";
+import { type BackupContents, damagedBackup } from "./seal.ts";
 
 const HEADER_BYTES = 192;
 const CHUNK_BYTES = 2 ** 18;
 const [BROKEN, WHOLE] = [0, 1];
 
 /** One that is missing or damaged is counted as lost. It must not stand in the way of every backup to come. */
-export async function* packed(
+export async function* packSnapshots(
   snapshots: AsyncIterable<Snapshot>,
   storage: SnapshotStorage,
-  contents: Contents,
+  contents: BackupContents,
 ): AsyncGenerator<Uint8Array> {
   for await (const snapshot of snapshots) {
     const isProbe = snapshot.id === PROBE;
     const content = isProbe ? Readable.from([]) : await readIfThere(storage, snapshot.id);
-    const isWhole = content !== undefined && (yield* pack(snapshot, content));
+    const isWhole = content !== undefined && (yield* packSnapshot(snapshot, content));
     if (content) contents.snapshotBytes += HEADER_BYTES + snapshot.size + 1;
     if (!isProbe) contents[isWhole ? "snapshots" : "lost"]++;
   }
 }
 
-async function* pack(
+async function* packSnapshot(
   { id, size, hash }: Snapshot,
   content: AsyncIterable<Uint8Array>,
 ): AsyncGenerator<Uint8Array, boolean> {
@@ -46,7 +46,11 @@ async function* pack(
 }
 
 /** The backup's seal must have been checked. A snapshot that the storage has already is not written over. */
-export async function unpack(backup: string, contents: Contents, storage: SnapshotStorage): Promise<void> {
+export async function unpackSnapshots(
+  backup: string,
+  contents: BackupContents,
+  storage: SnapshotStorage,
+): Promise<void> {
   const handle = await open(backup);
   try {
     for (let at = contents.databaseBytes; at < contents.databaseBytes + contents.snapshotBytes; ) {
@@ -55,8 +59,8 @@ export async function unpack(backup: string, contents: Contents, storage: Snapsh
       if (!/^[\w-]+$/.test(id) || !(size >= 0)) throw damagedBackup(backup, "a snapshot's header is not valid");
       const start = at + HEADER_BYTES;
       const [state] = await readAt(handle, start + size, 1);
-      if (state === WHOLE && !(await holds(storage, snapshot)))
-        await storage.write(id, part(backup, start, size), size);
+      if (state === WHOLE && !(await hasIntactCopy(storage, snapshot)))
+        await storage.write(id, readRange(backup, start, size), size);
       at = start + size + 1;
     }
   } finally {
@@ -68,11 +72,11 @@ async function readAt(handle: FileHandle, position: number, length: number): Pro
   return (await handle.read(Buffer.alloc(length), 0, length, position)).buffer;
 }
 
-async function* part(file: string, start: number, size: number): AsyncGenerator<Uint8Array> {
+async function* readRange(file: string, start: number, size: number): AsyncGenerator<Uint8Array> {
   if (size > 0) yield* createReadStream(file, { start, end: start + size - 1, highWaterMark: CHUNK_BYTES });
 }
 
-async function holds(storage: SnapshotStorage, { id, hash }: Snapshot): Promise<boolean> {
+async function hasIntactCopy(storage: SnapshotStorage, { id, hash }: Snapshot): Promise<boolean> {
   const content = await readIfThere(storage, id);
   if (!content) return false;
   const digest = createHash("sha256");

@@ -14,8 +14,8 @@ import { databaseFile } from "../sqlite/data-folder.ts";
 import { sqliteEngine } from "../sqlite/engine.ts";
 import { readFormat } from "../sqlite/file.ts";
 import { Restores } from "../upkeep/restores.ts";
-import { unpack } from "./packed-files.ts";
-import { type Contents, damagedBackup, notABackup, readSeal, unsealed } from "./seal.ts";
+import { unpackSnapshots } from "./packed-files.ts";
+import { type BackupContents, damagedBackup, notABackup, readSeal, unsealed } from "./seal.ts";
 
 export interface RestoreOptions extends StoreLocation {
   actor: string;
@@ -23,16 +23,16 @@ export interface RestoreOptions extends StoreLocation {
   storage?: (() => Promise<SnapshotStorage>) | undefined;
 }
 
-export interface Restored {
+export interface RestoreResult {
   takenAt: number | undefined;
-  contents: Contents;
+  contents: BackupContents;
 }
 
 /** A volume of its own comes with the first. The second may have been put back already, or by an earlier try. */
-const HARMLESS = ["lost+found", "snapshots"];
+const ALLOWED_IN_EMPTY_FOLDER = ["lost+found", "snapshots"];
 
 /** Puts a backup into an empty place. It is checked and paused in a staging folder, and so arrives whole or not at all. */
-export async function restore(backup: string, options: RestoreOptions): Promise<Restored> {
+export async function restore(backup: string, options: RestoreOptions): Promise<RestoreResult> {
   const { dataFolder, databaseUrl, actor, clock = systemClock } = options;
   if (databaseUrl === undefined) {
     await mkdir(dataFolder, { recursive: true, mode: 0o700 });
@@ -43,7 +43,7 @@ export async function restore(backup: string, options: RestoreOptions): Promise<
     const file = databaseFile(staging);
     await pipeline(unsealed(backup), createWriteStream(file, { mode: 0o600 }));
     await flush(file);
-    check(file, backup);
+    checkDatabase(file, backup);
     const { contents } = await readSeal(backup);
 
     const engine = sqliteEngine(connect(file, options.reportMigration), clock);
@@ -61,7 +61,7 @@ export async function restore(backup: string, options: RestoreOptions): Promise<
     // Before the data, so that no event ever names a snapshot that is still to come.
     const storage = contents.snapshotBytes > 0 ? await options.storage?.() : undefined;
     if (storage && databaseUrl !== undefined) await refuseIfInUse(options);
-    if (storage) await unpack(backup, contents, storage);
+    if (storage) await unpackSnapshots(backup, contents, storage);
 
     if (databaseUrl === undefined) {
       // Again, since a service may have been started there meanwhile.
@@ -91,7 +91,7 @@ export async function markRestored({ actor, ...location }: RestoreOptions): Prom
   }
 }
 
-function check(file: string, backup: string): void {
+function checkDatabase(file: string, backup: string): void {
   const db = new Database(file);
   try {
     if (readFormat(db, backup) === 0) throw notABackup(backup);
@@ -110,7 +110,7 @@ async function flush(path: string, flags = "r+"): Promise<void> {
 }
 
 async function refuseUnlessEmpty(dataFolder: string, ours: string[] = []): Promise<void> {
-  const other = (await readdir(dataFolder)).find((name) => ![...ours, ...HARMLESS].includes(name));
+  const other = (await readdir(dataFolder)).find((name) => ![...ours, ...ALLOWED_IN_EMPTY_FOLDER].includes(name));
   if (other === undefined) return;
   throw new Problem({
     code: "data-folder-not-empty",

@@ -12,10 +12,13 @@ const NUMBER_BYTES = 8;
 const CONTENTS_BYTES = NUMBERS.length * NUMBER_BYTES;
 
 /** Of the snapshots that its events name, a backup holds `snapshots`. Those `lost` were not whole in their storage. */
-export type Contents = Record<(typeof NUMBERS)[number], number>;
+export type BackupContents = Record<(typeof NUMBERS)[number], number>;
 
 /** `contents` is read once `content` has ended. */
-export async function* sealed(content: AsyncIterable<Uint8Array>, contents: Contents): AsyncGenerator<Uint8Array> {
+export async function* sealed(
+  content: AsyncIterable<Uint8Array>,
+  contents: BackupContents,
+): AsyncGenerator<Uint8Array> {
   const hash = createHash("sha256");
   for await (const chunk of content) {
     hash.update(chunk);
@@ -39,13 +42,13 @@ export async function* unsealed(file: string): AsyncGenerator<Buffer> {
   if (!hash.digest().equals(digest)) throw damagedBackup(file, "its checksum does not match");
 }
 
-export async function checkSeal(file: string): Promise<Contents> {
+export async function checkSeal(file: string): Promise<BackupContents> {
   for await (const _ of unsealed(file));
   return (await readSeal(file)).contents;
 }
 
 /** Checks nothing but the label. */
-export async function readSeal(file: string): Promise<{ length: number; digest: Buffer; contents: Contents }> {
+export async function readSeal(file: string): Promise<{ length: number; digest: Buffer; contents: BackupContents }> {
   const handle = await open(file);
   try {
     const length = (await handle.stat()).size - SEAL_BYTES;

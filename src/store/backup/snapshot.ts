@@ -5,17 +5,17 @@ import type { TableName } from "../schema/index.ts";
 import { sqliteEngine } from "../sqlite/engine.ts";
 import { ThreadConnection } from "../sqlite/thread-connection.ts";
 import {
+  type AnyRow,
   BYTES_PER_STATEMENT,
-  columnThat,
-  comparedTo,
-  keyOf,
+  comparePrimaryKey,
+  findColumn,
+  primaryKeyOf,
   ROWS_PER_STATEMENT,
-  type Row,
   TABLES,
 } from "./copied-tables.ts";
 
 /** Writes what PostgreSQL holds at one moment into a new SQLite file. It takes no lock that a commit would wait for. */
-export async function writeSnapshot(postgres: Sql, file: string): Promise<void> {
+export async function copyToSqlite(postgres: Sql, file: string): Promise<void> {
   const { sql: copy, close } = sqliteEngine(await ThreadConnection.open(file), systemClock);
   try {
     // After a crash the file is of no use anyway.
@@ -27,7 +27,7 @@ export async function writeSnapshot(postgres: Sql, file: string): Promise<void> 
       // The snapshot of a node that freezes would otherwise hold up vacuum for good.
       await raw`set local idle_in_transaction_session_timeout = '5min'`.execute(snapshot);
       for (const table of TABLES) {
-        for await (const rows of portionsOf(snapshot, table)) await copy.insertInto(table).values(rows).execute();
+        for await (const rows of readInBatches(snapshot, table)) await copy.insertInto(table).values(rows).execute();
       }
     });
     // Closing would do this too, but would not say if it failed.
@@ -37,16 +37,16 @@ export async function writeSnapshot(postgres: Sql, file: string): Promise<void> 
   }
 }
 
-async function* portionsOf(sql: Sql, table: TableName): AsyncGenerator<Row[]> {
-  const all = sql.selectFrom(table).orderBy(keyOf(table)).limit(ROWS_PER_STATEMENT);
-  const large = columnThat(table, "isLarge");
+async function* readInBatches(sql: Sql, table: TableName): AsyncGenerator<AnyRow[]> {
+  const all = sql.selectFrom(table).orderBy(primaryKeyOf(table)).limit(ROWS_PER_STATEMENT);
+  const large = findColumn(table, "isLarge");
   for (let rest = all; ; ) {
     const sizes =
       large && (await rest.select(raw<number | null>`octet_length(${raw.ref(large)})`.as("bytes")).execute());
-    const rows: Row[] = await (sizes ? rest.limit(countThatFits(sizes)) : rest).selectAll().execute();
+    const rows: AnyRow[] = await (sizes ? rest.limit(countThatFits(sizes)) : rest).selectAll().execute();
     if (rows.length === 0) return;
     yield rows;
-    rest = all.where(comparedTo(table, ">", rows.at(-1)));
+    rest = all.where(comparePrimaryKey(table, ">", rows.at(-1)));
   }
 }
 

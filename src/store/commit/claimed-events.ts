@@ -5,7 +5,7 @@ import type { Acceptance, ClaimedEvent, ClaimedJob, NewEvent } from "../queue.ts
 import type { LeasedJob } from "../rules/claim.ts";
 
 /** What is kept of a backlog. The rest is read back when its turn comes. */
-const MOST_KEPT = { events: 2_000, bytes: 8 * 2 ** 20 };
+const MAX_CACHED = { events: 2_000, bytes: 8 * 2 ** 20 };
 const NO_BODY = new Uint8Array();
 
 /** Gives claimed jobs their events. Most were accepted by this node a moment ago, and need not be read back. */
@@ -21,7 +21,7 @@ export class ClaimedEvents {
   keep(event: NewEvent, { seq, fates }: Acceptance): void {
     const unclaimed = fates.reduce((count, fate) => count + Number(fate === "queued"), 0);
     if (unclaimed === 0) return;
-    if (this.#kept.size >= MOST_KEPT.events || this.#bytes >= MOST_KEPT.bytes) this.forget();
+    if (this.#kept.size >= MAX_CACHED.events || this.#bytes >= MAX_CACHED.bytes) this.forget();
     this.#kept.set(seq, { event, unclaimed });
     this.#bytes += event.body.length;
   }

@@ -1,27 +1,27 @@
 import { getOrMake } from "../../core/remembered.ts";
 import type { NewEvent } from "../queue.ts";
-import type { Row } from "../schema/index.ts";
-import { type EarlierEvent, type JobStanding, LOOKUPS, type Read } from "./lookups.ts";
+import type { RowOf } from "../schema/index.ts";
+import { type EarlierEvent, type JobSummaryRow, LOOKUPS, type ReadRows } from "./lookups.ts";
 
 /** An event of this commit that is no duplicate, with the jobs that it has made. */
 export interface AddedEvent {
-  row: Row<"events">;
+  row: RowOf<"events">;
   jobs: { id: number; route: string }[];
 }
 
-type Named = Pick<NewEvent, "source" | "idScope" | "eventId">;
+type EventName = Pick<NewEvent, "source" | "idScope" | "eventId">;
 
 /** Finds the events that a new one may repeat, among the stored ones and those of this commit. All came after `since`. */
 export class DraftEvents {
-  readonly #read: Read;
+  readonly #read: ReadRows;
   readonly #byId = new Map<string, AddedEvent[]>();
-  readonly #byContent = new Map<string, Row<"events">>();
+  readonly #byContent = new Map<string, RowOf<"events">>();
 
-  constructor(read: Read) {
+  constructor(read: ReadRows) {
     this.#read = read;
   }
 
-  add(event: Named, row: Row<"events">): AddedEvent {
+  add(event: EventName, row: RowOf<"events">): AddedEvent {
     const added = { row, jobs: [] };
     getOrMake(this.#byId, idOf(event), () => []).push(added);
     if (row.by_content !== null) {
@@ -31,13 +31,13 @@ export class DraftEvents {
   }
 
   /** The one that the id names. Any later one with that id is found by its content. */
-  first(event: Named, since: number): EarlierEvent | undefined {
+  first(event: EventName, since: number): EarlierEvent | undefined {
     const added = this.#added(event, since)[0]?.row;
     if (added?.by_content === null) return added;
     return this.#read(LOOKUPS.firstWithId, event.eventId, event.source, event.idScope, since)[0];
   }
 
-  latest(event: Named, since: number): EarlierEvent | undefined {
+  latest(event: EventName, since: number): EarlierEvent | undefined {
     const added = this.#added(event, since).at(-1)?.row;
     return added ?? this.#read(LOOKUPS.latestWithId, event.eventId, event.source, event.idScope, since)[0];
   }
@@ -50,14 +50,14 @@ export class DraftEvents {
   }
 
   /** Undefined if it is larger than `maxBytes`. */
-  payloadOf(event: EarlierEvent, maxBytes: number): Pick<Row<"events">, "body" | "payload_gone"> | undefined {
+  payloadOf(event: EarlierEvent, maxBytes: number): Pick<RowOf<"events">, "body" | "payload_gone"> | undefined {
     if (!("body" in event)) return this.#read(LOOKUPS.payload, event.seq, maxBytes)[0];
-    const added = event as Row<"events">;
+    const added = event as RowOf<"events">;
     return added.body.length <= maxBytes ? added : undefined;
   }
 
   /** Among the jobs that the events with this id have made on a route. */
-  latestJob(event: Named, route: string, since: number): { id: number; stored?: JobStanding } | undefined {
+  latestJob(event: EventName, route: string, since: number): { id: number; stored?: JobSummaryRow } | undefined {
     const isOnRoute = (job: { route: string }) => job.route === route;
     const added = this.#added(event, since).findLast(({ jobs }) => jobs.some(isOnRoute));
     if (added) return added.jobs.find(isOnRoute);
@@ -66,12 +66,12 @@ export class DraftEvents {
     return stored && { id: stored.id, stored };
   }
 
-  #added(event: Named, since: number): AddedEvent[] {
+  #added(event: EventName, since: number): AddedEvent[] {
     const added = this.#byId.get(idOf(event)) ?? [];
     return (added[0]?.row.received_at ?? since) > since ? added : [];
   }
 }
 
-function idOf({ source, idScope, eventId }: Named): string {
+function idOf({ source, idScope, eventId }: EventName): string {
   return `${source}\0${idScope}\0${eventId}`;
 }

@@ -1,64 +1,64 @@
 import type { EarlierJob } from "../../core/identity.ts";
 import { JOB_STATES, type JobResult, type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
 import { getOrMake } from "../../core/remembered.ts";
-import type { Row } from "../schema/index.ts";
+import type { RowOf } from "../schema/index.ts";
 import type { DraftRows } from "./draft-rows.ts";
-import type { Counts, Known } from "./known.ts";
-import { type JobStanding, LOOKUPS, type Read } from "./lookups.ts";
+import type { CountsByState, QueueCache } from "./known.ts";
+import { type JobSummaryRow, LOOKUPS, type ReadRows } from "./lookups.ts";
 
 /** A row of `open_jobs`, or of `ended_jobs` once the job has ended in this commit. It is replaced, never changed. */
-export type Job = Omit<Row<"open_jobs">, "state"> & { state: JobState; result?: JobResult | null };
+export type JobRow = Omit<RowOf<"open_jobs">, "state"> & { state: JobState; result?: JobResult | null };
 
 /** What the commit has done on one route. */
 interface RouteChanges {
-  stored: Counts;
-  counts: Counts;
-  jobs: Map<number, Job>;
+  stored: CountsByState;
+  counts: CountsByState;
+  jobs: Map<number, JobRow>;
   /** How many stored jobs that were queued or waiting it has changed. A lookup's answer may begin with all of them. */
   outdated: number;
 }
 
 /** The jobs of one subject on an ordered route that the commit has changed. */
-export interface Lane {
+export interface DraftLane {
   route: string;
   subject: string;
-  jobs: Map<number, Job>;
+  jobs: Map<number, JobRow>;
 }
 
-export const endOf = (job: Job): number | null => job.deadline_at ?? job.expires_at;
+export const expiryOf = (job: JobRow): number | null => job.deadline_at ?? job.expires_at;
 
 /** The orders in which a route's jobs come up. Each has the lookup of its name, which gives the stored ones so. */
 const ORDERS = {
   ready: { state: "queued", rank: (job) => (job.due_at === null && job.blocked === 0 ? -job.priority : null) },
   delayed: { state: "queued", rank: (job) => job.due_at },
-  ending: { state: "queued", rank: endOf },
+  ending: { state: "queued", rank: expiryOf },
   expiring: { state: "queued", rank: (job) => (job.deadline_at === null ? job.expires_at : null) },
   waiting: { state: "waiting", rank: (job) => job.due_at },
-} satisfies Record<string, { state: JobState; rank(job: Job): number | null }>;
+} satisfies Record<string, { state: JobState; rank(job: JobRow): number | null }>;
 
-export type Order = keyof typeof ORDERS;
+export type JobOrder = keyof typeof ORDERS;
 
 /**
  * The jobs as the commit leaves them so far. Each is written once, in its last state: one that is made and claimed in
  * one commit is written already claimed. The counters follow from the changes, and are written once too.
  */
 export class DraftJobs {
-  readonly #read: Read;
-  readonly #known: Known;
-  readonly #loaded = new Map<number, Job | undefined>();
-  readonly #changed = new Map<number, Job>();
+  readonly #read: ReadRows;
+  readonly #known: QueueCache;
+  readonly #loaded = new Map<number, JobRow | undefined>();
+  readonly #changed = new Map<number, JobRow>();
   readonly #added = new Set<number>();
   readonly #routes = new Map<string, RouteChanges>();
-  readonly #lanes = new Map<string, Lane>();
-  readonly #stirredLanes = new Set<Lane>();
+  readonly #lanes = new Map<string, DraftLane>();
+  readonly #stirredLanes = new Set<DraftLane>();
 
-  constructor(read: Read, known: Known) {
+  constructor(read: ReadRows, known: QueueCache) {
     this.#read = read;
     this.#known = known;
   }
 
   /** Undefined if it ended before this commit. */
-  find(id: number): Job | undefined {
+  find(id: number): JobRow | undefined {
     return (
       this.#changed.get(id) ??
       this.#known.jobs.get(id) ??
@@ -67,30 +67,30 @@ export class DraftJobs {
   }
 
   /** Any job, as the rules of identity see it. `stored` saves a lookup. */
-  earlier(id: number, stored?: JobStanding): EarlierJob {
+  earlier(id: number, stored?: JobSummaryRow): EarlierJob {
     const job = this.#changed.get(id) ?? stored ?? this.find(id) ?? this.#read(LOOKUPS.endedJob, id)[0];
     return readEarlier(id, job);
   }
 
-  counts(route: string): Readonly<Counts> {
+  counts(route: string): Readonly<CountsByState> {
     return this.#route(route).counts;
   }
 
   /** The first jobs of a route in an order. It asks the database only if some of them are not known already. */
-  first(order: Order, route: string, limit: number): Job[] {
+  first(order: JobOrder, route: string, limit: number): JobRow[] {
     const { state, rank } = ORDERS[order];
     const { stored, counts, jobs, outdated } = this.#route(route);
     if (counts[state] === 0) return [];
     const known = stored[state] === 0 ? [] : this.#known.jobsOf(route).byState[state];
     const before = known.length === stored[state] ? known : this.#read(LOOKUPS[order], route, limit + outdated);
-    const isInOrder = (job: Job) => job.state === state && rank(job) !== null;
+    const isInOrder = (job: JobRow) => job.state === state && rank(job) !== null;
     return this.#merge(before, jobs, isInOrder)
       .sort((a, b) => (rank(a) ?? 0) - (rank(b) ?? 0) || a.id - b.id)
       .slice(0, limit);
   }
 
   /** Among a lane's jobs that `holds` is true of, at least the one whose turn it is and the next. */
-  headOf({ route, subject, jobs }: Lane, holds: (job: Job) => boolean): Job[] {
+  headOf({ route, subject, jobs }: DraftLane, holds: (job: JobRow) => boolean): JobRow[] {
     const { stored } = this.#route(route);
     const { byState, byLane } = this.#known.jobsOf(route);
     const known = byState.queued.length + byState.processing.length + byState.waiting.length;
@@ -101,17 +101,17 @@ export class DraftJobs {
     return this.#merge(this.#read(LOOKUPS.lane, route, subject, 2 + outdated), jobs, holds);
   }
 
-  leasedTo(holder: string): Job[] {
+  leasedTo(holder: string): JobRow[] {
     return this.#merge(this.#read(LOOKUPS.leasedTo, holder), this.#changed, (job) => job.holder === holder);
   }
 
-  add(job: Job): void {
+  add(job: JobRow): void {
     this.#added.add(job.id);
     this.#enter(job);
   }
 
   /** `job` must be as this draft last gave it. */
-  update(job: Job, changes: Partial<Job>): Job {
+  update(job: JobRow, changes: Partial<JobRow>): JobRow {
     const route = this.#route(job.route);
     route.counts[job.state]--;
     if (!route.jobs.delete(job.id) && job.state !== "processing") route.outdated++;
@@ -123,7 +123,7 @@ export class DraftJobs {
   }
 
   /** The lanes in which a job has changed since this was last asked. */
-  takeStirredLanes(): Lane[] {
+  takeChangedLanes(): DraftLane[] {
     const lanes = [...this.#stirredLanes];
     this.#stirredLanes.clear();
     return lanes;
@@ -138,8 +138,8 @@ export class DraftJobs {
     for (const job of this.#changed.values()) {
       const isNew = this.#added.has(job.id);
       if (isOpen(job)) rows.write(isNew ? "insert" : "upsert", "open_jobs", job);
-      else rows.write("insert", "ended_jobs", job as Row<"ended_jobs"> & Job);
-      if (!isOpen(job) && !isNew) rows.write("delete", "open_jobs", job as Row<"open_jobs">);
+      else rows.write("insert", "ended_jobs", job as RowOf<"ended_jobs"> & JobRow);
+      if (!isOpen(job) && !isNew) rows.write("delete", "open_jobs", job as RowOf<"open_jobs">);
     }
     for (const [route, { stored, counts }] of this.#routes) {
       for (const state of Object.keys(counts) as JobState[]) {
@@ -149,12 +149,12 @@ export class DraftJobs {
   }
 
   /** For when the changes have been committed. */
-  teach(known: Known): void {
+  updateCache(known: QueueCache): void {
     for (const [route, { counts }] of this.#routes) known.counts.set(route, counts);
-    known.learnJobs(this.#changed.values());
+    known.updateJobs(this.#changed.values());
   }
 
-  #enter(job: Job): void {
+  #enter(job: JobRow): void {
     job.had_no_effect = hadNoEffect(job) ? 1 : 0;
     this.#changed.set(job.id, job);
     const route = this.#route(job.route);
@@ -163,13 +163,13 @@ export class DraftJobs {
     if (job.lane !== null) this.#stir(job.route, job.lane).jobs.set(job.id, job);
   }
 
-  #stir(route: string, subject: string): Lane {
+  #stir(route: string, subject: string): DraftLane {
     const lane = getOrMake(this.#lanes, `${route}\0${subject}`, () => ({ route, subject, jobs: new Map() }));
     this.#stirredLanes.add(lane);
     return lane;
   }
 
-  #merge(stored: Job[], changed: Map<number, Job>, holds: (job: Job) => boolean): Job[] {
+  #merge(stored: JobRow[], changed: Map<number, JobRow>, holds: (job: JobRow) => boolean): JobRow[] {
     const jobs = stored.filter((job) => holds(job) && !this.#changed.has(job.id));
     for (const job of changed.values()) if (holds(job)) jobs.push(job);
     return jobs;
@@ -185,7 +185,7 @@ export class DraftJobs {
 
 /** A spread would give each generation of copies another shape, and every function that reads jobs would be slow. */
 // biome-ignore format: a short list is easier to take in than a long column
-function copyOf(job: Job): Job {
+function copyOf(job: JobRow): JobRow {
   return {
     id: job.id, event_seq: job.event_seq, route: job.route, state: job.state, reason: job.reason,
     result: job.result ?? null, detail: job.detail, key: job.key, idempotency_key: job.idempotency_key,
@@ -197,24 +197,24 @@ function copyOf(job: Job): Job {
 }
 
 /** Undefined stands for a job that has left the history. */
-function readEarlier(id: number, job: JobStanding | undefined): EarlierJob {
+function readEarlier(id: number, job: JobSummaryRow | undefined): EarlierJob {
   if (!job) return { id, state: null, reason: null, isUntried: false, hadNoEffect: false };
   const { state, reason, attempts, requeued_from, had_no_effect } = job;
   const isUntried = state === "queued" && attempts === 0 && requeued_from === null;
   return { id, state, reason, isUntried, hadNoEffect: had_no_effect === 1 };
 }
 
-function isOpen(job: Job): job is Job & Row<"open_jobs"> {
+function isOpen(job: JobRow): job is JobRow & RowOf<"open_jobs"> {
   return UNRESOLVED_STATES.includes(job.state);
 }
 
 /** Whether it has failed, and no attempt at its work, before or after reprocessing, can have taken effect. */
-function hadNoEffect({ state, reason, doubts }: Job): boolean {
+function hadNoEffect({ state, reason, doubts }: JobRow): boolean {
   return (state === "dead-lettered" || state === "discarded") && reason !== "outcome-unknown" && doubts === 0;
 }
 
-function readCounts(rows: Row<"job_counts">[]): Counts {
-  const counts = Object.fromEntries(JOB_STATES.map((state) => [state, 0])) as Counts;
+function readCounts(rows: RowOf<"job_counts">[]): CountsByState {
+  const counts = Object.fromEntries(JOB_STATES.map((state) => [state, 0])) as CountsByState;
   for (const { state, count } of rows) counts[state] = count;
   return counts;
 }

@@ -1,21 +1,21 @@
 import { getOrMake, remembered } from "../../core/remembered.ts";
-import { type Row, SCHEMA, type Table, type TableName } from "../schema/index.ts";
-import { type KeyPart, type Lookup, lookup, type Read } from "./lookups.ts";
+import { type RowOf, SCHEMA, type TableDefinition, type TableName } from "../schema/index.ts";
+import { type KeyPart, lookup, type ReadRows, type RowLookup } from "./lookups.ts";
 
 /** The database numbers the ledger's rows, and `served_at` is not the rules' to write. */
-export type Written<Name extends TableName> = Name extends "effects" | "effect_history"
-  ? Omit<Row<Name>, "id">
-  : Omit<Row<Name>, "served_at">;
+export type WrittenRow<Name extends TableName> = Name extends "effects" | "effect_history"
+  ? Omit<RowOf<Name>, "id">
+  : Omit<RowOf<Name>, "served_at">;
 
 /** One step of a commit's write. No row is in two of them, so their order makes no difference. */
-export interface Change {
+export interface TableChange {
   table: TableName;
   action: "insert" | "upsert" | "delete";
   /** A column that a row lacks is null. A deletion needs only the key. */
   rows: object[];
 }
 
-interface Entry {
+interface RowEntry {
   row: object | undefined;
   /** Undefined if the database was not asked. */
   isStored: boolean | undefined;
@@ -28,55 +28,55 @@ export function keyOf(table: TableName): readonly string[] {
   return table === "effects" ? ["scope", "key"] : SCHEMA[table].key;
 }
 
-const writtenColumns = remembered(({ columns }: Table) =>
+const writtenColumns = remembered(({ columns }: TableDefinition) =>
   Object.keys(columns).filter((name) => !columns[name]?.isGenerated && name !== "served_at"),
 );
 
 /** The columns that a change writes, which are those of `Written`, or that it goes by. */
-export function columnsOf({ table, action }: Change): readonly string[] {
+export function columnsOf({ table, action }: TableChange): readonly string[] {
   if (action === "delete") return keyOf(table);
   return writtenColumns(SCHEMA[table]);
 }
 
 /** What follows the rows of an insert, so that each replaces the row that has its key. */
-export function onConflict(change: Change): string {
+export function onConflict(change: TableChange): string {
   if (change.action !== "upsert") return "";
   const key = keyOf(change.table);
   const others = columnsOf(change).filter((column) => !key.includes(column));
   return `on conflict (${key}) do update set ${others.map((column) => `${column} = excluded.${column}`)}`;
 }
 
-const byKey = new Map<TableName, Lookup<KeyPart[], object>>();
+const lookupsByKey = new Map<TableName, RowLookup<KeyPart[], object>>();
 
 /** Rows by their keys, as the commit leaves them so far. However often a row changes, it is written once. */
 export class DraftRows {
-  readonly #read: Read;
-  readonly #entries = new Map<TableName, Map<string, Entry>>();
-  readonly #changes: Record<Change["action"], Map<TableName, object[]>> = {
+  readonly #read: ReadRows;
+  readonly #entries = new Map<TableName, Map<string, RowEntry>>();
+  readonly #changes: Record<TableChange["action"], Map<TableName, object[]>> = {
     insert: new Map(),
     upsert: new Map(),
     delete: new Map(),
   };
 
-  constructor(read: Read) {
+  constructor(read: ReadRows) {
     this.#read = read;
   }
 
-  get<Name extends TableName>(table: Name, ...key: KeyPart[]): Written<Name> | undefined {
+  get<Name extends TableName>(table: Name, ...key: KeyPart[]): WrittenRow<Name> | undefined {
     const entry = this.#entry(table, key);
     if (entry.isStored === undefined && !entry.isChanged) {
       [entry.row] = this.#read(lookupOf(table), ...key);
       entry.isStored = entry.row !== undefined;
     }
-    return entry.row as Written<Name> | undefined;
+    return entry.row as WrittenRow<Name> | undefined;
   }
 
-  put<Name extends TableName>(table: Name, row: Written<Name>): void {
+  put<Name extends TableName>(table: Name, row: WrittenRow<Name>): void {
     this.#set(table, row);
   }
 
   /** As `put`, for a row whose key is surely new. That is cheaper to write. */
-  add<Name extends TableName>(table: Name, row: Written<Name>): void {
+  add<Name extends TableName>(table: Name, row: WrittenRow<Name>): void {
     this.#set(table, row).isStored ??= false;
   }
 
@@ -87,12 +87,12 @@ export class DraftRows {
   }
 
   /** For a row that nothing else in this commit reads or changes. */
-  write<Name extends TableName>(action: Change["action"], table: Name, row: Written<Name>): void {
+  write<Name extends TableName>(action: TableChange["action"], table: Name, row: WrittenRow<Name>): void {
     this.#rowsTo(action, table).push(row);
   }
 
   /** Ends the draft. */
-  changes(): Change[] {
+  changes(): TableChange[] {
     for (const [table, entries] of this.#entries) {
       for (const { row, isStored, isChanged, key } of entries.values()) {
         if (!isChanged) continue;
@@ -100,14 +100,14 @@ export class DraftRows {
         else if (isStored !== false) this.#rowsTo("delete", table).push(rowWithKey(table, key));
       }
     }
-    const changes: Change[] = [];
+    const changes: TableChange[] = [];
     for (const action of ["delete", "upsert", "insert"] as const) {
       for (const [table, rows] of this.#changes[action]) changes.push({ table, action, rows });
     }
     return changes;
   }
 
-  #set(table: TableName, row: object): Entry {
+  #set(table: TableName, row: object): RowEntry {
     const key = keyOf(table).map((column) => (row as Record<string, KeyPart>)[column] as KeyPart);
     const entry = this.#entry(table, key);
     entry.row = row;
@@ -115,18 +115,18 @@ export class DraftRows {
     return entry;
   }
 
-  #entry(table: TableName, key: KeyPart[]): Entry {
-    const entries = getOrMake(this.#entries, table, () => new Map<string, Entry>());
+  #entry(table: TableName, key: KeyPart[]): RowEntry {
+    const entries = getOrMake(this.#entries, table, () => new Map<string, RowEntry>());
     return getOrMake(entries, key.join("\0"), () => ({ row: undefined, isStored: undefined, isChanged: false, key }));
   }
 
-  #rowsTo(action: Change["action"], table: TableName): object[] {
+  #rowsTo(action: TableChange["action"], table: TableName): object[] {
     return getOrMake(this.#changes[action], table, () => []);
   }
 }
 
-function lookupOf(table: TableName): Lookup<KeyPart[], object> {
-  return getOrMake(byKey, table, () => {
+function lookupOf(table: TableName): RowLookup<KeyPart[], object> {
+  return getOrMake(lookupsByKey, table, () => {
     const conditions = keyOf(table).map((column) => `${column} = ?`);
     return lookup(`select * from ${table} where ${conditions.join(" and ")}`);
   });

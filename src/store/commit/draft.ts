@@ -3,25 +3,25 @@ import type { EffectAction } from "../../core/effect.ts";
 import { getOrMake } from "../../core/remembered.ts";
 import { DraftEvents } from "./draft-events.ts";
 import { DraftJobs } from "./draft-jobs.ts";
-import { type Change, DraftRows } from "./draft-rows.ts";
-import type { Head, Known, Throttle } from "./known.ts";
-import { LOOKUPS, type Read } from "./lookups.ts";
+import { DraftRows, type TableChange } from "./draft-rows.ts";
+import type { QueueCache, QueueHead, RouteThrottle } from "./known.ts";
+import { LOOKUPS, type ReadRows } from "./lookups.ts";
 
 /** By the store's clock. */
-export interface Moment {
+export interface CommitTime {
   now: number;
   /** When the commit began to wait for other writers. A lease that has run out since may have been waiting too. */
   asked: number;
 }
 
 /** All that a commit is to write. */
-export interface Writes {
-  changes: Change[];
+export interface CommitWrites {
+  changes: TableChange[];
   lastEvent: number;
   lastJob: number;
 }
 
-const UNTHROTTLED: Throttle = {
+const UNTHROTTLED: RouteThrottle = {
   next_start_at: null,
   paused_at: null,
   paused_by: null,
@@ -33,20 +33,20 @@ const UNTHROTTLED: Throttle = {
 };
 
 /** The store as one commit sees it: what it has read, under what it has changed. The rules touch nothing else. */
-export class Draft implements Moment {
+export class Draft implements CommitTime {
   readonly now: number;
   readonly asked: number;
-  readonly read: Read;
+  readonly read: ReadRows;
   readonly rows: DraftRows;
   readonly events: DraftEvents;
   readonly jobs: DraftJobs;
   /** The latest entry that this commit has added to an effect's history, by its scope, key and owner. */
   readonly effectActions = new Map<string, EffectAction>();
-  readonly #known: Known;
-  readonly #head: Head;
-  readonly #throttles = new Map<string, Throttle>();
+  readonly #known: QueueCache;
+  readonly #head: QueueHead;
+  readonly #throttles = new Map<string, RouteThrottle>();
 
-  constructor(read: Read, known: Known, { now, asked }: Moment) {
+  constructor(read: ReadRows, known: QueueCache, { now, asked }: CommitTime) {
     this.now = now;
     this.asked = asked;
     this.read = read;
@@ -58,7 +58,7 @@ export class Draft implements Moment {
     this.#head = { ...head, leases: new Map(head.leases) };
   }
 
-  get closedNames(): Head["closedNames"] {
+  get closedNames(): QueueHead["closedNames"] {
     return this.#head.closedNames;
   }
 
@@ -84,18 +84,18 @@ export class Draft implements Moment {
     this.rows.delete("leases", holder);
   }
 
-  throttle(route: string): Throttle {
+  throttle(route: string): RouteThrottle {
     return getOrMake(this.#throttles, route, () => this.#known.throttles.get(route) ?? readThrottle(this.read, route));
   }
 
-  setThrottle(route: string, throttle: Throttle): void {
+  setThrottle(route: string, throttle: RouteThrottle): void {
     if (isDeepStrictEqual(throttle, this.throttle(route))) return;
     this.#throttles.set(route, throttle);
     this.rows.put("routes", { name: route, ...throttle });
   }
 
   /** Ends the draft. */
-  writes(): Writes {
+  writes(): CommitWrites {
     this.jobs.writeTo(this.rows);
     const { lastEvent, lastJob } = this.#head;
     return { changes: this.rows.changes(), lastEvent, lastJob };
@@ -105,11 +105,11 @@ export class Draft implements Moment {
   committed(): void {
     this.#known.head = this.#head;
     for (const [route, throttle] of this.#throttles) this.#known.throttles.set(route, throttle);
-    this.jobs.teach(this.#known);
+    this.jobs.updateCache(this.#known);
   }
 }
 
-function readHead(read: Read): Head {
+function readHead(read: ReadRows): QueueHead {
   const [head] = read(LOOKUPS.head);
   return {
     lastEvent: head?.last_event ?? 0,
@@ -119,7 +119,7 @@ function readHead(read: Read): Head {
   };
 }
 
-function readThrottle(read: Read, route: string): Throttle {
+function readThrottle(read: ReadRows, route: string): RouteThrottle {
   const [row] = read(LOOKUPS.route, route);
   if (!row) return UNTHROTTLED;
   const { name: _name, served_at: _servedAt, ...throttle } = row;

@@ -2,23 +2,23 @@ import type { Recognition } from "../../core/identity.ts";
 import type { Engine } from "../engine.ts";
 import type {
   Acceptance,
+  AttemptReport,
   AttemptToken,
+  ClaimRelease,
   ClaimRequest,
+  LeaseRenewal,
   LockExtension,
-  MemoryQuestion,
+  MemoryQuery,
   NewEvent,
   Progress,
   Queue,
-  Release,
-  Renewal,
-  Report,
   ReportResult,
   RouteClaim,
   RouteMemory,
   Settlement,
   SettleResult,
 } from "../queue.ts";
-import type { Command, Output, Run } from "../rules/index.ts";
+import type { CommandOutput, RunCommand, StoreCommand } from "../rules/index.ts";
 import { ClaimedEvents } from "./claimed-events.ts";
 import { GroupCommit } from "./group-commit.ts";
 
@@ -44,7 +44,8 @@ export class EngineQueue implements Queue {
   }
 
   /** Lets the other parts of the store share the queue's commits. */
-  readonly run: Run = (verb, input) => this.#commits.add({ verb, input } as Command) as Promise<Output<typeof verb>>;
+  readonly run: RunCommand = (verb, input) =>
+    this.#commits.add({ verb, input } as StoreCommand) as Promise<CommandOutput<typeof verb>>;
 
   /** It sees its answer before the claim in the same commit does, which then finds the events kept. */
   accept(events: NewEvent[], progress?: Progress): Promise<Acceptance[]> {
@@ -58,7 +59,7 @@ export class EngineQueue implements Queue {
     return this.run("recogniseEvent", { event, routes });
   }
 
-  recall(question: MemoryQuestion): Promise<RouteMemory> {
+  recall(question: MemoryQuery): Promise<RouteMemory> {
     return this.run("recall", question);
   }
 
@@ -69,7 +70,7 @@ export class EngineQueue implements Queue {
     return claims.map((claim) => ({ ...claim, jobs: jobs.splice(0, claim.jobs.length) }));
   }
 
-  renew(renewal: Renewal): Promise<number[]> {
+  renew(renewal: LeaseRenewal): Promise<number[]> {
     return this.run("renew", renewal);
   }
 
@@ -77,7 +78,7 @@ export class EngineQueue implements Queue {
     return this.run("settle", settlement);
   }
 
-  async release(release: Release): Promise<void> {
+  async release(release: ClaimRelease): Promise<void> {
     await this.run("release", release);
   }
 
@@ -97,7 +98,7 @@ export class EngineQueue implements Queue {
     return this.run("routeOfToken", hash);
   }
 
-  async report(report: Report): Promise<ReportResult> {
+  async report(report: AttemptReport): Promise<ReportResult> {
     try {
       const reported = await this.run("report", report);
       if (reported.result === "settled") this.wake(reported.route);
@@ -127,7 +128,7 @@ export class EngineQueue implements Queue {
     return this.#commits.drained();
   }
 
-  #callForClaims(commands: Command[]): void {
+  #callForClaims(commands: StoreCommand[]): void {
     const routes = this.#woken;
     this.#woken = new Set();
     for (const command of commands) addRoutesWithWork(command, routes);
@@ -136,7 +137,7 @@ export class EngineQueue implements Queue {
 }
 
 /** A new job is work, a settled one makes room for more, and a lock needs someone to see that it runs out. */
-function addRoutesWithWork(command: Command, routes: Set<string | null>): void {
+function addRoutesWithWork(command: StoreCommand, routes: Set<string | null>): void {
   switch (command.verb) {
     case "accept":
       for (const { jobs } of command.input.events) for (const { route } of jobs) routes.add(route);

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { Problem } from "../../core/problem.ts";
 import { isStoreUnavailable } from "../problems.ts";
 import { ROWS_PER_COMMIT, rowsOf } from "../queue.ts";
-import type { Answer, Command } from "../rules/index.ts";
+import type { CommandAnswer, StoreCommand } from "../rules/index.ts";
 
 /** A commit takes no further sender once its bodies come to this. Each may have to be read, to be compared with an earlier one. */
 const BYTES_PER_COMMIT = 4 * 2 ** 20;
@@ -10,8 +10,8 @@ const BYTES_PER_COMMIT = 4 * 2 ** 20;
 /** Up to this many senders always share a commit. */
 const SMALL_GROUP = 16;
 
-interface Call {
-  command: Command;
+interface PendingCommand {
+  command: StoreCommand;
   resolve(output: unknown): void;
   reject(error: unknown): void;
 }
@@ -21,20 +21,23 @@ interface Call {
  * the end of a turn of the event loop, and commits grow by themselves as the load or the disk's delay does.
  */
 export class GroupCommit {
-  readonly #commit: (commands: Command[]) => Promise<Answer[]>;
-  readonly #lastCall: (commands: Command[]) => void;
-  #waiting: Call[] = [];
+  readonly #commit: (commands: StoreCommand[]) => Promise<CommandAnswer[]>;
+  readonly #lastCall: (commands: StoreCommand[]) => void;
+  #waiting: PendingCommand[] = [];
   #isWanted = false;
   #lastSenders = 0;
   #running: Promise<void> | undefined;
 
   /** `lastCall` is shown the commands of each commit before it is closed. Those that it adds come last in that commit. */
-  constructor(commit: (commands: Command[]) => Promise<Answer[]>, lastCall: (commands: Command[]) => void) {
+  constructor(
+    commit: (commands: StoreCommand[]) => Promise<CommandAnswer[]>,
+    lastCall: (commands: StoreCommand[]) => void,
+  ) {
     this.#commit = commit;
     this.#lastCall = lastCall;
   }
 
-  add(command: Command): Promise<unknown> {
+  add(command: StoreCommand): Promise<unknown> {
     this.#running ??= this.#run();
     return new Promise((resolve, reject) => this.#waiting.push({ command, resolve, reject }));
   }
@@ -63,7 +66,7 @@ export class GroupCommit {
     this.#running = undefined;
   }
 
-  #close(): Call[] {
+  #close(): PendingCommand[] {
     this.#isWanted = false;
     const calls = this.#takeShare();
     const left = this.#waiting.length;
@@ -76,11 +79,11 @@ export class GroupCommit {
    * while the other is served. Uneven groups leave each side idle in turn, so a large one hands some senders on.
    * All other commands have room of their own, since a lease that waited behind large batches would run out.
    */
-  #takeShare(): Call[] {
+  #takeShare(): PendingCommand[] {
     const waiting = this.#waiting;
     const senders = waiting.reduce((count, { command }) => count + Number(command.verb === "accept"), 0);
     const share = Math.max(SMALL_GROUP, Math.ceil((senders + this.#lastSenders) / 2));
-    const calls: Call[] = [];
+    const calls: PendingCommand[] = [];
     let [rows, bytes, others] = [0, 0, 0];
     this.#waiting = [];
     this.#lastSenders = 0;
@@ -101,7 +104,7 @@ export class GroupCommit {
     return calls;
   }
 
-  async #fail(calls: Call[], error: unknown): Promise<void> {
+  async #fail(calls: PendingCommand[], error: unknown): Promise<void> {
     if (calls.length === 1 || isStoreUnavailable(error)) {
       for (const call of calls) call.reject(error);
       return;
@@ -112,7 +115,7 @@ export class GroupCommit {
   }
 }
 
-function answer(calls: Call[], answers: Answer[]): void {
+function answer(calls: PendingCommand[], answers: CommandAnswer[]): void {
   for (const [index, { resolve, reject }] of calls.entries()) {
     const given = answers[index] ?? { output: undefined };
     if ("output" in given) resolve(given.output);

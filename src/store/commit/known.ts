@@ -1,47 +1,47 @@
 import { renewed } from "../../core/bag.ts";
 import { type JobState, LIVE_STATES } from "../../core/job.ts";
 import { getOrMake } from "../../core/remembered.ts";
-import type { Row } from "../schema/index.ts";
+import type { RowOf } from "../schema/index.ts";
 
-export type Counts = Record<JobState, number>;
-export type Throttle = Omit<Row<"routes">, "name" | "served_at">;
+export type CountsByState = Record<JobState, number>;
+export type RouteThrottle = Omit<RowOf<"routes">, "name" | "served_at">;
 type LiveState = "queued" | "processing" | "waiting";
-type KnownJob = Omit<Row<"open_jobs">, "state"> & { state: JobState };
+type KnownJob = Omit<RowOf<"open_jobs">, "state"> & { state: JobState };
 
-interface Groups {
+interface JobGroups {
   byState: Record<LiveState, KnownJob[]>;
   byLane: Map<string, KnownJob[]>;
 }
 
-const noGroups = (): Groups => ({ byState: { queued: [], processing: [], waiting: [] }, byLane: new Map() });
+const noGroups = (): JobGroups => ({ byState: { queued: [], processing: [], waiting: [] }, byLane: new Map() });
 
 /** What every commit goes by, whatever its routes. */
-export interface Head {
+export interface QueueHead {
   lastEvent: number;
   lastJob: number;
   /** When each worker's lease ends, by its holder. */
   leases: Map<string, number>;
   /** The sources and routes that have been renamed. */
-  closedNames: Pick<Row<"names">, "kind" | "name">[];
+  closedNames: Pick<RowOf<"names">, "kind" | "name">[];
 }
 
 /** Enough for the jobs under way and a short backlog. A long one is read from the database as it comes up. */
-const MOST_JOBS = 2_000;
+const MAX_CACHED_JOBS = 2_000;
 
 /**
  * What a node's own commits have left in the database, so that the next one need not read it. It is right only until
  * something else writes to the queue, and is then thrown away whole.
  */
-export class Known {
-  head: Head | undefined;
-  readonly throttles = new Map<string, Throttle>();
-  readonly counts = new Map<string, Counts>();
+export class QueueCache {
+  head: QueueHead | undefined;
+  readonly throttles = new Map<string, RouteThrottle>();
+  readonly counts = new Map<string, CountsByState>();
   /** Some of the live jobs. */
   jobs = new Map<number, KnownJob>();
-  #groups: Map<string, Groups> | undefined;
+  #groups: Map<string, JobGroups> | undefined;
 
   /** The route's known jobs. They are grouped once for each commit. */
-  jobsOf(route: string): Groups {
+  jobsOf(route: string): JobGroups {
     if (!this.#groups) {
       this.#groups = new Map();
       for (const job of this.jobs.values()) {
@@ -53,12 +53,12 @@ export class Known {
     return getOrMake(this.#groups, route, noGroups);
   }
 
-  learnJobs(changed: Iterable<KnownJob>): void {
+  updateJobs(changed: Iterable<KnownJob>): void {
     for (const job of changed) {
       if (LIVE_STATES.includes(job.state)) this.jobs.set(job.id, job);
       else this.jobs.delete(job.id);
     }
-    this.jobs = this.jobs.size > MOST_JOBS ? new Map() : renewed(this.jobs);
+    this.jobs = this.jobs.size > MAX_CACHED_JOBS ? new Map() : renewed(this.jobs);
     this.#groups = undefined;
   }
 }

@@ -1,10 +1,10 @@
 // All that the rules can ask of a database, in SQL that both understand. None of it decides anything.
-import { IN_LANE, type Row } from "../schema/index.ts";
+import { IN_LANE, type RowOf } from "../schema/index.ts";
 
 export type KeyPart = string | number;
 
 /** A query for the rows that one key leads to. Each `?` is the key's next part. Only SQLite reads `indexed by`. */
-export interface Lookup<Key extends KeyPart[] = KeyPart[], Found = unknown> {
+export interface RowLookup<Key extends KeyPart[] = KeyPart[], Found = unknown> {
   name: string;
   sql: string;
   /** Never set: it carries the types. */
@@ -15,24 +15,27 @@ export interface Lookup<Key extends KeyPart[] = KeyPart[], Found = unknown> {
  * Answers as of the start of the commit. PostgreSQL first answers with no rows, then loads all that was asked at once
  * and has the rules run again. So a rule must not take missing rows for a fault, and must change only its draft.
  */
-export type Read = <Key extends KeyPart[], Found>(lookup: Lookup<Key, Found>, ...key: Key) => Found[];
+export type ReadRows = <Key extends KeyPart[], Found>(lookup: RowLookup<Key, Found>, ...key: Key) => Found[];
 
 let count = 0;
 
-export function lookup<Key extends KeyPart[], Found>(sql: string): Lookup<Key, Found> {
+export function lookup<Key extends KeyPart[], Found>(sql: string): RowLookup<Key, Found> {
   return { name: `lookup ${++count}`, sql };
 }
 
-export type EarlierEvent = Pick<Row<"events">, "seq" | "correlation_id" | "digest">;
-export type JobStanding = Pick<Row<"jobs">, "id" | "state" | "reason" | "attempts" | "requeued_from" | "had_no_effect">;
-type OpenJob = Row<"open_jobs">;
-export type ById = [eventId: string, source: string, idScope: string, since: number];
+export type EarlierEvent = Pick<RowOf<"events">, "seq" | "correlation_id" | "digest">;
+export type JobSummaryRow = Pick<
+  RowOf<"jobs">,
+  "id" | "state" | "reason" | "attempts" | "requeued_from" | "had_no_effect"
+>;
+type OpenJob = RowOf<"open_jobs">;
+export type EventIdKey = [eventId: string, source: string, idScope: string, since: number];
 type FirstOfRoute = [route: string, limit: number];
 
 /** SQLite would plan a statement anew for each value of a bare parameter here. */
 const LIMIT = "limit ? + 0";
 const EARLIER_EVENT = "seq, correlation_id, digest";
-const JOB_STANDING = "id, state, reason, attempts, requeued_from, had_no_effect";
+const JOB_SUMMARY = "id, state, reason, attempts, requeued_from, had_no_effect";
 const WITH_ID = "event_id = ? and duplicate_of is null and source = ? and id_scope = ? and received_at > ?";
 const WITH_CONTENT = `select ${EARLIER_EVENT} from events indexed by events_by_content
   where digest = ? and by_content is not null and source = ? and received_at > ?`;
@@ -40,34 +43,34 @@ const ENDING = `select * from open_jobs indexed by jobs_ending
   where route = ? and state = 'queued' and coalesce(deadline_at, expires_at) is not null`;
 
 export const LOOKUPS = {
-  head: lookup<[], Row<"queue_head">>("select * from queue_head"),
-  leases: lookup<[], Row<"leases">>("select * from leases"),
-  closedNames: lookup<[], Pick<Row<"names">, "kind" | "name">>(
+  head: lookup<[], RowOf<"queue_head">>("select * from queue_head"),
+  leases: lookup<[], RowOf<"leases">>("select * from leases"),
+  closedNames: lookup<[], Pick<RowOf<"names">, "kind" | "name">>(
     "select kind, name from names where renamed_to is not null",
   ),
-  route: lookup<[route: string], Row<"routes">>("select * from routes where name = ?"),
-  counts: lookup<[route: string], Row<"job_counts">>("select * from job_counts where route = ?"),
+  route: lookup<[route: string], RowOf<"routes">>("select * from routes where name = ?"),
+  counts: lookup<[route: string], RowOf<"job_counts">>("select * from job_counts where route = ?"),
 
-  firstWithId: lookup<ById, EarlierEvent>(
+  firstWithId: lookup<EventIdKey, EarlierEvent>(
     `select ${EARLIER_EVENT} from events where ${WITH_ID} and by_content is null limit 1`,
   ),
   // Adding 0 keeps a planner on the index of ids, and off a walk back through all events.
-  latestWithId: lookup<ById, EarlierEvent>(
+  latestWithId: lookup<EventIdKey, EarlierEvent>(
     `select ${EARLIER_EVENT} from events where ${WITH_ID} order by seq + 0 desc limit 1`,
   ),
   withContent: lookup<[digest: string, source: string, since: number], EarlierEvent>(`${WITH_CONTENT} limit 1`),
   withContentAndId: lookup<[digest: string, source: string, since: number, eventId: string], EarlierEvent>(
     `${WITH_CONTENT} and event_id || '' = ? limit 1`,
   ),
-  payload: lookup<[seq: number, maxBytes: number], Pick<Row<"events">, "body" | "payload_gone">>(
+  payload: lookup<[seq: number, maxBytes: number], Pick<RowOf<"events">, "body" | "payload_gone">>(
     "select body, payload_gone from events where seq = ? and length(body) <= ?",
   ),
-  jobsWithId: lookup<ById, JobStanding & { route: string }>(
-    `select ${JOB_STANDING}, route from events join jobs on event_seq = seq where ${WITH_ID}`,
+  jobsWithId: lookup<EventIdKey, JobSummaryRow & { route: string }>(
+    `select ${JOB_SUMMARY}, route from events join jobs on event_seq = seq where ${WITH_ID}`,
   ),
 
   openJob: lookup<[id: number], OpenJob>("select * from open_jobs where id = ?"),
-  endedJob: lookup<[id: number], JobStanding>(`select ${JOB_STANDING} from ended_jobs where id = ?`),
+  endedJob: lookup<[id: number], JobSummaryRow>(`select ${JOB_SUMMARY} from ended_jobs where id = ?`),
   /** The event of a job whose payload is still there. */
   eventOfJob: lookup<[id: number], { seq: number }>(
     "select seq from jobs join events on seq = event_seq where id = ? and payload_gone is null",
@@ -91,7 +94,7 @@ export const LOOKUPS = {
         where route in (select route from job_counts) and state = 'waiting' and due_at is null
     ) as leased where holder = ?`),
 
-  lastAction: lookup<[scope: string, key: string, owner: string], Pick<Row<"effect_history">, "action">>(
+  lastAction: lookup<[scope: string, key: string, owner: string], Pick<RowOf<"effect_history">, "action">>(
     "select action from effect_history where scope = ? and key = ? and owner || '' = ? order by id desc limit 1",
   ),
 };

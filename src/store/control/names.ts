@@ -22,7 +22,7 @@ export interface NameRecord {
 }
 
 /** Where a route's memory lies. Each has an index that begins with the route. */
-const ROUTE_MEMORIES = ["jobs", "job_keys", "subjects", "subscribers"] as const;
+const ROUTE_STATE_TABLES = ["jobs", "job_keys", "subjects", "subscribers"] as const;
 
 /** The sources and routes that configurations have had. */
 export class NameRecords {
@@ -44,12 +44,12 @@ export class NameRecords {
   /** Whether anything is stored under the name that a renaming would have to carry over. */
   async hasMemory(kind: NameKind, name: string): Promise<boolean> {
     const { sql } = this.#engine;
-    const has = async (table: "notes" | (typeof ROUTE_MEMORIES)[number]) =>
+    const has = async (table: "notes" | (typeof ROUTE_STATE_TABLES)[number]) =>
       (await sql.selectFrom(table).select(kind).where(kind, "=", name).limit(1).executeTakeFirst()) !== undefined;
     if (kind === "source") {
       return (await has("notes")) || (await scanEvents(this.#engine, name, { limit: 0, order: "desc" })).length > 0;
     }
-    for (const table of ROUTE_MEMORIES) if (await has(table)) return true;
+    for (const table of ROUTE_STATE_TABLES) if (await has(table)) return true;
     return false;
   }
 

@@ -3,7 +3,7 @@ import type { Deed } from "../../core/audit.ts";
 import type { PauseCause } from "../../core/job.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { recordDeed } from "../history/audit.ts";
+import { writeAuditEntry } from "../history/audit.ts";
 import { budgetDay, PROBE_GAP_MS } from "../queue.ts";
 import type { Tables } from "../schema/index.ts";
 
@@ -17,7 +17,7 @@ export interface Restraints {
 }
 
 /** An operator's word, for the audit log. */
-export type Order = Pick<Deed, "actor" | "reason">;
+export type OperatorRequest = Pick<Deed, "actor" | "reason">;
 
 /** The pause that an order's author saw, or null if the route was running. Undefined binds the order to nothing. */
 type SeenPause = { reason: string; since: number } | null | undefined;
@@ -41,7 +41,7 @@ export class Pauses {
       const pause = await pauseOf(sql, route);
       if (pause && !pause.endsByItself) return false;
       if (pause?.by === "target") {
-        if (pause.reason !== reason) await save(sql, route, { pause_reason: reason });
+        if (pause.reason !== reason) await saveRoute(sql, route, { pause_reason: reason });
         return false;
       }
       await saveTargetPause(sql, route, { since: pause?.since ?? now, reason, probeAt: now + PROBE_GAP_MS.least });
@@ -68,17 +68,22 @@ export class Pauses {
   }
 
   /** Takes over any other pause, so that only an operator ends it. */
-  byOrder(route: string, order: Order, seen?: SeenPause): Promise<void> {
+  byOrder(route: string, order: OperatorRequest, seen?: SeenPause): Promise<void> {
     return this.#engine.changeQueue([route], async (sql, now) => {
       await refuseUnseenPause(sql, route, seen);
       const since = (await pauseOf(sql, route))?.since ?? now;
-      await save(sql, route, { paused_at: since, paused_by: "operator", pause_reason: order.reason, probe_at: null });
-      await recordDeed(sql, now, { ...order, action: "pause", selection: { route } });
+      await saveRoute(sql, route, {
+        paused_at: since,
+        paused_by: "operator",
+        pause_reason: order.reason,
+        probe_at: null,
+      });
+      await writeAuditEntry(sql, now, { ...order, action: "pause", selection: { route } });
     });
   }
 
   /** Ends a pause, and says whether it did. Without an order, it leaves one that does not end by itself. */
-  resume(route: string, order?: Order, seen?: SeenPause): Promise<boolean> {
+  resume(route: string, order?: OperatorRequest, seen?: SeenPause): Promise<boolean> {
     return this.#end(route, (pause) => order !== undefined || pause.endsByItself, order, seen);
   }
 
@@ -86,7 +91,7 @@ export class Pauses {
   hold(route: string, ms: number): Promise<void> {
     return this.#engine.changeQueue([route], async (sql, now) => {
       const row = await sql.selectFrom("routes").select("held_until").where("name", "=", route).executeTakeFirst();
-      await save(sql, route, { held_until: Math.max(row?.held_until ?? 0, now + ms) });
+      await saveRoute(sql, route, { held_until: Math.max(row?.held_until ?? 0, now + ms) });
     });
   }
 
@@ -109,7 +114,12 @@ export class Pauses {
    * Moves the deadlines that the pause has stopped, a portion in each transaction, and ends the pause with the last.
    * If this is cut short the route stays paused, and some of its jobs gain the time twice, which loses none of them.
    */
-  async #end(route: string, mayEnd: (pause: Pause) => boolean, order?: Order, seen?: SeenPause): Promise<boolean> {
+  async #end(
+    route: string,
+    mayEnd: (pause: Pause) => boolean,
+    order?: OperatorRequest,
+    seen?: SeenPause,
+  ): Promise<boolean> {
     for (let before = Number.MAX_SAFE_INTEGER; ; ) {
       const reached = await this.#engine.changeQueue([route], async (sql, now) => {
         await refuseUnseenPause(sql, route, seen);
@@ -117,8 +127,8 @@ export class Pauses {
         if (!pause || !mayEnd(pause)) return undefined;
         const from = await moveDeadlines(sql, route, { since: pause.since, now }, before);
         if (from > 0) return from;
-        await save(sql, route, { paused_at: null, paused_by: null, pause_reason: null, probe_at: null });
-        if (order) await recordDeed(sql, now, { ...order, action: "resume", selection: { route } });
+        await saveRoute(sql, route, { paused_at: null, paused_by: null, pause_reason: null, probe_at: null });
+        if (order) await writeAuditEntry(sql, now, { ...order, action: "resume", selection: { route } });
         return from;
       });
       if (!reached) return reached === 0;
@@ -158,7 +168,7 @@ async function refuseUnseenPause(sql: Sql, route: string, seen: SeenPause): Prom
 
 function saveTargetPause(sql: Sql, route: string, pause: { since: number; reason: string; probeAt: number }) {
   const { since, reason, probeAt } = pause;
-  return save(sql, route, { paused_at: since, paused_by: "target", pause_reason: reason, probe_at: probeAt });
+  return saveRoute(sql, route, { paused_at: since, paused_by: "target", pause_reason: reason, probe_at: probeAt });
 }
 
 /**
@@ -201,7 +211,7 @@ function readPause(row: Tables["routes"]): Restraints["paused"] {
   return { by, reason: reason ?? "", since, ...(row.probe_at === NO_PROBE && { awaitsMending: true }) };
 }
 
-async function save(sql: Sql, name: string, changes: Updateable<Tables["routes"]>): Promise<void> {
+async function saveRoute(sql: Sql, name: string, changes: Updateable<Tables["routes"]>): Promise<void> {
   await sql
     .insertInto("routes")
     .values({ ...changes, name })

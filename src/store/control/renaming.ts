@@ -3,11 +3,11 @@
 
 import { sql as raw } from "kysely";
 import { DAY_MS } from "../../core/time-units.ts";
-import { comparedTo, keyOf, type Row } from "../backup/copied-tables.ts";
+import { type AnyRow, comparePrimaryKey, primaryKeyOf } from "../backup/copied-tables.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { lastEventMark, lastSuccessMark } from "../monitoring/marks.ts";
 import { SWEEP_BATCH, WATCH_DUTY } from "../queue.ts";
-import type { Run } from "../rules/index.ts";
+import type { RunCommand } from "../rules/index.ts";
 import { SCHEMA, type TableName, type Tables } from "../schema/index.ts";
 import { jobsInLanes } from "./lanes.ts";
 import { type NameKind, type NameRecord, saveNames } from "./names.ts";
@@ -20,7 +20,7 @@ export interface Move {
 
 interface Transaction {
   sql: Sql;
-  run: Run;
+  run: RunCommand;
 }
 
 type TablesWith<Column extends string> = {
@@ -28,7 +28,7 @@ type TablesWith<Column extends string> = {
 }[TableName];
 
 /** The column that holds the name. A table with a column `source` or `route` that is missing here does not compile. */
-const HISTORY = {
+const NAME_COLUMNS = {
   source: { events: "source", loose_snapshots: "source", source_tallies: "name" },
   route: {
     ended_jobs: "route",
@@ -74,7 +74,7 @@ export class Renaming {
         for (const { from } of ofRoutes) await holdRoute(sql, from, now + HOLD_MS.forCalls);
         return move;
       }
-      for (const move of left) await close({ sql, run }, move, records, now);
+      for (const move of left) await closeName({ sql, run }, move, records, now);
       return undefined;
     });
   }
@@ -84,7 +84,7 @@ export class Renaming {
     const woken = kind === "route" ? [from, to] : [];
     if (kind === "route")
       while (await this.#engine.changeQueue(woken, (sql, _now, run) => moveSomeJobs({ sql, run }, move)));
-    for (const [table, column] of Object.entries(HISTORY[kind])) {
+    for (const [table, column] of Object.entries(NAME_COLUMNS[kind])) {
       await this.#moveHistory(table as TableName, column, move, woken);
     }
     await this.#engine.changeQueue(woken, async (sql) => {
@@ -103,16 +103,21 @@ export class Renaming {
   /** Few of these tables have an index of names, so each is gone through by its primary key. */
   async #moveHistory(table: TableName, column: string, { from, to }: Move, woken: string[]): Promise<void> {
     const keys = this.#engine.sql.selectFrom(table).select(SCHEMA[table].key.map((name) => raw.ref(name).as(name)));
-    let after: Row | undefined;
+    let after: AnyRow | undefined;
     do {
-      const rest = after ? comparedTo(table, ">", after) : raw<boolean>`true`;
-      const last = await keys.where(rest).orderBy(keyOf(table)).limit(1).offset(ROWS_PER_COMMIT).executeTakeFirst();
+      const rest = after ? comparePrimaryKey(table, ">", after) : raw<boolean>`true`;
+      const last = await keys
+        .where(rest)
+        .orderBy(primaryKeyOf(table))
+        .limit(1)
+        .offset(ROWS_PER_COMMIT)
+        .executeTakeFirst();
       await this.#engine.changeQueue(woken, (sql) =>
         sql
           .updateTable(table)
           .set({ [column]: to })
           .where(rest)
-          .where(last ? comparedTo(table, "<=", last) : raw<boolean>`true`)
+          .where(last ? comparePrimaryKey(table, "<=", last) : raw<boolean>`true`)
           // As an expression, the name keeps a planner to the stretch of the primary key.
           .where(raw`${raw.ref(column)} || ''`, "=", from)
           .execute(),
@@ -141,7 +146,7 @@ async function holdRoute(sql: Sql, name: string, until: number): Promise<void> {
     .execute();
 }
 
-async function close(transaction: Transaction, move: Move, records: NameRecord[], now: number): Promise<void> {
+async function closeName(transaction: Transaction, move: Move, records: NameRecord[], now: number): Promise<void> {
   const { sql } = transaction;
   const { kind, from, to } = move;
   const pair = records.filter((record) => record.kind === kind && [from, to].includes(record.name));

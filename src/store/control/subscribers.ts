@@ -1,5 +1,5 @@
 import type { Engine } from "../engine.ts";
-import { recordDeed } from "../history/audit.ts";
+import { writeAuditEntry } from "../history/audit.ts";
 import type { Tables } from "../schema/index.ts";
 
 export type Subscriber = Tables["subscribers"];
@@ -32,7 +32,7 @@ export class SubscriberRecords {
         .values(subscriber)
         .onConflict((conflict) => conflict.column("route").doUpdateSet(subscriber))
         .execute();
-      await recordDeed(sql, now, { actor, action: "subscribe", reason: "", selection: { route } });
+      await writeAuditEntry(sql, now, { actor, action: "subscribe", reason: "", selection: { route } });
       return subscriber;
     });
   }
@@ -40,7 +40,7 @@ export class SubscriberRecords {
   remove(id: string, actor: string): Promise<void> {
     return this.#engine.transact(async (sql, now) => {
       const gone = await sql.deleteFrom("subscribers").where("id", "=", id).returning("route").executeTakeFirst();
-      if (gone) await recordDeed(sql, now, { actor, action: "unsubscribe", reason: "", selection: gone });
+      if (gone) await writeAuditEntry(sql, now, { actor, action: "unsubscribe", reason: "", selection: gone });
     });
   }
 }

@@ -3,7 +3,7 @@ import type { DeadLetterReason, DecisionAction } from "../../core/job.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Engine, Sql } from "../engine.ts";
 import type { DecidedJob } from "../rules/decisions.ts";
-import type { Run } from "../rules/index.ts";
+import type { RunCommand } from "../rules/index.ts";
 import { skipMovedOn } from "./moved-on.ts";
 import { skipOvertaken } from "./overtaken.ts";
 
@@ -37,10 +37,10 @@ export interface DecisionResult {
   repeated: boolean;
 }
 
-type Terms = Pick<Decision, "action" | "force">;
+type DecisionTerms = Pick<Decision, "action" | "force">;
 
 /** A part of a decision that is small enough for one commit. */
-interface Portion extends Terms {
+interface DecisionBatch extends DecisionTerms {
   items: DecisionItem[];
 }
 
@@ -50,18 +50,18 @@ const ITEMS_PER_COMMIT = 500;
 /** What operators and rules decide about dead letters. */
 export class Decisions {
   readonly #engine: Engine;
-  readonly #run: Run;
+  readonly #run: RunCommand;
 
-  constructor(engine: Engine, run: Run) {
+  constructor(engine: Engine, run: RunCommand) {
     this.#engine = engine;
     this.#run = run;
   }
 
   /** The items, with those that `record` would skip for what is stored marked so. It changes nothing. */
-  async preview(items: DecisionItem[], terms: Terms): Promise<DecisionItem[]> {
+  async preview(items: DecisionItem[], terms: DecisionTerms): Promise<DecisionItem[]> {
     const checked: DecisionItem[] = [];
     for (const portion of inPortions(items)) {
-      const some = await check(this.#engine.sql, portion, terms);
+      const some = await markSkipped(this.#engine.sql, portion, terms);
       const keyed = await this.#run("checkKeys", some);
       checked.push(...some.map((item, index) => ({ ...item, skippedBecause: keyed[index] ?? item.skippedBecause })));
     }
@@ -77,10 +77,10 @@ export class Decisions {
     const inOrder = await inOrderOfLanes(this.#engine.sql, decision.items);
     const [first = [], ...others] = inPortions(inOrder);
     const { auditId, repeated } = await this.#engine.changeQueue(routesOf(first), async (sql, now, run) => {
-      const entry = await begin(sql, now, decision);
+      const entry = await auditDecision(sql, now, decision);
       if (entry.repeated) return entry;
       for (const [number, items] of others.entries()) {
-        const content = JSON.stringify({ action, force, items } satisfies Portion);
+        const content = JSON.stringify({ action, force, items } satisfies DecisionBatch);
         await sql.insertInto("decision_portions").values({ audit_id: entry.auditId, number, content }).execute();
       }
       await carryOut({ sql, run }, entry.auditId, { action, force, items: first }, correctedBody);
@@ -102,7 +102,7 @@ export class Decisions {
       .limit(1);
     for (let next = await left.executeTakeFirst(); next; next = await left.executeTakeFirst()) {
       const { content, ...key } = next;
-      const portion: Portion = JSON.parse(content);
+      const portion: DecisionBatch = JSON.parse(content);
       await this.#engine.changeQueue(routesOf(portion.items), async (sql, _now, run) => {
         const taken = sql.deleteFrom("decision_portions").where((row) => row.and(key));
         if (await taken.returning("number").executeTakeFirst())
@@ -133,13 +133,17 @@ async function inOrderOfLanes(sql: Sql, items: DecisionItem[]): Promise<Decision
   return items.toSorted((a, b) => placeOf(a) - placeOf(b));
 }
 
-async function check(sql: Sql, items: DecisionItem[], { action, force }: Terms): Promise<DecisionItem[]> {
+async function markSkipped(sql: Sql, items: DecisionItem[], { action, force }: DecisionTerms): Promise<DecisionItem[]> {
   const present = await skipMovedOn(sql, action, items);
   return force ? present : skipOvertaken(sql, present);
 }
 
 /** Writes the audit entry. If the request has come before, it notes the repeat, and gives the first one's entry. */
-async function begin(sql: Sql, now: number, decision: Decision): Promise<{ auditId: number; repeated: boolean }> {
+async function auditDecision(
+  sql: Sql,
+  now: number,
+  decision: Decision,
+): Promise<{ auditId: number; repeated: boolean }> {
   const { action, actor, reason, selection, requestId: request_id, requestDigest: request_digest } = decision;
   const entry = { at: now, actor, action, reason, selection, request_id, request_digest, count: 0, skipped: 0 };
   const first = await sql
@@ -166,14 +170,14 @@ async function begin(sql: Sql, now: number, decision: Decision): Promise<{ audit
 
 /** Moves the portion's jobs, and adds what became of each to the audit entry. */
 async function carryOut(
-  { sql, run }: { sql: Sql; run: Run },
+  { sql, run }: { sql: Sql; run: RunCommand },
   auditId: number,
-  portion: Portion,
+  portion: DecisionBatch,
   correctedBody: Uint8Array | null,
 ): Promise<void> {
   const { action } = portion;
   if (portion.items.length === 0) return;
-  const items = await check(sql, portion.items, portion);
+  const items = await markSkipped(sql, portion.items, portion);
   const chosen = items.filter((item) => item.skippedBecause === undefined);
   const verdicts = await run("carryOut", { action, jobs: chosen, correctedSize: correctedBody?.length });
   const verdictOf = new Map(chosen.map(({ jobId }, index) => [jobId, verdicts[index]]));

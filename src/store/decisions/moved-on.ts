@@ -3,8 +3,8 @@ import { type DecisionAction, type JobState, scopeOfDecision } from "../../core/
 import type { Sql } from "../engine.ts";
 import type { DecisionItem } from "./decisions.ts";
 
-type Job = Awaited<ReturnType<typeof readJobs>>[number];
-type Decided = Awaited<ReturnType<typeof readDecisions>>[number];
+type CurrentJob = Awaited<ReturnType<typeof readJobs>>[number];
+type PastDecision = Awaited<ReturnType<typeof readDecisions>>[number];
 
 /** The state in which each decision leaves a job, and how that is said. */
 const DECIDED: Record<DecisionAction, { state: JobState; words: string }> = {
@@ -31,7 +31,7 @@ export async function skipMovedOn(sql: Sql, action: DecisionAction, items: Decis
   });
 }
 
-function whatBecameOf(job: Job | undefined, decided: Decided | undefined): string {
+function whatBecameOf(job: CurrentJob | undefined, decided: PastDecision | undefined): string {
   if (!job) return "It has ended, and its history has been removed.";
   if (decided && DECIDED[decided.action].state === job.state) {
     const { action, actor, at, auditId } = decided;

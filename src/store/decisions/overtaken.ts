@@ -6,16 +6,16 @@ import { IN_LANE } from "../schema/index.ts";
 import type { DecisionItem } from "./decisions.ts";
 
 const OVERTAKEN = "A later job of its subject has run since. Force the decision to run it out of order.";
-const PLACE = raw<number>`coalesce(place, id)`;
+const PLACE_IN_LANE = raw<number>`coalesce(place, id)`;
 
 export async function skipOvertaken(sql: Sql, items: DecisionItem[]): Promise<DecisionItem[]> {
   const ids = items.flatMap((item) => (item.requeue?.isOrdered ? item.jobId : []));
   if (ids.length === 0) return items;
   const jobs = await sql
     .selectFrom("open_jobs")
-    .select(["id", "route", "lane", "overtaken", PLACE.as("place")])
+    .select(["id", "route", "lane", "overtaken", PLACE_IN_LANE.as("place")])
     .where("id", "in", ids)
-    .orderBy(PLACE)
+    .orderBy(PLACE_IN_LANE)
     .execute();
   // Each lane is asked once, for its earliest job, however many of its jobs there are.
   const earliest = new Map<string, number>();
@@ -34,10 +34,10 @@ async function lastPlacesRun(sql: Sql, ids: number[]): Promise<Map<number, numbe
   const last = (table: "open_jobs" | "ended_jobs", indexed: string) =>
     sql
       .selectFrom(table)
-      .select(PLACE.as("place"))
+      .select(PLACE_IN_LANE.as("place"))
       .where(raw<boolean>`route = asker.route and lane = asker.lane and ${raw.raw(indexed)} and attempts > 0`)
-      .where(PLACE, ">", raw<number>`coalesce(asker.place, asker.id)`)
-      .orderBy(PLACE, "desc")
+      .where(PLACE_IN_LANE, ">", raw<number>`coalesce(asker.place, asker.id)`)
+      .orderBy(PLACE_IN_LANE, "desc")
       .limit(1);
   const rows = await sql
     .selectFrom("open_jobs as asker")

@@ -5,7 +5,7 @@ import type { Engine, Sql } from "../engine.ts";
 
 const KEPT_MS = 3_600_000;
 const KEPT_PER_ACTOR = 100;
-const NOTHING = "[]";
+const NO_ITEMS = "[]";
 
 /** What a dry run and the decision that follows it have in common. */
 export interface Proposal {
@@ -38,7 +38,7 @@ export class Previews {
     const row = { ...columnsOf(proposal), id: randomUUID(), max_items: proposal.limit, seen: JSON.stringify(seen) };
     return this.#engine.transact(async (sql, now) => {
       // Otherwise a script that makes dry runs until one finds something would be bound to one that found nothing.
-      if (seen.length > 0) await markUsed(sql, now, unused(sql, now, proposal).where("seen", "=", NOTHING));
+      if (seen.length > 0) await markUsed(sql, now, unused(sql, now, proposal).where("seen", "=", NO_ITEMS));
       await sql
         .insertInto("previews")
         .values({ ...row, created_at: now })

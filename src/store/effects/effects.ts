@@ -1,18 +1,18 @@
 import { expressionBuilder, type InferResult, sql as raw } from "kysely";
 import { type EffectAction, type EffectName, type EffectStatus, statusAt } from "../../core/effect.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { type Page, type PageRequest, type Range, toPage } from "../history/page.ts";
+import { type IdRange, type Page, type PageRequest, toPage } from "../history/page.ts";
 import { scan } from "../history/scan.ts";
 import type { Tables } from "../schema/index.ts";
 
 type EffectRow = InferResult<ReturnType<typeof selectEffects>>[number];
 export type EffectRecord = Omit<EffectRow, "status"> & { status: EffectStatus };
-export type HistoryRecord = InferResult<ReturnType<typeof selectHistory>>[number];
+export type EffectHistoryRecord = InferResult<ReturnType<typeof selectHistory>>[number];
 
 export interface EffectDetail extends EffectRecord {
   /** JSON, as text. */
   result: string | null;
-  history: HistoryRecord[];
+  history: EffectHistoryRecord[];
 }
 
 export interface EffectFilter {
@@ -28,7 +28,7 @@ export interface EffectsInDoubt {
 }
 
 /** An owner that extends its claim in a loop can make a history of any length. */
-const LATEST_ENTRIES = 1_000;
+const MAX_HISTORY_ENTRIES = 1_000;
 
 /** Reads the ledger. Whether a claim has run out goes by the store's clock, which only a transaction tells. */
 export class EffectRecords {
@@ -40,7 +40,7 @@ export class EffectRecords {
 
   async list({ scope, key, status }: EffectFilter, page: PageRequest): Promise<Page<EffectRecord>> {
     const now = await this.#engine.transact(async (_sql, time) => time);
-    const within = ([above, below]: Range) => raw<boolean>`id > ${above} and id < ${below}`;
+    const within = ([above, below]: IdRange) => raw<boolean>`id > ${above} and id < ${below}`;
     const effects = selectEffects(this.#engine.sql)
       .where((row) => row.and({ scope, key }))
       .orderBy("id", page.order);
@@ -48,7 +48,7 @@ export class EffectRecords {
     // Any other filter has an index.
     const isScanned = key === undefined && scope !== undefined && status !== undefined;
     const rows = await scan(this.#engine, page, {
-      passed: isScanned ? (range) => effects.clearSelect().select("id").where(within(range)) : undefined,
+      scanned: isScanned ? (range) => effects.clearSelect().select("id").where(within(range)) : undefined,
       isSparse: true,
       matching: (range) => matching.where(within(range)),
     });
@@ -81,7 +81,10 @@ export class EffectRecords {
         .where("key", "=", key)
         .executeTakeFirst();
       if (!row) return undefined;
-      const latest = await selectHistory(sql, { scope, key }).orderBy("id", "desc").limit(LATEST_ENTRIES).execute();
+      const latest = await selectHistory(sql, { scope, key })
+        .orderBy("id", "desc")
+        .limit(MAX_HISTORY_ENTRIES)
+        .execute();
       return { ...row, status: statusAt(row, now), history: latest.reverse() };
     });
   }

@@ -1,5 +1,5 @@
 import type { Engine } from "../engine.ts";
-import type { Run } from "../rules/index.ts";
+import type { RunCommand } from "../rules/index.ts";
 import { EffectRecords } from "./effects.ts";
 import { JournalRecords } from "./journals.ts";
 import { LedgerRecords } from "./ledger.ts";
@@ -11,7 +11,7 @@ export type { LedgerRecords } from "./ledger.ts";
 /** Which effects flows have claimed or had, and what their runs have done so far. */
 export type EffectStore = ReturnType<typeof createEffectStore>;
 
-export function createEffectStore(engine: Engine, run: Run) {
+export function createEffectStore(engine: Engine, run: RunCommand) {
   return {
     ledger: new LedgerRecords(engine, run),
     records: new EffectRecords(engine),

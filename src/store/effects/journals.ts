@@ -1,13 +1,13 @@
 import type { Lease } from "../../core/job.ts";
 import type { Journals } from "../../core/journal.ts";
 import type { Engine, Sql } from "../engine.ts";
-import type { Run } from "../rules/index.ts";
+import type { RunCommand } from "../rules/index.ts";
 
 export class JournalRecords implements Journals {
   readonly #engine: Engine;
-  readonly #run: Run;
+  readonly #run: RunCommand;
 
-  constructor(engine: Engine, run: Run) {
+  constructor(engine: Engine, run: RunCommand) {
     this.#engine = engine;
     this.#run = run;
   }

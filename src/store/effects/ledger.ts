@@ -1,16 +1,16 @@
 import type { Deed } from "../../core/audit.ts";
 import type { EffectAction, EffectName, EffectPast } from "../../core/effect.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { recordDeed } from "../history/audit.ts";
-import type { Run } from "../rules/index.ts";
+import { writeAuditEntry } from "../history/audit.ts";
+import type { RunCommand } from "../rules/index.ts";
 import type { Finding, LedgerAnswer, LedgerCall } from "../rules/ledger.ts";
 
 /** The only writer of effects. */
 export class LedgerRecords {
   readonly #engine: Engine;
-  readonly #run: Run;
+  readonly #run: RunCommand;
 
-  constructor(engine: Engine, run: Run) {
+  constructor(engine: Engine, run: RunCommand) {
     this.#engine = engine;
     this.#run = run;
   }
@@ -25,7 +25,7 @@ export class LedgerRecords {
     return this.#engine.changeQueue([], async (sql, now, run) => {
       const step = { to: "settle", finding, past: await readPast(sql, name, finding.owner) } as const;
       const answer = await run("changeEffect", { ...name, actor: deed.actor, reason: deed.reason, step });
-      if (answer.isChanged) await recordDeed(sql, now, deed);
+      if (answer.isChanged) await writeAuditEntry(sql, now, deed);
       return answer;
     });
   }

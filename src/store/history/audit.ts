@@ -2,8 +2,8 @@ import { type InferResult, sql as raw } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import type { JobState } from "../../core/job.ts";
 import type { Engine, Sql } from "../engine.ts";
-import type { Row } from "../schema/index.ts";
-import { beyond, type Page, type PageRequest, toPage } from "./page.ts";
+import type { RowOf } from "../schema/index.ts";
+import { afterCursor, type Page, type PageRequest, toPage } from "./page.ts";
 
 export type AuditRecord = InferResult<ReturnType<typeof selectEntries>>[number];
 export type AuditJobRecord = InferResult<ReturnType<typeof selectAuditJobs>>[number];
@@ -19,12 +19,12 @@ export class AuditRecords {
 
   /** For a deed that changes nothing else in the store. */
   record(deed: Deed): Promise<void> {
-    return this.#engine.transact((sql, now) => recordDeed(sql, now, deed));
+    return this.#engine.transact((sql, now) => writeAuditEntry(sql, now, deed));
   }
 
   async list(page: PageRequest): Promise<Page<AuditRecord>> {
     const rows = await selectEntries(this.#sql)
-      .where("id", ...beyond(page))
+      .where("id", ...afterCursor(page))
       .orderBy("id", page.order)
       .limit(page.limit + 1)
       .execute();
@@ -39,7 +39,7 @@ export class AuditRecords {
   async jobs(auditId: number, page: PageRequest): Promise<Page<AuditJobRecord>> {
     const rows = await selectAuditJobs(this.#sql)
       .where("audit_id", "=", auditId)
-      .where("job_id", ...beyond(page))
+      .where("job_id", ...afterCursor(page))
       .orderBy("job_id", page.order)
       .limit(page.limit + 1)
       .execute();
@@ -101,13 +101,13 @@ function selectAuditJobs(sql: Sql) {
 }
 
 /** Null once the job has left the history. To join the view outwardly or under a count, SQLite would read every job. */
-function ofJob<Column extends keyof Row<"jobs">>(sql: Sql, id: "job_id" | "new_job_id", column: Column) {
+function ofJob<Column extends keyof RowOf<"jobs">>(sql: Sql, id: "job_id" | "new_job_id", column: Column) {
   const job = sql.selectFrom("jobs").select(column).where("id", "=", raw.ref<number>(id));
-  return raw<Row<"jobs">[Column] | null>`${job}`;
+  return raw<RowOf<"jobs">[Column] | null>`${job}`;
 }
 
 /** Writes the audit entry for something done to one thing. Call it in the transaction that does it. */
-export async function recordDeed(sql: Sql, now: number, { selection, ...deed }: Deed): Promise<void> {
+export async function writeAuditEntry(sql: Sql, now: number, { selection, ...deed }: Deed): Promise<void> {
   await sql
     .insertInto("audit")
     .values({ ...deed, at: now, selection: JSON.stringify(selection), count: 1, skipped: 0, request_digest: "" })

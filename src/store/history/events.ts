@@ -2,8 +2,8 @@ import { type Expression, type InferResult, sql as raw, type SqlBool } from "kys
 import { Problem } from "../../core/problem.ts";
 import type { Engine, Sql } from "../engine.ts";
 import type { StoredTrigger } from "../queue.ts";
-import type { PayloadFate } from "../schema/index.ts";
-import { beyond, type Page, type PageRequest, type Range, toPage } from "./page.ts";
+import type { PayloadRemoval } from "../schema/index.ts";
+import { afterCursor, type IdRange, type Page, type PageRequest, toPage } from "./page.ts";
 import { scan } from "./scan.ts";
 import { byCorrelation, bySubject, type SearchIndex, SHORT_TAIL } from "./search-index.ts";
 
@@ -42,7 +42,7 @@ export class EventRecords {
     // A source may ask this for each of thousands of rows, and would read the same long tail each time.
     while (await this.#index.extend(SHORT_TAIL));
     const found = [first];
-    for await (const seqs of this.#index.portions(bySubject(subject), { order: "asc", after: first.seq })) {
+    for await (const seqs of this.#index.batches(bySubject(subject), { order: "asc", after: first.seq })) {
       const later = await events.where("seq", "in", seqs).execute();
       found.push(...later.filter(({ duplicateOf }) => duplicateOf === null));
     }
@@ -58,10 +58,10 @@ export class EventRecords {
   trigger(seq: number): Promise<StoredTrigger | undefined> {
     return this.#engine.sql
       .selectFrom("events")
-      .select(["body", "content_type as contentType", "headers", "queries", "file", ...GONE])
+      .select(["body", "content_type as contentType", "headers", "queries", "file", ...PAYLOAD_GONE_COLUMNS])
       .where("seq", "=", seq)
       .executeTakeFirst()
-      .then(unlessGone);
+      .then(requirePayload);
   }
 
   async #read({ source, eventId, correlationId }: EventFilter, page: PageRequest): Promise<EventRecord[]> {
@@ -73,12 +73,12 @@ export class EventRecords {
       const firsts = all.where(withEventId(eventId));
       return firstFound
         .where("seq", "in", firsts.unionAll(all.where("duplicate_of", "in", firsts)))
-        .where(raw`seq + 0`, ...beyond(page))
+        .where(raw`seq + 0`, ...afterCursor(page))
         .execute();
     }
     if (correlationId !== undefined) {
       const rows: EventRecord[] = [];
-      for await (const seqs of this.#index.portions(byCorrelation(correlationId), page)) {
+      for await (const seqs of this.#index.batches(byCorrelation(correlationId), page)) {
         rows.push(...(await firstFound.where("seq", "in", seqs).execute()));
         if (rows.length > page.limit) break;
       }
@@ -90,26 +90,26 @@ export class EventRecords {
 
 /** A page of all events, or of those of one source, and the next event. */
 export function scanEvents(engine: Engine, source: string | undefined, page: PageRequest): Promise<EventRecord[]> {
-  const within = ([above, below]: Range) => raw<boolean>`seq > ${above} and seq < ${below}`;
+  const within = ([above, below]: IdRange) => raw<boolean>`seq > ${above} and seq < ${below}`;
   const passed = engine.sql.selectFrom("events").select("seq as id").orderBy("seq", page.order);
   const matching = selectEvents(engine.sql)
     .where((row) => row.and({ source }))
     .orderBy("seq", page.order);
   return scan(engine, page, {
-    passed: source === undefined ? undefined : (range) => passed.where(within(range)),
+    scanned: source === undefined ? undefined : (range) => passed.where(within(range)),
     matching: (range) => matching.where(within(range)),
   });
 }
 
-export const GONE = ["payload_gone as payloadGone", "payload_gone_at as payloadGoneAt"] as const;
+export const PAYLOAD_GONE_COLUMNS = ["payload_gone as payloadGone", "payload_gone_at as payloadGoneAt"] as const;
 
-const CAUSES: Record<PayloadFate, string> = {
+const REMOVAL_WORDS: Record<PayloadRemoval, string> = {
   expired: "was removed at the end of its retention period",
   erased: "was erased on request",
 };
 
 /** What is left of a removed payload must never pass for an empty one. */
-export function unlessGone(
+export function requirePayload(
   row: (StoredTrigger & Pick<EventRecord, "payloadGone" | "payloadGoneAt">) | undefined,
 ): StoredTrigger | undefined {
   if (!row) return undefined;
@@ -118,7 +118,7 @@ export function unlessGone(
   throw new Problem({
     code: "payload-gone",
     status: 410,
-    problem: `The payload ${CAUSES[payloadGone]}, at ${new Date(payloadGoneAt ?? 0).toISOString()}.`,
+    problem: `The payload ${REMOVAL_WORDS[payloadGone]}, at ${new Date(payloadGoneAt ?? 0).toISOString()}.`,
     mend: "The event's trace still says what became of it. For its content, ask the sender.",
   });
 }
@@ -133,7 +133,7 @@ function selectEvents(sql: Sql) {
     .selectFrom("events")
     .select(["seq", "source", "event_id as eventId", "type", "subject", "version", "actor"])
     .select(["occurred_at as occurredAt", "correlation_id as correlationId", "received_at as receivedAt"])
-    .select(["duplicate_of as duplicateOf", "content_type as contentType", ...GONE])
+    .select(["duplicate_of as duplicateOf", "content_type as contentType", ...PAYLOAD_GONE_COLUMNS])
     .select(raw<number>`length(body)`.as("size"));
 }
 

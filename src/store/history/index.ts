@@ -1,5 +1,5 @@
 import type { Engine } from "../engine.ts";
-import type { Run } from "../rules/index.ts";
+import type { RunCommand } from "../rules/index.ts";
 import { AuditRecords } from "./audit.ts";
 import { EventRecords } from "./events.ts";
 import { JobRecords } from "./jobs.ts";
@@ -20,7 +20,7 @@ export { readTrigger } from "./stored-trigger.ts";
 /** What came in and what became of it, as lists, search, traces and the audit log show it. */
 export type HistoryStore = ReturnType<typeof createHistoryStore>;
 
-export function createHistoryStore(engine: Engine, run: Run) {
+export function createHistoryStore(engine: Engine, run: RunCommand) {
   const index = new SearchIndex(engine);
   return {
     events: new EventRecords(engine, index),

@@ -2,9 +2,9 @@ import { type InferResult, sql as raw } from "kysely";
 import { type DeadLetterReason, type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
 import type { Engine, Sql } from "../engine.ts";
 import type { StoredTrigger } from "../queue.ts";
-import { type Row, SCHEMA } from "../schema/index.ts";
-import { GONE, unlessGone, withEventId } from "./events.ts";
-import { beyond, type Page, type PageRequest, type Range, toPage } from "./page.ts";
+import { type RowOf, SCHEMA } from "../schema/index.ts";
+import { PAYLOAD_GONE_COLUMNS, requirePayload, withEventId } from "./events.ts";
+import { afterCursor, type IdRange, type Page, type PageRequest, toPage } from "./page.ts";
 import { scan } from "./scan.ts";
 import { byCorrelation, byKey, bySubject, type SearchIndex } from "./search-index.ts";
 
@@ -32,15 +32,15 @@ export type AttemptRecord = InferResult<ReturnType<typeof selectAttempts>>[numbe
 type JobTable = "jobs" | "open_jobs" | "ended_jobs";
 
 /** The jobs of one route in one state, which lie together in an index. */
-interface Group {
+interface JobGroup {
   route: string;
   state: JobState;
 }
 
-const isOpen = ({ state }: Group): boolean => UNRESOLVED_STATES.includes(state);
+const isOpen = ({ state }: JobGroup): boolean => UNRESOLVED_STATES.includes(state);
 
 /** The jobs of a subject with more events than this are so common that a scan fills a page sooner than the index. */
-const MOST_OF_SUBJECT = 5_000;
+const MAX_INDEXED_EVENTS = 5_000;
 
 export class JobRecords {
   readonly #engine: Engine;
@@ -84,10 +84,10 @@ export class JobRecords {
       .innerJoin("events", "events.seq", "jobs.event_seq")
       .leftJoin("corrections", "job_id", "id")
       .select((row) => row.fn.coalesce("corrections.body", "events.body").as("body"))
-      .select(["content_type as contentType", "headers", "queries", "file", ...GONE])
+      .select(["content_type as contentType", "headers", "queries", "file", ...PAYLOAD_GONE_COLUMNS])
       .where("id", "=", id)
       .executeTakeFirst()
-      .then(unlessGone);
+      .then(requirePayload);
   }
 
   /** Reads that between them hold the page's jobs and the next. */
@@ -99,16 +99,16 @@ export class JobRecords {
     if (eventSeq !== undefined) return yield among("event_seq", [eventSeq]);
     if (eventId !== undefined) return yield among("event_seq", await this.#eventsWithId(eventId));
     if (key !== undefined) {
-      for await (const some of this.#index.portions(byKey(key), page)) yield among("id", some);
+      for await (const some of this.#index.batches(byKey(key), page)) yield among("id", some);
       return;
     }
     if (correlationId !== undefined) {
-      for await (const seqs of this.#index.portions(byCorrelation(correlationId))) yield among("event_seq", seqs);
+      for await (const seqs of this.#index.batches(byCorrelation(correlationId))) yield among("event_seq", seqs);
       return;
     }
     if (subject !== undefined) {
-      const found = await this.#index.find(bySubject(subject), { order: "desc", limit: MOST_OF_SUBJECT });
-      if (found.length < MOST_OF_SUBJECT) return yield among("event_seq", found);
+      const found = await this.#index.find(bySubject(subject), { order: "desc", limit: MAX_INDEXED_EVENTS });
+      if (found.length < MAX_INDEXED_EVENTS) return yield among("event_seq", found);
     }
     if ((filter.route ?? filter.state) === undefined) return yield this.#scan(filter, page);
     for (const group of await this.#groups(filter)) yield this.#scan(filter, page, group);
@@ -128,14 +128,14 @@ export class JobRecords {
     if (filter.route !== undefined) query = query.where(raw`route || ''`, "=", filter.route);
     if (filter.state !== undefined) query = query.where(raw`state || ''`, "=", filter.state);
     return query
-      .where(raw`job.id + 0`, ...beyond(page))
+      .where(raw`job.id + 0`, ...afterCursor(page))
       .orderBy(raw`job.id + 0`, page.order)
       .limit(page.limit + 1)
       .execute();
   }
 
   /** Open jobs come first, so that a job which ends between two reads is not missed by both. */
-  async #groups({ route, state }: JobFilter): Promise<Group[]> {
+  async #groups({ route, state }: JobFilter): Promise<JobGroup[]> {
     const groups = await this.#sql
       .selectFrom("job_counts")
       .select(["route", "state"])
@@ -145,9 +145,9 @@ export class JobRecords {
     return groups.sort((a, b) => Number(isOpen(b)) - Number(isOpen(a)));
   }
 
-  #scan(filter: JobFilter, page: PageRequest, group?: Group): Promise<JobRecord[]> {
+  #scan(filter: JobFilter, page: PageRequest, group?: JobGroup): Promise<JobRecord[]> {
     const table = !group ? "jobs" : isOpen(group) ? "open_jobs" : "ended_jobs";
-    const within = ([above, below]: Range) => {
+    const within = ([above, below]: IdRange) => {
       if (!group) return raw<boolean>`id > ${above} and id < ${below}`;
       const { route, state } = group;
       // Unless the group is named as a range, PostgreSQL may walk the primary key through a million jobs of other groups.
@@ -163,7 +163,7 @@ export class JobRecords {
     const { reason, source, type, subject, since, until } = filter;
     const isFiltered = (reason ?? source ?? type ?? subject ?? since ?? until) !== undefined;
     return scan(this.#engine, page, {
-      passed: isFiltered ? (range) => ids.where(within(range)) : undefined,
+      scanned: isFiltered ? (range) => ids.where(within(range)) : undefined,
       isSparse: group !== undefined,
       matching: (range) => selectJobs(this.#sql, table, filter).where(within(range)).orderBy(order),
     });
@@ -173,8 +173,8 @@ export class JobRecords {
 /** Applies all of the filter but its ids, route and state. */
 function selectJobs(sql: Sql, table: JobTable, filter: JobFilter) {
   const { eventId, since, until } = filter;
-  const orNull = <Name extends keyof Row<"jobs">>(column: Name) =>
-    raw<Row<"jobs">[Name]>`${table === "jobs" || column in SCHEMA[table].columns ? raw.ref(column) : raw`null`}`;
+  const orNull = <Name extends keyof RowOf<"jobs">>(column: Name) =>
+    raw<RowOf<"jobs">[Name]>`${table === "jobs" || column in SCHEMA[table].columns ? raw.ref(column) : raw`null`}`;
   const corrections = sql
     .selectFrom("corrections")
     .select(raw`count(*)`.as("count"))

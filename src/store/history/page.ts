@@ -11,15 +11,15 @@ export interface Page<Item> {
 }
 
 /** The comparison with a row's position that leaves out the pages before this one. */
-export function beyond({ order, after }: PageRequest): [operator: ">" | "<", position: number] {
+export function afterCursor({ order, after }: PageRequest): [operator: ">" | "<", position: number] {
   return order === "asc" ? [">", after ?? 0] : ["<", after ?? Number.MAX_SAFE_INTEGER];
 }
 
 /** The positions above the first and below the second. */
-export type Range = [above: number, below: number];
+export type IdRange = [above: number, below: number];
 
 /** What is left of a range once the pages before this one are left out. */
-export function rangeOf({ order, after }: PageRequest, above = 0, below = Number.MAX_SAFE_INTEGER): Range {
+export function rangeOf({ order, after }: PageRequest, above = 0, below = Number.MAX_SAFE_INTEGER): IdRange {
   return order === "asc" ? [Math.max(above, after ?? above), below] : [above, Math.min(below, after ?? below)];
 }
 

@@ -1,6 +1,6 @@
 import type { DeadLetterReason, JobResult, JobState, Reply } from "../../core/job.ts";
 import type { Engine, Sql } from "../engine.ts";
-import type { Run } from "../rules/index.ts";
+import type { RunCommand } from "../rules/index.ts";
 
 /** An event on one route. */
 export interface Question {
@@ -21,9 +21,9 @@ export interface Standing {
 /** What senders that wait for a reply are told. */
 export class ReplyRecords {
   readonly #engine: Engine;
-  readonly #run: Run;
+  readonly #run: RunCommand;
 
-  constructor(engine: Engine, run: Run) {
+  constructor(engine: Engine, run: RunCommand) {
     this.#engine = engine;
     this.#run = run;
   }

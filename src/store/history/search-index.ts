@@ -8,9 +8,9 @@ import {
   indexRows,
   SEARCHED,
   SEARCHED_TABLES,
+  SEGMENT_SIZE,
   type SearchedColumn,
   type SearchedTable,
-  STRETCH,
 } from "../schema/search.ts";
 import { type PageRequest, rangeOf } from "./page.ts";
 
@@ -21,9 +21,9 @@ export const SHORT_TAIL = 500;
 export const ROWS_PER_STEP = 4_096;
 
 /** How many stretches one read of the index asks. */
-const FIRST_STRETCHES = 2;
-const MOST_STRETCHES = 16;
-const IDS_PER_PORTION = 2_000;
+const FIRST_SEGMENTS = 2;
+const MAX_SEGMENTS = 16;
+const IDS_PER_BATCH = 2_000;
 
 /** The rows of a table that have one of the names in one of the columns. */
 export type NameQuery = {
@@ -74,8 +74,8 @@ export class SearchIndex {
   }
 
   /** The ids of all rows that match, in portions, from the place of a page on. */
-  async *portions(query: NameQuery, from: Omit<PageRequest, "limit"> = { order: "asc" }): AsyncGenerator<number[]> {
-    for (const page = { ...from, limit: IDS_PER_PORTION }; ; ) {
+  async *batches(query: NameQuery, from: Omit<PageRequest, "limit"> = { order: "asc" }): AsyncGenerator<number[]> {
+    for (const page = { ...from, limit: IDS_PER_BATCH }; ; ) {
       const ids = await this.find(query, page);
       if (ids.length > 0) yield ids;
       if (ids.length < page.limit) return;
@@ -94,7 +94,7 @@ export async function removeFromIndex(sql: Sql, seqs: number[]): Promise<void> {
     await lockMark(sql, table);
     const id = raw.ref(SEARCHED[table].id);
     for (const column of SEARCHED[table].columns) {
-      const entry = [raw`${id} / ${raw.lit(STRETCH)}`.as("stretch"), raw.ref(column).as("name"), id.as("id")];
+      const entry = [raw`${id} / ${raw.lit(SEGMENT_SIZE)}`.as("stretch"), raw.ref(column).as("name"), id.as("id")];
       const entries = (rowsOf[table] as typeof rowsOf.events).select(entry);
       const isTheirs = raw<boolean>`(kind, stretch, name, id) in (select ${raw.lit(column)}, stretch, name, id from ${entries} as entries)`;
       await sql.deleteFrom("search_index").where(isTheirs).execute();
@@ -112,7 +112,7 @@ async function lockMark(sql: Sql, table: SearchedTable): Promise<void> {
   await raiseMark(sql, indexedMark(table), 0);
 }
 
-const stretchOf = (id: number): number => Math.floor(id / STRETCH);
+const segmentOf = (id: number): number => Math.floor(id / SEGMENT_SIZE);
 
 async function indexSome(sql: Sql, table: SearchedTable, newest: number): Promise<void> {
   await lockMark(sql, table);
@@ -143,13 +143,13 @@ async function readIndex(sql: Sql, query: NameQuery, mark: number, page: PageReq
   const { id, rows } = selectIds(sql, query.table);
   const oldest = await rows.orderBy("id").limit(1).executeTakeFirst();
   const [above, below] = rangeOf(page, (oldest?.id ?? 1) - 1, mark + 1);
-  const count = stretchOf(below - 1) - stretchOf(above + 1) + 1;
-  const stretches = Array.from({ length: below - above > 1 ? count : 0 }, (_, nth) => stretchOf(above + 1) + nth);
+  const count = segmentOf(below - 1) - segmentOf(above + 1) + 1;
+  const stretches = Array.from({ length: below - above > 1 ? count : 0 }, (_, nth) => segmentOf(above + 1) + nth);
   if (page.order === "desc") stretches.reverse();
 
   const ids: number[] = [];
   // The reads start narrow, since a name that is common fills the page from the first stretches.
-  for (let width = FIRST_STRETCHES; stretches.length > 0 && ids.length < page.limit; width = MOST_STRETCHES) {
+  for (let width = FIRST_SEGMENTS; stretches.length > 0 && ids.length < page.limit; width = MAX_SEGMENTS) {
     const entries = sql
       .selectFrom("search_index")
       .select("id")

@@ -7,7 +7,7 @@ export const MATCHES = [...WHOLE_MATCHES, "subjectPart"] as const;
 export type Match = (typeof MATCHES)[number];
 
 /** No index finds a part of a name, so only this many of the newest events are read for one. */
-const MOST_SCANNED = 10_000;
+const MAX_SCANNED_EVENTS = 10_000;
 
 /** A key is often an id, one of these, and a version. */
 const SEPARATORS = [":", "/", "|", "_"];
@@ -58,7 +58,7 @@ export class SearchRecords {
     const rows = await this.#sql
       .selectFrom("events")
       .select("seq")
-      .where(raw<boolean>`seq > ${newest} - ${raw.lit(MOST_SCANNED)}`)
+      .where(raw<boolean>`seq > ${newest} - ${raw.lit(MAX_SCANNED_EVENTS)}`)
       .where(raw<boolean>`lower(subject) like lower(${pattern}) escape '!'`)
       .where("duplicate_of", "is", null)
       .orderBy("seq", "desc")

@@ -4,7 +4,7 @@ import type { Sql } from "../engine.ts";
 import { withEventId } from "./events.ts";
 
 /** More than a person reads, of anything that one event or job can have any number of. */
-const MOST = 200;
+const MAX_EFFECT_ENTRIES = 200;
 
 /** What is connected with an event or a job, beyond its own rows. */
 export class TraceRecords {
@@ -72,7 +72,7 @@ export class TraceRecords {
       .select(["scope", "key", "at", "action", "owner", "actor"])
       .where(raw<boolean>`(scope, key) in ${named}`)
       .orderBy(raw`id + 0`)
-      .limit(MOST)
+      .limit(MAX_EFFECT_ENTRIES)
       .execute();
   }
 }

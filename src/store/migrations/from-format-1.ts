@@ -1,6 +1,6 @@
 // The migration from format 1. It makes its new tables from the declarations, so it always leads to the current format.
 
-import { addColumn, createIndexes, createJobsView, createTable, type Dialect } from "../schema/ddl.ts";
+import { addColumn, createIndexes, createJobsView, createTable, type SqlDialect } from "../schema/ddl.ts";
 import type { TableName } from "../schema/index.ts";
 import { indexedMark, indexRows, SEARCHED_TABLES } from "../schema/search.ts";
 import { CONVERT_COLUMNS, DROP_RULES, LOCK_TABLES, TAKE_OVER_SEQUENCES } from "./postgres-format-1.ts";
@@ -35,13 +35,13 @@ where job_id in (select id from jobs where state not in ('completed', 'supersede
 /** As an expression, the route keeps a planner from the index of routes, which would have it read a whole one. */
 const SAME_WORK = "tried.event_seq = jobs.event_seq and tried.route || '' = jobs.route";
 
-const DOUBTS = `case when jobs.attempts = 0 and requeued_from is null then 0 else
+const POSSIBLE_EFFECTS = `case when jobs.attempts = 0 and requeued_from is null then 0 else
   (select count(*) from jobs as tried join attempts on job_id = tried.id
     where ${SAME_WORK} and (outcome in ('unknown', 'pending') or is_partial = 1))
   + (select count(*) from jobs as tried where ${SAME_WORK} and tried.id < jobs.id and reason = 'outcome-unknown') end`;
 
 const HAD_NO_EFFECT = `case when state in ('dead-lettered', 'discarded') and reason <> 'outcome-unknown'
-  then case when ${DOUBTS} = 0 then 1 else 0 end else 0 end`;
+  then case when ${POSSIBLE_EFFECTS} = 0 then 1 else 0 end else 0 end`;
 
 const KEPT_COLUMNS = `id, event_seq, route, state, reason, detail, key, idempotency_key, priority, attempts, created_at,
   updated_at, requeued_from, lane, place`;
@@ -54,7 +54,7 @@ select ${KEPT_COLUMNS}, expires_at, deadline_at, blocked, wait, lease_token,
   case when lease_token is not null then ${HOLDER} end,
   case when lease_token is null then due_at end,
   coalesce(length(corrected_body), (select length(body) from events where seq = event_seq), 0),
-  ${DOUBTS}, ${HAD_NO_EFFECT}
+  ${POSSIBLE_EFFECTS}, ${HAD_NO_EFFECT}
 from jobs where ${IS_OPEN}`;
 
 const COPY_LEASES = `
@@ -81,7 +81,7 @@ const FILL_SEARCH_INDEX = SEARCHED_TABLES.flatMap((table) => {
 });
 
 /** The statements of each step, in order, by what the step does. */
-export function fromFormat1(dialect: Dialect): Record<string, string[]> {
+export function fromFormat1(dialect: SqlDialect): Record<string, string[]> {
   const onPostgres = (...statements: string[]) => (dialect === "postgres" ? statements : []);
   return {
     "preparing the tables": [

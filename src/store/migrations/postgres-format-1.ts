@@ -1,6 +1,6 @@
 // The parts of the migration from format 1 that only PostgreSQL needs.
 
-const TABLES = `events, verdicts, jobs, subjects, callbacks, replies, reply_links, subscribers, effects, effect_history,
+const FORMAT_1_TABLES = `events, verdicts, jobs, subjects, callbacks, replies, reply_links, subscribers, effects, effect_history,
   attempts, job_keys, lingering_keys, put_off, job_counts, routes, duties, audit, audit_jobs, tokens, source_tallies,
   route_tallies, marks, alerts, notices, concerns, sessions, downloads, notes, hints, loose_snapshots, journal_entries,
   journal_notes`;
@@ -13,7 +13,7 @@ export const LOCK_TABLES = `
 do $$ begin
   loop
     begin
-      lock table ${TABLES};
+      lock table ${FORMAT_1_TABLES};
       return;
     exception when deadlock_detected then null;
     end;
@@ -39,7 +39,7 @@ begin
     select format('alter table %s %s', attrelid::regclass, string_agg(format('alter %I type %s', attname,
       case atttypid when 'text'::regtype then 'text collate "C"' else 'bigint' end), ', '))
     from pg_attribute
-    where attrelid = any ('{${TABLES}}'::regclass[]) and attrelid <> 'jobs'::regclass and attnum > 0
+    where attrelid = any ('{${FORMAT_1_TABLES}}'::regclass[]) and attrelid <> 'jobs'::regclass and attnum > 0
       and (atttypid = 'integer'::regtype or atttypid = 'text'::regtype and attcollation <> '"C"'::regcollation)
     group by attrelid
   loop

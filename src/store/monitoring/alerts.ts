@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import type { DeadLetterReason } from "../../core/job.ts";
-import type { Order } from "../control/pauses.ts";
+import type { OperatorRequest } from "../control/pauses.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { recordDeed } from "../history/audit.ts";
-import { beyond, type Page, type PageRequest, toPage } from "../history/page.ts";
-import type { Row } from "../schema/index.ts";
+import { writeAuditEntry } from "../history/audit.ts";
+import { afterCursor, type Page, type PageRequest, toPage } from "../history/page.ts";
+import type { RowOf } from "../schema/index.ts";
 import { type NoticeKind, type NoticeRecord, noticesOf } from "./notices.ts";
 
 export type ClearedBecause = "recovered" | "superseded" | "rule-removed";
@@ -100,7 +100,7 @@ export class AlertRecords {
   }
 
   /** Gives the alert, if there is one. The first acknowledgement stands, and a repeat changes nothing. */
-  async acknowledge(id: number, order: Order): Promise<AlertDetail | undefined> {
+  async acknowledge(id: number, order: OperatorRequest): Promise<AlertDetail | undefined> {
     await this.#engine.transact(async (sql, now) => {
       const row = await sql
         .updateTable("alerts")
@@ -111,7 +111,7 @@ export class AlertRecords {
         .executeTakeFirst();
       if (!row) return;
       const selection = { alert: String(id), rule: fromRow(row).rule };
-      await recordDeed(sql, now, { ...order, action: "acknowledge-alert", selection });
+      await writeAuditEntry(sql, now, { ...order, action: "acknowledge-alert", selection });
     });
     return this.find(id);
   }
@@ -129,7 +129,7 @@ export class AlertRecords {
   async list(state: AlertRecord["state"] | undefined, page: PageRequest): Promise<Page<AlertDetail>> {
     const rows = await this.#select()
       .$if(state !== undefined, (query) => query.where("cleared_at", state === "firing" ? "is" : "is not", null))
-      .where("id", ...beyond(page))
+      .where("id", ...afterCursor(page))
       .orderBy("id", page.order)
       .limit(page.limit + 1)
       .execute();
@@ -155,7 +155,7 @@ export class AlertRecords {
     return this.#engine.sql.selectFrom("alerts").selectAll();
   }
 
-  async #withNotices(rows: Row<"alerts">[]): Promise<AlertDetail[]> {
+  async #withNotices(rows: RowOf<"alerts">[]): Promise<AlertDetail[]> {
     const ids = rows.map(({ id }) => id);
     const notices = ids.length > 0 ? await noticesOf(this.#engine.sql, ids) : [];
     return rows.map((row) => ({ ...fromRow(row), notices: notices.filter(({ alertId }) => alertId === row.id) }));
@@ -171,7 +171,7 @@ async function addNotices(sql: Sql, now: number, alertId: number, kind: NoticeKi
     .execute();
 }
 
-function fromRow(row: Row<"alerts">) {
+function fromRow(row: RowOf<"alerts">) {
   return {
     id: row.id,
     key: row.key,

@@ -51,7 +51,7 @@ const IS_DEAD = raw<boolean>`state = 'dead-lettered'`;
 const AWAITS_LOOKUP = raw<boolean>`wait like '%"for":"lookup"%'`;
 
 /** The jobs that do not get on, and since when. None of this reads finished jobs or a whole backlog. */
-export class HoldupRecords {
+export class BacklogRecords {
   readonly #sql: Sql;
 
   constructor(sql: Sql) {

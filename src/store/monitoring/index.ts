@@ -2,8 +2,8 @@ import type { Engine } from "../engine.ts";
 import { AlertExamples } from "./alert-examples.ts";
 import { AlertRecords } from "./alerts.ts";
 import { ConcernRecords } from "./concerns.ts";
-import { HoldupRecords } from "./holdups.ts";
-import { Marks } from "./marks.ts";
+import { BacklogRecords } from "./holdups.ts";
+import { MarkRecords } from "./marks.ts";
 import { NoticeRecords } from "./notices.ts";
 import { RefusalRecords } from "./refusals.ts";
 import { TallyRecords } from "./tallies.ts";
@@ -28,8 +28,8 @@ export type MonitoringStore = ReturnType<typeof createMonitoringStore>;
 export function createMonitoringStore(engine: Engine) {
   return {
     tallies: new TallyRecords(engine),
-    marks: new Marks(engine),
-    holdups: new HoldupRecords(engine.sql),
+    marks: new MarkRecords(engine),
+    holdups: new BacklogRecords(engine.sql),
     concerns: new ConcernRecords(engine),
     refusals: new RefusalRecords(engine),
     alerts: new AlertRecords(engine),

@@ -1,7 +1,7 @@
 import type { Engine, Sql } from "../engine.ts";
 
 /** Named numbers that only ever grow, such as the time of a source's last event. */
-export class Marks {
+export class MarkRecords {
   readonly #engine: Engine;
 
   constructor(engine: Engine) {

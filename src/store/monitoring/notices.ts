@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
 import type { Engine, Sql } from "../engine.ts";
-import type { Row } from "../schema/index.ts";
+import type { RowOf } from "../schema/index.ts";
 import { raiseMark } from "./marks.ts";
 
 export type NoticeKind = "fired" | "cleared";
 
 export type NoticeRecord = ReturnType<typeof fromRow>;
-export type ClaimedNotice = Row<"notices"> & { ageMs: number };
+export type ClaimedNotice = RowOf<"notices"> & { ageMs: number };
 
 export type NoticeEnding =
   | { state: "delivered" | "abandoned"; error: string | null }
@@ -20,7 +20,7 @@ export interface Health {
 }
 
 /** A test that failed is kept as an abandoned notice of no alert, until the channel next delivers. */
-const TEST = { alert_id: 0, kind: "fired", state: "abandoned", attempts: 1 } as const;
+const FAILED_TEST = { alert_id: 0, kind: "fired", state: "abandoned", attempts: 1 } as const;
 
 const deliveredMark = (channel: string) => `last-notice/${channel}`;
 
@@ -107,7 +107,7 @@ export class NoticeRecords {
       const times = { created_at: now, failed_at: failedAt, ended_at: now };
       await sql
         .insertInto("notices")
-        .values({ ...TEST, ...times, uuid: randomUUID(), channel, error })
+        .values({ ...FAILED_TEST, ...times, uuid: randomUUID(), channel, error })
         .execute();
     });
   }
@@ -121,7 +121,7 @@ export class NoticeRecords {
       inState(sql, "abandoned", channel).orderBy("id", "desc").executeTakeFirst(),
     ]);
     const lastDeliveredAt = mark?.value ?? null;
-    const isLatest = lost?.alert_id === TEST.alert_id || (lost?.ended_at ?? 0) > (lastDeliveredAt ?? 0);
+    const isLatest = lost?.alert_id === FAILED_TEST.alert_id || (lost?.ended_at ?? 0) > (lastDeliveredAt ?? 0);
     const failed = [oldest, isLatest ? lost : undefined].find((notice) => notice?.failed_at && notice.error);
     if (failed) return { state: "failing", lastDeliveredAt, failingSince: failed.failed_at, error: failed.error };
     return { state: mark ? "working" : "unused", lastDeliveredAt, failingSince: null, error: null };
@@ -140,11 +140,11 @@ async function noteDelivery(sql: Sql, channel: string, now: number): Promise<voi
 
 /** Gives the time since which the channel's tests had been failing, if they had. */
 async function forgetFailedTest(sql: Sql, channel: string): Promise<number | null | undefined> {
-  const tests = sql.deleteFrom("notices").where((row) => row.and({ alert_id: TEST.alert_id, channel }));
+  const tests = sql.deleteFrom("notices").where((row) => row.and({ alert_id: FAILED_TEST.alert_id, channel }));
   return (await tests.returning("failed_at").executeTakeFirst())?.failed_at;
 }
 
-function inState(sql: Sql, state: Row<"notices">["state"], channel: string) {
+function inState(sql: Sql, state: RowOf<"notices">["state"], channel: string) {
   return sql
     .selectFrom("notices")
     .selectAll()
@@ -152,7 +152,7 @@ function inState(sql: Sql, state: Row<"notices">["state"], channel: string) {
     .limit(1);
 }
 
-function fromRow({ uuid, alert_id, channel, kind, state, attempts, error, due_at, ended_at }: Row<"notices">) {
+function fromRow({ uuid, alert_id, channel, kind, state, attempts, error, due_at, ended_at }: RowOf<"notices">) {
   const deliveredAt = state === "delivered" ? ended_at : null;
   return { id: uuid, alertId: alert_id, channel, kind, state, attempts, error, nextAttemptAt: due_at, deliveredAt };
 }

@@ -18,9 +18,9 @@ export interface Refusal {
 
 export type RefusalName = Pick<Refusal, "source" | "reason">;
 
-const PREFIX = "refusal/";
+const REFUSAL_PREFIX = "refusal/";
 
-export const keyOfRefusal = ({ source, reason }: RefusalName): string => `${PREFIX}${source ?? ""}/${reason}`;
+export const keyOfRefusal = ({ source, reason }: RefusalName): string => `${REFUSAL_PREFIX}${source ?? ""}/${reason}`;
 
 /** One row of the table `concerns` for each source and reason, which all nodes add to. */
 export class RefusalRecords {
@@ -31,7 +31,7 @@ export class RefusalRecords {
   }
 
   async list(): Promise<Refusal[]> {
-    const rows = this.#engine.sql.selectFrom("concerns").select("content").where("key", "like", `${PREFIX}%`);
+    const rows = this.#engine.sql.selectFrom("concerns").select("content").where("key", "like", `${REFUSAL_PREFIX}%`);
     return (await rows.orderBy("key").execute()).map(({ content }) => JSON.parse(content));
   }
 

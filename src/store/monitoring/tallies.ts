@@ -37,7 +37,7 @@ export type SourceTally = typeof NO_SOURCE_TALLY;
 export type RouteTally = typeof NO_ROUTE_TALLY;
 
 /** The step of this length, in milliseconds, that begins at this time, for the source or route of this name. */
-export interface Slot {
+export interface TallySlot {
   step: number;
   at: number;
   name: string;
@@ -49,13 +49,13 @@ export interface Tallies<Key> {
 }
 
 /** Steps of this length that end after `since`, and begin before `until`. */
-export interface Period {
+export interface TallyPeriod {
   step: number;
   since: number;
   until?: number | undefined;
 }
 
-type Table = "source_tallies" | "route_tallies";
+type TallyTable = "source_tallies" | "route_tallies";
 const isHighest = (column: string) => column.startsWith("max_");
 
 /** What all nodes have done in each minute and hour, for charts and alerts. */
@@ -82,7 +82,7 @@ export class TallyRecords {
   }
 
   /** The period's totals, by name. */
-  async totals(period: Period): Promise<Tallies<string>> {
+  async totals(period: TallyPeriod): Promise<Tallies<string>> {
     return {
       sources: await this.#read("source_tallies", NO_SOURCE_TALLY, "name", period),
       routes: await this.#read("route_tallies", NO_ROUTE_TALLY, "name", period),
@@ -90,7 +90,7 @@ export class TallyRecords {
   }
 
   /** Each step's totals over the names that are given, or else over all, by the time at which it begins. */
-  async series(period: Period, names: { sources?: string[]; routes?: string[] }): Promise<Tallies<number>> {
+  async series(period: TallyPeriod, names: { sources?: string[]; routes?: string[] }): Promise<Tallies<number>> {
     return {
       sources: await this.#read("source_tallies", NO_SOURCE_TALLY, "at", period, names.sources),
       routes: await this.#read("route_tallies", NO_ROUTE_TALLY, "at", period, names.routes),
@@ -112,10 +112,10 @@ export class TallyRecords {
   }
 
   async #read<Tally extends object, By extends "name" | "at">(
-    table: Table,
+    table: TallyTable,
     none: Tally,
     by: By,
-    period: Period,
+    period: TallyPeriod,
     names?: string[],
   ) {
     const { step, since, until = Number.MAX_SAFE_INTEGER } = period;
@@ -124,7 +124,7 @@ export class TallyRecords {
     const columns = Object.keys(none).map((column) =>
       raw.raw(`cast(${total(column)}(${column}) as bigint) as ${column}`),
     );
-    const { rows } = await raw<Tally & { key: Slot[By] }>`
+    const { rows } = await raw<Tally & { key: TallySlot[By] }>`
       select ${raw.ref(by)} as key, ${raw.join(columns)} from (${this.#engine.sql
         .selectFrom(table)
         .selectAll()
@@ -141,7 +141,7 @@ function sorted<Tally>(tallies: Map<string, Tally>): [string, Tally][] {
   return [...tallies].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
-async function addTally(sql: Sql, now: number, table: Table, name: string, tally: SourceTally | RouteTally) {
+async function addTally(sql: Sql, now: number, table: TallyTable, name: string, tally: SourceTally | RouteTally) {
   const merged = Object.keys(tally).map((column) => {
     const [stored, added] = [raw.ref(`${table}.${column}`), raw.ref(`excluded.${column}`)];
     return [

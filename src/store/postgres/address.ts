@@ -1,7 +1,7 @@
 import { Problem } from "../../core/problem.ts";
 import { SSL_MODES, sslModeOf } from "./ssl-mode.ts";
 
-export interface Address {
+export interface DatabaseAddress {
   /** For the driver. It may hold a password. */
   connectionString: string;
   schema: string;
@@ -16,7 +16,7 @@ const PARAMETERS = "schema sslmode sslrootcert sslcert sslkey host port user pas
 );
 
 /** Reads `postgres://user:password@host:port/database?schema=name&sslmode=…`. No message quotes it. */
-export function readAddress(text: string, env = process.env): Address {
+export function readAddress(text: string, env = process.env): DatabaseAddress {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   // A password with a bare # or / can still parse, with a part of it taken for the port or the database.
   if (!url || !/^postgres(ql)?:$/.test(url.protocol) || /@/.test(url.pathname + url.hash + url.search.split("=")[0])) {

@@ -1,23 +1,23 @@
 // A column of many rows as one parameter, in PostgreSQL's binary form of an array. Neither side escapes or parses text.
-import type { Column } from "../schema/index.ts";
+import type { ColumnDefinition } from "../schema/index.ts";
 
-export type Value = string | number | Uint8Array | null | undefined;
+export type ArrayValue = string | number | Uint8Array | null | undefined;
 
 export const ARRAY_TYPES = {
   integer: { name: "bigint[]", element: 20 },
   real: { name: "float8[]", element: 701 },
   text: { name: "text[]", element: 25 },
   bytes: { name: "bytea[]", element: 17 },
-} satisfies Record<Column["type"], { name: string; element: number }>;
+} satisfies Record<ColumnDefinition["type"], { name: string; element: number }>;
 
 /** The most bytes of UTF-8 for one unit of a string. */
 const BYTES_PER_UNIT = 3;
 const SHORT_TEXT = 64;
-const USUAL_BYTES = 256 * 2 ** 10;
+const DEFAULT_BUFFER_BYTES = 256 * 2 ** 10;
 
 /** Writes arrays one after another into one buffer, since a commit has dozens and making a buffer takes long. */
 export class ArrayWriter {
-  #buffer = Buffer.allocUnsafe(USUAL_BYTES);
+  #buffer = Buffer.allocUnsafe(DEFAULT_BUFFER_BYTES);
   #view = viewOf(this.#buffer);
   #start = 0;
   #end = 0;
@@ -25,15 +25,15 @@ export class ArrayWriter {
   /** Lets the arrays that were given so far be written over. */
   reset(): void {
     this.#end = 0;
-    if (this.#buffer.length > USUAL_BYTES) this.#replaceBuffer(USUAL_BYTES);
+    if (this.#buffer.length > DEFAULT_BUFFER_BYTES) this.#replaceBuffer(DEFAULT_BUFFER_BYTES);
   }
 
   /** The values at `column` of each row, without the nulls at the end: `unnest` fills a short column up with those. */
-  write(type: Column["type"], rows: readonly object[], column: string | number): Buffer {
+  write(type: ColumnDefinition["type"], rows: readonly object[], column: string | number): Buffer {
     this.#start = this.#end;
     this.#makeRoom(20);
     // One dimension, which may hold nulls; the type of its elements; their number; and the index of the first.
-    const values = rows.map((row) => (row as Record<string | number, Value>)[column] ?? null);
+    const values = rows.map((row) => (row as Record<string | number, ArrayValue>)[column] ?? null);
     while (values.at(-1) === null) values.pop();
     for (const field of [1, 1, ARRAY_TYPES[type].element, values.length, 1]) this.#writeInteger(field);
     for (const value of values) this.#writeValue(type, value);
@@ -41,7 +41,7 @@ export class ArrayWriter {
   }
 
   /** Each value follows its length, which is -1 for null. */
-  #writeValue(type: Column["type"], value: Value): void {
+  #writeValue(type: ColumnDefinition["type"], value: ArrayValue): void {
     if (value === null || value === undefined) {
       this.#makeRoom(4);
       this.#writeInteger(-1);
@@ -76,7 +76,7 @@ export class ArrayWriter {
   #makeRoom(bytes: number): void {
     if (this.#end + bytes <= this.#buffer.length) return;
     const begun = this.#buffer.subarray(this.#start, this.#end);
-    this.#replaceBuffer(Math.max(USUAL_BYTES, 2 * begun.length + bytes));
+    this.#replaceBuffer(Math.max(DEFAULT_BUFFER_BYTES, 2 * begun.length + bytes));
     this.#start = 0;
     this.#end = begun.copy(this.#buffer);
   }

@@ -3,26 +3,26 @@
 
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
-import { Draft, type Moment, type Writes } from "../commit/draft.ts";
-import { Known } from "../commit/known.ts";
-import { type Answer, type Command, decide } from "../rules/index.ts";
+import { type CommitTime, type CommitWrites, Draft } from "../commit/draft.ts";
+import { QueueCache } from "../commit/known.ts";
+import { type CommandAnswer, decide, type StoreCommand } from "../rules/index.ts";
 import { ArrayWriter } from "./arrays.ts";
-import { Loaded, type Wanted } from "./loaded.ts";
+import { LoadedRows, type PendingLookups } from "./loaded.ts";
 import { RecentEvents } from "./recent-events.ts";
-import type { Statement, TextRow } from "./round-trip.ts";
-import { IS_NOBODYS_TURN, loadStatement, NEW_REVISION, NOW, QUEUE_LOCK, writeStatement } from "./statements.ts";
+import type { PostgresStatement, TextRow } from "./round-trip.ts";
+import { IS_UNRESERVED, loadStatement, NEW_REVISION, NOW, QUEUE_LOCK, writeStatement } from "./statements.ts";
 
-export type Send = (statements: Statement[]) => Promise<TextRow | undefined>;
+export type SendStatements = (statements: PostgresStatement[]) => Promise<TextRow | undefined>;
 
 /** After this many lost races a node reserves the next write, so that a slow node or a large commit gets through. */
-const LOSSES_BEFORE_TURN = 2;
+const LOSSES_BEFORE_RESERVING = 2;
 /** A turn doubles with each further race that is lost, up to the most. That is how long a frozen node can delay others. */
-const TURN_MS = { first: 100, most: 2_000 };
+const RESERVATION = { first: 100, most: 2_000 };
 /** The time of a commit is taken from the database's last answer, unless its next shows that to be this far off. */
-const MOST_DRIFT_MS = 50;
+const MAX_DRIFT_MS = 50;
 
 /** A load waits for the writer that is at work, since what it would read before that would be out of date. */
-const AWAIT_WRITER: Statement = {
+const AWAIT_WRITER: PostgresStatement = {
   text: `select pg_advisory_lock_shared(${QUEUE_LOCK}), pg_advisory_unlock_shared(${QUEUE_LOCK})`,
 };
 
@@ -30,16 +30,16 @@ const AWAIT_WRITER: Statement = {
 const WITHOUT_FLUSH = "set_config('synchronous_commit', 'off', true) is not null";
 
 /** Taking the turn changes the revision, so that no write which was decided without knowing of it goes through. */
-const TAKE_TURN = `update queue_head set ${NEW_REVISION}, turn_of = $1, turn_until = ${NOW} + $2::bigint
-  where (turn_of = $1 or ${IS_NOBODYS_TURN}) and ${WITHOUT_FLUSH}`;
+const RESERVE = `update queue_head set ${NEW_REVISION}, turn_of = $1, turn_until = ${NOW} + $2::bigint
+  where (turn_of = $1 or ${IS_UNRESERVED}) and ${WITHOUT_FLUSH}`;
 
 /** A write ends the turn by itself. This is for a commit that has nothing to write. */
-const END_TURN = `update queue_head set turn_until = null where turn_of = $1 and ${WITHOUT_FLUSH}`;
+const END_RESERVATION = `update queue_head set turn_until = null where turn_of = $1 and ${WITHOUT_FLUSH}`;
 
-interface Decided {
+interface DecidedCommit {
   draft: Draft;
-  answers: Answer[];
-  writes: Writes;
+  answers: CommandAnswer[];
+  writes: CommitWrites;
 }
 
 /** One node's commits, one at a time. */
@@ -51,7 +51,7 @@ export class Committer {
   #isKnownEnough = false;
   /** Whether the last commit that asked the database for rows found none, as it is with a stream of new events. */
   #expectsNoRows = false;
-  #known = new Known();
+  #known = new QueueCache();
   #recent = new RecentEvents();
   /** That which these two are true of. */
   #revision: number | undefined;
@@ -63,15 +63,15 @@ export class Committer {
     this.#givenTime = givenTime;
   }
 
-  async commit(send: Send, commands: Command[]): Promise<Answer[]> {
+  async commit(send: SendStatements, commands: StoreCommand[]): Promise<CommandAnswer[]> {
     const asked = this.#now();
     const answers = this.#expectsNoRows && (await this.#tryWithoutLoad(send, commands, asked));
     if (answers) return answers;
     for (let losses = 0; ; ) {
-      const wantsTurn = losses >= LOSSES_BEFORE_TURN;
+      const wantsTurn = losses >= LOSSES_BEFORE_RESERVING;
       if (wantsTurn) {
-        const turnMs = Math.min(TURN_MS.first * 2 ** (losses - LOSSES_BEFORE_TURN), TURN_MS.most);
-        await send([{ text: TAKE_TURN, values: [this.#node, String(turnMs)] }]);
+        const turnMs = Math.min(RESERVATION.first * 2 ** (losses - LOSSES_BEFORE_RESERVING), RESERVATION.most);
+        await send([{ text: RESERVE, values: [this.#node, String(turnMs)] }]);
       }
       const result = await this.#try(send, commands, asked, wantsTurn);
       // While other nodes are writing, what this one knows is out of date by its next commit.
@@ -83,27 +83,31 @@ export class Committer {
   }
 
   /** Decides as if no lookup had rows, and has the write check that. So new events take one round trip, not two. */
-  async #tryWithoutLoad(send: Send, commands: Command[], now: number): Promise<Answer[] | undefined> {
-    const loaded = new Loaded();
+  async #tryWithoutLoad(
+    send: SendStatements,
+    commands: StoreCommand[],
+    now: number,
+  ): Promise<CommandAnswer[] | undefined> {
+    const loaded = new LoadedRows();
     const decided = this.#decide(commands, loaded, { now, asked: now });
     if (decided.writes.changes.length === 0) return undefined;
-    this.#expectsNoRows = await this.#write(send, commands, decided, loaded.takeWanted());
+    this.#expectsNoRows = await this.#write(send, commands, decided, loaded.takePending());
     return this.#expectsNoRows ? decided.answers : undefined;
   }
 
   async #try(
-    send: Send,
-    commands: Command[],
+    send: SendStatements,
+    commands: StoreCommand[],
     asked: number,
     mayHaveTurn: boolean,
-  ): Promise<Answer[] | "lost" | "not our turn"> {
-    const loaded = new Loaded();
-    const moment: Moment = { now: this.#now(), asked };
+  ): Promise<CommandAnswer[] | "lost" | "not our turn"> {
+    const loaded = new LoadedRows();
+    const moment: CommitTime = { now: this.#now(), asked };
     let loads = 0;
     let decided = this.#decideFirst(commands, loaded, moment);
     // What is known must be checked by a load or by a write.
-    while (!decided || loaded.lacking > 0 || (loads === 0 && decided.writes.changes.length === 0)) {
-      const wanted = loaded.takeWanted();
+    while (!decided || loaded.pendingCount > 0 || (loads === 0 && decided.writes.changes.length === 0)) {
+      const wanted = loaded.takePending();
       const sentAt = performance.now();
       const [revision, time, isOthersTurn, ...found] =
         (await send([AWAIT_WRITER, loadStatement(this.#arrays, this.#node, wanted)])) ?? [];
@@ -114,58 +118,63 @@ export class Committer {
         this.#forget();
       }
       this.#revision = Number(revision);
-      if (loads++ === 0 && Math.abs(this.#now() - moment.now) > MOST_DRIFT_MS) moment.now = this.#now();
+      if (loads++ === 0 && Math.abs(this.#now() - moment.now) > MAX_DRIFT_MS) moment.now = this.#now();
       loaded.add(wanted, found);
       decided = this.#decide(commands, loaded, moment);
-      if (loaded.lacking > 0) this.#isKnownEnough = false;
+      if (loaded.pendingCount > 0) this.#isKnownEnough = false;
     }
     if (loads > 0) this.#expectsNoRows = !loaded.hasRows;
 
     if (decided.writes.changes.length > 0) {
       return (await this.#write(send, commands, decided, [])) ? decided.answers : "lost";
     }
-    if (mayHaveTurn) await send([{ text: END_TURN, values: [this.#node] }]);
+    if (mayHaveTurn) await send([{ text: END_RESERVATION, values: [this.#node] }]);
     decided.draft.committed();
     return decided.answers;
   }
 
   /** Says whether it was written. It is not if another writer came first, or if one of `unloaded` has rows. */
-  async #write(send: Send, commands: Command[], { draft, writes }: Decided, unloaded: Wanted): Promise<boolean> {
+  async #write(
+    send: SendStatements,
+    commands: StoreCommand[],
+    { draft, writes }: DecidedCommit,
+    unloaded: PendingLookups,
+  ): Promise<boolean> {
     const read = { revision: this.#revision ?? -1, unloaded };
-    const statement = writeStatement(this.#arrays, read, writes, leftToOthers(draft, commands));
+    const statement = writeStatement(this.#arrays, read, writes, routesToAnnounce(draft, commands));
     const sentAt = performance.now();
     const written = await send([statement]);
     if (!written) return false;
     this.#learnTime(written[0], sentAt);
     this.#revision = Number(written[1]);
     draft.committed();
-    this.#recent.learn(writes.changes);
+    this.#recent.remember(writes.changes);
     return true;
   }
 
   /** Where a load is needed, this run only gathers lookups, and can leave out what will add none. */
-  #decideFirst(commands: Command[], loaded: Loaded, moment: Moment): Decided | undefined {
-    const isWorkers = ({ verb }: Command) => verb === "settle" || verb === "claim";
-    const draft = new Draft(this.#recent.before(loaded.read), this.#known, moment);
+  #decideFirst(commands: StoreCommand[], loaded: LoadedRows, moment: CommitTime): DecidedCommit | undefined {
+    const isWorkers = ({ verb }: StoreCommand) => verb === "settle" || verb === "claim";
+    const draft = new Draft(this.#recent.inFrontOf(loaded.read), this.#known, moment);
     decide(
       draft,
       commands.filter((command) => !isWorkers(command)),
     );
-    const lacking = loaded.lacking;
+    const lacking = loaded.pendingCount;
     if (lacking === 0) return this.#decide(commands, loaded, moment);
     if (!this.#isKnownEnough) decide(draft, commands.filter(isWorkers));
-    this.#isKnownEnough = loaded.lacking === lacking;
+    this.#isKnownEnough = loaded.pendingCount === lacking;
     return undefined;
   }
 
   /** What is not loaded yet counts as having no rows. */
-  #decide(commands: Command[], loaded: Loaded, { now, asked }: Moment): Decided {
-    const draft = new Draft(this.#recent.before(loaded.read), this.#known, { now, asked: Math.min(asked, now) });
+  #decide(commands: StoreCommand[], loaded: LoadedRows, { now, asked }: CommitTime): DecidedCommit {
+    const draft = new Draft(this.#recent.inFrontOf(loaded.read), this.#known, { now, asked: Math.min(asked, now) });
     return { draft, answers: decide(draft, commands), writes: draft.writes() };
   }
 
   #forget(): void {
-    this.#known = new Known();
+    this.#known = new QueueCache();
     this.#recent = new RecentEvents();
     this.#revision = undefined;
     this.#expectsNoRows = false;
@@ -185,7 +194,7 @@ export class Committer {
 }
 
 /** A claim takes all that a route's limits allow, so other nodes need only hear of the routes that none was made on. */
-function leftToOthers(draft: Draft, commands: Command[]): string[] {
+function routesToAnnounce(draft: Draft, commands: StoreCommand[]): string[] {
   const claimed = commands.flatMap(({ verb, input }) =>
     verb === "claim" ? input.routes.map(({ route }) => route) : [],
   );

@@ -2,8 +2,8 @@ import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from "kys
 import pg from "pg";
 import { remembered } from "../../core/remembered.ts";
 import { storeUnavailable } from "../problems.ts";
-import type { Address } from "./address.ts";
-import { Prepared, RoundTrip, type Statement, type TextRow } from "./round-trip.ts";
+import type { DatabaseAddress } from "./address.ts";
+import { type PostgresStatement, PreparedStatements, RoundTrip, type TextRow } from "./round-trip.ts";
 
 const CONNECT_TIMEOUT_MS = 5_000;
 /** A connection that stays silent for this long is taken for lost. */
@@ -17,7 +17,7 @@ const UNAVAILABLE = /^(08|25|28|3D|40|53|55P03|57|58)/;
 
 const NO_SUCH_STATEMENT = "26000";
 
-export function clientConfig({ connectionString }: Address): pg.ClientConfig {
+export function clientConfig({ connectionString }: DatabaseAddress): pg.ClientConfig {
   const types = new pg.TypeOverrides();
   // Ids, counts and times all stay far below 2^53. Users' numbers are only ever stored as text or bytes.
   types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -35,7 +35,7 @@ export function clientConfig({ connectionString }: Address): pg.ClientConfig {
 export class PoolDriver implements Driver {
   readonly #pool: pg.Pool;
 
-  constructor(address: Address, size: number) {
+  constructor(address: DatabaseAddress, size: number) {
     this.#pool = new pg.Pool({ ...clientConfig(address), max: size, query_timeout: QUERY_TIMEOUT_MS });
     // The pool drops a connection that fails while idle, and one in use fails its query. Unheard, either is thrown.
     this.#pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
@@ -72,7 +72,7 @@ export class PoolDriver implements Driver {
   }
 }
 
-const preparedOn = remembered((_client: pg.PoolClient) => new Prepared());
+const preparedOn = remembered((_client: pg.PoolClient) => new PreparedStatements());
 
 export class PooledConnection implements DatabaseConnection {
   readonly #client: pg.PoolClient;
@@ -87,7 +87,7 @@ export class PooledConnection implements DatabaseConnection {
   }
 
   /** Runs the statements in one round trip and one transaction, and gives the first row of the last. */
-  async send(statements: Statement[], prepared = preparedOn(this.#client)): Promise<TextRow | undefined> {
+  async send(statements: PostgresStatement[], prepared = preparedOn(this.#client)): Promise<TextRow | undefined> {
     const trip = () =>
       new Promise<TextRow | undefined>((resolve, reject) => {
         this.#client.query(new RoundTrip(statements, prepared, (error, row) => (error ? reject(error) : resolve(row))));
@@ -96,7 +96,7 @@ export class PooledConnection implements DatabaseConnection {
       return await this.#ask(trip);
     } catch (error) {
       if (!(error instanceof pg.DatabaseError) || error.code !== NO_SUCH_STATEMENT) throw error;
-      prepared.lose();
+      prepared.disable();
       return this.#ask(trip);
     }
   }

@@ -5,12 +5,12 @@ import { type Clock, systemClock } from "../../core/clock.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { runBy } from "../rules/index.ts";
 import type { Tables } from "../schema/index.ts";
-import type { Address } from "./address.ts";
+import type { DatabaseAddress } from "./address.ts";
 import { Committer } from "./commit.ts";
 import { PoolDriver, type PooledConnection } from "./driver.ts";
-import { Listener } from "./listener.ts";
-import { Prepared, type Statement } from "./round-trip.ts";
-import { NOW, takeQueueStatements } from "./statements.ts";
+import { NotificationListener } from "./listener.ts";
+import { type PostgresStatement, PreparedStatements } from "./round-trip.ts";
+import { lockQueueStatements, NOW } from "./statements.ts";
 
 /** Every setting lasts for one transaction, so a pooler may hand the next to another connection. */
 const setting = (name: string, value: string) => `set_config('${name}', ${value}, true)`;
@@ -41,7 +41,7 @@ const SET_UP = {
 };
 
 /** All nodes go by the database's time, unless a test gives a clock. */
-export async function postgresEngine(address: Address, testClock: Clock | undefined): Promise<Engine> {
+export async function postgresEngine(address: DatabaseAddress, testClock: Clock | undefined): Promise<Engine> {
   const { schema } = address;
   const values = [pg.escapeIdentifier(schema)];
   const pool = new PoolDriver(address, 4);
@@ -54,11 +54,11 @@ export async function postgresEngine(address: Address, testClock: Clock | undefi
   const announce = (route: string | null) => {
     for (const watcher of watchers) watcher(route);
   };
-  const listener = new Listener(address, testClock ?? systemClock, announce);
+  const listener = new NotificationListener(address, testClock ?? systemClock, announce);
   await listener.start();
 
   /** Gives the time, as the last of `first` does. While that gives no row, the transaction is begun anew. */
-  async function begin(connection: PooledConnection, first: Statement[]): Promise<number> {
+  async function begin(connection: PooledConnection, first: PostgresStatement[]): Promise<number> {
     while (true) {
       const row = await sendUnprepared(connection, [{ text: BEGIN }, { text: SET_UP.transaction, values }, ...first]);
       if (row) return testClock?.now() ?? Number(row[0]);
@@ -68,7 +68,7 @@ export async function postgresEngine(address: Address, testClock: Clock | undefi
   }
 
   async function transact<Result>(
-    first: Statement[],
+    first: PostgresStatement[],
     change: (sql: Sql, now: number, connection: PooledConnection) => Promise<Result>,
   ): Promise<Result> {
     const connection = await pool.acquireConnection();
@@ -104,8 +104,8 @@ export async function postgresEngine(address: Address, testClock: Clock | undefi
 
     async changeQueue(routes, change) {
       try {
-        return await transact(takeQueueStatements(routes), (transaction, now, connection) => {
-          const send = (statements: Statement[]) => sendUnprepared(connection, statements);
+        return await transact(lockQueueStatements(routes), (transaction, now, connection) => {
+          const send = (statements: PostgresStatement[]) => sendUnprepared(connection, statements);
           return change(
             transaction,
             now,
@@ -119,7 +119,7 @@ export async function postgresEngine(address: Address, testClock: Clock | undefi
 
     watch: (watcher) => void watchers.push(watcher),
 
-    copyTo: async (file) => (await import("../backup/snapshot.ts")).writeSnapshot(sql, file),
+    copyTo: async (file) => (await import("../backup/snapshot.ts")).copyToSqlite(sql, file),
 
     // Old row versions stay until a vacuum, and in the server's log for as long as that is kept.
     scrub: async () => false,
@@ -131,8 +131,8 @@ export async function postgresEngine(address: Address, testClock: Clock | undefi
 }
 
 /** Inside a transaction there is no second try, should a pooler have lost a prepared statement. */
-function sendUnprepared(connection: PooledConnection, statements: Statement[]) {
-  return connection.send(statements, new Prepared().lose());
+function sendUnprepared(connection: PooledConnection, statements: PostgresStatement[]) {
+  return connection.send(statements, new PreparedStatements().disable());
 }
 
 function sqlOn(driver: Driver, schema: string): Sql {

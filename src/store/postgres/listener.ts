@@ -1,20 +1,20 @@
 import pg from "pg";
 import type { Clock } from "../../core/clock.ts";
-import type { Address } from "./address.ts";
+import type { DatabaseAddress } from "./address.ts";
 import { clientConfig } from "./driver.ts";
 
 /** Notifications can be lost, and a node that dies sends none, so every route is looked at this often as well. */
 const POLL_MS = 2_000;
 
 /** Hears of work that other nodes have left. */
-export class Listener {
-  readonly #address: Address;
+export class NotificationListener {
+  readonly #address: DatabaseAddress;
   readonly #clock: Clock;
   readonly #announce: (route: string | null) => void;
   #client: pg.Client | undefined;
   #cancelPoll: () => void = () => {};
 
-  constructor(address: Address, clock: Clock, announce: (route: string | null) => void) {
+  constructor(address: DatabaseAddress, clock: Clock, announce: (route: string | null) => void) {
     this.#address = address;
     this.#clock = clock;
     this.#announce = announce;

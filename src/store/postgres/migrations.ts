@@ -1,16 +1,16 @@
 import pg from "pg";
 import { Problem } from "../../core/problem.ts";
-import { isOlderFormat, type ReportMigration, statementsFrom, WAITING } from "../migrations/steps.ts";
+import { isOlderFormat, type ReportMigration, statementsFrom, WAITING_FOR_MIGRATION } from "../migrations/steps.ts";
 import { newerFormat } from "../problems.ts";
 import { FORMAT } from "../schema/index.ts";
-import type { Address } from "./address.ts";
+import type { DatabaseAddress } from "./address.ts";
 
 /** Limits that a server or a role may set for ordinary work. Not every version knows the last. */
 const LIFT_TIMEOUTS = `select set_config(name, '0', true) from pg_settings
   where name in ('statement_timeout', 'lock_timeout', 'transaction_timeout')`;
 
 /** Brings the schema to the current format in one transaction. If it throws, end the connection to roll back. */
-export async function migrate(client: pg.Client, address: Address, report?: ReportMigration): Promise<void> {
+export async function migrate(client: pg.Client, address: DatabaseAddress, report?: ReportMigration): Promise<void> {
   const { schema, description } = address;
   const name = pg.escapeIdentifier(schema);
   await checkSettings(client, description);
@@ -29,11 +29,11 @@ export async function migrate(client: pg.Client, address: Address, report?: Repo
 }
 
 /** Nodes that start together wait here, and then find the work done. */
-async function waitForOtherNodes(client: pg.Client, address: Address, report?: ReportMigration): Promise<void> {
+async function waitForOtherNodes(client: pg.Client, address: DatabaseAddress, report?: ReportMigration): Promise<void> {
   const lock = [`${address.schema}/migration`];
   const { rows } = await client.query("select pg_try_advisory_xact_lock(hashtextextended($1, 0)) as is_taken", lock);
   if (rows[0].is_taken) return;
-  if (isOlderFormat(await readFormat(client, address))) report?.(WAITING);
+  if (isOlderFormat(await readFormat(client, address))) report?.(WAITING_FOR_MIGRATION);
   await client.query("select pg_advisory_xact_lock(hashtextextended($1, 0))", lock);
 }
 
@@ -45,7 +45,7 @@ async function claimSchema(client: pg.Client, schema: string): Promise<void> {
 }
 
 /** Throws what `migrate` would, as far as reading can tell. Says whether the schema is Onceflow's already. */
-export async function inspect(client: pg.Client, address: Address): Promise<boolean> {
+export async function inspect(client: pg.Client, address: DatabaseAddress): Promise<boolean> {
   const { schema, description } = address;
   await checkSettings(client, description);
   if ((await readFormat(client, address)) > 0) {
@@ -62,7 +62,7 @@ export async function inspect(client: pg.Client, address: Address): Promise<bool
 }
 
 /** Gives 0 for a schema that is not set up, and refuses a newer format. */
-async function readFormat(client: pg.Client, { schema, description }: Address): Promise<number> {
+async function readFormat(client: pg.Client, { schema, description }: DatabaseAddress): Promise<number> {
   const sql = "select from pg_tables where schemaname = $1 and tablename = 'onceflow_format'";
   if ((await client.query(sql, [schema])).rowCount === 0) return 0;
   const [{ format }] = (await client.query(`select format from ${pg.escapeIdentifier(schema)}.onceflow_format`)).rows;
@@ -70,7 +70,7 @@ async function readFormat(client: pg.Client, { schema, description }: Address): 
   return format;
 }
 
-const OLDEST_VERSION = 14;
+const MIN_SERVER_VERSION = 14;
 
 async function checkSettings(client: pg.Client, description: string): Promise<void> {
   const { rows } = await client.query(`select current_setting('server_version_num')::integer / 10000 as version,
@@ -84,7 +84,7 @@ async function checkSettings(client: pg.Client, description: string): Promise<vo
       mend,
     });
 
-  if (version < OLDEST_VERSION) throw unfit(`is on PostgreSQL ${version}`, `Use ${OLDEST_VERSION} or later.`);
+  if (version < MIN_SERVER_VERSION) throw unfit(`is on PostgreSQL ${version}`, `Use ${MIN_SERVER_VERSION} or later.`);
   if (encoding !== "UTF8") throw unfit(`has the encoding ${encoding}`, "Create a database with the encoding UTF8.");
   if (readOnly === "on") throw unfit("is read-only", "Connect to the primary server.");
   if (isolation !== "read committed") {

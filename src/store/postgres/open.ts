@@ -3,7 +3,7 @@ import type { Clock } from "../../core/clock.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Engine } from "../engine.ts";
 import type { ReportMigration } from "../migrations/steps.ts";
-import { type Address, readAddress } from "./address.ts";
+import { type DatabaseAddress, readAddress } from "./address.ts";
 import { causeOf, clientConfig } from "./driver.ts";
 import { postgresEngine } from "./engine.ts";
 import { migrate, missingRights } from "./migrations.ts";
@@ -43,7 +43,7 @@ export async function openPostgres(
 
 /** Whatever goes wrong is a problem that says how to fix it. */
 export async function withConnection<Result>(
-  address: Address,
+  address: DatabaseAddress,
   use: (client: pg.Client) => Promise<Result>,
 ): Promise<Result> {
   let client: pg.Client | undefined;
@@ -58,7 +58,7 @@ export async function withConnection<Result>(
   }
 }
 
-function explain(error: unknown, { description }: Address): Problem {
+function explain(error: unknown, { description }: DatabaseAddress): Problem {
   const state = error instanceof pg.DatabaseError ? error.code : "";
   const cause = causeOf(error);
   if (state === "42501") return missingRights(description, cause);

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import type pg from "pg";
 
-export interface Statement {
+export interface PostgresStatement {
   text: string;
   /** A buffer is sent in binary form. */
   values?: (string | Buffer)[];
@@ -11,16 +11,16 @@ export interface Statement {
 export type TextRow = (string | null)[];
 
 /** Each costs the server some memory. Further statements are planned each time. */
-const MOST_PREPARED = 200;
+const MAX_PREPARED = 200;
 
 /** The names under which one connection has prepared its statements, by their text. */
-export class Prepared {
+export class PreparedStatements {
   readonly names = new Map<string, string>();
-  areLost = false;
+  isDisabled = false;
 
   /** For a connection that cannot keep them, as through a pooler that hands each transaction to another session. */
-  lose(): this {
-    this.areLost = true;
+  disable(): this {
+    this.isDisabled = true;
     this.names.clear();
     return this;
   }
@@ -33,14 +33,14 @@ export class Prepared {
 export class RoundTrip implements pg.Submittable {
   /** The driver calls this one when the query takes too long. */
   callback: (error: Error | null, row?: TextRow) => void;
-  readonly #statements: Statement[];
-  readonly #prepared: Prepared;
+  readonly #statements: PostgresStatement[];
+  readonly #prepared: PreparedStatements;
   readonly #newNames = new Map<string, string>();
   #done = 0;
   #row: TextRow | undefined;
 
   /** `callback` is given the first row of the last statement. */
-  constructor(statements: Statement[], prepared: Prepared, callback: RoundTrip["callback"]) {
+  constructor(statements: PostgresStatement[], prepared: PreparedStatements, callback: RoundTrip["callback"]) {
     this.#statements = statements;
     this.#prepared = prepared;
     this.callback = callback;
@@ -75,9 +75,9 @@ export class RoundTrip implements pg.Submittable {
   }
 
   #prepare(connection: pg.Connection, text: string): string {
-    const { names, areLost } = this.#prepared;
+    const { names, isDisabled: areLost } = this.#prepared;
     // Behind a pooler, whatever another client has prepared under this name is the same statement.
-    const name = areLost || names.size >= MOST_PREPARED ? "" : `onceflow_${hash("sha1", text)}`;
+    const name = areLost || names.size >= MAX_PREPARED ? "" : `onceflow_${hash("sha1", text)}`;
     if (name !== "") {
       // A round trip that failed may have prepared it all the same.
       connection.close({ type: "S", name }, true);

@@ -1,12 +1,12 @@
 // The two statements of a commit. Both are made from the declarations of lookups and tables, and hold no rule.
 import { getOrMake } from "../../core/remembered.ts";
-import type { Writes } from "../commit/draft.ts";
-import { type Change, columnsOf, onConflict } from "../commit/draft-rows.ts";
+import type { CommitWrites } from "../commit/draft.ts";
+import { columnsOf, onConflict, type TableChange } from "../commit/draft-rows.ts";
 import type { KeyPart } from "../commit/lookups.ts";
-import { type Column, SCHEMA } from "../schema/index.ts";
+import { type ColumnDefinition, SCHEMA } from "../schema/index.ts";
 import { ARRAY_TYPES, type ArrayWriter } from "./arrays.ts";
-import type { Wanted } from "./loaded.ts";
-import type { Statement } from "./round-trip.ts";
+import type { PendingLookups } from "./loaded.ts";
+import type { PostgresStatement } from "./round-trip.ts";
 
 export const NOW = "floor(extract(epoch from clock_timestamp()) * 1000)::bigint";
 
@@ -18,14 +18,14 @@ const TAKE_LOCK = `(select pg_advisory_xact_lock(${QUEUE_LOCK})) is not null`;
 /** A revision is drawn, not counted, so that none comes twice even if the database loses commits in a failover. */
 export const NEW_REVISION = "revision = floor(random() * 2 ^ 52)";
 
-export const IS_NOBODYS_TURN = `coalesce(turn_until, 0) <= ${NOW}`;
+export const IS_UNRESERVED = `coalesce(turn_until, 0) <= ${NOW}`;
 
 /** Gives the text of a statement by what it does, since making it takes longer than running it. */
 const texts = new Map<string, string>();
-const MOST_TEXTS = 1_000;
+const MAX_CACHED_TEXTS = 1_000;
 
 function textOf(shape: string, make: () => string): string {
-  if (texts.size >= MOST_TEXTS) texts.clear();
+  if (texts.size >= MAX_CACHED_TEXTS) texts.clear();
   return getOrMake(texts, shape, make);
 }
 
@@ -35,13 +35,13 @@ function counter(): (type: string) => string {
   return (type) => `$${++count}::${type}`;
 }
 
-const typeOf = (part: KeyPart | undefined): Column["type"] => (typeof part === "number" ? "integer" : "text");
+const typeOf = (part: KeyPart | undefined): ColumnDefinition["type"] => (typeof part === "number" ? "integer" : "text");
 
 /**
  * Gives the revision, the time, whether it is another node's turn, and then one column for each lookup: its rows as
  * JSON, each after the place of its key, from 1.
  */
-export function loadStatement(writer: ArrayWriter, node: string, wanted: Wanted): Statement {
+export function loadStatement(writer: ArrayWriter, node: string, wanted: PendingLookups): PostgresStatement {
   const text = textOf(namesOf(wanted), () => {
     const parameter = counter();
     const head = `revision, ${NOW}, turn_of <> ${parameter("text")} and turn_until > ${NOW}`;
@@ -51,15 +51,15 @@ export function loadStatement(writer: ArrayWriter, node: string, wanted: Wanted)
   return { text, values: [node, ...writeKeys(writer, wanted)] };
 }
 
-function namesOf(wanted: Wanted): string {
+function namesOf(wanted: PendingLookups): string {
   return wanted.map(([{ name }]) => name).join();
 }
 
-function writeKeys(writer: ArrayWriter, wanted: Wanted): Buffer[] {
+function writeKeys(writer: ArrayWriter, wanted: PendingLookups): Buffer[] {
   return wanted.flatMap(([, keys]) => keys[0]?.map((part, place) => writer.write(typeOf(part), keys, place)) ?? []);
 }
 
-function columnsFor(wanted: Wanted, parameter: (type: string) => string): string[] {
+function columnsFor(wanted: PendingLookups, parameter: (type: string) => string): string[] {
   return wanted.map(([{ sql }, [key = []]]) => columnOf(sql, key, parameter));
 }
 
@@ -80,10 +80,10 @@ function columnOf(sql: string, key: KeyPart[], parameter: (type: string) => stri
  */
 export function writeStatement(
   writer: ArrayWriter,
-  { revision, unloaded }: { revision: number; unloaded: Wanted },
-  { changes, lastEvent, lastJob }: Writes,
+  { revision, unloaded }: { revision: number; unloaded: PendingLookups },
+  { changes, lastEvent, lastJob }: CommitWrites,
   announced: string[],
-): Statement {
+): PostgresStatement {
   const text = textOf(`write ${namesOf(unloaded)} ${changes.map(({ action, table }) => `${action} ${table}`)}`, () => {
     const parameter = counter();
     const [seen, event, job, routes] = ["bigint", "bigint", "bigint", "json"].map(parameter);
@@ -109,8 +109,8 @@ export function writeStatement(
  * Keeps all other writers from the queue until the transaction ends, and gives the time at which it got there. It gives
  * no row while a node has the turn. The lock comes first, so that a turn which ended during the wait is seen to be over.
  */
-export function takeQueueStatements(announced: string[]): Statement[] {
-  const text = `update queue_head set ${NEW_REVISION}, turn_until = null where ${IS_NOBODYS_TURN}
+export function lockQueueStatements(announced: string[]): PostgresStatement[] {
+  const text = `update queue_head set ${NEW_REVISION}, turn_until = null where ${IS_UNRESERVED}
     returning ${NOW}, ${notify("$1::json")}`;
   return [{ text: `select ${TAKE_LOCK}` }, { text, values: [JSON.stringify(announced)] }];
 }
@@ -119,7 +119,7 @@ function notify(routes: string | undefined): string {
   return `(select count(pg_notify(current_schema, route)) from json_array_elements_text(${routes}) as route)`;
 }
 
-function stepOf(change: Change, parameter: (type: string) => string): string {
+function stepOf(change: TableChange, parameter: (type: string) => string): string {
   const { table, action } = change;
   const columns = columnsOf(change);
   const arrays = columns.map(
@@ -132,6 +132,6 @@ function stepOf(change: Change, parameter: (type: string) => string): string {
     select (select ctid from ${table} where ${isListed}) from (${rows}) as listed))`;
 }
 
-function typeOfColumn({ table }: Change, column: string): Column["type"] {
-  return (SCHEMA[table].columns[column] as Column).type;
+function typeOfColumn({ table }: TableChange, column: string): ColumnDefinition["type"] {
+  return (SCHEMA[table].columns[column] as ColumnDefinition).type;
 }

@@ -13,11 +13,11 @@ import type { Draft } from "../commit/draft.ts";
 import type { EarlierEvent } from "../commit/lookups.ts";
 import { nameClosed, turnPassed } from "../problems.ts";
 import { type Acceptance, type NewEvent, type Progress, WATCH_DUTY } from "../queue.ts";
-import type { Row } from "../schema/index.ts";
-import { putToGates } from "./gates.ts";
+import type { RowOf } from "../schema/index.ts";
+import { applyGates } from "./gates.ts";
 
 /** Spacing alone does not make a body this many times larger, so a larger one is not read to be compared. */
-const MOST_SPACING = 16;
+const MAX_WHITESPACE_FACTOR = 16;
 
 /** By the earlier event. The rules may run several times for one commit, and reading large bodies takes a while. */
 const comparisonsOf = remembered((_event: NewEvent) => new Map<string, boolean>());
@@ -59,7 +59,7 @@ function acceptEvent(draft: Draft, event: NewEvent): Acceptance {
   const added = draft.events.add(event, row);
   const fates = event.jobs.map((job) => {
     const corrected = resemblance === "correction" ? latestJob(draft, event, job.route) : undefined;
-    return putToGates(draft, { event: added, job, resemblance, corrected });
+    return applyGates(draft, { event: added, job, resemblance, corrected });
   });
   return { seq, firstCorrelationId: null, fates };
 }
@@ -89,7 +89,7 @@ function lookalikesOf(draft: Draft, event: NewEvent, routes: () => string[]): Lo
 function hasSameContent(draft: Draft, earlier: EarlierEvent, event: NewEvent): boolean {
   const { digest, body } = event;
   if (earlier.digest === digest) return true;
-  const payload = draft.events.payloadOf(earlier, MOST_SPACING * body.length);
+  const payload = draft.events.payloadOf(earlier, MAX_WHITESPACE_FACTOR * body.length);
   if (!payload) return false;
   // An event of format 1 has no digest. Once its payload is gone too, nothing shows that the content differs.
   if (payload.payload_gone !== null) return earlier.digest === null;
@@ -106,7 +106,11 @@ function startOfWindow({ now }: Draft, { dedupeMs }: NewEvent): number {
   return Math.max(-1, now - (dedupeMs ?? 0));
 }
 
-function rowOf(draft: Draft, event: NewEvent, { duplicateOf, resemblance }: Recognition<EarlierEvent>): Row<"events"> {
+function rowOf(
+  draft: Draft,
+  event: NewEvent,
+  { duplicateOf, resemblance }: Recognition<EarlierEvent>,
+): RowOf<"events"> {
   const isFoundByContent = resemblance !== undefined || (event.dedupeMs === null && event.digest !== null);
   return {
     seq: draft.nextSeq(),

@@ -1,32 +1,32 @@
 // Which jobs a worker is given, within each route's limits.
 
 import type { Draft } from "../commit/draft.ts";
-import { endOf, type Job, type Order } from "../commit/draft-jobs.ts";
+import { expiryOf, type JobOrder, type JobRow } from "../commit/draft-jobs.ts";
 import { DETAILS } from "../details.ts";
 import {
   CLAIM_BYTES,
   type ClaimedJob,
   type ClaimRequest,
-  PROBE_CHOICE,
+  PROBE_CANDIDATES,
   type RouteClaim,
   type RouteLimits,
   SWEEP_BATCH,
 } from "../queue.ts";
-import { passTurns } from "./lanes.ts";
+import { unblockLanes } from "./lanes.ts";
 import { recoverLost } from "./leases.ts";
-import { afterStarts, allowance, NEVER, opensAt } from "./throttle.ts";
+import { afterStarts, allowedStarts, NEVER, nextStartAt } from "./throttle.ts";
 
 /** Events never change, so they need not be read in the commit. Only a reprocessed job can have a correction. */
 export type LeasedJob = Omit<ClaimedJob, "event"> & { eventSeq: number; isReprocessed: boolean };
 
-interface Taken {
+interface ClaimedPart {
   jobs: LeasedJob[];
   /** When time alone will let more be taken. */
   moreAt: number;
 }
 
 /** How many jobs a first look for those that are due reads. Each further look reads this many times more. */
-const LOOK = 8;
+const READ_GROWTH = 8;
 
 export function claim(draft: Draft, request: ClaimRequest): RouteClaim<LeasedJob>[] {
   const { now } = draft;
@@ -54,22 +54,22 @@ export function claim(draft: Draft, request: ClaimRequest): RouteClaim<LeasedJob
 
 /** Ends the queued jobs that are too old, and readies those that are due. A pause stops deadlines, but not the time to live. */
 function sweep(draft: Draft, route: string): Pick<RouteClaim, "expired"> & { endsAt: number; dueAt: number } {
-  const ending = reached(draft, draft.throttle(route).paused_at === null ? "ending" : "expiring", route, endOf);
+  const ending = dueJobs(draft, draft.throttle(route).paused_at === null ? "ending" : "expiring", route, expiryOf);
   const expired = ending.jobs.map((job) => {
     const reason = job.deadline_at === null ? ("expired" as const) : ("deadline" as const);
     const detail = reason === "expired" ? DETAILS.expired : DETAILS.deadline + (job.detail ?? "");
     draft.jobs.update(job, { state: "dead-lettered", reason, detail, updated_at: draft.now, due_at: null });
     return { jobId: job.id, reason };
   });
-  const delayed = reached(draft, "delayed", route, dueTimeOf);
+  const delayed = dueJobs(draft, "delayed", route, dueTimeOf);
   for (const job of delayed.jobs) draft.jobs.update(job, { due_at: null });
-  passTurns(draft);
+  unblockLanes(draft);
   return { expired, endsAt: ending.nextAt, dueAt: delayed.nextAt };
 }
 
 /** The job stays `waiting`. While it is leased it has no due time, so that no other claim takes it. */
-function followUp(draft: Draft, route: string, { token, holder }: ClaimRequest): Taken {
-  const due = reached(draft, "waiting", route, dueTimeOf);
+function followUp(draft: Draft, route: string, { token, holder }: ClaimRequest): ClaimedPart {
+  const due = dueJobs(draft, "waiting", route, dueTimeOf);
   const taken = withinBytes(due.jobs);
   return {
     jobs: taken.map((job) =>
@@ -84,12 +84,12 @@ function freeSlots(draft: Draft, { route, concurrency, most = concurrency, waits
   return Math.max(0, Math.min(most, concurrency - processing - (waitsAreFree ? 0 : waiting)));
 }
 
-function startReady(draft: Draft, limits: RouteLimits, { token, holder }: ClaimRequest, free: number): Taken {
+function startReady(draft: Draft, limits: RouteLimits, { token, holder }: ClaimRequest, free: number): ClaimedPart {
   const { now } = draft;
   const { route, deadlineMs } = limits;
   const throttle = draft.throttle(route);
   const task = throttle.paused_at === null ? "call" : "probe";
-  const allowed = Math.min(free, allowance(throttle, limits, now));
+  const allowed = Math.min(free, allowedStarts(throttle, limits, now));
   // One more than is allowed shows whether the throttle holds any job back.
   const ready =
     free === 0
@@ -111,17 +111,17 @@ function startReady(draft: Draft, limits: RouteLimits, { token, holder }: ClaimR
   const after = afterStarts(throttle, limits, jobs.length, now);
   draft.setThrottle(route, after);
   const isHeldBack = jobs.length < Math.min(ready.length, free);
-  return { jobs, moreAt: isHeldBack ? opensAt(after, limits, now) : NEVER };
+  return { jobs, moreAt: isHeldBack ? nextStartAt(after, limits, now) : NEVER };
 }
 
 /** The least recently tried comes first, so that one bad job cannot keep a route paused. */
-function probes(draft: Draft, route: string): Job[] {
-  return draft.jobs.first("ready", route, PROBE_CHOICE).sort((a, b) => a.updated_at - b.updated_at || a.id - b.id);
+function probes(draft: Draft, route: string): JobRow[] {
+  return draft.jobs.first("ready", route, PROBE_CANDIDATES).sort((a, b) => a.updated_at - b.updated_at || a.id - b.id);
 }
 
 /** A batch of the jobs whose time has come, in an order that goes by `timeOf`; and the time of the next. */
-function reached(draft: Draft, order: Order, route: string, timeOf: (job: Job) => number | null) {
-  for (let limit = 1; ; limit = Math.min(limit * LOOK, SWEEP_BATCH + 1)) {
+function dueJobs(draft: Draft, order: JobOrder, route: string, timeOf: (job: JobRow) => number | null) {
+  for (let limit = 1; ; limit = Math.min(limit * READ_GROWTH, SWEEP_BATCH + 1)) {
     const first = draft.jobs.first(order, route, limit);
     const jobs = first.filter((job) => (timeOf(job) ?? NEVER) <= draft.now).slice(0, SWEEP_BATCH);
     const next = first[jobs.length];
@@ -129,10 +129,10 @@ function reached(draft: Draft, order: Order, route: string, timeOf: (job: Job) =
   }
 }
 
-const dueTimeOf = (job: Job): number | null => job.due_at;
+const dueTimeOf = (job: JobRow): number | null => job.due_at;
 
 /** Up to the job that passes the bytes of one claim. */
-function withinBytes(jobs: Job[]): Job[] {
+function withinBytes(jobs: JobRow[]): JobRow[] {
   let bytes = 0;
   return jobs.filter(({ size }) => {
     bytes += size;
@@ -140,7 +140,7 @@ function withinBytes(jobs: Job[]): Job[] {
   });
 }
 
-function leased(job: Job, task: ClaimedJob["task"], now: number): LeasedJob {
+function leased(job: JobRow, task: ClaimedJob["task"], now: number): LeasedJob {
   return {
     jobId: job.id,
     route: job.route,

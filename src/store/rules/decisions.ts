@@ -2,7 +2,7 @@
 import type { KeyWindow } from "../../core/identity.ts";
 import { type DecisionAction, scopeOfDecision } from "../../core/job.ts";
 import type { Draft } from "../commit/draft.ts";
-import type { Job } from "../commit/draft-jobs.ts";
+import type { JobRow } from "../commit/draft-jobs.ts";
 import { DETAILS } from "../details.ts";
 import type { NewJob } from "../queue.ts";
 import { keyHolder } from "./gates.ts";
@@ -28,7 +28,7 @@ export interface DecidedJob {
   blockKeyMs?: number | undefined;
 }
 
-export interface Verdict {
+export interface DecidedJobResult {
   skippedBecause?: string;
   newJobId?: number;
 }
@@ -44,7 +44,7 @@ const CHANGES = {
 export function carryOut(
   draft: Draft,
   { action, jobs, correctedSize }: { action: DecisionAction; jobs: DecidedJob[]; correctedSize: number | undefined },
-): Verdict[] {
+): DecidedJobResult[] {
   const { state, noun } = scopeOfDecision(action);
   return jobs.map((decided) => {
     const job = draft.jobs.find(decided.jobId);
@@ -70,7 +70,7 @@ function whyKeyIsTaken(draft: Draft, { route, requeue }: DecidedJob): string | n
 }
 
 /** A discarded job that had no effect gives up its key, unless the operator blocks that. */
-function settleKey(draft: Draft, job: Job, blockMs: number | undefined): void {
+function settleKey(draft: Draft, job: JobRow, blockMs: number | undefined): void {
   if (blockMs === undefined) {
     if (job.had_no_effect) freeKey(draft, job);
   } else if (job.key !== null && holdsItsKey(draft, job)) {
@@ -78,7 +78,7 @@ function settleKey(draft: Draft, job: Job, blockMs: number | undefined): void {
   }
 }
 
-function addSuccessor(draft: Draft, predecessor: Job, plan: Requeue, size: number): Job {
+function addSuccessor(draft: Draft, predecessor: JobRow, plan: Requeue, size: number): JobRow {
   const { route } = predecessor;
   // A key that a correction leaves behind may be another event's.
   if (plan.newKey !== undefined && predecessor.had_no_effect) freeKey(draft, predecessor);

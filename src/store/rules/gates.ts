@@ -17,12 +17,12 @@ import {
 import type { Draft } from "../commit/draft.ts";
 import type { AddedEvent } from "../commit/draft-events.ts";
 import { DETAILS } from "../details.ts";
-import type { MemoryQuestion, NewJob, RouteMemory } from "../queue.ts";
-import type { Row } from "../schema/index.ts";
+import type { MemoryQuery, NewJob, RouteMemory } from "../queue.ts";
+import type { RowOf } from "../schema/index.ts";
 import { addJob, supersede } from "./jobs.ts";
 
 /** A stored event on its way to one route. */
-export interface Arrival {
+export interface GateInput {
   event: AddedEvent;
   job: NewJob;
   resemblance: Resemblance | undefined;
@@ -31,48 +31,48 @@ export interface Arrival {
 }
 
 /** An arrival that is no duplicate, with the earlier jobs whose place it takes. */
-interface Entry extends Pick<Arrival, "event" | "job"> {
+interface Candidate extends Pick<GateInput, "event" | "job"> {
   /** It has not been attempted. */
   replaced: EarlierJob | undefined;
   /** These failed without effect. */
   failed: EarlierJob[];
-  conflict: Ending | undefined;
+  conflict: DeadLetterCause | undefined;
 }
 
-interface Ending {
+interface DeadLetterCause {
   reason: StartingReason;
   detail: string;
 }
 
-const LOOP: Ending = { reason: "loop", detail: DETAILS.loop };
-const INCOMPARABLE: Ending = { reason: "invalid", detail: DETAILS.incomparable };
+const LOOP: DeadLetterCause = { reason: "loop", detail: DETAILS.loop };
+const INCOMPARABLE: DeadLetterCause = { reason: "invalid", detail: DETAILS.incomparable };
 
 /** Follows the stored version of a subject that is deleted. */
 const DELETED_MARK = " deleted";
 
 /** Records a job, or why there is none. */
-export function putToGates(draft: Draft, arrival: Arrival): Fate {
+export function applyGates(draft: Draft, arrival: GateInput): Fate {
   const { event, job, resemblance, corrected } = arrival;
   if (corrected && !corrected.hadNoEffect) {
-    return turnAway(draft, arrival, "duplicate", DETAILS.duplicateId, corrected.id);
+    return recordVerdict(draft, arrival, "duplicate", DETAILS.duplicateId, corrected.id);
   }
   const holder = job.key ? keyHolder(draft, job.route, job.key.value, job.key) : undefined;
   const claim = holder && claimOnKey(holder, job.key?.replaces === true);
-  if (claim === "duplicate") return turnAway(draft, arrival, "duplicate", DETAILS.duplicateKey, holder?.id);
+  if (claim === "duplicate") return recordVerdict(draft, arrival, "duplicate", DETAILS.duplicateKey, holder?.id);
 
   const takesOverFrom = claim === "take-over" ? holder : undefined;
   const conflict = conflictOf(resemblance, { hasKey: job.key !== null, takesOverFrom });
   const doubt = conflict ? DETAILS[conflict] : job.doubt;
-  const entry: Entry = {
+  const entry: Candidate = {
     event,
     job,
     replaced: claim === "replace" ? holder : undefined,
     failed: [takesOverFrom, corrected].filter((earlier) => earlier !== undefined),
     conflict: doubt === undefined ? undefined : { reason: "conflict", detail: doubt },
   };
-  if (job.subject) return putToSubjectsGates(draft, entry, job.subject);
-  if (job.defect !== null) return park(draft, entry, { reason: "invalid", detail: job.defect });
-  if (entry.conflict && !entry.replaced) return park(draft, entry, entry.conflict);
+  if (job.subject) return applySubjectGates(draft, entry, job.subject);
+  if (job.defect !== null) return admitAsDeadLetter(draft, entry, { reason: "invalid", detail: job.defect });
+  if (entry.conflict && !entry.replaced) return admitAsDeadLetter(draft, entry, entry.conflict);
   admit(draft, entry, job.delayMs === null ? null : draft.now + job.delayMs);
   return "queued";
 }
@@ -89,7 +89,7 @@ export function keyHolder(draft: Draft, route: string, key: string, window: KeyW
 }
 
 /** What the gates would find for an event on one route. It changes nothing. */
-export function recall(draft: Draft, { route, subject, key }: MemoryQuestion): RouteMemory {
+export function recall(draft: Draft, { route, subject, key }: MemoryQuery): RouteMemory {
   const row = subject === undefined ? undefined : draft.rows.get("subjects", route, subject);
   return {
     subject: readMemory(row),
@@ -100,12 +100,12 @@ export function recall(draft: Draft, { route, subject, key }: MemoryQuestion): R
   };
 }
 
-function putToSubjectsGates(draft: Draft, entry: Entry, check: SubjectCheck): Fate {
+function applySubjectGates(draft: Draft, entry: Candidate, check: SubjectCheck): Fate {
   const { job, replaced, failed, conflict } = entry;
   const { now } = draft;
   const row = draft.rows.get("subjects", job.route, check.subject);
   const before = readMemory(row);
-  if (isStale(check, before)) return turnAway(draft, entry, "filtered", DETAILS.stale);
+  if (isStale(check, before)) return recordVerdict(draft, entry, "filtered", DETAILS.stale);
 
   const after = remember(check, before);
   const waitingSince = row?.waiting_since ?? null;
@@ -121,19 +121,19 @@ function putToSubjectsGates(draft: Draft, entry: Entry, check: SubjectCheck): Fa
     });
     return fate;
   };
-  if (job.filtered !== undefined) return save(turnAway(draft, entry, "filtered", job.filtered));
-  if (job.defect !== null) return save(park(draft, entry, { reason: "invalid", detail: job.defect }));
-  if (isIncomparable(check, before)) return save(park(draft, entry, INCOMPARABLE));
+  if (job.filtered !== undefined) return save(recordVerdict(draft, entry, "filtered", job.filtered));
+  if (job.defect !== null) return save(admitAsDeadLetter(draft, entry, { reason: "invalid", detail: job.defect }));
+  if (isIncomparable(check, before)) return save(admitAsDeadLetter(draft, entry, INCOMPARABLE));
   // The last values of a job that failed never reached the target.
   if (failed.length === 0 && isUnchanged(check, before)) {
-    return save(turnAway(draft, entry, "filtered", DETAILS.unchanged));
+    return save(recordVerdict(draft, entry, "filtered", DETAILS.unchanged));
   }
 
   // A job that takes an untried one's place is no further job.
   const debounced = mayDebounce(check, waitingSince, now) ? untriedJobOf(draft, row) : null;
   const isFurther = debounced === null && !replaced;
-  if (isFurther && conflict) return save(park(draft, entry, conflict));
-  if (isFurther && isLooping(check, before, now)) return save(park(draft, entry, LOOP));
+  if (isFurther && conflict) return save(admitAsDeadLetter(draft, entry, conflict));
+  if (isFurther && isLooping(check, before, now)) return save(admitAsDeadLetter(draft, entry, LOOP));
   if (debounced !== null && debounced !== replaced?.id) supersede(draft, debounced, DETAILS.debounced);
 
   const since = debounced === null ? now : (waitingSince ?? now);
@@ -145,7 +145,12 @@ function putToSubjectsGates(draft: Draft, entry: Entry, check: SubjectCheck): Fa
 }
 
 /** Makes the job, and gives its id. With an ending, it starts as a dead letter. */
-function admit(draft: Draft, { event, job, replaced, failed }: Entry, dueAt: number | null, ending?: Ending): number {
+function admit(
+  draft: Draft,
+  { event, job, replaced, failed }: Candidate,
+  dueAt: number | null,
+  ending?: DeadLetterCause,
+): number {
   if (replaced) supersede(draft, replaced.id, DETAILS.superseded);
   for (const { id, state } of failed) if (state === "dead-lettered") supersede(draft, id, DETAILS.takenOver);
   const { route, key, idempotencyKey, priority, ttlMs, subject } = job;
@@ -159,22 +164,22 @@ function admit(draft: Draft, { event, job, replaced, failed }: Entry, dueAt: num
     priority,
     ttlMs,
     dueAt,
-    ending,
+    deadLetter: ending,
   });
   event.jobs.push({ id, route });
   return id;
 }
 
-function park(draft: Draft, entry: Entry, ending: Ending): Fate {
+function admitAsDeadLetter(draft: Draft, entry: Candidate, ending: DeadLetterCause): Fate {
   // An invalid job is reprocessed once its cause is fixed, and must then still be known for a possible repeat.
   const doubt = ending.reason === "invalid" ? entry.conflict?.detail : undefined;
   admit(draft, entry, null, doubt ? { ...ending, detail: `${ending.detail} ${doubt}` } : ending);
   return ending.reason;
 }
 
-function turnAway(
+function recordVerdict(
   draft: Draft,
-  { event, job: { route } }: Pick<Arrival, "event" | "job">,
+  { event, job: { route } }: Pick<GateInput, "event" | "job">,
   verdict: "filtered" | "duplicate",
   detail: string,
   jobId?: number,
@@ -183,12 +188,12 @@ function turnAway(
   return verdict;
 }
 
-function untriedJobOf(draft: Draft, subject: Row<"subjects"> | undefined): number | null {
+function untriedJobOf(draft: Draft, subject: RowOf<"subjects"> | undefined): number | null {
   const id = subject?.job_id ?? null;
   return id !== null && draft.jobs.earlier(id).isUntried ? id : null;
 }
 
-function readMemory(row: Row<"subjects"> | undefined): SubjectMemory {
+function readMemory(row: RowOf<"subjects"> | undefined): SubjectMemory {
   if (!row) return NO_MEMORY;
   return {
     version: row.version?.replace(DELETED_MARK, "") ?? null,

@@ -7,7 +7,7 @@ import { claim } from "./claim.ts";
 import { carryOut, checkKeys } from "./decisions.ts";
 import { recall } from "./gates.ts";
 import { changeJobs, supersedeJobs } from "./jobs.ts";
-import { passTurns } from "./lanes.ts";
+import { unblockLanes } from "./lanes.ts";
 import { release, renew } from "./leases.ts";
 import { changeEffect } from "./ledger.ts";
 import { addDownload, addReplyLink, appendToJournal, noteInJournal, reserveSnapshots } from "./records.ts";
@@ -39,20 +39,23 @@ const RULES = {
   supersedeJobs,
 };
 
-export type Verb = keyof typeof RULES;
-type Input<Name extends Verb> = Parameters<(typeof RULES)[Name]>[1];
-export type Output<Name extends Verb> = ReturnType<(typeof RULES)[Name]>;
+export type CommandVerb = keyof typeof RULES;
+type CommandInput<Name extends CommandVerb> = Parameters<(typeof RULES)[Name]>[1];
+export type CommandOutput<Name extends CommandVerb> = ReturnType<(typeof RULES)[Name]>;
 
 /** Commands and answers are plain data, so that they can pass between threads. */
-export type Command = { [Name in Verb]: { verb: Name; input: Input<Name> } }[Verb];
-export type Answer = { output: unknown } | { refusal: ProblemDetails };
+export type StoreCommand = { [Name in CommandVerb]: { verb: Name; input: CommandInput<Name> } }[CommandVerb];
+export type CommandAnswer = { output: unknown } | { refusal: ProblemDetails };
 
 /** Resolves once the rule's changes are committed. Rejects with its refusal, or with the store's trouble. */
-export type Run = <Name extends Verb>(verb: Name, input: Input<Name>) => Promise<Output<Name>>;
+export type RunCommand = <Name extends CommandVerb>(
+  verb: Name,
+  input: CommandInput<Name>,
+) => Promise<CommandOutput<Name>>;
 
 /** Applies the commands of one commit, in order. One that is refused holds up no other. */
-export function decide(draft: Draft, commands: Command[]): Answer[] {
-  const answers = commands.map(({ verb, input }): Answer => {
+export function decide(draft: Draft, commands: StoreCommand[]): CommandAnswer[] {
+  const answers = commands.map(({ verb, input }): CommandAnswer => {
     try {
       return { output: (RULES[verb] as (draft: Draft, input: unknown) => unknown)(draft, input) };
     } catch (error) {
@@ -60,15 +63,15 @@ export function decide(draft: Draft, commands: Command[]): Answer[] {
       throw error;
     }
   });
-  passTurns(draft);
+  unblockLanes(draft);
   return answers;
 }
 
 /** For a caller that commits each command by itself. */
-export function runBy(commit: (commands: Command[]) => Promise<Answer[]>): Run {
+export function runBy(commit: (commands: StoreCommand[]) => Promise<CommandAnswer[]>): RunCommand {
   return async (verb, input) => {
-    const [answer] = await commit([{ verb, input } as Command]);
-    if (answer && "output" in answer) return answer.output as Output<typeof verb>;
+    const [answer] = await commit([{ verb, input } as StoreCommand]);
+    if (answer && "output" in answer) return answer.output as CommandOutput<typeof verb>;
     throw answer ? new Problem(answer.refusal) : new Error("A command was not answered.");
   };
 }

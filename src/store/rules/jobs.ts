@@ -1,7 +1,7 @@
 // How a job begins, and how it is changed or ended by anything but an attempt.
 import type { DeadLetterReason, JobState } from "../../core/job.ts";
 import type { Draft } from "../commit/draft.ts";
-import type { Job } from "../commit/draft-jobs.ts";
+import type { JobRow } from "../commit/draft-jobs.ts";
 
 export interface JobPlan {
   eventSeq: number;
@@ -15,16 +15,16 @@ export interface JobPlan {
   ttlMs: number | null;
   lane: string | null;
   /** Set if it starts as a dead letter. */
-  ending?: { reason: DeadLetterReason; detail: string } | undefined;
+  deadLetter?: { reason: DeadLetterReason; detail: string } | undefined;
   /** The dead letter whose place it takes. */
-  predecessor?: Job;
+  predecessor?: JobRow;
 }
 
 /** It takes its key, whoever had that. In a lane, it is blocked until the turn is passed to it. */
-export function addJob(draft: Draft, plan: JobPlan): Job {
+export function addJob(draft: Draft, plan: JobPlan): JobRow {
   const { now } = draft;
-  const { route, key, lane, ending, predecessor } = plan;
-  const job: Job = {
+  const { route, key, lane, deadLetter: ending, predecessor } = plan;
+  const job: JobRow = {
     id: draft.nextJobId(),
     event_seq: plan.eventSeq,
     route,
@@ -66,16 +66,16 @@ export function supersede(draft: Draft, id: number, detail: string): void {
   draft.jobs.update(job, { state: "superseded", detail, updated_at: draft.now });
 }
 
-export function freeKey(draft: Draft, job: Job): void {
+export function freeKey(draft: Draft, job: JobRow): void {
   if (job.key !== null && holdsItsKey(draft, job)) draft.rows.delete("job_keys", job.route, job.key);
 }
 
-export function holdsItsKey({ rows }: Draft, { id, route, key }: Job): boolean {
+export function holdsItsKey({ rows }: Draft, { id, route, key }: JobRow): boolean {
   return key !== null && rows.get("job_keys", route, key)?.job_id === id;
 }
 
 /** Where it stands in its lane. A reprocessed job stands where its dead letter did. */
-export function placeOf(job: Pick<Job, "id" | "place">): number {
+export function placeOf(job: Pick<JobRow, "id" | "place">): number {
   return job.place ?? job.id;
 }
 
@@ -83,7 +83,7 @@ export interface JobChange {
   id: number;
   /** Unless it is in this state, it stays as it is. */
   from?: JobState;
-  to: Partial<Job>;
+  to: Partial<JobRow>;
 }
 
 /** For upkeep, which finds its jobs by queries of its own. Counters and lanes follow. Says how many it changed. */

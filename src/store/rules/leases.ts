@@ -1,8 +1,8 @@
 // A worker has one lease, which keeps all of its jobs. Each job also has the token of the claim that took it.
 import type { Lease } from "../../core/job.ts";
 import type { Draft } from "../commit/draft.ts";
-import type { Job } from "../commit/draft-jobs.ts";
-import type { ClaimRequest, Release, Renewal } from "../queue.ts";
+import type { JobRow } from "../commit/draft-jobs.ts";
+import type { ClaimRelease, ClaimRequest, LeaseRenewal } from "../queue.ts";
 
 /** Ends the token of a recovered job, so that `release` cannot take it for one that was never started. */
 const RECOVERED = "/recovered";
@@ -13,7 +13,7 @@ const NOBODY = "nobody";
 const UNLEASED = { lease_token: null, holder: null } as const;
 
 /** The job, unless it has been settled or has passed to another claim. */
-export function leasedJob(draft: Draft, { jobId, token }: Pick<Lease, "jobId" | "token">): Job | undefined {
+export function leasedJob(draft: Draft, { jobId, token }: Pick<Lease, "jobId" | "token">): JobRow | undefined {
   const job = draft.jobs.find(jobId);
   return job?.lease_token === token ? job : undefined;
 }
@@ -23,12 +23,12 @@ export function isRunning(draft: Draft, lease: Lease): boolean {
   return (draft.leases.get(leasedJob(draft, lease)?.holder ?? NOBODY) ?? 0) > draft.now;
 }
 
-export function renew(draft: Draft, { holder, leases, leaseMs }: Renewal): number[] {
+export function renew(draft: Draft, { holder, leases, leaseMs }: LeaseRenewal): number[] {
   draft.setLease(holder, draft.now + leaseMs);
   return leases.filter((lease) => leasedJob(draft, lease)).map(({ jobId }) => jobId);
 }
 
-export function release(draft: Draft, { token, holder }: Release): null {
+export function release(draft: Draft, { token, holder }: ClaimRelease): null {
   // Something is written in any case. If the claim is still on its way to the database, that makes it fail there.
   draft.setLease(NOBODY, 0);
   for (const job of draft.jobs.leasedTo(holder)) {
@@ -41,7 +41,7 @@ export function release(draft: Draft, { token, holder }: Release): null {
 }
 
 /** The first attempt starts the deadline, so without it there is none. */
-export function attemptGivenBack({ attempts, deadline_at }: Job): Partial<Job> {
+export function attemptGivenBack({ attempts, deadline_at }: JobRow): Partial<JobRow> {
   return { attempts: attempts - 1, deadline_at: attempts > 1 ? deadline_at : null };
 }
 
@@ -49,11 +49,11 @@ export function attemptGivenBack({ attempts, deadline_at }: Job): Partial<Job> {
  * Takes over the attempts on the claim's routes whose worker's lease has run out. A job that was only being followed
  * up is due again. Gives the attempts, and when the next of the other leases ends.
  */
-export function recoverLost(draft: Draft, request: ClaimRequest): { lost: Job[]; nextAt: number } {
-  const lost: Job[] = [];
+export function recoverLost(draft: Draft, request: ClaimRequest): { lost: JobRow[]; nextAt: number } {
+  const lost: JobRow[] = [];
   let nextAt = Number.POSITIVE_INFINITY;
   const latestEnd = draft.now + request.leaseMs;
-  const isClaimed = (job: Job) => request.routes.some(({ route }) => route === job.route);
+  const isClaimed = (job: JobRow) => request.routes.some(({ route }) => route === job.route);
   for (const [holder, until] of request.recover ? draft.leases : []) {
     if (holder === request.holder) continue;
     if (until > draft.asked) {

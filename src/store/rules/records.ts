@@ -3,7 +3,7 @@ import type { Lease } from "../../core/job.ts";
 import type { Draft } from "../commit/draft.ts";
 import { LOOKUPS } from "../commit/lookups.ts";
 import { leaseLost } from "../problems.ts";
-import type { Row } from "../schema/index.ts";
+import type { RowOf } from "../schema/index.ts";
 import { leasedJob } from "./leases.ts";
 
 export function appendToJournal(draft: Draft, input: { lease: Lease; number: number; entry: string }): null {
@@ -25,12 +25,12 @@ export function noteInJournal(draft: Draft, { lease, name, text }: { lease: Leas
 }
 
 /** Gives the time. */
-export function addDownload(draft: Draft, link: Row<"downloads">): number {
+export function addDownload(draft: Draft, link: RowOf<"downloads">): number {
   draft.rows.add("downloads", link);
   return draft.now;
 }
 
-export function addReplyLink(draft: Draft, link: Row<"reply_links">): null {
+export function addReplyLink(draft: Draft, link: RowOf<"reply_links">): null {
   draft.rows.add("reply_links", link);
   return null;
 }

@@ -3,7 +3,7 @@
 import { LIVE_STATES, type Outcome } from "../../core/job.ts";
 import { type NextStep, NO_RETRY, nextStep } from "../../core/next-step.ts";
 import type { Draft } from "../commit/draft.ts";
-import type { AttemptToken, LockExtension, Report, ReportResult } from "../queue.ts";
+import type { AttemptReport, AttemptToken, LockExtension, ReportResult } from "../queue.ts";
 import { leasedJob } from "./leases.ts";
 import { endAttempt } from "./settle.ts";
 
@@ -53,7 +53,7 @@ export function extendLock(draft: Draft, { hash, lockMs }: { hash: string; lockM
 }
 
 /** Also settles a job that is in doubt by now, or whose call has not been answered yet. */
-export function report(draft: Draft, { hash, digest, outcome, retry, jitter }: Report): ReportResult {
+export function report(draft: Draft, { hash, digest, outcome, retry, jitter }: AttemptReport): ReportResult {
   const token = draft.rows.get("callbacks", hash);
   if (!token) return { result: "unknown" };
   const { job_id: jobId, attempt } = token;

@@ -2,9 +2,9 @@
 import type { Outcome } from "../../core/job.ts";
 import type { NextStep } from "../../core/next-step.ts";
 import type { Draft } from "../commit/draft.ts";
-import type { Job } from "../commit/draft-jobs.ts";
+import type { JobRow } from "../commit/draft-jobs.ts";
 import type { Settlement, SettleResult } from "../queue.ts";
-import type { Row } from "../schema/index.ts";
+import type { RowOf } from "../schema/index.ts";
 import { attemptGivenBack, leasedJob } from "./leases.ts";
 import { withoutStart } from "./throttle.ts";
 
@@ -22,9 +22,9 @@ export function settle(draft: Draft, settlement: Settlement): SettleResult {
 }
 
 /** Records the outcome, and takes the job to its next step. It ends any lease: the caller has checked its right to. */
-export function endAttempt(draft: Draft, job: Job, outcome: Outcome, next: NextStep): Job {
+export function endAttempt(draft: Draft, job: JobRow, outcome: Outcome, next: NextStep): JobRow {
   const { now } = draft;
-  const changes: Partial<Job> = {
+  const changes: Partial<JobRow> = {
     state: next.state,
     reason: next.state === "dead-lettered" ? next.reason : null,
     result: next.state === "completed" ? next.result : null,
@@ -45,7 +45,7 @@ export function endAttempt(draft: Draft, job: Job, outcome: Outcome, next: NextS
 }
 
 /** An attempt that has waited is recorded already, and learns how it ended. Gives the change in the job's doubts. */
-function recordAttempt({ rows, now }: Draft, job: Job, outcome: Outcome): number {
+function recordAttempt({ rows, now }: Draft, job: JobRow, outcome: Outcome): number {
   const isNew = job.state === "processing";
   const before = isNew ? undefined : rows.get("attempts", job.id, job.attempts);
   const attempt = {
@@ -65,6 +65,6 @@ function recordAttempt({ rows, now }: Draft, job: Job, outcome: Outcome): number
   return Number(mayHaveEffect(attempt)) - Number(before !== undefined && mayHaveEffect(before));
 }
 
-function mayHaveEffect({ outcome, is_partial }: Row<"attempts">): boolean {
+function mayHaveEffect({ outcome, is_partial }: RowOf<"attempts">): boolean {
   return outcome === "unknown" || outcome === "pending" || is_partial === 1;
 }

@@ -1,20 +1,20 @@
 // How many jobs a route may start now, going by its rate, its budget, its pause and its target's wish for quiet.
 import { DAY_MS } from "../../core/time-units.ts";
-import type { Throttle } from "../commit/known.ts";
+import type { RouteThrottle } from "../commit/known.ts";
 import { DETAILS } from "../details.ts";
 import { budgetDay, CATCH_UP_MS, PROBE_GAP_MS, type RouteLimits } from "../queue.ts";
 
 export const NEVER = Number.MAX_SAFE_INTEGER;
 
-export function allowance(throttle: Throttle, limits: RouteLimits, now: number): number {
-  if (opensAt(throttle, limits, now) > now) return 0;
+export function allowedStarts(throttle: RouteThrottle, limits: RouteLimits, now: number): number {
+  if (nextStartAt(throttle, limits, now) > now) return 0;
   const { spacingMs } = limits;
   const paced = spacingMs === null ? NEVER : Math.floor((now - firstStartAt(throttle, spacingMs, now)) / spacingMs) + 1;
   return Math.min(paced, budgetLeft(throttle, limits, now), throttle.paused_at === null ? NEVER : 1);
 }
 
 /** When the next job may start. */
-export function opensAt(throttle: Throttle, limits: RouteLimits, now: number): number {
+export function nextStartAt(throttle: RouteThrottle, limits: RouteLimits, now: number): number {
   if (throttle.paused_by === "operator") return NEVER;
   return Math.max(
     throttle.probe_at ?? 0,
@@ -24,7 +24,7 @@ export function opensAt(throttle: Throttle, limits: RouteLimits, now: number): n
   );
 }
 
-export function afterStarts(before: Throttle, limits: RouteLimits, started: number, now: number): Throttle {
+export function afterStarts(before: RouteThrottle, limits: RouteLimits, started: number, now: number): RouteThrottle {
   const after = { ...before };
   const { spacingMs, budget } = limits;
   if (spacingMs !== null && (started > 0 || (before.next_start_at ?? 0) > now + spacingMs)) {
@@ -42,7 +42,7 @@ export function afterStarts(before: Throttle, limits: RouteLimits, started: numb
 }
 
 /** Takes a start that led to no call off the budget of the day on which it was made. */
-export function withoutStart(throttle: Throttle, startedAt: number): Throttle {
+export function withoutStart(throttle: RouteThrottle, startedAt: number): RouteThrottle {
   const { budget_day, budget_used } = throttle;
   return budget_used && budget_day === budgetDay(null, startedAt)
     ? { ...throttle, budget_used: budget_used - 1 }
@@ -50,11 +50,11 @@ export function withoutStart(throttle: Throttle, startedAt: number): Throttle {
 }
 
 /** The moment that the next start is counted at. One more than a spacing away means that the clock was set back. */
-function firstStartAt({ next_start_at }: Throttle, spacingMs: number, now: number): number {
+function firstStartAt({ next_start_at }: RouteThrottle, spacingMs: number, now: number): number {
   return Math.min(Math.max(next_start_at ?? now, now - CATCH_UP_MS), now + spacingMs);
 }
 
-function budgetLeft({ budget_day, budget_used }: Throttle, { budget }: RouteLimits, now: number): number {
+function budgetLeft({ budget_day, budget_used }: RouteThrottle, { budget }: RouteLimits, now: number): number {
   if (budget === undefined) return NEVER;
   return budget - (budget_day === budgetDay(budget_day, now) ? (budget_used ?? 0) : 0);
 }

@@ -2,9 +2,9 @@
 
 import { SCHEMA, TABLE_NAMES, type TableName } from "./index.ts";
 import { JOBS_VIEW } from "./jobs.ts";
-import type { Column, Table } from "./table.ts";
+import type { ColumnDefinition, TableDefinition } from "./table.ts";
 
-export type Dialect = "sqlite" | "postgres";
+export type SqlDialect = "sqlite" | "postgres";
 
 /** On PostgreSQL text compares as bytes, which is fastest and is what SQLite does. */
 const TYPES = {
@@ -13,7 +13,7 @@ const TYPES = {
 };
 
 /** All that an empty store holds. */
-export function createSchema(dialect: Dialect): string[] {
+export function createSchema(dialect: SqlDialect): string[] {
   return [
     ...TABLE_NAMES.flatMap((name) => [createTable(dialect, name), ...createIndexes(name)]),
     createJobsView(dialect),
@@ -21,7 +21,7 @@ export function createSchema(dialect: Dialect): string[] {
   ];
 }
 
-export function createTable(dialect: Dialect, name: TableName): string {
+export function createTable(dialect: SqlDialect, name: TableName): string {
   const table = SCHEMA[name];
   const isAutoincrement = dialect === "sqlite" && Object.values(table.columns).some((column) => column.isNeverReused);
   const parts = [
@@ -32,12 +32,12 @@ export function createTable(dialect: Dialect, name: TableName): string {
   return `create table ${name} (\n  ${parts.join(",\n  ")}\n)${tableOptions(dialect, table)}`;
 }
 
-export function addColumn(dialect: Dialect, table: TableName, name: string): string {
+export function addColumn(dialect: SqlDialect, table: TableName, name: string): string {
   return `alter table ${table} add column ${defineColumn(dialect, SCHEMA[table], name)}`;
 }
 
-function defineColumn(dialect: Dialect, { columns, key }: Table, name: string): string {
-  const column = columns[name] as Column;
+function defineColumn(dialect: SqlDialect, { columns, key }: TableDefinition, name: string): string {
+  const column = columns[name] as ColumnDefinition;
   const parts = [name, TYPES[dialect][column.type]];
   // Both databases keep nulls out of a key by themselves.
   if (!column.isNullable && !key.includes(name)) parts.push("not null");
@@ -46,7 +46,7 @@ function defineColumn(dialect: Dialect, { columns, key }: Table, name: string): 
   return parts.join(" ");
 }
 
-function tableOptions(dialect: Dialect, { withoutRowid, vacuumAfter }: Table): string {
+function tableOptions(dialect: SqlDialect, { withoutRowid, vacuumAfter }: TableDefinition): string {
   if (dialect === "sqlite") return withoutRowid ? " strict, without rowid" : " strict";
   if (vacuumAfter === undefined) return "";
   return ` with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = ${vacuumAfter}, vacuum_index_cleanup = on)`;
@@ -62,7 +62,7 @@ export function createIndexes(table: TableName, only?: string): string[] {
     });
 }
 
-export function createJobsView(dialect: Dialect): string {
+export function createJobsView(dialect: SqlDialect): string {
   const selectFrom = (table: TableName) => {
     // SQLite carries a query's conditions into the halves of a union only if their columns have the same types.
     const columns = Object.entries(JOBS_VIEW).map(([name, { type }]) =>

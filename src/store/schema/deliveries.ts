@@ -1,7 +1,7 @@
 // What the delivery of a job leaves behind, and the ledger in which flows record their effects.
 
 import type { OutcomeKind } from "../../core/job.ts";
-import { bytes, generatedId, integer, largeText, nullable, type Table, text } from "./table.ts";
+import { bytes, generatedId, integer, largeText, nullable, type TableDefinition, text } from "./table.ts";
 
 export const DELIVERY_TABLES = {
   attempts: {
@@ -109,4 +109,4 @@ export const DELIVERY_TABLES = {
       effect_history_by_owner: { on: "owner", where: "action = 'claimed'" },
     },
   },
-} satisfies Record<string, Table>;
+} satisfies Record<string, TableDefinition>;

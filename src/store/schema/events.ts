@@ -1,10 +1,10 @@
 // Events, and what their sources remember.
 
-import { bytes, integer, nullable, type Table, text } from "./table.ts";
+import { bytes, integer, nullable, type TableDefinition, text } from "./table.ts";
 
 /** Why a payload is no longer stored. */
 export const PAYLOAD_FATES = ["expired", "erased"] as const;
-export type PayloadFate = (typeof PAYLOAD_FATES)[number];
+export type PayloadRemoval = (typeof PAYLOAD_FATES)[number];
 
 export const EVENT_TABLES = {
   events: {
@@ -27,7 +27,7 @@ export const EVENT_TABLES = {
       by_content: nullable(integer()),
       content_type: nullable(text()),
       /** Once these two are set, the four below are empty. No event with an open job has them. */
-      payload_gone: nullable(text<PayloadFate>()),
+      payload_gone: nullable(text<PayloadRemoval>()),
       payload_gone_at: nullable(integer()),
       headers: text(),
       queries: text(),
@@ -83,4 +83,4 @@ export const EVENT_TABLES = {
     indexes: { loose_snapshots_due: { on: "due_at" } },
     withoutRowid: true,
   },
-} satisfies Record<string, Table>;
+} satisfies Record<string, TableDefinition>;

@@ -8,11 +8,11 @@ import { JOB_TABLES, type JOBS_VIEW } from "./jobs.ts";
 import { MONITORING_TABLES } from "./monitoring.ts";
 import { OPERATION_TABLES } from "./operations.ts";
 import { SEARCH_TABLES } from "./search.ts";
-import type { Column, Table } from "./table.ts";
+import type { ColumnDefinition, TableDefinition } from "./table.ts";
 
-export { PAYLOAD_FATES, type PayloadFate } from "./events.ts";
+export { PAYLOAD_FATES, type PayloadRemoval } from "./events.ts";
 export { IN_LANE } from "./jobs.ts";
-export type { Column, Table } from "./table.ts";
+export type { ColumnDefinition, TableDefinition } from "./table.ts";
 
 /** A change to a declaration that has been released makes a new format, and needs a migration to it. */
 export const FORMAT = 2;
@@ -27,14 +27,14 @@ const DECLARED = {
 };
 
 export type TableName = keyof typeof DECLARED;
-export const SCHEMA: Record<TableName, Table> = DECLARED;
+export const SCHEMA: Record<TableName, TableDefinition> = DECLARED;
 export const TABLE_NAMES = Object.keys(SCHEMA) as TableName[];
 
-type Values<Columns> = { [Name in keyof Columns]: Columns[Name] extends Column<infer Value> ? Value : never };
+type Values<Columns> = { [Name in keyof Columns]: Columns[Name] extends ColumnDefinition<infer Value> ? Value : never };
 
 /** The tables and the view, as Kysely takes them. */
 export type Tables = { [Name in TableName]: Values<(typeof DECLARED)[Name]["columns"]> } & {
   jobs: Values<typeof JOBS_VIEW>;
 };
 
-export type Row<Name extends keyof Tables> = Selectable<Tables[Name]>;
+export type RowOf<Name extends keyof Tables> = Selectable<Tables[Name]>;

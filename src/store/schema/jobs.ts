@@ -1,7 +1,16 @@
 // Jobs, and what decides which of them are made and run.
 
 import type { DeadLetterReason, JobResult, JobState, PauseCause } from "../../core/job.ts";
-import { bytes, type Index, integer, nullable, real, type Table, text, zeroByDefault } from "./table.ts";
+import {
+  bytes,
+  type IndexDefinition,
+  integer,
+  nullable,
+  real,
+  type TableDefinition,
+  text,
+  zeroByDefault,
+} from "./table.ts";
 
 /** What a job has whether it is open or has ended. */
 const JOB_COLUMNS = {
@@ -28,7 +37,7 @@ const JOB_COLUMNS = {
   had_no_effect: integer(),
 };
 
-const jobIndexes = (table: string): Record<string, Index> => ({
+const jobIndexes = (table: string): Record<string, IndexDefinition> => ({
   [`${table}_by_state`]: { on: "route, state, id" },
   [`${table}_by_event`]: { on: "event_seq" },
 });
@@ -163,7 +172,7 @@ export const JOB_TABLES = {
     key: ["name"],
     withoutRowid: true,
   },
-} satisfies Record<string, Table>;
+} satisfies Record<string, TableDefinition>;
 
 /** The columns of the view `jobs`, which holds every job. A column that a job's table lacks is null. */
 export const JOBS_VIEW = { ...JOB_TABLES.ended_jobs.columns, due_at: JOB_TABLES.open_jobs.columns.due_at };

@@ -1,6 +1,6 @@
 // Counts over time, alerts, and the notices that tell of alerts.
 
-import { generatedId, integer, nullable, type Table, text } from "./table.ts";
+import { generatedId, integer, nullable, type TableDefinition, text } from "./table.ts";
 
 /** The step of this length, in milliseconds, that begins at this time, for the source or route of this name. */
 const SLOT = { step: integer(), at: integer(), name: text() };
@@ -87,4 +87,4 @@ export const MONITORING_TABLES = {
     },
     key: ["key"],
   },
-} satisfies Record<string, Table>;
+} satisfies Record<string, TableDefinition>;

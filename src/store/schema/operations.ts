@@ -1,7 +1,7 @@
 // Who may operate the service, what they have decided, and the service's own upkeep.
 
 import type { AuditAction } from "../../core/audit.ts";
-import { generatedId, integer, nullable, type Table, text } from "./table.ts";
+import { generatedId, integer, nullable, type TableDefinition, text } from "./table.ts";
 
 export const OPERATION_TABLES = {
   tokens: {
@@ -100,4 +100,4 @@ export const OPERATION_TABLES = {
     key: ["walk", "since", "id"],
     withoutRowid: true,
   },
-} satisfies Record<string, Table>;
+} satisfies Record<string, TableDefinition>;

@@ -1,9 +1,9 @@
 // The index of the names by which people look for events and jobs. No commit writes it: see `history/search-index.ts`.
 
-import { integer, type Table, text } from "./table.ts";
+import { integer, type TableDefinition, text } from "./table.ts";
 
 /** How many consecutive ids make a stretch. It is a part of the format. */
-export const STRETCH = 16_384;
+export const SEGMENT_SIZE = 16_384;
 
 /** The columns that are indexed, by the table that has them. None of them changes once its row is written. */
 export const SEARCHED = {
@@ -22,7 +22,7 @@ export const SEARCH_TABLES = {
     key: ["kind", "stretch", "name", "id"],
     withoutRowid: true,
   },
-} satisfies Record<string, Table>;
+} satisfies Record<string, TableDefinition>;
 
 /** The mark that holds the id up to which a table's rows are indexed. */
 export const indexedMark = (table: SearchedTable): string => `indexed/${table}`;
@@ -32,7 +32,7 @@ export function indexRows(table: SearchedTable, after: number | string, last: nu
   const { id, columns } = SEARCHED[table];
   return columns.map(
     (column) => `insert into search_index (kind, stretch, name, id)
-      select '${column}', ${id} / ${STRETCH}, ${column}, ${id} from ${table}
+      select '${column}', ${id} / ${SEGMENT_SIZE}, ${column}, ${id} from ${table}
       where ${id} > ${after} and ${id} <= ${last} and ${column} is not null`,
   );
 }

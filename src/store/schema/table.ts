@@ -2,7 +2,7 @@
 
 import type { Generated } from "kysely";
 
-export interface Column<Value = unknown> {
+export interface ColumnDefinition<Value = unknown> {
   type: "integer" | "real" | "text" | "bytes";
   isNullable?: boolean;
   /** The database numbers the rows. Such a column is its table's key. */
@@ -16,33 +16,36 @@ export interface Column<Value = unknown> {
   value?: Value;
 }
 
-export interface Index {
+export interface IndexDefinition {
   /** Columns or expressions, as SQL. */
   on: string;
   where?: string;
   isUnique?: boolean;
 }
 
-export interface Table {
-  columns: Record<string, Column>;
+export interface TableDefinition {
+  columns: Record<string, ColumnDefinition>;
   key: string[];
   /** Other sets of columns that no two rows share. */
   unique?: string[][];
-  indexes?: Record<string, Index>;
+  indexes?: Record<string, IndexDefinition>;
   /** SQLite keeps the rows in the key's own index, which suits small rows with a key that is not one integer. */
   withoutRowid?: boolean;
   /** PostgreSQL vacuums it after this many changes, however large it is. */
   vacuumAfter?: number;
 }
 
-export const integer = (): Column<number> => ({ type: "integer" });
-export const real = (): Column<number> => ({ type: "real" });
-export const text = <Value extends string = string>(): Column<Value> => ({ type: "text" });
-export const bytes = (): Column<Uint8Array> => ({ type: "bytes", isLarge: true });
-export const largeText = (): Column<string> => ({ type: "text", isLarge: true });
-export const nullable = <Value>(column: Column<Value>): Column<Value | null> => ({ ...column, isNullable: true });
-export const zeroByDefault = (): Column<Generated<number>> => ({ type: "integer", default: 0 });
+export const integer = (): ColumnDefinition<number> => ({ type: "integer" });
+export const real = (): ColumnDefinition<number> => ({ type: "real" });
+export const text = <Value extends string = string>(): ColumnDefinition<Value> => ({ type: "text" });
+export const bytes = (): ColumnDefinition<Uint8Array> => ({ type: "bytes", isLarge: true });
+export const largeText = (): ColumnDefinition<string> => ({ type: "text", isLarge: true });
+export const nullable = <Value>(column: ColumnDefinition<Value>): ColumnDefinition<Value | null> => ({
+  ...column,
+  isNullable: true,
+});
+export const zeroByDefault = (): ColumnDefinition<Generated<number>> => ({ type: "integer", default: 0 });
 
-export function generatedId({ isNeverReused = false } = {}): Column<Generated<number>> {
+export function generatedId({ isNeverReused = false } = {}): ColumnDefinition<Generated<number>> {
   return { type: "integer", isGenerated: true, isNeverReused };
 }

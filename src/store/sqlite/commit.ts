@@ -1,25 +1,28 @@
 import type { Database, Statement } from "better-sqlite3";
 import { getOrMake } from "../../core/remembered.ts";
 import { Draft } from "../commit/draft.ts";
-import { type Change, columnsOf, onConflict } from "../commit/draft-rows.ts";
-import type { Known } from "../commit/known.ts";
-import type { Lookup, Read } from "../commit/lookups.ts";
-import { type Answer, type Command, decide } from "../rules/index.ts";
+import { columnsOf, onConflict, type TableChange } from "../commit/draft-rows.ts";
+import type { QueueCache } from "../commit/known.ts";
+import type { ReadRows, RowLookup } from "../commit/lookups.ts";
+import { type CommandAnswer, decide, type StoreCommand } from "../rules/index.ts";
 
-type Writer = (rows: object[]) => void;
+type RowWriter = (rows: object[]) => void;
 
 /** A statement opens each index of its table, which takes about as long as writing a row. */
 const ROWS_PER_STATEMENT = 16;
 
 /** Load, decide, write. The rules run beside the file, so each lookup is answered as it is asked. */
-export function prepareCommit(db: Database): (commands: Command[], now: number, known: Known) => Answer[] {
-  const lookups = new Map<Lookup, Statement>();
-  const writers = new Map<string, Writer>();
+export function prepareCommit(
+  db: Database,
+): (commands: StoreCommand[], now: number, known: QueueCache) => CommandAnswer[] {
+  const lookups = new Map<RowLookup, Statement>();
+  const writers = new Map<string, RowWriter>();
   const saveHead = db.prepare("update queue_head set last_event = ?, last_job = ?");
 
-  const read = ((lookup: Lookup, ...key) => getOrMake(lookups, lookup, () => db.prepare(lookup.sql)).all(key)) as Read;
+  const read = ((lookup: RowLookup, ...key) =>
+    getOrMake(lookups, lookup, () => db.prepare(lookup.sql)).all(key)) as ReadRows;
 
-  const write = db.transaction((draft: Draft, commands: Command[]) => {
+  const write = db.transaction((draft: Draft, commands: StoreCommand[]) => {
     const answers = decide(draft, commands);
     const { changes, lastEvent, lastJob } = draft.writes();
     for (const change of changes) {
@@ -37,7 +40,7 @@ export function prepareCommit(db: Database): (commands: Command[], now: number, 
   };
 }
 
-function prepareWriter(db: Database, change: Change): Writer {
+function prepareWriter(db: Database, change: TableChange): RowWriter {
   const columns = columnsOf(change);
   const statements = new Map<number, Statement>();
   return (rows) => {
@@ -52,7 +55,7 @@ function prepareWriter(db: Database, change: Change): Writer {
 }
 
 /** A failure ends the whole transaction, so `or fail` spares SQLite a journal with which to undo just the statement. */
-function textOf(change: Change, count: number): string {
+function textOf(change: TableChange, count: number): string {
   const { table, action } = change;
   const columns = columnsOf(change);
   const rows = Array(count).fill(`(${columns.map(() => "?")})`);

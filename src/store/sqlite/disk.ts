@@ -3,7 +3,7 @@ import type { Clock } from "../../core/clock.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeSize } from "../../core/settings.ts";
 
-const LOOK_EVERY_MS = 250;
+const CHECK_DISK_EVERY_MS = 250;
 
 export function freeBytesIn(folder: string): number {
   const { bavail, bsize } = statfsSync(folder);
@@ -18,7 +18,7 @@ export function diskCheck(folder: string, minFreeBytes: number, clock: Clock): (
   let lookedAt = Number.NEGATIVE_INFINITY;
   let freeBytes = 0;
   return () => {
-    if (clock.elapsed() - lookedAt >= LOOK_EVERY_MS) {
+    if (clock.elapsed() - lookedAt >= CHECK_DISK_EVERY_MS) {
       freeBytes = freeBytesIn(folder);
       lookedAt = clock.elapsed();
     }

@@ -1,13 +1,13 @@
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from "kysely";
-import type { Connection } from "./connection.ts";
+import type { SqliteConnection } from "./connection.ts";
 
 /** Lets Kysely and the hot path take turns on the one connection. */
 export class SharedDriver implements Driver, DatabaseConnection {
-  readonly #connection: Connection;
+  readonly #connection: SqliteConnection;
   readonly #waiting: (() => void)[] = [];
   #isTaken = false;
 
-  constructor(connection: Connection) {
+  constructor(connection: SqliteConnection) {
     this.#connection = connection;
   }
 
@@ -28,7 +28,7 @@ export class SharedDriver implements Driver, DatabaseConnection {
   }
 
   /** Runs `work` on the connection while nothing else does. */
-  async alone<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
+  async exclusively<Result>(work: (connection: SqliteConnection) => Promise<Result>): Promise<Result> {
     // If nothing is in the way, the work begins before the caller's next step.
     if (this.#isTaken) await this.acquireConnection();
     this.#isTaken = true;

@@ -2,11 +2,11 @@ import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from "
 import type { Clock } from "../../core/clock.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { runBy } from "../rules/index.ts";
-import type { Connection } from "./connection.ts";
+import type { SqliteConnection } from "./connection.ts";
 import { SharedDriver } from "./driver.ts";
 
 /** With one connection in one process, every transaction has the whole database to itself. */
-export function sqliteEngine(connection: Connection, clock: Clock): Engine {
+export function sqliteEngine(connection: SqliteConnection, clock: Clock): Engine {
   const driver = new SharedDriver(connection);
   const listeners: ((route: string) => void)[] = [];
   const sql: Sql = new Kysely({
@@ -24,7 +24,7 @@ export function sqliteEngine(connection: Connection, clock: Clock): Engine {
   return {
     sql,
     isShared: false,
-    commit: (commands) => driver.alone(() => connection.commit(commands, clock.now())),
+    commit: (commands) => driver.exclusively(() => connection.commit(commands, clock.now())),
     transact,
     async changeQueue(routes, change) {
       try {
@@ -44,9 +44,9 @@ export function sqliteEngine(connection: Connection, clock: Clock): Engine {
     copyTo: (file) => connection.copyTo(file),
     async scrub() {
       // The file's pages were overwritten as the rows went, but the log still has their earlier states.
-      await driver.alone(() => connection.query("pragma wal_checkpoint(truncate)", []));
+      await driver.exclusively(() => connection.query("pragma wal_checkpoint(truncate)", []));
       return true;
     },
-    close: () => driver.alone(() => connection.close()),
+    close: () => driver.exclusively(() => connection.close()),
   };
 }

@@ -1,7 +1,7 @@
 // Commands on their way to the store's thread, as one text and one buffer. That is several times faster than passing
 // objects, and lists in place of the commonest objects halve it again.
 import type { NewEvent, NewJob, Settlement } from "../queue.ts";
-import type { Command } from "../rules/index.ts";
+import type { StoreCommand } from "../rules/index.ts";
 
 export interface PackedCommands {
   json: string;
@@ -13,7 +13,7 @@ type AddBody = (body: Uint8Array) => number;
 type TakeBody = (length: number) => Uint8Array;
 type PackedCommand = ReturnType<typeof packCommand>;
 
-export function pack(commands: Command[]): PackedCommands {
+export function pack(commands: StoreCommand[]): PackedCommands {
   const parts: Uint8Array[] = [];
   let size = 0;
   const addBody: AddBody = (body) => {
@@ -31,7 +31,7 @@ export function pack(commands: Command[]): PackedCommands {
   return { json, bodies };
 }
 
-export function unpack({ json, bodies }: PackedCommands): Command[] {
+export function unpack({ json, bodies }: PackedCommands): StoreCommand[] {
   let end = 0;
   const takeBody: TakeBody = (length) => {
     end += length;
@@ -40,7 +40,7 @@ export function unpack({ json, bodies }: PackedCommands): Command[] {
   return (JSON.parse(json) as PackedCommand[]).map((packed) => unpackCommand(packed, takeBody));
 }
 
-function packCommand(command: Command, addBody: AddBody) {
+function packCommand(command: StoreCommand, addBody: AddBody) {
   const { verb, input } = command;
   switch (verb) {
     case "accept":
@@ -54,7 +54,7 @@ function packCommand(command: Command, addBody: AddBody) {
   }
 }
 
-function unpackCommand(packed: PackedCommand, takeBody: TakeBody): Command {
+function unpackCommand(packed: PackedCommand, takeBody: TakeBody): StoreCommand {
   switch (packed[0]) {
     case "accept": {
       const events = packed[1].map((event) => unpackEvent(event, takeBody));

@@ -3,8 +3,8 @@ import { PACKAGE_ROOT } from "../../core/package.ts";
 import { Problem } from "../../core/problem.ts";
 import type { ReportMigration } from "../migrations/steps.ts";
 import { storeUnavailable } from "../problems.ts";
-import type { Answer, Command } from "../rules/index.ts";
-import type { Connection, QueryResult } from "./connection.ts";
+import type { CommandAnswer, StoreCommand } from "../rules/index.ts";
+import type { SqliteConnection, SqliteResult } from "./connection.ts";
 import { pack } from "./packed-commands.ts";
 import type { ThreadMessage, ThreadReply, ThreadRequest } from "./thread.ts";
 
@@ -14,16 +14,16 @@ const THREAD_FILE = new URL("dist/store/sqlite/thread.js", PACKAGE_ROOT);
 /** Little outlasts a commit, so the usual room for young objects would only take 40MB more. */
 const LIMITS = { maxYoungGenerationSizeMb: 6 };
 
-interface Caller {
+interface PendingRequest {
   resolve(value: unknown): void;
   reject(error: Error): void;
 }
 
 /** A connection that works on a thread of its own, and starts another if that one dies. */
-export class ThreadConnection implements Connection {
+export class ThreadConnection implements SqliteConnection {
   readonly #path: string;
   #thread: Worker | undefined;
-  #caller: Caller | undefined;
+  #caller: PendingRequest | undefined;
   #inTransaction = false;
 
   private constructor(path: string) {
@@ -36,14 +36,14 @@ export class ThreadConnection implements Connection {
     return connection;
   }
 
-  async commit(commands: Command[], now: number): Promise<Answer[]> {
+  async commit(commands: StoreCommand[], now: number): Promise<CommandAnswer[]> {
     const packed = pack(commands);
     return JSON.parse(await this.#ask({ method: "commit", args: [packed, now] }, [packed.bodies.buffer]));
   }
 
-  async query(sql: string, parameters: readonly unknown[]): Promise<QueryResult> {
+  async query(sql: string, parameters: readonly unknown[]): Promise<SqliteResult> {
     if (sql === "rollback") this.#inTransaction = false;
-    const result = await this.#ask<QueryResult>({ method: "query", args: [sql, parameters] });
+    const result = await this.#ask<SqliteResult>({ method: "query", args: [sql, parameters] });
     if (sql === "begin" || sql === "commit") this.#inTransaction = sql === "begin";
     return result;
   }
@@ -110,7 +110,7 @@ export class ThreadConnection implements Connection {
   }
 }
 
-function answer(caller: Caller | undefined, reply: ThreadReply): void {
+function answer(caller: PendingRequest | undefined, reply: ThreadReply): void {
   if ("value" in reply) caller?.resolve(reply.value);
   else caller?.reject("problem" in reply ? new Problem(reply.problem) : new Error(reply.bug));
 }

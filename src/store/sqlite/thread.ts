@@ -3,15 +3,15 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { Problem, type ProblemDetails } from "../../core/problem.ts";
 import type { MigrationProgress } from "../migrations/steps.ts";
-import { type Connection, connect } from "./connection.ts";
+import { connect, type SqliteConnection } from "./connection.ts";
 import { type PackedCommands, unpack } from "./packed-commands.ts";
 
-type Plain = Exclude<keyof Connection, "commit">;
+type UnpackedMethod = Exclude<keyof SqliteConnection, "commit">;
 
 /** The answers of a commit come back as JSON. */
 export type ThreadRequest = (
   | { method: "commit"; args: [commands: PackedCommands, now: number] }
-  | { [Method in Plain]: { method: Method; args: Parameters<Connection[Method]> } }[Plain]
+  | { [Method in UnpackedMethod]: { method: Method; args: Parameters<SqliteConnection[Method]> } }[UnpackedMethod]
 ) & {
   /** Takes the reply of a request that others may overtake. */
   port?: MessagePort;
@@ -33,7 +33,7 @@ async function reply(work: () => unknown, port = parentPort): Promise<void> {
   port?.postMessage(message);
 }
 
-function perform(connection: Connection, request: ThreadRequest): Promise<unknown> {
+function perform(connection: SqliteConnection, request: ThreadRequest): Promise<unknown> {
   switch (request.method) {
     case "commit":
       return connection.commit(unpack(request.args[0]), request.args[1]).then((answers) => JSON.stringify(answers));

@@ -3,7 +3,7 @@ import type { Deed } from "../../core/audit.ts";
 import { ownerOfAttempt } from "../../core/effect.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { bySubject, SearchIndex } from "../history/search-index.ts";
-import { readStandings, removePayloads, type Standing } from "./payloads.ts";
+import { type EventUsage, readEventUsage, removePayloads } from "./payloads.ts";
 import { BATCH } from "./retention/walk.ts";
 
 /** What is stored of one subject. */
@@ -12,9 +12,9 @@ export interface Holdings {
   /** The `seq` of each of its events. */
   seqs: number[];
   /** The events that still have a payload, and that nothing waits for. */
-  erasable: Standing[];
+  erasable: EventUsage[];
   /** The events whose payload an unresolved job needs, or whose file is being split. */
-  needed: Standing[];
+  needed: EventUsage[];
   /** How many events were left out, because the dry run did not see them. */
   unseen: number;
   /** The routes that have its last values. */
@@ -37,13 +37,13 @@ export class Erasures {
   /** Changes nothing. If `seen` is given, only events whose `seq` it holds are taken. */
   async find(subject: string, source: string | undefined, seen?: Set<number>): Promise<Holdings> {
     const { sql } = this.#engine;
-    const events: Standing[] = [];
+    const events: EventUsage[] = [];
     const effectIds = new Set<number>();
     const routes = new Set<string>();
     const all = await eventsOf(this.#engine, subject, source);
     const taken = all.filter((seq) => seen?.has(seq) ?? true);
     for (const seqs of batches(taken)) {
-      const found = await readStandings(sql, seqs);
+      const found = await readEventUsage(sql, seqs);
       const verdicts = await sql.selectFrom("verdicts").select("route").where("event_seq", "in", seqs).execute();
       for (const { route } of [...verdicts, ...found.flatMap(({ jobs }) => jobs)]) routes.add(route);
       for (const id of await effectsOf(sql, found.filter(isResolved))) effectIds.add(id);
@@ -99,7 +99,7 @@ export class Erasures {
   }
 }
 
-const isResolved = (event: Standing): boolean => !event.isNeeded;
+const isResolved = (event: EventUsage): boolean => !event.isNeeded;
 
 function* batches<Item>(items: Item[]): Generator<Item[]> {
   for (let start = 0; start < items.length; start += BATCH) yield items.slice(start, start + BATCH);
@@ -109,7 +109,7 @@ function* batches<Item>(items: Item[]): Generator<Item[]> {
 async function eventsOf(engine: Engine, subject: string, source: string | undefined): Promise<number[]> {
   const events = engine.sql.selectFrom("events").select("seq");
   const all = new Set<number>();
-  for await (const some of new SearchIndex(engine).portions(bySubject(subject))) {
+  for await (const some of new SearchIndex(engine).batches(bySubject(subject))) {
     const named = events.where("seq", "in", some).where((row) => row.and({ source }));
     for (const { seq } of await named.unionAll(events.where("duplicate_of", "in", named)).execute()) all.add(seq);
   }
@@ -117,7 +117,7 @@ async function eventsOf(engine: Engine, subject: string, source: string | undefi
 }
 
 /** As in a trace, an effect is a job's if one of its runs owns it, or if it is under one of its keys. */
-async function effectsOf(sql: Sql, events: Standing[]): Promise<number[]> {
+async function effectsOf(sql: Sql, events: EventUsage[]): Promise<number[]> {
   const seqs = events.map(({ seq }) => seq);
   if (seqs.length === 0) return [];
   const attempts = await sql

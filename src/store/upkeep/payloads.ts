@@ -3,20 +3,20 @@ import { sql as raw } from "kysely";
 import { UNRESOLVED_STATES } from "../../core/job.ts";
 import { removeJournals } from "../effects/journals.ts";
 import type { Engine, Sql } from "../engine.ts";
-import type { PayloadFate } from "../schema/index.ts";
+import type { PayloadRemoval } from "../schema/index.ts";
 import { snapshotIdOf, snapshotsBeingSplit } from "../watching/files.ts";
-import { loosenSnapshots } from "../watching/loose-snapshots.ts";
+import { releaseSnapshots } from "../watching/loose-snapshots.ts";
 
 /** SQLite overwrites what it removes, and commits wait for that. */
 const BYTES_PER_TRANSACTION = 2 * 2 ** 20;
 /** Removing the rows of one job takes about as long as overwriting this much. */
 const BYTES_PER_JOB = 2 ** 10;
-const NOTHING = Buffer.alloc(0);
+const EMPTY_BODY = Buffer.alloc(0);
 
-export type Standing = Awaited<ReturnType<typeof readStandings>>[number];
+export type EventUsage = Awaited<ReturnType<typeof readEventUsage>>[number];
 
 /** Only a dead letter gets a successor, so an event that is read as resolved stays so, and needs no lock. */
-export async function readStandings(sql: Sql, seqs: number[]) {
+export async function readEventUsage(sql: Sql, seqs: number[]) {
   const events = await sql
     .selectFrom("events")
     .select(["seq", "source", "received_at as receivedAt", "duplicate_of as duplicateOf", "payload_gone as gone"])
@@ -52,8 +52,8 @@ export async function readStandings(sql: Sql, seqs: number[]) {
   });
 }
 
-export function* inPortions(events: Standing[]): Generator<Standing[]> {
-  let portion: Standing[] = [];
+export function* inTransactionBatches(events: EventUsage[]): Generator<EventUsage[]> {
+  let portion: EventUsage[] = [];
   let bytes = 0;
   for (const event of events) {
     portion.push(event);
@@ -71,18 +71,18 @@ export const jobsOf = (sql: Sql, seqs: number[]) =>
   sql.selectFrom("ended_jobs").select("id").where("event_seq", "in", seqs);
 
 /** The events must not be needed. */
-export async function removePayloads(engine: Engine, events: Standing[], fate: PayloadFate): Promise<void> {
-  for (const portion of inPortions(events.filter(({ gone }) => gone === null))) {
+export async function removePayloads(engine: Engine, events: EventUsage[], fate: PayloadRemoval): Promise<void> {
+  for (const portion of inTransactionBatches(events.filter(({ gone }) => gone === null))) {
     const seqs = portion.map(({ seq }) => seq);
     await engine.changeQueue([], async (sql, now) => {
-      await loosenSnapshots(sql, seqs, now);
+      await releaseSnapshots(sql, seqs, now);
       await sql
         .updateTable("events")
-        .set({ body: NOTHING, headers: "{}", queries: "{}", file: null, payload_gone: fate, payload_gone_at: now })
+        .set({ body: EMPTY_BODY, headers: "{}", queries: "{}", file: null, payload_gone: fate, payload_gone_at: now })
         .where("seq", "in", seqs)
         .execute();
       // Not null, so that the job still shows as corrected.
-      await sql.updateTable("corrections").set({ body: NOTHING }).where("job_id", "in", jobsOf(sql, seqs)).execute();
+      await sql.updateTable("corrections").set({ body: EMPTY_BODY }).where("job_id", "in", jobsOf(sql, seqs)).execute();
       await sql
         .updateTable("attempts")
         .set({ excerpt: null })

@@ -3,7 +3,7 @@ import type { Engine, Sql } from "../engine.ts";
 import { raiseMark } from "../monitoring/marks.ts";
 
 /** Its value is the id of the latest restore's audit entry. */
-const MARK = "restore";
+const RESTORE_MARK = "restore";
 const RESTORED = "The data was restored from";
 
 /** A restore pauses routes in an operator's name, since only an operator may resume them. */
@@ -49,7 +49,7 @@ export class Restores {
         .values({ ...entry, action: "restore" })
         .returning("id")
         .executeTakeFirstOrThrow();
-      await raiseMark(sql, MARK, id);
+      await raiseMark(sql, RESTORE_MARK, id);
       // Dated back, since a pause stops deadlines, and they are not to have run while the backup lay on a shelf.
       for (const route of routes) await pause(sql, route, reason, Math.min(takenAt ?? now, now));
       // Whoever signed out since is not to be signed in again.
@@ -63,9 +63,9 @@ export class Restores {
    * undoes no decision. Gives the reason while it lasts.
    */
   async pauseAfterRestore(routes: string[]): Promise<string | undefined> {
-    if (!(await unansweredRestore(this.#engine.sql))) return undefined;
+    if (!(await restoreAwaitingResume(this.#engine.sql))) return undefined;
     return this.#engine.changeQueue(routes, async (sql, now) => {
-      const restore = await unansweredRestore(sql);
+      const restore = await restoreAwaitingResume(sql);
       if (!restore) return undefined;
       const paused = await sql.selectFrom("routes").select("name").where("paused_by", "=", "operator").execute();
       for (const route of routes) {
@@ -76,8 +76,8 @@ export class Restores {
   }
 }
 
-async function unansweredRestore(sql: Sql): Promise<{ reason: string } | undefined> {
-  const mark = sql.selectFrom("marks").select("value").where("name", "=", MARK);
+async function restoreAwaitingResume(sql: Sql): Promise<{ reason: string } | undefined> {
+  const mark = sql.selectFrom("marks").select("value").where("name", "=", RESTORE_MARK);
   const restore = await sql.selectFrom("audit").select(["id", "reason"]).where("id", "=", mark).executeTakeFirst();
   if (!restore) return undefined;
   const resumes = sql.selectFrom("audit").select("id").where("id", ">", restore.id).where("action", "=", "resume");

@@ -2,7 +2,7 @@ import { type Expression, type InferResult, sql as raw, type SqlBool } from "kys
 import type { EventFile } from "../../core/file.ts";
 import { FILE_NOTES, type FileEnding, type StoredRow } from "../../core/watch.ts";
 import type { Sql } from "../engine.ts";
-import { beyond, type Page, type PageRequest, toPage } from "../history/page.ts";
+import { afterCursor, type Page, type PageRequest, toPage } from "../history/page.ts";
 
 /** The type of event that stands for the rows of a file which cannot be split. The file is listed itself. */
 export const UNSPLIT = "file.unsplit";
@@ -42,7 +42,7 @@ export class FileRecords {
     // As an expression, it keeps a planner to the index of files, and off the source's rows.
     if (source !== undefined) query = query.where(raw`source || ''`, "=", source);
     const rows = await query
-      .where("seq", ...beyond(page))
+      .where("seq", ...afterCursor(page))
       .orderBy("seq", page.order)
       .limit(page.limit + 1)
       .execute();

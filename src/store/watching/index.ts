@@ -1,5 +1,5 @@
 import type { Engine } from "../engine.ts";
-import type { Run } from "../rules/index.ts";
+import type { RunCommand } from "../rules/index.ts";
 import { FileRecords } from "./files.ts";
 import { LooseSnapshots } from "./loose-snapshots.ts";
 import { WatchRecords } from "./watches.ts";
@@ -11,7 +11,7 @@ export { STATUS_NOTE } from "./watches.ts";
 /** What sources that poll or watch files keep from one turn to the next. */
 export type WatchingStore = ReturnType<typeof createWatchingStore>;
 
-export function createWatchingStore(engine: Engine, run: Run) {
+export function createWatchingStore(engine: Engine, run: RunCommand) {
   return {
     sources: new WatchRecords(engine),
     files: new FileRecords(engine.sql),

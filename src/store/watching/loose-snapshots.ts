@@ -1,6 +1,6 @@
 import { sql as raw } from "kysely";
 import type { Engine, Sql } from "../engine.ts";
-import type { Run } from "../rules/index.ts";
+import type { RunCommand } from "../rules/index.ts";
 import { removeEndings, snapshotIdOf } from "./files.ts";
 
 /** An empty snapshot, by which a storage is known to be the one that has been in use. */
@@ -12,9 +12,9 @@ const HOLD_DUTY = "hold-snapshots/";
 /** The list of snapshots to remove. One is put on it before its first byte is written, so a crash leaves no orphan. */
 export class LooseSnapshots {
   readonly #engine: Engine;
-  readonly #run: Run;
+  readonly #run: RunCommand;
 
-  constructor(engine: Engine, run: Run) {
+  constructor(engine: Engine, run: RunCommand) {
     this.#engine = engine;
     this.#run = run;
   }
@@ -56,7 +56,7 @@ export class LooseSnapshots {
 }
 
 /** Puts the snapshots of these events on the list. The same transaction has to clear their files, or remove them. */
-export async function loosenSnapshots(sql: Sql, seqs: number[], now: number): Promise<void> {
+export async function releaseSnapshots(sql: Sql, seqs: number[], now: number): Promise<void> {
   const withFile = sql
     .selectFrom("events")
     .select(["source", "event_id", "file"])

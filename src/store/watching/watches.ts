@@ -3,12 +3,12 @@ import type { Deed } from "../../core/audit.ts";
 import { type Choice, QUESTION_NOTE, type Question } from "../../core/question.ts";
 import type { SourceStatus } from "../../core/watch.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { recordDeed } from "../history/audit.ts";
+import { writeAuditEntry } from "../history/audit.ts";
 import { WATCH_DUTY } from "../queue.ts";
 import { liveJob, readResults, resultColumns } from "./file-results.ts";
 import { MAY_HAVE_EFFECT } from "./files.ts";
 
-export interface GivenAnswer extends Pick<Deed, "actor" | "reason"> {
+export interface ListingAnswer extends Pick<Deed, "actor" | "reason"> {
   choice: Choice;
   /** That of the question which its author saw. */
   since?: number | undefined;
@@ -17,7 +17,7 @@ export interface GivenAnswer extends Pick<Deed, "actor" | "reason"> {
 /** The kind and the key of the note that holds a source's `SourceStatus`. */
 export const STATUS_NOTE = "status";
 
-const PAGE = 500;
+const NOTES_PER_READ = 500;
 const CORRECTED = "Its file came again, with another row in its place.";
 
 /** Turns at watching a source, and what the source has noted, reported and asked. */
@@ -64,14 +64,14 @@ export class WatchRecords {
   }
 
   async *notes(source: string, kind: string): AsyncGenerator<string> {
-    const inOrder = this.#notesOf(source, kind).select("key").orderBy("key").limit(PAGE);
+    const inOrder = this.#notesOf(source, kind).select("key").orderBy("key").limit(NOTES_PER_READ);
     for (
       let page = await inOrder.execute();
       ;
-      page = await inOrder.where("key", ">", page[PAGE - 1]?.key ?? "").execute()
+      page = await inOrder.where("key", ">", page[NOTES_PER_READ - 1]?.key ?? "").execute()
     ) {
       yield* page.map(({ value }) => value);
-      if (page.length < PAGE) return;
+      if (page.length < NOTES_PER_READ) return;
     }
   }
 
@@ -82,9 +82,9 @@ export class WatchRecords {
       .select(["key", "first_seq", liveJob(sql, source).as("live")])
       .where("first_seq", ">", afterSeq)
       .orderBy("first_seq")
-      .limit(PAGE)
+      .limit(NOTES_PER_READ)
       .execute();
-    const next = rows[PAGE - 1]?.first_seq ?? null;
+    const next = rows[NOTES_PER_READ - 1]?.first_seq ?? null;
     const keys = rows.filter(({ live }) => live === null).map(({ key }) => key);
     if (keys.length === 0) return { ended: [], next };
     // Asked again, since a dead letter may have been reprocessed in between.
@@ -140,7 +140,7 @@ export class WatchRecords {
   }
 
   /** Only the first answer counts. Gives the question as it then stands. */
-  answer(source: string, { choice, since, actor, reason }: GivenAnswer): Promise<Question | null> {
+  answer(source: string, { choice, since, actor, reason }: ListingAnswer): Promise<Question | null> {
     return this.#engine.transact(async (sql, now) => {
       const stored = await readQuestion(sql, source);
       const question: Question | null = JSON.parse(stored);
@@ -152,7 +152,7 @@ export class WatchRecords {
         .executeTakeFirstOrThrow();
       if (numUpdatedRows > 0) {
         const selection = { source, items: String(question.count) };
-        await recordDeed(sql, now, { actor, reason, action: `${choice}-listing`, selection });
+        await writeAuditEntry(sql, now, { actor, reason, action: `${choice}-listing`, selection });
       }
       return JSON.parse(await readQuestion(sql, source));
     });

@@ -3,22 +3,22 @@ import { sql as raw } from "kysely";
 import { removeJournals } from "../../effects/journals.ts";
 import type { Engine, Sql } from "../../engine.ts";
 import { removeFromIndex } from "../../history/search-index.ts";
-import { loosenSnapshots } from "../../watching/loose-snapshots.ts";
-import { inPortions, jobsOf, readStandings, type Standing } from "../payloads.ts";
-import type { Held, Period } from "./walk.ts";
+import { releaseSnapshots } from "../../watching/loose-snapshots.ts";
+import { type EventUsage, inTransactionBatches, jobsOf, readEventUsage } from "../payloads.ts";
+import type { DeferredRow, Period } from "./walk.ts";
 
 export async function clearHistory(
   engine: Engine,
   seqs: number[],
   period: Period,
   dedupeOf: (source: string) => number,
-): Promise<Held[]> {
+): Promise<DeferredRow[]> {
   const { sql } = engine;
   const { now, cutoff } = period;
-  const events = await readStandings(sql, seqs);
+  const events = await readEventUsage(sql, seqs);
   const repeatedAt = await lastDuplicates(sql, seqs);
 
-  function sinceOf(event: Standing): number {
+  function sinceOf(event: EventUsage): number {
     if (event.isNeeded) return now;
     const knownUntil = event.receivedAt + (event.duplicateOf === null ? dedupeOf(event.source) : 0);
     return Math.max(
@@ -29,7 +29,8 @@ export async function clearHistory(
     );
   }
 
-  for (const portion of inPortions(events.filter((event) => sinceOf(event) <= cutoff))) await remove(engine, portion);
+  for (const portion of inTransactionBatches(events.filter((event) => sinceOf(event) <= cutoff)))
+    await removeEvents(engine, portion);
   return events.map((event) => ({ id: event.seq, since: sinceOf(event) })).filter(({ since }) => since > cutoff);
 }
 
@@ -43,11 +44,11 @@ async function lastDuplicates(sql: Sql, seqs: number[]): Promise<Map<number | nu
   return new Map(rows.map((row) => [row.duplicate_of, row.at]));
 }
 
-function remove(engine: Engine, events: Standing[]): Promise<void> {
+function removeEvents(engine: Engine, events: EventUsage[]): Promise<void> {
   const seqs = events.map(({ seq }) => seq);
   return engine.changeQueue([], async (sql, now) => {
-    await noteOvertaken(sql, seqs);
-    await noteInAudit(sql, seqs);
+    await markOvertaken(sql, seqs);
+    await copyCorrelationIdsToAudit(sql, seqs);
     await releaseKeys(sql, seqs, now);
     await dropEmptyMemories(sql, seqs);
     for (const table of ["attempts", "callbacks", "replies", "corrections"] as const) {
@@ -59,13 +60,13 @@ function remove(engine: Engine, events: Standing[]): Promise<void> {
     await removeJournals(sql, seqs);
     await removeFromIndex(sql, seqs);
     await removeJobs(sql, seqs);
-    await loosenSnapshots(sql, seqs, now);
+    await releaseSnapshots(sql, seqs, now);
     await sql.deleteFrom("events").where("seq", "in", seqs).execute();
   });
 }
 
 /** Without this, an old dead letter could be reprocessed over the newer data of a job that nobody remembers. */
-async function noteOvertaken(sql: Sql, seqs: number[]): Promise<void> {
+async function markOvertaken(sql: Sql, seqs: number[]): Promise<void> {
   const lanes = sql
     .selectFrom("ended_jobs")
     .select(["route", "lane", raw<number>`max(coalesce(place, id))`.as("place")])
@@ -84,7 +85,7 @@ async function noteOvertaken(sql: Sql, seqs: number[]): Promise<void> {
 }
 
 /** The audit log outlasts the jobs, and goes on naming them. */
-async function noteInAudit(sql: Sql, seqs: number[]): Promise<void> {
+async function copyCorrelationIdsToAudit(sql: Sql, seqs: number[]): Promise<void> {
   await sql
     .updateTable("audit_jobs")
     .set((row) => ({

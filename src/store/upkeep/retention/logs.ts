@@ -1,12 +1,12 @@
 // The audit log and the ledger.
 import { sql as raw } from "kysely";
 import type { Engine } from "../../engine.ts";
-import { BATCH, type Held, newestId, type Period, shortly } from "./walk.ts";
+import { BATCH, type DeferredRow, deferForADay, newestId, type Period } from "./walk.ts";
 
 /** These rows are small, and one decision can have tens of thousands. */
 const AUDIT_JOBS_BATCH = 5 * BATCH;
 
-export async function clearAudit(engine: Engine, ids: number[], period: Period): Promise<Held[]> {
+export async function clearAudit(engine: Engine, ids: number[], period: Period): Promise<DeferredRow[]> {
   const newest = await newestId(engine.sql, "audit");
   const due = ids.filter((id) => id !== newest);
   for (let isDone = due.length === 0; !isDone; ) {
@@ -21,14 +21,14 @@ export async function clearAudit(engine: Engine, ids: number[], period: Period):
       return true;
     });
   }
-  return ids.includes(newest) ? [{ id: newest, since: shortly(period) }] : [];
+  return ids.includes(newest) ? [{ id: newest, since: deferForADay(period) }] : [];
 }
 
 /**
  * Takes entries of the ledger's history, and removes their effects if those are finished and old. Any other needs no
  * putting off: its next change writes another entry.
  */
-export async function clearEffects(engine: Engine, ids: number[], period: Period): Promise<Held[]> {
+export async function clearEffects(engine: Engine, ids: number[], period: Period): Promise<DeferredRow[]> {
   const [newestEffect, newestEntry] = [
     await newestId(engine.sql, "effects"),
     await newestId(engine.sql, "effect_history"),
@@ -62,5 +62,5 @@ export async function clearEffects(engine: Engine, ids: number[], period: Period
         .execute();
     });
   }
-  return found.filter(isNewest).map(({ entryId }) => ({ id: entryId, since: shortly(period) }));
+  return found.filter(isNewest).map(({ entryId }) => ({ id: entryId, since: deferForADay(period) }));
 }

@@ -1,9 +1,9 @@
 import type { Engine } from "../../engine.ts";
-import { readStandings, removePayloads, type Standing } from "../payloads.ts";
+import { type EventUsage, readEventUsage, removePayloads } from "../payloads.ts";
 import { clearHistory } from "./history.ts";
 import { clearAudit, clearEffects } from "./logs.ts";
 import { clearLingeringKeys, clearSubjects, type SubjectPlace } from "./memories.ts";
-import { type Held, type Period, takeStep } from "./walk.ts";
+import { type DeferredRow, type Period, sweepBatch } from "./walk.ts";
 
 /** Each method removes one small batch of what is due, and says whether there may be more. */
 export class Retention {
@@ -15,13 +15,13 @@ export class Retention {
 
   payloads(period: Period): Promise<boolean> {
     const clear = (seqs: number[]) => this.#clearPayloads(seqs, period);
-    return takeStep(this.#engine, { name: "payloads", table: "events", clear }, period);
+    return sweepBatch(this.#engine, { name: "payloads", table: "events", clear }, period);
   }
 
   /** `dedupeOf` says for how long a source's event ids have to be known. */
   history(period: Period, dedupeOf: (source: string) => number): Promise<boolean> {
     const clear = (seqs: number[]) => clearHistory(this.#engine, seqs, period, dedupeOf);
-    return takeStep(this.#engine, { name: "history", table: "events", clear }, period);
+    return sweepBatch(this.#engine, { name: "history", table: "events", clear }, period);
   }
 
   keys(now: number): Promise<boolean> {
@@ -30,12 +30,12 @@ export class Retention {
 
   audit(period: Period): Promise<boolean> {
     const clear = (ids: number[]) => clearAudit(this.#engine, ids, period);
-    return takeStep(this.#engine, { name: "audit", table: "audit", clear }, period);
+    return sweepBatch(this.#engine, { name: "audit", table: "audit", clear }, period);
   }
 
   effects(period: Period): Promise<boolean> {
     const clear = (ids: number[]) => clearEffects(this.#engine, ids, period);
-    return takeStep(this.#engine, { name: "effects", table: "effect_history", clear }, period);
+    return sweepBatch(this.#engine, { name: "effects", table: "effect_history", clear }, period);
   }
 
   /** Subjects are in no order of time, so they are gone through in passes. This gives the place to go on from. */
@@ -43,9 +43,9 @@ export class Retention {
     return clearSubjects(this.#engine, after, period);
   }
 
-  async #clearPayloads(seqs: number[], { now, cutoff }: Period): Promise<Held[]> {
-    const events = await readStandings(this.#engine.sql, seqs);
-    const sinceOf = (event: Standing) => (event.isNeeded ? now : event.changedAt);
+  async #clearPayloads(seqs: number[], { now, cutoff }: Period): Promise<DeferredRow[]> {
+    const events = await readEventUsage(this.#engine.sql, seqs);
+    const sinceOf = (event: EventUsage) => (event.isNeeded ? now : event.changedAt);
     const due = events.filter((event) => sinceOf(event) <= cutoff);
     await removePayloads(this.#engine, due, "expired");
     return events.map((event) => ({ id: event.seq, since: sinceOf(event) })).filter(({ since }) => since > cutoff);

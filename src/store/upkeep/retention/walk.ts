@@ -15,26 +15,26 @@ export interface Period {
 }
 
 /** A row that stays. `since` is after the cutoff, and the row is looked at again once the cutoff has reached it. */
-export interface Held {
+export interface DeferredRow {
   id: number;
   since: number;
 }
 
-const COLUMNS = {
+const SWEPT_COLUMNS = {
   events: { id: "seq", at: "received_at" },
   audit: { id: "id", at: "at" },
   effect_history: { id: "id", at: "at" },
 } as const;
 
-export interface Walk {
+export interface RetentionTask {
   name: string;
-  table: keyof typeof COLUMNS;
+  table: keyof typeof SWEPT_COLUMNS;
   /** Removes what is due of these rows. It may be given the same ones again, and ones that are gone. */
-  clear(ids: number[]): Promise<Held[]>;
+  clear(ids: number[]): Promise<DeferredRow[]>;
 }
 
 /** Takes one batch, and says whether there may be more. */
-export async function takeStep(engine: Engine, walk: Walk, period: Period): Promise<boolean> {
+export async function sweepBatch(engine: Engine, walk: RetentionTask, period: Period): Promise<boolean> {
   const mark = `retention/${walk.name}`;
   const putOff = await engine.sql
     .selectFrom("put_off")
@@ -70,8 +70,8 @@ export async function takeStep(engine: Engine, walk: Walk, period: Period): Prom
 }
 
 /** Up to the first row that is too young. One that a wrong clock has dated in the future does not end the walk. */
-async function rowsAfter(sql: Sql, mark: string, { table }: Walk, { now, cutoff }: Period, limit: number) {
-  const { id, at } = COLUMNS[table];
+async function rowsAfter(sql: Sql, mark: string, { table }: RetentionTask, { now, cutoff }: Period, limit: number) {
+  const { id, at } = SWEPT_COLUMNS[table];
   const reached = await sql.selectFrom("marks").select("value").where("name", "=", mark).executeTakeFirst();
   const rows = await sql
     .selectFrom(table)
@@ -94,4 +94,4 @@ export async function newestId(sql: Sql, table: "audit" | "effects" | "effect_hi
 }
 
 /** The `since` of a row that only waits for a successor. */
-export const shortly = ({ now, cutoff }: Period): number => Math.min(now, cutoff + DAY_MS);
+export const deferForADay = ({ now, cutoff }: Period): number => Math.min(now, cutoff + DAY_MS);
