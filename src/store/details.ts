@@ -30,6 +30,6 @@ export const DETAILS = {
 
 /** Whether a dead letter may repeat an earlier event. One that is invalid as well has that reason, and says both. */
 export function mayBeRepeat({ reason, detail }: { reason: DeadLetterReason | null; detail: string | null }): boolean {
-  const doubts = [DETAILS.reusedId, DETAILS.sameContent, DETAILS.doubted];
-  return reason === "conflict" || doubts.some((doubt) => detail?.endsWith(doubt));
+  const details = [DETAILS.reusedId, DETAILS.sameContent, DETAILS.doubted];
+  return reason === "conflict" || details.some((text) => detail?.endsWith(text));
 }

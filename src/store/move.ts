@@ -5,15 +5,15 @@ import { sql as raw } from "kysely";
 import { Problem } from "../core/problem.ts";
 import {
   type AnyRow,
-  BYTES_PER_STATEMENT,
   comparePrimaryKey,
   findColumn,
+  MAX_PER_STATEMENT,
   primaryKeyOf,
-  ROWS_PER_STATEMENT,
   TABLES,
 } from "./backup/copied-tables.ts";
+import { inBatchesBySize } from "./batches.ts";
 import type { Sql } from "./engine.ts";
-import type { ReportMigration } from "./migrations/steps.ts";
+import type { ReportMigration } from "./migrations.ts";
 import { readAddress } from "./postgres/address.ts";
 import { openPostgres } from "./postgres/open.ts";
 import { SCHEMA, type TableName } from "./schema/index.ts";
@@ -93,7 +93,9 @@ async function copyTable(from: Database, sql: Sql, table: TableName, report: (pr
   let verified = 0;
   if (total === 0) report({ table, verified, total });
   const originals = from.prepare<[], AnyRow>(`select * from ${table} order by ${SCHEMA[table].key}`).iterate();
-  for (const rows of statements(originals, findColumn(table, "isLarge"))) {
+  const large = findColumn(table, "isLarge");
+  const bytesOf = (row: AnyRow) => (large ? Buffer.byteLength((row[large] ?? "") as string | Uint8Array) : 0);
+  for (const rows of inBatchesBySize(originals, MAX_PER_STATEMENT, bytesOf)) {
     await sql.insertInto(table).values(rows).execute();
     const copies = await sql
       .selectFrom(table)
@@ -107,20 +109,6 @@ async function copyTable(from: Database, sql: Sql, table: TableName, report: (pr
     report({ table, verified, total });
   }
   if (verified !== total) throw copyDiffers(table);
-}
-
-function* statements(rows: Iterable<AnyRow>, large: string | undefined): Generator<AnyRow[]> {
-  let run: AnyRow[] = [];
-  let bytes = 0;
-  for (const row of rows) {
-    run.push(row);
-    if (large) bytes += Buffer.byteLength((row[large] ?? "") as string | Uint8Array);
-    if (run.length < ROWS_PER_STATEMENT && bytes < BYTES_PER_STATEMENT) continue;
-    yield run;
-    run = [];
-    bytes = 0;
-  }
-  if (run.length > 0) yield run;
 }
 
 async function continueSequences(sql: Sql, schema: string): Promise<void> {

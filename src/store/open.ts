@@ -1,10 +1,10 @@
 import { type Clock, systemClock } from "../core/clock.ts";
 import type { ProbeResult } from "../core/probe.ts";
 import type { Engine } from "./engine.ts";
-import type { ReportMigration } from "./migrations/steps.ts";
+import type { ReportMigration } from "./migrations.ts";
 import { createStore, type Store } from "./store.ts";
 
-export type { MigrationProgress } from "./migrations/steps.ts";
+export type { MigrationProgress } from "./migrations.ts";
 
 export interface StoreLocation {
   dataFolder: string;
@@ -28,5 +28,5 @@ export async function openEngine({ dataFolder, databaseUrl, clock, reportMigrati
 
 /** Says whether a store could be opened in this PostgreSQL database, and changes nothing there. */
 export async function probeDatabase(databaseUrl: string): Promise<ProbeResult> {
-  return (await import("./postgres/probe.ts")).probePostgres(databaseUrl);
+  return (await import("./postgres/open.ts")).probePostgres(databaseUrl);
 }

@@ -109,7 +109,7 @@ export function budgetDay(lastCounted: number | null, now: number): number {
 }
 
 /** A paused route waits as long again as it has been paused before its next probe, within these bounds. */
-export const PROBE_GAP_MS = { least: 1_000, most: 60_000 };
+export const PROBE_GAP_MS = { min: 1_000, max: 60_000 };
 
 /** The probe is the least recently tried of this many ready jobs, so that one bad job cannot keep a route paused. */
 export const PROBE_CANDIDATES = 100;
@@ -231,7 +231,7 @@ export interface RouteMemory {
 export interface GateMemory {
   /** What `accept` would make of the event, by the `seq` of the earlier one. `routes` are those that it would reach. */
   recognise(event: NewEvent, routes: string[]): Promise<Recognition<{ seq: number }>>;
-  recall(question: MemoryQuery): Promise<RouteMemory>;
+  recall(query: MemoryQuery): Promise<RouteMemory>;
 }
 
 export interface MemoryQuery {

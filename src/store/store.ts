@@ -1,8 +1,8 @@
-import { type AccessStore, createAccessStore } from "./access/index.ts";
+import { type AccessStore, createAccessStore } from "./access.ts";
 import { EngineQueue } from "./commit/engine-queue.ts";
 import { type ControlStore, createControlStore } from "./control/index.ts";
 import { createDecisionsStore, type DecisionsStore } from "./decisions/index.ts";
-import { createEffectStore, type EffectStore } from "./effects/index.ts";
+import { createEffectStore, type EffectStore } from "./effects.ts";
 import type { Engine } from "./engine.ts";
 import { createHistoryStore, type HistoryStore } from "./history/index.ts";
 import { createMonitoringStore, type MonitoringStore } from "./monitoring/index.ts";

@@ -51,7 +51,7 @@ function killAt(step, { dataFolder, databaseUrl }) {
 }
 
 describe.each(databases)("the migration from format 1, on $name", ({ name, place: newPlace }) => {
-  test("works out each open job's size, doubts and lease", async () => {
+  test("works out each open job's size, possible effects and lease", async () => {
     const place = await formerStore(
       name,
       `update jobs set corrected_body = bytea('12345') where id = 10;
@@ -59,7 +59,7 @@ describe.each(databases)("the migration from format 1, on $name", ({ name, place
     );
     await migrate(place);
 
-    const open = "select id, doubts, had_no_effect, holder, due_at from open_jobs where id in (8, 10, 11, 14, 15, 18)";
+    const open = "select id, possible_effects, had_no_effect, holder, due_at from open_jobs where id in (8, 10, 11, 14, 15, 18)";
     expect(await valuesIn(place, `${open} order by id`)).toEqual([
       "8 0 1 null null",
       "10 0 0 null null",
@@ -84,7 +84,7 @@ describe.each(databases)("the migration from format 1, on $name", ({ name, place
        update attempts set outcome = 'permanent', status = 400 where job_id = 5;`,
     );
     await migrate(place);
-    expect(await valuesIn(place, "select doubts, had_no_effect from open_jobs where id = 5")).toEqual(["1 0"]);
+    expect(await valuesIn(place, "select possible_effects, had_no_effect from open_jobs where id = 5")).toEqual(["1 0"]);
   });
 
   test("leaves the store as it was when it is killed at any step, and is then done whole", async () => {

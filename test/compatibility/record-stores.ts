@@ -39,8 +39,8 @@ test.each(["sqlite", "postgres"])("%s is recorded", async (store) => {
   const dump = databaseUrl ? dumpPostgres(databaseUrl) : dumpSqlite(join(folder, "data"));
   writeFileSync(join(kept, "dump.sql"), dump.replaceAll(folder, "/srv/onceflow"));
   // A hint passes from one node to another within a second, and so few events are not indexed for search.
-  // A decision's portions last only while it is carried out.
-  expect(emptyTablesIn(dump).sort()).toEqual(["decision_portions", "hints", "search_index"]);
+  // A decision's batches last only while it is carried out.
+  expect(emptyTablesIn(dump).sort()).toEqual(["decision_batches", "hints", "search_index"]);
 });
 
 /** An event says what its target answers. With `never`, the call stays under way. */

@@ -1,8 +1,8 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Indexer, LONG_TAIL } from "../../src/operations/upkeep/indexer.ts";
-import { ROWS_PER_STEP } from "../../src/store/history/search-index.ts";
+import { ROWS_PER_STEP } from "../../src/store/history/search.ts";
 import { openEngine } from "../../src/store/open.ts";
-import { SEGMENT_SIZE } from "../../src/store/schema/search.ts";
+import { SEGMENT_SIZE } from "../../src/store/schema/events.ts";
 import { createStore } from "../../src/store/store.ts";
 import { TestClock } from "../support/clock.ts";
 import { allJobs, anEvent, claim, completed, databases, decide, rejected } from "../support/stores.ts";

@@ -6,13 +6,11 @@ import type { SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Engine } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
-import { backupFolder, databaseFile } from "../sqlite/data-folder.ts";
-import { freeBytesIn } from "../sqlite/disk.ts";
-import { readSnapshotList, writeSnapshotList } from "./named-files.ts";
-import { packSnapshots } from "./packed-files.ts";
+import { backupFolder, databaseFile, freeBytesIn } from "../sqlite/data-folder.ts";
 import { sealed } from "./seal.ts";
+import { packSnapshots, readSnapshotList, writeSnapshotList } from "./snapshots.ts";
 
-export interface BackupRequest {
+interface BackupRequest {
   actor: string;
   reason: string;
   dataFolder: string;

@@ -7,8 +7,8 @@ const NOT_COPIED: TableName[] = ["duties", "concerns", "hints", "sessions", "pre
 
 export const TABLES = TABLE_NAMES.filter((table) => !NOT_COPIED.includes(table));
 
-export const ROWS_PER_STATEMENT = 500;
-export const BYTES_PER_STATEMENT = 8 * 2 ** 20;
+/** How many rows, and how many bytes of them, one statement copies. */
+export const MAX_PER_STATEMENT = { items: 500, bytes: 8 * 2 ** 20 };
 
 export type AnyRow = Record<string, unknown>;
 

@@ -14,8 +14,8 @@ import { databaseFile } from "../sqlite/data-folder.ts";
 import { sqliteEngine } from "../sqlite/engine.ts";
 import { readFormat } from "../sqlite/file.ts";
 import { Restores } from "../upkeep/restores.ts";
-import { unpackSnapshots } from "./packed-files.ts";
 import { type BackupContents, damagedBackup, notABackup, readSeal, unsealed } from "./seal.ts";
+import { unpackSnapshots } from "./snapshots.ts";
 
 export interface RestoreOptions extends StoreLocation {
   actor: string;
@@ -23,7 +23,7 @@ export interface RestoreOptions extends StoreLocation {
   storage?: (() => Promise<SnapshotStorage>) | undefined;
 }
 
-export interface RestoreResult {
+interface RestoreResult {
   takenAt: number | undefined;
   contents: BackupContents;
 }

@@ -1,10 +1,26 @@
+import { renewed } from "../../core/bag.ts";
 import type { EarlierJob } from "../../core/identity.ts";
-import { JOB_STATES, type JobResult, type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
+import { JOB_STATES, type JobResult, type JobState, LIVE_STATES, UNRESOLVED_STATES } from "../../core/job.ts";
 import { getOrMake } from "../../core/remembered.ts";
 import type { RowOf } from "../schema/index.ts";
 import type { DraftRows } from "./draft-rows.ts";
-import type { CountsByState, QueueCache } from "./known.ts";
 import { type JobSummaryRow, LOOKUPS, type ReadRows } from "./lookups.ts";
+
+export const expiryOf = (job: JobRow): number | null => job.deadline_at ?? job.expires_at;
+
+/** The orders in which a route's jobs come up. Each has the lookup of its name, which gives the stored ones so. */
+const ORDERS = {
+  ready: { state: "queued", rank: (job) => (job.due_at === null && job.blocked === 0 ? -job.priority : null) },
+  delayed: { state: "queued", rank: (job) => job.due_at },
+  ending: { state: "queued", rank: expiryOf },
+  expiring: { state: "queued", rank: (job) => (job.deadline_at === null ? job.expires_at : null) },
+  waiting: { state: "waiting", rank: (job) => job.due_at },
+} satisfies Record<string, { state: JobState; rank(job: JobRow): number | null }>;
+
+const noGroups = (): JobGroups => ({ byState: { queued: [], processing: [], waiting: [] }, byLane: new Map() });
+
+/** Enough for the jobs under way and a short backlog. A long one is read from the database as it comes up. */
+const MAX_CACHED_JOBS = 2_000;
 
 /** A row of `open_jobs`, or of `ended_jobs` once the job has ended in this commit. It is replaced, never changed. */
 export type JobRow = Omit<RowOf<"open_jobs">, "state"> & { state: JobState; result?: JobResult | null };
@@ -25,18 +41,26 @@ export interface DraftLane {
   jobs: Map<number, JobRow>;
 }
 
-export const expiryOf = (job: JobRow): number | null => job.deadline_at ?? job.expires_at;
-
-/** The orders in which a route's jobs come up. Each has the lookup of its name, which gives the stored ones so. */
-const ORDERS = {
-  ready: { state: "queued", rank: (job) => (job.due_at === null && job.blocked === 0 ? -job.priority : null) },
-  delayed: { state: "queued", rank: (job) => job.due_at },
-  ending: { state: "queued", rank: expiryOf },
-  expiring: { state: "queued", rank: (job) => (job.deadline_at === null ? job.expires_at : null) },
-  waiting: { state: "waiting", rank: (job) => job.due_at },
-} satisfies Record<string, { state: JobState; rank(job: JobRow): number | null }>;
-
 export type JobOrder = keyof typeof ORDERS;
+
+type CountsByState = Record<JobState, number>;
+export type RouteThrottle = Omit<RowOf<"routes">, "name" | "served_at">;
+type LiveState = "queued" | "processing" | "waiting";
+
+interface JobGroups {
+  byState: Record<LiveState, JobRow[]>;
+  byLane: Map<string, JobRow[]>;
+}
+
+/** What every commit goes by, whatever its routes. */
+export interface QueueHead {
+  lastEvent: number;
+  lastJob: number;
+  /** When each worker's lease ends, by its holder. */
+  leases: Map<string, number>;
+  /** The sources and routes that have been renamed. */
+  closedNames: Pick<RowOf<"names">, "kind" | "name">[];
+}
 
 /**
  * The jobs as the commit leaves them so far. Each is written once, in its last state: one that is made and claimed in
@@ -44,24 +68,24 @@ export type JobOrder = keyof typeof ORDERS;
  */
 export class DraftJobs {
   readonly #read: ReadRows;
-  readonly #known: QueueCache;
+  readonly #cache: QueueCache;
   readonly #loaded = new Map<number, JobRow | undefined>();
   readonly #changed = new Map<number, JobRow>();
   readonly #added = new Set<number>();
   readonly #routes = new Map<string, RouteChanges>();
   readonly #lanes = new Map<string, DraftLane>();
-  readonly #stirredLanes = new Set<DraftLane>();
+  readonly #changedLanes = new Set<DraftLane>();
 
-  constructor(read: ReadRows, known: QueueCache) {
+  constructor(read: ReadRows, cache: QueueCache) {
     this.#read = read;
-    this.#known = known;
+    this.#cache = cache;
   }
 
   /** Undefined if it ended before this commit. */
   find(id: number): JobRow | undefined {
     return (
       this.#changed.get(id) ??
-      this.#known.jobs.get(id) ??
+      this.#cache.jobs.get(id) ??
       getOrMake(this.#loaded, id, () => this.#read(LOOKUPS.openJob, id)[0])
     );
   }
@@ -81,24 +105,24 @@ export class DraftJobs {
     const { state, rank } = ORDERS[order];
     const { stored, counts, jobs, outdated } = this.#route(route);
     if (counts[state] === 0) return [];
-    const known = stored[state] === 0 ? [] : this.#known.jobsOf(route).byState[state];
-    const before = known.length === stored[state] ? known : this.#read(LOOKUPS[order], route, limit + outdated);
+    const cached = stored[state] === 0 ? [] : this.#cache.jobsOf(route).byState[state];
+    const before = cached.length === stored[state] ? cached : this.#read(LOOKUPS[order], route, limit + outdated);
     const isInOrder = (job: JobRow) => job.state === state && rank(job) !== null;
     return this.#merge(before, jobs, isInOrder)
       .sort((a, b) => (rank(a) ?? 0) - (rank(b) ?? 0) || a.id - b.id)
       .slice(0, limit);
   }
 
-  /** Among a lane's jobs that `holds` is true of, at least the one whose turn it is and the next. */
-  headOf({ route, subject, jobs }: DraftLane, holds: (job: JobRow) => boolean): JobRow[] {
+  /** Among a lane's jobs that `matches` is true of, at least the one whose turn it is and the next. */
+  headOf({ route, subject, jobs }: DraftLane, matches: (job: JobRow) => boolean): JobRow[] {
     const { stored } = this.#route(route);
-    const { byState, byLane } = this.#known.jobsOf(route);
-    const known = byState.queued.length + byState.processing.length + byState.waiting.length;
-    const isAllKnown = known === stored.queued + stored.processing + stored.waiting + stored["dead-lettered"];
-    if (isAllKnown) return this.#merge(byLane.get(subject) ?? [], jobs, holds);
+    const { byState, byLane } = this.#cache.jobsOf(route);
+    const cachedCount = byState.queued.length + byState.processing.length + byState.waiting.length;
+    const isAllCached = cachedCount === stored.queued + stored.processing + stored.waiting + stored["dead-lettered"];
+    if (isAllCached) return this.#merge(byLane.get(subject) ?? [], jobs, matches);
     let outdated = 0;
     for (const id of jobs.keys()) if (!this.#added.has(id)) outdated++;
-    return this.#merge(this.#read(LOOKUPS.lane, route, subject, 2 + outdated), jobs, holds);
+    return this.#merge(this.#read(LOOKUPS.lane, route, subject, 2 + outdated), jobs, matches);
   }
 
   leasedTo(holder: string): JobRow[] {
@@ -117,15 +141,15 @@ export class DraftJobs {
     if (!route.jobs.delete(job.id) && job.state !== "processing") route.outdated++;
     const updated = Object.assign(copyOf(job), changes);
     // A job that leaves its lane stays among the lane's changed ones, which keeps its stored row out of the way.
-    if (job.lane !== null) this.#stir(job.route, job.lane).jobs.set(job.id, updated);
+    if (job.lane !== null) this.#touchLane(job.route, job.lane).jobs.set(job.id, updated);
     this.#enter(updated);
     return updated;
   }
 
   /** The lanes in which a job has changed since this was last asked. */
   takeChangedLanes(): DraftLane[] {
-    const lanes = [...this.#stirredLanes];
-    this.#stirredLanes.clear();
+    const lanes = [...this.#changedLanes];
+    this.#changedLanes.clear();
     return lanes;
   }
 
@@ -149,9 +173,9 @@ export class DraftJobs {
   }
 
   /** For when the changes have been committed. */
-  updateCache(known: QueueCache): void {
-    for (const [route, { counts }] of this.#routes) known.counts.set(route, counts);
-    known.updateJobs(this.#changed.values());
+  updateCache(cache: QueueCache): void {
+    for (const [route, { counts }] of this.#routes) cache.counts.set(route, counts);
+    cache.updateJobs(this.#changed.values());
   }
 
   #enter(job: JobRow): void {
@@ -160,26 +184,61 @@ export class DraftJobs {
     const route = this.#route(job.route);
     route.counts[job.state]++;
     route.jobs.set(job.id, job);
-    if (job.lane !== null) this.#stir(job.route, job.lane).jobs.set(job.id, job);
+    if (job.lane !== null) this.#touchLane(job.route, job.lane).jobs.set(job.id, job);
   }
 
-  #stir(route: string, subject: string): DraftLane {
+  #touchLane(route: string, subject: string): DraftLane {
     const lane = getOrMake(this.#lanes, `${route}\0${subject}`, () => ({ route, subject, jobs: new Map() }));
-    this.#stirredLanes.add(lane);
+    this.#changedLanes.add(lane);
     return lane;
   }
 
-  #merge(stored: JobRow[], changed: Map<number, JobRow>, holds: (job: JobRow) => boolean): JobRow[] {
-    const jobs = stored.filter((job) => holds(job) && !this.#changed.has(job.id));
-    for (const job of changed.values()) if (holds(job)) jobs.push(job);
+  #merge(stored: JobRow[], changed: Map<number, JobRow>, matches: (job: JobRow) => boolean): JobRow[] {
+    const jobs = stored.filter((job) => matches(job) && !this.#changed.has(job.id));
+    for (const job of changed.values()) if (matches(job)) jobs.push(job);
     return jobs;
   }
 
   #route(name: string): RouteChanges {
     return getOrMake(this.#routes, name, () => {
-      const stored = this.#known.counts.get(name) ?? readCounts(this.#read(LOOKUPS.counts, name));
+      const stored = this.#cache.counts.get(name) ?? readCounts(this.#read(LOOKUPS.counts, name));
       return { stored, counts: { ...stored }, jobs: new Map(), outdated: 0 };
     });
+  }
+}
+
+/**
+ * What a node's own commits have left in the database, so that the next one need not read it. It is right only until
+ * something else writes to the queue, and is then thrown away whole.
+ */
+export class QueueCache {
+  head: QueueHead | undefined;
+  readonly throttles = new Map<string, RouteThrottle>();
+  readonly counts = new Map<string, CountsByState>();
+  /** Some of the live jobs. */
+  jobs = new Map<number, JobRow>();
+  #groups: Map<string, JobGroups> | undefined;
+
+  /** The route's known jobs. They are grouped once for each commit. */
+  jobsOf(route: string): JobGroups {
+    if (!this.#groups) {
+      this.#groups = new Map();
+      for (const job of this.jobs.values()) {
+        const groups = getOrMake(this.#groups, job.route, noGroups);
+        groups.byState[job.state as LiveState].push(job);
+        if (job.lane !== null) getOrMake(groups.byLane, job.lane, () => []).push(job);
+      }
+    }
+    return getOrMake(this.#groups, route, noGroups);
+  }
+
+  updateJobs(changed: Iterable<JobRow>): void {
+    for (const job of changed) {
+      if (LIVE_STATES.includes(job.state)) this.jobs.set(job.id, job);
+      else this.jobs.delete(job.id);
+    }
+    this.jobs = this.jobs.size > MAX_CACHED_JOBS ? new Map() : renewed(this.jobs);
+    this.#groups = undefined;
   }
 }
 
@@ -192,7 +251,7 @@ function copyOf(job: JobRow): JobRow {
     priority: job.priority, attempts: job.attempts, created_at: job.created_at, updated_at: job.updated_at,
     due_at: job.due_at, expires_at: job.expires_at, deadline_at: job.deadline_at, lease_token: job.lease_token,
     holder: job.holder, requeued_from: job.requeued_from, lane: job.lane, place: job.place, blocked: job.blocked,
-    wait: job.wait, overtaken: job.overtaken, size: job.size, doubts: job.doubts, had_no_effect: job.had_no_effect,
+    wait: job.wait, overtaken: job.overtaken, size: job.size, possible_effects: job.possible_effects, had_no_effect: job.had_no_effect,
   };
 }
 
@@ -209,8 +268,8 @@ function isOpen(job: JobRow): job is JobRow & RowOf<"open_jobs"> {
 }
 
 /** Whether it has failed, and no attempt at its work, before or after reprocessing, can have taken effect. */
-function hadNoEffect({ state, reason, doubts }: JobRow): boolean {
-  return (state === "dead-lettered" || state === "discarded") && reason !== "outcome-unknown" && doubts === 0;
+function hadNoEffect({ state, reason, possible_effects }: JobRow): boolean {
+  return (state === "dead-lettered" || state === "discarded") && reason !== "outcome-unknown" && possible_effects === 0;
 }
 
 function readCounts(rows: RowOf<"job_counts">[]): CountsByState {

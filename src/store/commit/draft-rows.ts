@@ -3,7 +3,7 @@ import { type RowOf, SCHEMA, type TableDefinition, type TableName } from "../sch
 import { type KeyPart, lookup, type ReadRows, type RowLookup } from "./lookups.ts";
 
 /** The database numbers the ledger's rows, and `served_at` is not the rules' to write. */
-export type WrittenRow<Name extends TableName> = Name extends "effects" | "effect_history"
+type WrittenRow<Name extends TableName> = Name extends "effects" | "effect_history"
   ? Omit<RowOf<Name>, "id">
   : Omit<RowOf<Name>, "served_at">;
 
@@ -24,7 +24,7 @@ interface RowEntry {
 }
 
 /** The columns by which the rules name a row. */
-export function keyOf(table: TableName): readonly string[] {
+function keyOf(table: TableName): readonly string[] {
   return table === "effects" ? ["scope", "key"] : SCHEMA[table].key;
 }
 

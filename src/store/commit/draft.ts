@@ -1,25 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type { EffectAction } from "../../core/effect.ts";
 import { getOrMake } from "../../core/remembered.ts";
-import { DraftEvents } from "./draft-events.ts";
-import { DraftJobs } from "./draft-jobs.ts";
+import type { NewEvent } from "../queue.ts";
+import type { RowOf } from "../schema/index.ts";
+import { DraftJobs, type QueueCache, type QueueHead, type RouteThrottle } from "./draft-jobs.ts";
 import { DraftRows, type TableChange } from "./draft-rows.ts";
-import type { QueueCache, QueueHead, RouteThrottle } from "./known.ts";
-import { LOOKUPS, type ReadRows } from "./lookups.ts";
-
-/** By the store's clock. */
-export interface CommitTime {
-  now: number;
-  /** When the commit began to wait for other writers. A lease that has run out since may have been waiting too. */
-  asked: number;
-}
-
-/** All that a commit is to write. */
-export interface CommitWrites {
-  changes: TableChange[];
-  lastEvent: number;
-  lastJob: number;
-}
+import { type EarlierEvent, type JobSummaryRow, LOOKUPS, type ReadRows } from "./lookups.ts";
 
 const UNTHROTTLED: RouteThrottle = {
   next_start_at: null,
@@ -32,29 +18,51 @@ const UNTHROTTLED: RouteThrottle = {
   budget_used: null,
 };
 
+/** By the store's clock. */
+export interface CommitTime {
+  now: number;
+  /** When the commit began to wait for other writers. A lease that has run out since may have been waiting too. */
+  askedAt: number;
+}
+
+/** All that a commit is to write. */
+export interface CommitWrites {
+  changes: TableChange[];
+  lastEvent: number;
+  lastJob: number;
+}
+
+/** An event of this commit that is no duplicate, with the jobs that it has made. */
+export interface AddedEvent {
+  row: RowOf<"events">;
+  jobs: { id: number; route: string }[];
+}
+
+type EventName = Pick<NewEvent, "source" | "idScope" | "eventId">;
+
 /** The store as one commit sees it: what it has read, under what it has changed. The rules touch nothing else. */
 export class Draft implements CommitTime {
   readonly now: number;
-  readonly asked: number;
+  readonly askedAt: number;
   readonly read: ReadRows;
   readonly rows: DraftRows;
   readonly events: DraftEvents;
   readonly jobs: DraftJobs;
   /** The latest entry that this commit has added to an effect's history, by its scope, key and owner. */
   readonly effectActions = new Map<string, EffectAction>();
-  readonly #known: QueueCache;
+  readonly #cache: QueueCache;
   readonly #head: QueueHead;
   readonly #throttles = new Map<string, RouteThrottle>();
 
-  constructor(read: ReadRows, known: QueueCache, { now, asked }: CommitTime) {
+  constructor(read: ReadRows, cache: QueueCache, { now, askedAt }: CommitTime) {
     this.now = now;
-    this.asked = asked;
+    this.askedAt = askedAt;
     this.read = read;
     this.rows = new DraftRows(read);
     this.events = new DraftEvents(read);
-    this.jobs = new DraftJobs(read, known);
-    this.#known = known;
-    const head = known.head ?? readHead(read);
+    this.jobs = new DraftJobs(read, cache);
+    this.#cache = cache;
+    const head = cache.head ?? readHead(read);
     this.#head = { ...head, leases: new Map(head.leases) };
   }
 
@@ -85,7 +93,7 @@ export class Draft implements CommitTime {
   }
 
   throttle(route: string): RouteThrottle {
-    return getOrMake(this.#throttles, route, () => this.#known.throttles.get(route) ?? readThrottle(this.read, route));
+    return getOrMake(this.#throttles, route, () => this.#cache.throttles.get(route) ?? readThrottle(this.read, route));
   }
 
   setThrottle(route: string, throttle: RouteThrottle): void {
@@ -103,9 +111,70 @@ export class Draft implements CommitTime {
 
   /** Call it once the writes are committed, and the next draft starts from them. */
   committed(): void {
-    this.#known.head = this.#head;
-    for (const [route, throttle] of this.#throttles) this.#known.throttles.set(route, throttle);
-    this.jobs.updateCache(this.#known);
+    this.#cache.head = this.#head;
+    for (const [route, throttle] of this.#throttles) this.#cache.throttles.set(route, throttle);
+    this.jobs.updateCache(this.#cache);
+  }
+}
+
+/** Finds the events that a new one may repeat, among the stored ones and those of this commit. All came after `since`. */
+class DraftEvents {
+  readonly #read: ReadRows;
+  readonly #byId = new Map<string, AddedEvent[]>();
+  readonly #byContent = new Map<string, RowOf<"events">>();
+
+  constructor(read: ReadRows) {
+    this.#read = read;
+  }
+
+  add(event: EventName, row: RowOf<"events">): AddedEvent {
+    const added = { row, jobs: [] };
+    getOrMake(this.#byId, idOf(event), () => []).push(added);
+    if (row.by_content !== null) {
+      for (const eventId of [row.event_id, ""]) this.#byContent.set(`${row.source}\0${row.digest}\0${eventId}`, row);
+    }
+    return added;
+  }
+
+  /** The one that the id names. Any later one with that id is found by its content. */
+  first(event: EventName, since: number): EarlierEvent | undefined {
+    const added = this.#added(event, since)[0]?.row;
+    if (added?.by_content === null) return added;
+    return this.#read(LOOKUPS.firstWithId, event.eventId, event.source, event.idScope, since)[0];
+  }
+
+  latest(event: EventName, since: number): EarlierEvent | undefined {
+    const added = this.#added(event, since).at(-1)?.row;
+    return added ?? this.#read(LOOKUPS.latestWithId, event.eventId, event.source, event.idScope, since)[0];
+  }
+
+  withContent(source: string, digest: string, since: number, eventId?: string): EarlierEvent | undefined {
+    const added = this.#byContent.get(`${source}\0${digest}\0${eventId ?? ""}`);
+    if (added) return added;
+    if (eventId === undefined) return this.#read(LOOKUPS.withContent, digest, source, since)[0];
+    return this.#read(LOOKUPS.withContentAndId, digest, source, since, eventId)[0];
+  }
+
+  /** Undefined if it is larger than `maxBytes`. */
+  payloadOf(event: EarlierEvent, maxBytes: number): Pick<RowOf<"events">, "body" | "payload_gone"> | undefined {
+    if (!("body" in event)) return this.#read(LOOKUPS.payload, event.seq, maxBytes)[0];
+    const added = event as RowOf<"events">;
+    return added.body.length <= maxBytes ? added : undefined;
+  }
+
+  /** Among the jobs that the events with this id have made on a route. */
+  latestJob(event: EventName, route: string, since: number): { id: number; stored?: JobSummaryRow } | undefined {
+    const isOnRoute = (job: { route: string }) => job.route === route;
+    const added = this.#added(event, since).findLast(({ jobs }) => jobs.some(isOnRoute));
+    if (added) return added.jobs.find(isOnRoute);
+    const jobs = this.#read(LOOKUPS.jobsWithId, event.eventId, event.source, event.idScope, since).filter(isOnRoute);
+    const stored = jobs.sort((a, b) => a.id - b.id).at(-1);
+    return stored && { id: stored.id, stored };
+  }
+
+  #added(event: EventName, since: number): AddedEvent[] {
+    const added = this.#byId.get(idOf(event)) ?? [];
+    return (added[0]?.row.received_at ?? since) > since ? added : [];
   }
 }
 
@@ -124,4 +193,8 @@ function readThrottle(read: ReadRows, route: string): RouteThrottle {
   if (!row) return UNTHROTTLED;
   const { name: _name, served_at: _servedAt, ...throttle } = row;
   return throttle;
+}
+
+function idOf({ source, idScope, eventId }: EventName): string {
+  return `${source}\0${idScope}\0${eventId}`;
 }

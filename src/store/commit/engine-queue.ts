@@ -1,9 +1,13 @@
+import { sql as raw } from "kysely";
+import { renewed } from "../../core/bag.ts";
 import type { Recognition } from "../../core/identity.ts";
-import type { Engine } from "../engine.ts";
+import type { Engine, Sql } from "../engine.ts";
 import type {
   Acceptance,
   AttemptReport,
   AttemptToken,
+  ClaimedEvent,
+  ClaimedJob,
   ClaimRelease,
   ClaimRequest,
   LeaseRenewal,
@@ -18,9 +22,13 @@ import type {
   Settlement,
   SettleResult,
 } from "../queue.ts";
+import type { LeasedJob } from "../rules/claim.ts";
 import type { CommandOutput, RunCommand, StoreCommand } from "../rules/index.ts";
-import { ClaimedEvents } from "./claimed-events.ts";
 import { GroupCommit } from "./group-commit.ts";
+
+/** What is kept of a backlog. The rest is read back when its turn comes. */
+const MAX_CACHED = { events: 2_000, bytes: 8 * 2 ** 20 };
+const NO_BODY = new Uint8Array();
 
 /** The queue's verbs on either database. */
 export class EngineQueue implements Queue {
@@ -34,7 +42,7 @@ export class EngineQueue implements Queue {
     this.#events = new ClaimedEvents(engine.sql);
     this.#commits = new GroupCommit(
       (commands) => engine.commit(commands),
-      (commands) => this.#callForClaims(commands),
+      (commands) => this.#notifyListeners(commands),
     );
     engine.watch((route) => {
       // A renaming changes even events.
@@ -47,7 +55,7 @@ export class EngineQueue implements Queue {
   readonly run: RunCommand = (verb, input) =>
     this.#commits.add({ verb, input } as StoreCommand) as Promise<CommandOutput<typeof verb>>;
 
-  /** It sees its answer before the claim in the same commit does, which then finds the events kept. */
+  /** It sees its answer before the claim in the same commit does, which then finds the events cached. */
   accept(events: NewEvent[], progress?: Progress): Promise<Acceptance[]> {
     return this.run("accept", { events, progress }).then((acceptances) => {
       for (const [index, event] of events.entries()) this.#events.keep(event, acceptances[index] as Acceptance);
@@ -59,8 +67,8 @@ export class EngineQueue implements Queue {
     return this.run("recogniseEvent", { event, routes });
   }
 
-  recall(question: MemoryQuery): Promise<RouteMemory> {
-    return this.run("recall", question);
+  recall(query: MemoryQuery): Promise<RouteMemory> {
+    return this.run("recall", query);
   }
 
   async claim(request: ClaimRequest): Promise<RouteClaim[]> {
@@ -128,11 +136,82 @@ export class EngineQueue implements Queue {
     return this.#commits.drained();
   }
 
-  #callForClaims(commands: StoreCommand[]): void {
+  #notifyListeners(commands: StoreCommand[]): void {
     const routes = this.#woken;
     this.#woken = new Set();
     for (const command of commands) addRoutesWithWork(command, routes);
     if (routes.size > 0) for (const listener of this.#listeners) listener(routes);
+  }
+}
+
+/** Gives claimed jobs their events. Most were accepted by this node a moment ago, and need not be read back. */
+class ClaimedEvents {
+  readonly #sql: Sql;
+  #cached = new Map<number, { event: NewEvent; unclaimed: number }>();
+  #bytes = 0;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  keep(event: NewEvent, { seq, fates }: Acceptance): void {
+    const unclaimed = fates.reduce((count, fate) => count + Number(fate === "queued"), 0);
+    if (unclaimed === 0) return;
+    if (this.#cached.size >= MAX_CACHED.events || this.#bytes >= MAX_CACHED.bytes) this.forget();
+    this.#cached.set(seq, { event, unclaimed });
+    this.#bytes += event.body.length;
+  }
+
+  forget(): void {
+    this.#cached.clear();
+    this.#bytes = 0;
+  }
+
+  /** The jobs of one event share it, unless one has a correction. */
+  async join(jobs: LeasedJob[]): Promise<ClaimedJob[]> {
+    const events = new Map<number, ClaimedEvent>();
+    for (const job of jobs) this.#take(job.eventSeq, events);
+    this.#cached = renewed(this.#cached);
+    const missing = jobs.filter(({ eventSeq }) => !events.has(eventSeq));
+    if (missing.length > 0) for (const event of await this.#read(missing)) events.set(event.seq, event);
+    const reprocessed = jobs.filter(({ isReprocessed }) => isReprocessed);
+    const corrections = reprocessed.length > 0 ? await this.#readCorrections(reprocessed) : undefined;
+    return jobs.map((job) => {
+      const event = events.get(job.eventSeq);
+      if (!event) throw new Error(`Job ${job.jobId} has no event.`);
+      const body = job.task === "recover" ? NO_BODY : corrections?.get(job.jobId);
+      const { jobId, route, token, attempt, task, wait, idempotencyKey, createdAt, untilDeadlineMs } = job;
+      const delivered = body ? { ...event, body } : event;
+      return { jobId, route, token, attempt, task, wait, idempotencyKey, createdAt, untilDeadlineMs, event: delivered };
+    });
+  }
+
+  #take(seq: number, into: Map<number, ClaimedEvent>): void {
+    const cached = this.#cached.get(seq);
+    if (!cached) return;
+    into.set(seq, cached.event);
+    if (--cached.unclaimed > 0) return;
+    this.#cached.delete(seq);
+    this.#bytes -= cached.event.body.length;
+  }
+
+  /** Jobs to recover are not held to the bytes of one claim, so their bodies are left unread. */
+  #read(jobs: LeasedJob[]) {
+    const seqsOf = (some: LeasedJob[]) => listOf(some.map(({ eventSeq }) => eventSeq));
+    const isWanted = raw`seq in ${seqsOf(jobs.filter(({ task }) => task !== "recover"))}`;
+    return this.#sql
+      .selectFrom("events")
+      .select(["seq", "source", "event_id as eventId", "correlation_id as correlationId", "type", "subject", "version"])
+      .select(["actor", "occurred_at as occurredAt", "content_type as contentType", "headers", "queries", "file"])
+      .select(raw<Uint8Array>`case when ${isWanted} then body end`.as("body"))
+      .where("seq", "in", seqsOf(jobs))
+      .execute();
+  }
+
+  async #readCorrections(jobs: LeasedJob[]): Promise<Map<number, Uint8Array>> {
+    const ids = listOf(jobs.filter(({ task }) => task !== "recover").map(({ jobId }) => jobId));
+    const rows = await this.#sql.selectFrom("corrections").selectAll().where("job_id", "in", ids).execute();
+    return new Map(rows.map(({ job_id, body }) => [job_id, body]));
   }
 }
 
@@ -149,4 +228,9 @@ function addRoutesWithWork(command: StoreCommand, routes: Set<string | null>): v
       for (const { route } of command.input.tokens) routes.add(route);
       break;
   }
+}
+
+/** Written out, since a claim can have more jobs than a statement can have parameters. No row has the number 0. */
+function listOf(numbers: number[]) {
+  return raw.raw<number>(`(${[0, ...new Set(numbers)].join()})`);
 }

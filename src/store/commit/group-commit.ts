@@ -22,19 +22,19 @@ interface PendingCommand {
  */
 export class GroupCommit {
   readonly #commit: (commands: StoreCommand[]) => Promise<CommandAnswer[]>;
-  readonly #lastCall: (commands: StoreCommand[]) => void;
+  readonly #beforeClose: (commands: StoreCommand[]) => void;
   #waiting: PendingCommand[] = [];
   #isWanted = false;
   #lastSenders = 0;
   #running: Promise<void> | undefined;
 
-  /** `lastCall` is shown the commands of each commit before it is closed. Those that it adds come last in that commit. */
+  /** `beforeClose` is shown the commands of each commit before it is closed. Those that it adds come last in that commit. */
   constructor(
     commit: (commands: StoreCommand[]) => Promise<CommandAnswer[]>,
-    lastCall: (commands: StoreCommand[]) => void,
+    beforeClose: (commands: StoreCommand[]) => void,
   ) {
     this.#commit = commit;
-    this.#lastCall = lastCall;
+    this.#beforeClose = beforeClose;
   }
 
   add(command: StoreCommand): Promise<unknown> {
@@ -70,7 +70,7 @@ export class GroupCommit {
     this.#isWanted = false;
     const calls = this.#takeShare();
     const left = this.#waiting.length;
-    this.#lastCall(calls.map(({ command }) => command));
+    this.#beforeClose(calls.map(({ command }) => command));
     return calls.concat(this.#waiting.splice(left));
   }
 

@@ -1,5 +1,5 @@
 // All that the rules can ask of a database, in SQL that both understand. None of it decides anything.
-import { IN_LANE, type RowOf } from "../schema/index.ts";
+import { JOB_SQL, type RowOf } from "../schema/index.ts";
 
 export type KeyPart = string | number;
 
@@ -40,7 +40,7 @@ const WITH_ID = "event_id = ? and duplicate_of is null and source = ? and id_sco
 const WITH_CONTENT = `select ${EARLIER_EVENT} from events indexed by events_by_content
   where digest = ? and by_content is not null and source = ? and received_at > ?`;
 const ENDING = `select * from open_jobs indexed by jobs_ending
-  where route = ? and state = 'queued' and coalesce(deadline_at, expires_at) is not null`;
+  where route = ? and state = 'queued' and ${JOB_SQL.endsAt} is not null`;
 
 export const LOOKUPS = {
   head: lookup<[], RowOf<"queue_head">>("select * from queue_head"),
@@ -76,17 +76,15 @@ export const LOOKUPS = {
     "select seq from jobs join events on seq = event_seq where id = ? and payload_gone is null",
   ),
   ready: lookup<FirstOfRoute, OpenJob>(`select * from open_jobs indexed by jobs_ready
-    where route = ? and state = 'queued' and due_at is null and blocked = 0 order by priority desc, id ${LIMIT}`),
+    where route = ? and ${JOB_SQL.isReady} order by priority desc, id ${LIMIT}`),
   delayed: lookup<FirstOfRoute, OpenJob>(`select * from open_jobs indexed by jobs_due
-    where route = ? and state = 'queued' and due_at is not null order by due_at ${LIMIT}`),
-  ending: lookup<FirstOfRoute, OpenJob>(`${ENDING} order by coalesce(deadline_at, expires_at) ${LIMIT}`),
-  expiring: lookup<FirstOfRoute, OpenJob>(
-    `${ENDING} and deadline_at is null order by coalesce(deadline_at, expires_at) ${LIMIT}`,
-  ),
+    where route = ? and ${JOB_SQL.isDelayed} order by due_at ${LIMIT}`),
+  ending: lookup<FirstOfRoute, OpenJob>(`${ENDING} order by ${JOB_SQL.endsAt} ${LIMIT}`),
+  expiring: lookup<FirstOfRoute, OpenJob>(`${ENDING} and deadline_at is null order by ${JOB_SQL.endsAt} ${LIMIT}`),
   waiting: lookup<FirstOfRoute, OpenJob>(`select * from open_jobs indexed by jobs_waiting
     where route = ? and state = 'waiting' and due_at is not null order by due_at ${LIMIT}`),
   lane: lookup<[route: string, lane: string, limit: number], OpenJob>(`select * from open_jobs indexed by jobs_in_lane
-    where route = ? and lane = ? and ${IN_LANE} order by blocked, coalesce(place, id) ${LIMIT}`),
+    where route = ? and lane = ? and ${JOB_SQL.isInLane} order by blocked, ${JOB_SQL.place} ${LIMIT}`),
   /** No index leads from a holder to its jobs, but each route has only a few that are leased. */
   leasedTo: lookup<[holder: string], OpenJob>(`select * from (
       select * from open_jobs where route in (select route from job_counts) and state = 'processing'

@@ -1,15 +1,11 @@
 import type { Engine } from "../engine.ts";
-import { Duties } from "./duties.ts";
-import { NameRecords } from "./names.ts";
+import { NameRecords, Renaming } from "./names.ts";
 import { Pauses } from "./pauses.ts";
-import { Renaming } from "./renaming.ts";
-import { RouteRecords } from "./routes.ts";
-import { SubscriberRecords } from "./subscribers.ts";
+import { RouteRecords, SubscriberRecords } from "./routes.ts";
 
-export type { NameKind, NameRecord } from "./names.ts";
+export type { Move, NameKind, NameRecord } from "./names.ts";
 export type { Pauses, Restraints } from "./pauses.ts";
-export type { Move } from "./renaming.ts";
-export type { Subscriber, SubscriberRecords } from "./subscribers.ts";
+export type { Subscriber, SubscriberRecords } from "./routes.ts";
 
 /** Which routes and sources there are, whether each route runs, and which node does what only one may do. */
 export type ControlStore = ReturnType<typeof createControlStore>;
@@ -23,4 +19,32 @@ export function createControlStore(engine: Engine) {
     renaming: new Renaming(engine),
     duties: new Duties(engine),
   };
+}
+
+/** Leases on work that only one node may do at a time. */
+export class Duties {
+  readonly #engine: Engine;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  /** Takes or extends the duty's lease, unless another holder's is still running. Says whether `holder` now has it. */
+  hold(name: string, holder: string, leaseMs: number): Promise<boolean> {
+    return this.#engine.transact(async (sql, now) => {
+      const lease = { holder, held_until: now + leaseMs };
+      const held = await sql
+        .insertInto("duties")
+        .values({ name, ...lease })
+        .onConflict((conflict) =>
+          conflict
+            .column("name")
+            .doUpdateSet(lease)
+            .where((row) => row("duties.holder", "=", holder).or("duties.held_until", "<=", now)),
+        )
+        .returning("name")
+        .executeTakeFirst();
+      return held !== undefined;
+    });
+  }
 }

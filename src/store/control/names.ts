@@ -1,6 +1,43 @@
+// The names of sources and routes, and how all that is stored under a name is moved to a new one.
+
+import { sql as raw } from "kysely";
+import { DAY_MS } from "../../core/time-units.ts";
+import { type AnyRow, comparePrimaryKey, primaryKeyOf } from "../backup/copied-tables.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { scanEvents } from "../history/events.ts";
-import { lastEventMark } from "../monitoring/marks.ts";
+import { lastEventMark, lastSuccessMark } from "../marks.ts";
+import { SWEEP_BATCH, WATCH_DUTY } from "../queue.ts";
+import type { RunCommand } from "../rules/index.ts";
+import { SCHEMA, type TableName, type Tables } from "../schema/index.ts";
+import { saveRoute } from "./pauses.ts";
+import { jobsInLanes } from "./routes.ts";
+
+/** Where a route's memory lies. Each has an index that begins with the route. */
+const ROUTE_STATE_TABLES = ["jobs", "job_keys", "subjects", "subscribers"] as const;
+
+/** The column that holds the name. A table with a column `source` or `route` that is missing here does not compile. */
+const NAME_COLUMNS = {
+  source: { events: "source", loose_snapshots: "source", source_tallies: "name" },
+  route: {
+    ended_jobs: "route",
+    verdicts: "route",
+    job_keys: "route",
+    lingering_keys: "route",
+    subjects: "route",
+    journal_entries: "route",
+    journal_notes: "route",
+    reply_links: "route",
+    subscribers: "route",
+    route_tallies: "name",
+  },
+} as const satisfies {
+  [Kind in NameKind]: Record<Exclude<TablesWith<Kind>, "notes" | "hints" | "open_jobs" | "job_counts">, Kind> &
+    Partial<Record<TableName, string>>;
+};
+
+const ROWS_PER_COMMIT = 2_000;
+/** How long a route starts no call: after each try that finds it busy, and under a name that is closed. */
+const HOLD_MS = { forCalls: 1_000, whileMoving: 365 * DAY_MS };
 
 export type NameKind = "source" | "route";
 
@@ -21,8 +58,20 @@ export interface NameRecord {
   isMaskKept: boolean;
 }
 
-/** Where a route's memory lies. Each has an index that begins with the route. */
-const ROUTE_STATE_TABLES = ["jobs", "job_keys", "subjects", "subscribers"] as const;
+export interface Move {
+  kind: NameKind;
+  from: string;
+  to: string;
+}
+
+interface Transaction {
+  sql: Sql;
+  run: RunCommand;
+}
+
+type TablesWith<Column extends string> = {
+  [Table in TableName]: Column extends keyof Tables[Table] ? Table : never;
+}[TableName];
 
 /** The sources and routes that configurations have had. */
 export class NameRecords {
@@ -34,7 +83,15 @@ export class NameRecords {
 
   async all(): Promise<NameRecord[]> {
     const rows = await this.#engine.sql.selectFrom("names").selectAll().execute();
-    return rows.map(({ content, renamed_to, ...row }) => ({ ...JSON.parse(content), ...row, renamedTo: renamed_to }));
+    return rows.map(
+      ({ kind, name, status, renamed_to, content }): NameRecord => ({
+        ...JSON.parse(content),
+        kind,
+        name,
+        standing: status,
+        renamedTo: renamed_to,
+      }),
+    );
   }
 
   async save(records: NameRecord[]): Promise<void> {
@@ -66,11 +123,87 @@ export class NameRecords {
   }
 }
 
-export async function saveNames(sql: Sql, records: NameRecord[]): Promise<void> {
+export class Renaming {
+  readonly #engine: Engine;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  /**
+   * Closes all of the old names or none, so that no sender is refused while another route is waited for. Gives a move
+   * that cannot begin yet: its route has a call under way, whose worker would record the rest under the old name.
+   * `routes` are woken afterwards.
+   */
+  begin(moves: Move[], records: NameRecord[], routes: string[]): Promise<Move | undefined> {
+    return this.#engine.changeQueue(routes, async (sql, now, run) => {
+      const closed = await sql.selectFrom("names").selectAll().where("renamed_to", "is not", null).execute();
+      // Another node may have begun them.
+      const left = moves.filter((move) => !closed.some(({ kind, name }) => kind === move.kind && name === move.from));
+      const ofRoutes = left.filter(({ kind }) => kind === "route");
+      for (const move of ofRoutes) {
+        if (!(await isCalling(sql, move.from, now))) continue;
+        for (const { from } of ofRoutes) await saveRoute(sql, from, { held_until: now + HOLD_MS.forCalls });
+        return move;
+      }
+      for (const move of left) await closeName({ sql, run }, move, records, now);
+      return undefined;
+    });
+  }
+
+  async finish(move: Move): Promise<void> {
+    const { kind, from, to } = move;
+    const woken = kind === "route" ? [from, to] : [];
+    if (kind === "route")
+      while (await this.#engine.changeQueue(woken, (sql, _now, run) => moveSomeJobs({ sql, run }, move)));
+    for (const [table, column] of Object.entries(NAME_COLUMNS[kind])) {
+      await this.#moveHistory(table as TableName, column, move, woken);
+    }
+    await this.#engine.changeQueue(woken, async (sql) => {
+      if (kind === "route") {
+        await sql.deleteFrom("routes").where("name", "=", from).execute();
+        await moveCountsOfEnded(sql, move);
+      }
+      await sql
+        .updateTable("names")
+        .set({ status: "renamed" })
+        .where((row) => row.and({ kind, name: from, status: "moving" }))
+        .execute();
+    });
+  }
+
+  /** Few of these tables have an index of names, so each is gone through by its primary key. */
+  async #moveHistory(table: TableName, column: string, { from, to }: Move, woken: string[]): Promise<void> {
+    const keys = this.#engine.sql.selectFrom(table).select(SCHEMA[table].key.map((name) => raw.ref(name).as(name)));
+    let after: AnyRow | undefined;
+    do {
+      const rest = after ? comparePrimaryKey(table, ">", after) : raw<boolean>`true`;
+      const last = await keys
+        .where(rest)
+        .orderBy(primaryKeyOf(table))
+        .limit(1)
+        .offset(ROWS_PER_COMMIT)
+        .executeTakeFirst();
+      await this.#engine.changeQueue(woken, (sql) =>
+        sql
+          .updateTable(table)
+          .set({ [column]: to })
+          .where(rest)
+          .where(last ? comparePrimaryKey(table, "<=", last) : raw<boolean>`true`)
+          // As an expression, the name keeps a planner to the stretch of the primary key.
+          .where(raw`${raw.ref(column)} || ''`, "=", from)
+          .execute(),
+      );
+      after = last;
+    } while (after);
+  }
+}
+
+async function saveNames(sql: Sql, records: NameRecord[]): Promise<void> {
   const rows = records.map(({ kind, name, standing, renamedTo, ...rest }) => ({
     kind,
     name,
-    standing,
+    status: standing,
     renamed_to: renamedTo,
     content: JSON.stringify(rest),
   }));
@@ -80,10 +213,99 @@ export async function saveNames(sql: Sql, records: NameRecord[]): Promise<void> 
     .values(rows.toSorted((a, b) => (a.kind + a.name < b.kind + b.name ? -1 : 1)))
     .onConflict((conflict) =>
       conflict.columns(["kind", "name"]).doUpdateSet(({ ref }) => ({
-        standing: ref("excluded.standing"),
+        status: ref("excluded.status"),
         renamed_to: ref("excluded.renamed_to"),
         content: ref("excluded.content"),
       })),
     )
     .execute();
+}
+
+async function isCalling(sql: Sql, route: string, now: number): Promise<boolean> {
+  const holders = sql.selectFrom("leases").select("holder").where("held_until", ">", now);
+  return (
+    (await begunJobs(sql, route).select("id").where("holder", "in", holders).limit(1).executeTakeFirst()) !== undefined
+  );
+}
+
+function begunJobs(sql: Sql, route: string) {
+  return sql.selectFrom("open_jobs").where("route", "=", route).where("state", "in", ["processing", "waiting"]);
+}
+
+async function closeName(transaction: Transaction, move: Move, records: NameRecord[], now: number): Promise<void> {
+  const { sql } = transaction;
+  const { kind, from, to } = move;
+  const pair = records.filter((record) => record.kind === kind && [from, to].includes(record.name));
+  await saveNames(
+    sql,
+    pair.map((record) => (record.name === from ? { ...record, standing: "moving" } : record)),
+  );
+  await (kind === "route" ? closeRoute(transaction, move, now) : moveWatch(sql, move));
+  // A name can have these without having had an event.
+  await sql.deleteFrom(`${kind}_tallies`).where("name", "=", to).execute();
+  const markOf = kind === "route" ? lastSuccessMark : lastEventMark;
+  await sql.deleteFrom("marks").where("name", "=", markOf(to)).execute();
+  await sql
+    .updateTable("marks")
+    .set({ name: markOf(to) })
+    .where("name", "=", markOf(from))
+    .execute();
+}
+
+/** Leaves a worker nothing to do under the old name. A hold keeps it only from queued jobs, so the others move now. */
+async function closeRoute(transaction: Transaction, move: Move, now: number): Promise<void> {
+  const { sql } = transaction;
+  const { from, to } = move;
+  const begun = begunJobs(sql, from).select(["id", "lane"]).limit(SWEEP_BATCH);
+  for (let jobs = await begun.execute(); jobs.length > 0; jobs = await begun.execute())
+    await moveJobs(transaction, move, jobs);
+
+  await saveRoute(sql, from, { held_until: now + HOLD_MS.whileMoving });
+  const route = await sql.selectFrom("routes").selectAll().where("name", "=", from).executeTakeFirstOrThrow();
+  await sql.deleteFrom("routes").where("name", "=", to).execute();
+  await sql
+    .insertInto("routes")
+    .values({ ...route, name: to, held_until: null })
+    .execute();
+}
+
+/** Says whether there were any. */
+async function moveSomeJobs(transaction: Transaction, move: Move): Promise<boolean> {
+  const open = transaction.sql.selectFrom("open_jobs").select(["id", "lane"]).where("route", "=", move.from);
+  const jobs = await open.limit(SWEEP_BATCH).execute();
+  if (jobs.length > 0) await moveJobs(transaction, move, jobs);
+  return jobs.length > 0;
+}
+
+/** Each takes its whole lane along, since the jobs of one subject take turns only within a route. */
+async function moveJobs({ sql, run }: Transaction, { from, to }: Move, jobs: { id: number; lane: string | null }[]) {
+  const lanes = [...new Set(jobs.flatMap(({ lane }) => lane ?? []))];
+  const others = lanes.length > 0 ? await jobsInLanes(sql, from).select("id").where("lane", "in", lanes).execute() : [];
+  const ids = new Set([...jobs, ...others].map(({ id }) => id));
+  const changes = Array.from(ids, (id) => ({ id, to: { route: to } }));
+  await run("changeJobs", changes);
+}
+
+async function moveWatch(sql: Sql, { from, to }: Move): Promise<void> {
+  await sql.deleteFrom("notes").where("source", "=", to).execute();
+  await sql.updateTable("notes").set({ source: to }).where("source", "=", from).execute();
+  // A node that still has the old name loses its turn. What it finds in its next is refused.
+  await sql
+    .deleteFrom("duties")
+    .where("name", "in", [WATCH_DUTY + from, WATCH_DUTY + to])
+    .execute();
+}
+
+/** Only the rules keep the counters, and ended jobs have moved without them. */
+async function moveCountsOfEnded(sql: Sql, { from, to }: Move): Promise<void> {
+  const counts = await sql.deleteFrom("job_counts").where("route", "=", from).returningAll().execute();
+  for (const { state, count } of counts) {
+    await sql
+      .insertInto("job_counts")
+      .values({ route: to, state, count })
+      .onConflict((conflict) =>
+        conflict.columns(["route", "state"]).doUpdateSet((row) => ({ count: row("job_counts.count", "+", count) })),
+      )
+      .execute();
+  }
 }

@@ -5,7 +5,12 @@ import { Problem } from "../../core/problem.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { budgetDay, PROBE_GAP_MS } from "../queue.ts";
-import type { Tables } from "../schema/index.ts";
+import { JOB_SQL, type Tables } from "../schema/index.ts";
+
+/** As the time of the next probe, it marks a pause that only a new configuration or an operator ends. */
+const NO_PROBE = Number.MAX_SAFE_INTEGER;
+
+const DEADLINES_PER_COMMIT = 5_000;
 
 export interface Restraints {
   route: string;
@@ -22,10 +27,7 @@ export type OperatorRequest = Pick<Deed, "actor" | "reason">;
 /** The pause that an order's author saw, or null if the route was running. Undefined binds the order to nothing. */
 type SeenPause = { reason: string; since: number } | null | undefined;
 
-/** As the time of the next probe, it marks a pause that only a new configuration or an operator ends. */
-const NO_PROBE = Number.MAX_SAFE_INTEGER;
-
-const DEADLINES_PER_COMMIT = 5_000;
+type Pause = NonNullable<Awaited<ReturnType<typeof pauseOf>>>;
 
 /** What keeps a route from starting jobs. Claims obey it on every node. */
 export class Pauses {
@@ -44,7 +46,7 @@ export class Pauses {
         if (pause.reason !== reason) await saveRoute(sql, route, { pause_reason: reason });
         return false;
       }
-      await saveTargetPause(sql, route, { since: pause?.since ?? now, reason, probeAt: now + PROBE_GAP_MS.least });
+      await saveTargetPause(sql, route, { since: pause?.since ?? now, reason, probeAt: now + PROBE_GAP_MS.min });
       return true;
     });
   }
@@ -68,29 +70,29 @@ export class Pauses {
   }
 
   /** Takes over any other pause, so that only an operator ends it. */
-  byOrder(route: string, order: OperatorRequest, seen?: SeenPause): Promise<void> {
+  byOrder(route: string, request: OperatorRequest, seen?: SeenPause): Promise<void> {
     return this.#engine.changeQueue([route], async (sql, now) => {
       await refuseUnseenPause(sql, route, seen);
       const since = (await pauseOf(sql, route))?.since ?? now;
       await saveRoute(sql, route, {
         paused_at: since,
         paused_by: "operator",
-        pause_reason: order.reason,
+        pause_reason: request.reason,
         probe_at: null,
       });
-      await writeAuditEntry(sql, now, { ...order, action: "pause", selection: { route } });
+      await writeAuditEntry(sql, now, { ...request, action: "pause", selection: { route } });
     });
   }
 
-  /** Ends a pause, and says whether it did. Without an order, it leaves one that does not end by itself. */
-  resume(route: string, order?: OperatorRequest, seen?: SeenPause): Promise<boolean> {
-    return this.#end(route, (pause) => order !== undefined || pause.endsByItself, order, seen);
+  /** Ends a pause, and says whether it did. Without an request, it leaves one that does not end by itself. */
+  resume(route: string, request?: OperatorRequest, seen?: SeenPause): Promise<boolean> {
+    return this.#end(route, (pause) => request !== undefined || pause.endsByItself, request, seen);
   }
 
   /** Starts no job for this long. It never shortens an earlier hold. */
   hold(route: string, ms: number): Promise<void> {
     return this.#engine.changeQueue([route], async (sql, now) => {
-      const row = await sql.selectFrom("routes").select("held_until").where("name", "=", route).executeTakeFirst();
+      const row = await readRoute(sql, route);
       await saveRoute(sql, route, { held_until: Math.max(row?.held_until ?? 0, now + ms) });
     });
   }
@@ -117,7 +119,7 @@ export class Pauses {
   async #end(
     route: string,
     mayEnd: (pause: Pause) => boolean,
-    order?: OperatorRequest,
+    request?: OperatorRequest,
     seen?: SeenPause,
   ): Promise<boolean> {
     for (let before = Number.MAX_SAFE_INTEGER; ; ) {
@@ -128,7 +130,7 @@ export class Pauses {
         const from = await moveDeadlines(sql, route, { since: pause.since, now }, before);
         if (from > 0) return from;
         await saveRoute(sql, route, { paused_at: null, paused_by: null, pause_reason: null, probe_at: null });
-        if (order) await writeAuditEntry(sql, now, { ...order, action: "resume", selection: { route } });
+        if (request) await writeAuditEntry(sql, now, { ...request, action: "resume", selection: { route } });
         return from;
       });
       if (!reached) return reached === 0;
@@ -137,10 +139,21 @@ export class Pauses {
   }
 }
 
-type Pause = NonNullable<Awaited<ReturnType<typeof pauseOf>>>;
+export function readRoute(sql: Sql, name: string): Promise<Tables["routes"] | undefined> {
+  return sql.selectFrom("routes").selectAll().where("name", "=", name).executeTakeFirst();
+}
+
+/** Changes the route's row, or makes it. Call it inside `changeQueue`, since claims read the row. */
+export async function saveRoute(sql: Sql, name: string, changes: Updateable<Tables["routes"]>): Promise<void> {
+  await sql
+    .insertInto("routes")
+    .values({ ...changes, name })
+    .onConflict((conflict) => conflict.column("name").doUpdateSet(changes))
+    .execute();
+}
 
 async function pauseOf(sql: Sql, route: string) {
-  const row = await sql.selectFrom("routes").selectAll().where("name", "=", route).executeTakeFirst();
+  const row = await readRoute(sql, route);
   const pause = row && readPause(row);
   return pause ? { ...pause, endsByItself: pause.by !== "operator" && !pause.awaitsMending } : null;
 }
@@ -150,14 +163,14 @@ async function refuseUnseenPause(sql: Sql, route: string, seen: SeenPause): Prom
   if (seen === undefined) return;
   const pause = await pauseOf(sql, route);
   if (pause?.by !== "operator" || (pause.since === seen?.since && pause.reason === seen.reason)) return;
-  const deed = await sql
+  const audited = await sql
     .selectFrom("audit")
     .select(["actor", "at"])
     .where((entry) => entry.and({ action: "pause", selection: JSON.stringify({ route }), reason: pause.reason }))
     .orderBy("id", "desc")
     .limit(1)
     .executeTakeFirst();
-  const byWhom = deed ? ` by ${deed.actor} at ${new Date(deed.at).toISOString()}` : "";
+  const byWhom = audited ? ` by ${audited.actor} at ${new Date(audited.at).toISOString()}` : "";
   throw new Problem({
     code: "pause-changed",
     status: 409,
@@ -176,8 +189,7 @@ function saveTargetPause(sql: Sql, route: string, pause: { since: number; reason
  * been moved, which is 0 once none is left.
  */
 async function moveDeadlines(sql: Sql, route: string, { since, now }: { since: number; now: number }, before: number) {
-  // Spelt as the index of jobs that can end is, so that the rest of the backlog is not read.
-  const endsAt = raw<number>`coalesce(deadline_at, expires_at)`;
+  const endsAt = raw.raw<number>(JOB_SQL.endsAt);
   const isQueued = raw<boolean>`state = 'queued'`;
   const isLeft = raw<boolean>`route = ${route} and ${endsAt} < ${before}`;
   const last = await sql
@@ -209,12 +221,4 @@ function readPause(row: Tables["routes"]): Restraints["paused"] {
   const { paused_at: since, paused_by: by, pause_reason: reason } = row;
   if (since === null || by === null) return null;
   return { by, reason: reason ?? "", since, ...(row.probe_at === NO_PROBE && { awaitsMending: true }) };
-}
-
-async function saveRoute(sql: Sql, name: string, changes: Updateable<Tables["routes"]>): Promise<void> {
-  await sql
-    .insertInto("routes")
-    .values({ ...changes, name })
-    .onConflict((conflict) => conflict.column("name").doUpdateSet(changes))
-    .execute();
 }

@@ -1,14 +1,12 @@
-import type { JobState } from "../../core/job.ts";
-import type { JobsEnded } from "../../core/observer.ts";
-import type { Engine } from "../engine.ts";
-import { SWEEP_BATCH } from "../queue.ts";
-import { alignLanes } from "./lanes.ts";
+// What is stored for each route: its job counts, the nodes that serve it, its lanes and its subscriber.
 
-export interface JobCount {
-  route: string;
-  state: JobState;
-  count: number;
-}
+import { sql as raw } from "kysely";
+import { type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
+import type { JobsEnded } from "../../core/observer.ts";
+import type { Engine, Sql } from "../engine.ts";
+import { writeAuditEntry } from "../history/audit.ts";
+import { SWEEP_BATCH } from "../queue.ts";
+import { JOB_SQL, type Tables } from "../schema/index.ts";
 
 const RETIREMENTS = [
   { state: "queued", reason: "route-removed", detail: "Its route is no longer in the configuration." },
@@ -17,6 +15,21 @@ const RETIREMENTS = [
 ] as const;
 
 const RETIRED = { state: "dead-lettered", due_at: null, wait: null, lease_token: null, holder: null } as const;
+
+const HOLDS_A_PLACE = raw.raw<boolean>(JOB_SQL.holdsAPlace);
+
+interface JobCount {
+  route: string;
+  state: JobState;
+  count: number;
+}
+
+interface JobOfSubject {
+  id: number;
+  subject: string | null;
+}
+
+export type Subscriber = Tables["subscribers"];
 
 export class RouteRecords {
   readonly #engine: Engine;
@@ -54,15 +67,30 @@ export class RouteRecords {
     return routes.map((route) => route.name);
   }
 
-  /** Makes the route's open jobs follow its `ordered`, and says how many had to change. */
-  alignLanes(route: string, isOrdered: boolean): Promise<number> {
-    return alignLanes(this.#engine, route, isOrdered);
+  /**
+   * A job is put in its subject's lane, or in none, when it is made. After a route's `ordered` has changed, this brings
+   * its open jobs into line, a batch at a time. Says how many jobs it changed.
+   */
+  async alignLanes(route: string, isOrdered: boolean): Promise<number> {
+    const { sql } = this.#engine;
+    let total = 0;
+    for (let after = 0; ; ) {
+      const jobs = await (isOrdered ? outOfLane(sql, route, after) : inLane(sql, route));
+      if (jobs.length === 0) return total;
+      const changes = jobs.map(({ id, subject }) => ({
+        id,
+        to: isOrdered ? { lane: subject, blocked: 1 } : { lane: null, place: null, blocked: 0 },
+      }));
+      await this.#engine.changeQueue([route], (_sql, _now, run) => run("changeJobs", changes));
+      total += jobs.length;
+      after = Math.max(...jobs.map(({ id }) => id));
+    }
   }
 
   /** Dead-letters the live jobs of a route that is no longer configured, and says how many there were. */
   async retire(route: string, onBatch?: (ended: JobsEnded) => void): Promise<number> {
     let total = 0;
-    for (const { state, ...ending } of RETIREMENTS) {
+    for (const { state, ...cause } of RETIREMENTS) {
       // A batch at a time, so that a long backlog holds up no other route's commits.
       for (let count = SWEEP_BATCH; count === SWEEP_BATCH; total += count) {
         count = await this.#engine.changeQueue([route], async (sql, now, run) => {
@@ -70,15 +98,86 @@ export class RouteRecords {
             .selectFrom("open_jobs")
             .select("id")
             .where((job) => job.and({ route, state }));
-          const to = { ...ending, ...RETIRED, updated_at: now };
-          return run(
-            "changeJobs",
-            (await jobs.limit(SWEEP_BATCH).execute()).map(({ id }) => ({ id, to })),
-          );
+          const to = { ...cause, ...RETIRED, updated_at: now };
+          const changes = (await jobs.limit(SWEEP_BATCH).execute()).map(({ id }) => ({ id, to }));
+          return run("changeJobs", changes);
         });
-        if (count > 0) onBatch?.({ as: ending.reason, count });
+        if (count > 0) onBatch?.({ as: cause.reason, count });
       }
     }
     return total;
   }
+}
+
+export function jobsInLanes(sql: Sql, route: string) {
+  return sql.selectFrom("open_jobs").where("route", "=", route).where("lane", "is not", null).where(HOLDS_A_PLACE);
+}
+
+/** The flow, one at most, to which each route delivers. */
+export class SubscriberRecords {
+  readonly #engine: Engine;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  find(route: string): Promise<Subscriber | undefined> {
+    return this.#engine.sql.selectFrom("subscribers").selectAll().where("route", "=", route).executeTakeFirst();
+  }
+
+  list(): Promise<Subscriber[]> {
+    return this.#engine.sql.selectFrom("subscribers").selectAll().orderBy("route").execute();
+  }
+
+  /** Stores the subscriber, unless `keeps` prefers the route's present one. Gives the one that the route then has. */
+  offer(offered: Omit<Subscriber, "since">, keeps: (present: Subscriber) => boolean): Promise<Subscriber> {
+    const { route, actor } = offered;
+    return this.#engine.changeQueue([route], async (sql, now) => {
+      const present = await sql.selectFrom("subscribers").selectAll().where("route", "=", route).executeTakeFirst();
+      if (present && keeps(present)) return present;
+      const subscriber = { ...offered, since: now };
+      await sql
+        .insertInto("subscribers")
+        .values(subscriber)
+        .onConflict((conflict) => conflict.column("route").doUpdateSet(subscriber))
+        .execute();
+      await writeAuditEntry(sql, now, { actor, action: "subscribe", reason: "", selection: { route } });
+      return subscriber;
+    });
+  }
+
+  remove(id: string, actor: string): Promise<void> {
+    return this.#engine.transact(async (sql, now) => {
+      const gone = await sql.deleteFrom("subscribers").where("id", "=", id).returning("route").executeTakeFirst();
+      if (gone) await writeAuditEntry(sql, now, { actor, action: "unsubscribe", reason: "", selection: gone });
+    });
+  }
+}
+
+/** The oldest first. A job whose event has no subject has no order to keep. */
+async function outOfLane(sql: Sql, route: string, after: number): Promise<JobOfSubject[]> {
+  const jobs: JobOfSubject[] = [];
+  for (const state of UNRESOLVED_STATES) {
+    const some = await sql
+      .selectFrom("open_jobs")
+      .select(["id", subjectOfJob(sql).as("subject")])
+      .where((row) => row.and({ route, state }))
+      .where("id", ">", after)
+      .where("lane", "is", null)
+      .where(HOLDS_A_PLACE)
+      .where(subjectOfJob(sql), "is not", null)
+      .orderBy("id")
+      .limit(SWEEP_BATCH)
+      .execute();
+    jobs.push(...some);
+  }
+  return jobs.sort((a, b) => a.id - b.id).slice(0, SWEEP_BATCH);
+}
+
+function inLane(sql: Sql, route: string): Promise<JobOfSubject[]> {
+  return jobsInLanes(sql, route).select(["id", "lane as subject"]).orderBy("lane").limit(SWEEP_BATCH).execute();
+}
+
+function subjectOfJob(sql: Sql) {
+  return sql.selectFrom("events").select("subject").where("seq", "=", raw.ref<number>("event_seq"));
 }

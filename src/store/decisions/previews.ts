@@ -1,5 +1,6 @@
-import { hash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import type { AuditAction } from "../../core/audit.ts";
+import { digest } from "../../core/digest.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Engine, Sql } from "../engine.ts";
 
@@ -86,7 +87,7 @@ export class Previews {
 }
 
 function columnsOf({ actor, action, selection }: Proposal) {
-  return { actor, action, selection: hash("sha256", JSON.stringify(selection)) };
+  return { actor, action, selection: digest(JSON.stringify(selection)) };
 }
 
 function recent(sql: Sql, now: number) {

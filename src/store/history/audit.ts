@@ -2,11 +2,11 @@ import { type InferResult, sql as raw } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import type { JobState } from "../../core/job.ts";
 import type { Engine, Sql } from "../engine.ts";
+import { type Page, type PageRequest, readPage } from "../paging.ts";
 import type { RowOf } from "../schema/index.ts";
-import { afterCursor, type Page, type PageRequest, toPage } from "./page.ts";
 
-export type AuditRecord = InferResult<ReturnType<typeof selectEntries>>[number];
-export type AuditJobRecord = InferResult<ReturnType<typeof selectAuditJobs>>[number];
+type AuditRecord = InferResult<ReturnType<typeof selectEntries>>[number];
+type AuditJobRecord = InferResult<ReturnType<typeof selectAuditJobs>>[number];
 
 export class AuditRecords {
   readonly #engine: Engine;
@@ -18,17 +18,12 @@ export class AuditRecords {
   }
 
   /** For a deed that changes nothing else in the store. */
-  record(deed: Deed): Promise<void> {
-    return this.#engine.transact((sql, now) => writeAuditEntry(sql, now, deed));
+  async record(entry: Deed): Promise<void> {
+    await this.#engine.transact((sql, now) => writeAuditEntry(sql, now, entry));
   }
 
-  async list(page: PageRequest): Promise<Page<AuditRecord>> {
-    const rows = await selectEntries(this.#sql)
-      .where("id", ...afterCursor(page))
-      .orderBy("id", page.order)
-      .limit(page.limit + 1)
-      .execute();
-    return toPage(rows, page, (entry) => entry.id);
+  list(page: PageRequest): Promise<Page<AuditRecord>> {
+    return readPage(selectEntries(this.#sql), "id", page, (entry) => entry.id);
   }
 
   find(id: number): Promise<AuditRecord | undefined> {
@@ -36,14 +31,8 @@ export class AuditRecords {
   }
 
   /** The dead letters that an entry's decision selected, each with what became of it. */
-  async jobs(auditId: number, page: PageRequest): Promise<Page<AuditJobRecord>> {
-    const rows = await selectAuditJobs(this.#sql)
-      .where("audit_id", "=", auditId)
-      .where("job_id", ...afterCursor(page))
-      .orderBy("job_id", page.order)
-      .limit(page.limit + 1)
-      .execute();
-    return toPage(rows, page, (job) => job.jobId);
+  jobs(auditId: number, page: PageRequest): Promise<Page<AuditJobRecord>> {
+    return readPage(selectAuditJobs(this.#sql).where("audit_id", "=", auditId), "job_id", page, (job) => job.jobId);
   }
 
   /** How many of the jobs that an entry's reprocessing made are in each state. */
@@ -106,10 +95,17 @@ function ofJob<Column extends keyof RowOf<"jobs">>(sql: Sql, id: "job_id" | "new
   return raw<RowOf<"jobs">[Column] | null>`${job}`;
 }
 
-/** Writes the audit entry for something done to one thing. Call it in the transaction that does it. */
-export async function writeAuditEntry(sql: Sql, now: number, { selection, ...deed }: Deed): Promise<void> {
-  await sql
+/** Adds an entry to the audit log, and gives its id. Call it in the transaction that makes the change. */
+export async function writeAuditEntry(
+  sql: Sql,
+  now: number,
+  { selection, ...entry }: Deed,
+  counts = { count: 1, skipped: 0 },
+): Promise<number> {
+  const { id } = await sql
     .insertInto("audit")
-    .values({ ...deed, at: now, selection: JSON.stringify(selection), count: 1, skipped: 0, request_digest: "" })
-    .execute();
+    .values({ ...entry, ...counts, at: now, selection: JSON.stringify(selection), request_digest: "" })
+    .returning("id")
+    .executeTakeFirstOrThrow();
+  return id;
 }

@@ -1,14 +1,22 @@
 import { type Expression, type InferResult, sql as raw, type SqlBool } from "kysely";
+import type { Trigger } from "../../core/event.ts";
+import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Engine, Sql } from "../engine.ts";
+import { afterCursor, inRange, type Page, type PageRequest, scan, toPage } from "../paging.ts";
 import type { StoredTrigger } from "../queue.ts";
 import type { PayloadRemoval } from "../schema/index.ts";
-import { afterCursor, type IdRange, type Page, type PageRequest, toPage } from "./page.ts";
-import { scan } from "./scan.ts";
-import { byCorrelation, bySubject, type SearchIndex, SHORT_TAIL } from "./search-index.ts";
+import { byCorrelation, bySubject, type SearchIndex, SHORT_TAIL } from "./search.ts";
+
+export const PAYLOAD_GONE_COLUMNS = ["payload_gone as payloadGone", "payload_gone_at as payloadGoneAt"] as const;
+
+const REMOVAL_WORDS: Record<PayloadRemoval, string> = {
+  expired: "was removed at the end of its retention period",
+  erased: "was erased on request",
+};
 
 /** Every condition that is given must hold. */
-export interface EventFilter {
+interface EventFilter {
   source?: string | undefined;
   eventId?: string | undefined;
   correlationId?: string | undefined;
@@ -90,23 +98,15 @@ export class EventRecords {
 
 /** A page of all events, or of those of one source, and the next event. */
 export function scanEvents(engine: Engine, source: string | undefined, page: PageRequest): Promise<EventRecord[]> {
-  const within = ([above, below]: IdRange) => raw<boolean>`seq > ${above} and seq < ${below}`;
-  const passed = engine.sql.selectFrom("events").select("seq as id").orderBy("seq", page.order);
+  const ids = engine.sql.selectFrom("events").select("seq as id").orderBy("seq", page.order);
   const matching = selectEvents(engine.sql)
     .where((row) => row.and({ source }))
     .orderBy("seq", page.order);
   return scan(engine, page, {
-    scanned: source === undefined ? undefined : (range) => passed.where(within(range)),
-    matching: (range) => matching.where(within(range)),
+    scanned: source === undefined ? undefined : (range) => ids.where(inRange("seq", range)),
+    matching: (range) => matching.where(inRange("seq", range)),
   });
 }
-
-export const PAYLOAD_GONE_COLUMNS = ["payload_gone as payloadGone", "payload_gone_at as payloadGoneAt"] as const;
-
-const REMOVAL_WORDS: Record<PayloadRemoval, string> = {
-  expired: "was removed at the end of its retention period",
-  erased: "was erased on request",
-};
 
 /** What is left of a removed payload must never pass for an empty one. */
 export function requirePayload(
@@ -126,6 +126,15 @@ export function requirePayload(
 /** Finds the events with this id that are not duplicates. Only those are in the index of ids. */
 export function withEventId(eventId: string): Expression<SqlBool> {
   return raw`(event_id = ${eventId} and duplicate_of is null)`;
+}
+
+export function readTrigger({ body, contentType, headers, queries, file }: StoredTrigger): Trigger {
+  return {
+    payload: new Payload(body, contentType),
+    headers: JSON.parse(headers),
+    queries: JSON.parse(queries),
+    file: file ? JSON.parse(file) : undefined,
+  };
 }
 
 function selectEvents(sql: Sql) {

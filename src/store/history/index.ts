@@ -4,18 +4,16 @@ import { AuditRecords } from "./audit.ts";
 import { EventRecords } from "./events.ts";
 import { JobRecords } from "./jobs.ts";
 import { ReplyRecords } from "./replies.ts";
-import { SearchRecords } from "./search.ts";
-import { SearchIndex } from "./search-index.ts";
+import { SearchIndex, SearchRecords } from "./search.ts";
 import { TraceRecords } from "./trace.ts";
 
+export type { Page, PageRequest } from "../paging.ts";
 export { PAYLOAD_FATES } from "../schema/index.ts";
 export type { EventRecord, VerdictRecord } from "./events.ts";
+export { readTrigger } from "./events.ts";
 export type { AttemptRecord, JobFilter, JobRecord, JobRecords } from "./jobs.ts";
-export type { Page, PageRequest } from "./page.ts";
 export type { Question, ReplyRecords, Standing } from "./replies.ts";
-export { MATCHES, type Match, WHOLE_MATCHES } from "./search.ts";
-export { SHORT_TAIL } from "./search-index.ts";
-export { readTrigger } from "./stored-trigger.ts";
+export { MATCHES, type Match, SHORT_TAIL, WHOLE_MATCHES } from "./search.ts";
 
 /** What came in and what became of it, as lists, search, traces and the audit log show it. */
 export type HistoryStore = ReturnType<typeof createHistoryStore>;

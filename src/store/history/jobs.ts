@@ -1,12 +1,11 @@
 import { type InferResult, sql as raw } from "kysely";
 import { type DeadLetterReason, type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
 import type { Engine, Sql } from "../engine.ts";
+import { afterCursor, type IdRange, inRange, type Page, type PageRequest, scan, toPage } from "../paging.ts";
 import type { StoredTrigger } from "../queue.ts";
 import { type RowOf, SCHEMA } from "../schema/index.ts";
 import { PAYLOAD_GONE_COLUMNS, requirePayload, withEventId } from "./events.ts";
-import { afterCursor, type IdRange, type Page, type PageRequest, toPage } from "./page.ts";
-import { scan } from "./scan.ts";
-import { byCorrelation, byKey, bySubject, type SearchIndex } from "./search-index.ts";
+import { byCorrelation, byKey, bySubject, type SearchIndex } from "./search.ts";
 
 /** Every condition that is given must hold. */
 export interface JobFilter {
@@ -147,8 +146,9 @@ export class JobRecords {
 
   #scan(filter: JobFilter, page: PageRequest, group?: JobGroup): Promise<JobRecord[]> {
     const table = !group ? "jobs" : isOpen(group) ? "open_jobs" : "ended_jobs";
-    const within = ([above, below]: IdRange) => {
-      if (!group) return raw<boolean>`id > ${above} and id < ${below}`;
+    const within = (range: IdRange) => {
+      if (!group) return inRange("id", range);
+      const [above, below] = range;
       const { route, state } = group;
       // Unless the group is named as a range, PostgreSQL may walk the primary key through a million jobs of other groups.
       // SQLite would not seek to the id in such a range.

@@ -3,11 +3,11 @@ import type { DeadLetterReason } from "../../core/job.ts";
 import type { OperatorRequest } from "../control/pauses.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
-import { afterCursor, type Page, type PageRequest, toPage } from "../history/page.ts";
+import { type Page, type PageRequest, readPage } from "../paging.ts";
 import type { RowOf } from "../schema/index.ts";
 import { type NoticeKind, type NoticeRecord, noticesOf } from "./notices.ts";
 
-export type ClearedBecause = "recovered" | "superseded" | "rule-removed";
+export type ClearedBecause = NonNullable<RowOf<"alerts">["cleared_because"]>;
 
 /** What an alert says. It is revised while the alert is firing, and holds no secret and no part of a payload. */
 export interface AlertContent {
@@ -42,7 +42,7 @@ export interface AlertContent {
 }
 
 export type AlertRecord = ReturnType<typeof fromRow>;
-export type AlertDetail = AlertRecord & { notices: NoticeRecord[] };
+type AlertDetail = AlertRecord & { notices: NoticeRecord[] };
 
 const FORGET_AT_ONCE = 500;
 
@@ -100,18 +100,18 @@ export class AlertRecords {
   }
 
   /** Gives the alert, if there is one. The first acknowledgement stands, and a repeat changes nothing. */
-  async acknowledge(id: number, order: OperatorRequest): Promise<AlertDetail | undefined> {
+  async acknowledge(id: number, request: OperatorRequest): Promise<AlertDetail | undefined> {
     await this.#engine.transact(async (sql, now) => {
       const row = await sql
         .updateTable("alerts")
-        .set({ acknowledged_at: now, acknowledged_by: order.actor })
+        .set({ acknowledged_at: now, acknowledged_by: request.actor })
         .where("id", "=", id)
         .where("acknowledged_at", "is", null)
         .returningAll()
         .executeTakeFirst();
       if (!row) return;
       const selection = { alert: String(id), rule: fromRow(row).rule };
-      await writeAuditEntry(sql, now, { ...order, action: "acknowledge-alert", selection });
+      await writeAuditEntry(sql, now, { ...request, action: "acknowledge-alert", selection });
     });
     return this.find(id);
   }
@@ -127,13 +127,10 @@ export class AlertRecords {
   }
 
   async list(state: AlertRecord["state"] | undefined, page: PageRequest): Promise<Page<AlertDetail>> {
-    const rows = await this.#select()
-      .$if(state !== undefined, (query) => query.where("cleared_at", state === "firing" ? "is" : "is not", null))
-      .where("id", ...afterCursor(page))
-      .orderBy("id", page.order)
-      .limit(page.limit + 1)
-      .execute();
-    return toPage(await this.#withNotices(rows), page, (alert) => alert.id);
+    const all = this.#select();
+    const matching = state === undefined ? all : all.where("cleared_at", state === "firing" ? "is" : "is not", null);
+    const { items, next } = await readPage(matching, "id", page, (alert) => alert.id);
+    return { items: await this.#withNotices(items), next };
   }
 
   /** Removes a batch of the alerts that cleared this long ago, with their notices. Says whether there may be more. */

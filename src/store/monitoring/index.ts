@@ -1,19 +1,16 @@
 import type { Engine } from "../engine.ts";
-import { AlertExamples } from "./alert-examples.ts";
+import { MarkRecords } from "../marks.ts";
 import { AlertRecords } from "./alerts.ts";
-import { ConcernRecords } from "./concerns.ts";
-import { BacklogRecords } from "./holdups.ts";
-import { MarkRecords } from "./marks.ts";
+import { AlertExamples, BacklogRecords } from "./backlog.ts";
+import { ConcernRecords, RefusalRecords } from "./concerns.ts";
 import { NoticeRecords } from "./notices.ts";
-import { RefusalRecords } from "./refusals.ts";
 import { TallyRecords } from "./tallies.ts";
 
+export { lastEventMark, lastSuccessMark, lastVisitMark } from "../marks.ts";
 export type { AlertContent, AlertRecord, ClearedBecause } from "./alerts.ts";
-export { HOLD_CONCERN_MS, type ReportedConcern } from "./concerns.ts";
-export { type DeadLetterGroup, MOST_JOBS_READ, type Oldest, type RetriedJob } from "./holdups.ts";
-export { lastEventMark, lastSuccessMark, lastVisitMark } from "./marks.ts";
+export { type DeadLetterGroup, MOST_JOBS_READ, type Oldest, type RetriedJob } from "./backlog.ts";
+export { HOLD_CONCERN_MS, keyOfRefusal, type Refusal, type RefusalName, type ReportedConcern } from "./concerns.ts";
 export type { ClaimedNotice, Health, NoticeEnding, NoticeKind } from "./notices.ts";
-export { keyOfRefusal, type Refusal, type RefusalName } from "./refusals.ts";
 export {
   NO_ROUTE_TALLY,
   NO_SOURCE_TALLY,

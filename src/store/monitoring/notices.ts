@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Engine, Sql } from "../engine.ts";
+import { raiseMark, readMark } from "../marks.ts";
 import type { RowOf } from "../schema/index.ts";
-import { raiseMark } from "./marks.ts";
 
 export type NoticeKind = "fired" | "cleared";
 
@@ -49,7 +49,7 @@ export class NoticeRecords {
   /** Leases the channel's next notice, or says how long it is until that is due. */
   claim(channel: string, leaseMs: number): Promise<ClaimedNotice | { dueInMs: number } | undefined> {
     return this.#engine.transact(async (sql, now) => {
-      const firstOfEachTrouble = sql
+      const firstOfEachKey = sql
         .selectFrom("notices as waiting")
         .innerJoin("alerts", "alerts.id", "waiting.alert_id")
         .select(({ fn }) => fn.min("waiting.id").as("id"))
@@ -57,7 +57,7 @@ export class NoticeRecords {
         .where("waiting.channel", "=", channel)
         .groupBy("alerts.key");
       const next = await inState(sql, "pending", channel)
-        .where("id", "in", firstOfEachTrouble)
+        .where("id", "in", firstOfEachKey)
         .orderBy("due_at")
         .orderBy("id")
         .executeTakeFirst();
@@ -74,17 +74,17 @@ export class NoticeRecords {
     });
   }
 
-  settle({ id, channel, attempts, failed_at }: ClaimedNotice, ending: NoticeEnding): Promise<void> {
-    const { state, error } = ending;
+  settle({ id, channel, attempts, failed_at }: ClaimedNotice, result: NoticeEnding): Promise<void> {
+    const { state, error } = result;
     return this.#engine.transact(async (sql, now) => {
       const hasFailed = state !== "delivered" && error !== null;
       await sql
         .updateTable("notices")
         .set({ state, error, failed_at: failed_at ?? (hasFailed ? now : null) })
-        .set(ending.state === "pending" ? { due_at: now + ending.retryInMs } : { due_at: null, ended_at: now })
+        .set(result.state === "pending" ? { due_at: now + result.retryInMs } : { due_at: null, ended_at: now })
         .where((row) => row.and({ id, attempts, state: "pending" }))
         .execute();
-      if (state === "delivered") await noteDelivery(sql, channel, now);
+      if (state === "delivered") await recordDelivery(sql, channel, now);
     });
   }
 
@@ -102,7 +102,7 @@ export class NoticeRecords {
   /** Notes how a test went. `error` is null if it got through. */
   tested(channel: string, error: string | null): Promise<void> {
     return this.#engine.transact(async (sql, now) => {
-      if (error === null) return noteDelivery(sql, channel, now);
+      if (error === null) return recordDelivery(sql, channel, now);
       const failedAt = (await forgetFailedTest(sql, channel)) ?? now;
       const times = { created_at: now, failed_at: failedAt, ended_at: now };
       await sql
@@ -115,16 +115,15 @@ export class NoticeRecords {
   /** A channel is failing while a notice waits to be tried again, or if it has lost one or a test and delivered none since. */
   async health(channel: string): Promise<Health> {
     const { sql } = this.#engine;
-    const [mark, oldest, lost] = await Promise.all([
-      sql.selectFrom("marks").select("value").where("name", "=", deliveredMark(channel)).executeTakeFirst(),
+    const [lastDeliveredAt = null, oldest, lost] = await Promise.all([
+      readMark(sql, deliveredMark(channel)),
       inState(sql, "pending", channel).where("failed_at", "is not", null).orderBy("failed_at").executeTakeFirst(),
       inState(sql, "abandoned", channel).orderBy("id", "desc").executeTakeFirst(),
     ]);
-    const lastDeliveredAt = mark?.value ?? null;
     const isLatest = lost?.alert_id === FAILED_TEST.alert_id || (lost?.ended_at ?? 0) > (lastDeliveredAt ?? 0);
     const failed = [oldest, isLatest ? lost : undefined].find((notice) => notice?.failed_at && notice.error);
     if (failed) return { state: "failing", lastDeliveredAt, failingSince: failed.failed_at, error: failed.error };
-    return { state: mark ? "working" : "unused", lastDeliveredAt, failingSince: null, error: null };
+    return { state: lastDeliveredAt === null ? "unused" : "working", lastDeliveredAt, failingSince: null, error: null };
   }
 }
 
@@ -133,7 +132,7 @@ export async function noticesOf(sql: Sql, alertIds: number[]): Promise<NoticeRec
   return rows.map(fromRow);
 }
 
-async function noteDelivery(sql: Sql, channel: string, now: number): Promise<void> {
+async function recordDelivery(sql: Sql, channel: string, now: number): Promise<void> {
   await raiseMark(sql, deliveredMark(channel), now);
   await forgetFailedTest(sql, channel);
 }

@@ -1,7 +1,8 @@
 import { sql as raw } from "kysely";
 import { HOUR_MS, MINUTE_MS } from "../../core/time-units.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { lastEventMark, lastSuccessMark, raiseMark } from "./marks.ts";
+import { lastEventMark, lastSuccessMark, raiseMark } from "../marks.ts";
+import { type RowOf, SCHEMA } from "../schema/index.ts";
 
 /** Each length of step, and how long it is kept. */
 const STEPS = [
@@ -9,39 +10,14 @@ const STEPS = [
   { step: HOUR_MS, keepMs: 31 * 24 * HOUR_MS },
 ];
 
-export const NO_SOURCE_TALLY = { accepted: 0, duplicates: 0, refused: 0 };
+export const NO_SOURCE_TALLY = emptyTally("source_tallies");
+export const NO_ROUTE_TALLY = emptyTally("route_tallies");
 
-export const NO_ROUTE_TALLY = {
-  /** Events that made a job, that were filtered, and whose key was a duplicate. */
-  jobs: 0,
-  filtered: 0,
-  duplicates: 0,
-  /** Attempts that ended; those of them that led to another, that did not do the work, and that met a 429. */
-  attempts: 0,
-  retries: 0,
-  failures: 0,
-  throttled: 0,
-  /** Jobs that ended. The loop breaker's are among the dead letters. */
-  completed: 0,
-  dead_lettered: 0,
-  loops: 0,
-  /** First attempts, and the sum of their waits since acceptance. */
-  starts: 0,
-  delay_ms: 0,
-  /** Columns named so hold the highest value, and not a sum. */
-  max_delay_ms: 0,
-  max_backlog: 0,
-};
-
-export type SourceTally = typeof NO_SOURCE_TALLY;
-export type RouteTally = typeof NO_ROUTE_TALLY;
-
-/** The step of this length, in milliseconds, that begins at this time, for the source or route of this name. */
-export interface TallySlot {
-  step: number;
-  at: number;
-  name: string;
-}
+type TallyTable = "source_tallies" | "route_tallies";
+/** The counters of one row. `schema/monitoring.ts` says what each counts. */
+type Counters<Table extends TallyTable> = Omit<RowOf<Table>, "step" | "at" | "name">;
+export type SourceTally = Counters<"source_tallies">;
+export type RouteTally = Counters<"route_tallies">;
 
 export interface Tallies<Key> {
   sources: Map<Key, SourceTally>;
@@ -49,14 +25,11 @@ export interface Tallies<Key> {
 }
 
 /** Steps of this length that end after `since`, and begin before `until`. */
-export interface TallyPeriod {
+interface TallyPeriod {
   step: number;
   since: number;
   until?: number | undefined;
 }
-
-type TallyTable = "source_tallies" | "route_tallies";
-const isHighest = (column: string) => column.startsWith("max_");
 
 /** What all nodes have done in each minute and hour, for charts and alerts. */
 export class TallyRecords {
@@ -124,7 +97,7 @@ export class TallyRecords {
     const columns = Object.keys(none).map((column) =>
       raw.raw(`cast(${total(column)}(${column}) as bigint) as ${column}`),
     );
-    const { rows } = await raw<Tally & { key: TallySlot[By] }>`
+    const { rows } = await raw<Tally & { key: RowOf<TallyTable>[By] }>`
       select ${raw.ref(by)} as key, ${raw.join(columns)} from (${this.#engine.sql
         .selectFrom(table)
         .selectAll()
@@ -135,6 +108,17 @@ export class TallyRecords {
       group by 1`.execute(this.#engine.sql);
     return new Map(rows.map(({ key, ...tally }) => [key, tally as Tally]));
   }
+}
+
+function emptyTally<Table extends TallyTable>(table: Table): Counters<Table> {
+  const { columns, key } = SCHEMA[table];
+  const counters = Object.keys(columns).filter((column) => !key.includes(column));
+  return Object.fromEntries(counters.map((column) => [column, 0])) as Counters<Table>;
+}
+
+/** Whether the column holds the highest value seen, and not a sum. */
+function isHighest(column: string): boolean {
+  return column.startsWith("max_");
 }
 
 function sorted<Tally>(tallies: Map<string, Tally>): [string, Tally][] {

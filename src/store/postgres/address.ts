@@ -1,5 +1,14 @@
+import { isLoopbackHost } from "../../core/loopback.ts";
 import { Problem } from "../../core/problem.ts";
-import { SSL_MODES, sslModeOf } from "./ssl-mode.ts";
+
+const SCHEMA_NAME = /^(?!pg_)[a-z_][a-z\d_]{0,62}$/;
+/** A misspelt `schema` would otherwise join another installation, and a misspelt `sslmode` change the protection. */
+const PARAMETERS = "schema sslmode sslrootcert sslcert sslkey host port user password application_name options".split(
+  " ",
+);
+
+const SSL_MODES = ["disable", "prefer", "require", "verify-ca", "verify-full"];
+const SSL_FILES = ["sslrootcert", "sslcert", "sslkey"];
 
 export interface DatabaseAddress {
   /** For the driver. It may hold a password. */
@@ -8,12 +17,6 @@ export interface DatabaseAddress {
   /** Names the place in messages, without the password. */
   description: string;
 }
-
-const SCHEMA_NAME = /^(?!pg_)[a-z_][a-z\d_]{0,62}$/;
-/** A misspelt `schema` would otherwise join another installation, and a misspelt `sslmode` change the protection. */
-const PARAMETERS = "schema sslmode sslrootcert sslcert sslkey host port user password application_name options".split(
-  " ",
-);
 
 /** Reads `postgres://user:password@host:port/database?schema=name&sslmode=…`. No message quotes it. */
 export function readAddress(text: string, env = process.env): DatabaseAddress {
@@ -54,4 +57,21 @@ function checkParameters(parameters: URLSearchParams): void {
 
 function badUrl(problem: string, mend: string): Problem {
   return new Problem({ code: "database-url", problem, mend });
+}
+
+/** The mode of a connection. Unless it is told otherwise, one that leaves this machine verifies its server. */
+function sslModeOf(url: URL, env: NodeJS.ProcessEnv): string {
+  // The driver takes the last of a repeated parameter, and prefers `host=` to the URL's own host.
+  const parameters = Object.fromEntries(url.searchParams);
+  const host = parameters.host || url.hostname || env.PGHOST || "localhost";
+  // A Unix socket has no TLS, and psql too ignores the mode there.
+  if (/^(\/|%2f)/i.test(host)) return "disable";
+  if (parameters.sslmode !== undefined) return parameters.sslmode;
+
+  // These are the meanings that the driver gives the variable, which are stricter than psql's.
+  const { PGSSLMODE: variable = "" } = env;
+  if (variable === "disable") return "disable";
+  if (variable === "no-verify") return "require";
+  const asksForTls = SSL_MODES.includes(variable) || SSL_FILES.some((name) => parameters[name]);
+  return asksForTls || !isLoopbackHost(host) ? "verify-full" : "disable";
 }

@@ -1,7 +1,7 @@
 // A column of many rows as one parameter, in PostgreSQL's binary form of an array. Neither side escapes or parses text.
 import type { ColumnDefinition } from "../schema/index.ts";
 
-export type ArrayValue = string | number | Uint8Array | null | undefined;
+type ArrayValue = string | number | Uint8Array | null | undefined;
 
 export const ARRAY_TYPES = {
   integer: { name: "bigint[]", element: 20 },

@@ -1,9 +1,9 @@
+import { hash } from "node:crypto";
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from "kysely";
 import pg from "pg";
 import { remembered } from "../../core/remembered.ts";
 import { storeUnavailable } from "../problems.ts";
 import type { DatabaseAddress } from "./address.ts";
-import { type PostgresStatement, PreparedStatements, RoundTrip, type TextRow } from "./round-trip.ts";
 
 const CONNECT_TIMEOUT_MS = 5_000;
 /** A connection that stays silent for this long is taken for lost. */
@@ -16,6 +16,20 @@ const QUERY_TIMEOUT_MS = 15_000;
 const UNAVAILABLE = /^(08|25|28|3D|40|53|55P03|57|58)/;
 
 const NO_SUCH_STATEMENT = "26000";
+
+const preparedOn = remembered((_client: pg.PoolClient) => new PreparedStatements());
+
+/** Each costs the server some memory. Further statements are planned each time. */
+const MAX_PREPARED = 200;
+
+export interface PostgresStatement {
+  text: string;
+  /** A buffer is sent in binary form. */
+  values?: (string | Buffer)[];
+}
+
+/** The columns of a row, as text. */
+export type TextRow = (string | null)[];
 
 export function clientConfig({ connectionString }: DatabaseAddress): pg.ClientConfig {
   const types = new pg.TypeOverrides();
@@ -71,8 +85,6 @@ export class PoolDriver implements Driver {
     await connection.query("rollback");
   }
 }
-
-const preparedOn = remembered((_client: pg.PoolClient) => new PreparedStatements());
 
 export class PooledConnection implements DatabaseConnection {
   readonly #client: pg.PoolClient;
@@ -130,4 +142,79 @@ export class PooledConnection implements DatabaseConnection {
 export function causeOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   return !(error instanceof pg.DatabaseError) && "code" in error ? String(error.code) : error.message;
+}
+
+/** The names under which one connection has prepared its statements, by their text. */
+export class PreparedStatements {
+  readonly names = new Map<string, string>();
+  isDisabled = false;
+
+  /** For a connection that cannot keep them, as through a pooler that hands each transaction to another session. */
+  disable(): this {
+    this.isDisabled = true;
+    this.names.clear();
+    return this;
+  }
+}
+
+/**
+ * Several statements that are sent at once and run in one transaction, which the driver's own queries cannot do. So
+ * the first can make settings for the others that do not outlast them, as a pooler in transaction mode needs.
+ */
+class RoundTrip implements pg.Submittable {
+  /** The driver calls this one when the query takes too long. */
+  callback: (error: Error | null, row?: TextRow) => void;
+  readonly #statements: PostgresStatement[];
+  readonly #prepared: PreparedStatements;
+  readonly #newNames = new Map<string, string>();
+  #done = 0;
+  #row: TextRow | undefined;
+
+  /** `callback` is given the first row of the last statement. */
+  constructor(statements: PostgresStatement[], prepared: PreparedStatements, callback: RoundTrip["callback"]) {
+    this.#statements = statements;
+    this.#prepared = prepared;
+    this.callback = callback;
+  }
+
+  submit(connection: pg.Connection): void {
+    connection.stream.cork();
+    for (const { text, values = [] } of this.#statements) {
+      const statement = this.#prepared.names.get(text) ?? this.#prepare(connection, text);
+      connection.bind({ statement, values }, true);
+      connection.execute({}, true);
+    }
+    connection.sync();
+    connection.stream.uncork();
+  }
+
+  handleDataRow({ fields }: { fields: TextRow }): void {
+    if (this.#done === this.#statements.length - 1) this.#row ??= fields;
+  }
+
+  handleCommandComplete(): void {
+    this.#done++;
+  }
+
+  handleError(error: Error): void {
+    this.callback(error);
+  }
+
+  handleReadyForQuery(): void {
+    for (const [text, name] of this.#newNames) this.#prepared.names.set(text, name);
+    this.callback(null, this.#row);
+  }
+
+  #prepare(connection: pg.Connection, text: string): string {
+    const { names, isDisabled: areLost } = this.#prepared;
+    // Behind a pooler, whatever another client has prepared under this name is the same statement.
+    const name = areLost || names.size >= MAX_PREPARED ? "" : `onceflow_${hash("sha1", text)}`;
+    if (name !== "") {
+      // A round trip that failed may have prepared it all the same.
+      connection.close({ type: "S", name }, true);
+      this.#newNames.set(text, name);
+    }
+    connection.parse({ name, text, types: [] }, true);
+    return name;
+  }
 }

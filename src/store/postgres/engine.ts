@@ -7,9 +7,13 @@ import { runBy } from "../rules/index.ts";
 import type { Tables } from "../schema/index.ts";
 import type { DatabaseAddress } from "./address.ts";
 import { Committer } from "./commit.ts";
-import { PoolDriver, type PooledConnection } from "./driver.ts";
-import { NotificationListener } from "./listener.ts";
-import { type PostgresStatement, PreparedStatements } from "./round-trip.ts";
+import {
+  clientConfig,
+  PoolDriver,
+  type PooledConnection,
+  type PostgresStatement,
+  PreparedStatements,
+} from "./driver.ts";
 import { lockQueueStatements, NOW } from "./statements.ts";
 
 /** Every setting lasts for one transaction, so a pooler may hand the next to another connection. */
@@ -39,6 +43,9 @@ const SET_UP = {
   transaction: `select ${[NOW, ...WRITERS_SETTINGS]}`,
   commit: `select ${[...WRITERS_SETTINGS, ...PLANNERS_SETTINGS]}`,
 };
+
+/** Notifications can be lost, and a node that dies sends none, so every route is looked at this often as well. */
+const POLL_MS = 2_000;
 
 /** All nodes go by the database's time, unless a test gives a clock. */
 export async function postgresEngine(address: DatabaseAddress, testClock: Clock | undefined): Promise<Engine> {
@@ -119,7 +126,7 @@ export async function postgresEngine(address: DatabaseAddress, testClock: Clock 
 
     watch: (watcher) => void watchers.push(watcher),
 
-    copyTo: async (file) => (await import("../backup/snapshot.ts")).copyToSqlite(sql, file),
+    copyTo: async (file) => (await import("./copy-to-sqlite.ts")).copyToSqlite(sql, file),
 
     // Old row versions stay until a vacuum, and in the server's log for as long as that is kept.
     scrub: async () => false,
@@ -128,6 +135,66 @@ export async function postgresEngine(address: DatabaseAddress, testClock: Clock 
       await Promise.all([listener.stop(), pool.destroy(), commitsPool.destroy()]);
     },
   };
+}
+
+/** Has all queries run in a transaction that is under way. */
+class OneConnection extends DummyDriver {
+  readonly #connection: PooledConnection;
+
+  constructor(connection: PooledConnection) {
+    super();
+    this.#connection = connection;
+  }
+
+  override async acquireConnection(): Promise<PooledConnection> {
+    return this.#connection;
+  }
+}
+
+/** Hears of work that other nodes have left. */
+class NotificationListener {
+  readonly #address: DatabaseAddress;
+  readonly #clock: Clock;
+  readonly #announce: (route: string | null) => void;
+  #client: pg.Client | undefined;
+  #cancelPoll: () => void = () => {};
+
+  constructor(address: DatabaseAddress, clock: Clock, announce: (route: string | null) => void) {
+    this.#address = address;
+    this.#clock = clock;
+    this.#announce = announce;
+  }
+
+  async start(): Promise<void> {
+    this.#cancelPoll = this.#clock.after(POLL_MS, () => {
+      this.#announce(null);
+      void this.start();
+    });
+    if (!this.#client) await this.#listen();
+  }
+
+  async stop(): Promise<void> {
+    this.#cancelPoll();
+    await this.#client?.end();
+  }
+
+  /** A failure costs only time: the poll goes on, and tries again. */
+  async #listen(): Promise<void> {
+    let client: pg.Client | undefined;
+    const drop = () => {
+      if (this.#client === client) this.#client = undefined;
+      void client?.end();
+    };
+    try {
+      // Even this can fail: it reads the certificates' files.
+      client = new pg.Client(clientConfig(this.#address));
+      this.#client = client.on("error", drop).on("notification", ({ payload }) => this.#announce(payload ?? null));
+      await client.connect();
+      await client.query(`listen ${pg.escapeIdentifier(this.#address.schema)}`);
+    } catch {
+      drop();
+    }
+  }
 }
 
 /** Inside a transaction there is no second try, should a pooler have lost a prepared statement. */
@@ -144,18 +211,4 @@ function sqlOn(driver: Driver, schema: string): Sql {
       createIntrospector: (db) => new PostgresIntrospector(db),
     },
   }).withSchema(schema);
-}
-
-/** Has all queries run in a transaction that is under way. */
-class OneConnection extends DummyDriver {
-  readonly #connection: PooledConnection;
-
-  constructor(connection: PooledConnection) {
-    super();
-    this.#connection = connection;
-  }
-
-  override async acquireConnection(): Promise<PooledConnection> {
-    return this.#connection;
-  }
 }

@@ -1,12 +1,15 @@
+// Opens a PostgreSQL store: checks the server's settings and the role's rights, and creates or migrates the schema.
 import pg from "pg";
 import type { Clock } from "../../core/clock.ts";
+import { type ProbeResult, resultOf } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Engine } from "../engine.ts";
-import type { ReportMigration } from "../migrations/steps.ts";
+import { isOlderFormat, type ReportMigration, statementsFrom, WAITING_FOR_MIGRATION } from "../migrations.ts";
+import { newerFormat } from "../problems.ts";
+import { FORMAT } from "../schema/index.ts";
 import { type DatabaseAddress, readAddress } from "./address.ts";
 import { causeOf, clientConfig } from "./driver.ts";
 import { postgresEngine } from "./engine.ts";
-import { migrate, missingRights } from "./migrations.ts";
 
 const FIXES: [cause: RegExp, mend: string][] = [
   [/^28P01|password must be/, "Check the user name and the password."],
@@ -31,6 +34,12 @@ const FIXES: [cause: RegExp, mend: string][] = [
   [/^ENOENT|sslrootcert/, "Check the files that sslrootcert, sslcert and sslkey name."],
 ];
 
+/** Limits that a server or a role may set for ordinary work. Not every version knows the last. */
+const LIFT_TIMEOUTS = `select set_config(name, '0', true) from pg_settings
+  where name in ('statement_timeout', 'lock_timeout', 'transaction_timeout')`;
+
+const MIN_SERVER_VERSION = 14;
+
 export async function openPostgres(
   url: string,
   testClock: Clock | undefined,
@@ -41,8 +50,17 @@ export async function openPostgres(
   return postgresEngine(address, testClock);
 }
 
+/** Only reads, and takes no lock that a node would wait for. */
+export function probePostgres(url: string): Promise<ProbeResult> {
+  return resultOf(async () => {
+    const address = readAddress(url);
+    const isSetUp = await withConnection(address, (client) => inspect(client, address));
+    return `The role may ${isSetUp ? "use" : "set up"} ${address.description}.`;
+  });
+}
+
 /** Whatever goes wrong is a problem that says how to fix it. */
-export async function withConnection<Result>(
+async function withConnection<Result>(
   address: DatabaseAddress,
   use: (client: pg.Client) => Promise<Result>,
 ): Promise<Result> {
@@ -68,5 +86,107 @@ function explain(error: unknown, { description }: DatabaseAddress): Problem {
     code: "database-unusable",
     problem: `Onceflow cannot open ${description} (${cause}). Nothing was changed.`,
     mend,
+  });
+}
+
+/** Brings the schema to the current format in one transaction. If it throws, end the connection to roll back. */
+async function migrate(client: pg.Client, address: DatabaseAddress, report?: ReportMigration): Promise<void> {
+  const { schema, description } = address;
+  const name = pg.escapeIdentifier(schema);
+  await checkSettings(client, description);
+
+  // No statement is hurried, but a node that freezes between two of them gives up its locks.
+  await client.query(`begin; set local search_path = ${name}; set local idle_in_transaction_session_timeout = '10s'`);
+  await client.query(LIFT_TIMEOUTS);
+  await waitForOtherNodes(client, address, report);
+
+  const format = await readFormat(client, address);
+  if (format === 0) await claimSchema(client, schema);
+  for (const statement of statementsFrom(format, "postgres", report)) await client.query(statement);
+  if (format < FORMAT) await client.query("update onceflow_format set format = $1", [FORMAT]);
+  await checkRights(client, schema, description);
+  await client.query("commit");
+}
+
+/** Nodes that start together wait here, and then find the work done. */
+async function waitForOtherNodes(client: pg.Client, address: DatabaseAddress, report?: ReportMigration): Promise<void> {
+  const lock = [`${address.schema}/migration`];
+  const { rows } = await client.query("select pg_try_advisory_xact_lock(hashtextextended($1, 0)) as is_taken", lock);
+  if (rows[0].is_taken) return;
+  if (isOlderFormat(await readFormat(client, address))) report?.(WAITING_FOR_MIGRATION);
+  await client.query("select pg_advisory_xact_lock(hashtextextended($1, 0))", lock);
+}
+
+async function claimSchema(client: pg.Client, schema: string): Promise<void> {
+  const { rowCount } = await client.query("select from pg_namespace where nspname = $1", [schema]);
+  // Creating what exists needs rights that a role which only owns the schema lacks.
+  if (rowCount === 0) await client.query(`create schema ${pg.escapeIdentifier(schema)}`);
+  await client.query(`create table ${pg.escapeIdentifier(schema)}.onceflow_format as select 0 as format`);
+}
+
+/** Throws what `migrate` would, as far as reading can tell. Says whether the schema is Onceflow's already. */
+async function inspect(client: pg.Client, address: DatabaseAddress): Promise<boolean> {
+  const { schema, description } = address;
+  await checkSettings(client, description);
+  if ((await readFormat(client, address)) > 0) {
+    await checkRights(client, schema, description);
+    return true;
+  }
+  const { rows } = await client.query(
+    `select coalesce((select has_schema_privilege(oid, 'CREATE') from pg_namespace where nspname = $1),
+       has_database_privilege(current_database(), 'CREATE')) as may_create`,
+    [schema],
+  );
+  if (!rows[0].may_create) throw missingRights(description, "no CREATE");
+  return false;
+}
+
+/** Gives 0 for a schema that is not set up, and refuses a newer format. */
+async function readFormat(client: pg.Client, { schema, description }: DatabaseAddress): Promise<number> {
+  const sql = "select from pg_tables where schemaname = $1 and tablename = 'onceflow_format'";
+  if ((await client.query(sql, [schema])).rowCount === 0) return 0;
+  const [{ format }] = (await client.query(`select format from ${pg.escapeIdentifier(schema)}.onceflow_format`)).rows;
+  if (format > FORMAT) throw newerFormat(description, format, FORMAT);
+  return format;
+}
+
+async function checkSettings(client: pg.Client, description: string): Promise<void> {
+  const { rows } = await client.query(`select current_setting('server_version_num')::integer / 10000 as version,
+    current_setting('server_encoding') as encoding, current_setting('transaction_isolation') as isolation,
+    current_setting('transaction_read_only') as read_only`);
+  const { version, encoding, isolation, read_only: readOnly } = rows[0];
+  const unfit = (what: string, mend: string) =>
+    new Problem({
+      code: "database-unfit",
+      problem: `Onceflow cannot use ${description}: the database ${what}. Nothing was changed.`,
+      mend,
+    });
+
+  if (version < MIN_SERVER_VERSION) throw unfit(`is on PostgreSQL ${version}`, `Use ${MIN_SERVER_VERSION} or later.`);
+  if (encoding !== "UTF8") throw unfit(`has the encoding ${encoding}`, "Create a database with the encoding UTF8.");
+  if (readOnly === "on") throw unfit("is read-only", "Connect to the primary server.");
+  if (isolation !== "read committed") {
+    const mend = "Run: ALTER ROLE CURRENT_USER SET default_transaction_isolation = 'read committed'.";
+    throw unfit(`runs transactions as ${isolation}`, mend);
+  }
+}
+
+async function checkRights(client: pg.Client, schema: string, description: string): Promise<void> {
+  const { rows } = await client.query(
+    `select relname as name, privilege
+     from pg_class, unnest(case relkind when 'S' then '{USAGE}' else '{SELECT,INSERT,UPDATE,DELETE}'::text[] end) privilege
+     where relnamespace = (select oid from pg_namespace where nspname = $1) and case relkind
+       when 'r' then not has_table_privilege(oid, privilege) when 'S' then not has_sequence_privilege(oid, privilege) end
+     limit 1`,
+    [schema],
+  );
+  if (rows[0]) throw missingRights(description, `no ${rows[0].privilege} on ${rows[0].name}`);
+}
+
+function missingRights(description: string, cause: string): Problem {
+  return new Problem({
+    code: "database-rights",
+    problem: `The role may not use ${description} (${cause}). Nothing was changed.`,
+    mend: "Make it the owner of the schema and all in it, or grant it CREATE on the database so that it can make one.",
   });
 }

@@ -2,11 +2,10 @@
 import { getOrMake } from "../../core/remembered.ts";
 import type { CommitWrites } from "../commit/draft.ts";
 import { columnsOf, onConflict, type TableChange } from "../commit/draft-rows.ts";
-import type { KeyPart } from "../commit/lookups.ts";
+import type { KeyPart, ReadRows, RowLookup } from "../commit/lookups.ts";
 import { type ColumnDefinition, SCHEMA } from "../schema/index.ts";
 import { ARRAY_TYPES, type ArrayWriter } from "./arrays.ts";
-import type { PendingLookups } from "./loaded.ts";
-import type { PostgresStatement } from "./round-trip.ts";
+import type { PostgresStatement, TextRow } from "./driver.ts";
 
 export const NOW = "floor(extract(epoch from clock_timestamp()) * 1000)::bigint";
 
@@ -18,60 +17,28 @@ const TAKE_LOCK = `(select pg_advisory_xact_lock(${QUEUE_LOCK})) is not null`;
 /** A revision is drawn, not counted, so that none comes twice even if the database loses commits in a failover. */
 export const NEW_REVISION = "revision = floor(random() * 2 ^ 52)";
 
-export const IS_UNRESERVED = `coalesce(turn_until, 0) <= ${NOW}`;
+export const IS_UNRESERVED = `coalesce(reserved_until, 0) <= ${NOW}`;
 
 /** Gives the text of a statement by what it does, since making it takes longer than running it. */
 const texts = new Map<string, string>();
 const MAX_CACHED_TEXTS = 1_000;
 
-function textOf(shape: string, make: () => string): string {
-  if (texts.size >= MAX_CACHED_TEXTS) texts.clear();
-  return getOrMake(texts, shape, make);
-}
-
-/** Numbers a statement's parameters as its text is put together. */
-function counter(): (type: string) => string {
-  let count = 0;
-  return (type) => `$${++count}::${type}`;
-}
-
 const typeOf = (part: KeyPart | undefined): ColumnDefinition["type"] => (typeof part === "number" ? "integer" : "text");
+
+export type PendingLookups = [RowLookup, KeyPart[][]][];
 
 /**
  * Gives the revision, the time, whether it is another node's turn, and then one column for each lookup: its rows as
  * JSON, each after the place of its key, from 1.
  */
-export function loadStatement(writer: ArrayWriter, node: string, wanted: PendingLookups): PostgresStatement {
-  const text = textOf(namesOf(wanted), () => {
+export function loadStatement(writer: ArrayWriter, node: string, pending: PendingLookups): PostgresStatement {
+  const text = textOf(namesOf(pending), () => {
     const parameter = counter();
-    const head = `revision, ${NOW}, turn_of <> ${parameter("text")} and turn_until > ${NOW}`;
-    return `select ${[head, ...columnsFor(wanted, parameter)].join(",\n")} from queue_head`;
+    const head = `revision, ${NOW}, reserved_by <> ${parameter("text")} and reserved_until > ${NOW}`;
+    return `select ${[head, ...columnsFor(pending, parameter)].join(",\n")} from queue_head`;
   });
   writer.reset();
-  return { text, values: [node, ...writeKeys(writer, wanted)] };
-}
-
-function namesOf(wanted: PendingLookups): string {
-  return wanted.map(([{ name }]) => name).join();
-}
-
-function writeKeys(writer: ArrayWriter, wanted: PendingLookups): Buffer[] {
-  return wanted.flatMap(([, keys]) => keys[0]?.map((part, place) => writer.write(typeOf(part), keys, place)) ?? []);
-}
-
-function columnsFor(wanted: PendingLookups, parameter: (type: string) => string): string[] {
-  return wanted.map(([{ sql }, [key = []]]) => columnOf(sql, key, parameter));
-}
-
-function columnOf(sql: string, key: KeyPart[], parameter: (type: string) => string): string {
-  let part = 0;
-  const query = sql.replace(/ indexed by \w+/g, "").replaceAll("?", () => `wanted.part_${part++}`);
-  const arrays = key.map((one) => parameter(ARRAY_TYPES[typeOf(one)].name));
-  const names = [...key.map((_, place) => `part_${place}`), "nth"];
-  const keys = key.length > 0 ? `unnest(${arrays}) with ordinality` : "(values (1))";
-  // The offset keeps the planner from making a join of it: each key is looked up by itself.
-  return `(select json_agg(json_build_array(nth, found))
-    from ${keys} as wanted (${names}), lateral (select * from (${query}) as rows offset 0) as found)`;
+  return { text, values: [node, ...writeKeys(writer, pending)] };
 }
 
 /**
@@ -90,7 +57,7 @@ export function writeStatement(
     const conditions = [`revision = ${seen}`, ...columnsFor(unloaded, parameter).map((rows) => `${rows} is null`)];
     const steps = changes.map((change, place) => `step_${place} as (${stepOf(change, parameter)})`);
     return `with head as (
-        update queue_head set ${NEW_REVISION}, last_event = ${event}, last_job = ${job}, turn_until = null
+        update queue_head set ${NEW_REVISION}, last_event = ${event}, last_job = ${job}, reserved_until = null
         where ${conditions.join(" and ")} and ${TAKE_LOCK} returning revision
       ), ${steps.join(",\n")}
       select ${NOW}, revision, ${notify(routes)} from head`;
@@ -110,9 +77,84 @@ export function writeStatement(
  * no row while a node has the turn. The lock comes first, so that a turn which ended during the wait is seen to be over.
  */
 export function lockQueueStatements(announced: string[]): PostgresStatement[] {
-  const text = `update queue_head set ${NEW_REVISION}, turn_until = null where ${IS_UNRESERVED}
+  const text = `update queue_head set ${NEW_REVISION}, reserved_until = null where ${IS_UNRESERVED}
     returning ${NOW}, ${notify("$1::json")}`;
   return [{ text: `select ${TAKE_LOCK}` }, { text, values: [JSON.stringify(announced)] }];
+}
+
+/** The answers that one commit has loaded, and the questions that it has yet to load. */
+export class LoadedRows {
+  /** Whether any answer has a row. */
+  hasRows = false;
+  readonly #answers = new Map<RowLookup, Map<string, unknown[]>>();
+  #pending = new Map<RowLookup, KeyPart[][]>();
+
+  readonly read = ((lookup: RowLookup, ...key: KeyPart[]) => {
+    const answers = getOrMake(this.#answers, lookup, () => new Map<string, unknown[]>());
+    return getOrMake(answers, key.join("\0"), () => {
+      getOrMake(this.#pending, lookup, () => []).push(key);
+      return [];
+    });
+  }) as ReadRows;
+
+  /** How many questions have not been loaded. */
+  get pendingCount(): number {
+    return [...this.#pending.values()].reduce((count, keys) => count + keys.length, 0);
+  }
+
+  /** In a fixed order, so that few statements serve all commits. */
+  takePending(): PendingLookups {
+    const pending = [...this.#pending].sort(([a], [b]) => (a.name < b.name ? -1 : 1));
+    this.#pending = new Map();
+    return pending;
+  }
+
+  /** `found` has a column for each lookup, as `loadStatement` gives them. */
+  add(pending: PendingLookups, found: TextRow): void {
+    for (const [index, [lookup, keys]] of pending.entries()) {
+      const rows: [place: number, row: Record<string, unknown>][] = JSON.parse(found[index] ?? "[]");
+      this.hasRows ||= rows.length > 0;
+      for (const [place, row] of rows) {
+        // JSON has bytes as `\x` and hexadecimal digits.
+        if (typeof row.body === "string") row.body = Buffer.from(row.body.slice(2), "hex");
+        this.read(lookup, ...(keys[place - 1] ?? [])).push(row);
+      }
+    }
+  }
+}
+
+function textOf(shape: string, make: () => string): string {
+  if (texts.size >= MAX_CACHED_TEXTS) texts.clear();
+  return getOrMake(texts, shape, make);
+}
+
+/** Numbers a statement's parameters as its text is put together. */
+function counter(): (type: string) => string {
+  let count = 0;
+  return (type) => `$${++count}::${type}`;
+}
+
+function namesOf(pending: PendingLookups): string {
+  return pending.map(([{ name }]) => name).join();
+}
+
+function writeKeys(writer: ArrayWriter, pending: PendingLookups): Buffer[] {
+  return pending.flatMap(([, keys]) => keys[0]?.map((part, place) => writer.write(typeOf(part), keys, place)) ?? []);
+}
+
+function columnsFor(pending: PendingLookups, parameter: (type: string) => string): string[] {
+  return pending.map(([{ sql }, [key = []]]) => columnOf(sql, key, parameter));
+}
+
+function columnOf(sql: string, key: KeyPart[], parameter: (type: string) => string): string {
+  let part = 0;
+  const query = sql.replace(/ indexed by \w+/g, "").replaceAll("?", () => `pending.part_${part++}`);
+  const arrays = key.map((one) => parameter(ARRAY_TYPES[typeOf(one)].name));
+  const names = [...key.map((_, place) => `part_${place}`), "nth"];
+  const keys = key.length > 0 ? `unnest(${arrays}) with ordinality` : "(values (1))";
+  // The offset keeps the planner from making a join of it: each key is looked up by itself.
+  return `(select json_agg(json_build_array(nth, found))
+    from ${keys} as pending (${names}), lateral (select * from (${query}) as rows offset 0) as found)`;
 }
 
 function notify(routes: string | undefined): string {

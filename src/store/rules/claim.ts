@@ -12,7 +12,7 @@ import {
   type RouteLimits,
   SWEEP_BATCH,
 } from "../queue.ts";
-import { unblockLanes } from "./lanes.ts";
+import { unblockLanes } from "./jobs.ts";
 import { recoverLost } from "./leases.ts";
 import { afterStarts, allowedStarts, NEVER, nextStartAt } from "./throttle.ts";
 

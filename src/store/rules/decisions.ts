@@ -28,7 +28,7 @@ export interface DecidedJob {
   blockKeyMs?: number | undefined;
 }
 
-export interface DecidedJobResult {
+interface DecidedJobResult {
   skippedBecause?: string;
   newJobId?: number;
 }

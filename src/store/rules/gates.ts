@@ -14,15 +14,14 @@ import {
   type SubjectCheck,
   type SubjectMemory,
 } from "../../core/subject.ts";
-import type { Draft } from "../commit/draft.ts";
-import type { AddedEvent } from "../commit/draft-events.ts";
+import type { AddedEvent, Draft } from "../commit/draft.ts";
 import { DETAILS } from "../details.ts";
 import type { MemoryQuery, NewJob, RouteMemory } from "../queue.ts";
 import type { RowOf } from "../schema/index.ts";
 import { addJob, supersede } from "./jobs.ts";
 
 /** A stored event on its way to one route. */
-export interface GateInput {
+interface GateInput {
   event: AddedEvent;
   job: NewJob;
   resemblance: Resemblance | undefined;
@@ -51,29 +50,29 @@ const INCOMPARABLE: DeadLetterCause = { reason: "invalid", detail: DETAILS.incom
 const DELETED_MARK = " deleted";
 
 /** Records a job, or why there is none. */
-export function applyGates(draft: Draft, arrival: GateInput): Fate {
-  const { event, job, resemblance, corrected } = arrival;
+export function applyGates(draft: Draft, input: GateInput): Fate {
+  const { event, job, resemblance, corrected } = input;
   if (corrected && !corrected.hadNoEffect) {
-    return recordVerdict(draft, arrival, "duplicate", DETAILS.duplicateId, corrected.id);
+    return recordVerdict(draft, input, "duplicate", DETAILS.duplicateId, corrected.id);
   }
   const holder = job.key ? keyHolder(draft, job.route, job.key.value, job.key) : undefined;
   const claim = holder && claimOnKey(holder, job.key?.replaces === true);
-  if (claim === "duplicate") return recordVerdict(draft, arrival, "duplicate", DETAILS.duplicateKey, holder?.id);
+  if (claim === "duplicate") return recordVerdict(draft, input, "duplicate", DETAILS.duplicateKey, holder?.id);
 
   const takesOverFrom = claim === "take-over" ? holder : undefined;
   const conflict = conflictOf(resemblance, { hasKey: job.key !== null, takesOverFrom });
-  const doubt = conflict ? DETAILS[conflict] : job.doubt;
-  const entry: Candidate = {
+  const conflictDetail = conflict ? DETAILS[conflict] : job.doubt;
+  const candidate: Candidate = {
     event,
     job,
     replaced: claim === "replace" ? holder : undefined,
     failed: [takesOverFrom, corrected].filter((earlier) => earlier !== undefined),
-    conflict: doubt === undefined ? undefined : { reason: "conflict", detail: doubt },
+    conflict: conflictDetail === undefined ? undefined : { reason: "conflict", detail: conflictDetail },
   };
-  if (job.subject) return applySubjectGates(draft, entry, job.subject);
-  if (job.defect !== null) return admitAsDeadLetter(draft, entry, { reason: "invalid", detail: job.defect });
-  if (entry.conflict && !entry.replaced) return admitAsDeadLetter(draft, entry, entry.conflict);
-  admit(draft, entry, job.delayMs === null ? null : draft.now + job.delayMs);
+  if (job.subject) return applySubjectGates(draft, candidate, job.subject);
+  if (job.defect !== null) return admitAsDeadLetter(draft, candidate, { reason: "invalid", detail: job.defect });
+  if (candidate.conflict && !candidate.replaced) return admitAsDeadLetter(draft, candidate, candidate.conflict);
+  admit(draft, candidate, job.delayMs === null ? null : draft.now + job.delayMs);
   return "queued";
 }
 
@@ -100,12 +99,12 @@ export function recall(draft: Draft, { route, subject, key }: MemoryQuery): Rout
   };
 }
 
-function applySubjectGates(draft: Draft, entry: Candidate, check: SubjectCheck): Fate {
-  const { job, replaced, failed, conflict } = entry;
+function applySubjectGates(draft: Draft, candidate: Candidate, check: SubjectCheck): Fate {
+  const { job, replaced, failed, conflict } = candidate;
   const { now } = draft;
   const row = draft.rows.get("subjects", job.route, check.subject);
   const before = readMemory(row);
-  if (isStale(check, before)) return recordVerdict(draft, entry, "filtered", DETAILS.stale);
+  if (isStale(check, before)) return recordVerdict(draft, candidate, "filtered", DETAILS.stale);
 
   const after = remember(check, before);
   const waitingSince = row?.waiting_since ?? null;
@@ -121,27 +120,27 @@ function applySubjectGates(draft: Draft, entry: Candidate, check: SubjectCheck):
     });
     return fate;
   };
-  if (job.filtered !== undefined) return save(recordVerdict(draft, entry, "filtered", job.filtered));
-  if (job.defect !== null) return save(admitAsDeadLetter(draft, entry, { reason: "invalid", detail: job.defect }));
-  if (isIncomparable(check, before)) return save(admitAsDeadLetter(draft, entry, INCOMPARABLE));
+  if (job.filtered !== undefined) return save(recordVerdict(draft, candidate, "filtered", job.filtered));
+  if (job.defect !== null) return save(admitAsDeadLetter(draft, candidate, { reason: "invalid", detail: job.defect }));
+  if (isIncomparable(check, before)) return save(admitAsDeadLetter(draft, candidate, INCOMPARABLE));
   // The last values of a job that failed never reached the target.
   if (failed.length === 0 && isUnchanged(check, before)) {
-    return save(recordVerdict(draft, entry, "filtered", DETAILS.unchanged));
+    return save(recordVerdict(draft, candidate, "filtered", DETAILS.unchanged));
   }
 
   // A job that takes an untried one's place is no further job.
   const debounced = mayDebounce(check, waitingSince, now) ? untriedJobOf(draft, row) : null;
-  const isFurther = debounced === null && !replaced;
-  if (isFurther && conflict) return save(admitAsDeadLetter(draft, entry, conflict));
-  if (isFurther && isLooping(check, before, now)) return save(admitAsDeadLetter(draft, entry, LOOP));
+  const isAdditional = debounced === null && !replaced;
+  if (isAdditional && conflict) return save(admitAsDeadLetter(draft, candidate, conflict));
+  if (isAdditional && isLooping(check, before, now)) return save(admitAsDeadLetter(draft, candidate, LOOP));
   if (debounced !== null && debounced !== replaced?.id) supersede(draft, debounced, DETAILS.debounced);
 
   const since = debounced === null ? now : (waitingSince ?? now);
   const quietAt = check.debounce ? Math.min(now + check.debounce.waitMs, since + check.debounce.maxWaitMs) : now;
   const dueAt = Math.max(quietAt, since + (job.delayMs ?? 0));
   const jobTimes = recentJobTimes(check, before, now);
-  if (check.loop && isFurther) jobTimes.push(now);
-  return save("queued", jobTimes, admit(draft, entry, dueAt > now ? dueAt : null), since);
+  if (check.loop && isAdditional) jobTimes.push(now);
+  return save("queued", jobTimes, admit(draft, candidate, dueAt > now ? dueAt : null), since);
 }
 
 /** Makes the job, and gives its id. With an ending, it starts as a dead letter. */
@@ -149,7 +148,7 @@ function admit(
   draft: Draft,
   { event, job, replaced, failed }: Candidate,
   dueAt: number | null,
-  ending?: DeadLetterCause,
+  deadLetter?: DeadLetterCause,
 ): number {
   if (replaced) supersede(draft, replaced.id, DETAILS.superseded);
   for (const { id, state } of failed) if (state === "dead-lettered") supersede(draft, id, DETAILS.takenOver);
@@ -164,17 +163,22 @@ function admit(
     priority,
     ttlMs,
     dueAt,
-    deadLetter: ending,
+    deadLetter,
   });
   event.jobs.push({ id, route });
   return id;
 }
 
-function admitAsDeadLetter(draft: Draft, entry: Candidate, ending: DeadLetterCause): Fate {
+function admitAsDeadLetter(draft: Draft, candidate: Candidate, deadLetter: DeadLetterCause): Fate {
   // An invalid job is reprocessed once its cause is fixed, and must then still be known for a possible repeat.
-  const doubt = ending.reason === "invalid" ? entry.conflict?.detail : undefined;
-  admit(draft, entry, null, doubt ? { ...ending, detail: `${ending.detail} ${doubt}` } : ending);
-  return ending.reason;
+  const conflictDetail = deadLetter.reason === "invalid" ? candidate.conflict?.detail : undefined;
+  admit(
+    draft,
+    candidate,
+    null,
+    conflictDetail ? { ...deadLetter, detail: `${deadLetter.detail} ${conflictDetail}` } : deadLetter,
+  );
+  return deadLetter.reason;
 }
 
 function recordVerdict(

@@ -6,13 +6,11 @@ import { accept, recogniseEvent } from "./accept.ts";
 import { claim } from "./claim.ts";
 import { carryOut, checkKeys } from "./decisions.ts";
 import { recall } from "./gates.ts";
-import { changeJobs, supersedeJobs } from "./jobs.ts";
-import { unblockLanes } from "./lanes.ts";
+import { changeJobs, supersedeJobs, unblockLanes } from "./jobs.ts";
 import { release, renew } from "./leases.ts";
 import { changeEffect } from "./ledger.ts";
 import { addDownload, addReplyLink, appendToJournal, noteInJournal, reserveSnapshots } from "./records.ts";
-import { extendLock, issueToken, lock, report, routeOfToken } from "./reports.ts";
-import { settle } from "./settle.ts";
+import { extendLock, issueToken, lock, report, routeOfToken, settle } from "./settle.ts";
 
 const RULES = {
   accept,
@@ -39,7 +37,7 @@ const RULES = {
   supersedeJobs,
 };
 
-export type CommandVerb = keyof typeof RULES;
+type CommandVerb = keyof typeof RULES;
 type CommandInput<Name extends CommandVerb> = Parameters<(typeof RULES)[Name]>[1];
 export type CommandOutput<Name extends CommandVerb> = ReturnType<(typeof RULES)[Name]>;
 

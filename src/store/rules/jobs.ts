@@ -1,9 +1,10 @@
-// How a job begins, and how it is changed or ended by anything but an attempt.
-import type { DeadLetterReason, JobState } from "../../core/job.ts";
+// How a job is made, superseded or changed by upkeep, and which job of a lane may run. On an ordered route, the jobs of
+// one subject form a lane, in which all but one are blocked.
+import { type DeadLetterReason, type JobState, LIVE_STATES } from "../../core/job.ts";
 import type { Draft } from "../commit/draft.ts";
-import type { JobRow } from "../commit/draft-jobs.ts";
+import type { DraftLane, JobRow } from "../commit/draft-jobs.ts";
 
-export interface JobPlan {
+interface JobPlan {
   eventSeq: number;
   route: string;
   /** Of the body that it delivers. */
@@ -20,18 +21,25 @@ export interface JobPlan {
   predecessor?: JobRow;
 }
 
+interface JobChange {
+  id: number;
+  /** Unless it is in this state, it stays as it is. */
+  from?: JobState;
+  to: Partial<JobRow>;
+}
+
 /** It takes its key, whoever had that. In a lane, it is blocked until the turn is passed to it. */
 export function addJob(draft: Draft, plan: JobPlan): JobRow {
   const { now } = draft;
-  const { route, key, lane, deadLetter: ending, predecessor } = plan;
+  const { route, key, lane, deadLetter, predecessor } = plan;
   const job: JobRow = {
     id: draft.nextJobId(),
     event_seq: plan.eventSeq,
     route,
-    state: ending ? "dead-lettered" : "queued",
-    reason: ending?.reason ?? null,
+    state: deadLetter ? "dead-lettered" : "queued",
+    reason: deadLetter?.reason ?? null,
     result: null,
-    detail: ending?.detail ?? null,
+    detail: deadLetter?.detail ?? null,
     key: key?.value ?? null,
     idempotency_key: plan.idempotencyKey,
     priority: plan.priority,
@@ -50,7 +58,7 @@ export function addJob(draft: Draft, plan: JobPlan): JobRow {
     wait: null,
     overtaken: predecessor?.overtaken ?? null,
     size: plan.size,
-    doubts: predecessor && predecessor.had_no_effect === 0 ? 1 : 0,
+    possible_effects: predecessor && predecessor.had_no_effect === 0 ? 1 : 0,
     had_no_effect: 0,
   };
   draft.jobs.add(job);
@@ -74,18 +82,6 @@ export function holdsItsKey({ rows }: Draft, { id, route, key }: JobRow): boolea
   return key !== null && rows.get("job_keys", route, key)?.job_id === id;
 }
 
-/** Where it stands in its lane. A reprocessed job stands where its dead letter did. */
-export function placeOf(job: Pick<JobRow, "id" | "place">): number {
-  return job.place ?? job.id;
-}
-
-export interface JobChange {
-  id: number;
-  /** Unless it is in this state, it stays as it is. */
-  from?: JobState;
-  to: Partial<JobRow>;
-}
-
 /** For upkeep, which finds its jobs by queries of its own. Counters and lanes follow. Says how many it changed. */
 export function changeJobs(draft: Draft, changes: JobChange[]): number {
   let count = 0;
@@ -101,4 +97,35 @@ export function changeJobs(draft: Draft, changes: JobChange[]): number {
 export function supersedeJobs(draft: Draft, { ids, detail }: { ids: number[]; detail: string }): null {
   for (const id of ids) supersede(draft, id, detail);
   return null;
+}
+
+/** Gives the turn to the right job in each lane that has changed. */
+export function unblockLanes(draft: Draft): void {
+  for (const lane of draft.jobs.takeChangedLanes()) unblockLane(draft, lane);
+  // Passing a turn calls for no further pass.
+  draft.jobs.takeChangedLanes();
+}
+
+/** Where it stands in its lane. A reprocessed job stands where its dead letter did. */
+function placeOf(job: Pick<JobRow, "id" | "place">): number {
+  return job.place ?? job.id;
+}
+
+/** If no job of the lane is unblocked, the first is. One that has not begun gives way to an earlier one that was reprocessed. */
+function unblockLane(draft: Draft, lane: DraftLane): void {
+  const isInLane = (job: JobRow) => job.route === lane.route && job.lane === lane.subject && holdsAPlace(job);
+  const jobs = draft.jobs.headOf(lane, isInLane).sort((a, b) => placeOf(a) - placeOf(b));
+  const active = jobs.find((job) => job.blocked === 0);
+  const next = jobs.find((job) => job.blocked === 1);
+  if (!next) return;
+  if (active) {
+    if (active.state !== "queued" || active.attempts > 0 || placeOf(active) < placeOf(next)) return;
+    draft.jobs.update(active, { blocked: 1 });
+  }
+  draft.jobs.update(next, { blocked: 0 });
+}
+
+/** A dead letter in doubt may have taken effect, so later jobs wait for the decision on it. Other dead letters let them by. */
+function holdsAPlace({ state, reason }: JobRow): boolean {
+  return LIVE_STATES.includes(state) || (state === "dead-lettered" && reason === "outcome-unknown");
 }

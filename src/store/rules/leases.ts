@@ -56,7 +56,7 @@ export function recoverLost(draft: Draft, request: ClaimRequest): { lost: JobRow
   const isClaimed = (job: JobRow) => request.routes.some(({ route }) => route === job.route);
   for (const [holder, until] of request.recover ? draft.leases : []) {
     if (holder === request.holder) continue;
-    if (until > draft.asked) {
+    if (until > draft.askedAt) {
       // A lease that ends so late shows that the clock was set back. Left so, it would last until that had caught up.
       if (until > latestEnd + request.leaseMs) draft.setLease(holder, latestEnd);
       nextAt = Math.min(nextAt, draft.leases.get(holder) ?? until);

@@ -1,12 +1,16 @@
-// How an attempt ends.
-import type { Outcome } from "../../core/job.ts";
-import type { NextStep } from "../../core/next-step.ts";
+// How an attempt ends: its worker settles it, or whoever has its token reports it (a flow that calls back, or a
+// consumer that holds a lock). A locked job is `waiting`, and is due when its lock runs out, so a lock outlasts the
+// node that gave it.
+import { LIVE_STATES, type Outcome } from "../../core/job.ts";
+import { type NextStep, NO_RETRY, nextStep } from "../../core/next-step.ts";
 import type { Draft } from "../commit/draft.ts";
 import type { JobRow } from "../commit/draft-jobs.ts";
-import type { Settlement, SettleResult } from "../queue.ts";
+import type { AttemptReport, AttemptToken, LockExtension, ReportResult, Settlement, SettleResult } from "../queue.ts";
 import type { RowOf } from "../schema/index.ts";
 import { attemptGivenBack, leasedJob } from "./leases.ts";
 import { withoutStart } from "./throttle.ts";
+
+const RECEIVED: Outcome = { kind: "pending", detail: "A consumer has received it, and holds its lock." };
 
 export function settle(draft: Draft, settlement: Settlement): SettleResult {
   const { outcome, next, deadlineInMs } = settlement;
@@ -21,8 +25,76 @@ export function settle(draft: Draft, settlement: Settlement): SettleResult {
   return "settled";
 }
 
+/** Says whether the lease is still good. */
+export function issueToken(draft: Draft, token: AttemptToken): boolean {
+  const job = leasedJob(draft, token);
+  if (job)
+    draft.rows.add("callbacks", { hash: token.hash, job_id: job.id, attempt: job.attempts, report_digest: null });
+  return job !== undefined;
+}
+
+/** Turns leases into locks. Gives the jobs whose lease was still good, and when the locks run out. */
+export function lock(draft: Draft, { tokens, lockMs }: { tokens: AttemptToken[]; lockMs: number }) {
+  const next: NextStep = { state: "waiting", wait: { for: "consumer" }, delayMs: lockMs };
+  const held: number[] = [];
+  for (const token of tokens) {
+    const job = leasedJob(draft, token);
+    if (!job || !issueToken(draft, token)) continue;
+    endAttempt(draft, job, RECEIVED, next);
+    held.push(job.id);
+  }
+  return { held, until: draft.now + lockMs };
+}
+
+/** The route of the token's job, unless that has ended. */
+export function routeOfToken(draft: Draft, hash: string): string | null {
+  const token = draft.rows.get("callbacks", hash);
+  return (token && draft.jobs.find(token.job_id)?.route) ?? null;
+}
+
+/** It never shortens a lock, and the job's deadline bounds it. */
+export function extendLock(draft: Draft, { hash, lockMs }: { hash: string; lockMs: number }): LockExtension {
+  const { now } = draft;
+  const token = draft.rows.get("callbacks", hash);
+  if (!token) return { result: "unknown" };
+  if (token.report_digest !== null) return { result: "used" };
+  const job = draft.jobs.find(token.job_id);
+  // A lock that has run out has no due time while a worker sees to it.
+  const dueAt = job?.due_at ?? now;
+  if (job?.state !== "waiting" || job.attempts !== token.attempt || dueAt <= now) return { result: "expired" };
+  const until = Math.max(dueAt, Math.min(now + lockMs, job.deadline_at ?? now));
+  if (until === dueAt && now + lockMs > until) return { result: "at-deadline" };
+  draft.jobs.update(job, { due_at: until });
+  return { result: "extended", jobId: job.id, until };
+}
+
+/** Also settles a job that is in doubt by now, or whose call has not been answered yet. */
+export function report(draft: Draft, { hash, digest, outcome, retry, jitter }: AttemptReport): ReportResult {
+  const token = draft.rows.get("callbacks", hash);
+  if (!token) return { result: "unknown" };
+  const { job_id: jobId, attempt } = token;
+  const job = draft.jobs.find(jobId);
+  const wasInDoubt = job?.state === "dead-lettered" && job.reason === "outcome-unknown";
+  // Only a person sends a dead letter out again.
+  const circumstances = {
+    attempt,
+    retry: wasInDoubt ? NO_RETRY : retry,
+    idempotent: false,
+    jitter,
+    untilDeadlineMs: 0,
+  };
+  const next = nextStep(outcome, circumstances);
+  if (token.report_digest !== null) {
+    return token.report_digest === digest ? { result: "repeated", jobId, next } : { result: "used" };
+  }
+  if (job?.attempts !== attempt || !(wasInDoubt || LIVE_STATES.includes(job.state))) return { result: "expired" };
+  endAttempt(draft, job, outcome, next);
+  draft.rows.put("callbacks", { ...token, report_digest: digest });
+  return { result: "settled", jobId, next, route: job.route, attempt, createdAt: job.created_at, wasInDoubt };
+}
+
 /** Records the outcome, and takes the job to its next step. It ends any lease: the caller has checked its right to. */
-export function endAttempt(draft: Draft, job: JobRow, outcome: Outcome, next: NextStep): JobRow {
+function endAttempt(draft: Draft, job: JobRow, outcome: Outcome, next: NextStep): JobRow {
   const { now } = draft;
   const changes: Partial<JobRow> = {
     state: next.state,
@@ -34,13 +106,13 @@ export function endAttempt(draft: Draft, job: JobRow, outcome: Outcome, next: Ne
     wait: next.state === "waiting" ? JSON.stringify(next.wait) : null,
     lease_token: null,
     holder: null,
-    doubts: job.doubts,
+    possible_effects: job.possible_effects,
   };
   if (next.state === "queued" && next.isFree && job.state === "processing") {
     if (outcome.isUnmade) draft.setThrottle(job.route, withoutStart(draft.throttle(job.route), job.updated_at));
     return draft.jobs.update(job, { ...changes, ...attemptGivenBack(job) });
   }
-  changes.doubts = job.doubts + recordAttempt(draft, job, outcome);
+  changes.possible_effects = job.possible_effects + recordAttempt(draft, job, outcome);
   return draft.jobs.update(job, changes);
 }
 

@@ -1,6 +1,6 @@
 // How many jobs a route may start now, going by its rate, its budget, its pause and its target's wish for quiet.
 import { DAY_MS } from "../../core/time-units.ts";
-import type { RouteThrottle } from "../commit/known.ts";
+import type { RouteThrottle } from "../commit/draft-jobs.ts";
 import { DETAILS } from "../details.ts";
 import { budgetDay, CATCH_UP_MS, PROBE_GAP_MS, type RouteLimits } from "../queue.ts";
 
@@ -35,7 +35,7 @@ export function afterStarts(before: RouteThrottle, limits: RouteLimits, started:
     after.budget_day = budgetDay(before.budget_day, now);
   }
   if (started > 0 && before.paused_at !== null) {
-    after.probe_at = now + Math.min(Math.max(now - before.paused_at, PROBE_GAP_MS.least), PROBE_GAP_MS.most);
+    after.probe_at = now + Math.min(Math.max(now - before.paused_at, PROBE_GAP_MS.min), PROBE_GAP_MS.max);
   }
   if (before.paused_at !== null || budgetLeft(after, limits, now) > 0) return after;
   return { ...after, paused_at: now, paused_by: "budget", pause_reason: DETAILS.budget };

@@ -3,15 +3,14 @@
 
 import type { Selectable } from "kysely";
 import { DELIVERY_TABLES } from "./deliveries.ts";
-import { EVENT_TABLES } from "./events.ts";
+import { EVENT_TABLES, SEARCH_TABLES } from "./events.ts";
 import { JOB_TABLES, type JOBS_VIEW } from "./jobs.ts";
 import { MONITORING_TABLES } from "./monitoring.ts";
 import { OPERATION_TABLES } from "./operations.ts";
-import { SEARCH_TABLES } from "./search.ts";
 import type { ColumnDefinition, TableDefinition } from "./table.ts";
 
 export { PAYLOAD_FATES, type PayloadRemoval } from "./events.ts";
-export { IN_LANE } from "./jobs.ts";
+export { JOB_SQL } from "./jobs.ts";
 export type { ColumnDefinition, TableDefinition } from "./table.ts";
 
 /** A change to a declaration that has been released makes a new format, and needs a migration to it. */

@@ -42,9 +42,22 @@ const jobIndexes = (table: string): Record<string, IndexDefinition> => ({
   [`${table}_by_event`]: { on: "event_seq" },
 });
 
-/** The jobs that hold a place in their lane. A query repeats this word for word to be given `jobs_in_lane`. */
-export const IN_LANE = `lane is not null
-  and (state in ('queued', 'processing', 'waiting') or state = 'dead-lettered' and reason = 'outcome-unknown')`;
+const HOLDS_A_PLACE =
+  "(state in ('queued', 'processing', 'waiting') or state = 'dead-lettered' and reason = 'outcome-unknown')";
+
+/** The expressions in the indexes of jobs. A planner uses such an index only for a query that repeats them exactly. */
+export const JOB_SQL = {
+  isReady: "state = 'queued' and due_at is null and blocked = 0",
+  isDelayed: "state = 'queued' and due_at is not null",
+  isDead: "state = 'dead-lettered'",
+  /** When a queued job is dead-lettered for its age. */
+  endsAt: "coalesce(deadline_at, expires_at)",
+  /** Orders the jobs of one lane. */
+  place: "coalesce(place, id)",
+  /** Whether the job would keep later jobs of its lane waiting. */
+  holdsAPlace: HOLDS_A_PLACE,
+  isInLane: `lane is not null and ${HOLDS_A_PLACE}`,
+};
 
 export const JOB_TABLES = {
   /** Exactly one row. A batch is written only if `revision` is still what the batch read. */
@@ -56,8 +69,8 @@ export const JOB_TABLES = {
       last_event: integer(),
       last_job: integer(),
       /** A node that keeps losing the race for a revision reserves the next write with these two. */
-      turn_of: nullable(text()),
-      turn_until: nullable(integer()),
+      reserved_by: nullable(text()),
+      reserved_until: nullable(integer()),
     },
     key: ["id"],
   },
@@ -87,21 +100,18 @@ export const JOB_TABLES = {
       /** Of the body that it delivers, in bytes. */
       size: integer(),
       /** Above 0 if an attempt, by this job or those that it was reprocessed from, may have had an effect. */
-      doubts: integer(),
+      possible_effects: integer(),
     },
     key: ["id"],
     indexes: {
       ...jobIndexes("open_jobs"),
-      jobs_ready: { on: "route, priority desc, id", where: "state = 'queued' and due_at is null and blocked = 0" },
+      jobs_ready: { on: "route, priority desc, id", where: JOB_SQL.isReady },
       jobs_waiting: { on: "route, due_at", where: "state = 'waiting'" },
-      jobs_due: { on: "route, due_at", where: "state = 'queued' and due_at is not null" },
-      jobs_ending: {
-        on: "route, coalesce(deadline_at, expires_at)",
-        where: "state = 'queued' and coalesce(deadline_at, expires_at) is not null",
-      },
+      jobs_due: { on: "route, due_at", where: JOB_SQL.isDelayed },
+      jobs_ending: { on: `route, ${JOB_SQL.endsAt}`, where: `state = 'queued' and ${JOB_SQL.endsAt} is not null` },
       jobs_by_lane: { on: "route, lane", where: "lane is not null" },
-      jobs_in_lane: { on: "route, lane, blocked, coalesce(place, id)", where: IN_LANE },
-      jobs_dead: { on: "route, reason, updated_at", where: "state = 'dead-lettered'" },
+      jobs_in_lane: { on: `route, lane, blocked, ${JOB_SQL.place}`, where: JOB_SQL.isInLane },
+      jobs_dead: { on: "route, reason, updated_at", where: JOB_SQL.isDead },
     },
     // Every change of state leaves a dead index entry in the way of claims.
     vacuumAfter: 10_000,
@@ -112,7 +122,7 @@ export const JOB_TABLES = {
     key: ["id"],
     indexes: {
       ...jobIndexes("ended_jobs"),
-      jobs_run_in_lane: { on: "route, lane, coalesce(place, id)", where: "lane is not null and state = 'completed'" },
+      jobs_run_in_lane: { on: `route, lane, ${JOB_SQL.place}`, where: "lane is not null and state = 'completed'" },
     },
   },
   /** An operator's correction, which the job delivers in place of its event's body. */

@@ -58,7 +58,7 @@ export const OPERATION_TABLES = {
     withoutRowid: true,
   },
   /** What is still to be carried out of a decision that is too large for one commit. `content` is JSON. */
-  decision_portions: {
+  decision_batches: {
     columns: { audit_id: integer(), number: integer(), content: text() },
     key: ["audit_id", "number"],
   },
@@ -85,7 +85,7 @@ export const OPERATION_TABLES = {
     columns: {
       kind: text<"source" | "route">(),
       name: text(),
-      standing: text<"configured" | "removed" | "moving" | "renamed">(),
+      status: text<"configured" | "removed" | "moving" | "renamed">(),
       renamed_to: nullable(text()),
       /** The rest of a `NameRecord`, as JSON. */
       content: text(),
@@ -95,9 +95,9 @@ export const OPERATION_TABLES = {
   /** Which node does a task that only one may do at a time. */
   duties: { columns: { name: text(), holder: text(), held_until: integer() }, key: ["name"] },
   /** What retention had to leave, and from when its period counts at the earliest. */
-  put_off: {
-    columns: { walk: text(), since: integer(), id: integer() },
-    key: ["walk", "since", "id"],
+  retention_deferrals: {
+    columns: { task: text(), since: integer(), id: integer() },
+    key: ["task", "since", "id"],
     withoutRowid: true,
   },
 } satisfies Record<string, TableDefinition>;

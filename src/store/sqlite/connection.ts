@@ -1,11 +1,23 @@
+import { open } from "node:fs/promises";
 import Database from "better-sqlite3";
-import { QueueCache } from "../commit/known.ts";
-import type { ReportMigration } from "../migrations/steps.ts";
+import { getOrMake } from "../../core/remembered.ts";
+import { Draft } from "../commit/draft.ts";
+import { QueueCache } from "../commit/draft-jobs.ts";
+import { columnsOf, onConflict, type TableChange } from "../commit/draft-rows.ts";
+import type { ReadRows, RowLookup } from "../commit/lookups.ts";
+import type { ReportMigration } from "../migrations.ts";
 import { storeUnavailable } from "../problems.ts";
-import type { CommandAnswer, StoreCommand } from "../rules/index.ts";
-import { prepareCommit } from "./commit.ts";
-import { copyOnline } from "./copy-online.ts";
+import { type CommandAnswer, decide, type StoreCommand } from "../rules/index.ts";
 import { openFile } from "./file.ts";
+
+/** Failures of the disk or the file, for which no command is to blame. */
+const UNAVAILABLE = /^SQLITE_(FULL|IOERR|NOMEM|CANTOPEN|READONLY|CORRUPT|NOTADB|BUSY)/;
+
+/** A statement opens each index of its table, which takes about as long as writing a row. */
+const ROWS_PER_STATEMENT = 16;
+
+/** A commit waits for one step at most. */
+const PAGES_PER_STEP = 100;
 
 export interface SqliteResult {
   rows: unknown[];
@@ -22,21 +34,20 @@ export interface SqliteConnection {
   close(): Promise<void>;
 }
 
-/** Failures of the disk or the file, for which no command is to blame. */
-const UNAVAILABLE = /^SQLITE_(FULL|IOERR|NOMEM|CANTOPEN|READONLY|CORRUPT|NOTADB|BUSY)/;
+type RowWriter = (rows: object[]) => void;
 
 /** Works on the calling thread, and blocks it for each commit. */
 export function connect(path: string, report?: ReportMigration): SqliteConnection {
   const db = openFile(path, report);
   const commitWith = prepareCommit(db);
-  let known = new QueueCache();
+  let cache = new QueueCache();
 
   function commit(commands: StoreCommand[], now: number): CommandAnswer[] {
-    const before = known;
+    const before = cache;
     // Unless it is surely committed, nothing is known afterwards.
-    known = new QueueCache();
+    cache = new QueueCache();
     const answers = commitWith(commands, now, before);
-    if (!db.inTransaction) known = before;
+    if (!db.inTransaction) cache = before;
     return answers;
   }
 
@@ -44,7 +55,7 @@ export function connect(path: string, report?: ReportMigration): SqliteConnectio
     // SQLite rolls back by itself when the disk fails, and would then refuse to do it again.
     if (sql === "rollback" && !db.inTransaction) return { rows: [], changes: 0 };
     const statement = db.prepare(sql);
-    if (!statement.readonly) known = new QueueCache();
+    if (!statement.readonly) cache = new QueueCache();
     if (statement.reader) return { rows: statement.all(parameters), changes: 0 };
     return { rows: [], changes: statement.run(parameters).changes };
   }
@@ -63,5 +74,83 @@ async function translatingErrors<Result>(work: () => Result | Promise<Result>): 
   } catch (error) {
     const isUnavailable = error instanceof Database.SqliteError && UNAVAILABLE.test(error.code);
     throw isUnavailable ? storeUnavailable(error.message) : error;
+  }
+}
+
+/** Load, decide, write. The rules run beside the file, so each lookup is answered as it is asked. */
+function prepareCommit(
+  db: Database.Database,
+): (commands: StoreCommand[], now: number, cache: QueueCache) => CommandAnswer[] {
+  const lookups = new Map<RowLookup, Database.Statement>();
+  const writers = new Map<string, RowWriter>();
+  const saveHead = db.prepare("update queue_head set last_event = ?, last_job = ?");
+
+  const read = ((lookup: RowLookup, ...key) =>
+    getOrMake(lookups, lookup, () => db.prepare(lookup.sql)).all(key)) as ReadRows;
+
+  const write = db.transaction((draft: Draft, commands: StoreCommand[]) => {
+    const answers = decide(draft, commands);
+    const { changes, lastEvent, lastJob } = draft.writes();
+    for (const change of changes) {
+      getOrMake(writers, `${change.action} ${change.table}`, () => prepareWriter(db, change))(change.rows);
+    }
+    if (changes.length > 0) saveHead.run(lastEvent, lastJob);
+    return answers;
+  });
+
+  return (commands, now, cache) => {
+    const draft = new Draft(read, cache, { now, askedAt: now });
+    const answers = write(draft, commands);
+    draft.committed();
+    return answers;
+  };
+}
+
+function prepareWriter(db: Database.Database, change: TableChange): RowWriter {
+  const columns = columnsOf(change);
+  const statements = new Map<number, Database.Statement>();
+  return (rows) => {
+    for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
+      const some = rows.slice(start, start + ROWS_PER_STATEMENT) as Record<string, unknown>[];
+      const values: unknown[] = [];
+      for (const row of some) for (const column of columns) values.push(row[column] ?? null);
+      const statement: Database.Statement = getOrMake(statements, some.length, () =>
+        db.prepare(textOf(change, some.length)),
+      );
+      statement.run(...values);
+    }
+  };
+}
+
+/** A failure ends the whole transaction, so `or fail` spares SQLite a journal with which to undo just the statement. */
+function textOf(change: TableChange, count: number): string {
+  const { table, action } = change;
+  const columns = columnsOf(change);
+  const rows = Array(count).fill(`(${columns.map(() => "?")})`);
+  return action === "delete"
+    ? `delete from ${table} where (${columns}) in (select * from (values ${rows}))`
+    : `insert or fail into ${table} (${columns}) values ${rows} ${onConflict(change)}`;
+}
+
+/** Copies the open database between its commits. SQLite carries what those change over into the copy. */
+async function copyOnline(db: Database.Database, file: string): Promise<void> {
+  const copy = await open(file, "wx", 0o600);
+  let isFlushing = false;
+  // The last step waits for the disk on the thread that commits. Flushing meanwhile leaves it little to wait for.
+  async function flush(): Promise<void> {
+    isFlushing = true;
+    // That last step reports a disk that fails.
+    await copy.datasync().catch(() => {});
+    isFlushing = false;
+  }
+  function progress(): number {
+    if (!isFlushing) void flush();
+    return PAGES_PER_STEP;
+  }
+  try {
+    // If its first step falls inside a transaction, the driver takes the database for empty and the copy for done.
+    while ((await db.backup(file, { progress })).totalPages === 0);
+  } finally {
+    await copy.close();
   }
 }

@@ -1,6 +1,13 @@
-import { existsSync, writeFileSync } from "node:fs";
+// The files in the data folder, and the free space on its disk.
+import { existsSync, statfsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Clock } from "../../core/clock.ts";
 import { Problem } from "../../core/problem.ts";
+import { writeSize } from "../../core/settings.ts";
+
+const movedMark = (dataFolder: string): string => join(dataFolder, "MOVED.txt");
+
+const CHECK_DISK_EVERY_MS = 250;
 
 export function databaseFile(dataFolder: string): string {
   return join(dataFolder, "onceflow.db");
@@ -10,8 +17,6 @@ export function databaseFile(dataFolder: string): string {
 export function backupFolder(dataFolder: string): string {
   return join(dataFolder, "backup-under-way");
 }
-
-const movedMark = (dataFolder: string): string => join(dataFolder, "MOVED.txt");
 
 /** Two live copies would each deliver the queued jobs, so the one that is left behind is closed to use. */
 export function markAsMoved(dataFolder: string): void {
@@ -26,4 +31,32 @@ export function refuseIfMoved(dataFolder: string): void {
     problem: `The data in ${dataFolder} was moved to PostgreSQL. Using this copy would run its queued jobs again.`,
     mend: `Start with --database. Only if no node has ever run on PostgreSQL, delete ${movedMark(dataFolder)} to go back.`,
   });
+}
+
+export function freeBytesIn(folder: string): number {
+  const { bavail, bsize } = statfsSync(folder);
+  return bavail * bsize;
+}
+
+/**
+ * Makes the check that throws a problem while the folder's disk is nearly full. Events are refused from then on,
+ * which leaves the last of the room for recording the outcomes of those already accepted.
+ */
+export function diskCheck(folder: string, minFreeBytes: number, clock: Clock): () => void {
+  let lookedAt = Number.NEGATIVE_INFINITY;
+  let freeBytes = 0;
+  return () => {
+    if (clock.elapsed() - lookedAt >= CHECK_DISK_EVERY_MS) {
+      freeBytes = freeBytesIn(folder);
+      lookedAt = clock.elapsed();
+    }
+    if (freeBytes >= minFreeBytes) return;
+    throw new Problem({
+      code: "disk-low",
+      status: 503,
+      retryAfterMs: 30_000,
+      problem: `The data folder's disk has less than ${writeSize(minFreeBytes)} free, so no events are taken.`,
+      mend: "Try again later. Its operator can make room, or lower limits.minFreeDisk.",
+    });
+  };
 }

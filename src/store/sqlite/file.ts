@@ -1,6 +1,6 @@
 import Database from "better-sqlite3";
 import { Problem } from "../../core/problem.ts";
-import { isOlderFormat, type ReportMigration, statementsFrom } from "../migrations/steps.ts";
+import { isOlderFormat, type ReportMigration, statementsFrom } from "../migrations.ts";
 import { newerFormat } from "../problems.ts";
 import { FORMAT } from "../schema/index.ts";
 

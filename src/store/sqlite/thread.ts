@@ -2,7 +2,7 @@
 
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { Problem, type ProblemDetails } from "../../core/problem.ts";
-import type { MigrationProgress } from "../migrations/steps.ts";
+import type { MigrationProgress } from "../migrations.ts";
 import { connect, type SqliteConnection } from "./connection.ts";
 import { type PackedCommands, unpack } from "./packed-commands.ts";
 

@@ -1,10 +1,12 @@
 import { sql as raw } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import { ownerOfAttempt } from "../../core/effect.ts";
+import { inBatches } from "../batches.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { bySubject, SearchIndex } from "../history/search-index.ts";
-import { type EventUsage, readEventUsage, removePayloads } from "./payloads.ts";
-import { BATCH } from "./retention/walk.ts";
+import { writeAuditEntry } from "../history/audit.ts";
+import { bySubject, SearchIndex } from "../history/search.ts";
+import { type EventUsage, readEventUsage, removePayloads } from "./removal.ts";
+import { BATCH } from "./retention.ts";
 
 /** What is stored of one subject. */
 export interface Holdings {
@@ -42,7 +44,7 @@ export class Erasures {
     const routes = new Set<string>();
     const all = await eventsOf(this.#engine, subject, source);
     const taken = all.filter((seq) => seen?.has(seq) ?? true);
-    for (const seqs of batches(taken)) {
+    for (const seqs of inBatches(taken, BATCH)) {
       const found = await readEventUsage(sql, seqs);
       const verdicts = await sql.selectFrom("verdicts").select("route").where("event_seq", "in", seqs).execute();
       for (const { route } of [...verdicts, ...found.flatMap(({ jobs }) => jobs)]) routes.add(route);
@@ -65,23 +67,14 @@ export class Erasures {
   }
 
   /** It takes many transactions, so the audit entry comes first. Says whether the bytes have left the files too. */
-  async erase(holdings: Holdings, deed: Omit<Deed, "action">): Promise<{ auditId: number; isScrubbed: boolean }> {
-    const { subject, erasable, needed, remembering, effectIds } = holdings;
-    const entry = {
-      ...deed,
-      selection: JSON.stringify(deed.selection),
-      count: erasable.length,
-      skipped: needed.length,
-    };
-    const { id: auditId } = await this.#engine.transact((sql, now) =>
-      sql
-        .insertInto("audit")
-        .values({ ...entry, at: now, action: "erase", request_digest: "" })
-        .returning("id")
-        .executeTakeFirstOrThrow(),
+  async erase(data: Holdings, audit: Omit<Deed, "action">): Promise<{ auditId: number; isScrubbed: boolean }> {
+    const { subject, erasable, needed, remembering, effectIds } = data;
+    const counts = { count: erasable.length, skipped: needed.length };
+    const auditId = await this.#engine.transact((sql, now) =>
+      writeAuditEntry(sql, now, { ...audit, action: "erase" }, counts),
     );
-    for (const events of batches(erasable)) await removePayloads(this.#engine, events, "erased");
-    for (const ids of batches(effectIds)) {
+    for (const events of inBatches(erasable, BATCH)) await removePayloads(this.#engine, events, "erased");
+    for (const ids of inBatches(effectIds, BATCH)) {
       await this.#engine.transact((sql) =>
         sql.updateTable("effects").set({ result: null }).where("id", "in", ids).execute(),
       );
@@ -99,10 +92,8 @@ export class Erasures {
   }
 }
 
-const isResolved = (event: EventUsage): boolean => !event.isNeeded;
-
-function* batches<Item>(items: Item[]): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += BATCH) yield items.slice(start, start + BATCH);
+function isResolved(event: EventUsage): boolean {
+  return !event.isNeeded;
 }
 
 /** With their duplicates, whose own subject may read differently. */
@@ -128,7 +119,7 @@ async function effectsOf(sql: Sql, events: EventUsage[]): Promise<number[]> {
     .execute();
 
   const ids: number[] = [];
-  for (const some of batches(attempts)) {
+  for (const some of inBatches(attempts, BATCH)) {
     const owners = some.flatMap(({ id, number, run_id }) => [ownerOfAttempt(id, number), ...(run_id ? [run_id] : [])]);
     const keys = some.flatMap(({ key, idempotency_key }) => [idempotency_key, ...(key === null ? [] : [key])]);
     const claims = sql

@@ -2,13 +2,13 @@ import { Backups } from "../backup/backups.ts";
 import type { Engine } from "../engine.ts";
 import { Erasures } from "./erasures.ts";
 import { Restores } from "./restores.ts";
-import { Retention } from "./retention/retention.ts";
+import { Retention } from "./retention.ts";
 
-export { diskCheck, freeBytesIn } from "../sqlite/disk.ts";
+export { diskCheck, freeBytesIn } from "../sqlite/data-folder.ts";
 export type { Holdings } from "./erasures.ts";
 export { isRestorePause } from "./restores.ts";
-export type { SubjectPlace } from "./retention/memories.ts";
-export { BATCH, type Period } from "./retention/walk.ts";
+export type { SubjectPlace } from "./retention.ts";
+export { BATCH, type Period } from "./retention.ts";
 
 /** Removes what is old or must be erased, and makes and marks backups. */
 export type UpkeepStore = ReturnType<typeof createUpkeepStore>;

@@ -1,6 +1,8 @@
 import type { PauseCause } from "../../core/job.ts";
+import { readRoute, saveRoute } from "../control/pauses.ts";
 import type { Engine, Sql } from "../engine.ts";
-import { raiseMark } from "../monitoring/marks.ts";
+import { writeAuditEntry } from "../history/audit.ts";
+import { raiseMark } from "../marks.ts";
 
 /** Its value is the id of the latest restore's audit entry. */
 const RESTORE_MARK = "restore";
@@ -9,12 +11,6 @@ const RESTORED = "The data was restored from";
 /** A restore pauses routes in an operator's name, since only an operator may resume them. */
 export function isRestorePause({ by, reason }: { by: PauseCause; reason: string }): boolean {
   return by === "operator" && reason.startsWith(RESTORED);
-}
-
-export interface Restore {
-  actor: string;
-  /** When the backup was taken, if that is known. */
-  takenAt: number | undefined;
 }
 
 /** Restored data knows nothing of the work done since its backup, so no job may start until an operator says so. */
@@ -32,7 +28,7 @@ export class Restores {
   }
 
   /** Pauses every route that the data knows of, and names them. */
-  async mark({ actor, takenAt }: Restore): Promise<string[]> {
+  async mark({ actor, takenAt }: { actor: string; takenAt: number | undefined }): Promise<string[]> {
     const known = await this.#engine.sql
       .selectFrom("routes")
       .select("name")
@@ -43,12 +39,7 @@ export class Restores {
     const reason = `${RESTORED} ${origin}. Jobs that ran after it would run again: check the target, then resume.`;
 
     await this.#engine.changeQueue(routes, async (sql, now) => {
-      const entry = { at: now, actor, reason, selection: "{}", count: 1, skipped: 0, request_digest: "" };
-      const { id } = await sql
-        .insertInto("audit")
-        .values({ ...entry, action: "restore" })
-        .returning("id")
-        .executeTakeFirstOrThrow();
+      const id = await writeAuditEntry(sql, now, { actor, action: "restore", reason, selection: {} });
       await raiseMark(sql, RESTORE_MARK, id);
       // Dated back, since a pause stops deadlines, and they are not to have run while the backup lay on a shelf.
       for (const route of routes) await pause(sql, route, reason, Math.min(takenAt ?? now, now));
@@ -85,17 +76,12 @@ async function restoreAwaitingResume(sql: Sql): Promise<{ reason: string } | und
 }
 
 async function pause(sql: Sql, name: string, reason: string, since: number): Promise<void> {
-  const before = await sql.selectFrom("routes").selectAll().where("name", "=", name).executeTakeFirst();
+  const before = await readRoute(sql, name);
   const earlier = before?.paused_by === "operator" && before.pause_reason !== reason ? before.pause_reason : null;
-  const changes = {
+  await saveRoute(sql, name, {
     paused_at: before?.paused_at ?? since,
     paused_by: "operator",
     pause_reason: earlier ? `${reason} It was paused already: ${earlier}` : reason,
     probe_at: null,
-  } as const;
-  await sql
-    .insertInto("routes")
-    .values({ name, ...changes })
-    .onConflict((conflict) => conflict.column("name").doUpdateSet(changes))
-    .execute();
+  });
 }

@@ -1,12 +1,23 @@
+// The files that sources have taken, and the list of snapshots (stored copies of files) that are to be removed.
+
 import { type Expression, type InferResult, sql as raw, type SqlBool } from "kysely";
 import type { EventFile } from "../../core/file.ts";
 import { FILE_NOTES, type FileEnding, type StoredRow } from "../../core/watch.ts";
-import type { Sql } from "../engine.ts";
-import { afterCursor, type Page, type PageRequest, toPage } from "../history/page.ts";
+import type { Engine, Sql } from "../engine.ts";
+import { type Page, type PageRequest, readPage } from "../paging.ts";
+import type { RunCommand } from "../rules/index.ts";
+import { readNote, selectNotes, UNSPLIT } from "./notes.ts";
 
-/** The type of event that stands for the rows of a file which cannot be split. The file is listed itself. */
-export const UNSPLIT = "file.unsplit";
 const ROWS_PER_READ = 250;
+
+/** For a query of jobs. One that was requeued or superseded is spoken for by the job in its place. */
+export const MAY_HAVE_EFFECT = raw<SqlBool>`state || '' not in ('requeued', 'superseded') and had_no_effect = 0`;
+
+/** An empty snapshot, by which a storage is known to be the one that has been in use. */
+export const PROBE = "probe";
+export const PROBE_MARK = "snapshots/probed";
+
+const HOLD_DUTY = "hold-snapshots/";
 
 export interface FileRecord {
   seq: number;
@@ -41,13 +52,8 @@ export class FileRecords {
       .where(raw`coalesce(type, '')`, "<>", UNSPLIT);
     // As an expression, it keeps a planner to the index of files, and off the source's rows.
     if (source !== undefined) query = query.where(raw`source || ''`, "=", source);
-    const rows = await query
-      .where("seq", ...afterCursor(page))
-      .orderBy("seq", page.order)
-      .limit(page.limit + 1)
-      .execute();
-    const files = rows.map((row) => ({ ...row, file: JSON.parse(row.file) }));
-    return toPage(files, page, ({ seq }) => seq);
+    const { items, next } = await readPage(query, "seq", page, ({ seq }) => seq);
+    return { items: items.map((row) => ({ ...row, file: JSON.parse(row.file) })), next };
   }
 
   async of(seq: number): Promise<EventFile | null> {
@@ -57,24 +63,18 @@ export class FileRecords {
 
   /** Whether its source still follows it. */
   async isFollowed({ source, eventId }: FileRecord): Promise<boolean> {
-    const notes = this.#sql.selectFrom("notes").select("key");
-    return (await notes.where((row) => row.and({ source, kind: FILE_NOTES.work, key: eventId })).execute()).length > 0;
+    return (await readNote(this.#sql, source, FILE_NOTES.work, eventId)) !== undefined;
   }
 
   /** Undefined until its source has ended it. */
   async endingOf({ source, eventId, file }: FileRecord): Promise<FileEnding | undefined> {
-    const key = file.snapshot?.id ?? eventId;
-    const notes = this.#sql.selectFrom("notes").select("value");
-    const note = await notes.where((row) => row.and({ source, kind: FILE_NOTES.ending, key })).executeTakeFirst();
-    return note && JSON.parse(note.value);
+    const note = await readNote(this.#sql, source, FILE_NOTES.ending, file.snapshot?.id ?? eventId);
+    return note && JSON.parse(note);
   }
 
   /** The files that wait or are ignored, by path. A position is a place in the list. */
   async untaken<File>(source: string, kind: "waiting" | "ignored", { limit, order, after = 0 }: PageRequest) {
-    const rows = await this.#sql
-      .selectFrom("notes")
-      .select("value")
-      .where((row) => row.and({ source, kind: FILE_NOTES[kind] }))
+    const rows = await selectNotes(this.#sql, source, FILE_NOTES[kind])
       .orderBy("key", order)
       .limit(limit + 1)
       .offset(after)
@@ -134,23 +134,8 @@ export class FileRecords {
   }
 }
 
-/** For a query of jobs. One that was requeued or superseded is spoken for by the job in its place. */
-export const MAY_HAVE_EFFECT = raw<SqlBool>`state || '' not in ('requeued', 'superseded') and had_no_effect = 0`;
-
 export function snapshotIdOf(file: string | null): string | undefined {
   return file === null ? undefined : (JSON.parse(file) as EventFile).snapshot?.id;
-}
-
-/** For events that are about to lose their files. */
-export async function removeEndings(sql: Sql, events: { source: string; event_id: string; file: string | null }[]) {
-  if (events.length === 0) return;
-  const keys = events.map(({ event_id, file }) => snapshotIdOf(file) ?? event_id);
-  await sql
-    .deleteFrom("notes")
-    .where("source", "in", [...new Set(events.map(({ source }) => source))])
-    .where("kind", "=", FILE_NOTES.ending)
-    .where("key", "in", keys)
-    .execute();
 }
 
 /** The ids of the snapshots that these sources are still reading rows from. */
@@ -165,4 +150,79 @@ export async function snapshotsBeingSplit(sql: Sql, sources: string[]): Promise<
     .execute();
   const works: { split?: { file: EventFile } }[] = notes.map(({ value }) => JSON.parse(value));
   return new Set(works.flatMap(({ split }) => split?.file.snapshot?.id ?? []));
+}
+
+/** The list of snapshots to remove. One is put on it before its first byte is written, so a crash leaves no orphan. */
+export class LooseSnapshots {
+  readonly #engine: Engine;
+  readonly #run: RunCommand;
+
+  constructor(engine: Engine, run: RunCommand) {
+    this.#engine = engine;
+    this.#run = run;
+  }
+
+  async reserve(source: string, ids: string[], forMs: number): Promise<void> {
+    await this.#run("reserveSnapshots", { source, ids, forMs });
+  }
+
+  async due(now: number, limit: number): Promise<string[]> {
+    const due = this.#engine.sql.selectFrom("loose_snapshots").select("id").where("due_at", "<=", now);
+    return (await due.orderBy("due_at").limit(limit).execute()).map(({ id }) => id);
+  }
+
+  /** For those that have been removed from their storage. */
+  async forget(ids: string[]): Promise<void> {
+    await this.#engine.transact((sql) => sql.deleteFrom("loose_snapshots").where("id", "in", ids).execute());
+  }
+
+  /** Asks every node to remove none for this long, whatever is due. */
+  async hold(holder: string, forMs: number): Promise<void> {
+    await this.#engine.transact((sql, now) =>
+      sql
+        .insertInto("duties")
+        .values({ name: HOLD_DUTY + holder, holder, held_until: now + forMs })
+        .onConflict((conflict) => conflict.column("name").doUpdateSet({ held_until: now + forMs }))
+        .execute(),
+    );
+  }
+
+  async release(holder: string): Promise<void> {
+    const name = HOLD_DUTY + holder;
+    await this.#engine.transact((sql) => sql.deleteFrom("duties").where("name", "=", name).execute());
+  }
+
+  async areHeld(now: number): Promise<boolean> {
+    const holds = this.#engine.sql.selectFrom("duties").select("name").where("name", "like", `${HOLD_DUTY}%`);
+    return (await holds.where("held_until", ">", now).execute()).length > 0;
+  }
+}
+
+/** Puts the snapshots of these events on the list. The same transaction has to clear their files, or remove them. */
+export async function releaseSnapshots(sql: Sql, seqs: number[], now: number): Promise<void> {
+  const withFile = sql
+    .selectFrom("events")
+    .select(["source", "event_id", "file"])
+    .where(raw`file || ''`, "is not", null);
+  const events = await withFile.where("seq", "in", seqs).execute();
+  await removeEndings(sql, events);
+  const loose = events.flatMap(({ source, file }) => {
+    const id = snapshotIdOf(file);
+    return id === undefined ? [] : [{ id, source, due_at: now }];
+  });
+  if (loose.length === 0) return;
+  const insert = sql.insertInto("loose_snapshots").values(loose);
+  await insert.onConflict((conflict) => conflict.doNothing()).execute();
+}
+
+/** For events that are about to lose their files. */
+async function removeEndings(sql: Sql, events: { source: string; event_id: string; file: string | null }[]) {
+  if (events.length === 0) return;
+  const keys = events.map(({ event_id, file }) => snapshotIdOf(file) ?? event_id);
+  await sql
+    .deleteFrom("notes")
+    .where("source", "in", [...new Set(events.map(({ source }) => source))])
+    .where("kind", "=", FILE_NOTES.ending)
+    .where("key", "in", keys)
+    .execute();
 }

@@ -1,12 +1,11 @@
 import type { Engine } from "../engine.ts";
 import type { RunCommand } from "../rules/index.ts";
-import { FileRecords } from "./files.ts";
-import { LooseSnapshots } from "./loose-snapshots.ts";
-import { WatchRecords } from "./watches.ts";
+import { FileRecords, LooseSnapshots } from "./files.ts";
+import { WatchRecords } from "./sources.ts";
 
 export type { FileRecord, SplitFailures } from "./files.ts";
-export { type LooseSnapshots, PROBE, PROBE_MARK } from "./loose-snapshots.ts";
-export { STATUS_NOTE } from "./watches.ts";
+export { type LooseSnapshots, PROBE, PROBE_MARK } from "./files.ts";
+export { STATUS_NOTE } from "./sources.ts";
 
 /** What sources that poll or watch files keep from one turn to the next. */
 export type WatchingStore = ReturnType<typeof createWatchingStore>;

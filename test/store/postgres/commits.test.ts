@@ -164,7 +164,8 @@ describe.skipIf(!hasPostgres)("commits on PostgreSQL", () => {
       if (kind !== "write" || changes.length === 10) return;
       const hasTurn = trips.includes("turn");
       // The turn is made to last, so that it cannot run out on a slow machine.
-      if (hasTurn) await query(postgresUrl, `update ${address.schema}.queue_head set turn_until = turn_until + 60000`);
+      if (hasTurn)
+        await query(postgresUrl, `update ${address.schema}.queue_head set reserved_until = reserved_until + 60000`);
       changes.push(store.control.pauses.hold("other", 1));
       // Without a turn, a transaction that began first has ended by the time that these have.
       await Promise.race([changes.at(-1), ...(hasTurn ? [severalTransactions(store)] : [])]);
@@ -183,8 +184,8 @@ describe.skipIf(!hasPostgres)("commits on PostgreSQL", () => {
     });
 
     expect(trips).toContain("turn");
-    expect(await query(postgresUrl, `select turn_until from ${address.schema}.queue_head`)).toEqual([
-      { turn_until: null },
+    expect(await query(postgresUrl, `select reserved_until from ${address.schema}.queue_head`)).toEqual([
+      { reserved_until: null },
     ]);
   });
 

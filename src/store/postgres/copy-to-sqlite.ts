@@ -1,18 +1,18 @@
 import { sql as raw } from "kysely";
 import { systemClock } from "../../core/clock.ts";
+import {
+  type AnyRow,
+  comparePrimaryKey,
+  findColumn,
+  MAX_PER_STATEMENT,
+  primaryKeyOf,
+  TABLES,
+} from "../backup/copied-tables.ts";
+import { inBatchesBySize } from "../batches.ts";
 import type { Sql } from "../engine.ts";
 import type { TableName } from "../schema/index.ts";
 import { sqliteEngine } from "../sqlite/engine.ts";
-import { ThreadConnection } from "../sqlite/thread-connection.ts";
-import {
-  type AnyRow,
-  BYTES_PER_STATEMENT,
-  comparePrimaryKey,
-  findColumn,
-  primaryKeyOf,
-  ROWS_PER_STATEMENT,
-  TABLES,
-} from "./copied-tables.ts";
+import { ThreadConnection } from "../sqlite/open.ts";
 
 /** Writes what PostgreSQL holds at one moment into a new SQLite file. It takes no lock that a commit would wait for. */
 export async function copyToSqlite(postgres: Sql, file: string): Promise<void> {
@@ -38,7 +38,7 @@ export async function copyToSqlite(postgres: Sql, file: string): Promise<void> {
 }
 
 async function* readInBatches(sql: Sql, table: TableName): AsyncGenerator<AnyRow[]> {
-  const all = sql.selectFrom(table).orderBy(primaryKeyOf(table)).limit(ROWS_PER_STATEMENT);
+  const all = sql.selectFrom(table).orderBy(primaryKeyOf(table)).limit(MAX_PER_STATEMENT.items);
   const large = findColumn(table, "isLarge");
   for (let rest = all; ; ) {
     const sizes =
@@ -51,10 +51,6 @@ async function* readInBatches(sql: Sql, table: TableName): AsyncGenerator<AnyRow
 }
 
 function countThatFits(sizes: { bytes: number | null }[]): number {
-  let total = 0;
-  for (const [index, { bytes }] of sizes.entries()) {
-    total += bytes ?? 0;
-    if (total >= BYTES_PER_STATEMENT) return index + 1;
-  }
-  return sizes.length;
+  const [first = []] = inBatchesBySize(sizes, MAX_PER_STATEMENT, ({ bytes }) => bytes ?? 0);
+  return first.length;
 }

@@ -1,10 +1,14 @@
-// What has come of the events that a note awaits. A repeat stands or falls with the job that it repeats.
+// Queries of the notes that sources keep. A note can await a range of events, and its source then learns what became
+// of them. For an event that repeats an earlier one, the earlier event's job counts.
+
 import { type Expression, sql as raw, type SqlBool } from "kysely";
 import type { EventFile } from "../../core/file.ts";
 import { LIVE_STATES } from "../../core/job.ts";
 import type { Results } from "../../core/watch.ts";
 import type { Sql } from "../engine.ts";
-import { UNSPLIT } from "./files.ts";
+
+/** The type of event that stands for the rows of a file which cannot be split. The file is listed itself. */
+export const UNSPLIT = "file.unsplit";
 
 // As expressions, the states keep a planner to the range of events.
 const IS_LIVE = raw<SqlBool>`jobs.state || '' in (${raw.join(LIVE_STATES)})`;
@@ -15,6 +19,18 @@ const HAS_FAILED = raw<SqlBool>`(jobs.state || '' in ('dead-lettered', 'discarde
 const HOLDS_CONTENT = raw<SqlBool>`jobs.state || '' = 'dead-lettered' and events.duplicate_of is null
   and coalesce(events.type, '') <> ${UNSPLIT}`;
 const IS_OWN = raw<SqlBool>`jobs.event_seq = events.seq`;
+
+export function selectNotes(sql: Sql, source: string, kind: string) {
+  return sql
+    .selectFrom("notes")
+    .select("value")
+    .where((row) => row.and({ source, kind }));
+}
+
+/** The note's value, as JSON. */
+export async function readNote(sql: Sql, source: string, kind: string, key: string): Promise<string | undefined> {
+  return (await selectNotes(sql, source, kind).where("key", "=", key).executeTakeFirst())?.value;
+}
 
 /** For a query of notes: not null while one of the jobs is live. */
 export function liveJob(sql: Sql, source: string) {

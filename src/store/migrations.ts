@@ -1,9 +1,13 @@
-// The migration from format 1. It makes its new tables from the declarations, so it always leads to the current format.
+// The statements that bring a store, empty or of format 1, to the current format. Each database runs them in one
+// transaction. New tables are made from the declarations in `schema/`.
+import { addColumn, createIndexes, createJobsView, createSchema, createTable, type SqlDialect } from "./schema/ddl.ts";
+import { indexedMark, indexRows, SEARCHED_TABLES } from "./schema/events.ts";
+import { FORMAT, type TableName } from "./schema/index.ts";
 
-import { addColumn, createIndexes, createJobsView, createTable, type SqlDialect } from "../schema/ddl.ts";
-import type { TableName } from "../schema/index.ts";
-import { indexedMark, indexRows, SEARCHED_TABLES } from "../schema/search.ts";
-import { CONVERT_COLUMNS, DROP_RULES, LOCK_TABLES, TAKE_OVER_SEQUENCES } from "./postgres-format-1.ts";
+export const WAITING_FOR_MIGRATION: MigrationProgress = { task: "waiting for the node that is migrating it" };
+
+/** An empty store has format 0. */
+export const isOlderFormat = (format: number): boolean => format > 0 && format < FORMAT;
 
 const NEW_TABLES: TableName[] = [
   "queue_head",
@@ -11,7 +15,8 @@ const NEW_TABLES: TableName[] = [
   "open_jobs",
   "ended_jobs",
   "corrections",
-  "decision_portions",
+  "decision_batches",
+  "retention_deferrals",
   "names",
   "previews",
   "search_index",
@@ -48,7 +53,7 @@ const KEPT_COLUMNS = `id, event_seq, route, state, reason, detail, key, idempote
 
 const COPY_OPEN_JOBS = `
 insert into open_jobs (${KEPT_COLUMNS}, expires_at, deadline_at, blocked, wait, lease_token,
-  overtaken, holder, due_at, size, doubts, had_no_effect)
+  overtaken, holder, due_at, size, possible_effects, had_no_effect)
 select ${KEPT_COLUMNS}, expires_at, deadline_at, blocked, wait, lease_token,
   (select overtaken from jobs as first where first.id = coalesce(jobs.place, jobs.id)),
   case when lease_token is not null then ${HOLDER} end,
@@ -68,6 +73,12 @@ select ${KEPT_COLUMNS}, result, ${HAD_NO_EFFECT} from jobs where not ${IS_OPEN}`
 const COPY_CORRECTIONS = `
 insert into corrections (job_id, body) select id, corrected_body from jobs where corrected_body is not null`;
 
+/** Format 1 has these rows in a table with another name. */
+const MOVE_DEFERRALS = [
+  "insert into retention_deferrals (task, since, id) select walk, since, id from put_off",
+  "drop table put_off",
+];
+
 const FILL_HEAD = `
 insert into queue_head (id, revision, last_event, last_job)
 values (1, 0, (select coalesce(max(seq), 0) from events), (select coalesce(max(id), 0) from jobs))`;
@@ -80,8 +91,84 @@ const FILL_SEARCH_INDEX = SEARCHED_TABLES.flatMap((table) => {
   ];
 });
 
+const FORMAT_1_TABLES = `events, verdicts, jobs, subjects, callbacks, replies, reply_links, subscribers, effects, effect_history,
+  attempts, job_keys, lingering_keys, put_off, job_counts, routes, duties, audit, audit_jobs, tokens, source_tallies,
+  route_tallies, marks, alerts, notices, concerns, sessions, downloads, notes, hints, loose_snapshots, journal_entries,
+  journal_notes`;
+
+/**
+ * Waits for the writes that a node of format 1 has under way, so that all it has acknowledged is copied. Such a node
+ * takes its tables in another order. If the server ends this side of a deadlock, the locks are asked for again.
+ */
+const LOCK_TABLES = `
+do $$ begin
+  loop
+    begin
+      lock table ${FORMAT_1_TABLES};
+      return;
+    exception when deadlock_detected then null;
+    end;
+  end loop;
+end $$`;
+
+/** A node of format 1 begins each transaction with `begin_write`, so without that it can store and claim nothing. */
+const DROP_RULES = `
+drop trigger pass_turn on jobs;
+drop trigger count_new_jobs on jobs;
+drop trigger count_changed_jobs on jobs;
+drop function pass_turn, count_jobs, begin_write, announce, commit_batch, accept, save_progress, add_job,
+  add_for_subject, insert_job, supersede, is_untried, settle, renew, claim_route, sweep, recover_lost, follow_up,
+  start_ready, first_start_at, counted_day, budget_left, opens_at, allowance, after_starts`;
+
+/** Makes each integer a bigint, and each text compare as bytes. Naming a column that is so already would rebuild its indexes. */
+const CONVERT_COLUMNS = `
+do $$
+declare
+  statement text;
+begin
+  for statement in
+    select format('alter table %s %s', attrelid::regclass, string_agg(format('alter %I type %s', attname,
+      case atttypid when 'text'::regtype then 'text collate "C"' else 'bigint' end), ', '))
+    from pg_attribute
+    where attrelid = any ('{${FORMAT_1_TABLES}}'::regclass[]) and attrelid <> 'jobs'::regclass and attnum > 0
+      and (atttypid = 'integer'::regtype or atttypid = 'text'::regtype and attcollation <> '"C"'::regcollation)
+    group by attrelid
+  loop
+    execute statement;
+  end loop;
+end $$`;
+
+/** The sequences may be ahead of the rows, and no number is to be given twice. That of jobs goes with its table. */
+const TAKE_OVER_SEQUENCES = `
+update queue_head set
+  last_event = greatest(last_event, (select last_value from events_seq_seq where is_called)),
+  last_job = greatest(last_job, (select last_value from jobs_id_seq where is_called));
+alter table events alter seq drop identity`;
+
+export interface MigrationProgress {
+  /** What has just begun, such as "copying ended jobs". */
+  task: string;
+  /** Which of how many steps that is, from 1. A node that waits for another has neither. */
+  step?: number;
+  steps?: number;
+}
+
+export type ReportMigration = (progress: MigrationProgress) => void;
+
+/** Reports each step of a migration as its first statement is taken. Making an empty store is not reported. */
+export function* statementsFrom(format: number, dialect: SqlDialect, report?: ReportMigration): Generator<string> {
+  if (format === 0) yield createSchema(dialect).join(";\n");
+  if (!isOlderFormat(format)) return;
+
+  const steps = Object.entries(fromFormat1(dialect));
+  for (const [index, [task, statements]] of steps.entries()) {
+    report?.({ task, step: index + 1, steps: steps.length });
+    yield* statements;
+  }
+}
+
 /** The statements of each step, in order, by what the step does. */
-export function fromFormat1(dialect: SqlDialect): Record<string, string[]> {
+function fromFormat1(dialect: SqlDialect): Record<string, string[]> {
   const onPostgres = (...statements: string[]) => (dialect === "postgres" ? statements : []);
   return {
     "preparing the tables": [
@@ -94,6 +181,7 @@ export function fromFormat1(dialect: SqlDialect): Record<string, string[]> {
       addColumn(dialect, "events", "by_content"),
       addColumn(dialect, "attempts", "is_partial"),
       addColumn(dialect, "effect_history", "was_in_doubt"),
+      ...MOVE_DEFERRALS,
       FILL_HEAD,
       ...onPostgres(TAKE_OVER_SEQUENCES),
     ],

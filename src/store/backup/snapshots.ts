@@ -1,16 +1,47 @@
-// The snapshots inside a backup. Each is a header of fixed size, its bytes, and one byte that says if they were whole.
-import { createHash } from "node:crypto";
+// The file snapshots inside a backup. Each is stored as a header of fixed size, its bytes, and one byte that says
+// whether those bytes matched the snapshot's hash.
+import { createHash, hash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { type FileHandle, open } from "node:fs/promises";
+import { appendFile, type FileHandle, open } from "node:fs/promises";
 import { Readable } from "node:stream";
-import type { Snapshot, SnapshotStorage } from "../../core/file.ts";
+import Database from "better-sqlite3";
+import type { EventFile, Snapshot, SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
-import { PROBE } from "../watching/loose-snapshots.ts";
+import { PROBE, PROBE_MARK } from "../watching/files.ts";
 import { type BackupContents, damagedBackup } from "./seal.ts";
+
+const EVENTS_PER_READ = 500;
 
 const HEADER_BYTES = 192;
 const CHUNK_BYTES = 2 ** 18;
 const [BROKEN, WHOLE] = [0, 1];
+
+/** Says how many there are. The probe is not counted, and comes last, so that half a restore does not have it. */
+export async function writeSnapshotList(copy: string, list: string): Promise<number> {
+  const add = (snapshots: Snapshot[]) =>
+    appendFile(list, snapshots.map((snapshot) => `${JSON.stringify(snapshot)}\n`).join(""));
+  const db = new Database(copy, { readonly: true });
+  try {
+    const after = db.prepare<[number], { seq: number; file: string }>(
+      `select seq, file from events indexed by events_with_file where file is not null and seq > ? order by seq limit ${EVENTS_PER_READ}`,
+    );
+    let count = 0;
+    for (let rows = after.all(0); rows.length > 0; rows = after.all(rows.at(-1)?.seq ?? 0)) {
+      const snapshots = rows.flatMap(({ file }) => (JSON.parse(file) as EventFile).snapshot ?? []);
+      await add(snapshots);
+      count += snapshots.length;
+    }
+    const isProbed = db.prepare("select 1 from marks where name = ?").get(PROBE_MARK) !== undefined;
+    await add(isProbed ? [{ id: PROBE, size: 0, hash: hash("sha256", "") }] : []);
+    return count;
+  } finally {
+    db.close();
+  }
+}
+
+export async function* readSnapshotList(list: FileHandle): AsyncGenerator<Snapshot> {
+  for await (const line of list.readLines()) yield JSON.parse(line);
+}
 
 /** One that is missing or damaged is counted as lost. It must not stand in the way of every backup to come. */
 export async function* packSnapshots(
@@ -25,24 +56,6 @@ export async function* packSnapshots(
     if (content) contents.snapshotBytes += HEADER_BYTES + snapshot.size + 1;
     if (!isProbe) contents[isWhole ? "snapshots" : "lost"]++;
   }
-}
-
-async function* packSnapshot(
-  { id, size, hash }: Snapshot,
-  content: AsyncIterable<Uint8Array>,
-): AsyncGenerator<Uint8Array, boolean> {
-  const digest = createHash("sha256");
-  let left = size;
-  yield Buffer.from(JSON.stringify({ id, size, hash }).padEnd(HEADER_BYTES));
-  for await (const chunk of content) {
-    digest.update(chunk);
-    if (left > 0) yield chunk.subarray(0, left);
-    left -= chunk.length;
-  }
-  for (; left > 0; left -= CHUNK_BYTES) yield Buffer.alloc(Math.min(left, CHUNK_BYTES));
-  const isWhole = digest.digest("hex") === hash;
-  yield Buffer.of(isWhole ? WHOLE : BROKEN);
-  return isWhole;
 }
 
 /** The backup's seal must have been checked. A snapshot that the storage has already is not written over. */
@@ -66,6 +79,24 @@ export async function unpackSnapshots(
   } finally {
     await handle.close();
   }
+}
+
+async function* packSnapshot(
+  { id, size, hash }: Snapshot,
+  content: AsyncIterable<Uint8Array>,
+): AsyncGenerator<Uint8Array, boolean> {
+  const digest = createHash("sha256");
+  let left = size;
+  yield Buffer.from(JSON.stringify({ id, size, hash }).padEnd(HEADER_BYTES));
+  for await (const chunk of content) {
+    digest.update(chunk);
+    if (left > 0) yield chunk.subarray(0, left);
+    left -= chunk.length;
+  }
+  for (; left > 0; left -= CHUNK_BYTES) yield Buffer.alloc(Math.min(left, CHUNK_BYTES));
+  const isWhole = digest.digest("hex") === hash;
+  yield Buffer.of(isWhole ? WHOLE : BROKEN);
+  return isWhole;
 }
 
 async function readAt(handle: FileHandle, position: number, length: number): Promise<Buffer> {

@@ -1,6 +1,23 @@
+// The queries with which the overview and alerts find jobs that are late, failing, in doubt or dead-lettered.
+
 import { sql as raw } from "kysely";
 import type { DeadLetterReason } from "../../core/job.ts";
 import type { Sql } from "../engine.ts";
+import { JOB_SQL } from "../schema/index.ts";
+
+/** Bounds what one look reads of a backlog. */
+export const MOST_JOBS_READ = 1_000;
+
+const ENDS_AT = raw.raw<number>(JOB_SQL.endsAt);
+const CAN_END = raw<boolean>`state = 'queued' and ${ENDS_AT} > 0`;
+const IS_DELAYED = raw.raw<boolean>(JOB_SQL.isDelayed);
+const IS_READY = raw.raw<boolean>(JOB_SQL.isReady);
+const IS_DEAD = raw.raw<boolean>(JOB_SQL.isDead);
+const AWAITS_LOOKUP = raw<boolean>`wait like '%"for":"lookup"%'`;
+
+const FAILED = ["transient", "unknown", "permanent"] as const;
+/** No index leads from a route to its failures, so only the attempts of the newest jobs are searched. */
+const ATTEMPTS_SEARCHED = 5_000;
 
 /** The job that has been in some state for longest. */
 export interface Oldest {
@@ -33,22 +50,11 @@ export interface RetriedJob {
 }
 
 /** A job whose call may have taken effect, and whose lookup has not said so yet. */
-export interface JobInDoubt {
+interface JobInDoubt {
   jobId: number;
   calledAt: number;
   detail: string | null;
 }
-
-/** Bounds what one look reads of a backlog. */
-export const MOST_JOBS_READ = 1_000;
-
-// Each is spelt as a partial index of `open_jobs` is, so that the index applies.
-const ENDS_AT = raw<number>`coalesce(deadline_at, expires_at)`;
-const CAN_END = raw<boolean>`state = 'queued' and coalesce(deadline_at, expires_at) > 0`;
-const IS_DELAYED = raw<boolean>`state = 'queued' and due_at is not null`;
-const IS_READY = raw<boolean>`state = 'queued' and due_at is null and blocked = 0`;
-const IS_DEAD = raw<boolean>`state = 'dead-lettered'`;
-const AWAITS_LOOKUP = raw<boolean>`wait like '%"for":"lookup"%'`;
 
 /** The jobs that do not get on, and since when. None of this reads finished jobs or a whole backlog. */
 export class BacklogRecords {
@@ -134,12 +140,12 @@ export class BacklogRecords {
   }
 
   oldestQueued(route: string): Promise<Oldest | undefined> {
-    const place = raw`(route, state, id)`;
+    const indexKey = raw`(route, state, id)`;
     return this.#sql
       .selectFrom("open_jobs")
       .select(["id as jobId", "attempts", "created_at as since"])
-      .where(place, ">", raw`(${route}, 'queued', 0)`)
-      .where(place, "<", raw`(${route}, 'queued', ${Number.MAX_SAFE_INTEGER})`)
+      .where(indexKey, ">", raw`(${route}, 'queued', 0)`)
+      .where(indexKey, "<", raw`(${route}, 'queued', ${Number.MAX_SAFE_INTEGER})`)
       .orderBy("route")
       .orderBy("state")
       .orderBy("id")
@@ -191,5 +197,47 @@ export class BacklogRecords {
       .orderBy("updated_at", "desc")
       .limit(limit)
       .execute();
+  }
+}
+
+/** The job that an alert names as an example. None of this reads a key, a body or a reply. */
+export class AlertExamples {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  /** With its latest attempt that failed or is still open. */
+  job(id: number) {
+    return this.#sql
+      .selectFrom("jobs")
+      .leftJoin("attempts as attempt", (join) =>
+        join.onRef("job_id", "=", "id").on("outcome", "in", [...FAILED, "pending"]),
+      )
+      .select(["id", "event_seq as eventSeq", "jobs.attempts", "reason", "jobs.detail"])
+      .select(["run_id as runId", "attempt.detail as attemptDetail"])
+      .where("id", "=", id)
+      .orderBy("number", "desc")
+      .limit(1)
+      .executeTakeFirst();
+  }
+
+  /** The id of a recent job of the route with an attempt that failed. */
+  async lastFailed(route: string): Promise<number | undefined> {
+    const recent = this.#sql
+      .selectFrom("attempts")
+      .select(["job_id", "outcome"])
+      .orderBy("job_id", "desc")
+      .limit(ATTEMPTS_SEARCHED);
+    const found = await this.#sql
+      .selectFrom(recent.as("recent"))
+      .select("job_id")
+      .where("outcome", "in", FAILED)
+      .where((row) => row(row.selectFrom("jobs").select("route").whereRef("id", "=", "job_id"), "=", route))
+      .orderBy("job_id", "desc")
+      .limit(1)
+      .executeTakeFirst();
+    return found?.job_id;
   }
 }

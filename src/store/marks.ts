@@ -1,4 +1,4 @@
-import type { Engine, Sql } from "../engine.ts";
+import type { Engine, Sql } from "./engine.ts";
 
 /** Named numbers that only ever grow, such as the time of a source's last event. */
 export class MarkRecords {
@@ -37,6 +37,11 @@ export const lastSuccessMark = (route: string): string => `last-success/${route}
 /** When a consumer last asked for the jobs of a pull route. */
 export const lastVisitMark = (route: string): string => `last-visit/${route}`;
 
+export async function readMark(sql: Sql, name: string): Promise<number | undefined> {
+  return (await sql.selectFrom("marks").select("value").where("name", "=", name).executeTakeFirst())?.value;
+}
+
+/** Sets the mark unless it is that high already, and says whether it rose. */
 export async function raiseMark(sql: Sql, name: string, value: number): Promise<boolean> {
   const raised = await sql
     .insertInto("marks")

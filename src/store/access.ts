@@ -1,0 +1,250 @@
+// The credentials that let a caller in: API tokens, console sessions and download links. Only their hashes are stored.
+
+import type { InferResult } from "kysely";
+import type { Deed } from "../core/audit.ts";
+import { sleep, systemClock } from "../core/clock.ts";
+import type { TokenScope } from "../core/token.ts";
+import type { Engine, Sql } from "./engine.ts";
+import { writeAuditEntry } from "./history/audit.ts";
+import type { RunCommand } from "./rules/index.ts";
+
+/**
+ * A flow's every call brings its token, so one that was found is not looked up again for this long. It is real time,
+ * since nodes rely on each other to keep it.
+ */
+const TOKEN_CACHE_MS = 200;
+/** A timer can fire a little early. */
+const TIMER_SLACK_MS = 10;
+
+/** For this long, a link that has expired is told from one that never was. */
+const KEEP_EXPIRED_LINKS_MS = 86_400_000;
+const CLEAR_LINKS_EVERY_MS = 10_000;
+
+/** Only a token's hash is ever stored. */
+export interface NewToken {
+  name: string;
+  hash: string;
+  scopes: TokenScope[];
+}
+
+export interface TokenRecord {
+  name: string;
+  scopes: TokenScope[];
+  createdAt: number;
+  revokedAt: number | null;
+}
+
+type TokenRow = InferResult<ReturnType<typeof selectTokens>>[number];
+
+export interface Holder {
+  name: string;
+  actor: string;
+  tokenHash: string | null;
+  roles: string[];
+}
+
+export interface SessionRecord extends Omit<Holder, "tokenHash"> {
+  /** Null for a person. */
+  tokenScopes: TokenScope[] | null;
+  expiresAt: number;
+}
+
+interface DownloadRecord {
+  jobId: number;
+  snapshotId: string;
+  expiresAt: number;
+}
+
+/** The tokens, sessions and download links that let a caller in. */
+export type AccessStore = ReturnType<typeof createAccessStore>;
+
+export function createAccessStore(engine: Engine, run: RunCommand) {
+  return {
+    tokens: new TokenRecords(engine),
+    sessions: new SessionRecords(engine),
+    downloads: new DownloadRecords(engine, run),
+  };
+}
+
+class TokenRecords {
+  readonly #engine: Engine;
+  /** By hash. Only tokens that exist stay, so guesses cannot fill it. */
+  readonly #cache = new Map<string, { askedAt: number; token: Promise<TokenRecord | undefined> }>();
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  /**
+   * Says whether the token was stored: one of the same name stays, even if it was revoked.
+   * If `beforeCommit` rejects, it is not stored.
+   */
+  add(
+    token: NewToken,
+    { deed: audit, beforeCommit }: { deed?: Deed; beforeCommit?: () => Promise<void> },
+  ): Promise<boolean> {
+    return this.#engine.transact(async (sql, now) => {
+      const added = await sql
+        .insertInto("tokens")
+        .values(tokenToRow(token, now))
+        .onConflict((conflict) => conflict.doNothing())
+        .returning("name")
+        .executeTakeFirst();
+      if (added && audit) await writeAuditEntry(sql, now, audit);
+      if (added) await beforeCommit?.();
+      return added !== undefined;
+    });
+  }
+
+  /** Stores the token in place of another of its name. If it is the very same token, a revocation stands. */
+  replace(token: NewToken): Promise<void> {
+    return this.#change(async (sql, now) => {
+      const row = tokenToRow(token, now);
+      await sql
+        .insertInto("tokens")
+        .values(row)
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
+      await sql.updateTable("tokens").set(row).where("name", "=", row.name).where("hash", "<>", row.hash).execute();
+      // Or the old token's sessions would come back if it were ever put back.
+      await sql
+        .deleteFrom("sessions")
+        .where("token_hash", "is not", null)
+        .where("token_hash", "not in", sql.selectFrom("tokens").select("hash"))
+        .execute();
+    });
+  }
+
+  /**
+   * Returns the token, if there is one of this name, once no node takes it any more. A repeat changes nothing. `check`
+   * throws to refuse.
+   */
+  async revoke(name: string, audit: Deed, check: (tokens: TokenRecord[]) => void): Promise<TokenRecord | undefined> {
+    const token = await this.#change(async (sql, now) => {
+      check((await selectTokens(sql).execute()).map(tokenFromRow));
+      const revoked = await sql
+        .updateTable("tokens")
+        .set({ revoked_at: now })
+        .where("name", "=", name)
+        .where("revoked_at", "is", null)
+        .returning("name")
+        .executeTakeFirst();
+      if (revoked) await writeAuditEntry(sql, now, audit);
+      const row = await selectTokens(sql).where("name", "=", name).executeTakeFirst();
+      return row && tokenFromRow(row);
+    });
+    if (token && this.#engine.isShared) await sleep(systemClock, TOKEN_CACHE_MS + TIMER_SLACK_MS);
+    return token;
+  }
+
+  withHash(hash: string): Promise<TokenRecord | undefined> {
+    const askedAt = systemClock.elapsed();
+    const earlier = this.#cache.get(hash);
+    if (earlier && askedAt - earlier.askedAt < TOKEN_CACHE_MS) return earlier.token;
+
+    const found = selectTokens(this.#engine.sql).where("hash", "=", hash).executeTakeFirst();
+    const token = found.then((row) => row && tokenFromRow(row));
+    const forget = () => this.#cache.delete(hash);
+    this.#cache.set(hash, { askedAt, token });
+    token.then((known) => known ?? forget(), forget);
+    return token;
+  }
+
+  async list(): Promise<TokenRecord[]> {
+    return (await selectTokens(this.#engine.sql).orderBy("created_at").orderBy("name").execute()).map(tokenFromRow);
+  }
+
+  /** Each change sees the one before. One that fails may have been committed, so the lookups are forgotten either way. */
+  #change<Result>(work: (sql: Sql, now: number) => Promise<Result>): Promise<Result> {
+    return this.#engine.changeQueue([], work).finally(() => this.#cache.clear());
+  }
+}
+
+export class SessionRecords {
+  readonly #engine: Engine;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  /** Also clears out the expired ones: only a sign-in makes the table grow, so no timer is needed. */
+  add(hash: string, { tokenHash, roles, ...names }: Holder, lifetimeMs: number, audit: Deed): Promise<void> {
+    return this.#engine.transact(async (sql, now) => {
+      await sql.deleteFrom("sessions").where("expires_at", "<=", now).execute();
+      await sql
+        .insertInto("sessions")
+        .values({ hash, ...names, token_hash: tokenHash, roles: JSON.stringify(roles), expires_at: now + lifetimeMs })
+        .execute();
+      await writeAuditEntry(sql, now, audit);
+    });
+  }
+
+  /** Finds none that has expired, or whose token was revoked or replaced. */
+  async find(hash: string, now: number): Promise<SessionRecord | undefined> {
+    const row = await this.#engine.sql
+      .selectFrom("sessions")
+      .leftJoin("tokens", (join) => join.onRef("tokens.hash", "=", "token_hash").on("revoked_at", "is", null))
+      .select(["sessions.name", "actor", "roles", "scopes", "expires_at as expiresAt"])
+      .where("sessions.hash", "=", hash)
+      .where("expires_at", ">", now)
+      .where((row) => row.or([row("token_hash", "is", null), row("tokens.hash", "is not", null)]))
+      .executeTakeFirst();
+    if (!row) return undefined;
+    const { roles, scopes, ...rest } = row;
+    return {
+      ...rest,
+      roles: JSON.parse(roles),
+      tokenScopes: scopes === null ? null : (scopes.split(" ") as TokenScope[]),
+    };
+  }
+
+  remove(hash: string): Promise<void> {
+    return this.#engine.transact(async (sql) => {
+      await sql.deleteFrom("sessions").where("hash", "=", hash).execute();
+    });
+  }
+}
+
+class DownloadRecords {
+  readonly #engine: Engine;
+  readonly #run: RunCommand;
+  #clearedAt = 0;
+
+  constructor(engine: Engine, run: RunCommand) {
+    this.#engine = engine;
+    this.#run = run;
+  }
+
+  /** Now and then it also clears out old ones: only this makes the table grow, so no timer is needed. */
+  async add(hash: string, { jobId, snapshotId, expiresAt }: DownloadRecord): Promise<void> {
+    const now = await this.#run("addDownload", { hash, job_id: jobId, snapshot_id: snapshotId, expires_at: expiresAt });
+    if (Math.abs(now - this.#clearedAt) < CLEAR_LINKS_EVERY_MS) return;
+    this.#clearedAt = now;
+    await this.#engine.transact((sql) =>
+      sql
+        .deleteFrom("downloads")
+        .where("expires_at", "<", now - KEEP_EXPIRED_LINKS_MS)
+        .execute(),
+    );
+  }
+
+  find(hash: string): Promise<DownloadRecord | undefined> {
+    return this.#engine.sql
+      .selectFrom("downloads")
+      .select(["job_id as jobId", "snapshot_id as snapshotId", "expires_at as expiresAt"])
+      .where("hash", "=", hash)
+      .executeTakeFirst();
+  }
+}
+
+function selectTokens(sql: Sql) {
+  return sql.selectFrom("tokens").select(["name", "scopes", "created_at as createdAt", "revoked_at as revokedAt"]);
+}
+
+function tokenToRow({ name, hash, scopes }: NewToken, now: number) {
+  return { name, hash, scopes: scopes.join(" "), created_at: now, revoked_at: null };
+}
+
+function tokenFromRow(row: TokenRow): TokenRecord {
+  return { ...row, scopes: row.scopes.split(" ") as TokenScope[] };
+}

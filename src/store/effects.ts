@@ -1,0 +1,224 @@
+// The ledger of effects, and the journals that make a local flow's run durable.
+
+import { expressionBuilder, type InferResult } from "kysely";
+import type { Deed } from "../core/audit.ts";
+import { type EffectAction, type EffectName, type EffectPast, type EffectStatus, statusAt } from "../core/effect.ts";
+import type { Lease } from "../core/job.ts";
+import type { Journals } from "../core/journal.ts";
+import type { Engine, Sql } from "./engine.ts";
+import { writeAuditEntry } from "./history/audit.ts";
+import { inRange, type Page, type PageRequest, scan, toPage } from "./paging.ts";
+import type { RunCommand } from "./rules/index.ts";
+import type { Finding, LedgerAnswer, LedgerCall } from "./rules/ledger.ts";
+import type { Tables } from "./schema/index.ts";
+
+export type { LedgerAnswer, LedgerCall } from "./rules/ledger.ts";
+
+/** An owner that extends its claim in a loop can make a history of any length. */
+const MAX_HISTORY_ENTRIES = 1_000;
+
+type EffectRow = InferResult<ReturnType<typeof selectEffects>>[number];
+export type EffectRecord = Omit<EffectRow, "status"> & { status: EffectStatus };
+type EffectHistoryRecord = InferResult<ReturnType<typeof selectHistory>>[number];
+
+interface EffectDetail extends EffectRecord {
+  /** JSON, as text. */
+  result: string | null;
+  history: EffectHistoryRecord[];
+}
+
+export interface EffectFilter {
+  scope?: string;
+  key?: string;
+  status?: EffectStatus;
+}
+
+export interface EffectsInDoubt {
+  count: number;
+  /** When the first of their claims ran out. Null if there is none. */
+  oldestAt: number | null;
+}
+
+/** Which effects flows have claimed or had, and what their runs have done so far. */
+export type EffectStore = ReturnType<typeof createEffectStore>;
+
+export function createEffectStore(engine: Engine, run: RunCommand) {
+  return {
+    ledger: new LedgerRecords(engine, run),
+    records: new EffectRecords(engine),
+    journals: new JournalRecords(engine, run),
+  };
+}
+
+/** The only writer of effects. */
+export class LedgerRecords {
+  readonly #engine: Engine;
+  readonly #run: RunCommand;
+
+  constructor(engine: Engine, run: RunCommand) {
+    this.#engine = engine;
+    this.#run = run;
+  }
+
+  /** An owner's call. It shares the queue's commit, in which the calls on one effect take turns. */
+  change(call: LedgerCall): Promise<LedgerAnswer> {
+    return this.#run("changeEffect", call);
+  }
+
+  /** An operator's finding, which also goes by the effect's past. If it changes anything, it is audited. */
+  settle(name: EffectName, finding: Finding, audit: Deed): Promise<LedgerAnswer> {
+    return this.#engine.changeQueue([], async (sql, now, run) => {
+      const step = { to: "settle", finding, past: await readPast(sql, name, finding.owner) } as const;
+      const answer = await run("changeEffect", { ...name, actor: audit.actor, reason: audit.reason, step });
+      if (answer.isChanged) await writeAuditEntry(sql, now, audit);
+      return answer;
+    });
+  }
+}
+
+/** Reads the ledger. Whether a claim has run out goes by the store's clock, which only a transaction tells. */
+class EffectRecords {
+  readonly #engine: Engine;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  async list({ scope, key, status }: EffectFilter, page: PageRequest): Promise<Page<EffectRecord>> {
+    const now = await this.#engine.transact(async (_sql, time) => time);
+
+    const effects = selectEffects(this.#engine.sql)
+      .where((row) => row.and({ scope, key }))
+      .orderBy("id", page.order);
+    const matching = status === undefined ? effects : effects.where(hasStatus(status, now));
+    // Any other filter has an index.
+    const isScanned = key === undefined && scope !== undefined && status !== undefined;
+    const rows = await scan(this.#engine, page, {
+      scanned: isScanned ? (range) => effects.clearSelect().select("id").where(inRange("id", range)) : undefined,
+      isSparse: true,
+      matching: (range) => matching.where(inRange("id", range)),
+    });
+    const records = rows.map((row) => ({ ...row, status: statusAt(row, now) }));
+    return toPage(records, page, (effect) => effect.id);
+  }
+
+  /** Reads only the claims that have not ended, however many effects the ledger holds. */
+  inDoubt(): Promise<EffectsInDoubt> {
+    return this.#engine.transact((sql, now) =>
+      sql
+        .selectFrom("effects")
+        .select(({ fn }) => [fn.countAll<number>().as("count"), fn.min<number | null>("expires_at").as("oldestAt")])
+        .where(hasStatus("outcome-unknown", now))
+        .executeTakeFirstOrThrow(),
+    );
+  }
+
+  /** The id of the newest entry in the history of all effects, or 0. It rises with each change of the ledger. */
+  async lastEntry(): Promise<number> {
+    const entries = this.#engine.sql.selectFrom("effect_history").select("id");
+    return (await entries.orderBy("id", "desc").limit(1).executeTakeFirst())?.id ?? 0;
+  }
+
+  find({ scope, key }: EffectName): Promise<EffectDetail | undefined> {
+    return this.#engine.transact(async (sql, now) => {
+      const row = await selectEffects(sql)
+        .select("result")
+        .where("scope", "=", scope)
+        .where("key", "=", key)
+        .executeTakeFirst();
+      if (!row) return undefined;
+      const latest = await selectHistory(sql, { scope, key })
+        .orderBy("id", "desc")
+        .limit(MAX_HISTORY_ENTRIES)
+        .execute();
+      return { ...row, status: statusAt(row, now), history: latest.reverse() };
+    });
+  }
+}
+
+class JournalRecords implements Journals {
+  readonly #engine: Engine;
+  readonly #run: RunCommand;
+
+  constructor(engine: Engine, run: RunCommand) {
+    this.#engine = engine;
+    this.#run = run;
+  }
+
+  async read({ jobId, route }: Lease): Promise<{ entries: string[]; notes: Map<string, string> }> {
+    const { sql } = this.#engine;
+    const seq = sql.selectFrom("jobs").select("event_seq").where("id", "=", jobId);
+    const rowsOf = (table: "journal_entries" | "journal_notes") =>
+      sql.selectFrom(table).where("event_seq", "=", seq).where("route", "=", route);
+    const entries = await rowsOf("journal_entries").select("body").orderBy("number").execute();
+    const notes = await rowsOf("journal_notes").select(["name", "body"]).execute();
+    return { entries: entries.map(textOf), notes: new Map(notes.map((note) => [note.name, textOf(note)])) };
+  }
+
+  async append({ jobId, route, token }: Lease, number: number, entry: string): Promise<void> {
+    await this.#run("appendToJournal", { lease: { jobId, route, token }, number, entry });
+  }
+
+  async note({ jobId, route, token }: Lease, name: string, text: string): Promise<void> {
+    await this.#run("noteInJournal", { lease: { jobId, route, token }, name, text });
+  }
+
+  /** The note of this name in each of an event's journals. */
+  async notesOf(seq: number, name: string): Promise<{ route: string; text: string }[]> {
+    const notes = await this.#engine.sql
+      .selectFrom("journal_notes")
+      .select(["route", "body"])
+      .where((row) => row.and({ event_seq: seq, name }))
+      .execute();
+    return notes.map((note) => ({ route: note.route, text: textOf(note) }));
+  }
+}
+
+export async function removeJournals(sql: Sql, seqs: number[]): Promise<void> {
+  for (const table of ["journal_entries", "journal_notes"] as const) {
+    await sql.deleteFrom(table).where("event_seq", "in", seqs).execute();
+  }
+}
+
+async function readPast(sql: Sql, name: EffectName, owner: string | undefined): Promise<EffectPast | undefined> {
+  const history = sql.selectFrom("effect_history").where((entry) => entry.and(name));
+  const latest = await history
+    .select(["action", "actor", "at"])
+    .orderBy("id", "desc")
+    .limit(1)
+    .$narrowType<{ action: EffectAction }>()
+    .executeTakeFirst();
+  const { claims, entriesInDoubt } = await history
+    .select(({ fn }) => [
+      fn.countAll<number>().filterWhere("action", "in", ["claimed", "extended"]).as("claims"),
+      fn.count<number>("was_in_doubt").as("entriesInDoubt"),
+    ])
+    .where((entry) => entry.and({ owner }))
+    .executeTakeFirstOrThrow();
+  return latest && { ownersClaims: claims, wasInDoubt: entriesInDoubt > 0, latest };
+}
+
+function selectEffects(sql: Sql) {
+  return sql
+    .selectFrom("effects")
+    .select(["id", "scope", "key", "status", "owner"])
+    .select(["claimed_at as claimedAt", "expires_at as expiresAt", "updated_at as updatedAt"]);
+}
+
+function hasStatus(status: EffectStatus, now: number) {
+  const effect = expressionBuilder<Tables, "effects">();
+  if (status === "done" || status === "failed") return effect("status", "=", status);
+  return effect("status", "=", "in-progress").and("expires_at", status === "in-progress" ? ">" : "<=", now);
+}
+
+function selectHistory(sql: Sql, name: EffectName) {
+  return sql
+    .selectFrom("effect_history")
+    .select(["at", "action", "owner", "actor", "detail as reason"])
+    .where((entry) => entry.and(name))
+    .$narrowType<{ action: EffectAction }>();
+}
+
+function textOf({ body }: { body: Uint8Array }): string {
+  return new TextDecoder().decode(body);
+}

@@ -1,0 +1,104 @@
+// Reads a list one page at a time. A cursor is the id of the last row of the previous page.
+import { sql as raw, type SelectQueryBuilder } from "kysely";
+import type { Engine } from "./engine.ts";
+
+/** The first read is short, since most lists are full after it. */
+const ROWS_PER_READ = { first: 1_000, max: 16_000 };
+
+export interface PageRequest {
+  limit: number;
+  order: "asc" | "desc";
+  /** The `next` of the page before. */
+  after?: number | undefined;
+}
+
+export interface Page<Item> {
+  items: Item[];
+  next: number | null;
+}
+
+/** The positions above the first and below the second. */
+export type IdRange = [above: number, below: number];
+
+interface ScanQueries<Row> {
+  /** The ids in the range, in the page's order, of all rows that are passed over. Left out if each of them matches. */
+  scanned: ((range: IdRange) => Limited<{ id: number }>) | undefined;
+  /** Whether those are only some rows of their table, whose ids may lie far apart. */
+  isSparse?: boolean;
+  /** The rows in the range that match, in the page's order. */
+  matching(range: IdRange): Limited<Row>;
+}
+
+interface Limited<Row> {
+  limit(rows: number): { offset(rows: number): Executable<Row> } & Executable<Row>;
+}
+
+interface Executable<Row> {
+  execute(): Promise<Row[]>;
+}
+
+/** Reads one page of a query's rows. `column` orders them, and `cursorOf` gives a row's value in that column. */
+export async function readPage<Tables, From extends keyof Tables, Item>(
+  query: SelectQueryBuilder<Tables, From, Item>,
+  column: string,
+  page: PageRequest,
+  cursorOf: (item: Item) => number,
+): Promise<Page<Item>> {
+  const rows = await query
+    .where(raw.ref(column), ...afterCursor(page))
+    .orderBy(raw.ref(column), page.order)
+    .limit(page.limit + 1)
+    .execute();
+  return toPage(rows as Item[], page, cursorOf);
+}
+
+export function inRange(column: "id" | "seq", [above, below]: IdRange) {
+  return raw<boolean>`${raw.raw(column)} > ${above} and ${raw.raw(column)} < ${below}`;
+}
+
+/** The comparison with a row's position that leaves out the pages before this one. */
+export function afterCursor({ order, after }: PageRequest): [operator: ">" | "<", cursor: number] {
+  return order === "asc" ? [">", after ?? 0] : ["<", after ?? Number.MAX_SAFE_INTEGER];
+}
+
+/** What is left of a range once the pages before this one are left out. */
+export function rangeOf({ order, after }: PageRequest, above = 0, below = Number.MAX_SAFE_INTEGER): IdRange {
+  return order === "asc" ? [Math.max(above, after ?? above), below] : [above, Math.min(below, after ?? below)];
+}
+
+/** Makes a page of rows that were read with a limit of one more, which shows whether another page follows. */
+export function toPage<Item>(rows: Item[], { limit }: PageRequest, cursorOf: (item: Item) => number): Page<Item> {
+  const items = rows.slice(0, limit);
+  const last = items.at(-1);
+  return { items, next: rows.length > limit && last !== undefined ? cursorOf(last) : null };
+}
+
+/** Gives the page's rows and one more, as `toPage` takes them. */
+export async function scan<Row>(engine: Engine, page: PageRequest, { scanned, isSparse, matching }: ScanQueries<Row>) {
+  const step = page.order === "asc" ? 1 : -1;
+
+  /** The id at which a read of about this many rows ends, or undefined if it may take all that is left. */
+  async function endOfRead(rest: IdRange, count: number): Promise<number | undefined> {
+    if (!scanned || engine.isShared) return undefined;
+    // Counting the rows off passes over them a second time, so it is only done where ids say nothing of their number.
+    const [row] = await scanned(rest)
+      .limit(1)
+      .offset(isSparse ? count : 0)
+      .execute();
+    return row && row.id + (isSparse ? 0 : step * count);
+  }
+
+  const rows: Row[] = [];
+  let rest = rangeOf(page);
+  for (let count = ROWS_PER_READ.first; ; count = Math.min(4 * count, ROWS_PER_READ.max)) {
+    const end = await endOfRead(rest, count);
+    const range: IdRange = end === undefined ? rest : step > 0 ? [rest[0], end + 1] : [end - 1, rest[1]];
+    rows.push(
+      ...(await matching(range)
+        .limit(page.limit + 1 - rows.length)
+        .execute()),
+    );
+    if (end === undefined || rows.length > page.limit) return rows;
+    rest = rangeOf({ ...page, after: end });
+  }
+}

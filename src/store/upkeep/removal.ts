@@ -1,0 +1,198 @@
+// Removes the payloads of events, or events with all of their history. Retention and erasure both use it.
+
+import { sql as raw } from "kysely";
+import { groupBy } from "../../core/group-by.ts";
+import { UNRESOLVED_STATES } from "../../core/job.ts";
+import { inBatchesBySize } from "../batches.ts";
+import { removeJournals } from "../effects.ts";
+import type { Engine, Sql } from "../engine.ts";
+import { removeFromIndex } from "../history/search.ts";
+import type { PayloadRemoval } from "../schema/index.ts";
+import { releaseSnapshots, snapshotIdOf, snapshotsBeingSplit } from "../watching/files.ts";
+
+/** SQLite overwrites what it removes, and commits wait for that. */
+const BYTES_PER_TRANSACTION = 2 * 2 ** 20;
+/** Removing the rows of one job takes about as long as overwriting this much. */
+const BYTES_PER_JOB = 2 ** 10;
+const EMPTY_BODY = Buffer.alloc(0);
+
+export type EventUsage = Awaited<ReturnType<typeof readEventUsage>>[number];
+
+/** Only a dead letter gets a successor, so an event that is read as resolved stays so, and needs no lock. */
+export async function readEventUsage(sql: Sql, seqs: number[]) {
+  const events = await sql
+    .selectFrom("events")
+    .select(["seq", "source", "received_at as receivedAt", "duplicate_of as duplicateOf", "payload_gone as gone"])
+    .select(["type", "file", raw<number>`length(body)`.as("bytes")])
+    .where("seq", "in", seqs)
+    .orderBy("seq")
+    .execute();
+  const bytesIn = (table: "corrections" | "replies") =>
+    raw`coalesce(${sql.selectFrom(table).select(raw`length(body)`.as("bytes")).where(raw<boolean>`job_id = jobs.id`)}, 0)`;
+  const allJobs = await sql
+    .selectFrom("jobs")
+    .select(["id", "event_seq", "route", "state", "updated_at"])
+    .select(raw<number>`${bytesIn("corrections")} + ${bytesIn("replies")}`.as("bytes"))
+    .where("event_seq", "in", seqs)
+    .execute();
+  const sourcesOfFiles = events.filter(({ file }) => file !== null).map(({ source }) => source);
+  const beingSplit = await snapshotsBeingSplit(sql, sourcesOfFiles);
+  return events.map(({ file, ...event }) => {
+    const jobs = allJobs.filter((job) => job.event_seq === event.seq);
+    const unresolved = jobs.filter((job) => UNRESOLVED_STATES.includes(job.state));
+    const snapshotId = snapshotIdOf(file);
+    const isBeingSplit = snapshotId !== undefined && beingSplit.has(snapshotId);
+    return {
+      ...event,
+      jobs,
+      unresolved,
+      snapshotId,
+      isBeingSplit,
+      isNeeded: isBeingSplit || unresolved.length > 0,
+      bytes: jobs.reduce((sum, job) => sum + job.bytes, event.bytes),
+      changedAt: Math.max(event.receivedAt, ...jobs.map((job) => job.updated_at)),
+    };
+  });
+}
+
+/** The events must not be needed. */
+export async function removePayloads(engine: Engine, events: EventUsage[], cause: PayloadRemoval): Promise<void> {
+  for (const batch of inTransactions(events.filter(({ gone }) => gone === null))) {
+    const seqs = batch.map(({ seq }) => seq);
+    await engine.changeQueue([], async (sql, now) => {
+      await releaseSnapshots(sql, seqs, now);
+      await sql
+        .updateTable("events")
+        .set({ body: EMPTY_BODY, headers: "{}", queries: "{}", file: null, payload_gone: cause, payload_gone_at: now })
+        .where("seq", "in", seqs)
+        .execute();
+      // Not null, so that the job still shows as corrected.
+      await sql.updateTable("corrections").set({ body: EMPTY_BODY }).where("job_id", "in", jobsOf(sql, seqs)).execute();
+      await sql
+        .updateTable("attempts")
+        .set({ excerpt: null })
+        .where("job_id", "in", jobsOf(sql, seqs))
+        .where("excerpt", "is not", null)
+        .execute();
+      await removeJournals(sql, seqs);
+      await sql.deleteFrom("replies").where("job_id", "in", jobsOf(sql, seqs)).execute();
+    });
+  }
+}
+
+/** Removes events that are not needed, each with all that is recorded of it, so that a trace is either whole or gone. */
+export async function removeEvents(engine: Engine, events: EventUsage[]): Promise<void> {
+  for (const batch of inTransactions(events)) {
+    const seqs = batch.map(({ seq }) => seq);
+    await engine.changeQueue([], async (sql, now) => {
+      await markOvertaken(sql, seqs);
+      await copyCorrelationIdsToAudit(sql, seqs);
+      await releaseKeys(sql, seqs, now);
+      await dropEmptyMemories(sql, seqs);
+      for (const table of ["attempts", "callbacks", "replies", "corrections"] as const) {
+        await sql.deleteFrom(table).where("job_id", "in", jobsOf(sql, seqs)).execute();
+      }
+      for (const table of ["verdicts", "reply_links"] as const) {
+        await sql.deleteFrom(table).where("event_seq", "in", seqs).execute();
+      }
+      await removeJournals(sql, seqs);
+      await removeFromIndex(sql, seqs);
+      await removeJobs(sql, seqs);
+      await releaseSnapshots(sql, seqs, now);
+      await sql.deleteFrom("events").where("seq", "in", seqs).execute();
+    });
+  }
+}
+
+function inTransactions(events: EventUsage[]): Generator<EventUsage[]> {
+  return inBatchesBySize(
+    events,
+    { bytes: BYTES_PER_TRANSACTION },
+    ({ bytes, jobs }) => bytes + jobs.length * BYTES_PER_JOB,
+  );
+}
+
+/** For events that are not needed, all of whose jobs have ended. */
+function jobsOf(sql: Sql, seqs: number[]) {
+  return sql.selectFrom("ended_jobs").select("id").where("event_seq", "in", seqs);
+}
+
+/** Without this, an old dead letter could be reprocessed over the newer data of a job that nobody remembers. */
+async function markOvertaken(sql: Sql, seqs: number[]): Promise<void> {
+  const lanes = sql
+    .selectFrom("ended_jobs")
+    .select(["route", "lane", raw<number>`max(coalesce(place, id))`.as("place")])
+    .where("event_seq", "in", seqs)
+    // As expressions, these keep a planner to the index of events.
+    .where(raw<boolean>`lane || '' is not null and state || '' = 'completed' and attempts > 0`)
+    .groupBy(["route", "lane"]);
+  const earlier = sql
+    .selectFrom(lanes.as("later"))
+    .innerJoin("open_jobs as earlier", (join) =>
+      join.onRef("earlier.route", "=", "later.route").onRef("earlier.lane", "=", "later.lane"),
+    )
+    .select("earlier.id")
+    .where(raw<boolean>`coalesce(earlier.place, earlier.id) < later.place and earlier.overtaken is null`);
+  await sql.updateTable("open_jobs").set({ overtaken: 1 }).where("id", "in", earlier).execute();
+}
+
+/** The audit log outlasts the jobs, and goes on naming them. */
+async function copyCorrelationIdsToAudit(sql: Sql, seqs: number[]): Promise<void> {
+  await sql
+    .updateTable("audit_jobs")
+    .set((row) => ({
+      correlation_id: row
+        .selectFrom("ended_jobs")
+        .innerJoin("events", "seq", "event_seq")
+        .select("events.correlation_id")
+        .whereRef("ended_jobs.id", "=", "audit_jobs.job_id"),
+    }))
+    .where("job_id", "in", jobsOf(sql, seqs))
+    .execute();
+}
+
+/** A key whose window is still open outlives its job. */
+async function releaseKeys(sql: Sql, seqs: number[], now: number): Promise<void> {
+  const keys = sql.selectFrom("ended_jobs").select(["route", "key", "id"]).where("event_seq", "in", seqs);
+  const isOfRemoved = raw<boolean>`(route, key, job_id) in ${keys}`;
+  await sql.deleteFrom("job_keys").where(isOfRemoved).where("expires_at", "<=", now).execute();
+  await sql
+    .insertInto("lingering_keys")
+    .columns(["expires_at", "route", "key"])
+    .expression(sql.selectFrom("job_keys").select(["expires_at", "route", "key"]).where(isOfRemoved))
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+/** A memory with neither a version nor last values is of no use once the subject's latest job is gone. */
+async function dropEmptyMemories(sql: Sql, seqs: number[]): Promise<void> {
+  const on = (table: "ended_jobs" | "verdicts") =>
+    sql.selectFrom(table).innerJoin("events", "seq", "event_seq").select(["route", "subject"]).where("seq", "in", seqs);
+  for (const table of ["ended_jobs", "verdicts"] as const) {
+    await sql
+      .deleteFrom("subjects")
+      .where(raw<boolean>`(route, subject) in ${on(table)}`)
+      .where("version", "is", null)
+      .where("last_values", "is", null)
+      .where((row) => row("job_id", "is", null).or("job_id", "in", jobsOf(sql, seqs)))
+      .execute();
+  }
+}
+
+/** Counts what this statement removed, not what was read before: another node may have come between. */
+async function removeJobs(sql: Sql, seqs: number[]): Promise<void> {
+  const removed = await sql
+    .deleteFrom("ended_jobs")
+    .where("event_seq", "in", seqs)
+    .returning(["route", "state"])
+    .execute();
+  for (const [route, jobs] of groupBy(removed, (job) => job.route)) {
+    for (const [state, { length }] of groupBy(jobs, (job) => job.state)) {
+      await sql
+        .updateTable("job_counts")
+        .set((row) => ({ count: row("count", "-", length) }))
+        .where((row) => row.and({ route, state }))
+        .execute();
+    }
+  }
+}

@@ -1,0 +1,312 @@
+// Retention sweeps each table once, in the order of its ids, which is the order of time. That needs no index on the hot
+// tables. A mark says how far a sweep has come. Rows that it had to leave are noted in `retention_deferrals`.
+
+import { sql as raw } from "kysely";
+import { DAY_MS } from "../../core/time-units.ts";
+import type { Engine, Sql } from "../engine.ts";
+import { raiseMark, readMark } from "../marks.ts";
+import { type EventUsage, readEventUsage, removeEvents, removePayloads } from "./removal.ts";
+
+/** Commits wait while one batch is removed. */
+export const BATCH = 200;
+
+const SWEPT_COLUMNS = {
+  events: { id: "seq", at: "received_at" },
+  audit: { id: "id", at: "at" },
+  effect_history: { id: "id", at: "at" },
+} as const;
+
+/** These rows are small, and one decision can have tens of thousands. */
+const AUDIT_JOBS_BATCH = 5 * BATCH;
+
+export interface Period {
+  now: number;
+  /** What has lain untouched since this time, or longer, is due. */
+  cutoff: number;
+}
+
+/** A row that stays. `since` is after the cutoff, and the row is looked at again once the cutoff has reached it. */
+interface DeferredRow {
+  id: number;
+  since: number;
+}
+
+interface RetentionTask {
+  name: string;
+  table: keyof typeof SWEPT_COLUMNS;
+  /** Removes what is due of these rows. It may be given the same ones again, and ones that are gone. */
+  clear(ids: number[]): Promise<DeferredRow[]>;
+}
+
+export interface SubjectPlace {
+  route: string;
+  subject: string;
+}
+
+/** Each method removes one small batch of what is due, and says whether there may be more. */
+export class Retention {
+  readonly #engine: Engine;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  payloads(period: Period): Promise<boolean> {
+    const clear = (seqs: number[]) => clearPayloads(this.#engine, seqs, period);
+    return sweepBatch(this.#engine, { name: "payloads", table: "events", clear }, period);
+  }
+
+  /** `dedupeOf` says for how long a source's event ids have to be known. */
+  history(period: Period, dedupeOf: (source: string) => number): Promise<boolean> {
+    const clear = (seqs: number[]) => clearHistory(this.#engine, seqs, period, dedupeOf);
+    return sweepBatch(this.#engine, { name: "history", table: "events", clear }, period);
+  }
+
+  keys(now: number): Promise<boolean> {
+    return clearLingeringKeys(this.#engine, now);
+  }
+
+  audit(period: Period): Promise<boolean> {
+    const clear = (ids: number[]) => clearAudit(this.#engine, ids, period);
+    return sweepBatch(this.#engine, { name: "audit", table: "audit", clear }, period);
+  }
+
+  effects(period: Period): Promise<boolean> {
+    const clear = (ids: number[]) => clearEffects(this.#engine, ids, period);
+    return sweepBatch(this.#engine, { name: "effects", table: "effect_history", clear }, period);
+  }
+
+  /** Subjects are in no order of time, so they are gone through in passes. This gives the place to go on from. */
+  subjects(period: Period, after: SubjectPlace = { route: "", subject: "" }): Promise<SubjectPlace | undefined> {
+    return clearSubjects(this.#engine, after, period);
+  }
+}
+
+async function clearPayloads(engine: Engine, seqs: number[], { now, cutoff }: Period): Promise<DeferredRow[]> {
+  const events = await readEventUsage(engine.sql, seqs);
+  const sinceOf = (event: EventUsage) => (event.isNeeded ? now : event.changedAt);
+  const due = events.filter((event) => sinceOf(event) <= cutoff);
+  await removePayloads(engine, due, "expired");
+  return events.map((event) => ({ id: event.seq, since: sinceOf(event) })).filter(({ since }) => since > cutoff);
+}
+
+async function clearHistory(
+  engine: Engine,
+  seqs: number[],
+  { now, cutoff }: Period,
+  dedupeOf: (source: string) => number,
+): Promise<DeferredRow[]> {
+  const events = await readEventUsage(engine.sql, seqs);
+  const repeatedAt = await lastDuplicates(engine.sql, seqs);
+
+  function sinceOf(event: EventUsage): number {
+    if (event.isNeeded) return now;
+    const idNeededUntil = event.receivedAt + (event.duplicateOf === null ? dedupeOf(event.source) : 0);
+    return Math.max(
+      event.changedAt,
+      // A duplicate is found and traced through the first event, which therefore stays as long as its last duplicate.
+      repeatedAt.get(event.seq) ?? 0,
+      cutoff + (idNeededUntil - now),
+    );
+  }
+
+  const due = events.filter((event) => sinceOf(event) <= cutoff);
+  await removeEvents(engine, due);
+  return events.map((event) => ({ id: event.seq, since: sinceOf(event) })).filter(({ since }) => since > cutoff);
+}
+
+/** When the last duplicate of each of these events came. */
+async function lastDuplicates(sql: Sql, seqs: number[]): Promise<Map<number | null, number>> {
+  const rows = await sql
+    .selectFrom("events")
+    .select(({ fn }) => ["duplicate_of", fn.max("received_at").as("at")])
+    .where("duplicate_of", "in", seqs)
+    .groupBy("duplicate_of")
+    .execute();
+  return new Map(rows.map((row) => [row.duplicate_of, row.at]));
+}
+
+/** Takes one batch, and says whether there may be more. */
+async function sweepBatch(engine: Engine, task: RetentionTask, period: Period): Promise<boolean> {
+  const mark = `retention/${task.name}`;
+  const deferred = await engine.sql
+    .selectFrom("retention_deferrals")
+    .select(["id", "since"])
+    .where("task", "=", task.name)
+    .where("since", "<=", period.cutoff)
+    .orderBy("since")
+    .orderBy("id")
+    .limit(BATCH)
+    .execute();
+  const fresh = await rowsAfter(engine.sql, mark, task, period, BATCH - deferred.length);
+  if (deferred.length + fresh.length === 0) return false;
+
+  const due = [...deferred, ...fresh].filter(({ since }) => since <= period.cutoff).map(({ id }) => id);
+  const toDefer = fresh.filter(({ since }) => since > period.cutoff);
+  if (due.length > 0) toDefer.push(...(await task.clear(due)));
+
+  await engine.transact(async (sql) => {
+    const [lastDeferred, lastFresh] = [deferred.at(-1), fresh.at(-1)];
+    if (lastFresh) await raiseMark(sql, mark, lastFresh.id);
+    if (lastDeferred) {
+      const seen = raw<boolean>`(since, id) <= (${lastDeferred.since}, ${lastDeferred.id})`;
+      await sql.deleteFrom("retention_deferrals").where("task", "=", task.name).where(seen).execute();
+    }
+    if (toDefer.length === 0) return;
+    await sql
+      .insertInto("retention_deferrals")
+      .values(toDefer.map((row) => ({ task: task.name, ...row })))
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  });
+  return deferred.length + fresh.length === BATCH;
+}
+
+/** Up to the first row that is too young. One that a wrong clock has dated in the future does not end the walk. */
+async function rowsAfter(sql: Sql, mark: string, { table }: RetentionTask, { now, cutoff }: Period, limit: number) {
+  const { id, at } = SWEPT_COLUMNS[table];
+  const rows = await sql
+    .selectFrom(table)
+    .select([raw.ref<number>(id).as("id"), raw.ref<number>(at).as("since")])
+    .where(raw.ref(id), ">", (await readMark(sql, mark)) ?? 0)
+    .orderBy(raw.ref(id))
+    .limit(limit)
+    .execute();
+  const young = rows.findIndex(({ since }) => since > cutoff && since <= now + DAY_MS);
+  return young === -1 ? rows : rows.slice(0, young);
+}
+
+/**
+ * SQLite numbers a row after the highest that is there, so that one stays until it has a successor. PostgreSQL keeps
+ * it as well, since its backups are SQLite files.
+ */
+async function newestId(sql: Sql, table: "audit" | "effects" | "effect_history"): Promise<number> {
+  const newest = raw<number | null>`max(id)`;
+  return (await sql.selectFrom(table).select(newest.as("id")).executeTakeFirst())?.id ?? 0;
+}
+
+/** The `since` of a row that only waits for a successor. */
+function deferForADay({ now, cutoff }: Period): number {
+  return Math.min(now, cutoff + DAY_MS);
+}
+
+async function clearAudit(engine: Engine, ids: number[], period: Period): Promise<DeferredRow[]> {
+  const newest = await newestId(engine.sql, "audit");
+  const due = ids.filter((id) => id !== newest);
+  for (let isDone = due.length === 0; !isDone; ) {
+    isDone = await engine.transact(async (sql) => {
+      const some = sql.selectFrom("audit_jobs").select(["audit_id", "job_id"]).where("audit_id", "in", due);
+      const { numDeletedRows } = await sql
+        .deleteFrom("audit_jobs")
+        .where(raw<boolean>`(audit_id, job_id) in ${some.limit(AUDIT_JOBS_BATCH)}`)
+        .executeTakeFirstOrThrow();
+      if (Number(numDeletedRows) === AUDIT_JOBS_BATCH) return false;
+      await sql.deleteFrom("audit").where("id", "in", due).execute();
+      return true;
+    });
+  }
+  return ids.includes(newest) ? [{ id: newest, since: deferForADay(period) }] : [];
+}
+
+/**
+ * Takes entries of the ledger's history, and removes their effects if those are finished and old. Any other needs no
+ * putting off: its next change writes another entry.
+ */
+async function clearEffects(engine: Engine, ids: number[], period: Period): Promise<DeferredRow[]> {
+  const [newestEffect, newestEntry] = [
+    await newestId(engine.sql, "effects"),
+    await newestId(engine.sql, "effect_history"),
+  ];
+  const effects = engine.sql
+    .selectFrom("effect_history as entry")
+    .innerJoin("effects", (join) =>
+      join.onRef("effects.scope", "=", "entry.scope").onRef("effects.key", "=", "entry.key"),
+    )
+    .select(["entry.id as entryId", "effects.id"]);
+  const lastChanged = await effects.where("entry.id", "=", newestEntry).executeTakeFirst();
+  const found = await effects.where("entry.id", "in", ids).execute();
+  const isNewest = ({ id }: { id: number }) => id === newestEffect || id === lastChanged?.id;
+
+  const due = found.filter((effect) => !isNewest(effect)).map(({ id }) => id);
+  if (due.length > 0) {
+    await engine.changeQueue([], async (sql) => {
+      // The conditions are part of the write, since a failed effect can be claimed again at any moment.
+      const removed = await sql
+        .deleteFrom("effects")
+        .where("id", "in", due)
+        .where("status", "<>", "in-progress")
+        .where("updated_at", "<=", period.cutoff)
+        .returning(["scope", "key"])
+        .execute();
+      if (removed.length === 0) return;
+      const names = raw.join(removed.map(({ scope, key }) => raw`(${scope}, ${key})`));
+      await sql
+        .deleteFrom("effect_history")
+        .where(raw<boolean>`(scope, key) in (select * from (values ${names}) as removed)`)
+        .execute();
+    });
+  }
+  return found.filter(isNewest).map(({ entryId }) => ({ id: entryId, since: deferForADay(period) }));
+}
+
+/** Removes a batch of the keys that outlived their jobs, and says whether there may be more. */
+async function clearLingeringKeys(engine: Engine, now: number): Promise<boolean> {
+  const due = engine.sql
+    .selectFrom("lingering_keys")
+    .select(["route", "key", "expires_at"])
+    .where("expires_at", "<=", now)
+    .orderBy(raw`expires_at, route, key`);
+  const keys = await due.limit(BATCH).execute();
+  if (keys.length === 0) return false;
+
+  const rows = raw.join(
+    keys.map(({ expires_at, route, key }) => raw`(cast(${expires_at} as bigint), ${route}, ${key})`),
+  );
+  const isListed = raw<boolean>`(expires_at, route, key) in (select * from (values ${rows}) as listed)`;
+  await engine.changeQueue([], async (sql) => {
+    // A key that a new job has taken since runs out later, and so does not match.
+    await sql.deleteFrom("job_keys").where(isListed).execute();
+    await sql.deleteFrom("lingering_keys").where(isListed).execute();
+  });
+  return keys.length === BATCH;
+}
+
+/** Forgets the idle ones among a batch of subjects. Gives the place to go on from, unless this was the last. */
+async function clearSubjects(
+  engine: Engine,
+  after: SubjectPlace,
+  { now, cutoff }: Period,
+): Promise<SubjectPlace | undefined> {
+  const isAfter = raw<boolean>`(route, subject) > (${after.route}, ${after.subject})`;
+  const rows = await engine.sql
+    .selectFrom("subjects")
+    .select(["route", "subject", "waiting_since"])
+    .where(isAfter)
+    .orderBy(raw`route, subject`)
+    .limit(BATCH)
+    .execute();
+
+  const idle = rows.filter((row) => (row.waiting_since ?? cutoff) <= cutoff);
+  for (const route of new Set(idle.map((row) => row.route))) {
+    const names = idle.filter((row) => row.route === route).map((row) => row.subject);
+    const isListed = raw<boolean>`route = ${route} and subject in (${raw.join(names)})`;
+    await engine.changeQueue([], async (sql) => {
+      // A subject that has never made a job has no time of its own, so its period begins here.
+      await sql
+        .updateTable("subjects")
+        .set({ waiting_since: now })
+        .where(isListed)
+        .where("waiting_since", "is", null)
+        .execute();
+      await sql
+        .deleteFrom("subjects")
+        .where(isListed)
+        .where("waiting_since", "<=", cutoff)
+        .where(({ not, exists, selectFrom }) =>
+          not(exists(selectFrom("open_jobs").select("id").whereRef("id", "=", "job_id"))),
+        )
+        .execute();
+    });
+  }
+  return rows.length === BATCH ? rows.at(-1) : undefined;
+}

@@ -1,0 +1,175 @@
+import { sql as raw } from "kysely";
+import type { Deed } from "../../core/audit.ts";
+import { type Choice, QUESTION_NOTE, type Question } from "../../core/question.ts";
+import type { SourceStatus } from "../../core/watch.ts";
+import type { Engine, Sql } from "../engine.ts";
+import { writeAuditEntry } from "../history/audit.ts";
+import { WATCH_DUTY } from "../queue.ts";
+import { MAY_HAVE_EFFECT } from "./files.ts";
+import { liveJob, readNote, readResults, resultColumns, selectNotes } from "./notes.ts";
+
+/** The kind and the key of the note that holds a source's `SourceStatus`. */
+export const STATUS_NOTE = "status";
+
+const NOTES_PER_READ = 500;
+const CORRECTED = "Its file came again, with another row in its place.";
+
+interface ListingAnswer extends Pick<Deed, "actor" | "reason"> {
+  choice: Choice;
+  /** That of the question which its author saw. */
+  since?: number | undefined;
+}
+
+/** Turns at watching a source, and what the source has noted, reported and asked. */
+export class WatchRecords {
+  readonly #engine: Engine;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  /** Begins a turn, unless another node's is running. The snapshots that earlier turns left loose become due. */
+  begin(source: string, holder: string, leaseMs: number): Promise<boolean> {
+    const { isShared } = this.#engine;
+    return this.#engine.changeQueue([], async (sql, now) => {
+      const lease = { holder, held_until: now + leaseMs };
+      const begun = await sql
+        .insertInto("duties")
+        .values({ name: WATCH_DUTY + source, ...lease })
+        .onConflict((conflict) => {
+          const takeOver = conflict.column("name").doUpdateSet(lease);
+          return isShared ? takeOver.where("duties.held_until", "<=", now) : takeOver;
+        })
+        .returning("name")
+        .executeTakeFirst();
+      if (begun) await sql.updateTable("loose_snapshots").set({ due_at: now }).where("source", "=", source).execute();
+      return begun !== undefined;
+    });
+  }
+
+  /** Says whether it is still this holder's turn. A lease of zero lets the next begin. */
+  renew(source: string, holder: string, leaseMs: number): Promise<boolean> {
+    return this.#engine.transact(async (sql, now) => {
+      const { numUpdatedRows } = await sql
+        .updateTable("duties")
+        .set({ held_until: now + leaseMs })
+        .where((row) => row.and({ name: WATCH_DUTY + source, holder }))
+        .executeTakeFirstOrThrow();
+      return numUpdatedRows > 0;
+    });
+  }
+
+  async notesAt(source: string, kind: string, keys: string[]): Promise<{ key: string; value: string }[]> {
+    return keys.length === 0
+      ? []
+      : selectNotes(this.#engine.sql, source, kind).select("key").where("key", "in", keys).execute();
+  }
+
+  async *notes(source: string, kind: string): AsyncGenerator<string> {
+    const inOrder = selectNotes(this.#engine.sql, source, kind).select("key").orderBy("key").limit(NOTES_PER_READ);
+    let page = await inOrder.execute();
+    while (true) {
+      yield* page.map(({ value }) => value);
+      const last = page[NOTES_PER_READ - 1];
+      if (!last) return;
+      page = await inOrder.where("key", ">", last.key).execute();
+    }
+  }
+
+  /** One page of the notes that await events after `afterSeq`, oldest first. `next` is null after the last. */
+  async awaiting(source: string, kind: string, afterSeq: number) {
+    const { sql } = this.#engine;
+    const rows = await selectNotes(this.#engine.sql, source, kind)
+      .select(["key", "first_seq", liveJob(sql, source).as("live")])
+      .where("first_seq", ">", afterSeq)
+      .orderBy("first_seq")
+      .limit(NOTES_PER_READ)
+      .execute();
+    const next = rows[NOTES_PER_READ - 1]?.first_seq ?? null;
+    const keys = rows.filter(({ live }) => live === null).map(({ key }) => key);
+    if (keys.length === 0) return { ended: [], next };
+    // Asked again, since a dead letter may have been reprocessed in between.
+    const ended = await selectNotes(this.#engine.sql, source, kind)
+      .select(resultColumns(sql, source))
+      .where("key", "in", keys)
+      .where(liveJob(sql, source), "is", null)
+      .execute();
+    return { ended: ended.map((row) => ({ value: row.value, results: readResults(row) })), next };
+  }
+
+  /**
+   * Closes the dead letters of these events that surely had no effect, as later events are to take their place.
+   * Gives the `seq` of each event that may have an effect all the same.
+   */
+  async supersede(seqs: number[]): Promise<number[]> {
+    const jobsIn = (sql: Sql) => sql.selectFrom("jobs").where("event_seq", "in", seqs);
+    const routes = (await jobsIn(this.#engine.sql).select("route").distinct().execute()).map(({ route }) => route);
+    return this.#engine.changeQueue(routes, async (sql, _now, run) => {
+      const harmless = jobsIn(sql).where(raw<boolean>`state || '' = 'dead-lettered' and had_no_effect = 1`);
+      const ids = (await harmless.select("id").execute()).map(({ id }) => id);
+      await run("supersedeJobs", { ids, detail: CORRECTED });
+      await forgetValues(sql, ids);
+      const others = await jobsIn(sql).select("event_seq").where(MAY_HAVE_EFFECT).execute();
+      return others.map(({ event_seq }) => event_seq);
+    });
+  }
+
+  async hint(source: string, hint: string): Promise<void> {
+    const insert = this.#engine.sql.insertInto("hints").values({ source, hint });
+    await insert.onConflict((conflict) => conflict.doNothing()).execute();
+  }
+
+  async takeHints(source: string): Promise<string[]> {
+    const rows = await this.#engine.sql.deleteFrom("hints").where("source", "=", source).returning("hint").execute();
+    return rows.map(({ hint }) => hint);
+  }
+
+  /** The last that the source reported, and the end of its turn's lease. Only a shared store has that renewed. */
+  async status(source: string): Promise<{ status: SourceStatus | undefined; heldUntil: number }> {
+    const duties = this.#engine.sql.selectFrom("duties").select("held_until");
+    const [note, duty] = await Promise.all([
+      readNote(this.#engine.sql, source, STATUS_NOTE, STATUS_NOTE),
+      duties.where("name", "=", WATCH_DUTY + source).executeTakeFirst(),
+    ]);
+    return { status: note && JSON.parse(note), heldUntil: duty?.held_until ?? 0 };
+  }
+
+  /** What the source has asked about its first listing. */
+  async question(source: string): Promise<Question | null> {
+    return JSON.parse(await readQuestion(this.#engine.sql, source));
+  }
+
+  /** Only the first answer counts. Gives the question as it then stands. */
+  answer(source: string, { choice, since, actor, reason }: ListingAnswer): Promise<Question | null> {
+    return this.#engine.transact(async (sql, now) => {
+      const stored = await readQuestion(sql, source);
+      const question: Question | null = JSON.parse(stored);
+      if (!question || question.answer || (since ?? question.since) !== question.since) return question;
+      const { numUpdatedRows } = await sql
+        .updateTable("notes")
+        .set({ value: JSON.stringify({ ...question, answer: { choice, actor, at: now } } satisfies Question) })
+        .where((row) => row.and({ source, kind: QUESTION_NOTE, key: QUESTION_NOTE, value: stored }))
+        .executeTakeFirstOrThrow();
+      if (numUpdatedRows > 0) {
+        const selection = { source, items: String(question.count) };
+        await writeAuditEntry(sql, now, { actor, reason, action: `${choice}-listing`, selection });
+      }
+      return JSON.parse(await readQuestion(sql, source));
+    });
+  }
+}
+
+/** The values of these superseded jobs never reached the target, so `changed` must not compare their successors with them. */
+async function forgetValues(sql: Sql, jobIds: number[]): Promise<void> {
+  if (jobIds.length === 0) return;
+  const subjects = sql.selectFrom("ended_jobs").innerJoin("events", "seq", "event_seq").where("id", "in", jobIds);
+  await sql
+    .updateTable("subjects")
+    .set({ last_values: null })
+    .where(raw<boolean>`(route, subject) in ${subjects.select(["route", "subject"])}`)
+    .execute();
+}
+
+async function readQuestion(sql: Sql, source: string): Promise<string> {
+  return (await readNote(sql, source, QUESTION_NOTE, QUESTION_NOTE)) ?? "null";
+}
