@@ -9,18 +9,17 @@ import { writeAuditEntry } from "./history/audit.ts";
 import type { RunCommand } from "./rules/index.ts";
 
 /**
- * A flow's every call brings its token, so one that was found is not looked up again for this long. It is real time,
- * since nodes rely on each other to keep it.
+ * How long a token that was found is cached, since every call from a flow brings one. This is real time, not the
+ * store's clock: a node that revokes a token waits this long for the other nodes' caches to expire.
  */
 const TOKEN_CACHE_MS = 200;
 /** A timer can fire a little early. */
 const TIMER_SLACK_MS = 10;
 
-/** For this long, a link that has expired is told from one that never was. */
+/** An expired download link is kept this long, so that its user is told "expired" and not "unknown". */
 const KEEP_EXPIRED_LINKS_MS = 86_400_000;
 const CLEAR_LINKS_EVERY_MS = 10_000;
 
-/** Only a token's hash is ever stored. */
 export interface NewToken {
   name: string;
   hash: string;
@@ -44,7 +43,7 @@ export interface Holder {
 }
 
 export interface SessionRecord extends Omit<Holder, "tokenHash"> {
-  /** Null for a person. */
+  /** The scopes of the token that signed in. Null if a person signed in through an identity provider. */
   tokenScopes: TokenScope[] | null;
   expiresAt: number;
 }
@@ -55,7 +54,6 @@ interface DownloadRecord {
   expiresAt: number;
 }
 
-/** The tokens, sessions and download links that let a caller in. */
 export type AccessStore = ReturnType<typeof createAccessStore>;
 
 export function createAccessStore(engine: Engine, run: RunCommand) {
@@ -68,7 +66,7 @@ export function createAccessStore(engine: Engine, run: RunCommand) {
 
 class TokenRecords {
   readonly #engine: Engine;
-  /** By hash. Only tokens that exist stay, so guesses cannot fill it. */
+  /** Lookups by the token's hash. One that finds no token is dropped, so wrong guesses cannot fill the cache. */
   readonly #cache = new Map<string, { askedAt: number; token: Promise<TokenRecord | undefined> }>();
 
   constructor(engine: Engine) {
@@ -76,8 +74,8 @@ class TokenRecords {
   }
 
   /**
-   * Says whether the token was stored: one of the same name stays, even if it was revoked.
-   * If `beforeCommit` rejects, it is not stored.
+   * Says whether the token was stored. It is not stored if its name is taken, even by a revoked token, or if
+   * `beforeCommit` rejects.
    */
   add(
     token: NewToken,
@@ -96,7 +94,7 @@ class TokenRecords {
     });
   }
 
-  /** Stores the token in place of another of its name. If it is the very same token, a revocation stands. */
+  /** Stores the token, replacing any other token of the same name. If this very token was revoked, it stays revoked. */
   replace(token: NewToken): Promise<void> {
     return this.#change(async (sql, now) => {
       const row = tokenToRow(token, now);
@@ -106,7 +104,7 @@ class TokenRecords {
         .onConflict((conflict) => conflict.doNothing())
         .execute();
       await sql.updateTable("tokens").set(row).where("name", "=", row.name).where("hash", "<>", row.hash).execute();
-      // Or the old token's sessions would come back if it were ever put back.
+      // Removes the replaced token's sessions, which would be valid again if that token were ever put back.
       await sql
         .deleteFrom("sessions")
         .where("token_hash", "is not", null)
@@ -116,8 +114,8 @@ class TokenRecords {
   }
 
   /**
-   * Returns the token, if there is one of this name, once no node takes it any more. A repeat changes nothing. `check`
-   * throws to refuse.
+   * Revokes the named token, and gives it back once no node accepts it any more. Revoking twice changes nothing.
+   * `check` is shown all tokens first, and throws to refuse.
    */
   async revoke(name: string, audit: Deed, check: (tokens: TokenRecord[]) => void): Promise<TokenRecord | undefined> {
     const token = await this.#change(async (sql, now) => {
@@ -154,7 +152,10 @@ class TokenRecords {
     return (await selectTokens(this.#engine.sql).orderBy("created_at").orderBy("name").execute()).map(tokenFromRow);
   }
 
-  /** Each change sees the one before. One that fails may have been committed, so the lookups are forgotten either way. */
+  /**
+   * Changes to tokens run one at a time. A change that fails may still have been committed, so the cache is cleared
+   * either way.
+   */
   #change<Result>(work: (sql: Sql, now: number) => Promise<Result>): Promise<Result> {
     return this.#engine.changeQueue([], work).finally(() => this.#cache.clear());
   }
@@ -167,7 +168,7 @@ export class SessionRecords {
     this.#engine = engine;
   }
 
-  /** Also clears out the expired ones: only a sign-in makes the table grow, so no timer is needed. */
+  /** Also deletes expired sessions. Only a sign-in makes the table grow, so no timer is needed. */
   add(hash: string, { tokenHash, roles, ...names }: Holder, lifetimeMs: number, audit: Deed): Promise<void> {
     return this.#engine.transact(async (sql, now) => {
       await sql.deleteFrom("sessions").where("expires_at", "<=", now).execute();
@@ -179,7 +180,7 @@ export class SessionRecords {
     });
   }
 
-  /** Finds none that has expired, or whose token was revoked or replaced. */
+  /** Undefined also if the session has expired, or if its token was revoked or replaced. */
   async find(hash: string, now: number): Promise<SessionRecord | undefined> {
     const row = await this.#engine.sql
       .selectFrom("sessions")
@@ -215,7 +216,7 @@ class DownloadRecords {
     this.#run = run;
   }
 
-  /** Now and then it also clears out old ones: only this makes the table grow, so no timer is needed. */
+  /** Now and then this also deletes old links. Nothing else makes the table grow, so no timer is needed. */
   async add(hash: string, { jobId, snapshotId, expiresAt }: DownloadRecord): Promise<void> {
     const now = await this.#run("addDownload", { hash, job_id: jobId, snapshot_id: snapshotId, expires_at: expiresAt });
     if (Math.abs(now - this.#clearedAt) < CLEAR_LINKS_EVERY_MS) return;

@@ -1,6 +1,6 @@
 import type { DeadLetterReason } from "../core/job.ts";
 
-/** What the store says of the things that it decides itself. */
+/** The `detail` texts of the jobs and verdicts that the store's own rules end, filter or dead-letter. */
 export const DETAILS = {
   expired: "Its time to live ran out before the first attempt.",
   deadline: "Its deadline passed before the next attempt. The last one: ",
@@ -28,7 +28,10 @@ export const DETAILS = {
   budget: "The day's budget of calls is used up. Work goes on at midnight UTC.",
 } as const;
 
-/** Whether a dead letter may repeat an earlier event. One that is invalid as well has that reason, and says both. */
+/**
+ * Whether a dead letter may repeat an earlier event. If it is invalid too, its reason is `invalid` and only its detail
+ * shows the conflict.
+ */
 export function mayBeRepeat({ reason, detail }: { reason: DeadLetterReason | null; detail: string | null }): boolean {
   const details = [DETAILS.reusedId, DETAILS.sameContent, DETAILS.doubted];
   return reason === "conflict" || details.some((text) => detail?.endsWith(text));

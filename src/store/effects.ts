@@ -14,7 +14,10 @@ import type { Tables } from "./schema/index.ts";
 
 export type { LedgerAnswer, LedgerCall } from "./rules/ledger.ts";
 
-/** An owner that extends its claim in a loop can make a history of any length. */
+/**
+ * Only the latest entries of an effect's history are read, since an owner that extends its claim in a loop can make any
+ * number.
+ */
 const MAX_HISTORY_ENTRIES = 1_000;
 
 type EffectRow = InferResult<ReturnType<typeof selectEffects>>[number];
@@ -35,11 +38,10 @@ export interface EffectFilter {
 
 export interface EffectsInDoubt {
   count: number;
-  /** When the first of their claims ran out. Null if there is none. */
+  /** When the oldest of these effects' claims ran out. Null if no effect is in doubt. */
   oldestAt: number | null;
 }
 
-/** Which effects flows have claimed or had, and what their runs have done so far. */
 export type EffectStore = ReturnType<typeof createEffectStore>;
 
 export function createEffectStore(engine: Engine, run: RunCommand) {
@@ -50,7 +52,7 @@ export function createEffectStore(engine: Engine, run: RunCommand) {
   };
 }
 
-/** The only writer of effects. */
+/** Changes the ledger. The rules for that are in `rules/ledger.ts`. */
 export class LedgerRecords {
   readonly #engine: Engine;
   readonly #run: RunCommand;
@@ -60,12 +62,18 @@ export class LedgerRecords {
     this.#run = run;
   }
 
-  /** An owner's call. It shares the queue's commit, in which the calls on one effect take turns. */
+  /**
+   * An owner claims, extends, completes or fails an effect. Calls share the queue's commit, in which they are applied
+   * in order.
+   */
   change(call: LedgerCall): Promise<LedgerAnswer> {
     return this.#run("changeEffect", call);
   }
 
-  /** An operator's finding, which also goes by the effect's past. If it changes anything, it is audited. */
+  /**
+   * An operator settles an effect as done or failed. The effect's history shows whether the operator can have meant
+   * another claim. A change is audited.
+   */
   settle(name: EffectName, finding: Finding, audit: Deed): Promise<LedgerAnswer> {
     return this.#engine.changeQueue([], async (sql, now, run) => {
       const step = { to: "settle", finding, past: await readPast(sql, name, finding.owner) } as const;
@@ -76,7 +84,10 @@ export class LedgerRecords {
   }
 }
 
-/** Reads the ledger. Whether a claim has run out goes by the store's clock, which only a transaction tells. */
+/**
+ * Reads the ledger. Some reads use a transaction only to learn the store's time, which decides whether a claim has run
+ * out.
+ */
 class EffectRecords {
   readonly #engine: Engine;
 
@@ -91,7 +102,7 @@ class EffectRecords {
       .where((row) => row.and({ scope, key }))
       .orderBy("id", page.order);
     const matching = status === undefined ? effects : effects.where(hasStatus(status, now));
-    // Any other filter has an index.
+    // Scope together with status is the only filter that no index answers.
     const isScanned = key === undefined && scope !== undefined && status !== undefined;
     const rows = await scan(this.#engine, page, {
       scanned: isScanned ? (range) => effects.clearSelect().select("id").where(inRange("id", range)) : undefined,
@@ -163,7 +174,7 @@ class JournalRecords implements Journals {
     await this.#run("noteInJournal", { lease: { jobId, route, token }, name, text });
   }
 
-  /** The note of this name in each of an event's journals. */
+  /** The note of this name from each route's journal of one event. */
   async notesOf(seq: number, name: string): Promise<{ route: string; text: string }[]> {
     const notes = await this.#engine.sql
       .selectFrom("journal_notes")

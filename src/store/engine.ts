@@ -5,30 +5,37 @@ import type { Tables } from "./schema/index.ts";
 export type Sql = Kysely<Tables>;
 
 /**
- * What each database provides: it loads what the rules ask for and writes what they decide, and it runs the queries
- * that both share. When it is out of reach or cannot write, every method rejects with the problem `store-unavailable`.
+ * What each database provides: the commit of the queue's commands, and the SQL that both databases share. When the
+ * database is out of reach or cannot write, every method rejects with the problem `store-unavailable`.
  */
 export interface Engine {
-  /** Applies the commands in order, in one transaction. Any other rejection means that none of them was committed. */
+  /**
+   * Applies the commands in order, in one transaction. A rejection other than `store-unavailable` means that none was
+   * committed.
+   */
   commit(commands: StoreCommand[]): Promise<CommandAnswer[]>;
   sql: Sql;
   /** Whether other nodes may be using the same data. */
   isShared: boolean;
-  /** Runs `change` as one transaction. It must not write what the rules read. */
+  /** Runs `change` as one transaction. It must not write to tables that the rules read: use `changeQueue` for those. */
   transact<Result>(change: (sql: Sql, now: number) => Promise<Result>): Promise<Result>;
   /**
-   * As `transact`, for what the rules read. No commit of any node comes in between, so it has to be short. Whatever
-   * changes the state, route or lane of an open job goes through `run`. Afterwards `routes` are woken.
+   * A transaction that may write to tables that the rules read. It holds up the commits of all nodes, so it has to be
+   * short. To change an open job's state, route or lane, it must call a rule through `run`. Afterwards `routes` are
+   * woken.
    */
   changeQueue<Result>(
     routes: string[],
     change: (sql: Sql, now: number, run: RunCommand) => Promise<Result>,
   ): Promise<Result>;
-  /** Tells of a route that `changeQueue` or another node may have given work; of any route, if null. */
+  /**
+   * Calls the listener with each route to which `changeQueue` or another node may have given work. Null means any
+   * route.
+   */
   watch(listener: (route: string | null) => void): void;
   /** Writes all data as of one moment into a new SQLite file, while commits go on. */
   copyTo(file: string): Promise<void>;
-  /** Takes what was deleted out of the database's files, and says whether this database can. */
+  /** Wipes deleted data from the database's files. Gives false if this database cannot do that. */
   scrub(): Promise<boolean>;
   close(): Promise<void>;
 }

@@ -26,7 +26,7 @@ export class MarkRecords {
     );
   }
 
-  /** Says whether the mark rose. Of several nodes that raise it to the same value, one is told so. */
+  /** Says whether the mark rose. If several nodes raise it to the same value, only one of them gets true. */
   raise(name: string, value: number): Promise<boolean> {
     return this.#engine.transact((sql) => raiseMark(sql, name, value));
   }

@@ -24,12 +24,12 @@ const NEW_TABLES: TableName[] = [
 
 const IS_OPEN = "state in ('queued', 'processing', 'waiting', 'dead-lettered')";
 
-/** Holds every lease of format 1. No worker has this name, so nobody renews them. */
+/** The holder of every lease taken over from format 1. No worker has this name, so the leases run out. */
 const HOLDER = "'format-1'";
 
 /**
- * Format 1 took a 500 for a call without effect, and did not note a run that failed half way. So of its attempts,
- * only those that the target itself turned away count as having had none.
+ * Format 1 took a 500 for a call without effect, and did not record runs that failed half way. So every attempt is
+ * marked as possibly having had an effect, except one that was answered with 3xx, 4xx or 503 and has no journal.
  */
 const MARK_PARTIAL_ATTEMPTS = `
 update attempts set is_partial = 1
@@ -37,7 +37,10 @@ where job_id in (select id from jobs where state not in ('completed', 'supersede
   and (coalesce(status, 0) not between 300 and 499 and coalesce(status, 0) <> 503
     or job_id in (select id from jobs join journal_entries using (event_seq, route)))`;
 
-/** As an expression, the route keeps a planner from the index of routes, which would have it read a whole one. */
+/**
+ * Matches the jobs of one event on one route. `|| ''` keeps the planner from reading all of the route's jobs through
+ * its index.
+ */
 const SAME_WORK = "tried.event_seq = jobs.event_seq and tried.route || '' = jobs.route";
 
 const POSSIBLE_EFFECTS = `case when jobs.attempts = 0 and requeued_from is null then 0 else
@@ -98,7 +101,7 @@ const FORMAT_1_TABLES = `events, verdicts, jobs, subjects, callbacks, replies, r
 
 /**
  * Waits for the writes that a node of format 1 has under way, so that all it has acknowledged is copied. Such a node
- * takes its tables in another order. If the server ends this side of a deadlock, the locks are asked for again.
+ * locks the tables in another order, which can deadlock. If the server then cancels this side, the loop tries again.
  */
 const LOCK_TABLES = `
 do $$ begin
@@ -111,7 +114,10 @@ do $$ begin
   end loop;
 end $$`;
 
-/** A node of format 1 begins each transaction with `begin_write`, so without that it can store and claim nothing. */
+/**
+ * Drops format 1's functions and triggers. An old node begins each transaction with `begin_write`, so it can then store
+ * and claim nothing.
+ */
 const DROP_RULES = `
 drop trigger pass_turn on jobs;
 drop trigger count_new_jobs on jobs;
@@ -120,7 +126,10 @@ drop function pass_turn, count_jobs, begin_write, announce, commit_batch, accept
   add_for_subject, insert_job, supersede, is_untried, settle, renew, claim_route, sweep, recover_lost, follow_up,
   start_ready, first_start_at, counted_day, budget_left, opens_at, allowance, after_starts`;
 
-/** Makes each integer a bigint, and each text compare as bytes. Naming a column that is so already would rebuild its indexes. */
+/**
+ * Makes each integer column a bigint, and each text column compare as bytes. Columns that need no change are left out,
+ * or their indexes would be rebuilt.
+ */
 const CONVERT_COLUMNS = `
 do $$
 declare
@@ -138,7 +147,10 @@ begin
   end loop;
 end $$`;
 
-/** The sequences may be ahead of the rows, and no number is to be given twice. That of jobs goes with its table. */
+/**
+ * Format 1's sequences may be ahead of the rows, and no id may be given twice. The jobs' sequence is dropped later,
+ * with their table.
+ */
 const TAKE_OVER_SEQUENCES = `
 update queue_head set
   last_event = greatest(last_event, (select last_value from events_seq_seq where is_called)),
@@ -148,14 +160,19 @@ alter table events alter seq drop identity`;
 export interface MigrationProgress {
   /** What has just begun, such as "copying ended jobs". */
   task: string;
-  /** Which of how many steps that is, from 1. A node that waits for another has neither. */
+  /**
+   * The step's number, from 1, and the number of steps. Both are missing while this node waits for another to migrate.
+   */
   step?: number;
   steps?: number;
 }
 
 export type ReportMigration = (progress: MigrationProgress) => void;
 
-/** Reports each step of a migration as its first statement is taken. Making an empty store is not reported. */
+/**
+ * The statements to run on a store of this format. Each step of a migration is reported as it begins. Creating a new
+ * store is not reported.
+ */
 export function* statementsFrom(format: number, dialect: SqlDialect, report?: ReportMigration): Generator<string> {
   if (format === 0) yield createSchema(dialect).join(";\n");
   if (!isOlderFormat(format)) return;
@@ -189,9 +206,9 @@ function fromFormat1(dialect: SqlDialect): Record<string, string[]> {
     "copying open jobs": [COPY_OPEN_JOBS, COPY_LEASES, COPY_CORRECTIONS],
     "copying ended jobs": [COPY_ENDED_JOBS],
     "removing the old table of jobs": [
-      // While SQLite drops a table, it keeps a copy of each page in memory. It keeps none while it empties one.
+      // The table is emptied first: to drop a full one, SQLite would keep a copy of each of its pages in memory.
       ...(dialect === "sqlite" ? ["delete from jobs"] : []),
-      // Its triggers go with it, and so do its indexes, whose names the new ones need.
+      // This also drops the table's triggers and indexes. The new indexes need those names.
       "drop table jobs",
       createJobsView(dialect),
     ],

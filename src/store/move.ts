@@ -33,7 +33,9 @@ interface CopyOptions {
   beforeCommit?: () => void;
 }
 
-/** Copies a stopped SQLite installation to PostgreSQL, and closes the original to use. */
+/**
+ * Copies a stopped SQLite installation to PostgreSQL, and marks the data folder so that no service starts on it again.
+ */
 export async function moveToPostgres(
   dataFolder: string,
   databaseUrl: string,
@@ -42,7 +44,8 @@ export async function moveToPostgres(
 ): Promise<void> {
   refuseIfMoved(dataFolder);
   if (!existsSync(databaseFile(dataFolder))) throw nothingToMove(dataFolder);
-  // Before the commit: after a crash between the two, one closed copy is safer than two open ones.
+  // The folder is marked before the commit. A crash between the two then leaves no usable copy, which is safer than
+  // leaving two.
   const beforeCommit = () => markAsMoved(dataFolder);
   await copyToPostgres(databaseFile(dataFolder), databaseUrl, { report, reportMigration, beforeCommit });
 }
@@ -83,7 +86,7 @@ async function lockEmptySchema(sql: Sql, schema: string, description: string): P
       mend: "Use an empty schema: name one with ?schema=name in the URL.",
     });
   }
-  // A new store has the head of its queue, and a trial start leaves tokens, routes and the like behind.
+  // Even an unused store has its row of `queue_head`, and a trial start leaves tokens, routes and the like behind.
   for (const table of TABLES) await sql.deleteFrom(table).execute();
 }
 

@@ -12,7 +12,7 @@ export interface StoreLocation {
   databaseUrl?: string | undefined;
   /** For tests. Without it, the store goes by the time of the machine that holds its data. */
   clock?: Clock | undefined;
-  /** Is told how the migration of a store in an older format goes. */
+  /** Called at each step while a store of an older format is migrated. */
   reportMigration?: ReportMigration | undefined;
 }
 

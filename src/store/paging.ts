@@ -2,7 +2,7 @@
 import { sql as raw, type SelectQueryBuilder } from "kysely";
 import type { Engine } from "./engine.ts";
 
-/** The first read is short, since most lists are full after it. */
+/** How many rows one query of a scan passes over. The first query is short, since it fills most pages. */
 const ROWS_PER_READ = { first: 1_000, max: 16_000 };
 
 export interface PageRequest {
@@ -17,13 +17,16 @@ export interface Page<Item> {
   next: number | null;
 }
 
-/** The positions above the first and below the second. */
+/** The ids between these two, both excluded. */
 export type IdRange = [above: number, below: number];
 
 interface ScanQueries<Row> {
-  /** The ids in the range, in the page's order, of all rows that are passed over. Left out if each of them matches. */
+  /**
+   * The ids of all rows in the range that the scan passes over, in the page's order. Undefined if every such row
+   * matches.
+   */
   scanned: ((range: IdRange) => Limited<{ id: number }>) | undefined;
-  /** Whether those are only some rows of their table, whose ids may lie far apart. */
+  /** Whether the scanned rows are only some of their table's, so that their ids may lie far apart. */
   isSparse?: boolean;
   /** The rows in the range that match, in the page's order. */
   matching(range: IdRange): Limited<Row>;
@@ -56,31 +59,38 @@ export function inRange(column: "id" | "seq", [above, below]: IdRange) {
   return raw<boolean>`${raw.raw(column)} > ${above} and ${raw.raw(column)} < ${below}`;
 }
 
-/** The comparison with a row's position that leaves out the pages before this one. */
+/** The comparison with a row's id that leaves out the earlier pages. */
 export function afterCursor({ order, after }: PageRequest): [operator: ">" | "<", cursor: number] {
   return order === "asc" ? [">", after ?? 0] : ["<", after ?? Number.MAX_SAFE_INTEGER];
 }
 
-/** What is left of a range once the pages before this one are left out. */
+/** Narrows a range of ids to leave out the earlier pages. */
 export function rangeOf({ order, after }: PageRequest, above = 0, below = Number.MAX_SAFE_INTEGER): IdRange {
   return order === "asc" ? [Math.max(above, after ?? above), below] : [above, Math.min(below, after ?? below)];
 }
 
-/** Makes a page of rows that were read with a limit of one more, which shows whether another page follows. */
+/**
+ * Makes a page from rows that were read with a limit of one more than the page's. The extra row shows that another page
+ * follows.
+ */
 export function toPage<Item>(rows: Item[], { limit }: PageRequest, cursorOf: (item: Item) => number): Page<Item> {
   const items = rows.slice(0, limit);
   const last = items.at(-1);
   return { items, next: rows.length > limit && last !== undefined ? cursorOf(last) : null };
 }
 
-/** Gives the page's rows and one more, as `toPage` takes them. */
+/**
+ * Gives a page's rows and one more, for a filter that no index answers. That may mean passing over every row. Commits
+ * wait for SQLite's one connection, so there the scan is cut into queries of some thousands of rows.
+ */
 export async function scan<Row>(engine: Engine, page: PageRequest, { scanned, isSparse, matching }: ScanQueries<Row>) {
   const step = page.order === "asc" ? 1 : -1;
 
-  /** The id at which a read of about this many rows ends, or undefined if it may take all that is left. */
+  /** The id at which a query over about this many rows ends, or undefined if one query may read all the rest. */
   async function endOfRead(rest: IdRange, count: number): Promise<number | undefined> {
     if (!scanned || engine.isShared) return undefined;
-    // Counting the rows off passes over them a second time, so it is only done where ids say nothing of their number.
+    // An offset passes over the rows a second time. So where ids are dense, the end is worked out from the first id
+    // instead.
     const [row] = await scanned(rest)
       .limit(1)
       .offset(isSparse ? count : 0)

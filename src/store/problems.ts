@@ -1,6 +1,6 @@
 import { Problem } from "../core/problem.ts";
 
-/** `cause` is the database's own word for it, which must hold no password and no data. */
+/** `cause` is the database's error code or message. It must hold no password and no data. */
 export function storeUnavailable(cause: string): Problem {
   return new Problem({
     code: "store-unavailable",

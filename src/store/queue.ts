@@ -1,4 +1,4 @@
-// The queue's side of the store. Each verb is atomic, and calls made close together share one commit, in which they
+// The `Queue` interface and its types. Each method is atomic. Calls made close together share one commit, in which they
 // take effect in order. Callers give durations, never times: only the store's clock counts.
 
 import type { SourcedFields } from "../core/event.ts";
@@ -9,7 +9,7 @@ import type { Fate } from "../core/observer.ts";
 import type { SubjectCheck, SubjectMemory } from "../core/subject.ts";
 import { DAY_MS } from "../core/time-units.ts";
 
-/** A trigger as it is stored. `headers`, `queries` and `file` are JSON objects, as text. */
+/** An event's body, and what came with it, as stored. `headers`, `queries` and `file` are JSON objects, as text. */
 export interface StoredTrigger {
   body: Uint8Array;
   contentType: string | null;
@@ -20,7 +20,10 @@ export interface StoredTrigger {
 
 export interface JobKey extends KeyWindow {
   value: string;
-  /** Whether to supersede the key's job if that has not been attempted yet, instead of being its duplicate. */
+  /**
+   * If the job that holds the key has not been attempted yet: whether the new job supersedes it, instead of being a
+   * duplicate.
+   */
   replaces: boolean;
 }
 
@@ -31,27 +34,27 @@ export interface NewJob {
   priority: number;
   delayMs: number | null;
   ttlMs: number | null;
-  /** Why the event could not be judged. Such a job starts as an `invalid` dead letter. */
+  /** Why the event is invalid for this route. Such a job starts as an `invalid` dead letter. */
   defect: string | null;
-  /** Why its source takes the event for a possible repeat. Such a job starts as a `conflict` dead letter. */
+  /** Why the source takes the event for a possible repeat. Such a job starts as a `conflict` dead letter. */
   doubt?: string | undefined;
-  /** For a route with gates that remember subjects. */
+  /** Set if the route has gates that remember each subject. */
   subject?: SubjectCheck | undefined;
-  /** Why an earlier gate turned the event away. No job is made, but the subject's memory still learns from it. */
+  /** Why a stateless gate filtered the event out. No job is made, but the subject's memory is still updated. */
   filtered?: string | undefined;
 }
 
 export interface NewEvent extends SourcedFields, StoredTrigger, Identity {
   idScope: string;
-  /** These two are recorded unless the event is a duplicate. */
+  /** `jobs` and `filtered` are recorded unless the event is a duplicate. */
   jobs: NewJob[];
   filtered: { route: string; detail: string }[];
 }
 
-/** A commit takes no more once it has about this many rows to write, so that nobody waits long for one. */
+/** A commit takes no more commands once it has about this many rows to write, so that no caller waits long for it. */
 export const ROWS_PER_COMMIT = 10_000;
 
-/** Roughly: a large body counts for as many rows as take the same time to write. */
+/** Roughly how many rows storing the event writes. A large body counts for as many rows as take the same time. */
 export function rowsOf({ jobs, filtered, body }: NewEvent): number {
   return Math.max(1, jobs.length + filtered.length) + (body.length >> 12);
 }
@@ -61,29 +64,29 @@ export interface StoredNote {
   key: string;
   /** JSON, or null to remove the note. */
   value: string | null;
-  /** The places, from 0, of the first and the last event that it awaits among those of its accept. */
+  /** The range of events whose outcome the note awaits, as indexes into the events of the same `accept`. */
   awaits: [first: number, last: number] | null;
 }
 
-/** How far a source that watches has come. It is committed with its events, or not at all. */
+/** How far a source that polls or watches has come. This is committed together with its events, or not at all. */
 export interface Progress {
   source: string;
-  /** Whose turn it is. If that has passed, the accept is refused. */
+  /** Who holds the lease on watching the source. If the lease has passed to another holder, the `accept` is refused. */
   holder: string;
-  /** No two have the same kind and key. */
+  /** No two notes have the same kind and key. */
   notes: StoredNote[];
-  /** Those that the events name. They are no longer loose. */
+  /** The ids of the snapshots that the events name. They are taken off the list of snapshots to remove. */
   snapshots: string[];
 }
 
-/** The name of the duty to watch a source is this and the source's. */
+/** The duty to watch a source is named by this prefix and the source's name. */
 export const WATCH_DUTY = "watch/";
 
 export interface Acceptance {
   seq: number;
   /** Set when the event is a duplicate. */
   firstCorrelationId: string | null;
-  /** One for each of its `jobs`. None for a duplicate. */
+  /** What became of each of the event's `jobs`. Empty for a duplicate. */
   fates: Fate[];
 }
 
@@ -91,30 +94,36 @@ export interface RouteLimits {
   route: string;
   /** The most jobs that are processing or waiting, over all nodes. */
   concurrency: number;
-  /** Leaves waiting jobs out of that count: nothing runs for them anywhere. */
+  /** Leaves waiting jobs out of `concurrency`, for a target on which nothing runs while a job waits. */
   waitsAreFree?: boolean | undefined;
   /** The least time from one start to the next, over all nodes. */
   spacingMs: number | null;
-  /** The most starts in a day, from midnight UTC. Once they are made, the route is paused until the next. */
+  /** The most starts in a day, from midnight UTC. Once they are used up, the route is paused until the next day. */
   budget?: number | undefined;
   /** The most jobs that this claim starts. */
   most?: number | undefined;
   deadlineMs: number;
 }
 
-/** The day whose budget a start uses. A clock that is set back over midnight does not renew it. */
+/**
+ * The day, counted from 1970, whose budget a start uses. Setting the clock back over midnight does not renew the
+ * budget.
+ */
 export function budgetDay(lastCounted: number | null, now: number): number {
   const today = Math.floor(now / DAY_MS);
   return lastCounted === today + 1 ? lastCounted : today;
 }
 
-/** A paused route waits as long again as it has been paused before its next probe, within these bounds. */
+/** The wait before a paused route's next probe equals the time that it has been paused, within these bounds. */
 export const PROBE_GAP_MS = { min: 1_000, max: 60_000 };
 
 /** The probe is the least recently tried of this many ready jobs, so that one bad job cannot keep a route paused. */
 export const PROBE_CANDIDATES = 100;
 
-/** Starts that were missed this recently may be made up for, so that timers and commits do not slow a fast pace. */
+/**
+ * A rate-limited route may make up for starts that it missed this recently, so that late timers and commits do not
+ * lower a high rate.
+ */
 export const CATCH_UP_MS = 20;
 
 /** The most jobs of a route that one claim expires, and the most that it finds due. */
@@ -124,9 +133,9 @@ export const SWEEP_BATCH = 1_000;
 export const CLAIM_BYTES = 8 * 2 ** 20;
 
 export interface ClaimRequest {
-  /** Never used before. The caller makes it, so that it can `release` a claim whose answer it did not get. */
+  /** A new, unique value. The caller makes it, so that it can `release` a claim whose answer it did not get. */
   token: string;
-  /** Names the worker, whose one lease keeps all of its jobs. It never recovers its own. */
+  /** Names the worker. One lease covers all of a worker's jobs, and a worker never recovers its own. */
   holder: string;
   leaseMs: number;
   routes: RouteLimits[];
@@ -151,7 +160,9 @@ export interface ClaimedJob extends Lease {
   idempotencyKey: string;
   createdAt: number;
   untilDeadlineMs: number;
-  /** With an operator's correction as its body, if there is one. A job to recover comes with an empty body. */
+  /**
+   * If an operator has corrected the job, the event has the corrected body. For a job to recover, the body is empty.
+   */
   event: ClaimedEvent;
 }
 
@@ -160,7 +171,7 @@ export interface RouteClaim<Job = ClaimedJob> {
   jobs: Job[];
   /** Queued jobs that this claim dead-lettered because their time to live or deadline had passed. */
   expired: { jobId: number; reason: DeadLetterReason }[];
-  /** When time alone may give the route more to do; null if it will not. */
+  /** When to claim again, because a delay, deadline, lease or rate limit runs out. Null if none will. */
   wakeInMs: number | null;
   /** The jobs still queued. */
   backlog: number;
@@ -183,14 +194,14 @@ export interface Settlement extends Lease {
 
 export type SettleResult = "settled" | "lease-lost";
 
-/** With this token, of which only the hash is stored, a flow or a consumer can end the attempt under a lease. */
+/** The token with which a flow's callback or a consumer can end one attempt. Only its hash is stored. */
 export interface AttemptToken extends Lease {
   hash: string;
 }
 
 export interface AttemptReport {
   hash: string;
-  /** Tells a repeat of a report from another one. */
+  /** A digest of the report, which tells a repeat of it from a different report. */
   digest: string;
   outcome: Outcome;
   retry: RetryPolicy;
@@ -219,7 +230,7 @@ export interface RouteMemory {
   subject: SubjectMemory;
   /** The subject's latest job, if it is queued and has not been attempted. */
   untriedJobId: number | null;
-  /** When the first of the events that its latest job stands for came. */
+  /** When the first of the events that were debounced into the subject's latest job came. */
   waitingSince: number | null;
   /** The job that holds the key. */
   keyHolder: EarlierJob | null;
@@ -227,9 +238,12 @@ export interface RouteMemory {
   now: number;
 }
 
-/** What the gates remember, for explaining a verdict. It changes nothing. */
+/** Reads what the gates remember, in order to explain a verdict. It changes nothing. */
 export interface GateMemory {
-  /** What `accept` would make of the event, by the `seq` of the earlier one. `routes` are those that it would reach. */
+  /**
+   * Whether `accept` would take the event for a duplicate, or find that it resembles an earlier one. `routes` are the
+   * routes that it would reach.
+   */
   recognise(event: NewEvent, routes: string[]): Promise<Recognition<{ seq: number }>>;
   recall(query: MemoryQuery): Promise<RouteMemory>;
 }
@@ -240,7 +254,7 @@ export interface MemoryQuery {
   key?: (KeyWindow & { value: string }) | undefined;
 }
 
-/** A rejection means that the change may or may not have been committed. */
+/** If a method rejects, its change may or may not have been committed. */
 export interface Queue extends GateMemory {
   /** Stores the events with their jobs, all or none, and resolves once that is durable. */
   accept(events: NewEvent[], progress?: Progress): Promise<Acceptance[]>;
@@ -263,11 +277,11 @@ export interface Queue extends GateMemory {
   report(report: AttemptReport): Promise<ReportResult>;
   /** How many of the route's jobs were queued at its last claim. */
   backlog(route: string): number;
-  /** Has the watchers told of a route before the next commit; of every route, if null. */
+  /** Has the listeners of `watch` told of this route before the next commit. Null means every route. */
   wake(route: string | null): void;
   /**
-   * As each commit is put together, tells of the routes that may have work once it is through. Null stands for all.
-   * A claim that the listener makes is the last step of that commit. Returns the function that ends the watch.
+   * Before each commit, tells the listener which routes may have work after it; null means all. A claim that the
+   * listener makes then is the last command of that same commit. Returns the function that removes the listener.
    */
   watch(listener: (routes: Set<string | null>) => void): () => void;
 }

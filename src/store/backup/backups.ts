@@ -14,13 +14,13 @@ interface BackupRequest {
   actor: string;
   reason: string;
   dataFolder: string;
-  /** What the copy has to leave free on the data folder's disk. */
+  /** How much of the data folder's disk must stay free once the database has been copied there. */
   minFreeBytes: number;
-  /** Without this they are left out. `check` rejects unless the storage is the one in use. */
+  /** Without this, file snapshots are left out of the backup. `check` rejects unless the storage is the one in use. */
   snapshots?: { storage: SnapshotStorage; check(): Promise<void> } | undefined;
 }
 
-/** Makes the same kind of file from either database. */
+/** Makes backups. A backup holds a SQLite file, whichever database the store is in. */
 export class Backups {
   readonly #engine: Engine;
   #isUnderWay = false;
@@ -29,7 +29,10 @@ export class Backups {
     this.#engine = engine;
   }
 
-  /** Gives the backup's bytes. Read them to their end or destroy the stream: until then, no other backup is made. */
+  /**
+   * Gives the backup's bytes. The caller must read the stream to its end or destroy it: until then, this node makes no
+   * other backup.
+   */
   async make(request: BackupRequest): Promise<{ content: Readable }> {
     if (this.#isUnderWay) throw backupUnderWay();
     this.#isUnderWay = true;
@@ -52,11 +55,14 @@ export class Backups {
     }
   }
 
-  /** The copy has no name by the time it is sent, so it is gone however the download ends. */
+  /**
+   * Copies the database to a file, opens that and deletes its folder. So the disk space is freed however the download
+   * ends.
+   */
   async #copy({ actor, reason, snapshots, ...room }: BackupRequest) {
     const folder = this.#engine.isShared ? await mkdtemp(join(tmpdir(), "onceflow-")) : await makeBackupFolder(room);
     try {
-      // First, so that the backup holds its own entry, which tells a restore its age.
+      // Before the copy, so that the backup holds its own audit entry, from which a restore learns the backup's age.
       await this.#engine.transact((sql, now) =>
         writeAuditEntry(sql, now, { actor, action: "back-up", reason, selection: {} }),
       );
@@ -64,7 +70,7 @@ export class Backups {
       await this.#engine.copyTo(file);
       const list = join(folder, "snapshots.jsonl");
       const named = await writeSnapshotList(file, list);
-      // Now, while a refusal can still say why.
+      // Checked before any byte is sent, while the caller can still be given an error.
       if (named > 0) await snapshots?.check();
       return { named, size: (await stat(file)).size, copy: await open(file), list: await open(list) };
     } finally {

@@ -1,8 +1,9 @@
-// What a move or a backup copies from one database to the other, and in what portions.
+// Which tables a move or a backup copies between the two databases, and how to read a table in the order of its primary
+// key.
 import { sql as raw } from "kysely";
 import { SCHEMA, TABLE_NAMES, type TableName } from "../schema/index.ts";
 
-/** Duties, concerns and hints belong to a running process. People can sign in again, and repeat a dry run. */
+/** Duties, concerns and hints belong to a running process. Sessions and previews are easily made again. */
 const NOT_COPIED: TableName[] = ["duties", "concerns", "hints", "sessions", "previews"];
 
 export const TABLES = TABLE_NAMES.filter((table) => !NOT_COPIED.includes(table));
@@ -12,7 +13,7 @@ export const MAX_PER_STATEMENT = { items: 500, bytes: 8 * 2 ** 20 };
 
 export type AnyRow = Record<string, unknown>;
 
-/** The table's column that has this trait. No table has two. */
+/** The name of the table's large or generated column. No table has two of either. */
 export function findColumn(table: TableName, trait: "isLarge" | "isGenerated"): string | undefined {
   return Object.entries(SCHEMA[table].columns).find(([, column]) => column[trait])?.[0];
 }

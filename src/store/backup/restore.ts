@@ -19,7 +19,7 @@ import { unpackSnapshots } from "./snapshots.ts";
 
 export interface RestoreOptions extends StoreLocation {
   actor: string;
-  /** Asked only if the backup holds snapshots. Without it, they are left out. */
+  /** Where to put the file snapshots. It is called only if the backup holds some. Without it, they are not restored. */
   storage?: (() => Promise<SnapshotStorage>) | undefined;
 }
 
@@ -28,10 +28,16 @@ interface RestoreResult {
   contents: BackupContents;
 }
 
-/** A volume of its own comes with the first. The second may have been put back already, or by an earlier try. */
+/**
+ * A fresh volume comes with `lost+found`. `snapshots` may have been put back by hand, or by an earlier try at
+ * restoring.
+ */
 const ALLOWED_IN_EMPTY_FOLDER = ["lost+found", "snapshots"];
 
-/** Puts a backup into an empty place. It is checked and paused in a staging folder, and so arrives whole or not at all. */
+/**
+ * Restores a backup into an empty data folder or schema. The data is checked, and its routes are paused, in a staging
+ * folder. So it arrives whole or not at all.
+ */
 export async function restore(backup: string, options: RestoreOptions): Promise<RestoreResult> {
   const { dataFolder, databaseUrl, actor, clock = systemClock } = options;
   if (databaseUrl === undefined) {
@@ -52,19 +58,20 @@ export async function restore(backup: string, options: RestoreOptions): Promise<
     try {
       takenAt = await restores.lastBackupAt();
       await restores.mark({ actor, takenAt });
-      // The pause has to be in the file itself, as its log is left behind.
+      // Only the database file is taken from the staging folder, so the pause must be moved there from the write-ahead
+      // log.
       await engine.scrub();
     } finally {
       await engine.close();
     }
 
-    // Before the data, so that no event ever names a snapshot that is still to come.
+    // Snapshots are restored before the database, so that no event ever names a snapshot that is still missing.
     const storage = contents.snapshotBytes > 0 ? await options.storage?.() : undefined;
     if (storage && databaseUrl !== undefined) await refuseIfInUse(options);
     if (storage) await unpackSnapshots(backup, contents, storage);
 
     if (databaseUrl === undefined) {
-      // Again, since a service may have been started there meanwhile.
+      // Checked a second time, since a service may have been started on the folder meanwhile.
       const [ofStorage = ""] = storage ? relative(dataFolder, storage.place).split(sep) : [];
       await refuseUnlessEmpty(dataFolder, [basename(staging), ofStorage]);
       await rename(file, databaseFile(dataFolder));
@@ -78,12 +85,16 @@ export async function restore(backup: string, options: RestoreOptions): Promise<
   }
 }
 
-/** Pauses data that was put back by other means, such as pg_restore or a disk's snapshot. Names its routes. */
+/**
+ * Pauses all routes of data that was restored by other means, such as pg_restore or a disk image. Gives the routes'
+ * names.
+ */
 export async function markRestored({ actor, ...location }: RestoreOptions): Promise<string[]> {
   if (location.databaseUrl === undefined && !existsSync(databaseFile(location.dataFolder))) throw nothingThere();
   const engine = await openEngine(location);
   try {
-    // Every start leaves a token. Marking a mistyped schema would leave the real one free to run.
+    // A store that was ever started has a token. Without this check, a mistyped schema would be paused and the real one
+    // left to run.
     if (!(await engine.sql.selectFrom("tokens").select("name").limit(1).executeTakeFirst())) throw nothingThere();
     return await new Restores(engine).mark({ actor, takenAt: undefined });
   } finally {
@@ -119,7 +130,7 @@ async function refuseUnlessEmpty(dataFolder: string, ours: string[] = []): Promi
   });
 }
 
-/** The copy would refuse too, but only after the storage of a running installation had been written to. */
+/** `copyToPostgres` would refuse too, but only after snapshots had been written to a running installation's storage. */
 async function refuseIfInUse(location: StoreLocation): Promise<void> {
   const engine = await openEngine(location);
   const events = engine.sql.selectFrom("events").select("seq").limit(1);

@@ -1,5 +1,5 @@
-// A backup is a SQLite file, the snapshots of its files, a few numbers that describe both, and a seal: a label, and the
-// SHA-256 of all before it. SQLite's own checks would miss a changed byte inside a body.
+// The format of a backup: a SQLite file, the file snapshots, a few numbers that describe both, and a seal. The seal is
+// a label and the SHA-256 of everything before it. SQLite's own checks would miss a changed byte inside a body.
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
@@ -11,10 +11,13 @@ const NUMBERS = ["databaseBytes", "snapshotBytes", "snapshots", "lost", "leftOut
 const NUMBER_BYTES = 8;
 const CONTENTS_BYTES = NUMBERS.length * NUMBER_BYTES;
 
-/** Of the snapshots that its events name, a backup holds `snapshots`. Those `lost` were not whole in their storage. */
+/**
+ * The sizes of a backup's two parts, and what became of the snapshots that its events name: `snapshots` are in the
+ * backup, `lost` were missing or damaged in their storage, and `leftOut` were not asked for.
+ */
 export type BackupContents = Record<(typeof NUMBERS)[number], number>;
 
-/** `contents` is read once `content` has ended. */
+/** Passes `content` on, and appends the numbers and the seal. `contents` may change until `content` has ended. */
 export async function* sealed(
   content: AsyncIterable<Uint8Array>,
   contents: BackupContents,
@@ -47,7 +50,7 @@ export async function checkSeal(file: string): Promise<BackupContents> {
   return (await readSeal(file)).contents;
 }
 
-/** Checks nothing but the label. */
+/** Reads the end of a backup. It checks the label, but not the checksum. */
 export async function readSeal(file: string): Promise<{ length: number; digest: Buffer; contents: BackupContents }> {
   const handle = await open(file);
   try {

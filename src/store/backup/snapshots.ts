@@ -16,7 +16,11 @@ const HEADER_BYTES = 192;
 const CHUNK_BYTES = 2 ** 18;
 const [BROKEN, WHOLE] = [0, 1];
 
-/** Says how many there are. The probe is not counted, and comes last, so that half a restore does not have it. */
+/**
+ * Lists the snapshots that a copy of the database names, and says how many there are. The list can be long, so it goes
+ * to a file. The probe snapshot is not counted, and comes last, so that a storage which was only half restored does not
+ * pass for the one in use.
+ */
 export async function writeSnapshotList(copy: string, list: string): Promise<number> {
   const add = (snapshots: Snapshot[]) =>
     appendFile(list, snapshots.map((snapshot) => `${JSON.stringify(snapshot)}\n`).join(""));
@@ -43,7 +47,9 @@ export async function* readSnapshotList(list: FileHandle): AsyncGenerator<Snapsh
   for await (const line of list.readLines()) yield JSON.parse(line);
 }
 
-/** One that is missing or damaged is counted as lost. It must not stand in the way of every backup to come. */
+/**
+ * A snapshot that is missing or damaged is counted in `contents.lost`. To fail here would block every future backup.
+ */
 export async function* packSnapshots(
   snapshots: AsyncIterable<Snapshot>,
   storage: SnapshotStorage,
@@ -58,7 +64,9 @@ export async function* packSnapshots(
   }
 }
 
-/** The backup's seal must have been checked. A snapshot that the storage has already is not written over. */
+/**
+ * Writes a backup's snapshots to the storage, except those that it holds intact already. Check the backup's seal first.
+ */
 export async function unpackSnapshots(
   backup: string,
   contents: BackupContents,

@@ -8,7 +8,10 @@ import { type JobSummaryRow, LOOKUPS, type ReadRows } from "./lookups.ts";
 
 export const expiryOf = (job: JobRow): number | null => job.deadline_at ?? job.expires_at;
 
-/** The orders in which a route's jobs come up. Each has the lookup of its name, which gives the stored ones so. */
+/**
+ * The orders in which the rules read a route's jobs. A job whose rank is null is left out. For each order, the lookup
+ * of the same name gives the stored jobs sorted in that way.
+ */
 const ORDERS = {
   ready: { state: "queued", rank: (job) => (job.due_at === null && job.blocked === 0 ? -job.priority : null) },
   delayed: { state: "queued", rank: (job) => job.due_at },
@@ -19,10 +22,10 @@ const ORDERS = {
 
 const noGroups = (): JobGroups => ({ byState: { queued: [], processing: [], waiting: [] }, byLane: new Map() });
 
-/** Enough for the jobs under way and a short backlog. A long one is read from the database as it comes up. */
+/** Enough for the jobs under way and a short backlog. A longer backlog is read from the database as it is claimed. */
 const MAX_CACHED_JOBS = 2_000;
 
-/** A row of `open_jobs`, or of `ended_jobs` once the job has ended in this commit. It is replaced, never changed. */
+/** A row of `open_jobs`, or of `ended_jobs` once the job has ended in this commit. An update makes a copy. */
 export type JobRow = Omit<RowOf<"open_jobs">, "state"> & { state: JobState; result?: JobResult | null };
 
 /** What the commit has done on one route. */
@@ -30,7 +33,10 @@ interface RouteChanges {
   stored: CountsByState;
   counts: CountsByState;
   jobs: Map<number, JobRow>;
-  /** How many stored jobs that were queued or waiting it has changed. A lookup's answer may begin with all of them. */
+  /**
+   * How many stored jobs, other than processing ones, the commit has changed. A lookup still gives their old rows, so
+   * it must read this many more.
+   */
   outdated: number;
 }
 
@@ -52,7 +58,7 @@ interface JobGroups {
   byLane: Map<string, JobRow[]>;
 }
 
-/** What every commit goes by, whatever its routes. */
+/** The state that every commit needs, whichever routes it touches. */
 export interface QueueHead {
   lastEvent: number;
   lastJob: number;
@@ -63,8 +69,8 @@ export interface QueueHead {
 }
 
 /**
- * The jobs as the commit leaves them so far. Each is written once, in its last state: one that is made and claimed in
- * one commit is written already claimed. The counters follow from the changes, and are written once too.
+ * The jobs, with the commit's changes so far. Each job is written once, in its last state: a job that is made and
+ * claimed in one commit is inserted as claimed. The counters follow from the changes, and are also written once.
  */
 export class DraftJobs {
   readonly #read: ReadRows;
@@ -81,7 +87,7 @@ export class DraftJobs {
     this.#cache = cache;
   }
 
-  /** Undefined if it ended before this commit. */
+  /** Undefined if the job ended before this commit. */
   find(id: number): JobRow | undefined {
     return (
       this.#changed.get(id) ??
@@ -90,7 +96,7 @@ export class DraftJobs {
     );
   }
 
-  /** Any job, as the rules of identity see it. `stored` saves a lookup. */
+  /** What de-duplication needs to know of a job, open or ended. Passing its row as `stored` saves a lookup. */
   earlier(id: number, stored?: JobSummaryRow): EarlierJob {
     const job = this.#changed.get(id) ?? stored ?? this.find(id) ?? this.#read(LOOKUPS.endedJob, id)[0];
     return readEarlier(id, job);
@@ -100,7 +106,7 @@ export class DraftJobs {
     return this.#route(route).counts;
   }
 
-  /** The first jobs of a route in an order. It asks the database only if some of them are not known already. */
+  /** The first jobs of a route in an order. The database is asked only if the cache lacks some jobs in that state. */
   first(order: JobOrder, route: string, limit: number): JobRow[] {
     const { state, rank } = ORDERS[order];
     const { stored, counts, jobs, outdated } = this.#route(route);
@@ -113,7 +119,7 @@ export class DraftJobs {
       .slice(0, limit);
   }
 
-  /** Among a lane's jobs that `matches` is true of, at least the one whose turn it is and the next. */
+  /** Some of the lane's jobs that match, among them at least the unblocked job and the first blocked one. */
   headOf({ route, subject, jobs }: DraftLane, matches: (job: JobRow) => boolean): JobRow[] {
     const { stored } = this.#route(route);
     const { byState, byLane } = this.#cache.jobsOf(route);
@@ -134,19 +140,19 @@ export class DraftJobs {
     this.#enter(job);
   }
 
-  /** `job` must be as this draft last gave it. */
+  /** Gives the changed copy. `job` must be the latest version that this draft has given out. */
   update(job: JobRow, changes: Partial<JobRow>): JobRow {
     const route = this.#route(job.route);
     route.counts[job.state]--;
     if (!route.jobs.delete(job.id) && job.state !== "processing") route.outdated++;
     const updated = Object.assign(copyOf(job), changes);
-    // A job that leaves its lane stays among the lane's changed ones, which keeps its stored row out of the way.
+    // The old lane counts as changed even if the job leaves it, so that the lane's next job is unblocked.
     if (job.lane !== null) this.#touchLane(job.route, job.lane).jobs.set(job.id, updated);
     this.#enter(updated);
     return updated;
   }
 
-  /** The lanes in which a job has changed since this was last asked. */
+  /** The lanes in which a job has changed since the last call. */
   takeChangedLanes(): DraftLane[] {
     const lanes = [...this.#changedLanes];
     this.#changedLanes.clear();
@@ -172,7 +178,7 @@ export class DraftJobs {
     }
   }
 
-  /** For when the changes have been committed. */
+  /** Call it once the changes have been committed. */
   updateCache(cache: QueueCache): void {
     for (const [route, { counts }] of this.#routes) cache.counts.set(route, counts);
     cache.updateJobs(this.#changed.values());
@@ -208,18 +214,18 @@ export class DraftJobs {
 }
 
 /**
- * What a node's own commits have left in the database, so that the next one need not read it. It is right only until
+ * What a node's own commits have written, kept so that the next commit need not read it. The cache is valid only until
  * something else writes to the queue, and is then thrown away whole.
  */
 export class QueueCache {
   head: QueueHead | undefined;
   readonly throttles = new Map<string, RouteThrottle>();
   readonly counts = new Map<string, CountsByState>();
-  /** Some of the live jobs. */
+  /** Live jobs, by id. Not every live job is here. */
   jobs = new Map<number, JobRow>();
   #groups: Map<string, JobGroups> | undefined;
 
-  /** The route's known jobs. They are grouped once for each commit. */
+  /** The route's cached jobs, by state and by lane. They are grouped at most once for each commit. */
   jobsOf(route: string): JobGroups {
     if (!this.#groups) {
       this.#groups = new Map();
@@ -242,7 +248,10 @@ export class QueueCache {
   }
 }
 
-/** A spread would give each generation of copies another shape, and every function that reads jobs would be slow. */
+/**
+ * Names every field, so that all jobs have one object shape in V8. A spread would vary the shape, and slow every
+ * function that reads jobs.
+ */
 // biome-ignore format: a short list is easier to take in than a long column
 function copyOf(job: JobRow): JobRow {
   return {
@@ -255,7 +264,7 @@ function copyOf(job: JobRow): JobRow {
   };
 }
 
-/** Undefined stands for a job that has left the history. */
+/** `job` is undefined if retention has removed the job. */
 function readEarlier(id: number, job: JobSummaryRow | undefined): EarlierJob {
   if (!job) return { id, state: null, reason: null, isUntried: false, hadNoEffect: false };
   const { state, reason, attempts, requeued_from, had_no_effect } = job;
@@ -267,7 +276,7 @@ function isOpen(job: JobRow): job is JobRow & RowOf<"open_jobs"> {
   return UNRESOLVED_STATES.includes(job.state);
 }
 
-/** Whether it has failed, and no attempt at its work, before or after reprocessing, can have taken effect. */
+/** Whether the job has failed, and no attempt at its work, before or after reprocessing, can have taken effect. */
 function hadNoEffect({ state, reason, possible_effects }: JobRow): boolean {
   return (state === "dead-lettered" || state === "discarded") && reason !== "outcome-unknown" && possible_effects === 0;
 }

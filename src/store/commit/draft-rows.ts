@@ -2,12 +2,15 @@ import { getOrMake, remembered } from "../../core/remembered.ts";
 import { type RowOf, SCHEMA, type TableDefinition, type TableName } from "../schema/index.ts";
 import { type KeyPart, lookup, type ReadRows, type RowLookup } from "./lookups.ts";
 
-/** The database numbers the ledger's rows, and `served_at` is not the rules' to write. */
+/** A row as the rules write it: without the ledger's ids, which the database gives, and without `routes.served_at`. */
 type WrittenRow<Name extends TableName> = Name extends "effects" | "effect_history"
   ? Omit<RowOf<Name>, "id">
   : Omit<RowOf<Name>, "served_at">;
 
-/** One step of a commit's write. No row is in two of them, so their order makes no difference. */
+/**
+ * The rows that a commit inserts, upserts or deletes in one table. No row is in two changes, so their order does not
+ * matter.
+ */
 export interface TableChange {
   table: TableName;
   action: "insert" | "upsert" | "delete";
@@ -17,13 +20,13 @@ export interface TableChange {
 
 interface RowEntry {
   row: object | undefined;
-  /** Undefined if the database was not asked. */
+  /** Whether the database has a row with this key. Undefined if it was not asked. */
   isStored: boolean | undefined;
   isChanged: boolean;
   key: KeyPart[];
 }
 
-/** The columns by which the rules name a row. */
+/** The columns by which the rules look a row up: its primary key, except that an effect is found by scope and key. */
 function keyOf(table: TableName): readonly string[] {
   return table === "effects" ? ["scope", "key"] : SCHEMA[table].key;
 }
@@ -32,13 +35,13 @@ const writtenColumns = remembered(({ columns }: TableDefinition) =>
   Object.keys(columns).filter((name) => !columns[name]?.isGenerated && name !== "served_at"),
 );
 
-/** The columns that a change writes, which are those of `Written`, or that it goes by. */
+/** The columns in a change's statement: the key for a deletion, and otherwise those of `WrittenRow`. */
 export function columnsOf({ table, action }: TableChange): readonly string[] {
   if (action === "delete") return keyOf(table);
   return writtenColumns(SCHEMA[table]);
 }
 
-/** What follows the rows of an insert, so that each replaces the row that has its key. */
+/** The clause that turns an insert into an upsert. Empty for other actions. */
 export function onConflict(change: TableChange): string {
   if (change.action !== "upsert") return "";
   const key = keyOf(change.table);
@@ -48,7 +51,7 @@ export function onConflict(change: TableChange): string {
 
 const lookupsByKey = new Map<TableName, RowLookup<KeyPart[], object>>();
 
-/** Rows by their keys, as the commit leaves them so far. However often a row changes, it is written once. */
+/** Rows by their keys, with the commit's changes so far. However often a row changes, it is written once. */
 export class DraftRows {
   readonly #read: ReadRows;
   readonly #entries = new Map<TableName, Map<string, RowEntry>>();
@@ -75,7 +78,7 @@ export class DraftRows {
     this.#set(table, row);
   }
 
-  /** As `put`, for a row whose key is surely new. That is cheaper to write. */
+  /** Like `put`, for a row whose key is surely new. An insert is cheaper than an upsert. */
   add<Name extends TableName>(table: Name, row: WrittenRow<Name>): void {
     this.#set(table, row).isStored ??= false;
   }
@@ -86,12 +89,12 @@ export class DraftRows {
     entry.isChanged = true;
   }
 
-  /** For a row that nothing else in this commit reads or changes. */
+  /** Writes a row without tracking it. Only for a row that nothing else in this commit reads or changes. */
   write<Name extends TableName>(action: TableChange["action"], table: Name, row: WrittenRow<Name>): void {
     this.#rowsTo(action, table).push(row);
   }
 
-  /** Ends the draft. */
+  /** All that is to be written. Call it once, after the last rule has run. */
   changes(): TableChange[] {
     for (const [table, entries] of this.#entries) {
       for (const { row, isStored, isChanged, key } of entries.values()) {

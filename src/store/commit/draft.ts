@@ -18,10 +18,13 @@ const UNTHROTTLED: RouteThrottle = {
   budget_used: null,
 };
 
-/** By the store's clock. */
+/** The times of one commit, by the store's clock. */
 export interface CommitTime {
   now: number;
-  /** When the commit began to wait for other writers. A lease that has run out since may have been waiting too. */
+  /**
+   * When the commit began to wait for other writers. A lease that ran out later is not taken for lost: its renewal may
+   * have been waiting too.
+   */
   askedAt: number;
 }
 
@@ -40,7 +43,9 @@ export interface AddedEvent {
 
 type EventName = Pick<NewEvent, "source" | "idScope" | "eventId">;
 
-/** The store as one commit sees it: what it has read, under what it has changed. The rules touch nothing else. */
+/**
+ * The store as one commit sees it: the rows that it has read, overlaid with its changes. The rules touch nothing else.
+ */
 export class Draft implements CommitTime {
   readonly now: number;
   readonly askedAt: number;
@@ -102,14 +107,14 @@ export class Draft implements CommitTime {
     this.rows.put("routes", { name: route, ...throttle });
   }
 
-  /** Ends the draft. */
+  /** All that is to be written. Call it once, after the last rule has run. */
   writes(): CommitWrites {
     this.jobs.writeTo(this.rows);
     const { lastEvent, lastJob } = this.#head;
     return { changes: this.rows.changes(), lastEvent, lastJob };
   }
 
-  /** Call it once the writes are committed, and the next draft starts from them. */
+  /** Call it once the writes are committed. It updates the cache, from which the next draft starts. */
   committed(): void {
     this.#cache.head = this.#head;
     for (const [route, throttle] of this.#throttles) this.#cache.throttles.set(route, throttle);
@@ -117,7 +122,10 @@ export class Draft implements CommitTime {
   }
 }
 
-/** Finds the events that a new one may repeat, among the stored ones and those of this commit. All came after `since`. */
+/**
+ * Finds the events that a new event may repeat, among the stored ones and those of this commit. Only events received
+ * after `since` count.
+ */
 class DraftEvents {
   readonly #read: ReadRows;
   readonly #byId = new Map<string, AddedEvent[]>();
@@ -136,7 +144,7 @@ class DraftEvents {
     return added;
   }
 
-  /** The one that the id names. Any later one with that id is found by its content. */
+  /** The first event with this id. Later events that reuse the id are found by their content. */
   first(event: EventName, since: number): EarlierEvent | undefined {
     const added = this.#added(event, since)[0]?.row;
     if (added?.by_content === null) return added;
@@ -155,14 +163,14 @@ class DraftEvents {
     return this.#read(LOOKUPS.withContentAndId, digest, source, since, eventId)[0];
   }
 
-  /** Undefined if it is larger than `maxBytes`. */
+  /** The earlier event's body. Undefined if that is larger than `maxBytes`. */
   payloadOf(event: EarlierEvent, maxBytes: number): Pick<RowOf<"events">, "body" | "payload_gone"> | undefined {
     if (!("body" in event)) return this.#read(LOOKUPS.payload, event.seq, maxBytes)[0];
     const added = event as RowOf<"events">;
     return added.body.length <= maxBytes ? added : undefined;
   }
 
-  /** Among the jobs that the events with this id have made on a route. */
+  /** The latest job that any event with this id has made on the route. */
   latestJob(event: EventName, route: string, since: number): { id: number; stored?: JobSummaryRow } | undefined {
     const isOnRoute = (job: { route: string }) => job.route === route;
     const added = this.#added(event, since).findLast(({ jobs }) => jobs.some(isOnRoute));

@@ -26,11 +26,14 @@ import type { LeasedJob } from "../rules/claim.ts";
 import type { CommandOutput, RunCommand, StoreCommand } from "../rules/index.ts";
 import { GroupCommit } from "./group-commit.ts";
 
-/** What is kept of a backlog. The rest is read back when its turn comes. */
+/**
+ * The cache of events is emptied at this size. An event that is not in it is read from the database when its job is
+ * claimed.
+ */
 const MAX_CACHED = { events: 2_000, bytes: 8 * 2 ** 20 };
 const NO_BODY = new Uint8Array();
 
-/** The queue's verbs on either database. */
+/** The `Queue`, for either database: each method adds a command to the group commit. */
 export class EngineQueue implements Queue {
   readonly #commits: GroupCommit;
   readonly #events: ClaimedEvents;
@@ -45,7 +48,7 @@ export class EngineQueue implements Queue {
       (commands) => this.#notifyListeners(commands),
     );
     engine.watch((route) => {
-      // A renaming changes even events.
+      // The change may have been a source's renaming, which alters stored events.
       this.#events.forget();
       this.wake(route);
     });
@@ -55,7 +58,7 @@ export class EngineQueue implements Queue {
   readonly run: RunCommand = (verb, input) =>
     this.#commits.add({ verb, input } as StoreCommand) as Promise<CommandOutput<typeof verb>>;
 
-  /** It sees its answer before the claim in the same commit does, which then finds the events cached. */
+  /** Caches the events as soon as they are stored, in time for a claim in the same commit to find them. */
   accept(events: NewEvent[], progress?: Progress): Promise<Acceptance[]> {
     return this.run("accept", { events, progress }).then((acceptances) => {
       for (const [index, event] of events.entries()) this.#events.keep(event, acceptances[index] as Acceptance);
@@ -112,7 +115,7 @@ export class EngineQueue implements Queue {
       if (reported.result === "settled") this.wake(reported.route);
       return reported;
     } catch (error) {
-      // It may have been committed all the same, and only its answer would have told the route.
+      // The report may have been committed all the same. Its route is unknown without the answer, so all are woken.
       this.wake(null);
       throw error;
     }
@@ -144,7 +147,7 @@ export class EngineQueue implements Queue {
   }
 }
 
-/** Gives claimed jobs their events. Most were accepted by this node a moment ago, and need not be read back. */
+/** Attaches their events to claimed jobs. Most were accepted by this node a moment ago, and are served from a cache. */
 class ClaimedEvents {
   readonly #sql: Sql;
   #cached = new Map<number, { event: NewEvent; unclaimed: number }>();
@@ -167,7 +170,7 @@ class ClaimedEvents {
     this.#bytes = 0;
   }
 
-  /** The jobs of one event share it, unless one has a correction. */
+  /** The jobs of one event share one event object, except for a job that has a correction. */
   async join(jobs: LeasedJob[]): Promise<ClaimedJob[]> {
     const events = new Map<number, ClaimedEvent>();
     for (const job of jobs) this.#take(job.eventSeq, events);
@@ -195,7 +198,7 @@ class ClaimedEvents {
     this.#bytes -= cached.event.body.length;
   }
 
-  /** Jobs to recover are not held to the bytes of one claim, so their bodies are left unread. */
+  /** `CLAIM_BYTES` does not limit how many jobs are recovered, so the bodies of those jobs are not read. */
   #read(jobs: LeasedJob[]) {
     const seqsOf = (some: LeasedJob[]) => listOf(some.map(({ eventSeq }) => eventSeq));
     const isWanted = raw`seq in ${seqsOf(jobs.filter(({ task }) => task !== "recover"))}`;
@@ -215,7 +218,10 @@ class ClaimedEvents {
   }
 }
 
-/** A new job is work, a settled one makes room for more, and a lock needs someone to see that it runs out. */
+/**
+ * Adds the routes that need a claim after this command: a new job is work, a settled job frees a slot, and a lock needs
+ * a timer for its end.
+ */
 function addRoutesWithWork(command: StoreCommand, routes: Set<string | null>): void {
   switch (command.verb) {
     case "accept":
@@ -230,7 +236,10 @@ function addRoutesWithWork(command: StoreCommand, routes: Set<string | null>): v
   }
 }
 
-/** Written out, since a claim can have more jobs than a statement can have parameters. No row has the number 0. */
+/**
+ * A list of literals, since a claim can have more jobs than a statement can have parameters. The 0 matches no row, and
+ * keeps the list from being empty.
+ */
 function listOf(numbers: number[]) {
   return raw.raw<number>(`(${[0, ...new Set(numbers)].join()})`);
 }

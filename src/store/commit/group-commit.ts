@@ -4,10 +4,13 @@ import { isStoreUnavailable } from "../problems.ts";
 import { ROWS_PER_COMMIT, rowsOf } from "../queue.ts";
 import type { CommandAnswer, StoreCommand } from "../rules/index.ts";
 
-/** A commit takes no further sender once its bodies come to this. Each may have to be read, to be compared with an earlier one. */
+/**
+ * A commit takes no further `accept` once its bodies come to this size, since de-duplication may have to compare each
+ * body with an earlier one.
+ */
 const BYTES_PER_COMMIT = 4 * 2 ** 20;
 
-/** Up to this many senders always share a commit. */
+/** Up to this many `accept` commands are never split over two commits just to even the commits out. */
 const SMALL_GROUP = 16;
 
 interface PendingCommand {
@@ -28,7 +31,10 @@ export class GroupCommit {
   #lastSenders = 0;
   #running: Promise<void> | undefined;
 
-  /** `beforeClose` is shown the commands of each commit before it is closed. Those that it adds come last in that commit. */
+  /**
+   * `beforeClose` is given the commands of each commit before it is sent. Commands that it adds come last in that
+   * commit.
+   */
   constructor(
     commit: (commands: StoreCommand[]) => Promise<CommandAnswer[]>,
     beforeClose: (commands: StoreCommand[]) => void,
@@ -42,7 +48,7 @@ export class GroupCommit {
     return new Promise((resolve, reject) => this.#waiting.push({ command, resolve, reject }));
   }
 
-  /** Sees that there is a last call soon, even if no command is waiting. */
+  /** Makes sure that `beforeClose` is called soon, even if no command is waiting. */
   open(): void {
     this.#isWanted = true;
     this.#running ??= this.#run();
@@ -53,7 +59,7 @@ export class GroupCommit {
     await this.#running;
   }
 
-  /** The wait lets all that the event loop has in hand join, such as the answers to the calls that the last commit began. */
+  /** Each commit first waits for one turn of the event loop, so that commands from pending I/O can join it. */
   async #run(): Promise<void> {
     for (await nextTurn(); this.#waiting.length > 0 || this.#isWanted; await nextTurn()) {
       const calls = this.#close();
@@ -75,9 +81,10 @@ export class GroupCommit {
   }
 
   /**
-   * Senders that wait for their answers come back in the groups that they were answered in, one being committed
-   * while the other is served. Uneven groups leave each side idle in turn, so a large one hands some senders on.
-   * All other commands have room of their own, since a lease that waited behind large batches would run out.
+   * Takes the commands for the next commit. Senders that wait for their answers fall into two groups: one is being
+   * committed while the other is being answered. Uneven groups leave the database and the event loop idle in turn, so a
+   * large group leaves some senders for the next commit. Other commands are counted apart, since a lease whose renewal
+   * waited behind large batches would run out.
    */
   #takeShare(): PendingCommand[] {
     const waiting = this.#waiting;

@@ -1,4 +1,4 @@
-// All that the rules can ask of a database, in SQL that both understand. None of it decides anything.
+// The queries that the rules can ask, in SQL that both databases understand. They only read rows, and decide nothing.
 import { JOB_SQL, type RowOf } from "../schema/index.ts";
 
 export type KeyPart = string | number;
@@ -7,13 +7,14 @@ export type KeyPart = string | number;
 export interface RowLookup<Key extends KeyPart[] = KeyPart[], Found = unknown> {
   name: string;
   sql: string;
-  /** Never set: it carries the types. */
+  /** Never set. It only carries the types of the key and of the rows. */
   types?: (key: Key) => Found;
 }
 
 /**
- * Answers as of the start of the commit. PostgreSQL first answers with no rows, then loads all that was asked at once
- * and has the rules run again. So a rule must not take missing rows for a fault, and must change only its draft.
+ * Gives a lookup's rows as they were at the start of the commit. On PostgreSQL a lookup first gives no rows; all
+ * lookups are then loaded at once, and the rules run again. So a rule must not take missing rows for an error, and must
+ * change nothing but its draft.
  */
 export type ReadRows = <Key extends KeyPart[], Found>(lookup: RowLookup<Key, Found>, ...key: Key) => Found[];
 
@@ -32,7 +33,7 @@ type OpenJob = RowOf<"open_jobs">;
 export type EventIdKey = [eventId: string, source: string, idScope: string, since: number];
 type FirstOfRoute = [route: string, limit: number];
 
-/** SQLite would plan a statement anew for each value of a bare parameter here. */
+/** Without the `+ 0`, SQLite would plan the statement anew for each value of the limit. */
 const LIMIT = "limit ? + 0";
 const EARLIER_EVENT = "seq, correlation_id, digest";
 const JOB_SUMMARY = "id, state, reason, attempts, requeued_from, had_no_effect";
@@ -54,7 +55,7 @@ export const LOOKUPS = {
   firstWithId: lookup<EventIdKey, EarlierEvent>(
     `select ${EARLIER_EVENT} from events where ${WITH_ID} and by_content is null limit 1`,
   ),
-  // Adding 0 keeps a planner on the index of ids, and off a walk back through all events.
+  // `+ 0` makes the planner use the index of event ids, and not walk back through all events by `seq`.
   latestWithId: lookup<EventIdKey, EarlierEvent>(
     `select ${EARLIER_EVENT} from events where ${WITH_ID} order by seq + 0 desc limit 1`,
   ),
@@ -85,7 +86,9 @@ export const LOOKUPS = {
     where route = ? and state = 'waiting' and due_at is not null order by due_at ${LIMIT}`),
   lane: lookup<[route: string, lane: string, limit: number], OpenJob>(`select * from open_jobs indexed by jobs_in_lane
     where route = ? and lane = ? and ${JOB_SQL.isInLane} order by blocked, ${JOB_SQL.place} ${LIMIT}`),
-  /** No index leads from a holder to its jobs, but each route has only a few that are leased. */
+  /**
+   * The jobs that one worker holds. `holder` has no index, but each route has only a few leased jobs to look through.
+   */
   leasedTo: lookup<[holder: string], OpenJob>(`select * from (
       select * from open_jobs where route in (select route from job_counts) and state = 'processing'
       union all select * from open_jobs indexed by jobs_waiting

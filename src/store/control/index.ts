@@ -21,7 +21,7 @@ export function createControlStore(engine: Engine) {
   };
 }
 
-/** Leases on work that only one node may do at a time. */
+/** A duty is a task that only one node may do at a time, such as retention. A node holds it under a lease. */
 export class Duties {
   readonly #engine: Engine;
 

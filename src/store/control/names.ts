@@ -12,10 +12,13 @@ import { SCHEMA, type TableName, type Tables } from "../schema/index.ts";
 import { saveRoute } from "./pauses.ts";
 import { jobsInLanes } from "./routes.ts";
 
-/** Where a route's memory lies. Each has an index that begins with the route. */
+/** The tables that hold a route's state. Each has an index that begins with the route. */
 const ROUTE_STATE_TABLES = ["jobs", "job_keys", "subjects", "subscribers"] as const;
 
-/** The column that holds the name. A table with a column `source` or `route` that is missing here does not compile. */
+/**
+ * The tables that a renaming updates in batches, each with the column that holds the name. If a table has a column
+ * `source` or `route` and is neither listed nor excluded here, this does not compile.
+ */
 const NAME_COLUMNS = {
   source: { events: "source", loose_snapshots: "source", source_tallies: "name" },
   route: {
@@ -36,7 +39,10 @@ const NAME_COLUMNS = {
 };
 
 const ROWS_PER_COMMIT = 2_000;
-/** How long a route starts no call: after each try that finds it busy, and under a name that is closed. */
+/**
+ * How long a route's old name starts no job: while its calls under way are waited for, and while its jobs are being
+ * moved.
+ */
 const HOLD_MS = { forCalls: 1_000, whileMoving: 365 * DAY_MS };
 
 export type NameKind = "source" | "route";
@@ -45,13 +51,19 @@ export type NameKind = "source" | "route";
 export interface NameRecord {
   kind: NameKind;
   name: string;
-  /** While it is `moving`, a part of its history still has this name. */
+  /** While the status is `moving`, a part of the history is still stored under this name. */
   standing: "configured" | "removed" | "moving" | "renamed";
   /** Once this is set, no event or job is stored under the old name. */
   renamedTo: string | null;
-  /** The name that it first had. Idempotency keys and scopes in the ledger are made from that. */
+  /**
+   * The source's or route's first name. Idempotency keys and scopes in the ledger are made from it, so they survive a
+   * renaming.
+   */
   origin: string;
-  /** Two that share one of these may be the same under two names. Null if nothing is known of it. */
+  /**
+   * Facts from the configuration. Two names that share one may be the same source or route, renamed. Null if none are
+   * known.
+   */
   traits: string[] | null;
   mask: string[] | null;
   /** The mask is not written in the configuration, but was kept from before a removal or a renaming. */
@@ -73,7 +85,7 @@ type TablesWith<Column extends string> = {
   [Table in TableName]: Column extends keyof Tables[Table] ? Table : never;
 }[TableName];
 
-/** The sources and routes that configurations have had. */
+/** The record of each source and route that any configuration has had. */
 export class NameRecords {
   readonly #engine: Engine;
 
@@ -84,12 +96,12 @@ export class NameRecords {
   async all(): Promise<NameRecord[]> {
     const rows = await this.#engine.sql.selectFrom("names").selectAll().execute();
     return rows.map(
-      ({ kind, name, status, renamed_to, content }): NameRecord => ({
-        ...JSON.parse(content),
-        kind,
-        name,
-        standing: status,
-        renamedTo: renamed_to,
+      (row): NameRecord => ({
+        ...JSON.parse(row.content),
+        kind: row.kind,
+        name: row.name,
+        standing: row.status,
+        renamedTo: row.renamed_to,
       }),
     );
   }
@@ -110,7 +122,10 @@ export class NameRecords {
     return false;
   }
 
-  /** The names that have left traces, for a store of format 1, which has no records of them. */
+  /**
+   * The names under which events or jobs were stored. It serves a store migrated from format 1, which has no name
+   * records.
+   */
   async inUse(): Promise<Pick<NameRecord, "kind" | "name">[]> {
     const { sql } = this.#engine;
     const prefix = lastEventMark("");
@@ -131,14 +146,14 @@ export class Renaming {
   }
 
   /**
-   * Closes all of the old names or none, so that no sender is refused while another route is waited for. Gives a move
-   * that cannot begin yet: its route has a call under way, whose worker would record the rest under the old name.
-   * `routes` are woken afterwards.
+   * Closes all of the old names or none, so that no sender is refused while another route is waited for. If a route has
+   * a call under way, whose worker would record the outcome under the old name, nothing is closed and that route's
+   * change is returned. `routes` are woken afterwards.
    */
   begin(moves: Move[], records: NameRecord[], routes: string[]): Promise<Move | undefined> {
     return this.#engine.changeQueue(routes, async (sql, now, run) => {
       const closed = await sql.selectFrom("names").selectAll().where("renamed_to", "is not", null).execute();
-      // Another node may have begun them.
+      // Another node may have closed some of the names already.
       const left = moves.filter((move) => !closed.some(({ kind, name }) => kind === move.kind && name === move.from));
       const ofRoutes = left.filter(({ kind }) => kind === "route");
       for (const move of ofRoutes) {
@@ -172,7 +187,7 @@ export class Renaming {
     });
   }
 
-  /** Few of these tables have an index of names, so each is gone through by its primary key. */
+  /** Few of these tables have an index of names, so each is updated in ranges of its primary key. */
   async #moveHistory(table: TableName, column: string, { from, to }: Move, woken: string[]): Promise<void> {
     const keys = this.#engine.sql.selectFrom(table).select(SCHEMA[table].key.map((name) => raw.ref(name).as(name)));
     let after: AnyRow | undefined;
@@ -190,7 +205,7 @@ export class Renaming {
           .set({ [column]: to })
           .where(rest)
           .where(last ? comparePrimaryKey(table, "<=", last) : raw<boolean>`true`)
-          // As an expression, the name keeps a planner to the stretch of the primary key.
+          // `|| ''` keeps the planner off any index of names, and on the range of the primary key.
           .where(raw`${raw.ref(column)} || ''`, "=", from)
           .execute(),
       );
@@ -241,7 +256,7 @@ async function closeName(transaction: Transaction, move: Move, records: NameReco
     pair.map((record) => (record.name === from ? { ...record, standing: "moving" } : record)),
   );
   await (kind === "route" ? closeRoute(transaction, move, now) : moveWatch(sql, move));
-  // A name can have these without having had an event.
+  // The new name can have tallies and a mark already, without ever having had an event.
   await sql.deleteFrom(`${kind}_tallies`).where("name", "=", to).execute();
   const markOf = kind === "route" ? lastSuccessMark : lastEventMark;
   await sql.deleteFrom("marks").where("name", "=", markOf(to)).execute();
@@ -252,7 +267,10 @@ async function closeName(transaction: Transaction, move: Move, records: NameReco
     .execute();
 }
 
-/** Leaves a worker nothing to do under the old name. A hold keeps it only from queued jobs, so the others move now. */
+/**
+ * Leaves a worker nothing to do under the old name. A hold stops only queued jobs, so processing and waiting jobs are
+ * moved at once.
+ */
 async function closeRoute(transaction: Transaction, move: Move, now: number): Promise<void> {
   const { sql } = transaction;
   const { from, to } = move;
@@ -269,7 +287,7 @@ async function closeRoute(transaction: Transaction, move: Move, now: number): Pr
     .execute();
 }
 
-/** Says whether there were any. */
+/** Moves one batch of the route's open jobs, and says whether there were any. */
 async function moveSomeJobs(transaction: Transaction, move: Move): Promise<boolean> {
   const open = transaction.sql.selectFrom("open_jobs").select(["id", "lane"]).where("route", "=", move.from);
   const jobs = await open.limit(SWEEP_BATCH).execute();
@@ -277,7 +295,7 @@ async function moveSomeJobs(transaction: Transaction, move: Move): Promise<boole
   return jobs.length > 0;
 }
 
-/** Each takes its whole lane along, since the jobs of one subject take turns only within a route. */
+/** Each job's whole lane moves with it, since the order of a subject's jobs is kept only within one route. */
 async function moveJobs({ sql, run }: Transaction, { from, to }: Move, jobs: { id: number; lane: string | null }[]) {
   const lanes = [...new Set(jobs.flatMap(({ lane }) => lane ?? []))];
   const others = lanes.length > 0 ? await jobsInLanes(sql, from).select("id").where("lane", "in", lanes).execute() : [];
@@ -289,14 +307,15 @@ async function moveJobs({ sql, run }: Transaction, { from, to }: Move, jobs: { i
 async function moveWatch(sql: Sql, { from, to }: Move): Promise<void> {
   await sql.deleteFrom("notes").where("source", "=", to).execute();
   await sql.updateTable("notes").set({ source: to }).where("source", "=", from).execute();
-  // A node that still has the old name loses its turn. What it finds in its next is refused.
+  // A node that still watches the old name loses its lease. If it takes a new one, its events are refused, since the
+  // name is closed.
   await sql
     .deleteFrom("duties")
     .where("name", "in", [WATCH_DUTY + from, WATCH_DUTY + to])
     .execute();
 }
 
-/** Only the rules keep the counters, and ended jobs have moved without them. */
+/** Ended jobs were moved by plain updates, not by the rules, so their counters have to be moved here. */
 async function moveCountsOfEnded(sql: Sql, { from, to }: Move): Promise<void> {
   const counts = await sql.deleteFrom("job_counts").where("route", "=", from).returningAll().execute();
   for (const { state, count } of counts) {

@@ -7,29 +7,32 @@ import { writeAuditEntry } from "../history/audit.ts";
 import { budgetDay, PROBE_GAP_MS } from "../queue.ts";
 import { JOB_SQL, type Tables } from "../schema/index.ts";
 
-/** As the time of the next probe, it marks a pause that only a new configuration or an operator ends. */
+/** Stored as `probe_at`, this marks a pause that no probe can end, but only a new configuration or an operator. */
 const NO_PROBE = Number.MAX_SAFE_INTEGER;
 
 const DEADLINES_PER_COMMIT = 5_000;
 
 export interface Restraints {
   route: string;
-  /** `awaitsMending` marks a pause by the target that no probe can end. */
+  /** `awaitsMending` is set if the pause lasts until someone fixes its cause, since a probe would only fail again. */
   paused: { by: PauseCause; reason: string; since: number; awaitsMending?: true } | null;
   /** The target asked for no calls before this. */
   heldUntil: number | null;
   callsToday: number;
 }
 
-/** An operator's word, for the audit log. */
+/** Who asked for a change and why, for the audit log. */
 export type OperatorRequest = Pick<Deed, "actor" | "reason">;
 
-/** The pause that an order's author saw, or null if the route was running. Undefined binds the order to nothing. */
+/**
+ * The pause that the operator saw when asking for a change, or null if the route was running. If undefined, nothing is
+ * checked.
+ */
 type SeenPause = { reason: string; since: number } | null | undefined;
 
 type Pause = NonNullable<Awaited<ReturnType<typeof pauseOf>>>;
 
-/** What keeps a route from starting jobs. Claims obey it on every node. */
+/** The pauses and holds that keep a route from starting jobs. Claims obey them on every node. */
 export class Pauses {
   readonly #engine: Engine;
 
@@ -69,7 +72,7 @@ export class Pauses {
     return fixed;
   }
 
-  /** Takes over any other pause, so that only an operator ends it. */
+  /** Pauses a route for an operator. This replaces any other pause, and only an operator can end it. */
   byOrder(route: string, request: OperatorRequest, seen?: SeenPause): Promise<void> {
     return this.#engine.changeQueue([route], async (sql, now) => {
       await refuseUnseenPause(sql, route, seen);
@@ -84,12 +87,14 @@ export class Pauses {
     });
   }
 
-  /** Ends a pause, and says whether it did. Without an request, it leaves one that does not end by itself. */
+  /**
+   * Ends a pause, and says whether it did. Without an operator's request, only a pause that ends by itself is ended.
+   */
   resume(route: string, request?: OperatorRequest, seen?: SeenPause): Promise<boolean> {
     return this.#end(route, (pause) => request !== undefined || pause.endsByItself, request, seen);
   }
 
-  /** Starts no job for this long. It never shortens an earlier hold. */
+  /** Has the route start no job for this long. An earlier hold that lasts longer stays. */
   hold(route: string, ms: number): Promise<void> {
     return this.#engine.changeQueue([route], async (sql, now) => {
       const row = await readRoute(sql, route);
@@ -113,8 +118,9 @@ export class Pauses {
   }
 
   /**
-   * Moves the deadlines that the pause has stopped, a portion in each transaction, and ends the pause with the last.
-   * If this is cut short the route stays paused, and some of its jobs gain the time twice, which loses none of them.
+   * Extends the jobs' deadlines by the length of the pause, a batch in each transaction, and ends the pause with the
+   * last batch. If this is cut short, the route stays paused and some jobs later gain the time twice, which does no
+   * harm.
    */
   async #end(
     route: string,
@@ -158,7 +164,7 @@ async function pauseOf(sql: Sql, route: string) {
   return pause ? { ...pause, endsByItself: pause.by !== "operator" && !pause.awaitsMending } : null;
 }
 
-/** An order neither ends nor replaces an operator's pause that its author has not seen. */
+/** An operator may neither end nor replace another operator's pause without having seen it. */
 async function refuseUnseenPause(sql: Sql, route: string, seen: SeenPause): Promise<void> {
   if (seen === undefined) return;
   const pause = await pauseOf(sql, route);
@@ -185,8 +191,8 @@ function saveTargetPause(sql: Sql, route: string, pause: { since: number; reason
 }
 
 /**
- * Moves the latest deadlines that lie before `before`, so that none is met twice. Gives the time from which on all have
- * been moved, which is 0 once none is left.
+ * Extends a batch of the latest deadlines that lie before `before`. Going from late to early extends none twice. Gives
+ * the `before` of the next batch, or 0 if no deadline is left.
  */
 async function moveDeadlines(sql: Sql, route: string, { since, now }: { since: number; now: number }, before: number) {
   const endsAt = raw.raw<number>(JOB_SQL.endsAt);
@@ -209,7 +215,7 @@ async function moveDeadlines(sql: Sql, route: string, { since, now }: { since: n
     .where(isLeft)
     .where("deadline_at", "is not", null);
   await extend.where(isQueued).execute();
-  // A probe's first attempt set its deadline only now.
+  // Processing jobs too, except a first attempt that began during the pause, as a probe: its deadline is new.
   await extend
     .where("state", "=", "processing")
     .where((job) => job("attempts", ">", 1).or("updated_at", "<=", since))

@@ -43,7 +43,7 @@ export class RouteRecords {
     return this.#engine.sql.selectFrom("job_counts").selectAll().where("count", ">", 0).orderBy("route").execute();
   }
 
-  /** Notes that a node has these routes. */
+  /** Records that this node's configuration has these routes. */
   async serve(routes: string[]): Promise<void> {
     if (routes.length === 0) return;
     await this.#engine.changeQueue([], (sql, now) =>
@@ -55,7 +55,7 @@ export class RouteRecords {
     );
   }
 
-  /** The routes that some node has served within this time. */
+  /** The routes that some node has passed to `serve` within this time. */
   async servedWithin(ms: number): Promise<string[]> {
     const routes = await this.#engine.transact((sql, now) =>
       sql
@@ -113,7 +113,7 @@ export function jobsInLanes(sql: Sql, route: string) {
   return sql.selectFrom("open_jobs").where("route", "=", route).where("lane", "is not", null).where(HOLDS_A_PLACE);
 }
 
-/** The flow, one at most, to which each route delivers. */
+/** The flow that has subscribed to each route. A route has at most one. */
 export class SubscriberRecords {
   readonly #engine: Engine;
 
@@ -129,7 +129,10 @@ export class SubscriberRecords {
     return this.#engine.sql.selectFrom("subscribers").selectAll().orderBy("route").execute();
   }
 
-  /** Stores the subscriber, unless `keeps` prefers the route's present one. Gives the one that the route then has. */
+  /**
+   * Stores the subscriber, unless the route has one for which `keeps` is true. Gives the subscriber that the route then
+   * has.
+   */
   offer(offered: Omit<Subscriber, "since">, keeps: (present: Subscriber) => boolean): Promise<Subscriber> {
     const { route, actor } = offered;
     return this.#engine.changeQueue([route], async (sql, now) => {
@@ -154,7 +157,10 @@ export class SubscriberRecords {
   }
 }
 
-/** The oldest first. A job whose event has no subject has no order to keep. */
+/**
+ * A batch of the jobs that belong in a lane and are in none, oldest first. A job whose event has no subject needs no
+ * lane.
+ */
 async function outOfLane(sql: Sql, route: string, after: number): Promise<JobOfSubject[]> {
   const jobs: JobOfSubject[] = [];
   for (const state of UNRESOLVED_STATES) {

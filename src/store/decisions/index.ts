@@ -18,11 +18,14 @@ interface Decision extends DecisionTerms {
   reason: string;
   /** The filter, as JSON. */
   selection: string;
-  /** A decision is carried out once for each id. `requestDigest` tells a repeat from another use of the id. */
+  /**
+   * A decision is carried out once for each request id. `requestDigest` tells a repeated request from another that
+   * reuses the id.
+   */
   requestId: string | null;
   requestDigest: string;
   items: DecisionItem[];
-  /** For a decision about one job. */
+  /** The body that the reprocessed job is to deliver instead. Only a decision about a single job has one. */
   correctedBody: Uint8Array | null;
 }
 
@@ -30,7 +33,7 @@ interface DecisionResult {
   auditId: number;
   count: number;
   skipped: number;
-  /** The request had been carried out before, and these are the figures of that time. */
+  /** Whether the same request was carried out before. If so, the figures are those of the first time. */
   repeated: boolean;
 }
 
@@ -49,7 +52,7 @@ export function createDecisionsStore(engine: Engine, run: RunCommand) {
   };
 }
 
-/** What operators and rules decide about dead letters. */
+/** Carries out decisions: to reprocess, discard, confirm or withdraw jobs. */
 class Decisions {
   readonly #engine: Engine;
   readonly #run: RunCommand;
@@ -59,7 +62,7 @@ class Decisions {
     this.#run = run;
   }
 
-  /** The items, with those that `record` would skip for what is stored marked so. It changes nothing. */
+  /** A dry run: gives the items, with `skippedBecause` set on those that `record` would skip. */
   async preview(items: DecisionItem[], terms: DecisionTerms): Promise<DecisionItem[]> {
     const checked: DecisionItem[] = [];
     for (const batch of inBatches(items, ITEMS_PER_COMMIT)) {
@@ -71,8 +74,8 @@ class Decisions {
   }
 
   /**
-   * The first commit holds the whole decision, and carries out its first batch. Each further batch has a commit of
-   * its own, and if that is not made here, `finish` makes it. So a decision is carried out whole or not at all.
+   * Carries out a decision. The first commit stores all of its batches and carries out the first. Each further batch
+   * has a commit of its own; after a crash, `finish` makes those. So a decision is carried out whole or not at all.
    */
   async record(decision: Decision): Promise<DecisionResult> {
     const { action, force, correctedBody } = decision;
@@ -117,7 +120,9 @@ function routesOf(items: DecisionItem[]): string[] {
   return [...new Set(items.map(({ route }) => route))];
 }
 
-/** The jobs of one batch can run before the next is queued, so an earlier place must not be in a later batch. */
+/**
+ * Sorts the items by their place in their lanes, since the jobs of one batch can run before the next batch is queued.
+ */
 async function inOrderOfLanes(sql: Sql, items: DecisionItem[]): Promise<DecisionItem[]> {
   if (items.length <= ITEMS_PER_COMMIT || !items.some((item) => item.requeue?.isOrdered)) return items;
   const places = new Map<number, number | null>();
@@ -129,7 +134,10 @@ async function inOrderOfLanes(sql: Sql, items: DecisionItem[]): Promise<Decision
   return items.toSorted((a, b) => placeOf(a) - placeOf(b));
 }
 
-/** Writes the audit entry. If the request has come before, it notes the repeat, and gives the first one's entry. */
+/**
+ * Writes the decision's audit entry. A repeated request gets an entry too, but is given the id of the first request's
+ * entry.
+ */
 async function auditDecision(
   sql: Sql,
   now: number,
@@ -206,12 +214,12 @@ async function copyCorrections(sql: Sql, newJobIds: number[], body: Uint8Array |
 }
 
 /**
- * Where one of these discarded jobs has given up its key and is its subject's latest, the subject's last values never
- * reached the target. Left in memory, they would have `changed` turn away the very event that the key was freed for.
+ * If a discarded job gave up its key and is its subject's latest, the subject's last values never reached the target.
+ * They are forgotten, or the `changed` gate would filter out the very event that the key was freed for.
  */
 async function forgetUndeliveredValues(sql: Sql, jobIds: number[]): Promise<void> {
   if (jobIds.length === 0) return;
-  // A subject names its event's first job, which may have been reprocessed since, and has ended either way.
+  // `subjects.job_id` is the event's first job. That is the discarded job, or one from which it was reprocessed.
   const subjects = sql
     .selectFrom("ended_jobs as job")
     .innerJoin("events", "seq", "job.event_seq")

@@ -22,11 +22,14 @@ export interface Proposal {
 export interface Preview<Item> {
   id: string;
   seen: Item[];
-  /** Whether a limit may have kept some matches out of it. */
+  /** Whether the dry run had a limit, and so may have left out some matches. */
   isLimited: boolean;
 }
 
-/** What dry runs selected, so that the decision which follows one takes nothing else, on whichever node. */
+/**
+ * Stores what each dry run selected, so that the decision which follows takes nothing else, on whichever node it is
+ * made.
+ */
 export class Previews {
   readonly #engine: Engine;
 
@@ -34,11 +37,15 @@ export class Previews {
     this.#engine = engine;
   }
 
-  /** Gives the preview's id. Also clears out old ones: only this makes the table grow, so no timer is needed. */
+  /**
+   * Stores a preview, and gives its id. Also deletes old previews: nothing else makes the table grow, so no timer is
+   * needed.
+   */
   add<Item>(proposal: Proposal, seen: Item[]): Promise<string> {
     const row = { ...columnsOf(proposal), id: randomUUID(), max_items: proposal.limit, seen: JSON.stringify(seen) };
     return this.#engine.transact(async (sql, now) => {
-      // Otherwise a script that makes dry runs until one finds something would be bound to one that found nothing.
+      // Retires earlier previews that were empty. A script that repeats a dry run until it finds something would be
+      // bound to those.
       if (seen.length > 0) await markUsed(sql, now, unused(sql, now, proposal).where("seen", "=", NO_ITEMS));
       await sql
         .insertInto("previews")
@@ -74,12 +81,15 @@ export class Previews {
     });
   }
 
-  /** Call it once the decision is carried out, so that a request which fails is still bound when it is sent again. */
+  /**
+   * Marks the decision's preview as used. Call it only after the decision is carried out, so that a failed request
+   * which is sent again has the same preview.
+   */
   useUp(proposal: Proposal): Promise<void> {
     const { previewId } = proposal;
     return this.#engine.transact(async (sql, now) => {
       if (previewId !== undefined) return void (await markUsed(sql, now, recent(sql, now).where("id", "=", previewId)));
-      // Decisions that race were bound to the same preview, and each uses up one.
+      // Decisions that race have all found the same preview. Each of them marks one as used.
       const oldest = unused(sql, now, proposal).limit(1);
       while (await oldest.executeTakeFirst()) if (await markUsed(sql, now, oldest)) return;
     });
@@ -98,7 +108,10 @@ function recent(sql: Sql, now: number) {
     .orderBy("seq");
 }
 
-/** A dry run with a limit stands only for a decision that takes no more. */
+/**
+ * The actor's unused previews of this selection, oldest first. A preview with a limit counts only if the proposal's
+ * limit is no higher.
+ */
 function unused(sql: Sql, now: number, proposal: Proposal) {
   return recent(sql, now)
     .where((row) => row.and(columnsOf(proposal)))
@@ -106,7 +119,7 @@ function unused(sql: Sql, now: number, proposal: Proposal) {
     .where((row) => row("max_items", "is", null).or("max_items", ">=", proposal.limit ?? null));
 }
 
-/** Says whether it marked any. */
+/** Says whether any of the previews was still unused. */
 async function markUsed(sql: Sql, now: number, ids: ReturnType<typeof recent>): Promise<boolean> {
   const mark = sql.updateTable("previews").set({ used_at: now }).where("id", "in", ids).where("used_at", "is", null);
   return (await mark.returning("id").executeTakeFirst()) !== undefined;

@@ -8,7 +8,7 @@ import type { Sql } from "../engine.ts";
 import type { DecidedJob } from "../rules/decisions.ts";
 import { JOB_SQL } from "../schema/index.ts";
 
-/** The state in which each decision leaves a job, and how that is said. */
+/** The state in which each action leaves a job, and the words for it in a message. */
 const DECIDED: Record<DecisionAction, { state: JobState; words: string }> = {
   reprocess: { state: "requeued", words: "reprocessed" },
   discard: { state: "discarded", words: "discarded" },
@@ -107,12 +107,12 @@ async function skipOvertaken(sql: Sql, items: DecisionItem[]): Promise<DecisionI
     .where("id", "in", ids)
     .orderBy(PLACE_IN_LANE)
     .execute();
-  // Each lane is asked once, for its earliest job, however many of its jobs there are.
+  // Each lane is queried once, through its earliest job here, however many of its jobs the decision has.
   const earliest = new Map<string, number>();
   const earliestInLane = ({ id, route, lane }: (typeof jobs)[number]) =>
     getOrMake(earliest, JSON.stringify([route, lane]), () => id);
   const lastRun = await lastPlacesRun(sql, [...new Set(jobs.map(earliestInLane))]);
-  // Retention marks the jobs that were overtaken by one which it removes.
+  // `overtaken` is set by retention, when it removes the later job that has run.
   const overtaken = new Set(
     jobs
       .filter((job) => job.overtaken === 1 || (lastRun.get(earliestInLane(job)) ?? 0) > job.place)
@@ -121,7 +121,9 @@ async function skipOvertaken(sql: Sql, items: DecisionItem[]): Promise<DecisionI
   return items.map((item) => (overtaken.has(item.jobId) ? { ...item, skippedBecause: OVERTAKEN } : item));
 }
 
-/** For each of these jobs, the last place after its own in its lane whose job has run, or is running. */
+/**
+ * For each of these jobs, the highest later place in its lane at which a job has run or is running; 0 if there is none.
+ */
 async function lastPlacesRun(sql: Sql, ids: number[]): Promise<Map<number, number>> {
   const last = (table: "open_jobs" | "ended_jobs", indexed: string) =>
     sql

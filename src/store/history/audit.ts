@@ -17,7 +17,7 @@ export class AuditRecords {
     this.#sql = engine.sql;
   }
 
-  /** For a deed that changes nothing else in the store. */
+  /** Audits an action that changes nothing else in the store. */
   async record(entry: Deed): Promise<void> {
     await this.#engine.transact((sql, now) => writeAuditEntry(sql, now, entry));
   }
@@ -30,12 +30,12 @@ export class AuditRecords {
     return selectEntries(this.#sql).where("id", "=", id).executeTakeFirst();
   }
 
-  /** The dead letters that an entry's decision selected, each with what became of it. */
+  /** The dead letters that an audited decision selected, each with what became of it. */
   jobs(auditId: number, page: PageRequest): Promise<Page<AuditJobRecord>> {
     return readPage(selectAuditJobs(this.#sql).where("audit_id", "=", auditId), "job_id", page, (job) => job.jobId);
   }
 
-  /** How many of the jobs that an entry's reprocessing made are in each state. */
+  /** How many of the jobs that an audited reprocessing made are in each state. */
   async newJobs(auditId: number): Promise<Partial<Record<JobState, number>>> {
     const rows = await this.#sql
       .selectFrom("audit_jobs")
@@ -46,7 +46,7 @@ export class AuditRecords {
     return Object.fromEntries(rows.flatMap(({ state, count }) => (state ? [[state, count]] : [])));
   }
 
-  /** How many jobs of each route an entry's decision moved. */
+  /** How many jobs of each route an audited decision changed. */
   async movedByRoute(auditId: number): Promise<{ route: string; count: number }[]> {
     const rows = await this.#sql
       .selectFrom("audit_jobs")
@@ -58,7 +58,7 @@ export class AuditRecords {
     return rows.flatMap(({ route, count }) => (route === null ? [] : { route, count }));
   }
 
-  /** The commonest causes for which an entry's decision skipped dead letters. */
+  /** The commonest causes for which an audited decision skipped dead letters. */
   skippedBecause(auditId: number, limit: number): Promise<{ cause: string; count: number }[]> {
     return this.#sql
       .selectFrom("audit_jobs")
@@ -89,7 +89,10 @@ function selectAuditJobs(sql: Sql) {
     .select(["new_job_id as newJobId", ofJob(sql, "new_job_id", "state").as("newJobState")]);
 }
 
-/** Null once the job has left the history. To join the view outwardly or under a count, SQLite would read every job. */
+/**
+ * One column of a job, or null once retention has removed the job. It is a subquery because SQLite would read every job
+ * for an outer or grouped join with the view `jobs`.
+ */
 function ofJob<Column extends keyof RowOf<"jobs">>(sql: Sql, id: "job_id" | "new_job_id", column: Column) {
   const job = sql.selectFrom("jobs").select(column).where("id", "=", raw.ref<number>(id));
   return raw<RowOf<"jobs">[Column] | null>`${job}`;

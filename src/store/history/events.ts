@@ -47,7 +47,8 @@ export class EventRecords {
     const events = selectEvents(this.#engine.sql).where(raw`source || ''`, "=", source).orderBy(raw`seq + 0`);
     const first = (await events.where(withEventId(eventId)).execute()).at(-1);
     if (!first) return [];
-    // A source may ask this for each of thousands of rows, and would read the same long tail each time.
+    // Brings the search index up to date first. A source may call this for thousands of rows, and each call would read
+    // all unindexed events.
     while (await this.#index.extend(SHORT_TAIL));
     const found = [first];
     for await (const seqs of this.#index.batches(bySubject(subject), { order: "asc", after: first.seq })) {
@@ -75,7 +76,7 @@ export class EventRecords {
   async #read({ source, eventId, correlationId }: EventFilter, page: PageRequest): Promise<EventRecord[]> {
     const all = this.#engine.sql.selectFrom("events").select("seq");
     const matching = selectEvents(this.#engine.sql).where((row) => row.and({ source, correlation_id: correlationId }));
-    // The sum keeps a planner from walking all events in the hope of an early match.
+    // `+ 0` keeps the planner from walking all events by `seq` in the hope of an early match.
     const firstFound = matching.orderBy(raw`seq + 0`, page.order).limit(page.limit + 1);
     if (eventId !== undefined) {
       const firsts = all.where(withEventId(eventId));
@@ -96,7 +97,7 @@ export class EventRecords {
   }
 }
 
-/** A page of all events, or of those of one source, and the next event. */
+/** A page of all events, or of one source's, and one more event to show whether another page follows. */
 export function scanEvents(engine: Engine, source: string | undefined, page: PageRequest): Promise<EventRecord[]> {
   const ids = engine.sql.selectFrom("events").select("seq as id").orderBy("seq", page.order);
   const matching = selectEvents(engine.sql)
@@ -108,7 +109,7 @@ export function scanEvents(engine: Engine, source: string | undefined, page: Pag
   });
 }
 
-/** What is left of a removed payload must never pass for an empty one. */
+/** Throws `payload-gone` if the payload was removed. Its emptied columns must never pass for an empty payload. */
 export function requirePayload(
   row: (StoredTrigger & Pick<EventRecord, "payloadGone" | "payloadGoneAt">) | undefined,
 ): StoredTrigger | undefined {

@@ -38,7 +38,7 @@ interface JobGroup {
 
 const isOpen = ({ state }: JobGroup): boolean => UNRESOLVED_STATES.includes(state);
 
-/** The jobs of a subject with more events than this are so common that a scan fills a page sooner than the index. */
+/** If a subject has this many events, a scan of the jobs fills a page sooner than the search index does. */
 const MAX_INDEXED_EVENTS = 5_000;
 
 export class JobRecords {
@@ -55,7 +55,7 @@ export class JobRecords {
   async list(given: JobFilter, page: PageRequest): Promise<Page<JobRecord>> {
     const filter = { ...given, state: given.state ?? (given.reason && "dead-lettered") };
     const byId = new Map<number, JobRecord>();
-    // A job that changes its state between two reads may be in both.
+    // A job that changes its state between two queries may be found by both.
     for await (const jobs of this.#read(filter, page)) for (const job of jobs) byId.set(job.id, job);
     const rows = [...byId.values()].sort((a, b) => (page.order === "asc" ? a.id - b.id : b.id - a.id));
     return toPage(rows, page, (job) => job.id);
@@ -70,13 +70,16 @@ export class JobRecords {
     return selectAttempts(this.#sql, id).execute();
   }
 
-  /** Whether it is a dead letter, or was discarded, and no attempt at its work can have taken effect. */
+  /** Whether the job is a dead letter or was discarded, and no attempt at its work can have taken effect. */
   async hadNoEffect(id: number): Promise<boolean> {
     const row = await this.#sql.selectFrom("jobs").select("had_no_effect").where("id", "=", id).executeTakeFirst();
     return row?.had_no_effect === 1;
   }
 
-  /** What the job delivers: its event, with an operator's correction if there is one. Rejects once that is gone. */
+  /**
+   * What the job delivers: its event, with an operator's correction if there is one. Rejects once the payload has been
+   * removed.
+   */
   trigger(id: number): Promise<StoredTrigger | undefined> {
     return this.#sql
       .selectFrom("jobs")
@@ -89,7 +92,10 @@ export class JobRecords {
       .then(requirePayload);
   }
 
-  /** Reads that between them hold the page's jobs and the next. */
+  /**
+   * Picks the best index for the filter, and yields the results of one or more queries. Together they hold the page's
+   * jobs and one more.
+   */
   async *#read(filter: JobFilter, page: PageRequest): AsyncGenerator<JobRecord[]> {
     const { ids, eventSeq, eventId, key, correlationId, subject } = filter;
     const among = (column: "id" | "event_seq", values: number[]) => this.#among(column, values, filter, page);
@@ -118,10 +124,12 @@ export class JobRecords {
     return events.map(({ seq }) => seq);
   }
 
-  /** As expressions, the other conditions keep a planner to the index of `column`. */
+  /**
+   * The jobs whose `column` is among `values`. `|| ''` and `+ 0` keep the planner off all indexes but that column's.
+   */
   async #among(column: "id" | "event_seq", values: number[], filter: JobFilter, page: PageRequest) {
     if (values.length === 0) return [];
-    // There may be more of them than a statement can have parameters.
+    // Literals, since there may be more values than a statement can have parameters.
     const list = raw.join(values.map((value) => raw.lit(value)));
     let query = selectJobs(this.#sql, "jobs", filter).where(raw<boolean>`${raw.ref(column)} in (${list})`);
     if (filter.route !== undefined) query = query.where(raw`route || ''`, "=", filter.route);
@@ -150,8 +158,8 @@ export class JobRecords {
       if (!group) return inRange("id", range);
       const [above, below] = range;
       const { route, state } = group;
-      // Unless the group is named as a range, PostgreSQL may walk the primary key through a million jobs of other groups.
-      // SQLite would not seek to the id in such a range.
+      // Each database needs its own form. Without the row comparison, PostgreSQL may walk the primary key through a
+      // million jobs of other groups. With it, SQLite would not seek to the id.
       return this.#engine.isShared
         ? raw<boolean>`(route, state, id) > (${route}, ${state}, ${above}) and (route, state, id) < (${route}, ${state}, ${below})`
         : raw<boolean>`route = ${route} and state = ${state} and id > ${above} and id < ${below}`;
@@ -170,7 +178,7 @@ export class JobRecords {
   }
 }
 
-/** Applies all of the filter but its ids, route and state. */
+/** Applies the filter, except for its ids, route and state. */
 function selectJobs(sql: Sql, table: JobTable, filter: JobFilter) {
   const { eventId, since, until } = filter;
   const orNull = <Name extends keyof RowOf<"jobs">>(column: Name) =>

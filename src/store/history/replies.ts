@@ -11,14 +11,14 @@ export interface Question {
 export interface Standing {
   eventId: string;
   correlationId: string;
-  /** Whether the route found its key taken. */
+  /** Whether the event's key was held by an earlier job of the route. */
   isDuplicate: boolean;
-  /** Null if the event made no job on the route, and repeats none that is still in the history. */
+  /** Null if the event made no job on the route, and is no duplicate of an event whose job is still stored. */
   job: { state: JobState; reason: DeadLetterReason | null; result: JobResult | null } | null;
   reply: Reply | undefined;
 }
 
-/** What senders that wait for a reply are told. */
+/** Answers senders that wait for the target's reply, at once or later at a status URL. */
 export class ReplyRecords {
   readonly #engine: Engine;
   readonly #run: RunCommand;
@@ -28,7 +28,10 @@ export class ReplyRecords {
     this.#run = run;
   }
 
-  /** A repeat of an id or a key stands as the first event does, and a reprocessed job as its successor. */
+  /**
+   * How far the event has come on the route. A duplicate of an id or key has the first event's status, and a
+   * reprocessed job has its successor's.
+   */
   async standing({ eventSeq, route }: Question): Promise<Standing | undefined> {
     const { sql } = this.#engine;
     const event = await sql
@@ -65,7 +68,10 @@ export class ReplyRecords {
   }
 }
 
-/** `holderSeq` is the event whose job has the key. It is null once the key has outlived that job. */
+/**
+ * The verdict, if the event's key was taken. `holderSeq` is the event whose job held the key, or null once that job has
+ * been removed.
+ */
 function duplicateVerdict(sql: Sql, seq: number, route: string) {
   return sql
     .selectFrom("verdicts")
@@ -77,7 +83,7 @@ function duplicateVerdict(sql: Sql, seq: number, route: string) {
 }
 
 async function latestJob(sql: Sql, seq: number, route: string) {
-  // The route is left out of the query, so that no planner starts from the route's index.
+  // The route is left out of the query, so that the planner does not start from the index of routes.
   const jobs = await sql
     .selectFrom("jobs")
     .select(["id", "route", "state", "reason", "result"])

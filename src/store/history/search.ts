@@ -19,19 +19,19 @@ import {
 export const WHOLE_MATCHES = ["subject", "eventId", "correlationId", "key", "runId"] as const;
 export const MATCHES = [...WHOLE_MATCHES, "subjectPart"] as const;
 
-/** No index finds a part of a name, so only this many of the newest events are read for one. */
+/** No index finds a part of a subject, so only this many of the newest events are searched for one. */
 const MAX_SCANNED_EVENTS = 10_000;
 
-/** A key is often an id, one of these, and a version. */
+/** A key is often an id, a separator and a version. A search for the id alone finds such keys too. */
 const SEPARATORS = [":", "/", "|", "_"];
 
-/** A reader hardly notices a tail of this many rows, so it is not worth a transaction. */
+/** A search hardly notices this many unindexed rows, so they are not worth a transaction. */
 export const SHORT_TAIL = 500;
 
-/** On SQLite, commits wait while these are indexed. */
+/** How many rows one transaction indexes. On SQLite, commits wait for it. */
 export const ROWS_PER_STEP = 4_096;
 
-/** How many segments one read of the index asks. */
+/** How many segments of the index the first query reads, and each later one. */
 const FIRST_SEGMENTS = 2;
 const MAX_SEGMENTS = 16;
 const IDS_PER_BATCH = 2_000;
@@ -44,15 +44,15 @@ const segmentOf = (id: number): number => Math.floor(id / SEGMENT_SIZE);
 
 export type Match = (typeof MATCHES)[number];
 
-/** The rows of a table that have one of the names in one of the columns. */
+/** A search for the rows of a table that have one of the names in one of the columns. */
 type NameQuery = {
   [Table in SearchedTable]: {
     table: Table;
     columns: SearchedColumn<Table>[];
     names: string[];
-    /** Also the names from the first of a pair to before its second. */
+    /** Ranges of names that match as well. */
     ranges?: [from: string, before: string][];
-    /** What else has to hold for a row. */
+    /** A further condition on the rows. */
     where?: Expression<SqlBool>;
   };
 }[SearchedTable];
@@ -67,11 +67,14 @@ export class SearchRecords {
     this.#index = index;
   }
 
-  /** The `seq` of up to `limit` events for each way of matching one of the names, the newest where an index tells. */
+  /**
+   * For each field that can match one of the names, the `seq` of up to `limit` events. They are the newest, except for
+   * run ids.
+   */
   async find(names: string[], limit: number): Promise<Record<(typeof WHOLE_MATCHES)[number], number[]>> {
     const seqs = async (query: { limit(limit: number): { execute(): Promise<{ seq: number }[]> } }) =>
       (await query.limit(limit).execute()).map(({ seq }) => seq);
-    // The sum keeps a planner from walking all events backwards in the hope of an early match.
+    // `+ 0` keeps the planner from walking all events backwards in the hope of an early match.
     const events = this.#sql.selectFrom("events").select("seq").orderBy(raw`seq + 0`, "desc");
     const jobs = this.#sql.selectFrom("jobs").select("event_seq as seq");
     const newest = { order: "desc", limit } as const;
@@ -144,7 +147,7 @@ export class SearchIndex {
     return limit > 0 ? ids.concat(await second(sql, query, mark, { ...page, limit })) : ids;
   }
 
-  /** The ids of all rows that match, in portions, from the place of a page on. */
+  /** The ids of all rows that match, in batches, starting from a page's cursor. */
   async *batches(query: NameQuery, from: Omit<PageRequest, "limit"> = { order: "asc" }): AsyncGenerator<number[]> {
     for (const page = { ...from, limit: IDS_PER_BATCH }; ; ) {
       const ids = await this.find(query, page);
@@ -155,7 +158,10 @@ export class SearchIndex {
   }
 }
 
-/** Call it in the transaction that removes these events and their jobs, while they are still there. */
+/**
+ * Removes the index entries of these events and their jobs. Call it in the transaction that deletes them, before it
+ * does.
+ */
 export async function removeFromIndex(sql: Sql, seqs: number[]): Promise<void> {
   const rowsOf = {
     events: sql.selectFrom("events").where("seq", "in", seqs),
@@ -182,7 +188,10 @@ async function indexedUpTo(sql: Sql, table: SearchedTable): Promise<number> {
   return (await readMark(sql, indexedMark(table))) ?? 0;
 }
 
-/** Those who change the index take turns on its mark, or one node could index a row that another is removing. */
+/**
+ * Locks the mark's row until the transaction ends. Without the lock, one node could index a row that another is
+ * removing.
+ */
 async function lockMark(sql: Sql, table: SearchedTable): Promise<void> {
   await raiseMark(sql, indexedMark(table), 0);
 }
@@ -190,14 +199,14 @@ async function lockMark(sql: Sql, table: SearchedTable): Promise<void> {
 async function indexSome(sql: Sql, table: SearchedTable, newest: number): Promise<void> {
   await lockMark(sql, table);
   const mark = await indexedUpTo(sql, table);
-  // Another node may have come first.
+  // Another node may have indexed these rows meanwhile.
   if (mark >= newest) return;
   const last = Math.min(newest, mark + ROWS_PER_STEP);
   for (const statement of indexRows(table, mark, last)) await raw.raw(statement).execute(sql);
   await raiseMark(sql, indexedMark(table), last);
 }
 
-/** One of these holds for each name that is wanted. */
+/** The conditions, any one of which makes a name in `column` a match. */
 function conditionsOn(column: string, { names, ranges = [] }: NameQuery): Expression<SqlBool>[] {
   const name = raw.ref(column);
   return [
@@ -211,7 +220,10 @@ function selectIds(sql: Sql, table: SearchedTable) {
   return { id, rows: sql.selectFrom(table).select(id.as("id")) };
 }
 
-/** Only up to the mark, which may have risen since it was read. */
+/**
+ * Reads the index only up to `mark`. Rows that were indexed since it was read are left to `readTail`, so none is found
+ * twice.
+ */
 async function readIndex(sql: Sql, query: NameQuery, mark: number, page: PageRequest): Promise<number[]> {
   const { id, rows } = selectIds(sql, query.table);
   const oldest = await rows.orderBy("id").limit(1).executeTakeFirst();
@@ -221,14 +233,14 @@ async function readIndex(sql: Sql, query: NameQuery, mark: number, page: PageReq
   if (page.order === "desc") segments.reverse();
 
   const ids: number[] = [];
-  // The reads start narrow, since a name that is common fills the page from the first segments.
+  // The first query reads few segments, since a common name fills the page from those.
   for (let width = FIRST_SEGMENTS; segments.length > 0 && ids.length < page.limit; width = MAX_SEGMENTS) {
     const entries = sql
       .selectFrom("search_index")
       .select("id")
       .where("kind", "in", query.columns)
       .where(raw<SqlBool>`segment in (${raw.raw(segments.splice(0, width).join())})`);
-    // Joined by `or`, the conditions would have a planner read each segment whole.
+    // A union, since with `or` the planner would read each segment whole.
     const matches = conditionsOn("name", query)
       .map((condition) => entries.where(condition))
       .reduce((all, some) => all.unionAll(some));

@@ -3,10 +3,10 @@ import { SAME_CONTENT_MS } from "../../core/identity.ts";
 import type { Sql } from "../engine.ts";
 import { withEventId } from "./events.ts";
 
-/** More than a person reads, of anything that one event or job can have any number of. */
+/** An effect's history can be of any length. A trace shows this much of it. */
 const MAX_EFFECT_ENTRIES = 200;
 
-/** What is connected with an event or a job, beyond its own rows. */
+/** What a trace shows beyond an event and its jobs: duplicates, conflicts, decisions and effects. */
 export class TraceRecords {
   readonly #sql: Sql;
 
@@ -22,7 +22,10 @@ export class TraceRecords {
       .executeTakeFirstOrThrow();
   }
 
-  /** The earlier event that made this one a conflict, by its id or else by its content, unless that has left the history. */
+  /**
+   * The earlier event whose id, or else whose content, made this event a conflict. Undefined once that event has been
+   * removed.
+   */
   async resembled(seq: number): Promise<number | undefined> {
     const events = this.#sql.selectFrom("events");
     const event = await events
@@ -31,7 +34,7 @@ export class TraceRecords {
       .executeTakeFirst();
     if (!event) return undefined;
 
-    // Adding 0 keeps the planner on the index of ids or of contents, and off a walk through all events.
+    // `+ 0` makes the planner use the index of ids or of contents, and not walk all events by `seq`.
     const earlier = events.select("seq").where("source", "=", event.source).where(raw`seq + 0`, "<", seq).limit(1);
     const withId = earlier
       .where(withEventId(event.event_id))
@@ -65,7 +68,7 @@ export class TraceRecords {
       .where(raw<boolean>`action = 'claimed'`)
       .where((row) => row.or(owners.map((owner) => row("owner", "=", owner))));
     const keyed = this.#sql.selectFrom("effects").select(["scope", "key"]).where("key", "in", keys);
-    // Given a union directly, SQLite would read the whole history.
+    // The union is wrapped in a subquery, or SQLite would read all of `effect_history`.
     const named = this.#sql.selectFrom((owners.length > 0 ? owned.union(keyed) : keyed).as("named")).selectAll();
     return this.#sql
       .selectFrom("effect_history")

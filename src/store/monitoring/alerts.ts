@@ -27,17 +27,19 @@ export interface AlertContent {
     reason: DeadLetterReason | null;
     queue: { queued: number; underWay: number; deadLetters: number };
   };
-  /** Of its page in the console. */
+  /** The path of the alert's page in the console. */
   path: string;
   needsAction: boolean;
   owner: string | null;
   respondWithinMs: number | null;
-  /** The names of all the rules that hold for its cause. An alert from format 1 of the store lacks this and the rest. */
+  /**
+   * The names of all rules that match the alert's cause. An alert stored by format 1 lacks this field and those below.
+   */
   rules?: string[];
-  /** The channels that were given a notice of it. */
+  /** The channels that have been notified of the alert. */
   told?: string[];
   clearAfterMs?: number;
-  /** When the newest of its dead letters was made. */
+  /** For an alert about dead letters, when the newest of them was made. */
   newestAt?: number | undefined;
 }
 
@@ -53,7 +55,10 @@ export class AlertRecords {
     this.#engine = engine;
   }
 
-  /** Stores the alert with a notice for each channel, and gives its id; unless one with its key is firing already. */
+  /**
+   * Stores the alert with a notice for each channel, and gives its id. Does nothing if an alert with this key is firing
+   * already.
+   */
   fire(key: string, content: AlertContent, channels: string[]): Promise<number | undefined> {
     return this.#engine.transact(async (sql, now) => {
       const fired = await sql
@@ -67,7 +72,10 @@ export class AlertRecords {
     });
   }
 
-  /** Gives a firing alert other content, and these channels a notice; unless another node has revised it meanwhile. */
+  /**
+   * Changes a firing alert's content, and adds a notice for each of these channels. Does nothing if another node has
+   * changed it meanwhile.
+   */
   async revise({ id, stored }: AlertRecord, content: AlertContent, channels: string[]): Promise<void> {
     const revised = JSON.stringify(content);
     if (revised === stored) return;
@@ -82,7 +90,9 @@ export class AlertRecords {
     });
   }
 
-  /** Says whether it was still firing. The channels that were to hear of it get a second notice. */
+  /**
+   * Says whether the alert was still firing. If so, each channel that has a notice of it gets a "cleared" notice too.
+   */
   clear(id: number, because: ClearedBecause): Promise<boolean> {
     return this.#engine.transact(async (sql, now) => {
       const cleared = await sql
@@ -99,7 +109,7 @@ export class AlertRecords {
     });
   }
 
-  /** Gives the alert, if there is one. The first acknowledgement stands, and a repeat changes nothing. */
+  /** Gives the alert, if it exists. Only the first acknowledgement is recorded. */
   async acknowledge(id: number, request: OperatorRequest): Promise<AlertDetail | undefined> {
     await this.#engine.transact(async (sql, now) => {
       const row = await sql
@@ -122,7 +132,7 @@ export class AlertRecords {
   }
 
   async firing(): Promise<AlertRecord[]> {
-    // By key, so that only the index of those that are firing is read.
+    // Ordered by key, so that only the partial index of firing alerts is read.
     return (await this.#select().where("cleared_at", "is", null).orderBy("key").execute()).map(fromRow);
   }
 

@@ -5,7 +5,7 @@ import type { DeadLetterReason } from "../../core/job.ts";
 import type { Sql } from "../engine.ts";
 import { JOB_SQL } from "../schema/index.ts";
 
-/** Bounds what one look reads of a backlog. */
+/** The most jobs that one of these queries reads, however long the backlog is. */
 export const MOST_JOBS_READ = 1_000;
 
 const ENDS_AT = raw.raw<number>(JOB_SQL.endsAt);
@@ -19,7 +19,7 @@ const FAILED = ["transient", "unknown", "permanent"] as const;
 /** No index leads from a route to its failures, so only the attempts of the newest jobs are searched. */
 const ATTEMPTS_SEARCHED = 5_000;
 
-/** The job that has been in some state for longest. */
+/** The job that has been queued, or under way, for longest. */
 export interface Oldest {
   jobId: number;
   attempts: number;
@@ -31,7 +31,7 @@ export interface DeadLetterGroup {
   route: string;
   reason: DeadLetterReason;
   count: number;
-  /** When the first and the last of them were dead-lettered. */
+  /** When the oldest and the newest of the jobs were dead-lettered. */
   oldestAt: number;
   newestAt: number;
 }
@@ -40,23 +40,23 @@ export interface DeadLetterGroup {
 export interface RetriedJob {
   jobId: number;
   isUnderWay: boolean;
-  /** Counts one that is under way. */
+  /** Includes an attempt that is under way. */
   attempts: number;
   firstFailedAt: number;
   firstStatus: number | null;
-  /** When its last attempt ended, or when the one under way began. */
+  /** When the job's last attempt ended, or when the current one began. */
   updatedAt: number;
   detail: string | null;
 }
 
-/** A job whose call may have taken effect, and whose lookup has not said so yet. */
+/** A job whose call may have taken effect, and whose target's lookup has not settled that yet. */
 interface JobInDoubt {
   jobId: number;
   calledAt: number;
   detail: string | null;
 }
 
-/** The jobs that do not get on, and since when. None of this reads finished jobs or a whole backlog. */
+/** Finds the open jobs that are late or stuck. No query here reads ended jobs or a whole backlog. */
 export class BacklogRecords {
   readonly #sql: Sql;
 
@@ -64,7 +64,10 @@ export class BacklogRecords {
     this.#sql = sql;
   }
 
-  /** Oldest first. No index holds only these jobs, so it reads the first entries of the three that lead to them. */
+  /**
+   * The jobs being retried, oldest first. No index holds just those, so this reads the start of three indexes that
+   * include them.
+   */
   async retried(route: string): Promise<RetriedJob[]> {
     const jobs = this.#sql
       .selectFrom("open_jobs")
@@ -90,7 +93,10 @@ export class BacklogRecords {
     return [...found.values()].sort((a, b) => a.jobId - b.jobId);
   }
 
-  /** Oldest first, and only those whose deadline is after `time`. A job is `processing` while its lookup is asked. */
+  /**
+   * The jobs in doubt whose deadline is after `time`, oldest first. Such a job is `processing` during a lookup, and
+   * `waiting` between two.
+   */
   async inDoubt(route: string, time: number): Promise<JobInDoubt[]> {
     const found: JobInDoubt[] = [];
     for (const state of ["waiting", "processing"] as const) {
@@ -111,7 +117,7 @@ export class BacklogRecords {
     return found.sort((a, b) => a.calledAt - b.calledAt);
   }
 
-  /** The job whose turn it is, and since when it has been queued. */
+  /** The job that would be claimed next, and since when it has been queued. */
   nextReady(route: string): Promise<{ jobId: number; since: number } | undefined> {
     return this.#sql
       .selectFrom("open_jobs")
@@ -153,7 +159,7 @@ export class BacklogRecords {
       .executeTakeFirst();
   }
 
-  /** Among the jobs that are processing or waiting, by the start of their attempt. */
+  /** The processing or waiting job whose attempt began first. */
   oldestUnderWay(route: string): Promise<Oldest | undefined> {
     return this.#sql
       .selectFrom("open_jobs")
@@ -168,7 +174,7 @@ export class BacklogRecords {
       .executeTakeFirst();
   }
 
-  /** It reads one index entry for each dead letter. */
+  /** Counts the dead letters by route and reason. This reads one index entry for each dead letter. */
   deadLetterGroups(): Promise<DeadLetterGroup[]> {
     return this.#sql
       .selectFrom("open_jobs")
@@ -200,7 +206,7 @@ export class BacklogRecords {
   }
 }
 
-/** The job that an alert names as an example. None of this reads a key, a body or a reply. */
+/** Finds the job that an alert names as an example. No query here reads a key, a body or a reply. */
 export class AlertExamples {
   readonly #sql: Sql;
 
@@ -208,7 +214,7 @@ export class AlertExamples {
     this.#sql = sql;
   }
 
-  /** With its latest attempt that failed or is still open. */
+  /** The job, with its latest attempt that failed or is still pending. */
   job(id: number) {
     return this.#sql
       .selectFrom("jobs")

@@ -2,7 +2,7 @@
 import { type Concern, keyOfConcern } from "../../core/concern.ts";
 import type { Engine } from "../engine.ts";
 
-/** A node that has not repeated a concern for this long has stopped watching it. */
+/** A concern that no node has reported again for this long is no longer being watched. */
 export const HOLD_CONCERN_MS = 10_000;
 
 const REFUSAL_PREFIX = "refusal/";
@@ -14,7 +14,7 @@ export interface ReportedConcern {
   reportedAt: number;
 }
 
-/** The requests that one source has refused for one reason. It holds nothing that a sender wrote. */
+/** Counts the requests that one source has refused for one reason. It holds nothing that a sender wrote. */
 export interface Refusal {
   /** Null for requests to the API that were refused before they had named their source. */
   source: string | null;
@@ -32,7 +32,7 @@ export interface Refusal {
 
 export type RefusalName = Pick<Refusal, "source" | "reason">;
 
-/** What only one node can see, kept for the other nodes and for the next start. */
+/** Concerns that only one node can detect, stored for the other nodes and for the next start. */
 export class ConcernRecords {
   readonly #engine: Engine;
 
@@ -40,7 +40,7 @@ export class ConcernRecords {
     this.#engine = engine;
   }
 
-  /** Of several with one key, the last counts. With none to report, nothing is written. */
+  /** Stores the concerns, or reports them again. Of several with the same key, the last is kept. */
   async hold(concerns: Concern[]): Promise<void> {
     if (concerns.length === 0) return;
     const byKey = new Map(concerns.map((concern) => [keyOfConcern(concern), JSON.stringify(concern)]));
@@ -84,10 +84,10 @@ export class RefusalRecords {
     return (await rows.orderBy("key").execute()).map(({ content }) => JSON.parse(content));
   }
 
-  /** Stores what `change` makes of the stored refusal. If that is undefined, the refusal is forgotten. */
+  /** Replaces the stored record with the result of `change`, or deletes it if the result is undefined. */
   change(name: RefusalName, change: (stored: Refusal | undefined, now: number) => Refusal | undefined): Promise<void> {
     const key = keyOfRefusal(name);
-    // Alone, so that no node's refusals are lost under another's.
+    // `changeQueue` runs on one node at a time, so no node overwrites another's counts.
     return this.#engine.changeQueue([], async (sql, now) => {
       const row = await sql.deleteFrom("concerns").where("key", "=", key).returning("content").executeTakeFirst();
       const changed = change(row && JSON.parse(row.content), now);

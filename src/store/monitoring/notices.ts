@@ -19,14 +19,15 @@ export interface Health {
   error: string | null;
 }
 
-/** A test that failed is kept as an abandoned notice of no alert, until the channel next delivers. */
+/** A failed test of a channel is stored as an abandoned notice with no alert, until the channel next delivers. */
 const FAILED_TEST = { alert_id: 0, kind: "fired", state: "abandoned", attempts: 1 } as const;
 
 const deliveredMark = (channel: string) => `last-notice/${channel}`;
 
 /**
- * A channel hears of one trouble in order: fired, cleared, fired again. Notices of other troubles do not wait for
- * those, so one that the receiver keeps refusing silences no other alert.
+ * A notice is one message about one alert to one channel. Notices with the same alert key are sent in order: fired,
+ * cleared, fired again. Notices with other keys do not wait, so a notice that the receiver keeps refusing silences no
+ * other alert.
  */
 export class NoticeRecords {
   readonly #engine: Engine;
@@ -99,7 +100,7 @@ export class NoticeRecords {
     );
   }
 
-  /** Notes how a test went. `error` is null if it got through. */
+  /** Records the result of a channel's test. `error` is null if the test message got through. */
   tested(channel: string, error: string | null): Promise<void> {
     return this.#engine.transact(async (sql, now) => {
       if (error === null) return recordDelivery(sql, channel, now);
@@ -112,7 +113,10 @@ export class NoticeRecords {
     });
   }
 
-  /** A channel is failing while a notice waits to be tried again, or if it has lost one or a test and delivered none since. */
+  /**
+   * A channel is failing while a notice waits to be retried, or if a notice was abandoned or a test failed since its
+   * last delivery.
+   */
   async health(channel: string): Promise<Health> {
     const { sql } = this.#engine;
     const [lastDeliveredAt = null, oldest, lost] = await Promise.all([
@@ -137,7 +141,10 @@ async function recordDelivery(sql: Sql, channel: string, now: number): Promise<v
   await forgetFailedTest(sql, channel);
 }
 
-/** Gives the time since which the channel's tests had been failing, if they had. */
+/**
+ * Deletes the record of the channel's failed test, if there is one, and gives the time at which its tests began to
+ * fail.
+ */
 async function forgetFailedTest(sql: Sql, channel: string): Promise<number | null | undefined> {
   const tests = sql.deleteFrom("notices").where((row) => row.and({ alert_id: FAILED_TEST.alert_id, channel }));
   return (await tests.returning("failed_at").executeTakeFirst())?.failed_at;

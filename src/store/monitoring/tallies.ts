@@ -4,7 +4,10 @@ import type { Engine, Sql } from "../engine.ts";
 import { lastEventMark, lastSuccessMark, raiseMark } from "../marks.ts";
 import { type RowOf, SCHEMA } from "../schema/index.ts";
 
-/** Each length of step, and how long it is kept. */
+/**
+ * Tallies are kept for each minute and for each hour. These are the two step lengths, and how long the rows of each are
+ * kept.
+ */
 const STEPS = [
   { step: MINUTE_MS, keepMs: 25 * HOUR_MS },
   { step: HOUR_MS, keepMs: 31 * 24 * HOUR_MS },
@@ -24,14 +27,14 @@ export interface Tallies<Key> {
   routes: Map<Key, RouteTally>;
 }
 
-/** Steps of this length that end after `since`, and begin before `until`. */
+/** The steps of one length, in milliseconds, that end after `since` and begin before `until`. */
 interface TallyPeriod {
   step: number;
   since: number;
   until?: number | undefined;
 }
 
-/** What all nodes have done in each minute and hour, for charts and alerts. */
+/** Counts of events and attempts in each minute and hour, summed over all nodes, for charts and alerts. */
 export class TallyRecords {
   readonly #engine: Engine;
 
@@ -62,7 +65,10 @@ export class TallyRecords {
     };
   }
 
-  /** Each step's totals over the names that are given, or else over all, by the time at which it begins. */
+  /**
+   * The totals of each step, by the time at which it begins. They cover the sources and routes that are named, or else
+   * all.
+   */
   async series(period: TallyPeriod, names: { sources?: string[]; routes?: string[] }): Promise<Tallies<number>> {
     return {
       sources: await this.#read("source_tallies", NO_SOURCE_TALLY, "at", period, names.sources),

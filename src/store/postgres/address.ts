@@ -2,7 +2,10 @@ import { isLoopbackHost } from "../../core/loopback.ts";
 import { Problem } from "../../core/problem.ts";
 
 const SCHEMA_NAME = /^(?!pg_)[a-z_][a-z\d_]{0,62}$/;
-/** A misspelt `schema` would otherwise join another installation, and a misspelt `sslmode` change the protection. */
+/**
+ * The URL's allowed parameters. If others were ignored, a misspelt `schema` would open another installation's data, and
+ * a misspelt `sslmode` would weaken TLS.
+ */
 const PARAMETERS = "schema sslmode sslrootcert sslcert sslkey host port user password application_name options".split(
   " ",
 );
@@ -14,11 +17,14 @@ export interface DatabaseAddress {
   /** For the driver. It may hold a password. */
   connectionString: string;
   schema: string;
-  /** Names the place in messages, without the password. */
+  /** Names the schema and the server in messages, without the password. */
   description: string;
 }
 
-/** Reads `postgres://user:password@host:port/database?schema=name&sslmode=…`. No message quotes it. */
+/**
+ * Reads `postgres://user:password@host:port/database?schema=name&sslmode=…`. No error message quotes the URL, which may
+ * hold a password.
+ */
 export function readAddress(text: string, env = process.env): DatabaseAddress {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   // A password with a bare # or / can still parse, with a part of it taken for the port or the database.
@@ -59,7 +65,7 @@ function badUrl(problem: string, mend: string): Problem {
   return new Problem({ code: "database-url", problem, mend });
 }
 
-/** The mode of a connection. Unless it is told otherwise, one that leaves this machine verifies its server. */
+/** The connection's `sslmode`. By default, a connection that leaves this machine verifies its server. */
 function sslModeOf(url: URL, env: NodeJS.ProcessEnv): string {
   // The driver takes the last of a repeated parameter, and prefers `host=` to the URL's own host.
   const parameters = Object.fromEntries(url.searchParams);
@@ -68,7 +74,7 @@ function sslModeOf(url: URL, env: NodeJS.ProcessEnv): string {
   if (/^(\/|%2f)/i.test(host)) return "disable";
   if (parameters.sslmode !== undefined) return parameters.sslmode;
 
-  // These are the meanings that the driver gives the variable, which are stricter than psql's.
+  // PGSSLMODE is read as the pg driver reads it, which is stricter than psql.
   const { PGSSLMODE: variable = "" } = env;
   if (variable === "disable") return "disable";
   if (variable === "no-verify") return "require";

@@ -1,4 +1,5 @@
-// A column of many rows as one parameter, in PostgreSQL's binary form of an array. Neither side escapes or parses text.
+// Sends one column of many rows as a single parameter, in PostgreSQL's binary array format. Neither side escapes or
+// parses text.
 import type { ColumnDefinition } from "../schema/index.ts";
 
 type ArrayValue = string | number | Uint8Array | null | undefined;
@@ -10,7 +11,7 @@ export const ARRAY_TYPES = {
   bytes: { name: "bytea[]", element: 17 },
 } satisfies Record<ColumnDefinition["type"], { name: string; element: number }>;
 
-/** The most bytes of UTF-8 for one unit of a string. */
+/** The most bytes of UTF-8 that one UTF-16 code unit needs. */
 const BYTES_PER_UNIT = 3;
 const SHORT_TEXT = 64;
 const DEFAULT_BUFFER_BYTES = 256 * 2 ** 10;
@@ -22,19 +23,21 @@ export class ArrayWriter {
   #start = 0;
   #end = 0;
 
-  /** Lets the arrays that were given so far be written over. */
+  /** Starts again at the beginning of the buffer. The arrays returned so far must no longer be in use. */
   reset(): void {
     this.#end = 0;
     if (this.#buffer.length > DEFAULT_BUFFER_BYTES) this.#replaceBuffer(DEFAULT_BUFFER_BYTES);
   }
 
-  /** The values at `column` of each row, without the nulls at the end: `unnest` fills a short column up with those. */
+  /**
+   * Encodes each row's value of `column`. Nulls at the end are left off, since `unnest` pads a short array with nulls.
+   */
   write(type: ColumnDefinition["type"], rows: readonly object[], column: string | number): Buffer {
     this.#start = this.#end;
     this.#makeRoom(20);
-    // One dimension, which may hold nulls; the type of its elements; their number; and the index of the first.
     const values = rows.map((row) => (row as Record<string | number, ArrayValue>)[column] ?? null);
     while (values.at(-1) === null) values.pop();
+    // The header: one dimension; it may hold nulls; the elements' type; their number; and the index of the first.
     for (const field of [1, 1, ARRAY_TYPES[type].element, values.length, 1]) this.#writeInteger(field);
     for (const value of values) this.#writeValue(type, value);
     return this.#buffer.subarray(this.#start, this.#end);
@@ -72,7 +75,7 @@ export class ArrayWriter {
     this.#end += 4;
   }
 
-  /** The array that is being written moves to a larger buffer. Earlier ones stay in theirs. */
+  /** If the buffer is full, moves the array being written to a larger one. Finished arrays stay in the old buffer. */
   #makeRoom(bytes: number): void {
     if (this.#end + bytes <= this.#buffer.length) return;
     const begun = this.#buffer.subarray(this.#start, this.#end);
@@ -95,7 +98,7 @@ function writeText(buffer: Buffer, text: string, start: number): number {
     if (code === 0 || code > 127) break;
     buffer[start + place] = code;
   }
-  // PostgreSQL's text holds no NUL. Names are free of it; a reply's excerpt may not be.
+  // PostgreSQL's text cannot hold NUL. Names never contain it, but the excerpt of a reply may.
   return place === text.length ? place : buffer.write(text.replaceAll("\0", "\ufffd"), start);
 }
 

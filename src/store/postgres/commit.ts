@@ -1,5 +1,6 @@
-// Load, decide, write. No lock is held while the rules run: the write goes through only if nobody else has written
-// since the load, and otherwise they run again. So a node that freezes at any point holds up no other.
+// A commit on PostgreSQL: load the rows, run the rules, write the changes. No lock is held while the rules run. The
+// write succeeds only if nobody else has written since the load; otherwise the rules run again. So a node that freezes
+// at any point holds up no other.
 
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
@@ -25,27 +26,35 @@ import {
 
 /** After this many lost races a node reserves the next write, so that a slow node or a large commit gets through. */
 const LOSSES_BEFORE_RESERVING = 2;
-/** A turn doubles with each further race that is lost, up to the most. That is how long a frozen node can delay others. */
+/**
+ * How long a reservation lasts. It doubles with each further race that is lost. A frozen node can delay the others for
+ * that long.
+ */
 const RESERVATION = { firstMs: 100, maxMs: 2_000 };
-/** The time of a commit is taken from the database's last answer, unless its next shows that to be this far off. */
+/**
+ * A commit's time is estimated from the database's last answer. It is corrected if the next answer shows it to be this
+ * far off.
+ */
 const MAX_DRIFT_MS = 50;
 
-/** A load waits for the writer that is at work, since what it would read before that would be out of date. */
+/** Makes a load wait for any write under way, since rows read before that write would be out of date at once. */
 const AWAIT_WRITER: PostgresStatement = {
   text: `select pg_advisory_lock_shared(${QUEUE_LOCK}), pg_advisory_unlock_shared(${QUEUE_LOCK})`,
 };
 
-/** A turn need not outlast a crash of the database. */
+/** A reservation need not survive a crash of the database, so its commit does not wait for the disk. */
 const WITHOUT_FLUSH = "set_config('synchronous_commit', 'off', true) is not null";
 
-/** Taking the turn changes the revision, so that no write which was decided without knowing of it goes through. */
+/** Reserving changes the revision, so that a write which was decided before the reservation fails. */
 const RESERVE = `update queue_head set ${NEW_REVISION}, reserved_by = $1, reserved_until = ${NOW} + $2::bigint
   where (reserved_by = $1 or ${IS_UNRESERVED}) and ${WITHOUT_FLUSH}`;
 
-/** A write ends the turn by itself. This is for a commit that has nothing to write. */
+/** A write ends the reservation by itself. This statement is for a commit that has nothing to write. */
 const END_RESERVATION = `update queue_head set reserved_until = null where reserved_by = $1 and ${WITHOUT_FLUSH}`;
 
-/** Of each of the two generations. That is about 30,000 events with ids of the usual length, in 7MB. */
+/**
+ * The size of each of the two maps in `RecentEvents`. That is about 30,000 events with ids of the usual length, in 7MB.
+ */
 const MAX_CHARACTERS = 4_000_000;
 
 type SendStatements = (statements: PostgresStatement[]) => Promise<TextRow | undefined>;
@@ -58,23 +67,23 @@ interface DecidedCommit {
 
 type RecentEvent = [seq: number, correlationId: string, digest: string | null, receivedAt: number];
 
-/** One node's commits, one at a time. */
+/** Makes one node's commits, one at a time. */
 export class Committer {
   readonly #node = randomUUID();
   readonly #givenTime: (() => number) | undefined;
   readonly #arrays = new ArrayWriter();
-  /** Whether settlements and claims, when they were last tried first, went by nothing but what is known. */
+  /** Whether settlements and claims needed no lookup beyond the cache, the last time that `#decideFirst` ran them. */
   #isCacheEnough = false;
-  /** Whether the last commit that asked the database for rows found none, as it is with a stream of new events. */
+  /** Whether the last commit that loaded rows found none, as happens in a stream of new events. */
   #expectsNoRows = false;
   #cache = new QueueCache();
   #recent = new RecentEvents();
-  /** That which these two are true of. */
+  /** The revision of the queue for which `#cache` and `#recent` are valid. */
   #revision: number | undefined;
   /** What to add to `performance.now()` to have the database's time. */
   #timeOffset = Date.now() - performance.now();
 
-  /** It goes by the database's time, unless it is given one. */
+  /** Commits use the database's time, unless `givenTime` is set. */
   constructor(givenTime: (() => number) | undefined) {
     this.#givenTime = givenTime;
   }
@@ -90,7 +99,7 @@ export class Committer {
         await send([{ text: RESERVE, values: [this.#node, String(reservedMs)] }]);
       }
       const result = await this.#try(send, commands, askedAt, reserves);
-      // While other nodes are writing, what this one knows is out of date by its next commit.
+      // While other nodes are writing, the cache would be out of date by this node's next commit.
       if (losses > 0 || !Array.isArray(result)) this.#forget();
       if (Array.isArray(result)) return result;
       if (result === "lost") losses++;
@@ -121,7 +130,8 @@ export class Committer {
     const commitTime: CommitTime = { now: this.#now(), askedAt };
     let loads = 0;
     let decided = this.#decideFirst(commands, loaded, commitTime);
-    // What is known must be checked by a load or by a write.
+    // A decision made from the cache alone must have its revision checked: by its write or, if it writes nothing, by a
+    // load.
     while (!decided || loaded.pendingCount > 0 || (loads === 0 && decided.writes.changes.length === 0)) {
       const pending = loaded.takePending();
       const sentAt = performance.now();
@@ -149,7 +159,10 @@ export class Committer {
     return decided.answers;
   }
 
-  /** Says whether it was written. It is not if another writer came first, or if one of `unloaded` has rows. */
+  /**
+   * Says whether the changes were written. They are not if another writer came first, or if a lookup in `unloaded` has
+   * rows.
+   */
   async #write(
     send: SendStatements,
     commands: StoreCommand[],
@@ -168,7 +181,10 @@ export class Committer {
     return true;
   }
 
-  /** Where a load is needed, this run only gathers lookups, and can leave out what will add none. */
+  /**
+   * Runs the rules before any load. If they need rows, it only gathers their lookups and gives undefined. It then skips
+   * settlements and claims if those needed no lookup last time.
+   */
   #decideFirst(commands: StoreCommand[], loaded: LoadedRows, commitTime: CommitTime): DecidedCommit | undefined {
     const isFromWorker = ({ verb }: StoreCommand) => verb === "settle" || verb === "claim";
     const draft = new Draft(this.#recent.inFrontOf(loaded.read), this.#cache, commitTime);
@@ -183,7 +199,7 @@ export class Committer {
     return undefined;
   }
 
-  /** What is not loaded yet counts as having no rows. */
+  /** Runs the rules. A lookup that is not loaded yet gives no rows. */
   #decide(commands: StoreCommand[], loaded: LoadedRows, { now, askedAt }: CommitTime): DecidedCommit {
     const draft = new Draft(this.#recent.inFrontOf(loaded.read), this.#cache, { now, askedAt: Math.min(askedAt, now) });
     return { draft, answers: decide(draft, commands), writes: draft.writes() };
@@ -201,7 +217,10 @@ export class Committer {
     return this.#givenTime?.() ?? Math.floor(performance.now() + this.#timeOffset);
   }
 
-  /** The database read its clock between `sentAt` and now. An offset that fits this stays: a busy node reads answers late. */
+  /**
+   * The database read its clock between `sentAt` and now. The offset is changed only if it contradicts that, since a
+   * busy node reads answers late.
+   */
   #syncTime(time: string | null | undefined, sentAt: number): void {
     const minOffset = Number(time) - performance.now();
     const maxOffset = Number(time) + 1 - sentAt;
@@ -210,23 +229,23 @@ export class Committer {
 }
 
 /**
- * The ids that a node has lately stored. Most repeats come soon after their event, and then need no load. Like `Known`,
- * it is right only until something else writes to the queue.
+ * The event ids that this node has lately stored. Most duplicates come soon after their event, and then need no load.
+ * Like `QueueCache`, this is valid only until something else writes to the queue.
  */
 class RecentEvents {
-  /** An entry is kept as JSON, since a name that was cut from a body would keep all of that in memory. */
+  /** Entries are kept as JSON, since a string that was sliced from a body would keep the whole body in memory. */
   #newer = new Map<string, string>();
   #older = new Map<string, string>();
   #characters = 0;
 
-  /** For changes that have been committed. */
+  /** Call it once the changes have been committed. */
   remember(changes: TableChange[]): void {
     for (const { table, rows } of changes) {
       if (table === "events") for (const row of rows) this.#add(row as RowOf<"events">);
     }
   }
 
-  /** Answers what it can, and leaves the rest to `read`. */
+  /** Wraps `read`, so that the lookup of a recent event's id is answered from memory. */
   inFrontOf(read: ReadRows): ReadRows {
     return ((lookup, ...key) => {
       const event = (lookup as unknown) === LOOKUPS.firstWithId && this.#first(...(key as unknown as EventIdKey));
@@ -252,7 +271,10 @@ class RecentEvents {
   }
 }
 
-/** A claim takes all that a route's limits allow, so other nodes need only hear of the routes that none was made on. */
+/**
+ * The changed routes of which other nodes are notified. A claim takes all that a route's limits allow, so routes that
+ * this commit claimed from are left out.
+ */
 function routesToAnnounce(draft: Draft, commands: StoreCommand[]): string[] {
   const claimed = commands.flatMap(({ verb, input }) =>
     verb === "claim" ? input.routes.map(({ route }) => route) : [],

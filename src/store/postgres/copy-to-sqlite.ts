@@ -18,19 +18,19 @@ import { ThreadConnection } from "../sqlite/open.ts";
 export async function copyToSqlite(postgres: Sql, file: string): Promise<void> {
   const { sql: copy, close } = sqliteEngine(await ThreadConnection.open(file), systemClock);
   try {
-    // After a crash the file is of no use anyway.
+    // No write waits for the disk: after a crash, the half-written file is of no use anyway.
     await raw`pragma synchronous = off`.execute(copy);
-    // A new store comes with this row.
+    // The new file has its own row of `queue_head`, which would collide with the copied one.
     await copy.deleteFrom("queue_head").execute();
     await postgres.transaction().execute(async (snapshot) => {
       await raw`set transaction isolation level repeatable read, read only`.execute(snapshot);
-      // The snapshot of a node that freezes would otherwise hold up vacuum for good.
+      // Without a timeout, this transaction would hold up vacuum for good if the node froze.
       await raw`set local idle_in_transaction_session_timeout = '5min'`.execute(snapshot);
       for (const table of TABLES) {
         for await (const rows of readInBatches(snapshot, table)) await copy.insertInto(table).values(rows).execute();
       }
     });
-    // Closing would do this too, but would not say if it failed.
+    // Closing the file makes a checkpoint too, but would not report a failure.
     await raw`pragma wal_checkpoint(truncate)`.execute(copy);
   } finally {
     await close();

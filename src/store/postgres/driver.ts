@@ -19,7 +19,9 @@ const NO_SUCH_STATEMENT = "26000";
 
 const preparedOn = remembered((_client: pg.PoolClient) => new PreparedStatements());
 
-/** Each costs the server some memory. Further statements are planned each time. */
+/**
+ * Each prepared statement costs the server some memory. Statements beyond this number are planned each time they run.
+ */
 const MAX_PREPARED = 200;
 
 export interface PostgresStatement {
@@ -45,13 +47,14 @@ export function clientConfig({ connectionString }: DatabaseAddress): pg.ClientCo
   };
 }
 
-/** Connections that report a lost database as the problem `store-unavailable`, and are replaced after it. */
+/** A pool whose connections report a lost database as the problem `store-unavailable`, and are then replaced. */
 export class PoolDriver implements Driver {
   readonly #pool: pg.Pool;
 
   constructor(address: DatabaseAddress, size: number) {
     this.#pool = new pg.Pool({ ...clientConfig(address), max: size, query_timeout: QUERY_TIMEOUT_MS });
-    // The pool drops a connection that fails while idle, and one in use fails its query. Unheard, either is thrown.
+    // The pool drops a connection that fails while idle, and one in use fails its query. These listeners only keep Node
+    // from throwing the `error` events.
     this.#pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   }
 
@@ -138,7 +141,10 @@ export class PooledConnection implements DatabaseConnection {
   }
 }
 
-/** A socket's message names the server's address, which a sender should not be told. */
+/**
+ * What to say of an error. For a socket error that is only its code: the message has the server's address, which a
+ * sender must not see.
+ */
 export function causeOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   return !(error instanceof pg.DatabaseError) && "code" in error ? String(error.code) : error.message;
@@ -149,7 +155,9 @@ export class PreparedStatements {
   readonly names = new Map<string, string>();
   isDisabled = false;
 
-  /** For a connection that cannot keep them, as through a pooler that hands each transaction to another session. */
+  /**
+   * Stops preparing statements. That is needed behind a pooler which hands each transaction to another server session.
+   */
   disable(): this {
     this.isDisabled = true;
     this.names.clear();
@@ -158,11 +166,11 @@ export class PreparedStatements {
 }
 
 /**
- * Several statements that are sent at once and run in one transaction, which the driver's own queries cannot do. So
- * the first can make settings for the others that do not outlast them, as a pooler in transaction mode needs.
+ * Sends several statements at once, to run in one transaction, which pg's own queries cannot do. The first statement
+ * can then make settings that last only for the others, as a pooler in transaction mode needs.
  */
 class RoundTrip implements pg.Submittable {
-  /** The driver calls this one when the query takes too long. */
+  /** Public, because pg calls it when the query times out. */
   callback: (error: Error | null, row?: TextRow) => void;
   readonly #statements: PostgresStatement[];
   readonly #prepared: PreparedStatements;
@@ -207,10 +215,11 @@ class RoundTrip implements pg.Submittable {
 
   #prepare(connection: pg.Connection, text: string): string {
     const { names, isDisabled: areLost } = this.#prepared;
-    // Behind a pooler, whatever another client has prepared under this name is the same statement.
+    // The name is a hash of the text. So behind a pooler, whatever another client has prepared under it is the same
+    // statement.
     const name = areLost || names.size >= MAX_PREPARED ? "" : `onceflow_${hash("sha1", text)}`;
     if (name !== "") {
-      // A round trip that failed may have prepared it all the same.
+      // A round trip that failed may have left a statement of this name behind, so it is closed first.
       connection.close({ type: "S", name }, true);
       this.#newNames.set(text, name);
     }

@@ -16,20 +16,20 @@ import {
 } from "./driver.ts";
 import { lockQueueStatements, NOW } from "./statements.ts";
 
-/** Every setting lasts for one transaction, so a pooler may hand the next to another connection. */
+/** A setting that lasts for one transaction only, since a pooler may run the next transaction on another connection. */
 const setting = (name: string, value: string) => `set_config('${name}', ${value}, true)`;
 
 const WRITERS_SETTINGS = [
   setting("search_path", "$1"),
   `case current_setting('synchronous_commit') when 'off' then ${setting("synchronous_commit", "'on'")} end`,
-  // These two end the transaction of a node that stops talking or reading.
+  // These two timeouts end the transaction of a node that stops sending or reading.
   setting("idle_in_transaction_session_timeout", "'3s'"),
   setting("tcp_user_timeout", "'3s'"),
 ];
 
 /**
- * A commit's statements are planned once, perhaps while the tables are empty, and must still be right at millions of
- * rows. So every way of reading is ruled out but the indexes that give rows in the order asked for.
+ * A commit's statements are planned once, perhaps while the tables are empty, and the plan must still be fast at
+ * millions of rows. So the planner may only use indexes that give the rows in the order asked for.
  */
 const PLANNERS_SETTINGS = [
   setting("plan_cache_mode", "'force_generic_plan'"),
@@ -44,7 +44,7 @@ const SET_UP = {
   commit: `select ${[...WRITERS_SETTINGS, ...PLANNERS_SETTINGS]}`,
 };
 
-/** Notifications can be lost, and a node that dies sends none, so every route is looked at this often as well. */
+/** Notifications can be lost, and a node that dies sends none, so all routes are also woken at this interval. */
 const POLL_MS = 2_000;
 
 /** All nodes go by the database's time, unless a test gives a clock. */
@@ -52,7 +52,7 @@ export async function postgresEngine(address: DatabaseAddress, testClock: Clock 
   const { schema } = address;
   const values = [pg.escapeIdentifier(schema)];
   const pool = new PoolDriver(address, 4);
-  // Apart from the others, so that slow lists can hold up neither senders nor the renewal of leases.
+  // Commits have a connection of their own, so that slow lists hold up neither senders nor the renewal of leases.
   const commitsPool = new PoolDriver(address, 1);
   const committer = new Committer(testClock && (() => testClock.now()));
   const sql = sqlOn(pool, schema);
@@ -64,7 +64,10 @@ export async function postgresEngine(address: DatabaseAddress, testClock: Clock 
   const listener = new NotificationListener(address, testClock ?? systemClock, announce);
   await listener.start();
 
-  /** Gives the time, as the last of `first` does. While that gives no row, the transaction is begun anew. */
+  /**
+   * Begins a transaction, runs `first` in it, and gives the time. If the last statement gives no row, another node has
+   * reserved the queue, and this tries again.
+   */
   async function begin(connection: PooledConnection, first: PostgresStatement[]): Promise<number> {
     while (true) {
       const row = await sendUnprepared(connection, [{ text: BEGIN }, { text: SET_UP.transaction, values }, ...first]);
@@ -85,7 +88,7 @@ export async function postgresEngine(address: DatabaseAddress, testClock: Clock 
       await connection.query("commit");
       return result;
     } catch (error) {
-      // A connection that cannot even roll back is thrown away, which does the same.
+      // A connection that cannot even roll back is closed, which rolls back too.
       await connection.query("rollback").catch(() => {});
       throw error;
     } finally {
@@ -128,7 +131,7 @@ export async function postgresEngine(address: DatabaseAddress, testClock: Clock 
 
     copyTo: async (file) => (await import("./copy-to-sqlite.ts")).copyToSqlite(sql, file),
 
-    // Old row versions stay until a vacuum, and in the server's log for as long as that is kept.
+    // PostgreSQL keeps old row versions until a vacuum, and in its write-ahead log for as long as that is kept.
     scrub: async () => false,
 
     async close() {
@@ -137,7 +140,7 @@ export async function postgresEngine(address: DatabaseAddress, testClock: Clock 
   };
 }
 
-/** Has all queries run in a transaction that is under way. */
+/** A Kysely driver that runs every query on one connection, whose transaction has already begun. */
 class OneConnection extends DummyDriver {
   readonly #connection: PooledConnection;
 
@@ -151,7 +154,7 @@ class OneConnection extends DummyDriver {
   }
 }
 
-/** Hears of work that other nodes have left. */
+/** Listens for the notifications by which other nodes announce that a route has work. */
 class NotificationListener {
   readonly #address: DatabaseAddress;
   readonly #clock: Clock;
@@ -178,7 +181,7 @@ class NotificationListener {
     await this.#client?.end();
   }
 
-  /** A failure costs only time: the poll goes on, and tries again. */
+  /** A failure only delays work: the poll goes on, and tries to listen again. */
   async #listen(): Promise<void> {
     let client: pg.Client | undefined;
     const drop = () => {
@@ -186,7 +189,7 @@ class NotificationListener {
       void client?.end();
     };
     try {
-      // Even this can fail: it reads the certificates' files.
+      // Even the constructor can throw, since it reads the certificate files.
       client = new pg.Client(clientConfig(this.#address));
       this.#client = client.on("error", drop).on("notification", ({ payload }) => this.#announce(payload ?? null));
       await client.connect();
@@ -197,7 +200,9 @@ class NotificationListener {
   }
 }
 
-/** Inside a transaction there is no second try, should a pooler have lost a prepared statement. */
+/**
+ * Inside a transaction, a statement cannot be retried after a pooler has lost its prepared form. So none is prepared.
+ */
 function sendUnprepared(connection: PooledConnection, statements: PostgresStatement[]) {
   return connection.send(statements, new PreparedStatements().disable());
 }

@@ -34,7 +34,9 @@ const FIXES: [cause: RegExp, mend: string][] = [
   [/^ENOENT|sslrootcert/, "Check the files that sslrootcert, sslcert and sslkey name."],
 ];
 
-/** Limits that a server or a role may set for ordinary work. Not every version knows the last. */
+/**
+ * Lifts the timeouts that a server or a role may set for ordinary work. Only newer servers have `transaction_timeout`.
+ */
 const LIFT_TIMEOUTS = `select set_config(name, '0', true) from pg_settings
   where name in ('statement_timeout', 'lock_timeout', 'transaction_timeout')`;
 
@@ -50,7 +52,7 @@ export async function openPostgres(
   return postgresEngine(address, testClock);
 }
 
-/** Only reads, and takes no lock that a node would wait for. */
+/** Checks that a store could be opened there. It only reads, and takes no lock that a node would wait for. */
 export function probePostgres(url: string): Promise<ProbeResult> {
   return resultOf(async () => {
     const address = readAddress(url);
@@ -59,7 +61,7 @@ export function probePostgres(url: string): Promise<ProbeResult> {
   });
 }
 
-/** Whatever goes wrong is a problem that says how to fix it. */
+/** Runs `use` on a connection of its own. Any error becomes a problem that says how to fix it. */
 async function withConnection<Result>(
   address: DatabaseAddress,
   use: (client: pg.Client) => Promise<Result>,
@@ -95,7 +97,7 @@ async function migrate(client: pg.Client, address: DatabaseAddress, report?: Rep
   const name = pg.escapeIdentifier(schema);
   await checkSettings(client, description);
 
-  // No statement is hurried, but a node that freezes between two of them gives up its locks.
+  // A statement may take any time, but a node that freezes between two statements loses its locks.
   await client.query(`begin; set local search_path = ${name}; set local idle_in_transaction_session_timeout = '10s'`);
   await client.query(LIFT_TIMEOUTS);
   await waitForOtherNodes(client, address, report);
@@ -108,7 +110,10 @@ async function migrate(client: pg.Client, address: DatabaseAddress, report?: Rep
   await client.query("commit");
 }
 
-/** Nodes that start together wait here, and then find the work done. */
+/**
+ * Takes the migration lock. Of nodes that start together, one migrates, and the others wait here and then find nothing
+ * to do.
+ */
 async function waitForOtherNodes(client: pg.Client, address: DatabaseAddress, report?: ReportMigration): Promise<void> {
   const lock = [`${address.schema}/migration`];
   const { rows } = await client.query("select pg_try_advisory_xact_lock(hashtextextended($1, 0)) as is_taken", lock);
@@ -119,12 +124,12 @@ async function waitForOtherNodes(client: pg.Client, address: DatabaseAddress, re
 
 async function claimSchema(client: pg.Client, schema: string): Promise<void> {
   const { rowCount } = await client.query("select from pg_namespace where nspname = $1", [schema]);
-  // Creating what exists needs rights that a role which only owns the schema lacks.
+  // Not `if not exists`, which needs a right on the database that a role which only owns the schema lacks.
   if (rowCount === 0) await client.query(`create schema ${pg.escapeIdentifier(schema)}`);
   await client.query(`create table ${pg.escapeIdentifier(schema)}.onceflow_format as select 0 as format`);
 }
 
-/** Throws what `migrate` would, as far as reading can tell. Says whether the schema is Onceflow's already. */
+/** Throws the problems of `migrate` that can be found by reading alone. Says whether the schema is set up already. */
 async function inspect(client: pg.Client, address: DatabaseAddress): Promise<boolean> {
   const { schema, description } = address;
   await checkSettings(client, description);

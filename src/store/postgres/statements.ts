@@ -1,4 +1,5 @@
-// The two statements of a commit. Both are made from the declarations of lookups and tables, and hold no rule.
+// The two statements of a commit: the load and the write. Both are generated from the declared lookups and tables, and
+// hold no rule.
 import { getOrMake } from "../../core/remembered.ts";
 import type { CommitWrites } from "../commit/draft.ts";
 import { columnsOf, onConflict, type TableChange } from "../commit/draft-rows.ts";
@@ -9,17 +10,17 @@ import type { PostgresStatement, TextRow } from "./driver.ts";
 
 export const NOW = "floor(extract(epoch from clock_timestamp()) * 1000)::bigint";
 
-/** Writers of the queue take turns on this, for the length of one statement or of a short transaction. */
+/** The advisory lock that a writer of the queue holds, for one statement or one short transaction. */
 export const QUEUE_LOCK = "hashtextextended(current_schema || '/queue', 0)";
 
 const TAKE_LOCK = `(select pg_advisory_xact_lock(${QUEUE_LOCK})) is not null`;
 
-/** A revision is drawn, not counted, so that none comes twice even if the database loses commits in a failover. */
+/** A revision is random, not counted up, so that none comes twice even if the database loses commits in a failover. */
 export const NEW_REVISION = "revision = floor(random() * 2 ^ 52)";
 
 export const IS_UNRESERVED = `coalesce(reserved_until, 0) <= ${NOW}`;
 
-/** Gives the text of a statement by what it does, since making it takes longer than running it. */
+/** The SQL of statements, by their shape. Generating the text takes longer than running it. */
 const texts = new Map<string, string>();
 const MAX_CACHED_TEXTS = 1_000;
 
@@ -28,8 +29,9 @@ const typeOf = (part: KeyPart | undefined): ColumnDefinition["type"] => (typeof 
 export type PendingLookups = [RowLookup, KeyPart[][]][];
 
 /**
- * Gives the revision, the time, whether it is another node's turn, and then one column for each lookup: its rows as
- * JSON, each after the place of its key, from 1.
+ * The statement that loads lookups. Its one row has the revision, the time, whether another node has reserved the next
+ * write, and then a column for each lookup. That column is a JSON list of pairs: the number of a key, from 1, and a row
+ * found for it.
  */
 export function loadStatement(writer: ArrayWriter, node: string, pending: PendingLookups): PostgresStatement {
   const text = textOf(namesOf(pending), () => {
@@ -42,8 +44,9 @@ export function loadStatement(writer: ArrayWriter, node: string, pending: Pendin
 }
 
 /**
- * Writes all of the changes if the queue is still at `revision` and no lookup of `unloaded` has a row, and else none.
- * Gives the time and the new revision if it wrote them. It tells other nodes of the routes in `announced`.
+ * The statement that writes a commit. It writes all of the changes if the queue is still at `revision` and no lookup in
+ * `unloaded` has a row, and otherwise none. If it writes, it gives the time and the new revision, and notifies other
+ * nodes of the routes in `announced`.
  */
 export function writeStatement(
   writer: ArrayWriter,
@@ -73,8 +76,9 @@ export function writeStatement(
 }
 
 /**
- * Keeps all other writers from the queue until the transaction ends, and gives the time at which it got there. It gives
- * no row while a node has the turn. The lock comes first, so that a turn which ended during the wait is seen to be over.
+ * The statements that lock other writers out of the queue until the transaction ends, and give the time. They give no
+ * row while a node has reserved the next write. The lock is taken first, so that a reservation which ended during the
+ * wait is seen to be over.
  */
 export function lockQueueStatements(announced: string[]): PostgresStatement[] {
   const text = `update queue_head set ${NEW_REVISION}, reserved_until = null where ${IS_UNRESERVED}
@@ -82,9 +86,11 @@ export function lockQueueStatements(announced: string[]): PostgresStatement[] {
   return [{ text: `select ${TAKE_LOCK}` }, { text, values: [JSON.stringify(announced)] }];
 }
 
-/** The answers that one commit has loaded, and the questions that it has yet to load. */
+/**
+ * The rows that one commit has loaded, and the lookups that the rules have asked for and that are still to be loaded.
+ */
 export class LoadedRows {
-  /** Whether any answer has a row. */
+  /** Whether any lookup has found a row. */
   hasRows = false;
   readonly #answers = new Map<RowLookup, Map<string, unknown[]>>();
   #pending = new Map<RowLookup, KeyPart[][]>();
@@ -97,12 +103,12 @@ export class LoadedRows {
     });
   }) as ReadRows;
 
-  /** How many questions have not been loaded. */
+  /** How many keys are still to be looked up. */
   get pendingCount(): number {
     return [...this.#pending.values()].reduce((count, keys) => count + keys.length, 0);
   }
 
-  /** In a fixed order, so that few statements serve all commits. */
+  /** Takes the pending lookups in a fixed order, so that a few prepared statements serve all commits. */
   takePending(): PendingLookups {
     const pending = [...this.#pending].sort(([a], [b]) => (a.name < b.name ? -1 : 1));
     this.#pending = new Map();
@@ -115,7 +121,7 @@ export class LoadedRows {
       const rows: [place: number, row: Record<string, unknown>][] = JSON.parse(found[index] ?? "[]");
       this.hasRows ||= rows.length > 0;
       for (const [place, row] of rows) {
-        // JSON has bytes as `\x` and hexadecimal digits.
+        // PostgreSQL writes bytes in JSON as `\x` and hexadecimal digits.
         if (typeof row.body === "string") row.body = Buffer.from(row.body.slice(2), "hex");
         this.read(lookup, ...(keys[place - 1] ?? [])).push(row);
       }
@@ -152,7 +158,7 @@ function columnOf(sql: string, key: KeyPart[], parameter: (type: string) => stri
   const arrays = key.map((one) => parameter(ARRAY_TYPES[typeOf(one)].name));
   const names = [...key.map((_, place) => `part_${place}`), "nth"];
   const keys = key.length > 0 ? `unnest(${arrays}) with ordinality` : "(values (1))";
-  // The offset keeps the planner from making a join of it: each key is looked up by itself.
+  // `offset 0` keeps the planner from turning the subquery into a join, so each key is looked up by itself.
   return `(select json_agg(json_build_array(nth, found))
     from ${keys} as pending (${names}), lateral (select * from (${query}) as rows offset 0) as found)`;
 }

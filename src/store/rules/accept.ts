@@ -1,4 +1,4 @@
-// Whether an event is new, and what is stored of it.
+// Accepting events: whether each is new or a duplicate, and what is stored of it.
 
 import {
   type EarlierJob,
@@ -16,10 +16,16 @@ import { type Acceptance, type NewEvent, type Progress, WATCH_DUTY } from "../qu
 import type { RowOf } from "../schema/index.ts";
 import { applyGates } from "./gates.ts";
 
-/** Spacing alone does not make a body this many times larger, so a larger one is not read to be compared. */
+/**
+ * An earlier body that is this many times larger than the new one cannot differ from it only in whitespace, so it is
+ * not read.
+ */
 const MAX_WHITESPACE_FACTOR = 16;
 
-/** By the earlier event. The rules may run several times for one commit, and reading large bodies takes a while. */
+/**
+ * Caches whether a new event has the same content as each earlier one. The rules may run several times for one commit,
+ * and comparing large bodies is slow.
+ */
 const comparisonsOf = remembered((_event: NewEvent) => new Map<string, boolean>());
 
 export function accept(draft: Draft, input: { events: NewEvent[]; progress?: Progress | undefined }): Acceptance[] {
@@ -32,7 +38,10 @@ export function accept(draft: Draft, input: { events: NewEvent[]; progress?: Pro
   return acceptances;
 }
 
-/** Changes nothing. `routes` are those that the event would reach. */
+/**
+ * Whether `accept` would take the event for a duplicate. It changes nothing. `routes` are the routes that the event
+ * would reach.
+ */
 export function recogniseEvent(
   draft: Draft,
   input: { event: NewEvent; routes: string[] },
@@ -77,7 +86,7 @@ function lookalikesOf(draft: Draft, event: NewEvent, routes: () => string[]): Lo
     return { withId, withContent: withId, hasFailed: false };
   }
   const withContent = draft.events.withContent(source, digest, since, eventId);
-  // A guessed id can have any number of events, and their jobs make no difference.
+  // Any number of events can share a guessed id. None counts as a correction, so their jobs need not be read.
   if (event.isIdGuessed) return { withId, withContent, hasFailed: false };
   return {
     withId: draft.events.latest(event, since),
@@ -137,7 +146,9 @@ function rowOf(
   };
 }
 
-/** What is stored under a name whose memory has moved to another would be missed by that memory. */
+/**
+ * Whether the event uses a source's or route's old name. De-duplication under the new name would miss such an event.
+ */
 function usesName({ source, jobs }: NewEvent, { kind, name }: Draft["closedNames"][number]): boolean {
   return kind === "source" ? source === name : jobs.some(({ route }) => route === name);
 }

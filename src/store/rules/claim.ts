@@ -16,16 +16,19 @@ import { unblockLanes } from "./jobs.ts";
 import { recoverLost } from "./leases.ts";
 import { afterStarts, allowedStarts, NEVER, nextStartAt } from "./throttle.ts";
 
-/** Events never change, so they need not be read in the commit. Only a reprocessed job can have a correction. */
+/**
+ * A claimed job without its event, which is read after the commit, since events never change. Only a reprocessed job
+ * can have a correction.
+ */
 export type LeasedJob = Omit<ClaimedJob, "event"> & { eventSeq: number; isReprocessed: boolean };
 
 interface ClaimedPart {
   jobs: LeasedJob[];
-  /** When time alone will let more be taken. */
+  /** When more jobs can be claimed, if nothing else changes. */
   moreAt: number;
 }
 
-/** How many jobs a first look for those that are due reads. Each further look reads this many times more. */
+/** The search for due jobs first reads one job. Each further read takes this many times more. */
 const READ_GROWTH = 8;
 
 export function claim(draft: Draft, request: ClaimRequest): RouteClaim<LeasedJob>[] {
@@ -37,7 +40,7 @@ export function claim(draft: Draft, request: ClaimRequest): RouteClaim<LeasedJob
     const recovered = lost.filter((job) => job.route === route).map((job) => leased(job, "recover", now));
     const { expired, endsAt, dueAt } = sweep(draft, route);
     const followed = followUp(draft, route, request);
-    // While more jobs wait to be expired, none is started: it could be one of them.
+    // While more jobs are still to be expired, no job is started, since it could be one of those.
     const started = startReady(draft, limits, request, endsAt <= now ? 0 : freeSlots(draft, limits));
     const wakeAt = Math.min(endsAt, dueAt, followed.moreAt, started.moreAt, processing + waiting > 0 ? nextAt : NEVER);
     return {
@@ -67,7 +70,10 @@ function sweep(draft: Draft, route: string): Pick<RouteClaim, "expired"> & { end
   return { expired, endsAt: ending.nextAt, dueAt: delayed.nextAt };
 }
 
-/** The job stays `waiting`. While it is leased it has no due time, so that no other claim takes it. */
+/**
+ * Leases the waiting jobs that are due. They stay `waiting`, but have no due time while leased, so that no other claim
+ * takes them.
+ */
 function followUp(draft: Draft, route: string, { token, holder }: ClaimRequest): ClaimedPart {
   const due = dueJobs(draft, "waiting", route, dueTimeOf);
   const taken = withinBytes(due.jobs);
@@ -90,7 +96,7 @@ function startReady(draft: Draft, limits: RouteLimits, { token, holder }: ClaimR
   const throttle = draft.throttle(route);
   const task = throttle.paused_at === null ? "call" : "probe";
   const allowed = Math.min(free, allowedStarts(throttle, limits, now));
-  // One more than is allowed shows whether the throttle holds any job back.
+  // Reading one job more than is allowed shows whether the throttle holds any back.
   const ready =
     free === 0
       ? []
@@ -114,12 +120,14 @@ function startReady(draft: Draft, limits: RouteLimits, { token, holder }: ClaimR
   return { jobs, moreAt: isHeldBack ? nextStartAt(after, limits, now) : NEVER };
 }
 
-/** The least recently tried comes first, so that one bad job cannot keep a route paused. */
+/** The candidates for a probe, least recently tried first, so that one bad job cannot keep a route paused. */
 function probes(draft: Draft, route: string): JobRow[] {
   return draft.jobs.first("ready", route, PROBE_CANDIDATES).sort((a, b) => a.updated_at - b.updated_at || a.id - b.id);
 }
 
-/** A batch of the jobs whose time has come, in an order that goes by `timeOf`; and the time of the next. */
+/**
+ * A batch of the jobs whose `timeOf` has been reached, and the time of the next job. `order` must sort by that time.
+ */
 function dueJobs(draft: Draft, order: JobOrder, route: string, timeOf: (job: JobRow) => number | null) {
   for (let limit = 1; ; limit = Math.min(limit * READ_GROWTH, SWEEP_BATCH + 1)) {
     const first = draft.jobs.first(order, route, limit);
@@ -131,7 +139,7 @@ function dueJobs(draft: Draft, order: JobOrder, route: string, timeOf: (job: Job
 
 const dueTimeOf = (job: JobRow): number | null => job.due_at;
 
-/** Up to the job that passes the bytes of one claim. */
+/** The first jobs, up to and including the one with which their bodies reach `CLAIM_BYTES`. */
 function withinBytes(jobs: JobRow[]): JobRow[] {
   let bytes = 0;
   return jobs.filter(({ size }) => {

@@ -10,13 +10,16 @@ import { addJob, freeKey, holdsItsKey } from "./jobs.ts";
 
 /** How a reprocessed dead letter is queued. */
 export interface Requeue extends Pick<NewJob, "priority" | "delayMs" | "ttlMs"> {
-  /** Set if it had no key, because its event could not be judged, or if a correction has changed it. */
+  /** Set if the dead letter had no key because its event was invalid, or if a correction has changed the key. */
   newKey: string | undefined;
-  /** Set if it is other work than its dead letter was taken for. The target would drop it under the old one. */
+  /**
+   * Set if the new job is different work from the dead letter's. Under the old idempotency key, the target would drop
+   * it as a repeat.
+   */
   newIdempotencyKey: string | undefined;
   keyWindow: KeyWindow;
   subject: string | null;
-  /** As its route is today. */
+  /** Whether the route is ordered in the current configuration. */
   isOrdered: boolean;
 }
 
@@ -24,7 +27,7 @@ export interface DecidedJob {
   jobId: number;
   route: string;
   requeue?: Requeue | undefined;
-  /** For a discard: its key stays held for this long, though its job may have had no effect. */
+  /** For a discard: the job's key stays held for this long, even if the job had no effect. */
   blockKeyMs?: number | undefined;
 }
 
@@ -40,7 +43,7 @@ const CHANGES = {
   withdraw: { state: "dead-lettered", reason: "withdrawn", detail: DETAILS.withdrawn, due_at: null },
 } as const;
 
-/** `correctedSize` is that of the body which the new jobs are to deliver in place of their dead letters'. */
+/** Applies a decision to each job. If it comes with a corrected body, `correctedSize` is that body's size. */
 export function carryOut(
   draft: Draft,
   { action, jobs, correctedSize }: { action: DecisionAction; jobs: DecidedJob[]; correctedSize: number | undefined },
@@ -80,7 +83,7 @@ function settleKey(draft: Draft, job: JobRow, blockMs: number | undefined): void
 
 function addSuccessor(draft: Draft, predecessor: JobRow, plan: Requeue, size: number): JobRow {
   const { route } = predecessor;
-  // A key that a correction leaves behind may be another event's.
+  // The old key is freed, since another event may rightly have it.
   if (plan.newKey !== undefined && predecessor.had_no_effect) freeKey(draft, predecessor);
   if (predecessor.detail?.startsWith(DETAILS.incomparable)) forgetVersion(draft, route, plan.subject ?? "");
   const key = plan.newKey ?? predecessor.key;
@@ -98,7 +101,10 @@ function addSuccessor(draft: Draft, predecessor: JobRow, plan: Requeue, size: nu
   });
 }
 
-/** A person has accepted the other kind of version. Otherwise each later event of the subject would need them too. */
+/**
+ * By reprocessing, a person has accepted a version that could not be compared with the stored one. If that stayed, each
+ * later event of the subject would be dead-lettered too.
+ */
 function forgetVersion({ rows }: Draft, route: string, subject: string): void {
   const memory = rows.get("subjects", route, subject);
   if (memory) rows.put("subjects", { ...memory, version: null });

@@ -25,15 +25,15 @@ interface GateInput {
   event: AddedEvent;
   job: NewJob;
   resemblance: Resemblance | undefined;
-  /** For a correction, the latest job that its id has made on the route. */
+  /** If the event corrects an earlier one with the same id, the latest job that this id has made on the route. */
   corrected: EarlierJob | undefined;
 }
 
-/** An arrival that is no duplicate, with the earlier jobs whose place it takes. */
+/** A new job that is no duplicate, with the earlier jobs whose place it would take. */
 interface Candidate extends Pick<GateInput, "event" | "job"> {
-  /** It has not been attempted. */
+  /** A job with the same key that has not been attempted yet. */
   replaced: EarlierJob | undefined;
-  /** These failed without effect. */
+  /** Jobs with the same key or event id that failed without effect. */
   failed: EarlierJob[];
   conflict: DeadLetterCause | undefined;
 }
@@ -46,10 +46,10 @@ interface DeadLetterCause {
 const LOOP: DeadLetterCause = { reason: "loop", detail: DETAILS.loop };
 const INCOMPARABLE: DeadLetterCause = { reason: "invalid", detail: DETAILS.incomparable };
 
-/** Follows the stored version of a subject that is deleted. */
+/** Appended to a subject's stored version once the subject has been deleted. */
 const DELETED_MARK = " deleted";
 
-/** Records a job, or why there is none. */
+/** Makes the event's job on one route, or records why there is none. */
 export function applyGates(draft: Draft, input: GateInput): Fate {
   const { event, job, resemblance, corrected } = input;
   if (corrected && !corrected.hadNoEffect) {
@@ -76,7 +76,10 @@ export function applyGates(draft: Draft, input: GateInput): Fate {
   return "queued";
 }
 
-/** The job that holds a key: for its window, and beyond that as `KeyWindow` says. */
+/**
+ * The job that holds a key. After the key's window, a job still holds it while unresolved or, with `lastsWithJob`,
+ * while stored.
+ */
 export function keyHolder(draft: Draft, route: string, key: string, window: KeyWindow): EarlierJob | undefined {
   const row = draft.rows.get("job_keys", route, key);
   if (!row) return undefined;
@@ -123,12 +126,12 @@ function applySubjectGates(draft: Draft, candidate: Candidate, check: SubjectChe
   if (job.filtered !== undefined) return save(recordVerdict(draft, candidate, "filtered", job.filtered));
   if (job.defect !== null) return save(admitAsDeadLetter(draft, candidate, { reason: "invalid", detail: job.defect }));
   if (isIncomparable(check, before)) return save(admitAsDeadLetter(draft, candidate, INCOMPARABLE));
-  // The last values of a job that failed never reached the target.
+  // The `changed` gate is skipped when taking over from a failed job, whose values never reached the target.
   if (failed.length === 0 && isUnchanged(check, before)) {
     return save(recordVerdict(draft, candidate, "filtered", DETAILS.unchanged));
   }
 
-  // A job that takes an untried one's place is no further job.
+  // A job that replaces an untried one is no additional job, so it is neither a conflict nor a step of a loop.
   const debounced = mayDebounce(check, waitingSince, now) ? untriedJobOf(draft, row) : null;
   const isAdditional = debounced === null && !replaced;
   if (isAdditional && conflict) return save(admitAsDeadLetter(draft, candidate, conflict));
@@ -143,7 +146,10 @@ function applySubjectGates(draft: Draft, candidate: Candidate, check: SubjectChe
   return save("queued", jobTimes, admit(draft, candidate, dueAt > now ? dueAt : null), since);
 }
 
-/** Makes the job, and gives its id. With an ending, it starts as a dead letter. */
+/**
+ * Makes the job, supersedes those whose place it takes, and gives its id. If `deadLetter` is given, the job starts as
+ * one.
+ */
 function admit(
   draft: Draft,
   { event, job, replaced, failed }: Candidate,
@@ -170,7 +176,8 @@ function admit(
 }
 
 function admitAsDeadLetter(draft: Draft, candidate: Candidate, deadLetter: DeadLetterCause): Fate {
-  // An invalid job is reprocessed once its cause is fixed, and must then still be known for a possible repeat.
+  // An invalid job keeps the conflict in its detail, so that it is still known as a possible repeat when someone
+  // reprocesses it.
   const conflictDetail = deadLetter.reason === "invalid" ? candidate.conflict?.detail : undefined;
   admit(
     draft,

@@ -1,5 +1,6 @@
 // The queue's rules, written once for every database. Each is a function of a draft and its input: it does no I/O,
-// reads no clock and draws no random number. One that refuses throws a problem before it has changed anything.
+// reads no clock and draws no random number. A rule that refuses its command throws a problem before it has changed
+// anything.
 import { Problem, type ProblemDetails } from "../../core/problem.ts";
 import type { Draft } from "../commit/draft.ts";
 import { accept, recogniseEvent } from "./accept.ts";
@@ -45,13 +46,13 @@ export type CommandOutput<Name extends CommandVerb> = ReturnType<(typeof RULES)[
 export type StoreCommand = { [Name in CommandVerb]: { verb: Name; input: CommandInput<Name> } }[CommandVerb];
 export type CommandAnswer = { output: unknown } | { refusal: ProblemDetails };
 
-/** Resolves once the rule's changes are committed. Rejects with its refusal, or with the store's trouble. */
+/** Runs one rule, and resolves once its changes are committed. Rejects if the rule refuses or the store fails. */
 export type RunCommand = <Name extends CommandVerb>(
   verb: Name,
   input: CommandInput<Name>,
 ) => Promise<CommandOutput<Name>>;
 
-/** Applies the commands of one commit, in order. One that is refused holds up no other. */
+/** Applies the commands of one commit, in order. A command that is refused does not affect the others. */
 export function decide(draft: Draft, commands: StoreCommand[]): CommandAnswer[] {
   const answers = commands.map(({ verb, input }): CommandAnswer => {
     try {
@@ -65,7 +66,7 @@ export function decide(draft: Draft, commands: StoreCommand[]): CommandAnswer[] 
   return answers;
 }
 
-/** For a caller that commits each command by itself. */
+/** Makes a `RunCommand` that passes each command to `commit` alone, with no group commit. */
 export function runBy(commit: (commands: StoreCommand[]) => Promise<CommandAnswer[]>): RunCommand {
   return async (verb, input) => {
     const [answer] = await commit([{ verb, input } as StoreCommand]);

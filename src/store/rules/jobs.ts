@@ -7,7 +7,7 @@ import type { DraftLane, JobRow } from "../commit/draft-jobs.ts";
 interface JobPlan {
   eventSeq: number;
   route: string;
-  /** Of the body that it delivers. */
+  /** The size of the body that the job delivers, in bytes. */
   size: number;
   key: { value: string; keepMs: number } | null;
   idempotencyKey: string;
@@ -15,20 +15,23 @@ interface JobPlan {
   dueAt: number | null;
   ttlMs: number | null;
   lane: string | null;
-  /** Set if it starts as a dead letter. */
+  /** Set if the job starts as a dead letter. */
   deadLetter?: { reason: DeadLetterReason; detail: string } | undefined;
-  /** The dead letter whose place it takes. */
+  /** The dead letter that the job is reprocessed from. */
   predecessor?: JobRow;
 }
 
 interface JobChange {
   id: number;
-  /** Unless it is in this state, it stays as it is. */
+  /** If set, the job is changed only while it is in this state. */
   from?: JobState;
   to: Partial<JobRow>;
 }
 
-/** It takes its key, whoever had that. In a lane, it is blocked until the turn is passed to it. */
+/**
+ * Adds a job, which takes its key over from any earlier holder. A job in a lane starts blocked, until `unblockLanes`
+ * frees it.
+ */
 export function addJob(draft: Draft, plan: JobPlan): JobRow {
   const { now } = draft;
   const { route, key, lane, deadLetter, predecessor } = plan;
@@ -66,7 +69,7 @@ export function addJob(draft: Draft, plan: JobPlan): JobRow {
   return job;
 }
 
-/** Ends a job that another takes the place of. It gives up its key. */
+/** Ends a job that another job replaces, and frees its key. */
 export function supersede(draft: Draft, id: number, detail: string): void {
   const job = draft.jobs.find(id);
   if (!job || job.state === "superseded") return;
@@ -82,7 +85,10 @@ export function holdsItsKey({ rows }: Draft, { id, route, key }: JobRow): boolea
   return key !== null && rows.get("job_keys", route, key)?.job_id === id;
 }
 
-/** For upkeep, which finds its jobs by queries of its own. Counters and lanes follow. Says how many it changed. */
+/**
+ * Changes jobs that the caller has found by its own queries, and keeps counters and lanes right. Says how many it
+ * changed.
+ */
 export function changeJobs(draft: Draft, changes: JobChange[]): number {
   let count = 0;
   for (const { id, from, to } of changes) {
@@ -99,19 +105,22 @@ export function supersedeJobs(draft: Draft, { ids, detail }: { ids: number[]; de
   return null;
 }
 
-/** Gives the turn to the right job in each lane that has changed. */
+/** Unblocks the right job in each lane in which a job has changed. */
 export function unblockLanes(draft: Draft): void {
   for (const lane of draft.jobs.takeChangedLanes()) unblockLane(draft, lane);
-  // Passing a turn calls for no further pass.
+  // Unblocking marks the lanes as changed again, but they need no second pass.
   draft.jobs.takeChangedLanes();
 }
 
-/** Where it stands in its lane. A reprocessed job stands where its dead letter did. */
+/** A job's position in its lane. A reprocessed job has the position of its dead letter. */
 function placeOf(job: Pick<JobRow, "id" | "place">): number {
   return job.place ?? job.id;
 }
 
-/** If no job of the lane is unblocked, the first is. One that has not begun gives way to an earlier one that was reprocessed. */
+/**
+ * If no job of the lane is unblocked, unblocks the first. An unblocked job that has not begun gives way to an earlier,
+ * reprocessed job.
+ */
 function unblockLane(draft: Draft, lane: DraftLane): void {
   const isInLane = (job: JobRow) => job.route === lane.route && job.lane === lane.subject && holdsAPlace(job);
   const jobs = draft.jobs.headOf(lane, isInLane).sort((a, b) => placeOf(a) - placeOf(b));
@@ -125,7 +134,10 @@ function unblockLane(draft: Draft, lane: DraftLane): void {
   draft.jobs.update(next, { blocked: 0 });
 }
 
-/** A dead letter in doubt may have taken effect, so later jobs wait for the decision on it. Other dead letters let them by. */
+/**
+ * A dead letter in doubt may have taken effect, so later jobs wait for the decision on it. Other dead letters block
+ * nothing.
+ */
 function holdsAPlace({ state, reason }: JobRow): boolean {
   return LIVE_STATES.includes(state) || (state === "dead-lettered" && reason === "outcome-unknown");
 }

@@ -1,13 +1,16 @@
-// A worker has one lease, which keeps all of its jobs. Each job also has the token of the claim that took it.
+// A worker has one lease, which covers all of its jobs. Each job also has the token of the claim that took it.
 import type { Lease } from "../../core/job.ts";
 import type { Draft } from "../commit/draft.ts";
 import type { JobRow } from "../commit/draft-jobs.ts";
 import type { ClaimRelease, ClaimRequest, LeaseRenewal } from "../queue.ts";
 
-/** Ends the token of a recovered job, so that `release` cannot take it for one that was never started. */
+/** Appended to the token of a recovered job, so that `release` cannot take the job for one that was never started. */
 const RECOVERED = "/recovered";
 
-/** Holds the recovered jobs that were given back. Its lease is always over. */
+/**
+ * The holder of recovered jobs that a worker has released. Its lease is always over, so the next claim recovers them
+ * again.
+ */
 const NOBODY = "nobody";
 
 const UNLEASED = { lease_token: null, holder: null } as const;
@@ -18,7 +21,9 @@ export function leasedJob(draft: Draft, { jobId, token }: Pick<Lease, "jobId" | 
   return job?.lease_token === token ? job : undefined;
 }
 
-/** Whether no other worker can have taken the job, or can take it at this moment. */
+/**
+ * Whether the job is still under this lease, and the lease has not run out. If so, no other worker can have the job.
+ */
 export function isRunning(draft: Draft, lease: Lease): boolean {
   return (draft.leases.get(leasedJob(draft, lease)?.holder ?? NOBODY) ?? 0) > draft.now;
 }
@@ -29,7 +34,8 @@ export function renew(draft: Draft, { holder, leases, leaseMs }: LeaseRenewal): 
 }
 
 export function release(draft: Draft, { token, holder }: ClaimRelease): null {
-  // Something is written in any case. If the claim is still on its way to the database, that makes it fail there.
+  // Always writes a row, and so changes the queue's revision. If the claim is still on its way to the database, it then
+  // fails there.
   draft.setLease(NOBODY, 0);
   for (const job of draft.jobs.leasedTo(holder)) {
     if (job.lease_token === token + RECOVERED) draft.jobs.update(job, { holder: NOBODY });
@@ -40,14 +46,17 @@ export function release(draft: Draft, { token, holder }: ClaimRelease): null {
   return null;
 }
 
-/** The first attempt starts the deadline, so without it there is none. */
+/**
+ * The changes that undo the start of an attempt. The first attempt starts the deadline, so undoing it clears the
+ * deadline too.
+ */
 export function attemptGivenBack({ attempts, deadline_at }: JobRow): Partial<JobRow> {
   return { attempts: attempts - 1, deadline_at: attempts > 1 ? deadline_at : null };
 }
 
 /**
- * Takes over the attempts on the claim's routes whose worker's lease has run out. A job that was only being followed
- * up is due again. Gives the attempts, and when the next of the other leases ends.
+ * Takes over the processing jobs, on the claim's routes, of workers whose lease has run out. Their waiting jobs just
+ * become due again. Gives the jobs taken over, and when the next of the other leases ends.
  */
 export function recoverLost(draft: Draft, request: ClaimRequest): { lost: JobRow[]; nextAt: number } {
   const lost: JobRow[] = [];
@@ -57,7 +66,8 @@ export function recoverLost(draft: Draft, request: ClaimRequest): { lost: JobRow
   for (const [holder, until] of request.recover ? draft.leases : []) {
     if (holder === request.holder) continue;
     if (until > draft.askedAt) {
-      // A lease that ends so late shows that the clock was set back. Left so, it would last until that had caught up.
+      // A lease that ends this late shows that the clock was set back. It is shortened, or it would last until the
+      // clock had caught up.
       if (until > latestEnd + request.leaseMs) draft.setLease(holder, latestEnd);
       nextAt = Math.min(nextAt, draft.leases.get(holder) ?? until);
       continue;

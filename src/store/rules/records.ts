@@ -1,4 +1,4 @@
-// What a running attempt or a source writes down beside its events and jobs. It shares their commits.
+// The small writes that share the queue's commits: journals, download and reply links, and the ids of new snapshots.
 import type { Lease } from "../../core/job.ts";
 import type { Draft } from "../commit/draft.ts";
 import { LOOKUPS } from "../commit/lookups.ts";
@@ -9,14 +9,15 @@ import { leasedJob } from "./leases.ts";
 export function appendToJournal(draft: Draft, input: { lease: Lease; number: number; entry: string }): null {
   const job = leasedJob(draft, input.lease);
   if (!job) throw leaseLost();
-  // Only a repeat of this very write can have the number: it was read under the same lease.
+  // An entry with this number can only be a repeat of this write, since the journal was read under the same lease.
   const { event_seq, route } = job;
   draft.rows.put("journal_entries", { event_seq, route, number: input.number, body: Buffer.from(input.entry) });
   return null;
 }
 
 export function noteInJournal(draft: Draft, { lease, name, text }: { lease: Lease; name: string; text: string }): null {
-  // A note that comes very late must not bring back what has been erased.
+  // A note may come after its job has ended. It is dropped if the payload is gone, so that it cannot bring back erased
+  // data.
   const seq = draft.jobs.find(lease.jobId)?.event_seq ?? draft.read(LOOKUPS.eventOfJob, lease.jobId)[0]?.seq;
   if (seq !== undefined) {
     draft.rows.put("journal_notes", { event_seq: seq, route: lease.route, name, body: Buffer.from(text) });
@@ -24,7 +25,7 @@ export function noteInJournal(draft: Draft, { lease, name, text }: { lease: Leas
   return null;
 }
 
-/** Gives the time. */
+/** Gives the store's time. */
 export function addDownload(draft: Draft, link: RowOf<"downloads">): number {
   draft.rows.add("downloads", link);
   return draft.now;

@@ -25,7 +25,7 @@ export function settle(draft: Draft, settlement: Settlement): SettleResult {
   return "settled";
 }
 
-/** Says whether the lease is still good. */
+/** Stores the token of a callback or a lock, if the job's lease is still good. Says whether it is. */
 export function issueToken(draft: Draft, token: AttemptToken): boolean {
   const job = leasedJob(draft, token);
   if (job)
@@ -52,14 +52,14 @@ export function routeOfToken(draft: Draft, hash: string): string | null {
   return (token && draft.jobs.find(token.job_id)?.route) ?? null;
 }
 
-/** It never shortens a lock, and the job's deadline bounds it. */
+/** Extends a consumer's lock, up to the job's deadline. A lock is never shortened. */
 export function extendLock(draft: Draft, { hash, lockMs }: { hash: string; lockMs: number }): LockExtension {
   const { now } = draft;
   const token = draft.rows.get("callbacks", hash);
   if (!token) return { result: "unknown" };
   if (token.report_digest !== null) return { result: "used" };
   const job = draft.jobs.find(token.job_id);
-  // A lock that has run out has no due time while a worker sees to it.
+  // The job has no due time while a worker is handling its expired lock.
   const dueAt = job?.due_at ?? now;
   if (job?.state !== "waiting" || job.attempts !== token.attempt || dueAt <= now) return { result: "expired" };
   const until = Math.max(dueAt, Math.min(now + lockMs, job.deadline_at ?? now));
@@ -68,14 +68,17 @@ export function extendLock(draft: Draft, { hash, lockMs }: { hash: string; lockM
   return { result: "extended", jobId: job.id, until };
 }
 
-/** Also settles a job that is in doubt by now, or whose call has not been answered yet. */
+/**
+ * Ends the token's attempt with the reported outcome. That works even if the job has been dead-lettered as in doubt, or
+ * its call is still unanswered.
+ */
 export function report(draft: Draft, { hash, digest, outcome, retry, jitter }: AttemptReport): ReportResult {
   const token = draft.rows.get("callbacks", hash);
   if (!token) return { result: "unknown" };
   const { job_id: jobId, attempt } = token;
   const job = draft.jobs.find(jobId);
   const wasInDoubt = job?.state === "dead-lettered" && job.reason === "outcome-unknown";
-  // Only a person sends a dead letter out again.
+  // A reported failure does not retry a dead letter: only a decision does that.
   const circumstances = {
     attempt,
     retry: wasInDoubt ? NO_RETRY : retry,
@@ -93,7 +96,10 @@ export function report(draft: Draft, { hash, digest, outcome, retry, jitter }: A
   return { result: "settled", jobId, next, route: job.route, attempt, createdAt: job.created_at, wasInDoubt };
 }
 
-/** Records the outcome, and takes the job to its next step. It ends any lease: the caller has checked its right to. */
+/**
+ * Records the outcome, and takes the job to its next step. This ends any lease, so the caller must have checked its
+ * lease or token.
+ */
 function endAttempt(draft: Draft, job: JobRow, outcome: Outcome, next: NextStep): JobRow {
   const { now } = draft;
   const changes: Partial<JobRow> = {
@@ -116,7 +122,10 @@ function endAttempt(draft: Draft, job: JobRow, outcome: Outcome, next: NextStep)
   return draft.jobs.update(job, changes);
 }
 
-/** An attempt that has waited is recorded already, and learns how it ended. Gives the change in the job's doubts. */
+/**
+ * Writes the attempt's row, or updates it if the attempt was waiting. Gives the change to the job's `possible_effects`:
+ * 1, 0 or -1.
+ */
 function recordAttempt({ rows, now }: Draft, job: JobRow, outcome: Outcome): number {
   const isNew = job.state === "processing";
   const before = isNew ? undefined : rows.get("attempts", job.id, job.attempts);

@@ -1,4 +1,5 @@
-// How many jobs a route may start now, going by its rate, its budget, its pause and its target's wish for quiet.
+// How many jobs a route may start now, given its rate, its daily budget, any pause, and any hold that its target asked
+// for.
 import { DAY_MS } from "../../core/time-units.ts";
 import type { RouteThrottle } from "../commit/draft-jobs.ts";
 import { DETAILS } from "../details.ts";
@@ -41,7 +42,7 @@ export function afterStarts(before: RouteThrottle, limits: RouteLimits, started:
   return { ...after, paused_at: now, paused_by: "budget", pause_reason: DETAILS.budget };
 }
 
-/** Takes a start that led to no call off the budget of the day on which it was made. */
+/** Gives a start that made no call back to the budget, if the budget is still that of the same day. */
 export function withoutStart(throttle: RouteThrottle, startedAt: number): RouteThrottle {
   const { budget_day, budget_used } = throttle;
   return budget_used && budget_day === budgetDay(null, startedAt)
@@ -49,7 +50,10 @@ export function withoutStart(throttle: RouteThrottle, startedAt: number): RouteT
     : throttle;
 }
 
-/** The moment that the next start is counted at. One more than a spacing away means that the clock was set back. */
+/**
+ * The time at which the rate lets the next job start. A stored time more than one spacing ahead means that the clock
+ * was set back, and is capped.
+ */
 function firstStartAt({ next_start_at }: RouteThrottle, spacingMs: number, now: number): number {
   return Math.min(Math.max(next_start_at ?? now, now - CATCH_UP_MS), now + spacingMs);
 }

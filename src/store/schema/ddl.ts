@@ -52,7 +52,7 @@ function tableOptions(dialect: SqlDialect, { withoutRowid, vacuumAfter }: TableD
   return ` with (autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = ${vacuumAfter}, vacuum_index_cleanup = on)`;
 }
 
-/** All of the table's indexes, unless `only` names one. */
+/** The statements that create all of the table's indexes, or just the one that `only` names. */
 export function createIndexes(table: TableName, only?: string): string[] {
   return Object.entries(SCHEMA[table].indexes ?? {})
     .filter(([name]) => only === undefined || name === only)
@@ -64,7 +64,8 @@ export function createIndexes(table: TableName, only?: string): string[] {
 
 export function createJobsView(dialect: SqlDialect): string {
   const selectFrom = (table: TableName) => {
-    // SQLite carries a query's conditions into the halves of a union only if their columns have the same types.
+    // The nulls are cast, since SQLite pushes a query's conditions into the halves of a union only if their columns
+    // have the same types.
     const columns = Object.entries(JOBS_VIEW).map(([name, { type }]) =>
       name in SCHEMA[table].columns
         ? name

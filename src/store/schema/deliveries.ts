@@ -15,11 +15,12 @@ export const DELIVERY_TABLES = {
       status: nullable(integer()),
       run_id: nullable(text()),
       excerpt: nullable(text()),
-      /** 1 if it failed after a part of its work had taken effect, or may have. */
+      /** 1 if the attempt failed after a part of its work had taken effect, or may have. */
       is_partial: nullable(integer()),
     },
     key: ["job_id", "number"],
-    // Only search reads it, but a run id may come at any time after its job, so no mark could say which are indexed.
+    // Only search reads this index. Run ids cannot go in `search_index`, since one may come at any time after its job
+    // was made.
     indexes: { attempts_by_run: { on: "run_id", where: "run_id is not null" } },
     withoutRowid: true,
   },
@@ -35,18 +36,18 @@ export const DELIVERY_TABLES = {
     columns: { job_id: integer(), status: integer(), content_type: nullable(text()), body: bytes() },
     key: ["job_id"],
   },
-  /** The hashes of the URLs at which senders that waited in vain ask again. */
+  /** The hashes of status URLs, at which a sender whose wait timed out can ask for the reply. */
   reply_links: {
     columns: { hash: text(), event_seq: integer(), route: text() },
     key: ["hash"],
     indexes: { reply_links_by_event: { on: "event_seq" } },
     withoutRowid: true,
   },
-  /** The flow that has subscribed to a route. Its URL is a secret. */
+  /** The flow that has subscribed to a route. `url` is a secret. */
   subscribers: { columns: { route: text(), id: text(), url: text(), actor: text(), since: integer() }, key: ["route"] },
   downloads: {
     columns: {
-      /** Of the link's token, so that a copy of the database opens no file. */
+      /** The hash of the link's token, so that a copy of the database gives access to no file. */
       hash: text(),
       /** The job may be gone: retention does not wait for links. */
       job_id: integer(),

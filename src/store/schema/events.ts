@@ -20,19 +20,22 @@ export const EVENT_TABLES = {
       correlation_id: text(),
       received_at: integer(),
       duplicate_of: nullable(integer()),
-      /** Of its content, which it outlasts. See `core/identity.ts`. */
+      /** The digest of the event's content. It stays when the payload is removed. See `core/identity.ts`. */
       digest: nullable(text()),
-      /** 1 if later events find it by its digest: it has no id, or shares one with an earlier event. */
+      /** 1 if later events find this one by its digest, because it has no id or shares its id with an earlier event. */
       by_content: nullable(integer()),
       content_type: nullable(text()),
-      /** Once these two are set, the four below are empty. No event with an open job has them. */
+      /**
+       * Why and when the payload was removed. The four columns below are then empty. An event with an open job keeps
+       * its payload.
+       */
       payload_gone: nullable(text<PayloadRemoval>()),
       payload_gone_at: nullable(integer()),
       headers: text(),
       queries: text(),
       /** An `EventFile`, as JSON. */
       file: nullable(text()),
-      /** It stands last, since SQLite reads through a large value to reach the columns after it. */
+      /** The body is the last column, since SQLite reads through a large value to reach the columns after it. */
       body: bytes(),
     },
     key: ["seq"],
@@ -57,7 +60,10 @@ export const EVENT_TABLES = {
     key: ["event_seq", "route"],
     withoutRowid: true,
   },
-  /** What sources remember. Each note is written by the commit that holds the events it speaks of. */
+  /**
+   * What sources remember, such as cursors and known files. A note is committed together with the events that it is
+   * about.
+   */
   notes: {
     columns: {
       source: text(),
@@ -65,7 +71,7 @@ export const EVENT_TABLES = {
       key: text(),
       /** JSON. */
       value: text(),
-      /** The note awaits its source's events from the one to the other. */
+      /** The range of the source's events whose outcome the note awaits. */
       first_seq: nullable(integer()),
       last_seq: nullable(integer()),
     },
@@ -73,9 +79,11 @@ export const EVENT_TABLES = {
     indexes: { notes_awaiting: { on: "source, kind, first_seq", where: "first_seq is not null" } },
     withoutRowid: true,
   },
-  /** What a hook has been told, on its way to the node that watches the source. */
+  /**
+   * Hints from change notifications, on their way from the node that received them to the node that watches the source.
+   */
   hints: { columns: { source: text(), hint: text() }, key: ["source", "hint"], withoutRowid: true },
-  /** Snapshots that no event names, or none yet. Nothing else in their storage is ever removed. */
+  /** The snapshots that no event names, or none yet. Only snapshots listed here are ever removed from their storage. */
   loose_snapshots: {
     columns: { id: text(), source: text(), due_at: integer() },
     key: ["id"],
@@ -84,7 +92,10 @@ export const EVENT_TABLES = {
   },
 } satisfies Record<string, TableDefinition>;
 
-/** How many consecutive ids make a segment. It is a part of the format. */
+/**
+ * The search index is divided into segments of this many consecutive row ids. Changing the number changes the stored
+ * format.
+ */
 export const SEGMENT_SIZE = 16_384;
 
 /** The columns that are indexed, by the table that has them. None of them changes once its row is written. */
@@ -98,7 +109,10 @@ export type SearchedColumn<Name extends SearchedTable = SearchedTable> = (typeof
 export const SEARCHED_TABLES = Object.keys(SEARCHED) as SearchedTable[];
 
 export const SEARCH_TABLES = {
-  /** Names come in no order. Since the segment goes before them, new rows share a few pages at the end of their kind. */
+  /**
+   * Subjects, correlation ids and keys. No commit writes this table: see `history/search.ts`. Names arrive in no order,
+   * but the segment sorts before them, so new entries share a few pages.
+   */
   search_index: {
     columns: { kind: text<SearchedColumn>(), segment: integer(), name: text(), id: integer() },
     key: ["kind", "segment", "name", "id"],
@@ -106,7 +120,7 @@ export const SEARCH_TABLES = {
   },
 } satisfies Record<string, TableDefinition>;
 
-/** The mark that holds the id up to which a table's rows are indexed. */
+/** The name of the mark that holds the id up to which a table's rows are indexed. */
 export const indexedMark = (table: SearchedTable): string => `indexed/${table}`;
 
 /** The statements that index a table's rows with an id above `after` and up to `last`. Both may be SQL. */

@@ -1,4 +1,4 @@
-// Jobs, and what decides which of them are made and run.
+// The tables of jobs, and of the state that decides which jobs are made and run.
 
 import type { DeadLetterReason, JobResult, JobState, PauseCause } from "../../core/job.ts";
 import {
@@ -12,7 +12,7 @@ import {
   zeroByDefault,
 } from "./table.ts";
 
-/** What a job has whether it is open or has ended. */
+/** The columns that open and ended jobs share. */
 const JOB_COLUMNS = {
   id: integer(),
   event_seq: integer(),
@@ -60,7 +60,7 @@ export const JOB_SQL = {
 };
 
 export const JOB_TABLES = {
-  /** Exactly one row. A batch is written only if `revision` is still what the batch read. */
+  /** Exactly one row. On PostgreSQL, a commit is written only if `revision` is still what the commit read. */
   queue_head: {
     columns: {
       id: integer(),
@@ -68,27 +68,27 @@ export const JOB_TABLES = {
       /** The highest `seq` of an event, and the highest id of a job, that were ever given. */
       last_event: integer(),
       last_job: integer(),
-      /** A node that keeps losing the race for a revision reserves the next write with these two. */
+      /** The node that has reserved the next write, because it kept losing the race for it, and until when. */
       reserved_by: nullable(text()),
       reserved_until: nullable(integer()),
     },
     key: ["id"],
   },
-  /** One row for each worker. Every job that names the holder is leased until then. */
+  /** One row for each worker. Every job that names the holder is leased until `held_until`. */
   leases: { columns: { holder: text(), held_until: integer() }, key: ["holder"], withoutRowid: true },
   /** The jobs that are queued, processing, waiting or dead-lettered. */
   open_jobs: {
     columns: {
       ...JOB_COLUMNS,
       /**
-       * Null once a queued job is ready, so that delayed jobs stay out of the index that claims read. For a waiting
-       * job it is when to look again, and null while the job is leased.
+       * For a queued job, when its delay ends; null once it is ready, which puts it in the index that claims read. For
+       * a waiting job, when to follow it up; null while it is leased.
        */
       due_at: nullable(integer()),
-      /** Ends the wait for the first attempt, which sets `deadline_at` in its place. */
+      /** When the job's time to live ends. It counts only until the first attempt, which sets `deadline_at`. */
       expires_at: nullable(integer()),
       deadline_at: nullable(integer()),
-      /** These two are null unless the job is leased. */
+      /** `lease_token` and `holder` are null unless the job is leased. */
       lease_token: nullable(text()),
       holder: nullable(text()),
       /** 1 while another job of its lane goes first. */
@@ -97,7 +97,7 @@ export const JOB_TABLES = {
       overtaken: nullable(integer()),
       /** What a `waiting` job waits for, as JSON. */
       wait: nullable(text()),
-      /** Of the body that it delivers, in bytes. */
+      /** The size of the body that the job delivers, in bytes. */
       size: integer(),
       /** Above 0 if an attempt, by this job or those that it was reprocessed from, may have had an effect. */
       possible_effects: integer(),
@@ -113,7 +113,7 @@ export const JOB_TABLES = {
       jobs_in_lane: { on: `route, lane, blocked, ${JOB_SQL.place}`, where: JOB_SQL.isInLane },
       jobs_dead: { on: "route, reason, updated_at", where: JOB_SQL.isDead },
     },
-    // Every change of state leaves a dead index entry in the way of claims.
+    // Every change of state leaves a dead index entry, which claims have to skip until a vacuum.
     vacuumAfter: 10_000,
   },
   /** The jobs that are completed, superseded, requeued or discarded. Each is appended once, as it ends. */
@@ -127,7 +127,7 @@ export const JOB_TABLES = {
   },
   /** An operator's correction, which the job delivers in place of its event's body. */
   corrections: { columns: { job_id: integer(), body: bytes() }, key: ["job_id"] },
-  /** Changed by every commit that adds, changes or removes a job. */
+  /** How many jobs each route has in each state. Every commit that adds, changes or removes a job updates it. */
   job_counts: {
     columns: { route: text(), state: text<JobState>(), count: integer() },
     key: ["route", "state"],
@@ -150,10 +150,10 @@ export const JOB_TABLES = {
       route: text(),
       subject: text(),
       version: nullable(text()),
-      /** These two are JSON. */
+      /** `last_values` and `job_times` are JSON. */
       last_values: nullable(text()),
       job_times: text(),
-      /** Its latest job, and when the first of the events that this job stands for came. */
+      /** The subject's latest job, and when the first of the events that were debounced into that job came. */
       job_id: nullable(integer()),
       waiting_since: nullable(integer()),
     },
@@ -165,9 +165,9 @@ export const JOB_TABLES = {
       name: text(),
       /** The earliest that a route with a rate may start its next job. */
       next_start_at: nullable(real()),
-      /** When a node last said that it has this route. Unused on a store that is not shared. */
+      /** When a node last recorded that its configuration has this route. Unused on a store that is not shared. */
       served_at: nullable(integer()),
-      /** These three are set while it is paused. */
+      /** These three columns are set while the route is paused. */
       paused_at: nullable(integer()),
       paused_by: nullable(text<PauseCause>()),
       pause_reason: nullable(text()),
@@ -175,7 +175,7 @@ export const JOB_TABLES = {
       probe_at: nullable(integer()),
       /** The target asked for no calls before this. */
       held_until: nullable(integer()),
-      /** The calls started on that day, which counts from 1970 in UTC. */
+      /** A day, counted from 1970 in UTC, and the number of calls started on it. */
       budget_day: nullable(integer()),
       budget_used: nullable(integer()),
     },

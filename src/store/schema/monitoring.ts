@@ -2,7 +2,10 @@
 
 import { generatedId, integer, nullable, type TableDefinition, text } from "./table.ts";
 
-/** The step of this length, in milliseconds, that begins at this time, for the source or route of this name. */
+/**
+ * The key of a tally: the length of its step in milliseconds, the time at which the step begins, and the source's or
+ * route's name.
+ */
 const SLOT = { step: integer(), at: integer(), name: text() };
 
 export const MONITORING_TABLES = {
@@ -18,19 +21,21 @@ export const MONITORING_TABLES = {
       jobs: integer(),
       filtered: integer(),
       duplicates: integer(),
-      /** Attempts that ended; those of them that led to another, that did not do the work, and that met a 429. */
+      /**
+       * Attempts that ended, and among them those that led to a retry, that failed, and that were answered with 429.
+       */
       attempts: integer(),
       retries: integer(),
       failures: integer(),
       throttled: integer(),
-      /** Jobs that ended. The loop breaker's are among the dead letters. */
+      /** Jobs that ended. `loops` counts the loop breaker's dead letters, which are in `dead_lettered` too. */
       completed: integer(),
       dead_lettered: integer(),
       loops: integer(),
       /** First attempts, and the sum of their waits since acceptance. */
       starts: integer(),
       delay_ms: integer(),
-      /** Columns named so hold the highest value, and not a sum. */
+      /** A column whose name begins with `max_` holds the highest value, and not a sum. */
       max_delay_ms: integer(),
       max_backlog: integer(),
     },
@@ -41,7 +46,7 @@ export const MONITORING_TABLES = {
   alerts: {
     columns: {
       id: generatedId({ isNeverReused: true }),
-      /** What it is about. Of the alerts with one key, at most one is firing. */
+      /** Identifies what the alert is about. Of the alerts with one key, at most one is firing. */
       key: text(),
       /** An `AlertContent`, as JSON. */
       content: text(),
@@ -54,34 +59,39 @@ export const MONITORING_TABLES = {
     key: ["id"],
     indexes: { alerts_firing: { on: "key", where: "cleared_at is null", isUnique: true } },
   },
-  /** What one channel is to be told of one alert. */
+  /** One message about one alert to one channel. */
   notices: {
     columns: {
       id: generatedId(),
-      /** What the receiver knows it by. Unlike `id`, it is not used again after a restore, or by another installation. */
+      /**
+       * The id that the receiver sees. Unlike `id`, it is not used again after a restore, or by another installation.
+       */
       uuid: text(),
       alert_id: integer(),
       channel: text(),
       kind: text<"fired" | "cleared">(),
       state: text<"pending" | "delivered" | "abandoned">(),
-      /** Those that were begun. It fences the record of an attempt that has outlasted its lease. */
+      /**
+       * How many attempts were begun. An attempt's result is recorded only if this is unchanged, so one that outlasts
+       * its lease is ignored.
+       */
       attempts: integer(),
       error: nullable(text()),
       created_at: integer(),
-      /** When it may next be tried. During an attempt, this is the end of that attempt's lease. */
+      /** When the notice may next be tried. During an attempt, this is the end of that attempt's lease. */
       due_at: nullable(integer()),
-      /** When it first failed. */
+      /** When sending the notice first failed. */
       failed_at: nullable(integer()),
       ended_at: nullable(integer()),
     },
     key: ["id"],
     indexes: { notices_by_alert: { on: "alert_id" }, notices_by_state: { on: "state, channel, id" } },
   },
-  /** What only one node can see, kept for the other nodes and for the next start. */
+  /** Concerns that only one node can detect, stored for the other nodes and for the next start. */
   concerns: {
     columns: {
       key: text(),
-      /** A `Concern`, as JSON. The rows that record refusals have keys of another form. */
+      /** A `Concern` as JSON, or a `RefusalRecord` if the key begins with `refusal/`. */
       content: text(),
       held_until: integer(),
     },

@@ -11,11 +11,11 @@ export const OPERATION_TABLES = {
   },
   sessions: {
     columns: {
-      /** Of the cookie's value, so that a copy of the database signs nobody in. */
+      /** The hash of the cookie's value, so that a copy of the database signs nobody in. */
       hash: text(),
       name: text(),
       actor: text(),
-      /** Of the token that signed in, or null if an identity provider vouched for a person. */
+      /** The hash of the token that signed in, or null if a person signed in through an identity provider. */
       token_hash: nullable(text()),
       /** A person's roles, as JSON. What they allow is up to the configuration in force. */
       roles: text(),
@@ -37,7 +37,7 @@ export const OPERATION_TABLES = {
       skipped: integer(),
       request_id: nullable(text()),
       request_digest: text(),
-      /** The entry that had carried out this request already. */
+      /** For a repeated request, the id of the first request's entry. */
       repeat_of: nullable(integer()),
     },
     key: ["id"],
@@ -57,24 +57,24 @@ export const OPERATION_TABLES = {
     indexes: { audit_jobs_by_job: { on: "job_id" } },
     withoutRowid: true,
   },
-  /** What is still to be carried out of a decision that is too large for one commit. `content` is JSON. */
+  /** The batches still to be carried out of a decision that is too large for one commit. `content` is JSON. */
   decision_batches: {
     columns: { audit_id: integer(), number: integer(), content: text() },
     key: ["audit_id", "number"],
   },
-  /** What binds a decision to what its author saw in a dry run. */
+  /** What each dry run selected. The decision that follows is limited to that. */
   previews: {
     columns: {
       seq: generatedId(),
       id: text(),
       actor: text(),
       action: text<AuditAction>(),
-      /** A hash, since a selection can name a subject that is about to be erased. */
+      /** The selection's hash, since a selection can name a subject that is about to be erased. */
       selection: text(),
       max_items: nullable(integer()),
       created_at: integer(),
       used_at: nullable(integer()),
-      /** A list, as JSON. */
+      /** The items that the dry run selected, as a JSON list. */
       seen: text(),
     },
     key: ["seq"],
@@ -94,7 +94,9 @@ export const OPERATION_TABLES = {
   },
   /** Which node does a task that only one may do at a time. */
   duties: { columns: { name: text(), holder: text(), held_until: integer() }, key: ["name"] },
-  /** What retention had to leave, and from when its period counts at the earliest. */
+  /**
+   * The rows that a retention task had to leave, each with the earliest time from which its retention period can count.
+   */
   retention_deferrals: {
     columns: { task: text(), since: integer(), id: integer() },
     key: ["task", "since", "id"],

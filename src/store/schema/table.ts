@@ -1,4 +1,4 @@
-// The words in which a table is declared. `ddl.ts` turns a declaration into each database's SQL.
+// The types and functions with which tables are declared. `ddl.ts` turns a declaration into each database's SQL.
 
 import type { Generated } from "kysely";
 
@@ -7,7 +7,7 @@ export interface ColumnDefinition<Value = unknown> {
   isNullable?: boolean;
   /** The database numbers the rows. Such a column is its table's key. */
   isGenerated?: boolean;
-  /** SQLite gives the number of a deleted last row again, unless this is set. PostgreSQL never does. */
+  /** Unless this is set, SQLite reuses the id of a deleted last row. PostgreSQL never reuses an id. */
   isNeverReused?: boolean;
   /** A value may hold megabytes, so rows are copied by their size as well as their number. */
   isLarge?: boolean;
@@ -31,7 +31,7 @@ export interface TableDefinition {
   indexes?: Record<string, IndexDefinition>;
   /** SQLite keeps the rows in the key's own index, which suits small rows with a key that is not one integer. */
   withoutRowid?: boolean;
-  /** PostgreSQL vacuums it after this many changes, however large it is. */
+  /** PostgreSQL vacuums the table after this many changes, however large the table is. */
   vacuumAfter?: number;
 }
 

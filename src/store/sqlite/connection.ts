@@ -13,10 +13,13 @@ import { openFile } from "./file.ts";
 /** Failures of the disk or the file, for which no command is to blame. */
 const UNAVAILABLE = /^SQLITE_(FULL|IOERR|NOMEM|CANTOPEN|READONLY|CORRUPT|NOTADB|BUSY)/;
 
-/** A statement opens each index of its table, which takes about as long as writing a row. */
+/**
+ * Rows are written several to a statement, since each statement opens every index of its table, which takes about as
+ * long as writing a row.
+ */
 const ROWS_PER_STATEMENT = 16;
 
-/** A commit waits for one step at most. */
+/** How many pages one step of a backup copies. A commit waits for one step at most. */
 const PAGES_PER_STEP = 100;
 
 export interface SqliteResult {
@@ -24,19 +27,19 @@ export interface SqliteResult {
   changes: number;
 }
 
-/** All that is asked of the open file, by one caller at a time, on this thread or from another. */
+/** The open SQLite file, on this thread or another. It serves one call at a time. */
 export interface SqliteConnection {
-  /** Inside a transaction, it is committed only with that. */
+  /** Runs the rules and writes their changes. If a transaction is open, the changes become part of it. */
   commit(commands: StoreCommand[], now: number): Promise<CommandAnswer[]>;
   query(sql: string, parameters: readonly unknown[]): Promise<SqliteResult>;
-  /** The one exception: other calls are served while this one is under way. */
+  /** Copies the database to a file. Unlike with the other methods, further calls are served meanwhile. */
   copyTo(file: string): Promise<void>;
   close(): Promise<void>;
 }
 
 type RowWriter = (rows: object[]) => void;
 
-/** Works on the calling thread, and blocks it for each commit. */
+/** Opens the file on the calling thread, which each commit then blocks. */
 export function connect(path: string, report?: ReportMigration): SqliteConnection {
   const db = openFile(path, report);
   const commitWith = prepareCommit(db);
@@ -44,7 +47,7 @@ export function connect(path: string, report?: ReportMigration): SqliteConnectio
 
   function commit(commands: StoreCommand[], now: number): CommandAnswer[] {
     const before = cache;
-    // Unless it is surely committed, nothing is known afterwards.
+    // The cache is kept only if the commit succeeds, and is not part of a transaction that could still roll back.
     cache = new QueueCache();
     const answers = commitWith(commands, now, before);
     if (!db.inTransaction) cache = before;
@@ -52,7 +55,7 @@ export function connect(path: string, report?: ReportMigration): SqliteConnectio
   }
 
   function query(sql: string, parameters: readonly unknown[]): SqliteResult {
-    // SQLite rolls back by itself when the disk fails, and would then refuse to do it again.
+    // SQLite rolls back by itself when the disk fails, and a second rollback would then be an error.
     if (sql === "rollback" && !db.inTransaction) return { rows: [], changes: 0 };
     const statement = db.prepare(sql);
     if (!statement.readonly) cache = new QueueCache();
@@ -77,7 +80,9 @@ async function translatingErrors<Result>(work: () => Result | Promise<Result>): 
   }
 }
 
-/** Load, decide, write. The rules run beside the file, so each lookup is answered as it is asked. */
+/**
+ * Makes the function that commits commands. The rules run on the file's own thread, so each lookup is answered at once.
+ */
 function prepareCommit(
   db: Database.Database,
 ): (commands: StoreCommand[], now: number, cache: QueueCache) => CommandAnswer[] {
@@ -122,7 +127,10 @@ function prepareWriter(db: Database.Database, change: TableChange): RowWriter {
   };
 }
 
-/** A failure ends the whole transaction, so `or fail` spares SQLite a journal with which to undo just the statement. */
+/**
+ * Any failure rolls back the whole transaction. So `or fail` can spare SQLite the journal with which it would undo a
+ * single statement.
+ */
 function textOf(change: TableChange, count: number): string {
   const { table, action } = change;
   const columns = columnsOf(change);
@@ -132,14 +140,17 @@ function textOf(change: TableChange, count: number): string {
     : `insert or fail into ${table} (${columns}) values ${rows} ${onConflict(change)}`;
 }
 
-/** Copies the open database between its commits. SQLite carries what those change over into the copy. */
+/**
+ * Copies the open database in steps between commits. SQLite carries the changes of those commits over into the copy.
+ */
 async function copyOnline(db: Database.Database, file: string): Promise<void> {
   const copy = await open(file, "wx", 0o600);
   let isFlushing = false;
-  // The last step waits for the disk on the thread that commits. Flushing meanwhile leaves it little to wait for.
+  // The backup's last step flushes the copy on the thread that commits. Flushing in the background leaves that step
+  // little to do.
   async function flush(): Promise<void> {
     isFlushing = true;
-    // That last step reports a disk that fails.
+    // An error is ignored here, since the backup's last step reports a failing disk.
     await copy.datasync().catch(() => {});
     isFlushing = false;
   }
@@ -148,7 +159,8 @@ async function copyOnline(db: Database.Database, file: string): Promise<void> {
     return PAGES_PER_STEP;
   }
   try {
-    // If its first step falls inside a transaction, the driver takes the database for empty and the copy for done.
+    // If a backup's first step falls inside a transaction, better-sqlite3 reports it as done with no pages. It is then
+    // begun again.
     while ((await db.backup(file, { progress })).totalPages === 0);
   } finally {
     await copy.close();

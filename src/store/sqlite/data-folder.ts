@@ -13,12 +13,14 @@ export function databaseFile(dataFolder: string): string {
   return join(dataFolder, "onceflow.db");
 }
 
-/** Holds the copy that a backup is sent from. */
+/** The folder for the copy of the database from which a backup is sent. */
 export function backupFolder(dataFolder: string): string {
   return join(dataFolder, "backup-under-way");
 }
 
-/** Two live copies would each deliver the queued jobs, so the one that is left behind is closed to use. */
+/**
+ * Keeps any service from starting on a folder whose data was moved: two live copies would each deliver the queued jobs.
+ */
 export function markAsMoved(dataFolder: string): void {
   const note = "This data was moved to PostgreSQL. Onceflow does not start on it while this file exists.\n";
   writeFileSync(movedMark(dataFolder), note, { flush: true });

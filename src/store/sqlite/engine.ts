@@ -44,14 +44,15 @@ export function sqliteEngine(connection: SqliteConnection, clock: Clock): Engine
           ),
         );
       } finally {
-        // A transaction whose answer was lost may have queued work all the same.
+        // The routes are woken even after an error, since a transaction whose answer was lost may have queued work.
         for (const route of routes) for (const listener of listeners) listener(route);
       }
     },
     watch: (listener) => void listeners.push(listener),
     copyTo: (file) => connection.copyTo(file),
     async scrub() {
-      // The file's pages were overwritten as the rows went, but the log still has their earlier states.
+      // `secure_delete` has overwritten the deleted rows, but the write-ahead log still holds earlier states of their
+      // pages.
       await driver.exclusively(() => connection.query("pragma wal_checkpoint(truncate)", []));
       return true;
     },
@@ -59,7 +60,7 @@ export function sqliteEngine(connection: SqliteConnection, clock: Clock): Engine
   };
 }
 
-/** Lets Kysely and the hot path take turns on the one connection. */
+/** A Kysely driver that shares the one connection with the queue's commits, first come, first served. */
 class SharedDriver implements Driver, DatabaseConnection {
   readonly #connection: SqliteConnection;
   readonly #waiting: (() => void)[] = [];
@@ -87,7 +88,7 @@ class SharedDriver implements Driver, DatabaseConnection {
 
   /** Runs `work` on the connection while nothing else does. */
   async exclusively<Result>(work: (connection: SqliteConnection) => Promise<Result>): Promise<Result> {
-    // If nothing is in the way, the work begins before the caller's next step.
+    // Does not await if the connection is free, so that the work then begins synchronously.
     if (this.#isTaken) await this.acquireConnection();
     this.#isTaken = true;
     try {

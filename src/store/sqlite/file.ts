@@ -17,7 +17,8 @@ export function openFile(path: string, report?: ReportMigration): Database.Datab
     const format = readFormat(db, path);
     db.pragma("journal_mode = wal");
     db.pragma("synchronous = full");
-    // Always on: by the time of an erasure, earlier changes would have left copies in the file's free space.
+    // Overwrites deleted data. Turning this on only for an erasure would miss the copies that earlier changes left in
+    // the file's free space.
     db.pragma("secure_delete = on");
     db.pragma("temp_store = memory");
     // A commit's cost grows with the size of the page cache, and the system's cache holds the same pages anyway.
@@ -55,7 +56,7 @@ function migrate(db: Database.Database, format: number, report?: ReportMigration
     db.pragma(`application_id = ${APPLICATION_ID}`);
     db.pragma(`user_version = ${FORMAT}`);
   }).exclusive();
-  // The log has grown to hold all that the migration wrote.
+  // Shrinks the write-ahead log, which has grown to hold all that the migration wrote.
   if (isOlderFormat(format)) db.pragma("wal_checkpoint(truncate)");
 }
 

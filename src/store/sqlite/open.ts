@@ -17,7 +17,7 @@ import type { ThreadMessage, ThreadReply, ThreadRequest } from "./thread.ts";
 /** A thread can only run JavaScript, so this names the build's file even when tests run this module from source. */
 const THREAD_FILE = new URL("dist/store/sqlite/thread.js", PACKAGE_ROOT);
 
-/** Little outlasts a commit, so the usual room for young objects would only take 40MB more. */
+/** Few objects outlive a commit, so V8's default young generation would take 40MB more for no gain. */
 const LIMITS = { maxYoungGenerationSizeMb: 6 };
 
 interface PendingRequest {

@@ -1,11 +1,11 @@
-// Commands on their way to the store's thread, as one text and one buffer. That is several times faster than passing
-// objects, and lists in place of the commonest objects halve it again.
+// Packs commands for the store's thread as one JSON text and one buffer. That is several times faster than passing
+// objects. Writing the commonest objects as lists halves the time again.
 import type { NewEvent, NewJob, Settlement } from "../queue.ts";
 import type { StoreCommand } from "../rules/index.ts";
 
 export interface PackedCommands {
   json: string;
-  /** One after another. The text has the length of each in its place. */
+  /** All bodies, one after another. In `json`, each body is replaced by its length. */
   bodies: Uint8Array<ArrayBuffer>;
 }
 

@@ -8,19 +8,19 @@ import { type PackedCommands, unpack } from "./packed-commands.ts";
 
 type UnpackedMethod = Exclude<keyof SqliteConnection, "commit">;
 
-/** The answers of a commit come back as JSON. */
+/** A call of one of the connection's methods. The answers to a commit come back as JSON. */
 export type ThreadRequest = (
   | { method: "commit"; args: [commands: PackedCommands, now: number] }
   | { [Method in UnpackedMethod]: { method: Method; args: Parameters<SqliteConnection[Method]> } }[UnpackedMethod]
 ) & {
-  /** Takes the reply of a request that others may overtake. */
+  /** Where to send the reply, for a request that later ones may overtake. */
   port?: MessagePort;
 };
 
 /** The first reply says whether the file opened; each later one answers a request. */
 export type ThreadReply = { value: unknown } | { problem: ProblemDetails } | { bug: string };
 
-/** While the file is being opened, word of its migration may come before the first reply. */
+/** While the file is being opened, reports of its migration may come before the first reply. */
 export type ThreadMessage = ThreadReply | { migration: MigrationProgress };
 
 async function reply(work: () => unknown, port = parentPort): Promise<void> {

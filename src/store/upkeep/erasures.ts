@@ -11,21 +11,24 @@ import { BATCH } from "./retention.ts";
 /** What is stored of one subject. */
 export interface Holdings {
   subject: string;
-  /** The `seq` of each of its events. */
+  /** The `seq` of each of the subject's events. */
   seqs: number[];
-  /** The events that still have a payload, and that nothing waits for. */
+  /** The events that still have a payload, which no job or source needs any more. */
   erasable: EventUsage[];
   /** The events whose payload an unresolved job needs, or whose file is being split. */
   needed: EventUsage[];
   /** How many events were left out, because the dry run did not see them. */
   unseen: number;
-  /** The routes that have its last values. */
+  /** The routes that remember the subject's last values. */
   remembering: string[];
-  /** Routes with last values of such a subject, on which no event of the given source is left to tie them to it. */
+  /**
+   * Routes that remember last values under this subject, but have no event of the given source left to show that it is
+   * the same subject.
+   */
   untied: string[];
-  /** The effects whose results its resolved jobs are tied to. */
+  /** The effects with a stored result that belong to the subject's resolved jobs. */
   effectIds: number[];
-  /** Whether it is a file, of which its source has notes. */
+  /** Whether the subject is a file. If so, its source has notes about it too. */
   isFile: boolean;
 }
 
@@ -36,7 +39,10 @@ export class Erasures {
     this.#engine = engine;
   }
 
-  /** Changes nothing. If `seen` is given, only events whose `seq` it holds are taken. */
+  /**
+   * Finds what is stored of a subject, and changes nothing. If `seen` is given, only the events with those `seq` are
+   * included.
+   */
   async find(subject: string, source: string | undefined, seen?: Set<number>): Promise<Holdings> {
     const { sql } = this.#engine;
     const events: EventUsage[] = [];
@@ -66,7 +72,10 @@ export class Erasures {
     };
   }
 
-  /** It takes many transactions, so the audit entry comes first. Says whether the bytes have left the files too. */
+  /**
+   * Erasing takes many transactions, so the audit entry is written first. `isScrubbed` says whether the bytes were
+   * wiped from the database's files too.
+   */
   async erase(data: Holdings, audit: Omit<Deed, "action">): Promise<{ auditId: number; isScrubbed: boolean }> {
     const { subject, erasable, needed, remembering, effectIds } = data;
     const counts = { count: erasable.length, skipped: needed.length };
@@ -96,7 +105,7 @@ function isResolved(event: EventUsage): boolean {
   return !event.isNeeded;
 }
 
-/** With their duplicates, whose own subject may read differently. */
+/** The subject's events, and their duplicates, which may name another subject. */
 async function eventsOf(engine: Engine, subject: string, source: string | undefined): Promise<number[]> {
   const events = engine.sql.selectFrom("events").select("seq");
   const all = new Set<number>();
@@ -107,7 +116,10 @@ async function eventsOf(engine: Engine, subject: string, source: string | undefi
   return [...all];
 }
 
-/** As in a trace, an effect is a job's if one of its runs owns it, or if it is under one of its keys. */
+/**
+ * The effects of these events' jobs. As in a trace, an effect belongs to a job if one of the job's runs owns it, or if
+ * it has one of the job's keys.
+ */
 async function effectsOf(sql: Sql, events: EventUsage[]): Promise<number[]> {
   const seqs = events.map(({ seq }) => seq);
   if (seqs.length === 0) return [];
@@ -134,7 +146,9 @@ async function effectsOf(sql: Sql, events: EventUsage[]): Promise<number[]> {
   return ids;
 }
 
-/** The primary key begins with the route, so this hops from one to the next. Removed routes are among them. */
+/**
+ * The primary key of `subjects` begins with the route, so this looks in each route in turn, removed routes included.
+ */
 async function routesRemembering(sql: Sql, subject: string): Promise<string[]> {
   const subjects = sql.selectFrom("subjects").select("route").orderBy("route").limit(1);
   const routes: string[] = [];

@@ -10,7 +10,9 @@ import { removeFromIndex } from "../history/search.ts";
 import type { PayloadRemoval } from "../schema/index.ts";
 import { releaseSnapshots, snapshotIdOf, snapshotsBeingSplit } from "../watching/files.ts";
 
-/** SQLite overwrites what it removes, and commits wait for that. */
+/**
+ * SQLite overwrites the bytes that it deletes, and commits wait for that, so one transaction removes only this much.
+ */
 const BYTES_PER_TRANSACTION = 2 * 2 ** 20;
 /** Removing the rows of one job takes about as long as overwriting this much. */
 const BYTES_PER_JOB = 2 ** 10;
@@ -18,7 +20,10 @@ const EMPTY_BODY = Buffer.alloc(0);
 
 export type EventUsage = Awaited<ReturnType<typeof readEventUsage>>[number];
 
-/** Only a dead letter gets a successor, so an event that is read as resolved stays so, and needs no lock. */
+/**
+ * Reads each event with its jobs, its size, and whether anything still needs it. No lock is needed: only a dead letter
+ * can be reprocessed, so an event whose jobs have all ended stays so.
+ */
 export async function readEventUsage(sql: Sql, seqs: number[]) {
   const events = await sql
     .selectFrom("events")
@@ -55,7 +60,10 @@ export async function readEventUsage(sql: Sql, seqs: number[]) {
   });
 }
 
-/** The events must not be needed. */
+/**
+ * Empties the payloads of events that are not needed, and removes the corrections, excerpts, journals and replies of
+ * their jobs.
+ */
 export async function removePayloads(engine: Engine, events: EventUsage[], cause: PayloadRemoval): Promise<void> {
   for (const batch of inTransactions(events.filter(({ gone }) => gone === null))) {
     const seqs = batch.map(({ seq }) => seq);
@@ -66,7 +74,7 @@ export async function removePayloads(engine: Engine, events: EventUsage[], cause
         .set({ body: EMPTY_BODY, headers: "{}", queries: "{}", file: null, payload_gone: cause, payload_gone_at: now })
         .where("seq", "in", seqs)
         .execute();
-      // Not null, so that the job still shows as corrected.
+      // A correction is emptied, not deleted, so that the job still shows as corrected.
       await sql.updateTable("corrections").set({ body: EMPTY_BODY }).where("job_id", "in", jobsOf(sql, seqs)).execute();
       await sql
         .updateTable("attempts")
@@ -112,18 +120,21 @@ function inTransactions(events: EventUsage[]): Generator<EventUsage[]> {
   );
 }
 
-/** For events that are not needed, all of whose jobs have ended. */
+/** The ids of the events' jobs, all of which must have ended. */
 function jobsOf(sql: Sql, seqs: number[]) {
   return sql.selectFrom("ended_jobs").select("id").where("event_seq", "in", seqs);
 }
 
-/** Without this, an old dead letter could be reprocessed over the newer data of a job that nobody remembers. */
+/**
+ * Marks the open jobs that come before these events' completed jobs in a lane. Once those are removed, nothing else
+ * would keep an old dead letter from being reprocessed over their newer data.
+ */
 async function markOvertaken(sql: Sql, seqs: number[]): Promise<void> {
   const lanes = sql
     .selectFrom("ended_jobs")
     .select(["route", "lane", raw<number>`max(coalesce(place, id))`.as("place")])
     .where("event_seq", "in", seqs)
-    // As expressions, these keep a planner to the index of events.
+    // `|| ''` keeps the planner off the indexes of lanes and states, and on the index of events.
     .where(raw<boolean>`lane || '' is not null and state || '' = 'completed' and attempts > 0`)
     .groupBy(["route", "lane"]);
   const earlier = sql
@@ -136,7 +147,7 @@ async function markOvertaken(sql: Sql, seqs: number[]): Promise<void> {
   await sql.updateTable("open_jobs").set({ overtaken: 1 }).where("id", "in", earlier).execute();
 }
 
-/** The audit log outlasts the jobs, and goes on naming them. */
+/** The audit log outlasts the jobs, and then names each by its event's correlation id. */
 async function copyCorrelationIdsToAudit(sql: Sql, seqs: number[]): Promise<void> {
   await sql
     .updateTable("audit_jobs")
@@ -151,7 +162,10 @@ async function copyCorrelationIdsToAudit(sql: Sql, seqs: number[]): Promise<void
     .execute();
 }
 
-/** A key whose window is still open outlives its job. */
+/**
+ * Deletes the jobs' expired keys. A key whose window is still open outlives its job, and is listed in `lingering_keys`
+ * for later.
+ */
 async function releaseKeys(sql: Sql, seqs: number[], now: number): Promise<void> {
   const keys = sql.selectFrom("ended_jobs").select(["route", "key", "id"]).where("event_seq", "in", seqs);
   const isOfRemoved = raw<boolean>`(route, key, job_id) in ${keys}`;
@@ -164,7 +178,7 @@ async function releaseKeys(sql: Sql, seqs: number[], now: number): Promise<void>
     .execute();
 }
 
-/** A memory with neither a version nor last values is of no use once the subject's latest job is gone. */
+/** A subject's row with neither a version nor last values is of no use once the subject's latest job is gone. */
 async function dropEmptyMemories(sql: Sql, seqs: number[]): Promise<void> {
   const on = (table: "ended_jobs" | "verdicts") =>
     sql.selectFrom(table).innerJoin("events", "seq", "event_seq").select(["route", "subject"]).where("seq", "in", seqs);
@@ -179,7 +193,9 @@ async function dropEmptyMemories(sql: Sql, seqs: number[]): Promise<void> {
   }
 }
 
-/** Counts what this statement removed, not what was read before: another node may have come between. */
+/**
+ * The counters are lowered by what the deletion returns, since another node may have removed some of the jobs already.
+ */
 async function removeJobs(sql: Sql, seqs: number[]): Promise<void> {
   const removed = await sql
     .deleteFrom("ended_jobs")

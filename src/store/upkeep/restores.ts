@@ -4,7 +4,7 @@ import type { Engine, Sql } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { raiseMark } from "../marks.ts";
 
-/** Its value is the id of the latest restore's audit entry. */
+/** The mark whose value is the id of the latest restore's audit entry. */
 const RESTORE_MARK = "restore";
 const RESTORED = "The data was restored from";
 
@@ -27,7 +27,7 @@ export class Restores {
     return (await backups.orderBy("id", "desc").limit(1).executeTakeFirst())?.at;
   }
 
-  /** Pauses every route that the data knows of, and names them. */
+  /** Records a restore, pauses every route in the data, and gives the routes' names. */
   async mark({ actor, takenAt }: { actor: string; takenAt: number | undefined }): Promise<string[]> {
     const known = await this.#engine.sql
       .selectFrom("routes")
@@ -41,17 +41,18 @@ export class Restores {
     await this.#engine.changeQueue(routes, async (sql, now) => {
       const id = await writeAuditEntry(sql, now, { actor, action: "restore", reason, selection: {} });
       await raiseMark(sql, RESTORE_MARK, id);
-      // Dated back, since a pause stops deadlines, and they are not to have run while the backup lay on a shelf.
+      // The pause is dated back to the backup. A pause stops deadlines, so the time since the backup does not count
+      // against the jobs.
       for (const route of routes) await pause(sql, route, reason, Math.min(takenAt ?? now, now));
-      // Whoever signed out since is not to be signed in again.
+      // Sessions are dropped, so that nobody who signed out after the backup is signed in again.
       for (const table of ["duties", "sessions"] as const) await sql.deleteFrom(table).execute();
     });
     return routes;
   }
 
   /**
-   * Pauses routes that the restored data did not know of. The first route that an operator resumes ends this, so it
-   * undoes no decision. Gives the reason while it lasts.
+   * After a restore, also pauses routes that the restored data did not have, and gives the reason. Once an operator has
+   * resumed any route, this does nothing, so that it never undoes an operator's decision.
    */
   async pauseAfterRestore(routes: string[]): Promise<string | undefined> {
     if (!(await restoreAwaitingResume(this.#engine.sql))) return undefined;

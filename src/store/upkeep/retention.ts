@@ -7,7 +7,7 @@ import type { Engine, Sql } from "../engine.ts";
 import { raiseMark, readMark } from "../marks.ts";
 import { type EventUsage, readEventUsage, removeEvents, removePayloads } from "./removal.ts";
 
-/** Commits wait while one batch is removed. */
+/** How many rows are removed at a time. Commits wait for each batch. */
 export const BATCH = 200;
 
 const SWEPT_COLUMNS = {
@@ -16,16 +16,16 @@ const SWEPT_COLUMNS = {
   effect_history: { id: "id", at: "at" },
 } as const;
 
-/** These rows are small, and one decision can have tens of thousands. */
+/** The rows of `audit_jobs` are small, and one decision can have tens of thousands. */
 const AUDIT_JOBS_BATCH = 5 * BATCH;
 
 export interface Period {
   now: number;
-  /** What has lain untouched since this time, or longer, is due. */
+  /** A row that has not changed since this time is due for removal. */
   cutoff: number;
 }
 
-/** A row that stays. `since` is after the cutoff, and the row is looked at again once the cutoff has reached it. */
+/** A row that cannot be removed yet. It is looked at again once the cutoff has reached `since`. */
 interface DeferredRow {
   id: number;
   since: number;
@@ -34,7 +34,10 @@ interface DeferredRow {
 interface RetentionTask {
   name: string;
   table: keyof typeof SWEPT_COLUMNS;
-  /** Removes what is due of these rows. It may be given the same ones again, and ones that are gone. */
+  /**
+   * Removes those of the rows that are due, and gives the ones to defer. It may be given the same ids twice, and ids of
+   * rows that are gone.
+   */
   clear(ids: number[]): Promise<DeferredRow[]>;
 }
 
@@ -76,7 +79,10 @@ export class Retention {
     return sweepBatch(this.#engine, { name: "effects", table: "effect_history", clear }, period);
   }
 
-  /** Subjects are in no order of time, so they are gone through in passes. This gives the place to go on from. */
+  /**
+   * Subjects are not stored in order of time, so all are looked at in passes. This gives the cursor for the next batch,
+   * or undefined at the end of a pass.
+   */
   subjects(period: Period, after: SubjectPlace = { route: "", subject: "" }): Promise<SubjectPlace | undefined> {
     return clearSubjects(this.#engine, after, period);
   }
@@ -126,7 +132,7 @@ async function lastDuplicates(sql: Sql, seqs: number[]): Promise<Map<number | nu
   return new Map(rows.map((row) => [row.duplicate_of, row.at]));
 }
 
-/** Takes one batch, and says whether there may be more. */
+/** Handles one batch of rows, the deferred ones first, and says whether there may be more. */
 async function sweepBatch(engine: Engine, task: RetentionTask, period: Period): Promise<boolean> {
   const mark = `retention/${task.name}`;
   const deferred = await engine.sql
@@ -162,7 +168,10 @@ async function sweepBatch(engine: Engine, task: RetentionTask, period: Period): 
   return deferred.length + fresh.length === BATCH;
 }
 
-/** Up to the first row that is too young. One that a wrong clock has dated in the future does not end the walk. */
+/**
+ * The rows after the task's mark, up to the first that is too young. A row that a wrong clock has dated in the future
+ * does not stop the sweep.
+ */
 async function rowsAfter(sql: Sql, mark: string, { table }: RetentionTask, { now, cutoff }: Period, limit: number) {
   const { id, at } = SWEPT_COLUMNS[table];
   const rows = await sql
@@ -177,15 +186,15 @@ async function rowsAfter(sql: Sql, mark: string, { table }: RetentionTask, { now
 }
 
 /**
- * SQLite numbers a row after the highest that is there, so that one stays until it has a successor. PostgreSQL keeps
- * it as well, since its backups are SQLite files.
+ * The id of the table's newest row, which retention must keep: SQLite would give that id again. The row is kept on
+ * PostgreSQL too, whose backups are SQLite files.
  */
 async function newestId(sql: Sql, table: "audit" | "effects" | "effect_history"): Promise<number> {
   const newest = raw<number | null>`max(id)`;
   return (await sql.selectFrom(table).select(newest.as("id")).executeTakeFirst())?.id ?? 0;
 }
 
-/** The `since` of a row that only waits for a successor. */
+/** The `since` for a row that is kept only because it is its table's newest. */
 function deferForADay({ now, cutoff }: Period): number {
   return Math.min(now, cutoff + DAY_MS);
 }
@@ -209,8 +218,8 @@ async function clearAudit(engine: Engine, ids: number[], period: Period): Promis
 }
 
 /**
- * Takes entries of the ledger's history, and removes their effects if those are finished and old. Any other needs no
- * putting off: its next change writes another entry.
+ * Takes ids of `effect_history`, and removes their effects if those are finished and old. Other effects need not be
+ * deferred, since their next change writes a new entry.
  */
 async function clearEffects(engine: Engine, ids: number[], period: Period): Promise<DeferredRow[]> {
   const [newestEffect, newestEntry] = [
@@ -230,7 +239,7 @@ async function clearEffects(engine: Engine, ids: number[], period: Period): Prom
   const due = found.filter((effect) => !isNewest(effect)).map(({ id }) => id);
   if (due.length > 0) {
     await engine.changeQueue([], async (sql) => {
-      // The conditions are part of the write, since a failed effect can be claimed again at any moment.
+      // The conditions are checked in the deletion itself, since a failed effect can be claimed again at any moment.
       const removed = await sql
         .deleteFrom("effects")
         .where("id", "in", due)
@@ -271,7 +280,7 @@ async function clearLingeringKeys(engine: Engine, now: number): Promise<boolean>
   return keys.length === BATCH;
 }
 
-/** Forgets the idle ones among a batch of subjects. Gives the place to go on from, unless this was the last. */
+/** Forgets the idle subjects in one batch. Gives the cursor for the next batch, unless this was the last. */
 async function clearSubjects(
   engine: Engine,
   after: SubjectPlace,
@@ -291,7 +300,7 @@ async function clearSubjects(
     const names = idle.filter((row) => row.route === route).map((row) => row.subject);
     const isListed = raw<boolean>`route = ${route} and subject in (${raw.join(names)})`;
     await engine.changeQueue([], async (sql) => {
-      // A subject that has never made a job has no time of its own, so its period begins here.
+      // A subject that has never made a job has no time stored, so its retention period begins now.
       await sql
         .updateTable("subjects")
         .set({ waiting_since: now })

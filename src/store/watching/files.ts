@@ -10,10 +10,10 @@ import { readNote, selectNotes, UNSPLIT } from "./notes.ts";
 
 const ROWS_PER_READ = 250;
 
-/** For a query of jobs. One that was requeued or superseded is spoken for by the job in its place. */
+/** A condition on jobs. A requeued or superseded job does not count, since the job that replaced it does. */
 export const MAY_HAVE_EFFECT = raw<SqlBool>`state || '' not in ('requeued', 'superseded') and had_no_effect = 0`;
 
-/** An empty snapshot, by which a storage is known to be the one that has been in use. */
+/** The id of an empty snapshot. Finding it in a storage shows that this storage is the one that has been in use. */
 export const PROBE = "probe";
 export const PROBE_MARK = "snapshots/probed";
 
@@ -34,7 +34,7 @@ export interface SplitFailures {
   unsplittable: boolean;
 }
 
-/** The events that stand for files. One whose payload is gone is no longer among them. */
+/** Reads the events that carry a file. An event whose payload was removed no longer counts as one. */
 export class FileRecords {
   readonly #sql: Sql;
 
@@ -50,7 +50,7 @@ export class FileRecords {
       .where("file", "is not", null)
       .$narrowType<{ file: string }>()
       .where(raw`coalesce(type, '')`, "<>", UNSPLIT);
-    // As an expression, it keeps a planner to the index of files, and off the source's rows.
+    // `|| ''` keeps the planner on the index of events with files, and off the source's other events.
     if (source !== undefined) query = query.where(raw`source || ''`, "=", source);
     const { items, next } = await readPage(query, "seq", page, ({ seq }) => seq);
     return { items: items.map((row) => ({ ...row, file: JSON.parse(row.file) })), next };
@@ -61,18 +61,18 @@ export class FileRecords {
     return row?.file ? JSON.parse(row.file) : null;
   }
 
-  /** Whether its source still follows it. */
+  /** Whether the source has taken the file and not yet finished with it. */
   async isFollowed({ source, eventId }: FileRecord): Promise<boolean> {
     return (await readNote(this.#sql, source, FILE_NOTES.work, eventId)) !== undefined;
   }
 
-  /** Undefined until its source has ended it. */
+  /** How the file ended. Undefined until its source has finished with it. */
   async endingOf({ source, eventId, file }: FileRecord): Promise<FileEnding | undefined> {
     const note = await readNote(this.#sql, source, FILE_NOTES.ending, file.snapshot?.id ?? eventId);
     return note && JSON.parse(note);
   }
 
-  /** The files that wait or are ignored, by path. A position is a place in the list. */
+  /** The files that wait or are ignored, ordered by path. The page's cursor is an offset into that list. */
   async untaken<File>(source: string, kind: "waiting" | "ignored", { limit, order, after = 0 }: PageRequest) {
     const rows = await selectNotes(this.#sql, source, FILE_NOTES[kind])
       .orderBy("key", order)
@@ -83,7 +83,10 @@ export class FileRecords {
     return { items, next: rows.length > limit ? after + limit : null };
   }
 
-  /** A row's id is that of its file's event, a colon and its line. */
+  /**
+   * The row events into which a file was split. A row's event id is the file's event id, a colon, and the row's line
+   * number.
+   */
   async *rowsOf(source: string, fileEventId: string): AsyncGenerator<StoredRow> {
     const anyJob = (condition: Expression<SqlBool>) =>
       this.#sql.selectFrom("jobs").select("id").where(raw<SqlBool>`event_seq = seq`).where(condition).limit(1);
@@ -115,7 +118,10 @@ export class FileRecords {
     }
   }
 
-  /** By the correlation id of their file. It starts from the failures, which are fewer than the rows. */
+  /**
+   * The failed rows of split files, by each file's correlation id. The query starts from the failed jobs, which are
+   * fewer than the rows.
+   */
   async splitFailures(correlationIds: string[]): Promise<Map<string, SplitFailures>> {
     if (correlationIds.length === 0) return new Map();
     const rows = await this.#sql
@@ -152,7 +158,10 @@ export async function snapshotsBeingSplit(sql: Sql, sources: string[]): Promise<
   return new Set(works.flatMap(({ split }) => split?.file.snapshot?.id ?? []));
 }
 
-/** The list of snapshots to remove. One is put on it before its first byte is written, so a crash leaves no orphan. */
+/**
+ * The list of snapshots that no event names, which are to be removed. A snapshot is listed before its first byte is
+ * written, so a crash leaves no orphan.
+ */
 export class LooseSnapshots {
   readonly #engine: Engine;
   readonly #run: RunCommand;
@@ -171,12 +180,12 @@ export class LooseSnapshots {
     return (await due.orderBy("due_at").limit(limit).execute()).map(({ id }) => id);
   }
 
-  /** For those that have been removed from their storage. */
+  /** Takes snapshots off the list, once they have been removed from their storage. */
   async forget(ids: string[]): Promise<void> {
     await this.#engine.transact((sql) => sql.deleteFrom("loose_snapshots").where("id", "in", ids).execute());
   }
 
-  /** Asks every node to remove none for this long, whatever is due. */
+  /** Keeps all nodes from removing any snapshot for this long, even one that is due. */
   async hold(holder: string, forMs: number): Promise<void> {
     await this.#engine.transact((sql, now) =>
       sql
@@ -198,7 +207,10 @@ export class LooseSnapshots {
   }
 }
 
-/** Puts the snapshots of these events on the list. The same transaction has to clear their files, or remove them. */
+/**
+ * Lists the snapshots of these events for removal. The same transaction must clear the events' `file`, or delete the
+ * events.
+ */
 export async function releaseSnapshots(sql: Sql, seqs: number[], now: number): Promise<void> {
   const withFile = sql
     .selectFrom("events")
@@ -215,7 +227,7 @@ export async function releaseSnapshots(sql: Sql, seqs: number[], now: number): P
   await insert.onConflict((conflict) => conflict.doNothing()).execute();
 }
 
-/** For events that are about to lose their files. */
+/** Deletes the notes that say how these events' files ended. */
 async function removeEndings(sql: Sql, events: { source: string; event_id: string; file: string | null }[]) {
   if (events.length === 0) return;
   const keys = events.map(({ event_id, file }) => snapshotIdOf(file) ?? event_id);

@@ -7,7 +7,7 @@ export type { FileRecord, SplitFailures } from "./files.ts";
 export { type LooseSnapshots, PROBE, PROBE_MARK } from "./files.ts";
 export { STATUS_NOTE } from "./sources.ts";
 
-/** What sources that poll or watch files keep from one turn to the next. */
+/** What sources that poll or watch remember: their notes, their files and the files' snapshots. */
 export type WatchingStore = ReturnType<typeof createWatchingStore>;
 
 export function createWatchingStore(engine: Engine, run: RunCommand) {

@@ -7,10 +7,13 @@ import { LIVE_STATES } from "../../core/job.ts";
 import type { Results } from "../../core/watch.ts";
 import type { Sql } from "../engine.ts";
 
-/** The type of event that stands for the rows of a file which cannot be split. The file is listed itself. */
+/**
+ * The type of the event that is stored in place of a file's rows, if the file cannot be split. Lists show the file's
+ * own event instead.
+ */
 export const UNSPLIT = "file.unsplit";
 
-// As expressions, the states keep a planner to the range of events.
+// `|| ''` keeps the planner off the index of states, and on the range of events.
 const IS_LIVE = raw<SqlBool>`jobs.state || '' in (${raw.join(LIVE_STATES)})`;
 const IS_DELIVERED = raw<SqlBool>`jobs.state || '' = 'completed' and coalesce(jobs.result, '') <> 'gone'`;
 /** A superseded job with a reason was a dead letter, until a correction closed it. */
@@ -32,12 +35,12 @@ export async function readNote(sql: Sql, source: string, kind: string, key: stri
   return (await selectNotes(sql, source, kind).where("key", "=", key).executeTakeFirst())?.value;
 }
 
-/** For a query of notes: not null while one of the jobs is live. */
+/** A column for a query of notes. It is not null while any job of the awaited events is live. */
 export function liveJob(sql: Sql, source: string) {
   return firstJob(sql, source, IS_LIVE);
 }
 
-/** For a query of notes: the columns that `readResults` takes. */
+/** The columns for a query of notes from which `readResults` tells what became of the awaited events. */
 export function resultColumns(sql: Sql, source: string) {
   const ofEvent = (seq: string, column: "body" | "file") =>
     sql
@@ -70,7 +73,11 @@ export function readResults(
   };
 }
 
-/** Among the jobs of each event, or of the first with its id, and those that hold its keys or were made of them. */
+/**
+ * A subquery for `value` of any one job that meets `condition`, or null. It looks at the jobs of each awaited event, or
+ * of the first event with the same id. If an event's key was taken, it looks at the job that held the key, and at jobs
+ * reprocessed from that.
+ */
 function firstJob(sql: Sql, source: string, condition: Expression<SqlBool>, value = raw<string>`jobs.state`) {
   const first = raw<number>`coalesce(events.duplicate_of, events.seq)`;
   const awaited = sql

@@ -16,11 +16,14 @@ const CORRECTED = "Its file came again, with another row in its place.";
 
 interface ListingAnswer extends Pick<Deed, "actor" | "reason"> {
   choice: Choice;
-  /** That of the question which its author saw. */
+  /** The `since` of the question that the person saw. An answer to an older question is ignored. */
   since?: number | undefined;
 }
 
-/** Turns at watching a source, and what the source has noted, reported and asked. */
+/**
+ * The lease on watching each source, which one node holds at a time, and the source's notes, hints, status and
+ * question.
+ */
 export class WatchRecords {
   readonly #engine: Engine;
 
@@ -28,7 +31,10 @@ export class WatchRecords {
     this.#engine = engine;
   }
 
-  /** Begins a turn, unless another node's is running. The snapshots that earlier turns left loose become due. */
+  /**
+   * Takes the lease on watching a source, unless another node's lease is still running. Snapshots that earlier holders
+   * made and no event names become due for removal.
+   */
   begin(source: string, holder: string, leaseMs: number): Promise<boolean> {
     const { isShared } = this.#engine;
     return this.#engine.changeQueue([], async (sql, now) => {
@@ -47,7 +53,7 @@ export class WatchRecords {
     });
   }
 
-  /** Says whether it is still this holder's turn. A lease of zero lets the next begin. */
+  /** Extends the lease, and says whether this holder still has it. A `leaseMs` of zero gives the lease up. */
   renew(source: string, holder: string, leaseMs: number): Promise<boolean> {
     return this.#engine.transact(async (sql, now) => {
       const { numUpdatedRows } = await sql
@@ -76,7 +82,10 @@ export class WatchRecords {
     }
   }
 
-  /** One page of the notes that await events after `afterSeq`, oldest first. `next` is null after the last. */
+  /**
+   * Reads one page of the notes that await events after `afterSeq`, and gives those whose jobs have all ended. `next`
+   * is null after the last page.
+   */
   async awaiting(source: string, kind: string, afterSeq: number) {
     const { sql } = this.#engine;
     const rows = await selectNotes(this.#engine.sql, source, kind)
@@ -88,7 +97,7 @@ export class WatchRecords {
     const next = rows[NOTES_PER_READ - 1]?.first_seq ?? null;
     const keys = rows.filter(({ live }) => live === null).map(({ key }) => key);
     if (keys.length === 0) return { ended: [], next };
-    // Asked again, since a dead letter may have been reprocessed in between.
+    // Live jobs are checked for again, since a dead letter may have been reprocessed between the two queries.
     const ended = await selectNotes(this.#engine.sql, source, kind)
       .select(resultColumns(sql, source))
       .where("key", "in", keys)
@@ -124,7 +133,10 @@ export class WatchRecords {
     return rows.map(({ hint }) => hint);
   }
 
-  /** The last that the source reported, and the end of its turn's lease. Only a shared store has that renewed. */
+  /**
+   * The status that the source last reported, and when the lease on watching it ends. Only on a shared store is that
+   * lease renewed.
+   */
   async status(source: string): Promise<{ status: SourceStatus | undefined; heldUntil: number }> {
     const duties = this.#engine.sql.selectFrom("duties").select("held_until");
     const [note, duty] = await Promise.all([
@@ -134,12 +146,12 @@ export class WatchRecords {
     return { status: note && JSON.parse(note), heldUntil: duty?.held_until ?? 0 };
   }
 
-  /** What the source has asked about its first listing. */
+  /** The question that the source has asked about its first listing: whether to deliver or skip the items in it. */
   async question(source: string): Promise<Question | null> {
     return JSON.parse(await readQuestion(this.#engine.sql, source));
   }
 
-  /** Only the first answer counts. Gives the question as it then stands. */
+  /** Stores an answer, unless the question has one already. Gives the question as it is then stored. */
   answer(source: string, { choice, since, actor, reason }: ListingAnswer): Promise<Question | null> {
     return this.#engine.transact(async (sql, now) => {
       const stored = await readQuestion(sql, source);
@@ -159,7 +171,10 @@ export class WatchRecords {
   }
 }
 
-/** The values of these superseded jobs never reached the target, so `changed` must not compare their successors with them. */
+/**
+ * The values of these superseded jobs never reached the target, so the `changed` gate must not compare later events
+ * with them.
+ */
 async function forgetValues(sql: Sql, jobIds: number[]): Promise<void> {
   if (jobIds.length === 0) return;
   const subjects = sql.selectFrom("ended_jobs").innerJoin("events", "seq", "event_seq").where("id", "in", jobIds);
