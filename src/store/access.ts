@@ -35,6 +35,7 @@ export interface TokenRecord {
 
 type TokenRow = InferResult<ReturnType<typeof selectTokens>>[number];
 
+/** Who has signed in. */
 export interface Holder {
   name: string;
   actor: string;
@@ -144,7 +145,7 @@ class TokenRecords {
     const token = found.then((row) => row && tokenFromRow(row));
     const forget = () => this.#cache.delete(hash);
     this.#cache.set(hash, { askedAt, token });
-    token.then((known) => known ?? forget(), forget);
+    token.then((record) => record ?? forget(), forget);
     return token;
   }
 

@@ -97,7 +97,6 @@ class EffectRecords {
 
   async list({ scope, key, status }: EffectFilter, page: PageRequest): Promise<Page<EffectRecord>> {
     const now = await this.#engine.transact(async (_sql, time) => time);
-
     const effects = selectEffects(this.#engine.sql)
       .where((row) => row.and({ scope, key }))
       .orderBy("id", page.order);
@@ -147,6 +146,7 @@ class EffectRecords {
   }
 }
 
+/** A journal records the answers that a local flow's run has had, so that the run can be replayed after a crash. */
 class JournalRecords implements Journals {
   readonly #engine: Engine;
   readonly #run: RunCommand;

@@ -19,7 +19,7 @@ export class MarkRecords {
     await this.#engine.transact((sql, now) =>
       sql
         .insertInto("marks")
-        // Nodes lock the same rows in the same order.
+        // Sorted, so that all nodes lock the rows in the same order and cannot deadlock.
         .values(marks.toSorted().map((name) => ({ name, value: now })))
         .onConflict((conflict) => conflict.doNothing())
         .execute(),

@@ -9,6 +9,33 @@ export const WAITING_FOR_MIGRATION: MigrationProgress = { task: "waiting for the
 /** An empty store has format 0. */
 export const isOlderFormat = (format: number): boolean => format > 0 && format < FORMAT;
 
+export interface MigrationProgress {
+  /** What has just begun, such as "copying ended jobs". */
+  task: string;
+  /**
+   * The step's number, from 1, and the number of steps. Both are missing while this node waits for another to migrate.
+   */
+  step?: number;
+  steps?: number;
+}
+
+export type ReportMigration = (progress: MigrationProgress) => void;
+
+/**
+ * The statements to run on a store of this format. Each step of a migration is reported as it begins. Creating a new
+ * store is not reported.
+ */
+export function* statementsFrom(format: number, dialect: SqlDialect, report?: ReportMigration): Generator<string> {
+  if (format === 0) yield createSchema(dialect).join(";\n");
+  if (!isOlderFormat(format)) return;
+
+  const steps = Object.entries(fromFormat1(dialect));
+  for (const [index, [task, statements]] of steps.entries()) {
+    report?.({ task, step: index + 1, steps: steps.length });
+    yield* statements;
+  }
+}
+
 const NEW_TABLES: TableName[] = [
   "queue_head",
   "leases",
@@ -43,6 +70,7 @@ where job_id in (select id from jobs where state not in ('completed', 'supersede
  */
 const SAME_WORK = "tried.event_seq = jobs.event_seq and tried.route || '' = jobs.route";
 
+/** Counts the attempts at a job's work that may have had an effect, and its earlier dead letters that were in doubt. */
 const POSSIBLE_EFFECTS = `case when jobs.attempts = 0 and requeued_from is null then 0 else
   (select count(*) from jobs as tried join attempts on job_id = tried.id
     where ${SAME_WORK} and (outcome in ('unknown', 'pending') or is_partial = 1))
@@ -94,10 +122,10 @@ const FILL_SEARCH_INDEX = SEARCHED_TABLES.flatMap((table) => {
   ];
 });
 
-const FORMAT_1_TABLES = `events, verdicts, jobs, subjects, callbacks, replies, reply_links, subscribers, effects, effect_history,
-  attempts, job_keys, lingering_keys, put_off, job_counts, routes, duties, audit, audit_jobs, tokens, source_tallies,
-  route_tallies, marks, alerts, notices, concerns, sessions, downloads, notes, hints, loose_snapshots, journal_entries,
-  journal_notes`;
+const FORMAT_1_TABLES = `events, verdicts, jobs, subjects, callbacks, replies, reply_links, subscribers, effects,
+  effect_history, attempts, job_keys, lingering_keys, put_off, job_counts, routes, duties, audit, audit_jobs, tokens,
+  source_tallies, route_tallies, marks, alerts, notices, concerns, sessions, downloads, notes, hints, loose_snapshots,
+  journal_entries, journal_notes`;
 
 /**
  * Waits for the writes that a node of format 1 has under way, so that all it has acknowledged is copied. Such a node
@@ -156,33 +184,6 @@ update queue_head set
   last_event = greatest(last_event, (select last_value from events_seq_seq where is_called)),
   last_job = greatest(last_job, (select last_value from jobs_id_seq where is_called));
 alter table events alter seq drop identity`;
-
-export interface MigrationProgress {
-  /** What has just begun, such as "copying ended jobs". */
-  task: string;
-  /**
-   * The step's number, from 1, and the number of steps. Both are missing while this node waits for another to migrate.
-   */
-  step?: number;
-  steps?: number;
-}
-
-export type ReportMigration = (progress: MigrationProgress) => void;
-
-/**
- * The statements to run on a store of this format. Each step of a migration is reported as it begins. Creating a new
- * store is not reported.
- */
-export function* statementsFrom(format: number, dialect: SqlDialect, report?: ReportMigration): Generator<string> {
-  if (format === 0) yield createSchema(dialect).join(";\n");
-  if (!isOlderFormat(format)) return;
-
-  const steps = Object.entries(fromFormat1(dialect));
-  for (const [index, [task, statements]] of steps.entries()) {
-    report?.({ task, step: index + 1, steps: steps.length });
-    yield* statements;
-  }
-}
 
 /** The statements of each step, in order, by what the step does. */
 function fromFormat1(dialect: SqlDialect): Record<string, string[]> {

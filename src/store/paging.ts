@@ -14,6 +14,7 @@ export interface PageRequest {
 
 export interface Page<Item> {
   items: Item[];
+  /** The cursor of the next page. Null on the last page. */
   next: number | null;
 }
 

@@ -15,10 +15,10 @@ export function isStoreUnavailable(error: unknown): error is Problem {
   return error instanceof Problem && error.code === "store-unavailable";
 }
 
-export function newerFormat(place: string, found: number, known: number): Problem {
+export function newerFormat(location: string, found: number, known: number): Problem {
   return new Problem({
     code: "newer-format",
-    problem: `The data in ${place} has format ${found}, but this Onceflow knows formats up to ${known}. Nothing was changed.`,
+    problem: `The data in ${location} has format ${found}, but this Onceflow knows formats up to ${known}. Nothing was changed.`,
     mend: "Upgrade Onceflow, or restore a backup that this version made.",
   });
 }
@@ -31,6 +31,7 @@ export function leaseLost(): Problem {
   });
 }
 
+/** Refuses the events of a node that has lost its lease on watching their source. */
 export function turnPassed(): Problem {
   return new Problem({
     code: "turn-passed",

@@ -59,7 +59,8 @@ describe.each(databases)("the migration from format 1, on $name", ({ name, place
     );
     await migrate(place);
 
-    const open = "select id, possible_effects, had_no_effect, holder, due_at from open_jobs where id in (8, 10, 11, 14, 15, 18)";
+    const open =
+      "select id, possible_effects, had_no_effect, holder, due_at from open_jobs where id in (8, 10, 11, 14, 15, 18)";
     expect(await valuesIn(place, `${open} order by id`)).toEqual([
       "8 0 1 null null",
       "10 0 0 null null",
@@ -84,7 +85,18 @@ describe.each(databases)("the migration from format 1, on $name", ({ name, place
        update attempts set outcome = 'permanent', status = 400 where job_id = 5;`,
     );
     await migrate(place);
-    expect(await valuesIn(place, "select possible_effects, had_no_effect from open_jobs where id = 5")).toEqual(["1 0"]);
+    expect(await valuesIn(place, "select possible_effects, had_no_effect from open_jobs where id = 5")).toEqual([
+      "1 0",
+    ]);
+  });
+
+  test("carries over the rows that retention has deferred", async () => {
+    const place = await formerStore(name);
+    const before = await valuesIn(place, "select walk, since, id from put_off order by walk, id");
+    await migrate(place);
+
+    expect(before).not.toEqual([]);
+    expect(await valuesIn(place, "select task, since, id from retention_deferrals order by task, id")).toEqual(before);
   });
 
   test("leaves the store as it was when it is killed at any step, and is then done whole", async () => {

@@ -20,12 +20,12 @@ test.each(["sqlite", "postgres"])("%s is recorded", async (store) => {
   const databaseUrl = store === "postgres" ? newSchemaUrl() : undefined;
   const [folder, clock, sink] = [install(FORMAT), new TestClock(), await startSink(answerAsAsked)];
   const service = await runInstalled(FORMAT, { folder, clock, sink, databaseUrl });
-  const scene = { ...service, ...helpersOf(service), clock, sink };
+  const context = { ...service, ...helpersOf(service), clock, sink };
 
-  await outliveRetention(scene);
-  await decideOnDeadLetters(scene);
-  await fillLedger(scene);
-  const secrets = { ...(await signIn(scene)), ...(await leaveWaiting(scene)), ...(await leaveProcessing(scene)) };
+  await outliveRetention(context);
+  await decideOnDeadLetters(context);
+  await fillLedger(context);
+  const secrets = { ...(await signIn(context)), ...(await leaveWaiting(context)), ...(await leaveProcessing(context)) };
   expect(new Set((await service.jobs()).map(({ state }) => state))).toEqual(new Set(JOB_STATES));
 
   const kept = join(STORES, FORMAT, store);

@@ -1,4 +1,4 @@
-// Random histories of the queue, as the commands that its callers would give.
+// Random histories of the queue: sequences of the commands that its callers would give.
 import fc from "fast-check";
 import { aJob, anEvent, aRequeue, completed, inDoubt, rejected, retried } from "../support/stores.ts";
 
@@ -50,12 +50,15 @@ const steps = fc.oneof(
 
 export const histories = fc.array(steps, { minLength: 60, maxLength: 60 });
 
-/** Plays a history one command at a time, since a step goes by what earlier ones gave. Returns each with its time and answer. */
+/**
+ * Plays a history one command at a time, since each step depends on earlier answers. Gives each command with its time
+ * and answer.
+ */
 export async function play(history, connection) {
   const played = [];
   const [leases, hashes] = [[], []];
   let now = Date.UTC(2026, 0, 1);
-  // The latest are the likeliest to be still open.
+  // Picks among the latest items, whose jobs are the likeliest to be still open.
   const pick = (list, n) => list.at(-1 - (n % Math.min(list.length, 8)));
 
   async function commandFor(step, name) {
@@ -135,7 +138,10 @@ function eventOf({ identity, id, body, key, replaces, verdict, subject, ...timin
   });
 }
 
-/** Puts runs of commands that were given at one time into shared commits, of at most these sizes in turn. */
+/**
+ * Groups consecutive commands that have the same time into commits. `sizes` gives the largest size of each commit in
+ * turn.
+ */
 export function inCommits(played, sizes) {
   const commits = [];
   for (const { now, command } of played) {
@@ -168,7 +174,7 @@ export async function contentsOf(select) {
       ...row,
       ...(row.body && { body: Buffer.from(row.body).toString() }),
       ...(table.startsWith("effect") && { id: undefined }),
-      // A job that has left its lane stays as it last was in it.
+      // `blocked` is not compared for a job that has left its lane: it keeps whatever value it last had.
       ...(row.state === "dead-lettered" && row.reason !== "outcome-unknown" && { blocked: undefined }),
     }));
   }

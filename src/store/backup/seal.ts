@@ -28,7 +28,7 @@ export async function* sealed(
     yield chunk;
   }
   const numbers = Buffer.alloc(CONTENTS_BYTES);
-  for (const [place, name] of NUMBERS.entries()) numbers.writeBigUInt64BE(BigInt(contents[name]), place * NUMBER_BYTES);
+  for (const [index, name] of NUMBERS.entries()) numbers.writeBigUInt64BE(BigInt(contents[name]), index * NUMBER_BYTES);
   yield Buffer.concat([numbers, LABEL, hash.update(numbers).digest()]);
 }
 
@@ -59,7 +59,7 @@ export async function readSeal(file: string): Promise<{ length: number; digest: 
     await handle.read(end, 0, end.length, Math.max(0, length - CONTENTS_BYTES));
     const seal = end.subarray(CONTENTS_BYTES);
     if (length <= CONTENTS_BYTES || !seal.subarray(0, LABEL.length).equals(LABEL)) throw notABackup(file);
-    const numbers = NUMBERS.map((name, place) => [name, Number(end.readBigUInt64BE(place * NUMBER_BYTES))]);
+    const numbers = NUMBERS.map((name, index) => [name, Number(end.readBigUInt64BE(index * NUMBER_BYTES))]);
     return { length, digest: seal.subarray(LABEL.length), contents: Object.fromEntries(numbers) };
   } finally {
     await handle.close();

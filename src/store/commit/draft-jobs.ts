@@ -1,8 +1,8 @@
-import { renewed } from "../../core/bag.ts";
 import type { EarlierJob } from "../../core/identity.ts";
-import { JOB_STATES, type JobResult, type JobState, LIVE_STATES, UNRESOLVED_STATES } from "../../core/job.ts";
+import { JOB_STATES, type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
 import { getOrMake } from "../../core/remembered.ts";
 import type { RowOf } from "../schema/index.ts";
+import type { CountsByState, JobRow, QueueCache } from "./cache.ts";
 import type { DraftRows } from "./draft-rows.ts";
 import { type JobSummaryRow, LOOKUPS, type ReadRows } from "./lookups.ts";
 
@@ -15,21 +15,16 @@ export const expiryOf = (job: JobRow): number | null => job.deadline_at ?? job.e
 const ORDERS = {
   ready: { state: "queued", rank: (job) => (job.due_at === null && job.blocked === 0 ? -job.priority : null) },
   delayed: { state: "queued", rank: (job) => job.due_at },
+  /** By deadline or, before the first attempt, by time to live. */
   ending: { state: "queued", rank: expiryOf },
+  /** By time to live alone, for a paused route, whose deadlines are stopped. */
   expiring: { state: "queued", rank: (job) => (job.deadline_at === null ? job.expires_at : null) },
   waiting: { state: "waiting", rank: (job) => job.due_at },
 } satisfies Record<string, { state: JobState; rank(job: JobRow): number | null }>;
 
-const noGroups = (): JobGroups => ({ byState: { queued: [], processing: [], waiting: [] }, byLane: new Map() });
-
-/** Enough for the jobs under way and a short backlog. A longer backlog is read from the database as it is claimed. */
-const MAX_CACHED_JOBS = 2_000;
-
-/** A row of `open_jobs`, or of `ended_jobs` once the job has ended in this commit. An update makes a copy. */
-export type JobRow = Omit<RowOf<"open_jobs">, "state"> & { state: JobState; result?: JobResult | null };
-
 /** What the commit has done on one route. */
 interface RouteChanges {
+  /** The route's counters before the commit, and as the commit leaves them. */
   stored: CountsByState;
   counts: CountsByState;
   jobs: Map<number, JobRow>;
@@ -48,25 +43,6 @@ export interface DraftLane {
 }
 
 export type JobOrder = keyof typeof ORDERS;
-
-type CountsByState = Record<JobState, number>;
-export type RouteThrottle = Omit<RowOf<"routes">, "name" | "served_at">;
-type LiveState = "queued" | "processing" | "waiting";
-
-interface JobGroups {
-  byState: Record<LiveState, JobRow[]>;
-  byLane: Map<string, JobRow[]>;
-}
-
-/** The state that every commit needs, whichever routes it touches. */
-export interface QueueHead {
-  lastEvent: number;
-  lastJob: number;
-  /** When each worker's lease ends, by its holder. */
-  leases: Map<string, number>;
-  /** The sources and routes that have been renamed. */
-  closedNames: Pick<RowOf<"names">, "kind" | "name">[];
-}
 
 /**
  * The jobs, with the commit's changes so far. Each job is written once, in its last state: a job that is made and
@@ -137,7 +113,7 @@ export class DraftJobs {
 
   add(job: JobRow): void {
     this.#added.add(job.id);
-    this.#enter(job);
+    this.#track(job);
   }
 
   /** Gives the changed copy. `job` must be the latest version that this draft has given out. */
@@ -146,9 +122,9 @@ export class DraftJobs {
     route.counts[job.state]--;
     if (!route.jobs.delete(job.id) && job.state !== "processing") route.outdated++;
     const updated = Object.assign(copyOf(job), changes);
-    // The old lane counts as changed even if the job leaves it, so that the lane's next job is unblocked.
+    // A job that leaves its lane still counts as a change to it: the next job must be unblocked, and the old row skipped.
     if (job.lane !== null) this.#touchLane(job.route, job.lane).jobs.set(job.id, updated);
-    this.#enter(updated);
+    this.#track(updated);
     return updated;
   }
 
@@ -184,7 +160,7 @@ export class DraftJobs {
     cache.updateJobs(this.#changed.values());
   }
 
-  #enter(job: JobRow): void {
+  #track(job: JobRow): void {
     job.had_no_effect = hadNoEffect(job) ? 1 : 0;
     this.#changed.set(job.id, job);
     const route = this.#route(job.route);
@@ -199,6 +175,7 @@ export class DraftJobs {
     return lane;
   }
 
+  /** The matching jobs among stored and changed ones. A stored row is left out if the commit has changed its job. */
   #merge(stored: JobRow[], changed: Map<number, JobRow>, matches: (job: JobRow) => boolean): JobRow[] {
     const jobs = stored.filter((job) => matches(job) && !this.#changed.has(job.id));
     for (const job of changed.values()) if (matches(job)) jobs.push(job);
@@ -214,41 +191,6 @@ export class DraftJobs {
 }
 
 /**
- * What a node's own commits have written, kept so that the next commit need not read it. The cache is valid only until
- * something else writes to the queue, and is then thrown away whole.
- */
-export class QueueCache {
-  head: QueueHead | undefined;
-  readonly throttles = new Map<string, RouteThrottle>();
-  readonly counts = new Map<string, CountsByState>();
-  /** Live jobs, by id. Not every live job is here. */
-  jobs = new Map<number, JobRow>();
-  #groups: Map<string, JobGroups> | undefined;
-
-  /** The route's cached jobs, by state and by lane. They are grouped at most once for each commit. */
-  jobsOf(route: string): JobGroups {
-    if (!this.#groups) {
-      this.#groups = new Map();
-      for (const job of this.jobs.values()) {
-        const groups = getOrMake(this.#groups, job.route, noGroups);
-        groups.byState[job.state as LiveState].push(job);
-        if (job.lane !== null) getOrMake(groups.byLane, job.lane, () => []).push(job);
-      }
-    }
-    return getOrMake(this.#groups, route, noGroups);
-  }
-
-  updateJobs(changed: Iterable<JobRow>): void {
-    for (const job of changed) {
-      if (LIVE_STATES.includes(job.state)) this.jobs.set(job.id, job);
-      else this.jobs.delete(job.id);
-    }
-    this.jobs = this.jobs.size > MAX_CACHED_JOBS ? new Map() : renewed(this.jobs);
-    this.#groups = undefined;
-  }
-}
-
-/**
  * Names every field, so that all jobs have one object shape in V8. A spread would vary the shape, and slow every
  * function that reads jobs.
  */
@@ -260,7 +202,8 @@ function copyOf(job: JobRow): JobRow {
     priority: job.priority, attempts: job.attempts, created_at: job.created_at, updated_at: job.updated_at,
     due_at: job.due_at, expires_at: job.expires_at, deadline_at: job.deadline_at, lease_token: job.lease_token,
     holder: job.holder, requeued_from: job.requeued_from, lane: job.lane, place: job.place, blocked: job.blocked,
-    wait: job.wait, overtaken: job.overtaken, size: job.size, possible_effects: job.possible_effects, had_no_effect: job.had_no_effect,
+    wait: job.wait, overtaken: job.overtaken, size: job.size, possible_effects: job.possible_effects,
+    had_no_effect: job.had_no_effect,
   };
 }
 

@@ -136,5 +136,5 @@ function lookupOf(table: TableName): RowLookup<KeyPart[], object> {
 }
 
 function rowWithKey(table: TableName, key: KeyPart[]): object {
-  return Object.fromEntries(keyOf(table).map((column, place) => [column, key[place]]));
+  return Object.fromEntries(keyOf(table).map((column, index) => [column, key[index]]));
 }

@@ -3,7 +3,8 @@ import type { EffectAction } from "../../core/effect.ts";
 import { getOrMake } from "../../core/remembered.ts";
 import type { NewEvent } from "../queue.ts";
 import type { RowOf } from "../schema/index.ts";
-import { DraftJobs, type QueueCache, type QueueHead, type RouteThrottle } from "./draft-jobs.ts";
+import type { QueueCache, QueueHead, RouteThrottle } from "./cache.ts";
+import { DraftJobs } from "./draft-jobs.ts";
 import { DraftRows, type TableChange } from "./draft-rows.ts";
 import { type EarlierEvent, type JobSummaryRow, LOOKUPS, type ReadRows } from "./lookups.ts";
 

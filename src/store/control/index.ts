@@ -22,7 +22,7 @@ export function createControlStore(engine: Engine) {
 }
 
 /** A duty is a task that only one node may do at a time, such as retention. A node holds it under a lease. */
-export class Duties {
+class Duties {
   readonly #engine: Engine;
 
   constructor(engine: Engine) {

@@ -9,7 +9,7 @@ import { lastEventMark, lastSuccessMark } from "../marks.ts";
 import { SWEEP_BATCH, WATCH_DUTY } from "../queue.ts";
 import type { RunCommand } from "../rules/index.ts";
 import { SCHEMA, type TableName, type Tables } from "../schema/index.ts";
-import { saveRoute } from "./pauses.ts";
+import { readRoute, saveRoute } from "./pauses.ts";
 import { jobsInLanes } from "./routes.ts";
 
 /** The tables that hold a route's state. Each has an index that begins with the route. */
@@ -65,11 +65,13 @@ export interface NameRecord {
    * known.
    */
   traits: string[] | null;
+  /** The fields that the API hides. */
   mask: string[] | null;
   /** The mask is not written in the configuration, but was kept from before a removal or a renaming. */
   isMaskKept: boolean;
 }
 
+/** The renaming of one source or route. */
 export interface Move {
   kind: NameKind;
   from: string;
@@ -138,6 +140,11 @@ export class NameRecords {
   }
 }
 
+/**
+ * Moves all that is stored of a source or route to a new name. `begin` closes the old name, so that nothing more is
+ * stored under it, and moves the work under way. `finish` moves the backlog and the history in short commits. If the
+ * node is killed in between, the next start calls `finish` again.
+ */
 export class Renaming {
   readonly #engine: Engine;
 
@@ -224,7 +231,7 @@ async function saveNames(sql: Sql, records: NameRecord[]): Promise<void> {
   }));
   await sql
     .insertInto("names")
-    // Nodes lock the same rows in the same order.
+    // Sorted, so that all nodes lock the rows in the same order and cannot deadlock.
     .values(rows.toSorted((a, b) => (a.kind + a.name < b.kind + b.name ? -1 : 1)))
     .onConflict((conflict) =>
       conflict.columns(["kind", "name"]).doUpdateSet(({ ref }) => ({
@@ -279,7 +286,7 @@ async function closeRoute(transaction: Transaction, move: Move, now: number): Pr
     await moveJobs(transaction, move, jobs);
 
   await saveRoute(sql, from, { held_until: now + HOLD_MS.whileMoving });
-  const route = await sql.selectFrom("routes").selectAll().where("name", "=", from).executeTakeFirstOrThrow();
+  const route = await readRoute(sql, from);
   await sql.deleteFrom("routes").where("name", "=", to).execute();
   await sql
     .insertInto("routes")

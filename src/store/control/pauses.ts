@@ -12,6 +12,7 @@ const NO_PROBE = Number.MAX_SAFE_INTEGER;
 
 const DEADLINES_PER_COMMIT = 5_000;
 
+/** What keeps one route from starting jobs, and how much of its daily budget it has used. */
 export interface Restraints {
   route: string;
   /** `awaitsMending` is set if the pause lasts until someone fixes its cause, since a probe would only fail again. */

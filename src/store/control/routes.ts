@@ -8,6 +8,7 @@ import { writeAuditEntry } from "../history/audit.ts";
 import { SWEEP_BATCH } from "../queue.ts";
 import { JOB_SQL, type Tables } from "../schema/index.ts";
 
+/** What each live job of a removed route is dead-lettered as. */
 const RETIREMENTS = [
   { state: "queued", reason: "route-removed", detail: "Its route is no longer in the configuration." },
   { state: "processing", reason: "outcome-unknown", detail: "Its route was removed with a call unanswered." },
@@ -130,14 +131,14 @@ export class SubscriberRecords {
   }
 
   /**
-   * Stores the subscriber, unless the route has one for which `keeps` is true. Gives the subscriber that the route then
+   * Stores the subscriber, unless the route has one for which `shouldKeep` is true. Gives the subscriber that the route then
    * has.
    */
-  offer(offered: Omit<Subscriber, "since">, keeps: (present: Subscriber) => boolean): Promise<Subscriber> {
+  offer(offered: Omit<Subscriber, "since">, shouldKeep: (present: Subscriber) => boolean): Promise<Subscriber> {
     const { route, actor } = offered;
     return this.#engine.changeQueue([route], async (sql, now) => {
       const present = await sql.selectFrom("subscribers").selectAll().where("route", "=", route).executeTakeFirst();
-      if (present && keeps(present)) return present;
+      if (present && shouldKeep(present)) return present;
       const subscriber = { ...offered, since: now };
       await sql
         .insertInto("subscribers")

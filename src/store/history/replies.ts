@@ -8,6 +8,7 @@ export interface Question {
   route: string;
 }
 
+/** How far an event has come on one route, and the target's reply if there is one. */
 export interface Standing {
   eventId: string;
   correlationId: string;

@@ -16,6 +16,7 @@ import {
   type SearchedTable,
 } from "../schema/events.ts";
 
+/** The fields that a search matches whole. A part of a name is looked for only in subjects. */
 export const WHOLE_MATCHES = ["subject", "eventId", "correlationId", "key", "runId"] as const;
 export const MATCHES = [...WHOLE_MATCHES, "subjectPart"] as const;
 
@@ -39,8 +40,6 @@ const IDS_PER_BATCH = 2_000;
 export const bySubject = (subject: string): NameQuery => ({ table: "events", columns: ["subject"], names: [subject] });
 export const byCorrelation = (id: string): NameQuery => ({ table: "events", columns: ["correlation_id"], names: [id] });
 export const byKey = (key: string): NameQuery => ({ table: "jobs", columns: ["key"], names: [key] });
-
-const segmentOf = (id: number): number => Math.floor(id / SEGMENT_SIZE);
 
 export type Match = (typeof MATCHES)[number];
 
@@ -116,6 +115,7 @@ export class SearchRecords {
   }
 }
 
+/** Writes and reads the table `search_index`, together with the tail that is not in it yet. */
 export class SearchIndex {
   readonly #engine: Engine;
 
@@ -196,6 +196,10 @@ async function lockMark(sql: Sql, table: SearchedTable): Promise<void> {
   await raiseMark(sql, indexedMark(table), 0);
 }
 
+function segmentOf(id: number): number {
+  return Math.floor(id / SEGMENT_SIZE);
+}
+
 async function indexSome(sql: Sql, table: SearchedTable, newest: number): Promise<void> {
   await lockMark(sql, table);
   const mark = await indexedUpTo(sql, table);
@@ -261,6 +265,7 @@ async function readIndex(sql: Sql, query: NameQuery, mark: number, page: PageReq
   return ids;
 }
 
+/** Searches the rows beyond `mark`, which are not indexed yet, in their own table. */
 async function readTail(sql: Sql, query: NameQuery, mark: number, page: PageRequest): Promise<number[]> {
   const { id, rows } = selectIds(sql, query.table);
   const [above, below] = rangeOf(page, mark);

@@ -46,7 +46,7 @@ export interface AlertContent {
 export type AlertRecord = ReturnType<typeof fromRow>;
 type AlertDetail = AlertRecord & { notices: NoticeRecord[] };
 
-const FORGET_AT_ONCE = 500;
+const FORGET_BATCH = 500;
 
 export class AlertRecords {
   readonly #engine: Engine;
@@ -150,11 +150,11 @@ export class AlertRecords {
         .selectFrom("alerts")
         .select("id")
         .where("cleared_at", "<", now - keepMs)
-        .limit(FORGET_AT_ONCE);
+        .limit(FORGET_BATCH);
       const removed = await sql.deleteFrom("alerts").where("id", "in", old).returning("id").execute();
       const ids = removed.map(({ id }) => id);
       if (ids.length > 0) await sql.deleteFrom("notices").where("alert_id", "in", ids).execute();
-      return ids.length === FORGET_AT_ONCE;
+      return ids.length === FORGET_BATCH;
     });
   }
 

@@ -44,7 +44,7 @@ export class ConcernRecords {
   async hold(concerns: Concern[]): Promise<void> {
     if (concerns.length === 0) return;
     const byKey = new Map(concerns.map((concern) => [keyOfConcern(concern), JSON.stringify(concern)]));
-    // Nodes lock the same rows in the same order.
+    // Sorted, so that all nodes lock the rows in the same order and cannot deadlock.
     const rows = [...byKey].sort(([a], [b]) => (a < b ? -1 : 1));
     await this.#engine.transact((sql, now) =>
       sql

@@ -45,7 +45,7 @@ export class TallyRecords {
   /** Adds to the present minute and hour. */
   add({ sources, routes }: Tallies<string>): Promise<void> {
     return this.#engine.transact(async (sql, now) => {
-      // Nodes lock the same rows in the same order.
+      // Sorted, so that all nodes lock the rows in the same order and cannot deadlock.
       for (const [name, tally] of sorted(sources)) {
         await addTally(sql, now, "source_tallies", name, tally);
         if (tally.accepted > 0) await raiseMark(sql, lastEventMark(name), now);

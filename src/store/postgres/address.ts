@@ -61,8 +61,8 @@ function checkParameters(parameters: URLSearchParams): void {
   }
 }
 
-function badUrl(problem: string, mend: string): Problem {
-  return new Problem({ code: "database-url", problem, mend });
+function badUrl(problem: string, fix: string): Problem {
+  return new Problem({ code: "database-url", problem, mend: fix });
 }
 
 /** The connection's `sslmode`. By default, a connection that leaves this machine verifies its server. */

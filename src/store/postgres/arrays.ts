@@ -92,14 +92,14 @@ export class ArrayWriter {
 
 /** Gives the number of bytes. Most values are short names in ASCII, which a loop copies faster than a call into Node. */
 function writeText(buffer: Buffer, text: string, start: number): number {
-  let place = 0;
-  for (; place < text.length && text.length <= SHORT_TEXT; place++) {
-    const code = text.charCodeAt(place);
+  let index = 0;
+  for (; index < text.length && text.length <= SHORT_TEXT; index++) {
+    const code = text.charCodeAt(index);
     if (code === 0 || code > 127) break;
-    buffer[start + place] = code;
+    buffer[start + index] = code;
   }
   // PostgreSQL's text cannot hold NUL. Names never contain it, but the excerpt of a reply may.
-  return place === text.length ? place : buffer.write(text.replaceAll("\0", "\ufffd"), start);
+  return index === text.length ? index : buffer.write(text.replaceAll("\0", "\ufffd"), start);
 }
 
 function viewOf({ buffer, byteOffset, length }: Buffer): DataView {

@@ -5,8 +5,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
 import { backoffMs } from "../../core/backoff.ts";
+import { QueueCache } from "../commit/cache.ts";
 import { type CommitTime, type CommitWrites, Draft } from "../commit/draft.ts";
-import { QueueCache } from "../commit/draft-jobs.ts";
 import type { TableChange } from "../commit/draft-rows.ts";
 import { type EarlierEvent, type EventIdKey, LOOKUPS, type ReadRows } from "../commit/lookups.ts";
 import { type CommandAnswer, decide, type StoreCommand } from "../rules/index.ts";

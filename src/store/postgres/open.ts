@@ -11,7 +11,8 @@ import { type DatabaseAddress, readAddress } from "./address.ts";
 import { causeOf, clientConfig } from "./driver.ts";
 import { postgresEngine } from "./engine.ts";
 
-const FIXES: [cause: RegExp, mend: string][] = [
+/** What to advise when the store cannot be opened. Each pattern is tested against the SQLSTATE followed by the cause. */
+const FIXES: [cause: RegExp, fix: string][] = [
   [/^28P01|password must be/, "Check the user name and the password."],
   [
     /^28000/,
@@ -82,12 +83,12 @@ function explain(error: unknown, { description }: DatabaseAddress): Problem {
   const state = error instanceof pg.DatabaseError ? error.code : "";
   const cause = causeOf(error);
   if (state === "42501") return missingRights(description, cause);
-  const [, mend = "Check the host and the port, and that the server is running."] =
+  const [, fix = "Check the host and the port, and that the server is running."] =
     FIXES.find(([pattern]) => pattern.test(state + cause)) ?? [];
   return new Problem({
     code: "database-unusable",
     problem: `Onceflow cannot open ${description} (${cause}). Nothing was changed.`,
-    mend,
+    mend: fix,
   });
 }
 
@@ -160,19 +161,19 @@ async function checkSettings(client: pg.Client, description: string): Promise<vo
     current_setting('server_encoding') as encoding, current_setting('transaction_isolation') as isolation,
     current_setting('transaction_read_only') as read_only`);
   const { version, encoding, isolation, read_only: readOnly } = rows[0];
-  const unfit = (what: string, mend: string) =>
+  const unfit = (what: string, fix: string) =>
     new Problem({
       code: "database-unfit",
       problem: `Onceflow cannot use ${description}: the database ${what}. Nothing was changed.`,
-      mend,
+      mend: fix,
     });
 
   if (version < MIN_SERVER_VERSION) throw unfit(`is on PostgreSQL ${version}`, `Use ${MIN_SERVER_VERSION} or later.`);
   if (encoding !== "UTF8") throw unfit(`has the encoding ${encoding}`, "Create a database with the encoding UTF8.");
   if (readOnly === "on") throw unfit("is read-only", "Connect to the primary server.");
   if (isolation !== "read committed") {
-    const mend = "Run: ALTER ROLE CURRENT_USER SET default_transaction_isolation = 'read committed'.";
-    throw unfit(`runs transactions as ${isolation}`, mend);
+    const fix = "Run: ALTER ROLE CURRENT_USER SET default_transaction_isolation = 'read committed'.";
+    throw unfit(`runs transactions as ${isolation}`, fix);
   }
 }
 

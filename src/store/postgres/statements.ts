@@ -58,7 +58,7 @@ export function writeStatement(
     const parameter = counter();
     const [seen, event, job, routes] = ["bigint", "bigint", "bigint", "json"].map(parameter);
     const conditions = [`revision = ${seen}`, ...columnsFor(unloaded, parameter).map((rows) => `${rows} is null`)];
-    const steps = changes.map((change, place) => `step_${place} as (${stepOf(change, parameter)})`);
+    const steps = changes.map((change, index) => `step_${index} as (${stepOf(change, parameter)})`);
     return `with head as (
         update queue_head set ${NEW_REVISION}, last_event = ${event}, last_job = ${job}, reserved_until = null
         where ${conditions.join(" and ")} and ${TAKE_LOCK} returning revision
@@ -118,12 +118,12 @@ export class LoadedRows {
   /** `found` has a column for each lookup, as `loadStatement` gives them. */
   add(pending: PendingLookups, found: TextRow): void {
     for (const [index, [lookup, keys]] of pending.entries()) {
-      const rows: [place: number, row: Record<string, unknown>][] = JSON.parse(found[index] ?? "[]");
+      const rows: [nth: number, row: Record<string, unknown>][] = JSON.parse(found[index] ?? "[]");
       this.hasRows ||= rows.length > 0;
-      for (const [place, row] of rows) {
+      for (const [nth, row] of rows) {
         // PostgreSQL writes bytes in JSON as `\x` and hexadecimal digits.
         if (typeof row.body === "string") row.body = Buffer.from(row.body.slice(2), "hex");
-        this.read(lookup, ...(keys[place - 1] ?? [])).push(row);
+        this.read(lookup, ...(keys[nth - 1] ?? [])).push(row);
       }
     }
   }
@@ -145,7 +145,7 @@ function namesOf(pending: PendingLookups): string {
 }
 
 function writeKeys(writer: ArrayWriter, pending: PendingLookups): Buffer[] {
-  return pending.flatMap(([, keys]) => keys[0]?.map((part, place) => writer.write(typeOf(part), keys, place)) ?? []);
+  return pending.flatMap(([, keys]) => keys[0]?.map((part, index) => writer.write(typeOf(part), keys, index)) ?? []);
 }
 
 function columnsFor(pending: PendingLookups, parameter: (type: string) => string): string[] {
@@ -156,7 +156,7 @@ function columnOf(sql: string, key: KeyPart[], parameter: (type: string) => stri
   let part = 0;
   const query = sql.replace(/ indexed by \w+/g, "").replaceAll("?", () => `pending.part_${part++}`);
   const arrays = key.map((one) => parameter(ARRAY_TYPES[typeOf(one)].name));
-  const names = [...key.map((_, place) => `part_${place}`), "nth"];
+  const names = [...key.map((_, index) => `part_${index}`), "nth"];
   const keys = key.length > 0 ? `unnest(${arrays}) with ordinality` : "(values (1))";
   // `offset 0` keeps the planner from turning the subquery into a join, so each key is looked up by itself.
   return `(select json_agg(json_build_array(nth, found))

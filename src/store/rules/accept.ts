@@ -73,6 +73,7 @@ function acceptEvent(draft: Draft, event: NewEvent): Acceptance {
   return { seq, firstCorrelationId: null, fates };
 }
 
+/** Finds the earlier events that this one may repeat, by id and by content. `recognise` judges them. */
 function lookalikesOf(draft: Draft, event: NewEvent, routes: () => string[]): Lookalikes<EarlierEvent> {
   const { source, eventId, dedupeMs, digest } = event;
   if (dedupeMs === null) {
@@ -155,7 +156,7 @@ function usesName({ source, jobs }: NewEvent, { kind, name }: Draft["closedNames
 
 function saveProgress({ rows }: Draft, { source, notes, snapshots }: Progress, acceptances: Acceptance[]): void {
   for (const { kind, key, value, awaits } of notes) {
-    const [first = null, last = null] = awaits?.map((place) => acceptances[place]?.seq) ?? [];
+    const [first = null, last = null] = awaits?.map((index) => acceptances[index]?.seq) ?? [];
     if (value === null) rows.delete("notes", source, kind, key);
     else rows.put("notes", { source, kind, key, value, first_seq: first, last_seq: last });
   }

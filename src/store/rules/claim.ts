@@ -1,7 +1,8 @@
 // Which jobs a worker is given, within each route's limits.
 
+import type { JobRow } from "../commit/cache.ts";
 import type { Draft } from "../commit/draft.ts";
-import { expiryOf, type JobOrder, type JobRow } from "../commit/draft-jobs.ts";
+import { expiryOf, type JobOrder } from "../commit/draft-jobs.ts";
 import { DETAILS } from "../details.ts";
 import {
   CLAIM_BYTES,
@@ -90,6 +91,7 @@ function freeSlots(draft: Draft, { route, concurrency, most = concurrency, waits
   return Math.max(0, Math.min(most, concurrency - processing - (waitsAreFree ? 0 : waiting)));
 }
 
+/** Starts as many ready jobs as there are free slots and the throttle allows. On a paused route, that is a probe. */
 function startReady(draft: Draft, limits: RouteLimits, { token, holder }: ClaimRequest, free: number): ClaimedPart {
   const { now } = draft;
   const { route, deadlineMs } = limits;

@@ -1,8 +1,9 @@
 // What an operator's decision, or a rule's, does to each job.
+
 import type { KeyWindow } from "../../core/identity.ts";
 import { type DecisionAction, scopeOfDecision } from "../../core/job.ts";
+import type { JobRow } from "../commit/cache.ts";
 import type { Draft } from "../commit/draft.ts";
-import type { JobRow } from "../commit/draft-jobs.ts";
 import { DETAILS } from "../details.ts";
 import type { NewJob } from "../queue.ts";
 import { keyHolder } from "./gates.ts";
@@ -81,6 +82,7 @@ function settleKey(draft: Draft, job: JobRow, blockMs: number | undefined): void
   }
 }
 
+/** Adds the job that a dead letter is reprocessed as. */
 function addSuccessor(draft: Draft, predecessor: JobRow, plan: Requeue, size: number): JobRow {
   const { route } = predecessor;
   // The old key is freed, since another event may rightly have it.

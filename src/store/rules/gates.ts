@@ -102,6 +102,7 @@ export function recall(draft: Draft, { route, subject, key }: MemoryQuery): Rout
   };
 }
 
+/** Applies the gates that remember a subject: stale versions, `changed`, debounce and the loop breaker. */
 function applySubjectGates(draft: Draft, candidate: Candidate, check: SubjectCheck): Fate {
   const { job, replaced, failed, conflict } = candidate;
   const { now } = draft;

@@ -1,8 +1,10 @@
 // How a job is made, superseded or changed by upkeep, and which job of a lane may run. On an ordered route, the jobs of
 // one subject form a lane, in which all but one are blocked.
+
 import { type DeadLetterReason, type JobState, LIVE_STATES } from "../../core/job.ts";
+import type { JobRow } from "../commit/cache.ts";
 import type { Draft } from "../commit/draft.ts";
-import type { DraftLane, JobRow } from "../commit/draft-jobs.ts";
+import type { DraftLane } from "../commit/draft-jobs.ts";
 
 interface JobPlan {
   eventSeq: number;

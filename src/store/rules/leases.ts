@@ -1,7 +1,8 @@
 // A worker has one lease, which covers all of its jobs. Each job also has the token of the claim that took it.
+
 import type { Lease } from "../../core/job.ts";
+import type { JobRow } from "../commit/cache.ts";
 import type { Draft } from "../commit/draft.ts";
-import type { JobRow } from "../commit/draft-jobs.ts";
 import type { ClaimRelease, ClaimRequest, LeaseRenewal } from "../queue.ts";
 
 /** Appended to the token of a recovered job, so that `release` cannot take the job for one that was never started. */

@@ -1,10 +1,11 @@
 // How an attempt ends: its worker settles it, or whoever has its token reports it (a flow that calls back, or a
 // consumer that holds a lock). A locked job is `waiting`, and is due when its lock runs out, so a lock outlasts the
 // node that gave it.
+
 import { LIVE_STATES, type Outcome } from "../../core/job.ts";
 import { type NextStep, NO_RETRY, nextStep } from "../../core/next-step.ts";
+import type { JobRow } from "../commit/cache.ts";
 import type { Draft } from "../commit/draft.ts";
-import type { JobRow } from "../commit/draft-jobs.ts";
 import type { AttemptReport, AttemptToken, LockExtension, ReportResult, Settlement, SettleResult } from "../queue.ts";
 import type { RowOf } from "../schema/index.ts";
 import { attemptGivenBack, leasedJob } from "./leases.ts";

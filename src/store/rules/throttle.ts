@@ -1,12 +1,14 @@
 // How many jobs a route may start now, given its rate, its daily budget, any pause, and any hold that its target asked
 // for.
+
 import { DAY_MS } from "../../core/time-units.ts";
-import type { RouteThrottle } from "../commit/draft-jobs.ts";
+import type { RouteThrottle } from "../commit/cache.ts";
 import { DETAILS } from "../details.ts";
 import { budgetDay, CATCH_UP_MS, PROBE_GAP_MS, type RouteLimits } from "../queue.ts";
 
 export const NEVER = Number.MAX_SAFE_INTEGER;
 
+/** How many jobs may start now. A paused route starts at most one, as a probe. */
 export function allowedStarts(throttle: RouteThrottle, limits: RouteLimits, now: number): number {
   if (nextStartAt(throttle, limits, now) > now) return 0;
   const { spacingMs } = limits;
@@ -25,6 +27,7 @@ export function nextStartAt(throttle: RouteThrottle, limits: RouteLimits, now: n
   );
 }
 
+/** The throttle after this many jobs have started. If they use up the day's budget, the route is paused. */
 export function afterStarts(before: RouteThrottle, limits: RouteLimits, started: number, now: number): RouteThrottle {
   const after = { ...before };
   const { spacingMs, budget } = limits;

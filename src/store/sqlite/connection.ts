@@ -1,8 +1,8 @@
 import { open } from "node:fs/promises";
 import Database from "better-sqlite3";
 import { getOrMake } from "../../core/remembered.ts";
+import { QueueCache } from "../commit/cache.ts";
 import { Draft } from "../commit/draft.ts";
-import { QueueCache } from "../commit/draft-jobs.ts";
 import { columnsOf, onConflict, type TableChange } from "../commit/draft-rows.ts";
 import type { ReadRows, RowLookup } from "../commit/lookups.ts";
 import type { ReportMigration } from "../migrations.ts";

@@ -69,7 +69,7 @@ function unpackCommand(packed: PackedCommand, takeBody: TakeBody): StoreCommand 
   }
 }
 
-// Each `unpack…` gives every member of its type, so one that is added to the type and forgotten here does not compile.
+// Each `unpack…` must return every member of its type, so forgetting a new member here does not compile.
 
 // biome-ignore format: two short lists are easier to compare than two long columns
 function packEvent(event: NewEvent, addBody: AddBody) {
@@ -81,7 +81,7 @@ function packEvent(event: NewEvent, addBody: AddBody) {
   ] as const;
 }
 
-// biome-ignore format: as above
+// biome-ignore format: kept in the layout of the function that it mirrors
 function unpackEvent(list: ReturnType<typeof packEvent>, takeBody: TakeBody): Required<NewEvent> {
   return {
     source: list[0], eventId: list[1], idScope: list[2], dedupeMs: list[3], digest: list[4], isIdGuessed: list[5],
@@ -91,7 +91,7 @@ function unpackEvent(list: ReturnType<typeof packEvent>, takeBody: TakeBody): Re
   };
 }
 
-// biome-ignore format: as above
+// biome-ignore format: kept in the layout of the function that it mirrors
 function packJob(job: NewJob) {
   return [
     job.route, job.key, job.idempotencyKey, job.priority, job.delayMs, job.ttlMs, job.defect,
@@ -99,7 +99,7 @@ function packJob(job: NewJob) {
   ] as const;
 }
 
-// biome-ignore format: as above
+// biome-ignore format: kept in the layout of the function that it mirrors
 function unpackJob(list: ReturnType<typeof packJob>): NewJob & Record<keyof NewJob, unknown> {
   return {
     route: list[0], key: list[1], idempotencyKey: list[2], priority: list[3], delayMs: list[4], ttlMs: list[5], defect: list[6],

@@ -32,6 +32,7 @@ export interface Holdings {
   isFile: boolean;
 }
 
+/** Erases a subject's payloads on request. Its events and jobs stay in the history. */
 export class Erasures {
   readonly #engine: Engine;
 

@@ -29,12 +29,12 @@ export class Restores {
 
   /** Records a restore, pauses every route in the data, and gives the routes' names. */
   async mark({ actor, takenAt }: { actor: string; takenAt: number | undefined }): Promise<string[]> {
-    const known = await this.#engine.sql
+    const rows = await this.#engine.sql
       .selectFrom("routes")
       .select("name")
       .union(this.#engine.sql.selectFrom("job_counts").select("route as name"))
       .execute();
-    const routes = known.map(({ name }) => name).sort();
+    const routes = rows.map(({ name }) => name).sort();
     const origin = takenAt === undefined ? "a backup" : `a backup of ${new Date(takenAt).toISOString()}`;
     const reason = `${RESTORED} ${origin}. Jobs that ran after it would run again: check the target, then resume.`;
 

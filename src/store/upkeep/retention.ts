@@ -2,6 +2,7 @@
 // tables. A mark says how far a sweep has come. Rows that it had to leave are noted in `retention_deferrals`.
 
 import { sql as raw } from "kysely";
+import { groupBy } from "../../core/group-by.ts";
 import { DAY_MS } from "../../core/time-units.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { raiseMark, readMark } from "../marks.ts";
@@ -222,10 +223,8 @@ async function clearAudit(engine: Engine, ids: number[], period: Period): Promis
  * deferred, since their next change writes a new entry.
  */
 async function clearEffects(engine: Engine, ids: number[], period: Period): Promise<DeferredRow[]> {
-  const [newestEffect, newestEntry] = [
-    await newestId(engine.sql, "effects"),
-    await newestId(engine.sql, "effect_history"),
-  ];
+  const newestEffect = await newestId(engine.sql, "effects");
+  const newestEntry = await newestId(engine.sql, "effect_history");
   const effects = engine.sql
     .selectFrom("effect_history as entry")
     .innerJoin("effects", (join) =>
@@ -296,8 +295,8 @@ async function clearSubjects(
     .execute();
 
   const idle = rows.filter((row) => (row.waiting_since ?? cutoff) <= cutoff);
-  for (const route of new Set(idle.map((row) => row.route))) {
-    const names = idle.filter((row) => row.route === route).map((row) => row.subject);
+  for (const [route, ofRoute] of groupBy(idle, (row) => row.route)) {
+    const names = ofRoute.map((row) => row.subject);
     const isListed = raw<boolean>`route = ${route} and subject in (${raw.join(names)})`;
     await engine.changeQueue([], async (sql) => {
       // A subject that has never made a job has no time stored, so its retention period begins now.

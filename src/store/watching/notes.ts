@@ -19,8 +19,10 @@ const IS_DELIVERED = raw<SqlBool>`jobs.state || '' = 'completed' and coalesce(jo
 /** A superseded job with a reason was a dead letter, until a correction closed it. */
 const HAS_FAILED = raw<SqlBool>`(jobs.state || '' in ('dead-lettered', 'discarded')
   or jobs.state || '' = 'superseded' and jobs.reason is not null)`;
+/** The job is a dead letter whose own event has the content, so that it can be reprocessed without the original. */
 const HOLDS_CONTENT = raw<SqlBool>`jobs.state || '' = 'dead-lettered' and events.duplicate_of is null
   and coalesce(events.type, '') <> ${UNSPLIT}`;
+/** The job belongs to the awaited event itself, and not to an event that it repeats. */
 const IS_OWN = raw<SqlBool>`jobs.event_seq = events.seq`;
 
 export function selectNotes(sql: Sql, source: string, kind: string) {

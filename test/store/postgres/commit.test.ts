@@ -8,7 +8,7 @@ import { hasPostgres, newSchemaUrl, postgresUrl } from "../../support/postgres.t
 import { query } from "../../support/postgres-server.mjs";
 import { allJobs, anEvent, completed, openTestStore } from "../../support/stores.ts";
 
-/** A store, and a second node of which the test sees, and can hold up, each round trip. */
+/** A store, and a second node (the rival) whose round trips the test can see and delay. */
 async function withRival() {
   const databaseUrl = newSchemaUrl();
   const opened = await openTestStore({ databaseUrl });
@@ -25,7 +25,7 @@ async function withRival() {
   const commit = async (commands, before = async (_kind) => {}) => {
     const send = async (statements) => {
       const { text } = statements.at(-1);
-      const kind = { with: "write", select: "load", update: "turn" }[text.split(" ")[0]];
+      const kind = { with: "write", select: "load", update: "reserve" }[text.split(" ")[0]];
       trips.push(kind);
       await before(kind);
       return connection.send(statements);
@@ -35,7 +35,7 @@ async function withRival() {
   return { ...opened, address, connection, commit, trips };
 }
 
-/** The rival has had new events one after another, since another node stored the event `old`. */
+/** As `withRival`, after the first node has stored the event `old`, and the rival a stream of new events. */
 async function inStream() {
   const rival = await withRival();
   await rival.queue.accept([anEvent({ eventId: "old", correlationId: "another node's" })]);
@@ -131,59 +131,59 @@ describe.skipIf(!hasPostgres)("commits on PostgreSQL", () => {
     expect(await allJobs(store)).toHaveLength(1);
   });
 
-  test("a node that keeps losing takes a turn, and the others wait for its write", async () => {
+  test("a node that keeps losing reserves the next write, and the others wait for its write", async () => {
     const { store, queue, commit, trips } = await withRival();
     const others = [];
     await commit([accepting({ eventId: "slow" })], async (kind) => {
       if (kind !== "write") return;
       others.push(queue.accept([anEvent()]));
-      if (!trips.includes("turn")) await others.at(-1);
+      if (!trips.includes("reserve")) await others.at(-1);
     });
     await Promise.all(others);
 
-    expect(trips).toContain("turn");
+    expect(trips).toContain("reserve");
     expect((await allJobs(store)).map(({ eventId }) => eventId).indexOf("slow")).toBeGreaterThanOrEqual(2);
     expect(await allJobs(store)).toHaveLength(others.length + 1);
   });
 
-  test("a turn that its node never uses runs out", async () => {
+  test("a reservation that its node never uses runs out", async () => {
     const { queue, commit, trips } = await withRival();
     const frozen = commit([accepting()], async (kind) => {
       if (kind !== "write") return;
       const [overtaking] = await queue.accept([anEvent()]);
-      if (trips.includes("turn")) throw overtaking;
+      if (trips.includes("reserve")) throw overtaking;
     });
 
     await expect(frozen).rejects.toMatchObject({ seq: 3 });
   });
 
-  test("a node's turn also holds back the transactions of decisions and upkeep, which follow each other closely", async () => {
+  test("a node's reservation also holds back the transactions of decisions and upkeep, which follow each other closely", async () => {
     const { store, address, commit, trips } = await withRival();
     const changes = [];
     await commit([accepting()], async (kind) => {
       if (kind !== "write" || changes.length === 10) return;
-      const hasTurn = trips.includes("turn");
-      // The turn is made to last, so that it cannot run out on a slow machine.
-      if (hasTurn)
+      const hasReserved = trips.includes("reserve");
+      // The reservation is extended, so that it cannot run out on a slow machine.
+      if (hasReserved)
         await query(postgresUrl, `update ${address.schema}.queue_head set reserved_until = reserved_until + 60000`);
       changes.push(store.control.pauses.hold("other", 1));
-      // Without a turn, a transaction that began first has ended by the time that these have.
-      await Promise.race([changes.at(-1), ...(hasTurn ? [severalTransactions(store)] : [])]);
+      // But for the reservation, the transaction of `hold` would end before these later ones do.
+      await Promise.race([changes.at(-1), ...(hasReserved ? [severalTransactions(store)] : [])]);
     });
     await Promise.all(changes);
 
-    expect(trips.filter((kind) => kind === "turn")).toHaveLength(1);
+    expect(trips.filter((kind) => kind === "reserve")).toHaveLength(1);
   });
 
-  test("a turn whose commit has nothing to write is given up", async () => {
+  test("a reservation whose commit has nothing to write is given up", async () => {
     const { queue, address, commit, trips } = await withRival();
     await queue.accept([anEvent({ job: { key: "held" } })]);
     const key = { value: "held", keepMs: 60_000, lastsWithJob: false };
     await commit([{ verb: "recall", input: { route: "erp", key } }], async () => {
-      if (!trips.includes("turn")) await queue.accept([anEvent()]);
+      if (!trips.includes("reserve")) await queue.accept([anEvent()]);
     });
 
-    expect(trips).toContain("turn");
+    expect(trips).toContain("reserve");
     expect(await query(postgresUrl, `select reserved_until from ${address.schema}.queue_head`)).toEqual([
       { reserved_until: null },
     ]);

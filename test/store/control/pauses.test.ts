@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { allJobs, anEvent, claim, completed, databases, openTestStore, retried } from "../support/stores.ts";
+import { allJobs, anEvent, claim, completed, databases, openTestStore, retried } from "../../support/stores.ts";
 
-const ORDER = { actor: "ann", reason: "Upgrade" };
+const REQUEST = { actor: "ann", reason: "Upgrade" };
 const POLL = { for: "poll", url: "https://example.com/status" };
 const settlement = (job, kind, next, outcome) => ({
   ...completed(job),
@@ -66,20 +66,20 @@ describe.each(databases)("on $name", ({ place }) => {
     expect((await next()).jobs).toMatchObject(Array(3).fill({ task: "call", attempt: 1, untilDeadlineMs: 900_000 }));
   });
 
-  test("a pause stops deadlines but not the time to live, and an operator's ends only by order", async () => {
+  test("a pause stops deadlines but not the time to live, and an operator's ends only at an operator's request", async () => {
     const { store, queue, clock, next } = await withJobs(2, { ttlMs: 5_000 });
     await queue.settle(retried((await next({ concurrency: 1, deadlineMs: 1_000 })).jobs[0], 10));
-    await store.control.pauses.byOrder("erp", ORDER);
+    await store.control.pauses.byOrder("erp", REQUEST);
     clock.advance(3_600_000);
     expect(await next()).toMatchObject({ jobs: [], expired: [{ jobId: 2, reason: "expired" }], wakeInMs: null });
 
-    expect([await store.control.pauses.resume("erp"), await store.control.pauses.resume("erp", ORDER)]).toEqual([
+    expect([await store.control.pauses.resume("erp"), await store.control.pauses.resume("erp", REQUEST)]).toEqual([
       false,
       true,
     ]);
     expect((await next()).jobs).toMatchObject([{ jobId: 1, untilDeadlineMs: 1_000 }]);
     const audit = await store.history.audit.list({ limit: 9, order: "asc" });
-    expect(audit.items).toMatchObject([{ action: "pause", ...ORDER }, { action: "resume" }]);
+    expect(audit.items).toMatchObject([{ action: "pause", ...REQUEST }, { action: "resume" }]);
   });
 
   test("work beyond the budget waits, visibly, for midnight or for a larger budget", async () => {
@@ -105,9 +105,9 @@ describe.each(databases)("on $name", ({ place }) => {
       const { jobs } = await next({ concurrency, deadlineMs: deadlines[nth] });
       await Promise.all(jobs.map((job) => queue.settle(retried(job, 10))));
     }
-    await store.control.pauses.byOrder("erp", ORDER);
+    await store.control.pauses.byOrder("erp", REQUEST);
     clock.advance(3_600_000);
-    expect(await store.control.pauses.resume("erp", ORDER)).toBe(true);
+    expect(await store.control.pauses.resume("erp", REQUEST)).toBe(true);
 
     const left = [];
     while (left.length < 5_200) {

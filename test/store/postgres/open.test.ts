@@ -121,7 +121,8 @@ describe.skipIf(!hasPostgres)("opening PostgreSQL", () => {
     const [folder, port] = [temporaryFolder(), await freePort()];
     chmodSync(folder, 0o755);
     const settings = ["listen_addr = 127.0.0.1", `listen_port = ${port}`, "unix_socket_dir =", "auth_type = any"];
-    // The reset makes sure that nothing which a transaction leaves in its session is of use to the next.
+    // PgBouncer resets the session after each transaction, so that no transaction can rely on what an earlier one left
+    // there.
     const pooling = ["pool_mode = transaction", "default_pool_size = 2", "server_reset_query_always = 1"];
     const database = `postgres = host=127.0.0.1 port=${server.port} user=postgres`;
     writeFileSync(join(folder, "ini"), ["[databases]", database, "[pgbouncer]", ...settings, ...pooling].join("\n"));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { allJobs, anEvent, claim, completed, databases, openTestStore, retried } from "../support/stores.ts";
+import { allJobs, anEvent, claim, completed, databases, openTestStore, retried } from "../../support/stores.ts";
 
 const events = (count, job) => Array.from({ length: count }, () => anEvent({ job }));
 const idsOf = ({ jobs }) => jobs.map((job) => job.event.eventId);

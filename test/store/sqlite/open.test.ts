@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import Database from "better-sqlite3";
 import { expect, test } from "vitest";
-import { databaseFile } from "../../src/store/sqlite/data-folder.ts";
-import { temporaryFolder } from "../support/folder.ts";
-import { anEvent, claim, openTestStore } from "../support/stores.ts";
+import { databaseFile } from "../../../src/store/sqlite/data-folder.ts";
+import { temporaryFolder } from "../../support/folder.ts";
+import { anEvent, claim, openTestStore } from "../../support/stores.ts";
 
 async function usedFolder() {
   const dataFolder = temporaryFolder();

@@ -11,13 +11,13 @@ import {
   openTestStore,
   rejected,
   retried,
-} from "../support/stores.ts";
+} from "../../support/stores.ts";
 
 const OFF = { subject: "7", version: null, values: null, loop: null, debounce: null, ordered: false };
 const about = (check, job) => anEvent({ job: { subject: { ...OFF, ...check }, ...job } });
 
 /** Accepts the events in one commit, and says what became of each. */
-async function fatesOf({ store, queue }, events) {
+async function resultsOf({ store, queue }, events) {
   const acceptances = await queue.accept(events);
   const fateOf = async ({ seq, firstCorrelationId }) => {
     const [[verdict], [job]] = await Promise.all([
@@ -47,7 +47,7 @@ describe.each(databases)("gates that remember, on $name", ({ place }) => {
       [status("d", "t0"), "invalid"],
     ];
     expect(
-      await fatesOf(
+      await resultsOf(
         await open(),
         events.map(([event]) => event),
       ),
@@ -57,15 +57,15 @@ describe.each(databases)("gates that remember, on $name", ({ place }) => {
   test("the loop breaker caps a subject's jobs in any period, and no other subject's", async () => {
     const opened = await open();
     const loop = { limit: 2, perMs: 1_000 };
-    expect(await fatesOf(opened, [about({ loop })])).toEqual(["queued"]);
+    expect(await resultsOf(opened, [about({ loop })])).toEqual(["queued"]);
     opened.clock.advance(999);
-    expect(await fatesOf(opened, [about({ loop }), about({ loop }), about({ loop, subject: "8" })])).toEqual([
+    expect(await resultsOf(opened, [about({ loop }), about({ loop }), about({ loop, subject: "8" })])).toEqual([
       "queued",
       "loop",
       "queued",
     ]);
     opened.clock.advance(1);
-    expect(await fatesOf(opened, [about({ loop }), about({ loop })])).toEqual(["queued", "loop"]);
+    expect(await resultsOf(opened, [about({ loop }), about({ loop })])).toEqual(["queued", "loop"]);
   });
 
   test("a delay does not put a debounced job off for ever", async () => {

@@ -1,10 +1,10 @@
-// Long work is cut into commits between which others get through.
+// A large decision is cut into short commits, so that other commands get through between them.
 import { describe, expect, onTestFinished, test } from "vitest";
-import { openEngine } from "../../src/store/open.ts";
-import { storeUnavailable } from "../../src/store/problems.ts";
-import { createStore } from "../../src/store/store.ts";
-import { TestClock } from "../support/clock.ts";
-import { allJobs, anEvent, claim, completed, databases, decide } from "../support/stores.ts";
+import { openEngine } from "../../../src/store/open.ts";
+import { storeUnavailable } from "../../../src/store/problems.ts";
+import { createStore } from "../../../src/store/store.ts";
+import { TestClock } from "../../support/clock.ts";
+import { allJobs, anEvent, claim, completed, databases, decide } from "../../support/stores.ts";
 
 const IN_LANE = { subject: "row", version: null, values: null, loop: null, debounce: null, ordered: true };
 
@@ -61,7 +61,7 @@ describe.each(databases)("on $name", ({ place }) => {
     });
     expect(await store.history.audit.find(1)).toMatchObject({ count: 500 });
 
-    // By now a job that it made is a dead letter again, and so is one that came later.
+    // By now one job that the decision made is a dead letter again, and so is a job that came later.
     await decide(store, "withdraw", [701]);
     await queue.accept([anEvent({ job: { defect: "It is unfit." } })]);
     const dead = (await allJobs(store, { state: "dead-lettered" })).map(({ id }) => id);

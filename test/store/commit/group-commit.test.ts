@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { GroupCommit } from "../../src/store/commit/group-commit.ts";
-import { storeUnavailable } from "../../src/store/problems.ts";
-import { aJob, anEvent } from "../support/stores.ts";
+import { GroupCommit } from "../../../src/store/commit/group-commit.ts";
+import { storeUnavailable } from "../../../src/store/problems.ts";
+import { aJob, anEvent } from "../../support/stores.ts";
 
 const accepting = (name, jobs = 1) => ({
   verb: "accept",
@@ -9,15 +9,15 @@ const accepting = (name, jobs = 1) => ({
 });
 const other = (name) => ({ verb: "settle", input: { name } });
 
-/** Each command is answered with its name, unless `check` throws for its commit. */
-function grouping({ lastCall = () => {}, check = () => {} } = {}) {
+/** A group commit that answers each command with its name, unless `check` throws for that commit. */
+function grouping({ beforeClose = () => {}, check = () => {} } = {}) {
   const commits = [];
   const group = new GroupCommit(async (commands) => {
     const names = commands.map(({ input }) => input.name);
     commits.push(names);
     check(names);
     return names.map((name) => (name === "refused" ? { refusal: { code: name } } : { output: name }));
-  }, lastCall);
+  }, beforeClose);
   return { group, commits };
 }
 
@@ -29,8 +29,8 @@ test("a large group of senders is spread over commits in order", async () => {
   expect(commits).toEqual([numbers.slice(0, 20), numbers.slice(20)]);
 });
 
-test("what is added at the last call ends that very commit, even while others are left waiting", async () => {
-  const { group, commits } = grouping({ lastCall: () => void group.add(other("claim")) });
+test("what is added just before closing ends that very commit, even while others are left waiting", async () => {
+  const { group, commits } = grouping({ beforeClose: () => void group.add(other("claim")) });
   await Promise.all([group.add(accepting("large", 10_000)), group.add(accepting("small"))]);
 
   expect(commits).toEqual([
@@ -47,9 +47,9 @@ test("renewals and settlements do not wait behind a line of large batches", asyn
   expect(commits).toEqual([["first", "settlement"], ["second"], ["third"]]);
 });
 
-test("a last call can be asked for, and commits nothing if nothing is added", async () => {
+test("an empty commit can be opened, and commits nothing if nothing is added", async () => {
   let calls = 0;
-  const { group, commits } = grouping({ lastCall: () => calls++ });
+  const { group, commits } = grouping({ beforeClose: () => calls++ });
   group.open();
   await group.drained();
 

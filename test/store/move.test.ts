@@ -1,13 +1,13 @@
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { startSink } from "../../stand-ins/sink.ts";
-import { temporaryFolder } from "../../support/folder.ts";
-import { hasPostgres, newSchemaUrl, postgresUrl } from "../../support/postgres.ts";
-import { query } from "../../support/postgres-server.mjs";
-import { CLI, spawnService } from "../../support/process.ts";
-import { oneRoute, runService } from "../../support/service.ts";
-import { anEvent, claim, decide, inDoubt, openTestStore } from "../../support/stores.ts";
+import { startSink } from "../stand-ins/sink.ts";
+import { temporaryFolder } from "../support/folder.ts";
+import { hasPostgres, newSchemaUrl, postgresUrl } from "../support/postgres.ts";
+import { query } from "../support/postgres-server.mjs";
+import { CLI, spawnService } from "../support/process.ts";
+import { oneRoute, runService } from "../support/service.ts";
+import { anEvent, claim, decide, inDoubt, openTestStore } from "../support/stores.ts";
 
 const move = (folder, url) =>
   spawnSync(process.execPath, [CLI, "move", "--data", join(folder, "data"), "--database", url], { encoding: "utf8" });
@@ -64,7 +64,7 @@ describe.skipIf(!hasPostgres)("moving to PostgreSQL", () => {
     await expect(spawnService(configuration, { folder: service.folder })).rejects.toThrow("was moved to PostgreSQL");
   });
 
-  test("the turn in an ordered route stays with a reprocessed job that is copied last", async () => {
+  test("a reprocessed job that is copied last stays the unblocked job of its lane", async () => {
     const folder = temporaryFolder();
     const { store, queue } = await openTestStore({ dataFolder: join(folder, "data") });
     const job = { subject: { subject: "7", version: null, values: null, loop: null, debounce: null, ordered: true } };

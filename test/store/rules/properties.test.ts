@@ -1,10 +1,10 @@
 // Properties of the queue's rules, over random histories. A database in memory answers their lookups.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { afterStarts, allowedStarts, nextStartAt } from "../../src/store/rules/throttle.ts";
-import { connect } from "../../src/store/sqlite/connection.ts";
-import { pack, unpack } from "../../src/store/sqlite/packed-commands.ts";
-import { CONCURRENCY, contentsOf, histories, inCommits, play } from "./histories.ts";
+import { afterStarts, allowedStarts, nextStartAt } from "../../../src/store/rules/throttle.ts";
+import { connect } from "../../../src/store/sqlite/connection.ts";
+import { pack, unpack } from "../../../src/store/sqlite/packed-commands.ts";
+import { CONCURRENCY, contentsOf, histories, inCommits, play } from "../histories.ts";
 
 const RUNS = { seed: 1, numRuns: 60 };
 
@@ -14,7 +14,7 @@ async function withDatabase(use) {
   return use(connection, select).finally(() => connection.close());
 }
 
-/** Checks after every command of every history. */
+/** Runs `check` after every command of every history. */
 function always(check) {
   const property = (history) =>
     withDatabase((connection, select) =>
@@ -70,7 +70,7 @@ test("the counters are the jobs, history is only appended to, and a refused comm
     if (answer.refusal) expect(after).toEqual(before);
   }));
 
-test("a lane has one job whose turn it is, and no other of its jobs is under way", () =>
+test("a lane has one unblocked job, and no other of its jobs is under way", () =>
   always(({ after }) => {
     for (const jobs of groupsOf(
       after.open_jobs.filter(holdsAPlace),
@@ -104,7 +104,7 @@ test("a job is known to have had no effect only if no attempt at its work may ha
 test("however claims are timed, no period has more starts than the rate, and no day more than the budget", () => {
   const gaps = fc.array(fc.oneof(fc.nat(30), fc.nat(2_000), fc.constant(40_000_000)), { maxLength: 200 });
   const property = (waits, limit, budget) => {
-    // As a worker reckons it for `limit` starts a second.
+    // The spacing that a worker computes for `limit` starts a second.
     const limits = { spacingMs: 1_020 / limit, budget };
     const starts = [];
     let throttle = { next_start_at: null, paused_at: null, budget_day: null, budget_used: null };

@@ -1,15 +1,15 @@
 // SQLite keeps no statistics here, so it plans a query on an empty store as it does on a million jobs.
 import { expect, onTestFinished, test } from "vitest";
-import { LOOKUPS } from "../../src/store/commit/lookups.ts";
-import { connect } from "../../src/store/sqlite/connection.ts";
-import { sqliteEngine } from "../../src/store/sqlite/engine.ts";
-import { createStore } from "../../src/store/store.ts";
-import { TestClock } from "../support/clock.ts";
-import { anEvent, claim, completed, decide, rejected } from "../support/stores.ts";
+import { LOOKUPS } from "../../../src/store/commit/lookups.ts";
+import { connect } from "../../../src/store/sqlite/connection.ts";
+import { sqliteEngine } from "../../../src/store/sqlite/engine.ts";
+import { createStore } from "../../../src/store/store.ts";
+import { TestClock } from "../../support/clock.ts";
+import { anEvent, claim, completed, decide, rejected } from "../../support/stores.ts";
 
-/** These have a row for each route, node or the like. */
+/** Tables with one row for each route, node or the like, which may be read whole. */
 const SMALL = ["queue_head", "leases", "names", "routes", "marks", "job_counts"];
-/** These read the first rows of a table and stop, or are meant to read a partial index whole. */
+/** Statements that may scan: they read a table's first rows and stop, or are meant to read a partial index whole. */
 const INTENDED = [/^select "\w+"( as "id")? from "\w+" order by "\w+" limit \?$/, /'dead-lettered' group by/];
 
 async function openWatched() {
@@ -22,7 +22,7 @@ async function openWatched() {
   const store = createStore(sqliteEngine({ ...connection, query }, clock));
   onTestFinished(() => store.close());
 
-  /** The steps that read a large table whole, or all of one route or kind, each with its statement. */
+  /** The steps of query plans that read a large table whole, or all of one route or kind, each with its statement. */
   async function scans() {
     const found = [];
     for (const [sql, parameters] of statements) {

@@ -10,7 +10,7 @@ import {
   inDoubt,
   openTestStore,
   rejected,
-} from "../support/stores.ts";
+} from "../../support/stores.ts";
 
 describe.each(databases)("accepting on $name", ({ place }) => {
   const open = () => openTestStore(place());
