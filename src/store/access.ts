@@ -4,7 +4,7 @@ import type { InferResult } from "kysely";
 import type { Deed } from "../core/audit.ts";
 import { sleep, systemClock } from "../core/clock.ts";
 import type { TokenScope } from "../core/token.ts";
-import type { Engine, Sql } from "./engine.ts";
+import { type Engine, type Sql, StoreRecords } from "./engine.ts";
 import { writeAuditEntry } from "./history/audit.ts";
 import type { RunCommand } from "./rules/index.ts";
 
@@ -65,14 +65,9 @@ export function createAccessStore(engine: Engine, run: RunCommand) {
   };
 }
 
-class TokenRecords {
-  readonly #engine: Engine;
+class TokenRecords extends StoreRecords {
   /** Lookups by the token's hash. One that finds no token is dropped, so wrong guesses cannot fill the cache. */
   readonly #cache = new Map<string, { askedAt: number; token: Promise<TokenRecord | undefined> }>();
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
 
   /**
    * Says whether the token was stored. It is not stored if its name is taken, even by a revoked token, or if
@@ -82,7 +77,7 @@ class TokenRecords {
     token: NewToken,
     { deed: audit, beforeCommit }: { deed?: Deed; beforeCommit?: () => Promise<void> },
   ): Promise<boolean> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       const added = await sql
         .insertInto("tokens")
         .values(tokenToRow(token, now))
@@ -132,7 +127,7 @@ class TokenRecords {
       const row = await selectTokens(sql).where("name", "=", name).executeTakeFirst();
       return row && tokenFromRow(row);
     });
-    if (token && this.#engine.isShared) await sleep(systemClock, TOKEN_CACHE_MS + TIMER_SLACK_MS);
+    if (token && this.engine.isShared) await sleep(systemClock, TOKEN_CACHE_MS + TIMER_SLACK_MS);
     return token;
   }
 
@@ -141,7 +136,7 @@ class TokenRecords {
     const earlier = this.#cache.get(hash);
     if (earlier && askedAt - earlier.askedAt < TOKEN_CACHE_MS) return earlier.token;
 
-    const found = selectTokens(this.#engine.sql).where("hash", "=", hash).executeTakeFirst();
+    const found = selectTokens(this.sql).where("hash", "=", hash).executeTakeFirst();
     const token = found.then((row) => row && tokenFromRow(row));
     const forget = () => this.#cache.delete(hash);
     this.#cache.set(hash, { askedAt, token });
@@ -150,7 +145,7 @@ class TokenRecords {
   }
 
   async list(): Promise<TokenRecord[]> {
-    return (await selectTokens(this.#engine.sql).orderBy("created_at").orderBy("name").execute()).map(tokenFromRow);
+    return (await selectTokens(this.sql).orderBy("created_at").orderBy("name").execute()).map(tokenFromRow);
   }
 
   /**
@@ -158,20 +153,14 @@ class TokenRecords {
    * either way.
    */
   #change<Result>(work: (sql: Sql, now: number) => Promise<Result>): Promise<Result> {
-    return this.#engine.changeQueue([], work).finally(() => this.#cache.clear());
+    return this.engine.changeQueue([], work).finally(() => this.#cache.clear());
   }
 }
 
-export class SessionRecords {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class SessionRecords extends StoreRecords {
   /** Also deletes expired sessions. Only a sign-in makes the table grow, so no timer is needed. */
   add(hash: string, { tokenHash, roles, ...names }: Holder, lifetimeMs: number, audit: Deed): Promise<void> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       await sql.deleteFrom("sessions").where("expires_at", "<=", now).execute();
       await sql
         .insertInto("sessions")
@@ -183,7 +172,7 @@ export class SessionRecords {
 
   /** Undefined also if the session has expired, or if its token was revoked or replaced. */
   async find(hash: string, now: number): Promise<SessionRecord | undefined> {
-    const row = await this.#engine.sql
+    const row = await this.sql
       .selectFrom("sessions")
       .leftJoin("tokens", (join) => join.onRef("tokens.hash", "=", "token_hash").on("revoked_at", "is", null))
       .select(["sessions.name", "actor", "roles", "scopes", "expires_at as expiresAt"])
@@ -201,19 +190,18 @@ export class SessionRecords {
   }
 
   remove(hash: string): Promise<void> {
-    return this.#engine.transact(async (sql) => {
+    return this.engine.transact(async (sql) => {
       await sql.deleteFrom("sessions").where("hash", "=", hash).execute();
     });
   }
 }
 
-class DownloadRecords {
-  readonly #engine: Engine;
+class DownloadRecords extends StoreRecords {
   readonly #run: RunCommand;
   #clearedAt = 0;
 
   constructor(engine: Engine, run: RunCommand) {
-    this.#engine = engine;
+    super(engine);
     this.#run = run;
   }
 
@@ -222,7 +210,7 @@ class DownloadRecords {
     const now = await this.#run("addDownload", { hash, job_id: jobId, snapshot_id: snapshotId, expires_at: expiresAt });
     if (Math.abs(now - this.#clearedAt) < CLEAR_LINKS_EVERY_MS) return;
     this.#clearedAt = now;
-    await this.#engine.transact((sql) =>
+    await this.engine.transact((sql) =>
       sql
         .deleteFrom("downloads")
         .where("expires_at", "<", now - KEEP_EXPIRED_LINKS_MS)
@@ -231,7 +219,7 @@ class DownloadRecords {
   }
 
   find(hash: string): Promise<DownloadRecord | undefined> {
-    return this.#engine.sql
+    return this.sql
       .selectFrom("downloads")
       .select(["job_id as jobId", "snapshot_id as snapshotId", "expires_at as expiresAt"])
       .where("hash", "=", hash)

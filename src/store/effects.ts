@@ -5,7 +5,7 @@ import type { Deed } from "../core/audit.ts";
 import { type EffectAction, type EffectName, type EffectPast, type EffectStatus, statusAt } from "../core/effect.ts";
 import type { Lease } from "../core/job.ts";
 import type { Journals } from "../core/journal.ts";
-import type { Engine, Sql } from "./engine.ts";
+import { type Engine, type Sql, StoreRecords } from "./engine.ts";
 import { writeAuditEntry } from "./history/audit.ts";
 import { inRange, type Page, type PageRequest, scan, toPage } from "./paging.ts";
 import type { RunCommand } from "./rules/index.ts";
@@ -53,12 +53,11 @@ export function createEffectStore(engine: Engine, run: RunCommand) {
 }
 
 /** Changes the ledger. The rules for that are in `rules/ledger.ts`. */
-export class LedgerRecords {
-  readonly #engine: Engine;
+export class LedgerRecords extends StoreRecords {
   readonly #run: RunCommand;
 
   constructor(engine: Engine, run: RunCommand) {
-    this.#engine = engine;
+    super(engine);
     this.#run = run;
   }
 
@@ -75,7 +74,7 @@ export class LedgerRecords {
    * another claim. A change is audited.
    */
   settle(name: EffectName, finding: Finding, audit: Deed): Promise<LedgerAnswer> {
-    return this.#engine.changeQueue([], async (sql, now, run) => {
+    return this.engine.changeQueue([], async (sql, now, run) => {
       const step = { to: "settle", finding, past: await readPast(sql, name, finding.owner) } as const;
       const answer = await run("changeEffect", { ...name, actor: audit.actor, reason: audit.reason, step });
       if (answer.isChanged) await writeAuditEntry(sql, now, audit);
@@ -88,22 +87,16 @@ export class LedgerRecords {
  * Reads the ledger. Some reads use a transaction only to learn the store's time, which decides whether a claim has run
  * out.
  */
-class EffectRecords {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+class EffectRecords extends StoreRecords {
   async list({ scope, key, status }: EffectFilter, page: PageRequest): Promise<Page<EffectRecord>> {
-    const now = await this.#engine.transact(async (_sql, time) => time);
-    const effects = selectEffects(this.#engine.sql)
+    const now = await this.engine.transact(async (_sql, time) => time);
+    const effects = selectEffects(this.sql)
       .where((row) => row.and({ scope, key }))
       .orderBy("id", page.order);
     const matching = status === undefined ? effects : effects.where(hasStatus(status, now));
     // Scope together with status is the only filter that no index answers.
     const isScanned = key === undefined && scope !== undefined && status !== undefined;
-    const rows = await scan(this.#engine, page, {
+    const rows = await scan(this.engine, page, {
       scanned: isScanned ? (range) => effects.clearSelect().select("id").where(inRange("id", range)) : undefined,
       isSparse: true,
       matching: (range) => matching.where(inRange("id", range)),
@@ -114,7 +107,7 @@ class EffectRecords {
 
   /** Reads only the claims that have not ended, however many effects the ledger holds. */
   inDoubt(): Promise<EffectsInDoubt> {
-    return this.#engine.transact((sql, now) =>
+    return this.engine.transact((sql, now) =>
       sql
         .selectFrom("effects")
         .select(({ fn }) => [fn.countAll<number>().as("count"), fn.min<number | null>("expires_at").as("oldestAt")])
@@ -125,12 +118,12 @@ class EffectRecords {
 
   /** The id of the newest entry in the history of all effects, or 0. It rises with each change of the ledger. */
   async lastEntry(): Promise<number> {
-    const entries = this.#engine.sql.selectFrom("effect_history").select("id");
+    const entries = this.sql.selectFrom("effect_history").select("id");
     return (await entries.orderBy("id", "desc").limit(1).executeTakeFirst())?.id ?? 0;
   }
 
   find({ scope, key }: EffectName): Promise<EffectDetail | undefined> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       const row = await selectEffects(sql)
         .select("result")
         .where("scope", "=", scope)
@@ -147,17 +140,16 @@ class EffectRecords {
 }
 
 /** A journal records the answers that a local flow's run has had, so that the run can be replayed after a crash. */
-class JournalRecords implements Journals {
-  readonly #engine: Engine;
+class JournalRecords extends StoreRecords implements Journals {
   readonly #run: RunCommand;
 
   constructor(engine: Engine, run: RunCommand) {
-    this.#engine = engine;
+    super(engine);
     this.#run = run;
   }
 
   async read({ jobId, route }: Lease): Promise<{ entries: string[]; notes: Map<string, string> }> {
-    const { sql } = this.#engine;
+    const { sql } = this;
     const seq = sql.selectFrom("jobs").select("event_seq").where("id", "=", jobId);
     const rowsOf = (table: "journal_entries" | "journal_notes") =>
       sql.selectFrom(table).where("event_seq", "=", seq).where("route", "=", route);
@@ -176,7 +168,7 @@ class JournalRecords implements Journals {
 
   /** The note of this name from each route's journal of one event. */
   async notesOf(seq: number, name: string): Promise<{ route: string; text: string }[]> {
-    const notes = await this.#engine.sql
+    const notes = await this.sql
       .selectFrom("journal_notes")
       .select(["route", "body"])
       .where((row) => row.and({ event_seq: seq, name }))

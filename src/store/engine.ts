@@ -39,3 +39,15 @@ export interface Engine {
   scrub(): Promise<boolean>;
   close(): Promise<void>;
 }
+
+/** The base of the classes that make up the store's parts. Their methods may use the database; their callers may not. */
+export abstract class StoreRecords {
+  protected readonly engine: Engine;
+  /** For queries outside any transaction. */
+  protected readonly sql: Sql;
+
+  constructor(engine: Engine) {
+    this.engine = engine;
+    this.sql = engine.sql;
+  }
+}

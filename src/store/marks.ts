@@ -1,22 +1,16 @@
-import type { Engine, Sql } from "./engine.ts";
+import { type Sql, StoreRecords } from "./engine.ts";
 
 /** Named numbers that only ever grow, such as the time of a source's last event. */
-export class MarkRecords {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class MarkRecords extends StoreRecords {
   async all(): Promise<Map<string, number>> {
-    const rows = await this.#engine.sql.selectFrom("marks").selectAll().execute();
+    const rows = await this.sql.selectFrom("marks").selectAll().execute();
     return new Map(rows.map(({ name, value }) => [name, value]));
   }
 
   /** Sets each of these marks to the present time, unless it has been set before. */
   async start(marks: string[]): Promise<void> {
     if (marks.length === 0) return;
-    await this.#engine.transact((sql, now) =>
+    await this.engine.transact((sql, now) =>
       sql
         .insertInto("marks")
         // Sorted, so that all nodes lock the rows in the same order and cannot deadlock.
@@ -28,7 +22,7 @@ export class MarkRecords {
 
   /** Says whether the mark rose. If several nodes raise it to the same value, only one of them gets true. */
   raise(name: string, value: number): Promise<boolean> {
-    return this.#engine.transact((sql) => raiseMark(sql, name, value));
+    return this.engine.transact((sql) => raiseMark(sql, name, value));
   }
 }
 

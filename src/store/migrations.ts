@@ -55,8 +55,9 @@ const IS_OPEN = "state in ('queued', 'processing', 'waiting', 'dead-lettered')";
 const HOLDER = "'format-1'";
 
 /**
- * Format 1 took a 500 for a call without effect, and did not record runs that failed half way. So every attempt is
- * marked as possibly having had an effect, except one that was answered with 3xx, 4xx or 503 and has no journal.
+ * Format 1 took a 500 for a call without effect, and did not record runs that failed half way. So each attempt of a job
+ * that did not complete is marked as possibly having had an effect, unless it was answered with 3xx, 4xx or 503 and the
+ * job has no journal.
  */
 const MARK_PARTIAL_ATTEMPTS = `
 update attempts set is_partial = 1

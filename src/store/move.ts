@@ -74,7 +74,7 @@ export async function copyToPostgres(
 
 async function lockEmptySchema(sql: Sql, schema: string, description: string): Promise<void> {
   await raw`lock table ${raw.join(TABLES.map((table) => raw.id(schema, table)))} in exclusive mode`.execute(sql);
-  // A large body can take longer to read and compare than a writer may usually hold its locks idle.
+  // Raises the usual idle timeout of 3 seconds, since reading and comparing a large body can take longer.
   await raw`set local idle_in_transaction_session_timeout = '5min'`.execute(sql);
   const event = await sql.selectFrom("events").select("seq").limit(1).executeTakeFirst();
   const entry = await sql.selectFrom("audit").select("id").limit(1).executeTakeFirst();

@@ -150,10 +150,11 @@ export interface ClaimedJob extends Lease {
   /** Counts from 1. */
   attempt: number;
   /**
+   * What the worker is to do:
    * - `call`: make the attempt.
-   * - `probe`: make it, to find out whether the route's pause can end.
-   * - `recover`: another worker began it and was lost. Settle it as `unknown`.
-   * - `follow-up`: it is time to look at what the job waits for. It stays `waiting` meanwhile.
+   * - `probe`: make the attempt, to find out whether the route's pause can end.
+   * - `recover`: another worker began the attempt and lost its lease. Settle the attempt as `unknown`.
+   * - `follow-up`: check on what the job waits for. The job stays `waiting` meanwhile.
    */
   task: "call" | "probe" | "recover" | "follow-up";
   wait: Wait | null;

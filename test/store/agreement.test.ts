@@ -1,4 +1,5 @@
-// The rules are the same on both databases, but PostgreSQL loads in rounds, writes arrays and has rival nodes.
+// The rules are the same on both databases, but PostgreSQL loads rows in rounds, writes them as arrays, and has rival
+// nodes.
 import fc from "fast-check";
 import { sql as raw } from "kysely";
 import { expect, onTestFinished, test } from "vitest";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import type { SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Engine } from "../engine.ts";
+import { StoreRecords } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { backupFolder, databaseFile, freeBytesIn } from "../sqlite/data-folder.ts";
 import { sealed } from "./seal.ts";
@@ -21,13 +21,8 @@ interface BackupRequest {
 }
 
 /** Makes backups. A backup holds a SQLite file, whichever database the store is in. */
-export class Backups {
-  readonly #engine: Engine;
+export class Backups extends StoreRecords {
   #isUnderWay = false;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
 
   /**
    * Gives the backup's bytes. The caller must read the stream to its end or destroy it: until then, this node makes no
@@ -60,14 +55,14 @@ export class Backups {
    * ends.
    */
   async #copy({ actor, reason, snapshots, ...room }: BackupRequest) {
-    const folder = this.#engine.isShared ? await mkdtemp(join(tmpdir(), "onceflow-")) : await makeBackupFolder(room);
+    const folder = this.engine.isShared ? await mkdtemp(join(tmpdir(), "onceflow-")) : await makeBackupFolder(room);
     try {
       // Before the copy, so that the backup holds its own audit entry, from which a restore learns the backup's age.
-      await this.#engine.transact((sql, now) =>
+      await this.engine.transact((sql, now) =>
         writeAuditEntry(sql, now, { actor, action: "back-up", reason, selection: {} }),
       );
       const file = databaseFile(folder);
-      await this.#engine.copyTo(file);
+      await this.engine.copyTo(file);
       const list = join(folder, "snapshots.jsonl");
       const named = await writeSnapshotList(file, list);
       // Checked before any byte is sent, while the caller can still be given an error.

@@ -43,8 +43,14 @@ export async function writeSnapshotList(copy: string, list: string): Promise<num
   }
 }
 
+/** Does not use `readLines`, which in some releases of Node 24 throws on a file of more than about 1,000 lines. */
 export async function* readSnapshotList(list: FileHandle): AsyncGenerator<Snapshot> {
-  for await (const line of list.readLines()) yield JSON.parse(line);
+  let rest = "";
+  for await (const text of list.createReadStream({ encoding: "utf8" })) {
+    const lines = (rest + text).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) yield JSON.parse(line);
+  }
 }
 
 /**

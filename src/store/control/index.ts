@@ -1,4 +1,4 @@
-import type { Engine } from "../engine.ts";
+import { type Engine, StoreRecords } from "../engine.ts";
 import { NameRecords, Renaming } from "./names.ts";
 import { Pauses } from "./pauses.ts";
 import { RouteRecords, SubscriberRecords } from "./routes.ts";
@@ -22,16 +22,10 @@ export function createControlStore(engine: Engine) {
 }
 
 /** A duty is a task that only one node may do at a time, such as retention. A node holds it under a lease. */
-class Duties {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+class Duties extends StoreRecords {
   /** Takes or extends the duty's lease, unless another holder's is still running. Says whether `holder` now has it. */
   hold(name: string, holder: string, leaseMs: number): Promise<boolean> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       const lease = { holder, held_until: now + leaseMs };
       const held = await sql
         .insertInto("duties")

@@ -3,7 +3,7 @@
 import { sql as raw } from "kysely";
 import { DAY_MS } from "../../core/time-units.ts";
 import { type AnyRow, comparePrimaryKey, primaryKeyOf } from "../backup/copied-tables.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
 import { scanEvents } from "../history/events.ts";
 import { lastEventMark, lastSuccessMark } from "../marks.ts";
 import { SWEEP_BATCH, WATCH_DUTY } from "../queue.ts";
@@ -88,15 +88,9 @@ type TablesWith<Column extends string> = {
 }[TableName];
 
 /** The record of each source and route that any configuration has had. */
-export class NameRecords {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class NameRecords extends StoreRecords {
   async all(): Promise<NameRecord[]> {
-    const rows = await this.#engine.sql.selectFrom("names").selectAll().execute();
+    const rows = await this.sql.selectFrom("names").selectAll().execute();
     return rows.map(
       (row): NameRecord => ({
         ...JSON.parse(row.content),
@@ -109,16 +103,16 @@ export class NameRecords {
   }
 
   async save(records: NameRecord[]): Promise<void> {
-    if (records.length > 0) await this.#engine.changeQueue([], (sql) => saveNames(sql, records));
+    if (records.length > 0) await this.engine.changeQueue([], (sql) => saveNames(sql, records));
   }
 
   /** Whether anything is stored under the name that a renaming would have to carry over. */
   async hasMemory(kind: NameKind, name: string): Promise<boolean> {
-    const { sql } = this.#engine;
+    const { sql } = this;
     const has = async (table: "notes" | (typeof ROUTE_STATE_TABLES)[number]) =>
       (await sql.selectFrom(table).select(kind).where(kind, "=", name).limit(1).executeTakeFirst()) !== undefined;
     if (kind === "source") {
-      return (await has("notes")) || (await scanEvents(this.#engine, name, { limit: 0, order: "desc" })).length > 0;
+      return (await has("notes")) || (await scanEvents(this.engine, name, { limit: 0, order: "desc" })).length > 0;
     }
     for (const table of ROUTE_STATE_TABLES) if (await has(table)) return true;
     return false;
@@ -129,7 +123,7 @@ export class NameRecords {
    * records.
    */
   async inUse(): Promise<Pick<NameRecord, "kind" | "name">[]> {
-    const { sql } = this.#engine;
+    const { sql } = this;
     const prefix = lastEventMark("");
     const marks = await sql.selectFrom("marks").select("name").where("name", "like", `${prefix}%`).execute();
     const routes = await sql.selectFrom("job_counts").select("route").distinct().where("count", ">", 0).execute();
@@ -145,20 +139,14 @@ export class NameRecords {
  * stored under it, and moves the work under way. `finish` moves the backlog and the history in short commits. If the
  * node is killed in between, the next start calls `finish` again.
  */
-export class Renaming {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class Renaming extends StoreRecords {
   /**
    * Closes all of the old names or none, so that no sender is refused while another route is waited for. If a route has
    * a call under way, whose worker would record the outcome under the old name, nothing is closed and that route's
    * change is returned. `routes` are woken afterwards.
    */
   begin(moves: Move[], records: NameRecord[], routes: string[]): Promise<Move | undefined> {
-    return this.#engine.changeQueue(routes, async (sql, now, run) => {
+    return this.engine.changeQueue(routes, async (sql, now, run) => {
       const closed = await sql.selectFrom("names").selectAll().where("renamed_to", "is not", null).execute();
       // Another node may have closed some of the names already.
       const left = moves.filter((move) => !closed.some(({ kind, name }) => kind === move.kind && name === move.from));
@@ -177,11 +165,11 @@ export class Renaming {
     const { kind, from, to } = move;
     const woken = kind === "route" ? [from, to] : [];
     if (kind === "route")
-      while (await this.#engine.changeQueue(woken, (sql, _now, run) => moveSomeJobs({ sql, run }, move)));
+      while (await this.engine.changeQueue(woken, (sql, _now, run) => moveSomeJobs({ sql, run }, move)));
     for (const [table, column] of Object.entries(NAME_COLUMNS[kind])) {
       await this.#moveHistory(table as TableName, column, move, woken);
     }
-    await this.#engine.changeQueue(woken, async (sql) => {
+    await this.engine.changeQueue(woken, async (sql) => {
       if (kind === "route") {
         await sql.deleteFrom("routes").where("name", "=", from).execute();
         await moveCountsOfEnded(sql, move);
@@ -196,7 +184,7 @@ export class Renaming {
 
   /** Few of these tables have an index of names, so each is updated in ranges of its primary key. */
   async #moveHistory(table: TableName, column: string, { from, to }: Move, woken: string[]): Promise<void> {
-    const keys = this.#engine.sql.selectFrom(table).select(SCHEMA[table].key.map((name) => raw.ref(name).as(name)));
+    const keys = this.sql.selectFrom(table).select(SCHEMA[table].key.map((name) => raw.ref(name).as(name)));
     let after: AnyRow | undefined;
     do {
       const rest = after ? comparePrimaryKey(table, ">", after) : raw<boolean>`true`;
@@ -206,7 +194,7 @@ export class Renaming {
         .limit(1)
         .offset(ROWS_PER_COMMIT)
         .executeTakeFirst();
-      await this.#engine.changeQueue(woken, (sql) =>
+      await this.engine.changeQueue(woken, (sql) =>
         sql
           .updateTable(table)
           .set({ [column]: to })

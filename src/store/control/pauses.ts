@@ -2,7 +2,7 @@ import { sql as raw, type Updateable } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import type { PauseCause } from "../../core/job.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { budgetDay, PROBE_GAP_MS } from "../queue.ts";
 import { JOB_SQL, type Tables } from "../schema/index.ts";
@@ -34,16 +34,10 @@ type SeenPause = { reason: string; since: number } | null | undefined;
 type Pause = NonNullable<Awaited<ReturnType<typeof pauseOf>>>;
 
 /** The pauses and holds that keep a route from starting jobs. Claims obey them on every node. */
-export class Pauses {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class Pauses extends StoreRecords {
   /** Pauses a route whose target is down, and says whether it did. An earlier pause of this kind gets the new reason. */
   forTarget(route: string, reason: string): Promise<boolean> {
-    return this.#engine.changeQueue([route], async (sql, now) => {
+    return this.engine.changeQueue([route], async (sql, now) => {
       const pause = await pauseOf(sql, route);
       if (pause && !pause.endsByItself) return false;
       if (pause?.by === "target") {
@@ -57,7 +51,7 @@ export class Pauses {
 
   /** Pauses a route for a fault that a probe would only repeat, and says whether it did. */
   untilFixed(route: string, reason: string): Promise<boolean> {
-    return this.#engine.changeQueue([route], async (sql, now) => {
+    return this.engine.changeQueue([route], async (sql, now) => {
       const pause = await pauseOf(sql, route);
       if (pause && !pause.endsByItself) return false;
       await saveTargetPause(sql, route, { since: pause?.since ?? now, reason, probeAt: NO_PROBE });
@@ -67,7 +61,7 @@ export class Pauses {
 
   /** Ends the pauses that `untilFixed` made on these routes, and gives the routes that had one. */
   async resumeFixed(routes: string[]): Promise<string[]> {
-    const rows = await this.#engine.sql.selectFrom("routes").select("name").where("probe_at", "=", NO_PROBE).execute();
+    const rows = await this.sql.selectFrom("routes").select("name").where("probe_at", "=", NO_PROBE).execute();
     const fixed = rows.map(({ name }) => name).filter((name) => routes.includes(name));
     for (const route of fixed) await this.#end(route, (pause) => pause.by === "target");
     return fixed;
@@ -75,7 +69,7 @@ export class Pauses {
 
   /** Pauses a route for an operator. This replaces any other pause, and only an operator can end it. */
   byOrder(route: string, request: OperatorRequest, seen?: SeenPause): Promise<void> {
-    return this.#engine.changeQueue([route], async (sql, now) => {
+    return this.engine.changeQueue([route], async (sql, now) => {
       await refuseUnseenPause(sql, route, seen);
       const since = (await pauseOf(sql, route))?.since ?? now;
       await saveRoute(sql, route, {
@@ -97,18 +91,18 @@ export class Pauses {
 
   /** Has the route start no job for this long. An earlier hold that lasts longer stays. */
   hold(route: string, ms: number): Promise<void> {
-    return this.#engine.changeQueue([route], async (sql, now) => {
+    return this.engine.changeQueue([route], async (sql, now) => {
       const row = await readRoute(sql, route);
       await saveRoute(sql, route, { held_until: Math.max(row?.held_until ?? 0, now + ms) });
     });
   }
 
   of(route: string): Promise<Restraints["paused"]> {
-    return pauseOf(this.#engine.sql, route);
+    return pauseOf(this.sql, route);
   }
 
   list(): Promise<Restraints[]> {
-    return this.#engine.transact(async (sql, now) =>
+    return this.engine.transact(async (sql, now) =>
       (await sql.selectFrom("routes").selectAll().execute()).map((row) => ({
         route: row.name,
         paused: readPause(row),
@@ -130,7 +124,7 @@ export class Pauses {
     seen?: SeenPause,
   ): Promise<boolean> {
     for (let before = Number.MAX_SAFE_INTEGER; ; ) {
-      const reached = await this.#engine.changeQueue([route], async (sql, now) => {
+      const reached = await this.engine.changeQueue([route], async (sql, now) => {
         await refuseUnseenPause(sql, route, seen);
         const pause = await pauseOf(sql, route);
         if (!pause || !mayEnd(pause)) return undefined;

@@ -3,7 +3,7 @@
 import { sql as raw } from "kysely";
 import { type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
 import type { JobsEnded } from "../../core/observer.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { SWEEP_BATCH } from "../queue.ts";
 import { JOB_SQL, type Tables } from "../schema/index.ts";
@@ -32,22 +32,16 @@ interface JobOfSubject {
 
 export type Subscriber = Tables["subscribers"];
 
-export class RouteRecords {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class RouteRecords extends StoreRecords {
   /** How many jobs each route has in each state, read from counters. */
   counts(): Promise<JobCount[]> {
-    return this.#engine.sql.selectFrom("job_counts").selectAll().where("count", ">", 0).orderBy("route").execute();
+    return this.sql.selectFrom("job_counts").selectAll().where("count", ">", 0).orderBy("route").execute();
   }
 
   /** Records that this node's configuration has these routes. */
   async serve(routes: string[]): Promise<void> {
     if (routes.length === 0) return;
-    await this.#engine.changeQueue([], (sql, now) =>
+    await this.engine.changeQueue([], (sql, now) =>
       sql
         .insertInto("routes")
         .values(routes.map((name) => ({ name, served_at: now })))
@@ -58,7 +52,7 @@ export class RouteRecords {
 
   /** The routes that some node has passed to `serve` within this time. */
   async servedWithin(ms: number): Promise<string[]> {
-    const routes = await this.#engine.transact((sql, now) =>
+    const routes = await this.engine.transact((sql, now) =>
       sql
         .selectFrom("routes")
         .select("name")
@@ -73,7 +67,7 @@ export class RouteRecords {
    * its open jobs into line, a batch at a time. Says how many jobs it changed.
    */
   async alignLanes(route: string, isOrdered: boolean): Promise<number> {
-    const { sql } = this.#engine;
+    const { sql } = this;
     let total = 0;
     for (let after = 0; ; ) {
       const jobs = await (isOrdered ? outOfLane(sql, route, after) : inLane(sql, route));
@@ -82,7 +76,7 @@ export class RouteRecords {
         id,
         to: isOrdered ? { lane: subject, blocked: 1 } : { lane: null, place: null, blocked: 0 },
       }));
-      await this.#engine.changeQueue([route], (_sql, _now, run) => run("changeJobs", changes));
+      await this.engine.changeQueue([route], (_sql, _now, run) => run("changeJobs", changes));
       total += jobs.length;
       after = Math.max(...jobs.map(({ id }) => id));
     }
@@ -94,7 +88,7 @@ export class RouteRecords {
     for (const { state, ...cause } of RETIREMENTS) {
       // A batch at a time, so that a long backlog holds up no other route's commits.
       for (let count = SWEEP_BATCH; count === SWEEP_BATCH; total += count) {
-        count = await this.#engine.changeQueue([route], async (sql, now, run) => {
+        count = await this.engine.changeQueue([route], async (sql, now, run) => {
           const jobs = sql
             .selectFrom("open_jobs")
             .select("id")
@@ -115,19 +109,13 @@ export function jobsInLanes(sql: Sql, route: string) {
 }
 
 /** The flow that has subscribed to each route. A route has at most one. */
-export class SubscriberRecords {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class SubscriberRecords extends StoreRecords {
   find(route: string): Promise<Subscriber | undefined> {
-    return this.#engine.sql.selectFrom("subscribers").selectAll().where("route", "=", route).executeTakeFirst();
+    return this.sql.selectFrom("subscribers").selectAll().where("route", "=", route).executeTakeFirst();
   }
 
   list(): Promise<Subscriber[]> {
-    return this.#engine.sql.selectFrom("subscribers").selectAll().orderBy("route").execute();
+    return this.sql.selectFrom("subscribers").selectAll().orderBy("route").execute();
   }
 
   /**
@@ -136,7 +124,7 @@ export class SubscriberRecords {
    */
   offer(offered: Omit<Subscriber, "since">, shouldKeep: (present: Subscriber) => boolean): Promise<Subscriber> {
     const { route, actor } = offered;
-    return this.#engine.changeQueue([route], async (sql, now) => {
+    return this.engine.changeQueue([route], async (sql, now) => {
       const present = await sql.selectFrom("subscribers").selectAll().where("route", "=", route).executeTakeFirst();
       if (present && shouldKeep(present)) return present;
       const subscriber = { ...offered, since: now };
@@ -151,7 +139,7 @@ export class SubscriberRecords {
   }
 
   remove(id: string, actor: string): Promise<void> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       const gone = await sql.deleteFrom("subscribers").where("id", "=", id).returning("route").executeTakeFirst();
       if (gone) await writeAuditEntry(sql, now, { actor, action: "unsubscribe", reason: "", selection: gone });
     });

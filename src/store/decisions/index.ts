@@ -1,7 +1,7 @@
 import { sql as raw } from "kysely";
 import { Problem } from "../../core/problem.ts";
 import { inBatches } from "../batches.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Engine, type Sql, StoreRecords } from "../engine.ts";
 import type { RunCommand } from "../rules/index.ts";
 import { Previews } from "./previews.ts";
 import { type DecisionItem, type DecisionTerms, idsOf, markSkipped } from "./skips.ts";
@@ -53,12 +53,11 @@ export function createDecisionsStore(engine: Engine, run: RunCommand) {
 }
 
 /** Carries out decisions: to reprocess, discard, confirm or withdraw jobs. */
-class Decisions {
-  readonly #engine: Engine;
+class Decisions extends StoreRecords {
   readonly #run: RunCommand;
 
   constructor(engine: Engine, run: RunCommand) {
-    this.#engine = engine;
+    super(engine);
     this.#run = run;
   }
 
@@ -66,7 +65,7 @@ class Decisions {
   async preview(items: DecisionItem[], terms: DecisionTerms): Promise<DecisionItem[]> {
     const checked: DecisionItem[] = [];
     for (const batch of inBatches(items, ITEMS_PER_COMMIT)) {
-      const some = await markSkipped(this.#engine.sql, batch, terms);
+      const some = await markSkipped(this.sql, batch, terms);
       const keyed = await this.#run("checkKeys", some);
       checked.push(...some.map((item, index) => ({ ...item, skippedBecause: keyed[index] ?? item.skippedBecause })));
     }
@@ -79,9 +78,9 @@ class Decisions {
    */
   async record(decision: Decision): Promise<DecisionResult> {
     const { action, force, correctedBody } = decision;
-    const inOrder = await inOrderOfLanes(this.#engine.sql, decision.items);
+    const inOrder = await inOrderOfLanes(this.sql, decision.items);
     const [first = [], ...others] = inBatches(inOrder, ITEMS_PER_COMMIT);
-    const { auditId, repeated } = await this.#engine.changeQueue(routesOf(first), async (sql, now, run) => {
+    const { auditId, repeated } = await this.engine.changeQueue(routesOf(first), async (sql, now, run) => {
       const entry = await auditDecision(sql, now, decision);
       if (entry.repeated) return entry;
       for (const [number, items] of others.entries()) {
@@ -92,13 +91,13 @@ class Decisions {
       return entry;
     });
     await this.finish(auditId);
-    const audit = this.#engine.sql.selectFrom("audit").select(["count", "skipped"]).where("id", "=", auditId);
+    const audit = this.sql.selectFrom("audit").select(["count", "skipped"]).where("id", "=", auditId);
     return { auditId, repeated, ...(await audit.executeTakeFirstOrThrow()) };
   }
 
   /** Carries out what is left of one decision, or of all. Nodes that do so at once share the batches. */
   async finish(auditId?: number): Promise<void> {
-    const left = this.#engine.sql
+    const left = this.sql
       .selectFrom("decision_batches")
       .selectAll()
       .where((row) => row.and({ audit_id: auditId }))
@@ -108,7 +107,7 @@ class Decisions {
     for (let next = await left.executeTakeFirst(); next; next = await left.executeTakeFirst()) {
       const { content, ...key } = next;
       const batch: DecisionBatch = JSON.parse(content);
-      await this.#engine.changeQueue(routesOf(batch.items), async (sql, _now, run) => {
+      await this.engine.changeQueue(routesOf(batch.items), async (sql, _now, run) => {
         const taken = sql.deleteFrom("decision_batches").where((row) => row.and(key));
         if (await taken.returning("number").executeTakeFirst()) await carryOut({ sql, run }, key.audit_id, batch, null);
       });

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { AuditAction } from "../../core/audit.ts";
 import { digest } from "../../core/digest.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
 
 const KEPT_MS = 3_600_000;
 const KEPT_PER_ACTOR = 100;
@@ -30,20 +30,14 @@ export interface Preview<Item> {
  * Stores what each dry run selected, so that the decision which follows takes nothing else, on whichever node it is
  * made.
  */
-export class Previews {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class Previews extends StoreRecords {
   /**
    * Stores a preview, and gives its id. Also deletes old previews: nothing else makes the table grow, so no timer is
    * needed.
    */
   add<Item>(proposal: Proposal, seen: Item[]): Promise<string> {
     const row = { ...columnsOf(proposal), id: randomUUID(), max_items: proposal.limit, seen: JSON.stringify(seen) };
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       // Retires earlier previews that were empty. A script that repeats a dry run until it finds something would be
       // bound to those.
       if (seen.length > 0) await markUsed(sql, now, unused(sql, now, proposal).where("seen", "=", NO_ITEMS));
@@ -69,7 +63,7 @@ export class Previews {
   async find<Item>(proposal: Proposal): Promise<Preview<Item> | undefined> {
     const { previewId, dryRun } = proposal;
     if (dryRun && previewId === undefined) return undefined;
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       const candidates =
         previewId === undefined ? unused(sql, now, proposal) : recent(sql, now).where("id", "=", previewId);
       const row = await candidates.select(["action", "selection", "max_items", "seen"]).limit(1).executeTakeFirst();
@@ -87,7 +81,7 @@ export class Previews {
    */
   useUp(proposal: Proposal): Promise<void> {
     const { previewId } = proposal;
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       if (previewId !== undefined) return void (await markUsed(sql, now, recent(sql, now).where("id", "=", previewId)));
       // Decisions that race have all found the same preview. Each of them marks one as used.
       const oldest = unused(sql, now, proposal).limit(1);

@@ -1,45 +1,37 @@
 import { type InferResult, sql as raw } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import type { JobState } from "../../core/job.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
 import { type Page, type PageRequest, readPage } from "../paging.ts";
 import type { RowOf } from "../schema/index.ts";
 
 type AuditRecord = InferResult<ReturnType<typeof selectEntries>>[number];
 type AuditJobRecord = InferResult<ReturnType<typeof selectAuditJobs>>[number];
 
-export class AuditRecords {
-  readonly #engine: Engine;
-  readonly #sql: Sql;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-    this.#sql = engine.sql;
-  }
-
+export class AuditRecords extends StoreRecords {
   /** Audits an action that changes nothing else in the store. */
   async record(entry: Deed): Promise<void> {
-    await this.#engine.transact((sql, now) => writeAuditEntry(sql, now, entry));
+    await this.engine.transact((sql, now) => writeAuditEntry(sql, now, entry));
   }
 
   list(page: PageRequest): Promise<Page<AuditRecord>> {
-    return readPage(selectEntries(this.#sql), "id", page, (entry) => entry.id);
+    return readPage(selectEntries(this.sql), "id", page, (entry) => entry.id);
   }
 
   find(id: number): Promise<AuditRecord | undefined> {
-    return selectEntries(this.#sql).where("id", "=", id).executeTakeFirst();
+    return selectEntries(this.sql).where("id", "=", id).executeTakeFirst();
   }
 
   /** The dead letters that an audited decision selected, each with what became of it. */
   jobs(auditId: number, page: PageRequest): Promise<Page<AuditJobRecord>> {
-    return readPage(selectAuditJobs(this.#sql).where("audit_id", "=", auditId), "job_id", page, (job) => job.jobId);
+    return readPage(selectAuditJobs(this.sql).where("audit_id", "=", auditId), "job_id", page, (job) => job.jobId);
   }
 
   /** How many of the jobs that an audited reprocessing made are in each state. */
   async newJobs(auditId: number): Promise<Partial<Record<JobState, number>>> {
-    const rows = await this.#sql
+    const rows = await this.sql
       .selectFrom("audit_jobs")
-      .select((row) => [ofJob(this.#sql, "new_job_id", "state").as("state"), row.fn.countAll<number>().as("count")])
+      .select((row) => [ofJob(this.sql, "new_job_id", "state").as("state"), row.fn.countAll<number>().as("count")])
       .where("audit_id", "=", auditId)
       .groupBy("state")
       .execute();
@@ -48,9 +40,9 @@ export class AuditRecords {
 
   /** How many jobs of each route an audited decision changed. */
   async movedByRoute(auditId: number): Promise<{ route: string; count: number }[]> {
-    const rows = await this.#sql
+    const rows = await this.sql
       .selectFrom("audit_jobs")
-      .select((row) => [ofJob(this.#sql, "job_id", "route").as("route"), row.fn.countAll<number>().as("count")])
+      .select((row) => [ofJob(this.sql, "job_id", "route").as("route"), row.fn.countAll<number>().as("count")])
       .where("audit_id", "=", auditId)
       .where("skipped_because", "is", null)
       .groupBy("route")
@@ -60,7 +52,7 @@ export class AuditRecords {
 
   /** The commonest causes for which an audited decision skipped dead letters. */
   skippedBecause(auditId: number, limit: number): Promise<{ cause: string; count: number }[]> {
-    return this.#sql
+    return this.sql
       .selectFrom("audit_jobs")
       .select((row) => ["skipped_because as cause", row.fn.countAll<number>().as("count")])
       .where("audit_id", "=", auditId)

@@ -2,7 +2,7 @@ import { type Expression, type InferResult, sql as raw, type SqlBool } from "kys
 import type { Trigger } from "../../core/event.ts";
 import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Engine, type Sql, StoreRecords } from "../engine.ts";
 import { afterCursor, inRange, type Page, type PageRequest, scan, toPage } from "../paging.ts";
 import type { StoredTrigger } from "../queue.ts";
 import type { PayloadRemoval } from "../schema/index.ts";
@@ -25,12 +25,11 @@ interface EventFilter {
 export type EventRecord = InferResult<ReturnType<typeof selectEvents>>[number];
 export type VerdictRecord = InferResult<ReturnType<typeof selectVerdicts>>[number];
 
-export class EventRecords {
-  readonly #engine: Engine;
+export class EventRecords extends StoreRecords {
   readonly #index: SearchIndex;
 
   constructor(engine: Engine, index: SearchIndex) {
-    this.#engine = engine;
+    super(engine);
     this.#index = index;
   }
 
@@ -39,12 +38,12 @@ export class EventRecords {
   }
 
   find(seq: number): Promise<EventRecord | undefined> {
-    return selectEvents(this.#engine.sql).where("seq", "=", seq).executeTakeFirst();
+    return selectEvents(this.sql).where("seq", "=", seq).executeTakeFirst();
   }
 
   /** The source's latest event with this id, and then the later ones of the subject that are no duplicates. */
   async ofSubjectFrom(source: string, eventId: string, subject: string): Promise<EventRecord[]> {
-    const events = selectEvents(this.#engine.sql).where(raw`source || ''`, "=", source).orderBy(raw`seq + 0`);
+    const events = selectEvents(this.sql).where(raw`source || ''`, "=", source).orderBy(raw`seq + 0`);
     const first = (await events.where(withEventId(eventId)).execute()).at(-1);
     if (!first) return [];
     // Brings the search index up to date first. A source may call this for thousands of rows, and each call would read
@@ -60,12 +59,12 @@ export class EventRecords {
 
   /** Why the event made no job, for each route on which it made none. */
   verdicts(seq: number): Promise<VerdictRecord[]> {
-    return selectVerdicts(this.#engine.sql, seq).execute();
+    return selectVerdicts(this.sql, seq).execute();
   }
 
   /** Rejects with the problem `payload-gone` once the payload has been removed. */
   trigger(seq: number): Promise<StoredTrigger | undefined> {
-    return this.#engine.sql
+    return this.sql
       .selectFrom("events")
       .select(["body", "content_type as contentType", "headers", "queries", "file", ...PAYLOAD_GONE_COLUMNS])
       .where("seq", "=", seq)
@@ -74,8 +73,8 @@ export class EventRecords {
   }
 
   async #read({ source, eventId, correlationId }: EventFilter, page: PageRequest): Promise<EventRecord[]> {
-    const all = this.#engine.sql.selectFrom("events").select("seq");
-    const matching = selectEvents(this.#engine.sql).where((row) => row.and({ source, correlation_id: correlationId }));
+    const all = this.sql.selectFrom("events").select("seq");
+    const matching = selectEvents(this.sql).where((row) => row.and({ source, correlation_id: correlationId }));
     // `+ 0` keeps the planner from walking all events by `seq` in the hope of an early match.
     const firstFound = matching.orderBy(raw`seq + 0`, page.order).limit(page.limit + 1);
     if (eventId !== undefined) {
@@ -93,7 +92,7 @@ export class EventRecords {
       }
       return rows;
     }
-    return scanEvents(this.#engine, source, page);
+    return scanEvents(this.engine, source, page);
   }
 }
 

@@ -23,9 +23,9 @@ export function createHistoryStore(engine: Engine, run: RunCommand) {
   return {
     events: new EventRecords(engine, index),
     jobs: new JobRecords(engine, index),
-    search: new SearchRecords(engine.sql, index),
+    search: new SearchRecords(engine, index),
     index: index as Pick<SearchIndex, "extend">,
-    trace: new TraceRecords(engine.sql),
+    trace: new TraceRecords(engine),
     replies: new ReplyRecords(engine, run),
     audit: new AuditRecords(engine),
   };

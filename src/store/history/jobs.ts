@@ -1,6 +1,6 @@
 import { type InferResult, sql as raw } from "kysely";
 import { type DeadLetterReason, type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Engine, type Sql, StoreRecords } from "../engine.ts";
 import { afterCursor, type IdRange, inRange, type Page, type PageRequest, scan, toPage } from "../paging.ts";
 import type { StoredTrigger } from "../queue.ts";
 import { type RowOf, SCHEMA } from "../schema/index.ts";
@@ -41,14 +41,11 @@ const isOpen = ({ state }: JobGroup): boolean => UNRESOLVED_STATES.includes(stat
 /** If a subject has this many events, a scan of the jobs fills a page sooner than the search index does. */
 const MAX_INDEXED_EVENTS = 5_000;
 
-export class JobRecords {
-  readonly #engine: Engine;
-  readonly #sql: Sql;
+export class JobRecords extends StoreRecords {
   readonly #index: SearchIndex;
 
   constructor(engine: Engine, index: SearchIndex) {
-    this.#engine = engine;
-    this.#sql = engine.sql;
+    super(engine);
     this.#index = index;
   }
 
@@ -62,17 +59,17 @@ export class JobRecords {
   }
 
   find(id: number): Promise<JobRecord | undefined> {
-    return selectJobs(this.#sql, "jobs", {}).where("job.id", "=", id).executeTakeFirst();
+    return selectJobs(this.sql, "jobs", {}).where("job.id", "=", id).executeTakeFirst();
   }
 
   /** The attempts that have ended, oldest first. */
   attempts(id: number): Promise<AttemptRecord[]> {
-    return selectAttempts(this.#sql, id).execute();
+    return selectAttempts(this.sql, id).execute();
   }
 
   /** Whether the job is a dead letter or was discarded, and no attempt at its work can have taken effect. */
   async hadNoEffect(id: number): Promise<boolean> {
-    const row = await this.#sql.selectFrom("jobs").select("had_no_effect").where("id", "=", id).executeTakeFirst();
+    const row = await this.sql.selectFrom("jobs").select("had_no_effect").where("id", "=", id).executeTakeFirst();
     return row?.had_no_effect === 1;
   }
 
@@ -81,7 +78,7 @@ export class JobRecords {
    * removed.
    */
   trigger(id: number): Promise<StoredTrigger | undefined> {
-    return this.#sql
+    return this.sql
       .selectFrom("jobs")
       .innerJoin("events", "events.seq", "jobs.event_seq")
       .leftJoin("corrections", "job_id", "id")
@@ -120,7 +117,7 @@ export class JobRecords {
   }
 
   async #eventsWithId(eventId: string): Promise<number[]> {
-    const events = await this.#sql.selectFrom("events").select("seq").where(withEventId(eventId)).execute();
+    const events = await this.sql.selectFrom("events").select("seq").where(withEventId(eventId)).execute();
     return events.map(({ seq }) => seq);
   }
 
@@ -131,7 +128,7 @@ export class JobRecords {
     if (values.length === 0) return [];
     // Literals, since there may be more values than a statement can have parameters.
     const list = raw.join(values.map((value) => raw.lit(value)));
-    let query = selectJobs(this.#sql, "jobs", filter).where(raw<boolean>`${raw.ref(column)} in (${list})`);
+    let query = selectJobs(this.sql, "jobs", filter).where(raw<boolean>`${raw.ref(column)} in (${list})`);
     if (filter.route !== undefined) query = query.where(raw`route || ''`, "=", filter.route);
     if (filter.state !== undefined) query = query.where(raw`state || ''`, "=", filter.state);
     return query
@@ -143,7 +140,7 @@ export class JobRecords {
 
   /** Open jobs come first, so that a job which ends between two reads is not missed by both. */
   async #groups({ route, state }: JobFilter): Promise<JobGroup[]> {
-    const groups = await this.#sql
+    const groups = await this.sql
       .selectFrom("job_counts")
       .select(["route", "state"])
       .where("count", ">", 0)
@@ -160,20 +157,20 @@ export class JobRecords {
       const { route, state } = group;
       // Each database needs its own form. Without the row comparison, PostgreSQL may walk the primary key through a
       // million jobs of other groups. With it, SQLite would not seek to the id.
-      return this.#engine.isShared
+      return this.engine.isShared
         ? raw<boolean>`(route, state, id) > (${route}, ${state}, ${above}) and (route, state, id) < (${route}, ${state}, ${below})`
         : raw<boolean>`route = ${route} and state = ${state} and id > ${above} and id < ${below}`;
     };
     const order = raw.raw(
       (group ? ["route", "state", "id"] : ["id"]).map((column) => `${column} ${page.order}`).join(),
     );
-    const ids = this.#sql.selectFrom(table).select("id").orderBy(order);
+    const ids = this.sql.selectFrom(table).select("id").orderBy(order);
     const { reason, source, type, subject, since, until } = filter;
     const isFiltered = (reason ?? source ?? type ?? subject ?? since ?? until) !== undefined;
-    return scan(this.#engine, page, {
+    return scan(this.engine, page, {
       scanned: isFiltered ? (range) => ids.where(within(range)) : undefined,
       isSparse: group !== undefined,
-      matching: (range) => selectJobs(this.#sql, table, filter).where(within(range)).orderBy(order),
+      matching: (range) => selectJobs(this.sql, table, filter).where(within(range)).orderBy(order),
     });
   }
 }

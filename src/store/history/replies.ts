@@ -1,5 +1,5 @@
 import type { DeadLetterReason, JobResult, JobState, Reply } from "../../core/job.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Engine, type Sql, StoreRecords } from "../engine.ts";
 import type { RunCommand } from "../rules/index.ts";
 
 /** An event on one route. */
@@ -20,12 +20,11 @@ export interface Standing {
 }
 
 /** Answers senders that wait for the target's reply, at once or later at a status URL. */
-export class ReplyRecords {
-  readonly #engine: Engine;
+export class ReplyRecords extends StoreRecords {
   readonly #run: RunCommand;
 
   constructor(engine: Engine, run: RunCommand) {
-    this.#engine = engine;
+    super(engine);
     this.#run = run;
   }
 
@@ -34,7 +33,7 @@ export class ReplyRecords {
    * reprocessed job has its successor's.
    */
   async standing({ eventSeq, route }: Question): Promise<Standing | undefined> {
-    const { sql } = this.#engine;
+    const { sql } = this;
     const event = await sql
       .selectFrom("events")
       .select(["event_id as eventId", "correlation_id as correlationId", "duplicate_of"])
@@ -61,7 +60,7 @@ export class ReplyRecords {
   }
 
   linked(hash: string): Promise<Question | undefined> {
-    return this.#engine.sql
+    return this.sql
       .selectFrom("reply_links")
       .select(["event_seq as eventSeq", "route"])
       .where("hash", "=", hash)

@@ -3,7 +3,7 @@
 // the mark are the "tail", which readers search in the table itself.
 
 import { type Expression, sql as raw, type SqlBool } from "kysely";
-import type { Engine, Sql } from "../engine.ts";
+import { type Engine, type Sql, StoreRecords } from "../engine.ts";
 import { raiseMark, readMark } from "../marks.ts";
 import { type PageRequest, rangeOf } from "../paging.ts";
 import {
@@ -57,12 +57,11 @@ type NameQuery = {
 }[SearchedTable];
 
 /** Finds events by any name that a person may have been given. */
-export class SearchRecords {
-  readonly #sql: Sql;
+export class SearchRecords extends StoreRecords {
   readonly #index: SearchIndex;
 
-  constructor(sql: Sql, index: SearchIndex) {
-    this.#sql = sql;
+  constructor(engine: Engine, index: SearchIndex) {
+    super(engine);
     this.#index = index;
   }
 
@@ -74,8 +73,8 @@ export class SearchRecords {
     const seqs = async (query: { limit(limit: number): { execute(): Promise<{ seq: number }[]> } }) =>
       (await query.limit(limit).execute()).map(({ seq }) => seq);
     // `+ 0` keeps the planner from walking all events backwards in the hope of an early match.
-    const events = this.#sql.selectFrom("events").select("seq").orderBy(raw`seq + 0`, "desc");
-    const jobs = this.#sql.selectFrom("jobs").select("event_seq as seq");
+    const events = this.sql.selectFrom("events").select("seq").orderBy(raw`seq + 0`, "desc");
+    const jobs = this.sql.selectFrom("jobs").select("event_seq as seq");
     const newest = { order: "desc", limit } as const;
     const isFirst = raw<boolean>`duplicate_of is null`;
 
@@ -101,8 +100,8 @@ export class SearchRecords {
   /** The `seq` of up to `limit` recent events whose subject holds this text in any letter case, newest first. */
   async findBySubjectPart(part: string, limit: number): Promise<number[]> {
     const pattern = `%${part.replace(/[!%_]/g, "!$&")}%`;
-    const newest = this.#sql.selectFrom("events").select(({ fn }) => fn.max("seq").as("seq"));
-    const rows = await this.#sql
+    const newest = this.sql.selectFrom("events").select(({ fn }) => fn.max("seq").as("seq"));
+    const rows = await this.sql
       .selectFrom("events")
       .select("seq")
       .where(raw<boolean>`seq > ${newest} - ${raw.lit(MAX_SCANNED_EVENTS)}`)
@@ -116,22 +115,16 @@ export class SearchRecords {
 }
 
 /** Writes and reads the table `search_index`, together with the tail that is not in it yet. */
-export class SearchIndex {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class SearchIndex extends StoreRecords {
   /** Indexes some more rows of each table whose tail is longer than `maxTail` rows, and says whether any was. */
   async extend(maxTail: number): Promise<boolean> {
-    const { sql } = this.#engine;
+    const { sql } = this;
     const head = sql.selectFrom("queue_head").select(["last_event as events", "last_job as jobs"]);
     const newest = await head.executeTakeFirstOrThrow();
     let wasBehind = false;
     for (const table of SEARCHED_TABLES) {
       if (newest[table] - (await indexedUpTo(sql, table)) <= maxTail) continue;
-      await this.#engine.transact((transaction) => indexSome(transaction, table, newest[table]));
+      await this.engine.transact((transaction) => indexSome(transaction, table, newest[table]));
       wasBehind = true;
     }
     return wasBehind;
@@ -139,7 +132,7 @@ export class SearchIndex {
 
   /** The ids of the first rows that match. */
   async find(query: NameQuery, page: PageRequest): Promise<number[]> {
-    const { sql } = this.#engine;
+    const { sql } = this;
     const mark = await indexedUpTo(sql, query.table);
     const [first, second] = page.order === "asc" ? [readIndex, readTail] : [readTail, readIndex];
     const ids = await first(sql, query, mark, page);

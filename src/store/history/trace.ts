@@ -1,21 +1,15 @@
 import { sql as raw } from "kysely";
 import { SAME_CONTENT_MS } from "../../core/identity.ts";
-import type { Sql } from "../engine.ts";
+import { StoreRecords } from "../engine.ts";
 import { withEventId } from "./events.ts";
 
 /** An effect's history can be of any length. A trace shows this much of it. */
 const MAX_EFFECT_ENTRIES = 200;
 
 /** What a trace shows beyond an event and its jobs: duplicates, conflicts, decisions and effects. */
-export class TraceRecords {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class TraceRecords extends StoreRecords {
   async duplicates(seq: number): Promise<{ count: number; lastAt: number | null }> {
-    return this.#sql
+    return this.sql
       .selectFrom("events")
       .select(({ fn }) => [fn.countAll<number>().as("count"), fn.max("received_at").as("lastAt")])
       .where("duplicate_of", "=", seq)
@@ -27,7 +21,7 @@ export class TraceRecords {
    * removed.
    */
   async resembled(seq: number): Promise<number | undefined> {
-    const events = this.#sql.selectFrom("events");
+    const events = this.sql.selectFrom("events");
     const event = await events
       .select(["source", "event_id", "id_scope", "digest", "received_at"])
       .where("seq", "=", seq)
@@ -51,7 +45,7 @@ export class TraceRecords {
 
   /** The decisions that moved a dead letter. */
   decisions(jobId: number) {
-    return this.#sql
+    return this.sql
       .selectFrom("audit_jobs")
       .innerJoin("audit", "audit.id", "audit_id")
       .select(["at", "actor", "action", "reason", "new_job_id as newJobId"])
@@ -62,15 +56,15 @@ export class TraceRecords {
 
   /** The history of the effects that these owners claimed, or that have one of these keys. */
   effects(owners: string[], keys: string[]) {
-    const owned = this.#sql
+    const owned = this.sql
       .selectFrom("effect_history")
       .select(["scope", "key"])
       .where(raw<boolean>`action = 'claimed'`)
       .where((row) => row.or(owners.map((owner) => row("owner", "=", owner))));
-    const keyed = this.#sql.selectFrom("effects").select(["scope", "key"]).where("key", "in", keys);
+    const keyed = this.sql.selectFrom("effects").select(["scope", "key"]).where("key", "in", keys);
     // The union is wrapped in a subquery, or SQLite would read all of `effect_history`.
-    const named = this.#sql.selectFrom((owners.length > 0 ? owned.union(keyed) : keyed).as("named")).selectAll();
-    return this.#sql
+    const named = this.sql.selectFrom((owners.length > 0 ? owned.union(keyed) : keyed).as("named")).selectAll();
+    return this.sql
       .selectFrom("effect_history")
       .select(["scope", "key", "at", "action", "owner", "actor"])
       .where(raw<boolean>`(scope, key) in ${named}`)

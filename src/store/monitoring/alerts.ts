@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { DeadLetterReason } from "../../core/job.ts";
 import type { OperatorRequest } from "../control/pauses.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { type Page, type PageRequest, readPage } from "../paging.ts";
 import type { RowOf } from "../schema/index.ts";
@@ -48,19 +48,13 @@ type AlertDetail = AlertRecord & { notices: NoticeRecord[] };
 
 const FORGET_BATCH = 500;
 
-export class AlertRecords {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class AlertRecords extends StoreRecords {
   /**
    * Stores the alert with a notice for each channel, and gives its id. Does nothing if an alert with this key is firing
    * already.
    */
   fire(key: string, content: AlertContent, channels: string[]): Promise<number | undefined> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       const fired = await sql
         .insertInto("alerts")
         .values({ key, content: JSON.stringify(content), fired_at: now })
@@ -79,7 +73,7 @@ export class AlertRecords {
   async revise({ id, stored }: AlertRecord, content: AlertContent, channels: string[]): Promise<void> {
     const revised = JSON.stringify(content);
     if (revised === stored) return;
-    await this.#engine.transact(async (sql, now) => {
+    await this.engine.transact(async (sql, now) => {
       const { numUpdatedRows } = await sql
         .updateTable("alerts")
         .set({ content: revised })
@@ -94,7 +88,7 @@ export class AlertRecords {
    * Says whether the alert was still firing. If so, each channel that has a notice of it gets a "cleared" notice too.
    */
   clear(id: number, because: ClearedBecause): Promise<boolean> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       const cleared = await sql
         .updateTable("alerts")
         .set({ cleared_at: now, cleared_because: because })
@@ -111,7 +105,7 @@ export class AlertRecords {
 
   /** Gives the alert, if it exists. Only the first acknowledgement is recorded. */
   async acknowledge(id: number, request: OperatorRequest): Promise<AlertDetail | undefined> {
-    await this.#engine.transact(async (sql, now) => {
+    await this.engine.transact(async (sql, now) => {
       const row = await sql
         .updateTable("alerts")
         .set({ acknowledged_at: now, acknowledged_by: request.actor })
@@ -145,7 +139,7 @@ export class AlertRecords {
 
   /** Removes a batch of the alerts that cleared this long ago, with their notices. Says whether there may be more. */
   forget(keepMs: number): Promise<boolean> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       const old = sql
         .selectFrom("alerts")
         .select("id")
@@ -159,12 +153,12 @@ export class AlertRecords {
   }
 
   #select() {
-    return this.#engine.sql.selectFrom("alerts").selectAll();
+    return this.sql.selectFrom("alerts").selectAll();
   }
 
   async #withNotices(rows: RowOf<"alerts">[]): Promise<AlertDetail[]> {
     const ids = rows.map(({ id }) => id);
-    const notices = ids.length > 0 ? await noticesOf(this.#engine.sql, ids) : [];
+    const notices = ids.length > 0 ? await noticesOf(this.sql, ids) : [];
     return rows.map((row) => ({ ...fromRow(row), notices: notices.filter(({ alertId }) => alertId === row.id) }));
   }
 }

@@ -2,7 +2,7 @@
 
 import { sql as raw } from "kysely";
 import type { DeadLetterReason } from "../../core/job.ts";
-import type { Sql } from "../engine.ts";
+import { StoreRecords } from "../engine.ts";
 import { JOB_SQL } from "../schema/index.ts";
 
 /** The most jobs that one of these queries reads, however long the backlog is. */
@@ -57,19 +57,13 @@ interface JobInDoubt {
 }
 
 /** Finds the open jobs that are late or stuck. No query here reads ended jobs or a whole backlog. */
-export class BacklogRecords {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class BacklogRecords extends StoreRecords {
   /**
    * The jobs being retried, oldest first. No index holds just those, so this reads the start of three indexes that
    * include them.
    */
   async retried(route: string): Promise<RetriedJob[]> {
-    const jobs = this.#sql
+    const jobs = this.sql
       .selectFrom("open_jobs")
       .select(["id", "state", "attempts", "updated_at", "detail"])
       .where("route", "=", route)
@@ -81,7 +75,7 @@ export class BacklogRecords {
     ];
     const found = new Map<number, RetriedJob>();
     for (const some of candidates) {
-      const rows = await this.#sql
+      const rows = await this.sql
         .selectFrom(some.as("job"))
         .innerJoin("attempts as first", (join) => join.onRef("job_id", "=", "job.id").on("number", "=", 1))
         .select(["job.id as jobId", "job.state", "job.attempts", "job.updated_at as updatedAt", "job.detail"])
@@ -100,7 +94,7 @@ export class BacklogRecords {
   async inDoubt(route: string, time: number): Promise<JobInDoubt[]> {
     const found: JobInDoubt[] = [];
     for (const state of ["waiting", "processing"] as const) {
-      const rows = await this.#sql
+      const rows = await this.sql
         .selectFrom("open_jobs")
         .innerJoin("attempts", (join) =>
           join.onRef("job_id", "=", "open_jobs.id").onRef("number", "=", "open_jobs.attempts"),
@@ -119,7 +113,7 @@ export class BacklogRecords {
 
   /** The job that would be claimed next, and since when it has been queued. */
   nextReady(route: string): Promise<{ jobId: number; since: number } | undefined> {
-    return this.#sql
+    return this.sql
       .selectFrom("open_jobs")
       .select(["id as jobId", "updated_at as since"])
       .where("route", "=", route)
@@ -132,7 +126,7 @@ export class BacklogRecords {
 
   /** The jobs that still wait for their outcome, though their deadline was before `time`. */
   async overdue(route: string, time: number): Promise<{ count: number; jobId: number; since: number } | undefined> {
-    const found = await this.#sql
+    const found = await this.sql
       .selectFrom("open_jobs")
       .select(({ fn }) => [
         fn.countAll<number>().as("count"),
@@ -147,7 +141,7 @@ export class BacklogRecords {
 
   oldestQueued(route: string): Promise<Oldest | undefined> {
     const indexKey = raw`(route, state, id)`;
-    return this.#sql
+    return this.sql
       .selectFrom("open_jobs")
       .select(["id as jobId", "attempts", "created_at as since"])
       .where(indexKey, ">", raw`(${route}, 'queued', 0)`)
@@ -161,7 +155,7 @@ export class BacklogRecords {
 
   /** The processing or waiting job whose attempt began first. */
   oldestUnderWay(route: string): Promise<Oldest | undefined> {
-    return this.#sql
+    return this.sql
       .selectFrom("open_jobs")
       .leftJoin("attempts as attempt", (join) =>
         join.onRef("job_id", "=", "id").onRef("number", "=", "open_jobs.attempts"),
@@ -176,7 +170,7 @@ export class BacklogRecords {
 
   /** Counts the dead letters by route and reason. This reads one index entry for each dead letter. */
   deadLetterGroups(): Promise<DeadLetterGroup[]> {
-    return this.#sql
+    return this.sql
       .selectFrom("open_jobs")
       .select(({ fn }) => [
         "route",
@@ -195,7 +189,7 @@ export class BacklogRecords {
 
   /** A group's newest dead letters. */
   newestDeadLetters({ route, reason }: Pick<DeadLetterGroup, "route" | "reason">, limit: number) {
-    return this.#sql
+    return this.sql
       .selectFrom("open_jobs")
       .select(["id as jobId", "attempts", "detail"])
       .where(IS_DEAD)
@@ -207,16 +201,10 @@ export class BacklogRecords {
 }
 
 /** Finds the job that an alert names as an example. No query here reads a key, a body or a reply. */
-export class AlertExamples {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class AlertExamples extends StoreRecords {
   /** The job, with its latest attempt that failed or is still pending. */
   job(id: number) {
-    return this.#sql
+    return this.sql
       .selectFrom("jobs")
       .leftJoin("attempts as attempt", (join) =>
         join.onRef("job_id", "=", "id").on("outcome", "in", [...FAILED, "pending"]),
@@ -231,12 +219,12 @@ export class AlertExamples {
 
   /** The id of a recent job of the route with an attempt that failed. */
   async lastFailed(route: string): Promise<number | undefined> {
-    const recent = this.#sql
+    const recent = this.sql
       .selectFrom("attempts")
       .select(["job_id", "outcome"])
       .orderBy("job_id", "desc")
       .limit(ATTEMPTS_SEARCHED);
-    const found = await this.#sql
+    const found = await this.sql
       .selectFrom(recent.as("recent"))
       .select("job_id")
       .where("outcome", "in", FAILED)

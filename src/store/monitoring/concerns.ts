@@ -1,6 +1,7 @@
 // The table `concerns`, which holds two kinds of rows: concerns that nodes report, and counts of refused requests.
+
 import { type Concern, keyOfConcern } from "../../core/concern.ts";
-import type { Engine } from "../engine.ts";
+import { StoreRecords } from "../engine.ts";
 
 /** A concern that no node has reported again for this long is no longer being watched. */
 export const HOLD_CONCERN_MS = 10_000;
@@ -33,20 +34,14 @@ export interface Refusal {
 export type RefusalName = Pick<Refusal, "source" | "reason">;
 
 /** Concerns that only one node can detect, stored for the other nodes and for the next start. */
-export class ConcernRecords {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class ConcernRecords extends StoreRecords {
   /** Stores the concerns, or reports them again. Of several with the same key, the last is kept. */
   async hold(concerns: Concern[]): Promise<void> {
     if (concerns.length === 0) return;
     const byKey = new Map(concerns.map((concern) => [keyOfConcern(concern), JSON.stringify(concern)]));
     // Sorted, so that all nodes lock the rows in the same order and cannot deadlock.
     const rows = [...byKey].sort(([a], [b]) => (a < b ? -1 : 1));
-    await this.#engine.transact((sql, now) =>
+    await this.engine.transact((sql, now) =>
       sql
         .insertInto("concerns")
         .values(rows.map(([key, content]) => ({ key, content, held_until: now + HOLD_CONCERN_MS })))
@@ -61,26 +56,20 @@ export class ConcernRecords {
 
   async end(keys: string[]): Promise<void> {
     for (const key of keys) {
-      await this.#engine.transact((sql) => sql.deleteFrom("concerns").where("key", "=", key).execute());
+      await this.engine.transact((sql) => sql.deleteFrom("concerns").where("key", "=", key).execute());
     }
   }
 
   async list(): Promise<ReportedConcern[]> {
-    const rows = await this.#engine.sql.selectFrom("concerns").selectAll().where("key", "like", "[%").execute();
+    const rows = await this.sql.selectFrom("concerns").selectAll().where("key", "like", "[%").execute();
     return rows.map((row) => ({ concern: JSON.parse(row.content), reportedAt: row.held_until - HOLD_CONCERN_MS }));
   }
 }
 
 /** One row of the table `concerns` for each source and reason, which all nodes add to. */
-export class RefusalRecords {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class RefusalRecords extends StoreRecords {
   async list(): Promise<Refusal[]> {
-    const rows = this.#engine.sql.selectFrom("concerns").select("content").where("key", "like", `${REFUSAL_PREFIX}%`);
+    const rows = this.sql.selectFrom("concerns").select("content").where("key", "like", `${REFUSAL_PREFIX}%`);
     return (await rows.orderBy("key").execute()).map(({ content }) => JSON.parse(content));
   }
 
@@ -88,7 +77,7 @@ export class RefusalRecords {
   change(name: RefusalName, change: (stored: Refusal | undefined, now: number) => Refusal | undefined): Promise<void> {
     const key = keyOfRefusal(name);
     // `changeQueue` runs on one node at a time, so no node overwrites another's counts.
-    return this.#engine.changeQueue([], async (sql, now) => {
+    return this.engine.changeQueue([], async (sql, now) => {
       const row = await sql.deleteFrom("concerns").where("key", "=", key).returning("content").executeTakeFirst();
       const changed = change(row && JSON.parse(row.content), now);
       if (!changed) return;

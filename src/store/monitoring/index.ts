@@ -26,11 +26,11 @@ export function createMonitoringStore(engine: Engine) {
   return {
     tallies: new TallyRecords(engine),
     marks: new MarkRecords(engine),
-    holdups: new BacklogRecords(engine.sql),
+    holdups: new BacklogRecords(engine),
     concerns: new ConcernRecords(engine),
     refusals: new RefusalRecords(engine),
     alerts: new AlertRecords(engine),
-    examples: new AlertExamples(engine.sql),
+    examples: new AlertExamples(engine),
     notices: new NoticeRecords(engine),
   };
 }

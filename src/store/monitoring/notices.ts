@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Engine, Sql } from "../engine.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
 import { raiseMark, readMark } from "../marks.ts";
 import type { RowOf } from "../schema/index.ts";
 
@@ -29,16 +29,10 @@ const deliveredMark = (channel: string) => `last-notice/${channel}`;
  * cleared, fired again. Notices with other keys do not wait, so a notice that the receiver keeps refusing silences no
  * other alert.
  */
-export class NoticeRecords {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class NoticeRecords extends StoreRecords {
   /** How many notices wait, for each channel that has any. */
   async pending(): Promise<Map<string, number>> {
-    const rows = await this.#engine.sql
+    const rows = await this.sql
       .selectFrom("notices")
       .select(({ fn }) => ["channel", fn.countAll<number>().as("count")])
       .where("state", "=", "pending")
@@ -49,7 +43,7 @@ export class NoticeRecords {
 
   /** Leases the channel's next notice, or says how long it is until that is due. */
   claim(channel: string, leaseMs: number): Promise<ClaimedNotice | { dueInMs: number } | undefined> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       const firstOfEachKey = sql
         .selectFrom("notices as waiting")
         .innerJoin("alerts", "alerts.id", "waiting.alert_id")
@@ -77,7 +71,7 @@ export class NoticeRecords {
 
   settle({ id, channel, attempts, failed_at }: ClaimedNotice, result: NoticeEnding): Promise<void> {
     const { state, error } = result;
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       const hasFailed = state !== "delivered" && error !== null;
       await sql
         .updateTable("notices")
@@ -91,7 +85,7 @@ export class NoticeRecords {
 
   /** Gives up on the pending notices of a channel. */
   async abandon(channel: string, error: string): Promise<void> {
-    await this.#engine.transact((sql, now) =>
+    await this.engine.transact((sql, now) =>
       sql
         .updateTable("notices")
         .set({ state: "abandoned", error, due_at: null, failed_at: null, ended_at: now })
@@ -102,7 +96,7 @@ export class NoticeRecords {
 
   /** Records the result of a channel's test. `error` is null if the test message got through. */
   tested(channel: string, error: string | null): Promise<void> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       if (error === null) return recordDelivery(sql, channel, now);
       const failedAt = (await forgetFailedTest(sql, channel)) ?? now;
       const times = { created_at: now, failed_at: failedAt, ended_at: now };
@@ -118,7 +112,7 @@ export class NoticeRecords {
    * last delivery.
    */
   async health(channel: string): Promise<Health> {
-    const { sql } = this.#engine;
+    const { sql } = this;
     const [lastDeliveredAt = null, oldest, lost] = await Promise.all([
       readMark(sql, deliveredMark(channel)),
       inState(sql, "pending", channel).where("failed_at", "is not", null).orderBy("failed_at").executeTakeFirst(),

@@ -1,6 +1,6 @@
 import { sql as raw } from "kysely";
 import { HOUR_MS, MINUTE_MS } from "../../core/time-units.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
 import { lastEventMark, lastSuccessMark, raiseMark } from "../marks.ts";
 import { type RowOf, SCHEMA } from "../schema/index.ts";
 
@@ -35,16 +35,10 @@ interface TallyPeriod {
 }
 
 /** Counts of events and attempts in each minute and hour, summed over all nodes, for charts and alerts. */
-export class TallyRecords {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class TallyRecords extends StoreRecords {
   /** Adds to the present minute and hour. */
   add({ sources, routes }: Tallies<string>): Promise<void> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       // Sorted, so that all nodes lock the rows in the same order and cannot deadlock.
       for (const [name, tally] of sorted(sources)) {
         await addTally(sql, now, "source_tallies", name, tally);
@@ -77,7 +71,7 @@ export class TallyRecords {
   }
 
   forgetOld(): Promise<void> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       for (const table of ["source_tallies", "route_tallies"] as const) {
         for (const { step, keepMs } of STEPS) {
           await sql
@@ -104,14 +98,14 @@ export class TallyRecords {
       raw.raw(`cast(${total(column)}(${column}) as bigint) as ${column}`),
     );
     const { rows } = await raw<Tally & { key: RowOf<TallyTable>[By] }>`
-      select ${raw.ref(by)} as key, ${raw.join(columns)} from (${this.#engine.sql
+      select ${raw.ref(by)} as key, ${raw.join(columns)} from (${this.sql
         .selectFrom(table)
         .selectAll()
         .where("step", "=", step)
         .where("at", ">", since - step)
         .where("at", "<", until)
         .where((row) => (names ? row.or(names.map((name) => row("name", "=", name))) : row.and([])))}) as slots
-      group by 1`.execute(this.#engine.sql);
+      group by 1`.execute(this.sql);
     return new Map(rows.map(({ key, ...tally }) => [key, tally as Tally]));
   }
 }

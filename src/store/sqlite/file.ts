@@ -21,7 +21,8 @@ export function openFile(path: string, report?: ReportMigration): Database.Datab
     // the file's free space.
     db.pragma("secure_delete = on");
     db.pragma("temp_store = memory");
-    // A commit's cost grows with the size of the page cache, and the system's cache holds the same pages anyway.
+    // The page cache is kept small: a commit's cost grows with its size, and the operating system caches the same pages
+    // anyway.
     db.pragma("cache_size = -2000");
     // Pages that many commits change are copied into the file once for every 16MB of log, not for every 4MB.
     db.pragma("wal_autocheckpoint = 4000");

@@ -2,7 +2,7 @@ import { sql as raw } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import { ownerOfAttempt } from "../../core/effect.ts";
 import { inBatches } from "../batches.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Engine, type Sql, StoreRecords } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { bySubject, SearchIndex } from "../history/search.ts";
 import { type EventUsage, readEventUsage, removePayloads } from "./removal.ts";
@@ -33,23 +33,17 @@ export interface Holdings {
 }
 
 /** Erases a subject's payloads on request. Its events and jobs stay in the history. */
-export class Erasures {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class Erasures extends StoreRecords {
   /**
    * Finds what is stored of a subject, and changes nothing. If `seen` is given, only the events with those `seq` are
    * included.
    */
   async find(subject: string, source: string | undefined, seen?: Set<number>): Promise<Holdings> {
-    const { sql } = this.#engine;
+    const { sql } = this;
     const events: EventUsage[] = [];
     const effectIds = new Set<number>();
     const routes = new Set<string>();
-    const all = await eventsOf(this.#engine, subject, source);
+    const all = await eventsOf(this.engine, subject, source);
     const taken = all.filter((seq) => seen?.has(seq) ?? true);
     for (const seqs of inBatches(taken, BATCH)) {
       const found = await readEventUsage(sql, seqs);
@@ -80,17 +74,17 @@ export class Erasures {
   async erase(data: Holdings, audit: Omit<Deed, "action">): Promise<{ auditId: number; isScrubbed: boolean }> {
     const { subject, erasable, needed, remembering, effectIds } = data;
     const counts = { count: erasable.length, skipped: needed.length };
-    const auditId = await this.#engine.transact((sql, now) =>
+    const auditId = await this.engine.transact((sql, now) =>
       writeAuditEntry(sql, now, { ...audit, action: "erase" }, counts),
     );
-    for (const events of inBatches(erasable, BATCH)) await removePayloads(this.#engine, events, "erased");
+    for (const events of inBatches(erasable, BATCH)) await removePayloads(this.engine, events, "erased");
     for (const ids of inBatches(effectIds, BATCH)) {
-      await this.#engine.transact((sql) =>
+      await this.engine.transact((sql) =>
         sql.updateTable("effects").set({ result: null }).where("id", "in", ids).execute(),
       );
     }
     for (const route of remembering) {
-      await this.#engine.changeQueue([route], (sql) =>
+      await this.engine.changeQueue([route], (sql) =>
         sql
           .updateTable("subjects")
           .set({ last_values: null })
@@ -98,7 +92,7 @@ export class Erasures {
           .execute(),
       );
     }
-    return { auditId, isScrubbed: await this.#engine.scrub() };
+    return { auditId, isScrubbed: await this.engine.scrub() };
   }
 }
 

@@ -1,6 +1,6 @@
 import type { PauseCause } from "../../core/job.ts";
 import { readRoute, saveRoute } from "../control/pauses.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { raiseMark } from "../marks.ts";
 
@@ -14,31 +14,28 @@ export function isRestorePause({ by, reason }: { by: PauseCause; reason: string 
 }
 
 /** Restored data knows nothing of the work done since its backup, so no job may start until an operator says so. */
-export class Restores {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
-  /** When the latest backup was begun. In a backup, that is the backup itself. */
+export class Restores extends StoreRecords {
+  /**
+   * When the latest backup was begun, by the audit log. In data restored from a backup, this is the time of that very
+   * backup.
+   */
   async lastBackupAt(): Promise<number | undefined> {
-    const backups = this.#engine.sql.selectFrom("audit").select("at").where("action", "=", "back-up");
+    const backups = this.sql.selectFrom("audit").select("at").where("action", "=", "back-up");
     return (await backups.orderBy("id", "desc").limit(1).executeTakeFirst())?.at;
   }
 
   /** Records a restore, pauses every route in the data, and gives the routes' names. */
   async mark({ actor, takenAt }: { actor: string; takenAt: number | undefined }): Promise<string[]> {
-    const rows = await this.#engine.sql
+    const rows = await this.sql
       .selectFrom("routes")
       .select("name")
-      .union(this.#engine.sql.selectFrom("job_counts").select("route as name"))
+      .union(this.sql.selectFrom("job_counts").select("route as name"))
       .execute();
     const routes = rows.map(({ name }) => name).sort();
     const origin = takenAt === undefined ? "a backup" : `a backup of ${new Date(takenAt).toISOString()}`;
     const reason = `${RESTORED} ${origin}. Jobs that ran after it would run again: check the target, then resume.`;
 
-    await this.#engine.changeQueue(routes, async (sql, now) => {
+    await this.engine.changeQueue(routes, async (sql, now) => {
       const id = await writeAuditEntry(sql, now, { actor, action: "restore", reason, selection: {} });
       await raiseMark(sql, RESTORE_MARK, id);
       // The pause is dated back to the backup. A pause stops deadlines, so the time since the backup does not count
@@ -55,8 +52,8 @@ export class Restores {
    * resumed any route, this does nothing, so that it never undoes an operator's decision.
    */
   async pauseAfterRestore(routes: string[]): Promise<string | undefined> {
-    if (!(await restoreAwaitingResume(this.#engine.sql))) return undefined;
-    return this.#engine.changeQueue(routes, async (sql, now) => {
+    if (!(await restoreAwaitingResume(this.sql))) return undefined;
+    return this.engine.changeQueue(routes, async (sql, now) => {
       const restore = await restoreAwaitingResume(sql);
       if (!restore) return undefined;
       const paused = await sql.selectFrom("routes").select("name").where("paused_by", "=", "operator").execute();

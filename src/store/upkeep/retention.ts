@@ -4,7 +4,7 @@
 import { sql as raw } from "kysely";
 import { groupBy } from "../../core/group-by.ts";
 import { DAY_MS } from "../../core/time-units.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Engine, type Sql, StoreRecords } from "../engine.ts";
 import { raiseMark, readMark } from "../marks.ts";
 import { type EventUsage, readEventUsage, removeEvents, removePayloads } from "./removal.ts";
 
@@ -48,36 +48,30 @@ export interface SubjectPlace {
 }
 
 /** Each method removes one small batch of what is due, and says whether there may be more. */
-export class Retention {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class Retention extends StoreRecords {
   payloads(period: Period): Promise<boolean> {
-    const clear = (seqs: number[]) => clearPayloads(this.#engine, seqs, period);
-    return sweepBatch(this.#engine, { name: "payloads", table: "events", clear }, period);
+    const clear = (seqs: number[]) => clearPayloads(this.engine, seqs, period);
+    return sweepBatch(this.engine, { name: "payloads", table: "events", clear }, period);
   }
 
   /** `dedupeOf` says for how long a source's event ids have to be known. */
   history(period: Period, dedupeOf: (source: string) => number): Promise<boolean> {
-    const clear = (seqs: number[]) => clearHistory(this.#engine, seqs, period, dedupeOf);
-    return sweepBatch(this.#engine, { name: "history", table: "events", clear }, period);
+    const clear = (seqs: number[]) => clearHistory(this.engine, seqs, period, dedupeOf);
+    return sweepBatch(this.engine, { name: "history", table: "events", clear }, period);
   }
 
   keys(now: number): Promise<boolean> {
-    return clearLingeringKeys(this.#engine, now);
+    return clearLingeringKeys(this.engine, now);
   }
 
   audit(period: Period): Promise<boolean> {
-    const clear = (ids: number[]) => clearAudit(this.#engine, ids, period);
-    return sweepBatch(this.#engine, { name: "audit", table: "audit", clear }, period);
+    const clear = (ids: number[]) => clearAudit(this.engine, ids, period);
+    return sweepBatch(this.engine, { name: "audit", table: "audit", clear }, period);
   }
 
   effects(period: Period): Promise<boolean> {
-    const clear = (ids: number[]) => clearEffects(this.#engine, ids, period);
-    return sweepBatch(this.#engine, { name: "effects", table: "effect_history", clear }, period);
+    const clear = (ids: number[]) => clearEffects(this.engine, ids, period);
+    return sweepBatch(this.engine, { name: "effects", table: "effect_history", clear }, period);
   }
 
   /**
@@ -85,7 +79,7 @@ export class Retention {
    * or undefined at the end of a pass.
    */
   subjects(period: Period, after: SubjectPlace = { route: "", subject: "" }): Promise<SubjectPlace | undefined> {
-    return clearSubjects(this.#engine, after, period);
+    return clearSubjects(this.engine, after, period);
   }
 }
 

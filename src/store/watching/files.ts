@@ -3,7 +3,7 @@
 import { type Expression, type InferResult, sql as raw, type SqlBool } from "kysely";
 import type { EventFile } from "../../core/file.ts";
 import { FILE_NOTES, type FileEnding, type StoredRow } from "../../core/watch.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Engine, type Sql, StoreRecords } from "../engine.ts";
 import { type Page, type PageRequest, readPage } from "../paging.ts";
 import type { RunCommand } from "../rules/index.ts";
 import { readNote, selectNotes, UNSPLIT } from "./notes.ts";
@@ -35,15 +35,9 @@ export interface SplitFailures {
 }
 
 /** Reads the events that carry a file. An event whose payload was removed no longer counts as one. */
-export class FileRecords {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+export class FileRecords extends StoreRecords {
   async list(source: string | undefined, page: PageRequest): Promise<Page<FileRecord>> {
-    let query = this.#sql
+    let query = this.sql
       .selectFrom("events")
       .select(["seq", "source", "event_id as eventId", "correlation_id as correlationId", "file"])
       .select(["occurred_at as occurredAt", "received_at as receivedAt"])
@@ -57,24 +51,24 @@ export class FileRecords {
   }
 
   async of(seq: number): Promise<EventFile | null> {
-    const row = await this.#sql.selectFrom("events").select("file").where("seq", "=", seq).executeTakeFirst();
+    const row = await this.sql.selectFrom("events").select("file").where("seq", "=", seq).executeTakeFirst();
     return row?.file ? JSON.parse(row.file) : null;
   }
 
   /** Whether the source has taken the file and not yet finished with it. */
   async isFollowed({ source, eventId }: FileRecord): Promise<boolean> {
-    return (await readNote(this.#sql, source, FILE_NOTES.work, eventId)) !== undefined;
+    return (await readNote(this.sql, source, FILE_NOTES.work, eventId)) !== undefined;
   }
 
   /** How the file ended. Undefined until its source has finished with it. */
   async endingOf({ source, eventId, file }: FileRecord): Promise<FileEnding | undefined> {
-    const note = await readNote(this.#sql, source, FILE_NOTES.ending, file.snapshot?.id ?? eventId);
+    const note = await readNote(this.sql, source, FILE_NOTES.ending, file.snapshot?.id ?? eventId);
     return note && JSON.parse(note);
   }
 
   /** The files that wait or are ignored, ordered by path. The page's cursor is an offset into that list. */
   async untaken<File>(source: string, kind: "waiting" | "ignored", { limit, order, after = 0 }: PageRequest) {
-    const rows = await selectNotes(this.#sql, source, FILE_NOTES[kind])
+    const rows = await selectNotes(this.sql, source, FILE_NOTES[kind])
       .orderBy("key", order)
       .limit(limit + 1)
       .offset(after)
@@ -89,8 +83,8 @@ export class FileRecords {
    */
   async *rowsOf(source: string, fileEventId: string): AsyncGenerator<StoredRow> {
     const anyJob = (condition: Expression<SqlBool>) =>
-      this.#sql.selectFrom("jobs").select("id").where(raw<SqlBool>`event_seq = seq`).where(condition).limit(1);
-    const rows = this.#sql
+      this.sql.selectFrom("jobs").select("id").where(raw<SqlBool>`event_seq = seq`).where(condition).limit(1);
+    const rows = this.sql
       .selectFrom("events")
       .select(["seq", "event_id as eventId", "body"])
       .select(anyJob(MAY_HAVE_EFFECT).as("effect"))
@@ -124,12 +118,12 @@ export class FileRecords {
    */
   async splitFailures(correlationIds: string[]): Promise<Map<string, SplitFailures>> {
     if (correlationIds.length === 0) return new Map();
-    const rows = await this.#sql
+    const rows = await this.sql
       .selectFrom("jobs")
       .innerJoin("events", "seq", "event_seq")
       .select(({ fn }) => ["events.correlation_id as id", fn.count<number>("seq").distinct().as("count")])
       .select(({ fn }) => fn.count<number>("seq").distinct().filterWhere("type", "=", UNSPLIT).as("unsplit"))
-      .where("route", "in", this.#sql.selectFrom("job_counts").select("route"))
+      .where("route", "in", this.sql.selectFrom("job_counts").select("route"))
       .where("state", "in", ["dead-lettered", "discarded"])
       .where(raw`events.correlation_id || ''`, "in", correlationIds)
       .groupBy("events.correlation_id")
@@ -162,12 +156,11 @@ export async function snapshotsBeingSplit(sql: Sql, sources: string[]): Promise<
  * The list of snapshots that no event names, which are to be removed. A snapshot is listed before its first byte is
  * written, so a crash leaves no orphan.
  */
-export class LooseSnapshots {
-  readonly #engine: Engine;
+export class LooseSnapshots extends StoreRecords {
   readonly #run: RunCommand;
 
   constructor(engine: Engine, run: RunCommand) {
-    this.#engine = engine;
+    super(engine);
     this.#run = run;
   }
 
@@ -176,18 +169,18 @@ export class LooseSnapshots {
   }
 
   async due(now: number, limit: number): Promise<string[]> {
-    const due = this.#engine.sql.selectFrom("loose_snapshots").select("id").where("due_at", "<=", now);
+    const due = this.sql.selectFrom("loose_snapshots").select("id").where("due_at", "<=", now);
     return (await due.orderBy("due_at").limit(limit).execute()).map(({ id }) => id);
   }
 
   /** Takes snapshots off the list, once they have been removed from their storage. */
   async forget(ids: string[]): Promise<void> {
-    await this.#engine.transact((sql) => sql.deleteFrom("loose_snapshots").where("id", "in", ids).execute());
+    await this.engine.transact((sql) => sql.deleteFrom("loose_snapshots").where("id", "in", ids).execute());
   }
 
   /** Keeps all nodes from removing any snapshot for this long, even one that is due. */
   async hold(holder: string, forMs: number): Promise<void> {
-    await this.#engine.transact((sql, now) =>
+    await this.engine.transact((sql, now) =>
       sql
         .insertInto("duties")
         .values({ name: HOLD_DUTY + holder, holder, held_until: now + forMs })
@@ -198,11 +191,11 @@ export class LooseSnapshots {
 
   async release(holder: string): Promise<void> {
     const name = HOLD_DUTY + holder;
-    await this.#engine.transact((sql) => sql.deleteFrom("duties").where("name", "=", name).execute());
+    await this.engine.transact((sql) => sql.deleteFrom("duties").where("name", "=", name).execute());
   }
 
   async areHeld(now: number): Promise<boolean> {
-    const holds = this.#engine.sql.selectFrom("duties").select("name").where("name", "like", `${HOLD_DUTY}%`);
+    const holds = this.sql.selectFrom("duties").select("name").where("name", "like", `${HOLD_DUTY}%`);
     return (await holds.where("held_until", ">", now).execute()).length > 0;
   }
 }

@@ -13,7 +13,7 @@ export type WatchingStore = ReturnType<typeof createWatchingStore>;
 export function createWatchingStore(engine: Engine, run: RunCommand) {
   return {
     sources: new WatchRecords(engine),
-    files: new FileRecords(engine.sql),
+    files: new FileRecords(engine),
     looseSnapshots: new LooseSnapshots(engine, run),
   };
 }

@@ -61,7 +61,10 @@ export function resultColumns(sql: Sql, source: string) {
   ] as const;
 }
 
-/** A repeat counts as received only if what was delivered had the same content. The same key alone does not show it. */
+/**
+ * An event that repeats another counts as received only if the delivered one had the same content. The same key alone
+ * does not show that.
+ */
 export function readResults(
   row: Record<"failed" | "received" | "deadLetter" | "deliveredFile" | "file", string | null>,
 ): Results {

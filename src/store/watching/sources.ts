@@ -2,7 +2,7 @@ import { sql as raw } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import { type Choice, QUESTION_NOTE, type Question } from "../../core/question.ts";
 import type { SourceStatus } from "../../core/watch.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
 import { writeAuditEntry } from "../history/audit.ts";
 import { WATCH_DUTY } from "../queue.ts";
 import { MAY_HAVE_EFFECT } from "./files.ts";
@@ -24,20 +24,14 @@ interface ListingAnswer extends Pick<Deed, "actor" | "reason"> {
  * The lease on watching each source, which one node holds at a time, and the source's notes, hints, status and
  * question.
  */
-export class WatchRecords {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class WatchRecords extends StoreRecords {
   /**
    * Takes the lease on watching a source, unless another node's lease is still running. Snapshots that earlier holders
    * made and no event names become due for removal.
    */
   begin(source: string, holder: string, leaseMs: number): Promise<boolean> {
-    const { isShared } = this.#engine;
-    return this.#engine.changeQueue([], async (sql, now) => {
+    const { isShared } = this.engine;
+    return this.engine.changeQueue([], async (sql, now) => {
       const lease = { holder, held_until: now + leaseMs };
       const begun = await sql
         .insertInto("duties")
@@ -55,7 +49,7 @@ export class WatchRecords {
 
   /** Extends the lease, and says whether this holder still has it. A `leaseMs` of zero gives the lease up. */
   renew(source: string, holder: string, leaseMs: number): Promise<boolean> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       const { numUpdatedRows } = await sql
         .updateTable("duties")
         .set({ held_until: now + leaseMs })
@@ -68,11 +62,11 @@ export class WatchRecords {
   async notesAt(source: string, kind: string, keys: string[]): Promise<{ key: string; value: string }[]> {
     return keys.length === 0
       ? []
-      : selectNotes(this.#engine.sql, source, kind).select("key").where("key", "in", keys).execute();
+      : selectNotes(this.sql, source, kind).select("key").where("key", "in", keys).execute();
   }
 
   async *notes(source: string, kind: string): AsyncGenerator<string> {
-    const inOrder = selectNotes(this.#engine.sql, source, kind).select("key").orderBy("key").limit(NOTES_PER_READ);
+    const inOrder = selectNotes(this.sql, source, kind).select("key").orderBy("key").limit(NOTES_PER_READ);
     let page = await inOrder.execute();
     while (true) {
       yield* page.map(({ value }) => value);
@@ -87,8 +81,8 @@ export class WatchRecords {
    * is null after the last page.
    */
   async awaiting(source: string, kind: string, afterSeq: number) {
-    const { sql } = this.#engine;
-    const rows = await selectNotes(this.#engine.sql, source, kind)
+    const { sql } = this;
+    const rows = await selectNotes(this.sql, source, kind)
       .select(["key", "first_seq", liveJob(sql, source).as("live")])
       .where("first_seq", ">", afterSeq)
       .orderBy("first_seq")
@@ -98,7 +92,7 @@ export class WatchRecords {
     const keys = rows.filter(({ live }) => live === null).map(({ key }) => key);
     if (keys.length === 0) return { ended: [], next };
     // Live jobs are checked for again, since a dead letter may have been reprocessed between the two queries.
-    const ended = await selectNotes(this.#engine.sql, source, kind)
+    const ended = await selectNotes(this.sql, source, kind)
       .select(resultColumns(sql, source))
       .where("key", "in", keys)
       .where(liveJob(sql, source), "is", null)
@@ -112,8 +106,8 @@ export class WatchRecords {
    */
   async supersede(seqs: number[]): Promise<number[]> {
     const jobsIn = (sql: Sql) => sql.selectFrom("jobs").where("event_seq", "in", seqs);
-    const routes = (await jobsIn(this.#engine.sql).select("route").distinct().execute()).map(({ route }) => route);
-    return this.#engine.changeQueue(routes, async (sql, _now, run) => {
+    const routes = (await jobsIn(this.sql).select("route").distinct().execute()).map(({ route }) => route);
+    return this.engine.changeQueue(routes, async (sql, _now, run) => {
       const harmless = jobsIn(sql).where(raw<boolean>`state || '' = 'dead-lettered' and had_no_effect = 1`);
       const ids = (await harmless.select("id").execute()).map(({ id }) => id);
       await run("supersedeJobs", { ids, detail: CORRECTED });
@@ -124,12 +118,12 @@ export class WatchRecords {
   }
 
   async hint(source: string, hint: string): Promise<void> {
-    const insert = this.#engine.sql.insertInto("hints").values({ source, hint });
+    const insert = this.sql.insertInto("hints").values({ source, hint });
     await insert.onConflict((conflict) => conflict.doNothing()).execute();
   }
 
   async takeHints(source: string): Promise<string[]> {
-    const rows = await this.#engine.sql.deleteFrom("hints").where("source", "=", source).returning("hint").execute();
+    const rows = await this.sql.deleteFrom("hints").where("source", "=", source).returning("hint").execute();
     return rows.map(({ hint }) => hint);
   }
 
@@ -138,9 +132,9 @@ export class WatchRecords {
    * lease renewed.
    */
   async status(source: string): Promise<{ status: SourceStatus | undefined; heldUntil: number }> {
-    const duties = this.#engine.sql.selectFrom("duties").select("held_until");
+    const duties = this.sql.selectFrom("duties").select("held_until");
     const [note, duty] = await Promise.all([
-      readNote(this.#engine.sql, source, STATUS_NOTE, STATUS_NOTE),
+      readNote(this.sql, source, STATUS_NOTE, STATUS_NOTE),
       duties.where("name", "=", WATCH_DUTY + source).executeTakeFirst(),
     ]);
     return { status: note && JSON.parse(note), heldUntil: duty?.held_until ?? 0 };
@@ -148,12 +142,12 @@ export class WatchRecords {
 
   /** The question that the source has asked about its first listing: whether to deliver or skip the items in it. */
   async question(source: string): Promise<Question | null> {
-    return JSON.parse(await readQuestion(this.#engine.sql, source));
+    return JSON.parse(await readQuestion(this.sql, source));
   }
 
   /** Stores an answer, unless the question has one already. Gives the question as it is then stored. */
   answer(source: string, { choice, since, actor, reason }: ListingAnswer): Promise<Question | null> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       const stored = await readQuestion(sql, source);
       const question: Question | null = JSON.parse(stored);
       if (!question || question.answer || (since ?? question.since) !== question.since) return question;

@@ -167,7 +167,7 @@ describe.skipIf(!hasPostgres)("commits on PostgreSQL", () => {
       if (hasReserved)
         await query(postgresUrl, `update ${address.schema}.queue_head set reserved_until = reserved_until + 60000`);
       changes.push(store.control.pauses.hold("other", 1));
-      // But for the reservation, the transaction of `hold` would end before these later ones do.
+      // Without a reservation, the transaction of `hold` would end before these later ones do.
       await Promise.race([changes.at(-1), ...(hasReserved ? [severalTransactions(store)] : [])]);
     });
     await Promise.all(changes);
