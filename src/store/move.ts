@@ -4,16 +4,16 @@ import type { Database } from "better-sqlite3";
 import { sql as raw } from "kysely";
 import { Problem } from "../core/problem.ts";
 import {
-  BYTES_PER_STATEMENT,
-  columnThat,
-  comparedTo,
-  keyOf,
-  ROWS_PER_STATEMENT,
-  type Row,
+  type AnyRow,
+  comparePrimaryKey,
+  findColumn,
+  MAX_PER_STATEMENT,
+  primaryKeyOf,
   TABLES,
 } from "./backup/copied-tables.ts";
+import { inBatchesBySize } from "./batches.ts";
 import type { Sql } from "./engine.ts";
-import type { ReportMigration } from "./migrations/steps.ts";
+import type { ReportMigration } from "./migrations.ts";
 import { readAddress } from "./postgres/address.ts";
 import { openPostgres } from "./postgres/open.ts";
 import { SCHEMA, type TableName } from "./schema/index.ts";
@@ -33,7 +33,9 @@ interface CopyOptions {
   beforeCommit?: () => void;
 }
 
-/** Copies a stopped SQLite installation to PostgreSQL, and closes the original to use. */
+/**
+ * Copies a stopped SQLite installation to PostgreSQL, and marks the data folder so that no service starts on it again.
+ */
 export async function moveToPostgres(
   dataFolder: string,
   databaseUrl: string,
@@ -42,7 +44,8 @@ export async function moveToPostgres(
 ): Promise<void> {
   refuseIfMoved(dataFolder);
   if (!existsSync(databaseFile(dataFolder))) throw nothingToMove(dataFolder);
-  // Before the commit: after a crash between the two, one closed copy is safer than two open ones.
+  // The folder is marked before the commit. A crash between the two then leaves no usable copy, which is safer than
+  // leaving two.
   const beforeCommit = () => markAsMoved(dataFolder);
   await copyToPostgres(databaseFile(dataFolder), databaseUrl, { report, reportMigration, beforeCommit });
 }
@@ -58,7 +61,7 @@ export async function copyToPostgres(
   try {
     const engine = await openPostgres(databaseUrl, undefined);
     const moved = engine.transact(async (sql) => {
-      await takeEmpty(sql, schema, description);
+      await lockEmptySchema(sql, schema, description);
       for (const table of TABLES) await copyTable(from, sql, table, report);
       await continueSequences(sql, schema);
       beforeCommit?.();
@@ -69,9 +72,9 @@ export async function copyToPostgres(
   }
 }
 
-async function takeEmpty(sql: Sql, schema: string, description: string): Promise<void> {
+async function lockEmptySchema(sql: Sql, schema: string, description: string): Promise<void> {
   await raw`lock table ${raw.join(TABLES.map((table) => raw.id(schema, table)))} in exclusive mode`.execute(sql);
-  // A large body can take longer to read and compare than a writer may usually hold its locks idle.
+  // Raises the usual idle timeout of 3 seconds, since reading and comparing a large body can take longer.
   await raw`set local idle_in_transaction_session_timeout = '5min'`.execute(sql);
   const event = await sql.selectFrom("events").select("seq").limit(1).executeTakeFirst();
   const entry = await sql.selectFrom("audit").select("id").limit(1).executeTakeFirst();
@@ -83,7 +86,7 @@ async function takeEmpty(sql: Sql, schema: string, description: string): Promise
       mend: "Use an empty schema: name one with ?schema=name in the URL.",
     });
   }
-  // A new store has the head of its queue, and a trial start leaves tokens, routes and the like behind.
+  // Even an unused store has its row of `queue_head`, and a trial start leaves tokens, routes and the like behind.
   for (const table of TABLES) await sql.deleteFrom(table).execute();
 }
 
@@ -92,15 +95,17 @@ async function copyTable(from: Database, sql: Sql, table: TableName, report: (pr
 
   let verified = 0;
   if (total === 0) report({ table, verified, total });
-  const originals = from.prepare<[], Row>(`select * from ${table} order by ${SCHEMA[table].key}`).iterate();
-  for (const rows of statements(originals, columnThat(table, "isLarge"))) {
+  const originals = from.prepare<[], AnyRow>(`select * from ${table} order by ${SCHEMA[table].key}`).iterate();
+  const large = findColumn(table, "isLarge");
+  const bytesOf = (row: AnyRow) => (large ? Buffer.byteLength((row[large] ?? "") as string | Uint8Array) : 0);
+  for (const rows of inBatchesBySize(originals, MAX_PER_STATEMENT, bytesOf)) {
     await sql.insertInto(table).values(rows).execute();
     const copies = await sql
       .selectFrom(table)
       .selectAll()
-      .where(comparedTo(table, ">=", rows[0]))
-      .where(comparedTo(table, "<=", rows.at(-1)))
-      .orderBy(keyOf(table))
+      .where(comparePrimaryKey(table, ">=", rows[0]))
+      .where(comparePrimaryKey(table, "<=", rows.at(-1)))
+      .orderBy(primaryKeyOf(table))
       .execute();
     if (!isDeepStrictEqual(copies, rows)) throw copyDiffers(table);
     verified += rows.length;
@@ -109,23 +114,9 @@ async function copyTable(from: Database, sql: Sql, table: TableName, report: (pr
   if (verified !== total) throw copyDiffers(table);
 }
 
-function* statements(rows: Iterable<Row>, large: string | undefined): Generator<Row[]> {
-  let run: Row[] = [];
-  let bytes = 0;
-  for (const row of rows) {
-    run.push(row);
-    if (large) bytes += Buffer.byteLength((row[large] ?? "") as string | Uint8Array);
-    if (run.length < ROWS_PER_STATEMENT && bytes < BYTES_PER_STATEMENT) continue;
-    yield run;
-    run = [];
-    bytes = 0;
-  }
-  if (run.length > 0) yield run;
-}
-
 async function continueSequences(sql: Sql, schema: string): Promise<void> {
   for (const table of TABLES) {
-    const column = columnThat(table, "isGenerated");
+    const column = findColumn(table, "isGenerated");
     if (column === undefined) continue;
     const sequence = raw`pg_get_serial_sequence(${`"${schema}".${table}`}, ${column})`;
     await raw`select setval(${sequence}, max(${raw.ref(column)})) from ${raw.id(schema, table)}`.execute(sql);

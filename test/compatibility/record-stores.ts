@@ -20,12 +20,12 @@ test.each(["sqlite", "postgres"])("%s is recorded", async (store) => {
   const databaseUrl = store === "postgres" ? newSchemaUrl() : undefined;
   const [folder, clock, sink] = [install(FORMAT), new TestClock(), await startSink(answerAsAsked)];
   const service = await runInstalled(FORMAT, { folder, clock, sink, databaseUrl });
-  const scene = { ...service, ...helpersOf(service), clock, sink };
+  const context = { ...service, ...helpersOf(service), clock, sink };
 
-  await outliveRetention(scene);
-  await decideOnDeadLetters(scene);
-  await fillLedger(scene);
-  const secrets = { ...(await signIn(scene)), ...(await leaveWaiting(scene)), ...(await leaveProcessing(scene)) };
+  await outliveRetention(context);
+  await decideOnDeadLetters(context);
+  await fillLedger(context);
+  const secrets = { ...(await signIn(context)), ...(await leaveWaiting(context)), ...(await leaveProcessing(context)) };
   expect(new Set((await service.jobs()).map(({ state }) => state))).toEqual(new Set(JOB_STATES));
 
   const kept = join(STORES, FORMAT, store);
@@ -39,8 +39,8 @@ test.each(["sqlite", "postgres"])("%s is recorded", async (store) => {
   const dump = databaseUrl ? dumpPostgres(databaseUrl) : dumpSqlite(join(folder, "data"));
   writeFileSync(join(kept, "dump.sql"), dump.replaceAll(folder, "/srv/onceflow"));
   // A hint passes from one node to another within a second, and so few events are not indexed for search.
-  // A decision's portions last only while it is carried out.
-  expect(emptyTablesIn(dump).sort()).toEqual(["decision_portions", "hints", "search_index"]);
+  // A decision's batches last only while it is carried out.
+  expect(emptyTablesIn(dump).sort()).toEqual(["decision_batches", "hints", "search_index"]);
 });
 
 /** Each event's body says what the target answers. With `never`, the call stays under way. */

@@ -4,36 +4,32 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import type { SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Engine } from "../engine.ts";
-import { recordDeed } from "../history/audit.ts";
-import { backupFolder, databaseFile } from "../sqlite/data-folder.ts";
-import { freeBytesIn } from "../sqlite/disk.ts";
-import { readList, writeList } from "./named-files.ts";
-import { packed } from "./packed-files.ts";
+import { StoreRecords } from "../engine.ts";
+import { writeAuditEntry } from "../history/audit.ts";
+import { backupFolder, databaseFile, freeBytesIn } from "../sqlite/data-folder.ts";
 import { sealed } from "./seal.ts";
+import { packSnapshots, readSnapshotList, writeSnapshotList } from "./snapshots.ts";
 
-export interface BackupRequest {
+interface BackupRequest {
   actor: string;
   reason: string;
   dataFolder: string;
-  /** What the copy has to leave free on the data folder's disk. */
+  /** How much of the data folder's disk must stay free once the database has been copied there. */
   minFreeBytes: number;
-  /** Without this they are left out. `check` rejects unless the storage is the one in use. */
+  /** Without this, file snapshots are left out of the backup. `check` rejects unless the storage is the one in use. */
   snapshots?: { storage: SnapshotStorage; check(): Promise<void> } | undefined;
 }
 
-/** Makes the same kind of file from either database. */
-export class Backups {
-  readonly #engine: Engine;
+/** Makes backups. A backup holds a SQLite file, whichever database the store is in. */
+export class Backups extends StoreRecords {
   #isUnderWay = false;
 
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
-  /** Gives the backup's bytes. Read them to their end or destroy the stream: until then, no other backup is made. */
+  /**
+   * Gives the backup's bytes. The caller must read the stream to its end or destroy it: until then, this node makes no
+   * other backup.
+   */
   async make(request: BackupRequest): Promise<{ content: Readable }> {
-    if (this.#isUnderWay) throw underWay();
+    if (this.#isUnderWay) throw backupUnderWay();
     this.#isUnderWay = true;
     try {
       const { copy, size, list, named } = await this.#copy(request);
@@ -41,7 +37,7 @@ export class Backups {
       const contents = { databaseBytes: size, snapshotBytes: 0, snapshots: 0, lost: 0, leftOut: storage ? 0 : named };
       async function* parts(): AsyncGenerator<Uint8Array> {
         yield* copy.createReadStream();
-        if (storage) yield* packed(readList(list), storage, contents);
+        if (storage) yield* packSnapshots(readSnapshotList(list), storage, contents);
       }
       const content = Readable.from(sealed(parts(), contents), { objectMode: false }).on("close", () => {
         void Promise.allSettled([copy.close(), list.close()]);
@@ -54,19 +50,22 @@ export class Backups {
     }
   }
 
-  /** The copy has no name by the time it is sent, so it is gone however the download ends. */
+  /**
+   * Copies the database to a file, opens that and deletes its folder. So the disk space is freed however the download
+   * ends.
+   */
   async #copy({ actor, reason, snapshots, ...room }: BackupRequest) {
-    const folder = this.#engine.isShared ? await mkdtemp(join(tmpdir(), "onceflow-")) : await besideTheData(room);
+    const folder = this.engine.isShared ? await mkdtemp(join(tmpdir(), "onceflow-")) : await makeBackupFolder(room);
     try {
-      // First, so that the backup holds its own entry, which tells a restore its age.
-      await this.#engine.transact((sql, now) =>
-        recordDeed(sql, now, { actor, action: "back-up", reason, selection: {} }),
+      // Before the copy, so that the backup holds its own audit entry, from which a restore learns the backup's age.
+      await this.engine.transact((sql, now) =>
+        writeAuditEntry(sql, now, { actor, action: "back-up", reason, selection: {} }),
       );
       const file = databaseFile(folder);
-      await this.#engine.copyTo(file);
+      await this.engine.copyTo(file);
       const list = join(folder, "snapshots.jsonl");
-      const named = await writeList(file, list);
-      // Now, while a refusal can still say why.
+      const named = await writeSnapshotList(file, list);
+      // Checked before any byte is sent, while the caller can still be given an error.
       if (named > 0) await snapshots?.check();
       return { named, size: (await stat(file)).size, copy: await open(file), list: await open(list) };
     } finally {
@@ -75,7 +74,10 @@ export class Backups {
   }
 }
 
-async function besideTheData({ dataFolder, minFreeBytes }: Omit<BackupRequest, "actor" | "reason">): Promise<string> {
+async function makeBackupFolder({
+  dataFolder,
+  minFreeBytes,
+}: Omit<BackupRequest, "actor" | "reason">): Promise<string> {
   const { size } = await stat(databaseFile(dataFolder));
   if (freeBytesIn(dataFolder) - size < minFreeBytes) {
     throw new Problem({
@@ -89,7 +91,7 @@ async function besideTheData({ dataFolder, minFreeBytes }: Omit<BackupRequest, "
   return backupFolder(dataFolder);
 }
 
-function underWay(): Problem {
+function backupUnderWay(): Problem {
   return new Problem({
     code: "backup-under-way",
     status: 409,

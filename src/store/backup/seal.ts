@@ -1,5 +1,5 @@
-// A backup is a SQLite file, the snapshots of its files, a few numbers that describe both, and a seal: a label, and the
-// SHA-256 of all before it. SQLite's own checks would miss a changed byte inside a body.
+// The format of a backup: a SQLite file, the file snapshots, a few numbers that describe both, and a seal. The seal is
+// a label and the SHA-256 of everything before it. SQLite's own checks would miss a changed byte inside a body.
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
@@ -11,18 +11,24 @@ const NUMBERS = ["databaseBytes", "snapshotBytes", "snapshots", "lost", "leftOut
 const NUMBER_BYTES = 8;
 const CONTENTS_BYTES = NUMBERS.length * NUMBER_BYTES;
 
-/** Of the snapshots that its events name, a backup holds `snapshots`. Those `lost` were not whole in their storage. */
-export type Contents = Record<(typeof NUMBERS)[number], number>;
+/**
+ * The sizes of a backup's two parts, and what became of the snapshots that its events name: `snapshots` are in the
+ * backup, `lost` were missing or damaged in their storage, and `leftOut` were not asked for.
+ */
+export type BackupContents = Record<(typeof NUMBERS)[number], number>;
 
-/** `contents` is read once `content` has ended. */
-export async function* sealed(content: AsyncIterable<Uint8Array>, contents: Contents): AsyncGenerator<Uint8Array> {
+/** Passes `content` on, and appends the numbers and the seal. `contents` may change until `content` has ended. */
+export async function* sealed(
+  content: AsyncIterable<Uint8Array>,
+  contents: BackupContents,
+): AsyncGenerator<Uint8Array> {
   const hash = createHash("sha256");
   for await (const chunk of content) {
     hash.update(chunk);
     yield chunk;
   }
   const numbers = Buffer.alloc(CONTENTS_BYTES);
-  for (const [place, name] of NUMBERS.entries()) numbers.writeBigUInt64BE(BigInt(contents[name]), place * NUMBER_BYTES);
+  for (const [index, name] of NUMBERS.entries()) numbers.writeBigUInt64BE(BigInt(contents[name]), index * NUMBER_BYTES);
   yield Buffer.concat([numbers, LABEL, hash.update(numbers).digest()]);
 }
 
@@ -39,13 +45,13 @@ export async function* unsealed(file: string): AsyncGenerator<Buffer> {
   if (!hash.digest().equals(digest)) throw damagedBackup(file, "its checksum does not match");
 }
 
-export async function checkSeal(file: string): Promise<Contents> {
+export async function checkSeal(file: string): Promise<BackupContents> {
   for await (const _ of unsealed(file));
   return (await readSeal(file)).contents;
 }
 
-/** Checks nothing but the label. */
-export async function readSeal(file: string): Promise<{ length: number; digest: Buffer; contents: Contents }> {
+/** Reads the end of a backup. It checks the label, but not the checksum. */
+export async function readSeal(file: string): Promise<{ length: number; digest: Buffer; contents: BackupContents }> {
   const handle = await open(file);
   try {
     const length = (await handle.stat()).size - SEAL_BYTES;
@@ -53,7 +59,7 @@ export async function readSeal(file: string): Promise<{ length: number; digest: 
     await handle.read(end, 0, end.length, Math.max(0, length - CONTENTS_BYTES));
     const seal = end.subarray(CONTENTS_BYTES);
     if (length <= CONTENTS_BYTES || !seal.subarray(0, LABEL.length).equals(LABEL)) throw notABackup(file);
-    const numbers = NUMBERS.map((name, place) => [name, Number(end.readBigUInt64BE(place * NUMBER_BYTES))]);
+    const numbers = NUMBERS.map((name, index) => [name, Number(end.readBigUInt64BE(index * NUMBER_BYTES))]);
     return { length, digest: seal.subarray(LABEL.length), contents: Object.fromEntries(numbers) };
   } finally {
     await handle.close();

@@ -1,131 +1,137 @@
 import type { EarlierJob } from "../../core/identity.ts";
-import { JOB_STATES, type JobResult, type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
+import { JOB_STATES, type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
 import { getOrMake } from "../../core/remembered.ts";
-import type { Row } from "../schema/index.ts";
+import type { RowOf } from "../schema/index.ts";
+import type { CountsByState, JobRow, QueueCache } from "./cache.ts";
 import type { DraftRows } from "./draft-rows.ts";
-import type { Counts, Known } from "./known.ts";
-import { type JobStanding, LOOKUPS, type Read } from "./lookups.ts";
+import { type JobSummaryRow, LOOKUPS, type ReadRows } from "./lookups.ts";
 
-/** A row of `open_jobs`, or of `ended_jobs` once the job has ended in this commit. It is replaced, never changed. */
-export type Job = Omit<Row<"open_jobs">, "state"> & { state: JobState; result?: JobResult | null };
+export const expiryOf = (job: JobRow): number | null => job.deadline_at ?? job.expires_at;
+
+/**
+ * The orders in which the rules read a route's jobs. A job whose rank is null is left out. For each order, the lookup
+ * of the same name gives the stored jobs sorted in that way.
+ */
+const ORDERS = {
+  ready: { state: "queued", rank: (job) => (job.due_at === null && job.blocked === 0 ? -job.priority : null) },
+  delayed: { state: "queued", rank: (job) => job.due_at },
+  /** By deadline or, before the first attempt, by time to live. */
+  ending: { state: "queued", rank: expiryOf },
+  /** By time to live alone, for a paused route, whose deadlines are stopped. */
+  expiring: { state: "queued", rank: (job) => (job.deadline_at === null ? job.expires_at : null) },
+  waiting: { state: "waiting", rank: (job) => job.due_at },
+} satisfies Record<string, { state: JobState; rank(job: JobRow): number | null }>;
 
 /** What the commit has done on one route. */
 interface RouteChanges {
-  stored: Counts;
-  counts: Counts;
-  jobs: Map<number, Job>;
-  /** How many stored jobs that were queued or waiting it has changed. A lookup's answer may begin with all of them. */
+  /** The route's counters before the commit, and as the commit leaves them. */
+  stored: CountsByState;
+  counts: CountsByState;
+  jobs: Map<number, JobRow>;
+  /**
+   * How many stored jobs, other than processing ones, the commit has changed. A lookup still gives their old rows, so
+   * it must read this many more.
+   */
   outdated: number;
 }
 
 /** The jobs of one subject on an ordered route that the commit has changed. */
-export interface Lane {
+export interface DraftLane {
   route: string;
   subject: string;
-  jobs: Map<number, Job>;
+  jobs: Map<number, JobRow>;
 }
 
-export const endOf = (job: Job): number | null => job.deadline_at ?? job.expires_at;
-
-/** The orders in which a route's jobs come up. Each has the lookup of its name, which gives the stored ones so. */
-const ORDERS = {
-  ready: { state: "queued", rank: (job) => (job.due_at === null && job.blocked === 0 ? -job.priority : null) },
-  delayed: { state: "queued", rank: (job) => job.due_at },
-  ending: { state: "queued", rank: endOf },
-  expiring: { state: "queued", rank: (job) => (job.deadline_at === null ? job.expires_at : null) },
-  waiting: { state: "waiting", rank: (job) => job.due_at },
-} satisfies Record<string, { state: JobState; rank(job: Job): number | null }>;
-
-export type Order = keyof typeof ORDERS;
+export type JobOrder = keyof typeof ORDERS;
 
 /**
- * The jobs as the commit leaves them so far. Each is written once, in its last state: one that is made and claimed in
- * one commit is written already claimed. The counters follow from the changes, and are written once too.
+ * The jobs, with the commit's changes so far. Each job is written once, in its last state: a job that is made and
+ * claimed in one commit is inserted as claimed. The counters follow from the changes, and are also written once.
  */
 export class DraftJobs {
-  readonly #read: Read;
-  readonly #known: Known;
-  readonly #loaded = new Map<number, Job | undefined>();
-  readonly #changed = new Map<number, Job>();
+  readonly #read: ReadRows;
+  readonly #cache: QueueCache;
+  readonly #loaded = new Map<number, JobRow | undefined>();
+  readonly #changed = new Map<number, JobRow>();
   readonly #added = new Set<number>();
   readonly #routes = new Map<string, RouteChanges>();
-  readonly #lanes = new Map<string, Lane>();
-  readonly #stirredLanes = new Set<Lane>();
+  readonly #lanes = new Map<string, DraftLane>();
+  readonly #changedLanes = new Set<DraftLane>();
 
-  constructor(read: Read, known: Known) {
+  constructor(read: ReadRows, cache: QueueCache) {
     this.#read = read;
-    this.#known = known;
+    this.#cache = cache;
   }
 
-  /** Undefined if it ended before this commit. */
-  find(id: number): Job | undefined {
+  /** Undefined if the job ended before this commit. */
+  find(id: number): JobRow | undefined {
     return (
       this.#changed.get(id) ??
-      this.#known.jobs.get(id) ??
+      this.#cache.jobs.get(id) ??
       getOrMake(this.#loaded, id, () => this.#read(LOOKUPS.openJob, id)[0])
     );
   }
 
-  /** Any job, as the rules of identity see it. `stored` saves a lookup. */
-  earlier(id: number, stored?: JobStanding): EarlierJob {
+  /** What de-duplication needs to know of a job, open or ended. Passing its row as `stored` saves a lookup. */
+  earlier(id: number, stored?: JobSummaryRow): EarlierJob {
     const job = this.#changed.get(id) ?? stored ?? this.find(id) ?? this.#read(LOOKUPS.endedJob, id)[0];
     return readEarlier(id, job);
   }
 
-  counts(route: string): Readonly<Counts> {
+  counts(route: string): Readonly<CountsByState> {
     return this.#route(route).counts;
   }
 
-  /** The first jobs of a route in an order. It asks the database only if some of them are not known already. */
-  first(order: Order, route: string, limit: number): Job[] {
+  /** The first jobs of a route in an order. The database is asked only if the cache lacks some jobs in that state. */
+  first(order: JobOrder, route: string, limit: number): JobRow[] {
     const { state, rank } = ORDERS[order];
     const { stored, counts, jobs, outdated } = this.#route(route);
     if (counts[state] === 0) return [];
-    const known = stored[state] === 0 ? [] : this.#known.jobsOf(route).byState[state];
-    const before = known.length === stored[state] ? known : this.#read(LOOKUPS[order], route, limit + outdated);
-    const isInOrder = (job: Job) => job.state === state && rank(job) !== null;
+    const cached = stored[state] === 0 ? [] : this.#cache.jobsOf(route).byState[state];
+    const before = cached.length === stored[state] ? cached : this.#read(LOOKUPS[order], route, limit + outdated);
+    const isInOrder = (job: JobRow) => job.state === state && rank(job) !== null;
     return this.#merge(before, jobs, isInOrder)
       .sort((a, b) => (rank(a) ?? 0) - (rank(b) ?? 0) || a.id - b.id)
       .slice(0, limit);
   }
 
-  /** Among a lane's jobs that `holds` is true of, at least the one whose turn it is and the next. */
-  headOf({ route, subject, jobs }: Lane, holds: (job: Job) => boolean): Job[] {
+  /** Some of the lane's jobs that match, among them at least the unblocked job and the first blocked one. */
+  headOf({ route, subject, jobs }: DraftLane, matches: (job: JobRow) => boolean): JobRow[] {
     const { stored } = this.#route(route);
-    const { byState, byLane } = this.#known.jobsOf(route);
-    const known = byState.queued.length + byState.processing.length + byState.waiting.length;
-    const isAllKnown = known === stored.queued + stored.processing + stored.waiting + stored["dead-lettered"];
-    if (isAllKnown) return this.#merge(byLane.get(subject) ?? [], jobs, holds);
+    const { byState, byLane } = this.#cache.jobsOf(route);
+    const cachedCount = byState.queued.length + byState.processing.length + byState.waiting.length;
+    const isAllCached = cachedCount === stored.queued + stored.processing + stored.waiting + stored["dead-lettered"];
+    if (isAllCached) return this.#merge(byLane.get(subject) ?? [], jobs, matches);
     let outdated = 0;
     for (const id of jobs.keys()) if (!this.#added.has(id)) outdated++;
-    return this.#merge(this.#read(LOOKUPS.lane, route, subject, 2 + outdated), jobs, holds);
+    return this.#merge(this.#read(LOOKUPS.lane, route, subject, 2 + outdated), jobs, matches);
   }
 
-  leasedTo(holder: string): Job[] {
+  leasedTo(holder: string): JobRow[] {
     return this.#merge(this.#read(LOOKUPS.leasedTo, holder), this.#changed, (job) => job.holder === holder);
   }
 
-  add(job: Job): void {
+  add(job: JobRow): void {
     this.#added.add(job.id);
-    this.#enter(job);
+    this.#track(job);
   }
 
-  /** `job` must be as this draft last gave it. */
-  update(job: Job, changes: Partial<Job>): Job {
+  /** Gives the changed copy. `job` must be the latest version that this draft has given out. */
+  update(job: JobRow, changes: Partial<JobRow>): JobRow {
     const route = this.#route(job.route);
     route.counts[job.state]--;
     if (!route.jobs.delete(job.id) && job.state !== "processing") route.outdated++;
     const updated = Object.assign(copyOf(job), changes);
-    // A job that leaves its lane stays among the lane's changed ones, which keeps its stored row out of the way.
-    if (job.lane !== null) this.#stir(job.route, job.lane).jobs.set(job.id, updated);
-    this.#enter(updated);
+    // A job that leaves its lane still counts as a change to it: the next job must be unblocked, and the old row skipped.
+    if (job.lane !== null) this.#touchLane(job.route, job.lane).jobs.set(job.id, updated);
+    this.#track(updated);
     return updated;
   }
 
-  /** The lanes in which a job has changed since this was last asked. */
-  takeStirredLanes(): Lane[] {
-    const lanes = [...this.#stirredLanes];
-    this.#stirredLanes.clear();
+  /** The lanes in which a job has changed since the last call. */
+  takeChangedLanes(): DraftLane[] {
+    const lanes = [...this.#changedLanes];
+    this.#changedLanes.clear();
     return lanes;
   }
 
@@ -138,8 +144,8 @@ export class DraftJobs {
     for (const job of this.#changed.values()) {
       const isNew = this.#added.has(job.id);
       if (isOpen(job)) rows.write(isNew ? "insert" : "upsert", "open_jobs", job);
-      else rows.write("insert", "ended_jobs", job as Row<"ended_jobs"> & Job);
-      if (!isOpen(job) && !isNew) rows.write("delete", "open_jobs", job as Row<"open_jobs">);
+      else rows.write("insert", "ended_jobs", job as RowOf<"ended_jobs"> & JobRow);
+      if (!isOpen(job) && !isNew) rows.write("delete", "open_jobs", job as RowOf<"open_jobs">);
     }
     for (const [route, { stored, counts }] of this.#routes) {
       for (const state of Object.keys(counts) as JobState[]) {
@@ -148,73 +154,78 @@ export class DraftJobs {
     }
   }
 
-  /** For when the changes have been committed. */
-  teach(known: Known): void {
-    for (const [route, { counts }] of this.#routes) known.counts.set(route, counts);
-    known.learnJobs(this.#changed.values());
+  /** Call it once the changes have been committed. */
+  updateCache(cache: QueueCache): void {
+    for (const [route, { counts }] of this.#routes) cache.counts.set(route, counts);
+    cache.updateJobs(this.#changed.values());
   }
 
-  #enter(job: Job): void {
+  #track(job: JobRow): void {
     job.had_no_effect = hadNoEffect(job) ? 1 : 0;
     this.#changed.set(job.id, job);
     const route = this.#route(job.route);
     route.counts[job.state]++;
     route.jobs.set(job.id, job);
-    if (job.lane !== null) this.#stir(job.route, job.lane).jobs.set(job.id, job);
+    if (job.lane !== null) this.#touchLane(job.route, job.lane).jobs.set(job.id, job);
   }
 
-  #stir(route: string, subject: string): Lane {
+  #touchLane(route: string, subject: string): DraftLane {
     const lane = getOrMake(this.#lanes, `${route}\0${subject}`, () => ({ route, subject, jobs: new Map() }));
-    this.#stirredLanes.add(lane);
+    this.#changedLanes.add(lane);
     return lane;
   }
 
-  #merge(stored: Job[], changed: Map<number, Job>, holds: (job: Job) => boolean): Job[] {
-    const jobs = stored.filter((job) => holds(job) && !this.#changed.has(job.id));
-    for (const job of changed.values()) if (holds(job)) jobs.push(job);
+  /** The matching jobs among stored and changed ones. A stored row is left out if the commit has changed its job. */
+  #merge(stored: JobRow[], changed: Map<number, JobRow>, matches: (job: JobRow) => boolean): JobRow[] {
+    const jobs = stored.filter((job) => matches(job) && !this.#changed.has(job.id));
+    for (const job of changed.values()) if (matches(job)) jobs.push(job);
     return jobs;
   }
 
   #route(name: string): RouteChanges {
     return getOrMake(this.#routes, name, () => {
-      const stored = this.#known.counts.get(name) ?? readCounts(this.#read(LOOKUPS.counts, name));
+      const stored = this.#cache.counts.get(name) ?? readCounts(this.#read(LOOKUPS.counts, name));
       return { stored, counts: { ...stored }, jobs: new Map(), outdated: 0 };
     });
   }
 }
 
-/** A spread would give each generation of copies another shape, and every function that reads jobs would be slow. */
+/**
+ * Names every field, so that all jobs have one object shape in V8. A spread would vary the shape, and slow every
+ * function that reads jobs.
+ */
 // biome-ignore format: a short list is easier to take in than a long column
-function copyOf(job: Job): Job {
+function copyOf(job: JobRow): JobRow {
   return {
     id: job.id, event_seq: job.event_seq, route: job.route, state: job.state, reason: job.reason,
     result: job.result ?? null, detail: job.detail, key: job.key, idempotency_key: job.idempotency_key,
     priority: job.priority, attempts: job.attempts, created_at: job.created_at, updated_at: job.updated_at,
     due_at: job.due_at, expires_at: job.expires_at, deadline_at: job.deadline_at, lease_token: job.lease_token,
     holder: job.holder, requeued_from: job.requeued_from, lane: job.lane, place: job.place, blocked: job.blocked,
-    wait: job.wait, overtaken: job.overtaken, size: job.size, doubts: job.doubts, had_no_effect: job.had_no_effect,
+    wait: job.wait, overtaken: job.overtaken, size: job.size, possible_effects: job.possible_effects,
+    had_no_effect: job.had_no_effect,
   };
 }
 
-/** Undefined stands for a job that has left the history. */
-function readEarlier(id: number, job: JobStanding | undefined): EarlierJob {
+/** `job` is undefined if retention has removed the job. */
+function readEarlier(id: number, job: JobSummaryRow | undefined): EarlierJob {
   if (!job) return { id, state: null, reason: null, isUntried: false, hadNoEffect: false };
   const { state, reason, attempts, requeued_from, had_no_effect } = job;
   const isUntried = state === "queued" && attempts === 0 && requeued_from === null;
   return { id, state, reason, isUntried, hadNoEffect: had_no_effect === 1 };
 }
 
-function isOpen(job: Job): job is Job & Row<"open_jobs"> {
+function isOpen(job: JobRow): job is JobRow & RowOf<"open_jobs"> {
   return UNRESOLVED_STATES.includes(job.state);
 }
 
-/** Whether it has failed, and no attempt at its work, before or after reprocessing, can have taken effect. */
-function hadNoEffect({ state, reason, doubts }: Job): boolean {
-  return (state === "dead-lettered" || state === "discarded") && reason !== "outcome-unknown" && doubts === 0;
+/** Whether the job has failed, and no attempt at its work, before or after reprocessing, can have taken effect. */
+function hadNoEffect({ state, reason, possible_effects }: JobRow): boolean {
+  return (state === "dead-lettered" || state === "discarded") && reason !== "outcome-unknown" && possible_effects === 0;
 }
 
-function readCounts(rows: Row<"job_counts">[]): Counts {
-  const counts = Object.fromEntries(JOB_STATES.map((state) => [state, 0])) as Counts;
+function readCounts(rows: RowOf<"job_counts">[]): CountsByState {
+  const counts = Object.fromEntries(JOB_STATES.map((state) => [state, 0])) as CountsByState;
   for (const { state, count } of rows) counts[state] = count;
   return counts;
 }

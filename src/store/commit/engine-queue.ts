@@ -1,28 +1,39 @@
+import { sql as raw } from "kysely";
+import { renewed } from "../../core/bag.ts";
 import type { Recognition } from "../../core/identity.ts";
-import type { Engine } from "../engine.ts";
+import type { Engine, Sql } from "../engine.ts";
 import type {
   Acceptance,
+  AttemptReport,
   AttemptToken,
+  ClaimedEvent,
+  ClaimedJob,
+  ClaimRelease,
   ClaimRequest,
+  LeaseRenewal,
   LockExtension,
-  MemoryQuestion,
+  MemoryQuery,
   NewEvent,
   Progress,
   Queue,
-  Release,
-  Renewal,
-  Report,
   ReportResult,
   RouteClaim,
   RouteMemory,
   Settlement,
   SettleResult,
 } from "../queue.ts";
-import type { Command, Output, Run } from "../rules/index.ts";
-import { ClaimedEvents } from "./claimed-events.ts";
+import type { LeasedJob } from "../rules/claim.ts";
+import type { CommandOutput, RunCommand, StoreCommand } from "../rules/index.ts";
 import { GroupCommit } from "./group-commit.ts";
 
-/** The queue's verbs on either database. */
+/**
+ * The cache of events is emptied at this size. An event that is not in it is read from the database when its job is
+ * claimed.
+ */
+const MAX_CACHED = { events: 2_000, bytes: 8 * 2 ** 20 };
+const NO_BODY = new Uint8Array();
+
+/** The `Queue`, for either database: each method adds a command to the group commit. */
 export class EngineQueue implements Queue {
   readonly #commits: GroupCommit;
   readonly #events: ClaimedEvents;
@@ -34,19 +45,20 @@ export class EngineQueue implements Queue {
     this.#events = new ClaimedEvents(engine.sql);
     this.#commits = new GroupCommit(
       (commands) => engine.commit(commands),
-      (commands) => this.#callForClaims(commands),
+      (commands) => this.#notifyListeners(commands),
     );
     engine.watch((route) => {
-      // A renaming changes even events.
+      // The change may have been a source's renaming, which alters stored events.
       this.#events.forget();
       this.wake(route);
     });
   }
 
   /** Lets the other parts of the store share the queue's commits. */
-  readonly run: Run = (verb, input) => this.#commits.add({ verb, input } as Command) as Promise<Output<typeof verb>>;
+  readonly run: RunCommand = (verb, input) =>
+    this.#commits.add({ verb, input } as StoreCommand) as Promise<CommandOutput<typeof verb>>;
 
-  /** It sees its answer before the claim in the same commit does, which then finds the events kept. */
+  /** Caches the events as soon as they are stored, in time for a claim in the same commit to find them. */
   accept(events: NewEvent[], progress?: Progress): Promise<Acceptance[]> {
     return this.run("accept", { events, progress }).then((acceptances) => {
       for (const [index, event] of events.entries()) this.#events.keep(event, acceptances[index] as Acceptance);
@@ -58,8 +70,8 @@ export class EngineQueue implements Queue {
     return this.run("recogniseEvent", { event, routes });
   }
 
-  recall(question: MemoryQuestion): Promise<RouteMemory> {
-    return this.run("recall", question);
+  recall(query: MemoryQuery): Promise<RouteMemory> {
+    return this.run("recall", query);
   }
 
   async claim(request: ClaimRequest): Promise<RouteClaim[]> {
@@ -69,7 +81,7 @@ export class EngineQueue implements Queue {
     return claims.map((claim) => ({ ...claim, jobs: jobs.splice(0, claim.jobs.length) }));
   }
 
-  renew(renewal: Renewal): Promise<number[]> {
+  renew(renewal: LeaseRenewal): Promise<number[]> {
     return this.run("renew", renewal);
   }
 
@@ -77,7 +89,7 @@ export class EngineQueue implements Queue {
     return this.run("settle", settlement);
   }
 
-  async release(release: Release): Promise<void> {
+  async release(release: ClaimRelease): Promise<void> {
     await this.run("release", release);
   }
 
@@ -97,13 +109,13 @@ export class EngineQueue implements Queue {
     return this.run("routeOfToken", hash);
   }
 
-  async report(report: Report): Promise<ReportResult> {
+  async report(report: AttemptReport): Promise<ReportResult> {
     try {
       const reported = await this.run("report", report);
       if (reported.result === "settled") this.wake(reported.route);
       return reported;
     } catch (error) {
-      // It may have been committed all the same, and only its answer would have told the route.
+      // The report may have been committed all the same. Its route is unknown without the answer, so all are woken.
       this.wake(null);
       throw error;
     }
@@ -127,7 +139,7 @@ export class EngineQueue implements Queue {
     return this.#commits.drained();
   }
 
-  #callForClaims(commands: Command[]): void {
+  #notifyListeners(commands: StoreCommand[]): void {
     const routes = this.#woken;
     this.#woken = new Set();
     for (const command of commands) addRoutesWithWork(command, routes);
@@ -135,8 +147,82 @@ export class EngineQueue implements Queue {
   }
 }
 
-/** A new job is work, a settled one makes room for more, and a lock needs someone to see that it runs out. */
-function addRoutesWithWork(command: Command, routes: Set<string | null>): void {
+/** Attaches their events to claimed jobs. Most were accepted by this node a moment ago, and are served from a cache. */
+class ClaimedEvents {
+  readonly #sql: Sql;
+  #cached = new Map<number, { event: NewEvent; unclaimed: number }>();
+  #bytes = 0;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  keep(event: NewEvent, { seq, fates }: Acceptance): void {
+    const unclaimed = fates.reduce((count, fate) => count + Number(fate === "queued"), 0);
+    if (unclaimed === 0) return;
+    if (this.#cached.size >= MAX_CACHED.events || this.#bytes >= MAX_CACHED.bytes) this.forget();
+    this.#cached.set(seq, { event, unclaimed });
+    this.#bytes += event.body.length;
+  }
+
+  forget(): void {
+    this.#cached.clear();
+    this.#bytes = 0;
+  }
+
+  /** The jobs of one event share one event object, except for a job that has a correction. */
+  async join(jobs: LeasedJob[]): Promise<ClaimedJob[]> {
+    const events = new Map<number, ClaimedEvent>();
+    for (const job of jobs) this.#take(job.eventSeq, events);
+    this.#cached = renewed(this.#cached);
+    const missing = jobs.filter(({ eventSeq }) => !events.has(eventSeq));
+    if (missing.length > 0) for (const event of await this.#read(missing)) events.set(event.seq, event);
+    const reprocessed = jobs.filter(({ isReprocessed }) => isReprocessed);
+    const corrections = reprocessed.length > 0 ? await this.#readCorrections(reprocessed) : undefined;
+    return jobs.map((job) => {
+      const event = events.get(job.eventSeq);
+      if (!event) throw new Error(`Job ${job.jobId} has no event.`);
+      const body = job.task === "recover" ? NO_BODY : corrections?.get(job.jobId);
+      const { jobId, route, token, attempt, task, wait, idempotencyKey, createdAt, untilDeadlineMs } = job;
+      const delivered = body ? { ...event, body } : event;
+      return { jobId, route, token, attempt, task, wait, idempotencyKey, createdAt, untilDeadlineMs, event: delivered };
+    });
+  }
+
+  #take(seq: number, into: Map<number, ClaimedEvent>): void {
+    const cached = this.#cached.get(seq);
+    if (!cached) return;
+    into.set(seq, cached.event);
+    if (--cached.unclaimed > 0) return;
+    this.#cached.delete(seq);
+    this.#bytes -= cached.event.body.length;
+  }
+
+  /** `CLAIM_BYTES` does not limit how many jobs are recovered, so the bodies of those jobs are not read. */
+  #read(jobs: LeasedJob[]) {
+    const seqsOf = (some: LeasedJob[]) => listOf(some.map(({ eventSeq }) => eventSeq));
+    const isWanted = raw`seq in ${seqsOf(jobs.filter(({ task }) => task !== "recover"))}`;
+    return this.#sql
+      .selectFrom("events")
+      .select(["seq", "source", "event_id as eventId", "correlation_id as correlationId", "type", "subject", "version"])
+      .select(["actor", "occurred_at as occurredAt", "content_type as contentType", "headers", "queries", "file"])
+      .select(raw<Uint8Array>`case when ${isWanted} then body end`.as("body"))
+      .where("seq", "in", seqsOf(jobs))
+      .execute();
+  }
+
+  async #readCorrections(jobs: LeasedJob[]): Promise<Map<number, Uint8Array>> {
+    const ids = listOf(jobs.filter(({ task }) => task !== "recover").map(({ jobId }) => jobId));
+    const rows = await this.#sql.selectFrom("corrections").selectAll().where("job_id", "in", ids).execute();
+    return new Map(rows.map(({ job_id, body }) => [job_id, body]));
+  }
+}
+
+/**
+ * Adds the routes that need a claim after this command: a new job is work, a settled job frees a slot, and a lock needs
+ * a timer for its end.
+ */
+function addRoutesWithWork(command: StoreCommand, routes: Set<string | null>): void {
   switch (command.verb) {
     case "accept":
       for (const { jobs } of command.input.events) for (const { route } of jobs) routes.add(route);
@@ -148,4 +234,12 @@ function addRoutesWithWork(command: Command, routes: Set<string | null>): void {
       for (const { route } of command.input.tokens) routes.add(route);
       break;
   }
+}
+
+/**
+ * A list of literals, since a claim can have more jobs than a statement can have parameters. The 0 matches no row, and
+ * keeps the list from being empty.
+ */
+function listOf(numbers: number[]) {
+  return raw.raw<number>(`(${[0, ...new Set(numbers)].join()})`);
 }

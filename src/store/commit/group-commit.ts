@@ -2,16 +2,19 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { Problem } from "../../core/problem.ts";
 import { isStoreUnavailable } from "../problems.ts";
 import { ROWS_PER_COMMIT, rowsOf } from "../queue.ts";
-import type { Answer, Command } from "../rules/index.ts";
+import type { CommandAnswer, StoreCommand } from "../rules/index.ts";
 
-/** A commit takes no further sender once its bodies come to this. Each may have to be read, to be compared with an earlier one. */
+/**
+ * A commit takes no further `accept` once its bodies come to this size, since de-duplication may have to compare each
+ * body with an earlier one.
+ */
 const BYTES_PER_COMMIT = 4 * 2 ** 20;
 
-/** Up to this many senders always share a commit. */
+/** Up to this many `accept` commands are never split over two commits just to even the commits out. */
 const SMALL_GROUP = 16;
 
-interface Call {
-  command: Command;
+interface PendingCommand {
+  command: StoreCommand;
   resolve(output: unknown): void;
   reject(error: unknown): void;
 }
@@ -21,25 +24,31 @@ interface Call {
  * the end of a turn of the event loop, and commits grow by themselves as the load or the disk's delay does.
  */
 export class GroupCommit {
-  readonly #commit: (commands: Command[]) => Promise<Answer[]>;
-  readonly #lastCall: (commands: Command[]) => void;
-  #waiting: Call[] = [];
+  readonly #commit: (commands: StoreCommand[]) => Promise<CommandAnswer[]>;
+  readonly #beforeClose: (commands: StoreCommand[]) => void;
+  #waiting: PendingCommand[] = [];
   #isWanted = false;
   #lastSenders = 0;
   #running: Promise<void> | undefined;
 
-  /** `lastCall` is shown the commands of each commit before it is closed. Those that it adds come last in that commit. */
-  constructor(commit: (commands: Command[]) => Promise<Answer[]>, lastCall: (commands: Command[]) => void) {
+  /**
+   * `beforeClose` is given the commands of each commit before it is sent. Commands that it adds come last in that
+   * commit.
+   */
+  constructor(
+    commit: (commands: StoreCommand[]) => Promise<CommandAnswer[]>,
+    beforeClose: (commands: StoreCommand[]) => void,
+  ) {
     this.#commit = commit;
-    this.#lastCall = lastCall;
+    this.#beforeClose = beforeClose;
   }
 
-  add(command: Command): Promise<unknown> {
+  add(command: StoreCommand): Promise<unknown> {
     this.#running ??= this.#run();
     return new Promise((resolve, reject) => this.#waiting.push({ command, resolve, reject }));
   }
 
-  /** Sees that there is a last call soon, even if no command is waiting. */
+  /** Makes sure that `beforeClose` is called soon, even if no command is waiting. */
   open(): void {
     this.#isWanted = true;
     this.#running ??= this.#run();
@@ -50,7 +59,7 @@ export class GroupCommit {
     await this.#running;
   }
 
-  /** The wait lets all that the event loop has in hand join, such as the answers to the calls that the last commit began. */
+  /** Each commit first waits for one turn of the event loop, so that commands from pending I/O can join it. */
   async #run(): Promise<void> {
     for (await nextTurn(); this.#waiting.length > 0 || this.#isWanted; await nextTurn()) {
       const calls = this.#close();
@@ -63,24 +72,25 @@ export class GroupCommit {
     this.#running = undefined;
   }
 
-  #close(): Call[] {
+  #close(): PendingCommand[] {
     this.#isWanted = false;
     const calls = this.#takeShare();
     const left = this.#waiting.length;
-    this.#lastCall(calls.map(({ command }) => command));
+    this.#beforeClose(calls.map(({ command }) => command));
     return calls.concat(this.#waiting.splice(left));
   }
 
   /**
-   * Senders that wait for their answers come back in the groups that they were answered in, one being committed
-   * while the other is served. Uneven groups leave each side idle in turn, so a large one hands some senders on.
-   * All other commands have room of their own, since a lease that waited behind large batches would run out.
+   * Takes the commands for the next commit. Senders that wait for their answers fall into two groups: one is being
+   * committed while the other is being answered. Uneven groups leave the database and the event loop idle in turn, so a
+   * large group leaves some senders for the next commit. Other commands are counted apart, since a lease whose renewal
+   * waited behind large batches would run out.
    */
-  #takeShare(): Call[] {
+  #takeShare(): PendingCommand[] {
     const waiting = this.#waiting;
     const senders = waiting.reduce((count, { command }) => count + Number(command.verb === "accept"), 0);
     const share = Math.max(SMALL_GROUP, Math.ceil((senders + this.#lastSenders) / 2));
-    const calls: Call[] = [];
+    const calls: PendingCommand[] = [];
     let [rows, bytes, others] = [0, 0, 0];
     this.#waiting = [];
     this.#lastSenders = 0;
@@ -101,7 +111,7 @@ export class GroupCommit {
     return calls;
   }
 
-  async #fail(calls: Call[], error: unknown): Promise<void> {
+  async #fail(calls: PendingCommand[], error: unknown): Promise<void> {
     if (calls.length === 1 || isStoreUnavailable(error)) {
       for (const call of calls) call.reject(error);
       return;
@@ -112,7 +122,7 @@ export class GroupCommit {
   }
 }
 
-function answer(calls: Call[], answers: Answer[]): void {
+function answer(calls: PendingCommand[], answers: CommandAnswer[]): void {
   for (const [index, { resolve, reject }] of calls.entries()) {
     const given = answers[index] ?? { output: undefined };
     if ("output" in given) resolve(given.output);

@@ -1,6 +1,49 @@
-import type { Engine, Sql } from "../engine.ts";
+// The names of sources and routes, and how all that is stored under a name is moved to a new one.
+
+import { sql as raw } from "kysely";
+import { DAY_MS } from "../../core/time-units.ts";
+import { type AnyRow, comparePrimaryKey, primaryKeyOf } from "../backup/copied-tables.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
 import { scanEvents } from "../history/events.ts";
-import { lastEventMark } from "../monitoring/marks.ts";
+import { lastEventMark, lastSuccessMark } from "../marks.ts";
+import { SWEEP_BATCH, WATCH_DUTY } from "../queue.ts";
+import type { RunCommand } from "../rules/index.ts";
+import { SCHEMA, type TableName, type Tables } from "../schema/index.ts";
+import { readRoute, saveRoute } from "./pauses.ts";
+import { jobsInLanes } from "./routes.ts";
+
+/** The tables that hold a route's state. Each has an index that begins with the route. */
+const ROUTE_STATE_TABLES = ["jobs", "job_keys", "subjects", "subscribers"] as const;
+
+/**
+ * The tables that a renaming updates in batches, each with the column that holds the name. If a table has a column
+ * `source` or `route` and is neither listed nor excluded here, this does not compile.
+ */
+const NAME_COLUMNS = {
+  source: { events: "source", loose_snapshots: "source", source_tallies: "name" },
+  route: {
+    ended_jobs: "route",
+    verdicts: "route",
+    job_keys: "route",
+    lingering_keys: "route",
+    subjects: "route",
+    journal_entries: "route",
+    journal_notes: "route",
+    reply_links: "route",
+    subscribers: "route",
+    route_tallies: "name",
+  },
+} as const satisfies {
+  [Kind in NameKind]: Record<Exclude<TablesWith<Kind>, "notes" | "hints" | "open_jobs" | "job_counts">, Kind> &
+    Partial<Record<TableName, string>>;
+};
+
+const ROWS_PER_COMMIT = 2_000;
+/**
+ * How long a route's old name starts no job: while its calls under way are waited for, and while its jobs are being
+ * moved.
+ */
+const HOLD_MS = { forCalls: 1_000, whileMoving: 365 * DAY_MS };
 
 export type NameKind = "source" | "route";
 
@@ -8,54 +51,79 @@ export type NameKind = "source" | "route";
 export interface NameRecord {
   kind: NameKind;
   name: string;
-  /** While it is `moving`, a part of its history still has this name. */
+  /** While the status is `moving`, a part of the history is still stored under this name. */
   standing: "configured" | "removed" | "moving" | "renamed";
   /** Once this is set, no event or job is stored under the old name. */
   renamedTo: string | null;
-  /** The name that it first had. Idempotency keys and scopes in the ledger are made from that. */
+  /**
+   * The source's or route's first name. Idempotency keys and scopes in the ledger are made from it, so they survive a
+   * renaming.
+   */
   origin: string;
-  /** Two that share one of these may be the same under two names. Null if nothing is known of it. */
+  /**
+   * Facts from the configuration. Two names that share one may be the same source or route, renamed. Null if none are
+   * known.
+   */
   traits: string[] | null;
+  /** The fields that the API hides. */
   mask: string[] | null;
   /** The mask is not written in the configuration, but was kept from before a removal or a renaming. */
   isMaskKept: boolean;
 }
 
-/** Where a route's memory lies. Each has an index that begins with the route. */
-const ROUTE_MEMORIES = ["jobs", "job_keys", "subjects", "subscribers"] as const;
+/** The renaming of one source or route. */
+export interface Move {
+  kind: NameKind;
+  from: string;
+  to: string;
+}
 
-/** The sources and routes that configurations have had. */
-export class NameRecords {
-  readonly #engine: Engine;
+interface Transaction {
+  sql: Sql;
+  run: RunCommand;
+}
 
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
+type TablesWith<Column extends string> = {
+  [Table in TableName]: Column extends keyof Tables[Table] ? Table : never;
+}[TableName];
 
+/** The record of each source and route that any configuration has had. */
+export class NameRecords extends StoreRecords {
   async all(): Promise<NameRecord[]> {
-    const rows = await this.#engine.sql.selectFrom("names").selectAll().execute();
-    return rows.map(({ content, renamed_to, ...row }) => ({ ...JSON.parse(content), ...row, renamedTo: renamed_to }));
+    const rows = await this.sql.selectFrom("names").selectAll().execute();
+    return rows.map(
+      (row): NameRecord => ({
+        ...JSON.parse(row.content),
+        kind: row.kind,
+        name: row.name,
+        standing: row.status,
+        renamedTo: row.renamed_to,
+      }),
+    );
   }
 
   async save(records: NameRecord[]): Promise<void> {
-    if (records.length > 0) await this.#engine.changeQueue([], (sql) => saveNames(sql, records));
+    if (records.length > 0) await this.engine.changeQueue([], (sql) => saveNames(sql, records));
   }
 
   /** Whether anything is stored under the name that a renaming would have to carry over. */
   async hasMemory(kind: NameKind, name: string): Promise<boolean> {
-    const { sql } = this.#engine;
-    const has = async (table: "notes" | (typeof ROUTE_MEMORIES)[number]) =>
+    const { sql } = this;
+    const has = async (table: "notes" | (typeof ROUTE_STATE_TABLES)[number]) =>
       (await sql.selectFrom(table).select(kind).where(kind, "=", name).limit(1).executeTakeFirst()) !== undefined;
     if (kind === "source") {
-      return (await has("notes")) || (await scanEvents(this.#engine, name, { limit: 0, order: "desc" })).length > 0;
+      return (await has("notes")) || (await scanEvents(this.engine, name, { limit: 0, order: "desc" })).length > 0;
     }
-    for (const table of ROUTE_MEMORIES) if (await has(table)) return true;
+    for (const table of ROUTE_STATE_TABLES) if (await has(table)) return true;
     return false;
   }
 
-  /** The names that have left traces, for a store of format 1, which has no records of them. */
+  /**
+   * The names under which events or jobs were stored. It serves a store migrated from format 1, which has no name
+   * records.
+   */
   async inUse(): Promise<Pick<NameRecord, "kind" | "name">[]> {
-    const { sql } = this.#engine;
+    const { sql } = this;
     const prefix = lastEventMark("");
     const marks = await sql.selectFrom("marks").select("name").where("name", "like", `${prefix}%`).execute();
     const routes = await sql.selectFrom("job_counts").select("route").distinct().where("count", ">", 0).execute();
@@ -66,24 +134,192 @@ export class NameRecords {
   }
 }
 
-export async function saveNames(sql: Sql, records: NameRecord[]): Promise<void> {
+/**
+ * Moves all that is stored of a source or route to a new name. `begin` closes the old name, so that nothing more is
+ * stored under it, and moves the work under way. `finish` moves the backlog and the history in short commits. If the
+ * node is killed in between, the next start calls `finish` again.
+ */
+export class Renaming extends StoreRecords {
+  /**
+   * Closes all of the old names or none, so that no sender is refused while another route is waited for. If a route has
+   * a call under way, whose worker would record the outcome under the old name, nothing is closed and that route's
+   * change is returned. `routes` are woken afterwards.
+   */
+  begin(moves: Move[], records: NameRecord[], routes: string[]): Promise<Move | undefined> {
+    return this.engine.changeQueue(routes, async (sql, now, run) => {
+      const closed = await sql.selectFrom("names").selectAll().where("renamed_to", "is not", null).execute();
+      // Another node may have closed some of the names already.
+      const left = moves.filter((move) => !closed.some(({ kind, name }) => kind === move.kind && name === move.from));
+      const ofRoutes = left.filter(({ kind }) => kind === "route");
+      for (const move of ofRoutes) {
+        if (!(await isCalling(sql, move.from, now))) continue;
+        for (const { from } of ofRoutes) await saveRoute(sql, from, { held_until: now + HOLD_MS.forCalls });
+        return move;
+      }
+      for (const move of left) await closeName({ sql, run }, move, records, now);
+      return undefined;
+    });
+  }
+
+  async finish(move: Move): Promise<void> {
+    const { kind, from, to } = move;
+    const woken = kind === "route" ? [from, to] : [];
+    if (kind === "route")
+      while (await this.engine.changeQueue(woken, (sql, _now, run) => moveSomeJobs({ sql, run }, move)));
+    for (const [table, column] of Object.entries(NAME_COLUMNS[kind])) {
+      await this.#moveHistory(table as TableName, column, move, woken);
+    }
+    await this.engine.changeQueue(woken, async (sql) => {
+      if (kind === "route") {
+        await sql.deleteFrom("routes").where("name", "=", from).execute();
+        await moveCountsOfEnded(sql, move);
+      }
+      await sql
+        .updateTable("names")
+        .set({ status: "renamed" })
+        .where((row) => row.and({ kind, name: from, status: "moving" }))
+        .execute();
+    });
+  }
+
+  /** Few of these tables have an index of names, so each is updated in ranges of its primary key. */
+  async #moveHistory(table: TableName, column: string, { from, to }: Move, woken: string[]): Promise<void> {
+    const keys = this.sql.selectFrom(table).select(SCHEMA[table].key.map((name) => raw.ref(name).as(name)));
+    let after: AnyRow | undefined;
+    do {
+      const rest = after ? comparePrimaryKey(table, ">", after) : raw<boolean>`true`;
+      const last = await keys
+        .where(rest)
+        .orderBy(primaryKeyOf(table))
+        .limit(1)
+        .offset(ROWS_PER_COMMIT)
+        .executeTakeFirst();
+      await this.engine.changeQueue(woken, (sql) =>
+        sql
+          .updateTable(table)
+          .set({ [column]: to })
+          .where(rest)
+          .where(last ? comparePrimaryKey(table, "<=", last) : raw<boolean>`true`)
+          // `|| ''` keeps the planner off any index of names, and on the range of the primary key.
+          .where(raw`${raw.ref(column)} || ''`, "=", from)
+          .execute(),
+      );
+      after = last;
+    } while (after);
+  }
+}
+
+async function saveNames(sql: Sql, records: NameRecord[]): Promise<void> {
   const rows = records.map(({ kind, name, standing, renamedTo, ...rest }) => ({
     kind,
     name,
-    standing,
+    status: standing,
     renamed_to: renamedTo,
     content: JSON.stringify(rest),
   }));
   await sql
     .insertInto("names")
-    // Nodes lock the same rows in the same order.
+    // Sorted, so that all nodes lock the rows in the same order and cannot deadlock.
     .values(rows.toSorted((a, b) => (a.kind + a.name < b.kind + b.name ? -1 : 1)))
     .onConflict((conflict) =>
       conflict.columns(["kind", "name"]).doUpdateSet(({ ref }) => ({
-        standing: ref("excluded.standing"),
+        status: ref("excluded.status"),
         renamed_to: ref("excluded.renamed_to"),
         content: ref("excluded.content"),
       })),
     )
     .execute();
+}
+
+async function isCalling(sql: Sql, route: string, now: number): Promise<boolean> {
+  const holders = sql.selectFrom("leases").select("holder").where("held_until", ">", now);
+  return (
+    (await begunJobs(sql, route).select("id").where("holder", "in", holders).limit(1).executeTakeFirst()) !== undefined
+  );
+}
+
+function begunJobs(sql: Sql, route: string) {
+  return sql.selectFrom("open_jobs").where("route", "=", route).where("state", "in", ["processing", "waiting"]);
+}
+
+async function closeName(transaction: Transaction, move: Move, records: NameRecord[], now: number): Promise<void> {
+  const { sql } = transaction;
+  const { kind, from, to } = move;
+  const pair = records.filter((record) => record.kind === kind && [from, to].includes(record.name));
+  await saveNames(
+    sql,
+    pair.map((record) => (record.name === from ? { ...record, standing: "moving" } : record)),
+  );
+  await (kind === "route" ? closeRoute(transaction, move, now) : moveWatch(sql, move));
+  // The new name can have tallies and a mark already, without ever having had an event.
+  await sql.deleteFrom(`${kind}_tallies`).where("name", "=", to).execute();
+  const markOf = kind === "route" ? lastSuccessMark : lastEventMark;
+  await sql.deleteFrom("marks").where("name", "=", markOf(to)).execute();
+  await sql
+    .updateTable("marks")
+    .set({ name: markOf(to) })
+    .where("name", "=", markOf(from))
+    .execute();
+}
+
+/**
+ * Leaves a worker nothing to do under the old name. A hold stops only queued jobs, so processing and waiting jobs are
+ * moved at once.
+ */
+async function closeRoute(transaction: Transaction, move: Move, now: number): Promise<void> {
+  const { sql } = transaction;
+  const { from, to } = move;
+  const begun = begunJobs(sql, from).select(["id", "lane"]).limit(SWEEP_BATCH);
+  for (let jobs = await begun.execute(); jobs.length > 0; jobs = await begun.execute())
+    await moveJobs(transaction, move, jobs);
+
+  await saveRoute(sql, from, { held_until: now + HOLD_MS.whileMoving });
+  const route = await readRoute(sql, from);
+  await sql.deleteFrom("routes").where("name", "=", to).execute();
+  await sql
+    .insertInto("routes")
+    .values({ ...route, name: to, held_until: null })
+    .execute();
+}
+
+/** Moves one batch of the route's open jobs, and says whether there were any. */
+async function moveSomeJobs(transaction: Transaction, move: Move): Promise<boolean> {
+  const open = transaction.sql.selectFrom("open_jobs").select(["id", "lane"]).where("route", "=", move.from);
+  const jobs = await open.limit(SWEEP_BATCH).execute();
+  if (jobs.length > 0) await moveJobs(transaction, move, jobs);
+  return jobs.length > 0;
+}
+
+/** Each job's whole lane moves with it, since the order of a subject's jobs is kept only within one route. */
+async function moveJobs({ sql, run }: Transaction, { from, to }: Move, jobs: { id: number; lane: string | null }[]) {
+  const lanes = [...new Set(jobs.flatMap(({ lane }) => lane ?? []))];
+  const others = lanes.length > 0 ? await jobsInLanes(sql, from).select("id").where("lane", "in", lanes).execute() : [];
+  const ids = new Set([...jobs, ...others].map(({ id }) => id));
+  const changes = Array.from(ids, (id) => ({ id, to: { route: to } }));
+  await run("changeJobs", changes);
+}
+
+async function moveWatch(sql: Sql, { from, to }: Move): Promise<void> {
+  await sql.deleteFrom("notes").where("source", "=", to).execute();
+  await sql.updateTable("notes").set({ source: to }).where("source", "=", from).execute();
+  // A node that still watches the old name loses its lease. If it takes a new one, its events are refused, since the
+  // name is closed.
+  await sql
+    .deleteFrom("duties")
+    .where("name", "in", [WATCH_DUTY + from, WATCH_DUTY + to])
+    .execute();
+}
+
+/** Ended jobs were moved by plain updates, not by the rules, so their counters have to be moved here. */
+async function moveCountsOfEnded(sql: Sql, { from, to }: Move): Promise<void> {
+  const counts = await sql.deleteFrom("job_counts").where("route", "=", from).returningAll().execute();
+  for (const { state, count } of counts) {
+    await sql
+      .insertInto("job_counts")
+      .values({ route: to, state, count })
+      .onConflict((conflict) =>
+        conflict.columns(["route", "state"]).doUpdateSet((row) => ({ count: row("job_counts.count", "+", count) })),
+      )
+      .execute();
+  }
 }

@@ -2,56 +2,56 @@ import { sql as raw, type Updateable } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import type { PauseCause } from "../../core/job.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Engine, Sql } from "../engine.ts";
-import { recordDeed } from "../history/audit.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
+import { writeAuditEntry } from "../history/audit.ts";
 import { budgetDay, PROBE_GAP_MS } from "../queue.ts";
-import type { Tables } from "../schema/index.ts";
+import { JOB_SQL, type Tables } from "../schema/index.ts";
 
+/** Stored as `probe_at`, this marks a pause that no probe can end, but only a new configuration or an operator. */
+const NO_PROBE = Number.MAX_SAFE_INTEGER;
+
+const DEADLINES_PER_COMMIT = 5_000;
+
+/** What keeps one route from starting jobs, and how much of its daily budget it has used. */
 export interface Restraints {
   route: string;
-  /** `awaitsMending` marks a pause by the target that no probe can end. */
+  /** `awaitsMending` is set if the pause lasts until someone fixes its cause, since a probe would only fail again. */
   paused: { by: PauseCause; reason: string; since: number; awaitsMending?: true } | null;
   /** The target asked for no calls before this. */
   heldUntil: number | null;
   callsToday: number;
 }
 
-/** An operator's word, for the audit log. */
-export type Order = Pick<Deed, "actor" | "reason">;
+/** Who asked for a change and why, for the audit log. */
+export type OperatorRequest = Pick<Deed, "actor" | "reason">;
 
-/** The pause that an order's author saw, or null if the route was running. Undefined binds the order to nothing. */
+/**
+ * The pause that the operator saw when asking for a change, or null if the route was running. If undefined, nothing is
+ * checked.
+ */
 type SeenPause = { reason: string; since: number } | null | undefined;
 
-/** As the time of the next probe, it marks a pause that only a new configuration or an operator ends. */
-const NO_PROBE = Number.MAX_SAFE_INTEGER;
+type Pause = NonNullable<Awaited<ReturnType<typeof pauseOf>>>;
 
-const DEADLINES_PER_COMMIT = 5_000;
-
-/** What keeps a route from starting jobs. Claims obey it on every node. */
-export class Pauses {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+/** The pauses and holds that keep a route from starting jobs. Claims obey them on every node. */
+export class Pauses extends StoreRecords {
   /** Pauses a route whose target is down, and says whether it did. An earlier pause of this kind gets the new reason. */
   forTarget(route: string, reason: string): Promise<boolean> {
-    return this.#engine.changeQueue([route], async (sql, now) => {
+    return this.engine.changeQueue([route], async (sql, now) => {
       const pause = await pauseOf(sql, route);
       if (pause && !pause.endsByItself) return false;
       if (pause?.by === "target") {
-        if (pause.reason !== reason) await save(sql, route, { pause_reason: reason });
+        if (pause.reason !== reason) await saveRoute(sql, route, { pause_reason: reason });
         return false;
       }
-      await saveTargetPause(sql, route, { since: pause?.since ?? now, reason, probeAt: now + PROBE_GAP_MS.least });
+      await saveTargetPause(sql, route, { since: pause?.since ?? now, reason, probeAt: now + PROBE_GAP_MS.min });
       return true;
     });
   }
 
   /** Pauses a route for a fault that a probe would only repeat, and says whether it did. */
   untilFixed(route: string, reason: string): Promise<boolean> {
-    return this.#engine.changeQueue([route], async (sql, now) => {
+    return this.engine.changeQueue([route], async (sql, now) => {
       const pause = await pauseOf(sql, route);
       if (pause && !pause.endsByItself) return false;
       await saveTargetPause(sql, route, { since: pause?.since ?? now, reason, probeAt: NO_PROBE });
@@ -61,41 +61,48 @@ export class Pauses {
 
   /** Ends the pauses that `untilFixed` made on these routes, and gives the routes that had one. */
   async resumeFixed(routes: string[]): Promise<string[]> {
-    const rows = await this.#engine.sql.selectFrom("routes").select("name").where("probe_at", "=", NO_PROBE).execute();
+    const rows = await this.sql.selectFrom("routes").select("name").where("probe_at", "=", NO_PROBE).execute();
     const fixed = rows.map(({ name }) => name).filter((name) => routes.includes(name));
     for (const route of fixed) await this.#end(route, (pause) => pause.by === "target");
     return fixed;
   }
 
-  /** Takes over any other pause, so that only an operator ends it. */
-  byOrder(route: string, order: Order, seen?: SeenPause): Promise<void> {
-    return this.#engine.changeQueue([route], async (sql, now) => {
+  /** Pauses a route for an operator. This replaces any other pause, and only an operator can end it. */
+  byOrder(route: string, request: OperatorRequest, seen?: SeenPause): Promise<void> {
+    return this.engine.changeQueue([route], async (sql, now) => {
       await refuseUnseenPause(sql, route, seen);
       const since = (await pauseOf(sql, route))?.since ?? now;
-      await save(sql, route, { paused_at: since, paused_by: "operator", pause_reason: order.reason, probe_at: null });
-      await recordDeed(sql, now, { ...order, action: "pause", selection: { route } });
+      await saveRoute(sql, route, {
+        paused_at: since,
+        paused_by: "operator",
+        pause_reason: request.reason,
+        probe_at: null,
+      });
+      await writeAuditEntry(sql, now, { ...request, action: "pause", selection: { route } });
     });
   }
 
-  /** Ends a pause, and says whether it did. Without an order, it leaves one that does not end by itself. */
-  resume(route: string, order?: Order, seen?: SeenPause): Promise<boolean> {
-    return this.#end(route, (pause) => order !== undefined || pause.endsByItself, order, seen);
+  /**
+   * Ends a pause, and says whether it did. Without an operator's request, only a pause that ends by itself is ended.
+   */
+  resume(route: string, request?: OperatorRequest, seen?: SeenPause): Promise<boolean> {
+    return this.#end(route, (pause) => request !== undefined || pause.endsByItself, request, seen);
   }
 
-  /** Starts no job for this long. It never shortens an earlier hold. */
+  /** Has the route start no job for this long. An earlier hold that lasts longer stays. */
   hold(route: string, ms: number): Promise<void> {
-    return this.#engine.changeQueue([route], async (sql, now) => {
-      const row = await sql.selectFrom("routes").select("held_until").where("name", "=", route).executeTakeFirst();
-      await save(sql, route, { held_until: Math.max(row?.held_until ?? 0, now + ms) });
+    return this.engine.changeQueue([route], async (sql, now) => {
+      const row = await readRoute(sql, route);
+      await saveRoute(sql, route, { held_until: Math.max(row?.held_until ?? 0, now + ms) });
     });
   }
 
   of(route: string): Promise<Restraints["paused"]> {
-    return pauseOf(this.#engine.sql, route);
+    return pauseOf(this.sql, route);
   }
 
   list(): Promise<Restraints[]> {
-    return this.#engine.transact(async (sql, now) =>
+    return this.engine.transact(async (sql, now) =>
       (await sql.selectFrom("routes").selectAll().execute()).map((row) => ({
         route: row.name,
         paused: readPause(row),
@@ -106,19 +113,25 @@ export class Pauses {
   }
 
   /**
-   * Moves the deadlines that the pause has stopped, a portion in each transaction, and ends the pause with the last.
-   * If this is cut short the route stays paused, and some of its jobs gain the time twice, which loses none of them.
+   * Extends the jobs' deadlines by the length of the pause, a batch in each transaction, and ends the pause with the
+   * last batch. If this is cut short, the route stays paused and some jobs later gain the time twice, which does no
+   * harm.
    */
-  async #end(route: string, mayEnd: (pause: Pause) => boolean, order?: Order, seen?: SeenPause): Promise<boolean> {
+  async #end(
+    route: string,
+    mayEnd: (pause: Pause) => boolean,
+    request?: OperatorRequest,
+    seen?: SeenPause,
+  ): Promise<boolean> {
     for (let before = Number.MAX_SAFE_INTEGER; ; ) {
-      const reached = await this.#engine.changeQueue([route], async (sql, now) => {
+      const reached = await this.engine.changeQueue([route], async (sql, now) => {
         await refuseUnseenPause(sql, route, seen);
         const pause = await pauseOf(sql, route);
         if (!pause || !mayEnd(pause)) return undefined;
         const from = await moveDeadlines(sql, route, { since: pause.since, now }, before);
         if (from > 0) return from;
-        await save(sql, route, { paused_at: null, paused_by: null, pause_reason: null, probe_at: null });
-        if (order) await recordDeed(sql, now, { ...order, action: "resume", selection: { route } });
+        await saveRoute(sql, route, { paused_at: null, paused_by: null, pause_reason: null, probe_at: null });
+        if (request) await writeAuditEntry(sql, now, { ...request, action: "resume", selection: { route } });
         return from;
       });
       if (!reached) return reached === 0;
@@ -127,27 +140,38 @@ export class Pauses {
   }
 }
 
-type Pause = NonNullable<Awaited<ReturnType<typeof pauseOf>>>;
+export function readRoute(sql: Sql, name: string): Promise<Tables["routes"] | undefined> {
+  return sql.selectFrom("routes").selectAll().where("name", "=", name).executeTakeFirst();
+}
+
+/** Changes the route's row, or makes it. Call it inside `changeQueue`, since claims read the row. */
+export async function saveRoute(sql: Sql, name: string, changes: Updateable<Tables["routes"]>): Promise<void> {
+  await sql
+    .insertInto("routes")
+    .values({ ...changes, name })
+    .onConflict((conflict) => conflict.column("name").doUpdateSet(changes))
+    .execute();
+}
 
 async function pauseOf(sql: Sql, route: string) {
-  const row = await sql.selectFrom("routes").selectAll().where("name", "=", route).executeTakeFirst();
+  const row = await readRoute(sql, route);
   const pause = row && readPause(row);
   return pause ? { ...pause, endsByItself: pause.by !== "operator" && !pause.awaitsMending } : null;
 }
 
-/** An order neither ends nor replaces an operator's pause that its author has not seen. */
+/** An operator may neither end nor replace another operator's pause without having seen it. */
 async function refuseUnseenPause(sql: Sql, route: string, seen: SeenPause): Promise<void> {
   if (seen === undefined) return;
   const pause = await pauseOf(sql, route);
   if (pause?.by !== "operator" || (pause.since === seen?.since && pause.reason === seen.reason)) return;
-  const deed = await sql
+  const audited = await sql
     .selectFrom("audit")
     .select(["actor", "at"])
     .where((entry) => entry.and({ action: "pause", selection: JSON.stringify({ route }), reason: pause.reason }))
     .orderBy("id", "desc")
     .limit(1)
     .executeTakeFirst();
-  const byWhom = deed ? ` by ${deed.actor} at ${new Date(deed.at).toISOString()}` : "";
+  const byWhom = audited ? ` by ${audited.actor} at ${new Date(audited.at).toISOString()}` : "";
   throw new Problem({
     code: "pause-changed",
     status: 409,
@@ -158,16 +182,15 @@ async function refuseUnseenPause(sql: Sql, route: string, seen: SeenPause): Prom
 
 function saveTargetPause(sql: Sql, route: string, pause: { since: number; reason: string; probeAt: number }) {
   const { since, reason, probeAt } = pause;
-  return save(sql, route, { paused_at: since, paused_by: "target", pause_reason: reason, probe_at: probeAt });
+  return saveRoute(sql, route, { paused_at: since, paused_by: "target", pause_reason: reason, probe_at: probeAt });
 }
 
 /**
- * Moves the latest deadlines that lie before `before`, so that none is met twice. Gives the time from which on all have
- * been moved, which is 0 once none is left.
+ * Extends a batch of the latest deadlines that lie before `before`. Going from late to early extends none twice. Gives
+ * the `before` of the next batch, or 0 if no deadline is left.
  */
 async function moveDeadlines(sql: Sql, route: string, { since, now }: { since: number; now: number }, before: number) {
-  // Spelt as the index of jobs that can end is, so that the rest of the backlog is not read.
-  const endsAt = raw<number>`coalesce(deadline_at, expires_at)`;
+  const endsAt = raw.raw<number>(JOB_SQL.endsAt);
   const isQueued = raw<boolean>`state = 'queued'`;
   const isLeft = raw<boolean>`route = ${route} and ${endsAt} < ${before}`;
   const last = await sql
@@ -187,7 +210,7 @@ async function moveDeadlines(sql: Sql, route: string, { since, now }: { since: n
     .where(isLeft)
     .where("deadline_at", "is not", null);
   await extend.where(isQueued).execute();
-  // A probe's first attempt set its deadline only now.
+  // Processing jobs too, except a first attempt that began during the pause, as a probe: its deadline is new.
   await extend
     .where("state", "=", "processing")
     .where((job) => job("attempts", ">", 1).or("updated_at", "<=", since))
@@ -199,12 +222,4 @@ function readPause(row: Tables["routes"]): Restraints["paused"] {
   const { paused_at: since, paused_by: by, pause_reason: reason } = row;
   if (since === null || by === null) return null;
   return { by, reason: reason ?? "", since, ...(row.probe_at === NO_PROBE && { awaitsMending: true }) };
-}
-
-async function save(sql: Sql, name: string, changes: Updateable<Tables["routes"]>): Promise<void> {
-  await sql
-    .insertInto("routes")
-    .values({ ...changes, name })
-    .onConflict((conflict) => conflict.column("name").doUpdateSet(changes))
-    .execute();
 }

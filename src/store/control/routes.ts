@@ -1,15 +1,14 @@
-import type { JobState } from "../../core/job.ts";
+// What is stored for each route: its job counts, the nodes that serve it, its lanes and its subscriber.
+
+import { sql as raw } from "kysely";
+import { type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
 import type { JobsEnded } from "../../core/observer.ts";
-import type { Engine } from "../engine.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
+import { writeAuditEntry } from "../history/audit.ts";
 import { SWEEP_BATCH } from "../queue.ts";
-import { alignLanes } from "./lanes.ts";
+import { JOB_SQL, type Tables } from "../schema/index.ts";
 
-export interface JobCount {
-  route: string;
-  state: JobState;
-  count: number;
-}
-
+/** What each live job of a removed route is dead-lettered as. */
 const RETIREMENTS = [
   { state: "queued", reason: "route-removed", detail: "Its route is no longer in the configuration." },
   { state: "processing", reason: "outcome-unknown", detail: "Its route was removed with a call unanswered." },
@@ -18,22 +17,31 @@ const RETIREMENTS = [
 
 const RETIRED = { state: "dead-lettered", due_at: null, wait: null, lease_token: null, holder: null } as const;
 
-export class RouteRecords {
-  readonly #engine: Engine;
+const HOLDS_A_PLACE = raw.raw<boolean>(JOB_SQL.holdsAPlace);
 
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
+interface JobCount {
+  route: string;
+  state: JobState;
+  count: number;
+}
 
+interface JobOfSubject {
+  id: number;
+  subject: string | null;
+}
+
+export type Subscriber = Tables["subscribers"];
+
+export class RouteRecords extends StoreRecords {
   /** How many jobs each route has in each state, read from counters. */
   counts(): Promise<JobCount[]> {
-    return this.#engine.sql.selectFrom("job_counts").selectAll().where("count", ">", 0).orderBy("route").execute();
+    return this.sql.selectFrom("job_counts").selectAll().where("count", ">", 0).orderBy("route").execute();
   }
 
-  /** Notes that a node has these routes. */
+  /** Records that this node's configuration has these routes. */
   async serve(routes: string[]): Promise<void> {
     if (routes.length === 0) return;
-    await this.#engine.changeQueue([], (sql, now) =>
+    await this.engine.changeQueue([], (sql, now) =>
       sql
         .insertInto("routes")
         .values(routes.map((name) => ({ name, served_at: now })))
@@ -42,9 +50,9 @@ export class RouteRecords {
     );
   }
 
-  /** The routes that some node has served within this time. */
+  /** The routes that some node has passed to `serve` within this time. */
   async servedWithin(ms: number): Promise<string[]> {
-    const routes = await this.#engine.transact((sql, now) =>
+    const routes = await this.engine.transact((sql, now) =>
       sql
         .selectFrom("routes")
         .select("name")
@@ -54,31 +62,117 @@ export class RouteRecords {
     return routes.map((route) => route.name);
   }
 
-  /** Makes the route's open jobs follow its `ordered`, and says how many had to change. */
-  alignLanes(route: string, isOrdered: boolean): Promise<number> {
-    return alignLanes(this.#engine, route, isOrdered);
+  /**
+   * A job is put in its subject's lane, or in none, when it is made. After a route's `ordered` has changed, this brings
+   * its open jobs into line, a batch at a time. Says how many jobs it changed.
+   */
+  async alignLanes(route: string, isOrdered: boolean): Promise<number> {
+    const { sql } = this;
+    let total = 0;
+    for (let after = 0; ; ) {
+      const jobs = await (isOrdered ? outOfLane(sql, route, after) : inLane(sql, route));
+      if (jobs.length === 0) return total;
+      const changes = jobs.map(({ id, subject }) => ({
+        id,
+        to: isOrdered ? { lane: subject, blocked: 1 } : { lane: null, place: null, blocked: 0 },
+      }));
+      await this.engine.changeQueue([route], (_sql, _now, run) => run("changeJobs", changes));
+      total += jobs.length;
+      after = Math.max(...jobs.map(({ id }) => id));
+    }
   }
 
   /** Dead-letters the live jobs of a route that is no longer configured, and says how many there were. */
   async retire(route: string, onBatch?: (ended: JobsEnded) => void): Promise<number> {
     let total = 0;
-    for (const { state, ...ending } of RETIREMENTS) {
+    for (const { state, ...cause } of RETIREMENTS) {
       // A batch at a time, so that a long backlog holds up no other route's commits.
       for (let count = SWEEP_BATCH; count === SWEEP_BATCH; total += count) {
-        count = await this.#engine.changeQueue([route], async (sql, now, run) => {
+        count = await this.engine.changeQueue([route], async (sql, now, run) => {
           const jobs = sql
             .selectFrom("open_jobs")
             .select("id")
             .where((job) => job.and({ route, state }));
-          const to = { ...ending, ...RETIRED, updated_at: now };
-          return run(
-            "changeJobs",
-            (await jobs.limit(SWEEP_BATCH).execute()).map(({ id }) => ({ id, to })),
-          );
+          const to = { ...cause, ...RETIRED, updated_at: now };
+          const changes = (await jobs.limit(SWEEP_BATCH).execute()).map(({ id }) => ({ id, to }));
+          return run("changeJobs", changes);
         });
-        if (count > 0) onBatch?.({ as: ending.reason, count });
+        if (count > 0) onBatch?.({ as: cause.reason, count });
       }
     }
     return total;
   }
+}
+
+export function jobsInLanes(sql: Sql, route: string) {
+  return sql.selectFrom("open_jobs").where("route", "=", route).where("lane", "is not", null).where(HOLDS_A_PLACE);
+}
+
+/** The flow that has subscribed to each route. A route has at most one. */
+export class SubscriberRecords extends StoreRecords {
+  find(route: string): Promise<Subscriber | undefined> {
+    return this.sql.selectFrom("subscribers").selectAll().where("route", "=", route).executeTakeFirst();
+  }
+
+  list(): Promise<Subscriber[]> {
+    return this.sql.selectFrom("subscribers").selectAll().orderBy("route").execute();
+  }
+
+  /**
+   * Stores the subscriber, unless the route has one for which `shouldKeep` is true. Gives the subscriber that the route then
+   * has.
+   */
+  offer(offered: Omit<Subscriber, "since">, shouldKeep: (present: Subscriber) => boolean): Promise<Subscriber> {
+    const { route, actor } = offered;
+    return this.engine.changeQueue([route], async (sql, now) => {
+      const present = await sql.selectFrom("subscribers").selectAll().where("route", "=", route).executeTakeFirst();
+      if (present && shouldKeep(present)) return present;
+      const subscriber = { ...offered, since: now };
+      await sql
+        .insertInto("subscribers")
+        .values(subscriber)
+        .onConflict((conflict) => conflict.column("route").doUpdateSet(subscriber))
+        .execute();
+      await writeAuditEntry(sql, now, { actor, action: "subscribe", reason: "", selection: { route } });
+      return subscriber;
+    });
+  }
+
+  remove(id: string, actor: string): Promise<void> {
+    return this.engine.transact(async (sql, now) => {
+      const gone = await sql.deleteFrom("subscribers").where("id", "=", id).returning("route").executeTakeFirst();
+      if (gone) await writeAuditEntry(sql, now, { actor, action: "unsubscribe", reason: "", selection: gone });
+    });
+  }
+}
+
+/**
+ * A batch of the jobs that belong in a lane and are in none, oldest first. A job whose event has no subject needs no
+ * lane.
+ */
+async function outOfLane(sql: Sql, route: string, after: number): Promise<JobOfSubject[]> {
+  const jobs: JobOfSubject[] = [];
+  for (const state of UNRESOLVED_STATES) {
+    const some = await sql
+      .selectFrom("open_jobs")
+      .select(["id", subjectOfJob(sql).as("subject")])
+      .where((row) => row.and({ route, state }))
+      .where("id", ">", after)
+      .where("lane", "is", null)
+      .where(HOLDS_A_PLACE)
+      .where(subjectOfJob(sql), "is not", null)
+      .orderBy("id")
+      .limit(SWEEP_BATCH)
+      .execute();
+    jobs.push(...some);
+  }
+  return jobs.sort((a, b) => a.id - b.id).slice(0, SWEEP_BATCH);
+}
+
+function inLane(sql: Sql, route: string): Promise<JobOfSubject[]> {
+  return jobsInLanes(sql, route).select(["id", "lane as subject"]).orderBy("lane").limit(SWEEP_BATCH).execute();
+}
+
+function subjectOfJob(sql: Sql) {
+  return sql.selectFrom("events").select("subject").where("seq", "=", raw.ref<number>("event_seq"));
 }

@@ -1,67 +1,48 @@
 import { type InferResult, sql as raw } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import type { JobState } from "../../core/job.ts";
-import type { Engine, Sql } from "../engine.ts";
-import type { Row } from "../schema/index.ts";
-import { beyond, type Page, type PageRequest, toPage } from "./page.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
+import { type Page, type PageRequest, readPage } from "../paging.ts";
+import type { RowOf } from "../schema/index.ts";
 
-export type AuditRecord = InferResult<ReturnType<typeof selectEntries>>[number];
-export type AuditJobRecord = InferResult<ReturnType<typeof selectAuditJobs>>[number];
+type AuditRecord = InferResult<ReturnType<typeof selectEntries>>[number];
+type AuditJobRecord = InferResult<ReturnType<typeof selectAuditJobs>>[number];
 
-export class AuditRecords {
-  readonly #engine: Engine;
-  readonly #sql: Sql;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-    this.#sql = engine.sql;
+export class AuditRecords extends StoreRecords {
+  /** Audits an action that changes nothing else in the store. */
+  async record(entry: Deed): Promise<void> {
+    await this.engine.transact((sql, now) => writeAuditEntry(sql, now, entry));
   }
 
-  /** For a deed that changes nothing else in the store. */
-  record(deed: Deed): Promise<void> {
-    return this.#engine.transact((sql, now) => recordDeed(sql, now, deed));
-  }
-
-  async list(page: PageRequest): Promise<Page<AuditRecord>> {
-    const rows = await selectEntries(this.#sql)
-      .where("id", ...beyond(page))
-      .orderBy("id", page.order)
-      .limit(page.limit + 1)
-      .execute();
-    return toPage(rows, page, (entry) => entry.id);
+  list(page: PageRequest): Promise<Page<AuditRecord>> {
+    return readPage(selectEntries(this.sql), "id", page, (entry) => entry.id);
   }
 
   find(id: number): Promise<AuditRecord | undefined> {
-    return selectEntries(this.#sql).where("id", "=", id).executeTakeFirst();
+    return selectEntries(this.sql).where("id", "=", id).executeTakeFirst();
   }
 
-  /** The dead letters that an entry's decision selected, each with what became of it. */
-  async jobs(auditId: number, page: PageRequest): Promise<Page<AuditJobRecord>> {
-    const rows = await selectAuditJobs(this.#sql)
-      .where("audit_id", "=", auditId)
-      .where("job_id", ...beyond(page))
-      .orderBy("job_id", page.order)
-      .limit(page.limit + 1)
-      .execute();
-    return toPage(rows, page, (job) => job.jobId);
+  /** The dead letters that an audited decision selected, each with what became of it. */
+  jobs(auditId: number, page: PageRequest): Promise<Page<AuditJobRecord>> {
+    return readPage(selectAuditJobs(this.sql).where("audit_id", "=", auditId), "job_id", page, (job) => job.jobId);
   }
 
-  /** How many of the jobs that an entry's reprocessing made are in each state. */
+  /** How many of the jobs that an audited reprocessing made are in each state. */
   async newJobs(auditId: number): Promise<Partial<Record<JobState, number>>> {
-    const rows = await this.#sql
+    const rows = await this.sql
       .selectFrom("audit_jobs")
-      .select((row) => [ofJob(this.#sql, "new_job_id", "state").as("state"), row.fn.countAll<number>().as("count")])
+      .select((row) => [ofJob(this.sql, "new_job_id", "state").as("state"), row.fn.countAll<number>().as("count")])
       .where("audit_id", "=", auditId)
       .groupBy("state")
       .execute();
     return Object.fromEntries(rows.flatMap(({ state, count }) => (state ? [[state, count]] : [])));
   }
 
-  /** How many jobs of each route an entry's decision moved. */
+  /** How many jobs of each route an audited decision changed. */
   async movedByRoute(auditId: number): Promise<{ route: string; count: number }[]> {
-    const rows = await this.#sql
+    const rows = await this.sql
       .selectFrom("audit_jobs")
-      .select((row) => [ofJob(this.#sql, "job_id", "route").as("route"), row.fn.countAll<number>().as("count")])
+      .select((row) => [ofJob(this.sql, "job_id", "route").as("route"), row.fn.countAll<number>().as("count")])
       .where("audit_id", "=", auditId)
       .where("skipped_because", "is", null)
       .groupBy("route")
@@ -69,9 +50,9 @@ export class AuditRecords {
     return rows.flatMap(({ route, count }) => (route === null ? [] : { route, count }));
   }
 
-  /** The commonest causes for which an entry's decision skipped dead letters. */
+  /** The commonest causes for which an audited decision skipped dead letters. */
   skippedBecause(auditId: number, limit: number): Promise<{ cause: string; count: number }[]> {
-    return this.#sql
+    return this.sql
       .selectFrom("audit_jobs")
       .select((row) => ["skipped_because as cause", row.fn.countAll<number>().as("count")])
       .where("audit_id", "=", auditId)
@@ -100,16 +81,26 @@ function selectAuditJobs(sql: Sql) {
     .select(["new_job_id as newJobId", ofJob(sql, "new_job_id", "state").as("newJobState")]);
 }
 
-/** Null once the job has left the history. To join the view outwardly or under a count, SQLite would read every job. */
-function ofJob<Column extends keyof Row<"jobs">>(sql: Sql, id: "job_id" | "new_job_id", column: Column) {
+/**
+ * One column of a job, or null once retention has removed the job. It is a subquery because SQLite would read every job
+ * for an outer or grouped join with the view `jobs`.
+ */
+function ofJob<Column extends keyof RowOf<"jobs">>(sql: Sql, id: "job_id" | "new_job_id", column: Column) {
   const job = sql.selectFrom("jobs").select(column).where("id", "=", raw.ref<number>(id));
-  return raw<Row<"jobs">[Column] | null>`${job}`;
+  return raw<RowOf<"jobs">[Column] | null>`${job}`;
 }
 
-/** Writes the audit entry for something done to one thing. Call it in the transaction that does it. */
-export async function recordDeed(sql: Sql, now: number, { selection, ...deed }: Deed): Promise<void> {
-  await sql
+/** Adds an entry to the audit log, and gives its id. Call it in the transaction that makes the change. */
+export async function writeAuditEntry(
+  sql: Sql,
+  now: number,
+  { selection, ...entry }: Deed,
+  counts = { count: 1, skipped: 0 },
+): Promise<number> {
+  const { id } = await sql
     .insertInto("audit")
-    .values({ ...deed, at: now, selection: JSON.stringify(selection), count: 1, skipped: 0, request_digest: "" })
-    .execute();
+    .values({ ...entry, ...counts, at: now, selection: JSON.stringify(selection), request_digest: "" })
+    .returning("id")
+    .executeTakeFirstOrThrow();
+  return id;
 }

@@ -1,14 +1,22 @@
 import { type Expression, type InferResult, sql as raw, type SqlBool } from "kysely";
+import type { Trigger } from "../../core/event.ts";
+import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Engine, type Sql, StoreRecords } from "../engine.ts";
+import { afterCursor, inRange, type Page, type PageRequest, scan, toPage } from "../paging.ts";
 import type { StoredTrigger } from "../queue.ts";
-import type { PayloadFate } from "../schema/index.ts";
-import { beyond, type Page, type PageRequest, type Range, toPage } from "./page.ts";
-import { scan } from "./scan.ts";
-import { byCorrelation, bySubject, type SearchIndex, SHORT_TAIL } from "./search-index.ts";
+import type { PayloadRemoval } from "../schema/index.ts";
+import { byCorrelation, bySubject, type SearchIndex, SHORT_TAIL } from "./search.ts";
+
+export const PAYLOAD_GONE_COLUMNS = ["payload_gone as payloadGone", "payload_gone_at as payloadGoneAt"] as const;
+
+const REMOVAL_WORDS: Record<PayloadRemoval, string> = {
+  expired: "was removed at the end of its retention period",
+  erased: "was erased on request",
+};
 
 /** Every condition that is given must hold. */
-export interface EventFilter {
+interface EventFilter {
   source?: string | undefined;
   eventId?: string | undefined;
   correlationId?: string | undefined;
@@ -17,12 +25,11 @@ export interface EventFilter {
 export type EventRecord = InferResult<ReturnType<typeof selectEvents>>[number];
 export type VerdictRecord = InferResult<ReturnType<typeof selectVerdicts>>[number];
 
-export class EventRecords {
-  readonly #engine: Engine;
+export class EventRecords extends StoreRecords {
   readonly #index: SearchIndex;
 
   constructor(engine: Engine, index: SearchIndex) {
-    this.#engine = engine;
+    super(engine);
     this.#index = index;
   }
 
@@ -31,18 +38,19 @@ export class EventRecords {
   }
 
   find(seq: number): Promise<EventRecord | undefined> {
-    return selectEvents(this.#engine.sql).where("seq", "=", seq).executeTakeFirst();
+    return selectEvents(this.sql).where("seq", "=", seq).executeTakeFirst();
   }
 
   /** The source's latest event with this id, and then the later ones of the subject that are no duplicates. */
   async ofSubjectFrom(source: string, eventId: string, subject: string): Promise<EventRecord[]> {
-    const events = selectEvents(this.#engine.sql).where(raw`source || ''`, "=", source).orderBy(raw`seq + 0`);
+    const events = selectEvents(this.sql).where(raw`source || ''`, "=", source).orderBy(raw`seq + 0`);
     const first = (await events.where(withEventId(eventId)).execute()).at(-1);
     if (!first) return [];
-    // A source may ask this for each of thousands of rows, and would read the same long tail each time.
+    // Brings the search index up to date first. A source may call this for thousands of rows, and each call would read
+    // all unindexed events.
     while (await this.#index.extend(SHORT_TAIL));
     const found = [first];
-    for await (const seqs of this.#index.portions(bySubject(subject), { order: "asc", after: first.seq })) {
+    for await (const seqs of this.#index.batches(bySubject(subject), { order: "asc", after: first.seq })) {
       const later = await events.where("seq", "in", seqs).execute();
       found.push(...later.filter(({ duplicateOf }) => duplicateOf === null));
     }
@@ -51,65 +59,57 @@ export class EventRecords {
 
   /** Why the event made no job, for each route on which it made none. */
   verdicts(seq: number): Promise<VerdictRecord[]> {
-    return selectVerdicts(this.#engine.sql, seq).execute();
+    return selectVerdicts(this.sql, seq).execute();
   }
 
   /** Rejects with the problem `payload-gone` once the payload has been removed. */
   trigger(seq: number): Promise<StoredTrigger | undefined> {
-    return this.#engine.sql
+    return this.sql
       .selectFrom("events")
-      .select(["body", "content_type as contentType", "headers", "queries", "file", ...GONE])
+      .select(["body", "content_type as contentType", "headers", "queries", "file", ...PAYLOAD_GONE_COLUMNS])
       .where("seq", "=", seq)
       .executeTakeFirst()
-      .then(unlessGone);
+      .then(requirePayload);
   }
 
   async #read({ source, eventId, correlationId }: EventFilter, page: PageRequest): Promise<EventRecord[]> {
-    const all = this.#engine.sql.selectFrom("events").select("seq");
-    const matching = selectEvents(this.#engine.sql).where((row) => row.and({ source, correlation_id: correlationId }));
-    // The sum keeps a planner from walking all events in the hope of an early match.
+    const all = this.sql.selectFrom("events").select("seq");
+    const matching = selectEvents(this.sql).where((row) => row.and({ source, correlation_id: correlationId }));
+    // `+ 0` keeps the planner from walking all events by `seq` in the hope of an early match.
     const firstFound = matching.orderBy(raw`seq + 0`, page.order).limit(page.limit + 1);
     if (eventId !== undefined) {
       const firsts = all.where(withEventId(eventId));
       return firstFound
         .where("seq", "in", firsts.unionAll(all.where("duplicate_of", "in", firsts)))
-        .where(raw`seq + 0`, ...beyond(page))
+        .where(raw`seq + 0`, ...afterCursor(page))
         .execute();
     }
     if (correlationId !== undefined) {
       const rows: EventRecord[] = [];
-      for await (const seqs of this.#index.portions(byCorrelation(correlationId), page)) {
+      for await (const seqs of this.#index.batches(byCorrelation(correlationId), page)) {
         rows.push(...(await firstFound.where("seq", "in", seqs).execute()));
         if (rows.length > page.limit) break;
       }
       return rows;
     }
-    return scanEvents(this.#engine, source, page);
+    return scanEvents(this.engine, source, page);
   }
 }
 
-/** A page of all events, or of those of one source, and the next event. */
+/** A page of all events, or of one source's, and one more event to show whether another page follows. */
 export function scanEvents(engine: Engine, source: string | undefined, page: PageRequest): Promise<EventRecord[]> {
-  const within = ([above, below]: Range) => raw<boolean>`seq > ${above} and seq < ${below}`;
-  const passed = engine.sql.selectFrom("events").select("seq as id").orderBy("seq", page.order);
+  const ids = engine.sql.selectFrom("events").select("seq as id").orderBy("seq", page.order);
   const matching = selectEvents(engine.sql)
     .where((row) => row.and({ source }))
     .orderBy("seq", page.order);
   return scan(engine, page, {
-    passed: source === undefined ? undefined : (range) => passed.where(within(range)),
-    matching: (range) => matching.where(within(range)),
+    scanned: source === undefined ? undefined : (range) => ids.where(inRange("seq", range)),
+    matching: (range) => matching.where(inRange("seq", range)),
   });
 }
 
-export const GONE = ["payload_gone as payloadGone", "payload_gone_at as payloadGoneAt"] as const;
-
-const CAUSES: Record<PayloadFate, string> = {
-  expired: "was removed at the end of its retention period",
-  erased: "was erased on request",
-};
-
-/** What is left of a removed payload must never pass for an empty one. */
-export function unlessGone(
+/** Throws `payload-gone` if the payload was removed. Its emptied columns must never pass for an empty payload. */
+export function requirePayload(
   row: (StoredTrigger & Pick<EventRecord, "payloadGone" | "payloadGoneAt">) | undefined,
 ): StoredTrigger | undefined {
   if (!row) return undefined;
@@ -118,7 +118,7 @@ export function unlessGone(
   throw new Problem({
     code: "payload-gone",
     status: 410,
-    problem: `The payload ${CAUSES[payloadGone]}, at ${new Date(payloadGoneAt ?? 0).toISOString()}.`,
+    problem: `The payload ${REMOVAL_WORDS[payloadGone]}, at ${new Date(payloadGoneAt ?? 0).toISOString()}.`,
     mend: "The event's trace still says what became of it. For its content, ask the sender.",
   });
 }
@@ -128,12 +128,21 @@ export function withEventId(eventId: string): Expression<SqlBool> {
   return raw`(event_id = ${eventId} and duplicate_of is null)`;
 }
 
+export function readTrigger({ body, contentType, headers, queries, file }: StoredTrigger): Trigger {
+  return {
+    payload: new Payload(body, contentType),
+    headers: JSON.parse(headers),
+    queries: JSON.parse(queries),
+    file: file ? JSON.parse(file) : undefined,
+  };
+}
+
 function selectEvents(sql: Sql) {
   return sql
     .selectFrom("events")
     .select(["seq", "source", "event_id as eventId", "type", "subject", "version", "actor"])
     .select(["occurred_at as occurredAt", "correlation_id as correlationId", "received_at as receivedAt"])
-    .select(["duplicate_of as duplicateOf", "content_type as contentType", ...GONE])
+    .select(["duplicate_of as duplicateOf", "content_type as contentType", ...PAYLOAD_GONE_COLUMNS])
     .select(raw<number>`length(body)`.as("size"));
 }
 

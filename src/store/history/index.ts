@@ -1,33 +1,31 @@
 import type { Engine } from "../engine.ts";
-import type { Run } from "../rules/index.ts";
+import type { RunCommand } from "../rules/index.ts";
 import { AuditRecords } from "./audit.ts";
 import { EventRecords } from "./events.ts";
 import { JobRecords } from "./jobs.ts";
 import { ReplyRecords } from "./replies.ts";
-import { SearchRecords } from "./search.ts";
-import { SearchIndex } from "./search-index.ts";
+import { SearchIndex, SearchRecords } from "./search.ts";
 import { TraceRecords } from "./trace.ts";
 
+export type { Page, PageRequest } from "../paging.ts";
 export { PAYLOAD_FATES } from "../schema/index.ts";
 export type { EventRecord, VerdictRecord } from "./events.ts";
+export { readTrigger } from "./events.ts";
 export type { AttemptRecord, JobFilter, JobRecord, JobRecords } from "./jobs.ts";
-export type { Page, PageRequest } from "./page.ts";
 export type { Question, ReplyRecords, Standing } from "./replies.ts";
-export { MATCHES, type Match, WHOLE_MATCHES } from "./search.ts";
-export { SHORT_TAIL } from "./search-index.ts";
-export { readTrigger } from "./stored-trigger.ts";
+export { MATCHES, type Match, SHORT_TAIL, WHOLE_MATCHES } from "./search.ts";
 
 /** What came in and what became of it, as lists, search, traces and the audit log show it. */
 export type HistoryStore = ReturnType<typeof createHistoryStore>;
 
-export function createHistoryStore(engine: Engine, run: Run) {
+export function createHistoryStore(engine: Engine, run: RunCommand) {
   const index = new SearchIndex(engine);
   return {
     events: new EventRecords(engine, index),
     jobs: new JobRecords(engine, index),
-    search: new SearchRecords(engine.sql, index),
+    search: new SearchRecords(engine, index),
     index: index as Pick<SearchIndex, "extend">,
-    trace: new TraceRecords(engine.sql),
+    trace: new TraceRecords(engine),
     replies: new ReplyRecords(engine, run),
     audit: new AuditRecords(engine),
   };

@@ -1,12 +1,11 @@
 import { type InferResult, sql as raw } from "kysely";
 import { type DeadLetterReason, type JobState, UNRESOLVED_STATES } from "../../core/job.ts";
-import type { Engine, Sql } from "../engine.ts";
+import { type Engine, type Sql, StoreRecords } from "../engine.ts";
+import { afterCursor, type IdRange, inRange, type Page, type PageRequest, scan, toPage } from "../paging.ts";
 import type { StoredTrigger } from "../queue.ts";
-import { type Row, SCHEMA } from "../schema/index.ts";
-import { GONE, unlessGone, withEventId } from "./events.ts";
-import { beyond, type Page, type PageRequest, type Range, toPage } from "./page.ts";
-import { scan } from "./scan.ts";
-import { byCorrelation, byKey, bySubject, type SearchIndex } from "./search-index.ts";
+import { type RowOf, SCHEMA } from "../schema/index.ts";
+import { PAYLOAD_GONE_COLUMNS, requirePayload, withEventId } from "./events.ts";
+import { byCorrelation, byKey, bySubject, type SearchIndex } from "./search.ts";
 
 /** Every condition that is given must hold. */
 export interface JobFilter {
@@ -32,65 +31,68 @@ export type AttemptRecord = InferResult<ReturnType<typeof selectAttempts>>[numbe
 type JobTable = "jobs" | "open_jobs" | "ended_jobs";
 
 /** The jobs of one route in one state, which lie together in an index. */
-interface Group {
+interface JobGroup {
   route: string;
   state: JobState;
 }
 
-const isOpen = ({ state }: Group): boolean => UNRESOLVED_STATES.includes(state);
+const isOpen = ({ state }: JobGroup): boolean => UNRESOLVED_STATES.includes(state);
 
-/** The jobs of a subject with more events than this are so common that a scan fills a page sooner than the index. */
-const MOST_OF_SUBJECT = 5_000;
+/** If a subject has this many events, a scan of the jobs fills a page sooner than the search index does. */
+const MAX_INDEXED_EVENTS = 5_000;
 
-export class JobRecords {
-  readonly #engine: Engine;
-  readonly #sql: Sql;
+export class JobRecords extends StoreRecords {
   readonly #index: SearchIndex;
 
   constructor(engine: Engine, index: SearchIndex) {
-    this.#engine = engine;
-    this.#sql = engine.sql;
+    super(engine);
     this.#index = index;
   }
 
   async list(given: JobFilter, page: PageRequest): Promise<Page<JobRecord>> {
     const filter = { ...given, state: given.state ?? (given.reason && "dead-lettered") };
     const byId = new Map<number, JobRecord>();
-    // A job that changes its state between two reads may be in both.
+    // A job that changes its state between two queries may be found by both.
     for await (const jobs of this.#read(filter, page)) for (const job of jobs) byId.set(job.id, job);
     const rows = [...byId.values()].sort((a, b) => (page.order === "asc" ? a.id - b.id : b.id - a.id));
     return toPage(rows, page, (job) => job.id);
   }
 
   find(id: number): Promise<JobRecord | undefined> {
-    return selectJobs(this.#sql, "jobs", {}).where("job.id", "=", id).executeTakeFirst();
+    return selectJobs(this.sql, "jobs", {}).where("job.id", "=", id).executeTakeFirst();
   }
 
   /** The attempts that have ended, oldest first. */
   attempts(id: number): Promise<AttemptRecord[]> {
-    return selectAttempts(this.#sql, id).execute();
+    return selectAttempts(this.sql, id).execute();
   }
 
-  /** Whether it is a dead letter, or was discarded, and no attempt at its work can have taken effect. */
+  /** Whether the job is a dead letter or was discarded, and no attempt at its work can have taken effect. */
   async hadNoEffect(id: number): Promise<boolean> {
-    const row = await this.#sql.selectFrom("jobs").select("had_no_effect").where("id", "=", id).executeTakeFirst();
+    const row = await this.sql.selectFrom("jobs").select("had_no_effect").where("id", "=", id).executeTakeFirst();
     return row?.had_no_effect === 1;
   }
 
-  /** What the job delivers: its event, with an operator's correction if there is one. Rejects once that is gone. */
+  /**
+   * What the job delivers: its event, with an operator's correction if there is one. Rejects once the payload has been
+   * removed.
+   */
   trigger(id: number): Promise<StoredTrigger | undefined> {
-    return this.#sql
+    return this.sql
       .selectFrom("jobs")
       .innerJoin("events", "events.seq", "jobs.event_seq")
       .leftJoin("corrections", "job_id", "id")
       .select((row) => row.fn.coalesce("corrections.body", "events.body").as("body"))
-      .select(["content_type as contentType", "headers", "queries", "file", ...GONE])
+      .select(["content_type as contentType", "headers", "queries", "file", ...PAYLOAD_GONE_COLUMNS])
       .where("id", "=", id)
       .executeTakeFirst()
-      .then(unlessGone);
+      .then(requirePayload);
   }
 
-  /** Reads that between them hold the page's jobs and the next. */
+  /**
+   * Picks the best index for the filter, and yields the results of one or more queries. Together they hold the page's
+   * jobs and one more.
+   */
   async *#read(filter: JobFilter, page: PageRequest): AsyncGenerator<JobRecord[]> {
     const { ids, eventSeq, eventId, key, correlationId, subject } = filter;
     const among = (column: "id" | "event_seq", values: number[]) => this.#among(column, values, filter, page);
@@ -99,44 +101,46 @@ export class JobRecords {
     if (eventSeq !== undefined) return yield among("event_seq", [eventSeq]);
     if (eventId !== undefined) return yield among("event_seq", await this.#eventsWithId(eventId));
     if (key !== undefined) {
-      for await (const some of this.#index.portions(byKey(key), page)) yield among("id", some);
+      for await (const some of this.#index.batches(byKey(key), page)) yield among("id", some);
       return;
     }
     if (correlationId !== undefined) {
-      for await (const seqs of this.#index.portions(byCorrelation(correlationId))) yield among("event_seq", seqs);
+      for await (const seqs of this.#index.batches(byCorrelation(correlationId))) yield among("event_seq", seqs);
       return;
     }
     if (subject !== undefined) {
-      const found = await this.#index.find(bySubject(subject), { order: "desc", limit: MOST_OF_SUBJECT });
-      if (found.length < MOST_OF_SUBJECT) return yield among("event_seq", found);
+      const found = await this.#index.find(bySubject(subject), { order: "desc", limit: MAX_INDEXED_EVENTS });
+      if (found.length < MAX_INDEXED_EVENTS) return yield among("event_seq", found);
     }
     if ((filter.route ?? filter.state) === undefined) return yield this.#scan(filter, page);
     for (const group of await this.#groups(filter)) yield this.#scan(filter, page, group);
   }
 
   async #eventsWithId(eventId: string): Promise<number[]> {
-    const events = await this.#sql.selectFrom("events").select("seq").where(withEventId(eventId)).execute();
+    const events = await this.sql.selectFrom("events").select("seq").where(withEventId(eventId)).execute();
     return events.map(({ seq }) => seq);
   }
 
-  /** As expressions, the other conditions keep a planner to the index of `column`. */
+  /**
+   * The jobs whose `column` is among `values`. `|| ''` and `+ 0` keep the planner off all indexes but that column's.
+   */
   async #among(column: "id" | "event_seq", values: number[], filter: JobFilter, page: PageRequest) {
     if (values.length === 0) return [];
-    // There may be more of them than a statement can have parameters.
+    // Literals, since there may be more values than a statement can have parameters.
     const list = raw.join(values.map((value) => raw.lit(value)));
-    let query = selectJobs(this.#sql, "jobs", filter).where(raw<boolean>`${raw.ref(column)} in (${list})`);
+    let query = selectJobs(this.sql, "jobs", filter).where(raw<boolean>`${raw.ref(column)} in (${list})`);
     if (filter.route !== undefined) query = query.where(raw`route || ''`, "=", filter.route);
     if (filter.state !== undefined) query = query.where(raw`state || ''`, "=", filter.state);
     return query
-      .where(raw`job.id + 0`, ...beyond(page))
+      .where(raw`job.id + 0`, ...afterCursor(page))
       .orderBy(raw`job.id + 0`, page.order)
       .limit(page.limit + 1)
       .execute();
   }
 
   /** Open jobs come first, so that a job which ends between two reads is not missed by both. */
-  async #groups({ route, state }: JobFilter): Promise<Group[]> {
-    const groups = await this.#sql
+  async #groups({ route, state }: JobFilter): Promise<JobGroup[]> {
+    const groups = await this.sql
       .selectFrom("job_counts")
       .select(["route", "state"])
       .where("count", ">", 0)
@@ -145,36 +149,37 @@ export class JobRecords {
     return groups.sort((a, b) => Number(isOpen(b)) - Number(isOpen(a)));
   }
 
-  #scan(filter: JobFilter, page: PageRequest, group?: Group): Promise<JobRecord[]> {
+  #scan(filter: JobFilter, page: PageRequest, group?: JobGroup): Promise<JobRecord[]> {
     const table = !group ? "jobs" : isOpen(group) ? "open_jobs" : "ended_jobs";
-    const within = ([above, below]: Range) => {
-      if (!group) return raw<boolean>`id > ${above} and id < ${below}`;
+    const within = (range: IdRange) => {
+      if (!group) return inRange("id", range);
+      const [above, below] = range;
       const { route, state } = group;
-      // Unless the group is named as a range, PostgreSQL may walk the primary key through a million jobs of other groups.
-      // SQLite would not seek to the id in such a range.
-      return this.#engine.isShared
+      // Each database needs its own form. Without the row comparison, PostgreSQL may walk the primary key through a
+      // million jobs of other groups. With it, SQLite would not seek to the id.
+      return this.engine.isShared
         ? raw<boolean>`(route, state, id) > (${route}, ${state}, ${above}) and (route, state, id) < (${route}, ${state}, ${below})`
         : raw<boolean>`route = ${route} and state = ${state} and id > ${above} and id < ${below}`;
     };
     const order = raw.raw(
       (group ? ["route", "state", "id"] : ["id"]).map((column) => `${column} ${page.order}`).join(),
     );
-    const ids = this.#sql.selectFrom(table).select("id").orderBy(order);
+    const ids = this.sql.selectFrom(table).select("id").orderBy(order);
     const { reason, source, type, subject, since, until } = filter;
     const isFiltered = (reason ?? source ?? type ?? subject ?? since ?? until) !== undefined;
-    return scan(this.#engine, page, {
-      passed: isFiltered ? (range) => ids.where(within(range)) : undefined,
+    return scan(this.engine, page, {
+      scanned: isFiltered ? (range) => ids.where(within(range)) : undefined,
       isSparse: group !== undefined,
-      matching: (range) => selectJobs(this.#sql, table, filter).where(within(range)).orderBy(order),
+      matching: (range) => selectJobs(this.sql, table, filter).where(within(range)).orderBy(order),
     });
   }
 }
 
-/** Applies all of the filter but its ids, route and state. */
+/** Applies the filter, except for its ids, route and state. */
 function selectJobs(sql: Sql, table: JobTable, filter: JobFilter) {
   const { eventId, since, until } = filter;
-  const orNull = <Name extends keyof Row<"jobs">>(column: Name) =>
-    raw<Row<"jobs">[Name]>`${table === "jobs" || column in SCHEMA[table].columns ? raw.ref(column) : raw`null`}`;
+  const orNull = <Name extends keyof RowOf<"jobs">>(column: Name) =>
+    raw<RowOf<"jobs">[Name]>`${table === "jobs" || column in SCHEMA[table].columns ? raw.ref(column) : raw`null`}`;
   const corrections = sql
     .selectFrom("corrections")
     .select(raw`count(*)`.as("count"))

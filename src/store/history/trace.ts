@@ -1,37 +1,34 @@
 import { sql as raw } from "kysely";
 import { SAME_CONTENT_MS } from "../../core/identity.ts";
-import type { Sql } from "../engine.ts";
+import { StoreRecords } from "../engine.ts";
 import { withEventId } from "./events.ts";
 
-/** More than a person reads, of anything that one event or job can have any number of. */
-const MOST = 200;
+/** An effect's history can be of any length. A trace shows this much of it. */
+const MAX_EFFECT_ENTRIES = 200;
 
-/** What is connected with an event or a job, beyond its own rows. */
-export class TraceRecords {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+/** What a trace shows beyond an event and its jobs: duplicates, conflicts, decisions and effects. */
+export class TraceRecords extends StoreRecords {
   async duplicates(seq: number): Promise<{ count: number; lastAt: number | null }> {
-    return this.#sql
+    return this.sql
       .selectFrom("events")
       .select(({ fn }) => [fn.countAll<number>().as("count"), fn.max("received_at").as("lastAt")])
       .where("duplicate_of", "=", seq)
       .executeTakeFirstOrThrow();
   }
 
-  /** The earlier event that made this one a conflict, by its id or else by its content, unless that has left the history. */
+  /**
+   * The earlier event whose id, or else whose content, made this event a conflict. Undefined once that event has been
+   * removed.
+   */
   async resembled(seq: number): Promise<number | undefined> {
-    const events = this.#sql.selectFrom("events");
+    const events = this.sql.selectFrom("events");
     const event = await events
       .select(["source", "event_id", "id_scope", "digest", "received_at"])
       .where("seq", "=", seq)
       .executeTakeFirst();
     if (!event) return undefined;
 
-    // Adding 0 keeps the planner on the index of ids or of contents, and off a walk through all events.
+    // `+ 0` makes the planner use the index of ids or of contents, and not walk all events by `seq`.
     const earlier = events.select("seq").where("source", "=", event.source).where(raw`seq + 0`, "<", seq).limit(1);
     const withId = earlier
       .where(withEventId(event.event_id))
@@ -48,7 +45,7 @@ export class TraceRecords {
 
   /** The decisions that moved a dead letter. */
   decisions(jobId: number) {
-    return this.#sql
+    return this.sql
       .selectFrom("audit_jobs")
       .innerJoin("audit", "audit.id", "audit_id")
       .select(["at", "actor", "action", "reason", "new_job_id as newJobId"])
@@ -59,20 +56,20 @@ export class TraceRecords {
 
   /** The history of the effects that these owners claimed, or that have one of these keys. */
   effects(owners: string[], keys: string[]) {
-    const owned = this.#sql
+    const owned = this.sql
       .selectFrom("effect_history")
       .select(["scope", "key"])
       .where(raw<boolean>`action = 'claimed'`)
       .where((row) => row.or(owners.map((owner) => row("owner", "=", owner))));
-    const keyed = this.#sql.selectFrom("effects").select(["scope", "key"]).where("key", "in", keys);
-    // Given a union directly, SQLite would read the whole history.
-    const named = this.#sql.selectFrom((owners.length > 0 ? owned.union(keyed) : keyed).as("named")).selectAll();
-    return this.#sql
+    const keyed = this.sql.selectFrom("effects").select(["scope", "key"]).where("key", "in", keys);
+    // The union is wrapped in a subquery, or SQLite would read all of `effect_history`.
+    const named = this.sql.selectFrom((owners.length > 0 ? owned.union(keyed) : keyed).as("named")).selectAll();
+    return this.sql
       .selectFrom("effect_history")
       .select(["scope", "key", "at", "action", "owner", "actor"])
       .where(raw<boolean>`(scope, key) in ${named}`)
       .orderBy(raw`id + 0`)
-      .limit(MOST)
+      .limit(MAX_EFFECT_ENTRIES)
       .execute();
   }
 }

@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { DeadLetterReason } from "../../core/job.ts";
-import type { Order } from "../control/pauses.ts";
-import type { Engine, Sql } from "../engine.ts";
-import { recordDeed } from "../history/audit.ts";
-import { beyond, type Page, type PageRequest, toPage } from "../history/page.ts";
-import type { Row } from "../schema/index.ts";
+import type { OperatorRequest } from "../control/pauses.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
+import { writeAuditEntry } from "../history/audit.ts";
+import { type Page, type PageRequest, readPage } from "../paging.ts";
+import type { RowOf } from "../schema/index.ts";
 import { type NoticeKind, type NoticeRecord, noticesOf } from "./notices.ts";
 
-export type ClearedBecause = "recovered" | "superseded" | "rule-removed";
+export type ClearedBecause = NonNullable<RowOf<"alerts">["cleared_because"]>;
 
 /** What an alert says. It is revised while the alert is firing, and holds no secret and no part of a payload. */
 export interface AlertContent {
@@ -27,35 +27,34 @@ export interface AlertContent {
     reason: DeadLetterReason | null;
     queue: { queued: number; underWay: number; deadLetters: number };
   };
-  /** Of its page in the console. */
+  /** The path of the alert's page in the console. */
   path: string;
   needsAction: boolean;
   owner: string | null;
   respondWithinMs: number | null;
-  /** The names of all the rules that hold for its cause. An alert from format 1 of the store lacks this and the rest. */
+  /**
+   * The names of all rules that match the alert's cause. An alert stored by format 1 lacks this field and those below.
+   */
   rules?: string[];
-  /** The channels that were given a notice of it. */
+  /** The channels that have been notified of the alert. */
   told?: string[];
   clearAfterMs?: number;
-  /** When the newest of its dead letters was made. */
+  /** For an alert about dead letters, when the newest of them was made. */
   newestAt?: number | undefined;
 }
 
 export type AlertRecord = ReturnType<typeof fromRow>;
-export type AlertDetail = AlertRecord & { notices: NoticeRecord[] };
+type AlertDetail = AlertRecord & { notices: NoticeRecord[] };
 
-const FORGET_AT_ONCE = 500;
+const FORGET_BATCH = 500;
 
-export class AlertRecords {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
-  /** Stores the alert with a notice for each channel, and gives its id; unless one with its key is firing already. */
+export class AlertRecords extends StoreRecords {
+  /**
+   * Stores the alert with a notice for each channel, and gives its id. Does nothing if an alert with this key is firing
+   * already.
+   */
   fire(key: string, content: AlertContent, channels: string[]): Promise<number | undefined> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       const fired = await sql
         .insertInto("alerts")
         .values({ key, content: JSON.stringify(content), fired_at: now })
@@ -67,11 +66,14 @@ export class AlertRecords {
     });
   }
 
-  /** Gives a firing alert other content, and these channels a notice; unless another node has revised it meanwhile. */
+  /**
+   * Changes a firing alert's content, and adds a notice for each of these channels. Does nothing if another node has
+   * changed it meanwhile.
+   */
   async revise({ id, stored }: AlertRecord, content: AlertContent, channels: string[]): Promise<void> {
     const revised = JSON.stringify(content);
     if (revised === stored) return;
-    await this.#engine.transact(async (sql, now) => {
+    await this.engine.transact(async (sql, now) => {
       const { numUpdatedRows } = await sql
         .updateTable("alerts")
         .set({ content: revised })
@@ -82,9 +84,11 @@ export class AlertRecords {
     });
   }
 
-  /** Says whether it was still firing. The channels that were to hear of it get a second notice. */
+  /**
+   * Says whether the alert was still firing. If so, each channel that has a notice of it gets a "cleared" notice too.
+   */
   clear(id: number, because: ClearedBecause): Promise<boolean> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       const cleared = await sql
         .updateTable("alerts")
         .set({ cleared_at: now, cleared_because: because })
@@ -99,19 +103,19 @@ export class AlertRecords {
     });
   }
 
-  /** Gives the alert, if there is one. The first acknowledgement stands, and a repeat changes nothing. */
-  async acknowledge(id: number, order: Order): Promise<AlertDetail | undefined> {
-    await this.#engine.transact(async (sql, now) => {
+  /** Gives the alert, if it exists. Only the first acknowledgement is recorded. */
+  async acknowledge(id: number, request: OperatorRequest): Promise<AlertDetail | undefined> {
+    await this.engine.transact(async (sql, now) => {
       const row = await sql
         .updateTable("alerts")
-        .set({ acknowledged_at: now, acknowledged_by: order.actor })
+        .set({ acknowledged_at: now, acknowledged_by: request.actor })
         .where("id", "=", id)
         .where("acknowledged_at", "is", null)
         .returningAll()
         .executeTakeFirst();
       if (!row) return;
       const selection = { alert: String(id), rule: fromRow(row).rule };
-      await recordDeed(sql, now, { ...order, action: "acknowledge-alert", selection });
+      await writeAuditEntry(sql, now, { ...request, action: "acknowledge-alert", selection });
     });
     return this.find(id);
   }
@@ -122,42 +126,39 @@ export class AlertRecords {
   }
 
   async firing(): Promise<AlertRecord[]> {
-    // By key, so that only the index of those that are firing is read.
+    // Ordered by key, so that only the partial index of firing alerts is read.
     return (await this.#select().where("cleared_at", "is", null).orderBy("key").execute()).map(fromRow);
   }
 
   async list(state: AlertRecord["state"] | undefined, page: PageRequest): Promise<Page<AlertDetail>> {
-    const rows = await this.#select()
-      .$if(state !== undefined, (query) => query.where("cleared_at", state === "firing" ? "is" : "is not", null))
-      .where("id", ...beyond(page))
-      .orderBy("id", page.order)
-      .limit(page.limit + 1)
-      .execute();
-    return toPage(await this.#withNotices(rows), page, (alert) => alert.id);
+    const all = this.#select();
+    const matching = state === undefined ? all : all.where("cleared_at", state === "firing" ? "is" : "is not", null);
+    const { items, next } = await readPage(matching, "id", page, (alert) => alert.id);
+    return { items: await this.#withNotices(items), next };
   }
 
   /** Removes a batch of the alerts that cleared this long ago, with their notices. Says whether there may be more. */
   forget(keepMs: number): Promise<boolean> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       const old = sql
         .selectFrom("alerts")
         .select("id")
         .where("cleared_at", "<", now - keepMs)
-        .limit(FORGET_AT_ONCE);
+        .limit(FORGET_BATCH);
       const removed = await sql.deleteFrom("alerts").where("id", "in", old).returning("id").execute();
       const ids = removed.map(({ id }) => id);
       if (ids.length > 0) await sql.deleteFrom("notices").where("alert_id", "in", ids).execute();
-      return ids.length === FORGET_AT_ONCE;
+      return ids.length === FORGET_BATCH;
     });
   }
 
   #select() {
-    return this.#engine.sql.selectFrom("alerts").selectAll();
+    return this.sql.selectFrom("alerts").selectAll();
   }
 
-  async #withNotices(rows: Row<"alerts">[]): Promise<AlertDetail[]> {
+  async #withNotices(rows: RowOf<"alerts">[]): Promise<AlertDetail[]> {
     const ids = rows.map(({ id }) => id);
-    const notices = ids.length > 0 ? await noticesOf(this.#engine.sql, ids) : [];
+    const notices = ids.length > 0 ? await noticesOf(this.sql, ids) : [];
     return rows.map((row) => ({ ...fromRow(row), notices: notices.filter(({ alertId }) => alertId === row.id) }));
   }
 }
@@ -171,7 +172,7 @@ async function addNotices(sql: Sql, now: number, alertId: number, kind: NoticeKi
     .execute();
 }
 
-function fromRow(row: Row<"alerts">) {
+function fromRow(row: RowOf<"alerts">) {
   return {
     id: row.id,
     key: row.key,

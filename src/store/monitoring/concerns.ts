@@ -1,29 +1,47 @@
+// The table `concerns`, which holds two kinds of rows: concerns that nodes report, and counts of refused requests.
+
 import { type Concern, keyOfConcern } from "../../core/concern.ts";
-import type { Engine } from "../engine.ts";
+import { StoreRecords } from "../engine.ts";
+
+/** A concern that no node has reported again for this long is no longer being watched. */
+export const HOLD_CONCERN_MS = 10_000;
+
+const REFUSAL_PREFIX = "refusal/";
+
+export const keyOfRefusal = ({ source, reason }: RefusalName): string => `${REFUSAL_PREFIX}${source ?? ""}/${reason}`;
 
 export interface ReportedConcern {
   concern: Concern;
   reportedAt: number;
 }
 
-/** A node that has not repeated a concern for this long has stopped watching it. */
-export const HOLD_CONCERN_MS = 10_000;
+/** Counts the requests that one source has refused for one reason. It holds nothing that a sender wrote. */
+export interface Refusal {
+  /** Null for requests to the API that were refused before they had named their source. */
+  source: string | null;
+  reason: string;
+  count: number;
+  since: number;
+  lastAt: number;
+  /** Digests of the senders that have not got through since they were refused. Null if there are too many to keep. */
+  senders: string[] | null;
+  /** Whether any request has got through since the last refusal. */
+  hasPassed: boolean;
+  /** The longest time after which a refusal came again, though requests had got through in between. */
+  relapseMs: number;
+}
 
-/** What only one node can see, kept for the other nodes and for the next start. */
-export class ConcernRecords {
-  readonly #engine: Engine;
+export type RefusalName = Pick<Refusal, "source" | "reason">;
 
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
-  /** Of several with one key, the last counts. With none to report, nothing is written. */
+/** Concerns that only one node can detect, stored for the other nodes and for the next start. */
+export class ConcernRecords extends StoreRecords {
+  /** Stores the concerns, or reports them again. Of several with the same key, the last is kept. */
   async hold(concerns: Concern[]): Promise<void> {
     if (concerns.length === 0) return;
     const byKey = new Map(concerns.map((concern) => [keyOfConcern(concern), JSON.stringify(concern)]));
-    // Nodes lock the same rows in the same order.
+    // Sorted, so that all nodes lock the rows in the same order and cannot deadlock.
     const rows = [...byKey].sort(([a], [b]) => (a < b ? -1 : 1));
-    await this.#engine.transact((sql, now) =>
+    await this.engine.transact((sql, now) =>
       sql
         .insertInto("concerns")
         .values(rows.map(([key, content]) => ({ key, content, held_until: now + HOLD_CONCERN_MS })))
@@ -38,12 +56,35 @@ export class ConcernRecords {
 
   async end(keys: string[]): Promise<void> {
     for (const key of keys) {
-      await this.#engine.transact((sql) => sql.deleteFrom("concerns").where("key", "=", key).execute());
+      await this.engine.transact((sql) => sql.deleteFrom("concerns").where("key", "=", key).execute());
     }
   }
 
   async list(): Promise<ReportedConcern[]> {
-    const rows = await this.#engine.sql.selectFrom("concerns").selectAll().where("key", "like", "[%").execute();
+    const rows = await this.sql.selectFrom("concerns").selectAll().where("key", "like", "[%").execute();
     return rows.map((row) => ({ concern: JSON.parse(row.content), reportedAt: row.held_until - HOLD_CONCERN_MS }));
+  }
+}
+
+/** One row of the table `concerns` for each source and reason, which all nodes add to. */
+export class RefusalRecords extends StoreRecords {
+  async list(): Promise<Refusal[]> {
+    const rows = this.sql.selectFrom("concerns").select("content").where("key", "like", `${REFUSAL_PREFIX}%`);
+    return (await rows.orderBy("key").execute()).map(({ content }) => JSON.parse(content));
+  }
+
+  /** Replaces the stored record with the result of `change`, or deletes it if the result is undefined. */
+  change(name: RefusalName, change: (stored: Refusal | undefined, now: number) => Refusal | undefined): Promise<void> {
+    const key = keyOfRefusal(name);
+    // `changeQueue` runs on one node at a time, so no node overwrites another's counts.
+    return this.engine.changeQueue([], async (sql, now) => {
+      const row = await sql.deleteFrom("concerns").where("key", "=", key).returning("content").executeTakeFirst();
+      const changed = change(row && JSON.parse(row.content), now);
+      if (!changed) return;
+      await sql
+        .insertInto("concerns")
+        .values({ key, content: JSON.stringify(changed), held_until: now })
+        .execute();
+    });
   }
 }

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
-import type { Engine, Sql } from "../engine.ts";
-import type { Row } from "../schema/index.ts";
-import { raiseMark } from "./marks.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
+import { raiseMark, readMark } from "../marks.ts";
+import type { RowOf } from "../schema/index.ts";
 
 export type NoticeKind = "fired" | "cleared";
 
 export type NoticeRecord = ReturnType<typeof fromRow>;
-export type ClaimedNotice = Row<"notices"> & { ageMs: number };
+export type ClaimedNotice = RowOf<"notices"> & { ageMs: number };
 
 export type NoticeEnding =
   | { state: "delivered" | "abandoned"; error: string | null }
@@ -19,25 +19,20 @@ export interface Health {
   error: string | null;
 }
 
-/** A test that failed is kept as an abandoned notice of no alert, until the channel next delivers. */
-const TEST = { alert_id: 0, kind: "fired", state: "abandoned", attempts: 1 } as const;
+/** A failed test of a channel is stored as an abandoned notice with no alert, until the channel next delivers. */
+const FAILED_TEST = { alert_id: 0, kind: "fired", state: "abandoned", attempts: 1 } as const;
 
 const deliveredMark = (channel: string) => `last-notice/${channel}`;
 
 /**
- * A channel hears of one trouble in order: fired, cleared, fired again. Notices of other troubles do not wait for
- * those, so one that the receiver keeps refusing silences no other alert.
+ * A notice is one message about one alert to one channel. Notices with the same alert key are sent in order: fired,
+ * cleared, fired again. Notices with other keys do not wait, so a notice that the receiver keeps refusing silences no
+ * other alert.
  */
-export class NoticeRecords {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+export class NoticeRecords extends StoreRecords {
   /** How many notices wait, for each channel that has any. */
   async pending(): Promise<Map<string, number>> {
-    const rows = await this.#engine.sql
+    const rows = await this.sql
       .selectFrom("notices")
       .select(({ fn }) => ["channel", fn.countAll<number>().as("count")])
       .where("state", "=", "pending")
@@ -48,8 +43,8 @@ export class NoticeRecords {
 
   /** Leases the channel's next notice, or says how long it is until that is due. */
   claim(channel: string, leaseMs: number): Promise<ClaimedNotice | { dueInMs: number } | undefined> {
-    return this.#engine.transact(async (sql, now) => {
-      const firstOfEachTrouble = sql
+    return this.engine.transact(async (sql, now) => {
+      const firstOfEachKey = sql
         .selectFrom("notices as waiting")
         .innerJoin("alerts", "alerts.id", "waiting.alert_id")
         .select(({ fn }) => fn.min("waiting.id").as("id"))
@@ -57,7 +52,7 @@ export class NoticeRecords {
         .where("waiting.channel", "=", channel)
         .groupBy("alerts.key");
       const next = await inState(sql, "pending", channel)
-        .where("id", "in", firstOfEachTrouble)
+        .where("id", "in", firstOfEachKey)
         .orderBy("due_at")
         .orderBy("id")
         .executeTakeFirst();
@@ -74,23 +69,23 @@ export class NoticeRecords {
     });
   }
 
-  settle({ id, channel, attempts, failed_at }: ClaimedNotice, ending: NoticeEnding): Promise<void> {
-    const { state, error } = ending;
-    return this.#engine.transact(async (sql, now) => {
+  settle({ id, channel, attempts, failed_at }: ClaimedNotice, result: NoticeEnding): Promise<void> {
+    const { state, error } = result;
+    return this.engine.transact(async (sql, now) => {
       const hasFailed = state !== "delivered" && error !== null;
       await sql
         .updateTable("notices")
         .set({ state, error, failed_at: failed_at ?? (hasFailed ? now : null) })
-        .set(ending.state === "pending" ? { due_at: now + ending.retryInMs } : { due_at: null, ended_at: now })
+        .set(result.state === "pending" ? { due_at: now + result.retryInMs } : { due_at: null, ended_at: now })
         .where((row) => row.and({ id, attempts, state: "pending" }))
         .execute();
-      if (state === "delivered") await noteDelivery(sql, channel, now);
+      if (state === "delivered") await recordDelivery(sql, channel, now);
     });
   }
 
   /** Gives up on the pending notices of a channel. */
   async abandon(channel: string, error: string): Promise<void> {
-    await this.#engine.transact((sql, now) =>
+    await this.engine.transact((sql, now) =>
       sql
         .updateTable("notices")
         .set({ state: "abandoned", error, due_at: null, failed_at: null, ended_at: now })
@@ -99,32 +94,34 @@ export class NoticeRecords {
     );
   }
 
-  /** Notes how a test went. `error` is null if it got through. */
+  /** Records the result of a channel's test. `error` is null if the test message got through. */
   tested(channel: string, error: string | null): Promise<void> {
-    return this.#engine.transact(async (sql, now) => {
-      if (error === null) return noteDelivery(sql, channel, now);
+    return this.engine.transact(async (sql, now) => {
+      if (error === null) return recordDelivery(sql, channel, now);
       const failedAt = (await forgetFailedTest(sql, channel)) ?? now;
       const times = { created_at: now, failed_at: failedAt, ended_at: now };
       await sql
         .insertInto("notices")
-        .values({ ...TEST, ...times, uuid: randomUUID(), channel, error })
+        .values({ ...FAILED_TEST, ...times, uuid: randomUUID(), channel, error })
         .execute();
     });
   }
 
-  /** A channel is failing while a notice waits to be tried again, or if it has lost one or a test and delivered none since. */
+  /**
+   * A channel is failing while a notice waits to be retried, or if a notice was abandoned or a test failed since its
+   * last delivery.
+   */
   async health(channel: string): Promise<Health> {
-    const { sql } = this.#engine;
-    const [mark, oldest, lost] = await Promise.all([
-      sql.selectFrom("marks").select("value").where("name", "=", deliveredMark(channel)).executeTakeFirst(),
+    const { sql } = this;
+    const [lastDeliveredAt = null, oldest, lost] = await Promise.all([
+      readMark(sql, deliveredMark(channel)),
       inState(sql, "pending", channel).where("failed_at", "is not", null).orderBy("failed_at").executeTakeFirst(),
       inState(sql, "abandoned", channel).orderBy("id", "desc").executeTakeFirst(),
     ]);
-    const lastDeliveredAt = mark?.value ?? null;
-    const isLatest = lost?.alert_id === TEST.alert_id || (lost?.ended_at ?? 0) > (lastDeliveredAt ?? 0);
+    const isLatest = lost?.alert_id === FAILED_TEST.alert_id || (lost?.ended_at ?? 0) > (lastDeliveredAt ?? 0);
     const failed = [oldest, isLatest ? lost : undefined].find((notice) => notice?.failed_at && notice.error);
     if (failed) return { state: "failing", lastDeliveredAt, failingSince: failed.failed_at, error: failed.error };
-    return { state: mark ? "working" : "unused", lastDeliveredAt, failingSince: null, error: null };
+    return { state: lastDeliveredAt === null ? "unused" : "working", lastDeliveredAt, failingSince: null, error: null };
   }
 }
 
@@ -133,18 +130,21 @@ export async function noticesOf(sql: Sql, alertIds: number[]): Promise<NoticeRec
   return rows.map(fromRow);
 }
 
-async function noteDelivery(sql: Sql, channel: string, now: number): Promise<void> {
+async function recordDelivery(sql: Sql, channel: string, now: number): Promise<void> {
   await raiseMark(sql, deliveredMark(channel), now);
   await forgetFailedTest(sql, channel);
 }
 
-/** Gives the time since which the channel's tests had been failing, if they had. */
+/**
+ * Deletes the record of the channel's failed test, if there is one, and gives the time at which its tests began to
+ * fail.
+ */
 async function forgetFailedTest(sql: Sql, channel: string): Promise<number | null | undefined> {
-  const tests = sql.deleteFrom("notices").where((row) => row.and({ alert_id: TEST.alert_id, channel }));
+  const tests = sql.deleteFrom("notices").where((row) => row.and({ alert_id: FAILED_TEST.alert_id, channel }));
   return (await tests.returning("failed_at").executeTakeFirst())?.failed_at;
 }
 
-function inState(sql: Sql, state: Row<"notices">["state"], channel: string) {
+function inState(sql: Sql, state: RowOf<"notices">["state"], channel: string) {
   return sql
     .selectFrom("notices")
     .selectAll()
@@ -152,7 +152,7 @@ function inState(sql: Sql, state: Row<"notices">["state"], channel: string) {
     .limit(1);
 }
 
-function fromRow({ uuid, alert_id, channel, kind, state, attempts, error, due_at, ended_at }: Row<"notices">) {
+function fromRow({ uuid, alert_id, channel, kind, state, attempts, error, due_at, ended_at }: RowOf<"notices">) {
   const deliveredAt = state === "delivered" ? ended_at : null;
   return { id: uuid, alertId: alert_id, channel, kind, state, attempts, error, nextAttemptAt: due_at, deliveredAt };
 }

@@ -1,75 +1,45 @@
 import { sql as raw } from "kysely";
 import { HOUR_MS, MINUTE_MS } from "../../core/time-units.ts";
-import type { Engine, Sql } from "../engine.ts";
-import { lastEventMark, lastSuccessMark, raiseMark } from "./marks.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
+import { lastEventMark, lastSuccessMark, raiseMark } from "../marks.ts";
+import { type RowOf, SCHEMA } from "../schema/index.ts";
 
-/** Each length of step, and how long it is kept. */
+/**
+ * Tallies are kept for each minute and for each hour. These are the two step lengths, and how long the rows of each are
+ * kept.
+ */
 const STEPS = [
   { step: MINUTE_MS, keepMs: 25 * HOUR_MS },
   { step: HOUR_MS, keepMs: 31 * 24 * HOUR_MS },
 ];
 
-export const NO_SOURCE_TALLY = { accepted: 0, duplicates: 0, refused: 0 };
+export const NO_SOURCE_TALLY = emptyTally("source_tallies");
+export const NO_ROUTE_TALLY = emptyTally("route_tallies");
 
-export const NO_ROUTE_TALLY = {
-  /** Events that made a job, that were filtered, and whose key was a duplicate. */
-  jobs: 0,
-  filtered: 0,
-  duplicates: 0,
-  /** Attempts that ended; those of them that led to another, that did not do the work, and that met a 429. */
-  attempts: 0,
-  retries: 0,
-  failures: 0,
-  throttled: 0,
-  /** Jobs that ended. The loop breaker's are among the dead letters. */
-  completed: 0,
-  dead_lettered: 0,
-  loops: 0,
-  /** First attempts, and the sum of their waits since acceptance. */
-  starts: 0,
-  delay_ms: 0,
-  /** Columns named so hold the highest value, and not a sum. */
-  max_delay_ms: 0,
-  max_backlog: 0,
-};
-
-export type SourceTally = typeof NO_SOURCE_TALLY;
-export type RouteTally = typeof NO_ROUTE_TALLY;
-
-/** The step of this length, in milliseconds, that begins at this time, for the source or route of this name. */
-export interface Slot {
-  step: number;
-  at: number;
-  name: string;
-}
+type TallyTable = "source_tallies" | "route_tallies";
+/** The counters of one row. `schema/monitoring.ts` says what each counts. */
+type Counters<Table extends TallyTable> = Omit<RowOf<Table>, "step" | "at" | "name">;
+export type SourceTally = Counters<"source_tallies">;
+export type RouteTally = Counters<"route_tallies">;
 
 export interface Tallies<Key> {
   sources: Map<Key, SourceTally>;
   routes: Map<Key, RouteTally>;
 }
 
-/** Steps of this length that end after `since`, and begin before `until`. */
-export interface Period {
+/** The steps of one length, in milliseconds, that end after `since` and begin before `until`. */
+interface TallyPeriod {
   step: number;
   since: number;
   until?: number | undefined;
 }
 
-type Table = "source_tallies" | "route_tallies";
-const isHighest = (column: string) => column.startsWith("max_");
-
-/** What all nodes have done in each minute and hour, for charts and alerts. */
-export class TallyRecords {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
+/** Counts of events and attempts in each minute and hour, summed over all nodes, for charts and alerts. */
+export class TallyRecords extends StoreRecords {
   /** Adds to the present minute and hour. */
   add({ sources, routes }: Tallies<string>): Promise<void> {
-    return this.#engine.transact(async (sql, now) => {
-      // Nodes lock the same rows in the same order.
+    return this.engine.transact(async (sql, now) => {
+      // Sorted, so that all nodes lock the rows in the same order and cannot deadlock.
       for (const [name, tally] of sorted(sources)) {
         await addTally(sql, now, "source_tallies", name, tally);
         if (tally.accepted > 0) await raiseMark(sql, lastEventMark(name), now);
@@ -82,15 +52,18 @@ export class TallyRecords {
   }
 
   /** The period's totals, by name. */
-  async totals(period: Period): Promise<Tallies<string>> {
+  async totals(period: TallyPeriod): Promise<Tallies<string>> {
     return {
       sources: await this.#read("source_tallies", NO_SOURCE_TALLY, "name", period),
       routes: await this.#read("route_tallies", NO_ROUTE_TALLY, "name", period),
     };
   }
 
-  /** Each step's totals over the names that are given, or else over all, by the time at which it begins. */
-  async series(period: Period, names: { sources?: string[]; routes?: string[] }): Promise<Tallies<number>> {
+  /**
+   * The totals of each step, by the time at which it begins. They cover the sources and routes that are named, or else
+   * all.
+   */
+  async series(period: TallyPeriod, names: { sources?: string[]; routes?: string[] }): Promise<Tallies<number>> {
     return {
       sources: await this.#read("source_tallies", NO_SOURCE_TALLY, "at", period, names.sources),
       routes: await this.#read("route_tallies", NO_ROUTE_TALLY, "at", period, names.routes),
@@ -98,7 +71,7 @@ export class TallyRecords {
   }
 
   forgetOld(): Promise<void> {
-    return this.#engine.transact(async (sql, now) => {
+    return this.engine.transact(async (sql, now) => {
       for (const table of ["source_tallies", "route_tallies"] as const) {
         for (const { step, keepMs } of STEPS) {
           await sql
@@ -112,10 +85,10 @@ export class TallyRecords {
   }
 
   async #read<Tally extends object, By extends "name" | "at">(
-    table: Table,
+    table: TallyTable,
     none: Tally,
     by: By,
-    period: Period,
+    period: TallyPeriod,
     names?: string[],
   ) {
     const { step, since, until = Number.MAX_SAFE_INTEGER } = period;
@@ -124,24 +97,35 @@ export class TallyRecords {
     const columns = Object.keys(none).map((column) =>
       raw.raw(`cast(${total(column)}(${column}) as bigint) as ${column}`),
     );
-    const { rows } = await raw<Tally & { key: Slot[By] }>`
-      select ${raw.ref(by)} as key, ${raw.join(columns)} from (${this.#engine.sql
+    const { rows } = await raw<Tally & { key: RowOf<TallyTable>[By] }>`
+      select ${raw.ref(by)} as key, ${raw.join(columns)} from (${this.sql
         .selectFrom(table)
         .selectAll()
         .where("step", "=", step)
         .where("at", ">", since - step)
         .where("at", "<", until)
         .where((row) => (names ? row.or(names.map((name) => row("name", "=", name))) : row.and([])))}) as slots
-      group by 1`.execute(this.#engine.sql);
+      group by 1`.execute(this.sql);
     return new Map(rows.map(({ key, ...tally }) => [key, tally as Tally]));
   }
+}
+
+function emptyTally<Table extends TallyTable>(table: Table): Counters<Table> {
+  const { columns, key } = SCHEMA[table];
+  const counters = Object.keys(columns).filter((column) => !key.includes(column));
+  return Object.fromEntries(counters.map((column) => [column, 0])) as Counters<Table>;
+}
+
+/** Whether the column holds the highest value seen, and not a sum. */
+function isHighest(column: string): boolean {
+  return column.startsWith("max_");
 }
 
 function sorted<Tally>(tallies: Map<string, Tally>): [string, Tally][] {
   return [...tallies].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
-async function addTally(sql: Sql, now: number, table: Table, name: string, tally: SourceTally | RouteTally) {
+async function addTally(sql: Sql, now: number, table: TallyTable, name: string, tally: SourceTally | RouteTally) {
   const merged = Object.keys(tally).map((column) => {
     const [stored, added] = [raw.ref(`${table}.${column}`), raw.ref(`excluded.${column}`)];
     return [

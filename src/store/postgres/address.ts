@@ -1,22 +1,31 @@
+import { isLoopbackHost } from "../../core/loopback.ts";
 import { Problem } from "../../core/problem.ts";
-import { SSL_MODES, sslModeOf } from "./ssl-mode.ts";
-
-export interface Address {
-  /** For the driver. It may hold a password. */
-  connectionString: string;
-  schema: string;
-  /** Names the place in messages, without the password. */
-  description: string;
-}
 
 const SCHEMA_NAME = /^(?!pg_)[a-z_][a-z\d_]{0,62}$/;
-/** A misspelt `schema` would otherwise join another installation, and a misspelt `sslmode` change the protection. */
+/**
+ * The URL's allowed parameters. If others were ignored, a misspelt `schema` would open another installation's data, and
+ * a misspelt `sslmode` would weaken TLS.
+ */
 const PARAMETERS = "schema sslmode sslrootcert sslcert sslkey host port user password application_name options".split(
   " ",
 );
 
-/** Reads `postgres://user:password@host:port/database?schema=name&sslmode=…`. No message quotes it. */
-export function readAddress(text: string, env = process.env): Address {
+const SSL_MODES = ["disable", "prefer", "require", "verify-ca", "verify-full"];
+const SSL_FILES = ["sslrootcert", "sslcert", "sslkey"];
+
+export interface DatabaseAddress {
+  /** For the driver. It may hold a password. */
+  connectionString: string;
+  schema: string;
+  /** Names the schema and the server in messages, without the password. */
+  description: string;
+}
+
+/**
+ * Reads `postgres://user:password@host:port/database?schema=name&sslmode=…`. No error message quotes the URL, which may
+ * hold a password.
+ */
+export function readAddress(text: string, env = process.env): DatabaseAddress {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   // A password with a bare # or / can still parse, with a part of it taken for the port or the database.
   if (!url || !/^postgres(ql)?:$/.test(url.protocol) || /@/.test(url.pathname + url.hash + url.search.split("=")[0])) {
@@ -52,6 +61,23 @@ function checkParameters(parameters: URLSearchParams): void {
   }
 }
 
-function badUrl(problem: string, mend: string): Problem {
-  return new Problem({ code: "database-url", problem, mend });
+function badUrl(problem: string, fix: string): Problem {
+  return new Problem({ code: "database-url", problem, mend: fix });
+}
+
+/** The connection's `sslmode`. By default, a connection that leaves this machine verifies its server. */
+function sslModeOf(url: URL, env: NodeJS.ProcessEnv): string {
+  // The driver takes the last of a repeated parameter, and prefers `host=` to the URL's own host.
+  const parameters = Object.fromEntries(url.searchParams);
+  const host = parameters.host || url.hostname || env.PGHOST || "localhost";
+  // A Unix socket has no TLS, and psql too ignores the mode there.
+  if (/^(\/|%2f)/i.test(host)) return "disable";
+  if (parameters.sslmode !== undefined) return parameters.sslmode;
+
+  // PGSSLMODE is read as the pg driver reads it, which is stricter than psql.
+  const { PGSSLMODE: variable = "" } = env;
+  if (variable === "disable") return "disable";
+  if (variable === "no-verify") return "require";
+  const asksForTls = SSL_MODES.includes(variable) || SSL_FILES.some((name) => parameters[name]);
+  return asksForTls || !isLoopbackHost(host) ? "verify-full" : "disable";
 }

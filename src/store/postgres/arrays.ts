@@ -1,47 +1,50 @@
-// A column of many rows as one parameter, in PostgreSQL's binary form of an array. Neither side escapes or parses text.
-import type { Column } from "../schema/index.ts";
+// Sends one column of many rows as a single parameter, in PostgreSQL's binary array format. Neither side escapes or
+// parses text.
+import type { ColumnDefinition } from "../schema/index.ts";
 
-export type Value = string | number | Uint8Array | null | undefined;
+type ArrayValue = string | number | Uint8Array | null | undefined;
 
 export const ARRAY_TYPES = {
   integer: { name: "bigint[]", element: 20 },
   real: { name: "float8[]", element: 701 },
   text: { name: "text[]", element: 25 },
   bytes: { name: "bytea[]", element: 17 },
-} satisfies Record<Column["type"], { name: string; element: number }>;
+} satisfies Record<ColumnDefinition["type"], { name: string; element: number }>;
 
-/** The most bytes of UTF-8 for one unit of a string. */
+/** The most bytes of UTF-8 that one UTF-16 code unit needs. */
 const BYTES_PER_UNIT = 3;
 const SHORT_TEXT = 64;
-const USUAL_BYTES = 256 * 2 ** 10;
+const DEFAULT_BUFFER_BYTES = 256 * 2 ** 10;
 
 /** Writes arrays one after another into one buffer, since a commit has dozens and making a buffer takes long. */
 export class ArrayWriter {
-  #buffer = Buffer.allocUnsafe(USUAL_BYTES);
+  #buffer = Buffer.allocUnsafe(DEFAULT_BUFFER_BYTES);
   #view = viewOf(this.#buffer);
   #start = 0;
   #end = 0;
 
-  /** Lets the arrays that were given so far be written over. */
+  /** Starts again at the beginning of the buffer. The arrays returned so far must no longer be in use. */
   reset(): void {
     this.#end = 0;
-    if (this.#buffer.length > USUAL_BYTES) this.#replaceBuffer(USUAL_BYTES);
+    if (this.#buffer.length > DEFAULT_BUFFER_BYTES) this.#replaceBuffer(DEFAULT_BUFFER_BYTES);
   }
 
-  /** The values at `column` of each row, without the nulls at the end: `unnest` fills a short column up with those. */
-  write(type: Column["type"], rows: readonly object[], column: string | number): Buffer {
+  /**
+   * Encodes each row's value of `column`. Nulls at the end are left off, since `unnest` pads a short array with nulls.
+   */
+  write(type: ColumnDefinition["type"], rows: readonly object[], column: string | number): Buffer {
     this.#start = this.#end;
     this.#makeRoom(20);
-    // One dimension, which may hold nulls; the type of its elements; their number; and the index of the first.
-    const values = rows.map((row) => (row as Record<string | number, Value>)[column] ?? null);
+    const values = rows.map((row) => (row as Record<string | number, ArrayValue>)[column] ?? null);
     while (values.at(-1) === null) values.pop();
+    // The header: one dimension; it may hold nulls; the elements' type; their number; and the index of the first.
     for (const field of [1, 1, ARRAY_TYPES[type].element, values.length, 1]) this.#writeInteger(field);
     for (const value of values) this.#writeValue(type, value);
     return this.#buffer.subarray(this.#start, this.#end);
   }
 
   /** Each value follows its length, which is -1 for null. */
-  #writeValue(type: Column["type"], value: Value): void {
+  #writeValue(type: ColumnDefinition["type"], value: ArrayValue): void {
     if (value === null || value === undefined) {
       this.#makeRoom(4);
       this.#writeInteger(-1);
@@ -72,11 +75,11 @@ export class ArrayWriter {
     this.#end += 4;
   }
 
-  /** The array that is being written moves to a larger buffer. Earlier ones stay in theirs. */
+  /** If the buffer is full, moves the array being written to a larger one. Finished arrays stay in the old buffer. */
   #makeRoom(bytes: number): void {
     if (this.#end + bytes <= this.#buffer.length) return;
     const begun = this.#buffer.subarray(this.#start, this.#end);
-    this.#replaceBuffer(Math.max(USUAL_BYTES, 2 * begun.length + bytes));
+    this.#replaceBuffer(Math.max(DEFAULT_BUFFER_BYTES, 2 * begun.length + bytes));
     this.#start = 0;
     this.#end = begun.copy(this.#buffer);
   }
@@ -89,14 +92,14 @@ export class ArrayWriter {
 
 /** Gives the number of bytes. Most values are short names in ASCII, which a loop copies faster than a call into Node. */
 function writeText(buffer: Buffer, text: string, start: number): number {
-  let place = 0;
-  for (; place < text.length && text.length <= SHORT_TEXT; place++) {
-    const code = text.charCodeAt(place);
+  let index = 0;
+  for (; index < text.length && text.length <= SHORT_TEXT; index++) {
+    const code = text.charCodeAt(index);
     if (code === 0 || code > 127) break;
-    buffer[start + place] = code;
+    buffer[start + index] = code;
   }
-  // PostgreSQL's text holds no NUL. Names are free of it; a reply's excerpt may not be.
-  return place === text.length ? place : buffer.write(text.replaceAll("\0", "\ufffd"), start);
+  // PostgreSQL's text cannot hold NUL. Names never contain it, but the excerpt of a reply may.
+  return index === text.length ? index : buffer.write(text.replaceAll("\0", "\ufffd"), start);
 }
 
 function viewOf({ buffer, byteOffset, length }: Buffer): DataView {

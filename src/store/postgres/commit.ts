@@ -1,80 +1,105 @@
-// Load, decide, write. No lock is held while the rules run: the write goes through only if nobody else has written
-// since the load, and otherwise they run again. So a node that freezes at any point holds up no other.
+// A commit on PostgreSQL: load the rows, run the rules, write the changes. No lock is held while the rules run. The
+// write succeeds only if nobody else has written since the load; otherwise the rules run again. So a node that freezes
+// at any point holds up no other.
 
 import { randomUUID } from "node:crypto";
 import { setTimeout as delay } from "node:timers/promises";
-import { Draft, type Moment, type Writes } from "../commit/draft.ts";
-import { Known } from "../commit/known.ts";
-import { type Answer, type Command, decide } from "../rules/index.ts";
+import { backoffMs } from "../../core/backoff.ts";
+import { QueueCache } from "../commit/cache.ts";
+import { type CommitTime, type CommitWrites, Draft } from "../commit/draft.ts";
+import type { TableChange } from "../commit/draft-rows.ts";
+import { type EarlierEvent, type EventIdKey, LOOKUPS, type ReadRows } from "../commit/lookups.ts";
+import { type CommandAnswer, decide, type StoreCommand } from "../rules/index.ts";
+import type { RowOf } from "../schema/index.ts";
 import { ArrayWriter } from "./arrays.ts";
-import { Loaded, type Wanted } from "./loaded.ts";
-import { RecentEvents } from "./recent-events.ts";
-import type { Statement, TextRow } from "./round-trip.ts";
-import { IS_NOBODYS_TURN, loadStatement, NEW_REVISION, NOW, QUEUE_LOCK, writeStatement } from "./statements.ts";
-
-export type Send = (statements: Statement[]) => Promise<TextRow | undefined>;
+import type { PostgresStatement, TextRow } from "./driver.ts";
+import {
+  IS_UNRESERVED,
+  LoadedRows,
+  loadStatement,
+  NEW_REVISION,
+  NOW,
+  type PendingLookups,
+  QUEUE_LOCK,
+  writeStatement,
+} from "./statements.ts";
 
 /** After this many lost races a node reserves the next write, so that a slow node or a large commit gets through. */
-const LOSSES_BEFORE_TURN = 2;
-/** A turn doubles with each further race that is lost, up to the most. That is how long a frozen node can delay others. */
-const TURN_MS = { first: 100, most: 2_000 };
-/** The time of a commit is taken from the database's last answer, unless its next shows that to be this far off. */
-const MOST_DRIFT_MS = 50;
+const LOSSES_BEFORE_RESERVING = 2;
+/**
+ * How long a reservation lasts. It doubles with each further race that is lost. A frozen node can delay the others for
+ * that long.
+ */
+const RESERVATION = { firstMs: 100, maxMs: 2_000 };
+/**
+ * A commit's time is estimated from the database's last answer. It is corrected if the next answer shows it to be this
+ * far off.
+ */
+const MAX_DRIFT_MS = 50;
 
-/** A load waits for the writer that is at work, since what it would read before that would be out of date. */
-const AWAIT_WRITER: Statement = {
+/** Makes a load wait for any write under way, since rows read before that write would be out of date at once. */
+const AWAIT_WRITER: PostgresStatement = {
   text: `select pg_advisory_lock_shared(${QUEUE_LOCK}), pg_advisory_unlock_shared(${QUEUE_LOCK})`,
 };
 
-/** A turn need not outlast a crash of the database. */
+/** A reservation need not survive a crash of the database, so its commit does not wait for the disk. */
 const WITHOUT_FLUSH = "set_config('synchronous_commit', 'off', true) is not null";
 
-/** Taking the turn changes the revision, so that no write which was decided without knowing of it goes through. */
-const TAKE_TURN = `update queue_head set ${NEW_REVISION}, turn_of = $1, turn_until = ${NOW} + $2::bigint
-  where (turn_of = $1 or ${IS_NOBODYS_TURN}) and ${WITHOUT_FLUSH}`;
+/** Reserving changes the revision, so that a write which was decided before the reservation fails. */
+const RESERVE = `update queue_head set ${NEW_REVISION}, reserved_by = $1, reserved_until = ${NOW} + $2::bigint
+  where (reserved_by = $1 or ${IS_UNRESERVED}) and ${WITHOUT_FLUSH}`;
 
-/** A write ends the turn by itself. This is for a commit that has nothing to write. */
-const END_TURN = `update queue_head set turn_until = null where turn_of = $1 and ${WITHOUT_FLUSH}`;
+/** A write ends the reservation by itself. This statement is for a commit that has nothing to write. */
+const END_RESERVATION = `update queue_head set reserved_until = null where reserved_by = $1 and ${WITHOUT_FLUSH}`;
 
-interface Decided {
+/**
+ * The size of each of the two maps in `RecentEvents`. That is about 30,000 events with ids of the usual length, in 7MB.
+ */
+const MAX_CHARACTERS = 4_000_000;
+
+type SendStatements = (statements: PostgresStatement[]) => Promise<TextRow | undefined>;
+
+interface DecidedCommit {
   draft: Draft;
-  answers: Answer[];
-  writes: Writes;
+  answers: CommandAnswer[];
+  writes: CommitWrites;
 }
 
-/** One node's commits, one at a time. */
+type RecentEvent = [seq: number, correlationId: string, digest: string | null, receivedAt: number];
+
+/** Makes one node's commits, one at a time. */
 export class Committer {
   readonly #node = randomUUID();
   readonly #givenTime: (() => number) | undefined;
   readonly #arrays = new ArrayWriter();
-  /** Whether settlements and claims, when they were last tried first, went by nothing but what is known. */
-  #isKnownEnough = false;
-  /** Whether the last commit that asked the database for rows found none, as it is with a stream of new events. */
+  /** Whether settlements and claims needed no lookup beyond the cache, the last time that `#decideFirst` ran them. */
+  #isCacheEnough = false;
+  /** Whether the last commit that loaded rows found none, as happens in a stream of new events. */
   #expectsNoRows = false;
-  #known = new Known();
+  #cache = new QueueCache();
   #recent = new RecentEvents();
-  /** That which these two are true of. */
+  /** The revision of the queue for which `#cache` and `#recent` are valid. */
   #revision: number | undefined;
   /** What to add to `performance.now()` to have the database's time. */
   #timeOffset = Date.now() - performance.now();
 
-  /** It goes by the database's time, unless it is given one. */
+  /** Commits use the database's time, unless `givenTime` is set. */
   constructor(givenTime: (() => number) | undefined) {
     this.#givenTime = givenTime;
   }
 
-  async commit(send: Send, commands: Command[]): Promise<Answer[]> {
-    const asked = this.#now();
-    const answers = this.#expectsNoRows && (await this.#tryWithoutLoad(send, commands, asked));
+  async commit(send: SendStatements, commands: StoreCommand[]): Promise<CommandAnswer[]> {
+    const askedAt = this.#now();
+    const answers = this.#expectsNoRows && (await this.#tryWithoutLoad(send, commands, askedAt));
     if (answers) return answers;
     for (let losses = 0; ; ) {
-      const wantsTurn = losses >= LOSSES_BEFORE_TURN;
-      if (wantsTurn) {
-        const turnMs = Math.min(TURN_MS.first * 2 ** (losses - LOSSES_BEFORE_TURN), TURN_MS.most);
-        await send([{ text: TAKE_TURN, values: [this.#node, String(turnMs)] }]);
+      const reserves = losses >= LOSSES_BEFORE_RESERVING;
+      if (reserves) {
+        const reservedMs = backoffMs(RESERVATION, losses - LOSSES_BEFORE_RESERVING + 1);
+        await send([{ text: RESERVE, values: [this.#node, String(reservedMs)] }]);
       }
-      const result = await this.#try(send, commands, asked, wantsTurn);
-      // While other nodes are writing, what this one knows is out of date by its next commit.
+      const result = await this.#try(send, commands, askedAt, reserves);
+      // While other nodes are writing, the cache would be out of date by this node's next commit.
       if (losses > 0 || !Array.isArray(result)) this.#forget();
       if (Array.isArray(result)) return result;
       if (result === "lost") losses++;
@@ -83,111 +108,180 @@ export class Committer {
   }
 
   /** Decides as if no lookup had rows, and has the write check that. So new events take one round trip, not two. */
-  async #tryWithoutLoad(send: Send, commands: Command[], now: number): Promise<Answer[] | undefined> {
-    const loaded = new Loaded();
-    const decided = this.#decide(commands, loaded, { now, asked: now });
+  async #tryWithoutLoad(
+    send: SendStatements,
+    commands: StoreCommand[],
+    now: number,
+  ): Promise<CommandAnswer[] | undefined> {
+    const loaded = new LoadedRows();
+    const decided = this.#decide(commands, loaded, { now, askedAt: now });
     if (decided.writes.changes.length === 0) return undefined;
-    this.#expectsNoRows = await this.#write(send, commands, decided, loaded.takeWanted());
+    this.#expectsNoRows = await this.#write(send, commands, decided, loaded.takePending());
     return this.#expectsNoRows ? decided.answers : undefined;
   }
 
   async #try(
-    send: Send,
-    commands: Command[],
-    asked: number,
-    mayHaveTurn: boolean,
-  ): Promise<Answer[] | "lost" | "not our turn"> {
-    const loaded = new Loaded();
-    const moment: Moment = { now: this.#now(), asked };
+    send: SendStatements,
+    commands: StoreCommand[],
+    askedAt: number,
+    mayHaveReserved: boolean,
+  ): Promise<CommandAnswer[] | "lost" | "reserved"> {
+    const loaded = new LoadedRows();
+    const commitTime: CommitTime = { now: this.#now(), askedAt };
     let loads = 0;
-    let decided = this.#decideFirst(commands, loaded, moment);
-    // What is known must be checked by a load or by a write.
-    while (!decided || loaded.lacking > 0 || (loads === 0 && decided.writes.changes.length === 0)) {
-      const wanted = loaded.takeWanted();
+    let decided = this.#decideFirst(commands, loaded, commitTime);
+    // A decision made from the cache alone must have its revision checked: by its write or, if it writes nothing, by a
+    // load.
+    while (!decided || loaded.pendingCount > 0 || (loads === 0 && decided.writes.changes.length === 0)) {
+      const pending = loaded.takePending();
       const sentAt = performance.now();
-      const [revision, time, isOthersTurn, ...found] =
-        (await send([AWAIT_WRITER, loadStatement(this.#arrays, this.#node, wanted)])) ?? [];
-      this.#learnTime(time, sentAt);
-      if (isOthersTurn === "t") return "not our turn";
+      const [revision, time, isReservedByOther, ...found] =
+        (await send([AWAIT_WRITER, loadStatement(this.#arrays, this.#node, pending)])) ?? [];
+      this.#syncTime(time, sentAt);
+      if (isReservedByOther === "t") return "reserved";
       if (Number(revision) !== (this.#revision ?? Number(revision))) {
         if (loads > 0) return "lost";
         this.#forget();
       }
       this.#revision = Number(revision);
-      if (loads++ === 0 && Math.abs(this.#now() - moment.now) > MOST_DRIFT_MS) moment.now = this.#now();
-      loaded.add(wanted, found);
-      decided = this.#decide(commands, loaded, moment);
-      if (loaded.lacking > 0) this.#isKnownEnough = false;
+      if (loads++ === 0 && Math.abs(this.#now() - commitTime.now) > MAX_DRIFT_MS) commitTime.now = this.#now();
+      loaded.add(pending, found);
+      decided = this.#decide(commands, loaded, commitTime);
+      if (loaded.pendingCount > 0) this.#isCacheEnough = false;
     }
     if (loads > 0) this.#expectsNoRows = !loaded.hasRows;
 
     if (decided.writes.changes.length > 0) {
       return (await this.#write(send, commands, decided, [])) ? decided.answers : "lost";
     }
-    if (mayHaveTurn) await send([{ text: END_TURN, values: [this.#node] }]);
+    if (mayHaveReserved) await send([{ text: END_RESERVATION, values: [this.#node] }]);
     decided.draft.committed();
     return decided.answers;
   }
 
-  /** Says whether it was written. It is not if another writer came first, or if one of `unloaded` has rows. */
-  async #write(send: Send, commands: Command[], { draft, writes }: Decided, unloaded: Wanted): Promise<boolean> {
+  /**
+   * Says whether the changes were written. They are not if another writer came first, or if a lookup in `unloaded` has
+   * rows.
+   */
+  async #write(
+    send: SendStatements,
+    commands: StoreCommand[],
+    { draft, writes }: DecidedCommit,
+    unloaded: PendingLookups,
+  ): Promise<boolean> {
     const read = { revision: this.#revision ?? -1, unloaded };
-    const statement = writeStatement(this.#arrays, read, writes, leftToOthers(draft, commands));
+    const statement = writeStatement(this.#arrays, read, writes, routesToAnnounce(draft, commands));
     const sentAt = performance.now();
     const written = await send([statement]);
     if (!written) return false;
-    this.#learnTime(written[0], sentAt);
+    this.#syncTime(written[0], sentAt);
     this.#revision = Number(written[1]);
     draft.committed();
-    this.#recent.learn(writes.changes);
+    this.#recent.remember(writes.changes);
     return true;
   }
 
-  /** Where a load is needed, this run only gathers lookups, and can leave out what will add none. */
-  #decideFirst(commands: Command[], loaded: Loaded, moment: Moment): Decided | undefined {
-    const isWorkers = ({ verb }: Command) => verb === "settle" || verb === "claim";
-    const draft = new Draft(this.#recent.before(loaded.read), this.#known, moment);
+  /**
+   * Runs the rules before any load. If they need rows, it only gathers their lookups and gives undefined. It then skips
+   * settlements and claims if those needed no lookup last time.
+   */
+  #decideFirst(commands: StoreCommand[], loaded: LoadedRows, commitTime: CommitTime): DecidedCommit | undefined {
+    const isFromWorker = ({ verb }: StoreCommand) => verb === "settle" || verb === "claim";
+    const draft = new Draft(this.#recent.inFrontOf(loaded.read), this.#cache, commitTime);
     decide(
       draft,
-      commands.filter((command) => !isWorkers(command)),
+      commands.filter((command) => !isFromWorker(command)),
     );
-    const lacking = loaded.lacking;
-    if (lacking === 0) return this.#decide(commands, loaded, moment);
-    if (!this.#isKnownEnough) decide(draft, commands.filter(isWorkers));
-    this.#isKnownEnough = loaded.lacking === lacking;
+    const pendingBefore = loaded.pendingCount;
+    if (pendingBefore === 0) return this.#decide(commands, loaded, commitTime);
+    if (!this.#isCacheEnough) decide(draft, commands.filter(isFromWorker));
+    this.#isCacheEnough = loaded.pendingCount === pendingBefore;
     return undefined;
   }
 
-  /** What is not loaded yet counts as having no rows. */
-  #decide(commands: Command[], loaded: Loaded, { now, asked }: Moment): Decided {
-    const draft = new Draft(this.#recent.before(loaded.read), this.#known, { now, asked: Math.min(asked, now) });
+  /** Runs the rules. A lookup that is not loaded yet gives no rows. */
+  #decide(commands: StoreCommand[], loaded: LoadedRows, { now, askedAt }: CommitTime): DecidedCommit {
+    const draft = new Draft(this.#recent.inFrontOf(loaded.read), this.#cache, { now, askedAt: Math.min(askedAt, now) });
     return { draft, answers: decide(draft, commands), writes: draft.writes() };
   }
 
   #forget(): void {
-    this.#known = new Known();
+    this.#cache = new QueueCache();
     this.#recent = new RecentEvents();
     this.#revision = undefined;
     this.#expectsNoRows = false;
-    this.#isKnownEnough = false;
+    this.#isCacheEnough = false;
   }
 
   #now(): number {
     return this.#givenTime?.() ?? Math.floor(performance.now() + this.#timeOffset);
   }
 
-  /** The database read its clock between `sentAt` and now. An offset that fits this stays: a busy node reads answers late. */
-  #learnTime(time: string | null | undefined, sentAt: number): void {
-    const least = Number(time) - performance.now();
-    const most = Number(time) + 1 - sentAt;
-    if (this.#timeOffset < least || this.#timeOffset > most) this.#timeOffset = least;
+  /**
+   * The database read its clock between `sentAt` and now. The offset is changed only if it contradicts that, since a
+   * busy node reads answers late.
+   */
+  #syncTime(time: string | null | undefined, sentAt: number): void {
+    const minOffset = Number(time) - performance.now();
+    const maxOffset = Number(time) + 1 - sentAt;
+    if (this.#timeOffset < minOffset || this.#timeOffset > maxOffset) this.#timeOffset = minOffset;
   }
 }
 
-/** A claim takes all that a route's limits allow, so other nodes need only hear of the routes that none was made on. */
-function leftToOthers(draft: Draft, commands: Command[]): string[] {
+/**
+ * The event ids that this node has lately stored. Most duplicates come soon after their event, and then need no load.
+ * Like `QueueCache`, this is valid only until something else writes to the queue.
+ */
+class RecentEvents {
+  /** Entries are kept as JSON, since a string that was sliced from a body would keep the whole body in memory. */
+  #newer = new Map<string, string>();
+  #older = new Map<string, string>();
+  #characters = 0;
+
+  /** Call it once the changes have been committed. */
+  remember(changes: TableChange[]): void {
+    for (const { table, rows } of changes) {
+      if (table === "events") for (const row of rows) this.#add(row as RowOf<"events">);
+    }
+  }
+
+  /** Wraps `read`, so that the lookup of a recent event's id is answered from memory. */
+  inFrontOf(read: ReadRows): ReadRows {
+    return ((lookup, ...key) => {
+      const event = (lookup as unknown) === LOOKUPS.firstWithId && this.#first(...(key as unknown as EventIdKey));
+      return event ? [event] : read(lookup, ...key);
+    }) as ReadRows;
+  }
+
+  #first(eventId: string, source: string, idScope: string, since: number): EarlierEvent | undefined {
+    const name = nameOf(eventId, source, idScope);
+    const text = this.#newer.get(name) ?? this.#older.get(name);
+    if (text === undefined) return undefined;
+    const [seq, correlation_id, digest, receivedAt]: RecentEvent = JSON.parse(text);
+    return receivedAt > since ? { seq, correlation_id, digest } : undefined;
+  }
+
+  #add(row: RowOf<"events">): void {
+    if (row.duplicate_of !== null || row.by_content !== null) return;
+    if (this.#characters >= MAX_CHARACTERS) [this.#newer, this.#older, this.#characters] = [new Map(), this.#newer, 0];
+    const name = nameOf(row.event_id, row.source, row.id_scope);
+    const text = JSON.stringify([row.seq, row.correlation_id, row.digest, row.received_at] satisfies RecentEvent);
+    this.#newer.set(name, text);
+    this.#characters += name.length + text.length;
+  }
+}
+
+/**
+ * The changed routes of which other nodes are notified. A claim takes all that a route's limits allow, so routes that
+ * this commit claimed from are left out.
+ */
+function routesToAnnounce(draft: Draft, commands: StoreCommand[]): string[] {
   const claimed = commands.flatMap(({ verb, input }) =>
     verb === "claim" ? input.routes.map(({ route }) => route) : [],
   );
   return draft.jobs.changedRoutes().filter((route) => !claimed.includes(route));
+}
+
+function nameOf(eventId: string, source: string, idScope: string): string {
+  return [eventId, source, idScope].join("\0");
 }

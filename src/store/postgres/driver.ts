@@ -1,9 +1,9 @@
+import { hash } from "node:crypto";
 import type { CompiledQuery, DatabaseConnection, Driver, QueryResult } from "kysely";
 import pg from "pg";
 import { remembered } from "../../core/remembered.ts";
 import { storeUnavailable } from "../problems.ts";
-import type { Address } from "./address.ts";
-import { Prepared, RoundTrip, type Statement, type TextRow } from "./round-trip.ts";
+import type { DatabaseAddress } from "./address.ts";
 
 const CONNECT_TIMEOUT_MS = 5_000;
 /** A connection that stays silent for this long is taken for lost. */
@@ -17,7 +17,23 @@ const UNAVAILABLE = /^(08|25|28|3D|40|53|55P03|57|58)/;
 
 const NO_SUCH_STATEMENT = "26000";
 
-export function clientConfig({ connectionString }: Address): pg.ClientConfig {
+const preparedOn = remembered((_client: pg.PoolClient) => new PreparedStatements());
+
+/**
+ * Each prepared statement costs the server some memory. Statements beyond this number are planned each time they run.
+ */
+const MAX_PREPARED = 200;
+
+export interface PostgresStatement {
+  text: string;
+  /** A buffer is sent in binary form. */
+  values?: (string | Buffer)[];
+}
+
+/** The columns of a row, as text. */
+export type TextRow = (string | null)[];
+
+export function clientConfig({ connectionString }: DatabaseAddress): pg.ClientConfig {
   const types = new pg.TypeOverrides();
   // Ids, counts and times all stay far below 2^53. Users' numbers are only ever stored as text or bytes.
   types.setTypeParser(pg.types.builtins.INT8, Number);
@@ -31,13 +47,14 @@ export function clientConfig({ connectionString }: Address): pg.ClientConfig {
   };
 }
 
-/** Connections that report a lost database as the problem `store-unavailable`, and are replaced after it. */
+/** A pool whose connections report a lost database as the problem `store-unavailable`, and are then replaced. */
 export class PoolDriver implements Driver {
   readonly #pool: pg.Pool;
 
-  constructor(address: Address, size: number) {
+  constructor(address: DatabaseAddress, size: number) {
     this.#pool = new pg.Pool({ ...clientConfig(address), max: size, query_timeout: QUERY_TIMEOUT_MS });
-    // The pool drops a connection that fails while idle, and one in use fails its query. Unheard, either is thrown.
+    // The pool drops a connection that fails while idle, and one in use fails its query. These listeners only keep Node
+    // from throwing the `error` events.
     this.#pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   }
 
@@ -72,8 +89,6 @@ export class PoolDriver implements Driver {
   }
 }
 
-const preparedOn = remembered((_client: pg.PoolClient) => new Prepared());
-
 export class PooledConnection implements DatabaseConnection {
   readonly #client: pg.PoolClient;
   #loss: Error | undefined;
@@ -87,7 +102,7 @@ export class PooledConnection implements DatabaseConnection {
   }
 
   /** Runs the statements in one round trip and one transaction, and gives the first row of the last. */
-  async send(statements: Statement[], prepared = preparedOn(this.#client)): Promise<TextRow | undefined> {
+  async send(statements: PostgresStatement[], prepared = preparedOn(this.#client)): Promise<TextRow | undefined> {
     const trip = () =>
       new Promise<TextRow | undefined>((resolve, reject) => {
         this.#client.query(new RoundTrip(statements, prepared, (error, row) => (error ? reject(error) : resolve(row))));
@@ -96,7 +111,7 @@ export class PooledConnection implements DatabaseConnection {
       return await this.#ask(trip);
     } catch (error) {
       if (!(error instanceof pg.DatabaseError) || error.code !== NO_SUCH_STATEMENT) throw error;
-      prepared.lose();
+      prepared.disable();
       return this.#ask(trip);
     }
   }
@@ -126,8 +141,89 @@ export class PooledConnection implements DatabaseConnection {
   }
 }
 
-/** A socket's message names the server's address, which a sender should not be told. */
+/**
+ * What to say of an error. For a socket error that is only its code: the message has the server's address, which a
+ * sender must not see.
+ */
 export function causeOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   return !(error instanceof pg.DatabaseError) && "code" in error ? String(error.code) : error.message;
+}
+
+/** The names under which one connection has prepared its statements, by their text. */
+export class PreparedStatements {
+  readonly names = new Map<string, string>();
+  isDisabled = false;
+
+  /**
+   * Stops preparing statements. That is needed behind a pooler which hands each transaction to another server session.
+   */
+  disable(): this {
+    this.isDisabled = true;
+    this.names.clear();
+    return this;
+  }
+}
+
+/**
+ * Sends several statements at once, to run in one transaction, which pg's own queries cannot do. The first statement
+ * can then make settings that last only for the others, as a pooler in transaction mode needs.
+ */
+class RoundTrip implements pg.Submittable {
+  /** Public, because pg calls it when the query times out. */
+  callback: (error: Error | null, row?: TextRow) => void;
+  readonly #statements: PostgresStatement[];
+  readonly #prepared: PreparedStatements;
+  readonly #newNames = new Map<string, string>();
+  #done = 0;
+  #row: TextRow | undefined;
+
+  /** `callback` is given the first row of the last statement. */
+  constructor(statements: PostgresStatement[], prepared: PreparedStatements, callback: RoundTrip["callback"]) {
+    this.#statements = statements;
+    this.#prepared = prepared;
+    this.callback = callback;
+  }
+
+  submit(connection: pg.Connection): void {
+    connection.stream.cork();
+    for (const { text, values = [] } of this.#statements) {
+      const statement = this.#prepared.names.get(text) ?? this.#prepare(connection, text);
+      connection.bind({ statement, values }, true);
+      connection.execute({}, true);
+    }
+    connection.sync();
+    connection.stream.uncork();
+  }
+
+  handleDataRow({ fields }: { fields: TextRow }): void {
+    if (this.#done === this.#statements.length - 1) this.#row ??= fields;
+  }
+
+  handleCommandComplete(): void {
+    this.#done++;
+  }
+
+  handleError(error: Error): void {
+    this.callback(error);
+  }
+
+  handleReadyForQuery(): void {
+    for (const [text, name] of this.#newNames) this.#prepared.names.set(text, name);
+    this.callback(null, this.#row);
+  }
+
+  #prepare(connection: pg.Connection, text: string): string {
+    const { names, isDisabled: areLost } = this.#prepared;
+    // The name is a hash of the text. So behind a pooler, whatever another client has prepared under it is the same
+    // statement.
+    const name = areLost || names.size >= MAX_PREPARED ? "" : `onceflow_${hash("sha1", text)}`;
+    if (name !== "") {
+      // A round trip that failed may have left a statement of this name behind, so it is closed first.
+      connection.close({ type: "S", name }, true);
+      this.#newNames.set(text, name);
+    }
+    connection.parse({ name, text, types: [] }, true);
+    return name;
+  }
 }

@@ -5,27 +5,31 @@ import { type Clock, systemClock } from "../../core/clock.ts";
 import type { Engine, Sql } from "../engine.ts";
 import { runBy } from "../rules/index.ts";
 import type { Tables } from "../schema/index.ts";
-import type { Address } from "./address.ts";
+import type { DatabaseAddress } from "./address.ts";
 import { Committer } from "./commit.ts";
-import { PoolDriver, type PooledConnection } from "./driver.ts";
-import { Listener } from "./listener.ts";
-import { Prepared, type Statement } from "./round-trip.ts";
-import { NOW, takeQueueStatements } from "./statements.ts";
+import {
+  clientConfig,
+  PoolDriver,
+  type PooledConnection,
+  type PostgresStatement,
+  PreparedStatements,
+} from "./driver.ts";
+import { lockQueueStatements, NOW } from "./statements.ts";
 
-/** Every setting lasts for one transaction, so a pooler may hand the next to another connection. */
+/** A setting that lasts for one transaction only, since a pooler may run the next transaction on another connection. */
 const setting = (name: string, value: string) => `set_config('${name}', ${value}, true)`;
 
 const WRITERS_SETTINGS = [
   setting("search_path", "$1"),
   `case current_setting('synchronous_commit') when 'off' then ${setting("synchronous_commit", "'on'")} end`,
-  // These two end the transaction of a node that stops talking or reading.
+  // These two timeouts end the transaction of a node that stops sending or reading.
   setting("idle_in_transaction_session_timeout", "'3s'"),
   setting("tcp_user_timeout", "'3s'"),
 ];
 
 /**
- * A commit's statements are planned once, perhaps while the tables are empty, and must still be right at millions of
- * rows. So every way of reading is ruled out but the indexes that give rows in the order asked for.
+ * A commit's statements are planned once, perhaps while the tables are empty, and the plan must still be fast at
+ * millions of rows. So the planner may only use indexes that give the rows in the order asked for.
  */
 const PLANNERS_SETTINGS = [
   setting("plan_cache_mode", "'force_generic_plan'"),
@@ -40,12 +44,15 @@ const SET_UP = {
   commit: `select ${[...WRITERS_SETTINGS, ...PLANNERS_SETTINGS]}`,
 };
 
+/** Notifications can be lost, and a node that dies sends none, so all routes are also woken at this interval. */
+const POLL_MS = 2_000;
+
 /** All nodes go by the database's time, unless a test gives a clock. */
-export async function postgresEngine(address: Address, testClock: Clock | undefined): Promise<Engine> {
+export async function postgresEngine(address: DatabaseAddress, testClock: Clock | undefined): Promise<Engine> {
   const { schema } = address;
   const values = [pg.escapeIdentifier(schema)];
   const pool = new PoolDriver(address, 4);
-  // Apart from the others, so that slow lists can hold up neither senders nor the renewal of leases.
+  // Commits have a connection of their own, so that slow lists hold up neither senders nor the renewal of leases.
   const commitsPool = new PoolDriver(address, 1);
   const committer = new Committer(testClock && (() => testClock.now()));
   const sql = sqlOn(pool, schema);
@@ -54,11 +61,14 @@ export async function postgresEngine(address: Address, testClock: Clock | undefi
   const announce = (route: string | null) => {
     for (const watcher of watchers) watcher(route);
   };
-  const listener = new Listener(address, testClock ?? systemClock, announce);
+  const listener = new NotificationListener(address, testClock ?? systemClock, announce);
   await listener.start();
 
-  /** Gives the time, as the last of `first` does. While that gives no row, the transaction is begun anew. */
-  async function begin(connection: PooledConnection, first: Statement[]): Promise<number> {
+  /**
+   * Begins a transaction, runs `first` in it, and gives the time. If the last statement gives no row, another node has
+   * reserved the queue, and this tries again.
+   */
+  async function begin(connection: PooledConnection, first: PostgresStatement[]): Promise<number> {
     while (true) {
       const row = await sendUnprepared(connection, [{ text: BEGIN }, { text: SET_UP.transaction, values }, ...first]);
       if (row) return testClock?.now() ?? Number(row[0]);
@@ -68,7 +78,7 @@ export async function postgresEngine(address: Address, testClock: Clock | undefi
   }
 
   async function transact<Result>(
-    first: Statement[],
+    first: PostgresStatement[],
     change: (sql: Sql, now: number, connection: PooledConnection) => Promise<Result>,
   ): Promise<Result> {
     const connection = await pool.acquireConnection();
@@ -78,7 +88,7 @@ export async function postgresEngine(address: Address, testClock: Clock | undefi
       await connection.query("commit");
       return result;
     } catch (error) {
-      // A connection that cannot even roll back is thrown away, which does the same.
+      // A connection that cannot even roll back is closed, which rolls back too.
       await connection.query("rollback").catch(() => {});
       throw error;
     } finally {
@@ -104,8 +114,8 @@ export async function postgresEngine(address: Address, testClock: Clock | undefi
 
     async changeQueue(routes, change) {
       try {
-        return await transact(takeQueueStatements(routes), (transaction, now, connection) => {
-          const send = (statements: Statement[]) => sendUnprepared(connection, statements);
+        return await transact(lockQueueStatements(routes), (transaction, now, connection) => {
+          const send = (statements: PostgresStatement[]) => sendUnprepared(connection, statements);
           return change(
             transaction,
             now,
@@ -119,9 +129,9 @@ export async function postgresEngine(address: Address, testClock: Clock | undefi
 
     watch: (watcher) => void watchers.push(watcher),
 
-    copyTo: async (file) => (await import("../backup/snapshot.ts")).writeSnapshot(sql, file),
+    copyTo: async (file) => (await import("./copy-to-sqlite.ts")).copyToSqlite(sql, file),
 
-    // Old row versions stay until a vacuum, and in the server's log for as long as that is kept.
+    // PostgreSQL keeps old row versions until a vacuum, and in its write-ahead log for as long as that is kept.
     scrub: async () => false,
 
     async close() {
@@ -130,23 +140,7 @@ export async function postgresEngine(address: Address, testClock: Clock | undefi
   };
 }
 
-/** Inside a transaction there is no second try, should a pooler have lost a prepared statement. */
-function sendUnprepared(connection: PooledConnection, statements: Statement[]) {
-  return connection.send(statements, new Prepared().lose());
-}
-
-function sqlOn(driver: Driver, schema: string): Sql {
-  return new Kysely<Tables>({
-    dialect: {
-      createDriver: () => driver,
-      createAdapter: () => new PostgresAdapter(),
-      createQueryCompiler: () => new PostgresQueryCompiler(),
-      createIntrospector: (db) => new PostgresIntrospector(db),
-    },
-  }).withSchema(schema);
-}
-
-/** Has all queries run in a transaction that is under way. */
+/** A Kysely driver that runs every query on one connection, whose transaction has already begun. */
 class OneConnection extends DummyDriver {
   readonly #connection: PooledConnection;
 
@@ -158,4 +152,68 @@ class OneConnection extends DummyDriver {
   override async acquireConnection(): Promise<PooledConnection> {
     return this.#connection;
   }
+}
+
+/** Listens for the notifications by which other nodes announce that a route has work. */
+class NotificationListener {
+  readonly #address: DatabaseAddress;
+  readonly #clock: Clock;
+  readonly #announce: (route: string | null) => void;
+  #client: pg.Client | undefined;
+  #cancelPoll: () => void = () => {};
+
+  constructor(address: DatabaseAddress, clock: Clock, announce: (route: string | null) => void) {
+    this.#address = address;
+    this.#clock = clock;
+    this.#announce = announce;
+  }
+
+  async start(): Promise<void> {
+    this.#cancelPoll = this.#clock.after(POLL_MS, () => {
+      this.#announce(null);
+      void this.start();
+    });
+    if (!this.#client) await this.#listen();
+  }
+
+  async stop(): Promise<void> {
+    this.#cancelPoll();
+    await this.#client?.end();
+  }
+
+  /** A failure only delays work: the poll goes on, and tries to listen again. */
+  async #listen(): Promise<void> {
+    let client: pg.Client | undefined;
+    const drop = () => {
+      if (this.#client === client) this.#client = undefined;
+      void client?.end();
+    };
+    try {
+      // Even the constructor can throw, since it reads the certificate files.
+      client = new pg.Client(clientConfig(this.#address));
+      this.#client = client.on("error", drop).on("notification", ({ payload }) => this.#announce(payload ?? null));
+      await client.connect();
+      await client.query(`listen ${pg.escapeIdentifier(this.#address.schema)}`);
+    } catch {
+      drop();
+    }
+  }
+}
+
+/**
+ * Inside a transaction, a statement cannot be retried after a pooler has lost its prepared form. So none is prepared.
+ */
+function sendUnprepared(connection: PooledConnection, statements: PostgresStatement[]) {
+  return connection.send(statements, new PreparedStatements().disable());
+}
+
+function sqlOn(driver: Driver, schema: string): Sql {
+  return new Kysely<Tables>({
+    dialect: {
+      createDriver: () => driver,
+      createAdapter: () => new PostgresAdapter(),
+      createQueryCompiler: () => new PostgresQueryCompiler(),
+      createIntrospector: (db) => new PostgresIntrospector(db),
+    },
+  }).withSchema(schema);
 }

@@ -1,96 +1,66 @@
-// The two statements of a commit. Both are made from the declarations of lookups and tables, and hold no rule.
+// The two statements of a commit: the load and the write. Both are generated from the declared lookups and tables, and
+// hold no rule.
 import { getOrMake } from "../../core/remembered.ts";
-import type { Writes } from "../commit/draft.ts";
-import { type Change, columnsOf, onConflict } from "../commit/draft-rows.ts";
-import type { KeyPart } from "../commit/lookups.ts";
-import { type Column, SCHEMA } from "../schema/index.ts";
+import type { CommitWrites } from "../commit/draft.ts";
+import { columnsOf, onConflict, type TableChange } from "../commit/draft-rows.ts";
+import type { KeyPart, ReadRows, RowLookup } from "../commit/lookups.ts";
+import { type ColumnDefinition, SCHEMA } from "../schema/index.ts";
 import { ARRAY_TYPES, type ArrayWriter } from "./arrays.ts";
-import type { Wanted } from "./loaded.ts";
-import type { Statement } from "./round-trip.ts";
+import type { PostgresStatement, TextRow } from "./driver.ts";
 
 export const NOW = "floor(extract(epoch from clock_timestamp()) * 1000)::bigint";
 
-/** Writers of the queue take turns on this, for the length of one statement or of a short transaction. */
+/** The advisory lock that a writer of the queue holds, for one statement or one short transaction. */
 export const QUEUE_LOCK = "hashtextextended(current_schema || '/queue', 0)";
 
 const TAKE_LOCK = `(select pg_advisory_xact_lock(${QUEUE_LOCK})) is not null`;
 
-/** A revision is drawn, not counted, so that none comes twice even if the database loses commits in a failover. */
+/** A revision is random, not counted up, so that none comes twice even if the database loses commits in a failover. */
 export const NEW_REVISION = "revision = floor(random() * 2 ^ 52)";
 
-export const IS_NOBODYS_TURN = `coalesce(turn_until, 0) <= ${NOW}`;
+export const IS_UNRESERVED = `coalesce(reserved_until, 0) <= ${NOW}`;
 
-/** Gives the text of a statement by what it does, since making it takes longer than running it. */
+/** The SQL of statements, by their shape. Generating the text takes longer than running it. */
 const texts = new Map<string, string>();
-const MOST_TEXTS = 1_000;
+const MAX_CACHED_TEXTS = 1_000;
 
-function textOf(shape: string, make: () => string): string {
-  if (texts.size >= MOST_TEXTS) texts.clear();
-  return getOrMake(texts, shape, make);
-}
+const typeOf = (part: KeyPart | undefined): ColumnDefinition["type"] => (typeof part === "number" ? "integer" : "text");
 
-/** Numbers a statement's parameters as its text is put together. */
-function counter(): (type: string) => string {
-  let count = 0;
-  return (type) => `$${++count}::${type}`;
-}
-
-const typeOf = (part: KeyPart | undefined): Column["type"] => (typeof part === "number" ? "integer" : "text");
+export type PendingLookups = [RowLookup, KeyPart[][]][];
 
 /**
- * Gives the revision, the time, whether it is another node's turn, and then one column for each lookup: its rows as
- * JSON, each after the place of its key, from 1.
+ * The statement that loads lookups. Its one row has the revision, the time, whether another node has reserved the next
+ * write, and then a column for each lookup. That column is a JSON list of pairs: the number of a key, from 1, and a row
+ * found for it.
  */
-export function loadStatement(writer: ArrayWriter, node: string, wanted: Wanted): Statement {
-  const text = textOf(namesOf(wanted), () => {
+export function loadStatement(writer: ArrayWriter, node: string, pending: PendingLookups): PostgresStatement {
+  const text = textOf(namesOf(pending), () => {
     const parameter = counter();
-    const head = `revision, ${NOW}, turn_of <> ${parameter("text")} and turn_until > ${NOW}`;
-    return `select ${[head, ...columnsFor(wanted, parameter)].join(",\n")} from queue_head`;
+    const head = `revision, ${NOW}, reserved_by <> ${parameter("text")} and reserved_until > ${NOW}`;
+    return `select ${[head, ...columnsFor(pending, parameter)].join(",\n")} from queue_head`;
   });
   writer.reset();
-  return { text, values: [node, ...writeKeys(writer, wanted)] };
-}
-
-function namesOf(wanted: Wanted): string {
-  return wanted.map(([{ name }]) => name).join();
-}
-
-function writeKeys(writer: ArrayWriter, wanted: Wanted): Buffer[] {
-  return wanted.flatMap(([, keys]) => keys[0]?.map((part, place) => writer.write(typeOf(part), keys, place)) ?? []);
-}
-
-function columnsFor(wanted: Wanted, parameter: (type: string) => string): string[] {
-  return wanted.map(([{ sql }, [key = []]]) => columnOf(sql, key, parameter));
-}
-
-function columnOf(sql: string, key: KeyPart[], parameter: (type: string) => string): string {
-  let part = 0;
-  const query = sql.replace(/ indexed by \w+/g, "").replaceAll("?", () => `wanted.part_${part++}`);
-  const arrays = key.map((one) => parameter(ARRAY_TYPES[typeOf(one)].name));
-  const names = [...key.map((_, place) => `part_${place}`), "nth"];
-  const keys = key.length > 0 ? `unnest(${arrays}) with ordinality` : "(values (1))";
-  // The offset keeps the planner from making a join of it: each key is looked up by itself.
-  return `(select json_agg(json_build_array(nth, found))
-    from ${keys} as wanted (${names}), lateral (select * from (${query}) as rows offset 0) as found)`;
+  return { text, values: [node, ...writeKeys(writer, pending)] };
 }
 
 /**
- * Writes all of the changes if the queue is still at `revision` and no lookup of `unloaded` has a row, and else none.
- * Gives the time and the new revision if it wrote them. It tells other nodes of the routes in `announced`.
+ * The statement that writes a commit. It writes all of the changes if the queue is still at `revision` and no lookup in
+ * `unloaded` has a row, and otherwise none. If it writes, it gives the time and the new revision, and notifies other
+ * nodes of the routes in `announced`.
  */
 export function writeStatement(
   writer: ArrayWriter,
-  { revision, unloaded }: { revision: number; unloaded: Wanted },
-  { changes, lastEvent, lastJob }: Writes,
+  { revision, unloaded }: { revision: number; unloaded: PendingLookups },
+  { changes, lastEvent, lastJob }: CommitWrites,
   announced: string[],
-): Statement {
+): PostgresStatement {
   const text = textOf(`write ${namesOf(unloaded)} ${changes.map(({ action, table }) => `${action} ${table}`)}`, () => {
     const parameter = counter();
     const [seen, event, job, routes] = ["bigint", "bigint", "bigint", "json"].map(parameter);
     const conditions = [`revision = ${seen}`, ...columnsFor(unloaded, parameter).map((rows) => `${rows} is null`)];
-    const steps = changes.map((change, place) => `step_${place} as (${stepOf(change, parameter)})`);
+    const steps = changes.map((change, index) => `step_${index} as (${stepOf(change, parameter)})`);
     return `with head as (
-        update queue_head set ${NEW_REVISION}, last_event = ${event}, last_job = ${job}, turn_until = null
+        update queue_head set ${NEW_REVISION}, last_event = ${event}, last_job = ${job}, reserved_until = null
         where ${conditions.join(" and ")} and ${TAKE_LOCK} returning revision
       ), ${steps.join(",\n")}
       select ${NOW}, revision, ${notify(routes)} from head`;
@@ -106,20 +76,98 @@ export function writeStatement(
 }
 
 /**
- * Keeps all other writers from the queue until the transaction ends, and gives the time at which it got there. It gives
- * no row while a node has the turn. The lock comes first, so that a turn which ended during the wait is seen to be over.
+ * The statements that lock other writers out of the queue until the transaction ends, and give the time. They give no
+ * row while a node has reserved the next write. The lock is taken first, so that a reservation which ended during the
+ * wait is seen to be over.
  */
-export function takeQueueStatements(announced: string[]): Statement[] {
-  const text = `update queue_head set ${NEW_REVISION}, turn_until = null where ${IS_NOBODYS_TURN}
+export function lockQueueStatements(announced: string[]): PostgresStatement[] {
+  const text = `update queue_head set ${NEW_REVISION}, reserved_until = null where ${IS_UNRESERVED}
     returning ${NOW}, ${notify("$1::json")}`;
   return [{ text: `select ${TAKE_LOCK}` }, { text, values: [JSON.stringify(announced)] }];
+}
+
+/**
+ * The rows that one commit has loaded, and the lookups that the rules have asked for and that are still to be loaded.
+ */
+export class LoadedRows {
+  /** Whether any lookup has found a row. */
+  hasRows = false;
+  readonly #answers = new Map<RowLookup, Map<string, unknown[]>>();
+  #pending = new Map<RowLookup, KeyPart[][]>();
+
+  readonly read = ((lookup: RowLookup, ...key: KeyPart[]) => {
+    const answers = getOrMake(this.#answers, lookup, () => new Map<string, unknown[]>());
+    return getOrMake(answers, key.join("\0"), () => {
+      getOrMake(this.#pending, lookup, () => []).push(key);
+      return [];
+    });
+  }) as ReadRows;
+
+  /** How many keys are still to be looked up. */
+  get pendingCount(): number {
+    return [...this.#pending.values()].reduce((count, keys) => count + keys.length, 0);
+  }
+
+  /** Takes the pending lookups in a fixed order, so that a few prepared statements serve all commits. */
+  takePending(): PendingLookups {
+    const pending = [...this.#pending].sort(([a], [b]) => (a.name < b.name ? -1 : 1));
+    this.#pending = new Map();
+    return pending;
+  }
+
+  /** `found` has a column for each lookup, as `loadStatement` gives them. */
+  add(pending: PendingLookups, found: TextRow): void {
+    for (const [index, [lookup, keys]] of pending.entries()) {
+      const rows: [nth: number, row: Record<string, unknown>][] = JSON.parse(found[index] ?? "[]");
+      this.hasRows ||= rows.length > 0;
+      for (const [nth, row] of rows) {
+        // PostgreSQL writes bytes in JSON as `\x` and hexadecimal digits.
+        if (typeof row.body === "string") row.body = Buffer.from(row.body.slice(2), "hex");
+        this.read(lookup, ...(keys[nth - 1] ?? [])).push(row);
+      }
+    }
+  }
+}
+
+function textOf(shape: string, make: () => string): string {
+  if (texts.size >= MAX_CACHED_TEXTS) texts.clear();
+  return getOrMake(texts, shape, make);
+}
+
+/** Numbers a statement's parameters as its text is put together. */
+function counter(): (type: string) => string {
+  let count = 0;
+  return (type) => `$${++count}::${type}`;
+}
+
+function namesOf(pending: PendingLookups): string {
+  return pending.map(([{ name }]) => name).join();
+}
+
+function writeKeys(writer: ArrayWriter, pending: PendingLookups): Buffer[] {
+  return pending.flatMap(([, keys]) => keys[0]?.map((part, index) => writer.write(typeOf(part), keys, index)) ?? []);
+}
+
+function columnsFor(pending: PendingLookups, parameter: (type: string) => string): string[] {
+  return pending.map(([{ sql }, [key = []]]) => columnOf(sql, key, parameter));
+}
+
+function columnOf(sql: string, key: KeyPart[], parameter: (type: string) => string): string {
+  let part = 0;
+  const query = sql.replace(/ indexed by \w+/g, "").replaceAll("?", () => `pending.part_${part++}`);
+  const arrays = key.map((one) => parameter(ARRAY_TYPES[typeOf(one)].name));
+  const names = [...key.map((_, index) => `part_${index}`), "nth"];
+  const keys = key.length > 0 ? `unnest(${arrays}) with ordinality` : "(values (1))";
+  // `offset 0` keeps the planner from turning the subquery into a join, so each key is looked up by itself.
+  return `(select json_agg(json_build_array(nth, found))
+    from ${keys} as pending (${names}), lateral (select * from (${query}) as rows offset 0) as found)`;
 }
 
 function notify(routes: string | undefined): string {
   return `(select count(pg_notify(current_schema, route)) from json_array_elements_text(${routes}) as route)`;
 }
 
-function stepOf(change: Change, parameter: (type: string) => string): string {
+function stepOf(change: TableChange, parameter: (type: string) => string): string {
   const { table, action } = change;
   const columns = columnsOf(change);
   const arrays = columns.map(
@@ -132,6 +180,6 @@ function stepOf(change: Change, parameter: (type: string) => string): string {
     select (select ctid from ${table} where ${isListed}) from (${rows}) as listed))`;
 }
 
-function typeOfColumn({ table }: Change, column: string): Column["type"] {
-  return (SCHEMA[table].columns[column] as Column).type;
+function typeOfColumn({ table }: TableChange, column: string): ColumnDefinition["type"] {
+  return (SCHEMA[table].columns[column] as ColumnDefinition).type;
 }

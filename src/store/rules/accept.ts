@@ -1,4 +1,4 @@
-// Whether an event is new, and what is stored of it.
+// Accepting events: whether each is new or a duplicate, and what is stored of it.
 
 import {
   type EarlierJob,
@@ -13,13 +13,19 @@ import type { Draft } from "../commit/draft.ts";
 import type { EarlierEvent } from "../commit/lookups.ts";
 import { nameClosed, turnPassed } from "../problems.ts";
 import { type Acceptance, type NewEvent, type Progress, WATCH_DUTY } from "../queue.ts";
-import type { Row } from "../schema/index.ts";
-import { putToGates } from "./gates.ts";
+import type { RowOf } from "../schema/index.ts";
+import { applyGates } from "./gates.ts";
 
-/** Spacing alone does not make a body this many times larger, so a larger one is not read to be compared. */
-const MOST_SPACING = 16;
+/**
+ * An earlier body that is this many times larger than the new one cannot differ from it only in whitespace, so it is
+ * not read.
+ */
+const MAX_WHITESPACE_FACTOR = 16;
 
-/** By the earlier event. The rules may run several times for one commit, and reading large bodies takes a while. */
+/**
+ * Caches whether a new event has the same content as each earlier one. The rules may run several times for one commit,
+ * and comparing large bodies is slow.
+ */
 const comparisonsOf = remembered((_event: NewEvent) => new Map<string, boolean>());
 
 export function accept(draft: Draft, input: { events: NewEvent[]; progress?: Progress | undefined }): Acceptance[] {
@@ -32,7 +38,10 @@ export function accept(draft: Draft, input: { events: NewEvent[]; progress?: Pro
   return acceptances;
 }
 
-/** Changes nothing. `routes` are those that the event would reach. */
+/**
+ * Whether `accept` would take the event for a duplicate. It changes nothing. `routes` are the routes that the event
+ * would reach.
+ */
 export function recogniseEvent(
   draft: Draft,
   input: { event: NewEvent; routes: string[] },
@@ -59,11 +68,12 @@ function acceptEvent(draft: Draft, event: NewEvent): Acceptance {
   const added = draft.events.add(event, row);
   const fates = event.jobs.map((job) => {
     const corrected = resemblance === "correction" ? latestJob(draft, event, job.route) : undefined;
-    return putToGates(draft, { event: added, job, resemblance, corrected });
+    return applyGates(draft, { event: added, job, resemblance, corrected });
   });
   return { seq, firstCorrelationId: null, fates };
 }
 
+/** Finds the earlier events that this one may repeat, by id and by content. `recognise` judges them. */
 function lookalikesOf(draft: Draft, event: NewEvent, routes: () => string[]): Lookalikes<EarlierEvent> {
   const { source, eventId, dedupeMs, digest } = event;
   if (dedupeMs === null) {
@@ -77,7 +87,7 @@ function lookalikesOf(draft: Draft, event: NewEvent, routes: () => string[]): Lo
     return { withId, withContent: withId, hasFailed: false };
   }
   const withContent = draft.events.withContent(source, digest, since, eventId);
-  // A guessed id can have any number of events, and their jobs make no difference.
+  // Any number of events can share a guessed id. None counts as a correction, so their jobs need not be read.
   if (event.isIdGuessed) return { withId, withContent, hasFailed: false };
   return {
     withId: draft.events.latest(event, since),
@@ -89,7 +99,7 @@ function lookalikesOf(draft: Draft, event: NewEvent, routes: () => string[]): Lo
 function hasSameContent(draft: Draft, earlier: EarlierEvent, event: NewEvent): boolean {
   const { digest, body } = event;
   if (earlier.digest === digest) return true;
-  const payload = draft.events.payloadOf(earlier, MOST_SPACING * body.length);
+  const payload = draft.events.payloadOf(earlier, MAX_WHITESPACE_FACTOR * body.length);
   if (!payload) return false;
   // An event of format 1 has no digest. Once its payload is gone too, nothing shows that the content differs.
   if (payload.payload_gone !== null) return earlier.digest === null;
@@ -106,7 +116,11 @@ function startOfWindow({ now }: Draft, { dedupeMs }: NewEvent): number {
   return Math.max(-1, now - (dedupeMs ?? 0));
 }
 
-function rowOf(draft: Draft, event: NewEvent, { duplicateOf, resemblance }: Recognition<EarlierEvent>): Row<"events"> {
+function rowOf(
+  draft: Draft,
+  event: NewEvent,
+  { duplicateOf, resemblance }: Recognition<EarlierEvent>,
+): RowOf<"events"> {
   const isFoundByContent = resemblance !== undefined || (event.dedupeMs === null && event.digest !== null);
   return {
     seq: draft.nextSeq(),
@@ -133,14 +147,16 @@ function rowOf(draft: Draft, event: NewEvent, { duplicateOf, resemblance }: Reco
   };
 }
 
-/** What is stored under a name whose memory has moved to another would be missed by that memory. */
+/**
+ * Whether the event uses a source's or route's old name. De-duplication under the new name would miss such an event.
+ */
 function usesName({ source, jobs }: NewEvent, { kind, name }: Draft["closedNames"][number]): boolean {
   return kind === "source" ? source === name : jobs.some(({ route }) => route === name);
 }
 
 function saveProgress({ rows }: Draft, { source, notes, snapshots }: Progress, acceptances: Acceptance[]): void {
   for (const { kind, key, value, awaits } of notes) {
-    const [first = null, last = null] = awaits?.map((place) => acceptances[place]?.seq) ?? [];
+    const [first = null, last = null] = awaits?.map((index) => acceptances[index]?.seq) ?? [];
     if (value === null) rows.delete("notes", source, kind, key);
     else rows.put("notes", { source, kind, key, value, first_seq: first, last_seq: last });
   }

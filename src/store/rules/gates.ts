@@ -14,70 +14,72 @@ import {
   type SubjectCheck,
   type SubjectMemory,
 } from "../../core/subject.ts";
-import type { Draft } from "../commit/draft.ts";
-import type { AddedEvent } from "../commit/draft-events.ts";
+import type { AddedEvent, Draft } from "../commit/draft.ts";
 import { DETAILS } from "../details.ts";
-import type { MemoryQuestion, NewJob, RouteMemory } from "../queue.ts";
-import type { Row } from "../schema/index.ts";
+import type { MemoryQuery, NewJob, RouteMemory } from "../queue.ts";
+import type { RowOf } from "../schema/index.ts";
 import { addJob, supersede } from "./jobs.ts";
 
 /** A stored event on its way to one route. */
-export interface Arrival {
+interface GateInput {
   event: AddedEvent;
   job: NewJob;
   resemblance: Resemblance | undefined;
-  /** For a correction, the latest job that its id has made on the route. */
+  /** If the event corrects an earlier one with the same id, the latest job that this id has made on the route. */
   corrected: EarlierJob | undefined;
 }
 
-/** An arrival that is no duplicate, with the earlier jobs whose place it takes. */
-interface Entry extends Pick<Arrival, "event" | "job"> {
-  /** It has not been attempted. */
+/** A new job that is no duplicate, with the earlier jobs whose place it would take. */
+interface Candidate extends Pick<GateInput, "event" | "job"> {
+  /** A job with the same key that has not been attempted yet. */
   replaced: EarlierJob | undefined;
-  /** These failed without effect. */
+  /** Jobs with the same key or event id that failed without effect. */
   failed: EarlierJob[];
-  conflict: Ending | undefined;
+  conflict: DeadLetterCause | undefined;
 }
 
-interface Ending {
+interface DeadLetterCause {
   reason: StartingReason;
   detail: string;
 }
 
-const LOOP: Ending = { reason: "loop", detail: DETAILS.loop };
-const INCOMPARABLE: Ending = { reason: "invalid", detail: DETAILS.incomparable };
+const LOOP: DeadLetterCause = { reason: "loop", detail: DETAILS.loop };
+const INCOMPARABLE: DeadLetterCause = { reason: "invalid", detail: DETAILS.incomparable };
 
-/** Follows the stored version of a subject that is deleted. */
+/** Appended to a subject's stored version once the subject has been deleted. */
 const DELETED_MARK = " deleted";
 
-/** Records a job, or why there is none. */
-export function putToGates(draft: Draft, arrival: Arrival): Fate {
-  const { event, job, resemblance, corrected } = arrival;
+/** Makes the event's job on one route, or records why there is none. */
+export function applyGates(draft: Draft, input: GateInput): Fate {
+  const { event, job, resemblance, corrected } = input;
   if (corrected && !corrected.hadNoEffect) {
-    return turnAway(draft, arrival, "duplicate", DETAILS.duplicateId, corrected.id);
+    return recordVerdict(draft, input, "duplicate", DETAILS.duplicateId, corrected.id);
   }
   const holder = job.key ? keyHolder(draft, job.route, job.key.value, job.key) : undefined;
   const claim = holder && claimOnKey(holder, job.key?.replaces === true);
-  if (claim === "duplicate") return turnAway(draft, arrival, "duplicate", DETAILS.duplicateKey, holder?.id);
+  if (claim === "duplicate") return recordVerdict(draft, input, "duplicate", DETAILS.duplicateKey, holder?.id);
 
   const takesOverFrom = claim === "take-over" ? holder : undefined;
   const conflict = conflictOf(resemblance, { hasKey: job.key !== null, takesOverFrom });
-  const doubt = conflict ? DETAILS[conflict] : job.doubt;
-  const entry: Entry = {
+  const conflictDetail = conflict ? DETAILS[conflict] : job.doubt;
+  const candidate: Candidate = {
     event,
     job,
     replaced: claim === "replace" ? holder : undefined,
     failed: [takesOverFrom, corrected].filter((earlier) => earlier !== undefined),
-    conflict: doubt === undefined ? undefined : { reason: "conflict", detail: doubt },
+    conflict: conflictDetail === undefined ? undefined : { reason: "conflict", detail: conflictDetail },
   };
-  if (job.subject) return putToSubjectsGates(draft, entry, job.subject);
-  if (job.defect !== null) return park(draft, entry, { reason: "invalid", detail: job.defect });
-  if (entry.conflict && !entry.replaced) return park(draft, entry, entry.conflict);
-  admit(draft, entry, job.delayMs === null ? null : draft.now + job.delayMs);
+  if (job.subject) return applySubjectGates(draft, candidate, job.subject);
+  if (job.defect !== null) return admitAsDeadLetter(draft, candidate, { reason: "invalid", detail: job.defect });
+  if (candidate.conflict && !candidate.replaced) return admitAsDeadLetter(draft, candidate, candidate.conflict);
+  admit(draft, candidate, job.delayMs === null ? null : draft.now + job.delayMs);
   return "queued";
 }
 
-/** The job that holds a key: for its window, and beyond that as `KeyWindow` says. */
+/**
+ * The job that holds a key. After the key's window, a job still holds it while unresolved or, with `lastsWithJob`,
+ * while stored.
+ */
 export function keyHolder(draft: Draft, route: string, key: string, window: KeyWindow): EarlierJob | undefined {
   const row = draft.rows.get("job_keys", route, key);
   if (!row) return undefined;
@@ -89,7 +91,7 @@ export function keyHolder(draft: Draft, route: string, key: string, window: KeyW
 }
 
 /** What the gates would find for an event on one route. It changes nothing. */
-export function recall(draft: Draft, { route, subject, key }: MemoryQuestion): RouteMemory {
+export function recall(draft: Draft, { route, subject, key }: MemoryQuery): RouteMemory {
   const row = subject === undefined ? undefined : draft.rows.get("subjects", route, subject);
   return {
     subject: readMemory(row),
@@ -100,12 +102,13 @@ export function recall(draft: Draft, { route, subject, key }: MemoryQuestion): R
   };
 }
 
-function putToSubjectsGates(draft: Draft, entry: Entry, check: SubjectCheck): Fate {
-  const { job, replaced, failed, conflict } = entry;
+/** Applies the gates that remember a subject: stale versions, `changed`, debounce and the loop breaker. */
+function applySubjectGates(draft: Draft, candidate: Candidate, check: SubjectCheck): Fate {
+  const { job, replaced, failed, conflict } = candidate;
   const { now } = draft;
   const row = draft.rows.get("subjects", job.route, check.subject);
   const before = readMemory(row);
-  if (isStale(check, before)) return turnAway(draft, entry, "filtered", DETAILS.stale);
+  if (isStale(check, before)) return recordVerdict(draft, candidate, "filtered", DETAILS.stale);
 
   const after = remember(check, before);
   const waitingSince = row?.waiting_since ?? null;
@@ -121,31 +124,39 @@ function putToSubjectsGates(draft: Draft, entry: Entry, check: SubjectCheck): Fa
     });
     return fate;
   };
-  if (job.filtered !== undefined) return save(turnAway(draft, entry, "filtered", job.filtered));
-  if (job.defect !== null) return save(park(draft, entry, { reason: "invalid", detail: job.defect }));
-  if (isIncomparable(check, before)) return save(park(draft, entry, INCOMPARABLE));
-  // The last values of a job that failed never reached the target.
+  if (job.filtered !== undefined) return save(recordVerdict(draft, candidate, "filtered", job.filtered));
+  if (job.defect !== null) return save(admitAsDeadLetter(draft, candidate, { reason: "invalid", detail: job.defect }));
+  if (isIncomparable(check, before)) return save(admitAsDeadLetter(draft, candidate, INCOMPARABLE));
+  // The `changed` gate is skipped when taking over from a failed job, whose values never reached the target.
   if (failed.length === 0 && isUnchanged(check, before)) {
-    return save(turnAway(draft, entry, "filtered", DETAILS.unchanged));
+    return save(recordVerdict(draft, candidate, "filtered", DETAILS.unchanged));
   }
 
-  // A job that takes an untried one's place is no further job.
+  // A job that replaces an untried one is no additional job, so it is neither a conflict nor a step of a loop.
   const debounced = mayDebounce(check, waitingSince, now) ? untriedJobOf(draft, row) : null;
-  const isFurther = debounced === null && !replaced;
-  if (isFurther && conflict) return save(park(draft, entry, conflict));
-  if (isFurther && isLooping(check, before, now)) return save(park(draft, entry, LOOP));
+  const isAdditional = debounced === null && !replaced;
+  if (isAdditional && conflict) return save(admitAsDeadLetter(draft, candidate, conflict));
+  if (isAdditional && isLooping(check, before, now)) return save(admitAsDeadLetter(draft, candidate, LOOP));
   if (debounced !== null && debounced !== replaced?.id) supersede(draft, debounced, DETAILS.debounced);
 
   const since = debounced === null ? now : (waitingSince ?? now);
   const quietAt = check.debounce ? Math.min(now + check.debounce.waitMs, since + check.debounce.maxWaitMs) : now;
   const dueAt = Math.max(quietAt, since + (job.delayMs ?? 0));
   const jobTimes = recentJobTimes(check, before, now);
-  if (check.loop && isFurther) jobTimes.push(now);
-  return save("queued", jobTimes, admit(draft, entry, dueAt > now ? dueAt : null), since);
+  if (check.loop && isAdditional) jobTimes.push(now);
+  return save("queued", jobTimes, admit(draft, candidate, dueAt > now ? dueAt : null), since);
 }
 
-/** Makes the job, and gives its id. With an ending, it starts as a dead letter. */
-function admit(draft: Draft, { event, job, replaced, failed }: Entry, dueAt: number | null, ending?: Ending): number {
+/**
+ * Makes the job, supersedes those whose place it takes, and gives its id. If `deadLetter` is given, the job starts as
+ * one.
+ */
+function admit(
+  draft: Draft,
+  { event, job, replaced, failed }: Candidate,
+  dueAt: number | null,
+  deadLetter?: DeadLetterCause,
+): number {
   if (replaced) supersede(draft, replaced.id, DETAILS.superseded);
   for (const { id, state } of failed) if (state === "dead-lettered") supersede(draft, id, DETAILS.takenOver);
   const { route, key, idempotencyKey, priority, ttlMs, subject } = job;
@@ -159,22 +170,28 @@ function admit(draft: Draft, { event, job, replaced, failed }: Entry, dueAt: num
     priority,
     ttlMs,
     dueAt,
-    ending,
+    deadLetter,
   });
   event.jobs.push({ id, route });
   return id;
 }
 
-function park(draft: Draft, entry: Entry, ending: Ending): Fate {
-  // An invalid job is reprocessed once its cause is fixed, and must then still be known for a possible repeat.
-  const doubt = ending.reason === "invalid" ? entry.conflict?.detail : undefined;
-  admit(draft, entry, null, doubt ? { ...ending, detail: `${ending.detail} ${doubt}` } : ending);
-  return ending.reason;
+function admitAsDeadLetter(draft: Draft, candidate: Candidate, deadLetter: DeadLetterCause): Fate {
+  // An invalid job keeps the conflict in its detail, so that it is still known as a possible repeat when someone
+  // reprocesses it.
+  const conflictDetail = deadLetter.reason === "invalid" ? candidate.conflict?.detail : undefined;
+  admit(
+    draft,
+    candidate,
+    null,
+    conflictDetail ? { ...deadLetter, detail: `${deadLetter.detail} ${conflictDetail}` } : deadLetter,
+  );
+  return deadLetter.reason;
 }
 
-function turnAway(
+function recordVerdict(
   draft: Draft,
-  { event, job: { route } }: Pick<Arrival, "event" | "job">,
+  { event, job: { route } }: Pick<GateInput, "event" | "job">,
   verdict: "filtered" | "duplicate",
   detail: string,
   jobId?: number,
@@ -183,12 +200,12 @@ function turnAway(
   return verdict;
 }
 
-function untriedJobOf(draft: Draft, subject: Row<"subjects"> | undefined): number | null {
+function untriedJobOf(draft: Draft, subject: RowOf<"subjects"> | undefined): number | null {
   const id = subject?.job_id ?? null;
   return id !== null && draft.jobs.earlier(id).isUntried ? id : null;
 }
 
-function readMemory(row: Row<"subjects"> | undefined): SubjectMemory {
+function readMemory(row: RowOf<"subjects"> | undefined): SubjectMemory {
   if (!row) return NO_MEMORY;
   return {
     version: row.version?.replace(DELETED_MARK, "") ?? null,

@@ -1,12 +1,15 @@
-// How a job begins, and how it is changed or ended by anything but an attempt.
-import type { DeadLetterReason, JobState } from "../../core/job.ts";
-import type { Draft } from "../commit/draft.ts";
-import type { Job } from "../commit/draft-jobs.ts";
+// How a job is made, superseded or changed by upkeep, and which job of a lane may run. On an ordered route, the jobs of
+// one subject form a lane, in which all but one are blocked.
 
-export interface JobPlan {
+import { type DeadLetterReason, type JobState, LIVE_STATES } from "../../core/job.ts";
+import type { JobRow } from "../commit/cache.ts";
+import type { Draft } from "../commit/draft.ts";
+import type { DraftLane } from "../commit/draft-jobs.ts";
+
+interface JobPlan {
   eventSeq: number;
   route: string;
-  /** Of the body that it delivers. */
+  /** The size of the body that the job delivers, in bytes. */
   size: number;
   key: { value: string; keepMs: number } | null;
   idempotencyKey: string;
@@ -14,24 +17,34 @@ export interface JobPlan {
   dueAt: number | null;
   ttlMs: number | null;
   lane: string | null;
-  /** Set if it starts as a dead letter. */
-  ending?: { reason: DeadLetterReason; detail: string } | undefined;
-  /** The dead letter whose place it takes. */
-  predecessor?: Job;
+  /** Set if the job starts as a dead letter. */
+  deadLetter?: { reason: DeadLetterReason; detail: string } | undefined;
+  /** The dead letter that the job is reprocessed from. */
+  predecessor?: JobRow;
 }
 
-/** It takes its key, whoever had that. In a lane, it is blocked until the turn is passed to it. */
-export function addJob(draft: Draft, plan: JobPlan): Job {
+interface JobChange {
+  id: number;
+  /** If set, the job is changed only while it is in this state. */
+  from?: JobState;
+  to: Partial<JobRow>;
+}
+
+/**
+ * Adds a job, which takes its key over from any earlier holder. A job in a lane starts blocked, until `unblockLanes`
+ * frees it.
+ */
+export function addJob(draft: Draft, plan: JobPlan): JobRow {
   const { now } = draft;
-  const { route, key, lane, ending, predecessor } = plan;
-  const job: Job = {
+  const { route, key, lane, deadLetter, predecessor } = plan;
+  const job: JobRow = {
     id: draft.nextJobId(),
     event_seq: plan.eventSeq,
     route,
-    state: ending ? "dead-lettered" : "queued",
-    reason: ending?.reason ?? null,
+    state: deadLetter ? "dead-lettered" : "queued",
+    reason: deadLetter?.reason ?? null,
     result: null,
-    detail: ending?.detail ?? null,
+    detail: deadLetter?.detail ?? null,
     key: key?.value ?? null,
     idempotency_key: plan.idempotencyKey,
     priority: plan.priority,
@@ -50,7 +63,7 @@ export function addJob(draft: Draft, plan: JobPlan): Job {
     wait: null,
     overtaken: predecessor?.overtaken ?? null,
     size: plan.size,
-    doubts: predecessor && predecessor.had_no_effect === 0 ? 1 : 0,
+    possible_effects: predecessor && predecessor.had_no_effect === 0 ? 1 : 0,
     had_no_effect: 0,
   };
   draft.jobs.add(job);
@@ -58,7 +71,7 @@ export function addJob(draft: Draft, plan: JobPlan): Job {
   return job;
 }
 
-/** Ends a job that another takes the place of. It gives up its key. */
+/** Ends a job that another job replaces, and frees its key. */
 export function supersede(draft: Draft, id: number, detail: string): void {
   const job = draft.jobs.find(id);
   if (!job || job.state === "superseded") return;
@@ -66,27 +79,18 @@ export function supersede(draft: Draft, id: number, detail: string): void {
   draft.jobs.update(job, { state: "superseded", detail, updated_at: draft.now });
 }
 
-export function freeKey(draft: Draft, job: Job): void {
+export function freeKey(draft: Draft, job: JobRow): void {
   if (job.key !== null && holdsItsKey(draft, job)) draft.rows.delete("job_keys", job.route, job.key);
 }
 
-export function holdsItsKey({ rows }: Draft, { id, route, key }: Job): boolean {
+export function holdsItsKey({ rows }: Draft, { id, route, key }: JobRow): boolean {
   return key !== null && rows.get("job_keys", route, key)?.job_id === id;
 }
 
-/** Where it stands in its lane. A reprocessed job stands where its dead letter did. */
-export function placeOf(job: Pick<Job, "id" | "place">): number {
-  return job.place ?? job.id;
-}
-
-export interface JobChange {
-  id: number;
-  /** Unless it is in this state, it stays as it is. */
-  from?: JobState;
-  to: Partial<Job>;
-}
-
-/** For upkeep, which finds its jobs by queries of its own. Counters and lanes follow. Says how many it changed. */
+/**
+ * Changes jobs that the caller has found by its own queries, and keeps counters and lanes right. Says how many it
+ * changed.
+ */
 export function changeJobs(draft: Draft, changes: JobChange[]): number {
   let count = 0;
   for (const { id, from, to } of changes) {
@@ -101,4 +105,41 @@ export function changeJobs(draft: Draft, changes: JobChange[]): number {
 export function supersedeJobs(draft: Draft, { ids, detail }: { ids: number[]; detail: string }): null {
   for (const id of ids) supersede(draft, id, detail);
   return null;
+}
+
+/** Unblocks the right job in each lane in which a job has changed. */
+export function unblockLanes(draft: Draft): void {
+  for (const lane of draft.jobs.takeChangedLanes()) unblockLane(draft, lane);
+  // Unblocking marks the lanes as changed again, but they need no second pass.
+  draft.jobs.takeChangedLanes();
+}
+
+/** A job's position in its lane. A reprocessed job has the position of its dead letter. */
+function placeOf(job: Pick<JobRow, "id" | "place">): number {
+  return job.place ?? job.id;
+}
+
+/**
+ * If no job of the lane is unblocked, unblocks the first. An unblocked job that has not begun gives way to an earlier,
+ * reprocessed job.
+ */
+function unblockLane(draft: Draft, lane: DraftLane): void {
+  const isInLane = (job: JobRow) => job.route === lane.route && job.lane === lane.subject && holdsAPlace(job);
+  const jobs = draft.jobs.headOf(lane, isInLane).sort((a, b) => placeOf(a) - placeOf(b));
+  const active = jobs.find((job) => job.blocked === 0);
+  const next = jobs.find((job) => job.blocked === 1);
+  if (!next) return;
+  if (active) {
+    if (active.state !== "queued" || active.attempts > 0 || placeOf(active) < placeOf(next)) return;
+    draft.jobs.update(active, { blocked: 1 });
+  }
+  draft.jobs.update(next, { blocked: 0 });
+}
+
+/**
+ * A dead letter in doubt may have taken effect, so later jobs wait for the decision on it. Other dead letters block
+ * nothing.
+ */
+function holdsAPlace({ state, reason }: JobRow): boolean {
+  return LIVE_STATES.includes(state) || (state === "dead-lettered" && reason === "outcome-unknown");
 }

@@ -1,12 +1,17 @@
-// How an attempt ends.
-import type { Outcome } from "../../core/job.ts";
-import type { NextStep } from "../../core/next-step.ts";
+// How an attempt ends: its worker settles it, or whoever has its token reports it (a flow that calls back, or a
+// consumer that holds a lock). A locked job is `waiting`, and is due when its lock runs out, so a lock outlasts the
+// node that gave it.
+
+import { LIVE_STATES, type Outcome } from "../../core/job.ts";
+import { type NextStep, NO_RETRY, nextStep } from "../../core/next-step.ts";
+import type { JobRow } from "../commit/cache.ts";
 import type { Draft } from "../commit/draft.ts";
-import type { Job } from "../commit/draft-jobs.ts";
-import type { Settlement, SettleResult } from "../queue.ts";
-import type { Row } from "../schema/index.ts";
+import type { AttemptReport, AttemptToken, LockExtension, ReportResult, Settlement, SettleResult } from "../queue.ts";
+import type { RowOf } from "../schema/index.ts";
 import { attemptGivenBack, leasedJob } from "./leases.ts";
 import { withoutStart } from "./throttle.ts";
+
+const RECEIVED: Outcome = { kind: "pending", detail: "A consumer has received it, and holds its lock." };
 
 export function settle(draft: Draft, settlement: Settlement): SettleResult {
   const { outcome, next, deadlineInMs } = settlement;
@@ -21,10 +26,84 @@ export function settle(draft: Draft, settlement: Settlement): SettleResult {
   return "settled";
 }
 
-/** Records the outcome, and takes the job to its next step. It ends any lease: the caller has checked its right to. */
-export function endAttempt(draft: Draft, job: Job, outcome: Outcome, next: NextStep): Job {
+/** Stores the token of a callback or a lock, if the job's lease is still good. Says whether it is. */
+export function issueToken(draft: Draft, token: AttemptToken): boolean {
+  const job = leasedJob(draft, token);
+  if (job)
+    draft.rows.add("callbacks", { hash: token.hash, job_id: job.id, attempt: job.attempts, report_digest: null });
+  return job !== undefined;
+}
+
+/** Turns leases into locks. Gives the jobs whose lease was still good, and when the locks run out. */
+export function lock(draft: Draft, { tokens, lockMs }: { tokens: AttemptToken[]; lockMs: number }) {
+  const next: NextStep = { state: "waiting", wait: { for: "consumer" }, delayMs: lockMs };
+  const held: number[] = [];
+  for (const token of tokens) {
+    const job = leasedJob(draft, token);
+    if (!job || !issueToken(draft, token)) continue;
+    endAttempt(draft, job, RECEIVED, next);
+    held.push(job.id);
+  }
+  return { held, until: draft.now + lockMs };
+}
+
+/** The route of the token's job, unless that has ended. */
+export function routeOfToken(draft: Draft, hash: string): string | null {
+  const token = draft.rows.get("callbacks", hash);
+  return (token && draft.jobs.find(token.job_id)?.route) ?? null;
+}
+
+/** Extends a consumer's lock, up to the job's deadline. A lock is never shortened. */
+export function extendLock(draft: Draft, { hash, lockMs }: { hash: string; lockMs: number }): LockExtension {
   const { now } = draft;
-  const changes: Partial<Job> = {
+  const token = draft.rows.get("callbacks", hash);
+  if (!token) return { result: "unknown" };
+  if (token.report_digest !== null) return { result: "used" };
+  const job = draft.jobs.find(token.job_id);
+  // The job has no due time while a worker is handling its expired lock.
+  const dueAt = job?.due_at ?? now;
+  if (job?.state !== "waiting" || job.attempts !== token.attempt || dueAt <= now) return { result: "expired" };
+  const until = Math.max(dueAt, Math.min(now + lockMs, job.deadline_at ?? now));
+  if (until === dueAt && now + lockMs > until) return { result: "at-deadline" };
+  draft.jobs.update(job, { due_at: until });
+  return { result: "extended", jobId: job.id, until };
+}
+
+/**
+ * Ends the token's attempt with the reported outcome. That works even if the job has been dead-lettered as in doubt, or
+ * its call is still unanswered.
+ */
+export function report(draft: Draft, { hash, digest, outcome, retry, jitter }: AttemptReport): ReportResult {
+  const token = draft.rows.get("callbacks", hash);
+  if (!token) return { result: "unknown" };
+  const { job_id: jobId, attempt } = token;
+  const job = draft.jobs.find(jobId);
+  const wasInDoubt = job?.state === "dead-lettered" && job.reason === "outcome-unknown";
+  // A reported failure does not retry a dead letter: only a decision does that.
+  const circumstances = {
+    attempt,
+    retry: wasInDoubt ? NO_RETRY : retry,
+    idempotent: false,
+    jitter,
+    untilDeadlineMs: 0,
+  };
+  const next = nextStep(outcome, circumstances);
+  if (token.report_digest !== null) {
+    return token.report_digest === digest ? { result: "repeated", jobId, next } : { result: "used" };
+  }
+  if (job?.attempts !== attempt || !(wasInDoubt || LIVE_STATES.includes(job.state))) return { result: "expired" };
+  endAttempt(draft, job, outcome, next);
+  draft.rows.put("callbacks", { ...token, report_digest: digest });
+  return { result: "settled", jobId, next, route: job.route, attempt, createdAt: job.created_at, wasInDoubt };
+}
+
+/**
+ * Records the outcome, and takes the job to its next step. This ends any lease, so the caller must have checked its
+ * lease or token.
+ */
+function endAttempt(draft: Draft, job: JobRow, outcome: Outcome, next: NextStep): JobRow {
+  const { now } = draft;
+  const changes: Partial<JobRow> = {
     state: next.state,
     reason: next.state === "dead-lettered" ? next.reason : null,
     result: next.state === "completed" ? next.result : null,
@@ -34,18 +113,21 @@ export function endAttempt(draft: Draft, job: Job, outcome: Outcome, next: NextS
     wait: next.state === "waiting" ? JSON.stringify(next.wait) : null,
     lease_token: null,
     holder: null,
-    doubts: job.doubts,
+    possible_effects: job.possible_effects,
   };
   if (next.state === "queued" && next.isFree && job.state === "processing") {
     if (outcome.isUnmade) draft.setThrottle(job.route, withoutStart(draft.throttle(job.route), job.updated_at));
     return draft.jobs.update(job, { ...changes, ...attemptGivenBack(job) });
   }
-  changes.doubts = job.doubts + recordAttempt(draft, job, outcome);
+  changes.possible_effects = job.possible_effects + recordAttempt(draft, job, outcome);
   return draft.jobs.update(job, changes);
 }
 
-/** An attempt that has waited is recorded already, and learns how it ended. Gives the change in the job's doubts. */
-function recordAttempt({ rows, now }: Draft, job: Job, outcome: Outcome): number {
+/**
+ * Writes the attempt's row, or updates it if the attempt was waiting. Gives the change to the job's `possible_effects`:
+ * 1, 0 or -1.
+ */
+function recordAttempt({ rows, now }: Draft, job: JobRow, outcome: Outcome): number {
   const isNew = job.state === "processing";
   const before = isNew ? undefined : rows.get("attempts", job.id, job.attempts);
   const attempt = {
@@ -65,6 +147,6 @@ function recordAttempt({ rows, now }: Draft, job: Job, outcome: Outcome): number
   return Number(mayHaveEffect(attempt)) - Number(before !== undefined && mayHaveEffect(before));
 }
 
-function mayHaveEffect({ outcome, is_partial }: Row<"attempts">): boolean {
+function mayHaveEffect({ outcome, is_partial }: RowOf<"attempts">): boolean {
   return outcome === "unknown" || outcome === "pending" || is_partial === 1;
 }

@@ -1,20 +1,23 @@
-// How many jobs a route may start now, going by its rate, its budget, its pause and its target's wish for quiet.
+// How many jobs a route may start now, given its rate, its daily budget, any pause, and any hold that its target asked
+// for.
+
 import { DAY_MS } from "../../core/time-units.ts";
-import type { Throttle } from "../commit/known.ts";
+import type { RouteThrottle } from "../commit/cache.ts";
 import { DETAILS } from "../details.ts";
 import { budgetDay, CATCH_UP_MS, PROBE_GAP_MS, type RouteLimits } from "../queue.ts";
 
 export const NEVER = Number.MAX_SAFE_INTEGER;
 
-export function allowance(throttle: Throttle, limits: RouteLimits, now: number): number {
-  if (opensAt(throttle, limits, now) > now) return 0;
+/** How many jobs may start now. A paused route starts at most one, as a probe. */
+export function allowedStarts(throttle: RouteThrottle, limits: RouteLimits, now: number): number {
+  if (nextStartAt(throttle, limits, now) > now) return 0;
   const { spacingMs } = limits;
   const paced = spacingMs === null ? NEVER : Math.floor((now - firstStartAt(throttle, spacingMs, now)) / spacingMs) + 1;
   return Math.min(paced, budgetLeft(throttle, limits, now), throttle.paused_at === null ? NEVER : 1);
 }
 
 /** When the next job may start. */
-export function opensAt(throttle: Throttle, limits: RouteLimits, now: number): number {
+export function nextStartAt(throttle: RouteThrottle, limits: RouteLimits, now: number): number {
   if (throttle.paused_by === "operator") return NEVER;
   return Math.max(
     throttle.probe_at ?? 0,
@@ -24,7 +27,8 @@ export function opensAt(throttle: Throttle, limits: RouteLimits, now: number): n
   );
 }
 
-export function afterStarts(before: Throttle, limits: RouteLimits, started: number, now: number): Throttle {
+/** The throttle after this many jobs have started. If they use up the day's budget, the route is paused. */
+export function afterStarts(before: RouteThrottle, limits: RouteLimits, started: number, now: number): RouteThrottle {
   const after = { ...before };
   const { spacingMs, budget } = limits;
   if (spacingMs !== null && (started > 0 || (before.next_start_at ?? 0) > now + spacingMs)) {
@@ -35,26 +39,29 @@ export function afterStarts(before: Throttle, limits: RouteLimits, started: numb
     after.budget_day = budgetDay(before.budget_day, now);
   }
   if (started > 0 && before.paused_at !== null) {
-    after.probe_at = now + Math.min(Math.max(now - before.paused_at, PROBE_GAP_MS.least), PROBE_GAP_MS.most);
+    after.probe_at = now + Math.min(Math.max(now - before.paused_at, PROBE_GAP_MS.min), PROBE_GAP_MS.max);
   }
   if (before.paused_at !== null || budgetLeft(after, limits, now) > 0) return after;
   return { ...after, paused_at: now, paused_by: "budget", pause_reason: DETAILS.budget };
 }
 
-/** Takes a start that led to no call off the budget of the day on which it was made. */
-export function withoutStart(throttle: Throttle, startedAt: number): Throttle {
+/** Gives a start that made no call back to the budget, if the budget is still that of the same day. */
+export function withoutStart(throttle: RouteThrottle, startedAt: number): RouteThrottle {
   const { budget_day, budget_used } = throttle;
   return budget_used && budget_day === budgetDay(null, startedAt)
     ? { ...throttle, budget_used: budget_used - 1 }
     : throttle;
 }
 
-/** The moment that the next start is counted at. One more than a spacing away means that the clock was set back. */
-function firstStartAt({ next_start_at }: Throttle, spacingMs: number, now: number): number {
+/**
+ * The time at which the rate lets the next job start. A stored time more than one spacing ahead means that the clock
+ * was set back, and is capped.
+ */
+function firstStartAt({ next_start_at }: RouteThrottle, spacingMs: number, now: number): number {
   return Math.min(Math.max(next_start_at ?? now, now - CATCH_UP_MS), now + spacingMs);
 }
 
-function budgetLeft({ budget_day, budget_used }: Throttle, { budget }: RouteLimits, now: number): number {
+function budgetLeft({ budget_day, budget_used }: RouteThrottle, { budget }: RouteLimits, now: number): number {
   if (budget === undefined) return NEVER;
   return budget - (budget_day === budgetDay(budget_day, now) ? (budget_used ?? 0) : 0);
 }

@@ -1,11 +1,11 @@
-// Commands on their way to the store's thread, as one text and one buffer. That is several times faster than passing
-// objects, and lists in place of the commonest objects halve it again.
+// Packs commands for the store's thread as one JSON text and one buffer. That is several times faster than passing
+// objects. Writing the commonest objects as lists halves the time again.
 import type { NewEvent, NewJob, Settlement } from "../queue.ts";
-import type { Command } from "../rules/index.ts";
+import type { StoreCommand } from "../rules/index.ts";
 
 export interface PackedCommands {
   json: string;
-  /** One after another. The text has the length of each in its place. */
+  /** All bodies, one after another. In `json`, each body is replaced by its length. */
   bodies: Uint8Array<ArrayBuffer>;
 }
 
@@ -13,7 +13,7 @@ type AddBody = (body: Uint8Array) => number;
 type TakeBody = (length: number) => Uint8Array;
 type PackedCommand = ReturnType<typeof packCommand>;
 
-export function pack(commands: Command[]): PackedCommands {
+export function pack(commands: StoreCommand[]): PackedCommands {
   const parts: Uint8Array[] = [];
   let size = 0;
   const addBody: AddBody = (body) => {
@@ -31,7 +31,7 @@ export function pack(commands: Command[]): PackedCommands {
   return { json, bodies };
 }
 
-export function unpack({ json, bodies }: PackedCommands): Command[] {
+export function unpack({ json, bodies }: PackedCommands): StoreCommand[] {
   let end = 0;
   const takeBody: TakeBody = (length) => {
     end += length;
@@ -40,7 +40,7 @@ export function unpack({ json, bodies }: PackedCommands): Command[] {
   return (JSON.parse(json) as PackedCommand[]).map((packed) => unpackCommand(packed, takeBody));
 }
 
-function packCommand(command: Command, addBody: AddBody) {
+function packCommand(command: StoreCommand, addBody: AddBody) {
   const { verb, input } = command;
   switch (verb) {
     case "accept":
@@ -54,7 +54,7 @@ function packCommand(command: Command, addBody: AddBody) {
   }
 }
 
-function unpackCommand(packed: PackedCommand, takeBody: TakeBody): Command {
+function unpackCommand(packed: PackedCommand, takeBody: TakeBody): StoreCommand {
   switch (packed[0]) {
     case "accept": {
       const events = packed[1].map((event) => unpackEvent(event, takeBody));
@@ -69,7 +69,7 @@ function unpackCommand(packed: PackedCommand, takeBody: TakeBody): Command {
   }
 }
 
-// Each `unpack…` gives every member of its type, so one that is added to the type and forgotten here does not compile.
+// Each `unpack…` must return every member of its type, so forgetting a new member here does not compile.
 
 // biome-ignore format: two short lists are easier to compare than two long columns
 function packEvent(event: NewEvent, addBody: AddBody) {
@@ -81,7 +81,7 @@ function packEvent(event: NewEvent, addBody: AddBody) {
   ] as const;
 }
 
-// biome-ignore format: as above
+// biome-ignore format: kept in the layout of the function that it mirrors
 function unpackEvent(list: ReturnType<typeof packEvent>, takeBody: TakeBody): Required<NewEvent> {
   return {
     source: list[0], eventId: list[1], idScope: list[2], dedupeMs: list[3], digest: list[4], isIdGuessed: list[5],
@@ -91,7 +91,7 @@ function unpackEvent(list: ReturnType<typeof packEvent>, takeBody: TakeBody): Re
   };
 }
 
-// biome-ignore format: as above
+// biome-ignore format: kept in the layout of the function that it mirrors
 function packJob(job: NewJob) {
   return [
     job.route, job.key, job.idempotencyKey, job.priority, job.delayMs, job.ttlMs, job.defect,
@@ -99,7 +99,7 @@ function packJob(job: NewJob) {
   ] as const;
 }
 
-// biome-ignore format: as above
+// biome-ignore format: kept in the layout of the function that it mirrors
 function unpackJob(list: ReturnType<typeof packJob>): NewJob & Record<keyof NewJob, unknown> {
   return {
     route: list[0], key: list[1], idempotencyKey: list[2], priority: list[3], delayMs: list[4], ttlMs: list[5], defect: list[6],

@@ -1,49 +1,52 @@
 import { sql as raw } from "kysely";
 import type { Deed } from "../../core/audit.ts";
 import { ownerOfAttempt } from "../../core/effect.ts";
-import type { Engine, Sql } from "../engine.ts";
-import { bySubject, SearchIndex } from "../history/search-index.ts";
-import { readStandings, removePayloads, type Standing } from "./payloads.ts";
-import { BATCH } from "./retention/walk.ts";
+import { inBatches } from "../batches.ts";
+import { type Engine, type Sql, StoreRecords } from "../engine.ts";
+import { writeAuditEntry } from "../history/audit.ts";
+import { bySubject, SearchIndex } from "../history/search.ts";
+import { type EventUsage, readEventUsage, removePayloads } from "./removal.ts";
+import { BATCH } from "./retention.ts";
 
 /** What is stored of one subject. */
 export interface Holdings {
   subject: string;
-  /** The `seq` of each of its events. */
+  /** The `seq` of each of the subject's events. */
   seqs: number[];
-  /** The events that still have a payload, and that nothing waits for. */
-  erasable: Standing[];
+  /** The events that still have a payload, which no job or source needs any more. */
+  erasable: EventUsage[];
   /** The events whose payload an unresolved job needs, or whose file is being split. */
-  needed: Standing[];
+  needed: EventUsage[];
   /** How many events were left out, because the dry run did not see them. */
   unseen: number;
-  /** The routes that have its last values. */
+  /** The routes that remember the subject's last values. */
   remembering: string[];
-  /** Routes with last values of such a subject, on which no event of the given source is left to tie them to it. */
+  /**
+   * Routes that remember last values under this subject, but have no event of the given source left to show that it is
+   * the same subject.
+   */
   untied: string[];
-  /** The effects whose results its resolved jobs are tied to. */
+  /** The effects with a stored result that belong to the subject's resolved jobs. */
   effectIds: number[];
-  /** Whether it is a file, of which its source has notes. */
+  /** Whether the subject is a file. If so, its source has notes about it too. */
   isFile: boolean;
 }
 
-export class Erasures {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
-  /** Changes nothing. If `seen` is given, only events whose `seq` it holds are taken. */
+/** Erases a subject's payloads on request. Its events and jobs stay in the history. */
+export class Erasures extends StoreRecords {
+  /**
+   * Finds what is stored of a subject, and changes nothing. If `seen` is given, only the events with those `seq` are
+   * included.
+   */
   async find(subject: string, source: string | undefined, seen?: Set<number>): Promise<Holdings> {
-    const { sql } = this.#engine;
-    const events: Standing[] = [];
+    const { sql } = this;
+    const events: EventUsage[] = [];
     const effectIds = new Set<number>();
     const routes = new Set<string>();
-    const all = await eventsOf(this.#engine, subject, source);
+    const all = await eventsOf(this.engine, subject, source);
     const taken = all.filter((seq) => seen?.has(seq) ?? true);
-    for (const seqs of batches(taken)) {
-      const found = await readStandings(sql, seqs);
+    for (const seqs of inBatches(taken, BATCH)) {
+      const found = await readEventUsage(sql, seqs);
       const verdicts = await sql.selectFrom("verdicts").select("route").where("event_seq", "in", seqs).execute();
       for (const { route } of [...verdicts, ...found.flatMap(({ jobs }) => jobs)]) routes.add(route);
       for (const id of await effectsOf(sql, found.filter(isResolved))) effectIds.add(id);
@@ -64,30 +67,24 @@ export class Erasures {
     };
   }
 
-  /** It takes many transactions, so the audit entry comes first. Says whether the bytes have left the files too. */
-  async erase(holdings: Holdings, deed: Omit<Deed, "action">): Promise<{ auditId: number; isScrubbed: boolean }> {
-    const { subject, erasable, needed, remembering, effectIds } = holdings;
-    const entry = {
-      ...deed,
-      selection: JSON.stringify(deed.selection),
-      count: erasable.length,
-      skipped: needed.length,
-    };
-    const { id: auditId } = await this.#engine.transact((sql, now) =>
-      sql
-        .insertInto("audit")
-        .values({ ...entry, at: now, action: "erase", request_digest: "" })
-        .returning("id")
-        .executeTakeFirstOrThrow(),
+  /**
+   * Erasing takes many transactions, so the audit entry is written first. `isScrubbed` says whether the bytes were
+   * wiped from the database's files too.
+   */
+  async erase(data: Holdings, audit: Omit<Deed, "action">): Promise<{ auditId: number; isScrubbed: boolean }> {
+    const { subject, erasable, needed, remembering, effectIds } = data;
+    const counts = { count: erasable.length, skipped: needed.length };
+    const auditId = await this.engine.transact((sql, now) =>
+      writeAuditEntry(sql, now, { ...audit, action: "erase" }, counts),
     );
-    for (const events of batches(erasable)) await removePayloads(this.#engine, events, "erased");
-    for (const ids of batches(effectIds)) {
-      await this.#engine.transact((sql) =>
+    for (const events of inBatches(erasable, BATCH)) await removePayloads(this.engine, events, "erased");
+    for (const ids of inBatches(effectIds, BATCH)) {
+      await this.engine.transact((sql) =>
         sql.updateTable("effects").set({ result: null }).where("id", "in", ids).execute(),
       );
     }
     for (const route of remembering) {
-      await this.#engine.changeQueue([route], (sql) =>
+      await this.engine.changeQueue([route], (sql) =>
         sql
           .updateTable("subjects")
           .set({ last_values: null })
@@ -95,29 +92,30 @@ export class Erasures {
           .execute(),
       );
     }
-    return { auditId, isScrubbed: await this.#engine.scrub() };
+    return { auditId, isScrubbed: await this.engine.scrub() };
   }
 }
 
-const isResolved = (event: Standing): boolean => !event.isNeeded;
-
-function* batches<Item>(items: Item[]): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += BATCH) yield items.slice(start, start + BATCH);
+function isResolved(event: EventUsage): boolean {
+  return !event.isNeeded;
 }
 
-/** With their duplicates, whose own subject may read differently. */
+/** The subject's events, and their duplicates, which may name another subject. */
 async function eventsOf(engine: Engine, subject: string, source: string | undefined): Promise<number[]> {
   const events = engine.sql.selectFrom("events").select("seq");
   const all = new Set<number>();
-  for await (const some of new SearchIndex(engine).portions(bySubject(subject))) {
+  for await (const some of new SearchIndex(engine).batches(bySubject(subject))) {
     const named = events.where("seq", "in", some).where((row) => row.and({ source }));
     for (const { seq } of await named.unionAll(events.where("duplicate_of", "in", named)).execute()) all.add(seq);
   }
   return [...all];
 }
 
-/** As in a trace, an effect is a job's if one of its runs owns it, or if it is under one of its keys. */
-async function effectsOf(sql: Sql, events: Standing[]): Promise<number[]> {
+/**
+ * The effects of these events' jobs. As in a trace, an effect belongs to a job if one of the job's runs owns it, or if
+ * it has one of the job's keys.
+ */
+async function effectsOf(sql: Sql, events: EventUsage[]): Promise<number[]> {
   const seqs = events.map(({ seq }) => seq);
   if (seqs.length === 0) return [];
   const attempts = await sql
@@ -128,7 +126,7 @@ async function effectsOf(sql: Sql, events: Standing[]): Promise<number[]> {
     .execute();
 
   const ids: number[] = [];
-  for (const some of batches(attempts)) {
+  for (const some of inBatches(attempts, BATCH)) {
     const owners = some.flatMap(({ id, number, run_id }) => [ownerOfAttempt(id, number), ...(run_id ? [run_id] : [])]);
     const keys = some.flatMap(({ key, idempotency_key }) => [idempotency_key, ...(key === null ? [] : [key])]);
     const claims = sql
@@ -143,7 +141,9 @@ async function effectsOf(sql: Sql, events: Standing[]): Promise<number[]> {
   return ids;
 }
 
-/** The primary key begins with the route, so this hops from one to the next. Removed routes are among them. */
+/**
+ * The primary key of `subjects` begins with the route, so this looks in each route in turn, removed routes included.
+ */
 async function routesRemembering(sql: Sql, subject: string): Promise<string[]> {
   const subjects = sql.selectFrom("subjects").select("route").orderBy("route").limit(1);
   const routes: string[] = [];

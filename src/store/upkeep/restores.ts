@@ -1,9 +1,11 @@
 import type { PauseCause } from "../../core/job.ts";
-import type { Engine, Sql } from "../engine.ts";
-import { raiseMark } from "../monitoring/marks.ts";
+import { readRoute, saveRoute } from "../control/pauses.ts";
+import { type Sql, StoreRecords } from "../engine.ts";
+import { writeAuditEntry } from "../history/audit.ts";
+import { raiseMark } from "../marks.ts";
 
-/** Its value is the id of the latest restore's audit entry. */
-const MARK = "restore";
+/** The mark whose value is the id of the latest restore's audit entry. */
+const RESTORE_MARK = "restore";
 const RESTORED = "The data was restored from";
 
 /** A restore pauses routes in an operator's name, since only an operator may resume them. */
@@ -11,61 +13,48 @@ export function isRestorePause({ by, reason }: { by: PauseCause; reason: string 
   return by === "operator" && reason.startsWith(RESTORED);
 }
 
-export interface Restore {
-  actor: string;
-  /** When the backup was taken, if that is known. */
-  takenAt: number | undefined;
-}
-
 /** Restored data knows nothing of the work done since its backup, so no job may start until an operator says so. */
-export class Restores {
-  readonly #engine: Engine;
-
-  constructor(engine: Engine) {
-    this.#engine = engine;
-  }
-
-  /** When the latest backup was begun. In a backup, that is the backup itself. */
+export class Restores extends StoreRecords {
+  /**
+   * When the latest backup was begun, by the audit log. In data restored from a backup, this is the time of that very
+   * backup.
+   */
   async lastBackupAt(): Promise<number | undefined> {
-    const backups = this.#engine.sql.selectFrom("audit").select("at").where("action", "=", "back-up");
+    const backups = this.sql.selectFrom("audit").select("at").where("action", "=", "back-up");
     return (await backups.orderBy("id", "desc").limit(1).executeTakeFirst())?.at;
   }
 
-  /** Pauses every route that the data knows of, and names them. */
-  async mark({ actor, takenAt }: Restore): Promise<string[]> {
-    const known = await this.#engine.sql
+  /** Records a restore, pauses every route in the data, and gives the routes' names. */
+  async mark({ actor, takenAt }: { actor: string; takenAt: number | undefined }): Promise<string[]> {
+    const rows = await this.sql
       .selectFrom("routes")
       .select("name")
-      .union(this.#engine.sql.selectFrom("job_counts").select("route as name"))
+      .union(this.sql.selectFrom("job_counts").select("route as name"))
       .execute();
-    const routes = known.map(({ name }) => name).sort();
+    const routes = rows.map(({ name }) => name).sort();
     const origin = takenAt === undefined ? "a backup" : `a backup of ${new Date(takenAt).toISOString()}`;
     const reason = `${RESTORED} ${origin}. Jobs that ran after it would run again: check the target, then resume.`;
 
-    await this.#engine.changeQueue(routes, async (sql, now) => {
-      const entry = { at: now, actor, reason, selection: "{}", count: 1, skipped: 0, request_digest: "" };
-      const { id } = await sql
-        .insertInto("audit")
-        .values({ ...entry, action: "restore" })
-        .returning("id")
-        .executeTakeFirstOrThrow();
-      await raiseMark(sql, MARK, id);
-      // Dated back, since a pause stops deadlines, and they are not to have run while the backup lay on a shelf.
+    await this.engine.changeQueue(routes, async (sql, now) => {
+      const id = await writeAuditEntry(sql, now, { actor, action: "restore", reason, selection: {} });
+      await raiseMark(sql, RESTORE_MARK, id);
+      // The pause is dated back to the backup. A pause stops deadlines, so the time since the backup does not count
+      // against the jobs.
       for (const route of routes) await pause(sql, route, reason, Math.min(takenAt ?? now, now));
-      // Whoever signed out since is not to be signed in again.
+      // Sessions are dropped, so that nobody who signed out after the backup is signed in again.
       for (const table of ["duties", "sessions"] as const) await sql.deleteFrom(table).execute();
     });
     return routes;
   }
 
   /**
-   * Pauses routes that the restored data did not know of. The first route that an operator resumes ends this, so it
-   * undoes no decision. Gives the reason while it lasts.
+   * After a restore, also pauses routes that the restored data did not have, and gives the reason. Once an operator has
+   * resumed any route, this does nothing, so that it never undoes an operator's decision.
    */
   async pauseAfterRestore(routes: string[]): Promise<string | undefined> {
-    if (!(await unansweredRestore(this.#engine.sql))) return undefined;
-    return this.#engine.changeQueue(routes, async (sql, now) => {
-      const restore = await unansweredRestore(sql);
+    if (!(await restoreAwaitingResume(this.sql))) return undefined;
+    return this.engine.changeQueue(routes, async (sql, now) => {
+      const restore = await restoreAwaitingResume(sql);
       if (!restore) return undefined;
       const paused = await sql.selectFrom("routes").select("name").where("paused_by", "=", "operator").execute();
       for (const route of routes) {
@@ -76,8 +65,8 @@ export class Restores {
   }
 }
 
-async function unansweredRestore(sql: Sql): Promise<{ reason: string } | undefined> {
-  const mark = sql.selectFrom("marks").select("value").where("name", "=", MARK);
+async function restoreAwaitingResume(sql: Sql): Promise<{ reason: string } | undefined> {
+  const mark = sql.selectFrom("marks").select("value").where("name", "=", RESTORE_MARK);
   const restore = await sql.selectFrom("audit").select(["id", "reason"]).where("id", "=", mark).executeTakeFirst();
   if (!restore) return undefined;
   const resumes = sql.selectFrom("audit").select("id").where("id", ">", restore.id).where("action", "=", "resume");
@@ -85,17 +74,12 @@ async function unansweredRestore(sql: Sql): Promise<{ reason: string } | undefin
 }
 
 async function pause(sql: Sql, name: string, reason: string, since: number): Promise<void> {
-  const before = await sql.selectFrom("routes").selectAll().where("name", "=", name).executeTakeFirst();
+  const before = await readRoute(sql, name);
   const earlier = before?.paused_by === "operator" && before.pause_reason !== reason ? before.pause_reason : null;
-  const changes = {
+  await saveRoute(sql, name, {
     paused_at: before?.paused_at ?? since,
     paused_by: "operator",
     pause_reason: earlier ? `${reason} It was paused already: ${earlier}` : reason,
     probe_at: null,
-  } as const;
-  await sql
-    .insertInto("routes")
-    .values({ name, ...changes })
-    .onConflict((conflict) => conflict.column("name").doUpdateSet(changes))
-    .execute();
+  });
 }

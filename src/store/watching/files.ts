@@ -1,12 +1,23 @@
+// The files that sources have taken, and the list of snapshots (stored copies of files) that are to be removed.
+
 import { type Expression, type InferResult, sql as raw, type SqlBool } from "kysely";
 import type { EventFile } from "../../core/file.ts";
 import { FILE_NOTES, type FileEnding, type StoredRow } from "../../core/watch.ts";
-import type { Sql } from "../engine.ts";
-import { beyond, type Page, type PageRequest, toPage } from "../history/page.ts";
+import { type Engine, type Sql, StoreRecords } from "../engine.ts";
+import { type Page, type PageRequest, readPage } from "../paging.ts";
+import type { RunCommand } from "../rules/index.ts";
+import { readNote, selectNotes, UNSPLIT } from "./notes.ts";
 
-/** The type of event that stands for the rows of a file which cannot be split. The file is listed itself. */
-export const UNSPLIT = "file.unsplit";
 const ROWS_PER_READ = 250;
+
+/** A condition on jobs. A requeued or superseded job does not count, since the job that replaced it does. */
+export const MAY_HAVE_EFFECT = raw<SqlBool>`state || '' not in ('requeued', 'superseded') and had_no_effect = 0`;
+
+/** The id of an empty snapshot. Finding it in a storage shows that this storage is the one that has been in use. */
+export const PROBE = "probe";
+export const PROBE_MARK = "snapshots/probed";
+
+const HOLD_DUTY = "hold-snapshots/";
 
 export interface FileRecord {
   seq: number;
@@ -23,58 +34,41 @@ export interface SplitFailures {
   unsplittable: boolean;
 }
 
-/** The events that stand for files. One whose payload is gone is no longer among them. */
-export class FileRecords {
-  readonly #sql: Sql;
-
-  constructor(sql: Sql) {
-    this.#sql = sql;
-  }
-
+/** Reads the events that carry a file. An event whose payload was removed no longer counts as one. */
+export class FileRecords extends StoreRecords {
   async list(source: string | undefined, page: PageRequest): Promise<Page<FileRecord>> {
-    let query = this.#sql
+    let query = this.sql
       .selectFrom("events")
       .select(["seq", "source", "event_id as eventId", "correlation_id as correlationId", "file"])
       .select(["occurred_at as occurredAt", "received_at as receivedAt"])
       .where("file", "is not", null)
       .$narrowType<{ file: string }>()
       .where(raw`coalesce(type, '')`, "<>", UNSPLIT);
-    // As an expression, it keeps a planner to the index of files, and off the source's rows.
+    // `|| ''` keeps the planner on the index of events with files, and off the source's other events.
     if (source !== undefined) query = query.where(raw`source || ''`, "=", source);
-    const rows = await query
-      .where("seq", ...beyond(page))
-      .orderBy("seq", page.order)
-      .limit(page.limit + 1)
-      .execute();
-    const files = rows.map((row) => ({ ...row, file: JSON.parse(row.file) }));
-    return toPage(files, page, ({ seq }) => seq);
+    const { items, next } = await readPage(query, "seq", page, ({ seq }) => seq);
+    return { items: items.map((row) => ({ ...row, file: JSON.parse(row.file) })), next };
   }
 
   async of(seq: number): Promise<EventFile | null> {
-    const row = await this.#sql.selectFrom("events").select("file").where("seq", "=", seq).executeTakeFirst();
+    const row = await this.sql.selectFrom("events").select("file").where("seq", "=", seq).executeTakeFirst();
     return row?.file ? JSON.parse(row.file) : null;
   }
 
-  /** Whether its source still follows it. */
+  /** Whether the source has taken the file and not yet finished with it. */
   async isFollowed({ source, eventId }: FileRecord): Promise<boolean> {
-    const notes = this.#sql.selectFrom("notes").select("key");
-    return (await notes.where((row) => row.and({ source, kind: FILE_NOTES.work, key: eventId })).execute()).length > 0;
+    return (await readNote(this.sql, source, FILE_NOTES.work, eventId)) !== undefined;
   }
 
-  /** Undefined until its source has ended it. */
+  /** How the file ended. Undefined until its source has finished with it. */
   async endingOf({ source, eventId, file }: FileRecord): Promise<FileEnding | undefined> {
-    const key = file.snapshot?.id ?? eventId;
-    const notes = this.#sql.selectFrom("notes").select("value");
-    const note = await notes.where((row) => row.and({ source, kind: FILE_NOTES.ending, key })).executeTakeFirst();
-    return note && JSON.parse(note.value);
+    const note = await readNote(this.sql, source, FILE_NOTES.ending, file.snapshot?.id ?? eventId);
+    return note && JSON.parse(note);
   }
 
-  /** The files that wait or are ignored, by path. A position is a place in the list. */
+  /** The files that wait or are ignored, ordered by path. The page's cursor is an offset into that list. */
   async untaken<File>(source: string, kind: "waiting" | "ignored", { limit, order, after = 0 }: PageRequest) {
-    const rows = await this.#sql
-      .selectFrom("notes")
-      .select("value")
-      .where((row) => row.and({ source, kind: FILE_NOTES[kind] }))
+    const rows = await selectNotes(this.sql, source, FILE_NOTES[kind])
       .orderBy("key", order)
       .limit(limit + 1)
       .offset(after)
@@ -83,11 +77,14 @@ export class FileRecords {
     return { items, next: rows.length > limit ? after + limit : null };
   }
 
-  /** A row's id is that of its file's event, a colon and its line. */
+  /**
+   * The row events into which a file was split. A row's event id is the file's event id, a colon, and the row's line
+   * number.
+   */
   async *rowsOf(source: string, fileEventId: string): AsyncGenerator<StoredRow> {
     const anyJob = (condition: Expression<SqlBool>) =>
-      this.#sql.selectFrom("jobs").select("id").where(raw<SqlBool>`event_seq = seq`).where(condition).limit(1);
-    const rows = this.#sql
+      this.sql.selectFrom("jobs").select("id").where(raw<SqlBool>`event_seq = seq`).where(condition).limit(1);
+    const rows = this.sql
       .selectFrom("events")
       .select(["seq", "event_id as eventId", "body"])
       .select(anyJob(MAY_HAVE_EFFECT).as("effect"))
@@ -115,15 +112,18 @@ export class FileRecords {
     }
   }
 
-  /** By the correlation id of their file. It starts from the failures, which are fewer than the rows. */
+  /**
+   * The failed rows of split files, by each file's correlation id. The query starts from the failed jobs, which are
+   * fewer than the rows.
+   */
   async splitFailures(correlationIds: string[]): Promise<Map<string, SplitFailures>> {
     if (correlationIds.length === 0) return new Map();
-    const rows = await this.#sql
+    const rows = await this.sql
       .selectFrom("jobs")
       .innerJoin("events", "seq", "event_seq")
       .select(({ fn }) => ["events.correlation_id as id", fn.count<number>("seq").distinct().as("count")])
       .select(({ fn }) => fn.count<number>("seq").distinct().filterWhere("type", "=", UNSPLIT).as("unsplit"))
-      .where("route", "in", this.#sql.selectFrom("job_counts").select("route"))
+      .where("route", "in", this.sql.selectFrom("job_counts").select("route"))
       .where("state", "in", ["dead-lettered", "discarded"])
       .where(raw`events.correlation_id || ''`, "in", correlationIds)
       .groupBy("events.correlation_id")
@@ -134,23 +134,8 @@ export class FileRecords {
   }
 }
 
-/** For a query of jobs. One that was requeued or superseded is spoken for by the job in its place. */
-export const MAY_HAVE_EFFECT = raw<SqlBool>`state || '' not in ('requeued', 'superseded') and had_no_effect = 0`;
-
 export function snapshotIdOf(file: string | null): string | undefined {
   return file === null ? undefined : (JSON.parse(file) as EventFile).snapshot?.id;
-}
-
-/** For events that are about to lose their files. */
-export async function removeEndings(sql: Sql, events: { source: string; event_id: string; file: string | null }[]) {
-  if (events.length === 0) return;
-  const keys = events.map(({ event_id, file }) => snapshotIdOf(file) ?? event_id);
-  await sql
-    .deleteFrom("notes")
-    .where("source", "in", [...new Set(events.map(({ source }) => source))])
-    .where("kind", "=", FILE_NOTES.ending)
-    .where("key", "in", keys)
-    .execute();
 }
 
 /** The ids of the snapshots that these sources are still reading rows from. */
@@ -165,4 +150,84 @@ export async function snapshotsBeingSplit(sql: Sql, sources: string[]): Promise<
     .execute();
   const works: { split?: { file: EventFile } }[] = notes.map(({ value }) => JSON.parse(value));
   return new Set(works.flatMap(({ split }) => split?.file.snapshot?.id ?? []));
+}
+
+/**
+ * The list of snapshots that no event names, which are to be removed. A snapshot is listed before its first byte is
+ * written, so a crash leaves no orphan.
+ */
+export class LooseSnapshots extends StoreRecords {
+  readonly #run: RunCommand;
+
+  constructor(engine: Engine, run: RunCommand) {
+    super(engine);
+    this.#run = run;
+  }
+
+  async reserve(source: string, ids: string[], forMs: number): Promise<void> {
+    await this.#run("reserveSnapshots", { source, ids, forMs });
+  }
+
+  async due(now: number, limit: number): Promise<string[]> {
+    const due = this.sql.selectFrom("loose_snapshots").select("id").where("due_at", "<=", now);
+    return (await due.orderBy("due_at").limit(limit).execute()).map(({ id }) => id);
+  }
+
+  /** Takes snapshots off the list, once they have been removed from their storage. */
+  async forget(ids: string[]): Promise<void> {
+    await this.engine.transact((sql) => sql.deleteFrom("loose_snapshots").where("id", "in", ids).execute());
+  }
+
+  /** Keeps all nodes from removing any snapshot for this long, even one that is due. */
+  async hold(holder: string, forMs: number): Promise<void> {
+    await this.engine.transact((sql, now) =>
+      sql
+        .insertInto("duties")
+        .values({ name: HOLD_DUTY + holder, holder, held_until: now + forMs })
+        .onConflict((conflict) => conflict.column("name").doUpdateSet({ held_until: now + forMs }))
+        .execute(),
+    );
+  }
+
+  async release(holder: string): Promise<void> {
+    const name = HOLD_DUTY + holder;
+    await this.engine.transact((sql) => sql.deleteFrom("duties").where("name", "=", name).execute());
+  }
+
+  async areHeld(now: number): Promise<boolean> {
+    const holds = this.sql.selectFrom("duties").select("name").where("name", "like", `${HOLD_DUTY}%`);
+    return (await holds.where("held_until", ">", now).execute()).length > 0;
+  }
+}
+
+/**
+ * Lists the snapshots of these events for removal. The same transaction must clear the events' `file`, or delete the
+ * events.
+ */
+export async function releaseSnapshots(sql: Sql, seqs: number[], now: number): Promise<void> {
+  const withFile = sql
+    .selectFrom("events")
+    .select(["source", "event_id", "file"])
+    .where(raw`file || ''`, "is not", null);
+  const events = await withFile.where("seq", "in", seqs).execute();
+  await removeEndings(sql, events);
+  const loose = events.flatMap(({ source, file }) => {
+    const id = snapshotIdOf(file);
+    return id === undefined ? [] : [{ id, source, due_at: now }];
+  });
+  if (loose.length === 0) return;
+  const insert = sql.insertInto("loose_snapshots").values(loose);
+  await insert.onConflict((conflict) => conflict.doNothing()).execute();
+}
+
+/** Deletes the notes that say how these events' files ended. */
+async function removeEndings(sql: Sql, events: { source: string; event_id: string; file: string | null }[]) {
+  if (events.length === 0) return;
+  const keys = events.map(({ event_id, file }) => snapshotIdOf(file) ?? event_id);
+  await sql
+    .deleteFrom("notes")
+    .where("source", "in", [...new Set(events.map(({ source }) => source))])
+    .where("kind", "=", FILE_NOTES.ending)
+    .where("key", "in", keys)
+    .execute();
 }
