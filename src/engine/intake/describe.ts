@@ -8,7 +8,7 @@ import type { Scope, Template } from "../../wdl/expressions/index.ts";
 import { newId } from "./ids.ts";
 import { nameFrom, storableName } from "./names.ts";
 
-export interface Contract {
+export interface BodyContract {
   /** One sentence for each way in which the body breaks the contract. */
   check(body: Json): string[];
   onInvalid: "refuse" | "park";
@@ -25,13 +25,13 @@ export interface SourceRules {
   dedupe?: number | undefined;
   repeats?: boolean | undefined;
   fingerprint?: boolean | Template[] | undefined;
-  contract?: Contract | undefined;
+  contract?: BodyContract | undefined;
   rate?: Rate | undefined;
   /** Set for a source that finds its events. It has no sender to refuse, so what is unfit is parked. */
   parks?: boolean | undefined;
 }
 
-export interface Description extends EventFields, Pick<IncomingEvent, "comesAgain"> {
+export interface ParsedFields extends EventFields, Pick<IncomingEvent, "comesAgain"> {
   /** Where the id came from. `guessed` is the body's `eventId`, which nobody said is one. One that we made never repeats. */
   identity: "declared" | "sender" | "guessed" | "fingerprint" | "made";
   /** Whether it says that its subject is gone. */
@@ -45,9 +45,9 @@ const FINGERPRINT_LENGTH = 32;
 const DELETION = /(?<!un)deleted?$/i;
 
 /** Reads an event's fields and checks its contract. Throws a problem if the event is to be refused. */
-export function describe(event: IncomingEvent, rules: SourceRules, scope: Scope, now: number): Description {
+export function describe(event: IncomingEvent, rules: SourceRules, scope: Scope, now: number): ParsedFields {
   const body = event.payload.isJson ? event.payload.value : null;
-  let defect = event.defect ?? breachOfContract(rules.contract, event.payload);
+  let defect = event.defect ?? contractViolation(rules.contract, event.payload);
   if (defect !== null && !rules.parks && rules.contract?.onInvalid === "refuse") {
     throw new Problem({ code: "contract-broken", status: 422, problem: defect, mend: "Correct it and send it again." });
   }
@@ -63,7 +63,7 @@ export function describe(event: IncomingEvent, rules: SourceRules, scope: Scope,
   };
   const named = (name: string) => asName(member(body, name));
   const { fields } = event;
-  const { eventId, identity, flaw } = identify(event, named("eventId"), rules, scope, now);
+  const { eventId, identity, flaw } = readId(event, named("eventId"), rules, scope, now);
   defect ??= flaw ?? null;
   const subject = fields.subject ?? named("entityId") ?? asName(member(member(body, "resource"), "id"));
   const correlationId = field("correlation id", rules.correlationId, fields.correlationId ?? named("correlationId"));
@@ -78,7 +78,7 @@ export function describe(event: IncomingEvent, rules: SourceRules, scope: Scope,
     version: field("version", rules.version, fields.version ?? named("version")),
     actor: field("actor", rules.actor, fields.actor),
     occurredAt: field("time", undefined, fields.occurredAt ?? named("occurredAt")),
-    correlationId: correlationId === null ? newId(now) : fitForHeaders(correlationId),
+    correlationId: correlationId === null ? newId(now) : encodeForHeaders(correlationId),
     defect,
     comesAgain: event.comesAgain,
   };
@@ -95,19 +95,19 @@ export function readField(
   return text === undefined ? null : storableName(text, what);
 }
 
-export function breachOfContract(contract: Contract | undefined, payload: Payload): string | null {
+export function contractViolation(contract: BodyContract | undefined, payload: Payload): string | null {
   const breaches = contract?.check(payload.value) ?? [];
   return breaches.length === 0 ? null : `The body breaks the source's contract. ${breaches.join(" ")}`;
 }
 
 /** A sender is refused an event whose id cannot be read: its repeats could not be told from new events. */
-function identify(
+function readId(
   event: IncomingEvent,
   bodysId: string | undefined,
   { id, fingerprint, parks }: SourceRules,
   scope: Scope,
   now: number,
-): Pick<Description, "eventId" | "identity"> & { flaw?: string } {
+): Pick<ParsedFields, "eventId" | "identity"> & { flaw?: string } {
   try {
     const given = id ? declaredId(id, event, scope) : (event.fields.eventId ?? bodysId);
     const isGuessed = event.fields.eventId === undefined || event.isIdGuessed;
@@ -161,6 +161,6 @@ function evaluateId(id: Template, scope: Scope): string | undefined {
 }
 
 /** A correlation id travels in HTTP headers, so anything but visible ASCII is percent-encoded. */
-function fitForHeaders(text: string): string {
+function encodeForHeaders(text: string): string {
   return text.replace(/[^!-~]+/g, encodeURIComponent);
 }

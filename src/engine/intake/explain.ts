@@ -7,7 +7,7 @@ import { triggerScope } from "../../wdl/expressions/index.ts";
 import { describe, type SourceRules } from "./describe.ts";
 import { explainRoute, type RouteExplanation } from "./explanation/route.ts";
 import type { RouteRules } from "./gates.ts";
-import { type Feed, prepare } from "./prepare.ts";
+import { buildEvent, type SourceWithRoutes } from "./prepare.ts";
 
 export interface ExplainerOptions {
   sources: Record<string, SourceRules>;
@@ -18,7 +18,7 @@ export interface ExplainerOptions {
   clock: Clock;
 }
 
-export interface Explanation {
+export interface EventExplanation {
   /** `eventId` is null if the event has none of its own. */
   event: Pick<EventFields, "type" | "subject" | "version" | "actor"> & { source: string; eventId: string | null };
   /** The event whose id it repeats. If there is one, no route sees it. */
@@ -28,7 +28,7 @@ export interface Explanation {
   notes: string[];
 }
 
-const MOVED_ON =
+const STORED_EVENT_NOTE =
   "The gates show what would happen if this event came now, under a new id. They have learnt from it and from later " +
   "events, and the configuration may have changed, so this can differ from what was recorded.";
 
@@ -40,14 +40,14 @@ export class Explainer {
     this.#options = options;
   }
 
-  async sample(source: string, sample: Trigger): Promise<Explanation> {
+  async sample(source: string, sample: Trigger): Promise<EventExplanation> {
     const feed = this.#feed(source);
     const events = this.#options.readSample(source, sample);
     const [first] = events;
     if (!first) throw emptyBatch();
 
     const routes = feed.routes.map(([name]) => name);
-    const recognition = await this.#options.memory.recognise(prepare(first, feed), routes);
+    const recognition = await this.#options.memory.recognise(buildEvent(first, feed), routes);
     const explanation = await this.#explain(first, feed, recognition.resemblance);
     const duplicateOf = recognition.duplicateOf?.seq ?? null;
     const notes = events.length > 1 ? [`The sample is a batch of ${events.length} events. This is the first.`] : [];
@@ -62,10 +62,10 @@ export class Explainer {
     const { source, eventId, type, subject, version, actor, duplicateOf } = record;
     const known = Object.entries({ eventId, type, subject, version, actor }).filter(([, value]) => value !== null);
     const explanation = await this.#explain({ ...trigger, fields: Object.fromEntries(known) }, this.#feed(source));
-    return { ...explanation, duplicateOf, notes: [MOVED_ON] } satisfies Explanation;
+    return { ...explanation, duplicateOf, notes: [STORED_EVENT_NOTE] } satisfies EventExplanation;
   }
 
-  async #explain(incoming: IncomingEvent, feed: Feed, resemblance?: Resemblance) {
+  async #explain(incoming: IncomingEvent, feed: SourceWithRoutes, resemblance?: Resemblance) {
     const { memory, clock } = this.#options;
     const scope = triggerScope(incoming, clock);
     const description = describe(incoming, feed.rules, scope, clock.now());
@@ -78,7 +78,7 @@ export class Explainer {
     return { event: { source: feed.source, eventId, type, subject, version, actor }, routes };
   }
 
-  #feed(source: string): Feed {
+  #feed(source: string): SourceWithRoutes {
     const { sources, routes, clock } = this.#options;
     const rules = Object.hasOwn(sources, source) ? sources[source] : undefined;
     if (!rules) throw unknownSource(Object.keys(sources));

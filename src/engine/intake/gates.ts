@@ -46,7 +46,7 @@ export function judge(rules: RouteRules, actor: string | null, scope: Scope, onG
     }
     for (const condition of rules.when) {
       onGate?.("when");
-      if (!holds(condition, scope)) return { kind: "filtered", detail: `This condition is false: ${condition.text}` };
+      if (!isTrue(condition, scope)) return { kind: "filtered", detail: `This condition is false: ${condition.text}` };
     }
     if (rules.filter) {
       setting = "filter";
@@ -85,7 +85,7 @@ function isAmong(actors: string[], actor: string | null): boolean {
   return actor !== null && actors.map(foldId).includes(foldId(actor));
 }
 
-function holds(condition: Template, scope: Scope): boolean {
+function isTrue(condition: Template, scope: Scope): boolean {
   const value = condition.evaluate(scope);
   if (typeof value === "boolean") return value;
   throw wrongResult(condition, `a value of type ${typeName(value)}`, "true or false, for example with equals()");

@@ -12,10 +12,10 @@ import {
   rowsOf,
 } from "../../store/queue.ts";
 import { Backpressure } from "./backpressure.ts";
-import { dependsOnOrder, Line } from "./line.ts";
-import { type Feed, Preparation } from "./prepare.ts";
+import { dependsOnOrder, RequestOrder } from "./line.ts";
+import { EventBuilder, type SourceWithRoutes } from "./prepare.ts";
 
-export interface IntakeOptions extends Feed {
+export interface IntakeOptions extends SourceWithRoutes {
   queue: Queue;
   /** Throws a problem while the store should be given no more events. */
   checkRoom?: (() => void) | undefined;
@@ -29,14 +29,14 @@ export class Intake {
   readonly #options: IntakeOptions;
   readonly #backpressure: Backpressure;
   /** Unless no route depends on the order of events. */
-  readonly #line: Line | undefined;
+  readonly #line: RequestOrder | undefined;
 
   constructor(options: IntakeOptions) {
     const { rules, routes, queue, clock, waitsForRoom } = options;
     const maxBacklogs = new Map(routes.map(([name, route]) => [name, route.maxBacklog]));
     this.#options = options;
     this.#backpressure = new Backpressure({ rate: rules.rate, maxBacklogs, waitsForRoom, queue, clock });
-    this.#line = routes.some(([, route]) => dependsOnOrder(route)) ? new Line() : undefined;
+    this.#line = routes.some(([, route]) => dependsOnOrder(route)) ? new RequestOrder() : undefined;
   }
 
   /** Throws the problem that asks senders to wait, if there is one. */
@@ -84,15 +84,15 @@ export class Intake {
   async #handOver(incoming: IncomingEvent[], progress: Progress | undefined) {
     const { routes, queue, clock } = this.#options;
     const slice = new TimeSlice(clock);
-    const place = this.#line?.join();
+    const place = this.#line?.add();
     try {
-      const preparations: Preparation[] = [];
+      const preparations: EventBuilder[] = [];
       for (const event of incoming) {
         if (slice.isOver) await slice.rest();
-        preparations.push(new Preparation(event, this.#options));
+        preparations.push(new EventBuilder(event, this.#options));
       }
       const events = preparations.map(({ event }) => event);
-      if (place) this.#line?.describe(place, new Set(events.map(({ subject }) => subject)));
+      if (place) this.#line?.setSubjects(place, new Set(events.map(({ subject }) => subject)));
       for (const preparation of preparations) {
         for (const [route, rules] of routes) {
           if (slice.isOver) await slice.rest();
@@ -102,11 +102,11 @@ export class Intake {
       while (place && this.#line?.mustWait(place)) await this.#line.changed();
       this.#backpressure.admit(events);
       // A source's progress speaks of all its events, so those stay together.
-      const portions = progress ? [events] : inPortions(events);
-      const committed = portions.length === 1 ? queue.accept(events, progress) : await acceptInTurn(queue, portions);
+      const portions = progress ? [events] : splitForCommits(events);
+      const committed = portions.length === 1 ? queue.accept(events, progress) : await acceptOneByOne(queue, portions);
       return { events, committed };
     } finally {
-      if (place) this.#line?.leave(place);
+      if (place) this.#line?.remove(place);
     }
   }
 
@@ -141,7 +141,7 @@ export class Intake {
 }
 
 /** A batch that meets many routes can be too much for one commit. */
-function inPortions(events: NewEvent[]): NewEvent[][] {
+function splitForCommits(events: NewEvent[]): NewEvent[][] {
   const portions: NewEvent[][] = [];
   let rows = ROWS_PER_COMMIT;
   for (const event of events) {
@@ -156,7 +156,7 @@ function inPortions(events: NewEvent[]): NewEvent[][] {
 }
 
 /** Other senders get through between the portions. */
-async function acceptInTurn(queue: Queue, portions: NewEvent[][]): Promise<Acceptance[]> {
+async function acceptOneByOne(queue: Queue, portions: NewEvent[][]): Promise<Acceptance[]> {
   const acceptances: Acceptance[][] = [];
   for (const portion of portions) acceptances.push(await queue.accept(portion));
   return acceptances.flat();

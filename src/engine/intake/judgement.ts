@@ -3,12 +3,12 @@ import type { Rate } from "../../core/settings.ts";
 import type { SubjectCheck } from "../../core/subject.ts";
 import type { Scope } from "../../wdl/expressions/index.ts";
 import { sortableVersion } from "../../wdl/rows/versions.ts";
-import type { Description } from "./describe.ts";
+import type { ParsedFields } from "./describe.ts";
 import { cannotEvaluate, isEcho, judge, type OnGate, type RouteRules } from "./gates.ts";
 import { deletedValues, watchedValues } from "./watched-values.ts";
 
 /** What one route makes of an event before the store is asked, and what the store is to check. */
-export interface Judgement {
+export interface GateResult {
   verdict: Verdict;
   check?: SubjectCheck;
 }
@@ -30,20 +30,20 @@ const UNORDERED_VERSION: Verdict = {
 };
 
 /** An event that may be an echo passes, since it may hold a person's edit. This limit ends the loop if it does not. */
-const POSSIBLE_ECHOES: Rate = { limit: 3, perMs: 86_400_000 };
+const POSSIBLE_ECHO_LIMIT: Rate = { limit: 3, perMs: 86_400_000 };
 
-export function judgeOnRoute(
+export function applyGates(
   rules: RouteRules,
-  { defect, comesAgain, subject, version, actor, isDeletion }: Description,
+  { defect, comesAgain, subject, version, actor, isDeletion }: ParsedFields,
   scope: Scope,
   onGate?: OnGate,
-): Judgement {
+): GateResult {
   const detail = defect ?? (rules.changed ? undefined : comesAgain);
   const verdict: Verdict = detail === undefined ? judge(rules, actor, scope, onGate) : { kind: "invalid", detail };
   const loop = loopLimit(rules, actor, scope);
-  if (!needsCheck(rules, loop, verdict)) return { verdict };
+  if (!needsSubjectCheck(rules, loop, verdict)) return { verdict };
 
-  const stop = (fault: Verdict): Judgement => ({ verdict: verdict.kind === "pass" ? fault : verdict });
+  const stop = (fault: Verdict): GateResult => ({ verdict: verdict.kind === "pass" ? fault : verdict });
   if (verdict.kind === "pass") onGate?.("subject");
   if (subject === null) return stop(NO_SUBJECT);
   try {
@@ -66,11 +66,11 @@ export function judgeOnRoute(
 }
 
 function loopLimit({ loop, ignoreActors }: RouteRules, actor: string | null, scope: Scope): Rate | null {
-  return loop ?? (ignoreActors && isEcho(ignoreActors, actor, scope) === "perhaps" ? POSSIBLE_ECHOES : null);
+  return loop ?? (ignoreActors && isEcho(ignoreActors, actor, scope) === "perhaps" ? POSSIBLE_ECHO_LIMIT : null);
 }
 
 /** A filtered event still teaches its values. Otherwise, a change back from what an echo wrote would go unseen. */
-function needsCheck(
+function needsSubjectCheck(
   { changed, dropStale, debounce, ordered }: RouteRules,
   loop: Rate | null,
   verdict: Verdict,

@@ -2,7 +2,7 @@ import type { NewEvent } from "../../store/queue.ts";
 import type { RouteRules } from "./gates.ts";
 
 /** The events of one request, from their arrival until they are handed to the store. */
-export interface Place {
+export interface PendingRequest {
   /** Unset until the fields of all its events have been read. */
   subjects?: Set<NewEvent["subject"]>;
 }
@@ -11,24 +11,24 @@ export interface Place {
  * Keeps the requests of one source in order. A large batch is prepared over many turns of the event loop, and a later
  * request may pass it only if the two have no subject in common.
  */
-export class Line {
+export class RequestOrder {
   /** Oldest first. */
-  readonly #places: Place[] = [];
+  readonly #places: PendingRequest[] = [];
 
   #sleepers: (() => void)[] = [];
 
-  join(): Place {
+  add(): PendingRequest {
     const place = {};
     this.#places.push(place);
     return place;
   }
 
-  describe(place: Place, subjects: Place["subjects"]): void {
+  setSubjects(place: PendingRequest, subjects: PendingRequest["subjects"]): void {
     place.subjects = subjects;
     this.#wakeSleepers();
   }
 
-  leave(place: Place): void {
+  remove(place: PendingRequest): void {
     this.#places.splice(this.#places.indexOf(place), 1);
     this.#wakeSleepers();
   }
@@ -38,7 +38,7 @@ export class Line {
     return new Promise((resolve) => this.#sleepers.push(resolve));
   }
 
-  mustWait(place: Place): boolean {
+  mustWait(place: PendingRequest): boolean {
     const own = [...(place.subjects ?? [])];
     const first = this.#places.find(
       (other) => other === place || own.some((subject) => other.subjects?.has(subject) ?? true),

@@ -5,13 +5,13 @@ import { idWindowMs, keyWindow } from "../../core/identity.ts";
 import { DETAILS } from "../../store/details.ts";
 import type { JobKey, NewEvent, NewJob } from "../../store/queue.ts";
 import { type Scope, triggerScope } from "../../wdl/expressions/index.ts";
-import { type Description, describe, type SourceRules } from "./describe.ts";
+import { describe, type ParsedFields, type SourceRules } from "./describe.ts";
 import type { RouteRules } from "./gates.ts";
 import { idFrom, newId } from "./ids.ts";
-import { type Judgement, judgeOnRoute } from "./judgement.ts";
+import { applyGates, type GateResult } from "./judgement.ts";
 
 /** A source and the routes that it feeds. */
-export interface Feed {
+export interface SourceWithRoutes {
   source: string;
   rules: SourceRules;
   /** By name. */
@@ -22,23 +22,23 @@ export interface Feed {
 }
 
 /** All that can be decided about an event without the store. Throws a problem if it is to be refused. */
-export function prepare(incoming: IncomingEvent, feed: Feed): NewEvent {
-  const preparation = new Preparation(incoming, feed);
+export function buildEvent(incoming: IncomingEvent, feed: SourceWithRoutes): NewEvent {
+  const preparation = new EventBuilder(incoming, feed);
   for (const [route, rules] of feed.routes) preparation.addRoute(route, rules);
   return preparation.event;
 }
 
 /** The steps of `prepare`, for a caller that has to pause between them. */
-export class Preparation {
+export class EventBuilder {
   readonly event: NewEvent;
   readonly #incoming: IncomingEvent;
-  readonly #feed: Feed;
+  readonly #feed: SourceWithRoutes;
   readonly #scope: Scope;
-  readonly #description: Description;
+  readonly #description: ParsedFields;
   readonly #uniqueId: string;
 
   /** Reads the event's fields. Throws a problem if it is to be refused. */
-  constructor(incoming: IncomingEvent, feed: Feed) {
+  constructor(incoming: IncomingEvent, feed: SourceWithRoutes) {
     const { rules, clock } = feed;
     this.#incoming = incoming;
     this.#feed = feed;
@@ -59,7 +59,7 @@ export class Preparation {
       filtered.push({ route, detail: withheld });
       return;
     }
-    const judgement = judgeOnRoute(rules, this.#description, this.#scope);
+    const judgement = applyGates(rules, this.#description, this.#scope);
     const { verdict, check } = judgement;
     if (verdict.kind === "filtered" && !check) {
       filtered.push({ route, detail: verdict.detail });
@@ -80,7 +80,7 @@ export class Preparation {
 }
 
 /** The event as it is stored, before any route has seen it. */
-function newEvent(incoming: IncomingEvent, description: Description, feed: Feed): NewEvent {
+function newEvent(incoming: IncomingEvent, description: ParsedFields, feed: SourceWithRoutes): NewEvent {
   const { source, rules } = feed;
   return {
     source,
@@ -108,7 +108,11 @@ function newEvent(incoming: IncomingEvent, description: Description, feed: Feed)
 }
 
 /** Null where content can make no difference, which saves hashing and storing it. */
-function contentDigest({ payload, queries }: IncomingEvent, description: Description, feed: Feed): string | null {
+function contentDigest(
+  { payload, queries }: IncomingEvent,
+  description: ParsedFields,
+  feed: SourceWithRoutes,
+): string | null {
   const { identity, type, subject, version } = description;
   switch (identity) {
     case "declared":
@@ -126,7 +130,7 @@ function contentDigest({ payload, queries }: IncomingEvent, description: Descrip
   }
 }
 
-function newJob(route: string, rules: RouteRules, { verdict, check }: Judgement, idempotencyKey: string): NewJob {
+function newJob(route: string, rules: RouteRules, { verdict, check }: GateResult, idempotencyKey: string): NewJob {
   const job: NewJob = { route, key: null, idempotencyKey, priority: 0, delayMs: null, ttlMs: null, defect: null };
   if (check) job.subject = check;
   switch (verdict.kind) {

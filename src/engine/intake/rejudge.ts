@@ -2,7 +2,7 @@ import { UNSTORED_HEADER } from "../../core/broker-message.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Trigger, Verdict } from "../../core/event.ts";
 import { triggerScope } from "../../wdl/expressions/index.ts";
-import { breachOfContract, readField, type SourceRules } from "./describe.ts";
+import { contractViolation, readField, type SourceRules } from "./describe.ts";
 import { cannotEvaluate, judge, type RouteRules } from "./gates.ts";
 
 const NO_SNAPSHOT = "Its file was never copied. Fix the cause, and the source takes the file up again.";
@@ -14,7 +14,7 @@ export function rejudge(trigger: Trigger, source: SourceRules | undefined, route
   trigger.payload.decode();
   if (trigger.file?.snapshot === null) return { kind: "invalid", detail: NO_SNAPSHOT };
   if (UNSTORED_HEADER in trigger.headers) return { kind: "invalid", detail: NO_BODY };
-  const breach = breachOfContract(source?.contract, trigger.payload);
+  const breach = contractViolation(source?.contract, trigger.payload);
   if (breach !== null) return { kind: "invalid", detail: breach };
 
   const scope = triggerScope(trigger, clock);

@@ -8,10 +8,10 @@ import { canonicalJson } from "../../wdl/rows/canonical.ts";
 import { columnOf, rowOf } from "../../wdl/rows/columns.ts";
 import { toDecimal } from "../../wdl/rows/decimal.ts";
 
-const LONGEST_KEPT = 64;
+const MAX_STORED_LENGTH = 64;
 const DIGEST_LENGTH = 32;
 /** No JSON begins with it. */
-const DIGESTED = "#";
+const DIGEST_MARK = "#";
 /** It is neither JSON nor a digest, so it differs from every value. */
 const DELETED = "deleted";
 
@@ -20,7 +20,7 @@ export function watchedValues(columns: string[], scope: Scope): Record<string, s
   const row = rowOf(scope);
   const entries = columns.flatMap((column) => {
     const value = columnOf(row, column);
-    return value === undefined ? [] : [[column, keptForm(value)]];
+    return value === undefined ? [] : [[column, storedForm(value)]];
   });
   // Unlike an assignment, this makes a column named __proto__ an ordinary key.
   return Object.fromEntries(entries);
@@ -31,16 +31,16 @@ export function deletedValues(columns: string[]): Record<string, string> {
   return Object.fromEntries(columns.map((column) => [column, DELETED]));
 }
 
-export function readKept(kept: string): { type: string; value: string } {
+export function readStoredValue(kept: string): { type: string; value: string } {
   if (kept === DELETED) return { type: DELETED, value: "" };
-  if (!kept.startsWith(DIGESTED)) return { type: typeName(readJson(kept)), value: kept };
-  const [, type = "", hash] = kept.split(DIGESTED);
+  if (!kept.startsWith(DIGEST_MARK)) return { type: typeName(readJson(kept)), value: kept };
+  const [, type = "", hash] = kept.split(DIGEST_MARK);
   return { type, value: `(a long value with the digest ${hash})` };
 }
 
-function keptForm(value: Json): string {
+function storedForm(value: Json): string {
   const text = canonicalJson(value);
-  if (text.length <= LONGEST_KEPT) return text;
+  if (text.length <= MAX_STORED_LENGTH) return text;
   const type = toDecimal(value) ? "number" : typeName(value);
-  return ["", type, digest(text).slice(0, DIGEST_LENGTH)].join(DIGESTED);
+  return ["", type, digest(text).slice(0, DIGEST_LENGTH)].join(DIGEST_MARK);
 }

@@ -6,13 +6,13 @@ import { Problem } from "../../core/problem.ts";
 import type { Note } from "../../core/watch.ts";
 import type { Progress, StoredNote } from "../../store/queue.ts";
 
-const LONGEST_KEY = 400;
-const LONGEST_PATIENCE_MS = 2_000;
+const MAX_KEY_LENGTH = 400;
+const MAX_RETRY_WAIT_MS = 2_000;
 /** Calls are merged up to this many events or notes, so that one source's commit keeps no sender waiting for long. */
 const EVENTS_PER_COMMIT = 250;
 const NOTES_PER_COMMIT = 2_000;
 
-export interface JournalOptions {
+export interface CommitQueueOptions {
   source: string;
   holder: string;
   accept(events: IncomingEvent[], progress: Progress): Promise<unknown>;
@@ -23,7 +23,7 @@ export interface JournalOptions {
   turn: AbortController;
 }
 
-interface Entry {
+interface PendingCommit {
   events: IncomingEvent[];
   notes: Note[];
   done: { resolve(): void; reject(error: unknown): void };
@@ -33,13 +33,13 @@ interface Entry {
  * The commits of one turn, strictly in order. What is stored is therefore always a state that the source has been in,
  * and the source can change its own copy of that state without waiting.
  */
-export class Journal {
-  readonly #options: JournalOptions;
-  readonly #waiting: Entry[] = [];
+export class CommitQueue {
+  readonly #options: CommitQueueOptions;
+  readonly #waiting: PendingCommit[] = [];
   #writing: Promise<void> | undefined;
   #refusal: { problem: Problem; since: number } | undefined;
 
-  constructor(options: JournalOptions) {
+  constructor(options: CommitQueueOptions) {
     this.#options = options;
   }
 
@@ -85,7 +85,7 @@ export class Journal {
     this.#writing = undefined;
   }
 
-  #takeEntries(): Entry[] {
+  #takeEntries(): PendingCommit[] {
     let taken = 0;
     let [events, notes] = [0, 0];
     for (const entry of this.#waiting) {
@@ -97,7 +97,7 @@ export class Journal {
     return this.#waiting.splice(0, taken);
   }
 
-  async #write(entries: Entry[]): Promise<void> {
+  async #write(entries: PendingCommit[]): Promise<void> {
     const { source, holder, accept, clock, turn } = this.#options;
     const events = entries.flatMap((entry) => entry.events);
     const snapshots = events.flatMap(({ file }) => file?.snapshot?.id ?? []);
@@ -114,7 +114,7 @@ export class Journal {
         if (!(error instanceof Problem) || error.code === "store-unavailable" || !error.details.retryAfterMs)
           throw error;
         this.#noteRefusal(error);
-        await sleep(clock, Math.min(error.details.retryAfterMs, LONGEST_PATIENCE_MS), turn.signal);
+        await sleep(clock, Math.min(error.details.retryAfterMs, MAX_RETRY_WAIT_MS), turn.signal);
       }
     }
   }
@@ -126,7 +126,7 @@ export class Journal {
   }
 }
 
-function storedNotes(entries: Entry[]): StoredNote[] {
+function storedNotes(entries: PendingCommit[]): StoredNote[] {
   const latest = new Map<string, { note: Note; first: number; last: number }>();
   let first = 0;
   for (const { events, notes } of entries) {
@@ -143,5 +143,5 @@ function storedNotes(entries: Entry[]): StoredNote[] {
 
 /** A key may be any text, and an index holds only some. */
 export function storedKey(key: string): string {
-  return key.length <= LONGEST_KEY && !/^#|\0|\p{Surrogate}/u.test(key) ? key : `#${digest(JSON.stringify(key))}`;
+  return key.length <= MAX_KEY_LENGTH && !/^#|\0|\p{Surrogate}/u.test(key) ? key : `#${digest(JSON.stringify(key))}`;
 }

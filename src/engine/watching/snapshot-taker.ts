@@ -6,12 +6,12 @@ import type { LooseSnapshots } from "../../store/watching/index.ts";
 
 /** Ids are reserved this many at a time, which spares each small file a commit. */
 const IDS_PER_RESERVATION = 256;
-const SHARED_START = 4;
+const SHARED_PREFIX_LENGTH = 4;
 /** The next turn ends a reservation. This is for a source that never has another, and far outlasts any copy. */
 const RESERVED_MS = 30 * DAY_MS;
 const USABLE_MS = DAY_MS;
 
-export interface SnapshotTakerOptions {
+export interface SnapshotWriterOptions {
   source: string;
   storage: SnapshotStorage;
   loose: LooseSnapshots;
@@ -20,13 +20,13 @@ export interface SnapshotTakerOptions {
 }
 
 /** Copies and hashes files, for one turn. */
-export class SnapshotTaker {
-  readonly #options: SnapshotTakerOptions;
+export class SnapshotWriter {
+  readonly #options: SnapshotWriterOptions;
   #ids: string[] = [];
   #reservedAt = 0;
   #reserving: Promise<void> | undefined;
 
-  constructor(options: SnapshotTakerOptions) {
+  constructor(options: SnapshotWriterOptions) {
     this.#options = options;
   }
 
@@ -76,8 +76,10 @@ export class SnapshotTaker {
   async #reserve(): Promise<void> {
     const { source, loose, clock } = this.#options;
     // Ids that begin alike share a folder and a page of the store's index, so one sync of each serves many files.
-    const start = randomUUID().slice(0, SHARED_START);
-    const ids = Array.from({ length: IDS_PER_RESERVATION }, () => [start, randomUUID().slice(SHARED_START)].join(""));
+    const start = randomUUID().slice(0, SHARED_PREFIX_LENGTH);
+    const ids = Array.from({ length: IDS_PER_RESERVATION }, () =>
+      [start, randomUUID().slice(SHARED_PREFIX_LENGTH)].join(""),
+    );
     await loose.reserve(source, ids, RESERVED_MS);
     this.#ids = ids;
     this.#reservedAt = clock.elapsed();

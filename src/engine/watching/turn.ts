@@ -8,15 +8,15 @@ import type { Choice } from "../../core/question.ts";
 import type { EndedNote, FileStage, Note, SourceStatus, StoredRow, Watch } from "../../core/watch.ts";
 import type { Store } from "../../store/store.ts";
 import { STATUS_NOTE } from "../../store/watching/index.ts";
-import { Journal, type JournalOptions, storedKey } from "./journal.ts";
-import { SnapshotTaker } from "./snapshot-taker.ts";
+import { CommitQueue, type CommitQueueOptions, storedKey } from "./journal.ts";
+import { SnapshotWriter } from "./snapshot-taker.ts";
 
 /** A node that dies leaves its sources unwatched for this long. */
 export const TURN_LEASE_MS = 10_000;
-const BEAT_MS = 1_000;
-const OVER = new Error("The turn is over.");
+const HEARTBEAT_MS = 1_000;
+const TURN_ENDED = new Error("The turn is over.");
 
-export interface TurnOptions extends Pick<JournalOptions, "source" | "accept" | "checkRoom"> {
+export interface WatchTurnOptions extends Pick<CommitQueueOptions, "source" | "accept" | "checkRoom"> {
   store: Pick<Store, "watching" | "isShared">;
   snapshots: SnapshotStorage;
   clock: Clock;
@@ -24,12 +24,12 @@ export interface TurnOptions extends Pick<JournalOptions, "source" | "accept" | 
 }
 
 /** One turn at watching, from the moment that the store has granted it. */
-export class Turn implements Watch {
-  readonly #options: TurnOptions;
+export class WatchTurn implements Watch {
+  readonly #options: WatchTurnOptions;
   readonly #holder: string;
   readonly #controller = new AbortController();
-  readonly #journal: Journal;
-  readonly #snapshots: SnapshotTaker;
+  readonly #journal: CommitQueue;
+  readonly #snapshots: SnapshotWriter;
   readonly #tasks = new Set<Promise<unknown>>();
   readonly #hintListeners: ((hint: string) => void)[] = [];
   /** By kind: where the next look for ended notes goes on. */
@@ -39,13 +39,13 @@ export class Turn implements Watch {
   #isSavingStatus = false;
   readonly signal: AbortSignal = this.#controller.signal;
 
-  constructor(holder: string, options: TurnOptions) {
+  constructor(holder: string, options: WatchTurnOptions) {
     const { store, snapshots: storage } = options;
     setMaxListeners(0, this.signal);
     this.#options = options;
     this.#holder = holder;
-    this.#journal = new Journal({ ...options, holder, turn: this.#controller });
-    this.#snapshots = new SnapshotTaker({
+    this.#journal = new CommitQueue({ ...options, holder, turn: this.#controller });
+    this.#snapshots = new SnapshotWriter({
       ...options,
       storage,
       loose: store.watching.looseSnapshots,
@@ -63,7 +63,7 @@ export class Turn implements Watch {
     this.spawn(this.#beat());
     while (this.#tasks.size > 0) await Promise.all(this.#tasks);
     await this.#journal.drained();
-    if (this.signal.reason !== OVER) throw this.signal.reason;
+    if (this.signal.reason !== TURN_ENDED) throw this.signal.reason;
   }
 
   spawn(task: Promise<void>): void {
@@ -74,7 +74,7 @@ export class Turn implements Watch {
   }
 
   end(): void {
-    this.#controller.abort(OVER);
+    this.#controller.abort(TURN_ENDED);
   }
 
   status(): SourceStatus | undefined {
@@ -85,7 +85,7 @@ export class Turn implements Watch {
     return { ...status, concerns: [{ id: "held", text, needsAction: true, since: refusal.since }, ...status.concerns] };
   }
 
-  hear(hint: string): void {
+  receiveHint(hint: string): void {
     for (const listener of this.#hintListeners) listener(hint);
   }
 
@@ -169,13 +169,13 @@ export class Turn implements Watch {
   async #beat(): Promise<void> {
     const { store, source, clock } = this.#options;
     while (true) {
-      await sleep(clock, BEAT_MS, this.signal);
+      await sleep(clock, HEARTBEAT_MS, this.signal);
       if (this.signal.aborted) return;
       this.#saveStatus();
       if (!store.isShared) continue;
-      if (!(await store.watching.sources.renew(source, this.#holder, TURN_LEASE_MS))) throw overtaken();
+      if (!(await store.watching.sources.renew(source, this.#holder, TURN_LEASE_MS))) throw turnLost();
       if (this.#hintListeners.length === 0) continue;
-      for (const hint of await store.watching.sources.takeHints(source)) this.hear(hint);
+      for (const hint of await store.watching.sources.takeHints(source)) this.receiveHint(hint);
     }
   }
 
@@ -197,7 +197,7 @@ export class Turn implements Watch {
   }
 }
 
-function overtaken(): Problem {
+function turnLost(): Problem {
   return new Problem({
     code: "turn-lost",
     problem: "Another node has taken over the watch, as this one was silent for too long.",

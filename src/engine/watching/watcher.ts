@@ -5,25 +5,25 @@ import type { Log } from "../../core/log.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Watch } from "../../core/watch.ts";
 import { isStoreUnavailable } from "../../store/problems.ts";
-import { TURN_LEASE_MS, Turn, type TurnOptions } from "./turn.ts";
+import { TURN_LEASE_MS, WatchTurn, type WatchTurnOptions } from "./turn.ts";
 
 const ASK_AGAIN_MS = 1_000;
 const LONGEST_BACKOFF_MS = 15_000;
 
-export interface WatcherOptions extends TurnOptions {
+export interface SourceWatcherOptions extends WatchTurnOptions {
   log: Log;
   watch(watch: Watch): Promise<void>;
 }
 
 /** Has a source watch whenever it is this node's turn, and again after it has failed. */
 export class Watcher {
-  readonly #options: WatcherOptions;
+  readonly #options: SourceWatcherOptions;
   readonly #stopping = new AbortController();
-  #turn: Turn | undefined;
+  #turn: WatchTurn | undefined;
   #failure: { text: string; since: number; count: number } | undefined;
   #running: Promise<void> | undefined;
 
-  constructor(options: WatcherOptions) {
+  constructor(options: SourceWatcherOptions) {
     this.#options = options;
   }
 
@@ -44,7 +44,7 @@ export class Watcher {
 
   async hint(hint: string): Promise<void> {
     const { store, source } = this.#options;
-    if (this.#turn) this.#turn.hear(hint);
+    if (this.#turn) this.#turn.receiveHint(hint);
     else if (store.isShared) await store.watching.sources.hint(source, hint);
   }
 
@@ -73,7 +73,7 @@ export class Watcher {
       this.#failure = undefined;
       return;
     }
-    const turn = new Turn(holder, this.#options);
+    const turn = new WatchTurn(holder, this.#options);
     this.#turn = turn;
     try {
       if (!this.#stopping.signal.aborted) await turn.run(watch);

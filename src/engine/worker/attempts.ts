@@ -9,11 +9,11 @@ import { isPulled } from "../../core/target.ts";
 import type { Pauses } from "../../store/control/index.ts";
 import type { ClaimedJob, Queue, Settlement, SettleResult } from "../../store/queue.ts";
 import type { Callbacks } from "./callbacks.ts";
-import { perform } from "./perform.ts";
-import { report } from "./report.ts";
+import { performTask } from "./perform.ts";
+import { logSettlement } from "./report.ts";
 import type { WorkerRoute } from "./route.ts";
 import { TargetHealth } from "./target-health.ts";
-import { Tenure } from "./tenure.ts";
+import { AttemptTimer } from "./tenure.ts";
 
 /** A node that dies leaves its jobs in doubt for this long. */
 export const LEASE_MS = 5_000;
@@ -23,7 +23,7 @@ export const STORE_RETRY_MS = 250;
 const LOST_ORDER =
   "The target answered 202 before its work was done, so order cannot be kept. Add callback: true to the target, have the flow call back, and reload. Or end the flow with a Response action, and resume the route.";
 
-const NOT_RISKED = {
+const PROBE_NOT_SENT = {
   outcome: { kind: "transient", detail: "It waits for its route's target to work again.", isUnmade: true },
   next: { state: "queued", delayMs: 0, isFree: true },
 } as const;
@@ -42,11 +42,11 @@ export interface AttemptsOptions {
 }
 
 /** The attempts under way. Each keeps its lease, makes one call and has its outcome recorded. */
-export class Attempts {
+export class RunningAttempts {
   /** The name of this worker's lease. */
   readonly holder = randomUUID();
   readonly #options: AttemptsOptions;
-  readonly #running = new Bag<{ lease: Lease; tenure: Tenure; ended: Promise<void> }>();
+  readonly #running = new Bag<{ lease: Lease; tenure: AttemptTimer; ended: Promise<void> }>();
   readonly #health = new Map<string, TargetHealth>();
   #cancelRenewal: (() => void) | undefined;
   #isStopping = false;
@@ -59,7 +59,7 @@ export class Attempts {
 
   start(job: ClaimedJob, route: WorkerRoute): void {
     const lease = { jobId: job.jobId, route: job.route, token: job.token };
-    const tenure = new Tenure(this.#options.clock, LEASE_MS);
+    const tenure = new AttemptTimer(this.#options.clock, LEASE_MS);
     const forget = this.#running.add({ lease, tenure, ended: this.#run(job, route, tenure).then(() => forget()) });
     this.#keepLeases();
   }
@@ -85,26 +85,26 @@ export class Attempts {
     this.#cancelRenewal?.();
   }
 
-  async #run(job: ClaimedJob, route: WorkerRoute, tenure: Tenure): Promise<void> {
+  async #run(job: ClaimedJob, route: WorkerRoute, tenure: AttemptTimer): Promise<void> {
     const { log, observer, callbacks } = this.#options;
     const { jobId, token, attempt, createdAt } = job;
-    const mayStart = () => !tenure.isLate && !this.#isStopping;
+    const mayStart = () => !tenure.mayHaveLostLease && !this.#isStopping;
     if (job.task === "probe" && !(await this.#healthOf(route).admitProbe(mayStart))) return this.#giveBack(job, route);
 
     const isCall = job.task === "call" || job.task === "probe";
     if (isCall) observer?.attemptStarted(route.name, job);
     let outcome: Outcome;
     try {
-      outcome = await perform(job, route, callbacks, tenure);
+      outcome = await performTask(job, route, callbacks, tenure);
     } catch (error) {
       log.error({ route: route.name, jobId, err: error }, "target failed unexpectedly");
       outcome = { kind: "unknown", detail: "The call failed in a way that Onceflow did not foresee. See the log." };
     }
-    const durationMs = Math.round(tenure.spentMs);
+    const durationMs = Math.round(tenure.elapsedMs);
 
     const untilDeadlineMs = job.untilDeadlineMs - durationMs;
     const next = await this.#decide(job, route, outcome, untilDeadlineMs);
-    if (outcome.kind === "pending") outcome = afterWaiting(outcome, job, next);
+    if (outcome.kind === "pending") outcome = resolvePending(outcome, job, next);
     // Only the answer that ends a job is its reply.
     if (outcome.reply && (next.state === "queued" || next.state === "waiting"))
       outcome = { ...outcome, reply: undefined };
@@ -118,7 +118,7 @@ export class Attempts {
     // A flow that calls back before it answers has settled the job itself.
     const wasCalledBack = next.state === "waiting" && !isPulled(route.target) && route.target.callsBack;
     if (result === "settled") {
-      report(log, job, settlement, durationMs);
+      logSettlement(log, job, settlement, durationMs);
       observer?.attemptSettled(route.name, { outcome, next, createdAt, callMs: isCall ? durationMs : undefined });
     } else if (!wasCalledBack) {
       const fields = {
@@ -145,13 +145,13 @@ export class Attempts {
       untilDeadlineMs,
       waited: job.wait ?? undefined,
       lookup: route.lookup,
-      isTargetDown: !this.#isCutShort && (await this.#healthOf(route).learn(job, outcome)),
+      isTargetDown: !this.#isCutShort && (await this.#healthOf(route).record(job, outcome)),
     });
   }
 
   /** Returns a job that was claimed as a probe and not sent. */
   async #giveBack(job: ClaimedJob, route: WorkerRoute): Promise<void> {
-    await this.#settle({ jobId: job.jobId, route: route.name, token: job.token, ...NOT_RISKED });
+    await this.#settle({ jobId: job.jobId, route: route.name, token: job.token, ...PROBE_NOT_SENT });
   }
 
   #healthOf(route: WorkerRoute): TargetHealth {
@@ -203,12 +203,12 @@ export class Attempts {
     const held = new Set(
       await queue.renew({ holder: this.holder, leases: running.map(({ lease }) => lease), leaseMs: LEASE_MS }),
     );
-    for (const { lease, tenure } of running) if (held.has(lease.jobId)) tenure.renewed(askedAt);
+    for (const { lease, tenure } of running) if (held.has(lease.jobId)) tenure.leaseRenewed(askedAt);
   }
 }
 
 /** What a `pending` outcome comes to. A wait that its deadline has ended is no longer that. */
-function afterWaiting(outcome: Outcome, { wait }: ClaimedJob, next: NextStep): Outcome {
+function resolvePending(outcome: Outcome, { wait }: ClaimedJob, next: NextStep): Outcome {
   if (next.state === "waiting" && (next.wait.for !== "lookup" || wait?.for === "lookup")) return outcome;
   // Only a run that is put aside ends so, and what it did before that stays done.
   return next.state === "dead-lettered" && next.reason === "deadline"

@@ -8,7 +8,7 @@ import type { Store } from "../../store/store.ts";
 
 export const DOWNLOADS_PATH = "/downloads/";
 
-export interface DownloadsOptions {
+export interface DownloadLinksOptions {
   store: Pick<Store, "access" | "history">;
   /** Without it, a link is a path alone. */
   publicUrl: string | undefined;
@@ -17,9 +17,9 @@ export interface DownloadsOptions {
 
 /** Gives out links to jobs' files, and finds the file for a link. */
 export class Downloads {
-  readonly #options: DownloadsOptions;
+  readonly #options: DownloadLinksOptions;
 
-  constructor(options: DownloadsOptions) {
+  constructor(options: DownloadLinksOptions) {
     this.#options = options;
   }
 

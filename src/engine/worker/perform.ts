@@ -6,7 +6,7 @@ import { readTrigger } from "../../store/history/index.ts";
 import type { ClaimedJob } from "../../store/queue.ts";
 import type { Callbacks } from "./callbacks.ts";
 import { timeoutOf, type WorkerRoute } from "./route.ts";
-import type { Tenure } from "./tenure.ts";
+import type { AttemptTimer } from "./tenure.ts";
 
 const WORKER_LOST: Outcome = {
   kind: "unknown",
@@ -49,17 +49,17 @@ const NOT_HANDED_OVER: Outcome = {
 };
 
 /** The longest that a flow may take to answer. Work in doubt gets this long to show, unless `after` says otherwise. */
-const USUAL_RUN_MS = 120_000;
+const DEFAULT_LOOKUP_AFTER_MS = 120_000;
 
-const NOT_TRUSTED =
+const LOOKUP_NOT_TRUSTED =
   "The work may still be under way, so a person decides. To have it repeated, set the lookup's after to the longest that the work can take.";
 
 /** Does the task that a job was claimed for. */
-export function perform(
+export function performTask(
   job: ClaimedJob,
   route: WorkerRoute,
   callbacks: Callbacks,
-  tenure: Tenure,
+  tenure: AttemptTimer,
 ): Outcome | Promise<Outcome> {
   const { target, around, fetcher } = route;
   const isBegun = job.task === "recover" || job.wait?.for === "timer";
@@ -71,7 +71,7 @@ export function perform(
   const deliver = (given: Delivery) => around?.(given, (traced) => target.deliver(traced)) ?? target.deliver(given);
   const deliverWithCallback = async (given: Delivery) => {
     const callbackUrl = await callbacks.issue(job);
-    return callbackUrl && !tenure.isLate ? deliver({ ...given, callbackUrl }) : NO_CALLBACK_URL;
+    return callbackUrl && !tenure.mayHaveLostLease ? deliver({ ...given, callbackUrl }) : NO_CALLBACK_URL;
   };
   const call = target.callsBack ? deliverWithCallback : deliver;
   const delivery = deliveryOf(job, route);
@@ -82,13 +82,13 @@ export function perform(
 async function fetchFirst(
   fetcher: Fetcher,
   delivery: Delivery,
-  tenure: Tenure,
+  tenure: AttemptTimer,
   call: Target["deliver"],
 ): Promise<Outcome> {
   const fetched = await fetcher.read({ ...delivery, timeoutMs: Math.ceil(delivery.timeoutMs / 2) });
   if (!(fetched instanceof Payload)) return { ...fetched, isLocal: true };
-  const timeoutMs = Math.floor(delivery.timeoutMs - tenure.spentMs);
-  if (tenure.isLate || timeoutMs <= 0) return FETCHED_TOO_LATE;
+  const timeoutMs = Math.floor(delivery.timeoutMs - tenure.elapsedMs);
+  if (tenure.mayHaveLostLease || timeoutMs <= 0) return FETCHED_TOO_LATE;
   return call({ ...delivery, trigger: { ...delivery.trigger, payload: fetched }, timeoutMs });
 }
 
@@ -116,18 +116,23 @@ async function followUp(wait: Wait, delivery: Delivery, { target, lookup }: Work
   if (wait.for === "callback") return { kind: "pending", detail: "The flow has not called back." };
   if (wait.for === "consumer" && isPulled(target)) return LOCK_EXPIRED;
   if (wait.for === "poll" && !isPulled(target) && target.poll) return target.poll(wait.url, delivery);
-  if (wait.for === "lookup" && lookup) return ask(lookup, wait.isEarly ?? false, delivery);
+  if (wait.for === "lookup" && lookup) return askLookup(lookup, wait.isEarly ?? false, delivery);
   return { kind: "unknown", detail: `It waited for a ${wait.for}, which its route is no longer set up for.` };
 }
 
 /** A "yes" counts at any time. A "no" counts only after a wait that the user has vouched for. */
-async function ask(lookup: Lookup, isEarly: boolean, delivery: Delivery): Promise<Outcome> {
+async function askLookup(lookup: Lookup, isEarly: boolean, delivery: Delivery): Promise<Outcome> {
   // The attempt keeps the status and the excerpt of the call that it made.
   const { kind, detail, retryAfterMs } = await lookup.ask(delivery);
   if (kind !== "transient") return { kind, detail, retryAfterMs };
   if (isEarly && delivery.untilDeadlineMs > 0) {
-    return { kind: "pending", detail, wait: { for: "lookup" }, retryAfterMs: lookup.afterMs ?? USUAL_RUN_MS };
+    return {
+      kind: "pending",
+      detail,
+      wait: { for: "lookup" },
+      retryAfterMs: lookup.afterMs ?? DEFAULT_LOOKUP_AFTER_MS,
+    };
   }
   const isTrusted = !isEarly && lookup.afterMs !== undefined;
-  return isTrusted ? { kind, detail, retryAfterMs } : { kind: "unknown", detail: `${detail} ${NOT_TRUSTED}` };
+  return isTrusted ? { kind, detail, retryAfterMs } : { kind: "unknown", detail: `${detail} ${LOOKUP_NOT_TRUSTED}` };
 }

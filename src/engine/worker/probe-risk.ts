@@ -9,7 +9,7 @@ import { HOUR_MS } from "../../core/time-units.ts";
 const GAPS_MS = { down: { first: 60_000, most: 4 * HOUR_MS }, up: { first: 400, most: HOUR_MS } };
 
 /** Decides when to send a real job to a target whose calls end in doubt. Times are those of `Clock.elapsed`. */
-export class ProbeRisk {
+export class ProbeBackoff {
   #failedAt: number;
   #steps = 0;
   #lastAnswer: string | undefined;
@@ -19,7 +19,7 @@ export class ProbeRisk {
   }
 
   /** `pong` is undefined for a target that cannot be pinged. */
-  isWorthTaking(pong: Pong | undefined, now: number): boolean {
+  isDue(pong: Pong | undefined, now: number): boolean {
     const hasChanged = this.#lastAnswer !== undefined && pong?.answer !== this.#lastAnswer;
     this.#lastAnswer = pong?.answer;
     if (!pong?.isDown && (hasChanged || this.#steps === 0)) return true;

@@ -17,7 +17,7 @@ import { deliveryOf } from "./perform.ts";
 import type { WorkerRoute } from "./route.ts";
 import type { Worker } from "./worker.ts";
 
-export interface PullOptions {
+export interface PullServiceOptions {
   routes: WorkerRoute[];
   worker: Pick<Worker, "take">;
   store: Pick<Store, "queue" | "control">;
@@ -29,20 +29,20 @@ export interface PullOptions {
 }
 
 /** What a consumer can do with a job that it holds. */
-const VERDICTS = {
+const OUTCOME_BY_VERDICT = {
   complete: { kind: "done", detail: "The consumer completed it." },
   abandon: { kind: "transient", detail: "The consumer abandoned it." },
   "dead-letter": { kind: "permanent", detail: "The consumer dead-lettered it." },
 } as const satisfies Record<string, Outcome>;
 
-const WITHHELD: Outcome = {
+const LOCK_EXPIRED_EARLY: Outcome = {
   kind: "transient",
   detail: "Its lock ran out before a consumer could be given the job.",
   isUnmade: true,
 };
 
 export interface ConsumersVerdict {
-  verdict: keyof typeof VERDICTS;
+  verdict: keyof typeof OUTCOME_BY_VERDICT;
   /** In the consumer's own words. It is kept with the attempt. */
   remark?: string | undefined;
   /** For `abandon`: how long to hold the job back, in place of the route's backoff. */
@@ -54,9 +54,9 @@ type PulledRoute = WorkerRoute & { target: Consumers };
 /** Hands jobs to consumers that come for them, each under a lock, and settles them on their word. */
 export class Pull {
   readonly routes: PulledRoute[];
-  readonly #options: PullOptions;
+  readonly #options: PullServiceOptions;
 
-  constructor(options: PullOptions) {
+  constructor(options: PullServiceOptions) {
     this.#options = options;
     this.routes = options.routes.filter((route): route is PulledRoute => isPulled(route.target));
   }
@@ -71,7 +71,7 @@ export class Pull {
     const { name } = route;
     const jobs = leased.map((job) => {
       const lockToken = randomBytes(32).toString("base64url");
-      return { ...job, lockToken, hash: hashOf(lockToken), delivery: deliveryOf(job, route) };
+      return { ...job, lockToken, hash: lockHash(lockToken), delivery: deliveryOf(job, route) };
     });
     if (jobs.length === 0) return [];
     // A new day's budget lets one job through as a probe. A consumer that asks for it is all the proof there can be.
@@ -90,7 +90,7 @@ export class Pull {
     const held = jobs.filter(({ jobId }) => heldIds.includes(jobId));
     // After a long pause the locks have run out, and other consumers may have the jobs.
     if (clock.elapsed() - askedAt >= lockMs) {
-      const withheld = { digest: "withheld", outcome: WITHHELD, retry: route.retry, jitter: 0 };
+      const withheld = { digest: "withheld", outcome: LOCK_EXPIRED_EARLY, retry: route.retry, jitter: 0 };
       await Promise.all(held.map(({ hash }) => store.queue.report({ ...withheld, hash })));
       return [];
     }
@@ -105,7 +105,7 @@ export class Pull {
 
   async extend(lockToken: string, lockMs?: number): Promise<{ jobId: number; lockedUntil: number }> {
     const { queue } = this.#options.store;
-    const tokenHash = hashOf(lockToken);
+    const tokenHash = lockHash(lockToken);
     const name = lockMs === undefined ? await queue.routeOfToken(tokenHash) : null;
     // A lock outlasts a change of its route's type.
     const usualMs = this.routes.find((route) => route.name === name)?.target.lockMs ?? USUAL_LOCK_MS;
@@ -117,8 +117,8 @@ export class Pull {
   /** Flows retry their own actions, so the same verdict again succeeds and changes nothing. */
   async settle(lockToken: string, { verdict, remark, delayMs }: ConsumersVerdict) {
     const { store, routes, log, observer, random } = this.#options;
-    const outcome: Outcome = { ...VERDICTS[verdict], excerpt: remark, retryAfterMs: delayMs };
-    const report = { hash: hashOf(lockToken), digest: verdict, outcome };
+    const outcome: Outcome = { ...OUTCOME_BY_VERDICT[verdict], excerpt: remark, retryAfterMs: delayMs };
+    const report = { hash: lockHash(lockToken), digest: verdict, outcome };
     const reported = await settleReport(report, { queue: store.queue, routes, observer, random });
     if (!("jobId" in reported)) throw refusal(reported.result);
     const {
@@ -145,7 +145,7 @@ export class Pull {
 }
 
 /** The prefix keeps a lock token from passing for a callback token, which needs no sign-in. */
-function hashOf(lockToken: string): string {
+function lockHash(lockToken: string): string {
   return `lock:${hash("sha256", lockToken)}`;
 }
 

@@ -2,7 +2,7 @@ import type { Log } from "../../core/log.ts";
 import type { ClaimedJob, Settlement } from "../../store/queue.ts";
 
 /** Logs what an outcome did to a job. */
-export function report(log: Log, job: ClaimedJob, { outcome, next }: Settlement, durationMs: number): void {
+export function logSettlement(log: Log, job: ClaimedJob, { outcome, next }: Settlement, durationMs: number): void {
   const { route, jobId, attempt } = job;
   const { eventId, correlationId, subject } = job.event;
   const { kind, status, runId, detail } = outcome;

@@ -39,7 +39,7 @@ export function timeoutOf(route: WorkerRoute, job: ClaimedJob): number {
   return Math.min(route.timeoutMs, isHarmless ? job.untilDeadlineMs : route.deadlineMs);
 }
 
-export function isSureOfOrder({ ordered, target }: WorkerRoute): boolean {
+export function canKeepOrder({ ordered, target }: WorkerRoute): boolean {
   return !ordered || isPulled(target) || !target.mayOnlyAccept;
 }
 

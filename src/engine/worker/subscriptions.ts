@@ -32,7 +32,7 @@ export class Subscriptions {
     admit(url);
     const keeps = (present: Subscriber) => flowOf(present.url) !== flowOf(url);
     const subscriber = await this.#store.control.subscribers.offer({ route, id: randomUUID(), url, actor }, keeps);
-    if (subscriber.url !== url) throw taken(subscriber);
+    if (subscriber.url !== url) throw routeTaken(subscriber);
     await this.#store.control.pauses.resume(route);
     return subscriber;
   }
@@ -53,7 +53,7 @@ function noSuchRoute(routes: string[]): Problem {
   });
 }
 
-function taken({ route, actor }: Subscriber): Problem {
+function routeTaken({ route, actor }: Subscriber): Problem {
   return new Problem({
     code: "route-taken",
     status: 409,

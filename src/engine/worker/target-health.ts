@@ -4,20 +4,20 @@ import type { Log } from "../../core/log.ts";
 import { isPulled } from "../../core/target.ts";
 import type { Pauses } from "../../store/control/index.ts";
 import type { ClaimedJob } from "../../store/queue.ts";
-import { ProbeRisk } from "./probe-risk.ts";
+import { ProbeBackoff } from "./probe-risk.ts";
 import type { WorkerRoute } from "./route.ts";
 
 /** A 401 this often in a row is a lasting one. */
-const UNAUTHORIZED_CALLS = 3;
+const UNAUTHORIZED_CALLS_TO_PAUSE = 3;
 /** One job that cannot get through says nothing about the target. This many in a row do. */
-const FAILED_JOBS = 10;
+const FAILED_JOBS_TO_PAUSE = 10;
 /** Fewer are enough if they end in doubt, since each of those may need a person. */
-const DOUBTFUL_JOBS = 3;
+const UNKNOWN_JOBS_TO_PAUSE = 3;
 /** How long a 429 holds the whole route: as long as it asks, within these bounds. */
 const HOLD_MS = { usual: 1_000, most: 300_000 };
 const PING_TIMEOUT_MS = 10_000;
 
-const DOUBTS_IN_A_ROW =
+const UNKNOWN_OUTCOMES_REASON =
   "Several calls in a row failed, and some may have taken effect. The other jobs wait, and go on once the target works again.";
 
 /**
@@ -34,7 +34,7 @@ export class TargetHealth {
   readonly #failed = new Set<number>();
   readonly #doubtful = new Set<number>();
   /** `none`: the target turns calls away, so a real job is a harmless probe. Undefined until this node knows. */
-  #risk: ProbeRisk | "none" | undefined;
+  #risk: ProbeBackoff | "none" | undefined;
   #isProbing = false;
 
   constructor(route: WorkerRoute, { pauses, clock, log }: { pauses: Pauses; clock: Clock; log: Log }) {
@@ -56,7 +56,7 @@ export class TargetHealth {
   }
 
   /** Whether the route is paused over this outcome. It waits for the store only if the route has to change. */
-  learn({ jobId, task }: ClaimedJob, outcome: Outcome): boolean | Promise<boolean> {
+  record({ jobId, task }: ClaimedJob, outcome: Outcome): boolean | Promise<boolean> {
     const isProbe = task === "probe";
     if (isProbe) this.#isProbing = false;
     if ((task !== "call" && !isProbe) || outcome.kind === "invalid" || outcome.isLocal) return false;
@@ -64,7 +64,7 @@ export class TargetHealth {
     const { kind, trouble, detail } = outcome;
     if (kind === "unknown" || trouble === "unreachable") return this.#failedOnce(jobId, isProbe, outcome);
     if (trouble === "switched-off" || trouble === "unauthorized") {
-      if (trouble === "unauthorized" && ++this.#unauthorized < UNAUTHORIZED_CALLS && !isProbe) return false;
+      if (trouble === "unauthorized" && ++this.#unauthorized < UNAUTHORIZED_CALLS_TO_PAUSE && !isProbe) return false;
       this.#risk = "none";
       return this.#pause(detail);
     }
@@ -82,13 +82,14 @@ export class TargetHealth {
 
     const pong = await target.ping?.(Math.min(timeoutMs, PING_TIMEOUT_MS));
     const now = this.#clock.elapsed();
-    return this.#caution().isWorthTaking(pong, now) || (target.idempotent && !pong?.isDown);
+    return this.#caution().isDue(pong, now) || (target.idempotent && !pong?.isDown);
   }
 
   #failedOnce(jobId: number, isProbe: boolean, outcome: Outcome): boolean | Promise<boolean> {
-    if (this.#failed.size < FAILED_JOBS) this.#failed.add(jobId);
-    if (outcome.kind === "unknown" && this.#doubtful.size < DOUBTFUL_JOBS) this.#doubtful.add(jobId);
-    if (!isProbe && this.#failed.size < FAILED_JOBS && this.#doubtful.size < DOUBTFUL_JOBS) return false;
+    if (this.#failed.size < FAILED_JOBS_TO_PAUSE) this.#failed.add(jobId);
+    if (outcome.kind === "unknown" && this.#doubtful.size < UNKNOWN_JOBS_TO_PAUSE) this.#doubtful.add(jobId);
+    if (!isProbe && this.#failed.size < FAILED_JOBS_TO_PAUSE && this.#doubtful.size < UNKNOWN_JOBS_TO_PAUSE)
+      return false;
 
     if (this.#doubtful.size === 0) {
       this.#risk = "none";
@@ -96,11 +97,11 @@ export class TargetHealth {
     }
     const risk = this.#caution();
     if (isProbe) risk.failed(outcome, this.#clock.elapsed());
-    return this.#pause(`${DOUBTS_IN_A_ROW} ${outcome.detail}`);
+    return this.#pause(`${UNKNOWN_OUTCOMES_REASON} ${outcome.detail}`);
   }
 
-  #caution(): ProbeRisk {
-    if (!(this.#risk instanceof ProbeRisk)) this.#risk = new ProbeRisk(this.#clock.elapsed());
+  #caution(): ProbeBackoff {
+    if (!(this.#risk instanceof ProbeBackoff)) this.#risk = new ProbeBackoff(this.#clock.elapsed());
     return this.#risk;
   }
 

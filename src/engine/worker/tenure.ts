@@ -1,7 +1,7 @@
 import type { Clock } from "../../core/clock.ts";
 
 /** How long an attempt has run, and whether it can be sure of its lease. */
-export class Tenure {
+export class AttemptTimer {
   readonly #clock: Clock;
   readonly #sureForMs: number;
   readonly #startedAt: number;
@@ -15,17 +15,17 @@ export class Tenure {
     this.#leasedAt = this.#startedAt;
   }
 
-  get spentMs(): number {
+  get elapsedMs(): number {
     return this.#clock.elapsed() - this.#startedAt;
   }
 
   /** Whether the lease may have become another node's. */
-  get isLate(): boolean {
+  get mayHaveLostLease(): boolean {
     return this.#clock.elapsed() - this.#leasedAt >= this.#sureForMs;
   }
 
   /** A renewal counts only if it was stored in time. */
-  renewed(askedAt: number): void {
-    if (!this.isLate) this.#leasedAt = askedAt;
+  leaseRenewed(askedAt: number): void {
+    if (!this.mayHaveLostLease) this.#leasedAt = askedAt;
   }
 }

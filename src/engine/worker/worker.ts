@@ -3,9 +3,9 @@ import { Bag } from "../../core/bag.ts";
 import { sleep } from "../../core/clock.ts";
 import { Problem } from "../../core/problem.ts";
 import type { ClaimedJob, ClaimRequest, RouteClaim, RouteLimits } from "../../store/queue.ts";
-import { Attempts, type AttemptsOptions, LEASE_MS, STORE_RETRY_MS } from "./attempts.ts";
+import { type AttemptsOptions, LEASE_MS, RunningAttempts, STORE_RETRY_MS } from "./attempts.ts";
 import { lacksItsFile } from "./perform.ts";
-import { closeTargets, isSureOfOrder, limitsOf, type WorkerRoute, windDownTargets } from "./route.ts";
+import { canKeepOrder, closeTargets, limitsOf, type WorkerRoute, windDownTargets } from "./route.ts";
 
 export interface WorkerOptions extends AttemptsOptions {
   routes: WorkerRoute[];
@@ -14,7 +14,7 @@ export interface WorkerOptions extends AttemptsOptions {
 }
 
 /** Timers do not follow the time of day when it jumps, so even a long wait is looked at again this often. */
-const LONGEST_WAIT_MS = 60_000;
+const MAX_TIMER_MS = 60_000;
 
 const NEVER = Number.POSITIVE_INFINITY;
 
@@ -25,7 +25,7 @@ const LAST_COMMIT_MS = 5_000;
 export class Worker {
   readonly #options: WorkerOptions;
   readonly #routes: Map<string, WorkerRoute>;
-  readonly #attempts: Attempts;
+  readonly #attempts: RunningAttempts;
   readonly #timers = new Map<WorkerRoute, { at: number; cancel(): void }>();
   /** The claims whose jobs are neither started nor put back yet. */
   readonly #claims = new Bag<Promise<void>>();
@@ -40,7 +40,7 @@ export class Worker {
   constructor(options: WorkerOptions) {
     this.#options = options;
     this.#routes = new Map(options.routes.map((route) => [route.name, route]));
-    this.#attempts = new Attempts(options);
+    this.#attempts = new RunningAttempts(options);
   }
 
   start(): void {
@@ -53,7 +53,7 @@ export class Worker {
   /** Ends the pause of each route that could not keep its order, and now can or need not. */
   async resumeFixed(): Promise<void> {
     const { pauses, routes, log } = this.#options;
-    for (const route of await pauses.resumeFixed(routes.filter(isSureOfOrder).map(({ name }) => name))) {
+    for (const route of await pauses.resumeFixed(routes.filter(canKeepOrder).map(({ name }) => name))) {
       log.info({ route }, "route resumed");
     }
   }
@@ -143,7 +143,7 @@ export class Worker {
   #wakeWithin(route: WorkerRoute, ms: number): void {
     if (ms === NEVER) return;
     const { clock, queue } = this.#options;
-    const waitMs = Math.min(ms, LONGEST_WAIT_MS);
+    const waitMs = Math.min(ms, MAX_TIMER_MS);
     const at = clock.elapsed() + waitMs;
     const timer = this.#timers.get(route);
     if (timer && timer.at <= at) return;

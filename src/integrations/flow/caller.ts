@@ -5,19 +5,19 @@ import { writeJson } from "../../core/json.ts";
 import { writeDuration } from "../../core/settings.ts";
 import type { Delivery, TargetContext } from "../../core/target.ts";
 import { type Call, isSuccess } from "../../wdl/interpreter/index.ts";
-import { type SavedAnswer, saveAnswer, type Turn } from "./entries.ts";
-import type { Insist, Journal, Play } from "./journal.ts";
-import { KeptReads } from "./kept-reads.ts";
+import { type CompletionEntry, type SavedAnswer, saveAnswer } from "./entries.ts";
+import type { FlowJournal, RunHistory, StoreRetry } from "./journal.ts";
+import { RecordedReads } from "./kept-reads.ts";
 import { answerOf, type LiveCalls, type Sent } from "./live/index.ts";
-import { type Nature, natureOf } from "./repeats.ts";
+import { natureOf, type RepeatSafety } from "./repeats.ts";
 import type { OpenCall } from "./stage.ts";
 
 /** A claim outlasts its call by this much, so that it does not run out before the call's end is recorded. */
 const CLAIM_MARGIN_MS = 5_000;
-const UNWANTED: SavedAnswer = { kind: "no-reply", message: "It was no longer wanted." };
+const NO_LONGER_WANTED: SavedAnswer = { kind: "no-reply", message: "It was no longer wanted." };
 
 /** An effect that may have taken place, and may not be repeated. */
-export class Doubt extends Error {
+export class EffectInDoubt extends Error {
   override readonly name = "Doubt";
 
   constructor({ key }: Call, why: string) {
@@ -25,34 +25,34 @@ export class Doubt extends Error {
   }
 }
 
-export interface CallerOptions {
+export interface FlowCallerOptions {
   context: TargetContext;
   delivery: Delivery;
   live: LiveCalls;
   idempotent: string[];
-  insist: Insist;
+  insist: StoreRetry;
   /** Is aborted when the service cuts its calls short. */
   closed: AbortSignal;
 }
 
 /** Makes a run's calls, each effect through the ledger. */
-export class Caller {
-  readonly #options: CallerOptions;
-  readonly #journal: Journal;
+export class FlowCaller {
+  readonly #options: FlowCallerOptions;
+  readonly #journal: FlowJournal;
   readonly #runId: string;
-  readonly #reads: KeptReads;
+  readonly #reads: RecordedReads;
   /** The keys of the idempotent effects that have had an unknown end. */
   readonly #inDoubt = new Set<string>();
 
-  constructor(options: CallerOptions, journal: Journal, play: Play) {
+  constructor(options: FlowCallerOptions, journal: FlowJournal, play: RunHistory) {
     this.#options = options;
     this.#journal = journal;
     this.#runId = play.beginning.runId;
-    this.#reads = new KeptReads(journal.plays.slice(0, -1), play);
+    this.#reads = new RecordedReads(journal.histories.slice(0, -1), play);
   }
 
   /** Undefined if the call was cut short, and can be made when the run goes on. May reject with a `Doubt`. */
-  async make({ call, signal }: OpenCall): Promise<Turn["call"]> {
+  async make({ call, signal }: OpenCall): Promise<CompletionEntry["call"]> {
     const nature = natureOf(call, this.#options.idempotent);
     const inputsHash = hash("sha256", writeJson(call.inputs), "base64url");
     const answer =
@@ -63,25 +63,26 @@ export class Caller {
     return answer && { key: call.key, inputsHash, isEffect: nature !== "read", ...doubt, answer };
   }
 
-  async #effect(call: Call, nature: Nature, wanted: AbortSignal): Promise<SavedAnswer | undefined> {
+  async #effect(call: Call, nature: RepeatSafety, wanted: AbortSignal): Promise<SavedAnswer | undefined> {
     const { context, delivery, insist } = this.#options;
     const ledger = context.runsLedger;
     const effect = this.#effectOf(call);
     const { status, result } = await insist(() => ledger.reserve(effect, delivery.timeoutMs + CLAIM_MARGIN_MS));
-    const finished = this.#journal.noted<SavedAnswer>(effect.key);
+    const finished = this.#journal.readNote<SavedAnswer>(effect.key);
     // An operator who found that it took place has given the body of its reply, if any.
     if (status === "done") return finished ?? saveAnswer({ kind: "reply", statusCode: 200, headers: {}, body: result });
     if (finished) return insist(() => ledger.complete(effect)).then(() => finished);
-    if (status === "in-doubt" && nature === "once") throw new Doubt(call, "Its call was begun, and has no known end.");
+    if (status === "in-doubt" && nature === "once")
+      throw new EffectInDoubt(call, "Its call was begun, and has no known end.");
 
     // Once it is sent it is not cut short for the run's sake: that would be a doubt of our own making.
     const sent = wanted.aborted ? undefined : await this.#send(call);
-    if (sent?.kind === "in-doubt" && nature === "once") throw new Doubt(call, sent.message);
+    if (sent?.kind === "in-doubt" && nature === "once") throw new EffectInDoubt(call, sent.message);
     if (status === "in-doubt" || sent?.kind === "in-doubt") this.#inDoubt.add(call.key);
-    const answer = sent ? this.#answerTo(sent) : UNWANTED;
+    const answer = sent ? this.#answerTo(sent) : NO_LONGER_WANTED;
     if (answer && isSuccess(answer)) {
       // In this order, an effect that is done always has its reply.
-      await this.#journal.note(effect.key, answer);
+      await this.#journal.writeNote(effect.key, answer);
       await insist(() => ledger.complete(effect));
     } else if (status === "reserved" && sent?.kind !== "in-doubt") {
       const reason = sent?.kind === "replied" ? `It was answered with ${sent.reply.statusCode}.` : "It was not sent.";

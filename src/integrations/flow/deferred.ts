@@ -5,7 +5,7 @@ import type { FlowSettings } from "./settings.ts";
 import type { FlowTarget } from "./target.ts";
 
 /** Loads the interpreter and the connectors at first use, so that a service with no flow does not start slower. */
-export class DeferredFlowTarget implements Target {
+export class LazyFlowTarget implements Target {
   /** A run is resumed and never repeated, so an outcome that it calls unknown is for a person. */
   readonly idempotent = false;
   readonly #settings: FlowSettings;

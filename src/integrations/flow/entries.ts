@@ -5,7 +5,7 @@ import type { SavedFlow } from "../../wdl/definitions/saved.ts";
 import type { Answer, NoReply, Reply } from "../../wdl/interpreter/index.ts";
 
 /** All that a run's course depends on, besides its turns. */
-export interface Beginning {
+export interface BeginningEntry {
   type: "beginning";
   jobId: number;
   /** These two are the same in every beginning of one journal. */
@@ -19,7 +19,7 @@ export interface Beginning {
 }
 
 /** The world's answer to a call, or the end of a sleep. */
-export interface Turn {
+export interface CompletionEntry {
   type: "turn";
   /** Counts the calls and sleeps that the run has asked for. */
   request: number;
@@ -29,7 +29,8 @@ export interface Turn {
 }
 
 /** `takeover`: a reprocessed job goes on with an unfinished run. `resumption`: a worker is about to play it back. */
-export type Entry = Beginning | Turn | { type: "takeover"; jobId: number } | { type: "resumption" | "end" };
+export type JournalEntry =
+  BeginningEntry | CompletionEntry | { type: "takeover"; jobId: number } | { type: "resumption" | "end" };
 
 export type SavedAnswer = NoReply | (Omit<Reply, "body"> & { body: string });
 

@@ -3,18 +3,18 @@ import { mayPointToResult } from "../../core/call-end.ts";
 import type { Lease } from "../../core/job.ts";
 import type { Journals } from "../../core/journal.ts";
 import { isSuccess, paced, type Work } from "../../wdl/interpreter/index.ts";
-import type { Beginning, Entry, SavedAnswer, Turn } from "./entries.ts";
-import { Slices } from "./slices.ts";
+import type { BeginningEntry, CompletionEntry, JournalEntry, SavedAnswer } from "./entries.ts";
+import { StepSlices } from "./slices.ts";
 
 const CHARACTERS_PER_STEP = 16;
 
 /** Offers a request to the store until that answers. */
-export type Insist = <Result>(request: () => Promise<Result>) => Promise<Result>;
+export type StoreRetry = <Result>(request: () => Promise<Result>) => Promise<Result>;
 
 /** A run from one beginning on. Reprocessing a run that has ended makes another. */
-export interface Play {
-  beginning: Beginning;
-  turns: Turn[];
+export interface RunHistory {
+  beginning: BeginningEntry;
+  completions: CompletionEntry[];
   /** The job that last took it on. */
   jobId: number;
   hasEnded: boolean;
@@ -23,25 +23,25 @@ export interface Play {
 }
 
 /** A call in doubt that stopped the run has no turn. */
-export function mayHaveHadEffects({ hasEnded, turns }: Play): boolean {
-  return !hasEnded || turns.some(({ call }) => call?.isEffect && (call.isInDoubt || showsWork(call.answer)));
+export function mayHaveHadEffects({ hasEnded, completions: turns }: RunHistory): boolean {
+  return !hasEnded || turns.some(({ call }) => call?.isEffect && (call.isInDoubt || indicatesEffect(call.answer)));
 }
 
-function showsWork(answer: SavedAnswer): boolean {
+function indicatesEffect(answer: SavedAnswer): boolean {
   return isSuccess(answer) || (answer.kind === "reply" && mayPointToResult(answer.statusCode));
 }
 
 /** One job's journal, as it was read under a lease and has been added to since. */
-export class Journal {
+export class FlowJournal {
   /** The latest is last. */
-  readonly plays: Play[] = [];
+  readonly histories: RunHistory[] = [];
   readonly #store: Journals;
   readonly #lease: Lease;
-  readonly #insist: Insist;
+  readonly #insist: StoreRetry;
   #notes = new Map<string, string>();
   #length = 0;
 
-  constructor(store: Journals, lease: Lease, insist: Insist) {
+  constructor(store: Journals, lease: Lease, insist: StoreRetry) {
     this.#store = store;
     this.#lease = lease;
     this.#insist = insist;
@@ -49,22 +49,22 @@ export class Journal {
 
   async read(): Promise<void> {
     const { entries, notes } = await this.#insist(() => this.#store.read(this.#lease));
-    await paced(this.#takeAll(entries), new Slices());
+    await paced(this.#takeAll(entries), new StepSlices());
     this.#notes = notes;
   }
 
   /** One at a time. */
-  async append(entry: Entry): Promise<void> {
+  async append(entry: JournalEntry): Promise<void> {
     await this.#insist(() => this.#store.append(this.#lease, this.#length, JSON.stringify(entry)));
     this.#take(entry);
   }
 
-  note(name: string, value: unknown): Promise<void> {
+  writeNote(name: string, value: unknown): Promise<void> {
     return this.#insist(() => this.#store.note(this.#lease, name, JSON.stringify(value)));
   }
 
   /** As it was when the journal was read. */
-  noted<Value>(name: string): Value | undefined {
+  readNote<Value>(name: string): Value | undefined {
     const text = this.#notes.get(name);
     return text === undefined ? undefined : JSON.parse(text);
   }
@@ -76,15 +76,15 @@ export class Journal {
     }
   }
 
-  #take(entry: Entry): void {
+  #take(entry: JournalEntry): void {
     this.#length++;
     if (entry.type === "beginning") {
-      this.plays.push({ beginning: entry, turns: [], jobId: entry.jobId, hasEnded: false, resumptions: 0 });
+      this.histories.push({ beginning: entry, completions: [], jobId: entry.jobId, hasEnded: false, resumptions: 0 });
     }
-    const play = this.plays.at(-1);
+    const play = this.histories.at(-1);
     assert(play, "A journal opens with a beginning.");
     play.resumptions = entry.type === "resumption" ? play.resumptions + 1 : 0;
-    if (entry.type === "turn") play.turns.push(entry);
+    if (entry.type === "turn") play.completions.push(entry);
     if (entry.type === "takeover") play.jobId = entry.jobId;
     if (entry.type === "end") play.hasEnded = true;
   }

@@ -40,8 +40,8 @@ export async function hasSecureTrigger(choice: FlowChoice, folder: string): Prom
 }
 
 async function readFlows({ path, name }: FlowChoice, folder: string): Promise<Flows> {
-  const all = await readAll(resolve(folder, path));
-  const flow = choose(all, name);
+  const all = await importAll(resolve(folder, path));
+  const flow = chooseFlow(all, name);
   return [flow, ...withChildFlows(flow, all).slice(1)];
 }
 
@@ -54,7 +54,7 @@ export function givenParameters(flows: Flow[], { parameters }: { parameters: Rec
   return Object.fromEntries(pairs.filter(([, value]) => value !== undefined));
 }
 
-async function readAll(path: string): Promise<Flow[]> {
+async function importAll(path: string): Promise<Flow[]> {
   const { flows, errors } = await importFlows([path]);
   if (!errors[0]) return flows;
   const { place, message } = errors[0];
@@ -62,7 +62,7 @@ async function readAll(path: string): Promise<Flow[]> {
   throw new Problem({ code: "flow-unreadable", problem: `${at}:`, mend: message });
 }
 
-function choose(flows: Flow[], name: string | undefined): Flow {
+function chooseFlow(flows: Flow[], name: string | undefined): Flow {
   const children = new Set(flows.flatMap(({ allActions }) => allActions.map((step) => childFlowOf(step, flows))));
   const isMeant = (flow: Flow) =>
     name === undefined ? flows.length === 1 || !children.has(flow) : flow.name.toLowerCase() === name.toLowerCase();

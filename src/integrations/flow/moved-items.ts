@@ -2,11 +2,11 @@
 import { isJsonObject, type Json, member, writeJson } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
-import { mayHaveHadEffects, type Play } from "./journal.ts";
+import { mayHaveHadEffects, type RunHistory } from "./journal.ts";
 
 /** Throws a problem if a correction moves an item for which one of the earlier plays may have had an effect. */
-export function refuseMovedItems(earlier: Play[], triggerOutputs: string): void {
-  const movesItemOf = ({ beginning }: Play) =>
+export function refuseMovedItems(earlier: RunHistory[], triggerOutputs: string): void {
+  const movesItemOf = ({ beginning }: RunHistory) =>
     beginning.triggerOutputs !== triggerOutputs &&
     hasMovedItem(readJson(beginning.triggerOutputs), readJson(triggerOutputs));
   if (!earlier.filter(mayHaveHadEffects).some(movesItemOf)) return;

@@ -7,18 +7,18 @@ import type { Call } from "../../wdl/interpreter/index.ts";
 import { builtInFor } from "./live/connectors.ts";
 
 /** What a second call would do: nothing at all, nothing more than the first, or the same again. */
-export type Nature = "read" | "idempotent" | "once";
+export type RepeatSafety = "read" | "idempotent" | "once";
 
 const READING_METHODS = ["GET", "HEAD", "OPTIONS"];
 
 /** `idempotent` names the actions that the user vouches for. */
-export function natureOf(call: Call, idempotent: string[]): Nature {
-  const nature = ownNature(call);
+export function natureOf(call: Call, idempotent: string[]): RepeatSafety {
+  const nature = inherentSafety(call);
   return nature === "once" && idempotent.some((name) => call.flow.action(name) === call.step) ? "idempotent" : nature;
 }
 
 /** What an address or an operation's name suggests is good enough for advice, but not for a repeat. */
-function ownNature({ kind, step, inputs }: Call): Nature {
+function inherentSafety({ kind, step, inputs }: Call): RepeatSafety {
   if (kind === "poll") return "read";
   const method = kind === "http" ? (textAt(inputs, "method") ?? "GET") : requestOf(step)?.method;
   if (method !== undefined) {

@@ -3,7 +3,7 @@ import { writeJson } from "../../core/json.ts";
 import { textAt } from "../../wdl/definitions/values.ts";
 import type { ActionResult, FlowResponse, RunResult } from "../../wdl/interpreter/index.ts";
 
-const ENDINGS = { Succeeded: "succeeded", Failed: "failed", TimedOut: "timed out", Cancelled: "was cancelled" };
+const STATUS_WORDS = { Succeeded: "succeeded", Failed: "failed", TimedOut: "timed out", Cancelled: "was cancelled" };
 
 /** A run that answers with success and then fails has not done its work, so that answer is withheld. */
 export function outcomeOfRun({ status, response, actions }: RunResult): Outcome {
@@ -11,7 +11,7 @@ export function outcomeOfRun({ status, response, actions }: RunResult): Outcome 
   const isDone = status === "Succeeded" && !isRefusal;
   const unseen = isDone ? actions.flatMap(unseenFailuresOf)[0] : undefined;
   if (unseen) {
-    const detail = `The run succeeded, but its child flow "${unseen.flow.name}" ${ENDINGS[unseen.status]}.`;
+    const detail = `The run succeeded, but its child flow "${unseen.flow.name}" ${STATUS_WORDS[unseen.status]}.`;
     return { kind: "permanent", detail };
   }
   const culprit = actions.findLast(({ status }) => status === "Failed" || status === "TimedOut");
@@ -19,7 +19,7 @@ export function outcomeOfRun({ status, response, actions }: RunResult): Outcome 
   const answer = response && (isDone || isRefusal) ? response : undefined;
   return {
     kind: isDone ? "done" : "permanent",
-    detail: `The run ${ENDINGS[status]}${cause}${isRefusal ? `, and answered with ${response.statusCode}` : ""}.`,
+    detail: `The run ${STATUS_WORDS[status]}${cause}${isRefusal ? `, and answered with ${response.statusCode}` : ""}.`,
     status: answer?.statusCode,
     reply: answer && replyOf(answer),
   };
@@ -33,8 +33,8 @@ function unseenFailuresOf({ passes, child, status }: ActionResult): RunResult[] 
 }
 
 function replyOf({ statusCode: status, headers, body }: FlowResponse): Reply {
-  const stated = fitForHeader(textAt(headers, "Content-Type"));
-  const [type, content] = [fitForHeader(textAt(body, "$content-type")), textAt(body, "$content")];
+  const stated = ifValidHeader(textAt(headers, "Content-Type"));
+  const [type, content] = [ifValidHeader(textAt(body, "$content-type")), textAt(body, "$content")];
   if (body === null) return { status, contentType: null, body: Buffer.alloc(0) };
   if (type && content !== undefined)
     return { status, contentType: stated ?? type, body: Buffer.from(content, "base64") };
@@ -43,6 +43,6 @@ function replyOf({ statusCode: status, headers, body }: FlowResponse): Reply {
     : { status, contentType: stated ?? "application/json", body: Buffer.from(writeJson(body)) };
 }
 
-function fitForHeader(text: string | undefined): string | undefined {
+function ifValidHeader(text: string | undefined): string | undefined {
   return text !== undefined && /^[ -~]+$/.test(text) ? text : undefined;
 }

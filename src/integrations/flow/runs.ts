@@ -5,35 +5,35 @@ import type { Flow } from "../../wdl/definitions/model.ts";
 import { restoreFlow } from "../../wdl/definitions/saved.ts";
 import { objectAt } from "../../wdl/definitions/values.ts";
 import { type Firing, findFirings, paced, type RunResult, runFlow } from "../../wdl/interpreter/index.ts";
-import type { Beginning } from "./entries.ts";
+import type { BeginningEntry } from "./entries.ts";
 import { outcomeOfRun } from "./run-outcome.ts";
-import type { Stage } from "./stage.ts";
+import type { DurableWorld } from "./stage.ts";
 
-const RUNS_AT_ONCE = 20;
-const MOST_KEPT = 10;
+const DEFAULT_RUNS_AT_ONCE = 20;
+const MAX_KEPT_RUNS = 10;
 /** What a run takes that has no action to count. */
 const STEPS_PER_RUN = 500;
 
-export interface Run {
+export interface EndedRun {
   result: RunResult;
   isUnfinished: boolean;
 }
 
 /** The runs that one job starts: one, or one for each element that `splitOn` finds. */
-export class Runs {
+export class JobRuns {
   firings: Firing[] = [];
   /** How many have ended, and how many of those have not done their work. */
   ended = 0;
   failed = 0;
   /** The first to end, with those that did not succeed before the others. A result holds all values of its run. */
-  readonly kept: Run[] = [];
-  readonly #beginning: Beginning;
+  readonly kept: EndedRun[] = [];
+  readonly #beginning: BeginningEntry;
   readonly #flow: Flow;
   readonly #others: Flow[];
   readonly #parameters: JsonObject;
 
   /** `configured` gives the parameters that are not saved. */
-  constructor(beginning: Beginning, configured: (flows: Flow[]) => JsonObject) {
+  constructor(beginning: BeginningEntry, configured: (flows: Flow[]) => JsonObject) {
     const [flow, ...children] = beginning.flows;
     this.#beginning = beginning;
     this.#flow = restoreFlow(flow);
@@ -41,7 +41,7 @@ export class Runs {
     this.#parameters = { ...configured(this.#others), ...objectAt(readJson(beginning.parameters)) };
   }
 
-  async playOn(stage: Stage): Promise<void> {
+  async runIn(stage: DurableWorld): Promise<void> {
     const { triggerOutputs, at } = this.#beginning;
     const finding = findFirings(this.#flow, objectAt(readJson(triggerOutputs)), at, this.#parameters);
     this.firings = await paced(finding, stage.pace);
@@ -54,27 +54,27 @@ export class Runs {
     await Promise.all(Array.from({ length: Math.min(runsAtOnce(this.#flow), this.firings.length) }, work));
   }
 
-  async #run(stage: Stage, index: number, triggerOutputs: JsonObject): Promise<void> {
+  async #run(stage: DurableWorld, index: number, triggerOutputs: JsonObject): Promise<void> {
     const { runId, seed } = this.#beginning;
     // The first element has no prefix, so that its effects keep their names if a correction adds or drops others.
     const [id, prefix] = index === 0 ? [runId, ""] : [`${runId}.${index}`, `[${index}]/`];
     const start = { id, triggerOutputs, parameters: this.#parameters };
-    const result = await runFlow(this.#flow, start, stage.worldOf(seed, prefix), this.#others);
+    const result = await runFlow(this.#flow, start, stage.forRun(seed, prefix), this.#others);
     this.#note({ result, isUnfinished: stage.isCancelled });
     stage.pace.count(STEPS_PER_RUN);
     while (stage.pace.isDue) await stage.pace.giveWay();
   }
 
-  #note(run: Run): void {
+  #note(run: EndedRun): void {
     this.ended++;
     if (outcomeOfRun(run.result).kind !== "done") this.failed++;
-    const hasSucceeded = ({ result }: Run) => Number(result.status === "Succeeded");
+    const hasSucceeded = ({ result }: EndedRun) => Number(result.status === "Succeeded");
     this.kept.push(run);
-    this.kept.sort((one, other) => hasSucceeded(one) - hasSucceeded(other)).splice(MOST_KEPT);
+    this.kept.sort((one, other) => hasSucceeded(one) - hasSucceeded(other)).splice(MAX_KEPT_RUNS);
   }
 }
 
 function runsAtOnce(flow: Flow): number {
   if (runsOneAtATime(flow)) return 1;
-  return countAt(flow.triggers[0]?.json, "runtimeConfiguration", "concurrency", "runs") || RUNS_AT_ONCE;
+  return countAt(flow.triggers[0]?.json, "runtimeConfiguration", "concurrency", "runs") || DEFAULT_RUNS_AT_ONCE;
 }

@@ -1,51 +1,51 @@
 import { type Clock, sleep } from "../../core/clock.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Caller } from "./caller.ts";
-import type { Turn } from "./entries.ts";
-import type { Journal, Play } from "./journal.ts";
-import type { Runs } from "./runs.ts";
-import { type OpenCall, Stage } from "./stage.ts";
+import type { FlowCaller } from "./caller.ts";
+import type { CompletionEntry } from "./entries.ts";
+import type { FlowJournal, RunHistory } from "./journal.ts";
+import type { JobRuns } from "./runs.ts";
+import { DurableWorld, type OpenCall } from "./stage.ts";
 
 /** A shorter sleep is sat out: the job could not be put aside and taken up again any sooner. */
-const SHORTEST_ABSENCE_MS = 1_000;
+const MAX_INLINE_SLEEP_MS = 1_000;
 /** How soon a sitting that waits for a call notices that it is to stop. */
-const LONGEST_PAUSE_MS = 1_000;
+const STOP_CHECK_MS = 1_000;
 
-export interface SittingOptions {
+export interface FlowExecutionOptions {
   clock: Clock;
-  journal: Journal;
-  play: Play;
-  runs: Runs;
-  caller: Caller;
+  journal: FlowJournal;
+  play: RunHistory;
+  runs: JobRuns;
+  caller: FlowCaller;
   mustStop(): boolean;
 }
 
-export type Parting =
+export type ExecutionEnd =
   { how: "ended" } | { how: "asleep"; until: number } | { how: "stopped" } | { how: "halted"; error: unknown };
 
 /** One worker's time with a job's runs: it plays the journal back, and goes on live until they end or are all asleep. */
-export class Sitting {
-  readonly #options: SittingOptions;
-  readonly #stage: Stage;
+export class FlowExecution {
+  readonly #options: FlowExecutionOptions;
+  readonly #stage: DurableWorld;
   readonly #inFlight = new Set<OpenCall>();
-  readonly #arrived: Pick<Turn, "request" | "call">[] = [];
+  readonly #arrived: Pick<CompletionEntry, "request" | "call">[] = [];
   #arrival = new AbortController();
-  #halt: Parting | undefined;
+  #halt: ExecutionEnd | undefined;
   #haveRunsEnded = false;
 
-  constructor(options: SittingOptions) {
+  constructor(options: FlowExecutionOptions) {
     this.#options = options;
-    this.#stage = new Stage(options.play.beginning.at);
+    this.#stage = new DurableWorld(options.play.beginning.at);
   }
 
   /** When it resolves, no call is under way, and the runs have told how far they are. */
-  async sit(isResumed: boolean): Promise<Parting> {
+  async run(isResumed: boolean): Promise<ExecutionEnd> {
     const stage = this.#stage;
     const end = () => {
       this.#haveRunsEnded = true;
     };
-    this.#options.runs.playOn(stage).then(end, (error) => this.#haltWith(error));
-    await stage.playOut();
+    this.#options.runs.runIn(stage).then(end, (error) => this.#haltWith(error));
+    await stage.runUntilBlocked();
     await this.#playBack();
     const parting = await this.#goOn(isResumed);
     await stage.cancel();
@@ -53,18 +53,18 @@ export class Sitting {
   }
 
   async #playBack(): Promise<void> {
-    for (const turn of this.#options.play.turns) {
-      if (!(await this.#stage.play(turn))) return this.#haltWith(diverged());
+    for (const turn of this.#options.play.completions) {
+      if (!(await this.#stage.apply(turn))) return this.#haltWith(diverged());
     }
   }
 
-  async #goOn(isResumed: boolean): Promise<Parting> {
+  async #goOn(isResumed: boolean): Promise<ExecutionEnd> {
     const { clock, mustStop } = this.#options;
     // A call that waited for a worker or an operator is answered before its action's timeout, which ran out meanwhile.
     let overdue: OpenCall[] | undefined = isResumed ? undefined : [];
     while (true) {
       const mayGoOn = !this.#halt && !mustStop();
-      const begun = mayGoOn ? this.#stage.takeCalls() : [];
+      const begun = mayGoOn ? this.#stage.takeUnsentCalls() : [];
       for (const open of begun) void this.#make(open);
       overdue = (overdue ?? begun).filter((open) => this.#inFlight.has(open));
 
@@ -72,12 +72,12 @@ export class Sitting {
       const untilWakeUpMs = wakeUp ? wakeUp.time - clock.now() : Number.POSITIVE_INFINITY;
       const next = this.#arrived.shift() ?? (wakeUp && untilWakeUpMs <= 0 ? { request: wakeUp.request } : undefined);
       if (next) await this.#take(next).catch((error) => this.#haltWith(error));
-      else if (this.#inFlight.size > 0 || untilWakeUpMs <= SHORTEST_ABSENCE_MS) await this.#pause(untilWakeUpMs);
+      else if (this.#inFlight.size > 0 || untilWakeUpMs <= MAX_INLINE_SLEEP_MS) await this.#pause(untilWakeUpMs);
       else return this.#parting(wakeUp?.time);
     }
   }
 
-  #parting(wakeUpAt: number | undefined): Parting {
+  #parting(wakeUpAt: number | undefined): ExecutionEnd {
     if (this.#halt) return this.#halt;
     if (this.#haveRunsEnded && !this.#stage.hasOpenCalls) return { how: "ended" };
     return wakeUpAt === undefined ? { how: "stopped" } : { how: "asleep", until: wakeUpAt };
@@ -96,16 +96,16 @@ export class Sitting {
   }
 
   /** Stored first: nothing may follow from a turn that the journal could lose. */
-  async #take(next: Pick<Turn, "request" | "call">): Promise<void> {
+  async #take(next: Pick<CompletionEntry, "request" | "call">): Promise<void> {
     const { clock, journal } = this.#options;
-    const turn: Turn = { type: "turn", at: Math.max(clock.now(), this.#stage.now), ...next };
+    const turn: CompletionEntry = { type: "turn", at: Math.max(clock.now(), this.#stage.now), ...next };
     await journal.append(turn);
-    await this.#stage.play(turn);
+    await this.#stage.apply(turn);
   }
 
   #pause(ms: number): Promise<void> {
     this.#arrival = new AbortController();
-    return sleep(this.#options.clock, Math.min(ms, LONGEST_PAUSE_MS), this.#arrival.signal);
+    return sleep(this.#options.clock, Math.min(ms, STOP_CHECK_MS), this.#arrival.signal);
   }
 
   #haltWith(error: unknown): void {

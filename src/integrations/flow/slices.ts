@@ -5,21 +5,21 @@ import type { Pace } from "../../wdl/interpreter/index.ts";
 /** In the steps of an expression's budget. It is about a hundredth of a second. */
 const STEPS_PER_SLICE = 100_000;
 
-let lastInLine: Promise<void> = Promise.resolve();
+let lastQueued: Promise<void> = Promise.resolve();
 
 /** Each caller gets a round of the event loop to itself, so many busy runs keep a sender waiting no longer than one. */
-export function ownRound(): Promise<void> {
-  lastInLine = lastInLine.then(() => setImmediate());
-  return lastInLine;
+export function ownLoopIteration(): Promise<void> {
+  lastQueued = lastQueued.then(() => setImmediate());
+  return lastQueued;
 }
 
-export class Slices implements Pace {
+export class StepSlices implements Pace {
   readonly giveWay: () => Promise<void>;
   #steps = 0;
 
   /** A `giveWay` of the caller's own must see to it that the next slice is begun. */
   constructor(giveWay?: () => Promise<void>) {
-    this.giveWay = giveWay ?? (() => ownRound().then(() => this.beginSlice()));
+    this.giveWay = giveWay ?? (() => ownLoopIteration().then(() => this.beginSlice()));
   }
 
   count(steps: number): void {

@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import type { Answer, Call, World } from "../../wdl/interpreter/index.ts";
-import { restoreAnswer, type Turn } from "./entries.ts";
-import { ownRound, Slices } from "./slices.ts";
+import { type CompletionEntry, restoreAnswer } from "./entries.ts";
+import { ownLoopIteration, StepSlices } from "./slices.ts";
 
 /** Counted, not timed: a run must give way at the same points whenever it is played. */
 const ACTIONS_PER_SLICE = 50;
@@ -18,8 +18,8 @@ export interface OpenCall {
  * The world of durable runs. Nothing happens in it but turns, each of which is played out before the next, and time
  * stands still between them. So the runs take the same course whether a turn is new or comes from the journal.
  */
-export class Stage {
-  readonly pace = new Slices(() => new Promise((goOn) => this.#givingWay.push(goOn)));
+export class DurableWorld {
+  readonly pace = new StepSlices(() => new Promise((goOn) => this.#givingWay.push(goOn)));
   readonly #calls = new Map<number, OpenCall & { answer(answer: Answer): void }>();
   readonly #unsent = new Map<number, OpenCall>();
   readonly #sleeps = new Map<number, { time: number; signal: AbortSignal; wake(): void }>();
@@ -47,7 +47,7 @@ export class Stage {
   }
 
   /** `prefix` tells one run's calls from another's. */
-  worldOf(seed: string, prefix: string): World {
+  forRun(seed: string, prefix: string): World {
     return {
       seed: seed + prefix,
       cancellation: this.#cancellation.signal,
@@ -69,7 +69,7 @@ export class Stage {
   }
 
   /** Resolves once all that runs here waits for a turn, or has ended. The event loop goes round meanwhile. */
-  async playOut(): Promise<void> {
+  async runUntilBlocked(): Promise<void> {
     do {
       // The first in line has used the last slice up, and would use up every later one too.
       if (this.pace.isDue) this.#givingWay.push(...this.#givingWay.splice(0, 1));
@@ -78,24 +78,24 @@ export class Stage {
       for (const goOn of this.#givingWay.splice(0, ACTIONS_PER_SLICE)) goOn();
       // All promise reactions have run before an immediate does.
       await setImmediate();
-      if (this.pace.isDue) await ownRound();
+      if (this.pace.isDue) await ownLoopIteration();
     } while (this.#givingWay.length > 0);
   }
 
   /** Says whether the runs had asked for this turn. */
-  async play({ request, at, call }: Turn): Promise<boolean> {
+  async apply({ request, at, call }: CompletionEntry): Promise<boolean> {
     const [open, sleep] = [this.#calls.get(request), this.#sleeps.get(request)];
     if (call ? open?.call.key !== call.key : !sleep) return false;
     this.#now = at;
     if (call) open?.answer(restoreAnswer(call.answer));
     else sleep?.wake();
     for (const requests of [this.#calls, this.#unsent, this.#sleeps]) requests.delete(request);
-    await this.playOut();
+    await this.runUntilBlocked();
     return true;
   }
 
   /** The open calls that have not been taken yet. */
-  takeCalls(): OpenCall[] {
+  takeUnsentCalls(): OpenCall[] {
     const calls = [...this.#unsent.values()];
     this.#unsent.clear();
     return calls;
@@ -113,6 +113,6 @@ export class Stage {
   /** Ends the runs in this process, so that they tell how far they are. The journal knows nothing of it. */
   cancel(): Promise<void> {
     this.#cancellation.abort();
-    return this.playOut();
+    return this.runUntilBlocked();
   }
 }

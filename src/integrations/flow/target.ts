@@ -10,22 +10,22 @@ import { digestOf, type RunDigest, type RunsDigest } from "../../flows/report/ru
 import { saveFlow } from "../../wdl/definitions/saved.ts";
 import { makeRecord, paced, type Work } from "../../wdl/interpreter/index.ts";
 import { secureParametersOf } from "../../wdl/interpreter/secrecy.ts";
-import { Caller } from "./caller.ts";
-import type { Beginning } from "./entries.ts";
-import { type Insist, Journal, mayHaveHadEffects, type Play } from "./journal.ts";
+import { FlowCaller } from "./caller.ts";
+import type { BeginningEntry } from "./entries.ts";
+import { FlowJournal, mayHaveHadEffects, type RunHistory, type StoreRetry } from "./journal.ts";
 import { LiveCalls } from "./live/index.ts";
 import { givenParameters, loadFlows } from "./load.ts";
 import { refuseMovedItems } from "./moved-items.ts";
-import { outcomeOf, outcomeOfError, waiting } from "./outcome.ts";
-import { Runs } from "./runs.ts";
+import { outcomeOfError, outcomeOfExecution, waiting } from "./outcome.ts";
+import { JobRuns } from "./runs.ts";
 import type { FlowSettings } from "./settings.ts";
-import { Sitting } from "./sitting.ts";
-import { ownRound, Slices } from "./slices.ts";
+import { FlowExecution } from "./sitting.ts";
+import { ownLoopIteration, StepSlices } from "./slices.ts";
 
 const STORE_RETRY_MS = 250;
 const PAUSE_CHECK_MS = 5_000;
 /** Resuming spends no attempt, so without this a run that brings its process down would do so for good. */
-const MOST_RESUMPTIONS = 10;
+const MAX_RESUMPTIONS = 10;
 
 const NOT_BEGUN: Outcome = {
   kind: "transient",
@@ -36,7 +36,7 @@ const NOT_BEGUN: Outcome = {
 
 const STUCK: Outcome = {
   kind: "permanent",
-  detail: `The run was resumed ${MOST_RESUMPTIONS} times and got no further. It may need more memory than Onceflow has.`,
+  detail: `The run was resumed ${MAX_RESUMPTIONS} times and got no further. It may need more memory than Onceflow has.`,
 };
 
 export class FlowTarget implements Omit<Target, "idempotent"> {
@@ -45,7 +45,7 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
   readonly #live: LiveCalls;
   readonly #closed = new AbortController();
   /** What a new run starts on. */
-  #saved: Pick<Beginning, "flows" | "parameters"> | undefined;
+  #saved: Pick<BeginningEntry, "flows" | "parameters"> | undefined;
   #isWindingDown = false;
 
   constructor(settings: FlowSettings, context: TargetContext) {
@@ -102,24 +102,28 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
     return this.#live.close();
   }
 
-  async #work(delivery: Delivery, takeOn?: (journal: Journal) => Promise<void>): Promise<Outcome> {
+  async #work(delivery: Delivery, takeOn?: (journal: FlowJournal) => Promise<void>): Promise<Outcome> {
     const { journals } = this.#context;
-    const journal = new Journal(journals, delivery.lease, this.#insist);
+    const journal = new FlowJournal(journals, delivery.lease, this.#insist);
     const outcome = await this.#workOn(journal, delivery, takeOn);
     const hasFailed = outcome.kind === "permanent" || outcome.kind === "transient" || outcome.kind === "invalid";
-    return hasFailed && journal.plays.some(mayHaveHadEffects) ? { ...outcome, isPartial: true } : outcome;
+    return hasFailed && journal.histories.some(mayHaveHadEffects) ? { ...outcome, isPartial: true } : outcome;
   }
 
-  async #workOn(journal: Journal, delivery: Delivery, takeOn?: (journal: Journal) => Promise<void>): Promise<Outcome> {
+  async #workOn(
+    journal: FlowJournal,
+    delivery: Delivery,
+    takeOn?: (journal: FlowJournal) => Promise<void>,
+  ): Promise<Outcome> {
     const { isPaused } = this.#context;
     try {
       if (!takeOn && (await this.#insist(isPaused))) return waiting("Its route is paused.", PAUSE_CHECK_MS);
       await journal.read();
-      const before = journal.plays.at(-1);
+      const before = journal.histories.at(-1);
       await takeOn?.(journal);
-      const play = journal.plays.at(-1);
+      const play = journal.histories.at(-1);
       if (play?.jobId !== delivery.lease.jobId) return NOT_BEGUN;
-      if (play.resumptions >= MOST_RESUMPTIONS) return STUCK;
+      if (play.resumptions >= MAX_RESUMPTIONS) return STUCK;
       if (!takeOn) await journal.append({ type: "resumption" });
       const outcome = await this.#sit(delivery, journal, play, play === before);
       return { ...outcome, runId: play.beginning.runId, reply: delivery.keepsReply ? outcome.reply : undefined };
@@ -129,41 +133,42 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
   }
 
   /** A reprocessed job goes on with a run that is unfinished. After a failure or a correction it begins again. */
-  async #takeOn(journal: Journal, jobId: number, triggerOutputs: string): Promise<void> {
-    const play = journal.plays.at(-1);
+  async #takeOn(journal: FlowJournal, jobId: number, triggerOutputs: string): Promise<void> {
+    const play = journal.histories.at(-1);
     if (play?.jobId === jobId || !this.#saved) return;
     if (play && !play.hasEnded && play.beginning.triggerOutputs === triggerOutputs) {
       return journal.append({ type: "takeover", jobId });
     }
-    refuseMovedItems(journal.plays, triggerOutputs);
+    refuseMovedItems(journal.histories, triggerOutputs);
     const { runId, seed } = play?.beginning ?? { runId: randomUUID(), seed: randomUUID() };
     const at = this.#context.clock.now();
     return journal.append({ type: "beginning", jobId, runId, seed, at, triggerOutputs, ...this.#saved });
   }
 
-  async #sit(delivery: Delivery, journal: Journal, play: Play, isResumed: boolean): Promise<Outcome> {
+  async #sit(delivery: Delivery, journal: FlowJournal, play: RunHistory, isResumed: boolean): Promise<Outcome> {
     const [context, settings] = [this.#context, this.#settings];
     const { clock } = context;
     const deadline = clock.elapsed() + delivery.untilDeadlineMs;
     const mustStop = () => this.#isWindingDown || clock.elapsed() >= deadline;
     const means = { live: this.#live, idempotent: settings.idempotent, insist: this.#insist };
-    const caller = new Caller({ context, delivery, closed: this.#closed.signal, ...means }, journal, play);
+    const caller = new FlowCaller({ context, delivery, closed: this.#closed.signal, ...means }, journal, play);
     // The jobs of one claim would otherwise all read their data and do their first actions in one round.
-    await ownRound();
-    const runs = new Runs(play.beginning, (flows) => givenParameters(flows, settings));
-    const parting = await new Sitting({ clock, journal, play, runs, caller, mustStop }).sit(isResumed);
+    await ownLoopIteration();
+    const runs = new JobRuns(play.beginning, (flows) => givenParameters(flows, settings));
+    const parting = await new FlowExecution({ clock, journal, play, runs, caller, mustStop }).run(isResumed);
 
-    const outcome = outcomeOf(parting, runs, clock.now());
+    const outcome = outcomeOfExecution(parting, runs, clock.now());
     const isOver = outcome.kind !== "pending" && outcome.kind !== "unknown";
     if (isOver && !play.hasEnded) await journal.append({ type: "end" });
     // After a lost lease, another worker's account is the later one.
     const wasInterrupted = parting.how === "halted" && outcome.kind === "pending";
-    if (!wasInterrupted) await journal.note(RUNS_NOTE, await paced(digestOfAll(play.beginning, runs), new Slices()));
+    if (!wasInterrupted)
+      await journal.writeNote(RUNS_NOTE, await paced(digestOfAll(play.beginning, runs), new StepSlices()));
     return outcome;
   }
 
   /** Only this process knows how a call ended, so that is offered to the store for as long as the process runs. */
-  readonly #insist: Insist = async (request) => {
+  readonly #insist: StoreRetry = async (request) => {
     while (true) {
       try {
         return await request();
@@ -176,7 +181,7 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
   };
 }
 
-function* digestOfAll({ flows: [flow] }: Beginning, { ended, kept }: Runs): Work<RunsDigest> {
+function* digestOfAll({ flows: [flow] }: BeginningEntry, { ended, kept }: JobRuns): Work<RunsDigest> {
   const runs: RunDigest[] = [];
   for (const { result, isUnfinished } of kept) runs.push(digestOf(yield* makeRecord(result), isUnfinished));
   return { flow, count: ended, runs };

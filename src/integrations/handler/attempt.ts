@@ -3,18 +3,18 @@ import { type CopiedFile, isCopied } from "../../core/file.ts";
 import type { Outcome } from "../../core/job.ts";
 import { writeDuration } from "../../core/settings.ts";
 import type { Delivery, TargetContext } from "../../core/target.ts";
-import { Effects } from "./effects.ts";
-import { FileReads } from "./file-reads.ts";
-import type { Ending, Job } from "./messages.ts";
-import { notLoaded, notStarted, outcomeOf, type RunEnding } from "./outcome.ts";
-import type { Pool } from "./pool.ts";
+import { AttemptEffects } from "./effects.ts";
+import { FileStreams } from "./file-reads.ts";
+import type { HandlerJob, HandlerResult } from "./messages.ts";
+import { notLoaded, notStarted, outcomeOf, type RunResult } from "./outcome.ts";
+import type { ProcessPool } from "./pool.ts";
 import { HandlerProcess } from "./process.ts";
 
 /** From the abort signal to the kill. */
-const LAST_WORDS_MS = 1_000;
+const KILL_GRACE_MS = 1_000;
 
 /** One attempt at a job. It has no outcome until its handler has ended, so a retry never runs beside it. */
-export class Attempt {
+export class HandlerAttempt {
   readonly outcome: Promise<Outcome>;
   /** Resolves once its handler is not running and will not be. The ledger may still be at work. */
   readonly halted: Promise<unknown>;
@@ -22,15 +22,15 @@ export class Attempt {
   readonly #context: TargetContext;
   /** Its reason is a sentence for the log. */
   readonly #cutOff = new AbortController();
-  readonly #effects: Effects;
-  readonly #reads: FileReads | undefined;
+  readonly #effects: AttemptEffects;
+  readonly #reads: FileStreams | undefined;
 
-  constructor(delivery: Delivery, context: TargetContext, pool: Pool) {
+  constructor(delivery: Delivery, context: TargetContext, pool: ProcessPool) {
     this.#delivery = delivery;
     this.#context = context;
-    this.#effects = new Effects(delivery, context, this.#cutOff);
+    this.#effects = new AttemptEffects(delivery, context, this.#cutOff);
     const { file } = delivery.trigger;
-    this.#reads = isCopied(file) ? new FileReads(context.snapshots, file.snapshot) : undefined;
+    this.#reads = isCopied(file) ? new FileStreams(context.snapshots, file.snapshot) : undefined;
     const halted = this.#perform(pool);
     this.halted = halted;
     this.outcome = halted.then(async (ending) => {
@@ -44,7 +44,7 @@ export class Attempt {
     this.#cutOff.abort(why);
   }
 
-  async #perform(pool: Pool): Promise<RunEnding | Outcome> {
+  async #perform(pool: ProcessPool): Promise<RunResult | Outcome> {
     const { signal } = this.#cutOff;
     if (this.#reads) {
       const checked = unlessAborted(signal, this.#reads.check()).catch(() => signal.reason);
@@ -58,11 +58,11 @@ export class Attempt {
       if (signal.aborted) return notStarted(signal.reason);
       return await this.#inTime("The handler did not end within", this.#run(child));
     } finally {
-      pool.giveBack(child);
+      pool.release(child);
     }
   }
 
-  async #readyProcess(pool: Pool): Promise<HandlerProcess | Outcome> {
+  async #readyProcess(pool: ProcessPool): Promise<HandlerProcess | Outcome> {
     const { signal } = this.#cutOff;
     const child = await pool.take(signal);
     if (!child) return notStarted(signal.reason);
@@ -80,12 +80,12 @@ export class Attempt {
     return notStarted(signal.reason ?? "Its process had ended.");
   }
 
-  async #run(child: HandlerProcess): Promise<RunEnding> {
+  async #run(child: HandlerProcess): Promise<RunResult> {
     const { signal } = this.#cutOff;
     let cancelKill = () => {};
     const abort = () => {
       child.send({ type: "abort", why: signal.reason });
-      cancelKill = this.#context.clock.after(LAST_WORDS_MS, () => child.kill());
+      cancelKill = this.#context.clock.after(KILL_GRACE_MS, () => child.kill());
     };
     signal.addEventListener("abort", abort);
     const ending = await this.#converse(child);
@@ -101,7 +101,7 @@ export class Attempt {
   }
 
   /** Resolves with the handler's ending, or with nothing if its process ends first. */
-  #converse(child: HandlerProcess): Promise<Ending | undefined> {
+  #converse(child: HandlerProcess): Promise<HandlerResult | undefined> {
     return new Promise((resolve) => {
       child.onExit = () => resolve(undefined);
       child.onMessage = (message) => {
@@ -123,7 +123,10 @@ export class Attempt {
   }
 }
 
-function jobOf({ event, trigger, lease, attempt, idempotencyKey, keepsReply = false }: Delivery, scope: string): Job {
+function jobOf(
+  { event, trigger, lease, attempt, idempotencyKey, keepsReply = false }: Delivery,
+  scope: string,
+): HandlerJob {
   const { source, eventId, correlationId, type, subject, version, actor, occurredAt } = event;
   const { bytes, contentType } = trigger.payload;
   return {
@@ -141,13 +144,13 @@ function jobOf({ event, trigger, lease, attempt, idempotencyKey, keepsReply = fa
       headers: trigger.headers,
       queries: trigger.queries,
     },
-    file: isCopied(trigger.file) ? factsOf(trigger.file) : undefined,
+    file: isCopied(trigger.file) ? fileInfoOf(trigger.file) : undefined,
     context: { route: lease.route, jobId: lease.jobId, attempt, idempotencyKey },
     scope,
     keepsReply,
   };
 }
 
-function factsOf({ name, path, contentType, snapshot: { size, hash } }: CopiedFile): Job["file"] {
+function fileInfoOf({ name, path, contentType, snapshot: { size, hash } }: CopiedFile): HandlerJob["file"] {
   return { name, path, size, hash, contentType };
 }

@@ -4,28 +4,28 @@ import { writeJson } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Delivery, TargetContext } from "../../core/target.ts";
-import type { LedgerAnswer, LedgerRequest } from "./messages.ts";
+import type { OnceAnswer, OnceRequest } from "./messages.ts";
 
 /** A claim outlasts its attempt by this much, so that it never runs out while its effect can still be running. */
 const CLAIM_MARGIN_MS = 5_000;
 const STORE_RETRY_MS = 250;
-const OK: LedgerAnswer = { status: "ok" };
+const OK: OnceAnswer = { status: "ok" };
 const CUT_SHORT = "An effect was not started, as its attempt had been cut short.";
 
 /** `why` is fit for the log. The effect's name is not: keys come from payloads. */
-export interface Setback {
+export interface EffectFailure {
   why: string;
   effect: string;
 }
 
 /** One attempt's dealings with the ledger. It remembers what went wrong, which a handler's `catch` must not hide. */
-export class Effects {
+export class AttemptEffects {
   /** The first effect that may have happened without the ledger saying so. */
-  doubt: Setback | undefined;
+  firstInDoubt: EffectFailure | undefined;
   /** The first effect that was not let start. */
-  refusal: Setback | undefined;
+  firstRefused: EffectFailure | undefined;
   /** Whether one of its effects has taken place, in this attempt or before it. */
-  hasOneDone = false;
+  hasCompletedEffect = false;
   readonly #delivery: Delivery;
   readonly #context: TargetContext;
   readonly #cutOff: AbortController;
@@ -39,13 +39,13 @@ export class Effects {
   }
 
   /** The promise does not reject. */
-  answer(request: LedgerRequest): Promise<LedgerAnswer> {
+  answer(request: OnceRequest): Promise<OnceAnswer> {
     const call = this.#carryOut(request).then((answer) => {
-      if (request.verb === "complete" || answer.status === "done") this.hasOneDone = true;
+      if (request.verb === "complete" || answer.status === "done") this.hasCompletedEffect = true;
       if (!("why" in answer)) return answer;
       const setback = { why: answer.why, effect: `The effect is "${request.key}" in the scope "${request.scope}".` };
-      if (answer.status === "in-doubt") this.doubt ??= setback;
-      else this.refusal ??= setback;
+      if (answer.status === "in-doubt") this.firstInDoubt ??= setback;
+      else this.firstRefused ??= setback;
       return answer;
     });
     this.#calls.push(call);
@@ -58,7 +58,7 @@ export class Effects {
     await Promise.all(this.#calls);
   }
 
-  async #carryOut(request: LedgerRequest): Promise<LedgerAnswer> {
+  async #carryOut(request: OnceRequest): Promise<OnceAnswer> {
     const { lease, attempt } = this.#delivery;
     const { ledger } = this.#context;
     const effect = { scope: request.scope, key: request.key, lease, attempt };
@@ -74,7 +74,7 @@ export class Effects {
     }
   }
 
-  async #claim(effect: AttemptsEffect): Promise<LedgerAnswer> {
+  async #claim(effect: AttemptsEffect): Promise<OnceAnswer> {
     const { signal } = this.#cutOff;
     if (signal.aborted) return { status: "refused", why: CUT_SHORT };
     try {
@@ -97,13 +97,13 @@ export class Effects {
   }
 
   /** Frees the key if this attempt holds it. Failing that, the claim runs out and a person is asked, which is safe. */
-  async #withdraw(effect: AttemptsEffect, why: string): Promise<LedgerAnswer> {
+  async #withdraw(effect: AttemptsEffect, why: string): Promise<OnceAnswer> {
     await this.#context.ledger.fail(effect, "It was not started.").catch(() => {});
     return { status: "refused", why };
   }
 
   /** Only this process knows how the effect ended, so it is offered to the store for as long as the attempt lasts. */
-  async #record(ending: string, write: () => Promise<void>): Promise<LedgerAnswer> {
+  async #record(ending: string, write: () => Promise<void>): Promise<OnceAnswer> {
     while (true) {
       try {
         await write();

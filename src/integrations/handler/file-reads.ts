@@ -2,18 +2,18 @@ import { type Chunks, readSnapshot } from "../../clients/snapshots/read.ts";
 import type { Snapshot } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import type { TargetContext } from "../../core/target.ts";
-import type { FileAnswer } from "./messages.ts";
+import type { FileChunkAnswer } from "./messages.ts";
 
-interface Stream {
+interface OpenStream {
   chunks: Promise<Chunks>;
   closer: AbortController;
 }
 
 /** One attempt's streams of its file. A chunk is read only when the handler asks, so memory stays flat on both sides. */
-export class FileReads {
+export class FileStreams {
   readonly #snapshots: TargetContext["snapshots"];
   readonly #snapshot: Snapshot;
-  readonly #streams = new Map<number, Stream>();
+  readonly #streams = new Map<number, OpenStream>();
 
   constructor(snapshots: TargetContext["snapshots"], snapshot: Snapshot) {
     this.#snapshots = snapshots;
@@ -22,16 +22,16 @@ export class FileReads {
 
   /** Opens the first stream ahead of the handler, and says why if it cannot. */
   check(): Promise<string | undefined> {
-    return this.#open(0).then(() => undefined, explain);
+    return this.#open(0).then(() => undefined, describeReadError);
   }
 
   /** Streams count from 0. The promise does not reject. */
-  async next(stream: number): Promise<FileAnswer> {
+  async next(stream: number): Promise<FileChunkAnswer> {
     try {
       const { value } = await (await this.#open(stream)).next();
       return { chunk: value ?? null };
     } catch (error) {
-      return { why: explain(error) };
+      return { why: describeReadError(error) };
     }
   }
 
@@ -55,6 +55,6 @@ export class FileReads {
   }
 }
 
-function explain(error: unknown): string {
+function describeReadError(error: unknown): string {
   return error instanceof Problem ? error.message : "The file's snapshot could not be read.";
 }

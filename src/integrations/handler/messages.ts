@@ -2,7 +2,7 @@
 import type { EffectName } from "../../core/effect.ts";
 import type { HandlerContext, HandlerEvent, HandlerFile } from "../../core/handler.ts";
 
-export interface Job {
+export interface HandlerJob {
   event: Omit<HandlerEvent, "body" | "bytes" | "file"> & { bytes: Uint8Array };
   file: Omit<HandlerFile, "stream"> | undefined;
   context: Omit<HandlerContext, "signal" | "once">;
@@ -11,42 +11,42 @@ export interface Job {
   keepsReply: boolean;
 }
 
-export type LedgerRequest = EffectName &
+export type OnceRequest = EffectName &
   ({ verb: "claim" } | { verb: "complete"; result: string } | { verb: "fail" } | { verb: "doubt"; why: string });
 
-export type LedgerAnswer =
+export type OnceAnswer =
   | { status: "ok" }
   | { status: "done"; result: string }
   /** `refused`: the effect was not started. `in-doubt`: it may have happened, and the ledger does not say so. */
   | { status: "refused" | "in-doubt"; why: string };
 
 /** The next bytes, or null at the end. */
-export type FileAnswer = { chunk: Uint8Array | null } | { why: string };
+export type FileChunkAnswer = { chunk: Uint8Array | null } | { why: string };
 
-export type Ending =
+export type HandlerResult =
   | { how: "returned"; reply?: string | undefined; replyFault?: string | undefined }
   | { how: "threw" | "put-off" | "rejected" | "doubted"; error: string };
 
-export interface LoadFailure {
+export interface ModuleLoadFailure {
   cause: "missing" | "no-function" | "error" | "exit";
   /** What the module threw, or how its process ended. */
   error?: string | undefined;
 }
 
-export type ToChild =
+export type MessageToChild =
   /** Asked before each job, so that one which meets a dead or blocked process is known not to have started. */
   | { type: "ready?" }
-  | { type: "run"; job: Job }
+  | { type: "run"; job: HandlerJob }
   | { type: "abort"; why: string }
-  | { type: "answer"; id: number; answer: LedgerAnswer | FileAnswer };
+  | { type: "answer"; id: number; answer: OnceAnswer | FileChunkAnswer };
 
-export type FromChild =
+export type MessageFromChild =
   | { type: "ready" }
-  | { type: "not-loaded"; failure: LoadFailure }
-  | { type: "ledger"; id: number; request: LedgerRequest }
+  | { type: "not-loaded"; failure: ModuleLoadFailure }
+  | { type: "ledger"; id: number; request: OnceRequest }
   | { type: "read-file"; id: number; stream: number }
   | { type: "close-file"; stream: number }
-  | { type: "ended"; ending: Ending }
+  | { type: "ended"; ending: HandlerResult }
   | { type: "crashed"; error: string };
 
 /** A pipe on which nothing is ever written: its closing tells the process that Onceflow is gone. */

@@ -1,14 +1,14 @@
 import type { Outcome, OutcomeKind } from "../../core/job.ts";
 import { excerptOf } from "../http/excerpt.ts";
 import { NO_SECRETS } from "../http/secrets.ts";
-import type { Effects } from "./effects.ts";
-import type { Ending, LoadFailure } from "./messages.ts";
+import type { AttemptEffects } from "./effects.ts";
+import type { HandlerResult, ModuleLoadFailure } from "./messages.ts";
 
 /** How a run ended, by the handler's word or without it. */
-export type RunEnding = Ending | { how: "cut-off"; why: string; error: string | undefined };
+export type RunResult = HandlerResult | { how: "cut-off"; why: string; error: string | undefined };
 
-export function outcomeOf(ending: RunEnding, effects: Pick<Effects, "doubt" | "refusal" | "hasOneDone">): Outcome {
-  const { doubt, refusal, hasOneDone: isPartial } = effects;
+export function outcomeOf(ending: RunResult, effects: AttemptEffects): Outcome {
+  const { firstInDoubt: doubt, firstRefused: refusal, hasCompletedEffect: isPartial } = effects;
   const error = "error" in ending ? ending.error : undefined;
   if (ending.how === "cut-off") {
     return failure("unknown", `${ending.why} Its work may have taken effect.`, (doubt ?? refusal)?.effect, error);
@@ -41,7 +41,7 @@ export function notStarted(why: string): Outcome {
 }
 
 /** It is no fault of the job's, so a run of these pauses the route as an unreachable URL does. */
-export function notLoaded({ cause, error }: LoadFailure): Outcome {
+export function notLoaded({ cause, error }: ModuleLoadFailure): Outcome {
   const why = cause === "missing" ? "Its file is gone." : "Its module could not be loaded.";
   return { ...failure("transient", notStarted(why).detail, error), trouble: "unreachable" };
 }

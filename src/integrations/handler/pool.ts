@@ -2,32 +2,32 @@ import { availableParallelism } from "node:os";
 import type { Clock } from "../../core/clock.ts";
 import { writeDuration } from "../../core/settings.ts";
 import { codeOf } from "../../core/system-error.ts";
-import type { LoadFailure } from "./messages.ts";
+import type { ModuleLoadFailure } from "./messages.ts";
 import { HandlerProcess } from "./process.ts";
 
-const LONGEST_LOAD_MS = 60_000;
-const LONGEST_IDLE_MS = 60_000;
+const MAX_LOAD_MS = 60_000;
+const MAX_IDLE_MS = 60_000;
 /** A start costs as much as hundreds of quick jobs, and takes longer than this itself. */
-const PATIENCE_MS = 100;
+const GROW_AFTER_MS = 100;
 /** Starting is all computation, so more at once would only take time from intake. */
-const MOST_STARTING = Math.max(1, availableParallelism() - 1);
+const MAX_STARTING = Math.max(1, availableParallelism() - 1);
 
 /** Undefined if the wait was given up. */
-type Taken = HandlerProcess | LoadFailure | undefined;
+type TakeResult = HandlerProcess | ModuleLoadFailure | undefined;
 
 /**
  * Lends each process to one job at a time, so that a job which blocks or crashes takes no other with it. It grows
  * only while jobs have waited for a while, and no more of those come than the route's concurrency allows.
  */
-export class Pool {
+export class ProcessPool {
   readonly #create: () => HandlerProcess;
   readonly #clock: Clock;
   readonly #all = new Set<HandlerProcess>();
   /** Each with the function that cancels its retirement. */
   readonly #idle = new Map<HandlerProcess, () => void>();
-  readonly #waiting = new Set<(taken: Taken) => void>();
+  readonly #waiting = new Set<(taken: TakeResult) => void>();
   /** Those of the waiting for which a process is to be started. */
-  readonly #overdue = new Set<(taken: Taken) => void>();
+  readonly #overdue = new Set<(taken: TakeResult) => void>();
   #starting = 0;
 
   constructor(create: () => HandlerProcess, clock: Clock) {
@@ -36,7 +36,7 @@ export class Pool {
   }
 
   /** Gives the first process that is free, whether it is new or has just finished a job. */
-  take(signal?: AbortSignal): Promise<Taken> {
+  take(signal?: AbortSignal): Promise<TakeResult> {
     // The latest first, so that those which are not needed stay idle and retire.
     const child = [...this.#idle.keys()].findLast(({ isAlive }) => isAlive);
     if (child) {
@@ -44,7 +44,7 @@ export class Pool {
       return Promise.resolve(child);
     }
     return new Promise((resolve) => {
-      const give = (taken: Taken) => {
+      const give = (taken: TakeResult) => {
         cancelPatience();
         this.#waiting.delete(give);
         this.#overdue.delete(give);
@@ -54,21 +54,21 @@ export class Pool {
         this.#overdue.add(give);
         this.#grow();
       };
-      const cancelPatience = this.#clock.after(PATIENCE_MS, askForProcess);
+      const cancelPatience = this.#clock.after(GROW_AFTER_MS, askForProcess);
       signal?.addEventListener("abort", () => give(undefined));
       this.#waiting.add(give);
       if (![...this.#all].some(({ isAlive }) => isAlive)) askForProcess();
     });
   }
 
-  giveBack(child: HandlerProcess): void {
+  release(child: HandlerProcess): void {
     if (!child.isAlive) return;
     const [give] = this.#waiting;
     if (give) give(child);
     else
       this.#idle.set(
         child,
-        this.#clock.after(LONGEST_IDLE_MS, () => this.#retire(child)),
+        this.#clock.after(MAX_IDLE_MS, () => this.#retire(child)),
       );
   }
 
@@ -79,19 +79,19 @@ export class Pool {
   }
 
   #grow(): void {
-    while (this.#starting < Math.min(this.#overdue.size, MOST_STARTING)) {
+    while (this.#starting < Math.min(this.#overdue.size, MAX_STARTING)) {
       this.#starting++;
       void this.#start().then((started) => {
         this.#starting--;
         const [give] = this.#waiting;
-        if (started instanceof HandlerProcess) this.giveBack(started);
+        if (started instanceof HandlerProcess) this.release(started);
         else give?.(started);
         this.#grow();
       });
     }
   }
 
-  async #start(): Promise<HandlerProcess | LoadFailure> {
+  async #start(): Promise<HandlerProcess | ModuleLoadFailure> {
     let child: HandlerProcess;
     try {
       child = this.#create();
@@ -105,9 +105,9 @@ export class Pool {
       this.#endIdling(child);
     });
 
-    const failure = await new Promise<LoadFailure | undefined>((resolve) => {
-      const tooSlow: LoadFailure = { cause: "exit", error: `killed after ${writeDuration(LONGEST_LOAD_MS)}` };
-      const cancel = this.#clock.after(LONGEST_LOAD_MS, () => resolve(tooSlow));
+    const failure = await new Promise<ModuleLoadFailure | undefined>((resolve) => {
+      const tooSlow: ModuleLoadFailure = { cause: "exit", error: `killed after ${writeDuration(MAX_LOAD_MS)}` };
+      const cancel = this.#clock.after(MAX_LOAD_MS, () => resolve(tooSlow));
       void child.loaded.then(resolve).then(cancel);
     });
     if (failure) child.kill();

@@ -1,15 +1,15 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import { PACKAGE_ROOT } from "../../core/package.ts";
-import type { FromChild, LoadFailure, ToChild } from "./messages.ts";
+import type { MessageFromChild, MessageToChild, ModuleLoadFailure } from "./messages.ts";
 
 /** Node can only run JavaScript, so this names the build's file even when tests run this module from source. */
 const MAIN_FILE = fileURLToPath(new URL("dist/integrations/handler/child/main.js", PACKAGE_ROOT));
-const WITHHELD = ["ONCEFLOW_ADMIN_TOKEN", "ONCEFLOW_TOKEN", "ONCEFLOW_DATABASE_URL"];
-const HAS_GROUPS = process.platform !== "win32";
+const HIDDEN_VARIABLES = ["ONCEFLOW_ADMIN_TOKEN", "ONCEFLOW_TOKEN", "ONCEFLOW_DATABASE_URL"];
+const HAS_PROCESS_GROUPS = process.platform !== "win32";
 const STANDARD_ERROR = 2;
 
-export interface Exit {
+export interface ProcessExit {
   /** As in "exit code 3". */
   how: string;
   /** The uncaught error, if that was the cause. */
@@ -19,11 +19,11 @@ export interface Exit {
 /** One process that has a handler's module loaded. */
 export class HandlerProcess {
   /** Resolves once it can take a job, or with the reason why it never will. */
-  readonly loaded: Promise<LoadFailure | undefined>;
+  readonly loaded: Promise<ModuleLoadFailure | undefined>;
   /** Resolves once it has ended and all its messages have been heard. */
-  readonly exited: Promise<Exit>;
+  readonly exited: Promise<ProcessExit>;
   /** These two are for whoever has the use of it. Callbacks on `exited` would pile up, one for each job. */
-  onMessage: (message: FromChild) => void = () => {};
+  onMessage: (message: MessageFromChild) => void = () => {};
   onExit: () => void = () => {};
   readonly #child: ChildProcess;
   #isAlive = true;
@@ -31,8 +31,8 @@ export class HandlerProcess {
   constructor(file: string, cacheFolder: string | undefined) {
     this.#child = fork(MAIN_FILE, [file, cacheFolder ?? ""], {
       // A group of its own: a signal to ours does not reach it, and what it starts can be killed with it.
-      detached: HAS_GROUPS,
-      env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.includes(name))),
+      detached: HAS_PROCESS_GROUPS,
+      env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !HIDDEN_VARIABLES.includes(name))),
       execArgv: [],
       serialization: "advanced",
       // Standard output belongs to the log. The last pipe is the lifeline.
@@ -52,7 +52,7 @@ export class HandlerProcess {
   }
 
   /** A message to a process that has ended is dropped: `exited` tells of that. */
-  send(message: ToChild): void {
+  send(message: MessageToChild): void {
     if (this.#child.connected) this.#child.send(message, () => {});
   }
 
@@ -62,17 +62,17 @@ export class HandlerProcess {
     if (!this.#isAlive) return;
     this.#isAlive = false;
     try {
-      if (pid !== undefined) process.kill(HAS_GROUPS ? -pid : pid, "SIGKILL");
+      if (pid !== undefined) process.kill(HAS_PROCESS_GROUPS ? -pid : pid, "SIGKILL");
     } catch {
       // None of them is left.
     }
   }
 
-  #watch(): Promise<Exit> {
+  #watch(): Promise<ProcessExit> {
     let error: string | undefined;
     return new Promise((resolve) => {
       this.#child
-        .on("message", (message: FromChild) => {
+        .on("message", (message: MessageFromChild) => {
           if (message.type === "crashed") {
             error ??= message.error;
             this.kill();

@@ -6,10 +6,10 @@ import { type ProbeResult, untried } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import { systemCause } from "../../core/system-error.ts";
 import type { Delivery, Target, TargetContext } from "../../core/target.ts";
-import { Attempt } from "./attempt.ts";
-import type { LoadFailure } from "./messages.ts";
+import { HandlerAttempt } from "./attempt.ts";
+import type { ModuleLoadFailure } from "./messages.ts";
 import { notStarted } from "./outcome.ts";
-import { Pool } from "./pool.ts";
+import { ProcessPool } from "./pool.ts";
 import { HandlerProcess } from "./process.ts";
 
 const STOPPED = "Onceflow was stopped.";
@@ -18,8 +18,8 @@ export class HandlerTarget implements Target {
   readonly idempotent: boolean;
   readonly #file: string;
   readonly #context: TargetContext;
-  readonly #pool: Pool;
-  readonly #attempts = new Set<Attempt>();
+  readonly #pool: ProcessPool;
+  readonly #attempts = new Set<HandlerAttempt>();
   /** Compiled TypeScript, which spares later processes the compiler. It is private, since what is in it gets run. */
   #cacheFolder: string | undefined;
   #isClosed = false;
@@ -28,14 +28,14 @@ export class HandlerTarget implements Target {
     this.idempotent = idempotent;
     this.#file = resolve(context.folder, path);
     this.#context = context;
-    this.#pool = new Pool(() => new HandlerProcess(this.#file, this.#cacheFolder), context.clock);
+    this.#pool = new ProcessPool(() => new HandlerProcess(this.#file, this.#cacheFolder), context.clock);
   }
 
   async open(): Promise<void> {
     // On a read-only system, each process compiles for itself.
     this.#cacheFolder = await mkdtemp(join(tmpdir(), "onceflow-handler-")).catch(() => undefined);
     const taken = await this.#pool.take();
-    if (taken instanceof HandlerProcess) this.#pool.giveBack(taken);
+    if (taken instanceof HandlerProcess) this.#pool.release(taken);
     else if (taken) throw cannotLoad(this.#context.route, this.#file, taken);
   }
 
@@ -58,7 +58,7 @@ export class HandlerTarget implements Target {
 
   async deliver(delivery: Delivery): Promise<Outcome> {
     if (this.#isClosed) return notStarted(STOPPED);
-    const attempt = new Attempt(delivery, this.#context, this.#pool);
+    const attempt = new HandlerAttempt(delivery, this.#context, this.#pool);
     this.#attempts.add(attempt);
     return attempt.outcome.finally(() => this.#attempts.delete(attempt));
   }
@@ -72,7 +72,7 @@ export class HandlerTarget implements Target {
   }
 }
 
-function cannotLoad(route: string, file: string, { cause, error }: LoadFailure): Problem {
+function cannotLoad(route: string, file: string, { cause, error }: ModuleLoadFailure): Problem {
   const problem = (what: string, mend: string) =>
     new Problem({ code: "handler-not-loaded", problem: `routes.${route}.target.path: ${file} ${what}`, mend });
   switch (cause) {

@@ -5,8 +5,8 @@ import { ExactNumber, isJsonObject, type Json } from "../../core/json.ts";
 
 const WHOLE_NUMBER = /^-?\d+$/;
 /** Stands before a bigint's digits while they pass through `JSON.stringify` as a string. No payload can know it. */
-const MARK = randomUUID();
-const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, "g");
+const BIGINT_MARK = randomUUID();
+const MARKED_BIGINT = new RegExp(`"${BIGINT_MARK}(-?\\d+)"`, "g");
 
 export function toValue(json: Json): Value {
   if (json instanceof ExactNumber) return toNumber(json.text);
@@ -18,8 +18,8 @@ export function toValue(json: Json): Value {
 
 /** As `JSON.stringify`, but a bigint is written as its digits and `undefined` as null. Throws on a cycle. */
 export function writeValue(value: unknown): string {
-  const text = JSON.stringify(value, (_key, item) => (typeof item === "bigint" ? MARK + item : item)) ?? "null";
-  return text.replace(MARKED, "$1");
+  const text = JSON.stringify(value, (_key, item) => (typeof item === "bigint" ? BIGINT_MARK + item : item)) ?? "null";
+  return text.replace(MARKED_BIGINT, "$1");
 }
 
 function toNumber(text: string): number | bigint {

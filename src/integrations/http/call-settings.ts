@@ -7,13 +7,13 @@ import { oneOrMore } from "../../core/settings.ts";
 import { partsOf, type Template } from "../../wdl/expressions/index.ts";
 import { jsonTemplate, template } from "../../wdl/expressions/settings.ts";
 import { carriesBody } from "./content.ts";
-import { objectionToHeader, sendable } from "./headers.ts";
+import { headerNameError, sendable } from "./headers.ts";
 import { isCredentialName } from "./secrets.ts";
 import { UrlTemplate } from "./url-template.ts";
 
 const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"] as const;
 
-const url = template.transform((text, context) => reporting(context, [], () => new UrlTemplate(text)));
+const url = template.transform((text, context) => catchAsIssue(context, [], () => new UrlTemplate(text)));
 
 const method = z
   .string()
@@ -24,17 +24,17 @@ const headers = z.record(z.string(), template).transform((written, context) => {
   const byName = new Map<string, Template>();
   for (const [key, value] of Object.entries(written)) {
     const name = key.toLowerCase();
-    const message = byName.has(name) ? "This header is set twice. Keep one." : objectionToHeader(name);
+    const message = byName.has(name) ? "This header is set twice. Keep one." : headerNameError(name);
     if (message) context.addIssue({ code: "custom", path: [key], message });
     const fixedText = partsOf(value).filter((part) => typeof part === "string");
-    reporting(context, [key], () => sendable(name, fixedText.join("")));
+    catchAsIssue(context, [key], () => sendable(name, fixedText.join("")));
     byName.set(name, value);
   }
   return byName;
 });
 
 const origin = z.string().transform((text, context) => {
-  const { origin, path } = reporting(context, [], () => readUrl(text));
+  const { origin, path } = catchAsIssue(context, [], () => readUrl(text));
   if (origin && (path !== "/" || origin.includes("*"))) {
     context.addIssue("This is not one origin. Write only a scheme, a host and a port, as in https://example.com:8443.");
   }
@@ -93,7 +93,7 @@ export function checkCall({ url, method, headers, body, auth, allowOrigins }: Ca
 }
 
 /** Turns the problem that `read` throws into an error of the configuration. */
-function reporting<Value>(context: z.RefinementCtx, path: string[], read: () => Value): Value {
+function catchAsIssue<Value>(context: z.RefinementCtx, path: string[], read: () => Value): Value {
   try {
     return read();
   } catch (error) {

@@ -6,7 +6,7 @@ import { Problem } from "../../core/problem.ts";
 import type { Delivery } from "../../core/target.ts";
 import { type Scope, toText, triggerScope } from "../../wdl/expressions/index.ts";
 import type { CallSettings } from "./call-settings.ts";
-import { type Content, carriesBody, contentOfEvent, contentOfValue, NO_CONTENT } from "./content.ts";
+import { carriesBody, contentOfEvent, contentOfValue, NO_CONTENT, type RequestContent } from "./content.ts";
 import { sendable, standardHeaders } from "./headers.ts";
 import { joinSecrets, parametersOf, type Secrets, secretsOf, spellingsOf } from "./secrets.ts";
 
@@ -23,7 +23,7 @@ export interface Call {
 }
 
 /** What the `url` and `headers` settings give. */
-interface Address extends HttpUrl {
+interface CallAddress extends HttpUrl {
   headers: Record<string, string>;
   secrets: Secrets;
 }
@@ -33,7 +33,7 @@ export class CallBuilder {
   readonly #settings: CallSettings;
   readonly #clock: Clock;
   readonly #hasConstantAddress: boolean;
-  #constantAddress: Address | undefined;
+  #constantAddress: CallAddress | undefined;
 
   constructor(settings: CallSettings, clock: Clock) {
     this.#settings = settings;
@@ -42,7 +42,7 @@ export class CallBuilder {
   }
 
   /** Throws a problem if no call can be made from this event. `given` takes the place of its body. */
-  build(delivery: Delivery, given?: Content): Call {
+  build(delivery: Delivery, given?: RequestContent): Call {
     const { origin, path, headers, secrets } = this.#address(delivery.trigger);
     const content = given ?? this.#content(delivery.trigger);
     const request = {
@@ -80,7 +80,7 @@ export class CallBuilder {
     };
   }
 
-  #address(trigger: Trigger): Address {
+  #address(trigger: Trigger): CallAddress {
     if (this.#constantAddress) return this.#constantAddress;
 
     const scope = triggerScope(trigger, this.#clock);
@@ -105,7 +105,7 @@ export class CallBuilder {
     return headers;
   }
 
-  #content(trigger: Trigger): Content {
+  #content(trigger: Trigger): RequestContent {
     const { body, method } = this.#settings;
     if (body) return contentOfValue(body.evaluate(triggerScope(trigger, this.#clock)));
     return carriesBody(method) ? contentOfEvent(trigger) : NO_CONTENT;

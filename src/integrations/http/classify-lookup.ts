@@ -3,7 +3,7 @@ import { mayPass, SWITCHED_OFF } from "../../core/call-end.ts";
 import type { Json } from "../../core/json.ts";
 import { endOf, nameOfStatus, type Verdict } from "./reply.ts";
 
-export interface Question {
+export interface LookupRules {
   /** The path that was called. */
   path: string;
   /** Evaluates the `found` setting on a reply's body, if that is set. It may throw. */
@@ -11,20 +11,21 @@ export interface Question {
 }
 
 /** A wrong "no" repeats an effect, so only a plain one counts. */
-export function classifyLookup(reply: HttpReply, { path, isFound }: Question): Verdict {
+export function classifyLookup(reply: HttpReply, { path, isFound }: LookupRules): Verdict {
   const { status } = reply;
   const end = endOf(reply, path);
   if (end.errorCode === SWITCHED_OFF) return answered(status, "pending", "because its flow is switched off");
   if (mayPass(end)) return answered(status, "pending", "and will be made again");
 
-  if (status === 200) return isFound ? judgeBody(reply, isFound) : decided(status, true);
+  if (status === 200) return isFound ? classifyBody(reply, isFound) : decided(status, true);
   // An API that answers "none" with an empty list means something else by 404.
   if (status !== 404 || isFound) return answered(status, "unknown", "which is neither yes nor no");
-  if (missesEndpoint(reply, path)) return answered(status, "unknown", "but its own flow or page seems to be missing");
+  if (isEndpointMissing(reply, path))
+    return answered(status, "unknown", "but its own flow or page seems to be missing");
   return decided(status, false);
 }
 
-function judgeBody(reply: HttpReply, isFound: (body: Json) => Json): Verdict {
+function classifyBody(reply: HttpReply, isFound: (body: Json) => Json): Verdict {
   const body = jsonOf(reply);
   if (body === undefined) return answered(reply.status, "unknown", "but the body is not JSON, or is too long");
   try {
@@ -37,7 +38,7 @@ function judgeBody(reply: HttpReply, isFound: (body: Json) => Json): Verdict {
 }
 
 /** Whether a 404 comes from the platform or a proxy, and not from whatever was to look for the record. */
-export function missesEndpoint(reply: HttpReply, path: string): boolean {
+export function isEndpointMissing(reply: HttpReply, path: string): boolean {
   const { errorCode, runId, isFromTrigger } = endOf(reply, path);
   if (errorCode?.startsWith("Workflow")) return true;
   if (isFromTrigger) return runId === undefined;

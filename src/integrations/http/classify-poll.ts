@@ -1,12 +1,12 @@
 import { type CallReply, mayPass, NO_RESPONSE } from "../../core/call-end.ts";
-import type { MovedStatuses } from "./classify.ts";
+import type { StatusOverrides } from "./classify.ts";
 import { nameOfStatus, type Verdict } from "./reply.ts";
 
 /** These may speak of the poll's URL and not of the work. Read as a failure, they would invite a second run. */
 const UNCLEAR_STATUSES = new Set([403, 404, 405, 410]);
 
 /** Never gives `transient`: work that was taken on is not started again. */
-export function classifyPoll(reply: CallReply, moved: MovedStatuses): Verdict {
+export function classifyPoll(reply: CallReply, moved: StatusOverrides): Verdict {
   const { status, errorCode } = reply;
   const answered = (kind: Verdict["kind"], remark: string): Verdict => ({
     kind,

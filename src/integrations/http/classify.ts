@@ -6,7 +6,7 @@ export const STATUS_CLASSES = ["done", "transient", "unknown", "permanent"] as c
 type StatusClass = (typeof STATUS_CLASSES)[number];
 
 /** The statuses that a route has moved to another class. */
-export type MovedStatuses = Record<string, StatusClass>;
+export type StatusOverrides = Record<string, StatusClass>;
 
 export function classifyFailure({ kind, cause, trouble }: Failure): Verdict {
   const detail =
@@ -17,19 +17,23 @@ export function classifyFailure({ kind, cause, trouble }: Failure): Verdict {
 }
 
 /** Adds a route's own settings, and words for an operator, to the class of a reply. */
-export function classifyReply(reply: CallReply, rules: { statuses: MovedStatuses; callback: boolean }): Verdict {
+export function classifyReply(reply: CallReply, rules: { statuses: StatusOverrides; callback: boolean }): Verdict {
   const { status } = reply;
   const usual = classifyCall(reply);
 
   // A flow that is switched off keeps its class, or `409: done` would complete the jobs of a flow that never ran.
   const movedTo = usual.trouble === "switched-off" ? undefined : rules.statuses[status];
-  if (movedTo) return answered(status, { kind: movedTo }, `, which this route counts as ${movedTo}`);
+  if (movedTo) return targetAnswered(status, { kind: movedTo }, `, which this route counts as ${movedTo}`);
 
   if (status < 300 && rules.callback) {
-    return answered(status, { kind: "pending", wait: { for: "callback" } }, ", and is to call back when the work ends");
+    return targetAnswered(
+      status,
+      { kind: "pending", wait: { for: "callback" } },
+      ", and is to call back when the work ends",
+    );
   }
   const verdict = mayPointToResult(status) ? { ...usual, isPartial: true } : usual;
-  return answered(status, verdict, remarkOn(reply, usual));
+  return targetAnswered(status, verdict, remarkOn(reply, usual));
 }
 
 function remarkOn(reply: CallReply, { kind, trouble }: CallClass): string {
@@ -45,7 +49,7 @@ function remarkOn(reply: CallReply, { kind, trouble }: CallClass): string {
   return reply.status === 401 ? " from a run of the flow" : "";
 }
 
-function answered(
+function targetAnswered(
   status: number,
   { kind, wait, trouble, isPartial }: Omit<Verdict, "detail">,
   remark: string,

@@ -30,7 +30,7 @@ export function encodeKey(idempotencyKey: string): string {
 }
 
 /** Why the configuration may not set a header of this lower-case name, if it may not. */
-export function objectionToHeader(name: string): string | undefined {
+export function headerNameError(name: string): string | undefined {
   if (ID_HEADERS.has(name)) return "Onceflow sets this header on every call. Remove it, or use another name.";
   if (name.startsWith(FILE_HEADER_PREFIX)) return "Onceflow sets such headers for a file. Use another name.";
   if (name === CALLBACK_HEADER) return "Onceflow sets this header. Remove it, and set callback: true.";

@@ -4,7 +4,7 @@ import type { Pong } from "../../core/target.ts";
 import { NO_SECRETS } from "./secrets.ts";
 import type { Sender } from "./sender.ts";
 
-const PAGE = "onceflow-probe";
+const PING_PAGE = "onceflow-probe";
 
 /**
  * Asks whether anything answers behind a URL, with a request that cannot start its work. No method is safe on the URL
@@ -12,7 +12,7 @@ const PAGE = "onceflow-probe";
  * query, credential, key or body.
  */
 export async function ping(sender: Sender, { origin, path }: HttpUrl, timeoutMs: number): Promise<Pong> {
-  const request = { origin, path: pageBeside(path), method: "OPTIONS", headers: { "user-agent": "onceflow" } };
+  const request = { origin, path: siblingPath(path), method: "OPTIONS", headers: { "user-agent": "onceflow" } };
   const end = await sender.send(
     { request: { ...request, body: null }, secrets: NO_SECRETS, takesToken: false },
     timeoutMs,
@@ -27,8 +27,8 @@ export async function ping(sender: Sender, { origin, path }: HttpUrl, timeoutMs:
 }
 
 /** A gateway routes by the start of a path, so a page beside the target's tells more than one at the root. */
-function pageBeside(path: string): string {
+function siblingPath(path: string): string {
   // What follows a trigger's path may be its own relative path.
-  if (isFlowTrigger(path)) return `/${PAGE}`;
-  return path.replace(/\?.*/, "").replace(/\/[^/]*\/*$/, `/${PAGE}`);
+  if (isFlowTrigger(path)) return `/${PING_PAGE}`;
+  return path.replace(/\?.*/, "").replace(/\/[^/]*\/*$/, `/${PING_PAGE}`);
 }

@@ -3,7 +3,7 @@ import type { HttpRequest } from "../../clients/http/client.ts";
 
 const CREDENTIAL_NAME = /auth|cookie|credential|key|passw|secret|sig(?:nature|\b)|token/i;
 /** Hiding every shorter value, such as the 1 of `api-version=1`, would leave a reply unreadable. */
-const SHORTEST_GUESSED_SECRET = 8;
+const MIN_SUSPECTED_SECRET_LENGTH = 8;
 
 /** What to hide in a reply. Spelling it out takes longer than the rest of a call, and most replies have no body. */
 export type Secrets = () => string[];
@@ -24,7 +24,7 @@ export function parametersOf(url: string): [name: string, value: string][] {
 /** What must not be kept if the target echoes it, in each spelling that an echo is likely to have. */
 export function secretsOf(path: string, headers: Record<string, string>): string[] {
   const secrets = valuesOf(path, headers).filter(
-    ([name, { length }]) => length >= (isCredentialName(name) ? 1 : SHORTEST_GUESSED_SECRET),
+    ([name, { length }]) => length >= (isCredentialName(name) ? 1 : MIN_SUSPECTED_SECRET_LENGTH),
   );
   return joinSecrets(...secrets.map(([, value]) => spellingsOf(value)));
 }
@@ -36,7 +36,7 @@ export function credentialsAmong(
 ): string[] {
   const suspected = valuesOf(path, headers).filter(([name]) => !isCredentialName(name));
   const spellings = new Set(suspected.flatMap(([, value]) => spellingsOf(value)));
-  return secrets.filter((secret) => secret.length >= SHORTEST_GUESSED_SECRET && !spellings.has(secret));
+  return secrets.filter((secret) => secret.length >= MIN_SUSPECTED_SECRET_LENGTH && !spellings.has(secret));
 }
 
 function valuesOf(path: string, headers: Record<string, string>): [name: string, value: string][] {

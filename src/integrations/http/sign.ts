@@ -4,24 +4,24 @@ import { encodeKey } from "./headers.ts";
 
 export const SIGNATURE_HEADERS = ["webhook-id", "webhook-timestamp", "webhook-signature"];
 
-const SHORTEST_KEY_BYTES = 24;
-const NOT_A_SECRET = `This is not a signing secret. Write whsec_ and then ${SHORTEST_KEY_BYTES} or more random bytes in base64.`;
+const MIN_KEY_BYTES = 24;
+const NOT_A_SECRET = `This is not a signing secret. Write whsec_ and then ${MIN_KEY_BYTES} or more random bytes in base64.`;
 
-const key = z
+const signingKey = z
   .string(NOT_A_SECRET)
   .regex(/^(?:whsec_)?[A-Za-z\d+/]+={0,2}$/, NOT_A_SECRET)
   .transform((secret) => Buffer.from(secret.replace(/^whsec_/, ""), "base64"))
-  .refine(({ length }) => length >= SHORTEST_KEY_BYTES, NOT_A_SECRET);
+  .refine(({ length }) => length >= MIN_KEY_BYTES, NOT_A_SECRET);
 
 export const signSettings = z.strictObject({
   secrets: z
-    .array(key, "This needs a list of secrets. Write secrets: [...], even for one.")
+    .array(signingKey, "This needs a list of secrets. Write secrets: [...], even for one.")
     .min(1, "This list is empty. Add the secret that the receiver knows.")
     .describe("Each gives one signature. List the new secret beside the old while you rotate them."),
 });
 
 /** Signs a body as a Standard Webhook, whole or piece by piece. */
-export class Signature {
+export class WebhookSigner {
   readonly #id: string;
   readonly #timestamp: string;
   readonly #hmacs: ReturnType<typeof createHmac>[];

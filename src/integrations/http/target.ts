@@ -12,7 +12,7 @@ import { classifyFailure, classifyReply } from "./classify.ts";
 import { classifyPoll } from "./classify-poll.ts";
 import { carriesBody } from "./content.ts";
 import { classifyUpload } from "./files/classify-upload.ts";
-import { Packer, type Parcel } from "./files/packer.ts";
+import { FileAttacher, type FileAttachment } from "./files/packer.ts";
 import { resolveLocation } from "./location.ts";
 import { ping } from "./ping.ts";
 import { probeCall } from "./probe.ts";
@@ -20,7 +20,7 @@ import { endOf, outcomeOf, type Verdict } from "./reply.ts";
 import { credentialsAmong, joinSecrets } from "./secrets.ts";
 import { type Reply, Sender } from "./sender.ts";
 import type { HttpSettings } from "./settings.ts";
-import { Signature } from "./sign.ts";
+import { WebhookSigner } from "./sign.ts";
 
 export class HttpTarget implements Target {
   readonly idempotent: boolean;
@@ -31,7 +31,7 @@ export class HttpTarget implements Target {
   readonly #calls: CallBuilder;
   readonly #sender: Sender;
   /** Unless its calls have no room for a file. */
-  readonly #packer: Packer | undefined;
+  readonly #packer: FileAttacher | undefined;
 
   constructor(settings: HttpSettings, context: TargetContext) {
     const { clock } = context;
@@ -42,16 +42,16 @@ export class HttpTarget implements Target {
     this.#clock = clock;
     this.#calls = new CallBuilder(settings, clock);
     this.#sender = new Sender(settings.auth, clock);
-    this.#packer = settings.body || !carriesBody(settings.method) ? undefined : new Packer(settings, context);
+    this.#packer = settings.body || !carriesBody(settings.method) ? undefined : new FileAttacher(settings, context);
   }
 
   deliver(delivery: Delivery): Promise<Outcome> {
     const { file } = delivery.trigger;
     if (!isCopied(file) || !this.#packer) return this.#call(delivery);
-    return this.#packer.pack(delivery, file, (parcel) => this.#call(delivery, parcel));
+    return this.#packer.attach(delivery, file, (parcel) => this.#call(delivery, parcel));
   }
 
-  async #call(delivery: Delivery, parcel?: Parcel): Promise<Outcome> {
+  async #call(delivery: Delivery, parcel?: FileAttachment): Promise<Outcome> {
     let call: Call;
     try {
       call = this.#build(delivery, parcel);
@@ -101,14 +101,14 @@ export class HttpTarget implements Target {
     return this.#sender.close();
   }
 
-  #build(delivery: Delivery, parcel: Parcel | undefined): Call {
+  #build(delivery: Delivery, parcel: FileAttachment | undefined): Call {
     const { sign } = this.#settings;
     let call = this.#calls.build(delivery, parcel);
     if (parcel?.secrets) call = withHeaders(call, {}, parcel.secrets);
     if (delivery.callbackUrl) call = withCallback(call, delivery.callbackUrl);
     const { body } = call.request;
     if (!sign || body instanceof Upload) return call;
-    const signature = new Signature(sign.secrets, delivery.idempotencyKey, this.#clock.now());
+    const signature = new WebhookSigner(sign.secrets, delivery.idempotencyKey, this.#clock.now());
     return withHeaders(call, signature.update(body ?? "").headers());
   }
 
@@ -135,7 +135,7 @@ export class HttpTarget implements Target {
   /** The outcome, with the reply if a sender waits for it and may have it. */
   #answer(verdict: Verdict, reply: Reply, { request }: Call, { keepsReply }: Delivery): Outcome {
     const outcome = this.#outcomeOf(verdict, reply);
-    if (!keepsReply || !isAnswer(verdict, reply)) return outcome;
+    if (!keepsReply || !isFinalReply(verdict, reply)) return outcome;
     const { status, body, secrets } = reply;
     if (credentialsAmong(secrets(), request).some((credential) => body.includes(credential))) return outcome;
     return { ...outcome, reply: { status, contentType: headerOf(reply, "content-type") ?? null, body } };
@@ -143,7 +143,7 @@ export class HttpTarget implements Target {
 }
 
 /** Whether the reply is the target's last word on the work, and can be handed to the sender as it is. */
-function isAnswer({ kind }: Verdict, { status, isWhole }: Reply): boolean {
+function isFinalReply({ kind }: Verdict, { status, isWhole }: Reply): boolean {
   return (kind === "done" || kind === "permanent") && isWhole && status !== 202 && (status < 300 || status >= 400);
 }
 

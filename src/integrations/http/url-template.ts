@@ -32,7 +32,10 @@ export class UrlTemplate {
     this.isConstant = template.isConstant;
     this.hasFixedOrigin = template.isConstant || (typeof parts[0] === "string" && WHOLE_ORIGIN.test(parts[0]));
 
-    const sample = parts.reduce<string>((url, part) => url + (typeof part === "string" ? part : standIn(url)), "");
+    const sample = parts.reduce<string>(
+      (url, part) => url + (typeof part === "string" ? part : placeholderAfter(url)),
+      "",
+    );
     const { origin, path } = this.#read(sample);
     this.origin = this.hasFixedOrigin ? origin : null;
     this.fixedStart = this.hasFixedOrigin ? readUrl(fixedTextOf(parts)) : undefined;
@@ -75,7 +78,7 @@ function encodeValue(value: string, functions: string[], urlSoFar: string): stri
 }
 
 /** A value that is valid at this place in a URL. */
-function standIn(urlSoFar: string): string {
+function placeholderAfter(urlSoFar: string): string {
   if (urlSoFar === "") return "https://host";
   return urlSoFar.endsWith(":") ? "1" : "x";
 }

@@ -5,17 +5,17 @@ import type { Timetable } from "./timetable.ts";
 export const MISSED_AFTER_MS = 60_000;
 const TIMES_PER_COMMIT = 250;
 
-export interface Due {
+export interface DueTimes {
   /** The first and the last of the times that get no event of their own. */
   skipped: { first: number; last: number } | undefined;
   /** Oldest first. More may be due after them. */
   times: number[];
 }
 
-type Rule = Pick<ScheduleSettings, "missed" | "maxAge">;
+type MissedPolicy = Pick<ScheduleSettings, "missed" | "maxAge">;
 
 /** What to do about the times after `cursor`, up to and including `now`. */
-export function due(timetable: Timetable, cursor: number, now: number, rule: Rule): Due {
+export function dueTimes(timetable: Timetable, cursor: number, now: number, rule: MissedPolicy): DueTimes {
   const first = timetable(cursor);
   if (first === undefined || first > now) return { skipped: undefined, times: [] };
 
@@ -33,7 +33,12 @@ export function timesAfter(timetable: Timetable, after: number, most: number, up
 }
 
 /** The times up to this moment are skipped. */
-function cutoffOf(timetable: Timetable, first: number, now: number, { missed = "latest", maxAge }: Rule): number {
+function cutoffOf(
+  timetable: Timetable,
+  first: number,
+  now: number,
+  { missed = "latest", maxAge }: MissedPolicy,
+): number {
   switch (missed) {
     case "skip":
       return now - MISSED_AFTER_MS;

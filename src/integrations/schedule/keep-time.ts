@@ -3,16 +3,16 @@ import type { IncomingEvent } from "../../core/event.ts";
 import type { SourceContext } from "../../core/source.ts";
 import type { Watch } from "../../core/watch.ts";
 import { Health } from "../shared/health.ts";
-import { type Due, due, MISSED_AFTER_MS } from "./due.ts";
+import { type DueTimes, dueTimes, MISSED_AFTER_MS } from "./due.ts";
 import { eventsOf, utc } from "./events.ts";
 import type { ScheduleSettings } from "./settings.ts";
 import type { Timetable } from "./timetable.ts";
 
 const CURSOR = "cursor";
 /** Timers do not follow the time of day, so a clock that has jumped is noticed only on waking. */
-const LONGEST_SLEEP_MS = 10_000;
+const MAX_SLEEP_MS = 10_000;
 /** A frequent schedule is on time again at once, and its missed times must show for long enough to alert. */
-const LEAST_SHOWN_MS = 300_000;
+const MIN_GAP_SHOWN_MS = 300_000;
 
 /** The first and the last of the times that did not fire. */
 interface Gap {
@@ -21,7 +21,7 @@ interface Gap {
   foundAt: number;
 }
 
-interface Cursor {
+interface ScheduleCursor {
   /** The settings that the times come from. Other times owe nothing for the past. */
   timetable: string;
   /** Every time up to this one has been dealt with. */
@@ -30,7 +30,7 @@ interface Cursor {
 }
 
 /** Commits each time's event together with the cursor that passes it, so no node and no restart makes it again. */
-export async function keepTime(
+export async function runSchedule(
   timetable: Timetable,
   settings: ScheduleSettings,
   context: SourceContext,
@@ -40,12 +40,12 @@ export async function keepTime(
   const { cron, every, from, timeZone } = settings;
   const identity = JSON.stringify([cron, every, from, timeZone]);
   const moveTo = async (at: number, events: IncomingEvent[], gap?: Gap) => {
-    const value: Cursor = { timetable: identity, at, gap };
+    const value: ScheduleCursor = { timetable: identity, at, gap };
     await watch.commit(events, [{ kind: CURSOR, key: CURSOR, value }]);
     return value;
   };
 
-  const saved = await watch.note<Cursor>(CURSOR, CURSOR);
+  const saved = await watch.note<ScheduleCursor>(CURSOR, CURSOR);
   let cursor = saved?.timetable === identity ? saved : await moveTo(clock.now(), []);
   const health = await Health.begin(context, watch);
   health.caughtUpAt ??= cursor.at;
@@ -56,10 +56,10 @@ export async function keepTime(
     if (cursor.gap && settings.missed === undefined) health.raise("missed", timesWereMissed(cursor.gap));
     else health.clear("missed");
 
-    const found = due(timetable, cursor.at, now, settings);
+    const found = dueTimes(timetable, cursor.at, now, settings);
     const last = found.times.at(-1) ?? found.skipped?.last;
     if (last === undefined) {
-      await sleep(clock, Math.min((timetable(cursor.at) ?? Infinity) - now, LONGEST_SLEEP_MS), watch.signal);
+      await sleep(clock, Math.min((timetable(cursor.at) ?? Infinity) - now, MAX_SLEEP_MS), watch.signal);
     } else {
       cursor = await moveTo(last, eventsOf(found, { source, timeZone, now }), gapAfter(cursor.gap, found, now));
       health.caughtUpAt = cursor.at;
@@ -68,10 +68,10 @@ export async function keepTime(
 }
 
 /** A gap is forgotten when a later time fires on time. */
-function gapAfter(gap: Gap | undefined, { skipped, times }: Due, now: number): Gap | undefined {
+function gapAfter(gap: Gap | undefined, { skipped, times }: DueTimes, now: number): Gap | undefined {
   if (skipped) return { first: gap?.first ?? skipped.first, last: skipped.last, foundAt: now };
   const isOnTime = times.some((time) => now - time < MISSED_AFTER_MS);
-  return gap && isOnTime && now - gap.foundAt >= LEAST_SHOWN_MS ? undefined : gap;
+  return gap && isOnTime && now - gap.foundAt >= MIN_GAP_SHOWN_MS ? undefined : gap;
 }
 
 function timesWereMissed({ first, last }: Gap): string {

@@ -10,7 +10,7 @@ import { Problem } from "../../core/problem.ts";
 import type { Delivery, Pong, Target, TargetContext } from "../../core/target.ts";
 import { explain } from "../http/call.ts";
 import { classifyFailure, classifyReply } from "../http/classify.ts";
-import { Preparations } from "../http/files/preparations.ts";
+import { FilePreparer } from "../http/files/preparations.ts";
 import { standardHeaders } from "../http/headers.ts";
 import { ping } from "../http/ping.ts";
 import { endOf, nameOfStatus, outcomeOf } from "../http/reply.ts";
@@ -25,7 +25,7 @@ export interface SubscriberSettings {
 }
 
 /** The flow was deleted without unsubscribing. */
-const GONE = new Set([404, 410]);
+const GONE_STATUSES = new Set([404, 410]);
 
 export class SubscriberTarget implements Target {
   readonly idempotent: boolean;
@@ -35,7 +35,7 @@ export class SubscriberTarget implements Target {
   readonly #context: TargetContext;
   readonly #sender: Sender;
   readonly #linkMs: number;
-  readonly #preparations: Preparations;
+  readonly #preparations: FilePreparer;
 
   constructor({ allowOrigins, idempotent, callback, linkFor }: SubscriberSettings, context: TargetContext) {
     this.idempotent = idempotent;
@@ -45,7 +45,7 @@ export class SubscriberTarget implements Target {
     this.#context = context;
     this.#sender = new Sender(undefined, context.clock);
     this.#linkMs = linkFor;
-    this.#preparations = new Preparations(context);
+    this.#preparations = new FilePreparer(context);
   }
 
   admitSubscriber(url: string): HttpUrl {
@@ -63,18 +63,18 @@ export class SubscriberTarget implements Target {
     let address: HttpUrl;
     try {
       const url = await this.#context.subscriber();
-      if (url === undefined) return nobodyToCall("No flow has subscribed to this route.");
+      if (url === undefined) return noSubscriber("No flow has subscribed to this route.");
       // The configuration may have changed since the URL was admitted.
       address = this.admitSubscriber(url);
     } catch (error) {
-      return nobodyToCall(explain(error));
+      return noSubscriber(explain(error));
     }
 
     const { file } = delivery.trigger;
     if (!isCopied(file)) return this.#call(address, delivery);
-    return this.#preparations.before(
+    return this.#preparations.prepareThenCall(
       delivery,
-      (signal) => this.#preparations.link(delivery, file, this.#linkMs, signal),
+      (signal) => this.#preparations.issueLink(delivery, file, this.#linkMs, signal),
       (download) => this.#call(address, delivery, download),
     );
   }
@@ -90,8 +90,8 @@ export class SubscriberTarget implements Target {
     const result = await this.#sender.send(call, delivery.timeoutMs);
     if (result.kind !== "reply") return classifyFailure(result);
     const end = endOf(result, address.path);
-    if (GONE.has(end.status) && end.runId === undefined) {
-      return nobodyToCall(`The subscriber answered ${nameOfStatus(result.status)}. Switch its flow off and on again.`);
+    if (GONE_STATUSES.has(end.status) && end.runId === undefined) {
+      return noSubscriber(`The subscriber answered ${nameOfStatus(result.status)}. Switch its flow off and on again.`);
     }
     const verdict = classifyReply(end, { statuses: {}, callback: this.callsBack });
     return outcomeOf(verdict, result, this.#context.clock.now());
@@ -119,6 +119,6 @@ export class SubscriberTarget implements Target {
   }
 }
 
-function nobodyToCall(detail: string): Outcome {
+function noSubscriber(detail: string): Outcome {
   return { kind: "transient", trouble: "switched-off", detail };
 }

@@ -4,19 +4,19 @@ import { asName, type Json, member } from "../../core/json.ts";
 import type { AuthSettings } from "./auth/settings.ts";
 
 /** What one convention says about an event. */
-export type Description = IncomingEvent["fields"] & Pick<IncomingEvent, "idScope" | "isIdGuessed">;
+export type SenderFields = IncomingEvent["fields"] & Pick<IncomingEvent, "idScope" | "isIdGuessed">;
 
 /** `body` is null unless it is JSON. */
-export type Convention = (headers: Record<string, string>, body: Json) => Description;
+export type SenderConvention = (headers: Record<string, string>, body: Json) => SenderFields;
 
-const standardWebhooks: Convention = (headers, body) => ({
+const standardWebhooks: SenderConvention = (headers, body) => ({
   // In the order in which the signature is checked, so that this is the id that was signed.
   eventId: headers["webhook-id"] || headers["svix-id"],
   type: nameAt(body, "type"),
   occurredAt: nameAt(body, "timestamp"),
 });
 
-const github: Convention = (headers, body) => {
+const github: SenderConvention = (headers, body) => {
   const event = headers["x-github-event"];
   const action = nameAt(body, "action");
   return {
@@ -26,14 +26,14 @@ const github: Convention = (headers, body) => {
   };
 };
 
-const stripe: Convention = (_headers, body) => ({
+const stripe: SenderConvention = (_headers, body) => ({
   eventId: nameAt(body, "id"),
   type: nameAt(body, "type"),
   subject: nameAt(body, "data", "object", "id"),
   occurredAt: nameAt(body, "created"),
 });
 
-const shopify: Convention = (headers) => {
+const shopify: SenderConvention = (headers) => {
   const header = (name: string) => headers[`x-shopify-${name}`] || headers[`shopify-${name}`];
   // One action in a shop can fire several topics. Should they share an event id, they are still not repeats.
   return {
@@ -44,7 +44,7 @@ const shopify: Convention = (headers) => {
   };
 };
 
-const slack: Convention = (_headers, body) => ({
+const slack: SenderConvention = (_headers, body) => ({
   eventId: nameAt(body, "event_id"),
   type: nameAt(body, "event", "type"),
   actor: nameAt(body, "event", "user"),
@@ -52,7 +52,7 @@ const slack: Convention = (_headers, body) => ({
 });
 
 /** A signature scheme tells us who the sender is. The other kinds of authentication do not. */
-export const senderConventions: Partial<Record<AuthSettings["type"], Convention>> = {
+export const senderConventions: Partial<Record<AuthSettings["type"], SenderConvention>> = {
   "standard-webhooks": standardWebhooks,
   svix: standardWebhooks,
   github,
@@ -62,7 +62,7 @@ export const senderConventions: Partial<Record<AuthSettings["type"], Convention>
 };
 
 /** The headers that any sender may use. A correlation id spans many events, so it never stands in for an id. */
-export function describeByHeaders(headers: Record<string, string>): Description {
+export function standardHeaderFields(headers: Record<string, string>): SenderFields {
   return {
     eventId: unquote(headers["idempotency-key"] ?? "") || undefined,
     correlationId: headers["x-correlation-id"] || headers["x-ms-client-tracking-id"] || undefined,
@@ -70,7 +70,7 @@ export function describeByHeaders(headers: Record<string, string>): Description 
 }
 
 /** Each field from `first` if it has it, else from `second`. An id keeps its own scope. */
-export function prefer(first: Description | undefined, second: Description): Description {
+export function mergeFields(first: SenderFields | undefined, second: SenderFields): SenderFields {
   if (!first) return second;
   const { eventId, idScope, isIdGuessed } = first.eventId ? first : second;
   return {

@@ -1,8 +1,8 @@
 import type { Clock } from "../../core/clock.ts";
 import type { IncomingEvent, Trigger } from "../../core/event.ts";
-import { type Description, describeByHeaders, prefer, senderConventions } from "./conventions.ts";
-import { type Batch, readItems } from "./formats/batch.ts";
-import { cloudEventBatch, describeCloudEvent } from "./formats/cloud-events.ts";
+import { mergeFields, type SenderFields, senderConventions, standardHeaderFields } from "./conventions.ts";
+import { type BatchFormat, readItems } from "./formats/batch.ts";
+import { cloudEventBatch, cloudEventFields } from "./formats/cloud-events.ts";
 import { eventGridBatch } from "./formats/event-grid.ts";
 import { splitOnBatch } from "./formats/split-on.ts";
 import type { WebhookSettings } from "./settings.ts";
@@ -10,26 +10,26 @@ import type { WebhookSettings } from "./settings.ts";
 /** Gives one event, or an array if the request is a batch. */
 type EventReader = (trigger: Trigger) => IncomingEvent | IncomingEvent[];
 
-type Reading = Pick<WebhookSettings, "splitOn"> & { auth: Pick<WebhookSettings["auth"], "type"> };
+type EventReaderSettings = Pick<WebhookSettings, "splitOn"> & { auth: Pick<WebhookSettings["auth"], "type"> };
 
-export function eventReader({ auth, splitOn }: Reading, clock: Clock): EventReader {
+export function eventReader({ auth, splitOn }: EventReaderSettings, clock: Clock): EventReader {
   const describeBySender = senderConventions[auth.type];
   const configuredBatch = splitOn && splitOnBatch(splitOn, clock);
 
-  function describe({ headers, payload }: Trigger): Description {
+  function describe({ headers, payload }: Trigger): SenderFields {
     // Read even when no convention needs it, so that malformed JSON is refused here.
     const body = payload.isJson ? payload.value : null;
-    const general = prefer(describeCloudEvent(headers, payload), describeByHeaders(headers));
+    const general = mergeFields(cloudEventFields(headers, payload), standardHeaderFields(headers));
     // The sender's id comes first since it may be signed: a replay must not pass for new by adding a header.
-    return prefer(describeBySender?.(headers, body), general);
+    return mergeFields(describeBySender?.(headers, body), general);
   }
 
-  function split(trigger: Trigger, batch: Batch): IncomingEvent[] {
+  function split(trigger: Trigger, batch: BatchFormat): IncomingEvent[] {
     const { whole, items } = readItems(trigger, batch);
     const ofRequest = describe(whole);
     const headers = { ...trigger.headers, "content-type": batch.itemType };
     return items.map((payload, index) => {
-      const description = prefer(batch.describe(payload.value), inherit(ofRequest, index));
+      const description = mergeFields(batch.fieldsOf(payload.value), inheritedFields(ofRequest, index));
       return { ...toEvent({ payload, headers, queries: trigger.queries }, description), placeInBatch: index };
     });
   }
@@ -41,14 +41,14 @@ export function eventReader({ auth, splitOn }: Reading, clock: Clock): EventRead
 }
 
 /** What an item takes from its request. Under the request's own id, every item would be a duplicate of the first. */
-function inherit(
-  { eventId, idScope, type, actor, occurredAt, correlationId }: Description,
+function inheritedFields(
+  { eventId, idScope, type, actor, occurredAt, correlationId }: SenderFields,
   index: number,
-): Description {
+): SenderFields {
   return { eventId: eventId && `${eventId}#${index}`, idScope, type, actor, occurredAt, correlationId };
 }
 
-function toEvent({ payload, headers, queries }: Trigger, description: Description): IncomingEvent {
+function toEvent({ payload, headers, queries }: Trigger, description: SenderFields): IncomingEvent {
   const { eventId, idScope, isIdGuessed, type, subject, version, actor, occurredAt, correlationId } = description;
   const fields = { eventId, type, subject, version, actor, occurredAt, correlationId };
   return { payload, headers, queries, fields, idScope, isIdGuessed };

@@ -20,7 +20,7 @@ export function answerValidation(trigger: Trigger, { auth, handshake }: WebhookS
   if (auth.type !== "slack" || member(trigger.payload.value, "type") !== "url_verification") return undefined;
 
   const challenge = asName(member(trigger.payload.value, "challenge"));
-  if (!challenge) throw incomplete("challenge");
+  if (!challenge) throw incompleteHandshake("challenge");
   return { status: 200, body: { challenge } };
 }
 
@@ -35,7 +35,7 @@ function answerEventGrid({ headers, payload }: Trigger, { subscriptions }: Hands
   }
   const event = Array.isArray(payload.value) ? payload.value[0] : undefined;
   const validationResponse = asName(member(member(event, "data"), "validationCode"));
-  if (!validationResponse) throw incomplete("data.validationCode");
+  if (!validationResponse) throw incompleteHandshake("data.validationCode");
   return { status: 200, body: { validationResponse } };
 }
 
@@ -43,7 +43,7 @@ function isListed(name: string, list: string[] | undefined): boolean {
   return list?.some((listed) => listed.toLowerCase() === name.toLowerCase()) ?? true;
 }
 
-function incomplete(missing: string): Problem {
+function incompleteHandshake(missing: string): Problem {
   return new Problem({
     code: "invalid-handshake",
     status: 400,

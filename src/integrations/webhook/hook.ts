@@ -14,7 +14,7 @@ import type { WebhookSettings } from "./settings.ts";
 export function createHook(settings: WebhookSettings, context: SourceContext, format?: Format): Hook {
   const allowList = settings.allow && new AllowList(settings.allow);
   const auth = createAuth(settings.auth);
-  const scrub = scrubber(auth.carrier);
+  const scrub = scrubber(auth.location);
   const readEvents = format?.read ?? eventReader(settings, context.clock);
 
   async function handle(request: HookRequest): Promise<HookReply | LateReply> {
@@ -29,13 +29,13 @@ export function createHook(settings: WebhookSettings, context: SourceContext, fo
     // A batch is decoded anew, together with the text of each item.
     if (request.body.length >= SLOW_TO_DECODE_BYTES && !settings.splitOn) await decodeAhead(request);
     const trigger = scrub(request, readPayload(request));
-    if (format) return acknowledge(await acceptAs(format, trigger, request, context));
+    if (format) return acknowledge(await acceptFormatted(format, trigger, request, context));
     const validation = answerValidation(trigger, settings);
     if (validation) return validation;
 
-    const events = sentBy(request, readEvents(trigger));
+    const events = withSender(request, readEvents(trigger));
     if (settings.reply) {
-      if (Array.isArray(events)) throw oneAtATime();
+      if (Array.isArray(events)) throw batchNotSupported();
       return context.ask(events, { route: settings.reply.route, withinMs: settings.reply.within });
     }
     if (Array.isArray(events)) return { status: 202, body: { items: await context.accept(events) } };
@@ -45,19 +45,19 @@ export function createHook(settings: WebhookSettings, context: SourceContext, fo
   return { maxBodyBytes: settings.maxSize, handle, read: (sample) => [readEvents(sample)].flat() };
 }
 
-function sentBy<Events extends IncomingEvent | IncomingEvent[]>({ address }: HookRequest, events: Events): Events {
+function withSender<Events extends IncomingEvent | IncomingEvent[]>({ address }: HookRequest, events: Events): Events {
   for (const event of Array.isArray(events) ? events : [events]) event.sender = address;
   return events;
 }
 
-async function acceptAs(
+async function acceptFormatted(
   format: Format,
   trigger: Trigger,
   request: HookRequest,
   context: SourceContext,
 ): Promise<Receipt[]> {
   try {
-    return await context.accept(sentBy(request, await format.receive(trigger)));
+    return await context.accept(withSender(request, await format.receive(trigger)));
   } catch (error) {
     throw error instanceof Problem ? format.refusal(error) : error;
   }
@@ -68,7 +68,7 @@ function acknowledge([receipt]: Receipt[]): HookReply {
   return { status: 202, headers: { "x-correlation-id": receipt.correlationId }, body: receipt };
 }
 
-function oneAtATime(): Problem {
+function batchNotSupported(): Problem {
   return new Problem({
     code: "batch-not-supported",
     status: 422,

@@ -1,6 +1,6 @@
 import type { SourceType } from "../../core/source.ts";
 import { dataverseFormat } from "../dataverse/source/hook/index.ts";
-import type { Credentials, Sample } from "./auth/auth.ts";
+import type { RequestCredentials, SampleRequest } from "./auth/auth.ts";
 import { createAuth } from "./auth/index.ts";
 import { createHook } from "./hook.ts";
 import { probeHook } from "./probe.ts";
@@ -26,6 +26,6 @@ export const webhook: SourceType<typeof webhookSettings> = {
  * What to add to a request so that the source accepts the sample. Its id travels in the scheme's own header if there
  * is one. Throws the problem `cannot-sign` for a source that takes tokens issued elsewhere.
  */
-export function signSample(settings: WebhookSettings, sample: Sample): Credentials {
+export function signSample(settings: WebhookSettings, sample: SampleRequest): RequestCredentials {
   return createAuth(settings.auth).sign(sample);
 }

@@ -5,24 +5,24 @@ import type { HookRequest } from "../../core/source.ts";
 const FORM_TYPE = /^application\/x-www-form-urlencoded\s*(?:;|$)/i;
 const OPENS_AS_JSON = /^\s*[[{]/;
 
-type Message = Pick<HookRequest, "body" | "headers">;
+type RawMessage = Pick<HookRequest, "body" | "headers">;
 
 /**
  * The body under its declared type. JSON that comes with no type, or with the form type that `curl -d` gives it, is
  * labelled as JSON: otherwise its id would go unseen, and neither a condition nor a flow could read it.
  */
-export function readPayload(message: Message): Payload {
+export function readPayload(message: RawMessage): Payload {
   const declared = message.headers["content-type"] || null;
   return (seemsMislabelled(message) ? asJson(message.body) : undefined) ?? new Payload(message.body, declared);
 }
 
 /** Call `readPayload` as soon as this resolves, and it has the value of a large body at once. */
-export function decodeAhead(message: Message): Promise<void> {
+export function decodeAhead(message: RawMessage): Promise<void> {
   const type = seemsMislabelled(message) ? "application/json" : message.headers["content-type"] || null;
   return new Payload(message.body, type).decodeAhead();
 }
 
-function seemsMislabelled({ body, headers }: Message): boolean {
+function seemsMislabelled({ body, headers }: RawMessage): boolean {
   const declared = headers["content-type"];
   return (!declared || FORM_TYPE.test(declared)) && OPENS_AS_JSON.test(body.toString("utf8", 0, 64));
 }

@@ -1,9 +1,9 @@
 import type { Trigger } from "../../core/event.ts";
 import type { Payload } from "../../core/payload.ts";
 import type { HookRequest } from "../../core/source.ts";
-import type { Carrier } from "./auth/auth.ts";
+import type { CredentialLocation } from "./auth/auth.ts";
 
-export const NAMES_A_CREDENTIAL =
+export const CREDENTIAL_NAME =
   /authorization|cookie|signature|hmac|token|jwt|secret|password|(?:api|access|sas|functions|subscription)[-_]?key/i;
 
 const CREDENTIAL_QUERIES = ["sig", "code"];
@@ -31,7 +31,7 @@ const URL_HEADERS = [
 ];
 
 /** Makes the function that leaves of a request only what may be stored, shown and forwarded. */
-export function scrubber(carrier: Carrier = {}): (request: HookRequest, payload: Payload) => Trigger {
+export function scrubber(carrier: CredentialLocation = {}): (request: HookRequest, payload: Payload) => Trigger {
   const headers = new Set([...HOP_BY_HOP_HEADERS, ...URL_HEADERS, carrier.header]);
   const queries = new Set([...CREDENTIAL_QUERIES, carrier.query?.toLowerCase()]);
   return (request, payload) => ({
@@ -44,7 +44,7 @@ export function scrubber(carrier: Carrier = {}): (request: HookRequest, payload:
 function without(values: Record<string, string>, names: Set<string | undefined>): Record<string, string> {
   const kept: Record<string, string> = {};
   for (const name in values) {
-    if (!names.has(name.toLowerCase()) && !NAMES_A_CREDENTIAL.test(name)) kept[name] = values[name] as string;
+    if (!names.has(name.toLowerCase()) && !CREDENTIAL_NAME.test(name)) kept[name] = values[name] as string;
   }
   return kept;
 }

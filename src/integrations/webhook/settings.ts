@@ -14,12 +14,12 @@ const handshake = z.strictObject({
 });
 
 /** As long as a request may take. */
-const LONGEST_WAIT_MS = 120_000;
+const MAX_REPLY_WAIT_MS = 120_000;
 
 const reply = z.strictObject({
   route: z.string().describe("The route whose target gives the reply."),
   within: duration
-    .refine((ms) => ms <= LONGEST_WAIT_MS, "This wait is too long. Make it 2m or less.")
+    .refine((ms) => ms <= MAX_REPLY_WAIT_MS, "This wait is too long. Make it 2m or less.")
     .prefault("30s")
     .describe("How long the sender waits. After that it gets 202 and a status URL."),
 });

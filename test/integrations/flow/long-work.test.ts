@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Stage } from "../../../src/integrations/flow/stage.ts";
+import { DurableWorld } from "../../../src/integrations/flow/stage.ts";
 import { runFlow } from "../../../src/wdl/interpreter/index.ts";
 import { aFlow } from "../../flows/check/flows.ts";
 import { change, compose, declare, each, post } from "../../wdl/interpreter/actions.ts";
@@ -12,17 +12,15 @@ const HEAVY = "@length(range(0, 100000))";
 const sideBySide = (count, action) => Object.fromEntries(ids(count).map((id) => [id, { ...action, runAfter: {} }]));
 
 /** Plays the actions until they end or wait, and counts the rounds of the event loop meanwhile. */
-async function playOut(actions, body = null, stage = new Stage(0)) {
+async function playOut(actions, body = null, stage = new DurableWorld(0)) {
   const played = { rounds: 0, result: undefined, stage };
   const start = { id: "run", triggerOutputs: { body } };
-  void runFlow(aFlow({ actions }), start, stage.worldOf("seed", "")).then((result) =>
-    Object.assign(played, { result }),
-  );
+  void runFlow(aFlow({ actions }), start, stage.forRun("seed", "")).then((result) => Object.assign(played, { result }));
   let ticker = setImmediate(function tick() {
     played.rounds++;
     ticker = setImmediate(tick);
   });
-  await stage.playOut();
+  await stage.runUntilBlocked();
   clearImmediate(ticker);
   return played;
 }
@@ -41,7 +39,7 @@ test("a variable that grows is searched in few steps for each pass", async () =>
     }),
     Count: compose("@length(variables('seen'))"),
   };
-  const stage = new Stage(0);
+  const stage = new DurableWorld(0);
   let steps = 0;
   stage.pace.count = (more) => (steps += more);
   const { result } = await playOut(actions, [...ids(3_000), ...ids(3_000)], stage);
@@ -69,7 +67,7 @@ test("branches that give way make their calls in one order, however busy the pro
     [`Post_${name}`]: post(),
   });
   const actions = { ...branch("Long", 6), ...branch("Short", 2), ...branch("Middle", 4) };
-  const orderOf = async () => (await playOut(actions)).stage.takeCalls().map(({ call }) => call.key);
+  const orderOf = async () => (await playOut(actions)).stage.takeUnsentCalls().map(({ call }) => call.key);
   const alone = await orderOf();
   expect(alone).toEqual(["Post_Short", "Post_Middle", "Post_Long"]);
   expect(await Promise.all([orderOf(), orderOf(), orderOf()])).toEqual([alone, alone, alone]);

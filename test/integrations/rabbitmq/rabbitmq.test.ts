@@ -8,7 +8,7 @@ import { writeTable } from "../../../src/integrations/rabbitmq/client/table.ts";
 import { rabbitmq as source } from "../../../src/integrations/rabbitmq/source/index.ts";
 import { rabbitmq as target } from "../../../src/integrations/rabbitmq/target/index.ts";
 import { eventsOfOversized } from "../../../src/integrations/shared/brokers/source/event.ts";
-import { Taker } from "../../../src/integrations/shared/brokers/source/taker.ts";
+import { BrokerIntake } from "../../../src/integrations/shared/brokers/source/taker.ts";
 import { testSignal } from "../../stand-ins/polled-api.ts";
 import {
   findRabbitMq,
@@ -466,7 +466,7 @@ test("a message that no event can hold is parked in parts, each of which a repea
 
 test("a store that takes small writes and fails for messages is given ever fewer, so that they keep their deliveries", async () => {
   const clock = new TestClock();
-  const taker = new Taker({ maxSize: 2 ** 20 }, clock);
+  const taker = new BrokerIntake({ maxSize: 2 ** 20 }, clock);
   const held = [{ message: { body: Buffer.alloc(5_000), properties: {}, system: {} } }];
   let room = 1_000;
   const commit = async (events, notes) => {
@@ -474,17 +474,17 @@ test("a store that takes small writes and fails for messages is given ever fewer
   };
   const reports = [];
   const watch = { commit, signal: testSignal(), lastStatus() {}, report: (status) => reports.push(status()) };
-  await taker.tryStore(watch);
-  await expect(taker.take(held, watch)).rejects.toThrow("Full");
-  await expect(taker.tryStore(watch)).rejects.toThrow("Full");
+  await taker.checkStore(watch);
+  await expect(taker.storeAndSettle(held, watch)).rejects.toThrow("Full");
+  await expect(taker.checkStore(watch)).rejects.toThrow("Full");
 
   room = Infinity;
   const began = clock.now();
   for (let deliveries = 1; deliveries < 20; deliveries++) {
     let isReady = false;
-    void taker.tryStore(watch).then(() => (isReady = true));
+    void taker.checkStore(watch).then(() => (isReady = true));
     await expect.poll(() => isReady || clock.advance(2 ** deliveries * 100), { interval: 1 }).toBe(true);
-    await expect(taker.take(held, watch)).rejects.toThrow("Full");
+    await expect(taker.storeAndSettle(held, watch)).rejects.toThrow("Full");
   }
   expect(clock.now() - began).toBeGreaterThan(2 * 86_400_000);
   expect(reports.at(-1).concerns).toMatchObject([{ needsAction: true, text: saying(/left on the broker/) }]);

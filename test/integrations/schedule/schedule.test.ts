@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { due } from "../../../src/integrations/schedule/due.ts";
+import { dueTimes } from "../../../src/integrations/schedule/due.ts";
 import { schedule } from "../../../src/integrations/schedule/index.ts";
 import { cronTimetable, intervalTimetable } from "../../../src/integrations/schedule/timetable.ts";
 import { TestClock } from "../../support/clock.ts";
@@ -137,7 +137,7 @@ test("whenever it wakes, each time is either made once or on record as skipped",
       for (const step of steps) {
         now += step;
         latest = Math.max(latest, now);
-        const { skipped, times } = due(next, seen.at(-1) ?? start, now, { missed, maxAge: HOUR });
+        const { skipped, times } = dueTimes(next, seen.at(-1) ?? start, now, { missed, maxAge: HOUR });
         seen.push(...(skipped ? between(skipped.first - 1, skipped.last) : []), ...times);
       }
       expect(seen).toEqual(between(start, latest));
@@ -151,7 +151,7 @@ test("ten years of missed seconds are passed over in a few steps", () => {
   let steps = 0;
   const counted = (after) => ++steps && everySecond(after);
   const now = Date.UTC(2036, 0, 1);
-  expect(due(counted, Date.UTC(2026, 0, 1), now, { missed: "latest" }).times).toEqual([now]);
+  expect(dueTimes(counted, Date.UTC(2026, 0, 1), now, { missed: "latest" }).times).toEqual([now]);
   expect(steps).toBeLessThan(100);
 });
 

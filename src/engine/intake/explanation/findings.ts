@@ -20,7 +20,7 @@ export const GATES = [
 export const VERDICTS = ["pass", "filtered", "duplicate", "invalid", "loop", "conflict"] as const;
 
 /** What one gate made of an event. */
-export interface Finding {
+export interface GateExplanation {
   gate: (typeof GATES)[number];
   verdict: (typeof VERDICTS)[number];
   detail: string;
@@ -40,7 +40,7 @@ export interface ShownValue {
   value: string;
 }
 
-const LONGEST_SHOWN = 200;
+const MAX_SHOWN_LENGTH = 200;
 
 export function showComparison({ source, value, operands }: Comparison): ShownComparison {
   return { test: source, holds: value === true, values: operands.map(showOperand) };
@@ -48,7 +48,7 @@ export function showComparison({ source, value, operands }: Comparison): ShownCo
 
 export function showValue(name: string, value: Json): ShownValue {
   const text = writeJson(value);
-  const shown = text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN).toWellFormed()}…` : text;
+  const shown = text.length > MAX_SHOWN_LENGTH ? `${text.slice(0, MAX_SHOWN_LENGTH).toWellFormed()}…` : text;
   return { name, type: typeName(value), value: shown };
 }
 

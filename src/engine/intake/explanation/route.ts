@@ -1,10 +1,10 @@
 import { keyWindow, type Resemblance } from "../../../core/identity.ts";
 import type { GateMemory, RouteMemory } from "../../../store/queue.ts";
 import type { Scope } from "../../../wdl/expressions/index.ts";
-import type { Description } from "../describe.ts";
+import type { ParsedFields } from "../describe.ts";
 import type { RouteRules } from "../gates.ts";
-import type { Judgement } from "../judgement.ts";
-import type { Finding } from "./findings.ts";
+import type { GateResult } from "../judgement.ts";
+import type { GateExplanation } from "./findings.ts";
 import {
   explainChanges,
   explainConflict,
@@ -14,29 +14,29 @@ import {
   explainOrder,
   explainVersion,
 } from "./stateful.ts";
-import { traceJudgement } from "./stateless.ts";
+import { explainStatelessGates } from "./stateless.ts";
 
 export interface RouteExplanation {
   route: string;
-  verdict: Finding["verdict"];
-  gates: Finding[];
+  verdict: GateExplanation["verdict"];
+  gates: GateExplanation[];
 }
 
 export async function explainRoute(
   [route, rules]: [string, RouteRules],
-  description: Description,
+  description: ParsedFields,
   scope: Scope,
   records: GateMemory,
   resemblance?: Resemblance,
 ): Promise<RouteExplanation> {
-  const { findings, ...judgement } = traceJudgement(rules, description, scope);
+  const { findings, ...judgement } = explainStatelessGates(rules, description, scope);
   const { verdict, check } = judgement;
   const value = verdict.kind === "pass" ? verdict.key : undefined;
   const key = value === undefined ? undefined : { value, ...keyWindow(rules.keepKeys) };
   const memory = await records.recall({ route, subject: check?.subject, key });
 
-  const gates = findings.filter(isTelling);
-  for (const finding of askMemory(rules, description, judgement, memory, resemblance)) {
+  const gates = findings.filter(isWorthShowing);
+  for (const finding of explainStatefulGates(rules, description, judgement, memory, resemblance)) {
     gates.push(finding);
     if (finding.verdict !== "pass") break;
   }
@@ -44,15 +44,15 @@ export async function explainRoute(
 }
 
 /** That a key, a priority or a subject could be read is no news, unless something was compared for it. */
-function isTelling({ gate, verdict, comparisons }: Finding): boolean {
+function isWorthShowing({ gate, verdict, comparisons }: GateExplanation): boolean {
   return verdict !== "pass" || comparisons.length > 0 || gate === "when";
 }
 
 /** In the store's order. An event that has been stopped already can still turn out to be stale. */
-function* askMemory(
+function* explainStatefulGates(
   rules: RouteRules,
-  { version }: Description,
-  { verdict, check }: Judgement,
+  { version }: ParsedFields,
+  { verdict, check }: GateResult,
   memory: RouteMemory,
   resemblance: Resemblance | undefined,
 ) {

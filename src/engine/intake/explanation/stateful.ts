@@ -14,14 +14,14 @@ import { DETAILS } from "../../../store/details.ts";
 import type { RouteMemory } from "../../../store/queue.ts";
 import { readSortable } from "../../../wdl/rows/versions.ts";
 import type { RouteRules } from "../gates.ts";
-import { readKept } from "../watched-values.ts";
-import { type Finding, type ShownComparison, type ShownValue, showValue } from "./findings.ts";
+import { readStoredValue } from "../watched-values.ts";
+import { type GateExplanation, type ShownComparison, type ShownValue, showValue } from "./findings.ts";
 
 const ABSENT = { type: "absent", value: "" };
 
-export function explainKey(key: string, { onDuplicate }: RouteRules, { keyHolder }: RouteMemory): Finding {
+export function explainKey(key: string, { onDuplicate }: RouteRules, { keyHolder }: RouteMemory): GateExplanation {
   const comparisons = [{ test: "key is held", holds: keyHolder !== null, values: [showValue("key", key)] }];
-  const found = finder("key", comparisons);
+  const found = explainerOf("key", comparisons);
   if (!keyHolder) return found("pass", "No job holds its key.");
   switch (claimOnKey(keyHolder, onDuplicate === "replace")) {
     case "replace":
@@ -39,45 +39,51 @@ export function explainConflict(
   { key }: RouteRules,
   check: SubjectCheck | undefined,
   memory: RouteMemory,
-): Finding | undefined {
-  if (takesUntriedPlace(check, memory)) return undefined;
+): GateExplanation | undefined {
+  if (replacesUntriedJob(check, memory)) return undefined;
   const conflict = conflictOf(resemblance, { hasKey: key !== undefined, takesOverFrom: memory.keyHolder ?? undefined });
-  return conflict && finder("source", [])("conflict", DETAILS[conflict]);
+  return conflict && explainerOf("source", [])("conflict", DETAILS[conflict]);
 }
 
 /** `written` is the version as the event gives it. */
-export function explainVersion(written: string | null, check: SubjectCheck, { subject }: RouteMemory): Finding {
+export function explainVersion(written: string | null, check: SubjectCheck, { subject }: RouteMemory): GateExplanation {
   const holds = isStale(check, subject);
   const values = [
     check.version === null ? showValue("version", written) : { name: "version", ...readSortable(check.version) },
     { name: "highest seen", ...(subject.version === null ? ABSENT : readSortable(subject.version)) },
   ];
-  const found = finder("dropStale", [{ test: "version is lower than the highest seen", holds, values }]);
+  const found = explainerOf("dropStale", [{ test: "version is lower than the highest seen", holds, values }]);
   if (holds) return found("filtered", "A later version of its subject has been seen.");
   if (isIncomparable(check, subject)) return found("invalid", DETAILS.incomparable);
   if (check.version === null) return found("pass", "It is a deletion, which needs no version.");
   return found("pass", `No ${subject.version === null ? "version of its subject" : "later version"} has been seen.`);
 }
 
-export function explainChanges(columns: string[], check: SubjectCheck, { subject, keyHolder }: RouteMemory): Finding {
+export function explainChanges(
+  columns: string[],
+  check: SubjectCheck,
+  { subject, keyHolder }: RouteMemory,
+): GateExplanation {
   const [now, last] = [new Map(Object.entries(check.values ?? {})), new Map(Object.entries(subject.values ?? {}))];
   const comparisons = columns.map((column) => ({
     test: `${column} has changed`,
     holds: now.has(column) && now.get(column) !== last.get(column),
-    values: [showKept("now", now.get(column)), showKept("last seen", last.get(column))],
+    values: [showStored("now", now.get(column)), showStored("last seen", last.get(column))],
   }));
-  const found = finder("changed", comparisons);
+  const found = explainerOf("changed", comparisons);
   if (keyHolder?.hadNoEffect) return found("pass", "It takes the place of a job that never reached the target.");
   if (isUnchanged(check, subject)) return found("filtered", "No watched column has changed.");
   return found("pass", subject.values === null ? "This is the first sight of its subject." : "A column has changed.");
 }
 
-export function explainLoop(loop: Rate, check: SubjectCheck, memory: RouteMemory): Finding {
+export function explainLoop(loop: Rate, check: SubjectCheck, memory: RouteMemory): GateExplanation {
   const { subject, now } = memory;
   const holds = isLooping(check, subject, now);
   const recent = showValue(`jobs in the last ${writeDuration(loop.perMs)}`, recentJobTimes(check, subject, now).length);
-  const found = finder("loop", [{ test: "limit is reached", holds, values: [recent, showValue("limit", loop.limit)] }]);
-  if (takesUntriedPlace(check, memory)) {
+  const found = explainerOf("loop", [
+    { test: "limit is reached", holds, values: [recent, showValue("limit", loop.limit)] },
+  ]);
+  if (replacesUntriedJob(check, memory)) {
     return found("pass", "It takes another job's place, so it does not count.");
   }
   return holds
@@ -85,18 +91,18 @@ export function explainLoop(loop: Rate, check: SubjectCheck, memory: RouteMemory
     : found("pass", "Its subject is under the limit.");
 }
 
-export function explainDebounce(waitMs: number, check: SubjectCheck, memory: RouteMemory): Finding {
+export function explainDebounce(waitMs: number, check: SubjectCheck, memory: RouteMemory): GateExplanation {
   const jobId = debouncedJobId(check, memory);
   const waits = `waits up to ${writeDuration(waitMs)} for a later event`;
   const detail = jobId === null ? `It ${waits}.` : `It supersedes job ${jobId}, and ${waits}.`;
-  return finder("debounce", [])("pass", detail);
+  return explainerOf("debounce", [])("pass", detail);
 }
 
-export function explainOrder(): Finding {
-  return finder("ordered", [])("pass", "It starts once its subject's earlier jobs have ended.");
+export function explainOrder(): GateExplanation {
+  return explainerOf("ordered", [])("pass", "It starts once its subject's earlier jobs have ended.");
 }
 
-function takesUntriedPlace(check: SubjectCheck | undefined, memory: RouteMemory): boolean {
+function replacesUntriedJob(check: SubjectCheck | undefined, memory: RouteMemory): boolean {
   return memory.keyHolder?.isUntried === true || (check !== undefined && debouncedJobId(check, memory) !== null);
 }
 
@@ -104,10 +110,15 @@ function debouncedJobId(check: SubjectCheck, { untriedJobId, waitingSince, now }
   return mayDebounce(check, waitingSince, now) ? untriedJobId : null;
 }
 
-function finder(gate: Finding["gate"], comparisons: ShownComparison[]) {
-  return (verdict: Finding["verdict"], detail: string): Finding => ({ gate, verdict, detail, comparisons });
+function explainerOf(gate: GateExplanation["gate"], comparisons: ShownComparison[]) {
+  return (verdict: GateExplanation["verdict"], detail: string): GateExplanation => ({
+    gate,
+    verdict,
+    detail,
+    comparisons,
+  });
 }
 
-function showKept(name: string, kept: string | undefined): ShownValue {
-  return { name, ...(kept === undefined ? ABSENT : readKept(kept)) };
+function showStored(name: string, kept: string | undefined): ShownValue {
+  return { name, ...(kept === undefined ? ABSENT : readStoredValue(kept)) };
 }

@@ -1,8 +1,8 @@
 import type { Scope } from "../../../wdl/expressions/index.ts";
-import type { Description } from "../describe.ts";
+import type { ParsedFields } from "../describe.ts";
 import type { RouteRules, StatelessGate } from "../gates.ts";
-import { type Judgement, judgeOnRoute } from "../judgement.ts";
-import { type Finding, showComparison, showValue } from "./findings.ts";
+import { applyGates, type GateResult } from "../judgement.ts";
+import { type GateExplanation, showComparison, showValue } from "./findings.ts";
 
 const PASSED: Record<StatelessGate, string> = {
   ignoreActors: "Its actor, or that of an earlier edit that it stands for, is not in ignoreActors.",
@@ -17,17 +17,17 @@ const PASSED: Record<StatelessGate, string> = {
 const NO_ACTOR = "It has no actor, so it passes. The source's actor expression says where to find one.";
 
 /** Judges as intake does, and notes what happens at each gate on the way. */
-export function traceJudgement(
+export function explainStatelessGates(
   rules: RouteRules,
-  description: Description,
+  description: ParsedFields,
   scope: Scope,
-): Judgement & { findings: Finding[] } {
-  const findings: Finding[] = [];
+): GateResult & { findings: GateExplanation[] } {
+  const findings: GateExplanation[] = [];
   const watched: Scope = {
     ...scope,
     onCompare: (comparison) => findings.at(-1)?.comparisons.push(showComparison(comparison)),
   };
-  const judgement = judgeOnRoute(rules, description, watched, (gate) => {
+  const judgement = applyGates(rules, description, watched, (gate) => {
     const detail = gate === "ignoreActors" && description.actor === null ? NO_ACTOR : PASSED[gate];
     findings.push({ gate, verdict: "pass", detail, comparisons: [] });
   });
@@ -41,7 +41,7 @@ export function traceJudgement(
 }
 
 /** The list itself is not shown: it may have been filled in from the environment. */
-function withActor(finding: Finding, actor: string | null): Finding {
+function withActor(finding: GateExplanation, actor: string | null): GateExplanation {
   if (finding.gate !== "ignoreActors") return finding;
   const holds = finding.verdict === "filtered";
   return { ...finding, comparisons: [{ test: "actor is ignored", holds, values: [showValue("actor", actor)] }] };

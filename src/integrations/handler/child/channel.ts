@@ -1,36 +1,36 @@
 import assert from "node:assert";
-import type { FileAnswer, FromChild, LedgerAnswer, LedgerRequest, ToChild } from "../messages.ts";
+import type { FileChunkAnswer, MessageFromChild, MessageToChild, OnceAnswer, OnceRequest } from "../messages.ts";
 
 assert(process.send, "Onceflow starts this program itself.");
 const send = process.send.bind(process);
 // Some libraries report to a process manager whenever they find this.
 process.send = undefined;
 
-const waiting = new Map<number, (answer: LedgerAnswer | FileAnswer) => void>();
+const waiting = new Map<number, (answer: OnceAnswer | FileChunkAnswer) => void>();
 let lastId = 0;
 
-process.on("message", (message: ToChild) => {
+process.on("message", (message: MessageToChild) => {
   if (message.type !== "answer") return;
   waiting.get(message.id)?.(message.answer);
   waiting.delete(message.id);
 });
 
 /** Sending fails only if Onceflow is gone, which the watchdog sees to. */
-export function tell(message: FromChild): void {
+export function sendToParent(message: MessageFromChild): void {
   send(message, () => {});
 }
 
-export function askLedger(request: LedgerRequest): Promise<LedgerAnswer> {
+export function askLedger(request: OnceRequest): Promise<OnceAnswer> {
   return ask((id) => ({ type: "ledger", id, request }));
 }
 
-export function askForChunk(stream: number): Promise<FileAnswer> {
+export function askForChunk(stream: number): Promise<FileChunkAnswer> {
   return ask((id) => ({ type: "read-file", id, stream }));
 }
 
-function ask<Answer>(question: (id: number) => FromChild): Promise<Answer> {
+function ask<Answer>(question: (id: number) => MessageFromChild): Promise<Answer> {
   return new Promise((resolve) => {
     waiting.set(++lastId, (answer) => resolve(answer as Answer));
-    tell(question(lastId));
+    sendToParent(question(lastId));
   });
 }

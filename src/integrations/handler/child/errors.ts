@@ -6,49 +6,47 @@ const OUTCOME_UNKNOWN = new OutcomeUnknown().code;
 const RETRY_LATER = new RetryLater().code;
 /** How Node, `fetch` and axios say that no connection was made. */
 const NOT_CONNECTED = new Set<unknown>(["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"]);
-const MOST_CAUSES = 5;
-const FRAME = /^\s+at .*:\d+:\d+\)?$/;
-const NOT_THE_USERS = /node:|node_modules|[\\/]targets[\\/]handler[\\/]child[\\/]/;
+const MAX_CAUSES = 5;
+const STACK_FRAME = /^\s+at .*:\d+:\d+\)?$/;
+const NOT_USER_CODE = /node:|node_modules|[\\/]targets[\\/]handler[\\/]child[\\/]/;
 
 type Thrown = Partial<NodeJS.ErrnoException>;
 
 export function isRejection(error: unknown): boolean {
-  return chainOf(error)[0]?.code === REJECTION;
+  return causeChainOf(error)[0]?.code === REJECTION;
 }
 
 export function isOutcomeUnknown(error: unknown): boolean {
-  return chainOf(error).some(({ code }) => code === OUTCOME_UNKNOWN);
+  return causeChainOf(error).some(({ code }) => code === OUTCOME_UNKNOWN);
 }
 
 export function asksForRetry(error: unknown): boolean {
-  return chainOf(error)[0]?.code === RETRY_LATER;
+  return causeChainOf(error)[0]?.code === RETRY_LATER;
 }
 
 /** Whether an effect, which is one call, has surely not taken place. Any other error may follow work that was done. */
 export function showsNoEffect(error: unknown): boolean {
   if (isOutcomeUnknown(error)) return false;
-  const neverConnected = chainOf(error).some(({ code, syscall }) => syscall === "connect" || NOT_CONNECTED.has(code));
+  const neverConnected = causeChainOf(error).some(
+    ({ code, syscall }) => syscall === "connect" || NOT_CONNECTED.has(code),
+  );
   return neverConnected || asksForRetry(error) || isRejection(error);
 }
 
 /** Its message, its place in the user's code, and its causes. Other properties can hold a request's credentials. */
 export function describeError(error: unknown): string {
-  const lines = chainOf(error).map(({ name = "Error", message = "It has no message.", stack }) => {
+  const lines = causeChainOf(error).map(({ name = "Error", message = "It has no message.", stack }) => {
     const place = String(stack)
       .split("\n")
-      .find((line) => FRAME.test(line) && !NOT_THE_USERS.test(line));
+      .find((line) => STACK_FRAME.test(line) && !NOT_USER_CODE.test(line));
     return `${name}: ${message}${place ? `\n${place}` : ""}`;
   });
   return lines.join("\nCaused by ") || String(error);
 }
 
-function chainOf(error: unknown): Thrown[] {
+function causeChainOf(error: unknown): Thrown[] {
   const chain: Thrown[] = [];
-  for (
-    let link = error;
-    typeof link === "object" && link && chain.length < MOST_CAUSES;
-    link = (link as Thrown).cause
-  ) {
+  for (let link = error; typeof link === "object" && link && chain.length < MAX_CAUSES; link = (link as Thrown).cause) {
     chain.push(link);
   }
   return chain;

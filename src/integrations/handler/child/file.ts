@@ -1,5 +1,5 @@
 import type { HandlerFile } from "../../../core/handler.ts";
-import { askForChunk, tell } from "./channel.ts";
+import { askForChunk, sendToParent } from "./channel.ts";
 
 /** `isOver` says that the handler has ended. A read after that would get the next job's file. */
 export function fileOf(facts: Omit<HandlerFile, "stream">, isOver: () => boolean): HandlerFile {
@@ -7,7 +7,7 @@ export function fileOf(facts: Omit<HandlerFile, "stream">, isOver: () => boolean
   const stream = () => {
     const number = opened++;
     const close = () => {
-      if (!isOver()) tell({ type: "close-file", stream: number });
+      if (!isOver()) sendToParent({ type: "close-file", stream: number });
     };
     const pull = async (controller: ReadableStreamDefaultController<Uint8Array<ArrayBuffer>>) => {
       if (isOver()) throw new Error("The file was read after its handler had ended. Await that in the handler.");

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { createJiti } from "jiti";
 import { type Handler, OutcomeUnknown, Rejection, RetryLater } from "../../../core/handler.ts";
-import type { LoadFailure } from "../messages.ts";
+import type { ModuleLoadFailure } from "../messages.ts";
 import { describeError } from "./errors.ts";
 
 /** What `import … from "onceflow"` gives a handler, whether or not the package can be found from its folder. */
@@ -14,7 +14,10 @@ const onceflow = {
   },
 };
 
-export async function load<Exported = Handler>(file: string, cacheFolder?: string): Promise<Exported | LoadFailure> {
+export async function load<Exported = Handler>(
+  file: string,
+  cacheFolder?: string,
+): Promise<Exported | ModuleLoadFailure> {
   try {
     if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return { cause: "missing" };
     const jiti = createJiti(file, { fsCache: cacheFolder || false, virtualModules: { onceflow } });

@@ -1,6 +1,6 @@
 // The program that a handler's process runs.
 import { Worker } from "node:worker_threads";
-import { tell } from "./channel.ts";
+import { sendToParent } from "./channel.ts";
 import { describeError } from "./errors.ts";
 import { load } from "./load.ts";
 import { serve } from "./serve.ts";
@@ -12,8 +12,8 @@ new Worker(new URL("./watchdog.js", import.meta.url));
 // A service manager signals every process of a service. Onceflow ends this one itself, once it has drained.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
 // Node would print the error, which can quote a payload. Onceflow keeps it with the attempt, and kills this process.
-process.on("uncaughtException", (error) => tell({ type: "crashed", error: describeError(error) }));
+process.on("uncaughtException", (error) => sendToParent({ type: "crashed", error: describeError(error) }));
 
 const loaded = await load(file, cacheFolder);
 if (typeof loaded === "function") serve(loaded);
-else tell({ type: "not-loaded", failure: loaded });
+else sendToParent({ type: "not-loaded", failure: loaded });

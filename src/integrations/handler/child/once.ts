@@ -1,7 +1,7 @@
 import type { EffectName } from "../../../core/effect.ts";
 import { type HandlerContext, OutcomeUnknown, Rejection, RetryLater } from "../../../core/handler.ts";
 import { readJson } from "../../../core/json-reader.ts";
-import type { LedgerRequest } from "../messages.ts";
+import type { OnceRequest } from "../messages.ts";
 import { toValue, writeValue } from "../values.ts";
 import { askLedger } from "./channel.ts";
 import { showsNoEffect } from "./errors.ts";
@@ -10,7 +10,7 @@ import { showsNoEffect } from "./errors.ts";
 const MAX_LENGTH = { scope: 100, key: 500 };
 
 /** The `once` of one run of a handler. */
-export class Guard {
+export class OnceGuard {
   readonly #usualScope: string;
   readonly #signal: AbortSignal;
   /** The ledger tells an owner to go ahead as often as it asks, so calls with one key must share one claim. */
@@ -35,7 +35,7 @@ export class Guard {
   };
 
   /** Whether this is the error of an effect that surely did not take place. */
-  vouchesFor(error: unknown): boolean {
+  hadNoEffect(error: unknown): boolean {
     return this.#harmless.has(error);
   }
 
@@ -46,7 +46,7 @@ export class Guard {
   }
 
   async #perform(name: EffectName, effect: () => unknown, allowAgain: () => void): Promise<string> {
-    const stored = await ask({ ...name, verb: "claim" }).catch((error) => {
+    const stored = await callLedger({ ...name, verb: "claim" }).catch((error) => {
       allowAgain();
       throw error;
     });
@@ -57,9 +57,9 @@ export class Guard {
       value = await effect();
     } catch (error) {
       if (this.#signal.aborted || !showsNoEffect(error)) {
-        return doubt(name, "An effect may have taken place, and cannot tell. Settle it in the ledger.", error);
+        return leaveInDoubt(name, "An effect may have taken place, and cannot tell. Settle it in the ledger.", error);
       }
-      await ask({ ...name, verb: "fail" });
+      await callLedger({ ...name, verb: "fail" });
       this.#harmless.add(error);
       allowAgain();
       throw error;
@@ -69,22 +69,22 @@ export class Guard {
     try {
       result = writeValue(value);
     } catch (error) {
-      return doubt(name, "An effect took place, but its result is not JSON. Settle it in the ledger.", error);
+      return leaveInDoubt(name, "An effect took place, but its result is not JSON. Settle it in the ledger.", error);
     }
-    await ask({ ...name, verb: "complete", result });
+    await callLedger({ ...name, verb: "complete", result });
     return result;
   }
 }
 
 /** Gives the stored result, if there is one. */
-async function ask(request: LedgerRequest): Promise<string | undefined> {
+async function callLedger(request: OnceRequest): Promise<string | undefined> {
   const answer = await askLedger(request);
   if ("why" in answer) throw answer.status === "in-doubt" ? new OutcomeUnknown(answer.why) : new RetryLater(answer.why);
   return answer.status === "done" ? answer.result : undefined;
 }
 
 /** Leaves the claim to run out, which lists it for a person. */
-async function doubt(name: EffectName, why: string, cause: unknown): Promise<never> {
+async function leaveInDoubt(name: EffectName, why: string, cause: unknown): Promise<never> {
   await askLedger({ ...name, verb: "doubt", why });
   throw new OutcomeUnknown(why, { cause });
 }

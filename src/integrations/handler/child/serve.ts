@@ -3,38 +3,38 @@ import type { Handler, HandlerEvent } from "../../../core/handler.ts";
 import type { Json } from "../../../core/json.ts";
 import { Payload } from "../../../core/payload.ts";
 import { Problem } from "../../../core/problem.ts";
-import type { Ending, Job, ToChild } from "../messages.ts";
+import type { HandlerJob, HandlerResult, MessageToChild } from "../messages.ts";
 import { toValue, writeValue } from "../values.ts";
-import { tell } from "./channel.ts";
+import { sendToParent } from "./channel.ts";
 import { asksForRetry, describeError, isOutcomeUnknown, isRejection } from "./errors.ts";
 import { fileOf } from "./file.ts";
-import { Guard } from "./once.ts";
+import { OnceGuard } from "./once.ts";
 
 const MAX_REPLY_BYTES = 2 ** 20;
 
 /** Runs the jobs that Onceflow sends, which come one at a time. */
 export function serve(handler: Handler): void {
   let current = new AbortController();
-  process.on("message", (message: ToChild) => {
-    if (message.type === "ready?") tell({ type: "ready" });
+  process.on("message", (message: MessageToChild) => {
+    if (message.type === "ready?") sendToParent({ type: "ready" });
     if (message.type === "abort") current.abort(new DOMException(message.why, "AbortError"));
     if (message.type !== "run") return;
     current = new AbortController();
-    void run(handler, message.job, current.signal).then((ending) => tell({ type: "ended", ending }));
+    void run(handler, message.job, current.signal).then((ending) => sendToParent({ type: "ended", ending }));
   });
-  tell({ type: "ready" });
+  sendToParent({ type: "ready" });
 }
 
-async function run(handler: Handler, job: Job, signal: AbortSignal): Promise<Ending> {
+async function run(handler: Handler, job: HandlerJob, signal: AbortSignal): Promise<HandlerResult> {
   const { context, scope, keepsReply } = job;
-  const guard = new Guard(scope, signal);
+  const guard = new OnceGuard(scope, signal);
   let isOver = false;
   try {
     const event = { ...eventOf(job.event), ...(job.file && { file: fileOf(job.file, () => isOver) }) };
     const value = await handler(event, { ...context, signal, once: guard.once });
     return { how: "returned", ...(keepsReply && value !== undefined && replyOf(value)) };
   } catch (error) {
-    return { how: meaningOf(error, guard), error: describeError(error) };
+    return { how: classifyError(error, guard), error: describeError(error) };
   } finally {
     await guard.end();
     isOver = true;
@@ -43,13 +43,13 @@ async function run(handler: Handler, job: Job, signal: AbortSignal): Promise<End
   }
 }
 
-function meaningOf(error: unknown, guard: Guard): Exclude<Ending["how"], "returned"> {
+function classifyError(error: unknown, guard: OnceGuard): Exclude<HandlerResult["how"], "returned"> {
   if (isOutcomeUnknown(error)) return "doubted";
   if (isRejection(error)) return "rejected";
-  return asksForRetry(error) || guard.vouchesFor(error) ? "put-off" : "threw";
+  return asksForRetry(error) || guard.hadNoEffect(error) ? "put-off" : "threw";
 }
 
-function eventOf(event: Job["event"]): HandlerEvent {
+function eventOf(event: HandlerJob["event"]): HandlerEvent {
   // A copy, or its `buffer` would be the whole message that it came in.
   const bytes = new Uint8Array(event.bytes);
   return { ...event, bytes, body: toValue(decode(bytes, event.contentType)) };

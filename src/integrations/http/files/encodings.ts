@@ -5,34 +5,34 @@ import type { CopiedFile } from "../../../core/file.ts";
 type Chunks = AsyncIterable<Buffer>;
 
 /** How a file becomes a request's body. `encode` gives the same bytes each time, so that they can be signed first. */
-export interface Encoding {
+export interface FileEncoding {
   headers: Record<string, string>;
   length: number;
   encode(content: Chunks): Chunks;
 }
 
-export function asBytes(file: CopiedFile): Encoding {
+export function asBytes(file: CopiedFile): FileEncoding {
   return { headers: attachmentHeaders(file), length: file.snapshot.size, encode: (content) => content };
 }
 
 /** As a browser sends a form: the name in UTF-8, with its quotes escaped. */
-export function asMultipart(file: CopiedFile, field = "file"): Encoding {
+export function asMultipart(file: CopiedFile, field = "file"): FileEncoding {
   const boundary = `onceflow-${randomUUID()}`;
   const disposition = `form-data; name="${field}"; filename="${nameToSave(file).replaceAll('"', "%22")}"`;
   const head = `--${boundary}\r\nContent-Disposition: ${disposition}\r\nContent-Type: ${mediaTypeOf(file)}\r\n\r\n`;
   const headers = { "content-type": `multipart/form-data; boundary=${boundary}` };
-  return between(head, `\r\n--${boundary}--\r\n`, { ...asBytes(file), headers });
+  return wrap(head, `\r\n--${boundary}--\r\n`, { ...asBytes(file), headers });
 }
 
-export function asEnvelope(file: CopiedFile): Encoding {
-  return between(`{"$content-type":${JSON.stringify(mediaTypeOf(file))},"$content":"`, '"}', {
+export function asEnvelope(file: CopiedFile): FileEncoding {
+  return wrap(`{"$content-type":${JSON.stringify(mediaTypeOf(file))},"$content":"`, '"}', {
     headers: { "content-type": "application/json" },
     length: Math.ceil(file.snapshot.size / 3) * 4,
     encode: inBase64,
   });
 }
 
-function between(head: string, tail: string, inner: Encoding): Encoding {
+function wrap(head: string, tail: string, inner: FileEncoding): FileEncoding {
   return {
     headers: inner.headers,
     length: Buffer.byteLength(head) + inner.length + Buffer.byteLength(tail),

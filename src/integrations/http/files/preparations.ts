@@ -11,7 +11,7 @@ const ENDED = "The call has ended.";
 const STOPPING = "Onceflow was stopping.";
 
 /** What comes before a call that carries a file. Whatever fails here, nothing has been sent. */
-export class Preparations {
+export class FilePreparer {
   readonly #context: TargetContext;
   readonly #underWay = new Set<AbortController>();
   #isClosed = false;
@@ -21,7 +21,7 @@ export class Preparations {
   }
 
   /** What `prepare` opens under its signal stays open until `call` has ended. */
-  async before<Prepared>(
+  async prepareThenCall<Prepared>(
     { timeoutMs }: Delivery,
     prepare: (signal: AbortSignal) => Promise<Prepared>,
     call: (prepared: Prepared) => Promise<Outcome>,
@@ -44,7 +44,7 @@ export class Preparations {
   }
 
   /** No link is given out that is known to lead nowhere. */
-  async link({ lease }: Delivery, file: CopiedFile, lifetimeMs: number, signal: AbortSignal): Promise<Download> {
+  async issueLink({ lease }: Delivery, file: CopiedFile, lifetimeMs: number, signal: AbortSignal): Promise<Download> {
     await readSnapshot(this.#context.snapshots, file.snapshot, signal);
     return this.#context.downloads.issue(lease.jobId, file, lifetimeMs);
   }

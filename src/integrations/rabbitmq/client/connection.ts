@@ -2,12 +2,12 @@ import type { Channel, ChannelModel, ConfirmChannel } from "amqplib";
 import type { Clock } from "../../../core/clock.ts";
 import { withPeers } from "../../../core/peers.ts";
 import type { Problem } from "../../../core/problem.ts";
-import { connectionLost, notConnected, refusal } from "./problems.ts";
-import type { ConnectionSettings } from "./settings.ts";
+import { connectionLost, notConnected, refusalOf } from "./problems.ts";
+import type { RabbitMqConnectionSettings } from "./settings.ts";
 
 const HANDSHAKE_MS = 10_000;
 /** How long a connection that is to end may take to finish what it is doing. */
-const GOODBYE_MS = 2_000;
+const CLOSE_GRACE_MS = 2_000;
 
 export function loadClient(): Promise<typeof import("amqplib")> {
   return withPeers(import("amqplib"), {
@@ -17,7 +17,7 @@ export function loadClient(): Promise<typeof import("amqplib")> {
   });
 }
 
-export interface Dialling {
+export interface RabbitMqConnectOptions {
   /** What the broker's list of connections shows. */
   name: string;
   clock: Clock;
@@ -26,7 +26,7 @@ export interface Dialling {
 }
 
 /** One connection to the broker. Once it is lost it stays so, and its owner opens another. */
-export class Connection {
+export class RabbitMqConnection {
   readonly address: string;
   isOpen = true;
   /** Whether the broker has stopped reading, for want of memory or disk. */
@@ -51,7 +51,10 @@ export class Connection {
   }
 
   /** Rejects with a problem. */
-  static async open(settings: ConnectionSettings, { name, clock, signal }: Dialling): Promise<Connection> {
+  static async open(
+    settings: RabbitMqConnectionSettings,
+    { name, clock, signal }: RabbitMqConnectOptions,
+  ): Promise<RabbitMqConnection> {
     const { url, password = url.password, tls, heartbeat } = settings;
     const address = url.origin;
     const { connect } = await loadClient();
@@ -67,7 +70,7 @@ export class Connection {
         { ...url, password, heartbeat: Math.round(heartbeat / 1_000) },
         { ...options, ...ofSocket },
       );
-      return new Connection(model, address, socket, clock);
+      return new RabbitMqConnection(model, address, socket, clock);
     } catch (error) {
       throw notConnected(address, error);
     } finally {
@@ -76,12 +79,12 @@ export class Connection {
   }
 
   /** Has a connection for the length of `use`, which has a moment to finish once the signal is aborted. */
-  static async during<Result>(
-    settings: ConnectionSettings,
-    dialling: Dialling,
-    use: (connection: Connection) => Promise<Result>,
+  static async using<Result>(
+    settings: RabbitMqConnectionSettings,
+    dialling: RabbitMqConnectOptions,
+    use: (connection: RabbitMqConnection) => Promise<Result>,
   ): Promise<Result> {
-    const connection = await Connection.open(settings, dialling);
+    const connection = await RabbitMqConnection.open(settings, dialling);
     const cutSoon = () => connection.#cutSoon();
     dialling.signal.addEventListener("abort", cutSoon);
     try {
@@ -99,14 +102,18 @@ export class Connection {
   }
 
   /** Does one operation on a channel of its own, since a refusal closes the channel. Rejects with a problem. */
-  async ask<Reply>(thing: string, permission: string, operate: (channel: Channel) => Promise<Reply>): Promise<Reply> {
+  async onOwnChannel<Reply>(
+    thing: string,
+    permission: string,
+    operate: (channel: Channel) => Promise<Reply>,
+  ): Promise<Reply> {
     const channel = await this.channel();
     try {
       const reply = await operate(channel);
       await channel.close();
       return reply;
     } catch (error) {
-      throw refusal(error, thing, permission) ?? this.lost();
+      throw refusalOf(error, thing, permission) ?? this.lost();
     }
   }
 
@@ -123,7 +130,7 @@ export class Connection {
   }
 
   #cutSoon(): void {
-    this.#cancelCut ??= this.#clock.after(GOODBYE_MS, () => this.#socket.abort());
+    this.#cancelCut ??= this.#clock.after(CLOSE_GRACE_MS, () => this.#socket.abort());
   }
 }
 

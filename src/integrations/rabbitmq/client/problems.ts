@@ -39,7 +39,7 @@ export function connectionLost(address: string): Problem {
 }
 
 /** `thing` is as in "the queue orders", and `permission` is the one that the refused operation takes. */
-export function refusal(error: unknown, thing: string, permission: string): Problem | undefined {
+export function refusalOf(error: unknown, thing: string, permission: string): Problem | undefined {
   const code = codeOf(error);
   if (code === NOT_FOUND) {
     const mend = "Create it, or check its name and the URL's virtual host.";

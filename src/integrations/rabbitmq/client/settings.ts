@@ -2,7 +2,7 @@ import { z } from "zod";
 import { duration } from "../../../core/settings.ts";
 
 /** AMQP gives a name, an id or a routing key one byte for its length. */
-export const LONGEST_NAME_BYTES = 255;
+export const MAX_NAME_BYTES = 255;
 
 const PORTS = { "amqp:": 5672, "amqps:": 5671 } as const;
 const NOT_A_URL =
@@ -21,9 +21,9 @@ const pem = z.string().regex(/-----BEGIN /, "This is not PEM text. Give the file
 
 export const shortText = z
   .string()
-  .refine((text) => Buffer.byteLength(text) <= LONGEST_NAME_BYTES, "This is too long. Make it 255 bytes or less.");
+  .refine((text) => Buffer.byteLength(text) <= MAX_NAME_BYTES, "This is too long. Make it 255 bytes or less.");
 
-export const name = shortText.min(1, "This is empty. Write a name, or remove the key.");
+export const amqpName = shortText.min(1, "This is empty. Write a name, or remove the key.");
 
 /** The settings of everything that connects to RabbitMQ. */
 export const connectionKeys = {
@@ -47,11 +47,11 @@ export const connectionKeys = {
     .describe("A connection that is silent for twice this long counts as lost."),
 };
 
-export type ConnectionSettings = z.output<z.ZodObject<typeof connectionKeys>>;
+export type RabbitMqConnectionSettings = z.output<z.ZodObject<typeof connectionKeys>>;
 
 /** Objects to keys that do not go together. */
-export function checkConnection({ url, password, tls }: ConnectionSettings, context: z.RefinementCtx): void {
-  const object = (key: keyof ConnectionSettings, message: string) =>
+export function checkConnection({ url, password, tls }: RabbitMqConnectionSettings, context: z.RefinementCtx): void {
+  const object = (key: keyof RabbitMqConnectionSettings, message: string) =>
     context.addIssue({ code: "custom", path: [key], message });
 
   if (!url.username) object("url", "This URL names no user. Write it as in amqps://user@host.");

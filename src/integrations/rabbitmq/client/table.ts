@@ -3,10 +3,10 @@ import { ExactNumber, isJsonObject, type Json, type JsonObject } from "../../../
 
 /** The client marks a value's type with this key. */
 const TYPE = "!";
-const DEEPEST = 32;
+const MAX_DEPTH = 32;
 const LONG_LIMIT = 2n ** 63n;
 
-class Inexact extends Error {}
+class InexactValue extends Error {}
 
 /** `omitted` names the fields that cannot be read as they were sent: the client rounds whole numbers above 2^53. */
 export function readTable(table: object): { fields: JsonObject; omitted: string[] } {
@@ -16,7 +16,7 @@ export function readTable(table: object): { fields: JsonObject; omitted: string[
     try {
       fields.push([name, readValue(value, 0)]);
     } catch (error) {
-      if (!(error instanceof Inexact)) throw error;
+      if (!(error instanceof InexactValue)) throw error;
       omitted.push(name);
     }
   }
@@ -33,21 +33,21 @@ export function readTime(seconds: number): string | undefined {
 }
 
 function readValue(value: unknown, depth: number): Json {
-  if (depth > DEEPEST) throw new Inexact();
+  if (depth > MAX_DEPTH) throw new InexactValue();
   if (value === null || typeof value === "string" || typeof value === "boolean") return value;
   if (typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
-  if (typeof value !== "object") throw new Inexact();
+  if (typeof value !== "object") throw new InexactValue();
   if (Buffer.isBuffer(value)) return value.toString("base64");
   if (Array.isArray(value)) return value.map((item) => readValue(item, depth + 1));
-  return TYPE in value ? readMarked(value as Marked, depth) : readFields(value, depth);
+  return TYPE in value ? readTyped(value as TypedValue, depth) : readFields(value, depth);
 }
 
-type Marked =
+type TypedValue =
   | { [TYPE]: "timestamp"; value: number }
   | { [TYPE]: "decimal"; value: { digits: number; places: number } }
   | { [TYPE]: "table"; value: object };
 
-function readMarked(marked: Marked, depth: number): Json {
+function readTyped(marked: TypedValue, depth: number): Json {
   switch (marked[TYPE]) {
     case "timestamp":
       return readTime(marked.value) ?? readValue(marked.value, depth);

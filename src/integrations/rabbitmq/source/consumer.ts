@@ -3,12 +3,12 @@ import { Doorbell } from "../../../core/doorbell.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { SourceContext } from "../../../core/source.ts";
 import type { Watch } from "../../../core/watch.ts";
-import { type HeldMessage, ROOM_CHECK_MS, type Taker } from "../../shared/brokers/source/taker.ts";
+import { type BrokerIntake, ROOM_CHECK_MS, type UnsettledMessage } from "../../shared/brokers/source/taker.ts";
 import { Health } from "../../shared/health.ts";
-import type { Connection } from "../client/connection.ts";
-import { refusal } from "../client/problems.ts";
+import type { RabbitMqConnection } from "../client/connection.ts";
+import { refusalOf } from "../client/problems.ts";
 import { countMessages, refuseAutoDelete, subscribe } from "../client/topology.ts";
-import { hold } from "./message.ts";
+import { unsettledMessageOf } from "./message.ts";
 import type { RabbitMqSourceSettings } from "./settings.ts";
 
 /** How often it asks whether it has emptied the queue. */
@@ -17,19 +17,24 @@ const COUNT_EVERY_MS = 30_000;
 const IDLE_CHECK_MS = 1_000;
 
 /** Takes a queue's messages over one connection. What it holds when that ends goes back to the queue. */
-export class Consumer {
-  readonly #connection: Connection;
+export class QueueConsumer {
+  readonly #connection: RabbitMqConnection;
   readonly #settings: RabbitMqSourceSettings;
   readonly #context: SourceContext;
-  readonly #taker: Taker;
+  readonly #taker: BrokerIntake;
   /** What arrives during one commit shares the next. The broker keeps it within `prefetch`. */
-  readonly #arrived: HeldMessage[] = [];
+  readonly #arrived: UnsettledMessage[] = [];
   readonly #doorbell = new Doorbell();
   /** Set while it consumes. */
   #consumerTag: string | undefined;
   #failure: Problem | undefined;
 
-  constructor(connection: Connection, settings: RabbitMqSourceSettings, context: SourceContext, taker: Taker) {
+  constructor(
+    connection: RabbitMqConnection,
+    settings: RabbitMqSourceSettings,
+    context: SourceContext,
+    taker: BrokerIntake,
+  ) {
     this.#connection = connection;
     this.#settings = settings;
     this.#context = context;
@@ -60,7 +65,7 @@ export class Consumer {
       if (this.#arrived.length > 0) {
         health.noticedAt = clock.now();
         // Each acknowledgement makes the broker send another message, so consuming has to stop before them.
-        await this.#taker.take(this.#arrived.splice(0), watch, regulate);
+        await this.#taker.storeAndSettle(this.#arrived.splice(0), watch, regulate);
       }
       if (clock.elapsed() >= countAt) {
         if ((await countMessages(this.#connection, this.#settings.queue)) === 0) health.caughtUpAt = clock.now();
@@ -89,7 +94,7 @@ export class Consumer {
     const { queue } = this.#settings;
     const receive = (message: ConsumeMessage | null) => {
       if (message === null) return this.#fail(cancelled(queue));
-      this.#arrived.push(hold(message, channel));
+      this.#arrived.push(unsettledMessageOf(message, channel));
       this.#doorbell.ring();
     };
     try {
@@ -101,7 +106,7 @@ export class Consumer {
   }
 
   #explain(error: unknown): Problem {
-    return refusal(error, `the queue ${this.#settings.queue}`, "read on it") ?? this.#connection.lost();
+    return refusalOf(error, `the queue ${this.#settings.queue}`, "read on it") ?? this.#connection.lost();
   }
 
   #fail(problem: Problem): void {

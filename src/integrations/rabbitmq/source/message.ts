@@ -1,6 +1,6 @@
 import type { Channel, ConsumeMessage } from "amqplib";
 import type { ReceivedMessage } from "../../shared/brokers/source/event.ts";
-import type { HeldMessage } from "../../shared/brokers/source/taker.ts";
+import type { UnsettledMessage } from "../../shared/brokers/source/taker.ts";
 import { readTable, readTime } from "../client/table.ts";
 
 /** Many senders put a character set in the content encoding, so only these are taken for compression. */
@@ -8,14 +8,14 @@ const COMPRESSED = /gzip|deflate|compress|bzip|zstd|^br$/i;
 const COMPRESSED_DEFECT = "The message is compressed, which is not supported. Have its sender leave it as it is.";
 
 /** It cannot be refused: a queue without a dead-letter exchange would drop it, and a client cannot tell which has one. */
-export function hold(delivered: ConsumeMessage, channel: Channel): HeldMessage {
+export function unsettledMessageOf(delivered: ConsumeMessage, channel: Channel): UnsettledMessage {
   return {
-    message: read(delivered),
+    message: messageOf(delivered),
     complete: () => unlessClosed(() => channel.ack(delivered)),
   };
 }
 
-function read({ content, fields, properties }: ConsumeMessage): ReceivedMessage {
+function messageOf({ content, fields, properties }: ConsumeMessage): ReceivedMessage {
   const { contentType, contentEncoding, messageId, correlationId, type, timestamp, userId } = properties;
   const table = readTable(properties.headers ?? {});
   return {

@@ -1,10 +1,10 @@
 import { type ProbeResult, resultOf } from "../../../core/probe.ts";
-import type { Connection } from "../client/connection.ts";
+import type { RabbitMqConnection } from "../client/connection.ts";
 import { checkExchange, countMessages, hasQueue, refuseAutoDelete } from "../client/topology.ts";
 import type { RabbitMqSourceSettings } from "./settings.ts";
 
-export async function probe(
-  connection: Connection,
+export async function probeQueue(
+  connection: RabbitMqConnection,
   { queue, subscribe }: RabbitMqSourceSettings,
 ): Promise<ProbeResult[]> {
   const tryQueue = async () => {

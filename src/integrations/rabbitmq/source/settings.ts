@@ -1,16 +1,16 @@
 import { z } from "zod";
 import { oneOrMore } from "../../../core/settings.ts";
 import { brokerSourceKeys } from "../../shared/brokers/source/settings.ts";
-import { checkConnection, connectionKeys, name, shortText } from "../client/settings.ts";
+import { amqpName, checkConnection, connectionKeys, shortText } from "../client/settings.ts";
 
 export const settings = z
   .strictObject({
     type: z.literal("rabbitmq").describe("Takes the messages of a RabbitMQ queue."),
     ...connectionKeys,
-    queue: name.describe("The queue. It must exist, unless subscribe is set."),
+    queue: amqpName.describe("The queue. It must exist, unless subscribe is set."),
     subscribe: z
       .strictObject({
-        exchange: name.describe("The exchange. It must exist."),
+        exchange: amqpName.describe("The exchange. It must exist."),
         bindings: oneOrMore(shortText).prefault("#").describe("The binding keys, such as invoice.*."),
       })
       .optional()

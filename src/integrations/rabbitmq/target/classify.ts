@@ -1,6 +1,6 @@
 import type { Outcome } from "../../../core/job.ts";
 import type { Problem } from "../../../core/problem.ts";
-import { LOGIN_REFUSED, refusal } from "../client/problems.ts";
+import { LOGIN_REFUSED, refusalOf } from "../client/problems.ts";
 import type { Confirmation } from "../client/publisher.ts";
 import type { RabbitMqTargetSettings } from "./settings.ts";
 
@@ -16,7 +16,10 @@ export function neverSent({ code, message }: Problem): Outcome {
   return { kind: "transient", detail: message, trouble: code === LOGIN_REFUSED ? "unauthorized" : "unreachable" };
 }
 
-export function classify(confirmation: Confirmation, { queue, exchange }: RabbitMqTargetSettings): Outcome {
+export function outcomeOfConfirmation(
+  confirmation: Confirmation,
+  { queue, exchange }: RabbitMqTargetSettings,
+): Outcome {
   switch (confirmation.kind) {
     case "taken":
       return { kind: "done", detail: "RabbitMQ confirmed the message." };
@@ -32,7 +35,7 @@ export function classify(confirmation: Confirmation, { queue, exchange }: Rabbit
       return { kind: "permanent", detail };
     }
     case "closed": {
-      const refused = refusal(confirmation.error, `the exchange ${exchange ?? "amq.default"}`, "write on it");
+      const refused = refusalOf(confirmation.error, `the exchange ${exchange ?? "amq.default"}`, "write on it");
       if (refused) return { kind: "permanent", detail: refused.message };
       return { kind: "unknown", detail: "The connection was lost before RabbitMQ had confirmed the message." };
     }

@@ -2,21 +2,21 @@ import type { Outcome } from "../../../core/job.ts";
 import { type ProbeResult, resultOf } from "../../../core/probe.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { TargetContext } from "../../../core/target.ts";
-import type { Sender, Sending } from "../../shared/brokers/target/target.ts";
-import { Connection, type Dialling, loadClient } from "../client/connection.ts";
+import type { BrokerSender, SendAttempt } from "../../shared/brokers/target/target.ts";
+import { loadClient, RabbitMqConnection, type RabbitMqConnectOptions } from "../client/connection.ts";
 import { Publisher } from "../client/publisher.ts";
 import { checkExchange, countMessages } from "../client/topology.ts";
-import { BLOCKED, classify, neverSent } from "./classify.ts";
+import { BLOCKED, neverSent, outcomeOfConfirmation } from "./classify.ts";
 import { publicationOf } from "./publication.ts";
 import type { RabbitMqTargetSettings } from "./settings.ts";
 
 /** Publishes over one connection, which it opens when a job needs it. */
-export class RabbitMqSender implements Sender {
+export class RabbitMqSender implements BrokerSender {
   readonly #settings: RabbitMqTargetSettings;
-  readonly #dialling: Dialling;
+  readonly #dialling: RabbitMqConnectOptions;
   readonly #closing = new AbortController();
-  #connection: Connection | undefined;
-  #connecting: Promise<Connection> | undefined;
+  #connection: RabbitMqConnection | undefined;
+  #connecting: Promise<RabbitMqConnection> | undefined;
   #idle: Publisher[] = [];
 
   constructor(settings: RabbitMqTargetSettings, { route, clock }: TargetContext) {
@@ -30,7 +30,7 @@ export class RabbitMqSender implements Sender {
 
   probe(signal: AbortSignal): Promise<ProbeResult[]> {
     const { queue, exchange } = this.#settings;
-    return Connection.during(this.#settings, { ...this.#dialling, signal }, async (connection) => [
+    return RabbitMqConnection.using(this.#settings, { ...this.#dialling, signal }, async (connection) => [
       await resultOf(async () => {
         if (queue) await countMessages(connection, queue);
         if (exchange) await checkExchange(connection, exchange);
@@ -40,13 +40,13 @@ export class RabbitMqSender implements Sender {
     ]);
   }
 
-  async send(sending: Sending): Promise<Outcome> {
+  async send(sending: SendAttempt): Promise<Outcome> {
     const publication = publicationOf(sending, this.#settings);
     const publisher = await this.#takePublisher();
     if (!(publisher instanceof Publisher)) return publisher;
     try {
-      sending.goingOut();
-      return classify(await publisher.publish(publication), this.#settings);
+      sending.beforeSend();
+      return outcomeOfConfirmation(await publisher.publish(publication), this.#settings);
     } finally {
       this.#idle.push(publisher);
     }
@@ -71,9 +71,9 @@ export class RabbitMqSender implements Sender {
     }
   }
 
-  async #connect(): Promise<Connection> {
+  async #connect(): Promise<RabbitMqConnection> {
     if (this.#connection?.isOpen) return this.#connection;
-    this.#connecting ??= Connection.open(this.#settings, this.#dialling)
+    this.#connecting ??= RabbitMqConnection.open(this.#settings, this.#dialling)
       .then((connection) => (this.#connection = connection))
       .finally(() => (this.#connecting = undefined));
     return this.#connecting;

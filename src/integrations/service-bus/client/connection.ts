@@ -5,15 +5,15 @@ import { HttpClient } from "../../../clients/http/client.ts";
 import type { Clock } from "../../../core/clock.ts";
 import { withPeers } from "../../../core/peers.ts";
 import { BusFailure, failureOf } from "./failure.ts";
-import { type EntitySettings, pathOf } from "./settings.ts";
+import { type BusEntitySettings, pathOf } from "./settings.ts";
 
 type Sdk = typeof import("@azure/service-bus");
 
 /** The SDK would repeat a send that may have arrived. Whether to try again is for the callers. */
-const OPTIONS = { retryOptions: { maxRetries: 0 } };
+const CLIENT_OPTIONS = { retryOptions: { maxRetries: 0 } };
 const TOKEN_TIMEOUT_MS = 30_000;
 /** The SDK asks again two minutes before a token's end. This has it ask each minute, and `EntraTokens` decide. */
-const SEEMING_TOKEN_LIFE_MS = 180_000;
+const REPORTED_TOKEN_LIFE_MS = 180_000;
 const CLOSE_TIMEOUT_MS = 2_000;
 
 export function loadSdk(): Promise<Sdk> {
@@ -32,15 +32,15 @@ export class Connection {
   readonly client: ServiceBusClient;
   readonly #clock: Clock;
 
-  constructor({ ServiceBusClient }: Sdk, settings: EntitySettings, clock: Clock) {
+  constructor({ ServiceBusClient }: Sdk, settings: BusEntitySettings, clock: Clock) {
     const { host, credential } = settings.namespace;
     this.path = pathOf(settings);
     this.address = `${host}/${this.path}`;
     this.#clock = clock;
     this.client =
       credential.kind === "sas"
-        ? new ServiceBusClient(credential.connectionString, OPTIONS)
-        : new ServiceBusClient(host, this.#tokenCredential(credential.app), OPTIONS);
+        ? new ServiceBusClient(credential.connectionString, CLIENT_OPTIONS)
+        : new ServiceBusClient(host, this.#tokenCredential(credential.app), CLIENT_OPTIONS);
   }
 
   /** Rejects with a `BusFailure`, or with the reason of `signal`: at once, which the SDK does not do at every step. */
@@ -77,7 +77,7 @@ export class Connection {
       getToken: async () => {
         const grant = await tokens.get(TOKEN_TIMEOUT_MS);
         if (grant.kind === "granted") {
-          return { token: grant.token, expiresOnTimestamp: Date.now() + SEEMING_TOKEN_LIFE_MS };
+          return { token: grant.token, expiresOnTimestamp: Date.now() + REPORTED_TOKEN_LIFE_MS };
         }
         throw new BusFailure(this.address, "unauthorized", `Entra ID gave no token, because ${grant.cause}`);
       },

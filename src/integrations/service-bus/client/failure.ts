@@ -2,7 +2,7 @@ import { causeOf } from "../../../clients/http/cause.ts";
 import { Problem } from "../../../core/problem.ts";
 
 /** Each fault's cause, as a clause, and its fix. */
-const FAULTS = {
+const FAILURES = {
   unauthorized: [
     "the credential was refused, or lacks a right",
     "Check the key or secret, and the namespace's firewall. A source needs Listen or the role Azure Service Bus " +
@@ -25,9 +25,9 @@ const FAULTS = {
   ],
 } as const;
 
-export type Fault = keyof typeof FAULTS;
+export type Fault = keyof typeof FAILURES;
 
-const FAULT_BY_CODE: Record<string, Fault> = {
+const KIND_BY_CODE: Record<string, Fault> = {
   UnauthorizedAccess: "unauthorized",
   MessagingEntityNotFound: "missing",
   MessagingEntityDisabled: "disabled",
@@ -49,9 +49,9 @@ const FAULT_BY_CODE: Record<string, Fault> = {
 export class BusFailure extends Problem {
   readonly fault: Fault;
 
-  constructor(address: string, fault: Fault, cause: string = FAULTS[fault][0]) {
+  constructor(address: string, fault: Fault, cause: string = FAILURES[fault][0]) {
     const problem = `Service Bus at ${address} cannot be used: ${cause}.`;
-    super({ code: "service-bus-failed", status: 503, problem, mend: FAULTS[fault][1] });
+    super({ code: "service-bus-failed", status: 503, problem, mend: FAILURES[fault][1] });
     this.fault = fault;
   }
 }
@@ -62,7 +62,7 @@ export function failureOf(address: string, thrown: unknown): BusFailure {
   const error: Error & { code?: string } = thrown instanceof AggregateError ? thrown.errors[0] : thrown;
   // The SDK moves a code that it has no name for into the message.
   const code = error.code === "GeneralError" ? error.message.match(/^(\w+): /)?.[1] : error.code;
-  const fault = FAULT_BY_CODE[code ?? ""];
+  const fault = KIND_BY_CODE[code ?? ""];
   if (!fault) return new BusFailure(address, "disconnected", causeOf(Object.assign(new Error(), { code })));
   return new BusFailure(address, fault === "refused" ? refusalIn(error.message) : fault);
 }

@@ -18,15 +18,15 @@ const entra = entraSettings.in
 
 const text = z.string().trim().min(1, "This is empty. Fill it in.");
 
-const written = z.strictObject({
+const namespaceSettings = z.strictObject({
   connectionString: text.optional().describe("That of a shared access policy. It takes no other setting."),
   host: text.optional().describe("The namespace's host name, such as contoso.servicebus.windows.net."),
   auth: entra.optional().describe("With host: an app registration that has a role on the queue or topic."),
 });
 
-type Written = z.output<typeof written>;
+type NamespaceSettings = z.output<typeof namespaceSettings>;
 
-const namespace = written.transform((settings, context) => {
+const namespace = namespaceSettings.transform((settings, context) => {
   const read = settings.connectionString ? fromConnectionString(settings) : fromHost(settings);
   if (typeof read !== "string") return read;
   context.addIssue(read);
@@ -34,7 +34,7 @@ const namespace = written.transform((settings, context) => {
 });
 
 /** Like `fromHost`, it gives a message if there is a mistake. */
-function fromConnectionString({ connectionString = "", host: otherHost, auth }: Written): Namespace | string {
+function fromConnectionString({ connectionString = "", host: otherHost, auth }: NamespaceSettings): Namespace | string {
   if (otherHost || auth) return "A connection string says everything. Remove host and auth, or remove it.";
   const pairs = Array.from(connectionString.matchAll(/(\w+)\s*=([^;]*)/g));
   const parts = Object.fromEntries(pairs.map(([, name = "", value = ""]) => [name.toLowerCase(), value.trim()]));
@@ -56,7 +56,7 @@ function fromConnectionString({ connectionString = "", host: otherHost, auth }: 
   return { host, entity: parts.entitypath || undefined, credential: { kind: "sas", connectionString: tidy } };
 }
 
-function fromHost({ host: text, auth }: Written): Namespace | string {
+function fromHost({ host: text, auth }: NamespaceSettings): Namespace | string {
   if (!text || !auth) return "This needs a namespace and a credential. Set connectionString, or host and auth.";
   // The portal shows the endpoint of the management API, whose port is not that of AMQP.
   const host = text.match(HOST)?.[1]?.toLowerCase().replace(/:443$/, "");
@@ -81,11 +81,11 @@ export const entityKeys = {
   topic: entityName.optional().describe("In place of a queue: the topic. It must exist."),
 };
 
-export interface EntitySettings extends z.output<z.ZodObject<typeof entityKeys>> {
+export interface BusEntitySettings extends z.output<z.ZodObject<typeof entityKeys>> {
   subscription?: string | undefined;
 }
 
-export function checkEntity({ namespace, queue, topic }: EntitySettings, context: z.RefinementCtx): void {
+export function checkEntity({ namespace, queue, topic }: BusEntitySettings, context: z.RefinementCtx): void {
   const name = queue ?? topic;
   if (!name || (queue && topic)) context.addIssue("This needs one place for its messages. Set either queue or topic.");
   else if (namespace.entity && namespace.entity.toLowerCase() !== name.toLowerCase()) {
@@ -94,6 +94,6 @@ export function checkEntity({ namespace, queue, topic }: EntitySettings, context
 }
 
 /** The entity's address within its namespace. */
-export function pathOf({ queue, topic = "", subscription }: EntitySettings): string {
+export function pathOf({ queue, topic = "", subscription }: BusEntitySettings): string {
   return queue ?? (subscription ? `${topic}/Subscriptions/${subscription}` : topic);
 }

@@ -1,14 +1,14 @@
 import type { SourceType } from "../../../core/source.ts";
-import { Taker } from "../../shared/brokers/source/taker.ts";
+import { BrokerIntake } from "../../shared/brokers/source/taker.ts";
 import { loadSdk } from "../client/connection.ts";
 import { probeEntity } from "./probe.ts";
-import { serviceBusSettings } from "./settings.ts";
+import { settings } from "./settings.ts";
 import { watchEntity } from "./watch.ts";
 
-export const serviceBus: SourceType<typeof serviceBusSettings> = {
-  settings: serviceBusSettings,
+export const serviceBus: SourceType<typeof settings> = {
+  settings: settings,
   create: (settings, context) => {
-    const taker = new Taker(settings, context.clock);
+    const taker = new BrokerIntake(settings, context.clock);
     return {
       waitsForRoom: true,
       async open() {

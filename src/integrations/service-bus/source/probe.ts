@@ -1,7 +1,7 @@
 import type { Clock } from "../../../core/clock.ts";
 import { type ProbeResult, resultOf } from "../../../core/probe.ts";
 import { Connection, loadSdk } from "../client/connection.ts";
-import type { ServiceBusSettings } from "./settings.ts";
+import type { BusSourceSettings } from "./settings.ts";
 
 const SESSIONS_UNTRIED: ProbeResult = {
   status: "untried",
@@ -9,7 +9,7 @@ const SESSIONS_UNTRIED: ProbeResult = {
 };
 
 /** A peek locks nothing, and counts as no delivery. */
-export async function probeEntity(settings: ServiceBusSettings, clock: Clock, signal: AbortSignal) {
+export async function probeEntity(settings: BusSourceSettings, clock: Clock, signal: AbortSignal) {
   const connection = new Connection(await loadSdk(), settings, clock);
   const { client, path, address } = connection;
   const peek = (suffix: string) =>

@@ -3,16 +3,16 @@ import { sleep } from "../../../core/clock.ts";
 import { Doorbell } from "../../../core/doorbell.ts";
 import type { SourceContext } from "../../../core/source.ts";
 import type { Watch } from "../../../core/watch.ts";
-import type { Taker } from "../../shared/brokers/source/taker.ts";
+import type { BrokerIntake } from "../../shared/brokers/source/taker.ts";
 import type { Connection } from "../client/connection.ts";
 import { BusFailure, failureOf } from "../client/failure.ts";
 import { deadLetterOf, messageOf } from "./message.ts";
-import type { ServiceBusSettings } from "./settings.ts";
+import type { BusSourceSettings } from "./settings.ts";
 
 /** Gives whether it found all that there was. Rejects with a `BusFailure`, or with what has ended the turn. */
-export type Read = () => Promise<boolean>;
+export type ReadBatch = () => Promise<boolean>;
 
-const RECEIVING = {
+const RECEIVER_OPTIONS = {
   skipParsingBodyAsJson: true,
   skipConvertingDate: true,
   // Each lock that runs out counts as a delivery, so locks are kept for as long as the store asks for patience.
@@ -26,19 +26,19 @@ const SETTLE_WAIT_MS = 2_000;
 const NO_SESSION_PAUSE_MS = 1_000;
 
 /** The ways to read one entity. Each asks for no more messages until the last have been stored. */
-export class Reader {
+export class EntityReader {
   readonly #connection: Connection;
-  readonly #settings: ServiceBusSettings;
+  readonly #settings: BusSourceSettings;
   readonly #context: SourceContext;
   readonly #watch: Watch;
-  readonly #taker: Taker;
+  readonly #taker: BrokerIntake;
 
   constructor(
     connection: Connection,
-    settings: ServiceBusSettings,
+    settings: BusSourceSettings,
     context: SourceContext,
     watch: Watch,
-    taker: Taker,
+    taker: BrokerIntake,
   ) {
     this.#connection = connection;
     this.#settings = settings;
@@ -47,25 +47,25 @@ export class Reader {
     this.#taker = taker;
   }
 
-  messages(): Read {
+  messages(): ReadBatch {
     const { client, path } = this.#connection;
-    return this.#reading(client.createReceiver(path, RECEIVING), false);
+    return this.#reading(client.createReceiver(path, RECEIVER_OPTIONS), false);
   }
 
-  deadLetters(): Read {
+  deadLetters(): ReadBatch {
     const { client, path } = this.#connection;
-    return this.#reading(client.createReceiver(path, { ...RECEIVING, subQueueType: "deadLetter" }), true);
+    return this.#reading(client.createReceiver(path, { ...RECEIVER_OPTIONS, subQueueType: "deadLetter" }), true);
   }
 
   /** A session is let go after one batch, so that a busy one keeps no other waiting. */
-  sessions(): Read {
+  sessions(): ReadBatch {
     const { client, path } = this.#connection;
     const { signal } = this.#watch;
     const onlooker = client.createReceiver(path);
     return async () => {
       const receiver = await this.#connection
-        .call(signal, (options) => client.acceptNextSession(path, { ...RECEIVING, ...options }))
-        .catch(ifNoneIsFree);
+        .call(signal, (options) => client.acceptNextSession(path, { ...RECEIVER_OPTIONS, ...options }))
+        .catch(ignoreNoFreeSession);
       if (!receiver) {
         // A broker that cannot be reached gives the same timeout.
         await this.#connection.call(signal, (options) => onlooker.peekMessages(1, options));
@@ -81,7 +81,7 @@ export class Reader {
     };
   }
 
-  #reading(receiver: ServiceBusReceiver, isDead: boolean): Read {
+  #reading(receiver: ServiceBusReceiver, isDead: boolean): ReadBatch {
     const { prefetch } = this.#settings;
     let isIdle = false;
     return async () => {
@@ -110,7 +110,7 @@ export class Reader {
           receiver.deadLetterMessage(received, { deadLetterReason: "TooLargeForOnceflow", deadLetterErrorDescription }),
         ),
     }));
-    return this.#taker.take(held, this.#watch);
+    return this.#taker.storeAndSettle(held, this.#watch);
   }
 
   async #settled(settling: Promise<void>): Promise<void> {
@@ -126,6 +126,6 @@ export class Reader {
   }
 }
 
-function ifNoneIsFree(error: unknown): undefined {
+function ignoreNoFreeSession(error: unknown): undefined {
   if (!(error instanceof BusFailure && (error.fault === "silent" || error.fault === "lock-lost"))) throw error;
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { brokerSourceKeys } from "../../shared/brokers/source/settings.ts";
 import { checkEntity, entityKeys } from "../client/settings.ts";
 
-export const serviceBusSettings = z
+export const settings = z
   .strictObject({
     type: z.literal("service-bus").describe("Makes an event of each message in a queue of Azure Service Bus."),
     ...entityKeys,
@@ -27,4 +27,4 @@ export const serviceBusSettings = z
     }
   });
 
-export type ServiceBusSettings = z.output<typeof serviceBusSettings>;
+export type BusSourceSettings = z.output<typeof settings>;

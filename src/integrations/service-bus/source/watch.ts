@@ -1,28 +1,28 @@
 import { sleep } from "../../../core/clock.ts";
 import type { SourceContext } from "../../../core/source.ts";
 import type { Watch } from "../../../core/watch.ts";
-import { ROOM_CHECK_MS, type Taker } from "../../shared/brokers/source/taker.ts";
+import { type BrokerIntake, ROOM_CHECK_MS } from "../../shared/brokers/source/taker.ts";
 import { Health } from "../../shared/health.ts";
 import { Connection, loadSdk } from "../client/connection.ts";
 import { BusFailure } from "../client/failure.ts";
-import { type Read, Reader } from "./reader.ts";
-import type { ServiceBusSettings } from "./settings.ts";
+import { EntityReader, type ReadBatch } from "./reader.ts";
+import type { BusSourceSettings } from "./settings.ts";
 
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 30_000;
 
 export async function watchEntity(
-  settings: ServiceBusSettings,
+  settings: BusSourceSettings,
   context: SourceContext,
   watch: Watch,
-  taker: Taker,
+  taker: BrokerIntake,
 ): Promise<void> {
   const { clock } = context;
   const { signal } = watch;
-  await taker.tryStore(watch);
+  await taker.checkStore(watch);
   const health = await Health.begin(context, watch);
 
-  async function keepReading(what: string, read: Read): Promise<void> {
+  async function keepReading(what: string, read: ReadBatch): Promise<void> {
     for (let failures = 0; !signal.aborted; ) {
       if (!watch.hasRoom()) {
         await sleep(clock, ROOM_CHECK_MS, signal);
@@ -43,16 +43,22 @@ export async function watchEntity(
 
   const connection = new Connection(await loadSdk(), settings, clock);
   try {
-    const reads = readsOf(new Reader(connection, settings, context, watch, taker), settings);
+    const reads = readsOf(new EntityReader(connection, settings, context, watch, taker), settings);
     await Promise.all(reads.map(([what, read]) => keepReading(what, read)));
   } finally {
     await connection.close();
   }
 }
 
-function readsOf(reader: Reader, { deadLetters, sessions, sessionsAtOnce }: ServiceBusSettings): [string, Read][] {
-  const dead: [string, Read][] = deadLetters === "leave" ? [] : [["dead letters", reader.deadLetters()]];
+function readsOf(
+  reader: EntityReader,
+  { deadLetters, sessions, sessionsAtOnce }: BusSourceSettings,
+): [string, ReadBatch][] {
+  const dead: [string, ReadBatch][] = deadLetters === "leave" ? [] : [["dead letters", reader.deadLetters()]];
   if (deadLetters === "only") return dead;
   if (!sessions) return [["messages", reader.messages()], ...dead];
-  return [...Array.from({ length: sessionsAtOnce }, (): [string, Read] => ["sessions", reader.sessions()]), ...dead];
+  return [
+    ...Array.from({ length: sessionsAtOnce }, (): [string, ReadBatch] => ["sessions", reader.sessions()]),
+    ...dead,
+  ];
 }

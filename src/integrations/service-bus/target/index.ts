@@ -1,9 +1,9 @@
 import type { TargetType } from "../../../core/target.ts";
 import { BrokerTarget } from "../../shared/brokers/target/target.ts";
 import { BusSender } from "./sender.ts";
-import { serviceBusSettings } from "./settings.ts";
+import { settings } from "./settings.ts";
 
-export const serviceBus: TargetType<typeof serviceBusSettings> = {
-  settings: serviceBusSettings,
+export const serviceBus: TargetType<typeof settings> = {
+  settings: settings,
   create: (settings, context) => new BrokerTarget(new BusSender(settings, context.clock), settings, context),
 };

@@ -3,24 +3,24 @@ import type { Clock } from "../../../core/clock.ts";
 import type { Outcome } from "../../../core/job.ts";
 import { type ProbeResult, resultOf } from "../../../core/probe.ts";
 import { writeSize } from "../../../core/settings.ts";
-import type { Sender, Sending } from "../../shared/brokers/target/target.ts";
+import type { BrokerSender, SendAttempt } from "../../shared/brokers/target/target.ts";
 import { Connection, loadSdk } from "../client/connection.ts";
 import { BusFailure } from "../client/failure.ts";
 import { classifyFailure } from "./classify.ts";
 import { busMessageOf } from "./message.ts";
-import type { ServiceBusSettings } from "./settings.ts";
+import type { BusTargetSettings } from "./settings.ts";
 
-interface Link {
+interface SenderLink {
   connection: Connection;
   sender: ServiceBusSender;
 }
 
-export class BusSender implements Sender {
-  readonly #settings: ServiceBusSettings;
+export class BusSender implements BrokerSender {
+  readonly #settings: BusTargetSettings;
   readonly #clock: Clock;
-  #link: Promise<Link> | undefined;
+  #link: Promise<SenderLink> | undefined;
 
-  constructor(settings: ServiceBusSettings, clock: Clock) {
+  constructor(settings: BusTargetSettings, clock: Clock) {
     this.#settings = settings;
     this.#clock = clock;
   }
@@ -38,7 +38,7 @@ export class BusSender implements Sender {
     return [await result.finally(() => link.connection.close())];
   }
 
-  async send(sending: Sending): Promise<Outcome> {
+  async send(sending: SendAttempt): Promise<Outcome> {
     const message = busMessageOf(sending, this.#settings);
     this.#link ??= this.#createLink();
     const link = await this.#link;
@@ -49,7 +49,7 @@ export class BusSender implements Sender {
       const scales = await attach(link, sending.signal);
       if (!scales.tryAddMessage(message)) throw new BusFailure(connection.address, "too-large");
 
-      sending.goingOut();
+      sending.beforeSend();
       hasGoneOut = true;
       await connection.call(sending.signal, (options) => sender.sendMessages(message, options));
       return { kind: "done", detail: "Service Bus confirmed the message." };
@@ -63,14 +63,14 @@ export class BusSender implements Sender {
     await (await this.#link)?.connection.close();
   }
 
-  async #createLink(): Promise<Link> {
+  async #createLink(): Promise<SenderLink> {
     const connection = new Connection(await loadSdk(), this.#settings, this.#clock);
     return { connection, sender: connection.client.createSender(connection.path) };
   }
 }
 
 /** Asking for an empty batch is the SDK's one way to connect, sign in and learn the size limit without sending. */
-export async function attach({ connection, sender }: Link, signal: AbortSignal): Promise<ServiceBusMessageBatch> {
+export async function attach({ connection, sender }: SenderLink, signal: AbortSignal): Promise<ServiceBusMessageBatch> {
   const batch = await connection.call(signal, (options) => sender.createMessageBatch(options));
   // A link that is being refused states no limit, and the reason may not have come yet.
   if (!batch.maxSizeInBytes) throw new BusFailure(connection.address, "disconnected", "it refused the link");

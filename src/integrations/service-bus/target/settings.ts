@@ -3,7 +3,7 @@ import { keyExpression } from "../../../wdl/expressions/settings.ts";
 import { brokerTargetKeys } from "../../shared/brokers/target/settings.ts";
 import { checkEntity, entityKeys } from "../client/settings.ts";
 
-export const serviceBusSettings = z
+export const settings = z
   .strictObject({
     type: z.literal("service-bus").describe("Sends each job as a message to a queue or topic of Azure Service Bus."),
     ...entityKeys,
@@ -13,4 +13,4 @@ export const serviceBusSettings = z
   })
   .superRefine(checkEntity);
 
-export type ServiceBusSettings = z.output<typeof serviceBusSettings>;
+export type BusTargetSettings = z.output<typeof settings>;

@@ -3,32 +3,32 @@ import { Problem } from "../../../core/problem.ts";
 import type { HookRequest } from "../../../core/source.ts";
 
 /** One way for a sender to prove who it is. Times are in milliseconds since 1970. */
-export interface Auth {
+export interface WebhookAuth {
   /** Where the credential travels, if the user chose the name. It is removed before the event is stored. */
-  carrier?: Carrier;
+  location?: CredentialLocation;
   /** Throws a problem unless the request is authentic. */
   verify(request: HookRequest, now: number): void | Promise<void>;
   /** Does the sender's part, with the first secret. */
-  sign(sample: Sample): Credentials;
+  sign(sample: SampleRequest): RequestCredentials;
 }
 
-export interface Carrier {
+export interface CredentialLocation {
   header?: string | undefined;
   query?: string | undefined;
 }
 
-export interface Sample {
+export interface SampleRequest {
   body: Buffer;
   id: string;
   now: number;
 }
 
-export interface Credentials {
+export interface RequestCredentials {
   headers: Record<string, string>;
   queries: Record<string, string>;
 }
 
-export type Secrets = [string, ...string[]];
+export type SecretList = [string, ...string[]];
 
 /** Compares digests, so that the time taken shows neither where the two differ nor the length of the secret. */
 export function isSameSecret(given: string, expected: string): boolean {

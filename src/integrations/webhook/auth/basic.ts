@@ -1,10 +1,10 @@
 import { Problem } from "../../../core/problem.ts";
-import { type Auth, isSameSecret, missingCredential, unauthorized } from "./auth.ts";
+import { isSameSecret, missingCredential, unauthorized, type WebhookAuth } from "./auth.ts";
 import type { BasicSettings } from "./settings.ts";
 
 const BASIC = /^Basic +(\S+)$/i;
 
-export function basicAuth({ username, secrets }: BasicSettings): Auth {
+export function basicAuth({ username, secrets }: BasicSettings): WebhookAuth {
   return {
     verify({ headers }) {
       const [, encoded] = BASIC.exec(headers.authorization ?? "") ?? [];

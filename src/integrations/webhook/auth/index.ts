@@ -1,4 +1,4 @@
-import type { Auth } from "./auth.ts";
+import type { WebhookAuth } from "./auth.ts";
 import { basicAuth } from "./basic.ts";
 import { jwtAuth } from "./jwt.ts";
 import { github, hmac, shopify, slack, standardWebhooks, stripe } from "./schemes.ts";
@@ -6,7 +6,7 @@ import type { AuthSettings } from "./settings.ts";
 import { signatureAuth } from "./signature.ts";
 import { tokenAuth } from "./token.ts";
 
-export function createAuth(settings: AuthSettings): Auth {
+export function createAuth(settings: AuthSettings): WebhookAuth {
   switch (settings.type) {
     case "none":
       return { verify() {}, sign: () => ({ headers: {}, queries: {} }) };
@@ -24,7 +24,7 @@ export function createAuth(settings: AuthSettings): Auth {
       return signatureAuth(slack, settings);
     case "hmac": {
       const { secrets, header, timestamp } = settings;
-      return { ...signatureAuth(hmac(settings), { secrets, tolerance: timestamp?.tolerance }), carrier: { header } };
+      return { ...signatureAuth(hmac(settings), { secrets, tolerance: timestamp?.tolerance }), location: { header } };
     }
     case "token":
       return tokenAuth(settings);

@@ -1,10 +1,10 @@
 import { Problem } from "../../../core/problem.ts";
-import type { Auth } from "./auth.ts";
+import type { WebhookAuth } from "./auth.ts";
 import type { JwtVerifier } from "./jwt-verifier.ts";
 import type { JwtSettings } from "./settings.ts";
 import { BEARER, readToken } from "./token.ts";
 
-export function jwtAuth(settings: JwtSettings): Auth {
+export function jwtAuth(settings: JwtSettings): WebhookAuth {
   let verifier: Promise<JwtVerifier> | undefined;
   return {
     async verify(request, now) {

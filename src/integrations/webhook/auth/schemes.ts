@@ -1,9 +1,9 @@
 import { missingCredential } from "./auth.ts";
 import type { HmacSettings } from "./settings.ts";
-import type { Scheme } from "./signature.ts";
+import type { SignatureScheme } from "./signature.ts";
 
 /** Svix differs only in the names of its headers, and its senders can use either family. */
-export function standardWebhooks(family: "webhook" | "svix"): Scheme {
+export function standardWebhooks(family: "webhook" | "svix"): SignatureScheme {
   return {
     algorithm: "sha256",
     encoding: "base64",
@@ -11,9 +11,9 @@ export function standardWebhooks(family: "webhook" | "svix"): Scheme {
     preamble: ({ id, timestamp }) => `${id}.${timestamp}.`,
     read(headers) {
       const header = (name: string) =>
-        headers[`webhook-${name}`] || headers[`svix-${name}`] || required(headers, `${family}-${name}`);
+        headers[`webhook-${name}`] || headers[`svix-${name}`] || requiredHeader(headers, `${family}-${name}`);
       return {
-        signatures: tagged("v1,", header("signature").split(" ")),
+        signatures: valuesWithPrefix("v1,", header("signature").split(" ")),
         id: header("id"),
         timestamp: header("timestamp"),
       };
@@ -26,38 +26,40 @@ export function standardWebhooks(family: "webhook" | "svix"): Scheme {
   };
 }
 
-export const github: Scheme = {
+export const github: SignatureScheme = {
   algorithm: "sha256",
   encoding: "hex",
-  read: (headers) => ({ signatures: tagged("sha256=", [required(headers, "x-hub-signature-256")]) }),
+  read: (headers) => ({ signatures: valuesWithPrefix("sha256=", [requiredHeader(headers, "x-hub-signature-256")]) }),
   write: (signature, { id }) => ({ "x-hub-signature-256": `sha256=${signature}`, "x-github-delivery": id }),
 };
 
-export const stripe: Scheme = {
+export const stripe: SignatureScheme = {
   algorithm: "sha256",
   encoding: "hex",
   preamble: ({ timestamp }) => `${timestamp}.`,
   read(headers) {
-    const entries = required(headers, "stripe-signature").split(",");
-    return { signatures: tagged("v1=", entries), timestamp: tagged("t=", entries)[0] };
+    const entries = requiredHeader(headers, "stripe-signature").split(",");
+    return { signatures: valuesWithPrefix("v1=", entries), timestamp: valuesWithPrefix("t=", entries)[0] };
   },
   write: (signature, { timestamp }) => ({ "stripe-signature": `t=${timestamp},v1=${signature}` }),
 };
 
-export const shopify: Scheme = {
+export const shopify: SignatureScheme = {
   algorithm: "sha256",
   encoding: "base64",
-  read: (headers) => ({ signatures: [headers["shopify-hmac-sha256"] || required(headers, "x-shopify-hmac-sha256")] }),
+  read: (headers) => ({
+    signatures: [headers["shopify-hmac-sha256"] || requiredHeader(headers, "x-shopify-hmac-sha256")],
+  }),
   write: (signature, { id }) => ({ "x-shopify-hmac-sha256": signature, "x-shopify-event-id": id }),
 };
 
-export const slack: Scheme = {
+export const slack: SignatureScheme = {
   algorithm: "sha256",
   encoding: "hex",
   preamble: ({ timestamp }) => `v0:${timestamp}:`,
   read: (headers) => ({
-    signatures: tagged("v0=", [required(headers, "x-slack-signature")]),
-    timestamp: required(headers, "x-slack-request-timestamp"),
+    signatures: valuesWithPrefix("v0=", [requiredHeader(headers, "x-slack-signature")]),
+    timestamp: requiredHeader(headers, "x-slack-request-timestamp"),
   }),
   write: (signature, { timestamp }) => ({
     "x-slack-signature": `v0=${signature}`,
@@ -65,14 +67,14 @@ export const slack: Scheme = {
   }),
 };
 
-export function hmac({ algorithm, encoding, header, prefix, timestamp: timed }: HmacSettings): Scheme {
+export function hmac({ algorithm, encoding, header, prefix, timestamp: timed }: HmacSettings): SignatureScheme {
   return {
     algorithm,
     encoding,
     preamble: ({ timestamp }) => (timed ? `${timestamp}.` : ""),
     read: (headers) => ({
-      signatures: tagged(prefix, [required(headers, header)]),
-      timestamp: timed && required(headers, timed.header),
+      signatures: valuesWithPrefix(prefix, [requiredHeader(headers, header)]),
+      timestamp: timed && requiredHeader(headers, timed.header),
     }),
     write: (signature, { timestamp }) => ({
       [header]: prefix + signature,
@@ -81,14 +83,14 @@ export function hmac({ algorithm, encoding, header, prefix, timestamp: timed }: 
   };
 }
 
-function required(headers: Record<string, string>, name: string): string {
+function requiredHeader(headers: Record<string, string>, name: string): string {
   const value = headers[name];
   if (!value) throw missingCredential(`${name} header`);
   return value;
 }
 
 /** What follows the tag in the entries that have it. The others belong to versions that we do not check. */
-function tagged(tag: string, entries: string[]): string[] {
+function valuesWithPrefix(tag: string, entries: string[]): string[] {
   return entries
     .map((entry) => entry.trim())
     .filter((entry) => entry.startsWith(tag))

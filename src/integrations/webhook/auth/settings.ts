@@ -2,7 +2,7 @@ import { z } from "zod";
 import { HEADER_NAME } from "../../../clients/http/header-rules.ts";
 import { isPrivate } from "../../../clients/http/loopback.ts";
 import { duration, oneOrMore } from "../../../core/settings.ts";
-import type { Secrets } from "./auth.ts";
+import type { SecretList } from "./auth.ts";
 
 const text = z.string().min(1, "This is empty. Fill it in.");
 
@@ -18,7 +18,7 @@ const base64Secret = secret.regex(
 function secrets(item = secret) {
   return z
     .array(item, { error: "This needs a list of secrets. Write secrets: [...], even for one." })
-    .refine((list): list is Secrets => list.length > 0, "This list is empty. Add the sender's secret.")
+    .refine((list): list is SecretList => list.length > 0, "This list is empty. Add the sender's secret.")
     .describe("Any one of these is enough. List the new secret beside the old while you rotate them.");
 }
 

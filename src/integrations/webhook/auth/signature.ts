@@ -1,36 +1,36 @@
 import { type BinaryToTextEncoding, createHash, createHmac } from "node:crypto";
 import type { Problem } from "../../../core/problem.ts";
 import { writeDuration } from "../../../core/settings.ts";
-import { type Auth, isSameSecret, type Secrets, unauthorized } from "./auth.ts";
+import { isSameSecret, type SecretList, unauthorized, type WebhookAuth } from "./auth.ts";
 
 /** What a sender may sign beside the body. */
-export interface Stamp {
+export interface SignedFields {
   id?: string | undefined;
   /** Unix seconds, as written. */
   timestamp?: string | undefined;
 }
 
 /** How one sender makes an HMAC and where it puts it. */
-export interface Scheme {
+export interface SignatureScheme {
   algorithm: string;
   encoding: BinaryToTextEncoding;
   /** The key, where it is not the secret's own text. */
   key?(secret: string): Buffer;
   /** The text that is signed ahead of the body. */
-  preamble?(stamp: Stamp): string;
+  preamble?(stamp: SignedFields): string;
   /** Throws a problem if a header is missing. */
-  read(headers: Record<string, string>): Stamp & { signatures: string[] };
+  read(headers: Record<string, string>): SignedFields & { signatures: string[] };
   write(signature: string, stamp: { id: string; timestamp: string }): Record<string, string>;
 }
 
 interface SignatureSettings {
-  secrets: Secrets;
+  secrets: SecretList;
   /** In milliseconds. Set for the schemes that sign a time. */
   tolerance?: number | undefined;
 }
 
-export function signatureAuth(scheme: Scheme, { secrets, tolerance }: SignatureSettings): Auth {
-  function signatureOf(body: Buffer, stamp: Stamp, secret: string): string {
+export function signatureAuth(scheme: SignatureScheme, { secrets, tolerance }: SignatureSettings): WebhookAuth {
+  function signatureOf(body: Buffer, stamp: SignedFields, secret: string): string {
     // Node reads headers as Latin-1, so that encoding gives back the bytes that the sender signed.
     return createHmac(scheme.algorithm, scheme.key?.(secret) ?? secret)
       .update(scheme.preamble?.(stamp) ?? "", "latin1")
@@ -61,7 +61,7 @@ export function signatureAuth(scheme: Scheme, { secrets, tolerance }: SignatureS
 }
 
 /** A signature of the wrong length would fit no secret, so the secret is not the thing to check. */
-function mismatch({ algorithm, encoding }: Scheme, signatures: string[]): Problem {
+function mismatch({ algorithm, encoding }: SignatureScheme, signatures: string[]): Problem {
   const { length } = createHash(algorithm).digest(encoding);
   if (signatures.some((given) => given.length === length)) {
     return unauthorized(
@@ -77,7 +77,7 @@ function mismatch({ algorithm, encoding }: Scheme, signatures: string[]): Proble
   );
 }
 
-function checkAge({ timestamp }: Stamp, now: number, toleranceMs: number): void {
+function checkAge({ timestamp }: SignedFields, now: number, toleranceMs: number): void {
   if (Math.abs(Math.floor(now / 1000) - Number(timestamp)) * 1000 <= toleranceMs) return;
   throw unauthorized(
     "signature-expired",

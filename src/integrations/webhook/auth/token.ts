@@ -1,14 +1,21 @@
 import type { HookRequest } from "../../../core/source.ts";
-import { type Auth, type Carrier, type Credentials, isSameSecret, missingCredential, unauthorized } from "./auth.ts";
+import {
+  type CredentialLocation,
+  isSameSecret,
+  missingCredential,
+  type RequestCredentials,
+  unauthorized,
+  type WebhookAuth,
+} from "./auth.ts";
 import type { TokenSettings } from "./settings.ts";
 
 /** The two places that OAuth and CloudEvents senders put a token. */
-export const BEARER: Carrier = { header: "authorization", query: "access_token" };
+export const BEARER: CredentialLocation = { header: "authorization", query: "access_token" };
 
-export function tokenAuth({ secrets, header, query }: TokenSettings): Auth {
+export function tokenAuth({ secrets, header, query }: TokenSettings): WebhookAuth {
   const carrier = header || query ? { header, query } : BEARER;
   return {
-    carrier,
+    location: carrier,
 
     verify(request) {
       const token = readToken(request, carrier);
@@ -20,7 +27,7 @@ export function tokenAuth({ secrets, header, query }: TokenSettings): Auth {
       );
     },
 
-    sign(): Credentials {
+    sign(): RequestCredentials {
       const [token] = secrets;
       if (query && !header) return { headers: {}, queries: { [query]: token } };
       if (header && header !== "authorization") return { headers: { [header]: token }, queries: {} };
@@ -30,7 +37,7 @@ export function tokenAuth({ secrets, header, query }: TokenSettings): Auth {
 }
 
 /** The token in the header, else the one in the query. Throws a problem if there is neither. */
-export function readToken({ headers, queries }: HookRequest, { header, query }: Carrier): string {
+export function readToken({ headers, queries }: HookRequest, { header, query }: CredentialLocation): string {
   const token = (header && headers[header]?.replace(/^Bearer +/i, "")) || (query && queries[query]);
   if (token) return token;
 

@@ -4,19 +4,19 @@ import { JsonSpans } from "../../../core/json-reader.ts";
 import { Payload } from "../../../core/payload.ts";
 import { Problem } from "../../../core/problem.ts";
 import { MAX_BATCH_EVENTS } from "../../../core/source.ts";
-import type { Description } from "../conventions.ts";
+import type { SenderFields } from "../conventions.ts";
 
 /** A way of carrying several events in one request. */
-export interface Batch {
+export interface BatchFormat {
   /** The content type that an item is stored and forwarded with. */
   itemType: string;
   items(trigger: Trigger): Json[];
   /** What an item says about itself. */
-  describe(item: Json): Description;
+  fieldsOf(item: Json): SenderFields;
 }
 
 /** Gives each item the text that it had in the body. `whole` is the trigger again, its body now decoded. */
-export function readItems(trigger: Trigger, batch: Batch): { whole: Trigger; items: Payload[] } {
+export function readItems(trigger: Trigger, batch: BatchFormat): { whole: Trigger; items: Payload[] } {
   const { bytes, contentType } = trigger.payload;
   const spans = new JsonSpans();
   const whole = { ...trigger, payload: new Payload(bytes, contentType, trigger.payload.decode(spans)) };

@@ -2,32 +2,32 @@ import type { Trigger } from "../../../core/event.ts";
 import type { Json } from "../../../core/json.ts";
 import type { Payload } from "../../../core/payload.ts";
 import { Problem } from "../../../core/problem.ts";
-import { type Description, nameAt, unquote } from "../conventions.ts";
-import { type Batch, bodyAsArray } from "./batch.ts";
+import { nameAt, type SenderFields, unquote } from "../conventions.ts";
+import { type BatchFormat, bodyAsArray } from "./batch.ts";
 
 const CLOUD_EVENTS_TYPE = /^application\/cloudevents/i;
 const BATCH_TYPE = /^application\/cloudevents-batch/i;
 const REQUIRED_ATTRIBUTES = ["specversion", "id", "source", "type"];
 const PERCENT_ENCODED = /(?:%[\da-f]{2})+/gi;
 
-const batch: Batch = {
+const CLOUD_EVENTS_BATCH: BatchFormat = {
   itemType: "application/cloudevents+json",
   items: (trigger) => bodyAsArray(trigger, "CloudEvents"),
-  describe: describeStructured,
+  fieldsOf: structuredCloudEventFields,
 };
 
-export function cloudEventBatch({ payload }: Trigger): Batch | undefined {
-  return hasBatchType(payload) && payload.isJson ? batch : undefined;
+export function cloudEventBatch({ payload }: Trigger): BatchFormat | undefined {
+  return hasBatchType(payload) && payload.isJson ? CLOUD_EVENTS_BATCH : undefined;
 }
 
 /** The attributes of a single event in structured or binary mode, or undefined if the request is neither. */
-export function describeCloudEvent(headers: Record<string, string>, payload: Payload): Description | undefined {
+export function cloudEventFields(headers: Record<string, string>, payload: Payload): SenderFields | undefined {
   if (hasCloudEventsType(payload)) {
     if (!payload.isJson) throw unsupportedFormat();
-    return hasBatchType(payload) ? undefined : describeStructured(payload.value);
+    return hasBatchType(payload) ? undefined : structuredCloudEventFields(payload.value);
   }
   if (!headers["ce-specversion"] && !headers["ce-id"]) return undefined;
-  return describe((name) => readHeader(headers, `ce-${name}`));
+  return readAttributes((name) => readCloudEventHeader(headers, `ce-${name}`));
 }
 
 export function hasCloudEventsType({ contentType }: Payload): boolean {
@@ -38,13 +38,14 @@ function hasBatchType({ contentType }: Payload): boolean {
   return BATCH_TYPE.test(contentType ?? "");
 }
 
-function describeStructured(event: Json): Description {
-  return describe((name) => nameAt(event, name));
+function structuredCloudEventFields(event: Json): SenderFields {
+  return readAttributes((name) => nameAt(event, name));
 }
 
-function describe(attribute: (name: string) => string | undefined): Description {
+function readAttributes(attribute: (name: string) => string | undefined): SenderFields {
   const missing = REQUIRED_ATTRIBUTES.find((name) => !attribute(name));
-  if (missing) throw invalid(`A CloudEvent has no ${missing}.`, `Give every event ${REQUIRED_ATTRIBUTES.join(", ")}.`);
+  if (missing)
+    throw invalidCloudEvent(`A CloudEvent has no ${missing}.`, `Give every event ${REQUIRED_ATTRIBUTES.join(", ")}.`);
   return {
     eventId: attribute("id"),
     idScope: attribute("source"),
@@ -55,16 +56,16 @@ function describe(attribute: (name: string) => string | undefined): Description 
   };
 }
 
-function readHeader(headers: Record<string, string>, name: string): string | undefined {
+function readCloudEventHeader(headers: Record<string, string>, name: string): string | undefined {
   try {
     // A lone % is left as it is, because some SDKs do not encode their headers.
     return unquote(headers[name] ?? "").replace(PERCENT_ENCODED, decodeURIComponent) || undefined;
   } catch {
-    throw invalid(`The ${name} header does not decode to UTF-8.`, "Percent-encode the value's UTF-8 bytes.");
+    throw invalidCloudEvent(`The ${name} header does not decode to UTF-8.`, "Percent-encode the value's UTF-8 bytes.");
   }
 }
 
-function invalid(problem: string, mend: string): Problem {
+function invalidCloudEvent(problem: string, mend: string): Problem {
   return new Problem({ code: "invalid-cloudevent", status: 400, problem, mend });
 }
 

@@ -1,12 +1,12 @@
 import type { Trigger } from "../../../core/event.ts";
 import { nameAt } from "../conventions.ts";
-import { type Batch, bodyAsArray } from "./batch.ts";
+import { type BatchFormat, bodyAsArray } from "./batch.ts";
 import { hasCloudEventsType } from "./cloud-events.ts";
 
-const batch: Batch = {
+const EVENT_GRID_BATCH: BatchFormat = {
   itemType: "application/json",
   items: (trigger) => bodyAsArray(trigger, "Event Grid events"),
-  describe: (event) => ({
+  fieldsOf: (event) => ({
     eventId: nameAt(event, "id"),
     // A publisher chooses its own ids, so two topics can use the same one.
     idScope: nameAt(event, "topic"),
@@ -17,6 +17,6 @@ const batch: Batch = {
 };
 
 /** Event Grid's own schema. It sends the same header when it delivers CloudEvents. */
-export function eventGridBatch({ headers, payload }: Trigger): Batch | undefined {
-  return headers["aeg-event-type"] && !hasCloudEventsType(payload) ? batch : undefined;
+export function eventGridBatch({ headers, payload }: Trigger): BatchFormat | undefined {
+  return headers["aeg-event-type"] && !hasCloudEventsType(payload) ? EVENT_GRID_BATCH : undefined;
 }

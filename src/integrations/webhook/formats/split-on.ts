@@ -4,9 +4,9 @@ import type { Json } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
 import { type Template, triggerScope, typeName } from "../../../wdl/expressions/index.ts";
 import { nameAt } from "../conventions.ts";
-import type { Batch } from "./batch.ts";
+import type { BatchFormat } from "./batch.ts";
 
-export function splitOnBatch(splitOn: Template, clock: Clock): Batch {
+export function splitOnBatch(splitOn: Template, clock: Clock): BatchFormat {
   function evaluate(trigger: Trigger): Json {
     try {
       return splitOn.evaluate(triggerScope(trigger, clock));
@@ -24,7 +24,7 @@ export function splitOnBatch(splitOn: Template, clock: Clock): Batch {
       throw notABatch(`The source's splitOn gives a value of type ${typeName(value)} for this request, not an array.`);
     },
     // Intake would find these names too, but only after what the item inherits from the request.
-    describe: (item) => ({
+    fieldsOf: (item) => ({
       eventId: nameAt(item, "eventId"),
       isIdGuessed: true,
       type: nameAt(item, "eventType"),

@@ -12,24 +12,24 @@ const BATCH_BYTES = 8 * 2 ** 20;
 const RECORD_BYTES = 1_024;
 const FIRST_PAUSE_MS = 1_000;
 const MOST_DOUBLINGS = 20;
-const TRIAL = { kind: "broker", key: "trial" };
+const TRIAL_NOTE = { kind: "broker", key: "trial" };
 /** How often a source that has stopped receiving asks whether there is room again. */
 export const ROOM_CHECK_MS = 100;
 
 /** A message that the broker keeps until it is settled. A settlement that fails only brings it back, as a duplicate. */
-export interface HeldMessage {
+export interface UnsettledMessage {
   message: ReceivedMessage;
   /** It is stored, so the broker may forget it. */
   complete(): void | Promise<void>;
   /** Moves it to the broker's own dead letters. Only for a broker that surely keeps those. */
-  refuse?: ((reason: string) => Promise<void>) | undefined;
+  deadLetter?: ((reason: string) => Promise<void>) | undefined;
 }
 
 /**
  * Stores one source's messages, over all of its turns. A broker counts each time that a message goes back to it, and
  * gives the message up at a limit. So a source receives only while there is room, and stores all that it has received.
  */
-export class Taker {
+export class BrokerIntake {
   readonly #maxSize: number;
   readonly #clock: Clock;
   /** Set while the last commit of messages has failed. */
@@ -41,17 +41,17 @@ export class Taker {
   }
 
   /** Call it before receiving. It rejects unless the store takes as many bytes as it last failed to. */
-  async tryStore(watch: Watch): Promise<void> {
+  async checkStore(watch: Watch): Promise<void> {
     const { count = 0, bytes = 1 } = this.#failures ?? {};
     // Random, since a store may compress them.
-    await watch.commit([], [{ ...TRIAL, value: randomBytes(bytes).toString("base64") }]);
-    await watch.commit([], [{ ...TRIAL, value: null }]);
+    await watch.commit([], [{ ...TRIAL_NOTE, value: randomBytes(bytes).toString("base64") }]);
+    await watch.commit([], [{ ...TRIAL_NOTE, value: null }]);
     // A store that passes this trial and still fails would otherwise use up a message's deliveries within a minute.
     if (count > 1) await this.#pause(FIRST_PAUSE_MS * 2 ** Math.min(count - 2, MOST_DOUBLINGS), watch);
   }
 
   /** Stores the messages in order, and settles each after its commit. If it rejects, the source must stop receiving. */
-  async take(held: HeldMessage[], watch: Watch, beforeSettling?: () => Promise<void>): Promise<void> {
+  async storeAndSettle(held: UnsettledMessage[], watch: Watch, beforeSettling?: () => Promise<void>): Promise<void> {
     for (const batch of batchesOf(held, ({ message }) => message.body.length)) {
       const events: IncomingEvent[] = [];
       for (const one of batch) events.push(...(await this.#eventsOf(one)));
@@ -72,12 +72,12 @@ export class Taker {
     watch.signal.throwIfAborted();
   }
 
-  async #eventsOf({ message, refuse }: HeldMessage): Promise<IncomingEvent[]> {
+  async #eventsOf({ message, deadLetter: refuse }: UnsettledMessage): Promise<IncomingEvent[]> {
     if (this.#fits(message)) return [await eventOf(message)];
     return refuse ? [recordOfOversized(message, this.#maxSize)] : eventsOfOversized(message, this.#maxSize);
   }
 
-  #settle({ message, complete, refuse }: HeldMessage): void | Promise<void> {
+  #settle({ message, complete, deadLetter: refuse }: UnsettledMessage): void | Promise<void> {
     return refuse && !this.#fits(message) ? refuse("It is larger than the source's maxSize.") : complete();
   }
 

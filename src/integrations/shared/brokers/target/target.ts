@@ -8,23 +8,23 @@ import { messageOf, type OutgoingMessage } from "./message.ts";
 import type { BrokerTargetSettings } from "./settings.ts";
 
 /** One attempt's work. */
-export interface Sending {
+export interface SendAttempt {
   message: OutgoingMessage;
   /** For the broker's own templates. */
   scope: Scope;
   /** Aborted once the attempt is cut short. */
   signal: AbortSignal;
   /** Call it just before the message can leave. It throws if the attempt is over, and then nothing may be sent. */
-  goingOut(): void;
+  beforeSend(): void;
 }
 
 /** One broker's side of a target. */
-export interface Sender {
+export interface BrokerSender {
   /** Gets ready, without reaching anything. */
   open(): Promise<void>;
   probe: Probe;
   /** Sends once, and waits for the broker's word. It rejects with a problem only if the event makes no message. */
-  send(sending: Sending): Promise<Outcome>;
+  send(sending: SendAttempt): Promise<Outcome>;
   close(): Promise<void>;
 }
 
@@ -32,13 +32,13 @@ export interface Sender {
 export class BrokerTarget implements Target {
   readonly idempotent: boolean;
   readonly probe: Probe = (signal) => this.#sender.probe(signal);
-  readonly #sender: Sender;
+  readonly #sender: BrokerSender;
   readonly #settings: BrokerTargetSettings;
   readonly #context: TargetContext;
   /** Each ends one attempt, with a clause that says why. */
   readonly #underWay = new Set<(why: string) => void>();
 
-  constructor(sender: Sender, settings: BrokerTargetSettings, context: TargetContext) {
+  constructor(sender: BrokerSender, settings: BrokerTargetSettings, context: TargetContext) {
     this.idempotent = settings.idempotent;
     this.#sender = sender;
     this.#settings = settings;
@@ -53,7 +53,7 @@ export class BrokerTarget implements Target {
     return new Promise((resolve) => {
       const controller = new AbortController();
       let hasGoneOut = false;
-      const goingOut = () => {
+      const beforeSend = () => {
         controller.signal.throwIfAborted();
         hasGoneOut = true;
       };
@@ -70,7 +70,7 @@ export class BrokerTarget implements Target {
         cutShort(`the timeout of ${writeDuration(delivery.timeoutMs)} ran out`),
       );
       this.#underWay.add(cutShort);
-      this.#send(delivery, { signal: controller.signal, goingOut }).then(end, (error) => {
+      this.#send(delivery, { signal: controller.signal, beforeSend }).then(end, (error) => {
         if (!controller.signal.aborted) end(this.#outcomeOf(error, hasGoneOut));
       });
     });
@@ -81,7 +81,7 @@ export class BrokerTarget implements Target {
     await this.#sender.close();
   }
 
-  async #send(delivery: Delivery, attempt: Pick<Sending, "signal" | "goingOut">): Promise<Outcome> {
+  async #send(delivery: Delivery, attempt: Pick<SendAttempt, "signal" | "beforeSend">): Promise<Outcome> {
     const message = await messageOf(delivery, this.#settings, this.#context);
     return this.#sender.send({ ...attempt, message, scope: triggerScope(delivery.trigger, this.#context.clock) });
   }
