@@ -16,7 +16,7 @@ const BATCH_HEADER_BYTES = 16 * 2 ** 20;
 /** About what an event or a job takes in memory besides its text. */
 const RECORD_BYTES = 1_024;
 
-export interface BackpressureOptions {
+interface BackpressureOptions {
   rate: Rate | undefined;
   /** By route. */
   maxBacklogs: Map<string, number>;
@@ -31,7 +31,7 @@ export class Backpressure {
   readonly #options: BackpressureOptions;
   readonly #budgets = { small: new Budget(PENDING_BYTES), large: new Budget(PENDING_BYTES) };
   /** When the rate's allowance will be whole again. */
-  #restedAt = 0;
+  #refilledAt = 0;
 
   constructor(options: BackpressureOptions) {
     this.#options = options;
@@ -86,7 +86,7 @@ export class Backpressure {
     const { rate, clock } = this.#options;
     if (!rate) return;
     const costMs = rate.perMs / rate.limit;
-    const owedMs = Math.max(0, this.#restedAt - clock.elapsed());
+    const owedMs = Math.max(0, this.#refilledAt - clock.elapsed());
     const waitMs = Math.round(owedMs + costMs - rate.perMs);
     if (waitMs <= 0) return;
     throw new Problem({
@@ -100,7 +100,7 @@ export class Backpressure {
 
   #spendRate(count: number): void {
     const { rate, clock } = this.#options;
-    if (rate) this.#restedAt = Math.max(this.#restedAt, clock.elapsed()) + count * (rate.perMs / rate.limit);
+    if (rate) this.#refilledAt = Math.max(this.#refilledAt, clock.elapsed()) + count * (rate.perMs / rate.limit);
   }
 }
 

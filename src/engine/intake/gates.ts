@@ -1,12 +1,43 @@
-import type { Verdict } from "../../core/event.ts";
+// The gates that need no stored state. The store applies the others, in store/rules/.
+
+import { UNSTORED_HEADER } from "../../core/broker-message.ts";
+import type { Clock } from "../../core/clock.ts";
+import type { Trigger, Verdict } from "../../core/event.ts";
 import { foldId } from "../../core/guid.ts";
 import { member } from "../../core/json.ts";
 import { EARLIER_ACTORS_HEADER, type EarlierActors } from "../../core/merged-edits.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Rate } from "../../core/settings.ts";
-import { type Scope, type Template, typeName } from "../../wdl/expressions/index.ts";
+import type { SubjectCheck } from "../../core/subject.ts";
+import { DAY_MS } from "../../core/time-units.ts";
+import { type Scope, type Template, triggerScope, typeName } from "../../wdl/expressions/index.ts";
 import type { RowFilter } from "../../wdl/odata/filter.ts";
-import { nameFrom, storableName } from "./names.ts";
+import { sortableVersion } from "../../wdl/rows/versions.ts";
+import { deletedValues, watchedValues } from "./changed-values.ts";
+import { contractViolation, nameFrom, type ParsedFields, readField, type SourceRules, storableName } from "./fields.ts";
+
+const PRIORITY_LIMIT = 2 ** 31;
+
+const NO_SUBJECT: Verdict = {
+  kind: "invalid",
+  detail: "The event has no subject, which this route's gates need. Give its source a subject expression.",
+};
+
+const NO_VERSION: Verdict = {
+  kind: "invalid",
+  detail: "The event has no version, which dropStale needs. Give its source a version expression.",
+};
+const UNORDERED_VERSION: Verdict = {
+  kind: "invalid",
+  detail:
+    'The event\'s version is not a number, a time or an ETag such as W/"41", so dropStale cannot compare it. ' +
+    "Have its source's version expression give one of these.",
+};
+
+/** An event that may be an echo passes, since it may hold a person's edit. This limit ends the loop if it does not. */
+const POSSIBLE_ECHO_LIMIT: Rate = { limit: 3, perMs: DAY_MS };
+const NO_SNAPSHOT = "Its file was never copied. Fix the cause, and the source takes the file up again.";
+const NO_BODY = "It does not hold its message's whole body. Send the message again, and discard this job.";
 
 /** The settings of a route that decide whether an event becomes a job, and how that job is queued. */
 export interface RouteRules {
@@ -31,9 +62,46 @@ export interface RouteRules {
 export type StatelessGate = "ignoreActors" | "when" | "filter" | "key" | "priority" | "subject" | "dropStale";
 
 /** Is called as an event comes to each gate that the route has. */
-export type OnGate = (gate: StatelessGate) => void;
+type OnGate = (gate: StatelessGate) => void;
 
-const PRIORITY_LIMIT = 2 ** 31;
+/** What one route makes of an event before the store is asked, and what the store is to check. */
+export interface GateResult {
+  verdict: Verdict;
+  check?: SubjectCheck;
+}
+
+export function applyGates(
+  rules: RouteRules,
+  { defect, comesAgain, subject, version, actor, isDeletion }: ParsedFields,
+  scope: Scope,
+  onGate?: OnGate,
+): GateResult {
+  const detail = defect ?? (rules.changed ? undefined : comesAgain);
+  const verdict: Verdict = detail === undefined ? judge(rules, actor, scope, onGate) : { kind: "invalid", detail };
+  const loop = loopLimit(rules, actor, scope);
+  if (!needsSubjectCheck(rules, loop, verdict)) return { verdict };
+
+  const stop = (invalid: Verdict): GateResult => ({ verdict: verdict.kind === "pass" ? invalid : verdict });
+  if (verdict.kind === "pass") onGate?.("subject");
+  if (subject === null) return stop(NO_SUBJECT);
+  try {
+    const check: SubjectCheck = {
+      subject,
+      version: rules.dropStale ? sortableVersion(version) : null,
+      isDeletion,
+      values: rules.changed ? (isDeletion ? deletedValues : watchedValues)(rules.changed, scope) : null,
+      loop,
+      debounce: rules.debounce ?? null,
+      ordered: rules.ordered,
+    };
+    // A deletion often has no version, and nothing can have come after it.
+    if (!rules.dropStale || check.version !== null || isDeletion) return { verdict, check };
+    if (verdict.kind === "pass") onGate?.("dropStale");
+    return { ...stop(version === null ? NO_VERSION : UNORDERED_VERSION), check };
+  } catch (error) {
+    return stop(cannotEvaluate("changed columns", error));
+  }
+}
 
 /** Applies the gates that need no stored state. Whether the key is free is for the store to say. */
 export function judge(rules: RouteRules, actor: string | null, scope: Scope, onGate?: OnGate): Verdict {
@@ -66,14 +134,31 @@ export function judge(rules: RouteRules, actor: string | null, scope: Scope, onG
   }
 }
 
+/** Puts a stored event, perhaps corrected, to today's contract and stateless gates. Its source may be gone by now. */
+export function rejudge(trigger: Trigger, source: SourceRules | undefined, route: RouteRules, clock: Clock): Verdict {
+  // A correction must be readable even on a route that reads nothing of it. This throws the problem if it is not.
+  trigger.payload.decode();
+  if (trigger.file?.snapshot === null) return { kind: "invalid", detail: NO_SNAPSHOT };
+  if (UNSTORED_HEADER in trigger.headers) return { kind: "invalid", detail: NO_BODY };
+  const violation = contractViolation(source?.contract, trigger.payload);
+  if (violation !== null) return { kind: "invalid", detail: violation };
+
+  const scope = triggerScope(trigger, clock);
+  try {
+    return judge(route, route.ignoreActors ? readField("actor", source?.actor, undefined, scope) : null, scope);
+  } catch (error) {
+    return cannotEvaluate("ignoreActors", error);
+  }
+}
+
 /** The verdict for a problem. Any other error is a bug, and is thrown on. */
-export function cannotEvaluate(setting: string, error: unknown): Verdict {
+function cannotEvaluate(setting: string, error: unknown): Verdict {
   if (!(error instanceof Problem)) throw error;
   return { kind: "invalid", detail: `The route's ${setting} cannot be evaluated. ${error.message}` };
 }
 
 /** Whether ignored actors made every edit that the event stands for. */
-export function isEcho(ignored: string[], actor: string | null, scope: Scope): "yes" | "no" | "perhaps" {
+function isEcho(ignored: string[], actor: string | null, scope: Scope): "yes" | "no" | "perhaps" {
   if (!isAmong(ignored, actor)) return "no";
   const header = member(member(scope.triggerOutputs, "headers"), EARLIER_ACTORS_HEADER);
   const earlier: EarlierActors = typeof header === "string" ? JSON.parse(header) : [];
@@ -109,4 +194,18 @@ function wrongResult(template: Template, found: string, wanted: string): Problem
     problem: `${template.text} gives ${found}.`,
     mend: `Make it give ${wanted}.`,
   });
+}
+
+function loopLimit({ loop, ignoreActors }: RouteRules, actor: string | null, scope: Scope): Rate | null {
+  return loop ?? (ignoreActors && isEcho(ignoreActors, actor, scope) === "perhaps" ? POSSIBLE_ECHO_LIMIT : null);
+}
+
+/** A filtered event still teaches its values. Otherwise, a change back from what an echo wrote would go unseen. */
+function needsSubjectCheck(
+  { changed, dropStale, debounce, ordered }: RouteRules,
+  loop: Rate | null,
+  verdict: Verdict,
+): boolean {
+  if (changed || dropStale) return true;
+  return verdict.kind !== "filtered" && Boolean(loop || debounce || ordered);
 }

@@ -1,3 +1,4 @@
+// Takes a source's events through its routes' gates and into the store.
 import assert from "node:assert";
 import type { IncomingEvent, Receipt } from "../../core/event.ts";
 import type { Log } from "../../core/log.ts";
@@ -12,10 +13,10 @@ import {
   rowsOf,
 } from "../../store/queue.ts";
 import { Backpressure } from "./backpressure.ts";
-import { dependsOnOrder, RequestOrder } from "./line.ts";
-import { EventBuilder, type SourceWithRoutes } from "./prepare.ts";
+import type { RouteRules } from "./gates.ts";
+import { EventBuilder, type IntakeConfig } from "./new-event.ts";
 
-export interface IntakeOptions extends SourceWithRoutes {
+interface IntakeOptions extends IntakeConfig {
   queue: Queue;
   /** Throws a problem while the store should be given no more events. */
   checkRoom?: (() => void) | undefined;
@@ -24,19 +25,25 @@ export interface IntakeOptions extends SourceWithRoutes {
   observer?: Observer | undefined;
 }
 
+/** The events of one request, from their arrival until they are handed to the store. */
+interface PendingRequest {
+  /** Unset until the fields of all its events have been read. */
+  subjects?: Set<NewEvent["subject"]>;
+}
+
 /** Takes one source's events from its hands to the commit. */
 export class Intake {
   readonly #options: IntakeOptions;
   readonly #backpressure: Backpressure;
   /** Unless no route depends on the order of events. */
-  readonly #line: RequestOrder | undefined;
+  readonly #order: RequestOrder | undefined;
 
   constructor(options: IntakeOptions) {
     const { rules, routes, queue, clock, waitsForRoom } = options;
     const maxBacklogs = new Map(routes.map(([name, route]) => [name, route.maxBacklog]));
     this.#options = options;
     this.#backpressure = new Backpressure({ rate: rules.rate, maxBacklogs, waitsForRoom, queue, clock });
-    this.#line = routes.some(([, route]) => dependsOnOrder(route)) ? new RequestOrder() : undefined;
+    this.#order = routes.some(([, route]) => dependsOnOrder(route)) ? new RequestOrder() : undefined;
   }
 
   /** Throws the problem that asks senders to wait, if there is one. */
@@ -55,58 +62,58 @@ export class Intake {
     return this.#commit(incoming, (receipt, seq) => ({ ...receipt, seq }));
   }
 
-  async #commit<Told>(
+  async #commit<Result>(
     incoming: IncomingEvent[],
-    tell: (receipt: Receipt, seq: number) => Told,
+    toResult: (receipt: Receipt, seq: number) => Result,
     progress?: Progress,
-  ): Promise<Told[]> {
+  ): Promise<Result[]> {
     if (incoming.length > 0) this.#options.checkRoom?.();
     else if (!progress) return [];
-    const giveBack = this.#backpressure.reserve(incoming);
+    const releaseMemory = this.#backpressure.reserve(incoming);
     try {
-      const { events, committed } = await this.#handOver(incoming, progress);
+      const { events, committed } = await this.#buildAndSubmit(incoming, progress);
       const acceptances = await committed;
       const slice = new TimeSlice(this.#options.clock);
-      const told: Told[] = [];
+      const results: Result[] = [];
       for (const event of events) {
         if (slice.isOver) await slice.next();
-        const acceptance = acceptances[told.length];
+        const acceptance = acceptances[results.length];
         assert(acceptance);
-        told.push(tell(this.#report(event, acceptance, incoming[told.length]?.sender), acceptance.seq));
+        results.push(toResult(this.#report(event, acceptance, incoming[results.length]?.sender), acceptance.seq));
       }
-      return told;
+      return results;
     } finally {
-      giveBack();
+      releaseMemory();
     }
   }
 
   /** Prepares the events and gives them to the store. One event on one route is the longest step without a pause. */
-  async #handOver(incoming: IncomingEvent[], progress: Progress | undefined) {
+  async #buildAndSubmit(incoming: IncomingEvent[], progress: Progress | undefined) {
     const { routes, queue, clock } = this.#options;
     const slice = new TimeSlice(clock);
-    const place = this.#line?.add();
+    const request = this.#order?.add();
     try {
-      const preparations: EventBuilder[] = [];
+      const builders: EventBuilder[] = [];
       for (const event of incoming) {
         if (slice.isOver) await slice.rest();
-        preparations.push(new EventBuilder(event, this.#options));
+        builders.push(new EventBuilder(event, this.#options));
       }
-      const events = preparations.map(({ event }) => event);
-      if (place) this.#line?.setSubjects(place, new Set(events.map(({ subject }) => subject)));
-      for (const preparation of preparations) {
+      const events = builders.map(({ event }) => event);
+      if (request) this.#order?.setSubjects(request, new Set(events.map(({ subject }) => subject)));
+      for (const builder of builders) {
         for (const [route, rules] of routes) {
           if (slice.isOver) await slice.rest();
-          preparation.addRoute(route, rules);
+          builder.addRoute(route, rules);
         }
       }
-      while (place && this.#line?.mustWait(place)) await this.#line.changed();
+      while (request && this.#order?.mustWait(request)) await this.#order.changed();
       this.#backpressure.admit(events);
       // A source's progress speaks of all its events, so those stay together.
-      const portions = progress ? [events] : splitForCommits(events);
-      const committed = portions.length === 1 ? queue.accept(events, progress) : await acceptOneByOne(queue, portions);
+      const groups = progress ? [events] : splitForCommits(events);
+      const committed = groups.length === 1 ? queue.accept(events, progress) : await acceptOneByOne(queue, groups);
       return { events, committed };
     } finally {
-      if (place) this.#line?.remove(place);
+      if (request) this.#order?.remove(request);
     }
   }
 
@@ -121,14 +128,14 @@ export class Intake {
     );
     observer?.eventStored(source, { duplicate, occurredAt });
     if (!duplicate) {
-      for (const { route } of event.filtered) this.#reportFate(event, route, "filtered", null);
+      for (const { route } of event.filtered) this.#reportRoute(event, route, "filtered", null);
       for (const [index, { route, defect }] of event.jobs.entries())
-        this.#reportFate(event, route, fates[index] ?? "queued", defect);
+        this.#reportRoute(event, route, fates[index] ?? "queued", defect);
     }
     return { eventId, correlationId, duplicate };
   }
 
-  #reportFate(event: NewEvent, route: string, fate: Fate, defect: string | null): void {
+  #reportRoute(event: NewEvent, route: string, fate: Fate, defect: string | null): void {
     const { log, observer } = this.#options;
     observer?.eventJudged(route, fate);
     if (fate === "queued") return;
@@ -142,22 +149,71 @@ export class Intake {
 
 /** A batch that meets many routes can be too much for one commit. */
 function splitForCommits(events: NewEvent[]): NewEvent[][] {
-  const portions: NewEvent[][] = [];
+  const groups: NewEvent[][] = [];
   let rows = ROWS_PER_COMMIT;
   for (const event of events) {
     if (rows >= ROWS_PER_COMMIT) {
-      portions.push([]);
+      groups.push([]);
       rows = 0;
     }
-    portions.at(-1)?.push(event);
+    groups.at(-1)?.push(event);
     rows += rowsOf(event);
   }
-  return portions;
+  return groups;
 }
 
 /** Other senders get through between the portions. */
-async function acceptOneByOne(queue: Queue, portions: NewEvent[][]): Promise<Acceptance[]> {
+async function acceptOneByOne(queue: Queue, groups: NewEvent[][]): Promise<Acceptance[]> {
   const acceptances: Acceptance[][] = [];
-  for (const portion of portions) acceptances.push(await queue.accept(portion));
+  for (const group of groups) acceptances.push(await queue.accept(group));
   return acceptances.flat();
+}
+
+/**
+ * Keeps the requests of one source in order. A large batch is prepared over many turns of the event loop, and a later
+ * request may pass it only if the two have no subject in common.
+ */
+class RequestOrder {
+  /** Oldest first. */
+  readonly #requests: PendingRequest[] = [];
+
+  #waiters: (() => void)[] = [];
+
+  add(): PendingRequest {
+    const request = {};
+    this.#requests.push(request);
+    return request;
+  }
+
+  setSubjects(request: PendingRequest, subjects: PendingRequest["subjects"]): void {
+    request.subjects = subjects;
+    this.#wakeWaiters();
+  }
+
+  remove(request: PendingRequest): void {
+    this.#requests.splice(this.#requests.indexOf(request), 1);
+    this.#wakeWaiters();
+  }
+
+  /** Resolves when `mustWait` may have another answer. */
+  changed(): Promise<void> {
+    return new Promise((resolve) => this.#waiters.push(resolve));
+  }
+
+  mustWait(request: PendingRequest): boolean {
+    const own = [...(request.subjects ?? [])];
+    const first = this.#requests.find(
+      (other) => other === request || own.some((subject) => other.subjects?.has(subject) ?? true),
+    );
+    return first !== request;
+  }
+
+  #wakeWaiters(): void {
+    for (const wake of this.#waiters.splice(0)) wake();
+  }
+}
+
+/** Whether the route treats two events differently if they change places. */
+function dependsOnOrder({ ordered, changed, dropStale, debounce, onDuplicate }: RouteRules): boolean {
+  return Boolean(ordered || changed || dropStale || debounce) || onDuplicate === "replace";
 }

@@ -8,8 +8,8 @@ import type { Choice } from "../../core/question.ts";
 import type { EndedNote, FileStage, Note, SourceStatus, StoredRow, Watch } from "../../core/watch.ts";
 import type { Store } from "../../store/store.ts";
 import { STATUS_NOTE } from "../../store/watching/index.ts";
-import { CommitQueue, type CommitQueueOptions, storedKey } from "./journal.ts";
-import { SnapshotWriter } from "./snapshot-taker.ts";
+import { CommitQueue, type CommitQueueOptions, storedKey } from "./commit-queue.ts";
+import { SnapshotWriter } from "./snapshot-writer.ts";
 
 /** A node that dies leaves its sources unwatched for this long. */
 export const TURN_LEASE_MS = 10_000;
@@ -28,12 +28,12 @@ export class WatchTurn implements Watch {
   readonly #options: WatchTurnOptions;
   readonly #holder: string;
   readonly #controller = new AbortController();
-  readonly #journal: CommitQueue;
+  readonly #commits: CommitQueue;
   readonly #snapshots: SnapshotWriter;
   readonly #tasks = new Set<Promise<unknown>>();
   readonly #hintListeners: ((hint: string) => void)[] = [];
   /** By kind: where the next look for ended notes goes on. */
-  readonly #lookedUpTo = new Map<string, number>();
+  readonly #endedCursors = new Map<string, number>();
   #readStatus: (() => SourceStatus) | undefined;
   #savedStatus: string | undefined;
   #isSavingStatus = false;
@@ -44,7 +44,7 @@ export class WatchTurn implements Watch {
     setMaxListeners(0, this.signal);
     this.#options = options;
     this.#holder = holder;
-    this.#journal = new CommitQueue({ ...options, holder, turn: this.#controller });
+    this.#commits = new CommitQueue({ ...options, holder, turn: this.#controller });
     this.#snapshots = new SnapshotWriter({
       ...options,
       storage,
@@ -60,9 +60,9 @@ export class WatchTurn implements Watch {
   /** Resolves if the turn was ended, and rejects with what broke it otherwise. Nothing of it goes on afterwards. */
   async run(watch: (watch: Watch) => Promise<void>): Promise<void> {
     this.spawn(watch(this).then(() => this.end()));
-    this.spawn(this.#beat());
+    this.spawn(this.#heartbeat());
     while (this.#tasks.size > 0) await Promise.all(this.#tasks);
-    await this.#journal.drained();
+    await this.#commits.drained();
     if (this.signal.reason !== TURN_ENDED) throw this.signal.reason;
   }
 
@@ -79,7 +79,7 @@ export class WatchTurn implements Watch {
 
   status(): SourceStatus | undefined {
     const status = this.#readStatus?.();
-    const { refusal } = this.#journal;
+    const { refusal } = this.#commits;
     if (!status || !refusal) return status;
     const text = `Its events have to wait. ${refusal.problem.details.problem}`;
     return { ...status, concerns: [{ id: "held", text, needsAction: true, since: refusal.since }, ...status.concerns] };
@@ -90,11 +90,11 @@ export class WatchTurn implements Watch {
   }
 
   commit(events: IncomingEvent[], notes: Note[]): Promise<void> {
-    return this.#journal.commit(events, notes);
+    return this.#commits.commit(events, notes);
   }
 
   hasRoom(): boolean {
-    return this.#journal.hasRoom();
+    return this.#commits.hasRoom();
   }
 
   async answer(choice: Choice, reason: string): Promise<void> {
@@ -126,8 +126,8 @@ export class WatchTurn implements Watch {
   async *ended<Value>(kind: string): AsyncGenerator<EndedNote<Value>> {
     const { store, source } = this.#options;
     while (!this.signal.aborted) {
-      const { ended, next } = await store.watching.sources.awaiting(source, kind, this.#lookedUpTo.get(kind) ?? 0);
-      this.#lookedUpTo.set(kind, next ?? 0);
+      const { ended, next } = await store.watching.sources.awaiting(source, kind, this.#endedCursors.get(kind) ?? 0);
+      this.#endedCursors.set(kind, next ?? 0);
       for (const { value, results } of ended) yield { value: JSON.parse(value), results };
       if (next === null || ended.length === 0) return;
     }
@@ -166,7 +166,7 @@ export class WatchTurn implements Watch {
     this.#options.observer.fileReached?.(this.#options.source, { stage, afterMs });
   }
 
-  async #beat(): Promise<void> {
+  async #heartbeat(): Promise<void> {
     const { store, source, clock } = this.#options;
     while (true) {
       await sleep(clock, HEARTBEAT_MS, this.signal);

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { backoffMs } from "../../core/backoff.ts";
 import { sleep } from "../../core/clock.ts";
 import { type Concern, ofSource } from "../../core/concern.ts";
 import type { Log } from "../../core/log.ts";
@@ -8,9 +9,9 @@ import { isStoreUnavailable } from "../../store/problems.ts";
 import { TURN_LEASE_MS, WatchTurn, type WatchTurnOptions } from "./turn.ts";
 
 const ASK_AGAIN_MS = 1_000;
-const LONGEST_BACKOFF_MS = 15_000;
+const FAILURE_BACKOFF = { firstMs: ASK_AGAIN_MS, maxMs: 15_000 };
 
-export interface SourceWatcherOptions extends WatchTurnOptions {
+interface SourceWatcherOptions extends WatchTurnOptions {
   log: Log;
   watch(watch: Watch): Promise<void>;
 }
@@ -60,7 +61,7 @@ export class Watcher {
     while (!signal.aborted) {
       const waitMs = await this.#takeTurn().then(
         () => ASK_AGAIN_MS,
-        (error) => this.#failed(error),
+        (error) => this.#recordFailure(error),
       );
       await sleep(this.#options.clock, waitMs, signal);
     }
@@ -86,7 +87,7 @@ export class Watcher {
   }
 
   /** Gives the time to wait. */
-  #failed(error: unknown): number {
+  #recordFailure(error: unknown): number {
     const { source, clock, log } = this.#options;
     if (isStoreUnavailable(error)) return ASK_AGAIN_MS;
     const problem = error instanceof Problem ? error : undefined;
@@ -95,6 +96,6 @@ export class Watcher {
       log.error({ source, ...(problem ? { detail: text } : { err: error }) }, "source failed");
     const { since = clock.now(), count = 0 } = this.#failure ?? {};
     this.#failure = { text, since, count: count + 1 };
-    return problem?.details.retryAfterMs ?? Math.min(ASK_AGAIN_MS * 2 ** count, LONGEST_BACKOFF_MS);
+    return problem?.details.retryAfterMs ?? backoffMs(FAILURE_BACKOFF, count + 1);
   }
 }

@@ -9,11 +9,9 @@ import { isPulled } from "../../core/target.ts";
 import type { Pauses } from "../../store/control/index.ts";
 import type { ClaimedJob, Queue, Settlement, SettleResult } from "../../store/queue.ts";
 import type { Callbacks } from "./callbacks.ts";
-import { performTask } from "./perform.ts";
-import { logSettlement } from "./report.ts";
+import { AttemptTimer, performTask } from "./perform.ts";
 import type { WorkerRoute } from "./route.ts";
 import { TargetHealth } from "./target-health.ts";
-import { AttemptTimer } from "./tenure.ts";
 
 /** A node that dies leaves its jobs in doubt for this long. */
 export const LEASE_MS = 5_000;
@@ -46,7 +44,7 @@ export class RunningAttempts {
   /** The name of this worker's lease. */
   readonly holder = randomUUID();
   readonly #options: AttemptsOptions;
-  readonly #running = new Bag<{ lease: Lease; tenure: AttemptTimer; ended: Promise<void> }>();
+  readonly #running = new Bag<{ lease: Lease; timer: AttemptTimer; ended: Promise<void> }>();
   readonly #health = new Map<string, TargetHealth>();
   #cancelRenewal: (() => void) | undefined;
   #isStopping = false;
@@ -59,8 +57,8 @@ export class RunningAttempts {
 
   start(job: ClaimedJob, route: WorkerRoute): void {
     const lease = { jobId: job.jobId, route: job.route, token: job.token };
-    const tenure = new AttemptTimer(this.#options.clock, LEASE_MS);
-    const forget = this.#running.add({ lease, tenure, ended: this.#run(job, route, tenure).then(() => forget()) });
+    const timer = new AttemptTimer(this.#options.clock, LEASE_MS);
+    const forget = this.#running.add({ lease, timer, ended: this.#run(job, route, timer).then(() => forget()) });
     this.#keepLeases();
   }
 
@@ -85,22 +83,23 @@ export class RunningAttempts {
     this.#cancelRenewal?.();
   }
 
-  async #run(job: ClaimedJob, route: WorkerRoute, tenure: AttemptTimer): Promise<void> {
+  async #run(job: ClaimedJob, route: WorkerRoute, timer: AttemptTimer): Promise<void> {
     const { log, observer, callbacks } = this.#options;
     const { jobId, token, attempt, createdAt } = job;
-    const mayStart = () => !tenure.mayHaveLostLease && !this.#isStopping;
-    if (job.task === "probe" && !(await this.#healthOf(route).admitProbe(mayStart))) return this.#giveBack(job, route);
+    const mayStart = () => !timer.mayHaveLostLease && !this.#isStopping;
+    if (job.task === "probe" && !(await this.#healthOf(route).admitProbe(mayStart)))
+      return this.#returnProbe(job, route);
 
     const isCall = job.task === "call" || job.task === "probe";
     if (isCall) observer?.attemptStarted(route.name, job);
     let outcome: Outcome;
     try {
-      outcome = await performTask(job, route, callbacks, tenure);
+      outcome = await performTask(job, route, callbacks, timer);
     } catch (error) {
       log.error({ route: route.name, jobId, err: error }, "target failed unexpectedly");
       outcome = { kind: "unknown", detail: "The call failed in a way that Onceflow did not foresee. See the log." };
     }
-    const durationMs = Math.round(tenure.elapsedMs);
+    const durationMs = Math.round(timer.elapsedMs);
 
     const untilDeadlineMs = job.untilDeadlineMs - durationMs;
     const next = await this.#decide(job, route, outcome, untilDeadlineMs);
@@ -150,7 +149,7 @@ export class RunningAttempts {
   }
 
   /** Returns a job that was claimed as a probe and not sent. */
-  async #giveBack(job: ClaimedJob, route: WorkerRoute): Promise<void> {
+  async #returnProbe(job: ClaimedJob, route: WorkerRoute): Promise<void> {
     await this.#settle({ jobId: job.jobId, route: route.name, token: job.token, ...PROBE_NOT_SENT });
   }
 
@@ -165,16 +164,16 @@ export class RunningAttempts {
 
   async #pauseForOrder({ name: route }: WorkerRoute): Promise<void> {
     const { pauses, log } = this.#options;
-    const isNew = await this.#insist(() => pauses.untilFixed(route, LOST_ORDER));
+    const isNew = await this.#retryUntilStored(() => pauses.untilFixed(route, LOST_ORDER));
     if (isNew === true) log.error({ route, detail: LOST_ORDER }, "route paused");
   }
 
   #settle(settlement: Settlement): Promise<SettleResult | "abandoned"> {
-    return this.#insist(() => this.#options.queue.settle(settlement));
+    return this.#retryUntilStored(() => this.#options.queue.settle(settlement));
   }
 
   /** An outcome is known to this process alone, so it is offered to the store for as long as the process runs. */
-  async #insist<Result>(write: () => Promise<Result>): Promise<Result | "abandoned"> {
+  async #retryUntilStored<Result>(write: () => Promise<Result>): Promise<Result | "abandoned"> {
     while (true) {
       try {
         return await write();
@@ -203,7 +202,7 @@ export class RunningAttempts {
     const held = new Set(
       await queue.renew({ holder: this.holder, leases: running.map(({ lease }) => lease), leaseMs: LEASE_MS }),
     );
-    for (const { lease, tenure } of running) if (held.has(lease.jobId)) tenure.leaseRenewed(askedAt);
+    for (const { lease, timer } of running) if (held.has(lease.jobId)) timer.leaseRenewed(askedAt);
   }
 }
 
@@ -214,4 +213,26 @@ function resolvePending(outcome: Outcome, { wait }: ClaimedJob, next: NextStep):
   return next.state === "dead-lettered" && next.reason === "deadline"
     ? { ...outcome, kind: "transient", isPartial: true, detail: `Its deadline passed. ${outcome.detail}` }
     : { ...outcome, kind: "unknown", detail: `Its deadline passed with no answer. ${outcome.detail}` };
+}
+
+/** Logs what an outcome did to a job. */
+function logSettlement(log: Log, job: ClaimedJob, { outcome, next }: Settlement, durationMs: number): void {
+  const { route, jobId, attempt } = job;
+  const { eventId, correlationId, subject } = job.event;
+  const { kind, status, runId, detail } = outcome;
+  const fields = { route, jobId, attempt, eventId, correlationId, subject, outcome: kind, status, runId, durationMs };
+  switch (next.state) {
+    case "completed":
+      log.info(fields, "job completed");
+      break;
+    case "queued":
+      log.warn({ ...fields, detail, retryInMs: next.delayMs }, "attempt failed");
+      break;
+    case "waiting":
+      if (job.wait?.for !== next.wait.for) log.info({ ...fields, detail, for: next.wait.for }, "job waiting");
+      break;
+    case "dead-lettered":
+      log.warn({ ...fields, detail, reason: next.reason }, "job dead-lettered");
+      break;
+  }
 }

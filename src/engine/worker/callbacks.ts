@@ -1,4 +1,5 @@
-import { hash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
+import { digest } from "../../core/digest.ts";
 import type { Lease, Outcome } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";
 import { NO_RETRY } from "../../core/next-step.ts";
@@ -9,84 +10,6 @@ import type { Queue, ReportResult } from "../../store/queue.ts";
 import type { WorkerRoute } from "./route.ts";
 
 export const CALLBACKS_PATH = "/callbacks/";
-
-/** What a flow says when it has ended. */
-export interface Report {
-  status: "succeeded" | "failed";
-  /** In the business's own words, such as an invoice's number or "already paid". */
-  outcome?: string | undefined;
-  /** With `failed`: nothing took effect, and another attempt may succeed. */
-  retry?: boolean | undefined;
-}
-
-export interface CallbacksOptions {
-  queue: Queue;
-  routes: WorkerRoute[];
-  publicUrl: string | undefined;
-  log: Log;
-  observer?: Observer | undefined;
-  random(): number;
-}
-
-/** Gives each attempt a URL of its own, and settles the job when the flow posts to it. */
-export class Callbacks {
-  readonly #options: CallbacksOptions;
-
-  constructor(options: CallbacksOptions) {
-    this.#options = options;
-  }
-
-  /** Stored before the call goes out, so that it works whatever becomes of this node. Undefined if it cannot be. */
-  async issue({ jobId, route, token: leaseToken }: Lease): Promise<string | undefined> {
-    const { queue, publicUrl } = this.#options;
-    const token = randomBytes(32).toString("base64url");
-    try {
-      const isIssued = await queue.issueToken({ jobId, route, token: leaseToken, hash: hash("sha256", token) });
-      return isIssued ? publicUrl + CALLBACKS_PATH + token : undefined;
-    } catch (error) {
-      if (isStoreUnavailable(error)) return undefined;
-      throw error;
-    }
-  }
-
-  /** Flows retry their own actions, so the same report again succeeds and changes nothing. */
-  async report(token: string, report: Report): Promise<{ jobId: number; repeated: boolean }> {
-    const outcome = outcomeOf(report);
-    const digest = hash("sha256", JSON.stringify([report.status, report.outcome, report.retry ?? false]));
-    const reported = await settleReport({ hash: hash("sha256", token), digest, outcome }, this.#options);
-    if (!("jobId" in reported)) throw refusal(reported.result);
-    const { jobId } = reported;
-    if (reported.result === "settled") {
-      const { route, attempt } = reported;
-      this.#options.log.info({ route, jobId, attempt, outcome: outcome.kind }, "flow called back");
-    }
-    return { jobId, repeated: reported.result === "repeated" };
-  }
-}
-
-/** Records how a flow or a consumer says that its attempt ended. That also settles a job which is in doubt by now. */
-export async function settleReport(
-  { hash, digest, outcome }: { hash: string; digest: string; outcome: Outcome },
-  { queue, routes, observer, random }: Pick<CallbacksOptions, "queue" | "routes" | "observer" | "random">,
-): Promise<ReportResult> {
-  // Only a failure that may be retried goes by the settings of its route.
-  const name = outcome.kind === "transient" ? await queue.routeOfToken(hash) : null;
-  const retry = routes.find((route) => route.name === name)?.retry ?? NO_RETRY;
-  const reported = await queue.report({ hash, digest, outcome, retry, jitter: random() });
-  if (reported.result === "settled") {
-    const { route, next, createdAt, wasInDoubt } = reported;
-    // A job in doubt has had its attempt and its dead letter counted already.
-    if (!wasInDoubt) observer?.attemptSettled(route, { outcome, next, createdAt });
-    else if (next.state === "completed") observer?.jobsEnded(route, { as: "completed", count: 1 });
-  }
-  return reported;
-}
-
-function outcomeOf({ status, outcome: excerpt, retry }: Report): Outcome {
-  if (status === "succeeded") return { kind: "done", detail: "The flow reported that it succeeded.", excerpt };
-  if (retry) return { kind: "transient", detail: "The flow reported that it failed, and asked for a retry.", excerpt };
-  return { kind: "permanent", detail: "The flow reported that it failed.", excerpt };
-}
 
 const REFUSALS = {
   unknown: {
@@ -109,6 +32,81 @@ const REFUSALS = {
   },
 };
 
-function refusal(cause: keyof typeof REFUSALS): Problem {
-  return new Problem(REFUSALS[cause]);
+/** What a flow says when it has ended. */
+export interface Report {
+  status: "succeeded" | "failed";
+  /** In the business's own words, such as an invoice's number or "already paid". */
+  outcome?: string | undefined;
+  /** With `failed`: nothing took effect, and another attempt may succeed. */
+  retry?: boolean | undefined;
+}
+
+interface CallbacksOptions {
+  queue: Queue;
+  routes: WorkerRoute[];
+  publicUrl: string | undefined;
+  log: Log;
+  observer?: Observer | undefined;
+  random(): number;
+}
+
+/** Gives each attempt a URL of its own, and settles the job when the flow posts to it. */
+export class Callbacks {
+  readonly #options: CallbacksOptions;
+
+  constructor(options: CallbacksOptions) {
+    this.#options = options;
+  }
+
+  /** Stored before the call goes out, so that it works whatever becomes of this node. Undefined if it cannot be. */
+  async issue({ jobId, route, token: leaseToken }: Lease): Promise<string | undefined> {
+    const { queue, publicUrl } = this.#options;
+    const token = randomBytes(32).toString("base64url");
+    try {
+      const isIssued = await queue.issueToken({ jobId, route, token: leaseToken, hash: digest(token) });
+      return isIssued ? publicUrl + CALLBACKS_PATH + token : undefined;
+    } catch (error) {
+      if (isStoreUnavailable(error)) return undefined;
+      throw error;
+    }
+  }
+
+  /** Flows retry their own actions, so the same report again succeeds and changes nothing. */
+  async report(token: string, report: Report): Promise<{ jobId: number; repeated: boolean }> {
+    const outcome = outcomeOf(report);
+    const reportDigest = digest(JSON.stringify([report.status, report.outcome, report.retry ?? false]));
+    const reported = await settleReport({ hash: digest(token), digest: reportDigest, outcome }, this.#options);
+    if (!("jobId" in reported)) throw new Problem(REFUSALS[reported.result]);
+    const { jobId } = reported;
+    if (reported.result === "settled") {
+      const { route, attempt } = reported;
+      this.#options.log.info({ route, jobId, attempt, outcome: outcome.kind }, "flow called back");
+    }
+    return { jobId, repeated: reported.result === "repeated" };
+  }
+}
+
+/** Records how a flow or a consumer says that its attempt ended. That also settles a job which is in doubt by now. */
+export async function settleReport(
+  report: { hash: string; digest: string; outcome: Outcome },
+  { queue, routes, observer, random }: Pick<CallbacksOptions, "queue" | "routes" | "observer" | "random">,
+): Promise<ReportResult> {
+  const { hash, outcome } = report;
+  // Only a failure that may be retried goes by the settings of its route.
+  const name = outcome.kind === "transient" ? await queue.routeOfToken(hash) : null;
+  const retry = routes.find((route) => route.name === name)?.retry ?? NO_RETRY;
+  const reported = await queue.report({ ...report, retry, jitter: random() });
+  if (reported.result === "settled") {
+    const { route, next, createdAt, wasInDoubt } = reported;
+    // A job in doubt has had its attempt and its dead letter counted already.
+    if (!wasInDoubt) observer?.attemptSettled(route, { outcome, next, createdAt });
+    else if (next.state === "completed") observer?.jobsEnded(route, { as: "completed", count: 1 });
+  }
+  return reported;
+}
+
+function outcomeOf({ status, outcome: excerpt, retry }: Report): Outcome {
+  if (status === "succeeded") return { kind: "done", detail: "The flow reported that it succeeded.", excerpt };
+  if (retry) return { kind: "transient", detail: "The flow reported that it failed, and asked for a retry.", excerpt };
+  return { kind: "permanent", detail: "The flow reported that it failed.", excerpt };
 }

@@ -1,5 +1,6 @@
-import { hash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import type { Clock } from "../../core/clock.ts";
+import { digest } from "../../core/digest.ts";
 import type { Download } from "../../core/download.ts";
 import { type CopiedFile, isCopied } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
@@ -8,7 +9,22 @@ import type { Store } from "../../store/store.ts";
 
 export const DOWNLOADS_PATH = "/downloads/";
 
-export interface DownloadLinksOptions {
+const REFUSALS = {
+  unknown: {
+    code: "download-unknown",
+    status: 404,
+    problem: "No file has this download link.",
+    mend: "Use it exactly as it was given.",
+  },
+  expired: {
+    code: "download-expired",
+    status: 410,
+    problem: "This download link has expired.",
+    mend: "Fetch the file sooner, or give the target a longer linkFor. Each attempt has a new link.",
+  },
+};
+
+interface DownloadLinksOptions {
   store: Pick<Store, "access" | "history">;
   /** Without it, a link is a path alone. */
   publicUrl: string | undefined;
@@ -28,37 +44,18 @@ export class Downloads {
     const { store, publicUrl = "", clock } = this.#options;
     const token = randomBytes(32).toString("base64url");
     const expiresAt = clock.now() + lifetimeMs;
-    await store.access.downloads.add(hash("sha256", token), { jobId, snapshotId: file.snapshot.id, expiresAt });
+    await store.access.downloads.add(digest(token), { jobId, snapshotId: file.snapshot.id, expiresAt });
     return { file, url: publicUrl + DOWNLOADS_PATH + token, token, expiresAt };
   }
 
   /** A link outlasts its job, as a flow may answer 202 first and fetch later. It does not outlast the payload. */
   async find(token: string): Promise<CopiedFile> {
     const { store, clock } = this.#options;
-    const link = await store.access.downloads.find(hash("sha256", token));
-    if (!link) throw refusal("unknown");
+    const link = await store.access.downloads.find(digest(token));
+    if (!link) throw new Problem(REFUSALS.unknown);
     const stored = link.expiresAt > clock.now() && (await store.history.jobs.trigger(link.jobId));
     const file = stored ? readTrigger(stored).file : undefined;
-    if (!isCopied(file) || file.snapshot.id !== link.snapshotId) throw refusal("expired");
+    if (!isCopied(file) || file.snapshot.id !== link.snapshotId) throw new Problem(REFUSALS.expired);
     return file;
   }
-}
-
-const REFUSALS = {
-  unknown: {
-    code: "download-unknown",
-    status: 404,
-    problem: "No file has this download link.",
-    mend: "Use it exactly as it was given.",
-  },
-  expired: {
-    code: "download-expired",
-    status: 410,
-    problem: "This download link has expired.",
-    mend: "Fetch the file sooner, or give the target a longer linkFor. Each attempt has a new link.",
-  },
-};
-
-function refusal(cause: keyof typeof REFUSALS): Problem {
-  return new Problem(REFUSALS[cause]);
 }

@@ -1,4 +1,6 @@
+// The work of one attempt: a call, a poll, a lookup, or the recovery of a job whose lease ran out.
 import assert from "node:assert";
+import type { Clock } from "../../core/clock.ts";
 import type { Outcome, Wait } from "../../core/job.ts";
 import { Payload } from "../../core/payload.ts";
 import { type Delivery, type Fetcher, isPulled, type Lookup, type Target } from "../../core/target.ts";
@@ -6,7 +8,6 @@ import { readTrigger } from "../../store/history/index.ts";
 import type { ClaimedJob } from "../../store/queue.ts";
 import type { Callbacks } from "./callbacks.ts";
 import { timeoutOf, type WorkerRoute } from "./route.ts";
-import type { AttemptTimer } from "./tenure.ts";
 
 const WORKER_LOST: Outcome = {
   kind: "unknown",
@@ -59,11 +60,11 @@ export function performTask(
   job: ClaimedJob,
   route: WorkerRoute,
   callbacks: Callbacks,
-  tenure: AttemptTimer,
+  timer: AttemptTimer,
 ): Outcome | Promise<Outcome> {
   const { target, around, fetcher } = route;
-  const isBegun = job.task === "recover" || job.wait?.for === "timer";
-  if (isBegun && !isPulled(target) && target.resume) return target.resume(deliveryOf(job, route));
+  const hasBegun = job.task === "recover" || job.wait?.for === "timer";
+  if (hasBegun && !isPulled(target) && target.resume) return target.resume(deliveryOf(job, route));
   if (job.task === "recover") return isPulled(target) ? NOT_HANDED_OVER : WORKER_LOST;
   if (job.wait) return followUp(job.wait, deliveryOf(job, route), route);
   if (lacksItsFile(job)) return NOT_COPIED;
@@ -71,24 +72,24 @@ export function performTask(
   const deliver = (given: Delivery) => around?.(given, (traced) => target.deliver(traced)) ?? target.deliver(given);
   const deliverWithCallback = async (given: Delivery) => {
     const callbackUrl = await callbacks.issue(job);
-    return callbackUrl && !tenure.mayHaveLostLease ? deliver({ ...given, callbackUrl }) : NO_CALLBACK_URL;
+    return callbackUrl && !timer.mayHaveLostLease ? deliver({ ...given, callbackUrl }) : NO_CALLBACK_URL;
   };
   const call = target.callsBack ? deliverWithCallback : deliver;
   const delivery = deliveryOf(job, route);
-  return fetcher ? fetchFirst(fetcher, delivery, tenure, call) : call(delivery);
+  return fetcher ? fetchFirst(fetcher, delivery, timer, call) : call(delivery);
 }
 
 /** The fetch gets half of the timeout: a call that was left no time to answer would be a doubt of our own making. */
 async function fetchFirst(
   fetcher: Fetcher,
   delivery: Delivery,
-  tenure: AttemptTimer,
+  timer: AttemptTimer,
   call: Target["deliver"],
 ): Promise<Outcome> {
   const fetched = await fetcher.read({ ...delivery, timeoutMs: Math.ceil(delivery.timeoutMs / 2) });
   if (!(fetched instanceof Payload)) return { ...fetched, isLocal: true };
-  const timeoutMs = Math.floor(delivery.timeoutMs - tenure.elapsedMs);
-  if (tenure.mayHaveLostLease || timeoutMs <= 0) return FETCHED_TOO_LATE;
+  const timeoutMs = Math.floor(delivery.timeoutMs - timer.elapsedMs);
+  if (timer.mayHaveLostLease || timeoutMs <= 0) return FETCHED_TOO_LATE;
   return call({ ...delivery, trigger: { ...delivery.trigger, payload: fetched }, timeoutMs });
 }
 
@@ -135,4 +136,34 @@ async function askLookup(lookup: Lookup, isEarly: boolean, delivery: Delivery): 
   }
   const isTrusted = !isEarly && lookup.afterMs !== undefined;
   return isTrusted ? { kind, detail, retryAfterMs } : { kind: "unknown", detail: `${detail} ${LOOKUP_NOT_TRUSTED}` };
+}
+
+/** How long an attempt has run, and whether it can be sure of its lease. */
+export class AttemptTimer {
+  readonly #clock: Clock;
+  readonly #sureForMs: number;
+  readonly #startedAt: number;
+  #leasedAt: number;
+
+  constructor(clock: Clock, leaseMs: number) {
+    this.#clock = clock;
+    // The other half is for the time that the claim took to arrive.
+    this.#sureForMs = leaseMs / 2;
+    this.#startedAt = clock.elapsed();
+    this.#leasedAt = this.#startedAt;
+  }
+
+  get elapsedMs(): number {
+    return this.#clock.elapsed() - this.#startedAt;
+  }
+
+  /** Whether the lease may have become another node's. */
+  get mayHaveLostLease(): boolean {
+    return this.#clock.elapsed() - this.#leasedAt >= this.#sureForMs;
+  }
+
+  /** A renewal counts only if it was stored in time. */
+  leaseRenewed(askedAt: number): void {
+    if (!this.mayHaveLostLease) this.#leasedAt = askedAt;
+  }
 }

@@ -1,5 +1,6 @@
-import { hash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import type { Clock } from "../../core/clock.ts";
+import { digest } from "../../core/digest.ts";
 import type { Download } from "../../core/download.ts";
 import { isCopied } from "../../core/file.ts";
 import type { Outcome } from "../../core/job.ts";
@@ -14,19 +15,8 @@ import type { Store } from "../../store/store.ts";
 import { settleReport } from "./callbacks.ts";
 import type { Downloads } from "./downloads.ts";
 import { deliveryOf } from "./perform.ts";
-import type { WorkerRoute } from "./route.ts";
+import { noSuchRoute, type WorkerRoute } from "./route.ts";
 import type { Worker } from "./worker.ts";
-
-export interface PullServiceOptions {
-  routes: WorkerRoute[];
-  worker: Pick<Worker, "take">;
-  store: Pick<Store, "queue" | "control">;
-  downloads: Pick<Downloads, "issue">;
-  clock: Clock;
-  log: Log;
-  observer?: Observer | undefined;
-  random(): number;
-}
 
 /** What a consumer can do with a job that it holds. */
 const OUTCOME_BY_VERDICT = {
@@ -40,6 +30,44 @@ const LOCK_EXPIRED_EARLY: Outcome = {
   detail: "Its lock ran out before a consumer could be given the job.",
   isUnmade: true,
 };
+
+const REFUSALS = {
+  unknown: {
+    code: "lock-unknown",
+    status: 404,
+    problem: "No job has this lock token.",
+    mend: "Use it exactly as receive gave it.",
+  },
+  used: {
+    code: "lock-used",
+    status: 409,
+    problem: "This job was settled in another way already.",
+    mend: "Settle each job once.",
+  },
+  "at-deadline": {
+    code: "lock-at-deadline",
+    status: 409,
+    problem: "This lock lasts until the job's deadline already, so it was not extended.",
+    mend: "Settle the job before the lock runs out, or give the route a longer deadline.",
+  },
+  expired: {
+    code: "lock-expired",
+    status: 410,
+    problem: "This lock has run out. Nothing was changed.",
+    mend: "Ask for a longer lock or fewer jobs, or extend the lock sooner. A job can be settled until it is offered again or decided on.",
+  },
+};
+
+interface PullServiceOptions {
+  routes: WorkerRoute[];
+  worker: Pick<Worker, "take">;
+  store: Pick<Store, "queue" | "control">;
+  downloads: Pick<Downloads, "issue">;
+  clock: Clock;
+  log: Log;
+  observer?: Observer | undefined;
+  random(): number;
+}
 
 export interface ConsumersVerdict {
   verdict: keyof typeof OUTCOME_BY_VERDICT;
@@ -61,9 +89,9 @@ export class Pull {
     this.routes = options.routes.filter((route): route is PulledRoute => isPulled(route.target));
   }
 
-  async receive(name: string, most: number, lockMs?: number): Promise<JsonObject[]> {
+  async receive(name: string, maxJobs: number, lockMs?: number): Promise<JsonObject[]> {
     const route = this.#route(name);
-    return this.#options.worker.take(route, most, (jobs) => this.#lock(route, jobs, lockMs ?? route.target.lockMs));
+    return this.#options.worker.take(route, maxJobs, (jobs) => this.#lock(route, jobs, lockMs ?? route.target.lockMs));
   }
 
   async #lock(route: PulledRoute, leased: ClaimedJob[], lockMs: number): Promise<JsonObject[]> {
@@ -108,9 +136,9 @@ export class Pull {
     const tokenHash = lockHash(lockToken);
     const name = lockMs === undefined ? await queue.routeOfToken(tokenHash) : null;
     // A lock outlasts a change of its route's type.
-    const usualMs = this.routes.find((route) => route.name === name)?.target.lockMs ?? USUAL_LOCK_MS;
-    const extension = await queue.extendLock(tokenHash, lockMs ?? usualMs);
-    if (extension.result !== "extended") throw refusal(extension.result);
+    const defaultMs = this.routes.find((route) => route.name === name)?.target.lockMs ?? USUAL_LOCK_MS;
+    const extension = await queue.extendLock(tokenHash, lockMs ?? defaultMs);
+    if (extension.result !== "extended") throw new Problem(REFUSALS[extension.result]);
     return { jobId: extension.jobId, lockedUntil: extension.until };
   }
 
@@ -120,11 +148,9 @@ export class Pull {
     const outcome: Outcome = { ...OUTCOME_BY_VERDICT[verdict], excerpt: remark, retryAfterMs: delayMs };
     const report = { hash: lockHash(lockToken), digest: verdict, outcome };
     const reported = await settleReport(report, { queue: store.queue, routes, observer, random });
-    if (!("jobId" in reported)) throw refusal(reported.result);
-    const {
-      jobId,
-      next: { state },
-    } = reported;
+    if (!("jobId" in reported)) throw new Problem(REFUSALS[reported.result]);
+    const { jobId } = reported;
+    const { state } = reported.next;
     if (reported.result === "settled") {
       log.info({ route: reported.route, jobId, attempt: reported.attempt, verdict, state }, "consumer settled job");
     }
@@ -134,48 +160,12 @@ export class Pull {
   #route(name: string): PulledRoute {
     const route = this.routes.find((candidate) => candidate.name === name);
     if (route) return route;
-    const names = this.routes.map((candidate) => candidate.name).join(", ");
-    throw new Problem({
-      code: "not-found",
-      status: 404,
-      problem: "No route of this name has the target type pull.",
-      mend: names ? `Those that have it are: ${names}.` : "Add one to the configuration.",
-    });
+    const names = this.routes.map((candidate) => candidate.name);
+    throw noSuchRoute("pull", names);
   }
 }
 
 /** The prefix keeps a lock token from passing for a callback token, which needs no sign-in. */
 function lockHash(lockToken: string): string {
-  return `lock:${hash("sha256", lockToken)}`;
-}
-
-const REFUSALS = {
-  unknown: {
-    code: "lock-unknown",
-    status: 404,
-    problem: "No job has this lock token.",
-    mend: "Use it exactly as receive gave it.",
-  },
-  used: {
-    code: "lock-used",
-    status: 409,
-    problem: "This job was settled in another way already.",
-    mend: "Settle each job once.",
-  },
-  "at-deadline": {
-    code: "lock-at-deadline",
-    status: 409,
-    problem: "This lock lasts until the job's deadline already, so it was not extended.",
-    mend: "Settle the job before the lock runs out, or give the route a longer deadline.",
-  },
-  expired: {
-    code: "lock-expired",
-    status: 410,
-    problem: "This lock has run out. Nothing was changed.",
-    mend: "Ask for a longer lock or fewer jobs, or extend the lock sooner. A job can be settled until it is offered again or decided on.",
-  },
-};
-
-function refusal(cause: keyof typeof REFUSALS): Problem {
-  return new Problem(REFUSALS[cause]);
+  return `lock:${digest(lockToken)}`;
 }

@@ -1,5 +1,6 @@
 import type { Outcome } from "../../core/job.ts";
 import type { RetryPolicy } from "../../core/next-step.ts";
+import { Problem } from "../../core/problem.ts";
 import type { Rate } from "../../core/settings.ts";
 import { type Consumers, type Delivery, type Fetcher, isPulled, type Lookup, type Target } from "../../core/target.ts";
 import { CATCH_UP_MS, type ClaimedJob, type RouteLimits } from "../../store/queue.ts";
@@ -64,4 +65,14 @@ export async function closeTargets(routes: WorkerRoute[]): Promise<void> {
     lookup,
   ]);
   await Promise.all(callers.map((caller) => caller?.close()));
+}
+
+/** For a request that needs a route with this type of target. `names` are the routes that have one. */
+export function noSuchRoute(targetType: "pull" | "subscriber", names: string[]): Problem {
+  return new Problem({
+    code: "not-found",
+    status: 404,
+    problem: `No route of this name has the target type ${targetType}.`,
+    mend: names.length > 0 ? `Those that have it are: ${names.join(", ")}.` : "Add one to the configuration.",
+  });
 }

@@ -4,6 +4,7 @@ import { isPulled } from "../../core/target.ts";
 import type { Subscriber } from "../../store/control/index.ts";
 import type { Store } from "../../store/store.ts";
 import type { WorkerRoute } from "./route.ts";
+import { noSuchRoute } from "./route.ts";
 
 /** Lets a flow become a route's target by subscribing, as a connector's trigger does. */
 export class Subscriptions {
@@ -28,10 +29,13 @@ export class Subscriptions {
    */
   async subscribe(route: string, url: string, actor: string): Promise<Subscriber> {
     const admit = this.#admissions.get(route);
-    if (!admit) throw noSuchRoute(this.routes);
+    if (!admit) throw noSuchRoute("subscriber", this.routes);
     admit(url);
-    const keeps = (present: Subscriber) => flowOf(present.url) !== flowOf(url);
-    const subscriber = await this.#store.control.subscribers.offer({ route, id: randomUUID(), url, actor }, keeps);
+    const isOtherFlow = (present: Subscriber) => flowOf(present.url) !== flowOf(url);
+    const subscriber = await this.#store.control.subscribers.offer(
+      { route, id: randomUUID(), url, actor },
+      isOtherFlow,
+    );
     if (subscriber.url !== url) throw routeTaken(subscriber);
     await this.#store.control.pauses.resume(route);
     return subscriber;
@@ -42,15 +46,6 @@ export class Subscriptions {
 function flowOf(url: string): string {
   const { origin, pathname } = new URL(url);
   return origin + (/^.*?\/workflows\/[^/]+/i.exec(pathname)?.[0] ?? pathname);
-}
-
-function noSuchRoute(routes: string[]): Problem {
-  return new Problem({
-    code: "not-found",
-    status: 404,
-    problem: "No route of this name has the target type subscriber.",
-    mend: routes.length > 0 ? `Those that have it are: ${routes.join(", ")}.` : "Add one to the configuration.",
-  });
 }
 
 function routeTaken({ route, actor }: Subscriber): Problem {

@@ -7,12 +7,6 @@ import { type AttemptsOptions, LEASE_MS, RunningAttempts, STORE_RETRY_MS } from 
 import { lacksItsFile } from "./perform.ts";
 import { canKeepOrder, closeTargets, limitsOf, type WorkerRoute, windDownTargets } from "./route.ts";
 
-export interface WorkerOptions extends AttemptsOptions {
-  routes: WorkerRoute[];
-  /** Whether other nodes may hold leases. */
-  hasPeers: boolean;
-}
-
 /** Timers do not follow the time of day when it jumps, so even a long wait is looked at again this often. */
 const MAX_TIMER_MS = 60_000;
 
@@ -20,6 +14,12 @@ const NEVER = Number.POSITIVE_INFINITY;
 
 /** How long a stop waits for the store to record the calls that it cut short. */
 const LAST_COMMIT_MS = 5_000;
+
+interface WorkerOptions extends AttemptsOptions {
+  routes: WorkerRoute[];
+  /** Whether other nodes may hold leases. */
+  hasPeers: boolean;
+}
 
 /** Claims jobs in each commit after which a route may have some, and starts each at once. With nothing to do, it does nothing. */
 export class Worker {
@@ -44,7 +44,7 @@ export class Worker {
   }
 
   start(): void {
-    if (this.#options.hasPeers) this.#putOffRecovery();
+    if (this.#options.hasPeers) this.#postponeRecovery();
     const { queue } = this.#options;
     this.#endWatch = queue.watch((routes) => this.#joinCommit(routes));
     queue.wake(null);
@@ -76,10 +76,10 @@ export class Worker {
   /** Leases up to `most` jobs for `handOver`, which must be quick: nothing renews them. If it fails, they are released. */
   async take<Taken>(
     route: WorkerRoute,
-    most: number,
+    maxJobs: number,
     handOver: (jobs: ClaimedJob[]) => Promise<Taken>,
   ): Promise<Taken> {
-    const request = this.#request([{ ...limitsOf(route), most }], false);
+    const request = this.#request([{ ...limitsOf(route), most: maxJobs }], false);
     try {
       const [claim] = await this.#options.queue.claim(request);
       const { jobs = [], expired = [] } = claim ?? {};
@@ -126,7 +126,7 @@ export class Worker {
     // After a long pause the jobs may be another node's by the time that the calls go out.
     const isLate = clock.elapsed() - askedAt >= LEASE_MS / 2;
     if (isLate) {
-      this.#putOffRecovery();
+      this.#postponeRecovery();
       log.warn({ durationMs: Math.round(clock.elapsed() - askedAt) }, "a claim came too late to be used");
     }
     if (isLate || this.#isStopping) return this.#release(request);
@@ -179,12 +179,12 @@ export class Worker {
     queue.wake(null);
   }
 
-  #putOffRecovery(): void {
+  #postponeRecovery(): void {
     this.#recoverFrom = this.#options.clock.elapsed() + LEASE_MS / 2;
   }
 
   #storeFailed(error: unknown): void {
-    this.#putOffRecovery();
+    this.#postponeRecovery();
     if (this.#isStoreDown) return;
     this.#isStoreDown = true;
     const cause = error instanceof Problem ? { detail: error.details.problem } : { err: error };

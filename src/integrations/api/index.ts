@@ -5,11 +5,11 @@ import { Payload } from "../../core/payload.ts";
 import { untried } from "../../core/probe.ts";
 import type { SourceType } from "../../core/source.ts";
 
+const JSON_TYPE = "application/json";
+
 const settings = z.strictObject({
   type: z.literal("api").describe("Takes events from the connector, the API, or a program that embeds Onceflow."),
 });
-
-const JSON_TYPE = "application/json";
 
 export const api: SourceType<typeof settings> = {
   settings,
@@ -25,3 +25,5 @@ export const api: SourceType<typeof settings> = {
     probe: async () => [untried("Whether anything sends to it. Over the API, that needs a token with the scope send.")],
   }),
 };
+
+const apiIntegration = { sources: { api } };

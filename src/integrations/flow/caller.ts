@@ -1,39 +1,40 @@
 import { hash } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import { MAX_FIELD_LENGTH } from "../../core/event.ts";
 import type { RunsEffect } from "../../core/journal.ts";
 import { writeJson } from "../../core/json.ts";
 import { writeDuration } from "../../core/settings.ts";
 import type { Delivery, TargetContext } from "../../core/target.ts";
 import { type Call, isSuccess } from "../../wdl/interpreter/index.ts";
-import { type CompletionEntry, type SavedAnswer, saveAnswer } from "./entries.ts";
-import type { FlowJournal, RunHistory, StoreRetry } from "./journal.ts";
-import { RecordedReads } from "./kept-reads.ts";
+import type { OpenCall } from "./durable-world.ts";
+import {
+  type BeginningEntry,
+  type CompletionEntry,
+  type FlowJournal,
+  type RunHistory,
+  type SavedAnswer,
+  type StoreRetry,
+  saveAnswer,
+} from "./journal.ts";
 import { answerOf, type LiveCalls, type Sent } from "./live/index.ts";
 import { natureOf, type RepeatSafety } from "./repeats.ts";
-import type { OpenCall } from "./stage.ts";
 
 /** A claim outlasts its call by this much, so that it does not run out before the call's end is recorded. */
 const CLAIM_MARGIN_MS = 5_000;
 const NO_LONGER_WANTED: SavedAnswer = { kind: "no-reply", message: "It was no longer wanted." };
 
-/** An effect that may have taken place, and may not be repeated. */
-export class EffectInDoubt extends Error {
-  override readonly name = "Doubt";
-
-  constructor({ key }: Call, why: string) {
-    super(`The action ${key} may have taken effect. ${why} Settle it in the ledger, then reprocess the job.`);
-  }
-}
-
-export interface FlowCallerOptions {
+interface FlowCallerOptions {
   context: TargetContext;
   delivery: Delivery;
   live: LiveCalls;
   idempotent: string[];
-  insist: StoreRetry;
+  retry: StoreRetry;
   /** Is aborted when the service cuts its calls short. */
   closed: AbortSignal;
 }
+
+/** Without a hash, it stands whatever is asked. */
+type RecordedRead = { answer: SavedAnswer; inputsHash: string | undefined };
 
 /** Makes a run's calls, each effect through the ledger. */
 export class FlowCaller {
@@ -44,49 +45,49 @@ export class FlowCaller {
   /** The keys of the idempotent effects that have had an unknown end. */
   readonly #inDoubt = new Set<string>();
 
-  constructor(options: FlowCallerOptions, journal: FlowJournal, play: RunHistory) {
+  constructor(options: FlowCallerOptions, journal: FlowJournal, history: RunHistory) {
     this.#options = options;
     this.#journal = journal;
-    this.#runId = play.beginning.runId;
-    this.#reads = new RecordedReads(journal.histories.slice(0, -1), play);
+    this.#runId = history.beginning.runId;
+    this.#reads = new RecordedReads(journal.histories.slice(0, -1), history);
   }
 
   /** Undefined if the call was cut short, and can be made when the run goes on. May reject with a `Doubt`. */
   async make({ call, signal }: OpenCall): Promise<CompletionEntry["call"]> {
-    const nature = natureOf(call, this.#options.idempotent);
+    const safety = natureOf(call, this.#options.idempotent);
     const inputsHash = hash("sha256", writeJson(call.inputs), "base64url");
     const answer =
-      nature === "read"
+      safety === "read"
         ? (this.#reads.take(call.key, inputsHash) ?? this.#answerTo(await this.#send(call, signal)))
-        : await this.#effect(call, nature, signal);
-    const doubt = this.#inDoubt.has(call.key) && { isInDoubt: true as const };
-    return answer && { key: call.key, inputsHash, isEffect: nature !== "read", ...doubt, answer };
+        : await this.#effect(call, safety, signal);
+    const inDoubt = this.#inDoubt.has(call.key) && { isInDoubt: true as const };
+    return answer && { key: call.key, inputsHash, isEffect: safety !== "read", ...inDoubt, answer };
   }
 
-  async #effect(call: Call, nature: RepeatSafety, wanted: AbortSignal): Promise<SavedAnswer | undefined> {
-    const { context, delivery, insist } = this.#options;
+  async #effect(call: Call, safety: RepeatSafety, wanted: AbortSignal): Promise<SavedAnswer | undefined> {
+    const { context, delivery, retry } = this.#options;
     const ledger = context.runsLedger;
     const effect = this.#effectOf(call);
-    const { status, result } = await insist(() => ledger.reserve(effect, delivery.timeoutMs + CLAIM_MARGIN_MS));
+    const { status, result } = await retry(() => ledger.reserve(effect, delivery.timeoutMs + CLAIM_MARGIN_MS));
     const finished = this.#journal.readNote<SavedAnswer>(effect.key);
     // An operator who found that it took place has given the body of its reply, if any.
     if (status === "done") return finished ?? saveAnswer({ kind: "reply", statusCode: 200, headers: {}, body: result });
-    if (finished) return insist(() => ledger.complete(effect)).then(() => finished);
-    if (status === "in-doubt" && nature === "once")
+    if (finished) return retry(() => ledger.complete(effect)).then(() => finished);
+    if (status === "in-doubt" && safety === "once")
       throw new EffectInDoubt(call, "Its call was begun, and has no known end.");
 
     // Once it is sent it is not cut short for the run's sake: that would be a doubt of our own making.
     const sent = wanted.aborted ? undefined : await this.#send(call);
-    if (sent?.kind === "in-doubt" && nature === "once") throw new EffectInDoubt(call, sent.message);
+    if (sent?.kind === "in-doubt" && safety === "once") throw new EffectInDoubt(call, sent.message);
     if (status === "in-doubt" || sent?.kind === "in-doubt") this.#inDoubt.add(call.key);
     const answer = sent ? this.#answerTo(sent) : NO_LONGER_WANTED;
     if (answer && isSuccess(answer)) {
       // In this order, an effect that is done always has its reply.
       await this.#journal.writeNote(effect.key, answer);
-      await insist(() => ledger.complete(effect));
+      await retry(() => ledger.complete(effect));
     } else if (status === "reserved" && sent?.kind !== "in-doubt") {
       const reason = sent?.kind === "replied" ? `It was answered with ${sent.reply.statusCode}.` : "It was not sent.";
-      await insist(() => ledger.fail(effect, reason));
+      await retry(() => ledger.fail(effect, reason));
     }
     return answer;
   }
@@ -113,4 +114,49 @@ export class FlowCaller {
   #answerTo(sent: Sent): SavedAnswer | undefined {
     return sent.kind !== "replied" && this.#options.closed.aborted ? undefined : saveAnswer(answerOf(sent));
   }
+}
+
+/** An effect that may have taken place, and may not be repeated. */
+export class EffectInDoubt extends Error {
+  override readonly name = "Doubt";
+
+  constructor({ key }: Call, why: string) {
+    super(`The action ${key} may have taken effect. ${why} Settle it in the ledger, then reprocess the job.`);
+  }
+}
+
+/**
+ * What earlier plays had read before their last finished effect. An effect goes by its place in a loop, so a list that
+ * was read anew would put other items in the places of those that are done.
+ */
+class RecordedReads {
+  readonly #byKey = new Map<string, RecordedRead[]>();
+
+  constructor(earlier: RunHistory[], current: RunHistory) {
+    for (const { beginning, completions: turns } of earlier) {
+      const lastEffect = turns.findLastIndex(({ call }) => call?.isEffect && isSuccess(call.answer));
+      // With the same work to do, inputs differ only where they name the time.
+      const hasSameInputs = isDeepStrictEqual(inputsOf(beginning), inputsOf(current.beginning));
+      const byKey = new Map<string, RecordedRead[]>();
+      for (const { key, answer, inputsHash } of readsIn(turns.slice(0, lastEffect + 1))) {
+        byKey.set(key, [...(byKey.get(key) ?? []), { answer, inputsHash: hasSameInputs ? undefined : inputsHash }]);
+      }
+      for (const [key, reads] of byKey) this.#byKey.set(key, reads);
+    }
+    for (const { key } of readsIn(current.completions)) this.#byKey.get(key)?.shift();
+  }
+
+  /** An action that reads in pages gets them one after another. */
+  take(key: string, inputsHash: string): SavedAnswer | undefined {
+    const read = this.#byKey.get(key)?.shift();
+    return read && (read.inputsHash ?? inputsHash) === inputsHash ? read.answer : undefined;
+  }
+}
+
+function readsIn(turns: CompletionEntry[]) {
+  return turns.flatMap(({ call }) => (call && !call.isEffect && isSuccess(call.answer) ? [call] : []));
+}
+
+function inputsOf({ flows, triggerOutputs, parameters }: BeginningEntry): unknown {
+  return [flows.map(({ definition }) => definition), triggerOutputs, parameters];
 }

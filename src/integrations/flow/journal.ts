@@ -1,12 +1,48 @@
+// A local flow's journal, from which any worker can replay a run and continue it. The user's values are kept as JSON
+// text inside the entries, which preserves long numbers and deep nesting.
+
 import assert from "node:assert";
 import { mayPointToResult } from "../../core/call-end.ts";
 import type { Lease } from "../../core/job.ts";
 import type { Journals } from "../../core/journal.ts";
-import { isSuccess, paced, type Work } from "../../wdl/interpreter/index.ts";
-import type { BeginningEntry, CompletionEntry, JournalEntry, SavedAnswer } from "./entries.ts";
+import { isJsonObject, type Json, member, writeJson } from "../../core/json.ts";
+import { readJson } from "../../core/json-reader.ts";
+import { Problem } from "../../core/problem.ts";
+import type { SavedFlow } from "../../wdl/definitions/saved.ts";
+import { type Answer, isSuccess, type NoReply, paced, type Reply, type Work } from "../../wdl/interpreter/index.ts";
 import { StepSlices } from "./slices.ts";
 
 const CHARACTERS_PER_STEP = 16;
+
+/** All that a run's course depends on, besides its turns. */
+export interface BeginningEntry {
+  type: "beginning";
+  jobId: number;
+  /** These two are the same in every beginning of one journal. */
+  runId: string;
+  seed: string;
+  at: number;
+  flows: [SavedFlow, ...SavedFlow[]];
+  triggerOutputs: string;
+  /** The configuration's, but for secure ones. */
+  parameters: string;
+}
+
+/** The world's answer to a call, or the end of a sleep. */
+export interface CompletionEntry {
+  type: "turn";
+  /** Counts the calls and sleeps that the run has asked for. */
+  request: number;
+  at: number;
+  /** `isInDoubt`: the effect may have taken place, whatever the answer says. */
+  call?: { key: string; inputsHash: string; isEffect: boolean; isInDoubt?: true; answer: SavedAnswer };
+}
+
+/** `takeover`: a reprocessed job goes on with an unfinished run. `resumption`: a worker is about to play it back. */
+type JournalEntry =
+  BeginningEntry | CompletionEntry | { type: "takeover"; jobId: number } | { type: "resumption" | "end" };
+
+export type SavedAnswer = NoReply | (Omit<Reply, "body"> & { body: string });
 
 /** Offers a request to the store until that answers. */
 export type StoreRetry = <Result>(request: () => Promise<Result>) => Promise<Result>;
@@ -22,6 +58,73 @@ export interface RunHistory {
   resumptions: number;
 }
 
+/** One job's journal, as it was read under a lease and has been added to since. */
+export class FlowJournal {
+  /** The latest is last. */
+  readonly histories: RunHistory[] = [];
+  readonly #store: Journals;
+  readonly #lease: Lease;
+  readonly #retry: StoreRetry;
+  #notes = new Map<string, string>();
+  #length = 0;
+
+  constructor(store: Journals, lease: Lease, retry: StoreRetry) {
+    this.#store = store;
+    this.#lease = lease;
+    this.#retry = retry;
+  }
+
+  async read(): Promise<void> {
+    const { entries, notes } = await this.#retry(() => this.#store.read(this.#lease));
+    await paced(this.#applyAll(entries), new StepSlices());
+    this.#notes = notes;
+  }
+
+  /** One at a time. */
+  async append(entry: JournalEntry): Promise<void> {
+    await this.#retry(() => this.#store.append(this.#lease, this.#length, JSON.stringify(entry)));
+    this.#apply(entry);
+  }
+
+  writeNote(name: string, value: unknown): Promise<void> {
+    return this.#retry(() => this.#store.note(this.#lease, name, JSON.stringify(value)));
+  }
+
+  /** As it was when the journal was read. */
+  readNote<Value>(name: string): Value | undefined {
+    const text = this.#notes.get(name);
+    return text === undefined ? undefined : JSON.parse(text);
+  }
+
+  *#applyAll(entries: string[]): Work<void> {
+    for (const text of entries) {
+      this.#apply(JSON.parse(text));
+      yield text.length / CHARACTERS_PER_STEP;
+    }
+  }
+
+  #apply(entry: JournalEntry): void {
+    this.#length++;
+    if (entry.type === "beginning") {
+      this.histories.push({ beginning: entry, completions: [], jobId: entry.jobId, hasEnded: false, resumptions: 0 });
+    }
+    const history = this.histories.at(-1);
+    assert(history, "A journal opens with a beginning.");
+    history.resumptions = entry.type === "resumption" ? history.resumptions + 1 : 0;
+    if (entry.type === "turn") history.completions.push(entry);
+    if (entry.type === "takeover") history.jobId = entry.jobId;
+    if (entry.type === "end") history.hasEnded = true;
+  }
+}
+
+export function saveAnswer(answer: Answer): SavedAnswer {
+  return answer.kind === "reply" ? { ...answer, body: writeJson(answer.body) } : answer;
+}
+
+export function restoreAnswer(saved: SavedAnswer): Answer {
+  return saved.kind === "reply" ? { ...saved, body: readJson(saved.body) } : saved;
+}
+
 /** A call in doubt that stopped the run has no turn. */
 export function mayHaveHadEffects({ hasEnded, completions: turns }: RunHistory): boolean {
   return !hasEnded || turns.some(({ call }) => call?.isEffect && (call.isInDoubt || indicatesEffect(call.answer)));
@@ -31,61 +134,25 @@ function indicatesEffect(answer: SavedAnswer): boolean {
   return isSuccess(answer) || (answer.kind === "reply" && mayPointToResult(answer.statusCode));
 }
 
-/** One job's journal, as it was read under a lease and has been added to since. */
-export class FlowJournal {
-  /** The latest is last. */
-  readonly histories: RunHistory[] = [];
-  readonly #store: Journals;
-  readonly #lease: Lease;
-  readonly #insist: StoreRetry;
-  #notes = new Map<string, string>();
-  #length = 0;
+/** Throws a problem if a correction moves an item for which one of the earlier plays may have had an effect. */
+export function refuseMovedItems(earlier: RunHistory[], triggerOutputs: string): void {
+  const movesItemOf = ({ beginning }: RunHistory) =>
+    beginning.triggerOutputs !== triggerOutputs &&
+    hasMovedItem(readJson(beginning.triggerOutputs), readJson(triggerOutputs));
+  if (!earlier.filter(mayHaveHadEffects).some(movesItemOf)) return;
+  throw new Problem({
+    code: "items-moved",
+    problem: "The correction moves an item of a list, and the effects that have taken place go by their item's place.",
+    mend: "Nothing was run. Fix each item where it stands, and add new ones at the end.",
+  });
+}
 
-  constructor(store: Journals, lease: Lease, insist: StoreRetry) {
-    this.#store = store;
-    this.#lease = lease;
-    this.#insist = insist;
-  }
-
-  async read(): Promise<void> {
-    const { entries, notes } = await this.#insist(() => this.#store.read(this.#lease));
-    await paced(this.#takeAll(entries), new StepSlices());
-    this.#notes = notes;
-  }
-
-  /** One at a time. */
-  async append(entry: JournalEntry): Promise<void> {
-    await this.#insist(() => this.#store.append(this.#lease, this.#length, JSON.stringify(entry)));
-    this.#take(entry);
-  }
-
-  writeNote(name: string, value: unknown): Promise<void> {
-    return this.#insist(() => this.#store.note(this.#lease, name, JSON.stringify(value)));
-  }
-
-  /** As it was when the journal was read. */
-  readNote<Value>(name: string): Value | undefined {
-    const text = this.#notes.get(name);
-    return text === undefined ? undefined : JSON.parse(text);
-  }
-
-  *#takeAll(entries: string[]): Work<void> {
-    for (const text of entries) {
-      this.#take(JSON.parse(text));
-      yield text.length / CHARACTERS_PER_STEP;
-    }
-  }
-
-  #take(entry: JournalEntry): void {
-    this.#length++;
-    if (entry.type === "beginning") {
-      this.histories.push({ beginning: entry, completions: [], jobId: entry.jobId, hasEnded: false, resumptions: 0 });
-    }
-    const play = this.histories.at(-1);
-    assert(play, "A journal opens with a beginning.");
-    play.resumptions = entry.type === "resumption" ? play.resumptions + 1 : 0;
-    if (entry.type === "turn") play.completions.push(entry);
-    if (entry.type === "takeover") play.jobId = entry.jobId;
-    if (entry.type === "end") play.hasEnded = true;
-  }
+function hasMovedItem(before: Json | undefined, after: Json | undefined): boolean {
+  if (isJsonObject(before)) return Object.entries(before).some(([key, one]) => hasMovedItem(one, member(after, key)));
+  if (!Array.isArray(before) || !Array.isArray(after)) return false;
+  const [oldItems, newItems] = [before.map((item) => writeJson(item)), after.map((item) => writeJson(item))];
+  const displaced = new Set(oldItems.filter((text, index) => text !== newItems[index]));
+  return newItems.some(
+    (text, index) => text !== oldItems[index] && (displaced.has(text) || hasMovedItem(before[index], after[index])),
+  );
 }

@@ -6,15 +6,15 @@ import { textAt } from "../../wdl/definitions/values.ts";
 import type { Call } from "../../wdl/interpreter/index.ts";
 import { builtInFor } from "./live/connectors.ts";
 
+const READING_METHODS = ["GET", "HEAD", "OPTIONS"];
+
 /** What a second call would do: nothing at all, nothing more than the first, or the same again. */
 export type RepeatSafety = "read" | "idempotent" | "once";
 
-const READING_METHODS = ["GET", "HEAD", "OPTIONS"];
-
 /** `idempotent` names the actions that the user vouches for. */
 export function natureOf(call: Call, idempotent: string[]): RepeatSafety {
-  const nature = inherentSafety(call);
-  return nature === "once" && idempotent.some((name) => call.flow.action(name) === call.step) ? "idempotent" : nature;
+  const safety = inherentSafety(call);
+  return safety === "once" && idempotent.some((name) => call.flow.action(name) === call.step) ? "idempotent" : safety;
 }
 
 /** What an address or an operation's name suggests is good enough for advice, but not for a repeat. */

@@ -1,20 +1,32 @@
-import type { JsonObject } from "../../core/json.ts";
+// The runs that one job starts, and the outcome that they give the job.
+
+import type { Outcome, Reply } from "../../core/job.ts";
+import { type JsonObject, writeJson } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { countAt, runsOneAtATime } from "../../wdl/definitions/behaviour.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { restoreFlow } from "../../wdl/definitions/saved.ts";
-import { objectAt } from "../../wdl/definitions/values.ts";
-import { type Firing, findFirings, paced, type RunResult, runFlow } from "../../wdl/interpreter/index.ts";
-import type { BeginningEntry } from "./entries.ts";
-import { outcomeOfRun } from "./run-outcome.ts";
-import type { DurableWorld } from "./stage.ts";
+import { objectAt, textAt } from "../../wdl/definitions/values.ts";
+import {
+  type ActionResult,
+  type Firing,
+  type FlowResponse,
+  findFirings,
+  paced,
+  type RunResult,
+  runFlow,
+} from "../../wdl/interpreter/index.ts";
+import type { DurableWorld } from "./durable-world.ts";
+import type { BeginningEntry } from "./journal.ts";
 
 const DEFAULT_RUNS_AT_ONCE = 20;
 const MAX_KEPT_RUNS = 10;
 /** What a run takes that has no action to count. */
 const STEPS_PER_RUN = 500;
+const STATUS_WORDS = { Succeeded: "succeeded", Failed: "failed", TimedOut: "timed out", Cancelled: "was cancelled" };
+const REFUSED = "The trigger refused some data. To see why, try the payload with onceflow run --mock.";
 
-export interface EndedRun {
+interface EndedRun {
   result: RunResult;
   isUnfinished: boolean;
 }
@@ -29,7 +41,7 @@ export class JobRuns {
   readonly kept: EndedRun[] = [];
   readonly #beginning: BeginningEntry;
   readonly #flow: Flow;
-  readonly #others: Flow[];
+  readonly #allFlows: Flow[];
   readonly #parameters: JsonObject;
 
   /** `configured` gives the parameters that are not saved. */
@@ -37,35 +49,35 @@ export class JobRuns {
     const [flow, ...children] = beginning.flows;
     this.#beginning = beginning;
     this.#flow = restoreFlow(flow);
-    this.#others = [this.#flow, ...children.map(restoreFlow)];
-    this.#parameters = { ...configured(this.#others), ...objectAt(readJson(beginning.parameters)) };
+    this.#allFlows = [this.#flow, ...children.map(restoreFlow)];
+    this.#parameters = { ...configured(this.#allFlows), ...objectAt(readJson(beginning.parameters)) };
   }
 
-  async runIn(stage: DurableWorld): Promise<void> {
+  async runIn(world: DurableWorld): Promise<void> {
     const { triggerOutputs, at } = this.#beginning;
-    const finding = findFirings(this.#flow, objectAt(readJson(triggerOutputs)), at, this.#parameters);
-    this.firings = await paced(finding, stage.pace);
+    const search = findFirings(this.#flow, objectAt(readJson(triggerOutputs)), at, this.#parameters);
+    this.firings = await paced(search, world.pace);
     const waiting = this.firings.entries();
     const work = async () => {
       for (const [index, { triggerOutputs, heldBack }] of waiting) {
-        if (heldBack === undefined && !stage.isCancelled) await this.#run(stage, index, triggerOutputs);
+        if (heldBack === undefined && !world.isCancelled) await this.#run(world, index, triggerOutputs);
       }
     };
     await Promise.all(Array.from({ length: Math.min(runsAtOnce(this.#flow), this.firings.length) }, work));
   }
 
-  async #run(stage: DurableWorld, index: number, triggerOutputs: JsonObject): Promise<void> {
+  async #run(world: DurableWorld, index: number, triggerOutputs: JsonObject): Promise<void> {
     const { runId, seed } = this.#beginning;
     // The first element has no prefix, so that its effects keep their names if a correction adds or drops others.
     const [id, prefix] = index === 0 ? [runId, ""] : [`${runId}.${index}`, `[${index}]/`];
     const start = { id, triggerOutputs, parameters: this.#parameters };
-    const result = await runFlow(this.#flow, start, stage.forRun(seed, prefix), this.#others);
-    this.#note({ result, isUnfinished: stage.isCancelled });
-    stage.pace.count(STEPS_PER_RUN);
-    while (stage.pace.isDue) await stage.pace.giveWay();
+    const result = await runFlow(this.#flow, start, world.forRun(seed, prefix), this.#allFlows);
+    this.#record({ result, isUnfinished: world.isCancelled });
+    world.pace.count(STEPS_PER_RUN);
+    while (world.pace.isDue) await world.pace.giveWay();
   }
 
-  #note(run: EndedRun): void {
+  #record(run: EndedRun): void {
     this.ended++;
     if (outcomeOfRun(run.result).kind !== "done") this.failed++;
     const hasSucceeded = ({ result }: EndedRun) => Number(result.status === "Succeeded");
@@ -74,7 +86,71 @@ export class JobRuns {
   }
 }
 
+/** The job's outcome, once all of its runs have ended. */
+export function outcomeOfRuns({ firings, ended, failed, kept: [first] }: JobRuns): Outcome {
+  if (ended === 0) return outcomeWithoutRuns(firings);
+  if (first && firings.length === 1) return outcomeOfRun(first.result);
+  const detail = `Of ${firings.length} elements, ${ended} started a run, and ${failed} of those failed.`;
+  if (failed > 0) return { kind: "permanent", detail };
+  if (!firings.some(isRefused)) return { kind: "done", detail };
+  return { kind: "invalid", detail: `${detail} ${REFUSED}` };
+}
+
+/** The conditions are not quoted, since one may compare with a secret. */
+function outcomeWithoutRuns(firings: Firing[]): Outcome {
+  if (firings.some(isRefused)) return { kind: "invalid", detail: `No run started. ${REFUSED}` };
+  const why = firings.length === 0 ? "splitOn found no elements" : "a trigger condition is false";
+  return { kind: "done", detail: `No run started: ${why}.` };
+}
+
+function isRefused({ heldBack, isFiltered }: Firing): boolean {
+  return heldBack !== undefined && !isFiltered;
+}
+
 function runsAtOnce(flow: Flow): number {
   if (runsOneAtATime(flow)) return 1;
   return countAt(flow.triggers[0]?.json, "runtimeConfiguration", "concurrency", "runs") || DEFAULT_RUNS_AT_ONCE;
+}
+
+/** A run that answers with success and then fails has not done its work, so that answer is withheld. */
+function outcomeOfRun({ status, response, actions }: RunResult): Outcome {
+  const isRefusal = response !== undefined && response.statusCode >= 400;
+  const isDone = status === "Succeeded" && !isRefusal;
+  const unseen = isDone ? actions.flatMap(unseenFailuresOf)[0] : undefined;
+  if (unseen) {
+    const detail = `The run succeeded, but its child flow "${unseen.flow.name}" ${STATUS_WORDS[unseen.status]}.`;
+    return { kind: "permanent", detail };
+  }
+  const failedAction = actions.findLast(({ status }) => status === "Failed" || status === "TimedOut");
+  const cause =
+    status !== "Succeeded" && failedAction ? ` at the action ${failedAction.step.name} (${failedAction.code})` : "";
+  const answer = response && (isDone || isRefusal) ? response : undefined;
+  return {
+    kind: isDone ? "done" : "permanent",
+    detail: `The run ${STATUS_WORDS[status]}${cause}${isRefusal ? `, and answered with ${response.statusCode}` : ""}.`,
+    status: answer?.statusCode,
+    reply: answer && replyOf(answer),
+  };
+}
+
+/** Child flows that went wrong after their Response, or without having one, so that no error path could know. */
+function unseenFailuresOf({ passes, child, status }: ActionResult): RunResult[] {
+  if (passes) return passes.flatMap(unseenFailuresOf);
+  if (!child) return [];
+  return status === "Succeeded" && child.status !== "Succeeded" ? [child] : child.actions.flatMap(unseenFailuresOf);
+}
+
+function replyOf({ statusCode: status, headers, body }: FlowResponse): Reply {
+  const stated = ifValidHeader(textAt(headers, "Content-Type"));
+  const [type, content] = [ifValidHeader(textAt(body, "$content-type")), textAt(body, "$content")];
+  if (body === null) return { status, contentType: null, body: Buffer.alloc(0) };
+  if (type && content !== undefined)
+    return { status, contentType: stated ?? type, body: Buffer.from(content, "base64") };
+  return typeof body === "string"
+    ? { status, contentType: stated ?? "text/plain; charset=utf-8", body: Buffer.from(body) }
+    : { status, contentType: stated ?? "application/json", body: Buffer.from(writeJson(body)) };
+}
+
+function ifValidHeader(text: string | undefined): string | undefined {
+  return text !== undefined && /^[ -~]+$/.test(text) ? text : undefined;
 }

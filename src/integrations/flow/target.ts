@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { sleep } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
 import { RUNS_NOTE } from "../../core/journal.ts";
 import { writeJson } from "../../core/json.ts";
@@ -10,19 +9,23 @@ import { digestOf, type RunDigest, type RunsDigest } from "../../flows/report/ru
 import { saveFlow } from "../../wdl/definitions/saved.ts";
 import { makeRecord, paced, type Work } from "../../wdl/interpreter/index.ts";
 import { secureParametersOf } from "../../wdl/interpreter/secrecy.ts";
-import { FlowCaller } from "./caller.ts";
-import type { BeginningEntry } from "./entries.ts";
-import { FlowJournal, mayHaveHadEffects, type RunHistory, type StoreRetry } from "./journal.ts";
+import { retryWhileStoreIsDown } from "../store-retry.ts";
+import { EffectInDoubt, FlowCaller } from "./caller.ts";
+import { type ExecutionEnd, FlowExecution } from "./execution.ts";
+import {
+  type BeginningEntry,
+  FlowJournal,
+  mayHaveHadEffects,
+  type RunHistory,
+  refuseMovedItems,
+  type StoreRetry,
+} from "./journal.ts";
 import { LiveCalls } from "./live/index.ts";
 import { givenParameters, loadFlows } from "./load.ts";
-import { refuseMovedItems } from "./moved-items.ts";
-import { outcomeOfError, outcomeOfExecution, waiting } from "./outcome.ts";
-import { JobRuns } from "./runs.ts";
+import { JobRuns, outcomeOfRuns } from "./runs.ts";
 import type { FlowSettings } from "./settings.ts";
-import { FlowExecution } from "./sitting.ts";
 import { ownLoopIteration, StepSlices } from "./slices.ts";
 
-const STORE_RETRY_MS = 250;
 const PAUSE_CHECK_MS = 5_000;
 /** Resuming spends no attempt, so without this a run that brings its process down would do so for good. */
 const MAX_RESUMPTIONS = 10;
@@ -38,6 +41,9 @@ const STUCK: Outcome = {
   kind: "permanent",
   detail: `The run was resumed ${MAX_RESUMPTIONS} times and got no further. It may need more memory than Onceflow has.`,
 };
+
+/** Neither is the run's fault, and its journal stands. */
+const INTERRUPTIONS = ["store-unavailable", "lease-lost"];
 
 export class FlowTarget implements Omit<Target, "idempotent"> {
   readonly #settings: FlowSettings;
@@ -85,11 +91,11 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
       if (error instanceof Problem) return Promise.resolve({ kind: "invalid", detail: error.details.problem });
       throw error;
     }
-    return this.#work(delivery, (journal) => this.#takeOn(journal, delivery.lease.jobId, triggerOutputs));
+    return this.#attempt(delivery, triggerOutputs);
   }
 
   resume(delivery: Delivery): Promise<Outcome> {
-    return this.#work(delivery);
+    return this.#attempt(delivery);
   }
 
   windDown(): void {
@@ -102,87 +108,108 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
     return this.#live.close();
   }
 
-  async #work(delivery: Delivery, takeOn?: (journal: FlowJournal) => Promise<void>): Promise<Outcome> {
+  /** `triggerOutputs` is given for a job's first delivery, and left out when the job is resumed. */
+  async #attempt(delivery: Delivery, triggerOutputs?: string): Promise<Outcome> {
     const { journals } = this.#context;
-    const journal = new FlowJournal(journals, delivery.lease, this.#insist);
-    const outcome = await this.#workOn(journal, delivery, takeOn);
+    const journal = new FlowJournal(journals, delivery.lease, this.#retry);
+    const outcome = await this.#runJournal(journal, delivery, triggerOutputs);
     const hasFailed = outcome.kind === "permanent" || outcome.kind === "transient" || outcome.kind === "invalid";
     return hasFailed && journal.histories.some(mayHaveHadEffects) ? { ...outcome, isPartial: true } : outcome;
   }
 
-  async #workOn(
-    journal: FlowJournal,
-    delivery: Delivery,
-    takeOn?: (journal: FlowJournal) => Promise<void>,
-  ): Promise<Outcome> {
+  async #runJournal(journal: FlowJournal, delivery: Delivery, triggerOutputs?: string): Promise<Outcome> {
     const { isPaused } = this.#context;
+    const isResumption = triggerOutputs === undefined;
     try {
-      if (!takeOn && (await this.#insist(isPaused))) return waiting("Its route is paused.", PAUSE_CHECK_MS);
+      if (isResumption && (await this.#retry(isPaused))) return waiting("Its route is paused.", PAUSE_CHECK_MS);
       await journal.read();
       const before = journal.histories.at(-1);
-      await takeOn?.(journal);
-      const play = journal.histories.at(-1);
-      if (play?.jobId !== delivery.lease.jobId) return NOT_BEGUN;
-      if (play.resumptions >= MAX_RESUMPTIONS) return STUCK;
-      if (!takeOn) await journal.append({ type: "resumption" });
-      const outcome = await this.#sit(delivery, journal, play, play === before);
-      return { ...outcome, runId: play.beginning.runId, reply: delivery.keepsReply ? outcome.reply : undefined };
+      if (!isResumption) await this.#beginOrTakeOver(journal, delivery.lease.jobId, triggerOutputs);
+      const history = journal.histories.at(-1);
+      if (history?.jobId !== delivery.lease.jobId) return NOT_BEGUN;
+      if (history.resumptions >= MAX_RESUMPTIONS) return STUCK;
+      if (isResumption) await journal.append({ type: "resumption" });
+      const outcome = await this.#execute(delivery, journal, history, history === before);
+      return { ...outcome, runId: history.beginning.runId, reply: delivery.keepsReply ? outcome.reply : undefined };
     } catch (error) {
       return outcomeOfError(error);
     }
   }
 
   /** A reprocessed job goes on with a run that is unfinished. After a failure or a correction it begins again. */
-  async #takeOn(journal: FlowJournal, jobId: number, triggerOutputs: string): Promise<void> {
-    const play = journal.histories.at(-1);
-    if (play?.jobId === jobId || !this.#saved) return;
-    if (play && !play.hasEnded && play.beginning.triggerOutputs === triggerOutputs) {
+  async #beginOrTakeOver(journal: FlowJournal, jobId: number, triggerOutputs: string): Promise<void> {
+    const history = journal.histories.at(-1);
+    if (history?.jobId === jobId || !this.#saved) return;
+    if (history && !history.hasEnded && history.beginning.triggerOutputs === triggerOutputs) {
       return journal.append({ type: "takeover", jobId });
     }
     refuseMovedItems(journal.histories, triggerOutputs);
-    const { runId, seed } = play?.beginning ?? { runId: randomUUID(), seed: randomUUID() };
+    const { runId, seed } = history?.beginning ?? { runId: randomUUID(), seed: randomUUID() };
     const at = this.#context.clock.now();
     return journal.append({ type: "beginning", jobId, runId, seed, at, triggerOutputs, ...this.#saved });
   }
 
-  async #sit(delivery: Delivery, journal: FlowJournal, play: RunHistory, isResumed: boolean): Promise<Outcome> {
+  async #execute(delivery: Delivery, journal: FlowJournal, history: RunHistory, isResumed: boolean): Promise<Outcome> {
     const [context, settings] = [this.#context, this.#settings];
     const { clock } = context;
     const deadline = clock.elapsed() + delivery.untilDeadlineMs;
     const mustStop = () => this.#isWindingDown || clock.elapsed() >= deadline;
-    const means = { live: this.#live, idempotent: settings.idempotent, insist: this.#insist };
-    const caller = new FlowCaller({ context, delivery, closed: this.#closed.signal, ...means }, journal, play);
+    const options = {
+      context,
+      delivery,
+      live: this.#live,
+      idempotent: settings.idempotent,
+      retry: this.#retry,
+      closed: this.#closed.signal,
+    };
+    const caller = new FlowCaller(options, journal, history);
     // The jobs of one claim would otherwise all read their data and do their first actions in one round.
     await ownLoopIteration();
-    const runs = new JobRuns(play.beginning, (flows) => givenParameters(flows, settings));
-    const parting = await new FlowExecution({ clock, journal, play, runs, caller, mustStop }).run(isResumed);
+    const runs = new JobRuns(history.beginning, (flows) => givenParameters(flows, settings));
+    const end = await new FlowExecution({ clock, journal, history, runs, caller, mustStop }).run(isResumed);
 
-    const outcome = outcomeOfExecution(parting, runs, clock.now());
+    const outcome = outcomeOfExecution(end, runs, clock.now());
     const isOver = outcome.kind !== "pending" && outcome.kind !== "unknown";
-    if (isOver && !play.hasEnded) await journal.append({ type: "end" });
+    if (isOver && !history.hasEnded) await journal.append({ type: "end" });
     // After a lost lease, another worker's account is the later one.
-    const wasInterrupted = parting.how === "halted" && outcome.kind === "pending";
+    const wasInterrupted = end.how === "halted" && outcome.kind === "pending";
     if (!wasInterrupted)
-      await journal.writeNote(RUNS_NOTE, await paced(digestOfAll(play.beginning, runs), new StepSlices()));
+      await journal.writeNote(RUNS_NOTE, await paced(digestOfAll(history.beginning, runs), new StepSlices()));
     return outcome;
   }
 
   /** Only this process knows how a call ended, so that is offered to the store for as long as the process runs. */
-  readonly #insist: StoreRetry = async (request) => {
-    while (true) {
-      try {
-        return await request();
-      } catch (error) {
-        if (this.#closed.signal.aborted || !(error instanceof Problem && error.code === "store-unavailable"))
-          throw error;
-        await sleep(this.#context.clock, STORE_RETRY_MS);
-      }
-    }
-  };
+  readonly #retry: StoreRetry = (request) =>
+    retryWhileStoreIsDown(request, this.#context.clock, () => this.#closed.signal.aborted);
 }
 
 function* digestOfAll({ flows: [flow] }: BeginningEntry, { ended, kept }: JobRuns): Work<RunsDigest> {
   const runs: RunDigest[] = [];
   for (const { result, isUnfinished } of kept) runs.push(digestOf(yield* makeRecord(result), isUnfinished));
   return { flow, count: ended, runs };
+}
+
+function waiting(detail: string, retryAfterMs = 0): Outcome {
+  return { kind: "pending", wait: { for: "timer" }, detail, retryAfterMs };
+}
+
+function outcomeOfExecution(end: ExecutionEnd, runs: JobRuns, now: number): Outcome {
+  switch (end.how) {
+    case "ended":
+      return outcomeOfRuns(runs);
+    case "asleep":
+      return waiting(`The run sleeps until ${new Date(end.until).toISOString()}.`, end.until - now);
+    case "stopped":
+      return waiting("The run was put aside between two steps.");
+    case "halted":
+      return outcomeOfError(end.error);
+  }
+}
+
+/** Throws again what was not foreseen. */
+function outcomeOfError(error: unknown): Outcome {
+  if (error instanceof EffectInDoubt) return { kind: "unknown", detail: error.message };
+  if (!(error instanceof Problem)) throw error;
+  if (INTERRUPTIONS.includes(error.code)) return waiting(`The run was interrupted. ${error.details.problem}`);
+  return { kind: "permanent", detail: error.message };
 }

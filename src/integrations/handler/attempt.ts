@@ -1,17 +1,25 @@
+import { type Chunks, readSnapshot } from "../../clients/snapshots/read.ts";
 import { unlessAborted } from "../../core/abort.ts";
-import { type CopiedFile, isCopied } from "../../core/file.ts";
-import type { Outcome } from "../../core/job.ts";
+import { type CopiedFile, isCopied, type Snapshot } from "../../core/file.ts";
+import type { Outcome, OutcomeKind } from "../../core/job.ts";
+import { Problem } from "../../core/problem.ts";
 import { writeDuration } from "../../core/settings.ts";
 import type { Delivery, TargetContext } from "../../core/target.ts";
+import { excerptOf, NO_SECRETS } from "../http/secrets.ts";
 import { AttemptEffects } from "./effects.ts";
-import { FileStreams } from "./file-reads.ts";
-import type { HandlerJob, HandlerResult } from "./messages.ts";
-import { notLoaded, notStarted, outcomeOf, type RunResult } from "./outcome.ts";
-import type { ProcessPool } from "./pool.ts";
-import { HandlerProcess } from "./process.ts";
+import type { FileChunkAnswer, HandlerJob, HandlerResult, ModuleLoadFailure } from "./messages.ts";
+import { HandlerProcess, type ProcessPool } from "./pool.ts";
 
 /** From the abort signal to the kill. */
 const KILL_GRACE_MS = 1_000;
+
+/** How a run ended, by the handler's word or without it. */
+type ChildResult = HandlerResult | { how: "cut-off"; why: string; error: string | undefined };
+
+interface OpenStream {
+  chunks: Promise<Chunks>;
+  closer: AbortController;
+}
 
 /** One attempt at a job. It has no outcome until its handler has ended, so a retry never runs beside it. */
 export class HandlerAttempt {
@@ -23,20 +31,20 @@ export class HandlerAttempt {
   /** Its reason is a sentence for the log. */
   readonly #cutOff = new AbortController();
   readonly #effects: AttemptEffects;
-  readonly #reads: FileStreams | undefined;
+  readonly #fileStreams: FileStreams | undefined;
 
   constructor(delivery: Delivery, context: TargetContext, pool: ProcessPool) {
     this.#delivery = delivery;
     this.#context = context;
     this.#effects = new AttemptEffects(delivery, context, this.#cutOff);
     const { file } = delivery.trigger;
-    this.#reads = isCopied(file) ? new FileStreams(context.snapshots, file.snapshot) : undefined;
+    this.#fileStreams = isCopied(file) ? new FileStreams(context.snapshots, file.snapshot) : undefined;
     const halted = this.#perform(pool);
     this.halted = halted;
-    this.outcome = halted.then(async (ending) => {
-      this.#reads?.end();
+    this.outcome = halted.then(async (result) => {
+      this.#fileStreams?.end();
       await this.#effects.end();
-      return "how" in ending ? outcomeOf(ending, this.#effects) : ending;
+      return "how" in result ? outcomeOf(result, this.#effects) : result;
     });
   }
 
@@ -44,19 +52,19 @@ export class HandlerAttempt {
     this.#cutOff.abort(why);
   }
 
-  async #perform(pool: ProcessPool): Promise<RunResult | Outcome> {
+  async #perform(pool: ProcessPool): Promise<ChildResult | Outcome> {
     const { signal } = this.#cutOff;
-    if (this.#reads) {
-      const checked = unlessAborted(signal, this.#reads.check()).catch(() => signal.reason);
-      const why = await this.#inTime("Its file was not ready within", checked);
+    if (this.#fileStreams) {
+      const checked = unlessAborted(signal, this.#fileStreams.check()).catch(() => signal.reason);
+      const why = await this.#withTimeout("Its file was not ready within", checked);
       if (why) return { ...notStarted(why), isLocal: true };
     }
     // Waiting has a timeout of its own. Taken from the handler's, it would put a sound job in doubt.
-    const child = await this.#inTime("No process was ready within", this.#readyProcess(pool));
+    const child = await this.#withTimeout("No process was ready within", this.#readyProcess(pool));
     if (!(child instanceof HandlerProcess)) return child;
     try {
       if (signal.aborted) return notStarted(signal.reason);
-      return await this.#inTime("The handler did not end within", this.#run(child));
+      return await this.#withTimeout("The handler did not end within", this.#runOrKill(child));
     } finally {
       pool.release(child);
     }
@@ -80,7 +88,7 @@ export class HandlerAttempt {
     return notStarted(signal.reason ?? "Its process had ended.");
   }
 
-  async #run(child: HandlerProcess): Promise<RunResult> {
+  async #runOrKill(child: HandlerProcess): Promise<ChildResult> {
     const { signal } = this.#cutOff;
     let cancelKill = () => {};
     const abort = () => {
@@ -88,37 +96,37 @@ export class HandlerAttempt {
       cancelKill = this.#context.clock.after(KILL_GRACE_MS, () => child.kill());
     };
     signal.addEventListener("abort", abort);
-    const ending = await this.#converse(child);
+    const result = await this.#runJob(child);
     signal.removeEventListener("abort", abort);
     cancelKill();
-    if (ending && !signal.aborted) return ending;
+    if (result && !signal.aborted) return result;
 
     // A handler that ends on its signal may have left work undone, or running, so neither it nor its process is trusted.
     child.kill();
     const { how, error } = await child.exited;
     const why = signal.reason ?? `The handler's process ended (${how}).`;
-    return { how: "cut-off", why, error: ending && "error" in ending ? ending.error : error };
+    return { how: "cut-off", why, error: result && "error" in result ? result.error : error };
   }
 
   /** Resolves with the handler's ending, or with nothing if its process ends first. */
-  #converse(child: HandlerProcess): Promise<HandlerResult | undefined> {
+  #runJob(child: HandlerProcess): Promise<HandlerResult | undefined> {
     return new Promise((resolve) => {
       child.onExit = () => resolve(undefined);
       child.onMessage = (message) => {
-        if (message.type === "ended") resolve(message.ending);
-        if (message.type === "close-file") this.#reads?.close(message.stream);
+        if (message.type === "ended") resolve(message.result);
+        if (message.type === "close-file") this.#fileStreams?.close(message.stream);
         if (message.type !== "ledger" && message.type !== "read-file") return;
         const asked =
-          message.type === "ledger" ? this.#effects.answer(message.request) : this.#reads?.next(message.stream);
+          message.type === "ledger" ? this.#effects.answer(message.request) : this.#fileStreams?.next(message.stream);
         void asked?.then((answer) => child.send({ type: "answer", id: message.id, answer }));
       };
       child.send({ type: "run", job: jobOf(this.#delivery, this.#context.origin) });
     });
   }
 
-  #inTime<Result>(complaint: string, work: Promise<Result>): Promise<Result> {
+  #withTimeout<Result>(timeoutText: string, work: Promise<Result>): Promise<Result> {
     const { timeoutMs } = this.#delivery;
-    const why = `${complaint} ${writeDuration(timeoutMs)}.`;
+    const why = `${timeoutText} ${writeDuration(timeoutMs)}.`;
     return work.finally(this.#context.clock.after(timeoutMs, () => this.cutShort(why)));
   }
 }
@@ -153,4 +161,98 @@ function jobOf(
 
 function fileInfoOf({ name, path, contentType, snapshot: { size, hash } }: CopiedFile): HandlerJob["file"] {
   return { name, path, size, hash, contentType };
+}
+
+function outcomeOf(result: ChildResult, effects: AttemptEffects): Outcome {
+  const { firstInDoubt: inDoubt, firstRefused: refused, hasCompletedEffect: isPartial } = effects;
+  const error = "error" in result ? result.error : undefined;
+  if (result.how === "cut-off") {
+    return failure("unknown", `${result.why} Its work may have taken effect.`, (inDoubt ?? refused)?.effect, error);
+  }
+  if (inDoubt) return failure("unknown", inDoubt.why, inDoubt.effect, error);
+  switch (result.how) {
+    case "returned": {
+      // Not done, since an effect is missing. Not to be repeated either, since the rest of the handler ran.
+      if (refused) return failure("unknown", `${refused.why} The handler returned all the same.`, refused.effect);
+      const { reply: json, replyError = "" } = result;
+      const reply = json ? { status: 200, contentType: "application/json", body: Buffer.from(json) } : undefined;
+      return { kind: "done", detail: `The handler returned. ${replyError}`.trim(), reply };
+    }
+    case "threw":
+      return failure("unknown", "The handler threw an error, and its work may have taken effect.", error);
+    case "retry-later":
+      return {
+        ...failure("transient", refused?.why ?? "The handler's work was not done.", refused?.effect, error),
+        isPartial,
+      };
+    case "rejected":
+      return { ...failure("permanent", "The handler rejected the job.", error), isPartial };
+    case "outcome-unknown":
+      return failure("unknown", "The handler cannot tell whether its work took effect.", error);
+  }
+}
+
+export function notStarted(why: string): Outcome {
+  return { kind: "transient", detail: `The handler was not started. ${why}` };
+}
+
+/** It is no fault of the job's, so a run of these pauses the route as an unreachable URL does. */
+function notLoaded({ cause, error }: ModuleLoadFailure): Outcome {
+  const why = cause === "missing" ? "Its file is gone." : "Its module could not be loaded.";
+  return { ...failure("transient", notStarted(why).detail, error), trouble: "unreachable" };
+}
+
+/** An error's message can quote a payload, so it goes into the excerpt, which is never logged. */
+function failure(kind: OutcomeKind, detail: string, ...lines: (string | undefined)[]): Outcome {
+  return { kind, detail, excerpt: excerptOf(Buffer.from(lines.filter(Boolean).join("\n")), NO_SECRETS) };
+}
+
+/** One attempt's streams of its file. A chunk is read only when the handler asks, so memory stays flat on both sides. */
+class FileStreams {
+  readonly #snapshots: TargetContext["snapshots"];
+  readonly #snapshot: Snapshot;
+  readonly #streams = new Map<number, OpenStream>();
+
+  constructor(snapshots: TargetContext["snapshots"], snapshot: Snapshot) {
+    this.#snapshots = snapshots;
+    this.#snapshot = snapshot;
+  }
+
+  /** Opens the first stream ahead of the handler, and says why if it cannot. */
+  check(): Promise<string | undefined> {
+    return this.#open(0).then(() => undefined, describeReadError);
+  }
+
+  /** Streams count from 0. The promise does not reject. */
+  async next(stream: number): Promise<FileChunkAnswer> {
+    try {
+      const { value } = await (await this.#open(stream)).next();
+      return { chunk: value ?? null };
+    } catch (error) {
+      return { why: describeReadError(error) };
+    }
+  }
+
+  close(stream: number): void {
+    this.#streams.get(stream)?.closer.abort();
+    this.#streams.delete(stream);
+  }
+
+  end(): void {
+    for (const stream of this.#streams.keys()) this.close(stream);
+  }
+
+  #open(number: number): Promise<Chunks> {
+    let stream = this.#streams.get(number);
+    if (!stream) {
+      const closer = new AbortController();
+      stream = { chunks: readSnapshot(this.#snapshots, this.#snapshot, closer.signal), closer };
+      this.#streams.set(number, stream);
+    }
+    return stream.chunks;
+  }
+}
+
+function describeReadError(error: unknown): string {
+  return error instanceof Problem ? error.message : "The file's snapshot could not be read.";
 }

@@ -1,19 +1,18 @@
-import { sleep } from "../../core/clock.ts";
 import type { AttemptsEffect } from "../../core/effect.ts";
 import { writeJson } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Delivery, TargetContext } from "../../core/target.ts";
+import { retryWhileStoreIsDown } from "../store-retry.ts";
 import type { OnceAnswer, OnceRequest } from "./messages.ts";
 
 /** A claim outlasts its attempt by this much, so that it never runs out while its effect can still be running. */
 const CLAIM_MARGIN_MS = 5_000;
-const STORE_RETRY_MS = 250;
 const OK: OnceAnswer = { status: "ok" };
 const CUT_SHORT = "An effect was not started, as its attempt had been cut short.";
 
 /** `why` is fit for the log. The effect's name is not: keys come from payloads. */
-export interface EffectFailure {
+interface EffectFailure {
   why: string;
   effect: string;
 }
@@ -43,9 +42,9 @@ export class AttemptEffects {
     const call = this.#carryOut(request).then((answer) => {
       if (request.verb === "complete" || answer.status === "done") this.hasCompletedEffect = true;
       if (!("why" in answer)) return answer;
-      const setback = { why: answer.why, effect: `The effect is "${request.key}" in the scope "${request.scope}".` };
-      if (answer.status === "in-doubt") this.firstInDoubt ??= setback;
-      else this.firstRefused ??= setback;
+      const failure = { why: answer.why, effect: `The effect is "${request.key}" in the scope "${request.scope}".` };
+      if (answer.status === "in-doubt") this.firstInDoubt ??= failure;
+      else this.firstRefused ??= failure;
       return answer;
     });
     this.#calls.push(call);
@@ -81,7 +80,7 @@ export class AttemptEffects {
       const { status, result } = await this.#context.ledger.claim(effect, this.#delivery.timeoutMs + CLAIM_MARGIN_MS);
       switch (status) {
         case "claimed":
-          return signal.aborted || this.#isOver ? await this.#withdraw(effect, CUT_SHORT) : OK;
+          return signal.aborted || this.#isOver ? await this.#releaseClaim(effect, CUT_SHORT) : OK;
         case "done":
           return { status, result: writeJson(result) };
         case "in-progress":
@@ -90,31 +89,28 @@ export class AttemptEffects {
           return { status: "in-doubt", why: "An earlier run left an effect in doubt. Settle it in the ledger." };
       }
     } catch (error) {
-      if (hasCode(error, "lease-lost")) this.#cutOff.abort("The attempt lost its lease.");
+      if (error instanceof Problem && error.code === "lease-lost") this.#cutOff.abort("The attempt lost its lease.");
       // A claim whose answer was lost may have been committed.
-      return this.#withdraw(effect, `An effect was not started. ${this.#explain(error)}`);
+      return this.#releaseClaim(effect, `An effect was not started. ${this.#explain(error)}`);
     }
   }
 
   /** Frees the key if this attempt holds it. Failing that, the claim runs out and a person is asked, which is safe. */
-  async #withdraw(effect: AttemptsEffect, why: string): Promise<OnceAnswer> {
+  async #releaseClaim(effect: AttemptsEffect, why: string): Promise<OnceAnswer> {
     await this.#context.ledger.fail(effect, "It was not started.").catch(() => {});
     return { status: "refused", why };
   }
 
   /** Only this process knows how the effect ended, so it is offered to the store for as long as the attempt lasts. */
-  async #record(ending: string, write: () => Promise<void>): Promise<OnceAnswer> {
-    while (true) {
-      try {
-        await write();
-        return OK;
-      } catch (error) {
-        if (this.#isOver || !hasCode(error, "store-unavailable")) {
-          const why = `An effect ${ending}, but that could not be recorded. ${this.#explain(error)}`;
-          return { status: "in-doubt", why };
-        }
-        await sleep(this.#context.clock, STORE_RETRY_MS);
-      }
+  async #record(howItEnded: string, write: () => Promise<void>): Promise<OnceAnswer> {
+    try {
+      await retryWhileStoreIsDown(write, this.#context.clock, () => this.#isOver);
+      return OK;
+    } catch (error) {
+      return {
+        status: "in-doubt",
+        why: `An effect ${howItEnded}, but that could not be recorded. ${this.#explain(error)}`,
+      };
     }
   }
 
@@ -124,8 +120,4 @@ export class AttemptEffects {
     this.#context.log.error({ route, jobId, err: error }, "ledger failed unexpectedly");
     return "See the log.";
   }
-}
-
-function hasCode(error: unknown, code: string): boolean {
-  return error instanceof Problem && error.code === code;
 }

@@ -2,6 +2,9 @@
 import type { EffectName } from "../../core/effect.ts";
 import type { HandlerContext, HandlerEvent, HandlerFile } from "../../core/handler.ts";
 
+/** A pipe on which nothing is ever written: its closing tells the process that Onceflow is gone. */
+export const LIFELINE_FD = 4;
+
 export interface HandlerJob {
   event: Omit<HandlerEvent, "body" | "bytes" | "file"> & { bytes: Uint8Array };
   file: Omit<HandlerFile, "stream"> | undefined;
@@ -24,8 +27,8 @@ export type OnceAnswer =
 export type FileChunkAnswer = { chunk: Uint8Array | null } | { why: string };
 
 export type HandlerResult =
-  | { how: "returned"; reply?: string | undefined; replyFault?: string | undefined }
-  | { how: "threw" | "put-off" | "rejected" | "doubted"; error: string };
+  | { how: "returned"; reply?: string | undefined; replyError?: string | undefined }
+  | { how: "threw" | "retry-later" | "rejected" | "outcome-unknown"; error: string };
 
 export interface ModuleLoadFailure {
   cause: "missing" | "no-function" | "error" | "exit";
@@ -46,8 +49,5 @@ export type MessageFromChild =
   | { type: "ledger"; id: number; request: OnceRequest }
   | { type: "read-file"; id: number; stream: number }
   | { type: "close-file"; stream: number }
-  | { type: "ended"; ending: HandlerResult }
+  | { type: "ended"; result: HandlerResult }
   | { type: "crashed"; error: string };
-
-/** A pipe on which nothing is ever written: its closing tells the process that Onceflow is gone. */
-export const LIFELINE_FD = 4;

@@ -6,8 +6,7 @@ import { Problem } from "../../core/problem.ts";
 import { oneOrMore } from "../../core/settings.ts";
 import { partsOf, type Template } from "../../wdl/expressions/index.ts";
 import { jsonTemplate, template } from "../../wdl/expressions/settings.ts";
-import { carriesBody } from "./content.ts";
-import { headerNameError, sendable } from "./headers.ts";
+import { carriesBody, headerNameError, sendable } from "./request-parts.ts";
 import { isCredentialName } from "./secrets.ts";
 import { UrlTemplate } from "./url-template.ts";
 
@@ -56,28 +55,28 @@ export type CallSettings = z.output<z.ZodObject<ReturnType<typeof callKeys>>>;
 
 /** Objects to keys that do not go together. */
 export function checkCall({ url, method, headers, body, auth, allowOrigins }: CallSettings, context: z.RefinementCtx) {
-  const object = (key: keyof CallSettings, message: string) =>
+  const reject = (key: keyof CallSettings, message: string) =>
     context.addIssue({ code: "custom", path: [key], message });
 
   if (body && !carriesBody(method)) {
-    object("body", "A GET or HEAD call has no body. Remove the body, or use another method.");
+    reject("body", "A GET or HEAD call has no body. Remove the body, or use another method.");
   }
   if (url.parameterNames.includes("sig") && headers.has("authorization")) {
-    object(
+    reject(
       "headers",
       "The URL is signed with sig=, and a flow refuses a call that has an Authorization header too. Remove one of them.",
     );
   }
   if (url.parameterNames.includes("sig") && auth) {
-    object("auth", "The URL is signed with sig=, and a flow refuses a call that has a token too. Remove one of them.");
+    reject("auth", "The URL is signed with sig=, and a flow refuses a call that has a token too. Remove one of them.");
   }
   if (headers.has("authorization") && auth) {
-    object("auth", "This sets the Authorization header, and so does headers. Remove one of them.");
+    reject("auth", "This sets the Authorization header, and so does headers. Remove one of them.");
   }
 
   if (url.hasFixedOrigin) return;
   if (allowOrigins.length === 0) {
-    object(
+    reject(
       "url",
       "An expression chooses the origin, so an event could send this call anywhere. " +
         "List the origins under allowOrigins, or start the URL with fixed text, as in https://example.com/@{…}.",
@@ -85,7 +84,7 @@ export function checkCall({ url, method, headers, body, auth, allowOrigins }: Ca
   }
   const hasCredential = auth !== undefined || [...headers.keys(), ...url.parameterNames].some(isCredentialName);
   if (hasCredential && new Set(allowOrigins).size > 1) {
-    object(
+    reject(
       "allowOrigins",
       "The call carries a credential, which must not go to more than one origin. Make a route for each origin.",
     );

@@ -1,19 +1,28 @@
 import type { HttpRequest } from "../../clients/http/client.ts";
-import { type HttpUrl, invalidUrl } from "../../clients/http/url.ts";
+import { type HttpUrl, invalidUrl, readUrl } from "../../clients/http/url.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Trigger } from "../../core/event.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Delivery } from "../../core/target.ts";
 import { type Scope, toText, triggerScope } from "../../wdl/expressions/index.ts";
 import type { CallSettings } from "./call-settings.ts";
-import { carriesBody, contentOfEvent, contentOfValue, NO_CONTENT, type RequestContent } from "./content.ts";
-import { sendable, standardHeaders } from "./headers.ts";
+import {
+  CALLBACK_HEADER,
+  carriesBody,
+  contentOfEvent,
+  contentOfValue,
+  NO_CONTENT,
+  type RequestContent,
+  sendable,
+  standardHeaders,
+} from "./request-parts.ts";
 import { joinSecrets, parametersOf, type Secrets, secretsOf, spellingsOf } from "./secrets.ts";
 
 /** These speak of the call's body or of what it changes, and a poll has neither. */
 const NOT_FOR_POLLS = /^(?:content|if)-/;
 
 const MAX_KEPT_REPLY_BYTES = 2 ** 20;
+const ABSOLUTE = /^https?:\/\//i;
 
 export interface Call {
   request: HttpRequest;
@@ -112,10 +121,6 @@ export class CallBuilder {
   }
 }
 
-function replyLimitOf({ keepsReply }: Delivery): number | undefined {
-  return keepsReply ? MAX_KEPT_REPLY_BYTES : undefined;
-}
-
 /** `secrets` are the values among the new headers to hide in the reply. */
 export function withHeaders(call: Call, headers: Record<string, string>, secrets: string[] = []): Call {
   return {
@@ -128,4 +133,22 @@ export function withHeaders(call: Call, headers: Record<string, string>, secrets
 /** Says why a call could not be built. Only a problem's message is known to be free of payloads and secrets. */
 export function explain(error: unknown): string {
   return error instanceof Problem ? error.message : "The call could not be made from this event.";
+}
+
+/** Tells the flow where to report. The URL ends in its token, which a reply may echo without the rest. */
+export function withCallback(call: Call, url: string): Call {
+  const token = url.replace(/.*[/=]/, "");
+  return withHeaders(call, { [CALLBACK_HEADER]: url }, [url, token]);
+}
+
+/** Throws a problem if the Location is no URL that can be called. An absolute one keeps its spelling. */
+export function resolveLocation(location: string, { origin, path }: HttpUrl): HttpUrl {
+  const base = origin + path;
+  const isRelative = !ABSOLUTE.test(location) && URL.canParse(location, base);
+  const url = isRelative ? new URL(location, base).href : location;
+  return readUrl(url.replace(/#.*/, ""));
+}
+
+function replyLimitOf({ keepsReply }: Delivery): number | undefined {
+  return keepsReply ? MAX_KEPT_REPLY_BYTES : undefined;
 }

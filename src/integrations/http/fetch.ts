@@ -1,15 +1,27 @@
+// A route's fetch: reads the current record that an event is about, to deliver in place of the event's body.
 import { z } from "zod";
-import { headerOf } from "../../clients/http/exchange.ts";
+import { type HttpReply, headerOf } from "../../clients/http/exchange.ts";
+import { mayPass } from "../../core/call-end.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
 import { Payload } from "../../core/payload.ts";
-import { size } from "../../core/settings.ts";
+import { Problem } from "../../core/problem.ts";
+import { size, writeSize } from "../../core/settings.ts";
 import type { Delivery, Fetcher } from "../../core/target.ts";
 import { type Call, CallBuilder, explain } from "./call.ts";
 import { callKeys, checkCall } from "./call-settings.ts";
-import { classifyFetch, NOT_FOUND_MEANINGS } from "./classify-fetch.ts";
-import { outcomeOf } from "./reply.ts";
+import { endOf, isEndpointMissing, nameOfStatus, outcomeOf, type Verdict } from "./classify.ts";
 import { Sender } from "./sender.ts";
+
+const NOT_FOUND_MEANINGS = ["not-yet", "gone", "failed"] as const;
+
+type NotFoundMeaning = (typeof NOT_FOUND_MEANINGS)[number];
+
+const NOT_FOUND: Record<NotFoundMeaning, FetchFailure> = {
+  "not-yet": ["transient", "which this route takes to mean that the record is not there yet"],
+  gone: ["gone", "which this route takes to mean that the record is gone"],
+  failed: ["permanent", "which this route counts as failed"],
+};
 
 export const fetchSettings = z
   .strictObject({
@@ -25,6 +37,15 @@ export const fetchSettings = z
     path: ["method"],
     error: "A fetch only reads, and is made again on each attempt. Use GET, or POST for a query.",
   });
+
+type FetchFailure = [kind: Verdict["kind"], remark: string];
+
+interface FetchRules {
+  notFound: NotFoundMeaning;
+  maxSize: number;
+  /** The path that was called. */
+  path: string;
+}
 
 export function createFetcher(settings: z.output<typeof fetchSettings>, clock: Clock): Fetcher {
   const calls = new CallBuilder(settings, clock);
@@ -58,4 +79,44 @@ export function createFetcher(settings: z.output<typeof fetchSettings>, clock: C
 
 function notMade(why: string): Outcome {
   return { kind: "invalid", detail: `The fetch could not be made. ${why}` };
+}
+
+/** Why the reply's body, which is `record`, is not to be delivered. Undefined if it is. */
+function classifyFetch(reply: HttpReply, record: Payload, rules: FetchRules): Verdict | undefined {
+  const failure = reply.status === 200 ? checkBody(reply, record, rules) : classifyStatus(reply, rules);
+  if (!failure) return undefined;
+  const [kind, remark] = failure;
+  return {
+    kind,
+    detail: `The fetch was answered ${nameOfStatus(reply.status)}, ${remark}. The target was not called.`,
+  };
+}
+
+function classifyStatus(reply: HttpReply, { notFound, path }: FetchRules): FetchFailure {
+  const { status } = reply;
+  if (status === 404 || status === 410) {
+    // A wrong "gone" would drop every job for as long as a proxy is misconfigured.
+    const isInDoubt = notFound === "gone" && isEndpointMissing(reply, path);
+    return isInDoubt ? ["transient", "but its own flow or page seems to be missing"] : NOT_FOUND[notFound];
+  }
+  if (mayPass(endOf(reply, path)) || status === 202) return ["transient", "which may pass"];
+  return ["permanent", status >= 300 && status < 400 ? "and redirects are not followed" : "and gave no record"];
+}
+
+function checkBody({ body, isWhole }: HttpReply, record: Payload, { maxSize }: FetchRules): FetchFailure | undefined {
+  if (!isWhole && body.length >= maxSize)
+    return ["permanent", `but is larger than its maxSize of ${writeSize(maxSize)}`];
+  if (!isWhole) return ["transient", "but the body broke off"];
+  if (body.length === 0) return ["transient", "but the body is empty"];
+  if (/^text\/html/i.test(record.contentType ?? "")) return ["transient", "but with a web page, such as a sign-in"];
+  return record.isJson && !canBeDecoded(record) ? ["transient", "but the body is not valid JSON"] : undefined;
+}
+
+function canBeDecoded(record: Payload): boolean {
+  try {
+    return record.value !== undefined;
+  } catch (error) {
+    if (error instanceof Problem) return false;
+    throw error;
+  }
 }

@@ -6,3 +6,5 @@ export const http: TargetType<typeof settings> = {
   settings,
   create: (settings, context) => new HttpTarget(settings, context),
 };
+
+const httpIntegration = { targets: { http } };

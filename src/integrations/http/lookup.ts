@@ -1,4 +1,8 @@
+// A route's lookup: asks the target whether a call with an unknown outcome took effect.
+
 import { z } from "zod";
+import { type HttpReply, jsonOf } from "../../clients/http/exchange.ts";
+import { mayPass, SWITCHED_OFF } from "../../core/call-end.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
 import type { Json } from "../../core/json.ts";
@@ -8,8 +12,7 @@ import { triggerScope } from "../../wdl/expressions/index.ts";
 import { expression } from "../../wdl/expressions/settings.ts";
 import { type Call, CallBuilder, explain } from "./call.ts";
 import { callKeys, checkCall } from "./call-settings.ts";
-import { classifyLookup } from "./classify-lookup.ts";
-import { outcomeOf } from "./reply.ts";
+import { endOf, isEndpointMissing, nameOfStatus, outcomeOf, type Verdict } from "./classify.ts";
 import { Sender } from "./sender.ts";
 
 export const lookupSettings = z
@@ -24,7 +27,14 @@ export const lookupSettings = z
   })
   .superRefine(checkCall);
 
-export type LookupSettings = z.output<typeof lookupSettings>;
+type LookupSettings = z.output<typeof lookupSettings>;
+
+interface LookupRules {
+  /** The path that was called. */
+  path: string;
+  /** Evaluates the `found` setting on a reply's body, if that is set. It may throw. */
+  isFound: ((body: Json) => Json) | undefined;
+}
 
 export function createLookup(settings: LookupSettings, clock: Clock): Lookup {
   const { found } = settings;
@@ -53,4 +63,41 @@ export function createLookup(settings: LookupSettings, clock: Clock): Lookup {
   }
 
   return { afterMs: settings.after, ask, close: () => sender.close() };
+}
+
+/** A wrong "no" repeats an effect, so only a plain one counts. */
+function classifyLookup(reply: HttpReply, { path, isFound }: LookupRules): Verdict {
+  const { status } = reply;
+  const end = endOf(reply, path);
+  if (end.errorCode === SWITCHED_OFF) return answered(status, "pending", "because its flow is switched off");
+  if (mayPass(end)) return answered(status, "pending", "and will be made again");
+
+  if (status === 200) return isFound ? classifyBody(reply, isFound) : decided(status, true);
+  // An API that answers "none" with an empty list means something else by 404.
+  if (status !== 404 || isFound) return answered(status, "unknown", "which is neither yes nor no");
+  if (isEndpointMissing(reply, path))
+    return answered(status, "unknown", "but its own flow or page seems to be missing");
+  return decided(status, false);
+}
+
+function classifyBody(reply: HttpReply, isFound: (body: Json) => Json): Verdict {
+  const body = jsonOf(reply);
+  if (body === undefined) return answered(reply.status, "unknown", "but the body is not JSON, or is too long");
+  try {
+    const found = isFound(body);
+    if (typeof found === "boolean") return decided(reply.status, found);
+    return answered(reply.status, "unknown", "but `found` gave neither true nor false");
+  } catch {
+    return answered(reply.status, "unknown", "but `found` could not be evaluated on it");
+  }
+}
+
+function decided(status: number, tookEffect: boolean): Verdict {
+  return tookEffect
+    ? answered(status, "done", "and shows that the call took effect")
+    : answered(status, "transient", "and shows no effect of the call");
+}
+
+function answered(status: number, kind: Verdict["kind"], remark: string): Verdict {
+  return { kind, detail: `The lookup was answered ${nameOfStatus(status)}, ${remark}.` };
 }

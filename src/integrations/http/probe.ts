@@ -1,10 +1,17 @@
+// Checks a URL without starting the work behind it: a probe for doctor, and a ping while a route is paused.
 import { probeToken } from "../../clients/entra/probe.ts";
 import { probeOrigin } from "../../clients/http/probe.ts";
+import type { HttpUrl } from "../../clients/http/url.ts";
+import { classifyCall, isFlowTrigger } from "../../core/call-end.ts";
 import type { Clock } from "../../core/clock.ts";
 import { type ProbeResult, untried } from "../../core/probe.ts";
+import type { Pong } from "../../core/target.ts";
 import type { CallSettings } from "./call-settings.ts";
+import { NO_SECRETS } from "./secrets.ts";
+import type { Sender } from "./sender.ts";
 
 const FLOW_HOST = /\.(?:logic\.azure|api\.powerplatform)\.com$/;
+const PING_PAGE = "onceflow-probe";
 
 /** Sends the URL no request, since any method may start a flow. */
 export async function probeCall(settings: CallSettings, clock: Clock, signal: AbortSignal): Promise<ProbeResult[]> {
@@ -27,4 +34,31 @@ export function aboutCredential({ url, auth, headers }: CallSettings): ProbeResu
   const text =
     "This is a flow's URL, with no signature and no auth. Set auth, or let anyone trigger the flow and copy its URL again.";
   return [{ status: "warning", text }];
+}
+
+/**
+ * Asks whether anything answers behind a URL, with a request that cannot start its work. No method is safe on the URL
+ * itself: a flow's trigger and many a server run for any. So this is an OPTIONS for a page that does not exist, with no
+ * query, credential, key or body.
+ */
+export async function ping(sender: Sender, { origin, path }: HttpUrl, timeoutMs: number): Promise<Pong> {
+  const request = { origin, path: siblingPath(path), method: "OPTIONS", headers: { "user-agent": "onceflow" } };
+  const end = await sender.send(
+    { request: { ...request, body: null }, secrets: NO_SECRETS, takesToken: false },
+    timeoutMs,
+  );
+  if (end.kind !== "reply") return { answer: end.kind, isDown: true };
+
+  const { status } = end;
+  const { kind, trouble } = classifyCall({ kind: "reply", status });
+  // A server that is well may still refuse a request without credential, or fail on one without body.
+  const isDown = kind === "unknown" ? status !== 500 : trouble === "unreachable" || trouble === "throttled";
+  return { answer: String(status), isDown };
+}
+
+/** A gateway routes by the start of a path, so a page beside the target's tells more than one at the root. */
+function siblingPath(path: string): string {
+  // What follows a trigger's path may be its own relative path.
+  if (isFlowTrigger(path)) return `/${PING_PAGE}`;
+  return path.replace(/\?.*/, "").replace(/\/[^/]*\/*$/, `/${PING_PAGE}`);
 }

@@ -1,14 +1,28 @@
+// Finds the secrets in a call, and hides them if the reply echoes them.
 import { unescape as percentDecode } from "node:querystring";
 import type { HttpRequest } from "../../clients/http/client.ts";
 
 const CREDENTIAL_NAME = /auth|cookie|credential|key|passw|secret|sig(?:nature|\b)|token/i;
 /** Hiding every shorter value, such as the 1 of `api-version=1`, would leave a reply unreadable. */
 const MIN_SUSPECTED_SECRET_LENGTH = 8;
+export const NO_SECRETS: Secrets = () => [];
+const EXCERPT_LENGTH = 1_000;
+/** PostgreSQL cannot store NUL, and the others could take over the terminal that shows them. */
+const CONTROL_CHARACTERS = /[^\P{Cc}\t\n]/gu;
+const TRAILING_HIGH_SURROGATE = /[\ud800-\udbff]$/;
 
 /** What to hide in a reply. Spelling it out takes longer than the rest of a call, and most replies have no body. */
 export type Secrets = () => string[];
 
-export const NO_SECRETS: Secrets = () => [];
+/** The start of a reply, fit to be stored and shown. */
+export function excerptOf(body: Buffer, secrets: Secrets): string | undefined {
+  if (body.length === 0) return undefined;
+
+  // Hide before cutting, or a secret that lies across the cut would be kept in part.
+  let text = body.toString().replace(CONTROL_CHARACTERS, "");
+  for (const secret of secrets()) text = text.replaceAll(secret, "***");
+  return text.slice(0, EXCERPT_LENGTH).replace(TRAILING_HIGH_SURROGATE, "");
+}
 
 /** Whether a header or a query parameter holds a credential, going by its name. */
 export function isCredentialName(name: string): boolean {
@@ -39,15 +53,6 @@ export function credentialsAmong(
   return secrets.filter((secret) => secret.length >= MIN_SUSPECTED_SECRET_LENGTH && !spellings.has(secret));
 }
 
-function valuesOf(path: string, headers: Record<string, string>): [name: string, value: string][] {
-  return [
-    ["path", path.replace(/\?.*/, "")],
-    ...parametersOf(path),
-    ...Object.entries(headers),
-    ["token", headers.authorization?.replace(/^\S+ +/, "") ?? ""],
-  ];
-}
-
 /** Longest first, as hiding a secret that lies within another would leave the rest of that one showing. */
 export function joinSecrets(...lists: string[][]): string[] {
   return [...new Set(lists.flat())].sort((a, b) => b.length - a.length);
@@ -58,4 +63,13 @@ export function spellingsOf(value: string): string[] {
     const inJson = JSON.stringify(text).slice(1, -1);
     return [text, inJson, inJson.replaceAll("/", "\\/"), inJson.replaceAll("+", "\\u002B")];
   });
+}
+
+function valuesOf(path: string, headers: Record<string, string>): [name: string, value: string][] {
+  return [
+    ["path", path.replace(/\?.*/, "")],
+    ...parametersOf(path),
+    ...Object.entries(headers),
+    ["token", headers.authorization?.replace(/^\S+ +/, "") ?? ""],
+  ];
 }

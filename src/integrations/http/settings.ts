@@ -1,14 +1,57 @@
 import { z } from "zod";
+import { linkFor } from "../../core/download.ts";
+import { size } from "../../core/settings.ts";
 import { callKeys, checkCall } from "./call-settings.ts";
 import { STATUS_CLASSES } from "./classify.ts";
-import { carriesBody } from "./content.ts";
-import { fileSettings } from "./files/settings.ts";
-import { SIGNATURE_HEADERS, signSettings } from "./sign.ts";
+import { carriesBody, SIGNATURE_HEADERS } from "./request-parts.ts";
+
+const FORMS = ["bytes", "multipart", "base64", "link", "description"] as const;
+const MIN_KEY_BYTES = 24;
+
+const NOT_A_SECRET = `This is not a signing secret. Write whsec_ and then ${MIN_KEY_BYTES} or more random bytes in base64.`;
+
+export const fileSettings = z
+  .strictObject({
+    as: z
+      .enum(FORMS, `This is not a way to send a file. Use one of ${FORMS.join(", ")}.`)
+      .default("bytes")
+      .describe("The bytes as they are, a form, Power Automate's envelope, a download link, or only the description."),
+    field: z
+      .string()
+      .regex(/^[\w.[\]-]+$/, "This is not a field's name. Use letters, digits, dots, hyphens and brackets.")
+      .optional()
+      .describe("With multipart, the name of the form's field. By default, file."),
+    linkAbove: size.optional().describe("A larger file is sent as a download link."),
+    linkFor,
+  })
+  .refine(({ as, field }) => field === undefined || as === "multipart", {
+    path: ["field"],
+    error: "Only a form has fields. Remove this, or set as: multipart.",
+  })
+  .refine(({ as, linkAbove }) => linkAbove === undefined || (as !== "link" && as !== "description"), {
+    path: ["linkAbove"],
+    error: "This target sends no file's bytes, whatever its size. Remove this, or change as.",
+  });
+
+export type FileSettings = z.output<typeof fileSettings>;
 
 const statuses = z.record(
   z.string().regex(/^[2-5]\d\d$/, "This is not a status. Use a number from 200 to 599."),
   z.enum(STATUS_CLASSES, `This is not a class of outcome. Use one of ${STATUS_CLASSES.join(", ")}.`),
 );
+
+const signingKey = z
+  .string(NOT_A_SECRET)
+  .regex(/^(?:whsec_)?[A-Za-z\d+/]+={0,2}$/, NOT_A_SECRET)
+  .transform((secret) => Buffer.from(secret.replace(/^whsec_/, ""), "base64"))
+  .refine(({ length }) => length >= MIN_KEY_BYTES, NOT_A_SECRET);
+
+const signSettings = z.strictObject({
+  secrets: z
+    .array(signingKey, "This needs a list of secrets. Write secrets: [...], even for one.")
+    .min(1, "This list is empty. Add the secret that the receiver knows.")
+    .describe("Each gives one signature. List the new secret beside the old while you rotate them."),
+});
 
 export const settings = z
   .strictObject({

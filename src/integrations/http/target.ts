@@ -6,21 +6,22 @@ import { isCopied } from "../../core/file.ts";
 import type { Outcome } from "../../core/job.ts";
 import type { ProbeResult } from "../../core/probe.ts";
 import type { Delivery, Pong, Target, TargetContext } from "../../core/target.ts";
-import { type Call, CallBuilder, explain, withHeaders } from "./call.ts";
-import { withCallback } from "./callback.ts";
-import { classifyFailure, classifyReply } from "./classify.ts";
-import { classifyPoll } from "./classify-poll.ts";
-import { carriesBody } from "./content.ts";
-import { classifyUpload } from "./files/classify-upload.ts";
-import { FileAttacher, type FileAttachment } from "./files/packer.ts";
-import { resolveLocation } from "./location.ts";
-import { ping } from "./ping.ts";
-import { probeCall } from "./probe.ts";
-import { endOf, outcomeOf, type Verdict } from "./reply.ts";
+import { type Call, CallBuilder, explain, resolveLocation, withCallback, withHeaders } from "./call.ts";
+import {
+  classifyFailure,
+  classifyPoll,
+  classifyReply,
+  classifyUpload,
+  endOf,
+  outcomeOf,
+  type Verdict,
+} from "./classify.ts";
+import { FileAttacher, type FileAttachment } from "./files.ts";
+import { ping, probeCall } from "./probe.ts";
+import { carriesBody, WebhookSigner } from "./request-parts.ts";
 import { credentialsAmong, joinSecrets } from "./secrets.ts";
 import { type Reply, Sender } from "./sender.ts";
 import type { HttpSettings } from "./settings.ts";
-import { WebhookSigner } from "./sign.ts";
 
 export class HttpTarget implements Target {
   readonly idempotent: boolean;
@@ -31,7 +32,7 @@ export class HttpTarget implements Target {
   readonly #calls: CallBuilder;
   readonly #sender: Sender;
   /** Unless its calls have no room for a file. */
-  readonly #packer: FileAttacher | undefined;
+  readonly #attacher: FileAttacher | undefined;
 
   constructor(settings: HttpSettings, context: TargetContext) {
     const { clock } = context;
@@ -42,30 +43,32 @@ export class HttpTarget implements Target {
     this.#clock = clock;
     this.#calls = new CallBuilder(settings, clock);
     this.#sender = new Sender(settings.auth, clock);
-    this.#packer = settings.body || !carriesBody(settings.method) ? undefined : new FileAttacher(settings, context);
+    this.#attacher = settings.body || !carriesBody(settings.method) ? undefined : new FileAttacher(settings, context);
   }
 
   deliver(delivery: Delivery): Promise<Outcome> {
     const { file } = delivery.trigger;
-    if (!isCopied(file) || !this.#packer) return this.#call(delivery);
-    return this.#packer.attach(delivery, file, (parcel) => this.#call(delivery, parcel));
+    if (!isCopied(file) || !this.#attacher) return this.#call(delivery);
+    return this.#attacher.attach(delivery, file, (attachment) => this.#call(delivery, attachment));
   }
 
-  async #call(delivery: Delivery, parcel?: FileAttachment): Promise<Outcome> {
+  async #call(delivery: Delivery, attachment?: FileAttachment): Promise<Outcome> {
     let call: Call;
     try {
-      call = this.#build(delivery, parcel);
+      call = this.#build(delivery, attachment);
     } catch (error) {
       return { kind: "invalid", detail: explain(error) };
     }
 
     const result = await this.#sender.send(call, delivery.timeoutMs);
-    const cutShort = parcel?.body instanceof Upload ? classifyUpload(parcel.body, result) : undefined;
+    const cutShort = attachment?.body instanceof Upload ? classifyUpload(attachment.body, result) : undefined;
     if (result.kind !== "reply") return cutShort ?? classifyFailure(result);
 
     const verdict = cutShort ?? classifyReply(endOf(result, call.request.path), this.#settings);
     const location = verdict.kind === "accepted" && headerOf(result, "location");
-    return location ? this.#follow(location, result, call, delivery) : this.#answer(verdict, result, call, delivery);
+    return location
+      ? this.#startPolling(location, result, call, delivery)
+      : this.#outcomeWithReply(verdict, result, call, delivery);
   }
 
   async poll(url: string, delivery: Delivery): Promise<Outcome> {
@@ -82,9 +85,9 @@ export class HttpTarget implements Target {
     if (result.kind !== "reply") return { kind: "pending", detail: `The poll failed, because ${result.cause}.`, wait };
 
     const location = result.status === 202 && headerOf(result, "location");
-    if (location) return this.#follow(location, result, call, delivery);
+    if (location) return this.#startPolling(location, result, call, delivery);
     const verdict = classifyPoll(endOf(result, call.request.path), this.#settings.statuses);
-    return this.#answer(verdict.kind === "pending" ? { ...verdict, wait } : verdict, result, call, delivery);
+    return this.#outcomeWithReply(verdict.kind === "pending" ? { ...verdict, wait } : verdict, result, call, delivery);
   }
 
   async ping(timeoutMs: number): Promise<Pong | undefined> {
@@ -97,23 +100,23 @@ export class HttpTarget implements Target {
   }
 
   close(): Promise<void> {
-    this.#packer?.close();
+    this.#attacher?.close();
     return this.#sender.close();
   }
 
-  #build(delivery: Delivery, parcel: FileAttachment | undefined): Call {
+  #build(delivery: Delivery, attachment: FileAttachment | undefined): Call {
     const { sign } = this.#settings;
-    let call = this.#calls.build(delivery, parcel);
-    if (parcel?.secrets) call = withHeaders(call, {}, parcel.secrets);
+    let call = this.#calls.build(delivery, attachment);
+    if (attachment?.secrets) call = withHeaders(call, {}, attachment.secrets);
     if (delivery.callbackUrl) call = withCallback(call, delivery.callbackUrl);
     const { body } = call.request;
     if (!sign || body instanceof Upload) return call;
-    const signature = new WebhookSigner(sign.secrets, delivery.idempotencyKey, this.#clock.now());
-    return withHeaders(call, signature.update(body ?? "").headers());
+    const signer = new WebhookSigner(sign.secrets, delivery.idempotencyKey, this.#clock.now());
+    return withHeaders(call, signer.update(body ?? "").headers());
   }
 
   /** The outcome of a 202 that names a Location. */
-  #follow(location: string, reply: Reply, answered: Call, delivery: Delivery): Outcome {
+  #startPolling(location: string, reply: Reply, answered: Call, delivery: Delivery): Outcome {
     let poll: Call;
     try {
       poll = this.#calls.buildPoll(resolveLocation(location, answered.request), delivery);
@@ -133,7 +136,7 @@ export class HttpTarget implements Target {
   }
 
   /** The outcome, with the reply if a sender waits for it and may have it. */
-  #answer(verdict: Verdict, reply: Reply, { request }: Call, { keepsReply }: Delivery): Outcome {
+  #outcomeWithReply(verdict: Verdict, reply: Reply, { request }: Call, { keepsReply }: Delivery): Outcome {
     const outcome = this.#outcomeOf(verdict, reply);
     if (!keepsReply || !isFinalReply(verdict, reply)) return outcome;
     const { status, body, secrets } = reply;

@@ -22,3 +22,5 @@ export const pull: TargetType<typeof settings> = {
     probe: async () => [untried("Whether a consumer comes for its jobs. It needs a token with the scope consume.")],
   }),
 };
+
+const pullIntegration = { targets: { pull } };

@@ -1,14 +1,52 @@
 import assert from "node:assert";
-import type { SourceType } from "../../core/source.ts";
-import { timesAfter } from "./due.ts";
-import { localTime } from "./events.ts";
-import { runSchedule } from "./keep-time.ts";
+import { sleep } from "../../core/clock.ts";
+import type { IncomingEvent } from "../../core/event.ts";
+import { type JsonObject, writeJson } from "../../core/json.ts";
+import { Payload } from "../../core/payload.ts";
+import type { SourceContext, SourceType } from "../../core/source.ts";
+import type { Watch } from "../../core/watch.ts";
+import { Health } from "../shared/health.ts";
 import { type ScheduleSettings, settings } from "./settings.ts";
-import { cronTimetable, intervalTimetable, type Timetable } from "./timetable.ts";
+import {
+  cronTimetable,
+  type DueTimes,
+  dueTimes,
+  intervalTimetable,
+  MISSED_AFTER_MS,
+  type Timetable,
+  timesAfter,
+} from "./timetable.ts";
 
 /** The midnight that begins Monday, 1 January 2024. */
 const DEFAULT_START = Date.UTC(2024, 0, 1);
 const TIMES_SHOWN = 3;
+const CURSOR = "cursor";
+/** Timers do not follow the time of day, so a clock that has jumped is noticed only on waking. */
+const MAX_SLEEP_MS = 10_000;
+/** A frequent schedule is on time again at once, and its missed times must show for long enough to alert. */
+const MIN_GAP_SHOWN_MS = 300_000;
+const JSON_TYPE = "application/json";
+
+/** The first and the last of the times that did not fire. */
+interface Gap {
+  first: number;
+  last: number;
+  foundAt: number;
+}
+
+interface ScheduleCursor {
+  /** The settings that the times come from. Other times owe nothing for the past. */
+  timetable: string;
+  /** Every time up to this one has been dealt with. */
+  at: number;
+  gap?: Gap | undefined;
+}
+
+interface EventContext {
+  source: string;
+  timeZone: string;
+  now: number;
+}
 
 export const schedule: SourceType<typeof settings> = {
   settings,
@@ -25,8 +63,103 @@ export const schedule: SourceType<typeof settings> = {
   },
 };
 
+const scheduleIntegration = { sources: { schedule } };
+
+/** Commits each time's event together with the cursor that passes it, so no node and no restart makes it again. */
+async function runSchedule(
+  timetable: Timetable,
+  settings: ScheduleSettings,
+  context: SourceContext,
+  watch: Watch,
+): Promise<void> {
+  const { name: source, clock } = context;
+  const { cron, every, from, timeZone } = settings;
+  const identity = JSON.stringify([cron, every, from, timeZone]);
+  const moveTo = async (at: number, events: IncomingEvent[], gap?: Gap) => {
+    const value: ScheduleCursor = { timetable: identity, at, gap };
+    await watch.commit(events, [{ kind: CURSOR, key: CURSOR, value }]);
+    return value;
+  };
+
+  const saved = await watch.note<ScheduleCursor>(CURSOR, CURSOR);
+  let cursor = saved?.timetable === identity ? saved : await moveTo(clock.now(), []);
+  const health = await Health.begin(context, watch);
+  health.caughtUpAt ??= cursor.at;
+  while (!watch.signal.aborted) {
+    const now = clock.now();
+    if (cursor.at - now < MISSED_AFTER_MS) health.clear("clock");
+    else health.raise("clock", clockIsBehind(cursor.at));
+    if (cursor.gap && settings.missed === undefined) health.raise("missed", timesWereMissed(cursor.gap));
+    else health.clear("missed");
+
+    const due = dueTimes(timetable, cursor.at, now, settings);
+    const last = due.times.at(-1) ?? due.skipped?.last;
+    if (last === undefined) {
+      await sleep(clock, Math.min((timetable(cursor.at) ?? Infinity) - now, MAX_SLEEP_MS), watch.signal);
+    } else {
+      cursor = await moveTo(last, eventsOf(due, { source, timeZone, now }), gapAfter(cursor.gap, due, now));
+      health.caughtUpAt = cursor.at;
+    }
+  }
+}
+
 function timetableOf({ cron, every, from = DEFAULT_START, timeZone }: ScheduleSettings): Timetable {
   if (cron !== undefined) return cronTimetable(cron, timeZone);
   assert(every !== undefined);
   return intervalTimetable(every, from, timeZone);
+}
+
+/** A gap is forgotten when a later time fires on time. */
+function gapAfter(gap: Gap | undefined, { skipped, times }: DueTimes, now: number): Gap | undefined {
+  if (skipped) return { first: gap?.first ?? skipped.first, last: skipped.last, foundAt: now };
+  const isOnTime = times.some((time) => now - time < MISSED_AFTER_MS);
+  return gap && isOnTime && now - gap.foundAt >= MIN_GAP_SHOWN_MS ? undefined : gap;
+}
+
+function timesWereMissed({ first, last }: Gap): string {
+  const which = first === last ? `The run at ${utc(first)} was` : `Runs from ${utc(first)} to ${utc(last)} were`;
+  return (
+    `${which} missed, and only the latest run was made up for. Do that work by hand if it is still needed. ` +
+    "To choose what becomes of missed runs, set missed to all, latest or skip."
+  );
+}
+
+function clockIsBehind(cursor: number): string {
+  return (
+    `The clock has gone back, and no event is made until it passes ${new Date(cursor).toISOString()} again. ` +
+    "Set it right. If it is right now, change the schedule's times or rename the source to start afresh."
+  );
+}
+
+/** Skipped times leave one event on record, which fires no route. */
+function eventsOf({ skipped, times }: DueTimes, context: EventContext): IncomingEvent[] {
+  const events = times.map((time) => dueEvent(time, context));
+  return skipped ? [missedEvent(utc(skipped.first), utc(skipped.last), context), ...events] : events;
+}
+
+/** As in 2026-03-29T03:00:00. Swedish is the locale that writes a time in the order of ISO 8601. */
+function localTime(time: number, timeZone: string): string {
+  return new Date(time).toLocaleString("sv-SE", { timeZone }).replace(" ", "T");
+}
+
+function dueEvent(time: number, { source, timeZone, now }: EventContext): IncomingEvent {
+  const scheduledTime = utc(time);
+  const body = { scheduledTime, localTime: localTime(time, timeZone), timeZone, late: now - time >= MISSED_AFTER_MS };
+  return jsonEvent(body, { eventId: scheduledTime, type: "schedule.due", subject: source, occurredAt: scheduledTime });
+}
+
+function missedEvent(first: string, last: string, { source }: EventContext): IncomingEvent {
+  return {
+    ...jsonEvent({ first, last }, { eventId: `${first}/${last}`, type: "schedule.missed", subject: source }),
+    withheld: `The times from ${first} to ${last} were missed, and the source's rule does not make up for them.`,
+  };
+}
+
+function jsonEvent(body: JsonObject, fields: IncomingEvent["fields"]): IncomingEvent {
+  const payload = new Payload(Buffer.from(writeJson(body)), JSON_TYPE, body);
+  return { payload, fields, headers: { "content-type": JSON_TYPE }, queries: {} };
+}
+
+function utc(time: number): string {
+  return new Date(time).toISOString().replace(".000", "");
 }

@@ -1,8 +1,26 @@
+// A schedule's times, and which of them are due.
 import { Cron } from "croner";
 import { DAY_MS, HOUR_MS } from "../../core/time-units.ts";
 
+/** A time is missed once it is this old. A restart or a change of node takes less. */
+export const MISSED_AFTER_MS = 60_000;
+const TIMES_PER_COMMIT = 250;
+
 /** Gives the first of its times that is later than `after`, if there is one. Every time is a whole second. */
 export type Timetable = (after: number) => number | undefined;
+
+export interface DueTimes {
+  /** The first and the last of the times that get no event of their own. */
+  skipped: { first: number; last: number } | undefined;
+  /** Oldest first. More may be due after them. */
+  times: number[];
+}
+
+/** The source's settings that say what becomes of missed times. */
+interface MissedPolicy {
+  missed?: "latest" | "all" | "skip" | undefined;
+  maxAge: number;
+}
 
 /** Throws the library's error if the pattern cannot be read. */
 export function cronTimetable(pattern: string, timezone: string): Timetable {
@@ -24,10 +42,57 @@ export function intervalTimetable(everyMs: number, from: number, timeZone: strin
   };
 }
 
+/** What to do about the times after `cursor`, up to and including `now`. */
+export function dueTimes(timetable: Timetable, cursor: number, now: number, policy: MissedPolicy): DueTimes {
+  const first = timetable(cursor);
+  if (first === undefined || first > now) return { skipped: undefined, times: [] };
+
+  const cutoff = first > now - MISSED_AFTER_MS ? cursor : cutoffOf(timetable, first, now, policy);
+  const skipped = first <= cutoff ? { first, last: lastUpTo(timetable, first, cutoff) } : undefined;
+  return { skipped, times: timesAfter(timetable, skipped?.last ?? cursor, TIMES_PER_COMMIT, now) };
+}
+
+export function timesAfter(timetable: Timetable, after: number, limit: number, upTo = Infinity): number[] {
+  const times: number[] = [];
+  for (let time = timetable(after); time !== undefined && time <= upTo; time = timetable(time)) {
+    if (times.push(time) === limit) break;
+  }
+  return times;
+}
+
 /** When the zone's clocks first show this reading, or have jumped past it. */
-function instantOf(reading: number, timezone: string): number {
-  const [year, month, day, hour, minute, second] = new Date(reading).toISOString().split(/\D/);
+function instantOf(wallTime: number, timezone: string): number {
+  const [year, month, day, hour, minute, second] = new Date(wallTime).toISOString().split(/\D/);
   const once = new Cron(`${second} ${minute} ${hour} ${day} ${month} * ${year}`, { timezone });
   // There is none where the clocks jump over the end of that day.
-  return once.nextRun(new Date(reading - DAY_MS))?.getTime() ?? instantOf(reading + HOUR_MS, timezone);
+  return once.nextRun(new Date(wallTime - DAY_MS))?.getTime() ?? instantOf(wallTime + HOUR_MS, timezone);
+}
+
+/** The times up to this moment are skipped. */
+function cutoffOf(
+  timetable: Timetable,
+  first: number,
+  now: number,
+  { missed = "latest", maxAge }: MissedPolicy,
+): number {
+  switch (missed) {
+    case "skip":
+      return now - MISSED_AFTER_MS;
+    case "all":
+      return now - Math.max(maxAge, MISSED_AFTER_MS);
+    case "latest":
+      return lastUpTo(timetable, first, now) - 1;
+  }
+}
+
+/** By halving, since years of times can lie between. `first` is one of them, and not later than `limit`. */
+function lastUpTo(timetable: Timetable, first: number, limit: number): number {
+  let [last, noneAfter] = [first, limit];
+  while (last < noneAfter) {
+    const middle = Math.floor((last + noneAfter) / 2);
+    const time = timetable(middle);
+    if (time !== undefined && time <= limit) last = time;
+    else noneAfter = middle;
+  }
+  return last;
 }

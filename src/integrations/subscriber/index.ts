@@ -1,9 +1,27 @@
 import { z } from "zod";
-import { originPattern } from "../../clients/http/origins.ts";
-import { linkFor } from "../../core/download.ts";
+import { matchesOrigin, originPattern } from "../../clients/http/origins.ts";
+import { type HttpUrl, readUrl } from "../../clients/http/url.ts";
+import { type Download, linkFor } from "../../core/download.ts";
+import { isCopied } from "../../core/file.ts";
+import type { Outcome } from "../../core/job.ts";
+import { jobMessage } from "../../core/job-message.ts";
+import { writeJson } from "../../core/json.ts";
+import { type ProbeResult, untried } from "../../core/probe.ts";
+import { Problem } from "../../core/problem.ts";
 import { oneOrMore } from "../../core/settings.ts";
-import type { TargetType } from "../../core/target.ts";
-import { SubscriberTarget } from "./target.ts";
+import type { Delivery, Pong, Target, TargetContext, TargetType } from "../../core/target.ts";
+import { explain } from "../http/call.ts";
+import { classifyFailure, classifyReply, endOf, nameOfStatus, outcomeOf } from "../http/classify.ts";
+import { FilePreparer } from "../http/files.ts";
+import { ping } from "../http/probe.ts";
+import { standardHeaders } from "../http/request-parts.ts";
+import { joinSecrets, secretsOf } from "../http/secrets.ts";
+import { Sender } from "../http/sender.ts";
+
+/** The flow was deleted without unsubscribing. */
+const GONE_STATUSES = new Set([404, 410]);
+
+type SubscriberSettings = z.output<typeof settings>;
 
 const settings = z.strictObject({
   type: z.literal("subscriber").describe("Starts the flow that has subscribed with the connector's trigger."),
@@ -17,3 +35,99 @@ export const subscriber: TargetType<typeof settings> = {
   settings,
   create: (settings, context) => new SubscriberTarget(settings, context),
 };
+
+const subscriberIntegration = { targets: { subscriber } };
+
+class SubscriberTarget implements Target {
+  readonly idempotent: boolean;
+  readonly callsBack: boolean;
+  readonly mayOnlyAccept: boolean;
+  readonly #settings: SubscriberSettings;
+  readonly #context: TargetContext;
+  readonly #sender: Sender;
+  readonly #files: FilePreparer;
+
+  constructor(settings: SubscriberSettings, context: TargetContext) {
+    this.idempotent = settings.idempotent;
+    this.callsBack = settings.callback;
+    this.mayOnlyAccept = !settings.callback;
+    this.#settings = settings;
+    this.#context = context;
+    this.#sender = new Sender(undefined, context.clock);
+    this.#files = new FilePreparer(context);
+  }
+
+  admitSubscriber(url: string): HttpUrl {
+    const address = readUrl(url);
+    if (this.#settings.allowOrigins.some((pattern) => matchesOrigin(pattern, address.origin))) return address;
+    throw new Problem({
+      code: "origin-not-allowed",
+      status: 403,
+      problem: `The subscriber's origin, ${address.origin}, is not among the target's allowOrigins.`,
+      mend: "Add it there if it can be trusted.",
+    });
+  }
+
+  async deliver(delivery: Delivery): Promise<Outcome> {
+    let address: HttpUrl;
+    try {
+      const url = await this.#context.subscriber();
+      if (url === undefined) return noSubscriber("No flow has subscribed to this route.");
+      // The configuration may have changed since the URL was admitted.
+      address = this.admitSubscriber(url);
+    } catch (error) {
+      return noSubscriber(explain(error));
+    }
+
+    const { file } = delivery.trigger;
+    if (!isCopied(file)) return this.#call(address, delivery);
+    return this.#files.prepareThenCall(
+      delivery,
+      (signal) => this.#files.issueLink(delivery, file, this.#settings.linkFor, signal),
+      (download) => this.#call(address, delivery, download),
+    );
+  }
+
+  async #call(address: HttpUrl, delivery: Delivery, download?: Download): Promise<Outcome> {
+    const callbackToken = delivery.callbackUrl?.split("/").at(-1);
+    const body = Buffer.from(writeJson({ ...jobMessage(delivery, download), callbackToken: callbackToken ?? null }));
+    const headers = { ...standardHeaders(delivery), "content-type": "application/json; charset=utf-8" };
+    const tokens = [callbackToken, download?.token].filter((token) => token !== undefined);
+    const secrets = () => joinSecrets(secretsOf(address.path, {}), tokens);
+    const call = { request: { ...address, method: "POST", headers, body }, secrets, takesToken: false };
+
+    const result = await this.#sender.send(call, delivery.timeoutMs);
+    if (result.kind !== "reply") return classifyFailure(result);
+    const end = endOf(result, address.path);
+    if (GONE_STATUSES.has(end.status) && end.runId === undefined) {
+      return noSubscriber(`The subscriber answered ${nameOfStatus(result.status)}. Switch its flow off and on again.`);
+    }
+    const verdict = classifyReply(end, { statuses: {}, callback: this.callsBack });
+    return outcomeOf(verdict, result, this.#context.clock.now());
+  }
+
+  async ping(timeoutMs: number): Promise<Pong | undefined> {
+    try {
+      const url = await this.#context.subscriber();
+      return url === undefined ? undefined : await ping(this.#sender, this.admitSubscriber(url), timeoutMs);
+    } catch {
+      // A delivery meets the same fault before it calls, and says what it is.
+      return undefined;
+    }
+  }
+
+  async probe(): Promise<ProbeResult[]> {
+    return [
+      untried("Whether a flow has subscribed. Its URL is in the store, and a request to it would start the flow."),
+    ];
+  }
+
+  close(): Promise<void> {
+    this.#files.close();
+    return this.#sender.close();
+  }
+}
+
+function noSubscriber(detail: string): Outcome {
+  return { kind: "transient", trouble: "switched-off", detail };
+}

@@ -1,42 +1,120 @@
+// Turns a request into one event, or into one for each item of a batch.
 import type { Clock } from "../../core/clock.ts";
 import type { IncomingEvent, Trigger } from "../../core/event.ts";
-import { mergeFields, type SenderFields, senderConventions, standardHeaderFields } from "./conventions.ts";
-import { type BatchFormat, readItems } from "./formats/batch.ts";
-import { cloudEventBatch, cloudEventFields } from "./formats/cloud-events.ts";
-import { eventGridBatch } from "./formats/event-grid.ts";
-import { splitOnBatch } from "./formats/split-on.ts";
+import { type Json, writeJson } from "../../core/json.ts";
+import { JsonSpans } from "../../core/json-reader.ts";
+import { Payload } from "../../core/payload.ts";
+import { Problem } from "../../core/problem.ts";
+import { MAX_BATCH_EVENTS } from "../../core/source.ts";
+import { type Template, triggerScope, typeName } from "../../wdl/expressions/index.ts";
+import {
+  cloudEventFields,
+  hasCloudEventsBatchType,
+  hasCloudEventsType,
+  mergeFields,
+  nameAt,
+  type SenderFields,
+  senderConventions,
+  standardHeaderFields,
+  structuredCloudEventFields,
+} from "./conventions.ts";
 import type { WebhookSettings } from "./settings.ts";
+
+const EVENT_GRID_BATCH: BatchFormat = {
+  itemType: "application/json",
+  items: (trigger) => bodyAsArray(trigger, "Event Grid events"),
+  fieldsOf: (event) => ({
+    eventId: nameAt(event, "id"),
+    // A publisher chooses its own ids, so two topics can use the same one.
+    idScope: nameAt(event, "topic"),
+    type: nameAt(event, "eventType"),
+    subject: nameAt(event, "subject"),
+    occurredAt: nameAt(event, "eventTime"),
+  }),
+};
+
+const CLOUD_EVENTS_BATCH: BatchFormat = {
+  itemType: "application/cloudevents+json",
+  items: (trigger) => bodyAsArray(trigger, "CloudEvents"),
+  fieldsOf: structuredCloudEventFields,
+};
 
 /** Gives one event, or an array if the request is a batch. */
 type EventReader = (trigger: Trigger) => IncomingEvent | IncomingEvent[];
 
 type EventReaderSettings = Pick<WebhookSettings, "splitOn"> & { auth: Pick<WebhookSettings["auth"], "type"> };
 
+/** A way of carrying several events in one request. */
+interface BatchFormat {
+  /** The content type that an item is stored and forwarded with. */
+  itemType: string;
+  items(trigger: Trigger): Json[];
+  /** What an item says about itself. */
+  fieldsOf(item: Json): SenderFields;
+}
+
 export function eventReader({ auth, splitOn }: EventReaderSettings, clock: Clock): EventReader {
-  const describeBySender = senderConventions[auth.type];
+  const convention = senderConventions[auth.type];
   const configuredBatch = splitOn && splitOnBatch(splitOn, clock);
 
-  function describe({ headers, payload }: Trigger): SenderFields {
+  function fieldsOf({ headers, payload }: Trigger): SenderFields {
     // Read even when no convention needs it, so that malformed JSON is refused here.
     const body = payload.isJson ? payload.value : null;
     const general = mergeFields(cloudEventFields(headers, payload), standardHeaderFields(headers));
     // The sender's id comes first since it may be signed: a replay must not pass for new by adding a header.
-    return mergeFields(describeBySender?.(headers, body), general);
+    return mergeFields(convention?.(headers, body), general);
   }
 
   function split(trigger: Trigger, batch: BatchFormat): IncomingEvent[] {
     const { whole, items } = readItems(trigger, batch);
-    const ofRequest = describe(whole);
+    const ofRequest = fieldsOf(whole);
     const headers = { ...trigger.headers, "content-type": batch.itemType };
     return items.map((payload, index) => {
-      const description = mergeFields(batch.fieldsOf(payload.value), inheritedFields(ofRequest, index));
-      return { ...toEvent({ payload, headers, queries: trigger.queries }, description), placeInBatch: index };
+      const described = mergeFields(batch.fieldsOf(payload.value), inheritedFields(ofRequest, index));
+      return { ...toEvent({ payload, headers, queries: trigger.queries }, described), placeInBatch: index };
     });
   }
 
   return (trigger) => {
     const batch = cloudEventBatch(trigger) ?? eventGridBatch(trigger) ?? configuredBatch;
-    return batch ? split(trigger, batch) : toEvent(trigger, describe(trigger));
+    return batch ? split(trigger, batch) : toEvent(trigger, fieldsOf(trigger));
+  };
+}
+
+function cloudEventBatch({ payload }: Trigger): BatchFormat | undefined {
+  return hasCloudEventsBatchType(payload) && payload.isJson ? CLOUD_EVENTS_BATCH : undefined;
+}
+
+/** Event Grid's own schema. It sends the same header when it delivers CloudEvents. */
+function eventGridBatch({ headers, payload }: Trigger): BatchFormat | undefined {
+  return headers["aeg-event-type"] && !hasCloudEventsType(payload) ? EVENT_GRID_BATCH : undefined;
+}
+
+function splitOnBatch(splitOn: Template, clock: Clock): BatchFormat {
+  function evaluate(trigger: Trigger): Json {
+    try {
+      return splitOn.evaluate(triggerScope(trigger, clock));
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      throw notABatch(`The source's splitOn cannot be evaluated on this request. ${error.details.problem}`);
+    }
+  }
+
+  return {
+    itemType: "application/json",
+    items(trigger) {
+      const value = evaluate(trigger);
+      if (Array.isArray(value)) return value;
+      throw notABatch(`The source's splitOn gives a value of type ${typeName(value)} for this request, not an array.`);
+    },
+    // Intake would find these names too, but only after what the item inherits from the request.
+    fieldsOf: (item) => ({
+      eventId: nameAt(item, "eventId"),
+      isIdGuessed: true,
+      type: nameAt(item, "eventType"),
+      occurredAt: nameAt(item, "occurredAt"),
+      correlationId: nameAt(item, "correlationId"),
+    }),
   };
 }
 
@@ -48,8 +126,46 @@ function inheritedFields(
   return { eventId: eventId && `${eventId}#${index}`, idScope, type, actor, occurredAt, correlationId };
 }
 
-function toEvent({ payload, headers, queries }: Trigger, description: SenderFields): IncomingEvent {
-  const { eventId, idScope, isIdGuessed, type, subject, version, actor, occurredAt, correlationId } = description;
+function toEvent({ payload, headers, queries }: Trigger, described: SenderFields): IncomingEvent {
+  const { eventId, idScope, isIdGuessed, type, subject, version, actor, occurredAt, correlationId } = described;
   const fields = { eventId, type, subject, version, actor, occurredAt, correlationId };
   return { payload, headers, queries, fields, idScope, isIdGuessed };
+}
+
+/** Gives each item the text that it had in the body. `whole` is the trigger again, its body now decoded. */
+function readItems(trigger: Trigger, batch: BatchFormat): { whole: Trigger; items: Payload[] } {
+  const { bytes, contentType } = trigger.payload;
+  const spans = new JsonSpans();
+  const whole = { ...trigger, payload: new Payload(bytes, contentType, trigger.payload.decode(spans)) };
+
+  const values = batch.items(whole);
+  if (values.length > MAX_BATCH_EVENTS) {
+    throw new Problem({
+      code: "batch-too-large",
+      status: 413,
+      problem: `The batch holds ${values.length} events, and the limit is ${MAX_BATCH_EVENTS}.`,
+      mend: "Send smaller batches.",
+    });
+  }
+  const texts = spans.textsOf(values);
+  const items = values.map((value) => {
+    const text = texts.get(value) ?? writeJson(value);
+    return new Payload(Buffer.from(text), batch.itemType, value);
+  });
+  return { whole, items };
+}
+
+/** The items of a body that its headers say is a batch of this format. */
+function bodyAsArray({ payload }: Trigger, format: string): Json[] {
+  if (Array.isArray(payload.value)) return payload.value;
+  throw new Problem({
+    code: "not-a-batch",
+    status: 400,
+    problem: `The headers announce a batch of ${format}, but the body is not a JSON array.`,
+    mend: "Send an array, even for one event.",
+  });
+}
+
+function notABatch(problem: string): Problem {
+  return new Problem({ code: "not-a-batch", status: 400, problem, mend: "Send an array where splitOn looks for one." });
 }

@@ -1,24 +1,44 @@
+// Handles a request to /hooks/<name>: authenticates it, makes its events, and answers once they are stored.
+
+import { z } from "zod";
+import { AddressRanges } from "../../clients/http/address-ranges.ts";
+import { jsonOf } from "../../clients/http/exchange.ts";
+import { getOnce } from "../../clients/http/probe.ts";
+import type { Clock } from "../../core/clock.ts";
 import type { IncomingEvent, Receipt, Trigger } from "../../core/event.ts";
 import { SLOW_TO_DECODE_BYTES } from "../../core/payload.ts";
+import { type ProbeResult, untried } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Hook, HookReply, HookRequest, LateReply, SourceContext } from "../../core/source.ts";
-import { AllowList } from "./allow-list.ts";
-import { createAuth } from "./auth/index.ts";
+import type { Hook, HookReply, HookRequest, LateReply, Source, SourceContext } from "../../core/source.ts";
+import { createAuth } from "./auth/methods.ts";
+import type { AuthSettings } from "./auth/settings.ts";
 import { eventReader } from "./events.ts";
-import type { Format } from "./format.ts";
 import { answerOptions, answerValidation } from "./handshakes.ts";
-import { decodeAhead, readPayload } from "./read-payload.ts";
-import { scrubber } from "./scrub.ts";
+import { decodeAhead, readPayload, scrubber } from "./request.ts";
 import type { WebhookSettings } from "./settings.ts";
 
+const keySet = z.object({ keys: z.array(z.object({ kty: z.string() })).min(1) });
+
+/** For a sender whose requests are not events as they stand. */
+export interface Format {
+  /** The request's own event, and then any that are to be stored with it. It may ask the sender for more. */
+  receive(trigger: Trigger): Promise<IncomingEvent[]>;
+  /** The event from the request alone. */
+  read(sample: Trigger): IncomingEvent;
+  /** The same refusal, in the terms that this sender acts on. */
+  refusal(problem: Problem): Problem;
+  /** What the source does besides taking requests. */
+  behind: Pick<Source, "watch" | "probe" | "concerns">;
+}
+
 export function createHook(settings: WebhookSettings, context: SourceContext, format?: Format): Hook {
-  const allowList = settings.allow && new AllowList(settings.allow);
+  const allowed = settings.allow && new AddressRanges(settings.allow);
   const auth = createAuth(settings.auth);
   const scrub = scrubber(auth.location);
   const readEvents = format?.read ?? eventReader(settings, context.clock);
 
   async function handle(request: HookRequest): Promise<HookReply | LateReply> {
-    allowList?.admit(request.address);
+    if (allowed && !allowed.has(request.address)) throw addressNotAllowed(request.address);
     // This handshake comes unsigned. It gives consent to send, and each delivery must still authenticate.
     if (request.method === "OPTIONS") return answerOptions(request.headers, settings.handshake);
     if (request.method !== "POST") throw wrongMethod(request.method);
@@ -96,4 +116,35 @@ function refuseCompression({ headers }: HookRequest): void {
     problem: `The Content-Encoding "${encoding.slice(0, 40)}" is not supported.`,
     mend: "Send the body uncompressed.",
   });
+}
+
+function addressNotAllowed(address: string): Problem {
+  return new Problem({
+    code: "address-not-allowed",
+    status: 403,
+    problem: `This source takes no requests from ${address}.`,
+    mend: "Add the address to the source's allow list if it is the sender's.",
+  });
+}
+
+export async function probeHook(
+  auth: AuthSettings,
+  { name, hookUrl, clock }: SourceContext,
+  signal: AbortSignal,
+): Promise<ProbeResult[]> {
+  const sender = untried(`Whether the sender posts to ${hookUrl ?? `/hooks/${name}`}, as auth expects it to.`);
+  return auth.type === "jwt" ? [await probeKeySet(new URL(auth.keySet), clock, signal), sender] : [sender];
+}
+
+async function probeKeySet(url: URL, clock: Clock, signal: AbortSignal): Promise<ProbeResult> {
+  const { origin, pathname, search } = url;
+  const result = await getOnce({ origin, path: pathname + search }, clock, signal);
+  if (result.kind === "reply" && result.status === 200 && keySet.safeParse(jsonOf(result)).success) {
+    return { status: "ok", text: `${origin} gives the issuer's keys.` };
+  }
+  const cause = result.kind === "reply" ? `it answered ${result.status} with no keys` : result.cause;
+  return {
+    status: "failed",
+    text: `${origin} gives no key set, because ${cause}. Set auth.keySet to the issuer's jwks_uri.`,
+  };
 }

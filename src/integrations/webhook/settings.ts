@@ -1,10 +1,16 @@
+import { isIP, isIPv6 } from "node:net";
 import { z } from "zod";
 import { LARGEST_BODY_BYTES } from "../../core/payload.ts";
 import { duration, oneOrMore, size } from "../../core/settings.ts";
 import { expression } from "../../wdl/expressions/settings.ts";
 import { readBackSettings } from "../dataverse/source/settings.ts";
-import { addressRange } from "./allow-list.ts";
 import { authSettings } from "./auth/settings.ts";
+
+/** As long as a request may take. */
+const MAX_REPLY_WAIT_MS = 120_000;
+const RANGE = /^([\da-f.:]+)(?:\/(\d{1,3}))?$/i;
+
+const NOT_A_RANGE = "This is not an IP address or range. Write one such as 203.0.113.7, 10.0.0.0/8 or 2001:db8::/32.";
 
 const names = oneOrMore(z.string().min(1, "This name is empty. Fill it in, or remove it."));
 
@@ -13,9 +19,6 @@ const handshake = z.strictObject({
   subscriptions: names.optional().describe("The Event Grid subscriptions to confirm, by name. Any, if left out."),
 });
 
-/** As long as a request may take. */
-const MAX_REPLY_WAIT_MS = 120_000;
-
 const reply = z.strictObject({
   route: z.string().describe("The route whose target gives the reply."),
   within: duration
@@ -23,6 +26,12 @@ const reply = z.strictObject({
     .prefault("30s")
     .describe("How long the sender waits. After that it gets 202 and a status URL."),
 });
+
+/** One address, or a range in CIDR notation. */
+const addressRange = z.string({ error: NOT_A_RANGE }).refine((text) => {
+  const [, address = "", prefix = 0] = RANGE.exec(text) ?? [];
+  return isIP(address) !== 0 && Number(prefix) <= (isIPv6(address) ? 128 : 32);
+}, NOT_A_RANGE);
 
 export const webhookSettings = z
   .strictObject({
@@ -60,4 +69,5 @@ export const webhookSettings = z
   });
 
 export type WebhookSettings = z.output<typeof webhookSettings>;
+
 export type HandshakeSettings = z.output<typeof handshake>;

@@ -2,7 +2,7 @@ import pg from "pg";
 import { expect, test } from "vitest";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { spawnService } from "../../support/process.ts";
-import { withFlow } from "./scene.ts";
+import { withFlow } from "./flow-service.ts";
 
 const STEPS = [1, 2, 3];
 

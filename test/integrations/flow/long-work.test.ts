@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { DurableWorld } from "../../../src/integrations/flow/stage.ts";
+import { DurableWorld } from "../../../src/integrations/flow/durable-world.ts";
 import { runFlow } from "../../../src/wdl/interpreter/index.ts";
 import { aFlow } from "../../flows/check/flows.ts";
 import { change, compose, declare, each, post } from "../../wdl/interpreter/actions.ts";
-import { delay, HOUR, startFlow } from "./scene.ts";
+import { delay, HOUR, startFlow } from "./flow-service.ts";
 
 const ids = (count, first = 0) => Array.from({ length: count }, (_, index) => `id-${first + index}`);
 const filter = (from, where) => ({ type: "Query", inputs: { from, where } });
@@ -12,21 +12,21 @@ const HEAVY = "@length(range(0, 100000))";
 const sideBySide = (count, action) => Object.fromEntries(ids(count).map((id) => [id, { ...action, runAfter: {} }]));
 
 /** Plays the actions until they end or wait, and counts the rounds of the event loop meanwhile. */
-async function playOut(actions, body = null, stage = new DurableWorld(0)) {
-  const played = { rounds: 0, result: undefined, stage };
+async function runUntilBlocked(actions, body = null, world = new DurableWorld(0)) {
+  const run = { rounds: 0, result: undefined, world };
   const start = { id: "run", triggerOutputs: { body } };
-  void runFlow(aFlow({ actions }), start, stage.forRun("seed", "")).then((result) => Object.assign(played, { result }));
+  void runFlow(aFlow({ actions }), start, world.forRun("seed", "")).then((result) => Object.assign(run, { result }));
   let ticker = setImmediate(function tick() {
-    played.rounds++;
+    run.rounds++;
     ticker = setImmediate(tick);
   });
-  await stage.runUntilBlocked();
+  await world.runUntilBlocked();
   clearImmediate(ticker);
-  return played;
+  return run;
 }
 
 test("150,000 ids are filtered by as many others", async () => {
-  const { result } = await playOut({ NEW_IDS }, { ids: ids(150_000), known: ids(150_000, 2) });
+  const { result } = await runUntilBlocked({ NEW_IDS }, { ids: ids(150_000), known: ids(150_000, 2) });
   expect(result.actions[0].outputs.body).toEqual(["id-0", "id-1"]);
 });
 
@@ -39,10 +39,10 @@ test("a variable that grows is searched in few steps for each pass", async () =>
     }),
     Count: compose("@length(variables('seen'))"),
   };
-  const stage = new DurableWorld(0);
+  const world = new DurableWorld(0);
   let steps = 0;
-  stage.pace.count = (more) => (steps += more);
-  const { result } = await playOut(actions, [...ids(3_000), ...ids(3_000)], stage);
+  world.pace.count = (more) => (steps += more);
+  const { result } = await runUntilBlocked(actions, [...ids(3_000), ...ids(3_000)], world);
   expect(result.actions.at(-1).outputs).toBe(3_000);
   expect(steps / 6_000).toBeLessThan(600);
 });
@@ -56,7 +56,7 @@ test.each([
   ["branches side by side", sideBySide(20, compose(HEAVY))],
   ["tracked properties", sideBySide(20, { ...compose(1), trackedProperties: { a: HEAVY } })],
 ])("the event loop goes round during %s", async (_, actions) => {
-  const { rounds, result } = await playOut(actions, actions.A?.type === "Join" ? ids(200_000) : null);
+  const { rounds, result } = await runUntilBlocked(actions, actions.A?.type === "Join" ? ids(200_000) : null);
   expect(result.status).toBe("Succeeded");
   expect(rounds).toBeGreaterThanOrEqual(15);
 });
@@ -67,7 +67,7 @@ test("branches that give way make their calls in one order, however busy the pro
     [`Post_${name}`]: post(),
   });
   const actions = { ...branch("Long", 6), ...branch("Short", 2), ...branch("Middle", 4) };
-  const orderOf = async () => (await playOut(actions)).stage.takeUnsentCalls().map(({ call }) => call.key);
+  const orderOf = async () => (await runUntilBlocked(actions)).world.takeUnsentCalls().map(({ call }) => call.key);
   const alone = await orderOf();
   expect(alone).toEqual(["Post_Short", "Post_Middle", "Post_Long"]);
   expect(await Promise.all([orderOf(), orderOf(), orderOf()])).toEqual([alone, alone, alone]);
@@ -75,7 +75,10 @@ test("branches that give way make their calls in one order, however busy the pro
 
 test("a run that is ended stops in the middle of an array", async () => {
   const Long = { type: "Select", inputs: { from: "@range(0, 100000)", select: HEAVY } };
-  const { result } = await playOut({ Long, End: { type: "Terminate", runAfter: {}, inputs: { runStatus: "Failed" } } });
+  const { result } = await runUntilBlocked({
+    Long,
+    End: { type: "Terminate", runAfter: {}, inputs: { runStatus: "Failed" } },
+  });
   expect(result.actions.map(({ status }) => status)).toEqual(["Cancelled", "Succeeded"]);
 });
 

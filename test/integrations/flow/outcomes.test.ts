@@ -1,7 +1,7 @@
 import { describe, expect, inject, test } from "vitest";
 import { textOf, useBrowser } from "../../console/browser.ts";
 import { SEND } from "../../flows/check/flows.ts";
-import { dead, delay, forEach, json, respond, serve, startFlow, withFlow } from "./scene.ts";
+import { dead, delay, forEach, json, respond, serve, startFlow, withFlow } from "./flow-service.ts";
 
 const WAITS_FOR_REPLY = { source: { reply: { route: "out" } } };
 const FAIL = { type: "Compose", inputs: "@div(1, 0)" };

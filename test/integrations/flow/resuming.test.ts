@@ -10,7 +10,7 @@ import { connector, inTurn } from "../../flows/check/flows.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { claim, databases, openTestStore } from "../../support/stores.ts";
-import { dead, delay, forEach, HOUR, json, respond, serve, startFlow, withFlow } from "./scene.ts";
+import { dead, delay, forEach, HOUR, json, respond, serve, startFlow, withFlow } from "./flow-service.ts";
 
 const DONE = { state: "completed", attempts: 1 };
 

@@ -4,7 +4,7 @@ import { startSink } from "../../stand-ins/sink.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { oneRoute } from "../../support/service.ts";
 import { databases } from "../../support/stores.ts";
-import { runPulled, withConsumer } from "./set-up.ts";
+import { runPulled, withConsumer } from "./consumer.ts";
 
 describe.each(databases)("a pulled route, on $name", (database) => {
   async function queued(count, route = {}) {

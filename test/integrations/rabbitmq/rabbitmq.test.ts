@@ -4,11 +4,10 @@ import { connect } from "amqplib";
 import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
 import { readJson } from "../../../src/core/json-reader.ts";
-import { writeTable } from "../../../src/integrations/rabbitmq/client/table.ts";
-import { rabbitmq as source } from "../../../src/integrations/rabbitmq/source/index.ts";
-import { rabbitmq as target } from "../../../src/integrations/rabbitmq/target/index.ts";
-import { eventsOfOversized } from "../../../src/integrations/shared/brokers/source/event.ts";
-import { BrokerIntake } from "../../../src/integrations/shared/brokers/source/taker.ts";
+import { writeTable } from "../../../src/integrations/rabbitmq/field-table.ts";
+import { rabbitmq as source } from "../../../src/integrations/rabbitmq/source.ts";
+import { rabbitmq as target } from "../../../src/integrations/rabbitmq/target.ts";
+import { BrokerIntake, eventsOfOversized } from "../../../src/integrations/shared/brokers/source.ts";
 import { testSignal } from "../../stand-ins/polled-api.ts";
 import {
   findRabbitMq,

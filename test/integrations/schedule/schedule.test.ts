@@ -1,8 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { dueTimes } from "../../../src/integrations/schedule/due.ts";
 import { schedule } from "../../../src/integrations/schedule/index.ts";
-import { cronTimetable, intervalTimetable } from "../../../src/integrations/schedule/timetable.ts";
+import { cronTimetable, dueTimes, intervalTimetable } from "../../../src/integrations/schedule/timetable.ts";
 import { TestClock } from "../../support/clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";

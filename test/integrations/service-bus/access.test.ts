@@ -3,14 +3,14 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
-import { entityKeys } from "../../../src/integrations/service-bus/client/settings.ts";
-import { serviceBus as source } from "../../../src/integrations/service-bus/source/index.ts";
-import { serviceBus as target } from "../../../src/integrations/service-bus/target/index.ts";
+import { entityKeys } from "../../../src/integrations/service-bus/settings.ts";
+import { serviceBus as source } from "../../../src/integrations/service-bus/source.ts";
+import { serviceBus as target } from "../../../src/integrations/service-bus/target.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
 import { startBus } from "../../stand-ins/service-bus/broker.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { spawnService } from "../../support/process.ts";
-import { aMessage, fromBus, load } from "./helpers.ts";
+import { aMessage, fromBus, load } from "./fixtures.ts";
 
 const HOST = "contoso.servicebus.windows.net";
 const PORTAL = `Endpoint=sb://${HOST}/;SharedAccessKeyName=listen;SharedAccessKey=MARKED+/=`;

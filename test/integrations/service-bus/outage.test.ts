@@ -4,7 +4,7 @@ import { expect, inject, test } from "vitest";
 import { startBus } from "../../stand-ins/service-bus/broker.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { spawnService } from "../../support/process.ts";
-import { aMessage, fromBus, ordersAt } from "./helpers.ts";
+import { aMessage, fromBus, ordersAt } from "./fixtures.ts";
 
 /** Long enough for the process, whose clock no test can move, to ask for another turn. */
 const TURN_AGAIN_MS = 1_200;

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { KEY, startBus } from "../../stand-ins/service-bus/broker.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { runService } from "../../support/service.ts";
-import { aMessage, fromBus, ordersAt, overviewOf } from "./helpers.ts";
+import { aMessage, fromBus, ordersAt, overviewOf } from "./fixtures.ts";
 
 async function start(entity = {}, source = {}, route = {}) {
   const [bus, sink] = [await startBus({ orders: entity }), await startSink()];

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { startBus } from "../../stand-ins/service-bus/broker.ts";
 import { TestClock } from "../../support/clock.ts";
 import { runService } from "../../support/service.ts";
-import { overviewOf, toBus } from "./helpers.ts";
+import { overviewOf, toBus } from "./fixtures.ts";
 
 async function start(entity = {}, target = {}, route = {}, options = {}) {
   const bus = await startBus({ orders: entity });

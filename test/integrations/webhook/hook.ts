@@ -1,5 +1,6 @@
 import { Problem } from "../../../src/core/problem.ts";
-import { signSample, webhook } from "../../../src/integrations/webhook/index.ts";
+import { signSample } from "../../../src/integrations/webhook/auth/methods.ts";
+import { webhook } from "../../../src/integrations/webhook/index.ts";
 import { TestClock } from "../../support/clock.ts";
 
 /** A webhook source by itself. `events` holds what it has handed to intake. */

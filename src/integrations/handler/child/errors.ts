@@ -8,7 +8,7 @@ const RETRY_LATER = new RetryLater().code;
 const NOT_CONNECTED = new Set<unknown>(["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"]);
 const MAX_CAUSES = 5;
 const STACK_FRAME = /^\s+at .*:\d+:\d+\)?$/;
-const NOT_USER_CODE = /node:|node_modules|[\\/]targets[\\/]handler[\\/]child[\\/]/;
+const NOT_USER_CODE = /node:|node_modules|[\\/]integrations[\\/]handler[\\/]child[\\/]/;
 
 type Thrown = Partial<NodeJS.ErrnoException>;
 
@@ -36,10 +36,10 @@ export function showsNoEffect(error: unknown): boolean {
 /** Its message, its place in the user's code, and its causes. Other properties can hold a request's credentials. */
 export function describeError(error: unknown): string {
   const lines = causeChainOf(error).map(({ name = "Error", message = "It has no message.", stack }) => {
-    const place = String(stack)
+    const frame = String(stack)
       .split("\n")
       .find((line) => STACK_FRAME.test(line) && !NOT_USER_CODE.test(line));
-    return `${name}: ${message}${place ? `\n${place}` : ""}`;
+    return `${name}: ${message}${frame ? `\n${frame}` : ""}`;
   });
   return lines.join("\nCaused by ") || String(error);
 }

@@ -11,19 +11,19 @@ const MAX_LENGTH = { scope: 100, key: 500 };
 
 /** The `once` of one run of a handler. */
 export class OnceGuard {
-  readonly #usualScope: string;
+  readonly #defaultScope: string;
   readonly #signal: AbortSignal;
   /** The ledger tells an owner to go ahead as often as it asks, so calls with one key must share one claim. */
   readonly #results = new Map<string, Promise<string>>();
-  readonly #harmless = new Set<unknown>();
+  readonly #errorsWithoutEffect = new Set<unknown>();
   #isOver = false;
 
-  constructor(usualScope: string, signal: AbortSignal) {
-    this.#usualScope = usualScope;
+  constructor(defaultScope: string, signal: AbortSignal) {
+    this.#defaultScope = defaultScope;
     this.#signal = signal;
   }
 
-  readonly once: HandlerContext["once"] = async (key, effect, { scope = this.#usualScope } = {}) => {
+  readonly once: HandlerContext["once"] = async (key, effect, { scope = this.#defaultScope } = {}) => {
     if (this.#isOver) throw new Error("once() was called after its handler had ended. Await it in the handler.");
     if (typeof effect !== "function") throw new Rejection("once() takes a function, which it calls at most once.");
     const name = { scope: readName("scope", scope), key: readName("key", key) };
@@ -36,7 +36,7 @@ export class OnceGuard {
 
   /** Whether this is the error of an effect that surely did not take place. */
   hadNoEffect(error: unknown): boolean {
-    return this.#harmless.has(error);
+    return this.#errorsWithoutEffect.has(error);
   }
 
   /** Lets no effect start, and waits for those under way, as when one branch of a `Promise.all` has thrown. */
@@ -60,7 +60,7 @@ export class OnceGuard {
         return leaveInDoubt(name, "An effect may have taken place, and cannot tell. Settle it in the ledger.", error);
       }
       await callLedger({ ...name, verb: "fail" });
-      this.#harmless.add(error);
+      this.#errorsWithoutEffect.add(error);
       allowAgain();
       throw error;
     }

@@ -1,13 +1,12 @@
 import { setImmediate } from "node:timers/promises";
-import type { Handler, HandlerEvent } from "../../../core/handler.ts";
+import type { Handler, HandlerEvent, HandlerFile } from "../../../core/handler.ts";
 import type { Json } from "../../../core/json.ts";
 import { Payload } from "../../../core/payload.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { HandlerJob, HandlerResult, MessageToChild } from "../messages.ts";
 import { toValue, writeValue } from "../values.ts";
-import { sendToParent } from "./channel.ts";
+import { askForChunk, sendToParent } from "./channel.ts";
 import { asksForRetry, describeError, isOutcomeUnknown, isRejection } from "./errors.ts";
-import { fileOf } from "./file.ts";
 import { OnceGuard } from "./once.ts";
 
 const MAX_REPLY_BYTES = 2 ** 20;
@@ -20,7 +19,7 @@ export function serve(handler: Handler): void {
     if (message.type === "abort") current.abort(new DOMException(message.why, "AbortError"));
     if (message.type !== "run") return;
     current = new AbortController();
-    void run(handler, message.job, current.signal).then((ending) => sendToParent({ type: "ended", ending }));
+    void run(handler, message.job, current.signal).then((result) => sendToParent({ type: "ended", result }));
   });
   sendToParent({ type: "ready" });
 }
@@ -44,9 +43,9 @@ async function run(handler: Handler, job: HandlerJob, signal: AbortSignal): Prom
 }
 
 function classifyError(error: unknown, guard: OnceGuard): Exclude<HandlerResult["how"], "returned"> {
-  if (isOutcomeUnknown(error)) return "doubted";
+  if (isOutcomeUnknown(error)) return "outcome-unknown";
   if (isRejection(error)) return "rejected";
-  return asksForRetry(error) || guard.hadNoEffect(error) ? "put-off" : "threw";
+  return asksForRetry(error) || guard.hadNoEffect(error) ? "retry-later" : "threw";
 }
 
 function eventOf(event: HandlerJob["event"]): HandlerEvent {
@@ -66,12 +65,34 @@ function decode(bytes: Uint8Array, contentType: string | null): Json {
 }
 
 /** The work is done, so a value that cannot be the reply does not fail the job. */
-function replyOf(value: unknown): { reply: string } | { replyFault: string } {
+function replyOf(value: unknown): { reply: string } | { replyError: string } {
   try {
     const reply = writeValue(value);
     if (Buffer.byteLength(reply) <= MAX_REPLY_BYTES) return { reply };
-    return { replyFault: "Its value is over the limit of 1MB for a reply, and was not kept." };
+    return { replyError: "Its value is over the limit of 1MB for a reply, and was not kept." };
   } catch {
-    return { replyFault: "Its value is not JSON, and was not kept as the reply." };
+    return { replyError: "Its value is not JSON, and was not kept as the reply." };
   }
+}
+
+/** `isOver` says that the handler has ended. A read after that would get the next job's file. */
+function fileOf(info: Omit<HandlerFile, "stream">, isOver: () => boolean): HandlerFile {
+  let opened = 0;
+  const stream = () => {
+    const number = opened++;
+    const close = () => {
+      if (!isOver()) sendToParent({ type: "close-file", stream: number });
+    };
+    const pull = async (controller: ReadableStreamDefaultController<Uint8Array<ArrayBuffer>>) => {
+      if (isOver()) throw new Error("The file was read after its handler had ended. Await that in the handler.");
+      const answer = await askForChunk(number);
+      if ("why" in answer) throw new Error(answer.why);
+      // A copy, or its `buffer` would be the whole message that it came in.
+      if (answer.chunk) return controller.enqueue(new Uint8Array(answer.chunk));
+      close();
+      controller.close();
+    };
+    return new ReadableStream({ pull, cancel: close }, { highWaterMark: 0 });
+  };
+  return { ...info, stream };
 }

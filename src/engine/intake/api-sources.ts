@@ -1,0 +1,28 @@
+import type { Receipt } from "../../core/event.ts";
+import { Problem } from "../../core/problem.ts";
+import type { Source, Statement } from "../../core/source.ts";
+
+/** The way in for events that a flow or a program states itself. A webhook source has none: it would skip its `auth`. */
+export class Sender {
+  readonly #sources: Map<string, Source>;
+
+  constructor(sources: Map<string, Source>) {
+    this.#sources = sources;
+  }
+
+  get sources(): string[] {
+    return [...this.#sources].filter(([, source]) => source.send).map(([name]) => name);
+  }
+
+  async send(name: string, statement: Statement): Promise<Receipt> {
+    const source = this.#sources.get(name);
+    if (source?.send) return source.send(statement);
+    const names = this.sources.join(", ");
+    throw new Problem({
+      code: "unknown-source",
+      status: 404,
+      problem: "No source of this name has the type api.",
+      mend: names ? `Those that have it are: ${names}.` : "Add one to the configuration.",
+    });
+  }
+}

@@ -1,0 +1,275 @@
+// Explains what each of one route's gates makes of an event. It uses the real rules, and only reads the store.
+
+import { claimOnKey, conflictOf, keyWindow, type Resemblance } from "../../core/identity.ts";
+import { type Json, writeJson } from "../../core/json.ts";
+import { type Rate, writeDuration } from "../../core/settings.ts";
+import {
+  isIncomparable,
+  isLooping,
+  isStale,
+  isUnchanged,
+  mayDebounce,
+  recentJobTimes,
+  type SubjectCheck,
+} from "../../core/subject.ts";
+import { DETAILS } from "../../store/details.ts";
+import type { GateMemory, RouteMemory } from "../../store/queue.ts";
+import { type Comparison, type Evaluated, type Scope, typeName } from "../../wdl/expressions/index.ts";
+import { readSortable } from "../../wdl/rows/versions.ts";
+import { readStoredValue } from "./changed-values.ts";
+import type { ParsedFields } from "./fields.ts";
+import { applyGates, type GateResult, type RouteRules, type StatelessGate } from "./gates.ts";
+
+/** `source` stands for the contract and the event's fields. The others are named as their settings are. */
+export const GATES = [
+  "source",
+  "ignoreActors",
+  "when",
+  "filter",
+  "key",
+  "priority",
+  "subject",
+  "dropStale",
+  "changed",
+  "loop",
+  "debounce",
+  "ordered",
+] as const;
+
+export const VERDICTS = ["pass", "filtered", "duplicate", "invalid", "loop", "conflict"] as const;
+const MAX_SHOWN_LENGTH = 200;
+
+const PASSED: Record<StatelessGate, string> = {
+  ignoreActors: "Its actor, or that of an earlier edit that it stands for, is not in ignoreActors.",
+  when: "The condition is true.",
+  filter: "The filter is true.",
+  key: "It has a key.",
+  priority: "It has a priority.",
+  subject: "It has a subject.",
+  dropStale: "It has a version.",
+};
+
+const NO_ACTOR = "It has no actor, so it passes. The source's actor expression says where to find one.";
+const ABSENT = { type: "absent", value: "" };
+
+/** What one gate made of an event. */
+interface GateExplanation {
+  gate: (typeof GATES)[number];
+  verdict: (typeof VERDICTS)[number];
+  detail: string;
+  comparisons: ShownComparison[];
+}
+
+interface ShownComparison {
+  test: string;
+  holds: boolean;
+  values: ShownValue[];
+}
+
+interface ShownValue {
+  name: string;
+  type: string;
+  /** As text, so that no reader rounds a number. */
+  value: string;
+}
+
+export interface RouteExplanation {
+  route: string;
+  verdict: GateExplanation["verdict"];
+  gates: GateExplanation[];
+}
+
+export async function explainRoute(
+  [route, rules]: [string, RouteRules],
+  fields: ParsedFields,
+  scope: Scope,
+  gateMemory: GateMemory,
+  resemblance?: Resemblance,
+): Promise<RouteExplanation> {
+  const { gates: stateless, ...result } = explainStatelessGates(rules, fields, scope);
+  const { verdict, check } = result;
+  const value = verdict.kind === "pass" ? verdict.key : undefined;
+  const key = value === undefined ? undefined : { value, ...keyWindow(rules.keepKeys) };
+  const memory = await gateMemory.recall({ route, subject: check?.subject, key });
+
+  const gates = stateless.filter(isWorthShowing);
+  for (const explanation of explainStatefulGates(rules, fields, result, memory, resemblance)) {
+    gates.push(explanation);
+    if (explanation.verdict !== "pass") break;
+  }
+  return { route, verdict: gates.findLast(({ verdict }) => verdict !== "pass")?.verdict ?? "pass", gates };
+}
+
+/** That a key, a priority or a subject could be read is no news, unless something was compared for it. */
+function isWorthShowing({ gate, verdict, comparisons }: GateExplanation): boolean {
+  return verdict !== "pass" || comparisons.length > 0 || gate === "when";
+}
+
+/** In the store's order. An event that has been stopped already can still turn out to be stale. */
+function* explainStatefulGates(
+  rules: RouteRules,
+  { version }: ParsedFields,
+  { verdict, check }: GateResult,
+  memory: RouteMemory,
+  resemblance: Resemblance | undefined,
+) {
+  const passes = verdict.kind === "pass";
+  if (passes && verdict.key !== undefined) yield explainKey(verdict.key, rules, memory);
+  if (check && rules.dropStale) {
+    const explanation = explainVersion(version, check, memory);
+    if (passes || explanation.verdict === "filtered") yield explanation;
+  }
+  if (!passes) return;
+  if (check && rules.changed) yield explainChanges(rules.changed, check, memory);
+  const conflict = explainConflict(resemblance, rules, check, memory);
+  if (conflict) yield conflict;
+  if (!check) return;
+  if (check.loop) yield explainLoop(check.loop, check, memory);
+  if (rules.debounce) yield explainDebounce(rules.debounce.waitMs, check, memory);
+  if (rules.ordered) yield explainerOf("ordered", [])("pass", "It starts once its subject's earlier jobs have ended.");
+}
+
+/** Judges as intake does, and notes what happens at each gate on the way. */
+function explainStatelessGates(
+  rules: RouteRules,
+  fields: ParsedFields,
+  scope: Scope,
+): GateResult & { gates: GateExplanation[] } {
+  const gates: GateExplanation[] = [];
+  const tracedScope: Scope = {
+    ...scope,
+    onCompare: (comparison) => gates.at(-1)?.comparisons.push(showComparison(comparison)),
+  };
+  const result = applyGates(rules, fields, tracedScope, (gate) => {
+    const detail = gate === "ignoreActors" && fields.actor === null ? NO_ACTOR : PASSED[gate];
+    gates.push({ gate, verdict: "pass", detail, comparisons: [] });
+  });
+
+  const { verdict } = result;
+  if (verdict.kind !== "pass") {
+    const { gate = "source", comparisons = [] } = gates.pop() ?? {};
+    gates.push({ gate, verdict: verdict.kind, detail: verdict.detail, comparisons });
+  }
+  return { ...result, gates: gates.map((explanation) => withActor(explanation, fields.actor)) };
+}
+
+/** The list itself is not shown: it may have been filled in from the environment. */
+function withActor(explanation: GateExplanation, actor: string | null): GateExplanation {
+  if (explanation.gate !== "ignoreActors") return explanation;
+  const holds = explanation.verdict === "filtered";
+  return { ...explanation, comparisons: [{ test: "actor is ignored", holds, values: [showValue("actor", actor)] }] };
+}
+
+function explainKey(key: string, { onDuplicate }: RouteRules, { keyHolder }: RouteMemory): GateExplanation {
+  const comparisons = [{ test: "key is held", holds: keyHolder !== null, values: [showValue("key", key)] }];
+  const explain = explainerOf("key", comparisons);
+  if (!keyHolder) return explain("pass", "No job holds its key.");
+  switch (claimOnKey(keyHolder, onDuplicate === "replace")) {
+    case "replace":
+      return explain("pass", `It replaces job ${keyHolder.id}.`);
+    case "take-over":
+      return explain(
+        "pass",
+        `Job ${keyHolder.id} had no effect, so it takes over the key and closes that dead letter.`,
+      );
+    case "duplicate":
+      return explain("duplicate", `Job ${keyHolder.id} holds its key.`);
+  }
+}
+
+/** Undefined unless the event would be held as a conflict. */
+function explainConflict(
+  resemblance: Resemblance | undefined,
+  { key }: RouteRules,
+  check: SubjectCheck | undefined,
+  memory: RouteMemory,
+): GateExplanation | undefined {
+  if (replacesUntriedJob(check, memory)) return undefined;
+  const conflict = conflictOf(resemblance, { hasKey: key !== undefined, takesOverFrom: memory.keyHolder ?? undefined });
+  return conflict && explainerOf("source", [])("conflict", DETAILS[conflict]);
+}
+
+/** `written` is the version as the event gives it. */
+function explainVersion(written: string | null, check: SubjectCheck, { subject }: RouteMemory): GateExplanation {
+  const holds = isStale(check, subject);
+  const values = [
+    check.version === null ? showValue("version", written) : { name: "version", ...readSortable(check.version) },
+    { name: "highest seen", ...(subject.version === null ? ABSENT : readSortable(subject.version)) },
+  ];
+  const explain = explainerOf("dropStale", [{ test: "version is lower than the highest seen", holds, values }]);
+  if (holds) return explain("filtered", "A later version of its subject has been seen.");
+  if (isIncomparable(check, subject)) return explain("invalid", DETAILS.incomparable);
+  if (check.version === null) return explain("pass", "It is a deletion, which needs no version.");
+  return explain("pass", `No ${subject.version === null ? "version of its subject" : "later version"} has been seen.`);
+}
+
+function explainChanges(columns: string[], check: SubjectCheck, { subject, keyHolder }: RouteMemory): GateExplanation {
+  const [now, last] = [new Map(Object.entries(check.values ?? {})), new Map(Object.entries(subject.values ?? {}))];
+  const comparisons = columns.map((column) => ({
+    test: `${column} has changed`,
+    holds: now.has(column) && now.get(column) !== last.get(column),
+    values: [showStored("now", now.get(column)), showStored("last seen", last.get(column))],
+  }));
+  const explain = explainerOf("changed", comparisons);
+  if (keyHolder?.hadNoEffect) return explain("pass", "It takes the place of a job that never reached the target.");
+  if (isUnchanged(check, subject)) return explain("filtered", "No watched column has changed.");
+  return explain("pass", subject.values === null ? "This is the first sight of its subject." : "A column has changed.");
+}
+
+function explainLoop(loop: Rate, check: SubjectCheck, memory: RouteMemory): GateExplanation {
+  const { subject, now } = memory;
+  const holds = isLooping(check, subject, now);
+  const recent = showValue(`jobs in the last ${writeDuration(loop.perMs)}`, recentJobTimes(check, subject, now).length);
+  const explain = explainerOf("loop", [
+    { test: "limit is reached", holds, values: [recent, showValue("limit", loop.limit)] },
+  ]);
+  if (replacesUntriedJob(check, memory)) {
+    return explain("pass", "It takes another job's place, so it does not count.");
+  }
+  return holds
+    ? explain("loop", "Its subject has made too many jobs.")
+    : explain("pass", "Its subject is under the limit.");
+}
+
+function explainDebounce(waitMs: number, check: SubjectCheck, memory: RouteMemory): GateExplanation {
+  const jobId = debouncedJobId(check, memory);
+  const waits = `waits up to ${writeDuration(waitMs)} for a later event`;
+  const detail = jobId === null ? `It ${waits}.` : `It supersedes job ${jobId}, and ${waits}.`;
+  return explainerOf("debounce", [])("pass", detail);
+}
+
+function replacesUntriedJob(check: SubjectCheck | undefined, memory: RouteMemory): boolean {
+  return memory.keyHolder?.isUntried === true || (check !== undefined && debouncedJobId(check, memory) !== null);
+}
+
+function debouncedJobId(check: SubjectCheck, { untriedJobId, waitingSince, now }: RouteMemory): number | null {
+  return mayDebounce(check, waitingSince, now) ? untriedJobId : null;
+}
+
+function explainerOf(gate: GateExplanation["gate"], comparisons: ShownComparison[]) {
+  return (verdict: GateExplanation["verdict"], detail: string): GateExplanation => ({
+    gate,
+    verdict,
+    detail,
+    comparisons,
+  });
+}
+
+function showComparison({ source, value, operands }: Comparison): ShownComparison {
+  return { test: source, holds: value === true, values: operands.map(showOperand) };
+}
+
+/** What a `${NAME}` filled in may be a secret, and so may anything that is made from it. */
+function showOperand({ source, value }: Evaluated): ShownValue {
+  return source.includes("${") ? { name: source, type: typeName(value), value: "(hidden)" } : showValue(source, value);
+}
+
+function showValue(name: string, value: Json): ShownValue {
+  const text = writeJson(value);
+  const shown = text.length > MAX_SHOWN_LENGTH ? `${text.slice(0, MAX_SHOWN_LENGTH).toWellFormed()}…` : text;
+  return { name, type: typeName(value), value: shown };
+}
+
+function showStored(name: string, stored: string | undefined): ShownValue {
+  return { name, ...(stored === undefined ? ABSENT : readStoredValue(stored)) };
+}

@@ -1,0 +1,87 @@
+import { createHash, randomUUID } from "node:crypto";
+import type { Clock } from "../../core/clock.ts";
+import type { Snapshot, SnapshotStorage } from "../../core/file.ts";
+import { DAY_MS } from "../../core/time-units.ts";
+import type { LooseSnapshots } from "../../store/watching/index.ts";
+
+/** Ids are reserved this many at a time, which spares each small file a commit. */
+const IDS_PER_RESERVATION = 256;
+const SHARED_PREFIX_LENGTH = 4;
+/** The next turn ends a reservation. This is for a source that never has another, and far outlasts any copy. */
+const RESERVED_MS = 30 * DAY_MS;
+const USABLE_MS = DAY_MS;
+
+interface SnapshotWriterOptions {
+  source: string;
+  storage: SnapshotStorage;
+  loose: LooseSnapshots;
+  clock: Clock;
+  signal: AbortSignal;
+}
+
+/** Copies and hashes files, for one turn. */
+export class SnapshotWriter {
+  readonly #options: SnapshotWriterOptions;
+  #ids: string[] = [];
+  #reservedAt = 0;
+  #reserving: Promise<void> | undefined;
+
+  constructor(options: SnapshotWriterOptions) {
+    this.#options = options;
+  }
+
+  async take(content: AsyncIterable<Uint8Array>, expectedSize: number): Promise<Snapshot> {
+    const { storage, signal } = this.#options;
+    const id = await this.#nextId();
+    const hash = createHash("sha256");
+    let size = 0;
+    async function* measured(): AsyncGenerator<Uint8Array> {
+      for await (const chunk of content) {
+        signal.throwIfAborted();
+        hash.update(chunk);
+        size += chunk.length;
+        yield chunk;
+      }
+    }
+    try {
+      await storage.write(id, measured(), expectedSize, signal);
+    } catch (error) {
+      await this.drop({ id });
+      throw error;
+    }
+    return { id, size, hash: hash.digest("hex") };
+  }
+
+  /** What cannot be removed now stays on the list, and is collected later. */
+  async drop({ id }: Pick<Snapshot, "id">): Promise<void> {
+    const { storage, loose } = this.#options;
+    await storage
+      .remove(id)
+      .then(() => loose.forget([id]))
+      .catch(() => {});
+  }
+
+  async #nextId(): Promise<string> {
+    if (this.#options.clock.elapsed() - this.#reservedAt > USABLE_MS) this.#ids = [];
+    while (true) {
+      const id = this.#ids.pop();
+      if (id) return id;
+      this.#reserving ??= this.#reserve().finally(() => {
+        this.#reserving = undefined;
+      });
+      await this.#reserving;
+    }
+  }
+
+  async #reserve(): Promise<void> {
+    const { source, loose, clock } = this.#options;
+    // Ids that begin alike share a folder and a page of the store's index, so one sync of each serves many files.
+    const prefix = randomUUID().slice(0, SHARED_PREFIX_LENGTH);
+    const ids = Array.from({ length: IDS_PER_RESERVATION }, () =>
+      [prefix, randomUUID().slice(SHARED_PREFIX_LENGTH)].join(""),
+    );
+    await loose.reserve(source, ids, RESERVED_MS);
+    this.#ids = ids;
+    this.#reservedAt = clock.elapsed();
+  }
+}

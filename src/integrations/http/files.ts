@@ -1,0 +1,212 @@
+// Sends an event's file with an HTTP call: as bytes, a form, base64 or a download link.
+
+import { randomUUID } from "node:crypto";
+import {
+  attachmentHeaders,
+  FILE_HEADER_PREFIX,
+  fileHeaders,
+  mediaTypeOf,
+  nameToSave,
+} from "../../clients/http/file-headers.ts";
+import { Upload } from "../../clients/http/upload.ts";
+import { readSnapshot } from "../../clients/snapshots/read.ts";
+import { unlessAborted } from "../../core/abort.ts";
+import { type Download, downloadMessage } from "../../core/download.ts";
+import type { CopiedFile } from "../../core/file.ts";
+import type { Outcome } from "../../core/job.ts";
+import { Problem } from "../../core/problem.ts";
+import { writeDuration } from "../../core/settings.ts";
+import type { Delivery, TargetContext } from "../../core/target.ts";
+import { contentOfEvent, contentOfValue, type RequestContent, WebhookSigner } from "./request-parts.ts";
+import { type FileSettings, fileSettings, type HttpSettings } from "./settings.ts";
+
+const ENDED = "The call has ended.";
+const STOPPING = "Onceflow was stopping.";
+
+/** A file as a call carries it. An upload comes signed already. */
+export interface FileAttachment extends RequestContent {
+  /** What to hide in the reply. */
+  secrets?: string[];
+}
+
+type Chunks = AsyncIterable<Buffer>;
+
+/** How a file becomes a request's body. `encode` gives the same bytes each time, so that they can be signed first. */
+interface FileEncoding {
+  headers: Record<string, string>;
+  length: number;
+  encode(content: Chunks): Chunks;
+}
+
+/** Puts files in the form that a target's settings ask for. */
+export class FileAttacher {
+  readonly #settings: FileSettings;
+  readonly #keys: Buffer[] | undefined;
+  readonly #context: TargetContext;
+  readonly #preparer: FilePreparer;
+
+  constructor({ file, sign }: HttpSettings, context: TargetContext) {
+    this.#settings = file ?? fileSettings.parse({});
+    this.#keys = sign?.secrets;
+    this.#context = context;
+    this.#preparer = new FilePreparer(context);
+  }
+
+  /** Calls `send` only if the file can be had. */
+  attach(
+    delivery: Delivery,
+    file: CopiedFile,
+    send: (attachment: FileAttachment) => Promise<Outcome>,
+  ): Promise<Outcome> {
+    const { as, linkAbove = Number.POSITIVE_INFINITY } = this.#settings;
+    const form = file.snapshot.size > linkAbove ? "link" : as;
+    const fileInfo = { ...fileHeaders(file), [`${FILE_HEADER_PREFIX}as`]: form };
+    return this.#preparer.prepareThenCall(
+      delivery,
+      (signal) => this.#attachmentAs(form, delivery, file, signal),
+      (attachment) => send({ ...attachment, headers: { ...attachment.headers, ...fileInfo } }),
+    );
+  }
+
+  close(): void {
+    this.#preparer.close();
+  }
+
+  async #attachmentAs(
+    form: FileSettings["as"],
+    delivery: Delivery,
+    file: CopiedFile,
+    signal: AbortSignal,
+  ): Promise<FileAttachment> {
+    switch (form) {
+      case "bytes":
+        return this.#upload(asBytes(file), delivery, file, signal);
+      case "multipart":
+        return this.#upload(asMultipart(file, this.#settings.field), delivery, file, signal);
+      case "base64":
+        return this.#upload(asEnvelope(file), delivery, file, signal);
+      case "link": {
+        const download = await this.#preparer.issueLink(delivery, file, this.#settings.linkFor, signal);
+        return { ...contentOfValue(downloadMessage(download)), secrets: [download.token] };
+      }
+      case "description":
+        return contentOfEvent(delivery.trigger);
+    }
+  }
+
+  async #upload(
+    encoding: FileEncoding,
+    delivery: Delivery,
+    file: CopiedFile,
+    signal: AbortSignal,
+  ): Promise<FileAttachment> {
+    const { snapshots, clock } = this.#context;
+    const read = async () => encoding.encode(await readSnapshot(snapshots, file.snapshot, signal));
+
+    // A signature goes ahead of the body that it covers, so the file is read twice.
+    const signer = this.#keys && new WebhookSigner(this.#keys, delivery.idempotencyKey, clock.now());
+    if (signer) for await (const chunk of await read()) signer.update(chunk);
+
+    const headers = { ...encoding.headers, "content-length": String(encoding.length), ...signer?.headers() };
+    return { body: new Upload(await read(), encoding.length), headers };
+  }
+}
+
+/** What comes before a call that carries a file. Whatever fails here, nothing has been sent. */
+export class FilePreparer {
+  readonly #context: TargetContext;
+  readonly #underWay = new Set<AbortController>();
+  #isClosed = false;
+
+  constructor(context: TargetContext) {
+    this.#context = context;
+  }
+
+  /** What `prepare` opens under its signal stays open until `call` has ended. */
+  async prepareThenCall<Prepared>(
+    { timeoutMs }: Delivery,
+    prepare: (signal: AbortSignal) => Promise<Prepared>,
+    call: (prepared: Prepared) => Promise<Outcome>,
+  ): Promise<Outcome> {
+    if (this.#isClosed) return notCalled(STOPPING);
+    const controller = new AbortController();
+    const { signal } = controller;
+    // It has a timeout of its own. Taken from the call's, it would put a sound job in doubt.
+    const cancelTimeout = this.#context.clock.after(timeoutMs, () => {
+      controller.abort(`Its file was not ready within ${writeDuration(timeoutMs)}.`);
+    });
+    this.#underWay.add(controller);
+    return unlessAborted(signal, prepare(signal))
+      .finally(() => {
+        cancelTimeout();
+        this.#underWay.delete(controller);
+      })
+      .then(call, (error) => notCalled(signal.aborted ? signal.reason : this.#explain(error)))
+      .finally(() => controller.abort(ENDED));
+  }
+
+  /** No link is given out that is known to lead nowhere. */
+  async issueLink({ lease }: Delivery, file: CopiedFile, lifetimeMs: number, signal: AbortSignal): Promise<Download> {
+    await readSnapshot(this.#context.snapshots, file.snapshot, signal);
+    return this.#context.downloads.issue(lease.jobId, file, lifetimeMs);
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    for (const controller of this.#underWay) controller.abort(STOPPING);
+  }
+
+  #explain(error: unknown): string {
+    if (error instanceof Problem) return error.message;
+    this.#context.log.error({ route: this.#context.route, err: error }, "file not prepared");
+    return "Its file could not be prepared. See the log.";
+  }
+}
+
+function notCalled(why: string): Outcome {
+  return { kind: "transient", detail: `No call was made. ${why}`, isLocal: true };
+}
+
+function asBytes(file: CopiedFile): FileEncoding {
+  return { headers: attachmentHeaders(file), length: file.snapshot.size, encode: (content) => content };
+}
+
+/** As a browser sends a form: the name in UTF-8, with its quotes escaped. */
+function asMultipart(file: CopiedFile, field = "file"): FileEncoding {
+  const boundary = `onceflow-${randomUUID()}`;
+  const disposition = `form-data; name="${field}"; filename="${nameToSave(file).replaceAll('"', "%22")}"`;
+  const head = `--${boundary}\r\nContent-Disposition: ${disposition}\r\nContent-Type: ${mediaTypeOf(file)}\r\n\r\n`;
+  const headers = { "content-type": `multipart/form-data; boundary=${boundary}` };
+  return wrap(head, `\r\n--${boundary}--\r\n`, { ...asBytes(file), headers });
+}
+
+function asEnvelope(file: CopiedFile): FileEncoding {
+  return wrap(`{"$content-type":${JSON.stringify(mediaTypeOf(file))},"$content":"`, '"}', {
+    headers: { "content-type": "application/json" },
+    length: Math.ceil(file.snapshot.size / 3) * 4,
+    encode: inBase64,
+  });
+}
+
+function wrap(head: string, tail: string, inner: FileEncoding): FileEncoding {
+  return {
+    headers: inner.headers,
+    length: Buffer.byteLength(head) + inner.length + Buffer.byteLength(tail),
+    async *encode(content) {
+      yield Buffer.from(head);
+      yield* inner.encode(content);
+      yield Buffer.from(tail);
+    },
+  };
+}
+
+async function* inBase64(content: Chunks): Chunks {
+  let rest: Buffer = Buffer.alloc(0);
+  for await (const chunk of content) {
+    const bytes = Buffer.concat([rest, chunk]);
+    const end = bytes.length - (bytes.length % 3);
+    yield Buffer.from(bytes.toString("base64", 0, end), "latin1");
+    rest = bytes.subarray(end);
+  }
+  yield Buffer.from(rest.toString("base64"), "latin1");
+}

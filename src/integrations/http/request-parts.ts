@@ -1,0 +1,123 @@
+// The headers, body and signature of an outgoing request.
+
+import { createHmac } from "node:crypto";
+import type { HttpRequest } from "../../clients/http/client.ts";
+import { FILE_HEADER_PREFIX } from "../../clients/http/file-headers.ts";
+import { isSendable, objectionToName } from "../../clients/http/header-rules.ts";
+import { percentEncode } from "../../clients/http/url.ts";
+import type { Trigger } from "../../core/event.ts";
+import { type Json, writeJson } from "../../core/json.ts";
+import { Problem } from "../../core/problem.ts";
+import type { Delivery } from "../../core/target.ts";
+import { envelopeBytes } from "../../wdl/expressions/index.ts";
+
+export const CALLBACK_HEADER = "x-onceflow-callback-url";
+
+const UNSAFE_IN_ID = /[^ -~]+|^ | $/g;
+const ESCAPE_START = /%(?=[\da-f]{2})/gi;
+
+const ID_HEADERS = new Set(["idempotency-key", "x-correlation-id", "x-ms-client-tracking-id"]);
+export const NO_CONTENT: RequestContent = { body: null, headers: {} };
+export const SIGNATURE_HEADERS = ["webhook-id", "webhook-timestamp", "webhook-signature"];
+
+/** A request's body, with the headers that describe it. */
+export interface RequestContent {
+  body: HttpRequest["body"];
+  headers: Record<string, string>;
+}
+
+/** The headers that every call starts with. An id can be any text, and is encoded as far as a header needs. */
+export function standardHeaders({ idempotencyKey, correlationId, traceparent }: Delivery): Record<string, string> {
+  const trackingId = correlationId.replace(UNSAFE_IN_ID, percentEncode);
+  const headers: Record<string, string> = {
+    "user-agent": "onceflow",
+    "idempotency-key": encodeKey(idempotencyKey),
+    "x-correlation-id": trackingId,
+    "x-ms-client-tracking-id": trackingId,
+  };
+  if (traceparent) headers.traceparent = traceparent;
+  return headers;
+}
+
+function encodeKey(idempotencyKey: string): string {
+  // Without the first step, the keys é and %C3%A9 would look the same to the target.
+  return idempotencyKey.replace(ESCAPE_START, "%25").replace(UNSAFE_IN_ID, percentEncode);
+}
+
+/** Why the configuration may not set a header of this lower-case name, if it may not. */
+export function headerNameError(name: string): string | undefined {
+  if (ID_HEADERS.has(name)) return "Onceflow sets this header on every call. Remove it, or use another name.";
+  if (name.startsWith(FILE_HEADER_PREFIX)) return "Onceflow sets such headers for a file. Use another name.";
+  if (name === CALLBACK_HEADER) return "Onceflow sets this header. Remove it, and set callback: true.";
+  return objectionToName(name);
+}
+
+/** Gives the value back, or throws a problem if it cannot go on the wire as it is. */
+export function sendable(name: string, value: string): string {
+  if (isSendable(value)) return value;
+  throw new Problem({
+    code: "invalid-header",
+    problem: `The ${name} header holds a line break, a control character or a character outside Latin-1.`,
+    mend: "Remove it, or encode the value with uriComponent() or base64().",
+  });
+}
+
+export function carriesBody(method: string): boolean {
+  return method !== "GET" && method !== "HEAD";
+}
+
+export function contentOfEvent({ payload, headers }: Trigger): RequestContent {
+  const content = withContentType(payload.bytes, payload.contentType);
+  if (headers["ce-specversion"] === undefined) return content;
+
+  // A CloudEvent in binary mode has its attributes in these headers, and is no CloudEvent without them.
+  for (const [name, value] of Object.entries(headers)) {
+    if (name.startsWith("ce-")) content.headers[name] = value;
+  }
+  return content;
+}
+
+export function contentOfValue(value: Json): RequestContent {
+  const { body, contentType } = bodyOfValue(value);
+  return withContentType(body, contentType);
+}
+
+/** The bytes that stand for an expression's value: text as it is, an envelope's content, and anything else as JSON. */
+export function bodyOfValue(value: Json): { body: Uint8Array; contentType: string } {
+  if (typeof value === "string") return { body: Buffer.from(value), contentType: "text/plain; charset=utf-8" };
+  const envelope = envelopeBytes(value);
+  if (envelope) return { body: envelope.bytes, contentType: envelope.contentType };
+  return { body: Buffer.from(writeJson(value)), contentType: "application/json" };
+}
+
+function withContentType(body: Uint8Array, type: string | null): RequestContent {
+  return { body, headers: type === null ? {} : { "content-type": sendable("content-type", type) } };
+}
+
+/** Signs a body as a Standard Webhook, whole or piece by piece. */
+export class WebhookSigner {
+  readonly #id: string;
+  readonly #timestamp: string;
+  readonly #hmacs: ReturnType<typeof createHmac>[];
+
+  constructor(keys: Buffer[], idempotencyKey: string, now: number) {
+    // A dot parts the id from the time in the signed text, so one within the id would let that text be read two ways.
+    this.#id = encodeKey(idempotencyKey).replaceAll(".", "%2E");
+    this.#timestamp = String(Math.floor(now / 1_000));
+    this.#hmacs = keys.map((key) => createHmac("sha256", key).update(`${this.#id}.${this.#timestamp}.`));
+  }
+
+  update(bytes: Uint8Array | string): this {
+    for (const hmac of this.#hmacs) hmac.update(bytes);
+    return this;
+  }
+
+  /** Ends it. */
+  headers(): Record<string, string> {
+    return {
+      "webhook-id": this.#id,
+      "webhook-timestamp": this.#timestamp,
+      "webhook-signature": this.#hmacs.map((hmac) => `v1,${hmac.digest("base64")}`).join(" "),
+    };
+  }
+}

@@ -1,0 +1,272 @@
+// A connection to RabbitMQ, and the operations on its queues and exchanges. Each rejects with a problem. The broker's
+// error text is never passed on: it can quote a routing key, which may be part of a payload.
+import type { Channel, ChannelModel, ConfirmChannel } from "amqplib";
+import type { Clock } from "../../core/clock.ts";
+import { withPeers } from "../../core/peers.ts";
+import { Problem } from "../../core/problem.ts";
+import { codeOf } from "../../core/system-error.ts";
+import type { RabbitMqConnectionSettings } from "./settings.ts";
+
+const HANDSHAKE_MS = 10_000;
+/** How long a connection that is to end may take to finish what it is doing. */
+const CLOSE_GRACE_MS = 2_000;
+const ANY_PERMISSION = "a permission on it";
+/** The codes with which the broker closes a channel. */
+const ACCESS_REFUSED = "403";
+const NOT_FOUND = "404";
+
+export const LOGIN_REFUSED = "rabbitmq-login-refused";
+
+export interface RabbitMqConnectOptions {
+  /** What the broker's list of connections shows. */
+  name: string;
+  clock: Clock;
+  /** Ends the wait for the connection, and has no effect on one that is open. */
+  signal: AbortSignal;
+}
+
+/** One connection to the broker. Once it is lost it stays so, and its owner opens another. */
+export class RabbitMqConnection {
+  readonly address: string;
+  isOpen = true;
+  /** Whether the broker has stopped reading, for want of memory or disk. */
+  isBlocked = false;
+  readonly #model: ChannelModel;
+  readonly #socket: AbortController;
+  readonly #clock: Clock;
+  #cancelAbort: (() => void) | undefined;
+
+  private constructor(model: ChannelModel, address: string, socket: AbortController, clock: Clock) {
+    this.address = address;
+    this.#model = model;
+    this.#socket = socket;
+    this.#clock = clock;
+    model.on("error", ignore);
+    model.on("blocked", () => (this.isBlocked = true));
+    model.on("unblocked", () => (this.isBlocked = false));
+    model.on("close", () => {
+      this.isOpen = false;
+      socket.abort();
+    });
+  }
+
+  /** Rejects with a problem. */
+  static async open(
+    settings: RabbitMqConnectionSettings,
+    { name, clock, signal }: RabbitMqConnectOptions,
+  ): Promise<RabbitMqConnection> {
+    const { url, password = url.password, tls, heartbeat } = settings;
+    const address = url.origin;
+    const { connect } = await loadClient();
+    const socket = new AbortController();
+    const giveUp = () => socket.abort();
+    const options = { noDelay: true, timeout: HANDSHAKE_MS, clientProperties: { connection_name: name } };
+    signal.addEventListener("abort", giveUp);
+    try {
+      signal.throwIfAborted();
+      // amqplib hands these on to the socket, though its types do not list `signal`.
+      const ofSocket = { ca: tls?.ca, cert: tls?.certificate, key: tls?.key, signal: socket.signal };
+      const model = await connect(
+        { ...url, password, heartbeat: Math.round(heartbeat / 1_000) },
+        { ...options, ...ofSocket },
+      );
+      return new RabbitMqConnection(model, address, socket, clock);
+    } catch (error) {
+      throw notConnected(address, error);
+    } finally {
+      signal.removeEventListener("abort", giveUp);
+    }
+  }
+
+  /** Has a connection for the length of `use`, which has a moment to finish once the signal is aborted. */
+  static async using<Result>(
+    settings: RabbitMqConnectionSettings,
+    options: RabbitMqConnectOptions,
+    use: (connection: RabbitMqConnection) => Promise<Result>,
+  ): Promise<Result> {
+    const connection = await RabbitMqConnection.open(settings, options);
+    const abortSoon = () => connection.#abortSoon();
+    options.signal.addEventListener("abort", abortSoon);
+    try {
+      return await use(connection);
+    } finally {
+      options.signal.removeEventListener("abort", abortSoon);
+      await connection.close();
+    }
+  }
+
+  /** Rejects with a problem. */
+  async channel(): Promise<ConfirmChannel> {
+    const channel = await this.#model.createConfirmChannel().catch(() => Promise.reject(this.lost()));
+    return channel.on("error", ignore);
+  }
+
+  /** Does one operation on a channel of its own, since a refusal closes the channel. Rejects with a problem. */
+  async onOwnChannel<Reply>(
+    thing: string,
+    permission: string,
+    operate: (channel: Channel) => Promise<Reply>,
+  ): Promise<Reply> {
+    const channel = await this.channel();
+    try {
+      const reply = await operate(channel);
+      await channel.close();
+      return reply;
+    } catch (error) {
+      throw refusalOf(error, thing, permission) ?? this.lost();
+    }
+  }
+
+  lost(): Problem {
+    return connectionLost(this.address);
+  }
+
+  /** Does not wait long for a broker that has stopped answering. */
+  async close(): Promise<void> {
+    this.#abortSoon();
+    await this.#model.close().catch(ignore);
+    this.#cancelAbort?.();
+    this.#socket.abort();
+  }
+
+  #abortSoon(): void {
+    this.#cancelAbort ??= this.#clock.after(CLOSE_GRACE_MS, () => this.#socket.abort());
+  }
+}
+
+export function loadClient(): Promise<typeof import("amqplib")> {
+  return withPeers(import("amqplib"), {
+    code: "rabbitmq-not-installed",
+    problem: "The configuration uses RabbitMQ, and its package is not installed.",
+    packages: ["amqplib@2.4.4"],
+  });
+}
+
+/** For an error that is followed by a `close` event, which tells all that matters. */
+function ignore(): void {}
+
+/** Those that no consumer holds. */
+export async function countMessages(connection: RabbitMqConnection, queue: string): Promise<number> {
+  const reply = await connection.onOwnChannel(`the queue ${queue}`, ANY_PERMISSION, (channel) =>
+    channel.checkQueue(queue),
+  );
+  return reply.messageCount;
+}
+
+export async function hasQueue(connection: RabbitMqConnection, queue: string): Promise<boolean> {
+  try {
+    await countMessages(connection, queue);
+    return true;
+  } catch (error) {
+    if (error instanceof Problem && error.code === "rabbitmq-not-found") return false;
+    throw error;
+  }
+}
+
+/**
+ * The broker deletes such a queue, with its messages, whenever consuming stops. It tells of a queue's flags only by
+ * refusing a declaration that differs, and names the first one that does. A user who may not declare learns nothing.
+ */
+export async function refuseAutoDelete(connection: RabbitMqConnection, queue: string): Promise<void> {
+  // Declaring a queue that is missing would make it.
+  await countMessages(connection, queue);
+  const first = await differingFlag(connection, queue, true);
+  if ((first === "durable" ? await differingFlag(connection, queue, false) : first) !== "auto_delete") return;
+  throw new Problem({
+    code: "rabbitmq-auto-delete",
+    problem: `The queue ${queue} is auto-delete, so RabbitMQ would drop its messages whenever Onceflow stops reading it.`,
+    mend: "Give the source a queue that is not. This one is left as it is.",
+  });
+}
+
+async function differingFlag(
+  connection: RabbitMqConnection,
+  queue: string,
+  durable: boolean,
+): Promise<string | undefined> {
+  const channel = await connection.channel();
+  try {
+    await channel.assertQueue(queue, { durable, autoDelete: false });
+    await channel.close();
+    return undefined;
+  } catch (error) {
+    return /inequivalent arg '(\w+)'/.exec(String(error))?.[1];
+  }
+}
+
+export async function checkExchange(connection: RabbitMqConnection, exchange: string): Promise<void> {
+  await connection.onOwnChannel(`the exchange ${exchange}`, ANY_PERMISSION, (channel) =>
+    channel.checkExchange(exchange),
+  );
+}
+
+/** A queue that exists is left as it is: to declare it again would fail unless every argument were the same. */
+export async function subscribe(
+  connection: RabbitMqConnection,
+  queue: string,
+  exchange: string,
+  keys: string[],
+): Promise<void> {
+  await checkExchange(connection, exchange);
+  if (!(await hasQueue(connection, queue))) {
+    await connection.onOwnChannel(`the queue ${queue}`, "configure on it, or create it", (channel) =>
+      channel.assertQueue(queue, { durable: true }),
+    );
+  }
+  await connection.onOwnChannel(
+    `the exchange ${exchange}`,
+    `read on it, and write on the queue ${queue}`,
+    async (channel) => {
+      for (const key of keys) await channel.bindQueue(queue, exchange, key);
+    },
+  );
+}
+
+/** The client gives the failures of a handshake no code, so they are told apart by their text. */
+function notConnected(address: string, error: unknown): Problem {
+  const text = error instanceof Error ? error.message : "";
+  const code = codeOf(error);
+  if (text.includes("ACCESS-REFUSED")) {
+    const problem = `RabbitMQ at ${address} refused the user or the password.`;
+    return new Problem({ code: LOGIN_REFUSED, problem, mend: "Check both. The user guest works on loopback only." });
+  }
+  if (text.startsWith("Expected ConnectionOpenOk")) {
+    const problem = `RabbitMQ at ${address} refused the virtual host.`;
+    const mend = "Check the URL's path, that the user has permissions there, and the limits on connections.";
+    return new Problem({ code: LOGIN_REFUSED, problem, mend });
+  }
+  return new Problem({
+    code: "rabbitmq-unreachable",
+    problem: `No connection could be made to RabbitMQ at ${address} (${code ?? "no AMQP handshake"}).`,
+    mend: /CERT|SIGNATURE|SSL|TLS/.test(code ?? "")
+      ? "Check that the port is one for TLS, and that tls has the certificates it needs."
+      : "Check that the broker runs, and the URL's scheme, host and port.",
+  });
+}
+
+function connectionLost(address: string): Problem {
+  return new Problem({
+    code: "rabbitmq-connection-lost",
+    problem: `The connection to RabbitMQ at ${address} was lost.`,
+    mend: "Onceflow connects again by itself.",
+  });
+}
+
+/** `thing` is as in "the queue orders", and `permission` is the one that the refused operation takes. */
+export function refusalOf(error: unknown, thing: string, permission: string): Problem | undefined {
+  const code = codeOf(error);
+  if (code === NOT_FOUND) {
+    const mend = "Create it, or check its name and the URL's virtual host.";
+    return new Problem({ code: "rabbitmq-not-found", problem: `RabbitMQ does not have ${thing}.`, mend });
+  }
+  if (code === ACCESS_REFUSED) {
+    const mend = `Give the user ${permission}.`;
+    return new Problem({ code: "rabbitmq-forbidden", problem: `RabbitMQ refused the use of ${thing}.`, mend });
+  }
+  if (code !== "405" && code !== "406") return undefined;
+  return new Problem({
+    code: "rabbitmq-refused",
+    problem: `RabbitMQ refused an operation on ${thing}, with the code ${code}.`,
+    mend: "The broker's log gives its reason, such as a message above max_message_size or an exclusive queue.",
+  });
+}

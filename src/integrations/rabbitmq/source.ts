@@ -1,0 +1,250 @@
+import type { Channel, ConsumeMessage } from "amqplib";
+import { z } from "zod";
+import { Doorbell } from "../../core/doorbell.ts";
+import { type ProbeResult, resultOf, untried } from "../../core/probe.ts";
+import { Problem } from "../../core/problem.ts";
+import { oneOrMore } from "../../core/settings.ts";
+import type { SourceContext, SourceType } from "../../core/source.ts";
+import type { Watch } from "../../core/watch.ts";
+import {
+  BrokerIntake,
+  brokerSourceKeys,
+  type ReceivedMessage,
+  ROOM_CHECK_MS,
+  type UnsettledMessage,
+} from "../shared/brokers/source.ts";
+import { Health } from "../shared/health.ts";
+import {
+  checkExchange,
+  countMessages,
+  hasQueue,
+  loadClient,
+  RabbitMqConnection,
+  refusalOf,
+  refuseAutoDelete,
+  subscribe,
+} from "./client.ts";
+import { readTable, readTime } from "./field-table.ts";
+import { amqpName, checkConnection, connectionKeys, shortText } from "./settings.ts";
+
+/** How often it asks whether it has emptied the queue. */
+const COUNT_EVERY_MS = 30_000;
+/** How often it asks whether there still is room, while no message comes. */
+const IDLE_CHECK_MS = 1_000;
+/** Many senders put a character set in the content encoding, so only these are taken for compression. */
+const COMPRESSED = /gzip|deflate|compress|bzip|zstd|^br$/i;
+const COMPRESSED_DEFECT = "The message is compressed, which is not supported. Have its sender leave it as it is.";
+
+const settings = z
+  .strictObject({
+    type: z.literal("rabbitmq").describe("Takes the messages of a RabbitMQ queue."),
+    ...connectionKeys,
+    queue: amqpName.describe("The queue. It must exist, unless subscribe is set."),
+    subscribe: z
+      .strictObject({
+        exchange: amqpName.describe("The exchange. It must exist."),
+        bindings: oneOrMore(shortText).prefault("#").describe("The binding keys, such as invoice.*."),
+      })
+      .optional()
+      .describe("Binds the queue to an exchange, and creates the queue if there is none."),
+    prefetch: z.int().min(1).max(5_000).default(100).describe("The most messages held while they wait for a commit."),
+    ...brokerSourceKeys,
+  })
+  .superRefine(checkConnection);
+
+type RabbitMqSourceSettings = z.output<typeof settings>;
+
+export const rabbitmq: SourceType<typeof settings> = {
+  settings,
+  create(settings, context) {
+    const connected = <Result>(signal: AbortSignal, use: (connection: RabbitMqConnection) => Promise<Result>) =>
+      RabbitMqConnection.using(
+        settings,
+        { name: `onceflow source ${context.name}`, clock: context.clock, signal },
+        use,
+      );
+    const intake = new BrokerIntake(settings, context.clock);
+    return {
+      waitsForRoom: true,
+      async open() {
+        await loadClient();
+      },
+      // A failed commit ends the turn, and with it the connection. No turn begins until the store is back.
+      async watch(watch) {
+        await intake.checkStore(watch);
+        await connected(watch.signal, (connection) =>
+          new QueueConsumer(connection, settings, context, intake).run(watch),
+        );
+      },
+      probe: (signal) => connected(signal, (connection) => probeQueue(connection, settings)),
+    };
+  },
+};
+
+/** Takes a queue's messages over one connection. What it holds when that ends goes back to the queue. */
+class QueueConsumer {
+  readonly #connection: RabbitMqConnection;
+  readonly #settings: RabbitMqSourceSettings;
+  readonly #context: SourceContext;
+  readonly #intake: BrokerIntake;
+  /** What arrives during one commit shares the next. The broker keeps it within `prefetch`. */
+  readonly #arrived: UnsettledMessage[] = [];
+  readonly #doorbell = new Doorbell();
+  /** Set while it consumes. */
+  #consumerTag: string | undefined;
+  #failure: Problem | undefined;
+
+  constructor(
+    connection: RabbitMqConnection,
+    settings: RabbitMqSourceSettings,
+    context: SourceContext,
+    intake: BrokerIntake,
+  ) {
+    this.#connection = connection;
+    this.#settings = settings;
+    this.#context = context;
+    this.#intake = intake;
+  }
+
+  /** Goes on until the turn is over, or rejects with what has stopped it. */
+  async run(watch: Watch): Promise<void> {
+    const channel = await this.#open();
+    watch.signal.addEventListener("abort", () => this.#doorbell.ring());
+    try {
+      await this.#takeAll(channel, watch);
+    } finally {
+      // The connection's own close could overtake the last acknowledgements, and a clean stop would then repeat messages.
+      await channel.close().catch(() => {});
+    }
+  }
+
+  async #takeAll(channel: Channel, watch: Watch): Promise<void> {
+    const { clock } = this.#context;
+    const consumeIfRoom = () => this.#consumeIf(watch.hasRoom(), channel);
+    await consumeIfRoom();
+    const health = await Health.begin(this.#context, watch);
+    let countAt = clock.elapsed();
+    while (!watch.signal.aborted) {
+      if (this.#failure) throw this.#failure;
+      await consumeIfRoom();
+      if (this.#arrived.length > 0) {
+        health.noticedAt = clock.now();
+        // Each acknowledgement makes the broker send another message, so consuming has to stop before them.
+        await this.#intake.storeAndSettle(this.#arrived.splice(0), watch, consumeIfRoom);
+      }
+      if (clock.elapsed() >= countAt) {
+        if ((await countMessages(this.#connection, this.#settings.queue)) === 0) health.caughtUpAt = clock.now();
+        countAt = clock.elapsed() + COUNT_EVERY_MS;
+      }
+      await this.#doorbell.sleep(clock, this.#consumerTag === undefined ? ROOM_CHECK_MS : IDLE_CHECK_MS);
+    }
+  }
+
+  async #open(): Promise<Channel> {
+    const connection = this.#connection;
+    const { queue, subscribe: subscription, prefetch } = this.#settings;
+    if (subscription) await subscribe(connection, queue, subscription.exchange, subscription.bindings);
+    await refuseAutoDelete(connection, queue);
+
+    const channel = await connection.channel();
+    channel.on("error", (error) => this.#fail(this.#explain(error)));
+    channel.on("close", () => this.#fail(connection.lost()));
+    await channel.prefetch(prefetch).catch((error) => Promise.reject(this.#explain(error)));
+    return channel;
+  }
+
+  /** What has arrived stays with the channel when consuming stops, and so costs no message a delivery. */
+  async #consumeIf(isWanted: boolean, channel: Channel): Promise<void> {
+    if (isWanted === (this.#consumerTag !== undefined)) return;
+    const { queue } = this.#settings;
+    const receive = (message: ConsumeMessage | null) => {
+      if (message === null) return this.#fail(cancelled(queue));
+      this.#arrived.push(unsettledMessageOf(message, channel));
+      this.#doorbell.ring();
+    };
+    try {
+      if (this.#consumerTag !== undefined) await channel.cancel(this.#consumerTag);
+      this.#consumerTag = isWanted ? (await channel.consume(queue, receive)).consumerTag : undefined;
+    } catch (error) {
+      throw this.#explain(error);
+    }
+  }
+
+  #explain(error: unknown): Problem {
+    return refusalOf(error, `the queue ${this.#settings.queue}`, "read on it") ?? this.#connection.lost();
+  }
+
+  #fail(problem: Problem): void {
+    this.#failure ??= problem;
+    this.#doorbell.ring();
+  }
+}
+
+function cancelled(queue: string): Problem {
+  return new Problem({
+    code: "rabbitmq-cancelled",
+    problem: `RabbitMQ has stopped delivering from the queue ${queue}, as it does when a queue is deleted.`,
+    mend: "Onceflow tries again by itself.",
+  });
+}
+
+/** It cannot be refused: a queue without a dead-letter exchange would drop it, and a client cannot tell which has one. */
+function unsettledMessageOf(delivered: ConsumeMessage, channel: Channel): UnsettledMessage {
+  return {
+    message: messageOf(delivered),
+    complete: () => unlessClosed(() => channel.ack(delivered)),
+  };
+}
+
+function messageOf({ content, fields, properties }: ConsumeMessage): ReceivedMessage {
+  const { contentType, contentEncoding, messageId, correlationId, type, timestamp, userId } = properties;
+  const table = readTable(properties.headers ?? {});
+  return {
+    body: content,
+    contentType,
+    messageId,
+    correlationId,
+    isRedelivered: fields.redelivered,
+    properties: table.fields,
+    system: {
+      exchange: fields.exchange,
+      "routing-key": fields.routingKey,
+      "reply-to": properties.replyTo,
+      "app-id": properties.appId,
+      "content-encoding": contentEncoding,
+      priority: properties.priority?.toString(),
+      omitted: table.omitted.join(", ") || undefined,
+    },
+    fields: { type: type || undefined, actor: userId, occurredAt: timestamp ? readTime(timestamp) : undefined },
+    defect: COMPRESSED.test(contentEncoding ?? "") ? COMPRESSED_DEFECT : undefined,
+  };
+}
+
+/** The broker has taken back what a closed channel held, and will deliver it again. */
+function unlessClosed(settle: () => void): void {
+  try {
+    settle();
+  } catch (error) {
+    if (!(error instanceof Error && error.name === "IllegalOperationError")) throw error;
+  }
+}
+
+async function probeQueue(
+  connection: RabbitMqConnection,
+  { queue, subscribe }: RabbitMqSourceSettings,
+): Promise<ProbeResult[]> {
+  const tryQueue = async () => {
+    if (subscribe && !(await hasQueue(connection, queue))) return `The queue ${queue} will be created at the start.`;
+    await refuseAutoDelete(connection, queue);
+    return `The queue ${queue} exists. Messages waiting: ${await countMessages(connection, queue)}.`;
+  };
+  const tryExchange = async (exchange: string) => {
+    await checkExchange(connection, exchange);
+    return `The exchange ${exchange} exists.`;
+  };
+  return [
+    await resultOf(tryQueue),
+    ...(subscribe ? [await resultOf(() => tryExchange(subscribe.exchange))] : []),
+    untried("Whether the user may read the queue shows only when a message is taken."),
+  ];
+}

@@ -1,0 +1,186 @@
+// Wraps Azure's Service Bus SDK: its connection, its errors and its values.
+import type { ServiceBusClient, TokenCredential } from "@azure/service-bus";
+import type { EntraSettings } from "../../clients/entra/settings.ts";
+import { EntraTokens } from "../../clients/entra/tokens.ts";
+import { causeOf } from "../../clients/http/cause.ts";
+import { HttpClient } from "../../clients/http/client.ts";
+import type { Clock } from "../../core/clock.ts";
+import { ExactNumber, type Json, writeJson } from "../../core/json.ts";
+import { withPeers } from "../../core/peers.ts";
+import { Problem } from "../../core/problem.ts";
+import { type BusEntitySettings, pathOf } from "./settings.ts";
+
+/** The SDK would repeat a send that may have arrived. Whether to try again is for the callers. */
+const CLIENT_OPTIONS = { retryOptions: { maxRetries: 0 } };
+const TOKEN_TIMEOUT_MS = 30_000;
+/** The SDK asks again two minutes before a token's end. This has it ask each minute, and `EntraTokens` decide. */
+const REPORTED_TOKEN_LIFE_MS = 180_000;
+const CLOSE_TIMEOUT_MS = 2_000;
+
+/** Each fault's cause, as a clause, and its fix. */
+const FAILURES = {
+  unauthorized: [
+    "the credential was refused, or lacks a right",
+    "Check the key or secret, and the namespace's firewall. A source needs Listen or the role Azure Service Bus " +
+      "Data Receiver; a target needs Send or Azure Service Bus Data Sender.",
+  ],
+  missing: ["it does not exist", "Create it, or correct its name."],
+  disabled: ["it is disabled", "Set its status to Active."],
+  full: ["it is full, or a quota of the namespace is used up", "Take messages out of it, or raise its size."],
+  busy: ["the namespace is throttling", "Send less, or give the namespace more capacity."],
+  "too-large": ["the message is larger than it takes", "Send less in one message, or use the Premium tier."],
+  "needs-sessions": ["it requires sessions", "Set sessions: true on a source, or sessionId on a target."],
+  "no-sessions": ["it does not have sessions", "Remove sessions from the source."],
+  refused: ["it refused the request", "Check the entity's settings and the message's properties."],
+  broken: ["the service reported an error of its own", "Check the service's health."],
+  "lock-lost": ["a lock ran out", "Raise its lock duration if this recurs."],
+  silent: ["it gave no answer in time", "Check the network, port 5671 and the service's health."],
+  disconnected: [
+    "the connection failed",
+    "Check the namespace's name, the network, port 5671 and the service's health.",
+  ],
+} as const;
+
+export type Fault = keyof typeof FAILURES;
+
+const KIND_BY_CODE: Record<string, Fault> = {
+  UnauthorizedAccess: "unauthorized",
+  MessagingEntityNotFound: "missing",
+  MessagingEntityDisabled: "disabled",
+  QuotaExceeded: "full",
+  ServiceBusy: "busy",
+  SenderBusyError: "busy",
+  MessageSizeExceeded: "too-large",
+  InvalidOperationError: "refused",
+  ArgumentError: "refused",
+  ArgumentOutOfRangeError: "refused",
+  InternalServerError: "broken",
+  MessageLockLost: "lock-lost",
+  SessionLockLost: "lock-lost",
+  SessionCannotBeLocked: "lock-lost",
+  ServiceTimeout: "silent",
+};
+
+const LONG_BYTES = 8;
+const GUID_BYTES = 16;
+
+type Sdk = typeof import("@azure/service-bus");
+
+/** The SDK's client for one queue, topic or subscription. It connects on first use, and again after a break. */
+export class Connection {
+  /** It holds no secret. */
+  readonly address: string;
+  readonly path: string;
+  readonly client: ServiceBusClient;
+  readonly #clock: Clock;
+
+  constructor({ ServiceBusClient }: Sdk, settings: BusEntitySettings, clock: Clock) {
+    const { host, credential } = settings.namespace;
+    this.path = pathOf(settings);
+    this.address = `${host}/${this.path}`;
+    this.#clock = clock;
+    this.client =
+      credential.kind === "sas"
+        ? new ServiceBusClient(credential.connectionString, CLIENT_OPTIONS)
+        : new ServiceBusClient(host, this.#tokenCredential(credential.app), CLIENT_OPTIONS);
+  }
+
+  /** Rejects with a `BusFailure`, or with the reason of `signal`: at once, which the SDK does not do at every step. */
+  call<Result>(signal: AbortSignal, request: (options: { abortSignal: AbortSignal }) => Promise<Result>) {
+    return new Promise<Result>((resolve, reject) => {
+      signal.throwIfAborted();
+      // The SDK leaves listeners behind, so it gets a signal that lasts no longer than the call.
+      const controller = new AbortController();
+      const abort = () => {
+        reject(signal.reason);
+        controller.abort();
+      };
+      signal.addEventListener("abort", abort);
+      request({ abortSignal: controller.signal })
+        .then(resolve, (error) => reject(failureOf(this.address, error)))
+        .finally(() => signal.removeEventListener("abort", abort));
+    });
+  }
+
+  /** Nothing depends on the farewell, so a broker that does not answer it is not waited for. */
+  close(): Promise<void> {
+    return new Promise((resolve) => {
+      const cancel = this.#clock.after(CLOSE_TIMEOUT_MS, resolve);
+      void this.client
+        .close()
+        .then(resolve, () => resolve())
+        .then(cancel);
+    });
+  }
+
+  #tokenCredential(app: EntraSettings): TokenCredential {
+    const tokens = new EntraTokens(app, new HttpClient(this.#clock), this.#clock);
+    return {
+      getToken: async () => {
+        const grant = await tokens.get(TOKEN_TIMEOUT_MS);
+        if (grant.kind === "granted") {
+          return { token: grant.token, expiresOnTimestamp: Date.now() + REPORTED_TOKEN_LIFE_MS };
+        }
+        throw new BusFailure(this.address, "unauthorized", `Entra ID gave no token, because ${grant.cause}`);
+      },
+    };
+  }
+}
+
+export function loadSdk(): Promise<Sdk> {
+  return withPeers(import("@azure/service-bus"), {
+    code: "service-bus-not-installed",
+    problem: "The configuration uses Service Bus, and its package is not installed.",
+    packages: ["@azure/service-bus@7.9.5"],
+  });
+}
+
+/** It keeps nothing of the SDK's error, whose words may quote a token or a message. */
+export class BusFailure extends Problem {
+  readonly fault: Fault;
+
+  constructor(address: string, fault: Fault, cause: string = FAILURES[fault][0]) {
+    const problem = `Service Bus at ${address} cannot be used: ${cause}.`;
+    super({ code: "service-bus-failed", status: 503, problem, mend: FAILURES[fault][1] });
+    this.fault = fault;
+  }
+}
+
+export function failureOf(address: string, thrown: unknown): BusFailure {
+  if (thrown instanceof BusFailure) return thrown;
+  // A host with several addresses fails once for each.
+  const error: Error & { code?: string } = thrown instanceof AggregateError ? thrown.errors[0] : thrown;
+  // The SDK moves a code that it has no name for into the message.
+  const code = error.code === "GeneralError" ? error.message.match(/^(\w+): /)?.[1] : error.code;
+  const fault = KIND_BY_CODE[code ?? ""];
+  if (!fault) return new BusFailure(address, "disconnected", causeOf(Object.assign(new Error(), { code })));
+  return new BusFailure(address, fault === "refused" ? refusalIn(error.message) : fault);
+}
+
+/** These share one code, and differ only in their words. */
+function refusalIn(message: string): Fault {
+  if (/does not require sessions/i.test(message)) return "no-sessions";
+  return /requires sessions|SessionId was not set/i.test(message) ? "needs-sessions" : "refused";
+}
+
+/** The SDK gives a GUID, and a number past 2^53, as bytes. Only their length tells them from other bytes. */
+export function jsonOf(value: unknown): Json {
+  if (value instanceof Date) return value.toJSON();
+  if (Buffer.isBuffer(value)) return readBytes(value);
+  if (Array.isArray(value)) return value.map(jsonOf);
+  if (typeof value === "string" || typeof value === "number" || typeof value === "boolean") return value;
+  if (!value) return null;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, jsonOf(item)]));
+}
+
+function readBytes(bytes: Buffer): Json {
+  if (bytes.length === GUID_BYTES) return bytes.toString("hex").replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+  const isLong = bytes.length === LONG_BYTES && !Number.isSafeInteger(Number(bytes.readBigInt64BE()));
+  return isLong ? new ExactNumber(String(bytes.readBigInt64BE())) : bytes.toString("base64");
+}
+
+/** A property cannot hold an object or a list, and the SDK would round a large number. Those go as their JSON. */
+export function propertyOf(value: Json): string | number | boolean | null {
+  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) return writeJson(value);
+  return typeof value === "object" && value !== null ? writeJson(value) : value;
+}

@@ -1,0 +1,305 @@
+import type { ServiceBusReceivedMessage, ServiceBusReceiver } from "@azure/service-bus";
+import { z } from "zod";
+import { backoffMs } from "../../core/backoff.ts";
+import { type Clock, sleep } from "../../core/clock.ts";
+import { Doorbell } from "../../core/doorbell.ts";
+import { asName, writeJson } from "../../core/json.ts";
+import { type ProbeResult, resultOf, untried } from "../../core/probe.ts";
+import type { SourceContext, SourceType } from "../../core/source.ts";
+import { DAY_MS } from "../../core/time-units.ts";
+import type { Watch } from "../../core/watch.ts";
+import { BrokerIntake, brokerSourceKeys, type ReceivedMessage, ROOM_CHECK_MS } from "../shared/brokers/source.ts";
+import { Health } from "../shared/health.ts";
+import { BusFailure, Connection, failureOf, jsonOf, loadSdk } from "./client.ts";
+import { checkEntity, entityKeys } from "./settings.ts";
+
+const READ_BACKOFF = { firstMs: 250, maxMs: 30_000 };
+
+const RECEIVER_OPTIONS = {
+  skipParsingBodyAsJson: true,
+  skipConvertingDate: true,
+  // Each lock that runs out counts as a delivery, so locks are kept for as long as the store asks for patience.
+  maxAutoLockRenewalDurationInMs: 7 * DAY_MS,
+};
+/** The SDK gathers a batch for a second, and needs another to end the read in good order. */
+const BATCH_WAIT_MS = 2_000;
+const IDLE_WAIT_MS = 20_000;
+/** The SDK notices a settlement that was cut off only after a minute, and no read need wait for that. */
+const SETTLE_WAIT_MS = 2_000;
+const NO_SESSION_PAUSE_MS = 1_000;
+/** An application can give any text as the reason. Only what looks like a name is fit for a log. */
+const PLAIN_REASON = /^[\w .-]{1,64}$/;
+const SESSIONS_UNTRIED = untried(
+  "Whether it has sessions shows only when a message is locked. The source says so at its start if sessions is wrong.",
+);
+
+const settings = z
+  .strictObject({
+    type: z.literal("service-bus").describe("Makes an event of each message in a queue of Azure Service Bus."),
+    ...entityKeys,
+    subscription: z
+      .string()
+      .regex(/^[a-z\d](?:[\w.-]{0,48}\w)?$/i, "This is not a subscription's name. Write the name alone.")
+      .optional()
+      .describe("With topic: the subscription to read. It must exist."),
+    sessions: z.boolean().default(false).describe("Whether the queue or subscription has sessions enabled."),
+    sessionsAtOnce: z.int().min(1).max(100).default(16).describe("With sessions: how many are read at a time."),
+    deadLetters: z
+      .enum(["leave", "also", "only"], "This is not a choice for the dead-letter queue. Write leave, also or only.")
+      .default("leave")
+      .describe("Whether to move the messages of its dead-letter queue to the dead-letter desk."),
+    prefetch: z.int().min(1).max(1_000).default(100).describe("The most messages that one read locks."),
+    ...brokerSourceKeys,
+  })
+  .superRefine((settings, context) => {
+    checkEntity(settings, context);
+    if (Boolean(settings.topic) !== Boolean(settings.subscription)) {
+      context.addIssue("A topic is read through a subscription. Set both topic and subscription, or queue alone.");
+    }
+  });
+
+type BusSourceSettings = z.output<typeof settings>;
+
+/** Gives whether it found all that there was. Rejects with a `BusFailure`, or with what has ended the turn. */
+type ReadBatch = () => Promise<boolean>;
+
+export const serviceBus: SourceType<typeof settings> = {
+  settings: settings,
+  create: (settings, context) => {
+    const intake = new BrokerIntake(settings, context.clock);
+    return {
+      waitsForRoom: true,
+      async open() {
+        await loadSdk();
+      },
+      watch: (watch) => watchEntity(settings, context, watch, intake),
+      probe: (signal) => probeEntity(settings, context.clock, signal),
+    };
+  },
+};
+
+async function watchEntity(
+  settings: BusSourceSettings,
+  context: SourceContext,
+  watch: Watch,
+  intake: BrokerIntake,
+): Promise<void> {
+  const { clock } = context;
+  const { signal } = watch;
+  await intake.checkStore(watch);
+  const health = await Health.begin(context, watch);
+
+  async function keepReading(what: string, read: ReadBatch): Promise<void> {
+    for (let failures = 0; !signal.aborted; ) {
+      if (!watch.hasRoom()) {
+        await sleep(clock, ROOM_CHECK_MS, signal);
+        continue;
+      }
+      try {
+        if (await read()) health.caughtUpAt = clock.now();
+        health.clear(what);
+        failures = 0;
+      } catch (error) {
+        if (signal.aborted || !(error instanceof BusFailure)) throw error;
+        // Azure closes connections when it updates itself, so one failure calls for nobody.
+        health.raise(what, `Its ${what} cannot be read. ${error.message}`, failures > 0);
+        await sleep(clock, backoffMs(READ_BACKOFF, ++failures), signal);
+      }
+    }
+  }
+
+  const connection = new Connection(await loadSdk(), settings, clock);
+  try {
+    const reads = readsOf(new EntityReader(connection, settings, context, watch, intake), settings);
+    await Promise.all(reads.map(([what, read]) => keepReading(what, read)));
+  } finally {
+    await connection.close();
+  }
+}
+
+function readsOf(
+  reader: EntityReader,
+  { deadLetters, sessions, sessionsAtOnce }: BusSourceSettings,
+): [string, ReadBatch][] {
+  const dead: [string, ReadBatch][] = deadLetters === "leave" ? [] : [["dead letters", reader.deadLetters()]];
+  if (deadLetters === "only") return dead;
+  if (!sessions) return [["messages", reader.messages()], ...dead];
+  return [
+    ...Array.from({ length: sessionsAtOnce }, (): [string, ReadBatch] => ["sessions", reader.sessions()]),
+    ...dead,
+  ];
+}
+
+/** The ways to read one entity. Each asks for no more messages until the last have been stored. */
+class EntityReader {
+  readonly #connection: Connection;
+  readonly #settings: BusSourceSettings;
+  readonly #context: SourceContext;
+  readonly #watch: Watch;
+  readonly #intake: BrokerIntake;
+
+  constructor(
+    connection: Connection,
+    settings: BusSourceSettings,
+    context: SourceContext,
+    watch: Watch,
+    intake: BrokerIntake,
+  ) {
+    this.#connection = connection;
+    this.#settings = settings;
+    this.#context = context;
+    this.#watch = watch;
+    this.#intake = intake;
+  }
+
+  messages(): ReadBatch {
+    const { client, path } = this.#connection;
+    return this.#readerOf(client.createReceiver(path, RECEIVER_OPTIONS), false);
+  }
+
+  deadLetters(): ReadBatch {
+    const { client, path } = this.#connection;
+    return this.#readerOf(client.createReceiver(path, { ...RECEIVER_OPTIONS, subQueueType: "deadLetter" }), true);
+  }
+
+  /** A session is let go after one batch, so that a busy one keeps no other waiting. */
+  sessions(): ReadBatch {
+    const { client, path } = this.#connection;
+    const { signal } = this.#watch;
+    const peekReceiver = client.createReceiver(path);
+    return async () => {
+      const receiver = await this.#connection
+        .call(signal, (options) => client.acceptNextSession(path, { ...RECEIVER_OPTIONS, ...options }))
+        .catch(ignoreNoFreeSession);
+      if (!receiver) {
+        // A broker that cannot be reached gives the same timeout.
+        await this.#connection.call(signal, (options) => peekReceiver.peekMessages(1, options));
+        await sleep(this.#context.clock, NO_SESSION_PAUSE_MS, signal);
+        return true;
+      }
+      try {
+        await this.#store(receiver, await this.#receive(receiver, this.#settings.prefetch, BATCH_WAIT_MS), false);
+        return false;
+      } finally {
+        await this.#connection.call(signal, () => receiver.close());
+      }
+    };
+  }
+
+  #readerOf(receiver: ServiceBusReceiver, isDead: boolean): ReadBatch {
+    const { prefetch } = this.#settings;
+    let isIdle = false;
+    return async () => {
+      // Asking for one spares a lone message the wait for a batch.
+      const [limit, waitMs] = isIdle ? [1, IDLE_WAIT_MS] : [prefetch, BATCH_WAIT_MS];
+      isIdle = false;
+      const messages = await this.#receive(receiver, limit, waitMs);
+      await this.#store(receiver, messages, isDead);
+      isIdle = messages.length === 0;
+      return messages.length < limit;
+    };
+  }
+
+  #receive(receiver: ServiceBusReceiver, limit: number, maxWaitTimeInMs: number) {
+    return this.#connection.call(this.#watch.signal, (options) =>
+      receiver.receiveMessages(limit, { ...options, maxWaitTimeInMs }),
+    );
+  }
+
+  #store(receiver: ServiceBusReceiver, messages: ServiceBusReceivedMessage[], isDead: boolean): Promise<void> {
+    const unsettled = messages.map((received) => ({
+      message: isDead ? deadLetterOf(received) : messageOf(received),
+      complete: () => this.#awaitSettlement(receiver.completeMessage(received)),
+      refuse: (deadLetterErrorDescription: string) =>
+        this.#awaitSettlement(
+          receiver.deadLetterMessage(received, { deadLetterReason: "TooLargeForOnceflow", deadLetterErrorDescription }),
+        ),
+    }));
+    return this.#intake.storeAndSettle(unsettled, this.#watch);
+  }
+
+  async #awaitSettlement(settling: Promise<void>): Promise<void> {
+    const { name: source, log, clock } = this.#context;
+    const ended = new Doorbell();
+    void settling
+      .catch((error) => {
+        const detail = failureOf(this.#connection.address, error).message;
+        log.warn({ source, detail }, "message stored but not settled");
+      })
+      .then(() => ended.ring());
+    await ended.sleep(clock, SETTLE_WAIT_MS);
+  }
+}
+
+function ignoreNoFreeSession(error: unknown): undefined {
+  if (!(error instanceof BusFailure && (error.fault === "silent" || error.fault === "lock-lost"))) throw error;
+}
+
+function messageOf(received: ServiceBusReceivedMessage): ReceivedMessage {
+  // The reason is kept apart, or a broker target would send it on with the reprocessed message.
+  const { DeadLetterReason, DeadLetterErrorDescription, ...properties } = received.applicationProperties ?? {};
+  return {
+    ...bodyOf(received),
+    messageId: nameOf(received.messageId),
+    correlationId: nameOf(received.correlationId),
+    isRedelivered: Boolean(received.deliveryCount),
+    properties: Object.fromEntries(Object.entries(properties).map(([name, value]) => [name, jsonOf(value)])),
+    system: {
+      subject: received.subject,
+      "session-id": received.sessionId,
+      "reply-to": received.replyTo,
+      "reply-to-session-id": received.replyToSessionId,
+      to: received.to,
+      "partition-key": received.partitionKey,
+      "sequence-number": received.sequenceNumber?.toString(),
+      "enqueued-at": received.enqueuedTimeUtc?.toJSON(),
+      "dead-letter-reason": nameOf(DeadLetterReason),
+      "dead-letter-description": nameOf(DeadLetterErrorDescription),
+    },
+    fields: { subject: received.sessionId },
+  };
+}
+
+function deadLetterOf(received: ServiceBusReceivedMessage): ReceivedMessage {
+  const message = messageOf(received);
+  const reason = message.system["dead-letter-reason"] ?? "";
+  const deadLetter = PLAIN_REASON.test(reason)
+    ? `Service Bus dead-lettered the message: ${reason.replace(/\.$/, "")}.`
+    : "Service Bus dead-lettered the message. Any reason is in the header :dead-letter-reason.";
+  return { ...message, deadLetter };
+}
+
+/** Senders other than Azure's SDKs may send an AMQP value, which has no bytes of its own. */
+function bodyOf(received: ServiceBusReceivedMessage): Pick<ReceivedMessage, "body" | "contentType"> {
+  const { body, contentType } = received;
+  if (Buffer.isBuffer(body)) return { body, contentType };
+  if (body === undefined || body === null) return { body: new Uint8Array(), contentType };
+  if (typeof body === "string") return { body: Buffer.from(body), contentType };
+  if (received._rawAmqpMessage.bodyType === "data") return { body: Buffer.concat(body), contentType };
+  return { body: Buffer.from(writeJson(jsonOf(body))), contentType: "application/json" };
+}
+
+function nameOf(value: unknown): string | undefined {
+  return asName(jsonOf(value));
+}
+
+/** A peek locks nothing, and counts as no delivery. */
+async function probeEntity(settings: BusSourceSettings, clock: Clock, signal: AbortSignal) {
+  const connection = new Connection(await loadSdk(), settings, clock);
+  const { client, path, address } = connection;
+  const peek = (suffix: string) =>
+    resultOf(async () => {
+      const receiver = client.createReceiver(path + suffix);
+      const peeked = await connection.call(signal, (options) => receiver.peekMessages(1, options));
+      return `${address}${suffix} can be read, and ${peeked.length > 0 ? "has messages" : "is empty"}.`;
+    });
+  try {
+    const results: ProbeResult[] = [];
+    if (settings.deadLetters !== "only") results.push(await peek(""));
+    if (results[0]?.status === "failed") return results;
+    if (settings.deadLetters !== "leave") results.push(await peek("/$DeadLetterQueue"));
+    return settings.sessions ? [...results, SESSIONS_UNTRIED] : results;
+  } finally {
+    await connection.close();
+  }
+}

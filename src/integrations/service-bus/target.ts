@@ -1,0 +1,149 @@
+import type { ServiceBusMessage, ServiceBusMessageBatch, ServiceBusSender } from "@azure/service-bus";
+import { z } from "zod";
+import type { Clock } from "../../core/clock.ts";
+import type { Outcome } from "../../core/job.ts";
+import { type ProbeResult, resultOf } from "../../core/probe.ts";
+import { Problem } from "../../core/problem.ts";
+import { writeSize } from "../../core/settings.ts";
+import type { TargetType } from "../../core/target.ts";
+import { keyExpression } from "../../wdl/expressions/settings.ts";
+import {
+  type BrokerSender,
+  BrokerTarget,
+  brokerTargetKeys,
+  evaluateName,
+  type SendAttempt,
+} from "../shared/brokers/target.ts";
+import { BusFailure, Connection, type Fault, loadSdk, propertyOf } from "./client.ts";
+import { checkEntity, entityKeys } from "./settings.ts";
+
+const MAX_ID_LENGTH = 128;
+
+/** The broker's own word that it has not taken the message. */
+const REFUSALS: Partial<Record<Fault, Pick<Outcome, "kind" | "trouble">>> = {
+  unauthorized: { kind: "transient", trouble: "unauthorized" },
+  missing: { kind: "transient", trouble: "switched-off" },
+  disabled: { kind: "transient", trouble: "switched-off" },
+  full: { kind: "transient", trouble: "unreachable" },
+  busy: { kind: "transient", trouble: "throttled" },
+  "too-large": { kind: "permanent" },
+  "needs-sessions": { kind: "permanent" },
+  refused: { kind: "permanent" },
+};
+
+const settings = z
+  .strictObject({
+    type: z.literal("service-bus").describe("Sends each job as a message to a queue or topic of Azure Service Bus."),
+    ...entityKeys,
+    sessionId: keyExpression.optional().describe("The message's session. An entity with sessions needs it."),
+    subject: keyExpression.optional().describe("The message's subject, which the portal calls its label."),
+    ...brokerTargetKeys("1MB"),
+  })
+  .superRefine(checkEntity);
+
+type BusTargetSettings = z.output<typeof settings>;
+
+interface SenderLink {
+  connection: Connection;
+  sender: ServiceBusSender;
+}
+
+export const serviceBus: TargetType<typeof settings> = {
+  settings: settings,
+  create: (settings, context) => new BrokerTarget(new BusSender(settings, context.clock), settings, context),
+};
+
+class BusSender implements BrokerSender {
+  readonly #settings: BusTargetSettings;
+  readonly #clock: Clock;
+  #link: Promise<SenderLink> | undefined;
+
+  constructor(settings: BusTargetSettings, clock: Clock) {
+    this.#settings = settings;
+    this.#clock = clock;
+  }
+
+  async open(): Promise<void> {
+    await loadSdk();
+  }
+
+  async probe(signal: AbortSignal): Promise<ProbeResult[]> {
+    const link = await this.#createLink();
+    const result = resultOf(async () => {
+      const { maxSizeInBytes } = await attach(link, signal);
+      return `${link.connection.address} takes messages of up to ${writeSize(maxSizeInBytes)}. None was sent.`;
+    });
+    return [await result.finally(() => link.connection.close())];
+  }
+
+  async send(attempt: SendAttempt): Promise<Outcome> {
+    const message = busMessageOf(attempt, this.#settings);
+    this.#link ??= this.#createLink();
+    const link = await this.#link;
+    const { connection, sender } = link;
+    let hasGoneOut = false;
+    try {
+      // The broker answers an oversized message by closing the link, which would leave other jobs' messages in doubt.
+      const batch = await attach(link, attempt.signal);
+      if (!batch.tryAddMessage(message)) throw new BusFailure(connection.address, "too-large");
+
+      attempt.beforeSend();
+      hasGoneOut = true;
+      await connection.call(attempt.signal, (options) => sender.sendMessages(message, options));
+      return { kind: "done", detail: "Service Bus confirmed the message." };
+    } catch (error) {
+      if (!(error instanceof BusFailure)) throw error;
+      return classifyFailure(error, hasGoneOut);
+    }
+  }
+
+  async close(): Promise<void> {
+    await (await this.#link)?.connection.close();
+  }
+
+  async #createLink(): Promise<SenderLink> {
+    const connection = new Connection(await loadSdk(), this.#settings, this.#clock);
+    return { connection, sender: connection.client.createSender(connection.path) };
+  }
+}
+
+/** Asking for an empty batch is the SDK's one way to connect, sign in and learn the size limit without sending. */
+export async function attach({ connection, sender }: SenderLink, signal: AbortSignal): Promise<ServiceBusMessageBatch> {
+  const batch = await connection.call(signal, (options) => sender.createMessageBatch(options));
+  // A link that is being refused states no limit, and the reason may not have come yet.
+  if (!batch.maxSizeInBytes) throw new BusFailure(connection.address, "disconnected", "it refused the link");
+  return batch;
+}
+
+/** Throws a problem if the event makes no message. */
+function busMessageOf({ message, scope }: SendAttempt, { sessionId, subject }: BusTargetSettings): ServiceBusMessage {
+  const { body, contentType, correlationId } = message;
+  const properties = Object.entries(message.properties).map(([name, value]) => [name, propertyOf(value)]);
+  return {
+    // Anything but bytes the SDK would write as JSON.
+    body: Buffer.from(body.buffer, body.byteOffset, body.length),
+    messageId: checkLength(message.messageId, "messageId"),
+    correlationId,
+    applicationProperties: Object.fromEntries(properties),
+    ...(contentType && { contentType }),
+    ...(sessionId && { sessionId: checkLength(evaluateName(sessionId, scope, "sessionId"), "sessionId") }),
+    ...(subject && { subject: evaluateName(subject, scope, "subject") }),
+  };
+}
+
+function checkLength(id: string, key: string): string {
+  if (id.length <= MAX_ID_LENGTH) return id;
+  throw new Problem({
+    code: "id-too-long",
+    problem: `The target's ${key} gave ${id.length} characters, and Service Bus takes ${MAX_ID_LENGTH}.`,
+    mend: "Make it from shorter fields.",
+  });
+}
+
+function classifyFailure({ fault, message: detail }: BusFailure, hasGoneOut: boolean): Outcome {
+  const refusal = REFUSALS[fault];
+  if (refusal) return { ...refusal, detail };
+  return hasGoneOut
+    ? { kind: "unknown", detail: `The message was sent and may have arrived. ${detail}` }
+    : { kind: "transient", trouble: "unreachable", detail: `The message was not sent. ${detail}` };
+}

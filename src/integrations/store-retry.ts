@@ -1,0 +1,23 @@
+import { type Clock, sleep } from "../core/clock.ts";
+import { Problem } from "../core/problem.ts";
+
+const RETRY_MS = 250;
+
+/**
+ * Repeats a request while the store is unavailable, for a target that must record something that only this process
+ * knows. Rejects with any other error, and with that one once `shouldStop` gives true.
+ */
+export async function retryWhileStoreIsDown<Result>(
+  request: () => Promise<Result>,
+  clock: Clock,
+  shouldStop: () => boolean,
+): Promise<Result> {
+  while (true) {
+    try {
+      return await request();
+    } catch (error) {
+      if (shouldStop() || !(error instanceof Problem && error.code === "store-unavailable")) throw error;
+      await sleep(clock, RETRY_MS);
+    }
+  }
+}

@@ -1,0 +1,88 @@
+// What is kept of a request: its body, and its headers and query without credentials.
+
+import type { Trigger } from "../../core/event.ts";
+import { Payload } from "../../core/payload.ts";
+import { Problem } from "../../core/problem.ts";
+import type { HookRequest } from "../../core/source.ts";
+import type { CredentialLocation } from "./auth/auth.ts";
+
+const FORM_TYPE = /^application\/x-www-form-urlencoded\s*(?:;|$)/i;
+const OPENS_AS_JSON = /^\s*[[{]/;
+
+export const CREDENTIAL_NAME =
+  /authorization|cookie|signature|hmac|token|jwt|secret|password|(?:api|access|sas|functions|subscription)[-_]?key/i;
+
+const CREDENTIAL_QUERIES = ["sig", "code"];
+
+const HOP_BY_HOP_HEADERS = [
+  "connection",
+  "content-length",
+  "expect",
+  "keep-alive",
+  "proxy-connection",
+  "te",
+  "trailer",
+  "transfer-encoding",
+  "upgrade",
+];
+
+/** These can repeat the URL, and with it a token in its query. */
+const URL_HEADERS = [
+  "referer",
+  "x-envoy-original-path",
+  "x-forwarded-uri",
+  "x-original-uri",
+  "x-original-url",
+  "x-waws-unencoded-url",
+];
+
+type RawMessage = Pick<HookRequest, "body" | "headers">;
+
+/**
+ * The body under its declared type. JSON that comes with no type, or with the form type that `curl -d` gives it, is
+ * labelled as JSON: otherwise its id would go unseen, and neither a condition nor a flow could read it.
+ */
+export function readPayload(message: RawMessage): Payload {
+  const declared = message.headers["content-type"] || null;
+  return (seemsMislabelled(message) ? asJson(message.body) : undefined) ?? new Payload(message.body, declared);
+}
+
+/** Call `readPayload` as soon as this resolves, and it has the value of a large body at once. */
+export function decodeAhead(message: RawMessage): Promise<void> {
+  const type = seemsMislabelled(message) ? "application/json" : message.headers["content-type"] || null;
+  return new Payload(message.body, type).decodeAhead();
+}
+
+/** Makes the function that leaves of a request only what may be stored, shown and forwarded. */
+export function scrubber(credential: CredentialLocation = {}): (request: HookRequest, payload: Payload) => Trigger {
+  const headers = new Set([...HOP_BY_HOP_HEADERS, ...URL_HEADERS, credential.header]);
+  const queries = new Set([...CREDENTIAL_QUERIES, credential.query?.toLowerCase()]);
+  return (request, payload) => ({
+    payload,
+    headers: without(request.headers, headers),
+    queries: without(request.queries, queries),
+  });
+}
+
+function seemsMislabelled({ body, headers }: RawMessage): boolean {
+  const declared = headers["content-type"];
+  return (!declared || FORM_TYPE.test(declared)) && OPENS_AS_JSON.test(body.toString("utf8", 0, 64));
+}
+
+function asJson(body: Buffer): Payload | undefined {
+  try {
+    const payload = new Payload(body, "application/json");
+    return payload.value === null ? undefined : payload;
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
+  }
+}
+
+function without(values: Record<string, string>, names: Set<string | undefined>): Record<string, string> {
+  const kept: Record<string, string> = {};
+  for (const name in values) {
+    if (!names.has(name.toLowerCase()) && !CREDENTIAL_NAME.test(name)) kept[name] = values[name] as string;
+  }
+  return kept;
+}
