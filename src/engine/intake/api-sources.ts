@@ -2,7 +2,10 @@ import type { Receipt } from "../../core/event.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Source, Statement } from "../../core/source.ts";
 
-/** The way in for events that a flow or a program states itself. A webhook source has none: it would skip its `auth`. */
+/**
+ * Passes an event that a flow or a program sends through the API to the source that it names. Only a source of the type
+ * `api` takes such events: for a webhook source, this would bypass its `auth`.
+ */
 export class Sender {
   readonly #sources: Map<string, Source>;
 

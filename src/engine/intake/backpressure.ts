@@ -1,5 +1,5 @@
-// The refusals that ask a sender to come back later. Only a source's own rate is a 429: some senders repeat nothing
-// after that status, so everything that the user did not ask for is a 503.
+// Refuses events while Onceflow has no room for them, and asks the sender to try again later. Only a source's own rate
+// limit answers 429. Every other refusal is a 503, because some senders never retry after a 429.
 import { Budget } from "../../core/budget.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { IncomingEvent } from "../../core/event.ts";
@@ -7,20 +7,28 @@ import { Problem } from "../../core/problem.ts";
 import { type Rate, writeDuration, writeSize } from "../../core/settings.ts";
 import type { NewEvent, Queue } from "../../store/queue.ts";
 
-/** What one source's small requests may weigh while they wait for their commit, and what its large ones may. */
+/**
+ * The memory that one source's requests may take while they wait for their commit. Small and large ones each get this
+ * much.
+ */
 const PENDING_BYTES = 32 * 2 ** 20;
-/** Large requests have a budget of their own, so that one batch does not have every other sender refused. */
+/**
+ * A request above this size is large. The separate budget keeps one big batch from getting every other sender refused.
+ */
 const LARGE_BYTES = PENDING_BYTES / 2;
 /** Each event of a batch is stored with the request's headers, so a small request could fill much of the disk. */
 const BATCH_HEADER_BYTES = 16 * 2 ** 20;
-/** About what an event or a job takes in memory besides its text. */
+/** Roughly the memory that an event or a job takes, not counting its text. */
 const RECORD_BYTES = 1_024;
 
 interface BackpressureOptions {
   rate: Rate | undefined;
-  /** By route. */
+  /** Each route's `maxBacklog`, by the route's name. */
   maxBacklogs: Map<string, number>;
-  /** Set if the source calls `checkRoom` before it receives, and cannot give back what it then has. */
+  /**
+   * Set for a source that calls `checkRoom` before it receives, such as a broker's. What it has received is then always
+   * admitted.
+   */
   waitsForRoom?: boolean | undefined;
   queue: Queue;
   clock: Clock;
@@ -30,22 +38,22 @@ interface BackpressureOptions {
 export class Backpressure {
   readonly #options: BackpressureOptions;
   readonly #budgets = { small: new Budget(PENDING_BYTES), large: new Budget(PENDING_BYTES) };
-  /** When the rate's allowance will be whole again. */
+  /** When the rate limit's allowance will be full again, in the time of `Clock.elapsed`. */
   #refilledAt = 0;
 
   constructor(options: BackpressureOptions) {
     this.#options = options;
   }
 
-  /** Throws the problem that would refuse an event for every route. */
+  /** Throws a problem if any route's backlog is full, or the source's rate is used up. */
   checkRoom(): void {
     for (const route of this.#options.maxBacklogs.keys()) this.#checkBacklog(route);
     this.#checkRate();
   }
 
   /**
-   * Sets memory aside for the events and their jobs, before any is made. Throws the problem that refuses them, or
-   * returns the function to call once their commit has ended.
+   * Reserves memory for the events and their jobs before those are built, or throws a problem if there is too little.
+   * Returns the function that frees the memory, to be called once the commit has ended.
    */
   reserve(events: IncomingEvent[]): () => void {
     let bytes = 0;
@@ -58,7 +66,10 @@ export class Backpressure {
     return () => budget.giveBack(bytes);
   }
 
-  /** Throws the problem that refuses the events, or counts them against the source's rate. */
+  /**
+   * Counts the events against the source's rate. Throws a problem if that is used up, or a job's route has a full
+   * backlog.
+   */
   admit(events: NewEvent[]): void {
     if (!this.#options.waitsForRoom && events.length > 0) {
       for (const { jobs } of events) {
@@ -81,7 +92,10 @@ export class Backpressure {
     });
   }
 
-  /** A batch is let in while any allowance is left and then paid off, so that even one above the limit gets through. */
+  /**
+   * A whole batch is admitted while any allowance is left, and is paid off afterwards. Otherwise a batch larger than
+   * the limit could never get through.
+   */
   #checkRate(): void {
     const { rate, clock } = this.#options;
     if (!rate) return;
@@ -104,7 +118,7 @@ export class Backpressure {
   }
 }
 
-/** About the length of the values as JSON, in which each has four quotes, a colon and a comma. */
+/** Roughly the length of the values as JSON, where each entry adds four quotes, a colon and a comma. */
 function lengthOf(values: Record<string, string>): number {
   let length = 0;
   for (const name in values) length += name.length + (values[name]?.length ?? 0) + 6;

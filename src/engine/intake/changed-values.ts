@@ -1,4 +1,4 @@
-// The values of `changed`, in the form that the store keeps and compares.
+// The values of the columns that a route's `changed` gate watches, in the form that the store keeps and compares.
 
 import { digest } from "../../core/digest.ts";
 import type { Json } from "../../core/json.ts";
@@ -10,9 +10,11 @@ import { toDecimal } from "../../wdl/rows/decimal.ts";
 
 const MAX_STORED_LENGTH = 64;
 const DIGEST_LENGTH = 32;
-/** No JSON begins with it. */
+/** Begins a long value that is stored as its digest. No JSON text begins with this character. */
 const DIGEST_MARK = "#";
-/** It is neither JSON nor a digest, so it differs from every value. */
+/**
+ * Stored for the columns of a deleted subject. It is neither JSON nor a digest, so it differs from every real value.
+ */
 const DELETED = "deleted";
 
 /** A column that the event lacks is left out. Throws a problem if the body cannot be read. */
@@ -26,7 +28,10 @@ export function watchedValues(columns: string[], scope: Scope): Record<string, s
   return Object.fromEntries(entries);
 }
 
-/** A deletion changes every column, and so does the subject's return, even with the values that it had. */
+/**
+ * The values to store for a deletion. Every column then counts as changed, and does so again if the subject is
+ * re-created with its old values.
+ */
 export function deletedValues(columns: string[]): Record<string, string> {
   return Object.fromEntries(columns.map((column) => [column, DELETED]));
 }

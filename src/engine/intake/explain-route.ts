@@ -20,7 +20,9 @@ import { readStoredValue } from "./changed-values.ts";
 import type { ParsedFields } from "./fields.ts";
 import { applyGates, type GateResult, type RouteRules, type StatelessGate } from "./gates.ts";
 
-/** `source` stands for the contract and the event's fields. The others are named as their settings are. */
+/**
+ * The gate `source` stands for the contract and the event's fields. The other gates have the names of their settings.
+ */
 export const GATES = [
   "source",
   "ignoreActors",
@@ -69,7 +71,7 @@ interface ShownComparison {
 interface ShownValue {
   name: string;
   type: string;
-  /** As text, so that no reader rounds a number. */
+  /** As text, so that no client's JSON parser rounds a long number. */
   value: string;
 }
 
@@ -100,12 +102,17 @@ export async function explainRoute(
   return { route, verdict: gates.findLast(({ verdict }) => verdict !== "pass")?.verdict ?? "pass", gates };
 }
 
-/** That a key, a priority or a subject could be read is no news, unless something was compared for it. */
+/**
+ * A gate that passed without comparing anything, as when a key could be read, is left out. A `when` is always shown.
+ */
 function isWorthShowing({ gate, verdict, comparisons }: GateExplanation): boolean {
   return verdict !== "pass" || comparisons.length > 0 || gate === "when";
 }
 
-/** In the store's order. An event that has been stopped already can still turn out to be stale. */
+/**
+ * The gates that the store applies, in the store's order. An event that an earlier gate stopped is still checked for a
+ * stale version.
+ */
 function* explainStatefulGates(
   rules: RouteRules,
   { version }: ParsedFields,
@@ -129,7 +136,7 @@ function* explainStatefulGates(
   if (rules.ordered) yield explainerOf("ordered", [])("pass", "It starts once its subject's earlier jobs have ended.");
 }
 
-/** Judges as intake does, and notes what happens at each gate on the way. */
+/** Applies the gates as intake does, and records what happens at each one. */
 function explainStatelessGates(
   rules: RouteRules,
   fields: ParsedFields,
@@ -153,7 +160,10 @@ function explainStatelessGates(
   return { ...result, gates: gates.map((explanation) => withActor(explanation, fields.actor)) };
 }
 
-/** The list itself is not shown: it may have been filled in from the environment. */
+/**
+ * Adds the event's actor to the explanation of `ignoreActors`. The list of ignored actors is not shown, since it may
+ * come from environment variables.
+ */
 function withActor(explanation: GateExplanation, actor: string | null): GateExplanation {
   if (explanation.gate !== "ignoreActors") return explanation;
   const holds = explanation.verdict === "filtered";
@@ -177,7 +187,7 @@ function explainKey(key: string, { onDuplicate }: RouteRules, { keyHolder }: Rou
   }
 }
 
-/** Undefined unless the event would be held as a conflict. */
+/** Undefined unless the event would become a dead letter with the reason `conflict`. */
 function explainConflict(
   resemblance: Resemblance | undefined,
   { key }: RouteRules,
@@ -259,7 +269,7 @@ function showComparison({ source, value, operands }: Comparison): ShownCompariso
   return { test: source, holds: value === true, values: operands.map(showOperand) };
 }
 
-/** What a `${NAME}` filled in may be a secret, and so may anything that is made from it. */
+/** Hides an operand that contains a `${NAME}`, since the environment variable may be a secret. */
 function showOperand({ source, value }: Evaluated): ShownValue {
   return source.includes("${") ? { name: source, type: typeName(value), value: "(hidden)" } : showValue(source, value);
 }

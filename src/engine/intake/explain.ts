@@ -16,7 +16,7 @@ const STORED_EVENT_NOTE =
 interface ExplainerOptions {
   sources: Record<string, SourceRules>;
   routes: Record<string, RouteRules>;
-  /** The events that a source would make of a request, by its sender's conventions. */
+  /** The events that the source would make of this request, going by its sender's conventions. */
   readSample(source: string, sample: Trigger): IncomingEvent[];
   memory: GateMemory;
   clock: Clock;
@@ -25,14 +25,17 @@ interface ExplainerOptions {
 interface EventExplanation {
   /** `eventId` is null if the event has none of its own. */
   event: Pick<EventFields, "type" | "subject" | "version" | "actor"> & { source: string; eventId: string | null };
-  /** The event whose id it repeats. If there is one, no route sees it. */
+  /** The number of the stored event that has the same id. A duplicate reaches no route. */
   duplicateOf: number | null;
   routes: RouteExplanation[];
-  /** What a reader could otherwise get wrong. */
+  /** Remarks for the user on how to read the explanation. */
   notes: string[];
 }
 
-/** Says what intake and the store would make of an event, and changes nothing. Throws the problem that would refuse it. */
+/**
+ * Explains what intake and the store would do with an event, without storing anything. If intake would refuse the
+ * event, the same problem is thrown.
+ */
 export class Explainer {
   readonly #options: ExplainerOptions;
 
@@ -57,7 +60,10 @@ export class Explainer {
     return { ...explanation, duplicateOf, notes };
   }
 
-  /** What the sender's convention gave cannot be read from the trigger again, so the recorded fields stand in. */
+  /**
+   * Explains a stored event. Fields that came from the sender's convention cannot be read from the stored trigger
+   * again, so the recorded fields are used.
+   */
   async stored(record: EventFields & { source: string; duplicateOf: number | null }, trigger: Trigger) {
     const { source, eventId, type, subject, version, actor, duplicateOf } = record;
     const known = Object.entries({ eventId, type, subject, version, actor }).filter(([, value]) => value !== null);

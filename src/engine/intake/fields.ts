@@ -9,7 +9,9 @@ import { type Scope, type Template, typeName } from "../../wdl/expressions/index
 import { newId } from "./ids.ts";
 
 const FINGERPRINT_LENGTH = 32;
-/** The types of deletions, such as `deleted`, `orders/delete` and `Microsoft.Storage.BlobDeleted`. */
+/**
+ * Matches the event types that mean a deletion, such as `deleted`, `orders/delete` and `Microsoft.Storage.BlobDeleted`.
+ */
 const DELETION = /(?<!un)deleted?$/i;
 
 interface BodyContract {
@@ -31,16 +33,22 @@ export interface SourceRules {
   fingerprint?: boolean | Template[] | undefined;
   contract?: BodyContract | undefined;
   rate?: Rate | undefined;
-  /** Set for a source that finds its events. It has no sender to refuse, so what is unfit is parked. */
+  /**
+   * Set for a source that looks for its events itself. It has no sender to refuse, so an invalid event is parked:
+   * stored, and dead-lettered on every route.
+   */
   parks?: boolean | undefined;
 }
 
 export interface ParsedFields extends EventFields, Pick<IncomingEvent, "comesAgain"> {
-  /** Where the id came from. `guessed` is the body's `eventId`, which nobody said is one. One that we made never repeats. */
+  /**
+   * Where the id came from: the source's `id` expression (`declared`), the sender's convention (`sender`), a field of
+   * the body that is merely named `eventId` (`guessed`), a hash of the content (`fingerprint`), or a new UUID (`made`).
+   */
   identity: "declared" | "sender" | "guessed" | "fingerprint" | "made";
-  /** Whether it says that its subject is gone. */
+  /** Whether the event reports that its subject was deleted. */
   isDeletion: boolean;
-  /** Why the event must be parked, on every route. */
+  /** Why the event must be dead-lettered as invalid on every route. Null for a valid event. */
   defect: string | null;
 }
 
@@ -72,7 +80,7 @@ export function describe(event: IncomingEvent, rules: SourceRules, scope: Scope,
     eventId,
     identity,
     type,
-    // The user's expression may give another type than the source's own, which still says what has happened.
+    // The `eventType` expression may hide that this is a deletion, so the sender's own type is checked too.
     isDeletion: DELETION.test(type ?? "") || DELETION.test(fields.type ?? ""),
     subject: field("subject", rules.subject, subject),
     version: field("version", rules.version, fields.version ?? fromBody("version")),
@@ -84,7 +92,10 @@ export function describe(event: IncomingEvent, rules: SourceRules, scope: Scope,
   };
 }
 
-/** By the source's expression if it has one, else the usual value. Throws a problem if that cannot name a thing. */
+/**
+ * Evaluates the source's expression for a field, or gives `fallback` if there is no expression. Throws a problem unless
+ * the result is short text, a number or empty.
+ */
 export function readField(
   what: string,
   template: Template | undefined,
@@ -100,7 +111,10 @@ export function contractViolation(contract: BodyContract | undefined, payload: P
   return breaches.length === 0 ? null : `The body breaks the source's contract. ${breaches.join(" ")}`;
 }
 
-/** A sender is refused an event whose id cannot be read: its repeats could not be told from new events. */
+/**
+ * Finds the event's id. If the id cannot be read, the event is refused or parked: its duplicates could not be told from
+ * new events.
+ */
 function readId(
   event: IncomingEvent,
   idInBody: string | undefined,
@@ -132,8 +146,9 @@ function readId(
 }
 
 /**
- * An id that owes nothing to a batch's item is the request's, and would make every item a duplicate of the first. So
- * the others get their places added. The first keeps it as it is, and is the same event as that item sent alone.
+ * Evaluates the `id` expression. If the result does not depend on the body, all items of a batch would get the same id
+ * and count as duplicates, so each item's index is appended. The first item keeps the plain id, which it would also
+ * have if it were sent alone.
  */
 function declaredId(id: Template, event: IncomingEvent, scope: Scope): string | undefined {
   const given = evaluateId(id, scope);
@@ -150,7 +165,7 @@ function idWithoutBody(id: Template, { headers, queries }: IncomingEvent, scope:
   }
 }
 
-/** With a part missing, the event has no id: what is left would be shared by events that are not the same. */
+/** If a part of the id is null, the event has no id: different events would share the parts that remain. */
 function evaluateId(id: Template, scope: Scope): string | undefined {
   try {
     return nameFrom(id.evaluate(scope), "id");
@@ -165,9 +180,10 @@ function encodeForHeaders(text: string): string {
   return text.replace(/[^!-~]+/g, encodeURIComponent);
 }
 
-/** Text that names a thing, in a form that every database can store and index. */
+/** An id, key or other name, in a form that every database can store and index. Throws a problem if it is too long. */
 export function storableName(text: string, what: string): string {
-  // NUL and half a surrogate pair cannot be stored. Escaping keeps two such names apart, where replacing would not.
+  // NUL and half a surrogate pair cannot be stored. They are escaped, not replaced, so that two names which differ only
+  // in them stay different.
   const name = text.isWellFormed() && !text.includes("\0") ? text : JSON.stringify(text);
   if (name.length <= MAX_FIELD_LENGTH) return name;
   throw new Problem({

@@ -34,7 +34,10 @@ const UNORDERED_VERSION: Verdict = {
     "Have its source's version expression give one of these.",
 };
 
-/** An event that may be an echo passes, since it may hold a person's edit. This limit ends the loop if it does not. */
+/**
+ * The loop limit for events that may be echoes: edits made by an ignored actor, such as the route's own flow. Such an
+ * event passes, since it may also hold a person's edit, and this limit stops the loop if it does not.
+ */
 const POSSIBLE_ECHO_LIMIT: Rate = { limit: 3, perMs: DAY_MS };
 const NO_SNAPSHOT = "Its file was never copied. Fix the cause, and the source takes the file up again.";
 const NO_BODY = "It does not hold its message's whole body. Send the message again, and discard this job.";
@@ -61,10 +64,10 @@ export interface RouteRules {
 
 export type StatelessGate = "ignoreActors" | "when" | "filter" | "key" | "priority" | "subject" | "dropStale";
 
-/** Is called as an event comes to each gate that the route has. */
+/** Called as an event reaches each gate that the route has. The `explain` command listens to this. */
 type OnGate = (gate: StatelessGate) => void;
 
-/** What one route makes of an event before the store is asked, and what the store is to check. */
+/** The verdict of a route's stateless gates, and what the store must still check about the event's subject. */
 export interface GateResult {
   verdict: Verdict;
   check?: SubjectCheck;
@@ -103,7 +106,10 @@ export function applyGates(
   }
 }
 
-/** Applies the gates that need no stored state. Whether the key is free is for the store to say. */
+/**
+ * Applies `ignoreActors`, `when` and `filter`, and evaluates the job's key and priority. The store checks whether the
+ * key is free.
+ */
 export function judge(rules: RouteRules, actor: string | null, scope: Scope, onGate?: OnGate): Verdict {
   let setting = "condition";
   try {
@@ -134,9 +140,12 @@ export function judge(rules: RouteRules, actor: string | null, scope: Scope, onG
   }
 }
 
-/** Puts a stored event, perhaps corrected, to today's contract and stateless gates. Its source may be gone by now. */
+/**
+ * Checks a stored event, perhaps corrected, against the current contract and stateless gates before its job is
+ * reprocessed. `source` is undefined if the source has left the configuration.
+ */
 export function rejudge(trigger: Trigger, source: SourceRules | undefined, route: RouteRules, clock: Clock): Verdict {
-  // A correction must be readable even on a route that reads nothing of it. This throws the problem if it is not.
+  // Throws a problem for a corrected body that cannot be decoded, even if no gate of this route reads the body.
   trigger.payload.decode();
   if (trigger.file?.snapshot === null) return { kind: "invalid", detail: NO_SNAPSHOT };
   if (UNSTORED_HEADER in trigger.headers) return { kind: "invalid", detail: NO_BODY };
@@ -151,13 +160,16 @@ export function rejudge(trigger: Trigger, source: SourceRules | undefined, route
   }
 }
 
-/** The verdict for a problem. Any other error is a bug, and is thrown on. */
+/** The verdict for a setting whose expression threw a problem. Any other error is a bug, and is rethrown. */
 function cannotEvaluate(setting: string, error: unknown): Verdict {
   if (!(error instanceof Problem)) throw error;
   return { kind: "invalid", detail: `The route's ${setting} cannot be evaluated. ${error.message}` };
 }
 
-/** Whether ignored actors made every edit that the event stands for. */
+/**
+ * Whether ignored actors made every edit that the event covers. One event can cover several edits, and `perhaps` means
+ * that the actor of an earlier one is unknown.
+ */
 function isEcho(ignored: string[], actor: string | null, scope: Scope): "yes" | "no" | "perhaps" {
   if (!isAmong(ignored, actor)) return "no";
   const header = member(member(scope.triggerOutputs, "headers"), EARLIER_ACTORS_HEADER);
@@ -200,7 +212,10 @@ function loopLimit({ loop, ignoreActors }: RouteRules, actor: string | null, sco
   return loop ?? (ignoreActors && isEcho(ignoreActors, actor, scope) === "perhaps" ? POSSIBLE_ECHO_LIMIT : null);
 }
 
-/** A filtered event still teaches its values. Otherwise, a change back from what an echo wrote would go unseen. */
+/**
+ * `changed` and `dropStale` must remember a filtered event too. Otherwise, if a person undid the edit of an ignored
+ * actor, that would not look like a change.
+ */
 function needsSubjectCheck(
   { changed, dropStale, debounce, ordered }: RouteRules,
   loop: Rate | null,

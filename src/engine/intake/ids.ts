@@ -1,7 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { digest } from "../../core/digest.ts";
 
-/** Writing the time takes longer than all the rest of an id, and a millisecond can see dozens of ids. */
+/**
+ * Caches the id's time prefix. Formatting it takes longer than the rest of an id, and one millisecond can see dozens of
+ * ids.
+ */
 let latest = { now: Number.NaN, prefix: "" };
 
 /** A version 7 UUID. Ids made one after another sort together, which keeps the indexes on them cheap to write. */
@@ -13,10 +16,14 @@ export function newId(now: number): string {
   return latest.prefix + randomUUID().slice(15);
 }
 
-/** A version 8 UUID that is the same whenever the parts are. It has the form that the strictest targets ask for. */
+/**
+ * A version 8 UUID derived from the parts, so the same parts give the same id. Some targets accept only a UUID as an
+ * idempotency key.
+ */
 export function idFrom(...parts: string[]): string {
   const hex = digest(JSON.stringify(parts));
-  // Joining gives one flat string. A template would give a tree of parts that holds on to the whole digest.
+  // `join` gives one flat string. V8 would keep a template literal as a tree of slices, which holds the whole digest in
+  // memory.
   return [hex.slice(0, 8), hex.slice(8, 12), `8${hex.slice(13, 16)}`, `8${hex.slice(17, 20)}`, hex.slice(20, 32)].join(
     "-",
   );

@@ -1,4 +1,5 @@
-// Takes a source's events through its routes' gates and into the store.
+// The path of an event into the store. `Intake` reserves memory (backpressure.ts), reads the event's fields
+// (fields.ts), applies each route's gates (gates.ts), builds the rows (new-event.ts), and commits them.
 import assert from "node:assert";
 import type { IncomingEvent, Receipt } from "../../core/event.ts";
 import type { Log } from "../../core/log.ts";
@@ -18,7 +19,7 @@ import { EventBuilder, type IntakeConfig } from "./new-event.ts";
 
 interface IntakeOptions extends IntakeConfig {
   queue: Queue;
-  /** Throws a problem while the store should be given no more events. */
+  /** Throws a problem while the store must be given no more events, as when its disk is nearly full. */
   checkRoom?: (() => void) | undefined;
   waitsForRoom?: boolean | undefined;
   log: Log;
@@ -27,15 +28,15 @@ interface IntakeOptions extends IntakeConfig {
 
 /** The events of one request, from their arrival until they are handed to the store. */
 interface PendingRequest {
-  /** Unset until the fields of all its events have been read. */
+  /** The subjects of the request's events. Unset until all of their fields have been read. */
   subjects?: Set<NewEvent["subject"]>;
 }
 
-/** Takes one source's events from its hands to the commit. */
+/** Stores the events of one source, each with its jobs. */
 export class Intake {
   readonly #options: IntakeOptions;
   readonly #backpressure: Backpressure;
-  /** Unless no route depends on the order of events. */
+  /** Undefined if no route depends on the order of events. */
   readonly #order: RequestOrder | undefined;
 
   constructor(options: IntakeOptions) {
@@ -46,7 +47,7 @@ export class Intake {
     this.#order = routes.some(([, route]) => dependsOnOrder(route)) ? new RequestOrder() : undefined;
   }
 
-  /** Throws the problem that asks senders to wait, if there is one. */
+  /** Throws a problem if there is no room for more events now. */
   checkRoom(): void {
     this.#options.checkRoom?.();
     this.#backpressure.checkRoom();
@@ -57,7 +58,7 @@ export class Intake {
     return this.#commit(incoming, (receipt) => receipt, progress);
   }
 
-  /** Also gives each event's number in the store, which is not for senders to know. */
+  /** Like `accept`, and adds each event's sequence number in the store, which outside senders must not learn. */
   acceptNumbered(incoming: IncomingEvent[]): Promise<(Receipt & { seq: number })[]> {
     return this.#commit(incoming, (receipt, seq) => ({ ...receipt, seq }));
   }
@@ -87,7 +88,10 @@ export class Intake {
     }
   }
 
-  /** Prepares the events and gives them to the store. One event on one route is the longest step without a pause. */
+  /**
+   * Builds the events and submits them to the store. It can yield to the event loop after each event and after each
+   * route.
+   */
   async #buildAndSubmit(incoming: IncomingEvent[], progress: Progress | undefined) {
     const { routes, queue, clock } = this.#options;
     const slice = new TimeSlice(clock);
@@ -108,7 +112,7 @@ export class Intake {
       }
       while (request && this.#order?.mustWait(request)) await this.#order.changed();
       this.#backpressure.admit(events);
-      // A source's progress speaks of all its events, so those stay together.
+      // A watching source's progress covers all of these events, so they must share one commit.
       const groups = progress ? [events] : splitForCommits(events);
       const committed = groups.length === 1 ? queue.accept(events, progress) : await acceptOneByOne(queue, groups);
       return { events, committed };
@@ -147,7 +151,9 @@ export class Intake {
   }
 }
 
-/** A batch that meets many routes can be too much for one commit. */
+/**
+ * Splits a batch into groups of about `ROWS_PER_COMMIT` rows. On many routes, a batch can be too large for one commit.
+ */
 function splitForCommits(events: NewEvent[]): NewEvent[][] {
   const groups: NewEvent[][] = [];
   let rows = ROWS_PER_COMMIT;
@@ -162,7 +168,7 @@ function splitForCommits(events: NewEvent[]): NewEvent[][] {
   return groups;
 }
 
-/** Other senders get through between the portions. */
+/** Commits one group at a time, so that other senders' events get through in between. */
 async function acceptOneByOne(queue: Queue, groups: NewEvent[][]): Promise<Acceptance[]> {
   const acceptances: Acceptance[][] = [];
   for (const group of groups) acceptances.push(await queue.accept(group));
@@ -170,8 +176,8 @@ async function acceptOneByOne(queue: Queue, groups: NewEvent[][]): Promise<Accep
 }
 
 /**
- * Keeps the requests of one source in order. A large batch is prepared over many turns of the event loop, and a later
- * request may pass it only if the two have no subject in common.
+ * Keeps the requests of one source in order. A large batch is built over many turns of the event loop, and a later
+ * request may overtake it only if the two have no subject in common.
  */
 class RequestOrder {
   /** Oldest first. */
@@ -195,7 +201,7 @@ class RequestOrder {
     this.#wakeWaiters();
   }
 
-  /** Resolves when `mustWait` may have another answer. */
+  /** Resolves when `mustWait` may give a different answer. */
   changed(): Promise<void> {
     return new Promise((resolve) => this.#waiters.push(resolve));
   }
@@ -213,7 +219,7 @@ class RequestOrder {
   }
 }
 
-/** Whether the route treats two events differently if they change places. */
+/** Whether the route would treat two events differently if they arrived in the other order. */
 function dependsOnOrder({ ordered, changed, dropStale, debounce, onDuplicate }: RouteRules): boolean {
   return Boolean(ordered || changed || dropStale || debounce) || onDuplicate === "replace";
 }

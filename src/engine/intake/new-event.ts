@@ -13,21 +13,27 @@ import { idFrom, newId } from "./ids.ts";
 export interface IntakeConfig {
   source: string;
   rules: SourceRules;
-  /** By name. */
+  /** Each route's name and rules. */
   routes: [string, RouteRules][];
   clock: Clock;
-  /** The name that a renamed source or route first had. */
+  /**
+   * The first name of a source or route that was renamed. Idempotency keys are made from it, so they survive a
+   * renaming.
+   */
   originOf?: ((kind: "source" | "route", name: string) => string) | undefined;
 }
 
-/** All that can be decided about an event without the store. Throws a problem if it is to be refused. */
+/**
+ * Builds the event and its jobs as far as that is possible without the store. Throws a problem if the event is to be
+ * refused.
+ */
 export function buildEvent(incoming: IncomingEvent, config: IntakeConfig): NewEvent {
   const preparation = new EventBuilder(incoming, config);
   for (const [route, rules] of config.routes) preparation.addRoute(route, rules);
   return preparation.event;
 }
 
-/** The steps of `prepare`, for a caller that has to pause between them. */
+/** The steps of `buildEvent`, for a caller that yields to the event loop between them. */
 export class EventBuilder {
   readonly event: NewEvent;
   readonly #incoming: IncomingEvent;
@@ -36,21 +42,23 @@ export class EventBuilder {
   readonly #fields: ParsedFields;
   readonly #uniqueId: string;
 
-  /** Reads the event's fields. Throws a problem if it is to be refused. */
+  /** Reads the event's fields. Throws a problem if the event is to be refused. */
   constructor(incoming: IncomingEvent, config: IntakeConfig) {
     const { rules, clock } = config;
     this.#incoming = incoming;
     this.#config = config;
     this.#scope = triggerScope(incoming, clock);
-    // A source's expressions are written for the events that reach its routes, such as rows, and not for their file.
+    // A withheld event is only a record, such as that of a file which was split into rows. The source's expressions are
+    // written for the rows, so they are not applied to it.
     const applicable = incoming.withheld === undefined ? rules : { dedupe: rules.dedupe };
     this.#fields = describe(incoming, applicable, this.#scope, clock.now());
     this.event = newEvent(incoming, this.#fields, config);
-    // Equal fingerprints are one event only inside the window, and a target may remember keys for longer.
+    // The same fingerprint is a new event once the `dedupe` window has passed. A target may remember idempotency keys
+    // for longer than that, so the key is not made from the fingerprint.
     this.#uniqueId = this.#fields.identity === "fingerprint" ? newId(clock.now()) : this.event.eventId;
   }
 
-  /** Puts the event to one route's gates. */
+  /** Applies one route's gates, and adds a job to the event or records that it was filtered. */
   addRoute(route: string, rules: RouteRules): void {
     const { withheld, doubt } = this.#incoming;
     const { jobs, filtered } = this.event;
@@ -84,7 +92,7 @@ function newEvent(incoming: IncomingEvent, fields: ParsedFields, config: IntakeC
   return {
     source,
     eventId: fields.eventId,
-    // A user's own expression gives the whole id, whatever the sender's convention.
+    // An `id` expression gives the whole id, so the sender's scope does not apply.
     idScope: rules.id ? "" : (incoming.idScope ?? ""),
     dedupeMs: fields.identity === "made" ? null : idWindowMs(rules.dedupe),
     digest: contentDigest(incoming, fields, config),
@@ -106,7 +114,7 @@ function newEvent(incoming: IncomingEvent, fields: ParsedFields, config: IntakeC
   };
 }
 
-/** Null where content can make no difference, which saves hashing and storing it. */
+/** The digest by which the store notices a reused id or repeated content. Null where the store would not compare it. */
 function contentDigest({ payload, queries }: IncomingEvent, fields: ParsedFields, config: IntakeConfig): string | null {
   const { identity, type, subject, version } = fields;
   switch (identity) {
@@ -114,13 +122,14 @@ function contentDigest({ payload, queries }: IncomingEvent, fields: ParsedFields
     case "guessed":
       return shortDigest(payload.bytes);
     case "sender":
-      // A source that finds its events makes their ids, and can come upon one change in two forms.
+      // A source that looks for its events makes their ids itself, and may read one change twice with different bytes.
       return config.rules.parks ? null : shortDigest(payload.bytes);
     case "fingerprint":
       return null;
     case "made":
       if (config.rules.repeats || config.routes.every(([, route]) => route.key)) return null;
-      // Headers differ from one retry to the next. What was read from them does not, and nor does the query.
+      // Headers are left out, as they differ between a sender's retries. The query and the fields read from headers do
+      // not.
       return shortDigest(JSON.stringify([shortDigest(payload.bytes), queries, type, subject, version]));
   }
 }

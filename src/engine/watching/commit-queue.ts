@@ -8,7 +8,10 @@ import type { Progress, StoredNote } from "../../store/queue.ts";
 
 const MAX_KEY_LENGTH = 400;
 const MAX_RETRY_WAIT_MS = 2_000;
-/** Calls are merged up to this many events or notes, so that one source's commit keeps no sender waiting for long. */
+/**
+ * Waiting commits are merged into one, up to this many events or notes, so that no other sender waits long for the
+ * store.
+ */
 const EVENTS_PER_COMMIT = 250;
 const NOTES_PER_COMMIT = 2_000;
 
@@ -16,10 +19,10 @@ export interface CommitQueueOptions {
   source: string;
   holder: string;
   accept(events: IncomingEvent[], progress: Progress): Promise<unknown>;
-  /** Throws the problem that asks senders to wait, if there is one. */
+  /** Throws a problem if there is no room for more events now. */
   checkRoom(): void;
   clock: Clock;
-  /** A commit that fails aborts it. */
+  /** Ends the watch turn. It is aborted when a commit fails. */
   turn: AbortController;
 }
 
@@ -30,8 +33,8 @@ interface PendingCommit {
 }
 
 /**
- * The commits of one turn, strictly in order. What is stored is therefore always a state that the source has been in,
- * and the source can change its own copy of that state without waiting.
+ * Writes the commits of one watch turn strictly in order. The store therefore always holds a state that the source has
+ * been in, and the source can update its own copy of that state without waiting for the write.
  */
 export class CommitQueue {
   readonly #options: CommitQueueOptions;
@@ -106,11 +109,13 @@ export class CommitQueue {
       turn.signal.throwIfAborted();
       try {
         await accept(events, progress);
-        // A source that waits for room stores what it holds without any, and only `hasRoom` knows when there is some.
+        // Success shows that there is room again only after a refusal: a source with `waitsForRoom` stores what it
+        // holds even when there is none.
         if (wasRefused) this.#refusal = undefined;
         return;
       } catch (error) {
-        // Any other failure leaves it open whether the commit took place.
+        // Only a refusal with a time to retry is repeated. After any other failure, the commit may or may not have
+        // taken place.
         if (!(error instanceof Problem) || error.code === "store-unavailable" || !error.details.retryAfterMs)
           throw error;
         this.#noteRefusal(error);
@@ -119,7 +124,10 @@ export class CommitQueue {
     }
   }
 
-  /** A source that keeps to its own rate needs no attention. */
+  /**
+   * Remembers why commits wait, for the source's status. Waiting for the source's own rate limit is normal, and is not
+   * shown.
+   */
   #noteRefusal(problem: Problem): void {
     const since = this.#refusal?.since ?? this.#options.clock.now();
     this.#refusal = problem.code === "rate-exceeded" ? undefined : { problem, since };
@@ -141,7 +149,10 @@ function storedNotes(commits: PendingCommit[]): StoredNote[] {
   }));
 }
 
-/** A key may be any text, and an index holds only some. */
+/**
+ * A note's key as it is stored. A key that is too long, or has characters that an index cannot hold, becomes its
+ * digest.
+ */
 export function storedKey(key: string): string {
   return key.length <= MAX_KEY_LENGTH && !/^#|\0|\p{Surrogate}/u.test(key) ? key : `#${digest(JSON.stringify(key))}`;
 }

@@ -4,10 +4,10 @@ import type { Snapshot, SnapshotStorage } from "../../core/file.ts";
 import { DAY_MS } from "../../core/time-units.ts";
 import type { LooseSnapshots } from "../../store/watching/index.ts";
 
-/** Ids are reserved this many at a time, which spares each small file a commit. */
+/** Snapshot ids are reserved in the store this many at a time, so that a small file needs no commit of its own. */
 const IDS_PER_RESERVATION = 256;
 const SHARED_PREFIX_LENGTH = 4;
-/** The next turn ends a reservation. This is for a source that never has another, and far outlasts any copy. */
+/** When unused ids expire, if no later watch turn has ended their reservation. It is far longer than any copy takes. */
 const RESERVED_MS = 30 * DAY_MS;
 const USABLE_MS = DAY_MS;
 
@@ -19,7 +19,7 @@ interface SnapshotWriterOptions {
   signal: AbortSignal;
 }
 
-/** Copies and hashes files, for one turn. */
+/** Copies files into snapshots and hashes them, during one watch turn. */
 export class SnapshotWriter {
   readonly #options: SnapshotWriterOptions;
   #ids: string[] = [];
@@ -52,7 +52,7 @@ export class SnapshotWriter {
     return { id, size, hash: hash.digest("hex") };
   }
 
-  /** What cannot be removed now stays on the list, and is collected later. */
+  /** A snapshot that cannot be removed now stays on the store's list of loose snapshots, and is collected later. */
   async drop({ id }: Pick<Snapshot, "id">): Promise<void> {
     const { storage, loose } = this.#options;
     await storage
@@ -75,7 +75,7 @@ export class SnapshotWriter {
 
   async #reserve(): Promise<void> {
     const { source, loose, clock } = this.#options;
-    // Ids that begin alike share a folder and a page of the store's index, so one sync of each serves many files.
+    // Ids with the same prefix share a folder and a page of the store's index, so one sync of each serves many files.
     const prefix = randomUUID().slice(0, SHARED_PREFIX_LENGTH);
     const ids = Array.from({ length: IDS_PER_RESERVATION }, () =>
       [prefix, randomUUID().slice(SHARED_PREFIX_LENGTH)].join(""),

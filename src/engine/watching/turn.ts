@@ -23,7 +23,10 @@ export interface WatchTurnOptions extends Pick<CommitQueueOptions, "source" | "a
   observer: Observer;
 }
 
-/** One turn at watching, from the moment that the store has granted it. */
+/**
+ * One node's turn at watching a source, from when the store grants it until it ends. Only one node has the turn at a
+ * time.
+ */
 export class WatchTurn implements Watch {
   readonly #options: WatchTurnOptions;
   readonly #holder: string;
@@ -32,7 +35,7 @@ export class WatchTurn implements Watch {
   readonly #snapshots: SnapshotWriter;
   readonly #tasks = new Set<Promise<unknown>>();
   readonly #hintListeners: ((hint: string) => void)[] = [];
-  /** By kind: where the next look for ended notes goes on. */
+  /** For each kind of note, the position at which the next call of `ended` continues. */
   readonly #endedCursors = new Map<string, number>();
   #readStatus: (() => SourceStatus) | undefined;
   #savedStatus: string | undefined;
@@ -57,7 +60,10 @@ export class WatchTurn implements Watch {
     return this.#readStatus !== undefined;
   }
 
-  /** Resolves if the turn was ended, and rejects with what broke it otherwise. Nothing of it goes on afterwards. */
+  /**
+   * Runs the source's `watch` until all of the turn's tasks and commits are over. Rejects with the error that ended the
+   * turn, if any.
+   */
   async run(watch: (watch: Watch) => Promise<void>): Promise<void> {
     this.spawn(watch(this).then(() => this.end()));
     this.spawn(this.#heartbeat());
@@ -122,7 +128,10 @@ export class WatchTurn implements Watch {
     for await (const value of store.watching.sources.notes(source, kind)) yield JSON.parse(value);
   }
 
-  /** Reads on while it finds any. A long backlog thus costs each call one page, and the calls take the pages in turn. */
+  /**
+   * Stops at the first page that has no ended note, and continues after that page on the next call. So a call reads
+   * little, even if many notes are waiting.
+   */
   async *ended<Value>(kind: string): AsyncGenerator<EndedNote<Value>> {
     const { store, source } = this.#options;
     while (!this.signal.aborted) {
@@ -179,7 +188,7 @@ export class WatchTurn implements Watch {
     }
   }
 
-  /** Past the journal, which may be held up by the very thing that the status tells of. */
+  /** Bypasses the commit queue, which may be blocked by the very problem that the status reports. */
   #saveStatus(): void {
     const { source, accept } = this.#options;
     const value = JSON.stringify(this.status());

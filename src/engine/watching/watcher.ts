@@ -16,7 +16,9 @@ interface SourceWatcherOptions extends WatchTurnOptions {
   watch(watch: Watch): Promise<void>;
 }
 
-/** Has a source watch whenever it is this node's turn, and again after it has failed. */
+/**
+ * Keeps asking the store for the turn at watching a source, and runs the source's `watch` whenever this node gets it.
+ */
 export class Watcher {
   readonly #options: SourceWatcherOptions;
   readonly #stopping = new AbortController();
@@ -81,12 +83,13 @@ export class Watcher {
     } finally {
       this.#turn = undefined;
       if (turn.isWorking) this.#failure = undefined;
-      // Another node may reach what this one cannot. If the store fails here, the lease runs out instead.
+      // Gives up the lease, since another node may be able to reach the source. If this write fails, the lease runs out
+      // instead.
       if (store.isShared) await store.watching.sources.renew(source, holder, 0).catch(() => {});
     }
   }
 
-  /** Gives the time to wait. */
+  /** Logs and remembers the failure, and gives the time to wait before the next turn. */
   #recordFailure(error: unknown): number {
     const { source, clock, log } = this.#options;
     if (isStoreUnavailable(error)) return ASK_AGAIN_MS;

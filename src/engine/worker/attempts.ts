@@ -35,11 +35,14 @@ export interface AttemptsOptions {
   observer?: Observer | undefined;
   /** In [0, 1). */
   random(): number;
-  /** Hears of each settled attempt on a route that keeps replies. */
+  /** Called after each settled attempt on a route whose senders wait for the reply. */
   onReply?(correlationId: string): void;
 }
 
-/** The attempts under way. Each keeps its lease, makes one call and has its outcome recorded. */
+/**
+ * Runs one worker's attempts. For each, it renews the lease, performs the task, decides the job's next step and stores
+ * that.
+ */
 export class RunningAttempts {
   /** The name of this worker's lease. */
   readonly holder = randomUUID();
@@ -67,17 +70,19 @@ export class RunningAttempts {
     await Promise.all(this.#running.items.map(({ ended }) => ended));
   }
 
-  /** From now on, a probe that has not sent its job gives it back. */
+  /** From now on, a job that was claimed as a probe and has not been sent goes back to the queue. */
   windDown(): void {
     this.#isStopping = true;
   }
 
-  /** Is told that the calls under way are about to be cut short, so that their ends are not held against the target. */
+  /**
+   * Call this before cutting the running calls short, so that their failures do not count against the target's health.
+   */
   expectCutShort(): void {
     this.#isCutShort = true;
   }
 
-  /** Gives up on a store that cannot be reached. What is unsettled will be recovered as unknown. */
+  /** Stops retrying a store that cannot be reached. Attempts that are not settled will be recovered as `unknown`. */
   abandon(): void {
     this.#isAbandoned = true;
     this.#cancelRenewal?.();
@@ -104,11 +109,12 @@ export class RunningAttempts {
     const untilDeadlineMs = job.untilDeadlineMs - durationMs;
     const next = await this.#decide(job, route, outcome, untilDeadlineMs);
     if (outcome.kind === "pending") outcome = resolvePending(outcome, job, next);
-    // Only the answer that ends a job is its reply.
+    // A waiting sender gets only the reply of the attempt that ends the job.
     if (outcome.reply && (next.state === "queued" || next.state === "waiting"))
       outcome = { ...outcome, reply: undefined };
     const settlement: Settlement = { jobId, route: route.name, token, outcome, next };
-    // The wait for a callback uses up the whole deadline, and the repeat that the lookup allows would never start.
+    // The lookup allows a retry, but waiting for a callback may have used up the deadline. So the retry gets a new
+    // deadline.
     if (job.wait?.for === "lookup" && next.state === "queued" && untilDeadlineMs <= next.delayMs) {
       settlement.deadlineInMs = next.delayMs + route.deadlineMs;
     }
@@ -132,7 +138,10 @@ export class RunningAttempts {
     }
   }
 
-  /** A pause is stored here, before the settlement, so that the claim which shares that commit finds the route paused. */
+  /**
+   * Decides the job's next step. If the route must pause, the pause is stored here, before the settlement. The claim
+   * that shares the settlement's commit then finds the route paused.
+   */
   async #decide(job: ClaimedJob, route: WorkerRoute, outcome: Outcome, untilDeadlineMs: number): Promise<NextStep> {
     const { random } = this.#options;
     if (outcome.kind === "accepted" && route.ordered) await this.#pauseForOrder(route);
@@ -148,7 +157,7 @@ export class RunningAttempts {
     });
   }
 
-  /** Returns a job that was claimed as a probe and not sent. */
+  /** Puts a job that was claimed as a probe, and not sent, back in the queue. */
   async #returnProbe(job: ClaimedJob, route: WorkerRoute): Promise<void> {
     await this.#settle({ jobId: job.jobId, route: route.name, token: job.token, ...PROBE_NOT_SENT });
   }
@@ -172,13 +181,15 @@ export class RunningAttempts {
     return this.#retryUntilStored(() => this.#options.queue.settle(settlement));
   }
 
-  /** An outcome is known to this process alone, so it is offered to the store for as long as the process runs. */
+  /**
+   * Only this process knows the outcome, so the write is retried until it succeeds or the worker gives up at a stop.
+   */
   async #retryUntilStored<Result>(write: () => Promise<Result>): Promise<Result | "abandoned"> {
     while (true) {
       try {
         return await write();
       } catch {
-        // The worker's claims report the failure, once for all jobs.
+        // Not logged here: the worker logs the store's failure once, when a claim fails.
         if (this.#isAbandoned) return "abandoned";
         await sleep(this.#options.clock, STORE_RETRY_MS);
       }
@@ -187,7 +198,7 @@ export class RunningAttempts {
 
   #keepLeases(): void {
     this.#cancelRenewal ??= this.#options.clock.after(RENEW_EVERY_MS, async () => {
-      // A failed renewal needs no answer of its own: the next may succeed, and the settlement is fenced either way.
+      // A failed renewal is ignored. The next may succeed, and the store refuses a settlement whose lease is lost.
       await this.#renew().catch(() => {});
       this.#cancelRenewal = undefined;
       if (this.#running.items.length > 0 && !this.#isAbandoned) this.#keepLeases();
@@ -206,10 +217,14 @@ export class RunningAttempts {
   }
 }
 
-/** What a `pending` outcome comes to. A wait that its deadline has ended is no longer that. */
+/**
+ * Leaves a `pending` outcome as it is while the job goes on waiting. If the deadline has ended the wait, the outcome
+ * becomes a failure.
+ */
 function resolvePending(outcome: Outcome, { wait }: ClaimedJob, next: NextStep): Outcome {
   if (next.state === "waiting" && (next.wait.for !== "lookup" || wait?.for === "lookup")) return outcome;
-  // Only a run that is put aside ends so, and what it did before that stays done.
+  // Only a local flow that waits for a timer gets the reason `deadline` here. The effects that it had until then
+  // remain.
   return next.state === "dead-lettered" && next.reason === "deadline"
     ? { ...outcome, kind: "transient", isPartial: true, detail: `Its deadline passed. ${outcome.detail}` }
     : { ...outcome, kind: "unknown", detail: `Its deadline passed with no answer. ${outcome.detail}` };

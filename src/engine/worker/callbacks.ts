@@ -32,10 +32,10 @@ const REFUSALS = {
   },
 };
 
-/** What a flow says when it has ended. */
+/** What a flow posts to its callback URL when it has ended. */
 export interface Report {
   status: "succeeded" | "failed";
-  /** In the business's own words, such as an invoice's number or "already paid". */
+  /** The flow's own description of the result, such as an invoice's number or "already paid". */
   outcome?: string | undefined;
   /** With `failed`: nothing took effect, and another attempt may succeed. */
   retry?: boolean | undefined;
@@ -58,7 +58,10 @@ export class Callbacks {
     this.#options = options;
   }
 
-  /** Stored before the call goes out, so that it works whatever becomes of this node. Undefined if it cannot be. */
+  /**
+   * Makes an attempt's callback URL. Its token is stored before the call goes out, so the URL works even if this node
+   * dies. Undefined if the token cannot be stored.
+   */
   async issue({ jobId, route, token: leaseToken }: Lease): Promise<string | undefined> {
     const { queue, publicUrl } = this.#options;
     const token = randomBytes(32).toString("base64url");
@@ -86,19 +89,22 @@ export class Callbacks {
   }
 }
 
-/** Records how a flow or a consumer says that its attempt ended. That also settles a job which is in doubt by now. */
+/**
+ * Settles an attempt with the outcome that a flow or a consumer reports. This works even if the job has meanwhile
+ * become a dead letter with an unknown outcome.
+ */
 export async function settleReport(
   report: { hash: string; digest: string; outcome: Outcome },
   { queue, routes, observer, random }: Pick<CallbacksOptions, "queue" | "routes" | "observer" | "random">,
 ): Promise<ReportResult> {
   const { hash, outcome } = report;
-  // Only a failure that may be retried goes by the settings of its route.
+  // Only a transient failure needs the route's retry policy, so the route is looked up only then.
   const name = outcome.kind === "transient" ? await queue.routeOfToken(hash) : null;
   const retry = routes.find((route) => route.name === name)?.retry ?? NO_RETRY;
   const reported = await queue.report({ ...report, retry, jitter: random() });
   if (reported.result === "settled") {
     const { route, next, createdAt, wasInDoubt } = reported;
-    // A job in doubt has had its attempt and its dead letter counted already.
+    // For a job in doubt, the metrics have already counted the attempt and the dead letter.
     if (!wasInDoubt) observer?.attemptSettled(route, { outcome, next, createdAt });
     else if (next.state === "completed") observer?.jobsEnded(route, { as: "completed", count: 1 });
   }

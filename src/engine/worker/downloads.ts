@@ -26,7 +26,7 @@ const REFUSALS = {
 
 interface DownloadLinksOptions {
   store: Pick<Store, "access" | "history">;
-  /** Without it, a link is a path alone. */
+  /** If this is not set, a link is only a path. */
   publicUrl: string | undefined;
   clock: Clock;
 }
@@ -39,7 +39,7 @@ export class Downloads {
     this.#options = options;
   }
 
-  /** Stored before it is given out, so that it works on any node, whatever becomes of this one. */
+  /** The link's token is stored before it is given out, so the link works on any node, even if this one dies. */
   async issue(jobId: number, file: CopiedFile, lifetimeMs: number): Promise<Download> {
     const { store, publicUrl = "", clock } = this.#options;
     const token = randomBytes(32).toString("base64url");
@@ -48,7 +48,10 @@ export class Downloads {
     return { file, url: publicUrl + DOWNLOADS_PATH + token, token, expiresAt };
   }
 
-  /** A link outlasts its job, as a flow may answer 202 first and fetch later. It does not outlast the payload. */
+  /**
+   * A link still works after its job has ended, since a flow may answer 202 and download later. It stops working when
+   * the event's payload is removed.
+   */
   async find(token: string): Promise<CopiedFile> {
     const { store, clock } = this.#options;
     const link = await store.access.downloads.find(digest(token));

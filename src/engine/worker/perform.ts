@@ -41,7 +41,10 @@ const LOCK_EXPIRED: Outcome = {
   retryAfterMs: 0,
 };
 
-/** A consumer gets a job only once its lock is stored, and that ends the lease. */
+/**
+ * For a pull job whose lease ran out. Storing a consumer's lock ends the lease, so no consumer can have been given this
+ * job.
+ */
 const NOT_HANDED_OVER: Outcome = {
   kind: "transient",
   detail: "Onceflow stopped or lost its lease before a consumer was given the job.",
@@ -49,7 +52,10 @@ const NOT_HANDED_OVER: Outcome = {
   retryAfterMs: 0,
 };
 
-/** The longest that a flow may take to answer. Work in doubt gets this long to show, unless `after` says otherwise. */
+/**
+ * How long to wait before asking a lookup again, unless its `after` says otherwise. It is the longest that a flow may
+ * take to answer.
+ */
 const DEFAULT_LOOKUP_AFTER_MS = 120_000;
 
 const LOOKUP_NOT_TRUSTED =
@@ -79,7 +85,10 @@ export function performTask(
   return fetcher ? fetchFirst(fetcher, delivery, timer, call) : call(delivery);
 }
 
-/** The fetch gets half of the timeout: a call that was left no time to answer would be a doubt of our own making. */
+/**
+ * Fetches the record, then calls the target with it. The fetch gets at most half of the timeout, since a call that has
+ * no time left to answer would end as `unknown`.
+ */
 async function fetchFirst(
   fetcher: Fetcher,
   delivery: Delivery,
@@ -93,7 +102,10 @@ async function fetchFirst(
   return call({ ...delivery, trigger: { ...delivery.trigger, payload: fetched }, timeoutMs });
 }
 
-/** Its source parks such a job. One that was queued all the same would reach its target as an event with no file. */
+/**
+ * Whether the event's file was never copied. The source dead-letters such a job, but if it is queued anyway, it must
+ * not be delivered without its file.
+ */
 export function lacksItsFile({ event }: ClaimedJob): boolean {
   return Boolean(event.file) && readTrigger(event).file?.snapshot === null;
 }
@@ -121,9 +133,12 @@ async function followUp(wait: Wait, delivery: Delivery, { target, lookup }: Work
   return { kind: "unknown", detail: `It waited for a ${wait.for}, which its route is no longer set up for.` };
 }
 
-/** A "yes" counts at any time. A "no" counts only after a wait that the user has vouched for. */
+/**
+ * Asks whether a call in doubt took effect. A "yes" always counts. A "no" counts only once the lookup's `after` has
+ * passed, since until then the work may still be running.
+ */
 async function askLookup(lookup: Lookup, isEarly: boolean, delivery: Delivery): Promise<Outcome> {
-  // The attempt keeps the status and the excerpt of the call that it made.
+  // The lookup's status and excerpt are dropped, so that the attempt keeps those of the original call.
   const { kind, detail, retryAfterMs } = await lookup.ask(delivery);
   if (kind !== "transient") return { kind, detail, retryAfterMs };
   if (isEarly && delivery.untilDeadlineMs > 0) {
@@ -147,7 +162,8 @@ export class AttemptTimer {
 
   constructor(clock: Clock, leaseMs: number) {
     this.#clock = clock;
-    // The other half is for the time that the claim took to arrive.
+    // The lease is trusted for half of its length. The other half allows for the time that the claim took to come back
+    // from the store.
     this.#sureForMs = leaseMs / 2;
     this.#startedAt = clock.elapsed();
     this.#leasedAt = this.#startedAt;
@@ -157,12 +173,12 @@ export class AttemptTimer {
     return this.#clock.elapsed() - this.#startedAt;
   }
 
-  /** Whether the lease may have become another node's. */
+  /** Whether the lease may have run out, so that another node may have the job. */
   get mayHaveLostLease(): boolean {
     return this.#clock.elapsed() - this.#leasedAt >= this.#sureForMs;
   }
 
-  /** A renewal counts only if it was stored in time. */
+  /** A renewal counts only if its answer came while the lease was still trusted. */
   leaseRenewed(askedAt: number): void {
     if (!this.mayHaveLostLease) this.#leasedAt = askedAt;
   }

@@ -18,7 +18,7 @@ import { deliveryOf } from "./perform.ts";
 import { noSuchRoute, type WorkerRoute } from "./route.ts";
 import type { Worker } from "./worker.ts";
 
-/** What a consumer can do with a job that it holds. */
+/** The ways in which a consumer can settle a job, and the outcome of each. */
 const OUTCOME_BY_VERDICT = {
   complete: { kind: "done", detail: "The consumer completed it." },
   abandon: { kind: "transient", detail: "The consumer abandoned it." },
@@ -71,7 +71,7 @@ interface PullServiceOptions {
 
 export interface ConsumersVerdict {
   verdict: keyof typeof OUTCOME_BY_VERDICT;
-  /** In the consumer's own words. It is kept with the attempt. */
+  /** The consumer's own description of the result. It is stored with the attempt. */
   remark?: string | undefined;
   /** For `abandon`: how long to hold the job back, in place of the route's backoff. */
   delayMs?: number | undefined;
@@ -79,7 +79,10 @@ export interface ConsumersVerdict {
 
 type PulledRoute = WorkerRoute & { target: Consumers };
 
-/** Hands jobs to consumers that come for them, each under a lock, and settles them on their word. */
+/**
+ * Serves the routes whose target is `pull`. A consumer asks for jobs, holds each under a lock, and reports how it
+ * ended.
+ */
 export class Pull {
   readonly routes: PulledRoute[];
   readonly #options: PullServiceOptions;
@@ -102,10 +105,12 @@ export class Pull {
       return { ...job, lockToken, hash: lockHash(lockToken), delivery: deliveryOf(job, route) };
     });
     if (jobs.length === 0) return [];
-    // A new day's budget lets one job through as a probe. A consumer that asks for it is all the proof there can be.
+    // A route that its daily budget paused lets one job through as a probe on the next day. There is no target to call,
+    // so a consumer's request is enough to resume the route.
     if (jobs.some(({ task }) => task === "probe")) await store.control.pauses.resume(name);
 
-    // Before the locks, so that no job is locked for a consumer that is then given an error.
+    // Links are issued before the jobs are locked. If that fails, no job stays locked for a consumer that only got an
+    // error.
     const links = new Map<number, Download>();
     for (const { jobId, delivery } of jobs) {
       const { file } = delivery.trigger;
@@ -116,7 +121,7 @@ export class Pull {
     const askedAt = clock.elapsed();
     const { held: heldIds, until } = await store.queue.lock(tokens, lockMs);
     const held = jobs.filter(({ jobId }) => heldIds.includes(jobId));
-    // After a long pause the locks have run out, and other consumers may have the jobs.
+    // If this process stalled for as long as the locks last, other consumers may have the jobs by now.
     if (clock.elapsed() - askedAt >= lockMs) {
       const withheld = { digest: "withheld", outcome: LOCK_EXPIRED_EARLY, retry: route.retry, jitter: 0 };
       await Promise.all(held.map(({ hash }) => store.queue.report({ ...withheld, hash })));
@@ -135,7 +140,7 @@ export class Pull {
     const { queue } = this.#options.store;
     const tokenHash = lockHash(lockToken);
     const name = lockMs === undefined ? await queue.routeOfToken(tokenHash) : null;
-    // A lock outlasts a change of its route's type.
+    // After a reload, the lock's route may no longer be a pull route.
     const defaultMs = this.routes.find((route) => route.name === name)?.target.lockMs ?? USUAL_LOCK_MS;
     const extension = await queue.extendLock(tokenHash, lockMs ?? defaultMs);
     if (extension.result !== "extended") throw new Problem(REFUSALS[extension.result]);
@@ -165,7 +170,10 @@ export class Pull {
   }
 }
 
-/** The prefix keeps a lock token from passing for a callback token, which needs no sign-in. */
+/**
+ * Lock and callback tokens are stored alike. The prefix keeps a lock token from being used as a callback token, which
+ * needs no sign-in.
+ */
 function lockHash(lockToken: string): string {
   return `lock:${digest(lockToken)}`;
 }

@@ -9,9 +9,9 @@ import { CATCH_UP_MS, type ClaimedJob, type RouteLimits } from "../../store/queu
 export interface WorkerRoute {
   name: string;
   target: Target | Consumers;
-  /** Whether senders wait for its replies. */
+  /** Whether a webhook's sender waits for the reply of this route's target. */
   keepsReplies?: boolean | undefined;
-  /** Runs each call, so that it can be traced. */
+  /** Wraps each call to the target, for tracing and to share the event loop. */
   around?: ((delivery: Delivery, deliver: Target["deliver"]) => Promise<Outcome>) | undefined;
   fetcher?: Fetcher | undefined;
   lookup?: Lookup | undefined;
@@ -25,15 +25,16 @@ export interface WorkerRoute {
 }
 
 export function limitsOf({ name, target, concurrency, rate, budget, deadlineMs }: WorkerRoute): RouteLimits {
-  // The spacing leaves room for catching up, so that no period ever holds more than the limit.
+  // After late starts, the store catches up by as much as `CATCH_UP_MS`. The spacing is widened to allow for that, so
+  // that no period exceeds the limit.
   const spacingMs = rate ? (rate.perMs + CATCH_UP_MS) / rate.limit : null;
   const limits = { route: name, concurrency, spacingMs, budget, deadlineMs };
   return isPulled(target) ? { ...limits, most: 0 } : { ...limits, waitsAreFree: target.resume && true };
 }
 
 /**
- * The deadline cuts a call short only if that is harmless. Otherwise a retry that starts just before it would be
- * given no time to answer, and we would have made an unknown outcome ourselves.
+ * The job's deadline shortens a call's timeout only if the target is idempotent. For any other target, a retry that
+ * starts just before the deadline would time out at once, and end as `unknown`.
  */
 export function timeoutOf(route: WorkerRoute, job: ClaimedJob): number {
   const isHarmless = route.target.idempotent && job.task === "call";
@@ -44,7 +45,7 @@ export function canKeepOrder({ ordered, target }: WorkerRoute): boolean {
   return !ordered || isPulled(target) || !target.mayOnlyAccept;
 }
 
-/** If one of them cannot be opened, none is left open. */
+/** If one target cannot be opened, all are closed again. */
 export async function openTargets(routes: WorkerRoute[]): Promise<void> {
   try {
     for (const { target } of routes) if (!isPulled(target)) await target.open?.();

@@ -23,9 +23,9 @@ export class Subscriptions {
   }
 
   /**
-   * A flow that is saved again subscribes with a new URL, which replaces its old one. Any other flow is refused: it
-   * would take the first one's jobs without a word. The id is new even if the URL is not, as the platform may end the
-   * old subscription after it has made the new one.
+   * A flow that is saved again subscribes with a new URL, which replaces its old one. A different flow is refused, as
+   * it would silently take the first flow's jobs. Every subscription gets a new id, even for the same URL, because
+   * Power Automate may delete the old subscription after it has made the new one.
    */
   async subscribe(route: string, url: string, actor: string): Promise<Subscriber> {
     const admit = this.#admissions.get(route);
@@ -42,7 +42,7 @@ export class Subscriptions {
   }
 }
 
-/** A flow's URLs differ in their version and signature, but all name the flow. */
+/** The part of a trigger's URL that identifies the flow, without the version and signature, which change. */
 function flowOf(url: string): string {
   const { origin, pathname } = new URL(url);
   return origin + (/^.*?\/workflows\/[^/]+/i.exec(pathname)?.[0] ?? pathname);

@@ -8,13 +8,13 @@ import type { Pauses } from "../../store/control/index.ts";
 import type { ClaimedJob } from "../../store/queue.ts";
 import type { WorkerRoute } from "./route.ts";
 
-/** A 401 this often in a row is a lasting one. */
+/** After this many unauthorized calls in a row, the credential is taken to be wrong. */
 const UNAUTHORIZED_CALLS_TO_PAUSE = 3;
-/** One job that cannot get through says nothing about the target. This many in a row do. */
+/** One failed job says nothing about the target. After this many different jobs in a row, the target counts as down. */
 const FAILED_JOBS_TO_PAUSE = 10;
-/** Fewer are enough if they end in doubt, since each of those may need a person. */
+/** Fewer jobs are enough if their outcome is unknown, since each of those may need a person's decision. */
 const UNKNOWN_JOBS_TO_PAUSE = 3;
-/** How long a 429 holds the whole route: as long as it asks, within these bounds. */
+/** How long a 429 holds back the whole route: as long as its Retry-After asks, with this default and this limit. */
 const HOLD_MS = { default: 1_000, max: 300_000 };
 const PING_TIMEOUT_MS = 10_000;
 
@@ -22,14 +22,15 @@ const UNKNOWN_OUTCOMES_REASON =
   "Several calls in a row failed, and some may have taken effect. The other jobs wait, and go on once the target works again.";
 
 /**
- * The gap between two jobs that are risked, which doubles with each step. While a ping finds the target down, a job is
- * risked only in case the ping is wrong. While it finds it up, the last jobs' own payloads may have been at fault.
+ * The wait between two probes that send a real job, by what the last ping found. If the target is `down`, a job is sent
+ * only in case the ping is wrong. If it is `up`, the earlier jobs may have failed because of their own payloads.
  */
 const PROBE_BACKOFF = { down: { firstMs: 60_000, maxMs: 4 * HOUR_MS }, up: { firstMs: 400, maxMs: HOUR_MS } };
 
 /**
- * Tells from one node's calls on one route whether the target is down, and pauses and resumes the route. It stores
- * nothing else: a node that meets a pause which it did not make takes the cautious way.
+ * A circuit breaker for one route on one node. It pauses the route while the target is down, and resumes it when a
+ * probe gets through. Only the pause is stored, so a node that did not pause the route itself assumes that a probe may
+ * have effects.
  */
 export class TargetHealth {
   readonly #route: WorkerRoute;
@@ -37,10 +38,16 @@ export class TargetHealth {
   readonly #clock: Clock;
   readonly #log: Log;
   #unauthorizedCalls = 0;
-  /** The jobs that were unsent, met a 503 or ended in doubt since the target last answered, and those in doubt alone. */
+  /**
+   * The jobs that have failed since the target last answered: unsent, with a 503 or with an unknown outcome. `#unknown`
+   * has only the last kind.
+   */
   readonly #failed = new Set<number>();
   readonly #unknown = new Set<number>();
-  /** `none`: the target turns calls away, so a real job is a harmless probe. Undefined until this node knows. */
+  /**
+   * How to probe. `harmless`: the target refuses calls outright, so sending a real job risks nothing. Undefined until
+   * this node has seen a failure that pauses the route.
+   */
   #probing: ProbeBackoff | "harmless" | undefined;
   #isProbing = false;
 
@@ -52,8 +59,8 @@ export class TargetHealth {
   }
 
   /**
-   * Whether to send a job that was claimed as a probe. After a yes, `learn` must hear of that job. `mayStart` is asked
-   * last, since a ping takes time.
+   * Whether to send a job that was claimed as a probe. If so, the job's outcome must be passed to `record`. `mayStart`
+   * is checked last, since the ping before it takes time.
    */
   async admitProbe(mayStart: () => boolean): Promise<boolean> {
     if (this.#isProbing) return false;
@@ -62,7 +69,10 @@ export class TargetHealth {
     return this.#isProbing;
   }
 
-  /** Whether the route is paused over this outcome. It waits for the store only if the route has to change. */
+  /**
+   * Takes note of a call's outcome, and says whether the route is paused because of it. It returns a promise only if it
+   * has to write to the store.
+   */
   record({ jobId, task }: ClaimedJob, outcome: Outcome): boolean | Promise<boolean> {
     const isProbe = task === "probe";
     if (isProbe) this.#isProbing = false;
@@ -119,7 +129,7 @@ export class TargetHealth {
       if (await this.#pauses.forTarget(route, reason)) this.#log.error({ route, detail: reason }, "route paused");
       return true;
     } catch {
-      // Without a pause, an attempt that is given back would be made again at once.
+      // The pause was not stored, so the job must back off as usual. Otherwise it would be retried at once.
       return false;
     }
   }
@@ -130,13 +140,16 @@ export class TargetHealth {
       if (trouble === "throttled") await this.#pauses.hold(route, Math.min(retryAfterMs, HOLD_MS.max));
       if (wasProbe && (await this.#pauses.resume(route))) this.#log.info({ route }, "route resumed");
     } catch {
-      // The next call's answer will say the same again.
+      // The store is down. The next call's answer gives another chance to hold or resume the route.
     }
     return false;
   }
 }
 
-/** Decides when to send a real job to a target whose calls end in doubt. Times are those of `Clock.elapsed`. */
+/**
+ * Decides when to risk a real job as a probe of a target whose calls have unknown outcomes. Times are those of
+ * `Clock.elapsed`.
+ */
 class ProbeBackoff {
   #failedAt: number;
   #doublings = 0;
@@ -154,11 +167,12 @@ class ProbeBackoff {
     return now - this.#failedAt >= backoffMs(PROBE_BACKOFF[pong?.isDown ? "down" : "up"], this.#doublings + 1);
   }
 
-  /** Hears of a risked job that did not get through. */
+  /** Takes note of a probe that failed. */
   failed({ kind, status = 0, runId }: Outcome, now: number): void {
     this.#failedAt = now;
     if (kind !== "unknown") return;
-    // A payload can make a server or a run fail, but hardly the gateway before them.
+    // A gateway's error is hardly the fault of the job's payload, as a 500 or a failed run can be. So it doubles the
+    // wait twice.
     this.#doublings += status > 500 && runId === undefined ? 2 : 1;
   }
 }

@@ -7,7 +7,7 @@ import { type AttemptsOptions, LEASE_MS, RunningAttempts, STORE_RETRY_MS } from 
 import { lacksItsFile } from "./perform.ts";
 import { canKeepOrder, closeTargets, limitsOf, type WorkerRoute, windDownTargets } from "./route.ts";
 
-/** Timers do not follow the time of day when it jumps, so even a long wait is looked at again this often. */
+/** Timers ignore jumps of the wall clock, so a route with a long wait is checked again at least this often. */
 const MAX_TIMER_MS = 60_000;
 
 const NEVER = Number.POSITIVE_INFINITY;
@@ -21,17 +21,26 @@ interface WorkerOptions extends AttemptsOptions {
   hasPeers: boolean;
 }
 
-/** Claims jobs in each commit after which a route may have some, and starts each at once. With nothing to do, it does nothing. */
+/**
+ * Claims jobs and starts an attempt at each. It does not poll: the store calls it during each commit that may give a
+ * route work, and timers wake the routes whose jobs are due later.
+ */
 export class Worker {
   readonly #options: WorkerOptions;
   readonly #routes: Map<string, WorkerRoute>;
   readonly #attempts: RunningAttempts;
   readonly #timers = new Map<WorkerRoute, { at: number; cancel(): void }>();
-  /** The claims whose jobs are neither started nor put back yet. */
+  /** The claims whose jobs have been neither started nor released yet. */
   readonly #claims = new Bag<Promise<void>>();
-  /** How many claims are being put back. Until they are, their jobs take up room, and no other claim is made. */
+  /**
+   * How many claims are being released. Their jobs still count against the routes' concurrency, so no new claim is made
+   * meanwhile.
+   */
   #releases = 0;
-  /** Until then, other nodes may not have been able to renew their leases either, so none is taken for lost. */
+  /**
+   * No expired lease is recovered before this time. After a start or an outage of the store, other nodes need a moment
+   * to renew theirs.
+   */
   #recoverFrom = 0;
   #endWatch: (() => void) | undefined;
   #isStoreDown = false;
@@ -50,7 +59,7 @@ export class Worker {
     queue.wake(null);
   }
 
-  /** Ends the pause of each route that could not keep its order, and now can or need not. */
+  /** Resumes each route that was paused because it could not keep its order, if the configuration has fixed that. */
   async resumeFixed(): Promise<void> {
     const { pauses, routes, log } = this.#options;
     for (const route of await pauses.resumeFixed(routes.filter(canKeepOrder).map(({ name }) => name))) {
@@ -73,7 +82,10 @@ export class Worker {
     for (const { cancel } of this.#timers.values()) cancel();
   }
 
-  /** Leases up to `most` jobs for `handOver`, which must be quick: nothing renews them. If it fails, they are released. */
+  /**
+   * Claims up to `maxJobs` jobs of a pull route, and passes them to `handOver`. That must be quick, since their leases
+   * are not renewed. If it fails, the jobs are released.
+   */
   async take<Taken>(
     route: WorkerRoute,
     maxJobs: number,
@@ -94,7 +106,10 @@ export class Worker {
     }
   }
 
-  /** The claim is part of the commit that brings the work, so a new job waits for one write to the disk, not two. */
+  /**
+   * Adds a claim to the commit that brings new work, so a new job waits for one disk write instead of two. A null among
+   * `woken` stands for all routes.
+   */
   #joinCommit(woken: Set<string | null>): void {
     if (this.#releases > 0) return;
     const routes = woken.has(null)
@@ -123,7 +138,7 @@ export class Worker {
     }
     this.#storeAnswered();
     for (const { route, expired } of claims) this.#reportExpired(route, expired);
-    // After a long pause the jobs may be another node's by the time that the calls go out.
+    // If the claim took this long, its lease may run out before the calls go out, and another node may take the jobs.
     const isLate = clock.elapsed() - askedAt >= LEASE_MS / 2;
     if (isLate) {
       this.#postponeRecovery();
@@ -139,7 +154,7 @@ export class Worker {
     }
   }
 
-  /** A timer that is set already stays, unless it is too late. Waking early costs one claim. */
+  /** Wakes the route in `ms` at the latest. An earlier timer is kept, since waking early costs only one empty claim. */
   #wakeWithin(route: WorkerRoute, ms: number): void {
     if (ms === NEVER) return;
     const { clock, queue } = this.#options;
@@ -162,7 +177,10 @@ export class Worker {
     }
   }
 
-  /** Left to the lease, the jobs of a claim that was not used would end as `outcome-unknown` although no call went out. */
+  /**
+   * Puts the jobs of an unused claim back in the queue. If their lease ran out instead, they would end as
+   * `outcome-unknown` although no call went out.
+   */
   async #release({ token, holder }: ClaimRequest, failure?: unknown): Promise<void> {
     const { queue, clock } = this.#options;
     this.#releases++;
@@ -175,7 +193,7 @@ export class Worker {
       if (error === undefined || this.#isStopping) break;
     }
     this.#releases--;
-    // Even a worker that is stopping wakes the routes, since after a reload another one serves them.
+    // A stopping worker wakes the routes too, since after a reload a new worker serves them.
     queue.wake(null);
   }
 

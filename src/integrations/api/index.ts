@@ -26,4 +26,4 @@ export const api: SourceType<typeof settings> = {
   }),
 };
 
-const apiIntegration = { sources: { api } };
+export const apiIntegration = { sources: { api } };

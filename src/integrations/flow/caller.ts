@@ -19,7 +19,10 @@ import {
 import { answerOf, type LiveCalls, type Sent } from "./live/index.ts";
 import { natureOf, type RepeatSafety } from "./repeats.ts";
 
-/** A claim outlasts its call by this much, so that it does not run out before the call's end is recorded. */
+/**
+ * An effect's claim in the ledger outlasts the call's timeout by this much, so that it does not run out before the
+ * call's end is recorded.
+ */
 const CLAIM_MARGIN_MS = 5_000;
 const NO_LONGER_WANTED: SavedAnswer = { kind: "no-reply", message: "It was no longer wanted." };
 
@@ -29,20 +32,20 @@ interface FlowCallerOptions {
   live: LiveCalls;
   idempotent: string[];
   retry: StoreRetry;
-  /** Is aborted when the service cuts its calls short. */
+  /** Aborted when the service stops and cuts its calls short. */
   closed: AbortSignal;
 }
 
-/** Without a hash, it stands whatever is asked. */
+/** The answer is reused only for a call with the same inputs, or for any inputs if `inputsHash` is undefined. */
 type RecordedRead = { answer: SavedAnswer; inputsHash: string | undefined };
 
-/** Makes a run's calls, each effect through the ledger. */
+/** Makes a run's calls to other systems. A call that has an effect is reserved in the ledger first. */
 export class FlowCaller {
   readonly #options: FlowCallerOptions;
   readonly #journal: FlowJournal;
   readonly #runId: string;
   readonly #reads: RecordedReads;
-  /** The keys of the idempotent effects that have had an unknown end. */
+  /** The keys of the idempotent calls that have had an unknown outcome. */
   readonly #inDoubt = new Set<string>();
 
   constructor(options: FlowCallerOptions, journal: FlowJournal, history: RunHistory) {
@@ -52,7 +55,10 @@ export class FlowCaller {
     this.#reads = new RecordedReads(journal.histories.slice(0, -1), history);
   }
 
-  /** Undefined if the call was cut short, and can be made when the run goes on. May reject with a `Doubt`. */
+  /**
+   * Gives the call's record for the journal. Undefined if a stop cut the call short, so that it is made again when the
+   * run resumes. May reject with `EffectInDoubt`.
+   */
   async make({ call, signal }: OpenCall): Promise<CompletionEntry["call"]> {
     const safety = natureOf(call, this.#options.idempotent);
     const inputsHash = hash("sha256", writeJson(call.inputs), "base64url");
@@ -70,19 +76,20 @@ export class FlowCaller {
     const effect = this.#effectOf(call);
     const { status, result } = await retry(() => ledger.reserve(effect, delivery.timeoutMs + CLAIM_MARGIN_MS));
     const finished = this.#journal.readNote<SavedAnswer>(effect.key);
-    // An operator who found that it took place has given the body of its reply, if any.
+    // The effect is done. If the journal lacks its reply, an operator settled it in the ledger, and `result` is the
+    // body that they gave.
     if (status === "done") return finished ?? saveAnswer({ kind: "reply", statusCode: 200, headers: {}, body: result });
     if (finished) return retry(() => ledger.complete(effect)).then(() => finished);
     if (status === "in-doubt" && safety === "once")
       throw new EffectInDoubt(call, "Its call was begun, and has no known end.");
 
-    // Once it is sent it is not cut short for the run's sake: that would be a doubt of our own making.
+    // The call does not get the run's abort signal: aborting an effect that was sent would leave its outcome unknown.
     const sent = wanted.aborted ? undefined : await this.#send(call);
     if (sent?.kind === "in-doubt" && safety === "once") throw new EffectInDoubt(call, sent.message);
     if (status === "in-doubt" || sent?.kind === "in-doubt") this.#inDoubt.add(call.key);
     const answer = sent ? this.#answerTo(sent) : NO_LONGER_WANTED;
     if (answer && isSuccess(answer)) {
-      // In this order, an effect that is done always has its reply.
+      // The reply is stored first, so that an effect which the ledger shows as done always has its reply.
       await this.#journal.writeNote(effect.key, answer);
       await retry(() => ledger.complete(effect));
     } else if (status === "reserved" && sent?.kind !== "in-doubt") {
@@ -116,7 +123,7 @@ export class FlowCaller {
   }
 }
 
-/** An effect that may have taken place, and may not be repeated. */
+/** Stops a run at an effect that may have taken place and must not be repeated. */
 export class EffectInDoubt extends Error {
   override readonly name = "Doubt";
 
@@ -126,8 +133,9 @@ export class EffectInDoubt extends Error {
 }
 
 /**
- * What earlier plays had read before their last finished effect. An effect goes by its place in a loop, so a list that
- * was read anew would put other items in the places of those that are done.
+ * The answers to the reads that earlier runs of this job made before their last successful effect. A reprocessed run
+ * gets these again. An effect is identified by its index in a loop, so a list that was read anew could put other items
+ * at the indexes that are done.
  */
 class RecordedReads {
   readonly #byKey = new Map<string, RecordedRead[]>();
@@ -135,7 +143,8 @@ class RecordedReads {
   constructor(earlier: RunHistory[], current: RunHistory) {
     for (const { beginning, completions: turns } of earlier) {
       const lastEffect = turns.findLastIndex(({ call }) => call?.isEffect && isSuccess(call.answer));
-      // With the same work to do, inputs differ only where they name the time.
+      // If the flow, trigger and parameters are unchanged, a call's inputs can differ only in the current time, so they
+      // are not compared.
       const hasSameInputs = isDeepStrictEqual(inputsOf(beginning), inputsOf(current.beginning));
       const byKey = new Map<string, RecordedRead[]>();
       for (const { key, answer, inputsHash } of readsIn(turns.slice(0, lastEffect + 1))) {
@@ -146,7 +155,7 @@ class RecordedReads {
     for (const { key } of readsIn(current.completions)) this.#byKey.get(key)?.shift();
   }
 
-  /** An action that reads in pages gets them one after another. */
+  /** The next recorded answer for this action. An action that reads in pages has one for each page. */
   take(key: string, inputsHash: string): SavedAnswer | undefined {
     const read = this.#byKey.get(key)?.shift();
     return read && (read.inputsHash ?? inputsHash) === inputsHash ? read.answer : undefined;

@@ -4,19 +4,20 @@ import type { Answer, Call, World } from "../../wdl/interpreter/index.ts";
 import { type CompletionEntry, restoreAnswer } from "./journal.ts";
 import { ownLoopIteration, StepSlices } from "./slices.ts";
 
-/** Counted, not timed: a run must give way at the same points whenever it is played. */
+/** A slice is counted in actions, not timed, so that a replay yields at the same points as the original run. */
 const ACTIONS_PER_SLICE = 50;
 
 export interface OpenCall {
   request: number;
   call: Call;
-  /** Is aborted once the run no longer listens. */
+  /** Aborted once the run no longer waits for the answer. */
   signal: AbortSignal;
 }
 
 /**
- * The world of durable runs. Nothing happens in it but turns, each of which is played out before the next, and time
- * stands still between them. So the runs take the same course whether a turn is new or comes from the journal.
+ * The `World` in which the interpreter runs a job's flows deterministically. It makes no calls itself: it only lists
+ * the calls and sleeps that the runs wait for. Completions are applied one at a time, and the clock moves only with
+ * them. So the runs take the same course whether a completion is live or replayed from the journal.
  */
 export class DurableWorld {
   readonly pace = new StepSlices(() => new Promise((resume) => this.#yielded.push(resume)));
@@ -46,7 +47,9 @@ export class DurableWorld {
     return this.#calls.size > 0;
   }
 
-  /** `prefix` tells one run's calls from another's. */
+  /**
+   * The world as one run sees it. `prefix` is put before the keys of that run's calls, to tell them from other runs'.
+   */
   forRun(seed: string, prefix: string): World {
     return {
       seed: seed + prefix,
@@ -68,21 +71,24 @@ export class DurableWorld {
     };
   }
 
-  /** Resolves once all that runs here waits for a turn, or has ended. The event loop goes round meanwhile. */
+  /** Resolves once every run has ended or waits for a call or a sleep. It yields to the event loop between slices. */
   async runUntilBlocked(): Promise<void> {
     do {
-      // The first in line has used the last slice up, and would use up every later one too.
+      // The task at the front used up the last slice. It goes to the back, or it would use up every later slice too.
       if (this.pace.isDue) this.#yielded.push(...this.#yielded.splice(0, 1));
       this.#actions = 0;
       this.pace.beginSlice();
       for (const resume of this.#yielded.splice(0, ACTIONS_PER_SLICE)) resume();
-      // All promise reactions have run before an immediate does.
+      // `setImmediate` fires only after all pending promise callbacks, so the runs have then gone as far as they can.
       await setImmediate();
       if (this.pace.isDue) await ownLoopIteration();
     } while (this.#yielded.length > 0);
   }
 
-  /** Says whether the runs had asked for this turn. */
+  /**
+   * Passes a call's answer, or the end of a sleep, to the run that waits for it. False if no run does, which means that
+   * a replay has diverged.
+   */
   async apply({ request, at, call }: CompletionEntry): Promise<boolean> {
     const [open, sleep] = [this.#calls.get(request), this.#sleeps.get(request)];
     if (call ? open?.call.key !== call.key : !sleep) return false;
@@ -94,7 +100,7 @@ export class DurableWorld {
     return true;
   }
 
-  /** The open calls that have not been taken yet. */
+  /** The calls that the runs have asked for since this was last called. */
   takeUnsentCalls(): OpenCall[] {
     const calls = [...this.#unsent.values()];
     this.#unsent.clear();
@@ -110,7 +116,10 @@ export class DurableWorld {
     return first;
   }
 
-  /** Ends the runs in this process, so that they tell how far they are. The journal knows nothing of it. */
+  /**
+   * Cancels the runs in memory, so that they return their results so far. The journal is unchanged, and they can be
+   * resumed from it.
+   */
   cancel(): Promise<void> {
     this.#cancellation.abort();
     return this.runUntilBlocked();

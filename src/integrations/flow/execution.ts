@@ -5,9 +5,9 @@ import { DurableWorld, type OpenCall } from "./durable-world.ts";
 import type { CompletionEntry, FlowJournal, RunHistory } from "./journal.ts";
 import type { JobRuns } from "./runs.ts";
 
-/** A shorter sleep is sat out: the job could not be put aside and taken up again any sooner. */
+/** A sleep up to this long keeps its worker. A longer one frees it, and the job waits in the store. */
 const MAX_INLINE_SLEEP_MS = 1_000;
-/** How soon a sitting that waits for a call notices that it is to stop. */
+/** While it waits for a call, an execution checks this often whether it must stop. */
 const STOP_CHECK_MS = 1_000;
 
 interface FlowExecutionOptions {
@@ -22,7 +22,10 @@ interface FlowExecutionOptions {
 export type ExecutionEnd =
   { how: "ended" } | { how: "asleep"; until: number } | { how: "stopped" } | { how: "halted"; error: unknown };
 
-/** One worker's time with a job's runs: it plays the journal back, and goes on live until they end or are all asleep. */
+/**
+ * Executes a job's runs on one worker: replays the journal, then continues live until the runs end, all sleep, or must
+ * stop.
+ */
 export class FlowExecution {
   readonly #options: FlowExecutionOptions;
   readonly #world: DurableWorld;
@@ -37,7 +40,7 @@ export class FlowExecution {
     this.#world = new DurableWorld(options.history.beginning.at);
   }
 
-  /** When it resolves, no call is under way, and the runs have told how far they are. */
+  /** When this resolves, no call is in flight, and `runs` holds the results so far. */
   async run(isResumed: boolean): Promise<ExecutionEnd> {
     const world = this.#world;
     const onRunsEnded = () => {
@@ -59,7 +62,8 @@ export class FlowExecution {
 
   async #continueLive(isResumed: boolean): Promise<ExecutionEnd> {
     const { clock, mustStop } = this.#options;
-    // A call that waited for a worker or an operator is answered before its action's timeout, which ran out meanwhile.
+    // The calls that were open when a run was resumed. No sleep ends until they are answered: otherwise an action's
+    // timeout, which passed while the job waited for a worker or an operator, would fire first.
     let overdue: OpenCall[] | undefined = isResumed ? undefined : [];
     while (true) {
       const mayContinue = !this.#halt && !mustStop();
@@ -94,7 +98,9 @@ export class FlowExecution {
     this.#arrival.abort();
   }
 
-  /** Stored first: nothing may follow from a turn that the journal could lose. */
+  /**
+   * The completion is stored before the run sees it, so that the run never acts on something that a crash could lose.
+   */
   async #complete(next: Pick<CompletionEntry, "request" | "call">): Promise<void> {
     const { clock, journal } = this.#options;
     const completion: CompletionEntry = { type: "turn", at: Math.max(clock.now(), this.#world.now), ...next };

@@ -11,7 +11,7 @@ export const flow: TargetType<typeof flowSettings> = {
 
 /** Loads the interpreter and the connectors at first use, so that a service with no flow does not start slower. */
 class LazyFlowTarget implements Target {
-  /** A run is resumed and never repeated, so an outcome that it calls unknown is for a person. */
+  /** An interrupted run is resumed, never repeated. So an `unknown` outcome needs a person's decision. */
   readonly idempotent = false;
   readonly #settings: FlowSettings;
   readonly #context: TargetContext;

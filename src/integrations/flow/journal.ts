@@ -14,51 +14,56 @@ import { StepSlices } from "./slices.ts";
 
 const CHARACTERS_PER_STEP = 16;
 
-/** All that a run's course depends on, besides its turns. */
+/** The first entry of a run. It has all that the run's course depends on, apart from the completions. */
 export interface BeginningEntry {
   type: "beginning";
   jobId: number;
-  /** These two are the same in every beginning of one journal. */
+  /** `runId` and `seed` are the same in every beginning of one journal. */
   runId: string;
   seed: string;
   at: number;
   flows: [SavedFlow, ...SavedFlow[]];
   triggerOutputs: string;
-  /** The configuration's, but for secure ones. */
+  /** The parameters that the configuration gives, without the secure ones. */
   parameters: string;
 }
 
-/** The world's answer to a call, or the end of a sleep. */
+/** The answer to a call, or the end of a sleep. Journals store it with the type `turn`. */
 export interface CompletionEntry {
   type: "turn";
-  /** Counts the calls and sleeps that the run has asked for. */
+  /** Which call or sleep this completes. They are numbered in the order in which the run asked for them. */
   request: number;
   at: number;
   /** `isInDoubt`: the effect may have taken place, whatever the answer says. */
   call?: { key: string; inputsHash: string; isEffect: boolean; isInDoubt?: true; answer: SavedAnswer };
 }
 
-/** `takeover`: a reprocessed job goes on with an unfinished run. `resumption`: a worker is about to play it back. */
+/** `takeover`: a reprocessed job continues an unfinished run. `resumption`: a worker is about to replay the run. */
 type JournalEntry =
   BeginningEntry | CompletionEntry | { type: "takeover"; jobId: number } | { type: "resumption" | "end" };
 
 export type SavedAnswer = NoReply | (Omit<Reply, "body"> & { body: string });
 
-/** Offers a request to the store until that answers. */
+/** Repeats a request to the store while the store is unavailable. */
 export type StoreRetry = <Result>(request: () => Promise<Result>) => Promise<Result>;
 
-/** A run from one beginning on. Reprocessing a run that has ended makes another. */
+/**
+ * A beginning, and the entries that follow it. Reprocessing a run that has ended starts a new history in the same
+ * journal.
+ */
 export interface RunHistory {
   beginning: BeginningEntry;
   completions: CompletionEntry[];
-  /** The job that last took it on. */
+  /** The job that began the run, or last took it over. */
   jobId: number;
   hasEnded: boolean;
-  /** Since its last turn or takeover. */
+  /** How often the run has been resumed since it last made progress or was taken over. */
   resumptions: number;
 }
 
-/** One job's journal, as it was read under a lease and has been added to since. */
+/**
+ * One job's journal in memory: what was read from the store under the job's lease, and what has been appended since.
+ */
 export class FlowJournal {
   /** The latest is last. */
   readonly histories: RunHistory[] = [];
@@ -80,7 +85,7 @@ export class FlowJournal {
     this.#notes = notes;
   }
 
-  /** One at a time. */
+  /** Wait for one append to finish before starting the next. */
   async append(entry: JournalEntry): Promise<void> {
     await this.#retry(() => this.#store.append(this.#lease, this.#length, JSON.stringify(entry)));
     this.#apply(entry);
@@ -90,7 +95,7 @@ export class FlowJournal {
     return this.#retry(() => this.#store.note(this.#lease, name, JSON.stringify(value)));
   }
 
-  /** As it was when the journal was read. */
+  /** The note as it was when the journal was read. Later writes do not show here. */
   readNote<Value>(name: string): Value | undefined {
     const text = this.#notes.get(name);
     return text === undefined ? undefined : JSON.parse(text);
@@ -125,7 +130,7 @@ export function restoreAnswer(saved: SavedAnswer): Answer {
   return saved.kind === "reply" ? { ...saved, body: readJson(saved.body) } : saved;
 }
 
-/** A call in doubt that stopped the run has no turn. */
+/** An unfinished run always counts, since the call in doubt that stopped it has no completion. */
 export function mayHaveHadEffects({ hasEnded, completions: turns }: RunHistory): boolean {
   return !hasEnded || turns.some(({ call }) => call?.isEffect && (call.isInDoubt || indicatesEffect(call.answer)));
 }
@@ -134,7 +139,10 @@ function indicatesEffect(answer: SavedAnswer): boolean {
   return isSuccess(answer) || (answer.kind === "reply" && mayPointToResult(answer.statusCode));
 }
 
-/** Throws a problem if a correction moves an item for which one of the earlier plays may have had an effect. */
+/**
+ * Throws a problem if a corrected payload moves an item of a list, after an earlier run may have had effects. An effect
+ * is identified by its index in a loop, so a moved item would get another item's reply, or have its own effect again.
+ */
 export function refuseMovedItems(earlier: RunHistory[], triggerOutputs: string): void {
   const movesItemOf = ({ beginning }: RunHistory) =>
     beginning.triggerOutputs !== triggerOutputs &&

@@ -29,7 +29,7 @@ export async function loadFlows(settings: FlowSettings, { route, folder }: Targe
   }
 }
 
-/** Undefined if the flow cannot be read, which opening its target reports. */
+/** Undefined if the flow cannot be read. That problem is reported when the target is opened. */
 export function tryReadingFlows(choice: FlowChoice, folder: string): Promise<Flows | undefined> {
   return readFlows(choice, folder).catch((error) => (error instanceof Problem ? undefined : Promise.reject(error)));
 }
@@ -45,7 +45,10 @@ async function readFlows({ path, name }: FlowChoice, folder: string): Promise<Fl
   return [flow, ...withChildFlows(flow, all).slice(1)];
 }
 
-/** By the names that the definitions use. An environment variable may be given by its schema name. */
+/**
+ * The configured parameter values, under the names that the flows' definitions use. The configuration may also name an
+ * environment variable by its schema name.
+ */
 export function givenParameters(flows: Flow[], { parameters }: { parameters: Record<string, unknown> }): JsonObject {
   const given = new Map(Object.entries(parameters as Record<string, Json>));
   const pairs = flows

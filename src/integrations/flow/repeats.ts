@@ -8,27 +8,34 @@ import { builtInFor } from "./live/connectors.ts";
 
 const READING_METHODS = ["GET", "HEAD", "OPTIONS"];
 
-/** What a second call would do: nothing at all, nothing more than the first, or the same again. */
+/**
+ * What repeating a call would do. A `read` has no effect, an `idempotent` call has no further effect, and a `once` call
+ * has its effect again.
+ */
 export type RepeatSafety = "read" | "idempotent" | "once";
 
-/** `idempotent` names the actions that the user vouches for. */
+/** `idempotent` lists the actions that the target's settings declare safe to repeat. */
 export function natureOf(call: Call, idempotent: string[]): RepeatSafety {
   const safety = inherentSafety(call);
   return safety === "once" && idempotent.some((name) => call.flow.action(name) === call.step) ? "idempotent" : safety;
 }
 
-/** What an address or an operation's name suggests is good enough for advice, but not for a repeat. */
+/**
+ * Goes only by the HTTP method and by known operations. A guess from a URL or an operation's name is not safe enough to
+ * repeat a call on.
+ */
 function inherentSafety({ kind, step, inputs }: Call): RepeatSafety {
   if (kind === "poll") return "read";
   const method = kind === "http" ? (textAt(inputs, "method") ?? "GET") : requestOf(step)?.method;
   if (method !== undefined) {
-    // A flow runs as much for a GET as for a POST.
+    // A GET to a flow's trigger starts a run, just as a POST does.
     const isRead = READING_METHODS.includes(method.toUpperCase()) && !isFlowTrigger(textAt(inputs, "uri") ?? "");
     return isRead ? "read" : "once";
   }
   const { connector = "", id = "" } = step.operation ?? {};
   const effect = (builtInFor(step) ? effectOf(step) : cataloguedEffect(connector, id))?.kind;
   if (effect === "read") return "read";
-  // A second update leaves the same row, but can undo an edit made since, and runs the table's plug-ins and flows again.
+  // An update is not idempotent: repeating it can undo an edit made since, and runs the table's plug-ins and flows
+  // again.
   return isBookkeeping(step) ? "idempotent" : "once";
 }

@@ -21,7 +21,9 @@ import type { BeginningEntry } from "./journal.ts";
 
 const DEFAULT_RUNS_AT_ONCE = 20;
 const MAX_KEPT_RUNS = 10;
-/** What a run takes that has no action to count. */
+/**
+ * The steps that each run counts against its slice, so that many runs with no actions still yield to the event loop.
+ */
 const STEPS_PER_RUN = 500;
 const STATUS_WORDS = { Succeeded: "succeeded", Failed: "failed", TimedOut: "timed out", Cancelled: "was cancelled" };
 const REFUSED = "The trigger refused some data. To see why, try the payload with onceflow run --mock.";
@@ -34,17 +36,20 @@ interface EndedRun {
 /** The runs that one job starts: one, or one for each element that `splitOn` finds. */
 export class JobRuns {
   firings: Firing[] = [];
-  /** How many have ended, and how many of those have not done their work. */
+  /** How many runs have ended, and how many of those failed. */
   ended = 0;
   failed = 0;
-  /** The first to end, with those that did not succeed before the others. A result holds all values of its run. */
+  /**
+   * The runs to show to an operator: unsuccessful ones first, then in the order of their ends. Only a few are kept,
+   * since a result holds all values of its run.
+   */
   readonly kept: EndedRun[] = [];
   readonly #beginning: BeginningEntry;
   readonly #flow: Flow;
   readonly #allFlows: Flow[];
   readonly #parameters: JsonObject;
 
-  /** `configured` gives the parameters that are not saved. */
+  /** `configured` gives the parameters from the configuration, including the secure ones, which the journal lacks. */
   constructor(beginning: BeginningEntry, configured: (flows: Flow[]) => JsonObject) {
     const [flow, ...children] = beginning.flows;
     this.#beginning = beginning;
@@ -68,7 +73,8 @@ export class JobRuns {
 
   async #run(world: DurableWorld, index: number, triggerOutputs: JsonObject): Promise<void> {
     const { runId, seed } = this.#beginning;
-    // The first element has no prefix, so that its effects keep their names if a correction adds or drops others.
+    // The first run's calls have no prefix, so that its effects keep their keys if a correction adds or drops other
+    // elements.
     const [id, prefix] = index === 0 ? [runId, ""] : [`${runId}.${index}`, `[${index}]/`];
     const start = { id, triggerOutputs, parameters: this.#parameters };
     const result = await runFlow(this.#flow, start, world.forRun(seed, prefix), this.#allFlows);
@@ -96,7 +102,7 @@ export function outcomeOfRuns({ firings, ended, failed, kept: [first] }: JobRuns
   return { kind: "invalid", detail: `${detail} ${REFUSED}` };
 }
 
-/** The conditions are not quoted, since one may compare with a secret. */
+/** The detail does not quote the trigger's conditions, since one may contain a secret. */
 function outcomeWithoutRuns(firings: Firing[]): Outcome {
   if (firings.some(isRefused)) return { kind: "invalid", detail: `No run started. ${REFUSED}` };
   const why = firings.length === 0 ? "splitOn found no elements" : "a trigger condition is false";
@@ -112,7 +118,10 @@ function runsAtOnce(flow: Flow): number {
   return countAt(flow.triggers[0]?.json, "runtimeConfiguration", "concurrency", "runs") || DEFAULT_RUNS_AT_ONCE;
 }
 
-/** A run that answers with success and then fails has not done its work, so that answer is withheld. */
+/**
+ * The outcome of one run. If the run sent a successful Response and failed afterwards, that Response is not passed on
+ * as the reply.
+ */
 function outcomeOfRun({ status, response, actions }: RunResult): Outcome {
   const isRefusal = response !== undefined && response.statusCode >= 400;
   const isDone = status === "Succeeded" && !isRefusal;
@@ -133,7 +142,10 @@ function outcomeOfRun({ status, response, actions }: RunResult): Outcome {
   };
 }
 
-/** Child flows that went wrong after their Response, or without having one, so that no error path could know. */
+/**
+ * The child flows that failed after their Response, or that have none. The parent's action succeeded, so none of its
+ * error handling ran.
+ */
 function unseenFailuresOf({ passes, child, status }: ActionResult): RunResult[] {
   if (passes) return passes.flatMap(unseenFailuresOf);
   if (!child) return [];

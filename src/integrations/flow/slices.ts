@@ -2,12 +2,15 @@
 import { setImmediate } from "node:timers/promises";
 import type { Pace } from "../../wdl/interpreter/index.ts";
 
-/** In the steps of an expression's budget. It is about a hundredth of a second. */
+/** A slice's length, in the steps that expressions count. It takes about 10 ms. */
 const STEPS_PER_SLICE = 100_000;
 
 let lastQueued: Promise<void> = Promise.resolve();
 
-/** Each caller gets a round of the event loop to itself, so many busy runs keep a sender waiting no longer than one. */
+/**
+ * Resolves in an iteration of the event loop that no other caller shares. So many busy runs delay a sender no longer
+ * than one does.
+ */
 export function ownLoopIteration(): Promise<void> {
   lastQueued = lastQueued.then(() => setImmediate());
   return lastQueued;
@@ -17,7 +20,7 @@ export class StepSlices implements Pace {
   readonly giveWay: () => Promise<void>;
   #steps = 0;
 
-  /** A `giveWay` of the caller's own must see to it that the next slice is begun. */
+  /** A caller that passes its own `giveWay` must also call `beginSlice` itself. */
   constructor(giveWay?: () => Promise<void>) {
     this.giveWay = giveWay ?? (() => ownLoopIteration().then(() => this.beginSlice()));
   }

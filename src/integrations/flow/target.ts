@@ -27,7 +27,7 @@ import type { FlowSettings } from "./settings.ts";
 import { ownLoopIteration, StepSlices } from "./slices.ts";
 
 const PAUSE_CHECK_MS = 5_000;
-/** Resuming spends no attempt, so without this a run that brings its process down would do so for good. */
+/** Resuming uses up no attempt. Without this limit, a run that crashes the process would be resumed for ever. */
 const MAX_RESUMPTIONS = 10;
 
 const NOT_BEGUN: Outcome = {
@@ -42,7 +42,7 @@ const STUCK: Outcome = {
   detail: `The run was resumed ${MAX_RESUMPTIONS} times and got no further. It may need more memory than Onceflow has.`,
 };
 
-/** Neither is the run's fault, and its journal stands. */
+/** The codes of the problems that only interrupt a run. Its journal is intact, so it is resumed later. */
 const INTERRUPTIONS = ["store-unavailable", "lease-lost"];
 
 export class FlowTarget implements Omit<Target, "idempotent"> {
@@ -50,7 +50,7 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
   readonly #context: TargetContext;
   readonly #live: LiveCalls;
   readonly #closed = new AbortController();
-  /** What a new run starts on. */
+  /** The flow definitions and parameters that go into each new run's beginning. Set by `open`. */
   #saved: Pick<BeginningEntry, "flows" | "parameters"> | undefined;
   #isWindingDown = false;
 
@@ -136,7 +136,10 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
     }
   }
 
-  /** A reprocessed job goes on with a run that is unfinished. After a failure or a correction it begins again. */
+  /**
+   * Writes a new run's beginning. A reprocessed job takes over an unfinished run instead, unless its payload was
+   * corrected.
+   */
   async #beginOrTakeOver(journal: FlowJournal, jobId: number, triggerOutputs: string): Promise<void> {
     const history = journal.histories.at(-1);
     if (history?.jobId === jobId || !this.#saved) return;
@@ -163,7 +166,8 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
       closed: this.#closed.signal,
     };
     const caller = new FlowCaller(options, journal, history);
-    // The jobs of one claim would otherwise all read their data and do their first actions in one round.
+    // Otherwise all jobs of one claim would parse their data and run their first actions in one iteration of the event
+    // loop.
     await ownLoopIteration();
     const runs = new JobRuns(history.beginning, (flows) => givenParameters(flows, settings));
     const end = await new FlowExecution({ clock, journal, history, runs, caller, mustStop }).run(isResumed);
@@ -171,14 +175,14 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
     const outcome = outcomeOfExecution(end, runs, clock.now());
     const isOver = outcome.kind !== "pending" && outcome.kind !== "unknown";
     if (isOver && !history.hasEnded) await journal.append({ type: "end" });
-    // After a lost lease, another worker's account is the later one.
+    // After an interruption such as a lost lease, this report could overwrite a newer one from another worker.
     const wasInterrupted = end.how === "halted" && outcome.kind === "pending";
     if (!wasInterrupted)
       await journal.writeNote(RUNS_NOTE, await paced(digestOfAll(history.beginning, runs), new StepSlices()));
     return outcome;
   }
 
-  /** Only this process knows how a call ended, so that is offered to the store for as long as the process runs. */
+  /** Only this process knows how a call ended, so writes to the store are retried until the target is closed. */
   readonly #retry: StoreRetry = (request) =>
     retryWhileStoreIsDown(request, this.#context.clock, () => this.#closed.signal.aborted);
 }
@@ -206,7 +210,7 @@ function outcomeOfExecution(end: ExecutionEnd, runs: JobRuns, now: number): Outc
   }
 }
 
-/** Throws again what was not foreseen. */
+/** Rethrows any error that is neither a problem nor an effect in doubt. */
 function outcomeOfError(error: unknown): Outcome {
   if (error instanceof EffectInDoubt) return { kind: "unknown", detail: error.message };
   if (!(error instanceof Problem)) throw error;

@@ -10,10 +10,10 @@ import { AttemptEffects } from "./effects.ts";
 import type { FileChunkAnswer, HandlerJob, HandlerResult, ModuleLoadFailure } from "./messages.ts";
 import { HandlerProcess, type ProcessPool } from "./pool.ts";
 
-/** From the abort signal to the kill. */
+/** How long a handler has to end after its abort signal, before its process is killed. */
 const KILL_GRACE_MS = 1_000;
 
-/** How a run ended, by the handler's word or without it. */
+/** The result that the handler reported, or `cut-off` if it was aborted or its process died. */
 type ChildResult = HandlerResult | { how: "cut-off"; why: string; error: string | undefined };
 
 interface OpenStream {
@@ -24,11 +24,11 @@ interface OpenStream {
 /** One attempt at a job. It has no outcome until its handler has ended, so a retry never runs beside it. */
 export class HandlerAttempt {
   readonly outcome: Promise<Outcome>;
-  /** Resolves once its handler is not running and will not be. The ledger may still be at work. */
+  /** Resolves once the handler has stopped, or will never start. Calls to the ledger may still be in flight. */
   readonly halted: Promise<unknown>;
   readonly #delivery: Delivery;
   readonly #context: TargetContext;
-  /** Its reason is a sentence for the log. */
+  /** Aborts the attempt. The abort's reason is a sentence that is safe to log. */
   readonly #cutOff = new AbortController();
   readonly #effects: AttemptEffects;
   readonly #fileStreams: FileStreams | undefined;
@@ -59,7 +59,8 @@ export class HandlerAttempt {
       const why = await this.#withTimeout("Its file was not ready within", checked);
       if (why) return { ...notStarted(why), isLocal: true };
     }
-    // Waiting has a timeout of its own. Taken from the handler's, it would put a sound job in doubt.
+    // The wait for a process has its own timeout. If it used up the handler's, a healthy job could time out and end as
+    // `unknown`.
     const child = await this.#withTimeout("No process was ready within", this.#readyProcess(pool));
     if (!(child instanceof HandlerProcess)) return child;
     try {
@@ -101,14 +102,18 @@ export class HandlerAttempt {
     cancelKill();
     if (result && !signal.aborted) return result;
 
-    // A handler that ends on its signal may have left work undone, or running, so neither it nor its process is trusted.
+    // A handler that ended after its abort signal may have left work undone or still running. So its result is ignored,
+    // and its process is killed.
     child.kill();
     const { how, error } = await child.exited;
     const why = signal.reason ?? `The handler's process ended (${how}).`;
     return { how: "cut-off", why, error: result && "error" in result ? result.error : error };
   }
 
-  /** Resolves with the handler's ending, or with nothing if its process ends first. */
+  /**
+   * Sends the job to the process, and answers its requests. Resolves with the handler's result, or with undefined if
+   * the process ends first.
+   */
   #runJob(child: HandlerProcess): Promise<HandlerResult | undefined> {
     return new Promise((resolve) => {
       child.onExit = () => resolve(undefined);
@@ -172,7 +177,8 @@ function outcomeOf(result: ChildResult, effects: AttemptEffects): Outcome {
   if (inDoubt) return failure("unknown", inDoubt.why, inDoubt.effect, error);
   switch (result.how) {
     case "returned": {
-      // Not done, since an effect is missing. Not to be repeated either, since the rest of the handler ran.
+      // The job is not done, since one effect never started. It cannot be retried either, since the rest of the handler
+      // ran.
       if (refused) return failure("unknown", `${refused.why} The handler returned all the same.`, refused.effect);
       const { reply: json, replyError = "" } = result;
       const reply = json ? { status: 200, contentType: "application/json", body: Buffer.from(json) } : undefined;
@@ -196,7 +202,7 @@ export function notStarted(why: string): Outcome {
   return { kind: "transient", detail: `The handler was not started. ${why}` };
 }
 
-/** It is no fault of the job's, so a run of these pauses the route as an unreachable URL does. */
+/** The job is not at fault, so several of these outcomes in a row pause the route, as an unreachable URL does. */
 function notLoaded({ cause, error }: ModuleLoadFailure): Outcome {
   const why = cause === "missing" ? "Its file is gone." : "Its module could not be loaded.";
   return { ...failure("transient", notStarted(why).detail, error), trouble: "unreachable" };
@@ -207,7 +213,10 @@ function failure(kind: OutcomeKind, detail: string, ...lines: (string | undefine
   return { kind, detail, excerpt: excerptOf(Buffer.from(lines.filter(Boolean).join("\n")), NO_SECRETS) };
 }
 
-/** One attempt's streams of its file. A chunk is read only when the handler asks, so memory stays flat on both sides. */
+/**
+ * The streams that a handler has opened on its event's file. A chunk is read only when the handler asks for it, so
+ * neither process buffers the file.
+ */
 class FileStreams {
   readonly #snapshots: TargetContext["snapshots"];
   readonly #snapshot: Snapshot;
@@ -218,12 +227,12 @@ class FileStreams {
     this.#snapshot = snapshot;
   }
 
-  /** Opens the first stream ahead of the handler, and says why if it cannot. */
+  /** Opens the first stream before the handler starts. Resolves with the reason if that fails. */
   check(): Promise<string | undefined> {
     return this.#open(0).then(() => undefined, describeReadError);
   }
 
-  /** Streams count from 0. The promise does not reject. */
+  /** The next chunk of a stream. Streams are numbered from 0. The promise does not reject. */
   async next(stream: number): Promise<FileChunkAnswer> {
     try {
       const { value } = await (await this.#open(stream)).next();

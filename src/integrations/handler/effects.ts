@@ -6,24 +6,30 @@ import type { Delivery, TargetContext } from "../../core/target.ts";
 import { retryWhileStoreIsDown } from "../store-retry.ts";
 import type { OnceAnswer, OnceRequest } from "./messages.ts";
 
-/** A claim outlasts its attempt by this much, so that it never runs out while its effect can still be running. */
+/**
+ * An effect's claim in the ledger outlasts the attempt's timeout by this much, so that it never runs out while the
+ * effect may be running.
+ */
 const CLAIM_MARGIN_MS = 5_000;
 const OK: OnceAnswer = { status: "ok" };
 const CUT_SHORT = "An effect was not started, as its attempt had been cut short.";
 
-/** `why` is fit for the log. The effect's name is not: keys come from payloads. */
+/** `why` is safe to log. `effect` is not, since it names the effect's key, which comes from a payload. */
 interface EffectFailure {
   why: string;
   effect: string;
 }
 
-/** One attempt's dealings with the ledger. It remembers what went wrong, which a handler's `catch` must not hide. */
+/**
+ * Answers the ledger requests of one attempt's `once` calls. It remembers their failures, so that a handler cannot hide
+ * one by catching the error.
+ */
 export class AttemptEffects {
-  /** The first effect that may have happened without the ledger saying so. */
+  /** The first effect that may have taken place without being recorded in the ledger. */
   firstInDoubt: EffectFailure | undefined;
-  /** The first effect that was not let start. */
+  /** The first effect that was not allowed to start. */
   firstRefused: EffectFailure | undefined;
-  /** Whether one of its effects has taken place, in this attempt or before it. */
+  /** Whether one of the job's effects has taken place, in this attempt or an earlier one. */
   hasCompletedEffect = false;
   readonly #delivery: Delivery;
   readonly #context: TargetContext;
@@ -51,7 +57,10 @@ export class AttemptEffects {
     return call;
   }
 
-  /** Waits for the calls under way: a completion counts even if the process died right after sending it. */
+  /**
+   * Waits for the requests in flight. An effect's completion is recorded even if the handler's process died right after
+   * sending it.
+   */
   async end(): Promise<void> {
     this.#isOver = true;
     await Promise.all(this.#calls);
@@ -90,18 +99,21 @@ export class AttemptEffects {
       }
     } catch (error) {
       if (error instanceof Problem && error.code === "lease-lost") this.#cutOff.abort("The attempt lost its lease.");
-      // A claim whose answer was lost may have been committed.
+      // The claim may have been committed although its answer was lost, so it is released.
       return this.#releaseClaim(effect, `An effect was not started. ${this.#explain(error)}`);
     }
   }
 
-  /** Frees the key if this attempt holds it. Failing that, the claim runs out and a person is asked, which is safe. */
+  /**
+   * Frees the effect's key if this attempt holds it. If that fails, the claim runs out and a person is asked, which is
+   * safe.
+   */
   async #releaseClaim(effect: AttemptsEffect, why: string): Promise<OnceAnswer> {
     await this.#context.ledger.fail(effect, "It was not started.").catch(() => {});
     return { status: "refused", why };
   }
 
-  /** Only this process knows how the effect ended, so it is offered to the store for as long as the attempt lasts. */
+  /** Only this process knows how the effect ended, so the write is retried for as long as the attempt lasts. */
   async #record(howItEnded: string, write: () => Promise<void>): Promise<OnceAnswer> {
     try {
       await retryWhileStoreIsDown(write, this.#context.clock, () => this.#isOver);

@@ -24,7 +24,7 @@ export const handler: TargetType<typeof settings> = {
   create: (settings, context) => new HandlerTarget(settings, context),
 };
 
-const handlerIntegration = { targets: { handler } };
+export const handlerIntegration = { targets: { handler } };
 
 class HandlerTarget implements Target {
   readonly idempotent: boolean;
@@ -32,7 +32,10 @@ class HandlerTarget implements Target {
   readonly #context: TargetContext;
   readonly #pool: ProcessPool;
   readonly #attempts = new Set<HandlerAttempt>();
-  /** Compiled TypeScript, which spares later processes the compiler. It is private, since what is in it gets run. */
+  /**
+   * Caches compiled TypeScript for later processes. Only this user can write to the folder, since its contents are
+   * executed.
+   */
   #cacheFolder: string | undefined;
   #isClosed = false;
 
@@ -44,7 +47,7 @@ class HandlerTarget implements Target {
   }
 
   async open(): Promise<void> {
-    // On a read-only system, each process compiles for itself.
+    // Without a cache folder, as on a read-only file system, each process compiles the handler itself.
     this.#cacheFolder = await mkdtemp(join(tmpdir(), "onceflow-handler-")).catch(() => undefined);
     const taken = await this.#pool.take();
     if (taken instanceof HandlerProcess) this.#pool.release(taken);

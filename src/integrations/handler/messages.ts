@@ -1,4 +1,4 @@
-// What Onceflow and a handler's process say to each other. JSON travels as text, which keeps its numbers' digits.
+// The messages between Onceflow and a handler's process. JSON travels as text, so that long numbers keep their digits.
 import type { EffectName } from "../../core/effect.ts";
 import type { HandlerContext, HandlerEvent, HandlerFile } from "../../core/handler.ts";
 
@@ -9,7 +9,7 @@ export interface HandlerJob {
   event: Omit<HandlerEvent, "body" | "bytes" | "file"> & { bytes: Uint8Array };
   file: Omit<HandlerFile, "stream"> | undefined;
   context: Omit<HandlerContext, "signal" | "once">;
-  /** Of the effects for which the handler names none. */
+  /** The ledger scope of the effects for which the handler names none. */
   scope: string;
   keepsReply: boolean;
 }
@@ -37,7 +37,7 @@ export interface ModuleLoadFailure {
 }
 
 export type MessageToChild =
-  /** Asked before each job, so that one which meets a dead or blocked process is known not to have started. */
+  /** Sent before each job. If the process is dead or blocked, the job is then known not to have started. */
   | { type: "ready?" }
   | { type: "run"; job: HandlerJob }
   | { type: "abort"; why: string }

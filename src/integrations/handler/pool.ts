@@ -11,9 +11,12 @@ import type { MessageFromChild, MessageToChild, ModuleLoadFailure } from "./mess
 
 const MAX_LOAD_MS = 60_000;
 const MAX_IDLE_MS = 60_000;
-/** A start costs as much as hundreds of quick jobs, and takes longer than this itself. */
+/**
+ * How long a job waits for a free process before a new one is started. Starting one costs as much as hundreds of quick
+ * jobs.
+ */
 const GROW_AFTER_MS = 100;
-/** Starting is all computation, so more at once would only take time from intake. */
+/** Starting a process is CPU-bound, so starting more at once would only slow intake down. */
 const MAX_STARTING = Math.max(1, availableParallelism() - 1);
 /** Node can only run JavaScript, so this names the build's file even when tests run this module from source. */
 const MAIN_FILE = fileURLToPath(new URL("dist/integrations/handler/child/main.js", PACKAGE_ROOT));
@@ -21,7 +24,7 @@ const HIDDEN_VARIABLES = ["ONCEFLOW_ADMIN_TOKEN", "ONCEFLOW_TOKEN", "ONCEFLOW_DA
 const HAS_PROCESS_GROUPS = process.platform !== "win32";
 const STANDARD_ERROR = 2;
 
-/** Undefined if the wait was given up. */
+/** A free process, or why none could be started. Undefined if the wait was aborted. */
 type TakeResult = HandlerProcess | ModuleLoadFailure | undefined;
 
 interface ProcessExit {
@@ -32,17 +35,17 @@ interface ProcessExit {
 }
 
 /**
- * Lends each process to one job at a time, so that a job which blocks or crashes takes no other with it. It grows
- * only while jobs have waited for a while, and no more of those come than the route's concurrency allows.
+ * Lends each process to one job at a time, so that a job which blocks or crashes affects no other. A process is added
+ * only when a job has waited for one, so the route's concurrency limits the pool's size.
  */
 export class ProcessPool {
   readonly #create: () => HandlerProcess;
   readonly #clock: Clock;
   readonly #all = new Set<HandlerProcess>();
-  /** Each with the function that cancels its retirement. */
+  /** The idle processes, each with the function that cancels its idle timer. */
   readonly #idle = new Map<HandlerProcess, () => void>();
   readonly #waiting = new Set<(taken: TakeResult) => void>();
-  /** Those of the waiting for which a process is to be started. */
+  /** The waiters that have waited long enough for a new process to be started. */
   readonly #overdue = new Set<(taken: TakeResult) => void>();
   #starting = 0;
 
@@ -53,7 +56,7 @@ export class ProcessPool {
 
   /** Gives the first process that is free, whether it is new or has just finished a job. */
   take(signal?: AbortSignal): Promise<TakeResult> {
-    // The latest first, so that those which are not needed stay idle and retire.
+    // Takes the most recently used process, so that surplus ones stay idle and are retired.
     const child = [...this.#idle.keys()].findLast(({ isAlive }) => isAlive);
     if (child) {
       this.#endIdling(child);
@@ -130,7 +133,7 @@ export class ProcessPool {
     return failure ?? child;
   }
 
-  /** The last one stays, so that a quiet route answers as quickly as a busy one. */
+  /** Kills an idle process, unless it is the last one. A quiet route then answers as quickly as a busy one. */
   #retire(child: HandlerProcess): void {
     if ([...this.#all].some((other) => other !== child && other.isAlive)) child.kill();
   }
@@ -143,11 +146,14 @@ export class ProcessPool {
 
 /** One process that has a handler's module loaded. */
 export class HandlerProcess {
-  /** Resolves once it can take a job, or with the reason why it never will. */
+  /** Resolves once the process can take a job, or with the reason why it never will. */
   readonly loaded: Promise<ModuleLoadFailure | undefined>;
-  /** Resolves once it has ended and all its messages have been heard. */
+  /** Resolves once the process has ended and all of its messages have arrived. */
   readonly exited: Promise<ProcessExit>;
-  /** These two are for whoever has the use of it. Callbacks on `exited` would pile up, one for each job. */
+  /**
+   * The attempt that is using the process sets these two. Callbacks on `exited` would pile up instead, one for each
+   * job.
+   */
   onMessage: (message: MessageFromChild) => void = () => {};
   onExit: () => void = () => {};
   readonly #child: ChildProcess;
@@ -155,12 +161,13 @@ export class HandlerProcess {
 
   constructor(file: string, cacheFolder: string | undefined) {
     this.#child = fork(MAIN_FILE, [file, cacheFolder ?? ""], {
-      // A group of its own: a signal to ours does not reach it, and what it starts can be killed with it.
+      // In its own process group, the child gets no signals meant for Onceflow, and its own children can be killed with
+      // it.
       detached: HAS_PROCESS_GROUPS,
       env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !HIDDEN_VARIABLES.includes(name))),
       execArgv: [],
       serialization: "advanced",
-      // Standard output belongs to the log. The last pipe is the lifeline.
+      // Onceflow's standard output is its log, so the handler's goes to standard error. The last pipe is `LIFELINE_FD`.
       stdio: ["ignore", STANDARD_ERROR, STANDARD_ERROR, "ipc", "pipe"],
     });
     this.exited = this.#watch().finally(() => this.onExit());
@@ -176,12 +183,12 @@ export class HandlerProcess {
     return this.#isAlive;
   }
 
-  /** A message to a process that has ended is dropped: `exited` tells of that. */
+  /** A message to a process that has ended is dropped. Callers learn of the end from `exited`. */
   send(message: MessageToChild): void {
     if (this.#child.connected) this.#child.send(message, () => {});
   }
 
-  /** Kills the programs that it has started as well. */
+  /** Kills the process, and the programs that it has started. */
   kill(): void {
     const { pid } = this.#child;
     if (!this.#isAlive) return;
@@ -189,7 +196,7 @@ export class HandlerProcess {
     try {
       if (pid !== undefined) process.kill(HAS_PROCESS_GROUPS ? -pid : pid, "SIGKILL");
     } catch {
-      // None of them is left.
+      // The process and its children have all ended already.
     }
   }
 
@@ -202,7 +209,8 @@ export class HandlerProcess {
             error ??= message.error;
             this.kill();
           } else if (error === undefined || message.type === "ledger") {
-            // It runs on until the kill arrives. What it did then is recorded, but it cannot end its job any more.
+            // A crashed process runs on until the kill arrives. Its ledger requests are still recorded, but its result
+            // is ignored.
             this.onMessage(message);
           }
         })

@@ -1,10 +1,14 @@
-// Between exact JSON and the values that a user's code works with.
+// Converts between Onceflow's exact JSON and the plain values that a user's code works with, where a large whole number
+// is a bigint.
 import { randomUUID } from "node:crypto";
 import type { Json as Value } from "../../core/handler.ts";
 import { ExactNumber, isJsonObject, type Json } from "../../core/json.ts";
 
 const WHOLE_NUMBER = /^-?\d+$/;
-/** Stands before a bigint's digits while they pass through `JSON.stringify` as a string. No payload can know it. */
+/**
+ * Marks a bigint's digits while they pass through `JSON.stringify` as a string. It is random, so no payload can contain
+ * it.
+ */
 const BIGINT_MARK = randomUUID();
 const MARKED_BIGINT = new RegExp(`"${BIGINT_MARK}(-?\\d+)"`, "g");
 

@@ -1,4 +1,4 @@
-// The settings that a target and a lookup have in common.
+// The settings that an HTTP target, a fetch and a lookup have in common.
 import { z } from "zod";
 import { entraSettings } from "../../clients/entra/settings.ts";
 import { readUrl } from "../../clients/http/url.ts";
@@ -53,7 +53,7 @@ export function callKeys(defaultMethod: (typeof METHODS)[number]) {
 
 export type CallSettings = z.output<z.ZodObject<ReturnType<typeof callKeys>>>;
 
-/** Objects to keys that do not go together. */
+/** Reports settings that contradict each other, or that could send a call or a credential to the wrong place. */
 export function checkCall({ url, method, headers, body, auth, allowOrigins }: CallSettings, context: z.RefinementCtx) {
   const reject = (key: keyof CallSettings, message: string) =>
     context.addIssue({ code: "custom", path: [key], message });

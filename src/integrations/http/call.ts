@@ -18,7 +18,7 @@ import {
 } from "./request-parts.ts";
 import { joinSecrets, parametersOf, type Secrets, secretsOf, spellingsOf } from "./secrets.ts";
 
-/** These speak of the call's body or of what it changes, and a poll has neither. */
+/** Content and conditional headers concern the original call's body or its effect, so a poll does not send them. */
 const NOT_FOR_POLLS = /^(?:content|if)-/;
 
 const MAX_KEPT_REPLY_BYTES = 2 ** 20;
@@ -27,7 +27,7 @@ const ABSOLUTE = /^https?:\/\//i;
 export interface Call {
   request: HttpRequest;
   secrets: Secrets;
-  /** Whether the token of the `auth` setting may go with it. */
+  /** Whether the token of the `auth` setting may be sent with this call. */
   takesToken: boolean;
 }
 
@@ -37,7 +37,7 @@ interface CallAddress extends HttpUrl {
   secrets: Secrets;
 }
 
-/** Makes the call for each delivery from the settings of a target or a lookup. */
+/** Builds the HTTP call for each delivery, from the settings of a target, a fetch or a lookup. */
 export class CallBuilder {
   readonly #settings: CallSettings;
   readonly #clock: Clock;
@@ -50,7 +50,10 @@ export class CallBuilder {
     this.#hasConstantAddress = [settings.url, ...settings.headers.values()].every(({ isConstant }) => isConstant);
   }
 
-  /** Throws a problem if no call can be made from this event. `given` takes the place of its body. */
+  /**
+   * Throws a problem if no call can be made from this event. If `given` is set, it is sent in place of the event's
+   * body.
+   */
   build(delivery: Delivery, given?: RequestContent): Call {
     const { origin, path, headers, secrets } = this.#address(delivery.trigger);
     const content = given ?? this.#content(delivery.trigger);
@@ -65,7 +68,10 @@ export class CallBuilder {
     return { request, secrets, takesToken: true };
   }
 
-  /** Throws a problem if the URL may not be called. Only the call's own origin gets its headers and its token. */
+  /**
+   * Builds the GET that polls a 202's Location, or throws a problem if that URL is not allowed. The target's headers
+   * and token are sent only to the origin of the original call.
+   */
   buildPoll({ origin, path }: HttpUrl, delivery: Delivery): Call {
     const address = this.#address(delivery.trigger);
     const isOwnOrigin = origin === address.origin;
@@ -121,7 +127,7 @@ export class CallBuilder {
   }
 }
 
-/** `secrets` are the values among the new headers to hide in the reply. */
+/** A copy of the call with more headers. `secrets` are more values to hide if the reply echoes them. */
 export function withHeaders(call: Call, headers: Record<string, string>, secrets: string[] = []): Call {
   return {
     request: { ...call.request, headers: Object.assign({}, call.request.headers, headers) },
@@ -135,13 +141,16 @@ export function explain(error: unknown): string {
   return error instanceof Problem ? error.message : "The call could not be made from this event.";
 }
 
-/** Tells the flow where to report. The URL ends in its token, which a reply may echo without the rest. */
+/**
+ * Adds the header with the callback URL. The token at its end is a secret of its own, since a reply may echo it without
+ * the rest.
+ */
 export function withCallback(call: Call, url: string): Call {
   const token = url.replace(/.*[/=]/, "");
   return withHeaders(call, { [CALLBACK_HEADER]: url }, [url, token]);
 }
 
-/** Throws a problem if the Location is no URL that can be called. An absolute one keeps its spelling. */
+/** Resolves a Location against the URL that was called, or throws a problem. An absolute URL is not normalised. */
 export function resolveLocation(location: string, { origin, path }: HttpUrl): HttpUrl {
   const base = origin + path;
   const isRelative = !ABSOLUTE.test(location) && URL.canParse(location, base);

@@ -25,21 +25,28 @@ export const STATUS_CLASSES = ["done", "transient", "unknown", "permanent"] as c
 
 type StatusClass = (typeof STATUS_CLASSES)[number];
 
-/** These may speak of the poll's URL and not of the work. Read as a failure, they would invite a second run. */
+/**
+ * These statuses may be about the poll's URL and not about the work. Reporting the work as failed would invite a second
+ * run.
+ */
 const UNCLEAR_STATUSES = new Set([403, 404, 405, 410]);
 
-/** What a reply means. */
+/** The part of an outcome that says what the end of a call means. */
 export type Verdict = Pick<Outcome, "kind" | "detail" | "wait" | "trouble" | "isPartial">;
 
-/** The statuses that a route has moved to another class. */
+/** The target's `statuses` setting, which gives some HTTP statuses another class. */
 type StatusOverrides = Record<string, StatusClass>;
 
-/** Adds a route's own settings, and words for an operator, to the class of a reply. */
+/**
+ * Classifies a reply with `classifyCall`, applies the target's `statuses` and `callback` settings, and words the result
+ * for an operator.
+ */
 export function classifyReply(reply: CallReply, rules: { statuses: StatusOverrides; callback: boolean }): Verdict {
   const { status } = reply;
   const byDefault = classifyCall(reply);
 
-  // A flow that is switched off keeps its class, or `409: done` would complete the jobs of a flow that never ran.
+  // The answer of a switched-off flow is never overridden. Otherwise `409: done` would complete jobs for which no run
+  // started.
   const override = byDefault.trouble === "switched-off" ? undefined : rules.statuses[status];
   if (override) return targetAnswered(status, { kind: override }, `, which this route counts as ${override}`);
 
@@ -62,7 +69,10 @@ export function classifyFailure({ kind, cause, trouble }: Failure): Verdict {
   return { kind: classifyCall({ kind }).kind, detail, trouble };
 }
 
-/** Never gives `transient`: work that was taken on is not started again. */
+/**
+ * Classifies the reply to a poll. It never gives `transient`, since work that the target has accepted must not be
+ * started again.
+ */
 export function classifyPoll(reply: CallReply, overrides: StatusOverrides): Verdict {
   const { status, errorCode } = reply;
   const answered = (kind: Verdict["kind"], remark: string): Verdict => ({
@@ -74,7 +84,7 @@ export function classifyPoll(reply: CallReply, overrides: StatusOverrides): Verd
   if (errorCode === NO_RESPONSE) {
     return answered("unknown", "as the run ended without a reply, and may have had effects");
   }
-  // A 500 is how a run says that it failed.
+  // A 500 means that the run failed, so polling again would not help.
   if (status !== 500 && mayPass(reply)) return answered("pending", "and will be made again");
   if (UNCLEAR_STATUSES.has(status)) return answered("unknown", "so how the work ended is not known");
 
@@ -88,8 +98,8 @@ export function classifyPoll(reply: CallReply, overrides: StatusOverrides): Verd
 }
 
 /**
- * The verdict on a call whose body went out only in part, unless the usual one holds: a refusal means the same however
- * early it comes. A target may work on a stream as it arrives, so a part is never taken to have had no effect.
+ * Classifies a call whose body was only partly sent as `unknown`, since a target may act on a stream as it arrives.
+ * Undefined if the usual rules apply: all or nothing was sent, or the target answered with an error or a redirect.
  */
 export function classifyUpload({ sent, length, failure }: Upload, result: Reply | Failure): Verdict | undefined {
   if (sent === length || result.kind === "unsent") return undefined;
@@ -119,7 +129,7 @@ export function outcomeOf({ kind, detail, wait, trouble, isPartial }: Verdict, r
   };
 }
 
-/** What the classifier goes by. `path` is the one that was called. */
+/** The facts of a reply that `classifyCall` needs. `path` is the path that was called. */
 export function endOf(reply: HttpReply, path: string): CallReply {
   const { status } = reply;
   if (status < 400) return { kind: "reply", status };
@@ -127,7 +137,10 @@ export function endOf(reply: HttpReply, path: string): CallReply {
   return { kind: "reply", status, errorCode, runId: runIdOf(reply), isFromTrigger: isFlowTrigger(path) };
 }
 
-/** Whether a 404 comes from the platform or a proxy, and not from whatever was to look for the record. */
+/**
+ * Whether a 404 means that the endpoint itself is missing, as a proxy or Power Automate reports it, and not the record
+ * that was asked for.
+ */
 export function isEndpointMissing(reply: HttpReply, path: string): boolean {
   const { errorCode, runId, isFromTrigger } = endOf(reply, path);
   if (errorCode?.startsWith("Workflow")) return true;

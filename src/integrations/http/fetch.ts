@@ -69,7 +69,8 @@ export function createFetcher(settings: z.output<typeof fetchSettings>, clock: C
     const record = new Payload(reply.body, headerOf(reply, "content-type") ?? null);
     const verdict = classifyFetch(reply, record, { ...settings, path: request.path });
     if (!verdict) return record;
-    // The status and the run are the fetch's own, and must not pass for the target's. A success's body is the record.
+    // The fetch's status and run id are dropped, or they would look like the target's. So is the excerpt of a success,
+    // which is part of the record.
     const { kind, detail, excerpt, retryAfterMs } = outcomeOf(verdict, reply, clock.now());
     return { kind, detail, retryAfterMs, excerpt: reply.status >= 400 ? excerpt : undefined };
   }
@@ -81,7 +82,7 @@ function notMade(why: string): Outcome {
   return { kind: "invalid", detail: `The fetch could not be made. ${why}` };
 }
 
-/** Why the reply's body, which is `record`, is not to be delivered. Undefined if it is. */
+/** Says why the fetched record cannot be delivered. Undefined if it can. */
 function classifyFetch(reply: HttpReply, record: Payload, rules: FetchRules): Verdict | undefined {
   const failure = reply.status === 200 ? checkBody(reply, record, rules) : classifyStatus(reply, rules);
   if (!failure) return undefined;
@@ -95,7 +96,7 @@ function classifyFetch(reply: HttpReply, record: Payload, rules: FetchRules): Ve
 function classifyStatus(reply: HttpReply, { notFound, path }: FetchRules): FetchFailure {
   const { status } = reply;
   if (status === 404 || status === 410) {
-    // A wrong "gone" would drop every job for as long as a proxy is misconfigured.
+    // If the 404 comes from a misconfigured proxy, taking it for "gone" would silently complete every job.
     const isInDoubt = notFound === "gone" && isEndpointMissing(reply, path);
     return isInDoubt ? ["transient", "but its own flow or page seems to be missing"] : NOT_FOUND[notFound];
   }

@@ -23,9 +23,12 @@ import { type FileSettings, fileSettings, type HttpSettings } from "./settings.t
 const ENDED = "The call has ended.";
 const STOPPING = "Onceflow was stopping.";
 
-/** A file as a call carries it. An upload comes signed already. */
+/**
+ * The body and headers with which a call carries a file. If the body is an upload, the headers already include its
+ * signature.
+ */
 export interface FileAttachment extends RequestContent {
-  /** What to hide in the reply. */
+  /** Values to hide if the reply echoes them. */
   secrets?: string[];
 }
 
@@ -38,7 +41,7 @@ interface FileEncoding {
   encode(content: Chunks): Chunks;
 }
 
-/** Puts files in the form that a target's settings ask for. */
+/** Attaches an event's file to a call, in the form that the target's `file` setting asks for. */
 export class FileAttacher {
   readonly #settings: FileSettings;
   readonly #keys: Buffer[] | undefined;
@@ -52,7 +55,7 @@ export class FileAttacher {
     this.#preparer = new FilePreparer(context);
   }
 
-  /** Calls `send` only if the file can be had. */
+  /** Calls `send` only if the file's snapshot can be read. */
   attach(
     delivery: Delivery,
     file: CopiedFile,
@@ -103,7 +106,7 @@ export class FileAttacher {
     const { snapshots, clock } = this.#context;
     const read = async () => encoding.encode(await readSnapshot(snapshots, file.snapshot, signal));
 
-    // A signature goes ahead of the body that it covers, so the file is read twice.
+    // The signature header is sent before the body that it covers, so the file is read twice.
     const signer = this.#keys && new WebhookSigner(this.#keys, delivery.idempotencyKey, clock.now());
     if (signer) for await (const chunk of await read()) signer.update(chunk);
 
@@ -112,7 +115,7 @@ export class FileAttacher {
   }
 }
 
-/** What comes before a call that carries a file. Whatever fails here, nothing has been sent. */
+/** Prepares a file for a call, with a timeout. If that fails, nothing has been sent, so the outcome is `transient`. */
 export class FilePreparer {
   readonly #context: TargetContext;
   readonly #underWay = new Set<AbortController>();
@@ -122,7 +125,10 @@ export class FilePreparer {
     this.#context = context;
   }
 
-  /** What `prepare` opens under its signal stays open until `call` has ended. */
+  /**
+   * The signal given to `prepare` is aborted only after `call` has ended, so a stream that `prepare` opens stays open
+   * for the call.
+   */
   async prepareThenCall<Prepared>(
     { timeoutMs }: Delivery,
     prepare: (signal: AbortSignal) => Promise<Prepared>,
@@ -131,7 +137,7 @@ export class FilePreparer {
     if (this.#isClosed) return notCalled(STOPPING);
     const controller = new AbortController();
     const { signal } = controller;
-    // It has a timeout of its own. Taken from the call's, it would put a sound job in doubt.
+    // Preparing has its own timeout. If it used up the call's, a healthy job could time out and end as `unknown`.
     const cancelTimeout = this.#context.clock.after(timeoutMs, () => {
       controller.abort(`Its file was not ready within ${writeDuration(timeoutMs)}.`);
     });
@@ -145,7 +151,7 @@ export class FilePreparer {
       .finally(() => controller.abort(ENDED));
   }
 
-  /** No link is given out that is known to lead nowhere. */
+  /** Issues a download link, after checking that the file's snapshot can be read. */
   async issueLink({ lease }: Delivery, file: CopiedFile, lifetimeMs: number, signal: AbortSignal): Promise<Download> {
     await readSnapshot(this.#context.snapshots, file.snapshot, signal);
     return this.#context.downloads.issue(lease.jobId, file, lifetimeMs);
@@ -171,7 +177,7 @@ function asBytes(file: CopiedFile): FileEncoding {
   return { headers: attachmentHeaders(file), length: file.snapshot.size, encode: (content) => content };
 }
 
-/** As a browser sends a form: the name in UTF-8, with its quotes escaped. */
+/** Encodes the file as a browser's form does: its name is in UTF-8, with quotes escaped. */
 function asMultipart(file: CopiedFile, field = "file"): FileEncoding {
   const boundary = `onceflow-${randomUUID()}`;
   const disposition = `form-data; name="${field}"; filename="${nameToSave(file).replaceAll('"', "%22")}"`;

@@ -7,4 +7,4 @@ export const http: TargetType<typeof settings> = {
   create: (settings, context) => new HttpTarget(settings, context),
 };
 
-const httpIntegration = { targets: { http } };
+export const httpIntegration = { targets: { http } };

@@ -58,14 +58,17 @@ export function createLookup(settings: LookupSettings, clock: Clock): Lookup {
     const isFound = found && ((reply: Json) => found.evaluate({ ...scope, variables: { reply } }));
     const verdict = classifyLookup(result, { path: call.request.path, isFound });
     const outcome = outcomeOf(verdict.kind === "pending" ? { ...verdict, wait } : verdict, result, clock.now());
-    // The run that answered is the lookup's own, and must not pass for the job's.
+    // This run id belongs to the flow that answered the lookup, and must not be recorded as the job's.
     return { ...outcome, runId: undefined };
   }
 
   return { afterMs: settings.after, ask, close: () => sender.close() };
 }
 
-/** A wrong "no" repeats an effect, so only a plain one counts. */
+/**
+ * Gives `done` for a yes and `transient` for a no. A wrong "no" would repeat an effect, so anything unclear is
+ * `unknown`.
+ */
 function classifyLookup(reply: HttpReply, { path, isFound }: LookupRules): Verdict {
   const { status } = reply;
   const end = endOf(reply, path);
@@ -73,7 +76,7 @@ function classifyLookup(reply: HttpReply, { path, isFound }: LookupRules): Verdi
   if (mayPass(end)) return answered(status, "pending", "and will be made again");
 
   if (status === 200) return isFound ? classifyBody(reply, isFound) : decided(status, true);
-  // An API that answers "none" with an empty list means something else by 404.
+  // With `found` set, the API says "no" in the body of a 200, so its 404 means something else.
   if (status !== 404 || isFound) return answered(status, "unknown", "which is neither yes nor no");
   if (isEndpointMissing(reply, path))
     return answered(status, "unknown", "but its own flow or page seems to be missing");

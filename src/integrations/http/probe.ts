@@ -13,7 +13,7 @@ import type { Sender } from "./sender.ts";
 const FLOW_HOST = /\.(?:logic\.azure|api\.powerplatform)\.com$/;
 const PING_PAGE = "onceflow-probe";
 
-/** Sends the URL no request, since any method may start a flow. */
+/** Tries the connection and the token. It sends no request to the URL, since any method may start a flow. */
 export async function probeCall(settings: CallSettings, clock: Clock, signal: AbortSignal): Promise<ProbeResult[]> {
   const { url, allowOrigins, auth } = settings;
   const origins = new Set([url.origin ?? [], allowOrigins].flat());
@@ -37,9 +37,9 @@ export function aboutCredential({ url, auth, headers }: CallSettings): ProbeResu
 }
 
 /**
- * Asks whether anything answers behind a URL, with a request that cannot start its work. No method is safe on the URL
- * itself: a flow's trigger and many a server run for any. So this is an OPTIONS for a page that does not exist, with no
- * query, credential, key or body.
+ * Asks whether the server behind a URL is up, with a request that cannot start its work. No method is safe on the URL
+ * itself, since flows and many servers run for any. So this sends OPTIONS to a page that does not exist, with no query,
+ * credential, key or body.
  */
 export async function ping(sender: Sender, { origin, path }: HttpUrl, timeoutMs: number): Promise<Pong> {
   const request = { origin, path: siblingPath(path), method: "OPTIONS", headers: { "user-agent": "onceflow" } };
@@ -51,14 +51,17 @@ export async function ping(sender: Sender, { origin, path }: HttpUrl, timeoutMs:
 
   const { status } = end;
   const { kind, trouble } = classifyCall({ kind: "reply", status });
-  // A server that is well may still refuse a request without credential, or fail on one without body.
+  // A healthy server may answer this bare request with a 4xx or a 500, so those do not count as down.
   const isDown = kind === "unknown" ? status !== 500 : trouble === "unreachable" || trouble === "throttled";
   return { answer: String(status), isDown };
 }
 
-/** A gateway routes by the start of a path, so a page beside the target's tells more than one at the root. */
+/**
+ * A gateway routes by the start of a path, so a page in the target's own folder is the likeliest to reach the same
+ * server.
+ */
 function siblingPath(path: string): string {
-  // What follows a trigger's path may be its own relative path.
+  // A flow's trigger can have a relative path of its own, so a sibling page could start the flow.
   if (isFlowTrigger(path)) return `/${PING_PAGE}`;
   return path.replace(/\?.*/, "").replace(/\/[^/]*\/*$/, `/${PING_PAGE}`);
 }

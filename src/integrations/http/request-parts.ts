@@ -40,11 +40,11 @@ export function standardHeaders({ idempotencyKey, correlationId, traceparent }: 
 }
 
 function encodeKey(idempotencyKey: string): string {
-  // Without the first step, the keys é and %C3%A9 would look the same to the target.
+  // Existing escapes are escaped first. Otherwise the keys é and %C3%A9 would look the same to the target.
   return idempotencyKey.replace(ESCAPE_START, "%25").replace(UNSAFE_IN_ID, percentEncode);
 }
 
-/** Why the configuration may not set a header of this lower-case name, if it may not. */
+/** Says why the configuration may not set the header with this lower-case name. Undefined if it may. */
 export function headerNameError(name: string): string | undefined {
   if (ID_HEADERS.has(name)) return "Onceflow sets this header on every call. Remove it, or use another name.";
   if (name.startsWith(FILE_HEADER_PREFIX)) return "Onceflow sets such headers for a file. Use another name.";
@@ -52,7 +52,7 @@ export function headerNameError(name: string): string | undefined {
   return objectionToName(name);
 }
 
-/** Gives the value back, or throws a problem if it cannot go on the wire as it is. */
+/** Returns a header's value unchanged, or throws a problem if HTTP cannot carry it. */
 export function sendable(name: string, value: string): string {
   if (isSendable(value)) return value;
   throw new Problem({
@@ -70,7 +70,7 @@ export function contentOfEvent({ payload, headers }: Trigger): RequestContent {
   const content = withContentType(payload.bytes, payload.contentType);
   if (headers["ce-specversion"] === undefined) return content;
 
-  // A CloudEvent in binary mode has its attributes in these headers, and is no CloudEvent without them.
+  // A CloudEvent in binary mode has its attributes in the ce- headers, so they are forwarded with its body.
   for (const [name, value] of Object.entries(headers)) {
     if (name.startsWith("ce-")) content.headers[name] = value;
   }
@@ -101,7 +101,8 @@ export class WebhookSigner {
   readonly #hmacs: ReturnType<typeof createHmac>[];
 
   constructor(keys: Buffer[], idempotencyKey: string, now: number) {
-    // A dot parts the id from the time in the signed text, so one within the id would let that text be read two ways.
+    // A dot separates the id from the timestamp in the signed text, so a dot inside the id would make that text
+    // ambiguous.
     this.#id = encodeKey(idempotencyKey).replaceAll(".", "%2E");
     this.#timestamp = String(Math.floor(now / 1_000));
     this.#hmacs = keys.map((key) => createHmac("sha256", key).update(`${this.#id}.${this.#timestamp}.`));
@@ -112,7 +113,7 @@ export class WebhookSigner {
     return this;
   }
 
-  /** Ends it. */
+  /** Finishes the signature. Call this once, after the whole body has been passed to `update`. */
   headers(): Record<string, string> {
     return {
       "webhook-id": this.#id,

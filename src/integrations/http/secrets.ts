@@ -3,18 +3,24 @@ import { unescape as percentDecode } from "node:querystring";
 import type { HttpRequest } from "../../clients/http/client.ts";
 
 const CREDENTIAL_NAME = /auth|cookie|credential|key|passw|secret|sig(?:nature|\b)|token/i;
-/** Hiding every shorter value, such as the 1 of `api-version=1`, would leave a reply unreadable. */
+/**
+ * A value under an ordinary name is hidden from this length on. Hiding the 1 of `api-version=1` would leave a reply
+ * unreadable.
+ */
 const MIN_SUSPECTED_SECRET_LENGTH = 8;
 export const NO_SECRETS: Secrets = () => [];
 const EXCERPT_LENGTH = 1_000;
-/** PostgreSQL cannot store NUL, and the others could take over the terminal that shows them. */
+/**
+ * These are removed from excerpts: PostgreSQL cannot store NUL, and the others could control the terminal that shows
+ * them.
+ */
 const CONTROL_CHARACTERS = /[^\P{Cc}\t\n]/gu;
 const TRAILING_HIGH_SURROGATE = /[\ud800-\udbff]$/;
 
-/** What to hide in a reply. Spelling it out takes longer than the rest of a call, and most replies have no body. */
+/** Lists the values to hide in a reply. It is lazy, because making the list is slow and most replies have no body. */
 export type Secrets = () => string[];
 
-/** The start of a reply, fit to be stored and shown. */
+/** The start of a reply's body, with secrets hidden, so that it can be stored and shown. */
 export function excerptOf(body: Buffer, secrets: Secrets): string | undefined {
   if (body.length === 0) return undefined;
 
@@ -35,7 +41,10 @@ export function parametersOf(url: string): [name: string, value: string][] {
   return Array.from(query.matchAll(/([^&=]+)=?([^&]*)/g), ([, name = "", value = ""]) => [name, value]);
 }
 
-/** What must not be kept if the target echoes it, in each spelling that an echo is likely to have. */
+/**
+ * The values in a call's path, query and headers that may be secret, each in the encodings that an echo is likely to
+ * have.
+ */
 export function secretsOf(path: string, headers: Record<string, string>): string[] {
   const secrets = valuesOf(path, headers).filter(
     ([name, { length }]) => length >= (isCredentialName(name) ? 1 : MIN_SUSPECTED_SECRET_LENGTH),
@@ -43,7 +52,9 @@ export function secretsOf(path: string, headers: Record<string, string>): string
   return joinSecrets(...secrets.map(([, value]) => spellingsOf(value)));
 }
 
-/** Those of a call's secrets that open a door. The others are hidden only on suspicion, and replies often repeat them. */
+/**
+ * The secrets that are known to be credentials. The others are only suspected, and harmless replies often contain them.
+ */
 export function credentialsAmong(
   secrets: string[],
   { path, headers }: Pick<HttpRequest, "path" | "headers">,
@@ -53,7 +64,10 @@ export function credentialsAmong(
   return secrets.filter((secret) => secret.length >= MIN_SUSPECTED_SECRET_LENGTH && !spellings.has(secret));
 }
 
-/** Longest first, as hiding a secret that lies within another would leave the rest of that one showing. */
+/**
+ * Merges lists of secrets, longest first. If a secret contains a shorter one, hiding the shorter first would leave the
+ * rest visible.
+ */
 export function joinSecrets(...lists: string[][]): string[] {
   return [...new Set(lists.flat())].sort((a, b) => b.length - a.length);
 }

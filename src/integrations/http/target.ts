@@ -31,7 +31,7 @@ export class HttpTarget implements Target {
   readonly #clock: Clock;
   readonly #calls: CallBuilder;
   readonly #sender: Sender;
-  /** Unless its calls have no room for a file. */
+  /** Undefined if the calls cannot carry a file: the target has a `body` setting, or its method has no body. */
   readonly #attacher: FileAttacher | undefined;
 
   constructor(settings: HttpSettings, context: TargetContext) {
@@ -74,7 +74,7 @@ export class HttpTarget implements Target {
   async poll(url: string, delivery: Delivery): Promise<Outcome> {
     let call: Call;
     try {
-      // The configuration may have changed since the URL was allowed.
+      // The URL is checked again, since `allowOrigins` may have changed while the job waited.
       call = this.#calls.buildPoll(readUrl(url), delivery);
     } catch (error) {
       return cannotPoll(error);
@@ -121,7 +121,7 @@ export class HttpTarget implements Target {
     try {
       poll = this.#calls.buildPoll(resolveLocation(location, answered.request), delivery);
     } catch (error) {
-      // The body may repeat the Location, whose secrets are not known here.
+      // No excerpt is kept: the body may repeat the Location, whose secrets are not known here.
       return { ...this.#outcomeOf(cannotPoll(error), reply), excerpt: undefined };
     }
 
@@ -135,7 +135,7 @@ export class HttpTarget implements Target {
     return outcomeOf(verdict, reply, this.#clock.now());
   }
 
-  /** The outcome, with the reply if a sender waits for it and may have it. */
+  /** The outcome, with the whole reply if a sender waits for it. A reply that echoes a credential is not passed on. */
   #outcomeWithReply(verdict: Verdict, reply: Reply, { request }: Call, { keepsReply }: Delivery): Outcome {
     const outcome = this.#outcomeOf(verdict, reply);
     if (!keepsReply || !isFinalReply(verdict, reply)) return outcome;
@@ -145,7 +145,7 @@ export class HttpTarget implements Target {
   }
 }
 
-/** Whether the reply is the target's last word on the work, and can be handed to the sender as it is. */
+/** Whether the reply is complete and final, so that it can be passed to the waiting sender. */
 function isFinalReply({ kind }: Verdict, { status, isWhole }: Reply): boolean {
   return (kind === "done" || kind === "permanent") && isWhole && status !== 202 && (status < 300 || status >= 400);
 }

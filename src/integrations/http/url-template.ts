@@ -17,7 +17,7 @@ const RESERVED_BUT_ESCAPES = /[^\w.~%-]+|%(?![\da-f]{2})/gi;
 export class UrlTemplate {
   readonly isConstant: boolean;
   readonly hasFixedOrigin: boolean;
-  /** Null unless it is fixed. */
+  /** Null if an expression chooses the origin. */
   readonly origin: string | null;
   /** The origin, and the segments of the path that no expression has a part in. Undefined unless the origin is fixed. */
   readonly fixedStart: HttpUrl | undefined;
@@ -53,7 +53,7 @@ export class UrlTemplate {
 
   #read(text: string): HttpUrl {
     const url = readUrl(text);
-    // Encoding is no help here: servers take %2E%2E for .. as well.
+    // An expression must not climb out of the path. Encoding would not prevent it, as servers take %2E%2E for .. too.
     if (!this.isConstant && DOT_SEGMENT.test(url.path)) {
       throw invalidUrl("The URL has . or .. as a segment of its path.", "Write the path without it, or use the query.");
     }
@@ -77,7 +77,7 @@ function encodeValue(value: string, functions: string[], urlSoFar: string): stri
   return value.replace(isEncoded ? RESERVED_BUT_ESCAPES : RESERVED, percentEncode);
 }
 
-/** A value that is valid at this place in a URL. */
+/** A valid value for an expression at this place in a URL, so that the text around it can be checked. */
 function placeholderAfter(urlSoFar: string): string {
   if (urlSoFar === "") return "https://host";
   return urlSoFar.endsWith(":") ? "1" : "x";

@@ -23,4 +23,4 @@ export const pull: TargetType<typeof settings> = {
   }),
 };
 
-const pullIntegration = { targets: { pull } };
+export const pullIntegration = { targets: { pull } };

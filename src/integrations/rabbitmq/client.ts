@@ -8,7 +8,7 @@ import { codeOf } from "../../core/system-error.ts";
 import type { RabbitMqConnectionSettings } from "./settings.ts";
 
 const HANDSHAKE_MS = 10_000;
-/** How long a connection that is to end may take to finish what it is doing. */
+/** How long a closing connection may take to finish its work, before its socket is destroyed. */
 const CLOSE_GRACE_MS = 2_000;
 const ANY_PERMISSION = "a permission on it";
 /** The codes with which the broker closes a channel. */
@@ -18,18 +18,18 @@ const NOT_FOUND = "404";
 export const LOGIN_REFUSED = "rabbitmq-login-refused";
 
 export interface RabbitMqConnectOptions {
-  /** What the broker's list of connections shows. */
+  /** The name that the broker shows in its list of connections. */
   name: string;
   clock: Clock;
   /** Ends the wait for the connection, and has no effect on one that is open. */
   signal: AbortSignal;
 }
 
-/** One connection to the broker. Once it is lost it stays so, and its owner opens another. */
+/** One connection to the broker. It never reconnects: once it is lost, its owner opens another. */
 export class RabbitMqConnection {
   readonly address: string;
   isOpen = true;
-  /** Whether the broker has stopped reading, for want of memory or disk. */
+  /** Whether the broker has stopped accepting messages, because it is short of memory or disk. */
   isBlocked = false;
   readonly #model: ChannelModel;
   readonly #socket: AbortController;
@@ -50,7 +50,6 @@ export class RabbitMqConnection {
     });
   }
 
-  /** Rejects with a problem. */
   static async open(
     settings: RabbitMqConnectionSettings,
     { name, clock, signal }: RabbitMqConnectOptions,
@@ -64,7 +63,7 @@ export class RabbitMqConnection {
     signal.addEventListener("abort", giveUp);
     try {
       signal.throwIfAborted();
-      // amqplib hands these on to the socket, though its types do not list `signal`.
+      // amqplib passes these options on to the socket, although its types do not list `signal`.
       const ofSocket = { ca: tls?.ca, cert: tls?.certificate, key: tls?.key, signal: socket.signal };
       const model = await connect(
         { ...url, password, heartbeat: Math.round(heartbeat / 1_000) },
@@ -78,7 +77,7 @@ export class RabbitMqConnection {
     }
   }
 
-  /** Has a connection for the length of `use`, which has a moment to finish once the signal is aborted. */
+  /** Opens a connection, runs `use` and closes it. Once the signal is aborted, `use` has `CLOSE_GRACE_MS` to finish. */
   static async using<Result>(
     settings: RabbitMqConnectionSettings,
     options: RabbitMqConnectOptions,
@@ -95,13 +94,15 @@ export class RabbitMqConnection {
     }
   }
 
-  /** Rejects with a problem. */
   async channel(): Promise<ConfirmChannel> {
     const channel = await this.#model.createConfirmChannel().catch(() => Promise.reject(this.lost()));
     return channel.on("error", ignore);
   }
 
-  /** Does one operation on a channel of its own, since a refusal closes the channel. Rejects with a problem. */
+  /**
+   * Runs one operation on a new channel, since the broker closes a channel when it refuses an operation. See
+   * `refusalOf` for `thing` and `permission`.
+   */
   async onOwnChannel<Reply>(
     thing: string,
     permission: string,
@@ -142,10 +143,10 @@ export function loadClient(): Promise<typeof import("amqplib")> {
   });
 }
 
-/** For an error that is followed by a `close` event, which tells all that matters. */
+/** For errors that need no handling, because a `close` event follows them. */
 function ignore(): void {}
 
-/** Those that no consumer holds. */
+/** How many messages wait in the queue, not counting those that a consumer has received. */
 export async function countMessages(connection: RabbitMqConnection, queue: string): Promise<number> {
   const reply = await connection.onOwnChannel(`the queue ${queue}`, ANY_PERMISSION, (channel) =>
     channel.checkQueue(queue),
@@ -164,11 +165,12 @@ export async function hasQueue(connection: RabbitMqConnection, queue: string): P
 }
 
 /**
- * The broker deletes such a queue, with its messages, whenever consuming stops. It tells of a queue's flags only by
- * refusing a declaration that differs, and names the first one that does. A user who may not declare learns nothing.
+ * Rejects if the queue is auto-delete, since the broker would delete it with its messages whenever consuming stops.
+ * AMQP reveals a queue's flags only by refusing a declaration that differs, and naming the first flag that does. For a
+ * user who may not declare the queue, the check always passes.
  */
 export async function refuseAutoDelete(connection: RabbitMqConnection, queue: string): Promise<void> {
-  // Declaring a queue that is missing would make it.
+  // Rejects if the queue is missing, which the declarations below would otherwise create.
   await countMessages(connection, queue);
   const first = await differingFlag(connection, queue, true);
   if ((first === "durable" ? await differingFlag(connection, queue, false) : first) !== "auto_delete") return;
@@ -200,7 +202,10 @@ export async function checkExchange(connection: RabbitMqConnection, exchange: st
   );
 }
 
-/** A queue that exists is left as it is: to declare it again would fail unless every argument were the same. */
+/**
+ * Binds the queue to an exchange, and creates the queue if it is missing. An existing queue is not declared again,
+ * since that fails unless every argument is the same.
+ */
 export async function subscribe(
   connection: RabbitMqConnection,
   queue: string,
@@ -222,7 +227,7 @@ export async function subscribe(
   );
 }
 
-/** The client gives the failures of a handshake no code, so they are told apart by their text. */
+/** amqplib gives handshake failures no code, so they are told apart by their text. */
 function notConnected(address: string, error: unknown): Problem {
   const text = error instanceof Error ? error.message : "";
   const code = codeOf(error);
@@ -252,7 +257,10 @@ function connectionLost(address: string): Problem {
   });
 }
 
-/** `thing` is as in "the queue orders", and `permission` is the one that the refused operation takes. */
+/**
+ * The problem for an operation that the broker refused, or undefined for any other error. `thing` is a phrase such as
+ * "the queue orders", and `permission` is what the operation requires.
+ */
 export function refusalOf(error: unknown, thing: string, permission: string): Problem | undefined {
   const code = codeOf(error);
   if (code === NOT_FOUND) {

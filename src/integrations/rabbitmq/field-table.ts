@@ -1,7 +1,7 @@
-// AMQP's field tables, in which a message's headers travel, to JSON and back.
+// Converts between JSON and AMQP's field tables, which hold a message's headers.
 import { ExactNumber, isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 
-/** The client marks a value's type with this key. */
+/** amqplib gives a value's AMQP type under this key. */
 const TYPE = "!";
 const MAX_DEPTH = 32;
 const LONG_LIMIT = 2n ** 63n;
@@ -11,7 +11,7 @@ type TypedValue =
   | { [TYPE]: "decimal"; value: { digits: number; places: number } }
   | { [TYPE]: "table"; value: object };
 
-/** `omitted` names the fields that cannot be read as they were sent: the client rounds whole numbers above 2^53. */
+/** `omitted` names the fields that cannot be read exactly, as when amqplib has rounded a whole number above 2^53. */
 export function readTable(table: object): { fields: JsonObject; omitted: string[] } {
   const fields: [string, Json][] = [];
   const omitted: string[] = [];
@@ -30,7 +30,7 @@ export function writeTable(fields: JsonObject): Record<string, unknown> {
   return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, writeValue(value)]));
 }
 
-/** From seconds since 1970. Undefined past the year 9999, as when a sender has given milliseconds. */
+/** An ISO time from seconds since 1970. Undefined past the year 9999, as when a sender has given milliseconds. */
 export function readTime(seconds: number): string | undefined {
   return seconds < Date.UTC(10_000) / 1_000 ? new Date(seconds * 1_000).toISOString() : undefined;
 }

@@ -1,4 +1,4 @@
 import { rabbitmq as rabbitmqSource } from "./source.ts";
 import { rabbitmq as rabbitmqTarget } from "./target.ts";
 
-const rabbitmq = { sources: { rabbitmq: rabbitmqSource }, targets: { rabbitmq: rabbitmqTarget } };
+export const rabbitmq = { sources: { rabbitmq: rabbitmqSource }, targets: { rabbitmq: rabbitmqTarget } };

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { duration } from "../../core/settings.ts";
 
-/** AMQP gives a name, an id or a routing key one byte for its length. */
+/** AMQP stores the length of a name, an id or a routing key in one byte. */
 export const MAX_NAME_BYTES = 255;
 
 const PORTS = { "amqp:": 5672, "amqps:": 5671 } as const;
@@ -49,7 +49,7 @@ export const connectionKeys = {
 
 export type RabbitMqConnectionSettings = z.output<z.ZodObject<typeof connectionKeys>>;
 
-/** Objects to keys that do not go together. */
+/** Reports a missing user or password, and settings that contradict each other. */
 export function checkConnection({ url, password, tls }: RabbitMqConnectionSettings, context: z.RefinementCtx): void {
   const reject = (key: keyof RabbitMqConnectionSettings, message: string) =>
     context.addIssue({ code: "custom", path: [key], message });
@@ -72,7 +72,7 @@ function readAddress(text: string) {
       port: Number(url.port) || PORTS[url.protocol],
       username: decodeURIComponent(url.username),
       password: decodeURIComponent(url.password),
-      // The client decodes this one itself.
+      // amqplib decodes the virtual host itself.
       vhost: url.pathname.slice(1),
     };
   } catch {

@@ -27,11 +27,11 @@ import {
 import { readTable, readTime } from "./field-table.ts";
 import { amqpName, checkConnection, connectionKeys, shortText } from "./settings.ts";
 
-/** How often it asks whether it has emptied the queue. */
+/** How often the consumer asks the broker whether the queue is empty, to report that it has caught up. */
 const COUNT_EVERY_MS = 30_000;
-/** How often it asks whether there still is room, while no message comes. */
+/** How often an idle consumer checks that Onceflow still has room for events. */
 const IDLE_CHECK_MS = 1_000;
-/** Many senders put a character set in the content encoding, so only these are taken for compression. */
+/** The content encodings that mean compression. Others are ignored, since many senders put a character set there. */
 const COMPRESSED = /gzip|deflate|compress|bzip|zstd|^br$/i;
 const COMPRESSED_DEFECT = "The message is compressed, which is not supported. Have its sender leave it as it is.";
 
@@ -81,16 +81,16 @@ export const rabbitmq: SourceType<typeof settings> = {
   },
 };
 
-/** Takes a queue's messages over one connection. What it holds when that ends goes back to the queue. */
+/** Consumes a queue over one connection. When the connection ends, the broker requeues every unacknowledged message. */
 class QueueConsumer {
   readonly #connection: RabbitMqConnection;
   readonly #settings: RabbitMqSourceSettings;
   readonly #context: SourceContext;
   readonly #intake: BrokerIntake;
-  /** What arrives during one commit shares the next. The broker keeps it within `prefetch`. */
+  /** Messages that arrive during one commit wait here for the next. The broker sends no more than `prefetch`. */
   readonly #arrived: UnsettledMessage[] = [];
   readonly #doorbell = new Doorbell();
-  /** Set while it consumes. */
+  /** Set while the broker is delivering to this consumer. */
   #consumerTag: string | undefined;
   #failure: Problem | undefined;
 
@@ -106,14 +106,15 @@ class QueueConsumer {
     this.#intake = intake;
   }
 
-  /** Goes on until the turn is over, or rejects with what has stopped it. */
+  /** Consumes until the watch turn ends. Rejects if the connection or a commit fails. */
   async run(watch: Watch): Promise<void> {
     const channel = await this.#open();
     watch.signal.addEventListener("abort", () => this.#doorbell.ring());
     try {
       await this.#takeAll(channel, watch);
     } finally {
-      // The connection's own close could overtake the last acknowledgements, and a clean stop would then repeat messages.
+      // The channel is closed first, as closing the connection could overtake the last acknowledgements and have those
+      // messages redelivered.
       await channel.close().catch(() => {});
     }
   }
@@ -129,7 +130,8 @@ class QueueConsumer {
       await consumeIfRoom();
       if (this.#arrived.length > 0) {
         health.noticedAt = clock.now();
-        // Each acknowledgement makes the broker send another message, so consuming has to stop before them.
+        // Each acknowledgement makes the broker send another message. So if there is no room left, consuming stops
+        // before they are sent.
         await this.#intake.storeAndSettle(this.#arrived.splice(0), watch, consumeIfRoom);
       }
       if (clock.elapsed() >= countAt) {
@@ -153,7 +155,10 @@ class QueueConsumer {
     return channel;
   }
 
-  /** What has arrived stays with the channel when consuming stops, and so costs no message a delivery. */
+  /**
+   * Starts or stops consuming. Messages that have arrived stay with the channel, so stopping does not raise their
+   * delivery counts.
+   */
   async #consumeIf(isWanted: boolean, channel: Channel): Promise<void> {
     if (isWanted === (this.#consumerTag !== undefined)) return;
     const { queue } = this.#settings;
@@ -188,7 +193,10 @@ function cancelled(queue: string): Problem {
   });
 }
 
-/** It cannot be refused: a queue without a dead-letter exchange would drop it, and a client cannot tell which has one. */
+/**
+ * It has no `moveToDeadLetters`: a queue without a dead-letter exchange would drop the message, and a client cannot
+ * tell whether a queue has one.
+ */
 function unsettledMessageOf(delivered: ConsumeMessage, channel: Channel): UnsettledMessage {
   return {
     message: messageOf(delivered),
@@ -220,7 +228,9 @@ function messageOf({ content, fields, properties }: ConsumeMessage): ReceivedMes
   };
 }
 
-/** The broker has taken back what a closed channel held, and will deliver it again. */
+/**
+ * Ignores the error of a closed channel. The broker has requeued that channel's messages, and will deliver them again.
+ */
 function unlessClosed(settle: () => void): void {
   try {
     settle();

@@ -24,7 +24,10 @@ import {
 import { writeTable } from "./field-table.ts";
 import { amqpName, checkConnection, connectionKeys, MAX_NAME_BYTES } from "./settings.ts";
 
-/** The broker acts on these. Sent on, CC and BCC would let an event choose further queues. */
+/**
+ * Headers that RabbitMQ sets or acts on, which are never forwarded. CC and BCC would let an event choose further
+ * queues.
+ */
 const RESERVED_HEADER = /^(?:B?CC|x-death|x-(?:first|last)-death-\w+|x-delivery-count)$/;
 
 const BLOCKED: Outcome = {
@@ -67,7 +70,7 @@ interface Publication {
 
 type Confirmation =
   | { kind: "taken" | "unroutable" | "declined" }
-  /** With the broker's `error` if it closed the channel, and without one if the connection was lost. */
+  /** `error` is set if the broker closed the channel, and undefined if the connection was lost. */
   | { kind: "closed"; error: Error | undefined };
 
 export const rabbitmq: TargetType<typeof settings> = {
@@ -123,7 +126,7 @@ class RabbitMqSender implements BrokerSender {
     await this.#connection?.close();
   }
 
-  /** Or the outcome that says why there is none. */
+  /** An idle publisher or a new one. If the broker cannot take messages, the job's outcome instead. */
   async #takePublisher(): Promise<Publisher | Outcome> {
     try {
       const connection = await this.#connect();
@@ -146,8 +149,8 @@ class RabbitMqSender implements BrokerSender {
 }
 
 /**
- * A channel that carries one message at a time. The broker refuses a message by closing its channel, and returns one
- * without saying which it was, so on a shared channel one bad message would leave all the others in doubt.
+ * A channel that carries one message at a time. The broker refuses a message by closing the channel, and returns an
+ * unroutable one without saying which it was. On a shared channel, one bad message would leave all the others in doubt.
  */
 class Publisher {
   readonly #channel: ConfirmChannel;
@@ -159,7 +162,8 @@ class Publisher {
     this.#channel = channel;
     channel.on("return", () => (this.#wasReturned = true));
     channel.on("error", (error) => (this.#error = error));
-    // Ahead of the client's own listener, which fails the unconfirmed message just as the broker's refusal would.
+    // This must run before amqplib's own listener fails the unconfirmed message, or a closed channel would look like a
+    // declined message.
     channel.prependListener("close", () => (this.#isOpen = false));
   }
 
@@ -167,7 +171,10 @@ class Publisher {
     return this.#isOpen;
   }
 
-  /** Call it only while it is open. It rejects with a problem if the message cannot be written, and then none left. */
+  /**
+   * Call this only while the channel is open. Rejects with a problem if the message cannot be encoded, in which case
+   * nothing was sent.
+   */
   publish({ exchange, routingKey, content, options }: Publication): Promise<Confirmation> {
     return new Promise((resolve, reject) => {
       this.#wasReturned = false;

@@ -17,13 +17,16 @@ import {
   timesAfter,
 } from "./timetable.ts";
 
-/** The midnight that begins Monday, 1 January 2024. */
+/** Where an interval starts unless `from` is set: midnight at the start of Monday, 1 January 2024. */
 const DEFAULT_START = Date.UTC(2024, 0, 1);
 const TIMES_SHOWN = 3;
 const CURSOR = "cursor";
-/** Timers do not follow the time of day, so a clock that has jumped is noticed only on waking. */
+/** Timers ignore jumps of the wall clock, so the schedule wakes at least this often to notice one. */
 const MAX_SLEEP_MS = 10_000;
-/** A frequent schedule is on time again at once, and its missed times must show for long enough to alert. */
+/**
+ * Missed times are shown for at least this long. A frequent schedule is soon on time again, and its concern would
+ * vanish before it raised an alert.
+ */
 const MIN_GAP_SHOWN_MS = 300_000;
 const JSON_TYPE = "application/json";
 
@@ -35,7 +38,9 @@ interface Gap {
 }
 
 interface ScheduleCursor {
-  /** The settings that the times come from. Other times owe nothing for the past. */
+  /**
+   * The settings that defined the times. If they change, the schedule starts afresh, and makes up for no earlier time.
+   */
   timetable: string;
   /** Every time up to this one has been dealt with. */
   at: number;
@@ -63,9 +68,12 @@ export const schedule: SourceType<typeof settings> = {
   },
 };
 
-const scheduleIntegration = { sources: { schedule } };
+export const scheduleIntegration = { sources: { schedule } };
 
-/** Commits each time's event together with the cursor that passes it, so no node and no restart makes it again. */
+/**
+ * Makes an event at each scheduled time. The event is committed together with the advanced cursor, so neither another
+ * node nor a restart makes it again.
+ */
 async function runSchedule(
   timetable: Timetable,
   settings: ScheduleSettings,
@@ -131,7 +139,7 @@ function clockIsBehind(cursor: number): string {
   );
 }
 
-/** Skipped times leave one event on record, which fires no route. */
+/** An event for each due time. Skipped times get one event between them, which is recorded and reaches no route. */
 function eventsOf({ skipped, times }: DueTimes, context: EventContext): IncomingEvent[] {
   const events = times.map((time) => dueEvent(time, context));
   return skipped ? [missedEvent(utc(skipped.first), utc(skipped.last), context), ...events] : events;

@@ -38,7 +38,7 @@ export const settings = z
     timeZone: timeZone.prefault("UTC").describe("The time zone's IANA or Windows name."),
     missed: z
       .enum(["latest", "all", "skip"])
-      // It is left unset, since only a user who has not chosen is told of missed times.
+      // The schema applies no default, because only a user who has not set `missed` is alerted to missed times.
       .optional()
       .meta({ default: "latest" })
       .describe("Which times to make up for, of those that passed while no node was running."),
@@ -53,7 +53,7 @@ export const settings = z
 export type ScheduleSettings = z.output<typeof settings>;
 
 function mistakeIn(pattern: string): string | undefined {
-  // The library would take it for a single date.
+  // Croner would read text with a colon as a single date.
   if (pattern.includes(":")) return "This is a time, not a cron pattern.";
   try {
     return cronTimetable(pattern, "UTC")(0) === undefined ? "No day matches this pattern." : undefined;
@@ -74,6 +74,6 @@ function isTimeZone(timeZone: string): boolean {
 function readLocalTime(text: string): number | undefined {
   const [, date, time = "00:00", second = ":00"] = LOCAL_TIME.exec(text) ?? [];
   const written = `${date}T${time}${second}.000Z`;
-  // A day that its month does not have is read as one of the next month.
+  // The round trip rejects a date such as 30 February, which `Date` would read as a day in March.
   return new Date(written).toJSON() === written ? Date.parse(written) : undefined;
 }

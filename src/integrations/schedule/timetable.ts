@@ -2,17 +2,17 @@
 import { Cron } from "croner";
 import { DAY_MS, HOUR_MS } from "../../core/time-units.ts";
 
-/** A time is missed once it is this old. A restart or a change of node takes less. */
+/** A scheduled time counts as missed once it is this old. A restart or a change of node takes less. */
 export const MISSED_AFTER_MS = 60_000;
 const TIMES_PER_COMMIT = 250;
 
-/** Gives the first of its times that is later than `after`, if there is one. Every time is a whole second. */
+/** Gives the first scheduled time that is later than `after`, if there is one. Every time is a whole second. */
 export type Timetable = (after: number) => number | undefined;
 
 export interface DueTimes {
   /** The first and the last of the times that get no event of their own. */
   skipped: { first: number; last: number } | undefined;
-  /** Oldest first. More may be due after them. */
+  /** The times to make events for, oldest first. There are at most `TIMES_PER_COMMIT`, so more may be due. */
   times: number[];
 }
 
@@ -22,27 +22,31 @@ interface MissedPolicy {
   maxAge: number;
 }
 
-/** Throws the library's error if the pattern cannot be read. */
+/** Throws Croner's error if the pattern cannot be read. */
 export function cronTimetable(pattern: string, timezone: string): Timetable {
-  // By this rule 30 2,14 * * * is a time of day, as 30 2 * * * is, and so is neither skipped nor repeated.
+  // With this `fixedTimeRule`, 30 2,14 * * * names fixed times of day, as 30 2 * * * does. Daylight saving then neither
+  // skips nor repeats them.
   const cron = new Cron(pattern, { timezone, mode: "5-or-6-parts", fixedTimeRule: "no-wildcard" });
   return (after) => cron.nextRun(new Date(after))?.getTime();
 }
 
-/** `from` is a reading of the zone's clocks, counted as if they showed UTC. Whole days keep its time of day. */
+/**
+ * `from` is a local time in the zone, encoded as if it were UTC. An interval of whole days keeps that time of day
+ * across daylight saving.
+ */
 export function intervalTimetable(everyMs: number, from: number, timeZone: string): Timetable {
   const first = instantOf(from, timeZone);
   const timeAt = (step: number) =>
     everyMs % DAY_MS === 0 ? instantOf(from + step * everyMs, timeZone) : first + step * everyMs;
   return (after) => {
-    // From one step early, since a day can be longer than 24 hours.
+    // Starts one step early, since a day can be longer than 24 hours.
     let step = Math.max(0, Math.floor((after - first) / everyMs) - 1);
     while (timeAt(step) <= after) step++;
     return timeAt(step);
   };
 }
 
-/** What to do about the times after `cursor`, up to and including `now`. */
+/** Divides the times after `cursor`, up to and including `now`, into those to skip and those to make events for. */
 export function dueTimes(timetable: Timetable, cursor: number, now: number, policy: MissedPolicy): DueTimes {
   const first = timetable(cursor);
   if (first === undefined || first > now) return { skipped: undefined, times: [] };
@@ -60,15 +64,15 @@ export function timesAfter(timetable: Timetable, after: number, limit: number, u
   return times;
 }
 
-/** When the zone's clocks first show this reading, or have jumped past it. */
+/** The first moment at which the zone's clocks show this local time, or have jumped past it. */
 function instantOf(wallTime: number, timezone: string): number {
   const [year, month, day, hour, minute, second] = new Date(wallTime).toISOString().split(/\D/);
   const once = new Cron(`${second} ${minute} ${hour} ${day} ${month} * ${year}`, { timezone });
-  // There is none where the clocks jump over the end of that day.
+  // Croner finds no run if the clocks jump over the end of that day, so the next hour is tried.
   return once.nextRun(new Date(wallTime - DAY_MS))?.getTime() ?? instantOf(wallTime + HOUR_MS, timezone);
 }
 
-/** The times up to this moment are skipped. */
+/** The moment up to which missed times are skipped, by the source's `missed` setting. */
 function cutoffOf(
   timetable: Timetable,
   first: number,
@@ -85,7 +89,10 @@ function cutoffOf(
   }
 }
 
-/** By halving, since years of times can lie between. `first` is one of them, and not later than `limit`. */
+/**
+ * The last scheduled time up to `limit`, found by binary search, since the range can span years. `first` is a scheduled
+ * time no later than `limit`.
+ */
 function lastUpTo(timetable: Timetable, first: number, limit: number): number {
   let [last, noneAfter] = [first, limit];
   while (last < noneAfter) {

@@ -10,14 +10,19 @@ import { withPeers } from "../../core/peers.ts";
 import { Problem } from "../../core/problem.ts";
 import { type BusEntitySettings, pathOf } from "./settings.ts";
 
-/** The SDK would repeat a send that may have arrived. Whether to try again is for the callers. */
+/**
+ * The SDK's own retries are off, since it would repeat a send that may have arrived. Callers decide whether to retry.
+ */
 const CLIENT_OPTIONS = { retryOptions: { maxRetries: 0 } };
 const TOKEN_TIMEOUT_MS = 30_000;
-/** The SDK asks again two minutes before a token's end. This has it ask each minute, and `EntraTokens` decide. */
+/**
+ * The SDK renews a token two minutes before it expires. Reporting three minutes makes it ask every minute, which leaves
+ * the real renewal to our own token cache.
+ */
 const REPORTED_TOKEN_LIFE_MS = 180_000;
 const CLOSE_TIMEOUT_MS = 2_000;
 
-/** Each fault's cause, as a clause, and its fix. */
+/** For each kind of failure: its cause, as a clause, and how to fix it. */
 const FAILURES = {
   unauthorized: [
     "the credential was refused, or lacks a right",
@@ -66,9 +71,12 @@ const GUID_BYTES = 16;
 
 type Sdk = typeof import("@azure/service-bus");
 
-/** The SDK's client for one queue, topic or subscription. It connects on first use, and again after a break. */
+/**
+ * The SDK's client for one queue, topic or subscription. It connects on first use, and again after the connection
+ * breaks.
+ */
 export class Connection {
-  /** It holds no secret. */
+  /** The host and the path, for messages. It holds no secret. */
   readonly address: string;
   readonly path: string;
   readonly client: ServiceBusClient;
@@ -85,7 +93,10 @@ export class Connection {
         : new ServiceBusClient(host, this.#tokenCredential(credential.app), CLIENT_OPTIONS);
   }
 
-  /** Rejects with a `BusFailure`, or with the reason of `signal`: at once, which the SDK does not do at every step. */
+  /**
+   * Makes one SDK request. Rejects with a `BusFailure`, or with the signal's reason as soon as it is aborted: the SDK
+   * does not obey a signal at every step.
+   */
   call<Result>(signal: AbortSignal, request: (options: { abortSignal: AbortSignal }) => Promise<Result>) {
     return new Promise<Result>((resolve, reject) => {
       signal.throwIfAborted();
@@ -102,7 +113,7 @@ export class Connection {
     });
   }
 
-  /** Nothing depends on the farewell, so a broker that does not answer it is not waited for. */
+  /** Waits only briefly for the broker to confirm the close, since nothing depends on that. */
   close(): Promise<void> {
     return new Promise((resolve) => {
       const cancel = this.#clock.after(CLOSE_TIMEOUT_MS, resolve);
@@ -135,7 +146,7 @@ export function loadSdk(): Promise<Sdk> {
   });
 }
 
-/** It keeps nothing of the SDK's error, whose words may quote a token or a message. */
+/** A failed request to Service Bus. It keeps nothing of the SDK's error, whose text may quote a token or a message. */
 export class BusFailure extends Problem {
   readonly fault: Fault;
 
@@ -148,22 +159,25 @@ export class BusFailure extends Problem {
 
 export function failureOf(address: string, thrown: unknown): BusFailure {
   if (thrown instanceof BusFailure) return thrown;
-  // A host with several addresses fails once for each.
+  // A host with several IP addresses gives one error for each. The first is used.
   const error: Error & { code?: string } = thrown instanceof AggregateError ? thrown.errors[0] : thrown;
-  // The SDK moves a code that it has no name for into the message.
+  // The SDK reports a code that it does not know as GeneralError, and puts the real one at the start of the message.
   const code = error.code === "GeneralError" ? error.message.match(/^(\w+): /)?.[1] : error.code;
   const fault = KIND_BY_CODE[code ?? ""];
   if (!fault) return new BusFailure(address, "disconnected", causeOf(Object.assign(new Error(), { code })));
   return new BusFailure(address, fault === "refused" ? refusalIn(error.message) : fault);
 }
 
-/** These share one code, and differ only in their words. */
+/** The errors about sessions share their code with other refusals, and differ only in their text. */
 function refusalIn(message: string): Fault {
   if (/does not require sessions/i.test(message)) return "no-sessions";
   return /requires sessions|SessionId was not set/i.test(message) ? "needs-sessions" : "refused";
 }
 
-/** The SDK gives a GUID, and a number past 2^53, as bytes. Only their length tells them from other bytes. */
+/**
+ * An AMQP value as JSON. The SDK gives a GUID, and a number past 2^53, as bytes. Only their length tells them from
+ * other bytes.
+ */
 export function jsonOf(value: unknown): Json {
   if (value instanceof Date) return value.toJSON();
   if (Buffer.isBuffer(value)) return readBytes(value);
@@ -179,7 +193,10 @@ function readBytes(bytes: Buffer): Json {
   return isLong ? new ExactNumber(String(bytes.readBigInt64BE())) : bytes.toString("base64");
 }
 
-/** A property cannot hold an object or a list, and the SDK would round a large number. Those go as their JSON. */
+/**
+ * A message's property cannot hold an object or a list, and the SDK would round a large number. Such values are sent as
+ * JSON text.
+ */
 export function propertyOf(value: Json): string | number | boolean | null {
   if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) return writeJson(value);
   return typeof value === "object" && value !== null ? writeJson(value) : value;

@@ -1,7 +1,7 @@
 import { serviceBus as serviceBusSource } from "./source.ts";
 import { serviceBus as serviceBusTarget } from "./target.ts";
 
-const serviceBus = {
+export const serviceBus = {
   sources: { "service-bus": serviceBusSource },
   targets: { "service-bus": serviceBusTarget },
 };

@@ -26,9 +26,9 @@ const namespace = namespaceSettings.transform((settings, context) => {
 });
 
 export interface Namespace {
-  /** Perhaps with a port. It holds no secret. */
+  /** The host name, perhaps with a port. It holds no secret. */
   host: string;
-  /** Set if the connection string is that of one queue or topic. */
+  /** The connection string's EntityPath, if it is for one queue or topic only. */
   entity: string | undefined;
   credential: { kind: "sas"; connectionString: string } | { kind: "entra"; app: EntraSettings };
 }
@@ -60,12 +60,12 @@ export function checkEntity({ namespace, queue, topic }: BusEntitySettings, cont
   }
 }
 
-/** The entity's address within its namespace. */
+/** The path of the queue, topic or subscription within its namespace. */
 export function pathOf({ queue, topic = "", subscription }: BusEntitySettings): string {
   return queue ?? (subscription ? `${topic}/Subscriptions/${subscription}` : topic);
 }
 
-/** Like `fromHost`, it gives a message if there is a mistake. */
+/** Gives the namespace, or an error message if the settings are wrong. So does `fromHost`. */
 function fromConnectionString({ connectionString = "", host: otherHost, auth }: NamespaceSettings): Namespace | string {
   if (otherHost || auth) return "A connection string says everything. Remove host and auth, or remove it.";
   const pairs = Array.from(connectionString.matchAll(/(\w+)\s*=([^;]*)/g));
@@ -83,14 +83,14 @@ function fromConnectionString({ connectionString = "", host: otherHost, auth }: 
   if (isEmulator && !LOOPBACK_HOST.test(host)) {
     return "UseDevelopmentEmulator turns TLS off, which is for localhost only. Remove it.";
   }
-  // Written anew, since the SDK minds the letter case and passes over what it does not know.
+  // The string is rebuilt, since the SDK's parser is case-sensitive and ignores keys that it does not recognise.
   const tidy = `Endpoint=sb://${host}/;${secret};UseDevelopmentEmulator=${isEmulator}`;
   return { host, entity: parts.entitypath || undefined, credential: { kind: "sas", connectionString: tidy } };
 }
 
 function fromHost({ host: text, auth }: NamespaceSettings): Namespace | string {
   if (!text || !auth) return "This needs a namespace and a credential. Set connectionString, or host and auth.";
-  // The portal shows the endpoint of the management API, whose port is not that of AMQP.
+  // Azure's portal shows the host with :443, the port of the management API. AMQP uses another.
   const host = text.match(HOST)?.[1]?.toLowerCase().replace(/:443$/, "");
   if (!host || !(host.includes(".") || LOOPBACK_HOST.test(host))) {
     return "The host is not a namespace's full name. Write one such as contoso.servicebus.windows.net.";

@@ -18,16 +18,22 @@ const READ_BACKOFF = { firstMs: 250, maxMs: 30_000 };
 const RECEIVER_OPTIONS = {
   skipParsingBodyAsJson: true,
   skipConvertingDate: true,
-  // Each lock that runs out counts as a delivery, so locks are kept for as long as the store asks for patience.
+  // Each lock that runs out raises the message's delivery count, so locks are renewed for as long as a commit may have
+  // to wait.
   maxAutoLockRenewalDurationInMs: 7 * DAY_MS,
 };
-/** The SDK gathers a batch for a second, and needs another to end the read in good order. */
+/** The SDK gathers a batch for one second, and needs another to end the read cleanly. */
 const BATCH_WAIT_MS = 2_000;
 const IDLE_WAIT_MS = 20_000;
-/** The SDK notices a settlement that was cut off only after a minute, and no read need wait for that. */
+/**
+ * How long to wait for a settlement. The SDK takes a minute to notice one that was cut off, which must not delay the
+ * next read.
+ */
 const SETTLE_WAIT_MS = 2_000;
 const NO_SESSION_PAUSE_MS = 1_000;
-/** An application can give any text as the reason. Only what looks like a name is fit for a log. */
+/**
+ * A dead-letter reason can be any text, even part of a payload. It is quoted in the log only if it looks like a name.
+ */
 const PLAIN_REASON = /^[\w .-]{1,64}$/;
 const SESSIONS_UNTRIED = untried(
   "Whether it has sessions shows only when a message is locked. The source says so at its start if sessions is wrong.",
@@ -60,7 +66,10 @@ const settings = z
 
 type BusSourceSettings = z.output<typeof settings>;
 
-/** Gives whether it found all that there was. Rejects with a `BusFailure`, or with what has ended the turn. */
+/**
+ * Reads and stores one batch, and says whether that emptied the queue. Rejects with a `BusFailure`, or with the error
+ * that ended the watch turn.
+ */
 type ReadBatch = () => Promise<boolean>;
 
 export const serviceBus: SourceType<typeof settings> = {
@@ -101,7 +110,7 @@ async function watchEntity(
         failures = 0;
       } catch (error) {
         if (signal.aborted || !(error instanceof BusFailure)) throw error;
-        // Azure closes connections when it updates itself, so one failure calls for nobody.
+        // Azure closes connections during its own updates, so only a second failure in a row needs action.
         health.raise(what, `Its ${what} cannot be read. ${error.message}`, failures > 0);
         await sleep(clock, backoffMs(READ_BACKOFF, ++failures), signal);
       }
@@ -130,7 +139,10 @@ function readsOf(
   ];
 }
 
-/** The ways to read one entity. Each asks for no more messages until the last have been stored. */
+/**
+ * Reads a queue or subscription: its messages, its sessions or its dead letters. A batch is stored before the next is
+ * received.
+ */
 class EntityReader {
   readonly #connection: Connection;
   readonly #settings: BusSourceSettings;
@@ -162,7 +174,7 @@ class EntityReader {
     return this.#readerOf(client.createReceiver(path, { ...RECEIVER_OPTIONS, subQueueType: "deadLetter" }), true);
   }
 
-  /** A session is let go after one batch, so that a busy one keeps no other waiting. */
+  /** A session is released after one batch, so that a busy session keeps no other waiting. */
   sessions(): ReadBatch {
     const { client, path } = this.#connection;
     const { signal } = this.#watch;
@@ -172,7 +184,7 @@ class EntityReader {
         .call(signal, (options) => client.acceptNextSession(path, { ...RECEIVER_OPTIONS, ...options }))
         .catch(ignoreNoFreeSession);
       if (!receiver) {
-        // A broker that cannot be reached gives the same timeout.
+        // An unreachable broker times out just like one with no free session. The peek fails in the first case only.
         await this.#connection.call(signal, (options) => peekReceiver.peekMessages(1, options));
         await sleep(this.#context.clock, NO_SESSION_PAUSE_MS, signal);
         return true;
@@ -190,7 +202,7 @@ class EntityReader {
     const { prefetch } = this.#settings;
     let isIdle = false;
     return async () => {
-      // Asking for one spares a lone message the wait for a batch.
+      // When idle, it asks for a single message, which then arrives without waiting for a batch to fill.
       const [limit, waitMs] = isIdle ? [1, IDLE_WAIT_MS] : [prefetch, BATCH_WAIT_MS];
       isIdle = false;
       const messages = await this.#receive(receiver, limit, waitMs);
@@ -210,7 +222,7 @@ class EntityReader {
     const unsettled = messages.map((received) => ({
       message: isDead ? deadLetterOf(received) : messageOf(received),
       complete: () => this.#awaitSettlement(receiver.completeMessage(received)),
-      refuse: (deadLetterErrorDescription: string) =>
+      moveToDeadLetters: (deadLetterErrorDescription: string) =>
         this.#awaitSettlement(
           receiver.deadLetterMessage(received, { deadLetterReason: "TooLargeForOnceflow", deadLetterErrorDescription }),
         ),
@@ -236,7 +248,8 @@ function ignoreNoFreeSession(error: unknown): undefined {
 }
 
 function messageOf(received: ServiceBusReceivedMessage): ReceivedMessage {
-  // The reason is kept apart, or a broker target would send it on with the reprocessed message.
+  // The dead-letter reason is taken out of the properties, or a broker target would forward it with the reprocessed
+  // message.
   const { DeadLetterReason, DeadLetterErrorDescription, ...properties } = received.applicationProperties ?? {};
   return {
     ...bodyOf(received),
@@ -283,7 +296,7 @@ function nameOf(value: unknown): string | undefined {
   return asName(jsonOf(value));
 }
 
-/** A peek locks nothing, and counts as no delivery. */
+/** Probes by peeking, which locks no message and does not raise its delivery count. */
 async function probeEntity(settings: BusSourceSettings, clock: Clock, signal: AbortSignal) {
   const connection = new Connection(await loadSdk(), settings, clock);
   const { client, path, address } = connection;

@@ -19,7 +19,7 @@ import { checkEntity, entityKeys } from "./settings.ts";
 
 const MAX_ID_LENGTH = 128;
 
-/** The broker's own word that it has not taken the message. */
+/** The failures with which the broker says that it has not taken the message, and the outcome of each. */
 const REFUSALS: Partial<Record<Fault, Pick<Outcome, "kind" | "trouble">>> = {
   unauthorized: { kind: "transient", trouble: "unauthorized" },
   missing: { kind: "transient", trouble: "switched-off" },
@@ -83,7 +83,8 @@ class BusSender implements BrokerSender {
     const { connection, sender } = link;
     let hasGoneOut = false;
     try {
-      // The broker answers an oversized message by closing the link, which would leave other jobs' messages in doubt.
+      // The size is checked first. The broker answers an oversized message by closing the link, which would leave other
+      // jobs' messages in doubt.
       const batch = await attach(link, attempt.signal);
       if (!batch.tryAddMessage(message)) throw new BusFailure(connection.address, "too-large");
 
@@ -110,17 +111,17 @@ class BusSender implements BrokerSender {
 /** Asking for an empty batch is the SDK's one way to connect, sign in and learn the size limit without sending. */
 export async function attach({ connection, sender }: SenderLink, signal: AbortSignal): Promise<ServiceBusMessageBatch> {
   const batch = await connection.call(signal, (options) => sender.createMessageBatch(options));
-  // A link that is being refused states no limit, and the reason may not have come yet.
+  // A link that the broker is refusing has no size limit, and the error with the reason may not have arrived yet.
   if (!batch.maxSizeInBytes) throw new BusFailure(connection.address, "disconnected", "it refused the link");
   return batch;
 }
 
-/** Throws a problem if the event makes no message. */
+/** Throws a problem if no valid message can be made from the event. */
 function busMessageOf({ message, scope }: SendAttempt, { sessionId, subject }: BusTargetSettings): ServiceBusMessage {
   const { body, contentType, correlationId } = message;
   const properties = Object.entries(message.properties).map(([name, value]) => [name, propertyOf(value)]);
   return {
-    // Anything but bytes the SDK would write as JSON.
+    // The SDK would encode anything but a Buffer as JSON.
     body: Buffer.from(body.buffer, body.byteOffset, body.length),
     messageId: checkLength(message.messageId, "messageId"),
     correlationId,

@@ -18,7 +18,7 @@ import { standardHeaders } from "../http/request-parts.ts";
 import { joinSecrets, secretsOf } from "../http/secrets.ts";
 import { Sender } from "../http/sender.ts";
 
-/** The flow was deleted without unsubscribing. */
+/** Without a run id, these statuses mean that the flow was deleted without unsubscribing. */
 const GONE_STATUSES = new Set([404, 410]);
 
 type SubscriberSettings = z.output<typeof settings>;
@@ -36,7 +36,7 @@ export const subscriber: TargetType<typeof settings> = {
   create: (settings, context) => new SubscriberTarget(settings, context),
 };
 
-const subscriberIntegration = { targets: { subscriber } };
+export const subscriberIntegration = { targets: { subscriber } };
 
 class SubscriberTarget implements Target {
   readonly idempotent: boolean;
@@ -73,7 +73,7 @@ class SubscriberTarget implements Target {
     try {
       const url = await this.#context.subscriber();
       if (url === undefined) return noSubscriber("No flow has subscribed to this route.");
-      // The configuration may have changed since the URL was admitted.
+      // The URL is checked again, since `allowOrigins` may have changed since the flow subscribed.
       address = this.admitSubscriber(url);
     } catch (error) {
       return noSubscriber(explain(error));
@@ -111,7 +111,7 @@ class SubscriberTarget implements Target {
       const url = await this.#context.subscriber();
       return url === undefined ? undefined : await ping(this.#sender, this.admitSubscriber(url), timeoutMs);
     } catch {
-      // A delivery meets the same fault before it calls, and says what it is.
+      // The next delivery will meet the same error before it calls, and report it.
       return undefined;
     }
   }

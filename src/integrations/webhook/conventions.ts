@@ -5,7 +5,7 @@ import type { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import type { AuthSettings } from "./auth/settings.ts";
 
-/** What one convention says about an event. */
+/** An event's fields, as one convention finds them in a request. */
 export type SenderFields = IncomingEvent["fields"] & Pick<IncomingEvent, "idScope" | "isIdGuessed">;
 
 /** `body` is null unless it is JSON. */
@@ -17,7 +17,7 @@ const REQUIRED_ATTRIBUTES = ["specversion", "id", "source", "type"];
 const PERCENT_ENCODED = /(?:%[\da-f]{2})+/gi;
 
 const standardWebhooks: SenderConvention = (headers, body) => ({
-  // In the order in which the signature is checked, so that this is the id that was signed.
+  // The same order of headers as in the signature check, so that this is the id that was signed.
   eventId: headers["webhook-id"] || headers["svix-id"],
   type: nameAt(body, "type"),
   occurredAt: nameAt(body, "timestamp"),
@@ -42,7 +42,8 @@ const stripe: SenderConvention = (_headers, body) => ({
 
 const shopify: SenderConvention = (headers) => {
   const header = (name: string) => headers[`x-shopify-${name}`] || headers[`shopify-${name}`];
-  // One action in a shop can fire several topics. Should they share an event id, they are still not repeats.
+  // One action in a shop can fire several topics with the same event id. The topic scopes the id, so they are not
+  // duplicates.
   return {
     eventId: header("event-id") || header("webhook-id"),
     idScope: header("topic"),
@@ -68,7 +69,10 @@ export const senderConventions: Partial<Record<AuthSettings["type"], SenderConve
   slack,
 };
 
-/** The headers that any sender may use. A correlation id spans many events, so it never stands in for an id. */
+/**
+ * The fields in headers that any sender may use. A correlation id spans many events, so it is never used as an event's
+ * id.
+ */
 export function standardHeaderFields(headers: Record<string, string>): SenderFields {
   return {
     eventId: unquote(headers["idempotency-key"] ?? "") || undefined,
@@ -76,7 +80,7 @@ export function standardHeaderFields(headers: Record<string, string>): SenderFie
   };
 }
 
-/** Each field from `first` if it has it, else from `second`. An id keeps its own scope. */
+/** Takes each field from `first`, or else from `second`. The id and its scope always come from the same one. */
 export function mergeFields(first: SenderFields | undefined, second: SenderFields): SenderFields {
   if (!first) return second;
   const { eventId, idScope, isIdGuessed } = first.eventId ? first : second;

@@ -25,7 +25,7 @@ const EVENT_GRID_BATCH: BatchFormat = {
   items: (trigger) => bodyAsArray(trigger, "Event Grid events"),
   fieldsOf: (event) => ({
     eventId: nameAt(event, "id"),
-    // A publisher chooses its own ids, so two topics can use the same one.
+    // A publisher chooses its own ids, so two topics can use the same id.
     idScope: nameAt(event, "topic"),
     type: nameAt(event, "eventType"),
     subject: nameAt(event, "subject"),
@@ -49,7 +49,7 @@ interface BatchFormat {
   /** The content type that an item is stored and forwarded with. */
   itemType: string;
   items(trigger: Trigger): Json[];
-  /** What an item says about itself. */
+  /** The event's fields that are found in the item itself. */
   fieldsOf(item: Json): SenderFields;
 }
 
@@ -58,10 +58,11 @@ export function eventReader({ auth, splitOn }: EventReaderSettings, clock: Clock
   const configuredBatch = splitOn && splitOnBatch(splitOn, clock);
 
   function fieldsOf({ headers, payload }: Trigger): SenderFields {
-    // Read even when no convention needs it, so that malformed JSON is refused here.
+    // The body is decoded even if no convention needs it, so that malformed JSON is refused here.
     const body = payload.isJson ? payload.value : null;
     const general = mergeFields(cloudEventFields(headers, payload), standardHeaderFields(headers));
-    // The sender's id comes first since it may be signed: a replay must not pass for new by adding a header.
+    // The sender's convention comes first, since its id may be signed. A replayed request must not pass for new by
+    // adding a header.
     return mergeFields(convention?.(headers, body), general);
   }
 
@@ -85,7 +86,10 @@ function cloudEventBatch({ payload }: Trigger): BatchFormat | undefined {
   return hasCloudEventsBatchType(payload) && payload.isJson ? CLOUD_EVENTS_BATCH : undefined;
 }
 
-/** Event Grid's own schema. It sends the same header when it delivers CloudEvents. */
+/**
+ * Recognises a batch in Event Grid's own schema. Event Grid sends the same header with CloudEvents, so those are
+ * excluded.
+ */
 function eventGridBatch({ headers, payload }: Trigger): BatchFormat | undefined {
   return headers["aeg-event-type"] && !hasCloudEventsType(payload) ? EVENT_GRID_BATCH : undefined;
 }
@@ -107,7 +111,7 @@ function splitOnBatch(splitOn: Template, clock: Clock): BatchFormat {
       if (Array.isArray(value)) return value;
       throw notABatch(`The source's splitOn gives a value of type ${typeName(value)} for this request, not an array.`);
     },
-    // Intake would find these names too, but only after what the item inherits from the request.
+    // Intake looks for these fields in the body too, but would prefer those that the item inherits from the request.
     fieldsOf: (item) => ({
       eventId: nameAt(item, "eventId"),
       isIdGuessed: true,
@@ -118,7 +122,10 @@ function splitOnBatch(splitOn: Template, clock: Clock): BatchFormat {
   };
 }
 
-/** What an item takes from its request. Under the request's own id, every item would be a duplicate of the first. */
+/**
+ * The fields that an item inherits from its request. The id gets the item's index, or every item would be a duplicate
+ * of the first.
+ */
 function inheritedFields(
   { eventId, idScope, type, actor, occurredAt, correlationId }: SenderFields,
   index: number,
@@ -132,7 +139,10 @@ function toEvent({ payload, headers, queries }: Trigger, described: SenderFields
   return { payload, headers, queries, fields, idScope, isIdGuessed };
 }
 
-/** Gives each item the text that it had in the body. `whole` is the trigger again, its body now decoded. */
+/**
+ * Splits a batch into items, each with the exact text that it had in the body. `whole` is the trigger with its body
+ * decoded.
+ */
 function readItems(trigger: Trigger, batch: BatchFormat): { whole: Trigger; items: Payload[] } {
   const { bytes, contentType } = trigger.payload;
   const spans = new JsonSpans();
@@ -155,7 +165,7 @@ function readItems(trigger: Trigger, batch: BatchFormat): { whole: Trigger; item
   return { whole, items };
 }
 
-/** The items of a body that its headers say is a batch of this format. */
+/** The items of a request whose headers announce a batch in this format. */
 function bodyAsArray({ payload }: Trigger, format: string): Json[] {
   if (Array.isArray(payload.value)) return payload.value;
   throw new Problem({

@@ -7,7 +7,7 @@ import type { HandshakeSettings, WebhookSettings } from "./settings.ts";
 
 const ALLOW = { allow: "POST, OPTIONS" };
 
-/** The CloudEvents handshake. Its headers give or withhold consent; its status says nothing. */
+/** Answers the CloudEvents handshake. Consent is given or withheld by the headers, so the status is always 200. */
 export function answerOptions(headers: Record<string, string>, { origins }: HandshakeSettings): HookReply {
   const origin = headers["webhook-request-origin"];
   if (!origin || !isListed(origin, origins)) return { status: 200, headers: ALLOW };

@@ -19,15 +19,18 @@ import type { WebhookSettings } from "./settings.ts";
 
 const keySet = z.object({ keys: z.array(z.object({ kty: z.string() })).min(1) });
 
-/** For a sender whose requests are not events as they stand. */
+/**
+ * The source's `format` setting: converts the requests of a sender, such as Dataverse, whose bodies are not usable as
+ * events.
+ */
 export interface Format {
-  /** The request's own event, and then any that are to be stored with it. It may ask the sender for more. */
+  /** The request's own event, followed by any others to store with it. It may call the sender's API for more data. */
   receive(trigger: Trigger): Promise<IncomingEvent[]>;
-  /** The event from the request alone. */
+  /** The event as far as the request itself gives it, without calling the sender's API. */
   read(sample: Trigger): IncomingEvent;
-  /** The same refusal, in the terms that this sender acts on. */
+  /** Restates a refusal with the status that makes this sender react correctly, as by retrying. */
   refusal(problem: Problem): Problem;
-  /** What the source does besides taking requests. */
+  /** What the source does in the background, besides taking requests. */
   behind: Pick<Source, "watch" | "probe" | "concerns">;
 }
 
@@ -39,14 +42,15 @@ export function createHook(settings: WebhookSettings, context: SourceContext, fo
 
   async function handle(request: HookRequest): Promise<HookReply | LateReply> {
     if (allowed && !allowed.has(request.address)) throw addressNotAllowed(request.address);
-    // This handshake comes unsigned. It gives consent to send, and each delivery must still authenticate.
+    // The CloudEvents handshake comes unsigned. It only gives consent to send: each delivery must still authenticate.
     if (request.method === "OPTIONS") return answerOptions(request.headers, settings.handshake);
     if (request.method !== "POST") throw wrongMethod(request.method);
     refuseCompression(request);
     const verifying = auth.verify(request, context.clock.now());
     if (verifying) await verifying;
 
-    // A batch is decoded anew, together with the text of each item.
+    // A large body is decoded in slices first. That would be wasted on a batch, which is decoded again to find each
+    // item's text.
     if (request.body.length >= SLOW_TO_DECODE_BYTES && !settings.splitOn) await decodeAhead(request);
     const trigger = scrub(request, readPayload(request));
     if (format) return acknowledge(await acceptFormatted(format, trigger, request, context));

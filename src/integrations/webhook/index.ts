@@ -21,4 +21,4 @@ export const webhook: SourceType<typeof webhookSettings> = {
   },
 };
 
-const webhookIntegration = { sources: { webhook } };
+export const webhookIntegration = { sources: { webhook } };

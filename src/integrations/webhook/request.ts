@@ -26,7 +26,7 @@ const HOP_BY_HOP_HEADERS = [
   "upgrade",
 ];
 
-/** These can repeat the URL, and with it a token in its query. */
+/** These headers can repeat the URL, and with it a token in the query. */
 const URL_HEADERS = [
   "referer",
   "x-envoy-original-path",
@@ -47,13 +47,19 @@ export function readPayload(message: RawMessage): Payload {
   return (seemsMislabelled(message) ? asJson(message.body) : undefined) ?? new Payload(message.body, declared);
 }
 
-/** Call `readPayload` as soon as this resolves, and it has the value of a large body at once. */
+/**
+ * Decodes a large body without blocking the event loop. Call `readPayload` right after this resolves, and it reuses the
+ * result.
+ */
 export function decodeAhead(message: RawMessage): Promise<void> {
   const type = seemsMislabelled(message) ? "application/json" : message.headers["content-type"] || null;
   return new Payload(message.body, type).decodeAhead();
 }
 
-/** Makes the function that leaves of a request only what may be stored, shown and forwarded. */
+/**
+ * Makes the function that turns a request into a trigger, without the credentials and transport headers that must not
+ * be stored or forwarded.
+ */
 export function scrubber(credential: CredentialLocation = {}): (request: HookRequest, payload: Payload) => Trigger {
   const headers = new Set([...HOP_BY_HOP_HEADERS, ...URL_HEADERS, credential.header]);
   const queries = new Set([...CREDENTIAL_QUERIES, credential.query?.toLowerCase()]);

@@ -6,7 +6,7 @@ import { expression } from "../../wdl/expressions/settings.ts";
 import { readBackSettings } from "../dataverse/source/settings.ts";
 import { authSettings } from "./auth/settings.ts";
 
-/** As long as a request may take. */
+/** The longest that the server lets a request take. */
 const MAX_REPLY_WAIT_MS = 120_000;
 const RANGE = /^([\da-f.:]+)(?:\/(\d{1,3}))?$/i;
 

@@ -3,7 +3,7 @@ import type { FileChunkAnswer, MessageFromChild, MessageToChild, OnceAnswer, Onc
 
 assert(process.send, "Onceflow starts this program itself.");
 const send = process.send.bind(process);
-// Some libraries report to a process manager whenever they find this.
+// Some libraries send messages of their own, meant for a process manager, whenever `process.send` exists.
 process.send = undefined;
 
 const waiting = new Map<number, (answer: OnceAnswer | FileChunkAnswer) => void>();
@@ -15,7 +15,7 @@ process.on("message", (message: MessageToChild) => {
   waiting.delete(message.id);
 });
 
-/** Sending fails only if Onceflow is gone, which the watchdog sees to. */
+/** Errors are ignored: sending fails only if Onceflow is gone, and then the watchdog kills this process. */
 export function sendToParent(message: MessageFromChild): void {
   send(message, () => {});
 }

@@ -1,4 +1,5 @@
-// Errors are told apart by their codes. A module that Node loads itself may have its classes from another installation.
+// Classifies and describes what a handler throws. Errors are recognised by their codes, not with `instanceof`, because
+// the handler may have imported the error classes from another copy of Onceflow.
 import { OutcomeUnknown, Rejection, RetryLater } from "../../../core/handler.ts";
 
 const REJECTION = new Rejection().code;
@@ -24,7 +25,7 @@ export function asksForRetry(error: unknown): boolean {
   return causeChainOf(error)[0]?.code === RETRY_LATER;
 }
 
-/** Whether an effect, which is one call, has surely not taken place. Any other error may follow work that was done. */
+/** Whether the error proves that an effect did not take place. It assumes that the effect is a single call. */
 export function showsNoEffect(error: unknown): boolean {
   if (isOutcomeUnknown(error)) return false;
   const neverConnected = causeChainOf(error).some(
@@ -33,7 +34,10 @@ export function showsNoEffect(error: unknown): boolean {
   return neverConnected || asksForRetry(error) || isRejection(error);
 }
 
-/** Its message, its place in the user's code, and its causes. Other properties can hold a request's credentials. */
+/**
+ * The error's message, its line in the user's code, and its causes. Other properties are left out, as they can hold a
+ * request's credentials.
+ */
 export function describeError(error: unknown): string {
   const lines = causeChainOf(error).map(({ name = "Error", message = "It has no message.", stack }) => {
     const frame = String(stack)

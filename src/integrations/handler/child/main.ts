@@ -9,9 +9,10 @@ const [file = "", cacheFolder] = process.argv.slice(2);
 
 new Worker(new URL("./watchdog.js", import.meta.url));
 
-// A service manager signals every process of a service. Onceflow ends this one itself, once it has drained.
+// A service manager signals every process of a service. This one ignores that: Onceflow ends it once its job is done.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
-// Node would print the error, which can quote a payload. Onceflow keeps it with the attempt, and kills this process.
+// Node would print the error, which can quote a payload. Instead, Onceflow stores it with the attempt and kills this
+// process.
 process.on("uncaughtException", (error) => sendToParent({ type: "crashed", error: describeError(error) }));
 
 const loaded = await load(file, cacheFolder);

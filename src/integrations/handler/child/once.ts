@@ -6,14 +6,20 @@ import { toValue, writeValue } from "../values.ts";
 import { askLedger } from "./channel.ts";
 import { showsNoEffect } from "./errors.ts";
 
-/** As in the ledger's API, through which an operator must be able to name the effect. */
+/** The same limits as in the ledger's API, so that an operator can name any effect there. */
 const MAX_LENGTH = { scope: 100, key: 500 };
 
-/** The `once` of one run of a handler. */
+/**
+ * Implements `context.once` for one run of a handler. It claims each effect in the ledger, runs it, and records how it
+ * ended.
+ */
 export class OnceGuard {
   readonly #defaultScope: string;
   readonly #signal: AbortSignal;
-  /** The ledger tells an owner to go ahead as often as it asks, so calls with one key must share one claim. */
+  /**
+   * Calls with the same key share one result. The ledger would grant the same attempt a second claim, and the effect
+   * would run twice.
+   */
   readonly #results = new Map<string, Promise<string>>();
   readonly #errorsWithoutEffect = new Set<unknown>();
   #isOver = false;
@@ -30,16 +36,20 @@ export class OnceGuard {
     const id = JSON.stringify(name);
     const result = this.#results.get(id) ?? this.#perform(name, effect, () => this.#results.delete(id));
     this.#results.set(id, result);
-    // The first run gets the result as stored too, so that it cannot work where a later one would fail.
+    // The first run also gets the result after a round trip through JSON, so the handler sees the same value on a
+    // retry.
     return toValue(readJson(await result)) as never;
   };
 
-  /** Whether this is the error of an effect that surely did not take place. */
+  /** Whether this error was thrown by an effect that surely did not take place. */
   hadNoEffect(error: unknown): boolean {
     return this.#errorsWithoutEffect.has(error);
   }
 
-  /** Lets no effect start, and waits for those under way, as when one branch of a `Promise.all` has thrown. */
+  /**
+   * Refuses new effects, and waits for the running ones. Some can outlive the handler, as when one branch of a
+   * `Promise.all` throws.
+   */
   async end(): Promise<void> {
     this.#isOver = true;
     await Promise.allSettled(this.#results.values());
@@ -76,20 +86,23 @@ export class OnceGuard {
   }
 }
 
-/** Gives the stored result, if there is one. */
+/** Gives the stored result if the effect is done already. Throws if the ledger refuses, or the effect is in doubt. */
 async function callLedger(request: OnceRequest): Promise<string | undefined> {
   const answer = await askLedger(request);
   if ("why" in answer) throw answer.status === "in-doubt" ? new OutcomeUnknown(answer.why) : new RetryLater(answer.why);
   return answer.status === "done" ? answer.result : undefined;
 }
 
-/** Leaves the claim to run out, which lists it for a person. */
+/** Neither completes nor fails the claim. It runs out, and the ledger then lists the effect for a person to settle. */
 async function leaveInDoubt(name: EffectName, why: string, cause: unknown): Promise<never> {
   await askLedger({ ...name, verb: "doubt", why });
   throw new OutcomeUnknown(why, { cause });
 }
 
-/** Taken as text, a missing field would give every event the same key. No retry would bring it, hence a rejection. */
+/**
+ * Checks a scope or key. Turned into text, `undefined` would give every event the same key. A retry cannot help, so the
+ * job is rejected.
+ */
 function readName(what: keyof typeof MAX_LENGTH, value: unknown): string {
   const text =
     typeof value === "string" || typeof value === "bigint" || Number.isSafeInteger(value) ? String(value) : "";

@@ -37,7 +37,7 @@ async function run(handler: Handler, job: HandlerJob, signal: AbortSignal): Prom
   } finally {
     await guard.end();
     isOver = true;
-    // A rejection that nobody awaited comes to light now, and counts against this job instead of the next.
+    // Lets an unhandled promise rejection surface now, so that it counts against this job instead of the next.
     await setImmediate();
   }
 }
@@ -49,12 +49,12 @@ function classifyError(error: unknown, guard: OnceGuard): Exclude<HandlerResult[
 }
 
 function eventOf(event: HandlerJob["event"]): HandlerEvent {
-  // A copy, or its `buffer` would be the whole message that it came in.
+  // Copied, or its `buffer` would expose the whole message from the parent process.
   const bytes = new Uint8Array(event.bytes);
   return { ...event, bytes, body: toValue(decode(bytes, event.contentType)) };
 }
 
-/** Bytes that are not what their type says go in the envelope for any bytes. */
+/** A body that does not match its content type is given as Power Automate's binary envelope. */
 function decode(bytes: Uint8Array, contentType: string | null): Json {
   try {
     return new Payload(bytes, contentType).value;
@@ -64,7 +64,7 @@ function decode(bytes: Uint8Array, contentType: string | null): Json {
   }
 }
 
-/** The work is done, so a value that cannot be the reply does not fail the job. */
+/** The handler's work is done, so a return value that cannot be the reply does not fail the job. */
 function replyOf(value: unknown): { reply: string } | { replyError: string } {
   try {
     const reply = writeValue(value);
@@ -75,7 +75,10 @@ function replyOf(value: unknown): { reply: string } | { replyError: string } {
   }
 }
 
-/** `isOver` says that the handler has ended. A read after that would get the next job's file. */
+/**
+ * The handler's `event.file`. `isOver` says whether the handler has ended: a read after that would get the next job's
+ * file.
+ */
 function fileOf(info: Omit<HandlerFile, "stream">, isOver: () => boolean): HandlerFile {
   let opened = 0;
   const stream = () => {
@@ -87,7 +90,7 @@ function fileOf(info: Omit<HandlerFile, "stream">, isOver: () => boolean): Handl
       if (isOver()) throw new Error("The file was read after its handler had ended. Await that in the handler.");
       const answer = await askForChunk(number);
       if ("why" in answer) throw new Error(answer.why);
-      // A copy, or its `buffer` would be the whole message that it came in.
+      // Copied, or its `buffer` would expose the whole message from the parent process.
       if (answer.chunk) return controller.enqueue(new Uint8Array(answer.chunk));
       close();
       controller.close();

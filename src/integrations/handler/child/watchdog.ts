@@ -1,4 +1,5 @@
-// Kills the handler's process when Onceflow is gone. It has a thread of its own, so a busy handler cannot hold it up.
+// Kills the handler's process when Onceflow is gone. This runs on a thread of its own, so a busy handler cannot delay
+// it.
 import { Socket } from "node:net";
 import { LIFELINE_FD } from "../messages.ts";
 

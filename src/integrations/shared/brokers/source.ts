@@ -22,9 +22,9 @@ import { CREDENTIAL_NAME, decodeAhead, readPayload } from "../../webhook/request
 const MAX_EVENT_BYTES = 128 * 2 ** 20;
 const BATCH_MESSAGES = 250;
 const BATCH_BYTES = 8 * 2 ** 20;
-/** About what a message takes in the store besides its body. */
+/** Roughly the space that a message takes in the store, not counting its body. */
 const RECORD_BYTES = 1_024;
-/** The longest pause is about twelve days. */
+/** The pause after repeated failures to store messages. It grows to about twelve days. */
 const STORE_BACKOFF = { firstMs: 1_000, maxMs: 1_000 * 2 ** 20 };
 const TRIAL_NOTE = { kind: "broker", key: "trial" };
 /** How often a source that has stopped receiving asks whether there is room again. */
@@ -41,35 +41,45 @@ export const brokerSourceKeys = {
 
 type BrokerSourceSettings = z.output<z.ZodObject<typeof brokerSourceKeys>>;
 
-/** A message that the broker keeps until it is settled. A settlement that fails only brings it back, as a duplicate. */
+/**
+ * A message that the broker keeps until it is settled. If settling fails, the broker delivers it again, and it is seen
+ * as a duplicate.
+ */
 export interface UnsettledMessage {
   message: ReceivedMessage;
-  /** It is stored, so the broker may forget it. */
+  /** Tells the broker that the message is stored, and can be removed. */
   complete(): void | Promise<void>;
-  /** Moves it to the broker's own dead letters. Only for a broker that surely keeps those. */
+  /** Moves the message to the broker's dead-letter queue. Set only for a broker that is sure to have one. */
   moveToDeadLetters?: ((reason: string) => Promise<void>) | undefined;
 }
 
 export interface ReceivedMessage extends BrokerMessage {
-  /** What else the broker says of it, by lower-case names such as `routing-key`. Each is a header, after a colon. */
+  /**
+   * The broker's own properties, under lower-case names such as `routing-key`. Each becomes a header, such as
+   * `:routing-key`.
+   */
   system: Record<string, string | undefined>;
-  /** What the broker's own convention gives besides the two ids. */
+  /** The event's fields that the broker supplies, apart from the message id and the correlation id. */
   fields?: IncomingEvent["fields"] | undefined;
   isRedelivered?: boolean | undefined;
-  /** Why its source finds it unfit, in whole sentences. */
+  /** Why the source cannot accept the message, in whole sentences. Its event is dead-lettered. */
   defect?: string | undefined;
-  /** Why the broker gave it up. It is parked as it is, and is a duplicate if it was stored before that. */
+  /**
+   * Set for a message from the broker's dead-letter queue, and says why it is there. It becomes a dead letter here too,
+   * unless it duplicates a stored event.
+   */
   deadLetter?: string | undefined;
 }
 
 /**
- * Stores one source's messages, over all of its turns. A broker counts each time that a message goes back to it, and
- * gives the message up at a limit. So a source receives only while there is room, and stores all that it has received.
+ * Stores and settles one source's messages, across all of its watch turns. A broker counts each redelivery, and
+ * dead-letters or drops a message at some limit. So a source receives only while there is room, and stores all that it
+ * has received.
  */
 export class BrokerIntake {
   readonly #maxSize: number;
   readonly #clock: Clock;
-  /** Set while the last commit of messages has failed. */
+  /** How many commits of messages have failed in a row, and the size of the last one. */
   #failures: { count: number; bytes: number } | undefined;
 
   constructor({ maxSize }: BrokerSourceSettings, clock: Clock) {
@@ -77,17 +87,23 @@ export class BrokerIntake {
     this.#clock = clock;
   }
 
-  /** Call it before receiving. It rejects unless the store takes as many bytes as it last failed to. */
+  /**
+   * Call this before receiving. It writes a trial note as large as the last failed commit, and rejects if the store
+   * cannot take that.
+   */
   async checkStore(watch: Watch): Promise<void> {
     const { count = 0, bytes = 1 } = this.#failures ?? {};
-    // Random, since a store may compress them.
+    // The bytes are random, since the store may compress them.
     await watch.commit([], [{ ...TRIAL_NOTE, value: randomBytes(bytes).toString("base64") }]);
     await watch.commit([], [{ ...TRIAL_NOTE, value: null }]);
-    // A store that passes this trial and still fails would otherwise use up a message's deliveries within a minute.
+    // Without a pause, a store that takes the trial note but not the messages would use up their deliveries within a
+    // minute.
     if (count > 1) await this.#pause(backoffMs(STORE_BACKOFF, count - 1), watch);
   }
 
-  /** Stores the messages in order, and settles each after its commit. If it rejects, the source must stop receiving. */
+  /**
+   * Stores the messages in order, and settles each after its commit. If this rejects, the source must stop receiving.
+   */
   async storeAndSettle(
     messages: UnsettledMessage[],
     watch: Watch,
@@ -124,7 +140,7 @@ export class BrokerIntake {
       : complete();
   }
 
-  /** A broker's dead letter has nowhere else to go, and is parked in any case. */
+  /** A message from the broker's dead-letter queue is stored whatever its size, since it has nowhere else to go. */
   #fits({ body, deadLetter }: ReceivedMessage): boolean {
     return body.length <= this.#maxSize || deadLetter !== undefined;
   }
@@ -157,7 +173,10 @@ function* batchesOf<Item>(items: Item[], bytesOf: (item: Item) => number): Gener
   if (batch.length > 0) yield batch;
 }
 
-/** Never rejects: the broker would bring such a message back for ever, ahead of all others. */
+/**
+ * An unreadable message becomes an invalid event instead of an error. Otherwise the broker would redeliver it for ever,
+ * ahead of all others.
+ */
 async function eventOf(message: ReceivedMessage): Promise<IncomingEvent> {
   const { body, contentType = "", defect } = message;
   if (defect !== undefined) return parkedEvent(message, body, defect);
@@ -175,7 +194,7 @@ async function eventOf(message: ReceivedMessage): Promise<IncomingEvent> {
   }
 }
 
-/** The record of an oversized message that the broker keeps among its own dead letters. */
+/** An event without a body, which records that an oversized message was moved to the broker's dead-letter queue. */
 function recordOfOversized(message: ReceivedMessage, maxSize: number): IncomingEvent {
   const mend = "Raise maxSize, send it again from the broker's dead letters, and discard this job.";
   return partialEvent(
@@ -185,7 +204,7 @@ function recordOfOversized(message: ReceivedMessage, maxSize: number): IncomingE
   );
 }
 
-/** An oversized message with all of its bytes: one event, or one for each part if no event can hold them. */
+/** Keeps all the bytes of an oversized message: in one event, or in several if it is larger than an event can be. */
 export function eventsOfOversized(
   message: ReceivedMessage,
   maxSize: number,
@@ -213,10 +232,13 @@ function partialEvent(message: ReceivedMessage, bytes: Uint8Array, defect: strin
   return { ...event, headers: { ...event.headers, [UNSTORED_HEADER]: String(message.body.length - bytes.length) } };
 }
 
-/** Its id counts only together with its bytes, so that it is no duplicate when it is changed and sent again. */
+/**
+ * An event that is dead-lettered at once. Its id is scoped by a hash of its body, so a corrected message with the same
+ * id is not a duplicate.
+ */
 function parkedEvent(message: ReceivedMessage, body: Uint8Array, defect: string): IncomingEvent {
   const { contentType } = message;
-  // It keeps its type, which a correction will have too, and until then is read as bytes.
+  // The content type is kept for a later correction of the body. Until then, the body is read as plain bytes.
   const type = contentType && PRINTABLE.test(contentType) ? contentType : null;
   const payload = new Payload(body, type, new Payload(body, null).value);
   const reasons = message.deadLetter ? `${message.deadLetter} ${defect}` : defect;

@@ -14,23 +14,26 @@ import { jsonTemplate, keyExpression } from "../../../wdl/expressions/settings.t
 import { bodyOfValue } from "../../http/request-parts.ts";
 import { contentOf } from "../files/target/content.ts";
 
-/** One attempt's work. */
+/** What a `BrokerSender` is given for one attempt. */
 export interface SendAttempt {
   message: OutgoingMessage;
-  /** For the broker's own templates. */
+  /** For evaluating the settings that only this broker has, such as a routing key. */
   scope: Scope;
   /** Aborted once the attempt is cut short. */
   signal: AbortSignal;
-  /** Call it just before the message can leave. It throws if the attempt is over, and then nothing may be sent. */
+  /** Call this just before the message is sent. It throws if the attempt is over, and then nothing may be sent. */
   beforeSend(): void;
 }
 
-/** One broker's side of a target. */
+/** The part of a target that is specific to one broker. */
 export interface BrokerSender {
-  /** Gets ready, without reaching anything. */
+  /** Loads the broker's client library, without connecting. */
   open(): Promise<void>;
   probe: Probe;
-  /** Sends once, and waits for the broker's word. It rejects with a problem only if the event makes no message. */
+  /**
+   * Sends once, and waits for the broker's confirmation. Rejects with a problem only if no valid message can be made
+   * from the event.
+   */
   send(sending: SendAttempt): Promise<Outcome>;
   close(): Promise<void>;
 }
@@ -69,7 +72,7 @@ export class BrokerTarget implements Target {
   readonly #sender: BrokerSender;
   readonly #settings: BrokerTargetSettings;
   readonly #context: TargetContext;
-  /** Each ends one attempt, with a clause that says why. */
+  /** For each running attempt, the function that cuts it short. `why` is a clause for the outcome's detail. */
   readonly #underWay = new Set<(why: string) => void>();
 
   constructor(sender: BrokerSender, settings: BrokerTargetSettings, context: TargetContext) {

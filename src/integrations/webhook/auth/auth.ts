@@ -4,11 +4,14 @@ import type { HookRequest } from "../../../core/source.ts";
 
 /** One way for a sender to prove who it is. Times are in milliseconds since 1970. */
 export interface WebhookAuth {
-  /** Where the credential travels, if the user chose the name. It is removed before the event is stored. */
+  /**
+   * The header or query parameter that holds the credential, if the user can name it. It is removed before the event is
+   * stored.
+   */
   location?: CredentialLocation;
   /** Throws a problem unless the request is authentic. */
   verify(request: HookRequest, now: number): void | Promise<void>;
-  /** Does the sender's part, with the first secret. */
+  /** Makes the credentials that a sender would send, with the first secret. */
   sign(sample: SampleRequest): RequestCredentials;
 }
 

@@ -50,8 +50,8 @@ export function createAuth(settings: AuthSettings): WebhookAuth {
 }
 
 /**
- * What to add to a request so that the source accepts the sample. Its id travels in the scheme's own header if there
- * is one. Throws the problem `cannot-sign` for a source that takes tokens issued elsewhere.
+ * The headers and query parameters with which the source would accept this request. The id is sent only if the scheme
+ * has a header for it. Throws the problem `cannot-sign` for a source that takes JWTs.
  */
 export function signSample(settings: WebhookSettings, sample: SampleRequest): RequestCredentials {
   return createAuth(settings.auth).sign(sample);
@@ -121,7 +121,7 @@ function jwtAuth(settings: JwtSettings): WebhookAuth {
   return {
     async verify(request, now) {
       const token = readToken(request, BEARER);
-      // Loaded on first use, so that no command pays for jose at start.
+      // Loaded on first use, so that the jose library does not slow down every command's start.
       verifier ??= import("./jwt-verifier.ts").then(({ JwtVerifier }) => new JwtVerifier(settings));
       await (await verifier).verify(token, now);
     },

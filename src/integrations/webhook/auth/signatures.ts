@@ -5,7 +5,7 @@ import { writeDuration } from "../../../core/settings.ts";
 import { isSameSecret, missingCredential, type SecretList, unauthorized, type WebhookAuth } from "./auth.ts";
 import type { HmacSettings } from "./settings.ts";
 
-/** What a sender may sign beside the body. */
+/** What a sender may sign in addition to the body. */
 interface SignedFields {
   id?: string | undefined;
   /** Unix seconds, as written. */
@@ -16,7 +16,7 @@ interface SignedFields {
 interface SignatureScheme {
   algorithm: string;
   encoding: BinaryToTextEncoding;
-  /** The key, where it is not the secret's own text. */
+  /** Derives the HMAC's key from the secret. By default, the key is the secret's text. */
   key?(secret: string): Buffer;
   /** The text that is signed ahead of the body. */
   preamble?(signed: SignedFields): string;
@@ -143,7 +143,10 @@ export function hmac({ algorithm, encoding, header, prefix, timestamp: timed }: 
   };
 }
 
-/** A signature of the wrong length would fit no secret, so the secret is not the thing to check. */
+/**
+ * A signature of the wrong length would match no secret, so the message then points to the format instead of the
+ * secret.
+ */
 function mismatch({ algorithm, encoding }: SignatureScheme, signatures: string[]): Problem {
   const { length } = createHash(algorithm).digest(encoding);
   if (signatures.some((given) => given.length === length)) {
@@ -175,7 +178,9 @@ function requiredHeader(headers: Record<string, string>, name: string): string {
   return value;
 }
 
-/** What follows the tag in the entries that have it. The others belong to versions that we do not check. */
+/**
+ * The entries that begin with the prefix, without it. Other entries belong to signature versions that are not checked.
+ */
 function valuesWithPrefix(prefix: string, entries: string[]): string[] {
   return entries
     .map((entry) => entry.trim())
