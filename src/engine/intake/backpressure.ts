@@ -7,14 +7,9 @@ import { Problem } from "../../core/problem.ts";
 import { type Rate, writeDuration, writeSize } from "../../core/settings.ts";
 import type { NewEvent, Queue } from "../../store/queue.ts";
 
-/**
- * The memory that one source's requests may take while they wait for their commit. Small and large ones each get this
- * much.
- */
+/** The memory that a source's requests may hold until their commit. Small and large ones each get this much. */
 const PENDING_BYTES = 32 * 2 ** 20;
-/**
- * A request above this size is large. The separate budget keeps one big batch from getting every other sender refused.
- */
+/** A request above this size uses the large budget, so that one big batch does not get other senders refused. */
 const LARGE_BYTES = PENDING_BYTES / 2;
 /** Each event of a batch is stored with the request's headers, so a small request could fill much of the disk. */
 const BATCH_HEADER_BYTES = 16 * 2 ** 20;
@@ -25,10 +20,7 @@ interface BackpressureOptions {
   rate: Rate | undefined;
   /** Each route's `maxBacklog`, by the route's name. */
   maxBacklogs: Map<string, number>;
-  /**
-   * Set for a source that calls `checkRoom` before it receives, such as a broker's. What it has received is then always
-   * admitted.
-   */
+  /** Set for a source that calls `checkRoom` before it receives. Its events skip the backlog and rate checks. */
   waitsForRoom?: boolean | undefined;
   queue: Queue;
   clock: Clock;
@@ -66,10 +58,7 @@ export class Backpressure {
     return () => budget.giveBack(bytes);
   }
 
-  /**
-   * Counts the events against the source's rate. Throws a problem if that is used up, or a job's route has a full
-   * backlog.
-   */
+  /** Counts the events against the source's rate. Throws a problem if that is used up, or a backlog is full. */
   admit(events: NewEvent[]): void {
     if (!this.#options.waitsForRoom && events.length > 0) {
       for (const { jobs } of events) {

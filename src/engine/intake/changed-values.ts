@@ -12,9 +12,7 @@ const MAX_STORED_LENGTH = 64;
 const DIGEST_LENGTH = 32;
 /** Begins a long value that is stored as its digest. No JSON text begins with this character. */
 const DIGEST_MARK = "#";
-/**
- * Stored for the columns of a deleted subject. It is neither JSON nor a digest, so it differs from every real value.
- */
+/** Stored for the columns of a deleted subject. It is neither JSON nor a digest, so it equals no real value. */
 const DELETED = "deleted";
 
 /** A column that the event lacks is left out. Throws a problem if the body cannot be read. */

@@ -20,9 +20,7 @@ import { readStoredValue } from "./changed-values.ts";
 import type { ParsedFields } from "./fields.ts";
 import { applyGates, type GateResult, type RouteRules, type StatelessGate } from "./gates.ts";
 
-/**
- * The gate `source` stands for the contract and the event's fields. The other gates have the names of their settings.
- */
+/** `source` stands for the contract and the event's fields. The other gates have the names of their settings. */
 export const GATES = [
   "source",
   "ignoreActors",
@@ -102,9 +100,7 @@ export async function explainRoute(
   return { route, verdict: gates.findLast(({ verdict }) => verdict !== "pass")?.verdict ?? "pass", gates };
 }
 
-/**
- * A gate that passed without comparing anything, as when a key could be read, is left out. A `when` is always shown.
- */
+/** A gate that passed without comparing anything, such as a readable key, is left out, unless it is `when`. */
 function isWorthShowing({ gate, verdict, comparisons }: GateExplanation): boolean {
   return verdict !== "pass" || comparisons.length > 0 || gate === "when";
 }

@@ -25,7 +25,7 @@ interface ExplainerOptions {
 interface EventExplanation {
   /** `eventId` is null if the event has none of its own. */
   event: Pick<EventFields, "type" | "subject" | "version" | "actor"> & { source: string; eventId: string | null };
-  /** The number of the stored event that has the same id. A duplicate reaches no route. */
+  /** The sequence number of the stored event that has the same id. A duplicate reaches no route. */
   duplicateOf: number | null;
   routes: RouteExplanation[];
   /** Remarks for the user on how to read the explanation. */

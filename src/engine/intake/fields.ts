@@ -9,9 +9,7 @@ import { type Scope, type Template, typeName } from "../../wdl/expressions/index
 import { newId } from "./ids.ts";
 
 const FINGERPRINT_LENGTH = 32;
-/**
- * Matches the event types that mean a deletion, such as `deleted`, `orders/delete` and `Microsoft.Storage.BlobDeleted`.
- */
+/** Event types that mean a deletion, such as `deleted`, `orders/delete` and `Microsoft.Storage.BlobDeleted`. */
 const DELETION = /(?<!un)deleted?$/i;
 
 interface BodyContract {

@@ -73,6 +73,7 @@ export interface GateResult {
   check?: SubjectCheck;
 }
 
+/** Decides what one route makes of an event, as far as that is possible without the store. */
 export function applyGates(
   rules: RouteRules,
   { defect, comesAgain, subject, version, actor, isDeletion }: ParsedFields,
@@ -106,10 +107,7 @@ export function applyGates(
   }
 }
 
-/**
- * Applies `ignoreActors`, `when` and `filter`, and evaluates the job's key and priority. The store checks whether the
- * key is free.
- */
+/** Applies `ignoreActors`, `when` and `filter`, and evaluates the job's key and priority. */
 export function judge(rules: RouteRules, actor: string | null, scope: Scope, onGate?: OnGate): Verdict {
   let setting = "condition";
   try {

@@ -1,10 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { digest } from "../../core/digest.ts";
 
-/**
- * Caches the id's time prefix. Formatting it takes longer than the rest of an id, and one millisecond can see dozens of
- * ids.
- */
+/** Caches the id's time prefix, which is slow to format and is shared by all ids of one millisecond. */
 let latest = { now: Number.NaN, prefix: "" };
 
 /** A version 7 UUID. Ids made one after another sort together, which keeps the indexes on them cheap to write. */
@@ -22,8 +19,7 @@ export function newId(now: number): string {
  */
 export function idFrom(...parts: string[]): string {
   const hex = digest(JSON.stringify(parts));
-  // `join` gives one flat string. V8 would keep a template literal as a tree of slices, which holds the whole digest in
-  // memory.
+  // `join` gives a flat string. With a template literal, V8 would keep the whole digest in memory for each id.
   return [hex.slice(0, 8), hex.slice(8, 12), `8${hex.slice(13, 16)}`, `8${hex.slice(17, 20)}`, hex.slice(20, 32)].join(
     "-",
   );

@@ -72,6 +72,7 @@ export class Intake {
     else if (!progress) return [];
     const releaseMemory = this.#backpressure.reserve(incoming);
     try {
+      // The commit is awaited apart from its submission, so that the next request in order need not wait for it.
       const { events, committed } = await this.#buildAndSubmit(incoming, progress);
       const acceptances = await committed;
       const slice = new TimeSlice(this.#options.clock);
@@ -88,10 +89,7 @@ export class Intake {
     }
   }
 
-  /**
-   * Builds the events and submits them to the store. It can yield to the event loop after each event and after each
-   * route.
-   */
+  /** Builds the events and submits them to the store. It may yield to the event loop between any two steps. */
   async #buildAndSubmit(incoming: IncomingEvent[], progress: Progress | undefined) {
     const { routes, queue, clock } = this.#options;
     const slice = new TimeSlice(clock);
@@ -121,6 +119,7 @@ export class Intake {
     }
   }
 
+  /** Logs and counts a stored event, and gives its receipt. */
   #report(event: NewEvent, { firstCorrelationId, fates }: Acceptance, sender: string | undefined): Receipt {
     const { log, observer } = this.#options;
     const { source, eventId, type, subject, occurredAt } = event;
@@ -151,9 +150,7 @@ export class Intake {
   }
 }
 
-/**
- * Splits a batch into groups of about `ROWS_PER_COMMIT` rows. On many routes, a batch can be too large for one commit.
- */
+/** Splits a batch into groups of about `ROWS_PER_COMMIT` rows, as many routes can make it too big for a commit. */
 function splitForCommits(events: NewEvent[]): NewEvent[][] {
   const groups: NewEvent[][] = [];
   let rows = ROWS_PER_COMMIT;
@@ -206,6 +203,7 @@ class RequestOrder {
     return new Promise((resolve) => this.#waiters.push(resolve));
   }
 
+  /** Whether an earlier request has one of this one's subjects, or has not read its own subjects yet. */
   mustWait(request: PendingRequest): boolean {
     const own = [...(request.subjects ?? [])];
     const first = this.#requests.find(

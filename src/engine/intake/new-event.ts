@@ -1,3 +1,4 @@
+// Builds the rows that intake commits: the event, and a job or a filter's verdict for each route.
 import type { Clock } from "../../core/clock.ts";
 import { shortDigest } from "../../core/digest.ts";
 import type { IncomingEvent } from "../../core/event.ts";
@@ -16,17 +17,11 @@ export interface IntakeConfig {
   /** Each route's name and rules. */
   routes: [string, RouteRules][];
   clock: Clock;
-  /**
-   * The first name of a source or route that was renamed. Idempotency keys are made from it, so they survive a
-   * renaming.
-   */
+  /** The first name of a renamed source or route. Idempotency keys are made from it, so they survive renaming. */
   originOf?: ((kind: "source" | "route", name: string) => string) | undefined;
 }
 
-/**
- * Builds the event and its jobs as far as that is possible without the store. Throws a problem if the event is to be
- * refused.
- */
+/** Builds the event and its jobs, without the store. Throws a problem if the event is to be refused. */
 export function buildEvent(incoming: IncomingEvent, config: IntakeConfig): NewEvent {
   const preparation = new EventBuilder(incoming, config);
   for (const [route, rules] of config.routes) preparation.addRoute(route, rules);
@@ -128,8 +123,7 @@ function contentDigest({ payload, queries }: IncomingEvent, fields: ParsedFields
       return null;
     case "made":
       if (config.rules.repeats || config.routes.every(([, route]) => route.key)) return null;
-      // Headers are left out, as they differ between a sender's retries. The query and the fields read from headers do
-      // not.
+      // Headers are left out, as they differ between a sender's retries. The query and the event's fields do not.
       return shortDigest(JSON.stringify([shortDigest(payload.bytes), queries, type, subject, version]));
   }
 }

@@ -8,10 +8,7 @@ import type { Progress, StoredNote } from "../../store/queue.ts";
 
 const MAX_KEY_LENGTH = 400;
 const MAX_RETRY_WAIT_MS = 2_000;
-/**
- * Waiting commits are merged into one, up to this many events or notes, so that no other sender waits long for the
- * store.
- */
+/** Waiting commits are merged up to this many events or notes. A larger commit would delay other senders. */
 const EVENTS_PER_COMMIT = 250;
 const NOTES_PER_COMMIT = 2_000;
 
@@ -114,8 +111,7 @@ export class CommitQueue {
         if (wasRefused) this.#refusal = undefined;
         return;
       } catch (error) {
-        // Only a refusal with a time to retry is repeated. After any other failure, the commit may or may not have
-        // taken place.
+        // Only a refusal with a time to retry is repeated. After other failures, the commit may have taken place.
         if (!(error instanceof Problem) || error.code === "store-unavailable" || !error.details.retryAfterMs)
           throw error;
         this.#noteRefusal(error);
@@ -124,16 +120,14 @@ export class CommitQueue {
     }
   }
 
-  /**
-   * Remembers why commits wait, for the source's status. Waiting for the source's own rate limit is normal, and is not
-   * shown.
-   */
+  /** Remembers why commits wait, for the source's status. Waiting for its own rate limit is not a concern. */
   #noteRefusal(problem: Problem): void {
     const since = this.#refusal?.since ?? this.#options.clock.now();
     this.#refusal = problem.code === "rate-exceeded" ? undefined : { problem, since };
   }
 }
 
+/** The last value of each note. A note that awaits events gets the range of its own commit's events in the batch. */
 function storedNotes(commits: PendingCommit[]): StoredNote[] {
   const latest = new Map<string, { note: Note; first: number; last: number }>();
   let first = 0;
@@ -149,10 +143,7 @@ function storedNotes(commits: PendingCommit[]): StoredNote[] {
   }));
 }
 
-/**
- * A note's key as it is stored. A key that is too long, or has characters that an index cannot hold, becomes its
- * digest.
- */
+/** A note's key as it is stored. A key that an index cannot hold is replaced by its digest. */
 export function storedKey(key: string): string {
   return key.length <= MAX_KEY_LENGTH && !/^#|\0|\p{Surrogate}/u.test(key) ? key : `#${digest(JSON.stringify(key))}`;
 }

@@ -23,10 +23,7 @@ export interface WatchTurnOptions extends Pick<CommitQueueOptions, "source" | "a
   observer: Observer;
 }
 
-/**
- * One node's turn at watching a source, from when the store grants it until it ends. Only one node has the turn at a
- * time.
- */
+/** One node's turn at watching a source. The store grants the turn to one node at a time, under a lease. */
 export class WatchTurn implements Watch {
   readonly #options: WatchTurnOptions;
   readonly #holder: string;
@@ -56,6 +53,7 @@ export class WatchTurn implements Watch {
     });
   }
 
+  /** Whether the source has shown that it works, by starting to report its status. */
   get isWorking(): boolean {
     return this.#readStatus !== undefined;
   }
@@ -175,6 +173,7 @@ export class WatchTurn implements Watch {
     this.#options.observer.fileReached?.(this.#options.source, { stage, afterMs });
   }
 
+  /** Saves the source's status. If nodes share the store, it also renews the lease and fetches their hints. */
   async #heartbeat(): Promise<void> {
     const { store, source, clock } = this.#options;
     while (true) {

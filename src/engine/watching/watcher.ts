@@ -16,9 +16,7 @@ interface SourceWatcherOptions extends WatchTurnOptions {
   watch(watch: Watch): Promise<void>;
 }
 
-/**
- * Keeps asking the store for the turn at watching a source, and runs the source's `watch` whenever this node gets it.
- */
+/** Keeps asking the store for the turn at watching a source, and runs its `watch` whenever this node gets one. */
 export class Watcher {
   readonly #options: SourceWatcherOptions;
   readonly #stopping = new AbortController();
@@ -83,8 +81,7 @@ export class Watcher {
     } finally {
       this.#turn = undefined;
       if (turn.isWorking) this.#failure = undefined;
-      // Gives up the lease, since another node may be able to reach the source. If this write fails, the lease runs out
-      // instead.
+      // Gives up the lease, since another node may be able to reach the source. If this fails, the lease runs out.
       if (store.isShared) await store.watching.sources.renew(source, holder, 0).catch(() => {});
     }
   }

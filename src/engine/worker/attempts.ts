@@ -26,7 +26,7 @@ const PROBE_NOT_SENT = {
   next: { state: "queued", delayMs: 0, isFree: true },
 } as const;
 
-export interface AttemptsOptions {
+export interface RunningAttemptsOptions {
   queue: Queue;
   pauses: Pauses;
   callbacks: Callbacks;
@@ -39,14 +39,11 @@ export interface AttemptsOptions {
   onReply?(correlationId: string): void;
 }
 
-/**
- * Runs one worker's attempts. For each, it renews the lease, performs the task, decides the job's next step and stores
- * that.
- */
+/** Runs one worker's attempts: renews their leases, performs each task, and stores the job's next step. */
 export class RunningAttempts {
   /** The name of this worker's lease. */
   readonly holder = randomUUID();
-  readonly #options: AttemptsOptions;
+  readonly #options: RunningAttemptsOptions;
   readonly #running = new Bag<{ lease: Lease; timer: AttemptTimer; ended: Promise<void> }>();
   readonly #health = new Map<string, TargetHealth>();
   #cancelRenewal: (() => void) | undefined;
@@ -54,7 +51,7 @@ export class RunningAttempts {
   #isCutShort = false;
   #isAbandoned = false;
 
-  constructor(options: AttemptsOptions) {
+  constructor(options: RunningAttemptsOptions) {
     this.#options = options;
   }
 
@@ -75,9 +72,7 @@ export class RunningAttempts {
     this.#isStopping = true;
   }
 
-  /**
-   * Call this before cutting the running calls short, so that their failures do not count against the target's health.
-   */
+  /** Call this before cutting calls short, so that their failures do not count against the target's health. */
   expectCutShort(): void {
     this.#isCutShort = true;
   }
@@ -88,6 +83,7 @@ export class RunningAttempts {
     this.#cancelRenewal?.();
   }
 
+  /** One attempt from start to end: the task, the next step, the settlement and its log line. */
   async #run(job: ClaimedJob, route: WorkerRoute, timer: AttemptTimer): Promise<void> {
     const { log, observer, callbacks } = this.#options;
     const { jobId, token, attempt, createdAt } = job;
@@ -113,8 +109,7 @@ export class RunningAttempts {
     if (outcome.reply && (next.state === "queued" || next.state === "waiting"))
       outcome = { ...outcome, reply: undefined };
     const settlement: Settlement = { jobId, route: route.name, token, outcome, next };
-    // The lookup allows a retry, but waiting for a callback may have used up the deadline. So the retry gets a new
-    // deadline.
+    // The lookup allows a retry, but waiting for a callback may have used up the deadline, so it is extended.
     if (job.wait?.for === "lookup" && next.state === "queued" && untilDeadlineMs <= next.delayMs) {
       settlement.deadlineInMs = next.delayMs + route.deadlineMs;
     }
@@ -181,9 +176,7 @@ export class RunningAttempts {
     return this.#retryUntilStored(() => this.#options.queue.settle(settlement));
   }
 
-  /**
-   * Only this process knows the outcome, so the write is retried until it succeeds or the worker gives up at a stop.
-   */
+  /** Only this process knows the outcome, so the write is retried until it succeeds or `abandon` is called. */
   async #retryUntilStored<Result>(write: () => Promise<Result>): Promise<Result | "abandoned"> {
     while (true) {
       try {
@@ -223,8 +216,7 @@ export class RunningAttempts {
  */
 function resolvePending(outcome: Outcome, { wait }: ClaimedJob, next: NextStep): Outcome {
   if (next.state === "waiting" && (next.wait.for !== "lookup" || wait?.for === "lookup")) return outcome;
-  // Only a local flow that waits for a timer gets the reason `deadline` here. The effects that it had until then
-  // remain.
+  // Only a sleeping local flow gets the reason `deadline` here. The effects that it had until then remain.
   return next.state === "dead-lettered" && next.reason === "deadline"
     ? { ...outcome, kind: "transient", isPartial: true, detail: `Its deadline passed. ${outcome.detail}` }
     : { ...outcome, kind: "unknown", detail: `Its deadline passed with no answer. ${outcome.detail}` };

@@ -41,10 +41,7 @@ const LOCK_EXPIRED: Outcome = {
   retryAfterMs: 0,
 };
 
-/**
- * For a pull job whose lease ran out. Storing a consumer's lock ends the lease, so no consumer can have been given this
- * job.
- */
+/** For a pull job whose lease ran out. Locking a job ends its lease, so no consumer has been given this one. */
 const NOT_HANDED_OVER: Outcome = {
   kind: "transient",
   detail: "Onceflow stopped or lost its lease before a consumer was given the job.",
@@ -125,6 +122,7 @@ export function deliveryOf(job: ClaimedJob, route: WorkerRoute): Delivery {
   };
 }
 
+/** Checks on a job whose wait is over. */
 async function followUp(wait: Wait, delivery: Delivery, { target, lookup }: WorkerRoute): Promise<Outcome> {
   if (wait.for === "callback") return { kind: "pending", detail: "The flow has not called back." };
   if (wait.for === "consumer" && isPulled(target)) return LOCK_EXPIRED;

@@ -79,10 +79,7 @@ export interface ConsumersVerdict {
 
 type PulledRoute = WorkerRoute & { target: Consumers };
 
-/**
- * Serves the routes whose target is `pull`. A consumer asks for jobs, holds each under a lock, and reports how it
- * ended.
- */
+/** Serves the `pull` routes. A consumer asks for jobs, holds each under a lock, and reports how it ended. */
 export class Pull {
   readonly routes: PulledRoute[];
   readonly #options: PullServiceOptions;
@@ -109,8 +106,7 @@ export class Pull {
     // so a consumer's request is enough to resume the route.
     if (jobs.some(({ task }) => task === "probe")) await store.control.pauses.resume(name);
 
-    // Links are issued before the jobs are locked. If that fails, no job stays locked for a consumer that only got an
-    // error.
+    // Links are issued first, so that a failure here leaves no job locked for a consumer that got an error.
     const links = new Map<number, Download>();
     for (const { jobId, delivery } of jobs) {
       const { file } = delivery.trigger;

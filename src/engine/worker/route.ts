@@ -24,11 +24,13 @@ export interface WorkerRoute {
   deadlineMs: number;
 }
 
+/** The limits within which the store lets a worker claim the route's jobs. */
 export function limitsOf({ name, target, concurrency, rate, budget, deadlineMs }: WorkerRoute): RouteLimits {
   // After late starts, the store catches up by as much as `CATCH_UP_MS`. The spacing is widened to allow for that, so
   // that no period exceeds the limit.
   const spacingMs = rate ? (rate.perMs + CATCH_UP_MS) / rate.limit : null;
   const limits = { route: name, concurrency, spacingMs, budget, deadlineMs };
+  // A pull route starts jobs only when a consumer asks. A sleeping local flow takes up none of the concurrency.
   return isPulled(target) ? { ...limits, most: 0 } : { ...limits, waitsAreFree: target.resume && true };
 }
 
@@ -41,6 +43,7 @@ export function timeoutOf(route: WorkerRoute, job: ClaimedJob): number {
   return Math.min(route.timeoutMs, isHarmless ? job.untilDeadlineMs : route.deadlineMs);
 }
 
+/** False for an `ordered` route whose target may answer 202 and never say when its work ends. */
 export function canKeepOrder({ ordered, target }: WorkerRoute): boolean {
   return !ordered || isPulled(target) || !target.mayOnlyAccept;
 }

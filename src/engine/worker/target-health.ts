@@ -134,6 +134,7 @@ export class TargetHealth {
     }
   }
 
+  /** The target is up. Holds the route back after a 429, and resumes it after a probe. */
   async #recordAnswer(wasProbe: boolean, { trouble, retryAfterMs = HOLD_MS.default }: Outcome): Promise<false> {
     const route = this.#route.name;
     try {
@@ -171,8 +172,7 @@ class ProbeBackoff {
   failed({ kind, status = 0, runId }: Outcome, now: number): void {
     this.#failedAt = now;
     if (kind !== "unknown") return;
-    // A gateway's error is hardly the fault of the job's payload, as a 500 or a failed run can be. So it doubles the
-    // wait twice.
+    // A payload can cause a 500 or a failed run, but hardly a gateway's error. So that doubles the wait twice.
     this.#doublings += status > 500 && runId === undefined ? 2 : 1;
   }
 }

@@ -1,9 +1,11 @@
+// The path of a job out of the store. `Worker` claims it, `RunningAttempts` (attempts.ts) keeps its lease,
+// `performTask` (perform.ts) calls its target, and the outcome is then settled with the next step.
 import { randomUUID } from "node:crypto";
 import { Bag } from "../../core/bag.ts";
 import { sleep } from "../../core/clock.ts";
 import { Problem } from "../../core/problem.ts";
 import type { ClaimedJob, ClaimRequest, RouteClaim, RouteLimits } from "../../store/queue.ts";
-import { type AttemptsOptions, LEASE_MS, RunningAttempts, STORE_RETRY_MS } from "./attempts.ts";
+import { LEASE_MS, RunningAttempts, type RunningAttemptsOptions, STORE_RETRY_MS } from "./attempts.ts";
 import { lacksItsFile } from "./perform.ts";
 import { canKeepOrder, closeTargets, limitsOf, type WorkerRoute, windDownTargets } from "./route.ts";
 
@@ -15,7 +17,7 @@ const NEVER = Number.POSITIVE_INFINITY;
 /** How long a stop waits for the store to record the calls that it cut short. */
 const LAST_COMMIT_MS = 5_000;
 
-interface WorkerOptions extends AttemptsOptions {
+interface WorkerOptions extends RunningAttemptsOptions {
   routes: WorkerRoute[];
   /** Whether other nodes may hold leases. */
   hasPeers: boolean;
@@ -146,6 +148,7 @@ export class Worker {
     }
     if (isLate || this.#isStopping) return this.#release(request);
 
+    // A claim that was not allowed to recover expired leases must be repeated once that is allowed.
     const untilRecovery = request.recover ? NEVER : Math.max(0, this.#recoverFrom - clock.elapsed());
     for (const [index, { jobs, wakeInMs }] of claims.entries()) {
       const route = routes[index] as WorkerRoute;

@@ -65,15 +65,15 @@ export class FlowCaller {
     const answer =
       safety === "read"
         ? (this.#reads.take(call.key, inputsHash) ?? this.#answerTo(await this.#send(call, signal)))
-        : await this.#effect(call, safety, signal);
+        : await this.#makeEffect(call, safety, signal);
     const inDoubt = this.#inDoubt.has(call.key) && { isInDoubt: true as const };
     return answer && { key: call.key, inputsHash, isEffect: safety !== "read", ...inDoubt, answer };
   }
 
-  async #effect(call: Call, safety: RepeatSafety, wanted: AbortSignal): Promise<SavedAnswer | undefined> {
+  async #makeEffect(call: Call, safety: RepeatSafety, wanted: AbortSignal): Promise<SavedAnswer | undefined> {
     const { context, delivery, retry } = this.#options;
     const ledger = context.runsLedger;
-    const effect = this.#effectOf(call);
+    const effect = this.#ledgerEffectOf(call);
     const { status, result } = await retry(() => ledger.reserve(effect, delivery.timeoutMs + CLAIM_MARGIN_MS));
     const finished = this.#journal.readNote<SavedAnswer>(effect.key);
     // The effect is done. If the journal lacks its reply, an operator settled it in the ledger, and `result` is the
@@ -99,7 +99,7 @@ export class FlowCaller {
     return answer;
   }
 
-  #effectOf({ key }: Call): RunsEffect {
+  #ledgerEffectOf({ key }: Call): RunsEffect {
     const { lease } = this.#options.delivery;
     const whole = `${this.#runId}/${key}`;
     const fits = whole.length <= MAX_FIELD_LENGTH && !/\p{Cc}/u.test(whole);
@@ -125,7 +125,7 @@ export class FlowCaller {
 
 /** Stops a run at an effect that may have taken place and must not be repeated. */
 export class EffectInDoubt extends Error {
-  override readonly name = "Doubt";
+  override readonly name = "EffectInDoubt";
 
   constructor({ key }: Call, why: string) {
     super(`The action ${key} may have taken effect. ${why} Settle it in the ledger, then reprocess the job.`);
@@ -141,13 +141,13 @@ class RecordedReads {
   readonly #byKey = new Map<string, RecordedRead[]>();
 
   constructor(earlier: RunHistory[], current: RunHistory) {
-    for (const { beginning, completions: turns } of earlier) {
-      const lastEffect = turns.findLastIndex(({ call }) => call?.isEffect && isSuccess(call.answer));
+    for (const { beginning, completions } of earlier) {
+      const lastEffect = completions.findLastIndex(({ call }) => call?.isEffect && isSuccess(call.answer));
       // If the flow, trigger and parameters are unchanged, a call's inputs can differ only in the current time, so they
       // are not compared.
       const hasSameInputs = isDeepStrictEqual(inputsOf(beginning), inputsOf(current.beginning));
       const byKey = new Map<string, RecordedRead[]>();
-      for (const { key, answer, inputsHash } of readsIn(turns.slice(0, lastEffect + 1))) {
+      for (const { key, answer, inputsHash } of readsIn(completions.slice(0, lastEffect + 1))) {
         byKey.set(key, [...(byKey.get(key) ?? []), { answer, inputsHash: hasSameInputs ? undefined : inputsHash }]);
       }
       for (const [key, reads] of byKey) this.#byKey.set(key, reads);
@@ -162,8 +162,8 @@ class RecordedReads {
   }
 }
 
-function readsIn(turns: CompletionEntry[]) {
-  return turns.flatMap(({ call }) => (call && !call.isEffect && isSuccess(call.answer) ? [call] : []));
+function readsIn(completions: CompletionEntry[]) {
+  return completions.flatMap(({ call }) => (call && !call.isEffect && isSuccess(call.answer) ? [call] : []));
 }
 
 function inputsOf({ flows, triggerOutputs, parameters }: BeginningEntry): unknown {

@@ -19,13 +19,11 @@ interface FlowExecutionOptions {
   mustStop(): boolean;
 }
 
+/** `stopped`: the service is stopping, or the job's deadline has come. `halted`: an error ended the execution. */
 export type ExecutionEnd =
   { how: "ended" } | { how: "asleep"; until: number } | { how: "stopped" } | { how: "halted"; error: unknown };
 
-/**
- * Executes a job's runs on one worker: replays the journal, then continues live until the runs end, all sleep, or must
- * stop.
- */
+/** Executes a job's runs on one worker: replays the journal, then goes on live until they end, sleep or stop. */
 export class FlowExecution {
   readonly #options: FlowExecutionOptions;
   readonly #world: DurableWorld;
@@ -98,9 +96,7 @@ export class FlowExecution {
     this.#arrival.abort();
   }
 
-  /**
-   * The completion is stored before the run sees it, so that the run never acts on something that a crash could lose.
-   */
+  /** The completion is stored before the run sees it, so the run never acts on what a crash could lose. */
   async #complete(next: Pick<CompletionEntry, "request" | "call">): Promise<void> {
     const { clock, journal } = this.#options;
     const completion: CompletionEntry = { type: "turn", at: Math.max(clock.now(), this.#world.now), ...next };

@@ -47,10 +47,7 @@ export type SavedAnswer = NoReply | (Omit<Reply, "body"> & { body: string });
 /** Repeats a request to the store while the store is unavailable. */
 export type StoreRetry = <Result>(request: () => Promise<Result>) => Promise<Result>;
 
-/**
- * A beginning, and the entries that follow it. Reprocessing a run that has ended starts a new history in the same
- * journal.
- */
+/** A beginning and the entries after it. Reprocessing an ended run starts a new history in the same journal. */
 export interface RunHistory {
   beginning: BeginningEntry;
   completions: CompletionEntry[];
@@ -61,9 +58,7 @@ export interface RunHistory {
   resumptions: number;
 }
 
-/**
- * One job's journal in memory: what was read from the store under the job's lease, and what has been appended since.
- */
+/** One job's journal in memory: what was read under the job's lease, and what has been appended since. */
 export class FlowJournal {
   /** The latest is last. */
   readonly histories: RunHistory[] = [];
@@ -131,8 +126,10 @@ export function restoreAnswer(saved: SavedAnswer): Answer {
 }
 
 /** An unfinished run always counts, since the call in doubt that stopped it has no completion. */
-export function mayHaveHadEffects({ hasEnded, completions: turns }: RunHistory): boolean {
-  return !hasEnded || turns.some(({ call }) => call?.isEffect && (call.isInDoubt || indicatesEffect(call.answer)));
+export function mayHaveHadEffects({ hasEnded, completions }: RunHistory): boolean {
+  return (
+    !hasEnded || completions.some(({ call }) => call?.isEffect && (call.isInDoubt || indicatesEffect(call.answer)))
+  );
 }
 
 function indicatesEffect(answer: SavedAnswer): boolean {

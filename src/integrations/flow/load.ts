@@ -1,3 +1,4 @@
+// Reads the flow that a target's settings name, and checks that it can run here.
 import { resolve } from "node:path";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";

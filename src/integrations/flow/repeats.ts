@@ -35,7 +35,6 @@ function inherentSafety({ kind, step, inputs }: Call): RepeatSafety {
   const { connector = "", id = "" } = step.operation ?? {};
   const effect = (builtInFor(step) ? effectOf(step) : cataloguedEffect(connector, id))?.kind;
   if (effect === "read") return "read";
-  // An update is not idempotent: repeating it can undo an edit made since, and runs the table's plug-ins and flows
-  // again.
+  // An update is not idempotent: a repeat can undo a later edit, and runs the table's plug-ins and flows again.
   return isBookkeeping(step) ? "idempotent" : "once";
 }

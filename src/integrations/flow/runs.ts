@@ -21,9 +21,7 @@ import type { BeginningEntry } from "./journal.ts";
 
 const DEFAULT_RUNS_AT_ONCE = 20;
 const MAX_KEPT_RUNS = 10;
-/**
- * The steps that each run counts against its slice, so that many runs with no actions still yield to the event loop.
- */
+/** The steps that each run counts against its slice, so that even empty runs yield to the event loop. */
 const STEPS_PER_RUN = 500;
 const STATUS_WORDS = { Succeeded: "succeeded", Failed: "failed", TimedOut: "timed out", Cancelled: "was cancelled" };
 const REFUSED = "The trigger refused some data. To see why, try the payload with onceflow run --mock.";
@@ -73,8 +71,7 @@ export class JobRuns {
 
   async #run(world: DurableWorld, index: number, triggerOutputs: JsonObject): Promise<void> {
     const { runId, seed } = this.#beginning;
-    // The first run's calls have no prefix, so that its effects keep their keys if a correction adds or drops other
-    // elements.
+    // The first run has no prefix, so its effects keep their keys if a correction adds or drops other elements.
     const [id, prefix] = index === 0 ? [runId, ""] : [`${runId}.${index}`, `[${index}]/`];
     const start = { id, triggerOutputs, parameters: this.#parameters };
     const result = await runFlow(this.#flow, start, world.forRun(seed, prefix), this.#allFlows);

@@ -16,6 +16,7 @@ export function ownLoopIteration(): Promise<void> {
   return lastQueued;
 }
 
+/** Counts the interpreter's steps, and says when it is time to yield to the event loop. */
 export class StepSlices implements Pace {
   readonly giveWay: () => Promise<void>;
   #steps = 0;

@@ -45,6 +45,7 @@ const STUCK: Outcome = {
 /** The codes of the problems that only interrupt a run. Its journal is intact, so it is resumed later. */
 const INTERRUPTIONS = ["store-unavailable", "lease-lost"];
 
+/** Runs an exported flow durably: its journal lets any worker resume it after a long wait or a crash. */
 export class FlowTarget implements Omit<Target, "idempotent"> {
   readonly #settings: FlowSettings;
   readonly #context: TargetContext;
@@ -136,10 +137,7 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
     }
   }
 
-  /**
-   * Writes a new run's beginning. A reprocessed job takes over an unfinished run instead, unless its payload was
-   * corrected.
-   */
+  /** Begins a run. A reprocessed job takes over an unfinished run instead, unless its payload was corrected. */
   async #beginOrTakeOver(journal: FlowJournal, jobId: number, triggerOutputs: string): Promise<void> {
     const history = journal.histories.at(-1);
     if (history?.jobId === jobId || !this.#saved) return;
@@ -166,8 +164,7 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
       closed: this.#closed.signal,
     };
     const caller = new FlowCaller(options, journal, history);
-    // Otherwise all jobs of one claim would parse their data and run their first actions in one iteration of the event
-    // loop.
+    // Otherwise all jobs of one claim would start their runs in the same iteration of the event loop.
     await ownLoopIteration();
     const runs = new JobRuns(history.beginning, (flows) => givenParameters(flows, settings));
     const end = await new FlowExecution({ clock, journal, history, runs, caller, mustStop }).run(isResumed);
@@ -187,6 +184,7 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
     retryWhileStoreIsDown(request, this.#context.clock, () => this.#closed.signal.aborted);
 }
 
+/** The report of the job's runs that the console shows. */
 function* digestOfAll({ flows: [flow] }: BeginningEntry, { ended, kept }: JobRuns): Work<RunsDigest> {
   const runs: RunDigest[] = [];
   for (const { result, isUnfinished } of kept) runs.push(digestOf(yield* makeRecord(result), isUnfinished));

@@ -177,8 +177,7 @@ function outcomeOf(result: ChildResult, effects: AttemptEffects): Outcome {
   if (inDoubt) return failure("unknown", inDoubt.why, inDoubt.effect, error);
   switch (result.how) {
     case "returned": {
-      // The job is not done, since one effect never started. It cannot be retried either, since the rest of the handler
-      // ran.
+      // The job is not done, since an effect never started. Nor can it be retried: the rest of the handler ran.
       if (refused) return failure("unknown", `${refused.why} The handler returned all the same.`, refused.effect);
       const { reply: json, replyError = "" } = result;
       const reply = json ? { status: 200, contentType: "application/json", body: Buffer.from(json) } : undefined;

@@ -104,10 +104,7 @@ export class AttemptEffects {
     }
   }
 
-  /**
-   * Frees the effect's key if this attempt holds it. If that fails, the claim runs out and a person is asked, which is
-   * safe.
-   */
+  /** Frees the effect's key. If that fails, the claim runs out and a person is asked, which is safe. */
   async #releaseClaim(effect: AttemptsEffect, why: string): Promise<OnceAnswer> {
     await this.#context.ledger.fail(effect, "It was not started.").catch(() => {});
     return { status: "refused", why };

@@ -26,16 +26,14 @@ export const handler: TargetType<typeof settings> = {
 
 export const handlerIntegration = { targets: { handler } };
 
+/** Runs each job through the user's module, in a pool of child processes. */
 class HandlerTarget implements Target {
   readonly idempotent: boolean;
   readonly #file: string;
   readonly #context: TargetContext;
   readonly #pool: ProcessPool;
   readonly #attempts = new Set<HandlerAttempt>();
-  /**
-   * Caches compiled TypeScript for later processes. Only this user can write to the folder, since its contents are
-   * executed.
-   */
+  /** Caches compiled TypeScript for later processes. It is private to this user, since its code is executed. */
   #cacheFolder: string | undefined;
   #isClosed = false;
 

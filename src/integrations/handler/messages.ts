@@ -26,6 +26,7 @@ export type OnceAnswer =
 /** The next bytes, or null at the end. */
 export type FileChunkAnswer = { chunk: Uint8Array | null } | { why: string };
 
+/** `retry-later`, `rejected` and `outcome-unknown` are for errors that say what happened. Any other is `threw`. */
 export type HandlerResult =
   | { how: "returned"; reply?: string | undefined; replyError?: string | undefined }
   | { how: "threw" | "retry-later" | "rejected" | "outcome-unknown"; error: string };

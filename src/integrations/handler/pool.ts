@@ -11,10 +11,7 @@ import type { MessageFromChild, MessageToChild, ModuleLoadFailure } from "./mess
 
 const MAX_LOAD_MS = 60_000;
 const MAX_IDLE_MS = 60_000;
-/**
- * How long a job waits for a free process before a new one is started. Starting one costs as much as hundreds of quick
- * jobs.
- */
+/** How long a job waits before a process is started for it. A start costs as much as hundreds of quick jobs. */
 const GROW_AFTER_MS = 100;
 /** Starting a process is CPU-bound, so starting more at once would only slow intake down. */
 const MAX_STARTING = Math.max(1, availableParallelism() - 1);
@@ -150,10 +147,7 @@ export class HandlerProcess {
   readonly loaded: Promise<ModuleLoadFailure | undefined>;
   /** Resolves once the process has ended and all of its messages have arrived. */
   readonly exited: Promise<ProcessExit>;
-  /**
-   * The attempt that is using the process sets these two. Callbacks on `exited` would pile up instead, one for each
-   * job.
-   */
+  /** The current attempt sets these two. Callbacks on `exited` would pile up instead, one for each job. */
   onMessage: (message: MessageFromChild) => void = () => {};
   onExit: () => void = () => {};
   readonly #child: ChildProcess;
@@ -161,8 +155,7 @@ export class HandlerProcess {
 
   constructor(file: string, cacheFolder: string | undefined) {
     this.#child = fork(MAIN_FILE, [file, cacheFolder ?? ""], {
-      // In its own process group, the child gets no signals meant for Onceflow, and its own children can be killed with
-      // it.
+      // In its own process group, the child gets none of Onceflow's signals, and can be killed with its children.
       detached: HAS_PROCESS_GROUPS,
       env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !HIDDEN_VARIABLES.includes(name))),
       execArgv: [],
@@ -209,8 +202,7 @@ export class HandlerProcess {
             error ??= message.error;
             this.kill();
           } else if (error === undefined || message.type === "ledger") {
-            // A crashed process runs on until the kill arrives. Its ledger requests are still recorded, but its result
-            // is ignored.
+            // Until the kill arrives, a crashed process's ledger requests still count, but its result does not.
             this.onMessage(message);
           }
         })

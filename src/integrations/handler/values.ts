@@ -5,10 +5,7 @@ import type { Json as Value } from "../../core/handler.ts";
 import { ExactNumber, isJsonObject, type Json } from "../../core/json.ts";
 
 const WHOLE_NUMBER = /^-?\d+$/;
-/**
- * Marks a bigint's digits while they pass through `JSON.stringify` as a string. It is random, so no payload can contain
- * it.
- */
+/** Marks a bigint while it passes through `JSON.stringify` as a string. No payload can guess this random text. */
 const BIGINT_MARK = randomUUID();
 const MARKED_BIGINT = new RegExp(`"${BIGINT_MARK}(-?\\d+)"`, "g");
 

@@ -50,10 +50,7 @@ export class CallBuilder {
     this.#hasConstantAddress = [settings.url, ...settings.headers.values()].every(({ isConstant }) => isConstant);
   }
 
-  /**
-   * Throws a problem if no call can be made from this event. If `given` is set, it is sent in place of the event's
-   * body.
-   */
+  /** Throws a problem if no call can be made from this event. `given` is sent in place of the event's body. */
   build(delivery: Delivery, given?: RequestContent): Call {
     const { origin, path, headers, secrets } = this.#address(delivery.trigger);
     const content = given ?? this.#content(delivery.trigger);

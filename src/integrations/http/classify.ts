@@ -25,10 +25,7 @@ export const STATUS_CLASSES = ["done", "transient", "unknown", "permanent"] as c
 
 type StatusClass = (typeof STATUS_CLASSES)[number];
 
-/**
- * These statuses may be about the poll's URL and not about the work. Reporting the work as failed would invite a second
- * run.
- */
+/** These statuses may concern the poll's URL and not the work. Calling the work failed would invite a second run. */
 const UNCLEAR_STATUSES = new Set([403, 404, 405, 410]);
 
 /** The part of an outcome that says what the end of a call means. */
@@ -45,8 +42,7 @@ export function classifyReply(reply: CallReply, rules: { statuses: StatusOverrid
   const { status } = reply;
   const byDefault = classifyCall(reply);
 
-  // The answer of a switched-off flow is never overridden. Otherwise `409: done` would complete jobs for which no run
-  // started.
+  // A switched-off flow's answer is never overridden, or `409: done` would complete jobs that never ran.
   const override = byDefault.trouble === "switched-off" ? undefined : rules.statuses[status];
   if (override) return targetAnswered(status, { kind: override }, `, which this route counts as ${override}`);
 

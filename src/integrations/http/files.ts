@@ -18,15 +18,12 @@ import { Problem } from "../../core/problem.ts";
 import { writeDuration } from "../../core/settings.ts";
 import type { Delivery, TargetContext } from "../../core/target.ts";
 import { contentOfEvent, contentOfValue, type RequestContent, WebhookSigner } from "./request-parts.ts";
-import { type FileSettings, fileSettings, type HttpSettings } from "./settings.ts";
+import { fileSettings, type HttpFileSettings, type HttpSettings } from "./settings.ts";
 
 const ENDED = "The call has ended.";
 const STOPPING = "Onceflow was stopping.";
 
-/**
- * The body and headers with which a call carries a file. If the body is an upload, the headers already include its
- * signature.
- */
+/** The body and headers with which a call carries a file. An upload's headers already include its signature. */
 export interface FileAttachment extends RequestContent {
   /** Values to hide if the reply echoes them. */
   secrets?: string[];
@@ -43,7 +40,7 @@ interface FileEncoding {
 
 /** Attaches an event's file to a call, in the form that the target's `file` setting asks for. */
 export class FileAttacher {
-  readonly #settings: FileSettings;
+  readonly #settings: HttpFileSettings;
   readonly #keys: Buffer[] | undefined;
   readonly #context: TargetContext;
   readonly #preparer: FilePreparer;
@@ -76,7 +73,7 @@ export class FileAttacher {
   }
 
   async #attachmentAs(
-    form: FileSettings["as"],
+    form: HttpFileSettings["as"],
     delivery: Delivery,
     file: CopiedFile,
     signal: AbortSignal,

@@ -65,10 +65,7 @@ export function createLookup(settings: LookupSettings, clock: Clock): Lookup {
   return { afterMs: settings.after, ask, close: () => sender.close() };
 }
 
-/**
- * Gives `done` for a yes and `transient` for a no. A wrong "no" would repeat an effect, so anything unclear is
- * `unknown`.
- */
+/** `done` for a yes, `transient` for a no. A wrong "no" would repeat an effect, so only a clear one counts. */
 function classifyLookup(reply: HttpReply, { path, isFound }: LookupRules): Verdict {
   const { status } = reply;
   const end = endOf(reply, path);

@@ -56,10 +56,7 @@ export async function ping(sender: Sender, { origin, path }: HttpUrl, timeoutMs:
   return { answer: String(status), isDown };
 }
 
-/**
- * A gateway routes by the start of a path, so a page in the target's own folder is the likeliest to reach the same
- * server.
- */
+/** A gateway routes by the start of a path, so a page in the target's folder likely reaches the same server. */
 function siblingPath(path: string): string {
   // A flow's trigger can have a relative path of its own, so a sibling page could start the flow.
   if (isFlowTrigger(path)) return `/${PING_PAGE}`;

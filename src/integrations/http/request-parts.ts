@@ -101,8 +101,7 @@ export class WebhookSigner {
   readonly #hmacs: ReturnType<typeof createHmac>[];
 
   constructor(keys: Buffer[], idempotencyKey: string, now: number) {
-    // A dot separates the id from the timestamp in the signed text, so a dot inside the id would make that text
-    // ambiguous.
+    // A dot separates the id from the timestamp in the signed text, so one inside the id would be ambiguous.
     this.#id = encodeKey(idempotencyKey).replaceAll(".", "%2E");
     this.#timestamp = String(Math.floor(now / 1_000));
     this.#hmacs = keys.map((key) => createHmac("sha256", key).update(`${this.#id}.${this.#timestamp}.`));

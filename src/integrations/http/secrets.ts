@@ -10,10 +10,7 @@ const CREDENTIAL_NAME = /auth|cookie|credential|key|passw|secret|sig(?:nature|\b
 const MIN_SUSPECTED_SECRET_LENGTH = 8;
 export const NO_SECRETS: Secrets = () => [];
 const EXCERPT_LENGTH = 1_000;
-/**
- * These are removed from excerpts: PostgreSQL cannot store NUL, and the others could control the terminal that shows
- * them.
- */
+/** Removed from excerpts: PostgreSQL cannot store NUL, and the others could control the reader's terminal. */
 const CONTROL_CHARACTERS = /[^\P{Cc}\t\n]/gu;
 const TRAILING_HIGH_SURROGATE = /[\ud800-\udbff]$/;
 
@@ -41,10 +38,7 @@ export function parametersOf(url: string): [name: string, value: string][] {
   return Array.from(query.matchAll(/([^&=]+)=?([^&]*)/g), ([, name = "", value = ""]) => [name, value]);
 }
 
-/**
- * The values in a call's path, query and headers that may be secret, each in the encodings that an echo is likely to
- * have.
- */
+/** The possibly secret values of a call's path, query and headers, in each encoding that an echo may have. */
 export function secretsOf(path: string, headers: Record<string, string>): string[] {
   const secrets = valuesOf(path, headers).filter(
     ([name, { length }]) => length >= (isCredentialName(name) ? 1 : MIN_SUSPECTED_SECRET_LENGTH),
@@ -52,9 +46,7 @@ export function secretsOf(path: string, headers: Record<string, string>): string
   return joinSecrets(...secrets.map(([, value]) => spellingsOf(value)));
 }
 
-/**
- * The secrets that are known to be credentials. The others are only suspected, and harmless replies often contain them.
- */
+/** The secrets that are surely credentials. The others are only suspected, and harmless replies repeat them. */
 export function credentialsAmong(
   secrets: string[],
   { path, headers }: Pick<HttpRequest, "path" | "headers">,

@@ -33,7 +33,7 @@ export const fileSettings = z
     error: "This target sends no file's bytes, whatever its size. Remove this, or change as.",
   });
 
-export type FileSettings = z.output<typeof fileSettings>;
+export type HttpFileSettings = z.output<typeof fileSettings>;
 
 const statuses = z.record(
   z.string().regex(/^[2-5]\d\d$/, "This is not a status. Use a number from 200 to 599."),

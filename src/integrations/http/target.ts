@@ -23,6 +23,7 @@ import { credentialsAmong, joinSecrets } from "./secrets.ts";
 import { type Reply, Sender } from "./sender.ts";
 import type { HttpSettings } from "./settings.ts";
 
+/** Delivers a job in one HTTP call: builds it (call.ts), sends it (sender.ts) and classifies its end (classify.ts). */
 export class HttpTarget implements Target {
   readonly idempotent: boolean;
   readonly callsBack: boolean;

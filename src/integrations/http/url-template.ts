@@ -19,7 +19,7 @@ export class UrlTemplate {
   readonly hasFixedOrigin: boolean;
   /** Null if an expression chooses the origin. */
   readonly origin: string | null;
-  /** The origin, and the segments of the path that no expression has a part in. Undefined unless the origin is fixed. */
+  /** The origin, and the path up to the first segment with an expression. Undefined unless the origin is fixed. */
   readonly fixedStart: HttpUrl | undefined;
   /** The names of the query parameters that are written out. */
   readonly parameterNames: string[];

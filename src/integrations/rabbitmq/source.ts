@@ -228,9 +228,7 @@ function messageOf({ content, fields, properties }: ConsumeMessage): ReceivedMes
   };
 }
 
-/**
- * Ignores the error of a closed channel. The broker has requeued that channel's messages, and will deliver them again.
- */
+/** Ignores the error of a closed channel. The broker has requeued its messages, and will deliver them again. */
 function unlessClosed(settle: () => void): void {
   try {
     settle();

@@ -24,10 +24,7 @@ import {
 import { writeTable } from "./field-table.ts";
 import { amqpName, checkConnection, connectionKeys, MAX_NAME_BYTES } from "./settings.ts";
 
-/**
- * Headers that RabbitMQ sets or acts on, which are never forwarded. CC and BCC would let an event choose further
- * queues.
- */
+/** RabbitMQ's own headers, which are never forwarded. CC and BCC would let an event choose further queues. */
 const RESERVED_HEADER = /^(?:B?CC|x-death|x-(?:first|last)-death-\w+|x-delivery-count)$/;
 
 const BLOCKED: Outcome = {

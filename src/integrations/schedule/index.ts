@@ -38,9 +38,7 @@ interface Gap {
 }
 
 interface ScheduleCursor {
-  /**
-   * The settings that defined the times. If they change, the schedule starts afresh, and makes up for no earlier time.
-   */
+  /** The settings that defined the times. If they change, the schedule starts afresh from that moment. */
   timetable: string;
   /** Every time up to this one has been dealt with. */
   at: number;

@@ -10,9 +10,7 @@ import { withPeers } from "../../core/peers.ts";
 import { Problem } from "../../core/problem.ts";
 import { type BusEntitySettings, pathOf } from "./settings.ts";
 
-/**
- * The SDK's own retries are off, since it would repeat a send that may have arrived. Callers decide whether to retry.
- */
+/** The SDK's retries are off, since it would repeat a send that may have arrived. Callers decide on retries. */
 const CLIENT_OPTIONS = { retryOptions: { maxRetries: 0 } };
 const TOKEN_TIMEOUT_MS = 30_000;
 /**
@@ -71,10 +69,7 @@ const GUID_BYTES = 16;
 
 type Sdk = typeof import("@azure/service-bus");
 
-/**
- * The SDK's client for one queue, topic or subscription. It connects on first use, and again after the connection
- * breaks.
- */
+/** The SDK's client for one queue, topic or subscription. It connects on first use, and reconnects by itself. */
 export class Connection {
   /** The host and the path, for messages. It holds no secret. */
   readonly address: string;
@@ -150,10 +145,10 @@ export function loadSdk(): Promise<Sdk> {
 export class BusFailure extends Problem {
   readonly fault: Fault;
 
-  constructor(address: string, fault: Fault, cause: string = FAILURES[fault][0]) {
+  constructor(address: string, kind: Fault, cause: string = FAILURES[kind][0]) {
     const problem = `Service Bus at ${address} cannot be used: ${cause}.`;
-    super({ code: "service-bus-failed", status: 503, problem, mend: FAILURES[fault][1] });
-    this.fault = fault;
+    super({ code: "service-bus-failed", status: 503, problem, mend: FAILURES[kind][1] });
+    this.fault = kind;
   }
 }
 
@@ -163,9 +158,9 @@ export function failureOf(address: string, thrown: unknown): BusFailure {
   const error: Error & { code?: string } = thrown instanceof AggregateError ? thrown.errors[0] : thrown;
   // The SDK reports a code that it does not know as GeneralError, and puts the real one at the start of the message.
   const code = error.code === "GeneralError" ? error.message.match(/^(\w+): /)?.[1] : error.code;
-  const fault = KIND_BY_CODE[code ?? ""];
-  if (!fault) return new BusFailure(address, "disconnected", causeOf(Object.assign(new Error(), { code })));
-  return new BusFailure(address, fault === "refused" ? refusalIn(error.message) : fault);
+  const kind = KIND_BY_CODE[code ?? ""];
+  if (!kind) return new BusFailure(address, "disconnected", causeOf(Object.assign(new Error(), { code })));
+  return new BusFailure(address, kind === "refused" ? refusalIn(error.message) : kind);
 }
 
 /** The errors about sessions share their code with other refusals, and differ only in their text. */

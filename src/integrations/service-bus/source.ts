@@ -31,9 +31,7 @@ const IDLE_WAIT_MS = 20_000;
  */
 const SETTLE_WAIT_MS = 2_000;
 const NO_SESSION_PAUSE_MS = 1_000;
-/**
- * A dead-letter reason can be any text, even part of a payload. It is quoted in the log only if it looks like a name.
- */
+/** A dead-letter reason can be any text, even part of a payload. It is logged only if it looks like a name. */
 const PLAIN_REASON = /^[\w .-]{1,64}$/;
 const SESSIONS_UNTRIED = untried(
   "Whether it has sessions shows only when a message is locked. The source says so at its start if sessions is wrong.",
@@ -248,8 +246,7 @@ function ignoreNoFreeSession(error: unknown): undefined {
 }
 
 function messageOf(received: ServiceBusReceivedMessage): ReceivedMessage {
-  // The dead-letter reason is taken out of the properties, or a broker target would forward it with the reprocessed
-  // message.
+  // The reason is taken out of the properties, or a broker target would forward it with the reprocessed message.
   const { DeadLetterReason, DeadLetterErrorDescription, ...properties } = received.applicationProperties ?? {};
   return {
     ...bodyOf(received),

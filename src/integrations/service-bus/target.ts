@@ -141,8 +141,9 @@ function checkLength(id: string, key: string): string {
   });
 }
 
-function classifyFailure({ fault, message: detail }: BusFailure, hasGoneOut: boolean): Outcome {
-  const refusal = REFUSALS[fault];
+function classifyFailure(failure: BusFailure, hasGoneOut: boolean): Outcome {
+  const detail = failure.message;
+  const refusal = REFUSALS[failure.fault];
   if (refusal) return { ...refusal, detail };
   return hasGoneOut
     ? { kind: "unknown", detail: `The message was sent and may have arrived. ${detail}` }

@@ -3,7 +3,7 @@ import type { IncomingEvent } from "../../core/event.ts";
 import { asName, type Json, member } from "../../core/json.ts";
 import type { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
-import type { AuthSettings } from "./auth/settings.ts";
+import type { WebhookAuthSettings } from "./auth/settings.ts";
 
 /** An event's fields, as one convention finds them in a request. */
 export type SenderFields = IncomingEvent["fields"] & Pick<IncomingEvent, "idScope" | "isIdGuessed">;
@@ -60,7 +60,7 @@ const slack: SenderConvention = (_headers, body) => ({
 });
 
 /** A signature scheme tells us who the sender is. The other kinds of authentication do not. */
-export const senderConventions: Partial<Record<AuthSettings["type"], SenderConvention>> = {
+export const senderConventions: Partial<Record<WebhookAuthSettings["type"], SenderConvention>> = {
   "standard-webhooks": standardWebhooks,
   svix: standardWebhooks,
   github,

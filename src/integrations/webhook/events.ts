@@ -71,8 +71,8 @@ export function eventReader({ auth, splitOn }: EventReaderSettings, clock: Clock
     const ofRequest = fieldsOf(whole);
     const headers = { ...trigger.headers, "content-type": batch.itemType };
     return items.map((payload, index) => {
-      const described = mergeFields(batch.fieldsOf(payload.value), inheritedFields(ofRequest, index));
-      return { ...toEvent({ payload, headers, queries: trigger.queries }, described), placeInBatch: index };
+      const senderFields = mergeFields(batch.fieldsOf(payload.value), inheritedFields(ofRequest, index));
+      return { ...toEvent({ payload, headers, queries: trigger.queries }, senderFields), placeInBatch: index };
     });
   }
 
@@ -133,8 +133,8 @@ function inheritedFields(
   return { eventId: eventId && `${eventId}#${index}`, idScope, type, actor, occurredAt, correlationId };
 }
 
-function toEvent({ payload, headers, queries }: Trigger, described: SenderFields): IncomingEvent {
-  const { eventId, idScope, isIdGuessed, type, subject, version, actor, occurredAt, correlationId } = described;
+function toEvent({ payload, headers, queries }: Trigger, senderFields: SenderFields): IncomingEvent {
+  const { eventId, idScope, isIdGuessed, type, subject, version, actor, occurredAt, correlationId } = senderFields;
   const fields = { eventId, type, subject, version, actor, occurredAt, correlationId };
   return { payload, headers, queries, fields, idScope, isIdGuessed };
 }

@@ -11,7 +11,7 @@ import { type ProbeResult, untried } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Hook, HookReply, HookRequest, LateReply, Source, SourceContext } from "../../core/source.ts";
 import { createAuth } from "./auth/methods.ts";
-import type { AuthSettings } from "./auth/settings.ts";
+import type { WebhookAuthSettings } from "./auth/settings.ts";
 import { eventReader } from "./events.ts";
 import { answerOptions, answerValidation } from "./handshakes.ts";
 import { decodeAhead, readPayload, scrubber } from "./request.ts";
@@ -132,7 +132,7 @@ function addressNotAllowed(address: string): Problem {
 }
 
 export async function probeHook(
-  auth: AuthSettings,
+  auth: WebhookAuthSettings,
   { name, hookUrl, clock }: SourceContext,
   signal: AbortSignal,
 ): Promise<ProbeResult[]> {

@@ -6,8 +6,8 @@ const statesOf = async (service) => (await service.jobs()).map((job) => job.stat
 
 describe.each(databases)("debounce, on $name", (database) => {
   test("of a burst only the last event runs, and another subject's is left alone", async () => {
-    const { service, fates, untilCalls, delivered } = await runRoute(database, { debounce: "2s" });
-    await fates({ n: 1 }, { n: 2, entityId: 8 }, { n: 3 }, { n: 4 });
+    const { service, resultsOf, untilCalls, delivered } = await runRoute(database, { debounce: "2s" });
+    await resultsOf({ n: 1 }, { n: 2, entityId: 8 }, { n: 3 }, { n: 4 });
     expect(await statesOf(service)).toEqual(["superseded", "queued", "superseded", "queued"]);
 
     await untilCalls(2);
@@ -15,36 +15,43 @@ describe.each(databases)("debounce, on $name", (database) => {
   });
 
   test("each event restarts the wait, but never past the longest", async () => {
-    const { service, clock, fates } = await runRoute(database, { debounce: { wait: "10s", maxWait: "20s" } });
+    const { service, clock, resultsOf } = await runRoute(database, { debounce: { wait: "10s", maxWait: "20s" } });
     const start = clock.now();
     const dueAfter = [];
     for (const gap of [0, 6_000, 6_000, 6_000]) {
       clock.jump(gap);
-      await fates({});
+      await resultsOf({});
       dueAfter.push(Date.parse((await service.jobs()).at(-1).dueAt) - start);
     }
     expect(dueAfter).toEqual([10_000, 16_000, 20_000, 20_000]);
   });
 
   test("a job that has been attempted is not superseded", async () => {
-    const { service, sink, fates, untilCalls } = await runRoute(database, { debounce: "1s", retry: { delay: "10m" } });
+    const { service, sink, resultsOf, untilCalls } = await runRoute(database, {
+      debounce: "1s",
+      retry: { delay: "10m" },
+    });
     sink.answer = () => 423;
-    await fates({});
+    await resultsOf({});
     await untilCalls(1);
     await expect.poll(() => service.jobs()).toMatchObject([{ state: "queued", attempts: 1 }]);
 
-    await fates({});
+    await resultsOf({});
     expect(await statesOf(service)).toEqual(["queued", "queued"]);
   });
 
   test("a superseded job frees its key", async () => {
-    const { fates } = await runRoute(database, { debounce: "1m", key: "@triggerBody()?['status']" });
-    expect(await fates(...[..."ABAA"].map((status) => ({ status })))).toEqual(["job", "job", "job", "duplicate"]);
+    const { resultsOf } = await runRoute(database, { debounce: "1m", key: "@triggerBody()?['status']" });
+    expect(await resultsOf(...[..."ABAA"].map((status) => ({ status })))).toEqual(["job", "job", "job", "duplicate"]);
   });
 
   test("an event that is filtered or unchanged leaves the waiting job in place", async () => {
-    const { service, fates } = await runRoute(database, { debounce: "1m", changed: "status", filter: "skip ne true" });
-    await fates({ status: "A" }, { status: "A" }, { status: "B", skip: true });
+    const { service, resultsOf } = await runRoute(database, {
+      debounce: "1m",
+      changed: "status",
+      filter: "skip ne true",
+    });
+    await resultsOf({ status: "A" }, { status: "A" }, { status: "B", skip: true });
     expect(await statesOf(service)).toEqual(["queued"]);
   });
 

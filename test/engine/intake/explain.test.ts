@@ -31,7 +31,7 @@ describe.each(databases)("explain, on $name", (database) => {
       loop: { limit: 2, per: "1h" },
       delay: "1h",
     };
-    const { service, fates } = await runRoute(database, route, BY_ACTOR);
+    const { service, resultsOf } = await runRoute(database, route, BY_ACTOR);
     const mostly = (usual, ...odd) => fc.oneof({ weight: 6, arbitrary: usual }, fc.constantFrom(...odd));
     const anEvent = fc.record({
       eventId: mostly(fc.uuid(), "repeated"),
@@ -48,7 +48,7 @@ describe.each(databases)("explain, on $name", (database) => {
     for (const event of [...events, events[0]]) {
       const { duplicateOf, routes } = await explain(service, event);
       const foretold = duplicateOf === null ? routes[0].verdict.replace("pass", "job") : "repeat";
-      expect(await fates(event), JSON.stringify(event)).toEqual([foretold]);
+      expect(await resultsOf(event), JSON.stringify(event)).toEqual([foretold]);
       seen.add(foretold);
     }
     expect([...seen].sort()).toEqual(["conflict", "duplicate", "filtered", "invalid", "job", "loop", "repeat"]);
@@ -56,8 +56,8 @@ describe.each(databases)("explain, on $name", (database) => {
 
   test("it shows what the gates remember, and changes none of it", async () => {
     const route = { changed: ["status", "note"], dropStale: true, debounce: "1m", loop: { limit: 1, per: "1h" } };
-    const { service, fates } = await runRoute(database, route);
-    await fates({ status: 1, version: 9 });
+    const { service, resultsOf } = await runRoute(database, route);
+    await resultsOf({ status: 1, version: 9 });
     const [{ id }] = await service.jobs();
     const explanation = await explain(service, { entityId: 7, status: "1", version: 10 });
 
@@ -76,12 +76,12 @@ describe.each(databases)("explain, on $name", (database) => {
     expect(gateOf(explanation, "debounce").detail).toContain(`supersedes job ${id}`);
 
     expect(await service.list("/events")).toHaveLength(1);
-    expect(await fates({ status: "1", version: 9 })).toEqual(["job"]);
+    expect(await resultsOf({ status: "1", version: 9 })).toEqual(["job"]);
   });
 
   test("a stored event comes with what was recorded, since the gates have moved on", async () => {
-    const { service, fates } = await runRoute(database, { changed: "status" });
-    await fates({ eventId: "e-1", status: "A" });
+    const { service, resultsOf } = await runRoute(database, { changed: "status" });
+    await resultsOf({ eventId: "e-1", status: "A" });
     const [{ seq }] = await service.list("/events");
 
     expect((await service.api("/explain", { seq })).body).toMatchObject({
@@ -165,8 +165,8 @@ test.each([
 });
 
 test("the command explains a sample and a stored event", async () => {
-  const { service, fates } = await runRoute(sqlite, { when: IS_TRUE });
-  await fates({ f: true });
+  const { service, resultsOf } = await runRoute(sqlite, { when: IS_TRUE });
+  await resultsOf({ f: true });
   const options = { env: { ONCEFLOW_URL: service.url, ONCEFLOW_TOKEN: ADMIN_TOKEN }, input: '{"f":true}' };
 
   expect((await onceflow(["explain", "in", "-"], options)).stdout).toContain(

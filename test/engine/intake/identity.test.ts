@@ -10,11 +10,11 @@ const asAnErp = ({ text }) => JSON.parse(text).answer ?? (JSON.parse(text).total
 
 async function runErp(database, route, source) {
   const running = await runRoute(database, route, { repeats: undefined, ...source });
-  const { service, sink, fates } = running;
+  const { service, sink, resultsOf } = running;
   sink.answer = asAnErp;
   const settled = async (...events) => {
     for (const event of events) {
-      await fates(event);
+      await resultsOf(event);
       await service.idle();
     }
   };
@@ -58,50 +58,55 @@ describe.each(databases)("a key guards an effect, on $name", (database) => {
   });
 
   test("a job in doubt keeps its key, even once it is discarded", async () => {
-    const { settled, fates, decide } = await runErp(database, BY_INVOICE);
+    const { settled, resultsOf, decide } = await runErp(database, BY_INVOICE);
     await settled({ invoice: 1, answer: 504 });
-    expect(await fates({ invoice: 1, total: 5 })).toEqual(["duplicate"]);
+    expect(await resultsOf({ invoice: 1, total: 5 })).toEqual(["duplicate"]);
     expect(await decide("discard")).toMatchObject({ count: 1 });
-    expect(await fates({ invoice: 1, total: 6 })).toEqual(["duplicate"]);
+    expect(await resultsOf({ invoice: 1, total: 6 })).toEqual(["duplicate"]);
   });
 
   test("a job keeps its key after a redirect that may point to its result, and after no other", async () => {
-    const { settled, fates } = await runErp(database, BY_INVOICE);
+    const { settled, resultsOf } = await runErp(database, BY_INVOICE);
     const statuses = [301, 302, 303, 307];
     await settled(...statuses.map((answer) => ({ invoice: answer, answer })));
-    expect(await fates(...statuses.map((invoice) => ({ invoice })))).toEqual(["job", "duplicate", "duplicate", "job"]);
+    expect(await resultsOf(...statuses.map((invoice) => ({ invoice })))).toEqual([
+      "job",
+      "duplicate",
+      "duplicate",
+      "job",
+    ]);
   });
 
   test("a job whose earlier attempt is in doubt keeps its key, whatever its last one met", async () => {
     const route = { ...BY_INVOICE, target: { idempotent: true } };
-    const { service, sink, fates, untilCalls, ends } = await runErp(database, route);
+    const { service, sink, resultsOf, untilCalls, ends } = await runErp(database, route);
     sink.answer = () => (sink.calls.length === 1 ? 504 : 409);
-    await fates({ invoice: 1 });
+    await resultsOf({ invoice: 1 });
     await untilCalls(2);
     await service.idle();
 
     expect(await ends()).toEqual(["rejected"]);
-    expect(await fates({ invoice: 1, total: 5 })).toEqual(["duplicate"]);
+    expect(await resultsOf({ invoice: 1, total: 5 })).toEqual(["duplicate"]);
   });
 
   test("a discarded job frees its key, unless the operator blocks it", async () => {
-    const { settled, fates, decide } = await runErp(database, BY_INVOICE);
+    const { settled, resultsOf, decide } = await runErp(database, BY_INVOICE);
     await settled({ invoice: 1, total: -5 }, { invoice: 2, total: -5 });
     await decide("discard", { filter: { key: "1" } });
     await decide("discard", { filter: { key: "2" }, blockKey: true });
-    expect(await fates({ invoice: 1, total: 5 }, { invoice: 2, total: 5 })).toEqual(["job", "duplicate"]);
+    expect(await resultsOf({ invoice: 1, total: 5 }, { invoice: 2, total: 5 })).toEqual(["job", "duplicate"]);
   });
 
   test("the correction of a discarded job passes changed, unless a later job has brought those values", async () => {
-    const { settled, fates, decide } = await runErp(database, { ...BY_INVOICE, changed: "status" });
+    const { settled, resultsOf, decide } = await runErp(database, { ...BY_INVOICE, changed: "status" });
     const order = (entityId, invoice, status, total) => ({ entityId, invoice, status, total });
     await settled(order("a", 1, "approved", -5), order("b", 2, "draft", -5), order("b", 3, "approved", 5));
     await decide("discard");
-    expect(await fates(order("a", 1, "approved", 5), order("b", 2, "approved", 5))).toEqual(["job", "filtered"]);
+    expect(await resultsOf(order("a", 1, "approved", 5), order("b", 2, "approved", 5))).toEqual(["job", "filtered"]);
   });
 
   test("correcting FV-100 to FV-101 frees FV-100, and each has an idempotency key of its own", async () => {
-    const { settled, fates, decide, delivered, idempotencyKeys } = await runErp(database, BY_INVOICE);
+    const { settled, resultsOf, decide, delivered, idempotencyKeys } = await runErp(database, BY_INVOICE);
     await settled({ invoice: "FV-100", total: -5 });
     await decide("reprocess", { filter: { ids: [1] }, body: { invoice: "FV-101", total: 5 } });
     await settled({ invoice: "FV-100", total: 7 });
@@ -109,24 +114,24 @@ describe.each(databases)("a key guards an effect, on $name", (database) => {
     expect(delivered("invoice")).toEqual(["FV-100", "FV-101", "FV-100"]);
     const [rejected, corrected, real] = idempotencyKeys();
     expect([real === rejected, corrected === real]).toEqual([true, false]);
-    expect(await fates({ invoice: "FV-101", total: 9 })).toEqual(["duplicate"]);
+    expect(await resultsOf({ invoice: "FV-101", total: 9 })).toEqual(["duplicate"]);
   });
 
   test("correcting a job in doubt to another key leaves both keys held", async () => {
-    const { settled, fates, decide } = await runErp(database, BY_INVOICE);
+    const { settled, resultsOf, decide } = await runErp(database, BY_INVOICE);
     await settled({ invoice: "FV-100", answer: 504 });
     await decide("reprocess", { filter: { ids: [1], reason: "outcome-unknown" }, body: { invoice: "FV-101" } });
-    expect(await fates({ invoice: "FV-100" }, { invoice: "FV-101", n: 2 })).toEqual(["duplicate", "duplicate"]);
+    expect(await resultsOf({ invoice: "FV-100" }, { invoice: "FV-101", n: 2 })).toEqual(["duplicate", "duplicate"]);
   });
 
   test("ids and keys are remembered for as long as history, unless a window is written", async () => {
     const usual = await runErp(database, BY_INVOICE);
     const short = await runErp(database, { ...BY_INVOICE, keepKeys: "1d" }, { dedupe: "1d" });
     const found = [];
-    for (const { settled, clock, fates } of [usual, short]) {
+    for (const { settled, clock, resultsOf } of [usual, short]) {
       await settled({ eventId: "a", invoice: 1 }, { eventId: "b", invoice: 2 });
       clock.jump(89 * DAY);
-      found.push(await fates({ eventId: "a", invoice: 1 }, { eventId: "c", invoice: 2 }));
+      found.push(await resultsOf({ eventId: "a", invoice: 1 }, { eventId: "c", invoice: 2 }));
     }
     expect(found).toEqual([
       ["repeat", "duplicate"],
@@ -139,14 +144,18 @@ describe.each(databases)("an id that comes again with other content, on $name", 
   const [first, other] = [1, 2].map((total) => ({ eventId: "a", total }));
 
   test("is a conflict if it was guessed, and a repeat of either content is a duplicate", async () => {
-    const { fates } = await runErp(database);
-    expect(await fates(first, other, first, other)).toEqual(["job", "conflict", "repeat", "repeat"]);
+    const { resultsOf } = await runErp(database);
+    expect(await resultsOf(first, other, first, other)).toEqual(["job", "conflict", "repeat", "repeat"]);
   });
 
   test("is a duplicate if only the spacing and the order of keys differ", async () => {
-    const { fates } = await runErp(database);
+    const { resultsOf } = await runErp(database);
     const spellings = ['"eventId":"a","total":9007199254740993', ' "total": 9007199254740993,\n"eventId": "a"'];
-    expect(await fates(...spellings, '"eventId":"a","total":9007199254740992')).toEqual(["job", "repeat", "conflict"]);
+    expect(await resultsOf(...spellings, '"eventId":"a","total":9007199254740992')).toEqual([
+      "job",
+      "repeat",
+      "conflict",
+    ]);
   });
 
   test("is a conflict among the items of one batch too", async () => {
@@ -158,16 +167,16 @@ describe.each(databases)("an id that comes again with other content, on $name", 
   });
 
   test("is a duplicate if the key says so", async () => {
-    const { fates } = await runErp(database, { key: "@triggerBody()?['eventId']" });
-    expect(await fates(first, other)).toEqual(["job", "duplicate"]);
+    const { resultsOf } = await runErp(database, { key: "@triggerBody()?['eventId']" });
+    expect(await resultsOf(first, other)).toEqual(["job", "duplicate"]);
   });
 
   test("is still told from a repeat once the first payload is erased", async () => {
-    const { service, settled, fates } = await runErp(database);
+    const { service, settled, resultsOf } = await runErp(database);
     await settled(first);
     await service.api("/erase", { subject: "7", reason: "Asked for" });
     expect((await service.api("/events/1/body")).status).toBe(410);
-    expect(await fates(first, other)).toEqual(["repeat", "conflict"]);
+    expect(await resultsOf(first, other)).toEqual(["repeat", "conflict"]);
   });
 
   test("runs when a person reprocesses the conflict on purpose, under another idempotency key", async () => {
@@ -181,7 +190,7 @@ describe.each(databases)("an id that comes again with other content, on $name", 
   test("is a duplicate if the id is declared, or the sender's convention", async () => {
     const declared = await runErp(database, {}, { id: "@triggerBody()?['eventId']" });
     await declared.settled(first);
-    expect(await declared.fates(other)).toEqual(["repeat"]);
+    expect(await declared.resultsOf(other)).toEqual(["repeat"]);
 
     const { service, delivered } = await runErp(database);
     for (const total of [1, 2]) await service.send("in", { total }, { "idempotency-key": "k" });
@@ -215,11 +224,11 @@ describe.each(databases)("an id that comes again with other content, on $name", 
 
 describe.each(databases)("the same content with no id and no key, on $name", (database) => {
   test("is a conflict within an hour of its last coming, and new after that", async () => {
-    const { fates, clock } = await runErp(database);
+    const { resultsOf, clock } = await runErp(database);
     const found = [];
     for (const afterMs of [0, HOUR - 1, HOUR - 1, HOUR]) {
       clock.jump(afterMs);
-      found.push(...(await fates({ total: 1 })));
+      found.push(...(await resultsOf({ total: 1 })));
     }
     expect(found).toEqual(["job", "conflict", "conflict", "job"]);
   });
@@ -245,8 +254,8 @@ describe.each(databases)("the same content with no id and no key, on $name", (da
     ["is filtered by changed", { changed: "total" }, {}, "filtered"],
     ["supersedes the first under debounce", { debounce: "1m" }, {}, "job"],
   ])("%s", async (_, route, source, fate) => {
-    const { fates } = await runErp(database, route, source);
-    expect(await fates({ total: 1 }, { total: 1 })).toEqual(["job", fate]);
+    const { resultsOf } = await runErp(database, route, source);
+    expect(await resultsOf({ total: 1 }, { total: 1 })).toEqual(["job", fate]);
   });
 });
 

@@ -9,7 +9,10 @@ const [, GUIDE] = /^```yaml\n(sources:.*?)^```/ms.exec(readFileSync("docs/guides
 const ROBOT = "5d0c7c1e-9a3b-4f6e-8b21-0a1b2c3d4e5f";
 const LOOP = { limit: 2, per: "1m" };
 
-/** The guide's configuration, between a table that reports every write and a flow that writes to it as `flowUser`. */
+/**
+ * Runs the guide's configuration with a table that reports every write, and a flow that writes to the table as
+ * `flowUser`.
+ */
 async function runGuide(database, flowUser) {
   const flow = await startSink();
   const env = { RELAY_TOKEN: "a long random text", FLOW_URL: flow.url, FLOW_USER_ID: ROBOT };
@@ -44,18 +47,18 @@ describe.each(databases)("loops, on $name", (database) => {
   });
 
   test("the limit is for each subject, and its window slides", async () => {
-    const { clock, fates } = await runRoute(database, { loop: LOOP, delay: "1h" });
-    await fates({});
+    const { clock, resultsOf } = await runRoute(database, { loop: LOOP, delay: "1h" });
+    await resultsOf({});
     clock.jump(40_000);
-    expect(await fates({}, {}, { entityId: 8 })).toEqual(["job", "loop", "job"]);
+    expect(await resultsOf({}, {}, { entityId: 8 })).toEqual(["job", "loop", "job"]);
     clock.jump(20_000);
-    expect(await fates({}, {})).toEqual(["job", "loop"]);
+    expect(await resultsOf({}, {})).toEqual(["job", "loop"]);
   });
 
   test("events that make no job do not count", async () => {
-    const { fates } = await runRoute(database, { loop: LOOP, changed: "status" });
+    const { resultsOf } = await runRoute(database, { loop: LOOP, changed: "status" });
     const events = [..."AAABC"].map((status) => ({ status }));
-    expect(await fates(...events)).toEqual(["job", "filtered", "filtered", "job", "loop"]);
+    expect(await resultsOf(...events)).toEqual(["job", "filtered", "filtered", "job", "loop"]);
   });
 
   test("racing events cannot pass the limit", async () => {
@@ -65,8 +68,8 @@ describe.each(databases)("loops, on $name", (database) => {
   });
 
   test("a person can let a stopped job run", async () => {
-    const { service, fates, untilCalls } = await runRoute(database, { loop: LOOP, ordered: true });
-    await fates({}, {}, {});
+    const { service, resultsOf, untilCalls } = await runRoute(database, { loop: LOOP, ordered: true });
+    await resultsOf({}, {}, {});
     await service.api("/dead-letters/reprocess", { filter: { reason: "loop" }, reason: "It was an import" });
     await untilCalls(3);
   });

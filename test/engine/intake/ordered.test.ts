@@ -8,9 +8,9 @@ const named = (...names) => names.map((name) => ({ entityId: name[0], name }));
 describe.each(databases)("ordered, on $name", (database) => {
   test("a retrying job holds up its own subject's next job, and no other subject", async () => {
     const route = { ordered: true, concurrency: 5, retry: { delay: "2s" } };
-    const { service, sink, fates, untilCalls, delivered } = await runRoute(database, route);
+    const { service, sink, resultsOf, untilCalls, delivered } = await runRoute(database, route);
     sink.answer = failing("K1", 503);
-    await fates(...named("K1", "K2", "L1"));
+    await resultsOf(...named("K1", "K2", "L1"));
     await expect
       .poll(() => service.jobs())
       .toMatchObject([{ state: "queued", attempts: 1 }, { state: "queued", attempts: 0 }, { state: "completed" }]);
@@ -21,18 +21,18 @@ describe.each(databases)("ordered, on $name", (database) => {
   });
 
   test("a dead letter frees its subject", async () => {
-    const { service, sink, fates } = await runRoute(database, { ordered: true });
+    const { service, sink, resultsOf } = await runRoute(database, { ordered: true });
     sink.answer = failing("K1", 403);
-    await fates(...named("K1", "K2"));
+    await resultsOf(...named("K1", "K2"));
     await expect.poll(() => service.jobs()).toMatchObject([{ reason: "rejected" }, { state: "completed" }]);
   });
 
   test("a withdrawn job frees its subject, and runs only if it is reprocessed", async () => {
     const route = { ordered: true, key: "@triggerBody()?['name']" };
-    const { service, fates, untilCalls, delivered } = await runRoute(database, route);
+    const { service, resultsOf, untilCalls, delivered } = await runRoute(database, route);
     const order = async (path, more) => (await service.api(path, { reason: "Wrong import", ...more })).body;
     await order("/routes/out/pause");
-    await fates(...named("K1", "K2"));
+    await resultsOf(...named("K1", "K2"));
     expect(await order("/jobs/withdraw", { filter: { key: "K1" } })).toMatchObject({ count: 1, skipped: 0 });
     await order("/routes/out/resume");
     await expect.poll(() => service.jobs()).toMatchObject([{ reason: "withdrawn" }, { state: "completed" }]);
@@ -44,11 +44,11 @@ describe.each(databases)("ordered, on $name", (database) => {
   });
 
   test("an unknown outcome holds its subject until a person decides", async () => {
-    const { service, sink, fates } = await runRoute(database, { ordered: true });
+    const { service, sink, resultsOf } = await runRoute(database, { ordered: true });
     sink.answer = failing("K1", 504);
-    await fates(...named("K1", "K2"));
+    await resultsOf(...named("K1", "K2"));
     await expect.poll(() => service.jobs({ reason: "outcome-unknown" })).toHaveLength(1);
-    await fates(...named("L1"));
+    await resultsOf(...named("L1"));
     await expect.poll(() => service.jobs()).toMatchObject([{}, { attempts: 0 }, { state: "completed" }]);
 
     const [{ id }] = await service.jobs();
@@ -58,8 +58,8 @@ describe.each(databases)("ordered, on $name", (database) => {
 
   test("a higher priority does not overtake within a subject", async () => {
     const route = { ordered: true, delay: "1s", priority: "@triggerBody()?['n']" };
-    const { fates, untilCalls, delivered } = await runRoute(database, route);
-    await fates({ n: 1 }, { n: 2 }, { n: 3 });
+    const { resultsOf, untilCalls, delivered } = await runRoute(database, route);
+    await resultsOf({ n: 1 }, { n: 2 }, { n: 3 });
     await untilCalls(3);
     expect(delivered("n")).toEqual([1, 2, 3]);
   });

@@ -8,7 +8,7 @@ const GUID = "5d0c7c1e-9a3b-4f6e-8b21-0a1b2c3d4e5f";
 
 describe.each(databases)("dropStale, on $name", (database) => {
   test("an event with a lower version is dropped, and one whose version cannot be compared is held", async () => {
-    const { fates } = await runRoute(database, { dropStale: true });
+    const { resultsOf } = await runRoute(database, { dropStale: true });
     const pairs = [
       [10, 9, "filtered"],
       [9, 10, "job"],
@@ -32,45 +32,45 @@ describe.each(databases)("dropStale, on $name", (database) => {
       [5, null, "invalid"],
     ];
     for (const [entityId, [first, second, fate]] of pairs.entries()) {
-      const found = await fates({ entityId, version: first }, { entityId, version: second });
+      const found = await resultsOf({ entityId, version: first }, { entityId, version: second });
       expect(found, `${first}, then ${second}`).toEqual(["job", fate]);
     }
   });
 
   test("the highest version is kept through filtered events and those without one", async () => {
-    const { fates } = await runRoute(database, { dropStale: true, filter: "skip ne true" });
+    const { resultsOf } = await runRoute(database, { dropStale: true, filter: "skip ne true" });
     const events = [{ version: 1 }, { version: 5, skip: true }, {}, { version: 3 }, { version: 4 }];
-    expect(await fates(...events)).toEqual(["job", "filtered", "invalid", "filtered", "filtered"]);
+    expect(await resultsOf(...events)).toEqual(["job", "filtered", "invalid", "filtered", "filtered"]);
   });
 
   test("a deletion needs no version", async () => {
-    const { fates } = await runRoute(database, { dropStale: true });
-    expect(await fates({ version: 5 }, { eventType: "deleted" })).toEqual(["job", "job"]);
+    const { resultsOf } = await runRoute(database, { dropStale: true });
+    expect(await resultsOf({ version: 5 }, { eventType: "deleted" })).toEqual(["job", "job"]);
   });
 
   test("a lower version after a deletion is held, as its subject may have been made again", async () => {
-    const { service, fates } = await runRoute(database, { dropStale: true });
-    const found = await fates({ version: 5 }, { eventType: "deleted" }, { version: 1 }, { version: 2 });
+    const { service, resultsOf } = await runRoute(database, { dropStale: true });
+    const found = await resultsOf({ version: 5 }, { eventType: "deleted" }, { version: 1 }, { version: 2 });
     expect(found).toEqual(["job", "job", "invalid", "invalid"]);
 
     await service.api("/dead-letters/reprocess", { filter: { ids: [4] }, reason: "It is a new item" });
-    expect(await fates({ version: 3 }, { version: 2 })).toEqual(["job", "filtered"]);
+    expect(await resultsOf({ version: 3 }, { version: 2 })).toEqual(["job", "filtered"]);
   });
 
   test("a deleted subject that comes back with its version goes on from there", async () => {
-    const { fates } = await runRoute(database, { dropStale: true });
+    const { resultsOf } = await runRoute(database, { dropStale: true });
     const deletion = (version) => ({ eventType: "deleted", version });
-    const found = await fates(deletion(5), deletion(4), { version: 5 }, { version: 4 });
+    const found = await resultsOf(deletion(5), deletion(4), { version: 5 }, { version: 4 });
     expect(found).toEqual(["job", "filtered", "job", "filtered"]);
   });
 
   test("another kind of version counts only once a person has let one through", async () => {
-    const { service, fates } = await runRoute(database, { dropStale: true });
-    const found = await fates({ version: 5 }, { version: "2026-03-01" }, { version: "2026-03-02" }, { version: 4 });
+    const { service, resultsOf } = await runRoute(database, { dropStale: true });
+    const found = await resultsOf({ version: 5 }, { version: "2026-03-01" }, { version: "2026-03-02" }, { version: 4 });
     expect(found).toEqual(["job", "invalid", "invalid", "filtered"]);
 
     await service.api("/dead-letters/reprocess", { filter: { ids: [3] }, reason: "The sender now gives times" });
-    expect(await fates({ version: "2026-03-04" }, { version: "2026-03-03" })).toEqual(["job", "filtered"]);
+    expect(await resultsOf({ version: "2026-03-04" }, { version: "2026-03-03" })).toEqual(["job", "filtered"]);
   });
 
   test("versions that race reach an ordered target rising, and the highest always does", async () => {

@@ -23,7 +23,7 @@ describe.each(databases)("two workers at a reload, on $name", ({ place }) => {
     };
     const [old, next] = [start("old"), start("new")];
     onTestFinished(() => next.stop(0));
-    // By the time that this watcher is told, both workers have added their claims to the commit.
+    // By the time that this listener is called, both workers have added their claims to the commit.
     const stopped = new Promise((resolve) => {
       const endWatch = queue.watch(() => {
         endWatch();

@@ -18,7 +18,10 @@ export const json = (value) => ({
 });
 export const dead = (reason) => ({ state: "dead-lettered", reason });
 
-/** A system on loopback, and a folder with a flow. `actionsOf` is given the function that makes an HTTP action. */
+/**
+ * Starts a sink on loopback, and writes a flow to a folder. `actionsOf` is given a function that makes an HTTP action
+ * to the sink.
+ */
 export async function withFlow(actionsOf, { trigger = {}, parameters, source = {}, route = {}, target = {} } = {}) {
   const sink = await startSink();
   const folder = temporaryFolder();
@@ -36,7 +39,7 @@ export async function withFlow(actionsOf, { trigger = {}, parameters, source = {
   return { sink, folder, write, configuration, paths: () => sink.calls.map(({ url }) => url) };
 }
 
-/** Runs the service on such a flow, with a clock that the test moves. */
+/** Runs the service on a flow from `withFlow`, with a clock that the test moves. */
 export async function serve(flow, { clock = new TestClock(), ...options } = {}) {
   const service = await runService(flow.configuration, { folder: flow.folder, clock, ...options });
   const job = async () => (await service.jobs()).at(-1);

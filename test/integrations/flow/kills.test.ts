@@ -6,7 +6,7 @@ import { withFlow } from "./flow-service.ts";
 
 const STEPS = [1, 2, 3];
 
-// Side by side, since on PostgreSQL a new node lets some time pass before it takes over any job.
+// These run concurrently, since on PostgreSQL a new node waits a while before it takes over any job.
 test(`no effect happens twice through a kill at each step, on SQLite${hasPostgres ? " and PostgreSQL" : ""}`, async () => {
   await Promise.all([killAtEachStep(), hasPostgres && killAtEachStep(newSchemaUrl())]);
 }, 120_000);
@@ -50,7 +50,7 @@ async function killAtEachStep(databaseUrl) {
   expect(new Set(effects.map(({ headers }) => headers["idempotency-key"])).size).toBe(effects.length - 1);
 }
 
-/** Spares the test the seconds in which a dead node's leases run out. */
+/** Expires the dead node's leases, so that the test need not wait for them to run out. */
 async function endLeases(databaseUrl) {
   const client = new pg.Client(databaseUrl);
   await client.connect();

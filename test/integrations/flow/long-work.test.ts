@@ -11,7 +11,7 @@ const NEW_IDS = filter("@triggerBody().ids", "@not(contains(triggerBody().known,
 const HEAVY = "@length(range(0, 100000))";
 const sideBySide = (count, action) => Object.fromEntries(ids(count).map((id) => [id, { ...action, runAfter: {} }]));
 
-/** Plays the actions until they end or wait, and counts the rounds of the event loop meanwhile. */
+/** Runs the actions until they end or wait, and counts the iterations of the event loop meanwhile. */
 async function runUntilBlocked(actions, body = null, world = new DurableWorld(0)) {
   const run = { rounds: 0, result: undefined, world };
   const start = { id: "run", triggerOutputs: { body } };

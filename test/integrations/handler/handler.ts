@@ -10,7 +10,10 @@ const allowed = (name: string) => existsSync(new URL(name, import.meta.url));
 const until = (name: string) => { while (!allowed(name)); };
 `;
 
-/** A folder, far from any node_modules, with a handler that has these statements, and a route to it. */
+/**
+ * Writes a handler with these statements to a folder outside any node_modules, and gives a configuration that routes to
+ * it.
+ */
 export function withHandler(statements, { route = {}, source = {} } = {}) {
   const folder = temporaryFolder();
   const head =
@@ -54,7 +57,7 @@ export async function runHandler(statements, { route, source, ...options } = {})
   };
 }
 
-/** A process that has ended counts as such, also if nobody has collected it. */
+/** A zombie process, which has ended but has not been reaped, does not count as running. */
 export function isRunning(pid) {
   try {
     process.kill(pid, 0);

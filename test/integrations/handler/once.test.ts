@@ -12,7 +12,7 @@ import { TestClock } from "../../support/clock.ts";
 import { anEvent, claim, databases, openTestStore } from "../../support/stores.ts";
 import { COMPLETED, dead, runHandler, withHandler } from "./handler.ts";
 
-/** The target alone on a real store, with no worker to renew its leases. `wrap` can put faults into the ledger. */
+/** The handler target on a real store, with no worker to renew its leases. `wrap` can make the ledger fail. */
 async function openTarget(statements, place, wrap = (ledger) => ledger) {
   const { store, queue, clock } = await openTestStore(place);
   const files = withHandler(statements);

@@ -7,12 +7,12 @@ function pulledRoute(route = {}) {
   };
 }
 
-/** Adds a consumer's calls to a running scene. */
-export function withConsumer(scene) {
+/** Adds a consumer's API calls to a running service. */
+export function withConsumer(service) {
   return {
-    ...scene,
-    receive: async (request = {}) => (await scene.api("/pull/receive", { route: "out", ...request })).body.items,
-    tell: (call, { lockToken }, fields = {}) => scene.api(`/pull/${call}`, { lockToken, ...fields }),
+    ...service,
+    receive: async (request = {}) => (await service.api("/pull/receive", { route: "out", ...request })).body.items,
+    tell: (call, { lockToken }, fields = {}) => service.api(`/pull/${call}`, { lockToken, ...fields }),
   };
 }
 

@@ -8,9 +8,9 @@ import { runPulled, withConsumer } from "./consumer.ts";
 
 describe.each(databases)("a pulled route, on $name", (database) => {
   async function queued(count, route = {}) {
-    const scene = await runPulled(route, database.place());
-    for (let n = 1; n <= count; n++) await scene.send("in", { eventId: `e${n}`, entityId: "row" });
-    return scene;
+    const service = await runPulled(route, database.place());
+    for (let n = 1; n <= count; n++) await service.send("in", { eventId: `e${n}`, entityId: "row" });
+    return service;
   }
 
   test("keeps a job until a consumer comes, and hands it over with every digit", async () => {

@@ -67,7 +67,7 @@ function writing(settings, route) {
   return { sources: { in: HOOK }, routes: { out: { source: "in", target: { ...at(), ...settings }, ...route } } };
 }
 
-/** What is in the queue once the service has let go of all that it has not settled. */
+/** The messages in the queue, once the broker has requeued all that the service left unacknowledged. */
 async function leftBy(service, queue) {
   await service.stop();
   await expect.poll(() => stateOf(queue)).toMatchObject({ consumerCount: 0 });
@@ -239,7 +239,7 @@ function withBroker(installation) {
   test("after a kill between the commit and the ack, the copy is recognised and settled", async () => {
     const [queue, sink, relay] = [await newQueue(), await startSink(), await startRelay(node.port)];
     const first = await spawnService(reading(queue, sink, at(relay.port)));
-    // Until then it waits for the answer to a request of its own.
+    // Until the source has caught up, it waits for the broker's answer to a request, which the relay must not lose.
     await expect.poll(async () => (await first.api("/overview")).body.sources[0].watch?.caughtUpAt).toBeTruthy();
     relay.loses = "requests";
     await publish(queue, "1", { messageId: "only" });
@@ -465,7 +465,7 @@ test("a message that no event can hold is parked in parts, each of which a repea
 
 test("a store that takes small writes and fails for messages is given ever fewer, so that they keep their deliveries", async () => {
   const clock = new TestClock();
-  const taker = new BrokerIntake({ maxSize: 2 ** 20 }, clock);
+  const intake = new BrokerIntake({ maxSize: 2 ** 20 }, clock);
   const held = [{ message: { body: Buffer.alloc(5_000), properties: {}, system: {} } }];
   let room = 1_000;
   const commit = async (events, notes) => {
@@ -473,17 +473,17 @@ test("a store that takes small writes and fails for messages is given ever fewer
   };
   const reports = [];
   const watch = { commit, signal: testSignal(), lastStatus() {}, report: (status) => reports.push(status()) };
-  await taker.checkStore(watch);
-  await expect(taker.storeAndSettle(held, watch)).rejects.toThrow("Full");
-  await expect(taker.checkStore(watch)).rejects.toThrow("Full");
+  await intake.checkStore(watch);
+  await expect(intake.storeAndSettle(held, watch)).rejects.toThrow("Full");
+  await expect(intake.checkStore(watch)).rejects.toThrow("Full");
 
   room = Infinity;
   const began = clock.now();
   for (let deliveries = 1; deliveries < 20; deliveries++) {
     let isReady = false;
-    void taker.checkStore(watch).then(() => (isReady = true));
+    void intake.checkStore(watch).then(() => (isReady = true));
     await expect.poll(() => isReady || clock.advance(2 ** deliveries * 100), { interval: 1 }).toBe(true);
-    await expect(taker.storeAndSettle(held, watch)).rejects.toThrow("Full");
+    await expect(intake.storeAndSettle(held, watch)).rejects.toThrow("Full");
   }
   expect(clock.now() - began).toBeGreaterThan(2 * 86_400_000);
   expect(reports.at(-1).concerns).toMatchObject([{ needsAction: true, text: saying(/left on the broker/) }]);

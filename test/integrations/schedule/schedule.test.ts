@@ -14,22 +14,22 @@ const parse = (settings) => schedule.settings.safeParse({ type: "schedule", ...s
 async function hourly(settings, place = {}) {
   const clock = new TestClock(Date.UTC(2026, 0, 1, 0, 59, 50));
   const folder = temporaryFolder();
-  const scene = {
+  const fixture = {
     clock,
     async start(changes, options) {
       const sources = { in: { type: "schedule", cron: "0 * * * *", ...settings, ...changes } };
       const routes = { out: { source: "in", target: { type: "pull" } } };
-      scene.service = await runService({ sources, routes }, { folder, clock, ...place, ...options });
-      return scene.service;
+      fixture.service = await runService({ sources, routes }, { folder, clock, ...place, ...options });
+      return fixture.service;
     },
     inTime: (read) => expect.poll(() => clock.advance(500) ?? read()),
-    overview: async () => (await scene.service.api("/overview")).body,
+    overview: async () => (await fixture.service.api("/overview")).body,
     ids: async () =>
-      (await scene.service.list("/events")).map(({ eventId }) => eventId.replace(/2026-01-01T|:00Z/g, "")),
+      (await fixture.service.list("/events")).map(({ eventId }) => eventId.replace(/2026-01-01T|:00Z/g, "")),
   };
-  await scene.start();
-  await scene.inTime(scene.ids).toEqual(["01:00"]);
-  return scene;
+  await fixture.start();
+  await fixture.inTime(fixture.ids).toEqual(["01:00"]);
+  return fixture;
 }
 
 test.each([
@@ -40,61 +40,61 @@ test.each([
 ])(
   "with missed: %s %j, the rule decides what is made up for, and the rest is on record",
   async (missed, more, ids, jobs) => {
-    const scene = await hourly({ missed, ...more });
-    await scene.service.stop();
-    scene.clock.advance(4.5 * HOUR);
-    await scene.start();
-    await expect.poll(scene.ids).toEqual(["01:00", ...ids]);
-    expect(await scene.service.jobs()).toHaveLength(1 + jobs);
+    const fixture = await hourly({ missed, ...more });
+    await fixture.service.stop();
+    fixture.clock.advance(4.5 * HOUR);
+    await fixture.start();
+    await expect.poll(fixture.ids).toEqual(["01:00", ...ids]);
+    expect(await fixture.service.jobs()).toHaveLength(1 + jobs);
   },
 );
 
 test("missed times need action, also after a restart, until a time fires on time or the user has chosen", async () => {
-  const scene = await hourly();
-  const concerns = async () => (await scene.overview()).concerns.filter(({ kind }) => kind === "source");
+  const fixture = await hourly();
+  const concerns = async () => (await fixture.overview()).concerns.filter(({ kind }) => kind === "source");
   const missed = (first, last) => [{ needsAction: true, text: expect.stringMatching(`${first}.* to .*${last}`) }];
-  scene.clock.jump(4.5 * HOUR);
-  await scene.inTime(concerns).toMatchObject(missed("02:00", "04:00"));
+  fixture.clock.jump(4.5 * HOUR);
+  await fixture.inTime(concerns).toMatchObject(missed("02:00", "04:00"));
 
-  await scene.service.stop();
-  await scene.start({ missed: "latest" });
-  await scene.inTime(concerns).toEqual([]);
-  await scene.service.stop();
-  await scene.start();
-  await scene.inTime(concerns).toMatchObject(missed("02:00", "04:00"));
+  await fixture.service.stop();
+  await fixture.start({ missed: "latest" });
+  await fixture.inTime(concerns).toEqual([]);
+  await fixture.service.stop();
+  await fixture.start();
+  await fixture.inTime(concerns).toMatchObject(missed("02:00", "04:00"));
 
-  scene.clock.jump(Date.UTC(2026, 0, 1, 6) - scene.clock.now());
-  await scene.inTime(concerns).toEqual([]);
+  fixture.clock.jump(Date.UTC(2026, 0, 1, 6) - fixture.clock.now());
+  await fixture.inTime(concerns).toEqual([]);
 });
 
 test("a clock that goes back repeats nothing and is a concern, and one that goes forward misses times", async () => {
-  const scene = await hourly();
-  const concerns = async () => (await scene.overview()).concerns.map(({ text }) => text).join();
-  scene.clock.jump(-2 * HOUR);
-  await scene.inTime(concerns).toMatch(/clock has gone back/);
-  scene.clock.advance(2 * HOUR);
-  await scene.inTime(concerns).not.toMatch(/clock has gone back/);
-  scene.clock.jump(3.5 * HOUR);
-  await scene.inTime(scene.ids).toEqual(["01:00", "02:00/03:00", "04:00"]);
+  const fixture = await hourly();
+  const concerns = async () => (await fixture.overview()).concerns.map(({ text }) => text).join();
+  fixture.clock.jump(-2 * HOUR);
+  await fixture.inTime(concerns).toMatch(/clock has gone back/);
+  fixture.clock.advance(2 * HOUR);
+  await fixture.inTime(concerns).not.toMatch(/clock has gone back/);
+  fixture.clock.jump(3.5 * HOUR);
+  await fixture.inTime(fixture.ids).toEqual(["01:00", "02:00/03:00", "04:00"]);
 });
 
 test("a schedule that is changed owes nothing for the past", async () => {
-  const scene = await hourly({ missed: "all" });
-  await scene.service.stop();
-  scene.clock.jump(Date.UTC(2026, 0, 1, 3, 29, 50) - scene.clock.now());
-  await scene.start({ cron: "30 * * * *" });
-  await scene.inTime(scene.ids).toEqual(["01:00", "03:30"]);
+  const fixture = await hourly({ missed: "all" });
+  await fixture.service.stop();
+  fixture.clock.jump(Date.UTC(2026, 0, 1, 3, 29, 50) - fixture.clock.now());
+  await fixture.start({ cron: "30 * * * *" });
+  await fixture.inTime(fixture.ids).toEqual(["01:00", "03:30"]);
 });
 
 test.skipIf(!hasPostgres)("two nodes make each time once, also across a change of watcher", async () => {
-  const scene = await hourly({}, { databaseUrl: newSchemaUrl() });
-  const first = scene.service;
-  await scene.start({}, { folder: temporaryFolder() });
-  scene.clock.jump(HOUR);
-  await scene.inTime(scene.ids).toEqual(["01:00", "02:00"]);
+  const fixture = await hourly({}, { databaseUrl: newSchemaUrl() });
+  const first = fixture.service;
+  await fixture.start({}, { folder: temporaryFolder() });
+  fixture.clock.jump(HOUR);
+  await fixture.inTime(fixture.ids).toEqual(["01:00", "02:00"]);
   await first.stop();
-  scene.clock.jump(HOUR);
-  await scene.inTime(scene.ids).toEqual(["01:00", "02:00", "03:00"]);
+  fixture.clock.jump(HOUR);
+  await fixture.inTime(fixture.ids).toEqual(["01:00", "02:00", "03:00"]);
 });
 
 describe("in Berlin", () => {

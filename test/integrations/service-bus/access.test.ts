@@ -76,7 +76,7 @@ test.each([
   expect(await probe(type, { namespace })).toEqual(failure("connection was refused"));
 });
 
-// The SDK sends a token over TLS only, and a process can be told at its start alone to trust a certificate.
+// The SDK sends a token over TLS only, so this needs a new process: extra certificates can be trusted only at a start.
 test.skipIf(!inject("programs").openssl)(
   "an app registration reads and sends, and the service stops cleanly",
   async () => {

@@ -13,7 +13,7 @@ export function aMessage(id, more = {}, text = JSON.stringify({ order: id })) {
   };
 }
 
-/** With batches of one, the SDK never waits its second for more. */
+/** A configuration that reads from the bus. With `prefetch: 1`, the SDK never waits a second for a batch to fill. */
 export function fromBus(bus, sink, source = {}, route = {}) {
   return {
     sources: {

@@ -6,7 +6,10 @@ import { startSink } from "../../stand-ins/sink.ts";
 import { spawnService } from "../../support/process.ts";
 import { aMessage, fromBus, ordersAt } from "./fixtures.ts";
 
-/** Long enough for the process, whose clock no test can move, to ask for another turn. */
+/**
+ * Long enough for the service to ask for another watch turn. It runs in its own process, so the test cannot move its
+ * clock.
+ */
 const TURN_AGAIN_MS = 1_200;
 
 test.skipIf(!inject("programs").prlimit)("while the store is down nothing is completed or read", async () => {

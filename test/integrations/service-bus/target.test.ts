@@ -9,7 +9,7 @@ async function start(entity = {}, target = {}, route = {}, options = {}) {
   return { bus, queue: bus.entity(), service: await runService(toBus(bus, target, route), options) };
 }
 
-/** Has the next send go as `answer` says, and the later ones well. */
+/** Makes the broker answer the next send as `answer` says, and accept the later ones. */
 function once(bus, answer) {
   bus.onSend = (store) => {
     bus.onSend = (store) => store();

@@ -19,7 +19,7 @@ async function aService(auth) {
   return { sink, service: await runService(oneRoute(sink, {}, { auth })) };
 }
 
-/** Each entry of `senders` makes one event's request, afresh for each attempt. */
+/** Each entry of `senders` builds the request for one event, and signs it anew for each attempt. */
 async function expectEachToArriveOnce(auth, senders) {
   const { sink, service } = await aService(auth);
   const sent = [];

@@ -1,3 +1,4 @@
+// The child's end of the IPC channel to Onceflow.
 import assert from "node:assert";
 import type { FileChunkAnswer, MessageFromChild, MessageToChild, OnceAnswer, OnceRequest } from "../messages.ts";
 

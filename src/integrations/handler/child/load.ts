@@ -14,6 +14,7 @@ const onceflow = {
   },
 };
 
+/** Imports a user's TypeScript or JavaScript module, and gives the function that is its default export. */
 export async function load<Exported = Handler>(
   file: string,
   cacheFolder?: string,

@@ -11,8 +11,7 @@ new Worker(new URL("./watchdog.js", import.meta.url));
 
 // A service manager signals every process of a service. This one ignores that: Onceflow ends it once its job is done.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
-// Node would print the error, which can quote a payload. Instead, Onceflow stores it with the attempt and kills this
-// process.
+// Node would print the error, which can quote a payload. Instead, Onceflow stores it and kills this process.
 process.on("uncaughtException", (error) => sendToParent({ type: "crashed", error: describeError(error) }));
 
 const loaded = await load(file, cacheFolder);

@@ -9,10 +9,7 @@ import { showsNoEffect } from "./errors.ts";
 /** The same limits as in the ledger's API, so that an operator can name any effect there. */
 const MAX_LENGTH = { scope: 100, key: 500 };
 
-/**
- * Implements `context.once` for one run of a handler. It claims each effect in the ledger, runs it, and records how it
- * ended.
- */
+/** `context.once` for one run of a handler: claims each effect in the ledger, runs it, and records its end. */
 export class OnceGuard {
   readonly #defaultScope: string;
   readonly #signal: AbortSignal;
@@ -36,8 +33,7 @@ export class OnceGuard {
     const id = JSON.stringify(name);
     const result = this.#results.get(id) ?? this.#perform(name, effect, () => this.#results.delete(id));
     this.#results.set(id, result);
-    // The first run also gets the result after a round trip through JSON, so the handler sees the same value on a
-    // retry.
+    // The first run also gets the result by way of JSON, so the handler sees the same value on a retry.
     return toValue(readJson(await result)) as never;
   };
 

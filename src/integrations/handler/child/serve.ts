@@ -75,10 +75,7 @@ function replyOf(value: unknown): { reply: string } | { replyError: string } {
   }
 }
 
-/**
- * The handler's `event.file`. `isOver` says whether the handler has ended: a read after that would get the next job's
- * file.
- */
+/** The handler's `event.file`. Once `isOver` gives true, reads fail, or they would get the next job's file. */
 function fileOf(info: Omit<HandlerFile, "stream">, isOver: () => boolean): HandlerFile {
   let opened = 0;
   const stream = () => {

@@ -1,5 +1,4 @@
-// Kills the handler's process when Onceflow is gone. This runs on a thread of its own, so a busy handler cannot delay
-// it.
+// Kills the handler's process when Onceflow is gone. It runs on its own thread, so a busy handler cannot delay it.
 import { Socket } from "node:net";
 import { LIFELINE_FD } from "../messages.ts";
 

@@ -1,5 +1,4 @@
-// What the sources of all message brokers share: they turn messages into events, store those, and only then settle the
-// messages.
+// What all broker sources share: they turn messages into events, store those, and only then settle the messages.
 
 import { hash, randomBytes } from "node:crypto";
 import { z } from "zod";

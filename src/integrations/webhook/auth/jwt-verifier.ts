@@ -1,7 +1,7 @@
 import { createRemoteJWKSet, errors, type JWTPayload, type JWTVerifyGetKey, jwtVerify } from "jose";
 import { Problem } from "../../../core/problem.ts";
 import { unauthorized } from "./auth.ts";
-import type { JwtSettings } from "./settings.ts";
+import type { JwtAuthSettings } from "./settings.ts";
 
 const PUBLIC_KEY_ALGORITHMS = [
   "RS256",
@@ -18,10 +18,10 @@ const PUBLIC_KEY_ALGORITHMS = [
 const CLOCK_TOLERANCE_SECONDS = 60;
 
 export class JwtVerifier {
-  readonly #settings: JwtSettings;
+  readonly #settings: JwtAuthSettings;
   readonly #findKey: JWTVerifyGetKey;
 
-  constructor(settings: JwtSettings) {
+  constructor(settings: JwtAuthSettings) {
     this.#settings = settings;
     const keySet = createRemoteJWKSet(new URL(settings.keySet));
     this.#findKey = (header, token) =>

@@ -13,14 +13,14 @@ import {
   type WebhookAuth,
 } from "./auth.ts";
 import type { JwtVerifier } from "./jwt-verifier.ts";
-import type { AuthSettings, BasicSettings, JwtSettings, TokenSettings } from "./settings.ts";
+import type { BasicAuthSettings, JwtAuthSettings, TokenAuthSettings, WebhookAuthSettings } from "./settings.ts";
 import { github, hmac, shopify, signatureAuth, slack, standardWebhooks, stripe } from "./signatures.ts";
 
 /** The two places that OAuth and CloudEvents senders put a token. */
 const BEARER: CredentialLocation = { header: "authorization", query: "access_token" };
 const BASIC = /^Basic +(\S+)$/i;
 
-export function createAuth(settings: AuthSettings): WebhookAuth {
+export function createAuth(settings: WebhookAuthSettings): WebhookAuth {
   switch (settings.type) {
     case "none":
       return { verify() {}, sign: () => ({ headers: {}, queries: {} }) };
@@ -57,7 +57,7 @@ export function signSample(settings: WebhookSettings, sample: SampleRequest): Re
   return createAuth(settings.auth).sign(sample);
 }
 
-function tokenAuth({ secrets, header, query }: TokenSettings): WebhookAuth {
+function tokenAuth({ secrets, header, query }: TokenAuthSettings): WebhookAuth {
   const location = header || query ? { header, query } : BEARER;
   return {
     location,
@@ -90,7 +90,7 @@ function readToken({ headers, queries }: HookRequest, { header, query }: Credent
   throw missingCredential(`token in ${places.filter(Boolean).join(" or ")}`);
 }
 
-function basicAuth({ username, secrets }: BasicSettings): WebhookAuth {
+function basicAuth({ username, secrets }: BasicAuthSettings): WebhookAuth {
   return {
     verify({ headers }) {
       const [, encoded] = BASIC.exec(headers.authorization ?? "") ?? [];
@@ -116,7 +116,7 @@ function basicAuth({ username, secrets }: BasicSettings): WebhookAuth {
   };
 }
 
-function jwtAuth(settings: JwtSettings): WebhookAuth {
+function jwtAuth(settings: JwtAuthSettings): WebhookAuth {
   let verifier: Promise<JwtVerifier> | undefined;
   return {
     async verify(request, now) {

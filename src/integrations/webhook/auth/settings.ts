@@ -107,8 +107,8 @@ export const authSettings = z.discriminatedUnion("type", choices, {
       : `This names no kind of authentication. Write { type: ... } with one of ${TYPES}.`,
 });
 
-export type AuthSettings = z.output<typeof authSettings>;
-export type HmacSettings = z.output<typeof hmac>;
-export type TokenSettings = z.output<typeof token>;
-export type BasicSettings = z.output<typeof basic>;
-export type JwtSettings = z.output<typeof jwt>;
+export type WebhookAuthSettings = z.output<typeof authSettings>;
+export type HmacAuthSettings = z.output<typeof hmac>;
+export type TokenAuthSettings = z.output<typeof token>;
+export type BasicAuthSettings = z.output<typeof basic>;
+export type JwtAuthSettings = z.output<typeof jwt>;

@@ -3,7 +3,7 @@ import { type BinaryToTextEncoding, createHash, createHmac } from "node:crypto";
 import type { Problem } from "../../../core/problem.ts";
 import { writeDuration } from "../../../core/settings.ts";
 import { isSameSecret, missingCredential, type SecretList, unauthorized, type WebhookAuth } from "./auth.ts";
-import type { HmacSettings } from "./settings.ts";
+import type { HmacAuthSettings } from "./settings.ts";
 
 /** What a sender may sign in addition to the body. */
 interface SignedFields {
@@ -127,7 +127,7 @@ export const slack: SignatureScheme = {
   }),
 };
 
-export function hmac({ algorithm, encoding, header, prefix, timestamp: timed }: HmacSettings): SignatureScheme {
+export function hmac({ algorithm, encoding, header, prefix, timestamp: timed }: HmacAuthSettings): SignatureScheme {
   return {
     algorithm,
     encoding,
