@@ -116,10 +116,8 @@ export class AttemptEffects {
       await retryWhileStoreIsDown(write, this.#context.clock, () => this.#isOver);
       return OK;
     } catch (error) {
-      return {
-        status: "in-doubt",
-        why: `An effect ${howItEnded}, but that could not be recorded. ${this.#explain(error)}`,
-      };
+      const why = `An effect ${howItEnded}, but that could not be recorded. ${this.#explain(error)}`;
+      return { status: "in-doubt", why };
     }
   }
 

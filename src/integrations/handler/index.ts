@@ -56,12 +56,8 @@ class HandlerTarget implements Target {
     try {
       await access(this.#file, constants.R_OK);
     } catch (error) {
-      return [
-        {
-          status: "failed",
-          text: `This user cannot read ${this.#file}: ${systemCause(error)}. Check its permissions.`,
-        },
-      ];
+      const text = `This user cannot read ${this.#file}: ${systemCause(error)}. Check its permissions.`;
+      return [{ status: "failed", text }];
     }
     return [
       { status: "ok", text: `This user has permission to read ${this.#file}.` },

@@ -8,6 +8,7 @@ import { type ProbeResult, resultOf, untried } from "../../core/probe.ts";
 import type { SourceContext, SourceType } from "../../core/source.ts";
 import { DAY_MS } from "../../core/time-units.ts";
 import type { Watch } from "../../core/watch.ts";
+import type { UnsettledMessage } from "../shared/brokers/source.ts";
 import { BrokerIntake, brokerSourceKeys, type ReceivedMessage, ROOM_CHECK_MS } from "../shared/brokers/source.ts";
 import { Health } from "../shared/health.ts";
 import { BusFailure, Connection, failureOf, jsonOf, loadSdk } from "./client.ts";
@@ -71,7 +72,7 @@ type BusSourceSettings = z.output<typeof settings>;
 type ReadBatch = () => Promise<boolean>;
 
 export const serviceBus: SourceType<typeof settings> = {
-  settings: settings,
+  settings,
   create: (settings, context) => {
     const intake = new BrokerIntake(settings, context.clock);
     return {
@@ -200,7 +201,7 @@ class EntityReader {
     const { prefetch } = this.#settings;
     let isIdle = false;
     return async () => {
-      // When idle, it asks for a single message, which then arrives without waiting for a batch to fill.
+      // An idle reader asks for a single message, which then arrives without waiting for a batch to fill.
       const [limit, waitMs] = isIdle ? [1, IDLE_WAIT_MS] : [prefetch, BATCH_WAIT_MS];
       isIdle = false;
       const messages = await this.#receive(receiver, limit, waitMs);
@@ -217,7 +218,7 @@ class EntityReader {
   }
 
   #store(receiver: ServiceBusReceiver, messages: ServiceBusReceivedMessage[], isDead: boolean): Promise<void> {
-    const unsettled = messages.map((received) => ({
+    const unsettled: UnsettledMessage[] = messages.map((received) => ({
       message: isDead ? deadLetterOf(received) : messageOf(received),
       complete: () => this.#awaitSettlement(receiver.completeMessage(received)),
       moveToDeadLetters: (deadLetterErrorDescription: string) =>

@@ -49,7 +49,7 @@ interface SenderLink {
 }
 
 export const serviceBus: TargetType<typeof settings> = {
-  settings: settings,
+  settings,
   create: (settings, context) => new BrokerTarget(new BusSender(settings, context.clock), settings, context),
 };
 

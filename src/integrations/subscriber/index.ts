@@ -21,8 +21,6 @@ import { Sender } from "../http/sender.ts";
 /** Without a run id, these statuses mean that the flow was deleted without unsubscribing. */
 const GONE_STATUSES = new Set([404, 410]);
 
-type SubscriberSettings = z.output<typeof settings>;
-
 const settings = z.strictObject({
   type: z.literal("subscriber").describe("Starts the flow that has subscribed with the connector's trigger."),
   allowOrigins: oneOrMore(originPattern).describe("Where a subscriber's URL may lead. A host may start with *."),
@@ -31,6 +29,8 @@ const settings = z.strictObject({
   linkFor,
 });
 
+type SubscriberSettings = z.output<typeof settings>;
+
 export const subscriber: TargetType<typeof settings> = {
   settings,
   create: (settings, context) => new SubscriberTarget(settings, context),
@@ -38,6 +38,7 @@ export const subscriber: TargetType<typeof settings> = {
 
 export const subscriberIntegration = { targets: { subscriber } };
 
+/** Posts each job, as one JSON object, to the URL with which a flow has subscribed to the route. */
 class SubscriberTarget implements Target {
   readonly idempotent: boolean;
   readonly callsBack: boolean;
