@@ -46,8 +46,8 @@ describe.each(databases)("changed, on $name", (database) => {
       ["9007199254740992", "9007199254740993", "job"],
       ["99999999999.0000000001", "99999999999.0000000002", "job"],
     ];
-    for (const [before, after, fate] of pairs) {
-      expect((await resultsOf(`"v": ${before}`, `"v": ${after}`))[1], after.slice(0, 40)).toBe(fate);
+    for (const [before, after, expected] of pairs) {
+      expect((await resultsOf(`"v": ${before}`, `"v": ${after}`))[1], after.slice(0, 40)).toBe(expected);
     }
   });
 

@@ -253,9 +253,9 @@ describe.each(databases)("the same content with no id and no key, on $name", (da
     ["is a duplicate by its fingerprint", {}, { fingerprint: true }, "repeat"],
     ["is filtered by changed", { changed: "total" }, {}, "filtered"],
     ["supersedes the first under debounce", { debounce: "1m" }, {}, "job"],
-  ])("%s", async (_, route, source, fate) => {
+  ])("%s", async (_, route, source, expected) => {
     const { resultsOf } = await runErp(database, route, source);
-    expect(await resultsOf({ total: 1 }, { total: 1 })).toEqual(["job", fate]);
+    expect(await resultsOf({ total: 1 }, { total: 1 })).toEqual(["job", expected]);
   });
 });
 

@@ -31,9 +31,9 @@ describe.each(databases)("dropStale, on $name", (database) => {
       ["2026-03-01", 1, "invalid"],
       [5, null, "invalid"],
     ];
-    for (const [entityId, [first, second, fate]] of pairs.entries()) {
+    for (const [entityId, [first, second, expected]] of pairs.entries()) {
       const found = await resultsOf({ entityId, version: first }, { entityId, version: second });
-      expect(found, `${first}, then ${second}`).toEqual(["job", fate]);
+      expect(found, `${first}, then ${second}`).toEqual(["job", expected]);
     }
   });
 
