@@ -4,35 +4,38 @@ import type { Resemblance } from "../../core/identity.ts";
 import { Problem } from "../../core/problem.ts";
 import type { GateMemory } from "../../store/queue.ts";
 import { triggerScope } from "../../wdl/expressions/index.ts";
-import { describe, type SourceRules } from "./describe.ts";
-import { explainRoute, type RouteExplanation } from "./explanation/route.ts";
+import { explainRoute, type RouteExplanation } from "./explain-route.ts";
+import { describe, type SourceRules } from "./fields.ts";
 import type { RouteRules } from "./gates.ts";
-import { type Feed, prepare } from "./prepare.ts";
+import { buildEvent, type IntakeConfig } from "./new-event.ts";
 
-export interface ExplainerOptions {
+const STORED_EVENT_NOTE =
+  "The gates show what would happen if this event came now, under a new id. They have learnt from it and from later " +
+  "events, and the configuration may have changed, so this can differ from what was recorded.";
+
+interface ExplainerOptions {
   sources: Record<string, SourceRules>;
   routes: Record<string, RouteRules>;
-  /** The events that a source would make of a request, by its sender's conventions. */
+  /** The events that the source would make of this request, going by its sender's conventions. */
   readSample(source: string, sample: Trigger): IncomingEvent[];
   memory: GateMemory;
   clock: Clock;
 }
 
-export interface Explanation {
+interface EventExplanation {
   /** `eventId` is null if the event has none of its own. */
   event: Pick<EventFields, "type" | "subject" | "version" | "actor"> & { source: string; eventId: string | null };
-  /** The event whose id it repeats. If there is one, no route sees it. */
+  /** The sequence number of the stored event that has the same id. A duplicate reaches no route. */
   duplicateOf: number | null;
   routes: RouteExplanation[];
-  /** What a reader could otherwise get wrong. */
+  /** Remarks for the user on how to read the explanation. */
   notes: string[];
 }
 
-const MOVED_ON =
-  "The gates show what would happen if this event came now, under a new id. They have learnt from it and from later " +
-  "events, and the configuration may have changed, so this can differ from what was recorded.";
-
-/** Says what intake and the store would make of an event, and changes nothing. Throws the problem that would refuse it. */
+/**
+ * Explains what intake and the store would do with an event, without storing anything. If intake would refuse the
+ * event, the same problem is thrown.
+ */
 export class Explainer {
   readonly #options: ExplainerOptions;
 
@@ -40,15 +43,15 @@ export class Explainer {
     this.#options = options;
   }
 
-  async sample(source: string, sample: Trigger): Promise<Explanation> {
-    const feed = this.#feed(source);
+  async sample(source: string, sample: Trigger): Promise<EventExplanation> {
+    const config = this.#configOf(source);
     const events = this.#options.readSample(source, sample);
     const [first] = events;
     if (!first) throw emptyBatch();
 
-    const routes = feed.routes.map(([name]) => name);
-    const recognition = await this.#options.memory.recognise(prepare(first, feed), routes);
-    const explanation = await this.#explain(first, feed, recognition.resemblance);
+    const routes = config.routes.map(([name]) => name);
+    const recognition = await this.#options.memory.recognise(buildEvent(first, config), routes);
+    const explanation = await this.#explain(first, config, recognition.resemblance);
     const duplicateOf = recognition.duplicateOf?.seq ?? null;
     const notes = events.length > 1 ? [`The sample is a batch of ${events.length} events. This is the first.`] : [];
     if (duplicateOf !== null) {
@@ -57,28 +60,31 @@ export class Explainer {
     return { ...explanation, duplicateOf, notes };
   }
 
-  /** What the sender's convention gave cannot be read from the trigger again, so the recorded fields stand in. */
+  /**
+   * Explains a stored event. Fields that came from the sender's convention cannot be read from the stored trigger
+   * again, so the recorded fields are used.
+   */
   async stored(record: EventFields & { source: string; duplicateOf: number | null }, trigger: Trigger) {
     const { source, eventId, type, subject, version, actor, duplicateOf } = record;
     const known = Object.entries({ eventId, type, subject, version, actor }).filter(([, value]) => value !== null);
-    const explanation = await this.#explain({ ...trigger, fields: Object.fromEntries(known) }, this.#feed(source));
-    return { ...explanation, duplicateOf, notes: [MOVED_ON] } satisfies Explanation;
+    const explanation = await this.#explain({ ...trigger, fields: Object.fromEntries(known) }, this.#configOf(source));
+    return { ...explanation, duplicateOf, notes: [STORED_EVENT_NOTE] } satisfies EventExplanation;
   }
 
-  async #explain(incoming: IncomingEvent, feed: Feed, resemblance?: Resemblance) {
+  async #explain(incoming: IncomingEvent, config: IntakeConfig, resemblance?: Resemblance) {
     const { memory, clock } = this.#options;
     const scope = triggerScope(incoming, clock);
-    const description = describe(incoming, feed.rules, scope, clock.now());
+    const fields = describe(incoming, config.rules, scope, clock.now());
     const routes = await Promise.all(
-      feed.routes.map((route) => explainRoute(route, description, scope, memory, resemblance)),
+      config.routes.map((route) => explainRoute(route, fields, scope, memory, resemblance)),
     );
 
-    const { type, subject, version, actor } = description;
-    const eventId = description.identity === "made" ? null : description.eventId;
-    return { event: { source: feed.source, eventId, type, subject, version, actor }, routes };
+    const { type, subject, version, actor } = fields;
+    const eventId = fields.identity === "made" ? null : fields.eventId;
+    return { event: { source: config.source, eventId, type, subject, version, actor }, routes };
   }
 
-  #feed(source: string): Feed {
+  #configOf(source: string): IntakeConfig {
     const { sources, routes, clock } = this.#options;
     const rules = Object.hasOwn(sources, source) ? sources[source] : undefined;
     if (!rules) throw unknownSource(Object.keys(sources));

@@ -1,3 +1,5 @@
+// The path of an event into the store. `Intake` reserves memory (backpressure.ts), reads the event's fields
+// (fields.ts), applies each route's gates (gates.ts), builds the rows (new-event.ts), and commits them.
 import assert from "node:assert";
 import type { IncomingEvent, Receipt } from "../../core/event.ts";
 import type { Log } from "../../core/log.ts";
@@ -12,34 +14,40 @@ import {
   rowsOf,
 } from "../../store/queue.ts";
 import { Backpressure } from "./backpressure.ts";
-import { dependsOnOrder, Line } from "./line.ts";
-import { type Feed, Preparation } from "./prepare.ts";
+import type { RouteRules } from "./gates.ts";
+import { EventBuilder, type IntakeConfig } from "./new-event.ts";
 
-export interface IntakeOptions extends Feed {
+interface IntakeOptions extends IntakeConfig {
   queue: Queue;
-  /** Throws a problem while the store should be given no more events. */
+  /** Throws a problem while the store must be given no more events, as when its disk is nearly full. */
   checkRoom?: (() => void) | undefined;
   waitsForRoom?: boolean | undefined;
   log: Log;
   observer?: Observer | undefined;
 }
 
-/** Takes one source's events from its hands to the commit. */
+/** The events of one request, from their arrival until they are handed to the store. */
+interface PendingRequest {
+  /** The subjects of the request's events. Unset until all of their fields have been read. */
+  subjects?: Set<NewEvent["subject"]>;
+}
+
+/** Stores the events of one source, each with its jobs. */
 export class Intake {
   readonly #options: IntakeOptions;
   readonly #backpressure: Backpressure;
-  /** Unless no route depends on the order of events. */
-  readonly #line: Line | undefined;
+  /** Undefined if no route depends on the order of events. */
+  readonly #order: RequestOrder | undefined;
 
   constructor(options: IntakeOptions) {
     const { rules, routes, queue, clock, waitsForRoom } = options;
     const maxBacklogs = new Map(routes.map(([name, route]) => [name, route.maxBacklog]));
     this.#options = options;
     this.#backpressure = new Backpressure({ rate: rules.rate, maxBacklogs, waitsForRoom, queue, clock });
-    this.#line = routes.some(([, route]) => dependsOnOrder(route)) ? new Line() : undefined;
+    this.#order = routes.some(([, route]) => dependsOnOrder(route)) ? new RequestOrder() : undefined;
   }
 
-  /** Throws the problem that asks senders to wait, if there is one. */
+  /** Throws a problem if there is no room for more events now. */
   checkRoom(): void {
     this.#options.checkRoom?.();
     this.#backpressure.checkRoom();
@@ -50,66 +58,68 @@ export class Intake {
     return this.#commit(incoming, (receipt) => receipt, progress);
   }
 
-  /** Also gives each event's number in the store, which is not for senders to know. */
+  /** Like `accept`, and adds each event's sequence number in the store, which outside senders must not learn. */
   acceptNumbered(incoming: IncomingEvent[]): Promise<(Receipt & { seq: number })[]> {
     return this.#commit(incoming, (receipt, seq) => ({ ...receipt, seq }));
   }
 
-  async #commit<Told>(
+  async #commit<Result>(
     incoming: IncomingEvent[],
-    tell: (receipt: Receipt, seq: number) => Told,
+    toResult: (receipt: Receipt, seq: number) => Result,
     progress?: Progress,
-  ): Promise<Told[]> {
+  ): Promise<Result[]> {
     if (incoming.length > 0) this.#options.checkRoom?.();
     else if (!progress) return [];
-    const giveBack = this.#backpressure.reserve(incoming);
+    const releaseMemory = this.#backpressure.reserve(incoming);
     try {
-      const { events, committed } = await this.#handOver(incoming, progress);
+      // The commit is awaited apart from its submission, so that the next request in order need not wait for it.
+      const { events, committed } = await this.#buildAndSubmit(incoming, progress);
       const acceptances = await committed;
       const slice = new TimeSlice(this.#options.clock);
-      const told: Told[] = [];
+      const results: Result[] = [];
       for (const event of events) {
         if (slice.isOver) await slice.next();
-        const acceptance = acceptances[told.length];
+        const acceptance = acceptances[results.length];
         assert(acceptance);
-        told.push(tell(this.#report(event, acceptance, incoming[told.length]?.sender), acceptance.seq));
+        results.push(toResult(this.#report(event, acceptance, incoming[results.length]?.sender), acceptance.seq));
       }
-      return told;
+      return results;
     } finally {
-      giveBack();
+      releaseMemory();
     }
   }
 
-  /** Prepares the events and gives them to the store. One event on one route is the longest step without a pause. */
-  async #handOver(incoming: IncomingEvent[], progress: Progress | undefined) {
+  /** Builds the events and submits them to the store. It may yield to the event loop between any two steps. */
+  async #buildAndSubmit(incoming: IncomingEvent[], progress: Progress | undefined) {
     const { routes, queue, clock } = this.#options;
     const slice = new TimeSlice(clock);
-    const place = this.#line?.join();
+    const request = this.#order?.add();
     try {
-      const preparations: Preparation[] = [];
+      const builders: EventBuilder[] = [];
       for (const event of incoming) {
         if (slice.isOver) await slice.rest();
-        preparations.push(new Preparation(event, this.#options));
+        builders.push(new EventBuilder(event, this.#options));
       }
-      const events = preparations.map(({ event }) => event);
-      if (place) this.#line?.describe(place, new Set(events.map(({ subject }) => subject)));
-      for (const preparation of preparations) {
+      const events = builders.map(({ event }) => event);
+      if (request) this.#order?.setSubjects(request, new Set(events.map(({ subject }) => subject)));
+      for (const builder of builders) {
         for (const [route, rules] of routes) {
           if (slice.isOver) await slice.rest();
-          preparation.addRoute(route, rules);
+          builder.addRoute(route, rules);
         }
       }
-      while (place && this.#line?.mustWait(place)) await this.#line.changed();
+      while (request && this.#order?.mustWait(request)) await this.#order.changed();
       this.#backpressure.admit(events);
-      // A source's progress speaks of all its events, so those stay together.
-      const portions = progress ? [events] : inPortions(events);
-      const committed = portions.length === 1 ? queue.accept(events, progress) : await acceptInTurn(queue, portions);
+      // A watching source's progress covers all of these events, so they must share one commit.
+      const groups = progress ? [events] : splitForCommits(events);
+      const committed = groups.length === 1 ? queue.accept(events, progress) : await acceptOneByOne(queue, groups);
       return { events, committed };
     } finally {
-      if (place) this.#line?.leave(place);
+      if (request) this.#order?.remove(request);
     }
   }
 
+  /** Logs and counts a stored event, and gives its receipt. */
   #report(event: NewEvent, { firstCorrelationId, fates }: Acceptance, sender: string | undefined): Receipt {
     const { log, observer } = this.#options;
     const { source, eventId, type, subject, occurredAt } = event;
@@ -121,14 +131,14 @@ export class Intake {
     );
     observer?.eventStored(source, { duplicate, occurredAt });
     if (!duplicate) {
-      for (const { route } of event.filtered) this.#reportFate(event, route, "filtered", null);
+      for (const { route } of event.filtered) this.#reportRoute(event, route, "filtered", null);
       for (const [index, { route, defect }] of event.jobs.entries())
-        this.#reportFate(event, route, fates[index] ?? "queued", defect);
+        this.#reportRoute(event, route, fates[index] ?? "queued", defect);
     }
     return { eventId, correlationId, duplicate };
   }
 
-  #reportFate(event: NewEvent, route: string, fate: Fate, defect: string | null): void {
+  #reportRoute(event: NewEvent, route: string, fate: Fate, defect: string | null): void {
     const { log, observer } = this.#options;
     observer?.eventJudged(route, fate);
     if (fate === "queued") return;
@@ -140,24 +150,74 @@ export class Intake {
   }
 }
 
-/** A batch that meets many routes can be too much for one commit. */
-function inPortions(events: NewEvent[]): NewEvent[][] {
-  const portions: NewEvent[][] = [];
+/** Splits a batch into groups of about `ROWS_PER_COMMIT` rows, as many routes can make it too big for a commit. */
+function splitForCommits(events: NewEvent[]): NewEvent[][] {
+  const groups: NewEvent[][] = [];
   let rows = ROWS_PER_COMMIT;
   for (const event of events) {
     if (rows >= ROWS_PER_COMMIT) {
-      portions.push([]);
+      groups.push([]);
       rows = 0;
     }
-    portions.at(-1)?.push(event);
+    groups.at(-1)?.push(event);
     rows += rowsOf(event);
   }
-  return portions;
+  return groups;
 }
 
-/** Other senders get through between the portions. */
-async function acceptInTurn(queue: Queue, portions: NewEvent[][]): Promise<Acceptance[]> {
+/** Commits one group at a time, so that other senders' events get through in between. */
+async function acceptOneByOne(queue: Queue, groups: NewEvent[][]): Promise<Acceptance[]> {
   const acceptances: Acceptance[][] = [];
-  for (const portion of portions) acceptances.push(await queue.accept(portion));
+  for (const group of groups) acceptances.push(await queue.accept(group));
   return acceptances.flat();
+}
+
+/**
+ * Keeps the requests of one source in order. A large batch is built over many turns of the event loop, and a later
+ * request may overtake it only if the two have no subject in common.
+ */
+class RequestOrder {
+  /** Oldest first. */
+  readonly #requests: PendingRequest[] = [];
+
+  #waiters: (() => void)[] = [];
+
+  add(): PendingRequest {
+    const request = {};
+    this.#requests.push(request);
+    return request;
+  }
+
+  setSubjects(request: PendingRequest, subjects: PendingRequest["subjects"]): void {
+    request.subjects = subjects;
+    this.#wakeWaiters();
+  }
+
+  remove(request: PendingRequest): void {
+    this.#requests.splice(this.#requests.indexOf(request), 1);
+    this.#wakeWaiters();
+  }
+
+  /** Resolves when `mustWait` may give a different answer. */
+  changed(): Promise<void> {
+    return new Promise((resolve) => this.#waiters.push(resolve));
+  }
+
+  /** Whether an earlier request has one of this one's subjects, or has not read its own subjects yet. */
+  mustWait(request: PendingRequest): boolean {
+    const own = [...(request.subjects ?? [])];
+    const first = this.#requests.find(
+      (other) => other === request || own.some((subject) => other.subjects?.has(subject) ?? true),
+    );
+    return first !== request;
+  }
+
+  #wakeWaiters(): void {
+    for (const wake of this.#waiters.splice(0)) wake();
+  }
+}
+
+/** Whether the route would treat two events differently if they arrived in the other order. */
+function dependsOnOrder({ ordered, changed, dropStale, debounce, onDuplicate }: RouteRules): boolean {
+  return Boolean(ordered || changed || dropStale || debounce) || onDuplicate === "replace";
 }

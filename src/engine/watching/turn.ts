@@ -8,44 +8,44 @@ import type { Choice } from "../../core/question.ts";
 import type { EndedNote, FileStage, Note, SourceStatus, StoredRow, Watch } from "../../core/watch.ts";
 import type { Store } from "../../store/store.ts";
 import { STATUS_NOTE } from "../../store/watching/index.ts";
-import { Journal, type JournalOptions, storedKey } from "./journal.ts";
-import { SnapshotTaker } from "./snapshot-taker.ts";
+import { CommitQueue, type CommitQueueOptions, storedKey } from "./commit-queue.ts";
+import { SnapshotWriter } from "./snapshot-writer.ts";
 
 /** A node that dies leaves its sources unwatched for this long. */
 export const TURN_LEASE_MS = 10_000;
-const BEAT_MS = 1_000;
-const OVER = new Error("The turn is over.");
+const HEARTBEAT_MS = 1_000;
+const TURN_ENDED = new Error("The turn is over.");
 
-export interface TurnOptions extends Pick<JournalOptions, "source" | "accept" | "checkRoom"> {
+export interface WatchTurnOptions extends Pick<CommitQueueOptions, "source" | "accept" | "checkRoom"> {
   store: Pick<Store, "watching" | "isShared">;
   snapshots: SnapshotStorage;
   clock: Clock;
   observer: Observer;
 }
 
-/** One turn at watching, from the moment that the store has granted it. */
-export class Turn implements Watch {
-  readonly #options: TurnOptions;
+/** One node's turn at watching a source. The store grants the turn to one node at a time, under a lease. */
+export class WatchTurn implements Watch {
+  readonly #options: WatchTurnOptions;
   readonly #holder: string;
   readonly #controller = new AbortController();
-  readonly #journal: Journal;
-  readonly #snapshots: SnapshotTaker;
+  readonly #commits: CommitQueue;
+  readonly #snapshots: SnapshotWriter;
   readonly #tasks = new Set<Promise<unknown>>();
   readonly #hintListeners: ((hint: string) => void)[] = [];
-  /** By kind: where the next look for ended notes goes on. */
-  readonly #lookedUpTo = new Map<string, number>();
+  /** For each kind of note, the position at which the next call of `ended` continues. */
+  readonly #endedCursors = new Map<string, number>();
   #readStatus: (() => SourceStatus) | undefined;
   #savedStatus: string | undefined;
   #isSavingStatus = false;
   readonly signal: AbortSignal = this.#controller.signal;
 
-  constructor(holder: string, options: TurnOptions) {
+  constructor(holder: string, options: WatchTurnOptions) {
     const { store, snapshots: storage } = options;
     setMaxListeners(0, this.signal);
     this.#options = options;
     this.#holder = holder;
-    this.#journal = new Journal({ ...options, holder, turn: this.#controller });
-    this.#snapshots = new SnapshotTaker({
+    this.#commits = new CommitQueue({ ...options, holder, turn: this.#controller });
+    this.#snapshots = new SnapshotWriter({
       ...options,
       storage,
       loose: store.watching.looseSnapshots,
@@ -53,17 +53,21 @@ export class Turn implements Watch {
     });
   }
 
+  /** Whether the source has shown that it works, by starting to report its status. */
   get isWorking(): boolean {
     return this.#readStatus !== undefined;
   }
 
-  /** Resolves if the turn was ended, and rejects with what broke it otherwise. Nothing of it goes on afterwards. */
+  /**
+   * Runs the source's `watch` until all of the turn's tasks and commits are over. Rejects with the error that ended the
+   * turn, if any.
+   */
   async run(watch: (watch: Watch) => Promise<void>): Promise<void> {
     this.spawn(watch(this).then(() => this.end()));
-    this.spawn(this.#beat());
+    this.spawn(this.#heartbeat());
     while (this.#tasks.size > 0) await Promise.all(this.#tasks);
-    await this.#journal.drained();
-    if (this.signal.reason !== OVER) throw this.signal.reason;
+    await this.#commits.drained();
+    if (this.signal.reason !== TURN_ENDED) throw this.signal.reason;
   }
 
   spawn(task: Promise<void>): void {
@@ -74,27 +78,27 @@ export class Turn implements Watch {
   }
 
   end(): void {
-    this.#controller.abort(OVER);
+    this.#controller.abort(TURN_ENDED);
   }
 
   status(): SourceStatus | undefined {
     const status = this.#readStatus?.();
-    const { refusal } = this.#journal;
+    const { refusal } = this.#commits;
     if (!status || !refusal) return status;
     const text = `Its events have to wait. ${refusal.problem.details.problem}`;
     return { ...status, concerns: [{ id: "held", text, needsAction: true, since: refusal.since }, ...status.concerns] };
   }
 
-  hear(hint: string): void {
+  receiveHint(hint: string): void {
     for (const listener of this.#hintListeners) listener(hint);
   }
 
   commit(events: IncomingEvent[], notes: Note[]): Promise<void> {
-    return this.#journal.commit(events, notes);
+    return this.#commits.commit(events, notes);
   }
 
   hasRoom(): boolean {
-    return this.#journal.hasRoom();
+    return this.#commits.hasRoom();
   }
 
   async answer(choice: Choice, reason: string): Promise<void> {
@@ -122,12 +126,15 @@ export class Turn implements Watch {
     for await (const value of store.watching.sources.notes(source, kind)) yield JSON.parse(value);
   }
 
-  /** Reads on while it finds any. A long backlog thus costs each call one page, and the calls take the pages in turn. */
+  /**
+   * Stops at the first page that has no ended note, and continues after that page on the next call. So a call reads
+   * little, even if many notes are waiting.
+   */
   async *ended<Value>(kind: string): AsyncGenerator<EndedNote<Value>> {
     const { store, source } = this.#options;
     while (!this.signal.aborted) {
-      const { ended, next } = await store.watching.sources.awaiting(source, kind, this.#lookedUpTo.get(kind) ?? 0);
-      this.#lookedUpTo.set(kind, next ?? 0);
+      const { ended, next } = await store.watching.sources.awaiting(source, kind, this.#endedCursors.get(kind) ?? 0);
+      this.#endedCursors.set(kind, next ?? 0);
       for (const { value, results } of ended) yield { value: JSON.parse(value), results };
       if (next === null || ended.length === 0) return;
     }
@@ -166,20 +173,21 @@ export class Turn implements Watch {
     this.#options.observer.fileReached?.(this.#options.source, { stage, afterMs });
   }
 
-  async #beat(): Promise<void> {
+  /** Saves the source's status. If nodes share the store, it also renews the lease and fetches their hints. */
+  async #heartbeat(): Promise<void> {
     const { store, source, clock } = this.#options;
     while (true) {
-      await sleep(clock, BEAT_MS, this.signal);
+      await sleep(clock, HEARTBEAT_MS, this.signal);
       if (this.signal.aborted) return;
       this.#saveStatus();
       if (!store.isShared) continue;
-      if (!(await store.watching.sources.renew(source, this.#holder, TURN_LEASE_MS))) throw overtaken();
+      if (!(await store.watching.sources.renew(source, this.#holder, TURN_LEASE_MS))) throw turnLost();
       if (this.#hintListeners.length === 0) continue;
-      for (const hint of await store.watching.sources.takeHints(source)) this.hear(hint);
+      for (const hint of await store.watching.sources.takeHints(source)) this.receiveHint(hint);
     }
   }
 
-  /** Past the journal, which may be held up by the very thing that the status tells of. */
+  /** Bypasses the commit queue, which may be blocked by the very problem that the status reports. */
   #saveStatus(): void {
     const { source, accept } = this.#options;
     const value = JSON.stringify(this.status());
@@ -197,7 +205,7 @@ export class Turn implements Watch {
   }
 }
 
-function overtaken(): Problem {
+function turnLost(): Problem {
   return new Problem({
     code: "turn-lost",
     problem: "Another node has taken over the watch, as this one was silent for too long.",

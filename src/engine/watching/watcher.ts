@@ -1,29 +1,30 @@
 import { randomUUID } from "node:crypto";
+import { backoffMs } from "../../core/backoff.ts";
 import { sleep } from "../../core/clock.ts";
 import { type Concern, ofSource } from "../../core/concern.ts";
 import type { Log } from "../../core/log.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Watch } from "../../core/watch.ts";
 import { isStoreUnavailable } from "../../store/problems.ts";
-import { TURN_LEASE_MS, Turn, type TurnOptions } from "./turn.ts";
+import { TURN_LEASE_MS, WatchTurn, type WatchTurnOptions } from "./turn.ts";
 
 const ASK_AGAIN_MS = 1_000;
-const LONGEST_BACKOFF_MS = 15_000;
+const FAILURE_BACKOFF = { firstMs: ASK_AGAIN_MS, maxMs: 15_000 };
 
-export interface WatcherOptions extends TurnOptions {
+interface SourceWatcherOptions extends WatchTurnOptions {
   log: Log;
   watch(watch: Watch): Promise<void>;
 }
 
-/** Has a source watch whenever it is this node's turn, and again after it has failed. */
+/** Keeps asking the store for the turn at watching a source, and runs its `watch` whenever this node gets one. */
 export class Watcher {
-  readonly #options: WatcherOptions;
+  readonly #options: SourceWatcherOptions;
   readonly #stopping = new AbortController();
-  #turn: Turn | undefined;
+  #turn: WatchTurn | undefined;
   #failure: { text: string; since: number; count: number } | undefined;
   #running: Promise<void> | undefined;
 
-  constructor(options: WatcherOptions) {
+  constructor(options: SourceWatcherOptions) {
     this.#options = options;
   }
 
@@ -44,7 +45,7 @@ export class Watcher {
 
   async hint(hint: string): Promise<void> {
     const { store, source } = this.#options;
-    if (this.#turn) this.#turn.hear(hint);
+    if (this.#turn) this.#turn.receiveHint(hint);
     else if (store.isShared) await store.watching.sources.hint(source, hint);
   }
 
@@ -60,7 +61,7 @@ export class Watcher {
     while (!signal.aborted) {
       const waitMs = await this.#takeTurn().then(
         () => ASK_AGAIN_MS,
-        (error) => this.#failed(error),
+        (error) => this.#recordFailure(error),
       );
       await sleep(this.#options.clock, waitMs, signal);
     }
@@ -73,20 +74,20 @@ export class Watcher {
       this.#failure = undefined;
       return;
     }
-    const turn = new Turn(holder, this.#options);
+    const turn = new WatchTurn(holder, this.#options);
     this.#turn = turn;
     try {
       if (!this.#stopping.signal.aborted) await turn.run(watch);
     } finally {
       this.#turn = undefined;
       if (turn.isWorking) this.#failure = undefined;
-      // Another node may reach what this one cannot. If the store fails here, the lease runs out instead.
+      // Gives up the lease, since another node may be able to reach the source. If this fails, the lease runs out.
       if (store.isShared) await store.watching.sources.renew(source, holder, 0).catch(() => {});
     }
   }
 
-  /** Gives the time to wait. */
-  #failed(error: unknown): number {
+  /** Logs and remembers the failure, and gives the time to wait before the next turn. */
+  #recordFailure(error: unknown): number {
     const { source, clock, log } = this.#options;
     if (isStoreUnavailable(error)) return ASK_AGAIN_MS;
     const problem = error instanceof Problem ? error : undefined;
@@ -95,6 +96,6 @@ export class Watcher {
       log.error({ source, ...(problem ? { detail: text } : { err: error }) }, "source failed");
     const { since = clock.now(), count = 0 } = this.#failure ?? {};
     this.#failure = { text, since, count: count + 1 };
-    return problem?.details.retryAfterMs ?? Math.min(ASK_AGAIN_MS * 2 ** count, LONGEST_BACKOFF_MS);
+    return problem?.details.retryAfterMs ?? backoffMs(FAILURE_BACKOFF, count + 1);
   }
 }

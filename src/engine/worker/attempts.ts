@@ -9,11 +9,9 @@ import { isPulled } from "../../core/target.ts";
 import type { Pauses } from "../../store/control/index.ts";
 import type { ClaimedJob, Queue, Settlement, SettleResult } from "../../store/queue.ts";
 import type { Callbacks } from "./callbacks.ts";
-import { perform } from "./perform.ts";
-import { report } from "./report.ts";
+import { AttemptTimer, performTask } from "./perform.ts";
 import type { WorkerRoute } from "./route.ts";
 import { TargetHealth } from "./target-health.ts";
-import { Tenure } from "./tenure.ts";
 
 /** A node that dies leaves its jobs in doubt for this long. */
 export const LEASE_MS = 5_000;
@@ -23,12 +21,12 @@ export const STORE_RETRY_MS = 250;
 const LOST_ORDER =
   "The target answered 202 before its work was done, so order cannot be kept. Add callback: true to the target, have the flow call back, and reload. Or end the flow with a Response action, and resume the route.";
 
-const NOT_RISKED = {
+const PROBE_NOT_SENT = {
   outcome: { kind: "transient", detail: "It waits for its route's target to work again.", isUnmade: true },
   next: { state: "queued", delayMs: 0, isFree: true },
 } as const;
 
-export interface AttemptsOptions {
+export interface RunningAttemptsOptions {
   queue: Queue;
   pauses: Pauses;
   callbacks: Callbacks;
@@ -37,30 +35,30 @@ export interface AttemptsOptions {
   observer?: Observer | undefined;
   /** In [0, 1). */
   random(): number;
-  /** Hears of each settled attempt on a route that keeps replies. */
+  /** Called after each settled attempt on a route whose senders wait for the reply. */
   onReply?(correlationId: string): void;
 }
 
-/** The attempts under way. Each keeps its lease, makes one call and has its outcome recorded. */
-export class Attempts {
+/** Runs one worker's attempts: renews their leases, performs each task, and stores the job's next step. */
+export class RunningAttempts {
   /** The name of this worker's lease. */
   readonly holder = randomUUID();
-  readonly #options: AttemptsOptions;
-  readonly #running = new Bag<{ lease: Lease; tenure: Tenure; ended: Promise<void> }>();
+  readonly #options: RunningAttemptsOptions;
+  readonly #running = new Bag<{ lease: Lease; timer: AttemptTimer; ended: Promise<void> }>();
   readonly #health = new Map<string, TargetHealth>();
   #cancelRenewal: (() => void) | undefined;
   #isStopping = false;
   #isCutShort = false;
   #isAbandoned = false;
 
-  constructor(options: AttemptsOptions) {
+  constructor(options: RunningAttemptsOptions) {
     this.#options = options;
   }
 
   start(job: ClaimedJob, route: WorkerRoute): void {
     const lease = { jobId: job.jobId, route: job.route, token: job.token };
-    const tenure = new Tenure(this.#options.clock, LEASE_MS);
-    const forget = this.#running.add({ lease, tenure, ended: this.#run(job, route, tenure).then(() => forget()) });
+    const timer = new AttemptTimer(this.#options.clock, LEASE_MS);
+    const forget = this.#running.add({ lease, timer, ended: this.#run(job, route, timer).then(() => forget()) });
     this.#keepLeases();
   }
 
@@ -69,47 +67,49 @@ export class Attempts {
     await Promise.all(this.#running.items.map(({ ended }) => ended));
   }
 
-  /** From now on, a probe that has not sent its job gives it back. */
+  /** From now on, a job that was claimed as a probe and has not been sent goes back to the queue. */
   windDown(): void {
     this.#isStopping = true;
   }
 
-  /** Is told that the calls under way are about to be cut short, so that their ends are not held against the target. */
+  /** Call this before cutting calls short, so that their failures do not count against the target's health. */
   expectCutShort(): void {
     this.#isCutShort = true;
   }
 
-  /** Gives up on a store that cannot be reached. What is unsettled will be recovered as unknown. */
+  /** Stops retrying a store that cannot be reached. Attempts that are not settled will be recovered as `unknown`. */
   abandon(): void {
     this.#isAbandoned = true;
     this.#cancelRenewal?.();
   }
 
-  async #run(job: ClaimedJob, route: WorkerRoute, tenure: Tenure): Promise<void> {
+  /** One attempt from start to end: the task, the next step, the settlement and its log line. */
+  async #run(job: ClaimedJob, route: WorkerRoute, timer: AttemptTimer): Promise<void> {
     const { log, observer, callbacks } = this.#options;
     const { jobId, token, attempt, createdAt } = job;
-    const mayStart = () => !tenure.isLate && !this.#isStopping;
-    if (job.task === "probe" && !(await this.#healthOf(route).admitProbe(mayStart))) return this.#giveBack(job, route);
+    const mayStart = () => !timer.mayHaveLostLease && !this.#isStopping;
+    if (job.task === "probe" && !(await this.#healthOf(route).admitProbe(mayStart)))
+      return this.#returnProbe(job, route);
 
     const isCall = job.task === "call" || job.task === "probe";
     if (isCall) observer?.attemptStarted(route.name, job);
     let outcome: Outcome;
     try {
-      outcome = await perform(job, route, callbacks, tenure);
+      outcome = await performTask(job, route, callbacks, timer);
     } catch (error) {
       log.error({ route: route.name, jobId, err: error }, "target failed unexpectedly");
       outcome = { kind: "unknown", detail: "The call failed in a way that Onceflow did not foresee. See the log." };
     }
-    const durationMs = Math.round(tenure.spentMs);
+    const durationMs = Math.round(timer.elapsedMs);
 
     const untilDeadlineMs = job.untilDeadlineMs - durationMs;
     const next = await this.#decide(job, route, outcome, untilDeadlineMs);
-    if (outcome.kind === "pending") outcome = afterWaiting(outcome, job, next);
-    // Only the answer that ends a job is its reply.
+    if (outcome.kind === "pending") outcome = resolvePending(outcome, job, next);
+    // A waiting sender gets only the reply of the attempt that ends the job.
     if (outcome.reply && (next.state === "queued" || next.state === "waiting"))
       outcome = { ...outcome, reply: undefined };
     const settlement: Settlement = { jobId, route: route.name, token, outcome, next };
-    // The wait for a callback uses up the whole deadline, and the repeat that the lookup allows would never start.
+    // The lookup allows a retry, but waiting for a callback may have used up the deadline, so it is extended.
     if (job.wait?.for === "lookup" && next.state === "queued" && untilDeadlineMs <= next.delayMs) {
       settlement.deadlineInMs = next.delayMs + route.deadlineMs;
     }
@@ -118,7 +118,7 @@ export class Attempts {
     // A flow that calls back before it answers has settled the job itself.
     const wasCalledBack = next.state === "waiting" && !isPulled(route.target) && route.target.callsBack;
     if (result === "settled") {
-      report(log, job, settlement, durationMs);
+      logSettlement(log, job, settlement, durationMs);
       observer?.attemptSettled(route.name, { outcome, next, createdAt, callMs: isCall ? durationMs : undefined });
     } else if (!wasCalledBack) {
       const fields = {
@@ -133,7 +133,10 @@ export class Attempts {
     }
   }
 
-  /** A pause is stored here, before the settlement, so that the claim which shares that commit finds the route paused. */
+  /**
+   * Decides the job's next step. If the route must pause, the pause is stored here, before the settlement. The claim
+   * that shares the settlement's commit then finds the route paused.
+   */
   async #decide(job: ClaimedJob, route: WorkerRoute, outcome: Outcome, untilDeadlineMs: number): Promise<NextStep> {
     const { random } = this.#options;
     if (outcome.kind === "accepted" && route.ordered) await this.#pauseForOrder(route);
@@ -145,13 +148,13 @@ export class Attempts {
       untilDeadlineMs,
       waited: job.wait ?? undefined,
       lookup: route.lookup,
-      isTargetDown: !this.#isCutShort && (await this.#healthOf(route).learn(job, outcome)),
+      isTargetDown: !this.#isCutShort && (await this.#healthOf(route).record(job, outcome)),
     });
   }
 
-  /** Returns a job that was claimed as a probe and not sent. */
-  async #giveBack(job: ClaimedJob, route: WorkerRoute): Promise<void> {
-    await this.#settle({ jobId: job.jobId, route: route.name, token: job.token, ...NOT_RISKED });
+  /** Puts a job that was claimed as a probe, and not sent, back in the queue. */
+  async #returnProbe(job: ClaimedJob, route: WorkerRoute): Promise<void> {
+    await this.#settle({ jobId: job.jobId, route: route.name, token: job.token, ...PROBE_NOT_SENT });
   }
 
   #healthOf(route: WorkerRoute): TargetHealth {
@@ -165,21 +168,21 @@ export class Attempts {
 
   async #pauseForOrder({ name: route }: WorkerRoute): Promise<void> {
     const { pauses, log } = this.#options;
-    const isNew = await this.#insist(() => pauses.untilFixed(route, LOST_ORDER));
+    const isNew = await this.#retryUntilStored(() => pauses.untilFixed(route, LOST_ORDER));
     if (isNew === true) log.error({ route, detail: LOST_ORDER }, "route paused");
   }
 
   #settle(settlement: Settlement): Promise<SettleResult | "abandoned"> {
-    return this.#insist(() => this.#options.queue.settle(settlement));
+    return this.#retryUntilStored(() => this.#options.queue.settle(settlement));
   }
 
-  /** An outcome is known to this process alone, so it is offered to the store for as long as the process runs. */
-  async #insist<Result>(write: () => Promise<Result>): Promise<Result | "abandoned"> {
+  /** Only this process knows the outcome, so the write is retried until it succeeds or `abandon` is called. */
+  async #retryUntilStored<Result>(write: () => Promise<Result>): Promise<Result | "abandoned"> {
     while (true) {
       try {
         return await write();
       } catch {
-        // The worker's claims report the failure, once for all jobs.
+        // Not logged here: the worker logs the store's failure once, when a claim fails.
         if (this.#isAbandoned) return "abandoned";
         await sleep(this.#options.clock, STORE_RETRY_MS);
       }
@@ -188,7 +191,7 @@ export class Attempts {
 
   #keepLeases(): void {
     this.#cancelRenewal ??= this.#options.clock.after(RENEW_EVERY_MS, async () => {
-      // A failed renewal needs no answer of its own: the next may succeed, and the settlement is fenced either way.
+      // A failed renewal is ignored. The next may succeed, and the store refuses a settlement whose lease is lost.
       await this.#renew().catch(() => {});
       this.#cancelRenewal = undefined;
       if (this.#running.items.length > 0 && !this.#isAbandoned) this.#keepLeases();
@@ -203,15 +206,40 @@ export class Attempts {
     const held = new Set(
       await queue.renew({ holder: this.holder, leases: running.map(({ lease }) => lease), leaseMs: LEASE_MS }),
     );
-    for (const { lease, tenure } of running) if (held.has(lease.jobId)) tenure.renewed(askedAt);
+    for (const { lease, timer } of running) if (held.has(lease.jobId)) timer.leaseRenewed(askedAt);
   }
 }
 
-/** What a `pending` outcome comes to. A wait that its deadline has ended is no longer that. */
-function afterWaiting(outcome: Outcome, { wait }: ClaimedJob, next: NextStep): Outcome {
+/**
+ * Leaves a `pending` outcome as it is while the job goes on waiting. If the deadline has ended the wait, the outcome
+ * becomes a failure.
+ */
+function resolvePending(outcome: Outcome, { wait }: ClaimedJob, next: NextStep): Outcome {
   if (next.state === "waiting" && (next.wait.for !== "lookup" || wait?.for === "lookup")) return outcome;
-  // Only a run that is put aside ends so, and what it did before that stays done.
+  // Only a sleeping local flow gets the reason `deadline` here. The effects that it had until then remain.
   return next.state === "dead-lettered" && next.reason === "deadline"
     ? { ...outcome, kind: "transient", isPartial: true, detail: `Its deadline passed. ${outcome.detail}` }
     : { ...outcome, kind: "unknown", detail: `Its deadline passed with no answer. ${outcome.detail}` };
+}
+
+/** Logs what an outcome did to a job. */
+function logSettlement(log: Log, job: ClaimedJob, { outcome, next }: Settlement, durationMs: number): void {
+  const { route, jobId, attempt } = job;
+  const { eventId, correlationId, subject } = job.event;
+  const { kind, status, runId, detail } = outcome;
+  const fields = { route, jobId, attempt, eventId, correlationId, subject, outcome: kind, status, runId, durationMs };
+  switch (next.state) {
+    case "completed":
+      log.info(fields, "job completed");
+      break;
+    case "queued":
+      log.warn({ ...fields, detail, retryInMs: next.delayMs }, "attempt failed");
+      break;
+    case "waiting":
+      if (job.wait?.for !== next.wait.for) log.info({ ...fields, detail, for: next.wait.for }, "job waiting");
+      break;
+    case "dead-lettered":
+      log.warn({ ...fields, detail, reason: next.reason }, "job dead-lettered");
+      break;
+  }
 }

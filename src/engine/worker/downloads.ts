@@ -1,5 +1,6 @@
-import { hash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import type { Clock } from "../../core/clock.ts";
+import { digest } from "../../core/digest.ts";
 import type { Download } from "../../core/download.ts";
 import { type CopiedFile, isCopied } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
@@ -7,42 +8,6 @@ import { readTrigger } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
 
 export const DOWNLOADS_PATH = "/downloads/";
-
-export interface DownloadsOptions {
-  store: Pick<Store, "access" | "history">;
-  /** Without it, a link is a path alone. */
-  publicUrl: string | undefined;
-  clock: Clock;
-}
-
-/** Gives out links to jobs' files, and finds the file for a link. */
-export class Downloads {
-  readonly #options: DownloadsOptions;
-
-  constructor(options: DownloadsOptions) {
-    this.#options = options;
-  }
-
-  /** Stored before it is given out, so that it works on any node, whatever becomes of this one. */
-  async issue(jobId: number, file: CopiedFile, lifetimeMs: number): Promise<Download> {
-    const { store, publicUrl = "", clock } = this.#options;
-    const token = randomBytes(32).toString("base64url");
-    const expiresAt = clock.now() + lifetimeMs;
-    await store.access.downloads.add(hash("sha256", token), { jobId, snapshotId: file.snapshot.id, expiresAt });
-    return { file, url: publicUrl + DOWNLOADS_PATH + token, token, expiresAt };
-  }
-
-  /** A link outlasts its job, as a flow may answer 202 first and fetch later. It does not outlast the payload. */
-  async find(token: string): Promise<CopiedFile> {
-    const { store, clock } = this.#options;
-    const link = await store.access.downloads.find(hash("sha256", token));
-    if (!link) throw refusal("unknown");
-    const stored = link.expiresAt > clock.now() && (await store.history.jobs.trigger(link.jobId));
-    const file = stored ? readTrigger(stored).file : undefined;
-    if (!isCopied(file) || file.snapshot.id !== link.snapshotId) throw refusal("expired");
-    return file;
-  }
-}
 
 const REFUSALS = {
   unknown: {
@@ -59,6 +24,41 @@ const REFUSALS = {
   },
 };
 
-function refusal(cause: keyof typeof REFUSALS): Problem {
-  return new Problem(REFUSALS[cause]);
+interface DownloadLinksOptions {
+  store: Pick<Store, "access" | "history">;
+  /** If this is not set, a link is only a path. */
+  publicUrl: string | undefined;
+  clock: Clock;
+}
+
+/** Gives out links to jobs' files, and finds the file for a link. */
+export class Downloads {
+  readonly #options: DownloadLinksOptions;
+
+  constructor(options: DownloadLinksOptions) {
+    this.#options = options;
+  }
+
+  /** The link's token is stored before it is given out, so the link works on any node, even if this one dies. */
+  async issue(jobId: number, file: CopiedFile, lifetimeMs: number): Promise<Download> {
+    const { store, publicUrl = "", clock } = this.#options;
+    const token = randomBytes(32).toString("base64url");
+    const expiresAt = clock.now() + lifetimeMs;
+    await store.access.downloads.add(digest(token), { jobId, snapshotId: file.snapshot.id, expiresAt });
+    return { file, url: publicUrl + DOWNLOADS_PATH + token, token, expiresAt };
+  }
+
+  /**
+   * A link still works after its job has ended, since a flow may answer 202 and download later. It stops working when
+   * the event's payload is removed.
+   */
+  async find(token: string): Promise<CopiedFile> {
+    const { store, clock } = this.#options;
+    const link = await store.access.downloads.find(digest(token));
+    if (!link) throw new Problem(REFUSALS.unknown);
+    const stored = link.expiresAt > clock.now() && (await store.history.jobs.trigger(link.jobId));
+    const file = stored ? readTrigger(stored).file : undefined;
+    if (!isCopied(file) || file.snapshot.id !== link.snapshotId) throw new Problem(REFUSALS.expired);
+    return file;
+  }
 }

@@ -1,4 +1,6 @@
+// The work of one attempt: a call, a poll, a lookup, or the recovery of a job whose lease ran out.
 import assert from "node:assert";
+import type { Clock } from "../../core/clock.ts";
 import type { Outcome, Wait } from "../../core/job.ts";
 import { Payload } from "../../core/payload.ts";
 import { type Delivery, type Fetcher, isPulled, type Lookup, type Target } from "../../core/target.ts";
@@ -6,7 +8,6 @@ import { readTrigger } from "../../store/history/index.ts";
 import type { ClaimedJob } from "../../store/queue.ts";
 import type { Callbacks } from "./callbacks.ts";
 import { timeoutOf, type WorkerRoute } from "./route.ts";
-import type { Tenure } from "./tenure.ts";
 
 const WORKER_LOST: Outcome = {
   kind: "unknown",
@@ -40,7 +41,7 @@ const LOCK_EXPIRED: Outcome = {
   retryAfterMs: 0,
 };
 
-/** A consumer gets a job only once its lock is stored, and that ends the lease. */
+/** For a pull job whose lease ran out. Locking a job ends its lease, so no consumer has been given this one. */
 const NOT_HANDED_OVER: Outcome = {
   kind: "transient",
   detail: "Onceflow stopped or lost its lease before a consumer was given the job.",
@@ -48,22 +49,25 @@ const NOT_HANDED_OVER: Outcome = {
   retryAfterMs: 0,
 };
 
-/** The longest that a flow may take to answer. Work in doubt gets this long to show, unless `after` says otherwise. */
-const USUAL_RUN_MS = 120_000;
+/**
+ * How long to wait before asking a lookup again, unless its `after` says otherwise. It is the longest that a flow may
+ * take to answer.
+ */
+const DEFAULT_LOOKUP_AFTER_MS = 120_000;
 
-const NOT_TRUSTED =
+const LOOKUP_NOT_TRUSTED =
   "The work may still be under way, so a person decides. To have it repeated, set the lookup's after to the longest that the work can take.";
 
 /** Does the task that a job was claimed for. */
-export function perform(
+export function performTask(
   job: ClaimedJob,
   route: WorkerRoute,
   callbacks: Callbacks,
-  tenure: Tenure,
+  timer: AttemptTimer,
 ): Outcome | Promise<Outcome> {
   const { target, around, fetcher } = route;
-  const isBegun = job.task === "recover" || job.wait?.for === "timer";
-  if (isBegun && !isPulled(target) && target.resume) return target.resume(deliveryOf(job, route));
+  const hasBegun = job.task === "recover" || job.wait?.for === "timer";
+  if (hasBegun && !isPulled(target) && target.resume) return target.resume(deliveryOf(job, route));
   if (job.task === "recover") return isPulled(target) ? NOT_HANDED_OVER : WORKER_LOST;
   if (job.wait) return followUp(job.wait, deliveryOf(job, route), route);
   if (lacksItsFile(job)) return NOT_COPIED;
@@ -71,28 +75,34 @@ export function perform(
   const deliver = (given: Delivery) => around?.(given, (traced) => target.deliver(traced)) ?? target.deliver(given);
   const deliverWithCallback = async (given: Delivery) => {
     const callbackUrl = await callbacks.issue(job);
-    return callbackUrl && !tenure.isLate ? deliver({ ...given, callbackUrl }) : NO_CALLBACK_URL;
+    return callbackUrl && !timer.mayHaveLostLease ? deliver({ ...given, callbackUrl }) : NO_CALLBACK_URL;
   };
   const call = target.callsBack ? deliverWithCallback : deliver;
   const delivery = deliveryOf(job, route);
-  return fetcher ? fetchFirst(fetcher, delivery, tenure, call) : call(delivery);
+  return fetcher ? fetchFirst(fetcher, delivery, timer, call) : call(delivery);
 }
 
-/** The fetch gets half of the timeout: a call that was left no time to answer would be a doubt of our own making. */
+/**
+ * Fetches the record, then calls the target with it. The fetch gets at most half of the timeout, since a call that has
+ * no time left to answer would end as `unknown`.
+ */
 async function fetchFirst(
   fetcher: Fetcher,
   delivery: Delivery,
-  tenure: Tenure,
+  timer: AttemptTimer,
   call: Target["deliver"],
 ): Promise<Outcome> {
   const fetched = await fetcher.read({ ...delivery, timeoutMs: Math.ceil(delivery.timeoutMs / 2) });
   if (!(fetched instanceof Payload)) return { ...fetched, isLocal: true };
-  const timeoutMs = Math.floor(delivery.timeoutMs - tenure.spentMs);
-  if (tenure.isLate || timeoutMs <= 0) return FETCHED_TOO_LATE;
+  const timeoutMs = Math.floor(delivery.timeoutMs - timer.elapsedMs);
+  if (timer.mayHaveLostLease || timeoutMs <= 0) return FETCHED_TOO_LATE;
   return call({ ...delivery, trigger: { ...delivery.trigger, payload: fetched }, timeoutMs });
 }
 
-/** Its source parks such a job. One that was queued all the same would reach its target as an event with no file. */
+/**
+ * Whether the event's file was never copied. The source dead-letters such a job, but if it is queued anyway, it must
+ * not be delivered without its file.
+ */
 export function lacksItsFile({ event }: ClaimedJob): boolean {
   return Boolean(event.file) && readTrigger(event).file?.snapshot === null;
 }
@@ -112,22 +122,62 @@ export function deliveryOf(job: ClaimedJob, route: WorkerRoute): Delivery {
   };
 }
 
+/** Checks on a job whose wait is over. */
 async function followUp(wait: Wait, delivery: Delivery, { target, lookup }: WorkerRoute): Promise<Outcome> {
   if (wait.for === "callback") return { kind: "pending", detail: "The flow has not called back." };
   if (wait.for === "consumer" && isPulled(target)) return LOCK_EXPIRED;
   if (wait.for === "poll" && !isPulled(target) && target.poll) return target.poll(wait.url, delivery);
-  if (wait.for === "lookup" && lookup) return ask(lookup, wait.isEarly ?? false, delivery);
+  if (wait.for === "lookup" && lookup) return askLookup(lookup, wait.isEarly ?? false, delivery);
   return { kind: "unknown", detail: `It waited for a ${wait.for}, which its route is no longer set up for.` };
 }
 
-/** A "yes" counts at any time. A "no" counts only after a wait that the user has vouched for. */
-async function ask(lookup: Lookup, isEarly: boolean, delivery: Delivery): Promise<Outcome> {
-  // The attempt keeps the status and the excerpt of the call that it made.
+/**
+ * Asks whether a call in doubt took effect. A "yes" always counts. A "no" counts only once the lookup's `after` has
+ * passed, since until then the work may still be running.
+ */
+async function askLookup(lookup: Lookup, isEarly: boolean, delivery: Delivery): Promise<Outcome> {
+  // The lookup's status and excerpt are dropped, so that the attempt keeps those of the original call.
   const { kind, detail, retryAfterMs } = await lookup.ask(delivery);
   if (kind !== "transient") return { kind, detail, retryAfterMs };
   if (isEarly && delivery.untilDeadlineMs > 0) {
-    return { kind: "pending", detail, wait: { for: "lookup" }, retryAfterMs: lookup.afterMs ?? USUAL_RUN_MS };
+    return {
+      kind: "pending",
+      detail,
+      wait: { for: "lookup" },
+      retryAfterMs: lookup.afterMs ?? DEFAULT_LOOKUP_AFTER_MS,
+    };
   }
   const isTrusted = !isEarly && lookup.afterMs !== undefined;
-  return isTrusted ? { kind, detail, retryAfterMs } : { kind: "unknown", detail: `${detail} ${NOT_TRUSTED}` };
+  return isTrusted ? { kind, detail, retryAfterMs } : { kind: "unknown", detail: `${detail} ${LOOKUP_NOT_TRUSTED}` };
+}
+
+/** How long an attempt has run, and whether it can be sure of its lease. */
+export class AttemptTimer {
+  readonly #clock: Clock;
+  readonly #sureForMs: number;
+  readonly #startedAt: number;
+  #leasedAt: number;
+
+  constructor(clock: Clock, leaseMs: number) {
+    this.#clock = clock;
+    // The lease is trusted for half of its length. The other half allows for the time that the claim took to come back
+    // from the store.
+    this.#sureForMs = leaseMs / 2;
+    this.#startedAt = clock.elapsed();
+    this.#leasedAt = this.#startedAt;
+  }
+
+  get elapsedMs(): number {
+    return this.#clock.elapsed() - this.#startedAt;
+  }
+
+  /** Whether the lease may have run out, so that another node may have the job. */
+  get mayHaveLostLease(): boolean {
+    return this.#clock.elapsed() - this.#leasedAt >= this.#sureForMs;
+  }
+
+  /** A renewal counts only if its answer came while the lease was still trusted. */
+  leaseRenewed(askedAt: number): void {
+    if (!this.mayHaveLostLease) this.#leasedAt = askedAt;
+  }
 }

@@ -1,5 +1,6 @@
 import type { Outcome } from "../../core/job.ts";
 import type { RetryPolicy } from "../../core/next-step.ts";
+import { Problem } from "../../core/problem.ts";
 import type { Rate } from "../../core/settings.ts";
 import { type Consumers, type Delivery, type Fetcher, isPulled, type Lookup, type Target } from "../../core/target.ts";
 import { CATCH_UP_MS, type ClaimedJob, type RouteLimits } from "../../store/queue.ts";
@@ -8,9 +9,9 @@ import { CATCH_UP_MS, type ClaimedJob, type RouteLimits } from "../../store/queu
 export interface WorkerRoute {
   name: string;
   target: Target | Consumers;
-  /** Whether senders wait for its replies. */
+  /** Whether a webhook's sender waits for the reply of this route's target. */
   keepsReplies?: boolean | undefined;
-  /** Runs each call, so that it can be traced. */
+  /** Wraps each call to the target, for tracing and to share the event loop. */
   around?: ((delivery: Delivery, deliver: Target["deliver"]) => Promise<Outcome>) | undefined;
   fetcher?: Fetcher | undefined;
   lookup?: Lookup | undefined;
@@ -23,27 +24,31 @@ export interface WorkerRoute {
   deadlineMs: number;
 }
 
+/** The limits within which the store lets a worker claim the route's jobs. */
 export function limitsOf({ name, target, concurrency, rate, budget, deadlineMs }: WorkerRoute): RouteLimits {
-  // The spacing leaves room for catching up, so that no period ever holds more than the limit.
+  // After late starts, the store catches up by as much as `CATCH_UP_MS`. The spacing is widened to allow for that, so
+  // that no period exceeds the limit.
   const spacingMs = rate ? (rate.perMs + CATCH_UP_MS) / rate.limit : null;
   const limits = { route: name, concurrency, spacingMs, budget, deadlineMs };
+  // A pull route starts jobs only when a consumer asks. A sleeping local flow takes up none of the concurrency.
   return isPulled(target) ? { ...limits, most: 0 } : { ...limits, waitsAreFree: target.resume && true };
 }
 
 /**
- * The deadline cuts a call short only if that is harmless. Otherwise a retry that starts just before it would be
- * given no time to answer, and we would have made an unknown outcome ourselves.
+ * The job's deadline shortens a call's timeout only if the target is idempotent. For any other target, a retry that
+ * starts just before the deadline would time out at once, and end as `unknown`.
  */
 export function timeoutOf(route: WorkerRoute, job: ClaimedJob): number {
   const isHarmless = route.target.idempotent && job.task === "call";
   return Math.min(route.timeoutMs, isHarmless ? job.untilDeadlineMs : route.deadlineMs);
 }
 
-export function isSureOfOrder({ ordered, target }: WorkerRoute): boolean {
+/** False for an `ordered` route whose target may answer 202 and never say when its work ends. */
+export function canKeepOrder({ ordered, target }: WorkerRoute): boolean {
   return !ordered || isPulled(target) || !target.mayOnlyAccept;
 }
 
-/** If one of them cannot be opened, none is left open. */
+/** If one target cannot be opened, all are closed again. */
 export async function openTargets(routes: WorkerRoute[]): Promise<void> {
   try {
     for (const { target } of routes) if (!isPulled(target)) await target.open?.();
@@ -64,4 +69,14 @@ export async function closeTargets(routes: WorkerRoute[]): Promise<void> {
     lookup,
   ]);
   await Promise.all(callers.map((caller) => caller?.close()));
+}
+
+/** For a request that needs a route with this type of target. `names` are the routes that have one. */
+export function noSuchRoute(targetType: "pull" | "subscriber", names: string[]): Problem {
+  return new Problem({
+    code: "not-found",
+    status: 404,
+    problem: `No route of this name has the target type ${targetType}.`,
+    mend: names.length > 0 ? `Those that have it are: ${names.join(", ")}.` : "Add one to the configuration.",
+  });
 }

@@ -4,6 +4,7 @@ import { isPulled } from "../../core/target.ts";
 import type { Subscriber } from "../../store/control/index.ts";
 import type { Store } from "../../store/store.ts";
 import type { WorkerRoute } from "./route.ts";
+import { noSuchRoute } from "./route.ts";
 
 /** Lets a flow become a route's target by subscribing, as a connector's trigger does. */
 export class Subscriptions {
@@ -22,38 +23,32 @@ export class Subscriptions {
   }
 
   /**
-   * A flow that is saved again subscribes with a new URL, which replaces its old one. Any other flow is refused: it
-   * would take the first one's jobs without a word. The id is new even if the URL is not, as the platform may end the
-   * old subscription after it has made the new one.
+   * A flow that is saved again subscribes with a new URL, which replaces its old one. A different flow is refused, as
+   * it would silently take the first flow's jobs. Every subscription gets a new id, even for the same URL, because
+   * Power Automate may delete the old subscription after it has made the new one.
    */
   async subscribe(route: string, url: string, actor: string): Promise<Subscriber> {
     const admit = this.#admissions.get(route);
-    if (!admit) throw noSuchRoute(this.routes);
+    if (!admit) throw noSuchRoute("subscriber", this.routes);
     admit(url);
-    const keeps = (present: Subscriber) => flowOf(present.url) !== flowOf(url);
-    const subscriber = await this.#store.control.subscribers.offer({ route, id: randomUUID(), url, actor }, keeps);
-    if (subscriber.url !== url) throw taken(subscriber);
+    const isOtherFlow = (present: Subscriber) => flowOf(present.url) !== flowOf(url);
+    const subscriber = await this.#store.control.subscribers.offer(
+      { route, id: randomUUID(), url, actor },
+      isOtherFlow,
+    );
+    if (subscriber.url !== url) throw routeTaken(subscriber);
     await this.#store.control.pauses.resume(route);
     return subscriber;
   }
 }
 
-/** A flow's URLs differ in their version and signature, but all name the flow. */
+/** The part of a trigger's URL that identifies the flow, without the version and signature, which change. */
 function flowOf(url: string): string {
   const { origin, pathname } = new URL(url);
   return origin + (/^.*?\/workflows\/[^/]+/i.exec(pathname)?.[0] ?? pathname);
 }
 
-function noSuchRoute(routes: string[]): Problem {
-  return new Problem({
-    code: "not-found",
-    status: 404,
-    problem: "No route of this name has the target type subscriber.",
-    mend: routes.length > 0 ? `Those that have it are: ${routes.join(", ")}.` : "Add one to the configuration.",
-  });
-}
-
-function taken({ route, actor }: Subscriber): Problem {
+function routeTaken({ route, actor }: Subscriber): Problem {
   return new Problem({
     code: "route-taken",
     status: 409,

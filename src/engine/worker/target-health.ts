@@ -1,40 +1,54 @@
+import { backoffMs } from "../../core/backoff.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";
-import { isPulled } from "../../core/target.ts";
+import { isPulled, type Pong } from "../../core/target.ts";
+import { HOUR_MS } from "../../core/time-units.ts";
 import type { Pauses } from "../../store/control/index.ts";
 import type { ClaimedJob } from "../../store/queue.ts";
-import { ProbeRisk } from "./probe-risk.ts";
 import type { WorkerRoute } from "./route.ts";
 
-/** A 401 this often in a row is a lasting one. */
-const UNAUTHORIZED_CALLS = 3;
-/** One job that cannot get through says nothing about the target. This many in a row do. */
-const FAILED_JOBS = 10;
-/** Fewer are enough if they end in doubt, since each of those may need a person. */
-const DOUBTFUL_JOBS = 3;
-/** How long a 429 holds the whole route: as long as it asks, within these bounds. */
-const HOLD_MS = { usual: 1_000, most: 300_000 };
+/** After this many unauthorized calls in a row, the credential is taken to be wrong. */
+const UNAUTHORIZED_CALLS_TO_PAUSE = 3;
+/** One failed job says nothing about the target. After this many different jobs in a row, the target counts as down. */
+const FAILED_JOBS_TO_PAUSE = 10;
+/** Fewer jobs are enough if their outcome is unknown, since each of those may need a person's decision. */
+const UNKNOWN_JOBS_TO_PAUSE = 3;
+/** How long a 429 holds back the whole route: as long as its Retry-After asks, with this default and this limit. */
+const HOLD_MS = { default: 1_000, max: 300_000 };
 const PING_TIMEOUT_MS = 10_000;
 
-const DOUBTS_IN_A_ROW =
+const UNKNOWN_OUTCOMES_REASON =
   "Several calls in a row failed, and some may have taken effect. The other jobs wait, and go on once the target works again.";
 
 /**
- * Tells from one node's calls on one route whether the target is down, and pauses and resumes the route. It stores
- * nothing else: a node that meets a pause which it did not make takes the cautious way.
+ * The wait between two probes that send a real job, by what the last ping found. If the target is `down`, a job is sent
+ * only in case the ping is wrong. If it is `up`, the earlier jobs may have failed because of their own payloads.
+ */
+const PROBE_BACKOFF = { down: { firstMs: 60_000, maxMs: 4 * HOUR_MS }, up: { firstMs: 400, maxMs: HOUR_MS } };
+
+/**
+ * A circuit breaker for one route on one node. It pauses the route while the target is down, and resumes it when a
+ * probe gets through. Only the pause is stored, so a node that did not pause the route itself assumes that a probe may
+ * have effects.
  */
 export class TargetHealth {
   readonly #route: WorkerRoute;
   readonly #pauses: Pauses;
   readonly #clock: Clock;
   readonly #log: Log;
-  #unauthorized = 0;
-  /** The jobs that were unsent, met a 503 or ended in doubt since the target last answered, and those in doubt alone. */
+  #unauthorizedCalls = 0;
+  /**
+   * The jobs that have failed since the target last answered: unsent, with a 503 or with an unknown outcome. `#unknown`
+   * has only the last kind.
+   */
   readonly #failed = new Set<number>();
-  readonly #doubtful = new Set<number>();
-  /** `none`: the target turns calls away, so a real job is a harmless probe. Undefined until this node knows. */
-  #risk: ProbeRisk | "none" | undefined;
+  readonly #unknown = new Set<number>();
+  /**
+   * How to probe. `harmless`: the target refuses calls outright, so sending a real job risks nothing. Undefined until
+   * this node has seen a failure that pauses the route.
+   */
+  #probing: ProbeBackoff | "harmless" | undefined;
   #isProbing = false;
 
   constructor(route: WorkerRoute, { pauses, clock, log }: { pauses: Pauses; clock: Clock; log: Log }) {
@@ -45,8 +59,8 @@ export class TargetHealth {
   }
 
   /**
-   * Whether to send a job that was claimed as a probe. After a yes, `learn` must hear of that job. `mayStart` is asked
-   * last, since a ping takes time.
+   * Whether to send a job that was claimed as a probe. If so, the job's outcome must be passed to `record`. `mayStart`
+   * is checked last, since the ping before it takes time.
    */
   async admitProbe(mayStart: () => boolean): Promise<boolean> {
     if (this.#isProbing) return false;
@@ -55,53 +69,58 @@ export class TargetHealth {
     return this.#isProbing;
   }
 
-  /** Whether the route is paused over this outcome. It waits for the store only if the route has to change. */
-  learn({ jobId, task }: ClaimedJob, outcome: Outcome): boolean | Promise<boolean> {
+  /**
+   * Takes note of a call's outcome, and says whether the route is paused because of it. It returns a promise only if it
+   * has to write to the store.
+   */
+  record({ jobId, task }: ClaimedJob, outcome: Outcome): boolean | Promise<boolean> {
     const isProbe = task === "probe";
     if (isProbe) this.#isProbing = false;
     if ((task !== "call" && !isProbe) || outcome.kind === "invalid" || outcome.isLocal) return false;
 
     const { kind, trouble, detail } = outcome;
-    if (kind === "unknown" || trouble === "unreachable") return this.#failedOnce(jobId, isProbe, outcome);
+    if (kind === "unknown" || trouble === "unreachable") return this.#recordFailure(jobId, isProbe, outcome);
     if (trouble === "switched-off" || trouble === "unauthorized") {
-      if (trouble === "unauthorized" && ++this.#unauthorized < UNAUTHORIZED_CALLS && !isProbe) return false;
-      this.#risk = "none";
+      if (trouble === "unauthorized" && ++this.#unauthorizedCalls < UNAUTHORIZED_CALLS_TO_PAUSE && !isProbe)
+        return false;
+      this.#probing = "harmless";
       return this.#pause(detail);
     }
 
-    this.#unauthorized = 0;
-    this.#risk = undefined;
-    if (this.#failed.size > 0) for (const jobs of [this.#failed, this.#doubtful]) jobs.clear();
-    return (isProbe || trouble === "throttled") && this.#answered(isProbe, outcome);
+    this.#unauthorizedCalls = 0;
+    this.#probing = undefined;
+    if (this.#failed.size > 0) for (const jobs of [this.#failed, this.#unknown]) jobs.clear();
+    return (isProbe || trouble === "throttled") && this.#recordAnswer(isProbe, outcome);
   }
 
   async #isWorthProbing(): Promise<boolean> {
     const { name, target, timeoutMs } = this.#route;
-    if (this.#risk === "none" || isPulled(target)) return true;
-    if (!this.#risk && (await this.#pauses.of(name))?.by !== "target") return true;
+    if (this.#probing === "harmless" || isPulled(target)) return true;
+    if (!this.#probing && (await this.#pauses.of(name))?.by !== "target") return true;
 
     const pong = await target.ping?.(Math.min(timeoutMs, PING_TIMEOUT_MS));
     const now = this.#clock.elapsed();
-    return this.#caution().isWorthTaking(pong, now) || (target.idempotent && !pong?.isDown);
+    return this.#probeBackoff().isDue(pong, now) || (target.idempotent && !pong?.isDown);
   }
 
-  #failedOnce(jobId: number, isProbe: boolean, outcome: Outcome): boolean | Promise<boolean> {
-    if (this.#failed.size < FAILED_JOBS) this.#failed.add(jobId);
-    if (outcome.kind === "unknown" && this.#doubtful.size < DOUBTFUL_JOBS) this.#doubtful.add(jobId);
-    if (!isProbe && this.#failed.size < FAILED_JOBS && this.#doubtful.size < DOUBTFUL_JOBS) return false;
+  #recordFailure(jobId: number, isProbe: boolean, outcome: Outcome): boolean | Promise<boolean> {
+    if (this.#failed.size < FAILED_JOBS_TO_PAUSE) this.#failed.add(jobId);
+    if (outcome.kind === "unknown" && this.#unknown.size < UNKNOWN_JOBS_TO_PAUSE) this.#unknown.add(jobId);
+    if (!isProbe && this.#failed.size < FAILED_JOBS_TO_PAUSE && this.#unknown.size < UNKNOWN_JOBS_TO_PAUSE)
+      return false;
 
-    if (this.#doubtful.size === 0) {
-      this.#risk = "none";
+    if (this.#unknown.size === 0) {
+      this.#probing = "harmless";
       return this.#pause(outcome.detail);
     }
-    const risk = this.#caution();
-    if (isProbe) risk.failed(outcome, this.#clock.elapsed());
-    return this.#pause(`${DOUBTS_IN_A_ROW} ${outcome.detail}`);
+    const backoff = this.#probeBackoff();
+    if (isProbe) backoff.failed(outcome, this.#clock.elapsed());
+    return this.#pause(`${UNKNOWN_OUTCOMES_REASON} ${outcome.detail}`);
   }
 
-  #caution(): ProbeRisk {
-    if (!(this.#risk instanceof ProbeRisk)) this.#risk = new ProbeRisk(this.#clock.elapsed());
-    return this.#risk;
+  #probeBackoff(): ProbeBackoff {
+    if (!(this.#probing instanceof ProbeBackoff)) this.#probing = new ProbeBackoff(this.#clock.elapsed());
+    return this.#probing;
   }
 
   async #pause(reason: string): Promise<boolean> {
@@ -110,19 +129,50 @@ export class TargetHealth {
       if (await this.#pauses.forTarget(route, reason)) this.#log.error({ route, detail: reason }, "route paused");
       return true;
     } catch {
-      // Without a pause, an attempt that is given back would be made again at once.
+      // The pause was not stored, so the job must back off as usual. Otherwise it would be retried at once.
       return false;
     }
   }
 
-  async #answered(wasProbe: boolean, { trouble, retryAfterMs = HOLD_MS.usual }: Outcome): Promise<false> {
+  /** The target is up. Holds the route back after a 429, and resumes it after a probe. */
+  async #recordAnswer(wasProbe: boolean, { trouble, retryAfterMs = HOLD_MS.default }: Outcome): Promise<false> {
     const route = this.#route.name;
     try {
-      if (trouble === "throttled") await this.#pauses.hold(route, Math.min(retryAfterMs, HOLD_MS.most));
+      if (trouble === "throttled") await this.#pauses.hold(route, Math.min(retryAfterMs, HOLD_MS.max));
       if (wasProbe && (await this.#pauses.resume(route))) this.#log.info({ route }, "route resumed");
     } catch {
-      // The next call's answer will say the same again.
+      // The store is down. The next call's answer gives another chance to hold or resume the route.
     }
     return false;
+  }
+}
+
+/**
+ * Decides when to risk a real job as a probe of a target whose calls have unknown outcomes. Times are those of
+ * `Clock.elapsed`.
+ */
+class ProbeBackoff {
+  #failedAt: number;
+  #doublings = 0;
+  #lastAnswer: string | undefined;
+
+  constructor(now: number) {
+    this.#failedAt = now;
+  }
+
+  /** `pong` is undefined for a target that cannot be pinged. */
+  isDue(pong: Pong | undefined, now: number): boolean {
+    const hasChanged = this.#lastAnswer !== undefined && pong?.answer !== this.#lastAnswer;
+    this.#lastAnswer = pong?.answer;
+    if (!pong?.isDown && (hasChanged || this.#doublings === 0)) return true;
+    return now - this.#failedAt >= backoffMs(PROBE_BACKOFF[pong?.isDown ? "down" : "up"], this.#doublings + 1);
+  }
+
+  /** Takes note of a probe that failed. */
+  failed({ kind, status = 0, runId }: Outcome, now: number): void {
+    this.#failedAt = now;
+    if (kind !== "unknown") return;
+    // A payload can cause a 500 or a failed run, but hardly a gateway's error. So that doubles the wait twice.
+    this.#doublings += status > 500 && runId === undefined ? 2 : 1;
   }
 }

@@ -1,37 +1,48 @@
+// The path of a job out of the store. `Worker` claims it, `RunningAttempts` (attempts.ts) keeps its lease,
+// `performTask` (perform.ts) calls its target, and the outcome is then settled with the next step.
 import { randomUUID } from "node:crypto";
 import { Bag } from "../../core/bag.ts";
 import { sleep } from "../../core/clock.ts";
 import { Problem } from "../../core/problem.ts";
 import type { ClaimedJob, ClaimRequest, RouteClaim, RouteLimits } from "../../store/queue.ts";
-import { Attempts, type AttemptsOptions, LEASE_MS, STORE_RETRY_MS } from "./attempts.ts";
+import { LEASE_MS, RunningAttempts, type RunningAttemptsOptions, STORE_RETRY_MS } from "./attempts.ts";
 import { lacksItsFile } from "./perform.ts";
-import { closeTargets, isSureOfOrder, limitsOf, type WorkerRoute, windDownTargets } from "./route.ts";
+import { canKeepOrder, closeTargets, limitsOf, type WorkerRoute, windDownTargets } from "./route.ts";
 
-export interface WorkerOptions extends AttemptsOptions {
-  routes: WorkerRoute[];
-  /** Whether other nodes may hold leases. */
-  hasPeers: boolean;
-}
-
-/** Timers do not follow the time of day when it jumps, so even a long wait is looked at again this often. */
-const LONGEST_WAIT_MS = 60_000;
+/** Timers ignore jumps of the wall clock, so a route with a long wait is checked again at least this often. */
+const MAX_TIMER_MS = 60_000;
 
 const NEVER = Number.POSITIVE_INFINITY;
 
 /** How long a stop waits for the store to record the calls that it cut short. */
 const LAST_COMMIT_MS = 5_000;
 
-/** Claims jobs in each commit after which a route may have some, and starts each at once. With nothing to do, it does nothing. */
+interface WorkerOptions extends RunningAttemptsOptions {
+  routes: WorkerRoute[];
+  /** Whether other nodes may hold leases. */
+  hasPeers: boolean;
+}
+
+/**
+ * Claims jobs and starts an attempt at each. It does not poll: the store calls it during each commit that may give a
+ * route work, and timers wake the routes whose jobs are due later.
+ */
 export class Worker {
   readonly #options: WorkerOptions;
   readonly #routes: Map<string, WorkerRoute>;
-  readonly #attempts: Attempts;
+  readonly #attempts: RunningAttempts;
   readonly #timers = new Map<WorkerRoute, { at: number; cancel(): void }>();
-  /** The claims whose jobs are neither started nor put back yet. */
+  /** The claims whose jobs have been neither started nor released yet. */
   readonly #claims = new Bag<Promise<void>>();
-  /** How many claims are being put back. Until they are, their jobs take up room, and no other claim is made. */
+  /**
+   * How many claims are being released. Their jobs still count against the routes' concurrency, so no new claim is made
+   * meanwhile.
+   */
   #releases = 0;
-  /** Until then, other nodes may not have been able to renew their leases either, so none is taken for lost. */
+  /**
+   * No expired lease is recovered before this time. After a start or an outage of the store, other nodes need a moment
+   * to renew theirs.
+   */
   #recoverFrom = 0;
   #endWatch: (() => void) | undefined;
   #isStoreDown = false;
@@ -40,20 +51,20 @@ export class Worker {
   constructor(options: WorkerOptions) {
     this.#options = options;
     this.#routes = new Map(options.routes.map((route) => [route.name, route]));
-    this.#attempts = new Attempts(options);
+    this.#attempts = new RunningAttempts(options);
   }
 
   start(): void {
-    if (this.#options.hasPeers) this.#putOffRecovery();
+    if (this.#options.hasPeers) this.#postponeRecovery();
     const { queue } = this.#options;
     this.#endWatch = queue.watch((routes) => this.#joinCommit(routes));
     queue.wake(null);
   }
 
-  /** Ends the pause of each route that could not keep its order, and now can or need not. */
+  /** Resumes each route that was paused because it could not keep its order, if the configuration has fixed that. */
   async resumeFixed(): Promise<void> {
     const { pauses, routes, log } = this.#options;
-    for (const route of await pauses.resumeFixed(routes.filter(isSureOfOrder).map(({ name }) => name))) {
+    for (const route of await pauses.resumeFixed(routes.filter(canKeepOrder).map(({ name }) => name))) {
       log.info({ route }, "route resumed");
     }
   }
@@ -73,13 +84,16 @@ export class Worker {
     for (const { cancel } of this.#timers.values()) cancel();
   }
 
-  /** Leases up to `most` jobs for `handOver`, which must be quick: nothing renews them. If it fails, they are released. */
+  /**
+   * Claims up to `maxJobs` jobs of a pull route, and passes them to `handOver`. That must be quick, since their leases
+   * are not renewed. If it fails, the jobs are released.
+   */
   async take<Taken>(
     route: WorkerRoute,
-    most: number,
+    maxJobs: number,
     handOver: (jobs: ClaimedJob[]) => Promise<Taken>,
   ): Promise<Taken> {
-    const request = this.#request([{ ...limitsOf(route), most }], false);
+    const request = this.#request([{ ...limitsOf(route), most: maxJobs }], false);
     try {
       const [claim] = await this.#options.queue.claim(request);
       const { jobs = [], expired = [] } = claim ?? {};
@@ -94,7 +108,10 @@ export class Worker {
     }
   }
 
-  /** The claim is part of the commit that brings the work, so a new job waits for one write to the disk, not two. */
+  /**
+   * Adds a claim to the commit that brings new work, so a new job waits for one disk write instead of two. A null among
+   * `woken` stands for all routes.
+   */
   #joinCommit(woken: Set<string | null>): void {
     if (this.#releases > 0) return;
     const routes = woken.has(null)
@@ -123,14 +140,15 @@ export class Worker {
     }
     this.#storeAnswered();
     for (const { route, expired } of claims) this.#reportExpired(route, expired);
-    // After a long pause the jobs may be another node's by the time that the calls go out.
+    // If the claim took this long, its lease may run out before the calls go out, and another node may take the jobs.
     const isLate = clock.elapsed() - askedAt >= LEASE_MS / 2;
     if (isLate) {
-      this.#putOffRecovery();
+      this.#postponeRecovery();
       log.warn({ durationMs: Math.round(clock.elapsed() - askedAt) }, "a claim came too late to be used");
     }
     if (isLate || this.#isStopping) return this.#release(request);
 
+    // A claim that was not allowed to recover expired leases must be repeated once that is allowed.
     const untilRecovery = request.recover ? NEVER : Math.max(0, this.#recoverFrom - clock.elapsed());
     for (const [index, { jobs, wakeInMs }] of claims.entries()) {
       const route = routes[index] as WorkerRoute;
@@ -139,11 +157,11 @@ export class Worker {
     }
   }
 
-  /** A timer that is set already stays, unless it is too late. Waking early costs one claim. */
+  /** Wakes the route in `ms` at the latest. An earlier timer is kept, since waking early costs only one empty claim. */
   #wakeWithin(route: WorkerRoute, ms: number): void {
     if (ms === NEVER) return;
     const { clock, queue } = this.#options;
-    const waitMs = Math.min(ms, LONGEST_WAIT_MS);
+    const waitMs = Math.min(ms, MAX_TIMER_MS);
     const at = clock.elapsed() + waitMs;
     const timer = this.#timers.get(route);
     if (timer && timer.at <= at) return;
@@ -162,7 +180,10 @@ export class Worker {
     }
   }
 
-  /** Left to the lease, the jobs of a claim that was not used would end as `outcome-unknown` although no call went out. */
+  /**
+   * Puts the jobs of an unused claim back in the queue. If their lease ran out instead, they would end as
+   * `outcome-unknown` although no call went out.
+   */
   async #release({ token, holder }: ClaimRequest, failure?: unknown): Promise<void> {
     const { queue, clock } = this.#options;
     this.#releases++;
@@ -175,16 +196,16 @@ export class Worker {
       if (error === undefined || this.#isStopping) break;
     }
     this.#releases--;
-    // Even a worker that is stopping wakes the routes, since after a reload another one serves them.
+    // A stopping worker wakes the routes too, since after a reload a new worker serves them.
     queue.wake(null);
   }
 
-  #putOffRecovery(): void {
+  #postponeRecovery(): void {
     this.#recoverFrom = this.#options.clock.elapsed() + LEASE_MS / 2;
   }
 
   #storeFailed(error: unknown): void {
-    this.#putOffRecovery();
+    this.#postponeRecovery();
     if (this.#isStoreDown) return;
     this.#isStoreDown = true;
     const cause = error instanceof Problem ? { detail: error.details.problem } : { err: error };

@@ -1,96 +1,105 @@
 import { hash } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
 import { MAX_FIELD_LENGTH } from "../../core/event.ts";
 import type { RunsEffect } from "../../core/journal.ts";
 import { writeJson } from "../../core/json.ts";
 import { writeDuration } from "../../core/settings.ts";
 import type { Delivery, TargetContext } from "../../core/target.ts";
 import { type Call, isSuccess } from "../../wdl/interpreter/index.ts";
-import { type SavedAnswer, saveAnswer, type Turn } from "./entries.ts";
-import type { Insist, Journal, Play } from "./journal.ts";
-import { KeptReads } from "./kept-reads.ts";
+import type { OpenCall } from "./durable-world.ts";
+import {
+  type BeginningEntry,
+  type CompletionEntry,
+  type FlowJournal,
+  type RunHistory,
+  type SavedAnswer,
+  type StoreRetry,
+  saveAnswer,
+} from "./journal.ts";
 import { answerOf, type LiveCalls, type Sent } from "./live/index.ts";
-import { type Nature, natureOf } from "./repeats.ts";
-import type { OpenCall } from "./stage.ts";
+import { natureOf, type RepeatSafety } from "./repeats.ts";
 
-/** A claim outlasts its call by this much, so that it does not run out before the call's end is recorded. */
+/**
+ * An effect's claim in the ledger outlasts the call's timeout by this much, so that it does not run out before the
+ * call's end is recorded.
+ */
 const CLAIM_MARGIN_MS = 5_000;
-const UNWANTED: SavedAnswer = { kind: "no-reply", message: "It was no longer wanted." };
+const NO_LONGER_WANTED: SavedAnswer = { kind: "no-reply", message: "It was no longer wanted." };
 
-/** An effect that may have taken place, and may not be repeated. */
-export class Doubt extends Error {
-  override readonly name = "Doubt";
-
-  constructor({ key }: Call, why: string) {
-    super(`The action ${key} may have taken effect. ${why} Settle it in the ledger, then reprocess the job.`);
-  }
-}
-
-export interface CallerOptions {
+interface FlowCallerOptions {
   context: TargetContext;
   delivery: Delivery;
   live: LiveCalls;
   idempotent: string[];
-  insist: Insist;
-  /** Is aborted when the service cuts its calls short. */
+  retry: StoreRetry;
+  /** Aborted when the service stops and cuts its calls short. */
   closed: AbortSignal;
 }
 
-/** Makes a run's calls, each effect through the ledger. */
-export class Caller {
-  readonly #options: CallerOptions;
-  readonly #journal: Journal;
+/** The answer is reused only for a call with the same inputs, or for any inputs if `inputsHash` is undefined. */
+type RecordedRead = { answer: SavedAnswer; inputsHash: string | undefined };
+
+/** Makes a run's calls to other systems. A call that has an effect is reserved in the ledger first. */
+export class FlowCaller {
+  readonly #options: FlowCallerOptions;
+  readonly #journal: FlowJournal;
   readonly #runId: string;
-  readonly #reads: KeptReads;
-  /** The keys of the idempotent effects that have had an unknown end. */
+  readonly #reads: RecordedReads;
+  /** The keys of the idempotent calls that have had an unknown outcome. */
   readonly #inDoubt = new Set<string>();
 
-  constructor(options: CallerOptions, journal: Journal, play: Play) {
+  constructor(options: FlowCallerOptions, journal: FlowJournal, history: RunHistory) {
     this.#options = options;
     this.#journal = journal;
-    this.#runId = play.beginning.runId;
-    this.#reads = new KeptReads(journal.plays.slice(0, -1), play);
+    this.#runId = history.beginning.runId;
+    this.#reads = new RecordedReads(journal.histories.slice(0, -1), history);
   }
 
-  /** Undefined if the call was cut short, and can be made when the run goes on. May reject with a `Doubt`. */
-  async make({ call, signal }: OpenCall): Promise<Turn["call"]> {
-    const nature = natureOf(call, this.#options.idempotent);
+  /**
+   * Gives the call's record for the journal. Undefined if a stop cut the call short, so that it is made again when the
+   * run resumes. May reject with `EffectInDoubt`.
+   */
+  async make({ call, signal }: OpenCall): Promise<CompletionEntry["call"]> {
+    const safety = natureOf(call, this.#options.idempotent);
     const inputsHash = hash("sha256", writeJson(call.inputs), "base64url");
     const answer =
-      nature === "read"
+      safety === "read"
         ? (this.#reads.take(call.key, inputsHash) ?? this.#answerTo(await this.#send(call, signal)))
-        : await this.#effect(call, nature, signal);
-    const doubt = this.#inDoubt.has(call.key) && { isInDoubt: true as const };
-    return answer && { key: call.key, inputsHash, isEffect: nature !== "read", ...doubt, answer };
+        : await this.#makeEffect(call, safety, signal);
+    const inDoubt = this.#inDoubt.has(call.key) && { isInDoubt: true as const };
+    return answer && { key: call.key, inputsHash, isEffect: safety !== "read", ...inDoubt, answer };
   }
 
-  async #effect(call: Call, nature: Nature, wanted: AbortSignal): Promise<SavedAnswer | undefined> {
-    const { context, delivery, insist } = this.#options;
+  async #makeEffect(call: Call, safety: RepeatSafety, wanted: AbortSignal): Promise<SavedAnswer | undefined> {
+    const { context, delivery, retry } = this.#options;
     const ledger = context.runsLedger;
-    const effect = this.#effectOf(call);
-    const { status, result } = await insist(() => ledger.reserve(effect, delivery.timeoutMs + CLAIM_MARGIN_MS));
-    const finished = this.#journal.noted<SavedAnswer>(effect.key);
-    // An operator who found that it took place has given the body of its reply, if any.
+    const effect = this.#ledgerEffectOf(call);
+    const { status, result } = await retry(() => ledger.reserve(effect, delivery.timeoutMs + CLAIM_MARGIN_MS));
+    const finished = this.#journal.readNote<SavedAnswer>(effect.key);
+    // The effect is done. If the journal lacks its reply, an operator settled it in the ledger, and `result` is the
+    // body that they gave.
     if (status === "done") return finished ?? saveAnswer({ kind: "reply", statusCode: 200, headers: {}, body: result });
-    if (finished) return insist(() => ledger.complete(effect)).then(() => finished);
-    if (status === "in-doubt" && nature === "once") throw new Doubt(call, "Its call was begun, and has no known end.");
+    if (finished) return retry(() => ledger.complete(effect)).then(() => finished);
+    if (status === "in-doubt" && safety === "once")
+      throw new EffectInDoubt(call, "Its call was begun, and has no known end.");
 
-    // Once it is sent it is not cut short for the run's sake: that would be a doubt of our own making.
+    // The call does not get the run's abort signal: aborting an effect that was sent would leave its outcome unknown.
     const sent = wanted.aborted ? undefined : await this.#send(call);
-    if (sent?.kind === "in-doubt" && nature === "once") throw new Doubt(call, sent.message);
+    if (sent?.kind === "in-doubt" && safety === "once") throw new EffectInDoubt(call, sent.message);
     if (status === "in-doubt" || sent?.kind === "in-doubt") this.#inDoubt.add(call.key);
-    const answer = sent ? this.#answerTo(sent) : UNWANTED;
+    const answer = sent ? this.#answerTo(sent) : NO_LONGER_WANTED;
     if (answer && isSuccess(answer)) {
-      // In this order, an effect that is done always has its reply.
-      await this.#journal.note(effect.key, answer);
-      await insist(() => ledger.complete(effect));
+      // The reply is stored first, so that an effect which the ledger shows as done always has its reply.
+      await this.#journal.writeNote(effect.key, answer);
+      await retry(() => ledger.complete(effect));
     } else if (status === "reserved" && sent?.kind !== "in-doubt") {
       const reason = sent?.kind === "replied" ? `It was answered with ${sent.reply.statusCode}.` : "It was not sent.";
-      await insist(() => ledger.fail(effect, reason));
+      await retry(() => ledger.fail(effect, reason));
     }
     return answer;
   }
 
-  #effectOf({ key }: Call): RunsEffect {
+  #ledgerEffectOf({ key }: Call): RunsEffect {
     const { lease } = this.#options.delivery;
     const whole = `${this.#runId}/${key}`;
     const fits = whole.length <= MAX_FIELD_LENGTH && !/\p{Cc}/u.test(whole);
@@ -112,4 +121,51 @@ export class Caller {
   #answerTo(sent: Sent): SavedAnswer | undefined {
     return sent.kind !== "replied" && this.#options.closed.aborted ? undefined : saveAnswer(answerOf(sent));
   }
+}
+
+/** Stops a run at an effect that may have taken place and must not be repeated. */
+export class EffectInDoubt extends Error {
+  override readonly name = "EffectInDoubt";
+
+  constructor({ key }: Call, why: string) {
+    super(`The action ${key} may have taken effect. ${why} Settle it in the ledger, then reprocess the job.`);
+  }
+}
+
+/**
+ * The answers to the reads that earlier runs of this job made before their last successful effect. A reprocessed run
+ * gets these again. An effect is identified by its index in a loop, so a list that was read anew could put other items
+ * at the indexes that are done.
+ */
+class RecordedReads {
+  readonly #byKey = new Map<string, RecordedRead[]>();
+
+  constructor(earlier: RunHistory[], current: RunHistory) {
+    for (const { beginning, completions } of earlier) {
+      const lastEffect = completions.findLastIndex(({ call }) => call?.isEffect && isSuccess(call.answer));
+      // If the flow, trigger and parameters are unchanged, a call's inputs can differ only in the current time, so they
+      // are not compared.
+      const hasSameInputs = isDeepStrictEqual(inputsOf(beginning), inputsOf(current.beginning));
+      const byKey = new Map<string, RecordedRead[]>();
+      for (const { key, answer, inputsHash } of readsIn(completions.slice(0, lastEffect + 1))) {
+        byKey.set(key, [...(byKey.get(key) ?? []), { answer, inputsHash: hasSameInputs ? undefined : inputsHash }]);
+      }
+      for (const [key, reads] of byKey) this.#byKey.set(key, reads);
+    }
+    for (const { key } of readsIn(current.completions)) this.#byKey.get(key)?.shift();
+  }
+
+  /** The next recorded answer for this action. An action that reads in pages has one for each page. */
+  take(key: string, inputsHash: string): SavedAnswer | undefined {
+    const read = this.#byKey.get(key)?.shift();
+    return read && (read.inputsHash ?? inputsHash) === inputsHash ? read.answer : undefined;
+  }
+}
+
+function readsIn(completions: CompletionEntry[]) {
+  return completions.flatMap(({ call }) => (call && !call.isEffect && isSuccess(call.answer) ? [call] : []));
+}
+
+function inputsOf({ flows, triggerOutputs, parameters }: BeginningEntry): unknown {
+  return [flows.map(({ definition }) => definition), triggerOutputs, parameters];
 }

@@ -1,91 +1,163 @@
+// A local flow's journal, from which any worker can replay a run and continue it. The user's values are kept as JSON
+// text inside the entries, which preserves long numbers and deep nesting.
+
 import assert from "node:assert";
 import { mayPointToResult } from "../../core/call-end.ts";
 import type { Lease } from "../../core/job.ts";
 import type { Journals } from "../../core/journal.ts";
-import { isSuccess, paced, type Work } from "../../wdl/interpreter/index.ts";
-import type { Beginning, Entry, SavedAnswer, Turn } from "./entries.ts";
-import { Slices } from "./slices.ts";
+import { isJsonObject, type Json, member, writeJson } from "../../core/json.ts";
+import { readJson } from "../../core/json-reader.ts";
+import { Problem } from "../../core/problem.ts";
+import type { SavedFlow } from "../../wdl/definitions/saved.ts";
+import { type Answer, isSuccess, type NoReply, paced, type Reply, type Work } from "../../wdl/interpreter/index.ts";
+import { StepSlices } from "./slices.ts";
 
 const CHARACTERS_PER_STEP = 16;
 
-/** Offers a request to the store until that answers. */
-export type Insist = <Result>(request: () => Promise<Result>) => Promise<Result>;
+/** The first entry of a run. It has all that the run's course depends on, apart from the completions. */
+export interface BeginningEntry {
+  type: "beginning";
+  jobId: number;
+  /** `runId` and `seed` are the same in every beginning of one journal. */
+  runId: string;
+  seed: string;
+  at: number;
+  flows: [SavedFlow, ...SavedFlow[]];
+  triggerOutputs: string;
+  /** The parameters that the configuration gives, without the secure ones. */
+  parameters: string;
+}
 
-/** A run from one beginning on. Reprocessing a run that has ended makes another. */
-export interface Play {
-  beginning: Beginning;
-  turns: Turn[];
-  /** The job that last took it on. */
+/** The answer to a call, or the end of a sleep. Journals store it with the type `turn`. */
+export interface CompletionEntry {
+  type: "turn";
+  /** Which call or sleep this completes. They are numbered in the order in which the run asked for them. */
+  request: number;
+  at: number;
+  /** `isInDoubt`: the effect may have taken place, whatever the answer says. */
+  call?: { key: string; inputsHash: string; isEffect: boolean; isInDoubt?: true; answer: SavedAnswer };
+}
+
+/** `takeover`: a reprocessed job continues an unfinished run. `resumption`: a worker is about to replay the run. */
+type JournalEntry =
+  BeginningEntry | CompletionEntry | { type: "takeover"; jobId: number } | { type: "resumption" | "end" };
+
+export type SavedAnswer = NoReply | (Omit<Reply, "body"> & { body: string });
+
+/** Repeats a request to the store while the store is unavailable. */
+export type StoreRetry = <Result>(request: () => Promise<Result>) => Promise<Result>;
+
+/** A beginning and the entries after it. Reprocessing an ended run starts a new history in the same journal. */
+export interface RunHistory {
+  beginning: BeginningEntry;
+  completions: CompletionEntry[];
+  /** The job that began the run, or last took it over. */
   jobId: number;
   hasEnded: boolean;
-  /** Since its last turn or takeover. */
+  /** How often the run has been resumed since it last made progress or was taken over. */
   resumptions: number;
 }
 
-/** A call in doubt that stopped the run has no turn. */
-export function mayHaveHadEffects({ hasEnded, turns }: Play): boolean {
-  return !hasEnded || turns.some(({ call }) => call?.isEffect && (call.isInDoubt || showsWork(call.answer)));
-}
-
-function showsWork(answer: SavedAnswer): boolean {
-  return isSuccess(answer) || (answer.kind === "reply" && mayPointToResult(answer.statusCode));
-}
-
-/** One job's journal, as it was read under a lease and has been added to since. */
-export class Journal {
+/** One job's journal in memory: what was read under the job's lease, and what has been appended since. */
+export class FlowJournal {
   /** The latest is last. */
-  readonly plays: Play[] = [];
+  readonly histories: RunHistory[] = [];
   readonly #store: Journals;
   readonly #lease: Lease;
-  readonly #insist: Insist;
+  readonly #retry: StoreRetry;
   #notes = new Map<string, string>();
   #length = 0;
 
-  constructor(store: Journals, lease: Lease, insist: Insist) {
+  constructor(store: Journals, lease: Lease, retry: StoreRetry) {
     this.#store = store;
     this.#lease = lease;
-    this.#insist = insist;
+    this.#retry = retry;
   }
 
   async read(): Promise<void> {
-    const { entries, notes } = await this.#insist(() => this.#store.read(this.#lease));
-    await paced(this.#takeAll(entries), new Slices());
+    const { entries, notes } = await this.#retry(() => this.#store.read(this.#lease));
+    await paced(this.#applyAll(entries), new StepSlices());
     this.#notes = notes;
   }
 
-  /** One at a time. */
-  async append(entry: Entry): Promise<void> {
-    await this.#insist(() => this.#store.append(this.#lease, this.#length, JSON.stringify(entry)));
-    this.#take(entry);
+  /** Wait for one append to finish before starting the next. */
+  async append(entry: JournalEntry): Promise<void> {
+    await this.#retry(() => this.#store.append(this.#lease, this.#length, JSON.stringify(entry)));
+    this.#apply(entry);
   }
 
-  note(name: string, value: unknown): Promise<void> {
-    return this.#insist(() => this.#store.note(this.#lease, name, JSON.stringify(value)));
+  writeNote(name: string, value: unknown): Promise<void> {
+    return this.#retry(() => this.#store.note(this.#lease, name, JSON.stringify(value)));
   }
 
-  /** As it was when the journal was read. */
-  noted<Value>(name: string): Value | undefined {
+  /** The note as it was when the journal was read. Later writes do not show here. */
+  readNote<Value>(name: string): Value | undefined {
     const text = this.#notes.get(name);
     return text === undefined ? undefined : JSON.parse(text);
   }
 
-  *#takeAll(entries: string[]): Work<void> {
+  *#applyAll(entries: string[]): Work<void> {
     for (const text of entries) {
-      this.#take(JSON.parse(text));
+      this.#apply(JSON.parse(text));
       yield text.length / CHARACTERS_PER_STEP;
     }
   }
 
-  #take(entry: Entry): void {
+  #apply(entry: JournalEntry): void {
     this.#length++;
     if (entry.type === "beginning") {
-      this.plays.push({ beginning: entry, turns: [], jobId: entry.jobId, hasEnded: false, resumptions: 0 });
+      this.histories.push({ beginning: entry, completions: [], jobId: entry.jobId, hasEnded: false, resumptions: 0 });
     }
-    const play = this.plays.at(-1);
-    assert(play, "A journal opens with a beginning.");
-    play.resumptions = entry.type === "resumption" ? play.resumptions + 1 : 0;
-    if (entry.type === "turn") play.turns.push(entry);
-    if (entry.type === "takeover") play.jobId = entry.jobId;
-    if (entry.type === "end") play.hasEnded = true;
+    const history = this.histories.at(-1);
+    assert(history, "A journal opens with a beginning.");
+    history.resumptions = entry.type === "resumption" ? history.resumptions + 1 : 0;
+    if (entry.type === "turn") history.completions.push(entry);
+    if (entry.type === "takeover") history.jobId = entry.jobId;
+    if (entry.type === "end") history.hasEnded = true;
   }
+}
+
+export function saveAnswer(answer: Answer): SavedAnswer {
+  return answer.kind === "reply" ? { ...answer, body: writeJson(answer.body) } : answer;
+}
+
+export function restoreAnswer(saved: SavedAnswer): Answer {
+  return saved.kind === "reply" ? { ...saved, body: readJson(saved.body) } : saved;
+}
+
+/** An unfinished run always counts, since the call in doubt that stopped it has no completion. */
+export function mayHaveHadEffects({ hasEnded, completions }: RunHistory): boolean {
+  return (
+    !hasEnded || completions.some(({ call }) => call?.isEffect && (call.isInDoubt || indicatesEffect(call.answer)))
+  );
+}
+
+function indicatesEffect(answer: SavedAnswer): boolean {
+  return isSuccess(answer) || (answer.kind === "reply" && mayPointToResult(answer.statusCode));
+}
+
+/**
+ * Throws a problem if a corrected payload moves an item of a list, after an earlier run may have had effects. An effect
+ * is identified by its index in a loop, so a moved item would get another item's reply, or have its own effect again.
+ */
+export function refuseMovedItems(earlier: RunHistory[], triggerOutputs: string): void {
+  const movesItemOf = ({ beginning }: RunHistory) =>
+    beginning.triggerOutputs !== triggerOutputs &&
+    hasMovedItem(readJson(beginning.triggerOutputs), readJson(triggerOutputs));
+  if (!earlier.filter(mayHaveHadEffects).some(movesItemOf)) return;
+  throw new Problem({
+    code: "items-moved",
+    problem: "The correction moves an item of a list, and the effects that have taken place go by their item's place.",
+    mend: "Nothing was run. Fix each item where it stands, and add new ones at the end.",
+  });
+}
+
+function hasMovedItem(before: Json | undefined, after: Json | undefined): boolean {
+  if (isJsonObject(before)) return Object.entries(before).some(([key, one]) => hasMovedItem(one, member(after, key)));
+  if (!Array.isArray(before) || !Array.isArray(after)) return false;
+  const [oldItems, newItems] = [before.map((item) => writeJson(item)), after.map((item) => writeJson(item))];
+  const displaced = new Set(oldItems.filter((text, index) => text !== newItems[index]));
+  return newItems.some(
+    (text, index) => text !== oldItems[index] && (displaced.has(text) || hasMovedItem(before[index], after[index])),
+  );
 }

@@ -1,3 +1,4 @@
+// Reads the flow that a target's settings name, and checks that it can run here.
 import { resolve } from "node:path";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
@@ -29,7 +30,7 @@ export async function loadFlows(settings: FlowSettings, { route, folder }: Targe
   }
 }
 
-/** Undefined if the flow cannot be read, which opening its target reports. */
+/** Undefined if the flow cannot be read. That problem is reported when the target is opened. */
 export function tryReadingFlows(choice: FlowChoice, folder: string): Promise<Flows | undefined> {
   return readFlows(choice, folder).catch((error) => (error instanceof Problem ? undefined : Promise.reject(error)));
 }
@@ -40,12 +41,15 @@ export async function hasSecureTrigger(choice: FlowChoice, folder: string): Prom
 }
 
 async function readFlows({ path, name }: FlowChoice, folder: string): Promise<Flows> {
-  const all = await readAll(resolve(folder, path));
-  const flow = choose(all, name);
+  const all = await importAll(resolve(folder, path));
+  const flow = chooseFlow(all, name);
   return [flow, ...withChildFlows(flow, all).slice(1)];
 }
 
-/** By the names that the definitions use. An environment variable may be given by its schema name. */
+/**
+ * The configured parameter values, under the names that the flows' definitions use. The configuration may also name an
+ * environment variable by its schema name.
+ */
 export function givenParameters(flows: Flow[], { parameters }: { parameters: Record<string, unknown> }): JsonObject {
   const given = new Map(Object.entries(parameters as Record<string, Json>));
   const pairs = flows
@@ -54,7 +58,7 @@ export function givenParameters(flows: Flow[], { parameters }: { parameters: Rec
   return Object.fromEntries(pairs.filter(([, value]) => value !== undefined));
 }
 
-async function readAll(path: string): Promise<Flow[]> {
+async function importAll(path: string): Promise<Flow[]> {
   const { flows, errors } = await importFlows([path]);
   if (!errors[0]) return flows;
   const { place, message } = errors[0];
@@ -62,7 +66,7 @@ async function readAll(path: string): Promise<Flow[]> {
   throw new Problem({ code: "flow-unreadable", problem: `${at}:`, mend: message });
 }
 
-function choose(flows: Flow[], name: string | undefined): Flow {
+function chooseFlow(flows: Flow[], name: string | undefined): Flow {
   const children = new Set(flows.flatMap(({ allActions }) => allActions.map((step) => childFlowOf(step, flows))));
   const isMeant = (flow: Flow) =>
     name === undefined ? flows.length === 1 || !children.has(flow) : flow.name.toLowerCase() === name.toLowerCase();

@@ -1,80 +1,165 @@
-import type { JsonObject } from "../../core/json.ts";
+// The runs that one job starts, and the outcome that they give the job.
+
+import type { Outcome, Reply } from "../../core/job.ts";
+import { type JsonObject, writeJson } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { countAt, runsOneAtATime } from "../../wdl/definitions/behaviour.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { restoreFlow } from "../../wdl/definitions/saved.ts";
-import { objectAt } from "../../wdl/definitions/values.ts";
-import { type Firing, findFirings, paced, type RunResult, runFlow } from "../../wdl/interpreter/index.ts";
-import type { Beginning } from "./entries.ts";
-import { outcomeOfRun } from "./run-outcome.ts";
-import type { Stage } from "./stage.ts";
+import { objectAt, textAt } from "../../wdl/definitions/values.ts";
+import {
+  type ActionResult,
+  type Firing,
+  type FlowResponse,
+  findFirings,
+  paced,
+  type RunResult,
+  runFlow,
+} from "../../wdl/interpreter/index.ts";
+import type { DurableWorld } from "./durable-world.ts";
+import type { BeginningEntry } from "./journal.ts";
 
-const RUNS_AT_ONCE = 20;
-const MOST_KEPT = 10;
-/** What a run takes that has no action to count. */
+const DEFAULT_RUNS_AT_ONCE = 20;
+const MAX_KEPT_RUNS = 10;
+/** The steps that each run counts against its slice, so that even empty runs yield to the event loop. */
 const STEPS_PER_RUN = 500;
+const STATUS_WORDS = { Succeeded: "succeeded", Failed: "failed", TimedOut: "timed out", Cancelled: "was cancelled" };
+const REFUSED = "The trigger refused some data. To see why, try the payload with onceflow run --mock.";
 
-export interface Run {
+interface EndedRun {
   result: RunResult;
   isUnfinished: boolean;
 }
 
 /** The runs that one job starts: one, or one for each element that `splitOn` finds. */
-export class Runs {
+export class JobRuns {
   firings: Firing[] = [];
-  /** How many have ended, and how many of those have not done their work. */
+  /** How many runs have ended, and how many of those failed. */
   ended = 0;
   failed = 0;
-  /** The first to end, with those that did not succeed before the others. A result holds all values of its run. */
-  readonly kept: Run[] = [];
-  readonly #beginning: Beginning;
+  /**
+   * The runs to show to an operator: unsuccessful ones first, then in the order of their ends. Only a few are kept,
+   * since a result holds all values of its run.
+   */
+  readonly kept: EndedRun[] = [];
+  readonly #beginning: BeginningEntry;
   readonly #flow: Flow;
-  readonly #others: Flow[];
+  readonly #allFlows: Flow[];
   readonly #parameters: JsonObject;
 
-  /** `configured` gives the parameters that are not saved. */
-  constructor(beginning: Beginning, configured: (flows: Flow[]) => JsonObject) {
+  /** `configured` gives the parameters from the configuration, including the secure ones, which the journal lacks. */
+  constructor(beginning: BeginningEntry, configured: (flows: Flow[]) => JsonObject) {
     const [flow, ...children] = beginning.flows;
     this.#beginning = beginning;
     this.#flow = restoreFlow(flow);
-    this.#others = [this.#flow, ...children.map(restoreFlow)];
-    this.#parameters = { ...configured(this.#others), ...objectAt(readJson(beginning.parameters)) };
+    this.#allFlows = [this.#flow, ...children.map(restoreFlow)];
+    this.#parameters = { ...configured(this.#allFlows), ...objectAt(readJson(beginning.parameters)) };
   }
 
-  async playOn(stage: Stage): Promise<void> {
+  async runIn(world: DurableWorld): Promise<void> {
     const { triggerOutputs, at } = this.#beginning;
-    const finding = findFirings(this.#flow, objectAt(readJson(triggerOutputs)), at, this.#parameters);
-    this.firings = await paced(finding, stage.pace);
+    const search = findFirings(this.#flow, objectAt(readJson(triggerOutputs)), at, this.#parameters);
+    this.firings = await paced(search, world.pace);
     const waiting = this.firings.entries();
     const work = async () => {
       for (const [index, { triggerOutputs, heldBack }] of waiting) {
-        if (heldBack === undefined && !stage.isCancelled) await this.#run(stage, index, triggerOutputs);
+        if (heldBack === undefined && !world.isCancelled) await this.#run(world, index, triggerOutputs);
       }
     };
     await Promise.all(Array.from({ length: Math.min(runsAtOnce(this.#flow), this.firings.length) }, work));
   }
 
-  async #run(stage: Stage, index: number, triggerOutputs: JsonObject): Promise<void> {
+  async #run(world: DurableWorld, index: number, triggerOutputs: JsonObject): Promise<void> {
     const { runId, seed } = this.#beginning;
-    // The first element has no prefix, so that its effects keep their names if a correction adds or drops others.
+    // The first run has no prefix, so its effects keep their keys if a correction adds or drops other elements.
     const [id, prefix] = index === 0 ? [runId, ""] : [`${runId}.${index}`, `[${index}]/`];
     const start = { id, triggerOutputs, parameters: this.#parameters };
-    const result = await runFlow(this.#flow, start, stage.worldOf(seed, prefix), this.#others);
-    this.#note({ result, isUnfinished: stage.isCancelled });
-    stage.pace.count(STEPS_PER_RUN);
-    while (stage.pace.isDue) await stage.pace.giveWay();
+    const result = await runFlow(this.#flow, start, world.forRun(seed, prefix), this.#allFlows);
+    this.#record({ result, isUnfinished: world.isCancelled });
+    world.pace.count(STEPS_PER_RUN);
+    while (world.pace.isDue) await world.pace.giveWay();
   }
 
-  #note(run: Run): void {
+  #record(run: EndedRun): void {
     this.ended++;
     if (outcomeOfRun(run.result).kind !== "done") this.failed++;
-    const hasSucceeded = ({ result }: Run) => Number(result.status === "Succeeded");
+    const hasSucceeded = ({ result }: EndedRun) => Number(result.status === "Succeeded");
     this.kept.push(run);
-    this.kept.sort((one, other) => hasSucceeded(one) - hasSucceeded(other)).splice(MOST_KEPT);
+    this.kept.sort((one, other) => hasSucceeded(one) - hasSucceeded(other)).splice(MAX_KEPT_RUNS);
   }
+}
+
+/** The job's outcome, once all of its runs have ended. */
+export function outcomeOfRuns({ firings, ended, failed, kept: [first] }: JobRuns): Outcome {
+  if (ended === 0) return outcomeWithoutRuns(firings);
+  if (first && firings.length === 1) return outcomeOfRun(first.result);
+  const detail = `Of ${firings.length} elements, ${ended} started a run, and ${failed} of those failed.`;
+  if (failed > 0) return { kind: "permanent", detail };
+  if (!firings.some(isRefused)) return { kind: "done", detail };
+  return { kind: "invalid", detail: `${detail} ${REFUSED}` };
+}
+
+/** The detail does not quote the trigger's conditions, since one may contain a secret. */
+function outcomeWithoutRuns(firings: Firing[]): Outcome {
+  if (firings.some(isRefused)) return { kind: "invalid", detail: `No run started. ${REFUSED}` };
+  const why = firings.length === 0 ? "splitOn found no elements" : "a trigger condition is false";
+  return { kind: "done", detail: `No run started: ${why}.` };
+}
+
+function isRefused({ heldBack, isFiltered }: Firing): boolean {
+  return heldBack !== undefined && !isFiltered;
 }
 
 function runsAtOnce(flow: Flow): number {
   if (runsOneAtATime(flow)) return 1;
-  return countAt(flow.triggers[0]?.json, "runtimeConfiguration", "concurrency", "runs") || RUNS_AT_ONCE;
+  return countAt(flow.triggers[0]?.json, "runtimeConfiguration", "concurrency", "runs") || DEFAULT_RUNS_AT_ONCE;
+}
+
+/**
+ * The outcome of one run. If the run sent a successful Response and failed afterwards, that Response is not passed on
+ * as the reply.
+ */
+function outcomeOfRun({ status, response, actions }: RunResult): Outcome {
+  const isRefusal = response !== undefined && response.statusCode >= 400;
+  const isDone = status === "Succeeded" && !isRefusal;
+  const unseen = isDone ? actions.flatMap(unseenFailuresOf)[0] : undefined;
+  if (unseen) {
+    const detail = `The run succeeded, but its child flow "${unseen.flow.name}" ${STATUS_WORDS[unseen.status]}.`;
+    return { kind: "permanent", detail };
+  }
+  const failedAction = actions.findLast(({ status }) => status === "Failed" || status === "TimedOut");
+  const cause =
+    status !== "Succeeded" && failedAction ? ` at the action ${failedAction.step.name} (${failedAction.code})` : "";
+  const answer = response && (isDone || isRefusal) ? response : undefined;
+  return {
+    kind: isDone ? "done" : "permanent",
+    detail: `The run ${STATUS_WORDS[status]}${cause}${isRefusal ? `, and answered with ${response.statusCode}` : ""}.`,
+    status: answer?.statusCode,
+    reply: answer && replyOf(answer),
+  };
+}
+
+/**
+ * The child flows that failed after their Response, or that have none. The parent's action succeeded, so none of its
+ * error handling ran.
+ */
+function unseenFailuresOf({ passes, child, status }: ActionResult): RunResult[] {
+  if (passes) return passes.flatMap(unseenFailuresOf);
+  if (!child) return [];
+  return status === "Succeeded" && child.status !== "Succeeded" ? [child] : child.actions.flatMap(unseenFailuresOf);
+}
+
+function replyOf({ statusCode: status, headers, body }: FlowResponse): Reply {
+  const stated = ifValidHeader(textAt(headers, "Content-Type"));
+  const [type, content] = [ifValidHeader(textAt(body, "$content-type")), textAt(body, "$content")];
+  if (body === null) return { status, contentType: null, body: Buffer.alloc(0) };
+  if (type && content !== undefined)
+    return { status, contentType: stated ?? type, body: Buffer.from(content, "base64") };
+  return typeof body === "string"
+    ? { status, contentType: stated ?? "text/plain; charset=utf-8", body: Buffer.from(body) }
+    : { status, contentType: stated ?? "application/json", body: Buffer.from(writeJson(body)) };
+}
+
+function ifValidHeader(text: string | undefined): string | undefined {
+  return text !== undefined && /^[ -~]+$/.test(text) ? text : undefined;
 }

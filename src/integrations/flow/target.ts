@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { sleep } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
 import { RUNS_NOTE } from "../../core/journal.ts";
 import { writeJson } from "../../core/json.ts";
@@ -10,22 +9,26 @@ import { digestOf, type RunDigest, type RunsDigest } from "../../flows/report/ru
 import { saveFlow } from "../../wdl/definitions/saved.ts";
 import { makeRecord, paced, type Work } from "../../wdl/interpreter/index.ts";
 import { secureParametersOf } from "../../wdl/interpreter/secrecy.ts";
-import { Caller } from "./caller.ts";
-import type { Beginning } from "./entries.ts";
-import { type Insist, Journal, mayHaveHadEffects, type Play } from "./journal.ts";
+import { retryWhileStoreIsDown } from "../store-retry.ts";
+import { EffectInDoubt, FlowCaller } from "./caller.ts";
+import { type ExecutionEnd, FlowExecution } from "./execution.ts";
+import {
+  type BeginningEntry,
+  FlowJournal,
+  mayHaveHadEffects,
+  type RunHistory,
+  refuseMovedItems,
+  type StoreRetry,
+} from "./journal.ts";
 import { LiveCalls } from "./live/index.ts";
 import { givenParameters, loadFlows } from "./load.ts";
-import { refuseMovedItems } from "./moved-items.ts";
-import { outcomeOf, outcomeOfError, waiting } from "./outcome.ts";
-import { Runs } from "./runs.ts";
+import { JobRuns, outcomeOfRuns } from "./runs.ts";
 import type { FlowSettings } from "./settings.ts";
-import { Sitting } from "./sitting.ts";
-import { ownRound, Slices } from "./slices.ts";
+import { ownLoopIteration, StepSlices } from "./slices.ts";
 
-const STORE_RETRY_MS = 250;
 const PAUSE_CHECK_MS = 5_000;
-/** Resuming spends no attempt, so without this a run that brings its process down would do so for good. */
-const MOST_RESUMPTIONS = 10;
+/** Resuming uses up no attempt. Without this limit, a run that crashes the process would be resumed for ever. */
+const MAX_RESUMPTIONS = 10;
 
 const NOT_BEGUN: Outcome = {
   kind: "transient",
@@ -36,16 +39,20 @@ const NOT_BEGUN: Outcome = {
 
 const STUCK: Outcome = {
   kind: "permanent",
-  detail: `The run was resumed ${MOST_RESUMPTIONS} times and got no further. It may need more memory than Onceflow has.`,
+  detail: `The run was resumed ${MAX_RESUMPTIONS} times and got no further. It may need more memory than Onceflow has.`,
 };
 
+/** The codes of the problems that only interrupt a run. Its journal is intact, so it is resumed later. */
+const INTERRUPTIONS = ["store-unavailable", "lease-lost"];
+
+/** Runs an exported flow durably: its journal lets any worker resume it after a long wait or a crash. */
 export class FlowTarget implements Omit<Target, "idempotent"> {
   readonly #settings: FlowSettings;
   readonly #context: TargetContext;
   readonly #live: LiveCalls;
   readonly #closed = new AbortController();
-  /** What a new run starts on. */
-  #saved: Pick<Beginning, "flows" | "parameters"> | undefined;
+  /** The flow definitions and parameters that go into each new run's beginning. Set by `open`. */
+  #saved: Pick<BeginningEntry, "flows" | "parameters"> | undefined;
   #isWindingDown = false;
 
   constructor(settings: FlowSettings, context: TargetContext) {
@@ -85,11 +92,11 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
       if (error instanceof Problem) return Promise.resolve({ kind: "invalid", detail: error.details.problem });
       throw error;
     }
-    return this.#work(delivery, (journal) => this.#takeOn(journal, delivery.lease.jobId, triggerOutputs));
+    return this.#attempt(delivery, triggerOutputs);
   }
 
   resume(delivery: Delivery): Promise<Outcome> {
-    return this.#work(delivery);
+    return this.#attempt(delivery);
   }
 
   windDown(): void {
@@ -102,82 +109,109 @@ export class FlowTarget implements Omit<Target, "idempotent"> {
     return this.#live.close();
   }
 
-  async #work(delivery: Delivery, takeOn?: (journal: Journal) => Promise<void>): Promise<Outcome> {
+  /** `triggerOutputs` is given for a job's first delivery, and left out when the job is resumed. */
+  async #attempt(delivery: Delivery, triggerOutputs?: string): Promise<Outcome> {
     const { journals } = this.#context;
-    const journal = new Journal(journals, delivery.lease, this.#insist);
-    const outcome = await this.#workOn(journal, delivery, takeOn);
+    const journal = new FlowJournal(journals, delivery.lease, this.#retry);
+    const outcome = await this.#runJournal(journal, delivery, triggerOutputs);
     const hasFailed = outcome.kind === "permanent" || outcome.kind === "transient" || outcome.kind === "invalid";
-    return hasFailed && journal.plays.some(mayHaveHadEffects) ? { ...outcome, isPartial: true } : outcome;
+    return hasFailed && journal.histories.some(mayHaveHadEffects) ? { ...outcome, isPartial: true } : outcome;
   }
 
-  async #workOn(journal: Journal, delivery: Delivery, takeOn?: (journal: Journal) => Promise<void>): Promise<Outcome> {
+  async #runJournal(journal: FlowJournal, delivery: Delivery, triggerOutputs?: string): Promise<Outcome> {
     const { isPaused } = this.#context;
+    const isResumption = triggerOutputs === undefined;
     try {
-      if (!takeOn && (await this.#insist(isPaused))) return waiting("Its route is paused.", PAUSE_CHECK_MS);
+      if (isResumption && (await this.#retry(isPaused))) return waiting("Its route is paused.", PAUSE_CHECK_MS);
       await journal.read();
-      const before = journal.plays.at(-1);
-      await takeOn?.(journal);
-      const play = journal.plays.at(-1);
-      if (play?.jobId !== delivery.lease.jobId) return NOT_BEGUN;
-      if (play.resumptions >= MOST_RESUMPTIONS) return STUCK;
-      if (!takeOn) await journal.append({ type: "resumption" });
-      const outcome = await this.#sit(delivery, journal, play, play === before);
-      return { ...outcome, runId: play.beginning.runId, reply: delivery.keepsReply ? outcome.reply : undefined };
+      const before = journal.histories.at(-1);
+      if (!isResumption) await this.#beginOrTakeOver(journal, delivery.lease.jobId, triggerOutputs);
+      const history = journal.histories.at(-1);
+      if (history?.jobId !== delivery.lease.jobId) return NOT_BEGUN;
+      if (history.resumptions >= MAX_RESUMPTIONS) return STUCK;
+      if (isResumption) await journal.append({ type: "resumption" });
+      const outcome = await this.#execute(delivery, journal, history, history === before);
+      return { ...outcome, runId: history.beginning.runId, reply: delivery.keepsReply ? outcome.reply : undefined };
     } catch (error) {
       return outcomeOfError(error);
     }
   }
 
-  /** A reprocessed job goes on with a run that is unfinished. After a failure or a correction it begins again. */
-  async #takeOn(journal: Journal, jobId: number, triggerOutputs: string): Promise<void> {
-    const play = journal.plays.at(-1);
-    if (play?.jobId === jobId || !this.#saved) return;
-    if (play && !play.hasEnded && play.beginning.triggerOutputs === triggerOutputs) {
+  /** Begins a run. A reprocessed job takes over an unfinished run instead, unless its payload was corrected. */
+  async #beginOrTakeOver(journal: FlowJournal, jobId: number, triggerOutputs: string): Promise<void> {
+    const history = journal.histories.at(-1);
+    if (history?.jobId === jobId || !this.#saved) return;
+    if (history && !history.hasEnded && history.beginning.triggerOutputs === triggerOutputs) {
       return journal.append({ type: "takeover", jobId });
     }
-    refuseMovedItems(journal.plays, triggerOutputs);
-    const { runId, seed } = play?.beginning ?? { runId: randomUUID(), seed: randomUUID() };
+    refuseMovedItems(journal.histories, triggerOutputs);
+    const { runId, seed } = history?.beginning ?? { runId: randomUUID(), seed: randomUUID() };
     const at = this.#context.clock.now();
     return journal.append({ type: "beginning", jobId, runId, seed, at, triggerOutputs, ...this.#saved });
   }
 
-  async #sit(delivery: Delivery, journal: Journal, play: Play, isResumed: boolean): Promise<Outcome> {
+  async #execute(delivery: Delivery, journal: FlowJournal, history: RunHistory, isResumed: boolean): Promise<Outcome> {
     const [context, settings] = [this.#context, this.#settings];
     const { clock } = context;
     const deadline = clock.elapsed() + delivery.untilDeadlineMs;
     const mustStop = () => this.#isWindingDown || clock.elapsed() >= deadline;
-    const means = { live: this.#live, idempotent: settings.idempotent, insist: this.#insist };
-    const caller = new Caller({ context, delivery, closed: this.#closed.signal, ...means }, journal, play);
-    // The jobs of one claim would otherwise all read their data and do their first actions in one round.
-    await ownRound();
-    const runs = new Runs(play.beginning, (flows) => givenParameters(flows, settings));
-    const parting = await new Sitting({ clock, journal, play, runs, caller, mustStop }).sit(isResumed);
+    const options = {
+      context,
+      delivery,
+      live: this.#live,
+      idempotent: settings.idempotent,
+      retry: this.#retry,
+      closed: this.#closed.signal,
+    };
+    const caller = new FlowCaller(options, journal, history);
+    // Otherwise all jobs of one claim would start their runs in the same iteration of the event loop.
+    await ownLoopIteration();
+    const runs = new JobRuns(history.beginning, (flows) => givenParameters(flows, settings));
+    const end = await new FlowExecution({ clock, journal, history, runs, caller, mustStop }).run(isResumed);
 
-    const outcome = outcomeOf(parting, runs, clock.now());
+    const outcome = outcomeOfExecution(end, runs, clock.now());
     const isOver = outcome.kind !== "pending" && outcome.kind !== "unknown";
-    if (isOver && !play.hasEnded) await journal.append({ type: "end" });
-    // After a lost lease, another worker's account is the later one.
-    const wasInterrupted = parting.how === "halted" && outcome.kind === "pending";
-    if (!wasInterrupted) await journal.note(RUNS_NOTE, await paced(digestOfAll(play.beginning, runs), new Slices()));
+    if (isOver && !history.hasEnded) await journal.append({ type: "end" });
+    // After an interruption such as a lost lease, this report could overwrite a newer one from another worker.
+    const wasInterrupted = end.how === "halted" && outcome.kind === "pending";
+    if (!wasInterrupted)
+      await journal.writeNote(RUNS_NOTE, await paced(digestOfAll(history.beginning, runs), new StepSlices()));
     return outcome;
   }
 
-  /** Only this process knows how a call ended, so that is offered to the store for as long as the process runs. */
-  readonly #insist: Insist = async (request) => {
-    while (true) {
-      try {
-        return await request();
-      } catch (error) {
-        if (this.#closed.signal.aborted || !(error instanceof Problem && error.code === "store-unavailable"))
-          throw error;
-        await sleep(this.#context.clock, STORE_RETRY_MS);
-      }
-    }
-  };
+  /** Only this process knows how a call ended, so writes to the store are retried until the target is closed. */
+  readonly #retry: StoreRetry = (request) =>
+    retryWhileStoreIsDown(request, this.#context.clock, () => this.#closed.signal.aborted);
 }
 
-function* digestOfAll({ flows: [flow] }: Beginning, { ended, kept }: Runs): Work<RunsDigest> {
+/** The report of the job's runs that the console shows. */
+function* digestOfAll({ flows: [flow] }: BeginningEntry, { ended, kept }: JobRuns): Work<RunsDigest> {
   const runs: RunDigest[] = [];
   for (const { result, isUnfinished } of kept) runs.push(digestOf(yield* makeRecord(result), isUnfinished));
   return { flow, count: ended, runs };
+}
+
+function waiting(detail: string, retryAfterMs = 0): Outcome {
+  return { kind: "pending", wait: { for: "timer" }, detail, retryAfterMs };
+}
+
+function outcomeOfExecution(end: ExecutionEnd, runs: JobRuns, now: number): Outcome {
+  switch (end.how) {
+    case "ended":
+      return outcomeOfRuns(runs);
+    case "asleep":
+      return waiting(`The run sleeps until ${new Date(end.until).toISOString()}.`, end.until - now);
+    case "stopped":
+      return waiting("The run was put aside between two steps.");
+    case "halted":
+      return outcomeOfError(end.error);
+  }
+}
+
+/** Rethrows any error that is neither a problem nor an effect in doubt. */
+function outcomeOfError(error: unknown): Outcome {
+  if (error instanceof EffectInDoubt) return { kind: "unknown", detail: error.message };
+  if (!(error instanceof Problem)) throw error;
+  if (INTERRUPTIONS.includes(error.code)) return waiting(`The run was interrupted. ${error.details.problem}`);
+  return { kind: "permanent", detail: error.message };
 }

@@ -1,31 +1,36 @@
-import { sleep } from "../../core/clock.ts";
 import type { AttemptsEffect } from "../../core/effect.ts";
 import { writeJson } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Delivery, TargetContext } from "../../core/target.ts";
-import type { LedgerAnswer, LedgerRequest } from "./messages.ts";
+import { retryWhileStoreIsDown } from "../store-retry.ts";
+import type { OnceAnswer, OnceRequest } from "./messages.ts";
 
-/** A claim outlasts its attempt by this much, so that it never runs out while its effect can still be running. */
+/**
+ * An effect's claim in the ledger outlasts the attempt's timeout by this much, so that it never runs out while the
+ * effect may be running.
+ */
 const CLAIM_MARGIN_MS = 5_000;
-const STORE_RETRY_MS = 250;
-const OK: LedgerAnswer = { status: "ok" };
+const OK: OnceAnswer = { status: "ok" };
 const CUT_SHORT = "An effect was not started, as its attempt had been cut short.";
 
-/** `why` is fit for the log. The effect's name is not: keys come from payloads. */
-export interface Setback {
+/** `why` is safe to log. `effect` is not, since it names the effect's key, which comes from a payload. */
+interface EffectFailure {
   why: string;
   effect: string;
 }
 
-/** One attempt's dealings with the ledger. It remembers what went wrong, which a handler's `catch` must not hide. */
-export class Effects {
-  /** The first effect that may have happened without the ledger saying so. */
-  doubt: Setback | undefined;
-  /** The first effect that was not let start. */
-  refusal: Setback | undefined;
-  /** Whether one of its effects has taken place, in this attempt or before it. */
-  hasOneDone = false;
+/**
+ * Answers the ledger requests of one attempt's `once` calls. It remembers their failures, so that a handler cannot hide
+ * one by catching the error.
+ */
+export class AttemptEffects {
+  /** The first effect that may have taken place without being recorded in the ledger. */
+  firstInDoubt: EffectFailure | undefined;
+  /** The first effect that was not allowed to start. */
+  firstRefused: EffectFailure | undefined;
+  /** Whether one of the job's effects has taken place, in this attempt or an earlier one. */
+  hasCompletedEffect = false;
   readonly #delivery: Delivery;
   readonly #context: TargetContext;
   readonly #cutOff: AbortController;
@@ -39,26 +44,29 @@ export class Effects {
   }
 
   /** The promise does not reject. */
-  answer(request: LedgerRequest): Promise<LedgerAnswer> {
+  answer(request: OnceRequest): Promise<OnceAnswer> {
     const call = this.#carryOut(request).then((answer) => {
-      if (request.verb === "complete" || answer.status === "done") this.hasOneDone = true;
+      if (request.verb === "complete" || answer.status === "done") this.hasCompletedEffect = true;
       if (!("why" in answer)) return answer;
-      const setback = { why: answer.why, effect: `The effect is "${request.key}" in the scope "${request.scope}".` };
-      if (answer.status === "in-doubt") this.doubt ??= setback;
-      else this.refusal ??= setback;
+      const failure = { why: answer.why, effect: `The effect is "${request.key}" in the scope "${request.scope}".` };
+      if (answer.status === "in-doubt") this.firstInDoubt ??= failure;
+      else this.firstRefused ??= failure;
       return answer;
     });
     this.#calls.push(call);
     return call;
   }
 
-  /** Waits for the calls under way: a completion counts even if the process died right after sending it. */
+  /**
+   * Waits for the requests in flight. An effect's completion is recorded even if the handler's process died right after
+   * sending it.
+   */
   async end(): Promise<void> {
     this.#isOver = true;
     await Promise.all(this.#calls);
   }
 
-  async #carryOut(request: LedgerRequest): Promise<LedgerAnswer> {
+  async #carryOut(request: OnceRequest): Promise<OnceAnswer> {
     const { lease, attempt } = this.#delivery;
     const { ledger } = this.#context;
     const effect = { scope: request.scope, key: request.key, lease, attempt };
@@ -74,14 +82,14 @@ export class Effects {
     }
   }
 
-  async #claim(effect: AttemptsEffect): Promise<LedgerAnswer> {
+  async #claim(effect: AttemptsEffect): Promise<OnceAnswer> {
     const { signal } = this.#cutOff;
     if (signal.aborted) return { status: "refused", why: CUT_SHORT };
     try {
       const { status, result } = await this.#context.ledger.claim(effect, this.#delivery.timeoutMs + CLAIM_MARGIN_MS);
       switch (status) {
         case "claimed":
-          return signal.aborted || this.#isOver ? await this.#withdraw(effect, CUT_SHORT) : OK;
+          return signal.aborted || this.#isOver ? await this.#releaseClaim(effect, CUT_SHORT) : OK;
         case "done":
           return { status, result: writeJson(result) };
         case "in-progress":
@@ -90,31 +98,26 @@ export class Effects {
           return { status: "in-doubt", why: "An earlier run left an effect in doubt. Settle it in the ledger." };
       }
     } catch (error) {
-      if (hasCode(error, "lease-lost")) this.#cutOff.abort("The attempt lost its lease.");
-      // A claim whose answer was lost may have been committed.
-      return this.#withdraw(effect, `An effect was not started. ${this.#explain(error)}`);
+      if (error instanceof Problem && error.code === "lease-lost") this.#cutOff.abort("The attempt lost its lease.");
+      // The claim may have been committed although its answer was lost, so it is released.
+      return this.#releaseClaim(effect, `An effect was not started. ${this.#explain(error)}`);
     }
   }
 
-  /** Frees the key if this attempt holds it. Failing that, the claim runs out and a person is asked, which is safe. */
-  async #withdraw(effect: AttemptsEffect, why: string): Promise<LedgerAnswer> {
+  /** Frees the effect's key. If that fails, the claim runs out and a person is asked, which is safe. */
+  async #releaseClaim(effect: AttemptsEffect, why: string): Promise<OnceAnswer> {
     await this.#context.ledger.fail(effect, "It was not started.").catch(() => {});
     return { status: "refused", why };
   }
 
-  /** Only this process knows how the effect ended, so it is offered to the store for as long as the attempt lasts. */
-  async #record(ending: string, write: () => Promise<void>): Promise<LedgerAnswer> {
-    while (true) {
-      try {
-        await write();
-        return OK;
-      } catch (error) {
-        if (this.#isOver || !hasCode(error, "store-unavailable")) {
-          const why = `An effect ${ending}, but that could not be recorded. ${this.#explain(error)}`;
-          return { status: "in-doubt", why };
-        }
-        await sleep(this.#context.clock, STORE_RETRY_MS);
-      }
+  /** Only this process knows how the effect ended, so the write is retried for as long as the attempt lasts. */
+  async #record(howItEnded: string, write: () => Promise<void>): Promise<OnceAnswer> {
+    try {
+      await retryWhileStoreIsDown(write, this.#context.clock, () => this.#isOver);
+      return OK;
+    } catch (error) {
+      const why = `An effect ${howItEnded}, but that could not be recorded. ${this.#explain(error)}`;
+      return { status: "in-doubt", why };
     }
   }
 
@@ -124,8 +127,4 @@ export class Effects {
     this.#context.log.error({ route, jobId, err: error }, "ledger failed unexpectedly");
     return "See the log.";
   }
-}
-
-function hasCode(error: unknown, code: string): boolean {
-  return error instanceof Problem && error.code === code;
 }

@@ -1,12 +1,13 @@
-// Between exact JSON and the values that a user's code works with.
+// Converts between Onceflow's exact JSON and the plain values that a user's code works with, where a large whole number
+// is a bigint.
 import { randomUUID } from "node:crypto";
 import type { Json as Value } from "../../core/handler.ts";
 import { ExactNumber, isJsonObject, type Json } from "../../core/json.ts";
 
 const WHOLE_NUMBER = /^-?\d+$/;
-/** Stands before a bigint's digits while they pass through `JSON.stringify` as a string. No payload can know it. */
-const MARK = randomUUID();
-const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, "g");
+/** Marks a bigint while it passes through `JSON.stringify` as a string. No payload can guess this random text. */
+const BIGINT_MARK = randomUUID();
+const MARKED_BIGINT = new RegExp(`"${BIGINT_MARK}(-?\\d+)"`, "g");
 
 export function toValue(json: Json): Value {
   if (json instanceof ExactNumber) return toNumber(json.text);
@@ -18,8 +19,8 @@ export function toValue(json: Json): Value {
 
 /** As `JSON.stringify`, but a bigint is written as its digits and `undefined` as null. Throws on a cycle. */
 export function writeValue(value: unknown): string {
-  const text = JSON.stringify(value, (_key, item) => (typeof item === "bigint" ? MARK + item : item)) ?? "null";
-  return text.replace(MARKED, "$1");
+  const text = JSON.stringify(value, (_key, item) => (typeof item === "bigint" ? BIGINT_MARK + item : item)) ?? "null";
+  return text.replace(MARKED_BIGINT, "$1");
 }
 
 function toNumber(text: string): number | bigint {

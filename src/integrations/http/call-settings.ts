@@ -1,4 +1,4 @@
-// The settings that a target and a lookup have in common.
+// The settings that an HTTP target, a fetch and a lookup have in common.
 import { z } from "zod";
 import { entraSettings } from "../../clients/entra/settings.ts";
 import { readUrl } from "../../clients/http/url.ts";
@@ -6,14 +6,13 @@ import { Problem } from "../../core/problem.ts";
 import { oneOrMore } from "../../core/settings.ts";
 import { partsOf, type Template } from "../../wdl/expressions/index.ts";
 import { jsonTemplate, template } from "../../wdl/expressions/settings.ts";
-import { carriesBody } from "./content.ts";
-import { objectionToHeader, sendable } from "./headers.ts";
+import { carriesBody, headerNameError, sendable } from "./request-parts.ts";
 import { isCredentialName } from "./secrets.ts";
 import { UrlTemplate } from "./url-template.ts";
 
 const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"] as const;
 
-const url = template.transform((text, context) => reporting(context, [], () => new UrlTemplate(text)));
+const url = template.transform((text, context) => catchAsIssue(context, [], () => new UrlTemplate(text)));
 
 const method = z
   .string()
@@ -24,17 +23,17 @@ const headers = z.record(z.string(), template).transform((written, context) => {
   const byName = new Map<string, Template>();
   for (const [key, value] of Object.entries(written)) {
     const name = key.toLowerCase();
-    const message = byName.has(name) ? "This header is set twice. Keep one." : objectionToHeader(name);
+    const message = byName.has(name) ? "This header is set twice. Keep one." : headerNameError(name);
     if (message) context.addIssue({ code: "custom", path: [key], message });
     const fixedText = partsOf(value).filter((part) => typeof part === "string");
-    reporting(context, [key], () => sendable(name, fixedText.join("")));
+    catchAsIssue(context, [key], () => sendable(name, fixedText.join("")));
     byName.set(name, value);
   }
   return byName;
 });
 
 const origin = z.string().transform((text, context) => {
-  const { origin, path } = reporting(context, [], () => readUrl(text));
+  const { origin, path } = catchAsIssue(context, [], () => readUrl(text));
   if (origin && (path !== "/" || origin.includes("*"))) {
     context.addIssue("This is not one origin. Write only a scheme, a host and a port, as in https://example.com:8443.");
   }
@@ -54,30 +53,30 @@ export function callKeys(defaultMethod: (typeof METHODS)[number]) {
 
 export type CallSettings = z.output<z.ZodObject<ReturnType<typeof callKeys>>>;
 
-/** Objects to keys that do not go together. */
+/** Reports settings that contradict each other, or that could send a call or a credential to the wrong place. */
 export function checkCall({ url, method, headers, body, auth, allowOrigins }: CallSettings, context: z.RefinementCtx) {
-  const object = (key: keyof CallSettings, message: string) =>
+  const reject = (key: keyof CallSettings, message: string) =>
     context.addIssue({ code: "custom", path: [key], message });
 
   if (body && !carriesBody(method)) {
-    object("body", "A GET or HEAD call has no body. Remove the body, or use another method.");
+    reject("body", "A GET or HEAD call has no body. Remove the body, or use another method.");
   }
   if (url.parameterNames.includes("sig") && headers.has("authorization")) {
-    object(
+    reject(
       "headers",
       "The URL is signed with sig=, and a flow refuses a call that has an Authorization header too. Remove one of them.",
     );
   }
   if (url.parameterNames.includes("sig") && auth) {
-    object("auth", "The URL is signed with sig=, and a flow refuses a call that has a token too. Remove one of them.");
+    reject("auth", "The URL is signed with sig=, and a flow refuses a call that has a token too. Remove one of them.");
   }
   if (headers.has("authorization") && auth) {
-    object("auth", "This sets the Authorization header, and so does headers. Remove one of them.");
+    reject("auth", "This sets the Authorization header, and so does headers. Remove one of them.");
   }
 
   if (url.hasFixedOrigin) return;
   if (allowOrigins.length === 0) {
-    object(
+    reject(
       "url",
       "An expression chooses the origin, so an event could send this call anywhere. " +
         "List the origins under allowOrigins, or start the URL with fixed text, as in https://example.com/@{…}.",
@@ -85,7 +84,7 @@ export function checkCall({ url, method, headers, body, auth, allowOrigins }: Ca
   }
   const hasCredential = auth !== undefined || [...headers.keys(), ...url.parameterNames].some(isCredentialName);
   if (hasCredential && new Set(allowOrigins).size > 1) {
-    object(
+    reject(
       "allowOrigins",
       "The call carries a credential, which must not go to more than one origin. Make a route for each origin.",
     );
@@ -93,7 +92,7 @@ export function checkCall({ url, method, headers, body, auth, allowOrigins }: Ca
 }
 
 /** Turns the problem that `read` throws into an error of the configuration. */
-function reporting<Value>(context: z.RefinementCtx, path: string[], read: () => Value): Value {
+function catchAsIssue<Value>(context: z.RefinementCtx, path: string[], read: () => Value): Value {
   try {
     return read();
   } catch (error) {

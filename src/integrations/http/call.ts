@@ -1,39 +1,48 @@
 import type { HttpRequest } from "../../clients/http/client.ts";
-import { type HttpUrl, invalidUrl } from "../../clients/http/url.ts";
+import { type HttpUrl, invalidUrl, readUrl } from "../../clients/http/url.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Trigger } from "../../core/event.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Delivery } from "../../core/target.ts";
 import { type Scope, toText, triggerScope } from "../../wdl/expressions/index.ts";
 import type { CallSettings } from "./call-settings.ts";
-import { type Content, carriesBody, contentOfEvent, contentOfValue, NO_CONTENT } from "./content.ts";
-import { sendable, standardHeaders } from "./headers.ts";
+import {
+  CALLBACK_HEADER,
+  carriesBody,
+  contentOfEvent,
+  contentOfValue,
+  NO_CONTENT,
+  type RequestContent,
+  sendable,
+  standardHeaders,
+} from "./request-parts.ts";
 import { joinSecrets, parametersOf, type Secrets, secretsOf, spellingsOf } from "./secrets.ts";
 
-/** These speak of the call's body or of what it changes, and a poll has neither. */
+/** Content and conditional headers concern the original call's body or its effect, so a poll does not send them. */
 const NOT_FOR_POLLS = /^(?:content|if)-/;
 
 const MAX_KEPT_REPLY_BYTES = 2 ** 20;
+const ABSOLUTE = /^https?:\/\//i;
 
 export interface Call {
   request: HttpRequest;
   secrets: Secrets;
-  /** Whether the token of the `auth` setting may go with it. */
+  /** Whether the token of the `auth` setting may be sent with this call. */
   takesToken: boolean;
 }
 
 /** What the `url` and `headers` settings give. */
-interface Address extends HttpUrl {
+interface CallAddress extends HttpUrl {
   headers: Record<string, string>;
   secrets: Secrets;
 }
 
-/** Makes the call for each delivery from the settings of a target or a lookup. */
+/** Builds the HTTP call for each delivery, from the settings of a target, a fetch or a lookup. */
 export class CallBuilder {
   readonly #settings: CallSettings;
   readonly #clock: Clock;
   readonly #hasConstantAddress: boolean;
-  #constantAddress: Address | undefined;
+  #constantAddress: CallAddress | undefined;
 
   constructor(settings: CallSettings, clock: Clock) {
     this.#settings = settings;
@@ -41,8 +50,8 @@ export class CallBuilder {
     this.#hasConstantAddress = [settings.url, ...settings.headers.values()].every(({ isConstant }) => isConstant);
   }
 
-  /** Throws a problem if no call can be made from this event. `given` takes the place of its body. */
-  build(delivery: Delivery, given?: Content): Call {
+  /** Throws a problem if no call can be made from this event. `given` is sent in place of the event's body. */
+  build(delivery: Delivery, given?: RequestContent): Call {
     const { origin, path, headers, secrets } = this.#address(delivery.trigger);
     const content = given ?? this.#content(delivery.trigger);
     const request = {
@@ -56,7 +65,10 @@ export class CallBuilder {
     return { request, secrets, takesToken: true };
   }
 
-  /** Throws a problem if the URL may not be called. Only the call's own origin gets its headers and its token. */
+  /**
+   * Builds the GET that polls a 202's Location, or throws a problem if that URL is not allowed. The target's headers
+   * and token are sent only to the origin of the original call.
+   */
   buildPoll({ origin, path }: HttpUrl, delivery: Delivery): Call {
     const address = this.#address(delivery.trigger);
     const isOwnOrigin = origin === address.origin;
@@ -80,7 +92,7 @@ export class CallBuilder {
     };
   }
 
-  #address(trigger: Trigger): Address {
+  #address(trigger: Trigger): CallAddress {
     if (this.#constantAddress) return this.#constantAddress;
 
     const scope = triggerScope(trigger, this.#clock);
@@ -105,18 +117,14 @@ export class CallBuilder {
     return headers;
   }
 
-  #content(trigger: Trigger): Content {
+  #content(trigger: Trigger): RequestContent {
     const { body, method } = this.#settings;
     if (body) return contentOfValue(body.evaluate(triggerScope(trigger, this.#clock)));
     return carriesBody(method) ? contentOfEvent(trigger) : NO_CONTENT;
   }
 }
 
-function replyLimitOf({ keepsReply }: Delivery): number | undefined {
-  return keepsReply ? MAX_KEPT_REPLY_BYTES : undefined;
-}
-
-/** `secrets` are the values among the new headers to hide in the reply. */
+/** A copy of the call with more headers. `secrets` are more values to hide if the reply echoes them. */
 export function withHeaders(call: Call, headers: Record<string, string>, secrets: string[] = []): Call {
   return {
     request: { ...call.request, headers: Object.assign({}, call.request.headers, headers) },
@@ -128,4 +136,25 @@ export function withHeaders(call: Call, headers: Record<string, string>, secrets
 /** Says why a call could not be built. Only a problem's message is known to be free of payloads and secrets. */
 export function explain(error: unknown): string {
   return error instanceof Problem ? error.message : "The call could not be made from this event.";
+}
+
+/**
+ * Adds the header with the callback URL. The token at its end is a secret of its own, since a reply may echo it without
+ * the rest.
+ */
+export function withCallback(call: Call, url: string): Call {
+  const token = url.replace(/.*[/=]/, "");
+  return withHeaders(call, { [CALLBACK_HEADER]: url }, [url, token]);
+}
+
+/** Resolves a Location against the URL that was called, or throws a problem. An absolute URL is not normalised. */
+export function resolveLocation(location: string, { origin, path }: HttpUrl): HttpUrl {
+  const base = origin + path;
+  const isRelative = !ABSOLUTE.test(location) && URL.canParse(location, base);
+  const url = isRelative ? new URL(location, base).href : location;
+  return readUrl(url.replace(/#.*/, ""));
+}
+
+function replyLimitOf({ keepsReply }: Delivery): number | undefined {
+  return keepsReply ? MAX_KEPT_REPLY_BYTES : undefined;
 }

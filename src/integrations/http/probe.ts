@@ -1,12 +1,19 @@
+// Checks a URL without starting the work behind it: a probe for doctor, and a ping while a route is paused.
 import { probeToken } from "../../clients/entra/probe.ts";
 import { probeOrigin } from "../../clients/http/probe.ts";
+import type { HttpUrl } from "../../clients/http/url.ts";
+import { classifyCall, isFlowTrigger } from "../../core/call-end.ts";
 import type { Clock } from "../../core/clock.ts";
 import { type ProbeResult, untried } from "../../core/probe.ts";
+import type { Pong } from "../../core/target.ts";
 import type { CallSettings } from "./call-settings.ts";
+import { NO_SECRETS } from "./secrets.ts";
+import type { Sender } from "./sender.ts";
 
 const FLOW_HOST = /\.(?:logic\.azure|api\.powerplatform)\.com$/;
+const PING_PAGE = "onceflow-probe";
 
-/** Sends the URL no request, since any method may start a flow. */
+/** Tries the connection and the token. It sends no request to the URL, since any method may start a flow. */
 export async function probeCall(settings: CallSettings, clock: Clock, signal: AbortSignal): Promise<ProbeResult[]> {
   const { url, allowOrigins, auth } = settings;
   const origins = new Set([url.origin ?? [], allowOrigins].flat());
@@ -27,4 +34,31 @@ export function aboutCredential({ url, auth, headers }: CallSettings): ProbeResu
   const text =
     "This is a flow's URL, with no signature and no auth. Set auth, or let anyone trigger the flow and copy its URL again.";
   return [{ status: "warning", text }];
+}
+
+/**
+ * Asks whether the server behind a URL is up, with a request that cannot start its work. No method is safe on the URL
+ * itself, since flows and many servers run for any. So this sends OPTIONS to a page that does not exist, with no query,
+ * credential, key or body.
+ */
+export async function ping(sender: Sender, { origin, path }: HttpUrl, timeoutMs: number): Promise<Pong> {
+  const request = { origin, path: siblingPath(path), method: "OPTIONS", headers: { "user-agent": "onceflow" } };
+  const end = await sender.send(
+    { request: { ...request, body: null }, secrets: NO_SECRETS, takesToken: false },
+    timeoutMs,
+  );
+  if (end.kind !== "reply") return { answer: end.kind, isDown: true };
+
+  const { status } = end;
+  const { kind, trouble } = classifyCall({ kind: "reply", status });
+  // A healthy server may answer this bare request with a 4xx or a 500, so those do not count as down.
+  const isDown = kind === "unknown" ? status !== 500 : trouble === "unreachable" || trouble === "throttled";
+  return { answer: String(status), isDown };
+}
+
+/** A gateway routes by the start of a path, so a page in the target's folder likely reaches the same server. */
+function siblingPath(path: string): string {
+  // A flow's trigger can have a relative path of its own, so a sibling page could start the flow.
+  if (isFlowTrigger(path)) return `/${PING_PAGE}`;
+  return path.replace(/\?.*/, "").replace(/\/[^/]*\/*$/, `/${PING_PAGE}`);
 }

@@ -1,14 +1,31 @@
+// Finds the secrets in a call, and hides them if the reply echoes them.
 import { unescape as percentDecode } from "node:querystring";
 import type { HttpRequest } from "../../clients/http/client.ts";
 
 const CREDENTIAL_NAME = /auth|cookie|credential|key|passw|secret|sig(?:nature|\b)|token/i;
-/** Hiding every shorter value, such as the 1 of `api-version=1`, would leave a reply unreadable. */
-const SHORTEST_GUESSED_SECRET = 8;
+/**
+ * A value under an ordinary name is hidden from this length on. Hiding the 1 of `api-version=1` would leave a reply
+ * unreadable.
+ */
+const MIN_SUSPECTED_SECRET_LENGTH = 8;
+export const NO_SECRETS: Secrets = () => [];
+const EXCERPT_LENGTH = 1_000;
+/** Removed from excerpts: PostgreSQL cannot store NUL, and the others could control the reader's terminal. */
+const CONTROL_CHARACTERS = /[^\P{Cc}\t\n]/gu;
+const TRAILING_HIGH_SURROGATE = /[\ud800-\udbff]$/;
 
-/** What to hide in a reply. Spelling it out takes longer than the rest of a call, and most replies have no body. */
+/** Lists the values to hide in a reply. It is lazy, because making the list is slow and most replies have no body. */
 export type Secrets = () => string[];
 
-export const NO_SECRETS: Secrets = () => [];
+/** The start of a reply's body, with secrets hidden, so that it can be stored and shown. */
+export function excerptOf(body: Buffer, secrets: Secrets): string | undefined {
+  if (body.length === 0) return undefined;
+
+  // Hide before cutting, or a secret that lies across the cut would be kept in part.
+  let text = body.toString().replace(CONTROL_CHARACTERS, "");
+  for (const secret of secrets()) text = text.replaceAll(secret, "***");
+  return text.slice(0, EXCERPT_LENGTH).replace(TRAILING_HIGH_SURROGATE, "");
+}
 
 /** Whether a header or a query parameter holds a credential, going by its name. */
 export function isCredentialName(name: string): boolean {
@@ -21,34 +38,28 @@ export function parametersOf(url: string): [name: string, value: string][] {
   return Array.from(query.matchAll(/([^&=]+)=?([^&]*)/g), ([, name = "", value = ""]) => [name, value]);
 }
 
-/** What must not be kept if the target echoes it, in each spelling that an echo is likely to have. */
+/** The possibly secret values of a call's path, query and headers, in each encoding that an echo may have. */
 export function secretsOf(path: string, headers: Record<string, string>): string[] {
   const secrets = valuesOf(path, headers).filter(
-    ([name, { length }]) => length >= (isCredentialName(name) ? 1 : SHORTEST_GUESSED_SECRET),
+    ([name, { length }]) => length >= (isCredentialName(name) ? 1 : MIN_SUSPECTED_SECRET_LENGTH),
   );
   return joinSecrets(...secrets.map(([, value]) => spellingsOf(value)));
 }
 
-/** Those of a call's secrets that open a door. The others are hidden only on suspicion, and replies often repeat them. */
+/** The secrets that are surely credentials. The others are only suspected, and harmless replies repeat them. */
 export function credentialsAmong(
   secrets: string[],
   { path, headers }: Pick<HttpRequest, "path" | "headers">,
 ): string[] {
   const suspected = valuesOf(path, headers).filter(([name]) => !isCredentialName(name));
   const spellings = new Set(suspected.flatMap(([, value]) => spellingsOf(value)));
-  return secrets.filter((secret) => secret.length >= SHORTEST_GUESSED_SECRET && !spellings.has(secret));
+  return secrets.filter((secret) => secret.length >= MIN_SUSPECTED_SECRET_LENGTH && !spellings.has(secret));
 }
 
-function valuesOf(path: string, headers: Record<string, string>): [name: string, value: string][] {
-  return [
-    ["path", path.replace(/\?.*/, "")],
-    ...parametersOf(path),
-    ...Object.entries(headers),
-    ["token", headers.authorization?.replace(/^\S+ +/, "") ?? ""],
-  ];
-}
-
-/** Longest first, as hiding a secret that lies within another would leave the rest of that one showing. */
+/**
+ * Merges lists of secrets, longest first. If a secret contains a shorter one, hiding the shorter first would leave the
+ * rest visible.
+ */
 export function joinSecrets(...lists: string[][]): string[] {
   return [...new Set(lists.flat())].sort((a, b) => b.length - a.length);
 }
@@ -58,4 +69,13 @@ export function spellingsOf(value: string): string[] {
     const inJson = JSON.stringify(text).slice(1, -1);
     return [text, inJson, inJson.replaceAll("/", "\\/"), inJson.replaceAll("+", "\\u002B")];
   });
+}
+
+function valuesOf(path: string, headers: Record<string, string>): [name: string, value: string][] {
+  return [
+    ["path", path.replace(/\?.*/, "")],
+    ...parametersOf(path),
+    ...Object.entries(headers),
+    ["token", headers.authorization?.replace(/^\S+ +/, "") ?? ""],
+  ];
 }

@@ -1,22 +1,29 @@
-// Where each sender puts an event's id, type and time.
+// Where each kind of sender puts an event's id, type, subject and time.
 import type { IncomingEvent } from "../../core/event.ts";
 import { asName, type Json, member } from "../../core/json.ts";
-import type { AuthSettings } from "./auth/settings.ts";
+import type { Payload } from "../../core/payload.ts";
+import { Problem } from "../../core/problem.ts";
+import type { WebhookAuthSettings } from "./auth/settings.ts";
 
-/** What one convention says about an event. */
-export type Description = IncomingEvent["fields"] & Pick<IncomingEvent, "idScope" | "isIdGuessed">;
+/** An event's fields, as one convention finds them in a request. */
+export type SenderFields = IncomingEvent["fields"] & Pick<IncomingEvent, "idScope" | "isIdGuessed">;
 
 /** `body` is null unless it is JSON. */
-export type Convention = (headers: Record<string, string>, body: Json) => Description;
+type SenderConvention = (headers: Record<string, string>, body: Json) => SenderFields;
 
-const standardWebhooks: Convention = (headers, body) => ({
-  // In the order in which the signature is checked, so that this is the id that was signed.
+const CLOUD_EVENTS_TYPE = /^application\/cloudevents/i;
+const BATCH_TYPE = /^application\/cloudevents-batch/i;
+const REQUIRED_ATTRIBUTES = ["specversion", "id", "source", "type"];
+const PERCENT_ENCODED = /(?:%[\da-f]{2})+/gi;
+
+const standardWebhooks: SenderConvention = (headers, body) => ({
+  // The same order of headers as in the signature check, so that this is the id that was signed.
   eventId: headers["webhook-id"] || headers["svix-id"],
   type: nameAt(body, "type"),
   occurredAt: nameAt(body, "timestamp"),
 });
 
-const github: Convention = (headers, body) => {
+const github: SenderConvention = (headers, body) => {
   const event = headers["x-github-event"];
   const action = nameAt(body, "action");
   return {
@@ -26,16 +33,17 @@ const github: Convention = (headers, body) => {
   };
 };
 
-const stripe: Convention = (_headers, body) => ({
+const stripe: SenderConvention = (_headers, body) => ({
   eventId: nameAt(body, "id"),
   type: nameAt(body, "type"),
   subject: nameAt(body, "data", "object", "id"),
   occurredAt: nameAt(body, "created"),
 });
 
-const shopify: Convention = (headers) => {
+const shopify: SenderConvention = (headers) => {
   const header = (name: string) => headers[`x-shopify-${name}`] || headers[`shopify-${name}`];
-  // One action in a shop can fire several topics. Should they share an event id, they are still not repeats.
+  // One action in a shop can fire several topics with the same event id. The topic scopes the id, so they are not
+  // duplicates.
   return {
     eventId: header("event-id") || header("webhook-id"),
     idScope: header("topic"),
@@ -44,7 +52,7 @@ const shopify: Convention = (headers) => {
   };
 };
 
-const slack: Convention = (_headers, body) => ({
+const slack: SenderConvention = (_headers, body) => ({
   eventId: nameAt(body, "event_id"),
   type: nameAt(body, "event", "type"),
   actor: nameAt(body, "event", "user"),
@@ -52,7 +60,7 @@ const slack: Convention = (_headers, body) => ({
 });
 
 /** A signature scheme tells us who the sender is. The other kinds of authentication do not. */
-export const senderConventions: Partial<Record<AuthSettings["type"], Convention>> = {
+export const senderConventions: Partial<Record<WebhookAuthSettings["type"], SenderConvention>> = {
   "standard-webhooks": standardWebhooks,
   svix: standardWebhooks,
   github,
@@ -61,16 +69,19 @@ export const senderConventions: Partial<Record<AuthSettings["type"], Convention>
   slack,
 };
 
-/** The headers that any sender may use. A correlation id spans many events, so it never stands in for an id. */
-export function describeByHeaders(headers: Record<string, string>): Description {
+/**
+ * The fields in headers that any sender may use. A correlation id spans many events, so it is never used as an event's
+ * id.
+ */
+export function standardHeaderFields(headers: Record<string, string>): SenderFields {
   return {
     eventId: unquote(headers["idempotency-key"] ?? "") || undefined,
     correlationId: headers["x-correlation-id"] || headers["x-ms-client-tracking-id"] || undefined,
   };
 }
 
-/** Each field from `first` if it has it, else from `second`. An id keeps its own scope. */
-export function prefer(first: Description | undefined, second: Description): Description {
+/** Takes each field from `first`, or else from `second`. The id and its scope always come from the same one. */
+export function mergeFields(first: SenderFields | undefined, second: SenderFields): SenderFields {
   if (!first) return second;
   const { eventId, idScope, isIdGuessed } = first.eventId ? first : second;
   return {
@@ -91,7 +102,65 @@ export function nameAt(value: Json, ...path: string[]): string | undefined {
 }
 
 /** A header's value, whether it is written as a quoted string or bare. */
-export function unquote(value: string): string {
+function unquote(value: string): string {
   const isQuoted = value.length >= 2 && value.startsWith('"') && value.endsWith('"');
   return isQuoted ? value.slice(1, -1).replace(/\\(.)/g, "$1") : value;
+}
+
+/** The attributes of a single event in structured or binary mode, or undefined if the request is neither. */
+export function cloudEventFields(headers: Record<string, string>, payload: Payload): SenderFields | undefined {
+  if (hasCloudEventsType(payload)) {
+    if (!payload.isJson) throw unsupportedFormat();
+    return hasCloudEventsBatchType(payload) ? undefined : structuredCloudEventFields(payload.value);
+  }
+  if (!headers["ce-specversion"] && !headers["ce-id"]) return undefined;
+  return readAttributes((name) => readCloudEventHeader(headers, `ce-${name}`));
+}
+
+export function hasCloudEventsType({ contentType }: Payload): boolean {
+  return CLOUD_EVENTS_TYPE.test(contentType ?? "");
+}
+
+export function hasCloudEventsBatchType({ contentType }: Payload): boolean {
+  return BATCH_TYPE.test(contentType ?? "");
+}
+
+export function structuredCloudEventFields(event: Json): SenderFields {
+  return readAttributes((name) => nameAt(event, name));
+}
+
+function readAttributes(attribute: (name: string) => string | undefined): SenderFields {
+  const missing = REQUIRED_ATTRIBUTES.find((name) => !attribute(name));
+  if (missing)
+    throw invalidCloudEvent(`A CloudEvent has no ${missing}.`, `Give every event ${REQUIRED_ATTRIBUTES.join(", ")}.`);
+  return {
+    eventId: attribute("id"),
+    idScope: attribute("source"),
+    type: attribute("type"),
+    subject: attribute("subject"),
+    occurredAt: attribute("time"),
+    correlationId: attribute("correlationid"),
+  };
+}
+
+function readCloudEventHeader(headers: Record<string, string>, name: string): string | undefined {
+  try {
+    // A lone % is left as it is, because some SDKs do not encode their headers.
+    return unquote(headers[name] ?? "").replace(PERCENT_ENCODED, decodeURIComponent) || undefined;
+  } catch {
+    throw invalidCloudEvent(`The ${name} header does not decode to UTF-8.`, "Percent-encode the value's UTF-8 bytes.");
+  }
+}
+
+function invalidCloudEvent(problem: string, mend: string): Problem {
+  return new Problem({ code: "invalid-cloudevent", status: 400, problem, mend });
+}
+
+function unsupportedFormat(): Problem {
+  return new Problem({
+    code: "unsupported-format",
+    status: 415,
+    problem: "The Content-Type names a CloudEvents format other than JSON.",
+    mend: "Send application/cloudevents+json, or use binary mode.",
+  });
 }

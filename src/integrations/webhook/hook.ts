@@ -1,41 +1,65 @@
+// Handles a request to /hooks/<name>: authenticates it, makes its events, and answers once they are stored.
+
+import { z } from "zod";
+import { AddressRanges } from "../../clients/http/address-ranges.ts";
+import { jsonOf } from "../../clients/http/exchange.ts";
+import { getOnce } from "../../clients/http/probe.ts";
+import type { Clock } from "../../core/clock.ts";
 import type { IncomingEvent, Receipt, Trigger } from "../../core/event.ts";
 import { SLOW_TO_DECODE_BYTES } from "../../core/payload.ts";
+import { type ProbeResult, untried } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Hook, HookReply, HookRequest, LateReply, SourceContext } from "../../core/source.ts";
-import { AllowList } from "./allow-list.ts";
-import { createAuth } from "./auth/index.ts";
+import type { Hook, HookReply, HookRequest, LateReply, Source, SourceContext } from "../../core/source.ts";
+import { createAuth } from "./auth/methods.ts";
+import type { WebhookAuthSettings } from "./auth/settings.ts";
 import { eventReader } from "./events.ts";
-import type { Format } from "./format.ts";
 import { answerOptions, answerValidation } from "./handshakes.ts";
-import { decodeAhead, readPayload } from "./read-payload.ts";
-import { scrubber } from "./scrub.ts";
+import { decodeAhead, readPayload, scrubber } from "./request.ts";
 import type { WebhookSettings } from "./settings.ts";
 
+const keySet = z.object({ keys: z.array(z.object({ kty: z.string() })).min(1) });
+
+/**
+ * The source's `format` setting: converts the requests of a sender, such as Dataverse, whose bodies are not usable as
+ * events.
+ */
+export interface Format {
+  /** The request's own event, followed by any others to store with it. It may call the sender's API for more data. */
+  receive(trigger: Trigger): Promise<IncomingEvent[]>;
+  /** The event as far as the request itself gives it, without calling the sender's API. */
+  read(sample: Trigger): IncomingEvent;
+  /** Restates a refusal with the status that makes this sender react correctly, as by retrying. */
+  refusal(problem: Problem): Problem;
+  /** What the source does in the background, besides taking requests. */
+  behind: Pick<Source, "watch" | "probe" | "concerns">;
+}
+
 export function createHook(settings: WebhookSettings, context: SourceContext, format?: Format): Hook {
-  const allowList = settings.allow && new AllowList(settings.allow);
+  const allowed = settings.allow && new AddressRanges(settings.allow);
   const auth = createAuth(settings.auth);
-  const scrub = scrubber(auth.carrier);
+  const scrub = scrubber(auth.location);
   const readEvents = format?.read ?? eventReader(settings, context.clock);
 
   async function handle(request: HookRequest): Promise<HookReply | LateReply> {
-    allowList?.admit(request.address);
-    // This handshake comes unsigned. It gives consent to send, and each delivery must still authenticate.
+    if (allowed && !allowed.has(request.address)) throw addressNotAllowed(request.address);
+    // The CloudEvents handshake comes unsigned. It only gives consent to send: each delivery must still authenticate.
     if (request.method === "OPTIONS") return answerOptions(request.headers, settings.handshake);
     if (request.method !== "POST") throw wrongMethod(request.method);
     refuseCompression(request);
     const verifying = auth.verify(request, context.clock.now());
     if (verifying) await verifying;
 
-    // A batch is decoded anew, together with the text of each item.
+    // A large body is decoded in slices first. That would be wasted on a batch, which is decoded again to find each
+    // item's text.
     if (request.body.length >= SLOW_TO_DECODE_BYTES && !settings.splitOn) await decodeAhead(request);
     const trigger = scrub(request, readPayload(request));
-    if (format) return acknowledge(await acceptAs(format, trigger, request, context));
+    if (format) return acknowledge(await acceptFormatted(format, trigger, request, context));
     const validation = answerValidation(trigger, settings);
     if (validation) return validation;
 
-    const events = sentBy(request, readEvents(trigger));
+    const events = withSender(request, readEvents(trigger));
     if (settings.reply) {
-      if (Array.isArray(events)) throw oneAtATime();
+      if (Array.isArray(events)) throw batchNotSupported();
       return context.ask(events, { route: settings.reply.route, withinMs: settings.reply.within });
     }
     if (Array.isArray(events)) return { status: 202, body: { items: await context.accept(events) } };
@@ -45,19 +69,19 @@ export function createHook(settings: WebhookSettings, context: SourceContext, fo
   return { maxBodyBytes: settings.maxSize, handle, read: (sample) => [readEvents(sample)].flat() };
 }
 
-function sentBy<Events extends IncomingEvent | IncomingEvent[]>({ address }: HookRequest, events: Events): Events {
+function withSender<Events extends IncomingEvent | IncomingEvent[]>({ address }: HookRequest, events: Events): Events {
   for (const event of Array.isArray(events) ? events : [events]) event.sender = address;
   return events;
 }
 
-async function acceptAs(
+async function acceptFormatted(
   format: Format,
   trigger: Trigger,
   request: HookRequest,
   context: SourceContext,
 ): Promise<Receipt[]> {
   try {
-    return await context.accept(sentBy(request, await format.receive(trigger)));
+    return await context.accept(withSender(request, await format.receive(trigger)));
   } catch (error) {
     throw error instanceof Problem ? format.refusal(error) : error;
   }
@@ -68,7 +92,7 @@ function acknowledge([receipt]: Receipt[]): HookReply {
   return { status: 202, headers: { "x-correlation-id": receipt.correlationId }, body: receipt };
 }
 
-function oneAtATime(): Problem {
+function batchNotSupported(): Problem {
   return new Problem({
     code: "batch-not-supported",
     status: 422,
@@ -96,4 +120,35 @@ function refuseCompression({ headers }: HookRequest): void {
     problem: `The Content-Encoding "${encoding.slice(0, 40)}" is not supported.`,
     mend: "Send the body uncompressed.",
   });
+}
+
+function addressNotAllowed(address: string): Problem {
+  return new Problem({
+    code: "address-not-allowed",
+    status: 403,
+    problem: `This source takes no requests from ${address}.`,
+    mend: "Add the address to the source's allow list if it is the sender's.",
+  });
+}
+
+export async function probeHook(
+  auth: WebhookAuthSettings,
+  { name, hookUrl, clock }: SourceContext,
+  signal: AbortSignal,
+): Promise<ProbeResult[]> {
+  const sender = untried(`Whether the sender posts to ${hookUrl ?? `/hooks/${name}`}, as auth expects it to.`);
+  return auth.type === "jwt" ? [await probeKeySet(new URL(auth.keySet), clock, signal), sender] : [sender];
+}
+
+async function probeKeySet(url: URL, clock: Clock, signal: AbortSignal): Promise<ProbeResult> {
+  const { origin, pathname, search } = url;
+  const result = await getOnce({ origin, path: pathname + search }, clock, signal);
+  if (result.kind === "reply" && result.status === 200 && keySet.safeParse(jsonOf(result)).success) {
+    return { status: "ok", text: `${origin} gives the issuer's keys.` };
+  }
+  const cause = result.kind === "reply" ? `it answered ${result.status} with no keys` : result.cause;
+  return {
+    status: "failed",
+    text: `${origin} gives no key set, because ${cause}. Set auth.keySet to the issuer's jwks_uri.`,
+  };
 }

@@ -4,13 +4,13 @@ import { startSink } from "../../stand-ins/sink.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { oneRoute } from "../../support/service.ts";
 import { databases } from "../../support/stores.ts";
-import { runPulled, withConsumer } from "./set-up.ts";
+import { runPulled, withConsumer } from "./consumer.ts";
 
 describe.each(databases)("a pulled route, on $name", (database) => {
   async function queued(count, route = {}) {
-    const scene = await runPulled(route, database.place());
-    for (let n = 1; n <= count; n++) await scene.send("in", { eventId: `e${n}`, entityId: "row" });
-    return scene;
+    const service = await runPulled(route, database.place());
+    for (let n = 1; n <= count; n++) await service.send("in", { eventId: `e${n}`, entityId: "row" });
+    return service;
   }
 
   test("keeps a job until a consumer comes, and hands it over with every digit", async () => {

@@ -2,14 +2,14 @@ import { expect, test } from "vitest";
 import { startBus } from "../../stand-ins/service-bus/broker.ts";
 import { TestClock } from "../../support/clock.ts";
 import { runService } from "../../support/service.ts";
-import { overviewOf, toBus } from "./helpers.ts";
+import { overviewOf, toBus } from "./fixtures.ts";
 
 async function start(entity = {}, target = {}, route = {}, options = {}) {
   const bus = await startBus({ orders: entity });
   return { bus, queue: bus.entity(), service: await runService(toBus(bus, target, route), options) };
 }
 
-/** Has the next send go as `answer` says, and the later ones well. */
+/** Makes the broker answer the next send as `answer` says, and accept the later ones. */
 function once(bus, answer) {
   bus.onSend = (store) => {
     bus.onSend = (store) => store();

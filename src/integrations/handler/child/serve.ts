@@ -1,61 +1,60 @@
 import { setImmediate } from "node:timers/promises";
-import type { Handler, HandlerEvent } from "../../../core/handler.ts";
+import type { Handler, HandlerEvent, HandlerFile } from "../../../core/handler.ts";
 import type { Json } from "../../../core/json.ts";
 import { Payload } from "../../../core/payload.ts";
 import { Problem } from "../../../core/problem.ts";
-import type { Ending, Job, ToChild } from "../messages.ts";
+import type { HandlerJob, HandlerResult, MessageToChild } from "../messages.ts";
 import { toValue, writeValue } from "../values.ts";
-import { tell } from "./channel.ts";
+import { askForChunk, sendToParent } from "./channel.ts";
 import { asksForRetry, describeError, isOutcomeUnknown, isRejection } from "./errors.ts";
-import { fileOf } from "./file.ts";
-import { Guard } from "./once.ts";
+import { OnceGuard } from "./once.ts";
 
 const MAX_REPLY_BYTES = 2 ** 20;
 
 /** Runs the jobs that Onceflow sends, which come one at a time. */
 export function serve(handler: Handler): void {
   let current = new AbortController();
-  process.on("message", (message: ToChild) => {
-    if (message.type === "ready?") tell({ type: "ready" });
+  process.on("message", (message: MessageToChild) => {
+    if (message.type === "ready?") sendToParent({ type: "ready" });
     if (message.type === "abort") current.abort(new DOMException(message.why, "AbortError"));
     if (message.type !== "run") return;
     current = new AbortController();
-    void run(handler, message.job, current.signal).then((ending) => tell({ type: "ended", ending }));
+    void run(handler, message.job, current.signal).then((result) => sendToParent({ type: "ended", result }));
   });
-  tell({ type: "ready" });
+  sendToParent({ type: "ready" });
 }
 
-async function run(handler: Handler, job: Job, signal: AbortSignal): Promise<Ending> {
+async function run(handler: Handler, job: HandlerJob, signal: AbortSignal): Promise<HandlerResult> {
   const { context, scope, keepsReply } = job;
-  const guard = new Guard(scope, signal);
+  const guard = new OnceGuard(scope, signal);
   let isOver = false;
   try {
     const event = { ...eventOf(job.event), ...(job.file && { file: fileOf(job.file, () => isOver) }) };
     const value = await handler(event, { ...context, signal, once: guard.once });
     return { how: "returned", ...(keepsReply && value !== undefined && replyOf(value)) };
   } catch (error) {
-    return { how: meaningOf(error, guard), error: describeError(error) };
+    return { how: classifyError(error, guard), error: describeError(error) };
   } finally {
     await guard.end();
     isOver = true;
-    // A rejection that nobody awaited comes to light now, and counts against this job instead of the next.
+    // Lets an unhandled promise rejection surface now, so that it counts against this job instead of the next.
     await setImmediate();
   }
 }
 
-function meaningOf(error: unknown, guard: Guard): Exclude<Ending["how"], "returned"> {
-  if (isOutcomeUnknown(error)) return "doubted";
+function classifyError(error: unknown, guard: OnceGuard): Exclude<HandlerResult["how"], "returned"> {
+  if (isOutcomeUnknown(error)) return "outcome-unknown";
   if (isRejection(error)) return "rejected";
-  return asksForRetry(error) || guard.vouchesFor(error) ? "put-off" : "threw";
+  return asksForRetry(error) || guard.hadNoEffect(error) ? "retry-later" : "threw";
 }
 
-function eventOf(event: Job["event"]): HandlerEvent {
-  // A copy, or its `buffer` would be the whole message that it came in.
+function eventOf(event: HandlerJob["event"]): HandlerEvent {
+  // Copied, or its `buffer` would expose the whole message from the parent process.
   const bytes = new Uint8Array(event.bytes);
   return { ...event, bytes, body: toValue(decode(bytes, event.contentType)) };
 }
 
-/** Bytes that are not what their type says go in the envelope for any bytes. */
+/** A body that does not match its content type is given as Power Automate's binary envelope. */
 function decode(bytes: Uint8Array, contentType: string | null): Json {
   try {
     return new Payload(bytes, contentType).value;
@@ -65,13 +64,35 @@ function decode(bytes: Uint8Array, contentType: string | null): Json {
   }
 }
 
-/** The work is done, so a value that cannot be the reply does not fail the job. */
-function replyOf(value: unknown): { reply: string } | { replyFault: string } {
+/** The handler's work is done, so a return value that cannot be the reply does not fail the job. */
+function replyOf(value: unknown): { reply: string } | { replyError: string } {
   try {
     const reply = writeValue(value);
     if (Buffer.byteLength(reply) <= MAX_REPLY_BYTES) return { reply };
-    return { replyFault: "Its value is over the limit of 1MB for a reply, and was not kept." };
+    return { replyError: "Its value is over the limit of 1MB for a reply, and was not kept." };
   } catch {
-    return { replyFault: "Its value is not JSON, and was not kept as the reply." };
+    return { replyError: "Its value is not JSON, and was not kept as the reply." };
   }
+}
+
+/** The handler's `event.file`. Once `isOver` gives true, reads fail, or they would get the next job's file. */
+function fileOf(info: Omit<HandlerFile, "stream">, isOver: () => boolean): HandlerFile {
+  let opened = 0;
+  const stream = () => {
+    const number = opened++;
+    const close = () => {
+      if (!isOver()) sendToParent({ type: "close-file", stream: number });
+    };
+    const pull = async (controller: ReadableStreamDefaultController<Uint8Array<ArrayBuffer>>) => {
+      if (isOver()) throw new Error("The file was read after its handler had ended. Await that in the handler.");
+      const answer = await askForChunk(number);
+      if ("why" in answer) throw new Error(answer.why);
+      // Copied, or its `buffer` would expose the whole message from the parent process.
+      if (answer.chunk) return controller.enqueue(new Uint8Array(answer.chunk));
+      close();
+      controller.close();
+    };
+    return new ReadableStream({ pull, cancel: close }, { highWaterMark: 0 });
+  };
+  return { ...info, stream };
 }

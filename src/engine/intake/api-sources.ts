@@ -1,0 +1,31 @@
+import type { Receipt } from "../../core/event.ts";
+import { Problem } from "../../core/problem.ts";
+import type { Source, Statement } from "../../core/source.ts";
+
+/**
+ * Passes an event that a flow or a program sends through the API to the source that it names. Only a source of the type
+ * `api` takes such events: for a webhook source, this would bypass its `auth`.
+ */
+export class Sender {
+  readonly #sources: Map<string, Source>;
+
+  constructor(sources: Map<string, Source>) {
+    this.#sources = sources;
+  }
+
+  get sources(): string[] {
+    return [...this.#sources].filter(([, source]) => source.send).map(([name]) => name);
+  }
+
+  async send(name: string, statement: Statement): Promise<Receipt> {
+    const source = this.#sources.get(name);
+    if (source?.send) return source.send(statement);
+    const names = this.sources.join(", ");
+    throw new Problem({
+      code: "unknown-source",
+      status: 404,
+      problem: "No source of this name has the type api.",
+      mend: names ? `Those that have it are: ${names}.` : "Add one to the configuration.",
+    });
+  }
+}

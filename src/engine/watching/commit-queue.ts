@@ -1,0 +1,149 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { type Clock, sleep } from "../../core/clock.ts";
+import { digest } from "../../core/digest.ts";
+import type { IncomingEvent } from "../../core/event.ts";
+import { Problem } from "../../core/problem.ts";
+import type { Note } from "../../core/watch.ts";
+import type { Progress, StoredNote } from "../../store/queue.ts";
+
+const MAX_KEY_LENGTH = 400;
+const MAX_RETRY_WAIT_MS = 2_000;
+/** Waiting commits are merged up to this many events or notes. A larger commit would delay other senders. */
+const EVENTS_PER_COMMIT = 250;
+const NOTES_PER_COMMIT = 2_000;
+
+export interface CommitQueueOptions {
+  source: string;
+  holder: string;
+  accept(events: IncomingEvent[], progress: Progress): Promise<unknown>;
+  /** Throws a problem if there is no room for more events now. */
+  checkRoom(): void;
+  clock: Clock;
+  /** Ends the watch turn. It is aborted when a commit fails. */
+  turn: AbortController;
+}
+
+interface PendingCommit {
+  events: IncomingEvent[];
+  notes: Note[];
+  done: { resolve(): void; reject(error: unknown): void };
+}
+
+/**
+ * Writes the commits of one watch turn strictly in order. The store therefore always holds a state that the source has
+ * been in, and the source can update its own copy of that state without waiting for the write.
+ */
+export class CommitQueue {
+  readonly #options: CommitQueueOptions;
+  readonly #waiting: PendingCommit[] = [];
+  #writing: Promise<void> | undefined;
+  #refusal: { problem: Problem; since: number } | undefined;
+
+  constructor(options: CommitQueueOptions) {
+    this.#options = options;
+  }
+
+  /** Why commits are waiting, if they are. */
+  get refusal(): { problem: Problem; since: number } | undefined {
+    return this.#refusal;
+  }
+
+  hasRoom(): boolean {
+    try {
+      this.#options.checkRoom();
+      this.#refusal = undefined;
+      return true;
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      this.#noteRefusal(error);
+      return false;
+    }
+  }
+
+  commit(events: IncomingEvent[], notes: Note[]): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.#waiting.push({ events, notes, done: { resolve, reject } });
+      this.#writing ??= nextTurn().then(() => this.#writeAll());
+    });
+  }
+
+  async drained(): Promise<void> {
+    await this.#writing;
+  }
+
+  async #writeAll(): Promise<void> {
+    while (this.#waiting.length > 0) {
+      const commits = this.#takeBatch();
+      try {
+        await this.#write(commits);
+        for (const { done } of commits) done.resolve();
+      } catch (error) {
+        this.#options.turn.abort(error);
+        for (const { done } of commits) done.reject(error);
+      }
+    }
+    this.#writing = undefined;
+  }
+
+  #takeBatch(): PendingCommit[] {
+    let taken = 0;
+    let [events, notes] = [0, 0];
+    for (const commit of this.#waiting) {
+      taken++;
+      events += commit.events.length;
+      notes += commit.notes.length;
+      if (events >= EVENTS_PER_COMMIT || notes >= NOTES_PER_COMMIT) break;
+    }
+    return this.#waiting.splice(0, taken);
+  }
+
+  async #write(commits: PendingCommit[]): Promise<void> {
+    const { source, holder, accept, clock, turn } = this.#options;
+    const events = commits.flatMap((commit) => commit.events);
+    const snapshots = events.flatMap(({ file }) => file?.snapshot?.id ?? []);
+    const progress = { source, holder, notes: storedNotes(commits), snapshots };
+    for (let wasRefused = false; ; wasRefused = true) {
+      turn.signal.throwIfAborted();
+      try {
+        await accept(events, progress);
+        // Success shows that there is room again only after a refusal: a source with `waitsForRoom` stores what it
+        // holds even when there is none.
+        if (wasRefused) this.#refusal = undefined;
+        return;
+      } catch (error) {
+        // Only a refusal with a time to retry is repeated. After other failures, the commit may have taken place.
+        if (!(error instanceof Problem) || error.code === "store-unavailable" || !error.details.retryAfterMs)
+          throw error;
+        this.#noteRefusal(error);
+        await sleep(clock, Math.min(error.details.retryAfterMs, MAX_RETRY_WAIT_MS), turn.signal);
+      }
+    }
+  }
+
+  /** Remembers why commits wait, for the source's status. Waiting for its own rate limit is not a concern. */
+  #noteRefusal(problem: Problem): void {
+    const since = this.#refusal?.since ?? this.#options.clock.now();
+    this.#refusal = problem.code === "rate-exceeded" ? undefined : { problem, since };
+  }
+}
+
+/** The last value of each note. A note that awaits events gets the range of its own commit's events in the batch. */
+function storedNotes(commits: PendingCommit[]): StoredNote[] {
+  const latest = new Map<string, { note: Note; first: number; last: number }>();
+  let first = 0;
+  for (const { events, notes } of commits) {
+    for (const note of notes) latest.set(`${note.kind}/${note.key}`, { note, first, last: first + events.length - 1 });
+    first += events.length;
+  }
+  return Array.from(latest.values(), ({ note: { kind, key, value, awaitsEvents }, first, last }) => ({
+    kind,
+    key: storedKey(key),
+    value: value === null ? null : JSON.stringify(value),
+    awaits: awaitsEvents ? [first, last] : null,
+  }));
+}
+
+/** A note's key as it is stored. A key that an index cannot hold is replaced by its digest. */
+export function storedKey(key: string): string {
+  return key.length <= MAX_KEY_LENGTH && !/^#|\0|\p{Surrogate}/u.test(key) ? key : `#${digest(JSON.stringify(key))}`;
+}
