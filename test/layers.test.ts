@@ -16,10 +16,11 @@ const LAYERS = [
   ["core"],
 ];
 
-const STORE_PARTS = ["access", "control", "decisions", "effects", "history", "monitoring", "upkeep", "watching"];
+const STORE_PARTS = ["control", "decisions", "history", "monitoring", "upkeep", "watching"];
 /** What the rest of the source may import from the store. */
 const STORE_ENTRIES = [
   ...STORE_PARTS.map((part) => `${part}/index.ts`),
+  ...["access.ts", "effects.ts"],
   ...["store.ts", "open.ts", "in-memory.ts", "problems.ts"],
   // The queue, and what belongs with it.
   ...["queue.ts", "details.ts"],
@@ -27,7 +28,8 @@ const STORE_ENTRIES = [
   ...["move.ts", "backup/restore.ts", "backup/seal.ts"],
 ];
 
-const NETWORK_AND_PROCESSES = /"node:(?:net|https?|tls|dns|child_process|worker_threads)"/;
+const NETWORK_AND_PROCESSES =
+  /(?<!import \{ STATUS_CODES \} from )"node:(?:net|https?|tls|dns|child_process|worker_threads)"/;
 const TERMINAL = /\bprocess\.(?:std|exit|argv)|\bconsole\.(?:log|error|warn)/;
 
 const filesIn = (folder) =>

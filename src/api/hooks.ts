@@ -7,12 +7,13 @@ import { Budget } from "../core/budget.ts";
 import type { Clock } from "../core/clock.ts";
 import type { Log } from "../core/log.ts";
 import { Problem } from "../core/problem.ts";
+import { problemReply } from "../core/problem-reply.ts";
 import type { Hook, HookReply } from "../core/source.ts";
 import { TimeSlice } from "../core/time-slice.ts";
 import type { TrustedProxies } from "./access/proxies.ts";
 import type { InForce } from "./app.ts";
 import { readBody } from "./body.ts";
-import { internalError, problemReply } from "./problems.ts";
+import { internalError } from "./problems.ts";
 
 export const HOOKS_PATH = "/hooks/";
 

@@ -1,11 +1,9 @@
-import { STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
 import type { Log } from "../core/log.ts";
 import { Problem, type ProblemDetails } from "../core/problem.ts";
-import type { ProblemBody } from "./schemas/responses.ts";
+import { PROBLEM_TYPE, problemBody, problemReply } from "../core/problem-reply.ts";
 
-const PROBLEM_TYPE = "application/problem+json; charset=utf-8";
 const MAX_VALIDATION_ERRORS = 20;
 const MAX_VALIDATION_ERROR_LENGTH = 500;
 
@@ -41,17 +39,6 @@ export function internalError(error: unknown, where: object, log: Log): Problem 
   });
 }
 
-export function problemReply(details: ProblemDetails): {
-  status: number;
-  headers: Record<string, string>;
-  body: string;
-} {
-  const body = toBody(details);
-  const headers: Record<string, string> = { ...details.headers, "content-type": PROBLEM_TYPE };
-  if (details.retryAfterMs !== undefined) headers["retry-after"] = String(Math.ceil(details.retryAfterMs / 1_000));
-  return { status: body.status, headers, body: JSON.stringify(body) };
-}
-
 /** Answers any error of the API as a problem. */
 export function errorHandler(log: Log): (error: FastifyError, request: FastifyRequest, reply: FastifyReply) => void {
   return (error, request, reply) => {
@@ -69,7 +56,7 @@ export function answerClientError(error: NodeJS.ErrnoException, socket: Socket):
     socket.destroy();
     return;
   }
-  const body = toBody(clientErrorDetails(error.code));
+  const body = problemBody(clientErrorDetails(error.code));
   const text = JSON.stringify(body);
   const head = `HTTP/1.1 ${body.status} ${body.title}\r\nConnection: close\r\nContent-Type: ${PROBLEM_TYPE}`;
   socket.end(`${head}\r\nContent-Length: ${Buffer.byteLength(text)}\r\n\r\n${text}`, () => socket.destroy());
@@ -124,8 +111,4 @@ function clientErrorDetails(code: string | undefined): ProblemDetails {
   const problem =
     code === "HPE_INVALID_EOF_STATE" ? "The request ended early." : `The request is not valid HTTP (${code}).`;
   return { code: "bad-request", status: 400, problem, mend: "Nothing was stored; send it again." };
-}
-
-function toBody({ code, status = 500, problem, mend }: ProblemDetails): ProblemBody {
-  return { title: STATUS_CODES[status] ?? "Error", status, code, detail: `${problem} ${mend}` };
 }

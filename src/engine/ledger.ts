@@ -6,8 +6,6 @@ import type { Json } from "../core/json.ts";
 import { EffectClaims, type LedgerReply, type OwnerCall, readResult, writeResult } from "../core/ledger/claims.ts";
 import type { LedgerRecords } from "../store/effects/index.ts";
 
-export { readResult };
-
 interface OperatorCall extends EffectName {
   status: "done" | "failed";
   result?: Json;

@@ -5,14 +5,13 @@ import type { Deed } from "../core/audit.ts";
 import { type EffectAction, type EffectName, type EffectPast, type EffectStatus, statusAt } from "../core/effect.ts";
 import type { Lease } from "../core/job.ts";
 import type { Journals } from "../core/journal.ts";
+import type { LedgerAnswer, LedgerCall } from "../core/ledger/claims.ts";
+import type { OperatorVerdict } from "../core/ledger/rules.ts";
 import { type Engine, type Sql, StoreRecords } from "./engine.ts";
 import { writeAuditEntry } from "./history/audit.ts";
 import { inRange, type Page, type PageRequest, scan, toPage } from "./paging.ts";
 import type { RunCommand } from "./rules/index.ts";
-import type { Finding, LedgerAnswer, LedgerCall } from "./rules/ledger.ts";
 import type { Tables } from "./schema/index.ts";
-
-export type { LedgerAnswer, LedgerCall } from "./rules/ledger.ts";
 
 /**
  * Only the latest entries of an effect's history are read, since an owner that extends its claim in a loop can make any
@@ -52,7 +51,7 @@ export function createEffectStore(engine: Engine, run: RunCommand) {
   };
 }
 
-/** Changes the ledger. The rules for that are in `rules/ledger.ts`. */
+/** Changes the ledger. The rules for that are in `core/ledger/rules.ts`. */
 export class LedgerRecords extends StoreRecords {
   readonly #run: RunCommand;
 
@@ -73,9 +72,9 @@ export class LedgerRecords extends StoreRecords {
    * An operator settles an effect as done or failed. The effect's history shows whether the operator can have meant
    * another claim. A change is audited.
    */
-  settle(name: EffectName, finding: Finding, audit: Deed): Promise<LedgerAnswer> {
+  settle(name: EffectName, verdict: OperatorVerdict, audit: Deed): Promise<LedgerAnswer> {
     return this.engine.changeQueue([], async (sql, now, run) => {
-      const step = { to: "settle", finding, past: await readPast(sql, name, finding.owner) } as const;
+      const step = { to: "settle", verdict, past: await readPast(sql, name, verdict.owner) } as const;
       const answer = await run("changeEffect", { ...name, actor: audit.actor, reason: audit.reason, step });
       if (answer.isChanged) await writeAuditEntry(sql, now, audit);
       return answer;
@@ -114,12 +113,6 @@ class EffectRecords extends StoreRecords {
         .where(hasStatus("outcome-unknown", now))
         .executeTakeFirstOrThrow(),
     );
-  }
-
-  /** The id of the newest entry in the history of all effects, or 0. It rises with each change of the ledger. */
-  async lastEntry(): Promise<number> {
-    const entries = this.sql.selectFrom("effect_history").select("id");
-    return (await entries.orderBy("id", "desc").limit(1).executeTakeFirst())?.id ?? 0;
   }
 
   find({ scope, key }: EffectName): Promise<EffectDetail | undefined> {

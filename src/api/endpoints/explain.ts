@@ -3,13 +3,13 @@ import { z } from "zod";
 import { isJsonObject, type Json, writeJson } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
+import { anyJson, textUpTo } from "../../core/request-fields.ts";
 import type { Explainer } from "../../engine/intake/explain.ts";
 import { GATES, VERDICTS } from "../../engine/intake/explanation/findings.ts";
 import { readJobsAndVerdicts } from "../../operations/history/search.ts";
 import { type HistoryStore, readTrigger } from "../../store/history/index.ts";
 import { compileTemplate, triggerScope, typeName } from "../../wdl/expressions/index.ts";
 import { type App, type EndpointContext, spec } from "../app.ts";
-import { anyJson, textUpTo } from "../schemas/requests.ts";
 import { event, eventDetail } from "../schemas/responses.ts";
 import { findWithTrigger } from "./history.ts";
 

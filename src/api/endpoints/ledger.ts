@@ -1,18 +1,10 @@
 // The ledger's endpoints. A flow claims an effect before it acts, and then completes or fails the claim.
-import { Ledger, readResult } from "../../engine/ledger/ledger.ts";
+import { readResult } from "../../core/ledger/claims.ts";
+import { claim, completion, effectName, failure } from "../../core/ledger/requests.ts";
+import { Ledger } from "../../engine/ledger.ts";
 import { type App, type EndpointContext, spec } from "../app.ts";
 import { orNotFound } from "../problems.ts";
-import {
-  answerOf,
-  claim,
-  completion,
-  effect,
-  effectDetail,
-  effectName,
-  effectQuery,
-  failure,
-  settlement,
-} from "../schemas/ledger.ts";
+import { answerOf, effect, effectDetail, effectQuery, settlement } from "../schemas/ledger.ts";
 import { pageOf } from "../schemas/responses.ts";
 
 export function addLedger(app: App, { store }: EndpointContext): void {

@@ -1,8 +1,9 @@
 // The endpoints for consumers of pull routes, which receive jobs under a lock and then settle them.
 import { z } from "zod";
 import { JOB_STATES } from "../../core/job.ts";
+import { anyJson, blankable, lifetime, numeric, optionalText } from "../../core/request-fields.ts";
 import { type App, type EndpointContext, spec } from "../app.ts";
-import { anyJson, blankable, lifetime, numeric, optionalText, text } from "../schemas/requests.ts";
+import { text } from "../schemas/requests.ts";
 import { namePage, onlyPage, time } from "../schemas/responses.ts";
 
 const MAX_JOBS = 100;

@@ -1,10 +1,10 @@
 // The endpoints that need no token because their URL holds a secret: a flow's callback and a sender's status URL.
 import { z } from "zod";
+import { optionalFlag, optionalText } from "../../core/request-fields.ts";
 import { CALLBACKS_PATH } from "../../engine/worker/callbacks.ts";
 import { REPLIES_PATH, type Replies } from "../../operations/replies.ts";
 import { type App, type EndpointContext, spec } from "../app.ts";
 import { readBodiesAsJson } from "../body.ts";
-import { optionalFlag, optionalText } from "../schemas/requests.ts";
 
 const MAX_BODY_BYTES = 16 * 2 ** 10;
 const MAX_OUTCOME_LENGTH = 1_000;

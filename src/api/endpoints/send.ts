@@ -2,9 +2,10 @@
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { MAX_FIELD_LENGTH } from "../../core/event.ts";
+import { anyJson, optionalText } from "../../core/request-fields.ts";
 import { type App, type EndpointContext, spec } from "../app.ts";
 import { problemDetailsOf } from "../problems.ts";
-import { anyJson, optionalText, text } from "../schemas/requests.ts";
+import { text } from "../schemas/requests.ts";
 import { namePage, onlyPage } from "../schemas/responses.ts";
 
 const field = optionalText(MAX_FIELD_LENGTH);

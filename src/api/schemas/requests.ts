@@ -1,66 +1,12 @@
 // The schemas that requests share. Unknown keys are refused: a misspelt filter must not select everything.
 import { z } from "zod";
 import { DEAD_LETTER_REASONS, JOB_STATES } from "../../core/job.ts";
-import { asName, type Json } from "../../core/json.ts";
-import { duration } from "../../core/settings.ts";
-import { DAY_MS } from "../../core/time-units.ts";
+import { anyJson, textUpTo } from "../../core/request-fields.ts";
 import { MAX_SELECTION } from "../../operations/dead-letters/decisions.ts";
 import { time } from "./responses.ts";
 
 const MAX_PAGE = 1_000;
-/** As long as a cloud flow's run can last. */
-const MAX_FLOW_RUN_MS = 30 * DAY_MS;
 
-export function textUpTo(maxLength: number) {
-  return z
-    .string()
-    .min(1)
-    .max(maxLength)
-    .refine((value) => !value.includes("\0"), "It must not hold a NUL character");
-}
-
-/**
- * A name or an id. A number is taken as its digits, since a flow sends a row's id as a number. Broken Unicode is
- * refused, because two such names could be stored as one.
- */
-export function name(maxLength: number) {
-  return z.preprocess(
-    (value: Json) => asName(value) ?? value,
-    textUpTo(maxLength).refine((value) => value.isWellFormed(), "It must be valid Unicode"),
-  );
-}
-
-/** In a flow, a field that was cleared, or whose expression found nothing, arrives as null or as empty text. */
-function unlessBlank(value: Json | undefined): Json | undefined {
-  return value === null || value === "" ? undefined : value;
-}
-
-/** Takes a blank field as one that was left out, so `schema` must be optional or have a default. */
-export function blankable<Schema extends z.ZodType>(schema: Schema) {
-  return z.preprocess(unlessBlank, schema);
-}
-
-/** Optional text. A number is taken as its digits. */
-export function optionalText(maxLength: number) {
-  return blankable(name(maxLength).optional());
-}
-
-/** Also takes a number that is written as text, which is what a flow sends for an expression inside a string. */
-export function numeric<Schema extends z.ZodType>(schema: Schema) {
-  return z.preprocess((value: Json | undefined) => {
-    const digits = asName(value) ?? "";
-    return /^\d+$/.test(digits) ? Number(digits) : unlessBlank(value);
-  }, schema);
-}
-
-/** Also takes `True` and `False`, which is how a flow writes a boolean inside a string. */
-export const optionalFlag = z.preprocess((value: Json | undefined) => {
-  const isWord = typeof value === "string" && /^(?:true|false)$/i.test(value);
-  return isWord ? value.toLowerCase() === "true" : unlessBlank(value);
-}, z.boolean().optional());
-
-export const lifetime = duration.refine((ms) => ms <= MAX_FLOW_RUN_MS, "Make it 30d or less");
-export const anyJson = (z.unknown() as z.ZodType<Json, Json>).describe("Any JSON. Numbers keep their digits.");
 export const text = textUpTo(2_000);
 export const reason = text.refine((value) => value.trim() !== "", "Say why").describe("Why, for the audit log.");
 const id = z.coerce.number().int().min(1);

@@ -7,8 +7,6 @@ import { LOOKUPS } from "../commit/lookups.ts";
 import { leaseLost } from "../problems.ts";
 import { isRunning } from "./leases.ts";
 
-export type { LedgerAnswer, LedgerCall } from "../../core/ledger/claims.ts";
-
 export function changeEffect(draft: Draft, call: LedgerCall): LedgerAnswer {
   const { scope, key, actor, reason, lease } = call;
   const { now } = draft;

@@ -1,13 +1,13 @@
 // The ledger's endpoints for a drilled flow: the service's own request schemas and rules, on effects kept in memory.
 import type { z } from "zod";
-import { problemReply } from "../../../api/problems.ts";
-import { claim, completion, failure } from "../../../api/schemas/ledger.ts";
 import type { Effect, EffectAction } from "../../../core/effect.ts";
 import type { Json } from "../../../core/json.ts";
 import { readJson } from "../../../core/json-reader.ts";
 import { EffectClaims, type LedgerAnswer, type LedgerCall, type LedgerReply } from "../../../core/ledger/claims.ts";
+import { claim, completion, failure } from "../../../core/ledger/requests.ts";
 import { applyStep } from "../../../core/ledger/rules.ts";
 import { Problem } from "../../../core/problem.ts";
+import { problemReply } from "../../../core/problem-reply.ts";
 import { type OnceflowOperation, onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
 import type { Call, Reply } from "../../../wdl/interpreter/index.ts";
