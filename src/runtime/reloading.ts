@@ -1,29 +1,29 @@
 import { Problem } from "../core/problem.ts";
 import { Naming } from "../operations/names.ts";
 import type { Configuration } from "./configuration/schema.ts";
-import type { Foundation } from "./parts/foundation.ts";
+import type { ProcessResources } from "./parts/foundation.ts";
 import { namesOf } from "./parts/names.ts";
-import { createParts, type Parts } from "./parts/parts.ts";
+import { type Components, createComponents } from "./parts/parts.ts";
 
 /** These are read once, at start. */
 const NEED_RESTART = ["server", "signIn", "tracing", "snapshots"] as const;
 
 /** A request that began before a reload goes by the old routes, and its body may take two minutes to arrive. */
-const SLOWEST_REQUEST_MS = 150_000;
+const MAX_REQUEST_MS = 150_000;
 
 /** Holds the parts in force, and replaces them without a gap: the new ones start before the old ones have drained. */
-export class Reloading {
-  readonly #foundation: Foundation;
+export class Reloader {
+  readonly #foundation: ProcessResources;
   readonly #atStart: Configuration;
   /** Replaced parts whose calls are still under way. */
-  readonly #draining = new Set<Parts>();
-  #parts: Parts;
+  readonly #draining = new Set<Components>();
+  #parts: Components;
   #drainMs: number;
   #lastTurn: Promise<unknown> = Promise.resolve();
   #cancelLastLook: (() => void) | undefined;
   #isStopping = false;
 
-  private constructor(configuration: Configuration, foundation: Foundation, parts: Parts) {
+  private constructor(configuration: Configuration, foundation: ProcessResources, parts: Components) {
     this.#foundation = foundation;
     this.#atStart = configuration;
     this.#parts = parts;
@@ -31,11 +31,11 @@ export class Reloading {
   }
 
   /** Resolves once the first parts are ready for requests. If it rejects, nothing is left open. */
-  static async open(configuration: Configuration, foundation: Foundation): Promise<Reloading> {
-    return new Reloading(configuration, foundation, await openParts(configuration, foundation));
+  static async open(configuration: Configuration, foundation: ProcessResources): Promise<Reloader> {
+    return new Reloader(configuration, foundation, await openComponents(configuration, foundation));
   }
 
-  get parts(): Parts {
+  get parts(): Components {
     return this.#parts;
   }
 
@@ -73,7 +73,7 @@ export class Reloading {
 
   async #replace(configuration: Configuration): Promise<{ needRestart: string[] }> {
     if (this.#isStopping) throw stopping();
-    const fresh = await openParts(configuration, this.#foundation);
+    const fresh = await openComponents(configuration, this.#foundation);
     await fresh.start();
 
     void this.#drain(this.#parts, this.#drainMs);
@@ -84,7 +84,7 @@ export class Reloading {
     return { needRestart: NEED_RESTART.filter(differs) };
   }
 
-  async #drain(old: Parts, drainMs: number): Promise<void> {
+  async #drain(old: Components, drainMs: number): Promise<void> {
     const { clock, log } = this.#foundation;
     this.#draining.add(old);
     await old.stop(drainMs).catch((error) => log.error({ err: error }, "replaced routes did not stop cleanly"));
@@ -92,7 +92,7 @@ export class Reloading {
     if (this.#isStopping) return;
     this.#adoptJobs();
     this.#cancelLastLook?.();
-    this.#cancelLastLook = clock.after(SLOWEST_REQUEST_MS, () => this.#adoptJobs());
+    this.#cancelLastLook = clock.after(MAX_REQUEST_MS, () => this.#adoptJobs());
   }
 
   /**
@@ -109,10 +109,10 @@ export class Reloading {
 }
 
 /** Names change only once the configuration is known to work, and before any event can come under a new one. */
-async function openParts(configuration: Configuration, foundation: Foundation): Promise<Parts> {
+async function openComponents(configuration: Configuration, foundation: ProcessResources): Promise<Components> {
   const naming = await Naming.plan(await namesOf(configuration), foundation);
   const { originOf, masks, presentSource } = naming;
-  const parts = createParts(configuration, { ...foundation, originOf, masks, presentSource });
+  const parts = createComponents(configuration, { ...foundation, originOf, masks, presentSource });
   await parts.open();
   try {
     await naming.apply(longestCallMs(configuration));

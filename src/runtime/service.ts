@@ -17,9 +17,9 @@ import { Indexer } from "../operations/upkeep/indexer.ts";
 import { type MigrationProgress, openStore } from "../store/open.ts";
 import type { Store } from "../store/store.ts";
 import type { Configuration } from "./configuration/schema.ts";
-import type { Foundation } from "./parts/foundation.ts";
+import type { ProcessResources } from "./parts/foundation.ts";
 import { checkSnapshots, snapshotStorage } from "./parts/snapshots.ts";
-import { Reloading } from "./reloading.ts";
+import { Reloader } from "./reloading.ts";
 
 export interface ServiceOptions {
   configuration: Configuration;
@@ -89,7 +89,7 @@ async function start(
   if (tracing) onFailure(() => tracing.stop());
   let addresses = { url: "", hooksUrl: "" };
   const snapshots = snapshotStorage(configuration, dataFolder);
-  const foundation: Foundation = {
+  const foundation: ProcessResources = {
     store,
     dataFolder,
     clock,
@@ -103,7 +103,7 @@ async function start(
     carryover: new Carryover(),
     url: () => addresses.url,
   };
-  const reloading: Reloading = await Reloading.open(configuration, foundation);
+  const reloading: Reloader = await Reloader.open(configuration, foundation);
   onFailure(() => reloading.stop(graceMs));
 
   async function reload(actor: string): Promise<{ needRestart: string[] }> {

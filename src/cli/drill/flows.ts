@@ -1,6 +1,6 @@
 import { Problem } from "../../core/problem.ts";
 import { drill } from "../../flows/drill/drill.ts";
-import { declaredSchema } from "../../flows/drill/systems/index.ts";
+import { declaredTablesSchema } from "../../flows/drill/systems/index.ts";
 import { named, writeErrors } from "../../flows/run/choose.ts";
 import { readBody } from "../../flows/run/given.ts";
 import { importFlows } from "../../wdl/import/index.ts";
@@ -23,7 +23,7 @@ export const drillFlows: Driller = async (path, options, onProgress) => {
     onProgress,
     only: options.flow === undefined ? undefined : named(options.flow, flows, path),
     event: body === undefined ? undefined : await readBody(body),
-    declared: tables === undefined ? undefined : await readYaml(tables, declaredSchema, TABLES_FILE),
+    declared: tables === undefined ? undefined : await readYaml(tables, declaredTablesSchema, TABLES_FILE),
   });
   return { result, flows };
 };

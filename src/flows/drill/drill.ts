@@ -20,7 +20,7 @@ import {
 import { PLANS } from "./scenarios/index.ts";
 import { arrival, type Setting } from "./scenarios/trial.ts";
 import { timeOf } from "./scenarios/variants.ts";
-import { type Declared, type Survey, survey } from "./systems/index.ts";
+import { type DeclaredTables, gatherFacts, type SystemFacts } from "./systems/index.ts";
 import { type Conclusion, conclude, unplayed } from "./verdict.ts";
 
 export interface DrillOptions {
@@ -31,7 +31,7 @@ export interface DrillOptions {
   only?: Flow | undefined;
   /** Left out, all are played. */
   scenarios?: ScenarioName[] | undefined;
-  declared?: Declared | undefined;
+  declared?: DeclaredTables | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 
@@ -45,7 +45,7 @@ export async function drill(flows: Flow[], options: DrillOptions): Promise<Drill
   const names = scenariosAmong(options.scenarios);
   const { interleaving } = readSeed(seed);
   chosen.forEach(checkRunnable);
-  const surveyOf = remembered((some: Flow[]) => survey(some, options.declared));
+  const surveyOf = remembered((some: Flow[]) => gatherFacts(some, options.declared));
   const subjects: Subject[] = [];
   for (const flow of chosen) {
     const setting = await settingOf(flow, flows, surveyOf, options);
@@ -86,7 +86,7 @@ const groupsOf = remembered((flows: Flow[]) => groupBy(flows, ({ group }) => gro
 async function settingOf(
   flow: Flow,
   all: Flow[],
-  surveyOf: (flows: Flow[]) => Survey,
+  surveyOf: (flows: Flow[]) => SystemFacts,
   { seed, event, declared }: DrillOptions,
 ): Promise<Setting> {
   const flows = exportedWith(flow, all);

@@ -1,9 +1,9 @@
 import { isScalar, type Scalar } from "yaml";
 import type { z } from "zod";
-import { ConfigurationError, type Mistake, type Path } from "./error.ts";
-import { flatten, type Issue, toMistakes } from "./issues.ts";
+import { ConfigurationError, type SettingError, type SettingPath } from "./error.ts";
+import { flatten, type SchemaIssue, toMistakes } from "./issues.ts";
 import { explainIssue } from "./messages.ts";
-import { type Environment, substitute } from "./variables.ts";
+import { type EnvironmentVariables, substitute } from "./variables.ts";
 import type { YamlFile } from "./yaml-file.ts";
 
 const NUMBER_OR_BOOLEAN = /^(?:-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false)$/;
@@ -12,9 +12,9 @@ const EXPRESSION_ERROR = /^At character \d/;
 /** Reads the part of the file at `path` by `schema`, or throws a `ConfigurationError` with all that is wrong. */
 export async function checkSettings<Settings>(
   yaml: YamlFile,
-  path: Path,
+  path: SettingPath,
   schema: z.ZodType<Settings>,
-  env: Environment,
+  env: EnvironmentVariables,
 ): Promise<Settings> {
   const { written, mistakes: unfilled } = await substitute(yaml, path, env);
   const mistakes = [...yaml.mistakes, ...unfilled];
@@ -29,7 +29,7 @@ export async function checkSettings<Settings>(
     .map((issue) => ({ ...issue, message: conceal(issue, yaml, written) }))
     .flatMap((issue) => toMistakes(issue, yaml));
   // A value that could not be read or filled in has been reported; what the schema makes of its remains is noise.
-  const isNew = ({ line, column }: Mistake) =>
+  const isNew = ({ line, column }: SettingError) =>
     !yaml.mistakes.some((known) => known.line === line) &&
     !unfilled.some((known) => known.line === line && known.column === column);
   throw new ConfigurationError([...mistakes, ...found.filter(isNew)]);
@@ -39,7 +39,7 @@ export async function checkSettings<Settings>(
  * A variable is text until a setting refuses text, so `concurrency: ${N}` works and a secret of digits stays a string.
  * Returns whether anything changed.
  */
-function retypeVariables(issues: Issue[], yaml: YamlFile, written: Map<Scalar, string>): boolean {
+function retypeVariables(issues: SchemaIssue[], yaml: YamlFile, written: Map<Scalar, string>): boolean {
   const scalars = issues
     .map((issue) => yaml.find(issue.path).value)
     .filter((node) => isScalar(node))
@@ -49,7 +49,7 @@ function retypeVariables(issues: Issue[], yaml: YamlFile, written: Map<Scalar, s
 }
 
 /** Two kinds of message quote what they object to: a name that is not known, and a broken expression. */
-function conceal({ path, message }: Issue, yaml: YamlFile, written: Map<Scalar, string>): string {
+function conceal({ path, message }: SchemaIssue, yaml: YamlFile, written: Map<Scalar, string>): string {
   const { value: scalar } = yaml.find(path);
   if (!isScalar(scalar)) return message;
   const [before, after] = [written.get(scalar), String(scalar.value)];

@@ -2,16 +2,16 @@ import { Problem } from "../../core/problem.ts";
 import { count } from "../../core/words.ts";
 
 /** The keys and list positions that lead to a value. */
-export type Path = readonly PropertyKey[];
+export type SettingPath = readonly PropertyKey[];
 
 /** Lines and columns count from 1. */
-export interface Place {
+export interface FilePosition {
   file: string;
   line: number;
   column: number;
 }
 
-export interface Mistake extends Place {
+export interface SettingError extends FilePosition {
   /** Such as `routes.erp.when[0]`; empty when the mistake belongs to no one setting. */
   setting: string;
   problem: string;
@@ -21,29 +21,29 @@ export interface Mistake extends Place {
 /** Everything that is wrong with a configuration, in the order of the file. */
 export class ConfigurationError extends Problem {
   override readonly name = "ConfigurationError";
-  readonly errors: Mistake[];
+  readonly errors: SettingError[];
 
-  constructor(mistakes: Mistake[], { code, noun } = { code: "invalid-configuration", noun: "configuration" }) {
+  constructor(mistakes: SettingError[], { code, noun } = { code: "invalid-configuration", noun: "configuration" }) {
     const errors = mistakes.toSorted((a, b) => a.line - b.line || a.column - b.column);
     const summary = `The ${noun} has ${count(errors.length, "error")}.`;
     super({ code, problem: summary, mend: "Fix each, then try again." });
     this.errors = errors;
-    this.message = [...errors.map(writeMistake), summary].join("\n\n");
+    this.message = [...errors.map(writeError), summary].join("\n\n");
   }
 }
 
 /** `message` follows the rule of all settings: its first sentence is the problem and the rest is the fix. */
-export function mistake(place: Place, path: Path, message: string): Mistake {
+export function settingError(place: FilePosition, path: SettingPath, message: string): SettingError {
   const [, problem = message, mend = "Correct it."] = /^(.+?[.?]) ([A-Z].*)$/s.exec(message) ?? [];
   return { ...place, setting: writePath(path), problem, mend };
 }
 
-export function writePath(path: Path): string {
+export function writePath(path: SettingPath): string {
   return path
     .map((step, index) => (typeof step === "number" ? `[${step}]` : `${index ? "." : ""}${String(step)}`))
     .join("");
 }
 
-function writeMistake({ file, line, column, setting, problem, mend }: Mistake): string {
+function writeError({ file, line, column, setting, problem, mend }: SettingError): string {
   return `${file}:${line}:${column}: ${setting && `${setting}: `}${problem}\n  ${mend}`;
 }

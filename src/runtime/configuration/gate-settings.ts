@@ -3,10 +3,10 @@ import { duration, oneOrMore, rate } from "../../core/settings.ts";
 import { rowFilter } from "../../wdl/odata/settings.ts";
 
 /** The store rewrites a subject's last values and the times of its recent jobs with each of its events. */
-const MOST_COLUMNS = 200;
-const HIGHEST_LOOP_LIMIT = 1_000;
+const MAX_COLUMNS = 200;
+const MAX_LOOP_LIMIT = 1_000;
 
-const WAITS_IN_MAX_WAIT = 10;
+const DEFAULT_MAX_WAIT_FACTOR = 10;
 
 const NOT_AN_ACTOR = "This is not an actor. Write its id or name as the event gives it.";
 const NOT_A_DEBOUNCE = "This is not a wait. Write a duration such as 10s, or { wait: 10s, maxWait: 2m }.";
@@ -20,21 +20,22 @@ const column = z
   .refine((name) => !name.includes(","), "This holds a comma. Write the columns as a list, such as [status, owner].");
 
 const columns = oneOrMore(column).refine(
-  (names) => names.length <= MOST_COLUMNS,
-  `This list is too long. Watch ${MOST_COLUMNS} columns or fewer.`,
+  (names) => names.length <= MAX_COLUMNS,
+  `This list is too long. Watch ${MAX_COLUMNS} columns or fewer.`,
 );
 
 const actor = z.union([z.string(NOT_AN_ACTOR).trim().min(1, NOT_AN_ACTOR), z.int().transform(String)], NOT_AN_ACTOR);
 
-const waits = z.strictObject({
+const debounceWaits = z.strictObject({
   wait: duration.describe("How long the subject has to be quiet."),
   maxWait: duration.optional().describe("The longest wait from the first event of a burst. Ten times wait by default."),
 });
 
 const debounce = z
-  .union([duration, waits], NOT_A_DEBOUNCE)
+  .union([duration, debounceWaits], NOT_A_DEBOUNCE)
   .transform((setting) => {
-    const { wait, maxWait = wait * WAITS_IN_MAX_WAIT } = typeof setting === "number" ? { wait: setting } : setting;
+    const { wait, maxWait = wait * DEFAULT_MAX_WAIT_FACTOR } =
+      typeof setting === "number" ? { wait: setting } : setting;
     return { waitMs: wait, maxWaitMs: maxWait };
   })
   .refine(({ waitMs, maxWaitMs }) => maxWaitMs >= waitMs, {
@@ -42,9 +43,9 @@ const debounce = z
     error: "This is shorter than wait. Make it as long as wait, or longer.",
   });
 
-const loop = rate.refine(({ limit }) => limit <= HIGHEST_LOOP_LIMIT, {
+const loop = rate.refine(({ limit }) => limit <= MAX_LOOP_LIMIT, {
   path: ["limit"],
-  error: `This is too large. Make it at most ${HIGHEST_LOOP_LIMIT}.`,
+  error: `This is too large. Make it at most ${MAX_LOOP_LIMIT}.`,
 });
 
 export const gateSettings = {

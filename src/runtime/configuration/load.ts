@@ -5,12 +5,12 @@ import { Problem } from "../../core/problem.ts";
 import { suggest } from "../../core/spelling.ts";
 import { objectAt } from "../../wdl/definitions/values.ts";
 import { checkSettings } from "./check.ts";
-import { ConfigurationError, type Mistake, writePath } from "./error.ts";
-import { actorObjections, loopObjections, type Objection } from "./objections.ts";
+import { ConfigurationError, type SettingError, writePath } from "./error.ts";
+import { actorConflicts, loopConflicts, type SettingsConflict } from "./objections.ts";
 import { readText } from "./read-text.ts";
 import { type Configuration, configurationSchema, type SourceSettings } from "./schema.ts";
 import { sourceSchema } from "./source-schema.ts";
-import type { Environment } from "./variables.ts";
+import type { EnvironmentVariables } from "./variables.ts";
 import { YamlFile } from "./yaml-file.ts";
 
 export { ConfigurationError };
@@ -19,23 +19,27 @@ export { ConfigurationError };
  * Throws a `ConfigurationError` with every mistake in the file, or a problem if it cannot be read at all.
  * `listening` is where the service takes its hooks, so that a route which calls one of them is known for a loop.
  */
-export async function loadConfiguration(file: string, env: Environment, listening?: Address): Promise<Configuration> {
+export async function loadConfiguration(
+  file: string,
+  env: EnvironmentVariables,
+  listening?: Address,
+): Promise<Configuration> {
   const yaml = await readYaml(file);
   const configuration = await checkConfiguration(yaml, env);
   const installation = { settings: objectAt(yaml.value([]) as Json), folder: configuration.folder, listening };
-  const objections = [...actorObjections(installation), ...(await loopObjections(installation))];
-  const mistakes = objections.filter(({ isSure }) => isSure).map((objection) => mistakeOf(objection, yaml));
+  const objections = [...actorConflicts(installation), ...(await loopConflicts(installation))];
+  const mistakes = objections.filter(({ isSure }) => isSure).map((objection) => errorOf(objection, yaml));
   if (mistakes.length > 0) throw new ConfigurationError(mistakes);
   return configuration;
 }
 
 /** Accepts a configuration that loops, for the commands that start no work with it. */
-export async function readConfiguration(file: string, env: Environment): Promise<Configuration> {
+export async function readConfiguration(file: string, env: EnvironmentVariables): Promise<Configuration> {
   return checkConfiguration(await readYaml(file), env);
 }
 
 /** Fills in the file's variables as it goes. */
-function checkConfiguration(yaml: YamlFile, env: Environment): Promise<Configuration> {
+function checkConfiguration(yaml: YamlFile, env: EnvironmentVariables): Promise<Configuration> {
   const schema = configurationSchema({
     folder: dirname(yaml.name),
     sourceNames: yaml.keys(["sources"]),
@@ -45,7 +49,7 @@ function checkConfiguration(yaml: YamlFile, env: Environment): Promise<Configura
 }
 
 /** One source alone, so that playing its sender takes none of the other secrets. */
-export async function loadSource(file: string, name: string, env: Environment): Promise<SourceSettings> {
+export async function loadSource(file: string, name: string, env: EnvironmentVariables): Promise<SourceSettings> {
   const yaml = await readYaml(file);
   const names = yaml.keys(["sources"]);
   if (yaml.hasShape && !names.includes(name)) {
@@ -58,8 +62,8 @@ export async function loadSource(file: string, name: string, env: Environment): 
   return checkSettings(yaml, ["sources", name], sourceSchema(dirname(file)), env);
 }
 
-function mistakeOf({ at, message, mend, paste }: Objection, yaml: YamlFile): Mistake {
-  const place = yaml.placeOf(yaml.find(at).key);
+function errorOf({ at, message, mend, paste }: SettingsConflict, yaml: YamlFile): SettingError {
+  const place = yaml.positionOf(yaml.find(at).key);
   return { ...place, setting: writePath(at), problem: message, mend: paste ? `${mend} For example: ${paste}` : mend };
 }
 

@@ -3,11 +3,11 @@ import type { Json } from "../../core/json.ts";
 import type { Fault } from "../../flows/check/rule.ts";
 import type { JsonPath } from "../../wdl/definitions/model.ts";
 import { textAt } from "../../wdl/definitions/values.ts";
-import { findLoops, type Loop } from "./loops/circles.ts";
-import type { Installation } from "./loops/write.ts";
-import { feeding, routesOf, sets } from "./written.ts";
+import { findLoops, type RouteLoop } from "./loops/circles.ts";
+import type { LoopSearch } from "./loops/write.ts";
+import { isSet, routesOf, sourcesFeeding } from "./written.ts";
 
-export interface Objection extends Pick<Fault, "message" | "mend" | "paste"> {
+export interface SettingsConflict extends Pick<Fault, "message" | "mend" | "paste"> {
   at: JsonPath;
   isSure: boolean;
 }
@@ -16,15 +16,15 @@ const TYPES_WITHOUT_ACTORS = ["webhook", "poll", "folder", "blob", "schedule", "
 /** Senders whose events say who made the change. */
 const SCHEMES_WITH_ACTORS = ["github", "slack"];
 
-export async function loopObjections(installation: Installation): Promise<Objection[]> {
-  return (await findLoops(installation)).map(objectionTo);
+export async function loopConflicts(installation: LoopSearch): Promise<SettingsConflict[]> {
+  return (await findLoops(installation)).map(conflictOf);
 }
 
-export function actorObjections(written: Pick<Installation, "settings">): Objection[] {
+export function actorConflicts(written: Pick<LoopSearch, "settings">): SettingsConflict[] {
   return routesOf(written)
-    .filter(([, route]) => sets(route, "ignoreActors"))
+    .filter(([, route]) => isSet(route, "ignoreActors"))
     .flatMap(([name, route]) =>
-      feeding(route, written)
+      sourcesFeeding(route, written)
         .filter(([, source]) => lacksActors(source))
         .map(([source]) => ({
           at: ["routes", name, "ignoreActors"],
@@ -36,7 +36,7 @@ export function actorObjections(written: Pick<Installation, "settings">): Object
     );
 }
 
-function objectionTo({ echoes, isSure }: Loop): Objection {
+function conflictOf({ echoes, isSure }: RouteLoop): SettingsConflict {
   const [first, ...others] = echoes;
   const way = echoes.map(({ route, to }) => `${route} writes to what ${to} watches`).join(", then ");
   const circle =
@@ -49,8 +49,8 @@ function objectionTo({ echoes, isSure }: Loop): Objection {
 
 function lacksActors(source: Json): boolean {
   // A row does not inherit the actor of its file.
-  const hasNone = TYPES_WITHOUT_ACTORS.includes(textAt(source, "type") ?? "") || sets(source, "split");
+  const hasNone = TYPES_WITHOUT_ACTORS.includes(textAt(source, "type") ?? "") || isSet(source, "split");
   return (
-    hasNone && !sets(source, "actor", "format") && !SCHEMES_WITH_ACTORS.includes(textAt(source, "auth", "type") ?? "")
+    hasNone && !isSet(source, "actor", "format") && !SCHEMES_WITH_ACTORS.includes(textAt(source, "auth", "type") ?? "")
   );
 }

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { z } from "zod";
 import { suggest } from "../../core/spelling.ts";
 
-interface Settings {
+interface CheckedSettings {
   publicUrl?: string | undefined;
   sources: Record<
     string,
@@ -21,7 +21,7 @@ interface TargetSettings {
 
 /** Objects to settings that need something elsewhere in the file, or beside it in `folder`. */
 export function checkReferences(
-  { publicUrl, sources, routes }: Settings,
+  { publicUrl, sources, routes }: CheckedSettings,
   folder: string,
   context: z.RefinementCtx,
 ): void {
@@ -80,6 +80,6 @@ export function checkReferences(
 }
 
 /** Every source of files has `readTwice`. The rows of a split file are ordinary events. */
-function givesFiles(source: Settings["sources"][string] | undefined): boolean {
+function givesFiles(source: CheckedSettings["sources"][string] | undefined): boolean {
   return source?.readTwice !== undefined && !source.split;
 }

@@ -9,13 +9,13 @@ import { expression, keyExpression } from "../../wdl/expressions/settings.ts";
 import { byType } from "./by-type.ts";
 import { gateSettings } from "./gate-settings.ts";
 import { namingKeys } from "./names.ts";
-import { USUAL_TIMEOUT_MS } from "./timeouts.ts";
+import { DEFAULT_TIMEOUT_MS } from "./timeouts.ts";
 
 const NOT_A_PRIORITY = "This is not a priority. Write a whole number, or an expression that gives one.";
 
 /** A consumer may come once a day, and a job that it gave back must still be there. A flow may sleep for weeks. */
 const DEADLINES_MS: Record<string, number> = { pull: 7 * 86_400_000, flow: 90 * 86_400_000 };
-const USUAL_DEADLINE_MS = 15 * 60_000;
+const DEFAULT_DEADLINE_MS = 15 * 60_000;
 
 const priority = z.union(
   [z.int32(NOT_A_PRIORITY), z.string().regex(/@/, NOT_A_PRIORITY).pipe(expression)],
@@ -28,14 +28,14 @@ const retry = z.strictObject({
   maxDelay: duration.prefault("10m").describe("The longest wait between two attempts."),
 });
 
-const waits = z.object({
+const startDelays = z.object({
   ttl: z.number(),
   delay: z.number().default(0),
   debounce: z.object({ waitMs: z.number() }).optional(),
 });
 
 function leavesTimeToStart(route: unknown): boolean {
-  const { data } = waits.safeParse(route);
+  const { data } = startDelays.safeParse(route);
   return !data || data.ttl > Math.max(data.delay, data.debounce?.waitMs ?? 0);
 }
 
@@ -65,7 +65,7 @@ export function routeSchema(sourceNames: readonly string[]) {
       maxBacklog: z.int().min(1).default(5_000_000).describe("With this many jobs queued, senders are told to wait."),
       retry: retry.prefault({}).describe("How often, and how soon, a call that failed is made again."),
       timeout: duration
-        .prefault(`${USUAL_TIMEOUT_MS / 1_000}s`)
+        .prefault(`${DEFAULT_TIMEOUT_MS / 1_000}s`)
         .describe("The time for one attempt. A flow may take 120s to answer."),
       deadline: duration
         .optional()
@@ -88,10 +88,10 @@ export function routeSchema(sourceNames: readonly string[]) {
     })
     .transform((route) => ({
       ...route,
-      deadline: route.deadline ?? usualDeadline(route.target.type),
+      deadline: route.deadline ?? defaultDeadline(route.target.type),
     }));
 }
 
-export function usualDeadline(targetType: string): number {
-  return DEADLINES_MS[targetType] ?? USUAL_DEADLINE_MS;
+export function defaultDeadline(targetType: string): number {
+  return DEADLINES_MS[targetType] ?? DEFAULT_DEADLINE_MS;
 }

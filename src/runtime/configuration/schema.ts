@@ -11,7 +11,7 @@ import { snapshotSchema } from "./snapshot-schema.ts";
 import { sourceSchema } from "./source-schema.ts";
 
 /** What the meaning of a setting depends on, besides its own text. */
-export interface Surroundings {
+export interface SchemaContext {
   /** Where relative paths start. */
   folder: string;
   sourceNames: readonly string[];
@@ -27,7 +27,7 @@ const publicUrl = z
   .regex(/^https?:\/\/[^\s?#@]+$/i, "This is not an address. Write one such as https://onceflow.example.com.")
   .transform((url) => url.replace(/\/+$/, ""));
 
-export function configurationSchema({ folder, sourceNames, routeNames = [] }: Surroundings) {
+export function configurationSchema({ folder, sourceNames, routeNames = [] }: SchemaContext) {
   return z
     .strictObject({
       sources: z.record(name, sourceSchema(folder)).describe("Where events come from, by name."),

@@ -2,16 +2,16 @@ import { dirname, resolve } from "node:path";
 import type { Scalar } from "yaml";
 import { Problem } from "../../core/problem.ts";
 import { type Piece, quoteAsWritten } from "../../wdl/expressions/index.ts";
-import { type Mistake, mistake, type Path } from "./error.ts";
+import { type SettingError, type SettingPath, settingError } from "./error.ts";
 import { readText } from "./read-text.ts";
 import type { YamlFile } from "./yaml-file.ts";
 
-export type Environment = Readonly<Record<string, string | undefined>>;
+export type EnvironmentVariables = Readonly<Record<string, string | undefined>>;
 
 export interface Substitution {
   /** The scalars that were changed, each with its text as it stands in the file. */
   written: Map<Scalar, string>;
-  mistakes: Mistake[];
+  mistakes: SettingError[];
 }
 
 /** An escape, or a reference up to its closing brace, if it has one. */
@@ -20,7 +20,7 @@ const VARIABLE = /^\$\{([A-Za-z_]\w*)\}$/;
 const FILE = /^\$\{file:(.+)\}$/;
 
 /** Fills in the references under `path`. It works on parsed scalars, so no secret's text can change the structure of the file. */
-export async function substitute(yaml: YamlFile, path: Path, env: Environment): Promise<Substitution> {
+export async function substitute(yaml: YamlFile, path: SettingPath, env: EnvironmentVariables): Promise<Substitution> {
   const substitution: Substitution = { written: new Map(), mistakes: [] };
   for (const scalar of yaml.scalars(path)) {
     if (typeof scalar.value !== "string" || !REFERENCE.test(scalar.value)) continue;
@@ -31,7 +31,7 @@ export async function substitute(yaml: YamlFile, path: Path, env: Environment): 
         pieces.push({ written, filled: await fill(written, env, dirname(yaml.name)) });
       } catch (error) {
         if (!(error instanceof Problem)) throw error;
-        substitution.mistakes.push(mistake(yaml.placeOf(scalar), [], error.message));
+        substitution.mistakes.push(settingError(yaml.positionOf(scalar), [], error.message));
       }
     }
     quoteAsWritten(pieces);
@@ -40,7 +40,7 @@ export async function substitute(yaml: YamlFile, path: Path, env: Environment): 
   return substitution;
 }
 
-async function fill(piece: string, env: Environment, folder: string): Promise<string> {
+async function fill(piece: string, env: EnvironmentVariables, folder: string): Promise<string> {
   if (piece === "$${") return "${";
   if (!piece.startsWith("${")) return piece;
 
@@ -55,7 +55,7 @@ async function fill(piece: string, env: Environment, folder: string): Promise<st
   });
 }
 
-function readVariable(name: string, env: Environment): string {
+function readVariable(name: string, env: EnvironmentVariables): string {
   const value = Object.hasOwn(env, name) ? env[name] : undefined;
   if (value) return value;
   throw new Problem({

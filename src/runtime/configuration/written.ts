@@ -7,24 +7,24 @@ interface Written {
   settings: JsonObject;
 }
 
-export type Named = [name: string, settings: Json];
+export type RawEntry = [name: string, settings: Json];
 
-export function sourcesOf({ settings }: Written): Named[] {
+export function sourcesOf({ settings }: Written): RawEntry[] {
   return Object.entries(objectAt(settings, "sources"));
 }
 
-export function routesOf({ settings }: Written): Named[] {
+export function routesOf({ settings }: Written): RawEntry[] {
   return Object.entries(objectAt(settings, "routes"));
 }
 
 /** The sources whose events a route takes. */
-export function feeding(route: Json, written: Written): Named[] {
+export function sourcesFeeding(route: Json, written: Written): RawEntry[] {
   const names = textsAt(route, "source");
   return sourcesOf(written).filter(([name]) => names.includes(name));
 }
 
 /** A value that a variable decides counts as set, and an empty list does not. */
-export function sets(owner: Json | undefined, ...keys: string[]): boolean {
+export function isSet(owner: Json | undefined, ...keys: string[]): boolean {
   return keys.some((key) => [valueAt(owner, key)].flat().some(Boolean));
 }
 

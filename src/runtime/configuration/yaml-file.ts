@@ -17,7 +17,7 @@ import {
 } from "yaml";
 import { ExactNumber } from "../../core/json.ts";
 import { remembered } from "../../core/remembered.ts";
-import { type Mistake, mistake, type Path, type Place } from "./error.ts";
+import { type FilePosition, type SettingError, type SettingPath, settingError } from "./error.ts";
 import { explainYamlError, LOCAL_ERRORS } from "./yaml-errors.ts";
 
 /** Bounds the aliases in a file, and what a few nested ones can expand to. */
@@ -32,7 +32,7 @@ const pairsByName = remembered(
 
 /** A parsed YAML file that knows where each of its values stands. */
 export class YamlFile {
-  readonly mistakes: Mistake[] = [];
+  readonly mistakes: SettingError[] = [];
   readonly name: string;
   readonly #lines = new LineCounter();
   readonly #document: Document;
@@ -64,19 +64,19 @@ export class YamlFile {
   }
 
   /** The value at `path` as plain data, with any change made to its scalars. */
-  value(path: Path): unknown {
+  value(path: SettingPath): unknown {
     const { value } = this.find(path);
     return isNode(value) ? value.toJS(this.#document, { maxAliasCount: MAX_ALIASES + 1 }) : {};
   }
 
   /** The keys of the map at `path`, if it is one. */
-  keys(path: Path): string[] {
+  keys(path: SettingPath): string[] {
     const { value } = this.find(path);
     return isMap(value) ? value.items.map(({ key }) => String(key)) : [];
   }
 
   /** Every scalar that the value at `path` is made of, keys aside. */
-  scalars(path: Path): Scalar[] {
+  scalars(path: SettingPath): Scalar[] {
     const nodes = new Set([this.find(path).value]);
     // A set's iterator also reaches what is added on the way, and reaches it once, however many aliases lead there.
     for (const node of nodes) {
@@ -87,13 +87,13 @@ export class YamlFile {
   }
 
   /** The nodes at the end of `path`. For a path that leaves the file, `key` is the last one on its way. */
-  find(path: Path): { key: unknown; value: unknown } {
+  find(path: SettingPath): { key: unknown; value: unknown } {
     let found: { key: unknown; value: unknown } = { key: undefined, value: this.#document.contents };
     for (const step of path) found = this.#child(found.value, step) ?? { key: found.key, value: undefined };
     return { key: found.key, value: this.#resolve(found.value) };
   }
 
-  placeOf(node: unknown): Place {
+  positionOf(node: unknown): FilePosition {
     return this.#placeAt(isNode(node) ? (node.range?.[0] ?? 0) : 0);
   }
 
@@ -112,7 +112,7 @@ export class YamlFile {
     return isAlias(node) ? this.#anchored.get(node) : node;
   }
 
-  #placeAt(offset: number): Place {
+  #placeAt(offset: number): FilePosition {
     const { line, col } = this.#lines.linePos(offset);
     return { file: this.name, line, column: col };
   }
@@ -127,7 +127,7 @@ export class YamlFile {
       const isEcho = !this.#hasShape && !LOCAL_ERRORS.has(code);
       if (!LOCAL_ERRORS.has(code)) this.#hasShape = false;
       if (isEcho || this.mistakes.at(-1)?.line === place.line) continue;
-      this.mistakes.push(mistake(place, [], explainYamlError(code, text, offset)));
+      this.mistakes.push(settingError(place, [], explainYamlError(code, text, offset)));
     }
   }
 
@@ -140,7 +140,7 @@ export class YamlFile {
           if (name === "__proto__") this.#giveUp(pair.key, "This name cannot be used. Choose another.");
           if (name === undefined || pairsByName(map).get(name) === pair) continue;
           this.mistakes.push(
-            mistake(this.placeOf(pair.key), [], "This key is here twice. Remove or rename one of the two."),
+            settingError(this.positionOf(pair.key), [], "This key is here twice. Remove or rename one of the two."),
           );
         }
       },
@@ -187,7 +187,7 @@ export class YamlFile {
   }
 
   #giveUp(node: unknown, message: string): void {
-    this.mistakes.push(mistake(this.placeOf(node), [], message));
+    this.mistakes.push(settingError(this.positionOf(node), [], message));
     this.#hasShape = false;
   }
 }

@@ -9,14 +9,14 @@ import { targetTypes } from "../../integrations/targets.ts";
 import type { StoreLocation } from "../../store/open.ts";
 import type { Configuration, RouteSettings } from "../configuration/schema.ts";
 import type { Check } from "./check.ts";
-import { type Contexts, inertContexts } from "./contexts.ts";
+import { type ProbeContexts, probeContexts } from "./contexts.ts";
 import { serviceChecks } from "./service-checks.ts";
 
 const NO_PROBE = untried("Nothing of it can be tried without an effect.");
 
 /** All that can be tried of a configuration. Nothing is reached until a check is run. */
 export function checksOf(configuration: Configuration, location: StoreLocation, clock: Clock): Check[] {
-  const contexts = inertContexts(configuration, location.dataFolder, clock);
+  const contexts = probeContexts(configuration, location.dataFolder, clock);
   const sources = new Map<string, Source>();
   const ofSources = Object.entries(configuration.sources).map(([name, settings]) => {
     const type: SourceType = sourceTypes[settings.type];
@@ -44,7 +44,11 @@ function sourceCheck(name: string, type: string, source: Source): Check {
   };
 }
 
-function routeChecks(name: string, { target: settings, fetch, lookup }: RouteSettings, contexts: Contexts): Check[] {
+function routeChecks(
+  name: string,
+  { target: settings, fetch, lookup }: RouteSettings,
+  contexts: ProbeContexts,
+): Check[] {
   const context = contexts.ofTarget(name);
   const type: TargetType = targetTypes[settings.type];
   const ofTarget: Check = {

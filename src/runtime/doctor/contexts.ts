@@ -8,12 +8,12 @@ import type { Configuration } from "../configuration/schema.ts";
 import { createLog } from "../log.ts";
 import { snapshotStorage } from "../parts/snapshots.ts";
 
-export interface Contexts {
+export interface ProbeContexts {
   ofSource(name: string): SourceContext;
   ofTarget(route: string): TargetContext;
 }
 
-export function inertContexts(configuration: Configuration, dataFolder: string, clock: Clock): Contexts {
+export function probeContexts(configuration: Configuration, dataFolder: string, clock: Clock): ProbeContexts {
   const { folder, publicUrl } = configuration;
   const shared = { folder, clock, log: createLog({ write() {} }), allowances: new Allowances(clock) };
   const ownFolders = [resolve(dataFolder), snapshotStorage(configuration, dataFolder).place];

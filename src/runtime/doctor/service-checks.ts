@@ -10,8 +10,7 @@ import { type Probe, type ProbeResult, untried } from "../../core/probe.ts";
 import type { Source } from "../../core/source.ts";
 import { Container } from "../../integrations/blob/client/container.ts";
 import { probeReading, untriedChange } from "../../integrations/blob/client/probe.ts";
-import type { StoreLocation } from "../../store/open.ts";
-import { probeDatabase } from "../../store/open.ts";
+import { probeDatabase, type StoreLocation } from "../../store/open.ts";
 import type { Configuration } from "../configuration/schema.ts";
 import { notShared, snapshotStorage } from "../parts/snapshots.ts";
 import { namesWithHealth } from "../parts/sources.ts";
@@ -33,7 +32,7 @@ export function serviceChecks(installation: Installation): Check[] {
     store: async () => [await probeStore(installation)],
     snapshots: hasSnapshots ? (signal) => probeSnapshots(installation, signal) : undefined,
     publicUrl: publicUrl ? async (signal) => [await probePublicUrl(publicUrl, clock, signal)] : undefined,
-    alerts: unheard.length > 0 ? async () => [nobodyIsTold(unheard)] : undefined,
+    alerts: unheard.length > 0 ? async () => [noChannelWarning(unheard)] : undefined,
     heartbeat: alerts.heartbeat && connectionTo(alerts.heartbeat.url.origin, "a beat"),
     tracing: tracing && connectionTo(tracing.url.origin, "a trace"),
   };
@@ -80,7 +79,7 @@ async function probePublicUrl(publicUrl: string, clock: Clock, signal: AbortSign
   };
 }
 
-function nobodyIsTold(sources: string[]): ProbeResult {
+function noChannelWarning(sources: string[]): ProbeResult {
   const text = `Nobody is told if one of these sources fails: ${sources.join(", ")}. Add a channel under alerts.channels.`;
   return { status: "warning", text };
 }

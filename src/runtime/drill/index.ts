@@ -12,7 +12,7 @@ import {
 } from "../../flows/drill/result.ts";
 import { isIdempotent } from "../../integrations/shared/idempotent.ts";
 import { triggerScope } from "../../wdl/expressions/index.ts";
-import type { Environment } from "../configuration/variables.ts";
+import type { EnvironmentVariables } from "../configuration/variables.ts";
 import { longestWorkMs } from "../review/doubts.ts";
 import { PlayClock } from "./clock.ts";
 import { judge } from "./judge.ts";
@@ -23,7 +23,7 @@ import { loadSettings, type Settings } from "./settings.ts";
 import { Variants } from "./variants.ts";
 
 export interface ConfigurationDrill {
-  env: Environment;
+  env: EnvironmentVariables;
   seed: string;
   sample?: Trigger | undefined;
   /** Each of these three narrows the drill. */

@@ -13,7 +13,7 @@ import type { Moment } from "../../flows/drill/result.ts";
 import { openStoreInMemory } from "../../store/in-memory.ts";
 import type { Store } from "../../store/store.ts";
 import { randomFrom } from "../../wdl/interpreter/random.ts";
-import { paceOf } from "../parts/routes.ts";
+import { limitsOf } from "../parts/routes.ts";
 import { PlayClock } from "./clock.ts";
 import { Consumer } from "./consumer.ts";
 import { type Fate, fateAtGates, fateOfJob, SAME_ID } from "./fate.ts";
@@ -119,7 +119,7 @@ class Play {
         settle: (lockToken, verdict) => this.#report(this.#pull?.settle(lockToken, { verdict })),
       });
     }
-    this.#route = { name: routeName, target, lookup: receiver.lookup, ...paceOf(route) };
+    this.#route = { name: routeName, target, lookup: receiver.lookup, ...limitsOf(route) };
     this.#callbacks = new Callbacks({ ...this.#shared(), queue: this.#store.queue, publicUrl: "" });
     this.#intake = new Intake({
       source: sourceName,

@@ -10,14 +10,14 @@ import type { WebhookSettings } from "../../integrations/webhook/settings.ts";
 import { objectAt } from "../../wdl/definitions/values.ts";
 import { expression } from "../../wdl/expressions/settings.ts";
 import { checkSettings } from "../configuration/check.ts";
-import { ConfigurationError, type Path } from "../configuration/error.ts";
+import { ConfigurationError, type SettingPath } from "../configuration/error.ts";
 import { findLoops } from "../configuration/loops/circles.ts";
 import { readText } from "../configuration/read-text.ts";
-import { routeSchema, usualDeadline } from "../configuration/route-schema.ts";
+import { defaultDeadline, routeSchema } from "../configuration/route-schema.ts";
 import { sharedSourceKeys } from "../configuration/source-schema.ts";
-import type { Environment } from "../configuration/variables.ts";
+import type { EnvironmentVariables } from "../configuration/variables.ts";
 import { YamlFile } from "../configuration/yaml-file.ts";
-import { mistakesIn, standInsFor } from "../review/review.ts";
+import { errorsApartFromVariables, placeholdersFor } from "../review/review.ts";
 
 export type Settings = Awaited<ReturnType<typeof loadSettings>>;
 export type Source = Settings["sources"][string];
@@ -41,9 +41,9 @@ const target = z.object({
 });
 
 /** Throws a `ConfigurationError` for a mistake anywhere in the file, and for a variable that a gate or limit needs. */
-export async function loadSettings(file: string, env: Environment) {
+export async function loadSettings(file: string, env: EnvironmentVariables) {
   const yaml = new YamlFile(file, await readText(file));
-  const mistakes = yaml.hasShape ? await mistakesIn(yaml) : yaml.mistakes;
+  const mistakes = yaml.hasShape ? await errorsApartFromVariables(yaml) : yaml.mistakes;
   if (mistakes.length > 0) throw new ConfigurationError(mistakes);
 
   const folder = dirname(file);
@@ -56,14 +56,17 @@ export async function loadSettings(file: string, env: Environment) {
   const needed = new Set(paths.flatMap((path) => yaml.scalars(path)));
   for (const scalar of yaml.scalars([])) if (!needed.has(scalar)) scalar.value = "unread";
 
-  const withDeadline = route.transform((one) => ({ ...one, deadline: one.deadline ?? usualDeadline(one.target.type) }));
+  const withDeadline = route.transform((one) => ({
+    ...one,
+    deadline: one.deadline ?? defaultDeadline(one.target.type),
+  }));
   const schema = z.object({
     sources: z.record(z.string(), z.preprocess(withoutOwnReading, source)),
     routes: z.record(z.string(), withDeadline),
   });
   // The target's own writes are played under the first of these, whatever it is.
   const actors = yaml.keys(["routes"]).flatMap((name) => yaml.scalars(["routes", name, "ignoreActors"]));
-  return { ...(await checkSettings(yaml, [], schema, { ...standInsFor(actors), ...env })), looping };
+  return { ...(await checkSettings(yaml, [], schema, { ...placeholdersFor(actors), ...env })), looping };
 }
 
 function sourceRules(folder: string) {
@@ -86,11 +89,11 @@ function withoutOwnReading(source: unknown): unknown {
 }
 
 /** The places in the file that `schema` reads of each source or route. */
-function pathsOf(section: string, schema: z.ZodObject, yaml: YamlFile): Path[] {
+function pathsOf(section: string, schema: z.ZodObject, yaml: YamlFile): SettingPath[] {
   return yaml.keys([section]).flatMap((name) => leavesOf(schema, [section, name]));
 }
 
-function leavesOf(schema: z.core.$ZodType, path: Path): Path[] {
+function leavesOf(schema: z.core.$ZodType, path: SettingPath): SettingPath[] {
   if (schema === present) return [];
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault) return leavesOf(schema.unwrap(), path);
   if (!(schema instanceof z.ZodObject)) return [path];

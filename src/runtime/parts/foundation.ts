@@ -10,7 +10,7 @@ import type { Tracing } from "../../operations/tracing/tracing.ts";
 import type { Store } from "../../store/store.ts";
 
 /** What lasts as long as the process, whichever configuration is in force. */
-export interface Foundation {
+export interface ProcessResources {
   store: Store;
   dataFolder: string;
   clock: Clock;
@@ -29,4 +29,4 @@ export interface Foundation {
 }
 
 /** With what is remembered of one configuration's names. */
-export type NamedFoundation = Foundation & Pick<Naming, "originOf" | "masks" | "presentSource">;
+export type WiringContext = ProcessResources & Pick<Naming, "originOf" | "masks" | "presentSource">;

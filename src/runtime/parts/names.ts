@@ -8,7 +8,7 @@ import type { Configuration, RouteSettings } from "../configuration/schema.ts";
 
 /** The settings that say where a source reads or a target writes. */
 // biome-ignore format: a list of words
-const PLACE_KEYS = [
+const LOCATION_KEYS = [
   "url", "path", "name", "table", "site", "list", "library", "user", "driveId", "folder", "account", "container",
   "prefix", "namespace", "queue", "topic", "subscription", "exchange", "cron",
 ];
@@ -22,17 +22,17 @@ export async function namesOf({ sources, routes, folder }: Configuration): Promi
   const secure = await sourcesOfSecureFlows(Object.values(routes), folder);
   const ofSources = Object.entries(sources).map(([name, source]): Named => {
     const fed = Object.entries(routes).filter(([, route]) => route.source.includes(name));
-    const feeds = fed.flatMap(([route, { target }]) => [route, placeOf(target, folder) ?? target.type]);
-    const traits = [placeOf(source, folder), ...feeds.map((one) => [source.type, one])];
+    const feeds = fed.flatMap(([route, { target }]) => [route, locationOf(target, folder) ?? target.type]);
+    const traits = [locationOf(source, folder), ...feeds.map((one) => [source.type, one])];
     const mask = source.mask ?? (secure.includes(name) ? [EVERY_FIELD] : null);
-    return { kind: "source", ...said(name, source, traits), mask };
+    return { kind: "source", ...identityOf(name, source, traits), mask };
   });
   const ofRoutes = Object.entries(routes).map(([name, route]): Named => {
-    const place = placeOf(route.target, folder);
+    const place = locationOf(route.target, folder);
     const fedBy =
       place && !route.key ? [] : route.source.flatMap((source) => [source, sources[source]?.formerly ?? []].flat());
     const traits = [place, ...fedBy.map((source) => [route.target.type, source, route.key?.text])];
-    return { kind: "route", ...said(name, route, traits), mask: null };
+    return { kind: "route", ...identityOf(name, route, traits), mask: null };
   });
   return [...ofSources, ...ofRoutes];
 }
@@ -50,15 +50,15 @@ async function sourcesOfSecureFlows(routes: RouteSettings[], folder: string): Pr
 }
 
 /** Traits are stored as digests, since an address can be a secret. */
-function said(name: string, settings: Pick<RouteSettings, "formerly" | "new">, traits: unknown[]) {
+function identityOf(name: string, settings: Pick<RouteSettings, "formerly" | "new">, traits: unknown[]) {
   const digests = traits.filter((trait) => trait !== undefined).map((trait) => shortDigest(JSON.stringify(trait)));
   return { name, formerly: settings.formerly, isNew: settings.new, traits: [...new Set(digests)] };
 }
 
 /** Undefined for one that has no place of its own, such as a webhook. */
-function placeOf(settings: { type: string }, folder: string): unknown[] | undefined {
+function locationOf(settings: { type: string }, folder: string): unknown[] | undefined {
   const values = Object.entries(settings).flatMap(([key, value]: [string, unknown]) => {
-    if (!PLACE_KEYS.includes(key)) return [];
+    if (!LOCATION_KEYS.includes(key)) return [];
     const url = value instanceof UrlTemplate ? value.fixedStart : value;
     // The query is left out: a flow's signature is in it, and is changed from time to time.
     if (isUrl(url)) return url.origin + url.path.split("?")[0];

@@ -21,13 +21,13 @@ import { ReprocessRules, type RuledRoute } from "../../operations/reprocess-rule
 import { Upkeep } from "../../operations/upkeep/upkeep.ts";
 import { diskCheck, freeBytesIn } from "../../store/upkeep/index.ts";
 import type { Configuration } from "../configuration/schema.ts";
-import type { NamedFoundation } from "./foundation.ts";
+import type { WiringContext } from "./foundation.ts";
 import { layoutOf } from "./layout.ts";
 import { createReprocessRoutes, createWorkerRoutes } from "./routes.ts";
-import { Sources } from "./sources.ts";
+import { WiredSources } from "./sources.ts";
 
 /** All that one configuration describes. A reload makes it anew. */
-export interface Parts extends Configured {
+export interface Components extends Configured {
   /** Gets the sources and targets ready, and touches no job. If it rejects, nothing is left open. */
   open(): Promise<void>;
   /** Starts delivering, and the work in the background. */
@@ -42,7 +42,7 @@ export interface Parts extends Configured {
   stop(graceMs: number): Promise<void>;
 }
 
-export function createParts(configuration: Configuration, foundation: NamedFoundation): Parts {
+export function createComponents(configuration: Configuration, foundation: WiringContext): Components {
   const { store, dataFolder, clock, log, observer, replies, tracing } = foundation;
   const { publicUrl, limits } = configuration;
   const { random } = Math;
@@ -52,7 +52,7 @@ export function createParts(configuration: Configuration, foundation: NamedFound
   const checkRoom = store.isShared ? () => {} : diskCheck(dataFolder, limits.minFreeDisk, clock);
   const checkReady = readinessCheck(store.control, checkRoom);
   const freeDiskBytes = () => (store.isShared ? null : freeBytesIn(dataFolder));
-  const sources = new Sources(configuration, foundation, checkRoom);
+  const sources = new WiredSources(configuration, foundation, checkRoom);
   const readSample = (source: string, sample: Trigger) =>
     sources.byName.get(source)?.hook?.read(sample) ?? [{ ...sample, fields: {} }];
 

@@ -14,18 +14,18 @@ import { isIdempotent } from "../../integrations/shared/idempotent.ts";
 import { targetTypes } from "../../integrations/targets.ts";
 import type { ReprocessRoute } from "../../operations/reprocessing.ts";
 import type { Configuration, RouteSettings } from "../configuration/schema.ts";
-import type { NamedFoundation } from "./foundation.ts";
+import type { WiringContext } from "./foundation.ts";
 
 export function createWorkerRoutes(
   { sources, routes, folder }: Configuration,
-  { store, clock, log, tracing, snapshots, originOf }: NamedFoundation,
+  { store, clock, log, tracing, snapshots, originOf }: WiringContext,
   downloads: Downloads,
 ): WorkerRoute[] {
   const ledger = new Ledger(store.effects.ledger);
   const durable = { ledger: attemptsLedger(ledger), runsLedger: runsLedger(ledger), journals: store.effects.journals };
   const shared = { ...durable, folder, clock, log, snapshots, downloads };
   const replying = Object.values(sources).map((source) => "reply" in source && source.reply?.route);
-  const around = takingTurns(new TimeSlice(clock), tracing?.delivering.bind(tracing));
+  const around = withinTimeSlice(new TimeSlice(clock), tracing?.delivering.bind(tracing));
   return Object.entries(routes).map(([name, route]) => {
     const { target, lookup } = route;
     const type: TargetType = targetTypes[target.type];
@@ -39,7 +39,7 @@ export function createWorkerRoutes(
       keepsReplies: replying.includes(name),
       fetcher: route.fetch && createFetcher(route.fetch, clock),
       lookup: lookup && createLookup(lookup, clock),
-      ...paceOf(route),
+      ...limitsOf(route),
     };
   });
 }
@@ -47,16 +47,19 @@ export function createWorkerRoutes(
 type Around = NonNullable<WorkerRoute["around"]>;
 
 /** One commit can start hundreds of calls, and each may have a large body to make. They share one slice of time. */
-function takingTurns(slice: TimeSlice, inner: Around = (delivery, deliver) => deliver(delivery)): Around {
+function withinTimeSlice(slice: TimeSlice, inner: Around = (delivery, deliver) => deliver(delivery)): Around {
   const around: Around = (delivery, deliver) =>
     slice.isOverInThisTurn ? slice.next().then(() => around(delivery, deliver)) : inner(delivery, deliver);
   return around;
 }
 
-type Pace = Pick<RouteSettings, "ordered" | "concurrency" | "rate" | "budget" | "retry" | "timeout" | "deadline">;
+type RouteLimits = Pick<
+  RouteSettings,
+  "ordered" | "concurrency" | "rate" | "budget" | "retry" | "timeout" | "deadline"
+>;
 
 /** A route's limits and retry policy, in the worker's words. */
-export function paceOf({ ordered, concurrency, rate, budget, retry, timeout, deadline }: Pace) {
+export function limitsOf({ ordered, concurrency, rate, budget, retry, timeout, deadline }: RouteLimits) {
   return {
     ordered,
     concurrency,
@@ -70,7 +73,7 @@ export function paceOf({ ordered, concurrency, rate, budget, retry, timeout, dea
 
 export function createReprocessRoutes(
   { sources, routes }: Configuration,
-  { clock, originOf }: NamedFoundation,
+  { clock, originOf }: WiringContext,
 ): Map<string, ReprocessRoute> {
   const entries = Object.entries(routes).map(([name, route]): [string, ReprocessRoute] => [
     name,

@@ -29,7 +29,7 @@ export async function checkSnapshots(
   try {
     await storage.read(PROBE);
   } catch (error) {
-    throw error instanceof Problem && error.code === "snapshot-missing" ? otherPlace(storage.place) : error;
+    throw error instanceof Problem && error.code === "snapshot-missing" ? wrongStorage(storage.place) : error;
   }
 }
 
@@ -41,7 +41,7 @@ export function notShared(): Problem {
   });
 }
 
-function otherPlace(place: string): Problem {
+function wrongStorage(place: string): Problem {
   return new Problem({
     code: "snapshots-elsewhere",
     problem: `${place} is not where the snapshots of this installation are: its file "${PROBE}" is missing.`,

@@ -10,18 +10,18 @@ import { sourceTypes } from "../../integrations/sources.ts";
 import type { LocalWatch } from "../../operations/watches.ts";
 import type { Progress } from "../../store/queue.ts";
 import type { Configuration, SourceSettings } from "../configuration/schema.ts";
-import type { Foundation } from "./foundation.ts";
+import type { ProcessResources } from "./foundation.ts";
 
 /** The sources of one configuration, each with its way to the store. */
-export class Sources {
+export class WiredSources {
   readonly byName = new Map<string, Source>();
   readonly #watchers = new Map<string, Watcher>();
   readonly #configuration: Configuration;
-  readonly #foundation: Foundation;
+  readonly #foundation: ProcessResources;
   readonly #checkRoom: () => void;
   readonly #allowances: Allowances;
 
-  constructor(configuration: Configuration, foundation: Foundation, checkRoom: () => void) {
+  constructor(configuration: Configuration, foundation: ProcessResources, checkRoom: () => void) {
     this.#configuration = configuration;
     this.#foundation = foundation;
     this.#checkRoom = checkRoom;

@@ -1,5 +1,5 @@
 import { objectAt, textAt } from "../../wdl/definitions/values.ts";
-import { feeding, routesOf, sets, sourcesOf } from "../configuration/written.ts";
+import { isSet, routesOf, sourcesFeeding, sourcesOf } from "../configuration/written.ts";
 import type { ConfigurationRule } from "./rule.ts";
 
 export const noAlertChannel: ConfigurationRule = {
@@ -28,12 +28,12 @@ export const noSilenceRule: ConfigurationRule = {
   *find(written) {
     const rules = Object.values(objectAt(written.settings, "alerts", "rules"));
     const silences = rules.filter((rule) => textAt(rule, "type") === "silence");
-    if (silences.some((rule) => !sets(rule, "source", "route"))) return;
+    if (silences.some((rule) => !isSet(rule, "source", "route"))) return;
 
     const routes = routesOf(written).filter(([name]) => silences.some((rule) => textAt(rule, "route") === name));
     const watched = [
       ...silences.map((rule) => textAt(rule, "source")),
-      ...routes.flatMap(([, route]) => feeding(route, written).map(([name]) => name)),
+      ...routes.flatMap(([, route]) => sourcesFeeding(route, written).map(([name]) => name)),
     ];
     for (const [name] of sourcesOf(written)) {
       if (watched.includes(name)) continue;

@@ -4,9 +4,9 @@ import type { Json } from "../../core/json.ts";
 import { writeDuration } from "../../core/settings.ts";
 import { isIdempotent } from "../../integrations/shared/idempotent.ts";
 import { objectAt, textAt, valueAt } from "../../wdl/definitions/values.ts";
-import { FLOW_ANSWERS_WITHIN_MS, USUAL_TIMEOUT_MS } from "../configuration/timeouts.ts";
+import { DEFAULT_TIMEOUT_MS, FLOW_ANSWERS_WITHIN_MS } from "../configuration/timeouts.ts";
 import { durationAt, routesOf } from "../configuration/written.ts";
-import type { ConfigurationRule, SettingFault } from "./rule.ts";
+import type { ConfigurationRule, RuleViolation } from "./rule.ts";
 
 /** Whether a status leaves it open if the work was done, at least when a run of a flow gives it. */
 export function leavesDoubt(status: number): boolean {
@@ -27,7 +27,7 @@ export const statusHidesDoubt: ConfigurationRule = {
   *find(written) {
     for (const [name, route] of routesOf(written)) {
       for (const [status, movedTo] of Object.entries(objectAt(route, "target", "statuses"))) {
-        const fault = leavesDoubt(Number(status)) && faultOfMoving(Number(status), movedTo, route);
+        const fault = leavesDoubt(Number(status)) && violationOfMoving(Number(status), movedTo, route);
         if (fault) yield { at: ["routes", name, "target", "statuses", status], ...fault };
       }
     }
@@ -43,7 +43,7 @@ export const lookupTooSoon: ConfigurationRule = {
   *find(written) {
     for (const [name, route] of routesOf(written)) {
       const afterMs = durationAt(route, "lookup", "after");
-      const workMs = longestWorkMs(durationAt(route, "timeout") ?? USUAL_TIMEOUT_MS);
+      const workMs = longestWorkMs(durationAt(route, "timeout") ?? DEFAULT_TIMEOUT_MS);
       if (afterMs === undefined || afterMs >= workMs || repeatsSafely(route)) continue;
       yield {
         at: ["routes", name, "lookup", "after"],
@@ -54,7 +54,7 @@ export const lookupTooSoon: ConfigurationRule = {
   },
 };
 
-function faultOfMoving(status: number, movedTo: Json, route: Json): Omit<SettingFault, "at"> | undefined {
+function violationOfMoving(status: number, movedTo: Json, route: Json): Omit<RuleViolation, "at"> | undefined {
   const mend = `Take ${status} out of statuses.`;
   if (movedTo === "done") return { message: `A ${status} completes the job, though the work may not be done.`, mend };
   if (repeatsSafely(route) || (movedTo !== "transient" && movedTo !== "permanent")) return undefined;

@@ -3,13 +3,13 @@ import type { Scalar } from "yaml";
 import type { Json } from "../../core/json.ts";
 import type { Finding } from "../../flows/check/rule.ts";
 import { objectAt } from "../../wdl/definitions/values.ts";
-import { ConfigurationError, type Mistake, writePath } from "../configuration/error.ts";
+import { ConfigurationError, type SettingError, writePath } from "../configuration/error.ts";
 import { readConfiguration } from "../configuration/load.ts";
-import { loopObjections } from "../configuration/objections.ts";
+import { loopConflicts } from "../configuration/objections.ts";
 import { readText } from "../configuration/read-text.ts";
-import type { Environment } from "../configuration/variables.ts";
+import type { EnvironmentVariables } from "../configuration/variables.ts";
 import { YamlFile } from "../configuration/yaml-file.ts";
-import type { ConfigurationRule, SettingFault } from "./rule.ts";
+import type { ConfigurationRule, RuleViolation } from "./rule.ts";
 
 const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
 const REFERENCE = /\$\{(?:[A-Za-z_]\w*|file:[^}]+)\}/;
@@ -19,8 +19,8 @@ export async function openForReview(file: string): Promise<(rule: ConfigurationR
   const yaml = new YamlFile(file, await readText(file));
   if (!yaml.hasShape) throw new ConfigurationError(yaml.mistakes);
   const settings = objectAt(yaml.value([]) as Json);
-  const loops = await loopObjections({ settings, folder: dirname(file) });
-  const written = { settings, loops, mistakes: await mistakesIn(yaml) };
+  const loops = await loopConflicts({ settings, folder: dirname(file) });
+  const written = { settings, loops, mistakes: await errorsApartFromVariables(yaml) };
   return (rule) =>
     Array.from(rule.find(written), ({ at, severity = rule.severity, ...words }) => ({
       rule: rule.id,
@@ -31,15 +31,15 @@ export async function openForReview(file: string): Promise<(rule: ConfigurationR
 }
 
 /** Values that are filled in when the service starts are for `validate` to judge. */
-export async function mistakesIn(yaml: YamlFile): Promise<Mistake[]> {
+export async function errorsApartFromVariables(yaml: YamlFile): Promise<SettingError[]> {
   const open = yaml.scalars([]).filter(({ value }) => REFERENCE.test(String(value)));
-  const places = open.map((scalar) => yaml.placeOf(scalar));
+  const places = open.map((scalar) => yaml.positionOf(scalar));
   try {
-    await readConfiguration(yaml.name, standInsFor(open));
+    await readConfiguration(yaml.name, placeholdersFor(open));
     return [];
   } catch (error) {
     if (!(error instanceof ConfigurationError)) throw error;
-    const isOpen = ({ line, column, setting }: Mistake) =>
+    const isOpen = ({ line, column, setting }: SettingError) =>
       places.some((at) => at.line === line && at.column === column) ||
       open.some((scalar) => scalar === yaml.find(setting.split(".")).value);
     return error.errors.filter((mistake) => !isOpen(mistake));
@@ -47,12 +47,12 @@ export async function mistakesIn(yaml: YamlFile): Promise<Mistake[]> {
 }
 
 /** A value for each variable that these name, so that no setting beside them is blamed for their absence. */
-export function standInsFor(scalars: Scalar[]): Environment {
+export function placeholdersFor(scalars: Scalar[]): EnvironmentVariables {
   const names = scalars.flatMap(({ value }) => Array.from(String(value).matchAll(VARIABLE), ([, name]) => name));
   return Object.fromEntries(names.map((name) => [name, `value-of-${name}`]));
 }
 
-function locate(at: SettingFault["at"], yaml: YamlFile): Pick<Finding, "action" | "place"> {
-  if (Array.isArray(at)) return { action: writePath(at), place: yaml.placeOf(yaml.find(at).key) };
+function locate(at: RuleViolation["at"], yaml: YamlFile): Pick<Finding, "action" | "place"> {
+  if (Array.isArray(at)) return { action: writePath(at), place: yaml.positionOf(yaml.find(at).key) };
   return { action: at.setting || null, place: { file: at.file, line: at.line, column: at.column } };
 }

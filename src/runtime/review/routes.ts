@@ -1,9 +1,9 @@
 import type { Json } from "../../core/json.ts";
 import { textAt, valueAt } from "../../wdl/definitions/values.ts";
-import { actorObjections, type Objection } from "../configuration/objections.ts";
-import { USUAL_TIMEOUT_MS } from "../configuration/timeouts.ts";
-import { durationAt, feeding, routesOf, sets } from "../configuration/written.ts";
-import type { ConfigurationRule, SettingFault } from "./rule.ts";
+import { actorConflicts, type SettingsConflict } from "../configuration/objections.ts";
+import { DEFAULT_TIMEOUT_MS } from "../configuration/timeouts.ts";
+import { durationAt, isSet, routesOf, sourcesFeeding } from "../configuration/written.ts";
+import type { ConfigurationRule, RuleViolation } from "./rule.ts";
 
 /** Senders whose every event has an id that Onceflow finds unasked. */
 const SCHEMES_WITH_IDS = ["github", "stripe", "shopify", "slack", "svix", "standard-webhooks"];
@@ -18,8 +18,8 @@ export const routeWithoutKey: ConfigurationRule = {
   why: "With no id, only the same bytes within an hour are held for a person. A later retry, or one that differs, starts the work again.",
   *find(written) {
     for (const [name, route] of routesOf(written)) {
-      const [unsure] = feeding(route, written).find(([, source]) => mayLackIds(source)) ?? [];
-      if (unsure === undefined || sets(route, "key", "changed")) continue;
+      const [unsure] = sourcesFeeding(route, written).find(([, source]) => mayLackIds(source)) ?? [];
+      if (unsure === undefined || isSet(route, "key", "changed")) continue;
       yield {
         at: ["routes", name],
         message: `The route ${name} has no key, and its source ${unsure} names no id. Repeats are known only if the sender gives an eventId, a CloudEvents id or an Idempotency-Key.`,
@@ -38,8 +38,9 @@ export const orderedWithoutCallback: ConfigurationRule = {
   why: "A flow with no Response action answers 202 as it starts, so nobody knows when the work ends. The route then pauses to keep its order.",
   *find(written) {
     for (const [name, route] of routesOf(written)) {
-      const knowsEnd = sets(valueAt(route, "target"), "callback") || sets(valueAt(route, "target", "statuses"), "202");
-      if (!sets(route, "ordered") || !mayCallFlow(route) || knowsEnd) continue;
+      const knowsEnd =
+        isSet(valueAt(route, "target"), "callback") || isSet(valueAt(route, "target", "statuses"), "202");
+      if (!isSet(route, "ordered") || !mayCallFlow(route) || knowsEnd) continue;
       yield {
         at: ["routes", name, "ordered"],
         message: `The route ${name} is ordered and has no callback, so it pauses if its flow has no Response action.`,
@@ -58,7 +59,7 @@ export const timeoutPastFlowLimit: ConfigurationRule = {
   why: "A flow's caller gets an error after 120 seconds while the run goes on, which leaves the job's outcome unknown.",
   *find(written) {
     for (const [name, route] of routesOf(written)) {
-      if ((durationAt(route, "timeout") ?? 0) <= USUAL_TIMEOUT_MS || !mayCallFlow(route)) continue;
+      if ((durationAt(route, "timeout") ?? 0) <= DEFAULT_TIMEOUT_MS || !mayCallFlow(route)) continue;
       yield {
         at: ["routes", name, "timeout"],
         message: `The route ${name} waits for longer than the 120 seconds in which a flow has to answer.`,
@@ -74,7 +75,7 @@ export const writeBackWithoutGuard: ConfigurationRule = {
   severity: "error",
   title: "A route that writes to what it watches",
   why: "Each write comes back as a new event, which causes the next write. The service does not start with a sure loop.",
-  find: ({ loops }) => loops.map(faultOf),
+  find: ({ loops }) => loops.map(violationOf),
 };
 
 export const actorNeverKnown: ConfigurationRule = {
@@ -83,17 +84,17 @@ export const actorNeverKnown: ConfigurationRule = {
   severity: "error",
   title: "Actors to ignore, from a source that names none",
   why: "An event with no actor passes, so the flow's own writes would still start it. The service does not start with this.",
-  find: (written) => actorObjections(written).map(faultOf),
+  find: (written) => actorConflicts(written).map(violationOf),
 };
 
-function faultOf({ isSure, ...fault }: Objection): SettingFault {
+function violationOf({ isSure, ...fault }: SettingsConflict): RuleViolation {
   return { ...fault, severity: isSure ? undefined : "warning" };
 }
 
 function mayLackIds(source: Json): boolean {
   return (
     ["webhook", "api"].includes(textAt(source, "type") ?? "") &&
-    !sets(source, "id", "fingerprint", "format", "repeats") &&
+    !isSet(source, "id", "fingerprint", "format", "repeats") &&
     !SCHEMES_WITH_IDS.includes(textAt(source, "auth", "type") ?? "")
   );
 }

@@ -2,21 +2,21 @@
 import type { JsonObject } from "../../core/json.ts";
 import type { Fault, RuleFacts } from "../../flows/check/rule.ts";
 import type { JsonPath } from "../../wdl/definitions/model.ts";
-import type { Mistake } from "../configuration/error.ts";
-import type { Objection } from "../configuration/objections.ts";
+import type { SettingError } from "../configuration/error.ts";
+import type { SettingsConflict } from "../configuration/objections.ts";
 
-export interface Written {
+export interface ReviewInput {
   settings: JsonObject;
   /** What `serve` would refuse, whatever the environment. */
-  mistakes: Mistake[];
-  loops: Objection[];
+  mistakes: SettingError[];
+  loops: SettingsConflict[];
 }
 
-export interface SettingFault extends Omit<Fault, "step" | "path"> {
-  at: JsonPath | Mistake;
+export interface RuleViolation extends Omit<Fault, "step" | "path"> {
+  at: JsonPath | SettingError;
 }
 
 export interface ConfigurationRule extends RuleFacts {
   topic: "configuration";
-  find(written: Written): Iterable<SettingFault>;
+  find(written: ReviewInput): Iterable<RuleViolation>;
 }

@@ -2,7 +2,7 @@ import { isJsonObject, type Json } from "../../core/json.ts";
 import { isCredentialName, parametersOf } from "../../integrations/http/secrets.ts";
 import type { JsonPath } from "../../wdl/definitions/model.ts";
 import { textAt } from "../../wdl/definitions/values.ts";
-import { sets, sourcesOf } from "../configuration/written.ts";
+import { isSet, sourcesOf } from "../configuration/written.ts";
 import type { ConfigurationRule } from "./rule.ts";
 
 export const invalidSetting: ConfigurationRule = {
@@ -22,7 +22,7 @@ export const openWebhook: ConfigurationRule = {
   why: "Whoever learns the address can start flows with events of their own making.",
   *find(written) {
     for (const [name, source] of sourcesOf(written)) {
-      if (textAt(source, "auth", "type") !== "none" || sets(source, "allow")) continue;
+      if (textAt(source, "auth", "type") !== "none" || isSet(source, "allow")) continue;
       yield {
         at: ["sources", name, "auth"],
         message: `The source ${name} takes events from anyone who can reach it.`,

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { drill } from "../../../src/flows/drill/drill.ts";
-import { declaredSchema } from "../../../src/flows/drill/systems/index.ts";
+import { declaredTablesSchema } from "../../../src/flows/drill/systems/index.ts";
 import { aFlow, connector, DATAVERSE, ON_REQUEST, SEND, when } from "../check/flows.ts";
 
 const ORDER = { id: "A-17", amount: 250, version: 4 };
@@ -16,7 +16,7 @@ const rows = (operation, parameters, rest = {}) =>
 const after = (name, ...statuses) => ({ runAfter: { [name]: statuses } });
 
 const MARK = rows("CreateRecord", { "item/cr_key": "order @{triggerBody()?['id']}" });
-const UNIQUE = { declared: declaredSchema.parse({ tables: { cr_marks: { keys: ["cr_key"] } } }) };
+const UNIQUE = { declared: declaredTablesSchema.parse({ tables: { cr_marks: { keys: ["cr_key"] } } }) };
 const STOP_IF_MARKED = { Mark: MARK, Send: SEND, Stop: { type: "Compose", ...after("Send", "Skipped") } };
 const LIST_THEN_CREATE = {
   List: rows("ListRecords", { $filter: "cr_key eq 'order @{triggerBody()?['id']}'" }),

@@ -5,7 +5,7 @@ import { verdictOf } from "../../../src/flows/drill/result.ts";
 import { isIdempotent } from "../../../src/integrations/shared/idempotent.ts";
 import { targetTypes } from "../../../src/integrations/targets.ts";
 import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
-import { inertContexts } from "../../../src/runtime/doctor/contexts.ts";
+import { probeContexts } from "../../../src/runtime/doctor/contexts.ts";
 import { drillConfiguration } from "../../../src/runtime/drill/index.ts";
 import { loadSettings } from "../../../src/runtime/drill/settings.ts";
 import { runCheck } from "../../flows/check/command.ts";
@@ -202,7 +202,7 @@ test.each([
 ])("the stand-in is as idempotent as the real target %j", async (target) => {
   const file = write({ route: { target } });
   const configuration = await loadConfiguration(file, { SECRET: "a long random text" });
-  const context = inertContexts(configuration, temporaryFolder(), undefined).ofTarget("erp");
+  const context = probeContexts(configuration, temporaryFolder(), undefined).ofTarget("erp");
   const real = targetTypes[target.type].create(configuration.routes.erp.target, context);
   expect(isIdempotent((await loadSettings(file, {})).routes.erp.target)).toBe(real.idempotent);
 });

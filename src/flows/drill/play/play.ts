@@ -4,7 +4,7 @@ import { remembered } from "../../../core/remembered.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
 import { firingsOf, type RunStatus, runFlow, VirtualTime } from "../../../wdl/interpreter/index.ts";
 import type { Moment } from "../result.ts";
-import { Systems, type TriggerEvent } from "../systems/index.ts";
+import { SimulatedSystems, type TriggerEvent } from "../systems/index.ts";
 import { Crash, Saboteur } from "./faults.ts";
 import { RunWorld, type Scene } from "./run-world.ts";
 import type { Delivery, Played, Script, Stage } from "./script.ts";
@@ -50,7 +50,7 @@ export async function play(stage: Stage, script: Script, interleaving?: string):
 
 class Play implements Scene {
   readonly time: VirtualTime;
-  readonly systems: Systems;
+  readonly systems: SimulatedSystems;
   readonly saboteur: Saboteur;
   readonly interleaving: string | undefined;
   readonly played: Played = {
@@ -74,7 +74,7 @@ class Play implements Scene {
 
   constructor(stage: Stage, script: Script, interleaving: string | undefined) {
     this.time = new VirtualTime(stage.startsAt);
-    this.systems = new Systems(stage.survey, () => this.time.now());
+    this.systems = new SimulatedSystems(stage.survey, () => this.time.now());
     this.saboteur = new Saboteur(script.fault);
     this.interleaving = interleaving;
     this.#stage = stage;

@@ -4,7 +4,7 @@ import type { Answer, Call, Reply, Site, VirtualTime, World } from "../../../wdl
 import { randomFrom } from "../../../wdl/interpreter/random.ts";
 import { madeUpReply } from "../../mock/index.ts";
 import type { Moment } from "../result.ts";
-import type { Served, Systems, TriggerEvent } from "../systems/index.ts";
+import type { Served, SimulatedSystems, TriggerEvent } from "../systems/index.ts";
 import { deedOf } from "./deeds.ts";
 import { Crash, type Saboteur } from "./faults.ts";
 import type { Delivery, Played } from "./script.ts";
@@ -17,7 +17,7 @@ const REPLY_TIMEOUT_MS = 120_000;
 /** What the runs of one play share. */
 export interface Scene {
   time: VirtualTime;
-  systems: Systems;
+  systems: SimulatedSystems;
   saboteur: Saboteur;
   played: Played;
   /** The seed of the delays. Without one, all calls take equally long. */

@@ -4,14 +4,14 @@ import type { Effect } from "../../../wdl/connectors/effect-catalogue.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
 import type { RunResult, Site } from "../../../wdl/interpreter/index.ts";
 import type { Moment } from "../result.ts";
-import type { Survey } from "../systems/index.ts";
+import type { SystemFacts } from "../systems/index.ts";
 
 /** What all plays of one flow share. */
 export interface Stage {
   flow: Flow;
   /** Those exported with it, itself included. */
   flows: Flow[];
-  survey: Survey;
+  survey: SystemFacts;
   /** Made-up values for those that have none. */
   parametersOf(flow: Flow): JsonObject;
   /** In milliseconds since 1970. */

@@ -19,9 +19,9 @@ const table = z.strictObject({
     .describe("What it holds at the start, as the connector gives it."),
 });
 
-export const declaredSchema = z.strictObject({
+export const declaredTablesSchema = z.strictObject({
   account: name.optional().describe("The id or address of the account under which the flows write."),
   tables: z.record(name, table).default({}).describe("By the name or id that the flows use for the table or list."),
 });
 
-export type Declared = z.output<typeof declaredSchema>;
+export type DeclaredTables = z.output<typeof declaredTablesSchema>;

@@ -8,27 +8,27 @@ import type { Reply } from "../../../wdl/interpreter/index.ts";
 import { reply } from "./served.ts";
 import { nested } from "./values.ts";
 
-export type Refusal = "no-such-row" | "duplicate-row" | "duplicate-key" | "stale-version" | "bad-request";
+export type RowRefusal = "no-such-row" | "duplicate-row" | "duplicate-key" | "stale-version" | "bad-request";
 
-export interface Stamp {
+export interface WriteStamp {
   version: number;
   time: string;
   account: string | undefined;
   isNew: boolean;
 }
 
-export interface Dialect {
+export interface TableDialect {
   idColumn(table: string, isFromTrigger: boolean): string;
   newId(serial: number): Json;
   /** The values as they are read back, given those that were written. */
   stored(columns: JsonObject): JsonObject;
-  stamped(stamp: Stamp): JsonObject;
-  refusals: Record<Refusal, Reply>;
+  stamped(stamp: WriteStamp): JsonObject;
+  refusals: Record<RowRefusal, Reply>;
 }
 
 const dataverseError = (status: number, code: string, message: string) => reply(status, { error: { code, message } });
 
-const dataverse: Dialect = {
+const dataverse: TableDialect = {
   idColumn: (table, isFromTrigger) =>
     `${isFromTrigger ? table : table.replace(/ies$/, "y").replace(/(?<=ss|x|ch|sh)es$|s$/, "")}id`.toLowerCase(),
   newId: (serial) => `d0000000-0000-4000-8000-${serial.toString(16).padStart(12, "0")}`,
@@ -63,7 +63,7 @@ const DUPLICATE_VALUES = sharePointError(
   "The list item could not be added or updated because duplicate values were found.",
 );
 
-const sharePoint: Dialect = {
+const sharePoint: TableDialect = {
   idColumn: () => "ID",
   newId: (serial) => serial,
   stored: nested,
@@ -86,7 +86,7 @@ const sharePoint: Dialect = {
   },
 };
 
-export function dialectOf({ connector }: Pick<Table, "connector">): Dialect {
+export function dialectOf({ connector }: Pick<Table, "connector">): TableDialect {
   return connector === DATAVERSE ? dataverse : sharePoint;
 }
 

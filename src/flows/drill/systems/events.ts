@@ -5,15 +5,15 @@ import { isSettled } from "../../../wdl/definitions/settled.ts";
 import { plainText, valueAt } from "../../../wdl/definitions/values.ts";
 import { isInside, pathOf } from "./file-paths.ts";
 import { readFilter } from "./filter.ts";
-import type { Write } from "./rows.ts";
+import type { RowChange } from "./rows.ts";
 import type { Served } from "./served.ts";
-import type { TableFacts, Watcher } from "./survey.ts";
+import type { TableFacts, TableWatcher } from "./survey.ts";
 import { merged } from "./values.ts";
 
 const MESSAGES = { create: "Create", update: "Update", delete: "Delete" };
 
 /** A row filter that cannot be evaluated lets the event through. */
-export function raisedBy(write: Write, facts: TableFacts): Pick<Served, "events" | "caveat"> {
+export function eventsRaisedBy(write: RowChange, facts: TableFacts): Pick<Served, "events" | "caveat"> {
   const judged = facts.watchers.map((watcher) => ({ flow: watcher.flow, fires: fires(watcher, write) }));
   const unsure = judged.find((one) => one.fires === "unsure");
   const outputs = { headers: {}, body: bodyOf(write, facts) };
@@ -23,7 +23,7 @@ export function raisedBy(write: Write, facts: TableFacts): Pick<Served, "events"
   };
 }
 
-function fires({ watch, folder }: Watcher, write: Write): boolean | "unsure" {
+function fires({ watch, folder }: TableWatcher, write: RowChange): boolean | "unsure" {
   const { changes, columns, rowFilter = "" } = watch;
   const place = pathOf(valueAt(write.row.values, "{Path}") ?? folder);
   if (!changes.includes(write.change) || !isInside(place, folder)) return false;
@@ -33,7 +33,7 @@ function fires({ watch, folder }: Watcher, write: Write): boolean | "unsure" {
   return typeof filter === "string" || !isSettled(rowFilter) ? "unsure" : filter.matches(write.row.values);
 }
 
-function bodyOf({ change, row }: Write, { table, idColumn }: TableFacts): JsonObject {
+function bodyOf({ change, row }: RowChange, { table, idColumn }: TableFacts): JsonObject {
   const values = change === "delete" ? { [idColumn]: row.id } : row.values;
   const message = table.connector === DATAVERSE && { SdkMessage: MESSAGES[change] };
   return merged(values, { ItemInternalId: plainText(row.id), ...message });

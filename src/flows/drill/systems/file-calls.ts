@@ -9,11 +9,11 @@ import type { Call } from "../../../wdl/interpreter/index.ts";
 import { madeUpReply } from "../../mock/index.ts";
 import { metadataOf, pathOf } from "./file-paths.ts";
 import { reply, type Served, unchanged } from "./served.ts";
-import { type File, type FileChange, rootOf, type Site } from "./site.ts";
-import { folded, merged } from "./values.ts";
+import { type FileChange, libraryOf, type SimulatedFile, type SimulatedSite } from "./site.ts";
+import { comparable, merged } from "./values.ts";
 
 /** The site that one of the call's parameters names. */
-export type SiteAt = (parameter: string) => Site;
+export type SiteAt = (parameter: string) => SimulatedSite;
 
 type FileOperation = (call: Call, siteAt: SiteAt) => Served;
 
@@ -42,7 +42,7 @@ export function fileOperationOf({ operation }: Step): FileOperation | undefined 
 }
 
 /** A file that nobody put there is made up. */
-function onFile(parameter: string, act: (file: File, call: Call, siteAt: SiteAt) => Served): FileOperation {
+function onFile(parameter: string, act: (file: SimulatedFile, call: Call, siteAt: SiteAt) => Served): FileOperation {
   return (call, siteAt) => {
     const site = siteAt("dataset");
     const address = valueAt(call.inputs, parameter);
@@ -62,17 +62,17 @@ function looksBeforeCreating({ step, flow }: Call): boolean {
   return isCaught && creates && step.operation?.id.endsWith("ByPath") === true;
 }
 
-function content(file: File, call: Call): Served {
+function content(file: SimulatedFile, call: Call): Served {
   return unchanged("file", { ...reply(200, contentOf(file, call)), isMadeUp: file.isMadeUp });
 }
 
 /** Made up once, so that every run reads the same. */
-function contentOf(file: File, call: Call): Json {
+function contentOf(file: SimulatedFile, call: Call): Json {
   file.content ??= madeUpReply(call).body;
   return file.content;
 }
 
-function metadata({ path, version, item, isMadeUp }: File, call: Call): Served {
+function metadata({ path, version, item, isMadeUp }: SimulatedFile, call: Call): Served {
   const known = { ...metadataOf(path, version), ...(item && { ItemId: item.id }) };
   return unchanged("file", { ...reply(200, merged(objectAt(madeUpReply(call).body), known)), isMadeUp });
 }
@@ -84,21 +84,21 @@ function create(call: Call, siteAt: SiteAt): Served {
   return isChunked(call.step) && site.at(path) ? NAME_TAKEN : changed(site.write(path, bodyOf(call)), call);
 }
 
-function transfer(file: File, call: Call, siteAt: SiteAt): Served {
+function transfer(file: SimulatedFile, call: Call, siteAt: SiteAt): Served {
   const [source, target] = [siteAt("dataset"), siteAt("parameters/destinationDataset")];
   const wanted = pathOf(valueAt(call.inputs, "parameters/destinationFolderPath"), posix.basename(file.path));
-  const onConflict = folded(valueAt(call.inputs, "parameters/nameConflictBehavior"));
+  const onConflict = comparable(valueAt(call.inputs, "parameters/nameConflictBehavior"));
   const path = onConflict === ON_CONFLICT.rename ? freePath(wanted, target) : wanted;
   if (target.at(path) && onConflict !== ON_CONFLICT.replace) return NAME_TAKEN;
 
   const moves = call.step.operation?.id === "MoveFileAsync";
-  if (moves && source === target && rootOf(path) === rootOf(file.path))
+  if (moves && source === target && libraryOf(path) === libraryOf(file.path))
     return changed(source.moveInLibrary(file, path), call);
   const copy = target.write(path, file.content ?? file.path);
   return changed({ ...copy, events: [...copy.events, ...(moves ? source.delete(file).events : [])] }, call);
 }
 
-function freePath(wanted: string, site: Site): string {
+function freePath(wanted: string, site: SimulatedSite): string {
   const { dir, name, ext } = posix.parse(wanted);
   let path = wanted;
   for (let number = 1; site.at(path); number++) path = pathOf(dir, `${name}${number}${ext}`);

@@ -6,9 +6,9 @@ import { holds } from "../../../wdl/odata/filter.ts";
 import { parseFilter } from "../../../wdl/odata/parser.ts";
 import type { Condition, Operand, Test } from "../../../wdl/odata/tree.ts";
 import { columnOf } from "../../../wdl/rows/columns.ts";
-import { folded, nested, plain } from "./values.ts";
+import { comparable, nested, unwrapped } from "./values.ts";
 
-export interface Filter {
+export interface SimulatedFilter {
   matches(values: JsonObject): boolean;
   columns: string[];
   /** The values that it demands outright, by `eq`. */
@@ -18,10 +18,10 @@ export interface Filter {
 /** Made-up text, where the flow expects a number or a GUID and so gives no quotes. The flow is not to blame. */
 const BARE_SAMPLE = /(?<=\s(?:eq|ne|[gl][te])\s{1,9})sample-\w*/gi;
 
-export const ANY_ROW: Filter = { matches: () => true, columns: [], demands: {} };
+export const ANY_ROW: SimulatedFilter = { matches: () => true, columns: [], demands: {} };
 
 /** `unsupported` is good OData that cannot be evaluated here. */
-export function readFilter(text: string): Filter | "invalid" | "unsupported" {
+export function readFilter(text: string): SimulatedFilter | "invalid" | "unsupported" {
   if (text.trim() === "") return ANY_ROW;
   try {
     const condition = parseFilter(inVersion4(text).replace(BARE_SAMPLE, "'$&'"));
@@ -45,7 +45,7 @@ function inVersion4(text: string): string {
 }
 
 function valueFor(operand: Operand, values: JsonObject): Json {
-  return operand.kind === "column" ? plain(columnOf(values, operand.name)) : operand.value;
+  return operand.kind === "column" ? unwrapped(columnOf(values, operand.name)) : operand.value;
 }
 
 function compares(test: Test, left: Json, right: Json): boolean {
@@ -60,7 +60,7 @@ function compares(test: Test, left: Json, right: Json): boolean {
 
 /** SharePoint compares a Yes/No column with 1 and 0. */
 function asText(value: Json): string {
-  return folded(value)
+  return comparable(value)
     .replace(/^true$/, "1")
     .replace(/^false$/, "0");
 }

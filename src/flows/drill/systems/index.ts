@@ -1,4 +1,4 @@
-export { type Declared, declaredSchema } from "./declared.ts";
+export { type DeclaredTables, declaredTablesSchema } from "./declared.ts";
 export type { Served, TriggerEvent } from "./served.ts";
-export { type Survey, survey } from "./survey.ts";
-export { Systems } from "./systems.ts";
+export { gatherFacts, type SystemFacts } from "./survey.ts";
+export { SimulatedSystems } from "./systems.ts";

@@ -2,23 +2,23 @@
 import { isJsonObject, type JsonObject, writeJson } from "../../../core/json.ts";
 import { listAt, plainText, valueAt } from "../../../wdl/definitions/values.ts";
 import { columnOf } from "../../../wdl/rows/columns.ts";
-import type { Filter } from "./filter.ts";
-import type { Row, Rows } from "./rows.ts";
-import { folded, merged } from "./values.ts";
+import type { SimulatedFilter } from "./filter.ts";
+import type { SimulatedRow, TableRows } from "./rows.ts";
+import { comparable, merged } from "./values.ts";
 
 const byText = new Intl.Collator("en", { numeric: true }).compare;
 
 /** Lists one table. Where the flows only look rows up, and nobody has put any there, they are made up once. */
-export class Listing {
-  readonly #rows: Rows;
+export class RowLister {
+  readonly #rows: TableRows;
   /** By the question that they were made up for, and as they were then. */
-  readonly #madeUp = new Map<string, Row[]>();
+  readonly #madeUp = new Map<string, SimulatedRow[]>();
 
-  constructor(rows: Rows) {
+  constructor(rows: TableRows) {
     this.#rows = rows;
   }
 
-  list(filter: Filter, query: JsonObject, makeUp: () => JsonObject[]): Row[] {
+  list(filter: SimulatedFilter, query: JsonObject, makeUp: () => JsonObject[]): SimulatedRow[] {
     const question = writeJson([filter.columns, filter.demands]);
     const { isAddedTo, rows: declared } = this.#rows.facts;
     const find = () =>
@@ -29,12 +29,12 @@ export class Listing {
     }
     return ordered(find(), plainText(valueAt(query, "$orderby"))).slice(
       0,
-      Number(folded(valueAt(query, "$top"))) || undefined,
+      Number(comparable(valueAt(query, "$top"))) || undefined,
     );
   }
 
   /** Never in place of a row that the table has or has had, which would undo what the flows did to it. */
-  #adopt(values: JsonObject, { demands }: Filter): Row[] {
+  #adopt(values: JsonObject, { demands }: SimulatedFilter): SimulatedRow[] {
     const { idColumn } = this.#rows.facts;
     const id = valueAt(demands, idColumn) ?? this.#rows.newId();
     if (this.#rows.hasHeld(id)) return [];
@@ -42,10 +42,11 @@ export class Listing {
   }
 
   /** A made-up row passes the filter that it was made up for until one of the filter's columns changes. */
-  #stillAnswers(question: string, { columns }: Filter, { id, values }: Row): boolean {
+  #stillAnswers(question: string, { columns }: SimulatedFilter, { id, values }: SimulatedRow): boolean {
     const original = this.#madeUp.get(question)?.find((one) => one.id === id);
     return (
-      !!original && columns.every((one) => folded(columnOf(original.values, one)) === folded(columnOf(values, one)))
+      !!original &&
+      columns.every((one) => comparable(columnOf(original.values, one)) === comparable(columnOf(values, one)))
     );
   }
 }
@@ -65,11 +66,11 @@ function inShapeOf(values: JsonObject, demands: JsonObject): JsonObject {
   );
 }
 
-function ordered(rows: Row[], orderBy: string): Row[] {
+function ordered(rows: SimulatedRow[], orderBy: string): SimulatedRow[] {
   const terms = [...orderBy.matchAll(/([^\s,]+)(?:\s+(asc|desc))?/gi)];
   return terms.reduceRight((sorted, [, column = "", direction = ""]) => {
     const sign = direction.toLowerCase() === "desc" ? -1 : 1;
-    const textIn = ({ values }: Row) => folded(columnOf(values, column));
+    const textIn = ({ values }: SimulatedRow) => comparable(columnOf(values, column));
     return sorted.toSorted((one, other) => sign * byText(textIn(one), textIn(other)));
   }, rows);
 }

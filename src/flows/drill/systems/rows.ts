@@ -1,11 +1,11 @@
 import type { Json, JsonObject } from "../../../core/json.ts";
 import type { Change } from "../../../wdl/connectors/triggers.ts";
 import { plainText, valueAt } from "../../../wdl/definitions/values.ts";
-import { type Dialect, dialectOf, type Refusal } from "./dialects.ts";
+import { dialectOf, type RowRefusal, type TableDialect } from "./dialects.ts";
 import type { TableFacts } from "./survey.ts";
-import { folded, merged, plain } from "./values.ts";
+import { comparable, merged, unwrapped } from "./values.ts";
 
-export interface Row {
+export interface SimulatedRow {
   id: Json;
   values: JsonObject;
   version: number;
@@ -13,16 +13,16 @@ export interface Row {
   origin: "given" | "made-up" | "created";
 }
 
-export interface Write {
+export interface RowChange {
   change: Change;
-  row: Row;
+  row: SimulatedRow;
   /** Those that it named, whether or not their values changed. */
   columns: string[];
   isChanged: boolean;
 }
 
 /** Who writes, and when. */
-export interface Writer {
+export interface WritingAccount {
   account: string | undefined;
   now(): number;
 }
@@ -31,40 +31,42 @@ export interface Writer {
 const FIRST_SERIAL = 1_001;
 
 /** One table or list. Every write is atomic, and one that would give two rows the same key is refused. */
-export class Rows {
+export class TableRows {
   readonly facts: TableFacts;
-  readonly dialect: Dialect;
-  readonly #writer: Writer;
-  readonly #byId = new Map<string, Row>();
+  readonly dialect: TableDialect;
+  readonly #writer: WritingAccount;
+  readonly #byId = new Map<string, SimulatedRow>();
   readonly #everHeld = new Set<string>();
   #serial = FIRST_SERIAL;
 
-  constructor(facts: TableFacts, writer: Writer) {
+  constructor(facts: TableFacts, writer: WritingAccount) {
     this.facts = facts;
     this.dialect = dialectOf(facts.table);
     this.#writer = writer;
     for (const values of facts.rows) this.put(values, "given");
   }
 
-  all(): Row[] {
+  all(): SimulatedRow[] {
     return [...this.#byId.values()];
   }
 
-  withId(id: Json): Row | undefined {
-    return this.#byId.get(folded(id));
+  withId(id: Json): SimulatedRow | undefined {
+    return this.#byId.get(comparable(id));
   }
 
-  withKey(key: JsonObject): Row | undefined {
-    const wanted = Object.entries(key).map(([column, value]) => [column, folded(value)] as const);
-    return this.all().find(({ values }) => wanted.every(([column, text]) => folded(valueAt(values, column)) === text));
+  withKey(key: JsonObject): SimulatedRow | undefined {
+    const wanted = Object.entries(key).map(([column, value]) => [column, comparable(value)] as const);
+    return this.all().find(({ values }) =>
+      wanted.every(([column, text]) => comparable(valueAt(values, column)) === text),
+    );
   }
 
   hasHeld(id: Json): boolean {
-    return this.#everHeld.has(folded(id));
+    return this.#everHeld.has(comparable(id));
   }
 
   /** As someone other than the flows: nothing is checked, and no trigger fires. */
-  put(values: JsonObject, origin: Row["origin"]): Row {
+  put(values: JsonObject, origin: SimulatedRow["origin"]): SimulatedRow {
     const id = valueAt(values, this.facts.idColumn) ?? valueAt(values, "ItemInternalId") ?? this.newId();
     const before = this.withId(id);
     const version = (before?.version ?? 0) + 1;
@@ -73,7 +75,7 @@ export class Rows {
     return this.#keep({ id, values: all, version, origin });
   }
 
-  create(given: JsonObject): Write | Refusal {
+  create(given: JsonObject): RowChange | RowRefusal {
     const id = valueAt(given, this.facts.idColumn) ?? this.newId();
     if (this.withId(id)) return "duplicate-row";
     const values = merged(given, { [this.facts.idColumn]: id, ...this.#stamp(1, true) });
@@ -82,7 +84,7 @@ export class Rows {
     return { change: "create", row, columns: Object.keys(given), isChanged: true };
   }
 
-  update(before: Row, given: JsonObject): Write | Refusal {
+  update(before: SimulatedRow, given: JsonObject): RowChange | RowRefusal {
     const version = before.version + 1;
     const values = merged(merged(before.values, given), this.#stamp(version, false));
     if (this.#takesKey(values, before)) return "duplicate-key";
@@ -91,8 +93,8 @@ export class Rows {
     return { change: "update", row: this.#keep({ ...before, values, version }), columns, isChanged };
   }
 
-  delete(row: Row): Write {
-    this.#byId.delete(folded(row.id));
+  delete(row: SimulatedRow): RowChange {
+    this.#byId.delete(comparable(row.id));
     return { change: "delete", row, columns: [], isChanged: true };
   }
 
@@ -101,9 +103,9 @@ export class Rows {
     return this.hasHeld(id) ? this.newId() : id;
   }
 
-  #keep(row: Row): Row {
-    this.#byId.set(folded(row.id), row);
-    this.#everHeld.add(folded(row.id));
+  #keep(row: SimulatedRow): SimulatedRow {
+    this.#byId.set(comparable(row.id), row);
+    this.#everHeld.add(comparable(row.id));
     return row;
   }
 
@@ -113,11 +115,11 @@ export class Rows {
   }
 
   /** A key with an empty column is not enforced. */
-  #takesKey(values: JsonObject, before: Row | undefined): boolean {
+  #takesKey(values: JsonObject, before: SimulatedRow | undefined): boolean {
     return this.facts.keys.some((columns) => {
       const isKept = before && columns.every((one) => isSame(valueAt(before.values, one), valueAt(values, one)));
       const key = Object.fromEntries(columns.map((column) => [column, valueAt(values, column) ?? null]));
-      if (isKept || Object.values(key).some((value) => folded(value) === "")) return false;
+      if (isKept || Object.values(key).some((value) => comparable(value) === "")) return false;
       const holder = this.withKey(key);
       return holder !== undefined && holder !== before;
     });
@@ -125,5 +127,5 @@ export class Rows {
 }
 
 function isSame(one: Json | undefined, other: Json | undefined): boolean {
-  return plainText(plain(one)) === plainText(plain(other));
+  return plainText(unwrapped(one)) === plainText(unwrapped(other));
 }

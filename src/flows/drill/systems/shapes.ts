@@ -6,7 +6,7 @@ import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";
 import type { RowRequest } from "./requests.ts";
 import { reply } from "./served.ts";
-import { plain } from "./values.ts";
+import { unwrapped } from "./values.ts";
 
 /** Whether it is one of SharePoint's calls that answer with a verdict on each field, and not with the item. */
 export function validatesFields({ written }: RowRequest): boolean {
@@ -40,7 +40,7 @@ export function rowIn(body: JsonObject): JsonObject {
 
 function shaped(request: RowRequest, values: JsonObject): JsonObject {
   if (!isRest(request)) return values;
-  const row = Object.fromEntries(Object.entries(values).map(([column, value]) => [column, plain(value)]));
+  const row = Object.fromEntries(Object.entries(values).map(([column, value]) => [column, unwrapped(value)]));
   const etag = etagOf(values);
   return {
     ...row,

@@ -1,22 +1,21 @@
 // The files of one SharePoint site. A file in a library that a flow watches has an item there too.
 import { posix } from "node:path";
-import type { Json, JsonObject } from "../../../core/json.ts";
-import { writeJson } from "../../../core/json.ts";
+import { type Json, type JsonObject, writeJson } from "../../../core/json.ts";
 import type { Change } from "../../../wdl/connectors/triggers.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
 import { textAt } from "../../../wdl/definitions/values.ts";
-import { raisedBy } from "./events.ts";
+import { eventsRaisedBy } from "./events.ts";
 import { isInside, itemColumns, pathInIdentifier, pathOf, triggerHeaders } from "./file-paths.ts";
-import type { Row, Rows, Write } from "./rows.ts";
+import type { RowChange, SimulatedRow, TableRows } from "./rows.ts";
 import type { Served, TriggerEvent } from "./served.ts";
 
-export interface File {
+export interface SimulatedFile {
   path: string;
   /** Undefined until it is first read, for a file that no flow wrote. */
   content: Json | undefined;
   isMadeUp: boolean;
   version: number;
-  item: { library: Rows; id: Json } | undefined;
+  item: { library: TableRows; id: Json } | undefined;
 }
 
 /** A trigger on one folder, without its subfolders, that gives a file's content. */
@@ -26,22 +25,22 @@ export interface FolderWatcher {
   changes: Change[];
 }
 
-export type FileChange = Pick<Served, "isChanged" | "events" | "caveat"> & { change: Change; file: File };
+export type FileChange = Pick<Served, "isChanged" | "events" | "caveat"> & { change: Change; file: SimulatedFile };
 
-export class Site {
+export class SimulatedSite {
   readonly #watchers: FolderWatcher[];
   /** By path in lower case. Null where one was deleted or moved away. */
-  readonly #files = new Map<string, File | null>();
+  readonly #files = new Map<string, SimulatedFile | null>();
   /** An event's identifier need not be its path. */
   readonly #pathsById = new Map<string, string>();
-  readonly #librariesByRoot = new Map<string, Rows>();
+  readonly #librariesByRoot = new Map<string, TableRows>();
 
-  constructor(watchers: FolderWatcher[], libraries: Rows[]) {
+  constructor(watchers: FolderWatcher[], libraries: TableRows[]) {
     this.#watchers = watchers;
     for (const library of libraries) {
       const { table, watchers: ofItems } = library.facts;
       for (const path of [table.name, ...ofItems.map(({ folder }) => folder)])
-        this.#librariesByRoot.set(rootOf(path), library);
+        this.#librariesByRoot.set(libraryOf(path), library);
     }
   }
 
@@ -51,24 +50,24 @@ export class Site {
   }
 
   /** Null if it is gone, and undefined if nothing is known of the path. */
-  at(path: string): File | null | undefined {
+  at(path: string): SimulatedFile | null | undefined {
     const file = this.#files.get(path.toLowerCase());
     return file?.item && !rowOf(file) ? null : file;
   }
 
   /** As someone other than the flows, so no trigger fires. */
-  put(path: string, known: Partial<File> = {}): File {
+  put(path: string, known: Partial<SimulatedFile> = {}): SimulatedFile {
     return this.#keep({ path, content: undefined, isMadeUp: true, version: 1, item: undefined, ...known });
   }
 
-  putItem(library: Rows, { id, values }: Row): void {
+  putItem(library: TableRows, { id, values }: SimulatedRow): void {
     const text = (column: string) => textAt(values, column);
     const identified = pathInIdentifier(text("{Identifier}"));
     const named = text("{FilenameWithExtension}") && pathOf(text("{Path}"), text("{FilenameWithExtension}"));
     const path = pathOf(text("{FullPath}")) || named || identified;
     if (path === "") return;
     this.#pathsById.set(identified, path);
-    this.#librariesByRoot.set(rootOf(path), library);
+    this.#librariesByRoot.set(libraryOf(path), library);
     this.put(path, { item: { library, id } });
   }
 
@@ -78,7 +77,7 @@ export class Site {
     const written = this.#writeItem(path, before);
     const item = written && { library: written.library, id: written.write.row.id };
     const file = this.#keep({ path, content, isMadeUp: false, version: (before?.version ?? 0) + 1, item });
-    const raised = written && raisedBy(written.write, written.library.facts);
+    const raised = written && eventsRaisedBy(written.write, written.library.facts);
     const isChanged = before?.content === undefined || writeJson(before.content) !== writeJson(content);
     return {
       ...raised,
@@ -89,15 +88,15 @@ export class Site {
     };
   }
 
-  delete(file: File): FileChange {
+  delete(file: SimulatedFile): FileChange {
     this.#files.set(file.path.toLowerCase(), null);
     const row = rowOf(file);
-    const raised = file.item && row && raisedBy(file.item.library.delete(row), file.item.library.facts);
+    const raised = file.item && row && eventsRaisedBy(file.item.library.delete(row), file.item.library.facts);
     return { change: "delete", file, isChanged: true, events: [], ...raised };
   }
 
   /** Inside a library a file keeps its item and its times, so no trigger sees the move. */
-  moveInLibrary(file: File, path: string): FileChange {
+  moveInLibrary(file: SimulatedFile, path: string): FileChange {
     const replaced = this.at(path);
     if (replaced && replaced !== file) this.delete(replaced);
     this.#files.set(file.path.toLowerCase(), null);
@@ -105,19 +104,22 @@ export class Site {
     return { change: "update", file: this.#keep({ ...file, path }), isChanged: true, events: [] };
   }
 
-  #keep(file: File): File {
+  #keep(file: SimulatedFile): SimulatedFile {
     this.#files.set(file.path.toLowerCase(), file);
     return file;
   }
 
-  #writeItem(path: string, before: File | null | undefined): { library: Rows; write: Write } | undefined {
-    const library = this.#librariesByRoot.get(rootOf(path));
+  #writeItem(
+    path: string,
+    before: SimulatedFile | null | undefined,
+  ): { library: TableRows; write: RowChange } | undefined {
+    const library = this.#librariesByRoot.get(libraryOf(path));
     const row = before && rowOf(before);
     const write = row ? library?.update(row, {}) : library?.create(itemColumns(path));
     return library && typeof write === "object" ? { library, write } : undefined;
   }
 
-  #folderEvents({ path, content = null }: File, change: Change): TriggerEvent[] {
+  #folderEvents({ path, content = null }: SimulatedFile, change: Change): TriggerEvent[] {
     const parent = posix.dirname(path);
     const outputs: JsonObject = { headers: triggerHeaders(path), body: content };
     const sees = ({ folder, changes }: FolderWatcher) =>
@@ -127,10 +129,10 @@ export class Site {
 }
 
 /** The folder of its library. */
-export function rootOf(path: string): string {
+export function libraryOf(path: string): string {
   return path.replace(/\/.*/s, "").toLowerCase();
 }
 
-function rowOf({ item }: File): Row | undefined {
+function rowOf({ item }: SimulatedFile): SimulatedRow | undefined {
   return item?.library.withId(item.id);
 }

@@ -7,13 +7,13 @@ import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { isSettled, settledText } from "../../../wdl/definitions/settled.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
 import { accountIn } from "./account.ts";
-import type { Declared } from "./declared.ts";
+import type { DeclaredTables } from "./declared.ts";
 import { dialectOf } from "./dialects.ts";
 import { pathInIdentifier, pathOf } from "./file-paths.ts";
 import { keyIn, type RowRequest, rowRequestOf } from "./requests.ts";
 import type { FolderWatcher } from "./site.ts";
 
-export interface Survey {
+export interface SystemFacts {
   tables: TableFacts[];
   folderWatchers: (FolderWatcher & { site: string })[];
   /** Under which the flows write. */
@@ -30,10 +30,10 @@ export interface TableFacts {
   written: Set<string>;
   /** Whether any flow adds rows. If so, finding none is an answer that the flows go by, and none is made up. */
   isAddedTo: boolean;
-  watchers: Watcher[];
+  watchers: TableWatcher[];
 }
 
-export interface Watcher {
+export interface TableWatcher {
   flow: Flow;
   watch: Watch;
   /** Of a library, the folder that it is limited to. Empty for all. */
@@ -46,13 +46,13 @@ const FOLDER_TRIGGERS = new Map<string, Change[]>([
 ]);
 
 /** Throws a problem if a table is declared that no flow uses. */
-export function survey(flows: Flow[], declared: Declared = { tables: {} }): Survey {
+export function gatherFacts(flows: Flow[], declared: DeclaredTables = { tables: {} }): SystemFacts {
   const tables: TableFacts[] = [];
   // Triggers come first, since only they have a Dataverse table's logical name.
   for (const flow of flows) for (const trigger of flow.triggers) noteWatcher(tables, trigger, flow);
   for (const flow of flows) {
     for (const request of flow.allActions.flatMap((step) => rowRequestOf(step, flow) ?? [])) {
-      learn(factsAmong(tables, request.table), request, flow);
+      noteRequest(findOrAddTable(tables, request.table), request, flow);
     }
   }
   for (const [name, { keys, rows }] of Object.entries(declared.tables)) {
@@ -64,7 +64,7 @@ export function survey(flows: Flow[], declared: Declared = { tables: {} }): Surv
   return { tables, folderWatchers: flows.flatMap(folderWatchersIn), account: declared.account ?? accountIn(flows) };
 }
 
-export function factsOf({ tables }: Survey, table: Table): TableFacts | undefined {
+export function factsOf({ tables }: SystemFacts, table: Table): TableFacts | undefined {
   return tables.find((known) => isSameTable(known.table, table));
 }
 
@@ -81,7 +81,7 @@ function parameterText({ operation }: Step, flow: Flow, name: string): string {
   return settledText(valueAt(operation?.parameters, name), flow).trim();
 }
 
-function folderWatchersIn(flow: Flow): Survey["folderWatchers"] {
+function folderWatchersIn(flow: Flow): SystemFacts["folderWatchers"] {
   return flow.triggers.flatMap((trigger) => {
     const changes = trigger.operation?.connector === SHAREPOINT && FOLDER_TRIGGERS.get(trigger.operation.id);
     const folder = pathInIdentifier(parameterText(trigger, flow, "folderId"));
@@ -93,14 +93,14 @@ function noteWatcher(tables: TableFacts[], trigger: Step, flow: Flow): void {
   const watch = watchOf(trigger, flow);
   if (!watch?.table || !isSimulated(watch.table)) return;
   const folder = pathOf(parameterText(trigger, flow, "folderPath"));
-  factsAmong(tables, watch.table, true).watchers.push({ flow, watch, folder: isSettled(folder) ? folder : "" });
+  findOrAddTable(tables, watch.table, true).watchers.push({ flow, watch, folder: isSettled(folder) ? folder : "" });
 }
 
 function isSimulated({ connector }: Table): boolean {
   return connector === DATAVERSE || connector === SHAREPOINT;
 }
 
-function factsAmong(tables: TableFacts[], table: Table, isFromTrigger = false): TableFacts {
+function findOrAddTable(tables: TableFacts[], table: Table, isFromTrigger = false): TableFacts {
   const known = tables.find((one) => isSameTable(one.table, table));
   if (known) return known;
   const idColumn = dialectOf(table).idColumn(table.name, isFromTrigger);
@@ -109,7 +109,7 @@ function factsAmong(tables: TableFacts[], table: Table, isFromTrigger = false): 
   return facts;
 }
 
-function learn(facts: TableFacts, { verb, row, columns = {} }: RowRequest, flow: Flow): void {
+function noteRequest(facts: TableFacts, { verb, row, columns = {} }: RowRequest, flow: Flow): void {
   const key = keyIn(settledText(row, flow));
   if (key) addKey(facts, Object.keys(key));
   for (const path of Object.keys(columns)) facts.written.add(columnNamed(path));

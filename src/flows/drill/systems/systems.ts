@@ -9,10 +9,10 @@ import { fileOperationOf } from "./file-calls.ts";
 import { pathInIdentifier } from "./file-paths.ts";
 import { DrillLedger } from "./ledger.ts";
 import { asSent, rowRequestOf } from "./requests.ts";
-import type { Writer } from "./rows.ts";
+import type { WritingAccount } from "./rows.ts";
 import type { Served } from "./served.ts";
-import { Site } from "./site.ts";
-import { factsOf, type Survey, siteNamed, siteOf, type TableFacts } from "./survey.ts";
+import { SimulatedSite } from "./site.ts";
+import { factsOf, type SystemFacts, siteNamed, siteOf, type TableFacts } from "./survey.ts";
 import { SimulatedTable } from "./table.ts";
 
 const plannedRequestOf = remembered(rowRequestOf);
@@ -21,15 +21,15 @@ const plannedRequestOf = remembered(rowRequestOf);
  * The tables, lists, libraries and ledger of one play. Make the survey once, and new systems from it for each play.
  * Nothing here waits for anything but promises, so virtual time stands still during a call.
  */
-export class Systems {
-  readonly #survey: Survey;
-  readonly #writer: Writer;
+export class SimulatedSystems {
+  readonly #survey: SystemFacts;
+  readonly #writer: WritingAccount;
   readonly #ledger: DrillLedger;
   readonly #tables = new Map<TableFacts, Map<string, SimulatedTable>>();
-  readonly #sites = new Map<string, Site>();
+  readonly #sites = new Map<string, SimulatedSite>();
   readonly #seeded = new Set<string>();
 
-  constructor(survey: Survey, now: () => number) {
+  constructor(survey: SystemFacts, now: () => number) {
     this.#survey = survey;
     this.#writer = { account: survey.account, now };
     this.#ledger = new DrillLedger(now);
@@ -77,12 +77,12 @@ export class Systems {
     }
   }
 
-  #siteFor(name: string): Site {
+  #siteFor(name: string): SimulatedSite {
     const known = this.#sites.get(name);
     if (known) return known;
     const { tables, folderWatchers } = this.#survey;
     const libraries = tables.filter(({ table, watchers }) => watchers.length > 0 && siteNamed(table.dataset) === name);
-    const site = new Site(
+    const site = new SimulatedSite(
       folderWatchers.filter((one) => one.site === name),
       libraries.map((facts) => this.#tableFor(facts).rows),
     );

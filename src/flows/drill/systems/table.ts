@@ -3,16 +3,16 @@ import type { Json, JsonObject } from "../../../core/json.ts";
 import { columnNamed } from "../../../wdl/connectors/tables.ts";
 import { plainText, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";
-import type { Refusal } from "./dialects.ts";
-import { raisedBy } from "./events.ts";
+import type { RowRefusal } from "./dialects.ts";
+import { eventsRaisedBy } from "./events.ts";
 import { ANY_ROW, readFilter } from "./filter.ts";
-import { Listing, rowsIn } from "./listing.ts";
+import { RowLister, rowsIn } from "./listing.ts";
 import { keyIn, type RowRequest } from "./requests.ts";
-import { type Row, Rows, type Write, type Writer } from "./rows.ts";
+import { type RowChange, type SimulatedRow, TableRows, type WritingAccount } from "./rows.ts";
 import { reply, type Served, unchanged } from "./served.ts";
 import { listReply, rowIn, rowReply, validatesFields, writeReply } from "./shapes.ts";
 import type { TableFacts } from "./survey.ts";
-import { folded, merged } from "./values.ts";
+import { comparable, merged } from "./values.ts";
 
 export interface RowCall extends RowRequest {
   /** The action's name. */
@@ -22,22 +22,22 @@ export interface RowCall extends RowRequest {
 }
 
 export class SimulatedTable {
-  readonly rows: Rows;
-  readonly #listing: Listing;
+  readonly rows: TableRows;
+  readonly #listing: RowLister;
 
-  constructor(facts: TableFacts, writer: Writer) {
-    this.rows = new Rows(facts, writer);
-    this.#listing = new Listing(this.rows);
+  constructor(facts: TableFacts, writer: WritingAccount) {
+    this.rows = new TableRows(facts, writer);
+    this.#listing = new RowLister(this.rows);
   }
 
   answer(call: RowCall): Served {
     if (call.verb === "list") return this.#list(call);
     if (call.verb === "create") return this.#served(this.rows.create(this.#valuesOf(call)), call);
-    if (folded(call.row) === "") return this.#refuse("bad-request");
+    if (comparable(call.row) === "") return this.#refuse("bad-request");
     const row = this.#find(call);
     if (call.verb !== "get") return this.#served(this.#write(call, row), call);
     if (!row) return this.#refuse("no-such-row");
-    return unchanged("table", marked(rowReply(call, this.#shown(row, rowIn(call.madeUp()))), [row]));
+    return unchanged("table", markedIfMadeUp(rowReply(call, this.#shown(row, rowIn(call.madeUp()))), [row]));
   }
 
   #list(call: RowCall): Served {
@@ -52,10 +52,10 @@ export class SimulatedTable {
       found.map((row) => this.#shown(row, samples[0] ?? {})),
     );
     const caveat = `The query of "${call.name}" could not be evaluated, so it found every row.`;
-    return { ...unchanged("table", marked(answer, found)), ...(filter === "unsupported" && { caveat }) };
+    return { ...unchanged("table", markedIfMadeUp(answer, found)), ...(filter === "unsupported" && { caveat }) };
   }
 
-  #write(call: RowCall, row: Row | undefined): Write | Refusal {
+  #write(call: RowCall, row: SimulatedRow | undefined): RowChange | RowRefusal {
     const [ifMatch = "*", ifNoneMatch] = ["If-Match", "If-None-Match"].map((one) => textAt(call.written?.headers, one));
     if (!row && call.verb !== "upsert") return "no-such-row";
     if (!row) return this.rows.create(merged(this.#addressOf(call), this.#valuesOf(call)));
@@ -65,7 +65,7 @@ export class SimulatedTable {
   }
 
   /** A row that nobody put there is made up, unless it was deleted or is for the flows themselves to add. */
-  #find(call: RowCall): Row | undefined {
+  #find(call: RowCall): SimulatedRow | undefined {
     const { row: id = null } = call;
     const key = keyIn(id);
     const found = key ? this.rows.withKey(key) : this.rows.withId(id);
@@ -87,26 +87,26 @@ export class SimulatedTable {
   }
 
   /** Columns that nobody has given are made up. Those that the flows write start empty in a row that they added. */
-  #shown({ values, origin }: Row, sample: JsonObject): JsonObject {
+  #shown({ values, origin }: SimulatedRow, sample: JsonObject): JsonObject {
     const isEmpty = (column: string) => origin === "created" && this.rows.facts.written.has(columnNamed(column));
     const filling = Object.entries(sample).map(([column, value]) => [column, isEmpty(column) ? null : value]);
     return merged(Object.fromEntries(filling), values);
   }
 
-  #served(write: Write | Refusal, call: RowCall): Served {
+  #served(write: RowChange | RowRefusal, call: RowCall): Served {
     if (typeof write === "string") return this.#refuse(write);
     const { change, row, isChanged } = write;
     const answer = validatesFields(call)
       ? { ...reply(200, call.madeUp()), isMadeUp: true }
-      : marked(writeReply(call, change, this.#shown(row, rowIn(call.madeUp()))), [row]);
-    return { system: "table", reply: answer, change, isChanged, ...raisedBy(write, this.rows.facts) };
+      : markedIfMadeUp(writeReply(call, change, this.#shown(row, rowIn(call.madeUp()))), [row]);
+    return { system: "table", reply: answer, change, isChanged, ...eventsRaisedBy(write, this.rows.facts) };
   }
 
-  #refuse(refusal: Refusal): Served {
+  #refuse(refusal: RowRefusal): Served {
     return unchanged("table", this.rows.dialect.refusals[refusal]);
   }
 }
 
-function marked(answer: Reply, rows: Row[]): Reply {
+function markedIfMadeUp(answer: Reply, rows: SimulatedRow[]): Reply {
   return rows.some(({ origin }) => origin === "made-up") ? { ...answer, isMadeUp: true } : answer;
 }

@@ -24,11 +24,11 @@ export function merged(values: JsonObject, changes: JsonObject, isDeep = false):
 }
 
 /** SharePoint gives a choice or a lookup as an object, and compares it by its text. */
-export function plain(value: Json | undefined): Json {
+export function unwrapped(value: Json | undefined): Json {
   return (isJsonObject(value) ? (valueAt(value, "Value") ?? value) : value) ?? null;
 }
 
 /** Both systems compare ids and keys without regard to case. */
-export function folded(value: Json | undefined): string {
-  return plainText(plain(value)).toLowerCase();
+export function comparable(value: Json | undefined): string {
+  return plainText(unwrapped(value)).toLowerCase();
 }

@@ -1,19 +1,19 @@
 // Finds the routes whose work comes back to them as an event, directly or through other routes.
 import type { Json } from "../../../core/json.ts";
 import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
-import { feeding, type Named, routesOf, sets, sourcesOf, textsAt } from "../written.ts";
-import { returnOf } from "./returns.ts";
-import { type Installation, isFresh, type Return, type Write } from "./write.ts";
+import { isSet, type RawEntry, routesOf, sourcesFeeding, sourcesOf, textsAt } from "../written.ts";
+import { feedbackOf } from "./returns.ts";
+import { type Feedback, isVolatile, type LoopSearch, type RouteWrite } from "./write.ts";
 
 /** An event of the source `from` makes `route` write, which makes an event of the source `to`. */
-export interface Echo extends Return, Omit<Write, "target"> {
+export interface Echo extends Feedback, Omit<RouteWrite, "target"> {
   route: string;
   settings: Json;
   from: string;
   to: string;
 }
 
-export interface Loop {
+export interface RouteLoop {
   /** Each is started by the one before it, and the first by the last. */
   echoes: [Echo, ...Echo[]];
   isSure: boolean;
@@ -25,9 +25,9 @@ const STAMP = /(?:^|['/])(?:modified(?:on)?|\{?versionnumber\}?|@odata\.etag)(?:
 const LOOKUP = /'_\w+_value'/i;
 
 /** One for each set of routes that form a circle. */
-export async function findLoops(installation: Installation): Promise<Loop[]> {
+export async function findLoops(installation: LoopSearch): Promise<RouteLoop[]> {
   const echoes = (await Promise.all(routesOf(installation).map((route) => echoesOf(route, installation)))).flat();
-  const loops = new Map<string, Loop>();
+  const loops = new Map<string, RouteLoop>();
   for (const isSure of [true, false]) {
     const usable = echoes.filter((echo) => echo.isSure || !isSure);
     const passes = isSure ? ["pass"] : ["pass", "unsure"];
@@ -43,12 +43,12 @@ export async function findLoops(installation: Installation): Promise<Loop[]> {
   return [...loops.values()];
 }
 
-async function echoesOf([route, settings]: Named, installation: Installation): Promise<Echo[]> {
+async function echoesOf([route, settings]: RawEntry, installation: LoopSearch): Promise<Echo[]> {
   const writes = await writesOf(objectAt(settings, "target"), installation);
-  return feeding(settings, installation).flatMap(([from, origin]) =>
+  return sourcesFeeding(settings, installation).flatMap(([from, origin]) =>
     sourcesOf(installation).flatMap(([to, source]) =>
       writes.flatMap(({ target, ...write }) => {
-        const back = returnOf({ target, origin, source, sourceName: to }, installation);
+        const back = feedbackOf({ target, origin, source, sourceName: to }, installation);
         if (!back) return [];
         const isSure = write.isSure && back.isSure && takesAll(source);
         return { ...write, ...back, route, settings, from, to, isSure };
@@ -57,37 +57,39 @@ async function echoesOf([route, settings]: Named, installation: Installation): P
   );
 }
 
-async function writesOf(target: Json, { folder }: Installation): Promise<Write[]> {
+async function writesOf(target: Json, { folder }: LoopSearch): Promise<RouteWrite[]> {
   // The reader of flows is slow to load, and most configurations have none.
   if (textAt(target, "type") === "flow") return (await import("./flow-writes.ts")).flowWrites(target, folder);
 
   const rowKey = [valueAt(target, "id"), ...Object.values(objectAt(target, "key"))];
   const findsRowAgain = textAt(target, "mode") !== "create" && !rowKey.some((part) => LOOKUP.test(String(part)));
-  const fresh = Object.entries(objectAt(target, "row")).filter(([, template]) => isFresh(template));
+  const fresh = Object.entries(objectAt(target, "row")).filter(([, template]) => isVolatile(template));
   const freshColumns = fresh.map(([column]) => column.toLowerCase());
-  return [{ target, isSure: findsRowAgain || rowKey.some(isFresh), freshColumns }];
+  return [{ target, isSure: findsRowAgain || rowKey.some(isVolatile), volatileColumns: freshColumns }];
 }
 
 /** Whether no setting of the source could refuse an echo, or take it for a repeat. */
 function takesAll(source: Json): boolean {
-  return !sets(source, "contract") && textsAt(source, "id").every(differsEachTime);
+  return !isSet(source, "contract") && textsAt(source, "id").every(differsEachTime);
 }
 
 /** What the gates of the route of `effect` make of the event that `cause` raises. */
 function gatesOn(cause: Echo, { route, settings, isConditional }: Echo): "stop" | "unsure" | "pass" {
   const watched = textsAt(settings, "changed");
-  const isChanged = watched.some((column) => STAMP.test(column) || cause.freshColumns.includes(column.toLowerCase()));
-  if (sets(settings, "ignoreActors", "loop") || (watched.length > 0 && !isChanged)) return "stop";
+  const isChanged = watched.some(
+    (column) => STAMP.test(column) || cause.volatileColumns.includes(column.toLowerCase()),
+  );
+  if (isSet(settings, "ignoreActors", "loop") || (watched.length > 0 && !isChanged)) return "stop";
   if (isConditional && cause.route !== route) return "unsure";
-  return sets(settings, "when", "filter") || !textsAt(settings, "key").every(differsEachTime) ? "unsure" : "pass";
+  return isSet(settings, "when", "filter") || !textsAt(settings, "key").every(differsEachTime) ? "unsure" : "pass";
 }
 
 function differsEachTime(template: string): boolean {
-  return STAMP.test(template) || isFresh(template);
+  return STAMP.test(template) || isVolatile(template);
 }
 
-function shortestCircle(start: Echo, next: (cause: Echo) => Echo[]): Loop["echoes"] | undefined {
-  const ways = new Map<Echo, Loop["echoes"]>([[start, [start]]]);
+function shortestCircle(start: Echo, next: (cause: Echo) => Echo[]): RouteLoop["echoes"] | undefined {
+  const ways = new Map<Echo, RouteLoop["echoes"]>([[start, [start]]]);
   for (const [echo, way] of ways) {
     const effects = next(echo);
     if (effects.includes(start)) return way;

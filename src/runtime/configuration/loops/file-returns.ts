@@ -5,36 +5,36 @@ import type { Json } from "../../../core/json.ts";
 import { accountSettings } from "../../../integrations/blob/client/account.ts";
 import { Selection } from "../../../integrations/shared/files/selection.ts";
 import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
-import { sets, textsAt } from "../written.ts";
-import { type Installation, type Pair, type Return, sameAddress } from "./write.ts";
+import { isSet, textsAt } from "../written.ts";
+import { type Feedback, type LoopSearch, sameAddress, type WriteAndSource } from "./write.ts";
 
-const FIX = {
+const FILE_FIX = {
   mend: "Write to a folder that the source does not watch, or list what is written under the source's exclude.",
 };
 
 const EXPRESSION = /^@[^{@].*|@\{[^}]*\}/gs;
 const OWN_NAME = /@\{triggerBody\(\)\??\['(?:name|path)'\]\}/i;
 
-export function folderReturn(pair: Pair, { folder }: Installation): Return | undefined {
+export function folderFeedback(pair: WriteAndSource, { folder }: LoopSearch): Feedback | undefined {
   if (textAt(pair.source, "type") !== "folder") return undefined;
-  return fileReturn(pair, "path", (path) => realPath(resolve(folder, path.replaceAll("\\", "/"))));
+  return fileFeedback(pair, "path", (path) => realPath(resolve(folder, path.replaceAll("\\", "/"))));
 }
 
-export function blobReturn(pair: Pair): Return | undefined {
+export function blobFeedback(pair: WriteAndSource): Feedback | undefined {
   const { source, target } = pair;
   const isSameContainer =
     textAt(source, "type") === "blob" &&
     textAt(source, "container") === textAt(target, "container") &&
     sameAddress([source, target], "account", accountSettings, ({ url }) => url);
-  return isSameContainer ? fileReturn(pair, "prefix", (prefix) => posix.resolve("/", prefix)) : undefined;
+  return isSameContainer ? fileFeedback(pair, "prefix", (prefix) => posix.resolve("/", prefix)) : undefined;
 }
 
 /** `key` is the setting that names the folder, and `locate` gives a folder's whole path. */
-function fileReturn(
-  { target, origin, source }: Pair,
+function fileFeedback(
+  { target, origin, source }: WriteAndSource,
   key: string,
   locate: (path: string) => string,
-): Return | undefined {
+): Feedback | undefined {
   const root = locate(textAt(source, key) ?? "");
   const within = (path: string) => posix.relative(root, locate(path));
   const template = textAt(target, "name");
@@ -45,7 +45,7 @@ function fileReturn(
   const isCopy = template === undefined && path === given && givesFiles(origin) && leavesFiles(origin);
   // The same bytes under the same name are not written again, so an echo lasts only while the name keeps changing.
   const keepsChanging = template === undefined || (OWN_NAME.test(template) && growsBy(template));
-  return { isSure: keepsChanging && !sets(source, "marker", "checksum", "split"), isCopy, fix: FIX };
+  return { isSure: keepsChanging && !isSet(source, "marker", "checksum", "split"), isCopy, fix: FILE_FIX };
 }
 
 /** Whether the name is longer than the one that it is made from. A subfolder adds nothing to a bare name. */
@@ -74,7 +74,7 @@ function selectionOf(source: Json, within: (path: string) => string): Selection 
 }
 
 function givesFiles(source: Json): boolean {
-  return ["folder", "blob", "drive"].includes(textAt(source, "type") ?? "") && !sets(source, "split");
+  return ["folder", "blob", "drive"].includes(textAt(source, "type") ?? "") && !isSet(source, "split");
 }
 
 function leavesFiles(source: Json): boolean {

@@ -15,9 +15,9 @@ import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { containersOf, isForeach } from "../../../wdl/definitions/order.ts";
 import { settledText } from "../../../wdl/definitions/settled.ts";
 import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
-import { isFresh, type Write } from "./write.ts";
+import { isVolatile, type RouteWrite } from "./write.ts";
 
-interface Context {
+interface LocalFlow {
   flows: Flows;
   parameters: JsonObject;
   /** Undefined for an action that a supplied function performs. */
@@ -25,14 +25,14 @@ interface Context {
 }
 
 /** None if the flow cannot be read. */
-export async function flowWrites(target: Json, folder: string): Promise<Write[]> {
+export async function flowWrites(target: Json, folder: string): Promise<RouteWrite[]> {
   const flows = await tryReadingFlows({ path: textAt(target, "path") ?? "", name: textAt(target, "name") }, folder);
   if (!flows) return [];
 
   const connections = objectAt(target, "connections");
   // Only their names and types are read, which need no variable.
   const live = { connections, operations: objectAt(target, "operations") } as LiveSettings;
-  const context: Context = {
+  const context: LocalFlow = {
     flows,
     parameters: givenParameters(flows, { parameters: objectAt(target, "parameters") }),
     connectionOf(flow, step) {
@@ -47,7 +47,7 @@ export async function flowWrites(target: Json, folder: string): Promise<Write[]>
   ];
 }
 
-function rowWrite(write: RowWrite, { flows, parameters, connectionOf }: Context): Write | undefined {
+function rowWrite(write: RowWrite, { flows, parameters, connectionOf }: LocalFlow): RouteWrite | undefined {
   const { flow, step } = write.child ?? write;
   const url = textAt(connectionOf(flow, step), "url");
   if (url === undefined || !step.operation) return undefined;
@@ -63,22 +63,22 @@ function rowWrite(write: RowWrite, { flows, parameters, connectionOf }: Context)
   const target = targets[connector];
   if (verdict === "stops" || target === undefined) return undefined;
 
-  const fresh = [...(write.values ?? [])].filter(([, value]) => isFresh(`@${value.source}`));
+  const fresh = [...(write.values ?? [])].filter(([, value]) => isVolatile(`@${value.source}`));
   const isSure = isSureToRepeat(write, verdict) && !isOnFailurePath(write.step);
-  return { target, isSure, isConditional: verdict === "blind", freshColumns: fresh.map(([column]) => column) };
+  return { target, isSure, isConditional: verdict === "blind", volatileColumns: fresh.map(([column]) => column) };
 }
 
-function callWrite(step: Step, context: Context): Write | undefined {
+function callWrite(step: Step, context: LocalFlow): RouteWrite | undefined {
   const target = targetLike(step, context);
   if (!target) return undefined;
   const [flow] = context.flows;
   const guards = [...flow.triggers.flatMap(triggerGuards), ...guardsBefore(step, flow)];
   const isAlwaysMade = guards.length === 0 && !containersOf(step).some(isForeach) && !isOnFailurePath(step);
   // With a key of the flow's own choosing, the echo may well be taken for a repeat.
-  return { target, isSure: isAlwaysMade && !keyOf(step, flow), freshColumns: [] };
+  return { target, isSure: isAlwaysMade && !keyOf(step, flow), volatileColumns: [] };
 }
 
-function targetLike(step: Step, { flows: [flow], parameters, connectionOf }: Context): Json | undefined {
+function targetLike(step: Step, { flows: [flow], parameters, connectionOf }: LocalFlow): Json | undefined {
   const text = (value: Json | undefined) => settledText(value, flow, parameters);
   const request = step.type === "Http" && requestOf(step);
   if (request) return { type: "http", method: request.method, url: text(request.uri) };

@@ -5,18 +5,18 @@ import { connectionKeys } from "../../../integrations/rabbitmq/client/settings.t
 import { entityKeys } from "../../../integrations/service-bus/client/settings.ts";
 import { DATAVERSE, isSameTable, SHAREPOINT } from "../../../wdl/connectors/tables.ts";
 import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
-import { sets, textsAt } from "../written.ts";
-import { blobReturn, folderReturn } from "./file-returns.ts";
-import { type Installation, type Pair, type Return, sameAddress } from "./write.ts";
+import { isSet, textsAt } from "../written.ts";
+import { blobFeedback, folderFeedback } from "./file-returns.ts";
+import { type Feedback, type LoopSearch, sameAddress, type WriteAndSource } from "./write.ts";
 
-const RETURNS: Record<string, (pair: Pair, installation: Installation) => Return | undefined> = {
-  dataverse: tableReturn,
-  "sharepoint-list": listReturn,
-  folder: folderReturn,
-  blob: blobReturn,
-  rabbitmq: rabbitReturn,
-  "service-bus": serviceBusReturn,
-  http: hookReturn,
+const FEEDBACK_BY_TARGET: Record<string, (pair: WriteAndSource, installation: LoopSearch) => Feedback | undefined> = {
+  dataverse: tableFeedback,
+  "sharepoint-list": listFeedback,
+  folder: folderFeedback,
+  blob: blobFeedback,
+  rabbitmq: rabbitFeedback,
+  "service-bus": serviceBusFeedback,
+  http: hookFeedback,
 };
 
 const ROW_FIX = {
@@ -26,14 +26,14 @@ const ROW_FIX = {
 const MESSAGE_FIX = { mend: "Send to another queue, or give the route a when that its own messages fail." };
 const HOOK_FIX = { mend: "Call another address, or give the route a when that its own calls fail." };
 
-const USUAL_ADDRESS = { host: "127.0.0.1", port: 8080 };
+const DEFAULT_ADDRESS = { host: "127.0.0.1", port: 8080 };
 const LOOPBACK = ["localhost", "127.0.0.1"];
 
-export function returnOf(pair: Pair, installation: Installation): Return | undefined {
-  return RETURNS[textAt(pair.target, "type") ?? ""]?.(pair, installation);
+export function feedbackOf(pair: WriteAndSource, installation: LoopSearch): Feedback | undefined {
+  return FEEDBACK_BY_TARGET[textAt(pair.target, "type") ?? ""]?.(pair, installation);
 }
 
-function tableReturn({ target, source }: Pair): Return | undefined {
+function tableFeedback({ target, source }: WriteAndSource): Feedback | undefined {
   const [environment, tracking] =
     textAt(source, "type") === "dataverse"
       ? [source, source]
@@ -47,7 +47,7 @@ function tableReturn({ target, source }: Pair): Return | undefined {
   return isWatched ? { isSure: true, fix: ROW_FIX } : undefined;
 }
 
-function listReturn({ target, source }: Pair): Return | undefined {
+function listFeedback({ target, source }: WriteAndSource): Feedback | undefined {
   const listOf = (owner: Json) => ({
     connector: SHAREPOINT,
     dataset: textAt(owner, "site") ?? "",
@@ -57,7 +57,7 @@ function listReturn({ target, source }: Pair): Return | undefined {
   return isWatched ? { isSure: true, fix: ROW_FIX } : undefined;
 }
 
-function rabbitReturn({ target, source }: Pair): Return | undefined {
+function rabbitFeedback({ target, source }: WriteAndSource): Feedback | undefined {
   const isSameBroker = sameAddress([source, target], "url", connectionKeys.url, ({ hostname, port, vhost }) => [
     LOOPBACK.includes(hostname) || hostname.toLowerCase(),
     port,
@@ -65,8 +65,8 @@ function rabbitReturn({ target, source }: Pair): Return | undefined {
   ]);
   if (textAt(source, "type") !== "rabbitmq" || !isSameBroker) return undefined;
   // A message with an id of the user's choosing may well be taken for a repeat.
-  const back = { isSure: !sets(target, "messageId"), fix: MESSAGE_FIX };
-  if (sets(target, "queue")) return textAt(target, "queue") === textAt(source, "queue") ? back : undefined;
+  const back = { isSure: !isSet(target, "messageId"), fix: MESSAGE_FIX };
+  if (isSet(target, "queue")) return textAt(target, "queue") === textAt(source, "queue") ? back : undefined;
   if (textAt(target, "exchange") !== textAt(source, "subscribe", "exchange")) return undefined;
 
   const key = textAt(target, "routingKey") ?? "";
@@ -85,7 +85,7 @@ function binds([pattern, ...patterns]: string[], words: string[]): boolean {
   return (pattern === "*" || pattern === word) && binds(patterns, rest);
 }
 
-function serviceBusReturn({ target, source }: Pair): Return | undefined {
+function serviceBusFeedback({ target, source }: WriteAndSource): Feedback | undefined {
   const entityOf = (owner: Json) => (textAt(owner, "queue") ?? textAt(owner, "topic"))?.toLowerCase();
   const isWatched =
     textAt(source, "type") === "service-bus" &&
@@ -93,11 +93,14 @@ function serviceBusReturn({ target, source }: Pair): Return | undefined {
     entityOf(source) === entityOf(target) &&
     sameAddress([source, target], "namespace", entityKeys.namespace, ({ host }) => host);
   // A subscription may have a filter that only the broker knows.
-  return isWatched ? { isSure: sets(source, "queue") && !sets(target, "messageId"), fix: MESSAGE_FIX } : undefined;
+  return isWatched ? { isSure: isSet(source, "queue") && !isSet(target, "messageId"), fix: MESSAGE_FIX } : undefined;
 }
 
 /** Each call has a new Idempotency-Key, which the hook takes for the id of a new event. */
-function hookReturn({ target, source, sourceName }: Pair, { settings, listening }: Installation): Return | undefined {
+function hookFeedback(
+  { target, source, sourceName }: WriteAndSource,
+  { settings, listening }: LoopSearch,
+): Feedback | undefined {
   const [, base, hook] = /^([^?#]*)\/hooks\/([^/?#]+)\/?(?:\?|$)/.exec(textAt(target, "url") ?? "") ?? [];
   const isPost = (textAt(target, "method") ?? "POST").toUpperCase() === "POST";
   if (base === undefined || hook !== sourceName || !isPost || textAt(source, "type") !== "webhook") return undefined;
@@ -106,10 +109,10 @@ function hookReturn({ target, source, sourceName }: Pair, { settings, listening 
   const publicUrl = textAt(settings, "publicUrl");
   if (publicUrl !== undefined && normal(publicUrl) === normal(base)) return { isSure: true, fix: HOOK_FIX };
 
-  const { host, port } = listening ?? USUAL_ADDRESS;
+  const { host, port } = listening ?? DEFAULT_ADDRESS;
   const hooksPort = Number(valueAt(settings, "server", "hooks", "port"));
   const hosts = namesOf(textAt(settings, "server", "hooks", "host") ?? host);
-  const scheme = sets(valueAt(settings, "server"), "tls") ? "https" : "http";
+  const scheme = isSet(valueAt(settings, "server"), "tls") ? "https" : "http";
   const isOwn = hosts.some((name) => normal(`${scheme}://${name}:${hooksPort || port}`) === normal(base));
   return isOwn ? { isSure: listening !== undefined || hooksPort > 0, fix: HOOK_FIX } : undefined;
 }

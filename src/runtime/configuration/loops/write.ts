@@ -5,7 +5,7 @@ import type { Json, JsonObject } from "../../../core/json.ts";
 import type { Fault } from "../../../flows/check/rule.ts";
 import { plainText, valueAt } from "../../../wdl/definitions/values.ts";
 
-export interface Installation {
+export interface LoopSearch {
   /** The whole file. Two places that the same variable names are the same, whether or not it is filled in. */
   settings: JsonObject;
   /** Where relative paths start. */
@@ -15,7 +15,7 @@ export interface Installation {
 }
 
 /** One thing that a route's work writes to. */
-export interface Write {
+export interface RouteWrite {
   /** The target's settings. An action of a local flow is given as the target that would do the same. */
   target: Json;
   /** Whether every job makes it, and what it writes is new to whoever watches. */
@@ -23,11 +23,11 @@ export interface Write {
   /** Whether it depends on a condition that it leaves true itself, and that another route's write may make false. */
   isConditional?: boolean;
   /** The columns, in lower case, that get another value each time. */
-  freshColumns: string[];
+  volatileColumns: string[];
 }
 
 /** A write, and a source that may be watching it. */
-export interface Pair {
+export interface WriteAndSource {
   target: Json;
   /** The source whose event caused the write. */
   origin: Json;
@@ -36,7 +36,7 @@ export interface Pair {
 }
 
 /** How a write comes back as an event of a source. */
-export interface Return {
+export interface Feedback {
   isSure: boolean;
   /** Whether it is a file that keeps its name and bytes. Copied back to where it lies, it changes nothing. */
   isCopy?: boolean;
@@ -44,7 +44,7 @@ export interface Return {
 }
 
 /** Whether a template gives another value each time. */
-export function isFresh(template: Json | undefined): boolean {
+export function isVolatile(template: Json | undefined): boolean {
   return typeof template === "string" && /@.*\b(?:guid|rand|utcNow)\(/is.test(template);
 }
 

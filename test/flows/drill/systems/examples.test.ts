@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { readJson } from "../../../../src/core/json-reader.ts";
 import { findingsOf } from "../../../../src/flows/check/findings.ts";
 import { RULES } from "../../../../src/flows/check/rules/index.ts";
-import { Systems, survey } from "../../../../src/flows/drill/systems/index.ts";
+import { gatherFacts, SimulatedSystems } from "../../../../src/flows/drill/systems/index.ts";
 import { importFlows } from "../../../../src/wdl/import/index.ts";
 import { runFlow, VirtualTime } from "../../../../src/wdl/interpreter/index.ts";
 import { reply, START } from "../../../wdl/interpreter/worlds.ts";
@@ -24,7 +24,7 @@ async function runs(name, waves, { outside = [], losesReplyOf } = {}) {
   const flow = await example("guarded", name);
   const triggerOutputs = { headers: {}, body: readJson(readFileSync(`examples/flows/events/${name}.json`, "utf8")) };
   const time = new VirtualTime(START);
-  const systems = new Systems(survey([flow]), () => time.now());
+  const systems = new SimulatedSystems(gatherFacts([flow]), () => time.now());
   systems.seed(flow, triggerOutputs);
   let sent = 0;
   const world = {

@@ -1,6 +1,6 @@
 // Calls simulated systems directly, through the actions of a flow of the test's own.
 import { onTestFinished } from "vitest";
-import { declaredSchema, Systems, survey } from "../../../../src/flows/drill/systems/index.ts";
+import { declaredTablesSchema, gatherFacts, SimulatedSystems } from "../../../../src/flows/drill/systems/index.ts";
 import { aFlow, connector, DATAVERSE, SHAREPOINT } from "../../check/flows.ts";
 
 export const SITE = "https://contoso.sharepoint.com/sites/ops";
@@ -13,8 +13,8 @@ export const sharePoint = (id, parameters, rest) =>
 export function simulation(definition, declared = {}) {
   const flow = aFlow(definition);
   const clock = { now: Date.UTC(2026, 0, 5) };
-  const surveyed = survey([flow], declaredSchema.parse(declared));
-  const systems = new Systems(surveyed, () => clock.now);
+  const surveyed = gatherFacts([flow], declaredTablesSchema.parse(declared));
+  const systems = new SimulatedSystems(surveyed, () => clock.now);
   onTestFinished(() => systems.close());
   async function call(name, inputs = {}) {
     const step = flow.action(name);
