@@ -17,9 +17,9 @@ import { Indexer } from "../operations/upkeep/indexer.ts";
 import { type MigrationProgress, openStore } from "../store/open.ts";
 import type { Store } from "../store/store.ts";
 import type { Configuration } from "./configuration/schema.ts";
-import type { ProcessResources } from "./parts/foundation.ts";
-import { checkSnapshots, snapshotStorage } from "./parts/snapshots.ts";
-import { Reloader } from "./reloading.ts";
+import { Reloader } from "./reloader.ts";
+import type { ProcessResources } from "./wiring/resources.ts";
+import { checkSnapshots, snapshotStorage } from "./wiring/snapshots.ts";
 
 export interface ServiceOptions {
   configuration: Configuration;

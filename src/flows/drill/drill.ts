@@ -1,114 +1,104 @@
-import { groupBy } from "../../core/group-by.ts";
-import type { Json } from "../../core/json.ts";
-import { remembered } from "../../core/remembered.ts";
-import { childFlowOf, childFlowsOf, startersOf } from "../../wdl/definitions/family.ts";
-import type { Flow } from "../../wdl/definitions/model.ts";
-import { byComponent } from "../../wdl/definitions/reach.ts";
-import { checkRunnable } from "../../wdl/interpreter/index.ts";
-import { madeUpStart } from "../mock/index.ts";
-import { obstacleIn } from "./baseline.ts";
-import { explore, readSeed } from "./explore.ts";
-import { play } from "./play/play.ts";
-import {
-  type DrillResult,
-  type Progress,
-  type Scenario,
-  type ScenarioName,
-  type Subject,
-  scenariosAmong,
+// The drill: puts each subject through each scenario, and gives every scenario a verdict. A subject is a flow (see
+// flow/subject.ts) or a route of a configuration (see runtime/drill/subject.ts). A play is one execution of a subject,
+// from a fresh state, with one set of events and faults.
+
+import type { Anomaly } from "./judge.ts";
+import { isHarm } from "./judge.ts";
+import type {
+  DrillResult,
+  DrillVerdict,
+  EffectCount,
+  ScenarioName,
+  ScenarioResult,
+  SubjectResult,
+  Witness,
 } from "./result.ts";
-import { PLANS } from "./scenarios/index.ts";
-import { arrival, type Setting } from "./scenarios/trial.ts";
-import { timeOf } from "./scenarios/variants.ts";
-import { type DeclaredTables, gatherFacts, type SystemFacts } from "./systems/index.ts";
-import { type Conclusion, conclude, unplayed } from "./verdict.ts";
+import { SCENARIO_NAMES } from "./result.ts";
+
+/** When the virtual time of a play starts, unless its event has a time of its own: a Monday morning. */
+export const DEFAULT_START = Date.UTC(2026, 0, 5, 9);
 
 export interface DrillOptions {
   seed: string;
-  /** The trigger's body. Left out, one is made up for each flow. */
-  event?: Json | undefined;
-  /** The one flow to drill. The others still run as child flows, and when a write fires them. */
-  only?: Flow | undefined;
-  /** Left out, all are played. */
+  /** By default, all scenarios are played. */
   scenarios?: ScenarioName[] | undefined;
-  declared?: DeclaredTables | undefined;
-  onProgress?: ((progress: Progress) => void) | undefined;
+  onProgress?: ((progress: DrillProgress) => void) | undefined;
 }
 
-/** For an event that has no time of its own. It is a Monday morning. */
-const USUAL_START = Date.UTC(2026, 0, 5, 9);
+export interface DrillProgress {
+  /** `done` and `total` count scenarios, over all subjects. */
+  done: number;
+  total: number;
+  /** `subject` and `scenario` say what is played next. */
+  subject: string;
+  scenario: ScenarioName;
+}
 
-/** Nothing leaves the process. It is rejected with a problem if a definition cannot be run. */
-export async function drill(flows: Flow[], options: DrillOptions): Promise<DrillResult> {
-  const { seed, event, only, onProgress } = options;
-  const chosen = only ? [only] : flows.filter((flow) => !isChildOfAnother(flow, flows));
-  const names = scenariosAmong(options.scenarios);
-  const { interleaving } = readSeed(seed);
-  chosen.forEach(checkRunnable);
-  const surveyOf = remembered((some: Flow[]) => gatherFacts(some, options.declared));
-  const subjects: Subject[] = [];
-  for (const flow of chosen) {
-    const setting = await settingOf(flow, flows, surveyOf, options);
-    const scenarios: Scenario[] = [];
+export interface DrillSubject extends Omit<SubjectResult, "scenarios"> {
+  /** Plays the sample event undisturbed. If that shows that no scenario could prove anything, gives the reason. */
+  prepare(): Promise<ScenarioPlayer | string>;
+}
+
+/** Makes all the plays of a scenario. If the scenario does not apply to the subject, gives the reason. */
+type ScenarioPlayer = (name: ScenarioName) => Promise<PlayedScenario | string>;
+
+export interface PlayedScenario<Play extends JudgedPlay = JudgedPlay> {
+  /** Among plays with equally grave anomalies, the report shows the first. */
+  plays: Play[];
+  /** The play that the report shows if none has an anomaly. */
+  typical: Play | undefined;
+  /** Whether the plays cover too little for a safe verdict, even if they do no harm. */
+  isIncomplete?: boolean;
+  describe(shown: Play, verdict: DrillVerdict): Pick<ScenarioResult, "summary" | "notes">;
+}
+
+export interface JudgedPlay {
+  /** The gravest thing that went wrong in the play. */
+  anomaly: Anomaly | undefined;
+  effects: EffectCount[];
+  witness: Witness;
+}
+
+export async function drill(subjects: DrillSubject[], options: DrillOptions): Promise<DrillResult> {
+  const names = SCENARIO_NAMES.filter((name) => options.scenarios?.includes(name) ?? true);
+  const total = subjects.length * names.length;
+  const results: SubjectResult[] = [];
+  let done = 0;
+  for (const { prepare, ...subject } of subjects) {
+    const player = await prepare();
+    const scenarios: ScenarioResult[] = [];
     for (const name of names) {
-      const done = subjects.length * names.length + scenarios.length;
-      onProgress?.({ done, total: chosen.length * names.length, subject: flow.name, scenario: name });
-      scenarios.push({ name, ...(await playOut(name, setting, interleaving)) });
+      options.onProgress?.({ done: done++, total, subject: subject.name, scenario: name });
+      scenarios.push(await playScenario(name, player));
     }
-    subjects.push({ kind: "flow", name: flow.name, file: flow.file, isEventMadeUp: event === undefined, scenarios });
+    results.push({ ...subject, scenarios });
   }
-  return { seed, subjects };
+  return { seed: options.seed, subjects: results };
 }
 
-/** Its caller may hold the guard, so it is drilled through that. Flows that start each other are each drilled. */
-function isChildOfAnother(flow: Flow, all: Flow[]): boolean {
-  const flows = exportedWith(flow, all);
-  const ring = ringsAmong(flows)(flow);
-  return [...ring].some((member) =>
-    startersOf(member, flows).some((starter) => !ring.has(starter.flow) && childFlowOf(starter.step, flows) === member),
-  );
+async function playScenario(name: ScenarioName, player: ScenarioPlayer | string): Promise<ScenarioResult> {
+  if (typeof player === "string") return unplayed(name, "inconclusive", player);
+  const played = await player(name);
+  if (typeof played === "string") return unplayed(name, "not-applicable", played);
+
+  const { plays, typical, isIncomplete } = played;
+  const withAnomaly = (isWanted: (kind: Anomaly["kind"]) => boolean) =>
+    plays.find(({ anomaly }) => anomaly && isWanted(anomaly.kind));
+  const shown =
+    withAnomaly(isHarm) ??
+    withAnomaly((kind) => kind === "inconclusive") ??
+    withAnomaly((kind) => kind === "visible") ??
+    typical;
+  if (!shown) return unplayed(name, "inconclusive", "Nothing could be played.");
+
+  const { anomaly, effects, witness } = shown;
+  const details = (verdict: DrillVerdict) => ({ ...played.describe(shown, verdict), effects, plays: plays.length });
+  if (anomaly && isHarm(anomaly.kind))
+    return { name, verdict: "unsafe", harm: anomaly.kind, ...details("unsafe"), witness };
+  const verdict = anomaly?.kind === "inconclusive" || isIncomplete ? "inconclusive" : "safe";
+  return { name, verdict, ...details(verdict) };
 }
 
-/** Gives the flows that all start one another, or else the flow alone. */
-const ringsAmong = remembered((flows: Flow[]) =>
-  byComponent(
-    (flow: Flow) => childFlowsOf(flow, flows),
-    (members) => new Set(members),
-  ),
-);
-
-function exportedWith(flow: Flow, all: Flow[]): Flow[] {
-  return groupsOf(all).get(flow.group) ?? [flow];
-}
-
-const groupsOf = remembered((flows: Flow[]) => groupBy(flows, ({ group }) => group));
-
-async function settingOf(
-  flow: Flow,
-  all: Flow[],
-  surveyOf: (flows: Flow[]) => SystemFacts,
-  { seed, event, declared }: DrillOptions,
-): Promise<Setting> {
-  const flows = exportedWith(flow, all);
-  const startOf = remembered((one: Flow) => madeUpStart(one, flows));
-  const sample = { ...startOf(flow).triggerOutputs, ...(event !== undefined && { body: event }) };
-  const stage = {
-    flow,
-    flows,
-    seed: readSeed(seed).root,
-    // A table may be declared for the flows of any one export.
-    survey: surveyOf(declared ? all : flows),
-    parametersOf: (one: Flow) => startOf(one).parameters,
-    startsAt: timeOf(sample) ?? USUAL_START,
-  };
-  const solo = { deliveries: [arrival(sample)] };
-  return { stage, sample, solo, baseline: await play(stage, solo) };
-}
-
-async function playOut(name: ScenarioName, setting: Setting, interleaving: number | undefined): Promise<Conclusion> {
-  const obstacle = obstacleIn(setting);
-  if (obstacle) return unplayed("inconclusive", obstacle);
-  const planned = PLANS[name](setting);
-  if (typeof planned === "string") return unplayed("not-applicable", planned);
-  return conclude(name, planned.story, await explore(planned.trials, setting, interleaving), setting);
+function unplayed(name: ScenarioName, verdict: "inconclusive" | "not-applicable", summary: string): ScenarioResult {
+  return { name, verdict, summary, effects: [], plays: 0, notes: [] };
 }

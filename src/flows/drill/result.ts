@@ -1,6 +1,6 @@
-// What a drill finds. It holds names, counts and times, and never a value of a run, since any may be secure.
+// The result of a drill. It holds names, counts and times, but never a value from a run, since any may be secret.
 
-/** In the order in which they are played. */
+/** In the order in which the scenarios are played. */
 export const SCENARIO_TITLES = {
   repeated: "A repeated event",
   simultaneous: "Two at once",
@@ -17,88 +17,82 @@ export const SCENARIO_TITLES = {
 
 export type ScenarioName = keyof typeof SCENARIO_TITLES;
 
-/** In their order. With none chosen, all. */
-export function scenariosAmong(chosen?: ScenarioName[]): ScenarioName[] {
-  return (Object.keys(SCENARIO_TITLES) as ScenarioName[]).filter((name) => chosen?.includes(name) ?? true);
-}
+export const SCENARIO_NAMES = Object.keys(SCENARIO_TITLES) as ScenarioName[];
 
 export interface DrillResult {
-  /** With the same input, it gives the same result again. */
+  /** The same seed and the same input give the same result. */
   seed: string;
-  subjects: Subject[];
+  subjects: SubjectResult[];
 }
 
-/** One flow of an export, or one route of a configuration. */
-export interface Subject {
+/** The result for one flow of an export, or for one route of a configuration. */
+export interface SubjectResult {
   kind: "flow" | "route";
   name: string;
   file: string;
   isEventMadeUp: boolean;
-  scenarios: Scenario[];
+  scenarios: ScenarioResult[];
 }
 
 export type Harm = "duplicated" | "lost" | "looping";
 
-export type Outcome =
-  { verdict: "safe" | "inconclusive" | "not-applicable" } | { verdict: "unsafe"; harm: Harm; witness: Witness };
-
-export type Verdict = Outcome["verdict"];
-
-export type Scenario = Outcome & {
+export type ScenarioResult = {
   name: ScenarioName;
-  /** What was played and what came of it, or why nothing could be. Whole sentences. */
+  /** What was played and what came of it, or why nothing could be played, in whole sentences. */
   summary: string;
-  /** Of the play that the summary tells. */
+  /** The effects in the play that the summary describes. */
   effects: EffectCount[];
   /** How many plays the verdict rests on. */
   plays: number;
-  /** Sentences on what was left out or assumed. */
+  /** Sentences on what the drill left out or assumed. */
   notes: string[];
-};
+} & ({ verdict: "safe" | "inconclusive" | "not-applicable" } | { verdict: "unsafe"; harm: Harm; witness: Witness });
+
+export type DrillVerdict = ScenarioResult["verdict"];
 
 export interface EffectCount {
-  /** The flow and its action, or the route and its target. */
+  /** The name of the flow or the route. */
   owner: string;
+  /** The name of the flow's action, or the type of the route's target. */
   action: string;
-  /** Follows the action's name, as in "sends an e-mail". */
+  /** What the action does, as in "sends an e-mail". */
   words: string;
-  /** For the same business events, undisturbed. */
+  /** How often the action takes effect for the same business events when nothing disturbs them. */
   expected: number;
   actual: number;
 }
 
-/** The shortest play found that does the harm. */
+/** The evidence for an unsafe verdict: the steps of one play that does the harm. */
 export interface Witness {
-  /** A drill with this seed plays it again. */
+  /** A drill with this seed repeats the play. */
   seed: string;
-  steps: Moment[];
+  steps: WitnessStep[];
 }
 
-export interface Moment {
-  /** Since the play began. */
+export interface WitnessStep {
+  /** The time since the play began. */
   atMs: number;
-  /** The run or delivery that it is part of, as in "Run 2". */
+  /** The run or the delivery that the step belongs to, as in "Run 2". */
   actor: string;
-  /** `effect`: the world changed. `fault`: the drill's doing. */
+  /** An `effect` changed an outside system, and a `fault` was injected by the drill. */
   kind: "event" | "call" | "effect" | "fault" | "end";
-  /** Set if it is an action's. */
+  /** The flow's action that took the step, if an action did. */
   at?: { flow: string; action: string };
   /** A phrase that stands alone, as in `"Post" sends an HTTP POST`. */
   text: string;
 }
 
-export interface Progress {
-  /** Both count scenarios, over all subjects. */
-  done: number;
-  total: number;
-  /** What is played next. */
-  subject: string;
-  scenario: ScenarioName;
+/** The worst verdict among the scenarios. If no scenario applies, nothing was shown to be safe. */
+export function verdictOf(scenarios: ScenarioResult[]): Exclude<DrillVerdict, "not-applicable"> {
+  return worstOf(scenarios.map(({ verdict }) => verdict));
 }
 
-/** The worst among them. Safe only if one is, and none is in doubt. */
-export function verdictOf(scenarios: Scenario[]): Exclude<Verdict, "not-applicable"> {
-  const has = (verdict: Verdict) => scenarios.some((scenario) => scenario.verdict === verdict);
-  if (has("unsafe")) return "unsafe";
-  return has("safe") && !has("inconclusive") ? "safe" : "inconclusive";
+/** The worst verdict among the subjects, so that a safe subject cannot hide one to which no scenario applies. */
+export function overallVerdict({ subjects }: DrillResult): Exclude<DrillVerdict, "not-applicable"> {
+  return worstOf(subjects.map(({ scenarios }) => verdictOf(scenarios)));
+}
+
+function worstOf(verdicts: DrillVerdict[]): Exclude<DrillVerdict, "not-applicable"> {
+  if (verdicts.includes("unsafe")) return "unsafe";
+  return verdicts.includes("safe") && !verdicts.includes("inconclusive") ? "safe" : "inconclusive";
 }

@@ -4,14 +4,12 @@ import type { Json } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { suggest } from "../../core/spelling.ts";
 import { objectAt } from "../../wdl/definitions/values.ts";
-import { checkSettings } from "./check.ts";
-import { ConfigurationError, type SettingError, writePath } from "./error.ts";
-import { actorConflicts, loopConflicts, type SettingsConflict } from "./objections.ts";
-import { readText } from "./read-text.ts";
+import { ConfigurationError, type SettingError, writePath } from "../yaml/errors.ts";
+import { readText, YamlFile } from "../yaml/file.ts";
+import { checkSettings, type EnvironmentVariables } from "../yaml/settings.ts";
+import { actorConflicts, loopConflicts, type SettingsConflict } from "./loops/find.ts";
 import { type Configuration, configurationSchema, type SourceSettings } from "./schema.ts";
 import { sourceSchema } from "./source-schema.ts";
-import type { EnvironmentVariables } from "./variables.ts";
-import { YamlFile } from "./yaml-file.ts";
 
 export { ConfigurationError };
 

@@ -1,21 +1,80 @@
+// The settings of a route, apart from those that its type of target brings.
+
 import { z } from "zod";
 import { duration, oneOrMore, rate } from "../../core/settings.ts";
 import { suggest } from "../../core/spelling.ts";
+import { DAY_MS, MINUTE_MS } from "../../core/time-units.ts";
 import { fetchSettings } from "../../integrations/http/fetch.ts";
 import { lookupSettings } from "../../integrations/http/lookup.ts";
 import { targetTypes } from "../../integrations/targets.ts";
 import { reprocessRule } from "../../operations/reprocess-rules.ts";
 import { expression, keyExpression } from "../../wdl/expressions/settings.ts";
-import { byType } from "./by-type.ts";
-import { gateSettings } from "./gate-settings.ts";
+import { rowFilter } from "../../wdl/odata/settings.ts";
+import { DEFAULT_TIMEOUT_MS } from "./in-doubt.ts";
 import { namingKeys } from "./names.ts";
-import { DEFAULT_TIMEOUT_MS } from "./timeouts.ts";
+import { byType } from "./source-schema.ts";
+
+/** The store rewrites a subject's last values and the times of its recent jobs with each of its events. */
+const MAX_COLUMNS = 200;
+const MAX_LOOP_LIMIT = 1_000;
+
+const DEFAULT_MAX_WAIT_FACTOR = 10;
+
+const NOT_AN_ACTOR = "This is not an actor. Write its id or name as the event gives it.";
+const NOT_A_DEBOUNCE = "This is not a wait. Write a duration such as 10s, or { wait: 10s, maxWait: 2m }.";
 
 const NOT_A_PRIORITY = "This is not a priority. Write a whole number, or an expression that gives one.";
 
 /** A consumer may come once a day, and a job that it gave back must still be there. A flow may sleep for weeks. */
-const DEADLINES_MS: Record<string, number> = { pull: 7 * 86_400_000, flow: 90 * 86_400_000 };
-const DEFAULT_DEADLINE_MS = 15 * 60_000;
+const DEADLINES_MS: Record<string, number> = { pull: 7 * DAY_MS, flow: 90 * DAY_MS };
+const DEFAULT_DEADLINE_MS = 15 * MINUTE_MS;
+
+const column = z
+  .string("This is not a column. Write its name, in double quotes if it is a number.")
+  .trim()
+  .regex(/^[^\0]{1,200}$/, "This is not a column. Write a name of up to 200 characters, or a path such as owner/id.")
+  .refine((name) => name.isWellFormed(), "This holds half a character. Retype it.")
+  .refine((name) => !/^@\{?\w+\(/.test(name), "This is an expression. Write only the column's name, such as status.")
+  .refine((name) => !name.includes(","), "This holds a comma. Write the columns as a list, such as [status, owner].");
+
+const columns = oneOrMore(column).refine(
+  (names) => names.length <= MAX_COLUMNS,
+  `This list is too long. Watch ${MAX_COLUMNS} columns or fewer.`,
+);
+
+const actor = z.union([z.string(NOT_AN_ACTOR).trim().min(1, NOT_AN_ACTOR), z.int().transform(String)], NOT_AN_ACTOR);
+
+const debounceWaits = z.strictObject({
+  wait: duration.describe("How long the subject has to be quiet."),
+  maxWait: duration.optional().describe("The longest wait from the first event of a burst. Ten times wait by default."),
+});
+
+const debounce = z
+  .union([duration, debounceWaits], NOT_A_DEBOUNCE)
+  .transform((setting) => {
+    const { wait, maxWait = wait * DEFAULT_MAX_WAIT_FACTOR } =
+      typeof setting === "number" ? { wait: setting } : setting;
+    return { waitMs: wait, maxWaitMs: maxWait };
+  })
+  .refine(({ waitMs, maxWaitMs }) => maxWaitMs >= waitMs, {
+    path: ["maxWait"],
+    error: "This is shorter than wait. Make it as long as wait, or longer.",
+  });
+
+const loop = rate.refine(({ limit }) => limit <= MAX_LOOP_LIMIT, {
+  path: ["limit"],
+  error: `This is too large. Make it at most ${MAX_LOOP_LIMIT}.`,
+});
+
+export const gateSettings = {
+  ignoreActors: oneOrMore(actor).optional().describe("Events made by these actors start nothing. Case is ignored."),
+  filter: rowFilter.optional().describe("An OData $filter that the body must meet, as in Dataverse's Filter rows."),
+  dropStale: z.boolean().default(false).describe("Whether to drop an event older than its subject's highest version."),
+  changed: columns.optional().describe("Columns of which one must differ from its last value for the subject."),
+  loop: loop.optional().describe("The most jobs of one subject in a period. Further ones are dead-lettered."),
+  debounce: debounce.optional().describe("How long a subject has to be quiet. Only a burst's last event runs."),
+  ordered: z.boolean().default(false).describe("Whether each subject's jobs run one at a time, oldest first."),
+};
 
 const priority = z.union(
   [z.int32(NOT_A_PRIORITY), z.string().regex(/@/, NOT_A_PRIORITY).pipe(expression)],
@@ -33,11 +92,6 @@ const startDelays = z.object({
   delay: z.number().default(0),
   debounce: z.object({ waitMs: z.number() }).optional(),
 });
-
-function leavesTimeToStart(route: unknown): boolean {
-  const { data } = startDelays.safeParse(route);
-  return !data || data.ttl > Math.max(data.delay, data.debounce?.waitMs ?? 0);
-}
 
 export function routeSchema(sourceNames: readonly string[]) {
   const sourceName = z.string().refine((name) => sourceNames.includes(name), {
@@ -86,12 +140,17 @@ export function routeSchema(sourceNames: readonly string[]) {
       // Zod would otherwise keep this to itself until the route's other mistakes are fixed.
       when: () => true,
     })
-    .transform((route) => ({
-      ...route,
-      deadline: route.deadline ?? defaultDeadline(route.target.type),
-    }));
+    .transform(withDeadline);
 }
 
-export function defaultDeadline(targetType: string): number {
-  return DEADLINES_MS[targetType] ?? DEFAULT_DEADLINE_MS;
+/** Fills in the default deadline, which depends on the type of the target. */
+export function withDeadline<Settings extends { deadline?: number | undefined; target: { type: string } }>(
+  route: Settings,
+) {
+  return { ...route, deadline: route.deadline ?? DEADLINES_MS[route.target.type] ?? DEFAULT_DEADLINE_MS };
+}
+
+function leavesTimeToStart(route: unknown): boolean {
+  const { data } = startDelays.safeParse(route);
+  return !data || data.ttl > Math.max(data.delay, data.debounce?.waitMs ?? 0);
 }

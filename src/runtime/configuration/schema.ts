@@ -1,14 +1,24 @@
+// The schema of a whole onceflow.yaml.
+
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import { z } from "zod";
 import { accessSettings } from "../../api/access/settings.ts";
+import { folderPath } from "../../clients/disk/settings.ts";
 import { size } from "../../core/settings.ts";
+import { suggest } from "../../core/spelling.ts";
+import { containerKeys } from "../../integrations/blob/client/settings.ts";
 import { alertSettings } from "../../operations/alerts/settings.ts";
 import { tracingSettings } from "../../operations/tracing/settings.ts";
 import { retentionSettings } from "../../operations/upkeep/settings.ts";
 import { checkFormerNames, name } from "./names.ts";
-import { checkReferences } from "./references.ts";
 import { routeSchema } from "./route-schema.ts";
-import { snapshotSchema } from "./snapshot-schema.ts";
-import { sourceSchema } from "./source-schema.ts";
+import { byType, sourceSchema } from "./source-schema.ts";
+
+/** Durations are in milliseconds, sizes are in bytes, and expressions are compiled. */
+export type Configuration = z.output<ReturnType<typeof configurationSchema>>;
+export type SourceSettings = Configuration["sources"][string];
+export type RouteSettings = Configuration["routes"][string];
 
 /** What the meaning of a setting depends on, besides its own text. */
 export interface SchemaContext {
@@ -17,6 +27,37 @@ export interface SchemaContext {
   sourceNames: readonly string[];
   routeNames?: readonly string[];
 }
+
+interface CheckedSettings {
+  publicUrl?: string | undefined;
+  sources: Record<
+    string,
+    { type: string; reply?: { route: string } | undefined; splitOn?: unknown; split?: unknown; readTwice?: boolean }
+  >;
+  routes: Record<string, { source: string[]; fetch?: unknown; lookup?: unknown; target: TargetSettings }>;
+}
+
+interface TargetSettings {
+  type: string;
+  callback?: boolean;
+  file?: { as: string; linkAbove?: number | undefined } | undefined;
+  path?: unknown;
+}
+
+const HOLDS_REFERENCE = String.raw`\$\{`;
+const TEXT_RULES = ["enum", "pattern", "allOf"];
+
+const folderSnapshots = z.strictObject({
+  type: z.literal("folder").describe("Keeps them in a folder. Several nodes need one that they share."),
+  path: folderPath.describe("The folder. It is for this installation alone."),
+});
+
+const blobSnapshots = z.strictObject({
+  type: z.literal("blob").describe("Keeps them in Azure Blob Storage, under a prefix for this installation alone."),
+  ...containerKeys,
+});
+
+export const snapshotSchema = byType([folderSnapshots, blobSnapshots]);
 
 const limits = z.strictObject({
   minFreeDisk: size.prefault("256MB").describe("With less room than this for SQLite, senders are told to wait."),
@@ -48,7 +89,85 @@ export function configurationSchema({ folder, sourceNames, routeNames = [] }: Sc
     .transform((settings) => ({ ...settings, folder }));
 }
 
-/** Durations are in milliseconds, sizes are in bytes, and expressions are compiled. */
-export type Configuration = z.output<ReturnType<typeof configurationSchema>>;
-export type SourceSettings = Configuration["sources"][string];
-export type RouteSettings = Configuration["routes"][string];
+/** Objects to settings that need something elsewhere in the file, or beside it in `folder`. */
+export function checkReferences(
+  { publicUrl, sources, routes }: CheckedSettings,
+  folder: string,
+  context: z.RefinementCtx,
+): void {
+  const object = (path: string[], message: string) => context.addIssue({ code: "custom", path, message });
+
+  for (const [name, { source, target, fetch, lookup }] of Object.entries(routes)) {
+    if (publicUrl === undefined && target.callback) {
+      object(
+        ["routes", name, "target", "callback"],
+        "The flow has no address to call back. Add publicUrl at the top of the file.",
+      );
+    } else if (publicUrl === undefined && target.type === "subscriber") {
+      object(
+        ["routes", name, "target", "type"],
+        "The flow has no address at which to unsubscribe. Add publicUrl at the top of the file.",
+      );
+    }
+    if (publicUrl === undefined && (target.file?.as === "link" || target.file?.linkAbove !== undefined)) {
+      object(
+        ["routes", name, "target", "file"],
+        "A download link needs an address. Add publicUrl at the top of the file.",
+      );
+    }
+    const module = target.type === "handler" && resolve(folder, String(target.path));
+    if (module && !statSync(module, { throwIfNoEntry: false })?.isFile()) {
+      const message = `${module} is not a file. Write the module's path, with its extension, from this file's folder.`;
+      object(["routes", name, "target", "path"], message);
+    }
+    if (lookup && target.type === "flow") {
+      object(["routes", name, "lookup"], "A local flow's calls in doubt are settled in the ledger. Remove lookup.");
+    }
+    if (fetch && target.type === "pull") {
+      object(
+        ["routes", name, "fetch"],
+        "A pulled job is handed over as it is stored. Remove fetch, and let the consumer read the record.",
+      );
+    }
+    const ofFiles = fetch && [source].flat().find((name) => givesFiles(sources[name]));
+    if (ofFiles) {
+      object(
+        ["routes", name, "fetch"],
+        `The source "${ofFiles}" gives files, which are delivered from their copies. Remove fetch.`,
+      );
+    }
+  }
+
+  for (const [name, { reply, splitOn }] of Object.entries(sources)) {
+    if (!reply) continue;
+    const fed = Object.keys(routes).filter((route) => [routes[route]?.source].flat().includes(name));
+    if (!fed.includes(reply.route)) {
+      const message = `No route of this source is named "${reply.route}". ${suggest(reply.route, fed)}`;
+      object(["sources", name, "reply", "route"], message);
+    }
+    if (splitOn) object(["sources", name, "reply"], "A batch of events has no one reply. Remove reply or splitOn.");
+  }
+}
+
+/** Every source of files has `readTwice`. The rows of a split file are ordinary events. */
+function givesFiles(source: CheckedSettings["sources"][string] | undefined): boolean {
+  return source?.readTwice !== undefined && !source.split;
+}
+
+/** The JSON Schema from which an editor completes and checks the file. Draft-07 is the one that all of them read. */
+export function editorSchema(): object {
+  const schema = configurationSchema({ folder: ".", sourceNames: [] }).meta({ title: "Onceflow configuration" });
+  return z.toJSONSchema(schema, { io: "input", target: "draft-7", unrepresentable: "any", override: allowReference });
+}
+
+/** An editor sees `${NAME}` where the loader sees its value. */
+function allowReference({ jsonSchema, path }: { jsonSchema: z.core.JSONSchema.BaseSchema; path: unknown[] }): void {
+  const { type } = jsonSchema;
+  if (type === "integer" || type === "number" || type === "boolean") {
+    Object.assign(jsonSchema, { type: [type, "string"], pattern: HOLDS_REFERENCE });
+  } else if (type === "string" && path.at(-1) !== "propertyNames") {
+    const rules = Object.entries(jsonSchema).filter(([keyword]) => TEXT_RULES.includes(keyword));
+    for (const [keyword] of rules) delete jsonSchema[keyword];
+    if (rules.length > 0) jsonSchema.anyOf = [Object.fromEntries(rules), { pattern: HOLDS_REFERENCE }];
+  }
+}

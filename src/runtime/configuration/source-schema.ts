@@ -1,38 +1,22 @@
+// The settings that every source has, apart from those that its type brings.
+
+import assert from "node:assert";
+import { resolve } from "node:path";
 import { z } from "zod";
+import { isJsonObject } from "../../core/json.ts";
+import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
 import { duration, oneOrMore, rate } from "../../core/settings.ts";
+import { asError } from "../../core/system-error.ts";
 import { sourceTypes } from "../../integrations/sources.ts";
 import { maskSettings } from "../../operations/masks/settings.ts";
 import { expression, keyExpression } from "../../wdl/expressions/settings.ts";
-import { byType } from "./by-type.ts";
-import { loadContract } from "./contract.ts";
+import { compileSchema, type SchemaCheck } from "../../wdl/json-schema/compile.ts";
+import { readText } from "../yaml/file.ts";
 import { namingKeys } from "./names.ts";
 
 const NOT_A_SCHEMA = "A contract needs a JSON Schema. Give the path of a JSON file, or write the schema here as a map.";
 const NOT_A_FINGERPRINT = "This is not a fingerprint. Write true for the whole body, or a list of expressions.";
-
-function contractSchema(folder: string) {
-  const schema = z.union([z.string(), z.looseObject({})], NOT_A_SCHEMA).transform(async (source, context) => {
-    try {
-      return await loadContract(source, folder);
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      context.addIssue(error.message);
-      return z.NEVER;
-    }
-  });
-  return z
-    .strictObject({
-      schema: schema.describe(
-        "A JSON Schema, or the path of a file that holds one. Draft-04 unless $schema says otherwise.",
-      ),
-      onInvalid: z
-        .enum(["refuse", "park"])
-        .default("refuse")
-        .describe("Whether a request with an invalid event is refused, or the event is kept as a dead letter."),
-    })
-    .transform(({ schema: check, onInvalid }) => ({ check, onInvalid }));
-}
 
 const fingerprint = z.union([
   z.boolean(NOT_A_FINGERPRINT).transform((whole) => whole || undefined),
@@ -68,7 +52,64 @@ export function sharedSourceKeys(folder: string) {
   };
 }
 
+/** Picks among the settings of registered types by the value of `type`. */
+export function byType<Settings extends z.core.$ZodTypeDiscriminable>([first, ...rest]: Settings[]) {
+  assert(first, "No type is registered.");
+  return z.discriminatedUnion("type", [first, ...rest]);
+}
+
 /** A type may have a stricter form of a shared key. */
 function unlessIn<Keys extends object>(own: object, shared: Keys): Keys {
   return Object.fromEntries(Object.entries(shared).filter(([key]) => !(key in own))) as Keys;
+}
+
+function contractSchema(folder: string) {
+  const schema = z.union([z.string(), z.looseObject({})], NOT_A_SCHEMA).transform(async (source, context) => {
+    try {
+      return await loadContract(source, folder);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      context.addIssue(error.message);
+      return z.NEVER;
+    }
+  });
+  return z
+    .strictObject({
+      schema: schema.describe(
+        "A JSON Schema, or the path of a file that holds one. Draft-04 unless $schema says otherwise.",
+      ),
+      onInvalid: z
+        .enum(["refuse", "park"])
+        .default("refuse")
+        .describe("Whether a request with an invalid event is refused, or the event is kept as a dead letter."),
+    })
+    .transform(({ schema: check, onInvalid }) => ({ check, onInvalid }));
+}
+
+export type ContractCheck = SchemaCheck;
+
+type Schema = Record<string, unknown>;
+
+/** `source` is a JSON Schema, or the path of one from `folder`. Throws a problem if it cannot be used. */
+export async function loadContract(source: string | Schema, folder: string): Promise<ContractCheck> {
+  const schema = typeof source === "string" ? await readSchema(resolve(folder, source)) : source;
+  try {
+    return compileSchema(schema, { checksFormats: true });
+  } catch (error) {
+    throw invalidContract(asError(error).message);
+  }
+}
+
+async function readSchema(path: string): Promise<Schema> {
+  const schema = readJson(await readText(path));
+  if (!isJsonObject(schema)) throw invalidContract("it is not a JSON object");
+  return schema;
+}
+
+function invalidContract(cause: string): Problem {
+  return new Problem({
+    code: "invalid-contract",
+    problem: `The contract is not a usable JSON Schema: ${cause}.`,
+    mend: "Correct it, or name its draft in $schema if that is not draft-04.",
+  });
 }

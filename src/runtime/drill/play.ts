@@ -1,125 +1,152 @@
-// One play: the real intake and worker of one route, on a store in memory, with a stand-in for its target or consumer.
+// One play of a route: the real intake and worker, on a store in memory, with a stand-in for the target or consumer.
+
 import assert from "node:assert";
 import { sleep } from "../../core/clock.ts";
 import type { IncomingEvent } from "../../core/event.ts";
+import type { Outcome } from "../../core/job.ts";
 import type { Log } from "../../core/log.ts";
 import { Problem } from "../../core/problem.ts";
+import type { Delivery } from "../../core/target.ts";
 import { Intake } from "../../engine/intake/intake.ts";
 import { Callbacks } from "../../engine/worker/callbacks.ts";
 import { Pull } from "../../engine/worker/pull.ts";
 import type { WorkerRoute } from "../../engine/worker/route.ts";
 import { Worker } from "../../engine/worker/worker.ts";
-import type { Moment } from "../../flows/drill/result.ts";
+import type { WitnessStep } from "../../flows/drill/result.ts";
+import { isIdempotent } from "../../integrations/shared/idempotent.ts";
+import type { HistoryStore } from "../../store/history/index.ts";
 import { openStoreInMemory } from "../../store/in-memory.ts";
 import type { Store } from "../../store/store.ts";
 import { randomFrom } from "../../wdl/interpreter/random.ts";
-import { limitsOf } from "../parts/routes.ts";
+import { limitsOf } from "../wiring/routes.ts";
 import { PlayClock } from "./clock.ts";
-import { Consumer } from "./consumer.ts";
-import { type Fate, fateAtGates, fateOfJob, SAME_ID } from "./fate.ts";
-import { type Attempt, DELIVERY_HEADER, type Fault, Receiver } from "./receiver.ts";
-import { watches } from "./sample.ts";
-import type { Route, Source } from "./settings.ts";
-import { StandIn } from "./stand-in.ts";
+import type { DrilledRoute, DrilledSource } from "./settings.ts";
+import type { StandInContext, TargetFault, WorkAttempt } from "./stand-ins.ts";
+import { attemptOf, DELIVERY_HEADER, StandInConsumer, StandInTarget } from "./stand-ins.ts";
+import { watches } from "./variants.ts";
 
-export interface Stage {
+/** What all plays of one route with one of its sources share. */
+export interface RouteSetup {
   routeName: string;
-  route: Route;
+  route: DrilledRoute;
   sourceName: string;
-  source: Source;
+  source: DrilledSource;
   seed: string;
-  /** Whether the route's work surely comes back to it, which keeps the service from starting. */
+  /** Whether the route's work surely comes back to it as an event. The service refuses to start with such a route. */
   surelyLoops: boolean;
 }
 
-export interface Arrival {
-  atMs: number;
-  /** Names the business event, as in "The event" or "Event 2". Each is to take effect once. */
-  label: string;
-  event: IncomingEvent;
-  /** Set for one that is not meant to take effect, since the target will refuse it. */
-  isFlawed?: true;
-}
-
-export interface Script {
+/** The events and the fault of one play. */
+export interface RouteScript {
   /** What is played, as a sentence without its full stop. */
   story: string;
-  arrivals: Arrival[];
-  fault?: Fault;
+  arrivals: EventArrival[];
+  fault?: TargetFault | undefined;
   /** The event that the nth effect raises, if it raises one. */
   echo?(nth: number): IncomingEvent | undefined;
 }
 
-export interface Played {
-  /** The label of each effect, in their order. */
-  effects: string[];
-  fates: (Fate & { label: string })[];
-  steps: Moment[];
-}
-
-/** One delivery. It has a fate here if it ended before it had a job. */
-interface Sent {
+export interface EventArrival {
+  atMs: number;
+  /** Names the business event, as in "The event" or "Event 2". Each business event is to take effect once. */
   label: string;
-  seq?: number;
-  fate?: Fate | undefined;
+  event: IncomingEvent;
+  /** Set for an event that is not meant to take effect, since the target will refuse it. */
+  isFlawed?: true;
 }
 
-const MOST_PULLED = 100;
-const LIVE_STATES = ["queued", "waiting"] as const;
+export interface RoutePlay {
+  /** For each time that the target did the work, the label of the business event. */
+  effects: string[];
+  deliveries: (DeliveryEnd & { label: string })[];
+  timeline: WitnessStep[];
+}
+
+/** How one delivery of an event ended. */
+export interface DeliveryEnd {
+  /**
+   * - `completed`: the job ended well, as far as Onceflow knows.
+   * - `same-id`, `same-key`: the event was taken for a repeat.
+   * - `held`: a gate held the event back on purpose.
+   * - `reported`: somebody knows that the work was not done: the sender was refused, or the job is a dead letter.
+   * - `waiting`: the job had not ended when the play did.
+   */
+  kind: "completed" | "same-id" | "same-key" | "held" | "reported" | "waiting";
+  /** Follows "it", as in "it is filtered". */
+  words: string;
+  /** The service's own explanation, in whole sentences. */
+  why?: string | null | undefined;
+}
+
+/** What intake made of a delivery. */
+interface IntakeResult {
+  /** The number of the stored event. */
+  seq?: number;
+  /** Set if the delivery ended before it had a job. */
+  end?: DeliveryEnd | undefined;
+}
+
+const MAX_PULLED = 100;
+const OPEN_STATES = ["queued", "waiting"] as const;
 const RESTART_MS = 1_000;
 const RESEND_MS = 1_000;
 const ECHO_MS = 1_000;
 const SILENT: Log = { info() {}, warn() {}, error() {} };
 
-export function play(stage: Stage, script: Script): Promise<Played> {
-  return new Play(stage, script).run();
+export function playRoute(setup: RouteSetup, script: RouteScript): Promise<RoutePlay> {
+  return new RoutePlayer(setup, script).run();
 }
 
-class Play {
-  readonly #script: Script;
+class RoutePlayer {
+  readonly #script: RouteScript;
   readonly #clock = new PlayClock();
   readonly #store: Store;
   readonly #route: WorkerRoute;
   readonly #callbacks: Callbacks;
   readonly #random: () => number;
-  readonly #consumer: Consumer | undefined;
+  readonly #consumer: StandInConsumer | undefined;
   readonly #intake: Intake;
-  readonly #deliveries: Sent[] = [];
+  readonly #deliveries: (IntakeResult & { label: string })[] = [];
   readonly #effects: string[] = [];
-  readonly #steps: Moment[] = [];
+  /** The idempotency keys whose work the stand-in has done. */
+  readonly #doneKeys = new Set<string>();
+  readonly #timeline: WitnessStep[] = [];
   #failure: unknown;
-  #life = new AbortController();
+  /** Aborted when the simulated process dies. */
+  #process = new AbortController();
   #pull: Pull | undefined;
 
-  constructor(stage: Stage, script: Script) {
-    const { routeName, route, sourceName, source, seed } = stage;
+  constructor({ routeName, route, sourceName, source, seed }: RouteSetup, script: RouteScript) {
     const clock = this.#clock;
     this.#script = script;
     this.#store = openStoreInMemory(clock, () => clock.hold());
     this.#random = randomFrom(seed, routeName);
 
-    const receiver = new Receiver(route, {
-      tell: ({ nth }, kind, text) => this.#tell(nth, kind, text),
-      onEffect: (attempt) => this.#onEffect(attempt),
-    });
-    const shared = { receiver, fault: script.fault, clock };
-    const { type, lock: lockMs } = route.target;
-    const target =
-      type === "pull"
-        ? { idempotent: receiver.idempotent, lockMs, linkMs: 0 }
-        : new StandIn(route.target, {
-            ...shared,
-            report: (token, report) => this.#report(this.#callbacks.report(token, report)),
-          });
-    if (type === "pull") {
-      this.#consumer = new Consumer({
-        ...shared,
-        lockMs,
+    const context: StandInContext = {
+      target: route.target,
+      fault: script.fault,
+      clock,
+      record: ({ nth }, kind, text) => this.#record(nth, kind, text),
+      work: (attempt) => this.#work(attempt),
+    };
+    if (route.target.type === "pull") {
+      this.#consumer = new StandInConsumer(context, {
         receive: () => this.#receive(),
-        settle: (lockToken, verdict) => this.#report(this.#pull?.settle(lockToken, { verdict })),
+        settle: (lockToken, verdict) => this.#ignoreRefusal(this.#pull?.settle(lockToken, { verdict })),
       });
     }
-    this.#route = { name: routeName, target, lookup: receiver.lookup, ...limitsOf(route) };
+    const target = this.#consumer
+      ? { idempotent: isIdempotent(route.target), lockMs: route.target.lock, linkMs: 0 }
+      : new StandInTarget(context, (token) =>
+          this.#ignoreRefusal(this.#callbacks.report(token, { status: "succeeded" })),
+        );
+    const lookup = route.lookup && {
+      afterMs: route.lookup.after,
+      ask: async (delivery: Delivery) => this.#lookUp(attemptOf(delivery)),
+      async close() {},
+    };
+
+    this.#route = { name: routeName, target, lookup, ...limitsOf(route) };
     this.#callbacks = new Callbacks({ ...this.#shared(), queue: this.#store.queue, publicUrl: "" });
     this.#intake = new Intake({
       source: sourceName,
@@ -131,22 +158,26 @@ class Play {
     });
   }
 
-  async run(): Promise<Played> {
+  async run(): Promise<RoutePlay> {
     const startedAt = this.#clock.now();
     this.#startWorker();
     for (const arrival of this.#script.arrivals) this.#schedule(arrival);
     await this.#clock.run();
     if (this.#failure) throw this.#failure;
 
-    const fates: Played["fates"] = [];
-    for (const [index, { label, seq = 0, fate: early }] of this.#deliveries.entries()) {
-      const fate = early ? { ...early, at: undefined } : await fateOfJob(this.#store.history, seq);
-      if (!early) this.#tell(index + 1, "end", `It ${fate.words}`, (fate.at ?? this.#clock.now()) - startedAt);
-      fates.push({ ...fate, label });
+    const deliveries: RoutePlay["deliveries"] = [];
+    for (const [index, { label, seq = 0, end }] of this.#deliveries.entries()) {
+      if (end) {
+        deliveries.push({ ...end, label });
+        continue;
+      }
+      const { at = this.#clock.now(), ...ofJob } = await endOfJob(this.#store.history, seq);
+      this.#record(index + 1, "end", `It ${ofJob.words}`, at - startedAt);
+      deliveries.push({ ...ofJob, label });
     }
-    this.#life.abort();
+    this.#process.abort();
     await this.#store.close();
-    return { effects: this.#effects, fates, steps: this.#steps.sort((a, b) => a.atMs - b.atMs) };
+    return { effects: this.#effects, deliveries, timeline: this.#timeline.sort((a, b) => a.atMs - b.atMs) };
   }
 
   #shared() {
@@ -157,8 +188,8 @@ class Play {
     const store = this.#store;
     const { queue } = store;
     const { pauses } = store.control;
-    this.#life = new AbortController();
-    const clock = this.#clock.during(this.#life.signal);
+    this.#process = new AbortController();
+    const clock = this.#clock.during(this.#process.signal);
     const worker = new Worker({ ...this.#shared(), queue, pauses, callbacks: this.#callbacks, hasPeers: false, clock });
     this.#pull = new Pull({
       clock: this.#clock,
@@ -168,11 +199,11 @@ class Play {
       downloads: { issue: () => assert.fail("A sample has no file.") },
     });
     worker.start();
-    // On a clock that has ended, a stop gets no further than to claim nothing more. It records nothing.
-    this.#life.signal.addEventListener("abort", () => void worker.stop(0));
+    // The dead process's timers never fire, so this stop only ends the claiming. Like a crash, it records nothing.
+    this.#process.signal.addEventListener("abort", () => void worker.stop(0));
   }
 
-  #schedule({ atMs, label, event }: Arrival): void {
+  #schedule({ atMs, label, event }: EventArrival): void {
     this.#clock.after(atMs, () => {
       this.#arrive(label, event).catch((error) => {
         this.#failure ??= error;
@@ -182,28 +213,27 @@ class Play {
 
   async #arrive(label: string, event: IncomingEvent): Promise<void> {
     const isRepeat = this.#deliveries.some((earlier) => earlier.label === label);
-    const delivery: Sent = { label };
-    const number = this.#deliveries.push(delivery);
-    this.#tell(number, "event", `${label} arrives${isRepeat ? " again" : ""}`);
-    const marked = { ...event, headers: { ...event.headers, [DELIVERY_HEADER]: String(number) } };
-    Object.assign(delivery, await this.#send(marked));
-    if (delivery.fate) this.#tell(number, "end", `It ${delivery.fate.words}`);
-    await this.#consumer?.comeWhileThereIsWork();
+    const delivery = { label };
+    const nth = this.#deliveries.push(delivery);
+    this.#record(nth, "event", `${label} arrives${isRepeat ? " again" : ""}`);
+    const result = await this.#send({ ...event, headers: { ...event.headers, [DELIVERY_HEADER]: String(nth) } });
+    Object.assign(delivery, result);
+    if (result.end) this.#record(nth, "end", `It ${result.end.words}`);
+    await this.#consumer?.pullUntilIdle();
   }
 
-  /** As a sender does, who tries again when told to wait. */
-  async #send(event: IncomingEvent): Promise<Omit<Sent, "label">> {
+  /** Like a real sender, tries again when intake says to wait. */
+  async #send(event: IncomingEvent): Promise<IntakeResult> {
     try {
       const [receipt] = await this.#intake.acceptNumbered([event]);
       assert(receipt);
-      return {
-        seq: receipt.seq,
-        fate: receipt.duplicate ? SAME_ID : await fateAtGates(this.#store.history, receipt.seq),
-      };
+      const { seq, duplicate } = receipt;
+      if (duplicate) return { seq, end: { kind: "same-id", words: "is dropped, since its id is known" } };
+      return { seq, end: await endAtGates(this.#store.history, seq) };
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       const { retryAfterMs, problem } = error.details;
-      if (retryAfterMs === undefined) return { fate: { kind: "kept", words: "is refused", why: problem } };
+      if (retryAfterMs === undefined) return { end: { kind: "reported", words: "is refused", why: problem } };
       await sleep(this.#clock, Math.max(retryAfterMs, RESEND_MS));
       return this.#send(event);
     }
@@ -211,10 +241,9 @@ class Play {
 
   async #receive() {
     const { jobs } = this.#store.history;
-    const live = await Promise.all(LIVE_STATES.map((state) => jobs.list({ state }, { limit: 1, order: "asc" })));
-    if (live.every(({ items }) => items.length === 0)) return undefined;
-
-    const messages = (await this.#pull?.receive(this.#route.name, MOST_PULLED)) ?? [];
+    const open = await Promise.all(OPEN_STATES.map((state) => jobs.list({ state }, { limit: 1, order: "asc" })));
+    if (open.every(({ items }) => items.length === 0)) return undefined;
+    const messages = (await this.#pull?.receive(this.#route.name, MAX_PULLED)) ?? [];
     return Promise.all(
       messages.map(async (message) => {
         const job = await jobs.find(Number(message.jobId));
@@ -223,29 +252,65 @@ class Play {
     );
   }
 
-  /** A report that comes too late is refused, and its sender can do nothing about that. */
-  async #report(reporting: Promise<unknown> | undefined): Promise<void> {
-    await reporting?.catch((error) => {
+  /** The service refuses a callback or a settlement that comes too late, and a real sender could do nothing about that. */
+  async #ignoreRefusal(request: Promise<unknown> | undefined): Promise<void> {
+    await request?.catch((error) => {
       if (!(error instanceof Problem)) this.#failure ??= error;
     });
   }
 
-  #onEffect({ nth: number, attempt }: Attempt): void {
-    const label = this.#deliveries[number - 1]?.label;
+  /** A target that is declared idempotent is trusted to do the work of each idempotency key once. */
+  #work({ nth, attempt, idempotencyKey }: WorkAttempt): void {
+    if (this.#route.target.idempotent && this.#doneKeys.has(idempotencyKey)) {
+      this.#record(nth, "call", `The target knows the key of attempt ${attempt}, and does nothing`);
+      return;
+    }
+    this.#doneKeys.add(idempotencyKey);
+    const label = this.#deliveries[nth - 1]?.label;
     assert(label);
-    const nth = this.#effects.push(label);
-    this.#tell(number, "effect", `The target does the work, at attempt ${attempt}`);
+    const effects = this.#effects.push(label);
+    this.#record(nth, "effect", `The target does the work, at attempt ${attempt}`);
 
-    const echo = this.#script.echo?.(nth);
-    if (echo) this.#schedule({ atMs: ECHO_MS, label: `Echo ${nth}`, event: echo });
-    if (nth === 1 && this.#script.fault?.kind === "crash") {
-      this.#life.abort();
-      this.#tell(number, "fault", "Onceflow is killed before it hears the answer, and starts again");
+    const echo = this.#script.echo?.(effects);
+    if (echo) this.#schedule({ atMs: ECHO_MS, label: `Echo ${effects}`, event: echo });
+    if (effects === 1 && this.#script.fault?.kind === "crash") {
+      this.#process.abort();
+      this.#record(nth, "fault", "Onceflow is killed before it hears the answer, and starts again");
       this.#clock.after(RESTART_MS, () => this.#startWorker());
     }
   }
 
-  #tell(delivery: number, kind: Moment["kind"], text: string, atMs = this.#clock.elapsed()): void {
-    this.#steps.push({ atMs, actor: `Delivery ${delivery}`, kind, text });
+  #lookUp({ nth, idempotencyKey }: WorkAttempt): Outcome {
+    const isDone = this.#doneKeys.has(idempotencyKey);
+    const detail = `The lookup finds ${isDone ? "that the call took effect" : "no effect of the call"}`;
+    this.#record(nth, "call", detail);
+    return { kind: isDone ? "done" : "transient", detail };
+  }
+
+  #record(nth: number, kind: WitnessStep["kind"], text: string, atMs = this.#clock.elapsed()): void {
+    this.#timeline.push({ atMs, actor: `Delivery ${nth}`, kind, text });
+  }
+}
+
+/** Undefined unless a gate stopped the event before it had a job. */
+async function endAtGates({ events }: HistoryStore, seq: number): Promise<DeliveryEnd | undefined> {
+  const [stop] = await events.verdicts(seq);
+  if (!stop) return undefined;
+  if (stop.verdict === "duplicate") return { kind: "same-key", words: "is dropped, since its key is known" };
+  return { kind: "held", words: "is filtered", why: stop.detail };
+}
+
+async function endOfJob({ jobs }: HistoryStore, seq: number): Promise<DeliveryEnd & { at?: number | undefined }> {
+  const { items } = await jobs.list({ eventSeq: seq }, { limit: 1, order: "asc" });
+  const { state, reason, detail, updatedAt: at } = items[0] ?? {};
+  switch (state) {
+    case "completed":
+      return { kind: "completed", words: "is recorded as completed", at };
+    case "superseded":
+      return { kind: "held", words: "gives way to a later event", at };
+    case "dead-lettered":
+      return { kind: "reported", words: `is kept as a dead letter (${reason})`, why: detail, at };
+    default:
+      return { kind: "waiting", words: "is still waiting when the play ends" };
   }
 }

@@ -1,101 +1,105 @@
-// The settings that decide what becomes of an event. Addresses and credentials are left unread, so none has to be set.
+// Reads the settings that decide what becomes of an event, by the service's own schemas. Addresses and credentials are
+// left unread, so a drill needs none of their variables.
+
 import { dirname } from "node:path";
 import { z } from "zod";
-import type { Json } from "../../core/json.ts";
-import { oneOrMore } from "../../core/settings.ts";
-import { STATUS_CLASSES } from "../../integrations/http/classify.ts";
 import { lookupSettings } from "../../integrations/http/lookup.ts";
-import { pull } from "../../integrations/pull/index.ts";
+import { sourceTypes } from "../../integrations/sources.ts";
+import { targetTypes } from "../../integrations/targets.ts";
 import type { WebhookSettings } from "../../integrations/webhook/settings.ts";
-import { objectAt } from "../../wdl/definitions/values.ts";
-import { expression } from "../../wdl/expressions/settings.ts";
-import { checkSettings } from "../configuration/check.ts";
-import { ConfigurationError, type SettingPath } from "../configuration/error.ts";
-import { findLoops } from "../configuration/loops/circles.ts";
-import { readText } from "../configuration/read-text.ts";
-import { defaultDeadline, routeSchema } from "../configuration/route-schema.ts";
-import { sharedSourceKeys } from "../configuration/source-schema.ts";
-import type { EnvironmentVariables } from "../configuration/variables.ts";
-import { YamlFile } from "../configuration/yaml-file.ts";
+import { findLoops } from "../configuration/loops/find.ts";
+import { routeSchema, withDeadline } from "../configuration/route-schema.ts";
+import { byType, sharedSourceKeys } from "../configuration/source-schema.ts";
 import { errorsApartFromVariables, placeholdersFor } from "../review/review.ts";
+import type { SettingPath } from "../yaml/errors.ts";
+import { ConfigurationError } from "../yaml/errors.ts";
+import { YamlFile } from "../yaml/file.ts";
+import type { EnvironmentVariables } from "../yaml/settings.ts";
+import { checkSettings } from "../yaml/settings.ts";
 
-export type Settings = Awaited<ReturnType<typeof loadSettings>>;
-export type Source = Settings["sources"][string];
-export type Route = Settings["routes"][string];
+type DrilledSettings = Awaited<ReturnType<typeof loadDrilledSettings>>;
+export type DrilledSource = DrilledSettings["sources"][string];
+export type DrilledRoute = DrilledSettings["routes"][string];
 
-const text = z.string().optional();
-/** Only whether it is there matters. */
-const present = z.unknown().optional();
+/** For a setting of which the drill only needs to know whether it is there. */
+const unread = z.unknown().optional();
 
-const target = z.object({
-  type: z.string(),
-  // A flow lists actions here, which are beyond its start.
-  idempotent: z.union([z.boolean(), oneOrMore(z.string()).transform(() => undefined)]).optional(),
-  method: z.string().toUpperCase().default("POST"),
-  statuses: z.record(z.string(), z.enum(STATUS_CLASSES)).default({}),
-  callback: z.boolean().default(false),
-  lock: pull.settings.shape.lock,
-  table: text,
-  mode: text,
-  version: present,
-});
+const webhookKeys = sourceTypes.webhook.settings.shape;
+const httpKeys = targetTypes.http.settings.shape;
+const dataverseKeys = targetTypes.dataverse.settings.shape;
 
-/** Throws a `ConfigurationError` for a mistake anywhere in the file, and for a variable that a gate or limit needs. */
-export async function loadSettings(file: string, env: EnvironmentVariables) {
-  const yaml = new YamlFile(file, await readText(file));
-  const mistakes = yaml.hasShape ? await errorsApartFromVariables(yaml) : yaml.mistakes;
-  if (mistakes.length > 0) throw new ConfigurationError(mistakes);
+/** Every type of target is played by one stand-in, so a type that lacks one of these keys gets the key's default. */
+const targetKeys = {
+  method: httpKeys.method,
+  statuses: httpKeys.statuses,
+  callback: httpKeys.callback,
+  lock: targetTypes.pull.settings.shape.lock,
+  table: dataverseKeys.table.optional(),
+  mode: dataverseKeys.mode,
+  version: unread,
+};
+
+const target = byType(
+  Object.values(targetTypes).map(({ settings: { shape } }) =>
+    z.object({ type: shape.type, idempotent: shape.idempotent, ...targetKeys }),
+  ),
+);
+
+/** Throws a `ConfigurationError` for an error anywhere in the file, and for an unset variable in a setting that it reads. */
+export async function loadDrilledSettings(file: string, env: EnvironmentVariables) {
+  const yaml = await YamlFile.read(file);
+  const errors = yaml.hasShape ? await errorsApartFromVariables(yaml) : yaml.mistakes;
+  if (errors.length > 0) throw new ConfigurationError(errors);
 
   const folder = dirname(file);
-  const loops = await findLoops({ settings: objectAt(yaml.value([]) as Json), folder });
-  const looping = loops.filter(({ isSure }) => isSure).flatMap(({ echoes }) => echoes);
+  const loops = await findLoops({ settings: yaml.settings(), folder });
+  const sureEchoes = loops.filter(({ isSure }) => isSure).flatMap(({ echoes }) => echoes);
 
-  const source = sourceRules(folder);
-  const route = routeRules(yaml.keys(["sources"]));
-  const paths = [...pathsOf("sources", source, yaml), ...pathsOf("routes", route, yaml)];
-  const needed = new Set(paths.flatMap((path) => yaml.scalars(path)));
-  for (const scalar of yaml.scalars([])) if (!needed.has(scalar)) scalar.value = "unread";
+  const source = drilledSource(folder);
+  const route = drilledRoute(yaml.keys(["sources"]));
+  // The scalars that no schema reads are overwritten, so that the variables in them are never looked up.
+  const pathsIn = (section: string, schema: z.ZodType) =>
+    yaml.keys([section]).flatMap((name) => pathsReadBy(schema, [section, name]));
+  const read = new Set([...pathsIn("sources", source), ...pathsIn("routes", route)].flatMap((at) => yaml.scalars(at)));
+  for (const scalar of yaml.scalars([])) if (!read.has(scalar)) scalar.value = "unread";
 
-  const withDeadline = route.transform((one) => ({
-    ...one,
-    deadline: one.deadline ?? defaultDeadline(one.target.type),
-  }));
   const schema = z.object({
-    sources: z.record(z.string(), z.preprocess(withoutOwnReading, source)),
-    routes: z.record(z.string(), withDeadline),
+    sources: z.record(z.string(), z.preprocess(withoutPollsOwnKeys, source)),
+    routes: z.record(z.string(), route.transform(withDeadline)),
   });
-  // The target's own writes are played under the first of these, whatever it is.
+  // An echo is played under the first ignored actor, whatever its name, so a placeholder will do for an unset variable.
   const actors = yaml.keys(["routes"]).flatMap((name) => yaml.scalars(["routes", name, "ignoreActors"]));
-  return { ...(await checkSettings(yaml, [], schema, { ...placeholdersFor(actors), ...env })), looping };
+  return { ...(await checkSettings(yaml, [], schema, { ...placeholdersFor(actors), ...env })), sureEchoes };
 }
 
-function sourceRules(folder: string) {
+function drilledSource(folder: string) {
   const { mask, ...shared } = sharedSourceKeys(folder);
-  const auth = z.object({ type: z.custom<WebhookSettings["auth"]["type"]>().default("none") });
-  const own = { type: z.string(), auth: auth.prefault({}), format: text, splitOn: expression.optional(), table: text };
-  return z.object({ ...shared, ...own });
+  return z.object({
+    ...shared,
+    type: z.string(),
+    auth: z.object({ type: z.custom<WebhookSettings["auth"]["type"]>().default("none") }).prefault({}),
+    format: webhookKeys.format,
+    splitOn: webhookKeys.splitOn,
+    table: targetKeys.table,
+  });
 }
 
-function routeRules(sourceNames: string[]) {
-  const { owner, review, reprocess, ...rules } = routeSchema(sourceNames).in.shape;
+function drilledRoute(sourceNames: string[]) {
+  const { owner, review, reprocess, ...keys } = routeSchema(sourceNames).in.shape;
   const lookup = z.object({ after: lookupSettings.shape.after });
-  return z.object({ ...rules, fetch: present, lookup: lookup.optional(), target });
+  return z.object({ ...keys, fetch: unread, lookup: lookup.optional(), target });
 }
 
-/** A poll applies these two to its items itself. */
-function withoutOwnReading(source: unknown): unknown {
+/** A poll source applies `subject` and `version` to its items itself, so intake must not apply them to its events. */
+function withoutPollsOwnKeys(source: unknown): unknown {
   const settings = source as { type: string };
   return settings.type === "poll" ? { ...settings, subject: undefined, version: undefined } : settings;
 }
 
-/** The places in the file that `schema` reads of each source or route. */
-function pathsOf(section: string, schema: z.ZodObject, yaml: YamlFile): SettingPath[] {
-  return yaml.keys([section]).flatMap((name) => leavesOf(schema, [section, name]));
-}
-
-function leavesOf(schema: z.core.$ZodType, path: SettingPath): SettingPath[] {
-  if (schema === present) return [];
-  if (schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault) return leavesOf(schema.unwrap(), path);
+function pathsReadBy(schema: z.core.$ZodType, path: SettingPath): SettingPath[] {
+  if (schema === unread) return [];
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodPrefault) return pathsReadBy(schema.unwrap(), path);
+  if (schema instanceof z.ZodDiscriminatedUnion) return schema.options.flatMap((one) => pathsReadBy(one, path));
   if (!(schema instanceof z.ZodObject)) return [path];
-  return Object.entries(schema.shape).flatMap(([key, inner]) => leavesOf(inner, [...path, key]));
+  return Object.entries(schema.shape).flatMap(([key, inner]) => pathsReadBy(inner, [...path, key]));
 }

@@ -1,96 +1,139 @@
-// Other events like the sample. A field whose change a condition would stop is left alone.
-import type { IncomingEvent } from "../../core/event.ts";
-import { isBareGuid } from "../../core/guid.ts";
-import { ExactNumber, type Json } from "../../core/json.ts";
-import { judge } from "../../engine/intake/gates.ts";
-import { type Template, triggerScope } from "../../wdl/expressions/index.ts";
-import { PlayClock } from "./clock.ts";
-import { changed, type Place, placesIn } from "./places.ts";
-import { listed } from "./sample.ts";
-import type { Route, Source } from "./settings.ts";
+// The events that a route is drilled with: the sample, which the user gives or the drill makes up, and its variants.
 
-type Field = "eventId" | "subject" | "version";
+import { systemClock } from "../../core/clock.ts";
+import type { IncomingEvent, Trigger } from "../../core/event.ts";
+import { isBareGuid } from "../../core/guid.ts";
+import type { Json } from "../../core/json.ts";
+import { ExactNumber } from "../../core/json.ts";
+import { Payload } from "../../core/payload.ts";
+import { Problem } from "../../core/problem.ts";
+import { judge } from "../../engine/intake/gates.ts";
+import { eventOf } from "../../integrations/dataverse/source/hook/events.ts";
+import { readMessage } from "../../integrations/dataverse/source/hook/message.ts";
+import { senderConventions } from "../../integrations/webhook/conventions.ts";
+import { eventReader } from "../../integrations/webhook/events.ts";
+import type { Template } from "../../wdl/expressions/index.ts";
+import { triggerScope } from "../../wdl/expressions/index.ts";
+import type { Expression } from "../../wdl/expressions/syntax/tree.ts";
+import { PlayClock } from "./clock.ts";
+import type { FieldPath } from "./fields.ts";
+import { changeFields, expressionsIn, pathOf, pathsIn } from "./fields.ts";
+import type { DrilledRoute, DrilledSource } from "./settings.ts";
+
+type OwnField = "eventId" | "subject" | "version";
+
+const SOURCES_WITH_SENDERS = new Set(["webhook", "api"]);
+const SOURCES_WITHOUT_SUBJECTS = new Set(["rabbitmq", "service-bus", "schedule"]);
+const OWN_FIELDS = { eventId: "event-1", subject: "subject-1", version: "1", actor: "somebody" };
+
+/** What to add to the number that a field is compared with, so that the comparison holds. */
+const MARGINS = new Map(Object.entries({ equals: 0, greaterorequals: 0, lessorequals: 0, greater: 1, less: -1 }));
 
 const TIME = /^\d{4}-\d\d-\d\dT/;
 const LAST_NUMBER = /\d+(?=\D*$)/;
 
-export class Variants {
-  readonly sample: IncomingEvent;
-  readonly #route: Route;
-  readonly #places: Record<Field | "actor" | "key" | "changed" | "tested", Place[]>;
+/** Of a batch, the first event. Throws the problem with which the source would refuse the sample. */
+export function readSample(sample: Trigger, source: DrilledSource): IncomingEvent {
+  if (source.format === "dataverse") return eventOf(sample, readMessage(sample));
+  if (source.type !== "webhook") return { ...sample, fields: ownFields(source) };
+  const [first] = [eventReader(source, systemClock)(sample)].flat();
+  if (!first) throw new Problem({ code: "empty-batch", problem: "The sample holds no event.", mend: "Add one." });
+  return { ...first, fields: { ...first.fields, eventId: first.fields.eventId ?? ownFields(source).eventId } };
+}
 
-  constructor(sample: IncomingEvent, source: Source, route: Route) {
-    const read = (template: Template | undefined, ...usual: Place[]) => (template ? placesIn([template]) : usual);
+/** It has what the expressions read, with values that simple conditions let through, and no id but the source's. */
+export function madeUpSample(source: DrilledSource, route: DrilledRoute): IncomingEvent {
+  const { id, eventType, subject, version, actor, fingerprint } = source;
+  const tests = typeof route.priority === "number" ? route.when : [route.priority, ...route.when];
+  const read = pathsIn([id, eventType, subject, version, actor, route.key, ...tests, ...listed(fingerprint)]);
+  const columns = route.changed?.map((column) => `body/${column.toLowerCase()}`) ?? [];
+  const values = new Map<FieldPath, Json>([
+    ...[...read, ...columns].map((path): [FieldPath, Json] => [path, /version$/.test(path) ? 1 : "sample-1"]),
+    ...expressionsIn(tests).flatMap(valueAskedBy),
+  ]);
+  const body = Buffer.from('{"entityId":"entity-1","version":1}');
+  const bare = { payload: new Payload(body, "application/json"), headers: {}, queries: {}, fields: ownFields(source) };
+  return [...values].reduce<IncomingEvent>((event, [path, value]) => changeFields(event, [path], () => value), bare);
+}
+
+export class EventVariants {
+  readonly sample: IncomingEvent;
+  readonly #route: DrilledRoute;
+  readonly #paths: Record<OwnField | "actor" | "key" | "changed" | "tested", FieldPath[]>;
+
+  constructor(sample: IncomingEvent, source: DrilledSource, route: DrilledRoute) {
+    const read = (template: Template | undefined, ...defaults: FieldPath[]) =>
+      template ? pathsIn([template]) : defaults;
     this.sample = sample;
     this.#route = route;
-    this.#places = {
-      eventId: [...read(source.id, "body/eventid"), ...placesIn(listed(source.fingerprint))],
+    this.#paths = {
+      eventId: [...read(source.id, "body/eventid"), ...pathsIn(listed(source.fingerprint))],
       subject: read(source.subject, "body/entityid", "body/resource/id"),
       version: read(source.version, "body/version"),
       actor: read(source.actor),
       key: read(route.key),
       changed: route.changed?.map((column) => `body/${column.toLowerCase()}`) ?? [],
-      tested: placesIn([source.eventType, ...route.when]),
+      tested: pathsIn([source.eventType, ...route.when]),
     };
   }
 
-  /** The places whose absence could change what becomes of an event. */
-  get placesRead(): Place[] {
-    const isThere = (place: Place) => {
+  /** The paths whose absence could change what becomes of an event. */
+  get pathsRead(): FieldPath[] {
+    const isThere = (path: FieldPath) => {
       let found = false;
-      changed(this.sample, [place], (value) => {
+      changeFields(this.sample, [path], (value) => {
         found = value !== undefined;
         return value;
       });
       return found;
     };
-    return [...new Set(Object.values(this.#places).flat())].filter(isThere);
+    return [...new Set(Object.values(this.#paths).flat())].filter(isThere);
   }
 
   /** The same kind of event, about the nth other subject. */
   another(nth: number): IncomingEvent {
-    const { eventId, subject, key } = this.#places;
+    const { eventId, subject, key } = this.#paths;
     return this.#advance(nth, [...eventId, ...subject, ...key], ["eventId", "subject"]);
   }
 
   /** The next change of the sample's subject. */
   nextVersion(): IncomingEvent {
-    return this.#later(1, this.#places.changed);
+    return this.#later(1, this.#paths.changed);
   }
 
   /** The same work under a new id. */
-  announcedAgain(): IncomingEvent {
-    const { eventId, subject, key } = this.#places;
-    const places = eventId.filter((place) => !subject.includes(place) && !key.includes(place));
-    return this.#advance(1, places, ["eventId"]);
+  withNewId(): IncomingEvent {
+    const { eventId, subject, key } = this.#paths;
+    const paths = eventId.filter((path) => !subject.includes(path) && !key.includes(path));
+    return this.#advance(1, paths, ["eventId"]);
   }
 
   /** The same work with other content. */
   corrected(): IncomingEvent {
-    return changed(this.announcedAgain(), ["body/corrected"], () => true);
+    return changeFields(this.withNewId(), ["body/corrected"], () => true);
   }
 
   /** The nth change that the target's own write would raise. Unless it `isAllNew`, it has the same key and columns. */
   echo(nth: number, isAllNew: boolean): IncomingEvent {
     const [actor = "the target"] = this.#route.ignoreActors ?? [];
-    const event = changed(
-      this.#later(nth, isAllNew ? [...this.#places.key, ...this.#places.changed] : []),
-      this.#places.actor,
+    const event = changeFields(
+      this.#later(nth, isAllNew ? [...this.#paths.key, ...this.#paths.changed] : []),
+      this.#paths.actor,
       () => actor,
     );
     return { ...event, fields: { ...event.fields, actor: event.fields.actor && actor } };
   }
 
-  #later(nth: number, columns: Place[]): IncomingEvent {
-    const { eventId, version, subject } = this.#places;
-    const places = [...eventId, ...version, ...columns].filter((place) => !subject.includes(place));
-    return this.#advance(nth, places, ["eventId", "version"]);
+  #later(nth: number, columns: FieldPath[]): IncomingEvent {
+    const { eventId, version, subject } = this.#paths;
+    const paths = [...eventId, ...version, ...columns].filter((path) => !subject.includes(path));
+    return this.#advance(nth, paths, ["eventId", "version"]);
   }
 
-  #advance(steps: number, places: Place[], names: Field[]): IncomingEvent {
-    const advancedAt = (some: Place[]) =>
-      changed(this.sample, some, (value) => (value === undefined ? value : advanced(value, steps)));
-    const event = advancedAt(places.filter((place) => this.#passes(advancedAt([place]))));
+  #advance(steps: number, paths: FieldPath[], names: OwnField[]): IncomingEvent {
+    const advancedAt = (some: FieldPath[]) =>
+      changeFields(this.sample, some, (value) => (value === undefined ? value : advanced(value, steps)));
+    const event = advancedAt(paths.filter((path) => this.#passes(advancedAt([path]))));
     const fields = { ...event.fields };
     for (const name of names) fields[name] &&= advancedText(fields[name], steps);
     return { ...event, fields };
@@ -99,6 +142,33 @@ export class Variants {
   #passes(event: IncomingEvent): boolean {
     return judge(this.#route, null, triggerScope(event, new PlayClock())).kind === "pass";
   }
+}
+
+/** Whether the source finds its events, and so has no sender to refuse. */
+export function watches({ type }: DrilledSource): boolean {
+  return !SOURCES_WITH_SENDERS.has(type);
+}
+
+export function listed<Item>(setting: true | Item[] | undefined): Item[] {
+  return Array.isArray(setting) ? setting : [];
+}
+
+/** The fields that come from the source itself or from its sender's scheme, whatever the body holds. */
+function ownFields(source: DrilledSource): IncomingEvent["fields"] {
+  if (source.format === "dataverse" || (watches(source) && !SOURCES_WITHOUT_SUBJECTS.has(source.type)))
+    return OWN_FIELDS;
+  return watches(source) || senderConventions[source.auth.type] ? { eventId: OWN_FIELDS.eventId } : {};
+}
+
+function valueAskedBy(test: Expression): [FieldPath, Json][] {
+  if (test.kind !== "call") return [];
+  if (test.name.toLowerCase() === "and") {
+    return test.args.flatMap((part) => pathOf(part) ?? []).map((path) => [path, true]);
+  }
+  const [field, literal] = test.args;
+  const [path, margin] = [field && pathOf(field), MARGINS.get(test.name.toLowerCase())];
+  if (path === undefined || margin === undefined || literal?.kind !== "literal") return [];
+  return [[path, typeof literal.value === "number" ? literal.value + margin : literal.value]];
 }
 
 /** A higher value of the same form, so that a contract still holds. */

@@ -3,13 +3,12 @@ import type { Scalar } from "yaml";
 import type { Json } from "../../core/json.ts";
 import type { Finding } from "../../flows/check/rule.ts";
 import { objectAt } from "../../wdl/definitions/values.ts";
-import { ConfigurationError, type SettingError, writePath } from "../configuration/error.ts";
 import { readConfiguration } from "../configuration/load.ts";
-import { loopConflicts } from "../configuration/objections.ts";
-import { readText } from "../configuration/read-text.ts";
-import type { EnvironmentVariables } from "../configuration/variables.ts";
-import { YamlFile } from "../configuration/yaml-file.ts";
-import type { ConfigurationRule, RuleViolation } from "./rule.ts";
+import { loopConflicts } from "../configuration/loops/find.ts";
+import { ConfigurationError, type SettingError, writePath } from "../yaml/errors.ts";
+import { readText, YamlFile } from "../yaml/file.ts";
+import type { EnvironmentVariables } from "../yaml/settings.ts";
+import type { ConfigurationRule, RuleViolation } from "./rules.ts";
 
 const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
 const REFERENCE = /\$\{(?:[A-Za-z_]\w*|file:[^}]+)\}/;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { terminalReport } from "../../../src/cli/drill/terminal.ts";
 import { createProgram } from "../../../src/cli/program.ts";
-import { htmlReport } from "../../../src/flows/drill/report/html.ts";
+import { htmlReport } from "../../../src/flows/drill/html-report.ts";
 import { overallVerdict } from "../../../src/flows/drill/report/words.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { drill } from "../../../src/flows/drill/drill.ts";
-import { declaredTablesSchema } from "../../../src/flows/drill/systems/index.ts";
+import { declaredTablesSchema } from "../../../src/flows/drill/systems/systems.ts";
 import { aFlow, connector, DATAVERSE, ON_REQUEST, SEND, when } from "../check/flows.ts";
 
 const ORDER = { id: "A-17", amount: 250, version: 4 };

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readJson } from "../../../src/core/json-reader.ts";
-import { loadContract } from "../../../src/runtime/configuration/contract.ts";
+import { loadContract } from "../../../src/runtime/configuration/source-schema.ts";
 import { load, mistakes, yamlWith } from "./files.ts";
 
 const withContract = (contract) => yamlWith({ source: [`contract: ${contract}`] });

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { editorSchema } from "../../../src/runtime/configuration/editor-schema.ts";
+import { editorSchema } from "../../../src/runtime/configuration/schema.ts";
 import { yamlWith } from "./files.ts";
 
 const read = (path) => readFileSync(new URL(`../../../${path}`, import.meta.url), "utf8");

@@ -8,7 +8,7 @@ import { describe, expect, inject, onTestFinished, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
 import { aboutCredential } from "../../../src/integrations/http/probe.ts";
 import { settings as httpSettings } from "../../../src/integrations/http/settings.ts";
-import { runCheck } from "../../../src/runtime/doctor/check.ts";
+import { runCheck } from "../../../src/runtime/doctor.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { temporaryFolder } from "../../support/folder.ts";

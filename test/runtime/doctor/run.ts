@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { systemClock } from "../../../src/core/clock.ts";
 import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
-import { runCheck } from "../../../src/runtime/doctor/check.ts";
-import { checksOf } from "../../../src/runtime/doctor/checks.ts";
+import { checksOf, runCheck } from "../../../src/runtime/doctor.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { writeConfiguration } from "../../support/service.ts";
 

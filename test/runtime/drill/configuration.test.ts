@@ -5,7 +5,7 @@ import { verdictOf } from "../../../src/flows/drill/result.ts";
 import { isIdempotent } from "../../../src/integrations/shared/idempotent.ts";
 import { targetTypes } from "../../../src/integrations/targets.ts";
 import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
-import { probeContexts } from "../../../src/runtime/doctor/contexts.ts";
+import { probeContexts } from "../../../src/runtime/doctor.ts";
 import { drillConfiguration } from "../../../src/runtime/drill/index.ts";
 import { loadSettings } from "../../../src/runtime/drill/settings.ts";
 import { runCheck } from "../../flows/check/command.ts";

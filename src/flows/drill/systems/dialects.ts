@@ -5,7 +5,7 @@ import { ERROR_CODES } from "../../../wdl/connectors/dataverse-errors.ts";
 import { DATAVERSE, type Table } from "../../../wdl/connectors/tables.ts";
 import { plainText } from "../../../wdl/definitions/values.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";
-import { reply } from "./served.ts";
+import { reply } from "./calls.ts";
 import { nested } from "./values.ts";
 
 export type RowRefusal = "no-such-row" | "duplicate-row" | "duplicate-key" | "stale-version" | "bad-request";

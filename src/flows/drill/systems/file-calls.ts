@@ -1,4 +1,5 @@
 // The SharePoint connector's operations on files.
+
 import { posix } from "node:path";
 import type { Json } from "../../../core/json.ts";
 import { SHAREPOINT } from "../../../wdl/connectors/tables.ts";
@@ -7,8 +8,8 @@ import type { Step } from "../../../wdl/definitions/model.ts";
 import { objectAt, valueAt } from "../../../wdl/definitions/values.ts";
 import type { Call } from "../../../wdl/interpreter/index.ts";
 import { madeUpReply } from "../../mock/index.ts";
+import { reply, type Served, unchanged } from "./calls.ts";
 import { metadataOf, pathOf } from "./file-paths.ts";
-import { reply, type Served, unchanged } from "./served.ts";
 import { type FileChange, libraryOf, type SimulatedFile, type SimulatedSite } from "./site.ts";
 import { comparable, merged } from "./values.ts";
 

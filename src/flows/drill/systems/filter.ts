@@ -1,4 +1,4 @@
-// A `$filter` on simulated rows. These have no schema, so values of different types are compared as text.
+// Evaluates a `$filter` on simulated rows. The rows have no schema, so values of different types are compared as text.
 import type { Json, JsonObject } from "../../../core/json.ts";
 import { ExpressionError } from "../../../wdl/expressions/error.ts";
 import { passes } from "../../../wdl/odata/compare.ts";
@@ -15,10 +15,10 @@ export interface SimulatedFilter {
   demands: JsonObject;
 }
 
+export const ANY_ROW: SimulatedFilter = { matches: () => true, columns: [], demands: {} };
+
 /** Made-up text, where the flow expects a number or a GUID and so gives no quotes. The flow is not to blame. */
 const BARE_SAMPLE = /(?<=\s(?:eq|ne|[gl][te])\s{1,9})sample-\w*/gi;
-
-export const ANY_ROW: SimulatedFilter = { matches: () => true, columns: [], demands: {} };
 
 /** `unsupported` is good OData that cannot be evaluated here. */
 export function readFilter(text: string): SimulatedFilter | "invalid" | "unsupported" {

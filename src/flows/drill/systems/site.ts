@@ -1,13 +1,14 @@
-// The files of one SharePoint site. A file in a library that a flow watches has an item there too.
+// The files of one simulated SharePoint site. A file in a library that a flow watches also has an item in that library.
+// A path is relative to the site, and has no slash at either end.
+
 import { posix } from "node:path";
 import { type Json, type JsonObject, writeJson } from "../../../core/json.ts";
 import type { Change } from "../../../wdl/connectors/triggers.ts";
-import type { Flow } from "../../../wdl/definitions/model.ts";
 import { textAt } from "../../../wdl/definitions/values.ts";
-import { eventsRaisedBy } from "./events.ts";
+import type { Served, TriggerEvent } from "./calls.ts";
+import type { FolderWatcher } from "./facts.ts";
 import { isInside, itemColumns, pathInIdentifier, pathOf, triggerHeaders } from "./file-paths.ts";
-import type { RowChange, SimulatedRow, TableRows } from "./rows.ts";
-import type { Served, TriggerEvent } from "./served.ts";
+import { eventsRaisedBy, type RowChange, type SimulatedRow, type TableRows } from "./rows.ts";
 
 export interface SimulatedFile {
   path: string;
@@ -16,13 +17,6 @@ export interface SimulatedFile {
   isMadeUp: boolean;
   version: number;
   item: { library: TableRows; id: Json } | undefined;
-}
-
-/** A trigger on one folder, without its subfolders, that gives a file's content. */
-export interface FolderWatcher {
-  flow: Flow;
-  folder: string;
-  changes: Change[];
 }
 
 export type FileChange = Pick<Served, "isChanged" | "events" | "caveat"> & { change: Change; file: SimulatedFile };

@@ -5,14 +5,13 @@ import { isSettled } from "../../../wdl/definitions/settled.ts";
 import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import type { Call } from "../../../wdl/interpreter/index.ts";
 import { madeUpReply } from "../../mock/index.ts";
+import { asSent, rowRequestOf, type Served } from "./calls.ts";
+import { factsOf, type SystemFacts, siteNamed, siteOf, type TableFacts } from "./facts.ts";
 import { fileOperationOf } from "./file-calls.ts";
 import { pathInIdentifier } from "./file-paths.ts";
 import { DrillLedger } from "./ledger.ts";
-import { asSent, rowRequestOf } from "./requests.ts";
 import type { WritingAccount } from "./rows.ts";
-import type { Served } from "./served.ts";
 import { SimulatedSite } from "./site.ts";
-import { factsOf, type SystemFacts, siteNamed, siteOf, type TableFacts } from "./survey.ts";
 import { SimulatedTable } from "./table.ts";
 
 const plannedRequestOf = remembered(rowRequestOf);

@@ -1,18 +1,20 @@
-// Answers the calls on one Dataverse table or SharePoint list.
+// Answers the calls on one Dataverse table or SharePoint list, in the shape that a connector's operation, Dataverse's
+// Web API or SharePoint's REST API gives.
+
 import type { Json, JsonObject } from "../../../core/json.ts";
-import { columnNamed } from "../../../wdl/connectors/tables.ts";
-import { plainText, textAt, valueAt } from "../../../wdl/definitions/values.ts";
+import { isJsonObject, writeJson } from "../../../core/json.ts";
+import { columnNamed, SHAREPOINT } from "../../../wdl/connectors/tables.ts";
+import type { Change } from "../../../wdl/connectors/triggers.ts";
+import { listAt, objectAt, plainText, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";
+import { columnOf } from "../../../wdl/rows/columns.ts";
+import { keyIn, type RowRequest, reply, type Served, unchanged } from "./calls.ts";
 import type { RowRefusal } from "./dialects.ts";
-import { eventsRaisedBy } from "./events.ts";
+import type { TableFacts } from "./facts.ts";
+import type { SimulatedFilter } from "./filter.ts";
 import { ANY_ROW, readFilter } from "./filter.ts";
-import { RowLister, rowsIn } from "./listing.ts";
-import { keyIn, type RowRequest } from "./requests.ts";
-import { type RowChange, type SimulatedRow, TableRows, type WritingAccount } from "./rows.ts";
-import { reply, type Served, unchanged } from "./served.ts";
-import { listReply, rowIn, rowReply, validatesFields, writeReply } from "./shapes.ts";
-import type { TableFacts } from "./survey.ts";
-import { comparable, merged } from "./values.ts";
+import { eventsRaisedBy, type RowChange, type SimulatedRow, TableRows, type WritingAccount } from "./rows.ts";
+import { comparable, merged, unwrapped } from "./values.ts";
 
 export interface RowCall extends RowRequest {
   /** The action's name. */
@@ -20,6 +22,8 @@ export interface RowCall extends RowRequest {
   /** The body of a reply that has all that the flow reads from it. */
   madeUp(): JsonObject;
 }
+
+const byText = new Intl.Collator("en", { numeric: true }).compare;
 
 export class SimulatedTable {
   readonly rows: TableRows;
@@ -107,6 +111,126 @@ export class SimulatedTable {
   }
 }
 
+/** Lists one table. Where the flows only look rows up, and nobody has put any there, they are made up once. */
+export class RowLister {
+  readonly #rows: TableRows;
+  /** By the question that they were made up for, and as they were then. */
+  readonly #madeUp = new Map<string, SimulatedRow[]>();
+
+  constructor(rows: TableRows) {
+    this.#rows = rows;
+  }
+
+  list(filter: SimulatedFilter, query: JsonObject, makeUp: () => JsonObject[]): SimulatedRow[] {
+    const question = writeJson([filter.columns, filter.demands]);
+    const { isAddedTo, rows: declared } = this.#rows.facts;
+    const find = () =>
+      this.#rows.all().filter((row) => filter.matches(row.values) || this.#stillAnswers(question, filter, row));
+    if (!this.#madeUp.has(question)) {
+      const isWanted = !isAddedTo && declared.length === 0 && find().length === 0;
+      this.#madeUp.set(question, isWanted ? makeUp().flatMap((values) => this.#adopt(values, filter)) : []);
+    }
+    return ordered(find(), plainText(valueAt(query, "$orderby"))).slice(
+      0,
+      Number(comparable(valueAt(query, "$top"))) || undefined,
+    );
+  }
+
+  /** Never in place of a row that the table has or has had, which would undo what the flows did to it. */
+  #adopt(values: JsonObject, { demands }: SimulatedFilter): SimulatedRow[] {
+    const { idColumn } = this.#rows.facts;
+    const id = valueAt(demands, idColumn) ?? this.#rows.newId();
+    if (this.#rows.hasHeld(id)) return [];
+    return [this.#rows.put(merged(merged(values, inShapeOf(values, demands)), { [idColumn]: id }), "made-up")];
+  }
+
+  /** A made-up row passes the filter that it was made up for until one of the filter's columns changes. */
+  #stillAnswers(question: string, { columns }: SimulatedFilter, { id, values }: SimulatedRow): boolean {
+    const original = this.#madeUp.get(question)?.find((one) => one.id === id);
+    return (
+      !!original &&
+      columns.every((one) => comparable(columnOf(original.values, one)) === comparable(columnOf(values, one)))
+    );
+  }
+}
+
 function markedIfMadeUp(answer: Reply, rows: SimulatedRow[]): Reply {
   return rows.some(({ origin }) => origin === "made-up") ? { ...answer, isMadeUp: true } : answer;
+}
+
+/** Whether it is one of SharePoint's calls that answer with a verdict on each field, and not with the item. */
+export function validatesFields({ written }: RowRequest): boolean {
+  return /ValidateUpdate/i.test(written?.uri ?? "");
+}
+
+export function rowReply(request: RowRequest, values: JsonObject, statusCode = 200): Reply {
+  const row = shaped(request, values);
+  return reply(statusCode, isVerbose(request) ? { d: row } : row, { ETag: etagOf(values) });
+}
+
+export function listReply(request: RowRequest, rows: JsonObject[]): Reply {
+  const value = rows.map((values) => shaped(request, values));
+  return reply(200, isVerbose(request) ? { d: { results: value } } : { value });
+}
+
+export function writeReply(request: RowRequest, change: Change, values: JsonObject): Reply {
+  const { written } = request;
+  if (change === "delete") return reply(request.table.connector === SHAREPOINT ? 200 : 204);
+  const isAsked = /return=representation/i.test(textAt(written?.headers, "Prefer") ?? "");
+  const givesRow = !written || isAsked || (isRest(request) && change === "create");
+  return givesRow
+    ? rowReply(request, values, change === "create" ? 201 : 200)
+    : reply(204, null, { ETag: etagOf(values) });
+}
+
+/** The row in a reply's body. */
+export function rowIn(body: JsonObject): JsonObject {
+  return valueAt(body, "d") === undefined ? body : objectAt(body, "d");
+}
+
+function shaped(request: RowRequest, values: JsonObject): JsonObject {
+  if (!isRest(request)) return values;
+  const row = Object.fromEntries(Object.entries(values).map(([column, value]) => [column, unwrapped(value)]));
+  const etag = etagOf(values);
+  return {
+    ...row,
+    Id: valueAt(values, "ID") ?? null,
+    ...(isVerbose(request) ? { __metadata: { etag } } : { "odata.etag": etag }),
+  };
+}
+
+function isRest({ written, table }: RowRequest): boolean {
+  return written !== undefined && table.connector === SHAREPOINT;
+}
+
+function isVerbose(request: RowRequest): boolean {
+  return isRest(request) && /verbose/i.test(textAt(request.written?.headers, "Accept") ?? "verbose");
+}
+
+function etagOf(values: JsonObject): string {
+  return textAt(values, "@odata.etag") ?? "";
+}
+
+/** The rows in a reply, in the connectors' shape or in that of SharePoint's REST API. */
+export function rowsIn(body: JsonObject): JsonObject[] {
+  return [...listAt(body, "value"), ...listAt(body, "d", "results")].filter(isJsonObject);
+}
+
+function inShapeOf(values: JsonObject, demands: JsonObject): JsonObject {
+  const isChoice = (column: string) => valueAt(values, column, "Value") !== undefined;
+  return Object.fromEntries(
+    Object.entries(demands).map(([column, value]) => [
+      column,
+      isChoice(column) && !isJsonObject(value) ? { Value: value } : value,
+    ]),
+  );
+}
+
+function ordered(rows: SimulatedRow[], orderBy: string): SimulatedRow[] {
+  const terms = [...orderBy.matchAll(/([^\s,]+)(?:\s+(asc|desc))?/gi)];
+  return terms.reduceRight((sorted, [, column = "", direction = ""]) => {
+    const sign = direction.toLowerCase() === "desc" ? -1 : 1;
+    const textIn = ({ values }: SimulatedRow) => comparable(columnOf(values, column));
+    return sorted.toSorted((one, other) => sign * byText(textIn(one), textIn(other)));
+  }, rows);
 }

@@ -15,7 +15,7 @@ import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { containersOf, isForeach } from "../../../wdl/definitions/order.ts";
 import { settledText } from "../../../wdl/definitions/settled.ts";
 import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
-import { isVolatile, type RouteWrite } from "./write.ts";
+import { isVolatile, type RouteWrite } from "./feedback.ts";
 
 interface LocalFlow {
   flows: Flows;

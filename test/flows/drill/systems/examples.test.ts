@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { readJson } from "../../../../src/core/json-reader.ts";
 import { findingsOf } from "../../../../src/flows/check/findings.ts";
 import { RULES } from "../../../../src/flows/check/rules/index.ts";
-import { gatherFacts, SimulatedSystems } from "../../../../src/flows/drill/systems/index.ts";
+import { gatherFacts, SimulatedSystems } from "../../../../src/flows/drill/systems/systems.ts";
 import { importFlows } from "../../../../src/wdl/import/index.ts";
 import { runFlow, VirtualTime } from "../../../../src/wdl/interpreter/index.ts";
 import { reply, START } from "../../../wdl/interpreter/worlds.ts";

@@ -1,6 +1,6 @@
 // Calls simulated systems directly, through the actions of a flow of the test's own.
 import { onTestFinished } from "vitest";
-import { declaredTablesSchema, gatherFacts, SimulatedSystems } from "../../../../src/flows/drill/systems/index.ts";
+import { declaredTablesSchema, gatherFacts, SimulatedSystems } from "../../../../src/flows/drill/systems/systems.ts";
 import { aFlow, connector, DATAVERSE, SHAREPOINT } from "../../check/flows.ts";
 
 export const SITE = "https://contoso.sharepoint.com/sites/ops";

@@ -1,0 +1,105 @@
+// Other events made from the sample: its neighbours, an older version of it, and one that lacks a field.
+
+import { readGuid } from "../../../core/guid.ts";
+import { asName, isJsonObject, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
+import { remembered } from "../../../core/remembered.ts";
+import type { Flow } from "../../../wdl/definitions/model.ts";
+import { valueAt } from "../../../wdl/definitions/values.ts";
+
+const IDENTITY = /(?:id|key|number|identifier|reference|name|path|link)\}?$|^\{/i;
+const VERSION = /(?:version|versionnumber|sequence|sequencenumber|revision)\}?$/i;
+const CHANGE_TIME = /(?:modified|updated|changed|occurred)_?(?:on|at|date|time|datetime)?$|^(?:event)?time(?:stamp)?$/i;
+/** Annotations, lookups and the like, which say what kind of event it is and what it belongs to. */
+const FIXED_FIELD = /[@$#]|_value$|type$|^SdkMessage$|^(?:Author|Editor|queries)$/i;
+const TIME = /^\d{4}-\d\d-\d\d/;
+const PLAIN_TEXT = /^[\p{L}\d][\p{L}\d _./@-]{0,199}$/u;
+const VERSION_GAP_MS = 60_000;
+
+type FieldMapper = (name: string, value: Json) => Json;
+
+const textOf = remembered((flow: Flow) => writeJson(flow.definition).toLowerCase());
+
+/** The same kind of event about something else. Values that the flow looks for stay, so that it takes the same path. */
+export function anotherEvent(outputs: JsonObject, flow: Flow, distance: number): JsonObject {
+  return mapFields(outputs, (name, value) => {
+    const isSerial = IDENTITY.test(name) && /^\d+$/.test(asName(value) ?? "");
+    return isSerial || !isLookedFor(value, flow) ? shifted(value, distance) : value;
+  });
+}
+
+/** About the same thing, with an earlier version and time, and all else as it is. */
+export function backdated(outputs: JsonObject): JsonObject {
+  return mapFields(outputs, (name, value) => {
+    if (isChangeTime(name, value)) return new Date(Date.parse(value) - VERSION_GAP_MS).toISOString();
+    if (!VERSION.test(name) || !/^[\d.]+$/.test(asName(value) ?? "")) return value;
+    const earlier = Number(asName(value)) - 1;
+    return typeof value === "string" ? String(earlier) : earlier;
+  });
+}
+
+/** About the same thing, with other details. */
+export function edited(outputs: JsonObject, flow: Flow): JsonObject {
+  const stays = (name: string, value: Json) => IDENTITY.test(name) || VERSION.test(name) || isLookedFor(value, flow);
+  return mapFields(outputs, (name, value) => (stays(name, value) ? value : shifted(value, 1)));
+}
+
+/** When the event says that it happened, in milliseconds since 1970. */
+export function timeOf(outputs: JsonObject): number | undefined {
+  const times = fieldsIn(outputs).flatMap(([name, value]) => (isChangeTime(name, value) ? [Date.parse(value)] : []));
+  return times.length > 0 ? times.reduce((one, other) => Math.max(one, other)) : undefined;
+}
+
+/** At any depth. */
+export function fieldsIn(value: Json | undefined): [string, Json][] {
+  if (Array.isArray(value)) return value.flatMap(fieldsIn);
+  return isJsonObject(value) ? Object.entries(value).flatMap((field) => [field, ...fieldsIn(field[1])]) : [];
+}
+
+export function withoutField(outputs: JsonObject, field: string): JsonObject {
+  const strip = (value: Json): Json => {
+    if (Array.isArray(value)) return value.map(strip);
+    if (!isJsonObject(value)) return value;
+    const kept = Object.entries(value).filter(([name]) => name !== field);
+    return Object.fromEntries(kept.map(([name, item]) => [name, strip(item)]));
+  };
+  return { ...outputs, body: strip(valueAt(outputs, "body") ?? null) };
+}
+
+/** Whether an expression of the flow has this name in a path. */
+export function isReadBy(flow: Flow, field: string): boolean {
+  const name = field.toLowerCase();
+  return [`'${name}'`, `/${name}'`, `'${name}/`, `/${name}/`, `).${name}`].some((form) => textOf(flow).includes(form));
+}
+
+function isLookedFor(value: Json, flow: Flow): boolean {
+  const text = asName(value)?.toLowerCase() ?? "";
+  const forms = typeof value === "string" ? [`'${text}'`, `"${text}"`] : [`${text})`, `${text}]`, `:${text},`];
+  return forms.some((form) => textOf(flow).includes(form));
+}
+
+function isChangeTime(name: string, value: Json): value is string {
+  return CHANGE_TIME.test(name) && typeof value === "string" && TIME.test(value) && !Number.isNaN(Date.parse(value));
+}
+
+/** Keeps the value's form. Text that may be a time or an encoding stays as it is. */
+function shifted(value: Json, distance: number): Json {
+  if (typeof value === "number") return value + distance;
+  if (typeof value !== "string" || TIME.test(value)) return value;
+  if (readGuid(value)) return value.replace(/[\da-f]{4}/i, (hex) => shiftedHex(hex, distance));
+  if (!PLAIN_TEXT.test(value) || /^[a-z\d/]{24,}$/i.test(value)) return value;
+  if (!/\d/.test(value)) return value.replace(/@|\.\w+$|$/, (rest) => `${distance}${rest}`);
+  return value.replace(/\d{1,9}(?=\D*$)/, (digits) => String(Number(digits) + distance).padStart(digits.length, "0"));
+}
+
+function shiftedHex(hex: string, distance: number): string {
+  return (Number.parseInt(hex, 16) ^ distance).toString(16).padStart(hex.length, "0");
+}
+
+function mapFields(owner: JsonObject, change: FieldMapper): JsonObject {
+  const map = (name: string, value: Json): Json => {
+    if (FIXED_FIELD.test(name)) return value;
+    if (Array.isArray(value)) return value.map((item) => map(name, item));
+    return isJsonObject(value) ? mapFields(value, change) : change(name, value);
+  };
+  return Object.fromEntries(Object.entries(owner).map(([name, value]) => [name, map(name, value)]));
+}

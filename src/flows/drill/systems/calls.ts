@@ -1,0 +1,99 @@
+// Calls to the simulated systems, and their responses. A call on a Dataverse table or a SharePoint list is read into
+// one form, whether it is a connector's operation or a hand-written HTTP request.
+import { isJsonObject, type Json, type JsonObject } from "../../../core/json.ts";
+import { readJson } from "../../../core/json-reader.ts";
+import { Problem } from "../../../core/problem.ts";
+import { requestOf, type WrittenRequest } from "../../../wdl/connectors/request.ts";
+import { type Access, accessOf, DATAVERSE, SHAREPOINT, type Verb } from "../../../wdl/connectors/tables.ts";
+import type { Change } from "../../../wdl/connectors/triggers.ts";
+import type { Flow, Step } from "../../../wdl/definitions/model.ts";
+import { settledText } from "../../../wdl/definitions/settled.ts";
+import { plainText, textAt } from "../../../wdl/definitions/values.ts";
+import type { Call, Reply } from "../../../wdl/interpreter/index.ts";
+
+/** What came of a call to a simulated system. */
+export interface Served {
+  system: "table" | "file" | "ledger";
+  reply: Reply;
+  /** What it did to a row or a file. Undefined for a read, a refusal and a call to the ledger. */
+  change?: Change;
+  /** False also for a write of the values that were there already. */
+  isChanged: boolean;
+  events: TriggerEvent[];
+  /** Set if the reply may differ from the real system's in a way that bears on a verdict. Quotes no data. */
+  caveat?: string | undefined;
+}
+
+/** It has passed the trigger's change type, columns and row filter. Its conditions are left to `firingsOf`. */
+export interface TriggerEvent {
+  flow: Flow;
+  outputs: JsonObject;
+}
+
+export interface RowRequest extends Access {
+  /** `$filter`, `$top` and the like. */
+  query: JsonObject;
+  /** Undefined for a connector's own operation. */
+  written: WrittenRequest | undefined;
+}
+
+const WEB_API = /\/api\/data\/v9\.\d\/([a-z][a-z\d_]*)(?:\((.*?)\))?(?:\?|$)/s;
+const KEY_PART = /(\w+)\s*=\s*(?:'((?:@\{[^}]*\}|[^']|'')*)'|([^,]*))/g;
+
+export function reply(statusCode: number, body: Json = null, headers: JsonObject = {}): Reply {
+  return { kind: "reply", statusCode, headers, body };
+}
+
+export function unchanged(system: Served["system"], answer: Reply): Served {
+  return { system, reply: answer, isChanged: false, events: [] };
+}
+
+/** The call's step, with values in place of its templates. */
+export function asSent({ step, inputs }: Call): Step {
+  return { ...step, inputs, operation: step.operation && { ...step.operation, parameters: inputs } };
+}
+
+export function rowRequestOf(step: Step, flow: Flow): RowRequest | undefined {
+  const written = requestOf(step);
+  const uri = written && settledText(written.uri, flow);
+  const access = accessOf(step, flow) ?? (written && webApiAccess(written, uri ?? ""));
+  if (!access || ![DATAVERSE, SHAREPOINT].includes(access.table.connector)) return undefined;
+  const query = uri === undefined ? (step.operation?.parameters ?? {}) : queryOf(uri);
+  return { ...access, query, written };
+}
+
+/** The columns and values of an alternate key such as `cr1_number='A-17',cr1_year=2026`. Undefined for an id. */
+export function keyIn(row: Json | undefined): JsonObject | undefined {
+  const text = plainText(row);
+  if (!/^\(?\s*\w+\s*=/.test(text)) return undefined;
+  const parts = [...text.replace(/^\((.*)\)$/s, "$1").matchAll(KEY_PART)];
+  return Object.fromEntries(parts.map(([, name, quoted, bare]) => [name, quoted?.replaceAll("''", "'") ?? bare]));
+}
+
+function webApiAccess(request: WrittenRequest, uri: string): Access | undefined {
+  const [, name, row] = WEB_API.exec(uri) ?? [];
+  const verb = webApiVerb(request, row !== undefined);
+  if (name === undefined || !verb) return undefined;
+  return { table: { connector: DATAVERSE, dataset: "", name }, verb, row, columns: objectIn(request.body) };
+}
+
+function webApiVerb({ method, headers }: WrittenRequest, hasRow: boolean): Verb | undefined {
+  if (method === "GET") return hasRow ? "get" : "list";
+  if (!hasRow) return method === "POST" ? "create" : undefined;
+  if (method === "PATCH") return textAt(headers, "If-Match") === undefined ? "upsert" : "update";
+  return method === "DELETE" ? "delete" : undefined;
+}
+
+function queryOf(uri: string): JsonObject {
+  return Object.fromEntries(new URLSearchParams(/\?(.*)/s.exec(uri)?.[1]));
+}
+
+function objectIn(body: Json | undefined): JsonObject | undefined {
+  try {
+    const value = typeof body === "string" ? readJson(body) : body;
+    return isJsonObject(value) ? value : undefined;
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
+  }
+}

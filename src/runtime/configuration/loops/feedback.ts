@@ -1,0 +1,273 @@
+// Whether what a target writes comes back as an event of a source, for each type of target.
+
+import { realpathSync } from "node:fs";
+import { hostname } from "node:os";
+import { posix, resolve, sep } from "node:path";
+import type { z } from "zod";
+import type { Address } from "../../../api/access/listening.ts";
+import type { Json, JsonObject } from "../../../core/json.ts";
+import type { Fault } from "../../../flows/check/rule.ts";
+import { accountSettings } from "../../../integrations/blob/client/account.ts";
+import { connectionKeys } from "../../../integrations/rabbitmq/client/settings.ts";
+import { entityKeys } from "../../../integrations/service-bus/client/settings.ts";
+import { Selection } from "../../../integrations/shared/files/selection.ts";
+import { DATAVERSE, isSameTable, SHAREPOINT } from "../../../wdl/connectors/tables.ts";
+import { plainText, textAt, valueAt } from "../../../wdl/definitions/values.ts";
+import { isSet, textsAt } from "../raw.ts";
+
+export interface LoopSearch {
+  /** The whole file. Two places that the same variable names are the same, whether or not it is filled in. */
+  settings: JsonObject;
+  /** Where relative paths start. */
+  folder: string;
+  /** Unknown unless the service is starting or running. */
+  listening?: Address | undefined;
+}
+
+/** One thing that a route's work writes to. */
+export interface RouteWrite {
+  /** The target's settings. An action of a local flow is given as the target that would do the same. */
+  target: Json;
+  /** Whether every job makes it, and what it writes is new to whoever watches. */
+  isSure: boolean;
+  /** Whether it depends on a condition that it leaves true itself, and that another route's write may make false. */
+  isConditional?: boolean;
+  /** The columns, in lower case, that get another value each time. */
+  volatileColumns: string[];
+}
+
+/** A write, and a source that may be watching it. */
+export interface WriteAndSource {
+  target: Json;
+  /** The source whose event caused the write. */
+  origin: Json;
+  source: Json;
+  sourceName: string;
+}
+
+/** How a write comes back as an event of a source. */
+export interface Feedback {
+  isSure: boolean;
+  /** Whether it is a file that keeps its name and bytes. Copied back to where it lies, it changes nothing. */
+  isCopy?: boolean;
+  fix: Pick<Fault, "mend" | "paste">;
+}
+
+const FEEDBACK_BY_TARGET: Record<string, (pair: WriteAndSource, installation: LoopSearch) => Feedback | undefined> = {
+  dataverse: tableFeedback,
+  "sharepoint-list": listFeedback,
+  folder: folderFeedback,
+  blob: blobFeedback,
+  rabbitmq: rabbitFeedback,
+  "service-bus": serviceBusFeedback,
+  http: hookFeedback,
+};
+
+const ROW_FIX = {
+  mend: "List the account that writes under ignoreActors, or list under changed only columns that the write leaves as they are.",
+  paste: `ignoreActors: ["\${APPLICATION_USER_ID}"]`,
+};
+const MESSAGE_FIX = { mend: "Send to another queue, or give the route a when that its own messages fail." };
+const HOOK_FIX = { mend: "Call another address, or give the route a when that its own calls fail." };
+
+const FILE_FIX = {
+  mend: "Write to a folder that the source does not watch, or list what is written under the source's exclude.",
+};
+
+const DEFAULT_ADDRESS = { host: "127.0.0.1", port: 8080 };
+const LOOPBACK = ["localhost", "127.0.0.1"];
+
+const EXPRESSION = /^@[^{@].*|@\{[^}]*\}/gs;
+const OWN_NAME = /@\{triggerBody\(\)\??\['(?:name|path)'\]\}/i;
+
+export function feedbackOf(pair: WriteAndSource, installation: LoopSearch): Feedback | undefined {
+  return FEEDBACK_BY_TARGET[textAt(pair.target, "type") ?? ""]?.(pair, installation);
+}
+
+/** Whether a template gives another value each time. */
+export function isVolatile(template: Json | undefined): boolean {
+  return typeof template === "string" && /@.*\b(?:guid|rand|utcNow)\(/is.test(template);
+}
+
+function tableFeedback({ target, source }: WriteAndSource): Feedback | undefined {
+  const [environment, tracking] =
+    textAt(source, "type") === "dataverse"
+      ? [source, source]
+      : [valueAt(source, "dataverse"), valueAt(source, "dataverse", "reconcile")];
+  const tableOf = (place: Json | undefined, owner = place) => ({
+    connector: DATAVERSE,
+    dataset: textAt(place, "url") ?? "",
+    name: textAt(owner, "table") ?? "",
+  });
+  const isWatched = tracking && isSameTable(tableOf(environment, tracking), tableOf(target));
+  return isWatched ? { isSure: true, fix: ROW_FIX } : undefined;
+}
+
+function listFeedback({ target, source }: WriteAndSource): Feedback | undefined {
+  const listOf = (owner: Json) => ({
+    connector: SHAREPOINT,
+    dataset: textAt(owner, "site") ?? "",
+    name: textAt(owner, "list") ?? "",
+  });
+  const isWatched = textAt(source, "type") === "sharepoint-list" && isSameTable(listOf(source), listOf(target));
+  return isWatched ? { isSure: true, fix: ROW_FIX } : undefined;
+}
+
+function rabbitFeedback({ target, source }: WriteAndSource): Feedback | undefined {
+  const isSameBroker = sameAddress([source, target], "url", connectionKeys.url, ({ hostname, port, vhost }) => [
+    LOOPBACK.includes(hostname) || hostname.toLowerCase(),
+    port,
+    vhost.replace(/^%2f$/i, ""),
+  ]);
+  if (textAt(source, "type") !== "rabbitmq" || !isSameBroker) return undefined;
+  // A message with an id of the user's choosing may well be taken for a repeat.
+  const back = { isSure: !isSet(target, "messageId"), fix: MESSAGE_FIX };
+  if (isSet(target, "queue")) return textAt(target, "queue") === textAt(source, "queue") ? back : undefined;
+  if (textAt(target, "exchange") !== textAt(source, "subscribe", "exchange")) return undefined;
+
+  const key = textAt(target, "routingKey") ?? "";
+  const written = textsAt(source, "subscribe", "bindings");
+  const bindings = written.length > 0 ? written : ["#"];
+  if (bindings.includes("#")) return back;
+  if (key.includes("@")) return { ...back, isSure: false };
+  return bindings.some((binding) => binds(binding.split("."), key.split("."))) ? back : undefined;
+}
+
+/** As a topic exchange does: `*` stands for one word, and `#` for any number. */
+function binds([pattern, ...patterns]: string[], words: string[]): boolean {
+  const [word, ...rest] = words;
+  if (pattern === "#") return binds(patterns, words) || (word !== undefined && binds([pattern, ...patterns], rest));
+  if (pattern === undefined || word === undefined) return pattern === word;
+  return (pattern === "*" || pattern === word) && binds(patterns, rest);
+}
+
+function serviceBusFeedback({ target, source }: WriteAndSource): Feedback | undefined {
+  const entityOf = (owner: Json) => (textAt(owner, "queue") ?? textAt(owner, "topic"))?.toLowerCase();
+  const isWatched =
+    textAt(source, "type") === "service-bus" &&
+    textAt(source, "deadLetters") !== "only" &&
+    entityOf(source) === entityOf(target) &&
+    sameAddress([source, target], "namespace", entityKeys.namespace, ({ host }) => host);
+  // A subscription may have a filter that only the broker knows.
+  return isWatched ? { isSure: isSet(source, "queue") && !isSet(target, "messageId"), fix: MESSAGE_FIX } : undefined;
+}
+
+/** Each call has a new Idempotency-Key, which the hook takes for the id of a new event. */
+function hookFeedback(
+  { target, source, sourceName }: WriteAndSource,
+  { settings, listening }: LoopSearch,
+): Feedback | undefined {
+  const [, base, hook] = /^([^?#]*)\/hooks\/([^/?#]+)\/?(?:\?|$)/.exec(textAt(target, "url") ?? "") ?? [];
+  const isPost = (textAt(target, "method") ?? "POST").toUpperCase() === "POST";
+  if (base === undefined || hook !== sourceName || !isPost || textAt(source, "type") !== "webhook") return undefined;
+
+  const normal = (url: string) => (URL.parse(url)?.href ?? url).replace(/\/+$/, "");
+  const publicUrl = textAt(settings, "publicUrl");
+  if (publicUrl !== undefined && normal(publicUrl) === normal(base)) return { isSure: true, fix: HOOK_FIX };
+
+  const { host, port } = listening ?? DEFAULT_ADDRESS;
+  const hooksPort = Number(valueAt(settings, "server", "hooks", "port"));
+  const hosts = namesOf(textAt(settings, "server", "hooks", "host") ?? host);
+  const scheme = isSet(valueAt(settings, "server"), "tls") ? "https" : "http";
+  const isOwn = hosts.some((name) => normal(`${scheme}://${name}:${hooksPort || port}`) === normal(base));
+  return isOwn ? { isSure: listening !== undefined || hooksPort > 0, fix: HOOK_FIX } : undefined;
+}
+
+/** The names under which this machine reaches what listens on `host`. */
+function namesOf(host: string): string[] {
+  if (host === "0.0.0.0" || host === "::") return [...LOOPBACK, "[::1]", "0.0.0.0", hostname()];
+  return LOOPBACK.includes(host) ? LOOPBACK : [host.includes(":") ? `[${host}]` : host];
+}
+
+export function folderFeedback(pair: WriteAndSource, { folder }: LoopSearch): Feedback | undefined {
+  if (textAt(pair.source, "type") !== "folder") return undefined;
+  return fileFeedback(pair, "path", (path) => realPath(resolve(folder, path.replaceAll("\\", "/"))));
+}
+
+export function blobFeedback(pair: WriteAndSource): Feedback | undefined {
+  const { source, target } = pair;
+  const isSameContainer =
+    textAt(source, "type") === "blob" &&
+    textAt(source, "container") === textAt(target, "container") &&
+    sameAddress([source, target], "account", accountSettings, ({ url }) => url);
+  return isSameContainer ? fileFeedback(pair, "prefix", (prefix) => posix.resolve("/", prefix)) : undefined;
+}
+
+/** `key` is the setting that names the folder, and `locate` gives a folder's whole path. */
+function fileFeedback(
+  { target, origin, source }: WriteAndSource,
+  key: string,
+  locate: (path: string) => string,
+): Feedback | undefined {
+  const root = locate(textAt(source, key) ?? "");
+  const within = (path: string) => posix.relative(root, locate(path));
+  const template = textAt(target, "name");
+  const given = sampleName(origin);
+  const path = posix.join(within(textAt(target, key) ?? ""), template?.replace(EXPRESSION, () => given) ?? given);
+  if (path.startsWith("..") || !selectionOf(source, within).takes(path)) return undefined;
+
+  const isCopy = template === undefined && path === given && givesFiles(origin) && leavesFiles(origin);
+  // The same bytes under the same name are not written again, so an echo lasts only while the name keeps changing.
+  const keepsChanging = template === undefined || (OWN_NAME.test(template) && growsBy(template));
+  return { isSure: keepsChanging && !isSet(source, "marker", "checksum", "split"), isCopy, fix: FILE_FIX };
+}
+
+/** Whether the name is longer than the one that it is made from. A subfolder adds nothing to a bare name. */
+function growsBy(template: string): boolean {
+  const kept = /'path'/i.test(template) ? template : posix.basename(template);
+  return kept.replace(OWN_NAME, "") !== "";
+}
+
+/** The name that a target gives to an event of this source, unless it is told another. */
+function sampleName(origin: Json): string {
+  if (!givesFiles(origin)) return "event.json";
+  const [pattern = "file.*"] = textsAt(origin, "include");
+  return pattern.replace(/\{([^,}]*)[^}]*\}/g, "$1").replace(/[*?]+/g, "x");
+}
+
+function selectionOf(source: Json, within: (path: string) => string): Selection {
+  const include = textsAt(source, "include");
+  const choices = {
+    include: include.length > 0 ? include : undefined,
+    exclude: textsAt(source, "exclude"),
+    subfolders: valueAt(source, "subfolders") === true,
+    temporary: valueAt(source, "temporary") === true,
+  };
+  const destinations = ["onDone", "onFailed"].flatMap((end) => textsAt(source, end, "moveTo"));
+  return new Selection(choices, destinations.map(within));
+}
+
+function givesFiles(source: Json): boolean {
+  return ["folder", "blob", "drive"].includes(textAt(source, "type") ?? "") && !isSet(source, "split");
+}
+
+function leavesFiles(source: Json): boolean {
+  return (valueAt(source, "onDone") ?? "leave") === "leave";
+}
+
+/** With its links followed if it exists, and with forward slashes. */
+function realPath(path: string): string {
+  try {
+    return realpathSync(path).replaceAll(sep, "/");
+  } catch {
+    const [parent, name] = [resolve(path, ".."), posix.basename(path.replaceAll(sep, "/"))];
+    return parent === path ? path : posix.join(realPath(parent), name);
+  }
+}
+
+/**
+ * Whether two owners' setting `key` names one system, perhaps with two credentials. While a variable keeps `schema` from
+ * reading it, its text is compared.
+ */
+export function sameAddress<Read>(
+  owners: [Json, Json],
+  key: string,
+  schema: z.ZodType<Read>,
+  addressOf: (read: Read) => unknown,
+): boolean {
+  const [one, other] = owners.map((owner) => {
+    const { data } = schema.safeParse(valueAt(owner, key));
+    return data ? JSON.stringify(addressOf(data)) : plainText(valueAt(owner, key));
+  });
+  return one === other;
+}

@@ -1,0 +1,246 @@
+// The checks of "onceflow doctor": each probes one part of a configuration, without a store and without any effect.
+
+import { resolve } from "node:path";
+import { probeFolder } from "../clients/disk/probe.ts";
+import { jsonOf } from "../clients/http/exchange.ts";
+import { getOnce, probeOrigin } from "../clients/http/probe.ts";
+import { readUrl } from "../clients/http/url.ts";
+import { Allowances } from "../core/allowance.ts";
+import { type Clock, sleep } from "../core/clock.ts";
+import { isJsonObject } from "../core/json.ts";
+import { type Probe, type ProbeResult, untried } from "../core/probe.ts";
+import { Problem } from "../core/problem.ts";
+import { writeDuration } from "../core/settings.ts";
+import type { Source, SourceContext, SourceType } from "../core/source.ts";
+import { isPulled, type TargetContext, type TargetType } from "../core/target.ts";
+import { Container } from "../integrations/blob/client/container.ts";
+import { probeReading, untriedChange } from "../integrations/blob/client/probe.ts";
+import type { CallSettings } from "../integrations/http/call-settings.ts";
+import { probeCall } from "../integrations/http/probe.ts";
+import { sourceTypes } from "../integrations/sources.ts";
+import { targetTypes } from "../integrations/targets.ts";
+import { probeDatabase, type StoreLocation } from "../store/open.ts";
+import type { Configuration, RouteSettings } from "./configuration/schema.ts";
+import { createLog } from "./log.ts";
+import { notShared, snapshotStorage } from "./wiring/snapshots.ts";
+import { namesWithHealth } from "./wiring/sources.ts";
+
+/** Something in the configuration. A target, a fetch and a lookup go by the name of their route. */
+export interface Part {
+  kind: "source" | "target" | "fetch" | "lookup" | "channel" | "service";
+  name: string;
+  type: string | null;
+}
+
+export interface Check extends Part {
+  probe: Probe;
+}
+
+export interface Checked extends Part {
+  results: ProbeResult[];
+}
+
+export interface ProbeContexts {
+  ofSource(name: string): SourceContext;
+  ofTarget(route: string): TargetContext;
+}
+
+interface Installation {
+  configuration: Configuration;
+  location: StoreLocation;
+  sources: Map<string, Source>;
+  clock: Clock;
+}
+
+const NO_PROBE = untried("Nothing of it can be tried without an effect.");
+
+/** All that can be tried of a configuration. Nothing is reached until a check is run. */
+export function checksOf(configuration: Configuration, location: StoreLocation, clock: Clock): Check[] {
+  const contexts = probeContexts(configuration, location.dataFolder, clock);
+  const sources = new Map<string, Source>();
+  const ofSources = Object.entries(configuration.sources).map(([name, settings]) => {
+    const type: SourceType = sourceTypes[settings.type];
+    const source = type.create(settings, contexts.ofSource(name));
+    sources.set(name, source);
+    return sourceCheck(name, settings.type, source);
+  });
+  return [
+    ...ofSources,
+    ...Object.entries(configuration.routes).flatMap(([name, route]) => routeChecks(name, route, contexts)),
+    ...channelChecks(configuration, clock),
+    ...serviceChecks({ configuration, location, sources, clock }),
+  ];
+}
+
+/** Never rejects, and waits no longer than its time, even for a probe that cannot be aborted. */
+export async function runCheck({ probe, ...part }: Check, timeoutMs: number, clock: Clock): Promise<Checked> {
+  const over = new AbortController();
+  const tried = async () => probe(over.signal);
+  const results = await Promise.race([
+    tried().catch((error) => [failureOf(error)]),
+    sleep(clock, timeoutMs, over.signal).then(() => [tooSlow(timeoutMs)]),
+  ]);
+  over.abort();
+  return { ...part, results };
+}
+
+function tooSlow(timeoutMs: number): ProbeResult {
+  const text = `It gave no answer in ${writeDuration(timeoutMs)}. Check its address and the firewall, or raise --timeout.`;
+  return { status: "failed", text };
+}
+
+/** Only a problem's message is known to hold no secret. */
+function failureOf(error: unknown): ProbeResult {
+  if (error instanceof Problem) return { status: "failed", text: error.message };
+  const name = error instanceof Error ? error.name : typeof error;
+  return { status: "failed", text: `Trying it failed in a way that Onceflow did not foresee (${name}).` };
+}
+
+function sourceCheck(name: string, type: string, source: Source): Check {
+  return {
+    kind: "source",
+    name,
+    type,
+    async probe(signal) {
+      await source.open?.();
+      return source.probe?.(signal) ?? [NO_PROBE];
+    },
+  };
+}
+
+function routeChecks(
+  name: string,
+  { target: settings, fetch, lookup }: RouteSettings,
+  contexts: ProbeContexts,
+): Check[] {
+  const context = contexts.ofTarget(name);
+  const type: TargetType = targetTypes[settings.type];
+  const ofTarget: Check = {
+    kind: "target",
+    name,
+    type: settings.type,
+    async probe(signal) {
+      const target = type.create(settings, context);
+      try {
+        return (await target.probe?.(signal)) ?? [NO_PROBE];
+      } finally {
+        if (!isPulled(target)) await target.close();
+      }
+    },
+  };
+  const ofCall = (kind: Check["kind"], call: CallSettings | undefined): Check[] =>
+    call ? [{ kind, name, type: null, probe: (signal) => probeCall(call, context.clock, signal) }] : [];
+  return [...ofCall("fetch", fetch), ofTarget, ...ofCall("lookup", lookup)];
+}
+
+function channelChecks({ alerts }: Configuration, clock: Clock): Check[] {
+  return Object.entries(alerts.channels).map(([name, { type, probe }]) => ({
+    kind: "channel",
+    name,
+    type,
+    probe: async (signal) => [
+      await probe(clock, signal),
+      untried(`Whether a notice gets through. To send one: onceflow alerts test ${name}`),
+    ],
+  }));
+}
+
+export function serviceChecks(installation: Installation): Check[] {
+  const { configuration, sources, clock } = installation;
+  const { publicUrl, alerts, tracing, snapshots } = configuration;
+  const hasSnapshots = snapshots !== undefined || [...sources.values()].some((source) => source.takesSnapshots);
+  const unheard = Object.keys(alerts.channels).length === 0 ? namesWithHealth(sources) : [];
+  const probes: Record<string, Probe | undefined> = {
+    store: async () => [await probeStore(installation)],
+    snapshots: hasSnapshots ? (signal) => probeSnapshots(installation, signal) : undefined,
+    publicUrl: publicUrl ? async (signal) => [await probePublicUrl(publicUrl, clock, signal)] : undefined,
+    alerts: unheard.length > 0 ? async () => [noChannelWarning(unheard)] : undefined,
+    heartbeat: alerts.heartbeat && connectionTo(alerts.heartbeat.url.origin, "a beat"),
+    tracing: tracing && connectionTo(tracing.url.origin, "a trace"),
+  };
+  return Object.entries(probes).flatMap(([name, probe]) => (probe ? { kind: "service", name, type: null, probe } : []));
+}
+
+/** SQLite is not opened: a running service has it locked, and opening may migrate it. */
+async function probeStore({
+  configuration,
+  location: { dataFolder, databaseUrl },
+}: Installation): Promise<ProbeResult> {
+  if (databaseUrl !== undefined) return probeDatabase(databaseUrl);
+  return probeOwnFolder(resolve(dataFolder), configuration);
+}
+
+async function probeSnapshots(
+  { configuration, location, clock }: Installation,
+  signal: AbortSignal,
+): Promise<ProbeResult[]> {
+  const { snapshots } = configuration;
+  if (!snapshots && location.databaseUrl !== undefined) throw notShared();
+  if (snapshots?.type !== "blob") {
+    return [await probeOwnFolder(snapshotStorage(configuration, location.dataFolder).place, configuration)];
+  }
+  const reading = await probeReading(new Container(snapshots, clock), snapshots.prefix, signal);
+  return [reading, untriedChange("write and delete", "Write and Delete")];
+}
+
+function probeOwnFolder(path: string, { limits }: Configuration): Promise<ProbeResult> {
+  return probeFolder(path, { to: "write", isMade: true, minFreeBytes: limits.minFreeDisk });
+}
+
+/** No more than a warning: the service may not have been started, and a network may not reach its own outside. */
+async function probePublicUrl(publicUrl: string, clock: Clock, signal: AbortSignal): Promise<ProbeResult> {
+  const result = await getOnce(readUrl(`${publicUrl}/healthz`), clock, signal);
+  const body = result.kind === "reply" && result.status === 200 ? jsonOf(result) : undefined;
+  if (isJsonObject(body) && body.status === "ok") {
+    return { status: "ok", text: `${publicUrl}/healthz answers, as seen from this machine.` };
+  }
+  const cause = result.kind === "reply" ? `something else answered ${result.status}` : result.cause;
+  return {
+    status: "warning",
+    text: `Onceflow does not answer at ${publicUrl}/healthz, because ${cause}. If it is running, check publicUrl and the proxy.`,
+  };
+}
+
+function noChannelWarning(sources: string[]): ProbeResult {
+  const text = `Nobody is told if one of these sources fails: ${sources.join(", ")}. Add a channel under alerts.channels.`;
+  return { status: "warning", text };
+}
+
+function connectionTo(origin: string, what: string): Probe {
+  return async (signal) => [await probeOrigin(origin, signal), untried(`Whether ${what} is accepted.`)];
+}
+
+export function probeContexts(configuration: Configuration, dataFolder: string, clock: Clock): ProbeContexts {
+  const { folder, publicUrl } = configuration;
+  const shared = { folder, clock, log: createLog({ write() {} }), allowances: new Allowances(clock) };
+  const ownFolders = [resolve(dataFolder), snapshotStorage(configuration, dataFolder).place];
+  return {
+    ofSource: (name) => ({
+      ...shared,
+      name,
+      ownFolders,
+      otherSources: () => [],
+      hookUrl: publicUrl && `${publicUrl}/hooks/${name}`,
+      accept: refuse,
+      ask: refuse,
+      hint: refuse,
+      eventsFrom: refuse,
+    }),
+    ofTarget: (route) => ({
+      ...shared,
+      route,
+      origin: route,
+      ledger: { claim: refuse, complete: refuse, fail: refuse },
+      runsLedger: { reserve: refuse, complete: refuse, fail: refuse },
+      journals: { read: refuse, append: refuse, note: refuse },
+      isPaused: refuse,
+      snapshots: { read: refuse },
+      downloads: { issue: refuse },
+      subscriber: refuse,
+    }),
+  };
+}
+
+function refuse(): never {
+  throw new Error("A probe has no store.");
+}

@@ -1,0 +1,189 @@
+// Builds everything that one configuration describes, and starts and stops it.
+import type { Configured } from "../../api/configured.ts";
+import type { Trigger } from "../../core/event.ts";
+import { Explainer } from "../../engine/intake/explain.ts";
+import { Sender } from "../../engine/intake/sender.ts";
+import { Callbacks } from "../../engine/worker/callbacks.ts";
+import { Downloads } from "../../engine/worker/downloads.ts";
+import { Pull } from "../../engine/worker/pull.ts";
+import { closeTargets, openTargets } from "../../engine/worker/route.ts";
+import { Subscriptions } from "../../engine/worker/subscriptions.ts";
+import { Worker } from "../../engine/worker/worker.ts";
+import { Alerts } from "../../operations/alerts/alerts.ts";
+import { backlogRounds } from "../../operations/backlogs.ts";
+import { Refusals } from "../../operations/concerns/refusals.ts";
+import { Visits } from "../../operations/concerns/visits.ts";
+import { DeadLetters, unfinishedDecisionRounds } from "../../operations/dead-letters.ts";
+import type { Layout, RouteLayout } from "../../operations/layout.ts";
+import { Masks } from "../../operations/masks/masks.ts";
+import { Overview } from "../../operations/overview.ts";
+import { readinessCheck } from "../../operations/readiness.ts";
+import { RemovedRoutes } from "../../operations/removed-routes.ts";
+import { ReprocessRules, type RuledRoute } from "../../operations/reprocess-rules.ts";
+import { Upkeep } from "../../operations/upkeep/upkeep.ts";
+import { diskCheck, freeBytesIn } from "../../store/upkeep/index.ts";
+import { gateSettings } from "../configuration/route-schema.ts";
+import type { Configuration, RouteSettings } from "../configuration/schema.ts";
+import type { WiringContext } from "./resources.ts";
+import { createReprocessRoutes, createWorkerRoutes } from "./routes.ts";
+import { WiredSources } from "./sources.ts";
+
+/** All that one configuration describes. A reload makes it anew. */
+export interface Components extends Configured {
+  /** Gets the sources and targets ready, and touches no job. If it rejects, nothing is left open. */
+  open(): Promise<void>;
+  /** Starts delivering, and the work in the background. */
+  start(): Promise<void>;
+  /** On a store of its own, dead-letters the jobs of routes that it does not have. */
+  retireRemovedRoutes(): Promise<void>;
+  /** Has each route's open jobs follow its `ordered`. A start does this too. */
+  alignLanes(): Promise<void>;
+  /** Where people reach the console. */
+  consoleUrl(): string;
+  /** Starts nothing more, and lets the calls under way finish for this long. */
+  stop(graceMs: number): Promise<void>;
+}
+
+const GATES = ["when", "key", ...Object.keys(gateSettings)] as (keyof RouteSettings)[];
+
+export function createComponents(configuration: Configuration, foundation: WiringContext): Components {
+  const { store, dataFolder, clock, log, observer, replies, tracing } = foundation;
+  const { publicUrl, limits } = configuration;
+  const { random } = Math;
+  const layout = layoutOf(configuration);
+  const routeNames = Object.keys(configuration.routes);
+
+  const checkRoom = store.isShared ? () => {} : diskCheck(dataFolder, limits.minFreeDisk, clock);
+  const checkReady = readinessCheck(store.control, checkRoom);
+  const freeDiskBytes = () => (store.isShared ? null : freeBytesIn(dataFolder));
+  const sources = new WiredSources(configuration, foundation, checkRoom);
+  const readSample = (source: string, sample: Trigger) =>
+    sources.byName.get(source)?.hook?.read(sample) ?? [{ ...sample, fields: {} }];
+
+  const downloads = new Downloads({ store, publicUrl, clock });
+  const routes = createWorkerRoutes(configuration, foundation, downloads);
+  const callbacks = new Callbacks({ queue: store.queue, routes, publicUrl, log, observer, random });
+  const { queue, isShared: hasPeers } = store;
+  const { pauses } = store.control;
+  const onReply = (correlationId: string) => replies.tell(correlationId);
+  const worker = new Worker({ routes, queue, pauses, callbacks, hasPeers, clock, log, observer, random, onReply });
+
+  const deadLetters = new DeadLetters(store, createReprocessRoutes(configuration, foundation), log, observer);
+  const consoleUrl = () => configuration.consoleUrl ?? publicUrl ?? foundation.url();
+  const localConcerns = () => [...sources.concerns(), ...(tracing?.concerns() ?? [])];
+  const watchOf = (name: string) => sources.watchOf(name);
+  const renamedSources = new Map(
+    Object.entries(configuration.sources).flatMap(([name, { formerly }]) => (formerly ? [[formerly, name]] : [])),
+  );
+  const hasHook = (name: string) => sources.byName.get(renamedSources.get(name) ?? name)?.hook !== undefined;
+  const refusals = new Refusals({ ...foundation, hasHook });
+  const overview = new Overview({
+    store,
+    layout,
+    freeDiskBytes,
+    watchOf,
+    concerns: (vitals) => alerts.concerns(vitals),
+  });
+  const alerts: Alerts = new Alerts({
+    ...foundation,
+    settings: configuration.alerts,
+    layout,
+    consoleUrl,
+    freeDiskBytes,
+    checkReady,
+    checkRoom,
+    localConcerns,
+    watchOf,
+    refusals,
+    vitals: () => overview.vitals(),
+  });
+  const upkeep = new Upkeep({ ...configuration, ...foundation, routes: routeNames });
+  const removedRoutes = new RemovedRoutes({ ...foundation, configured: routeNames });
+  const background = [
+    upkeep,
+    removedRoutes,
+    new ReprocessRules(ruledRoutes(configuration), deadLetters, foundation),
+    alerts,
+    backlogRounds(foundation),
+    unfinishedDecisionRounds(foundation),
+  ];
+
+  async function alignLanes(): Promise<void> {
+    for (const [route, { ordered }] of Object.entries(configuration.routes)) {
+      const count = await store.control.routes.alignLanes(route, ordered);
+      if (count > 0) log.info({ route, ordered, count }, "backlog follows the new order");
+    }
+  }
+
+  return {
+    publicUrl,
+    sources: sources.byName,
+    renamedSources,
+    sender: new Sender(sources.byName),
+    explainer: new Explainer({ ...configuration, readSample, memory: store.queue, clock }),
+    masks: new Masks(foundation.masks),
+    callbacks,
+    downloads,
+    pull: new Pull({ routes, worker, store, downloads, clock, log, observer, random }),
+    subscriptions: new Subscriptions(store, routes),
+    deadLetters,
+    overview,
+    alerts,
+    refusals,
+    visits: new Visits(foundation),
+    upkeep,
+    checkReady,
+    consoleUrl,
+    retireRemovedRoutes: () => removedRoutes.retireIfAlone(),
+    alignLanes,
+    async open() {
+      await sources.open();
+      await openTargets(routes);
+    },
+    async start() {
+      try {
+        await alignLanes();
+        for (const part of background) await part.start();
+        await worker.resumeFixed();
+      } catch (error) {
+        await Promise.all([closeTargets(routes), ...background.map((part) => part.stop())]);
+        throw error;
+      }
+      worker.start();
+      sources.start();
+    },
+    async stop(graceMs) {
+      await Promise.all([worker.stop(graceMs), sources.stop(), ...background.map((part) => part.stop())]);
+    },
+  };
+}
+
+function ruledRoutes({ routes }: Configuration): RuledRoute[] {
+  return Object.entries(routes).flatMap(([route, { reprocess: rule }]) => (rule ? { route, rule } : []));
+}
+
+export function layoutOf({ sources, routes }: Configuration): Layout {
+  return {
+    sources: Object.entries(sources).map(([name, { type }]) => ({ name, type })),
+    routes: Object.entries(routes).map(([name, route]) => routeLayout(name, route)),
+  };
+}
+
+function originOf(target: RouteSettings["target"]): RouteLayout["target"]["origin"] {
+  if (target.type === "dataverse") return target.url;
+  return target.type === "http" ? target.url.origin : null;
+}
+
+function routeLayout(name: string, route: RouteSettings): RouteLayout {
+  const { target, concurrency, rate = null, retry, timeout, deadline, maxBacklog } = route;
+  return {
+    name,
+    sources: route.source,
+    target: { type: target.type, origin: originOf(target) },
+    gates: GATES.filter((gate) => [route[gate]].flat().some(Boolean)),
+    owner: route.owner ?? null,
+    reviewMs: route.review,
+    limits: { concurrency, rate, attempts: retry.attempts, timeoutMs: timeout, deadlineMs: deadline, maxBacklog },
+    budget: route.budget,
+  };
+}

@@ -1,0 +1,91 @@
+import { keyWindow } from "../../core/identity.ts";
+import type { TargetType } from "../../core/target.ts";
+import { TimeSlice } from "../../core/time-slice.ts";
+import { idFrom } from "../../engine/intake/ids.ts";
+import { rejudge } from "../../engine/intake/rejudge.ts";
+import { attemptsLedger } from "../../engine/ledger/attempts-ledger.ts";
+import { Ledger } from "../../engine/ledger/ledger.ts";
+import { runsLedger } from "../../engine/ledger/runs-ledger.ts";
+import type { Downloads } from "../../engine/worker/downloads.ts";
+import type { WorkerRoute } from "../../engine/worker/route.ts";
+import { createFetcher } from "../../integrations/http/fetch.ts";
+import { createLookup } from "../../integrations/http/lookup.ts";
+import { isIdempotent } from "../../integrations/shared/idempotent.ts";
+import { targetTypes } from "../../integrations/targets.ts";
+import type { ReprocessRoute } from "../../operations/reprocessing.ts";
+import type { Configuration, RouteSettings } from "../configuration/schema.ts";
+import type { WiringContext } from "./resources.ts";
+
+export function createWorkerRoutes(
+  { sources, routes, folder }: Configuration,
+  { store, clock, log, tracing, snapshots, originOf }: WiringContext,
+  downloads: Downloads,
+): WorkerRoute[] {
+  const ledger = new Ledger(store.effects.ledger);
+  const durable = { ledger: attemptsLedger(ledger), runsLedger: runsLedger(ledger), journals: store.effects.journals };
+  const shared = { ...durable, folder, clock, log, snapshots, downloads };
+  const replying = Object.values(sources).map((source) => "reply" in source && source.reply?.route);
+  const around = withinTimeSlice(new TimeSlice(clock), tracing?.delivering.bind(tracing));
+  return Object.entries(routes).map(([name, route]) => {
+    const { target, lookup } = route;
+    const type: TargetType = targetTypes[target.type];
+    const subscriber = async () => (await store.control.subscribers.find(name))?.url;
+    const isPaused = async () =>
+      (await store.control.pauses.list()).some(({ route, paused }) => route === name && paused?.by === "operator");
+    return {
+      name,
+      target: type.create(target, { ...shared, route: name, origin: originOf("route", name), subscriber, isPaused }),
+      around,
+      keepsReplies: replying.includes(name),
+      fetcher: route.fetch && createFetcher(route.fetch, clock),
+      lookup: lookup && createLookup(lookup, clock),
+      ...limitsOf(route),
+    };
+  });
+}
+
+type Around = NonNullable<WorkerRoute["around"]>;
+
+/** One commit can start hundreds of calls, and each may have a large body to make. They share one slice of time. */
+function withinTimeSlice(slice: TimeSlice, inner: Around = (delivery, deliver) => deliver(delivery)): Around {
+  const around: Around = (delivery, deliver) =>
+    slice.isOverInThisTurn ? slice.next().then(() => around(delivery, deliver)) : inner(delivery, deliver);
+  return around;
+}
+
+type RouteLimits = Pick<
+  RouteSettings,
+  "ordered" | "concurrency" | "rate" | "budget" | "retry" | "timeout" | "deadline"
+>;
+
+/** A route's limits and retry policy, in the worker's words. */
+export function limitsOf({ ordered, concurrency, rate, budget, retry, timeout, deadline }: RouteLimits) {
+  return {
+    ordered,
+    concurrency,
+    rate,
+    budget,
+    retry: { attempts: retry.attempts, delayMs: retry.delay, maxDelayMs: retry.maxDelay },
+    timeoutMs: timeout,
+    deadlineMs: deadline,
+  };
+}
+
+export function createReprocessRoutes(
+  { sources, routes }: Configuration,
+  { clock, originOf }: WiringContext,
+): Map<string, ReprocessRoute> {
+  const entries = Object.entries(routes).map(([name, route]): [string, ReprocessRoute] => [
+    name,
+    {
+      keyWindow: keyWindow(route.keepKeys),
+      isOrdered: route.ordered,
+      // A local flow's finished effects are answered from the ledger.
+      repeatsSafely: route.target.type === "flow" || isIdempotent(route.target),
+      idempotencyKey: (...parts) => idFrom(originOf("route", name), ...parts),
+      ttlMs: route.ttl ?? null,
+      judge: (trigger, source) => rejudge(trigger, sources[source], route, clock),
+    },
+  ]);
+  return new Map(entries);
+}

@@ -1,0 +1,111 @@
+import assert from "node:assert";
+import { resolve } from "node:path";
+import { Allowances } from "../../core/allowance.ts";
+import type { Concern } from "../../core/concern.ts";
+import type { IncomingEvent, Receipt } from "../../core/event.ts";
+import type { Source, SourceType } from "../../core/source.ts";
+import { Intake } from "../../engine/intake/intake.ts";
+import { Watcher } from "../../engine/watching/watcher.ts";
+import { sourceTypes } from "../../integrations/sources.ts";
+import type { LocalWatch } from "../../operations/watches.ts";
+import type { Progress } from "../../store/queue.ts";
+import type { Configuration, SourceSettings } from "../configuration/schema.ts";
+import type { ProcessResources } from "./resources.ts";
+
+/** The sources of one configuration, each with its way to the store. */
+export class WiredSources {
+  readonly byName = new Map<string, Source>();
+  readonly #watchers = new Map<string, Watcher>();
+  readonly #configuration: Configuration;
+  readonly #foundation: ProcessResources;
+  readonly #checkRoom: () => void;
+  readonly #allowances: Allowances;
+
+  constructor(configuration: Configuration, foundation: ProcessResources, checkRoom: () => void) {
+    this.#configuration = configuration;
+    this.#foundation = foundation;
+    this.#checkRoom = checkRoom;
+    this.#allowances = new Allowances(foundation.clock);
+    for (const [name, settings] of Object.entries(configuration.sources)) this.#add(name, settings);
+  }
+
+  async open(): Promise<void> {
+    const sources = [...this.byName.values()];
+    for (const source of sources) await source.open?.();
+    if (sources.some((source) => source.takesSnapshots)) await this.#foundation.checkSnapshots();
+  }
+
+  start(): void {
+    const latest = this.#foundation.watchers;
+    for (const [name, watcher] of this.#watchers) {
+      watcher.start(latest.get(name));
+      latest.set(name, watcher);
+    }
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(Array.from(this.#watchers.values(), (watcher) => watcher.stop()));
+  }
+
+  watchOf(name: string): LocalWatch | undefined {
+    const watcher = this.#watchers.get(name);
+    return watcher && { isWatching: watcher.isWatching, hasFiles: this.byName.get(name)?.takesSnapshots === true };
+  }
+
+  concerns(): Concern[] {
+    return [...this.byName.values(), ...this.#watchers.values()].flatMap((part) => part.concerns?.() ?? []);
+  }
+
+  #add(name: string, settings: SourceSettings): void {
+    const { store, dataFolder, snapshots, clock, log, replies, tracing } = this.#foundation;
+    const traced = <Told extends Receipt>(
+      events: IncomingEvent[],
+      accept: (events: IncomingEvent[]) => Promise<Told[]>,
+    ) => (tracing && events.length > 0 ? tracing.accepting(name, events, accept) : accept(events));
+    const accept = (events: IncomingEvent[], progress?: Progress) =>
+      traced(events, (given) => intake.accept(given, progress));
+
+    const { folder, publicUrl } = this.#configuration;
+    const type: SourceType = sourceTypes[settings.type];
+    const source = type.create(settings, {
+      name,
+      clock,
+      log,
+      accept,
+      folder,
+      allowances: this.#allowances,
+      hookUrl: publicUrl && `${publicUrl}/hooks/${name}`,
+      ownFolders: [resolve(dataFolder), snapshots.place],
+      otherSources: () => [...this.byName].flatMap(([other, one]) => (other === name ? [] : one)),
+      hint: async (hint) => this.#foundation.watchers.get(name)?.hint(hint),
+      eventsFrom: (eventId, subject) => store.history.events.ofSubjectFrom(name, eventId, subject),
+      async ask(event, { route, withinMs }) {
+        const [accepted] = await traced([event], (given) => intake.acceptNumbered(given));
+        assert(accepted);
+        return replies.expect({ eventSeq: accepted.seq, route }, accepted.correlationId, withinMs);
+      },
+    });
+    const intake = new Intake({
+      ...this.#foundation,
+      source: name,
+      rules: {
+        ...settings,
+        ...(source.readsSubjects && { subject: undefined, version: undefined }),
+        parks: source.watch !== undefined,
+      },
+      routes: Object.entries(this.#configuration.routes).filter(([, route]) => route.source.includes(name)),
+      queue: store.queue,
+      checkRoom: this.#checkRoom,
+      waitsForRoom: source.waitsForRoom,
+    });
+    this.byName.set(name, source);
+    const watch = source.watch?.bind(source);
+    const checkRoom = () => intake.checkRoom();
+    if (watch) this.#watchers.set(name, new Watcher({ ...this.#foundation, source: name, accept, checkRoom, watch }));
+  }
+}
+
+/** Those that can be degraded or go unwatched. The others only wait to be sent something. */
+export function namesWithHealth(sources: Map<string, Source>): string[] {
+  return [...sources].filter(([, source]) => source.watch || source.concerns).map(([name]) => name);
+}
