@@ -127,7 +127,7 @@ function refuseOptions(options: DrillCommandOptions, names: (keyof DrillCommandO
 }
 
 /** Without `showsAll`, only the first unsafe scenario of each subject is shown step by step. */
-export function terminalReport(result: DrillResult, showsAll: boolean): string {
+function terminalReport(result: DrillResult, showsAll: boolean): string {
   return [...result.subjects.flatMap((subject) => section(subject, showsAll)), summaryOf(result)].join("\n\n");
 }
 

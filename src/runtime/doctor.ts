@@ -25,7 +25,7 @@ import { createLog } from "./log.ts";
 import { notShared, snapshotStorage } from "./wiring/snapshots.ts";
 import { namesWithHealth } from "./wiring/sources.ts";
 
-/** Something in the configuration. A target, a fetch and a lookup go by the name of their route. */
+/** What a check is about. A target, a fetch and a lookup have the name of their route. */
 export interface Part {
   kind: "source" | "target" | "fetch" | "lookup" | "channel" | "service";
   name: string;
@@ -40,12 +40,12 @@ export interface Checked extends Part {
   results: ProbeResult[];
 }
 
-export interface ProbeContexts {
+interface ProbeContexts {
   ofSource(name: string): SourceContext;
   ofTarget(route: string): TargetContext;
 }
 
-interface Installation {
+interface ServiceParts {
   configuration: Configuration;
   location: StoreLocation;
   sources: Map<string, Source>;
@@ -54,7 +54,7 @@ interface Installation {
 
 const NO_PROBE = untried("Nothing of it can be tried without an effect.");
 
-/** All that can be tried of a configuration. Nothing is reached until a check is run. */
+/** Every check of a configuration. Nothing is contacted until a check is run. */
 export function checksOf(configuration: Configuration, location: StoreLocation, clock: Clock): Check[] {
   const contexts = probeContexts(configuration, location.dataFolder, clock);
   const sources = new Map<string, Source>();
@@ -72,16 +72,16 @@ export function checksOf(configuration: Configuration, location: StoreLocation, 
   ];
 }
 
-/** Never rejects, and waits no longer than its time, even for a probe that cannot be aborted. */
-export async function runCheck({ probe, ...part }: Check, timeoutMs: number, clock: Clock): Promise<Checked> {
-  const over = new AbortController();
-  const tried = async () => probe(over.signal);
+/** Never rejects, and ends after `timeoutMs` even if the probe cannot be aborted. */
+export async function runCheck({ probe, ...subject }: Check, timeoutMs: number, clock: Clock): Promise<Checked> {
+  const finished = new AbortController();
+  const run = async () => probe(finished.signal);
   const results = await Promise.race([
-    tried().catch((error) => [failureOf(error)]),
-    sleep(clock, timeoutMs, over.signal).then(() => [tooSlow(timeoutMs)]),
+    run().catch((error) => [failureOf(error)]),
+    sleep(clock, timeoutMs, finished.signal).then(() => [tooSlow(timeoutMs)]),
   ]);
-  over.abort();
-  return { ...part, results };
+  finished.abort();
+  return { ...subject, results };
 }
 
 function tooSlow(timeoutMs: number): ProbeResult {
@@ -89,7 +89,7 @@ function tooSlow(timeoutMs: number): ProbeResult {
   return { status: "failed", text };
 }
 
-/** Only a problem's message is known to hold no secret. */
+/** Only the message of a `Problem` is known to hold no secret, so no other message is shown. */
 function failureOf(error: unknown): ProbeResult {
   if (error instanceof Problem) return { status: "failed", text: error.message };
   const name = error instanceof Error ? error.name : typeof error;
@@ -145,33 +145,34 @@ function channelChecks({ alerts }: Configuration, clock: Clock): Check[] {
   }));
 }
 
-export function serviceChecks(installation: Installation): Check[] {
-  const { configuration, sources, clock } = installation;
+/** The checks of what belongs to no single source, route or channel. */
+function serviceChecks(service: ServiceParts): Check[] {
+  const { configuration, sources, clock } = service;
   const { publicUrl, alerts, tracing, snapshots } = configuration;
   const hasSnapshots = snapshots !== undefined || [...sources.values()].some((source) => source.takesSnapshots);
-  const unheard = Object.keys(alerts.channels).length === 0 ? namesWithHealth(sources) : [];
+  const unmonitored = Object.keys(alerts.channels).length === 0 ? namesWithHealth(sources) : [];
   const probes: Record<string, Probe | undefined> = {
-    store: async () => [await probeStore(installation)],
-    snapshots: hasSnapshots ? (signal) => probeSnapshots(installation, signal) : undefined,
+    store: async () => [await probeStore(service)],
+    snapshots: hasSnapshots ? (signal) => probeSnapshots(service, signal) : undefined,
     publicUrl: publicUrl ? async (signal) => [await probePublicUrl(publicUrl, clock, signal)] : undefined,
-    alerts: unheard.length > 0 ? async () => [noChannelWarning(unheard)] : undefined,
+    alerts: unmonitored.length > 0 ? async () => [noChannelWarning(unmonitored)] : undefined,
     heartbeat: alerts.heartbeat && connectionTo(alerts.heartbeat.url.origin, "a beat"),
     tracing: tracing && connectionTo(tracing.url.origin, "a trace"),
   };
   return Object.entries(probes).flatMap(([name, probe]) => (probe ? { kind: "service", name, type: null, probe } : []));
 }
 
-/** SQLite is not opened: a running service has it locked, and opening may migrate it. */
+/** A SQLite store is not opened: a running service has the file locked, and opening it may migrate it. */
 async function probeStore({
   configuration,
   location: { dataFolder, databaseUrl },
-}: Installation): Promise<ProbeResult> {
+}: ServiceParts): Promise<ProbeResult> {
   if (databaseUrl !== undefined) return probeDatabase(databaseUrl);
   return probeOwnFolder(resolve(dataFolder), configuration);
 }
 
 async function probeSnapshots(
-  { configuration, location, clock }: Installation,
+  { configuration, location, clock }: ServiceParts,
   signal: AbortSignal,
 ): Promise<ProbeResult[]> {
   const { snapshots } = configuration;
@@ -187,7 +188,10 @@ function probeOwnFolder(path: string, { limits }: Configuration): Promise<ProbeR
   return probeFolder(path, { to: "write", isMade: true, minFreeBytes: limits.minFreeDisk });
 }
 
-/** No more than a warning: the service may not have been started, and a network may not reach its own outside. */
+/**
+ * A failure is only a warning: the service may not be running, and a machine may be unable to reach its own public
+ * address.
+ */
 async function probePublicUrl(publicUrl: string, clock: Clock, signal: AbortSignal): Promise<ProbeResult> {
   const result = await getOnce(readUrl(`${publicUrl}/healthz`), clock, signal);
   const body = result.kind === "reply" && result.status === 200 ? jsonOf(result) : undefined;
@@ -210,6 +214,7 @@ function connectionTo(origin: string, what: string): Probe {
   return async (signal) => [await probeOrigin(origin, signal), untried(`Whether ${what} is accepted.`)];
 }
 
+/** What sources and targets are given in place of a running service: the configuration, but no way to a store. */
 export function probeContexts(configuration: Configuration, dataFolder: string, clock: Clock): ProbeContexts {
   const { folder, publicUrl } = configuration;
   const shared = { folder, clock, log: createLog({ write() {} }), allowances: new Allowances(clock) };

@@ -1,3 +1,4 @@
+// Runs Onceflow inside another program, for `start` of index.ts, which declares the types that callers see.
 import { z } from "zod";
 import { MAX_FIELD_LENGTH } from "../core/event.ts";
 import { readJson } from "../core/json-reader.ts";
@@ -7,7 +8,6 @@ import { readDuration, writeSize } from "../core/settings.ts";
 import type { Statement } from "../core/source.ts";
 import { writeValue } from "../integrations/handler/values.ts";
 import { loadConfiguration } from "./configuration/load.ts";
-import type { NewEvent, Onceflow, StartOptions } from "./index.ts";
 import { createLog } from "./log.ts";
 import { startService } from "./service.ts";
 
@@ -16,7 +16,8 @@ const MAX_BODY_BYTES = 16 * 2 ** 20;
 const text = z.string().min(1);
 const isLog = (log: unknown) => ["info", "warn", "error"].every((level) => typeof Object(log)[level] === "function");
 
-// Not every caller has a compiler, and a misspelt `database` or `eventId` would otherwise pass unnoticed.
+// Arguments are validated because not every caller uses TypeScript, and a misspelt `database` or `eventId` would pass
+// unnoticed.
 const startOptions = z.strictObject({
   config: text.default("onceflow.yaml"),
   data: text.default(".onceflow"),
@@ -40,7 +41,7 @@ const newEvent = z.strictObject({
   body: z.unknown().optional(),
 });
 
-export async function embed(options: StartOptions): Promise<Onceflow> {
+export async function embed(options: unknown) {
   const { config, data, database, host, port, adminToken, grace, log } = check("start()", startOptions, options);
   const service = await startService({
     configuration: await loadConfiguration(config, process.env, { host, port }),
@@ -58,7 +59,7 @@ export async function embed(options: StartOptions): Promise<Onceflow> {
   return {
     url: service.url,
     newAdminToken: service.newAdminToken,
-    async send(source, event) {
+    async send(source: string, event: unknown) {
       if (isStopped) throw new Problem({ code: "stopped", problem: "Onceflow was stopped.", mend: "Start it again." });
       const { eventId, correlationId, duplicate } = await service.send(source, () => statementOf(event));
       return { eventId, correlationId, duplicate };
@@ -70,7 +71,7 @@ export async function embed(options: StartOptions): Promise<Onceflow> {
   };
 }
 
-function statementOf(event: NewEvent): Statement {
+function statementOf(event: unknown): Statement {
   const { body, ...fields } = check("send()", newEvent, event);
   return { ...fields, body: readJson(writeBody(body)) };
 }
@@ -89,8 +90,8 @@ function writeBody(body: unknown): string {
 function check<Schema extends z.ZodType>(call: string, schema: Schema, argument: unknown): z.output<Schema> {
   const result = schema.safeParse(argument);
   if (result.success) return result.data;
-  const faults = result.error.issues.map(({ path, message }) => `${[...path, message].join(": ")}.`);
-  throw badArgument(call, faults.join(" "));
+  const complaints = result.error.issues.map(({ path, message }) => `${[...path, message].join(": ")}.`);
+  throw badArgument(call, complaints.join(" "));
 }
 
 function badArgument(call: string, why: string): Problem {

@@ -1,4 +1,4 @@
-// The package's entry point. Handlers import it too, so it loads the service only when asked to start one.
+// The package's entry point. Handlers import it too, so it loads the service only when `start` is called.
 import type { Json } from "../core/handler.ts";
 
 export type {
@@ -12,7 +12,7 @@ export type {
 } from "../core/handler.ts";
 export { OutcomeUnknown, Rejection, RetryLater } from "../core/handler.ts";
 
-/** As the flags of `onceflow serve`, with the same defaults. */
+/** The same options as the flags of `onceflow serve`, with the same defaults. */
 export interface StartOptions {
   /** The configuration's file. By default `onceflow.yaml`. */
   config?: string | undefined;
@@ -24,7 +24,7 @@ export interface StartOptions {
   host?: string | undefined;
   /** By default 8080. Zero takes any free port. */
   port?: number | undefined;
-  /** By default `ONCEFLOW_ADMIN_TOKEN`. Without either, the first start makes one. */
+  /** By default `ONCEFLOW_ADMIN_TOKEN`. If neither is set, the first start makes a token. */
   adminToken?: string | undefined;
   /** How long a stop waits for the calls under way. By default `130s`. */
   grace?: string | undefined;
@@ -33,7 +33,7 @@ export interface StartOptions {
 }
 
 export interface NewEvent {
-  /** A repeat of it starts nothing. */
+  /** An event whose id is already known is a duplicate, and starts no work. */
   eventId?: string | undefined;
   correlationId?: string | undefined;
   type?: string | undefined;
@@ -42,23 +42,23 @@ export interface NewEvent {
   version?: string | undefined;
   actor?: string | undefined;
   occurredAt?: string | undefined;
-  /** Written as by `JSON.stringify`, and a `bigint` as its digits. */
+  /** Serialised as by `JSON.stringify`, except that a `bigint` is written as its digits. */
   body?: Json | object | undefined;
 }
 
 export interface Receipt {
   readonly eventId: string;
-  /** For a duplicate, that of the first event. */
+  /** For a duplicate, this is the correlation id of the first event. */
   readonly correlationId: string;
   readonly duplicate: boolean;
 }
 
 export interface Onceflow {
-  /** Where it listens. */
+  /** The address at which Onceflow listens. */
   readonly url: string;
-  /** Set if this start made the first admin token, which cannot be read again. */
+  /** Set if this start made the first admin token. The token cannot be read again later. */
   readonly newAdminToken: string | undefined;
-  /** Hands an event to a source of the type `api`, and resolves once it is stored. */
+  /** Hands an event to a source of the type `api`, and resolves once the event is stored. */
   send(source: string, event: NewEvent): Promise<Receipt>;
   /** Lets the calls under way finish for the grace period, and resolves once the store is closed. */
   stop(): Promise<void>;

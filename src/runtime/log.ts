@@ -3,7 +3,9 @@ import type { Writable } from "node:stream";
 import type prettyPrinter from "pino-pretty";
 import type { Log } from "../core/log.ts";
 
-/** If whatever reads the log stops reading, lines past this are dropped: the work goes on, in bounded memory. */
+/**
+ * If nothing reads standard output, lines beyond this much are dropped, so that the service goes on in bounded memory.
+ */
 const MAX_BUFFERED_BYTES = 16 * 2 ** 20;
 
 interface Destination {
@@ -11,8 +13,8 @@ interface Destination {
 }
 
 /**
- * JSON lines on standard output, or readable ones if that is a terminal. The lines are pino's, but one
- * `JSON.stringify` writes them in half of its time, and every event has two.
+ * Writes JSON lines to standard output, or readable lines if that is a terminal. The format is pino's, but pino is not
+ * used: one `JSON.stringify` takes half the time, and every event logs two lines.
  */
 export function createLog(destination: Destination = standardOutput()): Log {
   const time = timeText();
@@ -24,13 +26,13 @@ export function createLog(destination: Destination = standardOutput()): Log {
   return { info: writer("info"), warn: writer("warn"), error: writer("error") };
 }
 
-/** An error's other properties can hold a request, or the values of a query. */
+/** Only the stack is logged. An error's other properties can hold a request, or the values of a query. */
 function describeError(error: unknown): string | undefined {
   if (error === undefined) return undefined;
   return error instanceof Error ? error.stack : String(error);
 }
 
-/** A commit answers dozens of events within a millisecond, so the text is made once for each. */
+/** One commit logs dozens of events within a millisecond, so the time is formatted only once a millisecond. */
 function timeText(): () => string {
   let madeAt = 0;
   let text = "";
@@ -49,8 +51,8 @@ function standardOutput(): Destination {
 }
 
 /**
- * Writes each turn's lines at once, and drops what cannot be written. To retry a full disk or an unread pipe for ever
- * would stop the service for the sake of its log.
+ * Writes the lines of each turn of the event loop together, and drops lines that cannot be written. Retrying a full
+ * disk or an unread pipe for ever would stop the service for the sake of its log.
  */
 function lossy(stream: Writable): Destination {
   let lines = "";

@@ -5,125 +5,132 @@ import { type Components, createComponents } from "./wiring/components.ts";
 import { namesOf } from "./wiring/names.ts";
 import type { ProcessResources } from "./wiring/resources.ts";
 
-/** These are read once, at start. */
+/** The sections of the configuration that are read only at start. */
 const NEED_RESTART = ["server", "signIn", "tracing", "snapshots"] as const;
 
-/** A request that began before a reload goes by the old routes, and its body may take two minutes to arrive. */
+/** A request that began before a reload still uses the old routes, and its body may take two minutes to arrive. */
 const MAX_REQUEST_MS = 150_000;
 
-/** Holds the parts in force, and replaces them without a gap: the new ones start before the old ones have drained. */
+/**
+ * Holds the components in force, and replaces them without a gap: the new components start before the old have drained.
+ */
 export class Reloader {
-  readonly #foundation: ProcessResources;
-  readonly #atStart: Configuration;
-  /** Replaced parts whose calls are still under way. */
+  readonly #resources: ProcessResources;
+  readonly #configurationAtStart: Configuration;
+  /** Replaced components whose calls are still under way. */
   readonly #draining = new Set<Components>();
-  #parts: Components;
+  #components: Components;
   #drainMs: number;
-  #lastTurn: Promise<unknown> = Promise.resolve();
-  #cancelLastLook: (() => void) | undefined;
+  #lastQueued: Promise<unknown> = Promise.resolve();
+  #cancelLateAdoption: (() => void) | undefined;
   #isStopping = false;
 
-  private constructor(configuration: Configuration, foundation: ProcessResources, parts: Components) {
-    this.#foundation = foundation;
-    this.#atStart = configuration;
-    this.#parts = parts;
+  private constructor(configuration: Configuration, resources: ProcessResources, components: Components) {
+    this.#resources = resources;
+    this.#configurationAtStart = configuration;
+    this.#components = components;
     this.#drainMs = longestCallMs(configuration);
   }
 
-  /** Resolves once the first parts are ready for requests. If it rejects, nothing is left open. */
-  static async open(configuration: Configuration, foundation: ProcessResources): Promise<Reloader> {
-    return new Reloader(configuration, foundation, await openComponents(configuration, foundation));
+  /** Resolves once the first components are ready for requests. If it rejects, nothing is left open. */
+  static async open(configuration: Configuration, resources: ProcessResources): Promise<Reloader> {
+    return new Reloader(configuration, resources, await openComponents(configuration, resources));
   }
 
-  get parts(): Components {
-    return this.#parts;
+  get components(): Components {
+    return this.#components;
   }
 
-  /** Starts the first parts. */
   start(): Promise<void> {
-    return this.#inTurn(async () => {
-      await this.#parts.retireRemovedRoutes();
-      await this.#parts.start();
+    return this.#enqueue(async () => {
+      await this.#components.retireRemovedRoutes();
+      await this.#components.start();
     });
   }
 
-  /** Gives the changed sections that are not in force until a restart. If it rejects, the old parts stay in force. */
+  /** Gives the changed sections that take effect only at a restart. If it rejects, the old components stay in force. */
   reload(read: () => Promise<Configuration>): Promise<{ needRestart: string[] }> {
-    return this.#inTurn(async () => this.#replace(await read()));
+    return this.#enqueue(async () => this.#replace(await read()));
   }
 
-  /** Resolves once the reloads that have been asked for have ended, well or not. */
+  /** Resolves once all reloads that have been asked for have succeeded or failed. */
   reloaded(): Promise<unknown> {
-    return this.#lastTurn;
+    return this.#lastQueued;
   }
 
   async stop(graceMs: number): Promise<void> {
     this.#isStopping = true;
-    this.#cancelLastLook?.();
-    await this.#lastTurn;
-    // Parts that are draining are stopped a second time, which shortens their grace period to this one.
-    await Promise.all([this.#parts, ...this.#draining].map((parts) => parts.stop(graceMs)));
+    this.#cancelLateAdoption?.();
+    await this.#lastQueued;
+    // Components that are draining are stopped a second time, which shortens their grace period to `graceMs`.
+    await Promise.all([this.#components, ...this.#draining].map((components) => components.stop(graceMs)));
   }
 
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#lastTurn.then(work);
-    this.#lastTurn = result.catch(() => {});
+  #enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#lastQueued.then(work);
+    this.#lastQueued = result.catch(() => {});
     return result;
   }
 
   async #replace(configuration: Configuration): Promise<{ needRestart: string[] }> {
     if (this.#isStopping) throw stopping();
-    const fresh = await openComponents(configuration, this.#foundation);
-    await fresh.start();
+    const replacement = await openComponents(configuration, this.#resources);
+    await replacement.start();
 
-    void this.#drain(this.#parts, this.#drainMs);
-    this.#parts = fresh;
+    void this.#drain(this.#components, this.#drainMs);
+    this.#components = replacement;
     this.#drainMs = longestCallMs(configuration);
     const differs = (key: keyof Configuration) =>
-      JSON.stringify(configuration[key]) !== JSON.stringify(this.#atStart[key]);
+      JSON.stringify(configuration[key]) !== JSON.stringify(this.#configurationAtStart[key]);
     return { needRestart: NEED_RESTART.filter(differs) };
   }
 
   async #drain(old: Components, drainMs: number): Promise<void> {
-    const { clock, log } = this.#foundation;
+    const { clock, log } = this.#resources;
     this.#draining.add(old);
     await old.stop(drainMs).catch((error) => log.error({ err: error }, "replaced routes did not stop cleanly"));
     this.#draining.delete(old);
     if (this.#isStopping) return;
     this.#adoptJobs();
-    this.#cancelLastLook?.();
-    this.#cancelLastLook = clock.after(MAX_REQUEST_MS, () => this.#adoptJobs());
+    this.#cancelLateAdoption?.();
+    this.#cancelLateAdoption = clock.after(MAX_REQUEST_MS, () => this.#adoptJobs());
   }
 
   /**
-   * Has the jobs that the old parts made follow the new ones. Any sooner, a removed route's call that is about to succeed
-   * would end as `outcome-unknown`, and a failed reload would cost jobs.
+   * Applies the new configuration to the jobs that the old components made. This waits until those have drained: any
+   * sooner, a removed route's call that is about to succeed would end as `outcome-unknown`, and a failed reload would
+   * cost jobs.
    */
   #adoptJobs(): void {
-    this.#inTurn(async () => {
+    this.#enqueue(async () => {
       if (this.#draining.size > 0 || this.#isStopping) return;
-      await this.#parts.retireRemovedRoutes();
-      await this.#parts.alignLanes();
-    }).catch((error) => this.#foundation.log.error({ err: error }, "adopting the jobs of replaced routes failed"));
+      await this.#components.retireRemovedRoutes();
+      await this.#components.alignLanes();
+    }).catch((error) => this.#resources.log.error({ err: error }, "adopting the jobs of replaced routes failed"));
   }
 }
 
-/** Names change only once the configuration is known to work, and before any event can come under a new one. */
-async function openComponents(configuration: Configuration, foundation: ProcessResources): Promise<Components> {
-  const naming = await Naming.plan(await namesOf(configuration), foundation);
+/**
+ * Renames are stored only once the configuration is known to work, but before any event can arrive under a new name.
+ */
+async function openComponents(configuration: Configuration, resources: ProcessResources): Promise<Components> {
+  const naming = await Naming.plan(await namesOf(configuration), resources);
   const { originOf, masks, presentSource } = naming;
-  const parts = createComponents(configuration, { ...foundation, originOf, masks, presentSource });
-  await parts.open();
+  const components = createComponents(configuration, { ...resources, originOf, masks, presentSource });
+  await components.open();
   try {
     await naming.apply(longestCallMs(configuration));
   } catch (error) {
-    await parts.stop(0);
+    await components.stop(0);
     throw error;
   }
-  return parts;
+  return components;
 }
 
-/** A reload cuts no call short. Twice the timeout allows for what a target does before its call, such as starting. */
+/**
+ * How long replaced components may drain, so that a reload cuts no call short. Twice the timeout allows for what a
+ * target does before its call, such as starting a process.
+ */
 function longestCallMs({ routes }: Configuration): number {
   return 2 * Math.max(0, ...Object.values(routes).map(({ timeout }) => timeout));
 }

@@ -21,7 +21,7 @@ import { Reloader } from "./reloader.ts";
 import type { ProcessResources } from "./wiring/resources.ts";
 import { checkSnapshots, snapshotStorage } from "./wiring/snapshots.ts";
 
-export interface ServiceOptions {
+interface ServiceOptions {
   configuration: Configuration;
   /** Reads the configuration again, for a reload. */
   reread?: ((listening: Address) => Promise<Configuration>) | undefined;
@@ -31,7 +31,7 @@ export interface ServiceOptions {
   dataFolder: string;
   databaseUrl?: string | undefined;
   adminToken?: string | undefined;
-  /** Is given the admin token if this start makes one. If it rejects, so does the start, and no token is made. */
+  /** Receives the admin token if this start makes one. If it rejects, the start fails and no token is stored. */
   handOverAdminToken?: (token: string) => Promise<void>;
   /** How long a stop waits for the requests and calls under way. */
   graceMs: number;
@@ -39,15 +39,15 @@ export interface ServiceOptions {
   clock?: Clock;
 }
 
-export interface Service {
+interface Service {
   url: string;
   /** The same as `url`, unless hooks have a port of their own. */
   hooksUrl: string;
-  /** Set if this start made the first admin token, which cannot be read again. */
+  /** Set if this start made the first admin token. The token cannot be read again later. */
   newAdminToken: string | undefined;
-  /** `read` may throw a problem, which counts as a refusal like any other. */
+  /** Hands an event to an `api` source. If `read` throws a problem, that is counted as a refused request. */
   send(source: string, read: () => Statement): Promise<Receipt>;
-  /** Puts the configuration in force as it now reads. If it rejects, the old one stays in force. */
+  /** Reads the configuration again and puts it in force. If it rejects, the old configuration stays in force. */
   reload(actor: string): Promise<{ needRestart: string[] }>;
   /** Drains, and resolves once the store is closed. */
   stop(): Promise<void>;
@@ -60,7 +60,7 @@ export async function startService(options: ServiceOptions): Promise<Service> {
   return serve(await openStore({ dataFolder, databaseUrl, clock, reportMigration }), options);
 }
 
-/** Serves from a store that is open already, and closes it on a stop or a failed start. */
+/** Serves from a store that is already open, and closes the store on a stop or a failed start. */
 export async function serve(store: Store, options: ServiceOptions): Promise<Service> {
   const stops: (() => Promise<void>)[] = [];
   try {
@@ -72,7 +72,7 @@ export async function serve(store: Store, options: ServiceOptions): Promise<Serv
   }
 }
 
-/** Tells `onFailure` how to stop each part that it has opened. */
+/** For each component that it opens, gives `onFailure` a function that stops the component. */
 async function start(
   store: Store,
   options: ServiceOptions,
@@ -84,12 +84,12 @@ async function start(
   const indexer = new Indexer({ store, clock, log });
   onFailure(() => indexer.stop());
   const observer = allObservers(tallier, metrics, indexer);
-  const replies = new Replies(store.history.replies, () => reloading.parts.publicUrl, clock);
+  const replies = new Replies(store.history.replies, () => reloader.components.publicUrl, clock);
   const tracing = configuration.tracing && (await startTracing(configuration.tracing, { clock, log }));
   if (tracing) onFailure(() => tracing.stop());
   let addresses = { url: "", hooksUrl: "" };
   const snapshots = snapshotStorage(configuration, dataFolder);
-  const foundation: ProcessResources = {
+  const resources: ProcessResources = {
     store,
     dataFolder,
     clock,
@@ -103,40 +103,40 @@ async function start(
     carryover: new Carryover(),
     url: () => addresses.url,
   };
-  const reloading: Reloader = await Reloader.open(configuration, foundation);
-  onFailure(() => reloading.stop(graceMs));
+  const reloader: Reloader = await Reloader.open(configuration, resources);
+  onFailure(() => reloader.stop(graceMs));
 
   async function reload(actor: string): Promise<{ needRestart: string[] }> {
     const listening = { host: options.host, port: Number(URL.parse(addresses.hooksUrl)?.port || options.port) };
-    const result = await reloading
+    const result = await reloader
       .reload(() => reread(listening))
       .catch((error) => {
         log.error(error instanceof Problem ? { detail: error.message } : { err: error }, "configuration not reloaded");
         throw error;
       });
     log.info({ actor, ...result }, "configuration reloaded");
-    // It is in force by now, so the caller must not be told otherwise.
+    // The new configuration is in force by now, so a failed audit entry must not make the reload look failed.
     await store.history.audit
       .record({ actor, action: "reload", reason: "", selection: {} })
       .catch((error) => log.error({ actor, err: error }, "reload not audited"));
     return result;
   }
 
-  const inForce = () => reloading.parts;
-  const consoleUrl = () => reloading.parts.consoleUrl();
+  const inForce = () => reloader.components;
+  const consoleUrl = () => reloader.components.consoleUrl();
   const server = await createServer({
-    ...foundation,
+    ...resources,
     access: configuration,
     consoleUrl,
     inForce,
-    reloaded: () => reloading.reloaded(),
+    reloaded: () => reloader.reloaded(),
     metrics,
     reload,
   });
   onFailure(() => server.close(0));
   // Listening comes first, so that a start which fails on its port moves no job and loses no new token.
   addresses = await server.listen(options);
-  await reloading.start();
+  await reloader.start();
   const newAdminToken = await ensureAdminToken(store.access, options.adminToken, options.handOverAdminToken);
   indexer.start();
   server.markStarted();
@@ -145,7 +145,7 @@ async function start(
   async function drain(): Promise<void> {
     log.info({ graceMs }, "stopping");
     replies.stop();
-    await Promise.all([server.close(graceMs), reloading.stop(graceMs)]);
+    await Promise.all([server.close(graceMs), reloader.stop(graceMs)]);
     await Promise.all([tallier.stop(), indexer.stop(), tracing?.stop()]);
     await store.close();
     log.info({}, "stopped");
@@ -160,7 +160,7 @@ async function start(
   };
 }
 
-/** The program that embeds Onceflow is a sender like any other, so the overview tells if it is refused. */
+/** Counts the embedding program's events like any other sender's, so that the overview shows when they are refused. */
 async function sendFromProgram(
   { sender, refusals }: Configured,
   source: string,

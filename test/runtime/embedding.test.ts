@@ -9,7 +9,9 @@ import { temporaryFolder } from "../support/folder.ts";
 const page = readFileSync("docs/reference/handlers.md", "utf8");
 const [configuration, post, program] = Array.from(page.matchAll(/^```\w+\n(.*?)^```/gms), ([, block]) => block);
 
-/** A user's project. With `only`, its copy of the package has just those files, and no dependencies. */
+/**
+ * A user's project that has the package installed. With `only`, the package has just those files, and no dependencies.
+ */
 function project(files, only) {
   const folder = temporaryFolder();
   const installed = join(folder, "node_modules", "onceflow");

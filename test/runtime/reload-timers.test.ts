@@ -4,7 +4,10 @@ import { TestClock } from "../support/clock.ts";
 import { oneRoute, runService, writeConfiguration } from "../support/service.ts";
 import { databases } from "../support/stores.ts";
 
-/** Reads again after each reload. Five seconds pass between two, which is less than any round waits. */
+/**
+ * Reloads and calls `read` until the expectation holds. Five seconds pass between reloads, which is less than the
+ * interval of any background task.
+ */
 function whileReloading(service, clock, read) {
   const step = async () => {
     await service.reload("test");

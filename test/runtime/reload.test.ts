@@ -20,7 +20,7 @@ function replaced({ sources, routes }) {
   return { sources, routes: { other: { ...routes.out, new: true } } };
 }
 
-/** A target that answers when it is told to. */
+/** A target that holds each call until the test lets it answer. */
 async function startSlowSink() {
   let release;
   const released = new Promise((resolve) => {

@@ -1,21 +1,18 @@
+// Loads an onceflow.yaml.
 import { dirname } from "node:path";
 import type { Address } from "../../api/access/listening.ts";
-import type { Json } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { suggest } from "../../core/spelling.ts";
-import { objectAt } from "../../wdl/definitions/values.ts";
 import { ConfigurationError, type SettingError, writePath } from "../yaml/errors.ts";
-import { readText, YamlFile } from "../yaml/file.ts";
+import { YamlFile } from "../yaml/file.ts";
 import { checkSettings, type EnvironmentVariables } from "../yaml/settings.ts";
 import { actorConflicts, loopConflicts, type SettingsConflict } from "./loops/find.ts";
 import { type Configuration, configurationSchema, type SourceSettings } from "./schema.ts";
 import { sourceSchema } from "./source-schema.ts";
 
-export { ConfigurationError };
-
 /**
- * Throws a `ConfigurationError` with every mistake in the file, or a problem if it cannot be read at all.
- * `listening` is where the service takes its hooks, so that a route which calls one of them is known for a loop.
+ * Throws a `ConfigurationError` with every error in the file, or a problem if the file cannot be read at all.
+ * `listening` is the address of the service's webhooks, by which a route that calls one of them is found to loop.
  */
 export async function loadConfiguration(
   file: string,
@@ -24,19 +21,19 @@ export async function loadConfiguration(
 ): Promise<Configuration> {
   const yaml = await readYaml(file);
   const configuration = await checkConfiguration(yaml, env);
-  const installation = { settings: objectAt(yaml.value([]) as Json), folder: configuration.folder, listening };
-  const objections = [...actorConflicts(installation), ...(await loopConflicts(installation))];
-  const mistakes = objections.filter(({ isSure }) => isSure).map((objection) => errorOf(objection, yaml));
-  if (mistakes.length > 0) throw new ConfigurationError(mistakes);
+  const search = { settings: yaml.settings(), folder: configuration.folder, listening };
+  const conflicts = [...actorConflicts(search), ...(await loopConflicts(search))];
+  const errors = conflicts.filter(({ isSure }) => isSure).map((conflict) => errorOf(conflict, yaml));
+  if (errors.length > 0) throw new ConfigurationError(errors);
   return configuration;
 }
 
-/** Accepts a configuration that loops, for the commands that start no work with it. */
+/** As `loadConfiguration`, but accepts routes that loop. It is for commands that start no work. */
 export async function readConfiguration(file: string, env: EnvironmentVariables): Promise<Configuration> {
   return checkConfiguration(await readYaml(file), env);
 }
 
-/** Fills in the file's variables as it goes. */
+/** Changes `yaml`: its variables are filled in. */
 function checkConfiguration(yaml: YamlFile, env: EnvironmentVariables): Promise<Configuration> {
   const schema = configurationSchema({
     folder: dirname(yaml.name),
@@ -46,7 +43,7 @@ function checkConfiguration(yaml: YamlFile, env: EnvironmentVariables): Promise<
   return checkSettings(yaml, [], schema, env);
 }
 
-/** One source alone, so that playing its sender takes none of the other secrets. */
+/** Reads only one source, so that sending it a test event needs none of the file's other secrets. */
 export async function loadSource(file: string, name: string, env: EnvironmentVariables): Promise<SourceSettings> {
   const yaml = await readYaml(file);
   const names = yaml.keys(["sources"]);
@@ -61,14 +58,18 @@ export async function loadSource(file: string, name: string, env: EnvironmentVar
 }
 
 function errorOf({ at, message, mend, paste }: SettingsConflict, yaml: YamlFile): SettingError {
-  const place = yaml.positionOf(yaml.find(at).key);
-  return { ...place, setting: writePath(at), problem: message, mend: paste ? `${mend} For example: ${paste}` : mend };
+  const position = yaml.positionOf(yaml.find(at).key);
+  return {
+    ...position,
+    setting: writePath(at),
+    problem: message,
+    mend: paste ? `${mend} For example: ${paste}` : mend,
+  };
 }
 
 async function readYaml(file: string): Promise<YamlFile> {
-  const text = await readText(file).catch((error: Problem) => {
+  return YamlFile.read(file).catch((error: Problem) => {
     if (error.code !== "file-missing") throw error;
     throw new Problem({ ...error.details, mend: 'Check its path, or write one to start from with "onceflow init".' });
   });
-  return new YamlFile(file, text);
 }

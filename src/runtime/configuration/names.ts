@@ -1,4 +1,4 @@
-// The names of sources and routes, and what the user says when one changes.
+// The names of sources and routes, and the settings with which the user declares that one was renamed or is new.
 import { z } from "zod";
 
 export const name = z
@@ -18,19 +18,19 @@ export const namingKeys = {
 
 type Section = Record<string, { formerly?: string | undefined; new?: boolean | undefined }>;
 
-/** Objects to a `formerly` that cannot be true. */
+/** Refuses a `formerly` that contradicts the rest of the file. */
 export function checkFormerNames(sections: { sources: Section; routes: Section }, context: z.RefinementCtx): void {
   for (const key of ["sources", "routes"] as const) {
     const claimed = new Set<string>();
     for (const [name, { formerly, new: isNew }] of Object.entries(sections[key])) {
       if (formerly === undefined) continue;
-      const object = (message: string) => context.addIssue({ code: "custom", path: [key, name, "formerly"], message });
-      if (isNew) object("It cannot be both new and renamed. Remove formerly or new.");
+      const refuse = (message: string) => context.addIssue({ code: "custom", path: [key, name, "formerly"], message });
+      if (isNew) refuse("It cannot be both new and renamed. Remove formerly or new.");
       else if (Object.hasOwn(sections[key], formerly)) {
-        object(
+        refuse(
           `The name "${formerly}" is still in the file. Rename it first, and use its name again at a later start.`,
         );
-      } else if (claimed.has(formerly)) object(`Only one can take over from "${formerly}". Remove formerly here.`);
+      } else if (claimed.has(formerly)) refuse(`Only one can take over from "${formerly}". Remove formerly here.`);
       claimed.add(formerly);
     }
   }

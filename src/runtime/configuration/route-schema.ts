@@ -14,7 +14,10 @@ import { DEFAULT_TIMEOUT_MS } from "./in-doubt.ts";
 import { namingKeys } from "./names.ts";
 import { byType } from "./source-schema.ts";
 
-/** The store rewrites a subject's last values and the times of its recent jobs with each of its events. */
+/**
+ * These two are bounded because the store rewrites a subject's last values, and the times of its recent jobs, at each
+ * event.
+ */
 const MAX_COLUMNS = 200;
 const MAX_LOOP_LIMIT = 1_000;
 
@@ -25,7 +28,7 @@ const NOT_A_DEBOUNCE = "This is not a wait. Write a duration such as 10s, or { w
 
 const NOT_A_PRIORITY = "This is not a priority. Write a whole number, or an expression that gives one.";
 
-/** A consumer may come once a day, and a job that it gave back must still be there. A flow may sleep for weeks. */
+/** The longer default deadlines. A consumer may pull only once a day, and a local flow may sleep for weeks. */
 const DEADLINES_MS: Record<string, number> = { pull: 7 * DAY_MS, flow: 90 * DAY_MS };
 const DEFAULT_DEADLINE_MS = 15 * MINUTE_MS;
 
@@ -137,7 +140,7 @@ export function routeSchema(sourceNames: readonly string[]) {
     .refine(leavesTimeToStart, {
       path: ["ttl"],
       error: "Every job would expire before its delay is over. Make ttl longer than delay and debounce.",
-      // Zod would otherwise keep this to itself until the route's other mistakes are fixed.
+      // Without this, zod would skip the check until the route's other errors are fixed.
       when: () => true,
     })
     .transform(withDeadline);

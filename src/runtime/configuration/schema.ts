@@ -20,9 +20,9 @@ export type Configuration = z.output<ReturnType<typeof configurationSchema>>;
 export type SourceSettings = Configuration["sources"][string];
 export type RouteSettings = Configuration["routes"][string];
 
-/** What the meaning of a setting depends on, besides its own text. */
-export interface SchemaContext {
-  /** Where relative paths start. */
+/** What the schema needs to know beyond the settings themselves. */
+interface SchemaContext {
+  /** The folder from which relative paths start. */
   folder: string;
   sourceNames: readonly string[];
   routeNames?: readonly string[];
@@ -89,28 +89,28 @@ export function configurationSchema({ folder, sourceNames, routeNames = [] }: Sc
     .transform((settings) => ({ ...settings, folder }));
 }
 
-/** Objects to settings that need something elsewhere in the file, or beside it in `folder`. */
-export function checkReferences(
+/** Refuses settings that need something which is missing elsewhere in the file, or from `folder`. */
+function checkReferences(
   { publicUrl, sources, routes }: CheckedSettings,
   folder: string,
   context: z.RefinementCtx,
 ): void {
-  const object = (path: string[], message: string) => context.addIssue({ code: "custom", path, message });
+  const refuse = (path: string[], message: string) => context.addIssue({ code: "custom", path, message });
 
   for (const [name, { source, target, fetch, lookup }] of Object.entries(routes)) {
     if (publicUrl === undefined && target.callback) {
-      object(
+      refuse(
         ["routes", name, "target", "callback"],
         "The flow has no address to call back. Add publicUrl at the top of the file.",
       );
     } else if (publicUrl === undefined && target.type === "subscriber") {
-      object(
+      refuse(
         ["routes", name, "target", "type"],
         "The flow has no address at which to unsubscribe. Add publicUrl at the top of the file.",
       );
     }
     if (publicUrl === undefined && (target.file?.as === "link" || target.file?.linkAbove !== undefined)) {
-      object(
+      refuse(
         ["routes", name, "target", "file"],
         "A download link needs an address. Add publicUrl at the top of the file.",
       );
@@ -118,20 +118,20 @@ export function checkReferences(
     const module = target.type === "handler" && resolve(folder, String(target.path));
     if (module && !statSync(module, { throwIfNoEntry: false })?.isFile()) {
       const message = `${module} is not a file. Write the module's path, with its extension, from this file's folder.`;
-      object(["routes", name, "target", "path"], message);
+      refuse(["routes", name, "target", "path"], message);
     }
     if (lookup && target.type === "flow") {
-      object(["routes", name, "lookup"], "A local flow's calls in doubt are settled in the ledger. Remove lookup.");
+      refuse(["routes", name, "lookup"], "A local flow's calls in doubt are settled in the ledger. Remove lookup.");
     }
     if (fetch && target.type === "pull") {
-      object(
+      refuse(
         ["routes", name, "fetch"],
         "A pulled job is handed over as it is stored. Remove fetch, and let the consumer read the record.",
       );
     }
     const ofFiles = fetch && [source].flat().find((name) => givesFiles(sources[name]));
     if (ofFiles) {
-      object(
+      refuse(
         ["routes", name, "fetch"],
         `The source "${ofFiles}" gives files, which are delivered from their copies. Remove fetch.`,
       );
@@ -143,24 +143,24 @@ export function checkReferences(
     const fed = Object.keys(routes).filter((route) => [routes[route]?.source].flat().includes(name));
     if (!fed.includes(reply.route)) {
       const message = `No route of this source is named "${reply.route}". ${suggest(reply.route, fed)}`;
-      object(["sources", name, "reply", "route"], message);
+      refuse(["sources", name, "reply", "route"], message);
     }
-    if (splitOn) object(["sources", name, "reply"], "A batch of events has no one reply. Remove reply or splitOn.");
+    if (splitOn) refuse(["sources", name, "reply"], "A batch of events has no one reply. Remove reply or splitOn.");
   }
 }
 
-/** Every source of files has `readTwice`. The rows of a split file are ordinary events. */
+/** A source of files is known by its `readTwice` setting. A source that splits its files gives rows, not files. */
 function givesFiles(source: CheckedSettings["sources"][string] | undefined): boolean {
   return source?.readTwice !== undefined && !source.split;
 }
 
-/** The JSON Schema from which an editor completes and checks the file. Draft-07 is the one that all of them read. */
+/** The JSON Schema with which an editor completes and checks the file. Draft-07 is the draft that all editors read. */
 export function editorSchema(): object {
   const schema = configurationSchema({ folder: ".", sourceNames: [] }).meta({ title: "Onceflow configuration" });
   return z.toJSONSchema(schema, { io: "input", target: "draft-7", unrepresentable: "any", override: allowReference });
 }
 
-/** An editor sees `${NAME}` where the loader sees its value. */
+/** Lets any value be a `${NAME}`, since an editor sees the reference where the loader sees the variable's value. */
 function allowReference({ jsonSchema, path }: { jsonSchema: z.core.JSONSchema.BaseSchema; path: unknown[] }): void {
   const { type } = jsonSchema;
   if (type === "integer" || type === "number" || type === "boolean") {

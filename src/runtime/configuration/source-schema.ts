@@ -23,7 +23,7 @@ const fingerprint = z.union([
   oneOrMore(expression),
 ]);
 
-/** `folder` is where relative paths start. */
+/** Relative paths start from `folder`. */
 export function sourceSchema(folder: string) {
   const shared = sharedSourceKeys(folder);
   return byType(Object.values(sourceTypes).map(({ settings }) => settings.extend(unlessIn(settings.shape, shared))));
@@ -52,13 +52,13 @@ export function sharedSourceKeys(folder: string) {
   };
 }
 
-/** Picks among the settings of registered types by the value of `type`. */
+/** A schema that picks one of several schemas by the value of `type`. */
 export function byType<Settings extends z.core.$ZodTypeDiscriminable>([first, ...rest]: Settings[]) {
   assert(first, "No type is registered.");
   return z.discriminatedUnion("type", [first, ...rest]);
 }
 
-/** A type may have a stricter form of a shared key. */
+/** Leaves out the shared keys that a type of source declares itself, as it may do in a stricter form. */
 function unlessIn<Keys extends object>(own: object, shared: Keys): Keys {
   return Object.fromEntries(Object.entries(shared).filter(([key]) => !(key in own))) as Keys;
 }
@@ -86,11 +86,11 @@ function contractSchema(folder: string) {
     .transform(({ schema: check, onInvalid }) => ({ check, onInvalid }));
 }
 
-export type ContractCheck = SchemaCheck;
+type ContractCheck = SchemaCheck;
 
 type Schema = Record<string, unknown>;
 
-/** `source` is a JSON Schema, or the path of one from `folder`. Throws a problem if it cannot be used. */
+/** `source` is a JSON Schema, or the path of one from `folder`. Throws a problem if the schema cannot be used. */
 export async function loadContract(source: string | Schema, folder: string): Promise<ContractCheck> {
   const schema = typeof source === "string" ? await readSchema(resolve(folder, source)) : source;
   try {

@@ -1,21 +1,23 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Clock } from "../../core/clock.ts";
+import { DEFAULT_START } from "../../flows/drill/drill.ts";
 
-const START = Date.UTC(2026, 0, 5, 9);
-/** Group commit waits for the event loop and not for a clock. It is idle once this many turns have seen no commit. */
+/**
+ * Group commit waits for the event loop, not for a clock. The service is idle after this many turns without a commit.
+ */
 const QUIET_TURNS = 3;
-/** Enough for a job that waits a week, since the worker looks at it again every minute. */
-const MOST_STEPS = 12_000;
+/** Enough timers for a job that waits a week, since the worker looks at a waiting job every minute. */
+const MAX_STEPS = 12_000;
 
-/** The time of one play. It passes only while the service is idle, straight from one timer to the next. */
+/** The virtual time of one play. It passes only while the service is idle, straight from one timer to the next. */
 export class PlayClock implements Clock {
   #elapsed = 0;
   #quietTurns = 0;
-  /** The earliest is last. */
+  /** Sorted with the earliest timer last. */
   #timers: { at: number; callback(): void }[] = [];
 
   now(): number {
-    return START + this.#elapsed;
+    return DEFAULT_START + this.#elapsed;
   }
 
   elapsed(): number {
@@ -30,7 +32,7 @@ export class PlayClock implements Clock {
     };
   }
 
-  /** The clock of one process, which hears nothing more once `life` is aborted. */
+  /** The clock of one simulated process, whose timers no longer fire once `life` is aborted. */
   during(life: AbortSignal): Clock {
     return {
       now: () => this.now(),
@@ -39,14 +41,14 @@ export class PlayClock implements Clock {
     };
   }
 
-  /** Says that the service is at work. */
+  /** Keeps time from passing, because the service is at work. */
   hold(): void {
     this.#quietTurns = 0;
   }
 
-  /** Until no timer is left, or the steps are spent. */
+  /** Fires the timers in their order, until none is left or the limit of steps is reached. */
   async run(): Promise<void> {
-    for (let step = 0; step < MOST_STEPS; step++) {
+    for (let step = 0; step < MAX_STEPS; step++) {
       for (this.hold(); this.#quietTurns < QUIET_TURNS; this.#quietTurns++) await nextTurn();
       const timer = this.#timers.pop();
       if (!timer) return;

@@ -10,7 +10,7 @@ import type { Expression } from "../../wdl/expressions/syntax/tree.ts";
 /** The keys from `triggerOutputs()` down, in lower case and joined by slashes, as in `body/owner/id`. */
 export type FieldPath = string;
 
-/** Gives what is to stand at a path. Undefined means nothing. */
+/** Gives a field's new value. Undefined stands for a missing field. */
 type FieldChange = (value: Json | undefined) => Json | undefined;
 
 const ROOTS = new Map([
@@ -22,7 +22,7 @@ export function pathsIn(templates: (Template | undefined)[]): FieldPath[] {
   return [...new Set(expressionsIn(templates).flatMap((expression) => pathOf(expression) ?? []))];
 }
 
-/** Each expression, and each inside it. */
+/** Every expression in the templates, including those nested in arguments. */
 export function expressionsIn(templates: (Template | undefined)[]): Expression[] {
   const outermost = templates.flatMap((template) => {
     if (template?.tree.kind === "expression") return [template.tree.expression];
@@ -48,7 +48,7 @@ export function pathOf(expression: Expression): FieldPath | undefined {
   return path.includes("/") ? path : undefined;
 }
 
-/** A copy of the event. A body that is no JSON stays as it is. */
+/** Gives a copy of the event with `change` applied at each path. A body that is not JSON stays as it is. */
 export function changeFields(event: IncomingEvent, paths: FieldPath[], change: FieldChange): IncomingEvent {
   const { payload, headers, queries } = event;
   const before: JsonObject = { body: payload.isJson ? payload.value : null, headers, queries };
@@ -62,7 +62,7 @@ export function changeFields(event: IncomingEvent, paths: FieldPath[], change: F
   };
 }
 
-/** Finds keys as expressions do: in any case, and by the whole name before its path. */
+/** Finds a key as an expression does: in any case, and trying a key such as "a/b" before the path a, b. */
 function changedAt(object: JsonObject, path: FieldPath, change: FieldChange): JsonObject {
   const keyLike = (name: string) => Object.keys(object).find((key) => key.toLowerCase() === name);
   const [first = path, ...rest] = keyLike(path) ? [path] : path.split("/");

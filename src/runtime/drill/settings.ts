@@ -54,6 +54,8 @@ export async function loadDrilledSettings(file: string, env: EnvironmentVariable
   const folder = dirname(file);
   const loops = await findLoops({ settings: yaml.settings(), folder });
   const sureEchoes = loops.filter(({ isSure }) => isSure).flatMap(({ echoes }) => echoes);
+  const surelyLoops = (route: string, source: string) =>
+    sureEchoes.some((echo) => echo.route === route && echo.from === source);
 
   const source = drilledSource(folder);
   const route = drilledRoute(yaml.keys(["sources"]));
@@ -69,7 +71,7 @@ export async function loadDrilledSettings(file: string, env: EnvironmentVariable
   });
   // An echo is played under the first ignored actor, whatever its name, so a placeholder will do for an unset variable.
   const actors = yaml.keys(["routes"]).flatMap((name) => yaml.scalars(["routes", name, "ignoreActors"]));
-  return { ...(await checkSettings(yaml, [], schema, { ...placeholdersFor(actors), ...env })), sureEchoes };
+  return { ...(await checkSettings(yaml, [], schema, { ...placeholdersFor(actors), ...env })), surelyLoops };
 }
 
 function drilledSource(folder: string) {

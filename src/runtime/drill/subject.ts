@@ -40,14 +40,18 @@ interface ScriptPlay extends JudgedPlay {
 /** Rejects with a problem if the file or the sample cannot be used. */
 export async function drillConfiguration(file: string, options: RouteDrillOptions): Promise<DrillResult> {
   const { env, seed, sample } = options;
-  const { sources, routes, sureEchoes } = await loadDrilledSettings(file, env);
+  const { sources, routes, surelyLoops } = await loadDrilledSettings(file, env);
   const all = Object.entries(routes).flatMap(([routeName, route]) =>
     Object.entries(sources)
       .filter(([sourceName]) => route.source.includes(sourceName))
-      .map(([sourceName, source]): RouteSetup => {
-        const surelyLoops = sureEchoes.some((echo) => echo.route === routeName && echo.from === sourceName);
-        return { routeName, route, sourceName, source, seed, surelyLoops };
-      }),
+      .map(([sourceName, source]) => ({
+        routeName,
+        route,
+        sourceName,
+        source,
+        seed,
+        surelyLoops: surelyLoops(routeName, sourceName),
+      })),
   );
   const chosen = narrow(narrow(all, "route", options.route, file), "source", options.source, file);
   const subjects = chosen.map(

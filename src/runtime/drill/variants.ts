@@ -26,13 +26,16 @@ const SOURCES_WITH_SENDERS = new Set(["webhook", "api"]);
 const SOURCES_WITHOUT_SUBJECTS = new Set(["rabbitmq", "service-bus", "schedule"]);
 const OWN_FIELDS = { eventId: "event-1", subject: "subject-1", version: "1", actor: "somebody" };
 
-/** What to add to the number that a field is compared with, so that the comparison holds. */
+/** For each comparison function, what to add to its constant to get a value for which the comparison holds. */
 const MARGINS = new Map(Object.entries({ equals: 0, greaterorequals: 0, lessorequals: 0, greater: 1, less: -1 }));
 
 const TIME = /^\d{4}-\d\d-\d\dT/;
 const LAST_NUMBER = /\d+(?=\D*$)/;
 
-/** Of a batch, the first event. Throws the problem with which the source would refuse the sample. */
+/**
+ * Reads the user's sample as the source would, and takes the first event of a batch. Throws the problem with which the
+ * source would refuse the sample.
+ */
 export function readSample(sample: Trigger, source: DrilledSource): IncomingEvent {
   if (source.format === "dataverse") return eventOf(sample, readMessage(sample));
   if (source.type !== "webhook") return { ...sample, fields: ownFields(source) };
@@ -41,14 +44,19 @@ export function readSample(sample: Trigger, source: DrilledSource): IncomingEven
   return { ...first, fields: { ...first.fields, eventId: first.fields.eventId ?? ownFields(source).eventId } };
 }
 
-/** It has what the expressions read, with values that simple conditions let through, and no id but the source's. */
+/**
+ * Makes up an event with the fields that the expressions read, and with values that pass simple conditions. It has an
+ * id only if the source would give it one.
+ */
 export function madeUpSample(source: DrilledSource, route: DrilledRoute): IncomingEvent {
   const { id, eventType, subject, version, actor, fingerprint } = source;
   const tests = typeof route.priority === "number" ? route.when : [route.priority, ...route.when];
   const read = pathsIn([id, eventType, subject, version, actor, route.key, ...tests, ...listed(fingerprint)]);
-  const columns = route.changed?.map((column) => `body/${column.toLowerCase()}`) ?? [];
   const values = new Map<FieldPath, Json>([
-    ...[...read, ...columns].map((path): [FieldPath, Json] => [path, /version$/.test(path) ? 1 : "sample-1"]),
+    ...[...read, ...watchedColumns(route)].map((path): [FieldPath, Json] => [
+      path,
+      /version$/.test(path) ? 1 : "sample-1",
+    ]),
     ...expressionsIn(tests).flatMap(valueAskedBy),
   ]);
   const body = Buffer.from('{"entityId":"entity-1","version":1}');
@@ -56,6 +64,7 @@ export function madeUpSample(source: DrilledSource, route: DrilledRoute): Incomi
   return [...values].reduce<IncomingEvent>((event, [path, value]) => changeFields(event, [path], () => value), bare);
 }
 
+/** Makes other events like the sample. A field is left as it is if changing it would make a gate stop the event. */
 export class EventVariants {
   readonly sample: IncomingEvent;
   readonly #route: DrilledRoute;
@@ -72,12 +81,12 @@ export class EventVariants {
       version: read(source.version, "body/version"),
       actor: read(source.actor),
       key: read(route.key),
-      changed: route.changed?.map((column) => `body/${column.toLowerCase()}`) ?? [],
+      changed: watchedColumns(route),
       tested: pathsIn([source.eventType, ...route.when]),
     };
   }
 
-  /** The paths whose absence could change what becomes of an event. */
+  /** The sample's fields whose absence could change what becomes of an event. */
   get pathsRead(): FieldPath[] {
     const isThere = (path: FieldPath) => {
       let found = false;
@@ -108,12 +117,15 @@ export class EventVariants {
     return this.#advance(1, paths, ["eventId"]);
   }
 
-  /** The same work with other content. */
+  /** The same work under a new id, and with other content. */
   corrected(): IncomingEvent {
     return changeFields(this.withNewId(), ["body/corrected"], () => true);
   }
 
-  /** The nth change that the target's own write would raise. Unless it `isAllNew`, it has the same key and columns. */
+  /**
+   * The nth event that the target's own write would raise. Unless `isAllNew`, its key and watched columns are the
+   * sample's.
+   */
   echo(nth: number, isAllNew: boolean): IncomingEvent {
     const [actor = "the target"] = this.#route.ignoreActors ?? [];
     const event = changeFields(
@@ -144,16 +156,20 @@ export class EventVariants {
   }
 }
 
-/** Whether the source finds its events, and so has no sender to refuse. */
+/** Whether the source fetches its events itself, and so has no sender to whom it could refuse one. */
 export function watches({ type }: DrilledSource): boolean {
   return !SOURCES_WITH_SENDERS.has(type);
 }
 
-export function listed<Item>(setting: true | Item[] | undefined): Item[] {
+function watchedColumns({ changed = [] }: DrilledRoute): FieldPath[] {
+  return changed.map((column) => `body/${column.toLowerCase()}`);
+}
+
+function listed<Item>(setting: true | Item[] | undefined): Item[] {
   return Array.isArray(setting) ? setting : [];
 }
 
-/** The fields that come from the source itself or from its sender's scheme, whatever the body holds. */
+/** The fields that the source or its sender's convention supplies, whatever the body holds. */
 function ownFields(source: DrilledSource): IncomingEvent["fields"] {
   if (source.format === "dataverse" || (watches(source) && !SOURCES_WITHOUT_SUBJECTS.has(source.type)))
     return OWN_FIELDS;
@@ -171,7 +187,7 @@ function valueAskedBy(test: Expression): [FieldPath, Json][] {
   return [[path, typeof literal.value === "number" ? literal.value + margin : literal.value]];
 }
 
-/** A higher value of the same form, so that a contract still holds. */
+/** A higher value of the same form, so that the event still meets its source's contract. */
 function advanced(value: Json, steps: number): Json {
   if (typeof value === "number") return value + steps;
   if (typeof value === "boolean") return !value;

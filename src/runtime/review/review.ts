@@ -1,27 +1,27 @@
+// Applies the rules of "onceflow check" to a configuration. This loads the schema of every source and target, so it is
+// kept apart from rules.ts.
 import { dirname } from "node:path";
 import type { Scalar } from "yaml";
-import type { Json } from "../../core/json.ts";
 import type { Finding } from "../../flows/check/rule.ts";
-import { objectAt } from "../../wdl/definitions/values.ts";
 import { readConfiguration } from "../configuration/load.ts";
 import { loopConflicts } from "../configuration/loops/find.ts";
 import { ConfigurationError, type SettingError, writePath } from "../yaml/errors.ts";
-import { readText, YamlFile } from "../yaml/file.ts";
+import { YamlFile } from "../yaml/file.ts";
 import type { EnvironmentVariables } from "../yaml/settings.ts";
 import type { ConfigurationRule, RuleViolation } from "./rules.ts";
 
 const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
 const REFERENCE = /\$\{(?:[A-Za-z_]\w*|file:[^}]+)\}/;
 
-/** Gives what applies one rule to the file. Throws a problem if the file cannot be read as YAML. */
+/** Gives a function that applies one rule to the file. Throws a problem if the file cannot be read as YAML. */
 export async function openForReview(file: string): Promise<(rule: ConfigurationRule) => Finding[]> {
-  const yaml = new YamlFile(file, await readText(file));
+  const yaml = await YamlFile.read(file);
   if (!yaml.hasShape) throw new ConfigurationError(yaml.mistakes);
-  const settings = objectAt(yaml.value([]) as Json);
+  const settings = yaml.settings();
   const loops = await loopConflicts({ settings, folder: dirname(file) });
-  const written = { settings, loops, mistakes: await errorsApartFromVariables(yaml) };
+  const input = { settings, loops, errors: await errorsApartFromVariables(yaml) };
   return (rule) =>
-    Array.from(rule.find(written), ({ at, severity = rule.severity, ...words }) => ({
+    Array.from(rule.find(input), ({ at, severity = rule.severity, ...words }) => ({
       rule: rule.id,
       severity,
       ...locate(at, yaml),
@@ -29,23 +29,27 @@ export async function openForReview(file: string): Promise<(rule: ConfigurationR
     }));
 }
 
-/** Values that are filled in when the service starts are for `validate` to judge. */
+/**
+ * The file's errors, except those in values that a variable or a file fills in. Only `validate` can judge such values.
+ */
 export async function errorsApartFromVariables(yaml: YamlFile): Promise<SettingError[]> {
-  const open = yaml.scalars([]).filter(({ value }) => REFERENCE.test(String(value)));
-  const places = open.map((scalar) => yaml.positionOf(scalar));
+  const references = yaml.scalars([]).filter(({ value }) => REFERENCE.test(String(value)));
+  const positions = references.map((scalar) => yaml.positionOf(scalar));
   try {
-    await readConfiguration(yaml.name, placeholdersFor(open));
+    await readConfiguration(yaml.name, placeholdersFor(references));
     return [];
   } catch (error) {
     if (!(error instanceof ConfigurationError)) throw error;
-    const isOpen = ({ line, column, setting }: SettingError) =>
-      places.some((at) => at.line === line && at.column === column) ||
-      open.some((scalar) => scalar === yaml.find(setting.split(".")).value);
-    return error.errors.filter((mistake) => !isOpen(mistake));
+    const isOnReference = ({ line, column, setting }: SettingError) =>
+      positions.some((at) => at.line === line && at.column === column) ||
+      references.some((scalar) => scalar === yaml.find(setting.split(".")).value);
+    return error.errors.filter((found) => !isOnReference(found));
   }
 }
 
-/** A value for each variable that these name, so that no setting beside them is blamed for their absence. */
+/**
+ * A placeholder for each variable that the scalars name, so that an unset variable causes no error in a nearby setting.
+ */
 export function placeholdersFor(scalars: Scalar[]): EnvironmentVariables {
   const names = scalars.flatMap(({ value }) => Array.from(String(value).matchAll(VARIABLE), ([, name]) => name));
   return Object.fromEntries(names.map((name) => [name, `value-of-${name}`]));

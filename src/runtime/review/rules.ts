@@ -14,10 +14,10 @@ import { actorConflicts, type SettingsConflict } from "../configuration/loops/fi
 import { durationAt, isSet, routesOf, sourcesFeeding, sourcesOf } from "../configuration/raw.ts";
 import type { SettingError } from "../yaml/errors.ts";
 
-export interface ReviewInput {
+interface ReviewInput {
   settings: JsonObject;
-  /** What `serve` would refuse, whatever the environment. */
-  mistakes: SettingError[];
+  /** The errors for which `serve` would refuse the file, whatever its variables hold. */
+  errors: SettingError[];
   loops: SettingsConflict[];
 }
 
@@ -27,7 +27,7 @@ export interface RuleViolation extends Omit<Fault, "step" | "path"> {
 
 export interface ConfigurationRule extends RuleFacts {
   topic: "configuration";
-  find(written: ReviewInput): Iterable<RuleViolation>;
+  find(input: ReviewInput): Iterable<RuleViolation>;
 }
 
 const SECRET_SETTING = /^(?:secrets?|password|sas)$/;
@@ -39,21 +39,21 @@ const SECRETS_IN_TEXT = [
 /** A variable, a file or an expression. */
 const FILLED_IN_LATER = /\$\{|@\{|^@\w+\(/;
 
-/** Senders whose every event has an id that Onceflow finds unasked. */
+/** The webhook senders whose events all have an id that Onceflow finds without an `id` setting. */
 const SCHEMES_WITH_IDS = ["github", "stripe", "shopify", "slack", "svix", "standard-webhooks"];
-/** An address that a variable gives may be a flow's. */
+/** The URL of a flow, or a URL that a variable gives, since that may be a flow's too. */
 const MAY_BE_A_FLOW = /^\$\{|\/triggers\/|\.logic\.azure\.|\.powerplatform\./i;
 
-export const invalidSetting: ConfigurationRule = {
+const invalidSetting: ConfigurationRule = {
   id: "invalid-setting",
   topic: "configuration",
   severity: "error",
   title: "A setting that Onceflow refuses",
   why: "The service does not start with it.",
-  find: ({ mistakes }) => mistakes.map((at) => ({ at, message: at.problem, mend: at.mend })),
+  find: ({ errors }) => errors.map((at) => ({ at, message: at.problem, mend: at.mend })),
 };
 
-export const secretInConfiguration: ConfigurationRule = {
+const secretInConfiguration: ConfigurationRule = {
   id: "secret-in-configuration",
   topic: "configuration",
   severity: "error",
@@ -71,14 +71,14 @@ export const secretInConfiguration: ConfigurationRule = {
   },
 };
 
-export const openWebhook: ConfigurationRule = {
+const openWebhook: ConfigurationRule = {
   id: "open-webhook",
   topic: "configuration",
   severity: "warning",
   title: "A webhook that anyone may call",
   why: "Whoever learns the address can start flows with events of their own making.",
-  *find(written) {
-    for (const [name, source] of sourcesOf(written)) {
+  *find(input) {
+    for (const [name, source] of sourcesOf(input)) {
       if (textAt(source, "auth", "type") !== "none" || isSet(source, "allow")) continue;
       yield {
         at: ["sources", name, "auth"],
@@ -90,15 +90,15 @@ export const openWebhook: ConfigurationRule = {
   },
 };
 
-export const routeWithoutKey: ConfigurationRule = {
+const routeWithoutKey: ConfigurationRule = {
   id: "route-without-key",
   topic: "configuration",
   severity: "warning",
   title: "A route with neither a key nor an event id",
   why: "With no id, only the same bytes within an hour are held for a person. A later retry, or one that differs, starts the work again.",
-  *find(written) {
-    for (const [name, route] of routesOf(written)) {
-      const [unsure] = sourcesFeeding(route, written).find(([, source]) => mayLackIds(source)) ?? [];
+  *find(input) {
+    for (const [name, route] of routesOf(input)) {
+      const [unsure] = sourcesFeeding(route, input).find(([, source]) => mayLackIds(source)) ?? [];
       if (unsure === undefined || isSet(route, "key", "changed")) continue;
       yield {
         at: ["routes", name],
@@ -110,14 +110,14 @@ export const routeWithoutKey: ConfigurationRule = {
   },
 };
 
-export const orderedWithoutCallback: ConfigurationRule = {
+const orderedWithoutCallback: ConfigurationRule = {
   id: "ordered-without-callback",
   topic: "configuration",
   severity: "warning",
   title: "An ordered route that a bare 202 would pause",
   why: "A flow with no Response action answers 202 as it starts, so nobody knows when the work ends. The route then pauses to keep its order.",
-  *find(written) {
-    for (const [name, route] of routesOf(written)) {
+  *find(input) {
+    for (const [name, route] of routesOf(input)) {
       const knowsEnd =
         isSet(valueAt(route, "target"), "callback") || isSet(valueAt(route, "target", "statuses"), "202");
       if (!isSet(route, "ordered") || !mayCallFlow(route) || knowsEnd) continue;
@@ -131,14 +131,14 @@ export const orderedWithoutCallback: ConfigurationRule = {
   },
 };
 
-export const timeoutPastFlowLimit: ConfigurationRule = {
+const timeoutPastFlowLimit: ConfigurationRule = {
   id: "timeout-past-flow-limit",
   topic: "configuration",
   severity: "warning",
   title: "A timeout longer than a flow may take to answer",
   why: "A flow's caller gets an error after 120 seconds while the run goes on, which leaves the job's outcome unknown.",
-  *find(written) {
-    for (const [name, route] of routesOf(written)) {
+  *find(input) {
+    for (const [name, route] of routesOf(input)) {
       if ((durationAt(route, "timeout") ?? 0) <= DEFAULT_TIMEOUT_MS || !mayCallFlow(route)) continue;
       yield {
         at: ["routes", name, "timeout"],
@@ -149,30 +149,30 @@ export const timeoutPastFlowLimit: ConfigurationRule = {
   },
 };
 
-export const statusHidesDoubt: ConfigurationRule = {
+const statusHidesDoubt: ConfigurationRule = {
   id: "status-hides-doubt",
   topic: "configuration",
   severity: "error",
   title: "A status that is taken for a sure answer",
   why: "A 500, a gateway's 502 or a run's own 429 can come with the work done or not. A retry may post twice, and a completion may lose the work.",
-  *find(written) {
-    for (const [name, route] of routesOf(written)) {
+  *find(input) {
+    for (const [name, route] of routesOf(input)) {
       for (const [status, movedTo] of Object.entries(objectAt(route, "target", "statuses"))) {
-        const fault = leavesOutcomeUnknown(Number(status)) && violationOfMoving(Number(status), movedTo, route);
-        if (fault) yield { at: ["routes", name, "target", "statuses", status], ...fault };
+        const violation = leavesOutcomeUnknown(Number(status)) && violationOfMoving(Number(status), movedTo, route);
+        if (violation) yield { at: ["routes", name, "target", "statuses", status], ...violation };
       }
     }
   },
 };
 
-export const lookupTooSoon: ConfigurationRule = {
+const lookupTooSoon: ConfigurationRule = {
   id: "lookup-too-soon",
   topic: "configuration",
   severity: "error",
   title: "A lookup whose no is trusted too soon",
   why: "A gateway can give up at once while the work goes on. The lookup then finds nothing, and the work is done twice.",
-  *find(written) {
-    for (const [name, route] of routesOf(written)) {
+  *find(input) {
+    for (const [name, route] of routesOf(input)) {
       const afterMs = durationAt(route, "lookup", "after");
       const workMs = maxWorkMs(durationAt(route, "timeout") ?? DEFAULT_TIMEOUT_MS);
       if (afterMs === undefined || afterMs >= workMs || repeatsSafely(route)) continue;
@@ -185,7 +185,7 @@ export const lookupTooSoon: ConfigurationRule = {
   },
 };
 
-export const writeBackWithoutGuard: ConfigurationRule = {
+const writeBackWithoutGuard: ConfigurationRule = {
   id: "write-back-without-guard",
   topic: "configuration",
   severity: "error",
@@ -194,16 +194,16 @@ export const writeBackWithoutGuard: ConfigurationRule = {
   find: ({ loops }) => loops.map(violationOf),
 };
 
-export const actorNeverKnown: ConfigurationRule = {
+const actorNeverKnown: ConfigurationRule = {
   id: "actor-never-known",
   topic: "configuration",
   severity: "error",
   title: "Actors to ignore, from a source that names none",
   why: "An event with no actor passes, so the flow's own writes would still start it. The service does not start with this.",
-  find: (written) => actorConflicts(written).map(violationOf),
+  find: (input) => actorConflicts(input).map(violationOf),
 };
 
-export const noAlertChannel: ConfigurationRule = {
+const noAlertChannel: ConfigurationRule = {
   id: "no-alert-channel",
   topic: "configuration",
   severity: "warning",
@@ -220,23 +220,23 @@ export const noAlertChannel: ConfigurationRule = {
   },
 };
 
-export const noSilenceRule: ConfigurationRule = {
+const noSilenceRule: ConfigurationRule = {
   id: "no-silence-rule",
   topic: "configuration",
   severity: "note",
   title: "A source whose silence goes unnoticed",
   why: "A sender that has stopped causes no error. Only the lack of events shows it.",
-  *find(written) {
-    const rules = Object.values(objectAt(written.settings, "alerts", "rules"));
+  *find(input) {
+    const rules = Object.values(objectAt(input.settings, "alerts", "rules"));
     const silences = rules.filter((rule) => textAt(rule, "type") === "silence");
     if (silences.some((rule) => !isSet(rule, "source", "route"))) return;
 
-    const routes = routesOf(written).filter(([name]) => silences.some((rule) => textAt(rule, "route") === name));
+    const routes = routesOf(input).filter(([name]) => silences.some((rule) => textAt(rule, "route") === name));
     const watched = [
       ...silences.map((rule) => textAt(rule, "source")),
-      ...routes.flatMap(([, route]) => sourcesFeeding(route, written).map(([name]) => name)),
+      ...routes.flatMap(([, route]) => sourcesFeeding(route, input).map(([name]) => name)),
     ];
-    for (const [name] of sourcesOf(written)) {
+    for (const [name] of sourcesOf(input)) {
       if (watched.includes(name)) continue;
       yield {
         at: ["sources", name],
@@ -276,7 +276,9 @@ function holdsSecret(path: JsonPath, text: string): boolean {
   return candidates.some((candidate) => candidate && !FILLED_IN_LATER.test(candidate));
 }
 
-/** A contract's schema is passed over: its examples and names are no settings. */
+/**
+ * Every text in the settings, with its path. A contract's schema is skipped: its examples and names are not settings.
+ */
 function* textsIn(value: Json, path: JsonPath): Iterable<[JsonPath, string]> {
   if (typeof value === "string") yield [path, value];
   else if (Array.isArray(value)) for (const [index, item] of value.entries()) yield* textsIn(item, [...path, index]);
@@ -285,8 +287,8 @@ function* textsIn(value: Json, path: JsonPath): Iterable<[JsonPath, string]> {
   }
 }
 
-function violationOf({ isSure, ...fault }: SettingsConflict): RuleViolation {
-  return { ...fault, severity: isSure ? undefined : "warning" };
+function violationOf({ isSure, ...violation }: SettingsConflict): RuleViolation {
+  return { ...violation, severity: isSure ? undefined : "warning" };
 }
 
 function mayLackIds(source: Json): boolean {

@@ -28,26 +28,26 @@ import type { WiringContext } from "./resources.ts";
 import { createReprocessRoutes, createWorkerRoutes } from "./routes.ts";
 import { WiredSources } from "./sources.ts";
 
-/** All that one configuration describes. A reload makes it anew. */
+/** Everything that is built from one configuration. A reload builds it anew. */
 export interface Components extends Configured {
-  /** Gets the sources and targets ready, and touches no job. If it rejects, nothing is left open. */
+  /** Gets the sources and targets ready, without touching any job. If it rejects, nothing is left open. */
   open(): Promise<void>;
-  /** Starts delivering, and the work in the background. */
+  /** Starts the worker, the sources and the background work. */
   start(): Promise<void>;
-  /** On a store of its own, dead-letters the jobs of routes that it does not have. */
+  /** Unless the store is shared with other nodes, dead-letters the jobs of routes that are no longer configured. */
   retireRemovedRoutes(): Promise<void>;
-  /** Has each route's open jobs follow its `ordered`. A start does this too. */
+  /** Applies each route's `ordered` setting to the jobs that are already open. `start` does this too. */
   alignLanes(): Promise<void>;
-  /** Where people reach the console. */
+  /** The address at which people reach the console. */
   consoleUrl(): string;
-  /** Starts nothing more, and lets the calls under way finish for this long. */
+  /** Starts no more work, and gives the calls under way `graceMs` to finish. */
   stop(graceMs: number): Promise<void>;
 }
 
 const GATES = ["when", "key", ...Object.keys(gateSettings)] as (keyof RouteSettings)[];
 
-export function createComponents(configuration: Configuration, foundation: WiringContext): Components {
-  const { store, dataFolder, clock, log, observer, replies, tracing } = foundation;
+export function createComponents(configuration: Configuration, resources: WiringContext): Components {
+  const { store, dataFolder, clock, log, observer, replies, tracing } = resources;
   const { publicUrl, limits } = configuration;
   const { random } = Math;
   const layout = layoutOf(configuration);
@@ -56,27 +56,27 @@ export function createComponents(configuration: Configuration, foundation: Wirin
   const checkRoom = store.isShared ? () => {} : diskCheck(dataFolder, limits.minFreeDisk, clock);
   const checkReady = readinessCheck(store.control, checkRoom);
   const freeDiskBytes = () => (store.isShared ? null : freeBytesIn(dataFolder));
-  const sources = new WiredSources(configuration, foundation, checkRoom);
+  const sources = new WiredSources(configuration, resources, checkRoom);
   const readSample = (source: string, sample: Trigger) =>
     sources.byName.get(source)?.hook?.read(sample) ?? [{ ...sample, fields: {} }];
 
   const downloads = new Downloads({ store, publicUrl, clock });
-  const routes = createWorkerRoutes(configuration, foundation, downloads);
+  const routes = createWorkerRoutes(configuration, resources, downloads);
   const callbacks = new Callbacks({ queue: store.queue, routes, publicUrl, log, observer, random });
   const { queue, isShared: hasPeers } = store;
   const { pauses } = store.control;
   const onReply = (correlationId: string) => replies.tell(correlationId);
   const worker = new Worker({ routes, queue, pauses, callbacks, hasPeers, clock, log, observer, random, onReply });
 
-  const deadLetters = new DeadLetters(store, createReprocessRoutes(configuration, foundation), log, observer);
-  const consoleUrl = () => configuration.consoleUrl ?? publicUrl ?? foundation.url();
+  const deadLetters = new DeadLetters(store, createReprocessRoutes(configuration, resources), log, observer);
+  const consoleUrl = () => configuration.consoleUrl ?? publicUrl ?? resources.url();
   const localConcerns = () => [...sources.concerns(), ...(tracing?.concerns() ?? [])];
   const watchOf = (name: string) => sources.watchOf(name);
   const renamedSources = new Map(
     Object.entries(configuration.sources).flatMap(([name, { formerly }]) => (formerly ? [[formerly, name]] : [])),
   );
   const hasHook = (name: string) => sources.byName.get(renamedSources.get(name) ?? name)?.hook !== undefined;
-  const refusals = new Refusals({ ...foundation, hasHook });
+  const refusals = new Refusals({ ...resources, hasHook });
   const overview = new Overview({
     store,
     layout,
@@ -85,7 +85,7 @@ export function createComponents(configuration: Configuration, foundation: Wirin
     concerns: (vitals) => alerts.concerns(vitals),
   });
   const alerts: Alerts = new Alerts({
-    ...foundation,
+    ...resources,
     settings: configuration.alerts,
     layout,
     consoleUrl,
@@ -97,15 +97,15 @@ export function createComponents(configuration: Configuration, foundation: Wirin
     refusals,
     vitals: () => overview.vitals(),
   });
-  const upkeep = new Upkeep({ ...configuration, ...foundation, routes: routeNames });
-  const removedRoutes = new RemovedRoutes({ ...foundation, configured: routeNames });
+  const upkeep = new Upkeep({ ...configuration, ...resources, routes: routeNames });
+  const removedRoutes = new RemovedRoutes({ ...resources, configured: routeNames });
   const background = [
     upkeep,
     removedRoutes,
-    new ReprocessRules(ruledRoutes(configuration), deadLetters, foundation),
+    new ReprocessRules(ruledRoutes(configuration), deadLetters, resources),
     alerts,
-    backlogRounds(foundation),
-    unfinishedDecisionRounds(foundation),
+    backlogRounds(resources),
+    unfinishedDecisionRounds(resources),
   ];
 
   async function alignLanes(): Promise<void> {
@@ -121,7 +121,7 @@ export function createComponents(configuration: Configuration, foundation: Wirin
     renamedSources,
     sender: new Sender(sources.byName),
     explainer: new Explainer({ ...configuration, readSample, memory: store.queue, clock }),
-    masks: new Masks(foundation.masks),
+    masks: new Masks(resources.masks),
     callbacks,
     downloads,
     pull: new Pull({ routes, worker, store, downloads, clock, log, observer, random }),
@@ -130,7 +130,7 @@ export function createComponents(configuration: Configuration, foundation: Wirin
     overview,
     alerts,
     refusals,
-    visits: new Visits(foundation),
+    visits: new Visits(resources),
     upkeep,
     checkReady,
     consoleUrl,
@@ -162,7 +162,7 @@ function ruledRoutes({ routes }: Configuration): RuledRoute[] {
   return Object.entries(routes).flatMap(([route, { reprocess: rule }]) => (rule ? { route, rule } : []));
 }
 
-export function layoutOf({ sources, routes }: Configuration): Layout {
+function layoutOf({ sources, routes }: Configuration): Layout {
   return {
     sources: Object.entries(sources).map(([name, { type }]) => ({ name, type })),
     routes: Object.entries(routes).map(([name, route]) => routeLayout(name, route)),

@@ -14,35 +14,35 @@ const LOCATION_KEYS = [
 ];
 
 /**
- * The sources and routes, each with the traits by which it is known under another name. A source is like one of its
- * type that reads the same place or feeds the same route. A route is like one whose target is the same, or has the same
- * type while source and key are the same.
+ * The sources and routes, each with the traits by which it is recognised after a rename. A source matches one of the
+ * same type that reads the same location or feeds the same route. A route matches one with the same target, or one with
+ * the same type of target, source and key.
  */
 export async function namesOf({ sources, routes, folder }: Configuration): Promise<Named[]> {
   const secure = await sourcesOfSecureFlows(Object.values(routes), folder);
   const ofSources = Object.entries(sources).map(([name, source]): Named => {
-    const fed = Object.entries(routes).filter(([, route]) => route.source.includes(name));
-    const feeds = fed.flatMap(([route, { target }]) => [route, locationOf(target, folder) ?? target.type]);
+    const fedRoutes = Object.entries(routes).filter(([, route]) => route.source.includes(name));
+    const feeds = fedRoutes.flatMap(([route, { target }]) => [route, locationOf(target, folder) ?? target.type]);
     const traits = [locationOf(source, folder), ...feeds.map((one) => [source.type, one])];
     const mask = source.mask ?? (secure.includes(name) ? [EVERY_FIELD] : null);
     return { kind: "source", ...identityOf(name, source, traits), mask };
   });
   const ofRoutes = Object.entries(routes).map(([name, route]): Named => {
-    const place = locationOf(route.target, folder);
+    const location = locationOf(route.target, folder);
     const fedBy =
-      place && !route.key ? [] : route.source.flatMap((source) => [source, sources[source]?.formerly ?? []].flat());
-    const traits = [place, ...fedBy.map((source) => [route.target.type, source, route.key?.text])];
+      location && !route.key ? [] : route.source.flatMap((source) => [source, sources[source]?.formerly ?? []].flat());
+    const traits = [location, ...fedBy.map((source) => [route.target.type, source, route.key?.text])];
     return { kind: "route", ...identityOf(name, route, traits), mask: null };
   });
   return [...ofSources, ...ofRoutes];
 }
 
-/** Their events are the outputs of a trigger that is marked as secure. */
+/** The sources that feed a local flow whose trigger is marked as secure. Their events are masked by default. */
 async function sourcesOfSecureFlows(routes: RouteSettings[], folder: string): Promise<string[]> {
   const sources: string[] = [];
   for (const { source, target } of routes) {
     if (target.type !== "flow") continue;
-    // A service with no flow starts without the interpreter.
+    // Imported here, so that a service with no local flow starts without loading the interpreter.
     const { hasSecureTrigger } = await import("../../integrations/flow/load.ts");
     if (await hasSecureTrigger(target, folder)) sources.push(...source);
   }
@@ -55,12 +55,12 @@ function identityOf(name: string, settings: Pick<RouteSettings, "formerly" | "ne
   return { name, formerly: settings.formerly, isNew: settings.new, traits: [...new Set(digests)] };
 }
 
-/** Undefined for one that has no place of its own, such as a webhook. */
+/** Where a source reads or a target writes. Undefined if the settings name no location, as for a webhook. */
 function locationOf(settings: { type: string }, folder: string): unknown[] | undefined {
   const values = Object.entries(settings).flatMap(([key, value]: [string, unknown]) => {
     if (!LOCATION_KEYS.includes(key)) return [];
     const url = value instanceof UrlTemplate ? value.fixedStart : value;
-    // The query is left out: a flow's signature is in it, and is changed from time to time.
+    // The query is left out: it holds a flow's signature, which is changed from time to time.
     if (isUrl(url)) return url.origin + url.path.split("?")[0];
     if (typeof value !== "string") return [];
     return key === "path" ? resolve(folder, value) : value;

@@ -9,7 +9,7 @@ import type { Replies } from "../../operations/replies.ts";
 import type { Tracing } from "../../operations/tracing/tracing.ts";
 import type { Store } from "../../store/store.ts";
 
-/** What lasts as long as the process, whichever configuration is in force. */
+/** What lives as long as the process, and so is shared by the components of every configuration that it loads. */
 export interface ProcessResources {
   store: Store;
   dataFolder: string;
@@ -18,15 +18,15 @@ export interface ProcessResources {
   observer: Observer;
   replies: Replies;
   snapshots: SnapshotStorage;
-  /** Rejects unless a source may take snapshots. */
+  /** Rejects if this node cannot reach the installation's snapshots, and so must not run a source of files. */
   checkSnapshots(): Promise<void>;
-  /** The latest of each source. */
+  /** The latest watcher of each source, from which the next watcher takes over after a reload. */
   watchers: Map<string, Watcher>;
   carryover: Carryover;
   tracing: Tracing | undefined;
-  /** Where this node listens. */
+  /** The address at which this node listens. */
   url(): string;
 }
 
-/** With what is remembered of one configuration's names. */
+/** The process's resources, with what the store remembers about the names of one configuration's sources and routes. */
 export type WiringContext = ProcessResources & Pick<Naming, "originOf" | "masks" | "presentSource">;

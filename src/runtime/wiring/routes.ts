@@ -46,7 +46,10 @@ export function createWorkerRoutes(
 
 type Around = NonNullable<WorkerRoute["around"]>;
 
-/** One commit can start hundreds of calls, and each may have a large body to make. They share one slice of time. */
+/**
+ * One commit can start hundreds of calls, each of which may have a large body to build. They share one time slice, so
+ * that they do not stall the event loop.
+ */
 function withinTimeSlice(slice: TimeSlice, inner: Around = (delivery, deliver) => deliver(delivery)): Around {
   const around: Around = (delivery, deliver) =>
     slice.isOverInThisTurn ? slice.next().then(() => around(delivery, deliver)) : inner(delivery, deliver);
@@ -58,7 +61,7 @@ type RouteLimits = Pick<
   "ordered" | "concurrency" | "rate" | "budget" | "retry" | "timeout" | "deadline"
 >;
 
-/** A route's limits and retry policy, in the worker's words. */
+/** A route's limits and retry policy, in the form that the worker takes. */
 export function limitsOf({ ordered, concurrency, rate, budget, retry, timeout, deadline }: RouteLimits) {
   return {
     ordered,
@@ -80,7 +83,7 @@ export function createReprocessRoutes(
     {
       keyWindow: keyWindow(route.keepKeys),
       isOrdered: route.ordered,
-      // A local flow's finished effects are answered from the ledger.
+      // A local flow can be run again, since the ledger answers for the effects that it has finished.
       repeatsSafely: route.target.type === "flow" || isIdempotent(route.target),
       idempotencyKey: (...parts) => idFrom(originOf("route", name), ...parts),
       ttlMs: route.ttl ?? null,

@@ -15,7 +15,10 @@ export function snapshotStorage({ snapshots, folder, limits }: Configuration, da
   return new FolderSnapshots(path, limits.minFreeDisk);
 }
 
-/** Rejects unless this node has the snapshots that other nodes and earlier starts have taken. */
+/**
+ * Rejects unless this node reaches the same snapshot storage as the other nodes and earlier starts. The first start
+ * leaves a probe file there, which every later start must find.
+ */
 export async function checkSnapshots(
   storage: SnapshotStorage,
   store: Pick<Store, "monitoring" | "isShared">,

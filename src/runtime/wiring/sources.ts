@@ -12,31 +12,31 @@ import type { Progress } from "../../store/queue.ts";
 import type { Configuration, SourceSettings } from "../configuration/schema.ts";
 import type { ProcessResources } from "./resources.ts";
 
-/** The sources of one configuration, each with its way to the store. */
+/** The sources of one configuration, each connected to the store by its own intake. */
 export class WiredSources {
   readonly byName = new Map<string, Source>();
   readonly #watchers = new Map<string, Watcher>();
   readonly #configuration: Configuration;
-  readonly #foundation: ProcessResources;
+  readonly #resources: ProcessResources;
   readonly #checkRoom: () => void;
   readonly #allowances: Allowances;
 
-  constructor(configuration: Configuration, foundation: ProcessResources, checkRoom: () => void) {
+  constructor(configuration: Configuration, resources: ProcessResources, checkRoom: () => void) {
     this.#configuration = configuration;
-    this.#foundation = foundation;
+    this.#resources = resources;
     this.#checkRoom = checkRoom;
-    this.#allowances = new Allowances(foundation.clock);
+    this.#allowances = new Allowances(resources.clock);
     for (const [name, settings] of Object.entries(configuration.sources)) this.#add(name, settings);
   }
 
   async open(): Promise<void> {
     const sources = [...this.byName.values()];
     for (const source of sources) await source.open?.();
-    if (sources.some((source) => source.takesSnapshots)) await this.#foundation.checkSnapshots();
+    if (sources.some((source) => source.takesSnapshots)) await this.#resources.checkSnapshots();
   }
 
   start(): void {
-    const latest = this.#foundation.watchers;
+    const latest = this.#resources.watchers;
     for (const [name, watcher] of this.#watchers) {
       watcher.start(latest.get(name));
       latest.set(name, watcher);
@@ -57,7 +57,7 @@ export class WiredSources {
   }
 
   #add(name: string, settings: SourceSettings): void {
-    const { store, dataFolder, snapshots, clock, log, replies, tracing } = this.#foundation;
+    const { store, dataFolder, snapshots, clock, log, replies, tracing } = this.#resources;
     const traced = <Told extends Receipt>(
       events: IncomingEvent[],
       accept: (events: IncomingEvent[]) => Promise<Told[]>,
@@ -77,7 +77,7 @@ export class WiredSources {
       hookUrl: publicUrl && `${publicUrl}/hooks/${name}`,
       ownFolders: [resolve(dataFolder), snapshots.place],
       otherSources: () => [...this.byName].flatMap(([other, one]) => (other === name ? [] : one)),
-      hint: async (hint) => this.#foundation.watchers.get(name)?.hint(hint),
+      hint: async (hint) => this.#resources.watchers.get(name)?.hint(hint),
       eventsFrom: (eventId, subject) => store.history.events.ofSubjectFrom(name, eventId, subject),
       async ask(event, { route, withinMs }) {
         const [accepted] = await traced([event], (given) => intake.acceptNumbered(given));
@@ -86,7 +86,7 @@ export class WiredSources {
       },
     });
     const intake = new Intake({
-      ...this.#foundation,
+      ...this.#resources,
       source: name,
       rules: {
         ...settings,
@@ -101,11 +101,11 @@ export class WiredSources {
     this.byName.set(name, source);
     const watch = source.watch?.bind(source);
     const checkRoom = () => intake.checkRoom();
-    if (watch) this.#watchers.set(name, new Watcher({ ...this.#foundation, source: name, accept, checkRoom, watch }));
+    if (watch) this.#watchers.set(name, new Watcher({ ...this.#resources, source: name, accept, checkRoom, watch }));
   }
 }
 
-/** Those that can be degraded or go unwatched. The others only wait to be sent something. */
+/** The names of the sources that can fail by themselves. The others only wait for a sender. */
 export function namesWithHealth(sources: Map<string, Source>): string[] {
   return [...sources].filter(([, source]) => source.watch || source.concerns).map(([name]) => name);
 }

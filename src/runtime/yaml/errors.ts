@@ -15,19 +15,19 @@ export interface FilePosition {
 }
 
 export interface SettingError extends FilePosition {
-  /** Such as `routes.erp.when[0]`; empty when the mistake belongs to no one setting. */
+  /** Such as `routes.erp.when[0]`. Empty if the error belongs to no single setting. */
   setting: string;
   problem: string;
   mend: string;
 }
 
-/** Everything that is wrong with a configuration, in the order of the file. */
+/** All errors of a configuration, or of another settings file, in the order of the file. */
 export class ConfigurationError extends Problem {
   override readonly name = "ConfigurationError";
   readonly errors: SettingError[];
 
-  constructor(mistakes: SettingError[], { code, noun } = { code: "invalid-configuration", noun: "configuration" }) {
-    const errors = mistakes.toSorted((a, b) => a.line - b.line || a.column - b.column);
+  constructor(found: SettingError[], { code, noun } = { code: "invalid-configuration", noun: "configuration" }) {
+    const errors = found.toSorted((a, b) => a.line - b.line || a.column - b.column);
     const summary = `The ${noun} has ${count(errors.length, "error")}.`;
     super({ code, problem: summary, mend: "Fix each, then try again." });
     this.errors = errors;
@@ -35,10 +35,12 @@ export class ConfigurationError extends Problem {
   }
 }
 
-/** `message` follows the rule of all settings: its first sentence is the problem and the rest is the fix. */
-export function settingError(place: FilePosition, path: SettingPath, message: string): SettingError {
+/**
+ * Splits `message` as every settings message is written: the first sentence is the problem, and the rest is the fix.
+ */
+export function settingError(position: FilePosition, path: SettingPath, message: string): SettingError {
   const [, problem = message, mend = "Correct it."] = /^(.+?[.?]) ([A-Z].*)$/s.exec(message) ?? [];
-  return { ...place, setting: writePath(path), problem, mend };
+  return { ...position, setting: writePath(path), problem, mend };
 }
 
 export function writePath(path: SettingPath): string {

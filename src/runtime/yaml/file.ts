@@ -20,14 +20,13 @@ import {
   visit,
   type YAMLMap,
 } from "yaml";
-import type { Json, JsonObject } from "../../core/json.ts";
-import { ExactNumber, isJsonObject } from "../../core/json.ts";
+import { ExactNumber, isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { remembered } from "../../core/remembered.ts";
 import { writeSize } from "../../core/settings.ts";
 import { type FilePosition, fileProblem, type SettingError, type SettingPath, settingError } from "./errors.ts";
 
-/** Bounds the aliases in a file, and what a few nested ones can expand to. */
+/** Limits both the number of aliases in a file, and how far nested aliases can expand. */
 const MAX_ALIASES = 1_000;
 const TOO_MANY_ALIASES = `The aliases cannot be expanded. Use at most ${MAX_ALIASES}, and merge only maps with <<.`;
 const DECIMAL_INTEGER = /^-?[1-9]\d*$/;
@@ -51,27 +50,23 @@ const MESSAGES: Partial<Record<ErrorCode, string>> = {
   TAG_RESOLVE_FAILED: "YAML reads a leading ! as a tag. Put the value in double quotes.",
 };
 
-/** After these the parser still knows the shape of the file, so its settings are worth checking. */
-export const LOCAL_ERRORS: ReadonlySet<ErrorCode> = new Set([
-  "BAD_DQ_ESCAPE",
-  "BAD_SCALAR_START",
-  "TAG_RESOLVE_FAILED",
-]);
+/** After these errors the parser still knows the structure of the file, so the settings are still worth checking. */
+const LOCAL_ERRORS: ReadonlySet<ErrorCode> = new Set(["BAD_DQ_ESCAPE", "BAD_SCALAR_START", "TAG_RESOLVE_FAILED"]);
 
-/** Of a key that is there twice, the first counts. */
+/** The pairs of a map by their keys. If a key is there twice, the first pair counts. */
 const pairsByName = remembered(
   (map: YAMLMap) => new Map(map.items.toReversed().map((pair) => [nameOf(pair.key), pair])),
 );
 
-/** A parsed YAML file that knows where each of its values stands. */
+/** A parsed YAML file that knows the line and column of each value. */
 export class YamlFile {
   readonly mistakes: SettingError[] = [];
   readonly name: string;
   readonly #lines = new LineCounter();
   readonly #document: Document;
-  /** What each alias stands for. The parser would search the whole file for each. */
+  /** The node that each alias stands for. The parser's own lookup would search the whole file for each alias. */
   readonly #anchored = new Map<Alias, unknown>();
-  #hasShape = true;
+  #isParsed = true;
 
   /** Throws a problem if the file cannot be read. Errors in its text are collected in `errors`. */
   static async read(path: string): Promise<YamlFile> {
@@ -79,7 +74,7 @@ export class YamlFile {
   }
 
   constructor(name: string, content: string) {
-    // In YAML a lone carriage return ends a line, but not to this parser.
+    // By the YAML standard a lone carriage return ends a line, but this parser does not treat it so.
     const text = content.replace(/\r\n?/g, "\n");
     this.name = name;
     this.#document = parseDocument(text, {
@@ -87,7 +82,8 @@ export class YamlFile {
       merge: true,
       stringKeys: true,
       prettyErrors: false,
-      // The parser compares each key with every other, which takes minutes in a large file.
+      // The parser's check compares each key with every other, which takes minutes in a large file. `#checkKeys`
+      // replaces it.
       uniqueKeys: false,
     });
     this.#checkSyntax(text);
@@ -96,12 +92,12 @@ export class YamlFile {
     this.#keepDigits();
   }
 
-  /** False when the syntax is so broken that any word on the settings would be a guess. */
+  /** False if the syntax is so broken that any error about the settings would be a guess. */
   get hasShape(): boolean {
-    return this.#hasShape;
+    return this.#isParsed;
   }
 
-  /** The value at `path` as plain data, with any change made to its scalars. */
+  /** The value at `path` as plain data, with any changes that have been made to its scalars. */
   value(path: SettingPath): unknown {
     const { value } = this.find(path);
     return isNode(value) ? value.toJS(this.#document, { maxAliasCount: MAX_ALIASES + 1 }) : {};
@@ -119,10 +115,11 @@ export class YamlFile {
     return isMap(value) ? value.items.map(({ key }) => String(key)) : [];
   }
 
-  /** Every scalar that the value at `path` is made of, keys aside. */
+  /** Every scalar within the value at `path`, without the keys of maps. */
   scalars(path: SettingPath): Scalar[] {
     const nodes = new Set([this.find(path).value]);
-    // A set's iterator also reaches what is added on the way, and reaches it once, however many aliases lead there.
+    // A set's iterator also visits the nodes that are added during the loop, each once, however many aliases lead to
+    // it.
     for (const node of nodes) {
       if (!isCollection(node)) continue;
       for (const item of node.items) nodes.add(this.#resolve(isPair(item) ? item.value : item));
@@ -130,7 +127,10 @@ export class YamlFile {
     return [...nodes].filter((node) => isScalar(node));
   }
 
-  /** The nodes at the end of `path`. For a path that leaves the file, `key` is the last one on its way. */
+  /**
+   * The key and value nodes at `path`. If the file has no such path, `key` is the last key on the path that it does
+   * have.
+   */
   find(path: SettingPath): { key: unknown; value: unknown } {
     let found: { key: unknown; value: unknown } = { key: undefined, value: this.#document.contents };
     for (const step of path) found = this.#child(found.value, step) ?? { key: found.key, value: undefined };
@@ -138,7 +138,7 @@ export class YamlFile {
   }
 
   positionOf(node: unknown): FilePosition {
-    return this.#placeAt(isNode(node) ? (node.range?.[0] ?? 0) : 0);
+    return this.#positionAt(isNode(node) ? (node.range?.[0] ?? 0) : 0);
   }
 
   #child(node: unknown, step: PropertyKey): { key: unknown; value: unknown } | undefined {
@@ -156,22 +156,22 @@ export class YamlFile {
     return isAlias(node) ? this.#anchored.get(node) : node;
   }
 
-  #placeAt(offset: number): FilePosition {
+  #positionAt(offset: number): FilePosition {
     const { line, col } = this.#lines.linePos(offset);
     return { file: this.name, line, column: col };
   }
 
   #checkSyntax(text: string): void {
-    // To the parser an unknown tag is only a warning, but it would silently cut the first word off a value.
+    // The parser only warns of an unknown tag, but the tag would silently cut the first word off a value.
     const unknownTags = this.#document.warnings.filter(({ code }) => code === "TAG_RESOLVE_FAILED");
     const errors = [...this.#document.errors, ...unknownTags].sort((a, b) => a.pos[0] - b.pos[0]);
     for (const { code, pos } of errors) {
       const [offset] = pos;
-      const place = this.#placeAt(offset);
-      const isEcho = !this.#hasShape && !LOCAL_ERRORS.has(code);
-      if (!LOCAL_ERRORS.has(code)) this.#hasShape = false;
-      if (isEcho || this.mistakes.at(-1)?.line === place.line) continue;
-      this.mistakes.push(settingError(place, [], explainYamlError(code, text, offset)));
+      const position = this.#positionAt(offset);
+      const isFollowUp = !this.#isParsed && !LOCAL_ERRORS.has(code);
+      if (!LOCAL_ERRORS.has(code)) this.#isParsed = false;
+      if (isFollowUp || this.mistakes.at(-1)?.line === position.line) continue;
+      this.mistakes.push(settingError(position, [], explainYamlError(code, text, offset)));
     }
   }
 
@@ -180,8 +180,8 @@ export class YamlFile {
       Map: (_role, map) => {
         for (const pair of map.items) {
           const name = nameOf(pair.key);
-          // Zod would drop this key without a word, and with it a whole source or route.
-          if (name === "__proto__") this.#giveUp(pair.key, "This name cannot be used. Choose another.");
+          // Zod would silently drop this key, and with it a whole source or route.
+          if (name === "__proto__") this.#failParsing(pair.key, "This name cannot be used. Choose another.");
           if (name === undefined || pairsByName(map).get(name) === pair) continue;
           this.mistakes.push(
             settingError(this.positionOf(pair.key), [], "This key is here twice. Remove or rename one of the two."),
@@ -201,16 +201,16 @@ export class YamlFile {
         const anchored = anchors.get(alias.source);
         this.#anchored.set(alias, anchored);
         if (!anchored) {
-          this.#giveUp(
+          this.#failParsing(
             alias,
             "YAML reads a leading * as an alias, and no anchor above has this name. Add the anchor, or put the value in double quotes.",
           );
         } else if (ancestors.includes(anchored)) {
-          this.#giveUp(alias, "This alias is inside the value that it repeats. Write the value out.");
+          this.#failParsing(alias, "This alias is inside the value that it repeats. Write the value out.");
         }
       },
     });
-    if (this.#hasShape && !this.#canExpand()) this.#giveUp(this.#document.contents, TOO_MANY_ALIASES);
+    if (this.#isParsed && !this.#canExpand()) this.#failParsing(this.#document.contents, TOO_MANY_ALIASES);
   }
 
   #canExpand(): boolean {
@@ -230,9 +230,9 @@ export class YamlFile {
     }
   }
 
-  #giveUp(node: unknown, message: string): void {
+  #failParsing(node: unknown, message: string): void {
     this.mistakes.push(settingError(this.positionOf(node), [], message));
-    this.#hasShape = false;
+    this.#isParsed = false;
   }
 }
 
@@ -240,9 +240,10 @@ function nameOf(key: unknown): string | undefined {
   return isScalar(key) ? key.source : undefined;
 }
 
-/** Reads the configuration or a file that it names. Throws a problem that says why it cannot. */
+/** Reads a settings file, or a file that one names. Throws a problem that says why a file cannot be read. */
 export async function readText(path: string): Promise<string> {
-  // `end` is inclusive: the one byte past the limit tells a file that is too large from one that just fits.
+  // `end` is inclusive, so one byte past the limit is read. That byte tells a file that is too large from one that just
+  // fits.
   const bytes = await buffer(createReadStream(path, { end: MAX_FILE_BYTES })).catch((error) => {
     throw fileProblem(path, "read", error);
   });
@@ -260,7 +261,8 @@ function unusable(problem: string, mend: string): Problem {
   return new Problem({ code: "file-unusable", problem, mend });
 }
 
-export function explainYamlError(code: ErrorCode, text: string, offset: number): string {
+/** The parser's own messages are not shown: they quote the file, which may hold a secret, and use the standard's jargon. */
+function explainYamlError(code: ErrorCode, text: string, offset: number): string {
   if (text[offset] === "@") {
     return `YAML does not let a value start with @. Put the whole expression in double quotes: "@triggerBody()?['id']".`;
   }

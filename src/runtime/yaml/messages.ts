@@ -1,4 +1,5 @@
-// Words for the issues that a setting has no message of its own for. None repeats a value: it may be a secret.
+// The messages for schema issues that a setting has no message of its own for. No message repeats the value, which may
+// be a secret.
 import { z } from "zod";
 import { suggest } from "../../core/spelling.ts";
 import { count } from "../../core/words.ts";
@@ -15,7 +16,7 @@ const KINDS: Record<string, string> = {
 
 const NO_FIT = "This value does not fit here. See docs/reference/configuration.md for what the setting takes.";
 
-/** An issue of unknown keys gets one line for each key. */
+/** For an issue of unknown keys, the message has one line for each key. */
 export function explainIssue(issue: z.core.$ZodRawIssue): string {
   switch (issue.code) {
     case "unrecognized_keys": {

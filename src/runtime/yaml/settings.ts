@@ -12,51 +12,52 @@ import { explainIssue } from "./messages.ts";
 
 export type EnvironmentVariables = Readonly<Record<string, string | undefined>>;
 
-export type SchemaIssue = z.core.$ZodIssue;
+type SchemaIssue = z.core.$ZodIssue;
 
-export interface Substitution {
-  /** The scalars that were changed, each with its text as it stands in the file. */
+interface Substitution {
+  /** The scalars in which references were filled in, each with its original text. */
   written: Map<Scalar, string>;
-  mistakes: SettingError[];
+  errors: SettingError[];
 }
 
 const NUMBER_OR_BOOLEAN = /^(?:-?(?:0|[1-9]\d*)(?:\.\d+)?|true|false)$/;
 const EXPRESSION_ERROR = /^At character \d/;
 
-/** An escape, or a reference up to its closing brace, if it has one. */
+/** The escape `$${`, or a reference up to its closing brace, if it has one. */
 const REFERENCE = /(\$\$\{|\$\{[^}]*\}?)/;
 const VARIABLE = /^\$\{([A-Za-z_]\w*)\}$/;
 const FILE = /^\$\{file:(.+)\}$/;
 
-/** Reads the part of the file at `path` by `schema`, or throws a `ConfigurationError` with all that is wrong. */
+/** Reads the part of the file at `path` by `schema`, or throws a `ConfigurationError` with every error. */
 export async function checkSettings<Settings>(
   yaml: YamlFile,
   path: SettingPath,
   schema: z.ZodType<Settings>,
   env: EnvironmentVariables,
 ): Promise<Settings> {
-  const { written, mistakes: unfilled } = await substitute(yaml, path, env);
-  const mistakes = [...yaml.mistakes, ...unfilled];
-  if (!yaml.hasShape) throw new ConfigurationError(mistakes);
+  const { written, errors: unfilled } = await substitute(yaml, path, env);
+  const errors = [...yaml.mistakes, ...unfilled];
+  if (!yaml.hasShape) throw new ConfigurationError(errors);
 
   const parse = () => schema.safeParseAsync(yaml.value(path), { error: explainIssue });
   let result = await parse();
   if (result.error && retypeVariables(flatten(result.error.issues, path), yaml, written)) result = await parse();
-  if (result.success && mistakes.length === 0) return result.data;
+  if (result.success && errors.length === 0) return result.data;
 
   const found = flatten(result.error?.issues ?? [], path)
     .map((issue) => ({ ...issue, message: conceal(issue, yaml, written) }))
     .flatMap((issue) => toMistakes(issue, yaml));
-  // A value that could not be read or filled in has been reported; what the schema makes of its remains is noise.
+  // A value that could not be parsed or filled in has been reported already. The schema's errors about it would be
+  // noise.
   const isNew = ({ line, column }: SettingError) =>
     !yaml.mistakes.some((known) => known.line === line) &&
     !unfilled.some((known) => known.line === line && known.column === column);
-  throw new ConfigurationError([...mistakes, ...found.filter(isNew)]);
+  throw new ConfigurationError([...errors, ...found.filter(isNew)]);
 }
 
 /**
- * A variable is text until a setting refuses text, so `concurrency: ${N}` works and a secret of digits stays a string.
- * Returns whether anything changed.
+ * Turns a filled-in variable into a number or a boolean where the schema refused it as text. So `concurrency: ${N}`
+ * works, while a secret made of digits stays a string. Returns whether anything changed.
  */
 function retypeVariables(issues: SchemaIssue[], yaml: YamlFile, written: Map<Scalar, string>): boolean {
   const scalars = issues
@@ -67,7 +68,10 @@ function retypeVariables(issues: SchemaIssue[], yaml: YamlFile, written: Map<Sca
   return scalars.length > 0;
 }
 
-/** Two kinds of message quote what they object to: a name that is not known, and a broken expression. */
+/**
+ * Keeps a variable's value, which may be a secret, out of a message. The messages on an unknown name and on a broken
+ * expression would quote it.
+ */
 function conceal({ path, message }: SchemaIssue, yaml: YamlFile, written: Map<Scalar, string>): string {
   const { value: scalar } = yaml.find(path);
   if (!isScalar(scalar)) return message;
@@ -81,9 +85,12 @@ function conceal({ path, message }: SchemaIssue, yaml: YamlFile, written: Map<Sc
   return message.replaceAll(`"${after}"`, () => `"${before}"`);
 }
 
-/** Fills in the references under `path`. It works on parsed scalars, so no secret's text can change the structure of the file. */
-export async function substitute(yaml: YamlFile, path: SettingPath, env: EnvironmentVariables): Promise<Substitution> {
-  const substitution: Substitution = { written: new Map(), mistakes: [] };
+/**
+ * Fills in the references under `path`. This works on parsed scalars, so no secret's text can change the structure of
+ * the file.
+ */
+async function substitute(yaml: YamlFile, path: SettingPath, env: EnvironmentVariables): Promise<Substitution> {
+  const substitution: Substitution = { written: new Map(), errors: [] };
   for (const scalar of yaml.scalars(path)) {
     if (typeof scalar.value !== "string" || !REFERENCE.test(scalar.value)) continue;
     substitution.written.set(scalar, scalar.value);
@@ -93,7 +100,7 @@ export async function substitute(yaml: YamlFile, path: SettingPath, env: Environ
         pieces.push({ written, filled: await fill(written, env, dirname(yaml.name)) });
       } catch (error) {
         if (!(error instanceof Problem)) throw error;
-        substitution.mistakes.push(settingError(yaml.positionOf(scalar), [], error.message));
+        substitution.errors.push(settingError(yaml.positionOf(scalar), [], error.message));
       }
     }
     quoteAsWritten(pieces);
@@ -133,7 +140,7 @@ async function readSecretFile(path: string): Promise<string> {
   throw new Problem({ code: "empty-file", problem: `The file ${path} is empty.`, mend: "Put the value in it." });
 }
 
-/** Replaces the issue of each union by those of the form that the user evidently meant. */
+/** Replaces the issue of each union with the issues of the alternative that the user evidently meant. */
 export function flatten(issues: readonly SchemaIssue[], prefix: SettingPath): SchemaIssue[] {
   return issues.flatMap((issue) => {
     const path = [...prefix, ...issue.path];
@@ -160,7 +167,7 @@ export function toMistakes(issue: SchemaIssue, yaml: YamlFile): SettingError[] {
   return [settingError(yaml.positionOf(value), issue.path, message)];
 }
 
-/** A near spelling helps more than the list of choices, also where a setting has a message of its own. */
+/** Suggesting the nearest choice helps more than listing all choices, so it even replaces a setting's own message. */
 function explainMisspeltChoice(issue: SchemaIssue, text: string): string | undefined {
   const choices = "values" in issue ? issue.values : "options" in issue ? issue.options : undefined;
   const near = nearSpelling(text, (choices ?? []).map(String));
@@ -170,10 +177,11 @@ function explainMisspeltChoice(issue: SchemaIssue, text: string): string | undef
 function unknownKey(parent: SettingPath, name: string, message: string, yaml: YamlFile): SettingError {
   const path = [...parent, name];
   const { key, value } = yaml.find(path);
-  // In `{ token:abc }` and `{ secrets: abc, def }` YAML takes a secret for a key with no value, so it goes unnamed.
+  // In `{ token:abc }` and `{ secrets: abc, def }`, YAML takes a secret for a key with no value, so the error must not
+  // name the key.
   if (value === null) {
-    const slip = "YAML reads this as a key with no value. Put a space after each colon, and a list in [ ].";
-    return settingError(yaml.positionOf(key), parent, slip);
+    const hint = "YAML reads this as a key with no value. Put a space after each colon, and a list in [ ].";
+    return settingError(yaml.positionOf(key), parent, hint);
   }
   return settingError(yaml.positionOf(key), path, message);
 }

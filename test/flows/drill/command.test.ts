@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { terminalReport } from "../../../src/cli/drill/terminal.ts";
+import { terminalReport } from "../../../src/cli/drill-run.ts";
 import { createProgram } from "../../../src/cli/program.ts";
 import { htmlReport } from "../../../src/flows/drill/html-report.ts";
-import { overallVerdict } from "../../../src/flows/drill/report/words.ts";
+import { overallVerdict } from "../../../src/flows/drill/result.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 
 const INVOICE = ["examples/flows/naive/invoice.json", "--body", "examples/flows/events/invoice.json"];

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { readJson } from "../../../src/core/json-reader.ts";
 import { loadContract } from "../../../src/runtime/configuration/source-schema.ts";
-import { load, mistakes, yamlWith } from "./files.ts";
+import { errorsIn, load, yamlWith } from "./files.ts";
 
 const withContract = (contract) => yamlWith({ source: [`contract: ${contract}`] });
 
@@ -65,7 +65,7 @@ test.each([
   ["{ $ref: other.json }", "other.json"],
   ["5", "needs a JSON Schema"],
 ])("the schema %s is refused at start", async (schema, problem) => {
-  const found = await mistakes(withContract(`{ schema: ${schema} }`), {
+  const found = await errorsIn(withContract(`{ schema: ${schema} }`), {
     files: { "broken.json": "{", "list.json": "[]" },
   });
   expect(found).toMatchObject([

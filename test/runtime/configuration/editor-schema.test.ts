@@ -41,7 +41,7 @@ test.each(["concurency: 5", "concurrency: 0", "concurrency: many", "onDuplicate:
 test("every key is described", () => {
   const undescribed = [];
   JSON.stringify(committed, (key, value) => {
-    // A broker's target has a key of its own that is called properties.
+    // A broker's target has a setting named "properties", which is not the keyword of JSON Schema.
     const isKeyword = key === "properties" && typeof value.description !== "string";
     if (isKeyword) undescribed.push(...Object.keys(value).filter((name) => !value[name].description));
     return value;

@@ -1,6 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ConfigurationError, loadConfiguration } from "../../../src/runtime/configuration/load.ts";
+import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
+import { ConfigurationError } from "../../../src/runtime/yaml/errors.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 
 /** A folder with these files, removed when the test ends. */
@@ -32,9 +33,9 @@ export function load(yaml, { env = {}, files = {} } = {}) {
   return loadConfiguration(join(folderWith({ "onceflow.yaml": yaml, ...files }), "onceflow.yaml"), env);
 }
 
-export async function refusal(yaml, surroundings) {
+export async function refusal(yaml, options) {
   try {
-    await load(yaml, surroundings);
+    await load(yaml, options);
   } catch (error) {
     if (error instanceof ConfigurationError) return error;
     throw error;
@@ -42,6 +43,6 @@ export async function refusal(yaml, surroundings) {
   throw new Error("The configuration was accepted.");
 }
 
-export async function mistakes(yaml, surroundings) {
-  return (await refusal(yaml, surroundings)).errors;
+export async function errorsIn(yaml, options) {
+  return (await refusal(yaml, options)).errors;
 }

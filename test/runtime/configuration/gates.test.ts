@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { load, mistakes, yamlWith } from "./files.ts";
+import { errorsIn, load, yamlWith } from "./files.ts";
 
 const routeWith = async (...route) => (await load(yamlWith({ route }))).routes.erp;
 
@@ -26,12 +26,12 @@ test.each([
   ["filter: statecode = 0", "At character 11"],
   ["filter: tolower(name) eq 'a'", "tolower()"],
 ])("%s is refused at its line", async (line, saying) => {
-  const found = await mistakes(yamlWith({ route: [line] }));
+  const found = await errorsIn(yamlWith({ route: [line] }));
   expect(found).toMatchObject([{ line: 9 }]);
   expect(`${found[0].problem} ${found[0].mend}`).toContain(saying);
 });
 
 test("a mistake in a filter does not show what a variable filled in", async () => {
-  const found = await mistakes(yamlWith({ route: ["filter: a eq ${CODE}"] }), { env: { CODE: "Q7Q7(1)" } });
+  const found = await errorsIn(yamlWith({ route: ["filter: a eq ${CODE}"] }), { env: { CODE: "Q7Q7(1)" } });
   expect(JSON.stringify(found)).not.toContain("Q7Q7");
 });

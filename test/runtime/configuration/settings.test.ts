@@ -4,12 +4,12 @@ import { systemClock } from "../../../src/core/clock.ts";
 import { writeJson } from "../../../src/core/json.ts";
 import { loadSource } from "../../../src/runtime/configuration/load.ts";
 import { caseScope } from "../../../src/wdl/expressions/index.ts";
-import { folderWith, load, mistakes, yamlWith } from "./files.ts";
+import { errorsIn, folderWith, load, yamlWith } from "./files.ts";
 
 test("what is left out takes its default", async () => {
   const { sources, routes } = await load(yamlWith());
 
-  // With no period of their own, ids and keys last as long as the history.
+  // Without `dedupe` and `keepKeys`, ids and keys are remembered as long as the history.
   expect([sources.crm.dedupe, routes.erp.keepKeys]).toEqual([undefined, undefined]);
   expect(routes.erp).toMatchObject({
     source: ["crm"],
@@ -52,7 +52,7 @@ test("a file saved on Windows, with a byte order mark and CRLF, is read and its 
   const asOnWindows = (yaml) => `\uFEFF${yaml.replaceAll("\n", "\r\n")}`;
 
   expect((await load(asOnWindows(yamlWith({ route: ["concurrency: 3"] })))).routes.erp.concurrency).toBe(3);
-  expect(await mistakes(asOnWindows(yamlWith({ route: ["concurrency: 0"] })))).toMatchObject([{ line: 9, column: 18 }]);
+  expect(await errorsIn(asOnWindows(yamlWith({ route: ["concurrency: 0"] })))).toMatchObject([{ line: 9, column: 18 }]);
 });
 
 test("a lone carriage return ends a line, and so a comment", async () => {
@@ -64,7 +64,7 @@ test("routes share settings through anchors, and a mistake in them is placed whe
     `${yamlWith({ route: [line] }).replace("erp:", "erp: &base")}  copy: { <<: *base, delay: 1s }\n`;
 
   expect((await load(shared("concurrency: 3"))).routes.copy).toMatchObject({ concurrency: 3, delay: 1_000 });
-  expect(await mistakes(shared("concurrency: 0"))).toMatchObject([
+  expect(await errorsIn(shared("concurrency: 0"))).toMatchObject([
     { setting: "routes.erp.concurrency", line: 9 },
     { setting: "routes.copy.concurrency", line: 9 },
   ]);

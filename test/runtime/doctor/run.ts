@@ -7,7 +7,10 @@ import { writeConfiguration } from "../../support/service.ts";
 
 export const OPEN = { type: "webhook", auth: { type: "none" } };
 
-/** Runs every check in this process. Gives each one's results as lines of "status: text", under "kind name". */
+/**
+ * Runs every check of `doctor` in this process. Gives each check's results as lines of "status: text", under "kind
+ * name".
+ */
 export async function diagnose(settings, { folder = temporaryFolder(), databaseUrl } = {}) {
   const file = writeConfiguration(folder, { sources: { in: OPEN }, routes: {}, ...settings });
   const location = { dataFolder: join(folder, "data"), databaseUrl };

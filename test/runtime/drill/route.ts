@@ -1,6 +1,6 @@
-// Drills one route, written for the test.
+// Writes a configuration with one route, and drills it.
 import { Payload } from "../../../src/core/payload.ts";
-import { drillConfiguration } from "../../../src/runtime/drill/index.ts";
+import { drillConfiguration } from "../../../src/runtime/drill/subject.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { writeConfiguration } from "../../support/service.ts";
 

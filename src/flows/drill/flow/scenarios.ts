@@ -1,8 +1,7 @@
 // What each scenario plays against a flow.
 
 import { readGuid } from "../../../core/guid.ts";
-import type { Json, JsonObject } from "../../../core/json.ts";
-import { asName, writeJson } from "../../../core/json.ts";
+import { asName, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
 import { DAY_MS, MINUTE_MS } from "../../../core/time-units.ts";
 import { accessOf, isSameTable } from "../../../wdl/connectors/tables.ts";
 import { watchOf } from "../../../wdl/connectors/triggers.ts";
@@ -32,7 +31,7 @@ export interface ScenarioTrial {
   interleavings?: number;
 }
 
-export interface ScenarioPlan {
+interface ScenarioPlan {
   /** What the trials do together, as the start of a sentence. */
   story: string;
   trials: ScenarioTrial[];

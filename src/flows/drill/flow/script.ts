@@ -90,7 +90,7 @@ export interface FlowEffect extends CountedEffect {
   content: string;
 }
 
-export interface RecordedCall {
+interface RecordedCall {
   action: Step;
   /** Whether the call changed anything, be it only the ledger. */
   isChange: boolean;

@@ -1,4 +1,4 @@
-// Other events made from the sample: its neighbours, an older version of it, and one that lacks a field.
+// Variants of the sample event of a flow: a different event, an older version, and an event that lacks a field.
 
 import { readGuid } from "../../../core/guid.ts";
 import { asName, isJsonObject, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
@@ -9,7 +9,10 @@ import { valueAt } from "../../../wdl/definitions/values.ts";
 const IDENTITY = /(?:id|key|number|identifier|reference|name|path|link)\}?$|^\{/i;
 const VERSION = /(?:version|versionnumber|sequence|sequencenumber|revision)\}?$/i;
 const CHANGE_TIME = /(?:modified|updated|changed|occurred)_?(?:on|at|date|time|datetime)?$|^(?:event)?time(?:stamp)?$/i;
-/** Annotations, lookups and the like, which say what kind of event it is and what it belongs to. */
+/**
+ * Annotations, lookups and types. They say what kind of event this is and what it belongs to, so no variant changes
+ * them.
+ */
 const FIXED_FIELD = /[@$#]|_value$|type$|^SdkMessage$|^(?:Author|Editor|queries)$/i;
 const TIME = /^\d{4}-\d\d-\d\d/;
 const PLAIN_TEXT = /^[\p{L}\d][\p{L}\d _./@-]{0,199}$/u;
@@ -19,7 +22,10 @@ type FieldMapper = (name: string, value: Json) => Json;
 
 const textOf = remembered((flow: Flow) => writeJson(flow.definition).toLowerCase());
 
-/** The same kind of event about something else. Values that the flow looks for stay, so that it takes the same path. */
+/**
+ * The same kind of event, about a different thing. Values that the flow's definition mentions are kept, so that the run
+ * takes the same branches.
+ */
 export function anotherEvent(outputs: JsonObject, flow: Flow, distance: number): JsonObject {
   return mapFields(outputs, (name, value) => {
     const isSerial = IDENTITY.test(name) && /^\d+$/.test(asName(value) ?? "");
@@ -27,7 +33,7 @@ export function anotherEvent(outputs: JsonObject, flow: Flow, distance: number):
   });
 }
 
-/** About the same thing, with an earlier version and time, and all else as it is. */
+/** The same event with an earlier version and time of change, and with all other fields as they are. */
 export function backdated(outputs: JsonObject): JsonObject {
   return mapFields(outputs, (name, value) => {
     if (isChangeTime(name, value)) return new Date(Date.parse(value) - VERSION_GAP_MS).toISOString();
@@ -37,19 +43,21 @@ export function backdated(outputs: JsonObject): JsonObject {
   });
 }
 
-/** About the same thing, with other details. */
+/**
+ * The same event with other details. Its ids, its version and the values that the flow's definition mentions are kept.
+ */
 export function edited(outputs: JsonObject, flow: Flow): JsonObject {
   const stays = (name: string, value: Json) => IDENTITY.test(name) || VERSION.test(name) || isLookedFor(value, flow);
   return mapFields(outputs, (name, value) => (stays(name, value) ? value : shifted(value, 1)));
 }
 
-/** When the event says that it happened, in milliseconds since 1970. */
+/** The latest time of change among the event's fields, in milliseconds since 1970. */
 export function timeOf(outputs: JsonObject): number | undefined {
   const times = fieldsIn(outputs).flatMap(([name, value]) => (isChangeTime(name, value) ? [Date.parse(value)] : []));
   return times.length > 0 ? times.reduce((one, other) => Math.max(one, other)) : undefined;
 }
 
-/** At any depth. */
+/** The name and value of every field, at any depth. */
 export function fieldsIn(value: Json | undefined): [string, Json][] {
   if (Array.isArray(value)) return value.flatMap(fieldsIn);
   return isJsonObject(value) ? Object.entries(value).flatMap((field) => [field, ...fieldsIn(field[1])]) : [];
@@ -65,7 +73,7 @@ export function withoutField(outputs: JsonObject, field: string): JsonObject {
   return { ...outputs, body: strip(valueAt(outputs, "body") ?? null) };
 }
 
-/** Whether an expression of the flow has this name in a path. */
+/** Whether an expression of the flow seems to read a field of this name. */
 export function isReadBy(flow: Flow, field: string): boolean {
   const name = field.toLowerCase();
   return [`'${name}'`, `/${name}'`, `'${name}/`, `/${name}/`, `).${name}`].some((form) => textOf(flow).includes(form));
@@ -81,7 +89,7 @@ function isChangeTime(name: string, value: Json): value is string {
   return CHANGE_TIME.test(name) && typeof value === "string" && TIME.test(value) && !Number.isNaN(Date.parse(value));
 }
 
-/** Keeps the value's form. Text that may be a time or an encoding stays as it is. */
+/** A different value of the same form. Text that may be a time or encoded data is left as it is. */
 function shifted(value: Json, distance: number): Json {
   if (typeof value === "number") return value + distance;
   if (typeof value !== "string" || TIME.test(value)) return value;

@@ -11,29 +11,35 @@ import { settledText } from "../../../wdl/definitions/settled.ts";
 import { plainText, textAt } from "../../../wdl/definitions/values.ts";
 import type { Call, Reply } from "../../../wdl/interpreter/index.ts";
 
-/** What came of a call to a simulated system. */
+/** The reply to a call to a simulated system, and what the call did there. */
 export interface Served {
   system: "table" | "file" | "ledger";
   reply: Reply;
-  /** What it did to a row or a file. Undefined for a read, a refusal and a call to the ledger. */
+  /** What the call did to a row or a file. Undefined for a read, a refusal and a call to the ledger. */
   change?: Change;
-  /** False also for a write of the values that were there already. */
+  /** Whether the system's state changed. False for a write of the values that were there already. */
   isChanged: boolean;
   events: TriggerEvent[];
-  /** Set if the reply may differ from the real system's in a way that bears on a verdict. Quotes no data. */
+  /**
+   * A sentence for the report, if the reply may differ from the real system's enough to affect a verdict. It quotes no
+   * data.
+   */
   caveat?: string | undefined;
 }
 
-/** It has passed the trigger's change type, columns and row filter. Its conditions are left to `firingsOf`. */
+/**
+ * A change that has passed a trigger's change type, columns and row filter. `firingsOf` applies the trigger's
+ * conditions.
+ */
 export interface TriggerEvent {
   flow: Flow;
   outputs: JsonObject;
 }
 
 export interface RowRequest extends Access {
-  /** `$filter`, `$top` and the like. */
+  /** The OData options, such as `$filter` and `$top`. */
   query: JsonObject;
-  /** Undefined for a connector's own operation. */
+  /** The hand-written HTTP request. Undefined for a connector's own operation. */
   written: WrittenRequest | undefined;
 }
 
@@ -48,7 +54,7 @@ export function unchanged(system: Served["system"], answer: Reply): Served {
   return { system, reply: answer, isChanged: false, events: [] };
 }
 
-/** The call's step, with values in place of its templates. */
+/** The call's step, with the evaluated inputs in place of its expressions. */
 export function asSent({ step, inputs }: Call): Step {
   return { ...step, inputs, operation: step.operation && { ...step.operation, parameters: inputs } };
 }

@@ -1,4 +1,4 @@
-// Where Dataverse and SharePoint differ: ids, the columns that they keep themselves, and how they refuse.
+// Where Dataverse and SharePoint differ: their ids, their system columns and their error replies.
 
 import type { Json, JsonObject } from "../../../core/json.ts";
 import { ERROR_CODES } from "../../../wdl/connectors/dataverse-errors.ts";
@@ -10,7 +10,7 @@ import { nested } from "./values.ts";
 
 export type RowRefusal = "no-such-row" | "duplicate-row" | "duplicate-key" | "stale-version" | "bad-request";
 
-export interface WriteStamp {
+interface WriteStamp {
   version: number;
   time: string;
   account: string | undefined;
@@ -20,7 +20,7 @@ export interface WriteStamp {
 export interface TableDialect {
   idColumn(table: string, isFromTrigger: boolean): string;
   newId(serial: number): Json;
-  /** The values as they are read back, given those that were written. */
+  /** Turns columns as they are written into columns as they are read back. */
   stored(columns: JsonObject): JsonObject;
   stamped(stamp: WriteStamp): JsonObject;
   refusals: Record<RowRefusal, Reply>;

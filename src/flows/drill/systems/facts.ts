@@ -15,7 +15,7 @@ import { pathInIdentifier, pathOf } from "./file-paths.ts";
 export interface SystemFacts {
   tables: TableFacts[];
   folderWatchers: (FolderWatcher & { site: string })[];
-  /** Under which the flows write. */
+  /** The account under which the flows write. */
   account: string | undefined;
 }
 
@@ -27,7 +27,7 @@ export interface TableFacts {
   rows: JsonObject[];
   /** The columns that any flow writes, as `columnNamed` gives them. */
   written: Set<string>;
-  /** Whether any flow adds rows. If so, finding none is an answer that the flows go by, and none is made up. */
+  /** Whether any flow adds rows. If so, an empty result may tell a flow to add one, so the drill makes up no rows. */
   isAddedTo: boolean;
   watchers: TableWatcher[];
 }
@@ -35,11 +35,11 @@ export interface TableFacts {
 export interface TableWatcher {
   flow: Flow;
   watch: Watch;
-  /** Of a library, the folder that it is limited to. Empty for all. */
+  /** For a trigger on a library, the folder that it is limited to. Empty for the whole library. */
   folder: string;
 }
 
-/** A trigger on one folder, without its subfolders, that gives a file's content. */
+/** A trigger that watches one folder, without its subfolders, and gives a file's content. */
 export interface FolderWatcher {
   flow: Flow;
   folder: string;
@@ -82,7 +82,7 @@ const COMPARISON = new RegExp(`(?:${ACTOR.source})${COMPARED.source}(?:${OPERAND
 /** Throws a problem if a table is declared that no flow uses. */
 export function gatherFacts(flows: Flow[], declared: DeclaredTables = { tables: {} }): SystemFacts {
   const tables: TableFacts[] = [];
-  // Triggers come first, since only they have a Dataverse table's logical name.
+  // Triggers are read first, since only a trigger has a Dataverse table's logical name.
   for (const flow of flows) for (const trigger of flow.triggers) noteWatcher(tables, trigger, flow);
   for (const flow of flows) {
     for (const request of flow.allActions.flatMap((step) => rowRequestOf(step, flow) ?? [])) {
@@ -166,8 +166,11 @@ function tablesNamed(name: string, tables: TableFacts[]): TableFacts[] {
   });
 }
 
-/** What the first trigger or condition that looks at who changed a row compares that with. */
-export function accountIn(flows: Flow[]): string | undefined {
+/**
+ * An export does not name the account under which its flows write. But a flow that ignores its own writes compares the
+ * last editor with that account, so this gives the value in the first such comparison.
+ */
+function accountIn(flows: Flow[]): string | undefined {
   return flows.flatMap(accountsIn).find((account) => account !== "" && isSettled(account));
 }
 

@@ -13,8 +13,8 @@ import { metadataOf, pathOf } from "./file-paths.ts";
 import { type FileChange, libraryOf, type SimulatedFile, type SimulatedSite } from "./site.ts";
 import { comparable, merged } from "./values.ts";
 
-/** The site that one of the call's parameters names. */
-export type SiteAt = (parameter: string) => SimulatedSite;
+/** Gives the site that a parameter of the call names. */
+type SiteAt = (parameter: string) => SimulatedSite;
 
 type FileOperation = (call: Call, siteAt: SiteAt) => Served;
 
@@ -42,7 +42,7 @@ export function fileOperationOf({ operation }: Step): FileOperation | undefined 
   return operation?.connector === SHAREPOINT ? OPERATIONS.get(operation.id) : undefined;
 }
 
-/** A file that nobody put there is made up. */
+/** Makes an operation that finds a file by `parameter`, and then acts on it. A file that is not known is made up. */
 function onFile(parameter: string, act: (file: SimulatedFile, call: Call, siteAt: SiteAt) => Served): FileOperation {
   return (call, siteAt) => {
     const site = siteAt("dataset");
@@ -54,7 +54,7 @@ function onFile(parameter: string, act: (file: SimulatedFile, call: Call, siteAt
   };
 }
 
-/** The flow asks for a file to learn whether it has made it yet. */
+/** Whether the flow asks for the file only to learn if it still has to create it. Such a file must not be made up. */
 function looksBeforeCreating({ step, flow }: Call): boolean {
   const isCaught = step.successors.some(({ runAfter }) =>
     runAfter.some((one) => one.step === step && one.statuses.includes("Failed")),
@@ -67,7 +67,7 @@ function content(file: SimulatedFile, call: Call): Served {
   return unchanged("file", { ...reply(200, contentOf(file, call)), isMadeUp: file.isMadeUp });
 }
 
-/** Made up once, so that every run reads the same. */
+/** Missing content is made up once, so that every run reads the same content. */
 function contentOf(file: SimulatedFile, call: Call): Json {
   file.content ??= madeUpReply(call).body;
   return file.content;

@@ -1,4 +1,5 @@
-// A file's path in its site, with no slash at either end, and the forms in which the connector shows a file.
+// The paths of SharePoint files, and the forms in which the connector shows a file. A path is relative to its site, and
+// has no slash at either end.
 import { posix } from "node:path";
 import { unescape as decode } from "node:querystring";
 import type { Json, JsonObject } from "../../../core/json.ts";

@@ -11,16 +11,19 @@ import { comparable, nested, unwrapped } from "./values.ts";
 export interface SimulatedFilter {
   matches(values: JsonObject): boolean;
   columns: string[];
-  /** The values that it demands outright, by `eq`. */
+  /** The values that every matching row must have, from the filter's `eq` tests. */
   demands: JsonObject;
 }
 
 export const ANY_ROW: SimulatedFilter = { matches: () => true, columns: [], demands: {} };
 
-/** Made-up text, where the flow expects a number or a GUID and so gives no quotes. The flow is not to blame. */
+/**
+ * Made-up text in a place where the flow expects a number or a GUID, and so writes no quotes. The drill adds the
+ * quotes, since real data would have parsed.
+ */
 const BARE_SAMPLE = /(?<=\s(?:eq|ne|[gl][te])\s{1,9})sample-\w*/gi;
 
-/** `unsupported` is good OData that cannot be evaluated here. */
+/** Gives `unsupported` for valid OData that the drill cannot evaluate. */
 export function readFilter(text: string): SimulatedFilter | "invalid" | "unsupported" {
   if (text.trim() === "") return ANY_ROW;
   try {
@@ -37,7 +40,7 @@ export function readFilter(text: string): SimulatedFilter | "invalid" | "unsuppo
   }
 }
 
-/** SharePoint speaks an older OData. */
+/** Rewrites the older OData that SharePoint uses as version 4. */
 function inVersion4(text: string): string {
   return text
     .replace(/\bsubstringof\(\s*('(?:[^']|'')*')\s*,\s*([\w/]+)\s*\)/gi, "contains($2,$1)")

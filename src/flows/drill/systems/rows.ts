@@ -15,19 +15,19 @@ export interface SimulatedRow {
   id: Json;
   values: JsonObject;
   version: number;
-  /** `given` by an event or by the user. */
+  /** A `given` row comes from an event or from the user's file of tables. A `created` row was added by a flow. */
   origin: "given" | "made-up" | "created";
 }
 
 export interface RowChange {
   change: Change;
   row: SimulatedRow;
-  /** Those that it named, whether or not their values changed. */
+  /** The columns that the write named, whether or not their values changed. */
   columns: string[];
   isChanged: boolean;
 }
 
-/** Who writes, and when. */
+/** The account and the clock from which a write's system columns are filled in. */
 export interface WritingAccount {
   account: string | undefined;
   now(): number;
@@ -38,7 +38,9 @@ const FIRST_SERIAL = 1_001;
 
 const MESSAGES = { create: "Create", update: "Update", delete: "Delete" };
 
-/** One table or list. Every write is atomic, and one that would give two rows the same key is refused. */
+/**
+ * The rows of one table or list. Every write is atomic, and a write that would give two rows the same key is refused.
+ */
 export class TableRows {
   readonly facts: TableFacts;
   readonly dialect: TableDialect;
@@ -73,7 +75,7 @@ export class TableRows {
     return this.#everHeld.has(comparable(id));
   }
 
-  /** As someone other than the flows: nothing is checked, and no trigger fires. */
+  /** Stores a row on behalf of someone other than the flows: no key is checked, and no trigger fires. */
   put(values: JsonObject, origin: SimulatedRow["origin"]): SimulatedRow {
     const id = valueAt(values, this.facts.idColumn) ?? valueAt(values, "ItemInternalId") ?? this.newId();
     const before = this.withId(id);
@@ -87,7 +89,7 @@ export class TableRows {
     const id = valueAt(given, this.facts.idColumn) ?? this.newId();
     if (this.withId(id)) return "duplicate-row";
     const values = merged(given, { [this.facts.idColumn]: id, ...this.#stamp(1, true) });
-    if (this.#takesKey(values, undefined)) return "duplicate-key";
+    if (this.#violatesKey(values, undefined)) return "duplicate-key";
     const row = this.#keep({ id, values, version: 1, origin: "created" });
     return { change: "create", row, columns: Object.keys(given), isChanged: true };
   }
@@ -95,7 +97,7 @@ export class TableRows {
   update(before: SimulatedRow, given: JsonObject): RowChange | RowRefusal {
     const version = before.version + 1;
     const values = merged(merged(before.values, given), this.#stamp(version, false));
-    if (this.#takesKey(values, before)) return "duplicate-key";
+    if (this.#violatesKey(values, before)) return "duplicate-key";
     const columns = Object.keys(given);
     const isChanged = columns.some((column) => !isSame(valueAt(before.values, column), valueAt(values, column)));
     return { change: "update", row: this.#keep({ ...before, values, version }), columns, isChanged };
@@ -123,7 +125,7 @@ export class TableRows {
   }
 
   /** A key with an empty column is not enforced. */
-  #takesKey(values: JsonObject, before: SimulatedRow | undefined): boolean {
+  #violatesKey(values: JsonObject, before: SimulatedRow | undefined): boolean {
     return this.facts.keys.some((columns) => {
       const isKept = before && columns.every((one) => isSame(valueAt(before.values, one), valueAt(values, one)));
       const key = Object.fromEntries(columns.map((column) => [column, valueAt(values, column) ?? null]));
@@ -138,13 +140,13 @@ function isSame(one: Json | undefined, other: Json | undefined): boolean {
   return plainText(unwrapped(one)) === plainText(unwrapped(other));
 }
 
-/** A row filter that cannot be evaluated lets the event through. */
+/** The trigger events that a change raises. A trigger whose row filter cannot be evaluated fires, with a caveat. */
 export function eventsRaisedBy(write: RowChange, facts: TableFacts): Pick<Served, "events" | "caveat"> {
-  const judged = facts.watchers.map((watcher) => ({ flow: watcher.flow, fires: fires(watcher, write) }));
-  const unsure = judged.find((one) => one.fires === "unsure");
+  const outcomes = facts.watchers.map((watcher) => ({ flow: watcher.flow, fires: fires(watcher, write) }));
+  const unsure = outcomes.find((one) => one.fires === "unsure");
   const outputs = { headers: {}, body: bodyOf(write, facts) };
   return {
-    events: judged.filter((one) => one.fires).map(({ flow }) => ({ flow, outputs })),
+    events: outcomes.filter((one) => one.fires).map(({ flow }) => ({ flow, outputs })),
     caveat: unsure && `The row filter of the trigger of "${unsure.flow.name}" could not be evaluated.`,
   };
 }

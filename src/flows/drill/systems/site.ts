@@ -1,5 +1,4 @@
 // The files of one simulated SharePoint site. A file in a library that a flow watches also has an item in that library.
-// A path is relative to the site, and has no slash at either end.
 
 import { posix } from "node:path";
 import { type Json, type JsonObject, writeJson } from "../../../core/json.ts";
@@ -12,7 +11,7 @@ import { eventsRaisedBy, type RowChange, type SimulatedRow, type TableRows } fro
 
 export interface SimulatedFile {
   path: string;
-  /** Undefined until it is first read, for a file that no flow wrote. */
+  /** For a file that no flow wrote, the content is undefined until it is first read. */
   content: Json | undefined;
   isMadeUp: boolean;
   version: number;
@@ -23,9 +22,9 @@ export type FileChange = Pick<Served, "isChanged" | "events" | "caveat"> & { cha
 
 export class SimulatedSite {
   readonly #watchers: FolderWatcher[];
-  /** By path in lower case. Null where one was deleted or moved away. */
+  /** By path, in lower case. Null for a file that was deleted or moved away. */
   readonly #files = new Map<string, SimulatedFile | null>();
-  /** An event's identifier need not be its path. */
+  /** The identifier in a sample event need not be the encoded path of its file. */
   readonly #pathsById = new Map<string, string>();
   readonly #librariesByRoot = new Map<string, TableRows>();
 
@@ -43,13 +42,13 @@ export class SimulatedSite {
     return this.#pathsById.get(path) ?? path;
   }
 
-  /** Null if it is gone, and undefined if nothing is known of the path. */
+  /** Null if the file was deleted or moved away, and undefined if nothing is known of the path. */
   at(path: string): SimulatedFile | null | undefined {
     const file = this.#files.get(path.toLowerCase());
     return file?.item && !rowOf(file) ? null : file;
   }
 
-  /** As someone other than the flows, so no trigger fires. */
+  /** Adds a file that was there before the flows ran, so no trigger fires. */
   put(path: string, known: Partial<SimulatedFile> = {}): SimulatedFile {
     return this.#keep({ path, content: undefined, isMadeUp: true, version: 1, item: undefined, ...known });
   }
@@ -122,7 +121,7 @@ export class SimulatedSite {
   }
 }
 
-/** The folder of its library. */
+/** The first folder of the path, which is the file's library, in lower case. */
 export function libraryOf(path: string): string {
   return path.replace(/\/.*/s, "").toLowerCase();
 }

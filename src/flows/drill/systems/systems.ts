@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
-import { remembered } from "../../../core/remembered.ts";
+import { getOrMake, remembered } from "../../../core/remembered.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
 import { isSettled } from "../../../wdl/definitions/settled.ts";
 import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
@@ -17,24 +17,24 @@ import { SimulatedTable } from "./table.ts";
 const plannedRequestOf = remembered(rowRequestOf);
 
 /**
- * The tables, lists, libraries and ledger of one play. Make the survey once, and new systems from it for each play.
- * Nothing here waits for anything but promises, so virtual time stands still during a call.
+ * The tables, lists, libraries and ledger of one play. Each play gets new systems, made from the same facts. Nothing
+ * here waits for a timer or for I/O, so virtual time stands still during a call.
  */
 export class SimulatedSystems {
-  readonly #survey: SystemFacts;
+  readonly #facts: SystemFacts;
   readonly #writer: WritingAccount;
   readonly #ledger: DrillLedger;
   readonly #tables = new Map<TableFacts, Map<string, SimulatedTable>>();
   readonly #sites = new Map<string, SimulatedSite>();
   readonly #seeded = new Set<string>();
 
-  constructor(survey: SystemFacts, now: () => number) {
-    this.#survey = survey;
-    this.#writer = { account: survey.account, now };
+  constructor(facts: SystemFacts, now: () => number) {
+    this.#facts = facts;
+    this.#writer = { account: facts.account, now };
     this.#ledger = new DrillLedger(now);
   }
 
-  /** Undefined for a call to any other system. */
+  /** Undefined for a call to a system that is not simulated. */
   async answer(call: Call): Promise<Served | undefined> {
     if (call.kind !== "connector" && call.kind !== "http") return undefined;
     const siteAt = (parameter: string) => this.#siteFor(siteOf(call.step, call.flow, parameter));
@@ -42,8 +42,8 @@ export class SimulatedSystems {
   }
 
   /**
-   * Puts in the row or file that an event of the flow's trigger is about. The same event again changes nothing, as
-   * a repeated delivery does not undo what the flows have written since.
+   * Stores the row or file that an event of the flow's trigger is about. A repeat of the event changes nothing, since a
+   * repeated delivery does not undo what the flows have written in between.
    */
   seed(flow: Flow, outputs: JsonObject): void {
     const fileId = textAt(outputs, "headers", "x-ms-file-id") ?? null;
@@ -51,13 +51,13 @@ export class SimulatedSystems {
     const event = writeJson([flow.name, fileId, body]);
     if (this.#seeded.has(event)) return;
     this.#seeded.add(event);
-    const facts = this.#survey.tables.find(({ watchers }) => watchers.some((watcher) => watcher.flow === flow));
+    const facts = this.#facts.tables.find(({ watchers }) => watchers.some((watcher) => watcher.flow === flow));
     if (facts) this.#seedRows(facts, body);
-    const watcher = this.#survey.folderWatchers.find((one) => one.flow === flow);
+    const watcher = this.#facts.folderWatchers.find((one) => one.flow === flow);
     if (watcher && fileId) this.#siteFor(watcher.site).put(pathInIdentifier(fileId), { content: body });
   }
 
-  /** Whether the ledger holds a claim that was neither completed nor failed, which it lists for a person. */
+  /** Whether the ledger holds a claim that was neither completed nor failed. An operator would see such a claim. */
   hasOpenClaims(): Promise<boolean> {
     return this.#ledger.hasOpenClaims();
   }
@@ -77,34 +77,32 @@ export class SimulatedSystems {
   }
 
   #siteFor(name: string): SimulatedSite {
-    const known = this.#sites.get(name);
-    if (known) return known;
-    const { tables, folderWatchers } = this.#survey;
-    const libraries = tables.filter(({ table, watchers }) => watchers.length > 0 && siteNamed(table.dataset) === name);
-    const site = new SimulatedSite(
-      folderWatchers.filter((one) => one.site === name),
-      libraries.map((facts) => this.#tableFor(facts).rows),
-    );
-    this.#sites.set(name, site);
-    return site;
+    return getOrMake(this.#sites, name, () => {
+      const { tables, folderWatchers } = this.#facts;
+      const libraries = tables.filter(
+        ({ table, watchers }) => watchers.length > 0 && siteNamed(table.dataset) === name,
+      );
+      return new SimulatedSite(
+        folderWatchers.filter((one) => one.site === name),
+        libraries.map((facts) => this.#tableFor(facts).rows),
+      );
+    });
   }
 
   #answerFromTable(call: Call): Served | undefined {
     const planned = plannedRequestOf(call.step, call.flow);
-    const facts = planned && factsOf(this.#survey, planned.table);
+    const facts = planned && factsOf(this.#facts, planned.table);
     const sent = facts && rowRequestOf(asSent(call), call.flow);
     if (!facts || !sent) return undefined;
-    // An action whose table is an expression may reach several. A trigger's expression stands for one.
+    // If an expression names the table, each of its values is a table of its own, unless a trigger watches that table.
     const { dataset, name } = facts.table;
-    const isOne = facts.watchers.length > 0 || isSettled(dataset + name);
-    const table = this.#tableFor(facts, isOne ? "" : `${sent.table.dataset} ${sent.table.name}`.toLowerCase());
+    const isOneTable = facts.watchers.length > 0 || isSettled(dataset + name);
+    const table = this.#tableFor(facts, isOneTable ? "" : `${sent.table.dataset} ${sent.table.name}`.toLowerCase());
     return table.answer({ ...sent, name: call.step.name, madeUp: () => objectAt(madeUpReply(call).body) });
   }
 
   #tableFor(facts: TableFacts, name = ""): SimulatedTable {
-    const byName = this.#tables.get(facts) ?? new Map<string, SimulatedTable>();
-    const table = byName.get(name) ?? new SimulatedTable(facts, this.#writer);
-    this.#tables.set(facts, byName.set(name, table));
-    return table;
+    const byName = getOrMake(this.#tables, facts, () => new Map<string, SimulatedTable>());
+    return getOrMake(byName, name, () => new SimulatedTable(facts, this.#writer));
   }
 }

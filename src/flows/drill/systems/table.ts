@@ -1,8 +1,7 @@
 // Answers the calls on one Dataverse table or SharePoint list, in the shape that a connector's operation, Dataverse's
 // Web API or SharePoint's REST API gives.
 
-import type { Json, JsonObject } from "../../../core/json.ts";
-import { isJsonObject, writeJson } from "../../../core/json.ts";
+import { isJsonObject, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
 import { columnNamed, SHAREPOINT } from "../../../wdl/connectors/tables.ts";
 import type { Change } from "../../../wdl/connectors/triggers.ts";
 import { listAt, objectAt, plainText, textAt, valueAt } from "../../../wdl/definitions/values.ts";
@@ -11,15 +10,14 @@ import { columnOf } from "../../../wdl/rows/columns.ts";
 import { keyIn, type RowRequest, reply, type Served, unchanged } from "./calls.ts";
 import type { RowRefusal } from "./dialects.ts";
 import type { TableFacts } from "./facts.ts";
-import type { SimulatedFilter } from "./filter.ts";
-import { ANY_ROW, readFilter } from "./filter.ts";
+import { ANY_ROW, readFilter, type SimulatedFilter } from "./filter.ts";
 import { eventsRaisedBy, type RowChange, type SimulatedRow, TableRows, type WritingAccount } from "./rows.ts";
 import { comparable, merged, unwrapped } from "./values.ts";
 
-export interface RowCall extends RowRequest {
+interface RowCall extends RowRequest {
   /** The action's name. */
   name: string;
-  /** The body of a reply that has all that the flow reads from it. */
+  /** Makes up a reply's body that has every field that the flow reads from the reply. */
   madeUp(): JsonObject;
 }
 
@@ -27,21 +25,21 @@ const byText = new Intl.Collator("en", { numeric: true }).compare;
 
 export class SimulatedTable {
   readonly rows: TableRows;
-  readonly #listing: RowLister;
+  readonly #lister: RowLister;
 
   constructor(facts: TableFacts, writer: WritingAccount) {
     this.rows = new TableRows(facts, writer);
-    this.#listing = new RowLister(this.rows);
+    this.#lister = new RowLister(this.rows);
   }
 
   answer(call: RowCall): Served {
     if (call.verb === "list") return this.#list(call);
-    if (call.verb === "create") return this.#served(this.rows.create(this.#valuesOf(call)), call);
+    if (call.verb === "create") return this.#respondToWrite(this.rows.create(this.#valuesOf(call)), call);
     if (comparable(call.row) === "") return this.#refuse("bad-request");
     const row = this.#find(call);
-    if (call.verb !== "get") return this.#served(this.#write(call, row), call);
+    if (call.verb !== "get") return this.#respondToWrite(this.#write(call, row), call);
     if (!row) return this.#refuse("no-such-row");
-    return unchanged("table", markedIfMadeUp(rowReply(call, this.#shown(row, rowIn(call.madeUp()))), [row]));
+    return unchanged("table", markedIfMadeUp(rowReply(call, this.#withAllColumns(row, rowIn(call.madeUp()))), [row]));
   }
 
   #list(call: RowCall): Served {
@@ -50,10 +48,10 @@ export class SimulatedTable {
       : readFilter(plainText(valueAt(call.query, "$filter")));
     if (filter === "invalid") return this.#refuse("bad-request");
     const samples = rowsIn(call.madeUp());
-    const found = this.#listing.list(filter === "unsupported" ? ANY_ROW : filter, call.query, () => samples);
+    const found = this.#lister.list(filter === "unsupported" ? ANY_ROW : filter, call.query, samples);
     const answer = listReply(
       call,
-      found.map((row) => this.#shown(row, samples[0] ?? {})),
+      found.map((row) => this.#withAllColumns(row, samples[0] ?? {})),
     );
     const caveat = `The query of "${call.name}" could not be evaluated, so it found every row.`;
     return { ...unchanged("table", markedIfMadeUp(answer, found)), ...(filter === "unsupported" && { caveat }) };
@@ -68,15 +66,15 @@ export class SimulatedTable {
     return call.verb === "delete" ? this.rows.delete(row) : this.rows.update(row, this.#valuesOf(call));
   }
 
-  /** A row that nobody put there is made up, unless it was deleted or is for the flows themselves to add. */
+  /** A row that is not there is made up, unless it was deleted or the flows add such rows themselves. */
   #find(call: RowCall): SimulatedRow | undefined {
     const { row: id = null } = call;
     const key = keyIn(id);
     const found = key ? this.rows.withKey(key) : this.rows.withId(id);
     const { isAddedTo, written, idColumn } = this.rows.facts;
-    const isTheirs = isAddedTo && (key !== undefined || written.has(idColumn.toLowerCase()));
+    const isForFlowsToAdd = isAddedTo && (key !== undefined || written.has(idColumn.toLowerCase()));
     const isCreateOnly = textAt(call.written?.headers, "If-None-Match") === "*";
-    if (found || isTheirs || isCreateOnly || this.rows.hasHeld(id)) return found;
+    if (found || isForFlowsToAdd || isCreateOnly || this.rows.hasHeld(id)) return found;
     const sample = merged(rowIn(call.madeUp()), { [idColumn]: this.rows.newId() });
     return this.rows.put(merged(sample, this.#addressOf(call)), "made-up");
   }
@@ -90,19 +88,22 @@ export class SimulatedTable {
     return this.rows.dialect.stored(columns);
   }
 
-  /** Columns that nobody has given are made up. Those that the flows write start empty in a row that they added. */
-  #shown({ values, origin }: SimulatedRow, sample: JsonObject): JsonObject {
+  /**
+   * Fills in the row's missing columns from a made-up sample. In a row that a flow added, the columns that flows write
+   * stay empty until one does.
+   */
+  #withAllColumns({ values, origin }: SimulatedRow, sample: JsonObject): JsonObject {
     const isEmpty = (column: string) => origin === "created" && this.rows.facts.written.has(columnNamed(column));
     const filling = Object.entries(sample).map(([column, value]) => [column, isEmpty(column) ? null : value]);
     return merged(Object.fromEntries(filling), values);
   }
 
-  #served(write: RowChange | RowRefusal, call: RowCall): Served {
+  #respondToWrite(write: RowChange | RowRefusal, call: RowCall): Served {
     if (typeof write === "string") return this.#refuse(write);
     const { change, row, isChanged } = write;
     const answer = validatesFields(call)
       ? { ...reply(200, call.madeUp()), isMadeUp: true }
-      : markedIfMadeUp(writeReply(call, change, this.#shown(row, rowIn(call.madeUp()))), [row]);
+      : markedIfMadeUp(writeReply(call, change, this.#withAllColumns(row, rowIn(call.madeUp()))), [row]);
     return { system: "table", reply: answer, change, isChanged, ...eventsRaisedBy(write, this.rows.facts) };
   }
 
@@ -111,24 +112,27 @@ export class SimulatedTable {
   }
 }
 
-/** Lists one table. Where the flows only look rows up, and nobody has put any there, they are made up once. */
-export class RowLister {
+/**
+ * Answers list calls. If no flow adds rows to the table and the user declared none, matching rows are made up, once for
+ * each query.
+ */
+class RowLister {
   readonly #rows: TableRows;
-  /** By the question that they were made up for, and as they were then. */
+  /** The made-up rows, as they were when they were made, by the query that they were made for. */
   readonly #madeUp = new Map<string, SimulatedRow[]>();
 
   constructor(rows: TableRows) {
     this.#rows = rows;
   }
 
-  list(filter: SimulatedFilter, query: JsonObject, makeUp: () => JsonObject[]): SimulatedRow[] {
-    const question = writeJson([filter.columns, filter.demands]);
+  list(filter: SimulatedFilter, query: JsonObject, samples: JsonObject[]): SimulatedRow[] {
+    const queryKey = writeJson([filter.columns, filter.demands]);
     const { isAddedTo, rows: declared } = this.#rows.facts;
     const find = () =>
-      this.#rows.all().filter((row) => filter.matches(row.values) || this.#stillAnswers(question, filter, row));
-    if (!this.#madeUp.has(question)) {
+      this.#rows.all().filter((row) => filter.matches(row.values) || this.#stillMatches(queryKey, filter, row));
+    if (!this.#madeUp.has(queryKey)) {
       const isWanted = !isAddedTo && declared.length === 0 && find().length === 0;
-      this.#madeUp.set(question, isWanted ? makeUp().flatMap((values) => this.#adopt(values, filter)) : []);
+      this.#madeUp.set(queryKey, isWanted ? samples.flatMap((values) => this.#addMadeUp(values, filter)) : []);
     }
     return ordered(find(), plainText(valueAt(query, "$orderby"))).slice(
       0,
@@ -136,8 +140,8 @@ export class RowLister {
     );
   }
 
-  /** Never in place of a row that the table has or has had, which would undo what the flows did to it. */
-  #adopt(values: JsonObject, { demands }: SimulatedFilter): SimulatedRow[] {
+  /** Never replaces a row that the table has or has had, since that would undo what the flows did to the row. */
+  #addMadeUp(values: JsonObject, { demands }: SimulatedFilter): SimulatedRow[] {
     const { idColumn } = this.#rows.facts;
     const id = valueAt(demands, idColumn) ?? this.#rows.newId();
     if (this.#rows.hasHeld(id)) return [];
@@ -145,8 +149,8 @@ export class RowLister {
   }
 
   /** A made-up row passes the filter that it was made up for until one of the filter's columns changes. */
-  #stillAnswers(question: string, { columns }: SimulatedFilter, { id, values }: SimulatedRow): boolean {
-    const original = this.#madeUp.get(question)?.find((one) => one.id === id);
+  #stillMatches(queryKey: string, { columns }: SimulatedFilter, { id, values }: SimulatedRow): boolean {
+    const original = this.#madeUp.get(queryKey)?.find((one) => one.id === id);
     return (
       !!original &&
       columns.every((one) => comparable(columnOf(original.values, one)) === comparable(columnOf(values, one)))
@@ -158,22 +162,25 @@ function markedIfMadeUp(answer: Reply, rows: SimulatedRow[]): Reply {
   return rows.some(({ origin }) => origin === "made-up") ? { ...answer, isMadeUp: true } : answer;
 }
 
-/** Whether it is one of SharePoint's calls that answer with a verdict on each field, and not with the item. */
-export function validatesFields({ written }: RowRequest): boolean {
+/**
+ * Whether this is one of SharePoint's ValidateUpdate calls, which answer with a result for each field and not with the
+ * item.
+ */
+function validatesFields({ written }: RowRequest): boolean {
   return /ValidateUpdate/i.test(written?.uri ?? "");
 }
 
-export function rowReply(request: RowRequest, values: JsonObject, statusCode = 200): Reply {
+function rowReply(request: RowRequest, values: JsonObject, statusCode = 200): Reply {
   const row = shaped(request, values);
   return reply(statusCode, isVerbose(request) ? { d: row } : row, { ETag: etagOf(values) });
 }
 
-export function listReply(request: RowRequest, rows: JsonObject[]): Reply {
+function listReply(request: RowRequest, rows: JsonObject[]): Reply {
   const value = rows.map((values) => shaped(request, values));
   return reply(200, isVerbose(request) ? { d: { results: value } } : { value });
 }
 
-export function writeReply(request: RowRequest, change: Change, values: JsonObject): Reply {
+function writeReply(request: RowRequest, change: Change, values: JsonObject): Reply {
   const { written } = request;
   if (change === "delete") return reply(request.table.connector === SHAREPOINT ? 200 : 204);
   const isAsked = /return=representation/i.test(textAt(written?.headers, "Prefer") ?? "");
@@ -184,7 +191,7 @@ export function writeReply(request: RowRequest, change: Change, values: JsonObje
 }
 
 /** The row in a reply's body. */
-export function rowIn(body: JsonObject): JsonObject {
+function rowIn(body: JsonObject): JsonObject {
   return valueAt(body, "d") === undefined ? body : objectAt(body, "d");
 }
 
@@ -212,7 +219,7 @@ function etagOf(values: JsonObject): string {
 }
 
 /** The rows in a reply, in the connectors' shape or in that of SharePoint's REST API. */
-export function rowsIn(body: JsonObject): JsonObject[] {
+function rowsIn(body: JsonObject): JsonObject[] {
   return [...listAt(body, "value"), ...listAt(body, "d", "results")].filter(isJsonObject);
 }
 

@@ -1,4 +1,4 @@
-// A row's values. They are never changed in place, since runs and other plays hold them too.
+// Works on the values of a simulated row. Values are never changed in place, since runs and other plays hold them too.
 import { isJsonObject, type Json, type JsonObject, setMember } from "../../../core/json.ts";
 import { objectAt, plainText, valueAt } from "../../../wdl/definitions/values.ts";
 import { findKey } from "../../../wdl/expressions/values/properties.ts";
@@ -13,7 +13,7 @@ export function nested(byPath: JsonObject): JsonObject {
   return whole;
 }
 
-/** A column keeps the spelling that it has in `values`. */
+/** Applies changes to a copy of `values`. Names match in any case, and keep the spelling that they have in `values`. */
 export function merged(values: JsonObject, changes: JsonObject, isDeep = false): JsonObject {
   const result = { ...values };
   for (const [name, value] of Object.entries(changes)) {
@@ -23,12 +23,12 @@ export function merged(values: JsonObject, changes: JsonObject, isDeep = false):
   return result;
 }
 
-/** SharePoint gives a choice or a lookup as an object, and compares it by its text. */
+/** SharePoint gives a choice or a lookup as an object, but compares only the object's `Value`. */
 export function unwrapped(value: Json | undefined): Json {
   return (isJsonObject(value) ? (valueAt(value, "Value") ?? value) : value) ?? null;
 }
 
-/** Both systems compare ids and keys without regard to case. */
+/** The value as text in lower case, since Dataverse and SharePoint compare ids and keys without regard to case. */
 export function comparable(value: Json | undefined): string {
   return plainText(unwrapped(value)).toLowerCase();
 }

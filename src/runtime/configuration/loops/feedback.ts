@@ -16,28 +16,31 @@ import { plainText, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { isSet, textsAt } from "../raw.ts";
 
 export interface LoopSearch {
-  /** The whole file. Two places that the same variable names are the same, whether or not it is filled in. */
+  /** The whole configuration. Variables need not be filled in: two addresses that name the same variable are equal. */
   settings: JsonObject;
-  /** Where relative paths start. */
+  /** The folder from which relative paths start. */
   folder: string;
-  /** Unknown unless the service is starting or running. */
+  /** The address at which the service listens. Unknown unless it is starting or running. */
   listening?: Address | undefined;
 }
 
 /** One thing that a route's work writes to. */
 export interface RouteWrite {
-  /** The target's settings. An action of a local flow is given as the target that would do the same. */
+  /** The target's settings. An action of a local flow is described as the target that would make the same write. */
   target: Json;
-  /** Whether every job makes it, and what it writes is new to whoever watches. */
+  /** Whether every job makes the write, and a source that watches would see each write as a new change. */
   isSure: boolean;
-  /** Whether it depends on a condition that it leaves true itself, and that another route's write may make false. */
+  /**
+   * Whether the write is guarded by a condition that the write itself leaves true, but that another route may make
+   * false.
+   */
   isConditional?: boolean;
-  /** The columns, in lower case, that get another value each time. */
+  /** The columns, in lower case, that get a different value at each write. */
   volatileColumns: string[];
 }
 
 /** A write, and a source that may be watching it. */
-export interface WriteAndSource {
+interface WriteAndSource {
   target: Json;
   /** The source whose event caused the write. */
   origin: Json;
@@ -48,12 +51,12 @@ export interface WriteAndSource {
 /** How a write comes back as an event of a source. */
 export interface Feedback {
   isSure: boolean;
-  /** Whether it is a file that keeps its name and bytes. Copied back to where it lies, it changes nothing. */
+  /** Whether the write copies a file under the same name. Copying such a file back to its origin changes nothing. */
   isCopy?: boolean;
   fix: Pick<Fault, "mend" | "paste">;
 }
 
-const FEEDBACK_BY_TARGET: Record<string, (pair: WriteAndSource, installation: LoopSearch) => Feedback | undefined> = {
+const FEEDBACK_BY_TARGET: Record<string, (pair: WriteAndSource, search: LoopSearch) => Feedback | undefined> = {
   dataverse: tableFeedback,
   "sharepoint-list": listFeedback,
   folder: folderFeedback,
@@ -80,11 +83,11 @@ const LOOPBACK = ["localhost", "127.0.0.1"];
 const EXPRESSION = /^@[^{@].*|@\{[^}]*\}/gs;
 const OWN_NAME = /@\{triggerBody\(\)\??\['(?:name|path)'\]\}/i;
 
-export function feedbackOf(pair: WriteAndSource, installation: LoopSearch): Feedback | undefined {
-  return FEEDBACK_BY_TARGET[textAt(pair.target, "type") ?? ""]?.(pair, installation);
+export function feedbackOf(pair: WriteAndSource, search: LoopSearch): Feedback | undefined {
+  return FEEDBACK_BY_TARGET[textAt(pair.target, "type") ?? ""]?.(pair, search);
 }
 
-/** Whether a template gives another value each time. */
+/** Whether a template gives a different value each time that it is evaluated. */
 export function isVolatile(template: Json | undefined): boolean {
   return typeof template === "string" && /@.*\b(?:guid|rand|utcNow)\(/is.test(template);
 }
@@ -94,9 +97,9 @@ function tableFeedback({ target, source }: WriteAndSource): Feedback | undefined
     textAt(source, "type") === "dataverse"
       ? [source, source]
       : [valueAt(source, "dataverse"), valueAt(source, "dataverse", "reconcile")];
-  const tableOf = (place: Json | undefined, owner = place) => ({
+  const tableOf = (connection: Json | undefined, owner = connection) => ({
     connector: DATAVERSE,
-    dataset: textAt(place, "url") ?? "",
+    dataset: textAt(connection, "url") ?? "",
     name: textAt(owner, "table") ?? "",
   });
   const isWatched = tracking && isSameTable(tableOf(environment, tracking), tableOf(target));
@@ -120,20 +123,20 @@ function rabbitFeedback({ target, source }: WriteAndSource): Feedback | undefine
     vhost.replace(/^%2f$/i, ""),
   ]);
   if (textAt(source, "type") !== "rabbitmq" || !isSameBroker) return undefined;
-  // A message with an id of the user's choosing may well be taken for a repeat.
-  const back = { isSure: !isSet(target, "messageId"), fix: MESSAGE_FIX };
-  if (isSet(target, "queue")) return textAt(target, "queue") === textAt(source, "queue") ? back : undefined;
+  // If the user sets the message id, the source may drop the echo as a repeat.
+  const feedback = { isSure: !isSet(target, "messageId"), fix: MESSAGE_FIX };
+  if (isSet(target, "queue")) return textAt(target, "queue") === textAt(source, "queue") ? feedback : undefined;
   if (textAt(target, "exchange") !== textAt(source, "subscribe", "exchange")) return undefined;
 
   const key = textAt(target, "routingKey") ?? "";
   const written = textsAt(source, "subscribe", "bindings");
   const bindings = written.length > 0 ? written : ["#"];
-  if (bindings.includes("#")) return back;
-  if (key.includes("@")) return { ...back, isSure: false };
-  return bindings.some((binding) => binds(binding.split("."), key.split("."))) ? back : undefined;
+  if (bindings.includes("#")) return feedback;
+  if (key.includes("@")) return { ...feedback, isSure: false };
+  return bindings.some((binding) => binds(binding.split("."), key.split("."))) ? feedback : undefined;
 }
 
-/** As a topic exchange does: `*` stands for one word, and `#` for any number. */
+/** Matches a routing key as a topic exchange does: `*` stands for one word, and `#` for any number of words. */
 function binds([pattern, ...patterns]: string[], words: string[]): boolean {
   const [word, ...rest] = words;
   if (pattern === "#") return binds(patterns, words) || (word !== undefined && binds([pattern, ...patterns], rest));
@@ -152,7 +155,7 @@ function serviceBusFeedback({ target, source }: WriteAndSource): Feedback | unde
   return isWatched ? { isSure: isSet(source, "queue") && !isSet(target, "messageId"), fix: MESSAGE_FIX } : undefined;
 }
 
-/** Each call has a new Idempotency-Key, which the hook takes for the id of a new event. */
+/** For a call to one of the service's own webhooks. Each call has a new Idempotency-Key, so each is a new event. */
 function hookFeedback(
   { target, source, sourceName }: WriteAndSource,
   { settings, listening }: LoopSearch,
@@ -167,24 +170,24 @@ function hookFeedback(
 
   const { host, port } = listening ?? DEFAULT_ADDRESS;
   const hooksPort = Number(valueAt(settings, "server", "hooks", "port"));
-  const hosts = namesOf(textAt(settings, "server", "hooks", "host") ?? host);
+  const hosts = hostNamesOf(textAt(settings, "server", "hooks", "host") ?? host);
   const scheme = isSet(valueAt(settings, "server"), "tls") ? "https" : "http";
   const isOwn = hosts.some((name) => normal(`${scheme}://${name}:${hooksPort || port}`) === normal(base));
   return isOwn ? { isSure: listening !== undefined || hooksPort > 0, fix: HOOK_FIX } : undefined;
 }
 
-/** The names under which this machine reaches what listens on `host`. */
-function namesOf(host: string): string[] {
+/** The host names under which this machine reaches a server that listens on `host`. */
+function hostNamesOf(host: string): string[] {
   if (host === "0.0.0.0" || host === "::") return [...LOOPBACK, "[::1]", "0.0.0.0", hostname()];
   return LOOPBACK.includes(host) ? LOOPBACK : [host.includes(":") ? `[${host}]` : host];
 }
 
-export function folderFeedback(pair: WriteAndSource, { folder }: LoopSearch): Feedback | undefined {
+function folderFeedback(pair: WriteAndSource, { folder }: LoopSearch): Feedback | undefined {
   if (textAt(pair.source, "type") !== "folder") return undefined;
   return fileFeedback(pair, "path", (path) => realPath(resolve(folder, path.replaceAll("\\", "/"))));
 }
 
-export function blobFeedback(pair: WriteAndSource): Feedback | undefined {
+function blobFeedback(pair: WriteAndSource): Feedback | undefined {
   const { source, target } = pair;
   const isSameContainer =
     textAt(source, "type") === "blob" &&
@@ -204,7 +207,7 @@ function fileFeedback(
   const template = textAt(target, "name");
   const given = sampleName(origin);
   const path = posix.join(within(textAt(target, key) ?? ""), template?.replace(EXPRESSION, () => given) ?? given);
-  if (path.startsWith("..") || !selectionOf(source, within).takes(path)) return undefined;
+  if (path.startsWith("../") || !selectionOf(source, within).takes(path)) return undefined;
 
   const isCopy = template === undefined && path === given && givesFiles(origin) && leavesFiles(origin);
   // The same bytes under the same name are not written again, so an echo lasts only while the name keeps changing.
@@ -212,13 +215,13 @@ function fileFeedback(
   return { isSure: keepsChanging && !isSet(source, "marker", "checksum", "split"), isCopy, fix: FILE_FIX };
 }
 
-/** Whether the name is longer than the one that it is made from. A subfolder adds nothing to a bare name. */
+/** Whether the template makes a name longer than the original. A subfolder before the bare file name adds nothing. */
 function growsBy(template: string): boolean {
   const kept = /'path'/i.test(template) ? template : posix.basename(template);
   return kept.replace(OWN_NAME, "") !== "";
 }
 
-/** The name that a target gives to an event of this source, unless it is told another. */
+/** A typical name that a file target gives to an event of this source, if the target has no `name` setting. */
 function sampleName(origin: Json): string {
   if (!givesFiles(origin)) return "event.json";
   const [pattern = "file.*"] = textsAt(origin, "include");
@@ -245,7 +248,7 @@ function leavesFiles(source: Json): boolean {
   return (valueAt(source, "onDone") ?? "leave") === "leave";
 }
 
-/** With its links followed if it exists, and with forward slashes. */
+/** The path with forward slashes, and with symbolic links resolved as far as the path exists. */
 function realPath(path: string): string {
   try {
     return realpathSync(path).replaceAll(sep, "/");
@@ -256,10 +259,10 @@ function realPath(path: string): string {
 }
 
 /**
- * Whether two owners' setting `key` names one system, perhaps with two credentials. While a variable keeps `schema` from
- * reading it, its text is compared.
+ * Whether the setting `key` of a source and of a target names the same system, even with different credentials. If an
+ * unfilled variable keeps `schema` from reading the setting, the texts are compared.
  */
-export function sameAddress<Read>(
+function sameAddress<Read>(
   owners: [Json, Json],
   key: string,
   schema: z.ZodType<Read>,

@@ -6,43 +6,45 @@ import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { isSet, type RawEntry, routesOf, sourcesFeeding, sourcesOf, textsAt } from "../raw.ts";
 import { type Feedback, feedbackOf, isVolatile, type LoopSearch, type RouteWrite } from "./feedback.ts";
 
+/** Settings that are each valid, but wrong together. `serve` refuses a sure conflict, and `check` reports the others too. */
 export interface SettingsConflict extends Pick<Fault, "message" | "mend" | "paste"> {
   at: JsonPath;
   isSure: boolean;
 }
 
-/** An event of the source `from` makes `route` write, which makes an event of the source `to`. */
-export interface Echo extends Feedback, Omit<RouteWrite, "target"> {
+/** One step of a loop: an event of the source `from` makes `route` write, which raises an event of the source `to`. */
+interface RouteEcho extends Feedback, Omit<RouteWrite, "target"> {
   route: string;
   settings: Json;
   from: string;
   to: string;
 }
 
-export interface RouteLoop {
-  /** Each is started by the one before it, and the first by the last. */
-  echoes: [Echo, ...Echo[]];
+interface RouteLoop {
+  /** Each echo is caused by the echo before it, and the first by the last. */
+  echoes: [RouteEcho, ...RouteEcho[]];
   isSure: boolean;
 }
 
 /** The columns that Dataverse or SharePoint sets at every write. */
-const STAMP = /(?:^|['/])(?:modified(?:on)?|\{?versionnumber\}?|@odata\.etag)(?:'|$)/i;
-/** A key that leads to another row, as to a parent. Such a chain ends where the lookup is empty. */
+const SYSTEM_COLUMN = /(?:^|['/])(?:modified(?:on)?|\{?versionnumber\}?|@odata\.etag)(?:'|$)/i;
+/** A lookup column, which leads to another row such as a parent. A chain of such writes ends at an empty lookup. */
 const LOOKUP = /'_\w+_value'/i;
 
 const TYPES_WITHOUT_ACTORS = ["webhook", "poll", "folder", "blob", "schedule", "service-bus"];
-/** Senders whose events say who made the change. */
+/** The webhook senders whose events say who made the change. */
 const SCHEMES_WITH_ACTORS = ["github", "slack"];
 
-export async function loopConflicts(installation: LoopSearch): Promise<SettingsConflict[]> {
-  return (await findLoops(installation)).map(conflictOf);
+export async function loopConflicts(search: LoopSearch): Promise<SettingsConflict[]> {
+  return (await findLoops(search)).map(conflictOf);
 }
 
-export function actorConflicts(written: Pick<LoopSearch, "settings">): SettingsConflict[] {
-  return routesOf(written)
+/** Finds each `ignoreActors` that cannot stop a loop, because the events of a source have no actor. */
+export function actorConflicts(search: Pick<LoopSearch, "settings">): SettingsConflict[] {
+  return routesOf(search)
     .filter(([, route]) => isSet(route, "ignoreActors"))
     .flatMap(([name, route]) =>
-      sourcesFeeding(route, written)
+      sourcesFeeding(route, search)
         .filter(([, source]) => lacksActors(source))
         .map(([source]) => ({
           at: ["routes", name, "ignoreActors"],
@@ -54,60 +56,61 @@ export function actorConflicts(written: Pick<LoopSearch, "settings">): SettingsC
     );
 }
 
-/** One for each set of routes that form a circle. */
-export async function findLoops(installation: LoopSearch): Promise<RouteLoop[]> {
-  const echoes = (await Promise.all(routesOf(installation).map((route) => echoesOf(route, installation)))).flat();
+/** Gives one loop for each set of routes that start each other. */
+export async function findLoops(search: LoopSearch): Promise<RouteLoop[]> {
+  const echoes = (await Promise.all(routesOf(search).map((route) => echoesOf(route, search)))).flat();
   const loops = new Map<string, RouteLoop>();
+  // Sure loops are sought first, so that a set of routes with both kinds is reported as sure.
   for (const isSure of [true, false]) {
     const usable = echoes.filter((echo) => echo.isSure || !isSure);
     const passes = isSure ? ["pass"] : ["pass", "unsure"];
-    const next = (cause: Echo) =>
+    const next = (cause: RouteEcho) =>
       usable.filter((echo) => echo.from === cause.to && passes.includes(gatesOn(cause, echo)));
     for (const start of usable) {
-      const circle = shortestCircle(start, next);
-      if (!circle || isMirroring(circle)) continue;
-      const routes = String(circle.map(({ route }) => route).sort());
-      if (!loops.has(routes)) loops.set(routes, { echoes: circle, isSure });
+      const cycle = shortestCycle(start, next);
+      if (!cycle || isMirroring(cycle)) continue;
+      const routes = String(cycle.map(({ route }) => route).sort());
+      if (!loops.has(routes)) loops.set(routes, { echoes: cycle, isSure });
     }
   }
   return [...loops.values()];
 }
 
-async function echoesOf([route, settings]: RawEntry, installation: LoopSearch): Promise<Echo[]> {
-  const writes = await writesOf(objectAt(settings, "target"), installation);
-  return sourcesFeeding(settings, installation).flatMap(([from, origin]) =>
-    sourcesOf(installation).flatMap(([to, source]) =>
+async function echoesOf([route, settings]: RawEntry, search: LoopSearch): Promise<RouteEcho[]> {
+  const writes = await writesOf(objectAt(settings, "target"), search);
+  return sourcesFeeding(settings, search).flatMap(([from, origin]) =>
+    sourcesOf(search).flatMap(([to, source]) =>
       writes.flatMap(({ target, ...write }) => {
-        const back = feedbackOf({ target, origin, source, sourceName: to }, installation);
-        if (!back) return [];
-        const isSure = write.isSure && back.isSure && takesAll(source);
-        return { ...write, ...back, route, settings, from, to, isSure };
+        const feedback = feedbackOf({ target, origin, source, sourceName: to }, search);
+        if (!feedback) return [];
+        const isSure = write.isSure && feedback.isSure && takesAll(source);
+        return { ...write, ...feedback, route, settings, from, to, isSure };
       }),
     ),
   );
 }
 
 async function writesOf(target: Json, { folder }: LoopSearch): Promise<RouteWrite[]> {
-  // The reader of flows is slow to load, and most configurations have none.
+  // The code that reads flows is slow to load, and most configurations have no local flow.
   if (textAt(target, "type") === "flow") return (await import("./flow-writes.ts")).flowWrites(target, folder);
 
   const rowKey = [valueAt(target, "id"), ...Object.values(objectAt(target, "key"))];
   const findsRowAgain = textAt(target, "mode") !== "create" && !rowKey.some((part) => LOOKUP.test(String(part)));
-  const fresh = Object.entries(objectAt(target, "row")).filter(([, template]) => isVolatile(template));
-  const freshColumns = fresh.map(([column]) => column.toLowerCase());
-  return [{ target, isSure: findsRowAgain || rowKey.some(isVolatile), volatileColumns: freshColumns }];
+  const volatile = Object.entries(objectAt(target, "row")).filter(([, template]) => isVolatile(template));
+  const volatileColumns = volatile.map(([column]) => column.toLowerCase());
+  return [{ target, isSure: findsRowAgain || rowKey.some(isVolatile), volatileColumns }];
 }
 
-/** Whether no setting of the source could refuse an echo, or take it for a repeat. */
+/** Whether the source accepts every echo: it has no contract to refuse one, and no id that makes one a repeat. */
 function takesAll(source: Json): boolean {
   return !isSet(source, "contract") && textsAt(source, "id").every(differsEachTime);
 }
 
-/** What the gates of the route of `effect` make of the event that `cause` raises. */
-function gatesOn(cause: Echo, { route, settings, isConditional }: Echo): "stop" | "unsure" | "pass" {
+/** Whether the event that `cause` raises gets through the gates of the second echo's route. */
+function gatesOn(cause: RouteEcho, { route, settings, isConditional }: RouteEcho): "stop" | "unsure" | "pass" {
   const watched = textsAt(settings, "changed");
   const isChanged = watched.some(
-    (column) => STAMP.test(column) || cause.volatileColumns.includes(column.toLowerCase()),
+    (column) => SYSTEM_COLUMN.test(column) || cause.volatileColumns.includes(column.toLowerCase()),
   );
   if (isSet(settings, "ignoreActors", "loop") || (watched.length > 0 && !isChanged)) return "stop";
   if (isConditional && cause.route !== route) return "unsure";
@@ -115,22 +118,22 @@ function gatesOn(cause: Echo, { route, settings, isConditional }: Echo): "stop" 
 }
 
 function differsEachTime(template: string): boolean {
-  return STAMP.test(template) || isVolatile(template);
+  return SYSTEM_COLUMN.test(template) || isVolatile(template);
 }
 
-function shortestCircle(start: Echo, next: (cause: Echo) => Echo[]): RouteLoop["echoes"] | undefined {
-  const ways = new Map<Echo, RouteLoop["echoes"]>([[start, [start]]]);
-  for (const [echo, way] of ways) {
+function shortestCycle(start: RouteEcho, next: (cause: RouteEcho) => RouteEcho[]): RouteLoop["echoes"] | undefined {
+  const paths = new Map<RouteEcho, RouteLoop["echoes"]>([[start, [start]]]);
+  for (const [echo, path] of paths) {
     const effects = next(echo);
-    if (effects.includes(start)) return way;
-    for (const effect of effects) if (!ways.has(effect)) ways.set(effect, [...way, effect]);
+    if (effects.includes(start)) return path;
+    for (const effect of effects) if (!paths.has(effect)) paths.set(effect, [...path, effect]);
   }
   return undefined;
 }
 
-/** Folders that copy to each other come to rest once each has every file. */
-function isMirroring(circle: Echo[]): boolean {
-  return circle.length > 1 && circle.every(({ isCopy }) => isCopy);
+/** Folders that copy files to each other do not loop: the copying ends once each folder has every file. */
+function isMirroring(cycle: RouteEcho[]): boolean {
+  return cycle.length > 1 && cycle.every(({ isCopy }) => isCopy);
 }
 
 function conflictOf({ echoes, isSure }: RouteLoop): SettingsConflict {
@@ -145,7 +148,7 @@ function conflictOf({ echoes, isSure }: RouteLoop): SettingsConflict {
 }
 
 function lacksActors(source: Json): boolean {
-  // A row does not inherit the actor of its file.
+  // The rows of a split file do not inherit the file's actor.
   const hasNone = TYPES_WITHOUT_ACTORS.includes(textAt(source, "type") ?? "") || isSet(source, "split");
   return (
     hasNone && !isSet(source, "actor", "format") && !SCHEMES_WITH_ACTORS.includes(textAt(source, "auth", "type") ?? "")

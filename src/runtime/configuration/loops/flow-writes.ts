@@ -1,4 +1,4 @@
-// What a local flow writes to, by the same reasoning as `check` applies to a flow that triggers itself.
+// Finds what a local flow writes to, with the analysis that `check` uses for a flow that triggers itself.
 import type { Json, JsonObject } from "../../../core/json.ts";
 import { guardsBefore, triggerGuards } from "../../../flows/check/guards/guards.ts";
 import { judgeCondition, strongest } from "../../../flows/check/guards/verdict.ts";
@@ -20,17 +20,17 @@ import { isVolatile, type RouteWrite } from "./feedback.ts";
 interface LocalFlow {
   flows: Flows;
   parameters: JsonObject;
-  /** Undefined for an action that a supplied function performs. */
+  /** The settings of the connection that an action uses. Undefined if the user's own function performs the action. */
   connectionOf(flow: Flow, step: Step): Json | undefined;
 }
 
-/** None if the flow cannot be read. */
+/** Gives no writes if the flow cannot be read. */
 export async function flowWrites(target: Json, folder: string): Promise<RouteWrite[]> {
   const flows = await tryReadingFlows({ path: textAt(target, "path") ?? "", name: textAt(target, "name") }, folder);
   if (!flows) return [];
 
   const connections = objectAt(target, "connections");
-  // Only their names and types are read, which need no variable.
+  // The cast is safe: only the names and types of connections and operations are read, and those need no variable.
   const live = { connections, operations: objectAt(target, "operations") } as LiveSettings;
   const context: LocalFlow = {
     flows,
@@ -63,9 +63,9 @@ function rowWrite(write: RowWrite, { flows, parameters, connectionOf }: LocalFlo
   const target = targets[connector];
   if (verdict === "stops" || target === undefined) return undefined;
 
-  const fresh = [...(write.values ?? [])].filter(([, value]) => isVolatile(`@${value.source}`));
+  const volatile = [...(write.values ?? [])].filter(([, value]) => isVolatile(`@${value.source}`));
   const isSure = isSureToRepeat(write, verdict) && !isOnFailurePath(write.step);
-  return { target, isSure, isConditional: verdict === "blind", volatileColumns: fresh.map(([column]) => column) };
+  return { target, isSure, isConditional: verdict === "blind", volatileColumns: volatile.map(([column]) => column) };
 }
 
 function callWrite(step: Step, context: LocalFlow): RouteWrite | undefined {
@@ -74,7 +74,7 @@ function callWrite(step: Step, context: LocalFlow): RouteWrite | undefined {
   const [flow] = context.flows;
   const guards = [...flow.triggers.flatMap(triggerGuards), ...guardsBefore(step, flow)];
   const isAlwaysMade = guards.length === 0 && !containersOf(step).some(isForeach) && !isOnFailurePath(step);
-  // With a key of the flow's own choosing, the echo may well be taken for a repeat.
+  // If the flow sets its own idempotency key, the source may drop the echo as a repeat.
   return { target, isSure: isAlwaysMade && !keyOf(step, flow), volatileColumns: [] };
 }
 

@@ -3,7 +3,8 @@ import { describe, expect, test } from "vitest";
 import { readJson } from "../../../../src/core/json-reader.ts";
 import { findingsOf } from "../../../../src/flows/check/findings.ts";
 import { RULES } from "../../../../src/flows/check/rules/index.ts";
-import { gatherFacts, SimulatedSystems } from "../../../../src/flows/drill/systems/systems.ts";
+import { gatherFacts } from "../../../../src/flows/drill/systems/facts.ts";
+import { SimulatedSystems } from "../../../../src/flows/drill/systems/systems.ts";
 import { importFlows } from "../../../../src/wdl/import/index.ts";
 import { runFlow, VirtualTime } from "../../../../src/wdl/interpreter/index.ts";
 import { reply, START } from "../../../wdl/interpreter/worlds.ts";
@@ -19,7 +20,10 @@ function gravestOf(flow) {
   return findingsOf(flow, [flow], RULES).flatMap(({ rule, severity }) => (severity === "note" ? [] : rule));
 }
 
-/** Runs one event in waves of so many runs at once. `outside` answers the first calls to the ERP or to Outlook. */
+/**
+ * Runs one event several times, in waves of simultaneous runs. `outside` answers the first calls to the ERP or to
+ * Outlook.
+ */
 async function runs(name, waves, { outside = [], losesReplyOf } = {}) {
   const flow = await example("guarded", name);
   const triggerOutputs = { headers: {}, body: readJson(readFileSync(`examples/flows/events/${name}.json`, "utf8")) };

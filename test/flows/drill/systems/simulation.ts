@@ -1,6 +1,7 @@
-// Calls simulated systems directly, through the actions of a flow of the test's own.
+// Calls the simulated systems directly, through the actions of a flow that the test defines.
 import { onTestFinished } from "vitest";
-import { declaredTablesSchema, gatherFacts, SimulatedSystems } from "../../../../src/flows/drill/systems/systems.ts";
+import { declaredTablesSchema, gatherFacts } from "../../../../src/flows/drill/systems/facts.ts";
+import { SimulatedSystems } from "../../../../src/flows/drill/systems/systems.ts";
 import { aFlow, connector, DATAVERSE, SHAREPOINT } from "../../check/flows.ts";
 
 export const SITE = "https://contoso.sharepoint.com/sites/ops";
@@ -9,12 +10,12 @@ export const dataverse = (id, parameters) => connector(DATAVERSE, id, { entityNa
 export const sharePoint = (id, parameters, rest) =>
   connector(SHAREPOINT, id, { dataset: SITE, table: "Orders", ...parameters }, rest);
 
-/** `call(name, inputs)` sends the action's own inputs, with these in place of some. */
+/** `call(name, inputs)` makes the named action's call, with `inputs` overriding the inputs in its definition. */
 export function simulation(definition, declared = {}) {
   const flow = aFlow(definition);
   const clock = { now: Date.UTC(2026, 0, 5) };
-  const surveyed = gatherFacts([flow], declaredTablesSchema.parse(declared));
-  const systems = new SimulatedSystems(surveyed, () => clock.now);
+  const facts = gatherFacts([flow], declaredTablesSchema.parse(declared));
+  const systems = new SimulatedSystems(facts, () => clock.now);
   onTestFinished(() => systems.close());
   async function call(name, inputs = {}) {
     const step = flow.action(name);
@@ -23,5 +24,5 @@ export function simulation(definition, declared = {}) {
     const served = await systems.answer({ flow, step, key: name, number: 1, kind, inputs: sent });
     return served && { ...served, status: served.reply.statusCode, body: served.reply.body };
   }
-  return { call, clock, surveyed, systems, seed: (body, headers = {}) => systems.seed(flow, { headers, body }) };
+  return { call, clock, facts, systems, seed: (body, headers = {}) => systems.seed(flow, { headers, body }) };
 }

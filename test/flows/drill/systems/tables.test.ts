@@ -103,9 +103,9 @@ describe("rows", () => {
   });
 
   test("plays share none, and other systems' calls are left alone", async () => {
-    const { call, surveyed } = simulation({ actions: { Add, SEND } });
+    const { call, facts } = simulation({ actions: { Add, SEND } });
     await call("Add");
-    expect(surveyed.tables[0].rows).toEqual([]);
+    expect(facts.tables[0].rows).toEqual([]);
     expect(await call("SEND")).toBeUndefined();
   });
 });

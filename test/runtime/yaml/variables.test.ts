@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { load, mistakes, refusal, yamlWith } from "./files.ts";
+import { errorsIn, load, refusal, yamlWith } from "../configuration/files.ts";
 
 const withSecret = (secret) => yamlWith({ auth: `{ type: github, secrets: ["${secret}"] }` });
 const secretOf = async (yaml, surroundings) => (await load(yaml, surroundings)).sources.crm.auth.secrets[0];
@@ -50,7 +50,7 @@ test.each([
   ["${A:-fallback}", "starts no reference"],
   ["${UNCLOSED", "starts no reference"],
 ])("%s is one mistake, at its place", async (reference, problem) => {
-  const found = await mistakes(withSecret(reference), { env: { EMPTY: "" }, files: { empty: "\n" } });
+  const found = await errorsIn(withSecret(reference), { env: { EMPTY: "" }, files: { empty: "\n" } });
   expect(found).toMatchObject([{ line: 4, column: 37, problem: expect.stringContaining(problem) }]);
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
-import { load, mistakes, refusal, yamlWith } from "./files.ts";
+import { errorsIn, load, refusal, yamlWith } from "../configuration/files.ts";
 
 const saying = (text) => expect.stringContaining(text);
 
@@ -43,12 +43,12 @@ test.each([
   ["source: crm", "source: crm\n    retry: { max_delay: 1m }", "maxDelay"],
   ["source: crm", "source: crm\n    onDuplicate: Replace", "replace"],
 ])("%j written as %j brings the suggestion %s", async (right, wrong, near) => {
-  const found = await mistakes(yamlWith().replace(right, wrong));
+  const found = await errorsIn(yamlWith().replace(right, wrong));
   expect(found.map(({ mend }) => mend)).toContain(`Did you mean "${near}"?`);
 });
 
 test("a key that is like no other brings the list of keys", async () => {
-  const found = await mistakes(yamlWith({ route: ["retry: { jitter: 1, backoff: 2 }"] }));
+  const found = await errorsIn(yamlWith({ route: ["retry: { jitter: 1, backoff: 2 }"] }));
   const mend = "Use one of these: attempts, delay, maxDelay.";
   expect(found).toMatchObject([
     { column: 14, mend },
@@ -82,18 +82,18 @@ test.each([
 });
 
 test("a tab in the indentation is named", async () => {
-  expect(await mistakes(yamlWith().replace("    type", "\ttype"))).toMatchObject([
+  expect(await errorsIn(yamlWith().replace("    type", "\ttype"))).toMatchObject([
     { line: 3, problem: saying("tabs") },
   ]);
 });
 
 test("a source needs auth said aloud", async () => {
-  const found = await mistakes(yamlWith().replace(/ +auth.*\n/, ""));
+  const found = await errorsIn(yamlWith().replace(/ +auth.*\n/, ""));
   expect(found).toMatchObject([{ line: 2, setting: "sources.crm.auth", mend: saying("type: none") }]);
 });
 
 test.each(["a b", "a/b", "..", "__proto__", "é", "a".repeat(65)])("%s is refused as a name", async (name) => {
-  expect(await mistakes(yamlWith().replace("erp", name))).toMatchObject([{ line: 6, problem: saying("name") }]);
+  expect(await errorsIn(yamlWith().replace("erp", name))).toMatchObject([{ line: 6, problem: saying("name") }]);
 });
 
 test.each(["2024", "constructor", "a.b_c-D"])("%s is taken as a name", async (name) => {
@@ -101,25 +101,25 @@ test.each(["2024", "constructor", "a.b_c-D"])("%s is taken as a name", async (na
 });
 
 test("an empty file is told what it lacks", async () => {
-  expect(await mistakes("")).toMatchObject([{ setting: "sources", line: 1 }, { setting: "routes" }]);
+  expect(await errorsIn("")).toMatchObject([{ setting: "sources", line: 1 }, { setting: "routes" }]);
 });
 
 test("aliases that multiply, or hold themselves, are refused", async () => {
   const levels = Array.from({ length: 12 }, (_, n) => `k${n + 1}: &k${n + 1} [${Array(9).fill(`*k${n}`)}]`);
 
-  expect(await mistakes(["k0: &k0 [a]", ...levels].join("\n"))).toMatchObject([{ problem: saying("aliases") }]);
-  expect(await mistakes("sources: &all { crm: *all }")).toMatchObject([{ problem: saying("inside the value") }]);
+  expect(await errorsIn(["k0: &k0 [a]", ...levels].join("\n"))).toMatchObject([{ problem: saying("aliases") }]);
+  expect(await errorsIn("sources: &all { crm: *all }")).toMatchObject([{ problem: saying("inside the value") }]);
 });
 
 test("a file may have 1,000 aliases, and no more", async () => {
   const withAliases = (count) => `a: &a 1\nb: [${Array(count).fill("*a")}]`;
 
-  expect(await mistakes(withAliases(1_000))).not.toMatchObject([{ problem: saying("aliases") }]);
-  expect(await mistakes(withAliases(1_001))).toMatchObject([{ problem: saying("aliases") }]);
+  expect(await errorsIn(withAliases(1_000))).not.toMatchObject([{ problem: saying("aliases") }]);
+  expect(await errorsIn(withAliases(1_001))).toMatchObject([{ problem: saying("aliases") }]);
 });
 
 test("a Markdown code fence is named", async () => {
-  expect((await mistakes(`\`\`\`yaml\n${yamlWith()}\n\`\`\``))[0]).toMatchObject({
+  expect((await errorsIn(`\`\`\`yaml\n${yamlWith()}\n\`\`\``))[0]).toMatchObject({
     line: 1,
     problem: saying("code fence"),
   });

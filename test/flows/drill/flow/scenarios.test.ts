@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { drill } from "../../../src/flows/drill/drill.ts";
-import { declaredTablesSchema } from "../../../src/flows/drill/systems/systems.ts";
-import { aFlow, connector, DATAVERSE, ON_REQUEST, SEND, when } from "../check/flows.ts";
+import { drillFlows } from "../../../../src/flows/drill/flow/subject.ts";
+import { declaredTablesSchema } from "../../../../src/flows/drill/systems/facts.ts";
+import { aFlow, connector, DATAVERSE, ON_REQUEST, SEND, when } from "../../check/flows.ts";
 
 const ORDER = { id: "A-17", amount: 250, version: 4 };
 const ID = "@triggerBody()?['id']";
@@ -24,7 +24,7 @@ const LIST_THEN_CREATE = {
 };
 
 async function scenario(name, flows, options = {}) {
-  const { subjects } = await drill([flows].flat(), { seed: "1", event: ORDER, scenarios: [name], ...options });
+  const { subjects } = await drillFlows([flows].flat(), { seed: "1", event: ORDER, scenarios: [name], ...options });
   return subjects[0].scenarios[0];
 }
 
@@ -208,7 +208,7 @@ describe("writes that come back", () => {
 describe("a drill", () => {
   test("that reaches no effect is inconclusive in every scenario", async () => {
     const flow = onRequest({ Is_large: when("@greater(triggerBody()['amount'], 1000)", { Send: SEND }) });
-    const { subjects } = await drill([flow], { seed: "1", event: ORDER });
+    const { subjects } = await drillFlows([flow], { seed: "1", event: ORDER });
     expect(new Set(subjects[0].scenarios.map(({ verdict }) => verdict))).toEqual(new Set(["inconclusive"]));
   });
 
@@ -224,7 +224,7 @@ describe("a drill", () => {
     const child = aFlow({ actions: { Send: SEND } }, { name: "Child", id: "child" });
     const Call = { type: "Workflow", inputs: { host: { workflowReferenceName: "child" } } };
     const flows = [child, onRequest({ Mark: MARK, Call })];
-    const { subjects } = await drill(flows, { seed: "1", event: ORDER, scenarios: ["repeated"], ...UNIQUE });
+    const { subjects } = await drillFlows(flows, { seed: "1", event: ORDER, scenarios: ["repeated"], ...UNIQUE });
     expect(subjects).toMatchObject([
       { name: "Flow", scenarios: [{ verdict: "safe", effects: [{}, { owner: "Child" }] }] },
     ]);
@@ -242,7 +242,7 @@ describe("a drill", () => {
       Post: http("POST", { body: "@triggerBody()['card']", headers: { Authorization: "hunter2" } }),
     });
     const progress = [];
-    const result = await drill([flow], {
+    const result = await drillFlows([flow], {
       seed: "1",
       onProgress: ({ done, total }) => progress.push(`${done}/${total}`),
     });
@@ -251,7 +251,7 @@ describe("a drill", () => {
       scenarios: expect.arrayContaining([expect.objectContaining({ harm: "duplicated" })]),
     });
     expect([progress[0], progress.at(-1)]).toEqual(["0/11", "10/11"]);
-    expect(JSON.stringify([result, await drill([flow], { seed: "1", event: { card: "hunter2" } })])).not.toContain(
+    expect(JSON.stringify([result, await drillFlows([flow], { seed: "1", event: { card: "hunter2" } })])).not.toContain(
       "hunter2",
     );
   });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { errorFrom, scopeOf } from "../../wdl/expressions/evaluate.ts";
-import { load, refusal, yamlWith } from "./files.ts";
+import { load, refusal, yamlWith } from "../configuration/files.ts";
 
 const withKey = (key) => yamlWith({ route: [`key: ${JSON.stringify(key)}`] });
 const keyOf = async (key, secret) => (await load(withKey(key), { env: { S: secret } })).routes.erp.key;

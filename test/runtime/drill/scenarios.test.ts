@@ -6,8 +6,8 @@ import { isIdempotent } from "../../../src/integrations/shared/idempotent.ts";
 import { targetTypes } from "../../../src/integrations/targets.ts";
 import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
 import { probeContexts } from "../../../src/runtime/doctor.ts";
-import { drillConfiguration } from "../../../src/runtime/drill/index.ts";
-import { loadSettings } from "../../../src/runtime/drill/settings.ts";
+import { loadDrilledSettings } from "../../../src/runtime/drill/settings.ts";
+import { drillConfiguration } from "../../../src/runtime/drill/subject.ts";
 import { runCheck } from "../../flows/check/command.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { writeConfiguration } from "../../support/service.ts";
@@ -204,5 +204,5 @@ test.each([
   const configuration = await loadConfiguration(file, { SECRET: "a long random text" });
   const context = probeContexts(configuration, temporaryFolder(), undefined).ofTarget("erp");
   const real = targetTypes[target.type].create(configuration.routes.erp.target, context);
-  expect(isIdempotent((await loadSettings(file, {})).routes.erp.target)).toBe(real.idempotent);
+  expect(isIdempotent((await loadDrilledSettings(file, {})).routes.erp.target)).toBe(real.idempotent);
 });

@@ -1,21 +1,21 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { readJson } from "../../../src/core/json-reader.ts";
-import { drill } from "../../../src/flows/drill/drill.ts";
-import { verdictOf } from "../../../src/flows/drill/result.ts";
-import { readFlow } from "../../../src/wdl/definitions/flow.ts";
-import { importFlows } from "../../../src/wdl/import/index.ts";
+import { readJson } from "../../../../src/core/json-reader.ts";
+import { drillFlows } from "../../../../src/flows/drill/flow/subject.ts";
+import { verdictOf } from "../../../../src/flows/drill/result.ts";
+import { readFlow } from "../../../../src/wdl/definitions/flow.ts";
+import { importFlows } from "../../../../src/wdl/import/index.ts";
 
 const FOLDER = "examples/flows";
 
-/** `edit` may change the actions and the trigger of a copy. */
+/** Drills a copy of an example flow, whose actions and trigger `edit` may change first. */
 async function drilled(version, name, { edit = undefined, scenarios = undefined } = {}) {
   const [original] = (await importFlows([`${FOLDER}/${version}/${name}.json`])).flows;
   const definition = structuredClone(original.definition);
   const copy = readFlow(definition, original);
   edit?.((action) => copy.action(action).json, copy.triggers[0].json);
   const event = readJson(readFileSync(`${FOLDER}/events/${name}.json`, "utf8"));
-  const { subjects } = await drill([readFlow(definition, original)], { seed: "1", event, scenarios });
+  const { subjects } = await drillFlows([readFlow(definition, original)], { seed: "1", event, scenarios });
   return subjects[0].scenarios;
 }
 
