@@ -1,5 +1,4 @@
 // Runs "onceflow drill" on exported flows or a configuration, and writes its report for the terminal.
-
 import Table from "cli-table3";
 import type { Trigger } from "../core/event.ts";
 import { writeJson } from "../core/json.ts";
@@ -127,7 +126,7 @@ function refuseOptions(options: DrillCommandOptions, names: (keyof DrillCommandO
 }
 
 /** Without `showsAll`, only the first unsafe scenario of each subject is shown step by step. */
-function terminalReport(result: DrillResult, showsAll: boolean): string {
+export function terminalReport(result: DrillResult, showsAll: boolean): string {
   return [...result.subjects.flatMap((subject) => section(subject, showsAll)), summaryOf(result)].join("\n\n");
 }
 

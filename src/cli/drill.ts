@@ -1,9 +1,6 @@
 // The arguments of "onceflow drill". Every start loads this file, so the drill itself is loaded only when it is run.
-
-import type { Command } from "commander";
-import { InvalidArgumentError, Option } from "commander";
-import type { ScenarioName } from "../flows/drill/result.ts";
-import { SCENARIO_NAMES } from "../flows/drill/result.ts";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { SCENARIO_NAMES, type ScenarioName } from "../flows/drill/result.ts";
 import type { DrillCommandOptions } from "./drill-run.ts";
 import { addHeader, examples } from "./options.ts";
 import { addReportOptions } from "./reports.ts";

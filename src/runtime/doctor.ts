@@ -1,5 +1,4 @@
 // The checks of "onceflow doctor": each probes one part of a configuration, without a store and without any effect.
-
 import { resolve } from "node:path";
 import { probeFolder } from "../clients/disk/probe.ts";
 import { jsonOf } from "../clients/http/exchange.ts";
@@ -188,10 +187,7 @@ function probeOwnFolder(path: string, { limits }: Configuration): Promise<ProbeR
   return probeFolder(path, { to: "write", isMade: true, minFreeBytes: limits.minFreeDisk });
 }
 
-/**
- * A failure is only a warning: the service may not be running, and a machine may be unable to reach its own public
- * address.
- */
+/** A failure is only a warning: the service may not be running, or this machine may not reach the public address. */
 async function probePublicUrl(publicUrl: string, clock: Clock, signal: AbortSignal): Promise<ProbeResult> {
   const result = await getOnce(readUrl(`${publicUrl}/healthz`), clock, signal);
   const body = result.kind === "reply" && result.status === 200 ? jsonOf(result) : undefined;

@@ -16,8 +16,7 @@ const MAX_BODY_BYTES = 16 * 2 ** 20;
 const text = z.string().min(1);
 const isLog = (log: unknown) => ["info", "warn", "error"].every((level) => typeof Object(log)[level] === "function");
 
-// Arguments are validated because not every caller uses TypeScript, and a misspelt `database` or `eventId` would pass
-// unnoticed.
+// Not every caller uses TypeScript, and without these schemas a misspelt `database` or `eventId` would pass unnoticed.
 const startOptions = z.strictObject({
   config: text.default("onceflow.yaml"),
   data: text.default(".onceflow"),

@@ -3,9 +3,7 @@ import type { Writable } from "node:stream";
 import type prettyPrinter from "pino-pretty";
 import type { Log } from "../core/log.ts";
 
-/**
- * If nothing reads standard output, lines beyond this much are dropped, so that the service goes on in bounded memory.
- */
+/** If nothing reads standard output, lines beyond this size are dropped, so that memory stays bounded. */
 const MAX_BUFFERED_BYTES = 16 * 2 ** 20;
 
 interface Destination {

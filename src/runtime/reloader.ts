@@ -1,7 +1,7 @@
 import { Problem } from "../core/problem.ts";
 import { Naming } from "../operations/names.ts";
 import type { Configuration } from "./configuration/schema.ts";
-import { type Components, createComponents } from "./wiring/components.ts";
+import { createComponents, type ServiceComponents } from "./wiring/components.ts";
 import { namesOf } from "./wiring/names.ts";
 import type { ProcessResources } from "./wiring/resources.ts";
 
@@ -11,25 +11,23 @@ const NEED_RESTART = ["server", "signIn", "tracing", "snapshots"] as const;
 /** A request that began before a reload still uses the old routes, and its body may take two minutes to arrive. */
 const MAX_REQUEST_MS = 150_000;
 
-/**
- * Holds the components in force, and replaces them without a gap: the new components start before the old have drained.
- */
+/** Holds the components in force. A reload leaves no gap: new components start before the old ones have drained. */
 export class Reloader {
   readonly #resources: ProcessResources;
   readonly #configurationAtStart: Configuration;
   /** Replaced components whose calls are still under way. */
-  readonly #draining = new Set<Components>();
-  #components: Components;
+  readonly #draining = new Set<ServiceComponents>();
+  #components: ServiceComponents;
   #drainMs: number;
   #lastQueued: Promise<unknown> = Promise.resolve();
   #cancelLateAdoption: (() => void) | undefined;
   #isStopping = false;
 
-  private constructor(configuration: Configuration, resources: ProcessResources, components: Components) {
+  private constructor(configuration: Configuration, resources: ProcessResources, components: ServiceComponents) {
     this.#resources = resources;
     this.#configurationAtStart = configuration;
     this.#components = components;
-    this.#drainMs = longestCallMs(configuration);
+    this.#drainMs = maxCallMs(configuration);
   }
 
   /** Resolves once the first components are ready for requests. If it rejects, nothing is left open. */
@@ -37,7 +35,7 @@ export class Reloader {
     return new Reloader(configuration, resources, await openComponents(configuration, resources));
   }
 
-  get components(): Components {
+  get components(): ServiceComponents {
     return this.#components;
   }
 
@@ -79,13 +77,13 @@ export class Reloader {
 
     void this.#drain(this.#components, this.#drainMs);
     this.#components = replacement;
-    this.#drainMs = longestCallMs(configuration);
+    this.#drainMs = maxCallMs(configuration);
     const differs = (key: keyof Configuration) =>
       JSON.stringify(configuration[key]) !== JSON.stringify(this.#configurationAtStart[key]);
     return { needRestart: NEED_RESTART.filter(differs) };
   }
 
-  async #drain(old: Components, drainMs: number): Promise<void> {
+  async #drain(old: ServiceComponents, drainMs: number): Promise<void> {
     const { clock, log } = this.#resources;
     this.#draining.add(old);
     await old.stop(drainMs).catch((error) => log.error({ err: error }, "replaced routes did not stop cleanly"));
@@ -110,16 +108,14 @@ export class Reloader {
   }
 }
 
-/**
- * Renames are stored only once the configuration is known to work, but before any event can arrive under a new name.
- */
-async function openComponents(configuration: Configuration, resources: ProcessResources): Promise<Components> {
+/** Renames are stored once the configuration is known to work, but before an event can arrive under a new name. */
+async function openComponents(configuration: Configuration, resources: ProcessResources): Promise<ServiceComponents> {
   const naming = await Naming.plan(await namesOf(configuration), resources);
   const { originOf, masks, presentSource } = naming;
   const components = createComponents(configuration, { ...resources, originOf, masks, presentSource });
   await components.open();
   try {
-    await naming.apply(longestCallMs(configuration));
+    await naming.apply(maxCallMs(configuration));
   } catch (error) {
     await components.stop(0);
     throw error;
@@ -131,7 +127,7 @@ async function openComponents(configuration: Configuration, resources: ProcessRe
  * How long replaced components may drain, so that a reload cuts no call short. Twice the timeout allows for what a
  * target does before its call, such as starting a process.
  */
-function longestCallMs({ routes }: Configuration): number {
+function maxCallMs({ routes }: Configuration): number {
   return 2 * Math.max(0, ...Object.values(routes).map(({ timeout }) => timeout));
 }
 

@@ -1,19 +1,17 @@
 // The drill: puts each subject through each scenario, and gives every scenario a verdict. A subject is a flow (see
 // flow/subject.ts) or a route of a configuration (see runtime/drill/subject.ts). A play is one execution of a subject,
 // from a fresh state, with one set of events and faults.
-
-import type { Anomaly } from "./judge.ts";
-import { isHarm } from "./judge.ts";
-import type {
-  DrillResult,
-  DrillVerdict,
-  EffectCount,
-  ScenarioName,
-  ScenarioResult,
-  SubjectResult,
-  Witness,
+import { type Anomaly, isHarm } from "./judge.ts";
+import {
+  type DrillResult,
+  type DrillVerdict,
+  type EffectCount,
+  SCENARIO_NAMES,
+  type ScenarioName,
+  type ScenarioResult,
+  type SubjectResult,
+  type Witness,
 } from "./result.ts";
-import { SCENARIO_NAMES } from "./result.ts";
 
 /** When the virtual time of a play starts, unless its event has a time of its own: a Monday morning. */
 export const DEFAULT_START = Date.UTC(2026, 0, 5, 9);

@@ -1,5 +1,4 @@
 // The report of a drill as one HTML page.
-
 import { capitalised } from "../../core/words.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
 import { drawFlow, type Mark } from "../report/graph.ts";
@@ -65,7 +64,7 @@ const STYLES = `
 .moment.end { --tone: transparent; color: var(--muted); }
 `;
 
-/** `flows` are the flows that were drilled, of which the page draws a graph each. */
+/** The page draws a graph of each drilled flow, which it looks up in `flows`. */
 export function htmlReport(result: DrillResult, flows: Flow[]): string {
   const rank = ({ scenarios }: SubjectResult) => VERDICTS.indexOf(verdictOf(scenarios));
   const subjects = result.subjects.toSorted((a, b) => rank(a) - rank(b));

@@ -1,5 +1,4 @@
 // The JSON report of a drill, and the wording that its terminal and HTML reports share.
-
 import { count } from "../../core/words.ts";
 import {
   type DrillResult,

@@ -1,5 +1,4 @@
 // The settings of a route, apart from those that its type of target brings.
-
 import { z } from "zod";
 import { duration, oneOrMore, rate } from "../../core/settings.ts";
 import { suggest } from "../../core/spelling.ts";
@@ -14,10 +13,7 @@ import { DEFAULT_TIMEOUT_MS } from "./in-doubt.ts";
 import { namingKeys } from "./names.ts";
 import { byType } from "./source-schema.ts";
 
-/**
- * These two are bounded because the store rewrites a subject's last values, and the times of its recent jobs, at each
- * event.
- */
+/** Both are bounded because each event makes the store rewrite its subject's last values and recent job times. */
 const MAX_COLUMNS = 200;
 const MAX_LOOP_LIMIT = 1_000;
 

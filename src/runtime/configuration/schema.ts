@@ -1,5 +1,4 @@
 // The schema of a whole onceflow.yaml.
-
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
@@ -28,6 +27,7 @@ interface SchemaContext {
   routeNames?: readonly string[];
 }
 
+/** What `checkReferences` reads. It cannot take a `Configuration`, since that type is inferred from the schema. */
 interface CheckedSettings {
   publicUrl?: string | undefined;
   sources: Record<

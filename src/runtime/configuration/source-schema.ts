@@ -1,9 +1,8 @@
 // The settings that every source has, apart from those that its type brings.
-
 import assert from "node:assert";
 import { resolve } from "node:path";
 import { z } from "zod";
-import { isJsonObject } from "../../core/json.ts";
+import { isJsonObject, type JsonObject } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
 import { duration, oneOrMore, rate } from "../../core/settings.ts";
@@ -86,12 +85,8 @@ function contractSchema(folder: string) {
     .transform(({ schema: check, onInvalid }) => ({ check, onInvalid }));
 }
 
-type ContractCheck = SchemaCheck;
-
-type Schema = Record<string, unknown>;
-
 /** `source` is a JSON Schema, or the path of one from `folder`. Throws a problem if the schema cannot be used. */
-export async function loadContract(source: string | Schema, folder: string): Promise<ContractCheck> {
+export async function loadContract(source: string | Record<string, unknown>, folder: string): Promise<SchemaCheck> {
   const schema = typeof source === "string" ? await readSchema(resolve(folder, source)) : source;
   try {
     return compileSchema(schema, { checksFormats: true });
@@ -100,7 +95,7 @@ export async function loadContract(source: string | Schema, folder: string): Pro
   }
 }
 
-async function readSchema(path: string): Promise<Schema> {
+async function readSchema(path: string): Promise<JsonObject> {
   const schema = readJson(await readText(path));
   if (!isJsonObject(schema)) throw invalidContract("it is not a JSON object");
   return schema;

@@ -1,9 +1,7 @@
 // What went wrong in a play of a route, and which setting would fix it. The words of each anomaly are whole sentences.
-
 import { groupBy } from "../../core/group-by.ts";
 import { times } from "../../core/words.ts";
-import type { Anomaly } from "../../flows/drill/judge.ts";
-import { compareEffects, gravestOf } from "../../flows/drill/judge.ts";
+import { type Anomaly, compareEffects, gravestOf } from "../../flows/drill/judge.ts";
 import type { DeliveryEnd, RoutePlay, RouteScript } from "./play.ts";
 import { NEWER, OLDER } from "./scenarios.ts";
 import type { DrilledRoute } from "./settings.ts";
@@ -19,19 +17,19 @@ const KNOWN_NOT_TO_HAVE_RUN: DeliveryEnd["kind"][] = ["held", "reported", "waiti
 
 /** The gravest anomaly, if there is any. */
 export function routeAnomaly(script: RouteScript, played: RoutePlay, route: DrilledRoute): Anomaly | undefined {
-  const isUnfinished = played.deliveries.some(({ kind }) => kind === "waiting");
-  const anomalies: (Anomaly | false)[] = [
-    script.echo !== undefined && played.effects.length > 1 && looping(played),
+  if (script.echo && played.effects.length > 1) return looping(played);
+  const anomalies = [
     ...compareWithOnceEach(played).surpluses.map(({ event }) => duplicated(event, script, played, route)),
     ...lostIn(played).map(lost),
-    isOlderLast(played, route) &&
-      replacesRecord(route) && {
-        kind: "lost",
-        words: "The older change overwrote the newer. Set dropStale on the route.",
-      },
-    isUnfinished && { kind: "inconclusive", words: describeHarmless(played, route) },
   ];
-  return gravestOf(anomalies.filter((anomaly) => anomaly !== false));
+  if (isOlderLast(played, route) && replacesRecord(route)) {
+    anomalies.push({ kind: "lost", words: "The older change overwrote the newer. Set dropStale on the route." });
+  }
+  // The effects of a job that has not ended cannot be counted.
+  if (played.deliveries.some(({ kind }) => kind === "waiting")) {
+    anomalies.push({ kind: "inconclusive", words: describeHarmless(played, route) });
+  }
+  return gravestOf(anomalies);
 }
 
 /** How many effects an undisturbed play should have. An event that the route loses even then was still meant to run. */

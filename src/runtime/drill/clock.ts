@@ -2,9 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Clock } from "../../core/clock.ts";
 import { DEFAULT_START } from "../../flows/drill/drill.ts";
 
-/**
- * Group commit waits for the event loop, not for a clock. The service is idle after this many turns without a commit.
- */
+/** Group commit uses the event loop, not a clock. The service counts as idle after this many turns with no commit. */
 const QUIET_TURNS = 3;
 /** Enough timers for a job that waits a week, since the worker looks at a waiting job every minute. */
 const MAX_STEPS = 12_000;

@@ -1,8 +1,6 @@
 // The fields of an event that a configuration's expressions read, and how to change their values.
-
 import type { IncomingEvent } from "../../core/event.ts";
-import type { Json, JsonObject } from "../../core/json.ts";
-import { isJsonObject, writeJson } from "../../core/json.ts";
+import { isJsonObject, type Json, type JsonObject, writeJson } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
 import type { Template } from "../../wdl/expressions/index.ts";
 import type { Expression } from "../../wdl/expressions/syntax/tree.ts";
@@ -39,6 +37,7 @@ function withAllInside(expression: Expression): Expression[] {
   return [expression, ...args.flatMap(withAllInside)];
 }
 
+/** Undefined unless the expression reads one fixed field of the event. */
 export function pathOf(expression: Expression): FieldPath | undefined {
   if (expression.kind !== "path") return undefined;
   const root = ROOTS.get(expression.root.name.toLowerCase());

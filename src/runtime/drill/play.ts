@@ -1,5 +1,4 @@
 // One play of a route: the real intake and worker, on a store in memory, with a stand-in for the target or consumer.
-
 import assert from "node:assert";
 import { sleep } from "../../core/clock.ts";
 import type { IncomingEvent } from "../../core/event.ts";
@@ -21,8 +20,15 @@ import { randomFrom } from "../../wdl/interpreter/random.ts";
 import { limitsOf } from "../wiring/routes.ts";
 import { PlayClock } from "./clock.ts";
 import type { DrilledRoute, DrilledSource } from "./settings.ts";
-import type { StandInContext, TargetFault, WorkAttempt } from "./stand-ins.ts";
-import { attemptOf, DELIVERY_HEADER, StandInConsumer, StandInTarget } from "./stand-ins.ts";
+import {
+  attemptOf,
+  DELIVERY_HEADER,
+  StandInConsumer,
+  type StandInContext,
+  StandInTarget,
+  type TargetFault,
+  type WorkAttempt,
+} from "./stand-ins.ts";
 import { watches } from "./variants.ts";
 
 /** What all plays of one route with one of its sources share. */
@@ -252,7 +258,7 @@ class RoutePlayer {
     );
   }
 
-  /** The service refuses a callback or a settlement that comes too late, and a real sender could do nothing about that. */
+  /** The service refuses a callback or a settlement that comes too late. A real sender could only accept that. */
   async #ignoreRefusal(request: Promise<unknown> | undefined): Promise<void> {
     await request?.catch((error) => {
       if (!(error instanceof Problem)) this.#failure ??= error;

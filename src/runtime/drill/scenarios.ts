@@ -1,5 +1,4 @@
 // What each scenario plays against a route.
-
 import { classifyCall } from "../../core/call-end.ts";
 import type { IncomingEvent } from "../../core/event.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../core/time-units.ts";
@@ -7,8 +6,7 @@ import type { ScenarioName } from "../../flows/drill/result.ts";
 import { leavesOutcomeUnknown, maxWorkMs } from "../configuration/in-doubt.ts";
 import { changeFields } from "./fields.ts";
 import type { EventArrival, RouteScript, RouteSetup } from "./play.ts";
-import type { TargetFault } from "./stand-ins.ts";
-import { WORK_MS } from "./stand-ins.ts";
+import { type TargetFault, WORK_MS } from "./stand-ins.ts";
 import type { EventVariants } from "./variants.ts";
 
 /** A route with the sample event that it is drilled with. */

@@ -1,6 +1,5 @@
 // Reads the settings that decide what becomes of an event, by the service's own schemas. Addresses and credentials are
 // left unread, so a drill needs none of their variables.
-
 import { dirname } from "node:path";
 import { z } from "zod";
 import { lookupSettings } from "../../integrations/http/lookup.ts";
@@ -10,12 +9,10 @@ import type { WebhookSettings } from "../../integrations/webhook/settings.ts";
 import { findLoops } from "../configuration/loops/find.ts";
 import { routeSchema, withDeadline } from "../configuration/route-schema.ts";
 import { byType, sharedSourceKeys } from "../configuration/source-schema.ts";
-import { errorsApartFromVariables, placeholdersFor } from "../review/review.ts";
-import type { SettingPath } from "../yaml/errors.ts";
-import { ConfigurationError } from "../yaml/errors.ts";
+import { errorsApartFromVariables, placeholdersFor } from "../review.ts";
+import { ConfigurationError, type SettingPath } from "../yaml/errors.ts";
 import { YamlFile } from "../yaml/file.ts";
-import type { EnvironmentVariables } from "../yaml/settings.ts";
-import { checkSettings } from "../yaml/settings.ts";
+import { checkSettings, type EnvironmentVariables } from "../yaml/settings.ts";
 
 type DrilledSettings = Awaited<ReturnType<typeof loadDrilledSettings>>;
 export type DrilledSource = DrilledSettings["sources"][string];
@@ -45,7 +42,7 @@ const target = byType(
   ),
 );
 
-/** Throws a `ConfigurationError` for an error anywhere in the file, and for an unset variable in a setting that it reads. */
+/** Throws a `ConfigurationError` for any error in the file, and for an unset variable that the drill needs. */
 export async function loadDrilledSettings(file: string, env: EnvironmentVariables) {
   const yaml = await YamlFile.read(file);
   const errors = yaml.hasShape ? await errorsApartFromVariables(yaml) : yaml.mistakes;

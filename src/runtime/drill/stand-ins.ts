@@ -1,9 +1,7 @@
 // What takes the place of a route's target, or of the consumer that pulls its jobs. A stand-in reaches nothing: it acts
 // out the play's fault, and reports each time that it does the work.
-
 import { posix } from "node:path";
-import type { Clock } from "../../core/clock.ts";
-import { sleep } from "../../core/clock.ts";
+import { type Clock, sleep } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
 import type { JsonObject } from "../../core/json.ts";
 import type { Delivery, Pong, Target } from "../../core/target.ts";
@@ -21,7 +19,7 @@ export type TargetFault =
   | { kind: "rejection" }
   /** The first attempt takes effect, and is answered with `status`, or else never. */
   | { kind: "no-success"; status?: number; runId?: string }
-  /** The first attempt takes effect `lateMs` after it was answered with `status`, or after its deadline or lock ran out. */
+  /** The first attempt takes effect `lateMs` after the answer `status`, or else after its deadline or lock ends. */
   | { kind: "slow"; lateMs: number; status?: number }
   /** The service dies as the first attempt takes effect. */
   | { kind: "crash" };

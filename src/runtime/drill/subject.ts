@@ -1,12 +1,16 @@
 // The routes of a configuration as the subjects of a drill. Each route is drilled with each of its sources.
-
 import type { Trigger } from "../../core/event.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeDuration } from "../../core/settings.ts";
 import { suggest } from "../../core/spelling.ts";
 import { describe } from "../../engine/intake/describe.ts";
-import type { DrillOptions, DrillSubject, JudgedPlay, PlayedScenario } from "../../flows/drill/drill.ts";
-import { drill } from "../../flows/drill/drill.ts";
+import {
+  type DrillOptions,
+  type DrillSubject,
+  drill,
+  type JudgedPlay,
+  type PlayedScenario,
+} from "../../flows/drill/drill.ts";
 import type { DrillResult, ScenarioName } from "../../flows/drill/result.ts";
 import { isIdempotent } from "../../integrations/shared/idempotent.ts";
 import { triggerScope } from "../../wdl/expressions/index.ts";
@@ -14,10 +18,8 @@ import { maxWorkMs } from "../configuration/in-doubt.ts";
 import type { EnvironmentVariables } from "../yaml/settings.ts";
 import { describeHarmless, expectedCount, routeAnomaly } from "./anomalies.ts";
 import { PlayClock } from "./clock.ts";
-import type { RouteScript, RouteSetup } from "./play.ts";
-import { playRoute } from "./play.ts";
-import type { SampledRoute } from "./scenarios.ts";
-import { ROUTE_SCENARIOS, sentOnce, undisturbed } from "./scenarios.ts";
+import { playRoute, type RouteScript, type RouteSetup } from "./play.ts";
+import { ROUTE_SCENARIOS, type SampledRoute, sentOnce, undisturbed } from "./scenarios.ts";
 import { loadDrilledSettings } from "./settings.ts";
 import { EventVariants, madeUpSample, readSample } from "./variants.ts";
 

@@ -1,10 +1,8 @@
 // The events that a route is drilled with: the sample, which the user gives or the drill makes up, and its variants.
-
 import { systemClock } from "../../core/clock.ts";
 import type { IncomingEvent, Trigger } from "../../core/event.ts";
 import { isBareGuid } from "../../core/guid.ts";
-import type { Json } from "../../core/json.ts";
-import { ExactNumber } from "../../core/json.ts";
+import { ExactNumber, type Json } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import { judge } from "../../engine/intake/gates.ts";
@@ -12,12 +10,10 @@ import { eventOf } from "../../integrations/dataverse/source/hook/events.ts";
 import { readMessage } from "../../integrations/dataverse/source/hook/message.ts";
 import { senderConventions } from "../../integrations/webhook/conventions.ts";
 import { eventReader } from "../../integrations/webhook/events.ts";
-import type { Template } from "../../wdl/expressions/index.ts";
-import { triggerScope } from "../../wdl/expressions/index.ts";
+import { type Template, triggerScope } from "../../wdl/expressions/index.ts";
 import type { Expression } from "../../wdl/expressions/syntax/tree.ts";
 import { PlayClock } from "./clock.ts";
-import type { FieldPath } from "./fields.ts";
-import { changeFields, expressionsIn, pathOf, pathsIn } from "./fields.ts";
+import { changeFields, expressionsIn, type FieldPath, pathOf, pathsIn } from "./fields.ts";
 import type { DrilledRoute, DrilledSource } from "./settings.ts";
 
 type OwnField = "eventId" | "subject" | "version";
@@ -51,12 +47,10 @@ export function readSample(sample: Trigger, source: DrilledSource): IncomingEven
 export function madeUpSample(source: DrilledSource, route: DrilledRoute): IncomingEvent {
   const { id, eventType, subject, version, actor, fingerprint } = source;
   const tests = typeof route.priority === "number" ? route.when : [route.priority, ...route.when];
-  const read = pathsIn([id, eventType, subject, version, actor, route.key, ...tests, ...listed(fingerprint)]);
+  const templates = [id, eventType, subject, version, actor, route.key, ...tests, ...listed(fingerprint)];
+  const read = [...pathsIn(templates), ...watchedColumns(route)];
   const values = new Map<FieldPath, Json>([
-    ...[...read, ...watchedColumns(route)].map((path): [FieldPath, Json] => [
-      path,
-      /version$/.test(path) ? 1 : "sample-1",
-    ]),
+    ...read.map((path): [FieldPath, Json] => [path, /version$/.test(path) ? 1 : "sample-1"]),
     ...expressionsIn(tests).flatMap(valueAskedBy),
   ]);
   const body = Buffer.from('{"entityId":"entity-1","version":1}');
@@ -122,10 +116,7 @@ export class EventVariants {
     return changeFields(this.withNewId(), ["body/corrected"], () => true);
   }
 
-  /**
-   * The nth event that the target's own write would raise. Unless `isAllNew`, its key and watched columns are the
-   * sample's.
-   */
+  /** The nth event that the target's own write would raise. Its key and watched columns change only if `isAllNew`. */
   echo(nth: number, isAllNew: boolean): IncomingEvent {
     const [actor = "the target"] = this.#route.ignoreActors ?? [];
     const event = changeFields(
@@ -171,11 +162,12 @@ function listed<Item>(setting: true | Item[] | undefined): Item[] {
 
 /** The fields that the source or its sender's convention supplies, whatever the body holds. */
 function ownFields(source: DrilledSource): IncomingEvent["fields"] {
-  if (source.format === "dataverse" || (watches(source) && !SOURCES_WITHOUT_SUBJECTS.has(source.type)))
-    return OWN_FIELDS;
+  const givesSubjects = watches(source) && !SOURCES_WITHOUT_SUBJECTS.has(source.type);
+  if (givesSubjects || source.format === "dataverse") return OWN_FIELDS;
   return watches(source) || senderConventions[source.auth.type] ? { eventId: OWN_FIELDS.eventId } : {};
 }
 
+/** The value for which a simple test holds: a field compared with a constant, or fields joined by `and`. */
 function valueAskedBy(test: Expression): [FieldPath, Json][] {
   if (test.kind !== "call") return [];
   if (test.name.toLowerCase() === "and") {

@@ -29,7 +29,7 @@ import { createReprocessRoutes, createWorkerRoutes } from "./routes.ts";
 import { WiredSources } from "./sources.ts";
 
 /** Everything that is built from one configuration. A reload builds it anew. */
-export interface Components extends Configured {
+export interface ServiceComponents extends Configured {
   /** Gets the sources and targets ready, without touching any job. If it rejects, nothing is left open. */
   open(): Promise<void>;
   /** Starts the worker, the sources and the background work. */
@@ -46,7 +46,7 @@ export interface Components extends Configured {
 
 const GATES = ["when", "key", ...Object.keys(gateSettings)] as (keyof RouteSettings)[];
 
-export function createComponents(configuration: Configuration, resources: WiringContext): Components {
+export function createComponents(configuration: Configuration, resources: WiringContext): ServiceComponents {
   const { store, dataFolder, clock, log, observer, replies, tracing } = resources;
   const { publicUrl, limits } = configuration;
   const { random } = Math;
@@ -143,17 +143,17 @@ export function createComponents(configuration: Configuration, resources: Wiring
     async start() {
       try {
         await alignLanes();
-        for (const part of background) await part.start();
+        for (const task of background) await task.start();
         await worker.resumeFixed();
       } catch (error) {
-        await Promise.all([closeTargets(routes), ...background.map((part) => part.stop())]);
+        await Promise.all([closeTargets(routes), ...background.map((task) => task.stop())]);
         throw error;
       }
       worker.start();
       sources.start();
     },
     async stop(graceMs) {
-      await Promise.all([worker.stop(graceMs), sources.stop(), ...background.map((part) => part.stop())]);
+      await Promise.all([worker.stop(graceMs), sources.stop(), ...background.map((task) => task.stop())]);
     },
   };
 }

@@ -1,5 +1,4 @@
 // The errors of a settings file. Every command loads this file, so it must not import the YAML parser or zod.
-
 import { getSystemErrorMap } from "node:util";
 import { Problem } from "../../core/problem.ts";
 import { count } from "../../core/words.ts";
@@ -35,9 +34,7 @@ export class ConfigurationError extends Problem {
   }
 }
 
-/**
- * Splits `message` as every settings message is written: the first sentence is the problem, and the rest is the fix.
- */
+/** Splits `message` by the convention of all settings: its first sentence is the problem, and the rest is the fix. */
 export function settingError(position: FilePosition, path: SettingPath, message: string): SettingError {
   const [, problem = message, mend = "Correct it."] = /^(.+?[.?]) ([A-Z].*)$/s.exec(message) ?? [];
   return { ...position, setting: writePath(path), problem, mend };

@@ -1,5 +1,4 @@
 // Reads and parses a YAML file, keeps the position of each value, and explains syntax errors.
-
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import {
@@ -82,8 +81,7 @@ export class YamlFile {
       merge: true,
       stringKeys: true,
       prettyErrors: false,
-      // The parser's check compares each key with every other, which takes minutes in a large file. `#checkKeys`
-      // replaces it.
+      // This check would compare each key with every other, which takes minutes in a large file. `#checkKeys` does it.
       uniqueKeys: false,
     });
     this.#checkSyntax(text);
@@ -127,10 +125,7 @@ export class YamlFile {
     return [...nodes].filter((node) => isScalar(node));
   }
 
-  /**
-   * The key and value nodes at `path`. If the file has no such path, `key` is the last key on the path that it does
-   * have.
-   */
+  /** The key and value nodes at `path`. If the file lacks that path, `key` is the last key on the way that exists. */
   find(path: SettingPath): { key: unknown; value: unknown } {
     let found: { key: unknown; value: unknown } = { key: undefined, value: this.#document.contents };
     for (const step of path) found = this.#child(found.value, step) ?? { key: found.key, value: undefined };
@@ -242,8 +237,7 @@ function nameOf(key: unknown): string | undefined {
 
 /** Reads a settings file, or a file that one names. Throws a problem that says why a file cannot be read. */
 export async function readText(path: string): Promise<string> {
-  // `end` is inclusive, so one byte past the limit is read. That byte tells a file that is too large from one that just
-  // fits.
+  // `end` is inclusive, so one byte past the limit is read, by which a file that is too large is known.
   const bytes = await buffer(createReadStream(path, { end: MAX_FILE_BYTES })).catch((error) => {
     throw fileProblem(path, "read", error);
   });
@@ -261,7 +255,7 @@ function unusable(problem: string, mend: string): Problem {
   return new Problem({ code: "file-unusable", problem, mend });
 }
 
-/** The parser's own messages are not shown: they quote the file, which may hold a secret, and use the standard's jargon. */
+/** The parser's own messages are not shown: they use jargon, and quote the file, which may hold a secret. */
 function explainYamlError(code: ErrorCode, text: string, offset: number): string {
   if (text[offset] === "@") {
     return `YAML does not let a value start with @. Put the whole expression in double quotes: "@triggerBody()?['id']".`;

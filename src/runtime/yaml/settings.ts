@@ -1,5 +1,4 @@
 // Reads settings from a YAML file by a schema: fills in variables, validates, and gives each error its position.
-
 import { dirname, resolve } from "node:path";
 import { isScalar, type Scalar } from "yaml";
 import type { z } from "zod";
@@ -47,8 +46,7 @@ export async function checkSettings<Settings>(
   const found = flatten(result.error?.issues ?? [], path)
     .map((issue) => ({ ...issue, message: conceal(issue, yaml, written) }))
     .flatMap((issue) => toMistakes(issue, yaml));
-  // A value that could not be parsed or filled in has been reported already. The schema's errors about it would be
-  // noise.
+  // A value that could not be parsed or filled in is reported already, so the schema's errors about it are dropped.
   const isNew = ({ line, column }: SettingError) =>
     !yaml.mistakes.some((known) => known.line === line) &&
     !unfilled.some((known) => known.line === line && known.column === column);
@@ -85,10 +83,7 @@ function conceal({ path, message }: SchemaIssue, yaml: YamlFile, written: Map<Sc
   return message.replaceAll(`"${after}"`, () => `"${before}"`);
 }
 
-/**
- * Fills in the references under `path`. This works on parsed scalars, so no secret's text can change the structure of
- * the file.
- */
+/** Fills in the references under `path`. It works on parsed scalars, so no secret can change the file's structure. */
 async function substitute(yaml: YamlFile, path: SettingPath, env: EnvironmentVariables): Promise<Substitution> {
   const substitution: Substitution = { written: new Map(), errors: [] };
   for (const scalar of yaml.scalars(path)) {
@@ -177,8 +172,7 @@ function explainMisspeltChoice(issue: SchemaIssue, text: string): string | undef
 function unknownKey(parent: SettingPath, name: string, message: string, yaml: YamlFile): SettingError {
   const path = [...parent, name];
   const { key, value } = yaml.find(path);
-  // In `{ token:abc }` and `{ secrets: abc, def }`, YAML takes a secret for a key with no value, so the error must not
-  // name the key.
+  // In `{ token:abc }` and `{ secrets: abc, def }`, YAML takes a secret for a key, so the error must not name the key.
   if (value === null) {
     const hint = "YAML reads this as a key with no value. Put a space after each colon, and a list in [ ].";
     return settingError(yaml.positionOf(key), parent, hint);

@@ -1,5 +1,4 @@
 // How much of a flow the sample event reaches, and so how much a drill may claim about the flow.
-
 import { effectOf } from "../../../wdl/connectors/effects.ts";
 import { withChildFlows } from "../../../wdl/definitions/family.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
@@ -32,7 +31,7 @@ export function gapIn(baseline: FlowBaseline): string | undefined {
   return `But no run reached ${listed(unreached)}. ${FIX}`;
 }
 
-/** Why the echo scenario is inconclusive even if it does no harm: a write that may start its own flow was not made. */
+/** Why the echo scenario is inconclusive even without harm: a write that may start its own flow was never made. */
 export function untriedLoopIn({ setup, played }: FlowBaseline): string | undefined {
   const actions = played.runs.flatMap(({ result }) => result.actions);
   const reached = new Set(actions.filter(({ status }) => status !== "Skipped").map(({ step }) => step));

@@ -1,17 +1,14 @@
 // One play of a flow: events arrive at fresh simulated systems, and their runs go side by side on virtual time.
-
 import type { JsonObject } from "../../../core/json.ts";
 import { remembered } from "../../../core/remembered.ts";
 import { HOUR_MS } from "../../../core/time-units.ts";
 import { countAt, hasOption } from "../../../wdl/definitions/behaviour.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
-import type { RunStatus } from "../../../wdl/interpreter/index.ts";
-import { firingsOf, runFlow, VirtualTime } from "../../../wdl/interpreter/index.ts";
+import { firingsOf, type RunStatus, runFlow, VirtualTime } from "../../../wdl/interpreter/index.ts";
 import type { WitnessStep } from "../result.ts";
 import type { TriggerEvent } from "../systems/calls.ts";
 import { SimulatedSystems } from "../systems/systems.ts";
-import type { PlayState } from "./run-world.ts";
-import { FaultInjector, InjectedCrash, RunWorld } from "./run-world.ts";
+import { FaultInjector, InjectedCrash, type PlayState, RunWorld } from "./run-world.ts";
 import type { FlowPlay, FlowScript, FlowSetup, TriggerDelivery } from "./script.ts";
 
 export const MAX_PLAY_STEPS = 5_000;

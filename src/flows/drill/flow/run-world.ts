@@ -1,21 +1,18 @@
 // The interpreter's `World` for one run in a play: a network with delays and faults, in front of the simulated systems.
 // It records each call, and decides which calls count as effects.
-
-import type { JsonObject } from "../../../core/json.ts";
-import { asName, writeJson } from "../../../core/json.ts";
+import { asName, type JsonObject, writeJson } from "../../../core/json.ts";
 import { effectOf } from "../../../wdl/connectors/effects.ts";
 import { objectAt } from "../../../wdl/definitions/values.ts";
 import type { Answer, Call, Reply, Site, VirtualTime, World } from "../../../wdl/interpreter/index.ts";
 import { randomFrom } from "../../../wdl/interpreter/random.ts";
 import { madeUpReply } from "../../mock/index.ts";
 import type { WitnessStep } from "../result.ts";
-import type { Served, TriggerEvent } from "../systems/calls.ts";
-import { reply } from "../systems/calls.ts";
+import { reply, type Served, type TriggerEvent } from "../systems/calls.ts";
 import type { SimulatedSystems } from "../systems/systems.ts";
 import type { ActionFault, FlowEffect, FlowPlay, TriggerDelivery } from "./script.ts";
 
 const DEFAULT_DELAY_MS = 40;
-/** A random delay is up to this many times shorter or longer than the default, so that one run can overtake another. */
+/** A random delay is up to this many times shorter or longer than the default, so runs can overtake each other. */
 const DELAY_SPREAD = 8;
 const REPLY_TIMEOUT_MS = 120_000;
 const THROTTLED_CALLS = 2;

@@ -1,5 +1,4 @@
 // What each scenario plays against a flow.
-
 import { readGuid } from "../../../core/guid.ts";
 import { asName, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
 import { DAY_MS, MINUTE_MS } from "../../../core/time-units.ts";
@@ -133,7 +132,7 @@ function olderVersionAfter(gapMs: number, gap: string, baseline: FlowBaseline): 
   };
 }
 
-/** A flow may refuse an event that lacks a field. It must not take two such events for one, or act twice on a repeat. */
+/** A flow may refuse an event that lacks a field, but must not take two such events for one, or repeat an effect. */
 function missingFields({ setup: { flow }, sample }: FlowBaseline): ScenarioPlan | string {
   const fields = [...new Set(optionalFieldsOf(flow, sample))].filter((field) => isReadBy(flow, field));
   if (fields.length === 0) return "The flow reads no field that its trigger could leave out.";

@@ -1,5 +1,4 @@
 // What one play of a flow is given, and what it records.
-
 import type { JsonObject } from "../../../core/json.ts";
 import type { Effect } from "../../../wdl/connectors/effect-catalogue.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";

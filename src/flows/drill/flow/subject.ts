@@ -1,6 +1,5 @@
 // Exported flows as the subjects of a drill. They run in the interpreter against simulated systems, so nothing leaves
 // the process.
-
 import { groupBy } from "../../../core/group-by.ts";
 import type { Json } from "../../../core/json.ts";
 import { remembered } from "../../../core/remembered.ts";
@@ -9,16 +8,20 @@ import type { Flow } from "../../../wdl/definitions/model.ts";
 import { byComponent } from "../../../wdl/definitions/reach.ts";
 import { checkRunnable } from "../../../wdl/interpreter/index.ts";
 import { madeUpStart } from "../../mock/index.ts";
-import type { DrillOptions, DrillSubject, JudgedPlay, PlayedScenario } from "../drill.ts";
-import { DEFAULT_START, drill } from "../drill.ts";
+import {
+  DEFAULT_START,
+  type DrillOptions,
+  type DrillSubject,
+  drill,
+  type JudgedPlay,
+  type PlayedScenario,
+} from "../drill.ts";
 import type { DrillResult, ScenarioName } from "../result.ts";
-import type { DeclaredTables, SystemFacts } from "../systems/facts.ts";
-import { gatherFacts } from "../systems/facts.ts";
+import { type DeclaredTables, gatherFacts, type SystemFacts } from "../systems/facts.ts";
 import { effectCounts, flowAnomaly } from "./anomalies.ts";
 import { gapIn, notesOnChildren, notesOnHarm, notesOnSafety, obstacleIn, untriedLoopIn } from "./coverage.ts";
 import { playFlow } from "./play.ts";
-import type { ScenarioTrial } from "./scenarios.ts";
-import { deliveryOf, FLOW_SCENARIOS } from "./scenarios.ts";
+import { deliveryOf, FLOW_SCENARIOS, type ScenarioTrial } from "./scenarios.ts";
 import type { FlowBaseline, FlowPlay, FlowScript } from "./script.ts";
 import { timeOf } from "./variants.ts";
 
@@ -80,7 +83,7 @@ function exportedWith(flow: Flow, all: Flow[]): Flow[] {
   return exportsOf(all).get(flow.group) ?? [flow];
 }
 
-/** A child flow is drilled through its caller, which may hold its guard. Flows that call each other are each drilled. */
+/** A child flow is drilled through its caller, which may guard it. Flows that call each other are each drilled. */
 function isChildOfAnother(flow: Flow, flows: Flow[]): boolean {
   const cycle = cyclesAmong(flows)(flow);
   return [...cycle].some((member) =>

@@ -1,5 +1,4 @@
 // Variants of the sample event of a flow: a different event, an older version, and an event that lacks a field.
-
 import { readGuid } from "../../../core/guid.ts";
 import { asName, isJsonObject, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
 import { remembered } from "../../../core/remembered.ts";
@@ -9,10 +8,7 @@ import { valueAt } from "../../../wdl/definitions/values.ts";
 const IDENTITY = /(?:id|key|number|identifier|reference|name|path|link)\}?$|^\{/i;
 const VERSION = /(?:version|versionnumber|sequence|sequencenumber|revision)\}?$/i;
 const CHANGE_TIME = /(?:modified|updated|changed|occurred)_?(?:on|at|date|time|datetime)?$|^(?:event)?time(?:stamp)?$/i;
-/**
- * Annotations, lookups and types. They say what kind of event this is and what it belongs to, so no variant changes
- * them.
- */
+/** Annotations, lookups and types say what kind of event this is and where it belongs. No variant changes them. */
 const FIXED_FIELD = /[@$#]|_value$|type$|^SdkMessage$|^(?:Author|Editor|queries)$/i;
 const TIME = /^\d{4}-\d\d-\d\d/;
 const PLAIN_TEXT = /^[\p{L}\d][\p{L}\d _./@-]{0,199}$/u;
@@ -43,9 +39,7 @@ export function backdated(outputs: JsonObject): JsonObject {
   });
 }
 
-/**
- * The same event with other details. Its ids, its version and the values that the flow's definition mentions are kept.
- */
+/** The same event with other details. Ids, the version and values that the flow's definition mentions are kept. */
 export function edited(outputs: JsonObject, flow: Flow): JsonObject {
   const stays = (name: string, value: Json) => IDENTITY.test(name) || VERSION.test(name) || isLookedFor(value, flow);
   return mapFields(outputs, (name, value) => (stays(name, value) ? value : shifted(value, 1)));

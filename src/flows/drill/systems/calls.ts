@@ -20,17 +20,11 @@ export interface Served {
   /** Whether the system's state changed. False for a write of the values that were there already. */
   isChanged: boolean;
   events: TriggerEvent[];
-  /**
-   * A sentence for the report, if the reply may differ from the real system's enough to affect a verdict. It quotes no
-   * data.
-   */
+  /** A note for the report, if the real system might answer differently in a way that matters. It quotes no data. */
   caveat?: string | undefined;
 }
 
-/**
- * A change that has passed a trigger's change type, columns and row filter. `firingsOf` applies the trigger's
- * conditions.
- */
+/** A change that matches a trigger's change type, columns and row filter. `firingsOf` applies its conditions. */
 export interface TriggerEvent {
   flow: Flow;
   outputs: JsonObject;

@@ -1,5 +1,4 @@
 // Where Dataverse and SharePoint differ: their ids, their system columns and their error replies.
-
 import type { Json, JsonObject } from "../../../core/json.ts";
 import { ERROR_CODES } from "../../../wdl/connectors/dataverse-errors.ts";
 import { DATAVERSE, type Table } from "../../../wdl/connectors/tables.ts";

@@ -74,6 +74,7 @@ const FOLDER_TRIGGERS = new Map<string, Change[]>([
   ["OnUpdatedFile", ["create", "update"]],
 ]);
 
+/** Together, these match a comparison of a row's last editor with a parameter, a text or a GUID. */
 const ACTOR = /_modifiedby_value|Editor\W{1,6}(?:Email|Claims|DisplayName)/;
 const COMPARED = /['\])}"]*(?:\s*,\s*|\s+ne\s+)/;
 const OPERAND = /['"@{]*(parameters\('[^']+'\))|['"]([^'"@][^'"]*)['"]|([\da-f-]{36})/;

@@ -38,9 +38,7 @@ const FIRST_SERIAL = 1_001;
 
 const MESSAGES = { create: "Create", update: "Update", delete: "Delete" };
 
-/**
- * The rows of one table or list. Every write is atomic, and a write that would give two rows the same key is refused.
- */
+/** Every write is atomic, and a write that would give two rows the same key is refused. */
 export class TableRows {
   readonly facts: TableFacts;
   readonly dialect: TableDialect;

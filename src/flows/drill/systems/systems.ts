@@ -7,11 +7,10 @@ import type { Call } from "../../../wdl/interpreter/index.ts";
 import { madeUpReply } from "../../mock/index.ts";
 import { asSent, rowRequestOf, type Served } from "./calls.ts";
 import { factsOf, type SystemFacts, siteNamed, siteOf, type TableFacts } from "./facts.ts";
-import { fileOperationOf } from "./file-calls.ts";
 import { pathInIdentifier } from "./file-paths.ts";
+import { fileOperationOf, SimulatedSite } from "./files.ts";
 import { DrillLedger } from "./ledger.ts";
 import type { WritingAccount } from "./rows.ts";
-import { SimulatedSite } from "./site.ts";
 import { SimulatedTable } from "./table.ts";
 
 const plannedRequestOf = remembered(rowRequestOf);

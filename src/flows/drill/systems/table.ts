@@ -1,6 +1,5 @@
 // Answers the calls on one Dataverse table or SharePoint list, in the shape that a connector's operation, Dataverse's
 // Web API or SharePoint's REST API gives.
-
 import { isJsonObject, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
 import { columnNamed, SHAREPOINT } from "../../../wdl/connectors/tables.ts";
 import type { Change } from "../../../wdl/connectors/triggers.ts";
@@ -162,10 +161,7 @@ function markedIfMadeUp(answer: Reply, rows: SimulatedRow[]): Reply {
   return rows.some(({ origin }) => origin === "made-up") ? { ...answer, isMadeUp: true } : answer;
 }
 
-/**
- * Whether this is one of SharePoint's ValidateUpdate calls, which answer with a result for each field and not with the
- * item.
- */
+/** SharePoint's ValidateUpdate calls answer with a result for each field, and not with the item. */
 function validatesFields({ written }: RowRequest): boolean {
   return /ValidateUpdate/i.test(written?.uri ?? "");
 }

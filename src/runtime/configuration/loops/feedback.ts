@@ -1,5 +1,4 @@
 // Whether what a target writes comes back as an event of a source, for each type of target.
-
 import { realpathSync } from "node:fs";
 import { hostname } from "node:os";
 import { posix, resolve, sep } from "node:path";
@@ -30,10 +29,7 @@ export interface RouteWrite {
   target: Json;
   /** Whether every job makes the write, and a source that watches would see each write as a new change. */
   isSure: boolean;
-  /**
-   * Whether the write is guarded by a condition that the write itself leaves true, but that another route may make
-   * false.
-   */
+  /** Whether the write is under a condition that it leaves true itself, but that another route may make false. */
   isConditional?: boolean;
   /** The columns, in lower case, that get a different value at each write. */
   volatileColumns: string[];
@@ -49,14 +45,14 @@ interface WriteAndSource {
 }
 
 /** How a write comes back as an event of a source. */
-export interface Feedback {
+export interface WriteFeedback {
   isSure: boolean;
   /** Whether the write copies a file under the same name. Copying such a file back to its origin changes nothing. */
   isCopy?: boolean;
   fix: Pick<Fault, "mend" | "paste">;
 }
 
-const FEEDBACK_BY_TARGET: Record<string, (pair: WriteAndSource, search: LoopSearch) => Feedback | undefined> = {
+const FEEDBACK_BY_TARGET: Record<string, (pair: WriteAndSource, search: LoopSearch) => WriteFeedback | undefined> = {
   dataverse: tableFeedback,
   "sharepoint-list": listFeedback,
   folder: folderFeedback,
@@ -83,7 +79,7 @@ const LOOPBACK = ["localhost", "127.0.0.1"];
 const EXPRESSION = /^@[^{@].*|@\{[^}]*\}/gs;
 const OWN_NAME = /@\{triggerBody\(\)\??\['(?:name|path)'\]\}/i;
 
-export function feedbackOf(pair: WriteAndSource, search: LoopSearch): Feedback | undefined {
+export function feedbackOf(pair: WriteAndSource, search: LoopSearch): WriteFeedback | undefined {
   return FEEDBACK_BY_TARGET[textAt(pair.target, "type") ?? ""]?.(pair, search);
 }
 
@@ -92,7 +88,7 @@ export function isVolatile(template: Json | undefined): boolean {
   return typeof template === "string" && /@.*\b(?:guid|rand|utcNow)\(/is.test(template);
 }
 
-function tableFeedback({ target, source }: WriteAndSource): Feedback | undefined {
+function tableFeedback({ target, source }: WriteAndSource): WriteFeedback | undefined {
   const [environment, tracking] =
     textAt(source, "type") === "dataverse"
       ? [source, source]
@@ -106,7 +102,7 @@ function tableFeedback({ target, source }: WriteAndSource): Feedback | undefined
   return isWatched ? { isSure: true, fix: ROW_FIX } : undefined;
 }
 
-function listFeedback({ target, source }: WriteAndSource): Feedback | undefined {
+function listFeedback({ target, source }: WriteAndSource): WriteFeedback | undefined {
   const listOf = (owner: Json) => ({
     connector: SHAREPOINT,
     dataset: textAt(owner, "site") ?? "",
@@ -116,7 +112,7 @@ function listFeedback({ target, source }: WriteAndSource): Feedback | undefined 
   return isWatched ? { isSure: true, fix: ROW_FIX } : undefined;
 }
 
-function rabbitFeedback({ target, source }: WriteAndSource): Feedback | undefined {
+function rabbitFeedback({ target, source }: WriteAndSource): WriteFeedback | undefined {
   const isSameBroker = sameAddress([source, target], "url", connectionKeys.url, ({ hostname, port, vhost }) => [
     LOOPBACK.includes(hostname) || hostname.toLowerCase(),
     port,
@@ -144,7 +140,7 @@ function binds([pattern, ...patterns]: string[], words: string[]): boolean {
   return (pattern === "*" || pattern === word) && binds(patterns, rest);
 }
 
-function serviceBusFeedback({ target, source }: WriteAndSource): Feedback | undefined {
+function serviceBusFeedback({ target, source }: WriteAndSource): WriteFeedback | undefined {
   const entityOf = (owner: Json) => (textAt(owner, "queue") ?? textAt(owner, "topic"))?.toLowerCase();
   const isWatched =
     textAt(source, "type") === "service-bus" &&
@@ -159,7 +155,7 @@ function serviceBusFeedback({ target, source }: WriteAndSource): Feedback | unde
 function hookFeedback(
   { target, source, sourceName }: WriteAndSource,
   { settings, listening }: LoopSearch,
-): Feedback | undefined {
+): WriteFeedback | undefined {
   const [, base, hook] = /^([^?#]*)\/hooks\/([^/?#]+)\/?(?:\?|$)/.exec(textAt(target, "url") ?? "") ?? [];
   const isPost = (textAt(target, "method") ?? "POST").toUpperCase() === "POST";
   if (base === undefined || hook !== sourceName || !isPost || textAt(source, "type") !== "webhook") return undefined;
@@ -182,12 +178,12 @@ function hostNamesOf(host: string): string[] {
   return LOOPBACK.includes(host) ? LOOPBACK : [host.includes(":") ? `[${host}]` : host];
 }
 
-function folderFeedback(pair: WriteAndSource, { folder }: LoopSearch): Feedback | undefined {
+function folderFeedback(pair: WriteAndSource, { folder }: LoopSearch): WriteFeedback | undefined {
   if (textAt(pair.source, "type") !== "folder") return undefined;
   return fileFeedback(pair, "path", (path) => realPath(resolve(folder, path.replaceAll("\\", "/"))));
 }
 
-function blobFeedback(pair: WriteAndSource): Feedback | undefined {
+function blobFeedback(pair: WriteAndSource): WriteFeedback | undefined {
   const { source, target } = pair;
   const isSameContainer =
     textAt(source, "type") === "blob" &&
@@ -201,7 +197,7 @@ function fileFeedback(
   { target, origin, source }: WriteAndSource,
   key: string,
   locate: (path: string) => string,
-): Feedback | undefined {
+): WriteFeedback | undefined {
   const root = locate(textAt(source, key) ?? "");
   const within = (path: string) => posix.relative(root, locate(path));
   const template = textAt(target, "name");

@@ -4,16 +4,16 @@ import type { Fault } from "../../../flows/check/rule.ts";
 import type { JsonPath } from "../../../wdl/definitions/model.ts";
 import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { isSet, type RawEntry, routesOf, sourcesFeeding, sourcesOf, textsAt } from "../raw.ts";
-import { type Feedback, feedbackOf, isVolatile, type LoopSearch, type RouteWrite } from "./feedback.ts";
+import { feedbackOf, isVolatile, type LoopSearch, type RouteWrite, type WriteFeedback } from "./feedback.ts";
 
-/** Settings that are each valid, but wrong together. `serve` refuses a sure conflict, and `check` reports the others too. */
+/** Settings that are each valid, but wrong together. `serve` refuses a sure conflict, and `check` reports all. */
 export interface SettingsConflict extends Pick<Fault, "message" | "mend" | "paste"> {
   at: JsonPath;
   isSure: boolean;
 }
 
 /** One step of a loop: an event of the source `from` makes `route` write, which raises an event of the source `to`. */
-interface RouteEcho extends Feedback, Omit<RouteWrite, "target"> {
+interface RouteEcho extends WriteFeedback, Omit<RouteWrite, "target"> {
   route: string;
   settings: Json;
   from: string;
