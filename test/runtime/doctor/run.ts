@@ -1,14 +1,16 @@
 import { join } from "node:path";
 import { systemClock } from "../../../src/core/clock.ts";
 import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
-import { runCheck } from "../../../src/runtime/doctor/check.ts";
-import { checksOf } from "../../../src/runtime/doctor/checks.ts";
+import { checksOf, runCheck } from "../../../src/runtime/doctor.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { writeConfiguration } from "../../support/service.ts";
 
 export const OPEN = { type: "webhook", auth: { type: "none" } };
 
-/** Runs every check in this process. Gives each one's results as lines of "status: text", under "kind name". */
+/**
+ * Runs every check of `doctor` in this process. Gives each check's results as lines of "status: text", under "kind
+ * name".
+ */
 export async function diagnose(settings, { folder = temporaryFolder(), databaseUrl } = {}) {
   const file = writeConfiguration(folder, { sources: { in: OPEN }, routes: {}, ...settings });
   const location = { dataFolder: join(folder, "data"), databaseUrl };

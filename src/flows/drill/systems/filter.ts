@@ -1,4 +1,4 @@
-// A `$filter` on simulated rows. These have no schema, so values of different types are compared as text.
+// Evaluates a `$filter` on simulated rows. The rows have no schema, so values of different types are compared as text.
 import type { Json, JsonObject } from "../../../core/json.ts";
 import { ExpressionError } from "../../../wdl/expressions/error.ts";
 import { passes } from "../../../wdl/odata/compare.ts";
@@ -6,22 +6,25 @@ import { holds } from "../../../wdl/odata/filter.ts";
 import { parseFilter } from "../../../wdl/odata/parser.ts";
 import type { Condition, Operand, Test } from "../../../wdl/odata/tree.ts";
 import { columnOf } from "../../../wdl/rows/columns.ts";
-import { folded, nested, plain } from "./values.ts";
+import { comparable, nested, unwrapped } from "./values.ts";
 
-export interface Filter {
+export interface SimulatedFilter {
   matches(values: JsonObject): boolean;
   columns: string[];
-  /** The values that it demands outright, by `eq`. */
+  /** The values that every matching row must have, from the filter's `eq` tests. */
   demands: JsonObject;
 }
 
-/** Made-up text, where the flow expects a number or a GUID and so gives no quotes. The flow is not to blame. */
+export const ANY_ROW: SimulatedFilter = { matches: () => true, columns: [], demands: {} };
+
+/**
+ * Made-up text in a place where the flow expects a number or a GUID, and so writes no quotes. The drill adds the
+ * quotes, since real data would have parsed.
+ */
 const BARE_SAMPLE = /(?<=\s(?:eq|ne|[gl][te])\s{1,9})sample-\w*/gi;
 
-export const ANY_ROW: Filter = { matches: () => true, columns: [], demands: {} };
-
-/** `unsupported` is good OData that cannot be evaluated here. */
-export function readFilter(text: string): Filter | "invalid" | "unsupported" {
+/** Gives `unsupported` for valid OData that the drill cannot evaluate. */
+export function readFilter(text: string): SimulatedFilter | "invalid" | "unsupported" {
   if (text.trim() === "") return ANY_ROW;
   try {
     const condition = parseFilter(inVersion4(text).replace(BARE_SAMPLE, "'$&'"));
@@ -37,7 +40,7 @@ export function readFilter(text: string): Filter | "invalid" | "unsupported" {
   }
 }
 
-/** SharePoint speaks an older OData. */
+/** Rewrites the older OData that SharePoint uses as version 4. */
 function inVersion4(text: string): string {
   return text
     .replace(/\bsubstringof\(\s*('(?:[^']|'')*')\s*,\s*([\w/]+)\s*\)/gi, "contains($2,$1)")
@@ -45,7 +48,7 @@ function inVersion4(text: string): string {
 }
 
 function valueFor(operand: Operand, values: JsonObject): Json {
-  return operand.kind === "column" ? plain(columnOf(values, operand.name)) : operand.value;
+  return operand.kind === "column" ? unwrapped(columnOf(values, operand.name)) : operand.value;
 }
 
 function compares(test: Test, left: Json, right: Json): boolean {
@@ -60,7 +63,7 @@ function compares(test: Test, left: Json, right: Json): boolean {
 
 /** SharePoint compares a Yes/No column with 1 and 0. */
 function asText(value: Json): string {
-  return folded(value)
+  return comparable(value)
     .replace(/^true$/, "1")
     .replace(/^false$/, "0");
 }

@@ -1,43 +1,44 @@
-// Answers the calls on one Dataverse table or SharePoint list.
-import type { Json, JsonObject } from "../../../core/json.ts";
-import { columnNamed } from "../../../wdl/connectors/tables.ts";
-import { plainText, textAt, valueAt } from "../../../wdl/definitions/values.ts";
+// Answers the calls on one Dataverse table or SharePoint list, in the shape that a connector's operation, Dataverse's
+// Web API or SharePoint's REST API gives.
+import { isJsonObject, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
+import { columnNamed, SHAREPOINT } from "../../../wdl/connectors/tables.ts";
+import type { Change } from "../../../wdl/connectors/triggers.ts";
+import { listAt, objectAt, plainText, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";
-import type { Refusal } from "./dialects.ts";
-import { raisedBy } from "./events.ts";
-import { ANY_ROW, readFilter } from "./filter.ts";
-import { Listing, rowsIn } from "./listing.ts";
-import { keyIn, type RowRequest } from "./requests.ts";
-import { type Row, Rows, type Write, type Writer } from "./rows.ts";
-import { reply, type Served, unchanged } from "./served.ts";
-import { listReply, rowIn, rowReply, validatesFields, writeReply } from "./shapes.ts";
-import type { TableFacts } from "./survey.ts";
-import { folded, merged } from "./values.ts";
+import { columnOf } from "../../../wdl/rows/columns.ts";
+import { keyIn, type RowRequest, reply, type Served, unchanged } from "./calls.ts";
+import type { RowRefusal } from "./dialects.ts";
+import type { TableFacts } from "./facts.ts";
+import { ANY_ROW, readFilter, type SimulatedFilter } from "./filter.ts";
+import { eventsRaisedBy, type RowChange, type SimulatedRow, TableRows, type WritingAccount } from "./rows.ts";
+import { comparable, merged, unwrapped } from "./values.ts";
 
-export interface RowCall extends RowRequest {
+interface RowCall extends RowRequest {
   /** The action's name. */
   name: string;
-  /** The body of a reply that has all that the flow reads from it. */
+  /** Makes up a reply's body that has every field that the flow reads from the reply. */
   madeUp(): JsonObject;
 }
 
-export class SimulatedTable {
-  readonly rows: Rows;
-  readonly #listing: Listing;
+const byText = new Intl.Collator("en", { numeric: true }).compare;
 
-  constructor(facts: TableFacts, writer: Writer) {
-    this.rows = new Rows(facts, writer);
-    this.#listing = new Listing(this.rows);
+export class SimulatedTable {
+  readonly rows: TableRows;
+  readonly #lister: RowLister;
+
+  constructor(facts: TableFacts, writer: WritingAccount) {
+    this.rows = new TableRows(facts, writer);
+    this.#lister = new RowLister(this.rows);
   }
 
   answer(call: RowCall): Served {
     if (call.verb === "list") return this.#list(call);
-    if (call.verb === "create") return this.#served(this.rows.create(this.#valuesOf(call)), call);
-    if (folded(call.row) === "") return this.#refuse("bad-request");
+    if (call.verb === "create") return this.#respondToWrite(this.rows.create(this.#valuesOf(call)), call);
+    if (comparable(call.row) === "") return this.#refuse("bad-request");
     const row = this.#find(call);
-    if (call.verb !== "get") return this.#served(this.#write(call, row), call);
+    if (call.verb !== "get") return this.#respondToWrite(this.#write(call, row), call);
     if (!row) return this.#refuse("no-such-row");
-    return unchanged("table", marked(rowReply(call, this.#shown(row, rowIn(call.madeUp()))), [row]));
+    return unchanged("table", markedIfMadeUp(rowReply(call, this.#withAllColumns(row, rowIn(call.madeUp()))), [row]));
   }
 
   #list(call: RowCall): Served {
@@ -46,16 +47,16 @@ export class SimulatedTable {
       : readFilter(plainText(valueAt(call.query, "$filter")));
     if (filter === "invalid") return this.#refuse("bad-request");
     const samples = rowsIn(call.madeUp());
-    const found = this.#listing.list(filter === "unsupported" ? ANY_ROW : filter, call.query, () => samples);
+    const found = this.#lister.list(filter === "unsupported" ? ANY_ROW : filter, call.query, samples);
     const answer = listReply(
       call,
-      found.map((row) => this.#shown(row, samples[0] ?? {})),
+      found.map((row) => this.#withAllColumns(row, samples[0] ?? {})),
     );
     const caveat = `The query of "${call.name}" could not be evaluated, so it found every row.`;
-    return { ...unchanged("table", marked(answer, found)), ...(filter === "unsupported" && { caveat }) };
+    return { ...unchanged("table", markedIfMadeUp(answer, found)), ...(filter === "unsupported" && { caveat }) };
   }
 
-  #write(call: RowCall, row: Row | undefined): Write | Refusal {
+  #write(call: RowCall, row: SimulatedRow | undefined): RowChange | RowRefusal {
     const [ifMatch = "*", ifNoneMatch] = ["If-Match", "If-None-Match"].map((one) => textAt(call.written?.headers, one));
     if (!row && call.verb !== "upsert") return "no-such-row";
     if (!row) return this.rows.create(merged(this.#addressOf(call), this.#valuesOf(call)));
@@ -64,15 +65,15 @@ export class SimulatedTable {
     return call.verb === "delete" ? this.rows.delete(row) : this.rows.update(row, this.#valuesOf(call));
   }
 
-  /** A row that nobody put there is made up, unless it was deleted or is for the flows themselves to add. */
-  #find(call: RowCall): Row | undefined {
+  /** A row that is not there is made up, unless it was deleted or the flows add such rows themselves. */
+  #find(call: RowCall): SimulatedRow | undefined {
     const { row: id = null } = call;
     const key = keyIn(id);
     const found = key ? this.rows.withKey(key) : this.rows.withId(id);
     const { isAddedTo, written, idColumn } = this.rows.facts;
-    const isTheirs = isAddedTo && (key !== undefined || written.has(idColumn.toLowerCase()));
+    const isForFlowsToAdd = isAddedTo && (key !== undefined || written.has(idColumn.toLowerCase()));
     const isCreateOnly = textAt(call.written?.headers, "If-None-Match") === "*";
-    if (found || isTheirs || isCreateOnly || this.rows.hasHeld(id)) return found;
+    if (found || isForFlowsToAdd || isCreateOnly || this.rows.hasHeld(id)) return found;
     const sample = merged(rowIn(call.madeUp()), { [idColumn]: this.rows.newId() });
     return this.rows.put(merged(sample, this.#addressOf(call)), "made-up");
   }
@@ -86,27 +87,153 @@ export class SimulatedTable {
     return this.rows.dialect.stored(columns);
   }
 
-  /** Columns that nobody has given are made up. Those that the flows write start empty in a row that they added. */
-  #shown({ values, origin }: Row, sample: JsonObject): JsonObject {
+  /**
+   * Fills in the row's missing columns from a made-up sample. In a row that a flow added, the columns that flows write
+   * stay empty until one does.
+   */
+  #withAllColumns({ values, origin }: SimulatedRow, sample: JsonObject): JsonObject {
     const isEmpty = (column: string) => origin === "created" && this.rows.facts.written.has(columnNamed(column));
     const filling = Object.entries(sample).map(([column, value]) => [column, isEmpty(column) ? null : value]);
     return merged(Object.fromEntries(filling), values);
   }
 
-  #served(write: Write | Refusal, call: RowCall): Served {
+  #respondToWrite(write: RowChange | RowRefusal, call: RowCall): Served {
     if (typeof write === "string") return this.#refuse(write);
     const { change, row, isChanged } = write;
     const answer = validatesFields(call)
       ? { ...reply(200, call.madeUp()), isMadeUp: true }
-      : marked(writeReply(call, change, this.#shown(row, rowIn(call.madeUp()))), [row]);
-    return { system: "table", reply: answer, change, isChanged, ...raisedBy(write, this.rows.facts) };
+      : markedIfMadeUp(writeReply(call, change, this.#withAllColumns(row, rowIn(call.madeUp()))), [row]);
+    return { system: "table", reply: answer, change, isChanged, ...eventsRaisedBy(write, this.rows.facts) };
   }
 
-  #refuse(refusal: Refusal): Served {
+  #refuse(refusal: RowRefusal): Served {
     return unchanged("table", this.rows.dialect.refusals[refusal]);
   }
 }
 
-function marked(answer: Reply, rows: Row[]): Reply {
+/**
+ * Answers list calls. If no flow adds rows to the table and the user declared none, matching rows are made up, once for
+ * each query.
+ */
+class RowLister {
+  readonly #rows: TableRows;
+  /** The made-up rows, as they were when they were made, by the query that they were made for. */
+  readonly #madeUp = new Map<string, SimulatedRow[]>();
+
+  constructor(rows: TableRows) {
+    this.#rows = rows;
+  }
+
+  list(filter: SimulatedFilter, query: JsonObject, samples: JsonObject[]): SimulatedRow[] {
+    const queryKey = writeJson([filter.columns, filter.demands]);
+    const { isAddedTo, rows: declared } = this.#rows.facts;
+    const find = () =>
+      this.#rows.all().filter((row) => filter.matches(row.values) || this.#stillMatches(queryKey, filter, row));
+    if (!this.#madeUp.has(queryKey)) {
+      const isWanted = !isAddedTo && declared.length === 0 && find().length === 0;
+      this.#madeUp.set(queryKey, isWanted ? samples.flatMap((values) => this.#addMadeUp(values, filter)) : []);
+    }
+    return ordered(find(), plainText(valueAt(query, "$orderby"))).slice(
+      0,
+      Number(comparable(valueAt(query, "$top"))) || undefined,
+    );
+  }
+
+  /** Never replaces a row that the table has or has had, since that would undo what the flows did to the row. */
+  #addMadeUp(values: JsonObject, { demands }: SimulatedFilter): SimulatedRow[] {
+    const { idColumn } = this.#rows.facts;
+    const id = valueAt(demands, idColumn) ?? this.#rows.newId();
+    if (this.#rows.hasHeld(id)) return [];
+    return [this.#rows.put(merged(merged(values, inShapeOf(values, demands)), { [idColumn]: id }), "made-up")];
+  }
+
+  /** A made-up row passes the filter that it was made up for until one of the filter's columns changes. */
+  #stillMatches(queryKey: string, { columns }: SimulatedFilter, { id, values }: SimulatedRow): boolean {
+    const original = this.#madeUp.get(queryKey)?.find((one) => one.id === id);
+    return (
+      !!original &&
+      columns.every((one) => comparable(columnOf(original.values, one)) === comparable(columnOf(values, one)))
+    );
+  }
+}
+
+function markedIfMadeUp(answer: Reply, rows: SimulatedRow[]): Reply {
   return rows.some(({ origin }) => origin === "made-up") ? { ...answer, isMadeUp: true } : answer;
+}
+
+/** SharePoint's ValidateUpdate calls answer with a result for each field, and not with the item. */
+function validatesFields({ written }: RowRequest): boolean {
+  return /ValidateUpdate/i.test(written?.uri ?? "");
+}
+
+function rowReply(request: RowRequest, values: JsonObject, statusCode = 200): Reply {
+  const row = shaped(request, values);
+  return reply(statusCode, isVerbose(request) ? { d: row } : row, { ETag: etagOf(values) });
+}
+
+function listReply(request: RowRequest, rows: JsonObject[]): Reply {
+  const value = rows.map((values) => shaped(request, values));
+  return reply(200, isVerbose(request) ? { d: { results: value } } : { value });
+}
+
+function writeReply(request: RowRequest, change: Change, values: JsonObject): Reply {
+  const { written } = request;
+  if (change === "delete") return reply(request.table.connector === SHAREPOINT ? 200 : 204);
+  const isAsked = /return=representation/i.test(textAt(written?.headers, "Prefer") ?? "");
+  const givesRow = !written || isAsked || (isRest(request) && change === "create");
+  return givesRow
+    ? rowReply(request, values, change === "create" ? 201 : 200)
+    : reply(204, null, { ETag: etagOf(values) });
+}
+
+/** The row in a reply's body. */
+function rowIn(body: JsonObject): JsonObject {
+  return valueAt(body, "d") === undefined ? body : objectAt(body, "d");
+}
+
+function shaped(request: RowRequest, values: JsonObject): JsonObject {
+  if (!isRest(request)) return values;
+  const row = Object.fromEntries(Object.entries(values).map(([column, value]) => [column, unwrapped(value)]));
+  const etag = etagOf(values);
+  return {
+    ...row,
+    Id: valueAt(values, "ID") ?? null,
+    ...(isVerbose(request) ? { __metadata: { etag } } : { "odata.etag": etag }),
+  };
+}
+
+function isRest({ written, table }: RowRequest): boolean {
+  return written !== undefined && table.connector === SHAREPOINT;
+}
+
+function isVerbose(request: RowRequest): boolean {
+  return isRest(request) && /verbose/i.test(textAt(request.written?.headers, "Accept") ?? "verbose");
+}
+
+function etagOf(values: JsonObject): string {
+  return textAt(values, "@odata.etag") ?? "";
+}
+
+/** The rows in a reply, in the connectors' shape or in that of SharePoint's REST API. */
+function rowsIn(body: JsonObject): JsonObject[] {
+  return [...listAt(body, "value"), ...listAt(body, "d", "results")].filter(isJsonObject);
+}
+
+function inShapeOf(values: JsonObject, demands: JsonObject): JsonObject {
+  const isChoice = (column: string) => valueAt(values, column, "Value") !== undefined;
+  return Object.fromEntries(
+    Object.entries(demands).map(([column, value]) => [
+      column,
+      isChoice(column) && !isJsonObject(value) ? { Value: value } : value,
+    ]),
+  );
+}
+
+function ordered(rows: SimulatedRow[], orderBy: string): SimulatedRow[] {
+  const terms = [...orderBy.matchAll(/([^\s,]+)(?:\s+(asc|desc))?/gi)];
+  return terms.reduceRight((sorted, [, column = "", direction = ""]) => {
+    const sign = direction.toLowerCase() === "desc" ? -1 : 1;
+    const textIn = ({ values }: SimulatedRow) => comparable(columnOf(values, column));
+    return sorted.toSorted((one, other) => sign * byText(textIn(one), textIn(other)));
+  }, rows);
 }
