@@ -7,10 +7,10 @@ import { buffer } from "node:stream/consumers";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { CHUNK_BYTES, Disk } from "../../src/clients/disk/disk.ts";
-import { sharedByPath } from "../../src/clients/disk/shared-calls.ts";
+import { sharedByPath } from "../../src/clients/disk/durable.ts";
 import { FolderSnapshots } from "../../src/clients/disk/snapshots.ts";
 import { systemCause } from "../../src/core/system-error.ts";
-import { FolderPlace } from "../../src/integrations/folder/source/place.ts";
+import { DiskFolder } from "../../src/integrations/folder/source.ts";
 import { sha256 } from "../integrations/shared/files/inbox.ts";
 import { temporaryFolder } from "../support/folder.ts";
 
@@ -32,7 +32,7 @@ test("a disk that has stopped answering holds up no other", async () => {
     blocked.push(stuck.call("create", pipe, Buffer.alloc(0), false));
     await nextTurn();
   }
-  expect(await new Disk().call("look", pipe)).toEqual({ kind: "special" });
+  expect(await new Disk().call("lstat", pipe)).toEqual({ kind: "special" });
 
   const reader = await open(pipe, "r+");
   await Promise.all(blocked).finally(() => reader.close());
@@ -78,9 +78,9 @@ test.each([
   ["nothing", () => {}],
 ])("a file in whose place %s is found between two chunks counts as changed", async (_, replace) => {
   const folder = temporaryFolder();
-  const [place, path] = [new FolderPlace(folder, folder), join(folder, "a")];
+  const [place, path] = [new DiskFolder(folder, folder), join(folder, "a")];
   writeFileSync(path, Buffer.alloc(2 * CHUNK_BYTES));
-  const chunks = place.read(await place.look("a"));
+  const chunks = place.read(await place.stat("a"));
   await chunks.next();
   rmSync(path);
   replace(path);

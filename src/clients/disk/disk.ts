@@ -1,94 +1,92 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { PACKAGE_ROOT } from "../../core/package.ts";
-import type { Operations } from "./operations.ts";
-import type { Batch, BatchReply } from "./thread.ts";
+import type { DiskOperations } from "./operations.ts";
+import type { DiskBatch, DiskBatchReply } from "./thread.ts";
 
+/** How much of a file one call reads or writes. */
+export const CHUNK_BYTES = 2 ** 20;
 /** A thread can only run JavaScript, so this names the build's file even when tests run this module from source. */
 const THREAD_FILE = new URL("dist/clients/disk/thread.js", PACKAGE_ROOT);
-/** A small young generation makes a thread let go of the chunks of a large file soon. */
+/** With a small young generation, a thread soon frees the chunks of a large file. */
 const THREAD_OPTIONS = { resourceLimits: { maxYoungGenerationSizeMb: 3 } };
-/** Each takes about 14 MB. */
-const MOST_THREADS = 3;
-/** One fewer, so that a share which has stopped answering leaves a thread to all else. */
-const MOST_THREADS_PER_DISK = MOST_THREADS - 1;
-/** A batch is cut to take about this long. The calls to a slow disk are thereby spread over the threads. */
+/** Each thread takes about 14 MB of memory. */
+const MAX_THREADS = 3;
+/** A share that has stopped answering must leave one thread free for the other disks. */
+const MAX_THREADS_PER_DISK = MAX_THREADS - 1;
+/** A batch is sized to take about this long, which spreads the calls to a slow disk over several threads. */
 const BATCH_MS = 10;
-
-/** A disk gets a thread started for it beside its first only if one call takes this long. */
+/** A disk that already has a busy thread gets another one started only if a single call takes this long. */
 const SLOW_CALL_MS = 2;
 
-interface Call {
+interface PendingCall {
   args: unknown[];
   resolve(value: never): void;
   reject(error: unknown): void;
 }
 
-/** The calls of one operation on one disk that no thread has yet. */
-interface Queue {
-  operation: keyof Operations;
-  calls: Call[];
-  /** As the last batch took. */
+/** The calls of one operation on one disk that wait for a thread. */
+interface CallQueue {
+  operation: keyof DiskOperations;
+  calls: PendingCall[];
+  /** Measured on the last batch. */
   msPerCall: number;
   disk: { busyThreads: number };
 }
 
-/** How much of a file one call reads or writes. */
-export const CHUNK_BYTES = 2 ** 20;
-
-/** The threads are the process's, as Node's own are. They start when they are needed, and keep no process alive. */
+/** All disks share these threads. A thread starts when it is needed, and does not keep the process alive while idle. */
 const idleThreads: Worker[] = [];
 let busyThreads = 0;
-/** The queues that have calls, in the order of their turns. */
-const waiting = new Set<Queue>();
+/** The queues that hold calls, in the order in which they get a thread. */
+const waitingQueues = new Set<CallQueue>();
 let isDispatchDue = false;
 
 /**
- * Does the file operations of one folder or share, off the event loop. Node's own functions wake a thread for each
- * system call, which costs more than a small file's reading and writing do. Here one wake-up serves many files.
+ * Runs the file operations of one folder or share on worker threads, in batches. Node's own functions wake a thread for
+ * each system call, which costs more than reading or writing a small file does. Here one wake-up serves many files.
  * A call that fails rejects as Node's would, with the system's `code` and `errno`.
  */
 export class Disk {
-  readonly #queues = new Map<keyof Operations, Queue>();
+  readonly #queues = new Map<keyof DiskOperations, CallQueue>();
   readonly #load = { busyThreads: 0 };
 
-  call<Name extends keyof Operations>(
+  call<Name extends keyof DiskOperations>(
     operation: Name,
-    ...args: Parameters<Operations[Name]>
-  ): Promise<ReturnType<Operations[Name]>> {
+    ...args: Parameters<DiskOperations[Name]>
+  ): Promise<ReturnType<DiskOperations[Name]>> {
     const queue = this.#queues.get(operation) ?? { operation, calls: [], msPerCall: 1, disk: this.#load };
     this.#queues.set(operation, queue);
-    waiting.add(queue);
+    waitingQueues.add(queue);
     dispatchSoon();
     return new Promise((resolve, reject) => queue.calls.push({ args, resolve, reject }));
   }
 }
 
-/** The calls of this turn of the event loop get the chance to join. */
+/** Waits for the end of this turn of the event loop, so that the turn's other calls join the same batch. */
 function dispatchSoon(): void {
   if (isDispatchDue) return;
   isDispatchDue = true;
   setImmediate(() => {
     isDispatchDue = false;
-    for (const queue of waiting) {
+    for (const queue of waitingQueues) {
       if (mayHaveThread(queue)) void runBatch(queue);
     }
   });
 }
 
-function mayHaveThread({ disk, msPerCall }: Queue): boolean {
-  if (busyThreads >= MOST_THREADS || disk.busyThreads >= MOST_THREADS_PER_DISK) return false;
+function mayHaveThread({ disk, msPerCall }: CallQueue): boolean {
+  if (busyThreads >= MAX_THREADS || disk.busyThreads >= MAX_THREADS_PER_DISK) return false;
   return disk.busyThreads === 0 || idleThreads.length > 0 || msPerCall >= SLOW_CALL_MS;
 }
 
-async function runBatch(queue: Queue): Promise<void> {
+async function runBatch(queue: CallQueue): Promise<void> {
   const calls = queue.calls.splice(0, Math.ceil(BATCH_MS / queue.msPerCall));
-  waiting.delete(queue);
-  if (queue.calls.length > 0) waiting.add(queue);
+  waitingQueues.delete(queue);
+  if (queue.calls.length > 0) waitingQueues.add(queue);
   busyThreads++;
   queue.disk.busyThreads++;
   try {
-    const { results, tookMs } = await askThread({ operation: queue.operation, calls: calls.map(({ args }) => args) });
+    const { results, tookMs } = await runOnThread({ operation: queue.operation, calls: calls.map(({ args }) => args) });
     queue.msPerCall = tookMs / calls.length;
     for (const [index, result] of results.entries()) {
       if ("value" in result) calls[index]?.resolve(result.value as never);
@@ -99,11 +97,11 @@ async function runBatch(queue: Queue): Promise<void> {
   }
   busyThreads--;
   queue.disk.busyThreads--;
-  if (waiting.size > 0) dispatchSoon();
+  if (waitingQueues.size > 0) dispatchSoon();
 }
 
-/** A thread that fails has ended, and is not used again. */
-async function askThread(batch: Batch): Promise<BatchReply> {
+/** A thread that throws has exited, so it does not go back to the idle threads. */
+async function runOnThread(batch: DiskBatch): Promise<DiskBatchReply> {
   const thread = idleThreads.pop() ?? new Worker(THREAD_FILE, THREAD_OPTIONS);
   thread.ref();
   thread.postMessage(batch);

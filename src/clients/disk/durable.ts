@@ -1,9 +1,11 @@
+// Writes that survive a loss of power.
 import { mkdir, open, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { getOrMake } from "../../core/remembered.ts";
 import { codeOf } from "../../core/system-error.ts";
-import { sharedByPath } from "./shared-calls.ts";
 
-/** Writes a new file or over an old one, and resolves once its bytes are on the disk. Its name may not be yet. */
+/** Creates or overwrites a file, and resolves once its bytes are on the disk. Its name also needs `syncFolder`. */
 export async function writeDurably(path: string, content: AsyncIterable<Uint8Array>, mode = 0o666): Promise<void> {
   const handle = await open(path, "w", mode);
   try {
@@ -14,7 +16,7 @@ export async function writeDurably(path: string, content: AsyncIterable<Uint8Arr
   }
 }
 
-/** Makes the names in a folder durable. Windows has no call for that, and some shares refuse it. */
+/** Puts a folder's list of names on the disk. Windows has no call for that, and some shares refuse the call. */
 export const syncFolder = sharedByPath(async (path) => {
   if (process.platform === "win32") return;
   const handle = await open(path);
@@ -27,9 +29,23 @@ export const syncFolder = sharedByPath(async (path) => {
   }
 });
 
-/** Makes a folder and those above it, durably. */
+/** Creates a folder and its missing parents, and syncs the parent of each. */
 export async function makeFolder(path: string, mode = 0o777): Promise<void> {
   const first = await mkdir(path, { recursive: true, mode });
   if (first === undefined) return;
   for (let made = path; made.length >= first.length; made = dirname(made)) await syncFolder(dirname(made));
+}
+
+/**
+ * Wraps a slow call, such as a sync, so that all who ask about one path in one turn of the event loop share a single
+ * call. The call begins after the last of them has asked, so it covers whatever each had done before asking.
+ */
+export function sharedByPath<Result>(call: (path: string) => Promise<Result>): (path: string) => Promise<Result> {
+  const notBegun = new Map<string, Promise<Result>>();
+  return (path) =>
+    getOrMake(notBegun, path, async () => {
+      await nextTurn();
+      notBegun.delete(path);
+      return call(path);
+    });
 }

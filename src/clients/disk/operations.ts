@@ -1,5 +1,6 @@
-// What a disk thread does. Each operation blocks, and leaves no file open, so any thread can do the next one.
+// The calls that a disk thread makes. Each one blocks and leaves no file open, so any thread can make the next.
 import {
+  type BigIntStats,
   closeSync,
   constants,
   fstatSync,
@@ -10,20 +11,36 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { type Status, statusOf } from "./status.ts";
 
-/** What has taken the file's name since it was looked at may be a link, or a pipe that never opens. */
+/** Flags for opening a file. Since the file was listed, a link or a pipe that never opens may have taken its name. */
 export const READ_PLAIN_FILE = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
+
+/** What `lstat` says of a path, in a form that is cheap to pass between threads. */
+export type PathStatus = (FileVersion & { kind: "file" }) | { kind: "folder" | "link" | "special" };
+
+export interface FileVersion {
+  /** Stays the same when the file is renamed. Null where files have no such id. */
+  id: string | null;
+  /** Changes whenever the content may have changed. */
+  stamp: string;
+  size: number;
+  createdAt: number | null;
+  modifiedAt: number;
+  /** When the file was last written or moved here. Tools can set `modifiedAt`, but not this time. */
+  changedAt: number;
+}
+
+export type DiskOperations = typeof operations;
 
 export const operations = {
   /** Follows no link. */
-  look(path: string): Status | undefined {
+  lstat(path: string): PathStatus | undefined {
     const stats = lstatSync(path, { bigint: true, throwIfNoEntry: false });
     return stats && statusOf(stats);
   },
 
   /** Gives up to `length` bytes of a plain file, and the status that it had once they were read. */
-  read(path: string, position: number, length: number): { bytes: Uint8Array; status: Status } {
+  read(path: string, position: number, length: number): { bytes: Uint8Array; status: PathStatus } {
     return withFile(openSync(path, READ_PLAIN_FILE), (file) => {
       const stats = fstatSync(file);
       const bytes = new Uint8Array(stats.isFile() ? Math.max(0, Math.min(length, stats.size - position)) : 0);
@@ -48,7 +65,20 @@ export const operations = {
   },
 };
 
-export type Operations = typeof operations;
+export function statusOf(stats: BigIntStats): PathStatus {
+  if (!stats.isFile()) return { kind: stats.isDirectory() ? "folder" : stats.isSymbolicLink() ? "link" : "special" };
+  const { ino, size, birthtimeNs, birthtimeMs, mtimeNs, mtimeMs, ctimeNs, ctimeMs } = stats;
+  return {
+    kind: "file",
+    // A file system gives a deleted file's number to the next new one. The device's number changes between mounts.
+    id: ino === 0n ? null : `${ino}:${birthtimeNs || mtimeNs}`,
+    stamp: `${ino}:${size}:${mtimeNs}@${ctimeNs}`,
+    size: Number(size),
+    createdAt: Number(birthtimeMs) || null,
+    modifiedAt: Number(mtimeMs),
+    changedAt: Number(ctimeMs),
+  };
+}
 
 function write(opened: number, bytes: Uint8Array, isLast: boolean): void {
   withFile(opened, (file) => {

@@ -1,21 +1,20 @@
-import { rm, statfs } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ALL_BYTES, type ByteRange, type SnapshotStorage, snapshotMissing } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeSize } from "../../core/settings.ts";
 import { codeOf, systemCause } from "../../core/system-error.ts";
 import { CHUNK_BYTES, Disk } from "./disk.ts";
-import { makeFolder, syncFolder } from "./durable.ts";
-import { sharedByPath } from "./shared-calls.ts";
+import { makeFolder, sharedByPath, syncFolder } from "./durable.ts";
+import { freeBytesIn } from "./folder-setting.ts";
 
-/** Makes the folder if it is missing. */
-const freeBytesIn = sharedByPath(async (folder) => {
+/** Creates the folder if it is missing, and gives the free bytes on its disk. */
+const makeAndMeasure = sharedByPath(async (folder) => {
   await makeFolder(folder, 0o700);
-  const { bavail, bsize } = await statfs(folder);
-  return bavail * bsize;
+  return freeBytesIn(folder);
 });
 
-/** Snapshots in a folder, on this machine or on a share. */
+/** Keeps snapshots in a folder, on this machine or on a share. */
 export class FolderSnapshots implements SnapshotStorage {
   readonly place: string;
   readonly #minFreeBytes: number;
@@ -31,7 +30,7 @@ export class FolderSnapshots implements SnapshotStorage {
   async write(id: string, content: AsyncIterable<Uint8Array>, size: number): Promise<void> {
     const folder = this.#folderOf(id);
     try {
-      if ((await freeBytesIn(folder)) - this.#bytesUnderWay - size < this.#minFreeBytes) throw this.#noRoom();
+      if ((await makeAndMeasure(folder)) - this.#bytesUnderWay - size < this.#minFreeBytes) throw this.#noRoom();
       this.#bytesUnderWay += size;
       await this.#fill(join(folder, id), content).finally(() => {
         this.#bytesUnderWay -= size;

@@ -1,26 +1,26 @@
-// The program of a disk thread. It answers each batch with one message.
+// The entry point of a disk thread, which answers each batch of calls with one message.
 import { MessageChannel, parentPort } from "node:worker_threads";
-import { type Operations, operations } from "./operations.ts";
+import { type DiskOperations, operations } from "./operations.ts";
 
-export interface Batch {
-  operation: keyof Operations;
+export interface DiskBatch {
+  operation: keyof DiskOperations;
   /** The arguments of each call. */
   calls: unknown[][];
 }
 
-export interface BatchReply {
-  /** An error is sent as its parts, since a copy of it would lose its code. */
+export interface DiskBatchReply {
+  /** An error is sent as a plain object, since an `Error` loses its `code` on the way between threads. */
   results: ({ value: unknown } | { failure: Pick<NodeJS.ErrnoException, "message" | "code" | "errno"> })[];
   tookMs: number;
 }
 
 const LARGE_BYTES = 2 ** 16;
 
-/** What is handed to a closed port is freed at once. */
-const nowhere = new MessageChannel().port1;
-nowhere.close();
+/** A buffer that is transferred to a closed port is freed at once. */
+const closedPort = new MessageChannel().port1;
+closedPort.close();
 
-parentPort?.on("message", ({ operation, calls }: Batch) => {
+parentPort?.on("message", ({ operation, calls }: DiskBatch) => {
   const beganAt = performance.now();
   const results = calls.map((args) => {
     try {
@@ -30,16 +30,16 @@ parentPort?.on("message", ({ operation, calls }: Batch) => {
       return { failure: { ...failure, message: failure.message } };
     }
   });
-  parentPort?.postMessage({ results, tookMs: performance.now() - beganAt } satisfies BatchReply);
-  free([...calls.flat(), ...results.map(({ value }) => value?.bytes)]);
+  parentPort?.postMessage({ results, tookMs: performance.now() - beganAt } satisfies DiskBatchReply);
+  freeLargeBuffers([...calls.flat(), ...results.map(({ value }) => value?.bytes)]);
 });
 
 /**
- * A thread makes so little other garbage that it would be slow to collect large buffers. To give them away with the
- * reply is no better: the allocator would keep a heap of them for each thread.
+ * This thread makes so little other garbage that the collector would be slow to free large buffers. Transferring them
+ * with the reply is no better: the allocator would keep a heap of them for each thread.
  */
-function free(values: unknown[]): void {
+function freeLargeBuffers(values: unknown[]): void {
   const buffers = values.flatMap((value) => (value instanceof Uint8Array ? [value.buffer as ArrayBuffer] : []));
   const large = [...new Set(buffers)].filter(({ byteLength }) => byteLength >= LARGE_BYTES);
-  if (large.length > 0) nowhere.postMessage(null, large);
+  if (large.length > 0) closedPort.postMessage(null, large);
 }

@@ -1,30 +1,37 @@
 import { unreadable } from "../../clients/rest/replies.ts";
+import { groupBy } from "../../core/group-by.ts";
 import { Problem } from "../../core/problem.ts";
+import { codeOf } from "../../core/system-error.ts";
 import type { Note, Watch } from "../../core/watch.ts";
 import { GRAPH } from "../shared/graph/client.ts";
-import { commitNotes } from "../shared/notes.ts";
-import type { Drive } from "./client/drive.ts";
-import type { DriveItem } from "./client/items.ts";
+import { commitNotes, singleNote } from "../shared/notes.ts";
+import type { Drive } from "./client.ts";
+import type { DriveFile, DriveItem } from "./items.ts";
+import { isSameName, namesOf } from "./settings.ts";
 
-const ITEM = "drive-item";
-const CURSOR = "drive-cursor";
+const ITEM_NOTE = "drive-item";
+const CURSOR_NOTE = "drive-cursor";
 
-interface Cursor {
+/** Files by their paths from the source's folder. */
+export type DriveFiles = ReadonlyMap<string, DriveFile>;
+
+interface DriveCursor {
   driveId: string;
   link: string | undefined;
 }
 
-/** What one whole read has shown. An item that is gone is null. */
-interface Round {
+/** All pages of one read of a drive's changes. */
+interface Delta {
+  /** By id. An item that has been deleted is null. */
   items: Map<string, DriveItem | null>;
   link: string | undefined;
 }
 
 /**
- * Every item of a drive, as of the last whole read. Those outside the source's folder are kept too: when a folder is
- * moved in, Graph tells of that folder alone.
+ * A stored list of every item in a drive, as of the last complete read of its changes. Items outside the source's
+ * folder are kept too: when a folder is moved in, Graph reports that folder alone, and none of its contents.
  */
-export class Mirror {
+export class DriveMirror {
   readonly #drive: Drive;
   readonly #watch: Watch;
   readonly #items = new Map<string, DriveItem>();
@@ -35,31 +42,26 @@ export class Mirror {
     this.#watch = watch;
   }
 
-  /** A crash may have left a round half stored, so the items count only after `catchUp` has succeeded. */
-  static async load(drive: Drive, watch: Watch): Promise<Mirror> {
-    const mirror = new Mirror(drive, watch);
-    for await (const item of watch.notes<DriveItem>(ITEM)) mirror.#items.set(item.id, item);
-    const cursor = await watch.note<Cursor>(CURSOR, CURSOR);
+  /** A crash may have left a delta half stored, so the mirror is reliable only after `catchUp` has succeeded. */
+  static async load(drive: Drive, watch: Watch): Promise<DriveMirror> {
+    const mirror = new DriveMirror(drive, watch);
+    for await (const item of watch.notes<DriveItem>(ITEM_NOTE)) mirror.#items.set(item.id, item);
+    const cursor = await watch.note<DriveCursor>(CURSOR_NOTE, CURSOR_NOTE);
     if (cursor?.driveId === drive.id) mirror.#link = cursor.link;
-    else if (cursor) await watch.commit([], [{ kind: CURSOR, key: CURSOR, value: null }]);
+    else if (cursor) await watch.commit([], [singleNote(CURSOR_NOTE, null)]);
     return mirror;
   }
 
-  items(): Iterable<DriveItem> {
-    return this.#items.values();
-  }
-
   /**
-   * Says whether anything differs. A round counts whole or not at all, since a part of one can show a file in a folder
-   * that is not yet known, which would look like its deletion.
+   * Reads and stores the drive's changes, and says whether there were any. A delta is applied whole or not at all: half
+   * of one can put a file in a folder that is not known yet, and the file would then look deleted.
    */
   async catchUp(): Promise<boolean> {
-    const { items, link } = await this.#read();
-    const differences = [...items].filter(([id, item]) => !isSame(item, this.#items.get(id) ?? null));
-    const notes: Note[] = differences.map(([key, value]) => ({ kind: ITEM, key, value }));
-    const cursor: Cursor = { driveId: this.#drive.id, link };
-    // Last, so that it never passes an item that is not stored.
-    if (link !== this.#link) notes.push({ kind: CURSOR, key: CURSOR, value: cursor });
+    const { items, link } = await this.#readDelta();
+    const differences = [...items].filter(([id, item]) => !isSameAsStored(item, this.#items.get(id) ?? null));
+    const notes: Note[] = differences.map(([key, value]) => ({ kind: ITEM_NOTE, key, value }));
+    // The cursor goes last, so that it never moves past an item that is not stored.
+    if (link !== this.#link) notes.push(singleNote(CURSOR_NOTE, { driveId: this.#drive.id, link }));
     await commitNotes(this.#watch, notes);
 
     this.#link = link;
@@ -70,16 +72,31 @@ export class Mirror {
     return differences.length > 0;
   }
 
-  async #read(): Promise<Round> {
+  /** The files at any depth below a folder. A missing folder throws a problem, so that it is not taken for empty. */
+  filesBelow(path: string): DriveFiles {
+    const children = groupBy(this.#items.values(), ({ parentId }) => parentId);
+    let top = children.get(null)?.[0];
+    for (const name of namesOf(path)) top = top && children.get(top.id)?.find((item) => isSameName(item.name, name));
+    if (!top || top.file) throw folderMissing(path);
+
+    const files = new Map<string, DriveFile>();
+    const folders = [{ id: top.id, prefix: "" }];
+    for (const { id, prefix } of folders) {
+      for (const item of children.get(id) ?? []) {
+        if (isFile(item)) files.set(prefix + item.name, item);
+        else folders.push({ id: item.id, prefix: `${prefix}${item.name}/` });
+      }
+    }
+    return files;
+  }
+
+  /** Reads from the cursor or, if there is none or it has expired, lists the whole drive. */
+  async #readDelta(): Promise<Delta> {
     try {
       if (this.#link !== undefined) return await this.#readSince(this.#link);
     } catch (error) {
-      if (!(error instanceof Problem && error.code === "cursor-expired")) throw error;
+      if (codeOf(error) !== "cursor-expired") throw error;
     }
-    return this.#list();
-  }
-
-  async #list(): Promise<Round> {
     const { items, link } = await this.#readSince(undefined);
     if (![...items.values()].some((item) => item?.parentId === null)) {
       throw unreadable(GRAPH, "its listing lacks the drive's root", "Nothing is taken for deleted.");
@@ -88,18 +105,30 @@ export class Mirror {
     return { items, link };
   }
 
-  /** Of an item that is given twice, the last copy counts. */
-  async #readSince(since: string | undefined): Promise<Round> {
-    const round: Round = { items: new Map(), link: undefined };
+  /** Graph may give an item twice, and then the later copy counts. */
+  async #readSince(since: string | undefined): Promise<Delta> {
+    const delta: Delta = { items: new Map(), link: undefined };
     for await (const { changes, link } of this.#drive.changes(since)) {
-      for (const change of changes) round.items.set(change.id, "isDeleted" in change ? null : change);
-      round.link = link;
+      for (const change of changes) delta.items.set(change.id, "isDeleted" in change ? null : change);
+      delta.link = link;
     }
-    return round;
+    return delta;
   }
 }
 
-/** As stored, where a key that is undefined is left out. */
-function isSame(one: DriveItem | null, other: DriveItem | null): boolean {
+export function folderMissing(folder: string): Problem {
+  return new Problem({
+    code: "folder-missing",
+    problem: `The drive has no folder ${JSON.stringify(folder)}.`,
+    mend: "Make it, or set folder to its path from the top of the library, without the library's own name.",
+  });
+}
+
+function isFile(item: DriveItem): item is DriveFile {
+  return item.file !== undefined;
+}
+
+/** Compares as JSON, since a stored item has lost the keys whose value was undefined. */
+function isSameAsStored(one: DriveItem | null, other: DriveItem | null): boolean {
   return JSON.stringify(one) === JSON.stringify(other);
 }

@@ -1,31 +1,28 @@
-import type { Clock } from "../../core/clock.ts";
-import type { Log } from "../../core/log.ts";
+import type { SourceConcern } from "../../core/concern.ts";
 import { Problem } from "../../core/problem.ts";
 import type { SourceContext } from "../../core/source.ts";
 import type { SourceStatus, Watch } from "../../core/watch.ts";
 
-/** How a source stands during one turn, for one whose tasks outlive their failures. */
+/** The status of a source during one turn. It is for sources that report a failed task and go on, not end the turn. */
 export class Health {
+  /** When the source last read all that there was. */
   caughtUpAt: number | null = null;
-  /** When its subscription ends. */
+  /** When the source's subscription expires. */
   expiresAt: number | null = null;
+  /** When the last notice came. */
   noticedAt: number | null = null;
-  readonly #concerns = new Map<string, SourceStatus["concerns"][number]>();
-  readonly #source: string;
-  readonly #clock: Clock;
-  readonly #log: Log;
+  readonly #concerns = new Map<string, SourceConcern>();
+  readonly #context: SourceContext;
   readonly #signal: AbortSignal;
 
-  private constructor({ name, clock, log }: SourceContext, { signal }: Watch) {
-    this.#source = name;
-    this.#clock = clock;
-    this.#log = log;
+  private constructor(context: SourceContext, signal: AbortSignal) {
+    this.#context = context;
     this.#signal = signal;
   }
 
-  /** Takes up the times of the turn before, and reports from now on. */
+  /** Carries over the times that the previous turn reported, and reports the source's status from now on. */
   static async begin(context: SourceContext, watch: Watch): Promise<Health> {
-    const health = new Health(context, watch);
+    const health = new Health(context, watch.signal);
     const last = await watch.lastStatus();
     health.caughtUpAt = last?.caughtUpAt ?? null;
     health.noticedAt = last?.noticedAt ?? null;
@@ -38,18 +35,22 @@ export class Health {
     return { caughtUpAt, expiresAt, noticedAt, concerns: [...this.#concerns.values()] };
   }
 
-  /** A concern that needs action makes the source degraded, which alerts. */
+  /** Shows a concern until it is cleared. A concern that needs action marks the source as degraded, and raises an alert. */
   raise(id: string, text: string, needsAction = true): void {
+    const { name, log, clock } = this.#context;
     const raised = this.#concerns.get(id);
-    if (raised?.text !== text) this.#log.warn({ source: this.#source, detail: text }, "source degraded");
-    this.#concerns.set(id, { id, text, needsAction, since: raised?.since ?? this.#clock.now() });
+    if (raised?.text !== text) log.warn({ source: name, detail: text }, "source degraded");
+    this.#concerns.set(id, { id, text, needsAction, since: raised?.since ?? clock.now() });
   }
 
   clear(id: string): void {
     this.#concerns.delete(id);
   }
 
-  /** Says whether the task succeeded. Its problem is a concern until it next does; the end of the turn passes through. */
+  /**
+   * Runs the task, and says whether it succeeded. If the task fails with a problem, a concern that begins with `lead` is
+   * shown until the task next succeeds. Any other error is rethrown, and so is every error once the turn is over.
+   */
   async attempt(id: string, lead: string, task: () => Promise<void>): Promise<boolean> {
     try {
       await task();

@@ -4,9 +4,9 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { systemClock } from "../../../src/core/clock.ts";
-import { Container } from "../../../src/integrations/blob/client/container.ts";
-import { containerKeys } from "../../../src/integrations/blob/client/settings.ts";
-import { BlobPlace } from "../../../src/integrations/blob/source/place.ts";
+import { Container } from "../../../src/integrations/blob/client.ts";
+import { containerKeys } from "../../../src/integrations/blob/settings.ts";
+import { BlobFolder } from "../../../src/integrations/blob/source.ts";
 import { aContainer } from "../../stand-ins/azurite.ts";
 import { runService } from "../../support/service.ts";
 import { sha256 } from "../shared/files/inbox.ts";
@@ -16,7 +16,7 @@ const BLOCK_BYTES = 4 * 2 ** 20;
 
 function placeOf({ settings }) {
   const container = new Container(z.object(containerKeys).parse(settings), systemClock);
-  return new BlobPlace(container, "", new AbortController().signal);
+  return new BlobFolder(container, "", new AbortController().signal);
 }
 
 export function sourceTests() {
@@ -90,7 +90,7 @@ export function sourceTests() {
   test("only the version that was seen is read, also when it is replaced between two blocks", async () => {
     const container = await aContainer({ big: randomBytes(BLOCK_BYTES + 1), empty: "", gone: "1" });
     const place = placeOf(container);
-    const [big, empty, gone] = await Promise.all(["big", "empty", "gone"].map((name) => place.look(name)));
+    const [big, empty, gone] = await Promise.all(["big", "empty", "gone"].map((name) => place.stat(name)));
     const reading = place.read(big);
     await reading.next();
     await container.put("big", randomBytes(BLOCK_BYTES + 1));
@@ -130,7 +130,7 @@ export function sourceTests() {
   test("a move that stopped after its copy is finished without a second copy", async () => {
     const container = await aContainer({ "a.csv": "1" });
     const place = placeOf(container);
-    const disposal = { entry: await place.look("a.csv"), moveTo: "done/", token: "token" };
+    const disposal = { entry: await place.stat("a.csv"), moveTo: "done/", token: "token" };
     const lease = container.client.getBlobClient("a.csv").getBlobLeaseClient();
     await lease.acquireLease(-1);
     await expect(place.dispose(disposal)).rejects.toThrow(/412 LeaseIdMissing.*Check the blob's lease/s);
@@ -148,7 +148,7 @@ export function sourceTests() {
     await container.client.delete();
     await expect.poll(concerns).toMatch(/404 ContainerNotFound.*Create the container/s);
     expect(await service.list("/events")).toHaveLength(1);
-    await expect(placeOf(container).look("a.csv")).rejects.toThrow(/ContainerNotFound/);
+    await expect(placeOf(container).stat("a.csv")).rejects.toThrow(/ContainerNotFound/);
   });
 
   test("a source that would take up its own moves is refused at the start", async () => {

@@ -1,8 +1,8 @@
 import { buffer } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { Container } from "../../../src/integrations/blob/client/container.ts";
-import { containerKeys } from "../../../src/integrations/blob/client/settings.ts";
+import { Container } from "../../../src/integrations/blob/client.ts";
+import { containerKeys } from "../../../src/integrations/blob/settings.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { TestClock } from "../../support/clock.ts";
 

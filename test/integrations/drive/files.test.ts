@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { expect, test } from "vitest";
-import { QuickXor } from "../../../src/integrations/drive/client/quick-xor.ts";
+import { QuickXor } from "../../../src/integrations/drive/downloads.ts";
 import { quickXorHash } from "../../stand-ins/microsoft-365/drive-server.ts";
 import { sha256 } from "../shared/files/inbox.ts";
 import { aDrive } from "./scene.ts";

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { Allowances } from "../../../src/core/allowance.ts";
 import { systemClock } from "../../../src/core/clock.ts";
-import { drive } from "../../../src/integrations/drive/index.ts";
+import { driveSource } from "../../../src/integrations/drive/source.ts";
 import { ADA, SITE, serveDrives } from "../../stand-ins/microsoft-365/drive-server.ts";
 import { startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { startSink } from "../../stand-ins/sink.ts";
@@ -12,9 +12,9 @@ import { aDrive } from "./scene.ts";
 
 async function probe(scene, changes) {
   const { clock } = scene;
-  const settings = drive.settings.parse(JSON.parse(JSON.stringify(scene.configuration(changes).sources.in)));
+  const settings = driveSource.settings.parse(JSON.parse(JSON.stringify(scene.configuration(changes).sources.in)));
   const closing = new AbortController();
-  const source = drive.create(settings, { name: "in", clock, allowances: new Allowances(clock) });
+  const source = driveSource.create(settings, { name: "in", clock, allowances: new Allowances(clock) });
   const results = await source.probe(closing.signal).finally(() => closing.abort());
   return results.map(({ status, text }) => `${status}: ${text}`).join("\n");
 }

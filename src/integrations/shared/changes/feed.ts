@@ -1,76 +1,100 @@
+// What a source has to provide so that the changes of a collection, such as a table or a mailbox, become events.
+import { z } from "zod";
 import type { Json } from "../../../core/json.ts";
 import type { EarlierActors } from "../../../core/merged-edits.ts";
+import { duration } from "../../../core/settings.ts";
+import { askingStartKey, type StartSetting, startKey } from "../first-listing.ts";
 
-interface Told {
+/** A collection that can list its items, and perhaps also say what has changed since a cursor. */
+export interface Feed {
+  /** Identifies the collection. When the address changes, the source forgets its cursor and its known items. */
+  address: string;
+  /** The settings whose change can bring many more items into view, such as a filter. */
+  scope?: unknown;
+  /**
+   * Gives the changes since the cursor or, without a cursor, every item. It either gives them all or rejects with a
+   * problem, whose code is `cursor-expired` if the cursor is no longer valid. Some feeds never give a cursor.
+   */
+  read(cursor: string | undefined): AsyncIterable<Page>;
+  /** Whether a listing can skip an item, because other items shift between its pages while it is read. */
+  mayOverlook?: boolean;
+  /** The body of the event for a deleted item, whether the feed reported the deletion or a listing lacked the item. */
+  removal(id: string): { body: Json };
+  /** The event id for an item that a listing lacked. Only for a feed whose deletions can also arrive another way. */
+  removalId?(id: string): Promise<string>;
+}
+
+export interface Page {
+  changes: Change[];
+  /** Where the next read begins, once these changes and all before them are stored. */
+  cursor?: string | undefined;
+}
+
+export type Change = Item | FeedRemoval;
+
+interface ChangeFields {
   /** The item's own id, which becomes the event's subject. */
   id: string;
   actor?: string | undefined;
   occurredAt?: string | undefined;
-  /** Only for a change that can also arrive another way, under the same id. */
+  /** Set only for a change that can also arrive another way, such as by webhook, under the same event id. */
   eventId?: string | undefined;
 }
 
-/** An item as it now is. Whether that is news is not for the feed to say. */
-export interface Item extends Told {
+export interface FeedRemoval extends ChangeFields {
+  kind: "removal";
+}
+
+/** An item in its present state. The tracker, not the feed, decides whether it has changed. */
+export interface Item extends ChangeFields {
   kind: "item";
-  /** Differs whenever the item does. If it is a number or a time, a lower one than is known is passed over. */
+  /** Changes whenever the item does. If stamps are numbers or times, a stamp below the known one is ignored. */
   stamp: string;
   version?: string | undefined;
-  /** Set by a feed whose versions can fall for good. A lower one that lasts is then parked, and not passed over. */
+  /** Set by a feed whose versions can go down for good. A lower version that persists then becomes a dead letter. */
   readAt?: number | undefined;
-  /** Who else has changed it since it was last seen, as far as the service tells. */
+  /** Who else has changed the item since it was last seen, as far as the service tells. */
   earlierActors?(type: "created" | "updated"): EarlierActors;
-  /** Lets a source that starts from now tell what has changed since it began its first listing. */
+  /** Lets a source with `start: now` tell which items have changed since its first listing began. */
   modifiedAt?: number | undefined;
-  /** Why it is to be parked. */
+  /** If set, the item's event becomes a dead letter with this explanation. */
   defect?: string | undefined;
-  /** Set if it has no id of its own, and `id` is made up. It is no subject, and is not missed once it is gone. */
+  /** Set if the item has no id of its own, and `id` is made up. Its event has no subject, and its removal makes none. */
   isAnonymous?: true | undefined;
-  /** For a feed that gives outlines. Called only if this would become an event; gives undefined if the item is gone. */
+  /**
+   * Fetches the whole item, for a feed that lists only a few fields of each. It is called only for an item that would
+   * become an event, and gives undefined if the item is gone.
+   */
   complete?(known: Known | undefined): Promise<Item | undefined>;
-  /** Called only if it becomes an event. */
+  /** Called only if the item becomes an event. */
   body(type: "created" | "updated"): Json;
 }
 
-/** What a source remembers of an item. */
+/** What a source remembers of an item, as a stored note. */
 export interface Known {
   id: string;
   stamp: string;
   modifiedAt?: number | undefined;
   isAnonymous?: true | undefined;
-  /** Set when the last listing lacked it. */
+  /** Set if the last listing lacked the item. */
   wasMissed?: true;
-  /** Set while reads give a lower stamp. `parked` is the last such stamp that became a dead letter. */
+  /** Set while reads give a stamp below the known one. `parked` is the last such stamp that became a dead letter. */
   fall?: { since: number; parked?: string } | undefined;
 }
 
-export interface Removal extends Told {
-  kind: "removal";
+export interface ChangeSettings {
+  every: number;
+  start?: StartSetting;
+  deletes: boolean;
+  /** False if only a new item makes an event, and later changes to the item do not. */
+  updates?: boolean;
 }
 
-export type Change = Item | Removal;
-
-export interface Page {
-  changes: Change[];
-  /** Where to go on once these changes, and all before them, are stored. */
-  cursor?: string | undefined;
-}
-
-/** A collection that can say what it holds, and perhaps what has changed. */
-export interface Feed {
-  /** Tells it from any other. When a source is pointed elsewhere, it forgets its cursor and what it knew. */
-  address: string;
-  /** The settings whose change can make many of its items news at once. */
-  scope?: unknown;
-  /**
-   * The changes since the cursor or, without one, every item. It ends only when it has given them all: else it rejects
-   * with a problem, which is `cursorExpired()` if the cursor is of no more use. A feed may never give a cursor.
-   */
-  read(cursor: string | undefined): AsyncIterable<Page>;
-  /** Whether a listing can skip an item while others shift between its pages. */
-  mayOverlook?: boolean;
-  /** The event for an item that is gone, whether the feed said so or a listing lacked it. */
-  removal(id: string): { body: Json };
-  /** The id of that event for an item that a listing lacked, if its removal can also arrive another way. */
-  removalId?(id: string): Promise<string>;
+/** The keys that every source which follows a feed has in its settings. */
+export function changeKeys(defaults: Omit<ChangeSettings, "every"> & { every: string }) {
+  return {
+    every: duration.prefault(defaults.every).describe("How long to wait between reads, unless a notice comes."),
+    start: defaults.start ? startKey.default(defaults.start) : askingStartKey,
+    deletes: z.boolean().default(defaults.deletes).describe("Whether an item that is gone becomes an event."),
+  };
 }

@@ -1,39 +1,40 @@
+// The loop that reads a feed again and again, and one read in that loop.
+import { backoffMs } from "../../../core/backoff.ts";
 import { type Clock, sleep } from "../../../core/clock.ts";
 import { Doorbell } from "../../../core/doorbell.ts";
+import { codeOf } from "../../../core/system-error.ts";
 import type { Watch } from "../../../core/watch.ts";
 import type { FirstListing } from "../first-listing.ts";
 import type { Health } from "../health.ts";
-import { catchUp } from "./catch-up.ts";
-import type { Feed } from "./feed.ts";
-import type { ChangeSettings } from "./settings.ts";
+import type { ChangeSettings, Feed, FeedRemoval } from "./feed.ts";
 import { Tracker } from "./tracker.ts";
 
-/** However many notices come, reads are this far apart. */
-const SHORTEST_GAP_MS = 1_000;
-const FIRST_BACKOFF_MS = 5_000;
-const LONGEST_BACKOFF_MS = 300_000;
+/** However many notices come, two reads are at least this far apart. */
+const MIN_READ_GAP_MS = 1_000;
+const READ_BACKOFF = { firstMs: 5_000, maxMs: 300_000 };
 
 export interface Following {
   watch: Watch;
   health: Health;
   clock: Clock;
-  /** A ring wakes a read. */
+  /** Ring it to have the next read begin before its timer. */
   bell?: Doorbell | undefined;
-  /** Nothing is read while it waits for an answer. */
+  /** Nothing is read while the first listing waits for an operator's answer. */
   firstListing?: FirstListing;
 }
 
-/** One turn at making events of a feed's changes. */
-export async function followFeed(feed: Feed, settings: ChangeSettings, following: Following): Promise<void> {
-  const tracker = await Tracker.load(feed, following.watch, settings, following.clock.now());
+/** Makes events of a feed's changes until the turn is over. */
+export async function followFeed(feed: Feed, settings: ChangeSettings, loop: Following): Promise<void> {
+  const tracker = await Tracker.load(feed, loop.watch, settings, loop.clock.now());
   const { firstListing } = tracker;
-  await keepReading(() => catchUp(feed, tracker, settings.deletes), settings.every, { ...following, firstListing });
+  await keepReading(() => catchUp(feed, tracker, settings.deletes), settings.every, { ...loop, firstListing });
 }
 
-/** Reads at once, then on each ring and by the timer, so that a notice which is lost costs only time. */
-export async function keepReading(read: () => Promise<void>, everyMs: number, following: Following): Promise<void> {
-  const { watch, health, clock, firstListing, bell = new Doorbell() } = following;
+/** Reads at once, and then whenever the bell rings or the timer runs out. So a lost notice only delays a read. */
+export async function keepReading(read: () => Promise<void>, everyMs: number, loop: Following): Promise<void> {
+  const { watch, health, clock, firstListing, bell = new Doorbell() } = loop;
   watch.signal.addEventListener("abort", () => bell.ring());
+
   for (let failures = 0; !watch.signal.aborted; ) {
     await firstListing?.awaitAnswer(clock);
     const hasRead = await health.attempt("read", "It cannot read its changes.", read);
@@ -41,10 +42,51 @@ export async function keepReading(read: () => Promise<void>, everyMs: number, fo
     if (hasRead) health.caughtUpAt = clock.now();
     failures = hasRead ? 0 : failures + 1;
 
-    const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** (failures - 1), LONGEST_BACKOFF_MS);
-    const waitMs = hasRead ? everyMs : Math.min(backoffMs, everyMs);
-    const restedAt = clock.elapsed() + SHORTEST_GAP_MS;
-    const hasRung = await bell.sleep(clock, waitMs);
-    if (hasRung && clock.elapsed() < restedAt) await sleep(clock, restedAt - clock.elapsed(), watch.signal);
+    const notBefore = clock.elapsed() + MIN_READ_GAP_MS;
+    const hasRung = await bell.sleep(clock, hasRead ? everyMs : Math.min(backoffMs(READ_BACKOFF, failures), everyMs));
+    if (hasRung && clock.elapsed() < notBefore) await sleep(clock, notBefore - clock.elapsed(), watch.signal);
+  }
+}
+
+/** Reads and commits all of a feed's changes. If it rejects, the cursor has not moved past any change that is unstored. */
+export async function catchUp(feed: Feed, tracker: Tracker, detectsDeletes: boolean): Promise<void> {
+  if (tracker.cursor === undefined) return listAll(feed, tracker, detectsDeletes);
+  try {
+    for await (const { changes, cursor } of feed.read(tracker.cursor)) await tracker.commit(changes, cursor);
+  } catch (error) {
+    if (codeOf(error) !== "cursor-expired") throw error;
+    await listAll(feed, tracker, detectsDeletes);
+  }
+}
+
+/** Only a whole listing shows which items are gone. So the cursor is stored last, and a broken listing begins anew. */
+async function listAll(feed: Feed, tracker: Tracker, detectsDeletes: boolean): Promise<void> {
+  // With no known items none can be gone, so a first listing collects no ids, and holds only one page in memory.
+  const listedIds = detectsDeletes && !(await tracker.knownItems().next()).done ? new Set<string>() : undefined;
+  const held = await tracker.holdItems();
+  let lastCursor: string | undefined;
+
+  for await (const { changes, cursor } of feed.read(undefined)) {
+    await (held ? held.add(await tracker.changedItemsAmong(changes)) : tracker.commit(changes));
+    // In V8 an id may be a slice of the page's whole text, and keep that in memory. A clone of the id does not.
+    if (listedIds) for (const { id } of changes) listedIds.add(structuredClone(id));
+    lastCursor = cursor ?? lastCursor;
+  }
+  const released = held ? await held.releaseOrAsk() : [];
+  if (!released) return;
+  await tracker.commit(released);
+  if (listedIds) await removeUnlisted(feed, tracker, listedIds);
+  await tracker.endListing(lastCursor);
+}
+
+/** If the feed's listings can skip an item, the item counts as deleted only once two listings in a row have lacked it. */
+async function removeUnlisted(feed: Feed, tracker: Tracker, listedIds: Set<string>): Promise<void> {
+  for await (const items of tracker.knownItems()) {
+    const unlisted = items.filter(({ id }) => !listedIds.has(id));
+    const gone = unlisted.filter(({ wasMissed }) => wasMissed || !feed.mayOverlook);
+    const removals: FeedRemoval[] = [];
+    for (const { id } of gone) removals.push({ kind: "removal", id, eventId: await feed.removalId?.(id) });
+    await tracker.commit(removals);
+    await tracker.markMissed(unlisted.filter((item) => !gone.includes(item)));
   }
 }

@@ -1,43 +1,53 @@
-import { hash } from "node:crypto";
+import { digest } from "../../../core/digest.ts";
 import type { IncomingEvent } from "../../../core/event.ts";
-import { type Json, writeJson } from "../../../core/json.ts";
-import { type EarlierActors, earlierActorsHeader } from "../../../core/merged-edits.ts";
+import { writeJson } from "../../../core/json.ts";
+import { earlierActorsHeader } from "../../../core/merged-edits.ts";
 import { Payload } from "../../../core/payload.ts";
 import type { Note, Watch } from "../../../core/watch.ts";
-import { FirstListing, type Survey } from "../first-listing.ts";
-import { inBatches } from "../notes.ts";
-import type { Change, Feed, Item, Known } from "./feed.ts";
-import { afterFall, type EventType, FALLEN, isEvent, type News, newsOf } from "./news.ts";
-import type { ChangeSettings } from "./settings.ts";
+import { sortableVersion } from "../../../wdl/rows/versions.ts";
+import { FirstListing, type HeldItems } from "../first-listing.ts";
+import { commitNotes, inBatches, singleNote } from "../notes.ts";
+import type { Change, ChangeSettings, Feed, Item, Known } from "./feed.ts";
 
 const KNOWN_NOTE = "item";
 const POSITION_NOTE = "position";
 const CHANGES_PER_COMMIT = 250;
+/** Compares the numbers in two texts one by one, as the parts of a version are compared. */
+const BY_PARTS = new Intl.Collator("en", { numeric: true });
+/** A version that stays below the known one for longer than this is unlikely to come from a lagging replica. */
+const MAX_REPLICA_LAG_MS = 600_000;
+const VERSION_FELL =
+  "Its version has stayed below one that was read before. Reprocess it if it is a change, and else discard it. " +
+  "If versions can fall, make the source's version text, or leave it out.";
 
-interface Position {
+interface FeedPosition {
   address: string;
   cursor?: string | undefined;
-  /** Only in format 1 of the store: set until the first listing has ended, for a source that starts from now. */
+  /** Only format 1 of the store has this. It was set until the first listing of a source with `start: now` had ended. */
   silentBefore?: number | undefined;
-  /** Numbers the events, so that an item which returns to an earlier state makes no duplicate. */
+  /** Numbers the events, so that an item which returns to an earlier state does not repeat an event id. */
   count: number;
 }
 
-/** What an event says besides its subject, actor and time. */
-interface Content extends Pick<Item, "version" | "defect"> {
-  body: Json;
-  earlierActors?: EarlierActors | undefined;
-}
+type ChangeEventType = "created" | "updated" | "deleted";
 
-/** Compares what a feed gives with what is known, and commits the differences together with the new knowledge. */
+/**
+ * What a change leads to: an event of that type, or else
+ * - `noted`: the change is remembered, and makes no event.
+ * - `seen`: an item that the last listing lacked is still there.
+ * - `none`: nothing is new.
+ */
+type ChangeEffect = ChangeEventType | "noted" | "seen" | "none";
+
+/** Compares what a feed gives with the known items, and commits the events and the updated notes together. */
 export class Tracker {
   readonly firstListing: FirstListing;
   readonly #feed: Feed;
   readonly #watch: Watch;
   readonly #settings: ChangeSettings;
-  #position: Position;
+  readonly #position: FeedPosition;
 
-  private constructor(feed: Feed, watch: Watch, settings: ChangeSettings, first: FirstListing, position: Position) {
+  private constructor(feed: Feed, watch: Watch, settings: ChangeSettings, first: FirstListing, position: FeedPosition) {
     this.firstListing = first;
     this.#feed = feed;
     this.#watch = watch;
@@ -47,14 +57,15 @@ export class Tracker {
 
   static async load(feed: Feed, watch: Watch, settings: ChangeSettings, now: number): Promise<Tracker> {
     const { address, scope } = feed;
-    const stored = await watch.note<Position>(POSITION_NOTE, POSITION_NOTE);
+    const stored = await watch.note<FeedPosition>(POSITION_NOTE, POSITION_NOTE);
     const kept = stored?.address === address ? stored : undefined;
-    const earlier = kept && { at: kept.silentBefore ?? now, isOver: kept.silentBefore === undefined };
-    const first = await FirstListing.load(watch, { address, scope, start: settings.start }, now, async () => earlier);
-    // Only a whole listing shows what a new scope has brought into view.
+    const legacy = kept && { at: kept.silentBefore ?? now, isOver: kept.silentBefore === undefined };
+    const first = await FirstListing.load(watch, { address, scope, start: settings.start }, now, async () => legacy);
+
+    // The cursor is dropped after a change of scope: only a whole listing shows the items that have come into view.
     const cursor = first.isOver ? kept?.cursor : undefined;
     const tracker = new Tracker(feed, watch, settings, first, { address, cursor, count: stored?.count ?? 0 });
-    if (!kept) for await (const items of tracker.known()) await watch.commit([], items.map(forgetting));
+    if (!kept) for await (const items of tracker.knownItems()) await watch.commit([], items.map(forgetNote));
     if (!kept || kept.cursor !== cursor) await watch.commit([], [tracker.#positionNote()]);
     return tracker;
   }
@@ -63,127 +74,159 @@ export class Tracker {
     return this.#position.cursor;
   }
 
-  /** Every item that is known, in batches. */
-  known(): AsyncGenerator<Known[]> {
+  knownItems(): AsyncGenerator<Known[]> {
     return inBatches(this.#watch.notes<Known>(KNOWN_NOTE));
   }
 
-  /** Begins to count a listing's news, if that has to be done before any of it is taken. */
-  survey(): Promise<Survey<Item> | undefined> {
-    return this.firstListing.survey((item: Item) => knowing(knownAs(item)));
+  /** Begins to hold back a listing's new items. Gives undefined unless an operator may have to be asked about them. */
+  holdItems(): Promise<HeldItems<Item> | undefined> {
+    return this.firstListing.holdItems((item: Item) => knownNote(knownAs(item)));
   }
 
-  /** The items that would become events. */
-  async newsAmong(changes: Change[]): Promise<Item[]> {
-    const news: Item[] = [];
+  /** Those of the changes that are new or updated items. Nothing is stored. */
+  async changedItemsAmong(changes: Change[]): Promise<Item[]> {
+    const changed: Item[] = [];
     for await (const items of inBatches(changes.filter((change) => change.kind === "item"))) {
-      const known = await this.#knownOf(items);
-      news.push(...items.filter((item) => isEvent(newsOf(item, known.get(item.id), undefined))));
+      const known = await this.#loadKnown(items);
+      changed.push(...items.filter((item) => isEvent(effectOf(item, known.get(item.id), undefined))));
     }
-    return news;
+    return changed;
   }
 
-  /** The cursor is stored with the last of the changes. */
-  async take(changes: Change[], cursor = this.cursor): Promise<void> {
+  /** Commits the changes in batches. The cursor is stored with the last batch. */
+  async commit(changes: Change[], cursor = this.cursor): Promise<void> {
     for (let start = 0; start === 0 || start < changes.length; start += CHANGES_PER_COMMIT) {
       const end = start + CHANGES_PER_COMMIT;
-      await this.#takeBatch(changes.slice(start, end), end >= changes.length ? cursor : this.cursor);
+      await this.#commitBatch(changes.slice(start, end), end >= changes.length ? cursor : this.cursor);
     }
   }
 
   markMissed(items: Known[]): Promise<void> {
-    const notes = items.map((item) => knowing({ ...item, wasMissed: true }));
-    return notes.length === 0 ? Promise.resolve() : this.#watch.commit([], notes);
+    const notes = items.map((item) => knownNote({ ...item, wasMissed: true }));
+    return commitNotes(this.#watch, notes);
   }
 
   async endListing(cursor: string | undefined): Promise<void> {
     await this.firstListing.end();
-    await this.#takeBatch([], cursor);
+    await this.#commitBatch([], cursor);
   }
 
-  #knownOf(changes: Change[]): Promise<Map<string, Known>> {
-    return this.#watch.notesAt<Known>(
-      KNOWN_NOTE,
-      changes.map(({ id }) => id),
-    );
+  #loadKnown(changes: Change[]): Promise<Map<string, Known>> {
+    const ids = changes.map(({ id }) => id);
+    return this.#watch.notesAt<Known>(KNOWN_NOTE, ids);
   }
 
-  async #takeBatch(changes: Change[], cursor: string | undefined): Promise<void> {
-    const known = await this.#knownOf(changes);
+  async #commitBatch(changes: Change[], cursor: string | undefined): Promise<void> {
+    const known = await this.#loadKnown(changes);
     const events: IncomingEvent[] = [];
     const notes: Note[] = [];
+    function remember(item: Known): void {
+      known.set(item.id, item);
+      notes.push(knownNote(item));
+    }
+
     for (const given of changes) {
       const before = known.get(given.id);
-      const { change, news } = await this.#judge(given, before);
-      if (news === "none") {
-        const fallen = change.kind === "item" && before && afterFall(change, before);
-        if (!fallen) continue;
-        known.set(fallen.id, fallen);
-        notes.push(knowing(fallen));
-        if (fallen.fall?.parked) events.push(this.#eventOf({ ...change, defect: FALLEN }, "updated"));
-        continue;
+      const { change, effect } = await this.#classify(given, before);
+      if (change.kind === "removal") {
+        if (effect === "none") continue;
+        known.delete(change.id);
+        notes.push(forgetNote(change));
+        if (isEvent(effect) && this.#settings.deletes) events.push(this.#eventOf(change, effect));
+      } else if (effect !== "none") {
+        remember(knownAs(change, effect === "seen" ? before : undefined));
+        if (isEvent(effect)) events.push(this.#eventOf(change, effect));
+      } else {
+        const updated = before && trackVersionFall(change, before);
+        if (updated) remember(updated);
+        if (updated?.fall?.parked) events.push(this.#eventOf({ ...change, defect: VERSION_FELL }, "updated"));
       }
-      const item = change.kind === "item" ? knownAs(change, news === "seen" ? before : undefined) : undefined;
-      if (item) known.set(change.id, item);
-      else known.delete(change.id);
-      notes.push(item ? knowing(item) : forgetting(change));
-      if (isEvent(news) && (item || this.#settings.deletes)) events.push(this.#eventOf(change, news));
     }
     if (notes.length === 0 && cursor === this.cursor) return;
     this.#position.cursor = cursor;
     await this.#watch.commit(events, [...notes, this.#positionNote()]);
   }
 
-  /** An item that had to be read whole is judged again, since it may have changed once more. */
-  async #judge(change: Change, known: Known | undefined): Promise<{ change: Change; news: News }> {
-    const news = newsOf(change, known, this.firstListing.silentBefore);
-    if (news === "updated" && this.#settings.updates === false) return { change, news: "none" };
-    if (change.kind === "removal" || !change.complete || !isEvent(news)) return { change, news };
+  /** An item that has to be fetched whole is classified again, since it may have changed once more in between. */
+  async #classify(change: Change, known: Known | undefined): Promise<{ change: Change; effect: ChangeEffect }> {
+    const effect = effectOf(change, known, this.firstListing.silentBefore);
+    if (effect === "updated" && this.#settings.updates === false) return { change, effect: "none" };
+    if (change.kind === "removal" || !change.complete || !isEvent(effect)) return { change, effect };
     const whole = await change.complete(known);
-    return whole ? this.#judge(whole, known) : { change, news: "none" };
+    return whole ? this.#classify(whole, known) : { change, effect: "none" };
   }
 
-  #eventOf(change: Change, type: EventType): IncomingEvent {
+  #eventOf(change: Change, type: ChangeEventType): IncomingEvent {
     const { id, actor, occurredAt } = change;
-    const subject = change.kind === "item" && change.isAnonymous ? undefined : id;
-    const told =
-      change.kind === "item" ? contentOf(change, type === "created" ? type : "updated") : this.#feed.removal(id);
-    const { body, version, defect, earlierActors }: Content = told;
+    const item = change.kind === "item" ? change : undefined;
+    const itemType = type === "created" ? type : "updated";
+    const body = item ? item.body(itemType) : this.#feed.removal(id).body;
     const eventId = change.eventId ?? eventIdOf(change, ++this.#position.count);
     return {
       payload: new Payload(Buffer.from(writeJson(body)), "application/json", body),
-      headers: earlierActorsHeader(earlierActors),
+      headers: earlierActorsHeader(item?.earlierActors?.(itemType)),
       queries: {},
-      defect,
-      fields: { eventId, type, subject, version, actor, occurredAt },
+      defect: item?.defect,
+      fields: { eventId, type, subject: item?.isAnonymous ? undefined : id, version: item?.version, actor, occurredAt },
     };
   }
 
   #positionNote(): Note {
-    return { kind: POSITION_NOTE, key: POSITION_NOTE, value: { ...this.#position } };
+    return singleNote(POSITION_NOTE, { ...this.#position });
   }
 }
 
-function contentOf(item: Item, type: "created" | "updated"): Content {
-  return { ...item, body: item.body(type), earlierActors: item.earlierActors?.(type) };
+/** An unknown item that was last modified before `silentBefore` is remembered, and makes no event. */
+function effectOf(change: Change, known: Known | undefined, silentBefore: number | undefined): ChangeEffect {
+  if (change.kind === "removal" && known?.isAnonymous) return "noted";
+  // An `eventId` means that changes also arrive another way, so routes may have seen an item that this feed never gave.
+  if (change.kind === "removal") return known || change.eventId !== undefined ? "deleted" : "none";
+  if (!known) return silentBefore !== undefined && (change.modifiedAt ?? 0) < silentBefore ? "noted" : "created";
+  if (change.stamp !== known.stamp && !isEarlier(change.stamp, known.stamp)) return "updated";
+  return known.wasMissed ? "seen" : "none";
 }
 
-/** `kept` is what was known, if its stamp still stands. */
-function knownAs(item: Item, kept?: Known): Known {
-  const { stamp, modifiedAt } = kept ?? item;
+function isEvent(effect: ChangeEffect): effect is ChangeEventType {
+  return effect === "created" || effect === "updated" || effect === "deleted";
+}
+
+/** Whether a stamp is surely older than another, as when a lagging replica gives a version that is out of date. */
+function isEarlier(stamp: string, than: string): boolean {
+  const [one, other] = [sortableVersion(stamp), sortableVersion(than)];
+  if (one === null || other === null || one[0] !== other[0] || one > other) return false;
+  // 1.10 is less than 1.9 as a number, and later as a version. In doubt, a repeat is better than a loss.
+  return one.startsWith("t") || BY_PARTS.compare(stamp, than) <= 0;
+}
+
+/**
+ * Gives the item's new note if its version has just fallen below the known one, has stayed there long enough to become a
+ * dead letter, or has come back up. Otherwise gives undefined.
+ */
+function trackVersionFall({ stamp, readAt }: Item, known: Known): Known | undefined {
+  const { fall } = known;
+  if (readAt === undefined || (stamp === known.stamp && !fall)) return undefined;
+  if (sortableVersion(stamp) === sortableVersion(known.stamp)) return fall && { ...known, fall: undefined };
+  if (!fall) return { ...known, fall: { since: readAt } };
+  const isDue = readAt - fall.since >= MAX_REPLICA_LAG_MS && fall.parked !== stamp;
+  return isDue ? { ...known, fall: { ...fall, parked: stamp } } : undefined;
+}
+
+/** Given `unchanged`, the stamp and the time that were known before are kept. */
+function knownAs(item: Item, unchanged?: Known): Known {
+  const { stamp, modifiedAt } = unchanged ?? item;
   return { id: item.id, stamp, modifiedAt, isAnonymous: item.isAnonymous };
 }
 
-/** A restored store counts the same numbers again, and a target must not take another change for one it has had. */
+/** The hash is needed since a restored store counts the same numbers again, and two changes must not share an id. */
 function eventIdOf(change: Change, count: number): string {
   const state = JSON.stringify([change.id, change.kind === "item" ? change.stamp : null]);
-  return `${count}-${hash("sha256", state).slice(0, 16)}`;
+  return `${count}-${digest(state).slice(0, 16)}`;
 }
 
-function knowing(item: Known): Note {
+function knownNote(item: Known): Note {
   return { kind: KNOWN_NOTE, key: item.id, value: item };
 }
 
-function forgetting({ id }: { id: string }): Note {
+function forgetNote({ id }: { id: string }): Note {
   return { kind: KNOWN_NOTE, key: id, value: null };
 }

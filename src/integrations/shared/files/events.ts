@@ -1,3 +1,4 @@
+// The events that a source of files makes.
 import { hash } from "node:crypto";
 import { posix } from "node:path";
 import mime from "mime";
@@ -6,21 +7,21 @@ import type { EventFile, Snapshot } from "../../../core/file.ts";
 import type { JsonObject } from "../../../core/json.ts";
 import { Payload } from "../../../core/payload.ts";
 import type { KnownFile } from "./known-files.ts";
-import type { Entry } from "./place.ts";
-import type { Row } from "./rows/rows.ts";
-
-export type FileEvent = IncomingEvent & { fields: { eventId: string }; file: EventFile };
+import type { FileRow } from "./rows/row.ts";
+import type { FileEntry } from "./watched-folder.ts";
 
 const JSON_TYPE = "application/json";
 
-/** `previous` is what was at the path before, so that A, B and A again are three events. */
-export function fileEvent(entry: Entry, snapshot: Snapshot | null, previous: KnownFile | undefined): FileEvent {
+export type FileEvent = IncomingEvent & { fields: { eventId: string }; file: EventFile };
+
+/** `previous` is the version that was at the path before. It goes into the id, so A, B and A again are three events. */
+export function fileEvent(entry: FileEntry, snapshot: Snapshot | null, previous: KnownFile | undefined): FileEvent {
   const { path, size, createdAt, actor } = entry;
   const name = posix.basename(path);
   const contentType = entry.contentType ?? mime.getType(name) ?? "application/octet-stream";
   const modifiedAt = new Date(entry.modifiedAt).toISOString();
   const change = previous ? "updated" : "created";
-  const event = describing(path, change, {
+  const event = baseEvent(path, change, {
     size,
     hash: snapshot?.hash ?? null,
     contentType,
@@ -35,11 +36,11 @@ export function fileEvent(entry: Entry, snapshot: Snapshot | null, previous: Kno
 }
 
 export function deletionEvent({ path, size, hash, eventId }: KnownFile): IncomingEvent {
-  const event = describing(path, "deleted", { size, hash });
+  const event = baseEvent(path, "deleted", { size, hash });
   return { ...event, fields: { ...event.fields, eventId: idOf(eventId, "deleted") } };
 }
 
-export function rowEvent(fileEventId: string, { path }: EventFile, { line, payload, defect }: Row): IncomingEvent {
+export function rowEvent(fileEventId: string, { path }: EventFile, { line, payload, defect }: FileRow): IncomingEvent {
   return {
     payload,
     headers: { "content-type": JSON_TYPE, "x-onceflow-file": path, "x-onceflow-line": String(line) },
@@ -54,14 +55,14 @@ export function rowEvent(fileEventId: string, { path }: EventFile, { line, paylo
   };
 }
 
-/** Stands for the rows of a file that could not be read. It has no snapshot, so it can only be decided on. */
+/** The dead letter for a file that cannot be split. It has no snapshot, so reprocessing cannot deliver the whole file. */
 export function unsplitEvent(fileEventId: string, file: EventFile, why: string): IncomingEvent {
-  const event = describing(file.path, "unsplit", {});
+  const event = baseEvent(file.path, "unsplit", {});
   const fields = { ...event.fields, eventId: `${fileEventId}:unsplit`, correlationId: fileEventId };
   return { ...event, fields, file: { ...file, snapshot: null }, defect: `${file.path} cannot be split. ${why}` };
 }
 
-function describing(path: string, change: string, facts: JsonObject): IncomingEvent {
+function baseEvent(path: string, change: string, facts: JsonObject): IncomingEvent {
   const { base: name, ext } = posix.parse(path);
   const body = { change, name, extension: ext.slice(1).toLowerCase(), path, ...facts };
   return {
@@ -72,6 +73,7 @@ function describing(path: string, change: string, facts: JsonObject): IncomingEv
   };
 }
 
+/** A path that is too long for a subject is shortened to its hash and the end of its name. */
 function subjectOf(path: string): string {
   return path.length <= MAX_FIELD_LENGTH ? path : `${idOf(path)}/${posix.basename(path).slice(-255).toWellFormed()}`;
 }

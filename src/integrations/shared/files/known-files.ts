@@ -1,7 +1,9 @@
+import type { FileVersion } from "../../../clients/disk/operations.ts";
 import type { Note, Watch } from "../../../core/watch.ts";
-import type { GrownFile, Growth } from "./growth.ts";
 
-/** The last version at a path that became an event. */
+const FILE_NOTE = "file";
+
+/** The last version at a path that became an event. It is stored as a note. */
 export interface KnownFile {
   path: string;
   id: string | null;
@@ -11,30 +13,40 @@ export interface KnownFile {
   /** Null for a file that was too large to copy, or was passed over. */
   hash: string | null;
   eventId: string;
-  /** Set if it made no event after all, since it was there before a source that starts from now. */
+  /** Set if the file made no event, because it was there before the source's first start and was to be skipped. */
   passedOver?: { fingerprint: string | undefined };
-  /** Set if it, or an earlier version that it continues, grew after it was taken. */
-  grown?: Growth | undefined;
-  /** Set if it was to be deleted, and is kept because no target received it. */
+  /** Set if the file, or an earlier version that it continues, grew after it was taken. */
+  grown?: FileGrowth | undefined;
+  /** Set if the file was to be deleted, and is kept because no target received it. */
   isUnreceived?: boolean;
-  /** The events of the earlier files whose rows it repeats. */
+  /** The event ids of the earlier files whose rows this file repeats. */
   corrects?: string[] | undefined;
 }
 
-const KIND = "file";
+/** Says that a writer added to a file after the file was taken, so that routes got only a part. */
+interface FileGrowth {
+  takenSize: number;
+  since: number;
+}
 
-/** Each change takes effect here at once, and gives the note that must be committed next. */
+export interface GrownFile extends FileGrowth {
+  path: string;
+  /** The folder to which the file had been moved before it grew, if any. */
+  movedTo?: string | undefined;
+}
+
+/** The files that a source knows. A change takes effect in memory at once, and gives the notes that must be committed. */
 export class KnownFiles {
   readonly #byPath = new Map<string, KnownFile>();
   readonly #byEvent = new Map<string, KnownFile>();
   readonly #byId = new Map<string, KnownFile>();
   readonly #grown = new Map<string, GrownFile>();
-  /** Files whose path another has taken. They may yet turn up under a new name, so they are kept for a whole scan. */
+  /** Files whose path another file has taken. They may only have been renamed, so their ids are kept for a whole scan. */
   #displaced: Record<"earlier" | "lately", KnownFile[]> = { earlier: [], lately: [] };
 
   static async load(watch: Watch): Promise<KnownFiles> {
     const known = new KnownFiles();
-    for await (const file of watch.notes<KnownFile>(KIND)) known.set(file);
+    for await (const file of watch.notes<KnownFile>(FILE_NOTE)) known.set(file);
     return known;
   }
 
@@ -63,7 +75,7 @@ export class KnownFiles {
   }
 
   set(given: KnownFile): Note {
-    const file = inOneShape(given);
+    const file = compact(given);
     const old = this.#byPath.get(file.path);
     if (old?.id === file.id || old?.eventId === file.eventId) this.#unindex(old);
     else if (old) this.#displaced.lately.push(old);
@@ -72,7 +84,7 @@ export class KnownFiles {
     if (file.grown) this.#grown.set(file.path, { ...file.grown, path: file.path });
     else this.#grown.delete(file.path);
     if (file.id !== null) this.#byId.set(file.id, file);
-    return noteOf(file);
+    return knownFileNote(file);
   }
 
   forget(file: KnownFile): Note[] {
@@ -80,11 +92,11 @@ export class KnownFiles {
     if (this.#byPath.get(file.path) !== file) return [];
     this.#byPath.delete(file.path);
     this.#grown.delete(file.path);
-    return [{ kind: KIND, key: file.path, value: null }];
+    return [{ kind: FILE_NOTE, key: file.path, value: null }];
   }
 
-  /** Lets go of the files that were displaced before the last call. */
-  sweep(): void {
+  /** Forgets the files that were already displaced at the previous call. */
+  dropDisplaced(): void {
     for (const file of this.#displaced.earlier) this.#unindex(file);
     this.#displaced = { earlier: this.#displaced.lately, lately: [] };
   }
@@ -95,12 +107,20 @@ export class KnownFiles {
   }
 }
 
-/** V8 gives each object that is spread and then added to a description of its own, which is larger than the object. */
-function inOneShape({ path, id, stamp, size, modifiedAt, hash, eventId, ...rare }: KnownFile): KnownFile {
-  const file = { path, id, stamp, size, modifiedAt, hash, eventId };
-  return Object.values(rare).some((value) => value !== undefined) ? Object.assign(file, rare) : file;
+export function knownFileNote(file: KnownFile): Note {
+  return { kind: FILE_NOTE, key: file.path, value: file };
 }
 
-export function noteOf(file: KnownFile): Note {
-  return { kind: KIND, key: file.path, value: file };
+/** Whether this version has been dealt with already. A file that was too large to copy has not, once `maxSize` allows it. */
+export function isUpToDate(file: KnownFile | undefined, { stamp, size }: FileVersion, maxSize: number): boolean {
+  return file?.stamp === stamp && (file.hash !== null || !!file.passedOver || size > maxSize);
+}
+
+/**
+ * Saves memory in a large folder. V8 gives an object that was spread and then added to a hidden class of its own, which
+ * is larger than the object. The objects that are made here share one.
+ */
+function compact({ path, id, stamp, size, modifiedAt, hash, eventId, ...rare }: KnownFile): KnownFile {
+  const file = { path, id, stamp, size, modifiedAt, hash, eventId };
+  return Object.values(rare).some((value) => value !== undefined) ? Object.assign(file, rare) : file;
 }

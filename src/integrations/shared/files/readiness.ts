@@ -1,58 +1,59 @@
+// When a file counts as fully written. To settle is to stay unchanged for long enough.
 import { buffer } from "node:stream/consumers";
 import { writeDuration, writeSize } from "../../../core/settings.ts";
 import type { WaitReason } from "../../../core/watch.ts";
-import type { Completeness } from "./formats/content.ts";
 import { isNamedAsLines } from "./formats/formats.ts";
-import type { Entry, Place } from "./place.ts";
-import { sidecarOf } from "./selection.ts";
+import type { Completeness } from "./formats/random-access.ts";
+import { sidecarPath } from "./selection.ts";
 import type { FileSettings } from "./settings.ts";
+import type { FileEntry, WatchedFolder } from "./watched-folder.ts";
 
-export interface Wait {
+/** How long a file must stay unchanged before it is read at all, and stay away before it can count as deleted. */
+export const QUIET_MS = 2_000;
+/** How long a file must stay unchanged if its format has no end mark, unless `settle` is set. */
+const DEFAULT_SETTLE_MS = 30_000;
+/** Robocopy creates a file at its full size, and gives it this date until the copy is complete. */
+const ROBOCOPY_UNFINISHED = Date.UTC(1980, 0, 2);
+const MAX_CHECKSUM_FILE_BYTES = 64 * 2 ** 10;
+const ALGORITHM_BY_HEX_LENGTH: Record<number, string> = { 32: "md5", 40: "sha1", 64: "sha256", 128: "sha512" };
+
+/** Why a file cannot go on yet. */
+export interface FileWait {
   reason: WaitReason;
   detail: string;
-  /** Set if it is known when to look again. */
+  /** How long until the next check, if that is known. */
   forMs?: number;
 }
 
-export interface Checksum {
+export interface FileChecksum {
   algorithm: string;
   hex: string;
 }
 
-/** What a file's content has shown. */
-export interface Finding {
+/** What the examination of a file's content has shown. */
+export interface ContentCheck {
   completeness: Completeness;
   format?: string;
 }
 
-/** How long content that shows no end of its own must stay unchanged, unless the settings say. */
-const DEFAULT_SETTLE_MS = 30_000;
-/** How long a file must stay unchanged before it is read at all, and stay away before it is missed. */
-export const QUIET_MS = 2_000;
-
-/** Robocopy makes a file at its full size, and gives it this date until the copy is whole. */
-const ROBOCOPY_UNFINISHED = Date.UTC(1980, 0, 2);
-const LONGEST_CHECKSUM_FILE = 64 * 2 ** 10;
-const ALGORITHMS: Record<number, string> = { 32: "md5", 40: "sha1", 64: "sha256", 128: "sha512" };
-
-/** What a file still waits for. If nothing, the checksum that its copy must have, where one is asked for. */
-export async function readiness(
-  entry: Entry,
+/** Gives what the file still waits for. For a file that can be copied, gives the checksum that the copy must have, if any. */
+export async function checkReadiness(
+  entry: FileEntry,
   unchangedMs: number,
   settings: FileSettings,
-  place: Place,
-): Promise<Wait | { checksum?: Checksum }> {
+  folder: WatchedFolder,
+): Promise<FileWait | { checksum?: FileChecksum }> {
   const { marker, checksum, minSize } = settings;
-  const settle = goesByContent(settings) && showsNoEnd(entry, settings) ? settleMs(settings) : quietMs(settings);
+  const settle = judgesByContent(settings) && showsNoEnd(entry, settings) ? settleMs(settings) : quietMs(settings);
   if (marker) {
-    const path = sidecarOf(entry.path, marker);
-    const found = await place.look(path);
+    const path = sidecarPath(entry.path, marker);
+    const found = await folder.stat(path);
     if (!found) return { reason: "marker", detail: `Its marker, ${path}, is not there.` };
     if (found.modifiedAt < entry.modifiedAt && found.changedAt < entry.changedAt) {
       return { reason: "marker", detail: `It was changed after its marker, ${path}, was written.` };
     }
   } else if (unchangedMs < settle) {
-    return settling(settle, settle - unchangedMs);
+    return settlingWait(settle, settle - unchangedMs);
   }
   if (entry.modifiedAt === ROBOCOPY_UNFINISHED) {
     return { reason: "settling", detail: "It is dated 2 January 1980, as Robocopy marks a copy that is not finished." };
@@ -60,59 +61,70 @@ export async function readiness(
   if (entry.size < minSize) {
     return { reason: "too-small", detail: entry.size ? `It is smaller than ${writeSize(minSize)}.` : "It is empty." };
   }
-  return checksum ? readChecksum(sidecarOf(entry.path, checksum), place) : {};
+  return checksum ? readChecksum(sidecarPath(entry.path, checksum), folder) : {};
 }
 
-export function settleMs({ settle }: FileSettings): number {
-  return settle ?? DEFAULT_SETTLE_MS;
-}
-
-export function quietMs({ settle }: FileSettings): number {
-  return settle ?? QUIET_MS;
-}
-
-/** Whether it is left to a file's content to show that it is written. A marker or checksum is its writer's own word. */
-export function goesByContent({ marker, checksum }: FileSettings): boolean {
-  return !marker && !checksum;
-}
-
-/** What a file waits for, given what its content has shown. */
-export function waitAfter(
-  { completeness, format }: Finding,
+/** Gives what the file still waits for, now that its content has been examined. */
+export function waitForContent(
+  { completeness, format }: ContentCheck,
   unchangedMs: number,
   settings: FileSettings,
-): Wait | undefined {
+): FileWait | undefined {
   if (completeness === "unfinished") {
     const detail = `Its ${format} content stops before its end, so it is still being written or was cut short.`;
     return { reason: "unfinished", detail };
   }
   const settle = settleMs(settings);
   if (completeness === "whole" || unchangedMs >= settle) return undefined;
-  return settling(settle, Math.min(settle - unchangedMs, settings.every));
+  return settlingWait(settle, Math.min(settle - unchangedMs, settings.every));
 }
 
-/** Whether that is plain without reading it. */
-function showsNoEnd({ path, size }: Entry, { split, maxSize }: FileSettings): boolean {
-  return split !== undefined || isNamedAsLines(path) || size > maxSize;
+/** Whether the content must show that a file is fully written. With a marker or a checksum, the writer says so instead. */
+export function judgesByContent({ marker, checksum }: FileSettings): boolean {
+  return !marker && !checksum;
 }
 
-export function settling(settleMs: number, forMs: number): Wait {
+export function quietMs({ settle }: FileSettings): number {
+  return settle ?? QUIET_MS;
+}
+
+export function settlingWait(settleMs: number, forMs: number): FileWait {
   return { reason: "settling", detail: `It has not stayed unchanged for ${writeDuration(settleMs)}.`, forMs };
 }
 
-async function readChecksum(path: string, place: Place): Promise<Wait | { checksum: Checksum }> {
-  const entry = await place.look(path);
+/** Words that complete "A file is taken once…". */
+export function describeReadiness(settings: FileSettings): string {
+  const { settle, marker, checksum } = settings;
+  const isQuiet = (ms: number) => `it has not changed for ${writeDuration(ms)}`;
+  if (!judgesByContent(settings)) {
+    const conditions = [
+      marker ? `${marker} is beside it` : isQuiet(quietMs(settings)),
+      checksum && `it matches ${checksum}`,
+    ];
+    return conditions.filter(Boolean).join(" and ");
+  }
+  if (settle !== undefined) return `${isQuiet(settle)} and, if its content shows an end, it has that end`;
+  return `its content has ended or, if that shows no end, once ${isQuiet(settleMs(settings))}`;
+}
+
+function settleMs({ settle }: FileSettings): number {
+  return settle ?? DEFAULT_SETTLE_MS;
+}
+
+/** Whether it is clear without reading the file that its content will not show that it is complete. */
+function showsNoEnd({ path, size }: FileEntry, { split, maxSize }: FileSettings): boolean {
+  return split !== undefined || isNamedAsLines(path) || size > maxSize;
+}
+
+async function readChecksum(path: string, folder: WatchedFolder): Promise<FileWait | { checksum: FileChecksum }> {
+  const entry = await folder.stat(path);
   if (!entry) return { reason: "checksum", detail: `Its checksum file, ${path}, is not there.` };
-  const bytes = entry.size > LONGEST_CHECKSUM_FILE ? undefined : await buffer(place.read(entry));
-  // Hex digits are ASCII in every encoding. In PowerShell's UTF-16, each has a zero byte beside it.
-  const words =
-    bytes
-      ?.toString("latin1")
-      .replaceAll("\0", "")
-      .toLowerCase()
-      .split(/[^\w.-]+/) ?? [];
-  for (const hex of words) {
-    const algorithm = ALGORITHMS[hex.length];
+
+  const bytes = entry.size > MAX_CHECKSUM_FILE_BYTES ? Buffer.alloc(0) : await buffer(folder.read(entry));
+  // Hex digits are ASCII in every encoding. In the UTF-16 that PowerShell writes, each has a zero byte beside it.
+  const text = bytes.toString("latin1").replaceAll("\0", "").toLowerCase();
+  for (const hex of text.split(/[^\w.-]+/)) {
+    const algorithm = ALGORITHM_BY_HEX_LENGTH[hex.length];
     if (algorithm && /^[\da-f]+$/.test(hex)) return { checksum: { algorithm, hex } };
   }
   return { reason: "checksum", detail: `${path} holds no MD5, SHA-1, SHA-256 or SHA-512 in hex.` };

@@ -2,145 +2,135 @@ import { posix } from "node:path";
 import { sleep } from "../../../core/clock.ts";
 import { Doorbell } from "../../../core/doorbell.ts";
 import { Problem } from "../../../core/problem.ts";
-import { isCurrent } from "./follower.ts";
-import type { Entry, Gap } from "./place.ts";
-import type { Scene } from "./scene.ts";
-import type { Selection } from "./selection.ts";
-import { Survey } from "./survey.ts";
+import { singleNote } from "../notes.ts";
+import type { FileSourceContext } from "./context.ts";
+import { IgnoredFiles } from "./ignored-files.ts";
+import { isUpToDate } from "./known-files.ts";
+import type { PathMonitors } from "./monitors.ts";
+import type { UnreadablePath } from "./watched-folder.ts";
 
-export interface Followers {
-  /** Has the path followed, unless it is already. `listed` is what a scan has just found there. */
-  follow(path: string, listed?: Entry): void;
-  has(path: string): boolean;
-  /** Resolves once there is room for more. */
-  room(): Promise<void>;
-  /** Whether each has had its first look. */
-  haveLooked(): boolean;
-}
+const IDENTITY_NOTE = "place";
+/** Keeps an unreadable path's entry in the list of waiting files apart from the entry that its monitor may have. */
+const LISTING_TAG = "listing";
+/** The pause after a scan is this many times the scan's duration, so that scans take at most a fifth of the time. */
+const PAUSE_FACTOR = 4;
+const MIN_PAUSE_MS = 100;
 
-const IDENTITY = "place";
-const LISTING = "listing";
-/** However many are asked for, scans take no more than a fifth of the time. */
-const REST_PER_SCAN = 4;
-const LEAST_REST_MS = 100;
-
-/** Lists everything now and then, and has each difference followed. It reads no file's content. */
-export class Scanner {
-  readonly #scene: Scene;
-  readonly #selection: Selection;
-  readonly #followers: Followers;
-  readonly #survey: Survey;
+/** Lists the whole folder at intervals, and starts a monitor for each path that has changed. It reads no content. */
+export class FolderScanner {
+  readonly #context: FileSourceContext;
+  readonly #monitors: PathMonitors;
+  readonly #ignored: IgnoredFiles;
   readonly #doorbell = new Doorbell();
+  /** When the last complete scan began, by `clock.elapsed`. */
   #lastBeganAt = Number.NEGATIVE_INFINITY;
-  #gaps: Gap[] = [];
+  #unreadable: UnreadablePath[] = [];
   #identity: string | undefined;
 
-  constructor(scene: Scene, selection: Selection, followers: Followers) {
-    this.#scene = scene;
-    this.#selection = selection;
-    this.#followers = followers;
-    this.#survey = new Survey(scene, selection);
-    scene.watch.signal.addEventListener("abort", () => this.hurry());
+  constructor(context: FileSourceContext, monitors: PathMonitors) {
+    this.#context = context;
+    this.#monitors = monitors;
+    this.#ignored = new IgnoredFiles(context);
+    context.watch.signal.addEventListener("abort", () => this.scanSoon());
   }
 
-  hurry(): void {
+  scanSoon(): void {
     this.#doorbell.ring();
   }
 
-  /** Hears of a change at a path that the source may not take; at any, if null. */
-  notice(path: string | null): void {
-    if (path === null || this.#survey.caresAbout(path)) this.hurry();
+  /** Brings the next scan forward if any path may have changed, or if this one matters to the list of ignored files. */
+  onChange(path: string | null): void {
+    if (path === null || this.#ignored.mayAffectConcern(path)) this.scanSoon();
   }
 
-  /** Whether a whole scan that could see this path began after that time. If none did, one is brought forward. */
-  hasSeenAllSince(time: number, path: string): boolean {
-    if (this.#lastBeganAt <= time) {
-      if (this.#scene.clock.elapsed() > time) this.hurry();
-      return false;
-    }
-    return !this.#isInGap(path) && this.#followers.haveLooked();
+  /** Whether a complete scan began after `time`, and could read this path. If such a scan is due, it is brought forward. */
+  hasScannedSince(time: number, path: string): boolean {
+    if (this.#lastBeganAt > time) return !this.#isUnreadable(path);
+    if (this.#context.clock.elapsed() > time) this.scanSoon();
+    return false;
   }
 
   async run(): Promise<void> {
-    const { watch, clock, settings, board, report } = this.#scene;
-    this.#identity = await watch.note<string>(IDENTITY, IDENTITY);
+    const { watch, clock, settings, status, report } = this.#context;
+    this.#identity = await watch.note<string>(IDENTITY_NOTE, IDENTITY_NOTE);
     while (!watch.signal.aborted) {
       const beganAt = clock.elapsed();
       await this.#scan();
       this.#lastBeganAt = beganAt;
-      board.caughtUpAt = clock.now();
-      report(() => board.status());
+      status.caughtUpAt = clock.now();
+      report(() => status.current());
 
-      const restMs = Math.min(Math.max(REST_PER_SCAN * (clock.elapsed() - beganAt), LEAST_REST_MS), settings.every);
-      await sleep(clock, restMs, watch.signal);
-      if (!watch.signal.aborted) await this.#doorbell.sleep(clock, settings.every - restMs);
+      const pauseMs = Math.min(Math.max(PAUSE_FACTOR * (clock.elapsed() - beganAt), MIN_PAUSE_MS), settings.every);
+      await sleep(clock, pauseMs, watch.signal);
+      if (!watch.signal.aborted) await this.#doorbell.sleep(clock, settings.every - pauseMs);
     }
   }
 
   async #scan(): Promise<void> {
-    const { place, known, watch, settings, board, report } = this.#scene;
-    // Each file that the last scan met has had its look, so what was displaced before that has not turned up again.
-    if (this.#followers.haveLooked()) known.sweep();
-    const identity = await place.identity();
+    const { folder, selection, known, watch, settings, status, report } = this.#context;
+    // Once every file of the last scan has been checked for a rename, a file that was displaced earlier is really gone.
+    if (this.#monitors.haveCheckedRenames) known.dropDisplaced();
+    const identity = await folder.identity();
     const unseen = new Set(known.paths());
-    const gaps: Gap[] = [];
-    let isEmpty = true;
+    const unreadable: UnreadablePath[] = [];
     const entered = new Set<string>();
-    const enters = (folder: string) => {
-      const isEntered = this.#selection.enters(folder) || this.#survey.enters(folder);
-      if (isEntered) entered.add(folder);
+    let isEmpty = true;
+    const enters = (subfolder: string) => {
+      const isEntered = selection.enters(subfolder) || this.#ignored.enters(subfolder);
+      if (isEntered) entered.add(subfolder);
       return isEntered;
     };
-    for await (const found of place.list(enters)) {
+
+    for await (const found of folder.list(enters)) {
       watch.signal.throwIfAborted();
-      if (isEmpty && this.#lastBeganAt < 0) report(() => board.status());
+      // The first scan may take long, so the source reports that it works as soon as that scan finds something.
+      if (isEmpty && this.#lastBeganAt < 0) report(() => status.current());
       isEmpty = false;
+      const { path } = found;
       if ("cause" in found) {
-        if (this.#mayMatter(found.path, entered)) gaps.push(found);
-      } else if ("kind" in found || !this.#selection.takes(found.path)) {
-        this.#survey.add(found);
+        // An unreadable path matters only where the source takes files. Unless it was entered, it may be a file.
+        if (selection.enters(entered.has(path) ? path : posix.dirname(path))) unreadable.push(found);
+      } else if ("kind" in found || !selection.takes(path)) {
+        this.#ignored.add(found);
       } else {
-        unseen.delete(found.path);
-        const file = known.at(found.path);
-        if (!isCurrent(file, found, settings.maxSize)) {
-          this.#followers.follow(found.path, found);
-          await this.#followers.room();
-        } else if (file?.isUnreceived) this.#survey.addUnreceived(found.path);
+        unseen.delete(path);
+        const file = known.at(path);
+        if (!isUpToDate(file, found, settings.maxSize)) {
+          this.#monitors.start(path, found);
+          await this.#monitors.waitForRoom();
+        } else if (file?.isUnreceived) this.#ignored.addUnreceived(path);
       }
     }
 
     if (identity !== this.#identity) {
-      if (isEmpty && known.size > 0) throw standIn();
+      if (isEmpty && known.size > 0) throw folderReplaced();
       this.#identity = identity;
-      await watch.commit([], [{ kind: IDENTITY, key: IDENTITY, value: identity }]);
+      await watch.commit([], [singleNote(IDENTITY_NOTE, identity)]);
     }
-    this.#showGaps(gaps);
-    // What the settings no longer take is remembered, in case they come to take it again.
-    for (const path of unseen) if (this.#selection.takes(path) && !this.#isInGap(path)) this.#followers.follow(path);
-    this.#survey.finish();
-    board.hideUnconfirmed((path) => this.#followers.has(path));
+    this.#showUnreadable(unreadable);
+    // A known file that the settings no longer take stays known, in case they change back.
+    for (const path of unseen) if (selection.takes(path) && !this.#isUnreadable(path)) this.#monitors.start(path);
+    this.#ignored.endScan();
+    status.dropStaleWaits((path) => this.#monitors.has(path));
   }
 
-  /** Whether the source would take a file, or enter a folder, at this path. It may not be known which it is. */
-  #mayMatter(path: string, entered: Set<string>): boolean {
-    return entered.has(path) ? this.#selection.enters(path) : this.#selection.enters(posix.dirname(path));
+  #showUnreadable(unreadable: UnreadablePath[]): void {
+    const { status } = this.#context;
+    const paths = new Set(unreadable.map(({ path }) => path));
+    for (const { path } of this.#unreadable) if (!paths.has(path)) status.clearWait(path, LISTING_TAG);
+    for (const { path, cause } of unreadable) {
+      status.showWait(path, { reason: "unlisted", detail: `It cannot be read: ${cause}.` }, LISTING_TAG);
+    }
+    this.#unreadable = unreadable;
   }
 
-  #showGaps(gaps: Gap[]): void {
-    const { board } = this.#scene;
-    const paths = new Set(gaps.map(({ path }) => path));
-    for (const { path } of this.#gaps) if (!paths.has(path)) board.hide(path, LISTING);
-    for (const { path, cause } of gaps)
-      board.show(path, { reason: "unlisted", detail: `It cannot be read: ${cause}.` }, LISTING);
-    this.#gaps = gaps;
-  }
-
-  #isInGap(path: string): boolean {
-    return this.#gaps.some((gap) => `${path}/`.startsWith(`${gap.path}/`));
+  /** Whether the last scan could not read this path, or a folder above it. */
+  #isUnreadable(path: string): boolean {
+    return this.#unreadable.some((unreadable) => `${path}/`.startsWith(`${unreadable.path}/`));
   }
 }
 
-function standIn(): Problem {
+function folderReplaced(): Problem {
   return new Problem({
     code: "folder-replaced",
     problem: "The folder is empty, and is not the one that held the files before. A share may not be mounted.",

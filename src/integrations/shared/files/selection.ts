@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { OWN_PREFIX } from "../../../core/file-names.ts";
 import { Meter } from "../../../core/patterns/meter.ts";
 import { compilePattern } from "../../../core/patterns/pattern.ts";
 import type { SourceContext } from "../../../core/source.ts";
 import type { IgnoreReason } from "../../../core/watch.ts";
 import type { FileSettings } from "./settings.ts";
 
-/** What Office, editors, browsers, upload tools and sync clients write on the way, and what systems leave about. */
+/** Names that Office, editors, browsers, upload tools and sync clients use while writing, and that systems leave about. */
 const TEMPORARY = [
   ".*",
   "~*",
@@ -19,24 +20,20 @@ const TEMPORARY = [
   "system volume information",
   "lost+found",
 ];
+const MAX_NATIVE_STARS = 2;
 
-/** The names under which Onceflow itself holds a file for a moment. */
-export const OWN_PREFIX = ".onceflow-";
+type PathMatcher = (path: string) => boolean;
+type SelectionSettings = Pick<FileSettings, "include" | "exclude" | "subfolders" | "temporary" | "marker" | "checksum">;
 
-const MOST_NATIVE_STARS = 2;
-
-type Matcher = (path: string) => boolean;
-type Choices = Pick<FileSettings, "include" | "exclude" | "subfolders" | "temporary" | "marker" | "checksum">;
-
-/** Why a source does not take a file. */
-export interface Refusal {
+/** Why a source ignores a file. */
+export interface IgnoreCause {
   reason: IgnoreReason;
   detail: string;
-  /** Whether someone may have put it there to be taken. */
+  /** Whether someone may have put the file there to be processed. */
   mayBeWork: boolean;
 }
 
-const REFUSALS = {
+const CAUSES = {
   temporary: { reason: "temporary", detail: "Its name is that of a hidden, temporary or lock file.", mayBeWork: false },
   excluded: { reason: "excluded", detail: "It matches a pattern of exclude.", mayBeWork: false },
   sidecar: { reason: "marker", detail: "It is a marker or a checksum file.", mayBeWork: false },
@@ -47,63 +44,66 @@ const REFUSALS = {
   },
 } as const;
 
-/** Which files are a source's. */
+/** Decides by their paths which files a source takes. Paths are from the watched folder, which is itself ".". */
 export class Selection {
-  readonly #settings: Choices;
-  readonly #isIncluded: Matcher;
-  readonly #isExcluded: Matcher;
-  readonly #isTemporary: Matcher;
-  readonly #isSidecar: Matcher;
-  readonly #notIncluded: Refusal;
-  readonly #isOwnFolder: Matcher;
+  readonly #hasSubfolders: boolean;
+  readonly #isIncluded: PathMatcher;
+  readonly #isExcluded: PathMatcher;
+  readonly #isTemporary: PathMatcher;
+  readonly #isSidecar: PathMatcher;
+  readonly #isOwnFolder: PathMatcher;
+  readonly #notIncluded: IgnoreCause;
 
-  /** `ownFolders` are those within the place to which files are moved. `isSame` compares as the place does. */
-  constructor(settings: Choices, ownFolders: string[], isSame = isEqual) {
+  /**
+   * `ownFolders` are the subfolders that Onceflow itself fills, such as those of `moveTo`. `isSame` compares two paths as
+   * the storage does, which may ignore letter case.
+   */
+  constructor(settings: SelectionSettings, ownFolders: string[], isSame = isEqual) {
     const { include = ["*"], exclude = [], temporary, marker, checksum } = settings;
-    const sidecars = [marker, checksum].flatMap((template) => template?.replace(/\{\w+\}/, "*") ?? []);
-    this.#settings = settings;
+    this.#hasSubfolders = settings.subfolders;
     this.#isIncluded = matcherOf(include);
     this.#isExcluded = matcherOf(exclude);
     this.#isTemporary = matcherOf([`${OWN_PREFIX}*`, ...(temporary ? [] : TEMPORARY)]);
+    this.#isSidecar = matcherOf([marker, checksum].flatMap((template) => template?.replace(/\{\w+\}/, "*") ?? []));
+    this.#isOwnFolder = (folder) => ownFolders.some((own) => isSame(own, folder));
     const detail = `It does not match ${include.join(" or ")}. Remove or rename it, or add it to include or to exclude.`;
     this.#notIncluded = { reason: "pattern", detail, mayBeWork: true };
-    this.#isSidecar = matcherOf(sidecars);
-    this.#isOwnFolder = (folder) => ownFolders.some((own) => isSame(own, folder));
   }
 
+  /** Whether the source looks for files in this subfolder. */
   enters(folder: string): boolean {
-    return folder === "." || (!this.#isInOwnFolder(folder) && !this.refusalOfFolder(folder));
+    return folder === "." || (!this.#isInOwnFolder(folder) && !this.whyFolderIgnored(folder));
   }
 
   takes(path: string): boolean {
-    return !this.#isInOwnFolder(posix.dirname(path)) && !this.refusalOf(path);
+    return !this.#isInOwnFolder(posix.dirname(path)) && !this.whyIgnored(path);
   }
 
-  /** Whether it takes what is at this path, reads it or has put it there. A folder's path ends with a slash. */
+  /** Whether the source takes this path, reads it as a marker or checksum, or put it there. A folder's path ends in "/". */
   covers(path: string): boolean {
     if (path.endsWith("/")) return this.#isInOwnFolder(path.slice(0, -1)) || this.enters(path.slice(0, -1));
-    const refusal = this.refusalOf(path);
-    return refusal === undefined || refusal === REFUSALS.sidecar;
+    const cause = this.whyIgnored(path);
+    return cause === undefined || cause === CAUSES.sidecar;
   }
 
-  /** Undefined for a file that it takes, and for one in a folder that Onceflow itself fills. */
-  refusalOf(path: string): Refusal | undefined {
+  /** Undefined for a file that the source takes, and for a file in a folder that Onceflow itself fills. */
+  whyIgnored(path: string): IgnoreCause | undefined {
     const folder = posix.dirname(path);
     if (this.#isInOwnFolder(folder)) return undefined;
-    const refusal = this.#refusalOfName(path) ?? (this.#isSidecar(path) ? REFUSALS.sidecar : undefined);
-    return refusal ?? this.refusalOfFolder(folder) ?? (this.#isIncluded(path) ? undefined : this.#notIncluded);
+    const cause = this.#whyNameIgnored(path) ?? (this.#isSidecar(path) ? CAUSES.sidecar : undefined);
+    return cause ?? this.whyFolderIgnored(folder) ?? (this.#isIncluded(path) ? undefined : this.#notIncluded);
   }
 
-  /** Undefined for a folder that it enters, and for one that Onceflow itself fills. */
-  refusalOfFolder(folder: string): Refusal | undefined {
+  /** Undefined for a folder that the source enters, and for a folder that Onceflow itself fills. */
+  whyFolderIgnored(folder: string): IgnoreCause | undefined {
     if (folder === "." || this.#isInOwnFolder(folder)) return undefined;
-    const refusal = this.#refusalOfName(folder) ?? this.refusalOfFolder(posix.dirname(folder));
-    return refusal ?? (this.#settings.subfolders ? undefined : REFUSALS.subfolder);
+    const cause = this.#whyNameIgnored(folder) ?? this.whyFolderIgnored(posix.dirname(folder));
+    return cause ?? (this.#hasSubfolders ? undefined : CAUSES.subfolder);
   }
 
-  #refusalOfName(path: string): Refusal | undefined {
-    if (this.#isTemporary(path)) return REFUSALS.temporary;
-    return this.#isExcluded(path) ? REFUSALS.excluded : undefined;
+  #whyNameIgnored(path: string): IgnoreCause | undefined {
+    if (this.#isTemporary(path)) return CAUSES.temporary;
+    return this.#isExcluded(path) ? CAUSES.excluded : undefined;
   }
 
   #isInOwnFolder(folder: string): boolean {
@@ -112,21 +112,20 @@ export class Selection {
   }
 }
 
-/** Lets the sources of one folder know of each other's files. `address` is the folder's, and ends with a slash. */
-export function sharing(address: string, selection: Selection, context: SourceContext, isSame = isEqual) {
+/**
+ * Lets sources that watch the same folder recognise each other's files, so that none reports them as overlooked.
+ * `address` is the watched folder's, and ends with a slash.
+ */
+export function shareFolder(address: string, selection: Selection, context: SourceContext, isSame = isEqual) {
   return {
     covers: (other: string) =>
       isSame(other.slice(0, address.length), address) && selection.covers(other.slice(address.length) || "./"),
-    isAnothers: (path: string) => context.otherSources().some((source) => source.covers?.(address + path)),
+    belongsToOtherSource: (path: string) => context.otherSources().some((source) => source.covers?.(address + path)),
   };
 }
 
-function isEqual(one: string, other: string): boolean {
-  return one === other;
-}
-
-/** The path of a marker or a checksum file. */
-export function sidecarOf(path: string, template: string): string {
+/** The path of a file's marker or checksum file, from a template such as `{name}.done`. */
+export function sidecarPath(path: string, template: string): string {
   const { dir, base, name } = posix.parse(path);
   return posix.join(
     dir,
@@ -134,8 +133,12 @@ export function sidecarOf(path: string, template: string): string {
   );
 }
 
-/** A pattern with a slash is for the whole path, and any other for the last name in it. */
-function matcherOf(written: string[]): Matcher {
+function isEqual(one: string, other: string): boolean {
+  return one === other;
+}
+
+/** A pattern with a slash is matched against the whole path, and any other pattern against the path's last name. */
+function matcherOf(written: string[]): PathMatcher {
   const patterns = written.map((pattern) =>
     pattern
       .normalize()
@@ -152,10 +155,13 @@ function matcherOf(written: string[]): Matcher {
   };
 }
 
-/** In JavaScript's matcher, each star multiplies the time that a near miss can take by the length of the name. */
-function compileGlob(glob: string): Matcher {
+/**
+ * In JavaScript's own matcher, each star multiplies the time that a near miss can take by the length of the name. So a
+ * pattern with many stars goes to the matcher of `core/patterns`.
+ */
+function compileGlob(glob: string): PathMatcher {
   const options = { nocase: true, dot: true, nonegate: true };
-  if ((glob.match(/\*+|\+\(/g)?.length ?? 0) <= MOST_NATIVE_STARS) return picomatch(glob, options);
+  if ((glob.match(/\*+|\+\(/g)?.length ?? 0) <= MAX_NATIVE_STARS) return picomatch(glob, options);
   const { source, flags } = picomatch.makeRe(glob, options);
   const meter = new Meter();
   meter.start(Number.POSITIVE_INFINITY);

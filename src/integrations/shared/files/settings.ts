@@ -1,10 +1,12 @@
 // The settings that all sources of files have.
 import { z } from "zod";
 import { duration, oneOrMore, size } from "../../../core/settings.ts";
-import { splitSettings } from "./rows/settings.ts";
+import { MAX_COLUMNS } from "./rows/row.ts";
+import { isEncoding } from "./text-encoding.ts";
 
 const patterns = oneOrMore(z.string().min(1).max(200));
 
+/** The name of a marker or a checksum file, as a template on the name of the file that it goes with. */
 const sidecar = z
   .string()
   .regex(
@@ -12,6 +14,46 @@ const sidecar = z
     'This does not name a file beside the other. Write it as in "{name}.done" or "{stem}.ok", with the quotes.',
   );
 
+const encoding = z
+  .string()
+  .refine(isEncoding, "This is not a known encoding. Write one such as utf-8, windows-1252 or utf-16le.")
+  .optional()
+  .describe("That of a file with no byte order mark, such as windows-1252. UTF-8 by default.");
+
+const csvSettings = z.strictObject({
+  format: z.literal("csv").describe("Rows of cells with a delimiter between them."),
+  encoding,
+  delimiter: z
+    .string()
+    .regex(/^[^"\r\n]$/, 'This is not a delimiter. Write one character in double quotes, as in ";" or "\\t".')
+    .optional()
+    .describe("What stands between cells. By default, the first row shows it."),
+  columns: z
+    .array(z.string().min(1))
+    .min(1)
+    .max(MAX_COLUMNS)
+    .refine((names) => new Set(names).size === names.length, "Two columns have the same name. Rename one.")
+    .optional()
+    .describe("The names of the columns, for a file with no header. With headerLine, they replace the header's."),
+  headerLine: z.int().min(1).optional().describe("The line that the header is on. What is above it is left out."),
+});
+export type CsvSettings = z.output<typeof csvSettings>;
+
+const fullSplitSettings = z.discriminatedUnion("format", [
+  csvSettings,
+  z.strictObject({ format: z.literal("jsonl").describe("A JSON value on each line."), encoding }),
+]);
+/** These settings are stored as JSON while a file is being split, so they must hold only plain values. */
+export type SplitSettings = z.output<typeof fullSplitSettings>;
+
+export const splitSettings = z
+  .union(
+    [z.enum(["csv", "jsonl"]), fullSplitSettings],
+    "This does not say how to split. Write csv, jsonl, or settings such as { format: csv }.",
+  )
+  .transform((given): SplitSettings => (typeof given === "string" ? { format: given } : given));
+
+/** `destination` is the schema of a `moveTo` folder. */
 export function fileKeys(destination: z.ZodType<string>, defaults: { every: string }) {
   const disposal = z
     .union(
@@ -48,14 +90,29 @@ export function fileKeys(destination: z.ZodType<string>, defaults: { every: stri
 }
 
 export type FileSettings = z.output<z.ZodObject<ReturnType<typeof fileKeys>>> & {
-  /** Of the keys that all sources have. */
+  /** One of the keys that sources of every type have. */
   repeats?: boolean | undefined;
 };
+
+/** The value of `onDone` or `onFailed`. */
+export type FileAction = FileSettings["onDone"];
 
 export function leavesOriginals({ onDone, onFailed }: FileSettings): boolean {
   return onDone === "leave" && onFailed === "leave";
 }
 
+/** The `moveTo` folders, as written. */
 export function destinationsOf({ onDone, onFailed }: FileSettings): string[] {
   return [onDone, onFailed].flatMap((action) => (typeof action === "object" ? action.moveTo : []));
+}
+
+/** The settings whose change can bring many more of a folder's files into view. */
+export function scopeOf({ include, exclude, subfolders, temporary }: FileSettings): unknown[] {
+  return [include, exclude, subfolders, temporary];
+}
+
+/** Words that complete "The file was…". */
+export function describeAction(action: FileAction): string {
+  if (typeof action === "object") return `moved to ${action.moveTo}`;
+  return action === "delete" ? "deleted" : "left where it is";
 }

@@ -1,99 +1,109 @@
-import pLimit from "p-limit";
-import { type Clock, sleep } from "../../../core/clock.ts";
-import type { Watch } from "../../../core/watch.ts";
-import { Board } from "./board.ts";
-import { Departures } from "./departures.ts";
-import { Disposer } from "./disposer.ts";
-import { Endings } from "./endings.ts";
-import { Follower, type FollowerParts } from "./follower.ts";
-import { History } from "./history.ts";
-import { KnownFiles } from "./known-files.ts";
-import { Pickup } from "./pickup.ts";
-import type { Place } from "./place.ts";
-import { type Followers, Scanner } from "./scanner.ts";
-import type { Scene } from "./scene.ts";
+// The entry point for a source of files. A file passes through these parts:
+//
+//   FolderScanner   lists the folder, and finds the paths that differ from what is known
+//   PathMonitors    check each such path until its file is fully written, or surely gone
+//   FileCopier      takes the file's snapshot, and makes its event
+//   FileProgress    commits the event or the file's rows, and waits until their jobs have ended
+//   FileDisposer    moves or deletes the original
+import type { Note, Watch } from "../../../core/watch.ts";
+import type { FirstListing } from "../first-listing.ts";
+import { inBatches } from "../notes.ts";
+import type { FileSourceContext } from "./context.ts";
+import { FileCopier } from "./copier.ts";
+import { FileDisposer, LateWriteWatcher } from "./disposal.ts";
+import { KnownFiles, knownFileNote } from "./known-files.ts";
+import { PathMonitors } from "./monitors.ts";
+import { FileProgress } from "./progress.ts";
+import { SplitHistory } from "./rows/history.ts";
+import { FolderScanner } from "./scanner.ts";
 import type { Selection } from "./selection.ts";
-import type { FileSettings } from "./settings.ts";
+import { FileStatus } from "./status.ts";
+import type { FileEntry, ListedPath, WatchedFolder } from "./watched-folder.ts";
 
-const LOOKS_AT_ONCE = 16;
-/** A scan waits while this many looks or copies do, which bounds the memory that a first scan of a large place takes. */
-const MOST_WAITING = 500;
-/** It also waits while this many files settle. Those that may take 30 seconds must be many, or few would pass. */
-const MOST_SETTLING = { briefly: 2_000, long: 15_000 };
+export type FileSource = Pick<
+  FileSourceContext,
+  "settings" | "folder" | "selection" | "clock" | "belongsToOtherSource"
+> &
+  Partial<Pick<FileSourceContext, "report">>;
 
-export interface FileSource {
-  settings: FileSettings;
-  place: Place;
-  selection: Selection;
-  clock: Clock;
-  isAnothers: Scene["isAnothers"];
-  /** Takes the files' status in place of the watch, for a source that has more to tell. */
-  report?: Watch["report"];
+/** Makes events of a folder's files until the turn is over. A hint that the source gets is a path that may have changed. */
+export async function watchFiles(source: FileSource, watch: Watch): Promise<void> {
+  const { settings, folder, selection, clock, report = (status) => watch.report(status) } = source;
+  // This fails before any notes are loaded, so that each retry of an unreachable folder costs little.
+  await folder.identity();
+
+  const known = await KnownFiles.load(watch);
+  const status = await FileStatus.load({ watch, clock, settings, known });
+  const history = await SplitHistory.load(watch, settings.split !== undefined);
+  const context: FileSourceContext = { ...source, watch, known, status, history, report };
+
+  const lateWrites = new LateWriteWatcher(context);
+  const disposer = new FileDisposer(context, lateWrites);
+  const progress = new FileProgress(context, disposer, () => scanner.scanSoon());
+  await lateWrites.load();
+  await disposer.recover();
+  await progress.load();
+
+  const copier = new FileCopier(context, progress);
+  const monitors = new PathMonitors(context, copier, disposer, (time, path) => scanner.hasScannedSince(time, path));
+  const scanner: FolderScanner = new FolderScanner(context, monitors);
+
+  function onChange(path: string | null): void {
+    scanner.onChange(path);
+    if (path === null) return;
+    if (monitors.has(path)) monitors.wake(path);
+    // A scan finds the file as well and, unlike this listener, can wait until there is room.
+    else if (monitors.isFull) scanner.scanSoon();
+    else if (selection.takes(path)) monitors.start(path);
+  }
+  watch.onHint(onChange);
+  folder.onChange?.(onChange, watch.signal);
+
+  progress.resumeSplits();
+  watch.spawn(progress.run());
+  watch.spawn(status.run());
+  if (folder.trackDisposed) watch.spawn(lateWrites.run());
+  await scanner.run();
 }
 
-/** One turn at making events of a place's files. A hint is a path that may have changed. */
-export async function watchFiles({ selection, ...source }: FileSource, watch: Watch): Promise<void> {
-  const { settings, place, clock, isAnothers, report = (status) => watch.report(status) } = source;
-  // Before the notes are loaded, so that a place which is out of reach costs little each time that it is tried.
-  await place.identity();
-  const known = await KnownFiles.load(watch);
-  const board = await Board.load({ watch, clock, settings, known });
-  const history = await History.load(watch, settings.split !== undefined);
-  const scene: Scene = { settings, place, clock, watch, known, board, history, isAnothers, report };
-  const departures = new Departures(scene);
-  const disposer = new Disposer(scene, departures);
-  const endings = new Endings(scene, disposer, () => scanner.hurry());
-  await departures.load();
-  await disposer.recover();
-  const splits = await endings.load();
-
-  const looking = pLimit(place.atOnce ?? LOOKS_AT_ONCE);
-  const following = new Map<string, Follower>();
-  const isFull = () =>
-    looking.pendingCount + parts.pickup.backlog > MOST_WAITING ||
-    parts.settling.briefly.size > MOST_SETTLING.briefly ||
-    parts.settling.long.size > MOST_SETTLING.long;
-  const followers: Followers = {
-    follow(path, listed) {
-      if (following.has(path) || watch.signal.aborted) return;
-      const follower = new Follower(path, parts, listed);
-      following.set(path, follower);
-      watch.spawn(follower.run().finally(() => following.delete(path)));
-    },
-    has: (path) => following.has(path),
-    async room() {
-      while (isFull() && !watch.signal.aborted) await sleep(clock, 10, watch.signal);
-    },
-    haveLooked: () => parts.unlooked.size === 0,
-  };
-  const scanner = new Scanner(scene, selection, followers);
-  const parts: FollowerParts = {
-    ...scene,
-    pickup: new Pickup(scene, endings),
-    disposer,
-    scanner,
-    looking,
-    unlooked: new Set(),
-    settling: { briefly: new Set(), long: new Set() },
-  };
-
-  function notice(path: string | null): void {
-    scanner.notice(path);
-    if (path === null) return;
-    if (following.has(path)) following.get(path)?.ring();
-    // A scan finds the file as well, and can wait for room.
-    else if (isFull()) scanner.hurry();
-    else if (selection.takes(path)) followers.follow(path);
+/**
+ * Deals with the files that are there at a source's first start: skips them, asks an operator about them, or leaves them
+ * for `watchFiles` to take. Call this before `watchFiles`.
+ */
+export async function listExistingFiles(
+  firstListing: FirstListing,
+  folder: WatchedFolder,
+  selection: Selection,
+  watch: Watch,
+): Promise<void> {
+  const { silentBefore } = firstListing;
+  if (silentBefore !== undefined) {
+    // A file's time may be in whole seconds, so a file from the very second of the start may be new.
+    const second = silentBefore - (silentBefore % 1_000);
+    for await (const files of filesInBatches(folder.list(() => true))) {
+      await watch.commit([], files.filter(({ changedAt }) => changedAt < second).map(passedOverNote));
+    }
   }
-  watch.signal.addEventListener("abort", () => {
-    for (const follower of following.values()) follower.stop();
-  });
-  watch.onHint(notice);
-  place.notify?.(notice, watch.signal);
 
-  for (const split of splits) watch.spawn(split());
-  watch.spawn(endings.run());
-  watch.spawn(board.run());
-  if (place.trail) watch.spawn(departures.run());
-  await scanner.run();
+  const held = await firstListing.holdItems(passedOverNote);
+  if (held) {
+    const known = await KnownFiles.load(watch);
+    const isNew = ({ path, id, stamp }: FileEntry) =>
+      selection.takes(path) && !known.withId(id) && known.at(path)?.stamp !== stamp;
+    for await (const files of filesInBatches(folder.list((subfolder) => selection.enters(subfolder)))) {
+      await held.add(files.filter(isNew));
+    }
+    await held.releaseOrAsk();
+  }
+  if (!firstListing.isWaiting) await firstListing.end();
+}
+
+async function* filesInBatches(listing: AsyncIterable<ListedPath>): AsyncGenerator<FileEntry[]> {
+  for await (const batch of inBatches(listing)) yield batch.filter((found) => "stamp" in found);
+}
+
+/** Marks the file as known, so that it makes an event only once it changes. */
+function passedOverNote({ path, id, stamp, size, modifiedAt, fingerprint }: FileEntry): Note {
+  const eventId = `${path}/${stamp}`;
+  return knownFileNote({ path, id, stamp, size, modifiedAt, hash: null, eventId, passedOver: { fingerprint } });
 }

@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { unlink } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { FolderPlace } from "../../../../src/integrations/folder/source/place.ts";
+import { DiskFolder } from "../../../../src/integrations/folder/source.ts";
 import { temporaryFolder } from "../../../support/folder.ts";
 import { filesIn } from "./inbox.ts";
 
@@ -36,8 +36,8 @@ test.each([
   const folder = temporaryFolder();
   const sh = (script) => execFileSync("sh", ["-ec", script], { cwd: folder });
   sh("mkdir inbox; printf old > inbox/a.pdf");
-  const place = new FolderPlace(join(folder, "inbox"), folder);
-  const entry = await place.look("a.pdf");
+  const place = new DiskFolder(join(folder, "inbox"), folder);
+  const entry = await place.stat("a.pdf");
   sh(leftByCrash);
 
   await place.dispose({ entry, moveTo: "done", token: "t0" });
@@ -52,8 +52,8 @@ test.runIf(existsSync(OTHER_DISK)).each(["before", "after"])(
     const [inbox, done] = [temporaryFolder(), mkdtempSync(join(OTHER_DISK, "onceflow-"))];
     onTestFinished(() => rmSync(done, { recursive: true }));
     writeFileSync(join(inbox, "a.pdf"), "old");
-    const place = new FolderPlace(inbox, inbox);
-    const disposal = { entry: await place.look("a.pdf"), moveTo: done, token: "t0" };
+    const place = new DiskFolder(inbox, inbox);
+    const disposal = { entry: await place.stat("a.pdf"), moveTo: done, token: "t0" };
     vi.mocked(unlink).mockImplementationOnce(async (path) => {
       if (when === "after") rmSync(path);
       throw new Error("The power is gone.");

@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, openSync, readFileSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { FolderPlace } from "../../../../src/integrations/folder/source/place.ts";
+import { DiskFolder } from "../../../../src/integrations/folder/source.ts";
 import { databases } from "../../../support/stores.ts";
 import { SAMPLES } from "./formats/samples.ts";
 import { anInbox, BY_DEFAULT, held, sha256 } from "./inbox.ts";
@@ -26,7 +26,7 @@ test("files that show their end wait for it however long, are not read meanwhile
     "e.xml": Buffer.from("<a><b>1</b><b>2</b></a>"),
   };
   const inbox = await anInbox(BY_DEFAULT);
-  const read = vi.spyOn(FolderPlace.prototype, "read");
+  const read = vi.spyOn(DiskFolder.prototype, "read");
   const half = (bytes) => Math.floor(bytes.length / 2);
   for (const [name, bytes] of Object.entries(files))
     writeFileSync(join(inbox.path, name), bytes.subarray(0, half(bytes)));

@@ -1,38 +1,35 @@
-// Which content shows its own end. A file's first bytes decide, and its name helps only where they leave it open.
+// Recognises a file's format, which can then tell whether the file is complete. The file's first bytes decide, and its
+// name counts only where those bytes leave the format open.
 import mime from "mime";
-import { examineCompound } from "./compound.ts";
-import type { Completeness, Content } from "./content.ts";
-import { examineBmp, examineGif, examineHeif, examineJpeg, examinePng, examineWebp } from "./images.ts";
-import { examineJson } from "./json.ts";
-import { examinePdf } from "./pdf.ts";
-import { decoderFor, examineText } from "./text.ts";
-import { examineTiff } from "./tiff.ts";
-import { examineXml } from "./xml.ts";
-import { examineZip } from "./zip.ts";
+import { examineCompound, examinePdf, examineZip } from "./documents.ts";
+import { examineBmp, examineGif, examineHeif, examineJpeg, examinePng, examineTiff, examineWebp } from "./images.ts";
+import type { Completeness, RandomAccessFile } from "./random-access.ts";
+import { decoderFor, examineJson, examineText, examineXml } from "./text.ts";
 
-export interface Format {
-  /** As it stands in a sentence. */
+interface FileFormat {
+  /** For messages, as in "Its PDF content stops before its end". */
   name: string;
-  examine(content: Content): Promise<Completeness>;
+  examine(file: RandomAccessFile): Promise<Completeness>;
 }
 
-interface BinaryFormat extends Format {
+interface BinaryFormat extends FileFormat {
   extension: RegExp;
-  /** What every such file starts with. */
+  /** The bytes that every file of this format starts with. */
   magic: string;
-  /** The rest of its start, where the magic alone could be another format's, or text. */
+  /** A further test of the file's start, where the magic bytes alone could belong to another format, or be text. */
   signature?: RegExp;
 }
 
 /** How much of a file `formatOf` needs. */
 const HEAD_BYTES = 1_024;
-const LONGEST_SIGNATURE = 18;
-/** Of those that no JSON or XML holds, even as padding. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
+const MAX_SIGNATURE_BYTES = 18;
+/** The control characters that no JSON or XML holds, even as padding. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the purpose
 const CONTROL_CHARACTER = /[\x01-\x08\x0e-\x19]/;
 
 const PDF: BinaryFormat = { name: "PDF", extension: /\.pdf$/i, magic: "%PDF-", examine: examinePdf };
-const BINARY: BinaryFormat[] = [
+
+const BINARY_FORMATS: BinaryFormat[] = [
   PDF,
   {
     name: "zip or Office",
@@ -56,16 +53,30 @@ const BINARY: BinaryFormat[] = [
     examine: examineHeif,
   },
 ];
-const JSON_TEXT: Format = { name: "JSON", examine: examineJson };
-const XML: Format = { name: "XML", examine: examineXml };
-const TEXT: Format = { name: "text", examine: examineText };
 
-/** Whether its name says that it holds lines, of which one more may always follow. */
+const JSON_TEXT: FileFormat = { name: "JSON", examine: examineJson };
+const XML: FileFormat = { name: "XML", examine: examineXml };
+const TEXT: FileFormat = { name: "text", examine: examineText };
+
+/** `head` is the start of the file. Gives undefined for a format that says nothing about its own end. */
+export function formatOf(path: string, head: Buffer): FileFormat | undefined {
+  if (head.length === 0) return undefined;
+  const start = head.toString("latin1", 0, HEAD_BYTES);
+  return (
+    BINARY_FORMATS.find(({ magic, signature }) => start.startsWith(magic) && (signature?.test(start) ?? true)) ??
+    // Readers allow anything before the header of a PDF.
+    (PDF.extension.test(path) && start.includes(PDF.magic) ? PDF : undefined) ??
+    barelyBegunFormat(path, start) ??
+    textFormatOf(path, decoderFor(head).decode(head.subarray(0, HEAD_BYTES), { stream: true }))
+  );
+}
+
+/** Whether the file's name says that it holds lines, to which another line can always be added. */
 export function isNamedAsLines(path: string): boolean {
   return /\.(?:csv|tsv|txt|log|jsonl|ndjson)$/i.test(path);
 }
 
-/** Gives `use` the start of the content, and then all of it. No more is read than `use` asks for. */
+/** Gives `use` the start of the content for `formatOf`, and a stream of all of it. The rest is read only on demand. */
 export async function withHead<Result>(
   content: AsyncIterable<Uint8Array>,
   use: (head: Buffer, all: AsyncIterable<Uint8Array>) => Promise<Result>,
@@ -88,29 +99,17 @@ export async function withHead<Result>(
   }
 }
 
-export function formatOf(path: string, head: Buffer): Format | undefined {
-  if (head.length === 0) return undefined;
-  const start = head.toString("latin1", 0, HEAD_BYTES);
-  return (
-    BINARY.find(({ magic, signature }) => start.startsWith(magic) && (signature?.test(start) ?? true)) ??
-    // Readers allow anything before the header of a PDF.
-    (PDF.extension.test(path) && start.includes(PDF.magic) ? PDF : undefined) ??
-    barelyBegun(path, start) ??
-    textFormatOf(path, decoderFor(head).decode(head.subarray(0, HEAD_BYTES), { stream: true }))
-  );
-}
-
-/** A file that has only zeros so far, or a part of the signature that its name calls for. */
-function barelyBegun(path: string, start: string): Format | undefined {
+/** Recognises a file that so far has only zeros, or only a part of the signature that its extension calls for. */
+function barelyBegunFormat(path: string, start: string): FileFormat | undefined {
   const written = start.replace(/\0+$/, "");
-  if (written.length >= LONGEST_SIGNATURE) return undefined;
-  const format = BINARY.find(
+  if (written.length >= MAX_SIGNATURE_BYTES) return undefined;
+  const format = BINARY_FORMATS.find(
     ({ extension, magic }) => extension.test(path) && (magic.startsWith(written) || written.startsWith(magic)),
   );
   return format && { name: format.name, examine: async () => "unfinished" };
 }
 
-function textFormatOf(path: string, start: string): Format | undefined {
+function textFormatOf(path: string, start: string): FileFormat | undefined {
   const type = mime.getType(path) ?? "application/octet-stream";
   // Half of a byte order mark is decoded as the replacement character.
   const text = start.replace(/^[\s\0\ufffd]+/, "");

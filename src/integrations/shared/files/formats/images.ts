@@ -1,54 +1,60 @@
-// Each format is walked from its start, since its end mark can also occur in a thumbnail or among its pixels.
-import type { Completeness, Content } from "./content.ts";
+// Whether an image is complete. Each format is walked from its start, since the bytes of its end mark can also occur in
+// a thumbnail or among the pixels.
+import type { Completeness, RandomAccessFile } from "./random-access.ts";
 
-export async function examinePng(content: Content): Promise<Completeness> {
+const JPEG = { marker: 0xff, firstRestart: 0xd0, start: 0xd8, end: 0xd9, minCode: 0xc0 };
+const GIF = { extension: 0x21, image: 0x2c, trailer: 0x3b };
+
+const TIFF_ENTRY_BYTES = 12;
+const TIFF_SHORT_TYPE = 3;
+/** The tags that say where each of a page's strips or tiles starts, and how long each is. */
+const TIFF_OFFSET_TAGS = [273, 324];
+const TIFF_LENGTH_TAGS = [279, 325];
+
+export async function examinePng(file: RandomAccessFile): Promise<Completeness> {
   for (let position = 8; ; ) {
-    const chunk = await content.at(position, 8);
+    const chunk = await file.at(position, 8);
     const type = chunk.toString("latin1", 4);
     if (!/^[a-z]{4}$/i.test(type)) return "unfinished";
     position += chunk.readUInt32BE(0) + 12;
-    if (type === "IEND") return content.endedAt(position);
+    if (type === "IEND") return file.endedAt(position);
   }
 }
 
-const JPEG = { marker: 0xff, firstRestart: 0xd0, start: 0xd8, end: 0xd9, leastCode: 0xc0 };
-
 /** A camera may put further images after the first, such as a preview or a depth map. */
-export async function examineJpeg(content: Content): Promise<Completeness> {
-  for (let position = await nextJpegMarker(content, 2); position !== undefined; ) {
-    const bytes = await content.at(position, 4);
+export async function examineJpeg(file: RandomAccessFile): Promise<Completeness> {
+  for (let position = await nextJpegMarker(file, 2); position !== undefined; ) {
+    const bytes = await file.at(position, 4);
     if (bytes[1] === JPEG.end) {
-      if (bytes[2] !== JPEG.marker || bytes[3] !== JPEG.start) return content.endedAt(position + 2);
+      if (bytes[2] !== JPEG.marker || bytes[3] !== JPEG.start) return file.endedAt(position + 2);
       position += 4;
     } else if (bytes.length === 4) position += 2 + bytes.readUInt16BE(2);
     else break;
-    position = await nextJpegMarker(content, position);
+    position = await nextJpegMarker(file, position);
   }
   return "unfinished";
 }
 
-/** Passes over compressed data, in which a marker's first byte is followed by zero or by a restart code. */
-async function nextJpegMarker(content: Content, from: number): Promise<number | undefined> {
-  for (let start = from; start + 1 < content.size; ) {
-    const bytes = await content.at(start, 2 ** 14);
+/** Skips compressed data, in which the byte 0xff is followed by zero or by a restart code, and so is no marker. */
+async function nextJpegMarker(file: RandomAccessFile, from: number): Promise<number | undefined> {
+  for (let start = from; start + 1 < file.size; ) {
+    const bytes = await file.at(start, 2 ** 14);
     for (let at = bytes.indexOf(JPEG.marker); at !== -1; at = bytes.indexOf(JPEG.marker, at + 1)) {
       const code = bytes[at + 1] ?? 0;
       const isRestart = code >= JPEG.firstRestart && code <= JPEG.start;
-      if (code >= JPEG.leastCode && code !== JPEG.marker && !isRestart) return start + at;
+      if (code >= JPEG.minCode && code !== JPEG.marker && !isRestart) return start + at;
     }
     start += bytes.length - 1;
   }
   return undefined;
 }
 
-const GIF = { extension: 0x21, image: 0x2c, trailer: 0x3b };
-
-export async function examineGif(content: Content): Promise<Completeness> {
-  const byteAt = async (position: number) => (await content.at(position, 1))[0] ?? 0;
+export async function examineGif(file: RandomAccessFile): Promise<Completeness> {
+  const byteAt = async (position: number) => (await file.at(position, 1))[0] ?? 0;
   const paletteBytes = (flags: number) => (flags & 0x80 ? 3 * 2 ** ((flags & 7) + 1) : 0);
   for (let position = 13 + paletteBytes(await byteAt(10)); ; position++) {
     const block = await byteAt(position);
-    if (block === GIF.trailer) return content.endedAt(position + 1);
+    if (block === GIF.trailer) return file.endedAt(position + 1);
     if (block === GIF.extension) position += 2;
     else if (block === GIF.image) position += 11 + paletteBytes(await byteAt(position + 9));
     else return "unfinished";
@@ -56,20 +62,20 @@ export async function examineGif(content: Content): Promise<Completeness> {
   }
 }
 
-export async function examineWebp(content: Content): Promise<Completeness> {
-  return content.sizedAt((await content.at(4, 4)).readUInt32LE() + 8);
+export async function examineWebp(file: RandomAccessFile): Promise<Completeness> {
+  return file.sizedAt((await file.at(4, 4)).readUInt32LE() + 8);
 }
 
-export async function examineBmp(content: Content): Promise<Completeness> {
-  return content.sizedAt((await content.at(2, 4)).readUInt32LE());
+export async function examineBmp(file: RandomAccessFile): Promise<Completeness> {
+  return file.sizedAt((await file.at(2, 4)).readUInt32LE());
 }
 
-/** HEIC and AVIF are rows of boxes that state their sizes. One has the description, and one the pixels. */
-export async function examineHeif(content: Content): Promise<Completeness> {
+/** HEIC and AVIF are sequences of boxes that state their sizes. The description is in `meta`, and the pixels in `mdat`. */
+export async function examineHeif(file: RandomAccessFile): Promise<Completeness> {
   const missing = new Set(["meta", "mdat"]);
   let position = 0;
-  while (position < content.size) {
-    const box = await content.at(position, 16);
+  while (position < file.size) {
+    const box = await file.at(position, 16);
     if (box.length < 8) return "unfinished";
     const stated = box.readUInt32BE(0);
     const size = stated === 1 && box.length === 16 ? Number(box.readBigUInt64BE(8)) : stated;
@@ -80,5 +86,40 @@ export async function examineHeif(content: Content): Promise<Completeness> {
     missing.delete(type);
     position += size;
   }
-  return missing.size > 0 ? "unfinished" : content.sizedAt(position);
+  return missing.size > 0 ? "unfinished" : file.sizedAt(position);
+}
+
+/** A TIFF shows when a page is cut short, but is never known to be whole: a scanner may still add a page. */
+export async function examineTiff(file: RandomAccessFile): Promise<Completeness> {
+  const isLittleEndian = (await file.at(0, 2)).toString("latin1") === "II";
+  /** Infinite past the file's end. */
+  async function numberAt(position: number, length: number): Promise<number> {
+    const bytes = await file.at(position, length);
+    if (bytes.length < length) return Number.POSITIVE_INFINITY;
+    return isLittleEndian ? bytes.readUIntLE(0, length) : bytes.readUIntBE(0, length);
+  }
+  async function lastValueOf(entry: number): Promise<number> {
+    const length = (await numberAt(entry + 2, 2)) === TIFF_SHORT_TYPE ? 2 : 4;
+    const allBytes = (await numberAt(entry + 4, 4)) * length;
+    const start = allBytes <= 4 ? entry + 8 : await numberAt(entry + 8, 4);
+    return numberAt(start + allBytes - length, length);
+  }
+
+  let page = await numberAt(4, 4);
+  if (page === 0) return "unfinished";
+  // Pages with more entries than the file has room for overlap, or their chain runs in a circle.
+  for (let room = file.size; page !== 0 && room > 0; ) {
+    const entries = await numberAt(page, 2);
+    const linkAt = page + 2 + entries * TIFF_ENTRY_BYTES;
+    if (entries === 0 || linkAt + 4 > file.size) return "unfinished";
+    room -= entries * TIFF_ENTRY_BYTES;
+    let pixelsEnd = 0;
+    for (let entry = page + 2; entry < linkAt; entry += TIFF_ENTRY_BYTES) {
+      const tag = await numberAt(entry, 2);
+      if (TIFF_OFFSET_TAGS.includes(tag) || TIFF_LENGTH_TAGS.includes(tag)) pixelsEnd += await lastValueOf(entry);
+    }
+    if (pixelsEnd > file.size) return "unfinished";
+    page = await numberAt(linkAt, 4);
+  }
+  return "unknown";
 }

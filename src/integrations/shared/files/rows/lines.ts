@@ -1,49 +1,55 @@
-import { setImmediate } from "node:timers/promises";
-import { type Encoding, encodingOf, LONGEST_MARK } from "./encodings.ts";
-import { MOST_ROW_BYTES, TOO_LARGE } from "./row.ts";
+// A file is cut into lines before it is decoded, so that invalid bytes spoil only their own line.
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { writeSize } from "../../../../core/settings.ts";
+import { detectEncoding, MAX_MARK_BYTES, strictDecoder } from "../text-encoding.ts";
+import { MAX_ROW_BYTES } from "./row.ts";
 
-/** Other work gets a turn after each piece of this size. */
+/** After each piece of this size, other work gets a turn of the event loop. */
 const PIECE_BYTES = 8 * 1_024;
-/** Little enough for the console to edit. */
-const KEPT_OF_TOO_LARGE = 16 * 1_024;
-const LINE_BREAK = /\r\n?|\n/;
+/** How many characters are kept of a line that is too large: few enough for the console to edit. */
+const KEPT_CHARACTERS = 16 * 1_024;
+const CR = 0x0d;
+const LF = 0x0a;
+const TOO_LARGE = `It is larger than ${writeSize(MAX_ROW_BYTES)}, and only its start is kept. Make it smaller.`;
 
-export interface Line {
-  /** From 1. */
+export interface TextLine {
+  /** Counted from 1. */
   number: number;
-  /** Without its line break. That of a line with a flaw is good only for finding quotes and delimiters. */
+  /** Without the line break. If the line has a flaw, the text is good only for finding quotes and delimiters. */
   text: string;
-  /** In the file, in bytes. */
+  /** How many bytes the line has in the file. */
   size: number;
+  /** Set if the line is too large, or not valid in its encoding. `bytes` is what its dead letter is to hold. */
   flaw?: { defect: string; bytes: Buffer };
 }
 
-/** A file's lines, with a look ahead. Only those that have been looked at and not yet skipped are held. */
-export class Lines {
-  readonly #batches: AsyncGenerator<Line[]>;
-  #held: Line[] = [];
-  #at = 0;
+/** Reads a file's lines, with a look ahead. It holds only the lines that have been peeked at and not yet skipped. */
+export class LineReader {
+  readonly #batches: AsyncGenerator<TextLine[]>;
+  #held: TextLine[] = [];
+  #position = 0;
 
+  /** A byte order mark in the content overrides `encoding`. */
   constructor(content: AsyncIterable<Uint8Array>, encoding: string | undefined) {
-    this.#batches = batchesOf(content, encoding);
+    this.#batches = lineBatches(content, encoding);
   }
 
-  async peek(ahead = 0): Promise<Line | undefined> {
-    while (this.#at + ahead >= this.#held.length) {
+  async peek(ahead = 0): Promise<TextLine | undefined> {
+    while (this.#position + ahead >= this.#held.length) {
       const { done, value } = await this.#batches.next();
       if (done) return undefined;
-      this.#held = this.#held.slice(this.#at).concat(value);
-      this.#at = 0;
+      this.#held = this.#held.slice(this.#position).concat(value);
+      this.#position = 0;
     }
-    return this.#held[this.#at + ahead];
+    return this.#held[this.#position + ahead];
   }
 
   skip(count = 1): void {
-    this.#at += count;
+    this.#position += count;
   }
 
-  /** Gives the first line that stays. */
-  async skipWhile(isSkipped: (line: Line) => boolean): Promise<Line | undefined> {
+  /** Gives the first line that is not skipped. */
+  async skipWhile(isSkipped: (line: TextLine) => boolean): Promise<TextLine | undefined> {
     for (; ; this.skip()) {
       const line = await this.peek();
       if (!line || !isSkipped(line)) return line;
@@ -55,62 +61,100 @@ export class Lines {
   }
 }
 
-export function bytesOf({ text, flaw }: Line): Buffer {
+/** What a dead letter holds of a line. */
+export function bytesOfLine({ text, flaw }: TextLine): Buffer {
   return flaw?.bytes ?? Buffer.from(text);
 }
 
-async function* batchesOf(content: AsyncIterable<Uint8Array>, setting: string | undefined): AsyncGenerator<Line[]> {
-  let number = 0;
-  let open = "";
-  let endedInReturn = false;
-  let lastEncoding: Encoding | undefined;
-  for await (const { units, encoding } of piecesOf(content, setting)) {
-    const parts = units.slice(endedInReturn && units.startsWith("\n") ? 1 : 0).split(LINE_BREAK);
-    endedInReturn = units.endsWith("\r");
-    lastEncoding = encoding;
-    parts[0] = open.length > MOST_ROW_BYTES ? open : open + parts[0];
-    open = parts.pop() ?? "";
-    yield parts.map((part) => toLine(++number, part, encoding));
-    await setImmediate();
-  }
-  if (lastEncoding && open !== "") yield [toLine(++number, open, lastEncoding)];
-}
-
-/** No piece is empty. */
-async function* piecesOf(
+async function* lineBatches(
   content: AsyncIterable<Uint8Array>,
   setting: string | undefined,
-): AsyncGenerator<{ units: string; encoding: Encoding }> {
-  let encoding: Encoding | undefined;
-  let rest = Buffer.alloc(0);
-  function* cut(): Generator<{ units: string; encoding: Encoding }> {
-    if (!encoding) {
-      const found = encodingOf(rest, setting);
-      encoding = found.encoding;
-      rest = rest.subarray(found.markLength);
+): AsyncGenerator<TextLine[]> {
+  let cutter: LineCutter | undefined;
+  let uncut = Buffer.alloc(0);
+  async function* cutPieces(): AsyncGenerator<TextLine[], LineCutter> {
+    if (!cutter) {
+      const { encoding, markLength } = detectEncoding(uncut, setting);
+      cutter = new LineCutter(encoding);
+      uncut = uncut.subarray(markLength);
     }
-    while (rest.length >= encoding.bytesPerUnit) {
-      const length = Math.min(PIECE_BYTES, rest.length - (rest.length % encoding.bytesPerUnit));
-      yield { units: encoding.toUnits(rest.subarray(0, length)), encoding };
-      rest = rest.subarray(length);
+    while (uncut.length >= cutter.unitBytes) {
+      const length = Math.min(PIECE_BYTES, uncut.length - (uncut.length % cutter.unitBytes));
+      yield cutter.cut(uncut.subarray(0, length));
+      uncut = uncut.subarray(length);
+      await nextTurn();
     }
+    return cutter;
   }
+
   for await (const chunk of content) {
-    rest = Buffer.concat([rest, chunk]);
-    if (encoding || rest.length >= LONGEST_MARK) yield* cut();
+    uncut = Buffer.concat([uncut, chunk]);
+    if (cutter || uncut.length >= MAX_MARK_BYTES) yield* cutPieces();
   }
-  yield* cut();
-  if (encoding && rest.length > 0) yield { units: encoding.toUnits(rest), encoding };
+  cutter = yield* cutPieces();
+  yield cutter.end(uncut);
 }
 
-function toLine(number: number, units: string, encoding: Encoding): Line {
-  const size = units.length * encoding.bytesPerUnit;
-  if (size > MOST_ROW_BYTES) {
-    const text = units.slice(0, KEPT_OF_TOO_LARGE);
-    return { number, text, size, flaw: { defect: TOO_LARGE, bytes: encoding.toBytes(text) } };
+/** Cuts bytes into lines at each CR, LF or CRLF, and decodes the lines. */
+class LineCutter {
+  /** The size of a code unit: 2 in UTF-16, and otherwise 1. */
+  readonly unitBytes: number;
+  readonly #encoding: string;
+  readonly #decode: (bytes: Uint8Array) => string | undefined;
+  #lineCount = 0;
+  #previousUnit = 0;
+  /** The start of a line whose break has not come yet. It stops growing once it is too large for a row. */
+  #unfinished: Buffer[] = [];
+  #unfinishedBytes = 0;
+
+  constructor(encoding: string) {
+    this.unitBytes = encoding.startsWith("utf-16") ? 2 : 1;
+    this.#encoding = encoding;
+    this.#decode = strictDecoder(encoding);
   }
-  const text = encoding.toText(units);
-  if (text !== undefined) return { number, text, size };
-  const defect = `It is not valid ${encoding.name.toUpperCase()}. Save the file as UTF-8, or set split.encoding to the one that it has, such as windows-1252.`;
-  return { number, text: units, size, flaw: { defect, bytes: encoding.toBytes(units) } };
+
+  /** Gives the lines that end in this piece, which must consist of whole code units. */
+  cut(piece: Buffer): TextLine[] {
+    const { unitBytes } = this;
+    const isBigEndian = this.#encoding === "utf-16be";
+    const lines: TextLine[] = [];
+    let start = 0;
+    for (let at = 0; at < piece.length; at += unitBytes) {
+      const unit = unitBytes === 1 ? (piece[at] ?? 0) : isBigEndian ? piece.readUInt16BE(at) : piece.readUInt16LE(at);
+      if (unit === CR || (unit === LF && this.#previousUnit !== CR))
+        lines.push(this.#endLine(piece.subarray(start, at)));
+      if (unit === CR || unit === LF) start = at + unitBytes;
+      this.#previousUnit = unit;
+    }
+    if (this.#unfinishedBytes <= MAX_ROW_BYTES) {
+      this.#unfinished.push(piece.subarray(start));
+      this.#unfinishedBytes += piece.length - start;
+    }
+    return lines;
+  }
+
+  /** Gives the file's last line, if that has no line break. `rest` is half a code unit, if the file was cut short in one. */
+  end(rest: Buffer): TextLine[] {
+    return this.#unfinishedBytes + rest.length > 0 ? [this.#endLine(rest)] : [];
+  }
+
+  #endLine(tail: Buffer): TextLine {
+    const bytes = this.#unfinished.length > 0 ? Buffer.concat([...this.#unfinished.splice(0), tail]) : tail;
+    this.#unfinishedBytes = 0;
+    const [number, size] = [++this.#lineCount, bytes.length];
+    if (size > MAX_ROW_BYTES) {
+      return { number, size, ...this.#flawed(bytes.subarray(0, KEPT_CHARACTERS * this.unitBytes), TOO_LARGE) };
+    }
+    const text = this.#decode(bytes);
+    if (text !== undefined) return { number, size, text };
+    const defect = `It is not valid ${this.#encoding.toUpperCase()}. Save the file as UTF-8, or set split.encoding to the one that it has, such as windows-1252.`;
+    return { number, size, ...this.#flawed(bytes, defect) };
+  }
+
+  /** A flawed line keeps its bytes, except in UTF-16, which an operator could not edit. That is converted to UTF-8. */
+  #flawed(bytes: Buffer, defect: string): Pick<TextLine, "text" | "flaw"> {
+    if (this.unitBytes === 1) return { text: bytes.toString("latin1"), flaw: { defect, bytes: Buffer.from(bytes) } };
+    const text = new TextDecoder(this.#encoding, { ignoreBOM: true }).decode(bytes);
+    return { text, flaw: { defect, bytes: Buffer.from(text) } };
+  }
 }

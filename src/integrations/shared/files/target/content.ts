@@ -1,35 +1,32 @@
-import { createHash, hash } from "node:crypto";
+import { createHash } from "node:crypto";
+import { digest } from "../../../../core/digest.ts";
 import type { Trigger } from "../../../../core/event.ts";
 import type { Snapshot } from "../../../../core/file.ts";
 import { Problem } from "../../../../core/problem.ts";
 import type { TargetContext } from "../../../../core/target.ts";
 
-/** What is to be written. */
-export interface Content {
+/** The bytes that a job writes. */
+export interface FileContent {
   size: number;
   /** SHA-256, in hex. */
   hash: string;
   type: string | null;
-  /** Throws a problem, at the latest in place of ending, unless it has given exactly these bytes. */
+  /** Gives the bytes. If they do not have that hash, it throws a problem, at the latest after the last chunk. */
   read(): AsyncIterable<Uint8Array>;
 }
 
-/** The event's file, or its body if it has none. */
-export function contentOf({ file, payload }: Trigger, snapshots: TargetContext["snapshots"]): Content {
-  if (!file) {
-    const { bytes, contentType: type } = payload;
-    return {
-      size: bytes.length,
-      hash: hash("sha256", bytes),
-      type,
-      async *read() {
-        yield bytes;
-      },
-    };
+/** The event's file or, for an event with no file, the event's body. */
+export function contentOf({ file, payload }: Trigger, snapshots: TargetContext["snapshots"]): FileContent {
+  if (file) {
+    const { snapshot, contentType: type } = file;
+    if (!snapshot) throw notCopied();
+    return { size: snapshot.size, hash: snapshot.hash, type, read: () => verified(snapshot, snapshots) };
   }
-  const { snapshot, contentType: type } = file;
-  if (!snapshot) throw notCopied();
-  return { size: snapshot.size, hash: snapshot.hash, type, read: () => verified(snapshot, snapshots) };
+  const { bytes, contentType: type } = payload;
+  async function* read(): AsyncGenerator<Uint8Array> {
+    yield bytes;
+  }
+  return { size: bytes.length, hash: digest(bytes), type, read };
 }
 
 export async function hashOf(bytes: AsyncIterable<Uint8Array>): Promise<string> {

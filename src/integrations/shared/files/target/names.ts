@@ -1,3 +1,4 @@
+// The name under which a target writes a job's file, and the rules that such a name must keep.
 import mime from "mime";
 import type { Clock } from "../../../../core/clock.ts";
 import { OWN_PREFIX } from "../../../../core/file-names.ts";
@@ -5,12 +6,14 @@ import { asName } from "../../../../core/json.ts";
 import { Problem } from "../../../../core/problem.ts";
 import type { Delivery } from "../../../../core/target.ts";
 import { partsOf, type Template, triggerScope } from "../../../../wdl/expressions/index.ts";
+import { template } from "../../../../wdl/expressions/settings.ts";
 
-/** Blob Storage allows 1,024, and a prefix and a suffix are still to come. */
-const LONGEST_PATH = 800;
-const LONGEST_PART_BYTES = 255;
+/** Blob Storage allows 1,024 characters. The rest is room for the target's prefix, and for the suffix of `keep-both`. */
+const MAX_PATH_LENGTH = 800;
+const MAX_PART_BYTES = 255;
+const NON_DETERMINISTIC_FUNCTIONS = ["guid", "rand", "utcnow", "getfuturetime", "getpasttime"];
 
-/** The same rules hold everywhere: a folder on Linux may be a Windows share, and a blob may be downloaded to one. */
+/** Every target has the same rules, since a folder on Linux may be a Windows share, and a blob may be downloaded to one. */
 const FLAWS: [test: RegExp, flaw: string][] = [
   [/^$/, "is empty, begins or ends with a slash, or has two in a row"],
   [/^\.\.?$/, "has . or .. as a part"],
@@ -21,11 +24,25 @@ const FLAWS: [test: RegExp, flaw: string][] = [
   [/^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³]) *(?:\.|$)/i, "has a part that is a device on Windows"],
 ];
 
-/** Why a name may not be used, as a clause. It does not repeat the name, which is part of a payload. */
-export function flawOf(name: string): string | undefined {
-  if (name.length > LONGEST_PATH) return `is longer than ${LONGEST_PATH} characters`;
+/** The schema of a target's `name` setting. */
+export const nameTemplate = template.superRefine((name, context) => {
+  const mistake = templateMistake(name);
+  if (mistake) context.addIssue(mistake);
+});
+
+/** Gives a name that stays inside the target's folder. A bad name is refused, not repaired: two names might become one. */
+export function fileNameOf(template: Template | undefined, delivery: Delivery, clock: Clock): string {
+  const name = template ? evaluate(template, delivery, clock) : defaultName(delivery);
+  const flaw = nameFlaw(name);
+  if (flaw) throw invalidName(`The file's name ${flaw}.`, "Have the target's name replace() what may not be in it.");
+  return name;
+}
+
+/** Why a name may not be used, as a clause. The clause does not quote the name, which may come from a payload. */
+function nameFlaw(name: string): string | undefined {
+  if (name.length > MAX_PATH_LENGTH) return `is longer than ${MAX_PATH_LENGTH} characters`;
   for (const part of name.split("/")) {
-    if (Buffer.byteLength(part) > LONGEST_PART_BYTES) return `has a part of more than ${LONGEST_PART_BYTES} bytes`;
+    if (Buffer.byteLength(part) > MAX_PART_BYTES) return `has a part of more than ${MAX_PART_BYTES} bytes`;
     if (part.toLowerCase().startsWith(OWN_PREFIX)) return `has a part that begins with ${OWN_PREFIX}`;
     const [, flaw] = FLAWS.find(([test]) => test.test(part)) ?? [];
     if (flaw) return flaw;
@@ -33,12 +50,14 @@ export function flawOf(name: string): string | undefined {
   return undefined;
 }
 
-/** A name that stays inside the target's folder. Throws a problem rather than fix one: two might become the same. */
-export function nameOf(template: Template | undefined, delivery: Delivery, clock: Clock): string {
-  const name = template ? evaluate(template, delivery, clock) : defaultName(delivery);
-  const flaw = flawOf(name);
-  if (flaw) throw invalidName(`The file's name ${flaw}.`, "Have the target's name replace() what may not be in it.");
-  return name;
+function templateMistake(name: Template): string | undefined {
+  const parts = partsOf(name);
+  const functions = parts.flatMap((part) => (typeof part === "string" ? [] : part.functions));
+  if (functions.some((called) => NON_DETERMINISTIC_FUNCTIONS.includes(called))) {
+    return "This name would change from one attempt to the next, so a repeat would make a second file. Use the event's own id or time in place of chance and the clock.";
+  }
+  const flaw = nameFlaw(parts.map((part) => (typeof part === "string" ? part : "x")).join(""));
+  return flaw && `This name ${flaw}. Write one such as orders/@{triggerBody()?['id']}.json.`;
 }
 
 function evaluate(template: Template, { trigger }: Delivery, clock: Clock): string {

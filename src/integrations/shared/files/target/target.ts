@@ -1,28 +1,76 @@
+// What the targets that write files have in common. Each supplies only a `FileDestination`.
 import { hash } from "node:crypto";
+import { z } from "zod";
+import { nameBeside } from "../../../../core/file-names.ts";
 import type { Outcome } from "../../../../core/job.ts";
-import type { ProbeResult } from "../../../../core/probe.ts";
+import type { Probe, ProbeResult } from "../../../../core/probe.ts";
 import { Problem } from "../../../../core/problem.ts";
 import { writeDuration } from "../../../../core/settings.ts";
 import type { Delivery, Target, TargetContext } from "../../../../core/target.ts";
-import { write } from "./collisions.ts";
-import { contentOf } from "./content.ts";
-import type { Destination, Writing } from "./destination.ts";
-import { nameOf } from "./names.ts";
-import type { FileTargetSettings } from "./settings.ts";
+import { contentOf, type FileContent } from "./content.ts";
+import { fileNameOf, nameTemplate } from "./names.ts";
+
+const WRITTEN = "The file was written.";
+const ALREADY_THERE = "The file was there already, with the same bytes.";
+const NAME_TAKEN = "Another file has the name. Move that one away and reprocess the job, or change ifExists.";
+const CONTESTED = "The file was gone as soon as it had its name. It may have been this job's, or another writer's.";
+
+/** The keys that every target which writes files has in its settings. */
+export const fileTargetKeys = {
+  name: nameTemplate
+    .optional()
+    .describe("The file's name, with / between subfolders. By default its path at the source, or else the job's key."),
+  ifExists: z
+    .enum(["keep-both", "fail", "overwrite"])
+    .default("keep-both")
+    .describe("What happens when a file with other bytes has the name."),
+  idempotent: z
+    .boolean()
+    .default(false)
+    .describe("Whether to write again a file that may have appeared. Set it only if nothing takes files away."),
+};
+
+type FileTargetSettings = z.output<z.ZodObject<typeof fileTargetKeys>>;
+
+/** Where a target puts its files. A file appears whole or not at all. The names that are passed in are already checked. */
+export interface FileDestination {
+  /** Prepares the destination, without contacting it. */
+  open?(): Promise<unknown>;
+  probe: Probe;
+  /** Whether a file has this name and, if so, whether it has the attempt's content. */
+  compare(name: string, attempt: WriteAttempt): Promise<"absent" | "same" | "other">;
+  /** Overwrites nothing, even in a race between nodes. After false, only `compare` can tell whose file got the name. */
+  create(name: string, attempt: WriteAttempt): Promise<boolean>;
+  replace(name: string, attempt: WriteAttempt): Promise<void>;
+  /** Cleans up after an attempt, whatever its outcome, and after any earlier attempt that a crash cut short. */
+  finish?(name: string, attempt: WriteAttempt): Promise<void>;
+  /** Classifies an error that one of these methods threw. Gives undefined for an error that is not the destination's. */
+  outcomeOf(error: unknown): Outcome | undefined;
+}
+
+/** One attempt to write a job's file. */
+export interface WriteAttempt {
+  content: FileContent;
+  /** Letters and digits for use in file names. The token is the same in every attempt at the job. */
+  token: string;
+  signal: AbortSignal;
+  /** Wraps the one step that makes the file appear. A failure before that step has surely had no effect. */
+  publishing<Result>(step: () => Promise<Result>): Promise<Result>;
+}
 
 /**
- * Writes each job's file to a destination. A repeat that finds its file there does nothing, but whoever takes files
- * away may have had that one already. So it is not idempotent unless the user says so.
+ * Writes each job's file to a destination. A retry that finds its file there does nothing. But another program may have
+ * taken the first file away by then, so the target is not idempotent unless the user says so.
  */
 export class FileTarget implements Target {
   readonly idempotent: boolean;
-  readonly #destination: Destination;
+  readonly #destination: FileDestination;
   readonly #settings: FileTargetSettings;
   readonly #context: TargetContext;
   /** Each ends one attempt, with a clause that says why. */
   readonly #underWay = new Set<(why: string) => void>();
 
-  constructor(destination: Destination, settings: FileTargetSettings, context: TargetContext) {
+  constructor(destination: FileDestination, settings: FileTargetSettings, context: TargetContext) {
     this.idempotent = settings.idempotent;
     this.#destination = destination;
     this.#settings = settings;
@@ -43,7 +91,7 @@ export class FileTarget implements Target {
       const controller = new AbortController();
       const { signal } = controller;
       let mayHaveAppeared = false;
-      const publishing: Writing["publishing"] = async (step) => {
+      const publishing: WriteAttempt["publishing"] = async (step) => {
         signal.throwIfAborted();
         const before = mayHaveAppeared;
         mayHaveAppeared = true;
@@ -70,7 +118,7 @@ export class FileTarget implements Target {
       );
       this.#underWay.add(cutShort);
       this.#write(delivery, { signal, publishing }).then(end, (error) => {
-        if (!signal.aborted) end(asFarAsItGot(this.#outcomeOf(error), mayHaveAppeared));
+        if (!signal.aborted) end(withDoubt(this.#outcomeOf(error), mayHaveAppeared));
       });
     });
   }
@@ -79,16 +127,16 @@ export class FileTarget implements Target {
     for (const cutShort of this.#underWay) cutShort("Onceflow was stopping");
   }
 
-  async #write(delivery: Delivery, attempt: Pick<Writing, "signal" | "publishing">): Promise<Outcome> {
+  async #write(delivery: Delivery, controls: Pick<WriteAttempt, "signal" | "publishing">): Promise<Outcome> {
     const { route, clock, snapshots } = this.#context;
     const content = contentOf(delivery.trigger, snapshots);
-    const name = nameOf(this.#settings.name, delivery, clock);
+    const name = fileNameOf(this.#settings.name, delivery, clock);
     const token = hash("sha256", JSON.stringify([route, delivery.idempotencyKey, content.hash])).slice(0, 32);
-    const writing = { content, token, ...attempt };
+    const attempt = { content, token, ...controls };
     try {
-      return await write(this.#destination, name, this.#settings.ifExists, writing);
+      return await writeByRule(this.#destination, name, this.#settings.ifExists, attempt);
     } finally {
-      await this.#destination.finish?.(name, writing);
+      await this.#destination.finish?.(name, attempt);
     }
   }
 
@@ -112,8 +160,47 @@ export class FileTarget implements Target {
   }
 }
 
-/** Whether a failed attempt is in doubt depends on how far it got, whichever request failed. */
-function asFarAsItGot(failure: Outcome, mayHaveAppeared: boolean): Outcome {
+/**
+ * Writes the file as `ifExists` says. A file with the same name and the same bytes is no collision: that is how a retry
+ * recognises its own work, with no record that could disagree with the files. The outcome's excerpt is the name used.
+ */
+async function writeByRule(
+  destination: FileDestination,
+  name: string,
+  rule: FileTargetSettings["ifExists"],
+  attempt: WriteAttempt,
+): Promise<Outcome> {
+  if (rule === "overwrite") {
+    if ((await destination.compare(name, attempt)) === "same") return done(ALREADY_THERE, name);
+    await destination.replace(name, attempt);
+    return done(WRITTEN, name);
+  }
+  if (rule === "fail") return writeIfFree(destination, name, attempt);
+
+  // The job's own name comes first: what drove an earlier attempt to it may have gone since.
+  const own = nameBeside(name, attempt.token);
+  if ((await destination.compare(own, attempt)) === "same") return done(ALREADY_THERE, own);
+  const outcome = await writeIfFree(destination, name, attempt);
+  return outcome.kind === "permanent" ? writeIfFree(destination, own, attempt) : outcome;
+}
+
+async function writeIfFree(destination: FileDestination, name: string, attempt: WriteAttempt): Promise<Outcome> {
+  let found = await destination.compare(name, attempt);
+  if (found === "same") return done(ALREADY_THERE, name);
+  if (found === "absent") {
+    found = (await destination.create(name, attempt)) ? "same" : await destination.compare(name, attempt);
+  }
+  if (found === "same") return done(WRITTEN, name);
+  if (found === "other") return { kind: "permanent", detail: NAME_TAKEN, excerpt: name };
+  return { kind: "unknown", detail: CONTESTED, excerpt: name };
+}
+
+function done(detail: string, name: string): Outcome {
+  return { kind: "done", detail, excerpt: name };
+}
+
+/** A failed attempt is in doubt if, and only if, it got as far as the step that makes the file appear. */
+function withDoubt(failure: Outcome, mayHaveAppeared: boolean): Outcome {
   if (mayHaveAppeared) {
     return { kind: "unknown", status: failure.status, detail: `The file may have been written. ${failure.detail}` };
   }

@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { describe, expect, test, vi } from "vitest";
-import { Content } from "../../../../../src/integrations/shared/files/formats/content.ts";
 import { formatOf } from "../../../../../src/integrations/shared/files/formats/formats.ts";
+import { RandomAccessFile } from "../../../../../src/integrations/shared/files/formats/random-access.ts";
 import { countTurns } from "../../../../support/turns.ts";
 import { joined, SAMPLES } from "./samples.ts";
 
@@ -9,7 +9,7 @@ async function examine(name, content) {
   const bytes = Buffer.from(content);
   const head = bytes.subarray(0, 1_024);
   const read = async ({ start, end }) => Readable.from([bytes.subarray(start, end + 1)]);
-  return (await formatOf(name, head)?.examine(new Content(head, bytes.length, read))) ?? "unknown";
+  return (await formatOf(name, head)?.examine(new RandomAccessFile(head, bytes.length, read))) ?? "unknown";
 }
 
 /** The lengths at which a part of the file is not held back. */
@@ -124,7 +124,7 @@ test("a TIFF whose pages run in a circle is read only once round", async () => {
   bytes.write("II*\0\x08\0\0\0");
   bytes.writeUInt16LE(300, 8);
   bytes.writeUInt32LE(8, 10 + 300 * 12);
-  const content = new Content(bytes, bytes.length, async () => Readable.from([bytes]));
+  const content = new RandomAccessFile(bytes, bytes.length, async () => Readable.from([bytes]));
   const reads = vi.spyOn(content, "at");
 
   expect(await formatOf("a.tif", bytes).examine(content)).toBe("unknown");
@@ -133,7 +133,7 @@ test("a TIFF whose pages run in a circle is read only once round", async () => {
 
 test("other work gets turns while a file of very many small parts is examined", async () => {
   const gif = joined(Buffer.from("GIF89a\0\0\0\0\0\0\0!\0"), Buffer.alloc(200_000, 1), Buffer.from("\0;"));
-  const content = new Content(gif, gif.length, async () => Readable.from([gif]));
+  const content = new RandomAccessFile(gif, gif.length, async () => Readable.from([gif]));
   const { result, turns } = await countTurns(() => formatOf("a.gif", gif).examine(content));
 
   expect(result).toBe("whole");

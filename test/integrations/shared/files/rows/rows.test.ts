@@ -3,8 +3,8 @@ import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readRows } from "../../../../../src/integrations/shared/files/rows/rows.ts";
-import { splitSettings } from "../../../../../src/integrations/shared/files/rows/settings.ts";
+import { readRows } from "../../../../../src/integrations/shared/files/rows/read-rows.ts";
+import { splitSettings } from "../../../../../src/integrations/shared/files/settings.ts";
 import { countTurns } from "../../../../support/turns.ts";
 
 const MB = 2 ** 20;

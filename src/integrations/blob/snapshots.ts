@@ -1,0 +1,45 @@
+import type { Clock } from "../../core/clock.ts";
+import { type ByteRange, type SnapshotStorage, snapshotMissing } from "../../core/file.ts";
+import { type BlobVersion, Container } from "./client.ts";
+import { ifAnswered, rethrowAs } from "./failure.ts";
+import type { ContainerSettings } from "./settings.ts";
+
+const unusable: (error: unknown) => never = rethrowAs("snapshots-unusable");
+
+/** Keeps snapshots in Blob Storage. A failed write leaves no blob, and Azure discards its blocks by itself. */
+export class BlobSnapshots implements SnapshotStorage {
+  readonly place: string;
+  readonly #container: Container;
+  readonly #prefix: string;
+
+  constructor(settings: ContainerSettings, clock: Clock) {
+    this.#container = new Container(settings, clock);
+    this.#prefix = settings.prefix;
+    this.place = `${this.#container.address}/${settings.prefix}`;
+  }
+
+  write(id: string, content: AsyncIterable<Uint8Array>, size: number, signal?: AbortSignal): Promise<void> {
+    return this.#container.replace(this.#prefix + id, { content, size }, signal).catch(unusable);
+  }
+
+  async read(id: string, range?: ByteRange): Promise<AsyncIterable<Uint8Array>> {
+    const version = await this.#container.stat(this.#prefix + id).catch(unusable);
+    if (!version) throw snapshotMissing(this.place);
+    return this.#bytesOf(version, range);
+  }
+
+  remove(id: string): Promise<void> {
+    return this.#container
+      .remove({ name: this.#prefix + id })
+      .catch(ifAnswered("BlobNotFound"))
+      .catch(unusable);
+  }
+
+  async *#bytesOf(version: BlobVersion, range: ByteRange | undefined): AsyncGenerator<Uint8Array> {
+    try {
+      yield* this.#container.read(version, undefined, range);
+    } catch (error) {
+      unusable(error);
+    }
+  }
+}

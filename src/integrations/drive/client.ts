@@ -1,0 +1,168 @@
+import { posix } from "node:path";
+import { unescape as percentDecode } from "node:querystring";
+import { type HttpReply, headerOf } from "../../clients/http/exchange.ts";
+import { bodyOf, checkStatus, type Fixes, unreadable } from "../../clients/rest/replies.ts";
+import { asName, type Json, type JsonObject, member } from "../../core/json.ts";
+import type { PastVersion } from "../../core/merged-edits.ts";
+import { Problem } from "../../core/problem.ts";
+import { GRAPH, type GraphClient } from "../shared/graph/client.ts";
+import { readDelta } from "../shared/graph/delta.ts";
+import { versionsAt } from "../shared/graph/versions.ts";
+import { actorOf, type DriveChange, type DriveItem, ITEM_FIELDS, readChange, readItem } from "./items.ts";
+import { type DriveSettings, isSameName } from "./settings.ts";
+
+/** `changed` means that the item no longer has the eTag that the write was conditional on. */
+export type DriveWriteResult = "done" | "absent" | "changed";
+
+const howToGrant = (permission: string) =>
+  `Give the app the application permission ${permission} with an administrator's consent, or grant it the site under Sites.Selected.`;
+const READ_FIXES: Fixes = { 403: howToGrant("Files.Read.All") };
+const WRITE_FIXES: Fixes = {
+  403: howToGrant("Files.ReadWrite.All"),
+  423: "It is open or checked out, and is tried again.",
+};
+const RESULT_BY_STATUS: Partial<Record<number, DriveWriteResult>> = { 404: "absent", 412: "changed" };
+const ON_CONFLICT = "@microsoft.graph.conflictBehavior";
+const NO_SITE = "Check that site is the site's own address, without a library or a page.";
+const NO_USER = "Check that user is the sign-in name, and that this user has opened OneDrive once.";
+const MAX_LIBRARIES_NAMED = 20;
+
+/** A OneDrive or a document library, through Microsoft Graph. A method that fails rejects with a problem. */
+export class Drive {
+  readonly id: string;
+  readonly #graph: GraphClient;
+  readonly #url: string;
+
+  constructor(graph: GraphClient, id: string) {
+    this.id = id;
+    this.#graph = graph;
+    this.#url = `/drives/${encodeURIComponent(id)}`;
+  }
+
+  /** What has changed since the link was given or, without one, every item. Only the last page has a new link. */
+  async *changes(link: string | undefined): AsyncGenerator<{ changes: DriveChange[]; link: string | undefined }> {
+    const url = link ?? `${this.#url}/root/delta?$select=${ITEM_FIELDS}`;
+    for await (const { rows, deltaLink } of readDelta(this.#graph, url, { fixes: READ_FIXES })) {
+      yield { changes: rows.map(readChange), link: deltaLink };
+    }
+  }
+
+  /** Fetches the item again, and gives it only if it still has its name and folder. A move need not change an eTag. */
+  async itemIfUnmoved({ id, parentId, name }: DriveItem): Promise<DriveItem | undefined> {
+    const latest = await this.#fetchItem(this.#urlOf(id));
+    return latest?.parentId === parentId && latest.name === name ? latest : undefined;
+  }
+
+  /** The names are from the top of the drive, in any letter case. */
+  itemAt(names: string[]): Promise<DriveItem | undefined> {
+    return this.#fetchItem(
+      `${this.#url}/root${names.length > 0 ? `:/${names.map(encodeURIComponent).join("/")}` : ""}`,
+    );
+  }
+
+  versions(id: string): Promise<PastVersion[]> {
+    return versionsAt(this.#graph, this.#urlOf(id), actorOf);
+  }
+
+  /** A link to the content, which works for some minutes without a token. Undefined if the file is gone. */
+  async downloadLink(id: string): Promise<string | undefined> {
+    const reply = await this.#graph.send({ url: `${this.#urlOf(id)}/content` });
+    if (reply.status === 404) return undefined;
+    const link = reply.status === 302 && headerOf(reply, "location");
+    if (link) return link;
+    checkStatus(GRAPH, reply, READ_FIXES);
+    throw unreadable(GRAPH, "it has no link to the file's content", "Check that no proxy follows redirects.");
+  }
+
+  /** Puts it in the recycle bin. */
+  async remove(id: string, eTag: string): Promise<DriveWriteResult> {
+    return writeResultOf(
+      await this.#graph.send({ method: "DELETE", url: this.#urlOf(id), headers: { "if-match": eTag } }),
+    );
+  }
+
+  async move(
+    id: string,
+    eTag: string,
+    to: { folderId: string; name: string },
+  ): Promise<DriveWriteResult | "name-taken"> {
+    const reply = await this.#graph.send({
+      method: "PATCH",
+      url: `${this.#urlOf(id)}?${ON_CONFLICT}=fail`,
+      headers: { "if-match": eTag },
+      body: { parentReference: { id: to.folderId }, name: to.name },
+    });
+    return reply.status === 409 ? "name-taken" : writeResultOf(reply);
+  }
+
+  /** Gives what is at the path, having made the folders that were missing. */
+  async makeFolder(names: string[]): Promise<DriveItem> {
+    const found = await this.itemAt(names);
+    if (found) return found;
+    const name = names.at(-1);
+    if (name === undefined) throw unreadable(GRAPH, "the drive has no root", "Check that the drive is still there.");
+
+    const parent = await this.makeFolder(names.slice(0, -1));
+    const body: Json = { name, folder: {}, [ON_CONFLICT]: "fail" };
+    const reply = await this.#graph.send({ method: "POST", url: `${this.#urlOf(parent.id)}/children`, body });
+    const madeMeanwhile = reply.status === 409 ? await this.itemAt(names) : undefined;
+    return madeMeanwhile ?? readItem(bodyOf(GRAPH, reply, WRITE_FIXES));
+  }
+
+  async #fetchItem(url: string): Promise<DriveItem | undefined> {
+    const reply = await this.#graph.send({ url: `${url}?$select=${ITEM_FIELDS}` });
+    return reply.status === 404 ? undefined : readItem(bodyOf(GRAPH, reply, READ_FIXES));
+  }
+
+  #urlOf(id: string): string {
+    return `${this.#url}/items/${encodeURIComponent(id)}`;
+  }
+}
+
+/** Finds the drive that the settings name, or rejects with a problem that says which setting or permission to check. */
+export async function findDrive(
+  graph: GraphClient,
+  { site, library, user, driveId = "" }: DriveSettings,
+): Promise<Drive> {
+  const idAt = async (path: string, ifMissing: string) =>
+    idOf(await graph.get(`${path}?$select=id`, { fixes: { ...READ_FIXES, 400: ifMissing, 404: ifMissing } }));
+
+  if (user) return new Drive(graph, await idAt(`/users/${encodeURIComponent(user)}/drive`, NO_USER));
+  if (!site) return new Drive(graph, await idAt(`/drives/${encodeURIComponent(driveId)}`, "Check driveId."));
+
+  const { hostname, pathname } = new URL(site);
+  const siteId = await idAt(`/sites/${hostname}${pathname === "/" ? "" : `:${pathname}`}`, NO_SITE);
+  const path = `/sites/${encodeURIComponent(siteId)}`;
+  return new Drive(graph, await (library ? libraryId(graph, path, library) : idAt(`${path}/drive`, "Set library.")));
+}
+
+/** Matches a library by its title, or else by the name in its URL: "Documents" is at "Shared Documents". */
+async function libraryId(graph: GraphClient, sitePath: string, name: string): Promise<string> {
+  const all: JsonObject[] = [];
+  const read = (link: string) => graph.get(link, { fixes: READ_FIXES });
+  for await (const { rows } of graph.pages(`${sitePath}/drives?$select=id,name,webUrl`, read)) all.push(...rows);
+
+  const titleOf = (row: JsonObject) => asName(row.name) ?? "";
+  const found =
+    all.find((row) => isSameName(titleOf(row), name)) ??
+    all.find((row) => isSameName(percentDecode(posix.basename(asName(row.webUrl) ?? "")), percentDecode(name)));
+  if (found) return idOf(found);
+  const titles = all.slice(0, MAX_LIBRARIES_NAMED).map((row) => JSON.stringify(titleOf(row)));
+  throw new Problem({
+    code: "library-not-found",
+    problem: `The site has no document library ${JSON.stringify(name)}.`,
+    mend: titles.length > 0 ? `Set library to one that it has, such as ${titles.join(", ")}.` : `${READ_FIXES[403]}`,
+  });
+}
+
+function idOf(row: Json): string {
+  const id = asName(member(row, "id"));
+  if (id) return id;
+  throw unreadable(GRAPH, "it has no id", "Check graphUrl.");
+}
+
+function writeResultOf(reply: HttpReply): DriveWriteResult {
+  const unmet = RESULT_BY_STATUS[reply.status];
+  if (!unmet) checkStatus(GRAPH, reply, WRITE_FIXES);
+  return unmet ?? "done";
+}

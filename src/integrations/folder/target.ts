@@ -1,0 +1,198 @@
+import { randomUUID } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { link, lstat, mkdir, readdir, rename, rm, rmdir, stat } from "node:fs/promises";
+import { basename, dirname, join, posix, resolve } from "node:path";
+import { z } from "zod";
+import { Disk } from "../../clients/disk/disk.ts";
+import { sharedByPath, syncFolder, writeDurably } from "../../clients/disk/durable.ts";
+import { folderPath, probeFolder } from "../../clients/disk/folder-setting.ts";
+import type { PathStatus } from "../../clients/disk/operations.ts";
+import { digest } from "../../core/digest.ts";
+import { OWN_PREFIX } from "../../core/file-names.ts";
+import type { Outcome } from "../../core/job.ts";
+import type { ProbeResult } from "../../core/probe.ts";
+import { Problem } from "../../core/problem.ts";
+import { codeOf, ifAbsent, systemCause } from "../../core/system-error.ts";
+import type { TargetType } from "../../core/target.ts";
+import { hashOf } from "../shared/files/target/content.ts";
+import { type FileDestination, FileTarget, fileTargetKeys, type WriteAttempt } from "../shared/files/target/target.ts";
+
+/** The file's name or size is at fault, so a retry would fail too. */
+const PERMANENT_CODES = ["EISDIR", "ENAMETOOLONG", "EILSEQ", "EFBIG"];
+/** Another program may have this one file open, which is no reason to pause the route's other jobs. */
+const LOCKED_CODES = ["EBUSY", "EPERM"];
+/** With these codes the file system surely did nothing. After any other, a share may have acted and lost its answer. */
+const NO_EFFECT_CODES = [...LOCKED_CODES, "EACCES", "ENOENT", "ENOTDIR", "ENOSPC", "EDQUOT", "EROFS"];
+/** What FAT, Azure Files and other shares answer when asked for a hard link. */
+const NO_HARD_LINK_CODES = ["EPERM", "ENOTSUP", "ENOSYS", "EINVAL", "EISDIR"];
+/** What Linux and Windows answer when a folder is renamed onto a folder that holds a file. */
+const ALREADY_CLAIMED_CODES = ["ENOTEMPTY", "EEXIST", "EPERM", "EACCES"];
+
+const requireFolder = sharedByPath((path) => stat(path));
+
+const targetSettings = z.strictObject({
+  type: z.literal("folder").describe("Writes the event's file, or else its body, to a local folder or a share."),
+  path: folderPath.describe("The folder. It must exist."),
+  ...fileTargetKeys,
+});
+
+export const folder: TargetType<typeof targetSettings> = {
+  settings: targetSettings,
+  create: (settings, context) =>
+    new FileTarget(new FolderDestination(resolve(context.folder, settings.path)), settings, context),
+};
+
+/** A folder on this machine or on a share. Links inside the folder are never followed. */
+class FolderDestination implements FileDestination {
+  readonly #disk = new Disk();
+  readonly #root: string;
+
+  constructor(root: string) {
+    this.#root = root;
+  }
+
+  async probe(): Promise<ProbeResult[]> {
+    return [await probeFolder(this.#root, { to: "write" })];
+  }
+
+  async compare(name: string, { content, signal }: WriteAttempt): Promise<"absent" | "same" | "other"> {
+    if (!(await this.#findSubfolder(posix.dirname(name)))) return "absent";
+    const path = join(this.#root, name);
+    if ((await this.#lstat(claimOf(path)))?.kind === "folder") await carryOutClaim(path);
+
+    const status = await this.#lstat(path);
+    if (!status) return "absent";
+    if (status.kind !== "file" || status.size !== content.size) return "other";
+    const found = await hashOf(createReadStream(path, { signal })).catch(ifAbsent);
+    if (!found) return "absent";
+    return found === content.hash ? "same" : "other";
+  }
+
+  async create(name: string, attempt: WriteAttempt): Promise<boolean> {
+    const staged = await this.#stage(name, attempt);
+    return attempt.publishing(() => renameIfFree(staged, join(this.#root, name)));
+  }
+
+  async replace(name: string, attempt: WriteAttempt): Promise<void> {
+    const staged = await this.#stage(name, attempt);
+    await attempt.publishing(() => rename(staged, join(this.#root, name)));
+  }
+
+  async finish(name: string, { token }: WriteAttempt): Promise<void> {
+    const subfolder = posix.dirname(name);
+    if (!(await this.#findSubfolder(subfolder))) return;
+    await this.#disk.call("remove", join(this.#root, subfolder, OWN_PREFIX + token));
+    await syncFolder(join(this.#root, subfolder));
+  }
+
+  outcomeOf(error: unknown): Outcome | undefined {
+    if (!(error instanceof Error && "errno" in error)) return undefined;
+    const code = codeOf(error) ?? "";
+    const problem = `The file cannot be written in ${this.#root}: ${systemCause(error)}.`;
+    if (PERMANENT_CODES.includes(code)) return { kind: "permanent", detail: problem };
+    const detail = `${problem} Check that the folder is there, that it has room, and that Onceflow's user may write in it.`;
+    if (!NO_EFFECT_CODES.includes(code)) return { kind: "unknown", detail };
+    return { kind: "transient", detail, trouble: LOCKED_CODES.includes(code) ? undefined : "unreachable" };
+  }
+
+  /**
+   * Writes the content to a temporary file, and gives its path. Each attempt has its own file, since an attempt that has
+   * lost its lease may still be writing. A job's attempts share a folder, so `finish` removes what a crash left behind.
+   */
+  async #stage(name: string, { content, token, signal }: WriteAttempt): Promise<string> {
+    const jobFolder = posix.join(posix.dirname(name), OWN_PREFIX + token);
+    await this.#findSubfolder(jobFolder, { create: true });
+    const staged = join(this.#root, jobFolder, OWN_PREFIX + randomUUID());
+    await writeDurably(staged, untilAborted(signal, content.read()));
+    return staged;
+  }
+
+  #lstat(path: string): Promise<PathStatus | undefined> {
+    return this.#disk.call("lstat", path).catch(ifAbsent);
+  }
+
+  /** Says whether the subfolder exists. The root is never created, since it may be a share that is not mounted. */
+  async #findSubfolder(subfolder: string, { create = false } = {}): Promise<boolean> {
+    let path = this.#root;
+    await requireFolder(path);
+    for (const part of subfolder === "." ? [] : subfolder.split("/")) {
+      path = join(path, part);
+      const status = await this.#lstat(path);
+      if (status && status.kind !== "folder") throw notARealFolder();
+      if (status) continue;
+      if (!create) return false;
+      await mkdir(path).catch((error) => {
+        if (codeOf(error) !== "EEXIST") throw error;
+      });
+      if (!part.startsWith(OWN_PREFIX)) await syncFolder(dirname(path));
+    }
+    return true;
+  }
+}
+
+/**
+ * Gives the staged file the name `path` unless that is taken. Node has no rename that refuses to overwrite, so this
+ * makes a hard link. Where there are no hard links it uses a claim and always gives false: the caller must compare.
+ */
+async function renameIfFree(staged: string, path: string): Promise<boolean> {
+  try {
+    await link(staged, path);
+    return true;
+  } catch (error) {
+    if (NO_HARD_LINK_CODES.includes(codeOf(error) ?? "")) await renameByClaim(staged, path);
+    else if (codeOf(error) !== "EEXIST") throw error;
+    return false;
+  }
+}
+
+/**
+ * A claim on a name is a folder that holds one file, and only the file in the claim is ever renamed to that name. No
+ * folder can be renamed onto a folder that holds a file, so a name has one claim at a time. Unlike a lock, a claim
+ * cannot go stale: any writer that wants the same name carries the claim out.
+ */
+async function renameByClaim(staged: string, path: string): Promise<void> {
+  const ownClaim = `${staged}-claim`;
+  await mkdir(ownClaim);
+  await rename(staged, join(ownClaim, `${basename(staged)}-${nameDigest(basename(path))}`));
+  await rename(ownClaim, claimOf(path)).catch((error) => {
+    if (!ALREADY_CLAIMED_CODES.includes(codeOf(error) ?? "")) throw error;
+  });
+  if ((await lstat(claimOf(path)).catch(ifAbsent))?.isDirectory()) await carryOutClaim(path);
+}
+
+/** Gives the claim's file its name, or drops it if the name is taken. The caller checks that the claim is no link. */
+async function carryOutClaim(path: string): Promise<void> {
+  const claim = claimOf(path);
+  // Each file's name is unique. If it is still in the claim at the rename, no other claim came after the look.
+  for (const name of (await readdir(claim).catch(ifAbsent)) ?? []) {
+    if (!name.endsWith(nameDigest(basename(path)))) continue;
+    if (await lstat(path).catch(ifAbsent)) await rm(join(claim, name), { force: true });
+    else await rename(join(claim, name), path).catch(ifAbsent);
+  }
+  // It fails if the claim is gone, or is already the next one.
+  await rmdir(claim).catch(() => {});
+}
+
+/** The path of a name's claim. Names that differ only in case or accents share one, as a disk may treat them as one. */
+function claimOf(path: string): string {
+  return join(dirname(path), `${OWN_PREFIX}claim-${nameDigest(basename(path).normalize().toLowerCase())}`);
+}
+
+function nameDigest(name: string): string {
+  return digest(name).slice(0, 32);
+}
+
+async function* untilAborted(signal: AbortSignal, bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  for await (const chunk of bytes) {
+    signal.throwIfAborted();
+    yield chunk;
+  }
+}
+
+function notARealFolder(): Problem {
+  return new Problem({
+    code: "invalid-file-name",
+    problem: "A subfolder in the file's name is a link or a file, and links are not followed.",
+    mend: "Put a real folder there, and reprocess the job.",
+  });
+}

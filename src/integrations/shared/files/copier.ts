@@ -1,0 +1,249 @@
+import { createHash } from "node:crypto";
+import pLimit, { type LimitFunction } from "p-limit";
+import type { Snapshot } from "../../../core/file.ts";
+import { earlierActorsHeader } from "../../../core/merged-edits.ts";
+import { writeSize } from "../../../core/settings.ts";
+import type { FileSourceContext } from "./context.ts";
+import { type FileEvent, fileEvent } from "./events.ts";
+import { formatOf, withHead } from "./formats/formats.ts";
+import { RandomAccessFile } from "./formats/random-access.ts";
+import type { KnownFile } from "./known-files.ts";
+import type { FileProgress } from "./progress.ts";
+import {
+  type ContentCheck,
+  type FileChecksum,
+  type FileWait,
+  judgesByContent,
+  quietMs,
+  settlingWait,
+  waitForContent,
+} from "./readiness.ts";
+import { type FileSettings, leavesOriginals } from "./settings.ts";
+import type { FileEntry, WatchedFolder } from "./watched-folder.ts";
+
+/** Larger files are copied under a concurrency limit of their own, so that they keep no small file waiting. */
+const SMALL_BYTES = 8 * 2 ** 20;
+/** Many files of up to this size can be in memory at once. */
+const TINY_BYTES = 64 * 2 ** 10;
+const COPIES_AT_ONCE = { small: 8, large: 2 };
+/** Where originals stay in the folder, people append to them on purpose. Only an addition this soon suggests a stall. */
+const MAX_STALL_MS = 3_600_000;
+
+const MISMATCH: FileWait = { reason: "checksum", detail: "It does not match its checksum file." };
+
+/** What the attempts to take one path's file have shown so far. */
+export interface CopyAttempts {
+  firstSeenAt: number;
+  /** How long the file has stayed unchanged. */
+  unchangedMs(): number;
+  /** The hash that the last read gave, for `readTwice`. */
+  lastHash?: string;
+  /** The stamp and the checksum that did not match, so that the same pair is not compared again. */
+  mismatch?: string;
+  /** What the content of the version with this stamp has shown, so that the version is not read again. */
+  contentCheck?: ContentCheck & { stamp: string };
+  /** Whether the file is the known version of this event, with more bytes at its end. */
+  growth?: { eventId: string; isAppended: boolean };
+}
+
+/** Copies files that are ready to snapshots, and has their events committed. */
+export class FileCopier {
+  readonly #context: FileSourceContext;
+  readonly #progress: FileProgress;
+  readonly #limitTiny: LimitFunction;
+  readonly #limitSmall = pLimit(COPIES_AT_ONCE.small);
+  readonly #limitLarge = pLimit(COPIES_AT_ONCE.large);
+
+  constructor(context: FileSourceContext, progress: FileProgress) {
+    const { concurrency } = context.folder;
+    this.#context = context;
+    this.#progress = progress;
+    this.#limitTiny = concurrency ? pLimit(concurrency) : this.#limitSmall;
+  }
+
+  /** How many small files are queued for copying. */
+  get backlog(): number {
+    return Math.max(this.#limitTiny.pendingCount, this.#limitSmall.pendingCount);
+  }
+
+  /**
+   * Copies the file, and commits its event if the content is new. If the copy shows that the file is not ready after all,
+   * gives what the file waits for. Rejects with a problem if the file cannot be copied.
+   */
+  async take(
+    entry: FileEntry,
+    checksum: FileChecksum | undefined,
+    attempts: CopyAttempts,
+  ): Promise<FileWait | undefined> {
+    const { settings, watch, known, folder } = this.#context;
+    const old = known.at(entry.path);
+    if (entry.fingerprint !== undefined && old?.passedOver?.fingerprint === entry.fingerprint) {
+      // The file was skipped at the source's start, and its content is still the same.
+      await watch.commit([], [known.set({ ...old, id: entry.id, stamp: entry.stamp })]);
+      return undefined;
+    }
+    if (entry.size > settings.maxSize) return this.#deadLetterTooLarge(entry, attempts);
+
+    const earlierActors = await folder.earlierActors?.(entry, old);
+    const copy = await this.#limitFor(entry.size)(() => {
+      watch.signal.throwIfAborted();
+      return judgesByContent(settings)
+        ? this.#copyIfWhole(entry, attempts)
+        : this.#copyIfMatching(entry, checksum, attempts);
+    });
+    if ("reason" in copy) return copy;
+    const isConfirmed = !settings.readTwice || attempts.lastHash === copy.hash;
+    attempts.lastHash = copy.hash;
+    if (!isConfirmed) {
+      await watch.dropSnapshot(copy);
+      return settlingWait(quietMs(settings), quietMs(settings));
+    }
+
+    await this.detectRename(entry);
+    const previous = known.at(entry.path);
+    if (previous?.hash === copy.hash) {
+      await watch.commit([], [known.set({ ...previous, ...knownAs(entry, copy, previous.eventId) })]);
+      await watch.dropSnapshot(copy);
+    } else {
+      const event = fileEvent(entry, copy, previous);
+      const headers = { ...event.headers, ...earlierActorsHeader(earlierActors) };
+      await this.#commit(entry, { ...event, headers }, attempts);
+    }
+    return undefined;
+  }
+
+  /** What this version of the file waits for, as far as an earlier attempt has shown. It reads nothing. */
+  rememberedWait(
+    { stamp }: FileEntry,
+    checksum: FileChecksum | undefined,
+    attempts: CopyAttempts,
+  ): FileWait | undefined {
+    if (attempts.mismatch === `${stamp}/${checksum?.hex}`) return MISMATCH;
+    if (attempts.contentCheck?.stamp !== stamp) return undefined;
+    return waitForContent(attempts.contentCheck, attempts.unchangedMs(), this.#context.settings);
+  }
+
+  /** Marks the known file as grown if this version only adds bytes at its end. The writer need not have finished. */
+  async detectGrowth(entry: FileEntry, file: KnownFile, attempts: CopyAttempts): Promise<void> {
+    const { settings, known, folder, watch, clock } = this.#context;
+    const { eventId } = file;
+    if (attempts.growth?.eventId === eventId || !mayHaveGrown(entry, file, settings)) return;
+    const isAppended = await this.#limitFor(file.size)(() => startsWithKnown(entry, file, folder));
+    attempts.growth = { eventId, isAppended };
+
+    const latest = known.ofEvent(eventId);
+    if (!isAppended || !latest || latest.grown) return;
+    await watch.commit([], [known.set({ ...latest, grown: { takenSize: file.size, since: clock.now() } })]);
+  }
+
+  /** If the file's id is known under a path where the file no longer is, moves the known file to the new path. */
+  async detectRename({ id, path }: FileEntry): Promise<void> {
+    const { known, folder, watch } = this.#context;
+    const file = known.withId(id);
+    if (!file || file.path === path) return;
+    // A file that has both paths at once is a hard link, and was not renamed.
+    if ((await folder.stat(file.path))?.id === id || known.withId(id) !== file) return;
+    // Renaming a grown file is how an operator ends the concern about it.
+    await watch.commit([], [...known.forget(file), known.set({ ...file, path, grown: undefined })]);
+  }
+
+  #limitFor(size: number): LimitFunction {
+    if (size <= TINY_BYTES) return this.#limitTiny;
+    return size <= SMALL_BYTES ? this.#limitSmall : this.#limitLarge;
+  }
+
+  async #copyIfMatching(
+    entry: FileEntry,
+    checksum: FileChecksum | undefined,
+    attempts: CopyAttempts,
+  ): Promise<Snapshot | FileWait> {
+    const { folder, watch } = this.#context;
+    const hash = checksum && createHash(checksum.algorithm);
+    async function* content(): AsyncGenerator<Uint8Array> {
+      for await (const chunk of folder.read(entry)) {
+        hash?.update(chunk);
+        yield chunk;
+      }
+    }
+    const snapshot = await watch.takeSnapshot(content(), entry.size);
+    if (hash?.digest("hex") === checksum?.hex) return snapshot;
+    attempts.mismatch = `${entry.stamp}/${checksum?.hex}`;
+    await watch.dropSnapshot(snapshot);
+    return MISMATCH;
+  }
+
+  /** Examines the snapshot, not the original: it holds exactly what would be delivered, and can be read at any position. */
+  #copyIfWhole(entry: FileEntry, attempts: CopyAttempts): Promise<Snapshot | FileWait> {
+    const { folder, watch, settings } = this.#context;
+    function waitAfter(check: ContentCheck): FileWait | undefined {
+      attempts.contentCheck = { stamp: entry.stamp, ...check };
+      return waitForContent(check, attempts.unchangedMs(), settings);
+    }
+
+    return withHead(folder.read(entry), async (head, chunks) => {
+      const format = formatOf(entry.path, head);
+      if (!format) return waitAfter({ completeness: "unknown" }) ?? watch.takeSnapshot(chunks, entry.size);
+
+      const snapshot = await watch.takeSnapshot(chunks, entry.size);
+      const content = new RandomAccessFile(head, snapshot.size, (range) => {
+        watch.signal.throwIfAborted();
+        return watch.readSnapshot(snapshot, range);
+      });
+      const completeness = await format.examine(content).catch(async (error) => {
+        await watch.dropSnapshot(snapshot);
+        throw error;
+      });
+      const wait = waitAfter({ completeness, format: format.name });
+      if (wait) await watch.dropSnapshot(snapshot);
+      return wait ?? snapshot;
+    });
+  }
+
+  /** A file that goes on growing past `maxSize` makes only one dead letter. */
+  async #deadLetterTooLarge(entry: FileEntry, attempts: CopyAttempts): Promise<undefined> {
+    const { settings, known, watch } = this.#context;
+    const previous = known.at(entry.path);
+    if (previous?.hash === null && !previous.passedOver && previous.id !== null && previous.id === entry.id) {
+      await watch.commit([], [known.set(knownAs(entry, null, previous.eventId))]);
+      return;
+    }
+    const defect =
+      `${entry.path} has ${entry.size.toLocaleString("en")} bytes, and the source's maxSize is ${writeSize(settings.maxSize)}. ` +
+      "It was left where it is, and is taken up once the limit allows.";
+    await this.#commit(entry, { ...fileEvent(entry, null, previous), defect }, attempts);
+  }
+
+  #commit(entry: FileEntry, event: FileEvent, { firstSeenAt, growth }: CopyAttempts): Promise<void> {
+    const previous = this.#context.known.at(entry.path);
+    const grown = growth?.isAppended && growth.eventId === previous?.eventId ? previous.grown : undefined;
+    const file = { grown, ...knownAs(entry, event.file.snapshot, event.fields.eventId) };
+    return this.#progress.begin(event, file, firstSeenAt);
+  }
+}
+
+function knownAs(
+  { path, id, stamp, size, modifiedAt }: FileEntry,
+  snapshot: Snapshot | null,
+  eventId: string,
+): KnownFile {
+  return { path, id, stamp, size, modifiedAt, hash: snapshot?.hash ?? null, eventId };
+}
+
+/** Whether a version is worth reading to see if it is the known file with more at its end. */
+function mayHaveGrown(entry: FileEntry, file: KnownFile, settings: FileSettings): boolean {
+  if (file.hash === null || entry.id !== file.id || entry.size <= file.size) return false;
+  const pauseMs = entry.modifiedAt - (file.modifiedAt ?? 0);
+  return file.grown !== undefined || !leavesOriginals(settings) || pauseMs <= MAX_STALL_MS;
+}
+
+/** Whether this version begins with the known file's bytes, or is a longer file that has replaced the known one. */
+async function startsWithKnown(entry: FileEntry, file: KnownFile, folder: WatchedFolder): Promise<boolean> {
+  const hash = createHash("sha256");
+  let left = file.size;
+  for await (const chunk of folder.read(entry)) {
+    hash.update(chunk.subarray(0, left));
+    left -= chunk.length;
+    if (left <= 0) break;
+  }
+  return hash.digest("hex") === file.hash;
+}

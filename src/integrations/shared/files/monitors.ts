@@ -1,0 +1,194 @@
+import pLimit, { type LimitFunction } from "p-limit";
+import { sleep } from "../../../core/clock.ts";
+import { Doorbell } from "../../../core/doorbell.ts";
+import { Problem } from "../../../core/problem.ts";
+import type { FileSourceContext } from "./context.ts";
+import type { CopyAttempts, FileCopier } from "./copier.ts";
+import type { FileDisposer } from "./disposal.ts";
+import { deletionEvent } from "./events.ts";
+import { isUpToDate, type KnownFile } from "./known-files.ts";
+import { checkReadiness, type FileWait, QUIET_MS, quietMs } from "./readiness.ts";
+import type { FileEntry } from "./watched-folder.ts";
+
+const DEFAULT_CONCURRENCY = 16;
+/** A scan pauses while this many stats and copies are queued, which bounds the memory that a large folder takes. */
+const MAX_QUEUED = 500;
+/** A scan also pauses while this many files wait to settle. Long waits get the higher limit, or few files would pass. */
+const MAX_SETTLING = { briefly: 2_000, long: 15_000 };
+/** A file that is being written causes notifications all the time. Two checks of a path are at least this far apart. */
+const MIN_CHECK_GAP_MS = 50;
+const MIN_POLL_MS = 200;
+
+/** The problems that make a file wait and be tried again. Any other error ends the turn. */
+const WAIT_REASON_BY_CODE: Record<string, FileWait["reason"]> = {
+  "file-changed": "settling",
+  "file-unusable": "unreadable",
+  "snapshots-unusable": "storage",
+};
+
+/** The state of one path that is being monitored. */
+interface PathMonitor {
+  path: string;
+  /** Rung when the path may have changed. */
+  changeBell: Doorbell;
+  /** Rung when the turn ends. Thousands of listeners on the turn's signal would take quadratic time to add. */
+  stopBell: Doorbell;
+  /** What a scan found at the path. It saves the first stat, which may cost a request. */
+  listed: FileEntry | undefined;
+  /** The stamp at the last stat, or null if no file was at the path. */
+  stamp: string | null | undefined;
+  /** When the stamp last changed, by `clock.elapsed`. */
+  unchangedSince: number;
+  attempts: CopyAttempts;
+}
+
+/** Checks each changed path again and again, until its file has been taken, has proved unchanged, or is surely gone. */
+export class PathMonitors {
+  readonly #context: FileSourceContext;
+  readonly #copier: FileCopier;
+  readonly #disposer: FileDisposer;
+  readonly #hasScannedSince: (time: number, path: string) => boolean;
+  readonly #limitStats: LimitFunction;
+  readonly #byPath = new Map<string, PathMonitor>();
+  /** The monitors that have not finished their first stat, which is where a renamed file is recognised. */
+  readonly #unchecked = new Set<PathMonitor>();
+  /** How many monitors only wait for time to pass. */
+  readonly #settling = { briefly: 0, long: 0 };
+
+  constructor(
+    context: FileSourceContext,
+    copier: FileCopier,
+    disposer: FileDisposer,
+    hasScannedSince: (time: number, path: string) => boolean,
+  ) {
+    this.#context = context;
+    this.#copier = copier;
+    this.#disposer = disposer;
+    this.#hasScannedSince = hasScannedSince;
+    this.#limitStats = pLimit(context.folder.concurrency ?? DEFAULT_CONCURRENCY);
+    context.watch.signal.addEventListener("abort", () => {
+      for (const { stopBell, changeBell } of this.#byPath.values()) {
+        stopBell.ring();
+        changeBell.ring();
+      }
+    });
+  }
+
+  get isFull(): boolean {
+    return (
+      this.#limitStats.pendingCount + this.#copier.backlog > MAX_QUEUED ||
+      this.#settling.briefly > MAX_SETTLING.briefly ||
+      this.#settling.long > MAX_SETTLING.long
+    );
+  }
+
+  /** Whether every monitored file has been checked for being a known file under a new name. */
+  get haveCheckedRenames(): boolean {
+    return this.#unchecked.size === 0;
+  }
+
+  has(path: string): boolean {
+    return this.#byPath.has(path);
+  }
+
+  wake(path: string): void {
+    this.#byPath.get(path)?.changeBell.ring();
+  }
+
+  async waitForRoom(): Promise<void> {
+    const { clock, watch } = this.#context;
+    while (this.isFull && !watch.signal.aborted) await sleep(clock, 10, watch.signal);
+  }
+
+  /** Starts to monitor the path, unless it has a monitor already. `listed` is what a scan has just found there. */
+  start(path: string, listed?: FileEntry): void {
+    const { watch, clock } = this.#context;
+    if (this.#byPath.has(path) || watch.signal.aborted) return;
+    const monitor: PathMonitor = {
+      path,
+      changeBell: new Doorbell(),
+      stopBell: new Doorbell(),
+      // A listing may be stale by now. A file with an id may have been renamed, and only a fresh stat can tell.
+      listed: listed?.id === null ? listed : undefined,
+      stamp: undefined,
+      unchangedSince: 0,
+      attempts: { firstSeenAt: clock.now(), unchangedMs: () => clock.elapsed() - monitor.unchangedSince },
+    };
+    this.#byPath.set(path, monitor);
+    this.#unchecked.add(monitor);
+    watch.spawn(this.#run(monitor).finally(() => this.#byPath.delete(path)));
+  }
+
+  async #run(monitor: PathMonitor): Promise<void> {
+    const { watch, clock, status, settings } = this.#context;
+    const { path, changeBell, stopBell, attempts } = monitor;
+    try {
+      while (!watch.signal.aborted) {
+        const result = await this.#check(monitor).catch(asWait);
+        if (!result && !changeBell.hasRung) return;
+        const wait = typeof result === "object" ? result : undefined;
+        if (wait) status.showWait(path, wait);
+
+        // The longer a path has stayed unchanged, the less often it is polled.
+        const waitMs = wait?.forMs ?? Math.min(Math.max(attempts.unchangedMs() / 4, MIN_POLL_MS), settings.every);
+        const settling = wait?.forMs === undefined ? undefined : waitMs > QUIET_MS ? "long" : "briefly";
+        if (settling) this.#settling[settling]++;
+        if (await changeBell.sleep(clock, waitMs)) await stopBell.sleep(clock, MIN_CHECK_GAP_MS);
+        if (settling) this.#settling[settling]--;
+      }
+    } finally {
+      status.clearWait(path);
+    }
+  }
+
+  /** Takes the file if it is ready. Gives undefined if nothing is left to do, and otherwise why to check again. */
+  async #check(monitor: PathMonitor): Promise<FileWait | "absent" | undefined> {
+    const { settings, folder, known, status } = this.#context;
+    const { path, attempts } = monitor;
+    const entry = await this.#limitStats(() => this.#stat(monitor)).finally(() => this.#unchecked.delete(monitor));
+    const file = known.at(path);
+    if (!entry) return file && this.#forgetIfDeleted(monitor, file);
+    if (isUpToDate(file, entry, settings.maxSize)) return undefined;
+    if (file) await this.#copier.detectGrowth(entry, file, attempts);
+
+    const readiness = await this.#limitStats(() => checkReadiness(entry, attempts.unchangedMs(), settings, folder));
+    if ("reason" in readiness) return readiness;
+    const wait = this.#copier.rememberedWait(entry, readiness.checksum, attempts);
+    if (wait) return wait;
+    status.showWait(path, { reason: "copying", detail: "It is being copied." });
+    return this.#copier.take(entry, readiness.checksum, attempts);
+  }
+
+  async #stat(monitor: PathMonitor): Promise<FileEntry | undefined> {
+    const { folder, clock, watch } = this.#context;
+    watch.signal.throwIfAborted();
+    const entry = monitor.listed ?? (await folder.stat(monitor.path));
+    monitor.listed = undefined;
+
+    const stamp = entry?.stamp ?? null;
+    if (stamp === monitor.stamp) return entry;
+    monitor.stamp = stamp;
+    monitor.unchangedSince = clock.elapsed();
+    if (entry) await this.#copier.detectRename(entry);
+    return entry;
+  }
+
+  /**
+   * A missing file is not always deleted: a program that saves it may take it away for a moment, it may have been renamed,
+   * or its subfolder may be unreadable. So it counts as deleted only after a later scan, and is "absent" until then.
+   */
+  async #forgetIfDeleted({ path, unchangedSince }: PathMonitor, file: KnownFile): Promise<"absent" | undefined> {
+    const { settings, known, watch, status } = this.#context;
+    status.clearWait(path);
+    if (this.#disposer.isDisposing(file.eventId)) return "absent";
+    if (!this.#hasScannedSince(unchangedSince + quietMs(settings), path) || !this.haveCheckedRenames) return "absent";
+    await watch.commit(settings.deletes ? [deletionEvent(file)] : [], known.forget(file));
+    return undefined;
+  }
+}
+
+function asWait(error: unknown): FileWait {
+  const reason = error instanceof Problem && WAIT_REASON_BY_CODE[error.code];
+  if (!reason) throw error;
+  return { reason, detail: error.message };
+}

@@ -1,0 +1,277 @@
+import pLimit from "p-limit";
+import { Doorbell } from "../../../core/doorbell.ts";
+import type { IncomingEvent } from "../../../core/event.ts";
+import { HOUR_MS } from "../../../core/time-units.ts";
+import { type EndedNote, FILE_NOTES, type FileEnding, type Note, type Results } from "../../../core/watch.ts";
+import { commitNotes, inBatches } from "../notes.ts";
+import type { FileSourceContext } from "./context.ts";
+import type { DisposalOutcome, FileDisposer } from "./disposal.ts";
+import type { FileEvent } from "./events.ts";
+import type { KnownFile } from "./known-files.ts";
+import type { FileWait } from "./readiness.ts";
+import { type FileSplit, findOverlap, rowEventBatches } from "./rows/splitting.ts";
+import { describeAction, type FileAction } from "./settings.ts";
+
+const PART_NOTE = "part";
+/** How often the store is asked which events have ended. */
+const POLL_MS = 250;
+const IDLE_MS = HOUR_MS;
+const WITHHELD = "The file is split, and its rows are the events.";
+
+const WHY_LEFT: Record<Exclude<DisposalOutcome, "disposed">, string> = {
+  replaced: "It was replaced or removed before it could be moved or deleted.",
+  "not-copied": "It was not copied, so it is left where it is.",
+  grown: "It has grown since it was first taken, so it is left where it is.",
+};
+
+/** A file from the commit of its event until its jobs have ended and its original is dealt with. It is stored as a note. */
+interface ActiveFile extends Results {
+  eventId: string;
+  path: string;
+  firstSeenAt: number;
+  /** How many of the file's parts have jobs that have not ended. */
+  parts: number;
+  /** Unset for a file that was too large to copy. */
+  snapshotId?: string | undefined;
+  /** For a file that is split: what the split history is told when the file ends. */
+  rows?: Pick<KnownFile, "size" | "corrects"> | undefined;
+  /** Set until all of the file's rows are committed. */
+  split?: FileSplit | undefined;
+}
+
+/** One commit of a file's events: the file's own event, or a batch of its rows. The store tells when their jobs have ended. */
+interface FilePart {
+  eventId: string;
+  key: string;
+}
+
+/** Commits each taken file's events, waits until their jobs have ended, and then applies `onDone` or `onFailed`. */
+export class FileProgress {
+  readonly #context: FileSourceContext;
+  readonly #disposer: FileDisposer;
+  readonly #onKept: () => void;
+  /** By event id. */
+  readonly #active = new Map<string, ActiveFile>();
+  /** The files whose jobs have all ended, each with the earliest time to try its move or deletion. */
+  readonly #ended = new Map<ActiveFile, number>();
+  /** The splits that are under way, by the hash of the file's content. */
+  readonly #splitsByHash = new Map<string, Promise<void>>();
+  readonly #doorbell = new Doorbell();
+  readonly #limitSplits = pLimit(4);
+  readonly #limitDisposals = pLimit(32);
+
+  /** `onKept` is called when a file that was to be deleted is kept, because no target received it. */
+  constructor(context: FileSourceContext, disposer: FileDisposer, onKept: () => void) {
+    this.#context = context;
+    this.#disposer = disposer;
+    this.#onKept = onKept;
+    context.watch.signal.addEventListener("abort", () => this.#doorbell.ring());
+  }
+
+  /** Loads the files that an earlier turn left unfinished. */
+  async load(): Promise<void> {
+    for await (const file of this.#context.watch.notes<ActiveFile>(FILE_NOTES.work)) {
+      this.#active.set(file.eventId, file);
+      this.#checkEnded(file);
+    }
+  }
+
+  /** Goes on with the splits that an earlier turn left unfinished. Call this once, before any file is taken. */
+  resumeSplits(): void {
+    for (const file of this.#active.values()) if (file.split) this.#context.watch.spawn(this.#split(file));
+  }
+
+  /** Commits a file's event together with the note that marks the file as known, and then its rows if it is split. */
+  begin(event: FileEvent, taken: KnownFile, firstSeenAt: number): Promise<void> {
+    const { hash } = taken;
+    const begin = () => this.#begin(event, taken, firstSeenAt);
+    if (!this.#context.settings.split || hash === null) return begin();
+
+    // Files with equal content are split one after the other, so that the second is compared with all rows of the first.
+    const split = (this.#splitsByHash.get(hash) ?? Promise.resolve()).then(begin);
+    this.#splitsByHash.set(hash, split);
+    return split.finally(() => this.#splitsByHash.get(hash) === split && this.#splitsByHash.delete(hash));
+  }
+
+  async run(): Promise<void> {
+    const { watch, clock } = this.#context;
+    while (!watch.signal.aborted) {
+      if (this.#active.size > this.#ended.size) {
+        for await (const parts of inBatches(watch.ended<FilePart>(PART_NOTE))) {
+          const notes = parts.flatMap((part) => this.#endPart(part));
+          // These run together, so that a file which needs no move or deletion ends in the same commit as its last part.
+          await settleAll([watch.commit([], notes), this.#finishDue()]);
+        }
+      }
+      await this.#finishDue();
+      await this.#doorbell.sleep(clock, this.#active.size > 0 ? POLL_MS : IDLE_MS);
+    }
+  }
+
+  async #begin(event: FileEvent, taken: KnownFile, firstSeenAt: number): Promise<void> {
+    const { settings, status, known, history, watch, clock } = this.#context;
+    const { eventId } = event.fields;
+    const { path, snapshot } = event.file;
+    const file: ActiveFile = {
+      hasFailed: false,
+      isReceived: false,
+      isInDeadLetter: false,
+      eventId,
+      path,
+      firstSeenAt,
+      parts: 0,
+      snapshotId: snapshot?.id,
+    };
+
+    if (settings.split && snapshot) {
+      // If this version continues the previous one, or replaces it while its rows are under way, it repeats those rows.
+      const previous = known.at(path);
+      const isRepeated = previous && (taken.grown || this.#active.has(previous.eventId));
+      await commitNotes(watch, isRepeated ? history.rememberFailed(previous) : []);
+
+      file.split = { file: { ...event.file, snapshot }, settings: settings.split, lastLine: 0 };
+      const overlap = await findOverlap(file.split, taken.grown !== undefined, this.#context);
+      file.split.likeness = overlap;
+      file.rows = { size: taken.size, corrects: overlap && [...Object.keys(overlap.repeats), ...overlap.corrects] };
+    }
+    const record = file.split
+      ? { ...event, withheld: WITHHELD, fields: { ...event.fields, correlationId: eventId } }
+      : event;
+    this.#active.set(eventId, file);
+    const stored = file.rows ? { ...taken, corrects: file.rows.corrects } : taken;
+    const notes = [known.set(stored), status.count("taken"), ...history.rememberContent(stored, clock.now())];
+    await this.#commitPart(file, eventId, [record], notes);
+    watch.fileReached("taken", clock.now() - firstSeenAt);
+    await this.#split(file);
+  }
+
+  async #split(file: ActiveFile): Promise<void> {
+    const { watch, status } = this.#context;
+    const { eventId, path, split } = file;
+    if (!split) return;
+
+    await this.#limitSplits(async () => {
+      for await (const { events, lastLine } of rowEventBatches(eventId, split, watch)) {
+        file.split = { ...split, lastLine };
+        const detail = `It is being split, and line ${lastLine} is reached.`;
+        status.showWait(path, { reason: "splitting", detail }, eventId);
+        await this.#commitPart(file, `${eventId}:${lastLine}:${events.at(-1)?.fields.type}`, events);
+      }
+    });
+    file.split = undefined;
+    status.clearWait(path, eventId);
+    await watch.commit([], [noteOf(file)]);
+    this.#checkEnded(file);
+  }
+
+  async #commitPart(file: ActiveFile, key: string, events: IncomingEvent[], notes: Note[] = []): Promise<void> {
+    const part: FilePart = { eventId: file.eventId, key };
+    file.parts++;
+    // With no active file, `run` was in its long sleep.
+    if (this.#active.size === 1 && file.parts === 1) this.#doorbell.ring();
+    const partNote = { kind: PART_NOTE, key, value: part, awaitsEvents: true };
+    await this.#context.watch.commit(events, [...notes, noteOf(file), partNote]);
+  }
+
+  /** Adds the results of a part's jobs to its file, and gives the notes to commit. */
+  #endPart({ value: part, results }: EndedNote<FilePart>): Note[] {
+    const file = this.#active.get(part.eventId);
+    if (!file) return [];
+    file.parts--;
+    file.hasFailed ||= results.hasFailed;
+    file.isReceived ||= results.isReceived;
+    file.isInDeadLetter ||= results.isInDeadLetter;
+    this.#checkEnded(file);
+    return [{ kind: PART_NOTE, key: part.key, value: null }, noteOf(file)];
+  }
+
+  #checkEnded(file: ActiveFile): void {
+    if (file.parts === 0 && !file.split) this.#ended.set(file, 0);
+  }
+
+  #finishDue(): Promise<void> {
+    const now = this.#context.clock.elapsed();
+    const due = [...this.#ended].filter(([, notBefore]) => notBefore <= now);
+    return settleAll(due.map(([file]) => this.#finish(file)));
+  }
+
+  async #finish(file: ActiveFile): Promise<void> {
+    const { status, watch, clock } = this.#context;
+    const { eventId, path, firstSeenAt, snapshotId } = file;
+    const ending = await this.#applyAction(file);
+    if ("reason" in ending) {
+      status.showWait(path, ending, eventId);
+      this.#ended.set(file, clock.elapsed() + (ending.forMs ?? 0));
+      return;
+    }
+
+    status.clearWait(path, eventId);
+    this.#ended.delete(file);
+    this.#active.delete(eventId);
+    // The file's final state and the totals are in one commit, so the list of files and the counts cannot disagree.
+    const notes = [
+      { kind: FILE_NOTES.work, key: eventId, value: null },
+      { kind: FILE_NOTES.ending, key: snapshotId ?? eventId, value: ending },
+      status.count(ending.state),
+      ...this.#disposer.forget(eventId),
+      ...this.#updateHistory(file),
+    ];
+    await watch.commit([], notes);
+    watch.fileReached("ended", clock.now() - firstSeenAt);
+  }
+
+  /** Applies `onDone` or `onFailed` to the original. Gives the file's final state, or why it has to be tried again. */
+  async #applyAction(file: ActiveFile): Promise<FileEnding | FileWait> {
+    const { settings, known, watch } = this.#context;
+    const { eventId, hasFailed, isReceived, isInDeadLetter } = file;
+    const action = hasFailed ? settings.onFailed : settings.onDone;
+    if (action === "leave") return endingOf(file, action, "disposed");
+
+    const original = known.ofEvent(eventId);
+    const wouldLoseContent = action === "delete" && !isReceived && !isInDeadLetter;
+    if (original?.hash && wouldLoseContent && !this.#disposer.isDisposing(eventId)) {
+      if (known.at(original.path) === original)
+        await watch.commit([], [known.set({ ...original, isUnreceived: true })]);
+      this.#onKept();
+      return endingOf(file, action, "kept");
+    }
+    const outcome = await this.#limitDisposals(() => {
+      watch.signal.throwIfAborted();
+      return this.#disposer.dispose(eventId, action);
+    });
+    return typeof outcome === "object" ? outcome : endingOf(file, action, outcome);
+  }
+
+  #updateHistory({ eventId, path, rows, hasFailed }: ActiveFile): Note[] {
+    const { history } = this.#context;
+    if (!rows) return [];
+    return hasFailed
+      ? history.rememberFailed({ ...rows, path, eventId })
+      : history.forgetFailed([...(rows.corrects ?? []), eventId]);
+  }
+}
+
+/** A file is `done` or `failed` only if its action was carried out, so that the counts match the folders moved to. */
+function endingOf(
+  { hasFailed, isReceived }: Results,
+  action: FileAction,
+  outcome: DisposalOutcome | "kept",
+): FileEnding {
+  const unreceived = isReceived ? "" : "No target received it. ";
+  if (outcome === "kept") return { state: hasFailed ? "left" : "filtered", detail: `${unreceived}It was not deleted.` };
+  if (outcome !== "disposed") return { state: "left", detail: WHY_LEFT[outcome] };
+
+  const detail = `It was ${describeAction(action)}.`;
+  if (hasFailed) return { state: "failed", detail };
+  return { state: isReceived || action !== "leave" ? "done" : "filtered", detail: unreceived + detail };
+}
+
+function noteOf(file: ActiveFile): Note {
+  return { kind: FILE_NOTES.work, key: file.eventId, value: { ...file } };
+}
+
+/** Like `Promise.all`, but waits for every task before it rejects, so that none is left running. */
+async function settleAll(tasks: Promise<void>[]): Promise<void> {
+  await Promise.allSettled(tasks);
+  await Promise.all(tasks);
+}

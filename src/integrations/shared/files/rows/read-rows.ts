@@ -1,0 +1,62 @@
+// biome-ignore lint/suspicious/noControlCharactersInRegex: no text file starts with a line that has these
+import { readJson } from "../../../../core/json-reader.ts";
+import { Problem } from "../../../../core/problem.ts";
+import type { SplitSettings } from "../settings.ts";
+import { csvRows } from "./csv.ts";
+import { bytesOfLine, LineReader, type TextLine } from "./lines.ts";
+import { badRow, type FileRow, goodRow, unsplittable } from "./row.ts";
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: no text file starts with a line that has these
+const NOT_TEXT = /[\u0000-\u0008]/;
+const OPENS_A_DOCUMENT = /^(?:\[|(?:\[\s*)?\{)$/;
+
+/**
+ * Reads the rows of a CSV or JSON Lines file. A bad row is given with its defect, and stops no other. If the whole file
+ * is unusable, throws the problem `file-unsplittable`. An error from `content` is passed on.
+ */
+export async function* readRows(content: AsyncIterable<Uint8Array>, settings: SplitSettings): AsyncGenerator<FileRow> {
+  const lines = new LineReader(content, settings.encoding);
+  try {
+    const start = (await lines.peek())?.text ?? "";
+    if (NOT_TEXT.test(settings.format === "csv" ? start.replaceAll(settings.delimiter ?? ",", "") : start)) {
+      throw unsplittable(
+        "It is not text. It may be a workbook, an archive, or UTF-16 with no byte order mark.",
+        "Save it as text in UTF-8, or set split.encoding, as to utf-16le.",
+      );
+    }
+    yield* settings.format === "csv" ? csvRows(lines, settings) : jsonLinesRows(lines);
+  } finally {
+    await lines.close();
+  }
+}
+
+async function* jsonLinesRows(lines: LineReader): AsyncGenerator<FileRow> {
+  const first = await lines.skipWhile(isBlank);
+  // Some lines of such a document are JSON by themselves, and would be delivered.
+  if (first && OPENS_A_DOCUMENT.test(first.text.trim()))
+    throw unsplittable(
+      "It is one JSON document over many lines, not JSON Lines.",
+      "Write one whole value on each line.",
+    );
+
+  for (let line = first; line; line = await lines.skipWhile(isBlank)) {
+    lines.skip();
+    const defect = line.flaw?.defect ?? jsonDefect(line.text);
+    yield defect ? badRow(line.number, bytesOfLine(line), defect) : goodRow(line.number, line.text);
+  }
+}
+
+function jsonDefect(text: string): string | undefined {
+  try {
+    readJson(text);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    // The reader saw one line, so the number that it gives is not the file's.
+    return error.message.replace("line 1, ", "");
+  }
+}
+
+function isBlank({ text, flaw }: TextLine): boolean {
+  return !flaw && text.trim() === "";
+}

@@ -1,0 +1,37 @@
+// Turning bytes into text. Encodings have the names that `TextDecoder` gives them, such as "utf-16le".
+
+const BYTE_ORDER_MARKS = [
+  { encoding: "utf-8", mark: Buffer.of(0xef, 0xbb, 0xbf) },
+  { encoding: "utf-16le", mark: Buffer.of(0xff, 0xfe) },
+  { encoding: "utf-16be", mark: Buffer.of(0xfe, 0xff) },
+];
+
+export const MAX_MARK_BYTES = 3;
+
+/** The encoding that a byte order mark at the start of the bytes names, or else the one that `fallback` is a label of. */
+export function detectEncoding(start: Uint8Array, fallback = "utf-8"): { encoding: string; markLength: number } {
+  const found = BYTE_ORDER_MARKS.find(({ mark }) => mark.equals(start.subarray(0, mark.length)));
+  return { encoding: found?.encoding ?? new TextDecoder(fallback).encoding, markLength: found?.mark.length ?? 0 };
+}
+
+export function isEncoding(label: string): boolean {
+  try {
+    return Boolean(new TextDecoder(label));
+  } catch {
+    return false;
+  }
+}
+
+/** Gives a decoder that refuses invalid bytes, by giving undefined. The caller cuts off any byte order mark first. */
+export function strictDecoder(encoding: string): (bytes: Uint8Array) => string | undefined {
+  const decoder = new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
+  // Unless it streams, Node 20 reads Windows-1252 as Latin-1, which has no € and no curly quotes.
+  const options = { stream: encoding === "windows-1252" };
+  return (bytes) => {
+    try {
+      return decoder.decode(bytes, options);
+    } catch {
+      return undefined;
+    }
+  };
+}
