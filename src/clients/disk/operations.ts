@@ -33,13 +33,13 @@ export interface FileVersion {
 export type DiskOperations = typeof operations;
 
 export const operations = {
-  /** Follows no link. */
+  /** Undefined if nothing is at the path. A link is reported, not followed. */
   lstat(path: string): PathStatus | undefined {
     const stats = lstatSync(path, { bigint: true, throwIfNoEntry: false });
     return stats && statusOf(stats);
   },
 
-  /** Gives up to `length` bytes of a plain file, and the status that it had once they were read. */
+  /** Reads at most `length` bytes of a plain file. The status is taken after the read, so it shows any change. */
   read(path: string, position: number, length: number): { bytes: Uint8Array; status: PathStatus } {
     return withFile(openSync(path, READ_PLAIN_FILE), (file) => {
       const stats = fstatSync(file);
@@ -49,17 +49,17 @@ export const operations = {
     });
   },
 
-  /** Begins a file that only its owner can read. With `isLast`, its bytes are on the disk afterwards. */
+  /** Creates a file that only its owner can read. With `isLast`, the file is synced to the disk. */
   create(path: string, bytes: Uint8Array, isLast: boolean): void {
     write(openSync(path, "w", 0o600), bytes, isLast);
   },
 
-  /** Fails if the file has gone, where the flag "a" would begin another that lacks its start. */
+  /** Fails if the file is gone. The flag "a" would create a new file instead, which would lack the earlier chunks. */
   append(path: string, bytes: Uint8Array, isLast: boolean): void {
     write(openSync(path, constants.O_WRONLY | constants.O_APPEND), bytes, isLast);
   },
 
-  /** Also all that is in a folder. What is not there is no error. */
+  /** Removes a file, or a folder with its contents. A missing path is no error. */
   remove(path: string): void {
     rmSync(path, { recursive: true, force: true });
   },
@@ -70,7 +70,7 @@ export function statusOf(stats: BigIntStats): PathStatus {
   const { ino, size, birthtimeNs, birthtimeMs, mtimeNs, mtimeMs, ctimeNs, ctimeMs } = stats;
   return {
     kind: "file",
-    // A file system gives a deleted file's number to the next new one. The device's number changes between mounts.
+    // Inode numbers are reused, so the creation time is added. The device number is left out: a remount changes it.
     id: ino === 0n ? null : `${ino}:${birthtimeNs || mtimeNs}`,
     stamp: `${ino}:${size}:${mtimeNs}@${ctimeNs}`,
     size: Number(size),

@@ -66,7 +66,7 @@ export class FolderSnapshots implements SnapshotStorage {
     });
   }
 
-  /** Small chunks are gathered, so that most files take one call. */
+  /** Gathers small chunks, so that most files are written with a single call to the disk thread. */
   async #fill(path: string, content: AsyncIterable<Uint8Array>): Promise<void> {
     let operation: "create" | "append" = "create";
     const gathered: Uint8Array[] = [];
@@ -82,7 +82,7 @@ export class FolderSnapshots implements SnapshotStorage {
     await this.#disk.call(operation, path, joined(gathered), true);
   }
 
-  /** Some file systems are slow with very many names in one folder. */
+  /** Spreads snapshots over subfolders, since some file systems are slow with very many names in one folder. */
   #folderOf(id: string): string {
     return join(this.place, id.slice(0, 2));
   }

@@ -157,7 +157,7 @@ export class Container {
     const unsent: Uint8Array[] = [];
     let unsentBytes = 0;
     const stageBlock = async () => {
-      // The id is random, so that two writers of one name never commit each other's blocks. Azure wants ids of one length.
+      // Random, so that two writers of one name never commit each other's blocks. Azure wants ids of one length.
       const id = btoa(randomUUID().padEnd(48, "0"));
       const block = Buffer.concat(unsent.splice(0));
       unsentBytes = 0;

@@ -33,13 +33,13 @@ export function eventGridHook(
     for (const name of names) {
       if (name?.startsWith(prefix) && isAddressable(name)) await context.hint(name.slice(prefix.length));
     }
-    // Only now, since Event Grid drops a refused batch whole.
+    // Refused only after the hints have been passed on, since Event Grid drops the whole of a refused batch.
     if (names.has(undefined)) throw foreignNotice(settings.container);
     return events.map(({ fields: { eventId = "" } }) => ({ eventId, correlationId: eventId, duplicate: false }));
   }
   return {
     ...createHook({ ...notices, type: "webhook", maxSize: MAX_BODY_BYTES }, { ...context, accept: passOnAsHints }),
-    // No notice is an event, so a sample stands for a file's description, as it does for a source without a hook.
+    // A notice never becomes an event, so a sample that is tried on this source is read as a file's description.
     read: (sample) => [{ ...sample, fields: {} }],
   };
 }
@@ -58,7 +58,7 @@ function blobNamedBy({ idScope = "", fields }: IncomingEvent, settings: Containe
 function foreignNotice(container: string): Problem {
   return new Problem({
     code: "foreign-notice",
-    // Event Grid does not send again after this status.
+    // Event Grid does not retry a request that was answered with 400.
     status: 400,
     problem: "This is not a notice of a blob in this source's container.",
     mend: `Subscribe to the source's storage account, for subjects that begin with /blobServices/default/containers/${container}/.`,

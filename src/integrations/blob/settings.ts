@@ -102,7 +102,7 @@ function fromUrl({ url: text, key, auth }: AccountKeys): StorageAccount | string
   ].filter((given) => typeof given === "object");
   if (!credential || another) return "The account needs exactly one credential. Give a SAS, a key, or auth.";
 
-  // An emulator has the account's name in its path, where Azure has it in the host's name.
+  // An emulator has the account's name in the URL's path, and Azure has it in the host name.
   const path = url.pathname.split("/").filter(Boolean);
   const isInPath = isIP(url.hostname) !== 0 || isLoopback(url);
   const name = isInPath ? path.shift() : url.hostname.split(".")[0];

@@ -4,7 +4,7 @@ import { type BlobVersion, Container } from "./client.ts";
 import { ifAnswered, rethrowAs } from "./failure.ts";
 import type { ContainerSettings } from "./settings.ts";
 
-const unusable: (error: unknown) => never = rethrowAs("snapshots-unusable");
+const unusable = rethrowAs("snapshots-unusable");
 
 /** Keeps snapshots in Blob Storage. A failed write leaves no blob, and Azure discards its blocks by itself. */
 export class BlobSnapshots implements SnapshotStorage {

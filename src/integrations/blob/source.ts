@@ -29,7 +29,7 @@ const UNADDRESSABLE = "no URL can stand for its name, so rename it";
 /** Azure's error codes for a request for a version that has been replaced or deleted. */
 const VERSION_GONE = ["ConditionNotMet", "BlobNotFound", "InvalidRange"];
 
-const unusable: (error: unknown) => never = rethrowAs("file-unusable");
+const unusable = rethrowAs("file-unusable");
 
 const sourceSettings = z.strictObject({
   type: z.literal("blob").describe("Makes an event of each blob in a container of Azure Blob Storage."),

@@ -39,7 +39,7 @@ export class Drive {
     this.#url = `/drives/${encodeURIComponent(id)}`;
   }
 
-  /** What has changed since the link was given or, without one, every item. Only the last page has a new link. */
+  /** Gives the changes since this delta link or, without a link, every item. Only the last page has the next link. */
   async *changes(link: string | undefined): AsyncGenerator<{ changes: DriveChange[]; link: string | undefined }> {
     const url = link ?? `${this.#url}/root/delta?$select=${ITEM_FIELDS}`;
     for await (const { rows, deltaLink } of readDelta(this.#graph, url, { fixes: READ_FIXES })) {
@@ -53,11 +53,10 @@ export class Drive {
     return latest?.parentId === parentId && latest.name === name ? latest : undefined;
   }
 
-  /** The names are from the top of the drive, in any letter case. */
+  /** `names` are the parts of a path from the drive's root, in any letter case. */
   itemAt(names: string[]): Promise<DriveItem | undefined> {
-    return this.#fetchItem(
-      `${this.#url}/root${names.length > 0 ? `:/${names.map(encodeURIComponent).join("/")}` : ""}`,
-    );
+    const path = names.length > 0 ? `:/${names.map(encodeURIComponent).join("/")}` : "";
+    return this.#fetchItem(`${this.#url}/root${path}`);
   }
 
   versions(id: string): Promise<PastVersion[]> {
@@ -74,28 +73,23 @@ export class Drive {
     throw unreadable(GRAPH, "it has no link to the file's content", "Check that no proxy follows redirects.");
   }
 
-  /** Puts it in the recycle bin. */
+  /** Moves the item to the recycle bin. */
   async remove(id: string, eTag: string): Promise<DriveWriteResult> {
-    return writeResultOf(
-      await this.#graph.send({ method: "DELETE", url: this.#urlOf(id), headers: { "if-match": eTag } }),
-    );
+    const reply = await this.#graph.send({ method: "DELETE", url: this.#urlOf(id), headers: { "if-match": eTag } });
+    return writeResultOf(reply);
   }
 
-  async move(
-    id: string,
-    eTag: string,
-    to: { folderId: string; name: string },
-  ): Promise<DriveWriteResult | "name-taken"> {
+  async move(id: string, eTag: string, folderId: string, name: string): Promise<DriveWriteResult | "name-taken"> {
     const reply = await this.#graph.send({
       method: "PATCH",
       url: `${this.#urlOf(id)}?${ON_CONFLICT}=fail`,
       headers: { "if-match": eTag },
-      body: { parentReference: { id: to.folderId }, name: to.name },
+      body: { parentReference: { id: folderId }, name },
     });
     return reply.status === 409 ? "name-taken" : writeResultOf(reply);
   }
 
-  /** Gives what is at the path, having made the folders that were missing. */
+  /** Creates the folder and any missing parents. If something is at the path already, even a file, gives that. */
   async makeFolder(names: string[]): Promise<DriveItem> {
     const found = await this.itemAt(names);
     if (found) return found;
@@ -120,10 +114,8 @@ export class Drive {
 }
 
 /** Finds the drive that the settings name, or rejects with a problem that says which setting or permission to check. */
-export async function findDrive(
-  graph: GraphClient,
-  { site, library, user, driveId = "" }: DriveSettings,
-): Promise<Drive> {
+export async function findDrive(graph: GraphClient, settings: DriveSettings): Promise<Drive> {
+  const { site, library, user, driveId = "" } = settings;
   const idAt = async (path: string, ifMissing: string) =>
     idOf(await graph.get(`${path}?$select=id`, { fixes: { ...READ_FIXES, 400: ifMissing, 404: ifMissing } }));
 
@@ -138,16 +130,16 @@ export async function findDrive(
 
 /** Matches a library by its title, or else by the name in its URL: "Documents" is at "Shared Documents". */
 async function libraryId(graph: GraphClient, sitePath: string, name: string): Promise<string> {
-  const all: JsonObject[] = [];
+  const libraries: JsonObject[] = [];
   const read = (link: string) => graph.get(link, { fixes: READ_FIXES });
-  for await (const { rows } of graph.pages(`${sitePath}/drives?$select=id,name,webUrl`, read)) all.push(...rows);
+  for await (const { rows } of graph.pages(`${sitePath}/drives?$select=id,name,webUrl`, read)) libraries.push(...rows);
 
   const titleOf = (row: JsonObject) => asName(row.name) ?? "";
   const found =
-    all.find((row) => isSameName(titleOf(row), name)) ??
-    all.find((row) => isSameName(percentDecode(posix.basename(asName(row.webUrl) ?? "")), percentDecode(name)));
+    libraries.find((row) => isSameName(titleOf(row), name)) ??
+    libraries.find((row) => isSameName(percentDecode(posix.basename(asName(row.webUrl) ?? "")), percentDecode(name)));
   if (found) return idOf(found);
-  const titles = all.slice(0, MAX_LIBRARIES_NAMED).map((row) => JSON.stringify(titleOf(row)));
+  const titles = libraries.slice(0, MAX_LIBRARIES_NAMED).map((row) => JSON.stringify(titleOf(row)));
   throw new Problem({
     code: "library-not-found",
     problem: `The site has no document library ${JSON.stringify(name)}.`,
@@ -162,7 +154,7 @@ function idOf(row: Json): string {
 }
 
 function writeResultOf(reply: HttpReply): DriveWriteResult {
-  const unmet = RESULT_BY_STATUS[reply.status];
-  if (!unmet) checkStatus(GRAPH, reply, WRITE_FIXES);
-  return unmet ?? "done";
+  const skipped = RESULT_BY_STATUS[reply.status];
+  if (!skipped) checkStatus(GRAPH, reply, WRITE_FIXES);
+  return skipped ?? "done";
 }

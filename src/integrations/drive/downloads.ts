@@ -95,7 +95,7 @@ export class DriveDownloads {
  * of 160 bits at bit 11n, and the length into the last 64 bits. It detects damage, but two contents can easily share it.
  */
 export class QuickXor {
-  /** Bytes that are 160 apart land on the same bits, so they are joined first and shifted once. */
+  /** Bytes that are 160 apart land on the same bits, so they are XORed together here, and shifted only once. */
   readonly #columns = new Uint8Array(HASH_BITS);
   #length = 0;
 

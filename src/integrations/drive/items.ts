@@ -97,7 +97,7 @@ export function revisionIn(eTag: string): number {
 /** An unreadable row fails the whole reply. If it were skipped, its file would look unchanged or deleted. */
 function parseRow<Value>(shape: z.ZodType<Value>, row: Json): Value {
   const { success, data } = shape.safeParse(row);
-  // The copy frees the text of the page, of which each string may be a slice.
+  // In V8 a string may be a slice of the page's whole text, and keep that in memory. A clone does not.
   if (success) return structuredClone(data);
   throw unreadable(GRAPH, "an item lacks its id, name, folder, eTag or time", "Nothing is lost.");
 }

@@ -20,9 +20,9 @@ import { DriveMirror, folderMissing } from "./mirror.ts";
 import { type DriveSettings, driveSettings, isSameName, namesOf } from "./settings.ts";
 import { DriveFolder } from "./watched-folder.ts";
 
-/** Graph takes subscriptions only to a whole drive, and only for the change type "updated", which covers all changes. */
+/** Graph takes subscriptions only to a whole drive, and only for "updated", which covers every kind of change. */
 const TOPIC = { changeType: "updated", longestMinutes: 42_300, permission: "Files.Read.All" };
-/** How often the mirror is scanned when nothing changes, so that a waiting file, as for its marker, is checked again. */
+/** How often an unchanged mirror is scanned, so that a file which waits, as for its marker, is checked again. */
 const SCAN_EVERY_MS = 30_000;
 const START_NOTE = "drive-start";
 

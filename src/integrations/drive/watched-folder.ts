@@ -102,7 +102,7 @@ export class DriveFolder implements WatchedFolder {
     const folder = await this.#drive.makeFolder(namesOf(`${moveTo}/${entry.path}`).slice(0, -1));
     if (folder.file) throw nameTaken("a file has the name of the folder that it is to go to");
     for (const name of [item.name, nameBeside(item.name, token)]) {
-      const result = await this.#drive.move(item.id, entry.stamp, { folderId: folder.id, name });
+      const result = await this.#drive.move(item.id, entry.stamp, folder.id, name);
       if (result !== "name-taken") return result;
     }
     throw nameTaken("another file has taken the new name");

@@ -1,4 +1,4 @@
-// Moves or deletes a file on a disk so that a crash loses nothing, and notices if its writer goes on writing afterwards.
+// Moves or deletes a file on a disk so that a crash loses nothing, and notices if the file is written to afterwards.
 import { createReadStream } from "node:fs";
 import { type FileHandle, lstat, open, rename, rm, unlink, utimes } from "node:fs/promises";
 import { dirname, join, parse, relative, sep } from "node:path";
@@ -121,8 +121,8 @@ async function move(from: string, destination: string, { modifiedAt }: FileEntry
     await writeDurably(copy, createReadStream(from));
     await utimes(copy, new Date(), new Date(modifiedAt));
     await syncFolder(dirname(copy));
-    // The copy gets its name only once the original is gone. In the other order, a crash between the two would leave a
-    // copy that the next try cannot tell from an earlier file of that name.
+    // The move is across disks. The copy gets its final name only once the original is gone. In the other order, a
+    // crash in between would leave a copy that the next try cannot tell from an older file of that name.
     await unlink(from);
     await syncFolder(dirname(from));
     await giveCopyItsName(destination, token);

@@ -163,13 +163,14 @@ async function renameByClaim(staged: string, path: string): Promise<void> {
 /** Gives the claim's file its name, or drops it if the name is taken. The caller checks that the claim is no link. */
 async function carryOutClaim(path: string): Promise<void> {
   const claim = claimOf(path);
-  // Each file's name is unique. If it is still in the claim at the rename, no other claim came after the look.
+  // A staged file's name is unique. So if the rename still finds the file, this is still the same claim, and no other
+  // writer can have taken the name since the `lstat`.
   for (const name of (await readdir(claim).catch(ifAbsent)) ?? []) {
     if (!name.endsWith(nameDigest(basename(path)))) continue;
     if (await lstat(path).catch(ifAbsent)) await rm(join(claim, name), { force: true });
     else await rename(join(claim, name), path).catch(ifAbsent);
   }
-  // It fails if the claim is gone, or is already the next one.
+  // This fails harmlessly if the claim is gone, or if another writer's claim has replaced it.
   await rmdir(claim).catch(() => {});
 }
 

@@ -10,7 +10,7 @@ import { commitNotes, inBatches, singleNote } from "./notes.ts";
 /** A first listing with more new items than this waits for an operator's answer. */
 const MAX_WITHOUT_ASKING = 100;
 const STATE_NOTE = "first-listing";
-/** One note for each item that is held back. Its value is the note that marks the item as known, should it be skipped. */
+/** One note for each item that is held back. Its value is the note to commit if the item is to be skipped. */
 const HELD_NOTE = "held";
 /** The answer may be given on any node, so the store is polled for it. */
 const POLL_ANSWER_MS = 1_000;
@@ -26,7 +26,7 @@ export type StartSetting = z.output<typeof askingStartKey>;
 interface ListingCoverage {
   /** What the source reads. A source whose address changes starts over as a new one. */
   address: string;
-  /** The settings whose change can bring many more items into view. Unless `start` is `beginning`, that is asked about. */
+  /** The settings whose change can bring many more items into view, and so calls for a new first listing. */
   scope?: unknown;
   start: StartSetting;
 }
@@ -50,7 +50,7 @@ interface ListingState {
   start?: StartSetting;
 }
 
-/** Holds back the new items of one whole listing: in memory while they are few, and beyond that as notes in the store. */
+/** Holds back the new items of one listing: in memory while they are few, and beyond that as stored notes. */
 export interface HeldItems<Item> {
   add(items: Item[]): Promise<void>;
   /** Gives the items if they are few. Otherwise asks an operator about them, and gives undefined. */
@@ -164,7 +164,7 @@ export class FirstListing {
     return true;
   }
 
-  /** `skip` marks the held items as known. `deliver` leaves them unknown, so that the next listing makes their events. */
+  /** `skip` marks the held items as known. `deliver` leaves them unknown, so the next listing makes their events. */
   async #releaseHeld(choice: Choice): Promise<void> {
     for await (const knownNotes of inBatches(this.#watch.notes<Note>(HELD_NOTE))) {
       const removals = knownNotes.map(({ key }) => ({ kind: HELD_NOTE, key, value: null }));

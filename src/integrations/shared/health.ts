@@ -35,7 +35,7 @@ export class Health {
     return { caughtUpAt, expiresAt, noticedAt, concerns: [...this.#concerns.values()] };
   }
 
-  /** Shows a concern until it is cleared. A concern that needs action marks the source as degraded, and raises an alert. */
+  /** Shows a concern until it is cleared. If the concern needs action, the source is degraded and raises an alert. */
   raise(id: string, text: string, needsAction = true): void {
     const { name, log, clock } = this.#context;
     const raised = this.#concerns.get(id);

@@ -9,7 +9,7 @@ export function singleNote(kind: string, value: unknown): Note {
   return { kind, key: kind, value };
 }
 
-/** Stores any number of notes in order, in commits short enough to hold up no other work. A crash may store only some. */
+/** Stores any number of notes in order, in commits too short to hold up other work. A crash may store only some. */
 export async function commitNotes(watch: Watch, notes: Note[]): Promise<void> {
   for (let start = 0; start < notes.length; start += NOTES_PER_COMMIT) {
     await watch.commit([], notes.slice(start, start + NOTES_PER_COMMIT));

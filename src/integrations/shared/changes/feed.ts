@@ -59,7 +59,7 @@ export interface Item extends ChangeFields {
   modifiedAt?: number | undefined;
   /** If set, the item's event becomes a dead letter with this explanation. */
   defect?: string | undefined;
-  /** Set if the item has no id of its own, and `id` is made up. Its event has no subject, and its removal makes none. */
+  /** Set if the item has no id of its own, and `id` is made up. Then it has no subject, and no deletion event. */
   isAnonymous?: true | undefined;
   /**
    * Fetches the whole item, for a feed that lists only a few fields of each. It is called only for an item that would

@@ -48,7 +48,7 @@ export async function keepReading(read: () => Promise<void>, everyMs: number, lo
   }
 }
 
-/** Reads and commits all of a feed's changes. If it rejects, the cursor has not moved past any change that is unstored. */
+/** Reads and commits all of a feed's changes. Even if it rejects, the cursor is never past an unstored change. */
 export async function catchUp(feed: Feed, tracker: Tracker, detectsDeletes: boolean): Promise<void> {
   if (tracker.cursor === undefined) return listAll(feed, tracker, detectsDeletes);
   try {
@@ -79,7 +79,7 @@ async function listAll(feed: Feed, tracker: Tracker, detectsDeletes: boolean): P
   await tracker.endListing(lastCursor);
 }
 
-/** If the feed's listings can skip an item, the item counts as deleted only once two listings in a row have lacked it. */
+/** If the feed's listings can skip an item, an item counts as deleted only once two listings in a row lack it. */
 async function removeUnlisted(feed: Feed, tracker: Tracker, listedIds: Set<string>): Promise<void> {
   for await (const items of tracker.knownItems()) {
     const unlisted = items.filter(({ id }) => !listedIds.has(id));

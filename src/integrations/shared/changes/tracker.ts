@@ -23,7 +23,7 @@ const VERSION_FELL =
 interface FeedPosition {
   address: string;
   cursor?: string | undefined;
-  /** Only format 1 of the store has this. It was set until the first listing of a source with `start: now` had ended. */
+  /** Only in format 1 of the store, where it is set until the first listing with `start: now` has ended. */
   silentBefore?: number | undefined;
   /** Numbers the events, so that an item which returns to an earlier state does not repeat an event id. */
   count: number;
@@ -194,7 +194,7 @@ function isEvent(effect: ChangeEffect): effect is ChangeEventType {
 function isEarlier(stamp: string, than: string): boolean {
   const [one, other] = [sortableVersion(stamp), sortableVersion(than)];
   if (one === null || other === null || one[0] !== other[0] || one > other) return false;
-  // 1.10 is less than 1.9 as a number, and later as a version. In doubt, a repeat is better than a loss.
+  // 1.10 is below 1.9 as a number, but later as a version. In doubt, a repeated event is better than a lost one.
   return one.startsWith("t") || BY_PARTS.compare(stamp, than) <= 0;
 }
 

@@ -26,7 +26,7 @@ const SMALL_BYTES = 8 * 2 ** 20;
 /** Many files of up to this size can be in memory at once. */
 const TINY_BYTES = 64 * 2 ** 10;
 const COPIES_AT_ONCE = { small: 8, large: 2 };
-/** Where originals stay in the folder, people append to them on purpose. Only an addition this soon suggests a stall. */
+/** People append on purpose to files that stay in the folder. Only an addition this soon suggests a stalled writer. */
 const MAX_STALL_MS = 3_600_000;
 
 const MISMATCH: FileWait = { reason: "checksum", detail: "It does not match its checksum file." };
@@ -172,7 +172,7 @@ export class FileCopier {
     return MISMATCH;
   }
 
-  /** Examines the snapshot, not the original: it holds exactly what would be delivered, and can be read at any position. */
+  /** Examines the snapshot, not the original: the snapshot is what would be delivered, and allows random access. */
   #copyIfWhole(entry: FileEntry, attempts: CopyAttempts): Promise<Snapshot | FileWait> {
     const { folder, watch, settings } = this.#context;
     function waitAfter(check: ContentCheck): FileWait | undefined {
@@ -236,7 +236,7 @@ function mayHaveGrown(entry: FileEntry, file: KnownFile, settings: FileSettings)
   return file.grown !== undefined || !leavesOriginals(settings) || pauseMs <= MAX_STALL_MS;
 }
 
-/** Whether this version begins with the known file's bytes, or is a longer file that has replaced the known one. */
+/** True if this version begins with the known file's bytes, and false if a different file has replaced that one. */
 async function startsWithKnown(entry: FileEntry, file: KnownFile, folder: WatchedFolder): Promise<boolean> {
   const hash = createHash("sha256");
   let left = file.size;

@@ -26,7 +26,7 @@ const CHANGED: FileWait = {
 /** That the original was moved or deleted, or the reason why it was left. */
 export type DisposalOutcome = "disposed" | "replaced" | "not-copied" | "grown";
 
-/** Is committed before any file is touched, so that the next turn can finish the work. It is removed when the file ends. */
+/** A note that is committed before any file is touched, so that the next turn can finish the move or deletion. */
 interface DisposalIntent {
   eventId: string;
   original: Disposal;
@@ -44,7 +44,7 @@ interface DisposalRecord {
 
 type TrackedFile = DisposalRecord & { handle: DisposedFile };
 
-/** Moves or deletes originals, each only if it is still the version that was processed. */
+/** Moves or deletes original files, each only if it is still the version that was processed. */
 export class FileDisposer {
   readonly #context: FileSourceContext;
   readonly #lateWrites: LateWriteWatcher;
@@ -56,7 +56,7 @@ export class FileDisposer {
     this.#lateWrites = lateWrites;
   }
 
-  /** Finishes an earlier turn's disposals. Call this before the first scan, to which a half-moved file looks deleted. */
+  /** Finishes an earlier turn's disposals. It must precede the first scan, to which a half-moved file looks deleted. */
   async recover(): Promise<void> {
     const { watch } = this.#context;
     for await (const intent of watch.notes<DisposalIntent>(INTENT_NOTE)) this.#intents.set(intent.eventId, intent);
@@ -126,7 +126,7 @@ export class FileDisposer {
     }
   }
 
-  /** Says whether the original is gone. On a retry, a missing or replaced file is taken as the work of the earlier try. */
+  /** Says whether the original is gone. On a retry, a missing or replaced file means that the last try succeeded. */
   async #disposeOf(original: Disposal, isRetry: boolean): Promise<boolean> {
     const { folder } = this.#context;
     const result = await folder.dispose(original);
@@ -140,7 +140,7 @@ export class FileDisposer {
   }
 }
 
-/** Checks the files that were last moved or deleted for growth, since a writer that has a file open can still add to it. */
+/** Checks recently moved or deleted files for growth, since a writer that has a file open can still add to it. */
 export class LateWriteWatcher {
   readonly #context: FileSourceContext;
   /** By event id, oldest first. */

@@ -55,7 +55,7 @@ export function rowEvent(fileEventId: string, { path }: EventFile, { line, paylo
   };
 }
 
-/** The dead letter for a file that cannot be split. It has no snapshot, so reprocessing cannot deliver the whole file. */
+/** The dead letter for a file that cannot be split. With no snapshot, reprocessing cannot deliver the whole file. */
 export function unsplitEvent(fileEventId: string, file: EventFile, why: string): IncomingEvent {
   const event = baseEvent(file.path, "unsplit", {});
   const fields = { ...event.fields, eventId: `${fileEventId}:unsplit`, correlationId: fileEventId };

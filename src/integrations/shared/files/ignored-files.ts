@@ -30,7 +30,7 @@ export class IgnoredFiles {
   readonly #context: FileSourceContext;
   /** The paths that the present scan has put on the list. */
   readonly #seen = new Set<string>();
-  /** The subfolders that the present scan enters only to list their files as ignored, with the count of files in each. */
+  /** The subfolders that this scan enters only to list their files as ignored, with the count of files in each. */
   readonly #entered = new Map<string, number>();
   /** The subfolders that had too many files to list. Scans stay out of such a folder until the time `until`. */
   readonly #crowded = new Map<string, { until: number; hasWork: boolean }>();
@@ -39,7 +39,7 @@ export class IgnoredFiles {
     this.#context = context;
   }
 
-  /** Whether a scan should enter an ignored subfolder to list its files. If not, the subfolder is listed as one entry. */
+  /** Whether a scan should enter an ignored subfolder to list its files. If not, the subfolder itself is listed. */
   enters(folder: string): boolean {
     if (this.#entered.has(folder)) return true;
     const cause = this.#context.selection.whyFolderIgnored(folder);
@@ -56,7 +56,7 @@ export class IgnoredFiles {
     return false;
   }
 
-  /** Lists a file that the source does not take. In a crowded subfolder, the subfolder is listed in place of the file. */
+  /** Lists a file that the source does not take. If its subfolder has too many files, lists the subfolder instead. */
   add(found: FileEntry | SpecialFile): void {
     const { selection, clock, belongsToOtherSource } = this.#context;
     const { path } = found;

@@ -35,13 +35,13 @@ export interface GrownFile extends FileGrowth {
   movedTo?: string | undefined;
 }
 
-/** The files that a source knows. A change takes effect in memory at once, and gives the notes that must be committed. */
+/** The files that a source knows. A change takes effect in memory at once, and gives the notes to commit. */
 export class KnownFiles {
   readonly #byPath = new Map<string, KnownFile>();
   readonly #byEvent = new Map<string, KnownFile>();
   readonly #byId = new Map<string, KnownFile>();
   readonly #grown = new Map<string, GrownFile>();
-  /** Files whose path another file has taken. They may only have been renamed, so their ids are kept for a whole scan. */
+  /** Files whose path another file has taken. They may have been renamed, so their ids are kept for a whole scan. */
   #displaced: Record<"earlier" | "lately", KnownFile[]> = { earlier: [], lately: [] };
 
   static async load(watch: Watch): Promise<KnownFiles> {
@@ -111,7 +111,7 @@ export function knownFileNote(file: KnownFile): Note {
   return { kind: FILE_NOTE, key: file.path, value: file };
 }
 
-/** Whether this version has been dealt with already. A file that was too large to copy has not, once `maxSize` allows it. */
+/** Whether this version needs no more work. A file that was too large to copy needs work once `maxSize` allows it. */
 export function isUpToDate(file: KnownFile | undefined, { stamp, size }: FileVersion, maxSize: number): boolean {
   return file?.stamp === stamp && (file.hash !== null || !!file.passedOver || size > maxSize);
 }

@@ -13,7 +13,9 @@ import type { FileEntry } from "./watched-folder.ts";
 const DEFAULT_CONCURRENCY = 16;
 /** A scan pauses while this many stats and copies are queued, which bounds the memory that a large folder takes. */
 const MAX_QUEUED = 500;
-/** A scan also pauses while this many files wait to settle. Long waits get the higher limit, or few files would pass. */
+/**
+ * A scan also pauses while this many files settle. Long waits need the higher limit, or few files would get through.
+ */
 const MAX_SETTLING = { briefly: 2_000, long: 15_000 };
 /** A file that is being written causes notifications all the time. Two checks of a path are at least this far apart. */
 const MIN_CHECK_GAP_MS = 50;
@@ -174,8 +176,8 @@ export class PathMonitors {
   }
 
   /**
-   * A missing file is not always deleted: a program that saves it may take it away for a moment, it may have been renamed,
-   * or its subfolder may be unreadable. So it counts as deleted only after a later scan, and is "absent" until then.
+   * A missing file is not always deleted: a program that saves it may take it away for a moment, it may have been
+   * renamed, or its subfolder may be unreadable. So the file is "absent" until a later scan has confirmed the deletion.
    */
   async #forgetIfDeleted({ path, unchangedSince }: PathMonitor, file: KnownFile): Promise<"absent" | undefined> {
     const { settings, known, watch, status } = this.#context;

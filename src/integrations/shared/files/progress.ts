@@ -24,7 +24,7 @@ const WHY_LEFT: Record<Exclude<DisposalOutcome, "disposed">, string> = {
   grown: "It has grown since it was first taken, so it is left where it is.",
 };
 
-/** A file from the commit of its event until its jobs have ended and its original is dealt with. It is stored as a note. */
+/** The stored note of a file, from the commit of its event until `onDone` or `onFailed` has been applied. */
 interface ActiveFile extends Results {
   eventId: string;
   path: string;
@@ -39,7 +39,7 @@ interface ActiveFile extends Results {
   split?: FileSplit | undefined;
 }
 
-/** One commit of a file's events: the file's own event, or a batch of its rows. The store tells when their jobs have ended. */
+/** One commit of a file's events: the file's own event, or a batch of its rows. */
 interface FilePart {
   eventId: string;
   key: string;
@@ -87,7 +87,7 @@ export class FileProgress {
     const begin = () => this.#begin(event, taken, firstSeenAt);
     if (!this.#context.settings.split || hash === null) return begin();
 
-    // Files with equal content are split one after the other, so that the second is compared with all rows of the first.
+    // Files with equal content are split one at a time, so that the second is compared with all rows of the first.
     const split = (this.#splitsByHash.get(hash) ?? Promise.resolve()).then(begin);
     this.#splitsByHash.set(hash, split);
     return split.finally(() => this.#splitsByHash.get(hash) === split && this.#splitsByHash.delete(hash));
@@ -99,7 +99,7 @@ export class FileProgress {
       if (this.#active.size > this.#ended.size) {
         for await (const parts of inBatches(watch.ended<FilePart>(PART_NOTE))) {
           const notes = parts.flatMap((part) => this.#endPart(part));
-          // These run together, so that a file which needs no move or deletion ends in the same commit as its last part.
+          // These run together, so that a file which stays where it is ends in the same commit as its last part.
           await settleAll([watch.commit([], notes), this.#finishDue()]);
         }
       }

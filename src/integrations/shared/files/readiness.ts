@@ -36,7 +36,7 @@ export interface ContentCheck {
   format?: string;
 }
 
-/** Gives what the file still waits for. For a file that can be copied, gives the checksum that the copy must have, if any. */
+/** Gives what the file still waits for or, if the file can be copied now, any checksum that the copy must have. */
 export async function checkReadiness(
   entry: FileEntry,
   unchangedMs: number,
@@ -79,7 +79,7 @@ export function waitForContent(
   return settlingWait(settle, Math.min(settle - unchangedMs, settings.every));
 }
 
-/** Whether the content must show that a file is fully written. With a marker or a checksum, the writer says so instead. */
+/** Whether the content must show that a file is fully written. A marker or a checksum file says so instead. */
 export function judgesByContent({ marker, checksum }: FileSettings): boolean {
   return !marker && !checksum;
 }

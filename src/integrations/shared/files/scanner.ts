@@ -43,7 +43,7 @@ export class FolderScanner {
     if (path === null || this.#ignored.mayAffectConcern(path)) this.scanSoon();
   }
 
-  /** Whether a complete scan began after `time`, and could read this path. If such a scan is due, it is brought forward. */
+  /** Whether a complete scan began after `time`, and could read this path. If none has begun, one is requested. */
   hasScannedSince(time: number, path: string): boolean {
     if (this.#lastBeganAt > time) return !this.#isUnreadable(path);
     if (this.#context.clock.elapsed() > time) this.scanSoon();

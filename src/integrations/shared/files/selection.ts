@@ -7,7 +7,7 @@ import type { SourceContext } from "../../../core/source.ts";
 import type { IgnoreReason } from "../../../core/watch.ts";
 import type { FileSettings } from "./settings.ts";
 
-/** Names that Office, editors, browsers, upload tools and sync clients use while writing, and that systems leave about. */
+/** The temporary names of Office, editors, browsers, upload tools and sync clients, and the systems' own files. */
 const TEMPORARY = [
   ".*",
   "~*",
@@ -79,7 +79,7 @@ export class Selection {
     return !this.#isInOwnFolder(posix.dirname(path)) && !this.whyIgnored(path);
   }
 
-  /** Whether the source takes this path, reads it as a marker or checksum, or put it there. A folder's path ends in "/". */
+  /** Whether the source takes this file, reads it as a marker or checksum, or put it there. Folders end in "/". */
   covers(path: string): boolean {
     if (path.endsWith("/")) return this.#isInOwnFolder(path.slice(0, -1)) || this.enters(path.slice(0, -1));
     const cause = this.whyIgnored(path);
@@ -148,7 +148,7 @@ function matcherOf(written: string[]): PathMatcher {
   const ofPath = patterns.filter((pattern) => pattern.includes("/")).map(compileGlob);
   const ofName = patterns.filter((pattern) => !pattern.includes("/")).map(compileGlob);
   return (path) => {
-    // A pattern's star passes over no line break, and a name may hold one.
+    // A name may hold a line break, which a pattern's star would not match.
     const plain = path.normalize().replace(/[\n\r\u2028\u2029]/g, " ");
     const name = posix.basename(plain);
     return ofName.some((matches) => matches(name)) || ofPath.some((matches) => matches(plain));

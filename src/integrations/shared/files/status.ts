@@ -203,9 +203,10 @@ function describeRules(settings: FileSettings): string[] {
   ];
 }
 
-function isStuck({ reason, since }: WaitingFile, dueBefore: number): boolean {
+/** A fault of the storage or the listing is reported at once. A long copy or split is never stuck. */
+function isStuck({ reason, since }: WaitingFile, stuckBefore: number): boolean {
   if (reason === "storage" || reason === "unlisted") return true;
-  return reason !== "copying" && reason !== "splitting" && since <= dueBefore;
+  return reason !== "copying" && reason !== "splitting" && since <= stuckBefore;
 }
 
 /** One concern that names the first of the files and counts the others, or no concern if there are no files. */

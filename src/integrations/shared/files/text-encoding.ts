@@ -6,9 +6,7 @@ const BYTE_ORDER_MARKS = [
   { encoding: "utf-16be", mark: Buffer.of(0xfe, 0xff) },
 ];
 
-export const MAX_MARK_BYTES = 3;
-
-/** The encoding that a byte order mark at the start of the bytes names, or else the one that `fallback` is a label of. */
+/** The encoding that the byte order mark names or, if the bytes start with no mark, the `fallback` encoding. */
 export function detectEncoding(start: Uint8Array, fallback = "utf-8"): { encoding: string; markLength: number } {
   const found = BYTE_ORDER_MARKS.find(({ mark }) => mark.equals(start.subarray(0, mark.length)));
   return { encoding: found?.encoding ?? new TextDecoder(fallback).encoding, markLength: found?.mark.length ?? 0 };

@@ -26,7 +26,7 @@ export type FileSource = Pick<
 > &
   Partial<Pick<FileSourceContext, "report">>;
 
-/** Makes events of a folder's files until the turn is over. A hint that the source gets is a path that may have changed. */
+/** Makes events of a folder's files until the turn is over. A hint to the source is a path that may have changed. */
 export async function watchFiles(source: FileSource, watch: Watch): Promise<void> {
   const { settings, folder, selection, clock, report = (status) => watch.report(status) } = source;
   // This fails before any notes are loaded, so that each retry of an unreachable folder costs little.

@@ -15,9 +15,9 @@ export interface WatchedFolder {
   identity(): Promise<string>;
   /** Undefined if no plain file is at the path. */
   stat(path: string): Promise<FileEntry | undefined>;
-  /** Reads exactly this version. If the version is gone, throws the problem `file-changed`, at the latest at the end. */
+  /** Reads exactly this version. If that is gone, throws the problem `file-changed`, perhaps after some chunks. */
   read(entry: FileEntry): AsyncIterable<Uint8Array>;
-  /** Moves or deletes only this version, and overwrites no other file. A repeated call finishes what a crash cut short. */
+  /** Moves or deletes only this version, and overwrites no file. A repeated call finishes what a crash cut short. */
   dispose(disposal: Disposal): Promise<DisposalResult>;
   /** Who else has changed the file since the known version. */
   earlierActors?(entry: FileEntry, known: KnownFile | undefined): Promise<EarlierActors>;

@@ -39,7 +39,7 @@ type NoticeHint = "change" | "lifecycle";
 /** What a source provides for one turn. */
 interface SubscribedTurn {
   subscriptions: Subscriptions;
-  /** Reads until the turn is over, as `followFeed` does. The bell rings on a notice, and when some may have been lost. */
+  /** Reads until the turn is over, as `followFeed` does. The bell rings when a notice comes or may have been lost. */
   follow(loop: Following & { bell: Doorbell }): Promise<void>;
 }
 
@@ -107,7 +107,7 @@ function clientStateOf({ credential }: EntraSettings, source: string): string {
 
 function noticeHook(clientState: string, context: SourceContext): Hook {
   async function handle({ method, queries, body }: HookRequest): Promise<HookReply> {
-    // Graph spells it one way, and SharePoint the other.
+    // The handshake at a new subscription. Graph and SharePoint spell the parameter differently.
     const token = queries.validationToken ?? queries.validationtoken;
     if (token !== undefined) return { status: 200, headers: { "x-content-type-options": "nosniff" }, body: token };
     if (method !== "POST") throw wrongMethod();
@@ -122,7 +122,7 @@ function noticeHook(clientState: string, context: SourceContext): Hook {
     for (const hint of new Set(hints)) await context.hint(hint);
     return { status: 202 };
   }
-  // No notice is an event, so a sample stands for an item, as it does for a source without a hook.
+  // A notice never becomes an event, so a sample that is tried on this source is read as an item.
   return { maxBodyBytes: MAX_BODY_BYTES, handle, read: (sample) => [{ ...sample, fields: {} }] };
 }
 

@@ -31,7 +31,7 @@ export async function examinePdf(file: RandomAccessFile): Promise<Completeness> 
   return PDF_CONTINUATION.test(rest.slice(0, 256)) ? "unfinished" : "unknown";
 }
 
-/** A zip ends with a record that points to its directory. An archive that is stored inside the zip has such a record too. */
+/** A zip ends with a record that points to its directory. So does any archive that is stored inside the zip. */
 export async function examineZip(file: RandomAccessFile): Promise<Completeness> {
   const start = Math.max(0, (await file.unpaddedSize()) - WINDOW_BYTES);
   const tail = await file.at(start, WINDOW_BYTES + ZIP_END_RECORD.length);
@@ -72,7 +72,8 @@ export async function examineCompound(file: RandomAccessFile): Promise<Completen
 
   const tableLength = header.readUInt32LE(44);
   if (tableLength * sectorBytes > file.size) return "unfinished";
-  // The header lists the table's first sectors. A chain of sectors lists the rest, each ending with the next's number.
+  // The header lists the table's first sectors. A chain of further sectors lists the rest, and each of those ends with
+  // the number of the next.
   const tableSectors = numbersIn(header.subarray(SECTOR_LIST_OFFSET));
   for (let next = header.readUInt32LE(68); tableSectors.length < tableLength; ) {
     const more = await sector(next);
@@ -83,15 +84,15 @@ export async function examineCompound(file: RandomAccessFile): Promise<Completen
 
   for (let index = tableLength - 1; index >= 0; index--) {
     const entries = await sector(tableSectors[index] ?? FREE_SECTOR);
-    // No table is all zeros, so this part of the file is not filled yet.
+    // A real table is never all zeros, so this part of the file has not been written yet.
     if (entries.length < perSector || entries.every((entry) => entry === 0)) return "unfinished";
-    // Some programs fill the rest of the table with ends of chains, which hides how many of those are real.
+    // Some programs pad the table with END_OF_CHAIN, which hides how many of those entries are real sectors.
     const filler = entries.at(-1) === END_OF_CHAIN ? END_OF_CHAIN : FREE_SECTOR;
     const used = entries.findLastIndex((entry) => entry !== filler) + 1;
     if (used === 0) continue;
     const size = (1 + index * perSector + used) * sectorBytes;
     if (file.size <= size - sectorBytes) return "unfinished";
-    // Some do not pad the last sector.
+    // Some programs do not pad the last sector to its full size.
     return filler === FREE_SECTOR && file.size >= size ? file.sizedAt(size) : "unknown";
   }
   return "unknown";

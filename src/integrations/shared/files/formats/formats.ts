@@ -64,7 +64,7 @@ export function formatOf(path: string, head: Buffer): FileFormat | undefined {
   const start = head.toString("latin1", 0, HEAD_BYTES);
   return (
     BINARY_FORMATS.find(({ magic, signature }) => start.startsWith(magic) && (signature?.test(start) ?? true)) ??
-    // Readers allow anything before the header of a PDF.
+    // PDF readers accept any bytes before the header.
     (PDF.extension.test(path) && start.includes(PDF.magic) ? PDF : undefined) ??
     barelyBegunFormat(path, start) ??
     textFormatOf(path, decoderFor(head).decode(head.subarray(0, HEAD_BYTES), { stream: true }))
@@ -115,7 +115,7 @@ function textFormatOf(path: string, start: string): FileFormat | undefined {
   const text = start.replace(/^[\s\0\ufffd]+/, "");
   if (/[/+]json$/.test(type) && /^(?:[{[/]|$)/.test(text)) return JSON_TEXT;
   if (/[/+]xml$/.test(type) && /^(?:<|$)/.test(text)) return XML;
-  // One in some hundred encrypted or compressed files begins like JSON or XML, and would wait for its end for ever.
+  // One in a few hundred encrypted or compressed files starts like JSON or XML, and must not wait for such an end.
   if (CONTROL_CHARACTER.test(text)) return isNamedAsLines(path) ? TEXT : undefined;
   if (/^(?:\{\s*"|\[\s*[{["])/.test(text)) return JSON_TEXT;
   if (text.startsWith("<?xml")) return XML;

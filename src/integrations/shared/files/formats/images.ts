@@ -70,7 +70,7 @@ export async function examineBmp(file: RandomAccessFile): Promise<Completeness> 
   return file.sizedAt((await file.at(2, 4)).readUInt32LE());
 }
 
-/** HEIC and AVIF are sequences of boxes that state their sizes. The description is in `meta`, and the pixels in `mdat`. */
+/** HEIC and AVIF are sequences of boxes that state their sizes. `meta` describes the image, and `mdat` holds it. */
 export async function examineHeif(file: RandomAccessFile): Promise<Completeness> {
   const missing = new Set(["meta", "mdat"]);
   let position = 0;
@@ -92,7 +92,7 @@ export async function examineHeif(file: RandomAccessFile): Promise<Completeness>
 /** A TIFF shows when a page is cut short, but is never known to be whole: a scanner may still add a page. */
 export async function examineTiff(file: RandomAccessFile): Promise<Completeness> {
   const isLittleEndian = (await file.at(0, 2)).toString("latin1") === "II";
-  /** Infinite past the file's end. */
+  /** Gives infinity for a position past the file's end. */
   async function numberAt(position: number, length: number): Promise<number> {
     const bytes = await file.at(position, length);
     if (bytes.length < length) return Number.POSITIVE_INFINITY;
@@ -107,7 +107,7 @@ export async function examineTiff(file: RandomAccessFile): Promise<Completeness>
 
   let page = await numberAt(4, 4);
   if (page === 0) return "unfinished";
-  // Pages with more entries than the file has room for overlap, or their chain runs in a circle.
+  // `room` ends the loop if the chain of pages runs in a circle: real pages cannot hold more bytes than the file.
   for (let room = file.size; page !== 0 && room > 0; ) {
     const entries = await numberAt(page, 2);
     const linkAt = page + 2 + entries * TIFF_ENTRY_BYTES;

@@ -8,7 +8,7 @@ const READS_PER_TURN = 10_000;
 /** The bytes that may follow a format's end: zeros, white space, and the end-of-file character of DOS. */
 const PADDING = new Set(Buffer.from("\0\t\n\f\r \x1a"));
 
-/** Whether a file has reached its format's end. It is `unknown` if the format has no end mark, or may go on after one. */
+/** Whether a file has reached its format's end: `unknown` if the format has no end mark, or may go on after one. */
 export type Completeness = "whole" | "unfinished" | "unknown";
 
 /** A file's bytes, read at any position. Only one window of the file is in memory at a time. */
@@ -52,18 +52,18 @@ export class RandomAccessFile {
     return 0;
   }
 
-  /** A file that was made at its full size ends so until it is filled. */
+  /** A file that was created at its full size ends in zeros until its writer has filled it. */
   async endsInZeros(length: number): Promise<boolean> {
     return this.size >= length && isZeros(await this.at(this.size - length, length));
   }
 
-  /** For a format that has ended at this position. What follows may be a trailer, which shows no end of its own. */
+  /** Judges a file whose format ends at this position. Any further bytes may be a trailer of unknown length. */
   async endedAt(position: number): Promise<Completeness> {
     if (position > this.size) return "unfinished";
     return position >= (await this.unpaddedSize()) ? "whole" : "unknown";
   }
 
-  /** For a format that only states its size, which a file can have before it is filled. */
+  /** Judges a file whose format only states its size. A file can have that size before it has been filled. */
   async sizedAt(size: number): Promise<Completeness> {
     const completeness = await this.endedAt(size);
     return completeness === "whole" && (await this.endsInZeros(512)) ? "unknown" : completeness;

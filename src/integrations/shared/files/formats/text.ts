@@ -2,12 +2,12 @@
 import { detectEncoding } from "../text-encoding.ts";
 import type { Completeness, RandomAccessFile } from "./random-access.ts";
 
-/** The XML parser buffers a whole attribute or comment, and reports an error for each chunk of a long one. This is 16 MB. */
+/** The XML parser buffers a whole attribute or comment, with an error for each chunk of a long one. 64 make 16 MB. */
 const MAX_XML_ERRORS = 64;
 /** The XML parser also keeps each open element in memory. */
 const MAX_XML_DEPTH = 100_000;
 
-/** Where a scan of JSON is. Brackets count only in `plain`. Comments are not JSON, but people and programs write them. */
+/** What a scan of JSON is inside of. Brackets count only in `plain`. Comments are not JSON, but do occur. */
 type JsonState = "plain" | "string" | "escape" | "slash" | "line-comment" | "comment" | "star";
 
 /** Text has no end mark, but finished text never ends in zeros. */
@@ -31,7 +31,7 @@ export async function examineJson(file: RandomAccessFile): Promise<Completeness>
         if (depth++ === 0) values++;
       } else if (character === "/") state = "slash";
       else if (depth === 0) {
-        // It only began like JSON, as a log does whose lines start with a time in brackets.
+        // The file only began like JSON, as a log does whose lines start with a time in brackets.
         if (character > " " && character !== "\ufffd") return examineText(file);
       } else if (character === "}" || character === "]") depth--;
       else if (character === '"') state = "string";
@@ -42,7 +42,7 @@ export async function examineJson(file: RandomAccessFile): Promise<Completeness>
   return values === 1 ? "whole" : examineText(file);
 }
 
-/** XML has ended when its first element is closed. The parser is lenient, and expands no entity that a file declares. */
+/** XML has ended when its first element is closed. The parser is lenient, and expands no declared entities. */
 export async function examineXml(file: RandomAccessFile): Promise<Completeness> {
   const { default: sax } = await import("sax");
   const parser = sax.parser(false, { lowercase: true, noscript: true });
@@ -63,7 +63,7 @@ export async function examineXml(file: RandomAccessFile): Promise<Completeness> 
     if (errors > MAX_XML_ERRORS || depth > MAX_XML_DEPTH) return "unknown";
   }
   if (depth > 0 || roots === 0) return "unfinished";
-  // Several elements with no root around them are a log, and another may follow.
+  // Several elements with no root around them are a log, to which another element may be added.
   return roots === 1 ? "whole" : "unknown";
 }
 

@@ -28,7 +28,7 @@ export class FileCorrection {
     this.#watch = watch;
   }
 
-  /** The last of `eventIds` is the earlier file's. The others are of still earlier files, whose rows that file repeated. */
+  /** The last of `eventIds` is the earlier file's. The others belong to the files whose rows that file repeated. */
   static async compare(eventIds: string[], rows: AsyncIterable<FileRow>, watch: Watch): Promise<FileCorrection> {
     const earlier: EarlierRow[] = [];
     for (const eventId of eventIds) {

@@ -2,6 +2,7 @@
 // Here a record is peeked at before it is taken, so a record with broken quotes can be cut back to its first line.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { writeSize } from "../../../../core/settings.ts";
+import { count } from "../../../../core/words.ts";
 import type { CsvSettings } from "../settings.ts";
 import { bytesOfLine, type LineReader, type TextLine } from "./lines.ts";
 import { badRow, type FileRow, goodRow, MAX_COLUMNS, MAX_ROW_BYTES, MAX_ROW_LINES, unsplittable } from "./row.ts";
@@ -47,27 +48,27 @@ export async function* csvRows(lines: LineReader, settings: CsvSettings): AsyncG
     const { cells } = record;
     lines.skip(record.lines.length);
     if (!record.defect && cells.every(isEmpty)) continue;
-    // Some programs end each row with a delimiter, but not the header. In a later row alone, a spare cell means that
-    // a delimiter in a value has shifted the others, even if it is empty.
+    // Some programs end every row with a delimiter, but not the header, so the first row shows how many cells are
+    // usual. In any later row an extra cell, even an empty one, means that a delimiter in a value has shifted the rest.
     maxCells ??= cells.slice(names.length).every(isEmpty) ? Math.max(names.length, cells.length) : names.length;
     const defect =
       record.defect ?? cellCountDefect(cells.length, minCells, maxCells) ?? unnamedColumnDefect(cells, names);
     if (defect) yield badRecord(record, defect);
     else {
-      // Written as text, since an object would put the names that are numbers first.
+      // The JSON is written by hand, since an object would move the names that are numbers to the front.
       const members = columns.map(({ key, index }) => `${key}:${JSON.stringify(cells[index])}`);
       yield goodRow(record.lines[0].number, `{${members.join(",")}}`);
-      // Each row repeats the names, so under a long header the rows are far more work than the file's size suggests.
+      // Each row repeats the column names, so long names make far more work than the file's size suggests.
       repeatedLength = (repeatedLength % MAX_ROW_BYTES) + namesLength;
       if (repeatedLength >= MAX_ROW_BYTES) await nextTurn();
     }
   }
 }
 
-function cellCountDefect(count: number, minCells: number, maxCells: number): string | undefined {
-  if (count >= minCells && count <= maxCells) return undefined;
-  const found = `It has ${count} ${count === 1 ? "cell" : "cells"}`;
-  if (count < minCells) return `${found}, and needs ${minCells}. If all rows are like this, check split.delimiter.`;
+function cellCountDefect(cells: number, minCells: number, maxCells: number): string | undefined {
+  if (cells >= minCells && cells <= maxCells) return undefined;
+  const found = `It has ${count(cells, "cell")}`;
+  if (cells < minCells) return `${found}, and needs ${minCells}. If all rows are like this, check split.delimiter.`;
   return `${found}, and there is room for ${maxCells}. A value that has the delimiter in it needs quotes.`;
 }
 

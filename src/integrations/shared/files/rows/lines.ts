@@ -1,7 +1,7 @@
 // A file is cut into lines before it is decoded, so that invalid bytes spoil only their own line.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { writeSize } from "../../../../core/settings.ts";
-import { detectEncoding, MAX_MARK_BYTES, strictDecoder } from "../text-encoding.ts";
+import { detectEncoding, strictDecoder } from "../text-encoding.ts";
 import { MAX_ROW_BYTES } from "./row.ts";
 
 /** After each piece of this size, other work gets a turn of the event loop. */
@@ -66,84 +66,79 @@ export function bytesOfLine({ text, flaw }: TextLine): Buffer {
   return flaw?.bytes ?? Buffer.from(text);
 }
 
-async function* lineBatches(
-  content: AsyncIterable<Uint8Array>,
-  setting: string | undefined,
-): AsyncGenerator<TextLine[]> {
+async function* lineBatches(content: AsyncIterable<Uint8Array>, setting?: string): AsyncGenerator<TextLine[]> {
   let cutter: LineCutter | undefined;
-  let uncut = Buffer.alloc(0);
-  async function* cutPieces(): AsyncGenerator<TextLine[], LineCutter> {
-    if (!cutter) {
-      const { encoding, markLength } = detectEncoding(uncut, setting);
+  for await (const piece of piecesOf(content)) {
+    if (cutter) yield cutter.cut(piece);
+    else {
+      const { encoding, markLength } = detectEncoding(piece, setting);
       cutter = new LineCutter(encoding);
-      uncut = uncut.subarray(markLength);
+      yield cutter.cut(piece.subarray(markLength));
     }
-    while (uncut.length >= cutter.unitBytes) {
-      const length = Math.min(PIECE_BYTES, uncut.length - (uncut.length % cutter.unitBytes));
-      yield cutter.cut(uncut.subarray(0, length));
-      uncut = uncut.subarray(length);
-      await nextTurn();
-    }
-    return cutter;
+    await nextTurn();
   }
+  if (cutter) yield cutter.lastLine();
+}
 
+/** All pieces but the last have the same even size, so neither a byte order mark nor a UTF-16 code unit is split. */
+async function* piecesOf(content: AsyncIterable<Uint8Array>): AsyncGenerator<Buffer> {
+  let rest = Buffer.alloc(0);
   for await (const chunk of content) {
-    uncut = Buffer.concat([uncut, chunk]);
-    if (cutter || uncut.length >= MAX_MARK_BYTES) yield* cutPieces();
+    for (rest = Buffer.concat([rest, chunk]); rest.length >= PIECE_BYTES; rest = rest.subarray(PIECE_BYTES)) {
+      yield rest.subarray(0, PIECE_BYTES);
+    }
   }
-  cutter = yield* cutPieces();
-  yield cutter.end(uncut);
+  yield rest;
 }
 
 /** Cuts bytes into lines at each CR, LF or CRLF, and decodes the lines. */
 class LineCutter {
-  /** The size of a code unit: 2 in UTF-16, and otherwise 1. */
-  readonly unitBytes: number;
   readonly #encoding: string;
+  /** The size of one code unit. */
+  readonly #unitBytes: 1 | 2;
   readonly #decode: (bytes: Uint8Array) => string | undefined;
   #lineCount = 0;
   #previousUnit = 0;
   /** The start of a line whose break has not come yet. It stops growing once it is too large for a row. */
-  #unfinished: Buffer[] = [];
-  #unfinishedBytes = 0;
+  readonly #unfinished: Buffer[] = [];
 
   constructor(encoding: string) {
-    this.unitBytes = encoding.startsWith("utf-16") ? 2 : 1;
     this.#encoding = encoding;
+    this.#unitBytes = encoding.startsWith("utf-16") ? 2 : 1;
     this.#decode = strictDecoder(encoding);
   }
 
-  /** Gives the lines that end in this piece, which must consist of whole code units. */
+  /** Gives the lines that end in this piece. */
   cut(piece: Buffer): TextLine[] {
-    const { unitBytes } = this;
-    const isBigEndian = this.#encoding === "utf-16be";
+    const step = this.#unitBytes;
+    const isLittleEndian = this.#encoding === "utf-16le";
+    const view = new DataView(piece.buffer, piece.byteOffset, piece.length);
     const lines: TextLine[] = [];
     let start = 0;
-    for (let at = 0; at < piece.length; at += unitBytes) {
-      const unit = unitBytes === 1 ? (piece[at] ?? 0) : isBigEndian ? piece.readUInt16BE(at) : piece.readUInt16LE(at);
-      if (unit === CR || (unit === LF && this.#previousUnit !== CR))
-        lines.push(this.#endLine(piece.subarray(start, at)));
-      if (unit === CR || unit === LF) start = at + unitBytes;
+    for (let at = 0; at + step <= piece.length; at += step) {
+      const unit = step === 1 ? view.getUint8(at) : view.getUint16(at, isLittleEndian);
+      const endsLine = unit === CR || (unit === LF && this.#previousUnit !== CR);
+      if (endsLine) lines.push(this.#endLine(piece.subarray(start, at)));
+      if (unit === CR || unit === LF) start = at + step;
       this.#previousUnit = unit;
     }
-    if (this.#unfinishedBytes <= MAX_ROW_BYTES) {
-      this.#unfinished.push(piece.subarray(start));
-      this.#unfinishedBytes += piece.length - start;
-    }
+    // Every part but the first is a whole piece.
+    const isTooLarge = (this.#unfinished.length - 1) * PIECE_BYTES > MAX_ROW_BYTES;
+    if (start < piece.length && !isTooLarge) this.#unfinished.push(piece.subarray(start));
     return lines;
   }
 
-  /** Gives the file's last line, if that has no line break. `rest` is half a code unit, if the file was cut short in one. */
-  end(rest: Buffer): TextLine[] {
-    return this.#unfinishedBytes + rest.length > 0 ? [this.#endLine(rest)] : [];
+  /** Gives the file's last line, if that has no line break. */
+  lastLine(): TextLine[] {
+    return this.#unfinished.length > 0 ? [this.#endLine(Buffer.alloc(0))] : [];
   }
 
   #endLine(tail: Buffer): TextLine {
     const bytes = this.#unfinished.length > 0 ? Buffer.concat([...this.#unfinished.splice(0), tail]) : tail;
-    this.#unfinishedBytes = 0;
-    const [number, size] = [++this.#lineCount, bytes.length];
+    const number = ++this.#lineCount;
+    const size = bytes.length;
     if (size > MAX_ROW_BYTES) {
-      return { number, size, ...this.#flawed(bytes.subarray(0, KEPT_CHARACTERS * this.unitBytes), TOO_LARGE) };
+      return { number, size, ...this.#flawed(bytes.subarray(0, KEPT_CHARACTERS * this.#unitBytes), TOO_LARGE) };
     }
     const text = this.#decode(bytes);
     if (text !== undefined) return { number, size, text };
@@ -151,9 +146,9 @@ class LineCutter {
     return { number, size, ...this.#flawed(bytes, defect) };
   }
 
-  /** A flawed line keeps its bytes, except in UTF-16, which an operator could not edit. That is converted to UTF-8. */
+  /** A flawed line keeps its bytes, unless they are UTF-16. Those become UTF-8, so that an operator can edit them. */
   #flawed(bytes: Buffer, defect: string): Pick<TextLine, "text" | "flaw"> {
-    if (this.unitBytes === 1) return { text: bytes.toString("latin1"), flaw: { defect, bytes: Buffer.from(bytes) } };
+    if (this.#unitBytes === 1) return { text: bytes.toString("latin1"), flaw: { defect, bytes: Buffer.from(bytes) } };
     const text = new TextDecoder(this.#encoding, { ignoreBOM: true }).decode(bytes);
     return { text, flaw: { defect, bytes: Buffer.from(text) } };
   }

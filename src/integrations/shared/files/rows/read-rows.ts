@@ -1,4 +1,3 @@
-// biome-ignore lint/suspicious/noControlCharactersInRegex: no text file starts with a line that has these
 import { readJson } from "../../../../core/json-reader.ts";
 import { Problem } from "../../../../core/problem.ts";
 import type { SplitSettings } from "../settings.ts";
@@ -6,9 +5,10 @@ import { csvRows } from "./csv.ts";
 import { bytesOfLine, LineReader, type TextLine } from "./lines.ts";
 import { badRow, type FileRow, goodRow, unsplittable } from "./row.ts";
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: no text file starts with a line that has these
-const NOT_TEXT = /[\u0000-\u0008]/;
+/** The first line of a pretty-printed JSON document. */
 const OPENS_A_DOCUMENT = /^(?:\[|(?:\[\s*)?\{)$/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: the first line of a text file never has these
+const NOT_TEXT = /[\u0000-\u0008]/;
 
 /**
  * Reads the rows of a CSV or JSON Lines file. A bad row is given with its defect, and stops no other. If the whole file
@@ -32,7 +32,7 @@ export async function* readRows(content: AsyncIterable<Uint8Array>, settings: Sp
 
 async function* jsonLinesRows(lines: LineReader): AsyncGenerator<FileRow> {
   const first = await lines.skipWhile(isBlank);
-  // Some lines of such a document are JSON by themselves, and would be delivered.
+  // Some lines of a pretty-printed document are JSON by themselves, and would be delivered as rows.
   if (first && OPENS_A_DOCUMENT.test(first.text.trim()))
     throw unsplittable(
       "It is one JSON document over many lines, not JSON Lines.",
@@ -52,7 +52,7 @@ function jsonDefect(text: string): string | undefined {
     return undefined;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    // The reader saw one line, so the number that it gives is not the file's.
+    // The JSON reader saw only this line, so the line number in its message is not the file's.
     return error.message.replace("line 1, ", "");
   }
 }

@@ -21,10 +21,10 @@ export function goodRow(line: number, json: string): FileRow {
   return { line, payload: new Payload(Buffer.from(json), JSON_TYPE) };
 }
 
-/** Reprocessing delivers any payload that is JSON. So a bad row that happens to be JSON, such as `42`, gets a suffix. */
+/** Reprocessing delivers any payload that is JSON, so a bad row that happens to be JSON, like `42`, gets a suffix. */
 export function badRow(line: number, original: Uint8Array, defect: string): FileRow {
   const bytes = isJson(original) ? Buffer.concat([original, NOT_JSON_SUFFIX]) : original;
-  // With a value given, intake does not decode the bytes.
+  // The empty object stands in for the payload's value, so that intake does not try to decode the bytes.
   return { line, payload: new Payload(bytes, JSON_TYPE, {}), defect };
 }
 

@@ -33,7 +33,7 @@ interface RowOverlap {
   repeats: Record<string, string>;
 }
 
-/** `hasGrown` says that the file is its previous version with more at the end. Gives undefined if it cannot be split. */
+/** `hasGrown` says that the file is its last version with more at the end. Undefined for an unsplittable file. */
 export async function findOverlap(
   split: FileSplit,
   hasGrown: boolean,

@@ -8,12 +8,12 @@ import type { Delivery } from "../../../../core/target.ts";
 import { partsOf, type Template, triggerScope } from "../../../../wdl/expressions/index.ts";
 import { template } from "../../../../wdl/expressions/settings.ts";
 
-/** Blob Storage allows 1,024 characters. The rest is room for the target's prefix, and for the suffix of `keep-both`. */
+/** Blob Storage allows 1,024 characters. The rest is room for the target's prefix and the suffix of `keep-both`. */
 const MAX_PATH_LENGTH = 800;
 const MAX_PART_BYTES = 255;
 const NON_DETERMINISTIC_FUNCTIONS = ["guid", "rand", "utcnow", "getfuturetime", "getpasttime"];
 
-/** Every target has the same rules, since a folder on Linux may be a Windows share, and a blob may be downloaded to one. */
+/** All targets share these rules: a folder on Linux may be a Windows share, and a blob may be downloaded to one. */
 const FLAWS: [test: RegExp, flaw: string][] = [
   [/^$/, "is empty, begins or ends with a slash, or has two in a row"],
   [/^\.\.?$/, "has . or .. as a part"],
@@ -30,7 +30,7 @@ export const nameTemplate = template.superRefine((name, context) => {
   if (mistake) context.addIssue(mistake);
 });
 
-/** Gives a name that stays inside the target's folder. A bad name is refused, not repaired: two names might become one. */
+/** Gives a name inside the target's folder. A bad name is refused, not repaired: two names might become one. */
 export function fileNameOf(template: Template | undefined, delivery: Delivery, clock: Clock): string {
   const name = template ? evaluate(template, delivery, clock) : defaultName(delivery);
   const flaw = nameFlaw(name);

@@ -1,6 +1,6 @@
 // What the targets that write files have in common. Each supplies only a `FileDestination`.
-import { hash } from "node:crypto";
 import { z } from "zod";
+import { digest } from "../../../../core/digest.ts";
 import { nameBeside } from "../../../../core/file-names.ts";
 import type { Outcome } from "../../../../core/job.ts";
 import type { Probe, ProbeResult } from "../../../../core/probe.ts";
@@ -32,7 +32,7 @@ export const fileTargetKeys = {
 
 type FileTargetSettings = z.output<z.ZodObject<typeof fileTargetKeys>>;
 
-/** Where a target puts its files. A file appears whole or not at all. The names that are passed in are already checked. */
+/** Where a target puts its files. A file appears whole or not at all. All names have passed `nameFlaw`. */
 export interface FileDestination {
   /** Prepares the destination, without contacting it. */
   open?(): Promise<unknown>;
@@ -44,7 +44,7 @@ export interface FileDestination {
   replace(name: string, attempt: WriteAttempt): Promise<void>;
   /** Cleans up after an attempt, whatever its outcome, and after any earlier attempt that a crash cut short. */
   finish?(name: string, attempt: WriteAttempt): Promise<void>;
-  /** Classifies an error that one of these methods threw. Gives undefined for an error that is not the destination's. */
+  /** Classifies an error from one of these methods. Gives undefined for an error that is not the destination's. */
   outcomeOf(error: unknown): Outcome | undefined;
 }
 
@@ -67,7 +67,7 @@ export class FileTarget implements Target {
   readonly #destination: FileDestination;
   readonly #settings: FileTargetSettings;
   readonly #context: TargetContext;
-  /** Each ends one attempt, with a clause that says why. */
+  /** For each attempt under way, the function that cuts it short. `why` is a clause for the outcome's detail. */
   readonly #underWay = new Set<(why: string) => void>();
 
   constructor(destination: FileDestination, settings: FileTargetSettings, context: TargetContext) {
@@ -85,7 +85,7 @@ export class FileTarget implements Target {
     return this.#destination.probe(signal);
   }
 
-  /** A call to a share that hangs cannot be aborted, so an attempt that is cut short is not waited for. */
+  /** A call to a hung share cannot be aborted, so on a timeout this resolves without waiting for the call. */
   deliver(delivery: Delivery): Promise<Outcome> {
     return new Promise((resolve) => {
       const controller = new AbortController();
@@ -96,7 +96,7 @@ export class FileTarget implements Target {
         const before = mayHaveAppeared;
         mayHaveAppeared = true;
         return step().catch((error) => {
-          if (this.#isRefusal(error)) mayHaveAppeared = before;
+          if (this.#surelyHadNoEffect(error)) mayHaveAppeared = before;
           throw error;
         });
       };
@@ -131,7 +131,7 @@ export class FileTarget implements Target {
     const { route, clock, snapshots } = this.#context;
     const content = contentOf(delivery.trigger, snapshots);
     const name = fileNameOf(this.#settings.name, delivery, clock);
-    const token = hash("sha256", JSON.stringify([route, delivery.idempotencyKey, content.hash])).slice(0, 32);
+    const token = digest(JSON.stringify([route, delivery.idempotencyKey, content.hash])).slice(0, 32);
     const attempt = { content, token, ...controls };
     try {
       return await writeByRule(this.#destination, name, this.#settings.ifExists, attempt);
@@ -140,7 +140,7 @@ export class FileTarget implements Target {
     }
   }
 
-  #isRefusal(error: unknown): boolean {
+  #surelyHadNoEffect(error: unknown): boolean {
     const outcome = this.#destination.outcomeOf(error);
     return outcome !== undefined && outcome.kind !== "unknown";
   }
@@ -177,11 +177,11 @@ async function writeByRule(
   }
   if (rule === "fail") return writeIfFree(destination, name, attempt);
 
-  // The job's own name comes first: what drove an earlier attempt to it may have gone since.
-  const own = nameBeside(name, attempt.token);
-  if ((await destination.compare(own, attempt)) === "same") return done(ALREADY_THERE, own);
+  // Check the job's fallback name first. An earlier attempt may have used it, even if the wanted name is free now.
+  const fallback = nameBeside(name, attempt.token);
+  if ((await destination.compare(fallback, attempt)) === "same") return done(ALREADY_THERE, fallback);
   const outcome = await writeIfFree(destination, name, attempt);
-  return outcome.kind === "permanent" ? writeIfFree(destination, own, attempt) : outcome;
+  return outcome.kind === "permanent" ? writeIfFree(destination, fallback, attempt) : outcome;
 }
 
 async function writeIfFree(destination: FileDestination, name: string, attempt: WriteAttempt): Promise<Outcome> {
