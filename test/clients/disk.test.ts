@@ -26,7 +26,7 @@ test("a disk that has stopped answering holds up no other", async () => {
   const [stuck, folder] = [new Disk(), temporaryFolder()];
   const pipe = join(folder, "pipe");
   execFileSync("mkfifo", [pipe]);
-  // To open a pipe for writing blocks until it has a reader.
+  // Opening a pipe for writing blocks until the pipe has a reader.
   const blocked = [];
   for (let turn = 0; turn < 8; turn++) {
     blocked.push(stuck.call("create", pipe, Buffer.alloc(0), false));
@@ -78,9 +78,9 @@ test.each([
   ["nothing", () => {}],
 ])("a file in whose place %s is found between two chunks counts as changed", async (_, replace) => {
   const folder = temporaryFolder();
-  const [place, path] = [new DiskFolder(folder, folder), join(folder, "a")];
+  const [diskFolder, path] = [new DiskFolder(folder, folder), join(folder, "a")];
   writeFileSync(path, Buffer.alloc(2 * CHUNK_BYTES));
-  const chunks = place.read(await place.stat("a"));
+  const chunks = diskFolder.read(await diskFolder.stat("a"));
   await chunks.next();
   rmSync(path);
   replace(path);

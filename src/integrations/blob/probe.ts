@@ -5,7 +5,7 @@ import { Problem } from "../../core/problem.ts";
 import type { Container } from "./client.ts";
 import { BlobFailure } from "./failure.ts";
 
-export function probeListing(container: Container, prefix: string, signal: AbortSignal): Promise<ProbeResult> {
+export function probeBlobListing(container: Container, prefix: string, signal: AbortSignal): Promise<ProbeResult> {
   return probePermission("List", async () => {
     await container.list(prefix, { maxPageSize: 1 }, signal);
     return `${container.address}/${prefix} can be listed.`;

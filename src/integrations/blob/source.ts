@@ -19,7 +19,7 @@ import { probeHook } from "../webhook/probe.ts";
 import { type BlobVersion, Container } from "./client.ts";
 import { hasErrorCode, rethrowAs } from "./failure.ts";
 import { eventGridHook, eventGridSettings } from "./notices.ts";
-import { probeListing, probeReading, untriedChange } from "./probe.ts";
+import { probeBlobListing, probeReading, untriedChange } from "./probe.ts";
 import { blobFolderPath, containerKeys, isAddressable } from "./settings.ts";
 
 /** The metadata key that marks a copy with the token of its move, so that a retried move recognises its own copy. */
@@ -74,7 +74,7 @@ export const blob: SourceType<typeof sourceSettings> = {
         await watchFiles({ settings, folder, selection, clock, belongsToOtherSource }, watch);
       },
       probe: async (signal) => [
-        ...(await Promise.all([probeListing(container, prefix, signal), probeReading(container, prefix, signal)])),
+        ...(await Promise.all([probeBlobListing(container, prefix, signal), probeReading(container, prefix, signal)])),
         ...(leavesOriginals(settings) ? [] : [untriedChange("move or delete", "Write and Delete")]),
         ...(notices ? await probeHook(notices.auth, context, signal) : []),
       ],

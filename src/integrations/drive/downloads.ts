@@ -91,8 +91,9 @@ export class DriveDownloads {
 }
 
 /**
- * QuickXorHash, the only hash that OneDrive for Business and SharePoint give. Byte n of the content is XORed into a ring
- * of 160 bits at bit 11n, and the length into the last 64 bits. It detects damage, but two contents can easily share it.
+ * QuickXorHash, the only hash that OneDrive for Business and SharePoint give. Byte n of the content is XORed into a
+ * ring of 160 bits at bit 11n, and the length into the last 64 bits. It detects damage, but two contents can easily
+ * share it.
  */
 export class QuickXor {
   /** Bytes that are 160 apart land on the same bits, so they are XORed together here, and shifted only once. */

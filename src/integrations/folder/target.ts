@@ -96,8 +96,9 @@ class FolderDestination implements FileDestination {
   }
 
   /**
-   * Writes the content to a temporary file, and gives its path. Each attempt has its own file, since an attempt that has
-   * lost its lease may still be writing. A job's attempts share a folder, so `finish` removes what a crash left behind.
+   * Writes the content to a temporary file, and gives its path. Each attempt has its own file, since an attempt that
+   * has lost its lease may still be writing. A job's attempts share a folder, so `finish` removes what a crash left
+   * behind.
    */
   async #stage(name: string, { content, token, signal }: WriteAttempt): Promise<string> {
     const jobFolder = posix.join(posix.dirname(name), OWN_PREFIX + token);

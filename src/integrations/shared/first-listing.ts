@@ -1,5 +1,5 @@
-// A new source may find thousands of old items. Unless its `start` setting says what to do with them, it holds them back
-// and asks an operator whether to deliver or skip them.
+// A new source may find thousands of old items. Unless its `start` setting says what to do with them, it holds them
+// back and asks an operator whether to deliver or skip them.
 import { z } from "zod";
 import { type Clock, sleep } from "../../core/clock.ts";
 import { digest } from "../../core/digest.ts";

@@ -48,8 +48,8 @@ export class Health {
   }
 
   /**
-   * Runs the task, and says whether it succeeded. If the task fails with a problem, a concern that begins with `lead` is
-   * shown until the task next succeeds. Any other error is rethrown, and so is every error once the turn is over.
+   * Runs the task, and says whether it succeeded. If the task fails with a problem, a concern that begins with `lead`
+   * is shown until the task next succeeds. Any other error is rethrown, and so is every error once the turn is over.
    */
   async attempt(id: string, lead: string, task: () => Promise<void>): Promise<boolean> {
     try {

@@ -63,7 +63,7 @@ test("without the SDK, the start fails with the command that installs it", async
   await expect(starting).rejects.toThrow(`npm install ${PACKAGES}`);
 });
 
-// The SDK sends a token over TLS only, and a process can be told at its start alone to trust a certificate.
+// The SDK sends a token only over TLS, and Node trusts an extra certificate only if it is told to at its start.
 test.skipIf(!inject("programs").openssl)("an app registration's requests share one token for Storage", async () => {
   const [key, certificate] = ["key.pem", "certificate.pem"].map((name) => join(temporaryFolder(), name));
   const flags = "req -x509 -newkey rsa:2048 -nodes -subj /CN=storage -addext subjectAltName=IP:127.0.0.1".split(" ");

@@ -1,4 +1,4 @@
-// Azurite takes seconds to start, so all that needs it runs from this one file.
+// Azurite takes seconds to start, so all tests that need it run from this one file.
 import { beforeAll, describe } from "vitest";
 import { startAzurite } from "../../stand-ins/azurite.ts";
 import { credentialTests } from "./credentials.ts";

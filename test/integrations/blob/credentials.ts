@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { ACCOUNT, aContainer } from "../../stand-ins/azurite.ts";
-import { deliverFile } from "../shared/files/targets/contract.ts";
+import { deliverFile } from "../shared/files/target-contract.ts";
 
 const write = ({ settings }, account) => deliverFile({ type: "blob", ...settings, account }, Buffer.from("1"));
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { ACCOUNT, aContainer } from "../../stand-ins/azurite.ts";
-import { watching } from "./watching.ts";
+import { watchContainer } from "./fixture.ts";
 
 const TOKEN = "token-for-event-grid";
 const AUTHORIZED = { authorization: `Bearer ${TOKEN}`, "aeg-event-type": "Notification" };
@@ -17,11 +17,11 @@ function aNotice(name, { container, account = ACCOUNT }) {
   };
 }
 
-/** Its first scan is over and the next is far off, so only a notice can tell it of a blob. */
-async function noticing() {
+/** A source whose first scan is over and whose next is far off, so that only a notice can tell it of a new blob. */
+async function watchWithNotices() {
   const container = await aContainer({ "in/first.txt": "first" });
   const source = { prefix: "in", every: "1h", notices: { auth: { type: "token", secrets: [TOKEN] } } };
-  const { service, sink } = await watching(container, source, { target: {} });
+  const { service, sink } = await watchContainer(container, source, { target: {} });
   await expect.poll(() => sink.calls).toHaveLength(1);
   return {
     container,
@@ -33,7 +33,7 @@ async function noticing() {
 
 export function noticeTests() {
   test("a notice in either schema brings the blob, and one that is repeated, late or beside the point brings nothing", async () => {
-    const { container, notice, send, received } = await noticing();
+    const { container, notice, send, received } = await watchWithNotices();
     for (const name of ["in/a b.txt", "in/b.txt", "out/c.txt"]) await container.put(name, name);
     const first = notice("in/a b.txt");
     expect((await send([first])).status).toBe(202);
@@ -49,7 +49,7 @@ export function noticeTests() {
   });
 
   test("the handshake is answered, and a notice without the token or of another container is refused", async () => {
-    const { notice, send } = await noticing();
+    const { notice, send } = await watchWithNotices();
     const handshake = { ...AUTHORIZED, "aeg-event-type": "SubscriptionValidation" };
     expect((await send([{ data: { validationCode: "c" } }], handshake)).body).toEqual({ validationResponse: "c" });
     expect((await send([notice("in/a.txt")], { "aeg-event-type": "Notification" })).status).toBe(401);
@@ -62,7 +62,7 @@ export function noticeTests() {
   });
 
   test("a notice of another container does not hold back those that came with it", async () => {
-    const { container, notice, send, received } = await noticing();
+    const { container, notice, send, received } = await watchWithNotices();
     await container.put("in/a.txt", "a");
     expect((await send([notice("a.txt", { container: "other" }), notice("in/a.txt")])).status).toBe(400);
     await expect.poll(received).toEqual(["a"]);

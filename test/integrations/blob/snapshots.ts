@@ -9,7 +9,7 @@ import { startSink } from "../../stand-ins/sink.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { runService } from "../../support/service.ts";
 import { sha256 } from "../shared/files/inbox.ts";
-import { blobConfiguration } from "./watching.ts";
+import { blobConfiguration } from "./fixture.ts";
 
 export function snapshotTests() {
   test("a snapshot of several blocks reads back as written, also in part, and is missing once removed", async () => {

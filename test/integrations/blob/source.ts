@@ -10,11 +10,11 @@ import { BlobFolder } from "../../../src/integrations/blob/source.ts";
 import { aContainer } from "../../stand-ins/azurite.ts";
 import { runService } from "../../support/service.ts";
 import { sha256 } from "../shared/files/inbox.ts";
-import { watching } from "./watching.ts";
+import { watchContainer } from "./fixture.ts";
 
 const BLOCK_BYTES = 4 * 2 ** 20;
 
-function placeOf({ settings }) {
+function folderOf({ settings }) {
   const container = new Container(z.object(containerKeys).parse(settings), systemClock);
   return new BlobFolder(container, "", new AbortController().signal);
 }
@@ -22,7 +22,10 @@ function placeOf({ settings }) {
 export function sourceTests() {
   test("new content and deletions are events, and new metadata, the same content and a restart are not", async () => {
     const container = await aContainer({ "in/a.pdf": "1", "in/b.pdf": "2", "in/sub/c.pdf": "3", "inner.pdf": "4" });
-    const { changes, bodies, service, configuration } = await watching(container, { prefix: "in", deletes: true });
+    const { changes, bodies, service, configuration } = await watchContainer(container, {
+      prefix: "in",
+      deletes: true,
+    });
     await expect.poll(() => changes().sort()).toEqual(["created a.pdf", "created b.pdf"]);
     expect(bodies()).toContainEqual(expect.objectContaining({ hash: sha256("1"), contentType: "application/pdf" }));
     await service.idle();
@@ -38,7 +41,7 @@ export function sourceTests() {
 
   test("by default a blob waits for its end, and what is ignored is listed", async () => {
     const container = await aContainer({ "a.json": '{"a":{}', "b.docx": "1", "sub/c.json": "{}" });
-    const { service, bodies } = await watching(container, { settle: undefined, include: "*.json" });
+    const { service, bodies } = await watchContainer(container, { settle: undefined, include: "*.json" });
     const listed = (kind) => () => service.list(`/files/${kind}`, { source: "in" });
     await expect.poll(listed("waiting")).toMatchObject([{ path: "a.json", reason: "unfinished" }]);
     await expect
@@ -50,7 +53,7 @@ export function sourceTests() {
 
   test("more than 100 blobs at the first start wait for an answer, and start: now skips those alone", async () => {
     const container = await aContainer(Object.fromEntries(Array.from({ length: 101 }, (_, n) => [`${n}.txt`, "old"])));
-    const { changes, concerns, service, configuration } = await watching(container);
+    const { changes, concerns, service, configuration } = await watchContainer(container);
     await expect.poll(concerns).toContain("101 items");
     await container.put("7.txt", "new");
     await service.stop();
@@ -65,7 +68,7 @@ export function sourceTests() {
     const names = ["007", "a b+c%20&d#e?.txt", "true", "ü/名前 <1>.txt"];
     const container = await aContainer(Object.fromEntries(names.map((name) => [name, name])));
     await container.client.getBlockBlobClient("half.txt").stageBlock(btoa("1"), "half", 4);
-    const { bodies } = await watching(container, { subfolders: true });
+    const { bodies } = await watchContainer(container, { subfolders: true });
     await expect.poll(bodies).toHaveLength(names.length);
     expect(Object.fromEntries(bodies().map(({ path, hash }) => [path, hash]))).toEqual(
       Object.fromEntries(names.map((name) => [name, sha256(name)])),
@@ -74,7 +77,7 @@ export function sourceTests() {
 
   test("a blob that no URL can name is reported, and holds up no other", async () => {
     const container = await aContainer({ "a//b.txt": "1", "a/c.txt": "2" });
-    const { changes, concerns } = await watching(container, { subfolders: true, reportAfter: "1ms" });
+    const { changes, concerns } = await watchContainer(container, { subfolders: true, reportAfter: "1ms" });
     await expect.poll(concerns).toMatch(/rename it/);
     await expect.poll(changes).toEqual(["created a/c.txt"]);
   });
@@ -83,21 +86,21 @@ export function sourceTests() {
     const container = await aContainer();
     const bytes = gzipSync("a,b\n".repeat(100));
     await container.put("a.csv", bytes, { blobHTTPHeaders: { blobContentEncoding: "gzip" } });
-    const { sink } = await watching(container, {}, { target: {} });
+    const { sink } = await watchContainer(container, {}, { target: {} });
     await expect.poll(() => sink.calls.map(({ body }) => body)).toEqual([bytes]);
   });
 
   test("only the version that was seen is read, also when it is replaced between two blocks", async () => {
     const container = await aContainer({ big: randomBytes(BLOCK_BYTES + 1), empty: "", gone: "1" });
-    const place = placeOf(container);
-    const [big, empty, gone] = await Promise.all(["big", "empty", "gone"].map((name) => place.stat(name)));
-    const reading = place.read(big);
+    const folder = folderOf(container);
+    const [big, empty, gone] = await Promise.all(["big", "empty", "gone"].map((name) => folder.stat(name)));
+    const reading = folder.read(big);
     await reading.next();
     await container.put("big", randomBytes(BLOCK_BYTES + 1));
     await container.put("empty", "filled");
     await container.client.deleteBlob("gone");
 
-    for (const bytes of [reading, place.read(empty), place.read(gone)]) {
+    for (const bytes of [reading, folder.read(empty), folder.read(gone)]) {
       await expect(buffer(bytes)).rejects.toMatchObject({ code: "file-changed" });
     }
   });
@@ -106,7 +109,9 @@ export function sourceTests() {
     const container = await aContainer({ "bad.pdf": "2", "done/sub/a.pdf": "earlier" });
     await container.put("sub/a.pdf", "1", { metadata: { by: "ann" }, blobHTTPHeaders: { blobContentType: "a/b" } });
     const moves = { subfolders: true, onDone: { moveTo: "done" }, onFailed: { moveTo: "./failed/" } };
-    const { changes } = await watching(container, moves, { answer: ({ text }) => (text.includes("bad.") ? 400 : 200) });
+    const { changes } = await watchContainer(container, moves, {
+      answer: ({ text }) => (text.includes("bad.") ? 400 : 200),
+    });
     const beside = expect.stringMatching(/^done\/sub\/a \([\w-]+\).pdf$/);
     await expect.poll(container.names).toEqual([beside, "done/sub/a.pdf", "failed/bad.pdf"]);
 
@@ -122,37 +127,37 @@ export function sourceTests() {
   test("a blob that is replaced while it is processed has its own event before it is deleted", async () => {
     const container = await aContainer({ "a.csv": "old" });
     const answer = async ({ text }) => (text === "old" ? (await container.put("a.csv", "new")) && 200 : 200);
-    const { sink } = await watching(container, { onDone: "delete" }, { answer, target: {} });
+    const { sink } = await watchContainer(container, { onDone: "delete" }, { answer, target: {} });
     await expect.poll(container.names).toEqual([]);
     expect(sink.calls.map(({ text }) => text)).toEqual(["old", "new"]);
   });
 
   test("a move that stopped after its copy is finished without a second copy", async () => {
     const container = await aContainer({ "a.csv": "1" });
-    const place = placeOf(container);
-    const disposal = { entry: await place.stat("a.csv"), moveTo: "done/", token: "token" };
+    const folder = folderOf(container);
+    const disposal = { entry: await folder.stat("a.csv"), moveTo: "done/", token: "token" };
     const lease = container.client.getBlobClient("a.csv").getBlobLeaseClient();
     await lease.acquireLease(-1);
-    await expect(place.dispose(disposal)).rejects.toThrow(/412 LeaseIdMissing.*Check the blob's lease/s);
+    await expect(folder.dispose(disposal)).rejects.toThrow(/412 LeaseIdMissing.*Check the blob's lease/s);
     expect(await container.names()).toEqual(["a.csv", "done/a.csv"]);
 
     await lease.releaseLease();
-    expect([await place.dispose(disposal), await place.dispose(disposal)]).toEqual(["disposed", "absent"]);
+    expect([await folder.dispose(disposal), await folder.dispose(disposal)]).toEqual(["disposed", "absent"]);
     expect(await container.names()).toEqual(["done/a.csv"]);
   });
 
   test("a missing container is an error, and its blobs are not taken for deleted", async () => {
     const container = await aContainer({ "a.csv": "1" });
-    const { changes, concerns, service } = await watching(container, { deletes: true });
+    const { changes, concerns, service } = await watchContainer(container, { deletes: true });
     await expect.poll(changes).toEqual(["created a.csv"]);
     await container.client.delete();
     await expect.poll(concerns).toMatch(/404 ContainerNotFound.*Create the container/s);
     expect(await service.list("/events")).toHaveLength(1);
-    await expect(placeOf(container).stat("a.csv")).rejects.toThrow(/ContainerNotFound/);
+    await expect(folderOf(container).stat("a.csv")).rejects.toThrow(/ContainerNotFound/);
   });
 
   test("a source that would take up its own moves is refused at the start", async () => {
     const source = { prefix: "in", onDone: { moveTo: "/in/" } };
-    await expect(watching(await aContainer(), source)).rejects.toThrow(/take them up without end/);
+    await expect(watchContainer(await aContainer(), source)).rejects.toThrow(/take them up without end/);
   });
 }

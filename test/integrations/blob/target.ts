@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { aContainer } from "../../stand-ins/azurite.ts";
-import { deliverFile, fileTargetTests } from "../shared/files/targets/contract.ts";
+import { deliverFile, fileTargetTests } from "../shared/files/target-contract.ts";
 
 async function aFolder() {
   const container = await aContainer();

@@ -9,7 +9,7 @@ import { TestClock } from "../../support/clock.ts";
 const VERSION = { name: "a.txt", etag: '"1"', size: 4 };
 
 /** Reads from storage that sends a blob's first byte, and leaves the rest to `then`. */
-async function readFaltering(then) {
+async function readAfterFirstByte(then) {
   const clock = new TestClock();
   const { url } = await startSink((_, response) => {
     response.writeHead(206, { etag: VERSION.etag, "content-length": VERSION.size });
@@ -20,9 +20,11 @@ async function readFaltering(then) {
 }
 
 test("a download that is cut fails, and is not taken for the whole blob", async () => {
-  await expect(readFaltering((response) => response.socket.end())).rejects.toThrow(/cannot be used: the connection/);
+  await expect(readAfterFirstByte((response) => response.socket.end())).rejects.toThrow(
+    /cannot be used: the connection/,
+  );
 });
 
 test("a download that stalls ends at the time limit", async () => {
-  await expect(readFaltering((_, clock) => clock.advance(120_000))).rejects.toThrow(/gave no answer in 2m/);
+  await expect(readAfterFirstByte((_, clock) => clock.advance(120_000))).rejects.toThrow(/gave no answer in 2m/);
 });

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { QuickXor } from "../../../src/integrations/drive/downloads.ts";
 import { quickXorHash } from "../../stand-ins/microsoft-365/drive-server.ts";
 import { sha256 } from "../shared/files/inbox.ts";
-import { aDrive } from "./scene.ts";
+import { aDrive } from "./fixture.ts";
 
 test("the drive's hash comes out as published, however the bytes are cut", () => {
   const published = Buffer.from("T6LYJIfDh81JrAK309H2JMJTXis=", "base64");
@@ -17,21 +17,21 @@ test("the drive's hash comes out as published, however the bytes are cut", () =>
 });
 
 test("by default a file waits for its end, and one that is ignored is a concern", async () => {
-  const scene = await aDrive({ settle: undefined, subfolders: false });
-  scene.drive.write("a.xml", "<a><b/>");
-  scene.drive.write("sub/b.xml", "<b/>");
-  await scene.start();
-  await scene.inTime(scene.concerns).toContain('"sub/b.xml" is ignored');
-  await scene
-    .inTime(() => scene.service.list("/files/waiting", { source: "in" }))
+  const fixture = await aDrive({ settle: undefined, subfolders: false });
+  fixture.drive.write("a.xml", "<a><b/>");
+  fixture.drive.write("sub/b.xml", "<b/>");
+  await fixture.start();
+  await fixture.eventually(fixture.concerns).toContain('"sub/b.xml" is ignored');
+  await fixture
+    .eventually(() => fixture.service.list("/files/waiting", { source: "in" }))
     .toMatchObject([{ reason: "unfinished" }]);
-  scene.drive.write("a.xml", "<a><b/></a>");
-  await scene.inTime(scene.received).toEqual(["<a><b/></a>"]);
+  fixture.drive.write("a.xml", "<a><b/></a>");
+  await fixture.eventually(fixture.received).toEqual(["<a><b/></a>"]);
 });
 
 test("a file that is replaced during its download arrives once, as it ends up", async () => {
-  const scene = await aDrive({ checkDownloads: false });
-  const { drive, host } = scene;
+  const fixture = await aDrive({ checkDownloads: false });
+  const { drive, host } = fixture;
   const serve = host.answer;
   drive.write("a", "first");
   host.answer = (call) => {
@@ -41,14 +41,14 @@ test("a file that is replaced during its download arrives once, as it ends up", 
     drive.write("a", "last");
     return reply;
   };
-  await scene.start();
-  await scene.expectChanges("created a");
-  expect(scene.received()).toEqual(["last"]);
+  await fixture.start();
+  await fixture.expectChanges("created a");
+  expect(fixture.received()).toEqual(["last"]);
 });
 
 test("a download that breaks off, is refused or is damaged is made again, and its link stays a secret", async () => {
-  const scene = await aDrive();
-  const { drive, host } = scene;
+  const fixture = await aDrive();
+  const { drive, host } = fixture;
   const bytes = randomBytes(2 ** 17);
   const faults = [
     (_, response) => void response.writeHead(200).write(bytes.subarray(0, 99), () => response.destroy()),
@@ -60,59 +60,61 @@ test("a download that breaks off, is refused or is damaged is made again, and it
   const serve = host.answer;
   host.answer = (...call) => (faults.shift() ?? serve)(...call);
   drive.write("a", bytes);
-  await scene.start();
-  await scene.expectChanges("created a");
-  expect(scene.contents.calls.map(({ body }) => sha256(body))).toEqual([sha256(bytes)]);
+  await fixture.start();
+  await fixture.expectChanges("created a");
+  expect(fixture.contents.calls.map(({ body }) => sha256(body))).toEqual([sha256(bytes)]);
   expect(host.calls.map(({ url, headers }) => [url.includes("tempauth"), headers.authorization])).toEqual(
     Array(6).fill([true, undefined]),
   );
-  expect(JSON.stringify(scene.service.logs)).not.toContain("tempauth");
+  expect(JSON.stringify(fixture.service.logs)).not.toContain("tempauth");
 });
 
 test("a file that the library alters on its way out is reported, holds up no other, and passes without checkDownloads", async () => {
-  const scene = await aDrive({ reportAfter: "1s" });
-  scene.drive.write("protected.docx", "altered", quickXorHash(Buffer.from("stored")));
-  scene.drive.write("plain.txt", "plain");
-  await scene.start();
-  await scene.inTime(scene.concerns).toContain("set checkDownloads: false");
-  await scene.inTime(scene.received).toEqual(["plain"]);
-  await scene.service.idle();
-  await scene.start({ checkDownloads: false });
-  await scene.inTime(scene.received).toEqual(["plain", "altered"]);
+  const fixture = await aDrive({ reportAfter: "1s" });
+  fixture.drive.write("protected.docx", "altered", quickXorHash(Buffer.from("stored")));
+  fixture.drive.write("plain.txt", "plain");
+  await fixture.start();
+  await fixture.eventually(fixture.concerns).toContain("set checkDownloads: false");
+  await fixture.eventually(fixture.received).toEqual(["plain"]);
+  await fixture.service.idle();
+  await fixture.start({ checkDownloads: false });
+  await fixture.eventually(fixture.received).toEqual(["plain", "altered"]);
 });
 
 test("a download on an origin that is not allowed is never asked for", async () => {
-  const scene = await aDrive({ allowOrigins: undefined, reportAfter: "1s" });
-  scene.drive.write("a", "a");
-  await scene.start();
-  await scene.inTime(scene.concerns).toContain(`${scene.host.url}, which is not among the source's allowOrigins`);
-  expect(scene.host.calls).toEqual([]);
+  const fixture = await aDrive({ allowOrigins: undefined, reportAfter: "1s" });
+  fixture.drive.write("a", "a");
+  await fixture.start();
+  await fixture
+    .eventually(fixture.concerns)
+    .toContain(`${fixture.host.url}, which is not among the source's allowOrigins`);
+  expect(fixture.host.calls).toEqual([]);
 });
 
 test("a stop does not wait for a download that has stalled", async () => {
-  const scene = await aDrive();
-  const serve = scene.host.answer;
-  scene.host.answer = (_, response) => void response.writeHead(200).write("a");
-  scene.drive.write("a", "abc");
-  await scene.start();
-  await scene.inTime(() => scene.host.calls).toHaveLength(1);
-  scene.host.answer = serve;
-  await scene.start();
-  await scene.inTime(scene.received).toEqual(["abc"]);
+  const fixture = await aDrive();
+  const serve = fixture.host.answer;
+  fixture.host.answer = (_, response) => void response.writeHead(200).write("a");
+  fixture.drive.write("a", "abc");
+  await fixture.start();
+  await fixture.eventually(() => fixture.host.calls).toHaveLength(1);
+  fixture.host.answer = serve;
+  await fixture.start();
+  await fixture.eventually(fixture.received).toEqual(["abc"]);
 });
 
 test("afterwards a file moves with its subfolder and its checksum, overwrites nothing, and is not taken again", async () => {
   const afterwards = { onDone: { moveTo: "IN/done" }, onFailed: { moveTo: "failed" } };
-  const scene = await aDrive({ folder: "in", checksum: "{name}.sha256", ...afterwards });
-  const { drive } = scene;
-  scene.contents.answer = ({ text }) => (text === "bad" ? 400 : 200);
+  const fixture = await aDrive({ folder: "in", checksum: "{name}.sha256", ...afterwards });
+  const { drive } = fixture;
+  fixture.contents.answer = ({ text }) => (text === "bad" ? 400 : 200);
   drive.write("in/Done/a.txt", "earlier");
   for (const [path, content] of Object.entries({ "a.txt": "a", "x/y/b.txt": "b", "x/y/c.txt": "c", "d.txt": "bad" })) {
     drive.write(`in/${path}`, content);
     drive.write(`in/${path}.sha256`, sha256(content));
   }
-  await scene.start();
-  await scene.expectChanges("created a.txt", "created x/y/b.txt", "created x/y/c.txt", "created d.txt");
+  await fixture.start();
+  await fixture.expectChanges("created a.txt", "created x/y/b.txt", "created x/y/c.txt", "created d.txt");
   expect(drive.paths()).toEqual([
     ...["failed/d.txt", "failed/d.txt.sha256", expect.stringMatching(/^in\/Done\/a \(\w{12}\)\.txt$/)],
     ...["a.txt", "a.txt.sha256", "x/y/b.txt", "x/y/b.txt.sha256", "x/y/c.txt", "x/y/c.txt.sha256"].map(
@@ -125,26 +127,26 @@ test.each([
   ["deleted", "delete", []],
   ["moved", { moveTo: "done" }, ["done/a"]],
 ])("a file is not %s in place of the version that was processed", async (_, onDone, left) => {
-  const scene = await aDrive({ onDone });
-  scene.drive.write("a", "first");
-  scene.graph.fail(/^(DELETE|PATCH) \/drives/, (proceed) => scene.drive.write("a", "second") && proceed());
-  await scene.start();
-  await scene.expectChanges("created a", "updated a");
-  expect(scene.received()).toEqual(["first", "second"]);
-  expect(scene.drive.paths()).toEqual(left);
+  const fixture = await aDrive({ onDone });
+  fixture.drive.write("a", "first");
+  fixture.graph.fail(/^(DELETE|PATCH) \/drives/, (proceed) => fixture.drive.write("a", "second") && proceed());
+  await fixture.start();
+  await fixture.expectChanges("created a", "updated a");
+  expect(fixture.received()).toEqual(["first", "second"]);
+  expect(fixture.drive.paths()).toEqual(left);
 });
 
 test("a move is tried again while the file is open, and one whose answer is lost is no deletion", async () => {
-  const scene = await aDrive({ onDone: { moveTo: "done" }, reportAfter: "1s" });
-  const { drive } = scene;
+  const fixture = await aDrive({ onDone: { moveTo: "done" }, reportAfter: "1s" });
+  const { drive } = fixture;
   drive.locked.add(drive.write("a", "a").id);
-  await scene.start();
-  await scene.inTime(scene.concerns).toContain("open or checked out");
-  scene.graph.fail(/^PATCH \/drives/, (proceed, _, response) => {
+  await fixture.start();
+  await fixture.eventually(fixture.concerns).toContain("open or checked out");
+  fixture.graph.fail(/^PATCH \/drives/, (proceed, _, response) => {
     drive.locked.clear();
     proceed();
     response.destroy();
   });
-  await scene.expectChanges("created a");
+  await fixture.expectChanges("created a");
   expect(drive.paths()).toEqual(["done/a"]);
 });

@@ -8,11 +8,11 @@ import { ADA, SITE, serveDrives } from "../../stand-ins/microsoft-365/drive-serv
 import { startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { spawnService } from "../../support/process.ts";
-import { aDrive } from "./scene.ts";
+import { aDrive } from "./fixture.ts";
 
-async function probe(scene, changes) {
-  const { clock } = scene;
-  const settings = driveSource.settings.parse(JSON.parse(JSON.stringify(scene.configuration(changes).sources.in)));
+async function probe(fixture, changes) {
+  const { clock } = fixture;
+  const settings = driveSource.settings.parse(JSON.parse(JSON.stringify(fixture.configuration(changes).sources.in)));
   const closing = new AbortController();
   const source = driveSource.create(settings, { name: "in", clock, allowances: new Allowances(clock) });
   const results = await source.probe(closing.signal).finally(() => closing.abort());
@@ -40,9 +40,9 @@ test.each([
   [{ site: undefined, user: ADA }, "b!ada"],
   [{ site: undefined, driveId: "b!scans" }, "b!scans"],
 ])("%j names the drive %s", async (name, id) => {
-  const scene = await aDrive(name);
-  expect(await probe(scene)).toMatch(/^ok: .*\nuntried: There is no file/);
-  expect(scene.graph.calls.at(-1).path).toBe(`/drives/${id}/root/delta`);
+  const fixture = await aDrive(name);
+  expect(await probe(fixture)).toMatch(/^ok: .*\nuntried: There is no file/);
+  expect(fixture.graph.calls.at(-1).path).toBe(`/drives/${id}/root/delta`);
 });
 
 test.each([
@@ -54,18 +54,18 @@ test.each([
   [{ folder: "in/a" }, "has no folder"],
   [{ allowOrigins: undefined }, "allowOrigins"],
 ])("the probe says what is wrong with %j", async (changes, words) => {
-  const scene = await aDrive(changes);
-  scene.drive.write("in/a", "a");
-  expect(await probe(scene)).toMatch(new RegExp(`^failed: .*${words}`, "m"));
+  const fixture = await aDrive(changes);
+  fixture.drive.write("in/a", "a");
+  expect(await probe(fixture)).toMatch(new RegExp(`^failed: .*${words}`, "m"));
 });
 
 test("the probe names a missing permission, and has no effect", async () => {
-  const scene = await aDrive({ onDone: "delete" }, { permissions: [] });
-  scene.drive.write("a", "a");
-  expect(await probe(scene)).toMatch(/^failed: .*Files\.Read\.All/);
-  scene.graph.permissions.add("Files.Read.All");
-  expect(await probe(scene)).toMatch(/^ok: A file can be downloaded.$.*^untried: [^\n]*Files\.ReadWrite\.All/ms);
-  expect(new Set(scene.graph.calls.map(({ method }) => method))).toEqual(new Set(["GET"]));
+  const fixture = await aDrive({ onDone: "delete" }, { permissions: [] });
+  fixture.drive.write("a", "a");
+  expect(await probe(fixture)).toMatch(/^failed: .*Files\.Read\.All/);
+  fixture.graph.permissions.add("Files.Read.All");
+  expect(await probe(fixture)).toMatch(/^ok: A file can be downloaded.$.*^untried: [^\n]*Files\.ReadWrite\.All/ms);
+  expect(new Set(fixture.graph.calls.map(({ method }) => method))).toEqual(new Set(["GET"]));
 });
 
 test.each([

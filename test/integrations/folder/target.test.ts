@@ -8,9 +8,9 @@ import { oneRoute, runService } from "../../support/service.ts";
 import { aDelivery } from "../http/http.ts";
 import { withInbox } from "../shared/files/delivery/set-up.ts";
 import { filesIn } from "../shared/files/inbox.ts";
-import { aFileTarget, deliverFile, fileTargetTests } from "../shared/files/targets/contract.ts";
+import { aFileTarget, deliverFile, fileTargetTests } from "../shared/files/target-contract.ts";
 
-// No test can mount a share, so `link` is made to answer as one does.
+// No test can mount a share, so `link` is mocked to fail as it does on a share.
 vi.mock("node:fs/promises", async (original) => {
   const real = await original();
   return { ...real, link: vi.fn(real.link) };

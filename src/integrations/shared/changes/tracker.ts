@@ -199,8 +199,8 @@ function isEarlier(stamp: string, than: string): boolean {
 }
 
 /**
- * Gives the item's new note if its version has just fallen below the known one, has stayed there long enough to become a
- * dead letter, or has come back up. Otherwise gives undefined.
+ * Gives the item's new note if its version has just fallen below the known one, has stayed there long enough to become
+ * a dead letter, or has come back up. Otherwise gives undefined.
  */
 function trackVersionFall({ stamp, readAt }: Item, known: Known): Known | undefined {
   const { fall } = known;

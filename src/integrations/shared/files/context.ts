@@ -3,19 +3,19 @@ import type { Watch } from "../../../core/watch.ts";
 import type { KnownFiles } from "./known-files.ts";
 import type { SplitHistory } from "./rows/history.ts";
 import type { Selection } from "./selection.ts";
-import type { FileSettings } from "./settings.ts";
-import type { FileStatus } from "./status.ts";
+import type { FileSourceSettings } from "./settings.ts";
+import type { FileStatusReporter } from "./status.ts";
 import type { WatchedFolder } from "./watched-folder.ts";
 
 /** What the parts of a file source share during one turn. */
 export interface FileSourceContext {
-  settings: FileSettings;
+  settings: FileSourceSettings;
   folder: WatchedFolder;
   selection: Selection;
   watch: Watch;
   clock: Clock;
   known: KnownFiles;
-  status: FileStatus;
+  status: FileStatusReporter;
   history: SplitHistory;
   /** Whether another source takes this path, or puts files there. A folder's path ends with a slash. */
   belongsToOtherSource(path: string): boolean;

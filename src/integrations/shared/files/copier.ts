@@ -1,14 +1,15 @@
 import { createHash } from "node:crypto";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Snapshot } from "../../../core/file.ts";
-import { earlierActorsHeader } from "../../../core/merged-edits.ts";
+import { type EarlierActors, earlierActorsHeader } from "../../../core/merged-edits.ts";
 import { writeSize } from "../../../core/settings.ts";
+import { HOUR_MS } from "../../../core/time-units.ts";
 import type { FileSourceContext } from "./context.ts";
 import { type FileEvent, fileEvent } from "./events.ts";
 import { formatOf, withHead } from "./formats/formats.ts";
 import { RandomAccessFile } from "./formats/random-access.ts";
 import type { KnownFile } from "./known-files.ts";
-import type { FileProgress } from "./progress.ts";
+import type { FileProgressTracker } from "./progress.ts";
 import {
   type ContentCheck,
   type FileChecksum,
@@ -18,7 +19,7 @@ import {
   settlingWait,
   waitForContent,
 } from "./readiness.ts";
-import { type FileSettings, leavesOriginals } from "./settings.ts";
+import { type FileSourceSettings, leavesOriginals } from "./settings.ts";
 import type { FileEntry, WatchedFolder } from "./watched-folder.ts";
 
 /** Larger files are copied under a concurrency limit of their own, so that they keep no small file waiting. */
@@ -27,7 +28,7 @@ const SMALL_BYTES = 8 * 2 ** 20;
 const TINY_BYTES = 64 * 2 ** 10;
 const COPIES_AT_ONCE = { small: 8, large: 2 };
 /** People append on purpose to files that stay in the folder. Only an addition this soon suggests a stalled writer. */
-const MAX_STALL_MS = 3_600_000;
+const MAX_STALL_MS = HOUR_MS;
 
 const MISMATCH: FileWait = { reason: "checksum", detail: "It does not match its checksum file." };
 
@@ -46,15 +47,15 @@ export interface CopyAttempts {
   growth?: { eventId: string; isAppended: boolean };
 }
 
-/** Copies files that are ready to snapshots, and has their events committed. */
+/** Takes a snapshot of each file that is ready, and has the file's event committed. */
 export class FileCopier {
   readonly #context: FileSourceContext;
-  readonly #progress: FileProgress;
+  readonly #progress: FileProgressTracker;
   readonly #limitTiny: LimitFunction;
   readonly #limitSmall = pLimit(COPIES_AT_ONCE.small);
   readonly #limitLarge = pLimit(COPIES_AT_ONCE.large);
 
-  constructor(context: FileSourceContext, progress: FileProgress) {
+  constructor(context: FileSourceContext, progress: FileProgressTracker) {
     const { concurrency } = context.folder;
     this.#context = context;
     this.#progress = progress;
@@ -67,15 +68,22 @@ export class FileCopier {
   }
 
   /**
-   * Copies the file, and commits its event if the content is new. If the copy shows that the file is not ready after all,
-   * gives what the file waits for. Rejects with a problem if the file cannot be copied.
+   * Copies the file, and commits its event if the content is new. If the copy shows that the file is not ready after
+   * all, gives what the file waits for. Rejects with a problem if the file cannot be copied.
    */
   async take(
     entry: FileEntry,
     checksum: FileChecksum | undefined,
     attempts: CopyAttempts,
   ): Promise<FileWait | undefined> {
-    const { settings, watch, known, folder } = this.#context;
+    const { settings, watch, known, folder, status } = this.#context;
+    // An earlier attempt may already have shown, with no need for another read, that this version has to wait.
+    if (attempts.mismatch === `${entry.stamp}/${checksum?.hex}`) return MISMATCH;
+    const { contentCheck } = attempts;
+    const wait = contentCheck?.stamp === entry.stamp && waitForContent(contentCheck, attempts.unchangedMs(), settings);
+    if (wait) return wait;
+    status.showWait(entry.path, { reason: "copying", detail: "It is being copied." });
+
     const old = known.at(entry.path);
     if (entry.fingerprint !== undefined && old?.passedOver?.fingerprint === entry.fingerprint) {
       // The file was skipped at the source's start, and its content is still the same.
@@ -98,29 +106,8 @@ export class FileCopier {
       await watch.dropSnapshot(copy);
       return settlingWait(quietMs(settings), quietMs(settings));
     }
-
-    await this.detectRename(entry);
-    const previous = known.at(entry.path);
-    if (previous?.hash === copy.hash) {
-      await watch.commit([], [known.set({ ...previous, ...knownAs(entry, copy, previous.eventId) })]);
-      await watch.dropSnapshot(copy);
-    } else {
-      const event = fileEvent(entry, copy, previous);
-      const headers = { ...event.headers, ...earlierActorsHeader(earlierActors) };
-      await this.#commit(entry, { ...event, headers }, attempts);
-    }
+    await this.#commitCopy(entry, copy, earlierActors, attempts);
     return undefined;
-  }
-
-  /** What this version of the file waits for, as far as an earlier attempt has shown. It reads nothing. */
-  rememberedWait(
-    { stamp }: FileEntry,
-    checksum: FileChecksum | undefined,
-    attempts: CopyAttempts,
-  ): FileWait | undefined {
-    if (attempts.mismatch === `${stamp}/${checksum?.hex}`) return MISMATCH;
-    if (attempts.contentCheck?.stamp !== stamp) return undefined;
-    return waitForContent(attempts.contentCheck, attempts.unchangedMs(), this.#context.settings);
   }
 
   /** Marks the known file as grown if this version only adds bytes at its end. The writer need not have finished. */
@@ -199,6 +186,26 @@ export class FileCopier {
     });
   }
 
+  /** Makes an event of the copy, unless its content is the same as the known version's. */
+  async #commitCopy(
+    entry: FileEntry,
+    copy: Snapshot,
+    earlierActors: EarlierActors | undefined,
+    attempts: CopyAttempts,
+  ): Promise<void> {
+    const { watch, known } = this.#context;
+    await this.detectRename(entry);
+    const previous = known.at(entry.path);
+    if (previous?.hash === copy.hash) {
+      await watch.commit([], [known.set({ ...previous, ...knownAs(entry, copy, previous.eventId) })]);
+      await watch.dropSnapshot(copy);
+    } else {
+      const event = fileEvent(entry, copy, previous);
+      const headers = { ...event.headers, ...earlierActorsHeader(earlierActors) };
+      await this.#commit(entry, { ...event, headers }, attempts);
+    }
+  }
+
   /** A file that goes on growing past `maxSize` makes only one dead letter. */
   async #deadLetterTooLarge(entry: FileEntry, attempts: CopyAttempts): Promise<undefined> {
     const { settings, known, watch } = this.#context;
@@ -230,7 +237,7 @@ function knownAs(
 }
 
 /** Whether a version is worth reading to see if it is the known file with more at its end. */
-function mayHaveGrown(entry: FileEntry, file: KnownFile, settings: FileSettings): boolean {
+function mayHaveGrown(entry: FileEntry, file: KnownFile, settings: FileSourceSettings): boolean {
   if (file.hash === null || entry.id !== file.id || entry.size <= file.size) return false;
   const pauseMs = entry.modifiedAt - (file.modifiedAt ?? 0);
   return file.grown !== undefined || !leavesOriginals(settings) || pauseMs <= MAX_STALL_MS;

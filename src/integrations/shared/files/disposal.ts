@@ -24,7 +24,7 @@ const CHANGED: FileWait = {
 };
 
 /** That the original was moved or deleted, or the reason why it was left. */
-export type DisposalOutcome = "disposed" | "replaced" | "not-copied" | "grown";
+export type FileActionOutcome = "disposed" | "replaced" | "not-copied" | "grown";
 
 /** A note that is committed before any file is touched, so that the next turn can finish the move or deletion. */
 interface DisposalIntent {
@@ -68,7 +68,7 @@ export class FileDisposer {
   }
 
   /** Disposes of the original of this event. If it gives a wait, the caller must call again later. */
-  dispose(eventId: string, action: Exclude<FileAction, "leave">): Promise<FileWait | DisposalOutcome> {
+  dispose(eventId: string, action: Exclude<FileAction, "leave">): Promise<FileWait | FileActionOutcome> {
     const intent = this.#intents.get(eventId);
     const moveTo = action === "delete" ? undefined : action.moveTo;
     return (intent ? this.#carryOut(intent, { isRetry: true }) : this.#begin(eventId, moveTo)).catch(asWait);
@@ -79,7 +79,7 @@ export class FileDisposer {
     return this.#intents.delete(eventId) ? [{ kind: INTENT_NOTE, key: eventId, value: null }] : [];
   }
 
-  async #begin(eventId: string, moveTo: string | undefined): Promise<FileWait | DisposalOutcome> {
+  async #begin(eventId: string, moveTo: string | undefined): Promise<FileWait | FileActionOutcome> {
     const { known, folder, watch, settings } = this.#context;
     const file = known.ofEvent(eventId);
     if (!file) return "replaced";

@@ -145,7 +145,7 @@ export class PathMonitors {
 
   /** Takes the file if it is ready. Gives undefined if nothing is left to do, and otherwise why to check again. */
   async #check(monitor: PathMonitor): Promise<FileWait | "absent" | undefined> {
-    const { settings, folder, known, status } = this.#context;
+    const { settings, folder, known } = this.#context;
     const { path, attempts } = monitor;
     const entry = await this.#limitStats(() => this.#stat(monitor)).finally(() => this.#unchecked.delete(monitor));
     const file = known.at(path);
@@ -154,11 +154,7 @@ export class PathMonitors {
     if (file) await this.#copier.detectGrowth(entry, file, attempts);
 
     const readiness = await this.#limitStats(() => checkReadiness(entry, attempts.unchangedMs(), settings, folder));
-    if ("reason" in readiness) return readiness;
-    const wait = this.#copier.rememberedWait(entry, readiness.checksum, attempts);
-    if (wait) return wait;
-    status.showWait(path, { reason: "copying", detail: "It is being copied." });
-    return this.#copier.take(entry, readiness.checksum, attempts);
+    return "reason" in readiness ? readiness : this.#copier.take(entry, readiness.checksum, attempts);
   }
 
   async #stat(monitor: PathMonitor): Promise<FileEntry | undefined> {

@@ -5,7 +5,7 @@ import { HOUR_MS } from "../../../core/time-units.ts";
 import { type EndedNote, FILE_NOTES, type FileEnding, type Note, type Results } from "../../../core/watch.ts";
 import { commitNotes, inBatches } from "../notes.ts";
 import type { FileSourceContext } from "./context.ts";
-import type { DisposalOutcome, FileDisposer } from "./disposal.ts";
+import type { FileActionOutcome, FileDisposer } from "./disposal.ts";
 import type { FileEvent } from "./events.ts";
 import type { KnownFile } from "./known-files.ts";
 import type { FileWait } from "./readiness.ts";
@@ -18,7 +18,7 @@ const POLL_MS = 250;
 const IDLE_MS = HOUR_MS;
 const WITHHELD = "The file is split, and its rows are the events.";
 
-const WHY_LEFT: Record<Exclude<DisposalOutcome, "disposed">, string> = {
+const WHY_LEFT: Record<Exclude<FileActionOutcome, "disposed">, string> = {
   replaced: "It was replaced or removed before it could be moved or deleted.",
   "not-copied": "It was not copied, so it is left where it is.",
   grown: "It has grown since it was first taken, so it is left where it is.",
@@ -46,7 +46,7 @@ interface FilePart {
 }
 
 /** Commits each taken file's events, waits until their jobs have ended, and then applies `onDone` or `onFailed`. */
-export class FileProgress {
+export class FileProgressTracker {
   readonly #context: FileSourceContext;
   readonly #disposer: FileDisposer;
   readonly #onKept: () => void;
@@ -255,7 +255,7 @@ export class FileProgress {
 function endingOf(
   { hasFailed, isReceived }: Results,
   action: FileAction,
-  outcome: DisposalOutcome | "kept",
+  outcome: FileActionOutcome | "kept",
 ): FileEnding {
   const unreceived = isReceived ? "" : "No target received it. ";
   if (outcome === "kept") return { state: hasFailed ? "left" : "filtered", detail: `${unreceived}It was not deleted.` };

@@ -5,7 +5,7 @@ import type { WaitReason } from "../../../core/watch.ts";
 import { isNamedAsLines } from "./formats/formats.ts";
 import type { Completeness } from "./formats/random-access.ts";
 import { sidecarPath } from "./selection.ts";
-import type { FileSettings } from "./settings.ts";
+import type { FileSourceSettings } from "./settings.ts";
 import type { FileEntry, WatchedFolder } from "./watched-folder.ts";
 
 /** How long a file must stay unchanged before it is read at all, and stay away before it can count as deleted. */
@@ -40,7 +40,7 @@ export interface ContentCheck {
 export async function checkReadiness(
   entry: FileEntry,
   unchangedMs: number,
-  settings: FileSettings,
+  settings: FileSourceSettings,
   folder: WatchedFolder,
 ): Promise<FileWait | { checksum?: FileChecksum }> {
   const { marker, checksum, minSize } = settings;
@@ -68,7 +68,7 @@ export async function checkReadiness(
 export function waitForContent(
   { completeness, format }: ContentCheck,
   unchangedMs: number,
-  settings: FileSettings,
+  settings: FileSourceSettings,
 ): FileWait | undefined {
   if (completeness === "unfinished") {
     const detail = `Its ${format} content stops before its end, so it is still being written or was cut short.`;
@@ -80,11 +80,11 @@ export function waitForContent(
 }
 
 /** Whether the content must show that a file is fully written. A marker or a checksum file says so instead. */
-export function judgesByContent({ marker, checksum }: FileSettings): boolean {
+export function judgesByContent({ marker, checksum }: FileSourceSettings): boolean {
   return !marker && !checksum;
 }
 
-export function quietMs({ settle }: FileSettings): number {
+export function quietMs({ settle }: FileSourceSettings): number {
   return settle ?? QUIET_MS;
 }
 
@@ -93,7 +93,7 @@ export function settlingWait(settleMs: number, forMs: number): FileWait {
 }
 
 /** Words that complete "A file is taken once…". */
-export function describeReadiness(settings: FileSettings): string {
+export function describeReadiness(settings: FileSourceSettings): string {
   const { settle, marker, checksum } = settings;
   const isQuiet = (ms: number) => `it has not changed for ${writeDuration(ms)}`;
   if (!judgesByContent(settings)) {
@@ -107,12 +107,12 @@ export function describeReadiness(settings: FileSettings): string {
   return `its content has ended or, if that shows no end, once ${isQuiet(settleMs(settings))}`;
 }
 
-function settleMs({ settle }: FileSettings): number {
+function settleMs({ settle }: FileSourceSettings): number {
   return settle ?? DEFAULT_SETTLE_MS;
 }
 
 /** Whether it is clear without reading the file that its content will not show that it is complete. */
-function showsNoEnd({ path, size }: FileEntry, { split, maxSize }: FileSettings): boolean {
+function showsNoEnd({ path, size }: FileEntry, { split, maxSize }: FileSourceSettings): boolean {
   return split !== undefined || isNamedAsLines(path) || size > maxSize;
 }
 

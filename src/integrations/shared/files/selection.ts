@@ -5,7 +5,7 @@ import { Meter } from "../../../core/patterns/meter.ts";
 import { compilePattern } from "../../../core/patterns/pattern.ts";
 import type { SourceContext } from "../../../core/source.ts";
 import type { IgnoreReason } from "../../../core/watch.ts";
-import type { FileSettings } from "./settings.ts";
+import type { FileSourceSettings } from "./settings.ts";
 
 /** The temporary names of Office, editors, browsers, upload tools and sync clients, and the systems' own files. */
 const TEMPORARY = [
@@ -23,7 +23,10 @@ const TEMPORARY = [
 const MAX_NATIVE_STARS = 2;
 
 type PathMatcher = (path: string) => boolean;
-type SelectionSettings = Pick<FileSettings, "include" | "exclude" | "subfolders" | "temporary" | "marker" | "checksum">;
+type SelectionSettings = Pick<
+  FileSourceSettings,
+  "include" | "exclude" | "subfolders" | "temporary" | "marker" | "checksum"
+>;
 
 /** Why a source ignores a file. */
 export interface IgnoreCause {
@@ -55,8 +58,8 @@ export class Selection {
   readonly #notIncluded: IgnoreCause;
 
   /**
-   * `ownFolders` are the subfolders that Onceflow itself fills, such as those of `moveTo`. `isSame` compares two paths as
-   * the storage does, which may ignore letter case.
+   * `ownFolders` are the subfolders that Onceflow itself fills, such as those of `moveTo`. `isSame` compares two paths
+   * as the storage does, which may ignore letter case.
    */
   constructor(settings: SelectionSettings, ownFolders: string[], isSame = isEqual) {
     const { include = ["*"], exclude = [], temporary, marker, checksum } = settings;

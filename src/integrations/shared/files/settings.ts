@@ -89,25 +89,25 @@ export function fileKeys(destination: z.ZodType<string>, defaults: { every: stri
   };
 }
 
-export type FileSettings = z.output<z.ZodObject<ReturnType<typeof fileKeys>>> & {
+export type FileSourceSettings = z.output<z.ZodObject<ReturnType<typeof fileKeys>>> & {
   /** One of the keys that sources of every type have. */
   repeats?: boolean | undefined;
 };
 
 /** The value of `onDone` or `onFailed`. */
-export type FileAction = FileSettings["onDone"];
+export type FileAction = FileSourceSettings["onDone"];
 
-export function leavesOriginals({ onDone, onFailed }: FileSettings): boolean {
+export function leavesOriginals({ onDone, onFailed }: FileSourceSettings): boolean {
   return onDone === "leave" && onFailed === "leave";
 }
 
 /** The `moveTo` folders, as written. */
-export function destinationsOf({ onDone, onFailed }: FileSettings): string[] {
+export function destinationsOf({ onDone, onFailed }: FileSourceSettings): string[] {
   return [onDone, onFailed].flatMap((action) => (typeof action === "object" ? action.moveTo : []));
 }
 
 /** The settings whose change can bring many more of a folder's files into view. */
-export function scopeOf({ include, exclude, subfolders, temporary }: FileSettings): unknown[] {
+export function scopeOf({ include, exclude, subfolders, temporary }: FileSourceSettings): unknown[] {
   return [include, exclude, subfolders, temporary];
 }
 

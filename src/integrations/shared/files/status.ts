@@ -16,7 +16,7 @@ import { count } from "../../../core/words.ts";
 import { commitNotes, singleNote } from "../notes.ts";
 import type { GrownFile, KnownFiles } from "./known-files.ts";
 import { describeReadiness, type FileWait } from "./readiness.ts";
-import { describeAction, type FileSettings } from "./settings.ts";
+import { describeAction, type FileSourceSettings } from "./settings.ts";
 
 const TOTALS_NOTE = "totals";
 const STUCK_CONCERN = "stuck-files";
@@ -25,33 +25,33 @@ const STORE_EVERY_MS = 1_000;
 /** An ignored file becomes a concern only after this long, since a program may use any name while it writes a file. */
 const IGNORED_GRACE_MS = 15_000;
 
-interface FileStatusOptions {
+interface FileStatusReporterOptions {
   watch: Watch;
   clock: Clock;
-  settings: FileSettings;
+  settings: FileSourceSettings;
   known: KnownFiles;
 }
 
 /** What an operator is shown of a source's files: the totals, the waiting and ignored files, and the concerns. */
-export class FileStatus {
+export class FileStatusReporter {
   readonly ignored = new StoredFileList<IgnoredFile>(FILE_NOTES.ignored);
   /** By event id. */
   readonly grownAfterMove = new Map<string, GrownFile>();
   caughtUpAt: number | null = null;
-  readonly #options: FileStatusOptions;
+  readonly #options: FileStatusReporterOptions;
   readonly #totals = { ...NO_FILE_TOTALS };
   readonly #waiting = new StoredFileList<WaitingFile>(FILE_NOTES.waiting);
   /** The keys of the waits that an earlier turn stored, and that this turn has not shown again. */
   readonly #staleWaits = new Set<string>();
 
-  private constructor(options: FileStatusOptions) {
+  private constructor(options: FileStatusReporterOptions) {
     this.#options = options;
   }
 
   /** What an earlier turn stored is shown until this turn knows better, so that a restart ends no concern. */
-  static async load(options: FileStatusOptions): Promise<FileStatus> {
+  static async load(options: FileStatusReporterOptions): Promise<FileStatusReporter> {
     const { watch } = options;
-    const status = new FileStatus(options);
+    const status = new FileStatusReporter(options);
     Object.assign(status.#totals, await watch.note<FileTotals>(TOTALS_NOTE, TOTALS_NOTE));
     await status.#waiting.load(watch);
 
@@ -125,8 +125,8 @@ export class FileStatus {
 }
 
 /**
- * A list of files that is stored as notes, so that any node can page through it, in the order of the keys. The notes are
- * written with a delay, so a file that is on the list for only a moment costs no write.
+ * A list of files that is stored as notes, so that any node can page through it, in the order of the keys. The notes
+ * are written with a delay, so a file that is on the list for only a moment costs no write.
  */
 class StoredFileList<File extends UntakenFile<string>> {
   readonly #kind: string;
@@ -191,7 +191,7 @@ function countReasons<Reason extends string>(files: UntakenFile<Reason>[]): Part
 }
 
 /** Says which files a source takes, when, and what becomes of them, for someone who cannot see the configuration. */
-function describeRules(settings: FileSettings): string[] {
+function describeRules(settings: FileSourceSettings): string[] {
   const { include, exclude, subfolders, temporary, onDone, onFailed } = settings;
   const which = include ? `files that match ${include.join(" or ")}` : "files of any name";
   return [

@@ -1,10 +1,10 @@
 // The entry point for a source of files. A file passes through these parts:
 //
-//   FolderScanner   lists the folder, and finds the paths that differ from what is known
-//   PathMonitors    check each such path until its file is fully written, or surely gone
-//   FileCopier      takes the file's snapshot, and makes its event
-//   FileProgress    commits the event or the file's rows, and waits until their jobs have ended
-//   FileDisposer    moves or deletes the original
+//   FolderScanner        lists the folder, and finds the paths that differ from what is known
+//   PathMonitors         check each such path until its file is fully written, or surely gone
+//   FileCopier           takes the file's snapshot, and makes its event
+//   FileProgressTracker  commits the event or the file's rows, and waits until their jobs have ended
+//   FileDisposer         moves or deletes the original
 import type { Note, Watch } from "../../../core/watch.ts";
 import type { FirstListing } from "../first-listing.ts";
 import { inBatches } from "../notes.ts";
@@ -13,11 +13,11 @@ import { FileCopier } from "./copier.ts";
 import { FileDisposer, LateWriteWatcher } from "./disposal.ts";
 import { KnownFiles, knownFileNote } from "./known-files.ts";
 import { PathMonitors } from "./monitors.ts";
-import { FileProgress } from "./progress.ts";
+import { FileProgressTracker } from "./progress.ts";
 import { SplitHistory } from "./rows/history.ts";
 import { FolderScanner } from "./scanner.ts";
 import type { Selection } from "./selection.ts";
-import { FileStatus } from "./status.ts";
+import { FileStatusReporter } from "./status.ts";
 import type { FileEntry, ListedPath, WatchedFolder } from "./watched-folder.ts";
 
 export type FileSource = Pick<
@@ -33,13 +33,13 @@ export async function watchFiles(source: FileSource, watch: Watch): Promise<void
   await folder.identity();
 
   const known = await KnownFiles.load(watch);
-  const status = await FileStatus.load({ watch, clock, settings, known });
+  const status = await FileStatusReporter.load({ watch, clock, settings, known });
   const history = await SplitHistory.load(watch, settings.split !== undefined);
   const context: FileSourceContext = { ...source, watch, known, status, history, report };
 
   const lateWrites = new LateWriteWatcher(context);
   const disposer = new FileDisposer(context, lateWrites);
-  const progress = new FileProgress(context, disposer, () => scanner.scanSoon());
+  const progress = new FileProgressTracker(context, disposer, () => scanner.scanSoon());
   await lateWrites.load();
   await disposer.recover();
   await progress.load();
@@ -67,8 +67,8 @@ export async function watchFiles(source: FileSource, watch: Watch): Promise<void
 }
 
 /**
- * Deals with the files that are there at a source's first start: skips them, asks an operator about them, or leaves them
- * for `watchFiles` to take. Call this before `watchFiles`.
+ * Deals with the files that are there at a source's first start: skips them, asks an operator about them, or leaves
+ * them for `watchFiles` to take. Call this before `watchFiles`.
  */
 export async function listExistingFiles(
   firstListing: FirstListing,

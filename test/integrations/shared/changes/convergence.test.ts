@@ -13,11 +13,11 @@ const steps = fc.array(fc.record({ kind: fc.constantFrom(...KINDS), pick: fc.nat
 });
 
 async function play(script) {
-  const { graph, mail, until, ...scene } = await mailScene();
+  const { graph, mail, until, ...fixture } = await mailScene();
   Object.assign(mail.inbox, { pageSize: 2, hasEmptyPages: true, hasRepeats: true });
-  let service = await scene.subscribe(SETTINGS);
+  let service = await fixture.subscribe(SETTINGS);
   const [{ clientState }] = graph.subscriptions();
-  /** Every notice that Graph has made. Any may be sent at any later time, more than once or never. */
+  /** Every notice that Graph has made. Each may be delivered at any later time, more than once, or never. */
   const notices = [];
   let revision = 0;
 
@@ -32,9 +32,9 @@ async function play(script) {
     read: (id) => mail.messages.has(id) && mail.markRead(id),
     purge: (id) => mail.messages.has(id) && mail.purge(id),
     notice: (_, pick) => notices.length > 0 && service.send("mail", notices.at(-1 - (pick % notices.length))),
-    wait: (_, pick) => scene.pass(pick + 1),
+    wait: (_, pick) => fixture.pass(pick + 1),
     expire: () => mail.inbox.expire(),
-    restart: async () => (service = await scene.start(SETTINGS)),
+    restart: async () => (service = await fixture.start(SETTINGS)),
     unsubscribe: () => graph.subscriptions().map(({ id }) => graph.dropSubscription(id)),
     "change during a read": (id) =>
       graph.fail(/messages\/m/, (proceed) => {
@@ -47,12 +47,12 @@ async function play(script) {
   const stateOf = ({ subject, isRead }) => subject && `${subject} ${isRead}`;
   const statesOf = (messages) => Object.fromEntries(messages.map((message) => [message.id, stateOf(message)]));
   function differences() {
-    const [got, held] = [statesOf(scene.delivered()), statesOf([...mail.messages.values()])];
+    const [got, held] = [statesOf(fixture.delivered()), statesOf([...mail.messages.values()])];
     return Object.keys({ ...got, ...held }).filter((id) => got[id] !== held[id]);
   }
   await until(differences).toEqual([]);
   await service.stop();
-  return scene.delivered().flatMap((message) => stateOf(message) ?? []);
+  return fixture.delivered().flatMap((message) => stateOf(message) ?? []);
 }
 
 test("whatever befalls notices, cursors and the service, the target gets each final version, and none twice", async () => {

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { ADA as ADA_ID } from "../../../stand-ins/microsoft-365/drive-server.ts";
 import { ADA, APP, ROBOT } from "../../../stand-ins/microsoft-365/site.ts";
-import { aDrive } from "../../drive/scene.ts";
+import { aDrive } from "../../drive/fixture.ts";
 import { APIS, setUpList } from "../../sharepoint/lists.ts";
 
 describe.each(APIS)("edits that one read merges, through api: %s", (api) => {
-  /** `edit` has these people edit item 1 between two reads, and gives how many calls that led to. */
+  /** `edit` lets the given people edit item 1 between two reads, and gives the number of calls to the target. */
   async function aList({ keepsVersions = true, gates = {} } = {}) {
     const list = await setUpList(api);
     const { orders, delivered } = list;

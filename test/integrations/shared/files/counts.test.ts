@@ -9,9 +9,9 @@ test.each(databases)("on $name, done and failed files have one count everywhere"
   const answer = ({ text }) => (text.includes("rejected") ? 400 : text.includes("doubt") ? 504 : 200);
   const before = `for name in good filtered rejected doubt; do echo "[\\"$name\\"]" > $name.json; done; seq 1000 > big.bin`;
   const inbox = await anInbox(source, { place: place(), route, answer, before });
-  await inbox.inTime(inbox.counts).toMatchObject({ taken: 5, inProgress: 0 });
+  await inbox.eventually(inbox.counts).toMatchObject({ taken: 5, inProgress: 0 });
   inbox.sh("cp ../done/good.json copy.json; cp ../failed/doubt.json again.json");
-  await inbox.inTime(inbox.counts).toMatchObject({ taken: 7, inProgress: 0 });
+  await inbox.eventually(inbox.counts).toMatchObject({ taken: 7, inProgress: 0 });
   inbox.sink.answer = () => 200;
   await inbox.service.api("/dead-letters/reprocess", { filter: { reason: "rejected" }, reason: "Fixed" });
   await inbox.service.idle();

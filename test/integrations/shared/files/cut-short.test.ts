@@ -36,11 +36,11 @@ test.each([
   const folder = temporaryFolder();
   const sh = (script) => execFileSync("sh", ["-ec", script], { cwd: folder });
   sh("mkdir inbox; printf old > inbox/a.pdf");
-  const place = new DiskFolder(join(folder, "inbox"), folder);
-  const entry = await place.stat("a.pdf");
+  const diskFolder = new DiskFolder(join(folder, "inbox"), folder);
+  const entry = await diskFolder.stat("a.pdf");
   sh(leftByCrash);
 
-  await place.dispose({ entry, moveTo: "done", token: "t0" });
+  await diskFolder.dispose({ entry, moveTo: "done", token: "t0" });
   const contents = filesIn(folder).map((path) => [path, readFileSync(join(folder, path), "utf8")]);
   expect(Object.fromEntries(contents)).toEqual(expected);
 });
@@ -52,15 +52,15 @@ test.runIf(existsSync(OTHER_DISK)).each(["before", "after"])(
     const [inbox, done] = [temporaryFolder(), mkdtempSync(join(OTHER_DISK, "onceflow-"))];
     onTestFinished(() => rmSync(done, { recursive: true }));
     writeFileSync(join(inbox, "a.pdf"), "old");
-    const place = new DiskFolder(inbox, inbox);
-    const disposal = { entry: await place.stat("a.pdf"), moveTo: done, token: "t0" };
+    const diskFolder = new DiskFolder(inbox, inbox);
+    const disposal = { entry: await diskFolder.stat("a.pdf"), moveTo: done, token: "t0" };
     vi.mocked(unlink).mockImplementationOnce(async (path) => {
       if (when === "after") rmSync(path);
       throw new Error("The power is gone.");
     });
-    await expect(place.dispose(disposal)).rejects.toThrow();
+    await expect(diskFolder.dispose(disposal)).rejects.toThrow();
 
-    expect(await place.dispose(disposal)).toBe("disposed");
+    expect(await diskFolder.dispose(disposal)).toBe("disposed");
     expect([filesIn(inbox), filesIn(done), readFileSync(join(done, "a.pdf"), "utf8")]).toEqual([[], ["a.pdf"], "old"]);
   },
 );

@@ -9,12 +9,12 @@ describe.each(databases)("on $name", (database) => {
     const inbox = await anInbox({}, { place: database.place(), before: "printf A > a.txt" });
     for (const step of ["", "touch a.txt", "printf B > a.txt", "printf A > a.txt", "chmod 600 a.txt; mv a.txt b.txt"]) {
       inbox.sh(step);
-      await inbox.calm();
+      await inbox.drain();
     }
     await inbox.service.stop();
     inbox.sh("mv b.txt c.txt");
     await inbox.start();
-    await inbox.calm();
+    await inbox.drain();
 
     expect(inbox.changes()).toEqual(["created a.txt", "updated a.txt", "updated a.txt"]);
     expect(inbox.bodies().map(({ hash }) => hash)).toEqual([..."ABA"].map((content) => sha256(content)));
@@ -22,14 +22,14 @@ describe.each(databases)("on $name", (database) => {
 
   test("a folder that is gone is an error and not empty; after it is back, only a change is an event", async () => {
     const inbox = await anInbox({ deletes: true }, { place: database.place(), before: "echo a > a; echo b > b" });
-    await inbox.calm();
+    await inbox.drain();
     await inbox.start();
     inbox.sh("mv ../inbox ../away");
-    await inbox.inTime(inbox.concerns).toMatch(/in: The folder .*inbox cannot be read: no such file/);
+    await inbox.eventually(inbox.concerns).toMatch(/in: The folder .*inbox cannot be read: no such file/);
 
     renameSync(join(inbox.folder, "away"), inbox.path);
     inbox.sh("echo changed > b");
-    await inbox.calm();
+    await inbox.drain();
     expect(inbox.changes().slice(2)).toEqual(["updated b"]);
     expect(await inbox.concerns()).toBe("");
   });
@@ -37,11 +37,11 @@ describe.each(databases)("on $name", (database) => {
 
 test("an empty mount point is not taken for a folder whose files were all deleted", async () => {
   const inbox = await anInbox({ deletes: true }, { before: "echo a > a" });
-  await inbox.calm();
+  await inbox.drain();
   inbox.sh("mv ../inbox ../share; mkdir ../inbox");
-  await inbox.inTime(inbox.concerns).toMatch(/may not be mounted/);
+  await inbox.eventually(inbox.concerns).toMatch(/may not be mounted/);
   inbox.sh("cd ..; rmdir inbox; mv share inbox");
-  await inbox.calm();
+  await inbox.drain();
   expect(inbox.changes()).toEqual(["created a"]);
 });
 
@@ -57,22 +57,22 @@ test.each([
   ["a browser", "touch a.docx; printf new > a.docx.crdownload; mv a.docx.crdownload a.docx"],
   ["a copy that keeps the size and the time", "printf new > ../new; touch -r a.docx ../new; cp -p ../new a.docx"],
 ])("a save by %s is one update, and nothing that it leaves about is an event", async (_, save) => {
-  const { sh, calm, bodies, changes } = await anInbox({ deletes: true }, { before: "printf old > a.docx" });
-  await calm();
+  const { sh, drain, bodies, changes } = await anInbox({ deletes: true }, { before: "printf old > a.docx" });
+  await drain();
   sh(save);
-  await calm();
+  await drain();
   expect(changes()).toEqual(["created a.docx", "updated a.docx"]);
   expect(bodies()[1].hash).toBe(sha256("new"));
 });
 
 test("a rotation or a swap of names is no event but for the new file; a copy is one", async () => {
-  const { sh, calm, changes } = await anInbox(
+  const { sh, drain, changes } = await anInbox(
     { deletes: true },
     { before: "echo 0 > log; echo 1 > log.1; echo x > x; echo y > y" },
   );
-  await calm();
+  await drain();
   sh("mv log.1 log.2; mv log log.1; echo new > log; mv x z; mv y x; mv z y; cp -p x copy");
-  await calm();
+  await drain();
   expect(
     changes()
       .slice(4)
@@ -82,13 +82,13 @@ test("a rotation or a swap of names is no event but for the new file; a copy is 
 });
 
 test("a delete is an event if asked for, and the same content after it is a new file", async () => {
-  const { sh, calm, inTime, changes, bodies } = await anInbox({ deletes: true }, { before: "printf a > a" });
-  await calm();
+  const { sh, drain, eventually, changes, bodies } = await anInbox({ deletes: true }, { before: "printf a > a" });
+  await drain();
   sh("rm a");
-  await inTime(changes).toEqual(["created a", "deleted a"]);
+  await eventually(changes).toEqual(["created a", "deleted a"]);
   expect(bodies()[1].hash).toBe(sha256("a"));
   sh("printf a > a");
-  await inTime(changes).toEqual(["created a", "deleted a", "created a"]);
+  await eventually(changes).toEqual(["created a", "deleted a", "created a"]);
 });
 
 test("patterns choose files and subfolders in any letter case, and links are not followed", async () => {
@@ -96,18 +96,18 @@ test("patterns choose files and subfolders in any letter case, and links are not
     mkfifo pipe.pdf; for name in A.PDF b.txt '~$c.pdf' 2026/05/d.pdf 2026/e.pdf Drafts/f.pdf .git/g.pdf 'line
 break.pdf'; do echo x > "$name"; done`;
   const source = { include: ["*.pdf", "*.csv"], exclude: ["drafts", "2026\\e.*"], subfolders: true };
-  const { sh, calm, changes } = await anInbox(source, { before });
-  await calm();
+  const { sh, drain, changes } = await anInbox(source, { before });
+  await drain();
   sh("mkdir new; echo x > new/h.pdf; echo x > ../outside/t.pdf");
-  await calm();
-  await calm();
+  await drain();
+  await drain();
   const paths = ["2026/05/d.pdf", "A.PDF", "line\nbreak.pdf", "new/h.pdf"];
   expect(changes().sort()).toEqual(paths.map((path) => `created ${path}`));
 });
 
 test("a name that is not UTF-8 is reported, and stops no other", async () => {
-  const { calm, concerns } = await anInbox({}, { before: "echo x > \"$(printf 'M\\374ller.pdf')\"" });
-  await calm();
+  const { drain, concerns } = await anInbox({}, { before: "echo x > \"$(printf 'M\\374ller.pdf')\"" });
+  await drain();
   expect(await concerns()).toMatch(/ller.pdf.*not UTF-8/);
 });
 
@@ -115,8 +115,8 @@ test("conditions and keys see the file's facts, and an id that cannot be read pa
   const route = { when: "@equals(triggerBody()?['extension'], 'csv')", key: "@triggerBody()?['hash']" };
   const id = "@if(equals(triggerBody()?['name'], 'bad.csv'), int('x'), triggerBody()?['path'])";
   const before = "echo same > a.csv; echo same > b.csv; echo other > c.txt; echo bad > bad.csv";
-  const { calm, bodies, service } = await anInbox({ id }, { route, before });
-  await calm();
+  const { drain, bodies, service } = await anInbox({ id }, { route, before });
+  await drain();
   expect(bodies()).toMatchObject([{ hash: sha256("same\n") }]);
   expect(await service.jobs({ state: "dead-lettered" })).toMatchObject([{ reason: "invalid" }]);
 });

@@ -15,7 +15,7 @@ const ignoredIn = (inbox) => async () => summary(await inbox.list("ignored"));
 async function aMinuteLater(inbox) {
   const due = inbox.clock.now() + 60_000;
   await inbox
-    .inTime(async () => Date.parse((await inbox.service.api("/overview")).body.sources[0].watch.caughtUpAt))
+    .eventually(async () => Date.parse((await inbox.service.api("/overview")).body.sources[0].watch.caughtUpAt))
     .toBeGreaterThan(due);
 }
 
@@ -23,18 +23,20 @@ describe.each(databases)("on $name", (database) => {
   test("files that look like work and are ignored are a concern, also after a restart, until they are gone", async () => {
     const before = "mkdir -p 2027/01; echo 1 > scan.tif; echo 2 > 2027/01/a.pdf; ln -s scan.tif link.pdf";
     const inbox = await anInbox(PDFS, { place: database.place(), before });
-    await inbox.inTime(ignoredIn(inbox)).toEqual(["2027/01/a.pdf subfolder!", "link.pdf kind!", "scan.tif pattern!"]);
-    await inbox.inTime(inbox.concerns).toContain("2 other files are ignored");
+    await inbox
+      .eventually(ignoredIn(inbox))
+      .toEqual(["2027/01/a.pdf subfolder!", "link.pdf kind!", "scan.tif pattern!"]);
+    await inbox.eventually(inbox.concerns).toContain("2 other files are ignored");
     const { since } = (await inbox.list("ignored"))[0];
 
     await inbox.start();
     await expect.poll(inbox.concerns).toContain("2 other files are ignored");
     expect((await inbox.list("ignored"))[0].since).toBe(since);
     inbox.sh("rm -r 2027 link.pdf");
-    await inbox.inTime(inbox.concerns).toContain('"scan.tif" is ignored. It does not match *.pdf');
+    await inbox.eventually(inbox.concerns).toContain('"scan.tif" is ignored. It does not match *.pdf');
     await inbox.start({ exclude: "*.tif" });
-    await inbox.inTime(ignoredIn(inbox)).toEqual(["scan.tif excluded"]);
-    await inbox.inTime(inbox.concerns).not.toContain("ignored");
+    await inbox.eventually(ignoredIn(inbox)).toEqual(["scan.tif excluded"]);
+    await inbox.eventually(inbox.concerns).not.toContain("ignored");
   });
 
   test("the list is paged, and its counts are whole", async () => {
@@ -42,8 +44,8 @@ describe.each(databases)("on $name", (database) => {
       place: database.place(),
       before: "for n in $(seq 2500); do echo > $n.txt; done",
     });
-    await inbox.inTime(async () => new Set((await inbox.list("ignored")).map(({ path }) => path)).size).toBe(2_500);
-    await inbox.inTime(inbox.counts).toMatchObject({ ignored: { pattern: 2_500 } });
+    await inbox.eventually(async () => new Set((await inbox.list("ignored")).map(({ path }) => path)).size).toBe(2_500);
+    await inbox.eventually(inbox.counts).toMatchObject({ ignored: { pattern: 2_500 } });
     expect((await inbox.service.api("/files/ignored?source=in&limit=2")).body).toMatchObject({
       items: { length: 2 },
       next: 2,
@@ -54,10 +56,10 @@ describe.each(databases)("on $name", (database) => {
 test("an ignored file is a concern within a minute, even where scans are rare", async () => {
   const inbox = await anInbox({ ...PDFS, every: "1h" });
   await inbox
-    .inTime(async () => (await inbox.counts()).rules)
+    .eventually(async () => (await inbox.counts()).rules)
     .toContain("It takes files that match *.pdf, but not in subfolders.");
   inbox.sh("echo 1 > invoice.docx");
-  await inbox.inTime(ignoredIn(inbox)).toEqual(["invoice.docx pattern!"]);
+  await inbox.eventually(ignoredIn(inbox)).toEqual(["invoice.docx pattern!"]);
   inbox.clock.advance(30_000);
   await expect.poll(inbox.concerns).toContain('"invoice.docx" is ignored');
   expect((await onceflow(["sources", "ignored", "in"], inbox.service)).stdout).toMatch(/invoice.docx +pattern/);
@@ -68,7 +70,7 @@ test("the alert names a file that is ignored or stuck", async () => {
   const inbox = await anInbox({ ...PDFS, reportAfter: "10s" }, { before });
   const alerts = () => inbox.service.list("/alerts");
   await inbox
-    .inTime(async () => (await alerts()).map(({ summary }) => summary).join())
+    .eventually(async () => (await alerts()).map(({ summary }) => summary).join())
     .toMatch(/(?=.*Ann Smith.docx" is ignored)(?=.*Bob Jones.pdf" cannot go on)/);
   expect(await inbox.concerns()).toMatch(/(?=.*Ann Smith)(?=.*Bob Jones)/s);
 });
@@ -92,7 +94,7 @@ test("temporary files and markers are listed and are no concern, and Onceflow's 
 
 test("a subfolder with very many files is listed in part, and as a whole from then on", async () => {
   const inbox = await anInbox(PDFS, { before: "mkdir archive; for n in $(seq 1100); do echo > archive/$n.pdf; done" });
-  await inbox.inTime(ignoredIn(inbox)).toEqual(["archive/ subfolder!"]);
+  await inbox.eventually(ignoredIn(inbox)).toEqual(["archive/ subfolder!"]);
 });
 
 test("what another source takes, or has moved, is no concern", async () => {

@@ -10,7 +10,7 @@ import { runService } from "../../../support/service.ts";
 
 export const sha256 = (content) => hash("sha256", content);
 
-/** An answer that the target gives once the test lets it go. */
+/** An answer that the sink withholds until the test calls `release`. */
 export function held(status = 200) {
   let release;
   const promise = new Promise((resolve) => {
@@ -33,10 +33,10 @@ export function filesIn(folder) {
   return entries.map(({ parentPath, name }) => relative(folder, join(parentPath, name))).sort();
 }
 
-/** In place of the short `settle` that the tests of other things than readiness have. */
+/** Source settings that restore the default `settle`, in place of the short one that `anInbox` sets. */
 export const BY_DEFAULT = { settle: undefined };
 
-/** A folder source on a test clock, whose events' descriptions go to a sink. Files are written by other programs. */
+/** A folder source on a test clock, whose event bodies go to a sink. `sh` writes files from another process. */
 export async function anInbox(source = {}, { route, place, before, answer } = {}) {
   const folder = temporaryFolder();
   const path = join(folder, "inbox");
@@ -57,8 +57,8 @@ export async function anInbox(source = {}, { route, place, before, answer } = {}
         clock,
       });
     },
-    /** Like `expect.poll`, while time passes. */
-    inTime: (read) => expect.poll(() => clock.advance(500) ?? read()),
+    /** Like `expect.poll`, but moves the test clock on before each try. */
+    eventually: (read) => expect.poll(() => clock.advance(500) ?? read()),
     bodies: () => sink.calls.map(({ text }) => JSON.parse(text)).filter(({ name }) => !name.startsWith("sentinel")),
     changes: () => inbox.bodies().map(({ change, path }) => `${change} ${path}`),
     counts: async () => (await inbox.service.api("/overview")).body.sources[0].watch.files,
@@ -68,11 +68,11 @@ export async function anInbox(source = {}, { route, place, before, answer } = {}
         .filter(({ source }) => source)
         .map(({ text }) => text)
         .join("\n"),
-    /** Lets two later files through, one after the other. Whatever was going to happen has happened by then. */
-    async calm(sentinel = (name) => `echo ${name} > ${name}.csv`) {
+    /** Passes two sentinel files through, one after the other. After that, no earlier file's event is on its way. */
+    async drain(sentinel = (name) => `echo ${name} > ${name}.csv`) {
       for (const name of [`sentinel${++sentinels}`, `sentinel${++sentinels}`]) {
         sh(sentinel(name));
-        await inbox.inTime(() => sink.calls.some(({ text }) => text.includes(`"${name}.`))).toBe(true);
+        await inbox.eventually(() => sink.calls.some(({ text }) => text.includes(`"${name}.`))).toBe(true);
       }
       await inbox.service.idle();
     },

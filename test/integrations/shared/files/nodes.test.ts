@@ -28,12 +28,12 @@ describe.each(databases)("on $name", (database) => {
 
 test("a reload hands the watch on without an event more or less", async () => {
   const inbox = await anInbox({}, { before: "echo a > a.csv; echo b > b.txt" });
-  await inbox.calm();
+  await inbox.drain();
   inbox.sh("echo c > c.csv");
   writeConfiguration(inbox.folder, inboxConfiguration(inbox.sink.url, { include: "*.csv" }));
   await inbox.service.reload("test");
   inbox.sh("echo d > d.txt");
-  await inbox.calm();
+  await inbox.drain();
   expect(inbox.changes().sort()).toEqual(["created a.csv", "created b.txt", "created c.csv"]);
 });
 
@@ -41,18 +41,18 @@ describe.skipIf(!hasPostgres)("with several nodes", () => {
   test("one watches, and another takes over when it stops", async () => {
     const place = { databaseUrl: newSchemaUrl() };
     const inbox = await anInbox({}, { place, before: "echo a > a.csv" });
-    await inbox.inTime(inbox.changes).toHaveLength(1);
+    await inbox.eventually(inbox.changes).toHaveLength(1);
     const second = await runService(inboxConfiguration(inbox.sink.url), {
       ...place,
       folder: inbox.folder,
       clock: inbox.clock,
     });
     inbox.sh("echo b > b.csv");
-    await inbox.calm();
+    await inbox.drain();
     await inbox.service.stop();
     inbox.service = second;
     inbox.sh("echo c > c.csv");
-    await inbox.calm();
+    await inbox.drain();
     expect(inbox.changes()).toEqual(["created a.csv", "created b.csv", "created c.csv"]);
   });
 

@@ -17,15 +17,15 @@ describe.each(databases)("on $name, a file is not deleted", (database) => {
   test("if every route filtered it; it is listed, and is a concern until it is removed", async () => {
     const route = { when: "@equals(triggerBody()?['name'], 'wanted.json')" };
     const inbox = await start({}, { route, before: "echo {} > wanted.json; echo {} > other.json" });
-    await inbox.inTime(inbox.counts).toMatchObject({ done: 1, filtered: 1, inProgress: 0 });
+    await inbox.eventually(inbox.counts).toMatchObject({ done: 1, filtered: 1, inProgress: 0 });
     await inbox.start();
-    await inbox.inTime(inbox.concerns).toContain('"other.json" is ignored. No target has received it');
+    await inbox.eventually(inbox.concerns).toContain('"other.json" is ignored. No target has received it');
     expect([inbox.files(), inbox.changes()]).toEqual([["other.json"], ["created wanted.json"]]);
     expect(await inbox.list()).toContainEqual(
       expect.objectContaining({ state: "filtered", detail: "No target received it. It was not deleted." }),
     );
     inbox.sh("rm other.json");
-    await inbox.inTime(inbox.concerns).not.toContain("other.json");
+    await inbox.eventually(inbox.concerns).not.toContain("other.json");
   });
 
   test("if its source has no route", async () => {
@@ -46,18 +46,18 @@ describe.each(databases)("on $name, a file is not deleted", (database) => {
     const before =
       "printf 'name\\nno\\n' > none.csv; printf 'name\\nno\\nyes\\n' > some.csv; printf 'a;b,c\\n' > odd.csv";
     const inbox = await start({ split: "csv" }, { route, before });
-    await inbox.inTime(inbox.counts).toMatchObject({ done: 1, filtered: 1, left: 1 });
+    await inbox.eventually(inbox.counts).toMatchObject({ done: 1, filtered: 1, left: 1 });
     expect(inbox.files()).toEqual(["none.csv", "odd.csv"]);
   });
 
   test("if it only shares its key with a delivered file; a true duplicate is", async () => {
     const inbox = await start({}, { route: BY_NAME, before: "echo [1] > a.json" });
-    await inbox.inTime(inbox.counts).toMatchObject({ done: 1 });
+    await inbox.eventually(inbox.counts).toMatchObject({ done: 1 });
     inbox.sh("echo [1] > a.json");
-    await inbox.inTime(inbox.counts).toMatchObject({ done: 2 });
+    await inbox.eventually(inbox.counts).toMatchObject({ done: 2 });
     expect(inbox.files()).toEqual([]);
     inbox.sh("echo [2] > a.json");
-    await inbox.inTime(inbox.counts).toMatchObject({ done: 2, filtered: 1 });
+    await inbox.eventually(inbox.counts).toMatchObject({ done: 2, filtered: 1 });
     expect([inbox.files(), inbox.changes()]).toEqual([["a.json"], ["created a.json"]]);
   });
 
@@ -66,23 +66,23 @@ describe.each(databases)("on $name, a file is not deleted", (database) => {
       {},
       { route: { ...ONE_KEY, onDuplicate: "replace", delay: "1h" }, before: "echo [1] > a.json" },
     );
-    await inbox.inTime(inbox.counts).toMatchObject({ inProgress: 1 });
+    await inbox.eventually(inbox.counts).toMatchObject({ inProgress: 1 });
     inbox.sh("echo [2] > b.json");
-    await inbox.inTime(inbox.counts).toMatchObject({ inProgress: 1, filtered: 1 });
+    await inbox.eventually(inbox.counts).toMatchObject({ inProgress: 1, filtered: 1 });
     expect(inbox.files()).toEqual(["a.json", "b.json"]);
   });
 
   test("while the job that it repeats is under way, nor once that is in doubt", async () => {
     const { promise, release } = held(504);
     const inbox = await start({}, { route: ONE_KEY, before: "echo [1] > a.json", answer: () => promise });
-    await inbox.inTime(inbox.changes).toHaveLength(1);
+    await inbox.eventually(inbox.changes).toHaveLength(1);
     inbox.sh("echo [1] > b.json");
-    await inbox.inTime(inbox.counts).toMatchObject({ inProgress: 2 });
+    await inbox.eventually(inbox.counts).toMatchObject({ inProgress: 2 });
     inbox.sh("echo [1] > c.json");
-    await inbox.inTime(inbox.counts).toMatchObject({ inProgress: 3 });
+    await inbox.eventually(inbox.counts).toMatchObject({ inProgress: 3 });
     release();
-    // The dead letter keeps the first one's content.
-    await inbox.inTime(inbox.counts).toMatchObject({ failed: 1, left: 2 });
+    // The dead letter keeps the first file's content.
+    await inbox.eventually(inbox.counts).toMatchObject({ failed: 1, left: 2 });
     expect(inbox.files()).toEqual(["b.json", "c.json"]);
   });
 });

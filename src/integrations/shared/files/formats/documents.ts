@@ -33,17 +33,14 @@ export async function examinePdf(file: RandomAccessFile): Promise<Completeness> 
 
 /** A zip ends with a record that points to its directory. So does any archive that is stored inside the zip. */
 export async function examineZip(file: RandomAccessFile): Promise<Completeness> {
+  const { signature, length } = ZIP_END_RECORD;
   const start = Math.max(0, (await file.unpaddedSize()) - WINDOW_BYTES);
-  const tail = await file.at(start, WINDOW_BYTES + ZIP_END_RECORD.length);
-  for (
-    let at = tail.lastIndexOf(ZIP_END_RECORD.signature);
-    at > 0;
-    at = tail.lastIndexOf(ZIP_END_RECORD.signature, at - 1)
-  ) {
-    const record = tail.subarray(at, at + ZIP_END_RECORD.length);
-    if (record.length === ZIP_END_RECORD.length && (await isOwnRecord(record, start + at, file))) {
+  const tail = await file.at(start, WINDOW_BYTES + length);
+  for (let at = tail.lastIndexOf(signature); at > 0; at = tail.lastIndexOf(signature, at - 1)) {
+    const record = tail.subarray(at, at + length);
+    if (record.length === length && (await isOwnRecord(record, start + at, file))) {
       const commentLength = record.readUInt16LE(20);
-      return file.endedAt(start + at + ZIP_END_RECORD.length + commentLength);
+      return file.endedAt(start + at + length + commentLength);
     }
   }
   return "unfinished";

@@ -2,12 +2,15 @@
 import { detectEncoding } from "../text-encoding.ts";
 import type { Completeness, RandomAccessFile } from "./random-access.ts";
 
-/** The XML parser buffers a whole attribute or comment, with an error for each chunk of a long one. 64 make 16 MB. */
+/**
+ * The XML parser holds a whole attribute or comment in memory, and reports an error for each chunk of a long one. This
+ * limit stops the parser after 16 MB of that.
+ */
 const MAX_XML_ERRORS = 64;
 /** The XML parser also keeps each open element in memory. */
 const MAX_XML_DEPTH = 100_000;
 
-/** What a scan of JSON is inside of. Brackets count only in `plain`. Comments are not JSON, but do occur. */
+/** The state of a scan through JSON. Brackets count only in `plain`. Comments are not JSON, but do occur. */
 type JsonState = "plain" | "string" | "escape" | "slash" | "line-comment" | "comment" | "star";
 
 /** Text has no end mark, but finished text never ends in zeros. */

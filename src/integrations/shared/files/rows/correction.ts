@@ -91,8 +91,8 @@ export class FileCorrection {
   }
 
   #pairUp({ gone, newLines }: RowDifference): void {
-    // With fewer new rows than old ones, nothing tells which row was removed. Then no failed row counts as replaced, and
-    // if one of the old rows may have taken effect, each new row may be a changed form of it.
+    // With fewer new rows than old ones, nothing tells which row was removed. Then no failed row counts as replaced,
+    // and if one of the old rows may have taken effect, each new row may be a changed form of it.
     const inDoubt = gone.find(({ mayHaveEffect }) => mayHaveEffect);
     for (const [index, line] of newLines.entries()) {
       const replaced = newLines.length < gone.length ? inDoubt : gone[index];

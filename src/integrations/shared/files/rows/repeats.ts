@@ -1,5 +1,5 @@
-// Finds the rows of a new file that an earlier file had too. With no key, such a row may be a mistake or a second order.
-// Only a person can tell which, so the row is held as a dead letter.
+// Finds the rows of a new file that an earlier file had too. With no key, such a row may be a mistake or a second
+// order. Only a person can tell which, so the row is held as a dead letter.
 import { shortDigest } from "../../../../core/digest.ts";
 import { groupBy } from "../../../../core/group-by.ts";
 import type { StoredRow, Watch } from "../../../../core/watch.ts";
@@ -75,9 +75,9 @@ export function rowMatcher(earlier: EarlierRow[], normalize = UNCHANGED): (row: 
 }
 
 /**
- * A spreadsheet that saves a CSV file rewrites numbers and dates, even in rows that nobody touched. This gives one value
- * for rows that differ only in that way. A few rows that really differ get one value too, such as those with 3/4/2026 and
- * 4/3/2026. So a match may hold a row for a decision, but must never drop it.
+ * A spreadsheet that saves a CSV file rewrites numbers and dates, even in rows that nobody touched. This gives one
+ * value for rows that differ only in that way. A few rows that really differ get one value too, such as those with
+ * 3/4/2026 and 4/3/2026. So a match may hold a row for a decision, but must never drop it.
  */
 function normalizeRow(row: Uint8Array): Uint8Array | string {
   const cells = cellsOf(row);

@@ -112,8 +112,8 @@ export async function* rowEventBatches(
 }
 
 /**
- * Whether the file failed only in that some rows were held as repeats. Such a file needs no correction. If it counted as
- * failed, a row that is in each day's file would be held every day.
+ * Whether the file failed only in that some rows were held as repeats. Such a file needs no correction. If it counted
+ * as failed, a row that is in each day's file would be held every day.
  */
 async function wasOnlyHeld({ eventIds }: EarlierFile, watch: Watch): Promise<boolean> {
   const rows = await earlierRowsOf(eventIds.at(-1) ?? "", watch);

@@ -7,11 +7,11 @@ import { sha256, withFile } from "./set-up.ts";
 async function withHandler(code) {
   const folder = temporaryFolder();
   writeFileSync(join(folder, "handler.mjs"), code);
-  const scene = await withFile(
+  const fixture = await withFile(
     { type: "handler", path: "handler.mjs" },
     { folder, bytes: Buffer.alloc(2 ** 22, "abc") },
   );
-  return { ...scene, returned: async () => JSON.parse((await scene.deliver()).reply.body) };
+  return { ...fixture, returned: async () => JSON.parse((await fixture.deliver()).reply.body) };
 }
 
 test("a handler reads its file as often as it likes, and a snapshot that is spoilt never passes for it", async () => {

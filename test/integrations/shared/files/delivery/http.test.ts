@@ -6,7 +6,7 @@ import { targetTypes } from "../../../../../src/integrations/targets.ts";
 import { startSink } from "../../../../stand-ins/sink.ts";
 import { sha256, startServer, withFile } from "./set-up.ts";
 
-/** More than the buffers of a connection on loopback hold. */
+/** More bytes than the buffers of a loopback connection hold. */
 const LARGE = Buffer.alloc(48 * 2 ** 20, "large");
 
 const formOf = ({ body, headers }) => new Response(body, { headers }).formData();
@@ -130,10 +130,10 @@ test.each([
   ["the timeout", ({ clock }) => clock.advance(30_000), "not ready within 30s"],
   ["a stop", ({ target }) => target.close(), "stopping"],
 ])("%s ends the wait for a storage that hangs, with nothing in doubt", async (_, end, cause) => {
-  const scene = await withFile({ url: (await startSink()).url });
-  scene.snapshots.read = async () => new Readable({ read() {} });
-  const outcome = scene.deliver();
-  await end(scene);
+  const fixture = await withFile({ url: (await startSink()).url });
+  fixture.snapshots.read = async () => new Readable({ read() {} });
+  const outcome = fixture.deliver();
+  await end(fixture);
   expect(await outcome).toMatchObject({ kind: "transient", detail: expect.stringContaining(cause) });
 });
 

@@ -15,7 +15,7 @@ import { aDelivery } from "../../../http/http.ts";
 const PUBLIC_URL = "https://onceflow.test";
 export const sha256 = (bytes) => hash("sha256", bytes);
 
-/** A target with a snapshot folder of its own. `deliver` hands it one file, and `streams` are all that it opened. */
+/** A target with its own snapshot folder. `deliver` hands the target one file, and `streams` lists what it opened. */
 export async function withFile(settings, { bytes = randomBytes(700_001), name = "a.pdf", contentType, folder } = {}) {
   const storage = new FolderSnapshots(temporaryFolder(), 0);
   await storage.write("snap", [bytes], bytes.length);
@@ -49,13 +49,13 @@ async function* counted(chunks, stream) {
   }
 }
 
-/** Only Linux lists them. One may be closed while they are listed. */
+/** The paths of this process's open files. Only Linux lists them, and a file may be closed during the listing. */
 async function openFiles() {
   const numbers = await readdir("/proc/self/fd").catch(() => []);
   return Promise.all(numbers.map((number) => readlink(`/proc/self/fd/${number}`).catch(() => undefined)));
 }
 
-/** Unlike the sink, it leaves the request's body unread. Gives its URL. */
+/** Starts a server that, unlike the sink, leaves the request's body unread. Gives the server's URL. */
 export async function startServer(listener) {
   const server = createServer(listener);
   await once(server.listen(0, "127.0.0.1"), "listening");

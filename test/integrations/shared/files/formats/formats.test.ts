@@ -12,7 +12,7 @@ async function examine(name, content) {
   return (await formatOf(name, head)?.examine(new RandomAccessFile(head, bytes.length, read))) ?? "unknown";
 }
 
-/** The lengths at which a part of the file is not held back. */
+/** The lengths at which a truncated copy of the file is not recognised as unfinished. */
 async function cutsThatPass(name, bytes, fill = (part) => part) {
   const passing = [];
   for (let length = 1; length < bytes.length; length++) {
@@ -45,7 +45,7 @@ describe.each(Object.keys(FILES))("%s", (name) => {
   test("is whole under any name", async () => {
     const names = [name, name.toUpperCase(), "upload", "wrong.png"];
     const found = await Promise.all(names.map((other) => examine(other, bytes)));
-    // Only its declaration or its name can tell XML from other text.
+    // Only the XML declaration or the file's name can tell XML from other text.
     expect(found).toEqual(["whole", "whole", "whole", name.endsWith(".svg") ? "unknown" : "whole"]);
   });
 
@@ -68,7 +68,7 @@ test.each([
   const bytes = FILES[name];
   expect(await examine(name, joined(bytes, "\r\n \x1a", Buffer.alloc(600_000)))).toBe("whole");
   const passing = await cutsThatPass(name, bytes, (part) => Buffer.concat([part], bytes.length));
-  // A PNG's last checksum and a zip's last numbers may be zeros, as far as anyone can tell.
+  // A PNG's last checksum and a zip's last fields may really be zeros, so zeros there prove nothing.
   expect(passing.filter((length) => length < bytes.length - 5)).toEqual([]);
   expect(await examine(name, Buffer.alloc(bytes.length))).toBe("unfinished");
 });
@@ -87,7 +87,7 @@ test("an old Office file is unfinished until the last sector in its table has be
     .fill(0xff, 512 + 4 * sectors, 1_024)
     .fill("x", workbook.length - 512);
   expect(Math.min(...(await cutsThatPass("a.xls", exact)))).toBe(exact.length - 511);
-  // SheetJS fills its table in a way that hides the end.
+  // SheetJS pads the sector table in a way that hides where the file ends.
   expect([await examine("a.xls", exact), await examine("a.xls", workbook)]).toEqual(["whole", "unknown"]);
 });
 

@@ -15,11 +15,11 @@ const SOURCE = {
 const HOUR_MS = 3_600_000;
 const KEYED = { key: "@triggerBody()?['order']" };
 
-/** Plays `scene` in place of the next closing of dead letters, which it is given. */
-function atClosing(scene) {
+/** Runs `intercept` in place of the next closing of dead letters. It is given a function that does the real closing. */
+function interceptNextSupersede(intercept) {
   const { supersede } = WatchRecords.prototype;
   vi.spyOn(WatchRecords.prototype, "supersede").mockImplementationOnce(function (seqs) {
-    return scene(() => supersede.call(this, seqs));
+    return intercept(() => supersede.call(this, seqs));
   });
 }
 
@@ -34,7 +34,7 @@ describe.each(databases)("on $name", (database) => {
       /** Gives the state in which the file has ended. */
       async drop(name, rows) {
         write(name, rows);
-        await inbox.inTime(inbox.counts).toMatchObject({ taken: ++dropped, inProgress: 0 });
+        await inbox.eventually(inbox.counts).toMatchObject({ taken: ++dropped, inProgress: 0 });
         return (await inbox.list())[0].state;
       },
       sent: () =>
@@ -65,7 +65,7 @@ describe.each(databases)("on $name", (database) => {
     async (when) => {
       const inbox = await start();
       await inbox.drop("orders.csv", "1,tea 2,bad");
-      atClosing(async (close) => {
+      interceptNextSupersede(async (close) => {
         if (when === "after") await close();
         throw new Error("The store went away.");
       });
@@ -78,12 +78,12 @@ describe.each(databases)("on $name", (database) => {
     const inbox = await start();
     await inbox.drop("orders.csv", "1,tea 2,bad");
     inbox.sink.answer = () => 200;
-    atClosing(async (close) => {
+    interceptNextSupersede(async (close) => {
       await inbox.service.api("/dead-letters/reprocess", { filter: {}, reason: "The item is known now" });
       return close();
     });
     await inbox.drop("orders.csv", "1,tea 2,milk");
-    await inbox.inTime(inbox.sent).toBe("1,tea 2,bad 2,bad");
+    await inbox.eventually(inbox.sent).toBe("1,tea 2,bad 2,bad");
     expect(await inbox.deadLetters()).toEqual([expect.stringContaining("Line 3 has been changed")]);
   });
 
@@ -106,7 +106,7 @@ describe.each(databases)("on $name", (database) => {
     const inbox = await start();
     await inbox.drop("orders.csv", "1,bad 2,thé 3,bad 4,tea");
     writeFileSync(join(inbox.path, "orders.csv"), save("order,item\n2,thé\n3,milk\n4,tea\n"));
-    await inbox.inTime(inbox.counts).toMatchObject({ done: 1 });
+    await inbox.eventually(inbox.counts).toMatchObject({ done: 1 });
     expect(inbox.sent()).toBe("1,bad 2,thé 3,bad 3,milk 4,tea");
     const [left, ...others] = await inbox.service.jobs({ state: "dead-lettered" });
     expect([left.eventId, others]).toEqual([expect.stringMatching(/:2$/), []]);
@@ -168,9 +168,9 @@ describe.each(databases)("on $name", (database) => {
     const inbox = await start();
     const save = (text) => writeFileSync(join(inbox.path, "orders.csv"), text);
     save("order,item,net,day\n007,tea,1.50,2026-03-14\n008,bad,2.00,2026-03-14\n");
-    await inbox.inTime(inbox.counts).toMatchObject({ failed: 1 });
+    await inbox.eventually(inbox.counts).toMatchObject({ failed: 1 });
     save("Item;Order;Net;Day\ntea ;7;1,5;14.03.2026\nmilk;8;2;14.03.2026\ntea;7;15;14.03.2026\n");
-    await inbox.inTime(inbox.counts).toMatchObject({ failed: 2 });
+    await inbox.eventually(inbox.counts).toMatchObject({ failed: 2 });
     expect([inbox.sink.calls.length, await inbox.reasons()]).toEqual([4, ["conflict", "rejected"]]);
   });
 
@@ -195,7 +195,7 @@ describe.each(databases)("on $name", (database) => {
       { reason: "conflict", detail: expect.stringContaining('Line 3 came before in "orders.csv"') },
     ]);
     await reprocess({ reason: "conflict" });
-    await inbox.inTime(inbox.sent).toBe("1,tea 1,tea 2,tea");
+    await inbox.eventually(inbox.sent).toBe("1,tea 1,tea 2,tea");
   });
 
   test.each([
@@ -216,7 +216,7 @@ describe.each(databases)("on $name", (database) => {
   test("with no key, of two copies that are dropped together one is delivered and one held", async () => {
     const inbox = await start();
     for (const name of ["orders.csv", "orders - Copy.csv"]) inbox.write(name, "1,tea 2,tea");
-    await inbox.inTime(inbox.counts).toMatchObject({ done: 1, failed: 1 });
+    await inbox.eventually(inbox.counts).toMatchObject({ done: 1, failed: 1 });
     expect(inbox.sent()).toBe("1,tea 2,tea");
   });
 
@@ -238,10 +238,10 @@ describe.each(databases)("on $name", (database) => {
     const inbox = await start(KEYED, () => promise);
     for (const [index, name] of ["a.csv", "b.csv", "c.csv"].entries()) {
       inbox.write(name, "1,tea");
-      await inbox.inTime(inbox.counts).toMatchObject({ inProgress: index + 1 });
+      await inbox.eventually(inbox.counts).toMatchObject({ inProgress: index + 1 });
     }
     release();
-    await inbox.inTime(inbox.counts).toMatchObject({ failed: 3 });
+    await inbox.eventually(inbox.counts).toMatchObject({ failed: 3 });
     expect([inbox.sent(), inbox.files("failed")]).toEqual(["1,tea", ["a.csv", "b.csv", "c.csv"]]);
   });
 
@@ -249,10 +249,10 @@ describe.each(databases)("on $name", (database) => {
     const { promise, release } = held();
     const inbox = await start({}, () => promise);
     inbox.write("orders.csv", "1,tea 2,tea");
-    await inbox.inTime(inbox.counts).toMatchObject({ inProgress: 1 });
+    await inbox.eventually(inbox.counts).toMatchObject({ inProgress: 1 });
     appendFileSync(join(inbox.path, "orders.csv"), "3,tea\n");
     release();
-    await inbox.inTime(inbox.counts).toMatchObject({ left: 2 });
+    await inbox.eventually(inbox.counts).toMatchObject({ left: 2 });
     expect(inbox.sent()).toBe("1,tea 2,tea 3,tea");
   });
 });

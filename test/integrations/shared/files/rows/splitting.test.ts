@@ -29,7 +29,7 @@ async function inboxWith(content, { route, source } = {}) {
   return { folder, sink, configuration, place };
 }
 
-/** Keeps the calls that `isHeld` picks waiting, until the function that it gives is called. */
+/** Keeps the calls that `isHeld` picks waiting. Gives the function that releases them. */
 function hold(sink, isHeld = () => true) {
   let release;
   const released = new Promise((resolve) => {
@@ -48,7 +48,7 @@ describe.each(databases)("on $name", (database) => {
     const service = await start(inbox);
 
     await expect.poll(() => service.jobs({ state: "completed" }), { interval: 100 }).toHaveLength(259);
-    // A later file that gets to its end shows that the first has been looked at.
+    // Once a later file has ended, the first file has surely been checked too.
     writeFileSync(join(inbox.folder, "inbox/later.csv"), "id\nx");
     await expect.poll(() => existsSync(join(inbox.folder, "done/later.csv"))).toBe(true);
     expect(inbox.place()).toBe("inbox");

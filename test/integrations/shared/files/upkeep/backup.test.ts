@@ -8,7 +8,7 @@ import { flagsOf, onceflow } from "../../../../operations/upkeep/support.ts";
 import { temporaryFolder } from "../../../../support/folder.ts";
 import { runService, writeConfiguration } from "../../../../support/service.ts";
 import { databases } from "../../../../support/stores.ts";
-import { eventually, runInbox, snapshotsIn } from "./scene.ts";
+import { eventually, runInbox, snapshotsIn } from "./run-inbox.ts";
 
 const pathOf = (storage, id) => join(storage, id.slice(0, 2), id);
 

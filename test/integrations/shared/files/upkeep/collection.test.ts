@@ -10,7 +10,7 @@ import { checkSnapshots } from "../../../../../src/runtime/parts/snapshots.ts";
 import { DAY } from "../../../../operations/upkeep/support.ts";
 import { temporaryFolder } from "../../../../support/folder.ts";
 import { anEvent, databases, openTestStore } from "../../../../support/stores.ts";
-import { eventually, snapshotsIn } from "./scene.ts";
+import { eventually, snapshotsIn } from "./run-inbox.ts";
 
 describe.each(databases)("snapshots on $name", ({ place }) => {
   async function setUp() {

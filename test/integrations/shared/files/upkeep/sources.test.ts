@@ -8,14 +8,14 @@ import { startSink } from "../../../../stand-ins/sink.ts";
 import { TestClock } from "../../../../support/clock.ts";
 import { runService } from "../../../../support/service.ts";
 import { databases } from "../../../../support/stores.ts";
-import { eventually, runInbox } from "./scene.ts";
+import { eventually, runInbox } from "./run-inbox.ts";
 
 const overviewOf = async (service) => (await service.api("/overview")).body;
 
 test.each(databases)("on $name, every node shows what became of files and what they wait for", async ({ place }) => {
   const where = place();
-  const scene = await runInbox(where, { reportAfter: "1ms", every: "100ms" });
-  const { service, configuration, inbox, files, drop } = scene;
+  const fixture = await runInbox(where, { reportAfter: "1ms", every: "100ms" });
+  const { service, configuration, inbox, files, drop } = fixture;
   writeFileSync(join(inbox, "empty.txt"), "");
   await drop("first.txt", "good");
   await drop("second.txt", "bad");

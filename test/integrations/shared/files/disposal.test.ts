@@ -19,10 +19,12 @@ describe.each(databases)("on $name", (database) => {
   test("originals go to the done or the failed folder, and overwrite nothing there", async () => {
     const before = "mkdir sub; printf 1 > sub/a.pdf; printf 2 > bad.pdf";
     const inbox = await anInbox(MOVES, { place: database.place(), before, answer: refusingBad });
-    await inbox.inTime(inbox.files).toEqual(["failed/bad.pdf"]);
+    await inbox.eventually(inbox.files).toEqual(["failed/bad.pdf"]);
     inbox.sh("printf 1 > sub/a.pdf");
-    await inbox.inTime(() => inbox.files("done")).toEqual([expect.stringMatching(/^sub\/a \(\w+\).pdf$/), "sub/a.pdf"]);
-    await inbox.calm();
+    await inbox
+      .eventually(() => inbox.files("done"))
+      .toEqual([expect.stringMatching(/^sub\/a \(\w+\).pdf$/), "sub/a.pdf"]);
+    await inbox.drain();
     expect(inbox.changes().sort()).toEqual(["created bad.pdf", "created sub/a.pdf", "created sub/a.pdf"]);
   });
 
@@ -30,9 +32,9 @@ describe.each(databases)("on $name", (database) => {
     const route = { key: "@triggerBody()?['hash']" };
     const before = "printf 1 > good.pdf; printf 2 > bad.pdf";
     const inbox = await anInbox(MOVES, { place: database.place(), before, route, answer: refusingBad });
-    await inbox.inTime(inbox.files).toEqual(["failed/bad.pdf"]);
+    await inbox.eventually(inbox.files).toEqual(["failed/bad.pdf"]);
     inbox.sh("printf 1 > first.pdf; printf 2 > second.pdf");
-    await inbox.inTime(() => inbox.files("done")).toEqual(["first.pdf", "good.pdf", "second.pdf"]);
+    await inbox.eventually(() => inbox.files("done")).toEqual(["first.pdf", "good.pdf", "second.pdf"]);
     expect(inbox.changes().sort()).toEqual(["created bad.pdf", "created good.pdf", "created second.pdf"]);
   });
 });
@@ -41,13 +43,13 @@ test("an original stays until its last route has ended, and its marker goes with
   const { answer, release } = holding();
   const source = { onDone: "delete", marker: "{stem}.ok", deletes: true };
   const inbox = await anInbox(source, { before: "echo a > a.csv; touch a.ok", answer });
-  await inbox.inTime(inbox.changes).toEqual(["created a.csv"]);
+  await inbox.eventually(inbox.changes).toEqual(["created a.csv"]);
   inbox.sh("echo b > b.csv; touch b.ok");
-  await inbox.inTime(inbox.changes).toHaveLength(2);
-  await inbox.inTime(inbox.files).toEqual(["a.csv", "a.ok"]);
+  await inbox.eventually(inbox.changes).toHaveLength(2);
+  await inbox.eventually(inbox.files).toEqual(["a.csv", "a.ok"]);
   release();
-  await inbox.inTime(inbox.files).toEqual([]);
-  await inbox.calm((name) => `echo x > ${name}.csv; touch ${name}.ok`);
+  await inbox.eventually(inbox.files).toEqual([]);
+  await inbox.drain((name) => `echo x > ${name}.csv; touch ${name}.ok`);
   expect(inbox.changes()).toEqual(["created a.csv", "created b.csv"]);
 });
 
@@ -60,11 +62,11 @@ test.each([
   async (_, change, changes, done) => {
     const { answer, release } = holding();
     const inbox = await anInbox(MOVES, { before: "printf old > a.csv; mkdir ../done", answer });
-    await inbox.inTime(inbox.changes).toHaveLength(1);
+    await inbox.eventually(inbox.changes).toHaveLength(1);
     inbox.sh(change);
     release();
-    await inbox.inTime(() => inbox.files("done")).toEqual(Object.keys(done));
-    await inbox.calm();
+    await inbox.eventually(() => inbox.files("done")).toEqual(Object.keys(done));
+    await inbox.drain();
 
     const contents = inbox.files("done").map((name) => [name, readFileSync(join(inbox.folder, "done", name), "utf8")]);
     expect([inbox.changes(), Object.fromEntries(contents), inbox.files()]).toEqual([changes, done, []]);
@@ -73,31 +75,31 @@ test.each([
 
 test("a move that fails is reported and tried again, and the file is not processed again", async () => {
   const inbox = await anInbox({ ...MOVES, reportAfter: "5s" }, { before: "echo a > a.csv; touch ../done" });
-  await inbox.inTime(inbox.concerns).toMatch(/"a.csv" cannot go on. It cannot be moved to .\/done/);
+  await inbox.eventually(inbox.concerns).toMatch(/"a.csv" cannot go on. It cannot be moved to .\/done/);
   await inbox.start();
   inbox.sh("rm ../done");
-  await inbox.inTime(inbox.files).toEqual([]);
-  await inbox.calm();
+  await inbox.eventually(inbox.files).toEqual([]);
+  await inbox.drain();
   expect([inbox.changes(), inbox.files("done")]).toEqual([["created a.csv"], ["a.csv"]]);
 });
 
 test("a file past maxSize is parked and left, cannot be reprocessed, and is taken once the limit allows", async () => {
   const inbox = await anInbox({ ...MOVES, maxSize: "1KB" }, { before: "head -c 2000 /dev/zero > big.bin" });
-  await inbox.calm();
+  await inbox.drain();
   const [parked] = await inbox.service.jobs({ state: "dead-lettered" });
   expect(parked).toMatchObject({ reason: "invalid", detail: expect.stringMatching(/2,000 bytes.*maxSize is 1KB/) });
   const reprocessed = await inbox.service.api("/dead-letters/reprocess", { filter: {}, reason: "Try" });
   expect([reprocessed.body.count, inbox.changes(), inbox.files()]).toEqual([0, [], ["big.bin"]]);
 
   await inbox.start({ maxSize: "1MB" });
-  await inbox.inTime(() => inbox.files("done")).toContain("big.bin");
+  await inbox.eventually(() => inbox.files("done")).toContain("big.bin");
   expect(inbox.bodies()).toMatchObject([{ size: 2_000 }]);
 });
 
 test("with no room for snapshots, a file waits and is reported", async () => {
   const inbox = await anInbox({ maxSize: "100000GB" }, { before: "truncate -s 8T huge.bin" });
-  await inbox.inTime(inbox.concerns).toMatch(/huge.bin.*would leave less than 256MB free/);
-  await inbox.calm();
+  await inbox.eventually(inbox.concerns).toMatch(/huge.bin.*would leave less than 256MB free/);
+  await inbox.drain();
   expect([inbox.changes(), inbox.files()]).toEqual([[], ["huge.bin"]]);
 });
 

@@ -8,8 +8,8 @@ export function blobConfiguration(container, sink, source = {}, target = {}) {
   };
 }
 
-/** A Blob source whose events' descriptions go to a sink, or with `target: {}` their bytes. */
-export async function watching(container, source, { answer, target = { body: "@triggerBody()" } } = {}) {
+/** Runs a Blob source. The sink receives each event's JSON body or, with `target: {}`, the file's bytes. */
+export async function watchContainer(container, source, { answer, target = { body: "@triggerBody()" } } = {}) {
   const sink = await startSink(answer);
   const configuration = blobConfiguration(container, sink, source, target);
   const service = await runService(configuration);

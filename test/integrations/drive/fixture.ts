@@ -6,7 +6,7 @@ import { TestClock } from "../../support/clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { runService } from "../../support/service.ts";
 
-/** A drive source on a test clock, not yet started. Descriptions go to one sink, and contents to another. */
+/** A drive source on a test clock, not yet started. Event bodies go to one sink, and file contents to another. */
 export async function aDrive(source = {}, { top = {}, gates = {}, permissions = ["Files.ReadWrite.All"] } = {}) {
   const clock = new TestClock();
   const graph = await startGraph(clock, { permissions });
@@ -23,7 +23,7 @@ export async function aDrive(source = {}, { top = {}, gates = {}, permissions = 
   const usual = { type: "drive", ...graph.settings, site: SITE, allowOrigins: drives.host.url, every: "5s" };
   const reads = () => graph.calls.filter(({ path }) => path.endsWith("/delta")).length;
 
-  const scene = {
+  const fixture = {
     ...{ clock, graph, ...drives, contents, drive: drives.documents },
     configuration: (changes) => ({
       ...top,
@@ -31,36 +31,36 @@ export async function aDrive(source = {}, { top = {}, gates = {}, permissions = 
       routes: { told: route({ url: descriptions.url, body: "@triggerBody()" }), sent: route({ url: contents.url }) },
     }),
     async start(changes) {
-      await scene.service?.stop();
-      scene.service = await runService(scene.configuration(changes), { folder, clock });
-      graph.tunnels.set(PUBLIC_URL, scene.service.url);
+      await fixture.service?.stop();
+      fixture.service = await runService(fixture.configuration(changes), { folder, clock });
+      graph.tunnels.set(PUBLIC_URL, fixture.service.url);
     },
-    /** Like `expect.poll`, while time passes. */
-    inTime: (read) => expect.poll(() => clock.advance(500) ?? read(), { interval: 4, timeout: 10_000 }),
+    /** Like `expect.poll`, but moves the test clock on before each try. */
+    eventually: (read) => expect.poll(() => clock.advance(500) ?? read(), { interval: 4, timeout: 10_000 }),
     bodies: () => descriptions.calls.map(({ text }) => JSON.parse(text)),
-    changes: () => scene.bodies().map(({ change, path }) => `${change} ${path}`),
+    changes: () => fixture.bodies().map(({ change, path }) => `${change} ${path}`),
     received: () => contents.calls.map(({ text }) => text),
-    overview: async () => (await scene.service.api("/overview")).body,
+    overview: async () => (await fixture.service.api("/overview")).body,
     concerns: async () =>
-      (await scene.overview()).concerns
+      (await fixture.overview()).concerns
         .filter(({ source }) => source)
         .map(({ text }) => text)
         .join("\n"),
-    /** Waits for a few more reads, and then for all work. Whatever was going to happen has happened by then. */
-    async calm() {
-      await scene.inTime(reads).toBeGreaterThan(reads() + 2);
-      await scene
-        .inTime(async () => (await scene.overview()).sources[0].watch.files)
+    /** Waits for a few more reads of the drive, and then for all jobs. After that, no further event is on its way. */
+    async drain() {
+      await fixture.eventually(reads).toBeGreaterThan(reads() + 2);
+      await fixture
+        .eventually(async () => (await fixture.overview()).sources[0].watch.files)
         .toMatchObject({ inProgress: 0, longestWaiting: [] });
-      await scene.service.idle();
+      await fixture.service.idle();
     },
-    /** Waits for these changes, in any order, sees that no other comes, and forgets them. */
+    /** Waits for these changes in any order, checks that no other comes, and clears the recorded changes. */
     async expectChanges(...expected) {
-      await scene.inTime(() => scene.changes().length).toBeGreaterThanOrEqual(expected.length);
-      await scene.calm();
-      expect(scene.changes().sort()).toEqual(expected.sort());
+      await fixture.eventually(() => fixture.changes().length).toBeGreaterThanOrEqual(expected.length);
+      await fixture.drain();
+      expect(fixture.changes().sort()).toEqual(expected.sort());
       descriptions.calls.length = 0;
     },
   };
-  return scene;
+  return fixture;
 }

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { expect, onTestFinished, test } from "vitest";
-import { systemClock } from "../../../../../src/core/clock.ts";
-import { targetTypes } from "../../../../../src/integrations/targets.ts";
-import { aDelivery } from "../../../http/http.ts";
-import { sha256 } from "../inbox.ts";
+import { systemClock } from "../../../../src/core/clock.ts";
+import { targetTypes } from "../../../../src/integrations/targets.ts";
+import { aDelivery } from "../../http/http.ts";
+import { sha256 } from "./inbox.ts";
 
 const BY_BODY = "@{triggerBody()?['name']}";
 
@@ -19,7 +19,7 @@ export function aFileTarget(settings, context) {
   return target;
 }
 
-/** Delivers a file whose snapshot should have `bytes`, and gives what `read` does. */
+/** Delivers a file whose snapshot was taken of `bytes`. Reading the snapshot gives what `read` returns. */
 export function deliverFile(settings, bytes, { read = () => [bytes], path = "in/a.pdf", clock = systemClock } = {}) {
   const file = {
     path,
@@ -33,14 +33,17 @@ export function deliverFile(settings, bytes, { read = () => [bytes], path = "in/
   });
 }
 
-/** What holds for every target that writes files. `aPlace` gives an empty one: its `settings`, `names()` and `bytes(name)`. */
-export function fileTargetTests(aPlace) {
+/**
+ * The tests that every target which writes files must pass. `aDestination` gives an empty destination, with its
+ * `settings`, `names()` and `bytes(name)`.
+ */
+export function fileTargetTests(aDestination) {
   async function writing(settings) {
-    const place = await aPlace();
-    const target = aFileTarget({ ...place.settings, ...settings });
+    const destination = await aDestination();
+    const target = aFileTarget({ ...destination.settings, ...settings });
     const deliver = (idempotencyKey, body, rest) => target.deliver(aDelivery({ idempotencyKey, body, ...rest }));
     const entries = async () =>
-      Promise.all((await place.names()).map(async (name) => [name, `${await place.bytes(name)}`]));
+      Promise.all((await destination.names()).map(async (name) => [name, `${await destination.bytes(name)}`]));
     return { deliver, files: async () => Object.fromEntries(await entries()) };
   }
 
@@ -109,7 +112,7 @@ export function fileTargetTests(aPlace) {
   });
 
   test("a file gets its name only when it is whole", async () => {
-    const { settings, names, bytes } = await aPlace();
+    const { settings, names, bytes } = await aDestination();
     const chunks = [randomBytes(4 * 2 ** 20), randomBytes(1), randomBytes(1)];
     const meanwhile = [];
     async function* read() {
@@ -125,7 +128,7 @@ export function fileTargetTests(aPlace) {
   });
 
   test("a damaged snapshot replaces nothing, and leaves nothing behind", async () => {
-    const { settings, names, bytes } = await aPlace();
+    const { settings, names, bytes } = await aDestination();
     await deliverFile(settings, Buffer.from("old"));
     const read = () => [Buffer.from("bad")];
     const outcome = await deliverFile({ ...settings, ifExists: "overwrite" }, Buffer.from("new"), { read });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { anInbox } from "./inbox.ts";
 
-/** More than may wait for their first look at a time. */
+/** More files than a scan queues at a time. */
 const FILES = 1_500;
 
 test("more files than there is room to follow are each delivered once, with no wait for the next listing", async () => {
