@@ -2,14 +2,14 @@ import { randomBytes } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
-import { BlobSnapshots } from "../../../src/integrations/blob/client/snapshots.ts";
+import { BlobSnapshots } from "../../../src/integrations/blob/snapshots.ts";
 import { snapshotSchema } from "../../../src/runtime/configuration/snapshot-schema.ts";
 import { aContainer } from "../../stand-ins/azurite.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { runService } from "../../support/service.ts";
 import { sha256 } from "../shared/files/inbox.ts";
-import { blobConfiguration } from "./watching.ts";
+import { blobConfiguration } from "./fixture.ts";
 
 export function snapshotTests() {
   test("a snapshot of several blocks reads back as written, also in part, and is missing once removed", async () => {
