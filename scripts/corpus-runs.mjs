@@ -3,7 +3,7 @@
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { Problem } from "../dist/core/problem.js";
-import { runMocked } from "../dist/flows/mock/index.js";
+import { runMocked } from "../dist/flows/mock/mock.js";
 import { importFlows } from "../dist/wdl/import/index.js";
 
 const LEAST = { judged: 0.95, succeeded: 0.85 };

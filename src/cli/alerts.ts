@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Alert, AlertChannel } from "../api/schemas/alerts.ts";
+import type { Alert, AlertChannel } from "../api/endpoints/alerts.ts";
 import { Problem } from "../core/problem.ts";
 import { addDefaultList, type PagingOptions, printPage, withPaging } from "./browse.ts";
 import { apiGet, apiPost, type ClientOptions, requestJson } from "./client.ts";
@@ -59,13 +59,13 @@ export function addAlerts(program: Command): void {
 }
 
 async function listAlerts(options: PagingOptions & { state?: string }): Promise<void> {
-  const { alert, alertQuery } = await import("../api/schemas/alerts.ts");
+  const { alert, alertQuery } = await import("../api/endpoints/alerts.ts");
   const listing = { path: "/alerts", query: alertQuery, item: alert, columns: ALERT_COLUMNS, none: "No alerts." };
   return printPage(listing, { state: options.state }, options);
 }
 
 async function acknowledgeAlert(id: number, options: ClientOptions & { reason?: string }): Promise<void> {
-  const { alert } = await import("../api/schemas/alerts.ts");
+  const { alert } = await import("../api/endpoints/alerts.ts");
   const call = apiPost(options, `/alerts/${id}/acknowledge`, { reason: options.reason });
   const acknowledged = await requestJson(alert, call);
   if (options.json) printJson(acknowledged);
@@ -73,7 +73,7 @@ async function acknowledgeAlert(id: number, options: ClientOptions & { reason?: 
 }
 
 async function listChannels(options: ClientOptions): Promise<void> {
-  const { alertChannels } = await import("../api/schemas/alerts.ts");
+  const { alertChannels } = await import("../api/endpoints/alerts.ts");
   const channels = await requestJson(alertChannels, apiGet(options, "/alerts/channels"));
   if (options.json) return printJson(channels);
   const { items, heartbeat } = channels;
@@ -82,7 +82,7 @@ async function listChannels(options: ClientOptions): Promise<void> {
 }
 
 async function testChannel(name: string, options: ClientOptions): Promise<void> {
-  const { channelTest } = await import("../api/schemas/alerts.ts");
+  const { channelTest } = await import("../api/endpoints/alerts.ts");
   const sent = await requestJson(channelTest, apiPost(options, `/alerts/channels/${encodeURIComponent(name)}/test`));
   if (options.json) printJson(sent);
   if (sent.error !== null) {

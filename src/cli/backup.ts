@@ -82,7 +82,7 @@ export async function backUp(file: string, options: BackupOptions): Promise<void
 /** Returns the number of bytes written. The download has no time limit, since a backup can be of any size. */
 async function download(handle: FileHandle, options: BackupOptions): Promise<number> {
   const { request } = await import("undici");
-  const { causeOf } = await import("../clients/http/cause.ts");
+  const { causeOf } = await import("../clients/http/result.ts");
   const { url, path, headers } = apiGet(options, "/backup");
   const { reason, snapshots = true } = options;
   const query = { snapshots, ...(reason !== undefined && { reason }) };
@@ -103,7 +103,7 @@ async function download(handle: FileHandle, options: BackupOptions): Promise<num
 }
 
 async function refusal(status: number, answer: unknown): Promise<Problem> {
-  const { problem } = await import("../api/schemas/replies.ts");
+  const { problem } = await import("../api/schemas/responses.ts");
   const { code = "unexpected-answer", detail = "Check --url or ONCEFLOW_URL." } = problem.safeParse(answer).data ?? {};
   return new Problem({ code, problem: `The service answered ${status}.`, mend: detail });
 }
@@ -131,7 +131,7 @@ async function restore(file: string, options: RestoreOptions): Promise<void> {
 
 async function storageOf({ config, data, database }: RestoreOptions): Promise<SnapshotStorage> {
   const { readConfiguration } = await import("../runtime/configuration/load.ts");
-  const { snapshotStorage } = await import("../runtime/parts/snapshots.ts");
+  const { snapshotStorage } = await import("../runtime/wiring/snapshots.ts");
   if (!existsSync(config)) throw noStorage(`there is no ${config} to say where they go`);
   const configuration = await readConfiguration(config, process.env);
   if (database && !configuration.snapshots) throw noStorage(`on PostgreSQL, ${config} has to set snapshots`);

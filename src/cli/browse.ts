@@ -80,7 +80,7 @@ export async function printPage<Item extends z.ZodType>(
 ): Promise<void> {
   const { limit, after, newest } = options;
   const query = { ...filter, limit, after, order: newest ? "desc" : "asc" };
-  const { pageOf } = await import("../api/schemas/replies.ts");
+  const { pageOf } = await import("../api/schemas/responses.ts");
   const { jobQuery } = await import("../api/schemas/requests.ts");
   await checkRequest(listing.query ?? jobQuery, query);
   const page = await requestJson(pageOf(listing.item), { ...apiGet(options, listing.path), query });

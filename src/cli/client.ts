@@ -66,7 +66,7 @@ export async function request(call: ServiceRequest): Promise<Response> {
   if (response.ok) return response;
 
   const refusal = await response.json().catch(() => undefined);
-  const { problem } = await import("../api/schemas/replies.ts");
+  const { problem } = await import("../api/schemas/responses.ts");
   if (!hasShape(refusal, problem)) throw unexpectedAnswer(url, response.status);
   throw new Problem({ code: refusal.code, problem: `The service answered ${response.status}.`, mend: refusal.detail });
 }
@@ -89,7 +89,7 @@ export function requestAnyStatus({ url, path, query = {}, headers, body, isLong 
 
 /** Checks a request before it is sent, so that an error names the option and not a JSON path. */
 export async function checkRequest(shape: z.ZodType, request: object): Promise<void> {
-  const { explainIssue } = await import("../runtime/configuration/messages.ts");
+  const { explainIssue } = await import("../runtime/yaml/messages.ts");
   const [issue] = shape.safeParse(request, { error: explainIssue }).error?.issues ?? [];
   if (issue) throw new UsageProblem(`${optionOf(String(issue.path.at(-1)))}: ${issue.message.replace(/\b$/, ".")}`);
 }
@@ -123,7 +123,7 @@ async function unanswered(url: string, error: Error): Promise<Problem> {
       mend: "It may still do what was asked: look before you repeat the command.",
     });
   }
-  const { causeOf } = await import("../clients/http/cause.ts");
+  const { causeOf } = await import("../clients/http/result.ts");
   return new Problem({
     code: "unreachable",
     problem: `No service answers at ${url}: ${causeOf(error.cause instanceof Error ? error.cause : error)}.`,

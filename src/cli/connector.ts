@@ -105,9 +105,9 @@ async function givenAddress(url: string): Promise<URL> {
 /** Reads only `publicUrl`, so that the configuration's secrets need not be set. */
 async function configuredAddress(file: string): Promise<URL> {
   const { connectorAddress } = await import("./schemas.ts");
-  const { checkSettings } = await import("../runtime/configuration/check.ts");
-  const { readText } = await import("../runtime/configuration/read-text.ts");
-  const { YamlFile } = await import("../runtime/configuration/yaml-file.ts");
+  const { checkSettings } = await import("../runtime/yaml/settings.ts");
+  const { readText } = await import("../runtime/yaml/file.ts");
+  const { YamlFile } = await import("../runtime/yaml/file.ts");
   const text = await readText(file).catch((error) => {
     throw error instanceof Problem && error.code === "file-missing" ? noAddress(`There is no ${file}.`) : error;
   });

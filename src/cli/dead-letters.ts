@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Job } from "../api/schemas/replies.ts";
+import type { Job } from "../api/schemas/responses.ts";
 import {
   addDefaultList,
   type JobFilterOptions,
@@ -79,7 +79,7 @@ function parsePace(text: string): number {
 }
 
 async function listDeadLetters(options: PagingOptions & JobFilterOptions): Promise<void> {
-  const { job } = await import("../api/schemas/replies.ts");
+  const { job } = await import("../api/schemas/responses.ts");
   const listing = { path: "/dead-letters", item: job, columns: COLUMNS, none: "No dead letters match." };
   return printPage(listing, jobFilter(options), options);
 }

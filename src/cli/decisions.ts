@@ -1,6 +1,6 @@
 // The decisions on jobs (reprocess, discard, confirm and withdraw), and the audit log that lists them.
 import type { Command } from "commander";
-import type { AuditEntry, DecisionReport } from "../api/schemas/replies.ts";
+import type { AuditEntry, DecisionReport } from "../api/schemas/responses.ts";
 import { type DecisionAction, scopeOfDecision } from "../core/job.ts";
 import { printable } from "../core/printable.ts";
 import { count } from "../core/words.ts";
@@ -82,7 +82,7 @@ async function decide(action: DecisionAction, ids: number[], options: DecisionOp
   const { reason = "Dry run", limit, dryRun, pace, force, blockKey } = options;
   const filter = { ...jobFilter(options), ids: ids.length > 0 ? ids : undefined };
   const request = { filter, reason, limit, dryRun, pace, force, previewId: options.preview };
-  const { decisionReport } = await import("../api/schemas/replies.ts");
+  const { decisionReport } = await import("../api/schemas/responses.ts");
   const { reprocess } = await import("../api/schemas/requests.ts");
   await checkRequest(reprocess, request);
   const bodyBase64 = options.body === undefined ? undefined : (await readInput(options.body)).toString("base64");
@@ -141,7 +141,7 @@ async function confirm(question: string): Promise<boolean> {
 }
 
 async function listAudit(options: PagingOptions): Promise<void> {
-  const { auditEntry } = await import("../api/schemas/replies.ts");
+  const { auditEntry } = await import("../api/schemas/responses.ts");
   const listing = { path: "/audit", item: auditEntry, columns: AUDIT_COLUMNS, none: "Nothing has been decided yet." };
   return printPage(listing, {}, options);
 }

@@ -3,7 +3,7 @@ import { systemClock } from "../core/clock.ts";
 import type { ProbeResult } from "../core/probe.ts";
 import { Problem } from "../core/problem.ts";
 import { count } from "../core/words.ts";
-import type { Check, Checked, Part } from "../runtime/doctor/check.ts";
+import type { Check, Checked, Part } from "../runtime/doctor.ts";
 import { configOption, databaseOption, dataOption, durationOf, examples, jsonOption } from "./options.ts";
 import { EXIT, print, printJson, printNote, UsageProblem } from "./output.ts";
 
@@ -51,7 +51,7 @@ async function doctor(names: string[], options: DoctorOptions, command: Command)
 async function chooseChecks(names: string[], { config, data, database }: DoctorOptions): Promise<Check[]> {
   const { suggest } = await import("../core/spelling.ts");
   const { loadConfiguration } = await import("../runtime/configuration/load.ts");
-  const { checksOf } = await import("../runtime/doctor/checks.ts");
+  const { checksOf } = await import("../runtime/doctor.ts");
   let checks: Check[];
   try {
     const configuration = await loadConfiguration(config, process.env);
@@ -68,7 +68,7 @@ async function chooseChecks(names: string[], { config, data, database }: DoctorO
 
 /** Runs all checks at once, and prints which checks are still running while some are slow. */
 async function runAll(checks: Check[], timeoutMs: number): Promise<Checked[]> {
-  const { runCheck } = await import("../runtime/doctor/check.ts");
+  const { runCheck } = await import("../runtime/doctor.ts");
   const waiting = new Set(checks);
   let reportedCount: number | undefined;
   const progress = setInterval(() => {

@@ -19,14 +19,12 @@ import {
   type WitnessStep,
 } from "../flows/drill/result.ts";
 import { named, writeErrors } from "../flows/run/choose.ts";
-import { readBody } from "../flows/run/given.ts";
+import { readYaml } from "../runtime/run/mock-file.ts";
 import type { Flow } from "../wdl/definitions/model.ts";
 import { importFlows } from "../wdl/import/index.ts";
-import { showProgress } from "./progress.ts";
-import { giveReports, type ReportOptions } from "./reports.ts";
-import { refuse } from "./run/refusal.ts";
-import { UsageProblem } from "./usage.ts";
-import { readYaml } from "./yaml.ts";
+import { readBody } from "./files.ts";
+import { showProgress, UsageProblem } from "./output.ts";
+import { giveReports, type ReportOptions, refuse } from "./reports.ts";
 
 export interface DrillCommandOptions extends ReportOptions<"terminal" | "json" | "html"> {
   body?: string;

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Event, EventDetail } from "../api/schemas/replies.ts";
+import type { Event, EventDetail } from "../api/schemas/responses.ts";
 import { count } from "../core/words.ts";
 import {
   addDefaultList,
@@ -61,13 +61,13 @@ export function addEvents(program: Command): void {
 }
 
 async function listEvents(options: PagingOptions & EventFilterOptions): Promise<void> {
-  const { event } = await import("../api/schemas/replies.ts");
+  const { event } = await import("../api/schemas/responses.ts");
   const listing = { path: "/events", item: event, columns: COLUMNS, none: "No events match." };
   return printPage(listing, eventFilter(options), options);
 }
 
 async function showEvent(seq: number, options: ShowOptions): Promise<void> {
-  const { eventDetail } = await import("../api/schemas/replies.ts");
+  const { eventDetail } = await import("../api/schemas/responses.ts");
   return printDetail(`/events/${seq}`, eventDetail, (event) => [summarise(event), describeOutcomes(event)], options);
 }
 

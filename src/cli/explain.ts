@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Explanation } from "../api/schemas/explain.ts";
+import type { Explanation } from "../api/endpoints/explain.ts";
 import { Payload } from "../core/payload.ts";
 import { printable } from "../core/printable.ts";
 import { apiPost, type ClientOptions, requestJson } from "./client.ts";
@@ -42,7 +42,7 @@ export function addExplain(program: Command): void {
 }
 
 async function explain(request: object, options: ClientOptions): Promise<void> {
-  const { explanation } = await import("../api/schemas/explain.ts");
+  const { explanation } = await import("../api/endpoints/explain.ts");
   const answer = await requestJson(explanation, apiPost(options, "/explain", request));
   if (options.json) printJson(answer);
   else print(describe(answer));

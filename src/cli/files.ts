@@ -1,7 +1,6 @@
 // Reads and writes the files that a command line names.
 import { createReadStream } from "node:fs";
-import type { FileHandle } from "node:fs/promises";
-import { open, writeFile } from "node:fs/promises";
+import { type FileHandle, open, writeFile } from "node:fs/promises";
 import type { Json } from "../core/json.ts";
 import { LARGEST_BODY_BYTES, Payload } from "../core/payload.ts";
 import { Problem } from "../core/problem.ts";
@@ -65,7 +64,7 @@ export function fileExists(path: string): Problem {
 
 /** Explains an error of the file system. The import is lazy, since every start loads this file. */
 export async function fileError(path: string, verb: "read" | "written", error: unknown): Promise<Problem> {
-  const { fileProblem } = await import("../runtime/configuration/file-problem.ts");
+  const { fileProblem } = await import("../runtime/yaml/errors.ts");
   return fileProblem(path, verb, asError(error));
 }
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Job, JobDetail } from "../api/schemas/replies.ts";
+import type { Job, JobDetail } from "../api/schemas/responses.ts";
 import { JOB_STATES, type JobState } from "../core/job.ts";
 import {
   addDefaultList,
@@ -63,13 +63,13 @@ export function addJobs(program: Command): void {
 }
 
 async function listJobs(options: PagingOptions & JobFilterOptions & { state?: JobState }): Promise<void> {
-  const { job } = await import("../api/schemas/replies.ts");
+  const { job } = await import("../api/schemas/responses.ts");
   const listing = { path: "/jobs", item: job, columns: COLUMNS, none: "No jobs match." };
   return printPage(listing, { ...jobFilter(options), state: options.state }, options);
 }
 
 export async function showJob(id: number, options: ShowOptions): Promise<void> {
-  const { jobDetail } = await import("../api/schemas/replies.ts");
+  const { jobDetail } = await import("../api/schemas/responses.ts");
   return printDetail(`/jobs/${id}`, jobDetail, describe, options);
 }
 

@@ -4,7 +4,7 @@ import { EFFECT_STATUSES, type EffectName } from "../core/effect.ts";
 import { type Json, type JsonObject, writeJson } from "../core/json.ts";
 import { readJson } from "../core/json-reader.ts";
 import { Problem } from "../core/problem.ts";
-import type { EffectFilter } from "../store/effects/index.ts";
+import type { EffectFilter } from "../store/effects.ts";
 import { addDefaultList, type PagingOptions, printPage, withPaging } from "./browse.ts";
 import { apiGet, apiPost, type ClientOptions, requestJson } from "./client.ts";
 import { examples, withService } from "./options.ts";

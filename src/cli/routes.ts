@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Route } from "../api/schemas/routes.ts";
+import type { Route } from "../api/endpoints/overview-schemas.ts";
 import { printable } from "../core/printable.ts";
 import { statusOfRoute } from "../core/route-status.ts";
 import { addDefaultList } from "./browse.ts";
@@ -42,15 +42,15 @@ export function addRoutes(program: Command): void {
 }
 
 async function listRoutes(options: ClientOptions): Promise<void> {
-  const { pageOf } = await import("../api/schemas/replies.ts");
-  const { route } = await import("../api/schemas/routes.ts");
+  const { pageOf } = await import("../api/schemas/responses.ts");
+  const { route } = await import("../api/endpoints/overview-schemas.ts");
   const page = await requestJson(pageOf(route), apiGet(options, "/routes"));
   if (options.json) printJson(page);
   else print(await tableOf(page.items, options));
 }
 
 async function pauseOrResume(action: string, name: string, options: ClientOptions & { reason: string }): Promise<void> {
-  const { resumed } = await import("../api/schemas/routes.ts");
+  const { resumed } = await import("../api/endpoints/overview-schemas.ts");
   const call = apiPost(options, `/routes/${encodeURIComponent(name)}/${action}`, { reason: options.reason });
   const changed = await requestJson(resumed.partial({ caution: true }), call);
   if (options.json) return printJson(changed);
@@ -59,7 +59,7 @@ async function pauseOrResume(action: string, name: string, options: ClientOption
 }
 
 async function tableOf(routes: Route[], options: ClientOptions): Promise<string> {
-  const { overview } = await import("../api/schemas/overview.ts");
+  const { overview } = await import("../api/endpoints/overview-schemas.ts");
   const { concerns } = await requestJson(overview.pick({ concerns: true }), apiGet(options, "/overview"));
 
   function status(one: Route): string {

@@ -146,7 +146,7 @@ function isMockedByDefault({ live, mock, mockFile }: RunOptions): boolean {
 
 async function allowedOrigins({ allowOrigin }: RunOptions) {
   if (!allowOrigin) return undefined;
-  const { originPattern } = await import("../clients/http/origins.ts");
+  const { originPattern } = await import("../clients/http/addresses.ts");
   const { data, error } = originPattern.array().safeParse(allowOrigin);
   if (error) throw new UsageProblem(`--allow-origin: ${error.issues[0]?.message}`);
   return data;

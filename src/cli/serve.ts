@@ -1,7 +1,7 @@
 import { rm, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
-import type { Address } from "../api/access/listening.ts";
+import type { Address } from "../api/listeners.ts";
 import type { Log } from "../core/log.ts";
 import { Problem } from "../core/problem.ts";
 import { codeOf } from "../core/system-error.ts";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { FileCounts, IgnoredFile, ListedFile, WaitingFile } from "../api/schemas/files.ts";
-import type { Overview, Source } from "../api/schemas/overview.ts";
+import type { Overview, Source } from "../api/endpoints/overview-schemas.ts";
+import type { FileCounts, IgnoredFile, ListedFile, WaitingFile } from "../api/endpoints/sources.ts";
 import { printable } from "../core/printable.ts";
 import { Problem } from "../core/problem.ts";
 import { addDefaultList, type PagingOptions, printPage, withPaging } from "./browse.ts";
@@ -116,14 +116,14 @@ async function showSource(name: string, options: ClientOptions): Promise<void> {
 }
 
 async function listFiles(source: string, options: PagingOptions): Promise<void> {
-  const { fileQuery, listedFile } = await import("../api/schemas/files.ts");
+  const { fileQuery, listedFile } = await import("../api/endpoints/sources.ts");
   await findSource(source, options);
   const listing = { path: "/files", query: fileQuery, item: listedFile, columns: FILE_COLUMNS, none: "No files." };
   await printPage(listing, { source }, { ...options, newest: true });
 }
 
 async function listUntaken(kind: "waiting" | "ignored", source: string, options: PagingOptions): Promise<void> {
-  const { ignoredFile, untakenQuery, waitingFile } = await import("../api/schemas/files.ts");
+  const { ignoredFile, untakenQuery, waitingFile } = await import("../api/endpoints/sources.ts");
   await findSource(source, options);
   const item = kind === "waiting" ? waitingFile : ignoredFile;
   const listing = { path: `/files/${kind}`, query: untakenQuery, item, columns: UNTAKEN_COLUMNS, none: "No files." };
@@ -135,7 +135,7 @@ async function answerFirstListing(
   name: string,
   options: ClientOptions & { reason: string },
 ): Promise<void> {
-  const { question } = await import("../api/schemas/questions.ts");
+  const { question } = await import("../api/endpoints/sources.ts");
   const path = `/sources/${encodeURIComponent(name)}/${choice}`;
   const asked = await requestJson(question, apiPost(options, path, { reason: options.reason }));
   if (options.json) return printJson(asked);
@@ -143,7 +143,7 @@ async function answerFirstListing(
 }
 
 async function readSources(options: ClientOptions): Promise<SourceRow[]> {
-  const { overview } = await import("../api/schemas/overview.ts");
+  const { overview } = await import("../api/endpoints/overview-schemas.ts");
   const { sources, concerns } = await requestJson(overview, apiGet(options, "/overview"));
   return sources.map((one) => ({ ...one, concerns: concerns.filter(({ source }) => source === one.name) }));
 }

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { Token } from "../api/schemas/tokens.ts";
+import type { Token } from "../api/endpoints/tokens.ts";
 import { TOKEN_SCOPES, type TokenScope } from "../core/token.ts";
 import { addDefaultList } from "./browse.ts";
 import { apiGet, apiPost, type ClientOptions, requestJson } from "./client.ts";
@@ -57,8 +57,8 @@ function parseScope(text: string): TokenScope {
 }
 
 async function listTokens(options: ClientOptions): Promise<void> {
-  const { pageOf } = await import("../api/schemas/replies.ts");
-  const { token } = await import("../api/schemas/tokens.ts");
+  const { pageOf } = await import("../api/schemas/responses.ts");
+  const { token } = await import("../api/endpoints/tokens.ts");
   const page = await requestJson(pageOf(token), apiGet(options, "/tokens"));
   if (options.json) printJson(page);
   else print(table(page.items, COLUMNS));
@@ -66,7 +66,7 @@ async function listTokens(options: ClientOptions): Promise<void> {
 
 /** Standard output gets the secret alone, so that a script can capture it. */
 async function createToken(name: string, options: ChangeOptions & { scope: TokenScope[] }): Promise<void> {
-  const { newToken } = await import("../api/schemas/tokens.ts");
+  const { newToken } = await import("../api/endpoints/tokens.ts");
   const creation = { name, scopes: options.scope, reason: options.reason };
   const made = await requestJson(newToken, apiPost(options, "/tokens", creation));
   if (options.json) return printJson(made);
@@ -75,7 +75,7 @@ async function createToken(name: string, options: ChangeOptions & { scope: Token
 }
 
 async function revokeToken(name: string, options: ChangeOptions & { force?: boolean }): Promise<void> {
-  const { token } = await import("../api/schemas/tokens.ts");
+  const { token } = await import("../api/endpoints/tokens.ts");
   const path = `/tokens/${encodeURIComponent(name)}/revoke`;
   const revoked = await requestJson(token, apiPost(options, path, { reason: options.reason, force: options.force }));
   if (options.json) printJson(revoked);

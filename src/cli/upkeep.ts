@@ -30,7 +30,7 @@ export function addUpkeep(program: Command): void {
 }
 
 async function reload(options: ClientOptions): Promise<void> {
-  const { reloaded } = await import("../api/endpoints/reload.ts");
+  const { reloaded } = await import("../api/endpoints/upkeep.ts");
   const result = await requestJson(reloaded, apiPost(options, "/configuration/reload"));
   if (options.json) return printJson(result);
   print("The configuration is reloaded on this node.");

@@ -21,7 +21,7 @@ export function addValidate(program: Command): void {
 
 async function validate(file: string, { json }: ValidateOptions): Promise<void> {
   const { loadConfiguration } = await import("../runtime/configuration/load.ts");
-  const { ConfigurationError } = await import("../runtime/configuration/error.ts");
+  const { ConfigurationError } = await import("../runtime/yaml/errors.ts");
   try {
     const { sources, routes } = await loadConfiguration(file, process.env);
     const contents = `${count(Object.keys(sources).length, "source")} and ${count(Object.keys(routes).length, "route")}`;

@@ -6,8 +6,8 @@ import type { ProbeResult } from "../core/probe.ts";
 import { writeDuration } from "../core/settings.ts";
 import type { EntraSettings } from "./entra/settings.ts";
 import { EntraTokens } from "./entra/tokens.ts";
-import { causeOf } from "./http/cause.ts";
 import { HttpClient } from "./http/client.ts";
+import { causeOf } from "./http/result.ts";
 
 interface MailServer {
   host: string;

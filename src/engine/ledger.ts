@@ -4,7 +4,7 @@ import { type AttemptsEffect, type AttemptsLedger, type EffectName, ownerOfAttem
 import type { RunsEffect, RunsLedger } from "../core/journal.ts";
 import type { Json } from "../core/json.ts";
 import { EffectClaims, type LedgerReply, type OwnerCall, readResult, writeResult } from "../core/ledger/claims.ts";
-import type { LedgerRecords } from "../store/effects/index.ts";
+import type { LedgerRecords } from "../store/effects.ts";
 
 interface OperatorCall extends EffectName {
   status: "done" | "failed";

@@ -6,7 +6,7 @@ import type { Rate } from "../core/settings.ts";
 import { DAY_MS } from "../core/time-units.ts";
 import { type FileCounts, NO_FILE_TOTALS, type SourceStatus } from "../core/watch.ts";
 import type { Restraints } from "../store/control/index.ts";
-import type { EffectsInDoubt } from "../store/effects/index.ts";
+import type { EffectsInDoubt } from "../store/effects.ts";
 import { type DeadLetterGroup, lastEventMark, lastSuccessMark, type Oldest } from "../store/monitoring/index.ts";
 import type { Store } from "../store/store.ts";
 

@@ -3,7 +3,7 @@ import type { Deed } from "../core/audit.ts";
 import { digest } from "../core/digest.ts";
 import { Problem } from "../core/problem.ts";
 import { isLastAdmin, type TokenScope } from "../core/token.ts";
-import type { AccessStore, NewToken, TokenRecord } from "../store/access/index.ts";
+import type { AccessStore, NewToken, TokenRecord } from "../store/access.ts";
 
 const ADMIN_NAME = "admin";
 /** The audit log's actor for reprocessing rules, which is why no token may have this name. */

@@ -3,18 +3,21 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { z } from "zod";
 import { Problem } from "../core/problem.ts";
-import type { FlowCheckOptions, UncheckedItem } from "../flows/check/check.ts";
-import { applyRules, checkFlows, enabledRules, FLOW_RULES } from "../flows/check/check.ts";
-import type { CheckResult } from "../flows/check/result.ts";
-import { combineResults } from "../flows/check/result.ts";
+import {
+  applyRules,
+  checkFlows,
+  enabledRules,
+  FLOW_RULES,
+  type FlowCheckOptions,
+  type UncheckedItem,
+} from "../flows/check/check.ts";
+import { type CheckResult, combineResults } from "../flows/check/result.ts";
 import { type RuleFacts, SEVERITIES } from "../flows/check/rule.ts";
-import type { CheckSettings } from "../flows/check/suppressions.ts";
-import { suggestRuleId } from "../flows/check/suppressions.ts";
-import { checkSettings } from "./configuration/check.ts";
-import { ConfigurationError } from "./configuration/error.ts";
-import { readText } from "./configuration/read-text.ts";
-import { YamlFile } from "./configuration/yaml-file.ts";
-import { CONFIGURATION_RULES } from "./review/rules.ts";
+import { type CheckSettings, suggestRuleId } from "../flows/check/suppressions.ts";
+import { CONFIGURATION_RULES } from "./review-rules.ts";
+import { ConfigurationError } from "./yaml/errors.ts";
+import { readText, YamlFile } from "./yaml/file.ts";
+import { checkSettings } from "./yaml/settings.ts";
 
 export const ALL_RULES: RuleFacts[] = [...FLOW_RULES, ...CONFIGURATION_RULES];
 
@@ -59,7 +62,7 @@ export async function checkPaths(paths: string[], options: FlowCheckOptions): Pr
 
 async function reviewConfiguration(file: string, settings: CheckSettings): Promise<CheckResult> {
   // The schemas of every source and target are slow to load.
-  const { openForReview } = await import("./review/review.ts");
+  const { openForReview } = await import("./review.ts");
   try {
     const item: UncheckedItem = { file, name: basename(file), kind: "configuration", actions: 0, unsupported: [] };
     return applyRules(enabledRules(CONFIGURATION_RULES, settings), item, settings, await openForReview(file));

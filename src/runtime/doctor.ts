@@ -1,8 +1,8 @@
 // The checks of "onceflow doctor": each probes one part of a configuration, without a store and without any effect.
 import { resolve } from "node:path";
-import { probeFolder } from "../clients/disk/probe.ts";
-import { jsonOf } from "../clients/http/exchange.ts";
+import { probeFolder } from "../clients/disk/folder-setting.ts";
 import { getOnce, probeOrigin } from "../clients/http/probe.ts";
+import { jsonOf } from "../clients/http/result.ts";
 import { readUrl } from "../clients/http/url.ts";
 import { Allowances } from "../core/allowance.ts";
 import { type Clock, sleep } from "../core/clock.ts";
@@ -12,12 +12,11 @@ import { Problem } from "../core/problem.ts";
 import { writeDuration } from "../core/settings.ts";
 import type { Source, SourceContext, SourceType } from "../core/source.ts";
 import { isPulled, type TargetContext, type TargetType } from "../core/target.ts";
-import { Container } from "../integrations/blob/client/container.ts";
-import { probeReading, untriedChange } from "../integrations/blob/client/probe.ts";
+import { Container } from "../integrations/blob/client.ts";
+import { probeReading, untriedChange } from "../integrations/blob/probe.ts";
 import type { CallSettings } from "../integrations/http/call-settings.ts";
 import { probeCall } from "../integrations/http/probe.ts";
-import { sourceTypes } from "../integrations/sources.ts";
-import { targetTypes } from "../integrations/targets.ts";
+import { sourceTypes, targetTypes } from "../integrations/index.ts";
 import { probeDatabase, type StoreLocation } from "../store/open.ts";
 import type { Configuration, RouteSettings } from "./configuration/schema.ts";
 import { createLog } from "./log.ts";

@@ -8,7 +8,7 @@ import { JOB_STATES } from "../../src/core/job.ts";
 import { FORMAT as NUMBER } from "../../src/store/schema/index.ts";
 import { startSink } from "../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../support/client.ts";
-import { TestClock } from "../support/clock.ts";
+import { VirtualClock } from "../../src/core/virtual-clock.ts";
 import { newSchemaUrl } from "../support/postgres.ts";
 import { dumpPostgres, dumpSqlite, emptyTablesIn } from "./dumps.ts";
 import { answersAt, HOUR, install, runInstalled, STORES } from "./installation.ts";
@@ -18,7 +18,7 @@ const reason = "For the record";
 
 test.each(["sqlite", "postgres"])("%s is recorded", async (store) => {
   const databaseUrl = store === "postgres" ? newSchemaUrl() : undefined;
-  const [folder, clock, sink] = [install(FORMAT), new TestClock(), await startSink(answerAsAsked)];
+  const [folder, clock, sink] = [install(FORMAT), new VirtualClock(), await startSink(answerAsAsked)];
   const service = await runInstalled(FORMAT, { folder, clock, sink, databaseUrl });
   const context = { ...service, ...helpersOf(service), clock, sink };
 

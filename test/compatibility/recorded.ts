@@ -8,7 +8,7 @@ import { restore } from "../../src/store/backup/restore.ts";
 import { readSeal, sealed } from "../../src/store/backup/seal.ts";
 import { databaseFile } from "../../src/store/sqlite/data-folder.ts";
 import { startSink } from "../stand-ins/sink.ts";
-import { TestClock } from "../support/clock.ts";
+import { VirtualClock } from "../../src/core/virtual-clock.ts";
 import { hasPostgres, newSchemaUrl } from "../support/postgres.ts";
 import { changeSqlite, loadPostgres } from "./dumps.ts";
 import { install, runInstalled, STORES } from "./installation.ts";
@@ -21,7 +21,7 @@ export const factsOf = (format, kind) => JSON.parse(readFileSync(join(keptOf(for
 
 /** `more` is SQL that changes the store while it still has its own format. Only a backup is migrated by this. */
 export async function load(format, kind, more = "") {
-  const [kept, folder, clock] = [keptOf(format, kind), install(format), new TestClock(factsOf(format, kind).now)];
+  const [kept, folder, clock] = [keptOf(format, kind), install(format), new VirtualClock(factsOf(format, kind).now)];
   const place = kind.endsWith("PostgreSQL") ? { databaseUrl: newSchemaUrl() } : { dataFolder: join(folder, "data") };
   if (kind.startsWith("backup")) {
     const storage = async () => new FolderSnapshots(join(folder, "snapshots"), 0);

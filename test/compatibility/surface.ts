@@ -3,8 +3,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createProgram } from "../../src/cli/program.ts";
-import { ALL_RULES } from "../../src/flows/check/catalogue.ts";
-import { editorSchema } from "../../src/runtime/configuration/editor-schema.ts";
+import { ALL_RULES } from "../../src/runtime/check.ts";
+import { editorSchema } from "../../src/runtime/configuration/schema.ts";
 import { FAMILIES } from "../../src/wdl/expressions/functions/registry.ts";
 import { startSink } from "../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../support/client.ts";

@@ -2,11 +2,11 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, inject, test } from "vitest";
-import { runInbox } from "../integrations/shared/files/upkeep/scene.ts";
+import { VirtualClock } from "../../src/core/virtual-clock.ts";
+import { runInbox } from "../integrations/shared/files/upkeep/run-inbox.ts";
 import { startOidcProvider } from "../stand-ins/oidc-provider.ts";
 import { startSink } from "../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../support/client.ts";
-import { TestClock } from "../support/clock.ts";
 import { oneRoute, runService } from "../support/service.ts";
 import { carryOut, follow, press, signInWith, textOf, useBrowser } from "./browser.ts";
 
@@ -72,7 +72,7 @@ describe.skipIf(!inject("programs").chromium)("the console in a browser", () => 
   });
 
   test("all that match, over several pages, are exported, previewed and reprocessed at a pace", async () => {
-    const clock = new TestClock(Date.now());
+    const clock = new VirtualClock(Date.now());
     const { sink, service } = await withDeadLetters(60, { clock });
     const page = await open(service, "/dead-letters?route=out&reason=rejected");
     const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Export CSV")]);

@@ -1,6 +1,6 @@
 import { describe, expect, inject, test } from "vitest";
 import { startSink } from "../stand-ins/sink.ts";
-import { TestClock } from "../support/clock.ts";
+import { VirtualClock } from "../../src/core/virtual-clock.ts";
 import { oneRoute, runService } from "../support/service.ts";
 import { carryOut, follow, press, textOf, useBrowser } from "./browser.ts";
 
@@ -75,7 +75,7 @@ describe.skipIf(!inject("programs").chromium)("decisions in the console", () => 
   });
 
   test("an effect in doubt is counted in the menu and found by its key, and is not freed if its claim is extended meanwhile", async () => {
-    const clock = new TestClock(Date.now());
+    const clock = new VirtualClock(Date.now());
     const { service } = await failingWith(200, { clock });
     const claim = { scope: "mail", key: "lead-9", owner: "run-1", ttl: "1s" };
     await service.api("/ledger/claim", claim);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { startSink } from "../stand-ins/sink.ts";
-import { TestClock } from "../support/clock.ts";
+import { VirtualClock } from "../../src/core/virtual-clock.ts";
 import { oneRoute, runService, writeConfiguration } from "../support/service.ts";
 import { databases } from "../support/stores.ts";
 
@@ -19,7 +19,7 @@ function whileReloading(service, clock, read) {
 
 describe.each(databases)("with a reload every few seconds on $name", ({ place }) => {
   test("retention still removes what is due", async () => {
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const configuration = { ...oneRoute(await startSink()), retention: { payloads: "1d" } };
     const service = await runService(configuration, { ...place(), clock });
     await service.send("in", {});
@@ -30,7 +30,7 @@ describe.each(databases)("with a reload every few seconds on $name", ({ place })
   });
 
   test("a reprocessing rule still runs", async () => {
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const route = { reprocess: { every: "1m", reasons: "rejected" } };
     const service = await runService(oneRoute(await startSink(() => 400), route), { ...place(), clock });
     await service.send("in", {});
@@ -41,7 +41,7 @@ describe.each(databases)("with a reload every few seconds on $name", ({ place })
   });
 
   test("the jobs of a removed route are still dead-lettered", async () => {
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const { sources, routes } = oneRoute(await startSink(), { delay: "1d" });
     const service = await runService({ sources, routes }, { ...place(), clock });
     await service.send("in", {});

@@ -1,12 +1,12 @@
 // The real parts, put together as `runtime/service.ts` does, but with no server, thread or file.
 import { Intake } from "../../dist/engine/intake/intake.js";
-import { Ledger } from "../../dist/engine/ledger/ledger.js";
+import { Ledger } from "../../dist/engine/ledger.js";
 import { Callbacks } from "../../dist/engine/worker/callbacks.js";
 import { Pull } from "../../dist/engine/worker/pull.js";
 import { Worker } from "../../dist/engine/worker/worker.js";
-import { DeadLetters } from "../../dist/operations/dead-letters.js";
+import { DeadLetters } from "../../dist/operations/dead-letters/decisions.js";
 import { configurationSchema } from "../../dist/runtime/configuration/schema.js";
-import { createReprocessRoutes, createWorkerRoutes } from "../../dist/runtime/parts/routes.js";
+import { createReprocessRoutes, createWorkerRoutes } from "../../dist/runtime/wiring/routes.js";
 import { connect } from "../../dist/store/sqlite/connection.js";
 import { createStore } from "../../dist/store/store.js";
 

@@ -1,12 +1,12 @@
 import { onTestFinished } from "vitest";
 import { RestClient } from "../../src/clients/rest/client.ts";
 import { Allowances } from "../../src/core/allowance.ts";
+import { VirtualClock } from "../../src/core/virtual-clock.ts";
 import { PollFeed } from "../../src/integrations/poll/feed.ts";
-import { Listing, SERVICE } from "../../src/integrations/poll/listing.ts";
+import { Listing, SERVICE } from "../../src/integrations/poll/list.ts";
 import { settings as schema } from "../../src/integrations/poll/settings.ts";
-import { catchUp } from "../../src/integrations/shared/changes/catch-up.ts";
+import { catchUp } from "../../src/integrations/shared/changes/follow.ts";
 import { Tracker } from "../../src/integrations/shared/changes/tracker.ts";
-import { TestClock } from "../support/clock.ts";
 import { startSink } from "./sink.ts";
 
 export const KEYS = {
@@ -42,7 +42,7 @@ export async function startApi(rows, pageSize = 1_000) {
 const placeOf = (kind, key) => `${kind}/${key}`;
 
 /** Makes a source's reads one at a time. Each begins as after a restart, from nothing but what was committed. */
-export function pollerOf(api, keys = {}, clock = new TestClock()) {
+export function pollerOf(api, keys = {}, clock = new VirtualClock()) {
   const notes = new Map();
   const stored = (kind, key) => notes.has(placeOf(kind, key)) && JSON.parse(notes.get(placeOf(kind, key)));
   const poller = {

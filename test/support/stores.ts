@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { openStore } from "../../src/store/open.ts";
-import { TestClock } from "./clock.ts";
+import { VirtualClock } from "../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "./folder.ts";
 import { hasPostgres, newSchemaUrl } from "./postgres.ts";
 
@@ -10,7 +10,7 @@ export const databases = [
   ...(hasPostgres ? [{ name: "PostgreSQL", place: () => ({ databaseUrl: newSchemaUrl() }) }] : []),
 ];
 
-export async function openTestStore(place, clock = new TestClock()) {
+export async function openTestStore(place, clock = new VirtualClock()) {
   const store = await openStore({ ...place, clock });
   onTestFinished(() => store.close());
   return { store, queue: store.queue, clock };

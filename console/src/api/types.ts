@@ -1,14 +1,15 @@
 // The API's shapes, as its own schemas give them. Nothing here reaches the bundle.
-import type { Job } from "../../../src/api/schemas/replies.ts";
-import type { MASKED } from "../../../src/operations/masks/masks.ts";
+import type { Job } from "../../../src/api/schemas/responses.ts";
+import type { MASKED } from "../../../src/operations/masks.ts";
 
-export type { Session } from "../../../src/api/access/session-schemas.ts";
-export type { Evaluation } from "../../../src/api/endpoints/evaluate.ts";
-export type { Alert, AlertChannel, AlertChannels, AlertRule, ChannelTest } from "../../../src/api/schemas/alerts.ts";
-export type { Explanation } from "../../../src/api/schemas/explain.ts";
-export type { FileCounts, IgnoredFile, ListedFile, WaitingFile } from "../../../src/api/schemas/files.ts";
+export type { Session } from "../../../src/api/access/session-routes.ts";
+export type { Alert, AlertChannel, AlertChannels, AlertRule, ChannelTest } from "../../../src/api/endpoints/alerts.ts";
+export type { Evaluation, Explanation } from "../../../src/api/endpoints/explain.ts";
+export type { Activity, Overview, Route, Source } from "../../../src/api/endpoints/overview-schemas.ts";
+export type { FileCounts, IgnoredFile, ListedFile, WaitingFile } from "../../../src/api/endpoints/sources.ts";
+export type { Token } from "../../../src/api/endpoints/tokens.ts";
+export type { Hits, Runs, Trace } from "../../../src/api/endpoints/trace.ts";
 export type { Effect, HistoryEntry } from "../../../src/api/schemas/ledger.ts";
-export type { Activity, Overview, Source } from "../../../src/api/schemas/overview.ts";
 export type {
   AuditDetail,
   AuditEntry,
@@ -20,10 +21,7 @@ export type {
   JobDetail,
   Page,
   ProblemBody,
-} from "../../../src/api/schemas/replies.ts";
-export type { Route } from "../../../src/api/schemas/routes.ts";
-export type { Token } from "../../../src/api/schemas/tokens.ts";
-export type { Hits, Runs, Trace } from "../../../src/api/schemas/trace.ts";
+} from "../../../src/api/schemas/responses.ts";
 export type { DecisionAction } from "../../../src/core/job.ts";
 export type { TokenScope } from "../../../src/core/token.ts";
 

@@ -4,7 +4,7 @@ import type { Clock } from "../../core/clock.ts";
 import type { Log } from "../../core/log.ts";
 import { Problem } from "../../core/problem.ts";
 import { findToken } from "../../operations/tokens.ts";
-import type { TokenRecord } from "../../store/access/index.ts";
+import type { TokenRecord } from "../../store/access.ts";
 import type { Store } from "../../store/store.ts";
 import { type IsSecure, refuseCrossSiteRequest } from "./browsers.ts";
 import { FailureCookie } from "./oidc-failures.ts";

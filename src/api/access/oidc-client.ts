@@ -1,5 +1,5 @@
 import * as openid from "openid-client";
-import { causeOf } from "../../clients/http/cause.ts";
+import { causeOf } from "../../clients/http/result.ts";
 import { Problem } from "../../core/problem.ts";
 import { type OidcFailureCode, oidcFailure } from "./oidc-failures.ts";
 import type { OidcSettings } from "./settings.ts";

@@ -3,7 +3,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { Problem } from "../../core/problem.ts";
 import { randomSecret } from "../../operations/tokens.ts";
-import type { Holder } from "../../store/access/index.ts";
+import type { Holder } from "../../store/access.ts";
 import type { App } from "../app.ts";
 import type { Access } from "./access.ts";
 import { HttpOnlyCookie } from "./browsers.ts";

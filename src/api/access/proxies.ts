@@ -1,6 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import { isIP } from "node:net";
-import { AddressRanges } from "../../clients/http/address-ranges.ts";
+import { AddressRanges } from "../../clients/http/addresses.ts";
 
 const MAX_CACHED_ADDRESSES = 1_000;
 /** Azure's gateways add the client's port to its address in X-Forwarded-For. */

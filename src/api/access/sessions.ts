@@ -3,7 +3,7 @@ import type { Clock } from "../../core/clock.ts";
 import { digest } from "../../core/digest.ts";
 import type { TokenScope } from "../../core/token.ts";
 import { randomSecret } from "../../operations/tokens.ts";
-import type { Holder, SessionRecord, SessionRecords } from "../../store/access/index.ts";
+import type { Holder, SessionRecord, SessionRecords } from "../../store/access.ts";
 import { HttpOnlyCookie, type IsSecure } from "./browsers.ts";
 import type { TrustedProxies } from "./proxies.ts";
 import type { SignInSettings } from "./settings.ts";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { isPrivate } from "../../clients/http/loopback.ts";
+import { isPrivate } from "../../clients/http/addresses.ts";
 import { duration, oneOrMore } from "../../core/settings.ts";
 import { TOKEN_SCOPES } from "../../core/token.ts";
 

@@ -5,7 +5,7 @@ import { Payload } from "../../core/payload.ts";
 import { Problem } from "../../core/problem.ts";
 import { anyJson, textUpTo } from "../../core/request-fields.ts";
 import type { Explainer } from "../../engine/intake/explain.ts";
-import { GATES, VERDICTS } from "../../engine/intake/explanation/findings.ts";
+import { GATES, VERDICTS } from "../../engine/intake/explain-route.ts";
 import { readJobsAndVerdicts } from "../../operations/history/search.ts";
 import { type HistoryStore, readTrigger } from "../../store/history/index.ts";
 import { compileTemplate, triggerScope, typeName } from "../../wdl/expressions/index.ts";

@@ -3,10 +3,9 @@
 import { digest } from "../../core/digest.ts";
 import type { Json } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
+import { toDecimal } from "../../wdl/decimal.ts";
 import { type Scope, typeName } from "../../wdl/expressions/index.ts";
-import { canonicalJson } from "../../wdl/rows/canonical.ts";
-import { columnOf, rowOf } from "../../wdl/rows/columns.ts";
-import { toDecimal } from "../../wdl/rows/decimal.ts";
+import { canonicalJson, columnOf, rowOf } from "../../wdl/rows/columns.ts";
 
 const MAX_STORED_LENGTH = 64;
 const DIGEST_LENGTH = 32;

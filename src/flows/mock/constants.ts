@@ -1,12 +1,11 @@
 import type { Json } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { remembered } from "../../core/remembered.ts";
-import { argumentsOf, call, expressionOf, literal } from "../../wdl/definitions/conditions.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
-import { literalText, templatesIn } from "../../wdl/definitions/templates.ts";
+import { argumentsOf, call, expressionOf, literal, literalText, templatesIn } from "../../wdl/definitions/templates.ts";
 import { variableNamed } from "../../wdl/definitions/variables.ts";
 import { compileExpression } from "../../wdl/expressions/compile.ts";
-import type { Expression } from "../../wdl/expressions/syntax/tree.ts";
+import type { Expression } from "../../wdl/expressions/parser.ts";
 import { parametersOf } from "../../wdl/interpreter/run-state.ts";
 
 const VARIES = /^(?:trigger|utcNow|get\w+Time|guid|rand|action|outputs|body|item|result|workflow|variables|listCall)/i;

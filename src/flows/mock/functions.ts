@@ -3,7 +3,7 @@
 import type { Json } from "../../core/json.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { resolveFunction } from "../../wdl/expressions/functions/registry.ts";
-import type { Expression, FunctionCall } from "../../wdl/expressions/syntax/tree.ts";
+import type { Expression, FunctionCall } from "../../wdl/expressions/parser.ts";
 import { areEqual } from "../../wdl/expressions/values/compare.ts";
 import { typeName } from "../../wdl/expressions/values/types.ts";
 import { constantOf } from "./constants.ts";

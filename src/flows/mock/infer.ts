@@ -1,14 +1,13 @@
 // Infers the shape of every value that enters a run, from the flow's schemas and from the way the flow uses the value.
 import { isJsonObject, type Json, member } from "../../core/json.ts";
 import { conditionsOf } from "../../wdl/connectors/triggers.ts";
-import { countAt } from "../../wdl/definitions/behaviour.ts";
-import { conditionOf } from "../../wdl/definitions/conditions.ts";
 import { withNested } from "../../wdl/definitions/flow.ts";
 import type { Branch, Flow, Step } from "../../wdl/definitions/model.ts";
-import { nodesOf, templatesOf } from "../../wdl/definitions/templates.ts";
+import { countAt } from "../../wdl/definitions/step-settings.ts";
+import { conditionOf, nodesOf, templatesOf } from "../../wdl/definitions/templates.ts";
 import { listAt, objectAt, textAt, valueAt } from "../../wdl/definitions/values.ts";
 import { variableNamed, variableWrittenBy } from "../../wdl/definitions/variables.ts";
-import type { Expression } from "../../wdl/expressions/syntax/tree.ts";
+import type { Expression } from "../../wdl/expressions/parser.ts";
 import {
   ANYTHING,
   type ConstraintPriority,

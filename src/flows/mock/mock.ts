@@ -1,6 +1,7 @@
 // Runs a flow on made-up trigger outputs, parameters and replies. Nothing leaves the process, and waits take no time.
 import { isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
-import { withChildFlows } from "../../wdl/definitions/family.ts";
+import { VirtualClock } from "../../core/virtual-clock.ts";
+import { withChildFlows } from "../../wdl/definitions/child-flows.ts";
 import type { Flow, Parameter, Step } from "../../wdl/definitions/model.ts";
 import { callsIn, literalText, templatesOf } from "../../wdl/definitions/templates.ts";
 import { objectAt } from "../../wdl/definitions/values.ts";
@@ -12,7 +13,6 @@ import {
   type Reply,
   type RunResult,
   runFlow,
-  VirtualTime,
   type World,
 } from "../../wdl/interpreter/index.ts";
 import { parametersOf } from "../../wdl/interpreter/run-state.ts";
@@ -98,7 +98,7 @@ export async function runMocked(flow: Flow, options: MockOptions = {}): Promise<
     triggerOutputs: options.triggerOutputs ?? madeUp.triggerOutputs,
     parameters: { ...Object.fromEntries(missing), ...given },
   };
-  const time = new VirtualTime(options.now ?? Date.now());
+  const time = new VirtualClock(options.now ?? Date.now());
   const calls: MockedCall[] = [];
   const world: World = {
     seed,

@@ -1,14 +1,13 @@
 // Follows a constraint back from where a value is used to where it enters the run: a trigger, call or parameter.
 import { isJsonObject, type Json } from "../../core/json.ts";
 import { getOrMake } from "../../core/remembered.ts";
-import { argumentsOf, conditionOf, expressionOf } from "../../wdl/definitions/conditions.ts";
-import { childFlowOf, startersOf } from "../../wdl/definitions/family.ts";
+import { childFlowOf, startersOf } from "../../wdl/definitions/child-flows.ts";
 import type { Branch, Flow, Step } from "../../wdl/definitions/model.ts";
 import { containersOf, isForeach } from "../../wdl/definitions/order.ts";
-import { literalText } from "../../wdl/definitions/templates.ts";
+import { argumentsOf, conditionOf, expressionOf, literalText } from "../../wdl/definitions/templates.ts";
 import { valueAt } from "../../wdl/definitions/values.ts";
 import { type Variable, variableNamed } from "../../wdl/definitions/variables.ts";
-import type { Expression, FunctionCall } from "../../wdl/expressions/syntax/tree.ts";
+import type { Expression, FunctionCall } from "../../wdl/expressions/parser.ts";
 import { areEqual } from "../../wdl/expressions/values/compare.ts";
 import { constantOf } from "./constants.ts";
 import {

@@ -1,6 +1,5 @@
 // Draws a flow as SVG with no style sheet, ids or script. The colours come from the CSS variables of the page.
-import type { Branch, Flow, Step } from "../../wdl/definitions/model.ts";
-import type { StepType } from "../../wdl/definitions/step-types.ts";
+import type { Branch, Flow, Step, StepType } from "../../wdl/definitions/model.ts";
 import { Html, html } from "./html.ts";
 import {
   type BranchLayout,

@@ -1,9 +1,9 @@
 // Works out where each step stands in the drawing of a flow. Each list of actions is laid out by itself with dagre, and
 // then placed inside its container.
 import { Graph, layout } from "@dagrejs/dagre";
+import { byComponent } from "../../wdl/definitions/graph.ts";
 import type { Branch, Flow, Status, Step } from "../../wdl/definitions/model.ts";
 import { directlyBefore } from "../../wdl/definitions/order.ts";
-import { byComponent } from "../../wdl/definitions/reach.ts";
 
 export const CARD = { width: 248, height: 44 };
 const PADDING = 14;

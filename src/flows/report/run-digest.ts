@@ -1,6 +1,6 @@
 // A run's record, cut down to what a trace shows of it.
 import { isJsonObject, type Json, writeJson } from "../../core/json.ts";
-import type { SavedFlow } from "../../wdl/definitions/saved.ts";
+import type { SavedFlow } from "../../wdl/definitions/flow.ts";
 import { type ActionRecord, passesOf, type RunRecord } from "../../wdl/interpreter/index.ts";
 
 const MAX_VALUE_LENGTH = 2_000;

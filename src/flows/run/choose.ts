@@ -3,7 +3,7 @@ import type { JsonObject } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
 import { suggest } from "../../core/spelling.ts";
-import { childFlowOf, withChildFlows } from "../../wdl/definitions/family.ts";
+import { childFlowOf, withChildFlows } from "../../wdl/definitions/child-flows.ts";
 import type { Flow, Parameter, ReadError, Step } from "../../wdl/definitions/model.ts";
 import { byName } from "../../wdl/definitions/values.ts";
 import { importFlows } from "../../wdl/import/index.ts";

@@ -1,7 +1,7 @@
 // Drafts a mock file with the values that a mocked run would make up, for the user to correct.
 import { Document, isMap, isScalar, type ScalarTag } from "yaml";
 import { ExactNumber, type Json } from "../../core/json.ts";
-import { childFlowOf } from "../../wdl/definitions/family.ts";
+import { childFlowOf } from "../../wdl/definitions/child-flows.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
 import { callsOut } from "../../wdl/interpreter/index.ts";
 import { madeUpReply, madeUpStart } from "../mock/mock.ts";

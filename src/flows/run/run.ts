@@ -1,7 +1,7 @@
 // Runs a flow for each case of a mock file, and compares the runs with what the case expects.
 import { ExactNumber, isJsonObject, type Json, type JsonObject, member, writeJson } from "../../core/json.ts";
 import { count } from "../../core/words.ts";
-import { childFlowOf } from "../../wdl/definitions/family.ts";
+import { childFlowOf } from "../../wdl/definitions/child-flows.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
 import {
   type ActionRecord,

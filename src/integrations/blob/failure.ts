@@ -1,6 +1,6 @@
 // How a failed request to Blob Storage is reported.
 import type { RestError } from "@azure/storage-blob";
-import { causeOf } from "../../clients/http/cause.ts";
+import { causeOf } from "../../clients/http/result.ts";
 import { Problem } from "../../core/problem.ts";
 
 interface FailureFacts {

@@ -2,7 +2,7 @@
 import { isIP } from "node:net";
 import { z } from "zod";
 import { type EntraSettings, entraSettings } from "../../clients/entra/settings.ts";
-import { isLoopback } from "../../clients/http/loopback.ts";
+import { isLoopback } from "../../clients/http/addresses.ts";
 
 const BASE64 = /^[A-Za-z\d+/]+={0,2}$/;
 const MAX_NAME_LENGTH = 1_024;

@@ -15,7 +15,7 @@ import {
   type WatchedFolder,
 } from "../shared/files/watched-folder.ts";
 import { askingStartKey, FirstListing } from "../shared/first-listing.ts";
-import { probeHook } from "../webhook/probe.ts";
+import { probeHook } from "../webhook/hook.ts";
 import { type BlobVersion, Container } from "./client.ts";
 import { hasErrorCode, rethrowAs } from "./failure.ts";
 import { eventGridHook, eventGridSettings } from "./notices.ts";

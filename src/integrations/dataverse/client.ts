@@ -10,7 +10,7 @@ import { bodyOf, errorCodeOf, type Fixes, unreadable } from "../../clients/rest/
 import type { Allowances } from "../../core/allowance.ts";
 import { isBareGuid } from "../../core/guid.ts";
 import { asName, isJsonObject, type Json, type JsonObject, member } from "../../core/json.ts";
-import { ERROR_CODES } from "../../wdl/connectors/dataverse-errors.ts";
+import { ERROR_CODES } from "../../wdl/rows/dataverse.ts";
 
 export const DATAVERSE = "Dataverse";
 export const API_PATH = "/api/data/v9.2/";

@@ -4,11 +4,10 @@
 import { percentEncode } from "../../clients/http/url.ts";
 import { foldId, readGuid } from "../../core/guid.ts";
 import { asName, type Json, type JsonObject, member } from "../../core/json.ts";
-import { ERROR_CODES } from "../../wdl/connectors/dataverse-errors.ts";
-import { isStoredAlike } from "../../wdl/rows/dataverse-values.ts";
-import { compareDecimals, type Decimal, readDecimal, roundDecimal, toDecimal } from "../../wdl/rows/decimal.ts";
-import { readInstant, writeInstant } from "../../wdl/rows/instant.ts";
-import type { Verdict } from "../http/reply.ts";
+import { compareDecimals, type Decimal, readDecimal, roundDecimal, toDecimal } from "../../wdl/decimal.ts";
+import { ERROR_CODES, isStoredAlike } from "../../wdl/rows/dataverse.ts";
+import { readInstant, writeInstant } from "../../wdl/rows/versions.ts";
+import type { Verdict } from "../http/classify.ts";
 import { API_PATH, definitionPath, lookupName } from "./client.ts";
 import type { DataverseTargetSettings } from "./row-write.ts";
 

@@ -3,7 +3,7 @@
 import type { IncomingEvent, Trigger } from "../../core/event.ts";
 import { asName, type JsonObject, member } from "../../core/json.ts";
 import type { PastEvent, SourceContext } from "../../core/source.ts";
-import { isStoredAlike } from "../../wdl/rows/dataverse-values.ts";
+import { isStoredAlike } from "../../wdl/rows/dataverse.ts";
 import type { Change, Feed, Item } from "../shared/changes/feed.ts";
 import { lookupName, versionOf } from "./client.ts";
 import { type DataverseMessage, eventOf, type RowReadResult } from "./messages.ts";

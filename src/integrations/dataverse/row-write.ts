@@ -6,7 +6,7 @@ import type { Trigger } from "../../core/event.ts";
 import { asName, isJsonObject, type Json, type JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { type Scope, triggerScope, typeName } from "../../wdl/expressions/index.ts";
-import { jsonTemplate, keyExpression } from "../../wdl/expressions/settings.ts";
+import { jsonTemplate, keyExpression } from "../../wdl/settings.ts";
 import { asGuid, asVersion, environmentKeys, logicalName, tableName } from "./client.ts";
 
 /** The Web API cannot find a row by a key that holds one of these characters, even percent-encoded. */

@@ -8,9 +8,8 @@ import { type ProbeResult, resultOf } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import { oneOrMore } from "../../core/settings.ts";
 import type { Source, SourceContext, SourceType } from "../../core/source.ts";
-import type { Change, Feed, Item, Page } from "../shared/changes/feed.ts";
+import { type Change, changeKeys, type Feed, type Item, type Page } from "../shared/changes/feed.ts";
 import { followFeed } from "../shared/changes/follow.ts";
-import { changeKeys } from "../shared/changes/settings.ts";
 import { Health } from "../shared/health.ts";
 import {
   asGuid,

@@ -11,14 +11,12 @@ import { isJsonObject, type JsonObject, writeJson } from "../../core/json.ts";
 import { type Probe, resultOf, untried } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Delivery, Pong, Target, TargetContext, TargetType } from "../../core/target.ts";
-import { ERROR_CODES } from "../../wdl/connectors/dataverse-errors.ts";
+import { ERROR_CODES } from "../../wdl/rows/dataverse.ts";
 import { explain } from "../http/call.ts";
-import { classifyFailure, classifyReply } from "../http/classify.ts";
-import { ping } from "../http/ping.ts";
-import { endOf, outcomeOf } from "../http/reply.ts";
+import { classifyFailure, classifyReply, endOf, outcomeOf } from "../http/classify.ts";
+import { ping } from "../http/probe.ts";
 import { NO_SECRETS } from "../http/secrets.ts";
-import type { Reply } from "../http/sender.ts";
-import { type Failure, Sender } from "../http/sender.ts";
+import { type Failure, type Reply, Sender } from "../http/sender.ts";
 import { isIdempotent } from "../shared/idempotent.ts";
 import {
   type AlternateKey,

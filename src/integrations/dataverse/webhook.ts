@@ -5,7 +5,7 @@ import type { IncomingEvent, Trigger } from "../../core/event.ts";
 import { type ProbeResult, resultOf } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Source, SourceContext } from "../../core/source.ts";
-import type { Format } from "../webhook/format.ts";
+import type { Format } from "../webhook/hook.ts";
 import { DataverseClient } from "./client.ts";
 import { eventOf, type RowReadResult, readMessage } from "./messages.ts";
 import { deletionId, reconciledEvents, withFields, withSharedIds } from "./reconcile.ts";

@@ -1,13 +1,11 @@
 import { posix } from "node:path";
 import { unescape as percentDecode } from "node:querystring";
-import { type HttpReply, headerOf } from "../../clients/http/exchange.ts";
+import { type HttpReply, headerOf } from "../../clients/http/result.ts";
 import { bodyOf, checkStatus, type Fixes, unreadable } from "../../clients/rest/replies.ts";
 import { asName, type Json, type JsonObject, member } from "../../core/json.ts";
 import type { PastVersion } from "../../core/merged-edits.ts";
 import { Problem } from "../../core/problem.ts";
-import { GRAPH, type GraphClient } from "../shared/graph/client.ts";
-import { readDelta } from "../shared/graph/delta.ts";
-import { versionsAt } from "../shared/graph/versions.ts";
+import { GRAPH, type GraphClient, readDelta, versionsAt } from "../shared/graph.ts";
 import { actorOf, type DriveChange, type DriveItem, ITEM_FIELDS, readChange, readItem } from "./items.ts";
 import { type DriveSettings, isSameName } from "./settings.ts";
 

@@ -2,5 +2,3 @@ import { driveSource } from "./source.ts";
 
 /** OneDrive and SharePoint's document libraries. */
 export const driveIntegration = { sources: { drive: driveSource } };
-
-export const drive = driveSource;

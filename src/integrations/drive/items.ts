@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { unreadable } from "../../clients/rest/replies.ts";
 import type { Json } from "../../core/json.ts";
-import { GRAPH } from "../shared/graph/client.ts";
+import { GRAPH } from "../shared/graph.ts";
 
 export const ITEM_FIELDS =
   "id,name,root,parentReference,file,deleted,eTag,size,createdDateTime,lastModifiedDateTime,createdBy,lastModifiedBy";

@@ -3,7 +3,7 @@ import { groupBy } from "../../core/group-by.ts";
 import { Problem } from "../../core/problem.ts";
 import { codeOf } from "../../core/system-error.ts";
 import type { Note, Watch } from "../../core/watch.ts";
-import { GRAPH } from "../shared/graph/client.ts";
+import { GRAPH } from "../shared/graph.ts";
 import { commitNotes, singleNote } from "../shared/notes.ts";
 import type { Drive } from "./client.ts";
 import type { DriveFile, DriveItem } from "./items.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { originPattern } from "../../clients/http/origins.ts";
+import { originPattern } from "../../clients/http/addresses.ts";
 import { oneOrMore } from "../../core/settings.ts";
 import { changeKeys } from "../shared/changes/feed.ts";
 import { fileKeys } from "../shared/files/settings.ts";
-import { graphKeys } from "../shared/graph/settings.ts";
+import { graphKeys } from "../shared/graph.ts";
 import { noticeKeys } from "../shared/subscriptions/subscribed.ts";
 
 const SITE_URL = /^https:\/\/[^/?#@]+(?:\/(?:sites|teams|personal)\/[^?#]+|\/)?$/i;

@@ -8,7 +8,7 @@ import type { Journals } from "../../core/journal.ts";
 import { isJsonObject, type Json, member, writeJson } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
-import type { SavedFlow } from "../../wdl/definitions/saved.ts";
+import type { SavedFlow } from "../../wdl/definitions/flow.ts";
 import { type Answer, isSuccess, type NoReply, paced, type Reply, type Work } from "../../wdl/interpreter/index.ts";
 import { StepSlices } from "./slices.ts";
 

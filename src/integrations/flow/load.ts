@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { Json, JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import type { TargetContext } from "../../core/target.ts";
-import { childFlowOf, withChildFlows } from "../../wdl/definitions/family.ts";
+import { childFlowOf, withChildFlows } from "../../wdl/definitions/child-flows.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { importFlows } from "../../wdl/import/index.ts";
 import { checkRunnable } from "../../wdl/interpreter/index.ts";

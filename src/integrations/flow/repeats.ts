@@ -1,7 +1,6 @@
 import { isFlowTrigger } from "../../core/call-end.ts";
-import { cataloguedEffect } from "../../wdl/connectors/effect-catalogue.ts";
-import { effectOf, isBookkeeping } from "../../wdl/connectors/effects.ts";
-import { requestOf } from "../../wdl/connectors/request.ts";
+import { cataloguedEffect, effectOf, isBookkeeping } from "../../wdl/connectors/effects.ts";
+import { requestOf } from "../../wdl/connectors/requests.ts";
 import { textAt } from "../../wdl/definitions/values.ts";
 import type { Call } from "../../wdl/interpreter/index.ts";
 import { builtInFor } from "./live/connectors.ts";

@@ -3,9 +3,9 @@
 import type { Outcome, Reply } from "../../core/job.ts";
 import { type JsonObject, writeJson } from "../../core/json.ts";
 import { readJson } from "../../core/json-reader.ts";
-import { countAt, runsOneAtATime } from "../../wdl/definitions/behaviour.ts";
+import { restoreFlow } from "../../wdl/definitions/flow.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
-import { restoreFlow } from "../../wdl/definitions/saved.ts";
+import { countAt, runsOneAtATime } from "../../wdl/definitions/step-settings.ts";
 import { objectAt, textAt } from "../../wdl/definitions/values.ts";
 import {
   type ActionResult,

@@ -6,7 +6,7 @@ import { type ProbeResult, untried } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Delivery, Target, TargetContext } from "../../core/target.ts";
 import { digestOf, type RunDigest, type RunsDigest } from "../../flows/report/run-digest.ts";
-import { saveFlow } from "../../wdl/definitions/saved.ts";
+import { saveFlow } from "../../wdl/definitions/flow.ts";
 import { makeRecord, paced, type Work } from "../../wdl/interpreter/index.ts";
 import { secureParametersOf } from "../../wdl/interpreter/secrecy.ts";
 import { retryWhileStoreIsDown } from "../store-retry.ts";

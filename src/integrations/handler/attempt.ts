@@ -1,4 +1,4 @@
-import { type Chunks, readSnapshot } from "../../clients/snapshots/read.ts";
+import { type Chunks, readSnapshot } from "../../clients/snapshots.ts";
 import { unlessAborted } from "../../core/abort.ts";
 import { type CopiedFile, isCopied, type Snapshot } from "../../core/file.ts";
 import type { Outcome, OutcomeKind } from "../../core/job.ts";

@@ -5,7 +5,7 @@ import { readUrl } from "../../clients/http/url.ts";
 import { Problem } from "../../core/problem.ts";
 import { oneOrMore } from "../../core/settings.ts";
 import { partsOf, type Template } from "../../wdl/expressions/index.ts";
-import { jsonTemplate, template } from "../../wdl/expressions/settings.ts";
+import { jsonTemplate, template } from "../../wdl/settings.ts";
 import { carriesBody, headerNameError, sendable } from "./request-parts.ts";
 import { isCredentialName } from "./secrets.ts";
 import { UrlTemplate } from "./url-template.ts";

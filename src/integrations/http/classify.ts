@@ -1,8 +1,7 @@
 // Turns the end of an HTTP call into a job's outcome. The basic rules are those of core/call-end.ts.
 import { STATUS_CODES } from "node:http";
-import { type HttpReply, headerOf, jsonOf } from "../../clients/http/exchange.ts";
-import { readRetryAfter } from "../../clients/http/retry-after.ts";
-import type { Upload } from "../../clients/http/upload.ts";
+import type { Upload } from "../../clients/http/client.ts";
+import { type HttpReply, headerOf, jsonOf, readRetryAfter } from "../../clients/http/result.ts";
 import {
   type CallClass,
   type CallReply,

@@ -1,6 +1,6 @@
 // A route's fetch: reads the current record that an event is about, to deliver in place of the event's body.
 import { z } from "zod";
-import { type HttpReply, headerOf } from "../../clients/http/exchange.ts";
+import { type HttpReply, headerOf } from "../../clients/http/result.ts";
 import { mayPass } from "../../core/call-end.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";

@@ -1,15 +1,15 @@
 // Sends an event's file with an HTTP call: as bytes, a form, base64 or a download link.
 
 import { randomUUID } from "node:crypto";
+import { Upload } from "../../clients/http/client.ts";
 import {
   attachmentHeaders,
   FILE_HEADER_PREFIX,
   fileHeaders,
   mediaTypeOf,
   nameToSave,
-} from "../../clients/http/file-headers.ts";
-import { Upload } from "../../clients/http/upload.ts";
-import { readSnapshot } from "../../clients/snapshots/read.ts";
+} from "../../clients/http/headers.ts";
+import { readSnapshot } from "../../clients/snapshots.ts";
 import { unlessAborted } from "../../core/abort.ts";
 import { type Download, downloadMessage } from "../../core/download.ts";
 import type { CopiedFile } from "../../core/file.ts";

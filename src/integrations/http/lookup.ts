@@ -1,7 +1,7 @@
 // A route's lookup: asks the target whether a call with an unknown outcome took effect.
 
 import { z } from "zod";
-import { type HttpReply, jsonOf } from "../../clients/http/exchange.ts";
+import { type HttpReply, jsonOf } from "../../clients/http/result.ts";
 import { mayPass, SWITCHED_OFF } from "../../core/call-end.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Outcome } from "../../core/job.ts";
@@ -9,7 +9,7 @@ import type { Json } from "../../core/json.ts";
 import { duration } from "../../core/settings.ts";
 import type { Delivery, Lookup } from "../../core/target.ts";
 import { triggerScope } from "../../wdl/expressions/index.ts";
-import { expression } from "../../wdl/expressions/settings.ts";
+import { expression } from "../../wdl/settings.ts";
 import { type Call, CallBuilder, explain } from "./call.ts";
 import { callKeys, checkCall } from "./call-settings.ts";
 import { endOf, isEndpointMissing, nameOfStatus, outcomeOf, type Verdict } from "./classify.ts";

@@ -1,5 +1,5 @@
 // Checks a URL without starting the work behind it: a probe for doctor, and a ping while a route is paused.
-import { probeToken } from "../../clients/entra/probe.ts";
+import { probeToken } from "../../clients/entra/tokens.ts";
 import { probeOrigin } from "../../clients/http/probe.ts";
 import type { HttpUrl } from "../../clients/http/url.ts";
 import { classifyCall, isFlowTrigger } from "../../core/call-end.ts";

@@ -2,8 +2,7 @@
 
 import { createHmac } from "node:crypto";
 import type { HttpRequest } from "../../clients/http/client.ts";
-import { FILE_HEADER_PREFIX } from "../../clients/http/file-headers.ts";
-import { isSendable, objectionToName } from "../../clients/http/header-rules.ts";
+import { FILE_HEADER_PREFIX, isSendable, objectionToName } from "../../clients/http/headers.ts";
 import { percentEncode } from "../../clients/http/url.ts";
 import type { Trigger } from "../../core/event.ts";
 import { type Json, writeJson } from "../../core/json.ts";

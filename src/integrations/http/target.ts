@@ -1,5 +1,5 @@
-import { headerOf } from "../../clients/http/exchange.ts";
-import { Upload } from "../../clients/http/upload.ts";
+import { Upload } from "../../clients/http/client.ts";
+import { headerOf } from "../../clients/http/result.ts";
 import { readUrl } from "../../clients/http/url.ts";
 import type { Clock } from "../../core/clock.ts";
 import { isCopied } from "../../core/file.ts";

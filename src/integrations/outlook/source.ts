@@ -6,12 +6,10 @@ import { resultOf } from "../../core/probe.ts";
 import { writeSize } from "../../core/settings.ts";
 import type { SourceType } from "../../core/source.ts";
 import { listAt } from "../../wdl/definitions/values.ts";
-import type { Change, Feed, Item } from "../shared/changes/feed.ts";
+import { type Change, changeKeys, type Feed, type Item } from "../shared/changes/feed.ts";
 import { followFeed } from "../shared/changes/follow.ts";
-import { changeKeys } from "../shared/changes/settings.ts";
 import { GRAPH, GraphClient, graphKeys } from "../shared/graph.ts";
-import { probeNotices } from "../shared/subscriptions/probe.ts";
-import { noticeKeys, subscribed } from "../shared/subscriptions/subscribed.ts";
+import { noticeKeys, probeNotices, subscribed } from "../shared/subscriptions/subscribed.ts";
 import { Mailbox } from "./mailbox.ts";
 
 /** The fields that an event's body takes from Graph's message unchanged. */

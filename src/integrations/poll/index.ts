@@ -31,7 +31,7 @@ const pollSource: SourceType<typeof pollSettings> = {
   },
 };
 
-export const poll = { ...pollSource, sources: { poll: pollSource } };
+export const poll = { sources: { poll: pollSource } };
 
 /** Reads the list's first two pages, and tries the settings on the items of the first. Nothing is stored. */
 async function probeList(settings: PollSettings, list: Listing, clock: Clock): Promise<ProbeResult[]> {

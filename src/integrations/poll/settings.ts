@@ -8,9 +8,9 @@ import type { Json, JsonObject } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
 import { duration, oneOrMore, rate } from "../../core/settings.ts";
 import { type Scope, type Template, typeName } from "../../wdl/expressions/index.ts";
-import { expression, jsonTemplate, keyExpression, template } from "../../wdl/expressions/settings.ts";
 import { ticksAt } from "../../wdl/expressions/time/timestamp.ts";
-import { changeKeys } from "../shared/changes/settings.ts";
+import { expression, jsonTemplate, keyExpression, template } from "../../wdl/settings.ts";
+import { changeKeys } from "../shared/changes/feed.ts";
 
 const NOT_AN_OVERLAP = "This is not an overlap. Write a duration such as 5m for times, or a whole number for numbers.";
 

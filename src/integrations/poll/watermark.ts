@@ -5,7 +5,7 @@ import { Problem } from "../../core/problem.ts";
 import { TimeSlice } from "../../core/time-slice.ts";
 import { toText } from "../../wdl/expressions/index.ts";
 import { TICKS_PER, ticksAt } from "../../wdl/expressions/time/timestamp.ts";
-import { readInstant, writeInstant } from "../../wdl/rows/instant.ts";
+import { readInstant, writeInstant } from "../../wdl/rows/versions.ts";
 import { withParameter } from "./list.ts";
 import { evaluateSetting, type PollSettings, scopeOf } from "./settings.ts";
 

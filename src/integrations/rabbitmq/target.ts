@@ -4,7 +4,7 @@ import type { Outcome } from "../../core/job.ts";
 import { type ProbeResult, resultOf, untried } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import type { TargetContext, TargetType } from "../../core/target.ts";
-import { template } from "../../wdl/expressions/settings.ts";
+import { template } from "../../wdl/settings.ts";
 import {
   type BrokerSender,
   BrokerTarget,

@@ -2,8 +2,8 @@
 import type { ServiceBusClient, TokenCredential } from "@azure/service-bus";
 import type { EntraSettings } from "../../clients/entra/settings.ts";
 import { EntraTokens } from "../../clients/entra/tokens.ts";
-import { causeOf } from "../../clients/http/cause.ts";
 import { HttpClient } from "../../clients/http/client.ts";
+import { causeOf } from "../../clients/http/result.ts";
 import type { Clock } from "../../core/clock.ts";
 import { ExactNumber, type Json, writeJson } from "../../core/json.ts";
 import { withPeers } from "../../core/peers.ts";

@@ -10,11 +10,9 @@ import { defineConnector, type PerformOperation } from "../shared/live/connector
 import type { ActionParameters, LiveInvocation } from "../shared/live/invocation.ts";
 import { callRefused, errorReply, flowReply } from "../shared/live/replies.ts";
 import { bytesOfBase64Parameter } from "../shared/live/requests.ts";
-import { Connection, loadSdk } from "./client/connection.ts";
-import { BusFailure, type Fault } from "./client/failure.ts";
-import { entityKeys, entityName, type Namespace } from "./client/settings.ts";
-import { jsonOf, propertyOf } from "./client/values.ts";
-import { attach } from "./target/sender.ts";
+import { BusFailure, Connection, type Fault, jsonOf, loadSdk, propertyOf } from "./client.ts";
+import { entityKeys, entityName, type Namespace } from "./settings.ts";
+import { attach } from "./target.ts";
 
 const DEFAULT_BATCH_SIZE = 20;
 const RECEIVE_WAIT_MS = 1_000;

@@ -6,7 +6,7 @@ import { type ProbeResult, resultOf } from "../../core/probe.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeSize } from "../../core/settings.ts";
 import type { TargetType } from "../../core/target.ts";
-import { keyExpression } from "../../wdl/expressions/settings.ts";
+import { keyExpression } from "../../wdl/settings.ts";
 import {
   type BrokerSender,
   BrokerTarget,

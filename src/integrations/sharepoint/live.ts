@@ -14,7 +14,7 @@ import { unreadable } from "../../clients/rest/replies.ts";
 import { unlessAborted } from "../../core/abort.ts";
 import { asName, isJsonObject, type Json, type JsonObject, member } from "../../core/json.ts";
 import { Problem } from "../../core/problem.ts";
-import { isChunked } from "../../wdl/definitions/behaviour.ts";
+import { isChunked } from "../../wdl/definitions/step-settings.ts";
 import { listAt, textAt, valueAt } from "../../wdl/definitions/values.ts";
 import { toText } from "../../wdl/expressions/index.ts";
 import { isSuccess, type Reply } from "../../wdl/interpreter/index.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { matchesOrigin, originPattern } from "../../clients/http/origins.ts";
+import { matchesOrigin, originPattern } from "../../clients/http/addresses.ts";
 import { type HttpUrl, readUrl } from "../../clients/http/url.ts";
 import { type Download, linkFor } from "../../core/download.ts";
 import { isCopied } from "../../core/file.ts";

@@ -1,9 +1,9 @@
 // Handles a request to /hooks/<name>: authenticates it, makes its events, and answers once they are stored.
 
 import { z } from "zod";
-import { AddressRanges } from "../../clients/http/address-ranges.ts";
-import { jsonOf } from "../../clients/http/exchange.ts";
+import { AddressRanges } from "../../clients/http/addresses.ts";
 import { getOnce } from "../../clients/http/probe.ts";
+import { jsonOf } from "../../clients/http/result.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { IncomingEvent, Receipt, Trigger } from "../../core/event.ts";
 import { SLOW_TO_DECODE_BYTES } from "../../core/payload.ts";

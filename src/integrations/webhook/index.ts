@@ -1,5 +1,5 @@
 import type { SourceType } from "../../core/source.ts";
-import { dataverseFormat } from "../dataverse/source/hook/index.ts";
+import { dataverseFormat } from "../dataverse/webhook.ts";
 import { createHook, probeHook } from "./hook.ts";
 import { webhookSettings } from "./settings.ts";
 

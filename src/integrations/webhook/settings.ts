@@ -2,8 +2,8 @@ import { isIP, isIPv6 } from "node:net";
 import { z } from "zod";
 import { LARGEST_BODY_BYTES } from "../../core/payload.ts";
 import { duration, oneOrMore, size } from "../../core/settings.ts";
-import { expression } from "../../wdl/expressions/settings.ts";
-import { readBackSettings } from "../dataverse/source/settings.ts";
+import { expression } from "../../wdl/settings.ts";
+import { readBackSettings } from "../dataverse/source.ts";
 import { authSettings } from "./auth/settings.ts";
 
 /** The longest that the server lets a request take. */

@@ -3,9 +3,8 @@
 import { z } from "zod";
 import { entraSettingsFor } from "../../clients/entra/settings.ts";
 import { HttpClient, type HttpRequest } from "../../clients/http/client.ts";
-import { headerOf } from "../../clients/http/exchange.ts";
 import { probeOrigin } from "../../clients/http/probe.ts";
-import { readRetryAfter } from "../../clients/http/retry-after.ts";
+import { headerOf, readRetryAfter } from "../../clients/http/result.ts";
 import { type HttpUrl, readUrl } from "../../clients/http/url.ts";
 import { MailClient } from "../../clients/mail.ts";
 import type { Clock } from "../../core/clock.ts";

@@ -1,7 +1,7 @@
 // Finds the concerns: everything that an operator should know now, before any alert rule is applied.
 import { type Concern, keyOfConcern, ofSource } from "../../core/concern.ts";
 import { Problem } from "../../core/problem.ts";
-import type { EffectsInDoubt } from "../../store/effects/index.ts";
+import type { EffectsInDoubt } from "../../store/effects.ts";
 import { HOLD_CONCERN_MS, type ReportedConcern } from "../../store/monitoring/index.ts";
 import type { Store } from "../../store/store.ts";
 import { formatCount } from "../format.ts";

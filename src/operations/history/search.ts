@@ -1,6 +1,6 @@
 // Finds events by an id, a key or a subject, and reads what became of an event on each route.
 import type { DeadLetterReason, JobState } from "../../core/job.ts";
-import type { EffectRecord } from "../../store/effects/index.ts";
+import type { EffectRecord } from "../../store/effects.ts";
 import { type EventRecord, type HistoryStore, type Match, WHOLE_MATCHES } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
 

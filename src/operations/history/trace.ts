@@ -7,10 +7,10 @@ import { isStartingReason } from "../../core/observer.ts";
 import { drawFlow, type Mark } from "../../flows/report/graph.ts";
 import type { ActionDigest, RunsDigest, Standing } from "../../flows/report/run-digest.ts";
 import type { Restraints } from "../../store/control/index.ts";
-import type { EffectStore } from "../../store/effects/index.ts";
+import type { EffectStore } from "../../store/effects.ts";
 import type { AttemptRecord, EventRecord, JobRecord, VerdictRecord } from "../../store/history/index.ts";
 import type { Store } from "../../store/store.ts";
-import { restoreFlow } from "../../wdl/definitions/saved.ts";
+import { restoreFlow } from "../../wdl/definitions/flow.ts";
 import { MASKED } from "../masks.ts";
 import { type RouteResult, readRouteResults } from "./search.ts";
 

@@ -1,6 +1,6 @@
 // The settings of tracing, and its start. The OpenTelemetry packages are loaded only if tracing is configured.
 import { z } from "zod";
-import { HEADER_NAME } from "../../clients/http/header-rules.ts";
+import { HEADER_NAME } from "../../clients/http/headers.ts";
 import { readUrl } from "../../clients/http/url.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Log } from "../../core/log.ts";

@@ -1,6 +1,6 @@
 // Loads an onceflow.yaml.
 import { dirname } from "node:path";
-import type { Address } from "../../api/access/listening.ts";
+import type { Address } from "../../api/listeners.ts";
 import { Problem } from "../../core/problem.ts";
 import { suggest } from "../../core/spelling.ts";
 import { ConfigurationError, type SettingError, writePath } from "../yaml/errors.ts";

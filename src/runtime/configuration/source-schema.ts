@@ -7,10 +7,10 @@ import { readJson } from "../../core/json-reader.ts";
 import { Problem } from "../../core/problem.ts";
 import { duration, oneOrMore, rate } from "../../core/settings.ts";
 import { asError } from "../../core/system-error.ts";
-import { sourceTypes } from "../../integrations/sources.ts";
-import { maskSettings } from "../../operations/masks/settings.ts";
-import { expression, keyExpression } from "../../wdl/expressions/settings.ts";
+import { sourceTypes } from "../../integrations/index.ts";
+import { maskSettings } from "../../operations/masks.ts";
 import { compileSchema, type SchemaCheck } from "../../wdl/json-schema/compile.ts";
+import { expression, keyExpression } from "../../wdl/settings.ts";
 import { readText } from "../yaml/file.ts";
 import { namingKeys } from "./names.ts";
 

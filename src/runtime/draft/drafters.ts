@@ -4,10 +4,10 @@ import { settings } from "../../integrations/schedule/settings.ts";
 import { accessOf, DATAVERSE, isSameTable, isWrite, SHAREPOINT } from "../../wdl/connectors/tables.ts";
 import { type Watch, watchOf } from "../../wdl/connectors/triggers.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
-import { isSettled, settledText } from "../../wdl/definitions/settled.ts";
+import { isSettled, settledText } from "../../wdl/definitions/static-text.ts";
 import { textAt, valueAt } from "../../wdl/definitions/values.ts";
 import { ianaNameOf } from "../../wdl/expressions/time/zones.ts";
-import { rowFilter } from "../../wdl/odata/settings.ts";
+import { rowFilter } from "../../wdl/settings.ts";
 import {
   type DraftInput,
   type DraftSettings,

@@ -2,9 +2,9 @@
 import { isJsonObject, type Json, writeJson } from "../../core/json.ts";
 import { parameterNamed } from "../../wdl/definitions/flow.ts";
 import type { Flow, Step } from "../../wdl/definitions/model.ts";
-import { isSettled, settledText } from "../../wdl/definitions/settled.ts";
+import { isSettled, settledText } from "../../wdl/definitions/static-text.ts";
 import { valueAt } from "../../wdl/definitions/values.ts";
-import { expression } from "../../wdl/expressions/settings.ts";
+import { expression } from "../../wdl/settings.ts";
 
 /** An environment variable that the user must set: a secret, or a value that the export does not contain. */
 export class DraftVariable {

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Clock } from "../../core/clock.ts";
+import { VirtualClock } from "../../core/virtual-clock.ts";
 import { DEFAULT_START } from "../../flows/drill/drill.ts";
 
 /** Group commit uses the event loop, not a clock. The service counts as idle after this many turns with no commit. */
@@ -8,26 +9,16 @@ const QUIET_TURNS = 3;
 const MAX_STEPS = 12_000;
 
 /** The virtual time of one play. It passes only while the service is idle, straight from one timer to the next. */
-export class PlayClock implements Clock {
-  #elapsed = 0;
+export class PlayClock extends VirtualClock {
   #quietTurns = 0;
-  /** Sorted with the earliest timer last. */
-  #timers: { at: number; callback(): void }[] = [];
 
-  now(): number {
-    return DEFAULT_START + this.#elapsed;
+  constructor() {
+    super(DEFAULT_START);
   }
 
-  elapsed(): number {
-    return this.#elapsed;
-  }
-
-  after(delayMs: number, callback: () => void): () => void {
-    const timer = { at: this.#elapsed + Math.max(1, Math.ceil(delayMs)), callback };
-    this.#timers.splice(this.#timers.findLastIndex(({ at }) => at > timer.at) + 1, 0, timer);
-    return () => {
-      this.#timers = this.#timers.filter((other) => other !== timer);
-    };
+  /** Every wait takes time, so that a loop of waits cannot hold the clock still. */
+  override after(delayMs: number, callback: () => void): () => void {
+    return super.after(Math.max(1, delayMs), callback);
   }
 
   /** The clock of one simulated process, whose timers no longer fire once `life` is aborted. */
@@ -48,10 +39,7 @@ export class PlayClock implements Clock {
   async run(): Promise<void> {
     for (let step = 0; step < MAX_STEPS; step++) {
       for (this.hold(); this.#quietTurns < QUIET_TURNS; this.#quietTurns++) await nextTurn();
-      const timer = this.#timers.pop();
-      if (!timer) return;
-      this.#elapsed = timer.at;
-      timer.callback();
+      if (!this.runNextTimer()) return;
     }
   }
 }

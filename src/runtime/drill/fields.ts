@@ -3,7 +3,7 @@ import type { IncomingEvent } from "../../core/event.ts";
 import { isJsonObject, type Json, type JsonObject, writeJson } from "../../core/json.ts";
 import { Payload } from "../../core/payload.ts";
 import type { Template } from "../../wdl/expressions/index.ts";
-import type { Expression } from "../../wdl/expressions/syntax/tree.ts";
+import type { Expression } from "../../wdl/expressions/parser.ts";
 
 /** The keys from `triggerOutputs()` down, in lower case and joined by slashes, as in `body/owner/id`. */
 export type FieldPath = string;

@@ -16,7 +16,7 @@ import { isIdempotent } from "../../integrations/shared/idempotent.ts";
 import type { HistoryStore } from "../../store/history/index.ts";
 import { openStoreInMemory } from "../../store/in-memory.ts";
 import type { Store } from "../../store/store.ts";
-import { randomFrom } from "../../wdl/interpreter/random.ts";
+import { randomFrom } from "../../wdl/interpreter/world.ts";
 import { limitsOf } from "../wiring/routes.ts";
 import { PlayClock } from "./clock.ts";
 import type { DrilledRoute, DrilledSource } from "./settings.ts";

@@ -3,8 +3,8 @@
 import { dirname } from "node:path";
 import { z } from "zod";
 import { lookupSettings } from "../../integrations/http/lookup.ts";
-import { sourceTypes } from "../../integrations/sources.ts";
-import { targetTypes } from "../../integrations/targets.ts";
+import { sourceTypes } from "../../integrations/index.ts";
+import { targetTypes } from "../../integrations/index.ts";
 import type { WebhookSettings } from "../../integrations/webhook/settings.ts";
 import { findLoops } from "../configuration/loops/find.ts";
 import { routeSchema, withDeadline } from "../configuration/route-schema.ts";

@@ -3,7 +3,7 @@ import type { Trigger } from "../../core/event.ts";
 import { Problem } from "../../core/problem.ts";
 import { writeDuration } from "../../core/settings.ts";
 import { suggest } from "../../core/spelling.ts";
-import { describe } from "../../engine/intake/describe.ts";
+import { describe } from "../../engine/intake/fields.ts";
 import {
   type DrillOptions,
   type DrillSubject,

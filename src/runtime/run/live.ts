@@ -15,9 +15,8 @@ import {
 } from "../../integrations/flow/live/index.ts";
 import type { Flow } from "../../wdl/definitions/model.ts";
 import { runFlow } from "../../wdl/interpreter/index.ts";
-import { checkSettings } from "../configuration/check.ts";
-import { readText } from "../configuration/read-text.ts";
-import { YamlFile } from "../configuration/yaml-file.ts";
+import { readText, YamlFile } from "../yaml/file.ts";
+import { checkSettings } from "../yaml/settings.ts";
 
 interface LiveRunOptions {
   connectionsFile: string | undefined;

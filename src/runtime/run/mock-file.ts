@@ -1,12 +1,10 @@
 import type { z } from "zod";
 import type { ChosenFlow } from "../../flows/run/choose.ts";
-import type { NamedMockCase } from "../../flows/run/mock-file.ts";
-import { casesOf, mockFileSchema } from "../../flows/run/mock-file.ts";
-import { ConfigurationError } from "../configuration/error.ts";
-import { flatten, toMistakes } from "../configuration/issues.ts";
-import { explainIssue } from "../configuration/messages.ts";
-import { readText } from "../configuration/read-text.ts";
-import { YamlFile } from "../configuration/yaml-file.ts";
+import { casesOf, mockFileSchema, type NamedMockCase } from "../../flows/run/mock-file.ts";
+import { ConfigurationError } from "../yaml/errors.ts";
+import { readText, YamlFile } from "../yaml/file.ts";
+import { explainIssue } from "../yaml/messages.ts";
+import { flatten, toMistakes } from "../yaml/settings.ts";
 
 export async function readMockCases(
   file: string,

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { HttpUrl } from "../../clients/http/url.ts";
 import { shortDigest } from "../../core/digest.ts";
 import { UrlTemplate } from "../../integrations/http/url-template.ts";
-import { EVERY_FIELD } from "../../operations/masks/masks.ts";
+import { EVERY_FIELD } from "../../operations/masks.ts";
 import type { Named } from "../../operations/names.ts";
 import type { Configuration, RouteSettings } from "../configuration/schema.ts";
 

@@ -1,18 +1,16 @@
 import { keyWindow } from "../../core/identity.ts";
 import type { TargetType } from "../../core/target.ts";
 import { TimeSlice } from "../../core/time-slice.ts";
+import { rejudge } from "../../engine/intake/gates.ts";
 import { idFrom } from "../../engine/intake/ids.ts";
-import { rejudge } from "../../engine/intake/rejudge.ts";
-import { attemptsLedger } from "../../engine/ledger/attempts-ledger.ts";
-import { Ledger } from "../../engine/ledger/ledger.ts";
-import { runsLedger } from "../../engine/ledger/runs-ledger.ts";
+import { attemptsLedger, Ledger, runsLedger } from "../../engine/ledger.ts";
 import type { Downloads } from "../../engine/worker/downloads.ts";
 import type { WorkerRoute } from "../../engine/worker/route.ts";
 import { createFetcher } from "../../integrations/http/fetch.ts";
 import { createLookup } from "../../integrations/http/lookup.ts";
+import { targetTypes } from "../../integrations/index.ts";
 import { isIdempotent } from "../../integrations/shared/idempotent.ts";
-import { targetTypes } from "../../integrations/targets.ts";
-import type { ReprocessRoute } from "../../operations/reprocessing.ts";
+import type { ReprocessRoute } from "../../operations/dead-letters/reprocess-planner.ts";
 import type { Configuration, RouteSettings } from "../configuration/schema.ts";
 import type { WiringContext } from "./resources.ts";
 

@@ -4,7 +4,7 @@ import { FolderSnapshots } from "../../clients/disk/snapshots.ts";
 import { systemClock } from "../../core/clock.ts";
 import type { SnapshotStorage } from "../../core/file.ts";
 import { Problem } from "../../core/problem.ts";
-import { BlobSnapshots } from "../../integrations/blob/client/snapshots.ts";
+import { BlobSnapshots } from "../../integrations/blob/snapshots.ts";
 import type { Store } from "../../store/store.ts";
 import { PROBE, PROBE_MARK } from "../../store/watching/index.ts";
 import type { Configuration } from "../configuration/schema.ts";

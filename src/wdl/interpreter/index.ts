@@ -11,5 +11,4 @@ export {
   type RunStatus,
 } from "./result.ts";
 export { checkRunnable, runFlow } from "./run.ts";
-export { VirtualTime } from "./virtual-time.ts";
 export { type Answer, type Call, isSuccess, type NoReply, type Reply, type Site, type World } from "./world.ts";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { ADMIN_TOKEN } from "../../support/client.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { databases } from "../../support/stores.ts";
 import { browserAt, FROM_CONSOLE, runWith, runWithProvider } from "./browser.ts";
 
@@ -33,7 +33,7 @@ describe.each(databases)("sessions on $name", ({ place }) => {
   });
 
   test("a session ends with its lifetime, and with the next sign-in in its browser", async () => {
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const service = await runWith({ signIn: { lifetime: "1h" } }, { ...place(), clock });
     const browser = await signedIn(service);
     const former = browserAt(service, new Map(browser.cookies));

@@ -2,13 +2,13 @@ import { setImmediate } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { MAX_CLIENTS, SignInThrottle } from "../../../src/api/access/throttle.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { browserAt, runWith } from "./browser.ts";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 function pastTheLimit(address) {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const throttle = new SignInThrottle(clock, { warn() {} });
   times(10, (index) => throttle.countFailure(address, `wrong-${index}`));
   const isLimited = (from) =>
@@ -20,7 +20,7 @@ function pastTheLimit(address) {
 }
 
 test("after ten wrong tokens an address gets 429 for five minutes, and its flows and its neighbours go on", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const service = await runWith({ server: { trustedProxies: "127.0.0.1" } }, { clock });
   const { token } = (await service.api("/tokens", { name: "ann", scopes: ["read"] })).body;
   const [guesser, neighbour] = ["192.0.2.1", "192.0.2.2"].map((address) => ({ "x-forwarded-for": address }));

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
 import { ADMIN_TOKEN, clientOf } from "../../support/client.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { FROM_CONSOLE, runWith } from "./browser.ts";
 
 describe.skipIf(!inject("programs").openssl)("TLS", () => {
@@ -88,7 +88,7 @@ describe.skipIf(!inject("programs").openssl)("TLS", () => {
   test("a renewed certificate is taken up on both ports, once both of its files are there", async () => {
     const install = (name, type) => writeFileSync(path(`live.${type}`), read(`${name}.${type}`));
     for (const type of ["crt", "key"]) install("server", type);
-    const clock = new TestClock(Date.now());
+    const clock = new VirtualClock(Date.now());
     const { url, hooksUrl, logs } = await run(files("live"), { hooks: { port: 0 }, clock });
     async function servedAfter(message) {
       clock.advance(60_000);
@@ -115,6 +115,6 @@ describe.skipIf(!inject("programs").openssl)("TLS", () => {
       [{ clientCertificates: { ca: path("sender.crt") } }, /clientCertificates\.ca: .* no root/],
     ];
     for (const [tls, cause] of mistakes) await expect(run(tls)).rejects.toThrow(cause);
-    await expect(run({}, { clock: new TestClock(Date.now() + 3 * 86_400_000) })).rejects.toThrow("expired at");
+    await expect(run({}, { clock: new VirtualClock(Date.now() + 3 * 86_400_000) })).rejects.toThrow("expired at");
   });
 });

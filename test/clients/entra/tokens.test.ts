@@ -4,12 +4,12 @@ import { aCertificate } from "../../stand-ins/certificate.ts";
 import { startFlow } from "../../stand-ins/cloud-flow.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 
 const MINUTE = 60_000;
 
 async function setUp(auth = {}, app = {}) {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const entra = await startEntra(clock, app);
   const flow = await startFlow({ entra });
   const target = aTarget({ url: flow.url, auth: { ...entra.auth, ...auth } }, clock);
@@ -98,7 +98,7 @@ test("each call waits for a token no longer than its own timeout", async () => {
 });
 
 test("a token goes to no other origin and to no signed URL, and its echo is hidden", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const entra = await startEntra(clock);
   const echo = ({ headers }) => ({ status: 200, body: headers.authorization ?? "none" });
   const [own, other] = [await startSink(echo), await startSink(echo)];

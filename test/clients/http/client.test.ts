@@ -5,10 +5,10 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { HttpClient, MAX_REPLY_BYTES } from "../../../src/clients/http/client.ts";
 import { causeOf } from "../../../src/clients/http/result.ts";
 import { httpServer, stoppedServer, tcpServer } from "../../stand-ins/raw-servers.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 
 function aClient() {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const client = new HttpClient(clock);
   onTestFinished(() => client.close());
   const send = (origin, request = {}) =>

@@ -5,7 +5,7 @@ import { readODataPage } from "../../../src/clients/rest/paging.ts";
 import { Allowance } from "../../../src/core/allowance.ts";
 import { testSignal } from "../../stand-ins/polled-api.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 
 const TIMEOUT_MS = 86_400_000;
 
@@ -28,7 +28,7 @@ test.each([
   ["POST", [{ status: 429, headers: { "retry-after": "40" } }, 200], 200, [0, 40_000]],
   ["GET", [{ status: 503, headers: { "retry-after": "999999" } }, 200], 200, [0, 3_600_000]],
 ])("a %s answered %j ends as %i", async (method, answers, status, times) => {
-  const [clock, calledAt] = [new TestClock(), []];
+  const [clock, calledAt] = [new VirtualClock(), []];
   const { url } = await startSink(() => answers[calledAt.push(clock.elapsed()) - 1]);
   const options = { service: "It", origin: url, timeoutMs: TIMEOUT_MS, clock, signal: testSignal() };
   const client = new RestClient({ ...options, allowance: new Allowance(clock) });
@@ -37,7 +37,7 @@ test.each([
 });
 
 test("an allowance keeps every rate that it was given", async () => {
-  const [clock, signal] = [new TestClock(), testSignal()];
+  const [clock, signal] = [new VirtualClock(), testSignal()];
   const allowance = new Allowance(clock);
   allowance.limit({ limit: 2, perMs: 1_000 });
   allowance.limit({ limit: 3, perMs: 60_000 });

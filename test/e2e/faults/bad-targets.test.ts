@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { databases } from "../../support/stores.ts";
 import { asTimePasses, passTime, runFaultyNode } from "./harness/faulty-node.ts";
 import { startScene } from "./harness/set-up.ts";
@@ -7,7 +7,7 @@ import { startScene } from "./harness/set-up.ts";
 describe.each(databases)("on $name", ({ place }) => {
   async function start(settings) {
     const scene = await startScene(settings);
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     return { scene, clock, node: await runFaultyNode(scene.configuration(), { place: place(), clock }) };
   }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { databases } from "../../support/stores.ts";
 import { passTime, runFaultyNode } from "./harness/faulty-node.ts";
@@ -13,7 +13,7 @@ describe.each([
 ])("when the clock jumps %s by a day", (_, jumpMs) => {
   test.each(databases)("calls under way on $name are neither cut short nor taken for lost", async ({ place }) => {
     const scene = await startScene();
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const node = await runFaultyNode(scene.configuration(), { place: place(), clock });
     await scene.sendAndHang(10, [node]);
 
@@ -27,7 +27,7 @@ describe.each([
 
   test.each(databases)("a route with a rate on $name does not stall, and gains one call at most", async ({ place }) => {
     const scene = await startScene({ concurrency: 10, rate: { limit: 1, per: "1s" } });
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const node = await runFaultyNode(scene.configuration(), { place: place(), clock });
     await scene.send(6, [node]);
 
@@ -42,7 +42,7 @@ describe.each([
 
   test.skipIf(!hasPostgres)("under two nodes, no call reaches a plain target twice", async () => {
     const scene = await startScene();
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const shared = { place: { databaseUrl: newSchemaUrl() }, clock };
     const a = await runFaultyNode(scene.configuration("a"), shared);
     await scene.sendAndHang(1, [a]);

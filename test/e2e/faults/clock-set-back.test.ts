@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { passTime, runFaultyNode } from "./harness/faulty-node.ts";
 import { startScene } from "./harness/set-up.ts";
 
 test.skipIf(!hasPostgres)("a dead node's jobs do not wait for a clock that was set back to catch up", async () => {
   const scene = await startScene({ concurrency: 1 });
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const shared = { place: { databaseUrl: newSchemaUrl() }, clock };
   const doomed = await runFaultyNode(scene.configuration("a"), shared);
   await scene.sendAndHang(2, [doomed]);

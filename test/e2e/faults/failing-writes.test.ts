@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { isStoreUnavailable } from "../../../src/store/problems.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { databases } from "../../support/stores.ts";
 import { asTimePasses, runFaultyNode } from "./harness/faulty-node.ts";
 import { startScene } from "./harness/set-up.ts";
@@ -47,7 +47,7 @@ async function superviseNode(scene, surroundings, { number, moment, lasting }) {
 /** A start recovers from a kill; an event arrives, is rejected and is reprocessed. Says whether the fault was reached. */
 async function playStory(place, fault) {
   const scene = await startScene({ concurrency: 1 });
-  const surroundings = { place, clock: new TestClock() };
+  const surroundings = { place, clock: new VirtualClock() };
   await crashWithEvents(1, scene, surroundings);
   const { nodes, eventually, hasFailed } = await superviseNode(scene, surroundings, fault);
   const liveJobs = async (node) => (await node.jobs()).filter(({ state }) => ["queued", "processing"].includes(state));
@@ -83,7 +83,7 @@ describe.each(databases)("on $name", ({ place }) => {
 
   test("250 jobs that a kill left all end, though the store fails briefly during recovery", async () => {
     const scene = await startScene({ concurrency: 4 });
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const surroundings = { place: place(), clock };
     await crashWithEvents(125, scene, surroundings);
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { spawnCluster } from "./harness/cluster.ts";
 import { passTime, runFaultyNode } from "./harness/faulty-node.ts";
@@ -7,7 +7,7 @@ import { killInMidBurst } from "./harness/kills.ts";
 import { startScene } from "./harness/set-up.ts";
 
 async function runThreeNodes(scene) {
-  const shared = { place: { databaseUrl: newSchemaUrl() }, clock: new TestClock() };
+  const shared = { place: { databaseUrl: newSchemaUrl() }, clock: new VirtualClock() };
   const nodes = await Promise.all(["a", "b", "c"].map((name) => runFaultyNode(scene.configuration(name), shared)));
   return { nodes, clock: shared.clock };
 }

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { startPostgres } from "../../support/postgres-server.mjs";
 import { spawnCluster } from "./harness/cluster.ts";
@@ -34,7 +34,7 @@ describe.skipIf(!hasPostgres).each([
 
   test("calls that were answered meanwhile are recorded as done, though their leases ran out", async () => {
     const scene = await startScene();
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const shared = { place: { databaseUrl: newSchemaUrl(server.url) }, clock };
     let failure;
     const caller = await runFaultyNode(scene.configuration("caller"), { ...shared, failure: () => failure });

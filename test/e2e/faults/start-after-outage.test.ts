@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { passTime, runFaultyNode } from "./harness/faulty-node.ts";
 import { startScene } from "./harness/set-up.ts";
 
 test.skipIf(!hasPostgres)("a node that starts as an outage ends gives the others time to record theirs", async () => {
   const scene = await startScene();
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const shared = { place: { databaseUrl: newSchemaUrl() }, clock };
   let failure;
   const caller = await runFaultyNode(scene.configuration("caller"), { ...shared, failure: () => failure });

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 
 /** Tests use only the path of a callback URL, so nothing calls this host. */
@@ -10,7 +10,7 @@ export function inFrontOf(flow, route = {}, options = {}) {
   return runScene({ publicUrl: PUBLIC_URL, ...oneRoute(flow, route) }, options);
 }
 
-export async function runScene(configuration, { clock = new TestClock(), ...options } = {}) {
+export async function runScene(configuration, { clock = new VirtualClock(), ...options } = {}) {
   const service = await runService(configuration, { clock, ...options });
   const route = async () => (await service.list("/routes"))[0];
   return {

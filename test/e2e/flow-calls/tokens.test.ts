@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { runs, startFlow } from "../../stand-ins/cloud-flow.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { inFrontOf } from "./scene.ts";
 
 async function behindEntra({ auth, ...fields } = {}) {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const entra = await startEntra(clock);
   const flow = await startFlow({ entra, ...fields });
   const route = { retry: { delay: "1s" }, deadline: "3h", target: { auth: { ...entra.auth, ...auth } } };

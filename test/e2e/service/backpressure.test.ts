@@ -1,7 +1,7 @@
 import { connect } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 import { databases } from "../../support/stores.ts";
 
@@ -33,7 +33,7 @@ describe.each(databases)("on $name", ({ place }) => {
 });
 
 test("past its rate a source says when to come back, and then it is so", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const service = await runService(oneRoute(await startSink(), {}, { rate: { limit: 3, per: "1m" } }), { clock });
   for (let n = 0; n < 3; n++) expect((await service.send("in", {})).status).toBe(202);
   expect(refusalOf(await service.send("in", {}))).toEqual([429, "rate-exceeded", 20]);
@@ -43,7 +43,7 @@ test("past its rate a source says when to come back, and then it is so", async (
 });
 
 test("on a nearly full disk no event is taken and the service is not ready, but deliveries go on", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const sink = await startSink();
   const first = await runService(oneRoute(sink, { delay: "1h" }), { clock });
   await first.send("in", {});
@@ -60,7 +60,7 @@ test("on a nearly full disk no event is taken and the service is not ready, but 
 test("a source whose requests fill its memory is refused more, starves no other, and recovers", async () => {
   const configuration = oneRoute(await startSink(), {}, { maxSize: "8MB" });
   configuration.sources.other = configuration.sources.in;
-  const service = await runService(configuration, { clock: new TestClock() });
+  const service = await runService(configuration, { clock: new VirtualClock() });
   const sockets = Array.from({ length: 5 }, () => connect(new URL(service.url).port, "127.0.0.1"));
   const hangUp = () => {
     for (const socket of sockets) socket.destroy();

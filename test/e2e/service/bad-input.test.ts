@@ -3,7 +3,7 @@ import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 
 const run = async (source, options) => runService(oneRoute(await startSink(), {}, source), options);
@@ -32,7 +32,7 @@ test.each([
 });
 
 test("a body that stalls gets 408 while other senders are served", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const service = await run({}, { clock });
   const socket = socketTo(service);
   socket.write(`${HEAD}Content-Length: 100\r\n\r\n{"half":`);

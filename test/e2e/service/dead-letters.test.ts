@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 
 async function withDeadLetters(bodies, { status = 400, route, source, ...options } = {}) {
@@ -64,7 +64,7 @@ test("a request sent twice runs once, a new one runs again, and all are audited"
 });
 
 test("450 dead letters are previewed, paced and each given an outcome", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const batch = Array.from({ length: 450 }, (_, eventId) => ({ eventId }));
   const { service, decide } = await withDeadLetters([batch], { source: { splitOn: "@triggerBody()" }, clock });
   expect(await decide("reprocess", { dryRun: true })).toMatchObject({ count: 450, skipped: 0, auditId: null });
@@ -135,7 +135,7 @@ test("invalid dead letters that turn out to share a key make one job", async () 
 });
 
 test("dead letters are discarded or confirmed by type, key or time, and then stay so", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const bodies = [{ eventType: "test", k: 1 }, { k: 2 }, { k: 3 }];
   const { service, decide } = await withDeadLetters(bodies, { route: { key: "@triggerBody()['k']" }, clock });
   await decide("discard", { filter: { type: "test" } });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 
 const QUICK_RETRY = { attempts: 3, delay: "1ms" };
@@ -46,7 +46,7 @@ test.each([
   [false, { state: "dead-lettered", reason: "outcome-unknown", attempts: 1 }],
   [true, { state: "completed", attempts: 2 }],
 ])("a call that times out is repeated only if the target is idempotent: %s", async (idempotent, ending) => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const { sink, job } = await deliverOne(() => undefined, { timeout: "30s", target: { idempotent } }, { clock });
   await expect.poll(() => sink.calls).toHaveLength(1);
   sink.answer = () => 200;
@@ -57,7 +57,7 @@ test.each([
 });
 
 test("a retry waits as long as Retry-After asks, but not past the deadline", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const throttled = () => ({ status: 429, headers: { "retry-after": "600" } });
   const { sink, job } = await deliverOne(throttled, { retry: { maxDelay: "1m" }, deadline: "15m" }, { clock });
   await expect.poll(job).toMatchObject({ state: "queued", dueAt: new Date(clock.now() + 600_000).toISOString() });
@@ -87,7 +87,7 @@ test("a burst reaches the target at the route's concurrency, highest priority fi
 });
 
 test("no period holds more calls than the rate allows", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const sink = await startSink();
   const service = await runService(oneRoute(sink, { rate: { limit: 5, per: "1s" } }), { clock });
   await Promise.all(Array.from({ length: 12 }, (_, eventId) => service.send("in", { eventId })));
@@ -103,7 +103,7 @@ test("no period holds more calls than the rate allows", async () => {
 });
 
 test("a job waits out its delay, and expires if it is still waiting after its time to live", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const route = { delay: "10s", ttl: "20s", concurrency: 1, timeout: "5m" };
   const { sink, service } = await deliverOne(() => undefined, route, { clock });
   await service.send("in", { eventId: "e-2" });

@@ -3,7 +3,7 @@ import { Payload } from "../../../src/core/payload.ts";
 import { LEASE_MS } from "../../../src/engine/worker/attempts.ts";
 import { createFetcher, fetchSettings } from "../../../src/integrations/http/fetch.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 
 const JSON_TYPE = { "content-type": "application/json" };
@@ -64,7 +64,7 @@ test.each([
   ["a record that is too large", { ...RECORD, body: JSON.stringify("x".repeat(2_000)) }, "permanent"],
 ])("%s is no record", async (_, answer, kind) => {
   const { url } = await startSink(() => answer);
-  const fetcher = createFetcher(fetchSettings.parse({ url, notFound: "gone", maxSize: "1KB" }), new TestClock());
+  const fetcher = createFetcher(fetchSettings.parse({ url, notFound: "gone", maxSize: "1KB" }), new VirtualClock());
   onTestFinished(fetcher.close);
   const delivery = {
     trigger: { payload: new Payload(Buffer.alloc(0), null) },
@@ -93,7 +93,7 @@ test("a fetch that is refused does not pause the target", async () => {
 });
 
 test("a slow fetch keeps its lease, and its time counts toward the timeout", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   let release;
   const held = () => new Promise((resolve) => (release = resolve));
   const { api, sink, service, job } = await notify([held], { clock, route: { timeout: "10s" }, answer: () => {} });
@@ -110,7 +110,7 @@ test("a slow fetch keeps its lease, and its time counts toward the timeout", asy
 });
 
 test("a fetch that outlasts the certainty of its lease starts no call, and spends no attempt", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const stalling = () => {
     clock.advance(LEASE_MS);
     return RECORD;

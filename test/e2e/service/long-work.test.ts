@@ -2,14 +2,14 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Payload } from "../../../src/core/payload.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 
 /**
  * A clock that advances a millisecond at each reading, so work takes as long as it has steps. It records the most
  * readings in one turn of the event loop.
  */
-class SteppingClock extends TestClock {
+class SteppingClock extends VirtualClock {
   mostInOneTurn = 0;
   #looks = 0;
   #inThisTurn = 0;

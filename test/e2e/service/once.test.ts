@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 
 const KEY = "@concat(triggerBody()?['entityId'], ':', string(triggerBody()?['version']))";
@@ -41,7 +41,7 @@ test.each([
 });
 
 test("one id at 0, 2 and 29 hours makes one run, and another after the window", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const { sink, service } = await run({}, { dedupe: "7d" }, { clock });
   const replies = [];
   for (const hours of [0, 2, 27, 7 * 24]) {

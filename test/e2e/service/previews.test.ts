@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 import { databases, openTestStore } from "../../support/stores.ts";
 
@@ -9,7 +9,7 @@ const HOUR = 3_600_000;
 describe.each(databases)("a decision binds to what its author saw, on $name", ({ name, place }) => {
   /** Every call fails with `status`, so each event and each reprocessing leaves a dead letter. */
   async function withDeadLetters(count, { status = 400, where = place() } = {}) {
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const sink = await startSink(() => status);
     const service = await runService(oneRoute(sink), { clock, ...where });
     let sent = 0;

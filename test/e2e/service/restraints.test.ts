@@ -3,7 +3,7 @@ import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { startSink } from "../../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { CLI } from "../../support/process.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 import { databases } from "../../support/stores.ts";
@@ -27,7 +27,7 @@ test("an operator pauses and resumes a route from the command line", async () =>
 
 describe.each(databases)("on $name", ({ place }) => {
   test("a 429 holds back the whole route", async () => {
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const sink = await startSink(() => ({ status: 429, headers: { "retry-after": "20" } }));
     const service = await runService(oneRoute(sink), { ...place(), clock });
     await service.send("in", {});
@@ -41,7 +41,7 @@ describe.each(databases)("on $name", ({ place }) => {
   });
 
   test("work beyond the budget goes on by itself the next day", async () => {
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const sink = await startSink();
     const service = await runService(oneRoute(sink, { budget: 3 }), { ...place(), clock });
     for (let n = 0; n < 5; n++) await service.send("in", { eventId: n });
@@ -52,7 +52,7 @@ describe.each(databases)("on $name", ({ place }) => {
   });
 
   async function withCallback(answer = () => 202) {
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const sink = await startSink(answer);
     const configuration = { ...oneRoute(sink, { target: { callback: true } }), publicUrl: PUBLIC_URL };
     const service = await runService(configuration, { ...place(), clock });

@@ -1,13 +1,13 @@
 import { expect } from "vitest";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 
 export const BY_ACTOR = { actor: "@triggerBody()?['by']" };
 
 /** The service with one route, a new store and a clock that stands still. Its source accepts the same bytes twice. */
 export async function runRoute(database, route, source) {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const sink = await startSink();
   const service = await runService(oneRoute(sink, route, { repeats: true, ...source }), { ...database.place(), clock });
 

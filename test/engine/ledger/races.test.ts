@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { databases } from "../../support/stores.ts";
 import { answer, MINUTE, runLedger } from "./set-up.ts";
 
@@ -8,7 +8,7 @@ const OWNERS = Array.from({ length: 100 }, (_, index) => `run-${index}`);
 describe.each(databases)("races on $name", ({ place }) => {
   /** SQLite has one node, which then stands for both. */
   async function twoNodes() {
-    const options = { ...place(), clock: new TestClock() };
+    const options = { ...place(), clock: new VirtualClock() };
     const first = await runLedger(options);
     return [first, options.databaseUrl ? await runLedger(options) : first];
   }

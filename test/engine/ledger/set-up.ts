@@ -1,12 +1,12 @@
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 
 export const MINUTE = 60_000;
 export const NAME = { scope: "welcome", key: "lead-9" };
 
 /** A service on a clock that stands still. Its calls are about one effect, unless they name another. */
-export async function runLedger({ clock = new TestClock(), ...options } = {}) {
+export async function runLedger({ clock = new VirtualClock(), ...options } = {}) {
   const service = await runService(oneRoute(await startSink()), { clock, ...options });
   const post = async (verb, fields) => (await service.api(`/ledger/${verb}`, { ...NAME, ...fields })).body;
   const asOwner = (verb) => (owner, fields) => post(verb, { owner, ...fields });

@@ -3,7 +3,7 @@ import { buffer } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
 import { BlobSnapshots } from "../../../src/integrations/blob/snapshots.ts";
-import { snapshotSchema } from "../../../src/runtime/configuration/snapshot-schema.ts";
+import { snapshotSchema } from "../../../src/runtime/configuration/schema.ts";
 import { aContainer } from "../../stand-ins/azurite.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";

@@ -4,13 +4,13 @@ import { z } from "zod";
 import { Container } from "../../../src/integrations/blob/client.ts";
 import { containerKeys } from "../../../src/integrations/blob/settings.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 
 const VERSION = { name: "a.txt", etag: '"1"', size: 4 };
 
 /** Reads from storage that sends a blob's first byte, and leaves the rest to `then`. */
 async function readAfterFirstByte(then) {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const { url } = await startSink((_, response) => {
     response.writeHead(206, { etag: VERSION.etag, "content-length": VERSION.size });
     response.write("a", () => then(response, clock));

@@ -1,11 +1,11 @@
 import { expect } from "vitest";
 import { Allowances } from "../../../src/core/allowance.ts";
-import { sourceTypes } from "../../../src/integrations/sources.ts";
-import { targetTypes } from "../../../src/integrations/targets.ts";
+import { sourceTypes } from "../../../src/integrations/index.ts";
+import { targetTypes } from "../../../src/integrations/index.ts";
 import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
 import { startDataverse } from "../../stand-ins/dataverse.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { oneRoute, runService, writeConfiguration } from "../../support/service.ts";
 import { messageOf } from "./messages.ts";
@@ -29,7 +29,7 @@ export const reconciled = (keys) => (settings) =>
  * from the environment's `url` and `auth`.
  */
 export async function setUpDataverse(sourceOf, { route, prepare, graceMs = 0 } = {}) {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const dataverse = await startDataverse(clock);
   const flow = await startSink();
   await prepare?.(dataverse);

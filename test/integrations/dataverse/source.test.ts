@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { startDataverse } from "../../stand-ins/dataverse.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { USER } from "./accounts.ts";
 import { A, B, C, probe, readingBack, reconciled, setUpDataverse, tracking } from "./fixture.ts";
 
@@ -79,7 +79,7 @@ test.each([
   ["the table is named in the plural", {}, tracking({ table: "accounts" }), /^failed: .*logical name/],
   ["a lookup is misnamed", {}, tracking({ columns: "primarycontactid" }), /^failed: .*_name_value/],
 ])("the probe says when %s", async (_, state, sourceOf, words) => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const dataverse = Object.assign(await startDataverse(clock), state);
   expect(await probe(clock, { source: sourceOf(dataverse.settings) })).toMatch(words);
 });

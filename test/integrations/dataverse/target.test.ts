@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { Payload } from "../../../src/core/payload.ts";
 import { dataverseTarget as type } from "../../../src/integrations/dataverse/target.ts";
 import { startDataverse } from "../../stand-ins/dataverse.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { runService } from "../../support/service.ts";
 import { A, B, probe } from "./fixture.ts";
 
@@ -10,7 +10,7 @@ const KEY = { accountnumber: "@triggerBody()?['accountnumber']" };
 const VERSIONED = { mode: "update", version: "@triggerBody()?['v']", row: { name: "@triggerBody()?['name']" } };
 
 async function startTarget(keys) {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const dataverse = await startDataverse(clock);
   const settings = { type: "dataverse", ...dataverse.settings, table: "account", key: KEY, ...keys };
   const target = type.create(type.settings.parse(settings), { clock });

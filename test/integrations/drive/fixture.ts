@@ -2,13 +2,13 @@ import { expect } from "vitest";
 import { SITE, serveDrives } from "../../stand-ins/microsoft-365/drive-server.ts";
 import { PUBLIC_URL, startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { runService } from "../../support/service.ts";
 
 /** A drive source on a test clock, not yet started. Event bodies go to one sink, and file contents to another. */
 export async function aDrive(source = {}, { top = {}, gates = {}, permissions = ["Files.ReadWrite.All"] } = {}) {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const graph = await startGraph(clock, { permissions });
   const drives = await serveDrives(graph);
   const [descriptions, contents] = [await startSink(), await startSink()];

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { inTurn } from "../../flows/check/flows.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { runService } from "../../support/service.ts";
 
@@ -40,7 +40,7 @@ export async function withFlow(actionsOf, { trigger = {}, parameters, source = {
 }
 
 /** Runs the service on a flow from `withFlow`, with a clock that the test moves. */
-export async function serve(flow, { clock = new TestClock(), ...options } = {}) {
+export async function serve(flow, { clock = new VirtualClock(), ...options } = {}) {
   const service = await runService(flow.configuration, { folder: flow.folder, clock, ...options });
   const job = async () => (await service.jobs()).at(-1);
   const reaches = (expected) => expect.poll(job).toMatchObject(expected);

@@ -3,7 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { request } from "undici";
 import { describe, expect, test } from "vitest";
-import { SWEEP_EVERY_MS } from "../../../src/operations/upkeep/sweeper.ts";
+import { SWEEP_EVERY_MS } from "../../../src/operations/upkeep/retention.ts";
 import { restore } from "../../../src/store/backup/restore.ts";
 import { moveToPostgres } from "../../../src/store/move.ts";
 import { connector, inTurn } from "../../flows/check/flows.ts";

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, 
 import { link } from "node:fs/promises";
 import { join } from "node:path";
 import { beforeEach, describe, expect, test, vi } from "vitest";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 import { aDelivery } from "../http/http.ts";
@@ -60,7 +60,7 @@ test("a repeat finds its own file, also once the name that it wanted is free", a
 
 test("an attempt that hangs ends at the timeout, and the next removes what it left", async () => {
   const { settings, names, path } = aFolder();
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   let resume;
   async function* read() {
     yield BYTES;

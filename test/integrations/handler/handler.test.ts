@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { spawnService } from "../../support/process.ts";
 import { runService } from "../../support/service.ts";
 import { COMPLETED, dead, isRunning, runHandler, withHandler } from "./handler.ts";
@@ -78,7 +78,7 @@ test("a job whose process cannot load the module is retried, not put in doubt", 
 });
 
 test("a timeout aborts the signal, then kills the process, and only then is the job run again", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const { send, notes, jobs } = await runHandler(
     `note(process.pid);
      if (attempt > 1) return;
@@ -113,7 +113,7 @@ test("a stop leaves a running job in doubt, even if its handler returns on the s
 });
 
 test("jobs that do not have to wait long share one process", async () => {
-  const { send, notes, idle } = await runHandler("note(process.pid);", { clock: new TestClock() });
+  const { send, notes, idle } = await runHandler("note(process.pid);", { clock: new VirtualClock() });
   await Promise.all(Array.from({ length: 200 }, () => send("in", {})));
   await idle();
   expect(notes()).toHaveLength(200);
@@ -121,7 +121,7 @@ test("jobs that do not have to wait long share one process", async () => {
 });
 
 test("a crash takes no other job with it, and spare processes retire", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const { send, notes, jobs, allow, run, idle } = await runHandler(
     `if (body.crash) process.exit(1); note(process.pid); if (body.block) until("go");`,
     { clock },

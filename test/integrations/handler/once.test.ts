@@ -1,14 +1,13 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
-import { attemptsLedger } from "../../../src/engine/ledger/attempts-ledger.ts";
-import { Ledger } from "../../../src/engine/ledger/ledger.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { attemptsLedger, Ledger } from "../../../src/engine/ledger.ts";
 import { LEASE_MS } from "../../../src/engine/worker/attempts.ts";
 import { handler } from "../../../src/integrations/handler/index.ts";
-import { readTrigger } from "../../../src/store/history/stored-trigger.ts";
+import { readTrigger } from "../../../src/store/history/events.ts";
 import { storeUnavailable } from "../../../src/store/problems.ts";
 import { stoppedServer } from "../../stand-ins/raw-servers.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
 import { anEvent, claim, databases, openTestStore } from "../../support/stores.ts";
 import { COMPLETED, dead, runHandler, withHandler } from "./handler.ts";
 
@@ -31,7 +30,7 @@ async function openTarget(statements, place, wrap = (ledger) => ledger) {
 
 describe.each(databases)("on $name", ({ place }) => {
   test("a handler that busy-waits past its lease runs once, while webhooks are acknowledged", async () => {
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const { send, notes, allow, jobs, idle } = await runHandler(
       `if (body.block) { note("began"); until("go"); await once("k", () => note("effect")); }`,
       { ...place(), clock, route: { target: { idempotent: true } } },
@@ -85,7 +84,7 @@ describe.each(databases)("on $name", ({ place }) => {
 });
 
 test("an effect that a crash cut off is not run again until a person has settled it", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const { run, reprocess, notes, api } = await runHandler(
     `note(await once("k", () => { note("began"); process.exit(1); }).catch((error) => error.name));`,
     { clock },

@@ -1,9 +1,9 @@
 import { onTestFinished } from "vitest";
 import { Payload } from "../../../src/core/payload.ts";
-import { targetTypes } from "../../../src/integrations/targets.ts";
-import { TestClock } from "../../support/clock.ts";
+import { targetTypes } from "../../../src/integrations/index.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 
-export function aTarget(settings, clock = new TestClock()) {
+export function aTarget(settings, clock = new VirtualClock()) {
   const { http } = targetTypes;
   const target = http.create(http.settings.parse({ type: "http", ...settings }), { clock });
   onTestFinished(() => target.close());

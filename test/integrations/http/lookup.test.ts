@@ -3,13 +3,13 @@ import { createLookup, lookupSettings } from "../../../src/integrations/http/loo
 import { flowError } from "../../stand-ins/cloud-flow.ts";
 import { stoppedServer } from "../../stand-ins/raw-servers.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { aDelivery } from "./http.ts";
 
 const TRIGGER = "/workflows/0a1b/triggers/manual/paths/invoke";
 
 function aLookup(settings) {
-  const lookup = createLookup(lookupSettings.parse(settings), new TestClock());
+  const lookup = createLookup(lookupSettings.parse(settings), new VirtualClock());
   onTestFinished(() => lookup.close());
   return lookup;
 }

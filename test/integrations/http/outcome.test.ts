@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { httpServer, stoppedServer } from "../../stand-ins/raw-servers.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { aDelivery, aTarget } from "./http.ts";
 
 const PATH = "/workflows/0a1b2c/invoke?api-version=1&sig=s3cr%2Ft";
@@ -58,7 +58,7 @@ test("a call that was never sent is transient", async () => {
 
 test("a call that was sent and never answered is unknown", async () => {
   const { origin, requests } = await httpServer(() => {});
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const outcome = aTarget({ url: origin + PATH }, clock).deliver(aDelivery({ timeoutMs: 600_000 }));
   await expect.poll(() => requests.length).toBe(1);
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { targetTypes } from "../../../src/integrations/targets.ts";
-import { flatten } from "../../../src/runtime/configuration/issues.ts";
+import { targetTypes } from "../../../src/integrations/index.ts";
+import { flatten } from "../../../src/runtime/yaml/settings.ts";
 import { aTarget } from "./http.ts";
 
 const { settings } = targetTypes.http;

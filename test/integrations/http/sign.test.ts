@@ -1,14 +1,14 @@
 import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { aDelivery, aTarget } from "./http.ts";
 
 const secretOf = (byte) => `whsec_${Buffer.alloc(24, byte).toString("base64")}`;
 
 async function signedCall(secrets, delivery, now = Date.now()) {
   const sink = await startSink();
-  await aTarget({ url: sink.url, sign: { secrets } }, new TestClock(now)).deliver(aDelivery(delivery));
+  await aTarget({ url: sink.url, sign: { secrets } }, new VirtualClock(now)).deliver(aDelivery(delivery));
   return sink.calls[0];
 }
 

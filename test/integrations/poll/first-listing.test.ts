@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { onceflow } from "../../cli/run.ts";
 import { KEYS, pollerOf, rowsOf, startApi } from "../../stand-ins/polled-api.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { runService } from "../../support/service.ts";
@@ -10,7 +10,7 @@ import { databases } from "../../support/stores.ts";
 
 /** Runs a poll source with default settings, against an API that gives `count` rows in pages of 40. */
 async function aPoll(place, count) {
-  const [clock, api, folder] = [new TestClock(), await startApi(rowsOf(count), 40), temporaryFolder()];
+  const [clock, api, folder] = [new VirtualClock(), await startApi(rowsOf(count), 40), temporaryFolder()];
   const inTime = (read) => expect.poll(() => clock.advance(1_000) ?? read(), { interval: 5 });
   const run = (keys) => {
     const sources = { in: { ...KEYS, url: `${api.url}/rows`, ...keys } };

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { ItemReader } from "../../../src/integrations/poll/feed.ts";
 import { settings as schema } from "../../../src/integrations/poll/settings.ts";
 import { json, KEYS, minutesAgo, pollerOf, queryOf, rowsOf, startApi, WATERMARK } from "../../stand-ins/polled-api.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { countTurns } from "../../support/turns.ts";
 
 const created = (...ids) => ids.map((id) => `created ${id}`);
@@ -149,7 +149,7 @@ describe("paging", () => {
 });
 
 describe("a watermark", () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const row = (id, minutes, version = 1) => ({ id, version, modified: minutesAgo(clock, minutes) });
 
   test("misses neither ties across pages nor a row that turns up late", async () => {
@@ -221,7 +221,7 @@ test.each([
   ["a link that is no text", json({ value: [], "@odata.nextLink": {} }), "where a URL is needed"],
   ["a link to another origin", (other) => json({ value: [], "@odata.nextLink": other.url }), "another origin"],
 ])("%s on a later page skips nothing and deletes nothing", async (_, bad, message) => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const row = (id, minutes) => ({ id, version: 1, modified: minutesAgo(clock, minutes) });
   const [api, other] = [await startApi([], 1), await startApi([])];
   for (const keys of [{ deletes: true }, { watermark: WATERMARK }]) {
@@ -288,7 +288,7 @@ test("whatever changes between pages, and whenever the process dies, each final 
 });
 
 test("other work gets turns while the items of a long page are named and stamped", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   let looks = 0;
   clock.elapsed = () => looks++;
   const reader = new ItemReader(schema.parse({ ...KEYS, url: "https://api.example.com/rows" }), clock);

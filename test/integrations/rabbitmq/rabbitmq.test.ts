@@ -18,7 +18,7 @@ import {
 } from "../../stand-ins/rabbitmq-node.ts";
 import { startRelay } from "../../stand-ins/relay.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { spawnService } from "../../support/process.ts";
@@ -255,7 +255,7 @@ function withBroker(installation) {
 
   test.each(databases)("on $name, a copy with no id is held, however late it comes back", async (database) => {
     const [queue, sink, relay] = [await newQueue(), await startSink(), await startRelay(node.port)];
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const first = await runService(reading(queue, sink, at(relay.port)), { ...database.place(), clock });
     await inTime(clock, async () => (await first.api("/overview")).body.sources[0].watch?.caughtUpAt).toBeTruthy();
     relay.loses = "requests";
@@ -284,7 +284,7 @@ function withBroker(installation) {
       await newQueue(),
       await startSink(),
       await startRelay(node.port),
-      new TestClock(),
+      new VirtualClock(),
     ];
     await publish(queue, "1", { messageId: "1" });
     const service = await runService(reading(queue, sink, at(relay.port)), { clock });
@@ -321,7 +321,7 @@ function withBroker(installation) {
   });
 
   test("a queue that is deleted, or may not be read, is named", async () => {
-    const [queue, sink, clock] = [await newQueue(), await startSink(), new TestClock()];
+    const [queue, sink, clock] = [await newQueue(), await startSink(), new VirtualClock()];
     const stranger = await runService(reading(queue, sink, at(node.port, "stranger")));
     await expect.poll(() => concernsOf(stranger)).toContain(`the queue ${queue}. Give the user read on it.`);
     const service = await runService(reading(queue, sink), { clock });
@@ -464,7 +464,7 @@ test("a message that no event can hold is parked in parts, each of which a repea
 });
 
 test("a store that takes small writes and fails for messages is given ever fewer, so that they keep their deliveries", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const intake = new BrokerIntake({ maxSize: 2 ** 20 }, clock);
   const held = [{ message: { body: Buffer.alloc(5_000), properties: {}, system: {} } }];
   let room = 1_000;

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { schedule } from "../../../src/integrations/schedule/index.ts";
 import { cronTimetable, dueTimes, intervalTimetable } from "../../../src/integrations/schedule/timetable.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { runService } from "../../support/service.ts";
@@ -12,7 +12,7 @@ const parse = (settings) => schedule.settings.safeParse({ type: "schedule", ...s
 
 /** An hourly schedule, first started at ten seconds to one. Its jobs wait for a consumer. */
 async function hourly(settings, place = {}) {
-  const clock = new TestClock(Date.UTC(2026, 0, 1, 0, 59, 50));
+  const clock = new VirtualClock(Date.UTC(2026, 0, 1, 0, 59, 50));
   const folder = temporaryFolder();
   const fixture = {
     clock,
@@ -111,7 +111,7 @@ describe("in Berlin", () => {
     [{ every: "14d", from: "2026-10-19T08:00" }, SPRING, "10-19T08:00 11-02T08:00 11-16T08:00"],
   ])("the probe of %j after %s gives %s", async (settings, now, times) => {
     const { data } = parse({ ...settings, timeZone: "Europe/Berlin" });
-    const [{ text }] = await schedule.create(data, { clock: new TestClock(Date.parse(now)) }).probe();
+    const [{ text }] = await schedule.create(data, { clock: new VirtualClock(Date.parse(now)) }).probe();
     expect(text.match(/\d\d-\d\dT\d\d:\d\d/g).join(" ")).toBe(times);
   });
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { connector } from "../../flows/check/flows.ts";
 import { startBus } from "../../stand-ins/service-bus/broker.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { routed, runLive, tryOnce } from "../flow/live/fixture.ts";
 
 const step = (id, parameters) => connector("servicebus", id, { queueName: "orders", ...parameters });
@@ -56,7 +56,7 @@ test("a refused send is a reply, and one that gets no answer is in doubt", async
   expect(await tryOnce(send({ "message/ContentData": "A".repeat(400_000) }), settings)).toMatchObject({
     reply: { statusCode: 413 },
   });
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   bus.onSend = (store) => store() ?? void clock.advance(120_000) ?? "silence";
   expect(await tryOnce(send(), settings, { clock })).toMatchObject({ kind: "in-doubt" });
   expect(queue.messages).toHaveLength(1);

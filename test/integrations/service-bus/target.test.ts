@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { startBus } from "../../stand-ins/service-bus/broker.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { runService } from "../../support/service.ts";
 import { overviewOf, toBus } from "./fixtures.ts";
 
@@ -36,7 +36,7 @@ test.each([
   ["silence", () => "silence"],
   ["a cut connection", (bus) => bus.cut() ?? "silence"],
 ])("a send that ends in %s is in doubt, and is not repeated", async (_, fail) => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const { bus, queue, service } = await start({}, {}, { timeout: "5s" }, { clock });
   once(bus, (store) => store() ?? fail(bus));
   await service.send("in", {});

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { PUBLIC_URL } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { ADA, APP, ROBOT } from "../../stand-ins/microsoft-365/site.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { APIS, READ_CHANGES, setUpList } from "./fixture.ts";
 
 const TYPES = "#Microsoft.Azure.Connectors.SharePoint";
@@ -165,7 +165,7 @@ describe.each(APIS)("a list through api: %s", (api) => {
   });
 
   test("identical notices each start a read, forged ones none, and the subscription is kept until unwanted", async () => {
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const { orders, run, server, delivered } = await setUpList(api, { clock });
     const ticking = (look) => expect.poll(() => clock.advance(100) ?? look());
     const options = { publicUrl: PUBLIC_URL, source: { every: "1d" } };

@@ -1,10 +1,10 @@
 import { Problem } from "../../../src/core/problem.ts";
 import { signSample } from "../../../src/integrations/webhook/auth/methods.ts";
 import { webhook } from "../../../src/integrations/webhook/index.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 
 /** A webhook source by itself. `events` holds what it has handed to intake. */
-export function aHook(given = {}, clock = new TestClock()) {
+export function aHook(given = {}, clock = new VirtualClock()) {
   const settings = webhook.settings.parse({ type: "webhook", auth: { type: "none" }, ...given });
   const events = [];
   const accept = async (batch) => {

@@ -2,14 +2,14 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
 import { expect, onTestFinished, test } from "vitest";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { aHook } from "./hook.ts";
 
 const issuerKeys = await generateKeyPair("RS256");
 const strangerKeys = await generateKeyPair("RS256");
 const KEY_SET = JSON.stringify({ keys: [{ ...(await exportJWK(issuerKeys.publicKey)), kid: "k1" }] });
 
-const NOW_SECONDS = new TestClock().now() / 1000;
+const NOW_SECONDS = new VirtualClock().now() / 1000;
 const CLAIMS = { iss: "https://issuer.test/", aud: "api://onceflow", exp: NOW_SECONDS + 3600, appid: "a" };
 
 function aToken(claims = {}, { key = issuerKeys.privateKey, ...header } = {}) {

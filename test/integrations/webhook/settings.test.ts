@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { sourceTypes } from "../../../src/integrations/sources.ts";
+import { sourceTypes } from "../../../src/integrations/index.ts";
 import { aHook } from "./hook.ts";
 
 const { settings } = sourceTypes.webhook;

@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { describe, expect, test } from "vitest";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { aHook, textOf } from "./hook.ts";
 
 const SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw";
@@ -59,7 +59,7 @@ test.each([
     headers: { [header]: "VVew5EuqV/7gCsm9v6dKGKJUfMCLfkcxxYgNYJhn3WM=" },
   })),
 ])("a known $auth signature is accepted", async ({ auth, secret, seconds = 0, ...request }) => {
-  const { send, events } = aHook({ auth: { type: auth, secrets: [secret] } }, new TestClock(seconds * 1000));
+  const { send, events } = aHook({ auth: { type: auth, secrets: [secret] } }, new VirtualClock(seconds * 1000));
 
   expect(await send(request)).toMatchObject({ status: 202 });
   expect(events.map(textOf)).toEqual([request.body]);

@@ -10,7 +10,7 @@ import { onceflow } from "../../cli/run.ts";
 import { startEntra } from "../../stand-ins/entra.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { alertFixture, CONSOLE } from "./fixture.ts";
 
@@ -99,7 +99,7 @@ describe.skipIf(!inject("programs").openssl)("mail over TLS", () => {
     const args = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=mail -keyout key -out cert";
     execFileSync("openssl", [...args.split(" "), "-addext", "subjectAltName=IP:127.0.0.1"], { cwd, stdio: "ignore" });
     const [cert, key] = ["cert", "key"].map((name) => readFileSync(join(cwd, name), "utf8"));
-    const entra = await startEntra(new TestClock());
+    const entra = await startEntra(new VirtualClock());
     const { mails, port } = await startMailServer({
       cert,
       key,

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { SEND_TIMEOUT_MS } from "../../../src/operations/alerts/channels.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { runService, writeConfiguration } from "../../support/service.ts";
 
@@ -14,7 +14,7 @@ const TASKS_OF_A_NODE = 2;
 export const BY_EVALUATION = { stepMs: EVALUATE_EVERY_MS };
 
 /** A clock that counts its timers by length, which shows whether an evaluation or a notice is under way. */
-class TimerCountingClock extends TestClock {
+class TimerCountingClock extends VirtualClock {
   #waits = new Set();
 
   after(delayMs, callback) {

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { search } from "../../../src/operations/history/search.ts";
 import { SHORT_TAIL } from "../../../src/store/history/index.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 import { anEvent, databases, openTestStore } from "../../support/stores.ts";
@@ -55,7 +55,7 @@ describe.each(databases)("on $name", (database) => {
 });
 
 test("a running service indexes what it has accepted by itself", async () => {
-  const [clock, dataFolder] = [new TestClock(), temporaryFolder()];
+  const [clock, dataFolder] = [new VirtualClock(), temporaryFolder()];
   const service = await runService(oneRoute(await startSink(), { when: "@false" }), { dataFolder, clock });
   await Promise.all(Array.from({ length: SHORT_TAIL + 1 }, (_, n) => service.send("in", { eventId: `e-${n}` })));
   for (let second = 0; second < 3; second++) {

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { Metrics } from "../../../src/operations/metrics/metrics.ts";
 import { inFrontOf } from "../../e2e/flow-calls/scene.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { databases } from "../../support/stores.ts";
 import { samplesIn, scrape } from "./scrape.ts";
 
@@ -99,7 +99,7 @@ test.each([
   { store: "fails", stats: () => Promise.reject(new Error("down")) },
   { store: "does not answer", stats: () => new Promise(() => {}) },
 ])("if the store $store, a scrape has the counters, says so, and shows no empty queue", async ({ stats }) => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const metrics = new Metrics(clock);
   metrics.eventJudged("out", "queued");
   const scraped = metrics.scrape({ stats, concerns: async () => [], freeDiskBytes: () => 5 });

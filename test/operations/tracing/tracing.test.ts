@@ -8,7 +8,7 @@ import { PACKAGES, startTracing, tracingSettings } from "../../../src/operations
 import { runScene } from "../../e2e/flow-calls/scene.ts";
 import { startCollector } from "../../stand-ins/otlp-collector.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { spawnService } from "../../support/process.ts";
 import { oneRoute } from "../../support/service.ts";
@@ -101,7 +101,7 @@ test.each([
   { status: 401, count: 3, lost: 3 },
 ])("spans that are lost to a collector's $status are counted", async ({ status, count, lost }) => {
   const collector = await startCollector(() => status);
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const tracing = await startTracing(tracingSettings.parse({ url: collector.url }), { clock, log: { warn() {} } });
   const events = Array.from({ length: count }, () => ({ headers: {} }));
   await tracing.accepting("in", events, async () => []);

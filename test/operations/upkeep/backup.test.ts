@@ -3,11 +3,11 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { request } from "undici";
 import { describe, expect, test } from "vitest";
-import { backUp } from "../../../src/cli/remote/backup.ts";
+import { backUp } from "../../../src/cli/backup.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { markRestored, restore } from "../../../src/store/backup/restore.ts";
 import { startSink } from "../../stand-ins/sink.ts";
 import { ADMIN_TOKEN } from "../../support/client.ts";
-import { TestClock } from "../../support/clock.ts";
 import { temporaryFolder } from "../../support/folder.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 import { allJobs, anEvent, claim, databases, openTestStore, retried } from "../../support/stores.ts";
@@ -121,7 +121,9 @@ describe.each(databases)("backups on $name", ({ place }) => {
       await expect(restore(file, { ...target, actor: "ann" })).rejects.toMatchObject({ code });
     }
     writeFileSync(file, bytes);
-    await expect(restore(file, { ...target, actor: "ann" })).resolves.toMatchObject({ takenAt: new TestClock().now() });
+    await expect(restore(file, { ...target, actor: "ann" })).resolves.toMatchObject({
+      takenAt: new VirtualClock().now(),
+    });
   });
 
   test("data that was put back by other means can be marked, and a resumed route then stays resumed", async () => {

@@ -1,14 +1,14 @@
 import { randomBytes } from "node:crypto";
 import { statSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { retentionSettings, SWEEP_EVERY_MS, Sweeper } from "../../../src/operations/upkeep/retention.ts";
 import { TABLES } from "../../../src/store/backup/copied-tables.ts";
 import { openEngine } from "../../../src/store/open.ts";
 import { databaseFile } from "../../../src/store/sqlite/data-folder.ts";
 import { createStore } from "../../../src/store/store.ts";
-import { BATCH } from "../../../src/store/upkeep/retention/walk.ts";
+import { BATCH } from "../../../src/store/upkeep/retention.ts";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
 import { hasPostgres, newSchemaUrl } from "../../support/postgres.ts";
 import { oneRoute, runService } from "../../support/service.ts";
 import { aJob, allJobs, anEvent, claim, completed, databases, decide, rejected } from "../../support/stores.ts";
@@ -22,7 +22,7 @@ const about = (subject, gates) =>
     job: { subject: { subject, version: null, values: null, loop: null, debounce: null, ordered: false, ...gates } },
   });
 
-async function openSwept(place, retention, { dedupe = 60_000, clock = new TestClock() } = {}) {
+async function openSwept(place, retention, { dedupe = 60_000, clock = new VirtualClock() } = {}) {
   const engine = await openEngine({ ...place, clock });
   const store = createStore(engine);
   onTestFinished(() => store.close());
@@ -239,7 +239,7 @@ describe.each(databases)("retention on $name", ({ name, place }) => {
   });
 
   test("a running service sweeps by itself, and its API says what is gone", async () => {
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const sink = await startSink();
     const retention = { payloads: "1d", history: "10d", effects: "10d" };
     const configuration = { ...oneRoute(sink, { key: "@triggerBody()['k']" }), retention };
@@ -273,7 +273,7 @@ describe.each(databases)("retention on $name", ({ name, place }) => {
 });
 
 test.skipIf(!hasPostgres)("two nodes that sweep at once remove and count each job once", async () => {
-  const [place, clock] = [{ databaseUrl: newSchemaUrl() }, new TestClock()];
+  const [place, clock] = [{ databaseUrl: newSchemaUrl() }, new VirtualClock()];
   const nodes = [
     await openSwept(place, { history: "1d" }, { clock }),
     await openSwept(place, { history: "1d" }, { clock }),

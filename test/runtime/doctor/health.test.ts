@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { systemClock } from "../../../src/core/clock.ts";
-import { scrape } from "../../operations/telemetry/scrape.ts";
+import { scrape } from "../../operations/metrics/scrape.ts";
 import { onceflow } from "../../operations/upkeep/support.ts";
 import { PUBLIC_URL, startGraph } from "../../stand-ins/microsoft-365/graph-server.ts";
 import { serveMailbox, USER } from "../../stand-ins/microsoft-365/mailbox-server.ts";

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { verdictOf } from "../../../src/flows/drill/result.ts";
 import { isIdempotent } from "../../../src/integrations/shared/idempotent.ts";
-import { targetTypes } from "../../../src/integrations/targets.ts";
+import { targetTypes } from "../../../src/integrations/index.ts";
 import { loadConfiguration } from "../../../src/runtime/configuration/load.ts";
 import { probeContexts } from "../../../src/runtime/doctor.ts";
 import { loadDrilledSettings } from "../../../src/runtime/drill/settings.ts";

@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { openEngine } from "../../../src/store/open.ts";
 import { storeUnavailable } from "../../../src/store/problems.ts";
 import { createStore } from "../../../src/store/store.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { allJobs, anEvent, claim, completed, databases, decide } from "../../support/stores.ts";
 
 const IN_LANE = { subject: "row", version: null, values: null, loop: null, debounce: null, ordered: true };
@@ -11,7 +11,7 @@ const IN_LANE = { subject: "row", version: null, values: null, loop: null, debou
 describe.each(databases)("on $name", ({ place }) => {
   /** `beforeChange` is awaited before each transaction on the queue, and is given its number. */
   async function open(beforeChange = async (_number) => {}) {
-    const engine = await openEngine({ ...place(), clock: new TestClock() });
+    const engine = await openEngine({ ...place(), clock: new VirtualClock() });
     let changes = 0;
     const changeQueue = async (...args) => {
       await beforeChange(++changes);

@@ -1,17 +1,17 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { Indexer, LONG_TAIL } from "../../../src/operations/upkeep/indexer.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
+import { Indexer, LONG_TAIL } from "../../../src/operations/upkeep/search-indexer.ts";
 import { ROWS_PER_STEP } from "../../../src/store/history/search.ts";
 import { openEngine } from "../../../src/store/open.ts";
 import { SEGMENT_SIZE } from "../../../src/store/schema/events.ts";
 import { createStore } from "../../../src/store/store.ts";
-import { TestClock } from "../../support/clock.ts";
 import { allJobs, anEvent, claim, completed, databases, decide, rejected } from "../../support/stores.ts";
 
 const many = (count, make = (_nth) => ({})) => Array.from({ length: count }, (_, nth) => anEvent(make(nth)));
 
 describe.each(databases)("the search index on $name", ({ name, place }) => {
   async function open(where = place()) {
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const engine = await openEngine({ ...where, clock });
     const store = createStore(engine);
     onTestFinished(() => store.close());

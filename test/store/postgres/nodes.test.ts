@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { startSink } from "../../stand-ins/sink.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { hasPostgres, newSchemaUrl, postgresUrl } from "../../support/postgres.ts";
 import { query } from "../../support/postgres-server.mjs";
 import { oneRoute, runService } from "../../support/service.ts";
@@ -8,7 +8,7 @@ import { allJobs, anEvent, claim, openTestStore } from "../../support/stores.ts"
 
 function openNodes(count) {
   const place = { databaseUrl: newSchemaUrl() };
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   return Promise.all(Array.from({ length: count }, () => openTestStore(place, clock)));
 }
 
@@ -87,7 +87,7 @@ describe.skipIf(!hasPostgres)("nodes on PostgreSQL", () => {
   });
 
   test("a route's jobs are left alone while any node has it, and dead-lettered a while after none does", async () => {
-    const [databaseUrl, clock, sink] = [newSchemaUrl(), new TestClock(), await startSink()];
+    const [databaseUrl, clock, sink] = [newSchemaUrl(), new VirtualClock(), await startSink()];
     const old = await runService(oneRoute(sink, { delay: "1d" }), { databaseUrl, clock });
     const updated = await runService(
       { ...oneRoute(sink), routes: { other: oneRoute(sink).routes.out } },

@@ -4,7 +4,7 @@ import { LOOKUPS } from "../../../src/store/commit/lookups.ts";
 import { connect } from "../../../src/store/sqlite/connection.ts";
 import { sqliteEngine } from "../../../src/store/sqlite/engine.ts";
 import { createStore } from "../../../src/store/store.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { anEvent, claim, completed, decide, rejected } from "../../support/stores.ts";
 
 /** Tables with one row for each route, node or the like, which may be read whole. */
@@ -13,7 +13,7 @@ const SMALL = ["queue_head", "leases", "names", "routes", "marks", "job_counts"]
 const INTENDED = [/^select "\w+"( as "id")? from "\w+" order by "\w+" limit \?$/, /'dead-lettered' group by/];
 
 async function openWatched() {
-  const [clock, connection] = [new TestClock(), connect(":memory:")];
+  const [clock, connection] = [new VirtualClock(), connect(":memory:")];
   const statements = new Map<string, readonly unknown[]>();
   const query: typeof connection.query = (sql, parameters) => {
     if (/^(select|insert|update|delete)/.test(sql)) statements.set(sql, parameters);

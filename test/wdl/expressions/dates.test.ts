@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { evaluate, failure, written } from "./evaluate.ts";
 
 const TIME = "'2031-07-09T15:04:05.0670089Z'";
@@ -98,7 +98,7 @@ describe("arithmetic", () => {
   );
 
   test("the present comes from the clock", () => {
-    const clock = new TestClock(Date.UTC(2031, 6, 9));
+    const clock = new VirtualClock(Date.UTC(2031, 6, 9));
     clock.advance(1_500);
     expect(evaluate("@utcNow()", { clock })).toBe("2031-07-09T00:00:01.5000000Z");
     expect(evaluate("@getPastTime(1, 'Week', 'd')", { clock })).toBe("7/2/2031");

@@ -1,12 +1,12 @@
 import { writeJson } from "../../../src/core/json.ts";
 import { Payload } from "../../../src/core/payload.ts";
 import { compileTemplate, ExpressionError, triggerScope } from "../../../src/wdl/expressions/index.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 
 /** A body given as a string is used unparsed, so that a test can spell out the digits of its numbers. */
 export function scopeOf({ body = {}, contentType = "application/json", headers = {}, queries = {}, clock } = {}) {
   const payload = new Payload(Buffer.from(typeof body === "string" ? body : JSON.stringify(body)), contentType);
-  return triggerScope({ payload, headers, queries }, clock ?? new TestClock());
+  return triggerScope({ payload, headers, queries }, clock ?? new VirtualClock());
 }
 
 export function evaluate(text, request) {

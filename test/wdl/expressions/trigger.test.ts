@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { caseScope, compileTemplate } from "../../../src/wdl/expressions/index.ts";
-import { TestClock } from "../../support/clock.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { evaluate, failure, written } from "./evaluate.ts";
 
 const request = {
@@ -107,7 +107,7 @@ describe("the body", () => {
 });
 
 describe("the scope of a test case", () => {
-  const run = (text, context) => compileTemplate(text).evaluate(caseScope(context, new TestClock()));
+  const run = (text, context) => compileTemplate(text).evaluate(caseScope(context, new VirtualClock()));
 
   test("holds parameters, variables, a trigger and the time", () => {
     const context = {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { recordOf, VirtualTime } from "../../../src/wdl/interpreter/index.ts";
+import { recordOf } from "../../../src/wdl/interpreter/index.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { aFlow } from "../../flows/check/flows.ts";
 import { atOnce, BROKEN, change, compose, declare, each, post, scope, until, wait } from "./actions.ts";
 import { play, reply, run } from "./worlds.ts";
@@ -69,7 +70,7 @@ test("each seed and each pass has its own random values", async () => {
 });
 
 test("sleepers wake by their time, and those with one time in the order that they came", async () => {
-  const time = new VirtualTime(0);
+  const time = new VirtualClock(0);
   const times = fc.sample(fc.nat(99), { seed: 1, numRuns: 2000 });
   const woken = [];
   void time.sleepUntil(50, AbortSignal.abort()).then(() => woken.push("one that no longer listens"));

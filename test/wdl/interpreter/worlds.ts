@@ -1,5 +1,6 @@
 // Runs a test's flow on virtual time, with the answers that the test gives to its calls.
-import { runFlow, VirtualTime } from "../../../src/wdl/interpreter/index.ts";
+import { runFlow } from "../../../src/wdl/interpreter/index.ts";
+import { VirtualClock } from "../../../src/core/virtual-clock.ts";
 import { aFlow } from "../../flows/check/flows.ts";
 
 export const START = Date.UTC(2026, 0, 5, 9);
@@ -8,7 +9,7 @@ export const reply = (statusCode = 200, body = null, headers = {}) => ({ kind: "
 
 /** `answer(call, time)` may return a promise that waits on `time`. */
 export async function play(flow, { body = null, answer = () => reply(), others = [], seed = "seed", ...start } = {}) {
-  const time = new VirtualTime(START);
+  const time = new VirtualClock(START);
   const calls = [];
   const world = {
     seed,

@@ -1,4 +1,4 @@
-import type { Question } from "../../../../src/api/schemas/questions.ts";
+import type { Question } from "../../../../src/api/endpoints/sources.ts";
 import type { Choice } from "../../../../src/core/question.ts";
 import { post } from "../../api/client.ts";
 import { Action } from "../../components/action.tsx";

@@ -2,12 +2,11 @@
 import { groupBy } from "../../../core/group-by.ts";
 import { type Json, writeJson } from "../../../core/json.ts";
 import { remembered } from "../../../core/remembered.ts";
+import { anyReached } from "../../../wdl/definitions/graph.ts";
 import { isCondition, sourcesOf } from "../../../wdl/definitions/lineage.ts";
-import type { Dependency, Flow, Step } from "../../../wdl/definitions/model.ts";
+import { type Dependency, type Flow, isOneOf, type Step } from "../../../wdl/definitions/model.ts";
 import { containersOf, onwardsFrom, outwards } from "../../../wdl/definitions/order.ts";
-import { anyReached } from "../../../wdl/definitions/reach.ts";
 import { gathered, only, overlap, type StepSet, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
-import { isOneOf } from "../../../wdl/definitions/step-types.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
 
 /** The codes and words with which Dataverse, SharePoint, SQL Server and HTTP report a duplicate key. */

@@ -1,14 +1,14 @@
 // Which branches a flow takes for each status that the connector's "Claim an effect" action can answer.
 import { isJsonObject, type Json } from "../../../core/json.ts";
 import { remembered } from "../../../core/remembered.ts";
-import { onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
+import { onceflowOperationOf } from "../../../wdl/connectors/requests.ts";
 import { decidedAfter, readersOf, sourcesOf } from "../../../wdl/definitions/lineage.ts";
 import type { Branch, Flow, Step } from "../../../wdl/definitions/model.ts";
 import { allIn } from "../../../wdl/definitions/order.ts";
 import { NO_STEPS, overlap, type StepSet, setOf, stepsIn, unionOf } from "../../../wdl/definitions/step-sets.ts";
 import { templatesIn, templatesOf } from "../../../wdl/definitions/templates.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
-import type { Expression } from "../../../wdl/expressions/syntax/tree.ts";
+import type { Expression } from "../../../wdl/expressions/parser.ts";
 
 /** The statuses that mean that this run has not won the claim. */
 export const NOT_CLAIMED = ["done", "in-progress", "outcome-unknown"];

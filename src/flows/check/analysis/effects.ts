@@ -1,11 +1,11 @@
 // Which of a flow's effects a second run would repeat, because no key, claim or lock guards them.
 import { effectOf } from "../../../wdl/connectors/effects.ts";
-import { onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
+import { onceflowOperationOf } from "../../../wdl/connectors/requests.ts";
 import { accessOf } from "../../../wdl/connectors/tables.ts";
-import { childFlowOf, childFlowsOf } from "../../../wdl/definitions/family.ts";
+import { childFlowOf, childFlowsOf } from "../../../wdl/definitions/child-flows.ts";
+import { anyReached } from "../../../wdl/definitions/graph.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { endedBefore } from "../../../wdl/definitions/order.ts";
-import { anyReached } from "../../../wdl/definitions/reach.ts";
 import { findIn, has, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
 import { followsFailureOf, handlersOf, isOnFailurePath, namesDuplicateError } from "./catches.ts";
 import { guardedBy, isClaim } from "./claims.ts";

@@ -4,7 +4,7 @@ import { Problem } from "../../../core/problem.ts";
 import { DATAVERSE, SHAREPOINT } from "../../../wdl/connectors/tables.ts";
 import { literalText, nodesOf } from "../../../wdl/definitions/templates.ts";
 import { compileExpression } from "../../../wdl/expressions/compile.ts";
-import type { Expression } from "../../../wdl/expressions/syntax/tree.ts";
+import type { Expression } from "../../../wdl/expressions/parser.ts";
 
 const READS_RUN = /^(?:action|body$|outputs$|result$|item|iteration|variables$|formData|multipart|agent)/i;
 const VARIES = /^(?:trigger|parameters$|appsetting$|workflow$|listCallbackUrl$|utcNow$|get\w+Time$|guid$|rand$)/i;

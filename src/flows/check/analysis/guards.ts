@@ -3,20 +3,27 @@
 import { remembered } from "../../../core/remembered.ts";
 import { accessOf, columnNamed, isSameTable, type Table } from "../../../wdl/connectors/tables.ts";
 import { conditionsOf, type Watch } from "../../../wdl/connectors/triggers.ts";
-import { argumentsOf, call, conditionOf, expressionOf, literal, negated } from "../../../wdl/definitions/conditions.ts";
 import { parameterNamed } from "../../../wdl/definitions/flow.ts";
 import type { Branch, Flow, Step } from "../../../wdl/definitions/model.ts";
 import { containersOf, endedBefore } from "../../../wdl/definitions/order.ts";
-import { isSettled } from "../../../wdl/definitions/settled.ts";
+import { isSettled } from "../../../wdl/definitions/static-text.ts";
 import { setOf, stepsIn } from "../../../wdl/definitions/step-sets.ts";
-import { literalText, nodesOf } from "../../../wdl/definitions/templates.ts";
+import {
+  argumentsOf,
+  call,
+  conditionOf,
+  expressionOf,
+  literal,
+  literalText,
+  negated,
+  nodesOf,
+} from "../../../wdl/definitions/templates.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
 import { variableNamed } from "../../../wdl/definitions/variables.ts";
 import { ExpressionError } from "../../../wdl/expressions/error.ts";
-import type { Expression } from "../../../wdl/expressions/syntax/tree.ts";
-import { passes } from "../../../wdl/odata/compare.ts";
-import { parseFilter } from "../../../wdl/odata/parser.ts";
-import type { Condition, Operand, Test } from "../../../wdl/odata/tree.ts";
+import type { Expression } from "../../../wdl/expressions/parser.ts";
+import { passes } from "../../../wdl/odata/filter.ts";
+import { type Condition, type Operand, parseFilter, type Test } from "../../../wdl/odata/parser.ts";
 import { callsFunction, constantOf, fieldMeantBy, isActor, readOf, readsRun, replacing } from "./expressions.ts";
 
 /**

@@ -1,7 +1,6 @@
 // The idempotency keys in a flow: the values by which a receiver can tell a repeat from new work.
 import type { Json } from "../../../core/json.ts";
-import { onceflowField, onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
-import { requestOf } from "../../../wdl/connectors/request.ts";
+import { onceflowField, onceflowOperationOf, requestOf } from "../../../wdl/connectors/requests.ts";
 import { accessOf } from "../../../wdl/connectors/tables.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { objectAt, valueAt } from "../../../wdl/definitions/values.ts";

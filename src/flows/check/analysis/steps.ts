@@ -1,6 +1,6 @@
 // Small facts about a single trigger or action, which several rules ask for.
 import { effectOf } from "../../../wdl/connectors/effects.ts";
-import { onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
+import { onceflowOperationOf } from "../../../wdl/connectors/requests.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { textAt } from "../../../wdl/definitions/values.ts";
 

@@ -1,11 +1,11 @@
 import { isJsonObject, type Json } from "../../../core/json.ts";
 import { getOrMake, remembered } from "../../../core/remembered.ts";
+import { byComponent } from "../../../wdl/definitions/graph.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
-import { byComponent } from "../../../wdl/definitions/reach.ts";
 import { literalText, templatesIn } from "../../../wdl/definitions/templates.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
 import { type Variable, variableNamed } from "../../../wdl/definitions/variables.ts";
-import type { Expression, FunctionCall, Path } from "../../../wdl/expressions/syntax/tree.ts";
+import type { Expression, FunctionCall, Path } from "../../../wdl/expressions/parser.ts";
 
 interface TemplateNode {
   template: Json;

@@ -9,13 +9,13 @@ import {
   TableIndex,
   tableKey,
 } from "../../../wdl/connectors/tables.ts";
-import { argumentsOf, expressionOf } from "../../../wdl/definitions/conditions.ts";
-import { childFlowOf, withChildFlows } from "../../../wdl/definitions/family.ts";
+import { childFlowOf, withChildFlows } from "../../../wdl/definitions/child-flows.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { begunAfter, containersOf, endedBefore, isForeach } from "../../../wdl/definitions/order.ts";
-import { isSettled, settledText } from "../../../wdl/definitions/settled.ts";
+import { isSettled, settledText } from "../../../wdl/definitions/static-text.ts";
 import { has, NO_STEPS, only, overlap, type StepSet, setOf, sizeOf } from "../../../wdl/definitions/step-sets.ts";
-import type { Expression } from "../../../wdl/expressions/syntax/tree.ts";
+import { argumentsOf, expressionOf } from "../../../wdl/definitions/templates.ts";
+import type { Expression } from "../../../wdl/expressions/parser.ts";
 import { isClaim } from "./claims.ts";
 import { readOf } from "./expressions.ts";
 import { aliasOf, guardsBefore, type ObservedWrite, rowFieldOf } from "./guards.ts";

@@ -1,14 +1,14 @@
 // Rules for failures that go unnoticed: catches that are missing or hide the failure, and messages completed too early.
 import { remembered } from "../../../core/remembered.ts";
 import { effectOf, isBookkeeping } from "../../../wdl/connectors/effects.ts";
-import { onceflowField, onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
-import { countAt } from "../../../wdl/definitions/behaviour.ts";
-import { literal } from "../../../wdl/definitions/conditions.ts";
+import { onceflowField, onceflowOperationOf } from "../../../wdl/connectors/requests.ts";
+import { anyReached } from "../../../wdl/definitions/graph.ts";
 import { decisiveSourcesOf, readersOf, sourcesOf, withAllIn } from "../../../wdl/definitions/lineage.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { begunAfter, containersOf, endedBefore, isForeach } from "../../../wdl/definitions/order.ts";
-import { anyReached } from "../../../wdl/definitions/reach.ts";
 import { findIn, NO_STEPS, only, overlap, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
+import { countAt } from "../../../wdl/definitions/step-settings.ts";
+import { literal } from "../../../wdl/definitions/templates.ts";
 import {
   catches,
   conditionsIn,

@@ -6,7 +6,7 @@ import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { begunAfter, containersOf, endedBefore } from "../../../wdl/definitions/order.ts";
 import { NO_STEPS, overlap, setOf } from "../../../wdl/definitions/step-sets.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
-import type { Expression } from "../../../wdl/expressions/syntax/tree.ts";
+import type { Expression } from "../../../wdl/expressions/parser.ts";
 import { handlersOf } from "../analysis/catches.ts";
 import { partFinder } from "../analysis/value-parts.ts";
 import type { FlowRule } from "../rule.ts";

@@ -1,8 +1,8 @@
 import { Problem } from "../../../core/problem.ts";
 import { remembered } from "../../../core/remembered.ts";
 import { TableIndex } from "../../../wdl/connectors/tables.ts";
+import { byComponent } from "../../../wdl/definitions/graph.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
-import { byComponent } from "../../../wdl/definitions/reach.ts";
 import { strongest } from "../analysis/guards.ts";
 import {
   dependsOnListing,

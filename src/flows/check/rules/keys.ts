@@ -1,12 +1,12 @@
 // Rules for idempotency keys that are missing or unsound. Only a key helps against the repeat of a single step: a claim
 // does not, because the repeat happens inside the run that holds the claim.
 import { effectOf } from "../../../wdl/connectors/effects.ts";
-import { isRetried } from "../../../wdl/definitions/behaviour.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
+import { isRetried } from "../../../wdl/definitions/step-settings.ts";
 import { literalText, nodesOf } from "../../../wdl/definitions/templates.ts";
 import { listAt, valueAt } from "../../../wdl/definitions/values.ts";
-import { isGuard } from "../../../wdl/expressions/strict.ts";
-import type { Expression, FunctionCall, Path } from "../../../wdl/expressions/syntax/tree.ts";
+import { isGuard } from "../../../wdl/expressions/compile.ts";
+import type { Expression, FunctionCall, Path } from "../../../wdl/expressions/parser.ts";
 import { isOnFailurePath } from "../analysis/catches.ts";
 import { isLock } from "../analysis/effects.ts";
 import { keyOf } from "../analysis/keys.ts";

@@ -1,8 +1,8 @@
 import { groupBy } from "../../../core/group-by.ts";
 import { remembered } from "../../../core/remembered.ts";
-import { parallelLoopAround, statedPasses } from "../../../wdl/definitions/behaviour.ts";
 import { withAllIn } from "../../../wdl/definitions/lineage.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
+import { parallelLoopAround, statedPasses } from "../../../wdl/definitions/step-settings.ts";
 import { callsIn, literalText, templatesOf } from "../../../wdl/definitions/templates.ts";
 import { type Variable, variablesOf } from "../../../wdl/definitions/variables.ts";
 import { andOthers, type Fault, type FlowRule } from "../rule.ts";

@@ -1,10 +1,9 @@
 // Rules for a flow that triggers itself, and for a guard that cannot work because it reads a field that is never there.
 import { DATAVERSE, SHAREPOINT } from "../../../wdl/connectors/tables.ts";
 import { watchOf } from "../../../wdl/connectors/triggers.ts";
-import { literal } from "../../../wdl/definitions/conditions.ts";
 import { isCondition } from "../../../wdl/definitions/lineage.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
-import { nodesOf, templatesOf } from "../../../wdl/definitions/templates.ts";
+import { literal, nodesOf, templatesOf } from "../../../wdl/definitions/templates.ts";
 import { fieldMeantBy, lookupMeantBy, readOf } from "../analysis/expressions.ts";
 import { type GuardVerdict, strongest } from "../analysis/guards.ts";
 import {

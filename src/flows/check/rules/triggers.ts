@@ -1,14 +1,13 @@
 // Rules for triggers that start needless runs or that anyone can fire, and for conditions that filter nothing.
 import { accessOf, DATAVERSE } from "../../../wdl/connectors/tables.ts";
 import { conditionsOf, polls, watchOf } from "../../../wdl/connectors/triggers.ts";
-import { argumentsOf, conditionOf, negated } from "../../../wdl/definitions/conditions.ts";
 import type { Branch, Flow, Step } from "../../../wdl/definitions/model.ts";
 import { endedBefore } from "../../../wdl/definitions/order.ts";
-import { settledText } from "../../../wdl/definitions/settled.ts";
+import { settledText } from "../../../wdl/definitions/static-text.ts";
 import { overlap, setOf } from "../../../wdl/definitions/step-sets.ts";
-import { literalText, nodesOf } from "../../../wdl/definitions/templates.ts";
+import { argumentsOf, conditionOf, literalText, negated, nodesOf } from "../../../wdl/definitions/templates.ts";
 import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
-import type { Expression } from "../../../wdl/expressions/syntax/tree.ts";
+import type { Expression } from "../../../wdl/expressions/parser.ts";
 import { mayHoldSecret } from "../../../wdl/secret-shapes.ts";
 import { callsFunction, constantOf, readOf, readsRun } from "../analysis/expressions.ts";
 import { entryConditionOf, triggerGuards } from "../analysis/guards.ts";

@@ -1,11 +1,10 @@
 // Rules for effects that a second run repeats, because their guard is missing or does not work.
 import { remembered } from "../../../core/remembered.ts";
 import { effectOf } from "../../../wdl/connectors/effects.ts";
-import { onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
+import { onceflowOperationOf } from "../../../wdl/connectors/requests.ts";
 import { accessOf, type Table, TableIndex, tableKey, type Verb } from "../../../wdl/connectors/tables.ts";
-import { parallelLoopAround, runsOneAtATime } from "../../../wdl/definitions/behaviour.ts";
-import { literal } from "../../../wdl/definitions/conditions.ts";
-import { childFlowOf, childFlowsOf, startersOf, withChildFlows } from "../../../wdl/definitions/family.ts";
+import { childFlowOf, childFlowsOf, startersOf, withChildFlows } from "../../../wdl/definitions/child-flows.ts";
+import { byComponent } from "../../../wdl/definitions/graph.ts";
 import {
   decidersOf,
   decisiveSourcesOf,
@@ -18,8 +17,9 @@ import {
 } from "../../../wdl/definitions/lineage.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { begunAfter, containersOf, isForeach } from "../../../wdl/definitions/order.ts";
-import { byComponent } from "../../../wdl/definitions/reach.ts";
 import { findIn, has, NO_STEPS, overlap, setOf, unionOf } from "../../../wdl/definitions/step-sets.ts";
+import { parallelLoopAround, runsOneAtATime } from "../../../wdl/definitions/step-settings.ts";
+import { literal } from "../../../wdl/definitions/templates.ts";
 import { isClaim, NOT_CLAIMED, skippedOn } from "../analysis/claims.ts";
 import { isFedByOnceflow, unguardedEffectsOf, unguardedWorkOf } from "../analysis/effects.ts";
 import { isControlTable, keyOf } from "../analysis/keys.ts";

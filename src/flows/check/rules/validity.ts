@@ -1,11 +1,17 @@
 // Rules for what Power Automate or Logic Apps would refuse to save or import.
 import { closest, distance } from "fastest-levenshtein";
 import { remembered } from "../../../core/remembered.ts";
-import { nameDefects, runAfterDefects, syntaxDefects } from "../../../wdl/definitions/defects.ts";
-import { misuseDefects } from "../../../wdl/definitions/misuse.ts";
+import {
+  earlyReferenceDefects,
+  misuseDefects,
+  nameDefects,
+  type Reference,
+  referencesOf,
+  runAfterDefects,
+  syntaxDefects,
+} from "../../../wdl/definitions/defects.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { containersOf } from "../../../wdl/definitions/order.ts";
-import { earlyReferenceDefects, type Reference, referencesOf } from "../../../wdl/definitions/references.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
 import { variablesOf } from "../../../wdl/definitions/variables.ts";
 import type { Fault, FlowRule } from "../rule.ts";

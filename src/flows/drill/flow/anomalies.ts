@@ -1,9 +1,9 @@
 // What went wrong in a play of a flow. The words of each anomaly end a sentence that the trial's story begins.
 import { times } from "../../../core/words.ts";
 import { accessOf, isSameTable } from "../../../wdl/connectors/tables.ts";
+import { anyReached } from "../../../wdl/definitions/graph.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
 import { containersOf, directlyBefore } from "../../../wdl/definitions/order.ts";
-import { anyReached } from "../../../wdl/definitions/reach.ts";
 import type { ActionStatus, RunResult } from "../../../wdl/interpreter/index.ts";
 import { type Anomaly, compareEffects, type ExpectedEffects, gravestOf, onePerAction, tally } from "../judge.ts";
 import type { EffectCount } from "../result.ts";

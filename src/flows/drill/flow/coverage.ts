@@ -1,9 +1,9 @@
 // How much of a flow the sample event reaches, and so how much a drill may claim about the flow.
 import { effectOf } from "../../../wdl/connectors/effects.ts";
-import { withChildFlows } from "../../../wdl/definitions/family.ts";
+import { withChildFlows } from "../../../wdl/definitions/child-flows.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
-import { unretriedEffectsOf } from "../../check/rules/duplicates/retries.ts";
-import { selfTrigger } from "../../check/rules/loops/self-trigger.ts";
+import { unretriedEffectsOf } from "../../check/rules/keys.ts";
+import { selfTrigger } from "../../check/rules/self-trigger.ts";
 import { handlesFailure } from "./anomalies.ts";
 import { MAX_PLAY_STEPS } from "./play.ts";
 import type { FlowBaseline, FlowPlay, FlowSetup } from "./script.ts";

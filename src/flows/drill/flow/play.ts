@@ -2,9 +2,10 @@
 import type { JsonObject } from "../../../core/json.ts";
 import { remembered } from "../../../core/remembered.ts";
 import { HOUR_MS } from "../../../core/time-units.ts";
-import { countAt, hasOption } from "../../../wdl/definitions/behaviour.ts";
+import { VirtualClock } from "../../../core/virtual-clock.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
-import { firingsOf, type RunStatus, runFlow, VirtualTime } from "../../../wdl/interpreter/index.ts";
+import { countAt, hasOption } from "../../../wdl/definitions/step-settings.ts";
+import { firingsOf, type RunStatus, runFlow } from "../../../wdl/interpreter/index.ts";
 import type { WitnessStep } from "../result.ts";
 import type { TriggerEvent } from "../systems/calls.ts";
 import { SimulatedSystems } from "../systems/systems.ts";
@@ -51,7 +52,7 @@ export async function playFlow(setup: FlowSetup, script: FlowScript, interleavin
 }
 
 class FlowPlayer implements PlayState {
-  readonly time: VirtualTime;
+  readonly time: VirtualClock;
   readonly systems: SimulatedSystems;
   readonly faults: FaultInjector;
   readonly interleaving: string | undefined;
@@ -75,7 +76,7 @@ class FlowPlayer implements PlayState {
   #longestChain: Flow[] = [];
 
   constructor(setup: FlowSetup, script: FlowScript, interleaving: string | undefined) {
-    this.time = new VirtualTime(setup.startsAt);
+    this.time = new VirtualClock(setup.startsAt);
     this.systems = new SimulatedSystems(setup.facts, () => this.time.now());
     this.faults = new FaultInjector(script.fault);
     this.interleaving = interleaving;

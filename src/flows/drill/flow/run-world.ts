@@ -1,11 +1,12 @@
 // The interpreter's `World` for one run in a play: a network with delays and faults, in front of the simulated systems.
 // It records each call, and decides which calls count as effects.
 import { asName, type JsonObject, writeJson } from "../../../core/json.ts";
+import type { VirtualClock } from "../../../core/virtual-clock.ts";
 import { effectOf } from "../../../wdl/connectors/effects.ts";
 import { objectAt } from "../../../wdl/definitions/values.ts";
-import type { Answer, Call, Reply, Site, VirtualTime, World } from "../../../wdl/interpreter/index.ts";
-import { randomFrom } from "../../../wdl/interpreter/random.ts";
-import { madeUpReply } from "../../mock/index.ts";
+import type { Answer, Call, Reply, Site, World } from "../../../wdl/interpreter/index.ts";
+import { randomFrom } from "../../../wdl/interpreter/world.ts";
+import { madeUpReply } from "../../mock/mock.ts";
 import type { WitnessStep } from "../result.ts";
 import { reply, type Served, type TriggerEvent } from "../systems/calls.ts";
 import type { SimulatedSystems } from "../systems/systems.ts";
@@ -22,7 +23,7 @@ const CONTENT_INPUT = /^(?:parameters\/)?(?:item|body|headers|entity|setColumns)
 
 /** What the runs of one play share. */
 export interface PlayState {
-  time: VirtualTime;
+  time: VirtualClock;
   systems: SimulatedSystems;
   faults: FaultInjector;
   played: FlowPlay;

@@ -4,8 +4,8 @@ import { asName, type Json, type JsonObject, writeJson } from "../../../core/jso
 import { DAY_MS, MINUTE_MS } from "../../../core/time-units.ts";
 import { accessOf, isSameTable } from "../../../wdl/connectors/tables.ts";
 import { watchOf } from "../../../wdl/connectors/triggers.ts";
-import { hasOption } from "../../../wdl/definitions/behaviour.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
+import { hasOption } from "../../../wdl/definitions/step-settings.ts";
 import { listAt, objectAt, valueAt } from "../../../wdl/definitions/values.ts";
 import type { ScenarioName } from "../result.ts";
 import { untriedLoopIn } from "./coverage.ts";

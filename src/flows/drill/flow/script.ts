@@ -1,6 +1,6 @@
 // What one play of a flow is given, and what it records.
 import type { JsonObject } from "../../../core/json.ts";
-import type { Effect } from "../../../wdl/connectors/effect-catalogue.ts";
+import type { Effect } from "../../../wdl/connectors/effects.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import type { RunResult } from "../../../wdl/interpreter/index.ts";
 import type { CountedEffect } from "../judge.ts";

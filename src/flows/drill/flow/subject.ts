@@ -3,11 +3,11 @@
 import { groupBy } from "../../../core/group-by.ts";
 import type { Json } from "../../../core/json.ts";
 import { remembered } from "../../../core/remembered.ts";
-import { childFlowOf, childFlowsOf, startersOf } from "../../../wdl/definitions/family.ts";
+import { childFlowOf, childFlowsOf, startersOf } from "../../../wdl/definitions/child-flows.ts";
+import { byComponent } from "../../../wdl/definitions/graph.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
-import { byComponent } from "../../../wdl/definitions/reach.ts";
 import { checkRunnable } from "../../../wdl/interpreter/index.ts";
-import { madeUpStart } from "../../mock/index.ts";
+import { madeUpStart } from "../../mock/mock.ts";
 import {
   DEFAULT_START,
   type DrillOptions,

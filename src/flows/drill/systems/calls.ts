@@ -3,11 +3,11 @@
 import { isJsonObject, type Json, type JsonObject } from "../../../core/json.ts";
 import { readJson } from "../../../core/json-reader.ts";
 import { Problem } from "../../../core/problem.ts";
-import { requestOf, type WrittenRequest } from "../../../wdl/connectors/request.ts";
+import { requestOf, type WrittenRequest } from "../../../wdl/connectors/requests.ts";
 import { type Access, accessOf, DATAVERSE, SHAREPOINT, type Verb } from "../../../wdl/connectors/tables.ts";
 import type { Change } from "../../../wdl/connectors/triggers.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
-import { settledText } from "../../../wdl/definitions/settled.ts";
+import { settledText } from "../../../wdl/definitions/static-text.ts";
 import { plainText, textAt } from "../../../wdl/definitions/values.ts";
 import type { Call, Reply } from "../../../wdl/interpreter/index.ts";
 

@@ -1,9 +1,9 @@
 // Where Dataverse and SharePoint differ: their ids, their system columns and their error replies.
 import type { Json, JsonObject } from "../../../core/json.ts";
-import { ERROR_CODES } from "../../../wdl/connectors/dataverse-errors.ts";
 import { DATAVERSE, type Table } from "../../../wdl/connectors/tables.ts";
 import { plainText } from "../../../wdl/definitions/values.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";
+import { ERROR_CODES } from "../../../wdl/rows/dataverse.ts";
 import { reply } from "./calls.ts";
 import { nested } from "./values.ts";
 

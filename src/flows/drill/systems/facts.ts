@@ -6,7 +6,7 @@ import { oneOrMore } from "../../../core/settings.ts";
 import { columnNamed, DATAVERSE, isSameTable, SHAREPOINT, type Table } from "../../../wdl/connectors/tables.ts";
 import { type Change, type Watch, watchOf } from "../../../wdl/connectors/triggers.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
-import { isSettled, settledText } from "../../../wdl/definitions/settled.ts";
+import { isSettled, settledText } from "../../../wdl/definitions/static-text.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
 import { keyIn, type RowRequest, rowRequestOf } from "./calls.ts";
 import { dialectOf } from "./dialects.ts";

@@ -1,10 +1,8 @@
 // Evaluates a `$filter` on simulated rows. The rows have no schema, so values of different types are compared as text.
 import type { Json, JsonObject } from "../../../core/json.ts";
 import { ExpressionError } from "../../../wdl/expressions/error.ts";
-import { passes } from "../../../wdl/odata/compare.ts";
-import { holds } from "../../../wdl/odata/filter.ts";
-import { parseFilter } from "../../../wdl/odata/parser.ts";
-import type { Condition, Operand, Test } from "../../../wdl/odata/tree.ts";
+import { holds, passes } from "../../../wdl/odata/filter.ts";
+import { type Condition, type Operand, parseFilter, type Test } from "../../../wdl/odata/parser.ts";
 import { columnOf } from "../../../wdl/rows/columns.ts";
 import { comparable, nested, unwrapped } from "./values.ts";
 

@@ -8,11 +8,10 @@ import { claim, completion, failure } from "../../../core/ledger/requests.ts";
 import { applyStep } from "../../../core/ledger/rules.ts";
 import { Problem } from "../../../core/problem.ts";
 import { problemReply } from "../../../core/problem-reply.ts";
-import { type OnceflowOperation, onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
+import { type OnceflowOperation, onceflowOperationOf } from "../../../wdl/connectors/requests.ts";
 import { valueAt } from "../../../wdl/definitions/values.ts";
 import type { Call, Reply } from "../../../wdl/interpreter/index.ts";
-import { asSent } from "./requests.ts";
-import { reply, type Served } from "./served.ts";
+import { asSent, reply, type Served } from "./calls.ts";
 import { nested } from "./values.ts";
 
 type Endpoint = (ledger: EffectClaims, body: Json) => Promise<LedgerReply<string>>;

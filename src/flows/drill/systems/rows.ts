@@ -2,7 +2,7 @@
 import type { Json, JsonObject } from "../../../core/json.ts";
 import { columnNamed, DATAVERSE } from "../../../wdl/connectors/tables.ts";
 import type { Change } from "../../../wdl/connectors/triggers.ts";
-import { isSettled } from "../../../wdl/definitions/settled.ts";
+import { isSettled } from "../../../wdl/definitions/static-text.ts";
 import { plainText, valueAt } from "../../../wdl/definitions/values.ts";
 import type { Served } from "./calls.ts";
 import { dialectOf, type RowRefusal, type TableDialect } from "./dialects.ts";

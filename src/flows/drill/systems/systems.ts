@@ -1,10 +1,10 @@
 import { isJsonObject, type Json, type JsonObject, writeJson } from "../../../core/json.ts";
 import { getOrMake, remembered } from "../../../core/remembered.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
-import { isSettled } from "../../../wdl/definitions/settled.ts";
+import { isSettled } from "../../../wdl/definitions/static-text.ts";
 import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import type { Call } from "../../../wdl/interpreter/index.ts";
-import { madeUpReply } from "../../mock/index.ts";
+import { madeUpReply } from "../../mock/mock.ts";
 import { asSent, rowRequestOf, type Served } from "./calls.ts";
 import { factsOf, type SystemFacts, siteNamed, siteOf, type TableFacts } from "./facts.ts";
 import { pathInIdentifier } from "./file-paths.ts";

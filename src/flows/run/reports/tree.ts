@@ -2,7 +2,7 @@
 import { writeJson } from "../../../core/json.ts";
 import { printable } from "../../../core/printable.ts";
 import { count } from "../../../core/words.ts";
-import { childFlowOf } from "../../../wdl/definitions/family.ts";
+import { childFlowOf } from "../../../wdl/definitions/child-flows.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { inRunOrder } from "../../../wdl/definitions/order.ts";
 import { type ActionRecord, type ActionStatus, passesOf, type RunRecord } from "../../../wdl/interpreter/index.ts";

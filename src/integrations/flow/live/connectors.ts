@@ -1,24 +1,14 @@
 // The connectors that are built in.
 
 import { z } from "zod";
-import { onceflowOperationOf } from "../../../wdl/connectors/onceflow.ts";
+import { onceflowOperationOf } from "../../../wdl/connectors/requests.ts";
 import type { Step } from "../../../wdl/definitions/model.ts";
-import { dataverse } from "../../dataverse/index.ts";
-import { outlook } from "../../outlook/index.ts";
-import { serviceBusConnector } from "../../service-bus/live.ts";
+import { offeredBySystems } from "../../registry.ts";
 import type { Connector, PerformOperation } from "../../shared/live/connector.ts";
-import { sharepoint } from "../../sharepoint/index.ts";
-import { teams } from "../../teams/index.ts";
 import { onceflowConnector } from "./onceflow.ts";
 
 /** By the connector's id in a flow's definition. */
-const CONNECTORS = {
-  ...dataverse.connectors,
-  ...sharepoint.connectors,
-  ...outlook.connectors,
-  ...teams.connectors,
-  servicebus: serviceBusConnector,
-};
+const CONNECTORS = offeredBySystems("connectors");
 
 const connectorsById = new Map<string, Connector>(Object.entries(CONNECTORS));
 

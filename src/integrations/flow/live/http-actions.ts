@@ -12,7 +12,7 @@ import type { Clock } from "../../../core/clock.ts";
 import { digest } from "../../../core/digest.ts";
 import type { Json, JsonObject } from "../../../core/json.ts";
 import type { Flow } from "../../../wdl/definitions/model.ts";
-import { settledText } from "../../../wdl/definitions/settled.ts";
+import { settledText } from "../../../wdl/definitions/static-text.ts";
 import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import type { Call, Reply } from "../../../wdl/interpreter/index.ts";
 import { ActionParameters, CALL_TIMEOUT_MS, type LiveInvocation } from "../../shared/live/invocation.ts";

@@ -2,8 +2,8 @@
 
 import type { JsonObject } from "../../../core/json.ts";
 import { Problem } from "../../../core/problem.ts";
-import { connectorNamed } from "../../../wdl/connectors/names.ts";
-import { childFlowOf } from "../../../wdl/definitions/family.ts";
+import { connectorNamed } from "../../../wdl/connectors/operation.ts";
+import { childFlowOf } from "../../../wdl/definitions/child-flows.ts";
 import type { Flow, Operation, Step } from "../../../wdl/definitions/model.ts";
 import { textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { type BuiltInOperation, builtInFor, type LiveConnectionSettings } from "./connectors.ts";

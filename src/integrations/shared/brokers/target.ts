@@ -10,7 +10,7 @@ import { Problem } from "../../../core/problem.ts";
 import { size, writeDuration, writeSize } from "../../../core/settings.ts";
 import type { Delivery, Target, TargetContext } from "../../../core/target.ts";
 import { type Scope, type Template, triggerScope } from "../../../wdl/expressions/index.ts";
-import { jsonTemplate, keyExpression } from "../../../wdl/expressions/settings.ts";
+import { jsonTemplate, keyExpression } from "../../../wdl/settings.ts";
 import { bodyOfValue } from "../../http/request-parts.ts";
 import { contentOf } from "../files/target/content.ts";
 

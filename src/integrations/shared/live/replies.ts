@@ -6,7 +6,7 @@ import type { Json } from "../../../core/json.ts";
 import { Payload } from "../../../core/payload.ts";
 import { Problem } from "../../../core/problem.ts";
 import { writeSize } from "../../../core/settings.ts";
-import { envelope } from "../../../wdl/expressions/values/envelope.ts";
+import { envelope } from "../../../wdl/expressions/values/text.ts";
 import type { Reply } from "../../../wdl/interpreter/index.ts";
 
 export function flowReply(statusCode: number, body: Json = null): Reply {

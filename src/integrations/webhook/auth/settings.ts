@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { HEADER_NAME } from "../../../clients/http/header-rules.ts";
-import { isPrivate } from "../../../clients/http/loopback.ts";
+import { isPrivate } from "../../../clients/http/addresses.ts";
+import { HEADER_NAME } from "../../../clients/http/headers.ts";
 import { duration, oneOrMore } from "../../../core/settings.ts";
 import type { SecretList } from "./auth.ts";
 

@@ -1,19 +1,18 @@
 // Finds what a local flow writes to, with the analysis that `check` uses for a flow that triggers itself.
 import type { Json, JsonObject } from "../../../core/json.ts";
-import { guardsBefore, triggerGuards } from "../../../flows/check/guards/guards.ts";
-import { judgeCondition, strongest } from "../../../flows/check/guards/verdict.ts";
-import { keyOf } from "../../../flows/check/rules/duplicates/keys.ts";
-import { isOnFailurePath } from "../../../flows/check/rules/failure/catches.ts";
-import { isSureToRepeat, judgeRun } from "../../../flows/check/rules/loops/wakes.ts";
-import { atEndOfRun, type Write as RowWrite, writesOf } from "../../../flows/check/rules/loops/writes.ts";
+import { isOnFailurePath } from "../../../flows/check/analysis/catches.ts";
+import { guardsBefore, judgeCondition, strongest, triggerGuards } from "../../../flows/check/analysis/guards.ts";
+import { keyOf } from "../../../flows/check/analysis/keys.ts";
+import { isSureToRepeat, judgeRun } from "../../../flows/check/analysis/retriggering.ts";
+import { atEndOfRun, type Write as RowWrite, writesOf } from "../../../flows/check/analysis/writes.ts";
 import type { LiveSettings } from "../../../integrations/flow/live/settings.ts";
 import { meansOf } from "../../../integrations/flow/live/support.ts";
 import { type Flows, givenParameters, tryReadingFlows } from "../../../integrations/flow/load.ts";
-import { requestOf } from "../../../wdl/connectors/request.ts";
+import { requestOf } from "../../../wdl/connectors/requests.ts";
 import { DATAVERSE, SHAREPOINT, tableOf } from "../../../wdl/connectors/tables.ts";
 import type { Flow, Step } from "../../../wdl/definitions/model.ts";
 import { containersOf, isForeach } from "../../../wdl/definitions/order.ts";
-import { settledText } from "../../../wdl/definitions/settled.ts";
+import { settledText } from "../../../wdl/definitions/static-text.ts";
 import { objectAt, textAt, valueAt } from "../../../wdl/definitions/values.ts";
 import { isVolatile, type RouteWrite } from "./feedback.ts";
 

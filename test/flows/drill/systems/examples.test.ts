@@ -1,12 +1,13 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { readJson } from "../../../../src/core/json-reader.ts";
-import { findingsOf } from "../../../../src/flows/check/findings.ts";
+import { VirtualClock } from "../../../../src/core/virtual-clock.ts";
+import { findingsOf } from "../../../../src/flows/check/rule.ts";
 import { RULES } from "../../../../src/flows/check/rules/index.ts";
 import { gatherFacts } from "../../../../src/flows/drill/systems/facts.ts";
 import { SimulatedSystems } from "../../../../src/flows/drill/systems/systems.ts";
 import { importFlows } from "../../../../src/wdl/import/index.ts";
-import { runFlow, VirtualTime } from "../../../../src/wdl/interpreter/index.ts";
+import { runFlow } from "../../../../src/wdl/interpreter/index.ts";
 import { reply, START } from "../../../wdl/interpreter/worlds.ts";
 
 const TIMEOUT = { kind: "no-reply", message: "Timed out." };
@@ -27,7 +28,7 @@ function gravestOf(flow) {
 async function runs(name, waves, { outside = [], losesReplyOf } = {}) {
   const flow = await example("guarded", name);
   const triggerOutputs = { headers: {}, body: readJson(readFileSync(`examples/flows/events/${name}.json`, "utf8")) };
-  const time = new VirtualTime(START);
+  const time = new VirtualClock(START);
   const systems = new SimulatedSystems(gatherFacts([flow]), () => time.now());
   systems.seed(flow, triggerOutputs);
   let sent = 0;

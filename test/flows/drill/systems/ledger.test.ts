@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { VirtualTime } from "../../../../src/wdl/interpreter/index.ts";
+import { VirtualClock } from "../../../../src/core/virtual-clock.ts";
 import { connector } from "../../check/flows.ts";
 import { simulation } from "./simulation.ts";
 
@@ -19,7 +19,7 @@ const actions = {
 
 test("the connector and HTTP meet one ledger, which waits for nothing that virtual time cannot see", async () => {
   const { call, systems } = simulation({ actions });
-  const [first, second] = await new VirtualTime(0).drive(Promise.all([call("Claim"), call("Ask")]));
+  const [first, second] = await new VirtualClock(0).drive(Promise.all([call("Claim"), call("Ask")]));
   expect(first).toMatchObject({ isChanged: true, body: { status: "claimed" } });
   expect(second).toMatchObject({ isChanged: false, body: { status: "in-progress" } });
   await call("Complete");

@@ -3,7 +3,7 @@ import { systemClock } from "../../../../src/core/clock.ts";
 import { writeJson } from "../../../../src/core/json.ts";
 import { startEntra } from "../../../stand-ins/entra.ts";
 import { startSink } from "../../../stand-ins/sink.ts";
-import { TestClock } from "../../../support/clock.ts";
+import { VirtualClock } from "../../../../src/core/virtual-clock.ts";
 import { http, refused, runLive, tryOnce } from "./fixture.ts";
 
 const typed = (type, body) => ({ status: 200, headers: { "content-type": type }, body });
@@ -92,7 +92,7 @@ describe("what came of it", () => {
   });
 
   test("silence for two minutes is in doubt", async () => {
-    const clock = new TestClock();
+    const clock = new VirtualClock();
     const sink = await startSink(() => void clock.advance(120_000));
     const sent = await tryOnce(http({ uri: sink.url }), {}, { clock });
     expect(sent).toMatchObject({ kind: "in-doubt", message: expect.stringContaining("2m ran out") });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { mailScene } from "../../outlook/scene.ts";
+import { mailScene } from "../../outlook/fixture.ts";
 
 const SETTINGS = { start: "beginning", updates: true, deletes: true, every: "20s" };
 const KINDS = [

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { ADA as ADA_ID } from "../../../stand-ins/microsoft-365/drive-server.ts";
 import { ADA, APP, ROBOT } from "../../../stand-ins/microsoft-365/site.ts";
 import { aDrive } from "../../drive/fixture.ts";
-import { APIS, setUpList } from "../../sharepoint/lists.ts";
+import { APIS, setUpList } from "../../sharepoint/fixture.ts";
 
 describe.each(APIS)("edits that one read merges, through api: %s", (api) => {
   /** `edit` lets the given people edit item 1 between two reads, and gives the number of calls to the target. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { scrape } from "../../../operations/telemetry/scrape.ts";
+import { scrape } from "../../../operations/metrics/scrape.ts";
 import { databases } from "../../../support/stores.ts";
 import { anInbox, BY_DEFAULT } from "./inbox.ts";
 

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { onceflow } from "../../../operations/upkeep/support.ts";
-import { TestClock } from "../../../support/clock.ts";
+import { VirtualClock } from "../../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../../support/folder.ts";
 import { runService } from "../../../support/service.ts";
 import { databases } from "../../../support/stores.ts";
@@ -98,7 +98,7 @@ test("a subfolder with very many files is listed in part, and as a whole from th
 });
 
 test("what another source takes, or has moved, is no concern", async () => {
-  const [folder, clock] = [temporaryFolder(), new TestClock(Date.now())];
+  const [folder, clock] = [temporaryFolder(), new VirtualClock(Date.now())];
   for (const path of ["in/a.csv", "in/b.docx", "in/mail/c.eml", "in/sent/d.csv"]) {
     mkdirSync(join(folder, path, ".."), { recursive: true });
     writeFileSync(join(folder, path), "1");

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect } from "vitest";
 import { startSink } from "../../../stand-ins/sink.ts";
-import { TestClock } from "../../../support/clock.ts";
+import { VirtualClock } from "../../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../../support/folder.ts";
 import { runService } from "../../../support/service.ts";
 
@@ -40,7 +40,7 @@ export const BY_DEFAULT = { settle: undefined };
 export async function anInbox(source = {}, { route, place, before, answer } = {}) {
   const folder = temporaryFolder();
   const path = join(folder, "inbox");
-  const clock = new TestClock(Date.now());
+  const clock = new VirtualClock(Date.now());
   const sink = await startSink(answer);
   const sh = (script) => execFileSync("sh", ["-ec", script], { cwd: path });
   mkdirSync(path);

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { expect, onTestFinished, test } from "vitest";
 import { systemClock } from "../../../../src/core/clock.ts";
-import { targetTypes } from "../../../../src/integrations/targets.ts";
+import { targetTypes } from "../../../../src/integrations/index.ts";
 import { aDelivery } from "../../http/http.ts";
 import { sha256 } from "./inbox.ts";
 

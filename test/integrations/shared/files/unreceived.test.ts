@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { TestClock } from "../../../support/clock.ts";
+import { VirtualClock } from "../../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../../support/folder.ts";
 import { runService } from "../../../support/service.ts";
 import { databases } from "../../../support/stores.ts";
@@ -33,7 +33,7 @@ describe.each(databases)("on $name, a file is not deleted", (database) => {
     writeFileSync(join(folder, "a.json"), "{}");
     const sources = { in: { type: "folder", path: folder, onDone: "delete" } };
     const configuration = { sources, routes: {}, snapshots: { type: "folder", path: "./snapshots" } };
-    const clock = new TestClock(Date.now());
+    const clock = new VirtualClock(Date.now());
     const service = await runService(configuration, { ...database.place(), clock });
     await expect
       .poll(() => clock.advance(500) ?? service.list("/files"))

@@ -3,7 +3,7 @@ import { systemClock } from "../../../../src/core/clock.ts";
 import { PUBLIC_URL, refusal } from "../../../stand-ins/microsoft-365/graph-server.ts";
 import { hasPostgres, newSchemaUrl } from "../../../support/postgres.ts";
 import { runService } from "../../../support/service.ts";
-import { DAY, HOUR, MINUTE, mailScene } from "../../outlook/scene.ts";
+import { DAY, HOUR, MINUTE, mailScene } from "../../outlook/fixture.ts";
 
 const idsOf = (graph) => graph.subscriptions().map(({ id }) => id);
 const urlsOf = (graph) => graph.subscriptions().map(({ notificationUrl }) => notificationUrl);

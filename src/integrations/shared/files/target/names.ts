@@ -6,7 +6,7 @@ import { asName } from "../../../../core/json.ts";
 import { Problem } from "../../../../core/problem.ts";
 import type { Delivery } from "../../../../core/target.ts";
 import { partsOf, type Template, triggerScope } from "../../../../wdl/expressions/index.ts";
-import { template } from "../../../../wdl/expressions/settings.ts";
+import { template } from "../../../../wdl/settings.ts";
 
 /** Blob Storage allows 1,024 characters. The rest is room for the target's prefix and the suffix of `keep-both`. */
 const MAX_PATH_LENGTH = 800;

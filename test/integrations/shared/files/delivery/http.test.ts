@@ -2,7 +2,7 @@ import { createHmac, randomBytes } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import { describe, expect, test } from "vitest";
-import { targetTypes } from "../../../../../src/integrations/targets.ts";
+import { targetTypes } from "../../../../../src/integrations/index.ts";
 import { startSink } from "../../../../stand-ins/sink.ts";
 import { sha256, startServer, withFile } from "./set-up.ts";
 

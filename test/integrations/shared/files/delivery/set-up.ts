@@ -6,8 +6,8 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { FolderSnapshots } from "../../../../../src/clients/disk/snapshots.ts";
-import { targetTypes } from "../../../../../src/integrations/targets.ts";
-import { TestClock } from "../../../../support/clock.ts";
+import { targetTypes } from "../../../../../src/integrations/index.ts";
+import { VirtualClock } from "../../../../../src/core/virtual-clock.ts";
 import { temporaryFolder } from "../../../../support/folder.ts";
 import { runService } from "../../../../support/service.ts";
 import { aDelivery } from "../../../http/http.ts";
@@ -27,7 +27,7 @@ export async function withFile(settings, { bytes = randomBytes(700_001), name = 
       return counted(chunks, stream);
     },
   };
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const { type = "http" } = settings;
   const parsed = targetTypes[type].settings.parse({ type, ...settings });
   const target = targetTypes[type].create(parsed, { clock, snapshots, folder, route: "out" });

@@ -1,7 +1,7 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { WatchRecords } from "../../../../../src/store/watching/watches.ts";
+import { WatchRecords } from "../../../../../src/store/watching/sources.ts";
 import { databases } from "../../../../support/stores.ts";
 import { anInbox, BY_DEFAULT, held } from "../inbox.ts";
 

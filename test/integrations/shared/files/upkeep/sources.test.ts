@@ -1,11 +1,11 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { VirtualClock } from "../../../../../src/core/virtual-clock.ts";
 import { inFrontOf } from "../../../../e2e/flow-calls/scene.ts";
-import { scrape } from "../../../../operations/telemetry/scrape.ts";
+import { scrape } from "../../../../operations/metrics/scrape.ts";
 import { onceflow } from "../../../../operations/upkeep/support.ts";
 import { startSink } from "../../../../stand-ins/sink.ts";
-import { TestClock } from "../../../../support/clock.ts";
 import { runService } from "../../../../support/service.ts";
 import { databases } from "../../../../support/stores.ts";
 import { eventually, runInbox } from "./run-inbox.ts";
@@ -92,7 +92,7 @@ test("only an admin reads a reply on a masked source, and that is audited", asyn
 });
 
 test("the backlog of a paused route is in the steps in which nothing happened on it", async () => {
-  const clock = new TestClock();
+  const clock = new VirtualClock();
   const service = await inFrontOf(await startSink(), {}, { clock });
   await service.api("/routes/out/pause", { reason: "Month end" });
   for (const eventId of [1, 2]) await service.send("in", { eventId });

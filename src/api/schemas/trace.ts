@@ -1,2 +1,0 @@
-// MOVED
-export * from "../endpoints/trace.ts";

@@ -1,2 +1,0 @@
-// MOVED
-export { dataverseSource as dataverse } from "../source.ts";

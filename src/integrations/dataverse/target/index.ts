@@ -1,2 +1,0 @@
-// MOVED
-export { dataverseTarget as dataverse } from "../target.ts";

@@ -1,2 +1,0 @@
-// MOVED
-export { mailboxSource as mailbox } from "../source.ts";

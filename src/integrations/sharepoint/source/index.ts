@@ -1,2 +1,0 @@
-// MOVED
-export { sharePointListSource as sharePointList } from "../source.ts";

@@ -1,2 +1,0 @@
-// MOVED
-export * from "./upkeep/removed-routes.ts";

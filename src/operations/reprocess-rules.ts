@@ -1,2 +1,0 @@
-// MOVED
-export * from "./dead-letters/reprocess-rules.ts";

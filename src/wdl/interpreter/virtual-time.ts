@@ -1,1 +1,0 @@
-export { VirtualClock as VirtualTime } from "../../core/virtual-clock.ts";

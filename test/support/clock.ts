@@ -1,1 +1,0 @@
-export { VirtualClock as TestClock } from "../../src/core/virtual-clock.ts";
